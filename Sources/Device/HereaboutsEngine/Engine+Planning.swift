@@ -1,0 +1,41 @@
+import Foundation
+import HereaboutsModel
+
+extension Engine {
+    /// A pause with less than this to run is not worth taking the regions down for.
+    static let shortestRestSeconds = 240.0
+
+    /// Plans again from the last trusted fix, when the budget or the settings have changed.
+    mutating func replan(at now: Date) -> [Effect] {
+        guard state.conditions.canLocate, let fix = state.judge.screen.last else { return [] }
+        return plan(situation(at: fix), at: now).effects
+    }
+
+    func situation(at fix: Fix) -> Planner.Situation {
+        // Only an exit can tell that a reader who must leave and return has left.
+        let isWaitingHere = state.judge.arrival.stays.contains { stay in
+            stay.outsideSince == nil && (stay.reason == .alreadyInside || stay.reason == .outranked)
+        }
+        return Planner.Situation(
+            fix: fix, travel: state.course.travel, heading: state.course.heading, idleChecks: state.course.idleChecks,
+            isWaitingHere: isWaitingHere)
+    }
+
+    mutating func plan(_ situation: Planner.Situation, at now: Date) -> (effects: [Effect], nearestEdge: Double) {
+        let (rules, ledger, catalog) = (rules(at: now), state.judge.ledger, catalog)
+        let settled = Set(state.judge.arrival.stays.filter { $0.isSettled && $0.outsideSince == nil }.map(\.key))
+        let slots = min(settings.regionBudget, state.conditions.regionSlots, Region.systemLimit)
+        let planner = Planner(
+            catalog: catalog, budget: state.conditions.mayNotify ? min(slots, state.acceptedRegions ?? slots) : 0,
+            armed: state.watchlist.armed, situation: situation
+        ) { place in
+            rules.isWorthWatching(place, in: ledger) && (settled.isEmpty || !settled.contains(catalog.key(of: place)))
+        }
+        let pause = ledger.pause(under: rules.policy, in: rules.zone, at: now).flatMap {
+            $0.until.since(now) > Self.shortestRestSeconds ? $0 : nil
+        }
+        let plan = pause.map { planner.rest(forSeconds: $0.until.since(now)) } ?? planner.plan()
+        let effects = state.watchlist.adopt(plan.wishes) + report { ($0.isCrowded, $0.pause) = (plan.isCrowded, pause) }
+        return (effects, plan.nearestEdge)
+    }
+}

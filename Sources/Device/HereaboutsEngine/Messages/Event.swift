@@ -1,0 +1,54 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+/// Something that happened on the phone. Any event may come late, twice, or straight after a relaunch.
+package enum Event: Equatable, Sendable {
+    /// The process started. `regions` are those of ours that the system still watches.
+    case launched(regions: [Region.ID])
+    case foregrounded
+    case backgrounded
+    case conditionsChanged(Conditions)
+    case settingsChanged(Settings)
+    /// The engine was given another catalogue.
+    case placesChanged
+
+    case entered(Region.ID)
+    case exited(Region.ID)
+    case regionFailed(Region.ID)
+    case movedSignificantly(Fix)
+    /// The system thinks that a stay somewhere began, or ended, some minutes ago.
+    case visited(isArrival: Bool)
+    /// Anything else gave the app time to run, such as a silent push or the first unlock.
+    case woken
+
+    case located(Fix)
+    case locationFailed
+    case activityChanged(Activity)
+    /// The answer to ``Effect/recallActivities(since:)``. It is empty if the query failed.
+    case activitiesRecalled([Activity])
+    case timerFired
+    case backgroundTimeExpired
+    /// An alert for this story was not shown after all.
+    case alertFailed(story: String)
+}
+
+/// What the system lets the app do just now.
+package struct Conditions: Equatable, Sendable, Codable {
+    package enum LocationAccess: String, Sendable, Codable {
+        case always
+        case whenInUse = "when_in_use"
+        case denied
+    }
+
+    package var locationAccess = LocationAccess.always
+    package var isLocationPrecise = true
+    /// Core Motion exists and is permitted.
+    package var hasMotion = true
+    package var mayNotify = true
+    /// The system's 20, less the regions that the rest of the app holds.
+    package var regionSlots = Region.systemLimit
+    package var timeZone = TimeZone.gmt
+
+    package init() {}
+}

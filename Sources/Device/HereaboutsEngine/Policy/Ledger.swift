@@ -1,0 +1,67 @@
+import Foundation
+import HereaboutsModel
+
+/// The record of what the reader has been told, and when.
+package struct Ledger: Equatable, Sendable, Codable {
+    /// About 13 years at the default cap. Past it the oldest are forgotten, which bounds the size of the state.
+    static let mostStories = 20_000
+
+    private var told: [String: Date] = [:]
+    /// Alerts of the last two days, oldest first: enough for today in any zone.
+    private var recent: [Date] = []
+    private var lastAlert: Date?
+    private var lostAt: Date?
+
+    package init() {}
+
+    /// A ledger that stands in for a damaged one. Yesterday's cap and stories are unknown, so it waits a day.
+    init(lostAt: Date) {
+        self.lostAt = lostAt
+    }
+
+    package func timeTold(_ story: String) -> Date? { told[story] }
+
+    package mutating func record(_ story: String, at now: Date) {
+        told[story] = now
+        lastAlert = now
+        recent.removeFirst(recent.partitionPoint { now.since($0) < 2 * 86_400 })
+        recent.append(now)
+        guard told.count > Self.mostStories else { return }
+        let oldest = told.sorted { ($0.value, $0.key) < ($1.value, $1.key) }.prefix(Self.mostStories / 10)
+        for (story, _) in oldest { told[story] = nil }
+    }
+
+    /// Takes back an alert that was never shown.
+    mutating func retract(_ story: String) {
+        guard let time = told.removeValue(forKey: story), let position = recent.lastIndex(of: time) else { return }
+        recent.remove(at: position)
+        lastAlert = recent.last
+    }
+
+    /// After the clock jumps back, alerts from what is now the future count as just given.
+    mutating func rewind(to now: Date) {
+        told = told.mapValues { min($0, now) }
+        recent = recent.map { min($0, now) }
+        (lastAlert, lostAt) = (lastAlert.map { min($0, now) }, lostAt.map { min($0, now) })
+    }
+
+    /// The longest-lasting reason why no story may be told now.
+    package func pause(under policy: Policy, in zone: TimeZone, at now: Date) -> Pause? {
+        var pauses: [Pause] = []
+        if let end = policy.quietHours?.end(ofStretchAt: now, in: zone) {
+            // In the hour that daylight saving repeats, the end can resolve to its earlier occurrence.
+            pauses.append(Pause(reason: .quietHours, until: end > now ? end : end + 3600))
+        }
+        if let cap = policy.dailyCap, recent.count >= cap {
+            let today = WallClock(now, in: zone).day
+            if cap <= 0 || WallClock(recent[recent.count - cap], in: zone).day >= today {
+                pauses.append(Pause(reason: .dailyCap, until: WallClock(day: today + 1, minute: 0).date(in: zone)))
+            }
+        }
+        if let lastAlert, policy.leastGap > .zero, now < lastAlert + policy.leastGap.seconds {
+            pauses.append(Pause(reason: .tooSoon, until: lastAlert + policy.leastGap.seconds))
+        }
+        if let lostAt, now < lostAt + 86_400 { pauses.append(Pause(reason: .historyLost, until: lostAt + 86_400)) }
+        return pauses.max { $0.until < $1.until }
+    }
+}

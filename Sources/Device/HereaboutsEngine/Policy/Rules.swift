@@ -1,0 +1,61 @@
+import Foundation
+import HereaboutsModel
+
+/// The policy, the reader's preferences and the moment, ready to be applied to one story after another.
+package struct Rules {
+    /// Whether a story itself may be told, whatever the reader is doing.
+    package enum Standing: Equatable {
+        case open
+        case closed(Decision.Reason, opens: Date?)
+    }
+
+    package let catalog: Catalog
+    package let policy: Policy
+    package let zone: TimeZone
+    package let now: Date
+    /// Whether an alert would reach the reader, as a notification or in the open app.
+    let canShow: Bool
+    private let muted: Set<String>
+    private let favorites: Set<String>
+
+    package init(catalog: Catalog, settings: Settings, zone: TimeZone, canShow: Bool = true, now: Date) {
+        (self.catalog, policy, self.zone, self.canShow, self.now) = (catalog, settings.policy, zone, canShow, now)
+        muted = Set(settings.preferences.mutedCategories.map(\.topic))
+        favorites = Set(settings.preferences.favorites.map(\.topic))
+    }
+
+    package func standing(of place: Catalog.Index, in ledger: Ledger) -> Standing {
+        let terms = catalog.terms(of: place)
+        if terms.categories.contains(where: muted.contains) { return .closed(.muted, opens: nil) }
+        var earliest = now
+        if let told = ledger.timeTold(catalog.storyID(of: place)) {
+            guard let interval = policy.repeatInterval else { return .closed(.alreadyTold, opens: nil) }
+            earliest = max(now, told + interval.seconds)
+        }
+        guard let live = terms.schedule.nextLive(from: earliest, phoneZone: zone) else {
+            return .closed(earliest > now ? .alreadyTold : .expired, opens: nil)
+        }
+        return live <= now ? .open : .closed(earliest > now ? .alreadyTold : .notLive, opens: live)
+    }
+
+    /// Whether a place deserves a region. No timer can announce that a story has gone live, so it is watched a day
+    /// ahead; nearly every phone wakes more often than that.
+    func isWorthWatching(_ place: Catalog.Index, in ledger: Ledger) -> Bool {
+        guard case .closed(_, let opens) = standing(of: place, in: ledger) else { return true }
+        return opens.map { $0.since(now) < 86_400 } ?? false
+    }
+
+    func dwellSeconds(at place: Catalog.Index) -> TimeInterval {
+        (catalog.terms(of: place).dwell ?? policy.dwell).seconds
+    }
+
+    /// Greater is better: a favourite, then priority, then the newer story, then the smaller and so more local place.
+    func rank(of place: Catalog.Index) -> (Int, Int, Date, Double) {
+        let terms = catalog.terms(of: place)
+        let isFavorite = terms.categories.contains(where: favorites.contains) || favorites.contains(terms.publisher)
+        return (
+            isFavorite ? 1 : 0, terms.priority, catalog.published(of: place) ?? .distantPast,
+            -catalog.bounds(of: place).radiusMeters
+        )
+    }
+}

@@ -1,0 +1,52 @@
+/// The ground that a place covers: a circle, or one or more polygons.
+///
+/// ```swift
+/// let square = Area(Circle(center: Coordinate(latitude: 39.9496, longitude: -75.1719), radiusMeters: 120))
+/// square.contains(Coordinate(latitude: 39.95, longitude: -75.172))  // true
+/// ```
+public struct Area: Hashable, Sendable {
+    /// A circle that holds the whole area. For a circular area, the circle itself.
+    public let bounds: Circle
+    /// The polygons that make up the area, or none if it is a circle.
+    public let polygons: [Polygon]
+
+    /// Creates a circular area.
+    public init(_ circle: Circle) {
+        bounds = circle
+        polygons = []
+    }
+
+    /// Creates an area of one polygon.
+    public init(_ polygon: Polygon) {
+        bounds = polygon.bounds
+        polygons = [polygon]
+    }
+
+    /// Creates an area of several polygons, which may lie far apart.
+    ///
+    /// - Throws: ``GeometryError`` if there are none.
+    public init(_ polygons: [Polygon]) throws(GeometryError) {
+        guard let first = polygons.first else { throw GeometryError("a multipolygon needs at least one polygon") }
+        bounds = polygons.dropFirst().reduce(first.bounds) { $0.union($1.bounds) }
+        self.polygons = polygons
+    }
+
+    /// Whether the point is inside the area or on its edge.
+    public func contains(_ point: Coordinate) -> Bool {
+        edgeDistance(from: point) <= 0
+    }
+
+    /// Metres from the point to the edge of the area: positive outside, negative inside.
+    public func edgeDistance(from point: Coordinate) -> Double {
+        guard !polygons.isEmpty else { return bounds.edgeDistance(from: point) }
+        let vector = UnitVector(point)
+        return polygons.reduce(.infinity) { least, polygon in
+            polygon.bounds.edgeDistance(from: point) < least ? min(least, polygon.edgeDistance(from: vector)) : least
+        }
+    }
+
+    /// Polygons check themselves when they are made; a circle takes any numbers.
+    package func validate() throws(GeometryError) {
+        if polygons.isEmpty { try bounds.validate() }
+    }
+}

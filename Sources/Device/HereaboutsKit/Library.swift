@@ -1,0 +1,47 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsModel
+
+/// The stories that the phone has: the engine's catalogue, and the text that goes into alerts.
+package struct Library: Sendable {
+    package let stories: [Story]
+    package let catalog: Catalog
+    private let positions: [String: Int]
+
+    /// Of several stories with one id, the first is kept.
+    package init(_ stories: [Story]) {
+        var positions = [String: Int](minimumCapacity: stories.count)
+        self.stories = stories.filter { story in
+            guard positions[story.id] == nil else { return false }
+            positions[story.id] = positions.count
+            return true
+        }
+        self.positions = positions
+        catalog = Catalog(self.stories)
+    }
+
+    /// The text for one place of a story, or nil if there is no such place.
+    package func alert(for key: PlaceKey, isSilent: Bool = false) -> Alert? {
+        guard let story = positions[key.story].map({ stories[$0] }),
+            let place = story.places.first(where: { $0.id == key.place })
+        else { return nil }
+        return Alert(
+            key: key, title: place.title ?? story.title, blurb: place.blurb ?? story.blurb, link: story.link,
+            image: place.image ?? story.image, isSilent: isSilent)
+    }
+}
+
+/// A story as it is shown at one place.
+package struct Alert: Equatable, Sendable {
+    package var key: PlaceKey
+    package var title: String
+    package var blurb: String
+    package var link: URL?
+    package var image: URL?
+    /// Goes to the list with no sound, and without lighting the screen.
+    package var isSilent: Bool
+}
+
+extension Decision {
+    package var key: PlaceKey { PlaceKey(story: storyID, place: placeID) }
+}

@@ -1,0 +1,159 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsModel
+
+/// Feeds the engine its events in order, saves its state, and carries out its effects through the ports.
+///
+/// The runtime is synchronous and not `Sendable`: its owner keeps it and its ports in one isolation domain. A port may
+/// call ``receive(_:)`` from within one of the runtime's own calls.
+package final class Runtime {
+    /// Events that can wait for the state to become readable. Past this the oldest go, since any one prompts a check.
+    private static let longestBacklog = 100
+
+    /// Sees each event with the effects that were carried out for it.
+    package var observer: ((Event, Date, [Effect]) -> Void)?
+    /// Set while the state cannot be read or saved, and after a damaged one was replaced.
+    package private(set) var storageError: StorageError?
+
+    private let ports: Ports
+    private var library: Library
+    private var settings: Settings
+    private var loaded: (engine: Engine, saved: SavedState)?
+    private var backlog: [Event] = []
+    private var isRunning = false
+    private var isDraining = false
+
+    package init(library: Library, settings: Settings = Settings(), ports: Ports) {
+        (self.library, self.settings, self.ports) = (library, settings, ports)
+    }
+
+    /// Nil until the state has been read.
+    package var installID: UUID? { loaded?.saved.installID }
+    package var status: Status? { loaded?.engine.state.status }
+
+    /// Call at every launch, whatever caused it. Events received before this are kept for it.
+    package func start() {
+        guard !isRunning else { return }
+        isRunning = true
+        ports.location.setSignificantChanges(on: true)
+        ports.location.setVisits(on: true)
+        drain()
+    }
+
+    /// Removes our regions, and no others. What was told is remembered.
+    package func stop() {
+        (isRunning, loaded, backlog) = (false, nil, [])
+        perform(.endCheck)
+        for id in ownRegionIDs { ports.location.stopMonitoring(id) }
+        ports.location.setSignificantChanges(on: false)
+        ports.location.setVisits(on: false)
+    }
+
+    package func receive(_ event: Event) {
+        if loaded == nil, backlog.count >= Self.longestBacklog { backlog.removeFirst() }
+        backlog.append(event)
+        drain()
+    }
+
+    package func update(_ library: Library) {
+        self.library = library
+        loaded?.engine.catalog = library.catalog
+        receive(.placesChanged)
+    }
+
+    package func update(_ settings: Settings) {
+        self.settings = settings
+        receive(.settingsChanged(settings))
+    }
+
+    private var ownRegionIDs: [Region.ID] { ports.location.monitoredRegionIDs.filter { $0.hasPrefix(Region.idPrefix) } }
+
+    private var conditions: Conditions {
+        var conditions = Conditions()
+        conditions.locationAccess = ports.location.locationAccess
+        conditions.isLocationPrecise = ports.location.isLocationPrecise
+        conditions.hasMotion = ports.motion.hasMotion
+        conditions.mayNotify = ports.notifications.mayNotify
+        conditions.regionSlots -= ports.location.monitoredRegionIDs.count { !$0.hasPrefix(Region.idPrefix) }
+        conditions.timeZone = ports.clock.timeZone
+        return conditions
+    }
+
+    private func drain() {
+        guard isRunning, !isDraining else { return }
+        isDraining = true
+        defer { isDraining = false }
+        if loaded == nil {
+            guard let saved = readState() else { return }
+            loaded = (Engine(catalog: library.catalog, settings: settings, state: saved.engine), saved)
+            step(.launched(regions: ownRegionIDs))
+        }
+        // Asking each time costs little, and no change of permission or time zone can be missed.
+        let conditions = conditions
+        if conditions != loaded?.engine.state.conditions { step(.conditionsChanged(conditions)) }
+        while !backlog.isEmpty { step(backlog.removeFirst()) }
+    }
+
+    /// Nil while the state must be left alone. The next event tries again.
+    private func readState() -> SavedState? {
+        do throws(StorageError) {
+            storageError = nil
+            return try ports.storage.load() ?? SavedState()
+        } catch {
+            storageError = error
+            guard case .damaged = error, (try? ports.storage.setAsideDamagedState()) != nil else { return nil }
+            return SavedState(engine: EngineState(historyLostAt: ports.clock.now))
+        }
+    }
+
+    private func step(_ event: Event) {
+        let now = ports.clock.now
+        guard var effects = loaded?.engine.handle(event, at: now) else { return }
+        // Saving comes first: a kill in between then costs one alert, where the other order would repeat it.
+        if !save() {
+            effects.removeAll { effect in
+                guard case .decide(let decision) = effect, decision.outcome == .alerted else { return false }
+                backlog.insert(.alertFailed(story: decision.storyID), at: 0)
+                return true
+            }
+        }
+        for effect in effects where isRunning { perform(effect) }
+        observer?(event, now, effects)
+    }
+
+    private func save() -> Bool {
+        guard let (engine, last) = loaded else { return false }
+        let saved = SavedState(installID: last.installID, engine: engine.state)
+        do {
+            try ports.storage.save(saved)
+            loaded?.saved = saved
+            if case .unavailable = storageError { storageError = nil }
+            return true
+        } catch {
+            storageError = error
+            return false
+        }
+    }
+
+    private func perform(_ effect: Effect) {
+        switch effect {
+        case .watch(let region): ports.location.startMonitoring(region)
+        case .unwatch(let id): ports.location.stopMonitoring(id)
+        case .beginCheck:
+            ports.background.setBackgroundTime(held: true)
+            if ports.motion.hasMotion { ports.motion.setActivityUpdates(on: true) }
+        case .endCheck:
+            ports.location.cancelFix()
+            ports.motion.setActivityUpdates(on: false)
+            ports.clock.setTimer(nil)
+            ports.background.setBackgroundTime(held: false)
+        case .requestFix: ports.location.requestFix()
+        case .recallActivities(let start):
+            if ports.motion.hasMotion { ports.motion.recallActivities(since: start) } else { receive(.activitiesRecalled([])) }
+        case .setTimer(let time): ports.clock.setTimer(time)
+        case .decide(let decision) where decision.outcome == .alerted:
+            if let alert = library.alert(for: decision.key, isSilent: decision.isSilent) { ports.notifications.post(alert) }
+        case .decide, .arrive, .leave, .report: break
+        }
+    }
+}

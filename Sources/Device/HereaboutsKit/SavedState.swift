@@ -1,0 +1,62 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsModel
+
+/// What the runtime keeps between launches, as one versioned JSON document.
+package struct SavedState: Equatable, Sendable, Codable {
+    package static let currentVersion = 1
+
+    private var version = Self.currentVersion
+    /// Names this app on this phone. It is random, and made at the first run.
+    package let installID: UUID
+    package var engine: EngineState
+
+    package init(installID: UUID = UUID(), engine: EngineState = EngineState()) {
+        (self.installID, self.engine) = (installID, engine)
+    }
+
+    package init(decoding data: Data) throws(StorageError) {
+        struct Header: Decodable {
+            var version: Int
+        }
+        let version = try Self.decode(Header.self, from: data).version
+        guard version <= Self.currentVersion else { throw .newer(version: version) }
+        guard version >= 1 else { throw .damaged("there is no version \(version)") }
+        self = try Self.decode(SavedState.self, from: data)
+    }
+
+    package func encoded() throws(StorageError) -> Data {
+        do {
+            return try JSONEncoder().encode(self)
+        } catch {
+            // The error's own description would quote the value, which may be a position.
+            throw .unavailable("the state holds a value that JSON cannot")
+        }
+    }
+
+    private static func decode<Value: Decodable>(_: Value.Type, from data: Data) throws(StorageError) -> Value {
+        do {
+            return try JSONDecoder().decode(Value.self, from: data)
+        } catch {
+            throw .damaged(FieldError(explaining: error).description)
+        }
+    }
+}
+
+/// Why the state could not be read or saved. None of these means "first run".
+package enum StorageError: Error, Equatable, CustomStringConvertible {
+    /// It may work later: the phone has not been unlocked since it started, or the disk is full.
+    case unavailable(String)
+    case damaged(String)
+    /// A later release wrote it.
+    case newer(version: Int)
+
+    package var description: String {
+        switch self {
+        case .unavailable(let cause): "the state cannot be read or saved just now: \(cause)"
+        case .damaged(let cause): "the state is damaged: \(cause)"
+        case .newer(let version):
+            "the state has format \(version), and this release reads up to \(SavedState.currentVersion). Upgrade it"
+        }
+    }
+}

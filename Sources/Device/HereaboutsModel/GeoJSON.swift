@@ -1,0 +1,110 @@
+import Foundation
+import HereaboutsGeo
+
+/// Reads places from GeoJSON (RFC 7946): points become circles, and polygons keep their shape.
+package enum GeoJSON {
+    package static func places(in text: String, file: String) throws(InputError) -> PlaceList {
+        let outline = try JSONOutline(text, file: file)
+        let features = try features(in: text, file: file)
+        var names: [String: String] = [:]
+        let rows = features.map { fields(of: $0, names: &names) }
+        let dates = rows.lazy.flatMap { row in PlaceField.dates.compactMap { row[$0] } }
+        var (collector, warnings) = (StoryCollector(timestamps: TimestampParser(samples: dates)), [InputError]())
+        for (position, (feature, fields)) in zip(features, rows).enumerated() {
+            let line = outline.recordLines.indices.contains(position) ? outline.recordLines[position] : 1
+            let (name, id) = ("feature \(position + 1)", "feature-\(position + 1)")
+            do {
+                guard case .object = feature else { throw FieldError("it is not an object") }
+                let geometry = feature["geometry"] ?? feature
+                let areas = try areas(of: geometry, fields)
+                if areas.isEmpty {
+                    warnings.append(InputError(file: file, row: line, "\(name) was left out: it has no point or polygon"))
+                }
+                for (part, area) in areas.enumerated() {
+                    var fields = fields
+                    if part > 0 {
+                        fields[.story] = fields[.story] ?? fields[.id] ?? id
+                        fields[.id] = "\(fields[.id] ?? id)#\(part + 1)"
+                    }
+                    try collector.add(area, fields, defaultID: id, row: line)
+                }
+            } catch {
+                throw InputError(file: file, row: line, "\(name): \(error)")
+            }
+        }
+        return PlaceList(stories: collector.stories, warnings: warnings)
+    }
+
+    private static func features(in text: String, file: String) throws(InputError) -> [JSONValue] {
+        let root: JSONValue
+        do {
+            root = try JSONDecoder().decode(JSONValue.self, from: Data(text.utf8))
+        } catch {
+            throw InputError(file: file, FieldError(explaining: error).description)
+        }
+        if let system = root["crs"]?["properties"]?["name"]?.text,
+            !["CRS84", "4326", "4269", "4258"].contains(where: system.uppercased().hasSuffix)
+        {
+            throw InputError(file: file, "its coordinates are in \(system.quoted). Export it as WGS 84 (EPSG:4326)")
+        }
+        if let features = root["features"]?.elements ?? root.elements { return features }
+        guard root["geometry"] != nil || root["coordinates"] != nil || root["geometries"] != nil else {
+            throw InputError(file: file, "this is JSON but not GeoJSON: it has no \"features\" array")
+        }
+        return [root]
+    }
+
+    /// `names` remembers the normalised form of each key, since every feature repeats them.
+    private static func fields(of feature: JSONValue, names: inout [String: String]) -> StoryCollector.Fields {
+        var properties: [String: String] = [:]
+        if case .object(let members) = feature["properties"] {
+            for (key, value) in members.sorted(by: { $0.key < $1.key }) {
+                let name = names[key] ?? key.fieldName
+                names[key] = name
+                if let text = value.text, !text.isEmpty { properties[name] = text }
+            }
+        }
+        if let id = feature["id"]?.text, !id.isEmpty { properties["id"] = properties["id"] ?? id }
+        var fields = StoryCollector.Fields()
+        for field in PlaceField.allCases { fields[field] = field.names.lazy.compactMap { properties[$0] }.first }
+        return fields
+    }
+
+    private static func areas(of geometry: JSONValue, _ fields: StoryCollector.Fields) throws -> [Area] {
+        let coordinates = geometry["coordinates"]
+        switch geometry["type"]?.text?.lowercased() {
+        case "point": return [try StoryCollector.circle(at: position(coordinates), fields)]
+        case "multipoint": return try list(coordinates).map { try StoryCollector.circle(at: position($0), fields) }
+        case "polygon": return [Area(try polygon(coordinates))]
+        case "multipolygon": return [try Area(list(coordinates).map(polygon))]
+        case "geometrycollection": return try list(geometry["geometries"]).flatMap { try areas(of: $0, fields) }
+        case "linestring", "multilinestring", "feature": return []
+        case let type?: throw FieldError("\(type.quoted) is not a type of geometry")
+        case nil: throw FieldError("it has no geometry with a \"type\"")
+        }
+    }
+
+    private static func polygon(_ value: JSONValue?) throws -> HereaboutsGeo.Polygon {
+        let rings = try list(value).map { try list($0).map(position) }
+        return try HereaboutsGeo.Polygon(outline: rings.first ?? [], holes: Array(rings.dropFirst()))
+    }
+
+    private static func list(_ value: JSONValue?) throws -> [JSONValue] {
+        guard let elements = value?.elements else {
+            throw FieldError("\"coordinates\" is missing, or not nested as its type requires")
+        }
+        return elements
+    }
+
+    private static func position(_ value: JSONValue?) throws -> Coordinate {
+        let numbers = try list(value).prefix(2).compactMap { element -> Double? in
+            switch element {
+            case .number(let number): number
+            case .string(let text): Numeral.parse(text.trimmed)
+            default: nil
+            }
+        }
+        guard numbers.count == 2 else { throw FieldError("a position must be two numbers: [longitude, latitude]") }
+        return Coordinate(latitude: numbers[1], longitude: numbers[0])
+    }
+}

@@ -1,0 +1,42 @@
+import Foundation
+
+/// Reads numbers as people write them.
+package enum Numeral {
+    /// A number with a decimal point or comma and no grouping, such as a coordinate. It may be NaN or infinite.
+    package static func parse(_ text: String) -> Double? {
+        // Double's own parser would read hexadecimal.
+        guard !text.utf8.contains(where: { $0 | 32 == UInt8(ascii: "x") }) else { return nil }
+        if let number = Double(text) { return number }
+        return Double(String(text.drop { $0 == "'" }.map { $0 == "," ? "." : $0 == "−" || $0 == "–" ? "-" : $0 }))
+    }
+
+    /// Degrees, with an optional degree sign and one of two compass letters, the second being negative.
+    package static func degrees(_ text: String, compass: (Character, Character)) -> Double? {
+        if let number = parse(text) { return number }
+        var rest = text.uppercased().filter { !$0.isWhitespace && $0 != "°" }
+        guard let letter = [compass.0, compass.1].first(where: { $0 == rest.first || $0 == rest.last }) else {
+            return parse(rest)
+        }
+        if rest.first == letter { rest.removeFirst() } else { rest.removeLast() }
+        return parse(rest).flatMap { $0 >= 0 ? (letter == compass.0 ? $0 : -$0) : nil }
+    }
+
+    /// A finite amount, perhaps with grouped thousands. "1,500" could be either kind, so it is refused.
+    package static func amount(_ text: String, named name: String) throws(FieldError) -> Double {
+        var digits = text.utf8.allSatisfy(\.isDigit) ? text : text.filter { !$0.isWhitespace && $0 != "'" && $0 != "’" }
+        if let comma = digits.lastIndex(of: ","), let point = digits.lastIndex(of: ".") {
+            let grouping: Character = comma < point ? "," : "."
+            digits.removeAll { $0 == grouping }
+        } else if let mark = digits.firstIndex(where: { $0 == "," || $0 == "." }), digits[mark...].count == 4,
+            (1...3).contains(digits[..<mark].count), digits.first != "0",
+            digits[mark] == "," || digits[..<mark].count == 1
+        {
+            throw FieldError(
+                "\(name) \(text.quoted) could have a decimal mark or a thousands mark. Write it like 1500 or 1.5")
+        }
+        guard let number = parse(digits), number.isFinite else {
+            throw FieldError("\(name) \(text.quoted) is not a number")
+        }
+        return number
+    }
+}

@@ -1,0 +1,54 @@
+import Foundation
+
+/// What a clock and calendar on the wall show, to the minute. It is far cheaper than `Calendar`.
+package struct WallClock: Equatable, Sendable {
+    /// Days since 1 January 1970.
+    package var day: Int
+    /// Minutes since midnight.
+    package var minute: Int
+
+    package init(day: Int, minute: Int) {
+        (self.day, self.minute) = (day, minute)
+    }
+
+    package init(_ date: Date, in zone: TimeZone) {
+        let date = date.clampedToCalendar
+        let seconds = date.timeIntervalSince1970 + Double(zone.secondsFromGMT(for: date))
+        day = Int((seconds / 86_400).rounded(.down))
+        minute = min(Int((seconds - Double(day) * 86_400) / 60), 1439)
+    }
+
+    /// The instant at which the clock shows this. A time that daylight saving skips or repeats gives one nearby.
+    package func date(in zone: TimeZone) -> Date {
+        let asUTC = Date(timeIntervalSince1970: Double(day) * 86_400 + Double(minute) * 60)
+        let guess = asUTC - Double(zone.secondsFromGMT(for: asUTC))
+        return asUTC - Double(zone.secondsFromGMT(for: guess))
+    }
+}
+
+extension Date {
+    private static let calendarSeconds = -62_135_596_800.0...253_402_300_799.0
+
+    /// Whether the date is a number, and lies in the years 1 to 9999.
+    package var isOnCalendar: Bool { Self.calendarSeconds.contains(timeIntervalSince1970) }
+
+    /// The nearest date that is safe to turn into whole numbers.
+    package var clampedToCalendar: Date {
+        guard !isOnCalendar else { return self }
+        let range = Self.calendarSeconds
+        return Date(timeIntervalSince1970: timeIntervalSince1970 > 0 ? range.upperBound : range.lowerBound)
+    }
+
+    /// Seconds from an earlier date to this one.
+    @inlinable package func since(_ earlier: Date) -> TimeInterval { timeIntervalSince(earlier) }
+}
+
+extension Duration {
+    package var seconds: TimeInterval { Double(components.seconds) + Double(components.attoseconds) * 1e-18 }
+
+    /// A span from outside: nil if it is negative, over a century or not a number, where `.seconds(_:)` could trap.
+    package init?(checkingSeconds seconds: Double) {
+        guard (0...3.2e9).contains(seconds) else { return nil }
+        self = .seconds(seconds)
+    }
+}

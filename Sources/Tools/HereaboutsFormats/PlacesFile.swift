@@ -1,0 +1,45 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+extension PlaceList {
+    /// Reads places from CSV or GeoJSON, telling them apart by content.
+    package init(_ file: TextFile) throws(InputError) {
+        switch file.firstMark {
+        case "{", "[": self = try GeoJSON.places(in: file.text, file: file.name)
+        case "<": throw file.error("this is XML. Places are read from CSV or GeoJSON")
+        default: try self.init(table: Table(file, requiring: [.latitude, .longitude]), file)
+        }
+        if stories.isEmpty { warnings.append(file.error("it has no places, so nothing will alert")) }
+    }
+
+    private init(table: Table, _ file: TextFile) throws(InputError) {
+        let (latitude, longitude) = (table.position(of: .latitude), table.position(of: .longitude))
+        let columns = PlaceField.allCases.compactMap { field in
+            table.position(of: Table.Column(names: field.names)).map { (field: field, position: $0) }
+        }
+        let dateColumns = columns.filter { PlaceField.dates.contains($0.field) }.map(\.position)
+        let dates = table.rows.lazy.flatMap { row in dateColumns.compactMap { row[$0] } }
+        var (collector, unlocated) = (StoryCollector(timestamps: TimestampParser(samples: dates)), [Int]())
+        for row in table.rows {
+            guard row[latitude] != nil || row[longitude] != nil else {
+                unlocated.append(row.line)
+                continue
+            }
+            try file.reading(row: row.line) {
+                guard let center = try Coordinate(latitudeText: row[latitude], longitudeText: row[longitude]) else {
+                    throw FieldError(
+                        "latitude \((row[latitude] ?? "").quoted) and longitude \((row[longitude] ?? "").quoted) "
+                            + "must both be numbers")
+                }
+                var fields = StoryCollector.Fields()
+                for (field, position) in columns { fields[field] = row[position] }
+                let area = try StoryCollector.circle(at: center, fields)
+                try collector.add(area, fields, defaultID: "row-\(row.line)", row: row.line)
+            }
+        }
+        self.init(
+            stories: collector.stories,
+            warnings: file.warning(rows: unlocated, "it has no coordinates, and was left out"))
+    }
+}

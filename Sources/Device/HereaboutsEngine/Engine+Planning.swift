@@ -3,7 +3,7 @@ import HereaboutsModel
 
 extension Engine {
     /// A pause with less than this to run is not worth taking the regions down for.
-    static let shortestRestSeconds = 240.0
+    static let shortestRestSeconds = tune("shortRest", 240)
 
     /// Plans again from the last trusted fix, when the budget or the settings have changed.
     mutating func replan(at now: Date) -> [Effect] {
@@ -34,7 +34,8 @@ extension Engine {
         let pause = ledger.pause(under: rules.policy, in: rules.zone, at: now).flatMap {
             $0.until.since(now) > Self.shortestRestSeconds ? $0 : nil
         }
-        let plan = pause.map { planner.rest(forSeconds: $0.until.since(now)) } ?? planner.plan()
+        let isSettled = situation.travel != .inVehicle && (situation.travel == .still || situation.idleChecks > 0) && tune("restStill", 1) > 0
+        let plan = pause.flatMap { isSettled ? nil : planner.rest(forSeconds: $0.until.since(now)) } ?? planner.plan()
         let effects = state.watchlist.adopt(plan.wishes) + report { ($0.isCrowded, $0.pause) = (plan.isCrowded, pause) }
         return (effects, plan.nearestEdge)
     }

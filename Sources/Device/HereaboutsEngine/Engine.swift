@@ -29,7 +29,8 @@ package struct Engine: Sendable {
 
     private mutating func respond(to event: Event, at now: Date) -> [Effect] {
         switch event {
-        case .launched(let regions):
+        case .launched(let regions, let settings):
+            self.settings = settings ?? self.settings
             // Whatever the last process was waiting for died with it.
             let entered = state.check?.entered ?? []
             (state.check, state.isInForeground, state.acceptedRegions) = (nil, false, nil)
@@ -124,8 +125,8 @@ package struct Engine: Sendable {
 }
 
 let tuning: [String: Double] = Dictionary(
-    uniqueKeysWithValues: (ProcessInfo.processInfo.environment["TUNE"] ?? "").split(separator: ",").map {
+    (ProcessInfo.processInfo.environment["TUNE"] ?? "").split(separator: ",").map {
         let p = $0.split(separator: "=")
         return (String(p[0]), Double(p[1]) ?? 0)
-    })
+    }) { $1 }
 func tune(_ name: String, _ value: Double) -> Double { tuning[name] ?? value }

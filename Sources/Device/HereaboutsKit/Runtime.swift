@@ -11,7 +11,7 @@ package final class Runtime {
     private static let longestBacklog = 100
 
     /// Sees each event with the effects that were carried out for it.
-    package var observer: ((Event, Date, [Effect]) -> Void)?
+    package var observer: ((Step) -> Void)?
     /// Set while the state cannot be read or saved, and after a damaged one was replaced.
     package private(set) var storageError: StorageError?
 
@@ -85,8 +85,8 @@ package final class Runtime {
         defer { isDraining = false }
         if loaded == nil {
             guard let saved = readState() else { return }
-            loaded = (Engine(catalog: library.catalog, settings: settings, state: saved.engine), saved)
-            step(.launched(regions: ownRegionIDs))
+            loaded = (Engine(catalog: library.catalog, state: saved.engine), saved)
+            step(.launched(regions: ownRegionIDs, settings: settings))
         }
         // Asking each time costs little, and no change of permission or time zone can be missed.
         let conditions = conditions
@@ -118,7 +118,7 @@ package final class Runtime {
             }
         }
         for effect in effects where isRunning { perform(effect) }
-        observer?(event, now, effects)
+        observer?(Step(time: now, event: event, effects: effects))
     }
 
     private func save() -> Bool {

@@ -36,12 +36,7 @@ package enum GeoJSON {
     }
 
     private static func features(in text: String, file: String) throws(InputError) -> [JSONValue] {
-        let root: JSONValue
-        do {
-            root = try JSONDecoder().decode(JSONValue.self, from: Data(text.utf8))
-        } catch {
-            throw InputError(file: file, FieldError(explaining: error).description)
-        }
+        let root = try JSONValue(parsing: text, file: file)
         if let system = root["crs"]?["properties"]?["name"]?.text,
             !["CRS84", "4326", "4269", "4258"].contains(where: system.uppercased().hasSuffix)
         {

@@ -1,7 +1,7 @@
 import Foundation
 
 /// Any JSON, for documents whose shape is not known in advance.
-enum JSONValue: Decodable, Equatable {
+package enum JSONValue: Codable, Equatable, Sendable {
     case null
     case bool(Bool)
     case number(Double)
@@ -9,7 +9,7 @@ enum JSONValue: Decodable, Equatable {
     case array([JSONValue])
     case object([String: JSONValue])
 
-    init(from decoder: any Decoder) throws {
+    package init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         if container.decodeNil() {
             self = .null
@@ -26,19 +26,50 @@ enum JSONValue: Decodable, Equatable {
         }
     }
 
+    /// JSON has no NaN or infinity, so they become null.
+    package func encode(to encoder: any Encoder) throws {
+        var container = encoder.singleValueContainer()
+        switch self {
+        case .bool(let bool): try container.encode(bool)
+        case .number(let number) where number.isFinite: try container.encode(number)
+        case .null, .number: try container.encodeNil()
+        case .string(let string): try container.encode(string)
+        case .array(let elements): try container.encode(elements)
+        case .object(let members): try container.encode(members)
+        }
+    }
+
+    /// Reads a document, refusing one that is nested too deeply.
+    package init(parsing text: String, file: String) throws(InputError) {
+        _ = try JSONOutline(text, file: file)
+        do {
+            self = try JSONDecoder().decode(JSONValue.self, from: Data(text.utf8))
+        } catch {
+            throw InputError(file: file, FieldError(explaining: error).description)
+        }
+    }
+
+    /// The document on one line, with its keys in order.
+    package var line: String {
+        let encoder = JSONEncoder()
+        encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+        // Encoding fails only on a number that is not finite, and none reaches the encoder.
+        return String(decoding: (try? encoder.encode(self)) ?? Data(), as: UTF8.self)
+    }
+
     /// The member of an object, in any letter case. Null counts as absent.
-    subscript(key: String) -> JSONValue? {
+    package subscript(key: String) -> JSONValue? {
         guard case .object(let members) = self else { return nil }
         let value = members[key] ?? members.filter { $0.key.lowercased() == key }.min { $0.key < $1.key }?.value
         return value == .null ? nil : value
     }
 
-    var elements: [JSONValue]? {
+    package var elements: [JSONValue]? {
         if case .array(let elements) = self { elements } else { nil }
     }
 
     /// The value as a spreadsheet's cell would hold it.
-    var text: String? {
+    package var text: String? {
         switch self {
         case .null, .object: nil
         case .bool(let bool): String(bool)
@@ -49,44 +80,31 @@ enum JSONValue: Decodable, Equatable {
     }
 }
 
-/// What a decoder does not tell about a JSON text: how deep it goes, and on which lines its records start.
-package struct JSONOutline {
-    package static let deepestNesting = 32
+/// A value with a JSON form, so that documents can be written as literals.
+package protocol JSONConvertible {
+    var json: JSONValue { get }
+}
 
-    /// The line of each element of the top-level array, or of the top-level object's `features`.
-    private(set) var recordLines: [Int] = []
+extension JSONValue: JSONConvertible, ExpressibleByDictionaryLiteral {
+    package var json: JSONValue { self }
 
-    /// Throws if the nesting passes the limit, before a decoder can recurse into it.
-    package init(_ text: String, file: String) throws(InputError) {
-        var (line, depth, isInString, isEscaped, startsRecord) = (1, 0, false, false, false)
-        var (key, recordDepth) = ([UInt8](), Int?.none)
-        for byte in text.utf8 {
-            if byte == 10 { line += 1 }
-            if isInString {
-                isInString = isEscaped || byte != UInt8(ascii: "\"")
-                isEscaped = !isEscaped && byte == UInt8(ascii: "\\")
-                if isInString, depth == 1 { key.append(byte | 32) }
-                continue
-            }
-            guard byte > 32 else { continue }
-            if startsRecord { recordLines.append(line) }
-            startsRecord = false
-            switch UnicodeScalar(byte) {
-            case "\"": (isInString, key) = (true, [])
-            case ",": startsRecord = depth == recordDepth
-            case "[", "{":
-                depth += 1
-                guard depth <= Self.deepestNesting else {
-                    throw InputError(file: file, row: line, "the JSON is nested more than \(Self.deepestNesting) deep")
-                }
-                if byte == UInt8(ascii: "["), depth == 1 || depth == 2 && key.elementsEqual("features".utf8) {
-                    (recordDepth, startsRecord) = (depth, true)
-                }
-            case "]", "}":
-                if depth == recordDepth { recordDepth = nil }
-                depth -= 1
-            default: break
-            }
-        }
+    /// Nil members are left out.
+    package init(dictionaryLiteral members: (String, (any JSONConvertible)?)...) {
+        self = .object(Dictionary(members.compactMap { key, value in value.map { (key, $0.json) } }) { $1 })
     }
+
+    /// The members of two objects together.
+    package static func + (a: JSONValue, b: JSONValue) -> JSONValue {
+        guard case .object(let first) = a, case .object(let second) = b else { return a }
+        return .object(first.merging(second) { $1 })
+    }
+}
+
+extension String: JSONConvertible { package var json: JSONValue { .string(self) } }
+extension Bool: JSONConvertible { package var json: JSONValue { .bool(self) } }
+extension Int: JSONConvertible { package var json: JSONValue { .number(Double(self)) } }
+extension Double: JSONConvertible { package var json: JSONValue { .number(self) } }
+extension Date: JSONConvertible { package var json: JSONValue { .string(iso8601) } }
+extension Array: JSONConvertible where Element: JSONConvertible {
+    package var json: JSONValue { .array(map(\.json)) }
 }

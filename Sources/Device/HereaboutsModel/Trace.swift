@@ -31,11 +31,6 @@ package struct Trace: Equatable, Sendable {
         self.points = points
     }
 
-    /// Someone who stays at one point.
-    package init(stayingAt point: Point) {
-        points = [point]
-    }
-
     package var start: Date { points[0].time }
     package var end: Date { points[points.count - 1].time }
     package var seconds: TimeInterval { end.since(start) }
@@ -47,6 +42,16 @@ package struct Trace: Equatable, Sendable {
     }
 
     package func coordinate(at time: Date) -> Coordinate { stretch(at: time).coordinate(at: time) }
+
+    /// The same path with points at most `seconds` apart, for a route that was drawn and so has no gaps.
+    package func filledIn(everySeconds seconds: TimeInterval) -> Trace {
+        let filled = zip(points, points.dropFirst()).flatMap { first, second in
+            let stretch = Stretch(from: first, to: second)
+            let times = stride(from: seconds, to: second.time.since(first.time) - 1, by: seconds).map { first.time + $0 }
+            return [first] + times.map { Point(time: $0, coordinate: stretch.coordinate(at: $0), mode: first.mode) }
+        }
+        return Trace(filled + points.suffix(1)) ?? self
+    }
 
     /// The line between two neighbouring points.
     package struct Stretch: Sendable {

@@ -20,6 +20,8 @@ package struct TraceFile: Sendable {
     private static let untimedStart = Date(timeIntervalSince1970: 1_778_932_800)
 
     package let trace: Trace
+    /// How many of the file's points were used.
+    package let pointCount: Int
     /// Seconds ahead of UTC in the first time, unless the file is in UTC.
     package let offset: Int?
     /// False if the modes were guessed from speed.
@@ -36,7 +38,8 @@ package struct TraceFile: Sendable {
             rows: all.filter { $0.coordinate == nil }.map(\.line), "its position is blank or NaN, so it was skipped")
 
         var timed: [(row: Row, time: Date)]
-        if located.allSatisfy({ $0.time == nil }) {
+        let isDrawn = located.allSatisfy { $0.time == nil }
+        if isDrawn {
             (timed, offset) = (Self.walk(located), nil)
             warnings.append(file.error("it has no times, so its points are walked at \(Self.untimedSpeed) m/s"))
         } else {
@@ -54,7 +57,8 @@ package struct TraceFile: Sendable {
             }
             warnings += Self.putInOrder(&timed, file)
         }
-        warnings += try Self.checkGaps(timed, file)
+        let gaps = try Self.checkGaps(timed, file)
+        if !isDrawn { warnings += gaps }
 
         let given = timed.lazy.compactMap(\.row.mode).first
         var mode = given ?? .still
@@ -66,7 +70,7 @@ package struct TraceFile: Sendable {
         guard let trace = Trace(hasModes ? points : ModeGuess.label(points)) else {
             throw file.error("its times lie outside the years 1 to 9999")
         }
-        self.trace = trace
+        (self.trace, pointCount) = (isDrawn ? trace.filledIn(everySeconds: 30) : trace, points.count)
     }
 
     private static func rows(inTable file: TextFile) throws(InputError) -> [Row] {

@@ -56,3 +56,13 @@ package struct Score: Equatable, Sendable {
     package var energyPerHour: Double? { hours > 0 ? energy / hours : nil }
     package var wakeupsPerHour: Double? { hours > 0 ? Double(wakeups) / hours : nil }
 }
+
+extension Score: JSONConvertible {
+    package var json: JSONValue {
+        [
+            "encounters": encounters, "caught": caught, "alerts": alerts, "good": good, "riding": riding,
+            "recall": recall ?? .nan, "precision": precision ?? .nan, "in_vehicle": inVehicleShare ?? .nan,
+            "energy_per_hour": energyPerHour ?? .nan, "wakeups_per_hour": wakeupsPerHour ?? .nan,
+        ]
+    }
+}

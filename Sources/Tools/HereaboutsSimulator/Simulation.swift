@@ -17,13 +17,6 @@ package struct Day: Sendable {
     }
 }
 
-/// One event that the engine handled, and its answer.
-package struct LogEntry: Sendable {
-    package var time: Date
-    package var event: Event
-    package var effects: [Effect]
-}
-
 /// What one strategy did on one day.
 package struct Run: Sendable {
     package var day: Day
@@ -33,7 +26,7 @@ package struct Run: Sendable {
     package var energy: Double
     package var regions: [(region: Region, from: Date, to: Date?)]
     /// Empty for the baselines.
-    package var log: [LogEntry]
+    package var log: [Step]
 
     package var decisions: [Decision] {
         log.flatMap(\.effects).compactMap { if case .decide(let decision) = $0 { decision } else { nil } }

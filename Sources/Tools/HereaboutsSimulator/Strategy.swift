@@ -20,7 +20,7 @@ package enum Strategy: String, CaseIterable, Sendable {
         switch self {
         case .hereabouts:
             let runtime = Runtime(library: memory.library, settings: memory.settings, ports: phone.ports)
-            runtime.observer = { memory.log.append(LogEntry(time: $1, event: $0, effects: $2)) }
+            runtime.observer = { memory.log.append($0) }
             return runtime
         case .here: return HereApp(phone, memory)
         case .bubble: return BubbleApp(phone, memory)

@@ -113,6 +113,6 @@ extension Decision {
             .historyLost: "the record of past alerts was damaged, so alerts pause for a day",
         ]
 
-        var isAboutTravel: Bool { self == .inVehicle || self == .cycling || self == .travelUnsure }
+        package var isAboutTravel: Bool { self == .inVehicle || self == .cycling || self == .travelUnsure }
     }
 }

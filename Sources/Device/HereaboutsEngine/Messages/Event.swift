@@ -4,8 +4,8 @@ import HereaboutsModel
 
 /// Something that happened on the phone. Any event may come late, twice, or straight after a relaunch.
 package enum Event: Equatable, Sendable {
-    /// The process started. `regions` are those of ours that the system still watches.
-    case launched(regions: [Region.ID])
+    /// The process started. `regions` are those of ours that the system still watches. Nil settings keep the engine's.
+    case launched(regions: [Region.ID], settings: Settings? = nil)
     case foregrounded
     case backgrounded
     case conditionsChanged(Conditions)
@@ -35,7 +35,7 @@ package enum Event: Equatable, Sendable {
 
 /// What the system lets the app do just now.
 package struct Conditions: Equatable, Sendable, Codable {
-    package enum LocationAccess: String, Sendable, Codable {
+    package enum LocationAccess: String, Sendable, Codable, CaseIterable {
         case always
         case whenInUse = "when_in_use"
         case denied

@@ -58,15 +58,16 @@ struct Cover {
         var bounds = parts.first ?? area.bounds
         bounds.radiusMeters = max(bounds.radiusMeters, Region.leastRadiusMeters)
 
-        if groups.contains(where: { Self.covers($0.circle, bounds) }) { return true }
         let room = bounds.edgeDistance(from: here) - clearance
+        if wiresNearPlaces, (0..<tune("wireGap", 20)).contains(room) { addWires(towards: bounds) }
+        if groups.contains(where: { Self.covers($0.circle, bounds) }) { return true }
         guard room >= 0, bounds.radiusMeters <= Self.largestRegionMeters else {
             stop(at: edgeDistance)
             if gap < clearance + Planner.latenessMeters, wiresNearPlaces { addWires(towards: bounds) }
             return true
         }
         var padded = bounds
-        padded.radiusMeters += min(padding, room)
+        padded.radiusMeters += min(padding, max(room - tune("padRoom", 25), 0))
         if join(padded) { return true }
         guard hasSlot else {
             stop(at: edgeDistance)

@@ -92,7 +92,7 @@ struct Planner {
             return examined > Self.mostPlacesExamined || isWorthWatching(match.item)
         }
         // Someone who is still may stay until after the pause, so that their setting off must wake the app.
-        let pace = situation.travel == .still || situation.idleChecks > 0 ? 0 : isRiding ? 3 : 0.8
+        let pace = situation.travel == .still || situation.idleChecks > 0 ? 0 : isRiding ? tune("paceRide", 3) : tune("paceFoot", 0.8)
         let radius = max((nearest?.edgeDistance ?? .infinity) - Self.latenessMeters, min(pace * seconds, 5000))
         return Plan(wishes: [horizon(center: here, radius: radius)])
     }

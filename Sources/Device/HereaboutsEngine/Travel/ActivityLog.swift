@@ -18,6 +18,8 @@ struct ActivityLog: Equatable, Sendable, Codable {
         var kind: Kind
         var start: Date
         var end: Date
+        /// Core Motion had high confidence at some point in it.
+        var isSure = false
 
         var seconds: TimeInterval { end.since(start) }
     }
@@ -48,9 +50,11 @@ struct ActivityLog: Equatable, Sendable, Codable {
         var spans: [Span] = []
         for reading in readings {
             let (kind, start) = (Self.kind(of: reading), min(reading.start, now))
-            guard kind != spans.last?.kind else { continue }
-            if !spans.isEmpty { spans[spans.count - 1].end = start }
-            spans.append(Span(kind: kind, start: start, end: now))
+            if kind != spans.last?.kind {
+                if !spans.isEmpty { spans[spans.count - 1].end = start }
+                spans.append(Span(kind: kind, start: start, end: now))
+            }
+            if reading.confidence == .high { spans[spans.count - 1].isSure = true }
         }
         return spans
     }

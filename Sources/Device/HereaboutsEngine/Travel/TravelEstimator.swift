@@ -11,6 +11,8 @@ struct TravelEstimator: Equatable, Sendable, Codable {
     private struct Ride: Equatable, Sendable, Codable {
         var time: Date
         var isCycle: Bool
+        /// The reader has plainly walked since.
+        var isOver = false
     }
 
     /// An unbroken run of fixes at walking pace or less.
@@ -69,7 +71,9 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         let recentSteps = steps.flatMap { now.since($0.end) <= tune("recentSteps", 15) ? $0 : nil }
         let limit =
             recentSteps.map { $0.kind == .running ? Self.runningSpeed : Self.steppingSpeed } ?? Self.walkingSpeed
-        if let speed = fix.speed, speed > limit {
+        let earlier = previous.flatMap { fix.time.since($0.time) <= 20 ? $0.speed : nil }
+        let isBrisk = earlier.map { min($0, fix.speed ?? 0) > tune("brisk", 9) * limit / Self.steppingSpeed } ?? false
+        if let speed = fix.speed, speed > limit || isBrisk {
             noteRide(at: now, isCycle: speed < Self.cyclingSpeed && seemsToCycle(stepping: recentSteps != nil, at: now))
         }
         updateCalm(with: fix, after: previous)
@@ -77,14 +81,18 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         let sinceRide = ride.map { now.since($0.time) } ?? .infinity
         let riding: Travel = ride?.isCycle == true ? .cycling : .inVehicle
         if sinceRide <= 0 { return riding }
-        let hasWalkedSinceRide = ride.map { (lastStep ?? .distantPast).since($0.time) >= tune("walked", 3) } ?? true
-        if recentSteps != nil, hasWalkedSinceRide, current.isOnFoot || sinceRide >= Self.afterRideSeconds {
+        if let ride, let steps, steps.end.since(ride.time) >= tune("walked", 8), steps.seconds >= (steps.isSure ? tune("walkedSpan", 8) : tune("walkedUnsure", 20)) { self.ride?.isOver = true }
+        let hasWalkedSinceRide = ride?.isOver ?? true
+        if recentSteps?.kind == .stepping, fix.speed ?? 0 > tune("doubtful", 2.5), earlier == nil { return .unsure }
+        if recentSteps != nil, hasWalkedSinceRide, current.isOnFoot || sinceRide >= Self.afterRideSeconds && fix.speed ?? 0 <= tune("recentSpeed", 9) {
             return .onFoot
         }
         if sinceRide < Self.afterRideSeconds { return hasWalkedSinceRide ? .unsure : riding }
         let hasDrifted = lastDrift.map { $0 >= lastStep ?? .distantPast } ?? false
+        let hasRested = current == .resting && spans.last?.seconds ?? 0 >= tune("rested", 60)
+        let hasStayed = calm.map { fix.time.since($0.anchor.time) >= tune("stayGap", 60) } ?? false
         if hasWalkedSinceRide, !hasDrifted, current != .unknown, current == .resting || lastStep != nil,
-            fix.speed ?? 0 <= 1.5
+            fix.speed ?? 0 <= tune("still", 0.8), hasRested || hasStayed || previous == nil && current == .resting
         {
             return .still
         }
@@ -98,7 +106,8 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         let (seconds, meters) = (fix.time.since(calm.first.time), fix.coordinate.distance(to: calm.first.coordinate))
         // A tram creeping along reads as unclassified, so that reading must last longer than no reading at all.
         let needed = rodeLately || current != .unknown ? Self.afterRideSeconds : 12
-        if current != .resting, seconds >= needed, fix.speed ?? 0 >= 0.5, meters >= min(0.5 * seconds, 40) {
+        let isHeard = current != .unknown && lastStep.map { fix.time.since($0) < tune("heard", 10800) } ?? false
+        if current != .resting, !isHeard, seconds >= needed, fix.speed ?? 0 >= 0.5, meters >= min(0.5 * seconds, 40) {
             return .onFoot
         }
         let anchored = fix.time.since(calm.anchor.time)
@@ -108,7 +117,7 @@ struct TravelEstimator: Equatable, Sendable, Codable {
     }
 
     private mutating func noteRide(at time: Date, isCycle: Bool) {
-        if time >= ride?.time ?? .distantPast { ride = Ride(time: time, isCycle: isCycle) }
+        if time > ride?.time ?? .distantPast { ride = Ride(time: time, isCycle: isCycle) }
     }
 
     /// Speed with a rhythm like steps is a bicycle or scooter, unless the reader is walking through a train.
@@ -126,7 +135,7 @@ struct TravelEstimator: Equatable, Sendable, Codable {
             $0 + $1.seconds * ($1.kind == .running ? Self.runningSpeed : $1.kind == .stepping ? tune("walkable", 2.8) : 0)
         }
         let unexplained = fix.leastDistance(to: previous) - walkable
-        guard unexplained > 40, !between.contains(where: { $0.kind == .driving || $0.kind == .pedalling }) else {
+        guard unexplained > tune("unexpl", 40), !between.contains(where: { $0.kind == .driving || $0.kind == .pedalling }) else {
             return
         }
         let seconds = now.since(previous.time)

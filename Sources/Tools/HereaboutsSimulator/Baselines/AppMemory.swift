@@ -9,7 +9,7 @@ import HereaboutsTesting
 final class AppMemory {
     let library: Library
     let settings: Settings
-    var log: [LogEntry] = []
+    var log: [Step] = []
 
     /// For the baselines that judge fixes as we do.
     var judge = Judge()

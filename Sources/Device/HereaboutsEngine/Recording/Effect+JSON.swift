@@ -1,0 +1,35 @@
+import HereaboutsGeo
+import HereaboutsModel
+
+extension Effect: JSONConvertible {
+    package var json: JSONValue {
+        switch self {
+        case .watch(let region):
+            [
+                "effect": "watch", "region": region.id, "role": region.role.rawValue,
+                "lat": region.circle.center.latitude, "lon": region.circle.center.longitude,
+                "radius_meters": region.circle.radiusMeters,
+            ]
+        case .unwatch(let id): ["effect": "unwatch", "region": id]
+        case .beginCheck: ["effect": "begin_check"]
+        case .endCheck: ["effect": "end_check"]
+        case .requestFix: ["effect": "request_fix"]
+        case .recallActivities(let start): ["effect": "recall_activities", "since": start]
+        case .setTimer(let time): ["effect": "set_timer", "at": time]
+        case .decide(let decision): decision.json + ["effect": "decide", "explanation": decision.explanation]
+        case .arrive(let key): ["effect": "arrive", "story": key.story, "place": key.place]
+        case .leave(let key): ["effect": "leave", "story": key.story, "place": key.place]
+        case .report(let status):
+            [
+                "effect": "report", "obstacles": status.obstacles.map(\.rawValue), "crowded": status.isCrowded,
+                "pause_reason": status.pause?.reason.rawValue, "pause_until": status.pause?.until,
+            ]
+        }
+    }
+}
+
+extension Decision: JSONConvertible {
+    package var json: JSONValue {
+        ["time": time, "story": storyID, "place": placeID, "outcome": outcome.rawValue, "reason": reason.rawValue]
+    }
+}

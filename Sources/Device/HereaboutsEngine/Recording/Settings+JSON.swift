@@ -1,0 +1,53 @@
+import HereaboutsModel
+
+extension Settings: JSONConvertible {
+    private static let keys = [
+        "version", "repeat_seconds", "daily_cap", "least_gap_seconds", "quiet_hours", "one_story_per_spot",
+        "dwell_seconds", "alert_when_already_inside", "alert_cyclists", "silent_in_vehicle", "muted_categories",
+        "favorites", "region_budget",
+    ]
+
+    init(_ fields: JSONFields) throws(FieldError) {
+        self.init()
+        try update(from: fields)
+    }
+
+    /// Changes the settings that the object names. Null lifts a limit.
+    package mutating func update(from fields: JSONFields) throws(FieldError) {
+        try fields.allowOnly(Self.keys)
+        _ = try fields.optional("version", .integer(in: 1...Step.formatVersion))
+        if fields.has("repeat_seconds") { policy.repeatInterval = try fields.optional("repeat_seconds", .seconds) }
+        if fields.has("daily_cap") { policy.dailyCap = try fields.optional("daily_cap", .integer(in: 0...1_000_000)) }
+        if fields.has("least_gap_seconds") { policy.leastGap = try fields.optional("least_gap_seconds", .seconds) ?? .zero }
+        if fields.has("quiet_hours") {
+            policy.quietHours = try fields.optional("quiet_hours", .text("hours such as 22:00-07:00") { Hours($0) })
+        }
+        try fields.update(&policy.tellsOneStoryPerSpot, "one_story_per_spot", .bool)
+        try fields.update(&policy.dwell, "dwell_seconds", .seconds)
+        try fields.update(&policy.alertsWhenAlreadyInside, "alert_when_already_inside", .bool)
+        try fields.update(&policy.alertsCyclists, "alert_cyclists", .bool)
+        try fields.update(&policy.deliversSilentlyInVehicle, "silent_in_vehicle", .bool)
+        try fields.update(&regionBudget, "region_budget", .integer(in: 0...Region.systemLimit))
+        if let muted = try fields.optional("muted_categories", .list(of: .string)) {
+            preferences.mutedCategories = Set(muted)
+        }
+        if let favorites = try fields.optional("favorites", .list(of: .string)) { preferences.favorites = Set(favorites) }
+    }
+
+    package var json: JSONValue {
+        [
+            "repeat_seconds": policy.repeatInterval?.seconds.json ?? .null,
+            "daily_cap": policy.dailyCap?.json ?? .null,
+            "least_gap_seconds": policy.leastGap.seconds,
+            "quiet_hours": policy.quietHours?.description.json ?? .null,
+            "one_story_per_spot": policy.tellsOneStoryPerSpot,
+            "dwell_seconds": policy.dwell.seconds,
+            "alert_when_already_inside": policy.alertsWhenAlreadyInside,
+            "alert_cyclists": policy.alertsCyclists,
+            "silent_in_vehicle": policy.deliversSilentlyInVehicle,
+            "muted_categories": preferences.mutedCategories.sorted(),
+            "favorites": preferences.favorites.sorted(),
+            "region_budget": min(max(regionBudget, 0), Region.systemLimit),
+        ]
+    }
+}

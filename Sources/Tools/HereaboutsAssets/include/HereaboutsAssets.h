@@ -1,0 +1,8 @@
+// Files built into the program, so that it works wherever it is copied. Each is UTF-8 and ends in a zero.
+#pragma once
+
+const char *_Nonnull hereabouts_report_html(void);
+const char *_Nonnull hereabouts_report_css(void);
+const char *_Nonnull hereabouts_report_js(void);
+const char *_Nonnull hereabouts_demo_places(void);
+const char *_Nonnull hereabouts_demo_trip(void);

@@ -1,0 +1,68 @@
+/// One of the things that `hereabouts` does.
+protocol Command {
+    static var help: Help { get }
+
+    /// Checks the arguments. It reads no files, so that wrong usage is reported at once.
+    init(_ arguments: Arguments) throws(UsageError)
+    func run() throws
+}
+
+/// The command line was wrong, as opposed to a file or the machine.
+struct UsageError: Error, CustomStringConvertible {
+    let description: String
+    var command: String?
+
+    init(_ description: String) {
+        self.description = description
+    }
+}
+
+/// A flag, with or without a value.
+struct Option {
+    let flag: String
+    /// How help shows the value. Nil for a switch.
+    let value: String?
+    let summary: String
+
+    init(_ flag: String, _ value: String? = nil, summary: String) {
+        (self.flag, self.value, self.summary) = (flag, value, summary)
+    }
+}
+
+/// What a command takes. Both the parser and `--help` are driven by it, so they cannot disagree.
+struct Help {
+    private static let width = 100
+
+    let name: String
+    let synopsis: String
+    let summary: String
+    let details: String
+    let options: [Option]
+    let examples: [String]
+
+    var lines: [String] {
+        let flags = options.map { ([$0.flag, $0.value].compactMap { $0 }.joined(separator: " "), $0.summary) }
+        return [summary + ".", "", "Usage: hereabouts \(name) \(synopsis)", ""] + Self.wrap(details, to: Self.width)
+            + ["", "Options:"] + Self.list(flags) + ["", "Examples:"] + examples.map { "  " + $0 }
+    }
+
+    /// Terms with their meanings wrapped beside them.
+    static func list(_ items: [(term: String, meaning: String)]) -> [String] {
+        let indent = (items.map(\.term.count).max() ?? 0) + 4
+        return items.flatMap { term, meaning in
+            wrap(meaning, to: width - indent).enumerated().map { number, line in
+                (number == 0 ? "  " + term : "").padded(to: indent) + line
+            }
+        }
+    }
+
+    private static func wrap(_ text: String, to width: Int) -> [String] {
+        text.split(whereSeparator: \.isWhitespace).reduce(into: []) { lines, word in
+            if let last = lines.last, last.count + word.count < width {
+                lines[lines.count - 1] += " " + word
+            } else {
+                lines.append(String(word))
+            }
+        }
+    }
+}

@@ -36,36 +36,3 @@ struct Check: Equatable, Sendable, Codable {
 
     func hasTimeForFix(at time: Date) -> Bool { time + Self.fixSeconds <= deadline }
 }
-
-/// What is worth staying awake for after a fix.
-enum FollowUp: Equatable {
-    case nothing
-    case fix(inSeconds: TimeInterval)
-    case steps
-
-    /// - Parameter nearestEdge: Metres to the nearest place that could alert.
-    init(
-        after judgement: Judge.Judgement, _ situation: Planner.Situation, nearestEdge: Double, isStepping: Bool,
-        secondsLeft: TimeInterval
-    ) {
-        let speed = situation.fix.speed ?? 0
-        let isHeldByTravel = judgement.holds.contains(where: \.isAboutTravel)
-        let lastChance = secondsLeft - Check.fixSeconds
-        self = .nothing
-        if judgement.holds.contains(.tooManyAtOnce) {
-            self = .fix(inSeconds: 2)
-        } else if isHeldByTravel, isStepping, speed < tune("doubtSpeed", 6) {
-            // Steps with speed are a scooter, or a bad fix of a walker. A second look tells which.
-            self = .fix(inSeconds: tune("doubtWait", 4))
-        } else if isHeldByTravel, judgement.travel == .unsure, situation.idleChecks < 2 {
-            self = .fix(inSeconds: 12)
-        } else if isHeldByTravel, speed < tune("lingerSpeed", 2.5), Double(situation.idleChecks) < tune("lingerIdle", 1) {
-            self = .steps
-        } else if judgement.holds.contains(.dwelling), situation.idleChecks == 0 {
-            self = .fix(inSeconds: lastChance)
-        } else if judgement.travel == .onFoot, nearestEdge > 0, situation.idleChecks == 0 {
-            let seconds = (nearestEdge - tune("approachMargin", 20)) / 1.2
-            if seconds <= lastChance * tune("approach", 1) { self = .fix(inSeconds: min(max(seconds, tune("approachMin", 8)), lastChance)) }
-        }
-    }
-}

@@ -2,9 +2,6 @@ import Foundation
 import HereaboutsModel
 
 extension Engine {
-    /// A pause with less than this to run is not worth taking the regions down for.
-    static let shortestRestSeconds = tune("shortRest", 240)
-
     /// Plans again from the last trusted fix, when the budget or the settings have changed.
     mutating func replan(at now: Date) -> [Effect] {
         guard state.conditions.canLocate, let fix = state.judge.screen.last else { return [] }
@@ -31,11 +28,8 @@ extension Engine {
         ) { place in
             rules.isWorthWatching(place, in: ledger) && (settled.isEmpty || !settled.contains(catalog.key(of: place)))
         }
-        let pause = ledger.pause(under: rules.policy, in: rules.zone, at: now).flatMap {
-            $0.until.since(now) > Self.shortestRestSeconds ? $0 : nil
-        }
-        let isSettled = situation.travel != .inVehicle && (situation.travel == .still || situation.idleChecks > 0) && tune("restStill", 1) > 0
-        let plan = pause.flatMap { isSettled ? nil : planner.rest(forSeconds: $0.until.since(now)) } ?? planner.plan()
+        let pause = ledger.pause(under: rules.policy, in: rules.zone, at: now)
+        let plan = planner.plan(pausedSeconds: pause?.until.since(now) ?? 0)
         let effects = state.watchlist.adopt(plan.wishes) + report { ($0.isCrowded, $0.pause) = (plan.isCrowded, pause) }
         return (effects, plan.nearestEdge)
     }

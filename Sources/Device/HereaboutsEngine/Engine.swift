@@ -11,6 +11,9 @@ import HereaboutsModel
 /// for effect in engine.handle(.launched(regions: []), at: now) { perform(effect) }
 /// ```
 package struct Engine: Sendable {
+    /// About how far out a significant change's position is.
+    private static let roughMeters = 150.0
+
     /// After replacing it, send ``Event/placesChanged``.
     package var catalog: Catalog
     package private(set) var settings: Settings
@@ -104,8 +107,14 @@ package struct Engine: Sendable {
     private func isGuarded(at fix: Fix, _ now: Date) -> Bool {
         guard let horizon = state.watchlist.armed.first(where: { $0.role == .horizon }) else { return false }
         guard fix.isFresh(at: now) else { return true }
-        if let pause = state.status.pause, pause.until.since(now) < Self.shortestRestSeconds { return false }
-        return horizon.circle.edgeDistance(from: fix.coordinate) < -tune("slcRoom", 300)
+        let isResting = state.watchlist.regions.count == 1
+        if isResting, let pause = state.status.pause, pause.until.since(now) < Planner.shortestRestSeconds { return false }
+        // The app is awake anyway, so a walker close to a place gets a second chance against a late or lost entry.
+        let isClose = state.watchlist.armed.contains {
+            $0.reportsEntry && $0.circle.edgeDistance(from: fix.coordinate) < Self.roughMeters
+        }
+        if isClose, state.course.travel != .inVehicle { return false }
+        return horizon.circle.edgeDistance(from: fix.coordinate) < -Self.roughMeters - 100
     }
 
     func rules(at now: Date) -> Rules {
@@ -123,10 +132,3 @@ package struct Engine: Sendable {
         return [.report(status)]
     }
 }
-
-let tuning: [String: Double] = Dictionary(
-    (ProcessInfo.processInfo.environment["TUNE"] ?? "").split(separator: ",").map {
-        let p = $0.split(separator: "=")
-        return (String(p[0]), Double(p[1]) ?? 0)
-    }) { $1 }
-func tune(_ name: String, _ value: Double) -> Double { tuning[name] ?? value }

@@ -30,6 +30,9 @@ package struct EngineState: Equatable, Sendable, Codable {
 
 /// Where the reader has been heading, from one check to the next.
 struct Course: Equatable, Sendable, Codable {
+    /// Less movement than this, beyond a fix's error, is staying put.
+    private static let idleMeters = 20.0
+
     private var anchor: Coordinate?
     private(set) var heading: Double?
     private(set) var idleChecks = 0
@@ -38,7 +41,7 @@ struct Course: Equatable, Sendable, Codable {
     mutating func advance(to fix: Fix, travel: Travel, isNewCheck: Bool) {
         self.travel = travel
         guard let anchor else { return self.anchor = fix.coordinate }
-        if anchor.distance(to: fix.coordinate) > tune("idleMeters", 20) + fix.accuracyMeters {
+        if anchor.distance(to: fix.coordinate) > Self.idleMeters + fix.accuracyMeters {
             (self.anchor, heading, idleChecks) = (fix.coordinate, anchor.bearing(to: fix.coordinate), 0)
         } else if isNewCheck {
             idleChecks = min(idleChecks + 1, 100)

@@ -31,6 +31,11 @@ package struct Trace: Equatable, Sendable {
         self.points = points
     }
 
+    /// Someone who stays at one point, which the caller has checked.
+    package init(stayingAt point: Point) {
+        points = [point]
+    }
+
     package var start: Date { points[0].time }
     package var end: Date { points[points.count - 1].time }
     package var seconds: TimeInterval { end.since(start) }

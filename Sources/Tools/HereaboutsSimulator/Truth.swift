@@ -48,7 +48,7 @@ package struct Truth: Sendable {
 
     /// A good alert comes on foot or still, within 50 m of a place that the path comes within 30 m of in the five
     /// minutes before or after.
-    func isGood(_ key: PlaceKey, at time: Date) -> Bool {
+    package func isGood(_ key: PlaceKey, at time: Date) -> Bool {
         let stretch = trace.stretch(at: time)
         guard !stretch.mode.isVehicle, !stretch.mode.isRiding,
             let match = catalog.nearest(to: stretch.coordinate(at: time), within: 50).first(where: { catalog.key(of: $0.item) == key })

@@ -28,7 +28,7 @@ struct Arrival: Equatable, Sendable, Codable {
     }
 
     /// A fix this far outside still counts as at the place: a phone's error, and the width of a street.
-    static let marginMeters = tune("margin", 27)
+    static let marginMeters = 25.0
     /// Leaving takes this much more, so that jitter on the edge is one stay.
     private static let leavingMeters = 40.0
     private static let leavingSeconds = 20.0

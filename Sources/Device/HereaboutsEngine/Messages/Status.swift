@@ -26,7 +26,7 @@ package struct Status: Equatable, Sendable, Codable {
     package var obstacles: [Obstacle] = []
     /// Places are too dense for the regions: one could be reached before the horizon wakes the app.
     package var isCrowded = false
-    /// Set while no story may be told, so that places are not watched.
+    /// Set if no story could be told at the last check.
     package var pause: Pause?
 
     package init() {}

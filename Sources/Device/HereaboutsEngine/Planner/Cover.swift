@@ -9,11 +9,18 @@ struct Cover {
         var isRegistered: Bool
     }
 
+    /// A region may fall this far short of a place that it stands for, which is less than the system's own error.
+    private static let slackMeters = 25.0
+    private static let largestRegionMeters = 10_000.0
+    /// With less room than this, the system may take the phone to be inside a new region, which then never reports.
+    private static let doubtfulRoomMeters = 20.0
+
     /// Six circles of 100 m overlap all the way round the phone.
     private static let wireCount = 6
-    /// A region may fall this far short of a place that it stands for.
-    private static let slackMeters = tune("slack", 20)
-    private static let largestRegionMeters = 10_000.0
+    /// Radians to either side of a place that are wired too, since streets do not run straight at it.
+    private static let wireSpread = 0.7
+    /// A registered wire this near to where one is wanted is left alone.
+    private static let wireToleranceMeters = 30.0
 
     /// Every place whose edge is nearer than this has a region.
     private(set) var reach = Double.infinity
@@ -25,16 +32,16 @@ struct Cover {
     private let clearance: Double
     private let armed: [Region]
     private let padding: Double
-    private let wiresNearPlaces: Bool
+    private let laysWires: Bool
     private var groups: [Group] = []
     private var wires: [Int] = []
 
     /// - Parameters:
     ///   - clearance: How far from the phone the edge of a new region must be.
     ///   - padding: How much wider than its places a region is, to make up for entries being reported late.
-    init(here: Coordinate, slots: Int, clearance: Double, armed: [Region], padding: Double, wiresNearPlaces: Bool) {
+    init(here: Coordinate, slots: Int, clearance: Double, armed: [Region], padding: Double, laysWires: Bool) {
         (self.here, self.slots, self.clearance, self.armed) = (here, slots, clearance, armed)
-        (self.padding, self.wiresNearPlaces) = (padding, wiresNearPlaces)
+        (self.padding, self.laysWires) = (padding, laysWires)
     }
 
     var wishes: [Planner.Wish] {
@@ -59,36 +66,44 @@ struct Cover {
         bounds.radiusMeters = max(bounds.radiusMeters, Region.leastRadiusMeters)
 
         let room = bounds.edgeDistance(from: here) - clearance
-        if wiresNearPlaces, (0..<tune("wireGap", 20)).contains(room) { addWires(towards: bounds) }
-        if groups.contains(where: { Self.covers($0.circle, bounds) }) { return true }
+        let isCovered = groups.contains { Self.covers($0.circle, bounds) }
         guard room >= 0, bounds.radiusMeters <= Self.largestRegionMeters else {
             stop(at: edgeDistance)
-            if gap < clearance + Planner.latenessMeters, wiresNearPlaces { addWires(towards: bounds) }
+            // A region that was registered from further off will still report, and may be about to.
+            if !isCovered, hasSlot, let kept = registered(for: bounds) { groups.append(Group(circle: kept, isRegistered: true)) }
+            if gap < clearance + Planner.latenessMeters { addWires(towards: bounds) }
             return true
         }
         var padded = bounds
-        padded.radiusMeters += min(padding, max(room - tune("padRoom", 25), 0))
-        if join(padded) { return true }
-        guard hasSlot else {
-            stop(at: edgeDistance)
-            isCrowded = gap < Region.leastRadiusMeters + Planner.latenessMeters
-            return false
+        padded.radiusMeters += min(padding, max(room - Self.doubtfulRoomMeters, 0))
+        if !isCovered, !join(padded) {
+            guard hasSlot else {
+                stop(at: edgeDistance)
+                isCrowded = isCrowded || gap < Region.leastRadiusMeters + Planner.latenessMeters
+                return false
+            }
+            let kept = registered(for: bounds)
+            groups.append(Group(circle: kept ?? padded, isRegistered: kept != nil))
         }
-        let registered = armed.first { region in
-            region.role == .place && Self.covers(region.circle, bounds) && region.circle.edgeDistance(from: here) > 0
-                && region.circle.radiusMeters <= widest(for: padded) + Self.slackMeters
-        }
-        groups.append(Group(circle: registered?.circle ?? padded, isRegistered: registered != nil))
+        if room < Self.doubtfulRoomMeters { addWires(towards: bounds) }
         return true
+    }
+
+    private func registered(for place: Circle) -> Circle? {
+        let widest = widest(for: place) + padding + Self.slackMeters
+        return armed.lazy.filter { $0.role == .place }.map(\.circle).first { circle in
+            Self.covers(circle, place) && circle.radiusMeters <= widest && circle.edgeDistance(from: here) > -Self.slackMeters
+        }
     }
 
     private static func covers(_ region: Circle, _ place: Circle) -> Bool {
         region.center.distance(to: place.center) + place.radiusMeters <= region.radiusMeters + slackMeters
     }
 
-    /// Far places can share a loose region, since entering it wakes the app to plan them one by one.
+    /// Far places can share a looser region, since entering it wakes the app to plan them one by one. Much looser
+    /// would catch passing traffic, and cost more wake-ups than the wider horizon saves.
     private func widest(for circle: Circle) -> Double {
-        circle.radiusMeters + tune("join", 15) + tune("joinShare", 0.15) * max(circle.edgeDistance(from: here), 0)
+        circle.radiusMeters + 15 + 0.04 * max(circle.edgeDistance(from: here), 0)
     }
 
     private mutating func join(_ circle: Circle) -> Bool {
@@ -105,9 +120,10 @@ struct Cover {
 
     /// Lays wires across every direction in which the place can be reached.
     private mutating func addWires(towards bounds: Circle) {
+        guard laysWires else { return }
         let (distance, bearing) = (here.distance(to: bounds.center), here.bearing(to: bounds.center))
         let radius = bounds.radiusMeters + Arrival.marginMeters
-        let spread = distance <= radius ? Double.pi : asin(radius / distance) + tune("spread", 0.2)
+        let spread = distance <= radius ? Double.pi : asin(radius / distance) + Self.wireSpread
         let turns = (0..<Self.wireCount).map { (wire: $0, turn: abs(remainder(Self.bearing(of: $0) - bearing, 2 * .pi))) }
         for (wire, turn) in turns.sorted(by: { $0.turn < $1.turn }) where turn <= spread && !wires.contains(wire) {
             if hasSlot { wires.append(wire) } else { isCrowded = true }
@@ -117,9 +133,8 @@ struct Cover {
     private static func bearing(of wire: Int) -> Double { 2 * .pi * Double(wire) / Double(wireCount) }
 
     private func wire(_ number: Int) -> Circle {
-        let radius = tune("wireRadius", 100)
-        let center = here.moved(meters: clearance + radius, bearing: Self.bearing(of: number))
-        let registered = armed.first { $0.role == .tripwire && $0.circle.center.distance(to: center) < tune("wireKeep", 30) }
-        return registered?.circle ?? Circle(center: center, radiusMeters: radius)
+        let center = here.moved(meters: clearance + Region.leastRadiusMeters, bearing: Self.bearing(of: number))
+        let registered = armed.first { $0.role == .tripwire && $0.circle.center.distance(to: center) < Self.wireToleranceMeters }
+        return registered?.circle ?? Circle(center: center, radiusMeters: Region.leastRadiusMeters)
     }
 }

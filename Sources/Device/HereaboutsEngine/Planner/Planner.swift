@@ -33,10 +33,16 @@ struct Planner {
     }
 
     /// How far past the horizon a walker is when its exit is reported: the system's cushion, then its delay.
-    static let latenessMeters = tune("late", 150)
-    private static let horizonMeters = tune("hmin", 25)...10_000.0
+    static let latenessMeters = 130.0
+    private static let horizonMeters = 25.0...10_000
     /// Bounds the work of one plan where most places cannot alert.
     private static let mostPlacesExamined = 1000
+    /// Metres a second above which nobody is about to get out, and a tripwire would only report the ride going on.
+    private static let cruisingSpeed = 10.0
+    /// Where the regions reach this far, they wake the app so seldom that resting would save next to nothing.
+    private static let sparseMeters = 700.0
+    /// A pause with less than this to run is not worth taking the regions down for.
+    static let shortestRestSeconds = 500.0
 
     let catalog: Catalog
     let budget: Int
@@ -46,54 +52,52 @@ struct Planner {
 
     private var here: Coordinate { situation.fix.coordinate }
     private var isRiding: Bool { situation.travel == .inVehicle || situation.travel == .cycling }
-    private var speed: Double { situation.fix.speed ?? (isRiding ? 8 : 1) }
+    private var isCruising: Bool { isRiding && situation.fix.speed ?? 0 > Self.cruisingSpeed }
 
     /// How far off an entry region's edge must be. The system's own position wanders by tens of metres, so a reader
     /// who stays put is given more room each time that this wakes the app for nothing.
     private var clearance: Double {
-        let base = isRiding ? tune("clearRide", 45) : tune("clearFoot", 50)
+        // One check without movement is a red light, and the reader may yet get out.
         let idle = Double(max(situation.idleChecks - (isRiding ? 1 : 0), 0))
-        return min(base + tune("backoff", 25) * idle, 160) + max(situation.fix.accuracyMeters - 30, 0) / 2
+        return min((isRiding ? 22 : 35) + 25 * idle, 160) + max(situation.fix.accuracyMeters - 30, 0) / 2
     }
 
-    func plan() -> Plan {
+    /// - Parameter pausedSeconds: How long it is until the policy lets a story be told.
+    func plan(pausedSeconds: TimeInterval) -> Plan {
         guard budget > 0 else { return Plan() }
-        var cover = cover(round: here)
+        var (cover, center) = (cover(round: here), here)
         let nearestEdge = cover.nearestEdge
-        var center = here
-        if isRiding, let heading = situation.heading, cover.reach > tune("leadMin", 450), cover.reach.isFinite {
-            // Regions behind a moving vehicle are wasted, so look ahead as far as still leaves it inside the horizon.
-            for share in [tune("lead", 0.8), tune("lead", 0.8) / 2] {
-                let lead = min(cover.reach - Self.latenessMeters, Self.horizonMeters.upperBound) * share
-                let focus = here.moved(meters: lead, bearing: heading)
-                let ahead = self.cover(round: focus)
-                guard ahead.reach - Self.latenessMeters > lead + 100 else { continue }
-                (cover, center) = (ahead, focus)
-                break
-            }
+        // Someone who has settled may stay until after the pause, so that their setting off must wake the app.
+        let hasSettled = situation.travel != .inVehicle && (situation.travel == .still || situation.idleChecks > 0)
+        if pausedSeconds > Self.shortestRestSeconds, !hasSettled, cover.reach < Self.sparseMeters {
+            return rest(forSeconds: pausedSeconds, nearestEdge: nearestEdge)
         }
+        if let ahead = lookAhead(from: cover) { (cover, center) = ahead }
         var radius = cover.reach - Self.latenessMeters
-        var wishes = cover.wishes
-        if isRiding, speed > tune("fast", 8), radius < tune("fastRadius", 200) {
-            // The horizon will be crossed within seconds anyway.
-            wishes = []
-        }
+        // At speed, a small horizon will be crossed within seconds anyway.
+        let wishes = isCruising && radius < 150 ? [] : cover.wishes
+        // For a walker close to a place, a tight horizon makes up for an entry that is lost.
+        if !isRiding, situation.idleChecks == 0, nearestEdge < 200 { radius = min(radius, nearestEdge - 100) }
         if situation.isWaitingHere { (center, radius) = (here, 0) }
-        let horizon = horizon(center: center, radius: radius)
-        return Plan(wishes: [horizon] + wishes, isCrowded: cover.isCrowded, nearestEdge: nearestEdge)
+        return Plan(wishes: [horizon(center: center, radius: radius)] + wishes, isCrowded: cover.isCrowded, nearestEdge: nearestEdge)
     }
 
-    /// The plan while no story may be told: a horizon alone, to be woken about when that ends.
-    func rest(forSeconds seconds: TimeInterval) -> Plan {
-        guard budget > 0 else { return Plan() }
-        var examined = 0
-        let nearest = catalog.nearest(to: here).first { match in
-            examined += 1
-            return examined > Self.mostPlacesExamined || isWorthWatching(match.item)
+    /// Regions behind a moving vehicle are wasted, so this plans from as far ahead as leaves it inside the horizon.
+    private func lookAhead(from cover: Cover) -> (Cover, Coordinate)? {
+        guard isRiding, let heading = situation.heading, cover.reach > 450, cover.reach.isFinite else { return nil }
+        for share in [0.8, 0.4] {
+            let lead = min(cover.reach - Self.latenessMeters, Self.horizonMeters.upperBound) * share
+            let focus = here.moved(meters: lead, bearing: heading)
+            let ahead = self.cover(round: focus)
+            if ahead.reach - Self.latenessMeters > lead + 100 { return (ahead, focus) }
         }
-        // Someone who is still may stay until after the pause, so that their setting off must wake the app.
-        let pace = situation.travel == .still || situation.idleChecks > 0 ? 0 : isRiding ? tune("paceRide", 3) : tune("paceFoot", 0.8)
-        let radius = max((nearest?.edgeDistance ?? .infinity) - Self.latenessMeters, min(pace * seconds, 5000))
+        return nil
+    }
+
+    /// The plan while no story may be told: a horizon alone, which a slow journey crosses before the pause ends.
+    private func rest(forSeconds seconds: TimeInterval, nearestEdge: Double) -> Plan {
+        let pace = situation.idleChecks > 0 ? 0 : isRiding ? 2 : 0.5
+        let radius = max(min(nearestEdge, Self.sparseMeters) - Self.latenessMeters, min(pace * seconds, 5000))
         return Plan(wishes: [horizon(center: here, radius: radius)])
     }
 
@@ -112,13 +116,13 @@ struct Planner {
     private func cover(round focus: Coordinate) -> Cover {
         var cover = Cover(
             here: here, slots: budget - 1, clearance: clearance, armed: armed,
-            padding: isRiding ? tune("padRide", 15) : tune("padFoot", 25),
-            wiresNearPlaces: !isRiding || speed <= tune("wireSpeed", 7))
+            padding: isRiding ? 10 : 35, laysWires: !isCruising)
         for (examined, match) in catalog.nearest(to: focus).enumerated() {
             guard examined < Self.mostPlacesExamined, match.edgeDistance < Self.horizonMeters.upperBound + 1000 else {
                 cover.stop(at: match.edgeDistance)
                 break
             }
+            // Places a little past a short reach still get regions, since an exit is reported so late.
             if match.edgeDistance > max(cover.reach, 400) { break }
             guard isWorthWatching(match.item) else { continue }
             guard cover.add(catalog.area(of: match.item), edgeDistance: match.edgeDistance) else { break }

@@ -22,6 +22,8 @@ struct ActivityLog: Equatable, Sendable, Codable {
         var isSure = false
 
         var seconds: TimeInterval { end.since(start) }
+        /// Trams and buses jolt a phone into short spells of walking, mostly at medium confidence.
+        var isPlainWalking: Bool { kind.isOnFoot && seconds >= (isSure ? 10 : 20) }
     }
 
     private static let mostReadings = 200

@@ -22,11 +22,19 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         var anchor: Fix
     }
 
-    /// Metres a second, allowing for a fix's noise: a brisk walk, a walk that Core Motion vouches for, and a run.
+    // Metres a second, allowing for a fix's noise.
+    private static let stillSpeed = 0.9
     private static let walkingSpeed = 2.5
-    private static let steppingSpeed = tune("stepping", 3.2)
+    /// A walk that Core Motion vouches for may be faster, though past `briskSpeed` it needs a second fix.
+    private static let steppingSpeed = 3.2
+    private static let briskSpeed = 2.8
     private static let runningSpeed = 6.5
     private static let cyclingSpeed = 12.0
+    /// With no motion and no recent ride, this long at walking pace is walking.
+    static let calmSeconds = 12.0
+    /// About how long Core Motion takes to notice that walking has begun or ended.
+    private static let recentSeconds = 8.0
+    private static let settlingSeconds = 60.0
     /// After a ride, only plain walking permits an alert for this long.
     private static let afterRideSeconds = 120.0
     /// Standing in one spot for this long, with no sign of a vehicle, is no red light.
@@ -60,60 +68,63 @@ struct TravelEstimator: Equatable, Sendable, Codable {
     mutating func assess(_ fix: Fix, after previous: Fix?, at now: Date) -> Travel {
         let spans = log.spans(until: now)
         defer { log.forget(before: fix.time - Self.overlapSeconds) }
+        // A few steps that are already over may be a jolt, or a move to the door of a bus.
         let steps = spans.last { $0.kind.isOnFoot && ($0.end == now || $0.seconds >= 5) }
+        let recentSteps = steps.flatMap { now.since($0.end) <= Self.recentSeconds ? $0.kind : nil }
+        let earlierSpeed = previous.flatMap { fix.time.since($0.time) <= 20 ? $0.speed : nil }
         if let steps { lastStep = max(lastStep ?? steps.end, steps.end) }
+
         for span in spans where span.kind == .driving || span.kind == .pedalling {
             noteRide(at: span.end, isCycle: span.kind == .pedalling)
         }
         if let previous { explainGround(from: previous, to: fix, spans, now) }
-
-        let current = spans.last?.kind ?? .unknown
-        let recentSteps = steps.flatMap { now.since($0.end) <= tune("recentSteps", 15) ? $0 : nil }
-        let limit =
-            recentSteps.map { $0.kind == .running ? Self.runningSpeed : Self.steppingSpeed } ?? Self.walkingSpeed
-        let earlier = previous.flatMap { fix.time.since($0.time) <= 20 ? $0.speed : nil }
-        let isBrisk = earlier.map { min($0, fix.speed ?? 0) > tune("brisk", 9) * limit / Self.steppingSpeed } ?? false
-        if let speed = fix.speed, speed > limit || isBrisk {
+        if let speed = fix.speed, Self.isTooFast(speed, after: earlierSpeed, for: recentSteps) {
             noteRide(at: now, isCycle: speed < Self.cyclingSpeed && seemsToCycle(stepping: recentSteps != nil, at: now))
+        }
+        if let ride, let steps, steps.end.since(ride.time) >= Self.recentSeconds, steps.isPlainWalking {
+            self.ride?.isOver = true
         }
         updateCalm(with: fix, after: previous)
 
+        let (current, speed) = (spans.last?.kind ?? .unknown, fix.speed ?? 0)
         let sinceRide = ride.map { now.since($0.time) } ?? .infinity
-        let riding: Travel = ride?.isCycle == true ? .cycling : .inVehicle
-        if sinceRide <= 0 { return riding }
-        if let ride, let steps, steps.end.since(ride.time) >= tune("walked", 8), steps.seconds >= (steps.isSure ? tune("walkedSpan", 8) : tune("walkedUnsure", 20)) { self.ride?.isOver = true }
-        let hasWalkedSinceRide = ride?.isOver ?? true
-        if recentSteps?.kind == .stepping, fix.speed ?? 0 > tune("doubtful", 2.5), earlier == nil { return .unsure }
-        if recentSteps != nil, hasWalkedSinceRide, current.isOnFoot || sinceRide >= Self.afterRideSeconds && fix.speed ?? 0 <= tune("recentSpeed", 9) {
-            return .onFoot
+        if let ride, !ride.isOver {
+            return judgeBySpeed(fix, current: current, sinceRide: sinceRide) ?? (ride.isCycle ? .cycling : .inVehicle)
         }
-        if sinceRide < Self.afterRideSeconds { return hasWalkedSinceRide ? .unsure : riding }
-        let hasDrifted = lastDrift.map { $0 >= lastStep ?? .distantPast } ?? false
-        let hasRested = current == .resting && spans.last?.seconds ?? 0 >= tune("rested", 60)
-        let hasStayed = calm.map { fix.time.since($0.anchor.time) >= tune("stayGap", 60) } ?? false
-        if hasWalkedSinceRide, !hasDrifted, current != .unknown, current == .resting || lastStep != nil,
-            fix.speed ?? 0 <= tune("still", 0.8), hasRested || hasStayed || previous == nil && current == .resting
-        {
-            return .still
-        }
-        return judgeBySpeed(fix, current: current, sinceRide: sinceRide) ?? (hasWalkedSinceRide ? .unsure : riding)
+        if current.isOnFoot { return current == .stepping && speed > Self.briskSpeed && earlierSpeed == nil ? .unsure : .onFoot }
+        guard sinceRide >= Self.afterRideSeconds else { return .unsure }
+        if recentSteps != nil, speed <= 1.6 { return .onFoot }
+        if speed <= Self.stillSpeed, seemsStill(fix, spans.last, isFirst: previous == nil) { return .still }
+        return judgeBySpeed(fix, current: current, sinceRide: sinceRide) ?? .unsure
+    }
+
+    /// Noise seldom makes two fixes in a row brisk, so a pair is held to a lower limit than one.
+    private static func isTooFast(_ speed: Double, after earlier: Double?, for steps: ActivityLog.Kind?) -> Bool {
+        let limit = steps == nil ? walkingSpeed : steps == .running ? runningSpeed : steppingSpeed
+        return speed > limit || min(speed, earlier ?? 0) > 0.8 * limit && steps != nil
+    }
+
+    /// Someone who has just stopped walking may have boarded a bus that has yet to leave, so stillness must last.
+    private func seemsStill(_ fix: Fix, _ span: ActivityLog.Span?, isFirst: Bool) -> Bool {
+        guard let span, span.kind != .unknown, lastDrift.map({ $0 < lastStep ?? .distantPast }) ?? true else { return false }
+        let hasStayed = calm.map { fix.time.since($0.anchor.time) >= Self.settlingSeconds } ?? false
+        guard span.kind == .resting else { return hasStayed && lastStep != nil }
+        return hasStayed || span.seconds >= Self.settlingSeconds || isFirst
     }
 
     /// For when Core Motion does not vouch for walking: it is denied or unknown, or the reader uses a wheelchair.
-    private mutating func judgeBySpeed(_ fix: Fix, current: ActivityLog.Kind, sinceRide: TimeInterval) -> Travel? {
-        guard let calm else { return nil }
-        let rodeLately = sinceRide < 600
+    private func judgeBySpeed(_ fix: Fix, current: ActivityLog.Kind, sinceRide: TimeInterval) -> Travel? {
+        guard let calm, sinceRide >= Self.afterRideSeconds else { return nil }
         let (seconds, meters) = (fix.time.since(calm.first.time), fix.coordinate.distance(to: calm.first.coordinate))
-        // A tram creeping along reads as unclassified, so that reading must last longer than no reading at all.
-        let needed = rodeLately || current != .unknown ? Self.afterRideSeconds : 12
-        let isHeard = current != .unknown && lastStep.map { fix.time.since($0) < tune("heard", 10800) } ?? false
-        if current != .resting, !isHeard, seconds >= needed, fix.speed ?? 0 >= 0.5, meters >= min(0.5 * seconds, 40) {
+        // If Core Motion has heard this reader's steps today and hears none now, slow progress is a tram in traffic.
+        let wouldHearSteps = current != .unknown && lastStep.map { fix.time.since($0) < 3 * 3600 } ?? false
+        let needed = sinceRide < 600 || current != .unknown ? Self.afterRideSeconds : Self.calmSeconds
+        if current != .resting, !wouldHearSteps, seconds >= needed, fix.speed ?? 0 >= 0.5, meters >= min(0.5 * seconds, 40) {
             return .onFoot
         }
         let anchored = fix.time.since(calm.anchor.time)
-        guard anchored >= (ride == nil ? Self.afterRideSeconds : Self.parkedSeconds), sinceRide >= Self.parkedSeconds
-        else { return nil }
-        return .still
+        let hasParked = anchored >= (ride == nil ? Self.afterRideSeconds : Self.parkedSeconds) && sinceRide >= Self.parkedSeconds
+        return hasParked ? .still : nil
     }
 
     private mutating func noteRide(at time: Date, isCycle: Bool) {
@@ -132,10 +143,10 @@ struct TravelEstimator: Equatable, Sendable, Codable {
             ActivityLog.Span(kind: $0.kind, start: max($0.start, previous.time), end: $0.end)
         }
         let walkable = between.reduce(0) {
-            $0 + $1.seconds * ($1.kind == .running ? Self.runningSpeed : $1.kind == .stepping ? tune("walkable", 2.8) : 0)
+            $0 + $1.seconds * ($1.kind == .running ? Self.runningSpeed : $1.kind == .stepping ? Self.briskSpeed : 0)
         }
         let unexplained = fix.leastDistance(to: previous) - walkable
-        guard unexplained > tune("unexpl", 40), !between.contains(where: { $0.kind == .driving || $0.kind == .pedalling }) else {
+        guard unexplained > 20, !between.contains(where: { $0.kind == .driving || $0.kind == .pedalling }) else {
             return
         }
         let seconds = now.since(previous.time)

@@ -1,0 +1,37 @@
+PREFIX ?= /usr/local
+SWIFT_FLAGS ?=
+SWIFT_FILES = Package.swift Sources Tests Benchmarks
+LINTERS = PATH="$(CURDIR)/.tools/bin:$$PATH"
+
+.PHONY: build demo test bench lint format install clean
+
+build:
+	swift build -c release --product hereabouts $(SWIFT_FLAGS)
+
+demo: build
+	.build/release/hereabouts demo
+
+test:
+	scripts/setup
+	swift test $(SWIFT_FLAGS)
+
+# DAYS is a folder of recorded days: see docs/benchmarks.md. Without it the days are invented.
+bench:
+	swift run -c release $(SWIFT_FLAGS) HereaboutsBench $(if $(DAYS),"$(DAYS)")
+
+lint:
+	scripts/setup lint
+	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	$(LINTERS) shellcheck .ci/run scripts/*
+	$(LINTERS) eslint Sources
+	$(LINTERS) tsc --project jsconfig.json
+
+format:
+	swift format --in-place --recursive --parallel $(SWIFT_FILES)
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 .build/release/hereabouts "$(DESTDIR)$(PREFIX)/bin"
+
+clean:
+	rm -rf .build .tools hereabouts-demo.html

@@ -1,7 +1,7 @@
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
 SWIFT_FILES = Package.swift Sources Tests Benchmarks
-LINTERS = PATH="$(CURDIR)/.tools/bin:$$PATH"
+LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
 .PHONY: build demo test bench lint format install clean
 

@@ -29,7 +29,14 @@ let package = Package(
         module("Tools", "Assets", excluding: ["report"]),
         module("Tools", "Formats", imports: ["Geo", "Model"]),
         module("Tools", "Simulator", imports: device + ["Assets"]),
-        .executableTarget(name: "HereaboutsCLI", dependencies: dependencies(device + tools), path: "Sources/Tools/HereaboutsCLI"),
-        .executableTarget(name: "HereaboutsBench", dependencies: dependencies(device + tools), path: "Benchmarks/HereaboutsBench"),
+        .executableTarget(
+            name: "HereaboutsCLI", dependencies: dependencies(device + tools), path: "Sources/Tools/HereaboutsCLI"),
+        .target(name: "HereaboutsHeap", path: "Benchmarks/HereaboutsHeap"),
+        .executableTarget(
+            name: "HereaboutsBench", dependencies: dependencies(device + tools + ["Heap"]),
+            path: "Benchmarks/HereaboutsBench"),
+        .testTarget(
+            name: "HereaboutsTests", dependencies: dependencies(device + tools + ["CLI"]), path: "Tests",
+            exclude: ["Fixtures"]),
     ]
 )

@@ -17,7 +17,7 @@ extension Engine {
             if check.isAwaitingActivities { effects.append(.recallActivities(since: state.judge.recallStart(at: now))) }
         }
         check.entered += regions
-        check.roughFix = fix ?? check.roughFix
+        if let fix, fix.isValid { check.roughFix = fix }
         // An event late in a check brings a little more time with it.
         check.deadline = max(check.deadline, now + 2 * Check.fixSeconds)
         state.check = check
@@ -40,7 +40,8 @@ extension Engine {
 
     mutating func located(_ fix: Fix, at now: Date) -> [Effect] {
         guard state.conditions.canLocate else { return [] }
-        if state.check?.isAwaitingActivities == true {
+        // An invalid fix is never kept, since a NaN would make the state impossible to save.
+        if state.check?.isAwaitingActivities == true, fix.isValid {
             state.check?.parkedFix = fix
             return [.setTimer(now + Check.recallSeconds)]
         }
@@ -125,7 +126,9 @@ extension Engine {
         return regions.flatMap { region in
             catalog.nearest(to: region.circle.center, within: region.circle.radiusMeters).compactMap { match in
                 let key = catalog.key(of: match.item)
-                guard region.circle.edgeDistance(from: catalog.bounds(of: match.item).center) < -Region.leastRadiusMeters / 2,
+                guard
+                    region.circle.edgeDistance(from: catalog.bounds(of: match.item).center) < -Region.leastRadiusMeters
+                        / 2,
                     rules.standing(of: match.item, in: state.judge.ledger) == .open, decided.insert(key).inserted
                 else { return nil }
                 return .decide(Decision(.dropped, key, because: reason, at: now))

@@ -106,9 +106,11 @@ package struct Engine: Sendable {
     /// Whether the regions have this position in hand, so that a significant change is not worth a fix.
     private func isGuarded(at fix: Fix, _ now: Date) -> Bool {
         guard let horizon = state.watchlist.armed.first(where: { $0.role == .horizon }) else { return false }
-        guard fix.isFresh(at: now) else { return true }
+        guard fix.isFresh(at: now), now.since(state.judge.screen.last?.time ?? .distantPast) >= 40 else { return true }
         let isResting = state.watchlist.regions.count == 1
-        if isResting, let pause = state.status.pause, pause.until.since(now) < Planner.shortestRestSeconds { return false }
+        if isResting, let pause = state.status.pause, pause.until.since(now) < Planner.shortestRestSeconds {
+            return false
+        }
         // The app is awake anyway, so a walker close to a place gets a second chance against a late or lost entry.
         let isClose = state.watchlist.armed.contains {
             $0.reportsEntry && $0.circle.edgeDistance(from: fix.coordinate) < Self.roughMeters

@@ -40,7 +40,10 @@ struct Course: Equatable, Sendable, Codable {
 
     mutating func advance(to fix: Fix, travel: Travel, isNewCheck: Bool) {
         self.travel = travel
-        guard let anchor else { return self.anchor = fix.coordinate }
+        guard let anchor else {
+            self.anchor = fix.coordinate
+            return
+        }
         if anchor.distance(to: fix.coordinate) > Self.idleMeters + fix.accuracyMeters {
             (self.anchor, heading, idleChecks) = (fix.coordinate, anchor.bearing(to: fix.coordinate), 0)
         } else if isNewCheck {

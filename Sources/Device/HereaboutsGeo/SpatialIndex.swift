@@ -135,7 +135,8 @@ extension SpatialIndex {
         }
 
         private mutating func enqueue(node: Int) {
-            enqueue(.open(node: node), at: index.nodes[node].box.distance(from: vector) - index.nodes[node].largestRadius)
+            enqueue(
+                .open(node: node), at: index.nodes[node].box.distance(from: vector) - index.nodes[node].largestRadius)
         }
 
         private mutating func enqueue(_ step: Step, at distance: Double) {

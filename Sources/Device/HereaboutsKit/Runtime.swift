@@ -149,10 +149,16 @@ package final class Runtime {
             ports.background.setBackgroundTime(held: false)
         case .requestFix: ports.location.requestFix()
         case .recallActivities(let start):
-            if ports.motion.hasMotion { ports.motion.recallActivities(since: start) } else { receive(.activitiesRecalled([])) }
+            if ports.motion.hasMotion {
+                ports.motion.recallActivities(since: start)
+            } else {
+                receive(.activitiesRecalled([]))
+            }
         case .setTimer(let time): ports.clock.setTimer(time)
         case .decide(let decision) where decision.outcome == .alerted:
-            if let alert = library.alert(for: decision.key, isSilent: decision.isSilent) { ports.notifications.post(alert) }
+            if let alert = library.alert(for: decision.key, isSilent: decision.isSilent) {
+                ports.notifications.post(alert)
+            }
         case .decide, .arrive, .leave, .report: break
         }
     }

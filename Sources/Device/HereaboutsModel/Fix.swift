@@ -18,6 +18,7 @@ package struct Fix: Hashable, Sendable, Codable {
 
     package var isValid: Bool {
         coordinate.isValid && time.isOnCalendar && accuracyMeters >= 0 && accuracyMeters.isFinite
+            && (0...1e4).contains(speed ?? 0)
     }
 
     /// Metres between two fixes that their errors cannot explain.

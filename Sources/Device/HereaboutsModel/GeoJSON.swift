@@ -18,7 +18,8 @@ package enum GeoJSON {
                 let geometry = feature["geometry"] ?? feature
                 let areas = try areas(of: geometry, fields)
                 if areas.isEmpty {
-                    warnings.append(InputError(file: file, row: line, "\(name) was left out: it has no point or polygon"))
+                    warnings.append(
+                        InputError(file: file, row: line, "\(name) was left out: it has no point or polygon"))
                 }
                 for (part, area) in areas.enumerated() {
                     var fields = fields

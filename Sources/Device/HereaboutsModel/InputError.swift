@@ -70,7 +70,8 @@ extension StringProtocol {
     package var trimmed: String {
         // Most cells have none, and Foundation's trimming is slow.
         let text = String(self)
-        if let first = text.utf8.first, let last = text.utf8.last, (33...126).contains(first), (33...126).contains(last) {
+        if let first = text.utf8.first, let last = text.utf8.last, (33...126).contains(first), (33...126).contains(last)
+        {
             return text
         }
         return isEmpty ? "" : trimmingCharacters(in: .whitespacesAndNewlines)

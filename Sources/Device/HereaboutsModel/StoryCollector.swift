@@ -99,7 +99,9 @@ package struct StoryCollector {
         }
         let schedule = Schedule(
             start: try date(.start, fields, zone), end: try date(.end, fields, zone), hours: hours, timeZone: zone)
-        if let start = schedule.start, let end = schedule.end, end <= start { throw FieldError("end is not after start") }
+        if let start = schedule.start, let end = schedule.end, end <= start {
+            throw FieldError("end is not after start")
+        }
         let priority = try fields[.priority].map { text in
             guard let priority = Int(exactly: try Numeral.amount(text, named: "priority")) else {
                 throw FieldError("priority \(text.quoted) is not a whole number")

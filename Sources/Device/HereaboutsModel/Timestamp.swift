@@ -42,7 +42,9 @@ extension Date {
     package var iso8601: String {
         let milliseconds = (clampedToCalendar.timeIntervalSince1970 * 1000).rounded()
         let seconds = (milliseconds / 1000).rounded(.down)
-        let (whole, fraction) = (Date(timeIntervalSince1970: seconds).formatted(.iso8601), milliseconds - seconds * 1000)
+        let (whole, fraction) = (
+            Date(timeIntervalSince1970: seconds).formatted(.iso8601), milliseconds - seconds * 1000
+        )
         return fraction == 0 ? whole : whole.dropLast() + "." + String(1000 + Int(fraction)).dropFirst() + "Z"
     }
 }

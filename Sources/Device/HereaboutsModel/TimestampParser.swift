@@ -52,8 +52,9 @@ package struct TimestampParser: Sendable {
         return (1e11..<1e13).contains(number) ? Timestamp(Date(timeIntervalSince1970: number / 1000)) : nil
     }
 
-    private func calendarDay(_ tokens: [Token], in text: String) throws(FieldError) -> (year: Int, month: Int, day: Int)?
-    {
+    private func calendarDay(_ tokens: [Token], in text: String) throws(FieldError) -> (
+        year: Int, month: Int, day: Int
+    )? {
         var named: Int?
         for case .word(let word) in tokens where !Self.fillers.contains(word) {
             if Self.weekdays.contains(String(word.prefix(3))) { continue }
@@ -102,7 +103,9 @@ package struct TimestampParser: Sendable {
             (hour, rest) = (hour % 12 + (word == "pm" ? 12 : 0), rest.dropFirst())
         }
         var offset: Int?
-        if case .word(let word) = rest.first, ["z", "utc", "gmt"].contains(word) { (offset, rest) = (0, rest.dropFirst()) }
+        if case .word(let word) = rest.first, ["z", "utc", "gmt"].contains(word) {
+            (offset, rest) = (0, rest.dropFirst())
+        }
         let sign = rest.first == .mark("-") ? -1 : 1
         if let written = take(after: "+-") {
             guard written.digits <= 4 else { return nil }
@@ -118,7 +121,8 @@ package struct TimestampParser: Sendable {
 
     /// Turns the 143000 of 20260516T143000Z into 14:30:00.
     private static func expandCompactClock(in tokens: inout [Token]) {
-        guard let t = tokens.firstIndex(of: .word("t")), t + 1 < tokens.count, case .number(let value, 6) = tokens[t + 1]
+        guard let t = tokens.firstIndex(of: .word("t")), t + 1 < tokens.count,
+            case .number(let value, 6) = tokens[t + 1]
         else { return }
         let parts = [value / 10_000, value / 100 % 100, value % 100].map { [Token.number($0, digits: 2)] }
         tokens.replaceSubrange((t + 1)...(t + 1), with: Array(parts.joined(separator: [.mark(":")])))

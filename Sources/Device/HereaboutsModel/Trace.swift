@@ -52,7 +52,9 @@ package struct Trace: Equatable, Sendable {
     package func filledIn(everySeconds seconds: TimeInterval) -> Trace {
         let filled = zip(points, points.dropFirst()).flatMap { first, second in
             let stretch = Stretch(from: first, to: second)
-            let times = stride(from: seconds, to: second.time.since(first.time) - 1, by: seconds).map { first.time + $0 }
+            let times = stride(from: seconds, to: second.time.since(first.time) - 1, by: seconds).map {
+                first.time + $0
+            }
             return [first] + times.map { Point(time: $0, coordinate: stretch.coordinate(at: $0), mode: first.mode) }
         }
         return Trace(filled + points.suffix(1)) ?? self

@@ -24,19 +24,24 @@ struct ActivityModel {
     }
 
     private mutating func add(_ mode: Trace.Mode, during leg: Range<Date>, of trace: Trace) {
-        let delay = mode.isVehicle || mode.isRiding ? profile.secondsToRecognizeDriving : profile.secondsToRecognizeWalking
+        let delay =
+            mode.isVehicle || mode.isRiding ? profile.secondsToRecognizeDriving : profile.secondsToRecognizeWalking
         let recognized = leg.lowerBound + delay
         // The old reading lingers for as long as it takes to notice any change, and then no call is made.
         let noticed = readings.isEmpty ? leg.lowerBound : leg.lowerBound + profile.secondsToRecognizeWalking
         if noticed < min(recognized, leg.upperBound) { append([], at: noticed) }
         guard recognized < leg.upperBound else { return }
         guard mode.isVehicle else {
-            return append(mode == .still ? .stationary : mode == .run ? .running : mode == .walk ? .walking : .cycling, at: recognized)
+            return append(
+                mode == .still ? .stationary : mode == .run ? .running : mode == .walk ? .walking : .cycling,
+                at: recognized)
         }
         var (time, spellEnd, isFlagged) = (recognized, recognized, true)
         while time < leg.upperBound {
             if time >= spellEnd {
-                (spellEnd, isFlagged) = (time + dice.uniform(Self.spellSeconds), !dice.chance(profile.unflaggedDriveShare))
+                (spellEnd, isFlagged) = (
+                    time + dice.uniform(Self.spellSeconds), !dice.chance(profile.unflaggedDriveShare)
+                )
             }
             let stopped: Activity.Flags = trace.stretch(at: time).speed < 0.5 ? .stationary : []
             append(stopped.union(isFlagged ? .automotive : []), at: time)

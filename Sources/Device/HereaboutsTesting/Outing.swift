@@ -20,7 +20,8 @@ package struct Outing: Sendable {
     package func go(_ mode: Trace.Mode, east: Double = 0, north: Double = 0, speed: Double? = nil) -> Outing {
         let usual = mode == .walk ? 1.4 : mode == .run ? 3.2 : mode.isRiding ? 5.5 : 12
         let target = origin.moved(north: north, east: east)
-        return extended(by: mode, to: target, seconds: trace.coordinate(at: trace.end).distance(to: target) / (speed ?? usual))
+        return extended(
+            by: mode, to: target, seconds: trace.coordinate(at: trace.end).distance(to: target) / (speed ?? usual))
     }
 
     /// Stays put. A mode such as `car` makes it a red light.

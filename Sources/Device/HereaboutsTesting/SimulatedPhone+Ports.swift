@@ -86,7 +86,8 @@ extension SimulatedPhone {
     /// Starts standard location updates: a GPS fix each second, or else updates so rough that they only keep the app
     /// awake. `asIfInForeground` grants what trackers get by starting in the foreground and never stopping.
     package func startUpdates(usingGPS: Bool, asIfInForeground: Bool = false) {
-        let isAfterChange = profile.persistence == .afterSignificantChange && process?.wasWokenBySignificantChange == true
+        let isAfterChange =
+            profile.persistence == .afterSignificantChange && process?.wasWokenBySignificantChange == true
         if asIfInForeground || foregroundUntil != nil || profile.persistence == .always || isAfterChange {
             process?.updatesPersist = true
         }

@@ -215,7 +215,8 @@ package final class SimulatedPhone {
         let isBusy =
             process.holdsBackgroundTime || process.isUpdating || process.timer != nil || receiver.isOn
             || !process.replies.isEmpty
-        let limit = max(process.allowedUntil, process.holdsBackgroundTime ? process.wokeAt + profile.awakeSecondsWithTask : 0)
+        let limit = max(
+            process.allowedUntil, process.holdsBackgroundTime ? process.wokeAt + profile.awakeSecondsWithTask : 0)
         if isBusy, foregroundUntil != nil || process.updatesPersist || second < limit {
             usage.awakeSeconds += 1
             usage.gpsSeconds += receiver.isOn ? 1 : 0
@@ -239,7 +240,9 @@ package final class SimulatedPhone {
             let current = activities.partitionPoint { $0.start > now } - 1
             if current != process.lastActivity {
                 self.process?.lastActivity = current
-                deliver(.activityChanged(current >= 0 ? activities[current] : Activity(start: trace.start, flags: .unknown)))
+                deliver(
+                    .activityChanged(current >= 0 ? activities[current] : Activity(start: trace.start, flags: .unknown))
+                )
                 return true
             }
         }
@@ -247,7 +250,11 @@ package final class SimulatedPhone {
             self.process?.replies.remove(at: index)
             process.replies[index].deliver()
         } else if let result = receiver.result(at: second, time: now, on: stretch) {
-            if case .located(let fix) = result, mayLocate { deliver(.located(blurred(fix))) } else { deliver(.locationFailed) }
+            if case .located(let fix) = result, mayLocate {
+                deliver(.located(blurred(fix)))
+            } else {
+                deliver(.locationFailed)
+            }
         } else if let timer = process.timer, timer <= second {
             self.process?.timer = nil
             deliver(.timerFired)

@@ -18,7 +18,8 @@ struct SignificantChanges {
 
     mutating func advance(to now: Int, truth: UnitVector, time: Date) -> Fix? {
         if let last {
-            guard now - last.second >= profile.significantSeconds, truth.squaredChord(to: last.position) >= last.nextChord
+            guard now - last.second >= profile.significantSeconds,
+                truth.squaredChord(to: last.position) >= last.nextChord
             else { return nil }
         }
         let sigma = profile.significantErrorMeters

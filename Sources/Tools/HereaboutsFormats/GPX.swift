@@ -25,7 +25,9 @@ final class GPX: NSObject, XMLParserDelegate {
 
     static func rows(in file: TextFile) throws(InputError) -> [TraceFile.Row] {
         // GPX has no use for entities, and a few nested ones can expand to gigabytes.
-        guard file.text.range(of: "<!ENTITY") == nil else { throw file.error("it declares XML entities, which are not read") }
+        guard file.text.range(of: "<!ENTITY") == nil else {
+            throw file.error("it declares XML entities, which are not read")
+        }
         let (reader, parser) = (GPX(file: file), XMLParser(data: Data(withoutDeclaration(file.text).utf8)))
         parser.delegate = reader
         let isWellFormed = parser.parse()
@@ -52,13 +54,17 @@ final class GPX: NSObject, XMLParserDelegate {
         let name = (element.split(separator: ":").last ?? "").lowercased()
         (path, text) = (path + [name], "")
         do {
-            guard path[0] == "gpx" else { throw FieldError("this is XML but not GPX: it starts with <\(name.prefix(40))>") }
+            guard path[0] == "gpx" else {
+                throw FieldError("this is XML but not GPX: it starts with <\(name.prefix(40))>")
+            }
             guard path.count <= Self.deepestNesting else {
                 throw FieldError("the XML is nested more than \(Self.deepestNesting) deep")
             }
             if name == "trk" { trackMode = nil }
             guard Self.pointElements.contains(name) else { return }
-            let value = { (key: String) in (attributes[key] ?? attributes.first { $0.key.lowercased() == key }?.value)?.trimmed }
+            let value = { (key: String) in
+                (attributes[key] ?? attributes.first { $0.key.lowercased() == key }?.value)?.trimmed
+            }
             guard let latitude = value("lat"), let longitude = value("lon") else {
                 throw FieldError("<\(name)> needs both lat and lon")
             }
@@ -82,7 +88,10 @@ final class GPX: NSObject, XMLParserDelegate {
 
     func parser(_ parser: XMLParser, didEndElement element: String, namespaceURI: String?, qualifiedName: String?) {
         guard let name = path.popLast() else { return }
-        guard let parent = path.last else { return isComplete = true }
+        guard let parent = path.last else {
+            isComplete = true
+            return
+        }
         if name == "type", parent == "trk" { trackMode = Trace.Mode(name: text) }
         if name == "time", !text.trimmed.isEmpty, let count = points[parent]?.count {
             points[parent]?[count - 1].time = text.trimmed

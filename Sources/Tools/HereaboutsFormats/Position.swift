@@ -12,7 +12,8 @@ extension Coordinate {
         try validate()
     }
 
-    private static func degrees(_ text: String?, named name: String, compass: (Character, Character)) throws -> Double? {
+    private static func degrees(_ text: String?, named name: String, compass: (Character, Character)) throws -> Double?
+    {
         guard let text else { return nil }
         guard let degrees = Numeral.degrees(text, compass: compass) else {
             if ["na", "n/a", "#n/a", "null", "none", "-"].contains(text.lowercased()) { return nil }
@@ -28,7 +29,11 @@ extension TextFile {
         guard let first = rows.first else { return [] }
         let others = rows.dropFirst().prefix(5).map(String.init).joined(separator: ", ")
         let more = rows.count > 6 ? " and \(rows.count - 6) more" : ""
-        return [error(row: first, message + (rows.count > 1 ? " (also row\(rows.count > 2 ? "s" : "") \(others)\(more))" : ""))]
+        return [
+            error(
+                row: first, message + (rows.count > 1 ? " (also row\(rows.count > 2 ? "s" : "") \(others)\(more))" : "")
+            )
+        ]
     }
 
     /// Runs the reading of one row, and names the file and row in whatever it throws.

@@ -41,7 +41,8 @@ package struct TextFile: Sendable {
             throw InputError(file: name, "this is not a text file")
         }
         self.name = name
-        text = Self.withLineFeeds(decoded.unicodeScalars.first == "\u{FEFF}" ? String(decoded.unicodeScalars.dropFirst()) : decoded)
+        text = Self.withLineFeeds(
+            decoded.unicodeScalars.first == "\u{FEFF}" ? String(decoded.unicodeScalars.dropFirst()) : decoded)
     }
 
     /// The first byte that is not white space, which tells JSON and XML from a table.

@@ -51,9 +51,11 @@ package struct TraceFile: Sendable {
             }
             timed = stamps.map { ($0.row, $0.stamp.date(in: zone ?? .gmt)) }
             offset = stamps.first?.stamp.offset.flatMap { $0 == 0 ? nil : $0 }
-            warnings += file.warning(rows: located.filter { $0.time == nil }.map(\.line), "it has no time, so it was skipped")
+            warnings += file.warning(
+                rows: located.filter { $0.time == nil }.map(\.line), "it has no time, so it was skipped")
             if zone == nil, let bare = stamps.first(where: { $0.stamp.offset == nil }) {
-                warnings.append(file.error(row: bare.row.line, "times name no zone, so they are read as UTC. See --time-zone"))
+                warnings.append(
+                    file.error(row: bare.row.line, "times name no zone, so they are read as UTC. See --time-zone"))
             }
             warnings += Self.putInOrder(&timed, file)
         }
@@ -112,12 +114,15 @@ package struct TraceFile: Sendable {
         if !early.isEmpty { rows.sort { $0.time < $1.time } }
         let repeated = zip(rows, rows.dropFirst()).filter { $1.time == $0.time }.map(\.1.row.line)
         let skipped = Set(repeated)
-        if !skipped.isEmpty { rows = rows.indices.filter { $0 == 0 || rows[$0].time != rows[$0 - 1].time }.map { rows[$0] } }
+        if !skipped.isEmpty {
+            rows = rows.indices.filter { $0 == 0 || rows[$0].time != rows[$0 - 1].time }.map { rows[$0] }
+        }
         return file.warning(rows: early, "its time is earlier than the row before, so the rows were sorted by time")
             + file.warning(rows: repeated.sorted(), "it repeats the time of an earlier row, so it was skipped")
     }
 
-    private static func checkGaps(_ rows: [(row: Row, time: Date)], _ file: TextFile) throws(InputError) -> [InputError] {
+    private static func checkGaps(_ rows: [(row: Row, time: Date)], _ file: TextFile) throws(InputError) -> [InputError]
+    {
         var jumps: [Int] = []
         for (before, after) in zip(rows, rows.dropFirst()) {
             let seconds = after.time.since(before.time)

@@ -44,7 +44,8 @@ package struct Simulation: Sendable {
     /// The chance that the app is killed after any one event.
     package var killRate = 0.0
 
-    package init(library: Library, settings: Settings = Settings(), profile: PhoneProfile = .typical, seed: UInt64 = 1) {
+    package init(library: Library, settings: Settings = Settings(), profile: PhoneProfile = .typical, seed: UInt64 = 1)
+    {
         (self.library, self.settings, self.profile, self.seed) = (library, settings, profile, seed)
     }
 

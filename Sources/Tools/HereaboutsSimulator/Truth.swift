@@ -51,7 +51,9 @@ package struct Truth: Sendable {
     package func isGood(_ key: PlaceKey, at time: Date) -> Bool {
         let stretch = trace.stretch(at: time)
         guard !stretch.mode.isVehicle, !stretch.mode.isRiding,
-            let match = catalog.nearest(to: stretch.coordinate(at: time), within: 50).first(where: { catalog.key(of: $0.item) == key })
+            let match = catalog.nearest(to: stretch.coordinate(at: time), within: 50).first(where: {
+                catalog.key(of: $0.item) == key
+            })
         else { return false }
         let area = catalog.area(of: match.item)
         return match.edgeDistance <= 30

@@ -31,17 +31,15 @@ struct Cover {
     private let slots: Int
     private let clearance: Double
     private let armed: [Region]
-    private let padding: Double
+    private let isRiding: Bool
     private let laysWires: Bool
     private var groups: [Group] = []
     private var wires: [Int] = []
 
-    /// - Parameters:
-    ///   - clearance: How far from the phone the edge of a new region must be.
-    ///   - padding: How much wider than its places a region is, to make up for entries being reported late.
-    init(here: Coordinate, slots: Int, clearance: Double, armed: [Region], padding: Double, laysWires: Bool) {
+    /// - Parameter clearance: How far from the phone the edge of a new region must be.
+    init(here: Coordinate, slots: Int, clearance: Double, armed: [Region], isRiding: Bool, laysWires: Bool) {
         (self.here, self.slots, self.clearance, self.armed) = (here, slots, clearance, armed)
-        (self.padding, self.laysWires) = (padding, laysWires)
+        (self.isRiding, self.laysWires) = (isRiding, laysWires)
     }
 
     var wishes: [Planner.Wish] {
@@ -49,6 +47,8 @@ struct Cover {
             + groups.map { Planner.Wish(role: .place, circle: $0.circle) }
     }
 
+    /// How much wider than its places a region is, to make up for entries being reported late.
+    private var padding: Double { isRiding ? 0 : 35 }
     private var hasSlot: Bool { groups.count + wires.count < slots }
 
     mutating func stop(at edgeDistance: Double) {
@@ -70,7 +70,9 @@ struct Cover {
         guard room >= 0, bounds.radiusMeters <= Self.largestRegionMeters else {
             stop(at: edgeDistance)
             // A region that was registered from further off will still report, and may be about to.
-            if !isCovered, hasSlot, let kept = registered(for: bounds) { groups.append(Group(circle: kept, isRegistered: true)) }
+            if !isRiding, !isCovered, hasSlot, let kept = registered(for: bounds) {
+                groups.append(Group(circle: kept, isRegistered: true))
+            }
             if gap < clearance + Planner.latenessMeters { addWires(towards: bounds) }
             return true
         }
@@ -91,8 +93,9 @@ struct Cover {
 
     private func registered(for place: Circle) -> Circle? {
         let widest = widest(for: place) + padding + Self.slackMeters
+        let leastGap = isRiding ? 0 : -Self.slackMeters
         return armed.lazy.filter { $0.role == .place }.map(\.circle).first { circle in
-            Self.covers(circle, place) && circle.radiusMeters <= widest && circle.edgeDistance(from: here) > -Self.slackMeters
+            Self.covers(circle, place) && circle.radiusMeters <= widest && circle.edgeDistance(from: here) > leastGap
         }
     }
 
@@ -124,7 +127,9 @@ struct Cover {
         let (distance, bearing) = (here.distance(to: bounds.center), here.bearing(to: bounds.center))
         let radius = bounds.radiusMeters + Arrival.marginMeters
         let spread = distance <= radius ? Double.pi : asin(radius / distance) + Self.wireSpread
-        let turns = (0..<Self.wireCount).map { (wire: $0, turn: abs(remainder(Self.bearing(of: $0) - bearing, 2 * .pi))) }
+        let turns = (0..<Self.wireCount).map {
+            (wire: $0, turn: abs(remainder(Self.bearing(of: $0) - bearing, 2 * .pi)))
+        }
         for (wire, turn) in turns.sorted(by: { $0.turn < $1.turn }) where turn <= spread && !wires.contains(wire) {
             if hasSlot { wires.append(wire) } else { isCrowded = true }
         }
@@ -134,7 +139,9 @@ struct Cover {
 
     private func wire(_ number: Int) -> Circle {
         let center = here.moved(meters: clearance + Region.leastRadiusMeters, bearing: Self.bearing(of: number))
-        let registered = armed.first { $0.role == .tripwire && $0.circle.center.distance(to: center) < Self.wireToleranceMeters }
+        let registered = armed.first {
+            $0.role == .tripwire && $0.circle.center.distance(to: center) < Self.wireToleranceMeters
+        }
         return registered?.circle ?? Circle(center: center, radiusMeters: Region.leastRadiusMeters)
     }
 }

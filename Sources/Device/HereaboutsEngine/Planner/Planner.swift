@@ -34,7 +34,7 @@ struct Planner {
 
     /// How far past the horizon a walker is when its exit is reported: the system's cushion, then its delay.
     static let latenessMeters = 130.0
-    private static let horizonMeters = 25.0...10_000
+    private static let horizonMeters = 5.0...10_000
     /// Bounds the work of one plan where most places cannot alert.
     private static let mostPlacesExamined = 1000
     /// Metres a second above which nobody is about to get out, and a tripwire would only report the ride going on.
@@ -59,7 +59,7 @@ struct Planner {
     private var clearance: Double {
         // One check without movement is a red light, and the reader may yet get out.
         let idle = Double(max(situation.idleChecks - (isRiding ? 1 : 0), 0))
-        return min((isRiding ? 22 : 35) + 25 * idle, 160) + max(situation.fix.accuracyMeters - 30, 0) / 2
+        return min((isRiding ? 22 : 40) + 25 * idle, 160) + max(situation.fix.accuracyMeters - 30, 0) / 2
     }
 
     /// - Parameter pausedSeconds: How long it is until the policy lets a story be told.
@@ -75,11 +75,15 @@ struct Planner {
         if let ahead = lookAhead(from: cover) { (cover, center) = ahead }
         var radius = cover.reach - Self.latenessMeters
         // At speed, a small horizon will be crossed within seconds anyway.
-        let wishes = isCruising && radius < 150 ? [] : cover.wishes
+        let wishes = isCruising && radius < 300 ? [] : cover.wishes
         // For a walker close to a place, a tight horizon makes up for an entry that is lost.
         if !isRiding, situation.idleChecks == 0, nearestEdge < 200 { radius = min(radius, nearestEdge - 100) }
+        // A reader who is slow inside an untold place may get out there and go only a few steps.
+        if nearestEdge > 0 || situation.fix.speed ?? 0 > 4 { radius = max(radius, 25) }
         if situation.isWaitingHere { (center, radius) = (here, 0) }
-        return Plan(wishes: [horizon(center: center, radius: radius)] + wishes, isCrowded: cover.isCrowded, nearestEdge: nearestEdge)
+        return Plan(
+            wishes: [horizon(center: center, radius: radius)] + wishes, isCrowded: cover.isCrowded,
+            nearestEdge: nearestEdge)
     }
 
     /// Regions behind a moving vehicle are wasted, so this plans from as far ahead as leaves it inside the horizon.
@@ -115,8 +119,8 @@ struct Planner {
 
     private func cover(round focus: Coordinate) -> Cover {
         var cover = Cover(
-            here: here, slots: budget - 1, clearance: clearance, armed: armed,
-            padding: isRiding ? 10 : 35, laysWires: !isCruising)
+            here: here, slots: budget - 1, clearance: clearance, armed: armed, isRiding: isRiding,
+            laysWires: !isCruising)
         for (examined, match) in catalog.nearest(to: focus).enumerated() {
             guard examined < Self.mostPlacesExamined, match.edgeDistance < Self.horizonMeters.upperBound + 1000 else {
                 cover.stop(at: match.edgeDistance)

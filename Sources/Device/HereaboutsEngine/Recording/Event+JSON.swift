@@ -21,7 +21,8 @@ extension Event: JSONConvertible {
     init(_ fields: JSONFields, at time: Date) throws(FieldError) {
         let text = try fields.required("event", .string)
         guard let name = Name(rawValue: text) else {
-            throw FieldError("event \(text.quoted) is not known. \(text.suggestion(among: Name.allCases.map(\.rawValue)))")
+            throw FieldError(
+                "event \(text.quoted) is not known. \(text.suggestion(among: Name.allCases.map(\.rawValue)))")
         }
         switch name {
         case .launched:

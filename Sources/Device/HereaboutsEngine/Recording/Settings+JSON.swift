@@ -18,7 +18,9 @@ extension Settings: JSONConvertible {
         _ = try fields.optional("version", .integer(in: 1...Step.formatVersion))
         if fields.has("repeat_seconds") { policy.repeatInterval = try fields.optional("repeat_seconds", .seconds) }
         if fields.has("daily_cap") { policy.dailyCap = try fields.optional("daily_cap", .integer(in: 0...1_000_000)) }
-        if fields.has("least_gap_seconds") { policy.leastGap = try fields.optional("least_gap_seconds", .seconds) ?? .zero }
+        if fields.has("least_gap_seconds") {
+            policy.leastGap = try fields.optional("least_gap_seconds", .seconds) ?? .zero
+        }
         if fields.has("quiet_hours") {
             policy.quietHours = try fields.optional("quiet_hours", .text("hours such as 22:00-07:00") { Hours($0) })
         }
@@ -31,7 +33,9 @@ extension Settings: JSONConvertible {
         if let muted = try fields.optional("muted_categories", .list(of: .string)) {
             preferences.mutedCategories = Set(muted)
         }
-        if let favorites = try fields.optional("favorites", .list(of: .string)) { preferences.favorites = Set(favorites) }
+        if let favorites = try fields.optional("favorites", .list(of: .string)) {
+            preferences.favorites = Set(favorites)
+        }
     }
 
     package var json: JSONValue {

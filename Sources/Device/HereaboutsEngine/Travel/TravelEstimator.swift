@@ -91,7 +91,9 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         if let ride, !ride.isOver {
             return judgeBySpeed(fix, current: current, sinceRide: sinceRide) ?? (ride.isCycle ? .cycling : .inVehicle)
         }
-        if current.isOnFoot { return current == .stepping && speed > Self.briskSpeed && earlierSpeed == nil ? .unsure : .onFoot }
+        if current.isOnFoot {
+            return current == .stepping && speed > Self.briskSpeed && earlierSpeed == nil ? .unsure : .onFoot
+        }
         guard sinceRide >= Self.afterRideSeconds else { return .unsure }
         if recentSteps != nil, speed <= 1.6 { return .onFoot }
         if speed <= Self.stillSpeed, seemsStill(fix, spans.last, isFirst: previous == nil) { return .still }
@@ -106,7 +108,9 @@ struct TravelEstimator: Equatable, Sendable, Codable {
 
     /// Someone who has just stopped walking may have boarded a bus that has yet to leave, so stillness must last.
     private func seemsStill(_ fix: Fix, _ span: ActivityLog.Span?, isFirst: Bool) -> Bool {
-        guard let span, span.kind != .unknown, lastDrift.map({ $0 < lastStep ?? .distantPast }) ?? true else { return false }
+        guard let span, span.kind != .unknown, lastDrift.map({ $0 < lastStep ?? .distantPast }) ?? true else {
+            return false
+        }
         let hasStayed = calm.map { fix.time.since($0.anchor.time) >= Self.settlingSeconds } ?? false
         guard span.kind == .resting else { return hasStayed && lastStep != nil }
         return hasStayed || span.seconds >= Self.settlingSeconds || isFirst
@@ -119,11 +123,14 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         // If Core Motion has heard this reader's steps today and hears none now, slow progress is a tram in traffic.
         let wouldHearSteps = current != .unknown && lastStep.map { fix.time.since($0) < 3 * 3600 } ?? false
         let needed = sinceRide < 600 || current != .unknown ? Self.afterRideSeconds : Self.calmSeconds
-        if current != .resting, !wouldHearSteps, seconds >= needed, fix.speed ?? 0 >= 0.5, meters >= min(0.5 * seconds, 40) {
+        if current != .resting, !wouldHearSteps, seconds >= needed, fix.speed ?? 0 >= 0.5,
+            meters >= min(0.5 * seconds, 40)
+        {
             return .onFoot
         }
         let anchored = fix.time.since(calm.anchor.time)
-        let hasParked = anchored >= (ride == nil ? Self.afterRideSeconds : Self.parkedSeconds) && sinceRide >= Self.parkedSeconds
+        let hasParked =
+            anchored >= (ride == nil ? Self.afterRideSeconds : Self.parkedSeconds) && sinceRide >= Self.parkedSeconds
         return hasParked ? .still : nil
     }
 

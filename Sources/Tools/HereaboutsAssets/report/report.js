@@ -162,7 +162,7 @@ element("play").onclick = () => play(player === 0);
 element("zoom-in").onclick = () => map.zoom(1.6);
 element("zoom-out").onclick = () => map.zoom(1 / 1.6);
 element("fit").onclick = () => map.fit();
-onresize = matchMedia("(prefers-color-scheme: dark)").onchange = () => {
+window.onresize = matchMedia("(prefers-color-scheme: dark)").onchange = () => {
   drawStrip();
   map.draw();
 };

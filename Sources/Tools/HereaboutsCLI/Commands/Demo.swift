@@ -15,7 +15,8 @@ struct Demo: Command {
             Prints what a reader would be told and what is held back, compares that with the HERE app, and writes a
             report, to \(defaultReport) unless --report says otherwise. The landmarks and the trip are built in.
             """,
-        options: [Simulate.report, Simulate.seed], examples: ["hereabouts demo", "hereabouts demo --seed 2 --report philly.html"])
+        options: [Simulate.report, Simulate.seed],
+        examples: ["hereabouts demo", "hereabouts demo --seed 2 --report philly.html"])
 
     private let reportPath: String
     private let seed: UInt64
@@ -36,7 +37,8 @@ struct Demo: Command {
         try Console.print(
             lines: [
                 "A reader walks through Old City, takes a cab up Arch Street and the Parkway, and walks on to Boathouse Row.",
-                "The app knows \(stories.count) landmarks. Its caps are off: with the defaults it would tell 4 a day at most.", "",
+                "The app knows \(stories.count) landmarks. Its caps are off: with the defaults it would tell 4 a day at most.",
+                "",
             ] + summary.lines(isVerbose: true) + ["", "Open \(reportPath) for the map."])
     }
 

@@ -12,7 +12,8 @@ struct EngineOptions {
         summary: "default (4 a day, 30 minutes apart, quiet 22:00-07:00, one a spot), or none, which lifts those. "
             + "Either way a story is told once, and never in a vehicle.")
     static let settings = Option(
-        "--settings", "FILE", summary: "JSON that changes the policy, such as {\"daily_cap\": 2, \"alert_cyclists\": true}.")
+        "--settings", "FILE",
+        summary: "JSON that changes the policy, such as {\"daily_cap\": 2, \"alert_cyclists\": true}.")
 
     private let placesPath: String
     private let settingsPath: String?
@@ -21,7 +22,8 @@ struct EngineOptions {
     init(_ arguments: Arguments) throws(UsageError) {
         placesPath = try arguments.required(Self.places)
         settingsPath = arguments[Self.settings]
-        basePolicy = try arguments.choice(Self.policy, among: [("default", Policy()), ("none", .unlimited)]) ?? Policy()
+        basePolicy =
+            try arguments.choice(Self.policy, among: [("default", Policy()), ("none", .unlimited)]) ?? Policy()
     }
 
     var paths: [String] { [placesPath, settingsPath].compactMap { $0 } }

@@ -30,7 +30,8 @@ struct LoadedTrace: Sendable {
         var activities: [Activity]?
         if let motion {
             let path = try Self.motionFile(in: motion, for: file.name)
-            let readings = try MotionFile.activities(in: TextFile(path: path), zone: zoneSource == .longitude ? nil : phoneZone)
+            let readings = try MotionFile.activities(
+                in: TextFile(path: path), zone: zoneSource == .longitude ? nil : phoneZone)
             if readings.first?.start ?? .distantFuture > read.trace.end
                 || readings.last?.start ?? .distantPast < read.trace.start - 86_400
             {
@@ -47,7 +48,9 @@ struct LoadedTrace: Sendable {
         let name = URL(fileURLWithPath: trace).deletingPathExtension().lastPathComponent + ".csv"
         let names = (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []
         let wanted = [name, URL(fileURLWithPath: trace).lastPathComponent]
-        guard let found = wanted.first(where: names.contains) ?? names.first(where: { $0.lowercased() == name.lowercased() })
+        guard
+            let found = wanted.first(where: names.contains)
+                ?? names.first(where: { $0.lowercased() == name.lowercased() })
         else { throw InputError(file: path, "it has no \(name) to go with the trace \(trace)") }
         return path + (path.hasSuffix("/") ? "" : "/") + found
     }

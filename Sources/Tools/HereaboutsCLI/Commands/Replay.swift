@@ -25,13 +25,16 @@ struct Replay: Command {
 
     init(_ arguments: Arguments) throws(UsageError) {
         try arguments.allowOperands(upTo: 1)
-        (options, eventsPath, statePath) = (try EngineOptions(arguments), arguments.operands.first, arguments[Self.state])
+        (options, eventsPath, statePath) = (
+            try EngineOptions(arguments), arguments.operands.first, arguments[Self.state]
+        )
     }
 
     func run() throws {
         let storage = statePath.map { FileStorage(file: URL(fileURLWithPath: $0)) }
         var saved = try withStateFile { () throws(StorageError) in try storage?.load() } ?? SavedState()
-        var engine = Engine(catalog: try options.readLibrary().catalog, settings: try options.readSettings(), state: saved.engine)
+        var engine = Engine(
+            catalog: try options.readLibrary().catalog, settings: try options.readSettings(), state: saved.engine)
         var lines = try LineReader(path: eventsPath)
         while let line = try lines.next() {
             guard !line.allSatisfy(\.isWhitespace) else { continue }

@@ -22,7 +22,8 @@ struct Simulate: Command {
         "--time-zone", "NAME",
         summary: "The phone's zone, such as America/New_York. Without it, the offset in the trace's times, or else the "
             + "one that its longitude suggests.")
-    private static let kills = Option("--kills", "CHANCE", summary: "Kill the app after any event with this chance, 0 to 1.")
+    private static let kills = Option(
+        "--kills", "CHANCE", summary: "Kill the app after any event with this chance, 0 to 1.")
     private static let record = Option("--record", "FILE", summary: "Write one trace's events and effects, for replay.")
     private static let verbose = Option("--verbose", summary: "List every place passed, on every trace.")
     private static let json = Option("--json", summary: "Print one JSON document.")
@@ -59,8 +60,12 @@ struct Simulate: Command {
         simulation.seed = try Self.seed(in: arguments)
         simulation.hasMotion = !arguments.has(Self.noMotion)
         simulation.killRate =
-            try arguments.value(Self.kills, "a number from 0 to 1") { Double($0).flatMap { (0...1).contains($0) ? $0 : nil } } ?? 0
-        if arguments.has(Self.motion), !simulation.hasMotion { throw UsageError("Give --motion or --no-motion, not both.") }
+            try arguments.value(Self.kills, "a number from 0 to 1") {
+                Double($0).flatMap { (0...1).contains($0) ? $0 : nil }
+            } ?? 0
+        if arguments.has(Self.motion), !simulation.hasMotion {
+            throw UsageError("Give --motion or --no-motion, not both.")
+        }
         if arguments.has(Self.record), arguments.operands.count > 1 || chosen != .hereabouts {
             throw UsageError("--record takes one trace, and the strategy hereabouts.")
         }
@@ -73,7 +78,9 @@ struct Simulate: Command {
     func run() throws {
         let inputs = arguments.operands + options.paths + [arguments[Self.motion]].compactMap { $0 }
         let report = try arguments[Self.report].map { try OutputFile($0, sparing: inputs) }
-        let record = try arguments[Self.record].map { try OutputFile($0, sparing: inputs + [report?.path].compactMap { $0 }) }
+        let record = try arguments[Self.record].map {
+            try OutputFile($0, sparing: inputs + [report?.path].compactMap { $0 })
+        }
         var simulation = simulation
         (simulation.settings, simulation.library) = (try options.readSettings(), try options.readLibrary())
         let traces = try readTraces()
@@ -81,7 +88,8 @@ struct Simulate: Command {
         let shown = arguments.has(Self.compare) ? Strategy.allCases : [chosen]
         let progress = Progress("Simulating")
         let comparison = Comparison(
-            report == nil ? shown : Strategy.allCases, on: traces.map(\.day), in: simulation, progress: progress.advance)
+            report == nil ? shown : Strategy.allCases, on: traces.map(\.day), in: simulation, progress: progress.advance
+        )
         progress.finish()
 
         try report?.write(Report(comparison, mapping: chosen).html)

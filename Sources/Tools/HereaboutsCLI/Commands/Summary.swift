@@ -26,7 +26,9 @@ struct Summary {
         let days = traces.indices.flatMap { index in
             let verdicts = Verdict.all(of: runs[index], against: comparison.truths[index], in: comparison.simulation)
             let listed = isVerbose ? verdicts.count : traces.count == 1 ? Self.mostPlacesListed : 0
-            return heading(traces[index], verdicts) + list(verdicts, first: listed, in: traces[index].day.timeZone) + [""]
+            return heading(traces[index], verdicts) + list(verdicts, first: listed, in: traces[index].day.timeZone) + [
+                ""
+            ]
         }
         return days + scores
     }
@@ -38,7 +40,10 @@ struct Summary {
             "time_zone_source": trace.zoneSource.rawValue, "motion_source": motionSource(of: trace)?.rawValue ?? "none",
             "warnings": trace.warnings.map(\.description),
             "alerts": run.alerts.map { time, alert -> JSONValue in
-                ["time": time, "place": alert.key.place, "story": alert.key.story, "title": alert.title, "silent": alert.isSilent]
+                [
+                    "time": time, "place": alert.key.place, "story": alert.key.story, "title": alert.title,
+                    "silent": alert.isSilent,
+                ]
             },
             "decisions": run.decisions, "wakeups": run.usage.wakeups, "awake_seconds": run.usage.awakeSeconds,
             "gps_seconds": run.usage.gpsSeconds, "requests": run.usage.requests, "energy": run.energy,
@@ -65,10 +70,14 @@ struct Summary {
             case .speed: "modelled from speed"
             case nil: "denied"
             }
-        let counts = [Verdict.Kind.alerted, .withheld, .missed].map { kind in "\(verdicts.count { $0.kind == kind }) \(kind.rawValue)" }
+        let counts = [Verdict.Kind.alerted, .withheld, .missed].map { kind in
+            "\(verdicts.count { $0.kind == kind }) \(kind.rawValue)"
+        }
         return [
             "\(trace.day.name): \(trace.pointCount.counting("point")) over \(minutes >= 60 ? "\(minutes / 60) h " : "")\(minutes % 60) min. "
-                + (verdicts.isEmpty ? "It passes none of the places." : "Of \(verdicts.count.counting("place")) passed, \(counts.joined(separator: ", "))."),
+                + (verdicts.isEmpty
+                    ? "It passes none of the places."
+                    : "Of \(verdicts.count.counting("place")) passed, \(counts.joined(separator: ", "))."),
             "Time zone \(trace.day.timeZone.identifier)\(zone). Motion \(motion).",
         ]
     }
@@ -76,13 +85,16 @@ struct Summary {
     private func list(_ verdicts: [Verdict], first count: Int, in zone: TimeZone) -> [String] {
         guard count > 0, !verdicts.isEmpty else { return [] }
         let rows = verdicts.prefix(count).map { verdict in
-            let (minute, alert) = (WallClock(verdict.time, in: zone).minute, comparison.simulation.library.alert(for: verdict.key))
+            let (minute, alert) = (
+                WallClock(verdict.time, in: zone).minute, comparison.simulation.library.alert(for: verdict.key)
+            )
             let detail = verdict.kind == .alerted ? alert?.blurb ?? "" : verdict.explanation
             return String(format: "  %02d:%02d  ", minute / 60, minute % 60)
                 + (verdict.kind == .alerted ? "ALERT" : verdict.kind.rawValue).padded(to: 10) + (alert?.title ?? "")
                 + (detail.isEmpty ? "" : " — " + detail)
         }
-        return [""] + rows + (verdicts.count > count ? ["  and \(verdicts.count - count) more, which --verbose lists"] : [])
+        return [""] + rows
+            + (verdicts.count > count ? ["  and \(verdicts.count - count) more, which --verbose lists"] : [])
     }
 
     private var scores: [String] {
@@ -91,8 +103,10 @@ struct Summary {
         let rows = shown.map { strategy in
             let score = comparison.score(of: strategy)
             return [
-                strategy.rawValue, "\(score.alerts + score.riding)", "\(score.caught) of \(score.encounters)", percent(score.recall),
-                percent(score.precision), percent(score.inVehicleShare), whole(score.wakeupsPerHour), whole(score.energyPerHour),
+                strategy.rawValue, "\(score.alerts + score.riding)", "\(score.caught) of \(score.encounters)",
+                percent(score.recall),
+                percent(score.precision), percent(score.inVehicleShare), whole(score.wakeupsPerHour),
+                whole(score.energyPerHour),
             ]
         }
         let header = ["Strategy", "Alerts", "Caught", "Recall", "Precision", "In vehicle", "Wake-ups/h", "Energy/h"]

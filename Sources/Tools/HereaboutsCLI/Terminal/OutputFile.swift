@@ -11,7 +11,9 @@ struct OutputFile {
         guard !inputs.contains(where: { URL(fileURLWithPath: $0).resolvingSymlinksInPath() == file }) else {
             throw InputError(file: path, "it is also used for something else in this command. Choose another name")
         }
-        guard !FileManager.default.isFolder(file.path) else { throw InputError(file: path, "this is a folder. Name a file") }
+        guard !FileManager.default.isFolder(file.path) else {
+            throw InputError(file: path, "this is a folder. Name a file")
+        }
         guard FileManager.default.isFolder(file.deletingLastPathComponent().path) else {
             throw InputError(file: path, "its folder does not exist")
         }

@@ -19,7 +19,8 @@ final class Progress: @unchecked Sendable {
             guard ContinuousClock.now >= next else { return }
             // A terminal redraws one line. A log gets a new one, so it gets fewer.
             (next, hasShown) = (.now + (isTerminal ? .milliseconds(200) : .seconds(5)), true)
-            Console.writeError("\(isTerminal ? "\r" : "")\(label): \(min(Int(share * 100), 99))%\(isTerminal ? "" : "\n")")
+            Console.writeError(
+                "\(isTerminal ? "\r" : "")\(label): \(min(Int(share * 100), 99))%\(isTerminal ? "" : "\n")")
         }
     }
 

@@ -29,7 +29,9 @@ package struct Report {
         return [
             "strategy": strategy.rawValue, "phone": simulation.profile.name, "seed": String(simulation.seed),
             "placeCount": simulation.library.catalog.count,
-            "scores": comparison.strategies.map { comparison.score(of: $0).json + ["strategy": $0.rawValue, "summary": $0.summary] },
+            "scores": comparison.strategies.map {
+                comparison.score(of: $0).json + ["strategy": $0.rawValue, "summary": $0.summary]
+            },
             "days": Array(zip(comparison.runs(of: strategy), comparison.truths))
                 .concurrentMap { DayMap(run: $0, truth: $1, simulation: simulation).json },
         ]
@@ -54,7 +56,9 @@ private struct DayMap {
         return [
             "name": run.day.name, "zone": run.day.timeZone.identifier, "seconds": trace.seconds,
             "start": trace.start.timeIntervalSince1970, "offsets": offsets,
-            "path": trace.points.map { position(of: $0.coordinate) + ["t": seconds($0.time), "travel": travel($0.mode)] },
+            "path": trace.points.map {
+                position(of: $0.coordinate) + ["t": seconds($0.time), "travel": travel($0.mode)]
+            },
             "passed": verdicts.map(passed), "others": others.map(shape),
             "alerts": run.alerts.map { seconds($0.time) },
             "regions": run.regions.map { region, from, to in
@@ -82,7 +86,8 @@ private struct DayMap {
         var (distances, last) = ([Catalog.Index: Double](), Coordinate?.none)
         for point in trace.points where last?.distance(to: point.coordinate) ?? .infinity > 200 {
             last = point.coordinate
-            for match in catalog.nearest(to: point.coordinate, within: 2000).prefix(200) where !passed.contains(match.item) {
+            for match in catalog.nearest(to: point.coordinate, within: 2000).prefix(200)
+            where !passed.contains(match.item) {
                 distances[match.item] = min(distances[match.item] ?? .infinity, match.edgeDistance)
             }
         }
@@ -95,7 +100,9 @@ private struct DayMap {
         return circle(area.bounds) + ["rings": rings.isEmpty ? nil : rings]
     }
 
-    private func circle(_ circle: Circle) -> JSONValue { position(of: circle.center) + ["r": circle.radiusMeters.rounded()] }
+    private func circle(_ circle: Circle) -> JSONValue {
+        position(of: circle.center) + ["r": circle.radiusMeters.rounded()]
+    }
 
     /// An azimuthal equidistant projection, which has no seam at the antimeridian or the poles.
     private func position(of point: Coordinate) -> JSONValue {

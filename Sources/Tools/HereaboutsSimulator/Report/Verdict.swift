@@ -71,10 +71,14 @@ private struct Inquiry {
 
     private func explain(_ pass: Truth.Pass, during spell: ClosedRange<Date>) -> (Verdict.Kind, String) {
         let unmet: Verdict.Kind = pass.isEncounter ? .missed : .brief
-        let near = (decisions[pass.key] ?? []).filter { (spell.lowerBound - 60...spell.upperBound + 30).contains($0.time) }
+        let near = (decisions[pass.key] ?? []).filter {
+            (spell.lowerBound - 60...spell.upperBound + 30).contains($0.time)
+        }
         if let decision = near.last(where: { $0.reason != .notThere && $0.reason != .noFix }) {
             guard decision.reason.isAboutTravel, pass.isEncounter else { return (.withheld, decision.explanation) }
-            return (.missed, decision.explanation + " The reader was in fact on foot here for \(Int(pass.secondsOnFoot)) s.")
+            return (
+                .missed, decision.explanation + " The reader was in fact on foot here for \(Int(pass.secondsOnFoot)) s."
+            )
         }
         if let reason = obstacle(to: pass.place, at: spell) { return (.withheld, "Not told: \(reason).") }
         if pass.onFoot == nil, pass.mode.isVehicle || pass.mode.isRiding {
@@ -82,7 +86,9 @@ private struct Inquiry {
         }
         let seconds = Int(spell.upperBound.since(spell.lowerBound) + Truth.stepSeconds)
         let lead = pass.isEncounter ? "Inside for \(seconds) s." : "A possible miss: inside for about \(seconds) s."
-        let causes = [lead, near.last?.explanation ?? coverage(of: pass, at: spell.lowerBound), fixes(round: pass, spell)]
+        let causes = [
+            lead, near.last?.explanation ?? coverage(of: pass, at: spell.lowerBound), fixes(round: pass, spell),
+        ]
         return (unmet, causes.compactMap { $0 }.joined(separator: " "))
     }
 
@@ -119,11 +125,16 @@ private struct Inquiry {
         guard next > 0, next < fixes.count else { return nil }
         guard fixes[next].time > spell.upperBound else { return "The fix taken meanwhile was too rough to confirm it." }
         let area = truth.catalog.area(of: pass.place)
-        let meters = [fixes[next - 1], fixes[next]].map { Int(max(area.edgeDistance(from: $0.coordinate), 0).rounded()) }
-        return "It fell between two fixes, \(meters[0]) m and \(meters[1]) m from its edge, and a late alert would mislead."
+        let meters = [fixes[next - 1], fixes[next]].map {
+            Int(max(area.edgeDistance(from: $0.coordinate), 0).rounded())
+        }
+        return
+            "It fell between two fixes, \(meters[0]) m and \(meters[1]) m from its edge, and a late alert would mislead."
     }
 }
 
 extension Trace.Mode {
-    fileprivate var phrase: String { self == .ebike ? "by e-bike" : self == .escooter ? "by e-scooter" : "by \(rawValue)" }
+    fileprivate var phrase: String {
+        self == .ebike ? "by e-bike" : self == .escooter ? "by e-scooter" : "by \(rawValue)"
+    }
 }

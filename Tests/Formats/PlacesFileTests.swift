@@ -57,6 +57,18 @@ import Testing
     }
 
     @Test(arguments: [
+        ("NaN]", "expected a value, but found \"NaN]\""), ("1 2]", "expected a comma or ]"),
+        ("{a:1}]", "a name in double quotes"),
+        ("\"a]", "not closed"), (#""C:\Users"]"#, "backslash"), ("1]]", "expected the end"), ("01]", "a value"),
+        ("", "the text ends"),
+    ])
+    func brokenJSONNamesItsRow(rest: String, cause: String) {
+        expectError("in, row 3: not valid JSON: ", cause) {
+            try PlaceList(TextFile("[\n{\"a\": [-0.5e3, null, \"\\\"\"]},\n" + rest))
+        }
+    }
+
+    @Test(arguments: [
         ("{\"features\":[\n{\"geometry\":{\"type\":\"Point\",\"coordinates\":[1]}}]}", "row 2: feature 1: a position"),
         ("{\"features\":[", "not valid JSON"), ("{\"a\":1}", "not GeoJSON"),
         (String(repeating: "[", count: 9999), "nested more than 32"),

@@ -45,7 +45,8 @@ package enum JSONValue: Codable, Equatable, Sendable {
         do {
             self = try JSONDecoder().decode(JSONValue.self, from: Data(text.utf8))
         } catch {
-            throw InputError(file: file, FieldError(explaining: error).description)
+            throw JSONFault.find(in: text, file: file)
+                ?? InputError(file: file, FieldError(explaining: error).description)
         }
     }
 

@@ -13,6 +13,8 @@ package struct RegionMonitor {
         var isInside: Bool
         var isInNeighborhood = false
         var crossingSince: Int?
+        /// When the last crossing is delivered. The next cannot overtake it.
+        var lastDue = 0
     }
 
     package private(set) var regions: [Region] = []
@@ -48,7 +50,7 @@ package struct RegionMonitor {
             Watched(
                 center: center, entry: squared(radius), exit: squared(radius + profile.exitCushionMeters),
                 neighborhood: squared(radius + 1000), isInside: isInside))
-        if reportsInitialState { schedule(region, isEntry: isInside, after: 3, now) }
+        if reportsInitialState { schedule(regions.count - 1, isEntry: isInside, after: 3, now) }
     }
 
     package mutating func remove(_ id: Region.ID) {
@@ -90,7 +92,7 @@ package struct RegionMonitor {
         guard watched[index].isInNeighborhood, !watched[index].isInside, dice.chance(profile.falseEntryRate) else {
             return
         }
-        schedule(regions[index], isEntry: true, after: dice.seconds(profile.entryDelay), now)
+        schedule(index, isEntry: true, after: dice.seconds(profile.entryDelay), now)
     }
 
     private mutating func cross(_ index: Int, _ now: Int) {
@@ -98,15 +100,17 @@ package struct RegionMonitor {
         watched[index].crossingSince = nil
         if !watched[index].isInside {
             let stall = dice.chance(profile.veryLateExitRate) ? dice.uniform(1800...10_800) : 0
-            schedule(regions[index], isEntry: false, after: dice.seconds(profile.exitDelay) + stall, now)
+            schedule(index, isEntry: false, after: dice.seconds(profile.exitDelay) + stall, now)
         } else if !dice.chance(profile.lostEntryRate) {
-            schedule(regions[index], isEntry: true, after: dice.seconds(profile.entryDelay), now)
+            schedule(index, isEntry: true, after: dice.seconds(profile.entryDelay), now)
         }
     }
 
-    private mutating func schedule(_ region: Region, isEntry: Bool, after seconds: Double, _ now: Int) {
-        guard isEntry ? region.reportsEntry : region.reportsExit, let delayFactor else { return }
-        let due = now + Int((seconds * delayFactor).rounded())
+    private mutating func schedule(_ index: Int, isEntry: Bool, after seconds: Double, _ now: Int) {
+        guard let delayFactor else { return }
+        let (region, due) = (regions[index], max(now + Int((seconds * delayFactor).rounded()), watched[index].lastDue))
+        watched[index].lastDue = due
+        guard isEntry ? region.reportsEntry : region.reportsExit else { return }
         for copy in 0..<(dice.chance(profile.duplicateRate) ? dice.pick(profile.duplicateCopies) : 1) {
             pending.append((due + copy, region.id, isEntry ? .entered(region.id) : .exited(region.id)))
         }

@@ -72,7 +72,7 @@ package struct TraceFile: Sendable {
         guard let trace = Trace(hasModes ? points : ModeGuess.label(points)) else {
             throw file.error("its times lie outside the years 1 to 9999")
         }
-        (self.trace, pointCount) = (isDrawn ? trace.filledIn(everySeconds: 30) : trace, points.count)
+        (self.trace, pointCount) = isDrawn ? (trace.filledIn(everySeconds: 30), located.count) : (trace, points.count)
     }
 
     private static func rows(inTable file: TextFile) throws(InputError) -> [Row] {

@@ -107,6 +107,15 @@ import Testing
         #expect(script.alerts == ["a"])
     }
 
+    @Test func roughFixesUndergroundAreNoSignOfStandingStill() {
+        var script = Script([.at(900, radius: 400)])
+        script.wake(at: .home)
+        for step in 1...6 {
+            script.wake(at: .at(150 * Double(step)), speed: nil, .stationary, accuracy: 150, after: 70)
+        }
+        #expect(script.arrivals == 1 && script.alerts.isEmpty)
+    }
+
     @Test func aRunnerIsOnFoot() {
         var script = Script([.at(0)])
         script.wake(at: .home, speed: 4.5, .running)

@@ -4,14 +4,14 @@ import HereaboutsGeo
 /// Reads places from GeoJSON (RFC 7946): points become circles, and polygons keep their shape.
 package enum GeoJSON {
     package static func places(in text: String, file: String) throws(InputError) -> PlaceList {
-        let outline = try JSONOutline(text, file: file)
-        let features = try features(in: text, file: file)
+        var parser = JSONParser(text.utf8)
+        let features = try features(in: parser.document(file: file), file: file)
         var names: [String: String] = [:]
         let rows = features.map { fields(of: $0, names: &names) }
         let dates = rows.lazy.flatMap { row in PlaceField.dates.compactMap { row[$0] } }
         var (collector, warnings) = (StoryCollector(timestamps: TimestampParser(samples: dates)), [InputError]())
         for (position, (feature, fields)) in zip(features, rows).enumerated() {
-            let line = outline.recordLines.indices.contains(position) ? outline.recordLines[position] : 1
+            let line = parser.recordLines.indices.contains(position) ? parser.recordLines[position] : 1
             let (name, id) = ("feature \(position + 1)", "feature-\(position + 1)")
             do {
                 guard case .object = feature else { throw FieldError("it is not an object") }
@@ -36,8 +36,7 @@ package enum GeoJSON {
         return PlaceList(stories: collector.stories, warnings: warnings)
     }
 
-    private static func features(in text: String, file: String) throws(InputError) -> [JSONValue] {
-        let root = try JSONValue(parsing: text, file: file)
+    private static func features(in root: JSONValue, file: String) throws(InputError) -> [JSONValue] {
         if let system = root["crs"]?["properties"]?["name"]?.text,
             !["CRS84", "4326", "4269", "4258"].contains(where: system.uppercased().hasSuffix)
         {

@@ -67,9 +67,9 @@ struct Planner {
         guard budget > 0 else { return Plan() }
         var (cover, center) = (cover(round: here), here)
         let nearestEdge = cover.nearestEdge
-        // Someone who has settled may stay until after the pause, so that their setting off must wake the app.
+        // Someone who has settled may stay until after a short pause, so that their setting off must wake the app.
         let hasSettled = situation.travel != .inVehicle && (situation.travel == .still || situation.idleChecks > 0)
-        if pausedSeconds > Self.shortestRestSeconds, !hasSettled, cover.reach < Self.sparseMeters {
+        if pausedSeconds > (hasSettled ? 3600 : Self.shortestRestSeconds), cover.reach < Self.sparseMeters {
             return rest(forSeconds: pausedSeconds, nearestEdge: nearestEdge)
         }
         if let ahead = lookAhead(from: cover) { (cover, center) = ahead }
@@ -100,7 +100,7 @@ struct Planner {
 
     /// The plan while no story may be told: a horizon alone, which a slow journey crosses before the pause ends.
     private func rest(forSeconds seconds: TimeInterval, nearestEdge: Double) -> Plan {
-        let pace = situation.idleChecks > 0 ? 0 : isRiding ? 2 : 0.5
+        let pace = situation.idleChecks > 0 || situation.travel == .still ? 0 : isRiding ? 2 : 0.5
         let radius = max(min(nearestEdge, Self.sparseMeters) - Self.latenessMeters, min(pace * seconds, 5000))
         return Plan(wishes: [horizon(center: here, radius: radius)])
     }

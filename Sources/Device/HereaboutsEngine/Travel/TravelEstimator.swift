@@ -113,7 +113,7 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         }
         let hasStayed = calm.map { fix.time.since($0.anchor.time) >= Self.settlingSeconds } ?? false
         guard span.kind == .resting else { return hasStayed && lastStep != nil }
-        return hasStayed || span.seconds >= Self.settlingSeconds || isFirst
+        return hasStayed || calm != nil && span.seconds >= Self.settlingSeconds || isFirst
     }
 
     /// For when Core Motion does not vouch for walking: it is denied or unknown, or the reader uses a wheelchair.
@@ -175,6 +175,11 @@ struct TravelEstimator: Equatable, Sendable, Codable {
     }
 
     private mutating func updateCalm(with fix: Fix, after previous: Fix?) {
+        // Underground, fixes are too rough to show that a train is moving.
+        guard fix.accuracyMeters <= 100 else {
+            calm = nil
+            return
+        }
         guard var run = calm, let previous, (ride?.time ?? .distantPast) < run.first.time else {
             calm = Calm(first: fix, anchor: fix)
             return

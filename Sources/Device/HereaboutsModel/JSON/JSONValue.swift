@@ -1,62 +1,13 @@
 import Foundation
 
 /// Any JSON, for documents whose shape is not known in advance.
-package enum JSONValue: Codable, Equatable, Sendable {
+package enum JSONValue: Equatable, Sendable {
     case null
     case bool(Bool)
     case number(Double)
     case string(String)
     case array([JSONValue])
     case object([String: JSONValue])
-
-    package init(from decoder: any Decoder) throws {
-        let container = try decoder.singleValueContainer()
-        if container.decodeNil() {
-            self = .null
-        } else if let number = try? container.decode(Double.self) {
-            self = .number(number)
-        } else if let string = try? container.decode(String.self) {
-            self = .string(string)
-        } else if let bool = try? container.decode(Bool.self) {
-            self = .bool(bool)
-        } else if (try? decoder.unkeyedContainer()) != nil {
-            self = .array(try container.decode([JSONValue].self))
-        } else {
-            self = .object(try container.decode([String: JSONValue].self))
-        }
-    }
-
-    /// JSON has no NaN or infinity, so they become null.
-    package func encode(to encoder: any Encoder) throws {
-        var container = encoder.singleValueContainer()
-        switch self {
-        case .bool(let bool): try container.encode(bool)
-        case .number(let number) where number.isFinite: try container.encode(number)
-        case .null, .number: try container.encodeNil()
-        case .string(let string): try container.encode(string)
-        case .array(let elements): try container.encode(elements)
-        case .object(let members): try container.encode(members)
-        }
-    }
-
-    /// Reads a document, refusing one that is nested too deeply.
-    package init(parsing text: String, file: String) throws(InputError) {
-        _ = try JSONOutline(text, file: file)
-        do {
-            self = try JSONDecoder().decode(JSONValue.self, from: Data(text.utf8))
-        } catch {
-            throw JSONFault.find(in: text, file: file)
-                ?? InputError(file: file, FieldError(explaining: error).description)
-        }
-    }
-
-    /// The document on one line, with its keys in order.
-    package var line: String {
-        let encoder = JSONEncoder()
-        encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
-        // Encoding fails only on a number that is not finite, and none reaches the encoder.
-        return String(decoding: (try? encoder.encode(self)) ?? Data(), as: UTF8.self)
-    }
 
     /// The member of an object, in any letter case. Null counts as absent.
     package subscript(key: String) -> JSONValue? {

@@ -52,7 +52,12 @@ struct Planner {
 
     private var here: Coordinate { situation.fix.coordinate }
     private var isRiding: Bool { situation.travel == .inVehicle || situation.travel == .cycling }
-    private var isCruising: Bool { isRiding && situation.fix.speed ?? 0 > Self.cruisingSpeed }
+    private var isCruising: Bool {
+        guard isRiding, let speed = situation.fix.speed, speed > Self.cruisingSpeed else { return false }
+        // In a downtown, one missed stop loses dozens of stories, which is worth watching at twice the speed.
+        let isDowntown = catalog.nearest(to: here, within: 400).prefix(70).count { _ in true } == 70
+        return !isDowntown || speed > 2 * Self.cruisingSpeed
+    }
 
     /// How far off an entry region's edge must be. The system's own position wanders by tens of metres, so a reader
     /// who stays put is given more room each time that this wakes the app for nothing.

@@ -102,6 +102,25 @@ import Testing
         #expect(script.regions.map(\.role) == [.horizon])
     }
 
+    @Test func aStoryThatGoesLiveInDaysIsWatchedNow() {
+        var script = Script([.at(600) { $0.schedule.start = .noon + 6 * 86_400 }])
+        script.wake(at: .home)
+        #expect(script.region(over: .at(600)) != nil)
+    }
+
+    @Test(arguments: ["not live", "outranked", "driving"]) func aDistrictThatMustWaitKeepsAWideHorizon(cause: String)
+        throws
+    {
+        let district = Story.at(0, radius: 8000) { $0.schedule.start = cause == "not live" ? .noon + 36_000 : nil }
+        var script = Script([district] + (cause == "outranked" ? [.at(0, id: "shop")] : [])) {
+            $0.policy.tellsOneStoryPerSpot = true
+        }
+        script.wake(at: .home, cause == "driving" ? .automotive : .walking)
+        #expect(try #require(script.horizon).circle.radiusMeters > 1000 && script.regions.count == 1)
+        script.walk(from: 0, to: 900)
+        #expect(script.alerts.contains("a") == (cause != "not live"))
+    }
+
     @Test func aRefusedRegionLowersTheBudget() throws {
         var script = Script(Story.scattered(200, within: 5000))
         script.wake(at: .home)

@@ -116,6 +116,30 @@ import Testing
         #expect(script.arrivals == 1 && script.alerts.isEmpty)
     }
 
+    @Test func withoutMotionTwoRedLightsAreNotAWalk() {
+        var script = Script([.at(260)])
+        script.wake(at: .at(-100), speed: 8, nil)
+        for (east, speed, seconds) in [(0.0, 0.1, 44.0), (260, 0.8, 125), (261, 0.6, 15)] {
+            script.wake(at: .at(east), speed: speed, nil, after: seconds)
+        }
+        #expect(script.arrivals == 1 && script.alerts.isEmpty)
+    }
+
+    @Test func oneNoisySpeedAmongManyIsNoRide() {
+        var script = Script([.at(200)])
+        for second in 0..<70 {
+            script.wake(at: .at(1.4 * Double(second)), speed: second == 30 ? 2.8 : 1.4, nil, after: 1)
+        }
+        #expect(script.alerts == ["a"])
+    }
+
+    @Test func drivingOffAfterAWalkIsNotCycling() {
+        var script = Script([.at(400)]) { $0.policy.alertsCyclists = true }
+        script.wake(at: .home, speed: 8, .walking)
+        script.wake(at: .at(400), speed: 8, [], after: 50)
+        #expect(script.reasons == [.inVehicle])
+    }
+
     @Test func aRunnerIsOnFoot() {
         var script = Script([.at(0)])
         script.wake(at: .home, speed: 4.5, .running)

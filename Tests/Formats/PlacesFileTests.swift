@@ -40,6 +40,21 @@ import Testing
         #expect(list.stories.isEmpty && list.warnings.last?.message == "it has no places, so nothing will alert")
     }
 
+    @Test(arguments: [("radius_km", 2000), ("Radius (ft)", 0.6096), ("radius miles", 3218.688)])
+    func aRadiusColumnMayNameItsUnit(name: String, meters: Double) throws {
+        #expect(
+            try PlaceList(TextFile("lat,lon,\(name)\n1,1,2")).stories.map(\.places[0].area.bounds.radiusMeters) == [
+                meters
+            ])
+    }
+
+    @Test func onlyARowOfOneCellIsAComment() throws {
+        #expect(
+            try PlaceList(TextFile("title,lat,lon,blurb\n# Food\n#1 cheesesteak,1,1")).stories.map(\.title) == [
+                "#1 cheesesteak"
+            ])
+    }
+
     @Test func geoJSONGivesCirclesAndPolygons() throws {
         let list = try PlaceList(
             TextFile(

@@ -10,12 +10,19 @@ extension Engine {
 
     func situation(at fix: Fix) -> Planner.Situation {
         // Only an exit can tell that a reader who must leave and return has left.
-        let isWaitingHere = state.judge.arrival.stays.contains { stay in
+        let waiting = state.judge.arrival.stays.filter { stay in
             stay.outsideSince == nil && (stay.reason == .alreadyInside || stay.reason == .outranked)
         }
+        let keys = Set(waiting.map(\.key))
+        let depths =
+            keys.isEmpty
+            ? []
+            : catalog.nearest(to: fix.coordinate, within: 200).filter { keys.contains(catalog.key(of: $0.item)) }.map {
+                -$0.edgeDistance
+            }
         return Planner.Situation(
             fix: fix, travel: state.course.travel, heading: state.course.heading, idleChecks: state.course.idleChecks,
-            isWaitingHere: isWaitingHere)
+            metersToLeave: depths.min())
     }
 
     mutating func plan(_ situation: Planner.Situation, at now: Date) -> (effects: [Effect], nearestEdge: Double) {
@@ -26,7 +33,7 @@ extension Engine {
             catalog: catalog, budget: state.conditions.mayNotify ? min(slots, state.acceptedRegions ?? slots) : 0,
             armed: state.watchlist.armed, situation: situation
         ) { place in
-            rules.isWorthWatching(place, in: ledger) && (settled.isEmpty || !settled.contains(catalog.key(of: place)))
+            settled.isEmpty || !settled.contains(catalog.key(of: place)) ? rules.wait(for: place, in: ledger) : nil
         }
         let pause = ledger.pause(under: rules.policy, in: rules.zone, at: now)
         let plan = planner.plan(pausedSeconds: pause?.until.since(now) ?? 0)

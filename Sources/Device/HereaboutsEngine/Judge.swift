@@ -77,6 +77,7 @@ package struct Judge: Equatable, Sendable, Codable {
                 ledger.record(arrival.stays[stay].key.story, at: rules.now)
                 alerts += 1
             }
+            if reason == .outranked { arrival.stays[stay].outrankedAt = arrival.stays[stay].lastSeenAt }
             if outcome == .held { judgement.holds.insert(reason) }
             judgement.effects += conclude(stay: stay, outcome, because: reason, at: rules.now)
         }

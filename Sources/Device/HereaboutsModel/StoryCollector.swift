@@ -5,7 +5,7 @@ import HereaboutsGeo
 package enum PlaceField: String, CaseIterable, Sendable {
     case id, story, title, blurb, link, image, publisher, categories, priority, published, start, end, hours
     case timeZone = "time_zone"
-    case radius, dwell
+    case radius, dwell, radiusKilometers, radiusFeet, radiusMiles
 
     /// The names that it goes by, best first, in the form of `String.fieldName`.
     package var names: [String] {
@@ -25,6 +25,9 @@ package enum PlaceField: String, CaseIterable, Sendable {
         case .hours: ["hours"]
         case .timeZone: ["timezone"]
         case .radius: ["radius", "radiusm", "radiusmeters", "radiusmetres"]
+        case .radiusKilometers: ["radiuskm", "radiuskilometers", "radiuskilometres"]
+        case .radiusFeet: ["radiusft", "radiusfeet"]
+        case .radiusMiles: ["radiusmi", "radiusmiles"]
         case .dwell: ["dwell", "dwells", "dwellseconds"]
         }
     }
@@ -58,6 +61,10 @@ package struct StoryCollector {
             let isKilometers = text.lowercased().hasSuffix("km")
             let number = text.dropLast(isKilometers ? 2 : text.lowercased().hasSuffix("m") ? 1 : 0)
             circle.radiusMeters = try Numeral.amount(String(number), named: "radius") * (isKilometers ? 1000 : 1)
+        }
+        for (field, meters) in [(PlaceField.radiusKilometers, 1000), (.radiusFeet, 0.3048), (.radiusMiles, 1609.344)] {
+            guard fields[.radius] == nil, let text = fields[field] else { continue }
+            circle.radiusMeters = try Numeral.amount(text, named: "radius") * meters
         }
         try circle.validate()
         return Area(circle)

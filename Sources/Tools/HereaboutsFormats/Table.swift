@@ -54,8 +54,10 @@ struct Table {
         names = header.cells.map(\.fieldName)
         var rows: [Row] = []
         while let row = try reader.next() {
-            // Files joined end to end repeat their header.
-            if row.cells == header.cells || row.cells[0].hasPrefix("#") && row.cells.count < names.count { continue }
+            // Files joined end to end repeat their header. A row with a second cell is data, even after a "#".
+            if row.cells == header.cells || row.cells[0].hasPrefix("#") && row.cells.dropFirst().allSatisfy(\.isEmpty) {
+                continue
+            }
             guard row.cells.dropFirst(names.count).allSatisfy(\.isEmpty) else {
                 throw file.error(
                     row: row.line,

@@ -16,6 +16,8 @@ struct Arrival: Equatable, Sendable, Codable {
         /// The latest decision, so that the same one is not repeated at every fix.
         var outcome: Decision.Outcome?
         var reason: Decision.Reason?
+        /// Where a better story was told instead.
+        var outrankedAt: Coordinate?
 
         var isSettled: Bool { outcome == .alerted || outcome == .dropped }
     }
@@ -68,6 +70,10 @@ struct Arrival: Equatable, Sendable, Codable {
                 // Seen outside, and then not at all for a good while: this is a return.
                 isOver = secondsOutside > 300
                 (stay.outsideSince, stay.lastSeenAt) = (nil, fix.coordinate)
+                // A resident may never leave a district, so another spot in it is another chance.
+                if stay.outrankedAt?.distance(to: fix.coordinate) ?? 0 > Self.goneMeters {
+                    (stay.outcome, stay.reason, stay.outrankedAt) = (nil, nil, nil)
+                }
             } else {
                 let meters = fix.coordinate.distance(to: stay.lastSeenAt) - fix.accuracyMeters
                 isOver = secondsOutside >= Self.leavingSeconds || meters > Self.goneMeters

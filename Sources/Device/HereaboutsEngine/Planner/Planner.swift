@@ -28,8 +28,8 @@ struct Planner {
         var heading: Double?
         /// How many checks in a row have found the reader in the same spot.
         var idleChecks = 0
-        /// Something waits for the reader to move at all, or to leave.
-        var isWaitingHere = false
+        /// How deep the reader is in the shallowest place whose story waits for them to leave and return.
+        var metersToLeave: Double?
     }
 
     /// How far past the horizon a walker is when its exit is reported: the system's cushion, then its delay.
@@ -41,6 +41,8 @@ struct Planner {
     private static let cruisingSpeed = 10.0
     /// Where the regions reach this far, they wake the app so seldom that resting would save next to nothing.
     private static let sparseMeters = 700.0
+    /// A reader this far inside a place will be there for minutes on foot.
+    private static let districtMeters = 500.0
     /// A pause with less than this to run is not worth taking the regions down for.
     static let shortestRestSeconds = 500.0
 
@@ -48,7 +50,8 @@ struct Planner {
     let budget: Int
     let armed: [Region]
     let situation: Situation
-    let isWorthWatching: (Catalog.Index) -> Bool
+    /// Seconds until a place's story may be told, or nil if it deserves no region.
+    let wait: (Catalog.Index) -> TimeInterval?
 
     private var here: Coordinate { situation.fix.coordinate }
     private var isRiding: Bool { situation.travel == .inVehicle || situation.travel == .cycling }
@@ -85,7 +88,9 @@ struct Planner {
         if !isRiding, situation.idleChecks == 0, nearestEdge < 200 { radius = min(radius, nearestEdge - 100) }
         // A reader who is slow inside an untold place may get out there and go only a few steps.
         if nearestEdge > 0 || situation.fix.speed ?? 0 > 4 { radius = max(radius, 25) }
-        if situation.isWaitingHere { (center, radius) = (here, 0) }
+        if let meters = situation.metersToLeave {
+            (center, radius) = (here, min(radius - center.distance(to: here), meters - 100))
+        }
         return Plan(
             wishes: [horizon(center: center, radius: radius)] + wishes, isCrowded: cover.isCrowded,
             nearestEdge: nearestEdge)
@@ -133,7 +138,12 @@ struct Planner {
             }
             // Places a little past a short reach still get regions, since an exit is reported so late.
             if match.edgeDistance > max(cover.reach, 400) { break }
-            guard isWorthWatching(match.item) else { continue }
+            guard let seconds = wait(match.item) else { continue }
+            // Deep in a district, a story that must wait anyway will keep until a later wake-up.
+            if match.edgeDistance < -Self.districtMeters, isRiding || seconds > Self.shortestRestSeconds {
+                cover.stop(at: min(-match.edgeDistance, 4 * Self.districtMeters))
+                continue
+            }
             guard cover.add(catalog.area(of: match.item), edgeDistance: match.edgeDistance) else { break }
         }
         return cover

@@ -38,11 +38,11 @@ package struct Rules {
         return live <= now ? .open : .closed(earliest > now ? .alreadyTold : .notLive, opens: live)
     }
 
-    /// Whether a place deserves a region. No timer can announce that a story has gone live, so it is watched a day
-    /// ahead; nearly every phone wakes more often than that.
-    func isWorthWatching(_ place: Catalog.Index, in ledger: Ledger) -> Bool {
-        guard case .closed(_, let opens) = standing(of: place, in: ledger) else { return true }
-        return opens.map { $0.since(now) < 86_400 } ?? false
+    /// Seconds until a place's story may be told, or nil if it deserves no region. No timer can announce that a story
+    /// has gone live, and a phone at rest may not wake for days, so it is watched a month ahead.
+    func wait(for place: Catalog.Index, in ledger: Ledger) -> TimeInterval? {
+        guard case .closed(_, let opens) = standing(of: place, in: ledger) else { return 0 }
+        return opens.flatMap { $0.since(now) < 31 * 86_400 ? $0.since(now) : nil }
     }
 
     func dwellSeconds(at place: Catalog.Index) -> TimeInterval {

@@ -78,8 +78,12 @@ struct TravelEstimator: Equatable, Sendable, Codable {
             noteRide(at: span.end, isCycle: span.kind == .pedalling)
         }
         if let previous { explainGround(from: previous, to: fix, spans, now) }
-        if let speed = fix.speed, Self.isTooFast(speed, after: earlierSpeed, for: recentSteps) {
-            noteRide(at: now, isCycle: speed < Self.cyclingSpeed && seemsToCycle(stepping: recentSteps != nil, at: now))
+        // Among fixes a second apart, noise alone would often pass the limit, so each is averaged with the last.
+        let isContinuous = previous.map { fix.time.since($0.time) <= 2 } ?? false
+        if let speed = fix.speed.map({ isContinuous ? max(($0 + (earlierSpeed ?? $0)) / 2, $0 - 1) : $0 }),
+            Self.isTooFast(speed, after: earlierSpeed, for: recentSteps)
+        {
+            noteRide(at: now, isCycle: speed < Self.cyclingSpeed && Self.wasPedalling(spans, at: now))
         }
         if let ride, let steps, steps.end.since(ride.time) >= Self.recentSeconds, steps.isPlainWalking {
             self.ride?.isOver = true
@@ -89,7 +93,8 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         let (current, speed) = (spans.last?.kind ?? .unknown, fix.speed ?? 0)
         let sinceRide = ride.map { now.since($0.time) } ?? .infinity
         if let ride, !ride.isOver {
-            return judgeBySpeed(fix, current: current, sinceRide: sinceRide) ?? (ride.isCycle ? .cycling : .inVehicle)
+            return judgeBySpeed(fix, after: previous, current: current, sinceRide: sinceRide)
+                ?? (ride.isCycle ? .cycling : .inVehicle)
         }
         if current.isOnFoot {
             return current == .stepping && speed > Self.briskSpeed && earlierSpeed == nil ? .unsure : .onFoot
@@ -97,7 +102,7 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         guard sinceRide >= Self.afterRideSeconds else { return .unsure }
         if recentSteps != nil, speed <= 1.6 { return .onFoot }
         if speed <= Self.stillSpeed, seemsStill(fix, spans.last, isFirst: previous == nil) { return .still }
-        return judgeBySpeed(fix, current: current, sinceRide: sinceRide) ?? .unsure
+        return judgeBySpeed(fix, after: previous, current: current, sinceRide: sinceRide) ?? .unsure
     }
 
     /// Noise seldom makes two fixes in a row brisk, so a pair is held to a lower limit than one.
@@ -117,16 +122,18 @@ struct TravelEstimator: Equatable, Sendable, Codable {
     }
 
     /// For when Core Motion does not vouch for walking: it is denied or unknown, or the reader uses a wheelchair.
-    private func judgeBySpeed(_ fix: Fix, current: ActivityLog.Kind, sinceRide: TimeInterval) -> Travel? {
+    private func judgeBySpeed(_ fix: Fix, after previous: Fix?, current: ActivityLog.Kind, sinceRide: TimeInterval)
+        -> Travel?
+    {
         guard let calm, sinceRide >= Self.afterRideSeconds else { return nil }
         let (seconds, meters) = (fix.time.since(calm.first.time), fix.coordinate.distance(to: calm.first.coordinate))
         // If Core Motion has heard this reader's steps today and hears none now, slow progress is a tram in traffic.
         let wouldHearSteps = current != .unknown && lastStep.map { fix.time.since($0) < 3 * 3600 } ?? false
         let needed = sinceRide < 600 || current != .unknown ? Self.afterRideSeconds : Self.calmSeconds
         if current != .resting, !wouldHearSteps, seconds >= needed, fix.speed ?? 0 >= 0.5,
-            meters >= min(0.5 * seconds, 40)
+            meters >= min(0.5 * seconds, 40), let previous
         {
-            return .onFoot
+            return Self.showWalking(previous, fix) ? .onFoot : .unsure
         }
         let anchored = fix.time.since(calm.anchor.time)
         let hasParked =
@@ -134,14 +141,25 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         return hasParked ? .still : nil
     }
 
-    private mutating func noteRide(at time: Date, isCycle: Bool) {
-        if time > ride?.time ?? .distantPast { ride = Ride(time: time, isCycle: isCycle) }
+    /// Fixes at two red lights are slow too, and may average a walking pace. A walker's speed agrees with the ground.
+    private static func showWalking(_ previous: Fix, _ fix: Fix) -> Bool {
+        let (seconds, speed) = (fix.time.since(previous.time), fix.speed ?? 0)
+        let average = fix.coordinate.distance(to: previous.coordinate) / seconds
+        guard previous.speed ?? 0 >= 0.5, average >= 0.5 else { return false }
+        return seconds <= 40 || speed >= 0.9 && abs(average - speed) <= 0.6
     }
 
-    /// Speed with a rhythm like steps is a bicycle or scooter, unless the reader is walking through a train.
-    private func seemsToCycle(stepping: Bool, at time: Date) -> Bool {
-        if let ride, time.since(ride.time) < 180 { return ride.isCycle }
-        return stepping
+    /// Of two signs at one time, a vehicle's wins.
+    private mutating func noteRide(at time: Date, isCycle: Bool) {
+        if time > ride?.time ?? .distantPast || time == ride?.time && !isCycle && ride?.isCycle == true {
+            ride = Ride(time: time, isCycle: isCycle)
+        }
+    }
+
+    /// Only Core Motion's word makes a ride a bicycle's. Steps and then speed are also how a drive begins.
+    private static func wasPedalling(_ spans: [ActivityLog.Span], at time: Date) -> Bool {
+        let last = spans.last { $0.kind == .pedalling || $0.kind == .driving }
+        return last.map { $0.kind == .pedalling && time.since($0.end) < 60 } ?? false
     }
 
     /// Ground that steps cannot account for was covered on wheels, whatever Core Motion called it.
@@ -158,10 +176,10 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         }
         let seconds = now.since(previous.time)
         let offFoot = seconds - between.reduce(0) { $0 + ($1.kind.isOnFoot ? $1.seconds : 0) }
-        guard offFoot > 0.2 * seconds else { return noteRide(at: now, isCycle: seemsToCycle(stepping: true, at: now)) }
+        guard offFoot > 0.2 * seconds else { return noteRide(at: now, isCycle: false) }
         let end = Self.endOfLikeliestRide(in: between) ?? now
         if unexplained > Self.walkingSpeed * offFoot {
-            noteRide(at: end, isCycle: seemsToCycle(stepping: false, at: end))
+            noteRide(at: end, isCycle: false)
         } else {
             lastDrift = end
         }

@@ -1,21 +1,34 @@
 // swift-tools-version: 6.1
 import PackageDescription
 
-func dependencies(_ names: [String]) -> [Target.Dependency] { names.map { .target(name: "Hereabouts\($0)") } }
+// The server needs C libraries, so a Mac builds without it unless asked.
+#if os(Linux)
+    let hasServer = true
+#else
+    let hasServer = Context.environment["HEREABOUTS_SERVER"] == "1"
+#endif
 
-/// A target under `Sources/<side>/`, where every name starts with Hereabouts.
-func module(_ side: String, _ name: String, imports: [String] = [], excluding exclude: [String] = []) -> Target {
+/// Every Swift target's name starts with Hereabouts, and every C library's with C.
+func dependencies(_ names: [String], libraries: [String] = []) -> [Target.Dependency] {
+    names.map { .target(name: "Hereabouts\($0)") } + libraries.map { .target(name: "C\($0)") }
+}
+
+func module(_ side: String, _ name: String, imports: [String] = [], libraries: [String] = [], exclude: [String] = [])
+    -> Target
+{
     .target(
-        name: "Hereabouts\(name)", dependencies: dependencies(imports), path: "Sources/\(side)/Hereabouts\(name)",
+        name: "Hereabouts\(name)", dependencies: dependencies(imports, libraries: libraries),
+        path: "Sources/\(side)/Hereabouts\(name)",
         exclude: exclude)
 }
 
 let device = ["Geo", "Model", "Engine", "Kit", "Testing"]
 let tools = ["Assets", "Formats", "Simulator"]
+let server = hasServer ? ["HTTP", "Store", "Service"] : []
 
 let package = Package(
     name: "Hereabouts",
-    platforms: [.iOS(.v16), .macOS(.v13)],
+    platforms: [.iOS(.v16), .macOS(hasServer ? .v15 : .v13)],
     products: [
         .library(name: "HereaboutsKit", targets: ["HereaboutsKit"]),
         .executable(name: "hereabouts", targets: ["HereaboutsCLI"]),
@@ -26,17 +39,34 @@ let package = Package(
         module("Device", "Engine", imports: ["Geo", "Model"]),
         module("Device", "Kit", imports: ["Geo", "Model", "Engine"]),
         module("Device", "Testing", imports: ["Geo", "Model", "Engine", "Kit"]),
-        module("Tools", "Assets", excluding: ["report"]),
+        module("Tools", "Assets", exclude: ["report"]),
         module("Tools", "Formats", imports: ["Geo", "Model"]),
         module("Tools", "Simulator", imports: device + ["Assets"]),
         .executableTarget(
-            name: "HereaboutsCLI", dependencies: dependencies(device + tools), path: "Sources/Tools/HereaboutsCLI"),
+            name: "HereaboutsCLI", dependencies: dependencies(device + tools + server),
+            path: "Sources/Tools/HereaboutsCLI",
+            exclude: hasServer ? [] : ["Server"], swiftSettings: hasServer ? [.define("SERVER")] : []),
         .target(name: "HereaboutsHeap", path: "Benchmarks/HereaboutsHeap"),
         .executableTarget(
             name: "HereaboutsBench", dependencies: dependencies(device + tools + ["Heap"]),
             path: "Benchmarks/HereaboutsBench"),
         .testTarget(
-            name: "HereaboutsTests", dependencies: dependencies(device + tools + ["CLI"]), path: "Tests",
-            exclude: ["Fixtures"]),
+            name: "HereaboutsTests", dependencies: dependencies(device + tools + server + ["CLI"]), path: "Tests",
+            exclude: ["Fixtures"] + (hasServer ? [] : ["Server"])),
     ]
 )
+
+if hasServer {
+    // With no `pkgConfig`, an app that wants only the kit gets no warning about libraries that it lacks.
+    package.targets += ["Microhttpd", "SQLite", "Sodium", "Zlib"].map {
+        .systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)")
+    }
+    package.targets += [
+        module("Server", "HTTP", imports: ["Model"], libraries: ["Microhttpd", "Zlib"]),
+        module("Server", "Store", libraries: ["SQLite", "Sodium"]),
+        module("Server", "Service", imports: ["Geo", "Model", "Engine", "Assets", "HTTP", "Store"]),
+        .executableTarget(
+            name: "HereaboutsServerBench", dependencies: dependencies(device + ["HTTP"]),
+            path: "Benchmarks/HereaboutsServerBench"),
+    ]
+}

@@ -9,6 +9,8 @@ final class Rig {
     /// What the next launch is given.
     var stories: [Story]
     var settings: Settings
+    var source: Source?
+    var cacheBytes = 32 << 20
     private(set) var steps: [Step] = []
     private(set) weak var runtime: Runtime?
     private let trace: Trace
@@ -16,7 +18,10 @@ final class Rig {
     private let seed: UInt64
 
     private(set) lazy var phone = SimulatedPhone(trace: trace, profile: profile, seed: seed) { [unowned self] phone in
-        let runtime = Runtime(library: Library(stories), settings: settings, ports: phone.ports)
+        let runtime =
+            source.map {
+                Runtime(sync: phone.makeSync(from: $0, limitBytes: cacheBytes), settings: settings, ports: phone.ports)
+            } ?? Runtime(library: Library(stories), settings: settings, ports: phone.ports)
         runtime.observer = { [unowned self] in steps.append($0) }
         self.runtime = runtime
         return runtime

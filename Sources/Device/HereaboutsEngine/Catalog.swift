@@ -24,6 +24,9 @@ package struct Catalog: Sendable {
         var terms: Int32
     }
 
+    /// How far round the phone the catalogue is whole. Past that there may be places that it has not been given.
+    package let sightMeters: Double
+
     private var entries: [Entry] = []
     private var terms: [Terms] = []
     private var published: [Date?] = []
@@ -32,7 +35,8 @@ package struct Catalog: Sendable {
     private let index: SpatialIndex
 
     /// Packs the stories. A place whose circle is invalid is never found.
-    package init(_ stories: [Story] = []) {
+    package init(_ stories: [Story] = [], sightMeters: Double = .infinity) {
+        self.sightMeters = sightMeters
         index = SpatialIndex(stories.flatMap { $0.places.map(\.area) })
         entries.reserveCapacity(stories.reduce(0) { $0 + $1.places.count })
         published = stories.map(\.published)

@@ -48,7 +48,10 @@ package struct Engine: Sendable {
         case .settingsChanged(let settings):
             self.settings = settings
             return replan(at: now) + beginCheck(at: now)
-        case .placesChanged, .woken: return beginCheck(at: now)
+        // There may be no time left for another fix, so a recent one is planned from first.
+        case .placesChanged:
+            return (state.lastFix?.isFresh(at: now) == true ? replan(at: now) : []) + beginCheck(at: now)
+        case .woken: return beginCheck(at: now)
 
         case .entered(let id), .exited(let id): return crossed(id, at: now)
         case .regionFailed(let id):

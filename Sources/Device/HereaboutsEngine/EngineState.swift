@@ -25,6 +25,8 @@ package struct EngineState: Equatable, Sendable, Codable {
         judge.ledger = Ledger(lostAt: now)
     }
 
+    package var lastFix: Fix? { judge.screen.last }
+    package var heading: Double? { course.heading }
     package var regions: [Region] { watchlist.regions }
 }
 

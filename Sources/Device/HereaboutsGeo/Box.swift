@@ -1,16 +1,16 @@
 /// An axis-aligned box round some points of the unit sphere.
-struct Box: Sendable {
+package struct Box: Sendable {
     var low = UnitVector(x: .infinity, y: .infinity, z: .infinity)
     var high = UnitVector(x: -.infinity, y: -.infinity, z: -.infinity)
 
-    init(_ points: some Sequence<UnitVector>) {
+    package init(_ points: some Sequence<UnitVector>) {
         for point in points {
             low = UnitVector(x: min(low.x, point.x), y: min(low.y, point.y), z: min(low.z, point.z))
             high = UnitVector(x: max(high.x, point.x), y: max(high.y, point.y), z: max(high.z, point.z))
         }
     }
 
-    var widestAxis: Int {
+    package var widestAxis: Int {
         let size = high - low
         return size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2
     }

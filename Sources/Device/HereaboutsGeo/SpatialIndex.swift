@@ -60,29 +60,11 @@ package struct SpatialIndex: Sendable {
         nodes.append(Node(box: box, largestRadius: largestRadius, entries: range))
         guard range.count > Self.leafSize else { return }
         let middle = range.lowerBound + range.count / 2
-        select(middle, in: range, along: box.widestAxis)
+        let axis = box.widestAxis
+        entries.select(middle, in: range) { $0.center[axis] }
         build(range.lowerBound..<middle)
         nodes[position].secondChild = nodes.count
         build(middle..<range.upperBound)
-    }
-
-    /// Hoare's selection, which stays linear when many entries share one position.
-    private mutating func select(_ rank: Int, in range: Range<Int>, along axis: Int) {
-        var (low, high) = (range.lowerBound, range.upperBound - 1)
-        while low < high {
-            let samples = (entries[low].center[axis], entries[rank].center[axis], entries[high].center[axis])
-            let pivot = max(min(samples.0, samples.1), min(max(samples.0, samples.1), samples.2))
-            var (left, right) = (low, high)
-            while left <= right {
-                while entries[left].center[axis] < pivot { left += 1 }
-                while entries[right].center[axis] > pivot { right -= 1 }
-                guard left <= right else { break }
-                entries.swapAt(left, right)
-                (left, right) = (left + 1, right - 1)
-            }
-            if right < rank { low = left }
-            if rank < left { high = right }
-        }
     }
 }
 

@@ -40,6 +40,12 @@ package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
         return (-180 + 360 * Double(column) / columns)...(-180 + 360 * Double(column + 1) / columns)
     }
 
+    package var middle: Coordinate {
+        Coordinate(
+            latitude: (latitudes.lowerBound + latitudes.upperBound) / 2,
+            longitude: (longitudes.lowerBound + longitudes.upperBound) / 2)
+    }
+
     package static func < (a: Tile, b: Tile) -> Bool { (a.row, a.column) < (b.row, b.column) }
 
     /// Every tile that the area touches, in order. A tile that it misses by under 10 m may be among them.
@@ -47,7 +53,8 @@ package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
         guard (try? area.validate()) != nil else { return [] }
         let parts = area.polygons.isEmpty ? [area] : area.polygons.map(Area.init)
         let tiles = parts.flatMap { part in
-            candidates(round: part.bounds).filter { touches(part, $0.latitudes, $0.longitudes) }
+            let candidates = candidates(round: part.bounds)
+            return candidates.count == 1 ? candidates : candidates.filter { touches(part, $0.latitudes, $0.longitudes) }
         }
         return Set(tiles).sorted()
     }

@@ -57,7 +57,7 @@ package struct UnitVector: Hashable, Sendable {
         return length > 1e-12 ? self * (1 / length) : nil
     }
 
-    subscript(axis: Int) -> Double { axis == 0 ? x : axis == 1 ? y : z }
+    @inlinable package subscript(axis: Int) -> Double { axis == 0 ? x : axis == 1 ? y : z }
 
     @inlinable package static func + (a: UnitVector, b: UnitVector) -> UnitVector {
         UnitVector(x: a.x + b.x, y: a.y + b.y, z: a.z + b.z)

@@ -28,16 +28,7 @@ package final class FileStorage: StoragePort {
 
     package func save(_ state: SavedState) throws(StorageError) {
         let data = try state.encoded()
-        try attempt {
-            try FileManager.default.createDirectory(
-                at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
-            #if os(iOS)
-                // The app's default class could be `.complete`, which is unreadable whenever the phone is locked.
-                try data.write(to: file, options: [.atomic, .completeFileProtectionUntilFirstUserAuthentication])
-            #else
-                try data.write(to: file, options: .atomic)
-            #endif
-        }
+        try attempt { try data.writeForBackground(to: file) }
     }
 
     /// Copies the file, since moving it would leave a moment in which a kill made the next launch a first run.
@@ -53,5 +44,18 @@ package final class FileStorage: StoragePort {
         } catch {
             throw .unavailable(error.localizedDescription)
         }
+    }
+}
+
+extension Data {
+    /// Replaces a file atomically, in a way that can be read while the phone is locked.
+    func writeForBackground(to file: URL) throws {
+        try FileManager.default.createDirectory(at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
+        #if os(iOS)
+            // The app's default class could be `.complete`, which is unreadable whenever the phone is locked.
+            try write(to: file, options: [.atomic, .completeFileProtectionUntilFirstUserAuthentication])
+        #else
+            try write(to: file, options: .atomic)
+        #endif
     }
 }

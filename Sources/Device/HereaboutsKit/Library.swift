@@ -9,7 +9,7 @@ package struct Library: Sendable {
     private let positions: [String: Int]
 
     /// Of several stories with one id, the first is kept.
-    package init(_ stories: [Story]) {
+    package init(_ stories: [Story], sightMeters: Double = .infinity) {
         var positions = [String: Int](minimumCapacity: stories.count)
         self.stories = stories.filter { story in
             guard positions[story.id] == nil else { return false }
@@ -17,7 +17,7 @@ package struct Library: Sendable {
             return true
         }
         self.positions = positions
-        catalog = Catalog(self.stories)
+        catalog = Catalog(self.stories, sightMeters: sightMeters)
     }
 
     /// The text for one place of a story, or nil if there is no such place.

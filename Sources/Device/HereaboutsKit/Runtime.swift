@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsEngine
+import HereaboutsGeo
 import HereaboutsModel
 
 /// Feeds the engine its events in order, saves its state, and carries out its effects through the ports.
@@ -16,16 +17,27 @@ package final class Runtime {
     package private(set) var storageError: StorageError?
 
     private let ports: Ports
+    private let sync: PlaceSync?
     private var library: Library
-    private var settings: Settings
+    /// The app's own, before the publisher's config is laid over them.
+    private var appSettings: Settings
+    private var isChecking = false
     private var loaded: (engine: Engine, saved: SavedState)?
     private var backlog: [Event] = []
     private var isRunning = false
     private var isDraining = false
 
     package init(library: Library, settings: Settings = Settings(), ports: Ports) {
-        (self.library, self.settings, self.ports) = (library, settings, ports)
+        (self.library, sync, appSettings, self.ports) = (library, nil, settings, ports)
     }
+
+    /// A runtime that fetches its own places.
+    package init(sync: PlaceSync, settings: Settings = Settings(), ports: Ports) {
+        (library, self.sync, appSettings, self.ports) = (Library([]), sync, settings, ports)
+    }
+
+    /// Why places could not be fetched the last time that they were due. Alerts go on with those that are held.
+    package var syncFailure: String? { sync?.failure }
 
     /// Nil until the state has been read.
     package var installID: UUID? { loaded?.saved.installID }
@@ -43,6 +55,7 @@ package final class Runtime {
     /// Removes our regions, and no others. What was told is remembered.
     package func stop() {
         (isRunning, loaded, backlog) = (false, nil, [])
+        sync?.cancel()
         perform(.endCheck)
         for id in ownRegionIDs { ports.location.stopMonitoring(id) }
         ports.location.setSignificantChanges(on: false)
@@ -62,9 +75,11 @@ package final class Runtime {
     }
 
     package func update(_ settings: Settings) {
-        self.settings = settings
-        receive(.settingsChanged(settings))
+        appSettings = settings
+        receive(.settingsChanged(self.settings))
     }
+
+    private var settings: Settings { sync?.config.applied(to: appSettings) ?? appSettings }
 
     private var ownRegionIDs: [Region.ID] { ports.location.monitoredRegionIDs.filter { $0.hasPrefix(Region.idPrefix) } }
 
@@ -86,6 +101,7 @@ package final class Runtime {
         if loaded == nil {
             guard let saved = readState() else { return }
             loaded = (Engine(catalog: library.catalog, state: saved.engine), saved)
+            loadPlaces(round: saved.engine.lastFix?.coordinate)
             step(.launched(regions: ownRegionIDs, settings: settings))
         }
         // Asking each time costs little, and no change of permission or time zone can be missed.
@@ -108,6 +124,8 @@ package final class Runtime {
 
     private func step(_ event: Event) {
         let now = ports.clock.now
+        if case .located(let fix) = event, fix.isValid { loadPlaces(round: fix.coordinate) }
+        if event == .backgroundTimeExpired { sync?.cancel() }
         guard var effects = loaded?.engine.handle(event, at: now) else { return }
         // Saving comes first: a kill in between then costs one alert, where the other order would repeat it.
         if !save() {
@@ -117,9 +135,42 @@ package final class Runtime {
                 return true
             }
         }
+        // A round starts before the check ends, so that background time is held without a break.
+        refreshPlaces(after: event, at: now)
         for effect in effects where isRunning { perform(effect) }
+        if event == .backgroundTimeExpired { holdBackgroundTime() }
         observer?(Step(time: now, event: event, effects: effects))
     }
+
+    private func refreshPlaces(after event: Event, at now: Date) {
+        let position: Fix
+        switch event {
+        case .located(let fix) where fix == loaded?.engine.state.lastFix: position = fix
+        // This is the only wake-up of a long walk far from any place, and is exact enough to name a tile.
+        case .movedSignificantly(let fix) where fix.isValid && abs(now.since(fix.time)) < 60: position = fix
+        default: return
+        }
+        sync?.refresh(at: position, heading: loaded?.engine.state.heading, now: now) { [weak self] in self?.finishSync() }
+        if sync?.isBusy == true { holdBackgroundTime() }
+    }
+
+    /// Returns whether the engine was given other places.
+    @discardableResult
+    private func loadPlaces(round point: Coordinate?) -> Bool {
+        guard let library = sync?.library(round: point) else { return false }
+        self.library = library
+        loaded?.engine.catalog = library.catalog
+        return true
+    }
+
+    private func finishSync() {
+        let hasNewPlaces = loadPlaces(round: loaded?.engine.state.lastFix?.coordinate)
+        if settings != loaded?.engine.settings { receive(.settingsChanged(settings)) }
+        if hasNewPlaces { receive(.placesChanged) }
+        holdBackgroundTime()
+    }
+
+    private func holdBackgroundTime() { ports.background.setBackgroundTime(held: isChecking || sync?.isBusy == true) }
 
     private func save() -> Bool {
         guard let (engine, last) = loaded else { return false }
@@ -140,13 +191,15 @@ package final class Runtime {
         case .watch(let region): ports.location.startMonitoring(region)
         case .unwatch(let id): ports.location.stopMonitoring(id)
         case .beginCheck:
-            ports.background.setBackgroundTime(held: true)
+            isChecking = true
+            holdBackgroundTime()
             if ports.motion.hasMotion { ports.motion.setActivityUpdates(on: true) }
         case .endCheck:
             ports.location.cancelFix()
             ports.motion.setActivityUpdates(on: false)
             ports.clock.setTimer(nil)
-            ports.background.setBackgroundTime(held: false)
+            isChecking = false
+            holdBackgroundTime()
         case .requestFix: ports.location.requestFix()
         case .recallActivities(let start):
             if ports.motion.hasMotion {

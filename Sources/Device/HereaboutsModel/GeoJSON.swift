@@ -3,38 +3,64 @@ import HereaboutsGeo
 
 /// Reads places from GeoJSON (RFC 7946): points become circles, and polygons keep their shape.
 package enum GeoJSON {
-    package static func places(in text: String, file: String) throws(InputError) -> PlaceList {
+    package static func places(in text: String, file: String, isImport: Bool = false) throws(InputError) -> PlaceList {
         var parser = JSONParser(text.utf8)
         let features = try features(in: parser.document(file: file), file: file)
         var names: [String: String] = [:]
         let rows = features.map { fields(of: $0, names: &names) }
         let dates = rows.lazy.flatMap { row in PlaceField.dates.compactMap { row[$0] } }
-        var (collector, warnings) = (StoryCollector(timestamps: TimestampParser(samples: dates)), [InputError]())
+        var collector = StoryCollector(timestamps: TimestampParser(samples: dates), isImport: isImport)
         for (position, (feature, fields)) in zip(features, rows).enumerated() {
             let line = parser.recordLines.indices.contains(position) ? parser.recordLines[position] : 1
-            let (name, id) = ("feature \(position + 1)", "feature-\(position + 1)")
+            let name = "feature \(position + 1)"
             do {
                 guard case .object = feature else { throw FieldError("it is not an object") }
                 let geometry = feature["geometry"] ?? feature
                 let areas = try areas(of: geometry, fields)
-                if areas.isEmpty {
-                    warnings.append(
-                        InputError(file: file, row: line, "\(name) was left out: it has no point or polygon"))
+                guard let first = areas.first else {
+                    collector.warn([
+                        InputError(file: file, row: line, "\(name) was left out: it has no point or polygon")
+                    ])
+                    continue
                 }
+                let id = collector.id(of: first, fields, or: "feature-\(position + 1)")
                 for (part, area) in areas.enumerated() {
                     var fields = fields
                     if part > 0 {
-                        fields[.story] = fields[.story] ?? fields[.id] ?? id
-                        fields[.id] = "\(fields[.id] ?? id)#\(part + 1)"
+                        fields[.story] = fields[.story] ?? id
+                        fields[.id] = "\(id)#\(part + 1)"
                     }
                     try collector.add(area, fields, defaultID: id, row: line)
                 }
             } catch {
-                throw InputError(file: file, row: line, "\(name): \(error)")
+                try collector.reject(InputError(file: file, row: line, "\(name): \(error)"))
             }
         }
-        return PlaceList(stories: collector.stories, warnings: warnings)
+        return collector.list
     }
+
+    /// A feature that ``places(in:file:isImport:)`` reads back as this place.
+    package static func feature(_ place: Place, of story: Story) -> JSONValue {
+        let (bounds, isCircle) = (place.area.bounds, place.area.polygons.isEmpty)
+        let geometry: JSONValue = [
+            "type": isCircle ? "Point" : "MultiPolygon",
+            "coordinates": isCircle ? position(of: bounds.center) : coordinates(of: place.area),
+        ]
+        let own: JSONValue = [
+            "id": place.id, "story": story.id, "radius": isCircle ? bounds.radiusMeters : nil, "title": place.title,
+            "blurb": place.blurb,
+            "image": place.image?.absoluteString, "dwell": place.dwell?.seconds,
+        ]
+        return ["type": "Feature", "id": place.id, "geometry": geometry, "properties": story.head + own]
+    }
+
+    static func coordinates(of area: Area) -> JSONValue {
+        area.polygons.map { ([$0.outline] + $0.holes).map { ($0 + $0.prefix(1)).map(position(of:)) } }.json
+    }
+
+    static func multipolygon(_ coordinates: JSONValue?) throws -> Area { try Area(list(coordinates).map(polygon)) }
+
+    private static func position(of point: Coordinate) -> JSONValue { [point.longitude, point.latitude].json }
 
     private static func features(in root: JSONValue, file: String) throws(InputError) -> [JSONValue] {
         if let system = root["crs"]?["properties"]?["name"]?.text,
@@ -71,7 +97,7 @@ package enum GeoJSON {
         case "point": return [try StoryCollector.circle(at: position(coordinates), fields)]
         case "multipoint": return try list(coordinates).map { try StoryCollector.circle(at: position($0), fields) }
         case "polygon": return [Area(try polygon(coordinates))]
-        case "multipolygon": return [try Area(list(coordinates).map(polygon))]
+        case "multipolygon": return [try multipolygon(coordinates)]
         case "geometrycollection": return try list(geometry["geometries"]).flatMap { try areas(of: $0, fields) }
         case "linestring", "multilinestring", "feature": return []
         case let type?: throw FieldError("\(type.quoted) is not a type of geometry")

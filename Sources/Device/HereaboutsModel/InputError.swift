@@ -20,9 +20,16 @@ public struct InputError: Error, Equatable, CustomStringConvertible {
 /// What is wrong with one value, before the file and row are known.
 package struct FieldError: Error, Equatable, CustomStringConvertible {
     package let description: String
+    /// The member or parameter at fault, such as `places[0].lat`.
+    package private(set) var field: String?
 
-    package init(_ description: String) {
-        self.description = description
+    package init(_ description: String, field: String? = nil) {
+        (self.description, self.field) = (description, field)
+    }
+
+    /// The same error, seen from the object that holds `member`.
+    package func inside(_ member: String) -> FieldError {
+        FieldError("\(member): \(description)", field: field.map { "\(member).\($0)" } ?? member)
     }
 
     /// Puts Foundation's decoding errors into plain words that name the field.

@@ -45,13 +45,37 @@ package struct StoryCollector {
     /// The cells of one row that are not blank.
     package typealias Fields = [PlaceField: String]
 
-    package private(set) var stories: [Story] = []
+    package private(set) var list = PlaceList()
+    private let isImport: Bool
     private var positions: [String: Int] = [:]
     private var rowsByPlaceID: [String: Int] = [:]
     private let timestamps: TimestampParser
 
-    package init(timestamps: TimestampParser) {
-        self.timestamps = timestamps
+    /// - Parameter isImport: Lists a bad row and goes on, and gives a row with no id one that will last.
+    package init(timestamps: TimestampParser, isImport: Bool) {
+        (self.timestamps, self.isImport) = (timestamps, isImport)
+    }
+
+    /// Throws the error, unless this is an import.
+    package mutating func reject(_ error: InputError) throws(InputError) {
+        guard isImport else { throw error }
+        list.warnings.append(error)
+    }
+
+    package mutating func warn(_ warnings: [InputError]) { list.warnings += warnings }
+
+    /// In a database, an id made from the row's number would clash with the next file's, so it is made from its content.
+    func id(of area: Area, _ fields: Fields, or positional: String) -> String {
+        if let id = fields[.id] { return id }
+        guard isImport else { return positional }
+        let center = area.bounds.center
+        let content =
+            "\(fields[.story] ?? "")|\(fields[.title] ?? "")|\((center.latitude * 1e6).rounded())|\((center.longitude * 1e6).rounded())"
+        // FNV-1a, which unlike Hasher is the same in every run.
+        return "p-"
+            + String(
+                content.utf8.reduce(0xCBF2_9CE4_8422_2325 as UInt64) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }, radix: 36
+            )
     }
 
     /// A circle of the row's radius, or 100 m.
@@ -71,8 +95,8 @@ package struct StoryCollector {
     }
 
     package mutating func add(_ area: Area, _ fields: Fields, defaultID: String, row: Int) throws {
-        var place = Place(id: fields[.id] ?? defaultID, area: area)
-        if let earlier = rowsByPlaceID.updateValue(row, forKey: place.id) {
+        var place = Place(id: id(of: area, fields, or: defaultID), area: area)
+        if let earlier = rowsByPlaceID[place.id] {
             throw FieldError("id \(place.id.quoted) is also on row \(earlier). Give each place its own")
         }
         if let text = fields[.dwell] {
@@ -80,15 +104,17 @@ package struct StoryCollector {
             guard place.dwell != nil else { throw FieldError("dwell \(text.quoted) is not a span of seconds") }
         }
         let story = try story(fields, at: place)
+        rowsByPlaceID[place.id] = row
         guard let position = positions[story.id] else {
-            positions[story.id] = stories.count
-            stories.append(story)
+            list.rows.append(row)
+            positions[story.id] = list.stories.count
+            list.stories.append(story)
             return
         }
-        if fields[.title] != stories[position].title { place.title = fields[.title] }
-        if fields[.blurb] != stories[position].blurb { place.blurb = fields[.blurb] }
-        if story.image != stories[position].image { place.image = story.image }
-        stories[position].places.append(place)
+        if fields[.title] != list.stories[position].title { place.title = fields[.title] }
+        if fields[.blurb] != list.stories[position].blurb { place.blurb = fields[.blurb] }
+        if story.image != list.stories[position].image { place.image = story.image }
+        list.stories[position].places.append(place)
     }
 
     private func story(_ fields: Fields, at place: Place) throws -> Story {
@@ -136,20 +162,8 @@ package struct StoryCollector {
 
     private func url(_ field: PlaceField, _ fields: Fields) throws -> URL? {
         guard let text = fields[field] else { return nil }
-        guard let url = URL(string: text.hasPrefix("www.") ? "https://" + text : text), url.host != nil,
-            ["http", "https"].contains(url.scheme?.lowercased())
+        guard let url = URL(webAddress: text.hasPrefix("www.") ? "https://" + text : text)
         else { throw FieldError("\(field.rawValue) \(text.quoted) is not an http or https address") }
         return url
-    }
-}
-
-/// What a places file held.
-package struct PlaceList: Sendable {
-    package var stories: [Story]
-    /// What was left out, and why.
-    package var warnings: [InputError]
-
-    package init(stories: [Story], warnings: [InputError]) {
-        (self.stories, self.warnings) = (stories, warnings)
     }
 }

@@ -44,6 +44,10 @@ package final class SimulatedPhone {
 
     package let profile: PhoneProfile
     package let storage = SimulatedStorage()
+    package let cache = SimulatedCache()
+    /// Answers the app's downloads. Nil plays being offline.
+    package var network: (Download) -> Download.Reply? = { _ in nil }
+    package internal(set) var downloads: [(time: Date, download: Download)] = []
     package internal(set) var usage = Usage()
     package internal(set) var alerts: [(time: Date, alert: Alert)] = []
     /// Every region that the app has held, and when.
@@ -78,6 +82,8 @@ package final class SimulatedPhone {
     var foregroundUntil: Int?
     var lastRequest: Int?
     var pendingAlerts = 0
+    /// For the app's own randomness.
+    var appDice: Dice
     var regionLogPositions: [Region.ID: Int] = [:]
 
     private let launch: (SimulatedPhone) -> any PhoneApp
@@ -104,6 +110,7 @@ package final class SimulatedPhone {
         pushes = PushService(profile: profile, dice: dice.split())
         killDice = dice.split()
         self.activities = activities ?? ActivityModel.activities(along: trace, profile: profile, dice: dice.split())
+        appDice = dice.split()
         hostRegionIDs = (0..<Region.systemLimit - profile.freeRegions).map { "host.\($0)" }
         _ = significantChanges.advance(to: 0, truth: stretch.position(at: trace.start), time: trace.start)
     }

@@ -39,3 +39,10 @@ const char *hereabouts_demo_trip(void) {
         , 0};
     return (const char *)text;
 }
+
+const char *hereabouts_openapi(void) {
+    static const unsigned char text[] = {
+#embed "../../../docs/openapi.json"
+        , 0};
+    return (const char *)text;
+}

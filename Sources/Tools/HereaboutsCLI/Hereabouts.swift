@@ -6,9 +6,20 @@ import HereaboutsModel
 enum Hereabouts {
     static let version = "0.1.0"
 
-    private static var commands: [any Command.Type] { [Demo.self, Simulate.self, Replay.self] }
+    private static var commands: [any Command.Type] {
+        #if SERVER
+            [
+                Demo.self, Simulate.self, Replay.self, Serve.self, Import.self, Export.self, Backup.self, Tiles.self,
+                Keys.self,
+            ]
+        #else
+            [Demo.self, Simulate.self, Replay.self]
+        #endif
+    }
 
     static func main() {
+        // A limit on file size then gives an error, as a full disk does, instead of a kill.
+        signal(SIGXFSZ, SIG_IGN)
         do {
             try run(Array(CommandLine.arguments.dropFirst()))
         } catch {

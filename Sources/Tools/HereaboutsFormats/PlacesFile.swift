@@ -4,29 +4,36 @@ import HereaboutsModel
 
 extension PlaceList {
     /// Reads places from CSV or GeoJSON, telling them apart by content.
-    package init(_ file: TextFile) throws(InputError) {
+    ///
+    /// - Parameter isImport: Makes each bad row a warning of its own, where otherwise the first is thrown.
+    package init(_ file: TextFile, isImport: Bool = false) throws(InputError) {
         switch file.firstMark {
-        case "{", "[": self = try GeoJSON.places(in: file.text, file: file.name)
+        case "{", "[": self = try GeoJSON.places(in: file.text, file: file.name, isImport: isImport)
         case "<": throw file.error("this is XML. Places are read from CSV or GeoJSON")
-        default: try self.init(table: Table(file, requiring: [.latitude, .longitude]), file)
+        default:
+            self = try Self.read(
+                Table(file, requiring: [.latitude, .longitude], keepingLongRows: true), file, isImport: isImport)
         }
-        if stories.isEmpty { warnings.append(file.error("it has no places, so nothing will alert")) }
+        if stories.isEmpty, !isImport { warnings.append(file.error("it has no places, so nothing will alert")) }
     }
 
-    private init(table: Table, _ file: TextFile) throws(InputError) {
+    private static func read(_ table: Table, _ file: TextFile, isImport: Bool) throws(InputError) -> PlaceList {
         let (latitude, longitude) = (table.position(of: .latitude), table.position(of: .longitude))
         let columns = PlaceField.allCases.compactMap { field in
             table.position(of: Table.Column(names: field.names)).map { (field: field, position: $0) }
         }
         let dateColumns = columns.filter { PlaceField.dates.contains($0.field) }.map(\.position)
         let dates = table.rows.lazy.flatMap { row in dateColumns.compactMap { row[$0] } }
-        var (collector, unlocated) = (StoryCollector(timestamps: TimestampParser(samples: dates)), [Int]())
+        var (collector, unlocated) = (
+            StoryCollector(timestamps: TimestampParser(samples: dates), isImport: isImport), [Int]()
+        )
         for row in table.rows {
             guard row[latitude] != nil || row[longitude] != nil else {
                 unlocated.append(row.line)
                 continue
             }
-            try file.reading(row: row.line) {
+            do {
+                try table.checkLength(of: row)
                 guard let center = try Coordinate(latitudeText: row[latitude], longitudeText: row[longitude]) else {
                     throw FieldError(
                         "latitude \((row[latitude] ?? "").quoted) and longitude \((row[longitude] ?? "").quoted) "
@@ -36,10 +43,12 @@ extension PlaceList {
                 for (field, position) in columns { fields[field] = row[position] }
                 let area = try StoryCollector.circle(at: center, fields)
                 try collector.add(area, fields, defaultID: "row-\(row.line)", row: row.line)
+            } catch {
+                try collector.reject(file.error(row: row.line, String(describing: error)))
             }
         }
-        self.init(
-            stories: collector.stories,
-            warnings: file.warning(rows: unlocated, "it has no coordinates, and was left out"))
+        let groups = isImport ? unlocated.map { [$0] } : [unlocated]
+        collector.warn(groups.flatMap { file.warning(rows: $0, "it has no coordinates, and was left out") })
+        return collector.list
     }
 }

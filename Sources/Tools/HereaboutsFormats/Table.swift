@@ -30,7 +30,7 @@ struct Table {
     private let names: [String]
 
     /// Takes the first row that has all the required columns as the header.
-    init(_ file: TextFile, requiring required: [Column]) throws(InputError) {
+    init(_ file: TextFile, requiring required: [Column], keepingLongRows: Bool = false) throws(InputError) {
         let bytes = Array(file.text.utf8)
         var best: (reader: RowReader, header: Row, missing: [Column])?
         search: for separator in Self.separators {
@@ -58,15 +58,17 @@ struct Table {
             if row.cells == header.cells || row.cells[0].hasPrefix("#") && row.cells.dropFirst().allSatisfy(\.isEmpty) {
                 continue
             }
-            guard row.cells.dropFirst(names.count).allSatisfy(\.isEmpty) else {
-                throw file.error(
-                    row: row.line,
-                    "it has \(row.cells.count) cells, and the header has \(names.count). "
-                        + "Put quotes round a cell that holds the separator")
-            }
             rows.append(row)
         }
         self.rows = rows
+        for row in rows where !keepingLongRows { try file.reading(row: row.line) { try checkLength(of: row) } }
+    }
+
+    func checkLength(of row: Row) throws(FieldError) {
+        guard !row.cells.dropFirst(names.count).allSatisfy(\.isEmpty) else { return }
+        throw FieldError(
+            "it has \(row.cells.count) cells, and the header has \(names.count). Put quotes round a cell that holds the separator"
+        )
     }
 
     func position(of column: Column) -> Int? {

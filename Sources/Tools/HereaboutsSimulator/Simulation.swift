@@ -27,6 +27,7 @@ package struct Run: Sendable {
     package var regions: [(region: Region, from: Date, to: Date?)]
     /// Empty for the baselines.
     package var log: [Step]
+    package var downloads: [Download]
 
     package var decisions: [Decision] {
         log.flatMap(\.effects).compactMap { if case .decide(let decision) = $0 { decision } else { nil } }
@@ -43,6 +44,8 @@ package struct Simulation: Sendable {
     package var hasMotion = true
     /// The chance that the app is killed after any one event.
     package var killRate = 0.0
+    /// Where our strategy fetches its places, with real requests. The truth and the baselines still use `library`.
+    package var source: Source?
 
     package init(library: Library, settings: Settings = Settings(), profile: PhoneProfile = .typical, seed: UInt64 = 1)
     {
@@ -53,10 +56,11 @@ package struct Simulation: Sendable {
     package func run(_ strategy: Strategy, on day: Day, progress: (TimeInterval) -> Void = { _ in }) -> Run {
         let memory = AppMemory(library: library, settings: settings)
         let phone = SimulatedPhone(trace: day.trace, activities: day.activities, profile: profile, seed: seed) {
-            strategy.launch(on: $0, memory)
+            strategy.launch(on: $0, memory, source: source)
         }
         defer { phone.switchOff() }
         (phone.timeZone, phone.hasMotion, phone.killRate) = (day.timeZone, hasMotion, killRate)
+        phone.network = { Downloader.shared.reply(to: $0) }
         phone.open()
         for start in stride(from: 0, to: day.trace.seconds, by: 3600) {
             let end = min(start + 3600, day.trace.seconds)
@@ -65,6 +69,7 @@ package struct Simulation: Sendable {
         }
         return Run(
             day: day, strategy: strategy, alerts: phone.alerts, usage: phone.usage,
-            energy: phone.usage.energy(at: profile.prices), regions: phone.regionLog, log: memory.log)
+            energy: phone.usage.energy(at: profile.prices), regions: phone.regionLog, log: memory.log,
+            downloads: phone.downloads.map(\.download))
     }
 }

@@ -16,10 +16,12 @@ package enum Strategy: String, CaseIterable, Sendable {
         }
     }
 
-    func launch(on phone: SimulatedPhone, _ memory: AppMemory) -> any PhoneApp {
+    func launch(on phone: SimulatedPhone, _ memory: AppMemory, source: Source?) -> any PhoneApp {
         switch self {
         case .hereabouts:
-            let runtime = Runtime(library: memory.library, settings: memory.settings, ports: phone.ports)
+            let runtime =
+                source.map { Runtime(sync: phone.makeSync(from: $0), settings: memory.settings, ports: phone.ports) }
+                ?? Runtime(library: memory.library, settings: memory.settings, ports: phone.ports)
             runtime.observer = { memory.log.append($0) }
             return runtime
         case .here: return HereApp(phone, memory)

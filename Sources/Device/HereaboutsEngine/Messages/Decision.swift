@@ -83,6 +83,8 @@ extension Decision {
         public static let notificationsOff = Reason(rawValue: "notifications_off")
         /// The alert could not be saved or shown.
         public static let deliveryFailed = Reason(rawValue: "delivery_failed")
+        /// The publisher has switched alerts off.
+        public static let switchedOff = Reason(rawValue: "switched_off")
         /// The record of what was told was damaged, so alerts pause for a day.
         public static let historyLost = Reason(rawValue: "history_lost")
 
@@ -110,6 +112,7 @@ extension Decision {
             .tooManyAtOnce: "the system takes only 64 notifications at once",
             .notificationsOff: "the app may not show notifications",
             .deliveryFailed: "the alert could not be saved or shown",
+            .switchedOff: "the publisher has switched alerts off",
             .historyLost: "the record of past alerts was damaged, so alerts pause for a day",
         ]
 

@@ -131,6 +131,7 @@ struct Planner {
         var cover = Cover(
             here: here, slots: budget - 1, clearance: clearance, armed: armed, isRiding: isRiding,
             laysWires: !isCruising)
+        cover.stop(at: catalog.sightMeters - here.distance(to: focus))
         for (examined, match) in catalog.nearest(to: focus).enumerated() {
             guard examined < Self.mostPlacesExamined, match.edgeDistance < Self.horizonMeters.upperBound + 1000 else {
                 cover.stop(at: match.edgeDistance)

@@ -47,6 +47,11 @@ package struct Ledger: Equatable, Sendable, Codable {
 
     /// The longest-lasting reason why no story may be told now.
     package func pause(under policy: Policy, in zone: TimeZone, at now: Date) -> Pause? {
+        // Nobody knows for how long, so it is taken to be until the end of tomorrow.
+        if policy.isSwitchedOff {
+            return Pause(
+                reason: .switchedOff, until: WallClock(day: WallClock(now, in: zone).day + 2, minute: 0).date(in: zone))
+        }
         var pauses: [Pause] = []
         if let end = policy.quietHours?.end(ofStretchAt: now, in: zone) {
             // In the hour that daylight saving repeats, the end can resolve to its earlier occurrence.

@@ -30,6 +30,8 @@ public struct Policy: Hashable, Sendable {
     /// Whether stories passed in a vehicle are delivered silently, counting towards the cap. Off by default: they
     /// are withheld, and told if the reader gets out there.
     public var deliversSilentlyInVehicle = false
+    /// The publisher has switched alerts off.
+    package var isSwitchedOff = false
 
     /// Creates the default policy.
     public init() {}

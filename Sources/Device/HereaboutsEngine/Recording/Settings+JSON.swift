@@ -1,11 +1,13 @@
 import HereaboutsModel
 
 extension Settings: JSONConvertible {
-    private static let keys = [
-        "version", "repeat_seconds", "daily_cap", "least_gap_seconds", "quiet_hours", "one_story_per_spot",
-        "dwell_seconds", "alert_when_already_inside", "alert_cyclists", "silent_in_vehicle", "muted_categories",
-        "favorites", "region_budget",
+    /// What a publisher may decide, as opposed to the app or its reader.
+    package static let policyKeys = [
+        "repeat_seconds", "daily_cap", "least_gap_seconds", "quiet_hours", "one_story_per_spot", "dwell_seconds",
+        "alert_when_already_inside", "alert_cyclists", "silent_in_vehicle",
     ]
+    private static let keys =
+        policyKeys + ["version", "muted_categories", "favorites", "region_budget", "switched_off"]
 
     init(_ fields: JSONFields) throws(FieldError) {
         self.init()
@@ -29,6 +31,7 @@ extension Settings: JSONConvertible {
         try fields.update(&policy.alertsWhenAlreadyInside, "alert_when_already_inside", .bool)
         try fields.update(&policy.alertsCyclists, "alert_cyclists", .bool)
         try fields.update(&policy.deliversSilentlyInVehicle, "silent_in_vehicle", .bool)
+        try fields.update(&policy.isSwitchedOff, "switched_off", .bool)
         try fields.update(&regionBudget, "region_budget", .integer(in: 0...Region.systemLimit))
         if let muted = try fields.optional("muted_categories", .list(of: .string)) {
             preferences.mutedCategories = Set(muted)
@@ -49,6 +52,7 @@ extension Settings: JSONConvertible {
             "alert_when_already_inside": policy.alertsWhenAlreadyInside,
             "alert_cyclists": policy.alertsCyclists,
             "silent_in_vehicle": policy.deliversSilentlyInVehicle,
+            "switched_off": policy.isSwitchedOff ? true : nil,
             "muted_categories": preferences.mutedCategories.sorted(),
             "favorites": preferences.favorites.sorted(),
             "region_budget": min(max(regionBudget, 0), Region.systemLimit),

@@ -15,24 +15,39 @@ package struct JSONFields {
     /// Refuses any other member, since a mistyped setting would otherwise do nothing in silence.
     package func allowOnly(_ keys: [String]) throws(FieldError) {
         guard let unknown = members.keys.filter({ !keys.contains($0) }).min() else { return }
-        throw FieldError("\(unknown.quoted) is not known. \(unknown.suggestion(among: keys))")
+        throw FieldError("\(unknown.quoted) is not known. \(unknown.suggestion(among: keys))", field: unknown)
     }
 
     /// Nil if the member is absent or null.
     package func optional<Value>(_ key: String, _ kind: Kind<Value>) throws(FieldError) -> Value? {
         guard let member = members[key], member != .null else { return nil }
-        guard let value = try kind.read(member) else { throw FieldError("\(key.quoted) must be \(kind.name)") }
+        guard let value = try kind.read(member) else {
+            throw FieldError("\(key.quoted) must be \(kind.name)", field: key)
+        }
         return value
     }
 
     package func required<Value>(_ key: String, _ kind: Kind<Value>) throws(FieldError) -> Value {
-        guard let value = try optional(key, kind) else { throw FieldError("\(key.quoted) is missing") }
+        guard let value = try optional(key, kind) else { throw FieldError("\(key.quoted) is missing", field: key) }
         return value
     }
 
     /// Leaves `value` alone if the member is absent or null.
     package func update<Value>(_ value: inout Value, _ key: String, _ kind: Kind<Value>) throws(FieldError) {
         value = try optional(key, kind) ?? value
+    }
+
+    /// Reads each object of an array, with its position. An absent array is an empty one.
+    package func each<Value>(_ key: String, _ read: (Int, JSONFields) throws(FieldError) -> Value) throws(FieldError)
+        -> [Value]
+    {
+        try (optional(key, .list(of: .object)) ?? []).enumerated().map { element throws(FieldError) in
+            do throws(FieldError) {
+                return try read(element.offset, element.element)
+            } catch {
+                throw error.inside("\(key)[\(element.offset)]")
+            }
+        }
     }
 
     /// A type of member, with its name for errors.
@@ -73,6 +88,12 @@ extension JSONFields.Kind {
     }
 
     package static var object: JSONFields.Kind<JSONFields> { .init("an object") { try? JSONFields($0) } }
+
+    package static func number(in range: ClosedRange<Double>) -> JSONFields.Kind<Double> {
+        .init("a number from \(range.lowerBound.json.line) to \(range.upperBound.json.line)") {
+            if case .number(let number) = $0, range.contains(number) { number } else { nil }
+        }
+    }
 
     package static func integer(in range: ClosedRange<Int>) -> JSONFields.Kind<Int> {
         .init("a whole number from \(range.lowerBound) to \(range.upperBound)") { value in

@@ -6,6 +6,8 @@ package struct JSONParser {
 
     /// The line of each element of the top-level array, or of the top-level object's `features`.
     private(set) var recordLines: [Int] = []
+    /// After a failure, the path of the member that was being read, such as `places[0].lat`.
+    package private(set) var memberAtFault: String?
     private let bytes: [UInt8]
     private var position = 0
     private var line = 1
@@ -37,16 +39,28 @@ package struct JSONParser {
         while !take(closer) {
             if isArray {
                 if holdsRecords { recordLines.append(line) }
-                elements.append(try value(depth: depth + 1))
+                elements.append(try member("[\(elements.count)]", depth: depth + 1))
             } else {
                 guard take("\"") else { throw expected("a name in double quotes") }
                 let key = try string()
                 guard take(":") else { throw expected("a colon") }
-                members[key] = try value(depth: depth + 1, holdsRecords: depth == 0 && key.lowercased() == "features")
+                members[key] = try member(
+                    key, depth: depth + 1, holdsRecords: depth == 0 && key.lowercased() == "features")
             }
             guard take(",") || peek() == UInt8(ascii: closer) else { throw expected("a comma or \(closer)") }
         }
         return isArray ? .array(elements) : .object(members)
+    }
+
+    private mutating func member(_ name: @autoclosure () -> String, depth: Int, holdsRecords: Bool = false)
+        throws(FieldError) -> JSONValue
+    {
+        do {
+            return try value(depth: depth, holdsRecords: holdsRecords)
+        } catch {
+            memberAtFault = name().prefix(60) + (memberAtFault.map { $0.hasPrefix("[") ? $0 : "." + $0 } ?? "")
+            throw error
+        }
     }
 
     private mutating func word() throws(FieldError) -> JSONValue {

@@ -4,5 +4,6 @@
 const char *_Nonnull hereabouts_report_html(void);
 const char *_Nonnull hereabouts_report_css(void);
 const char *_Nonnull hereabouts_report_js(void);
+const char *_Nonnull hereabouts_openapi(void);
 const char *_Nonnull hereabouts_demo_places(void);
 const char *_Nonnull hereabouts_demo_trip(void);

@@ -28,19 +28,34 @@ struct Demo: Command {
 
     func run() throws {
         let report = try OutputFile(reportPath)
-        let stories = try PlaceList(builtIn("places.csv", hereabouts_demo_places())).stories
+        let places = try builtIn("places.csv", hereabouts_demo_places())
+        let stories = try PlaceList(places).stories
         let trip = try LoadedTrace(builtIn("Philadelphia", hereabouts_demo_trip()))
-        let simulation = Simulation(library: Library(stories), settings: Settings(policy: .unlimited), seed: seed)
-        let comparison = Comparison(Strategy.allCases, on: [trip.day], in: simulation)
+        var simulation = Simulation(library: Library(stories), settings: Settings(policy: .unlimited), seed: seed)
+        let comparison = try serving(places) { url in
+            simulation.source = url.map(Source.tiles)
+            return Comparison(Strategy.allCases, on: [trip.day], in: simulation)
+        }
+        let requests = comparison.runs(of: .hereabouts)[0].downloads.count
+        let origin =
+            simulation.source == nil
+            ? "The app has \(stories.count) landmarks built in."
+            : "\(stories.count) landmarks are imported into a local server. The phone fetches tiles in \(requests) requests, and sends no position."
         try report.write(Report(comparison, mapping: .hereabouts).html)
         let summary = Summary(comparison: comparison, traces: [trip], chosen: .hereabouts, shown: [.hereabouts, .here])
         try Console.print(
             lines: [
                 "A reader walks through Old City, takes a cab up Arch Street and the Parkway, and walks on to Boathouse Row.",
-                "The app knows \(stories.count) landmarks. Its caps are off: with the defaults it would tell 4 a day at most.",
+                origin, "Its caps are off: with the defaults it would tell 4 a day at most.",
                 "",
             ] + summary.lines(isVerbose: true) + ["", "Open \(reportPath) for the map."])
     }
+
+    #if !SERVER
+        private func serving<Value>(_ places: TextFile, _ body: (URL?) throws -> Value) throws -> Value {
+            try body(nil)
+        }
+    #endif
 
     private func builtIn(_ name: String, _ text: UnsafePointer<CChar>) throws(InputError) -> TextFile {
         try TextFile(name: name, data: Data(String(cString: text).utf8))

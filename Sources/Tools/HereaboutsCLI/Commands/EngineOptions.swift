@@ -15,12 +15,12 @@ struct EngineOptions {
         "--settings", "FILE",
         summary: "JSON that changes the policy, such as {\"daily_cap\": 2, \"alert_cyclists\": true}.")
 
-    private let placesPath: String
+    private let placesPath: String?
     private let settingsPath: String?
     private let basePolicy: Policy
 
-    init(_ arguments: Arguments) throws(UsageError) {
-        placesPath = try arguments.required(Self.places)
+    init(_ arguments: Arguments, needsPlaces: Bool = true) throws(UsageError) {
+        placesPath = needsPlaces ? try arguments.required(Self.places) : nil
         settingsPath = arguments[Self.settings]
         basePolicy =
             try arguments.choice(Self.policy, among: [("default", Policy()), ("none", .unlimited)]) ?? Policy()
@@ -29,6 +29,7 @@ struct EngineOptions {
     var paths: [String] { [placesPath, settingsPath].compactMap { $0 } }
 
     func readLibrary() throws(InputError) -> Library {
+        guard let placesPath else { return Library([]) }
         let list = try PlaceList(TextFile(path: placesPath))
         Console.warn(list.warnings)
         return Library(list.stories)

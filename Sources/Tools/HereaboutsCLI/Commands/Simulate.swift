@@ -13,6 +13,11 @@ struct Simulate: Command {
         "--motion", "PATH",
         summary: "Recorded Core Motion: a CSV file, or a folder of them named as the traces are. Without it, readings "
             + "are modelled from each trace's modes or speed.")
+    private static let server = Option(
+        "--server", "URL",
+        summary:
+            "Fetch the places as a phone would, in place of --places: from a server, a folder of tiles, or a GeoJSON file."
+    )
     private static let noMotion = Option("--no-motion", summary: "Play a reader who has denied Motion & Fitness.")
     private static let strategy = Option(
         "--strategy", "NAME", summary: "hereabouts (the default), or a baseline: here, bubble, polling or gps.")
@@ -36,7 +41,7 @@ struct Simulate: Command {
             at its first point. Places are GeoJSON, or CSV with lat and lon and, if wanted, id, title and radius.
             """,
         options: [
-            EngineOptions.places, motion, noMotion, strategy, compare, phone, EngineOptions.policy,
+            EngineOptions.places, server, motion, noMotion, strategy, compare, phone, EngineOptions.policy,
             EngineOptions.settings, timeZone, seed, kills, report, record, verbose, json,
         ],
         examples: [
@@ -53,7 +58,16 @@ struct Simulate: Command {
 
     init(_ arguments: Arguments) throws(UsageError) {
         guard !arguments.operands.isEmpty else { throw UsageError("simulate needs at least one trace.") }
-        (self.arguments, options) = (arguments, try EngineOptions(arguments))
+        (self.arguments, options) = (arguments, try EngineOptions(arguments, needsPlaces: !arguments.has(Self.server)))
+        simulation.source = try arguments.value(Self.server, "an http or https address, or a file or folder") { text in
+            if FileManager.default.fileExists(atPath: text) { return Source(URL(fileURLWithPath: text)) }
+            return URL(string: text).flatMap {
+                ["http", "https"].contains($0.scheme) && $0.host != nil ? Source($0) : nil
+            }
+        }
+        if arguments.has(Self.server), arguments.has(EngineOptions.places) {
+            throw UsageError("Give --places or --server, not both.")
+        }
         chosen = try arguments.choice(Self.strategy, among: Strategy.allCases.map { ($0.rawValue, $0) }) ?? .hereabouts
         zone = try arguments.value(Self.timeZone, "a zone such as America/New_York", parse: TimeZone.init(name:))
         simulation.profile = try arguments.choice(Self.phone, among: PhoneProfile.all.map { ($0.name, $0) }) ?? .typical
@@ -84,6 +98,9 @@ struct Simulate: Command {
         var simulation = simulation
         (simulation.settings, simulation.library) = (try options.readSettings(), try options.readLibrary())
         let traces = try readTraces()
+        if let source = simulation.source {
+            simulation.library = Library(try source.survey(along: traces.map(\.day.trace)))
+        }
 
         let shown = arguments.has(Self.compare) ? Strategy.allCases : [chosen]
         let progress = Progress("Simulating")

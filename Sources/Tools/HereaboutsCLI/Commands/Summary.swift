@@ -46,7 +46,8 @@ struct Summary {
                 ]
             },
             "decisions": run.decisions, "wakeups": run.usage.wakeups, "awake_seconds": run.usage.awakeSeconds,
-            "gps_seconds": run.usage.gpsSeconds, "requests": run.usage.requests, "energy": run.energy,
+            "gps_seconds": run.usage.gpsSeconds, "requests": run.usage.requests, "downloads": run.downloads.count,
+            "energy": run.energy,
             "max_regions": run.usage.mostRegions,
         ]
     }

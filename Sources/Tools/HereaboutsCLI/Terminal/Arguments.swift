@@ -1,3 +1,4 @@
+import Foundation
 import HereaboutsModel
 
 /// A command's words, sorted into flags and operands. A value follows its flag after a space or `=`.
@@ -30,6 +31,13 @@ struct Arguments {
             let value = parts.count == 2 ? parts[1] : words.first?.hasPrefix("--") == false ? words.popFirst() : nil
             guard let value, !value.isEmpty else { throw UsageError("\(option.flag) needs a value: \(placeholder).") }
             values[option.flag] = value
+        }
+        for option in help.options where values[option.flag] == nil {
+            guard let value = option.variable.flatMap({ ProcessInfo.processInfo.environment[$0] }), !value.isEmpty
+            else { continue }
+            if option.value != nil || !["0", "false", "no", "off"].contains(value.lowercased()) {
+                values[option.flag] = value
+            }
         }
     }
 

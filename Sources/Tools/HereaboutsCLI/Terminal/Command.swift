@@ -23,9 +23,12 @@ struct Option {
     /// How help shows the value. Nil for a switch.
     let value: String?
     let summary: String
+    /// The environment variable that stands in for the flag.
+    let variable: String?
 
-    init(_ flag: String, _ value: String? = nil, summary: String) {
-        (self.flag, self.value, self.summary) = (flag, value, summary)
+    init(_ flag: String, _ value: String? = nil, variable: String? = nil, summary: String) {
+        (self.flag, self.value, self.variable) = (flag, value, variable)
+        self.summary = summary + (variable.map { " Or set \($0)." } ?? "")
     }
 }
 

@@ -3,16 +3,16 @@ import HereaboutsModel
 
 /// Reads a file or pipe a line at a time, handing each over as soon as it is complete.
 struct LineReader {
-    static let longestLineBytes = 1 << 20
-
     let name: String
     /// The number of the line last returned.
     private(set) var row = 0
+    private let longestLineBytes: Int
     private let handle: FileHandle
     private var buffer: ArraySlice<UInt8> = []
 
     /// Nil or "-" means standard input.
-    init(path: String?) throws(InputError) {
+    init(path: String?, longestLineBytes: Int = 1 << 20) throws(InputError) {
+        self.longestLineBytes = longestLineBytes
         guard let path, path != "-" else {
             (name, handle) = ("standard input", .standardInput)
             return
@@ -31,8 +31,9 @@ struct LineReader {
             let isComplete = part.count < buffer.count
             line += part
             buffer = buffer.dropFirst(part.count + 1)
-            guard line.count <= Self.longestLineBytes else {
-                throw InputError(file: name, row: row + 1, "the line is longer than the limit of 1 MB")
+            guard line.count <= longestLineBytes else {
+                throw InputError(
+                    file: name, row: row + 1, "the line is longer than the limit of \(longestLineBytes >> 20) MB")
             }
             if isComplete { return try text(of: line) }
         }

@@ -20,15 +20,32 @@ struct OutputFile {
         self.path = path
     }
 
-    func write(_ text: String) throws(InputError) {
-        let file = URL(fileURLWithPath: path).resolvingSymlinksInPath()
-        let type = try? FileManager.default.attributesOfItem(atPath: file.path)[.type] as? FileAttributeType
-        do {
-            // An atomic write would put a plain file in the place of a pipe or of /dev/null.
-            try Data(text.utf8).write(to: file, options: type ?? .typeRegular == .typeRegular ? .atomic : [])
-        } catch {
-            throw InputError(file: path, "it cannot be written: \(error.localizedDescription)")
+    func write(_ text: String) throws {
+        try write { try $0(Array(text.utf8)) }
+    }
+
+    /// Writes in pieces, for what is too large to hold.
+    ///
+    /// - Parameter isPrivate: Lets only the owner read the file.
+    func write(isPrivate: Bool = false, _ body: (_ append: ([UInt8]) throws -> Void) throws -> Void) throws {
+        let target = URL(fileURLWithPath: path).resolvingSymlinksInPath().path
+        let type = try? FileManager.default.attributesOfItem(atPath: target)[.type] as? FileAttributeType
+        // Renaming would put a plain file in the place of a pipe or of /dev/null.
+        let partial = type ?? .typeRegular == .typeRegular ? "\(target).\(UUID()).partial" : target
+        func check(_ isDone: Bool) throws(InputError) {
+            guard isDone else {
+                throw InputError(file: path, "it cannot be written: \(String(cString: strerror(errno)))")
+            }
         }
+        guard let file = fdopen(open(partial, O_WRONLY | O_CREAT, isPrivate ? 0o600 : 0o666), "w") else {
+            return try check(false)
+        }
+        defer {
+            fclose(file)
+            if partial != target { unlink(partial) }
+        }
+        try body { try check(fwrite($0, 1, $0.count, file) == $0.count) }
+        try check(fflush(file) == 0 && (partial == target || fsync(fileno(file)) == 0 && rename(partial, target) == 0))
     }
 }
 

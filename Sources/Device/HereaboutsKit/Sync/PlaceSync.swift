@@ -1,0 +1,160 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+
+/// Keeps the places round the phone on its disk and in its memory.
+///
+/// It works only while the app is awake for some other reason, and downloads in rounds, since waking the radio once costs
+/// more than many requests do. Which tiles a round asks for depends on the tile that the phone is in and the one that it
+/// is heading for, never on where in the tile it is.
+package final class PlaceSync {
+    /// Every place this near is in memory, so no region may be planned further off.
+    package static let sightMeters = 5000.0
+    /// From the middle of a tile, this holds all that is in sight from its corners.
+    private static let neighborhoodMeters = 10_000.0
+    private static let freshSeconds = 3 * 3600.0
+    /// Metres a second above which the next tile will soon be reached.
+    private static let ridingSpeed = 5.0
+
+    /// Why the last round failed, or nil if it did not.
+    package private(set) var failure: String?
+    private(set) var config = PublisherConfig()
+    /// A round is under way.
+    var isBusy: Bool { round != nil }
+
+    private let source: Source
+    private let network: any NetworkPort
+    private let openShelf: () -> Shelf
+    private let jitter: () -> Double
+    private var loaded: [Resource: [Story]] = [:]
+    private var round: UUID?
+    /// Not before the first unlock, when the cache would look empty.
+    private lazy var shelf = openShelf()
+
+    /// - Parameter jitter: Gives numbers from 0 to 1, so that phones do not all come back at once.
+    package init(
+        source: Source, network: any NetworkPort, cache: any CachePort, limitBytes: Int = 32 << 20,
+        jitter: @escaping () -> Double = { .random(in: 0...1) }
+    ) {
+        (self.source, self.network, self.jitter) = (source, network, jitter)
+        openShelf = { Shelf(cache: cache, source: source, limitBytes: limitBytes) }
+    }
+
+    /// Reads from the disk what is in sight of a point. Nil if that is in memory already.
+    func library(round point: Coordinate?) -> Library? {
+        let needed = needed(round: point)
+        guard needed.contains(where: { loaded[$0] == nil }) else { return nil }
+        if loaded[.config] == nil {
+            config = shelf.read(.config) { try PublisherConfig(JSONValue($0)) } ?? PublisherConfig()
+        }
+        loaded = Dictionary(
+            uniqueKeysWithValues: needed.map { resource in
+                (
+                    resource,
+                    loaded[resource]
+                        ?? (resource == .config
+                            ? nil : shelf.read(resource) { try Fetch.stories(in: $0, of: resource) }) ?? []
+                )
+            })
+        // A story that is in two tiles takes its text from the one that was checked last.
+        let checked = { [shelf] (resource: Resource) in shelf.index.entries[resource.name]?.checked ?? .distantPast }
+        let stories = TilePage.merge(needed.sorted { checked($0) > checked($1) }.flatMap { loaded[$0] ?? [] })
+        return Library(stories, sightMeters: needed == [.places] ? .infinity : Self.sightMeters)
+    }
+
+    /// Starts a round if something in sight is missing or due, and calls `finish` when it is over.
+    func refresh(at fix: Fix, heading: Double?, now: Date, then finish: @escaping () -> Void) {
+        let needed = needed(round: fix.coordinate)
+        // A time far ahead means that the clock has jumped back.
+        let isWaiting = { (time: Date?) in time.map { (0..<2 * Self.freshSeconds).contains($0.since(now)) } ?? false }
+        guard round == nil, !isWaiting(shelf.index.retryAt),
+            !needed.allSatisfy({ isWaiting(shelf.index.entries[$0.name]?.due) })
+        else { return }
+        let others = neighborhood(of: fix.coordinate, heading: fix.speed ?? 0 > Self.ridingSpeed ? heading : nil)
+        let wanted = needed + others.filter { !needed.contains($0) }
+        // What is half way to being due goes along too, which saves a round later.
+        let stale = wanted.filter {
+            !isWaiting(shelf.index.entries[$0.name]?.due.addingTimeInterval(-Self.freshSeconds / 2))
+        }
+
+        // The round counts as failed until it ends well, in case the app is suspended or killed during it.
+        shelf.index.failures = min(max(shelf.index.failures, 0), 6) + 1
+        shelf.index.retryAt = now + 30 * pow(2, Double(shelf.index.failures)) * (0.75 + jitter() / 2)
+        shelf.save()
+        (round, failure) = (UUID(), nil)
+        // A host that cannot give the config is not to be believed when it says that a tile is empty.
+        let first = needed == [.places] ? Resource.places : .config
+        fetch([first], wanted: wanted, now: now) { [weak self] in
+            guard let self else { return }
+            fetch(
+                failure == nil ? stale.filter { $0 != first }.sorted { $0.name < $1.name } : [], wanted: wanted,
+                now: now
+            ) { [weak self] in
+                self?.endRound()
+                finish()
+            }
+        }
+    }
+
+    /// Replies that are still to come will be ignored.
+    func cancel() {
+        round = nil
+    }
+
+    private func endRound() {
+        round = nil
+        if failure == nil { (shelf.index.failures, shelf.index.retryAt) = (0, nil) }
+        shelf.save()
+    }
+
+    private func fetch(_ resources: [Resource], wanted: [Resource], now: Date, then finish: @escaping () -> Void) {
+        guard !resources.isEmpty else { return finish() }
+        var left = resources.count
+        for resource in resources {
+            let fetch = Fetch(resource: resource, source: source, network: network, limitBytes: shelf.limitBytes)
+            fetch.start(etag: shelf.index.entries[resource.name]?.etag) { [weak self, round] outcome in
+                guard let self, self.round == round else { return }
+                keep(outcome, of: resource, wanted: wanted, now: now)
+                left -= 1
+                if left == 0 { finish() }
+            }
+        }
+    }
+
+    private func keep(_ outcome: Fetch.Outcome, of resource: Resource, wanted: [Resource], now: Date) {
+        let due = now + Self.freshSeconds * (0.75 + jitter() / 2)
+        switch outcome {
+        case .failed(let cause): failure = cause
+        case .unchanged:
+            shelf.index.entries[resource.name]?.checked = now
+            shelf.index.entries[resource.name]?.due = due
+        case .fresh(let data, let etag):
+            let entry = Shelf.Entry(etag: etag, bytes: data.count, checked: now, due: due)
+            guard shelf.put(data, as: resource, entry, wanted: wanted) else {
+                failure = "the cache cannot be written"
+                return
+            }
+            if !data.isEmpty || loaded[resource]?.isEmpty == false { loaded[resource] = nil }
+        }
+        shelf.save()
+    }
+
+    /// The most needed first.
+    private func needed(round point: Coordinate?) -> [Resource] {
+        guard case .tiles = source else { return [.places] }
+        guard let point else { return [.config] }
+        let tiles = Tile.touching(Area(Circle(center: point, radiusMeters: Self.sightMeters)))
+        return [.config]
+            + tiles.sorted { $0.middle.distance(to: point) < $1.middle.distance(to: point) }.map(Resource.tile)
+    }
+
+    private func neighborhood(of point: Coordinate, heading: Double?) -> [Resource] {
+        guard case .tiles = source, let middle = Tile(containing: point)?.middle else { return [] }
+        let next = heading.flatMap { Tile(containing: middle.moved(meters: 7000, bearing: $0))?.middle }
+        let tiles = [middle, next].compactMap { $0 }.flatMap {
+            Tile.touching(Area(Circle(center: $0, radiusMeters: Self.neighborhoodMeters)))
+        }
+        return Set(tiles).sorted().map(Resource.tile)
+    }
+}

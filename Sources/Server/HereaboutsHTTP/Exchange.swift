@@ -1,0 +1,76 @@
+import CMicrohttpd
+
+/// One request on its way in, and its answer. A worker touches it only while its connection is suspended.
+final class Exchange: @unchecked Sendable {
+    let peer: Peer
+    private(set) var hasBegun = false
+    private let target: [UInt8]
+    private var headers: [(name: String, value: String)] = []
+    private var request: Request?
+    private var response: Response?
+
+    init(peer: Peer, target: [UInt8]) {
+        (self.peer, self.target) = (peer, target)
+        peer.begin(.sending)
+    }
+
+    /// An answer queued at this first call closes the connection, which is right only for a refusal.
+    func begin(_ method: String, isHTTP11: Bool, on connection: OpaquePointer, _ server: HTTPServer) -> MHD_Result {
+        hasBegun = true
+        hereabouts_each_header(
+            connection,
+            { exchange, _, name, value in
+                guard let exchange: Exchange = borrow(exchange), let name else { return .NO }
+                exchange.headers.append((String(cString: name).lowercased(), value.map { String(cString: $0) } ?? ""))
+                return .YES
+            }, Unmanaged.passUnretained(self).toOpaque())
+        do throws(HTTPError) {
+            let request = try Request(
+                method: method, target: target, isHTTP11: isHTTP11, headers: headers, peer: peer.address)
+            guard request.header("content-length").map({ Int($0) ?? .max }) ?? 0 <= server.limits.bodyBytes else {
+                throw Self.tooLarge(server)
+            }
+            self.request = request
+            return .YES
+        } catch {
+            server.responder.noteRefusal(error)
+            return send(Response(error).with("Connection", "close"), on: connection)
+        }
+    }
+
+    func add(_ bytes: UnsafeRawBufferPointer, _ server: HTTPServer) -> MHD_Result {
+        request?.body += bytes
+        guard request?.body.count ?? 0 > server.limits.bodyBytes else { return .YES }
+        server.responder.noteRefusal(Self.tooLarge(server))
+        peer.hangUp(saying: Self.tooLarge(server))
+        return .NO
+    }
+
+    func answer(on connection: OpaquePointer, _ server: HTTPServer) -> MHD_Result {
+        if let response { return send(response, on: connection) }
+        guard let request else { return .NO }
+        switch server.responder.reply(to: request) {
+        case .now(let response): return send(response, on: connection)
+        case .later(let job):
+            peer.begin(.waiting)
+            if server.hold(connection, during: { self.response = job() }) { return .YES }
+            let error = HTTPError(503, "busy", "the server is busy or stopping", headers: [("Retry-After", "1")])
+            server.responder.noteRefusal(error)
+            return send(Response(error), on: connection)
+        }
+    }
+
+    private func send(_ response: Response, on connection: OpaquePointer) -> MHD_Result {
+        peer.begin(.receiving)
+        let made = response.body.withUnsafeBytes { hereabouts_response($0.baseAddress, $0.count) }
+        guard let made else { return .NO }
+        defer { MHD_destroy_response(made) }
+        // The library refuses a header with a line break in it.
+        for (name, value) in response.headers { MHD_add_response_header(made, name, value) }
+        return MHD_queue_response(connection, UInt32(response.status), made)
+    }
+
+    private static func tooLarge(_ server: HTTPServer) -> HTTPError {
+        HTTPError(413, "too_large", "the body is larger than the limit of \(server.limits.bodyBytes) bytes")
+    }
+}

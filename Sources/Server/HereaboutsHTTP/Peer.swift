@@ -1,0 +1,51 @@
+import Foundation
+import Synchronization
+
+/// One open connection, and how long its client has left to finish what it is doing.
+///
+/// libmicrohttpd's own timeout starts again at every byte, so a client that trickles would never meet it.
+final class Peer: Sendable {
+    enum Phase {
+        case idle, sending, receiving
+        /// The server is at work, and the client owes nothing.
+        case waiting
+    }
+
+    let address: String
+    private let socket: Int32
+    private let state = Mutex((phase: Phase.idle, since: ContinuousClock.now))
+
+    init(socket: Int32, address: String) {
+        (self.socket, self.address) = (socket, address)
+    }
+
+    var isIdle: Bool { state.withLock { $0.phase == .idle } }
+
+    func begin(_ phase: Phase) {
+        state.withLock { $0 = (phase, .now) }
+    }
+
+    /// Closes the connection if its client is out of time, and returns the refusal if one was sent.
+    func enforce(_ limits: HTTPServer.Limits) -> HTTPError? {
+        let (phase, since) = state.withLock { $0 }
+        guard phase != .waiting, since.duration(to: .now) > (phase == .sending ? limits.requestTime : limits.idleTime)
+        else { return nil }
+        let error =
+            phase == .sending
+            ? HTTPError(408, "too_slow", "the request did not arrive within \(limits.requestTime)") : nil
+        hangUp(saying: error)
+        return error
+    }
+
+    /// Writes to the socket itself, since the library cannot answer in the middle of a request.
+    func hangUp(saying error: HTTPError?) {
+        begin(.waiting)
+        if let error {
+            let body = Response(error).body
+            let head =
+                "HTTP/1.1 \(error.status) Refused\r\nContent-Type: application/json\r\nContent-Length: \(body.count)\r\nConnection: close\r\n\r\n"
+            _ = send(socket, Array(head.utf8) + body, head.utf8.count + body.count, Int32(MSG_NOSIGNAL | MSG_DONTWAIT))
+        }
+        shutdown(socket, Int32(SHUT_RDWR))
+    }
+}

@@ -1,0 +1,134 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsStore
+
+/// Everything public at one moment, in memory. It never changes: an edit makes another that shares the untouched sheets,
+/// so readers never wait. It is built from listings alone, which drafts do not have.
+final class Atlas: Sendable {
+    struct Match {
+        var sheet: Sheet
+        var item: Int32
+        var squaredChord: Double
+
+        var meters: Double { Earth.meters(overChord: squaredChord.squareRoot()) }
+    }
+
+    /// No point of a tile is this far from its middle, even at a pole.
+    private static let tileReach = Earth.chord(underMeters: 7000)
+
+    /// By tile key.
+    let sheets: [Int: Sheet]
+    let config: Document
+    let revision: Int
+    let validUntil: Double
+    let placeCount: Int
+    /// The middles of the tiles that have sheets.
+    private let tree: PointTree
+
+    private init(sheets: [Int: Sheet], tree: PointTree?, _ connection: Connection) throws {
+        (self.sheets, revision) = (sheets, try connection.revision())
+        config = Document((try connection.config().config.json + ["version": 1]).bytes)
+        validUntil = sheets.values.reduce(.infinity) { min($0, $1.validUntil) }
+        placeCount = sheets.values.reduce(0) { $0 + $1.tree.points.count }
+        self.tree =
+            tree
+            ?? PointTree(
+                sheets.keys.compactMap { key in Tile(key: key).map { PointTree.Point(UnitVector($0.middle), item: key) }
+                })
+    }
+
+    convenience init(_ connection: Connection, at now: Date) throws {
+        var sheets: [Int: Sheet] = [:]
+        try Self.readSheets(connection, in: 0...Int.max, at: now, into: &sheets)
+        try self.init(sheets: sheets, tree: nil, connection)
+    }
+
+    func isStale(at now: Date) -> Bool { now.timeIntervalSince1970 >= validUntil }
+
+    /// Reads again only the tiles that were edited, or in which a story has started or ended.
+    func refreshed(_ connection: Connection, at now: Date) throws -> Atlas {
+        guard try connection.revision() != revision || isStale(at: now) else { return self }
+        let edited = try connection.rows("SELECT tile FROM tile_changes WHERE revision > ?", [revision]) { $0.int(0) }
+        let keys = Set(edited + sheets.lazy.filter { $0.value.validUntil <= now.timeIntervalSince1970 }.map(\.key))
+        var updated = sheets
+        for key in keys {
+            updated[key] = nil
+            try Self.readSheets(connection, in: key...key, at: now, into: &updated)
+        }
+        let hasNewTiles = keys.contains { sheets[$0] == nil && updated[$0] != nil }
+        return try Atlas(sheets: updated, tree: hasNewTiles ? nil : tree, connection)
+    }
+
+    /// The places with the nearest centres, nearest first.
+    func nearest(_ count: Int, to point: Coordinate) -> [Match] {
+        let (target, home) = (UnitVector(point), Tile(containing: point)?.key ?? -1)
+        var (matches, bound) = ([Match](), Double.infinity)
+        matches.reserveCapacity(count + 1)
+        /// Returns how far off the middle of a tile can be that might still hold a nearer place.
+        func search(_ key: Int?) -> Double {
+            if let key, let sheet = sheets[key] {
+                sheet.tree.search(near: target, within: bound) { point, distance in
+                    matches.insert(
+                        Match(sheet: sheet, item: point.item, squaredChord: distance),
+                        at: matches.partitionPoint { $0.squaredChord > distance })
+                    if matches.count > count { matches.removeLast() }
+                    // A tie is no better, or a million places at one point would all be visited.
+                    if matches.count == count { bound = matches[count - 1].squaredChord.nextDown }
+                    return bound
+                }
+            }
+            let reach = max(bound, 0).squareRoot() + Self.tileReach
+            return reach * reach
+        }
+        tree.search(near: target, within: search(home)) { tile, _ in search(tile.item == home ? nil : Int(tile.item)) }
+        return matches
+    }
+
+    /// The places whose centres are in a box, in an order that holds until their tile is edited.
+    ///
+    /// - Parameter longitudes: Two ranges, if the box crosses the antimeridian.
+    func places(latitudes: ClosedRange<Double>, longitudes: [ClosedRange<Double>], skipping offset: Int, count: Int)
+        -> [Match]
+    {
+        let keys = sheets.keys.filter { key in
+            guard let tile = Tile(key: key), tile.latitudes.overlaps(latitudes) else { return false }
+            return longitudes.contains(where: tile.longitudes.overlaps)
+        }
+        // Positions are kept as vectors, so a centre on the very edge comes back a hair to either side of it.
+        let holds = { (range: ClosedRange<Double>, value: Double) in
+            value >= range.lowerBound - 1e-10 && value <= range.upperBound + 1e-10
+        }
+        let all = keys.sorted().lazy.compactMap { self.sheets[$0] }.flatMap { sheet in
+            sheet.tree.points.compactMap { point -> Match? in
+                let center = point.position.coordinate
+                guard holds(latitudes, center.latitude), longitudes.contains(where: { holds($0, center.longitude) })
+                else { return nil }
+                return Match(sheet: sheet, item: point.item, squaredChord: 0)
+            }
+        }
+        var (matches, skipped) = ([Match](), 0)
+        for match in all {
+            guard matches.count < count else { break }
+            if skipped < offset { skipped += 1 } else { matches.append(match) }
+        }
+        return matches
+    }
+
+    private static func readSheets(
+        _ connection: Connection, in keys: ClosedRange<Int>, at now: Date, into sheets: inout [Int: Sheet]
+    ) throws {
+        var (key, builder) = (keys.lowerBound, Sheet.Builder(now: now.timeIntervalSince1970))
+        try connection.forEach(
+            "SELECT \(Sheet.Builder.columns) FROM listings WHERE tile BETWEEN ? AND ? ORDER BY tile, story_id, number",
+            [keys.lowerBound, keys.upperBound]
+        ) { row in
+            if row.int(0) != key {
+                sheets[key] = builder.finish()
+                (key, builder) = (row.int(0), Sheet.Builder(now: now.timeIntervalSince1970))
+            }
+            builder.add(row)
+        }
+        sheets[key] = builder.finish()
+    }
+}

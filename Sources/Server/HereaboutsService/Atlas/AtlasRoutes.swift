@@ -1,0 +1,116 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsHTTP
+import HereaboutsModel
+
+/// The public routes, which are answered from memory.
+struct AtlasRoutes {
+    let site: Site
+    /// How long a cache may answer without asking again.
+    let cacheSeconds: Int
+
+    var routes: [Route] {
+        let caching = "public, max-age=\(cacheSeconds), must-revalidate"
+        return [
+            Route(public: "/v1/places/nearest", nearest),
+            Route(public: "/v1/tiles/{row}/{file}") { try page($0).response(to: $0.request, cacheControl: caching) },
+            Route(public: "/v1/config.json") { site.atlas.config.response(to: $0.request, cacheControl: caching) },
+            Route(public: "/v1/places", isSlow: true, inBox), Route(public: "/places.json", isSlow: true, forHereApp),
+        ]
+    }
+
+    /// The file is `COLUMN.json`, or `COLUMN-PAGE.json` after the first page, so that a plain file host can serve the same.
+    private func page(_ call: Call) throws -> Document {
+        let file = call.values[1].utf8
+        let numbers =
+            ([call.values[0].utf8[...]]
+            + file.dropLast(5).split(separator: UInt8(ascii: "-"), omittingEmptySubsequences: false))
+            .map { $0.allSatisfy(\.isDigit) ? Int(Substring($0)) ?? -1 : -1 }
+        guard call.values[1].hasSuffix(".json"), numbers.count <= 3,
+            let tile = Tile(row: numbers[0], column: numbers[1])
+        else {
+            throw HTTPError(404, "not_found", "there is no such tile")
+        }
+        let (pages, index) = (site.atlas.sheets[tile.key]?.pages ?? [], numbers.count == 3 ? numbers[2] - 1 : 0)
+        if pages.isEmpty, index == 0 { return Sheet.emptyPage }
+        guard pages.indices.contains(index) else { throw HTTPError(404, "not_found", "the tile has no such page") }
+        return pages[index]
+    }
+
+    private func nearest(_ call: Call) throws -> Response {
+        let matches = try search(call, longitude: "lon")
+        var body: [UInt8] = []
+        body.reserveCapacity(matches.count * 256)
+        body += #"{"places":["#.utf8
+        for (index, match) in matches.enumerated() {
+            if index > 0 { body.append(UInt8(ascii: ",")) }
+            body += match.sheet.summary(of: match.item)
+            body += #","distance_meters":"#.utf8
+            let centimeters = Int((match.meters * 100).rounded())
+            body += String(centimeters / 100).utf8
+            body.append(UInt8(ascii: "."))
+            body.append(48 + UInt8(centimeters / 10 % 10))
+            body.append(48 + UInt8(centimeters % 10))
+            body.append(UInt8(ascii: "}"))
+        }
+        body += "]}".utf8
+        return Response(body: body).with("Cache-Control", "no-store")
+    }
+
+    private func search(_ call: Call, longitude: String) throws -> [Atlas.Match] {
+        let point = Coordinate(
+            latitude: try call.degrees("lat", upTo: 90), longitude: try call.degrees(longitude, upTo: 180))
+        return site.atlas.nearest(try call.integer("limit", in: 1...1000) ?? 10, to: point)
+    }
+
+    private func inBox(_ call: Call) throws -> Response {
+        let box = try call.parameter("bbox", "west,south,east,north in degrees, with south no greater than north") {
+            text -> [Double]? in
+            let edges = text.split(separator: ",", omittingEmptySubsequences: false).map {
+                Numeral.parse($0.trimmed) ?? .nan
+            }
+            return edges.count == 4 && zip(edges, [180, 90, 180, 90]).allSatisfy { abs($0) <= $1 }
+                && edges[1] <= edges[3] ? edges : nil
+        }
+        guard let box else { throw FieldError("bbox is missing", field: "bbox") }
+        let (limit, offset) = (
+            try call.integer("limit", in: 1...1000) ?? 500, try call.integer("offset", in: 0...100_000_000) ?? 0
+        )
+        let longitudes = box[0] <= box[2] ? [box[0]...box[2]] : [box[0]...180, -180...box[2]]
+        let matches = site.atlas.places(
+            latitudes: box[1]...box[3], longitudes: longitudes, skipping: offset, count: limit + 1)
+        let features = try matches.prefix(limit).map { try $0.sheet.story(of: $0.item) }.map {
+            GeoJSON.feature($0.places[0], of: $0)
+        }
+        let json: JSONValue = [
+            "type": "FeatureCollection", "features": features,
+            "next_offset": matches.count > limit ? (offset + limit).json : .null,
+        ]
+        return Response(type: "application/geo+json", body: json.bytes).with("Cache-Control", "no-cache")
+    }
+
+    /// The HERE app drops a place whose identifiers or links are not strings, so a missing link is an empty one.
+    private func forHereApp(_ call: Call) throws -> Response {
+        let data = try search(call, longitude: "lng").map { match -> JSONValue in
+            let story = try match.sheet.story(of: match.item)
+            let (place, link) = (story.places[0], story.link?.absoluteString ?? "")
+            let location: JSONValue = [
+                "lat": place.area.bounds.center.latitude, "lng": place.area.bounds.center.longitude,
+            ]
+            let post: JSONValue = [
+                "identifier": story.id, "title": story.title, "blurb": story.blurb, "url": link, "url_short": link,
+                "image_url": story.image?.absoluteString.json ?? .null,
+                "publication_name": story.publisher?.json ?? .null,
+                "publication_twitter": JSONValue.null,
+            ]
+            return [
+                "identifier": place.id, "title": place.title ?? story.title, "blurb": place.blurb ?? story.blurb,
+                "image_url": (place.image ?? story.image)?.absoluteString.json ?? .null,
+                "radius": place.area.bounds.radiusMeters,
+                "location": location, "post": post,
+            ]
+        }
+        return Response(json: ["meta": ["count": data.count] as JSONValue, "data": data]).with(
+            "Cache-Control", "no-store")
+    }
+}

@@ -1,0 +1,158 @@
+import Foundation
+import HereaboutsAssets
+import HereaboutsHTTP
+import HereaboutsModel
+import HereaboutsStore
+
+/// The server's API: it finds each request's route, checks its key and rate, and counts it.
+package final class Service: Responder {
+    package struct Options: Sendable {
+        /// Requests a second from one client. Nil is 50, with no limit for this machine, which is usually a proxy.
+        package var rateLimit: Int?
+        /// Whether the last address in X-Forwarded-For is the client's.
+        package var trustsProxy = false
+        package var cacheSeconds = 0
+        package var logsEveryRequest = false
+
+        package init() {}
+    }
+
+    let routes: [Route]
+    private let site: Site
+    private let options: Options
+    private let log: Log
+    private let metrics = Metrics()
+    private let limiter: RateLimiter
+    private nonisolated(unsafe) let poller = DispatchSource.makeTimerSource()
+
+    package init(site: Site, options: Options = Options(), log: Log) {
+        (self.site, self.options, self.log) = (site, options, log)
+        limiter = RateLimiter(perSecond: options.rateLimit, trustsProxy: options.trustsProxy)
+        let openAPI = Document(Array(String(cString: hereabouts_openapi()).utf8))
+        routes =
+            AtlasRoutes(site: site, cacheSeconds: options.cacheSeconds).routes + StoryRoutes(site: site).routes
+            + ConfigRoutes(site: site).routes + [
+                Route(public: "/") { _ in Response(json: ["name": "Hereabouts", "openapi": "/openapi.json"]) },
+                Route(public: "/openapi.json") { openAPI.response(to: $0.request, cacheControl: "no-cache") },
+                Route(public: "/healthz") { _ in
+                    Response(json: ["status": "ok", "places": site.placeCount]).with("Cache-Control", "no-store")
+                },
+                Route(public: "/metrics") { [metrics] _ in
+                    Response(type: "text/plain; version=0.0.4", body: Array(metrics.text(for: site.atlas).utf8))
+                },
+            ]
+        // Other programs, such as an import, write to the database too.
+        var lastFault: String?
+        poller.setEventHandler {
+            let fault = Result { try site.refresh() }.failure.map { "\($0)" }
+            if let fault, fault != lastFault { log.write(.error, "refresh_failed", ["cause": fault]) }
+            lastFault = fault
+        }
+        poller.schedule(deadline: .now(), repeating: .milliseconds(200))
+        poller.activate()
+    }
+
+    deinit { poller.cancel() }
+
+    /// Every method and path, for comparing with the OpenAPI document.
+    package var operations: [String] { routes.map { "\($0.method) \($0.template)" } }
+
+    package func reply(to request: Request) -> Reply {
+        let (start, method) = (ContinuousClock.now, request.method == "HEAD" ? "GET" : request.method)
+        let route = routes.first { $0.matches(request.path) && $0.method == method }
+        if let refusal = limiter.refusal(of: request, at: start) {
+            return .now(finish(Response(refusal), route, start))
+        }
+        guard let route else { return .now(finish(answerWithoutRoute(request), nil, start)) }
+        let isStale = route.scope == nil && site.atlas.isStale(at: site.now())
+        guard route.isSlow || isStale else { return .now(finish(answer(request, by: route), route, start)) }
+        return .later { [self] in
+            // If the database cannot be read, a story that has just ended is better than no answer.
+            if isStale { try? site.refresh() }
+            return finish(answer(request, by: route), route, start)
+        }
+    }
+
+    package func noteRefusal(_ error: HTTPError) {
+        metrics.count(route: "none", method: "none", status: error.status, seconds: 0)
+    }
+
+    private func answer(_ request: Request, by route: Route) -> Response {
+        do {
+            let call = Call(
+                request: request, values: route.values(in: request.path),
+                scope: route.scope == nil ? nil : try scope(of: request))
+            if let needed = route.scope { try call.require(needed) }
+            let response = try route.handler(call)
+            return route.scope == nil ? response : response.with("Cache-Control", "no-store")
+        } catch let error as HTTPError {
+            return Response(error)
+        } catch let error as FieldError {
+            return Response(HTTPError(400, "invalid_field", error.description, field: error.field))
+        } catch {
+            let fault = error as? StoreError
+            // Any other error might quote a position.
+            log.write(
+                .error, "request_failed",
+                ["route": route.template, "cause": fault?.description ?? "\(type(of: error))"])
+            return switch fault?.kind {
+            case .busy:
+                Response(
+                    HTTPError(
+                        503, "busy", "another program is writing to the database", headers: [("Retry-After", "5")]))
+            case .full: Response(HTTPError(507, "storage_full", "the server's disk is full. Nothing was changed"))
+            default: Response(HTTPError(500, "internal", "the server failed, and its log says why"))
+            }
+        }
+    }
+
+    private func scope(of request: Request) throws -> APIKey.Scope {
+        let words = request.header("authorization")?.split(separator: " ") ?? []
+        guard words.count == 2, words[0].lowercased() == "bearer",
+            let key = try site.database.read({ try $0.key(withSecret: String(words[1])) })
+        else {
+            throw HTTPError(
+                401, "unauthorized", "send a valid API key as \"Authorization: Bearer KEY\"",
+                headers: [("WWW-Authenticate", "Bearer")])
+        }
+        return key.scope
+    }
+
+    private func answerWithoutRoute(_ request: Request) -> Response {
+        let others = routes.filter { $0.matches(request.path) }
+        guard !others.isEmpty else {
+            return Response(HTTPError(404, "not_found", "there is no such route. /openapi.json lists them"))
+        }
+        guard request.method == "OPTIONS", others.allSatisfy({ $0.scope == nil }) else {
+            let allowed = others.map(\.method).joined(separator: ", ")
+            return Response(
+                HTTPError(405, "method_not_allowed", "this route takes \(allowed)", headers: [("Allow", allowed)]))
+        }
+        return Response(status: 204, type: nil).with("Access-Control-Allow-Origin", "*").with(
+            "Access-Control-Allow-Methods", "GET, HEAD"
+        )
+        .with("Access-Control-Allow-Headers", "*").with("Access-Control-Max-Age", "86400")
+    }
+
+    /// A request is logged by its route's template: its path or query could be a position.
+    private func finish(_ response: consuming Response, _ route: Route?, _ start: ContinuousClock.Instant) -> Response {
+        let (seconds, template, method) = (
+            start.duration(to: .now).seconds, route?.template ?? "none", route?.method ?? "none"
+        )
+        metrics.count(route: template, method: method, status: response.status, seconds: seconds)
+        if options.logsEveryRequest || route?.scope != nil && method != "GET" && response.status != 429 {
+            log.write(
+                .info, "request",
+                ["method": method, "route": template, "status": response.status, "ms": (seconds * 1e5).rounded() / 100])
+        }
+        response.headers.append(("X-Content-Type-Options", "nosniff"))
+        if let route, route.scope == nil, template != "/metrics" {
+            response.headers += [("Access-Control-Allow-Origin", "*"), ("Access-Control-Expose-Headers", "ETag")]
+        }
+        return response
+    }
+}
+
+extension Result {
+    fileprivate var failure: Failure? { if case .failure(let error) = self { error } else { nil } }
+}

@@ -1,0 +1,59 @@
+import HereaboutsGeo
+import HereaboutsModel
+
+/// One place in one tile, with its JSON ready to be joined to others. Encoding at each request would cost ten times the
+/// rest of the request.
+struct Listing {
+    let tile: Int
+    /// The place's position in its story.
+    let number: Int
+    /// Set in the one tile that holds the centre, which answers for the place in searches.
+    let center: Coordinate?
+    /// The story's object, left open where its places go.
+    let head: String
+    let place: String
+    /// The place's object in a search result, left open where its distance goes.
+    let summary: String
+
+    /// A story's text is repeated for each place in each tile.
+    private static let mostBytes = 16 << 20
+
+    static func all(of story: Story) throws(FieldError) -> [Listing] {
+        let head = opened(story.head) + #","places":["#
+        var (listings, bytes) = ([Listing](), 0)
+        for (number, place) in story.places.enumerated() {
+            let (center, json) = (place.area.bounds.center, place.json.line)
+            let summary = opened(
+                place.circleJSON + ["id": place.id, "story": story.id, "title": place.title ?? story.title])
+            let home = Tile(containing: center)
+            // The centre of a ring or a multipolygon may be in a tile that it does not touch.
+            for tile in Set(Tile.touching(place.area) + [home].compactMap { $0 }) {
+                let isHome = tile == home
+                listings.append(
+                    Listing(
+                        tile: tile.key, number: number, center: isHome ? center : nil, head: head, place: json,
+                        summary: isHome ? summary : ""))
+                bytes += head.utf8.count + json.utf8.count
+            }
+            guard bytes <= mostBytes else {
+                throw FieldError(
+                    "the story would take over \(mostBytes >> 20) MB of tiles. Make its places fewer or smaller",
+                    field: "places")
+            }
+        }
+        return listings
+    }
+
+    private static func opened(_ object: JSONValue) -> String {
+        String(decoding: object.bytes.dropLast(), as: UTF8.self)
+    }
+}
+
+extension Tile {
+    /// One number for the row and the column.
+    var key: Int { row << 16 | column }
+
+    init?(key: Int) {
+        self.init(row: key >> 16, column: key & 0xFFFF)
+    }
+}

@@ -1,0 +1,36 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+extension Site {
+    /// Writes the public tiles and the config under `folder/v1`, at the paths that the server gives them, and returns
+    /// the number of tiles. Only files that differ are touched, and pages that are no longer wanted are removed.
+    package func writeTiles(to folder: String) throws(InputError) -> Int {
+        let (atlas, root, files) = (
+            atlas, URL(fileURLWithPath: folder).appendingPathComponent("v1"), FileManager.default
+        )
+        var documents = ["config.json": atlas.config]
+        for (key, sheet) in atlas.sheets {
+            guard let tile = Tile(key: key) else { continue }
+            for (index, page) in sheet.pages.enumerated() {
+                documents["tiles/\(tile)\(index == 0 ? "" : "-\(index + 1)").json"] = page
+            }
+        }
+        do {
+            for (path, document) in documents {
+                let (file, data) = (root.appendingPathComponent(path), Data(document.bytes))
+                guard (try? Data(contentsOf: file)) != data else { continue }
+                try files.createDirectory(at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
+                try data.write(to: file, options: .atomic)
+            }
+            for path in try files.subpathsOfDirectory(atPath: root.path) where documents[path] == nil {
+                if path.wholeMatch(of: /tiles\/\d+\/\d+(-\d+)?\.json/) != nil {
+                    try files.removeItem(at: root.appendingPathComponent(path))
+                }
+            }
+        } catch {
+            throw InputError(file: folder, "it cannot be written: \(error.localizedDescription)")
+        }
+        return atlas.sheets.values.count { !$0.pages.isEmpty }
+    }
+}

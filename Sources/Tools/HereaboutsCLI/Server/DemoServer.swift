@@ -1,0 +1,22 @@
+import Foundation
+import HereaboutsFormats
+import HereaboutsHTTP
+import HereaboutsModel
+import HereaboutsService
+import HereaboutsStore
+
+extension Demo {
+    /// Imports the places into a throwaway database, and serves it on this machine for as long as `body` runs.
+    func serving<Value>(_ places: TextFile, _ body: (URL?) throws -> Value) throws -> Value {
+        let folder = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-demo-\(UUID())")
+        defer { try? FileManager.default.removeItem(at: folder) }
+        let database = try Database(folder: folder.path)
+        var batch = ImportBatch(publishing: true)
+        batch.add(try PlaceList(places, isImport: true), from: places.name)
+        try batch.write(to: database, at: Date()) { _ in }
+        let server = try HTTPServer(
+            host: "127.0.0.1", port: 0, responder: Service(site: Site(database: database), log: Log { _ in }))
+        defer { server.stop() }
+        return try body(URL(string: "http://127.0.0.1:\(server.port)"))
+    }
+}

@@ -1,0 +1,28 @@
+import HereaboutsService
+
+struct Export: Command {
+    static let help = Help(
+        name: "export", synopsis: "[FILE] [OPTIONS]",
+        summary: "Write everything as JSON lines, which import reads back",
+        details:
+            "It holds drafts, the config and the hashes of API keys. Without FILE it goes to standard output. The server may be running.",
+        options: [DataFolder.option], examples: ["hereabouts export everything.jsonl"])
+
+    private let folder: DataFolder
+    private let path: String?
+
+    init(_ arguments: Arguments) throws(UsageError) {
+        try arguments.allowOperands(upTo: 1)
+        (folder, path) = (DataFolder(arguments), arguments.operands.first)
+    }
+
+    func run() throws {
+        let (database, file) = (
+            try folder.open(creating: false),
+            try path.flatMap { $0 == "-" ? nil : try OutputFile($0, sparing: folder.files) }
+        )
+        guard let file else { return try Archive.write(database) { try Console.print(json: $0) } }
+        try file.write(isPrivate: true) { append in try Archive.write(database) { try append($0.bytes + [10]) } }
+        Console.note("Wrote \(file.path).")
+    }
+}

@@ -1,0 +1,85 @@
+import Foundation
+import HereaboutsHTTP
+import HereaboutsModel
+import HereaboutsService
+
+struct Serve: Command {
+    private static let host = Option(
+        "--host", "ADDRESS", variable: "HEREABOUTS_HOST",
+        summary: "Where to listen. The default is 127.0.0.1, this machine alone.")
+    private static let port = Option(
+        "--port", "N", variable: "HEREABOUTS_PORT", summary: "The default is 8080, and 0 takes any that is free.")
+    private static let cache = Option(
+        "--cache-seconds", "N", variable: "HEREABOUTS_CACHE_SECONDS",
+        summary: "How long a CDN may serve a tile without asking again. The default is 0, so that edits show at once.")
+    private static let rate = Option(
+        "--rate-limit", "N", variable: "HEREABOUTS_RATE_LIMIT",
+        summary:
+            "Requests a second from one client, or 0 for no limit. The default is 50, and no limit for this machine.")
+    private static let proxy = Option(
+        "--trust-proxy", variable: "HEREABOUTS_TRUST_PROXY",
+        summary: "Take the client's address from the end of X-Forwarded-For.")
+    private static let logs = Option(
+        "--log-requests", variable: "HEREABOUTS_LOG_REQUESTS", summary: "Log reads as well as writes.")
+
+    static let help = Help(
+        name: "serve", synopsis: "[OPTIONS]", summary: "Serve tiles and the editing API",
+        details:
+            "Makes the data folder if it is not there. Logs go to standard error, as JSON lines. Ctrl-C lets requests finish, and stops.",
+        options: [DataFolder.option, host, port, cache, rate, proxy, logs],
+        examples: ["hereabouts serve", "hereabouts serve --data /var/lib/hereabouts --port 9000 --trust-proxy"])
+
+    private let folder: DataFolder
+    private let address: (host: String, port: Int)
+    private var options = Service.Options()
+
+    init(_ arguments: Arguments) throws(UsageError) {
+        func integer(_ option: Option, upTo limit: Int) throws(UsageError) -> Int? {
+            try arguments.value(option, "a whole number from 0 to \(limit)") {
+                Int($0).flatMap { (0...limit).contains($0) ? $0 : nil }
+            }
+        }
+        try arguments.allowOperands(upTo: 0)
+        folder = DataFolder(arguments)
+        address = (arguments[Self.host] ?? "127.0.0.1", try integer(Self.port, upTo: 65_535) ?? 8080)
+        (options.cacheSeconds, options.rateLimit) = (
+            try integer(Self.cache, upTo: 86_400) ?? 0, try integer(Self.rate, upTo: 1_000_000)
+        )
+        (options.trustsProxy, options.logsEveryRequest) = (arguments.has(Self.proxy), arguments.has(Self.logs))
+    }
+
+    func run() throws {
+        let (site, log) = (try Site(database: folder.open(creating: true)), Log { Console.writeError($0) })
+        let stopped = DispatchSemaphore(value: 0)
+        signal(SIGPIPE, SIG_IGN)
+        let sources = [SIGINT, SIGTERM].map { number in
+            signal(number, SIG_IGN)
+            let source = DispatchSource.makeSignalSource(signal: number)
+            source.setEventHandler { stopped.signal() }
+            source.activate()
+            return source
+        }
+        let server = try HTTPServer(
+            host: address.host, port: address.port, responder: Service(site: site, options: options, log: log))
+        log.write(.info, "started", ["port": server.port, "places": site.placeCount])
+        try Console.print(lines: welcome(port: server.port, places: site.placeCount))
+        withExtendedLifetime(sources) { stopped.wait() }
+        server.stop()
+        log.write(.info, "stopped")
+    }
+
+    private func welcome(port: Int, places: Int) -> [String] {
+        let (url, program) = (
+            "http://\(address.host.contains(":") ? "[\(address.host)]" : address.host):\(port)",
+            CommandLine.arguments[0]
+        )
+        return [
+            "Hereabouts is serving \(places.counting("place")) from \(folder.path) at \(url)", "",
+            "Next, in another terminal:",
+            "  Add places:      \(program) import places.csv --publish\(folder.flag)",
+            "  Find them:       curl '\(url)/v1/places/nearest?lat=39.95&lon=-75.16'",
+            "  Get an API key:  \(program) keys create newsroom\(folder.flag)",
+            "  Read the API:    \(url)/openapi.json",
+        ]
+    }
+}

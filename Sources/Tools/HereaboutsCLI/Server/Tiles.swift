@@ -1,0 +1,26 @@
+import HereaboutsService
+
+struct Tiles: Command {
+    static let help = Help(
+        name: "tiles", synopsis: "FOLDER [OPTIONS]", summary: "Write the public tiles as files, for any file host",
+        details: """
+            The files have the paths and bytes that the server gives them. Run it again after each edit, and when a
+            scheduled story starts. It removes tiles that are now empty, and touches no other file.
+            """,
+        options: [DataFolder.option], examples: ["hereabouts tiles public"])
+
+    private let folder: DataFolder
+    private let path: String
+
+    init(_ arguments: Arguments) throws(UsageError) {
+        try arguments.allowOperands(upTo: 1)
+        guard let path = arguments.operands.first else { throw UsageError("tiles needs a folder to write.") }
+        (folder, self.path) = (DataFolder(arguments), path)
+    }
+
+    func run() throws {
+        let site = try Site(database: folder.open(creating: false))
+        try Console.print(
+            "\(path) has \(site.placeCount.counting("place")) in \(try site.writeTiles(to: path).counting("tile")).")
+    }
+}

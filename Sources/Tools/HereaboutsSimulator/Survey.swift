@@ -1,0 +1,53 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsKit
+import HereaboutsModel
+import HereaboutsTesting
+
+extension Source {
+    /// Every story on or beside some traces, to score against and to give the baselines. No phone pays for these requests.
+    package func survey(along traces: [Trace]) throws(InputError) -> [Story] {
+        guard case .tiles = self else {
+            return try GeoJSON.places(
+                in: String(decoding: body(of: .places) ?? Data(), as: UTF8.self), file: url.absoluteString,
+                isImport: true
+            ).stories
+        }
+        _ = try body(of: .config)
+        var (tiles, stories) = (Set<Tile>(), [Story]())
+        for trace in traces {
+            var last: Coordinate?
+            for point in trace.filledIn(everySeconds: 30).points
+            where last?.distance(to: point.coordinate) ?? .infinity > 500 {
+                last = point.coordinate
+                tiles.formUnion(Tile.touching(Area(Circle(center: point.coordinate, radiusMeters: 2500))))
+            }
+        }
+        for tile in tiles.sorted() {
+            var (number, count) = (1, 1)
+            while number <= count, let body = try body(of: .tile(tile), page: number) {
+                do {
+                    let page = try TilePage(JSONValue(body))
+                    stories += page.stories
+                    (number, count) = (number + 1, page.count)
+                } catch {
+                    throw InputError(file: url(of: .tile(tile), page: number).absoluteString, "\(error)")
+                }
+            }
+        }
+        return TilePage.merge(stories)
+    }
+
+    /// Nil for a tile that a file host does not have.
+    private func body(of resource: Resource, page: Int = 1) throws(InputError) -> Data? {
+        let url = url(of: resource, page: page)
+        guard let reply = Downloader.shared.reply(to: Download(url: url)) else {
+            throw InputError(file: url.absoluteString, "no whole reply came. Is the server running?")
+        }
+        if case .tile = resource, page == 1, [403, 404].contains(reply.status) { return nil }
+        guard reply.status == 200 else {
+            throw InputError(file: url.absoluteString, "the reply had the status \(reply.status)")
+        }
+        return reply.body
+    }
+}

@@ -1,0 +1,128 @@
+import Foundation
+import HereaboutsHTTP
+import HereaboutsModel
+import HereaboutsService
+import HereaboutsStore
+import Synchronization
+import Testing
+
+/// A plain socket to loopback, since an HTTP library would tidy up the requests that the tests get wrong on purpose.
+final class Wire {
+    private let socket = Foundation.socket(AF_INET, Int32(SOCK_STREAM.rawValue) | Int32(SOCK_CLOEXEC.rawValue), 0)
+
+    init(port: Int) throws {
+        var address = sockaddr_in()
+        (address.sin_family, address.sin_port, address.sin_addr.s_addr) = (
+            sa_family_t(AF_INET), UInt16(port).bigEndian, INADDR_LOOPBACK.bigEndian
+        )
+        var patience = timeval(tv_sec: 60, tv_usec: 0)
+        setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, socklen_t(MemoryLayout<timeval>.size))
+        let status = withUnsafeBytes(of: address) {
+            connect(socket, $0.bindMemory(to: sockaddr.self).baseAddress, socklen_t($0.count))
+        }
+        guard status == 0 else { throw POSIXError(.ECONNREFUSED) }
+    }
+
+    deinit { close(socket) }
+
+    func write(_ text: String) { _ = send(socket, text, text.utf8.count, Int32(MSG_NOSIGNAL)) }
+
+    /// Reads until the server closes the connection.
+    func answer() throws -> Answer {
+        var (bytes, buffer) = (Data(), [UInt8](repeating: 0, count: 1 << 16))
+        while case let count = recv(socket, &buffer, buffer.count, 0), count > 0 { bytes += buffer[..<count] }
+        guard let gap = bytes.range(of: Data("\r\n\r\n".utf8)) else { throw POSIXError(.ECONNRESET) }
+        let lines = String(decoding: bytes[..<gap.lowerBound], as: UTF8.self).components(separatedBy: "\r\n")
+        let headers = lines.dropFirst().map { $0.split(separator: ": ", maxSplits: 1).map(String.init) }.map {
+            ($0[0].lowercased(), $0[1])
+        }
+        return Answer(
+            status: Int(lines[0].split(separator: " ")[1]) ?? 0, headers: Dictionary(headers) { $1 },
+            body: Data(bytes[gap.upperBound...]))
+    }
+}
+
+struct Answer {
+    var status: Int
+    var headers: [String: String]
+    var body: Data
+
+    var text: String { String(decoding: body, as: UTF8.self) }
+    var json: JSONValue { (try? JSONValue(parsing: text, file: "")) ?? .null }
+    /// The status, code and field of an error, such as "400 invalid_field lat".
+    var fault: String {
+        (["\(status)"] + ["code", "field"].compactMap { json["error"]?[$0]?.text }).joined(separator: " ")
+    }
+
+    func ids(_ list: String) -> [String] { json[list]?.elements?.compactMap { $0["id"]?.text } ?? [] }
+}
+
+/// Makes requests, and holds every answer to the OpenAPI document.
+struct Client {
+    var port: Int
+    var key: String?
+
+    @discardableResult
+    func callAsFunction(
+        _ line: String, _ body: (any JSONConvertible)? = nil, raw: String? = nil, headers: [String] = []
+    ) throws -> Answer {
+        let (wire, text) = (try Wire(port: port), raw ?? body?.json.line ?? "")
+        let lines =
+            ["\(line) HTTP/1.1", "Host: test", "Connection: close", "Content-Length: \(text.utf8.count)"]
+            + (key.map { ["Authorization: Bearer \($0)"] } ?? []) + headers
+        wire.write(lines.joined(separator: "\r\n") + "\r\n\r\n" + text)
+        let answer = try wire.answer()
+        #expect(OpenAPI.faults(in: answer, to: line) == [], "\(line)")
+        return answer
+    }
+}
+
+/// The real service on SQLite and a socket, with a clock that a test can set.
+final class TestServer: Sendable {
+    final class Shared: Sendable {
+        let now = Mutex(Date.noon)
+        let log = Mutex("")
+    }
+
+    let shared = Shared()
+    let site: Site
+    let service: Service
+    let http: HTTPServer
+    nonisolated(unsafe) let scratch: Scratch
+
+    init(
+        _ stories: [Story] = [], limits: HTTPServer.Limits = .init(), _ edit: (inout Service.Options) -> Void = { _ in }
+    ) throws {
+        var options = Service.Options()
+        edit(&options)
+        scratch = try Scratch()
+        let database = try Database(folder: scratch["hereabouts-data"].path)
+        try database.edit(at: .noon) { for story in stories { try $0.save(story, as: .published) } }
+        site = try Site(database: database) { [shared] in shared.now.withLock { $0 } }
+        service = Service(
+            site: site, options: options, log: Log { [shared] line in shared.log.withLock { $0 += line } })
+        http = try HTTPServer(host: "127.0.0.1", port: 0, limits: limits, responder: service)
+    }
+
+    deinit { http.stop() }
+
+    func client(_ scope: APIKey.Scope?) throws -> Client {
+        Client(
+            port: http.port,
+            key: try scope.map { scope in
+                try site.database.write { try $0.makeKey(named: "test", scope: scope, at: .noon).secret }
+            })
+    }
+
+    @discardableResult
+    func get(_ path: String, _ headers: String...) throws -> Answer { try client(nil)("GET " + path, headers: headers) }
+}
+
+/// Waits for something that another thread or process will do.
+func eventually(_ condition: () throws -> Bool) rethrows -> Bool {
+    for _ in 0..<6000 {
+        if try condition() { return true }
+        usleep(10_000)
+    }
+    return false
+}

@@ -1,0 +1,87 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsStore
+import Testing
+
+@Suite struct TransferTests {
+    @Test func anImportListsBadRowsAndASecondRunChangesNothing() throws {
+        let server = try TestServer()
+        let scratch = server.scratch
+        try scratch.write(
+            "a.csv",
+            "My places\nid,title,lat,lon,radius\na,One,39.95,-75.16\n,Two,39.951,-75.16\nb,Far,99,0\nc,Blank,,\na,Again,1,1\nd,Wide,1,1,60000\ne,Long,1,1,1,1"
+        )
+        try scratch.write(
+            "b.geojson",
+            #"{"features":[{"geometry":{"type":"Polygon","coordinates":[[[0,0],[0.01,0],[0.01,0.01],[0,0.01]]]}}]}"#)
+        let dry = try scratch.hereabouts("import a.csv b.geojson --dry-run --json --data none").json
+        #expect(
+            dry["problems"]?.elements?.map { $0["row"]?.text } == ["5", "6", "7", "8", "9"]
+                && dry["places"]?.elements?.count == 3)
+        #expect(
+            try scratch.hereabouts("import a.csv --strict --data none").status == 1
+                && !FileManager.default.fileExists(atPath: scratch["none"].path))
+
+        #expect(
+            try scratch.hereabouts("import a.csv b.geojson").output.contains(
+                "3 new, 0 changed, 0 unchanged. 5 problems. The new ones are drafts"))
+        #expect(try scratch.hereabouts("import a.csv b.geojson --publish").output.contains("0 new, 3 changed"))
+        #expect(try eventually { try server.get(Coordinate.home.nearestPath).ids("places").count == 3 })
+        let before = try server.client(.read)("GET /v1/stories").text
+        #expect(try scratch.hereabouts("import b.geojson a.csv").output.contains("0 new, 0 changed, 3 unchanged"))
+        #expect(try server.client(.read)("GET /v1/stories").text == before)
+    }
+
+    @Test func anExportAndABackupEachBringEverythingBack() throws {
+        let server = try TestServer(Story.scattered(20, within: 9000))
+        let (scratch, admin) = (server.scratch, try server.client(.admin))
+        try admin(
+            "POST /v1/stories",
+            raw:
+                #"{"title":"=Draft\n\"😀\"","hours":["Fri 22:00-02:00"],"places":[{"polygons":[[[[0,0],[0.1,0],[0,0.1]]]]}]}"#
+        )
+        try admin("PUT /v1/config?version=0", raw: #"{"policy":{"daily_cap":null}}"#)
+        for words in ["export all.jsonl", "import all.jsonl --data copy --publish", "backup monday.sqlite"] {
+            #expect(try scratch.hereabouts(words).status == 0)
+        }
+        try FileManager.default.createDirectory(at: scratch["restored"], withIntermediateDirectories: true)
+        try FileManager.default.moveItem(at: scratch["monday.sqlite"], to: scratch["restored/hereabouts.sqlite"])
+        let export = try scratch.read("all.jsonl")
+        #expect(
+            export.split(separator: "\n").count == 25 && export.contains("\"daily_cap\":null")
+                && export.contains("\"draft\""))
+        for folder in ["copy", "restored"] {
+            #expect(try scratch.hereabouts("export", environment: ["HEREABOUTS_DATA": folder]).output == export)
+        }
+
+        try scratch.write("cut.jsonl", export.split(separator: "\n").prefix(10).joined(separator: "\n"))
+        #expect(
+            try scratch.hereabouts("import cut.jsonl").errors.contains("cut.jsonl, row 10: the export is cut short"))
+        #expect(try scratch.hereabouts("backup hereabouts-data/hereabouts.sqlite").status == 1)
+        #expect(try scratch.hereabouts("export --data typo").errors.contains("no database here"))
+    }
+
+    @Test func staticTilesAreTheServersAndLoseWhatIsWithdrawn() throws {
+        let server = try TestServer([.at(0), .at(50_000, id: "b")])
+        let (scratch, paths) = (
+            server.scratch, [Coordinate.home.tilePath, Coordinate.at(50_000).tilePath, "/v1/config.json"]
+        )
+        try scratch.write("site/v1/notes.txt", "mine")
+        #expect(try scratch.hereabouts("tiles site").output.contains("2 places"))
+        for path in paths { #expect(try scratch.read("site" + path) == server.get(path).text) }
+        try server.client(.publish)("POST /v1/stories/b/withdraw")
+        _ = try scratch.hereabouts("tiles site")
+        #expect(
+            (paths + ["/v1/notes.txt"]).map { (try? scratch.read("site" + $0)) != nil } == [true, false, true, true])
+    }
+
+    @Test func aNewerOrBrokenDatabaseIsNamedAndLeftAlone() throws {
+        let scratch = try Scratch()
+        _ = try Database(folder: scratch["newer"].path).write { try $0.execute("INSERT INTO migrations VALUES (99)") }
+        expectError("hereabouts.sqlite: it has schema 99") { try Database(folder: scratch["newer"].path) }
+        try scratch.write("broken/hereabouts.sqlite", "This is no database, though it is long enough to be one.")
+        expectError("hereabouts.sqlite: file is not a database") { try Database(folder: scratch["broken"].path) }
+        #expect(try scratch.read("broken/hereabouts.sqlite").hasPrefix("This is"))
+    }
+}

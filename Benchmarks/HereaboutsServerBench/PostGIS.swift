@@ -17,10 +17,14 @@ final class PostGIS {
         (self.workshop, programs) = (workshop, "/usr/lib/postgresql/\(version)/bin/")
         try FileManager.default.createDirectory(atPath: workshop.path + "/pg", withIntermediateDirectories: true)
         if getuid() == 0 { try workshop.run(["chown", "postgres", "pg"]) }
-        try administer(["initdb", "-D", "pg", "-U", "postgres", "-A", "trust", "--no-sync"])
-        let settings =
-            "-p \(Self.port) -h 127.0.0.1 -k '' -c shared_buffers=1GB -c maintenance_work_mem=512MB -c fsync=off -c jit=off"
-        try administer(["pg_ctl", "start", "-w", "-D", "pg", "-l", "pg/log", "-o", settings])
+        try workshop.run(asOwner(["initdb", "-D", "pg", "-U", "postgres", "-A", "trust", "--no-sync"]))
+        // Not through pg_ctl, since Process waits for a child's children too.
+        let settings = ["shared_buffers=1GB", "maintenance_work_mem=512MB", "fsync=off", "jit=off"].flatMap {
+            ["-c", $0]
+        }
+        _ = try workshop.start(
+            asOwner(["postgres", "-D", "pg", "-p", Self.port, "-h", "127.0.0.1", "-k", ""] + settings))
+        for _ in 0..<100 where (try? sql("SELECT 1")) == nil { usleep(200_000) }
         try sql("CREATE EXTENSION postgis")
         for (table, points) in [("places", places), ("queries", queries)] {
             try workshop.write(
@@ -32,7 +36,7 @@ final class PostGIS {
         try sql("VACUUM ANALYZE")
     }
 
-    deinit { try? administer(["pg_ctl", "stop", "-D", "pg", "-m", "immediate"]) }
+    deinit { _ = try? workshop.run(asOwner(["pg_ctl", "stop", "-D", "pg", "-m", "immediate"])) }
 
     /// The distances of the ten places nearest to a query point, on the sphere.
     func nearest(toQuery id: Int) throws -> [Double] {
@@ -61,8 +65,7 @@ final class PostGIS {
     }
 
     /// PostgreSQL refuses to run as root.
-    private func administer(_ words: [String]) throws {
-        try workshop.run(
-            (getuid() == 0 ? ["runuser", "-u", "postgres", "--"] : []) + [programs + words[0]] + words.dropFirst())
+    private func asOwner(_ words: [String]) -> [String] {
+        (getuid() == 0 ? ["runuser", "-u", "postgres", "--"] : []) + [programs + words[0]] + words.dropFirst()
     }
 }

@@ -37,6 +37,10 @@ import Testing
         #expect([Double.nan, 1e300, -0.5].json.line == "[null,1e+300,-0.5]")
     }
 
+    @Test(arguments: ["9007199254740993", "12345678901234567890"]) func aLongIDKeepsItsDigits(text: String) throws {
+        #expect(try JSONValue(parsing: text, file: "").text == text)
+    }
+
     @Test func aDocumentCutAnywhereIsRefused() {
         let bytes = Array(#"{"a":[1.5e3,true,null,"\u00e9\u00e9\n"],"b":{}}"#.utf8)
         for count in bytes.indices {

@@ -39,6 +39,13 @@ import Testing
         }
     }
 
+    @Test(arguments: [
+        "0001-01-01T00:00:00Z", "1500-06-15T23:59:59.500Z", "2000-02-29T12:00:00Z", "9999-12-31T23:59:59Z",
+    ])
+    func anyDateIsWrittenAsItWasRead(text: String) throws {
+        #expect(try TimestampParser().parse(text).date(in: .gmt).iso8601 == text)
+    }
+
     @Test func hoursAgreeWithTheCalendar() throws {
         var (dice, calendar) = (Dice(seed: 2), Calendar(identifier: .gregorian))
         calendar.timeZone = .newYork

@@ -122,7 +122,7 @@ import Testing
             (#""title":7"#, "invalid_field title"), (#""title":" ""#, "invalid_field title"),
             (#""titel":"x""#, "invalid_field titel"),
             (#""link":"javascript:x""#, "invalid_field link"), (#""start":"soon""#, "invalid_field start"),
-            (#""id":"..""#, "invalid_field id"),
+            (#""id":"..""#, "invalid_field id"), (#""id":"e\u0301""#, "invalid_field id"),
             (#""blurb":"\u0000""#, "invalid_field blurb"), (#""status":"published""#, "invalid_field places"),
             (#""places":[{"lat":1,"lon":1},{"lat":91,"lon":1}]"#, "invalid_field places[1].lat"),
             (#""places":[{"lat":1,"lon":"1"}]"#, "invalid_field places[0].lon"),

@@ -46,6 +46,10 @@ import Testing
         #expect(try server.client(nil)("PUT /healthz").fault == "405 method_not_allowed")
     }
 
+    @Test func aFloodOfParametersIsRefused() throws {
+        #expect(try TestServer().get("/healthz?a" + String(repeating: "&a", count: 600)).fault == "414 too_large")
+    }
+
     @Test func eachClientHasItsOwnRate() throws {
         let server = try TestServer { ($0.rateLimit, $0.trustsProxy) = (1, true) }
         let statuses = try (0..<60).map {

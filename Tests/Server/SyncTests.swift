@@ -39,7 +39,7 @@ import Testing
     }
 
     @Test func aDaysRequestsHoldNoPositionAndNoID() throws {
-        let server = try TestServer([.at(400), .at(40_500, id: "far")])
+        let server = try TestServer([.at(400, radius: 250), .at(40_500, id: "far", radius: 250)])
         let tap = Tap(server.service)
         let http = try HTTPServer(host: "127.0.0.1", port: 0, responder: tap)
         defer { http.stop() }
@@ -105,6 +105,19 @@ import Testing
         }
         rig.phone.kill()
         #expect(rig.run().alerts == ["a", "b"] && rig.runtime?.syncFailure != nil)
+    }
+
+    @Test func oneBadTileHoldsUpNoOther() throws {
+        let server = try TestServer([.at(30_300)])
+        let rig = try rig(
+            .fromHome.wait(3 * 3600).go(.train, east: 30_000, speed: 50).go(.walk, east: 30_600), port: server.http.port
+        )
+        rig.phone.network = {
+            $0.url.path == Coordinate.home.tilePath ? Download.Reply(status: 500) : Downloader.shared.reply(to: $0)
+        }
+        for minute in 1...180 { rig.run(to: 60 * Double(minute)).phone.wake(with: .woken) }
+        #expect(rig.phone.usage.requests < 14)
+        #expect(rig.run().alerts == ["a"])
     }
 
     @Test func failuresAreTriedAgainLessAndLessOften() throws {

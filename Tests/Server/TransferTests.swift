@@ -33,6 +33,20 @@ import Testing
         #expect(try server.client(.read)("GET /v1/stories").text == before)
     }
 
+    @Test func anImportNeverLiftsAnEmbargoOrUndoesAWithdrawal() throws {
+        let server = try TestServer([.at(0)])
+        try server.client(.publish)("POST /v1/stories/a/withdraw")
+        try server.scratch.write(
+            "a.csv",
+            "id,story,lat,lon,start,radius\na,,1,1\n1,typo,1,1,2030-01-O1\n2,typo,1,1\n3,ok,1,1\n4,ok,1,1,2030-01-01\n5,ok,1,1,,60000"
+        )
+        try server.scratch.write(
+            "b.json", #"[{"properties":{"start":{"$date":"2030"}},"geometry":{"type":"Point","coordinates":[1,1]}}]"#)
+        let problems = try server.scratch.hereabouts("import a.csv b.json --publish --json").json["problems"]?.elements
+        #expect(problems?.map { $0["row"]?.text } == ["3", "4", "6", "7", "1"])
+        #expect(try eventually { try server.get(Coordinate.home.nearestPath).ids("places") == ["3"] })
+    }
+
     @Test func anExportAndABackupEachBringEverythingBack() throws {
         let server = try TestServer(Story.scattered(20, within: 9000))
         let (scratch, admin) = (server.scratch, try server.client(.admin))

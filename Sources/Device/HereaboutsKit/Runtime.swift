@@ -150,7 +150,8 @@ package final class Runtime {
         case .movedSignificantly(let fix) where fix.isValid && abs(now.since(fix.time)) < 60: position = fix
         default: return
         }
-        sync?.refresh(at: position, heading: loaded?.engine.state.heading, now: now) { [weak self] in self?.finishSync() }
+        sync?.refresh(at: position, heading: loaded?.engine.state.heading, now: now) { [weak self] in self?.finishSync()
+        }
         if sync?.isBusy == true { holdBackgroundTime() }
     }
 

@@ -3,13 +3,15 @@ import HereaboutsGeo
 
 /// Reads places from GeoJSON (RFC 7946): points become circles, and polygons keep their shape.
 package enum GeoJSON {
-    package static func places(in text: String, file: String, isImport: Bool = false) throws(InputError) -> PlaceList {
+    package static func places(
+        in text: String, file: String, isImport: Bool = false, check: @escaping (Story) throws -> Void = { _ in }
+    ) throws(InputError) -> PlaceList {
         var parser = JSONParser(text.utf8)
         let features = try features(in: parser.document(file: file), file: file)
         var names: [String: String] = [:]
         let rows = features.map { fields(of: $0, names: &names) }
         let dates = rows.lazy.flatMap { row in PlaceField.dates.compactMap { row[$0] } }
-        var collector = StoryCollector(timestamps: TimestampParser(samples: dates), isImport: isImport)
+        var collector = StoryCollector(timestamps: TimestampParser(samples: dates), isImport: isImport, check: check)
         for (position, (feature, fields)) in zip(features, rows).enumerated() {
             let line = parser.recordLines.indices.contains(position) ? parser.recordLines[position] : 1
             let name = "feature \(position + 1)"
@@ -33,13 +35,13 @@ package enum GeoJSON {
                     try collector.add(area, fields, defaultID: id, row: line)
                 }
             } catch {
-                try collector.reject(InputError(file: file, row: line, "\(name): \(error)"))
+                try collector.reject(InputError(file: file, row: line, "\(name): \(error)"), fields)
             }
         }
         return collector.list
     }
 
-    /// A feature that ``places(in:file:isImport:)`` reads back as this place.
+    /// A feature that ``places(in:file:isImport:check:)`` reads back as this place.
     package static func feature(_ place: Place, of story: Story) -> JSONValue {
         let (bounds, isCircle) = (place.area.bounds, place.area.polygons.isEmpty)
         let geometry: JSONValue = [
@@ -82,7 +84,8 @@ package enum GeoJSON {
             for (key, value) in members.sorted(by: { $0.key < $1.key }) {
                 let name = names[key] ?? key.fieldName
                 names[key] = name
-                if let text = value.text, !text.isEmpty { properties[name] = text }
+                // An object is kept as JSON, so that one in the place of a date is an error and not a blank.
+                if value != .null, case let text = value.text ?? value.line, !text.isEmpty { properties[name] = text }
             }
         }
         if let id = feature["id"]?.text, !id.isEmpty { properties["id"] = properties["id"] ?? id }

@@ -47,18 +47,26 @@ package struct StoryCollector {
 
     package private(set) var list = PlaceList()
     private let isImport: Bool
+    private let check: (Story) throws -> Void
+    /// Stories whose first row was rejected, with that row.
+    private var spoiled: [String: Int] = [:]
     private var positions: [String: Int] = [:]
     private var rowsByPlaceID: [String: Int] = [:]
     private let timestamps: TimestampParser
 
-    /// - Parameter isImport: Lists a bad row and goes on, and gives a row with no id one that will last.
-    package init(timestamps: TimestampParser, isImport: Bool) {
-        (self.timestamps, self.isImport) = (timestamps, isImport)
+    /// - Parameters:
+    ///   - isImport: Lists a bad row and goes on, and gives a row with no id one that will last.
+    ///   - check: Sees each row as a story of one place, and may refuse it.
+    package init(timestamps: TimestampParser, isImport: Bool, check: @escaping (Story) throws -> Void) {
+        (self.timestamps, self.isImport, self.check) = (timestamps, isImport, check)
     }
 
     /// Throws the error, unless this is an import.
-    package mutating func reject(_ error: InputError) throws(InputError) {
+    ///
+    /// A story's first row holds its schedule, so without that row the others must not go live.
+    package mutating func reject(_ error: InputError, _ fields: Fields) throws(InputError) {
         guard isImport else { throw error }
+        if let id = fields[.story] ?? fields[.id], positions[id] == nil { spoiled[id] = spoiled[id] ?? error.row }
         list.warnings.append(error)
     }
 
@@ -104,6 +112,15 @@ package struct StoryCollector {
             guard place.dwell != nil else { throw FieldError("dwell \(text.quoted) is not a span of seconds") }
         }
         let story = try story(fields, at: place)
+        if let first = spoiled[story.id], fields[.story] != nil {
+            throw FieldError("its story starts on row \(first), which was left out")
+        }
+        if let position = positions[story.id], [.start, .end, .hours].contains(where: { fields[$0] != nil }),
+            story.schedule != list.stories[position].schedule
+        {
+            throw FieldError("its start, end or hours differ from those of its story, on row \(list.rows[position])")
+        }
+        try check(story)
         rowsByPlaceID[place.id] = row
         guard let position = positions[story.id] else {
             list.rows.append(row)

@@ -31,20 +31,23 @@ package struct Timestamp: Equatable, Sendable {
     }
 
     /// Days from 1970 in the Gregorian calendar, counting years from March so that the leap day comes last.
-    private static func days(year: Int, month: Int, day: Int) -> Int {
+    fileprivate static func days(year: Int, month: Int, day: Int) -> Int {
         let (year, month) = month > 2 ? (year, month - 3) : (year - 1, month + 9)
         return year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469
     }
 }
 
 extension Date {
-    /// ISO 8601 in UTC, with milliseconds if there are any.
+    /// ISO 8601 in UTC, with milliseconds if there are any. Foundation would give Julian dates before 1582.
     package var iso8601: String {
-        let milliseconds = (clampedToCalendar.timeIntervalSince1970 * 1000).rounded()
-        let seconds = (milliseconds / 1000).rounded(.down)
-        let (whole, fraction) = (
-            Date(timeIntervalSince1970: seconds).formatted(.iso8601), milliseconds - seconds * 1000
-        )
-        return fraction == 0 ? whole : whole.dropLast() + "." + String(1000 + Int(fraction)).dropFirst() + "Z"
+        let milliseconds = Int((clampedToCalendar.timeIntervalSince1970 * 1000).rounded())
+        let day = Int((Double(milliseconds) / 86_400_000).rounded(.down))
+        let (clock, guess) = (milliseconds - day * 86_400_000, 1970 + day * 400 / 146_097)
+        let year = (max(guess - 2, 1)...guess + 1).last { Timestamp.days(year: $0, month: 1, day: 1) <= day } ?? guess
+        let month = (1...12).last { Timestamp.days(year: year, month: $0, day: 1) <= day } ?? 1
+        let pad = { (number: Int, width: Int) in String(String(10_000 + number).suffix(width)) }
+        let date = "\(pad(year, 4))-\(pad(month, 2))-\(pad(day - Timestamp.days(year: year, month: month, day: 0), 2))"
+        let time = [clock / 3_600_000, clock / 60_000 % 60, clock / 1000 % 60].map { pad($0, 2) }.joined(separator: ":")
+        return "\(date)T\(time)\(clock % 1000 == 0 ? "" : "." + pad(clock % 1000, 3))Z"
     }
 }

@@ -12,6 +12,11 @@ final class Exchange: @unchecked Sendable {
     init(peer: Peer, target: [UInt8]) {
         (self.peer, self.target) = (peer, target)
         peer.begin(.sending)
+        // With hundreds of parameters the library runs out of room, and never calls back.
+        if target.count > 4096 || target.count(where: { $0 == UInt8(ascii: "&") }) >= 50 {
+            peer.hangUp(
+                saying: HTTPError(414, "too_large", "the address passes the limit of 4096 bytes or 50 parameters"))
+        }
     }
 
     /// An answer queued at this first call closes the connection, which is right only for a refusal.

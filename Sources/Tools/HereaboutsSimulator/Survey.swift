@@ -8,10 +8,13 @@ extension Source {
     /// Every story on or beside some traces, to score against and to give the baselines. No phone pays for these requests.
     package func survey(along traces: [Trace]) throws(InputError) -> [Story] {
         guard case .tiles = self else {
-            return try GeoJSON.places(
-                in: String(decoding: body(of: .places) ?? Data(), as: UTF8.self), file: url.absoluteString,
-                isImport: true
-            ).stories
+            do {
+                return try Fetch.stories(in: body(of: .places) ?? Data(), of: .places)
+            } catch {
+                throw InputError(
+                    file: url.absoluteString, row: (error as? InputError)?.row,
+                    (error as? InputError)?.message ?? "\(error)")
+            }
         }
         _ = try body(of: .config)
         var (tiles, stories) = (Set<Tile>(), [Story]())

@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsModel
 
 /// Downloads one resource, with all its pages, and checks it whole before anyone may keep it.
-struct Fetch {
+package struct Fetch {
     enum Outcome {
         case unchanged
         /// Empty for a tile with nothing in it.
@@ -38,7 +38,7 @@ struct Fetch {
     }
 
     /// Reads what ``Outcome/fresh(_:etag:)`` gave. A tile is kept as an array of its pages.
-    static func stories(in data: Data, of resource: Resource) throws -> [Story] {
+    package static func stories(in data: Data, of resource: Resource) throws -> [Story] {
         guard resource == .places else {
             guard let pages = try JSONValue(data).elements else { throw FieldError("it is not a list of pages") }
             return try pages.flatMap { try TilePage($0).stories }

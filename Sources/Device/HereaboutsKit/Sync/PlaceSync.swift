@@ -79,19 +79,19 @@ package final class PlaceSync {
         }
 
         // The round counts as failed until it ends well, in case the app is suspended or killed during it.
-        shelf.index.failures = min(max(shelf.index.failures, 0), 6) + 1
-        shelf.index.retryAt = now + 30 * pow(2, Double(shelf.index.failures)) * (0.75 + jitter() / 2)
+        (shelf.index.failures, shelf.index.retryAt) = backOff(after: shelf.index.failures, at: now)
         shelf.save()
         (round, failure) = (UUID(), nil)
         // A host that cannot give the config is not to be believed when it says that a tile is empty.
         let first = needed == [.places] ? Resource.places : .config
         fetch([first], wanted: wanted, now: now) { [weak self] in
             guard let self else { return }
+            let hasHost = failure == nil
             fetch(
-                failure == nil ? stale.filter { $0 != first }.sorted { $0.name < $1.name } : [], wanted: wanted,
+                hasHost ? stale.filter { $0 != first }.sorted { $0.name < $1.name } : [], wanted: wanted,
                 now: now
             ) { [weak self] in
-                self?.endRound()
+                self?.endRound(hasHost: hasHost)
                 finish()
             }
         }
@@ -102,9 +102,14 @@ package final class PlaceSync {
         round = nil
     }
 
-    private func endRound() {
+    private func backOff(after failures: Int, at now: Date) -> (Int, Date) {
+        let count = min(max(failures, 0), 6) + 1
+        return (count, now + 30 * pow(2, Double(count)) * (0.75 + jitter() / 2))
+    }
+
+    private func endRound(hasHost: Bool) {
         round = nil
-        if failure == nil { (shelf.index.failures, shelf.index.retryAt) = (0, nil) }
+        if hasHost { (shelf.index.failures, shelf.index.retryAt) = (0, nil) }
         shelf.save()
     }
 
@@ -125,10 +130,11 @@ package final class PlaceSync {
     private func keep(_ outcome: Fetch.Outcome, of resource: Resource, wanted: [Resource], now: Date) {
         let due = now + Self.freshSeconds * (0.75 + jitter() / 2)
         switch outcome {
-        case .failed(let cause): failure = cause
+        case .failed(let cause): fail(resource, because: cause, at: now)
         case .unchanged:
             shelf.index.entries[resource.name]?.checked = now
             shelf.index.entries[resource.name]?.due = due
+            shelf.index.entries[resource.name]?.failures = 0
         case .fresh(let data, let etag):
             let entry = Shelf.Entry(etag: etag, bytes: data.count, checked: now, due: due)
             guard shelf.put(data, as: resource, entry, wanted: wanted) else {
@@ -138,6 +144,15 @@ package final class PlaceSync {
             if !data.isEmpty || loaded[resource]?.isEmpty == false { loaded[resource] = nil }
         }
         shelf.save()
+    }
+
+    /// A tile backs off by itself, so that one bad tile does not hold up the others.
+    private func fail(_ resource: Resource, because cause: String, at now: Date) {
+        failure = cause
+        guard case .tile = resource else { return }
+        var entry = shelf.index.entries[resource.name] ?? Shelf.Entry(bytes: 0, checked: .distantPast, due: now)
+        (entry.failures, entry.due) = backOff(after: entry.failures, at: now)
+        shelf.index.entries[resource.name] = entry
     }
 
     /// The most needed first.

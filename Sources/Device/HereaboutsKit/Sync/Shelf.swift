@@ -9,13 +9,15 @@ final class Shelf {
         var bytes: Int
         var checked: Date
         var due: Date
+        /// Attempts in a row that failed.
+        var failures = 0
     }
 
     struct Index: Codable {
         var version = 1
         var source: URL
         var entries: [String: Entry] = [:]
-        /// Rounds in a row that did not finish.
+        /// Rounds in a row that did not finish, or got no config.
         var failures = 0
         var retryAt: Date?
     }

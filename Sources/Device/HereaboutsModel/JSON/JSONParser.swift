@@ -74,7 +74,10 @@ package struct JSONParser {
         if digits.first?.isDigit == true, digits.first != 48 || digits.dropFirst().first?.isDigit != true,
             let number = Numeral.parse(text), number.isFinite
         {
-            value = .number(number)
+            // An id too long for a Double keeps its digits.
+            let isLongID =
+                digits.count > 15 && digits.allSatisfy(\.isDigit) && Int(exactly: number).map(String.init) != text
+            value = isLongID ? .string(text) : .number(number)
         } else if text == "true" || text == "false" || text == "null" {
             value = text == "null" ? .null : .bool(text == "true")
         } else {

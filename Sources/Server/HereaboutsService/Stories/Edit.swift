@@ -27,7 +27,7 @@ package final class Edit {
         let (old, document) = (try connection.story(story.id), story.json.line)
         let status = status ?? old?.status ?? .draft
         if let old, old.status == status, old.document.utf8.elementsEqual(document.utf8) { return .unchanged }
-        guard status == .draft || !story.places.isEmpty else {
+        guard status != .published || !story.places.isEmpty else {
             throw FieldError("a published story needs a place", field: "places")
         }
         let listings = status == .published ? try Listing.all(of: story) : []

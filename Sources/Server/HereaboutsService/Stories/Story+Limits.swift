@@ -9,7 +9,9 @@ extension Story {
     static let largestRadiusMeters = 50_000.0
 
     /// Throws unless the server can hold the story.
-    package func checkLimits() throws(FieldError) {
+    ///
+    /// - Parameter namingPlaces: Whether an error says which place it is about.
+    package func checkLimits(namingPlaces: Bool = true) throws(FieldError) {
         try Self.check(id: id)
         try Self.check(title, "title", upTo: 300)
         guard !title.trimmed.isEmpty else { throw FieldError("the title is blank", field: "title") }
@@ -35,7 +37,7 @@ extension Story {
                 }
                 try Self.check(place)
             } catch {
-                throw error.inside("places[\(number)]")
+                throw namingPlaces ? error.inside("places[\(number)]") : error
             }
         }
     }
@@ -60,6 +62,11 @@ extension Story {
     /// "." and ".." could not be part of an address.
     private static func check(id: String, upTo limit: Int = 200) throws(FieldError) {
         try check(id, "id", upTo: limit)
+        // Swift takes two spellings of an accent for one id, and SQL for two.
+        guard id.utf8.allSatisfy({ $0 < 128 }) || id.utf8.elementsEqual(id.precomposedStringWithCanonicalMapping.utf8)
+        else {
+            throw FieldError("an id's accents must be composed (Unicode NFC)", field: "id")
+        }
         guard !["", ".", ".."].contains(id), id.utf8.allSatisfy({ $0 >= 32 }) else {
             throw FieldError("\(id.quoted) cannot be an id", field: "id")
         }

@@ -6,6 +6,8 @@ import HereaboutsStore
 package struct StoryRecord: JSONConvertible {
     package enum Status: String, CaseIterable, Sendable {
         case draft, published
+        /// Taken down on purpose, so that importing its file again does not publish it.
+        case withdrawn
     }
 
     package let id: String

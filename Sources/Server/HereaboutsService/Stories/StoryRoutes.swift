@@ -14,7 +14,7 @@ struct StoryRoutes {
             Route("PUT", "/v1/stories/{id}", needing: .draft, replace),
             Route("DELETE", "/v1/stories/{id}", needing: .draft, delete),
             Route("POST", "/v1/stories/{id}/publish", needing: .publish) { try setStatus(.published, $0) },
-            Route("POST", "/v1/stories/{id}/withdraw", needing: .publish) { try setStatus(.draft, $0) },
+            Route("POST", "/v1/stories/{id}/withdraw", needing: .publish) { try setStatus(.withdrawn, $0) },
         ]
     }
 
@@ -22,7 +22,7 @@ struct StoryRoutes {
         let (limit, search, cursor) = (
             try call.integer("limit", in: 1...200) ?? 50, try call.text("q") ?? "", try call.text("after") ?? ""
         )
-        let status = try call.parameter("status", "draft or published", StoryRecord.Status.init)
+        let status = try call.parameter("status", "draft, published or withdrawn", StoryRecord.Status.init)
         guard search.utf8.count <= 400 else { throw FieldError("q is longer than 400 bytes", field: "q") }
         let found = try site.database.read {
             try $0.stories(matching: search, status: status, after: cursor, limit: limit + 1)

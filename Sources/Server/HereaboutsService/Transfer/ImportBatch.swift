@@ -36,12 +36,15 @@ package struct ImportBatch {
     }
 
     /// An export keeps its statuses, so that restoring one never publishes a draft.
-    package mutating func add(_ item: Archive.Item, from file: String, row: Int) {
+    package mutating func add(_ item: Archive.Item, from file: String, row: Int) throws(InputError) {
+        let count = problems.count
         switch item {
         case .story(let story, let status, let updated):
             add(story, Origin(file: file, row: row, status: status, updated: updated))
         case .setting(let save): settings.append(save)
         }
+        // Only part of an export would be a silent loss.
+        if problems.count > count { throw problems[count] }
     }
 
     /// - Parameter progress: Told of each further share of the work.
@@ -50,7 +53,8 @@ package struct ImportBatch {
             for save in settings { try save(edit) }
             for (story, origin) in zip(stories, origins) {
                 do {
-                    switch try edit.save(story, as: origin.status, updated: origin.updated) {
+                    let staysDown = try origin.updated == nil && edit.connection.story(story.id)?.status == .withdrawn
+                    switch try edit.save(story, as: staysDown ? nil : origin.status, updated: origin.updated) {
                     case .created: created += 1
                     case .changed: changed += 1
                     case .unchanged: unchanged += 1

@@ -61,10 +61,12 @@ struct Import: Command {
             .isRegularFile == true
         let start = isPlain ? try? FileHandle(forReadingAtPath: path)?.read(upToCount: 64) : nil
         guard Archive.recognizes(String(decoding: start ?? Data(), as: UTF8.self)) else {
-            return batch.add(try PlaceList(TextFile(path: path), isImport: true), from: path)
+            return batch.add(
+                try PlaceList(TextFile(path: path), isImport: true, check: { try $0.checkLimits(namingPlaces: false) }),
+                from: path)
         }
         var lines = try LineReader(path: path, longestLineBytes: Archive.longestLineBytes)
-        try Archive.read(file: path, nextLine: { try lines.next() }, each: { batch.add($0, from: path, row: $1) })
+        try Archive.read(file: path, nextLine: { try lines.next() }, each: { try batch.add($0, from: path, row: $1) })
     }
 
     private func json(of batch: ImportBatch) -> JSONValue {

@@ -49,7 +49,7 @@ final class PostGIS {
         try workshop.write("search.sql", ["\\set id random(0, \(count - 1))", Self.search(":id") + ";"])
         return try workshop.run(
             [programs + "pgbench"] + Self.connection + [
-                "-n", "-M", "prepared", "-c", "4", "-T", "3", "-f", "search.sql",
+                "-n", "-M", "prepared", "-c", "4", "-T", "3", "-f", "search.sql", "postgres",
             ]
         )
         .number(after: "tps =")

@@ -138,7 +138,7 @@ package final class PlaceSync {
         case .fresh(let data, let etag):
             let entry = Shelf.Entry(etag: etag, bytes: data.count, checked: now, due: due)
             guard shelf.put(data, as: resource, entry, wanted: wanted) else {
-                failure = "the cache cannot be written"
+                fail(resource, because: "the cache cannot be written", at: now)
                 return
             }
             if !data.isEmpty || loaded[resource]?.isEmpty == false { loaded[resource] = nil }

@@ -16,8 +16,10 @@ package struct Box: Sendable {
     }
 
     /// No point in the box is nearer than this, in metres.
-    func distance(from point: UnitVector) -> Double {
-        point.distance(
+    func distance(from point: UnitVector) -> Double { Earth.meters(overChord: squaredChord(to: point).squareRoot()) }
+
+    package func squaredChord(to point: UnitVector) -> Double {
+        point.squaredChord(
             to: UnitVector(
                 x: min(max(point.x, low.x), high.x), y: min(max(point.y, low.y), high.y),
                 z: min(max(point.z, low.z), high.z)))

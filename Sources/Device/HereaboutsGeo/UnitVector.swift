@@ -35,7 +35,7 @@ package struct UnitVector: Hashable, Sendable {
         Coordinate(latitude: atan2(z, hypot(x, y)) * 180 / .pi, longitude: atan2(y, x) * 180 / .pi)
     }
 
-    @inlinable package func squaredChord(to other: UnitVector) -> Double {
+    @inlinable @inline(__always) package func squaredChord(to other: UnitVector) -> Double {
         (self - other).dot(self - other)
     }
 
@@ -43,7 +43,7 @@ package struct UnitVector: Hashable, Sendable {
         Earth.meters(overChord: squaredChord(to: other).squareRoot())
     }
 
-    @inlinable package func dot(_ other: UnitVector) -> Double {
+    @inlinable @inline(__always) package func dot(_ other: UnitVector) -> Double {
         x * other.x + y * other.y + z * other.z
     }
 
@@ -57,13 +57,13 @@ package struct UnitVector: Hashable, Sendable {
         return length > 1e-12 ? self * (1 / length) : nil
     }
 
-    @inlinable package subscript(axis: Int) -> Double { axis == 0 ? x : axis == 1 ? y : z }
+    @inlinable @inline(__always) package subscript(axis: Int) -> Double { axis == 0 ? x : axis == 1 ? y : z }
 
     @inlinable package static func + (a: UnitVector, b: UnitVector) -> UnitVector {
         UnitVector(x: a.x + b.x, y: a.y + b.y, z: a.z + b.z)
     }
 
-    @inlinable package static func - (a: UnitVector, b: UnitVector) -> UnitVector {
+    @inlinable @inline(__always) package static func - (a: UnitVector, b: UnitVector) -> UnitVector {
         UnitVector(x: a.x - b.x, y: a.y - b.y, z: a.z - b.z)
     }
 

@@ -7,7 +7,9 @@ package struct Response: Sendable {
 
     package init(status: Int = 200, type: String? = "application/json", body: [UInt8] = []) {
         (self.status, self.body) = (status, body)
-        headers = type.map { [("Content-Type", $0)] } ?? []
+        headers = []
+        headers.reserveCapacity(8)
+        if let type { headers.append(("Content-Type", type)) }
     }
 
     package init(status: Int = 200, json: JSONValue) {
@@ -20,10 +22,9 @@ package struct Response: Sendable {
         headers += error.headers + [("Cache-Control", "no-store")]
     }
 
-    package func with(_ name: String, _ value: String) -> Response {
-        var response = self
-        response.headers.append((name, value))
-        return response
+    package consuming func with(_ name: String, _ value: String) -> Response {
+        headers.append((name, value))
+        return self
     }
 }
 

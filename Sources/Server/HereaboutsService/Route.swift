@@ -2,7 +2,7 @@ import HereaboutsHTTP
 import HereaboutsModel
 
 /// One method on one path, such as `/v1/stories/{id}`.
-struct Route: Sendable {
+final class Route: Sendable {
     typealias Handler = @Sendable (Call) throws -> Response
 
     let method: String
@@ -23,7 +23,7 @@ struct Route: Sendable {
         parts = template.split(separator: "/").map { $0.hasPrefix("{") ? nil : String($0) }
     }
 
-    init(public template: String, isSlow: Bool = false, _ handler: @escaping Handler) {
+    convenience init(public template: String, isSlow: Bool = false, _ handler: @escaping Handler) {
         self.init("GET", template, needing: nil, isSlow: isSlow, handler)
     }
 
@@ -42,10 +42,11 @@ struct Call {
     let scope: APIKey.Scope?
 
     func text(_ name: String) throws(FieldError) -> String? {
-        guard request.query.count(where: { $0.name == name }) <= 1 else {
+        guard let index = request.query.firstIndex(where: { $0.name == name }) else { return nil }
+        guard request.query.lastIndex(where: { $0.name == name }) == index else {
             throw FieldError("\(name) is given twice", field: name)
         }
-        return request.query.first { $0.name == name }?.value
+        return request.query[index].value
     }
 
     /// - Parameter expected: What the value must be, for the error.

@@ -64,7 +64,7 @@ package final class Service: Responder {
             return .now(finish(Response(refusal), route, start))
         }
         guard let route else { return .now(finish(answerWithoutRoute(request), nil, start)) }
-        let isStale = route.scope == nil && site.atlas.isStale(at: site.now())
+        let isStale = route.scope == nil && site.isStale
         guard route.isSlow || isStale else { return .now(finish(answer(request, by: route), route, start)) }
         return .later { [self] in
             // If the database cannot be read, a story that has just ended is better than no answer.
@@ -145,9 +145,11 @@ package final class Service: Responder {
                 .info, "request",
                 ["method": method, "route": template, "status": response.status, "ms": (seconds * 1e5).rounded() / 100])
         }
-        response.headers.append(("X-Content-Type-Options", "nosniff"))
         if let route, route.scope == nil, template != "/metrics" {
-            response.headers += [("Access-Control-Allow-Origin", "*"), ("Access-Control-Expose-Headers", "ETag")]
+            response.headers.append(("Access-Control-Allow-Origin", "*"))
+        } else {
+            // What any origin may read needs no shield from being loaded as a script.
+            response.headers.append(("X-Content-Type-Options", "nosniff"))
         }
         return response
     }

@@ -16,6 +16,11 @@ package final class Site: Sendable {
     }
 
     var atlas: Atlas { current.withLock { $0 } }
+    /// Whether a story has started or ended since the atlas was made.
+    var isStale: Bool {
+        let validUntil = current.withLock { $0.validUntil }
+        return validUntil.isFinite && now().timeIntervalSince1970 >= validUntil
+    }
     package var placeCount: Int { atlas.placeCount }
 
     /// Takes in what any program has written, and what has started or ended.

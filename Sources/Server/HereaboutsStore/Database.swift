@@ -27,7 +27,7 @@ package final class Database: @unchecked Sendable {
         writer = try Connection(path: path)
         // With FULL, a commit is on the disk before it is acknowledged.
         for setting in [
-            "page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "cache_size = -32000",
+            "page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "cache_size = -16000",
             "journal_size_limit = 67108864",
         ] {
             try writer.execute("PRAGMA \(setting)")

@@ -6,16 +6,7 @@ import HereaboutsStore
 /// Everything public at one moment, in memory. It never changes: an edit makes another that shares the untouched sheets,
 /// so readers never wait. It is built from listings alone, which drafts do not have.
 final class Atlas: Sendable {
-    struct Match {
-        var sheet: Sheet
-        var item: Int32
-        var squaredChord: Double
-
-        var meters: Double { Earth.meters(overChord: squaredChord.squareRoot()) }
-    }
-
-    /// No point of a tile is this far from its middle, even at a pole.
-    private static let tileReach = Earth.chord(underMeters: 7000)
+    typealias Match = (sheet: Sheet, index: Int)
 
     /// By tile key.
     let sheets: [Int: Sheet]
@@ -44,11 +35,9 @@ final class Atlas: Sendable {
         try self.init(sheets: sheets, tree: nil, connection)
     }
 
-    func isStale(at now: Date) -> Bool { now.timeIntervalSince1970 >= validUntil }
-
     /// Reads again only the tiles that were edited, or in which a story has started or ended.
     func refreshed(_ connection: Connection, at now: Date) throws -> Atlas {
-        guard try connection.revision() != revision || isStale(at: now) else { return self }
+        guard try connection.revision() != revision || now.timeIntervalSince1970 >= validUntil else { return self }
         let edited = try connection.rows("SELECT tile FROM tile_changes WHERE revision > ?", [revision]) { $0.int(0) }
         let keys = Set(edited + sheets.lazy.filter { $0.value.validUntil <= now.timeIntervalSince1970 }.map(\.key))
         var updated = sheets
@@ -60,30 +49,8 @@ final class Atlas: Sendable {
         return try Atlas(sheets: updated, tree: hasNewTiles ? nil : tree, connection)
     }
 
-    /// The places with the nearest centres, nearest first.
-    func nearest(_ count: Int, to point: Coordinate) -> [Match] {
-        let (target, home) = (UnitVector(point), Tile(containing: point)?.key ?? -1)
-        var (matches, bound) = ([Match](), Double.infinity)
-        matches.reserveCapacity(count + 1)
-        /// Returns how far off the middle of a tile can be that might still hold a nearer place.
-        func search(_ key: Int?) -> Double {
-            if let key, let sheet = sheets[key] {
-                sheet.tree.search(near: target, within: bound) { point, distance in
-                    matches.insert(
-                        Match(sheet: sheet, item: point.item, squaredChord: distance),
-                        at: matches.partitionPoint { $0.squaredChord > distance })
-                    if matches.count > count { matches.removeLast() }
-                    // A tie is no better, or a million places at one point would all be visited.
-                    if matches.count == count { bound = matches[count - 1].squaredChord.nextDown }
-                    return bound
-                }
-            }
-            let reach = max(bound, 0).squareRoot() + Self.tileReach
-            return reach * reach
-        }
-        tree.search(near: target, within: search(home)) { tile, _ in search(tile.item == home ? nil : Int(tile.item)) }
-        return matches
-    }
+    /// The places with the nearest centres.
+    func nearest(_ count: Int, to point: Coordinate) -> Nearest { Nearest(count, to: point, in: sheets, middles: tree) }
 
     /// The places whose centres are in a box, in an order that holds until their tile is edited.
     ///
@@ -100,11 +67,11 @@ final class Atlas: Sendable {
             value >= range.lowerBound - 1e-10 && value <= range.upperBound + 1e-10
         }
         let all = keys.sorted().lazy.compactMap { self.sheets[$0] }.flatMap { sheet in
-            sheet.tree.points.compactMap { point -> Match? in
+            sheet.tree.points.enumerated().compactMap { index, point -> Match? in
                 let center = point.position.coordinate
                 guard holds(latitudes, center.latitude), longitudes.contains(where: { holds($0, center.longitude) })
                 else { return nil }
-                return Match(sheet: sheet, item: point.item, squaredChord: 0)
+                return (sheet, index)
             }
         }
         var (matches, skipped) = ([Match](), 0)

@@ -38,26 +38,21 @@ struct AtlasRoutes {
     }
 
     private func nearest(_ call: Call) throws -> Response {
-        let matches = try search(call, longitude: "lon")
+        let found = try search(call, longitude: "lon")
         var body: [UInt8] = []
-        body.reserveCapacity(matches.count * 256)
+        body.reserveCapacity(found.matches.count * 192)
         body += #"{"places":["#.utf8
-        for (index, match) in matches.enumerated() {
+        for (index, match) in found.matches.enumerated() {
             if index > 0 { body.append(UInt8(ascii: ",")) }
-            body += match.sheet.summary(of: match.item)
-            body += #","distance_meters":"#.utf8
-            let centimeters = Int((match.meters * 100).rounded())
-            body += String(centimeters / 100).utf8
-            body.append(UInt8(ascii: "."))
-            body.append(48 + UInt8(centimeters / 10 % 10))
-            body.append(48 + UInt8(centimeters % 10))
+            found.sheets[match.sheet].appendSummary(at: match.index, to: &body)
+            body.append(hundredths: Int((match.meters * 100).rounded()))
             body.append(UInt8(ascii: "}"))
         }
         body += "]}".utf8
         return Response(body: body).with("Cache-Control", "no-store")
     }
 
-    private func search(_ call: Call, longitude: String) throws -> [Atlas.Match] {
+    private func search(_ call: Call, longitude: String) throws -> Nearest {
         let point = Coordinate(
             latitude: try call.degrees("lat", upTo: 90), longitude: try call.degrees(longitude, upTo: 180))
         return site.atlas.nearest(try call.integer("limit", in: 1...1000) ?? 10, to: point)
@@ -79,7 +74,7 @@ struct AtlasRoutes {
         let longitudes = box[0] <= box[2] ? [box[0]...box[2]] : [box[0]...180, -180...box[2]]
         let matches = site.atlas.places(
             latitudes: box[1]...box[3], longitudes: longitudes, skipping: offset, count: limit + 1)
-        let features = try matches.prefix(limit).map { try $0.sheet.story(of: $0.item) }.map {
+        let features = try matches.prefix(limit).map { try $0.sheet.story(at: $0.index) }.map {
             GeoJSON.feature($0.places[0], of: $0)
         }
         let json: JSONValue = [
@@ -91,8 +86,9 @@ struct AtlasRoutes {
 
     /// The HERE app drops a place whose identifiers or links are not strings, so a missing link is an empty one.
     private func forHereApp(_ call: Call) throws -> Response {
-        let data = try search(call, longitude: "lng").map { match -> JSONValue in
-            let story = try match.sheet.story(of: match.item)
+        let found = try search(call, longitude: "lng")
+        let data = try found.matches.map { match -> JSONValue in
+            let story = try found.sheets[match.sheet].story(at: match.index)
             let (place, link) = (story.places[0], story.link?.absoluteString ?? "")
             let location: JSONValue = [
                 "lat": place.area.bounds.center.latitude, "lng": place.area.bounds.center.longitude,
@@ -112,5 +108,18 @@ struct AtlasRoutes {
         }
         return Response(json: ["meta": ["count": data.count] as JSONValue, "data": data]).with(
             "Cache-Control", "no-store")
+    }
+}
+
+extension [UInt8] {
+    /// Writes a number with two decimals, in a tenth of the time that `String` takes.
+    fileprivate mutating func append(hundredths number: Int) {
+        var power = 100
+        while power * 10 <= number { power *= 10 }
+        while power > 0 {
+            if power == 10 { append(UInt8(ascii: ".")) }
+            append(48 + UInt8(number / power % 10))
+            power /= 10
+        }
     }
 }

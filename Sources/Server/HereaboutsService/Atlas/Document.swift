@@ -29,6 +29,7 @@ final class Document: Sendable {
         }
         // A weak tag may stand for both encodings.
         response.headers += [("ETag", "W/\"\(tag)\""), ("Cache-Control", cacheControl), ("Vary", "Accept-Encoding")]
+        response.headers.append(("Access-Control-Expose-Headers", "ETag"))
         return response
     }
 

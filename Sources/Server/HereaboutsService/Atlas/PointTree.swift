@@ -13,7 +13,7 @@ struct PointTree: Sendable {
         }
     }
 
-    private static let leafSize = 8
+    private static let leafSize = 12
     private(set) var points: [Point]
 
     init(_ points: [Point]) {
@@ -22,30 +22,27 @@ struct PointTree: Sendable {
         build(points.indices)
     }
 
-    /// Visits every point within `bound`, a squared chord, roughly nearest first. `visit` returns the new bound.
-    @inline(__always)
-    func search(near target: UnitVector, within bound: Double, visit: (Point, Double) -> Double) {
-        var bound = bound
-        search(points.indices, target, &bound, visit)
+    /// Visits every point within the visitor's bound, roughly nearest first.
+    func search(near target: UnitVector, with visitor: inout some PointVisitor) {
+        search(points.indices, target, &visitor)
     }
 
-    private func search(
-        _ range: Range<Int>, _ target: UnitVector, _ bound: inout Double, _ visit: (Point, Double) -> Double
-    ) {
+    private func search(_ range: Range<Int>, _ target: UnitVector, _ visitor: inout some PointVisitor) {
         guard range.count > Self.leafSize else {
             for index in range {
                 let distance = points[index].position.squaredChord(to: target)
-                if distance <= bound { bound = visit(points[index], distance) }
+                if distance <= visitor.bound { visitor.visit(index, item: points[index].item, squaredChord: distance) }
             }
             return
         }
         let middle = range.lowerBound + range.count / 2
         let gap = target[Int(points[middle].axis)] - points[middle].position[Int(points[middle].axis)]
         let (lower, upper) = (range.lowerBound..<middle, middle + 1..<range.upperBound)
-        search(gap < 0 ? lower : upper, target, &bound, visit)
-        guard gap * gap <= bound else { return }
-        search(middle..<middle + 1, target, &bound, visit)
-        search(gap < 0 ? upper : lower, target, &bound, visit)
+        search(gap < 0 ? lower : upper, target, &visitor)
+        guard gap * gap <= visitor.bound else { return }
+        let distance = points[middle].position.squaredChord(to: target)
+        if distance <= visitor.bound { visitor.visit(middle, item: points[middle].item, squaredChord: distance) }
+        search(gap < 0 ? upper : lower, target, &visitor)
     }
 
     private mutating func build(_ range: Range<Int>) {
@@ -56,4 +53,13 @@ struct PointTree: Sendable {
         build(range.lowerBound..<middle)
         build(middle + 1..<range.upperBound)
     }
+}
+
+/// What a search reports to. A closure would put its state on the heap, and count references at every point.
+protocol PointVisitor {
+    /// The squared chord beyond which points are of no interest. It may shrink during a search.
+    var bound: Double { get }
+
+    /// - Parameter index: The point's position in the tree's `points`.
+    mutating func visit(_ index: Int, item: Int32, squaredChord: Double)
 }

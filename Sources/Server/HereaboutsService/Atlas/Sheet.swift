@@ -4,12 +4,11 @@ import HereaboutsStore
 
 /// One tile in memory: its pages as they are served, and the places centred in it. An edit replaces the whole sheet.
 final class Sheet: Sendable {
-    /// Where a place's JSON lies in the pages, and its summary in `summaries`.
+    /// Where a place's JSON lies in the pages.
     fileprivate struct Entry {
         var page: Int32
         var head: Range<Int32>
         var place: Range<Int32>
-        var summary: Range<Int32>
     }
 
     static let pageBytes = 256 << 10
@@ -20,19 +19,32 @@ final class Sheet: Sendable {
     let tree: PointTree
     /// When one of its stories next starts or ends, in seconds since 1970.
     let validUntil: Double
+    /// Round the places' centres.
+    let box: Box
     private let entries: [Entry]
+    /// In the tree's order, so that the places of one answer lie together in memory.
     private let summaries: [UInt8]
+    private let summaryStarts: [Int32]
 
-    fileprivate init(pages: [Document], tree: PointTree, validUntil: Double, entries: [Entry], summaries: [UInt8]) {
+    fileprivate init(pages: [Document], tree: PointTree, validUntil: Double, entries: [Entry], summaries: [[UInt8]]) {
         (self.pages, self.tree, self.validUntil) = (pages, tree, validUntil)
-        (self.entries, self.summaries) = (entries.map { $0 }, summaries.map { $0 })
+        box = Box(tree.points.lazy.map(\.position))
+        self.entries = tree.points.map { entries[Int($0.item)] }
+        var (joined, starts) = ([UInt8](), [Int32(0)])
+        joined.reserveCapacity(summaries.reduce(0) { $0 + $1.count })
+        starts.reserveCapacity(summaries.count + 1)
+        for point in tree.points { starts.append(joined.add(summaries[Int(point.item)]).upperBound) }
+        (self.summaries, summaryStarts) = (joined, starts)
     }
 
-    func summary(of item: Int32) -> ArraySlice<UInt8> { summaries[entries[Int(item)].summary.wide] }
+    /// - Parameter index: The place's position in the tree.
+    func appendSummary(at index: Int, to bytes: inout [UInt8]) {
+        bytes += summaries[Int(summaryStarts[index])..<Int(summaryStarts[index + 1])]
+    }
 
     /// The story with only this place.
-    func story(of item: Int32) throws -> Story {
-        let entry = entries[Int(item)]
+    func story(at index: Int) throws -> Story {
+        let entry = entries[index]
         let page = pages[Int(entry.page)].bytes
         var parser = JSONParser(Array(page[entry.head.wide]) + page[entry.place.wide] + Array("]}".utf8))
         return try Story(JSONFields(parser.document(file: "a listing")))
@@ -51,7 +63,7 @@ final class Sheet: Sendable {
         private var head: Range<Int32> = 0..<0
         private var points: [PointTree.Point] = []
         private var entries: [Entry] = []
-        private var summaries: [UInt8] = []
+        private var summaries: [[UInt8]] = []
 
         init(now: Double) {
             self.now = now
@@ -74,7 +86,8 @@ final class Sheet: Sendable {
             points.append(
                 PointTree.Point(UnitVector(Coordinate(latitude: latitude, longitude: longitude)), item: entries.count))
             entries.append(
-                Entry(page: Int32(pages.count), head: head, place: range, summary: summaries.add(row.bytes(7))))
+                Entry(page: Int32(pages.count), head: head, place: range))
+            summaries.append(row.bytes(7))
         }
 
         /// Nil if nothing is live in the tile, or ever will be.

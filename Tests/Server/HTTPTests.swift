@@ -50,6 +50,15 @@ import Testing
         #expect(try TestServer().get("/healthz?a" + String(repeating: "&a", count: 600)).fault == "414 too_large")
     }
 
+    @Test func aRefusedWriteIsNotCarriedOut() throws {
+        let server = try TestServer()
+        let editor = try server.client(.publish)
+        #expect(try editor("POST /v1/stories?a" + String(repeating: "&a", count: 60), Story.at(0)).status == 414)
+        // Stopping waits for every request that reached a worker.
+        server.http.stop()
+        #expect(try server.site.database.read { try $0.story("a") } == nil)
+    }
+
     @Test func eachClientHasItsOwnRate() throws {
         let server = try TestServer { ($0.rateLimit, $0.trustsProxy) = (1, true) }
         let statuses = try (0..<60).map {

@@ -53,11 +53,10 @@ final class Exchange: @unchecked Sendable {
 
     func answer(on connection: OpaquePointer, _ server: HTTPServer) -> MHD_Result {
         if let response { return send(response, on: connection) }
-        guard let request else { return .NO }
+        guard let request, peer.begin(.waiting) else { return .NO }
         switch server.responder.reply(to: request) {
         case .now(let response): return send(response, on: connection)
         case .later(let job):
-            peer.begin(.waiting)
             if server.hold(connection, during: { self.response = job() }) { return .YES }
             let error = HTTPError(503, "busy", "the server is busy or stopping", headers: [("Retry-After", "1")])
             server.responder.noteRefusal(error)

@@ -9,6 +9,8 @@ final class Peer: Sendable {
         case idle, sending, receiving
         /// The server is at work, and the client owes nothing.
         case waiting
+        /// The client was refused, so whatever else it sent must not be acted on.
+        case closed
     }
 
     let address: String
@@ -21,15 +23,26 @@ final class Peer: Sendable {
 
     var isIdle: Bool { state.withLock { $0.phase == .idle } }
 
-    func begin(_ phase: Phase) {
-        state.withLock { $0 = (phase, .now) }
+    /// False if the connection has been closed, which is final.
+    @discardableResult
+    func begin(_ phase: Phase) -> Bool {
+        state.withLock { state in
+            guard state.phase != .closed else { return false }
+            state = (phase, .now)
+            return true
+        }
     }
 
     /// Closes the connection if its client is out of time, and returns the refusal if one was sent.
     func enforce(_ limits: HTTPServer.Limits) -> HTTPError? {
-        let (phase, since) = state.withLock { $0 }
-        guard phase != .waiting, since.duration(to: .now) > (phase == .sending ? limits.requestTime : limits.idleTime)
-        else { return nil }
+        // One step under the lock, so that a request is either refused or answered, and never both.
+        let overdue = state.withLock { state -> Phase? in
+            let (phase, limit) = (state.phase, state.phase == .sending ? limits.requestTime : limits.idleTime)
+            guard phase != .waiting, phase != .closed, state.since.duration(to: .now) > limit else { return nil }
+            state.phase = .closed
+            return phase
+        }
+        guard let phase = overdue else { return nil }
         let error =
             phase == .sending
             ? HTTPError(408, "too_slow", "the request did not arrive within \(limits.requestTime)") : nil
@@ -39,7 +52,7 @@ final class Peer: Sendable {
 
     /// Writes to the socket itself, since the library cannot answer in the middle of a request.
     func hangUp(saying error: HTTPError?) {
-        begin(.waiting)
+        begin(.closed)
         if let error {
             let body = Response(error).body
             let head =

@@ -11,9 +11,7 @@ struct Backup: Command {
     private let path: String
 
     init(_ arguments: Arguments) throws(UsageError) {
-        try arguments.allowOperands(upTo: 1)
-        guard let path = arguments.operands.first else { throw UsageError("backup needs a file to write.") }
-        (folder, self.path) = (DataFolder(arguments), path)
+        (folder, path) = (DataFolder(arguments), try arguments.onlyOperand(or: "backup needs a file to write."))
     }
 
     func run() throws {

@@ -13,9 +13,7 @@ struct Tiles: Command {
     private let path: String
 
     init(_ arguments: Arguments) throws(UsageError) {
-        try arguments.allowOperands(upTo: 1)
-        guard let path = arguments.operands.first else { throw UsageError("tiles needs a folder to write.") }
-        (folder, self.path) = (DataFolder(arguments), path)
+        (folder, path) = (DataFolder(arguments), try arguments.onlyOperand(or: "tiles needs a folder to write."))
     }
 
     func run() throws {

@@ -65,6 +65,13 @@ struct Arguments {
         return choice.value
     }
 
+    /// - Parameter missing: The error if there is none.
+    func onlyOperand(or missing: String) throws(UsageError) -> String {
+        try allowOperands(upTo: 1)
+        guard let operand = operands.first else { throw UsageError(missing) }
+        return operand
+    }
+
     func allowOperands(upTo count: Int) throws(UsageError) {
         if let extra = operands.dropFirst(count).first { throw UsageError("\(extra.quoted) was not expected.") }
     }

@@ -61,7 +61,7 @@ final class Trial {
         let nearest = queries.map { "/v1/places/nearest?lat=\($0.latitude)&lon=\($0.longitude)" }
         let tiles = queries.compactMap(Tile.init(containing:)).map { "/v1/tiles/\($0).json" }
         try checkAnswers(nearest, tiles, against: peer)
-        let rounds = try (0..<3).map { _ in
+        let rounds = try (0..<7).map { _ in
             let (near, tile) = (try load(nearest), try load(tiles))
             return [
                 near.perSecond, try fixedRate(like: near, nearest), try peer.queriesPerSecond(among: queries.count),
@@ -69,7 +69,7 @@ final class Trial {
                 try fixedRate(like: tile, tiles), Double(tile.bodyBytes), near.slowestMilliseconds,
             ]
         }
-        let median = { (figure: ([Double]) -> Double) in rounds.map(figure).sorted()[1] }
+        let median = { (figure: ([Double]) -> Double) in rounds.map(figure).sorted()[rounds.count / 2] }
         let compressed = try load(tiles, headers: ["-H", "Accept-Encoding: gzip"], seconds: 10)
         let (shown, underEdits) = try edit(with: key, during: nearest)
         let megabytes =

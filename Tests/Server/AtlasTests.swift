@@ -16,6 +16,23 @@ extension Answer {
 }
 
 @Suite struct AtlasTests {
+    @Test(arguments: [0.0, 39.95, -70, 84.9]) func aSearchLooksOverTheEdgeOfItsOwnTile(latitude: Double) throws {
+        var dice = Dice(seed: 1)
+        let tile = try #require(Tile(containing: Coordinate(latitude: latitude, longitude: 179.999)))
+        let corner = Coordinate(latitude: tile.latitudes.lowerBound, longitude: tile.longitudes.upperBound)
+        let points = (0..<150).map { _ in dice.near(corner, within: 1500) }
+        let server = try TestServer(
+            points.enumerated().map {
+                Story(id: "\($0)", title: "t", places: [Place(id: "\($0)", area: Area(Circle(center: $1)))])
+            })
+        for point in [corner] + (0..<40).map({ _ in dice.near(corner, within: 1500) }) {
+            let nearest = points.indices.sorted {
+                point.referenceDistance(to: points[$0]) < point.referenceDistance(to: points[$1])
+            }
+            #expect(try server.get(point.nearestPath + "&limit=2").ids("places") == nearest.prefix(2).map { "\($0)" })
+        }
+    }
+
     @Test(arguments: 1...4 as ClosedRange<UInt64>) func searchesAgreeWithBruteForceAnywhere(seed: UInt64) throws {
         var dice = Dice(seed: seed)
         let centers = (0..<4).map { _ in dice.anywhere() }

@@ -36,6 +36,33 @@ import Testing
         #expect(try server.get("/healthz").status == 200)
     }
 
+    @Test func bodiesShareOneBudgetThatIsGivenBack() throws {
+        var limits = HTTPServer.Limits()
+        limits.bufferedBytes = 1000
+        let server = try TestServer(limits: limits)
+        func post(bytes: Int) throws -> String {
+            let wire = try Wire(port: server.http.port)
+            wire.write(
+                "POST /v1/stories HTTP/1.1\r\nHost: a\r\nConnection: close\r\nContent-Length: \(bytes)\r\n\r\n"
+                    + String(repeating: "x", count: bytes))
+            return try "\(wire.answer().status)"
+        }
+        #expect(try post(bytes: 1001) == "503")
+        for _ in 0..<3 { #expect(try eventually { try post(bytes: 900) == "401" }) }
+    }
+
+    @Test func aBodyWriterAgreesWithStringsAsItGrows() {
+        var writer = BodyWriter(capacity: 0)
+        var expected = ""
+        for number in [0, 7, 99, 100, 999, 1000, 123_456, 2_001_511_444] + Array(5000..<5040) {
+            writer.append(hundredths: number)
+            writer.append(Array("-, -".utf8), in: 1..<3)
+            expected += String(format: "%.2f, ", Double(number) / 100)
+        }
+        let written = writer.finish()
+        #expect(written == Array(expected.utf8))
+    }
+
     @Test func aConnectionIsKeptForTheNextRequest() throws {
         let server = try TestServer()
         let wire = try Wire(port: server.http.port)

@@ -1,7 +1,7 @@
 /// An axis-aligned box round some points of the unit sphere.
-package struct Box: Sendable {
-    var low = UnitVector(x: .infinity, y: .infinity, z: .infinity)
-    var high = UnitVector(x: -.infinity, y: -.infinity, z: -.infinity)
+@usableFromInline package struct Box: Sendable {
+    @usableFromInline var low = UnitVector(x: .infinity, y: .infinity, z: .infinity)
+    @usableFromInline var high = UnitVector(x: -.infinity, y: -.infinity, z: -.infinity)
 
     package init(_ points: some Sequence<UnitVector>) {
         for point in points {
@@ -18,7 +18,7 @@ package struct Box: Sendable {
     /// No point in the box is nearer than this, in metres.
     func distance(from point: UnitVector) -> Double { Earth.meters(overChord: squaredChord(to: point).squareRoot()) }
 
-    package func squaredChord(to point: UnitVector) -> Double {
+    @inlinable package func squaredChord(to point: UnitVector) -> Double {
         point.squaredChord(
             to: UnitVector(
                 x: min(max(point.x, low.x), high.x), y: min(max(point.y, low.y), high.y),

@@ -1,7 +1,7 @@
 import Foundation
 
 /// The Earth as the geometry sees it: a sphere.
-package enum Earth {
+@usableFromInline package enum Earth {
     /// The IUGG mean radius.
     @inlinable package static var radiusMeters: Double { 6_371_008.8 }
 
@@ -17,10 +17,10 @@ package enum Earth {
 }
 
 /// A direction from the Earth's centre. In three dimensions the poles and the antimeridian need no special case.
-package struct UnitVector: Hashable, Sendable {
-    package var x: Double
-    package var y: Double
-    package var z: Double
+@usableFromInline package struct UnitVector: Hashable, Sendable {
+    @usableFromInline package var x: Double
+    @usableFromInline package var y: Double
+    @usableFromInline package var z: Double
 
     @inlinable package init(x: Double, y: Double, z: Double) {
         (self.x, self.y, self.z) = (x, y, z)

@@ -8,6 +8,7 @@ final class Exchange: @unchecked Sendable {
     private var headers: [(name: String, value: String)] = []
     private var request: Request?
     private var response: Response?
+    private var bodyBytes = 0
 
     init(peer: Peer, target: [UInt8]) {
         (self.peer, self.target) = (peer, target)
@@ -45,10 +46,19 @@ final class Exchange: @unchecked Sendable {
 
     func add(_ bytes: UnsafeRawBufferPointer, _ server: HTTPServer) -> MHD_Result {
         request?.body += bytes
-        guard request?.body.count ?? 0 > server.limits.bodyBytes else { return .YES }
-        server.responder.noteRefusal(Self.tooLarge(server))
-        peer.hangUp(saying: Self.tooLarge(server))
+        bodyBytes += bytes.count
+        let isFull = server.bufferedBytes.add(bytes.count, ordering: .relaxed).newValue > server.limits.bufferedBytes
+        guard let error = bodyBytes > server.limits.bodyBytes ? Self.tooLarge(server) : isFull ? Self.busy : nil else {
+            return .YES
+        }
+        server.responder.noteRefusal(error)
+        peer.hangUp(saying: error)
         return .NO
+    }
+
+    func end(on server: HTTPServer) {
+        if bodyBytes > 0 { server.bufferedBytes.subtract(bodyBytes, ordering: .relaxed) }
+        peer.begin(.idle)
     }
 
     func answer(on connection: OpaquePointer, _ server: HTTPServer) -> MHD_Result {
@@ -58,9 +68,8 @@ final class Exchange: @unchecked Sendable {
         case .now(let response): return send(response, on: connection)
         case .later(let job):
             if server.hold(connection, during: { self.response = job() }) { return .YES }
-            let error = HTTPError(503, "busy", "the server is busy or stopping", headers: [("Retry-After", "1")])
-            server.responder.noteRefusal(error)
-            return send(Response(error), on: connection)
+            server.responder.noteRefusal(Self.busy)
+            return send(Response(Self.busy), on: connection)
         }
     }
 
@@ -73,6 +82,8 @@ final class Exchange: @unchecked Sendable {
         for (name, value) in response.headers { MHD_add_response_header(made, name, value) }
         return MHD_queue_response(connection, UInt32(response.status), made)
     }
+
+    private static let busy = HTTPError(503, "busy", "the server is busy or stopping", headers: [("Retry-After", "1")])
 
     private static func tooLarge(_ server: HTTPServer) -> HTTPError {
         HTTPError(413, "too_large", "the body is larger than the limit of \(server.limits.bodyBytes) bytes")

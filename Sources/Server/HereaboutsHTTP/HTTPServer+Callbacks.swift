@@ -34,9 +34,9 @@ extension HTTPServer {
                 defer { size.pointee = 0 }
                 return exchange.add(UnsafeRawBufferPointer(start: data, count: size.pointee), server)
             },
-            { _, _, slot, _ in
-                guard let pointer = slot?.pointee else { return }
-                Unmanaged<Exchange>.fromOpaque(pointer).takeRetainedValue().peer.begin(.idle)
+            { server, _, slot, _ in
+                guard let server: HTTPServer = borrow(server), let pointer = slot?.pointee else { return }
+                Unmanaged<Exchange>.fromOpaque(pointer).takeRetainedValue().end(on: server)
                 slot?.pointee = nil
             })
     }

@@ -6,6 +6,8 @@ import Synchronization
 package final class HTTPServer: Sendable {
     package struct Limits: Sendable {
         package var bodyBytes = 1 << 20
+        /// All the bodies that are in memory at once.
+        package var bufferedBytes = 128 << 20
         /// From the end of a request's first line to its last byte.
         package var requestTime = Duration.seconds(10)
         /// Between requests, and for taking an answer.
@@ -23,6 +25,7 @@ package final class HTTPServer: Sendable {
     let limits: Limits
     let responder: any Responder
     let peers = Mutex<[ObjectIdentifier: Peer]>([:])
+    let bufferedBytes = Atomic(0)
 
     private let workers = OperationQueue()
     private let work = Mutex((suspended: 0, isStopping: false))

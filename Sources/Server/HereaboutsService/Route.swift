@@ -94,7 +94,7 @@ struct Call {
     func requireVersion(_ stored: Int, mayBeOmitted: Bool = false) throws {
         let versions = 0...Int(1e15)
         let tagged = request.header("if-match").map {
-            Int(String($0.drop { $0 == "W" || $0 == "/" }.filter { $0 != "\"" })) ?? -1
+            $0 == "*" ? stored : Int(String($0.drop { $0 == "W" || $0 == "/" }.filter { $0 != "\"" })) ?? -1
         }
         let inBody = request.body.isEmpty ? nil : try JSONFields(json()).optional("version", .integer(in: versions))
         guard let seen = try tagged ?? integer("version", in: versions) ?? inBody else {

@@ -14,25 +14,20 @@ final class Atlas: Sendable {
     let revision: Int
     let validUntil: Double
     let placeCount: Int
-    /// The middles of the tiles that have sheets.
-    private let tree: PointTree
+    let index: SheetIndex
 
-    private init(sheets: [Int: Sheet], tree: PointTree?, _ connection: Connection) throws {
+    private init(sheets: [Int: Sheet], after earlier: SheetIndex?, _ connection: Connection) throws {
         (self.sheets, revision) = (sheets, try connection.revision())
         config = Document((try connection.config().config.json + ["version": 1]).bytes)
         validUntil = sheets.values.reduce(.infinity) { min($0, $1.validUntil) }
-        placeCount = sheets.values.reduce(0) { $0 + $1.tree.points.count }
-        self.tree =
-            tree
-            ?? PointTree(
-                sheets.keys.compactMap { key in Tile(key: key).map { PointTree.Point(UnitVector($0.middle), item: key) }
-                })
+        placeCount = sheets.values.reduce(0) { $0 + $1.centers.tree.points.count }
+        index = SheetIndex(sheets, after: earlier)
     }
 
     convenience init(_ connection: Connection, at now: Date) throws {
         var sheets: [Int: Sheet] = [:]
         try Self.readSheets(connection, in: 0...Int.max, at: now, into: &sheets)
-        try self.init(sheets: sheets, tree: nil, connection)
+        try self.init(sheets: sheets, after: nil, connection)
     }
 
     /// Reads again only the tiles that were edited, or in which a story has started or ended.
@@ -45,12 +40,8 @@ final class Atlas: Sendable {
             updated[key] = nil
             try Self.readSheets(connection, in: key...key, at: now, into: &updated)
         }
-        let hasNewTiles = keys.contains { sheets[$0] == nil && updated[$0] != nil }
-        return try Atlas(sheets: updated, tree: hasNewTiles ? nil : tree, connection)
+        return try Atlas(sheets: updated, after: index, connection)
     }
-
-    /// The places with the nearest centres.
-    func nearest(_ count: Int, to point: Coordinate) -> Nearest { Nearest(count, to: point, in: sheets, middles: tree) }
 
     /// The places whose centres are in a box, in an order that holds until their tile is edited.
     ///
@@ -67,7 +58,7 @@ final class Atlas: Sendable {
             value >= range.lowerBound - 1e-10 && value <= range.upperBound + 1e-10
         }
         let all = keys.sorted().lazy.compactMap { self.sheets[$0] }.flatMap { sheet in
-            sheet.tree.points.enumerated().compactMap { index, point -> Match? in
+            sheet.centers.tree.points.enumerated().compactMap { index, point -> Match? in
                 let center = point.position.coordinate
                 guard holds(latitudes, center.latitude), longitudes.contains(where: { holds($0, center.longitude) })
                 else { return nil }

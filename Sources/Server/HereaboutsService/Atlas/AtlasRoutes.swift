@@ -38,24 +38,25 @@ struct AtlasRoutes {
     }
 
     private func nearest(_ call: Call) throws -> Response {
-        let found = try search(call, longitude: "lon")
-        var body: [UInt8] = []
-        body.reserveCapacity(found.matches.count * 192)
-        body += #"{"places":["#.utf8
-        for (index, match) in found.matches.enumerated() {
-            if index > 0 { body.append(UInt8(ascii: ",")) }
-            found.sheets[match.sheet].appendSummary(at: match.index, to: &body)
-            body.append(hundredths: Int((match.meters * 100).rounded()))
-            body.append(UInt8(ascii: "}"))
+        let atlas = site.atlas
+        let found = try search(atlas, call, longitude: "lon")
+        var body = BodyWriter(capacity: found.count * 192)
+        body.append(#"{"places":["#)
+        for (number, place) in found.enumerated() {
+            if number > 0 { body.append(",") }
+            atlas.index.centers[place.sheet].appendSummary(at: place.index, to: &body)
+            body.append(#","distance_meters":"#)
+            body.append(hundredths: Int((place.meters * 100).rounded()))
+            body.append("}")
         }
-        body += "]}".utf8
-        return Response(body: body).with("Cache-Control", "no-store")
+        body.append("]}")
+        return Response(body: body.finish()).with("Cache-Control", "no-store")
     }
 
-    private func search(_ call: Call, longitude: String) throws -> Nearest {
+    private func search(_ atlas: Atlas, _ call: Call, longitude: String) throws -> [Neighbor] {
         let point = Coordinate(
             latitude: try call.degrees("lat", upTo: 90), longitude: try call.degrees(longitude, upTo: 180))
-        return site.atlas.nearest(try call.integer("limit", in: 1...1000) ?? 10, to: point)
+        return atlas.index.nearest(try call.integer("limit", in: 1...1000) ?? 10, to: point)
     }
 
     private func inBox(_ call: Call) throws -> Response {
@@ -86,9 +87,9 @@ struct AtlasRoutes {
 
     /// The HERE app drops a place whose identifiers or links are not strings, so a missing link is an empty one.
     private func forHereApp(_ call: Call) throws -> Response {
-        let found = try search(call, longitude: "lng")
-        let data = try found.matches.map { match -> JSONValue in
-            let story = try found.sheets[match.sheet].story(at: match.index)
+        let atlas = site.atlas
+        let data = try search(atlas, call, longitude: "lng").map { found -> JSONValue in
+            let story = try atlas.index.sheets[found.sheet].story(at: found.index)
             let (place, link) = (story.places[0], story.link?.absoluteString ?? "")
             let location: JSONValue = [
                 "lat": place.area.bounds.center.latitude, "lng": place.area.bounds.center.longitude,
@@ -108,18 +109,5 @@ struct AtlasRoutes {
         }
         return Response(json: ["meta": ["count": data.count] as JSONValue, "data": data]).with(
             "Cache-Control", "no-store")
-    }
-}
-
-extension [UInt8] {
-    /// Writes a number with two decimals, in a tenth of the time that `String` takes.
-    fileprivate mutating func append(hundredths number: Int) {
-        var power = 100
-        while power * 10 <= number { power *= 10 }
-        while power > 0 {
-            if power == 10 { append(UInt8(ascii: ".")) }
-            append(48 + UInt8(number / power % 10))
-            power /= 10
-        }
     }
 }

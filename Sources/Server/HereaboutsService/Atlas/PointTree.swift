@@ -22,6 +22,11 @@ struct PointTree: Sendable {
         build(points.indices)
     }
 
+    /// Gives each point another item, in the tree's order.
+    mutating func replaceItems(_ replacement: (Int) -> Int) {
+        for index in points.indices { points[index].item = Int32(replacement(Int(points[index].item))) }
+    }
+
     /// Visits every point within the visitor's bound, roughly nearest first.
     func search(near target: UnitVector, with visitor: inout some PointVisitor) {
         search(points.indices, target, &visitor)
@@ -31,7 +36,7 @@ struct PointTree: Sendable {
         guard range.count > Self.leafSize else {
             for index in range {
                 let distance = points[index].position.squaredChord(to: target)
-                if distance <= visitor.bound { visitor.visit(index, item: points[index].item, squaredChord: distance) }
+                if distance <= visitor.bound { visitor.visit(index, squaredChord: distance) }
             }
             return
         }
@@ -41,7 +46,7 @@ struct PointTree: Sendable {
         search(gap < 0 ? lower : upper, target, &visitor)
         guard gap * gap <= visitor.bound else { return }
         let distance = points[middle].position.squaredChord(to: target)
-        if distance <= visitor.bound { visitor.visit(middle, item: points[middle].item, squaredChord: distance) }
+        if distance <= visitor.bound { visitor.visit(middle, squaredChord: distance) }
         search(gap < 0 ? upper : lower, target, &visitor)
     }
 
@@ -61,5 +66,5 @@ protocol PointVisitor {
     var bound: Double { get }
 
     /// - Parameter index: The point's position in the tree's `points`.
-    mutating func visit(_ index: Int, item: Int32, squaredChord: Double)
+    mutating func visit(_ index: Int, squaredChord: Double)
 }

@@ -16,30 +16,15 @@ final class Sheet: Sendable {
         Array(#"{"version":1,"stories":[],"page":1,"pages":1,"edition":"empty"}"#.utf8), tag: "empty")
 
     let pages: [Document]
-    let tree: PointTree
+    let centers: Centers
     /// When one of its stories next starts or ends, in seconds since 1970.
     let validUntil: Double
-    /// Round the places' centres.
-    let box: Box
+    /// In the order of the centres' tree.
     private let entries: [Entry]
-    /// In the tree's order, so that the places of one answer lie together in memory.
-    private let summaries: [UInt8]
-    private let summaryStarts: [Int32]
 
     fileprivate init(pages: [Document], tree: PointTree, validUntil: Double, entries: [Entry], summaries: [[UInt8]]) {
-        (self.pages, self.tree, self.validUntil) = (pages, tree, validUntil)
-        box = Box(tree.points.lazy.map(\.position))
+        (self.pages, self.validUntil, centers) = (pages, validUntil, Centers(tree, summaries: summaries))
         self.entries = tree.points.map { entries[Int($0.item)] }
-        var (joined, starts) = ([UInt8](), [Int32(0)])
-        joined.reserveCapacity(summaries.reduce(0) { $0 + $1.count })
-        starts.reserveCapacity(summaries.count + 1)
-        for point in tree.points { starts.append(joined.add(summaries[Int(point.item)]).upperBound) }
-        (self.summaries, summaryStarts) = (joined, starts)
-    }
-
-    /// - Parameter index: The place's position in the tree.
-    func appendSummary(at index: Int, to bytes: inout [UInt8]) {
-        bytes += summaries[Int(summaryStarts[index])..<Int(summaryStarts[index + 1])]
     }
 
     /// The story with only this place.

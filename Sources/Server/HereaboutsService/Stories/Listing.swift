@@ -32,7 +32,7 @@ struct Listing {
                 listings.append(
                     Listing(
                         tile: tile.key, number: number, center: isHome ? center : nil, head: head, place: json,
-                        summary: isHome ? summary + #","distance_meters":"# : ""))
+                        summary: isHome ? summary : ""))
                 bytes += head.utf8.count + json.utf8.count
             }
             guard bytes <= mostBytes else {

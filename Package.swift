@@ -1,11 +1,12 @@
 // swift-tools-version: 6.1
 import PackageDescription
 
-// The server needs C libraries, so a Mac builds without it unless asked.
+// The server needs C libraries, so a Mac builds without it unless asked. Where Apple's frameworks exist, their stand-ins
+// are not even declared.
 #if os(Linux)
-    let hasServer = true
+    let (hasServer, standIns) = (true, ["CoreLocation", "CoreMotion", "UserNotifications", "UIKit"])
 #else
-    let hasServer = Context.environment["HEREABOUTS_SERVER"] == "1"
+    let (hasServer, standIns) = (Context.environment["HEREABOUTS_SERVER"] == "1", [String]())
 #endif
 
 /// Every Swift target's name starts with Hereabouts, and every C library's with C.
@@ -25,19 +26,26 @@ func module(_ side: String, _ name: String, imports: [String] = [], libraries: [
 let device = ["Geo", "Model", "Engine", "Kit", "Testing"]
 let tools = ["Assets", "Formats", "Simulator"]
 let server = hasServer ? ["HTTP", "Store", "Service"] : []
+let onLinux = standIns.map { Target.Dependency.target(name: $0) }
 
 let package = Package(
     name: "Hereabouts",
     platforms: [.iOS(.v16), .macOS(hasServer ? .v15 : .v13)],
     products: [
         .library(name: "HereaboutsKit", targets: ["HereaboutsKit"]),
+        .library(name: "HereaboutsTesting", targets: ["HereaboutsTesting"]),
         .executable(name: "hereabouts", targets: ["HereaboutsCLI"]),
     ],
     targets: [
         module("Device", "Geo"),
         module("Device", "Model", imports: ["Geo"]),
         module("Device", "Engine", imports: ["Geo", "Model"]),
-        module("Device", "Kit", imports: ["Geo", "Model", "Engine"]),
+        .target(
+            name: "HereaboutsKit",
+            dependencies: dependencies(["Geo", "Model", "Engine"])
+                + standIns.map { .target(name: $0, condition: .when(platforms: [.linux])) },
+            path: "Sources/Device/HereaboutsKit", resources: [.copy("PrivacyInfo.xcprivacy")],
+            swiftSettings: [.define("IOS_FRAMEWORKS", .when(platforms: [.iOS, .linux]))]),
         module("Device", "Testing", imports: ["Geo", "Model", "Engine", "Kit"]),
         module("Tools", "Assets", exclude: ["report"]),
         module("Tools", "Formats", imports: ["Geo", "Model"]),
@@ -51,10 +59,18 @@ let package = Package(
             name: "HereaboutsBench", dependencies: dependencies(device + tools + ["Heap"]),
             path: "Benchmarks/HereaboutsBench"),
         .testTarget(
-            name: "HereaboutsTests", dependencies: dependencies(device + tools + server + ["CLI"]), path: "Tests",
-            exclude: ["Fixtures"] + (hasServer ? [] : ["Server"])),
+            name: "HereaboutsTests", dependencies: dependencies(device + tools + server + ["CLI"]) + onLinux,
+            path: "Tests",
+            exclude: ["Fixtures"] + (hasServer ? [] : ["Server"]) + (standIns.isEmpty ? ["Apple"] : [])),
     ]
 )
+
+let standInImports: [String: [Target.Dependency]] = [
+    "UserNotifications": ["CoreLocation"], "UIKit": ["UserNotifications"],
+]
+package.targets += standIns.map {
+    .target(name: $0, dependencies: standInImports[$0] ?? [], path: "Sources/StandIns/\($0)")
+}
 
 if hasServer {
     // With no `pkgConfig`, an app that wants only the kit gets no warning about libraries that it lacks.

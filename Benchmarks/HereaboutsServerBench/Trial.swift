@@ -125,7 +125,7 @@ final class Trial {
         var slowest = 0.0
         for (index, point) in queries.enumerated() where .now < end {
             let story = Story(
-                id: "e\(index)", title: "Edit", places: [Place(id: "e\(index)", area: Area(Circle(center: point)))])
+                id: "e\(index)", title: "Edit", places: [Place(id: "e\(index)", area: Area(GeoCircle(center: point)))])
             let taken = try seconds {
                 try workshop.run([
                     "curl", "-sSf", "-H", "Authorization: Bearer \(key)", "-d",

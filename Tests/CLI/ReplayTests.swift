@@ -55,7 +55,7 @@ import Testing
     }
 
     @Test func anEndlessLineIsRefused() throws {
-        #expect(try scratch.hereabouts("replay /dev/zero --places places.csv").errors.contains("limit of 1 MB"))
+        #expect(try scratch.hereabouts("replay /dev/zero --places places.csv").errors.contains("limit of 32 MB"))
     }
 
     @Test(arguments: [("{\"version\":1,", "damaged"), ("", "damaged"), ("{\"version\":9}", "format 9")])

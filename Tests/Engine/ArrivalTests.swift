@@ -125,7 +125,7 @@ import Testing
         let square = { (half: Double) in
             [Coordinate.at(-half, -half), .at(half, -half), .at(half, half), .at(-half, half)]
         }
-        let ring = Area(try Polygon(outline: square(600), holes: [square(300)]))
+        let ring = Area(try GeoPolygon(outline: square(600), holes: [square(300)]))
         var script = Script([.at(0) { $0.places[0].area = ring }])
         script.wake(at: .home)
         #expect(script.alerts.isEmpty)

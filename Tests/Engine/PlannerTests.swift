@@ -54,7 +54,7 @@ import Testing
         var dice = Dice(seed: seed)
         let (here, budget, spread) = (dice.anywhere(), dice.pick(1...20), dice.uniform(1500...15_000))
         let circles = (0..<dice.pick(1...300)).map { _ in
-            Circle(center: dice.near(here, within: spread), radiusMeters: dice.uniform(20...400))
+            GeoCircle(center: dice.near(here, within: spread), radiusMeters: dice.uniform(20...400))
         }
         .filter { $0.edgeDistance(from: here) > 300 }
         var script = Script(

@@ -56,7 +56,7 @@ import Testing
     }
 
     @Test(arguments: [nil, Duration.seconds(3000)]) func aStoryIsToldOnceOrAfterItsInterval(interval: Duration?) {
-        let story = Story.at(0) { $0.places.append(Place(id: "second", area: Area(Circle(center: .at(1400))))) }
+        let story = Story.at(0) { $0.places.append(Place(id: "second", area: Area(GeoCircle(center: .at(1400))))) }
         var script = Script([story]) { $0.policy.repeatInterval = interval }
         script.wake(at: .home)
         for leg in 0..<3 { script.walk(from: leg % 2 == 0 ? 0 : 1400, to: leg % 2 == 0 ? 1400 : 0) }

@@ -66,7 +66,7 @@ import Testing
                 {"type":"Feature","geometry":{"type":"LineString","coordinates":[[0,0],[1,1]]}}]}
                 """))
         #expect(list.stories.map(\.id) == ["7", "feature-2"] && list.warnings.map(\.row) == [5])
-        #expect(list.stories[0].places[0].area == Area(Circle(center: .home, radiusMeters: 50)))
+        #expect(list.stories[0].places[0].area == Area(GeoCircle(center: .home, radiusMeters: 50)))
         let points = [(0.5, 0.5), (1.5, 1.5), (5.2, 5.8)].map { Coordinate(latitude: $0, longitude: $1) }
         #expect(points.map(list.stories[1].places[0].area.contains) == [true, false, true])
     }

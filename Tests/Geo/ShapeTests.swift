@@ -25,8 +25,8 @@ import Testing
     @Test func aUnionHoldsBothCirclesAndIsNoLarger() {
         var dice = Dice(seed: 3)
         for _ in 0..<300 {
-            let a = Circle(center: dice.anywhere(), radiusMeters: dice.uniform(1...900))
-            let b = Circle(center: dice.near(a.center, within: 2000), radiusMeters: dice.uniform(1...900))
+            let a = GeoCircle(center: dice.anywhere(), radiusMeters: dice.uniform(1...900))
+            let b = GeoCircle(center: dice.near(a.center, within: 2000), radiusMeters: dice.uniform(1...900))
             let union = a.union(b)
             let reaches = [a, b].map { union.center.referenceDistance(to: $0.center) + $0.radiusMeters }
             #expect(abs((reaches.max() ?? 0) - union.radiusMeters) < 0.01)
@@ -40,7 +40,7 @@ import Testing
             let (outline, hole) = (
                 dice.star(round: center, meters: 12_000...30_000), dice.star(round: center, meters: 2000...6000)
             )
-            let area = Area(try Polygon(outline: dice.chance(0.5) ? outline : outline.reversed(), holes: [hole]))
+            let area = Area(try GeoPolygon(outline: dice.chance(0.5) ? outline : outline.reversed(), holes: [hole]))
             let edge = [outline, hole].flatMap { ring in
                 zip(ring, ring.dropFirst() + ring.prefix(1)).flatMap { a, b in
                     (0..<100).map { a.moved(share: Double($0) / 100, towards: b) }
@@ -63,7 +63,7 @@ import Testing
         for _ in 0..<50 {
             let center = dice.anywhere()
             let parts = try (0..<4).map { _ in
-                try Polygon(outline: dice.star(round: dice.near(center, within: 3000), meters: 200...900))
+                try GeoPolygon(outline: dice.star(round: dice.near(center, within: 3000), meters: 200...900))
             }
             let point = dice.near(center, within: 3000)
             #expect(try Area(parts).edgeDistance(from: point) == parts.map { Area($0).edgeDistance(from: point) }.min())
@@ -71,12 +71,14 @@ import Testing
     }
 
     @Test func badShapesSayWhy() {
-        expectError("three distinct points") { try Polygon(outline: [.home, .at(10), .home]) }
+        expectError("three distinct points") { try GeoPolygon(outline: [.home, .at(10), .home]) }
         expectError("latitude nan") {
-            try Polygon(outline: [.home, .at(10), Coordinate(latitude: .nan, longitude: 0)])
+            try GeoPolygon(outline: [.home, .at(10), Coordinate(latitude: .nan, longitude: 0)])
         }
-        expectError("2,000 km") { try Polygon(outline: [.home, .at(10), Coordinate(latitude: -40, longitude: 100)]) }
-        expectError("limit is 50000") { try Polygon(outline: Array(repeating: .home, count: 50_001)) }
+        expectError("2,000 km") {
+            try GeoPolygon(outline: [.home, .at(10), Coordinate(latitude: -40, longitude: 100)])
+        }
+        expectError("limit is 50000") { try GeoPolygon(outline: Array(repeating: .home, count: 50_001)) }
         expectError("at least one polygon") { try Area([]) }
     }
 

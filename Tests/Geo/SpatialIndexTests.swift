@@ -10,8 +10,8 @@ import Testing
             let point =
                 dice.chance(0.1) ? dice.anywhere() : dice.chance(0.2) ? center : dice.near(center, within: 20_000)
             return dice.chance(0.2)
-                ? Area(try Polygon(outline: dice.star(round: point, meters: 100...3000)))
-                : Area(Circle(center: point, radiusMeters: dice.chance(0.05) ? 15_000 : dice.uniform(10...300)))
+                ? Area(try GeoPolygon(outline: dice.star(round: point, meters: 100...3000)))
+                : Area(GeoCircle(center: point, radiusMeters: dice.chance(0.05) ? 15_000 : dice.uniform(10...300)))
         }
         let index = SpatialIndex(areas)
         for _ in 0..<8 {
@@ -28,7 +28,8 @@ import Testing
     @Test func whatIsInvalidIsNeverFound() {
         let nowhere = Coordinate(latitude: .nan, longitude: 0)
         let index = SpatialIndex(
-            [Circle(center: nowhere), Circle(center: .home, radiusMeters: -1), Circle(center: .home)].map(Area.init))
+            [GeoCircle(center: nowhere), GeoCircle(center: .home, radiusMeters: -1), GeoCircle(center: .home)].map(
+                Area.init))
         #expect(index.nearest(to: .home).map(\.item) == [2])
         #expect(Array(index.nearest(to: nowhere)).isEmpty)
         #expect(Array(SpatialIndex([]).nearest(to: .home)).isEmpty)

@@ -35,8 +35,8 @@ import Testing
             let center = dice.anywhere()
             let area =
                 dice.chance(0.5)
-                ? Area(Circle(center: center, radiusMeters: dice.uniform(100...9000)))
-                : Area(try Polygon(outline: dice.star(round: center, meters: 2000...9000)))
+                ? Area(GeoCircle(center: center, radiusMeters: dice.uniform(100...9000)))
+                : Area(try GeoPolygon(outline: dice.star(round: center, meters: 2000...9000)))
             let touched = Set(Tile.touching(area))
             for _ in 0..<200 {
                 let point = dice.near(center, within: 25_000)

@@ -97,7 +97,7 @@ import Testing
 
     @Test func aPlaceMayReplaceItsStorysText() {
         let rig = Rig([.at(400) { ($0.blurb, $0.places[0].title) = ("Shared", "Local") }], walk).run()
-        #expect(rig.phone.alerts.map { [$0.alert.title, $0.alert.blurb] } == [["Local", "Shared"]])
+        #expect(rig.phone.alerts.map { [$0.alert.story.title, $0.alert.story.blurb] } == [["Local", "Shared"]])
     }
 
     @Test func aCrowdOfAlertsNeverOverflowsTheSystem() {

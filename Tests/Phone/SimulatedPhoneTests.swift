@@ -77,7 +77,7 @@ import Testing
         var entries = 0
         let phone = phone { event, _ in entries += event == .entered("r") ? 1 : 0 }
         phone.startMonitoring(
-            Region(id: "r", .place, Circle(center: .at(obstacle == "inside" ? 0 : 1500), radiusMeters: 400)))
+            Region(id: "r", .place, GeoCircle(center: .at(obstacle == "inside" ? 0 : 1500), radiusMeters: 400)))
         phone.isLocationPrecise = obstacle != "approximate"
         if obstacle == "when in use" { phone.locationAccess = .whenInUse }
         if obstacle == "locked" { phone.restart() }
@@ -92,7 +92,7 @@ import Testing
             if case .regionFailed = event { refused.append(event) }
         }
         phone.open()
-        for number in 0..<16 { phone.startMonitoring(Region(id: "\(number)", .place, Circle(center: .at(5000)))) }
+        for number in 0..<16 { phone.startMonitoring(Region(id: "\(number)", .place, GeoCircle(center: .at(5000)))) }
         phone.run()
         #expect(refused == [.regionFailed("15")] && phone.usage.mostRegions == 15)
     }

@@ -23,7 +23,7 @@ extension Answer {
         let points = (0..<150).map { _ in dice.near(corner, within: 1500) }
         let server = try TestServer(
             points.enumerated().map {
-                Story(id: "\($0)", title: "t", places: [Place(id: "\($0)", area: Area(Circle(center: $1)))])
+                Story(id: "\($0)", title: "t", places: [Place(id: "\($0)", area: Area(GeoCircle(center: $1)))])
             })
         for point in [corner] + (0..<40).map({ _ in dice.near(corner, within: 1500) }) {
             let nearest = points.indices.sorted {
@@ -41,7 +41,7 @@ extension Answer {
         }
         let server = try TestServer(
             points.enumerated().map {
-                Story(id: "\($0)", title: "t", places: [Place(id: "\($0)", area: Area(Circle(center: $1)))])
+                Story(id: "\($0)", title: "t", places: [Place(id: "\($0)", area: Area(GeoCircle(center: $1)))])
             })
         for query in 0..<24 {
             let (point, limit) = (
@@ -74,7 +74,7 @@ extension Answer {
     @Test func aPlaceIsWholeInEveryTileThatItTouches() throws {
         var dice = Dice(seed: 1)
         let park = Area(
-            try Polygon(
+            try GeoPolygon(
                 outline: dice.star(round: .home, meters: 6000...12_000),
                 holes: [dice.star(round: .home, meters: 500...900)]))
         let story = Story.at(0) {

@@ -37,6 +37,35 @@ import Testing
         #expect(try isPublic("Better") == no && editor("GET \(path)").fault == "404 not_found")
     }
 
+    @Test func aDraftKeyCannotUndoAWithdrawal() throws {
+        try editor("POST /v1/stories", Story.at(0).json + ["status": "withdrawn"])
+        let (writer, any) = (try server.client(.draft), ["If-Match: *"])
+        #expect(try writer("DELETE /v1/stories/a", headers: any).status == 403)
+        #expect(try writer("PUT /v1/stories/a", Story.at(0).json + ["status": "draft"], headers: any).status == 403)
+        #expect(try editor("DELETE /v1/stories/a", headers: any).status == 204)
+    }
+
+    @Test func whatCouldNotBeStoredOrServedAsGivenIsRefused() throws {
+        let times: JSONValue = ["start": "2020-01-01T00:00:00.0001Z", "end": "2020-01-01T00:00:00.0004Z"]
+        #expect(try editor("POST /v1/stories", Story.at(0).json + times).fault == "400 invalid_field end")
+        let (origin, noise) = (Coordinate(latitude: -7e-5, longitude: -7e-5), String(repeating: "\u{1}", count: 4000))
+        let ring = (0..<3999).map { origin.moved(meters: 5, bearing: Double($0) / 637) }
+        let place = Place(
+            id: "a", area: Area(try GeoPolygon(outline: ring)), title: String(noise.prefix(300)), blurb: noise)
+        let topics = (10..<40).map { "\($0)" + noise.prefix(98) }
+        let story = Story(id: "a", title: "t" + noise.prefix(299), blurb: noise, categories: topics, places: [place])
+        #expect(
+            try editor("POST /v1/stories", story.json + ["status": "published"]).fault == "400 invalid_field places")
+    }
+
+    @Test func aPlaceOnTheAntimeridianIsInTheBoxesOfBothSides() throws {
+        let story = Story(id: "a", title: "t", places: [Place(id: "a", latitude: 10, longitude: 180)])
+        try editor("POST /v1/stories", story.json + ["status": "published"])
+        for box in ["179,9,180,11", "-180,9,-179,11", "179,9,-179,11"] {
+            #expect(try server.get("/v1/places?bbox=" + box).ids("features") == ["a"])
+        }
+    }
+
     @Test func aMovedPlaceLeavesItsOldTile() throws {
         let made = try editor("POST /v1/stories", Story.at(0).json + ["status": "published"])
         try editor("PUT /v1/stories/a", made.json + ["places": Story.at(50_000).places])
@@ -117,7 +146,7 @@ import Testing
         let ring = (0...4001).map { Coordinate.home.moved(meters: 900, bearing: Double($0) / 700) }.map {
             [$0.longitude, $0.latitude]
         }
-        let wide = (0..<40).map { Place(id: "\($0)", area: Area(Circle(center: .home, radiusMeters: 50_000))) }
+        let wide = (0..<40).map { Place(id: "\($0)", area: Area(GeoCircle(center: .home, radiusMeters: 50_000))) }
         for (members, fault) in [
             (#""title":7"#, "invalid_field title"), (#""title":" ""#, "invalid_field title"),
             (#""titel":"x""#, "invalid_field titel"),

@@ -38,17 +38,22 @@ import Testing
 
     @Test func bodiesShareOneBudgetThatIsGivenBack() throws {
         var limits = HTTPServer.Limits()
-        limits.bufferedBytes = 1000
-        let server = try TestServer(limits: limits)
+        (limits.bufferedBytes, limits.smallBodyBytes) = (1000, 500)
+        var server = try TestServer(limits: limits)
         func post(bytes: Int) throws -> String {
             let wire = try Wire(port: server.http.port)
             wire.write(
                 "POST /v1/stories HTTP/1.1\r\nHost: a\r\nConnection: close\r\nContent-Length: \(bytes)\r\n\r\n"
                     + String(repeating: "x", count: bytes))
-            return try "\(wire.answer().status)"
+            let answer = try wire.answer()
+            #expect(answer.status != 503 || answer.headers["retry-after"] == "1")
+            return "\(answer.status)"
         }
         #expect(try post(bytes: 1001) == "503")
         for _ in 0..<3 { #expect(try eventually { try post(bytes: 900) == "401" }) }
+        limits.bufferedBytes = 0
+        server = try TestServer(limits: limits)
+        #expect(try post(bytes: 500) == "401" && post(bytes: 501) == "503")
     }
 
     @Test func aBodyWriterAgreesWithStringsAsItGrows() {

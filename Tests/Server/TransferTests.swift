@@ -5,6 +5,18 @@ import HereaboutsStore
 import Testing
 
 @Suite struct TransferTests {
+    @Test func aRevocationSurvivesAnImportFromEitherSide() throws {
+        let scratch = try Scratch()
+        let id = try scratch.hereabouts("keys create desk --data a").output.split(separator: "_")[1]
+        for words in [
+            "export old --data a", "import old --data b", "keys revoke \(id) --data a", "export new --data a",
+            "import new --data b", "import old --data b",
+        ] {
+            #expect(try scratch.hereabouts(words).status == 0)
+        }
+        #expect(try scratch.hereabouts("export --data b").output.contains("\"revoked\""))
+    }
+
     @Test func anImportListsBadRowsAndASecondRunChangesNothing() throws {
         let server = try TestServer()
         let scratch = server.scratch

@@ -36,7 +36,7 @@ extension Story {
         _ east: Double, _ north: Double = 0, id: String = "a", radius: Double = 100,
         _ edit: (inout Story) -> Void = { _ in }
     ) -> Story {
-        let place = Place(id: id, area: Area(Circle(center: .at(east, north), radiusMeters: radius)))
+        let place = Place(id: id, area: Area(GeoCircle(center: .at(east, north), radiusMeters: radius)))
         var story = Story(id: id, title: "Story \(id)", places: [place])
         edit(&story)
         return story

@@ -19,7 +19,7 @@ package struct Catalog: Sendable {
     }
 
     private struct Entry {
-        var bounds: Circle
+        var bounds: GeoCircle
         var story: Int32
         var terms: Int32
     }
@@ -67,7 +67,7 @@ package struct Catalog: Sendable {
     }
 
     package func key(of place: Index) -> PlaceKey { PlaceKey(story: storyID(of: place), place: placeIDs[place]) }
-    package func bounds(of place: Index) -> Circle { entries[place].bounds }
+    package func bounds(of place: Index) -> GeoCircle { entries[place].bounds }
     package func area(of place: Index) -> Area { index.polygonArea(of: place) ?? Area(entries[place].bounds) }
 
     func storyID(of place: Index) -> String { storyIDs[Int(entries[place].story)] }

@@ -72,6 +72,12 @@ package struct Engine: Sendable {
         case .timerFired: return timerFired(at: now)
         case .backgroundTimeExpired: return state.isInForeground ? [] : endCheck(at: now)
         case .alertFailed(let story): return state.judge.retract(story, at: now)
+        case .triggered(let key):
+            state.judge.ledger.record(key.story, at: now)
+            return [.decide(Decision(.alerted, key, because: .systemTrigger, at: now))]
+        case .historyReset:
+            (state.judge.ledger, state.judge.arrival) = (Ledger(), Arrival())
+            return beginCheck(at: now)
         }
     }
 
@@ -120,6 +126,11 @@ package struct Engine: Sendable {
         }
         if isClose, state.course.travel != .inVehicle { return false }
         return horizon.circle.edgeDistance(from: fix.coordinate) < -Self.roughMeters - 100
+    }
+
+    /// Why no story may be told now, if that is so.
+    package func pause(at now: Date) -> Pause? {
+        state.judge.ledger.pause(under: settings.policy, in: state.conditions.timeZone, at: now)
     }
 
     func rules(at now: Date) -> Rules {

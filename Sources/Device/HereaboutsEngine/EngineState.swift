@@ -8,7 +8,7 @@ import HereaboutsModel
 package struct EngineState: Equatable, Sendable, Codable {
     package internal(set) var conditions = Conditions()
     package internal(set) var status = Status()
-    var isInForeground = false
+    package internal(set) var isInForeground = false
     var judge = Judge()
     var watchlist = Watchlist()
     var check: Check?
@@ -27,6 +27,7 @@ package struct EngineState: Equatable, Sendable, Codable {
 
     package var lastFix: Fix? { judge.screen.last }
     package var heading: Double? { course.heading }
+    package var travel: Travel { course.travel }
     package var regions: [Region] { watchlist.regions }
 }
 

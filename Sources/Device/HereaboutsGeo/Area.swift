@@ -1,23 +1,23 @@
 /// The ground that a place covers: a circle, or one or more polygons.
 ///
 /// ```swift
-/// let square = Area(Circle(center: Coordinate(latitude: 39.9496, longitude: -75.1719), radiusMeters: 120))
+/// let square = Area(GeoCircle(center: Coordinate(latitude: 39.9496, longitude: -75.1719), radiusMeters: 120))
 /// square.contains(Coordinate(latitude: 39.95, longitude: -75.172))  // true
 /// ```
 public struct Area: Hashable, Sendable {
     /// A circle that holds the whole area. For a circular area, the circle itself.
-    public let bounds: Circle
+    public let bounds: GeoCircle
     /// The polygons that make up the area, or none if it is a circle.
-    public let polygons: [Polygon]
+    public let polygons: [GeoPolygon]
 
     /// Creates a circular area.
-    public init(_ circle: Circle) {
+    public init(_ circle: GeoCircle) {
         bounds = circle
         polygons = []
     }
 
     /// Creates an area of one polygon.
-    public init(_ polygon: Polygon) {
+    public init(_ polygon: GeoPolygon) {
         bounds = polygon.bounds
         polygons = [polygon]
     }
@@ -25,7 +25,7 @@ public struct Area: Hashable, Sendable {
     /// Creates an area of several polygons, which may lie far apart.
     ///
     /// - Throws: ``GeometryError`` if there are none.
-    public init(_ polygons: [Polygon]) throws(GeometryError) {
+    public init(_ polygons: [GeoPolygon]) throws(GeometryError) {
         guard let first = polygons.first else { throw GeometryError("a multipolygon needs at least one polygon") }
         bounds = polygons.dropFirst().reduce(first.bounds) { $0.union($1.bounds) }
         self.polygons = polygons

@@ -63,7 +63,7 @@ package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
         min(max(Int((latitude + 90) / rowDegrees), 0), rowCount - 1)
     }
 
-    private static func candidates(round circle: Circle) -> [Tile] {
+    private static func candidates(round circle: GeoCircle) -> [Tile] {
         let (center, angle) = (circle.center, circle.radiusMeters / Earth.radiusMeters)
         let degrees = angle * 180 / .pi
         let holdsPole = abs(center.latitude) + degrees >= 90

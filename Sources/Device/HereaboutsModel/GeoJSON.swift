@@ -108,9 +108,9 @@ package enum GeoJSON {
         }
     }
 
-    private static func polygon(_ value: JSONValue?) throws -> HereaboutsGeo.Polygon {
+    private static func polygon(_ value: JSONValue?) throws -> GeoPolygon {
         let rings = try list(value).map { try list($0).map(position) }
-        return try HereaboutsGeo.Polygon(outline: rings.first ?? [], holes: Array(rings.dropFirst()))
+        return try GeoPolygon(outline: rings.first ?? [], holes: Array(rings.dropFirst()))
     }
 
     private static func list(_ value: JSONValue?) throws -> [JSONValue] {

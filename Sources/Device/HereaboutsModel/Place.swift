@@ -26,6 +26,6 @@ public struct Place: Hashable, Identifiable, Sendable {
     /// Creates a circular place.
     public init(id: String, latitude: Double, longitude: Double, radiusMeters: Double = 100) {
         let center = Coordinate(latitude: latitude, longitude: longitude)
-        self.init(id: id, area: Area(Circle(center: center, radiusMeters: radiusMeters)))
+        self.init(id: id, area: Area(GeoCircle(center: center, radiusMeters: radiusMeters)))
     }
 }

@@ -88,7 +88,7 @@ package struct StoryCollector {
 
     /// A circle of the row's radius, or 100 m.
     package static func circle(at center: Coordinate, _ fields: Fields) throws -> Area {
-        var circle = Circle(center: center)
+        var circle = GeoCircle(center: center)
         if let text = fields[.radius] {
             let isKilometers = text.lowercased().hasSuffix("km")
             let number = text.dropLast(isKilometers ? 2 : text.lowercased().hasSuffix("m") ? 1 : 0)

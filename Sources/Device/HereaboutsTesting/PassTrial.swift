@@ -26,7 +26,7 @@ package struct PassTrial: Sendable {
     }
 
     private static func pass(_ profile: PhoneProfile, speed: Double, dice: Dice) -> (entry: Double?, exit: Double?) {
-        let circle = Circle(center: Coordinate(latitude: 0, longitude: 0))
+        let circle = GeoCircle(center: Coordinate(latitude: 0, longitude: 0))
         let (frame, start) = (TangentFrame(at: circle.center), -700.0)
         var monitor = RegionMonitor(profile: profile, at: frame.point(north: 0, east: start), dice: dice)
         monitor.add(Region(id: "entry", .place, circle), at: 0)

@@ -115,6 +115,7 @@ package final class SimulatedPhone {
         _ = significantChanges.advance(to: 0, truth: stretch.position(at: trace.start), time: trace.start)
     }
 
+    package var start: Date { trace.start }
     package var now: Date { trace.start + Double(second) }
     package var isAppAwake: Bool { process?.isAwake ?? false }
     package var isReceiverOn: Bool { receiver.isOn }

@@ -47,7 +47,8 @@ final class Exchange: @unchecked Sendable {
     func add(_ bytes: UnsafeRawBufferPointer, _ server: HTTPServer) -> MHD_Result {
         request?.body += bytes
         bodyBytes += bytes.count
-        let isFull = server.bufferedBytes.add(bytes.count, ordering: .relaxed).newValue > server.limits.bufferedBytes
+        let buffered = server.bufferedBytes.add(bytes.count, ordering: .relaxed).newValue
+        let isFull = buffered > server.limits.bufferedBytes && bodyBytes > server.limits.smallBodyBytes
         guard let error = bodyBytes > server.limits.bodyBytes ? Self.tooLarge(server) : isFull ? Self.busy : nil else {
             return .YES
         }

@@ -8,6 +8,8 @@ package final class HTTPServer: Sendable {
         package var bodyBytes = 1 << 20
         /// All the bodies that are in memory at once.
         package var bufferedBytes = 128 << 20
+        /// A body this small is taken even then, so that large ones cannot crowd out ordinary edits.
+        package var smallBodyBytes = 32 << 10
         /// From the end of a request's first line to its last byte.
         package var requestTime = Duration.seconds(10)
         /// Between requests, and for taking an answer.

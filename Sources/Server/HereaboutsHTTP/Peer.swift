@@ -54,9 +54,9 @@ final class Peer: Sendable {
     func hangUp(saying error: HTTPError?) {
         begin(.closed)
         if let error {
-            let body = Response(error).body
-            let head =
-                "HTTP/1.1 \(error.status) Refused\r\nContent-Type: application/json\r\nContent-Length: \(body.count)\r\nConnection: close\r\n\r\n"
+            let (response, body) = (Response(error), Response(error).body)
+            let headers = response.headers + [("Content-Length", "\(body.count)"), ("Connection", "close")]
+            let head = "HTTP/1.1 \(error.status) Refused\r\n" + headers.map { "\($0): \($1)\r\n" }.joined() + "\r\n"
             _ = send(socket, Array(head.utf8) + body, head.utf8.count + body.count, Int32(MSG_NOSIGNAL | MSG_DONTWAIT))
         }
         shutdown(socket, Int32(SHUT_RDWR))

@@ -9,11 +9,12 @@ enum Hereabouts {
     private static var commands: [any Command.Type] {
         #if SERVER
             [
-                Demo.self, Simulate.self, Replay.self, Serve.self, Import.self, Export.self, Backup.self, Tiles.self,
+                Demo.self, Simulate.self, Replay.self, Walk.self, Serve.self, Import.self, Export.self, Backup.self,
+                Tiles.self,
                 Keys.self,
             ]
         #else
-            [Demo.self, Simulate.self, Replay.self]
+            [Demo.self, Simulate.self, Replay.self, Walk.self]
         #endif
     }
 

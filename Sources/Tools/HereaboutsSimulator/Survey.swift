@@ -23,7 +23,7 @@ extension Source {
             for point in trace.filledIn(everySeconds: 30).points
             where last?.distance(to: point.coordinate) ?? .infinity > 500 {
                 last = point.coordinate
-                tiles.formUnion(Tile.touching(Area(Circle(center: point.coordinate, radiusMeters: 2500))))
+                tiles.formUnion(Tile.touching(Area(GeoCircle(center: point.coordinate, radiusMeters: 2500))))
             }
         }
         for tile in tiles.sorted() {

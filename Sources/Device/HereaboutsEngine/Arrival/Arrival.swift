@@ -40,7 +40,7 @@ struct Arrival: Equatable, Sendable, Codable {
     var stays: [Stay] = []
 
     /// Small places get a smaller margin, since whoever drew them wanted precision.
-    static func margin(for bounds: Circle) -> Double { min(marginMeters, marginMeters * bounds.radiusMeters / 100) }
+    static func margin(for bounds: GeoCircle) -> Double { min(marginMeters, marginMeters * bounds.radiusMeters / 100) }
 
     mutating func observe(_ fix: Fix, after previous: Fix?, in catalog: Catalog) -> Change {
         let reach = Self.marginMeters + Self.leavingMeters + fix.accuracyMeters
@@ -94,7 +94,7 @@ struct Arrival: Equatable, Sendable, Codable {
     }
 
     /// The worse the fix, the deeper inside it must be.
-    private static func isAt(edgeDistance: Double, bounds: Circle, _ fix: Fix) -> Bool {
+    private static func isAt(edgeDistance: Double, bounds: GeoCircle, _ fix: Fix) -> Bool {
         edgeDistance + max(fix.accuracyMeters - 15, 0) * 0.75 <= margin(for: bounds)
     }
 }

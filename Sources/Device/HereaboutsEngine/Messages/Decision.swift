@@ -47,6 +47,8 @@ extension Decision {
         public static let arrived = Reason(rawValue: "arrived")
         /// The reader is at the place in a vehicle, and the app asked for silent alerts there.
         public static let passingInVehicle = Reason(rawValue: "passing_in_vehicle")
+        /// iOS showed the story from a location trigger, some time before the app learnt of it.
+        public static let systemTrigger = Reason(rawValue: "system_trigger")
         /// The reader is in a vehicle, moving or not.
         public static let inVehicle = Reason(rawValue: "in_vehicle")
         /// The reader is cycling, and the app does not alert cyclists.
@@ -94,6 +96,7 @@ extension Decision {
         private static let words: [Reason: String] = [
             .arrived: "the reader is at the place, at a good moment",
             .passingInVehicle: "the reader is passing in a vehicle, so the alert is silent",
+            .systemTrigger: "the system showed it from a location trigger",
             .inVehicle: "the reader is in a vehicle",
             .cycling: "the reader is cycling",
             .travelUnsure: "nothing shows yet that the reader is out of a vehicle",

@@ -31,6 +31,10 @@ package enum Event: Equatable, Sendable {
     case backgroundTimeExpired
     /// An alert for this story was not shown after all.
     case alertFailed(story: String)
+    /// The system showed this story from a location trigger, without waking the app.
+    case triggered(PlaceKey)
+    /// A developer asked for every story to be new again.
+    case historyReset
 }
 
 /// What the system lets the app do just now.

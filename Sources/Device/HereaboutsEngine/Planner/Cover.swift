@@ -4,7 +4,7 @@ import HereaboutsGeo
 /// Spends a number of entry regions on places, which it is given nearest first.
 struct Cover {
     private struct Group {
-        var circle: Circle
+        var circle: GeoCircle
         /// A region that is already registered must keep its shape.
         var isRegistered: Bool
     }
@@ -91,7 +91,7 @@ struct Cover {
         return true
     }
 
-    private func registered(for place: Circle) -> Circle? {
+    private func registered(for place: GeoCircle) -> GeoCircle? {
         let widest = widest(for: place) + padding + Self.slackMeters
         let leastGap = isRiding ? 0 : -Self.slackMeters
         return armed.lazy.filter { $0.role == .place }.map(\.circle).first { circle in
@@ -99,17 +99,17 @@ struct Cover {
         }
     }
 
-    private static func covers(_ region: Circle, _ place: Circle) -> Bool {
+    private static func covers(_ region: GeoCircle, _ place: GeoCircle) -> Bool {
         region.center.distance(to: place.center) + place.radiusMeters <= region.radiusMeters + slackMeters
     }
 
     /// Far places can share a looser region, since entering it wakes the app to plan them one by one. Much looser
     /// would catch passing traffic, and cost more wake-ups than the wider horizon saves.
-    private func widest(for circle: Circle) -> Double {
+    private func widest(for circle: GeoCircle) -> Double {
         circle.radiusMeters + 15 + 0.04 * max(circle.edgeDistance(from: here), 0)
     }
 
-    private mutating func join(_ circle: Circle) -> Bool {
+    private mutating func join(_ circle: GeoCircle) -> Bool {
         let limit = widest(for: circle)
         for (position, group) in groups.enumerated() where !group.isRegistered {
             guard group.circle.center.distance(to: circle.center) < 2 * limit else { continue }
@@ -122,7 +122,7 @@ struct Cover {
     }
 
     /// Lays wires across every direction in which the place can be reached.
-    private mutating func addWires(towards bounds: Circle) {
+    private mutating func addWires(towards bounds: GeoCircle) {
         guard laysWires else { return }
         let (distance, bearing) = (here.distance(to: bounds.center), here.bearing(to: bounds.center))
         let radius = bounds.radiusMeters + Arrival.marginMeters
@@ -137,11 +137,11 @@ struct Cover {
 
     private static func bearing(of wire: Int) -> Double { 2 * .pi * Double(wire) / Double(wireCount) }
 
-    private func wire(_ number: Int) -> Circle {
+    private func wire(_ number: Int) -> GeoCircle {
         let center = here.moved(meters: clearance + Region.leastRadiusMeters, bearing: Self.bearing(of: number))
         let registered = armed.first {
             $0.role == .tripwire && $0.circle.center.distance(to: center) < Self.wireToleranceMeters
         }
-        return registered?.circle ?? Circle(center: center, radiusMeters: Region.leastRadiusMeters)
+        return registered?.circle ?? GeoCircle(center: center, radiusMeters: Region.leastRadiusMeters)
     }
 }

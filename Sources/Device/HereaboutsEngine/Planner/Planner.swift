@@ -9,7 +9,7 @@ import HereaboutsModel
 struct Planner {
     struct Wish: Hashable {
         var role: Region.Role
-        var circle: Circle
+        var circle: GeoCircle
     }
 
     struct Plan {
@@ -118,7 +118,7 @@ struct Planner {
     /// Keeps the horizon that is there if it is no wider than is safe, and leaves nearly as much room.
     private func horizon(center: Coordinate, radius: Double) -> Wish {
         let least = max(Self.horizonMeters.lowerBound, 1.5 * situation.fix.accuracyMeters)
-        let wanted = Circle(center: center, radiusMeters: max(min(radius, Self.horizonMeters.upperBound), least))
+        let wanted = GeoCircle(center: center, radiusMeters: max(min(radius, Self.horizonMeters.upperBound), least))
         let kept = armed.first { region in
             guard region.role == .horizon else { return false }
             let overhang = region.circle.center.distance(to: center) + region.circle.radiusMeters - wanted.radiusMeters

@@ -20,16 +20,18 @@ package struct Region: Hashable, Identifiable, Sendable, Codable {
 
     package let id: String
     package let role: Role
-    package let circle: Circle
+    package let circle: GeoCircle
 
     /// The id is a serial number, which tells a late event from a current one and puts no position in a log.
-    package init(_ role: Role, _ circle: Circle, serial: Int) {
+    package init(_ role: Role, _ circle: GeoCircle, serial: Int) {
         self.init(id: "\(Self.idPrefix)\(role.rawValue).\(serial)", role, circle)
     }
 
-    package init(id: String, _ role: Role, _ circle: Circle) {
+    package init(id: String, _ role: Role, _ circle: GeoCircle) {
         (self.id, self.role, self.circle) = (id, role, circle)
     }
+
+    package static func isHorizon(_ id: ID) -> Bool { id.hasPrefix("\(idPrefix)\(Role.horizon.rawValue).") }
 
     package var reportsEntry: Bool { role != .horizon }
     package var reportsExit: Bool { role == .horizon }

@@ -4,7 +4,8 @@ import HereaboutsModel
 
 extension Event: JSONConvertible {
     private enum Name: String, CaseIterable {
-        case launched, foregrounded, backgrounded, entered, exited, visited, woken, located
+        case launched, foregrounded, backgrounded, entered, exited, visited, woken, located, triggered
+        case historyReset = "history_reset"
         case conditionsChanged = "conditions_changed"
         case settingsChanged = "settings_changed"
         case placesChanged = "places_changed"
@@ -49,6 +50,10 @@ extension Event: JSONConvertible {
         case .timerFired: self = .timerFired
         case .backgroundTimeExpired: self = .backgroundTimeExpired
         case .alertFailed: self = .alertFailed(story: try fields.required("story", .string))
+        case .triggered:
+            self = .triggered(
+                PlaceKey(story: try fields.required("story", .string), place: try fields.required("place", .string)))
+        case .historyReset: self = .historyReset
         }
     }
 
@@ -78,6 +83,8 @@ extension Event: JSONConvertible {
         case .timerFired: (.timerFired, [:])
         case .backgroundTimeExpired: (.backgroundTimeExpired, [:])
         case .alertFailed(let story): (.alertFailed, ["story": story])
+        case .triggered(let key): (.triggered, ["story": key.story, "place": key.place])
+        case .historyReset: (.historyReset, [:])
         }
     }
 }

@@ -9,7 +9,7 @@ extension Settings: JSONConvertible {
     private static let keys =
         policyKeys + ["version", "muted_categories", "favorites", "region_budget", "switched_off"]
 
-    init(_ fields: JSONFields) throws(FieldError) {
+    package init(_ fields: JSONFields) throws(FieldError) {
         self.init()
         try update(from: fields)
     }

@@ -27,12 +27,13 @@ package struct Fetch {
                 let body = try body(of: reply)
                 switch resource {
                 case .config: _ = try PublisherConfig(JSONValue(body))
-                case .places: _ = try Self.stories(in: body, of: .places)
+                case .places: _ = try PlaceList(geoJSON: body, name: source.fileName)
                 case .tile: return try gatherPages(after: body, etag: reply?.etag, then: finish)
                 }
                 finish(.fresh(body, etag: reply?.etag))
             } catch {
-                finish(.failed(Self.cause(error)))
+                // One file holds every place, so quoting it says nothing of where the reader is.
+                finish(.failed(resource == .places ? "\(error)" : Self.cause(error)))
             }
         }
     }
@@ -43,11 +44,7 @@ package struct Fetch {
             guard let pages = try JSONValue(data).elements else { throw FieldError("it is not a list of pages") }
             return try pages.flatMap { try TilePage($0).stories }
         }
-        let text = String(decoding: data.dropFirst(data.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0), as: UTF8.self)
-        // One bad feature must not cost the rest, and ids must not shift when one is added.
-        let list = try GeoJSON.places(in: text, file: "the reply", isImport: true)
-        if list.stories.isEmpty, let first = list.warnings.first { throw first }
-        return list.stories
+        return try PlaceList(geoJSON: data, name: "the reply").stories
     }
 
     private func gatherPages(after firstBody: Data, etag: String?, then finish: @escaping (Outcome) -> Void) throws {
@@ -95,6 +92,14 @@ package struct Fetch {
     /// An `InputError` quotes the text, which could be a place near the reader.
     private static func cause(_ error: any Error) -> String {
         (error as? FieldError)?.description ?? "the reply is not the JSON that was expected"
+    }
+}
+
+extension PlaceList {
+    /// One bad feature must not cost the rest, and ids must not shift when one is added.
+    package init(geoJSON data: Data, name: String) throws(InputError) {
+        self = try GeoJSON.places(in: TextFile(name: name, data: data).text, file: name, isImport: true)
+        if stories.isEmpty, let first = warnings.first { throw first }
     }
 }
 

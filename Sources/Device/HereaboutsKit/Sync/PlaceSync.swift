@@ -14,14 +14,14 @@ package final class PlaceSync {
     /// From the middle of a tile, this holds all that is in sight from its corners.
     private static let neighborhoodMeters = 10_000.0
     private static let freshSeconds = 3 * 3600.0
-    /// Metres a second above which the next tile will soon be reached.
-    private static let ridingSpeed = 5.0
+    private static let browsingFreshSeconds = 60.0
 
     /// Why the last round failed, or nil if it did not.
     package private(set) var failure: String?
     private(set) var config = PublisherConfig()
     /// A round is under way.
     var isBusy: Bool { round != nil }
+    var didEndRound: () -> Void = {}
 
     private let source: Source
     private let network: any NetworkPort
@@ -29,6 +29,7 @@ package final class PlaceSync {
     private let jitter: () -> Double
     private var loaded: [Resource: [Story]] = [:]
     private var round: UUID?
+    private var waiting: [() -> Void] = []
     /// Not before the first unlock, when the cache would look empty.
     private lazy var shelf = openShelf()
 
@@ -48,30 +49,21 @@ package final class PlaceSync {
         if loaded[.config] == nil {
             config = shelf.read(.config) { try PublisherConfig(JSONValue($0)) } ?? PublisherConfig()
         }
-        loaded = Dictionary(
-            uniqueKeysWithValues: needed.map { resource in
-                (
-                    resource,
-                    loaded[resource]
-                        ?? (resource == .config
-                            ? nil : shelf.read(resource) { try Fetch.stories(in: $0, of: resource) }) ?? []
-                )
-            })
-        // A story that is in two tiles takes its text from the one that was checked last.
-        let checked = { [shelf] (resource: Resource) in shelf.index.entries[resource.name]?.checked ?? .distantPast }
-        let stories = TilePage.merge(needed.sorted { checked($0) > checked($1) }.flatMap { loaded[$0] ?? [] })
-        return Library(stories, sightMeters: needed == [.places] ? .infinity : Self.sightMeters)
+        loaded = read(needed)
+        return Library(merged(loaded, inOrder: needed), sightMeters: needed == [.places] ? .infinity : Self.sightMeters)
     }
 
-    /// Starts a round if something in sight is missing or due, and calls `finish` when it is over.
-    func refresh(at fix: Fix, heading: Double?, now: Date, then finish: @escaping () -> Void) {
-        let needed = needed(round: fix.coordinate)
+    /// Starts a round if something in sight is missing or due.
+    ///
+    /// - Parameter heading: Given if the phone will soon reach the next tile that way.
+    func refresh(at point: Coordinate, heading: Double?, now: Date) {
+        let needed = needed(round: point)
         // A time far ahead means that the clock has jumped back.
         let isWaiting = { (time: Date?) in time.map { (0..<2 * Self.freshSeconds).contains($0.since(now)) } ?? false }
         guard round == nil, !isWaiting(shelf.index.retryAt),
             !needed.allSatisfy({ isWaiting(shelf.index.entries[$0.name]?.due) })
         else { return }
-        let others = neighborhood(of: fix.coordinate, heading: fix.speed ?? 0 > Self.ridingSpeed ? heading : nil)
+        let others = neighborhood(of: point, heading: heading)
         let wanted = needed + others.filter { !needed.contains($0) }
         // What is half way to being due goes along too, which saves a round later.
         let stale = wanted.filter {
@@ -92,14 +84,58 @@ package final class PlaceSync {
                 now: now
             ) { [weak self] in
                 self?.endRound(hasHost: hasHost)
-                finish()
             }
         }
+    }
+
+    /// Gives what is in sight of any point, for a reader who is looking and so wants it fresh.
+    func browse(round point: Coordinate, now: Date, then finish: @escaping ([Story]) -> Void) {
+        whenIdle { [self] in
+            expire(checkedBefore: now - Self.browsingFreshSeconds)
+            refresh(at: point, heading: nil, now: now)
+            whenIdle { [self] in finish(merged(read(needed(round: point)), inOrder: needed(round: point))) }
+        }
+    }
+
+    /// Makes downloads due, and ends any back-off.
+    func expire(checkedBefore time: Date) {
+        shelf.index.retryAt = nil
+        for (name, entry) in shelf.index.entries where entry.checked < time {
+            shelf.index.entries[name]?.due = .distantPast
+        }
+    }
+
+    /// What was left out of a hosted file, and why.
+    var warnings: [InputError] {
+        shelf.read(.places) { try PlaceList(geoJSON: $0, name: source.fileName).warnings } ?? []
     }
 
     /// Replies that are still to come will be ignored.
     func cancel() {
         round = nil
+        resumeWaiting()
+    }
+
+    private func whenIdle(_ work: @escaping () -> Void) {
+        if isBusy { waiting.append(work) } else { work() }
+    }
+
+    private func resumeWaiting() {
+        while !isBusy, !waiting.isEmpty { waiting.removeFirst()() }
+    }
+
+    private func read(_ resources: [Resource]) -> [Resource: [Story]] {
+        resources.reduce(into: [:]) { stories, resource in
+            stories[resource] =
+                loaded[resource]
+                ?? (resource == .config ? nil : shelf.read(resource) { try Fetch.stories(in: $0, of: resource) }) ?? []
+        }
+    }
+
+    /// A story that is in two tiles takes its text from the one that was checked last.
+    private func merged(_ parts: [Resource: [Story]], inOrder order: [Resource]) -> [Story] {
+        let checked = { [shelf] (resource: Resource) in shelf.index.entries[resource.name]?.checked ?? .distantPast }
+        return TilePage.merge(order.sorted { checked($0) > checked($1) }.flatMap { parts[$0] ?? [] })
     }
 
     private func backOff(after failures: Int, at now: Date) -> (Int, Date) {
@@ -111,6 +147,8 @@ package final class PlaceSync {
         round = nil
         if hasHost { (shelf.index.failures, shelf.index.retryAt) = (0, nil) }
         shelf.save()
+        didEndRound()
+        resumeWaiting()
     }
 
     private func fetch(_ resources: [Resource], wanted: [Resource], now: Date, then finish: @escaping () -> Void) {
@@ -159,7 +197,7 @@ package final class PlaceSync {
     private func needed(round point: Coordinate?) -> [Resource] {
         guard case .tiles = source else { return [.places] }
         guard let point else { return [.config] }
-        let tiles = Tile.touching(Area(Circle(center: point, radiusMeters: Self.sightMeters)))
+        let tiles = Tile.touching(Area(GeoCircle(center: point, radiusMeters: Self.sightMeters)))
         return [.config]
             + tiles.sorted { $0.middle.distance(to: point) < $1.middle.distance(to: point) }.map(Resource.tile)
     }
@@ -168,7 +206,7 @@ package final class PlaceSync {
         guard case .tiles = source, let middle = Tile(containing: point)?.middle else { return [] }
         let next = heading.flatMap { Tile(containing: middle.moved(meters: 7000, bearing: $0))?.middle }
         let tiles = [middle, next].compactMap { $0 }.flatMap {
-            Tile.touching(Area(Circle(center: $0, radiusMeters: Self.neighborhoodMeters)))
+            Tile.touching(Area(GeoCircle(center: $0, radiusMeters: Self.neighborhoodMeters)))
         }
         return Set(tiles).sorted().map(Resource.tile)
     }

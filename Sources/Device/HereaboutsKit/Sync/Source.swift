@@ -21,6 +21,8 @@ package enum Source: Equatable, Sendable {
         }
     }
 
+    var fileName: String { url.lastPathComponent }
+
     package func url(of resource: Resource, page: Int = 1) -> URL {
         switch resource {
         case .config: url.appendingPathComponent("v1/config.json")

@@ -63,8 +63,8 @@ extension Place: JSONConvertible {
             let center = Coordinate(
                 latitude: try fields.required("lat", .number(in: -90...90)),
                 longitude: try fields.required("lon", .number(in: -180...180)))
-            let radius = try fields.optional("radius", .number(in: 0.001...Circle.largestRadiusMeters))
-            area = Area(Circle(center: center, radiusMeters: radius ?? 100))
+            let radius = try fields.optional("radius", .number(in: 0.001...GeoCircle.largestRadiusMeters))
+            area = Area(GeoCircle(center: center, radiusMeters: radius ?? 100))
         }
         guard let area else { throw FieldError("a place needs lat and lon, or polygons") }
         self.init(

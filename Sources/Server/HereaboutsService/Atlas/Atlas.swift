@@ -49,6 +49,9 @@ final class Atlas: Sendable {
     func places(latitudes: ClosedRange<Double>, longitudes: [ClosedRange<Double>], skipping offset: Int, count: Int)
         -> [Match]
     {
+        // 180 and -180 are one meridian.
+        let touchesEdge = longitudes.contains { $0.contains(180) || $0.contains(-180) }
+        let longitudes = longitudes + (touchesEdge ? [180...180, -180 ... -180] : [])
         let keys = sheets.keys.filter { key in
             guard let tile = Tile(key: key), tile.latitudes.overlaps(latitudes) else { return false }
             return longitudes.contains(where: tile.longitudes.overlaps)

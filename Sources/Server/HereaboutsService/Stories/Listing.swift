@@ -23,6 +23,11 @@ struct Listing {
         var (listings, bytes) = ([Listing](), 0)
         for (number, place) in story.places.enumerated() {
             let (center, json) = (place.area.bounds.center, place.json.line)
+            guard head.utf8.count + json.utf8.count <= Sheet.pageBytes - 200 else {
+                throw FieldError(
+                    "places[\(number)] and the story's text would not fit in a page of a tile. Simplify it",
+                    field: "places")
+            }
             let summary = opened(
                 place.circleJSON + ["id": place.id, "story": story.id, "title": place.title ?? story.title])
             let home = Tile(containing: center)

@@ -26,7 +26,8 @@ extension Story {
         guard priority.magnitude <= 1_000_000 else {
             throw FieldError("priority must be from -1000000 to 1000000", field: "priority")
         }
-        if let start = schedule.start, let end = schedule.end, end <= start {
+        // Times are stored to the millisecond.
+        if let start = schedule.start, let end = schedule.end, end <= start || end.iso8601 == start.iso8601 {
             throw FieldError("end is not after start", field: "end")
         }
         var ids: Set<String> = []

@@ -56,7 +56,7 @@ struct StoryRoutes {
         }
         return try site.edit { edit in
             let old = try record(call, edit.connection)
-            if old.status == .published { try call.require(.publish) }
+            if old.status != .draft { try call.require(.publish) }
             try call.requireVersion(old.version)
             return try save(story, as: status ?? old.status, call, edit)
         }
@@ -65,7 +65,7 @@ struct StoryRoutes {
     private func delete(_ call: Call) throws -> Response {
         try site.edit { edit in
             let old = try record(call, edit.connection)
-            if old.status == .published { try call.require(.publish) }
+            if old.status != .draft { try call.require(.publish) }
             try call.requireVersion(old.version)
             try edit.delete(old)
             return Response(status: 204, type: nil)

@@ -65,7 +65,7 @@ package enum Archive {
                 try Story(story), try story.required("status", .choice), updated: try story.optional("updated", .time))
         }
         if let key = try fields.optional("key", .object).map(APIKey.init) {
-            return .setting { try $0.connection.add(key) }
+            return .setting { try $0.connection.restore(key) }
         }
         return try json["config"].map(Config.init).map { config in .setting { try $0.save(config) } }
     }

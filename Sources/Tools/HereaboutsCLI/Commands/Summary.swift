@@ -41,7 +41,7 @@ struct Summary {
             "warnings": trace.warnings.map(\.description),
             "alerts": run.alerts.map { time, alert -> JSONValue in
                 [
-                    "time": time, "place": alert.key.place, "story": alert.key.story, "title": alert.title,
+                    "time": time, "place": alert.key.place, "story": alert.key.story, "title": alert.story.title,
                     "silent": alert.isSilent,
                 ]
             },
@@ -89,9 +89,10 @@ struct Summary {
             let (minute, alert) = (
                 WallClock(verdict.time, in: zone).minute, comparison.simulation.library.alert(for: verdict.key)
             )
-            let detail = verdict.kind == .alerted ? alert?.blurb ?? "" : verdict.explanation
+            let detail = verdict.kind == .alerted ? alert?.story.blurb ?? "" : verdict.explanation
             return String(format: "  %02d:%02d  ", minute / 60, minute % 60)
-                + (verdict.kind == .alerted ? "ALERT" : verdict.kind.rawValue).padded(to: 10) + (alert?.title ?? "")
+                + (verdict.kind == .alerted ? "ALERT" : verdict.kind.rawValue).padded(to: 10)
+                + (alert?.story.title ?? "")
                 + (detail.isEmpty ? "" : " — " + detail)
         }
         return [""] + rows

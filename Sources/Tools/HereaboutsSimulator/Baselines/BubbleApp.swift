@@ -42,7 +42,8 @@ final class BubbleApp: Baseline, PhoneApp {
         for id in phone.monitoredRegionIDs where place(inRegion: id) != nil && !wanted.contains(id) {
             phone.stopMonitoring(id)
         }
-        phone.startMonitoring(Region(id: Self.bubbleID, .horizon, Circle(center: fix.coordinate, radiusMeters: 1000)))
+        phone.startMonitoring(
+            Region(id: Self.bubbleID, .horizon, GeoCircle(center: fix.coordinate, radiusMeters: 1000)))
         for match in nearest where !held.contains(region(for: match.item).id) {
             phone.startMonitoring(region(for: match.item))
             // The original reports an entry for a new fence that the phone is already inside.

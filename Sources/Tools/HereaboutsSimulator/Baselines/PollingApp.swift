@@ -49,7 +49,7 @@ final class PollingApp: Baseline, PhoneApp {
         }
         if hasArrived { (isMoving, hasArrived) = (false, false) }
         for id in phone.monitoredRegionIDs where place(inRegion: id) != nil { phone.stopMonitoring(id) }
-        phone.startMonitoring(Region(id: Self.bubbleID, .horizon, Circle(center: fix.coordinate)))
+        phone.startMonitoring(Region(id: Self.bubbleID, .horizon, GeoCircle(center: fix.coordinate)))
         for place in nearestByCenter(placeSlots, to: fix.coordinate) { phone.startMonitoring(region(for: place)) }
         if isMoving { phone.startUpdates(usingGPS: false, asIfInForeground: true) } else { phone.stopUpdates() }
         phone.setTimer(isMoving ? phone.now + 150 : nil)

@@ -75,7 +75,7 @@ private struct DayMap {
     }
 
     private func passed(_ verdict: Verdict) -> JSONValue {
-        let text = simulation.library.alert(for: verdict.key)
+        let text = simulation.library.alert(for: verdict.key)?.story
         return shape(of: verdict.place) + [
             "title": text?.title, "blurb": text?.blurb, "t": seconds(verdict.time), "kind": verdict.kind.rawValue,
             "why": verdict.explanation,
@@ -100,7 +100,7 @@ private struct DayMap {
         return circle(area.bounds) + ["rings": rings.isEmpty ? nil : rings]
     }
 
-    private func circle(_ circle: Circle) -> JSONValue {
+    private func circle(_ circle: GeoCircle) -> JSONValue {
         position(of: circle.center) + ["r": circle.radiusMeters.rounded()]
     }
 

@@ -4,13 +4,13 @@ import Foundation
 ///
 /// Edges are the shortest lines between their ends, so a polygon may cross the antimeridian or hold a pole. Rings may
 /// wind either way, and need not repeat their first point.
-public struct Polygon: Hashable, Sendable {
+public struct GeoPolygon: Hashable, Sendable {
     /// The outer ring, without a closing point.
     public let outline: [Coordinate]
     /// The rings cut out of the area, without closing points.
     public let holes: [[Coordinate]]
 
-    package let bounds: Circle
+    package let bounds: GeoCircle
     private let frame: TangentFrame
     private let rings: [[UnitVector]]
     private let flatRings: [[SIMD2<Double>]]
@@ -29,7 +29,8 @@ public struct Polygon: Hashable, Sendable {
         self.outline = try Self.opened(outline)
         self.holes = try holes.map(Self.opened)
         rings = ([self.outline] + self.holes).map { $0.map(UnitVector.init) }
-        guard let bounds = Self.circle(round: rings.flatMap { $0 }), bounds.radiusMeters <= Circle.largestRadiusMeters
+        guard let bounds = Self.circle(round: rings.flatMap { $0 }),
+            bounds.radiusMeters <= GeoCircle.largestRadiusMeters
         else { throw GeometryError("the polygon does not fit in a circle of 2,000 km radius") }
         let frame = TangentFrame(at: bounds.center)
         (self.bounds, self.frame) = (bounds, frame)
@@ -68,11 +69,11 @@ public struct Polygon: Hashable, Sendable {
     }
 
     /// Centred on the middle of the bounding box, which densely drawn stretches of the outline cannot pull aside.
-    private static func circle(round points: [UnitVector]) -> Circle? {
+    private static func circle(round points: [UnitVector]) -> GeoCircle? {
         let box = Box(points)
         guard let center = (box.low + box.high).normalized else { return nil }
         let chord = points.reduce(0) { max($0, center.squaredChord(to: $1)) }.squareRoot()
-        return Circle(center: center.coordinate, radiusMeters: Earth.meters(overChord: chord) + 0.001)
+        return GeoCircle(center: center.coordinate, radiusMeters: Earth.meters(overChord: chord) + 0.001)
     }
 
     private static func ring(_ ring: [SIMD2<Double>], holds point: SIMD2<Double>) -> Bool {

@@ -1,5 +1,5 @@
-/// Everything within a distance of a point.
-public struct Circle: Hashable, Sendable, Codable {
+/// Everything within a distance of a point. The prefix keeps it apart from SwiftUI's `Circle`.
+public struct GeoCircle: Hashable, Sendable, Codable {
     /// The middle of the circle.
     public var center: Coordinate
     /// The distance from the centre to the edge, along the ground.
@@ -12,7 +12,7 @@ public struct Circle: Hashable, Sendable, Codable {
     }
 }
 
-extension Circle {
+extension GeoCircle {
     /// The largest radius of a circle, or of the circle round one polygon.
     package static let largestRadiusMeters = 2_000_000.0
 
@@ -22,12 +22,12 @@ extension Circle {
     }
 
     /// The smallest circle that holds both.
-    package func union(_ other: Circle) -> Circle {
+    package func union(_ other: GeoCircle) -> GeoCircle {
         let apart = center.distance(to: other.center)
         if apart + other.radiusMeters <= radiusMeters { return self }
         if apart + radiusMeters <= other.radiusMeters { return other }
         let radius = (apart + radiusMeters + other.radiusMeters) / 2
-        return Circle(
+        return GeoCircle(
             center: center.moved(meters: radius - radiusMeters, bearing: center.bearing(to: other.center)),
             radiusMeters: radius)
     }

@@ -16,31 +16,10 @@ package struct SavedState: Equatable, Sendable, Codable {
     }
 
     package init(decoding data: Data) throws(StorageError) {
-        struct Header: Decodable {
-            var version: Int
-        }
-        let version = try Self.decode(Header.self, from: data).version
-        guard version <= Self.currentVersion else { throw .newer(version: version) }
-        guard version >= 1 else { throw .damaged("there is no version \(version)") }
-        self = try Self.decode(SavedState.self, from: data)
+        self = try data.decoded(upToVersion: Self.currentVersion)
     }
 
-    package func encoded() throws(StorageError) -> Data {
-        do {
-            return try JSONEncoder().encode(self)
-        } catch {
-            // The error's own description would quote the value, which may be a position.
-            throw .unavailable("the state holds a value that JSON cannot")
-        }
-    }
-
-    private static func decode<Value: Decodable>(_: Value.Type, from data: Data) throws(StorageError) -> Value {
-        do {
-            return try JSONDecoder().decode(Value.self, from: data)
-        } catch {
-            throw .damaged(FieldError(explaining: error).description)
-        }
-    }
+    package func encoded() throws(StorageError) -> Data { try Data(storing: self) }
 }
 
 /// Why the state could not be read or saved. None of these means "first run".

@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 
 /// A user's file as text, whatever its encoding and line ends.
 package struct TextFile: Sendable {
@@ -46,9 +45,9 @@ package struct TextFile: Sendable {
     }
 
     /// The first byte that is not white space, which tells JSON and XML from a table.
-    var firstMark: UnicodeScalar? { text.utf8.first { $0 > 32 }.map(UnicodeScalar.init) }
+    package var firstMark: UnicodeScalar? { text.utf8.first { $0 > 32 }.map(UnicodeScalar.init) }
 
-    func error(row: Int? = nil, _ message: String) -> InputError { InputError(file: name, row: row, message) }
+    package func error(row: Int? = nil, _ message: String) -> InputError { InputError(file: name, row: row, message) }
 
     private static func tooLarge(_ name: String) -> InputError {
         InputError(file: name, "it is larger than the limit of \(largestBytes >> 20) MB")

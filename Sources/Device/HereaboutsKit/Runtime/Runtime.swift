@@ -10,21 +10,29 @@ import HereaboutsModel
 package final class Runtime {
     /// Events that can wait for the state to become readable. Past this the oldest go, since any one prompts a check.
     private static let longestBacklog = 100
+    /// Metres a second above which the next tile will soon be reached.
+    private static let ridingSpeed = 5.0
 
     /// Sees each event with the effects that were carried out for it.
     package var observer: ((Step) -> Void)?
+    /// Sees the engine as it is before each event.
+    var willStep: ((Engine, Library) -> Void)?
+    /// Asked for the settings before the state is read. While it gives none, events wait.
+    var prepare: (() -> Settings?)?
+    /// Slots that something other than a region is using.
+    var reservedSlots: () -> Int = { 0 }
     /// Set while the state cannot be read or saved, and after a damaged one was replaced.
     package private(set) var storageError: StorageError?
 
     private let ports: Ports
     private let sync: PlaceSync?
-    private var library: Library
+    private(set) var library: Library
     /// The app's own, before the publisher's config is laid over them.
     private var appSettings: Settings
     private var isChecking = false
     private var loaded: (engine: Engine, saved: SavedState)?
     private var backlog: [Event] = []
-    private var isRunning = false
+    private(set) var isRunning = false
     private var isDraining = false
 
     package init(library: Library, settings: Settings = Settings(), ports: Ports) {
@@ -34,6 +42,7 @@ package final class Runtime {
     /// A runtime that fetches its own places.
     package init(sync: PlaceSync, settings: Settings = Settings(), ports: Ports) {
         (library, self.sync, appSettings, self.ports) = (Library([]), sync, settings, ports)
+        sync.didEndRound = { [weak self] in self?.finishSync() }
     }
 
     /// Why places could not be fetched the last time that they were due. Alerts go on with those that are held.
@@ -42,6 +51,7 @@ package final class Runtime {
     /// Nil until the state has been read.
     package var installID: UUID? { loaded?.saved.installID }
     package var status: Status? { loaded?.engine.state.status }
+    var engine: Engine? { loaded?.engine }
 
     /// Call at every launch, whatever caused it. Events received before this are kept for it.
     package func start() {
@@ -68,6 +78,9 @@ package final class Runtime {
         drain()
     }
 
+    /// Looks again at permissions, and at whether the state can be read.
+    func reconsider() { drain() }
+
     package func update(_ library: Library) {
         self.library = library
         loaded?.engine.catalog = library.catalog
@@ -79,7 +92,11 @@ package final class Runtime {
         receive(.settingsChanged(self.settings))
     }
 
-    private var settings: Settings { sync?.config.applied(to: appSettings) ?? appSettings }
+    private var settings: Settings {
+        var settings = sync?.config.applied(to: appSettings) ?? appSettings
+        settings.policy.quietHours = settings.preferences.quietHours ?? settings.policy.quietHours
+        return settings
+    }
 
     private var ownRegionIDs: [Region.ID] { ports.location.monitoredRegionIDs.filter { $0.hasPrefix(Region.idPrefix) } }
 
@@ -90,6 +107,7 @@ package final class Runtime {
         conditions.hasMotion = ports.motion.hasMotion
         conditions.mayNotify = ports.notifications.mayNotify
         conditions.regionSlots -= ports.location.monitoredRegionIDs.count { !$0.hasPrefix(Region.idPrefix) }
+        conditions.regionSlots -= reservedSlots()
         conditions.timeZone = ports.clock.timeZone
         return conditions
     }
@@ -99,7 +117,8 @@ package final class Runtime {
         isDraining = true
         defer { isDraining = false }
         if loaded == nil {
-            guard let saved = readState() else { return }
+            guard let prepared = prepare.map({ $0() }) ?? appSettings, let saved = readState() else { return }
+            appSettings = prepared
             loaded = (Engine(catalog: library.catalog, state: saved.engine), saved)
             loadPlaces(round: saved.engine.lastFix?.coordinate)
             step(.launched(regions: ownRegionIDs, settings: settings))
@@ -126,11 +145,12 @@ package final class Runtime {
         let now = ports.clock.now
         if case .located(let fix) = event, fix.isValid { loadPlaces(round: fix.coordinate) }
         if event == .backgroundTimeExpired { sync?.cancel() }
+        if let engine { willStep?(engine, library) }
         guard var effects = loaded?.engine.handle(event, at: now) else { return }
         // Saving comes first: a kill in between then costs one alert, where the other order would repeat it.
         if !save() {
             effects.removeAll { effect in
-                guard case .decide(let decision) = effect, decision.outcome == .alerted else { return false }
+                guard case .decide(let decision) = effect, decision.needsShowing else { return false }
                 backlog.insert(.alertFailed(story: decision.storyID), at: 0)
                 return true
             }
@@ -150,8 +170,8 @@ package final class Runtime {
         case .movedSignificantly(let fix) where fix.isValid && abs(now.since(fix.time)) < 60: position = fix
         default: return
         }
-        sync?.refresh(at: position, heading: loaded?.engine.state.heading, now: now) { [weak self] in self?.finishSync()
-        }
+        let heading = position.speed ?? 0 > Self.ridingSpeed ? loaded?.engine.state.heading : nil
+        sync?.refresh(at: position.coordinate, heading: heading, now: now)
         if sync?.isBusy == true { holdBackgroundTime() }
     }
 
@@ -165,6 +185,7 @@ package final class Runtime {
     }
 
     private func finishSync() {
+        guard loaded != nil else { return }
         let hasNewPlaces = loadPlaces(round: loaded?.engine.state.lastFix?.coordinate)
         if settings != loaded?.engine.settings { receive(.settingsChanged(settings)) }
         if hasNewPlaces { receive(.placesChanged) }
@@ -209,7 +230,7 @@ package final class Runtime {
                 receive(.activitiesRecalled([]))
             }
         case .setTimer(let time): ports.clock.setTimer(time)
-        case .decide(let decision) where decision.outcome == .alerted:
+        case .decide(let decision) where decision.needsShowing:
             if let alert = library.alert(for: decision.key, isSilent: decision.isSilent) {
                 ports.notifications.post(alert)
             }

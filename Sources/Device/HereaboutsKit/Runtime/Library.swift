@@ -6,6 +6,8 @@ import HereaboutsModel
 package struct Library: Sendable {
     package let stories: [Story]
     package let catalog: Catalog
+    /// Differs from one library to the next.
+    let edition = UUID()
     private let positions: [String: Int]
 
     /// Of several stories with one id, the first is kept.
@@ -25,23 +27,30 @@ package struct Library: Sendable {
         guard let story = positions[key.story].map({ stories[$0] }),
             let place = story.places.first(where: { $0.id == key.place })
         else { return nil }
-        return Alert(
-            key: key, title: place.title ?? story.title, blurb: place.blurb ?? story.blurb, link: story.link,
-            image: place.image ?? story.image, isSilent: isSilent)
+        return Alert(key: key, story: story.told(at: place), isSilent: isSilent)
     }
 }
 
 /// A story as it is shown at one place.
 package struct Alert: Equatable, Sendable {
     package var key: PlaceKey
-    package var title: String
-    package var blurb: String
-    package var link: URL?
-    package var image: URL?
+    package var story: Story
     /// Goes to the list with no sound, and without lighting the screen.
     package var isSilent: Bool
 }
 
+extension Story {
+    /// The story with this place alone, and the place's own text.
+    func told(at place: Place) -> Story {
+        var story = self
+        (story.title, story.blurb, story.image) = (place.title ?? title, place.blurb ?? blurb, place.image ?? image)
+        story.places = [place]
+        return story
+    }
+}
+
 extension Decision {
     package var key: PlaceKey { PlaceKey(story: storyID, place: placeID) }
+
+    var needsShowing: Bool { outcome == .alerted && reason != .systemTrigger }
 }

@@ -1,0 +1,62 @@
+import Foundation
+
+extension Hereabouts {
+    /// What the app chooses. It is not stored, so give the same at every launch.
+    public struct Configuration: Sendable {
+        /// Where the stories come from.
+        public var places: PlaceSource
+        /// When a story is worth an interruption. A server's config replaces the settings that it names.
+        public var policy = Policy()
+        /// The most of iOS's 20 regions to use. Regions that the app already holds are left to it in any case, so
+        /// lower this only if the app adds its own later on.
+        public var regionBudget = 20
+        /// Whether to fetch a story's image for its alert. Off by default, since the request tells the image's host
+        /// that this phone is at that place now. An image with a `file:` address is always shown.
+        public var fetchesImages = false
+        /// Whether to watch regions with `CLMonitor` and a service session on iOS 18 and later. Off by default: the
+        /// classic API has fewer reported faults.
+        public var usesCLMonitor = false
+        /// How many nearby places to hand to iOS's location triggers, for readers who allow location only while they
+        /// use the app. None by default, and 15 at most.
+        ///
+        /// - Warning: iOS shows these without waking the app, so they can come **while the reader is driving**, in
+        ///   quiet hours, and past the daily cap.
+        public var systemTriggerCount = 0
+        /// The title of the alert's action that saves its story.
+        public var readLaterTitle = "Read Later"
+        /// The title of the alert's action that mutes its story's first category.
+        public var muteTitle = "Mute This Topic"
+
+        /// Creates a configuration with the defaults.
+        public init(places: PlaceSource) {
+            self.places = places
+        }
+    }
+}
+
+/// Where the stories come from.
+public struct PlaceSource: Sendable {
+    enum Kind {
+        case stories([Story])
+        case file(URL)
+        case synced(Source)
+    }
+
+    let kind: Kind
+
+    /// A Hereabouts server, or a folder that `hereabouts tiles` wrote. It learns which tiles are asked for, and no more.
+    public static func server(_ url: URL) -> PlaceSource { PlaceSource(kind: .synced(.tiles(url))) }
+
+    /// One GeoJSON file. A hosted one is kept for use offline, and checked for changes about every three hours.
+    public static func geoJSON(_ url: URL) -> PlaceSource {
+        PlaceSource(kind: url.isFileURL ? .file(url) : .synced(.geoJSON(url)))
+    }
+
+    /// A GeoJSON file in the app, such as `places.geojson`. ``Hereabouts/checkStatus()`` says if it is missing.
+    public static func bundled(_ name: String, in bundle: Bundle = .main) -> PlaceSource {
+        PlaceSource(kind: .file((bundle.resourceURL ?? bundle.bundleURL).appendingPathComponent(name)))
+    }
+
+    /// Stories that the app already has.
+    public static func stories(_ stories: [Story]) -> PlaceSource { PlaceSource(kind: .stories(stories)) }
+}

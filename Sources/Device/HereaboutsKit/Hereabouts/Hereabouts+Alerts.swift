@@ -1,0 +1,51 @@
+import Foundation
+
+/// What a reader can do with an alert.
+package enum AlertAction: String, Sendable {
+    case open
+    case readLater = "hereabouts.read-later"
+    case mute = "hereabouts.mute"
+}
+
+extension Hereabouts {
+    package func respond(_ action: AlertAction, to story: Story) {
+        switch action {
+        case .open:
+            waitingStory = story
+            openWaitingStory()
+        case .readLater: save(story)
+        case .mute: if let topic = story.categories.first { preferences.mutedCategories.insert(topic) }
+        }
+    }
+
+    func openWaitingStory() {
+        guard let story = waitingStory, let onOpen else { return }
+        waitingStory = nil
+        onOpen(story)
+    }
+
+    fileprivate func announce(_ alert: Alert) {
+        let (story, now) = (alert.story, platform.clock.now)
+        notebook.edit { $0.note(story, toldAt: now) }
+        if platform.isActive, !alert.isSilent, let onForegroundAlert { return onForegroundAlert(story) }
+        platform.notifier.post(story, isSilent: alert.isSilent, afterSeconds: 0) { [weak self] in
+            guard let self, isStarted else { return }
+            notebook.edit { $0.history.removeAll { $0.story.id == story.id && $0.time == now } }
+            receive(.alertFailed(story: story.id))
+        }
+    }
+}
+
+/// The runtime's way to the reader: the app if it is in front and wants the story, and otherwise a notification.
+@MainActor
+final class Announcer: @preconcurrency NotificationPort {
+    private weak var owner: Hereabouts?
+
+    init(owner: Hereabouts) {
+        self.owner = owner
+    }
+
+    var mayNotify: Bool { owner?.platform.notifier.mayNotify ?? false }
+
+    func post(_ alert: Alert) { owner?.announce(alert) }
+}

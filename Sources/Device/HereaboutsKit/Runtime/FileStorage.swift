@@ -1,0 +1,17 @@
+import Foundation
+
+/// Keeps the state in one file, which each save replaces atomically.
+package final class FileStorage: StoragePort {
+    private let file: StoredFile
+
+    package init(file: URL) {
+        self.file = StoredFile(url: file)
+    }
+
+    package func load() throws(StorageError) -> SavedState? {
+        try file.read(SavedState.self, upToVersion: SavedState.currentVersion)
+    }
+
+    package func save(_ state: SavedState) throws(StorageError) { try file.write(state) }
+    package func setAsideDamagedState() throws(StorageError) { try file.setAside() }
+}

@@ -1,0 +1,98 @@
+import Foundation
+
+/// A versioned JSON document that tells "missing" from "unreadable just now", "damaged" and "newer".
+struct StoredFile {
+    /// A full ledger of long ids is about a tenth of this.
+    private static let largestBytes = 32 << 20
+
+    let url: URL
+
+    func read<Value: Decodable>(_: Value.Type, upToVersion newest: Int) throws(StorageError) -> Value? {
+        let data: Data
+        do {
+            let handle = try FileHandle(forReadingFrom: url)
+            defer { try? handle.close() }
+            data = try handle.read(upToCount: Self.largestBytes + 1) ?? Data()
+        } catch let error as CocoaError where error.code == .fileNoSuchFile || error.code == .fileReadNoSuchFile {
+            return nil
+        } catch {
+            throw .unavailable(error.localizedDescription)
+        }
+        guard data.count <= Self.largestBytes else { throw .damaged("it is larger than 32 MB") }
+        return try data.decoded(upToVersion: newest)
+    }
+
+    func write(_ value: some Encodable) throws(StorageError) {
+        let data = try Data(storing: value)
+        try attempt { try data.writeForBackground(to: url) }
+    }
+
+    /// Copies the file, since moving it would leave a moment in which a kill made the next launch a first run.
+    func setAside() throws(StorageError) {
+        let copy = url.appendingPathExtension("damaged")
+        try? FileManager.default.removeItem(at: copy)
+        try attempt { try FileManager.default.copyItem(at: url, to: copy) }
+    }
+
+    private func attempt(_ body: () throws -> Void) throws(StorageError) {
+        do {
+            try body()
+        } catch {
+            throw .unavailable(error.localizedDescription)
+        }
+    }
+}
+
+private struct Header: Decodable {
+    var version: Int
+}
+
+extension Data {
+    init(storing value: some Encodable) throws(StorageError) {
+        do {
+            self = try JSONEncoder().encode(value)
+        } catch {
+            // The error's own description would quote the value, which may be a position.
+            throw .unavailable("the state holds a value that JSON cannot")
+        }
+    }
+
+    func decoded<Value: Decodable>(upToVersion newest: Int) throws(StorageError) -> Value {
+        let version = try decoded(as: Header.self).version
+        guard version <= newest else { throw .newer(version: version) }
+        guard version >= 1 else { throw .damaged("there is no version \(version)") }
+        return try decoded(as: Value.self)
+    }
+
+    /// Replaces a file atomically, in a way that can be read while the phone is locked.
+    func writeForBackground(to file: URL) throws {
+        var folder = file.deletingLastPathComponent()
+        if !FileManager.default.fileExists(atPath: folder.path) { try folder.makePrivateFolder() }
+        #if os(iOS)
+            // The app's default class could be `.complete`, which is unreadable whenever the phone is locked.
+            try write(to: file, options: [.atomic, .completeFileProtectionUntilFirstUserAuthentication])
+        #else
+            try write(to: file, options: .atomic)
+        #endif
+    }
+
+    private func decoded<Value: Decodable>(as _: Value.Type) throws(StorageError) -> Value {
+        do {
+            return try JSONDecoder().decode(Value.self, from: self)
+        } catch {
+            throw .damaged(FieldError(explaining: error).description)
+        }
+    }
+}
+
+extension URL {
+    /// What is kept shows where the reader has been, so it stays out of backups.
+    fileprivate mutating func makePrivateFolder() throws {
+        try FileManager.default.createDirectory(at: self, withIntermediateDirectories: true)
+        #if os(iOS)
+            var values = URLResourceValues()
+            values.isExcludedFromBackup = true
+            try? setResourceValues(values)
+        #endif
+    }
+}

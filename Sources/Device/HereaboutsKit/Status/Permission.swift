@@ -1,0 +1,55 @@
+/// Something that iOS asks the reader about. The cases are in a good order to ask in.
+public enum Permission: CaseIterable, Sendable {
+    /// Location while the app is in use. It gives nearby stories, and alerts while the app is open.
+    case location
+    /// Notifications. Without them, stories are told only while the app is open.
+    case notifications
+    /// Motion & Fitness. Without it, travel is judged from speed alone: alerts are fewer and later, and more of them
+    /// come in slow traffic.
+    case motion
+    /// Location "Always", which gives alerts while the app is closed. iOS shows this prompt only once.
+    case backgroundLocation
+}
+
+/// Where a permission stands.
+public enum Authorization: Sendable {
+    /// The reader has not been asked.
+    case notAsked
+    /// The reader allows it.
+    case granted
+    /// The reader refused, and can change that only in Settings.
+    case denied
+    /// It cannot be asked for: the phone lacks the hardware, a restriction forbids it, or the app lacks its Info.plist
+    /// key.
+    case unavailable
+}
+
+extension Hereabouts {
+    /// Where a permission stands. It never prompts.
+    public func authorization(for permission: Permission) async -> Authorization {
+        let authorization = await platform.authorization(for: permission)
+        guard permission == .backgroundLocation, authorization == .notAsked else { return authorization }
+        let wasRefused =
+            notebook.contents.hasAskedForBackgroundLocation && platform.location.locationAccess == .whenInUse
+        return wasRefused ? .denied : .notAsked
+    }
+
+    /// Shows iOS's prompt, if it has not been answered before, and waits for the answer.
+    ///
+    /// Ask for one at a time, after saying what it is for. ``Permission/backgroundLocation`` asks for
+    /// ``Permission/location`` first if it must, since asking for it directly gets a grant that iOS may not honour.
+    @discardableResult
+    public func request(_ permission: Permission) async -> Authorization {
+        if permission == .backgroundLocation {
+            await platform.request(.location)
+            if platform.location.locationAccess == .whenInUse,
+                await platform.authorization(for: permission) == .notAsked
+            {
+                notebook.edit { $0.hasAskedForBackgroundLocation = true }
+            }
+        }
+        await platform.request(permission)
+        reconsider()
+        return await authorization(for: permission)
+    }
+}

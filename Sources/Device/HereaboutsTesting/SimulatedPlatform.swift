@@ -1,0 +1,116 @@
+import Foundation
+import HereaboutsKit
+
+/// The simulated phone, as `Hereabouts` needs it. Its files are real, in a folder that goes when it does.
+@MainActor
+final class SimulatedPlatform: Platform, Notifier, @preconcurrency NetworkPort {
+    /// The process never dies, so that a test can hold on to its instance.
+    private final class App: PhoneApp {
+        var deliver: (Event) -> Void = { _ in }
+
+        func start() {}
+        func receive(_ event: Event) { deliver(event) }
+    }
+
+    let phone: SimulatedPhone
+    let notebook: NotebookFile
+    var keep: (Hereabouts?) -> Void = { _ in }
+    weak var installed: Hereabouts?
+    private(set) var notifications: [Story] = []
+    var permissions = Dictionary(uniqueKeysWithValues: Permission.allCases.map { ($0, Authorization.granted) }) {
+        didSet { followPermissions() }
+    }
+
+    private let root = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-phone-\(UUID())")
+    private weak var owner: Hereabouts?
+    private var isRunning = false
+
+    init(trace: Trace, profile: PhoneProfile, seed: UInt64) {
+        let app = App()
+        phone = SimulatedPhone(trace: trace, profile: profile, seed: seed) { _ in app }
+        notebook = NotebookFile(in: root.appendingPathComponent("kept"))
+        app.deliver = { [weak self] in self?.owner?.receive($0) }
+        phone.network = { Downloader.shared.reply(to: $0) }
+    }
+
+    deinit { try? FileManager.default.removeItem(at: root) }
+
+    var location: any LocationPort { phone }
+    var motion: any MotionPort { phone }
+    var clock: any ClockPort { phone }
+    var background: any BackgroundPort { phone }
+    var network: any NetworkPort { self }
+    var notifier: any Notifier { self }
+    var folder: URL { root.appendingPathComponent("kept") }
+    var cacheFolder: URL { root.appendingPathComponent("cache") }
+    var isActive: Bool { phone.foregroundUntil != nil }
+    var mayNotify: Bool { phone.mayNotify }
+
+    func run(seconds: TimeInterval?) {
+        isRunning = true
+        phone.run(until: seconds.map { phone.now + min(max($0, 0), 1e9) })
+        isRunning = false
+    }
+
+    func connect(_ owner: Hereabouts) {
+        self.owner?.stop()
+        if !phone.isAppAwake { phone.wake(with: .woken) }
+        self.owner = owner
+        keep(owner)
+    }
+
+    func disconnect(_ owner: Hereabouts) {
+        let running = self.owner
+        self.owner = nil
+        if running !== owner { running?.stop() }
+        keep(nil)
+    }
+
+    func getReady() -> Bool { true }
+    func releaseRegions() {}
+    func authorization(for permission: Permission) -> Authorization { permissions[permission] ?? .notAsked }
+
+    func request(_ permission: Permission) {
+        if authorization(for: permission) == .notAsked { permissions[permission] = .granted }
+    }
+
+    func locate() -> Fix? {
+        Fix(time: phone.now, coordinate: phone.trace.coordinate(at: phone.now), accuracyMeters: 10)
+    }
+
+    func activities() -> AsyncStream<Activity> {
+        AsyncStream { stream in
+            if phone.hasMotion, let current = phone.activities.last(where: { $0.start <= phone.now }) {
+                stream.yield(current)
+            }
+            stream.finish()
+        }
+    }
+
+    func problems() -> [Problem] { [] }
+
+    /// Between runs no simulated time passes, so a reply that waited for it would never come.
+    func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void) {
+        if isRunning {
+            phone.get(download, completion: completion)
+        } else {
+            Task { completion(phone.network(download)) }
+        }
+    }
+
+    func post(_ story: Story, isSilent: Bool, afterSeconds: TimeInterval, failed: @escaping @MainActor () -> Void) {
+        if mayNotify { notifications.append(story) } else { failed() }
+    }
+
+    func pendingTriggers(then finish: @escaping @MainActor (Set<String>) -> Void) { finish([]) }
+    func addTrigger(for story: Story, failed: @escaping @MainActor () -> Void) { failed() }
+    func removeTriggers(of storyIDs: [String]) {}
+    func removeAll() { notifications = [] }
+
+    private func followPermissions() {
+        let isGranted = { [permissions] (permission: Permission) in permissions[permission] == .granted }
+        phone.locationAccess = !isGranted(.location) ? .denied : isGranted(.backgroundLocation) ? .always : .whenInUse
+        (phone.hasMotion, phone.mayNotify) = (isGranted(.motion), isGranted(.notifications))
+        if phone.isAppAwake { owner?.reconsider() }
+    }
+}

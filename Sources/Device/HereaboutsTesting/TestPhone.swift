@@ -1,0 +1,75 @@
+import Foundation
+@_exported import HereaboutsKit
+
+/// A simulated iPhone for an app's own tests. The real SDK runs on it, with no waiting and no prompts.
+///
+/// ```swift
+/// let phone = TestPhone(on: Outing(from: home).walk(to: market))
+/// let hereabouts = phone.install(Hereabouts.Configuration(places: .stories([story])))
+/// hereabouts.start()
+/// phone.run()
+/// #expect(phone.notifications.map(\.id) == [story.id])
+/// ```
+///
+/// The same outing, behaviour and seed give the same run. System location triggers are not simulated.
+@MainActor
+public final class TestPhone {
+    /// How well the phone behaves.
+    public enum Behavior: Sendable {
+        /// No error and no delay: a test of logic.
+        case ideal
+        /// Late, lost and repeated events at the rates that field studies suggest.
+        case typical
+        /// A bad day in a city of tall buildings.
+        case harsh
+    }
+
+    private let platform: SimulatedPlatform
+    /// As iOS's platform does, the phone keeps a started instance alive.
+    private var running: Hereabouts?
+
+    /// Creates a phone at the start of an outing, with every permission granted.
+    public init(on outing: Outing, behavior: Behavior = .ideal, timeZone: TimeZone = .gmt, seed: UInt64 = 1) {
+        let profile: PhoneProfile = behavior == .ideal ? .ideal : behavior == .typical ? .typical : .harsh
+        platform = SimulatedPlatform(trace: outing.trace, profile: profile, seed: seed)
+        platform.phone.timeZone = timeZone
+        platform.keep = { [weak self] in self?.running = $0 }
+    }
+
+    /// The stories that were shown as notifications, oldest first.
+    public var notifications: [Story] { platform.notifications }
+
+    /// Where each permission stands. One that is `notAsked` is granted when the app asks.
+    public var permissions: [Permission: Authorization] {
+        get { platform.permissions }
+        set { platform.permissions = newValue }
+    }
+
+    /// Makes an instance that lives on this phone, and opens the app for 30 seconds. Call `start()` on it as the app does.
+    public func install(_ configuration: Hereabouts.Configuration) -> Hereabouts {
+        openApp()
+        let hereabouts = Hereabouts(configuration, on: platform)
+        platform.installed = hereabouts
+        return hereabouts
+    }
+
+    /// Lets time pass, to the end of the outing unless told how much.
+    public func run(for duration: Duration? = nil) { platform.run(seconds: duration?.seconds) }
+
+    /// The reader brings the app to the front, and leaves it there for a while.
+    public func openApp(for duration: Duration = .seconds(30)) {
+        platform.phone.open(forSeconds: Int(min(max(duration.seconds, 0), 1e9)))
+    }
+
+    /// The reader taps a story's notification.
+    public func tap(_ story: Story) {
+        openApp()
+        platform.installed?.respond(.open, to: story)
+    }
+
+    /// The reader chooses "read later" on a story's notification.
+    public func readLater(_ story: Story) { platform.installed?.respond(.readLater, to: story) }
+
+    /// The reader chooses "mute this topic" on a story's notification.
+    public func mute(_ story: Story) { platform.installed?.respond(.mute, to: story) }
+}

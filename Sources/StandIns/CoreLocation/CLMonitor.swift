@@ -1,0 +1,92 @@
+// swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
+
+import Foundation
+
+public protocol CLCondition: Sendable {}
+
+public enum CLMonitoringState: UInt, Sendable {
+    case unknown, satisfied, unsatisfied, unmonitored
+}
+
+public actor CLMonitor {
+    public struct CircularGeographicCondition: CLCondition {
+        public let center: CLLocationCoordinate2D
+        public let radius: CLLocationDistance
+
+        public init(center: CLLocationCoordinate2D, radius: CLLocationDistance) {
+            (self.center, self.radius) = (center, radius)
+        }
+    }
+
+    public struct Event: Sendable {
+        public typealias State = CLMonitoringState
+
+        public let identifier: String
+        public let state: State
+        public let conditionLimitExceeded: Bool
+        public let conditionUnsupported: Bool
+
+        package init(_ identifier: String, _ state: State, isOverLimit: Bool = false) {
+            (self.identifier, self.state, conditionLimitExceeded, conditionUnsupported) = (
+                identifier, state, isOverLimit, false
+            )
+        }
+    }
+
+    public struct Record: Sendable {
+        public let lastEvent: Event
+    }
+
+    public struct Events: AsyncSequence, Sendable {
+        public typealias Element = Event
+
+        public struct Iterator: AsyncIteratorProtocol {
+            public mutating func next() async throws -> Event? { await monitorDaemon?.nextEvent() }
+        }
+
+        public func makeAsyncIterator() -> Iterator { Iterator() }
+    }
+
+    public let events = Events()
+
+    public init(_ name: String) async { await monitorDaemon?.open(name) }
+
+    public var identifiers: [String] { Array(states.keys) }
+
+    public func add(_ condition: any CLCondition, identifier: String, assuming state: Event.State) {
+        DispatchQueue.main.sync { monitorDaemon?.add(condition, identifier: identifier, assuming: state) }
+    }
+
+    public func remove(_ identifier: String) { DispatchQueue.main.sync { monitorDaemon?.remove(identifier) } }
+
+    public func record(for identifier: String) -> Record? {
+        states[identifier].map { Record(lastEvent: Event(identifier, $0)) }
+    }
+
+    private var states: [String: CLMonitoringState] { DispatchQueue.main.sync { monitorDaemon?.states ?? [:] } }
+}
+
+public final class CLServiceSession: Sendable {
+    public enum AuthorizationRequirement: Sendable {
+        case none, whenInUse, always
+    }
+
+    public init(authorization: AuthorizationRequirement) {
+        MainActor.assumeIsolated { monitorDaemon?.setSession(authorization) }
+    }
+
+    public func invalidate() { MainActor.assumeIsolated { monitorDaemon?.setSession(nil) } }
+}
+
+@MainActor
+package protocol MonitorDaemon: AnyObject, Sendable {
+    var states: [String: CLMonitoringState] { get }
+
+    func open(_ name: String)
+    func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitoringState)
+    func remove(_ identifier: String)
+    func nextEvent() async -> CLMonitor.Event?
+    func setSession(_ requirement: CLServiceSession.AuthorizationRequirement?)
+}
+
+package nonisolated(unsafe) var monitorDaemon: (any MonitorDaemon)?

@@ -1,0 +1,81 @@
+// swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
+
+@_exported import Foundation
+@_exported import UserNotifications
+
+public struct UIBackgroundTaskIdentifier: Hashable, RawRepresentable, Sendable {
+    public static let invalid = UIBackgroundTaskIdentifier(rawValue: 0)
+
+    public let rawValue: Int
+
+    public init(rawValue: Int) { self.rawValue = rawValue }
+}
+
+public enum UIBackgroundRefreshStatus: Int, Sendable {
+    case restricted, denied, available
+}
+
+@MainActor
+open class UIApplication: NSObject {
+    public enum State: Int, Sendable {
+        case active, inactive, background
+    }
+
+    public struct LaunchOptionsKey: Hashable, Sendable {}
+
+    public nonisolated static let didBecomeActiveNotification = Notification.Name(
+        "UIApplicationDidBecomeActiveNotification")
+    public nonisolated static let willResignActiveNotification = Notification.Name(
+        "UIApplicationWillResignActiveNotification")
+    public nonisolated static let didEnterBackgroundNotification = Notification.Name(
+        "UIApplicationDidEnterBackgroundNotification")
+    public nonisolated static let protectedDataDidBecomeAvailableNotification = Notification.Name(
+        "UIApplicationProtectedDataDidBecomeAvailable")
+
+    open class var shared: UIApplication {
+        applicationDaemon?.noteUse()
+        return UIApplication()
+    }
+
+    open var applicationState: State { applicationDaemon?.state ?? .background }
+    open var backgroundRefreshStatus: UIBackgroundRefreshStatus { applicationDaemon?.refreshStatus ?? .available }
+
+    public nonisolated func beginBackgroundTask(
+        withName taskName: String?, expirationHandler handler: (@MainActor @Sendable () -> Void)? = nil
+    ) -> UIBackgroundTaskIdentifier {
+        MainActor.assumeIsolated { applicationDaemon?.beginTask(expiring: handler) ?? .invalid }
+    }
+
+    public nonisolated func endBackgroundTask(_ identifier: UIBackgroundTaskIdentifier) {
+        MainActor.assumeIsolated { applicationDaemon?.endTask(identifier) }
+    }
+
+    open func open(_ url: URL) {}
+}
+
+@MainActor
+public protocol UIApplicationDelegate: NSObjectProtocol {
+    func application(
+        _ application: UIApplication,
+        didFinishLaunchingWithOptions launchOptions: [UIApplication.LaunchOptionsKey: Any]?
+    ) -> Bool
+}
+
+extension ProcessInfo {
+    /// Foundation has this on Apple's systems.
+    public var isLowPowerModeEnabled: Bool { MainActor.assumeIsolated { applicationDaemon?.isInLowPowerMode ?? false } }
+}
+
+@MainActor
+package protocol ApplicationDaemon: AnyObject {
+    var state: UIApplication.State { get }
+    var refreshStatus: UIBackgroundRefreshStatus { get }
+    var isInLowPowerMode: Bool { get }
+
+    /// There is no application yet while a SwiftUI app's initialiser runs.
+    func noteUse()
+    func beginTask(expiring handler: (@MainActor @Sendable () -> Void)?) -> UIBackgroundTaskIdentifier
+    func endTask(_ identifier: UIBackgroundTaskIdentifier)
+}
+
+@MainActor package var applicationDaemon: (any ApplicationDaemon)?

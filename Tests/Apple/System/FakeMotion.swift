@@ -1,0 +1,62 @@
+import CoreMotion
+import HereaboutsKit
+
+/// Core Motion, over the simulated phone. It answers on the queue that it was given.
+@MainActor
+final class FakeMotion: @preconcurrency MotionDaemon {
+    var isAvailable = true
+    var authorization = CMAuthorizationStatus.authorized
+    var answer = CMAuthorizationStatus.authorized
+    private(set) var promptCount = 0
+    private(set) var listeners: [ObjectIdentifier: (OperationQueue, CMMotionActivityHandler)] = [:]
+
+    private unowned let system: FakeSystem
+    private var queries: [(OperationQueue, CMMotionActivityQueryHandler)] = []
+
+    init(_ system: FakeSystem) {
+        self.system = system
+    }
+
+    func endProcess() { (listeners, queries) = ([:], []) }
+
+    func listen(_ manager: CMMotionActivityManager, with listener: (OperationQueue, CMMotionActivityHandler)?) {
+        if listener != nil { noteUse() }
+        listeners[ObjectIdentifier(manager)] = listener
+        system.phone.setActivityUpdates(on: !listeners.isEmpty)
+    }
+
+    func query(
+        from start: Date, to end: Date, on queue: OperationQueue, _ handler: @escaping CMMotionActivityQueryHandler
+    ) {
+        system.require(start <= end && end <= system.phone.now, "a query that is not in the past")
+        noteUse()
+        queries.append((queue, handler))
+        system.phone.recallActivities(since: start)
+    }
+
+    func deliver(_ event: Event) {
+        switch event {
+        case .activityChanged(let activity):
+            for (queue, handler) in listeners.values { system.later(on: queue) { handler(CMMotionActivity(activity)) } }
+        case .activitiesRecalled(let activities):
+            let (queue, handler) = queries.removeFirst()
+            let readings =
+                activities.isEmpty || authorization != .authorized ? nil : activities.map(CMMotionActivity.init)
+            system.later(on: queue) { handler(readings, readings == nil ? CancellationError() : nil) }
+        default: break
+        }
+    }
+
+    private func noteUse() {
+        system.require(system.info["NSMotionUsageDescription"] != nil, "motion without its key")
+        if authorization == .notDetermined { (authorization, promptCount) = (answer, promptCount + 1) }
+    }
+}
+
+extension CMMotionActivity {
+    convenience init(_ activity: Activity) {
+        let confidence: CMMotionActivityConfidence =
+            activity.confidence == .high ? .high : activity.confidence == .low ? .low : .medium
+        self.init(startDate: activity.start, flags: activity.flags.names, confidence: confidence)
+    }
+}

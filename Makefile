@@ -1,9 +1,11 @@
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
-SWIFT_FILES = Package.swift Sources Tests Benchmarks
+# A folder of recorded days for test and bench: see docs/benchmarks.md. Without it the days are invented.
+DAYS ?=
+SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
-.PHONY: build demo serve test bench bench-server lint format install clean
+.PHONY: build demo serve test docs bench bench-server lint format install clean
 
 build:
 	scripts/setup build
@@ -17,9 +19,14 @@ serve: build
 
 test:
 	scripts/setup test
-	swift test $(SWIFT_FLAGS)
+	HEREABOUTS_DAYS="$(DAYS)" swift test $(SWIFT_FLAGS)
+ifeq ($(shell uname),Linux)
+	scripts/check-package
+endif
 
-# DAYS is a folder of recorded days: see docs/benchmarks.md. Without it the days are invented.
+docs:
+	scripts/docs $(SWIFT_FLAGS)
+
 bench:
 	scripts/setup build
 	swift run -c release $(SWIFT_FLAGS) HereaboutsBench $(if $(DAYS),"$(DAYS)")
@@ -32,6 +39,8 @@ lint:
 	scripts/setup lint
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	$(LINTERS) shellcheck .ci/run scripts/*
+	swiftc -parse -swift-version 6 Examples/Reader/Views/*.swift
+	$(LINTERS) actionlint .github/workflows/*.yml
 	$(LINTERS) eslint Sources
 	$(LINTERS) tsc --project jsconfig.json
 

@@ -1,4 +1,4 @@
-// swift-tools-version: 6.1
+// swift-tools-version: 6.2
 import PackageDescription
 
 // The server needs C libraries, so a Mac builds without it unless asked. Where Apple's frameworks exist, their stand-ins
@@ -26,7 +26,7 @@ func module(_ side: String, _ name: String, imports: [String] = [], libraries: [
 let device = ["Geo", "Model", "Engine", "Kit", "Testing"]
 let tools = ["Assets", "Formats", "Simulator"]
 let server = hasServer ? ["HTTP", "Store", "Service"] : []
-let onLinux = standIns.map { Target.Dependency.target(name: $0) }
+let onLinux = (standIns.isEmpty ? [] : standIns + ["ReaderModels"]).map { Target.Dependency.target(name: $0) }
 
 let package = Package(
     name: "Hereabouts",
@@ -61,7 +61,7 @@ let package = Package(
         .testTarget(
             name: "HereaboutsTests", dependencies: dependencies(device + tools + server + ["CLI"]) + onLinux,
             path: "Tests",
-            exclude: ["Fixtures"] + (hasServer ? [] : ["Server"]) + (standIns.isEmpty ? ["Apple"] : [])),
+            exclude: ["Fixtures"] + (hasServer ? [] : ["Server"]) + (standIns.isEmpty ? ["Apple", "Reader"] : [])),
     ]
 )
 
@@ -70,6 +70,14 @@ let standInImports: [String: [Target.Dependency]] = [
 ]
 package.targets += standIns.map {
     .target(name: $0, dependencies: standInImports[$0] ?? [], path: "Sources/StandIns/\($0)")
+}
+
+if !standIns.isEmpty {
+    // Like any app, it sees only what is public.
+    package.targets.append(
+        .target(
+            name: "ReaderModels", dependencies: dependencies(["Kit"]), path: "Examples/Reader/Models",
+            packageAccess: false))
 }
 
 if hasServer {

@@ -63,6 +63,7 @@ import Testing
             .conditionsChanged(conditions), .settingsChanged(settings), .placesChanged, .entered(id), .exited(id),
             .regionFailed(id), .movedSignificantly(fix), .visited(isArrival: dice.chance(0.5)), .woken, .locationFailed,
             .activityChanged(activity), .timerFired, .backgroundTimeExpired, .alertFailed(story: "none"),
+            .markedTold(stories: ["none"]),
         ]
         return dice.chance(0.3)
             ? .located(fix)

@@ -46,6 +46,12 @@ import Testing
         #expect(phone.notifications.count == 1)
     }
 
+    @Test func aStoryMarkedAsToldIsSkippedAndStartsNoGap() {
+        start(.stories([.at(200), .at(500, id: "b")]), policy: Policy()).markTold(["a"])
+        phone.run()
+        #expect(phone.notifications.map(\.id) == ["b"])
+    }
+
     @Test func resettingHistoryTellsAStoryAgainOnTheSpot() {
         let hereabouts = start(.stories([.at(400)]), policy: Policy())
         phone.run(for: .seconds(280))

@@ -75,6 +75,9 @@ package struct Engine: Sendable {
         case .triggered(let key):
             state.judge.ledger.record(key.story, at: now)
             return [.decide(Decision(.alerted, key, because: .systemTrigger, at: now))]
+        case .markedTold(let stories):
+            state.judge.ledger.mark(stories, at: now)
+            return []
         case .historyReset:
             (state.judge.ledger, state.judge.arrival) = (Ledger(), Arrival())
             return beginCheck(at: now)

@@ -39,6 +39,8 @@ public final class TestPhone {
     /// The stories that were shown as notifications, oldest first.
     public var notifications: [Story] { platform.notifications }
 
+    package var folder: URL { platform.folder }
+
     /// Where each permission stands. One that is `notAsked` is granted when the app asks.
     public var permissions: [Permission: Authorization] {
         get { platform.permissions }

@@ -4,10 +4,6 @@ import Foundation
 
 public protocol CLCondition: Sendable {}
 
-public enum CLMonitoringState: UInt, Sendable {
-    case unknown, satisfied, unsatisfied, unmonitored
-}
-
 public actor CLMonitor {
     public struct CircularGeographicCondition: CLCondition {
         public let center: CLLocationCoordinate2D
@@ -19,7 +15,9 @@ public actor CLMonitor {
     }
 
     public struct Event: Sendable {
-        public typealias State = CLMonitoringState
+        public enum State: UInt, Sendable {
+            case unknown, satisfied, unsatisfied, unmonitored
+        }
 
         public let identifier: String
         public let state: State
@@ -63,7 +61,7 @@ public actor CLMonitor {
         states[identifier].map { Record(lastEvent: Event(identifier, $0)) }
     }
 
-    private var states: [String: CLMonitoringState] { DispatchQueue.main.sync { monitorDaemon?.states ?? [:] } }
+    private var states: [String: CLMonitor.Event.State] { DispatchQueue.main.sync { monitorDaemon?.states ?? [:] } }
 }
 
 public final class CLServiceSession: Sendable {
@@ -80,10 +78,10 @@ public final class CLServiceSession: Sendable {
 
 @MainActor
 package protocol MonitorDaemon: AnyObject, Sendable {
-    var states: [String: CLMonitoringState] { get }
+    var states: [String: CLMonitor.Event.State] { get }
 
     func open(_ name: String)
-    func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitoringState)
+    func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitor.Event.State)
     func remove(_ identifier: String)
     func nextEvent() async -> CLMonitor.Event?
     func setSession(_ requirement: CLServiceSession.AuthorizationRequirement?)

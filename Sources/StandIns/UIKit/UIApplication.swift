@@ -22,6 +22,7 @@ open class UIApplication: NSObject {
     }
 
     public struct LaunchOptionsKey: Hashable, Sendable {}
+    public struct OpenExternalURLOptionsKey: Hashable, Sendable {}
 
     public nonisolated static let didBecomeActiveNotification = Notification.Name(
         "UIApplicationDidBecomeActiveNotification")
@@ -50,7 +51,10 @@ open class UIApplication: NSObject {
         MainActor.assumeIsolated { applicationDaemon?.endTask(identifier) }
     }
 
-    open func open(_ url: URL) {}
+    open func open(
+        _ url: URL, options: [OpenExternalURLOptionsKey: Any] = [:],
+        completionHandler completion: (@MainActor @Sendable (Bool) -> Void)? = nil
+    ) {}
 }
 
 @MainActor

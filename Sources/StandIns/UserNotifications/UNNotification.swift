@@ -24,19 +24,6 @@ open class UNNotificationAttachment: NSObject {
     }
 }
 
-open class UNNotificationContent: NSObject {
-    open var title = ""
-    open var body = ""
-    open var threadIdentifier = ""
-    open var categoryIdentifier = ""
-    open var userInfo: [AnyHashable: Any] = [:]
-    open var sound: UNNotificationSound?
-    open var attachments: [UNNotificationAttachment] = []
-    open var interruptionLevel = UNNotificationInterruptionLevel.active
-}
-
-open class UNMutableNotificationContent: UNNotificationContent {}
-
 open class UNNotificationTrigger: NSObject {}
 
 open class UNTimeIntervalNotificationTrigger: UNNotificationTrigger {

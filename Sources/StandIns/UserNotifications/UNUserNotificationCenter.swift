@@ -65,32 +65,33 @@ open class UNUserNotificationCenter: NSObject {
     open class func current() -> UNUserNotificationCenter { center }
 
     open func requestAuthorization(
-        options: UNAuthorizationOptions = [], completionHandler: @escaping (Bool, (any Error)?) -> Void
+        options: UNAuthorizationOptions = [], completionHandler: @escaping @Sendable (Bool, (any Error)?) -> Void
     ) {
         answer(notificationDaemon?.prompt() ?? false) { completionHandler($0, nil) }
     }
 
-    open func getNotificationSettings(completionHandler: @escaping (UNNotificationSettings) -> Void) {
+    open func getNotificationSettings(completionHandler: @escaping @Sendable (UNNotificationSettings) -> Void) {
         answer(UNNotificationSettings(notificationDaemon?.authorization ?? .notDetermined), to: completionHandler)
     }
 
     open func add(
-        _ request: UNNotificationRequest, withCompletionHandler completionHandler: (((any Error)?) -> Void)? = nil
+        _ request: UNNotificationRequest,
+        withCompletionHandler completionHandler: (@Sendable ((any Error)?) -> Void)? = nil
     ) {
         answer(notificationDaemon?.add(request) == true ? nil : CocoaError(.featureUnsupported)) {
             completionHandler?($0)
         }
     }
 
-    open func getPendingNotificationRequests(completionHandler: @escaping ([UNNotificationRequest]) -> Void) {
+    open func getPendingNotificationRequests(completionHandler: @escaping @Sendable ([UNNotificationRequest]) -> Void) {
         answer(notificationDaemon?.pending ?? [], to: completionHandler)
     }
 
-    open func getDeliveredNotifications(completionHandler: @escaping ([UNNotification]) -> Void) {
+    open func getDeliveredNotifications(completionHandler: @escaping @Sendable ([UNNotification]) -> Void) {
         answer(notificationDaemon?.delivered.map(UNNotification.init) ?? [], to: completionHandler)
     }
 
-    open func getNotificationCategories(completionHandler: @escaping (Set<UNNotificationCategory>) -> Void) {
+    open func getNotificationCategories(completionHandler: @escaping @Sendable (Set<UNNotificationCategory>) -> Void) {
         answer(notificationDaemon?.categories ?? [], to: completionHandler)
     }
 

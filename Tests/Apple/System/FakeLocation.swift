@@ -18,7 +18,7 @@ final class FakeLocation: @preconcurrency LocationDaemon, MonitorDaemon {
     var answer: CLAuthorizationStatus?
     /// Whether requests for a fix get no answer at all.
     var isDeaf = false
-    var states: [String: CLMonitoringState] = [:]
+    var states: [String: CLMonitor.Event.State] = [:]
     private(set) var prompts: [String] = []
     private(set) var session: CLServiceSession.AuthorizationRequirement?
 
@@ -127,7 +127,7 @@ final class FakeLocation: @preconcurrency LocationDaemon, MonitorDaemon {
         isMonitorOpen = true
     }
 
-    func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitoringState) {
+    func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitor.Event.State) {
         guard let circle = condition as? CLMonitor.CircularGeographicCondition, states[identifier] == nil else {
             return
         }

@@ -33,6 +33,8 @@ package enum Event: Equatable, Sendable {
     case alertFailed(story: String)
     /// The system showed this story from a location trigger, without waking the app.
     case triggered(PlaceKey)
+    /// The reader has had these stories some other way.
+    case markedTold(stories: [String])
     /// A developer asked for every story to be new again.
     case historyReset
 }

@@ -22,12 +22,18 @@ package struct Ledger: Equatable, Sendable, Codable {
     package func timeTold(_ story: String) -> Date? { told[story] }
 
     package mutating func record(_ story: String, at now: Date) {
-        told[story] = now
         lastAlert = now
         recent.removeFirst(recent.partitionPoint { now.since($0) < 2 * 86_400 })
         recent.append(now)
+        mark([story], at: now)
+    }
+
+    /// Remembers stories without counting them towards the cap or the gap.
+    mutating func mark(_ stories: [String], at now: Date) {
+        for story in stories { told[story] = now }
         guard told.count > Self.mostStories else { return }
-        let oldest = told.sorted { ($0.value, $0.key) < ($1.value, $1.key) }.prefix(Self.mostStories / 10)
+        let oldest = told.sorted { ($0.value, $0.key) < ($1.value, $1.key) }.prefix(
+            told.count - Self.mostStories * 9 / 10)
         for (story, _) in oldest { told[story] = nil }
     }
 

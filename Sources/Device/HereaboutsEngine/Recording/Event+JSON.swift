@@ -5,6 +5,7 @@ import HereaboutsModel
 extension Event: JSONConvertible {
     private enum Name: String, CaseIterable {
         case launched, foregrounded, backgrounded, entered, exited, visited, woken, located, triggered
+        case markedTold = "marked_told"
         case historyReset = "history_reset"
         case conditionsChanged = "conditions_changed"
         case settingsChanged = "settings_changed"
@@ -53,6 +54,7 @@ extension Event: JSONConvertible {
         case .triggered:
             self = .triggered(
                 PlaceKey(story: try fields.required("story", .string), place: try fields.required("place", .string)))
+        case .markedTold: self = .markedTold(stories: try fields.required("stories", .list(of: .string)))
         case .historyReset: self = .historyReset
         }
     }
@@ -84,6 +86,7 @@ extension Event: JSONConvertible {
         case .backgroundTimeExpired: (.backgroundTimeExpired, [:])
         case .alertFailed(let story): (.alertFailed, ["story": story])
         case .triggered(let key): (.triggered, ["story": key.story, "place": key.place])
+        case .markedTold(let stories): (.markedTold, ["stories": stories])
         case .historyReset: (.historyReset, [:])
         }
     }

@@ -18,8 +18,9 @@
         }
         package var schedule: (Date, @escaping @MainActor () -> Void) -> Cancel = { time, work in
             let task = Task { @MainActor in
-                // This clock goes on while the phone sleeps.
-                try await Task.sleep(for: .seconds(min(max(0, time.timeIntervalSinceNow), 86_400)), clock: .continuous)
+                // This clock goes on while the phone sleeps. `Task.sleep(for:)` is reported to abort in optimised builds.
+                let seconds = min(max(0, time.timeIntervalSinceNow), 86_400)
+                try await ContinuousClock().sleep(until: .now + .seconds(seconds), tolerance: nil)
                 if !Task.isCancelled { work() }
             }
             return { task.cancel() }

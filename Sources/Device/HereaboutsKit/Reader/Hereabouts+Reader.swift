@@ -50,6 +50,11 @@ extension Hereabouts {
         notebook.contents.history.map { PastAlert(time: $0.time, story: $0.story.story) }
     }
 
+    /// Treats stories as told, such as those that the reader has read in the app. They count towards no cap.
+    ///
+    /// It has no effect before ``start()``, or while the reader has opted out.
+    public func markTold(_ storyIDs: some Sequence<String>) { receive(.markedTold(stories: Array(storyIDs))) }
+
     /// Yields whenever ``preferences``, ``savedStories``, ``history`` or a permission may have changed, so that a view
     /// can read them again.
     public var changes: AsyncStream<Void> { changeStreams.stream() }

@@ -53,11 +53,15 @@ package struct JSONFields {
     /// A type of member, with its name for errors.
     package struct Kind<Value> {
         let name: String
-        let read: (JSONValue) throws(FieldError) -> Value?
+        /// A stored function with a typed error would need iOS 18's runtime.
+        private let parse: (JSONValue) -> Result<Value?, FieldError>
 
         package init(_ name: String, read: @escaping (JSONValue) throws(FieldError) -> Value?) {
-            (self.name, self.read) = (name, read)
+            self.name = name
+            parse = { value in Result { () throws(FieldError) in try read(value) } }
         }
+
+        func read(_ value: JSONValue) throws(FieldError) -> Value? { try parse(value).get() }
     }
 }
 

@@ -34,6 +34,6 @@ struct Walk: Command {
             let hint = id?.closest(among: places.map(\.id)).map { ". Did you mean \($0.printable)?" } ?? ""
             throw InputError(file: path, "it has no place\(id.map { " " + $0.quoted } ?? "")\(hint)")
         }
-        try Console.print(gpx.trimmed)
+        try Console.print(lines: gpx.split(separator: "\n").map(String.init))
     }
 }

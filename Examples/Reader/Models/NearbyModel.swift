@@ -1,0 +1,63 @@
+import Foundation
+import HereaboutsKit
+import Observation
+
+/// The stories on the map and in the list.
+@MainActor @Observable
+final class NearbyModel {
+    private(set) var stories: [NearbyStory] = []
+    /// Why the list is empty, or may be out of date.
+    private(set) var failure: String?
+    private(set) var hasLoaded = false
+    /// Set while the stories are those of the brand's home town, for want of the reader's own location.
+    private(set) var standInTown: String?
+    private let app: AppModel
+    private var latestLoad = 0
+
+    init(_ app: AppModel) {
+        self.app = app
+    }
+
+    var title: String { standInTown.map { "Near \($0)" } ?? "Near you" }
+
+    func load() async {
+        latestLoad += 1
+        let load = latestLoad
+        let town = await app.hereabouts.authorization(for: .location) == .granted ? nil : app.brand.home
+        do {
+            let found = try await app.hereabouts.nearbyStories(to: town?.center)
+            guard load == latestLoad else { return }
+            (stories, standInTown, failure, hasLoaded) = (found, town?.name, nil, true)
+        } catch {
+            guard load == latestLoad else { return }
+            (failure, hasLoaded) = (Self.words(for: error as? Problem), true)
+        }
+    }
+
+    func open(_ id: NearbyStory.ID?) {
+        if let found = stories.first(where: { $0.id == id }) { app.openStory = found.story }
+    }
+
+    /// A distance from a town's middle would be taken for one from the reader.
+    func distance(to story: NearbyStory, locale: Locale = .current) -> String? {
+        guard standInTown == nil else { return nil }
+        guard story.distanceMeters >= 25 else { return "Here" }
+        let isImperial = locale.measurementSystem != .metric
+        let (small, large) =
+            isImperial
+            ? (story.distanceMeters / 0.3048, story.distanceMeters / 1609.344)
+            : (story.distanceMeters, story.distanceMeters / 1000)
+        if small < 995 { return "\(Int((small / 10).rounded()) * 10) \(isImperial ? "ft" : "m")" }
+        let number = large.formatted(.number.precision(.fractionLength(large < 10 ? 1 : 0)).locale(locale))
+        return "\(number) \(isImperial ? "mi" : "km")"
+    }
+
+    /// The SDK's own words are for developers.
+    private static func words(for problem: Problem?) -> String {
+        switch problem?.code {
+        case "location_denied", "location_not_asked": "Allow location in Settings to see the stories near you."
+        case "no_fix": "Your phone could not find where it is."
+        default: "Stories could not be loaded. Check your connection."
+        }
+    }
+}

@@ -1,0 +1,36 @@
+import HereaboutsKit
+import SwiftUI
+import UserNotifications
+
+@main
+struct ReaderApp: App {
+    private let app: AppModel
+    private let onboarding: OnboardingModel
+    private let nearby: NearbyModel
+    private let settings: SettingsModel
+    private let debug: DebugModel
+
+    init() {
+        let brand = Brand(info: Bundle.main.infoDictionary ?? [:])
+        let app = AppModel(brand: brand, hereabouts: Hereabouts(brand.configuration))
+        let nearby = NearbyModel(app)
+        UNUserNotificationCenter.current().delegate = app.hereabouts.notificationDelegate
+        self.app = app
+        self.nearby = nearby
+        onboarding = OnboardingModel(app)
+        settings = SettingsModel(app, nearby: nearby)
+        debug = DebugModel(app, nearby: nearby)
+    }
+
+    var body: some Scene {
+        WindowGroup {
+            RootView(app: app)
+                .environment(app)
+                .environment(onboarding)
+                .environment(nearby)
+                .environment(settings)
+                .environment(debug)
+                .tint(app.brand.color.map { Color(red: $0.red, green: $0.green, blue: $0.blue) })
+        }
+    }
+}

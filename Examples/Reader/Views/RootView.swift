@@ -1,0 +1,60 @@
+import HereaboutsKit
+import SwiftUI
+
+struct RootView: View {
+    @Bindable var app: AppModel
+    @AppStorage("isOnboarded") private var isOnboarded = false
+
+    var body: some View {
+        ZStack {
+            if isOnboarded { tabs } else { OnboardingView { isOnboarded = true } }
+        }
+        .safeAreaInset(edge: .top) {
+            if let story = app.arrival { ArrivalBanner(story: story).id(story.id) }
+        }
+        .sheet(item: $app.openStory) { StoryView(story: $0).environment(app) }
+        .task { await app.follow() }
+    }
+
+    private var tabs: some View {
+        TabView {
+            NavigationStack { NearbyView() }.tabItem { Label("Nearby", systemImage: "map") }
+            NavigationStack { SavedView() }.tabItem { Label("Saved", systemImage: "bookmark") }
+            NavigationStack { HistoryView() }.tabItem { Label("Alerts", systemImage: "bell") }
+            NavigationStack { SettingsView() }.tabItem { Label("Settings", systemImage: "gearshape") }
+        }
+    }
+}
+
+/// Stands in for a notification while the app is in front.
+private struct ArrivalBanner: View {
+    let story: Story
+    @Environment(AppModel.self) private var app
+
+    var body: some View {
+        HStack(alignment: .top) {
+            Button {
+                app.closeArrival(opening: true)
+            } label: {
+                VStack(alignment: .leading, spacing: 2) {
+                    Text("You are here").font(.caption).foregroundStyle(.secondary)
+                    Text(story.title).font(.headline).lineLimit(3)
+                }
+                .frame(maxWidth: .infinity, alignment: .leading)
+                .contentShape(Rectangle())
+            }
+            .buttonStyle(.plain)
+            .accessibilityHint("Opens the story")
+            Button {
+                app.closeArrival(opening: false)
+            } label: {
+                Image(systemName: "xmark").frame(minWidth: 44, minHeight: 44)
+            }
+            .accessibilityLabel("Dismiss")
+        }
+        .padding()
+        .background(.regularMaterial, in: RoundedRectangle(cornerRadius: 16))
+        .padding(.horizontal)
+        .onAppear { AccessibilityNotification.Announcement("You are here: \(story.title)").post() }
+    }
+}

@@ -1,0 +1,43 @@
+import HereaboutsKit
+import SwiftUI
+
+/// It shows no image: fetching those of every nearby story would tell their host where the reader is.
+struct StoryRow: View {
+    let story: Story
+    var detail: String?
+    @Environment(AppModel.self) private var app
+    @Environment(\.dynamicTypeSize) private var typeSize
+
+    var body: some View {
+        Button {
+            app.openStory = story
+        } label: {
+            VStack(alignment: .leading, spacing: 4) {
+                Text(story.title).font(.headline)
+                if !story.blurb.isEmpty {
+                    Text(story.blurb).font(.subheadline).lineLimit(typeSize.isAccessibilitySize ? 6 : 2)
+                }
+                Text([detail ?? "", story.byline].filter { !$0.isEmpty }.joined(separator: " · "))
+                    .font(.caption)
+                    .foregroundStyle(.secondary)
+            }
+            .frame(maxWidth: .infinity, alignment: .leading)
+            .contentShape(Rectangle())
+        }
+        .buttonStyle(.plain)
+        .accessibilityHint("Opens the story")
+        .swipeActions { SaveButton(story: story) }
+    }
+}
+
+struct SaveButton: View {
+    let story: Story
+    @Environment(AppModel.self) private var app
+
+    var body: some View {
+        let isSaved = app.isSaved(story)
+        Button(isSaved ? "Remove from Saved" : "Save", systemImage: isSaved ? "bookmark.fill" : "bookmark") {
+            app.toggleSaved(story)
+        }
+    }
+}

@@ -1,0 +1,54 @@
+import HereaboutsKit
+import SafariServices
+import SwiftUI
+
+struct StoryView: View {
+    let story: Story
+    @Environment(\.dismiss) private var dismiss
+    @State private var isReading = false
+
+    var body: some View {
+        NavigationStack {
+            ScrollView { content.padding() }
+                .navigationBarTitleDisplayMode(.inline)
+                .toolbar {
+                    ToolbarItem(placement: .cancellationAction) { Button("Done") { dismiss() } }
+                    ToolbarItemGroup(placement: .primaryAction) {
+                        SaveButton(story: story)
+                        if let link = story.link {
+                            ShareLink(item: link, subject: Text(story.title))
+                        } else {
+                            ShareLink(item: story.shareText)
+                        }
+                    }
+                }
+        }
+        .fullScreenCover(isPresented: $isReading) {
+            if let link = story.webLink { SafariView(url: link).ignoresSafeArea() }
+        }
+    }
+
+    private var content: some View {
+        VStack(alignment: .leading, spacing: 16) {
+            if let url = story.image {
+                AsyncImage(url: url) { phase in phase.image?.resizable().scaledToFit() }
+                    .clipShape(RoundedRectangle(cornerRadius: 12))
+                    .accessibilityHidden(true)
+            }
+            Text(story.title).font(.title.bold()).accessibilityAddTraits(.isHeader)
+            if !story.byline.isEmpty { Text(story.byline).font(.subheadline).foregroundStyle(.secondary) }
+            Text(story.blurb).textSelection(.enabled)
+            if story.webLink != nil {
+                Button("Read the Story") { isReading = true }.buttonStyle(.borderedProminent).controlSize(.large)
+            }
+        }
+        .frame(maxWidth: .infinity, alignment: .leading)
+    }
+}
+
+private struct SafariView: UIViewControllerRepresentable {
+    let url: URL
+
+    func makeUIViewController(context: Context) -> SFSafariViewController { SFSafariViewController(url: url) }
+    func updateUIViewController(_ controller: SFSafariViewController, context: Context) {}
+}

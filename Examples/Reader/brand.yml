@@ -1,0 +1,29 @@
+# Everything that makes the app yours. Run `xcodegen` after changing it.
+targets:
+  Reader:
+    settings:
+      base:
+        PRODUCT_BUNDLE_IDENTIFIER: org.example.reader
+        DEVELOPMENT_TEAM: ""
+    info:
+      properties:
+        CFBundleDisplayName: Hereabouts
+        Brand:
+          tagline: Local stories, where they happened.
+          color: "#B3261E"
+          # A Hereabouts server, a hosted file that ends in .geojson, or the name of a file in Resources.
+          places: places.geojson
+          # Whose stories to show until the reader shares their location.
+          home: { name: Philadelphia, lat: 39.9510, lon: -75.1470 }
+          privacyPolicy: https://example.org/privacy
+          # Fetching an alert's image tells its host where the reader is.
+          alertImages: false
+          # Always shown in a debug build.
+          debugScreen: false
+        NSLocationWhenInUseUsageDescription: >-
+          Shows you the stories that happened near you. Your exact location stays on your phone.
+        NSLocationAlwaysAndWhenInUseUsageDescription: >-
+          Tells you about a story as you walk past its place, even when the app is closed. Your exact location stays on
+          your phone.
+        NSMotionUsageDescription: >-
+          Keeps alerts from interrupting you while you are in a car, bus or train.

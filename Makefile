@@ -43,6 +43,7 @@ lint:
 	$(LINTERS) actionlint .github/workflows/*.yml
 	$(LINTERS) eslint Sources
 	$(LINTERS) tsc --project jsconfig.json
+	$(LINTERS) tsc --project Sources/Tools/HereaboutsAssets/editor/jsconfig.json
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)

@@ -25,7 +25,7 @@ func module(_ side: String, _ name: String, imports: [String] = [], libraries: [
 
 let device = ["Geo", "Model", "Engine", "Kit", "Testing"]
 let tools = ["Assets", "Formats", "Simulator"]
-let server = hasServer ? ["HTTP", "Store", "Service"] : []
+let server = hasServer ? ["HTTP", "Store", "Import", "Service"] : []
 let onLinux = (standIns.isEmpty ? [] : standIns + ["ReaderModels"]).map { Target.Dependency.target(name: $0) }
 
 let package = Package(
@@ -47,7 +47,7 @@ let package = Package(
             path: "Sources/Device/HereaboutsKit", resources: [.copy("PrivacyInfo.xcprivacy")],
             swiftSettings: [.define("IOS_FRAMEWORKS", .when(platforms: [.iOS, .linux]))]),
         module("Device", "Testing", imports: ["Geo", "Model", "Engine", "Kit"]),
-        module("Tools", "Assets", exclude: ["report"]),
+        module("Tools", "Assets", exclude: ["report", "editor"]),
         module("Tools", "Formats", imports: ["Geo", "Model"]),
         module("Tools", "Simulator", imports: device + ["Assets"]),
         .executableTarget(
@@ -82,13 +82,14 @@ if !standIns.isEmpty {
 
 if hasServer {
     // With no `pkgConfig`, an app that wants only the kit gets no warning about libraries that it lacks.
-    package.targets += ["Microhttpd", "SQLite", "Sodium", "Zlib"].map {
+    package.targets += ["Microhttpd", "SQLite", "Sodium", "Zlib", "Curl", "Expat", "Zip"].map {
         .systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)")
     }
     package.targets += [
-        module("Server", "HTTP", imports: ["Model"], libraries: ["Microhttpd", "Zlib"]),
+        module("Server", "HTTP", imports: ["Model"], libraries: ["Microhttpd", "Zlib", "Curl"]),
         module("Server", "Store", libraries: ["SQLite", "Sodium"]),
-        module("Server", "Service", imports: ["Geo", "Model", "Engine", "Assets", "HTTP", "Store"]),
+        module("Server", "Import", imports: ["Geo", "Model", "Formats"], libraries: ["Expat", "Zip"]),
+        module("Server", "Service", imports: device + tools + ["HTTP", "Store", "Import"]),
         .executableTarget(
             name: "HereaboutsServerBench", dependencies: dependencies(device + ["HTTP"]),
             path: "Benchmarks/HereaboutsServerBench"),

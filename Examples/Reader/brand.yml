@@ -18,6 +18,8 @@ targets:
           privacyPolicy: https://example.org/privacy
           # Fetching an alert's image tells its host where the reader is.
           alertImages: false
+          # Tells a server how often each story was shown and opened.
+          reportCounts: false
           # Always shown in a debug build.
           debugScreen: false
         NSLocationWhenInUseUsageDescription: >-

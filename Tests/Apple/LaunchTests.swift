@@ -103,6 +103,35 @@ extension AppleTests {
                 system.alerts == ["a", "b"] && system.location.regions.isEmpty && system.location.session == .always)
         }
 
+        @Test func aRestartWatchesEverythingAgainThoughTheSystemsListLags() async throws {
+            let system = try FakeSystem([.at(500)], walk)
+            await system.run(to: 10)
+            let count = system.phone.monitor.regions.count
+            system.location.laggingRegions = system.location.regions
+            let sdk = try system.sdk
+            sdk.stop()
+            sdk.start()
+            await system.run(to: 11)
+            #expect(system.phone.monitor.regions.count == count)
+        }
+
+        @Test(arguments: [(404, "source_failed"), (200, "no_places")])
+        func aBadHostedFileIsStillNamedAfterARelaunch(status: Int, code: String) async throws {
+            let system = try FakeSystem(
+                .geoJSON(try #require(URL(string: "https://example.org/p.geojson"))), on: walk.trace)
+            system.network = { _ in Download.Reply(status: status, body: Data(#"{"features":[]}"#.utf8)) }
+            await system.run(to: 10)
+            await system.drive { $0.relaunch() }
+            #expect(try await system.sdk.checkStatus().filter(\.stopsAlerts).map(\.code) == [code])
+        }
+
+        @Test func storiesMarkedBeforeTheStartAreNotTold() async throws {
+            let system = try FakeSystem([.at(0), .at(500, id: "b")], walk)
+            system.setUp = { $0.markTold(["a"]) }
+            await system.run()
+            #expect(system.alerts == ["b"])
+        }
+
         @Test func erasingLeavesNothingAndStartsAfresh() async throws {
             let system = try FakeSystem([.at(500)], walk)
             system.setUp = { $0.isRecording = true }

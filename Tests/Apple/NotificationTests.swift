@@ -86,8 +86,20 @@ extension AppleTests {
             var shown: [String] = []
             system.notifications.authorization = .denied
             system.setUp = { $0.onForegroundAlert = { shown.append($0.id) } }
+            await system.run(to: 1)
+            await system.drive { $0.open(forSeconds: 400) }
             await system.run()
-            #expect(try shown == ["a"] && system.alerts.isEmpty && system.sdk.history.map(\.story.id) == ["a"])
+            #expect(shown == ["a", "b"] && system.alerts.isEmpty && system.phone.monitoredRegionIDs.isEmpty)
+        }
+
+        @Test func withNowhereToShowItAStoryWaitsForThePermission() async throws {
+            let system = try makeSystem([.at(0)])
+            system.notifications.authorization = .notDetermined
+            await system.run(to: 20)
+            #expect(try await system.waiting { await $0.request(.notifications) } == .granted)
+            await system.run()
+            let seen = try await system.waiting { await $0.diagnostics.first { @Sendable _ in true } }
+            #expect(system.alerts == ["a"] && seen?.decisions.map(\.reason) == [.arrived, .notificationsOff])
         }
 
         @Test func notificationsSwitchedOffDuringASleepSpendNoStory() async throws {

@@ -50,6 +50,19 @@ extension AppleTests {
             (system.location.authorization, system.location.answer) = (.authorizedWhenInUse, answer)
             #expect(try await system.waiting { await $0.request(.backgroundLocation) } == .denied)
             #expect(try await codes(system).contains("background_location_denied"))
+            // That was "Allow Once", which has now lapsed.
+            (system.location.authorization, system.location.answer) = (.notDetermined, .authorizedWhenInUse)
+            _ = try await system.waiting { await $0.request(.location) }
+            #expect(try await system.sdk.authorization(for: .backgroundLocation) == .notAsked)
+        }
+
+        @Test func aRequestFromAnInstanceJustMadeStillReturns() async throws {
+            let system = try await firstRun()
+            system.location.authorization = .authorizedWhenInUse
+            let (configuration, host) = (system.configuration, try #require(system.host))
+            #expect(
+                try await system.waiting { _ in await Hereabouts(configuration, in: host).request(.backgroundLocation) }
+                    == .denied)
         }
 
         @Test func alwaysIsNotAskedForOnceLocationIsRefused() async throws {

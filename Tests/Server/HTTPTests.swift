@@ -118,7 +118,7 @@ import Testing
     @Test func theOpenAPIDocumentHasEveryRouteAndNoOther() throws {
         let server = try TestServer()
         #expect(
-            try server.service.operations.sorted() == OpenAPI.operations.sorted()
+            try server.service.operations.filter { !OpenAPI.isPage($0) }.sorted() == OpenAPI.operations.sorted()
                 && server.get("/openapi.json").json == OpenAPI.document)
         var answer = try server.get("/healthz")
         answer.body = Data(#"{"status":1,"extra":1}"#.utf8)

@@ -12,11 +12,16 @@ enum OpenAPI {
         }
     }
 
+    /// The pages, and the routes that only they call, are no part of the API.
+    static func isPage(_ line: String) -> Bool { [" /editor", " /reader", " /assets"].contains(where: line.contains) }
+
     static func faults(in answer: Answer, to line: String) -> [String] {
         let (method, path) = (
             line.prefix { $0 != " " }, line.drop { $0 != "/" }.prefix { $0 != "?" }.split(separator: "/")
         )
-        guard method != "HEAD", method != "OPTIONS", answer.headers["content-encoding"] == nil else { return [] }
+        guard !isPage(line), method != "HEAD", method != "OPTIONS", answer.headers["content-encoding"] == nil else {
+            return []
+        }
         let operation = members(document["paths"]).first { template, _ in
             template.split(separator: "/").elementsEqual(path) { $0.hasPrefix("{") || $0 == $1 }
         }?.value[method.lowercased()]

@@ -37,11 +37,11 @@ import Testing
 
         #expect(
             try scratch.hereabouts("import a.csv b.geojson").output.contains(
-                "3 new, 0 changed, 0 unchanged. 5 problems. The new ones are drafts"))
+                "5 new, 0 changed, 0 unchanged.\nThe new ones are drafts"))
         #expect(try scratch.hereabouts("import a.csv b.geojson --publish").output.contains("0 new, 3 changed"))
         #expect(try eventually { try server.get(Coordinate.home.nearestPath).ids("places").count == 3 })
         let before = try server.client(.read)("GET /v1/stories").text
-        #expect(try scratch.hereabouts("import b.geojson a.csv").output.contains("0 new, 0 changed, 3 unchanged"))
+        #expect(try scratch.hereabouts("import b.geojson a.csv").output.contains("0 new, 0 changed, 5 unchanged"))
         #expect(try server.client(.read)("GET /v1/stories").text == before)
     }
 

@@ -23,6 +23,7 @@ struct Brand {
         var configuration = Hereabouts.Configuration(
             places: Self.source(brand["places"] as? String ?? "places.geojson"))
         configuration.fetchesImages = brand["alertImages"] as? Bool ?? false
+        configuration.reportsCounts = brand["reportCounts"] as? Bool ?? false
         self.configuration = configuration
     }
 

@@ -139,7 +139,7 @@ package struct Engine: Sendable {
     func rules(at now: Date) -> Rules {
         Rules(
             catalog: catalog, settings: settings, zone: state.conditions.timeZone,
-            canShow: state.conditions.mayNotify || state.isInForeground, now: now)
+            canShow: state.conditions.mayNotify, now: now)
     }
 
     mutating func report(_ change: (inout Status) -> Void) -> [Effect] {

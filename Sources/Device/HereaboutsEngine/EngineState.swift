@@ -8,7 +8,7 @@ import HereaboutsModel
 package struct EngineState: Equatable, Sendable, Codable {
     package internal(set) var conditions = Conditions()
     package internal(set) var status = Status()
-    package internal(set) var isInForeground = false
+    var isInForeground = false
     var judge = Judge()
     var watchlist = Watchlist()
     var check: Check?

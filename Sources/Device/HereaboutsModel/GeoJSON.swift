@@ -1,24 +1,36 @@
 import Foundation
 import HereaboutsGeo
 
+/// Where a file says that a place is. A point has no radius yet, and has not been checked.
+package enum Shape: Equatable, Sendable {
+    case point(Coordinate)
+    case area(Area)
+}
+
 /// Reads places from GeoJSON (RFC 7946): points become circles, and polygons keep their shape.
 package enum GeoJSON {
-    package static func places(
-        in text: String, file: String, isImport: Bool = false, check: @escaping (Story) throws -> Void = { _ in }
-    ) throws(InputError) -> PlaceList {
+    package static func places(in text: String, file: String, isLenient: Bool = false) throws(InputError) -> PlaceList {
         var parser = JSONParser(text.utf8)
-        let features = try features(in: parser.document(file: file), file: file)
+        let root = try parser.document(file: file)
+        let (features, lines) = (
+            try features(in: root, file: file), parser.recordLines[root.elements == nil ? "features" : ""] ?? []
+        )
         var names: [String: String] = [:]
         let rows = features.map { fields(of: $0, names: &names) }
         let dates = rows.lazy.flatMap { row in PlaceField.dates.compactMap { row[$0] } }
-        var collector = StoryCollector(timestamps: TimestampParser(samples: dates), isImport: isImport, check: check)
+        var collector = StoryCollector(timestamps: TimestampParser(samples: dates), isLenient: isLenient)
         for (position, (feature, fields)) in zip(features, rows).enumerated() {
-            let line = parser.recordLines.indices.contains(position) ? parser.recordLines[position] : 1
+            let line = lines.indices.contains(position) ? lines[position] : 1
             let name = "feature \(position + 1)"
             do {
                 guard case .object = feature else { throw FieldError("it is not an object") }
                 let geometry = feature["geometry"] ?? feature
-                let areas = try areas(of: geometry, fields)
+                let areas = try shapes(of: geometry).map { shape in
+                    switch shape {
+                    case .point(let center): try StoryReader.circle(at: center, fields)
+                    case .area(let area): area
+                    }
+                }
                 guard let first = areas.first else {
                     collector.warn([
                         InputError(file: file, row: line, "\(name) was left out: it has no point or polygon")
@@ -41,7 +53,7 @@ package enum GeoJSON {
         return collector.list
     }
 
-    /// A feature that ``places(in:file:isImport:check:)`` reads back as this place.
+    /// A feature that ``places(in:file:isLenient:)`` reads back as this place.
     package static func feature(_ place: Place, of story: Story) -> JSONValue {
         let (bounds, isCircle) = (place.area.bounds, place.area.polygons.isEmpty)
         let geometry: JSONValue = [
@@ -64,7 +76,7 @@ package enum GeoJSON {
 
     private static func position(of point: Coordinate) -> JSONValue { [point.longitude, point.latitude].json }
 
-    private static func features(in root: JSONValue, file: String) throws(InputError) -> [JSONValue] {
+    package static func features(in root: JSONValue, file: String) throws(InputError) -> [JSONValue] {
         if let system = root["crs"]?["properties"]?["name"]?.text,
             !["CRS84", "4326", "4269", "4258"].contains(where: system.uppercased().hasSuffix)
         {
@@ -90,18 +102,19 @@ package enum GeoJSON {
         }
         if let id = feature["id"]?.text, !id.isEmpty { properties["id"] = properties["id"] ?? id }
         var fields = StoryCollector.Fields()
-        for field in PlaceField.allCases { fields[field] = field.names.lazy.compactMap { properties[$0] }.first }
+        for field in PlaceField.ofStory { fields[field] = field.names.lazy.compactMap { properties[$0] }.first }
         return fields
     }
 
-    private static func areas(of geometry: JSONValue, _ fields: StoryCollector.Fields) throws -> [Area] {
+    /// None for lines.
+    package static func shapes(of geometry: JSONValue) throws -> [Shape] {
         let coordinates = geometry["coordinates"]
         switch geometry["type"]?.text?.lowercased() {
-        case "point": return [try StoryCollector.circle(at: position(coordinates), fields)]
-        case "multipoint": return try list(coordinates).map { try StoryCollector.circle(at: position($0), fields) }
-        case "polygon": return [Area(try polygon(coordinates))]
-        case "multipolygon": return [try multipolygon(coordinates)]
-        case "geometrycollection": return try list(geometry["geometries"]).flatMap { try areas(of: $0, fields) }
+        case "point": return [.point(try position(coordinates))]
+        case "multipoint": return try list(coordinates).map { .point(try position($0)) }
+        case "polygon": return [.area(Area(try polygon(coordinates)))]
+        case "multipolygon": return [.area(try multipolygon(coordinates))]
+        case "geometrycollection": return try list(geometry["geometries"]).flatMap(shapes)
         case "linestring", "multilinestring", "feature": return []
         case let type?: throw FieldError("\(type.quoted) is not a type of geometry")
         case nil: throw FieldError("it has no geometry with a \"type\"")

@@ -10,15 +10,24 @@ package enum Numeral {
         return Double(String(text.drop { $0 == "'" }.map { $0 == "," ? "." : $0 == "−" || $0 == "–" ? "-" : $0 }))
     }
 
-    /// Degrees, with an optional degree sign and one of two compass letters, the second being negative.
+    /// Degrees, perhaps with minutes and seconds, and one of two compass letters, the second being negative.
     package static func degrees(_ text: String, compass: (Character, Character)) -> Double? {
         if let number = parse(text) { return number }
-        var rest = text.uppercased().filter { !$0.isWhitespace && $0 != "°" }
-        guard let letter = [compass.0, compass.1].first(where: { $0 == rest.first || $0 == rest.last }) else {
-            return parse(rest)
+        var rest = Substring(text.uppercased().trimmed)
+        let letter = [compass.0, compass.1].first { $0 == rest.first || $0 == rest.last }
+        if let letter { rest = rest.first == letter ? rest.dropFirst() : rest.dropLast() }
+        let words = rest.split { $0.isWhitespace || "°º˚'′’\"″”:".contains($0) }
+        // A sign may stand apart from its number.
+        let isApart = words.first.map { $0.count == 1 && "-−–+".contains($0) } ?? false
+        let parts = (isApart ? [words[0] + (words.dropFirst().first ?? "")] + words.dropFirst(2) : words).map {
+            parse(String($0)) ?? .nan
         }
-        if rest.first == letter { rest.removeFirst() } else { rest.removeLast() }
-        return parse(rest).flatMap { $0 >= 0 ? (letter == compass.0 ? $0 : -$0) : nil }
+        guard (1...3).contains(parts.count), parts[0].isFinite, parts.dropLast().allSatisfy({ $0 == $0.rounded() }),
+            parts.dropFirst().allSatisfy({ (0..<60).contains($0) }),
+            letter == nil || parts[0].sign == .plus || letter == compass.1
+        else { return nil }
+        let size = zip(parts, [1.0, 60, 3600]).reduce(0) { $0 + abs($1.0) / $1.1 }
+        return letter == compass.1 || parts[0].sign == .minus ? -size : size
     }
 
     /// A finite amount, perhaps with grouped thousands. "1,500" could be either kind, so it is refused.

@@ -10,6 +10,11 @@ package struct TextFile: Sendable {
     package let text: String
 
     package init(path: String) throws(InputError) {
+        try self.init(name: path, data: Self.data(at: path))
+    }
+
+    /// Any file's bytes, under the same limit.
+    package static func data(at path: String) throws(InputError) -> Data {
         var isFolder: ObjCBool = false
         guard FileManager.default.fileExists(atPath: path, isDirectory: &isFolder) else {
             throw InputError(file: path, "there is no such file")
@@ -28,7 +33,7 @@ package struct TextFile: Sendable {
         } catch {
             throw InputError(file: path, "it cannot be read: \(error.localizedDescription)")
         }
-        try self.init(name: path, data: data)
+        return data
     }
 
     package init(name: String, data: Data) throws(InputError) {

@@ -44,6 +44,11 @@ package struct Request: Sendable {
     /// The last header of a name, which must be in lower case.
     package func header(_ name: String) -> String? { headers.last { $0.name == name }?.value }
 
+    package func cookie(_ name: String) -> String? {
+        let pairs = headers.filter { $0.name == "cookie" }.flatMap { $0.value.split(separator: ";") }.map(\.trimmed)
+        return pairs.first { $0.hasPrefix(name + "=") }.map { String($0.dropFirst(name.count + 1)) }
+    }
+
     private static func decode(_ text: ArraySlice<UInt8>, plus: UInt8) throws(HTTPError) -> String {
         if text.allSatisfy({ $0 < 128 && $0 != UInt8(ascii: "%") && $0 != UInt8(ascii: "+") }) {
             return String(decoding: text, as: UTF8.self)

@@ -5,6 +5,8 @@ package struct Response: Sendable {
     package var headers: [(name: String, value: String)]
     package var body: [UInt8]
 
+    package static let empty = Response(status: 204, type: nil)
+
     package init(status: Int = 200, type: String? = "application/json", body: [UInt8] = []) {
         (self.status, self.body) = (status, body)
         headers = []

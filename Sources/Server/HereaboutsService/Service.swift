@@ -13,6 +13,8 @@ package final class Service: Responder {
         package var trustsProxy = false
         package var cacheSeconds = 0
         package var logsEveryRequest = false
+        /// Where Debian puts Leaflet. Without it there, browsers get it from a CDN.
+        package var leafletFolder = "/usr/share/javascript/leaflet"
 
         package init() {}
     }
@@ -23,16 +25,32 @@ package final class Service: Responder {
     private let log: Log
     private let metrics = Metrics()
     private let limiter: RateLimiter
-    private nonisolated(unsafe) let poller = DispatchSource.makeTimerSource()
+    private let jobs: [Job]
 
     package init(site: Site, options: Options = Options(), log: Log) {
         (self.site, self.options, self.log) = (site, options, log)
         limiter = RateLimiter(perSecond: options.rateLimit, trustsProxy: options.trustsProxy)
         let openAPI = Document(Array(String(cString: hereabouts_openapi()).utf8))
+        let (imports, geocoding) = (ImportJob(site: site), GeocodingJob(site: site))
+        let groups: [[Route]] = [
+            AtlasRoutes(site: site, cacheSeconds: options.cacheSeconds).routes, StoryRoutes(site: site).routes,
+            ConfigRoutes(site: site).routes, CountRoutes(site: site).routes, ImageRoutes(site: site).routes,
+            Pages(site: site, leafletFolder: options.leafletFolder).routes,
+            SessionRoutes(site: site, client: limiter.client).routes,
+            AdminRoutes(site: site).routes, ListRoutes(site: site).routes, BulkRoutes(site: site).routes,
+            AreaRoutes(site: site).routes,
+            HistoryRoutes(site: site).routes, PreviewRoutes(site: site).routes,
+            ImportRoutes(site: site, job: imports).routes,
+            FollowRoutes(site: site).routes, ReviewRoutes(site: site, job: geocoding).routes,
+        ]
         routes =
-            AtlasRoutes(site: site, cacheSeconds: options.cacheSeconds).routes + StoryRoutes(site: site).routes
-            + ConfigRoutes(site: site).routes + [
-                Route(public: "/") { _ in Response(json: ["name": "Hereabouts", "openapi": "/openapi.json"]) },
+            groups.joined() + [
+                Route(public: "/") { call in
+                    guard call.request.header("accept")?.contains("text/html") != true else {
+                        return Response(status: 302, type: nil).with("Location", "editor")
+                    }
+                    return Response(json: ["name": "Hereabouts", "openapi": "/openapi.json"]).with("Vary", "Accept")
+                },
                 Route(public: "/openapi.json") { openAPI.response(to: $0.request, cacheControl: "no-cache") },
                 Route(public: "/healthz") { _ in
                     Response(json: ["status": "ok", "places": site.placeCount]).with("Cache-Control", "no-store")
@@ -41,18 +59,13 @@ package final class Service: Responder {
                     Response(type: "text/plain; version=0.0.4", body: Array(metrics.text(for: site.atlas).utf8))
                 },
             ]
-        // Other programs, such as an import, write to the database too.
-        var lastFault: String?
-        poller.setEventHandler {
-            let fault = Result { try site.refresh() }.failure.map { "\($0)" }
-            if let fault, fault != lastFault { log.write(.error, "refresh_failed", ["cause": fault]) }
-            lastFault = fault
-        }
-        poller.schedule(deadline: .now(), repeating: .milliseconds(200))
-        poller.activate()
+        jobs = [
+            // Other programs, such as an import, write to the database too.
+            Job("refresh", log: log) { _ in try site.refresh() }, Job("import", log: log) { _ in try imports.work() },
+            Job("follow", log: log) { _ in try Follow.fetchOneThatIsDue(for: site) },
+            Job("geocode", log: log, geocoding.work),
+        ]
     }
-
-    deinit { poller.cancel() }
 
     /// Every method and path, for comparing with the OpenAPI document.
     package var operations: [String] { routes.map { "\($0.method) \($0.template)" } }
@@ -64,7 +77,7 @@ package final class Service: Responder {
             return .now(finish(Response(refusal), route, start))
         }
         guard let route else { return .now(finish(answerWithoutRoute(request), nil, start)) }
-        let isStale = route.scope == nil && site.isStale
+        let isStale = route.isOpen && site.isStale
         guard route.isSlow || isStale else { return .now(finish(answer(request, by: route), route, start)) }
         return .later { [self] in
             // If the database cannot be read, a story that has just ended is better than no answer.
@@ -79,9 +92,8 @@ package final class Service: Responder {
 
     private func answer(_ request: Request, by route: Route) -> Response {
         do {
-            let call = Call(
-                request: request, values: route.values(in: request.path),
-                scope: route.scope == nil ? nil : try scope(of: request))
+            let caller = try route.scope == nil && !route.isEditors ? nil : Caller(of: request, for: route, site: site)
+            let call = Call(request: request, values: route.values(in: request.path), caller: caller)
             if let needed = route.scope { try call.require(needed) }
             let response = try route.handler(call)
             return route.scope == nil ? response : response.with("Cache-Control", "no-store")
@@ -99,23 +111,12 @@ package final class Service: Responder {
             case .busy:
                 Response(
                     HTTPError(
-                        503, "busy", "another program is writing to the database", headers: [("Retry-After", "5")]))
+                        503, "busy", "a long write, such as an import, is under way. Try again shortly",
+                        headers: [("Retry-After", "5")]))
             case .full: Response(HTTPError(507, "storage_full", "the server's disk is full. Nothing was changed"))
             default: Response(HTTPError(500, "internal", "the server failed, and its log says why"))
             }
         }
-    }
-
-    private func scope(of request: Request) throws -> APIKey.Scope {
-        let words = request.header("authorization")?.split(separator: " ") ?? []
-        guard words.count == 2, words[0].lowercased() == "bearer",
-            let key = try site.database.read({ try $0.key(withSecret: String(words[1])) })
-        else {
-            throw HTTPError(
-                401, "unauthorized", "send a valid API key as \"Authorization: Bearer KEY\"",
-                headers: [("WWW-Authenticate", "Bearer")])
-        }
-        return key.scope
     }
 
     private func answerWithoutRoute(_ request: Request) -> Response {
@@ -123,13 +124,13 @@ package final class Service: Responder {
         guard !others.isEmpty else {
             return Response(HTTPError(404, "not_found", "there is no such route. /openapi.json lists them"))
         }
-        guard request.method == "OPTIONS", others.allSatisfy({ $0.scope == nil }) else {
+        guard request.method == "OPTIONS", others.allSatisfy(\.isOpen) else {
             let allowed = others.map(\.method).joined(separator: ", ")
             return Response(
                 HTTPError(405, "method_not_allowed", "this route takes \(allowed)", headers: [("Allow", allowed)]))
         }
         return Response(status: 204, type: nil).with("Access-Control-Allow-Origin", "*").with(
-            "Access-Control-Allow-Methods", "GET, HEAD"
+            "Access-Control-Allow-Methods", others[0].method == "GET" ? "GET, HEAD" : others[0].method
         )
         .with("Access-Control-Allow-Headers", "*").with("Access-Control-Max-Age", "86400")
     }
@@ -140,12 +141,14 @@ package final class Service: Responder {
             start.duration(to: .now).seconds, route?.template ?? "none", route?.method ?? "none"
         )
         metrics.count(route: template, method: method, status: response.status, seconds: seconds)
-        if options.logsEveryRequest || route?.scope != nil && method != "GET" && response.status != 429 {
+        if options.logsEveryRequest
+            || route?.isOpen == false && method != "GET" && response.status != 429 && !template.hasSuffix("/presence")
+        {
             log.write(
                 .info, "request",
                 ["method": method, "route": template, "status": response.status, "ms": (seconds * 1e5).rounded() / 100])
         }
-        if let route, route.scope == nil, template != "/metrics" {
+        if route?.isOpen == true {
             response.headers.append(("Access-Control-Allow-Origin", "*"))
         } else {
             // What any origin may read needs no shield from being loaded as a script.
@@ -153,8 +156,4 @@ package final class Service: Responder {
         }
         return response
     }
-}
-
-extension Result {
-    fileprivate var failure: Failure? { if case .failure(let error) = self { error } else { nil } }
 }

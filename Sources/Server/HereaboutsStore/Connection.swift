@@ -44,6 +44,12 @@ extension String: SQLValue {
     }
 }
 
+extension [UInt8]: SQLValue {
+    package func bind(to statement: OpaquePointer, at index: Int32) -> Int32 {
+        sqlite3_bind_blob(statement, index, self, Int32(count), unsafeBitCast(-1, to: sqlite3_destructor_type.self))
+    }
+}
+
 /// One row of a result. It is good only until the next.
 package struct Row {
     let statement: OpaquePointer
@@ -55,11 +61,14 @@ package struct Row {
     }
 
     package func text(_ column: Int32) -> String { String(decoding: buffer(column), as: UTF8.self) }
+    package func optionalText(_ column: Int32) -> String? {
+        sqlite3_column_type(statement, column) == SQLITE_NULL ? nil : text(column)
+    }
     package func bytes(_ column: Int32) -> [UInt8] { Array(buffer(column)) }
 
     private func buffer(_ column: Int32) -> UnsafeRawBufferPointer {
         UnsafeRawBufferPointer(
-            start: sqlite3_column_text(statement, column), count: Int(sqlite3_column_bytes(statement, column)))
+            start: sqlite3_column_blob(statement, column), count: Int(sqlite3_column_bytes(statement, column)))
     }
 }
 
@@ -93,6 +102,11 @@ package final class Connection {
         var rows: [Value] = []
         try forEach(sql, values) { rows.append(try make($0)) }
         return rows
+    }
+
+    /// The first column of the first row, or zero.
+    package func number(_ sql: String, _ values: [(any SQLValue)?] = []) throws -> Int {
+        try rows(sql, values) { $0.int(0) }.first ?? 0
     }
 
     package func forEach(_ sql: String, _ values: [(any SQLValue)?] = [], _ body: (Row) throws -> Void) throws {

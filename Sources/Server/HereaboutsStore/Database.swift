@@ -42,7 +42,12 @@ package final class Database: @unchecked Sendable {
 
     /// Makes all of the changes or none.
     package func write<Value>(_ body: (Connection) throws -> Value) throws -> Value {
-        try writerLock.withLock { try writer.transaction("BEGIN IMMEDIATE", body) }
+        // An import may hold it for a minute, and waiting that long would use up the workers.
+        guard writerLock.lock(before: Date() + 10) else {
+            throw StoreError(.busy, "\(path): a long write is under way. Try again")
+        }
+        defer { writerLock.unlock() }
+        return try writer.transaction("BEGIN IMMEDIATE", body)
     }
 
     /// Writes a consistent copy while others go on reading and writing. The copy appears only once it is whole.

@@ -1,4 +1,5 @@
 import CSodium
+import Dispatch
 
 /// Hashes and random tokens from libsodium, in hexadecimal.
 package enum Sodium {
@@ -18,6 +19,29 @@ package enum Sodium {
         _ = isReady
         randombytes_buf(&bytes, count)
         return hex(bytes)
+    }
+
+    /// Argon2id, with its salt and costs. It takes 64 MB, so only two run at once. Nil if there is no memory.
+    package static func hash(password: String) -> String? {
+        var hash = [CChar](repeating: 0, count: Int(crypto_pwhash_argon2id_STRBYTES))
+        let status = limited {
+            crypto_pwhash_argon2id_str(
+                &hash, password, UInt64(password.utf8.count), UInt64(crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE),
+                Int(crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE))
+        }
+        return status == 0 ? String(decoding: hash.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self) : nil
+    }
+
+    package static func verify(password: String, against hash: String) -> Bool {
+        limited { crypto_pwhash_argon2id_str_verify(hash, password, UInt64(password.utf8.count)) } == 0
+    }
+
+    private static let hashers = DispatchSemaphore(value: 2)
+
+    private static func limited(_ work: () -> Int32) -> Int32 {
+        hashers.wait()
+        defer { hashers.signal() }
+        return isReady ? work() : -1
     }
 
     private static func hex(_ bytes: [UInt8]) -> String {

@@ -9,9 +9,10 @@ enum Hereabouts {
     private static var commands: [any Command.Type] {
         #if SERVER
             [
-                Demo.self, Simulate.self, Replay.self, Walk.self, Serve.self, Import.self, Export.self, Backup.self,
+                Demo.self, Simulate.self, Replay.self, Walk.self, Serve.self, Import.self, Undo.self, Export.self,
+                Backup.self,
                 Tiles.self,
-                Keys.self,
+                Keys.self, Accounts.self,
             ]
         #else
             [Demo.self, Simulate.self, Replay.self, Walk.self]

@@ -18,6 +18,8 @@ final class FakeLocation: @preconcurrency LocationDaemon, MonitorDaemon {
     var answer: CLAuthorizationStatus?
     /// Whether requests for a fix get no answer at all.
     var isDeaf = false
+    /// What the system still lists for a moment.
+    var laggingRegions: Set<CLRegion> = []
     var states: [String: CLMonitor.Event.State] = [:]
     private(set) var prompts: [String] = []
     private(set) var session: CLServiceSession.AuthorizationRequirement?
@@ -36,7 +38,9 @@ final class FakeLocation: @preconcurrency LocationDaemon, MonitorDaemon {
 
     private var phone: SimulatedPhone { system.phone }
     var accuracy: CLAccuracyAuthorization { phone.isLocationPrecise ? .fullAccuracy : .reducedAccuracy }
-    var regions: Set<CLRegion> { Set(classic.values).union(phone.hostRegionIDs.map(CLRegion.init(identifier:))) }
+    var regions: Set<CLRegion> {
+        laggingRegions.union(classic.values).union(phone.hostRegionIDs.map(CLRegion.init(identifier:)))
+    }
     var isSettled: Bool { !isHandlingEvent }
     var isListening: Bool { listener != nil }
 

@@ -51,6 +51,7 @@ package struct Conditions: Equatable, Sendable, Codable {
     package var isLocationPrecise = true
     /// Core Motion exists and is permitted.
     package var hasMotion = true
+    /// An alert would reach the reader, as a notification or in the open app.
     package var mayNotify = true
     /// The system's 20, less the regions that the rest of the app holds.
     package var regionSlots = Region.systemLimit

@@ -141,13 +141,14 @@
         }
 
         private func follow(_ change: Lifecycle.Change) {
-            prompt.note(change)
+            prompt.note(change == .launched && isActive ? .becameActive : change)
             switch change {
             case .launched: if isActive { report(.foregrounded) } else { owner?.reconsider() }
             case .becameActive:
                 report(.foregrounded)
                 notificationAdapter.refresh { [weak self] _ in self?.owner?.reconsider() }
-            case .resignedActive: break
+            // A swipe in the app switcher leaves no time after this.
+            case .resignedActive: owner?.triggers.update()
             case .enteredBackground: report(.backgrounded)
             // This comes at every unlock, and matters only if the files could not be read.
             case .unlocked: owner?.reconsider()

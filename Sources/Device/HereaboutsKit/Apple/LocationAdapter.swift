@@ -17,6 +17,7 @@
         private var knownStatus: CLAuthorizationStatus?
         /// The manager's own list follows a call only after a moment.
         private var added: [Region.ID: CLRegion] = [:]
+        private var removed: Set<Region.ID> = []
         private var wantsSignificantChanges = false
 
         init(_ host: AppHost, report: @escaping (Event) -> Void) {
@@ -37,7 +38,9 @@
         var isLocationPrecise: Bool { manager.accuracyAuthorization == .fullAccuracy }
 
         var monitoredRegionIDs: [Region.ID] {
-            Set(manager.monitoredRegions.map(\.identifier)).union(added.keys).union(monitor?.regionIDs ?? []).sorted()
+            Set(manager.monitoredRegions.map(\.identifier)).subtracting(removed).union(added.keys).union(
+                monitor?.regionIDs ?? []
+            ).sorted()
         }
 
         func startMonitoring(_ region: Region) {
@@ -57,6 +60,7 @@
             if let region = added.removeValue(forKey: id)
                 ?? manager.monitoredRegions.first(where: { $0.identifier == id })
             {
+                removed = removed.intersection(manager.monitoredRegions.map(\.identifier)).union([id])
                 manager.stopMonitoring(for: region)
             }
         }

@@ -36,7 +36,8 @@
             guard !waiting.isEmpty, change == .resignedActive || change == .becameActive else { return }
             cancelDeadline?()
             // The new status, or the next prompt, may follow the app's return by a moment.
-            cancelDeadline = change == .becameActive ? host.after(1) { [weak self] in self?.finish() } : nil
+            cancelDeadline =
+                change == .becameActive ? host.after(Self.secondsToAppear) { [weak self] in self?.finish() } : nil
         }
 
         private func finish() {

@@ -13,6 +13,10 @@ extension Hereabouts {
         /// Whether to fetch a story's image for its alert. Off by default, since the request tells the image's host
         /// that this phone is at that place now. An image with a `file:` address is always shown.
         public var fetchesImages = false
+        /// Whether to tell the server how often each story was shown and its alert tapped. Off by default. Whole days are
+        /// sent later, with no id, position or time, but a story is a place: the server sees that one IP address was
+        /// at those places on that day. It needs ``PlaceSource/server(_:)``.
+        public var reportsCounts = false
         /// Whether to watch regions with `CLMonitor` and a service session on iOS 18 and later. Off by default: the
         /// classic API has fewer reported faults.
         public var usesCLMonitor = false

@@ -11,6 +11,7 @@ extension Hereabouts {
     package func respond(_ action: AlertAction, to story: Story) {
         switch action {
         case .open:
+            if history.contains(where: { $0.story.id == story.id }) { count(story, opened: 1) }
             waitingStory = story
             openWaitingStory()
         case .readLater: save(story)
@@ -24,15 +25,22 @@ extension Hereabouts {
         onOpen(story)
     }
 
+    fileprivate var showsInApp: Bool { platform.isActive && onForegroundAlert != nil }
+
     fileprivate func announce(_ alert: Alert) {
         let (story, now) = (alert.story, platform.clock.now)
         notebook.edit { $0.note(story, toldAt: now) }
+        count(story, shown: 1)
         if platform.isActive, !alert.isSilent, let onForegroundAlert { return onForegroundAlert(story) }
-        platform.notifier.post(story, isSilent: alert.isSilent, afterSeconds: 0) { [weak self] in
+        let failed: @MainActor () -> Void = { [weak self] in
             guard let self, isStarted else { return }
             notebook.edit { $0.history.removeAll { $0.story.id == story.id && $0.time == now } }
+            count(story, shown: -1)
             receive(.alertFailed(story: story.id))
         }
+        // iOS may take a notification that it will not show.
+        guard platform.notifier.mayNotify else { return failed() }
+        platform.notifier.post(story, isSilent: alert.isSilent, afterSeconds: 0, failed: failed)
     }
 }
 
@@ -45,7 +53,7 @@ final class Announcer: @preconcurrency NotificationPort {
         self.owner = owner
     }
 
-    var mayNotify: Bool { owner?.platform.notifier.mayNotify ?? false }
+    var mayNotify: Bool { owner.map { $0.platform.notifier.mayNotify || $0.showsInApp } ?? false }
 
     func post(_ alert: Alert) { owner?.announce(alert) }
 }

@@ -26,7 +26,9 @@ public final class Hereabouts {
 
     /// Called in place of a notification while the app is in front, so that it can show the story in its own way.
     /// Without it, the reader gets a banner.
-    public var onForegroundAlert: (@MainActor (Story) -> Void)?
+    public var onForegroundAlert: (@MainActor (Story) -> Void)? {
+        didSet { reconsider() }
+    }
 
     /// Whether ``start()`` has been called, and ``stop()`` has not since.
     public private(set) var isStarted = false
@@ -104,6 +106,7 @@ public final class Hereabouts {
         guard isStarted else { return }
         followReader()
         session.runtime.reconsider()
+        triggers.update()
         changeStreams.send(())
     }
 
@@ -141,6 +144,7 @@ public final class Hereabouts {
         session.runtime.willStep = { [weak self] engine, library in
             if self?.isRecording == true { self?.recorder.prepare(engine, library) }
         }
+        session.sync?.didReachHost = { [weak self] in self?.reportCounts() }
         session.runtime.observer = { [weak self] in self?.observe($0) }
         return session
     }
@@ -152,6 +156,7 @@ public final class Hereabouts {
         let decisions = step.effects.compactMap { if case .decide(let decision) = $0 { decision } else { nil } }
         if !decisions.isEmpty { notebook.edit { $0.note(decisions) } }
         decisions.forEach(decisionStreams.send)
+        if case .launched = step.event { passOnMarkedStories() }
         switch step.event {
         case .launched, .foregrounded, .backgrounded, .conditionsChanged, .settingsChanged: triggers.update()
         default: if step.effects.contains(.endCheck), triggers.slots > 0 { triggers.update() }

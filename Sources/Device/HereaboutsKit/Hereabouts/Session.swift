@@ -29,8 +29,11 @@ struct Session {
     /// What is wrong with the source, as far as is known without asking it again.
     var problems: [Problem] {
         guard let sync else { return readingProblems }
-        return (sync.failure.map { [.sourceFailed($0)] } ?? [])
-            + sync.warnings.prefix(20).map { .placeLeftOut("\($0)") }
+        let (list, failure) = (
+            sync.hostedList, sync.failure.map { Problem.sourceFailed($0, hasNothing: !sync.holdsAnything) }
+        )
+        return [failure, list?.stories.isEmpty == true ? .noPlaces : nil].compactMap { $0 }
+            + (list?.warnings ?? []).prefix(20).map { .placeLeftOut("\($0)") }
     }
 
     private static func read(_ file: URL) -> ([Story], [Problem]) {

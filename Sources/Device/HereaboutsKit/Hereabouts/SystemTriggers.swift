@@ -1,7 +1,7 @@
 import Foundation
 
-/// Keeps the system's location triggers in step with the engine's choice, while the app is in the background and may
-/// not be woken. The system never says that one has fired, so one that is no longer pending counts as told.
+/// Keeps the system's location triggers in step with the engine's choice, while the app is not in front and may not be
+/// woken. The system never says that one has fired, so one that is no longer pending counts as told.
 @MainActor
 final class SystemTriggers {
     /// The rest of the 20 are for the engine, while the app is open.
@@ -45,6 +45,7 @@ final class SystemTriggers {
         let hasEngine = owner.session.runtime.engine != nil
         for card in fired where hasEngine {
             owner.notebook.edit { $0.note(card.story, toldAt: now) }
+            owner.count(card.story, shown: 1)
             owner.receive(.triggered(PlaceKey(story: card.id, place: card.place?.id ?? card.id)))
         }
         let wanted = choice(for: owner, at: now)
@@ -62,7 +63,7 @@ final class SystemTriggers {
 
     private func choice(for owner: Hereabouts, at now: Date) -> [Story] {
         let runtime = owner.session.runtime
-        guard let engine = runtime.engine, !engine.state.isInForeground, owner.platform.notifier.mayNotify else {
+        guard let engine = runtime.engine, !owner.platform.isActive, owner.platform.notifier.mayNotify else {
             return []
         }
         // The app's own regions come first.

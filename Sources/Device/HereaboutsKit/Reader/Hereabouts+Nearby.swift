@@ -9,6 +9,11 @@ public struct NearbyStory: Hashable, Identifiable, Sendable {
     /// Metres to the middle of a circle, or to the edge of a polygon.
     public let distanceMeters: Double
 
+    /// Creates one, as for a preview.
+    public init(story: Story, coordinate: Coordinate, distanceMeters: Double) {
+        (self.story, self.coordinate, self.distanceMeters) = (story, coordinate, distanceMeters)
+    }
+
     /// The story's id.
     public var id: String { story.id }
 }

@@ -6,6 +6,11 @@ public struct PastAlert: Hashable, Sendable {
     public let time: Date
     /// The story, as it was told.
     public let story: Story
+
+    /// Creates one, as for a preview.
+    public init(time: Date, story: Story) {
+        (self.time, self.story) = (time, story)
+    }
 }
 
 extension Hereabouts {
@@ -51,13 +56,21 @@ extension Hereabouts {
     }
 
     /// Treats stories as told, such as those that the reader has read in the app. They count towards no cap.
-    ///
-    /// It has no effect before ``start()``, or while the reader has opted out.
-    public func markTold(_ storyIDs: some Sequence<String>) { receive(.markedTold(stories: Array(storyIDs))) }
+    public func markTold(_ storyIDs: some Sequence<String>) {
+        let ids = Array(storyIDs)
+        notebook.edit { $0.marked = Array(($0.marked + ids).suffix(Notebook.mostMarked)) }
+        passOnMarkedStories()
+    }
 
     /// Yields whenever ``preferences``, ``savedStories``, ``history`` or a permission may have changed, so that a view
     /// can read them again.
     public var changes: AsyncStream<Void> { changeStreams.stream() }
+
+    func passOnMarkedStories() {
+        guard session.runtime.engine != nil, case let ids = notebook.contents.marked, !ids.isEmpty else { return }
+        receive(.markedTold(stories: ids))
+        notebook.edit { $0.marked = [] }
+    }
 
     func change(_ edit: @escaping (inout Notebook) -> Void) {
         notebook.edit(edit)

@@ -17,6 +17,7 @@ struct Notebook: Codable, Equatable {
     }
 
     static let currentVersion = 1
+    static let mostMarked = 20_000
     private static let mostAlerts = 100
     private static let mostDecisions = 200
 
@@ -31,6 +32,10 @@ struct Notebook: Codable, Equatable {
     var decisions: [Decided] = []
     /// What was handed to the system's location triggers.
     var triggers: [StoryCard] = []
+    /// Stories that the app marked as told while the engine was not running.
+    var marked: [String] = []
+    /// What is still to be reported, if the app reports counts.
+    var counts: [Count] = []
     /// iOS shows that prompt once, and does not say whether it has.
     var hasAskedForBackgroundLocation = false
     var isRecording = false

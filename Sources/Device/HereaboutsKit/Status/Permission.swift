@@ -1,4 +1,5 @@
-/// Something that iOS asks the reader about. The cases are in a good order to ask in.
+/// Something that iOS asks the reader about. These are the four that alerts need, in a good order to ask in,
+/// and no later release will add another.
 public enum Permission: CaseIterable, Sendable {
     /// Location while the app is in use. It gives nearby stories, and alerts while the app is open.
     case location
@@ -28,6 +29,10 @@ extension Hereabouts {
     /// Where a permission stands. It never prompts.
     public func authorization(for permission: Permission) async -> Authorization {
         let authorization = await platform.authorization(for: permission)
+        // "Allow Once" has lapsed, and iOS ignored whatever was asked under it.
+        if permission == .location, authorization == .notAsked {
+            notebook.edit { $0.hasAskedForBackgroundLocation = false }
+        }
         guard permission == .backgroundLocation, authorization == .notAsked else { return authorization }
         let wasRefused =
             notebook.contents.hasAskedForBackgroundLocation && platform.location.locationAccess == .whenInUse
@@ -40,6 +45,7 @@ extension Hereabouts {
     /// ``Permission/location`` first if it must, since asking for it directly gets a grant that iOS may not honour.
     @discardableResult
     public func request(_ permission: Permission) async -> Authorization {
+        _ = await authorization(for: .location)
         if permission == .backgroundLocation {
             await platform.request(.location)
             if platform.location.locationAccess == .whenInUse,

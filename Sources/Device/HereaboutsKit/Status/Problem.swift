@@ -71,10 +71,10 @@ extension Problem {
         Problem("place_left_out", "A place will not alert: \(cause).", fix: "Correct or remove it.", stopsAlerts: false)
     }
 
-    static func sourceFailed(_ cause: String) -> Problem {
+    static func sourceFailed(_ cause: String, hasNothing: Bool) -> Problem {
         Problem(
             "source_failed", "Stories could not be downloaded: \(cause).",
-            fix: "Check the connection, and that the address is right and uses https.", stopsAlerts: false)
+            fix: "Check the connection, and that the address is right and uses https.", stopsAlerts: hasNothing)
     }
 
     static func storage(_ error: StorageError) -> Problem {

@@ -98,7 +98,7 @@ package struct Fetch {
 extension PlaceList {
     /// One bad feature must not cost the rest, and ids must not shift when one is added.
     package init(geoJSON data: Data, name: String) throws(InputError) {
-        self = try GeoJSON.places(in: TextFile(name: name, data: data).text, file: name, isImport: true)
+        self = try GeoJSON.places(in: TextFile(name: name, data: data).text, file: name, isLenient: true)
         if stories.isEmpty, let first = warnings.first { throw first }
     }
 }

@@ -17,10 +17,17 @@ package final class PlaceSync {
     private static let browsingFreshSeconds = 60.0
 
     /// Why the last round failed, or nil if it did not.
-    package private(set) var failure: String?
+    package private(set) var failure: String? {
+        get { shelf.index.failure }
+        set { shelf.index.failure = newValue }
+    }
+    /// Whether anything has ever arrived.
+    var holdsAnything: Bool { shelf.index.entries.values.contains { $0.checked > .distantPast } }
     private(set) var config = PublisherConfig()
     /// A round is under way.
     var isBusy: Bool { round != nil }
+    /// Told when the host has answered, and the rest of the round is about to be asked for.
+    var didReachHost: () -> Void = {}
     var didEndRound: () -> Void = {}
 
     private let source: Source
@@ -79,6 +86,7 @@ package final class PlaceSync {
         fetch([first], wanted: wanted, now: now) { [weak self] in
             guard let self else { return }
             let hasHost = failure == nil
+            if hasHost { didReachHost() }
             fetch(
                 hasHost ? stale.filter { $0 != first }.sorted { $0.name < $1.name } : [], wanted: wanted,
                 now: now
@@ -105,10 +113,8 @@ package final class PlaceSync {
         }
     }
 
-    /// What was left out of a hosted file, and why.
-    var warnings: [InputError] {
-        shelf.read(.places) { try PlaceList(geoJSON: $0, name: source.fileName).warnings } ?? []
-    }
+    /// The hosted file as it is held, with what was left out of it.
+    var hostedList: PlaceList? { shelf.read(.places) { try PlaceList(geoJSON: $0, name: source.fileName) } }
 
     /// Replies that are still to come will be ignored.
     func cancel() {

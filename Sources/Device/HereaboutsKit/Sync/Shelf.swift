@@ -20,6 +20,8 @@ final class Shelf {
         /// Rounds in a row that did not finish, or got no config.
         var failures = 0
         var retryAt: Date?
+        /// Why the last round failed, so that a launch during the back-off can still say.
+        var failure: String?
     }
 
     private static let indexName = "index"

@@ -1,6 +1,6 @@
 import Foundation
 
-/// A GET request. It has nowhere to put a position or an id.
+/// A request to the publisher.
 package struct Download: Equatable, Sendable {
     package struct Reply: Sendable {
         package var status: Int
@@ -17,9 +17,11 @@ package struct Download: Equatable, Sendable {
     package var url: URL
     /// Of the copy that is held.
     package var etag: String?
+    /// Makes it a POST. Only a report of counts has one.
+    package var body: Data?
 
-    package init(url: URL, etag: String? = nil) {
-        (self.url, self.etag) = (url, etag)
+    package init(url: URL, etag: String? = nil, body: Data? = nil) {
+        (self.url, self.etag, self.body) = (url, etag, body)
     }
 }
 

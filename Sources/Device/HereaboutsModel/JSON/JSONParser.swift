@@ -4,8 +4,8 @@
 package struct JSONParser {
     package static let deepestNesting = 32
 
-    /// The line of each element of the top-level array, or of the top-level object's `features`.
-    private(set) var recordLines: [Int] = []
+    /// The line of each element of the arrays in the top-level object, by lower-case name. A top-level array's is "".
+    package private(set) var recordLines: [String: [Int]] = [:]
     /// After a failure, the path of the member that was being read, such as `places[0].lat`.
     package private(set) var memberAtFault: String?
     private let bytes: [UInt8]
@@ -18,7 +18,7 @@ package struct JSONParser {
 
     package mutating func document(file: String) throws(InputError) -> JSONValue {
         do {
-            let value = try value(depth: 0, holdsRecords: true)
+            let value = try value(depth: 0, records: "")
             guard peek() == nil else { throw expected("the end") }
             return value
         } catch {
@@ -26,7 +26,7 @@ package struct JSONParser {
         }
     }
 
-    private mutating func value(depth: Int, holdsRecords: Bool = false) throws(FieldError) -> JSONValue {
+    private mutating func value(depth: Int, records: String? = nil) throws(FieldError) -> JSONValue {
         if take("\"") { return .string(try string()) }
         guard peek() == UInt8(ascii: "[") || peek() == UInt8(ascii: "{") else { return try word() }
         guard depth < Self.deepestNesting else {
@@ -38,25 +38,25 @@ package struct JSONParser {
         var (elements, members) = ([JSONValue](), [String: JSONValue]())
         while !take(closer) {
             if isArray {
-                if holdsRecords { recordLines.append(line) }
+                if let records { recordLines[records, default: []].append(line) }
                 elements.append(try member("[\(elements.count)]", depth: depth + 1))
             } else {
                 guard take("\"") else { throw expected("a name in double quotes") }
                 let key = try string()
                 guard take(":") else { throw expected("a colon") }
                 members[key] = try member(
-                    key, depth: depth + 1, holdsRecords: depth == 0 && key.lowercased() == "features")
+                    key, depth: depth + 1, records: depth == 0 ? key.lowercased() : nil)
             }
             guard take(",") || peek() == UInt8(ascii: closer) else { throw expected("a comma or \(closer)") }
         }
         return isArray ? .array(elements) : .object(members)
     }
 
-    private mutating func member(_ name: @autoclosure () -> String, depth: Int, holdsRecords: Bool = false)
+    private mutating func member(_ name: @autoclosure () -> String, depth: Int, records: String? = nil)
         throws(FieldError) -> JSONValue
     {
         do {
-            return try value(depth: depth, holdsRecords: holdsRecords)
+            return try value(depth: depth, records: records)
         } catch {
             memberAtFault = name().prefix(60) + (memberAtFault.map { $0.hasPrefix("[") ? $0 : "." + $0 } ?? "")
             throw error

@@ -94,7 +94,7 @@ extension JSONFields.Kind<URL> {
 
 extension URL {
     /// Nil for any other scheme, since a link ends up in a browser.
-    init?(webAddress text: String) {
+    package init?(webAddress text: String) {
         var url = URL(string: text)
         // Older systems refuse a space or an accent instead of escaping it.
         if #unavailable(iOS 17, macOS 14), url == nil {

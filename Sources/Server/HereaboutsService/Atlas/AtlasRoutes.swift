@@ -60,21 +60,12 @@ struct AtlasRoutes {
     }
 
     private func inBox(_ call: Call) throws -> Response {
-        let box = try call.parameter("bbox", "west,south,east,north in degrees, with south no greater than north") {
-            text -> [Double]? in
-            let edges = text.split(separator: ",", omittingEmptySubsequences: false).map {
-                Numeral.parse($0.trimmed) ?? .nan
-            }
-            return edges.count == 4 && zip(edges, [180, 90, 180, 90]).allSatisfy { abs($0) <= $1 }
-                && edges[1] <= edges[3] ? edges : nil
-        }
-        guard let box else { throw FieldError("bbox is missing", field: "bbox") }
+        guard let box = try call.box("bbox") else { throw FieldError("bbox is missing", field: "bbox") }
         let (limit, offset) = (
             try call.integer("limit", in: 1...1000) ?? 500, try call.integer("offset", in: 0...100_000_000) ?? 0
         )
-        let longitudes = box[0] <= box[2] ? [box[0]...box[2]] : [box[0]...180, -180...box[2]]
         let matches = site.atlas.places(
-            latitudes: box[1]...box[3], longitudes: longitudes, skipping: offset, count: limit + 1)
+            latitudes: box.south...box.north, longitudes: box.longitudes, skipping: offset, count: limit + 1)
         let features = try matches.prefix(limit).map { try $0.sheet.story(at: $0.index) }.map {
             GeoJSON.feature($0.places[0], of: $0)
         }

@@ -3,7 +3,7 @@ import HereaboutsModel
 import HereaboutsStore
 import Synchronization
 
-/// A public JSON file that a cache may keep: a page of a tile, or the config.
+/// A public file that a cache may keep: a page of a tile, the config, or a script.
 final class Document: Sendable {
     /// Under this, gzip saves less than a packet.
     private static let leastBytesToCompress = 1000
@@ -18,13 +18,13 @@ final class Document: Sendable {
         (self.bytes, self.tag) = (bytes, tag ?? Sodium.hash(bytes))
     }
 
-    func response(to request: Request, cacheControl: String) -> Response {
+    func response(to request: Request, cacheControl: String, type: String = "application/json") -> Response {
         let isCompressed =
             bytes.count >= Self.leastBytesToCompress && request.header("accept-encoding").map(Self.acceptsGzip) == true
         var response = Response(status: 304, type: nil)
         if request.header("if-none-match").map(matches) != true {
             let body = isCompressed ? gzipped : nil
-            response = Response(body: body ?? bytes)
+            response = Response(type: type, body: body ?? bytes)
             if body != nil { response.headers.append(("Content-Encoding", "gzip")) }
         }
         // A weak tag may stand for both encodings.

@@ -19,10 +19,14 @@ final class RateLimiter: Sendable {
         (self.perSecond, sparesThisMachine, self.trustsProxy) = (perSecond ?? 50, perSecond == nil, trustsProxy)
     }
 
-    func refusal(of request: Request, at now: ContinuousClock.Instant) -> HTTPError? {
+    func client(of request: Request) -> String {
         let forwarded =
             trustsProxy ? request.header("x-forwarded-for")?.split(separator: ",").last?.trimmed.prefix(64) : nil
-        let client = forwarded.map(String.init) ?? request.peer
+        return forwarded.map(String.init) ?? request.peer
+    }
+
+    func refusal(of request: Request, at now: ContinuousClock.Instant) -> HTTPError? {
+        let client = client(of: request)
         guard perSecond > 0, !sparesThisMachine || client != "127.0.0.1" && client != "::1" else { return nil }
         let isAllowed = clients.withLock { clients in
             // Forgetting is lenient for a moment, and bounds the memory.

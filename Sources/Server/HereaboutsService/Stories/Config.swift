@@ -57,7 +57,7 @@ struct ConfigRoutes {
 
     private func replace(_ call: Call) throws -> Response {
         let config = try Config(call.json())
-        return try site.edit { edit in
+        return try site.edit(as: call.label(.settings, "Changed the alert policy")) { edit in
             try call.requireVersion(edit.connection.config().version)
             try edit.save(config)
             return try show(edit.connection)

@@ -10,61 +10,128 @@ package final class Edit {
     }
 
     package let connection: Connection
-    private let now: Date
-    private var taken: Int?
+    let now: Date
+    /// How the history will list it.
+    var label: Change.Label
+    package private(set) var takenRevision: Int?
     private var changedTiles: Set<Int> = []
+    private var knownAreas: [NoAlertArea]?
 
-    fileprivate init(_ connection: Connection, at now: Date) {
-        (self.connection, self.now) = (connection, now)
+    fileprivate init(_ connection: Connection, at now: Date, as label: Change.Label) {
+        (self.connection, self.now, self.label) = (connection, now, label)
     }
 
-    /// Throws a `FieldError`, having written nothing, if the story passes a limit.
+    var areas: [NoAlertArea] {
+        get throws {
+            knownAreas = try knownAreas ?? connection.areas()
+            return knownAreas ?? []
+        }
+    }
+
+    /// A person's edit. Throws a `FieldError`, having written nothing, if the story passes a limit.
     ///
     /// - Parameter status: Nil keeps a story's status, and makes a new one a draft.
     @discardableResult
-    package func save(_ story: Story, as status: StoryRecord.Status?, updated: Date? = nil) throws -> Outcome {
-        try story.checkLimits()
-        let (old, document) = (try connection.story(story.id), story.json.line)
-        let status = status ?? old?.status ?? .draft
-        if let old, old.status == status, old.document.utf8.elementsEqual(document.utf8) { return .unchanged }
-        guard status != .published || !story.places.isEmpty else {
-            throw FieldError("a published story needs a place", field: "places")
+    package func save(_ story: Story, as status: StoryRecord.Status?, owner: String = "") throws -> Outcome {
+        let old = try connection.story(story.id)
+        var origin = old?.origin ?? StoryRecord.Origin(owner: owner)
+        // What the source said is kept, so that the next import can tell its corrections from this edit.
+        if !origin.source.isEmpty { origin.baseline = origin.baseline ?? old?.document }
+        return try write(
+            EncodedStory(story, as: status ?? old?.status ?? .draft, avoiding: areas), over: old, origin: origin)
+    }
+
+    @discardableResult
+    func write(_ new: EncodedStory, over old: StoryRecord?, origin: StoryRecord.Origin, updated: Date? = nil) throws
+        -> Outcome
+    {
+        let (story, baseline) = (new.story, origin.baseline == new.document ? nil : origin.baseline)
+        if let old, old.status == new.status, old.document.utf8.elementsEqual(new.document.utf8) {
+            if (old.origin.source, old.origin.baseline) != (origin.source, baseline) {
+                try connection.execute(
+                    "UPDATE stories SET source = ?, baseline = ? WHERE id = ?", origin.source, baseline, story.id)
+            }
+            return .unchanged
         }
-        let listings = status == .published ? try Listing.all(of: story) : []
-        let tiles = Set(listings.map(\.tile))
-        if let old { try delete(old) }
-        let words =
-            [story.id, story.title, story.blurb, story.publisher ?? ""] + story.categories
-            + story.places.compactMap(\.title)
+        let revision = try revision()
+        // An import's own stories are known by their batch, which saves a row each.
+        if old != nil || origin.batch != revision { try remember(story.id, as: old) }
+        if let old { try remove(old) }
+        let times = [story.published, story.schedule.start, story.schedule.end].map { $0?.timeIntervalSince1970 }
         try connection.execute(
-            "INSERT INTO stories VALUES (?, ?, ?, ?, ?, ?, ?)", story.id, status.rawValue, revision(),
-            (updated ?? now).timeIntervalSince1970,
-            words.joined(separator: " ").searchable, tiles.sorted().map(String.init).joined(separator: " "), document)
-        for listing in listings {
-            try connection.execute(
-                "INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", listing.tile, story.id, listing.number,
-                story.schedule.start?.timeIntervalSince1970, story.schedule.end?.timeIntervalSince1970,
-                listing.center?.latitude,
-                listing.center?.longitude, listing.head, listing.place, listing.summary)
-        }
-        changedTiles.formUnion(tiles)
+            "INSERT INTO stories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", story.id,
+            new.status.rawValue,
+            revision, (updated ?? now).timeIntervalSince1970, origin.batch, origin.owner, origin.source, times[0],
+            times[1], times[2],
+            new.extent?.south, new.extent?.north, new.extent?.west, new.extent?.east, new.pins, list(new),
+            new.categories,
+            story.link?.absoluteString, new.search, new.document, baseline)
         return old == nil ? .created : .changed
     }
 
     func delete(_ record: StoryRecord) throws {
-        try connection.execute("DELETE FROM stories WHERE id = ?", record.id)
+        try remember(record.id, as: record)
+        try remove(record)
+    }
+
+    /// Lists again the published stories near an area that has come, gone or changed.
+    func relist(round area: Area) throws {
+        knownAreas = nil
+        var filter = StoryFilter()
+        filter.require("status = 'published'")
+        if let extent = Extent(round: [area.bounds]) { filter.require(extent) }
+        for record in try connection.rows(
+            "SELECT \(StoryRecord.columns) FROM stories WHERE \(filter.sql)", filter.values, as: StoryRecord.init)
+        {
+            try unlist(record)
+            try connection.execute(
+                "UPDATE stories SET tiles = ? WHERE id = ?",
+                list(EncodedStory(record.story, as: .published, avoiding: areas)), record.id)
+        }
+    }
+
+    /// Keeps a story as it was before this edit, for undoing it.
+    func remember(_ id: String, as old: StoryRecord?) throws {
+        try connection.execute(
+            "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", id, revision(),
+            old?.status.rawValue ?? "",
+            old?.origin.batch ?? 0, old?.origin.owner ?? "", old?.origin.source ?? "", old?.document ?? "",
+            old?.origin.baseline)
+    }
+
+    func revision() throws -> Int {
+        if let takenRevision { return takenRevision }
+        try connection.execute("UPDATE site SET revision = revision + 1")
+        let revision = try connection.revision()
+        takenRevision = revision
+        return revision
+    }
+
+    /// Returns the tiles, as their column has them.
+    private func list(_ new: EncodedStory) throws -> String {
+        let schedule = new.story.schedule
+        for listing in new.listings {
+            try connection.execute(
+                "INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", listing.tile, new.story.id,
+                listing.number,
+                schedule.start?.timeIntervalSince1970, schedule.end?.timeIntervalSince1970, listing.center?.latitude,
+                listing.center?.longitude, listing.head, listing.place, listing.summary)
+        }
+        let tiles = Set(new.listings.map(\.tile))
+        changedTiles.formUnion(tiles)
+        return tiles.sorted().map(String.init).joined(separator: " ")
+    }
+
+    private func unlist(_ record: StoryRecord) throws {
         for tile in record.tiles {
             try connection.execute("DELETE FROM listings WHERE tile = ? AND story_id = ?", tile, record.id)
         }
         changedTiles.formUnion(record.tiles)
     }
 
-    func revision() throws -> Int {
-        if let taken { return taken }
-        try connection.execute("UPDATE site SET revision = revision + 1")
-        let revision = try connection.revision()
-        taken = revision
-        return revision
+    private func remove(_ record: StoryRecord) throws {
+        try connection.execute("DELETE FROM stories WHERE id = ?", record.id)
+        try unlist(record)
     }
 
     fileprivate func finish() throws {
@@ -73,13 +140,19 @@ package final class Edit {
                 "INSERT INTO tile_changes VALUES (?, ?) ON CONFLICT (tile) DO UPDATE SET revision = excluded.revision",
                 tile, revision())
         }
+        guard let takenRevision else { return }
+        try connection.execute(
+            "INSERT INTO changes VALUES (?, ?, ?, ?, ?, NULL)", takenRevision, now.timeIntervalSince1970, label.author,
+            label.kind.rawValue, label.summary.printable)
     }
 }
 
 extension Database {
-    package func edit<Value>(at now: Date, _ body: (Edit) throws -> Value) throws -> Value {
+    package func edit<Value>(at now: Date, as label: Change.Label = Change.Label(.edit), _ body: (Edit) throws -> Value)
+        throws -> Value
+    {
         try write { connection in
-            let edit = Edit(connection, at: now)
+            let edit = Edit(connection, at: now, as: label)
             let value = try body(edit)
             try edit.finish()
             return value
@@ -88,5 +161,5 @@ extension Database {
 }
 
 extension Connection {
-    func revision() throws -> Int { try rows("SELECT revision FROM site") { $0.int(0) }.first ?? 0 }
+    func revision() throws -> Int { try number("SELECT revision FROM site") }
 }

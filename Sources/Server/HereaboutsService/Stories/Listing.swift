@@ -18,10 +18,10 @@ struct Listing {
     /// A story's text is repeated for each place in each tile.
     private static let mostBytes = 16 << 20
 
-    static func all(of story: Story) throws(FieldError) -> [Listing] {
+    static func all(of story: Story, where isListed: (Place) -> Bool = { _ in true }) throws(FieldError) -> [Listing] {
         let head = opened(story.head) + #","places":["#
         var (listings, bytes) = ([Listing](), 0)
-        for (number, place) in story.places.enumerated() {
+        for (number, place) in story.places.enumerated() where isListed(place) {
             let (center, json) = (place.area.bounds.center, place.json.line)
             guard head.utf8.count + json.utf8.count <= Sheet.pageBytes - 200 else {
                 throw FieldError(

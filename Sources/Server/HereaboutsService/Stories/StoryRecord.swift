@@ -18,14 +18,31 @@ package struct StoryRecord: JSONConvertible {
     let document: String
     /// The keys of the tiles that it is listed in.
     let tiles: [Int]
+    let origin: Origin
 
-    static let columns = "id, status, version, updated, document, tiles"
+    /// Where a story came from.
+    struct Origin: Equatable {
+        /// The revision of the import that made it, or zero.
+        var batch = 0
+        /// The account that made it, if one did.
+        var owner = ""
+        /// The file or address that it was last imported from, if any.
+        var source = ""
+        /// What the source last said, if the story has been edited since.
+        var baseline: String?
+    }
+
+    static let columns = "id, status, version, updated, document, tiles, batch, owner, source, baseline"
 
     init(_ row: Row) {
         (id, status, version) = (row.text(0), Status(rawValue: row.text(1)) ?? .draft, row.int(2))
         (updated, document) = (Date(timeIntervalSince1970: row.double(3) ?? 0), row.text(4))
         tiles = row.text(5).split(separator: " ").compactMap { Int($0) }
+        origin = Origin(batch: row.int(6), owner: row.text(7), source: row.text(8), baseline: row.optionalText(9))
     }
+
+    var story: Story { get throws { try Story(document: document) } }
+    var baseline: Story { get throws { try Story(document: origin.baseline ?? document) } }
 
     package var json: JSONValue {
         ((try? JSONValue(parsing: document, file: "")) ?? [:]) + [
@@ -43,16 +60,18 @@ extension Connection {
     func stories(matching search: String, status: StoryRecord.Status?, after cursor: String, limit: Int) throws
         -> [StoryRecord]
     {
-        let patterns = search.searchable.split(whereSeparator: \.isWhitespace).prefix(8).map { word in
-            "%" + word.map { "%_!".contains($0) ? "!\($0)" : "\($0)" }.joined() + "%"
-        }
-        let tests =
-            patterns.map { _ in "search LIKE ? ESCAPE '!'" } + (status == nil ? [] : ["status = ?"]) + ["id > ?"]
-        let values: [any SQLValue] = patterns + [status?.rawValue, cursor].compactMap { $0 } + [limit]
+        var filter = StoryFilter(search: search)
+        filter.require("id > ?", cursor)
+        if let status { filter.require("status = ?", status.rawValue) }
         return try rows(
-            "SELECT \(StoryRecord.columns) FROM stories WHERE \(tests.joined(separator: " AND ")) ORDER BY id LIMIT ?",
-            values,
-            as: StoryRecord.init)
+            "SELECT \(StoryRecord.columns) FROM stories WHERE \(filter.sql) ORDER BY id LIMIT ?",
+            filter.values + [limit], as: StoryRecord.init)
+    }
+}
+
+extension Story {
+    init(document: String) throws {
+        try self.init(JSONFields(JSONValue(parsing: document, file: "a stored story")))
     }
 }
 

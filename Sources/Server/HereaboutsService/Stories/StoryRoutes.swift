@@ -38,7 +38,7 @@ struct StoryRoutes {
 
     private func create(_ call: Call) throws -> Response {
         let (story, status) = try read(call, defaultID: UUID().uuidString.lowercased())
-        return try site.edit { edit in
+        return try site.edit(as: call.label(.edit, "Made \(story.title.quoted)")) { edit in
             guard try edit.connection.story(story.id) == nil else {
                 throw HTTPError(409, "already_exists", "a story with this id exists. Change it with PUT", field: "id")
             }
@@ -54,30 +54,32 @@ struct StoryRoutes {
         guard story.id.utf8.elementsEqual(call.values[0].utf8) else {
             throw FieldError("a story's id cannot be changed", field: "id")
         }
-        return try site.edit { edit in
+        return try site.edit(as: call.label(.edit, "Edited \(story.title.quoted)")) { edit in
             let old = try record(call, edit.connection)
-            if old.status != .draft { try call.require(.publish) }
+            try call.requireRight(toChange: old)
             try call.requireVersion(old.version)
             return try save(story, as: status ?? old.status, call, edit)
         }
     }
 
     private func delete(_ call: Call) throws -> Response {
-        try site.edit { edit in
+        try site.edit(as: call.label(.edit)) { edit in
             let old = try record(call, edit.connection)
-            if old.status != .draft { try call.require(.publish) }
+            try call.requireRight(toChange: old)
             try call.requireVersion(old.version)
+            edit.label.summary = "Deleted \(try old.story.title.quoted)"
             try edit.delete(old)
-            return Response(status: 204, type: nil)
+            return .empty
         }
     }
 
     /// The version is optional here, since changing only the status can lose nobody's words.
     private func setStatus(_ status: StoryRecord.Status, _ call: Call) throws -> Response {
-        try site.edit { edit in
+        try site.edit(as: call.label(.edit)) { edit in
             let old = try record(call, edit.connection)
             try call.requireVersion(old.version, mayBeOmitted: true)
-            return try save(Story(JSONFields(old.json)), as: status, call, edit)
+            edit.label.summary = "\(status == .published ? "Published" : "Withdrew") \(try old.story.title.quoted)"
+            return try save(old.story, as: status, call, edit)
         }
     }
 
@@ -90,8 +92,8 @@ struct StoryRoutes {
     }
 
     private func save(_ story: Story, as status: StoryRecord.Status, _ call: Call, _ edit: Edit) throws -> Response {
-        if status == .published { try call.require(.publish) }
-        try edit.save(story, as: status)
+        if status != .draft { try call.require(.publish) }
+        try edit.save(story, as: status, owner: call.caller?.account?.id ?? "")
         return respond(with: try record(story.id, edit.connection))
     }
 
@@ -110,6 +112,6 @@ struct StoryRoutes {
 }
 
 extension CharacterSet {
-    fileprivate static let unreserved = CharacterSet(
+    static let unreserved = CharacterSet(
         charactersIn: "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~")
 }

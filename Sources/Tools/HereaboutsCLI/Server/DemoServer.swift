@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsFormats
 import HereaboutsHTTP
+import HereaboutsImport
 import HereaboutsModel
 import HereaboutsService
 import HereaboutsStore
@@ -11,9 +11,10 @@ extension Demo {
         let folder = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-demo-\(UUID())")
         defer { try? FileManager.default.removeItem(at: folder) }
         let database = try Database(folder: folder.path)
-        var batch = ImportBatch(publishing: true)
-        batch.add(try PlaceList(places, isImport: true), from: places.name)
-        try batch.write(to: database, at: Date()) { _ in }
+        var options = ImportOptions()
+        options.isPublishing = true
+        let records = try Records(name: places.name, data: Data(places.text.utf8))
+        _ = try database.edit(at: Date(), Importer([records], options: options).run)
         let server = try HTTPServer(
             host: "127.0.0.1", port: 0, responder: Service(site: Site(database: database), log: Log { _ in }))
         defer { server.stop() }

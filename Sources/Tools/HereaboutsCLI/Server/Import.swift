@@ -1,95 +1,193 @@
 import Foundation
-import HereaboutsFormats
+import HereaboutsHTTP
+import HereaboutsImport
 import HereaboutsModel
 import HereaboutsService
+import HereaboutsStore
 
 struct Import: Command {
     private static let publish = Option(
         "--publish", summary: "Publish the stories. Without it new ones are drafts, and the others keep their status.")
-    private static let dryRun = Option("--dry-run", summary: "Say what the files hold, and touch no database.")
+    private static let dryRun = Option("--dry-run", summary: "Say what would happen, and write nothing.")
     private static let strict = Option("--strict", summary: "If any row has a problem, import nothing and exit 1.")
     private static let json = Option("--json", summary: "Print one JSON document.")
+    private static let map = Option(
+        "--map", "FIELD=COLUMN,...",
+        summary:
+            "Columns in place of the recognised ones. FIELD= alone ignores one, and post=COLUMN joins rows to posts.")
+    private static let sheet = Option(
+        "--sheet", "NAME", summary: "The sheet of a workbook. The default is the first with positions or addresses.")
+    private static let radius = Option("--radius", "METRES", summary: "For rows that have none. The default is 100.")
+    private static let exclude = Option("--exclude", "CATEGORY,...", summary: "Leave out stories in these categories.")
+    private static let since = Option("--since", "DATE", summary: "Leave out stories published before this.")
+    private static let expires = Option("--expires", "DATE", summary: "The end of stories that have none.")
+    private static let wordPress = Option(
+        "--wordpress", summary: "An address is a WordPress site, to be read through its REST API.")
+    private static let allowPrivate = Option(
+        "--allow-private", summary: "Let an address be on this machine or a private network.")
     private static let mostProblemsListed = 50
 
     static let help = Help(
-        name: "import", synopsis: "FILE... [OPTIONS]", summary: "Add places from CSV, GeoJSON or an export",
+        name: "import", synopsis: "FILE_OR_URL... [OPTIONS]", summary: "Add stories from files, feeds or WordPress",
         details: """
-            A story replaces the one with its id, so a second run changes nothing. A bad row is listed and the rest are
-            imported, all together or not at all. A running server shows them within a second.
+            Reads CSV, TSV, xlsx, GeoJSON, JSON, KML, KMZ, GPX, RSS, Atom, WordPress and its own export. Every row is placed,
+            held for review in the editor, or rejected with a reason. A second run changes nothing, and never moves a pin
+            that an editor moved. A running server shows the stories within a second, and looks up their addresses.
             """,
-        options: [DataFolder.option, publish, dryRun, strict, json],
-        examples: ["hereabouts import places.csv --publish", "hereabouts import parks.geojson --dry-run"])
+        options: [
+            DataFolder.option, publish, dryRun, strict, json, map, sheet, radius, exclude, since, expires, wordPress,
+            allowPrivate,
+        ],
+        examples: [
+            "hereabouts import places.csv --publish", "hereabouts import wordpress.xml addresses.xlsx --dry-run",
+            "hereabouts import shops.csv --map title=Shop,lat=Y,lon=X",
+            "hereabouts import https://example.org --wordpress",
+        ])
+
+    /// Thrown to take a transaction back, with what it would have done.
+    private struct Rehearsed: Error {
+        let report: ImportReport
+    }
 
     private let arguments: Arguments
+    private var options = ImportOptions()
 
     init(_ arguments: Arguments) throws(UsageError) {
         guard !arguments.operands.isEmpty else { throw UsageError("import needs at least one file.") }
         self.arguments = arguments
+        let date = { (text: String) in (try? TimestampParser().parse(text))?.date(in: .gmt) }
+        (options.isPublishing, options.sheet) = (arguments.has(Self.publish), arguments[Self.sheet])
+        options.radiusMeters =
+            try arguments.value(Self.radius, "from 1 to 50000") {
+                Numeral.parse($0).flatMap { (1...50_000).contains($0) ? $0 : nil }
+            } ?? 100
+        options.excludedCategories = arguments[Self.exclude]?.split(separator: ",").map(\.trimmed) ?? []
+        (options.since, options.expiry) = (
+            try arguments.value(Self.since, "a date such as 2026-05-16", parse: date),
+            try arguments.value(Self.expires, "a date such as 2026-05-16", parse: date)
+        )
+        for pair in arguments[Self.map]?.split(separator: ",") ?? [] {
+            let name = pair.prefix { $0 != "=" }.trimmed
+            guard pair.contains("="),
+                let field = PlaceField.allCases.first(where: {
+                    $0.name == name || $0.names.prefix(2).contains(name.fieldName)
+                })
+            else {
+                throw UsageError(
+                    "--map takes FIELD=COLUMN, and \(name.quoted) is no field. \(name.suggestion(among: PlaceField.allCases.map(\.name)))"
+                )
+            }
+            options.columns[field] = pair.drop { $0 != "=" }.dropFirst().trimmed
+        }
     }
 
     func run() throws {
-        // The files are read before the database is locked, or even made.
-        var batch = ImportBatch(publishing: arguments.has(Self.publish))
-        for path in arguments.operands { try read(path, into: &batch) }
-        let isRefused = arguments.has(Self.strict) && !batch.problems.isEmpty
-        let isWritten = !arguments.has(Self.dryRun) && !isRefused
-        if isWritten {
-            let progress = Progress("Importing")
-            defer { progress.finish() }
-            try batch.write(to: DataFolder(arguments).open(creating: true), at: Date(), progress: progress.advance)
+        let (isDry, isStrict) = (arguments.has(Self.dryRun), arguments.has(Self.strict))
+        var places: [JSONValue] = []
+        func found(_ story: Story) {
+            guard isDry, arguments.has(Self.json) else { return }
+            places += story.places.map {
+                $0.circleJSON + ["id": $0.id, "story": story.id, "title": $0.title ?? story.title]
+            }
         }
+        let progress = Progress(isDry ? "Checking" : "Importing")
+        // The files are read before the database is locked, or even made.
+        let work = try prepare(found: found, progress: progress)
+        let folder = DataFolder(arguments)
+        // An export has no dry run of its own, so it is written and taken back.
+        let rehearse =
+            work.rehearse ?? { database in
+                do {
+                    try database.edit(at: Date()) { throw Rehearsed(report: try work.run($0)) }
+                    return ImportReport()
+                } catch let rehearsed as Rehearsed {
+                    return rehearsed.report
+                }
+            }
+        var report =
+            isDry || isStrict && work.rehearse != nil ? try folder.withExistingOrScratch(rehearse) : ImportReport()
+        if !isDry, report.problems.isEmpty {
+            report = try folder.open(creating: true).edit(at: Date(), as: Change.Label(.batch), work.run)
+        }
+        progress.finish()
+        let isRefused = isStrict && !report.problems.isEmpty
         if arguments.has(Self.json) {
-            try Console.print(json: json(of: batch))
+            try Console.print(
+                json: report.counts + [
+                    "problems": report.problems, "places": isDry ? places : nil,
+                    "change": isDry || isRefused ? nil : report.revision,
+                ])
         } else {
-            Console.warn(Array(batch.problems.prefix(Self.mostProblemsListed)))
-            if batch.problems.count > Self.mostProblemsListed {
+            Console.warn(report.problems.prefix(Self.mostProblemsListed).map(\.error))
+            if report.problems.count > Self.mostProblemsListed {
                 Console.note("There are more problems, and --json lists them all.")
             }
-            if !isRefused { try Console.print(summary(of: batch, isWritten: isWritten)) }
+            if !isRefused { try Console.print(lines: summary(of: report, isDry: isDry)) }
         }
-        if isRefused {
-            throw InputError(
-                file: batch.problems[0].file,
-                "\(batch.problems.count.counting("problem")) under --strict, so nothing was imported")
-        }
+        guard isRefused else { return }
+        throw InputError(
+            file: report.problems[0].error.file,
+            "\(report.problems.count.counting("problem")) under --strict, so nothing was imported")
     }
 
-    private func read(_ path: String, into batch: inout ImportBatch) throws {
-        // Peeking would use up a pipe, so only a plain file can be an export.
+    private func prepare(found: @escaping (Story) -> Void, progress: Progress) throws -> (
+        run: (Edit) throws -> ImportReport, rehearse: ((Database) throws -> ImportReport)?
+    ) {
+        if let path = arguments.operands.first(where: Self.isExport) {
+            guard arguments.operands.count == 1 else {
+                throw InputError(file: path, "this is an export, which is imported by itself")
+            }
+            var lines = try LineReader(path: path, longestLineBytes: Archive.longestLineBytes)
+            return ({ try Archive.read(file: path, into: $0, nextLine: { try lines.next() }, found: found) }, nil)
+        }
+        let files = try arguments.operands.map(read)
+        let importer = Importer(files, options: options)
+        (importer.found, importer.progress) = (found, progress.advance)
+        let run = { (edit: Edit) in
+            let report = try importer.run(edit)
+            try edit.record(
+                report, of: .files(files.prefix(10).map { (URL(fileURLWithPath: $0.file).lastPathComponent, 0) }),
+                options: options)
+            return report
+        }
+        return (run, importer.rehearse)
+    }
+
+    private func read(_ operand: String) throws -> Records {
+        let address = URL(webAddress: operand).map {
+            arguments.has(Self.wordPress) ? ImportInput.wordPress($0) : .address($0)
+        }
+        return try address?.fetch(allowingPrivateAddresses: arguments.has(Self.allowPrivate), sheet: options.sheet)
+            ?? Records(name: operand, data: TextFile.data(at: operand), sheet: options.sheet)
+    }
+
+    /// Peeking would use up a pipe, so only a plain file can be an export.
+    private static func isExport(_ path: String) -> Bool {
         let isPlain =
             (try? URL(fileURLWithPath: path).resolvingSymlinksInPath().resourceValues(forKeys: [.isRegularFileKey]))?
             .isRegularFile == true
         let start = isPlain ? try? FileHandle(forReadingAtPath: path)?.read(upToCount: 64) : nil
-        guard Archive.recognizes(String(decoding: start ?? Data(), as: UTF8.self)) else {
-            return batch.add(
-                try PlaceList(TextFile(path: path), isImport: true, check: { try $0.checkLimits(namingPlaces: false) }),
-                from: path)
-        }
-        var lines = try LineReader(path: path, longestLineBytes: Archive.longestLineBytes)
-        try Archive.read(file: path, nextLine: { try lines.next() }, each: { try batch.add($0, from: path, row: $1) })
+        return Archive.recognizes(String(decoding: start ?? Data(), as: UTF8.self))
     }
 
-    private func json(of batch: ImportBatch) -> JSONValue {
-        let problems = batch.problems.map { ["file": $0.file, "row": $0.row ?? 0, "message": $0.message] as JSONValue }
-        guard arguments.has(Self.dryRun) else {
-            return [
-                "created": batch.created, "changed": batch.changed, "unchanged": batch.unchanged, "problems": problems,
-            ]
-        }
-        let places = batch.stories.flatMap { story in
-            story.places.map { $0.circleJSON + ["id": $0.id, "story": story.id, "title": $0.title ?? story.title] }
-        }
-        return ["places": places, "problems": problems]
-    }
-
-    private func summary(of batch: ImportBatch, isWritten: Bool) -> String {
-        let problems = batch.problems.isEmpty ? "" : " \(batch.problems.count.counting("problem"))."
-        guard isWritten else {
-            return
-                "Found \(batch.stories.reduce(0) { $0 + $1.places.count }.counting("place")).\(problems) Nothing was written."
-        }
-        return "Stories: \(batch.created) new, \(batch.changed) changed, \(batch.unchanged) unchanged.\(problems)"
-            + (batch.created > 0 && batch.makesDrafts
-                ? " The new ones are drafts: run this again with --publish to publish them." : "")
+    private func summary(of report: ImportReport, isDry: Bool) -> [String] {
+        let parts = [
+            (report.placedRows, "placed"), (report.waitingRows, "with an address to look up"),
+            (report.reviewRows, "for review"),
+            (report.dismissedRows, "left out by an editor"), (report.rejectedRows, "rejected"),
+        ]
+        let lines: [String?] = [
+            "Rows: " + parts.filter { $0.0 > 0 || $0.1 == "placed" }.map { "\($0) \($1)" }.joined(separator: ", ")
+                + ".",
+            "Stories: \(report.created) new, \(report.changed) changed, \(report.unchanged) unchanged\(report.withdrawn > 0 ? ", \(report.withdrawn) withdrawn" : "").",
+            isDry ? "Nothing was written." : nil,
+            !isDry && report.drafts > 0 && !options.isPublishing
+                ? "The new ones are drafts: publish them in the editor, or run this again with --publish." : nil,
+            !isDry && report.waitingRows + report.reviewRows > 0
+                ? "The editor's Review page has the rows that are not placed. Addresses wait until an admin chooses a geocoder."
+                : nil,
+            isDry ? nil : report.revision.map { "To take it back: hereabouts undo \($0)\(DataFolder(arguments).flag)" },
+        ]
+        return lines.compactMap { $0 }
     }
 }

@@ -23,7 +23,7 @@ struct Serve: Command {
         "--log-requests", variable: "HEREABOUTS_LOG_REQUESTS", summary: "Log reads as well as writes.")
 
     static let help = Help(
-        name: "serve", synopsis: "[OPTIONS]", summary: "Serve tiles and the editing API",
+        name: "serve", synopsis: "[OPTIONS]", summary: "Serve the editor, tiles and the API",
         details:
             "Makes the data folder if it is not there. Logs go to standard error, as JSON lines. Ctrl-C lets requests finish, and stops.",
         options: [DataFolder.option, host, port, cache, rate, proxy, logs],
@@ -61,21 +61,27 @@ struct Serve: Command {
         }
         let server = try HTTPServer(
             host: address.host, port: address.port, responder: Service(site: site, options: options, log: log))
+        // Whoever can read this terminal runs the server, and so may make its first admin.
+        let link =
+            try site.database.read { try $0.accounts().isEmpty }
+            ? try? site.database.write { try $0.makeLink(for: nil, at: Date()) } : nil
         log.write(.info, "started", ["port": server.port, "places": site.placeCount])
-        try Console.print(lines: welcome(port: server.port, places: site.placeCount))
+        try Console.print(lines: welcome(port: server.port, places: site.placeCount, link: link))
         withExtendedLifetime(sources) { stopped.wait() }
         server.stop()
         log.write(.info, "stopped")
     }
 
-    private func welcome(port: Int, places: Int) -> [String] {
+    private func welcome(port: Int, places: Int, link: String?) -> [String] {
         let (url, program) = (
             "http://\(address.host.contains(":") ? "[\(address.host)]" : address.host):\(port)",
             CommandLine.arguments[0]
         )
         return [
             "Hereabouts is serving \(places.counting("place")) from \(folder.path) at \(url)", "",
-            "Next, in another terminal:",
+            link.map { "Set up the editor with this one-time link:  \(url)\($0)" } ?? "The editor is at \(url)/editor",
+            "",
+            "Or, in another terminal:",
             "  Add places:      \(program) import places.csv --publish\(folder.flag)",
             "  Find them:       curl '\(url)/v1/places/nearest?lat=39.95&lon=-75.16'",
             "  Get an API key:  \(program) keys create newsroom\(folder.flag)",

@@ -1,0 +1,42 @@
+import Foundation
+
+extension Hereabouts {
+    private var countsURL: URL? {
+        guard configuration.reportsCounts, case .synced(.tiles(let server)) = configuration.places.kind,
+            !server.isFileURL
+        else { return nil }
+        return server.appendingPathComponent("v1/counts")
+    }
+
+    func count(_ story: Story, shown: Int = 0, opened: Int = 0) {
+        guard countsURL != nil else { return }
+        let day = Count.day(of: platform.clock.now, in: platform.clock.timeZone)
+        notebook.edit { notebook in
+            let position = notebook.counts.firstIndex { $0.story == story.id && $0.day == day } ?? notebook.counts.count
+            if position == notebook.counts.count { notebook.counts.append(Count(story: story.id, day: day)) }
+            notebook.counts[position].shown = max(notebook.counts[position].shown + shown, 0)
+            notebook.counts[position].opened += opened
+            notebook.counts = notebook.counts.suffix(1000)
+        }
+    }
+
+    /// Sends the days that are over. It goes along with a round of downloads, so it wakes no radio, and its time says
+    /// nothing of any alert's. Counts leave the notebook first, so that a kill cannot double them.
+    func reportCounts() {
+        guard let url = countsURL else { return }
+        let (now, zone) = (platform.clock.now, platform.clock.timeZone)
+        let (today, oldest) = (
+            Count.day(of: now, in: zone), Count.day(of: now - Double(Count.oldestDays - 1) * 86_400, in: zone)
+        )
+        let due = Array(
+            notebook.contents.counts.filter { oldest <= $0.day && $0.day < today }.prefix(Count.mostInReport))
+        notebook.edit { $0.counts.removeAll { $0.day < oldest || due.contains($0) } }
+        guard !due.isEmpty else { return }
+        // In the order that they were told, they would give the route.
+        let report: JSONValue = ["counts": due.sorted { ($0.day, $0.story) < ($1.day, $1.story) }]
+        platform.network.get(Download(url: url, body: Data(report.bytes))) { [weak self] reply in
+            guard let self, isStarted, reply.map({ $0.status == 429 || $0.status >= 500 }) ?? true else { return }
+            notebook.edit { $0.counts = due + $0.counts }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+import HereaboutsModel
+
+/// Recognises a column by its name.
+enum ColumnNames {
+    private static let exact = Dictionary(
+        PlaceField.allCases.flatMap { field in field.names.enumerated().map { ($1, (field: field, rank: $0)) } }
+    ) { first, _ in first }
+    /// Words that give a longer name its meaning when they end it, as in `stop_lat` or `Business Address`.
+    private static let endings: [String: PlaceField] = [
+        "lat": .latitude, "latitude": .latitude, "lon": .longitude, "lng": .longitude, "long": .longitude,
+        "longitude": .longitude,
+        "title": .title, "headline": .title, "name": .title, "description": .blurb, "desc": .blurb, "summary": .blurb,
+        "address": .address, "street": .address, "city": .city, "zip": .postalCode, "zipcode": .postalCode,
+        "postcode": .postalCode,
+        "category": .categories, "coordinates": .position,
+    ]
+    private static let foreign: Set = [
+        "email", "mail", "ip", "web", "owner", "contact", "user", "file", "first", "last", "author", "mailing",
+        "street", "county", "city",
+    ]
+
+    /// A lower rank is a surer match.
+    static func field(named name: String) -> (field: PlaceField, rank: Int)? {
+        // A unit in brackets is part of some names, and an aside in others.
+        let name = String(name.prefix(100))
+        let bare = String(name.prefix { $0 != "(" && $0 != "[" })
+        if let match = exact[name.fieldName] ?? exact[bare.fieldName] { return match }
+        let words = Self.words(in: bare)
+        guard (2...3).contains(words.count), foreign.isDisjoint(with: words.dropLast()) else { return nil }
+        if let field = words.last.flatMap({ endings[$0] }) { return (field, 100) }
+        return words.first.flatMap { endings[$0] }.flatMap { $0 == .latitude || $0 == .longitude ? ($0, 200) : nil }
+    }
+
+    private static func words(in name: String) -> [String] {
+        let spaced = zip(" " + name, name).map { $0.isLowercase && $1.isUppercase ? " \($1)" : "\($1)" }.joined()
+        return spaced.lowercased().split { !$0.isLetter }.map(String.init)
+    }
+}
+
+/// Recognises a cell by what it holds.
+enum ColumnContent {
+    /// A whole number or a price is not taken for degrees.
+    static func isDegrees(_ cell: String) -> Bool {
+        guard cell.utf8.count <= 40,
+            let degrees = Numeral.degrees(cell, compass: ("N", "S")) ?? Numeral.degrees(cell, compass: ("E", "W"))
+        else { return false }
+        let decimals = cell.drop { $0 != "." && $0 != "," }.dropFirst().prefix(while: \.isNumber).count
+        return abs(degrees) <= 180
+            && (decimals >= 3 || cell.contains("°") || cell.last?.isLetter == true && decimals > 0)
+    }
+
+    static func isPosition(_ cell: String) -> Bool {
+        guard cell.contains(where: \.isNumber) else { return false }
+        // WKT is a position even if it turns out to be projected.
+        do {
+            if try WKT.shapes(in: cell) != nil { return true }
+        } catch {
+            return true
+        }
+        return cell.contains { ".,°".contains($0) } && cell.count(where: \.isNumber) >= 6
+            && (try? Position.shapes(in: cell)) != nil
+    }
+
+    static func isStreet(_ cell: String) -> Bool {
+        let kinds: Set<Substring> = [
+            "st", "street", "ave", "avenue", "rd", "road", "blvd", "boulevard", "dr", "drive", "lane", "ln", "way",
+            "pike", "pl", "pkwy", "sq",
+        ]
+        guard cell.utf8.count < 200, cell.first?.isNumber == true else { return false }
+        return !kinds.isDisjoint(with: cell.lowercased().split { !$0.isLetter && !$0.isNumber }.dropFirst(2))
+    }
+
+    static func isLink(_ cell: String) -> Bool { ["http://", "https://", "www."].contains(where: cell.hasPrefix) }
+
+    static func isImage(_ cell: String) -> Bool {
+        isLink(cell)
+            && [".jpg", ".jpeg", ".png", ".gif", ".webp"].contains(
+                where: cell.prefix { $0 != "?" }.lowercased().hasSuffix)
+    }
+}

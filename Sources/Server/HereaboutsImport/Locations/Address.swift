@@ -1,0 +1,94 @@
+import Foundation
+import HereaboutsModel
+
+/// Where a row says that it is, in words.
+package struct Address: Equatable, Sendable {
+    /// The states whose ZIP codes start with the zero that a spreadsheet drops.
+    private static let zeroStates: Set = ["CT", "MA", "ME", "NH", "NJ", "NY", "PR", "RI", "VI", "VT"]
+    private static let units: Set<Substring> = [
+        "apt", "apartment", "suite", "ste", "unit", "floor", "fl", "flr", "room", "rm",
+    ]
+    private static let shortForms: [Substring: Substring] = [
+        "street": "st", "avenue": "ave", "av": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr", "lane": "ln",
+        "place": "pl",
+        "square": "sq", "parkway": "pkwy", "north": "n", "south": "s", "east": "e", "west": "w", "at": "and",
+    ]
+
+    package var street = ""
+    package var city = ""
+    package var state = ""
+    package var postalCode = ""
+    package var country = ""
+
+    /// Nil if every part is blank. A whole address in one cell is taken apart at its commas.
+    package init?(
+        street: String?, city: String? = nil, state: String? = nil, postalCode: String? = nil, country: String? = nil
+    ) {
+        let tidy = { (text: String?) in
+            HTML.shortened(text.flatMap { Position.isBlank($0) ? nil : $0.printable } ?? "", to: 300)
+        }
+        (self.city, self.state, self.postalCode, self.country) = (
+            tidy(city), tidy(state), tidy(postalCode), tidy(country)
+        )
+        var parts = tidy(street?.replacing("\n", with: ", ")).split(separator: ",").map { Self.withoutUnit($0.trimmed) }
+            .filter { !$0.isEmpty }
+        if self.city.isEmpty, parts.count > 1 { takeTown(from: &parts) }
+        self.street = parts.joined(separator: ", ")
+        if Self.zeroStates.contains(self.state.uppercased()) { self.postalCode = zipCode }
+        guard !(self.street + self.city + self.postalCode).isEmpty else { return nil }
+    }
+
+    package var line: String {
+        [street, city, (state + " " + postalCode).trimmed, country].filter { !$0.isEmpty }.joined(separator: ", ")
+    }
+
+    /// The same for two spellings of one address.
+    package var key: String {
+        line.replacing("&", with: " and ").folding(options: .diacriticInsensitive, locale: nil).lowercased()
+            .split { !$0.isLetter && !$0.isNumber }.map { Self.shortForms[$0] ?? $0 }.joined(separator: " ")
+    }
+
+    /// The postal code, taken to be from the United States.
+    package var zipCode: String {
+        (3...4).contains(postalCode.count) && postalCode.utf8.allSatisfy(\.isDigit)
+            ? String(("00" + postalCode).suffix(5)) : postalCode
+    }
+
+    package var houseNumber: Substring? {
+        street.split(separator: " ").first.flatMap { $0.utf8.allSatisfy(\.isDigit) ? $0 : nil }
+    }
+
+    package var hasTown: Bool { !city.isEmpty || !postalCode.isEmpty }
+
+    private mutating func takeTown(from parts: inout [String]) {
+        if ["usa", "us", "unitedstates"].contains(parts[parts.count - 1].fieldName), parts.count > 2 {
+            parts.removeLast()
+        }
+        var words = parts.removeLast().split(separator: " ")
+        if let last = words.last, last.count >= 4, last.utf8.allSatisfy({ $0.isDigit || $0 == 45 }) {
+            postalCode = String(words.removeLast())
+        }
+        if let last = words.last, last.count == 2, last.allSatisfy(\.isLetter),
+            words.count == 1 || last == last.uppercased()
+        {
+            state = words.removeLast().uppercased()
+        }
+        city = words.isEmpty && parts.count > 1 ? parts.removeLast() : words.joined(separator: " ")
+    }
+
+    /// A floor or a suite is in the same place, and makes geocoders fail.
+    private static func withoutUnit(_ part: String) -> String {
+        let words = part.split(separator: " ")
+        let cut = words.indices.first { index in
+            let word = words[index].lowercased().drop { $0 == "." }.prefix { $0 != "." }
+            // "FL 33101" is Florida, and "Unit Street" a street.
+            let next = words.dropFirst(index + 1).first
+            return word.hasPrefix("#")
+                || units.contains(word)
+                    && (next.map { $0.count < 5 && ($0.count == 1 || $0.contains(where: \.isNumber)) }
+                        ?? (index > 0 && words[index - 1].first?.isNumber == true))
+        }
+        guard let cut else { return part }
+        return words[..<(cut == words.count - 1 && !words[cut].hasPrefix("#") ? cut - 1 : cut)].joined(separator: " ")
+    }
+}

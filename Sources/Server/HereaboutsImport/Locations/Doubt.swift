@@ -1,0 +1,90 @@
+import Foundation
+import HereaboutsGeo
+
+/// Why a row needs a person, the worst first.
+package enum Doubt: String, CaseIterable, Sendable {
+    case noMatch = "no_match"
+    case severalMatches = "several_matches"
+    case townCenter = "town_center"
+    case far, zero, blank, swapped
+    /// It has an address, which has not been looked up yet.
+    case waiting
+
+    package var explanation: String {
+        switch self {
+        case .noMatch: "its address was not found"
+        case .severalMatches: "its address could be more than one place"
+        case .townCenter: "its address matched only a town or a whole street"
+        case .far: "it is far from the rest"
+        case .zero: "its position is 0, 0, which usually means that none was given"
+        case .blank: "it has no coordinates and no address"
+        case .swapped: "its latitude and longitude seem to be swapped"
+        case .waiting: "it has an address but no coordinates"
+        }
+    }
+}
+
+/// Where a file's places are expected to be, by which each is judged.
+package struct Neighborhood: Sendable {
+    private static let leastRadiusMeters = 100_000.0
+
+    /// What is outside this is far.
+    private var limit: GeoCircle?
+    /// A position that would be inside this if it were swapped, and is nowhere near as it stands, is swapped.
+    private var usual: GeoCircle?
+    private let isHome: Bool
+
+    /// - Parameters:
+    ///   - home: The area that an admin set, which settles the matter.
+    ///   - known: Some places that are already on the map.
+    package init(home: GeoCircle?, known: [Coordinate] = [], points: [Coordinate] = []) {
+        (limit, usual, isHome) = (home, home, home != nil)
+        guard home == nil else { return }
+        let step = max(points.count / 5000, 1)
+        let sample = stride(from: 0, to: points.count, by: step).map { points[$0] }.filter {
+            $0.isValid && !Self.isZero($0)
+        }
+        let own = sample.count >= 3 ? Self.circle(round: sample) : nil
+        usual = Self.circle(round: known) ?? own
+        // A few strays are mistakes. Many are a file that covers several places.
+        guard let own, sample.count >= 10,
+            sample.count(where: { own.edgeDistance(from: $0) > 0 }) <= max(sample.count / 10, 2)
+        else { return }
+        limit = own
+    }
+
+    /// Nil if the position is sound.
+    package func doubt(about point: Coordinate) -> Doubt? {
+        if Self.isZero(point) { return .zero }
+        guard point.isValid else { return .swapped }
+        if let limit, limit.edgeDistance(from: point) <= 0, isHome { return nil }
+        if point.swapped.isValid {
+            if let usual, usual.edgeDistance(from: point.swapped) <= 0, usual.edgeDistance(from: point) > 0 {
+                return .swapped
+            }
+            // The Americas' east coasts come out in Antarctica, where hardly any story is.
+            if point.latitude < -60, abs(point.longitude) < 60 { return .swapped }
+        }
+        return limit.map { $0.edgeDistance(from: point) > 0 } == true ? .far : nil
+    }
+
+    package func holds(_ point: Coordinate) -> Bool { limit.map { $0.edgeDistance(from: point) <= 0 } ?? true }
+
+    private static func isZero(_ point: Coordinate) -> Bool {
+        abs(point.latitude) < 1e-5 && abs(point.longitude) < 1e-5
+    }
+
+    /// Medians, so that the strays do not move it.
+    private static func circle(round points: [Coordinate]) -> GeoCircle? {
+        guard !points.isEmpty else { return nil }
+        let vectors = points.map(UnitVector.init)
+        let median = { (axis: Int) in vectors.map { $0[axis] }.sorted()[vectors.count / 2] }
+        guard let center = UnitVector(x: median(0), y: median(1), z: median(2)).normalized else { return nil }
+        let spread = vectors.map(center.distance).sorted()[(vectors.count - 1) * 3 / 4]
+        return GeoCircle(center: center.coordinate, radiusMeters: max(20 * spread, leastRadiusMeters))
+    }
+}
+
+extension Coordinate {
+    package var swapped: Coordinate { Coordinate(latitude: longitude, longitude: latitude) }
+}

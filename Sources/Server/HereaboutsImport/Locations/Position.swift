@@ -1,0 +1,119 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+/// Reads positions as people write them. What comes out may be out of range: it is judged later, beside the other rows.
+package enum Position {
+    private static let blanks: Set = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "tbd", "unknown"]
+
+    /// Nil if both cells are blank.
+    static func point(latitude: String?, longitude: String?) throws(FieldError) -> Coordinate? {
+        let (north, east) = (
+            try degrees(latitude, "latitude", ("N", "S")), try degrees(longitude, "longitude", ("E", "W"))
+        )
+        guard north != nil || east != nil else { return nil }
+        guard let north, let east else {
+            throw FieldError("it has a \(north == nil ? "longitude but no latitude" : "latitude but no longitude")")
+        }
+        return Coordinate(latitude: north, longitude: east)
+    }
+
+    /// One cell with a latitude and a longitude, a map's link, or WKT. None for a line.
+    package static func shapes(in cell: String) throws -> [Shape] {
+        if let shapes = try WKT.shapes(in: cell) { return shapes }
+        guard cell.utf8.count <= 2000, let point = pair(in: numbers(of: cell)) else {
+            throw FieldError("\(cell.quoted) is not a position such as 39.95, -75.16")
+        }
+        return [.point(point)]
+    }
+
+    static func isBlank(_ cell: String) -> Bool {
+        cell.utf8.count <= 7 && blanks.contains(cell.lowercased()) || cell.uppercased().hasSuffix(" EMPTY")
+    }
+
+    /// Throws if the numbers are metres or feet on some flat map, saying which it is likeliest to be.
+    static func checkUnprojected(_ point: Coordinate) throws(FieldError) {
+        let (x, y) = (abs(point.longitude), abs(point.latitude))
+        guard x > 360 || y > 360 else { return }
+        guard x > 360, y > 360 else {
+            throw FieldError(
+                "latitude \(point.latitude.json.line) or longitude \(point.longitude.json.line) has lost its decimal point"
+            )
+        }
+        let kind =
+            (1e5..<9e5).contains(point.longitude) && (1e6..<1e7).contains(y)
+            ? "UTM"
+            : point.longitude < 0 && x < 2.004e7 && y < 2.004e7 ? "Web Mercator" : "State Plane or a national grid"
+        throw FieldError(
+            "\(point.longitude.json.line), \(point.latitude.json.line) are projected coordinates, perhaps \(kind), and not degrees. Export the file as WGS 84 (EPSG:4326)"
+        )
+    }
+
+    private static func degrees(_ text: String?, _ name: String, _ compass: (Character, Character)) throws(FieldError)
+        -> Double?
+    {
+        guard let text else { return nil }
+        if let degrees = text.utf8.count <= 60 ? Numeral.degrees(text, compass: compass) : nil, degrees.isFinite {
+            return degrees
+        }
+        if isBlank(text) { return nil }
+        // Grouped thousands are no degrees, but should be named as what they are.
+        if let amount = try? Numeral.amount(
+            text.count(where: { $0 == "," }) > 1 ? text.filter { $0 != "," } : text, named: name), abs(amount) > 360
+        {
+            return amount
+        }
+        throw FieldError("\(name) \(text.quoted) is not a number of degrees")
+    }
+
+    /// The part of a cell that holds the numbers.
+    private static func numbers(of cell: String) -> String {
+        // A Google Maps link has the pin after "!3d", and only the middle of the view after "@".
+        for pattern in [
+            #"!3d-?[\d.]+!4d-?[\d.]+"#, #"(?<=[@=]|^geo:)-?\d+\.\d+(,|%2C)-?\d+\.\d+"#, #"(?<=\()[^()]+(?=\)$)"#,
+        ]
+        where cell.utf8.contains(where: { $0 == 58 || $0 == 41 }) {
+            guard let range = cell.range(of: pattern, options: .regularExpression) else { continue }
+            return String(cell[range]).replacing("!3d", with: "").replacing("!4d", with: ",").replacing(
+                "%2C", with: ",")
+        }
+        return cell.trimmingCharacters(in: CharacterSet(charactersIn: "[]{} "))
+    }
+
+    /// Tries each place where the text could be cut in two, the plainest marks first, and takes a cut only if it is the
+    /// one that reads.
+    private static func pair(in text: String) -> Coordinate? {
+        guard text.count <= 80 else { return nil }
+        let letters = Array(text)
+        let kinds: [(Int) -> Bool] = [
+            { ";|/\t".contains(letters[$0]) }, { letters[$0] == "," && letters[$0 + 1] == " " },
+            { letters[$0] == " " && "NSEW".contains(letters[$0 - 1].uppercased()) && !letters[0].isLetter },
+            { letters[$0] == " " && "NSEW".contains(letters[$0 + 1].uppercased()) && letters[0].isLetter },
+            { letters[$0] == " " }, { letters[$0] == "," },
+        ]
+        for isCut in kinds {
+            let points = letters.indices.dropFirst().dropLast().filter(isCut).compactMap { cut in
+                point(String(letters[..<cut]).trimmed, String(letters[(cut + 1)...]).trimmed)
+            }
+            // "39,95" is one number.
+            if Set(points).count == 1,
+                text.contains(where: { !$0.isNumber && $0 != "," && $0 != "-" }) || text.count(where: { $0 == "," }) > 1
+            {
+                return points[0]
+            }
+        }
+        return nil
+    }
+
+    private static func point(_ first: String, _ second: String) -> Coordinate? {
+        // Compass letters may put the longitude first.
+        for (north, east) in [(first, second), (second, first)] {
+            guard let latitude = Numeral.degrees(north, compass: ("N", "S")),
+                let longitude = Numeral.degrees(east, compass: ("E", "W")),
+                latitude.isFinite, longitude.isFinite
+            else { continue }
+            return Coordinate(latitude: latitude, longitude: longitude)
+        }
+        return nil
+    }
+}

@@ -1,0 +1,136 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+extension ImportPlan {
+    /// Reads one story's rows. The story is nil if all of them were rejected.
+    ///
+    /// - Parameter check: Sees each row as a story of its own, and may refuse it.
+    package func story(at index: Int, check: (Story) throws -> Void) -> (story: ImportedStory?, rejected: [InputError])
+    {
+        let group = groups[index]
+        let (first, source) = (group.entries[0], sources[group.entries[0].source])
+        var imported = ImportedStory(
+            story: Story(id: group.id, title: group.id, places: []), file: source.records.file,
+            row: source.records.rows[first.row].line)
+        let restriction = source.records.rows[first.row].restriction
+        (imported.hasText, imported.hasDerivedID, imported.isPost) = (
+            !source.isJoined, group.hasDerivedID, source.records.arePosts
+        )
+        (imported.isUnpublished, imported.isLocationPrivate) = (
+            restriction == .unpublished, restriction == .privateLocation
+        )
+        imported.speaksForOwnPlace = !source.isJoined
+        imported.speaksForOtherPlaces = !source.records.arePosts || group.entries.count > 1
+        let all = { (first: String, others: String) in
+            group.entries.enumerated().map { sources[$1.source].error($1.row, $0 == 0 ? first : others) }
+        }
+        if imported.isUnpublished {
+            return (imported, all("it is not published in WordPress", "its post is not published in WordPress"))
+        }
+        do {
+            if imported.hasText { imported.story = try text(of: first, id: group.id) }
+            try check(imported.story)
+        } catch {
+            // A story's first row holds its schedule, so without that row the others must not go live.
+            return (
+                nil, all("\(error)", "its story starts on row \(imported.row) of \(imported.file), which was left out")
+            )
+        }
+        var rejected: [InputError] = []
+        for entry in group.entries {
+            do {
+                // A post needs no position of its own if a spreadsheet gives it one.
+                if case .blank = entry.location, imported.isPost, entry.source == first.source, group.entries.count > 1
+                {
+                } else if imported.isLocationPrivate, entry.source == first.source {
+                    throw FieldError("its location is private in WordPress (geo_public is off)")
+                } else {
+                    try add(
+                        entry, isFirst: entry.row == first.row || sources[entry.source].isJoined, to: &imported,
+                        check: check)
+                }
+                imported.rowCount += 1
+            } catch {
+                rejected.append(sources[entry.source].error(entry.row, "\(error)"))
+                // What that row put on the map last time stays there.
+                if !imported.isLocationPrivate {
+                    (imported.speaksForOwnPlace, imported.speaksForOtherPlaces) = (false, false)
+                }
+            }
+        }
+        return (imported.rowCount > 0 || imported.isLocationPrivate ? imported : nil, rejected)
+    }
+
+    private func text(of entry: Entry, id: String) throws -> Story {
+        let fields = sources[entry.source].fields(entry.row)
+        var story = try sources[entry.source].reader.story(fields, at: Place(id: id, latitude: 0, longitude: 0))
+        (story.id, story.places) = (id, [])
+        if fields[.title] == nil {
+            let kind = story.categories.first.map {
+                $0.prefix(1).uppercased() + $0.dropFirst().replacing("_", with: " ")
+            }
+            story.title = HTML.shortened(fields[.address] ?? kind ?? fields[.blurb] ?? "Untitled place", to: 80)
+        }
+        if let category = story.categories.first(where: { name in
+            options.excludedCategories.contains { $0.trimmed.lowercased() == name.lowercased() }
+        }) {
+            throw FieldError("its category \(category.quoted) was excluded")
+        }
+        if let since = options.since, let published = story.published, published < since {
+            throw FieldError("it was published before \(since.iso8601.prefix(10))")
+        }
+        story.schedule.end = story.schedule.end ?? options.expiry
+        return story
+    }
+
+    /// - Parameter isFirst: Whether the row has no text to add, being the story's own or a joined one.
+    private func add(_ entry: Entry, isFirst: Bool, to imported: inout ImportedStory, check: (Story) throws -> Void)
+        throws
+    {
+        let source = sources[entry.source]
+        let fields = source.fields(entry.row)
+        let shapes: [Shape?] =
+            switch entry.location {
+            case .point(let point): [.point(point)]
+            case .shapes(let shapes): shapes
+            case .address, .blank: [nil]
+            case .unusable(let cause): throw FieldError(cause)
+            }
+        var (row, doubts) = (imported.story, [Doubt?]())
+        row.places = try shapes.enumerated().map { part, shape in
+            let id = part == 0 ? entry.placeID : "\(entry.placeID)#\(part + 1)"
+            if case .address = entry.location {
+                doubts.append(.waiting)
+            } else {
+                doubts.append(shape.map { neighborhood.doubt(about: $0.center) } ?? .blank)
+            }
+            if case .area(let area) = shape {
+                try area.validate()
+                // A polygon cannot be at 0, 0 for want of a position.
+                if doubts[part] == .zero { doubts[part] = nil }
+                return try StoryReader.place(id, area, fields)
+            }
+            let center = shape.flatMap { $0.center.isValid ? $0.center : nil } ?? Coordinate(latitude: 0, longitude: 0)
+            return try StoryReader.place(
+                id, StoryReader.circle(at: center, fields, orRadius: options.radiusMeters), fields)
+        }
+        if !isFirst {
+            var (own, holder) = (try source.reader.story(fields, at: row.places[0]), imported.story)
+            (own.places, own.schedule.end, holder.places) = (row.places, own.schedule.end ?? options.expiry, [])
+            try holder.addPlace(of: own, fields, firstRow: imported.row)
+            row.places = holder.places
+        }
+        try check(row)
+        for (part, place) in row.places.enumerated() {
+            guard let doubt = doubts[part] else {
+                imported.story.places.append(place)
+                continue
+            }
+            imported.pending.append(
+                ImportedStory.Pending(
+                    place: place, doubt: doubt, given: shapes[part]?.center, address: fields.address,
+                    file: source.records.file, row: fields.cells.line))
+        }
+    }
+}

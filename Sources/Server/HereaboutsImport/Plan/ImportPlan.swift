@@ -1,0 +1,208 @@
+import Foundation
+import HereaboutsFormats
+import HereaboutsGeo
+import HereaboutsModel
+
+/// The rows of some files, located, judged and gathered by story. No database is touched.
+///
+/// A story's text is read only when ``story(at:)`` asks for it, since a million stories would not fit in memory.
+package struct ImportPlan: Sendable {
+    package struct Source: Sendable {
+        package let records: Records
+        package fileprivate(set) var mapping: Mapping
+        let reader: StoryReader
+
+        /// Whether its rows are places for posts, and not stories.
+        package var isJoined: Bool { mapping[.post] != nil }
+
+        func fields(_ row: Int) -> MappedRow {
+            MappedRow(cells: records.rows[row].cells, mapping: mapping, decodesEntities: !records.arePosts)
+        }
+
+        func error(_ row: Int, _ message: String) -> InputError {
+            InputError(file: records.file, row: records.rows[row].line, message)
+        }
+    }
+
+    /// One row, with what it says of its position.
+    struct Entry: Sendable {
+        let source: Int
+        let row: Int
+        let placeID: String
+        let location: Location
+    }
+
+    struct Group: Sendable {
+        let id: String
+        var hasDerivedID = false
+        var entries: [Entry] = []
+    }
+
+    package private(set) var sources: [Source] = []
+    /// What was found before any story was read.
+    package private(set) var problems: [RowProblem] = []
+    let options: ImportOptions
+    private(set) var groups: [Group] = []
+    private(set) var neighborhood = Neighborhood(home: nil)
+
+    package init(_ files: [Records], options: ImportOptions, context: ImportContext = ImportContext()) throws {
+        self.options = options
+        // Posts come first, so that a story's first row is the one with its text.
+        for records in files.filter(\.arePosts) + files.filter({ !$0.arePosts }) {
+            let mapping = Mapping(
+                recognizing: records,
+                choices: records.arePosts && files.contains { !$0.arePosts } ? [:] : options.columns)
+            let dates = records.rows.lazy.flatMap { row in PlaceField.dates.compactMap { row.cells[mapping[$0]] } }
+            sources.append(
+                Source(
+                    records: records, mapping: mapping, reader: StoryReader(timestamps: TimestampParser(samples: dates))
+                ))
+            problems += (records.notes + mapping.guesses.map { InputError(file: records.file, $0) }).map {
+                RowProblem(.note, $0)
+            }
+        }
+        for (field, name) in options.columns
+        where !name.isEmpty && !sources.contains(where: { $0.mapping[field] != nil }) {
+            let columns = files.flatMap(\.columns)
+            throw InputError(
+                file: files.last?.file ?? "",
+                "it has no column \(name.quoted) for \(field.name). \(name.suggestion(among: columns))")
+        }
+        let posts = try join(context)
+        var positions: [String: Int] = [:]
+        for source in sources.indices { gather(source, posts: posts, positions: &positions) }
+        let points = groups.flatMap { $0.entries.compactMap(\.location.center) }
+        neighborhood = Neighborhood(home: context.home, known: context.knownPoints, points: points)
+    }
+
+    package var storyCount: Int { groups.count }
+    package var rowCount: Int { sources.reduce(0) { $0 + $1.records.rows.count } }
+    package var storyIDs: [String] { groups.map(\.id) }
+
+    /// Throws for a spreadsheet in which nothing says where any row is, since every row would only wait for a person.
+    package func requireLocations() throws(InputError) {
+        for source in sources
+        where !source.records.arePosts && !source.mapping.hasLocation && !source.records.columns.isEmpty {
+            guard !source.records.rows.contains(where: { if case .shapes = $0.geometry { true } else { false } }),
+                ["CSV", "TSV", "JSON", "Excel workbook"].contains(source.records.format)
+            else { continue }
+            throw InputError(
+                file: source.records.file,
+                "it has no columns of latitude and longitude, positions or addresses. They are \(source.records.columns.joined(separator: ", ").quoted)"
+            )
+        }
+    }
+
+    /// Finds the column of each spreadsheet that names posts: those of this import, or else those that are there already.
+    private mutating func join(_ context: ImportContext) throws -> PostIndex {
+        var posts = PostIndex()
+        for source in sources where source.records.arePosts {
+            let slugs = source.records.columns.firstIndex(of: "slug")
+            for row in source.records.rows.indices {
+                let fields = source.fields(row)
+                if let id = fields[.id] { posts.add(id: id, link: fields[.link], slug: fields.cells[slugs]) }
+            }
+        }
+        let hasOwnPosts = !posts.isEmpty
+        for index in sources.indices where !sources[index].records.arePosts && options.columns[.post] != "" {
+            let (records, mapping) = (sources[index].records, sources[index].mapping)
+            guard hasOwnPosts || mapping[.post] != nil || mapping[.title] == nil && mapping[.link] != nil else {
+                continue
+            }
+            if posts.isEmpty { posts = try context.knownPosts() }
+            guard options.columns[.post] == nil else { continue }
+            // A column of row numbers matches post ids by chance, so addresses and slugs count double.
+            let scores = records.columns.indices.map { column in
+                let cells = records.rows.prefix(500).compactMap { $0.cells[column] }
+                let holdsIDs =
+                    records.columns[column].fieldName.hasSuffix("id")
+                    || [.post, .story].contains(mapping.field(of: column))
+                return cells.reduce(0) {
+                    $0 + (posts.id(for: $1, allowingIDs: false) != nil ? 2 : holdsIDs && posts.contains($1) ? 1 : 0)
+                }
+            }
+            let best = scores.max().flatMap {
+                $0 * 5 >= min(records.rows.count, 500) && $0 > 0 ? scores.firstIndex(of: $0) : nil
+            }
+            sources[index].mapping[.post] = best
+        }
+        return posts
+    }
+
+    private mutating func gather(_ index: Int, posts: PostIndex, positions: inout [String: Int]) {
+        let source = sources[index]
+        let locations = source.records.rows.indices.chunked().concurrentlyFlatMap {
+            Location(source.records.rows[$0], source.fields($0))
+        }
+        var rowsByPlaceID = [String: Int](minimumCapacity: locations.count)
+        positions.reserveCapacity(positions.count + locations.count)
+        for (row, location) in locations.enumerated() {
+            do throws(FieldError) {
+                let (storyID, placeID, isDerived) = try ids(of: row, at: location, in: source, posts, &rowsByPlaceID)
+                let position = positions[storyID] ?? groups.count
+                if position == groups.count {
+                    positions[storyID] = position
+                    groups.append(Group(id: storyID, hasDerivedID: isDerived))
+                } else if let first = groups[position].entries.first, first.source != index, !source.isJoined {
+                    let earlier = sources[first.source].error(first.row, "")
+                    throw FieldError("story \(storyID.quoted) is also in \(earlier.file), row \(earlier.row ?? 0)")
+                }
+                groups[position].entries.append(Entry(source: index, row: row, placeID: placeID, location: location))
+            } catch {
+                problems.append(RowProblem(.rejected, source.error(row, error.description)))
+            }
+        }
+    }
+
+    /// A row with no id gets one from its content. Rows with one title and link are places of one story.
+    private func ids(
+        of row: Int, at location: Location, in source: Source, _ posts: PostIndex, _ rowsByPlaceID: inout [String: Int]
+    )
+        throws(FieldError) -> (story: String, place: String, isDerived: Bool)
+    {
+        let fields = source.fields(row)
+        var (story, given) = (fields[.story], fields[.id])
+        if source.isJoined {
+            guard let reference = fields[.post] else { throw FieldError("it names no post") }
+            guard let id = posts.id(for: reference) else {
+                throw FieldError("no one post has the id, address or slug \(reference.quoted)")
+            }
+            (story, given) = (id, source.mapping[.id] == source.mapping[.post] || given == id ? nil : given)
+        }
+        if let id = given, let earlier = rowsByPlaceID.updateValue(row, forKey: id) {
+            rowsByPlaceID[id] = earlier
+            guard
+                source.isJoined
+                    || story == nil && !source.records.arePosts && source.fields(earlier)[.title] == fields[.title]
+            else {
+                throw FieldError(
+                    "id \(id.quoted) is also on row \(source.records.rows[earlier].line). Give each place its own")
+            }
+            (story, given) = (story ?? id, nil)
+        }
+        if let given { return (story ?? given, given, false) }
+        let isDerived = story == nil
+        if story == nil, let title = fields[.title], let link = fields[.link], !source.records.arePosts {
+            story = "\(title)|\(link)".derivedID
+        }
+        let base = "\(story ?? "")|\(story == nil ? fields[.title] ?? "" : "")|\(location.key)".derivedID
+        // Twins are numbered, so that each row is still accounted for.
+        let twins = (rowsByPlaceID["twins of " + base] ?? 0) + 1
+        rowsByPlaceID["twins of " + base] = twins
+        let place = twins == 1 ? base : "\(base)-\(twins)"
+        return (story ?? place, place, isDerived)
+    }
+}
+
+extension Range<Int> {
+    package func chunked(by size: Int = 2000) -> [Range<Int>] {
+        stride(from: lowerBound, to: upperBound, by: size).map { $0..<Swift.min($0 + size, upperBound) }
+    }
+}
+
+extension [Range<Int>] {
+    /// Maps every index on every core, keeping the order.
+    package func concurrentlyFlatMap<Value: Sendable>(_ transform: @Sendable (Int) -> Value) -> [Value] {
+        concurrentMap { $0.map(transform) }.flatMap { $0 }
+    }
+}

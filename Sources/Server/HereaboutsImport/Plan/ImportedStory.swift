@@ -1,0 +1,36 @@
+import HereaboutsGeo
+import HereaboutsModel
+
+/// What an import says about one story.
+package struct ImportedStory: Sendable {
+    /// A place that cannot go on the map as it stands.
+    package struct Pending: Sendable {
+        /// All but its centre is to be kept.
+        package var place: Place
+        package var doubt: Doubt
+        /// Where the row said that it was.
+        package var given: Coordinate?
+        package var address: Address?
+        package var file: String
+        package var row: Int
+    }
+
+    /// With the places that are sound.
+    package var story: Story
+    package var pending: [Pending] = []
+    package var file: String
+    package var row: Int
+    /// False if only places were joined to a story that is there already.
+    package var hasText = true
+    /// Whether the import speaks for the place that has the story's own id, and so may remove it. A post does.
+    package var speaksForOwnPlace = true
+    /// Whether it speaks for the other places. A post does not, since a spreadsheet may have given it those.
+    package var speaksForOtherPlaces = true
+    /// Its id was made from its content, and so changes with a correction.
+    package var hasDerivedID = false
+    package var isPost = false
+    package var isUnpublished = false
+    package var isLocationPrivate = false
+    /// The rows that it came from which were not rejected.
+    package var rowCount = 0
+}

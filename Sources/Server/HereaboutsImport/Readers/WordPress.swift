@@ -1,0 +1,91 @@
+import Foundation
+import HereaboutsModel
+
+/// Reads WordPress's posts and their geodata, from an export or from the REST API.
+package enum WordPress {
+    /// An export also holds menus, templates and the like.
+    static func isArticle(_ type: String) -> Bool {
+        ![
+            "attachment", "revision", "nav_menu_item", "custom_css", "customize_changeset", "oembed_cache",
+            "user_request", "feedback",
+        ].contains(type)
+            && !type.hasPrefix("wp_") && !type.hasPrefix("acf-")
+    }
+
+    /// - Parameter plain: The item as any feed would have it.
+    static func post(_ item: XML.Element, from plain: Post) -> Post {
+        let meta = Dictionary(item.all("postmeta").map { ($0["meta_key"]?.text ?? "", $0["meta_value"]?.text ?? "") }) {
+            first, _ in first
+        }
+        var post = plain
+        (post.id, post.slug, post.imageID) = (
+            item["post_id"]?.text ?? post.id, item["post_name"]?.text, meta["_thumbnail_id"]
+        )
+        if let time = item["post_date_gmt"]?.text, !time.hasPrefix("0000") { post.published = time + "Z" }
+        post.locate(by: { meta[$0] })
+        if item["status"]?.text ?? "publish" != "publish" || item["post_password"]?.text != nil {
+            post.restriction = .unpublished
+        }
+        return post
+    }
+
+    static func isPost(_ record: JSONValue) -> Bool {
+        record["title"]?["rendered"] != nil || record["site_id"] != nil && record["slug"] != nil
+    }
+
+    /// A post of `/wp/v2/posts`, or of WordPress.com's own API.
+    static func post(_ record: JSONValue, line: Int) -> Post {
+        let html = { (name: String) in
+            (record[name]?["rendered"] ?? record[name])?.text.map { HTML.text(of: $0) }.flatMap {
+                $0.isEmpty ? nil : $0
+            }
+        }
+        var post = Post(line: line)
+        (post.id, post.slug, post.link) = (
+            record["id"]?.text, record["slug"]?.text, (record["link"] ?? record["url"])?.text
+        )
+        (post.title, post.blurb) = (html("title"), html("excerpt") ?? html("content"))
+        post.published = record["date_gmt"]?.text.map { $0 + "Z" } ?? record["date"]?.text
+        let embedded = record["_embedded"]
+        post.image =
+            embedded?["wp:featuredmedia"]?.elements?.first?["source_url"]?.text
+            ?? (record["jetpack_featured_media_url"] ?? record["featured_image"])?.text
+        post.categories = (embedded?["wp:term"]?.elements ?? []).flatMap { $0.elements ?? [] }.compactMap {
+            $0["name"]?.text
+        }
+        if case .object(let named) = record["categories"] { post.categories += named.keys.sorted() }
+        post.locate { (record["meta"]?[$0] ?? record[$0] ?? record["geo"]?[String($0.dropFirst("geo_".count))])?.text }
+        if record["status"]?.text ?? "publish" != "publish" || record["excerpt"]?["protected"] == .bool(true) {
+            post.restriction = .unpublished
+        }
+        return post
+    }
+
+    /// Gathers the pages of a site's posts. A post's row is its number among them.
+    package static func records(of posts: [JSONValue], site: String, isWhole: Bool) -> Records {
+        var records = Records(file: site, format: "WordPress site", arePosts: true)
+        for (number, record) in posts.enumerated() { records.add(post(record, line: number + 1)) }
+        records.isWholeSite = isWhole
+        return records
+    }
+
+    /// Only the start is looked at, since that is all that a blurb takes.
+    static func withoutShortcodes(_ html: String) -> String {
+        guard html.utf8.contains(UInt8(ascii: "[")) else { return html }
+        let pattern =
+            #"\[caption[^\]]{0,300}\].{0,2000}?\[/caption\]|\[/?(embed|gallery|video|audio|[a-z]+_[a-z_]+)\b[^\]]{0,300}\]"#
+        return String(html.prefix(20_000)).replacingOccurrences(of: pattern, with: " ", options: .regularExpression)
+    }
+}
+
+extension Post {
+    /// A location is public unless `geo_public` says otherwise.
+    fileprivate mutating func locate(by field: (String) -> String?) {
+        (latitude, longitude, address) = (
+            field("geo_latitude") ?? latitude, field("geo_longitude") ?? longitude, field("geo_address")
+        )
+        let hasLocation = [latitude, longitude, address].contains { $0?.isEmpty == false } || geometry != nil
+        // 2 is the Simple Location plug-in's "show only the name".
+        if hasLocation, ["0", "false", "2"].contains(field("geo_public")) { restriction = .privateLocation }
+    }
+}

@@ -1,0 +1,171 @@
+import Foundation
+import HereaboutsHTTP
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+import Synchronization
+
+/// Works through the addresses that imports have queued. Each answer is stored as it comes, so none is asked for twice.
+final class GeocodingJob: Sendable {
+    private struct State {
+        /// No request may start before this. Searches and the queue share it, since a service's limit is on them all.
+        var nextRequest = Date.distantPast
+        var queueResumes = Date.distantPast
+        var failures = 0
+        var failure: String?
+        /// The service that these are about.
+        var service = ""
+    }
+
+    private let site: Site
+    private let state = Mutex(State())
+
+    init(site: Site) {
+        self.site = site
+    }
+
+    func status(_ connection: Connection) throws -> JSONValue {
+        let (failure, resumes) = state.withLock { ($0.failure, $0.queueResumes) }
+        return [
+            "addresses": try connection.number("SELECT COUNT(*) FROM \(Self.waiting)"), "failure": failure,
+            "resumes": failure == nil ? nil : resumes,
+        ]
+    }
+
+    func work(while isWanted: () -> Bool) throws {
+        while isWanted(), try workOnce() {}
+    }
+
+    func search(_ address: Address) throws -> [Candidate] {
+        let (settings, known) = try site.database.read { (try $0.settings(), try $0.geocode(address.key)) }
+        let fixed = known?.fix.map { [Candidate(point: $0, label: address.line + " (placed by hand)")] } ?? []
+        if let candidates = known?.lookup?.candidates, !(fixed + candidates).isEmpty { return fixed + candidates }
+        guard let geocoder = settings.chosenGeocoder else {
+            throw HTTPError(
+                409, "no_geocoder",
+                "no geocoder has been chosen in the settings. Coordinates still work, such as 39.95, -75.16")
+        }
+        guard takeTurn(of: geocoder, within: 5) else {
+            throw HTTPError(503, "busy", "the geocoder is busy. Try again shortly")
+        }
+        let lookup: Lookup
+        do throws(GeocoderError) {
+            lookup = try geocoder.search(address.completed(with: settings.homeName))
+        } catch {
+            backOff(after: error)
+            throw HTTPError(502, "geocoder_failed", "the geocoder failed: \(error.cause)")
+        }
+        if known == nil, !lookup.candidates.isEmpty {
+            _ = try? site.database.write {
+                try $0.execute(
+                    "INSERT INTO geocodes VALUES (?, ?, 0, 0, ?, NULL, NULL, 0) ON CONFLICT DO NOTHING", address.key,
+                    address.json.line, lookup.json.line)
+            }
+        }
+        return lookup.candidates
+    }
+
+    private static let waiting = """
+        geocodes WHERE result IS NULL AND fix_lat IS NULL
+        AND EXISTS (SELECT 1 FROM \(ReviewRow.open) AND review_rows.subject = geocodes.subject)
+        """
+
+    /// Returns whether there may be more to do at once.
+    private func workOnce() throws -> Bool {
+        guard try site.database.read({ try $0.number("SELECT 1 FROM geocodes WHERE result IS NULL LIMIT 1") }) > 0
+        else { return false }
+        let settings = try site.database.read { try $0.settings() }
+        let mayGo = state.withLock { state in
+            let service = "\(settings.geocoder) \(settings.geocoderURL)"
+            if state.service != service {
+                state = State(nextRequest: min(state.nextRequest, Date() + 1), service: service)
+            }
+            return state.queueResumes <= Date()
+        }
+        guard let geocoder = settings.chosenGeocoder, mayGo else { return false }
+        let batch = try site.database.read {
+            try $0.rows(
+                "SELECT subject, address, is_routine, queued FROM \(Self.waiting) ORDER BY queued LIMIT ?",
+                [geocoder.batchSize]
+            ) {
+                (
+                    subject: $0.text(0), address: Address(stored: $0.text(1)),
+                    isRoutine: $0.int(2) != 0 || site.now().timeIntervalSince1970 - ($0.double(3) ?? 0) > 86_400
+                )
+            }
+        }
+        guard !batch.isEmpty, takeTurn(of: geocoder, within: 1) else { return false }
+        do throws(GeocoderError) {
+            let asked = batch.compactMap { entry in
+                entry.address.map { (entry.subject, $0.completed(with: settings.homeName)) }
+            }
+            let answers = Dictionary(zip(asked.map(\.0), asked.isEmpty ? [] : try geocoder.look(up: asked.map(\.1)))) {
+                $1
+            }
+            let rest = batch[0].isRoutine ? geocoder.pause(isRoutine: true) : 0
+            state.withLock { ($0.failures, $0.failure, $0.queueResumes) = (0, nil, Date() + rest) }
+            keep(batch.map { ($0.subject, answers[$0.subject] ?? Lookup()) }, settings)
+            return true
+        } catch {
+            backOff(after: error)
+            return false
+        }
+    }
+
+    /// An answer has been paid for, so it waits for the database as long as an import may hold that.
+    private func keep(_ answers: [(subject: String, lookup: Lookup)], _ settings: SiteSettings) {
+        for _ in 0..<60 {
+            do {
+                return try site.edit(as: Change.Label(.geocode, "Found the address", by: "the geocoder")) {
+                    try keep(answers, settings, $0)
+                }
+            } catch let error as StoreError where error.kind == .busy {
+                continue
+            } catch {
+                return backOff(after: GeocoderError(cause: "its answer could not be stored", seconds: 60))
+            }
+        }
+    }
+
+    private func keep(_ answers: [(subject: String, lookup: Lookup)], _ settings: SiteSettings, _ edit: Edit) throws {
+        let neighborhood = try edit.connection.neighborhood(settings)
+        for (subject, lookup) in answers {
+            try edit.connection.execute("UPDATE geocodes SET result = ? WHERE subject = ?", lookup.json.line, subject)
+            for row in try edit.connection.openRows(about: subject) where row.doubt == .waiting {
+                var verdict = lookup.verdict(in: neighborhood)
+                do {
+                    if case .found(let point) = verdict { try edit.place(row, at: point, byHand: false) }
+                } catch is FieldError {
+                    // Its story has no room for it, which a person will be told on trying.
+                    verdict = .doubtful(.severalMatches)
+                }
+                guard case .doubtful(let doubt) = verdict else { continue }
+                try edit.connection.execute(
+                    "UPDATE review_rows SET doubt = ? WHERE story_id = ? AND place_id = ?", doubt.rawValue, row.storyID,
+                    row.placeID)
+            }
+        }
+    }
+
+    /// Waits for the next free moment, unless that is too far off.
+    private func takeTurn(of geocoder: any Geocoder, within seconds: TimeInterval) -> Bool {
+        let pause = geocoder.pause(isRoutine: false)
+        let wait = state.withLock { state -> TimeInterval? in
+            let start = max(state.nextRequest, Date())
+            guard start.timeIntervalSinceNow <= seconds else { return nil }
+            state.nextRequest = start + pause
+            return start.timeIntervalSinceNow
+        }
+        if let wait, wait > 0 { Thread.sleep(forTimeInterval: wait) }
+        return wait != nil
+    }
+
+    private func backOff(after error: GeocoderError) {
+        state.withLock { state in
+            (state.failures, state.failure) = (state.failures + 1, error.cause)
+            state.queueResumes = Date() + (error.seconds ?? min(5 * pow(2, Double(min(state.failures, 10))), 1800))
+            // A service that asks for a rest gets one from searches too.
+            if error.seconds != nil { state.nextRequest = max(state.nextRequest, state.queueResumes) }
+        }
+    }
+}

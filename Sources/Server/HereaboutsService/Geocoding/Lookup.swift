@@ -1,0 +1,126 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+
+/// Somewhere that an address may be.
+struct Candidate: Sendable, JSONConvertible {
+    enum Fit: String, CaseIterable, Sendable {
+        case exact
+        /// A building, but perhaps not the one that was meant.
+        case loose
+        /// A town, a district or a whole street.
+        case coarse
+    }
+
+    let point: Coordinate
+    let label: String
+    var fit = Fit.exact
+
+    var json: JSONValue { ["lat": point.latitude, "lon": point.longitude, "label": label, "fit": fit.rawValue] }
+}
+
+/// What a geocoder said of one address.
+struct Lookup: Sendable, JSONConvertible {
+    enum Verdict {
+        case found(Coordinate)
+        case doubtful(Doubt)
+    }
+
+    /// A shop, its building and its door are one place.
+    private static let sameSpotMeters = 150.0
+
+    var candidates: [Candidate] = []
+    /// The Census says that there are several, and not where.
+    var isTie = false
+
+    init(candidates: [Candidate] = [], isTie: Bool = false) {
+        (self.candidates, self.isTie) = (candidates.filter(\.point.isValid), isTie)
+    }
+
+    init(_ fields: JSONFields) throws(FieldError) {
+        isTie = try fields.optional("tie", .bool) ?? false
+        candidates = try fields.each("candidates") { _, each throws(FieldError) in
+            Candidate(
+                point: try Place(each, defaultID: "").area.bounds.center, label: try each.required("label", .string),
+                fit: try each.required("fit", .choice))
+        }
+    }
+
+    var json: JSONValue { ["candidates": candidates, "tie": isTie] }
+
+    func verdict(in neighborhood: Neighborhood) -> Verdict {
+        let near = candidates.filter { neighborhood.holds($0.point) }
+        guard let best = near.first else {
+            return .doubtful(isTie ? .severalMatches : candidates.isEmpty ? .noMatch : .far)
+        }
+        guard best.fit != .coarse else { return .doubtful(.townCenter) }
+        let hasRival = near.contains { $0.fit != .coarse && $0.point.distance(to: best.point) > Self.sameSpotMeters }
+        return hasRival || isTie || best.fit == .loose ? .doubtful(.severalMatches) : .found(best.point)
+    }
+}
+
+extension Address: JSONConvertible {
+    init?(stored text: String) {
+        let json = try? JSONValue(parsing: text, file: "")
+        self.init(
+            street: json?["street"]?.text, city: json?["city"]?.text, state: json?["state"]?.text,
+            postalCode: json?["postal_code"]?.text, country: json?["country"]?.text)
+    }
+
+    package var json: JSONValue {
+        ["street": street, "city": city, "state": state, "postal_code": postalCode, "country": country]
+    }
+
+    /// With the home town, if it names none.
+    func completed(with home: String) -> Address {
+        guard !hasTown, !home.isEmpty, let town = Address(street: "1 Any St, " + home) else { return self }
+        var address = self
+        (address.city, address.state) = (town.city, state.isEmpty ? town.state : state)
+        return address
+    }
+}
+
+extension Connection {
+    /// Nil if the address has never been asked about. A person's fix outranks any answer.
+    func geocode(_ subject: String) throws -> (fix: Coordinate?, lookup: Lookup?)? {
+        try rows("SELECT fix_lat, fix_lon, result FROM geocodes WHERE subject = ?", [subject]) { row in
+            (
+                row.coordinate(0),
+                row.optionalText(2).flatMap { try? Lookup(JSONFields(JSONValue(parsing: $0, file: ""))) }
+            )
+        }.first
+    }
+
+    func queue(_ address: Address, isRoutine: Bool, at now: Date) throws {
+        try execute(
+            "INSERT INTO geocodes VALUES (?, ?, ?, ?, NULL, NULL, NULL, 0) ON CONFLICT DO NOTHING", address.key,
+            address.json.line, now.timeIntervalSince1970, isRoutine ? 1 : 0)
+    }
+
+    func askAgainAboutDoubtfulAddresses(at now: Date) throws {
+        try execute(
+            "UPDATE review_rows SET doubt = 'waiting' WHERE state = 'open' AND subject IN (SELECT subject FROM geocodes) AND lat IS NULL"
+        )
+        try execute(
+            "UPDATE geocodes SET result = NULL, queued = ? WHERE subject IN (SELECT subject FROM review_rows WHERE state = 'open' AND doubt = 'waiting')",
+            now.timeIntervalSince1970)
+    }
+
+    /// Up to 500 centres, from stories all through the table.
+    func somePoints() throws -> [Coordinate] {
+        let starts = ["", "3", "6", "9", "g", "p-1", "p-2", "p-3", "q"]
+        let found = try starts.flatMap { start in
+            try rows("SELECT id, pins FROM stories WHERE id > ? ORDER BY id LIMIT 55", [start]) {
+                ($0.text(0), Coordinate.pins(in: $0.text(1)).first)
+            }
+        }
+        return Dictionary(found) { $1 }.values.compactMap { $0 }
+    }
+
+    /// Where an address's answer is expected to be.
+    func neighborhood(_ settings: SiteSettings) throws -> Neighborhood {
+        Neighborhood(home: settings.home, points: settings.home == nil ? try somePoints() : [])
+    }
+}

@@ -1,0 +1,47 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+
+/// Nominatim's search API, one address at a time.
+struct Nominatim: Geocoder {
+    private static let publicHost = "nominatim.openstreetmap.org"
+
+    let settings: SiteSettings
+    let batchSize = 1
+
+    /// The public server's policy: one request a second, and four a minute for scripts that are regular or long.
+    func pause(isRoutine: Bool) -> TimeInterval {
+        let isPublic =
+            settings.geocoderURL.isEmpty || URL(string: settings.geocoderURL)?.host?.lowercased() == Self.publicHost
+        return max(1 / settings.geocoderPerSecond, !isPublic ? 0 : isRoutine ? 15 : 1)
+    }
+
+    func look(up addresses: [Address]) throws(GeocoderError) -> [Lookup] { try addresses.map(search) }
+
+    func search(_ address: Address) throws(GeocoderError) -> Lookup {
+        let box = settings.home.flatMap { Extent(round: [$0]) }.map {
+            "\($0.west),\(max($0.south, -90)),\($0.east),\(min($0.north, 90))"
+        }
+        let query = [
+            ("q", address.line), ("format", "jsonv2"), ("limit", "5"), ("viewbox", box),
+            ("email", settings.geocoderContact.isEmpty ? nil : settings.geocoderContact),
+        ]
+        guard let results = try settings.askGeocoder("search", query, else: "https://" + Self.publicHost).json?.elements
+        else {
+            throw GeocoderError(cause: "its answer is not Nominatim's")
+        }
+        return Lookup(
+            candidates: results.prefix(5).map { result in
+                let number = { (name: String) in result[name]?.text.flatMap(Numeral.parse) ?? .nan }
+                // Ranks up to 25 are towns and districts, and 26 and 27 streets. A park or a square may have any.
+                let isSpot =
+                    number("place_rank") >= 28
+                    || address.houseNumber == nil && ["park", "garden", "square"].contains(result["type"]?.text)
+                return Candidate(
+                    point: Coordinate(latitude: number("lat"), longitude: number("lon")),
+                    label: String((result["display_name"]?.text ?? "").printable.prefix(300)),
+                    fit: isSpot ? .exact : .coarse)
+            })
+    }
+}

@@ -1,0 +1,85 @@
+import Foundation
+import HereaboutsHTTP
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+import Synchronization
+
+/// Runs the imports that the editor's page has asked for, one at a time.
+final class ImportJob: Sendable {
+    private let site: Site
+    private let current = Mutex((id: "", share: 0.0))
+
+    init(site: Site) {
+        self.site = site
+    }
+
+    /// Nil unless this import is the one under way.
+    func progress(of id: String) -> Double? { current.withLock { $0.id == id ? $0.share : nil } }
+
+    func work() throws {
+        let next = try site.database.read {
+            try $0.rows(
+                "SELECT \(ImportRecord.columns) FROM imports WHERE state IN ('checking', 'running') ORDER BY created LIMIT 1",
+                as: ImportRecord.init
+            ).first
+        }
+        guard let record = next else { return }
+        // A restart takes the import up again. If the import is what kills the server, that must end.
+        guard record.attempts < 3 else {
+            return try fail(record, "the server stopped three times during it. It may have too little memory")
+        }
+        _ = try site.database.write {
+            try $0.execute("UPDATE imports SET attempts = attempts + 1 WHERE id = ?", record.id)
+        }
+        current.withLock { $0 = (record.id, 0) }
+        defer { current.withLock { $0.id = "" } }
+        do {
+            let importer = Importer(try read(record), options: record.options)
+            (importer.allowsNoLocations, importer.progress) = (
+                true, { [self] share in current.withLock { $0.share += share } }
+            )
+            if record.state == .checking {
+                let report = try importer.rehearse(on: site.database)
+                try site.database.write { try $0.finishImport(record.id, as: .checked, report) }
+            } else {
+                try site.edit(as: Change.Label(.batch, by: record.author)) {
+                    try $0.connection.finishImport(record.id, as: .done, importer.run($0))
+                }
+            }
+        } catch {
+            try fail(record, (error as? HTTPError)?.message ?? "\(error)")
+        }
+    }
+
+    private func read(_ record: ImportRecord) throws -> [Records] {
+        let allowsPrivate = try site.database.read { try $0.settings().allowsPrivateFetches }
+        guard case .files(let files) = record.input else {
+            return [try record.input.fetch(allowingPrivateAddresses: allowsPrivate, sheet: record.options.sheet)]
+                .compactMap { $0 }
+        }
+        return try files.enumerated().map { number, file in
+            var data = Data(capacity: file.size)
+            try site.database.read {
+                try $0.forEach(
+                    "SELECT start, bytes FROM upload_parts WHERE import_id = ? AND file = ? ORDER BY start",
+                    [record.id, number]
+                ) {
+                    if $0.int(0) == data.count { data += $0.bytes(1) }
+                }
+            }
+            guard data.count == file.size else {
+                throw InputError(file: file.name, "it was not uploaded whole. Choose it again")
+            }
+            return try Records(name: file.name, data: data, sheet: record.options.sheet)
+        }
+    }
+
+    private func fail(_ record: ImportRecord, _ cause: String) throws {
+        _ = try site.database.write {
+            try $0.execute(
+                "UPDATE imports SET state = 'failed', attempts = 0, report = ? WHERE id = ?",
+                (["failure": cause] as JSONValue).line, record.id)
+        }
+    }
+}

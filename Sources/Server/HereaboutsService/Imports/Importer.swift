@@ -1,0 +1,79 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+
+/// Sets an import's stories against the database. A dry run does all the same, and writes nothing.
+package final class Importer {
+    private struct Prepared: Sendable {
+        var imported: ImportedStory?
+        var rejected: [InputError] = []
+        /// Good if the story turns out to be new, and to have no place that is pending.
+        var encoded: EncodedStory?
+    }
+
+    /// Told of each story with the places that are sound.
+    package var found: (Story) -> Void = { _ in }
+    /// Told of each further share of the work.
+    package var progress: (Double) -> Void = { _ in }
+    /// A followed site is fetched with nobody watching, so it neither brings back what was deleted nor publishes a draft.
+    var isRoutine = false
+    /// For a dry run in the browser, where the editor can still choose the columns.
+    var allowsNoLocations = false
+
+    private let files: [Records]
+    private let options: ImportOptions
+
+    package init(_ files: [Records], options: ImportOptions) {
+        (self.files, self.options) = (files, options)
+    }
+
+    package func rehearse(on database: Database) throws -> ImportReport { try database.read { try run($0, edit: nil) } }
+
+    /// All of it is written, or none.
+    package func run(_ edit: Edit) throws -> ImportReport {
+        edit.label.summary = "Imported " + files.map(\.file.sourceName).joined(separator: " and ")
+        return try run(edit.connection, edit: edit)
+    }
+
+    private func run(_ connection: Connection, edit: Edit?) throws -> ImportReport {
+        let (settings, areas) = (try connection.settings(), try connection.areas())
+        var context = ImportContext()
+        (context.home, context.knownPoints, context.knownPosts) = (
+            settings.home, try connection.somePoints(), connection.posts
+        )
+        let plan = try ImportPlan(files, options: options, context: context)
+        if !allowsNoLocations { try plan.requireLocations() }
+        let writer = try StoryImport(
+            connection, edit: edit, plan: plan, settings: settings, areas: areas, isPublishing: options.isPublishing,
+            isRoutine: isRoutine)
+        writer.report.describe(plan)
+        let isPublishing = options.isPublishing
+        for chunk in (0..<plan.storyCount).chunked(by: 4000) {
+            let prepared = chunk.chunked(by: 250).concurrentlyFlatMap { index in
+                let (imported, rejected) = plan.story(at: index) { try $0.checkLimits(namingPlaces: false) }
+                guard let imported, imported.pending.isEmpty, imported.hasText else {
+                    return Prepared(imported: imported, rejected: rejected)
+                }
+                let isLive =
+                    isPublishing && !imported.story.places.isEmpty
+                    && settings.sensitiveCategory(of: imported.story) == nil
+                return Prepared(
+                    imported: imported, rejected: rejected,
+                    encoded: try? EncodedStory(imported.story, as: isLive ? .published : .draft, avoiding: areas))
+            }
+            for each in prepared {
+                writer.report.problems += each.rejected.map { RowProblem(.rejected, $0) }
+                if let imported = each.imported, let story = try writer.take(imported, encoded: each.encoded) {
+                    found(story)
+                }
+            }
+            progress(Double(chunk.count) / Double(plan.storyCount))
+        }
+        for site in files where site.isWholeSite { try writer.withdrawWhatIsGone(from: site.file) }
+        writer.report.sortProblems()
+        writer.report.revision = edit?.takenRevision
+        return writer.report
+    }
+}

@@ -1,0 +1,131 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsHTTP
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+
+/// The review queue, and the search for an address.
+struct ReviewRoutes {
+    private static let rank =
+        "CASE doubt " + Doubt.allCases.enumerated().map { "WHEN '\($1.rawValue)' THEN \($0) " }.joined() + "END"
+
+    let site: Site
+    let job: GeocodingJob
+
+    var routes: [Route] {
+        [
+            Route(editor: "GET", "/review", needing: .publish, list),
+            Route(editor: "POST", "/review/place", needing: .publish, place),
+            Route(editor: "POST", "/review/dismiss", needing: .publish, dismiss),
+            Route(editor: "POST", "/search", needing: .draft, search),
+        ]
+    }
+
+    /// One item for each address, the worst first, and then those that settle the most rows.
+    private func list(_ call: Call) throws -> Response {
+        let (doubt, limit) = (
+            try call.parameter("doubt", "a kind of doubt", Doubt.init)?.rawValue ?? "",
+            try call.integer("limit", in: 0...200) ?? 50
+        )
+        return try site.database.read { connection in
+            let counts = try connection.rows(
+                "SELECT doubt, COUNT(*) FROM \(ReviewRow.open) GROUP BY doubt ORDER BY \(Self.rank)"
+            ) { ["doubt": $0.text(0), "count": $0.int(1)] as JSONValue }
+            let subjects = try connection.rows(
+                """
+                SELECT subject, COUNT(*) FROM \(ReviewRow.open) AND (doubt = ? OR '' = ?)
+                GROUP BY subject ORDER BY MIN(\(Self.rank)), 2 DESC, MIN(file), MIN(line) LIMIT ?
+                """, [doubt, doubt, limit]
+            ) { $0.text(0) }
+            return Response(json: [
+                "counts": counts, "items": try subjects.map { try item($0, connection) },
+                "geocoding": try job.status(connection),
+            ])
+        }
+    }
+
+    private func item(_ subject: String, _ connection: Connection) throws -> JSONValue {
+        let rows = try connection.openRows(about: subject, limit: 5)
+        guard let first = rows.first else { return [:] }
+        let own = [
+            ("Swapped", first.doubt == .swapped ? first.given?.swapped : nil),
+            ("As given", first.doubt == .zero ? nil : first.given),
+        ]
+        .compactMap { label, point in point.flatMap { $0.isValid ? Candidate(point: $0, label: label) : nil } }
+        return [
+            "subject": subject, "doubt": first.doubt.rawValue, "explanation": first.doubt.explanation,
+            "address": first.address,
+            "count": try connection.number("SELECT COUNT(*) FROM \(ReviewRow.open) AND subject = ?", [subject]),
+            "given": first.given.map { "\($0.latitude.json.line), \($0.longitude.json.line)" },
+            "candidates": own + (try connection.geocode(subject)?.lookup?.candidates ?? []),
+            "rows": try rows.map {
+                [
+                    "story": try connection.story($0.storyID)?.story.head, "place": $0.placeID, "file": $0.file,
+                    "row": $0.line,
+                ] as JSONValue
+            },
+        ]
+    }
+
+    /// One fix serves every row with that address, now and in later imports, unless it is for one story alone.
+    private func place(_ call: Call) throws -> Response {
+        let fields = try call.fields()
+        let point = Coordinate(
+            latitude: try fields.required("lat", .number(in: -90...90)),
+            longitude: try fields.required("lon", .number(in: -180...180)))
+        let isPublishing = try fields.optional("publish", .bool) ?? false
+        return try settle(call, "Placed") { edit, rows in
+            for row in rows { try edit.place(row, at: point, byHand: true, publishing: isPublishing) }
+            guard !fields.has("story"), let first = rows.first, !first.address.isEmpty else { return }
+            try edit.connection.execute(
+                """
+                INSERT INTO geocodes VALUES (?, '{}', 0, 0, '{}', ?, ?, ?)
+                ON CONFLICT (subject) DO UPDATE SET fix_lat = excluded.fix_lat, fix_lon = excluded.fix_lon, revision = excluded.revision
+                """, first.subject, point.latitude, point.longitude, edit.revision())
+        }
+    }
+
+    private func dismiss(_ call: Call) throws -> Response {
+        try settle(call, "Left out") { edit, rows in
+            for row in rows { try edit.settle(row, as: .dismissed) }
+        }
+    }
+
+    /// The rows are those of a subject, or for a dismissal all that have one doubt.
+    private func settle(_ call: Call, _ deed: String, _ body: (Edit, [ReviewRow]) throws -> Void) throws -> Response {
+        let fields = try call.fields()
+        let (doubt, story) = (
+            call.request.path.last == "dismiss" ? try fields.optional("doubt", .choice) as Doubt? : nil,
+            try fields.optional("story", .string)
+        )
+        return try site.edit(as: call.label(.review)) { edit in
+            let all = try doubt.map {
+                try edit.connection.rows(
+                    "SELECT \(ReviewRow.columns) FROM \(ReviewRow.open) AND doubt = ?", [$0.rawValue],
+                    as: ReviewRow.init)
+            }
+            let rows = try (all ?? edit.connection.openRows(about: fields.required("subject", .string))).filter {
+                story == nil || $0.storyID == story
+            }
+            guard let first = rows.first else { throw HTTPError(409, "conflict", "that has been settled already") }
+            try body(edit, rows)
+            edit.label.summary =
+                "\(deed) \(rows.count) \(rows.count == 1 ? "row" : "rows")"
+                + (doubt != nil || first.address.isEmpty ? "" : " at \(first.address.quoted)")
+            return Response(json: ["summary": edit.label.summary, "revision": try edit.revision()])
+        }
+    }
+
+    /// It is a POST, so that no proxy logs what was looked for. Coordinates need no geocoder.
+    private func search(_ call: Call) throws -> Response {
+        let text = try call.fields().required("query", .string).trimmed
+        if text.utf8.count <= 2000, case .point(let point)? = try? Position.shapes(in: text).first, point.isValid {
+            return Response(json: ["candidates": [Candidate(point: point, label: text)]])
+        }
+        guard let address = Address(street: text) else {
+            throw FieldError("type an address, or coordinates", field: "query")
+        }
+        return Response(json: ["candidates": try job.search(address)])
+    }
+}

@@ -1,0 +1,147 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+
+/// An imported row whose place waits for the geocoder or for a person.
+struct ReviewRow {
+    enum State: String {
+        case open, fixed, dismissed
+    }
+
+    static let columns =
+        "story_id, place_id, state, doubt, subject, address, place, lat, lon, fix_lat, fix_lon, file, line, publishes"
+    /// For a FROM clause. A row that said nothing needs nobody once its story has a place from elsewhere.
+    static let open = """
+        review_rows WHERE state = 'open' AND EXISTS (
+            SELECT 1 FROM stories WHERE id = story_id AND status <> 'withdrawn' AND (doubt <> 'blank' OR place_id <> id OR pins = ''))
+        """
+
+    let storyID: String
+    let placeID: String
+    var state = State.open
+    var doubt: Doubt
+    let subject: String
+    let address: String
+    /// The place as JSON. Its centre means nothing.
+    let place: String
+    let given: Coordinate?
+    var fix: Coordinate?
+    let file: String
+    let line: Int
+    /// Whether its story is to be published once it has a place.
+    var publishes: Bool
+
+    init(_ pending: ImportedStory.Pending, of storyID: String, publishes: Bool) {
+        (self.storyID, placeID, doubt, place) = (storyID, pending.place.id, pending.doubt, pending.place.json.line)
+        (address, given, file, line, self.publishes) = (
+            pending.address?.line ?? "", pending.given, pending.file, pending.row, publishes
+        )
+        // Rows with their own coordinates are not all in one place just because they name one town.
+        let isShared = pending.doubt == .waiting || pending.address?.street.isEmpty == false
+        subject = (isShared ? pending.address?.key : nil) ?? "\(storyID)\n\(placeID)"
+    }
+
+    init(_ row: Row) {
+        (storyID, placeID, state, doubt) = (
+            row.text(0), row.text(1), State(rawValue: row.text(2)) ?? .open, Doubt(rawValue: row.text(3)) ?? .blank
+        )
+        (subject, address, place, given, fix) = (
+            row.text(4), row.text(5), row.text(6), row.coordinate(7), row.coordinate(9)
+        )
+        (file, line, publishes) = (row.text(11), row.int(12), row.int(13) != 0)
+    }
+
+    /// Whether another row says the same of where it is.
+    func saysSame(as other: ReviewRow) -> Bool { (subject, place, given) == (other.subject, other.place, other.given) }
+
+    /// A polygon keeps its shape if it is confirmed where it is.
+    func place(at point: Coordinate) throws -> Place {
+        var place = try Place(JSONFields(JSONValue(parsing: place, file: "a stored place")), defaultID: placeID)
+        if place.area.polygons.isEmpty || place.area.bounds.center.distance(to: point) > 1 {
+            place.area = Area(GeoCircle(center: point, radiusMeters: place.area.bounds.radiusMeters))
+        }
+        return place
+    }
+}
+
+extension Row {
+    /// From this column and the next.
+    func coordinate(_ column: Int32) -> Coordinate? {
+        double(column).flatMap { latitude in double(column + 1).map { Coordinate(latitude: latitude, longitude: $0) } }
+    }
+}
+
+extension Connection {
+    func reviewRows(ofStory id: String) throws -> [ReviewRow] {
+        try rows("SELECT \(ReviewRow.columns) FROM review_rows WHERE story_id = ?", [id], as: ReviewRow.init)
+    }
+
+    func openRows(about subject: String, limit: Int = 1 << 30) throws -> [ReviewRow] {
+        try rows(
+            "SELECT \(ReviewRow.columns) FROM \(ReviewRow.open) AND subject = ? ORDER BY file, line LIMIT ?",
+            [subject, limit], as: ReviewRow.init)
+    }
+
+    func remove(_ row: ReviewRow) throws {
+        try execute("DELETE FROM review_rows WHERE story_id = ? AND place_id = ?", row.storyID, row.placeID)
+    }
+}
+
+extension Edit {
+    func queue(_ row: ReviewRow) throws {
+        try connection.remove(row)
+        try connection.execute(
+            "INSERT INTO review_rows VALUES (?, ?, 'open', ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?, ?, 0)", row.storyID,
+            row.placeID, row.doubt.rawValue,
+            row.subject, row.address, row.place, row.given?.latitude, row.given?.longitude, row.file, row.line,
+            row.publishes ? 1 : 0, revision())
+    }
+
+    /// Puts a row's place on the map. It joins the baseline too, so that importing the row again changes nothing.
+    func place(_ row: ReviewRow, at point: Coordinate, byHand: Bool, publishing: Bool = false) throws {
+        guard let record = try connection.story(row.storyID) else { return }
+        var (story, baseline, origin) = (try record.story, try record.baseline, record.origin)
+        let (place, isMoved) = (try row.place(at: point), Merge.isMoved(row.placeID, in: story, from: baseline))
+        if byHand || !isMoved { story.set(place) }
+        baseline.set(place)
+        origin.baseline = baseline.json.line
+        let mayPublish =
+            try record.status == .draft
+            && (row.publishes || publishing && connection.settings().sensitiveCategory(of: story) == nil)
+        try write(
+            EncodedStory(story, as: mayPublish ? .published : record.status, avoiding: areas), over: record,
+            origin: origin)
+        if byHand { try settle(row, as: .fixed, at: point) } else { try connection.remove(row) }
+    }
+
+    func settle(_ row: ReviewRow, as state: ReviewRow.State, at point: Coordinate? = nil) throws {
+        try connection.execute(
+            "UPDATE review_rows SET state = ?, fix_lat = ?, fix_lon = ?, revision = ? WHERE story_id = ? AND place_id = ?",
+            state.rawValue,
+            point?.latitude, point?.longitude, revision(), row.storyID, row.placeID)
+    }
+
+    /// For an undo: rows that the change settled are open again, and those that it brought are gone.
+    func reopenReview(of revision: Int) throws {
+        try connection.execute("DELETE FROM review_rows WHERE batch = ?", revision)
+        try connection.execute(
+            "UPDATE review_rows SET state = 'open', fix_lat = NULL, fix_lon = NULL WHERE revision = ?", revision)
+        try connection.execute("UPDATE geocodes SET fix_lat = NULL, fix_lon = NULL WHERE revision = ?", revision)
+        try connection.execute(
+            "DELETE FROM geocodes WHERE result IS NULL AND fix_lat IS NULL AND subject NOT IN (SELECT subject FROM review_rows)"
+        )
+    }
+}
+
+extension Story {
+    /// Adds the place, or replaces the one with its id.
+    mutating func set(_ place: Place) {
+        if let index = places.firstIndex(where: { $0.id == place.id }) {
+            places[index] = place
+        } else {
+            places.append(place)
+        }
+    }
+}

@@ -1,0 +1,45 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+/// A story with all that its row and its listings hold. Making one needs no database, so an import does it on every core.
+struct EncodedStory: Sendable {
+    let story: Story
+    let status: StoryRecord.Status
+    let document: String
+    let listings: [Listing]
+    let search: String
+    let categories: String
+    /// The centres, as "lat lon lat lon", for the editor's map.
+    let pins: String
+    let extent: Extent?
+
+    /// Throws a `FieldError` if the story passes a limit.
+    init(_ story: Story, as status: StoryRecord.Status, avoiding areas: [NoAlertArea]) throws(FieldError) {
+        try story.checkLimits()
+        guard status != .published || !story.places.isEmpty else {
+            throw FieldError("a published story needs a place", field: "places")
+        }
+        (self.story, self.status, document) = (story, status, story.json.line)
+        listings =
+            status == .published
+            ? try Listing.all(of: story) { place in !areas.contains { $0.touches(place.area) } } : []
+        let words =
+            [story.id, story.title, story.blurb, story.publisher ?? ""] + story.categories
+            + story.places.compactMap(\.title)
+        search = words.joined(separator: " ").searchable
+        categories = story.categories.isEmpty ? "" : "|\(story.categories.joined(separator: "|").searchable)|"
+        let circles = story.places.map(\.area.bounds)
+        pins = circles.map { "\($0.center.latitude) \($0.center.longitude)" }.joined(separator: " ")
+        extent = Extent(round: circles)
+    }
+}
+
+extension Coordinate {
+    static func pins(in text: String) -> [Coordinate] {
+        let numbers = text.utf8.split(separator: 32).compactMap { Double(Substring($0)) }
+        return stride(from: 1, to: numbers.count, by: 2).map {
+            Coordinate(latitude: numbers[$0 - 1], longitude: numbers[$0])
+        }
+    }
+}

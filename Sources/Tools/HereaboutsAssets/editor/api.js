@@ -1,0 +1,72 @@
+// Calls to the server, and who is making them.
+import { ask, field, input, toast } from "./forms.js";
+
+export const session = {
+  /** @type {Account | undefined} */
+  account: undefined,
+  /** @type {Site} */
+  site: { name: "Hereabouts", map_tiles: "", map_credit: "", map_credit_link: "" },
+  csrf_token: "none",
+  needs_setup: false,
+  /** A page sets this while leaving it would lose something. */
+  hasUnsavedWork: false,
+};
+
+/** @param {Role} role */
+export const may = (role) => ["contributor", "editor", "admin"].indexOf(session.account?.role ?? "") >= ["contributor", "editor", "admin"].indexOf(role);
+
+/** @param {object} answer */
+export const adopt = (answer) => Object.assign(session, { account: undefined, csrf_token: "none" }, answer);
+
+/** @type {Promise<unknown> | undefined} */
+let signingIn;
+
+/**
+ * Throws an error with the server's `code` and `field`.
+ * @param {string} line Such as "GET /areas". A path that does not start with /v1 is one of the editor's own.
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+export async function call(line, body) {
+  const [method, path] = line.split(" ");
+  const response = await fetch(path.startsWith("/v1/") ? path : `/editor/api${path}`, {
+    method, headers: { "X-CSRF-Token": session.csrf_token }, body: body instanceof Blob ? body : body && JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("the server cannot be reached. Nothing was lost here: try again");
+  });
+  const answer = await response.json().catch(() => ({}));
+  if (response.ok) return answer;
+  if (session.account && ["unauthorized", "csrf"].includes(answer.error?.code)) {
+    signingIn ??= signInAgain().finally(() => (signingIn = undefined));
+    if (await signingIn) return call(line, body);
+  }
+  throw Object.assign(new Error(`the server answered with the status ${response.status}`), answer.error);
+}
+
+/** Over the page, so that what was typed is still there afterwards. */
+async function signInAgain() {
+  const [email, now] = [session.account?.email, await call("GET /session")];
+  if (now.account?.email === email && now.csrf_token !== session.csrf_token) return adopt(now);
+  const password = field(`Password for ${email}`, input("password", "", { type: "password", required: true, autocomplete: "current-password" }));
+  return ask("You have been signed out", password, ["Sign in"], async (values) => adopt(await call("POST /session", { email, ...values })));
+}
+
+/** @param {string} id */
+export const storyPage = (id) => `#/stories/${encodeURIComponent(id)}`;
+
+/** Tells the frame that the review queue may have changed. */
+export const noteChange = () => dispatchEvent(new Event("changed"));
+
+/** Resolves to whether it was undone. @param {number} revision */
+export async function undo(revision) {
+  try {
+    await call(`POST /changes/${revision}/undo`);
+  } catch (/** @type {any} */ error) {
+    if (error.code !== "changed_since") throw error;
+    const force = () => call(`POST /changes/${revision}/undo`, { force: true });
+    if (!(await ask("Undo all the same?", `${error.message}. This can itself be undone, from History.`, ["Undo"], force))) return false;
+  }
+  toast("Undone.");
+  noteChange();
+  return true;
+}

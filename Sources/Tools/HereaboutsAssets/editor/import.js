@@ -1,0 +1,132 @@
+// One import: its dry run, its columns and options, and what it did.
+import { call, may, noteChange, session, undo } from "./api.js";
+import { badge, button, card, counting, fill, h, heading, notice, sentence, table } from "./dom.js";
+import { ask, checkbox, field, form, input, instant, localTime, select, splitList, toast } from "./forms.js";
+import { intervals, nameOf } from "./imports.js";
+import { frame, makeMap, mark } from "./map.js";
+import { go } from "./signin.js";
+
+const fields = {
+  "": "Not used", title: "Title", blurb: "Blurb", link: "Link", image: "Image", lat: "Latitude", lon: "Longitude", position: "Both coordinates, or WKT",
+  address: "Address", city: "City", state: "State", postal_code: "Postal code", country: "Country", post: "The post that it belongs to",
+  id: "Id", story: "Story id", categories: "Categories", publisher: "Publisher", priority: "Priority", published: "First published",
+  start: "Goes live", end: "Expires", hours: "Hours", time_zone: "Time zone", radius: "Radius in metres", radius_km: "Radius in km",
+  radius_ft: "Radius in feet", radius_mi: "Radius in miles", dwell: "Seconds to stay",
+};
+
+/** @param {View} view */
+export async function showImport({ root, path, signal }) {
+  const [address, page] = [`/imports/${path[1]}`, h("div", { class: "page stack" })];
+  fill(root, page);
+  /** @type {Import} */
+  let record = await call(`GET ${address}`);
+  while (["checking", "running"].includes(record.state) && !signal.aborted) {
+    const label = record.state === "checking" ? "Checking every row…" : "Importing…";
+    fill(page, heading(nameOf(record)), card(label, h("progress", { value: record.progress || undefined, "aria-label": label }), h("small", {}, "It goes on if you leave this page.")));
+    await new Promise((resume) => setTimeout(resume, 400));
+    record = await call(`GET ${address}`);
+  }
+  if (signal.aborted) return;
+  const { report, state } = record;
+  const again = () => go(`#${address}`);
+  const discard = button("Discard", () => call(`DELETE ${address}`).then(() => go("#/imports")));
+  const recheck = (/** @type {object} */ options) => call(`POST ${address}/check`, options).then(again);
+  if (state === "failed" || state === "uploading") {
+    fill(page, heading(nameOf(record)), notice("bad", report.failure ?? "The upload did not finish."), h("p", {}, "Nothing was imported."),
+      h("div", { class: "row" }, button("Check it again", () => recheck({ ...record.options, columns: {}, sheet: undefined })), discard));
+    return;
+  }
+  const holder = h("div", { class: "short" });
+  const run = button(`Import ${record.options.publish ? "and publish" : "as drafts"}`, () => call(`POST ${address}/run`).then(again), { class: "primary" });
+  const stale = h("small", { hidden: true }, "Check it again first, since you have changed something below.");
+  const isDone = state === "done";
+  fill(page, heading(nameOf(record), badge(record.undone ? "Undone" : isDone ? "Imported" : "Dry run", isDone && !record.undone ? "good" : "info")),
+    card(isDone ? "What happened" : "What would happen", figures(report), advice(record),
+      h("div", { class: "row" }, isDone ? nextSteps(record, again) : [run, discard, stale]), report.samples.length > 0 && holder),
+    problems(record), !isDone && choices(record, recheck, () => ([run.disabled, stale.hidden] = [true, false])));
+  if (isDone) noteChange();
+  if (report.samples.length === 0) return;
+  const map = makeMap(holder, session.site, signal);
+  for (const place of report.samples) mark(place, "", 12, "", { keyboard: false }).bindTooltip(h("span", {}, place.title)).addTo(map);
+  frame(map, report.samples);
+}
+
+/** @param {ImportReport} report */
+function figures(report) {
+  /** @type {[number, string, string][]} */
+  const parts = [
+    [report.placed_rows, "placed", "good"], [report.waiting_rows, "with an address to look up", "info"], [report.review_rows, "for review", "warn"],
+    [report.dismissed_rows, "left out by an editor", "info"], [report.rejected_rows, "rejected", "bad"],
+  ];
+  const stories = [`${report.created.toLocaleString()} new`, `${report.changed.toLocaleString()} changed`, `${report.unchanged.toLocaleString()} unchanged`, report.withdrawn > 0 && `${report.withdrawn} withdrawn`];
+  return [
+    h("div", { class: "figures" }, parts.filter(([count], index) => count > 0 || index === 0).map(([count, label, tone]) => h("div", { class: tone }, h("strong", {}, count.toLocaleString()), label))),
+    h("p", { class: "soft" }, `That is all ${counting(report.rows, "row")}. Stories: ${stories.filter(Boolean).join(", ")}.`),
+  ];
+}
+
+/** @param {Import} record */
+function advice({ report, state }) {
+  const isLost = state !== "done" && report.rows > 0 && report.placed_rows + report.waiting_rows === 0 && report.files.some((file) => !file.are_posts);
+  return [
+    isLost && notice("warn", "No row could be placed. Look at the columns below: one must be an address, or two the coordinates."),
+    report.waiting_rows > 0 && session.site.geocoder === "none" &&
+      notice("warn", "Addresses wait until an admin ", may("admin") ? h("a", { href: "#/settings" }, "chooses a geocoder") : "chooses a geocoder", ". You can import now all the same."),
+  ];
+}
+
+/** @type {(record: Import, again: () => void) => Child} */
+function nextSteps({ id, report, revision, undone, url }, again) {
+  const follow = () => ask("Follow this address", [field("Fetch it", select("minutes", intervals, "60")), h("small", {}, "New and corrected stories come in with this import's options.")], ["Follow"],
+    ({ minutes }) => call("POST /follows", { import: id, minutes: +minutes })).then((isDone) => isDone && toast("It is being followed."));
+  const needsReview = report.review_rows + report.waiting_rows > 0;
+  return !undone && [
+    needsReview && h("a", { class: "button primary", href: "#/review" }, "Go to the review"),
+    revision && h("a", { class: needsReview ? "button" : "button primary", href: `#/stories?change=${revision}` }, "See the stories"),
+    url && button("Follow it", follow), revision && button("Undo this import", () => undo(revision).then(again), { class: "danger" }),
+  ];
+}
+
+/** @param {Import} record */
+function problems({ id, report }) {
+  /** @type {Record<string, HTMLElement>} */
+  const kinds = { rejected: badge("Rejected", "bad"), review: badge("Not placed yet", "warn"), note: badge("Note", "info") };
+  const rows = report.problems.map(({ kind, file, row, message }) => [kinds[kind].cloneNode(true), report.files.length > 1 && file, row || "", sentence(message)]);
+  return rows.length > 0 && h("details", { class: "card", open: rows.length <= 30 }, h("summary", {}, `Reasons, for ${counting(report.problem_count, "row")}`),
+    h("p", {}, h("a", { href: `/editor/api/imports/${id}/problems.csv` }, "Download them all as CSV")), table(["Outcome", report.files.length > 1 ? "File" : "", "Row", "Why"], rows));
+}
+
+/** @type {(record: Import, recheck: (options: object) => Promise<void>, touched: () => void) => HTMLElement} */
+function choices({ report, options }, recheck, touched) {
+  const columns = { ...options.columns };
+  /** @type {(file: ImportFile) => HTMLElement} */
+  function mapping(file) {
+    const menus = file.columns.map(({ name, field }) => select("", fields, field, { "aria-label": `What ${name} holds` }));
+    for (const [index, menu] of menus.entries()) {
+      let was = menu.value;
+      menu.addEventListener("change", () => {
+        // A field comes from one column.
+        for (const other of menus) if (other !== menu && other.value === menu.value) other.value = "";
+        if (was && !menus.some(({ value }) => value === was)) columns[was] = "";
+        if (menu.value) columns[menu.value] = file.columns[index].name;
+        was = menu.value;
+      });
+    }
+    return card(`Columns of ${file.name}`, h("small", {}, `${file.format}, ${counting(file.rows, "row")}.${file.is_joined ? " Its rows are joined to posts, as their places." : ""}`),
+      file.sheets.length > 1 && field("Sheet", select("sheet", Object.fromEntries(file.sheets.map((name) => [name, name])), file.sheets[0])),
+      table(["Column", "For example", "Holds"], file.columns.map(({ name, samples }, index) => [h("strong", {}, name), h("small", {}, samples.join(" · ")), menus[index]])));
+  }
+  const sheet = report.files.find(({ sheets }) => sheets.length > 1)?.sheets[0];
+  /** @param {Record<string, string>} values */
+  const submit = (values) => recheck({
+    columns: values.sheet === sheet ? columns : {}, sheet: values.sheet === sheet ? options.sheet : values.sheet, publish: Boolean(values.publish), radius: +values.radius,
+    exclude_categories: splitList(values.exclude_categories), since: instant(values.since), expires: instant(values.expires),
+  });
+  const date = (/** @type {"since" | "expires"} */ name) => input(name, localTime(options[name]).slice(0, 10), { type: "date" });
+  return form(submit, { oninput: touched }, report.files.filter((file) => !file.are_posts).map(mapping),
+    card("Options", h("div", { class: "columns" },
+      field("Leave out these categories", input("exclude_categories", options.exclude_categories.join(", "), { placeholder: "crime, obituaries" })),
+      field("Leave out stories from before", date("since")), field("Expire on", date("expires")),
+      field("Radius in metres", input("radius", options.radius, { type: "number", min: 1, max: 50000, required: true }))),
+    checkbox("publish", "Publish the stories that are placed, instead of keeping them as drafts", options.publish), h("div", {}, h("button", {}, "Check it again"))));
+}

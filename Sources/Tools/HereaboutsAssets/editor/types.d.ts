@@ -1,0 +1,48 @@
+// Leaflet's own types are not in Debian.
+declare const L: any;
+type LeafletMap = any;
+
+/** A point, as the server writes it. */
+type Point = { lat: number; lon: number };
+type Place = Point & { id?: string; radius: number; polygons?: number[][][][]; title?: string; blurb?: string; image?: string; dwell?: number };
+type Status = "draft" | "published" | "withdrawn";
+
+type StoryHead = {
+  id: string; title: string; blurb?: string; link?: string; image?: string; publisher?: string; categories?: string[];
+  priority?: number; published?: string; start?: string; end?: string; hours?: string[]; time_zone?: string; status?: Status;
+};
+type Story = StoryHead & { places: Place[]; version?: number };
+
+type Site = {
+  name: string; home?: Place; map_tiles: string; map_credit: string; map_credit_link: string; start?: Point;
+  geocoder?: string; sensitive_categories?: string[];
+};
+type Role = "admin" | "editor" | "contributor";
+type Account = { id: string; email: string; name: string; role: Role; has_password: boolean };
+type Candidate = Point & { label: string; fit: string };
+type Change = { revision: number; time: string; author: string; kind: string; summary: string; undone: boolean; can_undo: boolean; before?: Story };
+type Day = { day: string; shown: number; opened: number };
+
+type ReviewItem = {
+  subject: string; doubt: string; explanation: string; address: string; count: number; given?: string; candidates: Candidate[];
+  rows: { story: StoryHead; place: string; file: string; row: number }[];
+};
+
+type ImportFile = {
+  name: string; format: string; rows: number; are_posts: boolean; is_joined: boolean; sheets: string[];
+  columns: { name: string; field?: string; samples: string[] }[];
+};
+type ImportOptions = {
+  publish: boolean; columns: Record<string, string>; sheet?: string; radius: number; exclude_categories: string[]; since?: string; expires?: string;
+};
+type ImportReport = Record<"created" | "changed" | "unchanged" | "withdrawn" | "rows" | "problem_count" | `${"placed" | "waiting" | "review" | "dismissed" | "rejected"}_rows`, number> & {
+  failure?: string; files: ImportFile[]; samples: Place[]; problems: { kind: string; file: string; row: number; message: string }[];
+};
+type Import = {
+  id: string; created: string; author: string; state: string; revision?: number; undone: boolean; progress?: number;
+  files?: { name: string }[]; url?: string; options: ImportOptions; report: ImportReport;
+};
+
+type Child = Node | string | number | false | null | undefined | Child[];
+/** What a page is drawn with. The signal fires when the person leaves it. */
+type View = { root: HTMLElement; path: string[]; query: URLSearchParams; signal: AbortSignal };

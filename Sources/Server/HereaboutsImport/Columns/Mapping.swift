@@ -119,6 +119,10 @@ struct MappedRow: PlaceFields {
 
     subscript(field: PlaceField) -> String? {
         guard let text = cells[mapping[field]] else { return nil }
+        // A date that lost its format is a count of days. These are the years 1954 to 2118.
+        if PlaceField.dates.contains(field), let days = Double(text), (20_000..<80_000).contains(days) {
+            return Workbook.time(days: days)
+        }
         guard
             field == .title || field == .blurb || field == .categories || field == .address || field == .id
                 || field == .story

@@ -5,7 +5,8 @@ import HereaboutsModel
 enum Location: Sendable {
     case point(Coordinate)
     indirect case shapes([Shape])
-    indirect case address(Address)
+    /// With the cause, if the row has coordinates that cannot be used.
+    indirect case address(Address, insteadOf: String?)
     case blank
     /// What it says cannot be read, or is no place.
     indirect case unusable(String)
@@ -31,7 +32,7 @@ enum Location: Sendable {
         guard center.map({ $0.latitude == 0 && $0.longitude == 0 }) ?? true, row.geometry != .shapes([]),
             let address = fields.address
         else { return }
-        self = .address(address)
+        self = .address(address, insteadOf: { if case .unusable(let cause) = $0 { cause } else { nil } }(self))
     }
 
     var center: Coordinate? {
@@ -44,7 +45,7 @@ enum Location: Sendable {
 
     /// For making an id.
     var key: String {
-        if case .address(let address) = self { address.key } else { center?.key ?? "" }
+        if case .address(let address, _) = self { address.key } else { center?.key ?? "" }
     }
 
     private static func shapes(_ row: Records.Row, _ fields: MappedRow) throws -> [Shape]? {

@@ -122,6 +122,9 @@ extension ImportPlan {
             row.places = holder.places
         }
         try check(row)
+        if case .address(_, let cause?) = entry.location {
+            imported.notes.append(source.error(entry.row, "its address is used instead, since \(cause)"))
+        }
         for (part, place) in row.places.enumerated() {
             guard let doubt = doubts[part] else {
                 imported.story.places.append(place)

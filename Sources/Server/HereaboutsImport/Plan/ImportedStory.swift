@@ -18,6 +18,7 @@ package struct ImportedStory: Sendable {
     /// With the places that are sound.
     package var story: Story
     package var pending: [Pending] = []
+    package var notes: [InputError] = []
     package var file: String
     package var row: Int
     /// False if only places were joined to a story that is there already.

@@ -110,10 +110,14 @@ struct Workbook {
             else {
                 return number.json.line
             }
-            // A cell's time has no zone, so the "Z" goes.
-            let stamp = Date(timeIntervalSince1970: ((number + epoch) * 86_400).rounded()).iso8601
-            return String(stamp.prefix(number == number.rounded() ? 10 : 19))
+            return Self.time(days: number, epoch: epoch)
         }
+    }
+
+    /// A cell's time has no zone, so the "Z" goes.
+    static func time(days: Double, epoch: Double = -25_569) -> String {
+        let stamp = Date(timeIntervalSince1970: ((days + epoch) * 86_400).rounded()).iso8601
+        return String(stamp.prefix(days == days.rounded() ? 10 : 19))
     }
 
     private func part(_ name: String) throws(InputError) -> XML? {

@@ -59,6 +59,7 @@ final class StoryImport {
                 count: max(imported.rowCount, 1))
             return nil
         }
+        report.problems += imported.notes.map { RowProblem(.note, $0) }
         if report.samples.count < 500 {
             report.samples += imported.story.places.prefix(5).map {
                 $0.circleJSON + ["title": $0.title ?? imported.story.title]

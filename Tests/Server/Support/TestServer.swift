@@ -25,7 +25,8 @@ final class Wire {
 
     deinit { close(socket) }
 
-    func write(_ text: String) { _ = send(socket, text, text.utf8.count, Int32(MSG_NOSIGNAL)) }
+    func write(_ text: String) { write(Array(text.utf8)) }
+    func write(_ bytes: [UInt8]) { _ = send(socket, bytes, bytes.count, Int32(MSG_NOSIGNAL)) }
 
     /// Reads until the server closes the connection.
     func answer() throws -> Answer {
@@ -54,23 +55,37 @@ struct Answer {
         (["\(status)"] + ["code", "field"].compactMap { json["error"]?[$0]?.text }).joined(separator: " ")
     }
 
-    func ids(_ list: String) -> [String] { json[list]?.elements?.compactMap { $0["id"]?.text } ?? [] }
+    func ids(_ list: String) -> [String] { json.all(list + ".id") }
+}
+
+extension JSONValue {
+    /// The values at a dotted path, which goes through every element of a list.
+    func all(_ path: String) -> [String] {
+        path.split(separator: ".").reduce([self]) { values, name in
+            values.compactMap { $0[String(name)] }.flatMap { $0.elements ?? [$0] }
+        }.map { $0.text ?? $0.line }
+    }
+
+    /// Several members, such as "2 0 1" for "created changed unchanged".
+    func read(_ paths: String) -> String { paths.split(separator: " ").flatMap { all(String($0)) }.joined(separator: " ") }
 }
 
 /// Makes requests, and holds every answer to the OpenAPI document.
 struct Client {
     var port: Int
     var key: String?
+    /// The headers of someone who has signed in.
+    var session: [String] = []
 
     @discardableResult
     func callAsFunction(
-        _ line: String, _ body: (any JSONConvertible)? = nil, raw: String? = nil, headers: [String] = []
+        _ line: String, _ body: (any JSONConvertible)? = nil, raw: String? = nil, bytes: [UInt8]? = nil, headers: [String] = []
     ) throws -> Answer {
-        let (wire, text) = (try Wire(port: port), raw ?? body?.json.line ?? "")
+        let (wire, bytes) = (try Wire(port: port), bytes ?? Array((raw ?? body?.json.line ?? "").utf8))
         let lines =
-            ["\(line) HTTP/1.1", "Host: test", "Connection: close", "Content-Length: \(text.utf8.count)"]
-            + (key.map { ["Authorization: Bearer \($0)"] } ?? []) + headers
-        wire.write(lines.joined(separator: "\r\n") + "\r\n\r\n" + text)
+            ["\(line) HTTP/1.1", "Host: test", "Connection: close", "Content-Length: \(bytes.count)"]
+            + (key.map { ["Authorization: Bearer \($0)"] } ?? []) + session + headers
+        wire.write(Array((lines.joined(separator: "\r\n") + "\r\n\r\n").utf8) + bytes)
         let answer = try wire.answer()
         #expect(OpenAPI.faults(in: answer, to: line) == [], "\(line)")
         return answer
@@ -91,11 +106,11 @@ final class TestServer: Sendable {
     nonisolated(unsafe) let scratch: Scratch
 
     init(
-        _ stories: [Story] = [], limits: HTTPServer.Limits = .init(), _ edit: (inout Service.Options) -> Void = { _ in }
+        _ stories: [Story] = [], limits: HTTPServer.Limits = .init(), in folder: Scratch? = nil, _ edit: (inout Service.Options) -> Void = { _ in }
     ) throws {
         var options = Service.Options()
         edit(&options)
-        scratch = try Scratch()
+        scratch = try folder ?? Scratch()
         let database = try Database(folder: scratch["hereabouts-data"].path)
         try database.edit(at: .noon) { for story in stories { try $0.save(story, as: .published) } }
         site = try Site(database: database) { [shared] in shared.now.withLock { $0 } }
@@ -105,6 +120,10 @@ final class TestServer: Sendable {
     }
 
     deinit { http.stop() }
+
+    var address: String { "http://127.0.0.1:\(http.port)" }
+
+    func pass(seconds: TimeInterval) { shared.now.withLock { $0 += seconds } }
 
     func client(_ scope: APIKey.Scope?) throws -> Client {
         Client(

@@ -1,0 +1,144 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsHTTP
+import HereaboutsModel
+import HereaboutsService
+import Testing
+
+extension TestServer {
+    static let password = "a few long words"
+
+    /// Makes an account, and signs in through its one-time link.
+    func person(_ role: Account.Role, named name: String? = nil) throws -> Client {
+        let link = try site.database.write {
+            let account = try $0.makeAccount(email: "\(name ?? role.rawValue)@example.org", name: nil, role: role)
+            return try $0.makeLink(for: account, at: shared.now.withLock { $0 })
+        }
+        let token = String(link.split(separator: "/").last ?? "")
+        return try signedIn(by: stranger.editor("POST /welcome", ["token": token, "password": Self.password]))
+    }
+
+    /// The sign-in page, with no session yet.
+    var stranger: Client { Client(port: http.port, session: ["X-CSRF-Token: none"]) }
+
+    func signedIn(by answer: Answer) throws -> Client {
+        let cookie = try #require(answer.headers["set-cookie"], "\(answer.text)").prefix { $0 != ";" }
+        return Client(port: http.port, session: ["Cookie: \(cookie)", "X-CSRF-Token: \(answer.json.read("csrf_token"))"])
+    }
+
+    /// The titles that phones near home are given.
+    var liveTitles: [String] { get throws { try get(Coordinate.home.nearestPath).json.all("places.title").sorted() } }
+}
+
+extension Client {
+    /// Calls one of the routes that the editor's pages use.
+    @discardableResult
+    func editor(_ line: String, _ body: JSONValue? = nil, bytes: [UInt8]? = nil) throws -> Answer {
+        try self(line.replacing(" /", with: " /editor/api/", maxReplacements: 1), body, bytes: bytes)
+    }
+
+    func configure(_ settings: JSONValue) throws {
+        let answer = try editor("PUT /settings", editor("GET /settings").json + settings)
+        #expect(answer.status == 200, "\(answer.text)")
+    }
+
+    func choose(_ provider: String, at standIn: StandIn) throws {
+        try configure([
+            "geocoder": provider, "geocoder_url": standIn.address, "geocoder_per_second": 1000, "home_name": "Philadelphia, PA",
+            "home": ["lat": 39.95, "lon": -75.16, "radius": 40_000] as JSONValue,
+        ])
+    }
+
+    /// Uploads, checks and runs an import as the page does, and returns its report with its id and revision.
+    @discardableResult
+    func bring(_ files: KeyValuePairs<String, String>, _ options: JSONValue = [:]) throws -> JSONValue {
+        let sizes = files.map { ["name": $0, "size": $1.utf8.count] as JSONValue }
+        let id = try editor("POST /imports", ["files": sizes]).json.read("id")
+        for (number, file) in files.enumerated() {
+            try editor("PUT /imports/\(id)/files/\(number)", bytes: Array(file.value.utf8))
+        }
+        return try finish(id, options)
+    }
+
+    @discardableResult
+    func bring(address: String, isWordPress: Bool = false, _ options: JSONValue = [:]) throws -> JSONValue {
+        try finish(editor("POST /imports", ["url": address, "wordpress": isWordPress]).json.read("id"), options)
+    }
+
+    private func finish(_ id: String, _ options: JSONValue) throws -> JSONValue {
+        var (record, reports) = (JSONValue.null, [String]())
+        for step in ["check", "run"] where record["state"] != "failed".json {
+            let answer = try editor("POST /imports/\(id)/\(step)", options)
+            try #require(answer.status == 200, "\(answer.text)")
+            let hasEnded = try eventually {
+                record = try editor("GET /imports/\(id)").json
+                return !["checking", "running"].contains(record.read("state"))
+            }
+            try #require(hasEnded)
+            reports.append(record["report"]?.read("created changed unchanged placed_rows rejected_rows") ?? "")
+        }
+        #expect(Set(reports).count == 1, "the dry run said something else")
+        return (record["report"] ?? [:]) + ["id": id, "revision": record["revision"]]
+    }
+
+    func story(_ id: String) throws -> JSONValue { try self("GET /v1/stories/\(id)").json }
+
+    func change(_ id: String, _ edit: (inout Story) -> Void) throws {
+        let stored = try story(id)
+        var story = try Story(JSONFields(stored))
+        edit(&story)
+        #expect(try self("PUT /v1/stories/\(id)", story.json + ["version": stored["version"]]).status == 200)
+    }
+
+    var review: JSONValue { get throws { try editor("GET /review?limit=200").json } }
+
+    func waitForGeocoder() throws {
+        try #require(try eventually { try editor("GET /review?limit=0").json.read("geocoding.addresses") == "0" })
+    }
+}
+
+/// What other people's software writes.
+enum Sample {
+    static func nominatim(_ matches: (point: Coordinate, rank: Int)...) -> Response {
+        Response(
+            json: matches.map {
+                ["lat": "\($0.point.latitude)", "lon": "\($0.point.longitude)", "place_rank": $0.rank, "display_name": "A match"] as JSONValue
+            }.json)
+    }
+
+    static func post(_ id: Int, _ title: String, status: String = "publish", category: String = "News", meta: KeyValuePairs<String, String> = [:]) -> String {
+        let fields = meta.map { "<wp:postmeta><wp:meta_key>\($0)</wp:meta_key><wp:meta_value><![CDATA[\($1)]]></wp:meta_value></wp:postmeta>" }
+        return """
+            <item><title>\(title)</title><link>https://www.example.org/2020/\(title.lowercased().replacing(" ", with: "-"))/</link>
+            <content:encoded><![CDATA[<p>About <b>\(title)</b>&hellip;</p>]]></content:encoded><category domain="category">\(category)</category>
+            <wp:post_id>\(id)</wp:post_id><wp:post_date_gmt>2020-03-01 15:00:00</wp:post_date_gmt><wp:post_type>post</wp:post_type>
+            <wp:post_name>\(title.lowercased().replacing(" ", with: "-"))</wp:post_name><wp:status>\(status)</wp:status>\(fields.joined())</item>
+            """
+    }
+
+    static func feed(_ items: String...) -> String {
+        """
+        <?xml version="1.0" encoding="UTF-8"?>
+        <rss version="2.0" xmlns:wp="http://wordpress.org/export/1.2/" xmlns:content="http://purl.org/rss/1.0/modules/content/"
+         xmlns:georss="http://www.georss.org/georss"><channel><title>The Paper</title>
+        \(items.joined(separator: "\n"))
+        </channel></rss>
+        """
+    }
+
+    /// An archive whose entries are stored as they are.
+    static func zip(_ entries: KeyValuePairs<String, String>, claiming claimed: Int? = nil) -> Data {
+        let le = { (value: Int, count: Int) in (0..<count).map { UInt8(truncatingIfNeeded: value >> (8 * $0)) } }
+        var (body, directory) = ([UInt8](), [UInt8]())
+        for (name, text) in entries {
+            let crc = ~text.utf8.reduce(UInt32.max) { crc, byte in
+                (0..<8).reduce(crc ^ UInt32(byte)) { crc, _ in crc >> 1 ^ (crc & 1) * 0xEDB8_8320 }
+            }
+            let shared = Array([le(20, 2), le(0, 8), le(Int(crc), 4), le(text.utf8.count, 4), le(claimed ?? text.utf8.count, 4), le(name.utf8.count, 4)].joined())
+            directory += [le(0x0201_4B50, 4), le(20, 2), shared, le(0, 5), le(0, 5), le(body.count, 4), Array(name.utf8)].joined()
+            body += [le(0x0403_4B50, 4), shared, Array(name.utf8), Array(text.utf8)].joined()
+        }
+        let end = [le(0x0605_4B50, 8), le(entries.count, 2), le(entries.count, 2), le(directory.count, 4), le(body.count, 6)]
+        return Data(body + directory + end.joined())
+    }
+}

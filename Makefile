@@ -27,9 +27,11 @@ endif
 docs:
 	scripts/docs $(SWIFT_FLAGS)
 
-bench:
-	scripts/setup build
+bench: build
 	swift run -c release $(SWIFT_FLAGS) HereaboutsBench $(if $(DAYS),"$(DAYS)")
+ifeq ($(shell uname),Linux)
+	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench import
+endif
 
 bench-server: build
 	scripts/setup bench-server

@@ -2,23 +2,37 @@ import Foundation
 import HereaboutsHTTP
 import HereaboutsModel
 
-/// What `make bench-server` runs. `docs/benchmarks.md` gives the method. It exits 1 if a target is missed.
+/// The server's benchmarks. `docs/benchmarks.md` gives the methods. It exits 1 if a target is missed.
 @main
 enum ServerBench {
     static func main() {
         do {
-            let trials = try [100_000, 1_000_000].map { try Trial(count: $0).run() }
-            print("\n| Figure | 100,000 places | 1,000,000 places | Target |\n| --- | --: | --: | --- |")
-            for (small, large) in zip(trials[0], trials[1]) {
-                print(
-                    "| \(large.name) | \(small.text) | \(large.text) | \(large.target)\(large.isMet ? "" : ": MISSED") |"
-                )
+            switch CommandLine.arguments.dropFirst().first {
+            case "import": finish(["Import": try ImportTrial.figures()])
+            default:
+                finish([
+                    "100,000 places": try Trial(count: 100_000).run(),
+                    "1,000,000 places": try Trial(count: 1_000_000).run(),
+                ])
             }
-            exit(trials[1].allSatisfy(\.isMet) ? 0 : 1)
         } catch {
             note("\(error)")
             exit(1)
         }
+    }
+
+    /// The last column is held to the targets.
+    private static func finish(_ columns: KeyValuePairs<String, [Figure]>) -> Never {
+        let judged = columns.last?.value ?? []
+        print(
+            "\n| Figure | \(columns.map(\.key).joined(separator: " | ")) | Target |\n| --- |\(columns.map { _ in " --: |" }.joined()) --- |"
+        )
+        for (row, figure) in judged.enumerated() {
+            print(
+                "| \(figure.name) | \(columns.map { $1[row].text }.joined(separator: " | ")) | \(figure.target)\(figure.isMet ? "" : ": MISSED") |"
+            )
+        }
+        exit(judged.allSatisfy(\.isMet) ? 0 : 1)
     }
 }
 
@@ -39,9 +53,9 @@ struct Failure: Error, CustomStringConvertible {
     let description: String
 }
 
-func note(_ text: String) { try? FileHandle.standardError.write(contentsOf: Data("bench-server: \(text)\n".utf8)) }
+func note(_ text: String) { try? FileHandle.standardError.write(contentsOf: Data("bench: \(text)\n".utf8)) }
 
-func seconds(_ work: () throws -> Void) rethrows -> Double { try ContinuousClock().measure(work).seconds }
+func timed(_ work: () throws -> Void) rethrows -> Double { try ContinuousClock().measure(work).seconds }
 
 /// The same HTTP stack with nothing behind it.
 struct FixedBody: Responder {

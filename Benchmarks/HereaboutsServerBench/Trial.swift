@@ -2,7 +2,6 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
-import HereaboutsTesting
 
 /// The server and its peers, measured on one set of places.
 final class Trial {
@@ -17,44 +16,22 @@ final class Trial {
     private let queries: [Coordinate]
     private var base = ""
 
-    /// Places and queries alike lie in 2,000 towns across the United States, whose sizes follow Zipf's law.
     init(count: Int) throws {
-        var dice = Dice(seed: 1)
-        let towns = (0..<2000).map { _ in
-            Coordinate(latitude: dice.uniform(26...48), longitude: dice.uniform(-123 ... -70))
-        }
-        let shares = (1...towns.count).reduce(into: [Double]()) { $0.append(($0.last ?? 0) + 1 / Double($1)) }
-        func point() -> Coordinate {
-            let (draw, offset) = (dice.uniform(0...shares[towns.count - 1]), dice.normalPair() * 8000)
-            let exact = towns[shares.partitionPoint { $0 >= draw }].moved(north: offset.x, east: offset.y)
-            return Coordinate(
-                latitude: (exact.latitude * 1e6).rounded() / 1e6, longitude: (exact.longitude * 1e6).rounded() / 1e6)
-        }
-        (workshop, places, queries) = (
-            try Workshop(), (0..<count).map { _ in point() }, (0..<20_000).map { _ in point() }
-        )
+        var towns = Towns()
+        (workshop, places, queries) = (try Workshop(), towns.points(count), towns.points(20_000))
     }
 
     func run() throws -> [Figure] {
         note("importing \(places.count) places")
-        let blurb = "A sentence or two that says what happened here and why a passer-by might want to stop and read."
-        try workshop.write(
-            "places.csv",
-            ["id,title,blurb,link,lat,lon"]
-                + places.enumerated().map {
-                    "p\($0),The story of place number \($0),\(blurb),https://example.org/stories/\($0),\($1.latitude),\($1.longitude)"
-                })
-        let importing = try seconds {
-            try workshop.run([workshop.hereabouts, "import", "places.csv", "--publish", "--strict"])
-        }
+        try workshop.write("places.csv", Towns.rows(of: places))
+        try workshop.run([workshop.hereabouts, "import", "places.csv", "--publish"])
         let key = try workshop.run([workshop.hereabouts, "keys", "create", "bench"]).trimmed
         let peer = try PostGIS(in: workshop, places: places, queries: queries)
 
         let start = ContinuousClock.now
-        let (server, output) = try workshop.start([workshop.hereabouts, "serve", "--port", "0"])
+        let (server, address) = try workshop.serve()
         defer { server.terminate() }
-        base =
-            "http://127.0.0.1:\(Int(try String(decoding: output.availableData, as: UTF8.self).number(after: "127.0.0.1:")))"
+        base = address
         let ready = start.duration(to: .now).seconds
 
         note("checking answers, and measuring")
@@ -72,9 +49,7 @@ final class Trial {
         let median = { (figure: ([Double]) -> Double) in rounds.map(figure).sorted()[rounds.count / 2] }
         let compressed = try load(tiles, headers: ["-H", "Accept-Encoding: gzip"], seconds: 10)
         let (shown, underEdits) = try edit(with: key, during: nearest)
-        let megabytes =
-            try String(contentsOfFile: "/proc/\(server.processIdentifier)/status", encoding: .utf8).number(
-                after: "VmHWM:") * 1024 / 1e6
+        let megabytes = try server.peakMegabytes
         return [
             Figure("Ten nearest, requests/s", median { $0[0] }), Figure("PostGIS, queries/s", median { $0[2] }),
             Figure("Ten nearest, times PostGIS", median { $0[0] / $0[2] }, digits: 1, least: 15),
@@ -82,7 +57,6 @@ final class Trial {
             Figure("Tiles, requests/s", median { $0[3] }), Figure("Tiles, mean page in KB", median { $0[5] / 1000 }),
             Figure("Tiles, share of a fixed body's rate", median { $0[3] / $0[4] }, digits: 2, least: 0.6),
             Figure("Tiles with gzip from cold, requests/s", compressed.perSecond),
-            Figure("Import, s", importing, digits: 1),
             Figure("Ready after starting, s", ready, digits: 1, most: 10),
             Figure("Peak memory, MB", megabytes, most: 600),
             Figure("Slowest edit to show, under load, s", shown, digits: 2, most: 1),
@@ -126,7 +100,7 @@ final class Trial {
         for (index, point) in queries.enumerated() where .now < end {
             let story = Story(
                 id: "e\(index)", title: "Edit", places: [Place(id: "e\(index)", area: Area(GeoCircle(center: point)))])
-            let taken = try seconds {
+            let taken = try timed {
                 try workshop.run([
                     "curl", "-sSf", "-H", "Authorization: Bearer \(key)", "-d",
                     (story.json + ["status": "published"]).line, base + "/v1/stories",

@@ -26,6 +26,15 @@ final class Workshop {
         return (process, pipe.fileHandleForReading)
     }
 
+    /// Returns once the server is ready.
+    func serve() throws -> (process: Process, address: String) {
+        let (server, output) = try start([hereabouts, "serve", "--port", "0"])
+        return (
+            server,
+            "http://127.0.0.1:\(Int(try String(decoding: output.availableData, as: UTF8.self).number(after: "127.0.0.1:")))"
+        )
+    }
+
     @discardableResult
     func run(_ words: [String]) throws -> String {
         let (process, output) = try start(words)
@@ -36,6 +45,15 @@ final class Workshop {
                 description: "\(words[0]) failed: \(try String(contentsOfFile: path + "/errors.log", encoding: .utf8))")
         }
         return text
+    }
+}
+
+extension Process {
+    var peakMegabytes: Double {
+        get throws {
+            try String(contentsOfFile: "/proc/\(processIdentifier)/status", encoding: .utf8).number(after: "VmHWM:")
+                * 1024 / 1e6
+        }
     }
 }
 

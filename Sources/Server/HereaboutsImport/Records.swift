@@ -61,6 +61,11 @@ package struct Records: Sendable {
     ///
     /// - Parameter sheet: For a workbook. Nil is the first that has rows.
     package init(name: String, data: Data, sheet: String? = nil) throws(InputError) {
+        try self.init(reading: data, name: name, sheet: sheet)
+        if !arePosts { WordPress.restrictRows(of: &self) }
+    }
+
+    private init(reading data: Data, name: String, sheet: String?) throws(InputError) {
         guard data.count <= Self.largestBytes else {
             throw InputError(file: name, "it is larger than the limit of \(Self.largestBytes >> 20) MB")
         }

@@ -73,6 +73,13 @@ enum Tables {
         """,
     ]
 
+    private static let reviewColumns = """
+        story_id TEXT NOT NULL, place_id TEXT NOT NULL, state TEXT NOT NULL, doubt TEXT NOT NULL, subject TEXT NOT NULL,
+        address TEXT NOT NULL, place TEXT NOT NULL, lat DOUBLE PRECISION, lon DOUBLE PRECISION,
+        fix_lat DOUBLE PRECISION, fix_lon DOUBLE PRECISION, file TEXT NOT NULL, line BIGINT NOT NULL,
+        publishes INTEGER NOT NULL, batch BIGINT NOT NULL DEFAULT 0
+        """
+
     static let imports = [
         """
         CREATE TABLE imports (
@@ -91,21 +98,22 @@ enum Tables {
             id TEXT PRIMARY KEY, input TEXT NOT NULL, options TEXT NOT NULL, minutes INTEGER NOT NULL,
             due DOUBLE PRECISION NOT NULL, outcome TEXT NOT NULL)
         """,
-        // Rows that share a subject, which is usually an address, are settled together.
+        // The spreadsheet that gave a post one of its places.
         """
-        CREATE TABLE review_rows (
-            story_id TEXT NOT NULL, place_id TEXT NOT NULL, state TEXT NOT NULL, doubt TEXT NOT NULL, subject TEXT NOT NULL,
-            address TEXT NOT NULL, place TEXT NOT NULL, lat DOUBLE PRECISION, lon DOUBLE PRECISION,
-            fix_lat DOUBLE PRECISION, fix_lon DOUBLE PRECISION, file TEXT NOT NULL, line BIGINT NOT NULL,
-            publishes INTEGER NOT NULL, batch BIGINT NOT NULL DEFAULT 0, revision BIGINT NOT NULL DEFAULT 0,
-            PRIMARY KEY (story_id, place_id))
+        CREATE TABLE joins (
+            story_id TEXT NOT NULL, place_id TEXT NOT NULL, source TEXT NOT NULL, PRIMARY KEY (story_id, place_id))
         """,
+        // Rows that share a subject, which is usually an address, are settled together. The batch is the revision that
+        // put the row there.
+        "CREATE TABLE review_rows (\(reviewColumns), PRIMARY KEY (story_id, place_id))",
         "CREATE INDEX review_rows_by_subject ON review_rows (subject)",
+        // A row as it was before a change.
+        "CREATE TABLE review_history (\(reviewColumns), revision BIGINT NOT NULL, PRIMARY KEY (story_id, place_id, revision))",
         // The queue of addresses and the cache of answers. The result is null until there is one.
         """
         CREATE TABLE geocodes (
             subject TEXT PRIMARY KEY, address TEXT NOT NULL, queued DOUBLE PRECISION NOT NULL, is_routine INTEGER NOT NULL,
-            result TEXT, fix_lat DOUBLE PRECISION, fix_lon DOUBLE PRECISION, revision BIGINT NOT NULL DEFAULT 0)
+            result TEXT)
         """,
         "CREATE INDEX geocodes_waiting ON geocodes (queued) WHERE result IS NULL",
     ]

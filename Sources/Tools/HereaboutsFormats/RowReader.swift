@@ -17,7 +17,9 @@ package struct TableRow: Sendable {
 
     /// Files joined end to end repeat their header. A row with a second cell is data, even after a "#".
     package func isData(under header: TableRow) -> Bool {
-        cells != header.cells && !(cells[0].hasPrefix("#") && cells.dropFirst().allSatisfy(\.isEmpty))
+        // "#12 Pine St" is no comment.
+        let isMarked = cells[0].hasPrefix("# ") || cells[0].hasPrefix("#") && cells.count < header.cells.count
+        return cells != header.cells && !(isMarked && cells.dropFirst().allSatisfy(\.isEmpty))
     }
 
     package func checkLength(upTo count: Int) throws(FieldError) {

@@ -11,19 +11,27 @@ import Testing
     }
 
     private func signIn(_ password: String, as name: String = "editor") throws -> Answer {
-        try server.stranger.editor("POST /session", ["email": " \(name.uppercased())@example.org", "password": password])
+        try server.stranger.editor(
+            "POST /session", ["email": " \(name.uppercased())@example.org", "password": password])
     }
 
     @Test func theSetUpLinkWorksOnceAndOnlyHashesAreStored() throws {
-        let token = String(try server.site.database.write { try $0.makeLink(for: nil, at: .noon) }.split(separator: "/").last ?? "")
+        let token = String(
+            try server.site.database.write { try $0.makeLink(for: nil, at: .noon) }.split(separator: "/").last ?? "")
         let form: JSONValue = ["token": token, "email": "desk@example.org", "password": TestServer.password]
         #expect(try server.stranger.editor("POST /welcome", form + ["token": "guess"]).status == 404)
-        #expect(try server.stranger.editor("POST /welcome", form + ["password": "short"]).fault == "400 invalid_field password")
+        #expect(
+            try server.stranger.editor("POST /welcome", form + ["password": "short"]).fault
+                == "400 invalid_field password")
         let answer = try server.stranger.editor("POST /welcome", form)
         let cookie = try #require(answer.headers["set-cookie"])
-        #expect(answer.json.read("account.role") == "admin" && ["HttpOnly", "SameSite=Strict", "Secure"].allSatisfy(cookie.contains))
+        #expect(
+            answer.json.read("account.role") == "admin"
+                && ["HttpOnly", "SameSite=Strict", "Secure"].allSatisfy(cookie.contains))
         #expect(try server.stranger.editor("POST /welcome", form + ["email": "other@example.org"]).status == 404)
-        let stored = try server.site.database.read { try $0.rows("SELECT password FROM accounts UNION SELECT hash FROM sessions") { $0.text(0) } }
+        let stored = try server.site.database.read {
+            try $0.rows("SELECT password FROM accounts UNION SELECT hash FROM sessions") { $0.text(0) }
+        }
         #expect(stored[0].hasPrefix("$argon2id$") && !cookie.contains(stored[1]))
         #expect(![token, "desk@", TestServer.password].contains(where: server.shared.log.withLock { $0 }.contains))
     }
@@ -36,9 +44,15 @@ import Testing
         server.pass(seconds: 901)
         #expect(try signIn(TestServer.password).status == 200)
 
-        let token = try server.scratch.hereabouts("accounts reset editor@example.org").output.trimmed.split(separator: "/").last
-        let new = try server.signedIn(by: server.stranger.editor("POST /welcome", ["token": token.map(String.init), "password": "some other words"]))
-        #expect(try old.editor("GET /stories").status == 401 && new.editor("GET /stories").status == 200 && signIn(TestServer.password).status == 400)
+        let token = try server.scratch.hereabouts("accounts reset editor@example.org").output.trimmed.split(
+            separator: "/"
+        ).last
+        let new = try server.signedIn(
+            by: server.stranger.editor(
+                "POST /welcome", ["token": token.map(String.init), "password": "some other words"]))
+        #expect(
+            try old.editor("GET /stories").status == 401 && new.editor("GET /stories").status == 200
+                && signIn(TestServer.password).status == 400)
         server.pass(seconds: 15 * 86_400)
         #expect(try new.editor("GET /stories").status == 401)
     }
@@ -59,31 +73,45 @@ import Testing
         #expect(try one("POST /v1/stories", Story.at(0, id: "b")).status == 201)
         try one.change("b") { $0.title = "Mine" }
         for (person, id) in [(other, "b"), (one, "a")] {
-            for method in ["PUT", "DELETE"] { #expect(try person("\(method) /v1/stories/\(id)", Story.at(0, id: id), headers: ["If-Match: *"]).status == 403) }
+            for method in ["PUT", "DELETE"] {
+                #expect(
+                    try person("\(method) /v1/stories/\(id)", Story.at(0, id: id), headers: ["If-Match: *"]).status
+                        == 403)
+            }
         }
     }
 
     /// A route that is added must be given its place here.
     @Test func everyRouteAnswersEveryRoleAsItShould() throws {
         let least: [(role: String, routes: String)] = [
-            ("anyone", RouteTable.open), ("contributor", RouteTable.contributor), ("editor", RouteTable.editor), ("admin", RouteTable.admin),
+            ("anyone", RouteTable.open), ("contributor", RouteTable.contributor), ("editor", RouteTable.editor),
+            ("admin", RouteTable.admin),
         ]
-        let ranks = Dictionary(uniqueKeysWithValues: least.enumerated().flatMap { rank, each in RouteTable.routes(each.routes).map { ($0, rank) } })
+        let ranks = Dictionary(
+            uniqueKeysWithValues: least.enumerated().flatMap { rank, each in
+                RouteTable.routes(each.routes).map { ($0, rank) }
+            })
         #expect(Set(ranks.keys).symmetricDifference(server.service.operations) == [])
         let people = [server.stranger] + (try [.contributor, .editor, .admin].map { try server.person($0) })
         let key = try server.client(.admin)
         // Signing out comes last.
-        for (route, needed) in ranks.sorted(by: { ($0.key.hasSuffix("/session") ? 1 : 0, $1.key) < ($1.key.hasSuffix("/session") ? 1 : 0, $0.key) }) {
+        for (route, needed) in ranks.sorted(by: {
+            ($0.key.hasSuffix("/session") ? 1 : 0, $1.key) < ($1.key.hasSuffix("/session") ? 1 : 0, $0.key)
+        }) {
             let line = route.replacing(/\{\w+\}/, with: "x")
             for (rank, person) in people.enumerated() {
                 var forged = person
                 forged.session = person.session.filter { $0.hasPrefix("Cookie") }
                 if rank > 0, !line.hasPrefix("GET"), needed > 0 || line.contains("/editor") {
                     #expect(try forged(line).fault == "403 csrf", "\(route)")
-                    if needed > 0 { #expect(try forged(line, headers: ["X-CSRF-Token: guess"]).fault == "403 csrf", "\(route)") }
+                    if needed > 0 {
+                        #expect(try forged(line, headers: ["X-CSRF-Token: guess"]).fault == "403 csrf", "\(route)")
+                    }
                 }
                 let status = try person(line).status
-                #expect(rank >= needed ? status != 401 && status != 403 && status < 500 : status == (rank == 0 ? 401 : 403), "\(route) for \(least[rank].role)")
+                #expect(
+                    rank >= needed ? status != 401 && status != 403 && status < 500 : status == (rank == 0 ? 401 : 403),
+                    "\(route) for \(least[rank].role)")
             }
             if needed > 0, line.contains("/editor") { #expect(try key(line).status == 401, "\(route)") }
         }

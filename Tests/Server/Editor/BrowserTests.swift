@@ -27,24 +27,36 @@ import Testing
         let pier = Coordinate(latitude: 39.9532, longitude: -75.1385)
         let geocoder = try StandIn { request in
             let query = request["q"] ?? ""
-            return query.hasPrefix("Race") ? Sample.nominatim((.at(-900, 700), 30), (pier, 30))
-                : query.hasPrefix("1400") ? Sample.nominatim((.at(-300, 400), 30)) : query.hasPrefix("Fishtown") ? Sample.nominatim((.at(2400, 2200), 18)) : Sample.nominatim()
+            return query.hasPrefix("Race")
+                ? Sample.nominatim((.at(-900, 700), 30), (pier, 30))
+                : query.hasPrefix("1400")
+                    ? Sample.nominatim((.at(-300, 400), 30))
+                    : query.hasPrefix("Fishtown") ? Sample.nominatim((.at(2400, 2200), 18)) : Sample.nominatim()
         }
         try browser.open(server.address + server.site.database.write { try $0.makeLink(for: nil, at: .noon) })
-        for (name, text) in [("name", "News desk"), ("email", "desk@example.org"), ("password", TestServer.password)] { try browser.fill(name, with: text) }
+        for (name, text) in [("name", "News desk"), ("email", "desk@example.org"), ("password", TestServer.password)] {
+            try browser.fill(name, with: text)
+        }
         try browser.press("Enter")
         try browser.see("No stories yet")
 
         try browser.click("Settings")
         try browser.pick("nominatim", in: "geocoder")
-        for (name, text) in [("geocoder_url", geocoder.address), ("geocoder_per_second", "50"), ("home_name", "Philadelphia, PA"), ("map_tiles", "")] {
+        for (name, text) in [
+            ("geocoder_url", geocoder.address), ("geocoder_per_second", "50"), ("home_name", "Philadelphia, PA"),
+            ("map_tiles", ""),
+        ] {
             try browser.fill(name, with: text)
         }
         try browser.click("Save the settings")
         try browser.see("Saved.")
 
-        let titles = ["The pier reopens", "A new clock face", "The last cooper", "A corner bakery", "Shad season", "Plaza fountains"]
-        try browser.scratch.write("wordpress.xml", Sample.feed(titles.enumerated().map { Sample.post($0 + 1, $1) }.joined()))
+        let titles = [
+            "The pier reopens", "A new clock face", "The last cooper", "A corner bakery", "Shad season",
+            "Plaza fountains",
+        ]
+        try browser.scratch.write(
+            "wordpress.xml", Sample.feed(titles.enumerated().map { Sample.post($0 + 1, $1) }.joined()))
         try browser.scratch.write(
             "addresses.csv",
             """
@@ -58,14 +70,19 @@ import Testing
             a-lost-story;1 Main St
             """)
         try browser.click("Import")
-        try browser.choose(files: ["wordpress.xml", "addresses.csv"].map { browser.scratch[$0].path } + [Checkout.path("Examples/philadelphia/places.csv")])
+        try browser.choose(
+            files: ["wordpress.xml", "addresses.csv"].map { browser.scratch[$0].path } + [
+                Checkout.path("Examples/philadelphia/places.csv")
+            ])
         try browser.click("Check the files")
         try browser.see("No one post has the id, address or slug \"a-lost-story\"")
         try browser.photograph("import")
         try browser.click("Import as drafts")
         try browser.click("Go to the review")
 
-        try browser.wait("document.querySelector('.queue').children.length === 4 && !document.body.innerText.includes('Not looked up') && document.activeElement.matches('.queue')")
+        try browser.wait(
+            "document.querySelector('.queue').children.length === 4 && !document.body.innerText.includes('Not looked up') && document.activeElement.matches('.queue')"
+        )
         try browser.wait("document.querySelector('[aria-selected=true]').innerText.includes('9 Barrel Alley')")
         try browser.press("/")
         try browser.type("39.9440, -75.1500")
@@ -74,7 +91,9 @@ import Testing
         try browser.press("Enter")
         try browser.see("All 3 rows")
         try browser.photograph("review")
-        for (keys, outcome) in [(["2", "Enter"], "All 2 rows"), (["x"], "All 1 row"), (["Enter"], "Nothing to review")] {
+        for (keys, outcome) in [
+            (["2", "Enter"], "All 2 rows"), (["x"], "All 1 row"), (["Enter"], "Nothing to review"),
+        ] {
             for key in keys { try browser.press(key) }
             try browser.see(outcome)
         }
@@ -118,13 +137,17 @@ import Testing
         try browser.click("Schedule and priority")
         try browser.fill("hours", with: "sometimes")
         try browser.click("Publish")
-        try browser.wait("document.querySelector('.fault') !== null && document.getElementsByName('title')[0].value === 'Night market'")
+        try browser.wait(
+            "document.querySelector('.fault') !== null && document.getElementsByName('title')[0].value === 'Night market'"
+        )
         try browser.fill("hours", with: "Sat 09:00-23:00")
         try browser.click("Publish")
         try browser.see("Edit the story")
         let id = try desk("GET /v1/stories").ids("stories")[0]
         let story = try Story(JSONFields(desk.story(id)))
-        #expect(story.places.map(\.area.polygons.count) == [0, 1] && story.places[0].area.bounds.radiusMeters < 100 && story.image != nil)
+        #expect(
+            story.places.map(\.area.polygons.count) == [0, 1] && story.places[0].area.bounds.radiusMeters < 100
+                && story.image != nil)
         #expect(story.places[0].area.bounds.center.longitude < -75.161)
         _ = try browser.middle(of: ".lock")
         try browser.photograph("story")
@@ -147,22 +170,36 @@ import Testing
     @Test func markupStaysTextOnEveryPageAndEveryPageFitsAPhone() throws {
         let (desk, markup) = (try signIn(), "<img src=x onerror=alert(1)><a href=javascript:alert(1)>x</a>")
         try desk.configure(["name": markup, "map_tiles": server.address + "/{z}/{x}/{y}", "map_credit": markup])
-        let report = try desk.bring(["\(markup.prefix(28)).csv": "id,title,lat,lon,address,category,\(markup)\na,\(markup),39.95,-75.16,,\(markup)\nb,\(markup),,,\(markup)"], ["publish": true])
+        let report = try desk.bring(
+            [
+                "\(markup.prefix(28)).csv":
+                    "id,title,lat,lon,address,category,\(markup)\na,\(markup),39.95,-75.16,,\(markup)\nb,\(markup),,,\(markup)"
+            ], ["publish": true])
         try desk.editor("PUT /areas/x", Story.at(5000).places[0].json + ["title": markup])
         try desk.editor("POST /keys", ["name": markup, "scope": "read"])
         try desk.editor("POST /accounts", ["name": markup, "email": "a@example.org", "role": "editor"])
-        try server.client(nil)("POST /v1/counts", ["counts": [["story": "a", "day": "2026-05-15", "shown": 1, "opened": 0] as JSONValue]] as JSONValue)
+        try server.client(nil)(
+            "POST /v1/counts",
+            ["counts": [["story": "a", "day": "2026-05-15", "shown": 1, "opened": 0] as JSONValue]] as JSONValue)
         try browser.resize(390, 780)
-        let pages = ["stories", "stories/a", "imports", "imports/\(report.read("id"))", "review", "preview", "areas", "counts", "history", "settings/people", "settings/keys"]
+        let pages = [
+            "stories", "stories/a", "imports", "imports/\(report.read("id"))", "review", "preview", "areas", "counts",
+            "history", "settings/people", "settings/keys",
+        ]
         for (number, page) in (pages.map { "/editor?N#/\($0)" } + ["/reader?N"]).enumerated() {
             try browser.open(server.address + page.replacing("?N", with: "?\(number)"))
-            try browser.wait("location.search === '?\(number)' && document.querySelector('main, .side').textContent.includes('<img src=x')")
-            let faults = try browser.evaluate("[document.querySelectorAll('[onerror], [href^=javascript]').length, document.documentElement.scrollWidth]")
+            try browser.wait(
+                "location.search === '?\(number)' && document.querySelector('main, .side').textContent.includes('<img src=x')"
+            )
+            let faults = try browser.evaluate(
+                "[document.querySelectorAll('[onerror], [href^=javascript]').length, document.documentElement.scrollWidth]"
+            )
             #expect(faults.line == "[0,390]", "\(page)")
         }
 
         try browser.send("Browser.grantPermissions", ["permissions": ["geolocation"]])
-        try browser.send("Emulation.setGeolocationOverride", ["latitude": 39.9545, "longitude": -75.16, "accuracy": 10])
+        try browser.send(
+            "Emulation.setGeolocationOverride", ["latitude": 39.9545, "longitude": -75.16, "accuracy": 10])
         try browser.click("Stories near me")
         try browser.see("0.3 mi")
         #expect(browser.complaints == [])

@@ -15,20 +15,30 @@ import Testing
 
     @Test func everyFileOfTheEditorIsInTheBinaryAsItIsOnDisk() throws {
         let folder = Checkout.path("Sources/Tools/HereaboutsAssets/editor")
-        for name in try FileManager.default.contentsOfDirectory(atPath: folder) where [".js", ".css", ".svg"].contains(where: name.hasSuffix) {
-            #expect(try server.get("/assets/\(name)").body == FileManager.default.contents(atPath: "\(folder)/\(name)"), "\(name)")
+        for name in try FileManager.default.contentsOfDirectory(atPath: folder)
+        where [".js", ".css", ".svg"].contains(where: name.hasSuffix) {
+            #expect(
+                try server.get("/assets/\(name)").body == FileManager.default.contents(atPath: "\(folder)/\(name)"),
+                "\(name)")
         }
         let policy = try #require(server.get("/editor").headers["content-security-policy"])
-        #expect(policy.contains("script-src 'self';") && policy.contains("frame-ancestors 'none'") && !policy.contains("unsafe"))
+        #expect(
+            policy.contains("script-src 'self';") && policy.contains("frame-ancestors 'none'")
+                && !policy.contains("unsafe"))
         #expect(try server.get("/reader").headers["content-security-policy"]?.contains("frame-ancestors *") == true)
     }
 
     @Test func aBulkEditTakesWhatTheFilterShowedAndIsUndoneAsOne() throws {
-        #expect(try desk.editor("POST /bulk?category=food", ["action": "withdraw", "count": 2]).fault == "409 conflict")
+        #expect(
+            try desk.editor("POST /bulk?category=food", ["action": "withdraw", "count": 2]).fault == "409 conflict")
         let change = try desk.editor("POST /bulk?q=story", ["action": "withdraw", "count": 3]).json.read("revision")
         #expect(try server.liveTitles == [] && desk.editor("GET /stories?state=withdrawn").json.read("count") == "3")
         try desk.editor("POST /changes/\(change)/undo")
-        #expect(try server.liveTitles.count == 3 && desk.editor("GET /stories/a/history").json.all("changes.summary").first == "Undid: Withdrew 3 stories")
+        #expect(
+            try server.liveTitles.count == 3
+                && desk.editor("GET /stories/a/history").json.all("changes.summary").first
+                    == "Undid: Withdrew 3 stories"
+        )
     }
 
     @Test func theMapCountsEveryPlaceInViewAtAnyZoom() throws {
@@ -53,7 +63,9 @@ import Testing
     @Test func nothingThatTouchesANoAlertAreaReachesAPhone() throws {
         try desk.editor("PUT /areas/school", Story.at(150, radius: 60).places[0].json + ["title": "School"])
         try desk.bring(["a.csv": "title,lat,lon\nNew,39.95,-75.1585"], ["publish": true])
-        #expect(try server.liveTitles == ["Story b", "Story c"] && desk.editor("POST /stories/a/presence").json.read("silenced.area") == "School")
+        #expect(
+            try server.liveTitles == ["Story b", "Story c"]
+                && desk.editor("POST /stories/a/presence").json.read("silenced.area") == "School")
         try desk.editor("DELETE /areas/school")
         #expect(try server.liveTitles.count == 4)
     }
@@ -61,7 +73,9 @@ import Testing
     @Test func theWalkPreviewSaysWhatAlertsAndWhyTheRestDoNot() throws {
         let route = [Coordinate.home, .at(1200)].map { ["lat": $0.latitude, "lon": $0.longitude] as JSONValue }
         let walk = try desk.editor("POST /preview", ["route": route, "mode": "walk"]).json
-        #expect(walk.read("verdicts.story.id verdicts.kind") == "a c b alerted near withheld" && walk.all("verdicts.explanation")[2].contains("too recent"))
+        #expect(
+            walk.read("verdicts.story.id verdicts.kind") == "a c b alerted near withheld"
+                && walk.all("verdicts.explanation")[2].contains("too recent"))
         let drive = try desk.editor("POST /preview", ["route": route, "mode": "drive"]).json
         #expect(drive.all("verdicts.kind").count == 3 && !drive.all("verdicts.kind").contains("alerted"))
     }
@@ -70,21 +84,24 @@ import Testing
         let png: [UInt8] = [0x89, 0x50, 0x4E, 0x47, 0, 1, 2]
         let answer = try server.get(desk.editor("POST /images", bytes: png).json.read("path"))
         #expect(Array(answer.body) == png && answer.headers["content-type"] == "image/png")
-        #expect(try desk.editor("POST /images", bytes: Array("<svg onload='x'/>".utf8)).fault == "400 invalid_field image")
+        #expect(
+            try desk.editor("POST /images", bytes: Array("<svg onload='x'/>".utf8)).fault == "400 invalid_field image")
         #expect(try desk("POST /editor/api/images", headers: ["Content-Length: 1048577"]).status >= 400)
     }
 
     @Test func formulasStayTextInEverySpreadsheetAndReadBackAsTheyWere() throws {
         let title = "=HYPERLINK(\"javascript:x\", \"<b>\")"
         try desk.change("a") { $0.title = title }
-        try server.client(nil)("POST /v1/counts", ["counts": [["story": "a", "day": "2026-05-15", "shown": 1, "opened": 0] as JSONValue]] as JSONValue)
+        try server.client(nil)(
+            "POST /v1/counts",
+            ["counts": [["story": "a", "day": "2026-05-15", "shown": 1, "opened": 0] as JSONValue]] as JSONValue)
         let rejected = try desk.bring(["=a.csv": "title,lat,lon,link\nA,1,1,javascript:alert(1)"])
-        #expect(rejected.read("rejected_rows") == "1")
+        #expect(rejected.read("problems.message").contains("not an http"))
         for path in ["/stories.csv", "/counts.csv", "/imports/\(rejected.read("id"))/problems.csv"] {
             let text = try desk.editor("GET \(path)").text
             #expect(text.contains("\"'=") && !text.contains("\"=") && !text.contains(",="), "\(path)")
         }
-        #expect(try desk.bring(["stories.csv": desk.editor("GET /stories.csv").text]).read("unchanged") == "3")
+        #expect(try desk.bring(["stories.csv": desk.editor("GET /stories.csv").text]).read("unchanged") == "4")
     }
 
     @Test func anExportCarriesPeopleAreasImagesAndTheQueue() throws {
@@ -96,7 +113,8 @@ import Testing
         try folder.write("export", export)
         #expect(try folder.hereabouts("import export").status == 0 && folder.hereabouts("export").output == export)
         let copy = try TestServer(in: folder)
-        let admin = try copy.signedIn(by: copy.stranger.editor("POST /session", ["email": "admin@example.org", "password": TestServer.password]))
+        let admin = try copy.signedIn(
+            by: copy.stranger.editor("POST /session", ["email": "admin@example.org", "password": TestServer.password]))
         #expect(try admin.review == desk.review && copy.liveTitles == ["Story b", "Story c"])
     }
 
@@ -116,6 +134,8 @@ import Testing
             phone.openApp()
             phone.run(for: .seconds(60))
         }
-        #expect(try desk.editor("GET /counts?days=3").json.read("days.shown days.opened") == (optsIn ? "1 0 0 1 0 0" : "0 0 0 0 0 0"))
+        #expect(
+            try desk.editor("GET /counts?days=3").json.read("days.shown days.opened")
+                == (optsIn ? "1 0 0 1 0 0" : "0 0 0 0 0 0"))
     }
 }

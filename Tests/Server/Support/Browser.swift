@@ -19,8 +19,10 @@ final class Browser {
         signal(SIGPIPE, SIG_IGN)
         process.executableURL = URL(fileURLWithPath: "/bin/sh")
         process.arguments = [
-            "-c", #"exec "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh", Checkout.path("scripts/browser"), "--headless", "--no-sandbox", "--disable-gpu",
-            "--disable-dev-shm-usage", "--remote-debugging-pipe", "--user-data-dir=\(scratch["profile"].path)", "--lang=en-US",
+            "-c", #"exec "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh", Checkout.path("scripts/browser"), "--headless",
+            "--no-sandbox", "--disable-gpu",
+            "--disable-dev-shm-usage", "--remote-debugging-pipe", "--user-data-dir=\(scratch["profile"].path)",
+            "--lang=en-US",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "about:blank",
         ]
         (process.standardInput, process.standardOutput) = (commands, answers)
@@ -40,13 +42,16 @@ final class Browser {
     }
 
     func resize(_ width: Int, _ height: Int) throws {
-        try send("Emulation.setDeviceMetricsOverride", ["width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500])
+        try send(
+            "Emulation.setDeviceMetricsOverride",
+            ["width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500])
     }
 
     func open(_ address: String) throws { try send("Page.navigate", ["url": address]) }
 
     func evaluate(_ script: String) throws -> JSONValue {
-        try send("Runtime.evaluate", ["expression": script, "returnByValue": true, "awaitPromise": true])["result"]?["value"] ?? .null
+        try send("Runtime.evaluate", ["expression": script, "returnByValue": true, "awaitPromise": true])["result"]?[
+            "value"] ?? .null
     }
 
     /// Waits until the script gives something that is neither false nor null.
@@ -57,7 +62,9 @@ final class Browser {
             if let value = try? evaluate(script), value != .null, value != .bool(false) { return value }
             usleep(40_000)
         }
-        throw Failure(description: "\(script.suffix(200)) never held. \(complaints) \(try evaluate("document.body.innerText").line)")
+        throw Failure(
+            description:
+                "\(script.suffix(200)) never held. \(complaints) \(try evaluate("document.body.innerText").line)")
     }
 
     func see(_ text: String) throws { try wait("document.body.innerText.includes(\(text.json.line))") }
@@ -100,32 +107,46 @@ final class Browser {
     func type(_ text: String) throws { try send("Input.insertText", ["text": text]) }
 
     func pick(_ value: String, in name: String) throws {
-        try wait("(menu => (menu.value = \(value.json.line), ['input', 'change'].every((kind) => menu.dispatchEvent(new Event(kind, { bubbles: true })))))(document.getElementsByName(\(name.json.line))[0])")
+        try wait(
+            "(menu => (menu.value = \(value.json.line), ['input', 'change'].every((kind) => menu.dispatchEvent(new Event(kind, { bubbles: true })))))(document.getElementsByName(\(name.json.line))[0])"
+        )
     }
 
     func press(_ keys: String...) throws {
         for key in keys {
-            let event: JSONValue = ["key": key, "windowsVirtualKeyCode": ["Enter": 13, "ArrowDown": 40, "Tab": 9][key]]
-            try send("Input.dispatchKeyEvent", event + ["type": "keyDown", "text": key == "Enter" ? "\r" : key.count == 1 ? key : nil])
+            let event: JSONValue = [
+                "key": key, "windowsVirtualKeyCode": ["Enter": 13, "ArrowDown": 40, "Tab": 9][key],
+            ]
+            try send(
+                "Input.dispatchKeyEvent",
+                event + ["type": "keyDown", "text": key == "Enter" ? "\r" : key.count == 1 ? key : nil])
             try send("Input.dispatchKeyEvent", event + ["type": "keyUp"])
         }
     }
 
     func choose(files: [String]) throws {
         try wait("document.querySelector('[type=file]') !== null")
-        let field = try send("Runtime.evaluate", ["expression": "document.querySelector('[type=file]')"])["result"]?["objectId"]
+        let field = try send("Runtime.evaluate", ["expression": "document.querySelector('[type=file]')"])["result"]?[
+            "objectId"]
         try send("DOM.setFileInputFiles", ["files": files, "objectId": field])
     }
 
     /// Retakes a picture of the guide, if HEREABOUTS_SCREENSHOTS is set.
     func photograph(_ name: String) throws {
         guard ProcessInfo.processInfo.environment["HEREABOUTS_SCREENSHOTS"] != nil else { return }
-        _ = try evaluate("document.getElementById('toasts')?.replaceChildren(), new Promise((done) => setTimeout(done, 700))")
-        try Data(base64Encoded: send("Page.captureScreenshot").read("data"))?.write(to: URL(fileURLWithPath: Checkout.path("docs/images/\(name).png")))
+        _ = try evaluate(
+            "document.getElementById('toasts')?.replaceChildren(), new Promise((done) => setTimeout(done, 700))")
+        try Data(base64Encoded: send("Page.captureScreenshot").read("data"))?.write(
+            to: URL(fileURLWithPath: Checkout.path("docs/images/\(name).png")))
     }
 
     private func mouse(_ kind: String, _ point: SIMD2<Double>) throws {
-        try send("Input.dispatchMouseEvent", ["type": kind, "x": point.x, "y": point.y, "button": "left", "buttons": kind == "mouseReleased" ? 0 : 1, "clickCount": 1])
+        try send(
+            "Input.dispatchMouseEvent",
+            [
+                "type": kind, "x": point.x, "y": point.y, "button": "left", "buttons": kind == "mouseReleased" ? 0 : 1,
+                "clickCount": 1,
+            ])
     }
 
     @discardableResult
@@ -139,7 +160,8 @@ final class Browser {
                 if let error = message["error"] { throw Failure(description: "\(method): \(error.line)") }
                 return message["result"] ?? [:]
             }
-            if message.read("method") == "Runtime.exceptionThrown" || message.read("params.entry.source") == "security" {
+            if message.read("method") == "Runtime.exceptionThrown" || message.read("params.entry.source") == "security"
+            {
                 complaints.append(message.read("params.exceptionDetails.exception.description params.entry.text"))
             }
         }
@@ -152,7 +174,9 @@ final class Browser {
                 return try JSONValue(parsing: String(decoding: pending[..<end], as: UTF8.self), file: "the browser")
             }
             var watched = pollfd(fd: answers.fileHandleForReading.fileDescriptor, events: Int16(POLLIN), revents: 0)
-            guard poll(&watched, 1, 120_000) != 0, case let more = answers.fileHandleForReading.availableData, !more.isEmpty else {
+            guard poll(&watched, 1, 120_000) != 0, case let more = answers.fileHandleForReading.availableData,
+                !more.isEmpty
+            else {
                 throw Failure(description: "the browser stopped answering")
             }
             pending += more

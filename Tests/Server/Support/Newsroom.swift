@@ -23,7 +23,8 @@ extension TestServer {
 
     func signedIn(by answer: Answer) throws -> Client {
         let cookie = try #require(answer.headers["set-cookie"], "\(answer.text)").prefix { $0 != ";" }
-        return Client(port: http.port, session: ["Cookie: \(cookie)", "X-CSRF-Token: \(answer.json.read("csrf_token"))"])
+        return Client(
+            port: http.port, session: ["Cookie: \(cookie)", "X-CSRF-Token: \(answer.json.read("csrf_token"))"])
     }
 
     /// The titles that phones near home are given.
@@ -44,7 +45,8 @@ extension Client {
 
     func choose(_ provider: String, at standIn: StandIn) throws {
         try configure([
-            "geocoder": provider, "geocoder_url": standIn.address, "geocoder_per_second": 1000, "home_name": "Philadelphia, PA",
+            "geocoder": provider, "geocoder_url": standIn.address, "geocoder_per_second": 1000,
+            "home_name": "Philadelphia, PA",
             "home": ["lat": 39.95, "lon": -75.16, "radius": 40_000] as JSONValue,
         ])
     }
@@ -102,12 +104,20 @@ enum Sample {
     static func nominatim(_ matches: (point: Coordinate, rank: Int)...) -> Response {
         Response(
             json: matches.map {
-                ["lat": "\($0.point.latitude)", "lon": "\($0.point.longitude)", "place_rank": $0.rank, "display_name": "A match"] as JSONValue
+                [
+                    "lat": "\($0.point.latitude)", "lon": "\($0.point.longitude)", "place_rank": $0.rank,
+                    "display_name": "A match",
+                ] as JSONValue
             }.json)
     }
 
-    static func post(_ id: Int, _ title: String, status: String = "publish", category: String = "News", meta: KeyValuePairs<String, String> = [:]) -> String {
-        let fields = meta.map { "<wp:postmeta><wp:meta_key>\($0)</wp:meta_key><wp:meta_value><![CDATA[\($1)]]></wp:meta_value></wp:postmeta>" }
+    static func post(
+        _ id: Int, _ title: String, status: String = "publish", category: String = "News",
+        meta: KeyValuePairs<String, String> = [:]
+    ) -> String {
+        let fields = meta.map {
+            "<wp:postmeta><wp:meta_key>\($0)</wp:meta_key><wp:meta_value><![CDATA[\($1)]]></wp:meta_value></wp:postmeta>"
+        }
         return """
             <item><title>\(title)</title><link>https://www.example.org/2020/\(title.lowercased().replacing(" ", with: "-"))/</link>
             <content:encoded><![CDATA[<p>About <b>\(title)</b>&hellip;</p>]]></content:encoded><category domain="category">\(category)</category>
@@ -134,11 +144,19 @@ enum Sample {
             let crc = ~text.utf8.reduce(UInt32.max) { crc, byte in
                 (0..<8).reduce(crc ^ UInt32(byte)) { crc, _ in crc >> 1 ^ (crc & 1) * 0xEDB8_8320 }
             }
-            let shared = Array([le(20, 2), le(0, 8), le(Int(crc), 4), le(text.utf8.count, 4), le(claimed ?? text.utf8.count, 4), le(name.utf8.count, 4)].joined())
-            directory += [le(0x0201_4B50, 4), le(20, 2), shared, le(0, 5), le(0, 5), le(body.count, 4), Array(name.utf8)].joined()
+            let shared = Array(
+                [
+                    le(20, 2), le(0, 8), le(Int(crc), 4), le(text.utf8.count, 4), le(claimed ?? text.utf8.count, 4),
+                    le(name.utf8.count, 4),
+                ].joined())
+            directory += [
+                le(0x0201_4B50, 4), le(20, 2), shared, le(0, 5), le(0, 5), le(body.count, 4), Array(name.utf8),
+            ].joined()
             body += [le(0x0403_4B50, 4), shared, Array(name.utf8), Array(text.utf8)].joined()
         }
-        let end = [le(0x0605_4B50, 8), le(entries.count, 2), le(entries.count, 2), le(directory.count, 4), le(body.count, 6)]
+        let end = [
+            le(0x0605_4B50, 8), le(entries.count, 2), le(entries.count, 2), le(directory.count, 4), le(body.count, 6),
+        ]
         return Data(body + directory + end.joined())
     }
 }

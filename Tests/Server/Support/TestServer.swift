@@ -67,7 +67,9 @@ extension JSONValue {
     }
 
     /// Several members, such as "2 0 1" for "created changed unchanged".
-    func read(_ paths: String) -> String { paths.split(separator: " ").flatMap { all(String($0)) }.joined(separator: " ") }
+    func read(_ paths: String) -> String {
+        paths.split(separator: " ").flatMap { all(String($0)) }.joined(separator: " ")
+    }
 }
 
 /// Makes requests, and holds every answer to the OpenAPI document.
@@ -79,7 +81,8 @@ struct Client {
 
     @discardableResult
     func callAsFunction(
-        _ line: String, _ body: (any JSONConvertible)? = nil, raw: String? = nil, bytes: [UInt8]? = nil, headers: [String] = []
+        _ line: String, _ body: (any JSONConvertible)? = nil, raw: String? = nil, bytes: [UInt8]? = nil,
+        headers: [String] = []
     ) throws -> Answer {
         let (wire, bytes) = (try Wire(port: port), bytes ?? Array((raw ?? body?.json.line ?? "").utf8))
         let lines =
@@ -106,7 +109,8 @@ final class TestServer: Sendable {
     nonisolated(unsafe) let scratch: Scratch
 
     init(
-        _ stories: [Story] = [], limits: HTTPServer.Limits = .init(), in folder: Scratch? = nil, _ edit: (inout Service.Options) -> Void = { _ in }
+        _ stories: [Story] = [], limits: HTTPServer.Limits = .init(), in folder: Scratch? = nil,
+        _ edit: (inout Service.Options) -> Void = { _ in }
     ) throws {
         var options = Service.Options()
         edit(&options)

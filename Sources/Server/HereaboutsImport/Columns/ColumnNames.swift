@@ -25,6 +25,12 @@ enum ColumnNames {
         let name = String(name.prefix(100))
         let bare = String(name.prefix { $0 != "(" && $0 != "[" })
         if let match = exact[name.fieldName] ?? exact[bare.fieldName] { return match }
+        // The last part of a nested name, as in `geo_point_2d.lat`.
+        if let last = bare.split(separator: ".").dropFirst().last.flatMap({ exact[String($0).fieldName] }),
+            [.latitude, .longitude].contains(last.field)
+        {
+            return (last.field, 100 + last.rank)
+        }
         let words = Self.words(in: bare)
         guard (2...3).contains(words.count), foreign.isDisjoint(with: words.dropLast()) else { return nil }
         if let field = words.last.flatMap({ endings[$0] }) { return (field, 100) }

@@ -7,6 +7,8 @@ package struct Mapping: Sendable {
     private var columns = [Int?](repeating: nil, count: PlaceField.allCases.count)
     /// Guesses that the editor should look at.
     private(set) var guesses: [String] = []
+    /// Columns that complete another: a hemisphere, or a house number.
+    private(set) var companions: [PlaceField: Int] = [:]
 
     package subscript(field: PlaceField) -> Int? {
         get { columns[field.rawValue] }
@@ -64,6 +66,12 @@ package struct Mapping: Sendable {
             if isFree(field, column), field != .post || !records.arePosts { self[field] = column }
         }
         guard !records.arePosts else { return }
+        if let column = self[.story], self[.title] == nil, settled.isDisjoint(with: [.story, .title]),
+            mostly(column, { $0.contains(" ") })
+        {
+            (self[.title], self[.story]) = (column, nil)
+        }
+        defer { findCompanions(among: records.columns, samples) }
 
         let hasCoordinates =
             self[.latitude] != nil || self[.longitude] != nil || self[.position] != nil
@@ -96,6 +104,25 @@ package struct Mapping: Sendable {
 
     package func field(of column: Int) -> PlaceField? { PlaceField.allCases.first { self[$0] == column } }
 
+    private mutating func findCompanions(among names: [String], _ samples: [[String]]) {
+        for (field, letters) in [(PlaceField.latitude, ["N", "S"]), (.longitude, ["E", "W"])] {
+            guard let next = self[field].map({ $0 + 1 }), next < names.count, !samples[next].isEmpty else { continue }
+            if samples[next].allSatisfy({ letters.contains($0.uppercased()) }) { companions[field] = next }
+        }
+        guard let street = self[.address],
+            2 * samples[street].count(where: ColumnContent.isStreet) <= samples[street].count
+        else { return }
+        let numbers = [
+            "housenumber", "streetnumber", "addresshousenumber", "addrhousenumber", "houseno", "streetno", "hausnummer",
+        ]
+        companions[.address] = names.indices.first {
+            field(of: $0) == nil
+                && (numbers.contains(names[$0].fieldName)
+                    || abs($0 - street) == 1 && names[street].fieldName.hasPrefix("street")
+                        && names[$0].fieldName == "number")
+        }
+    }
+
     private mutating func guessAxes(_ first: Int, _ second: Int, _ samples: [[String]], _ names: [String]) {
         let canBeLatitude = { (column: Int) in
             2 * samples[column].count { abs(Numeral.degrees($0, compass: ("N", "S")) ?? 999) <= 90 }
@@ -107,29 +134,5 @@ package struct Mapping: Sendable {
                 "\(names[first].quoted) was taken for the latitude and \(names[second].quoted) for the longitude. Check that on the map"
             )
         }
-    }
-}
-
-/// One row, seen through a mapping.
-struct MappedRow: PlaceFields {
-    let cells: TableRow
-    let mapping: Mapping
-    /// Posts have been decoded already.
-    let decodesEntities: Bool
-
-    subscript(field: PlaceField) -> String? {
-        guard let text = cells[mapping[field]] else { return nil }
-        // A date that lost its format is a count of days. These are the years 1954 to 2118.
-        if PlaceField.dates.contains(field), let days = Double(text), (20_000..<80_000).contains(days) {
-            return Workbook.time(days: days)
-        }
-        guard
-            field == .title || field == .blurb || field == .categories || field == .address || field == .id
-                || field == .story
-        else { return text }
-        // An export puts an apostrophe before what a spreadsheet would take for a formula.
-        let isGuarded = text.utf8.first == UInt8(ascii: "'") && "=+-@".utf8.contains(text.utf8.dropFirst().first ?? 0)
-        let plain = isGuarded ? String(text.dropFirst()) : text
-        return decodesEntities && field != .id && field != .story ? HTML.decodingEntities(plain) : plain
     }
 }

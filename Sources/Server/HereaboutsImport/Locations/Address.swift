@@ -88,7 +88,15 @@ package struct Address: Equatable, Sendable {
                     && (next.map { $0.count < 5 && ($0.count == 1 || $0.contains(where: \.isNumber)) }
                         ?? (index > 0 && words[index - 1].first?.isNumber == true))
         }
-        guard let cut else { return part }
+        guard let cut, cut == 0 || !["route", "rte", "highway", "hwy"].contains(words[cut - 1].lowercased()) else {
+            return part
+        }
+        let isOneWord = words[cut].hasPrefix("#") && words[cut].count > 1
+        // A unit that comes first has the street after it, and "#12 Pine St" is a house.
+        guard cut > 0 else {
+            let rest = words.dropFirst(isOneWord ? 1 : 2).joined(separator: " ")
+            return rest.first?.isLetter == true && isOneWord ? String(part.dropFirst()) : rest
+        }
         return words[..<(cut == words.count - 1 && !words[cut].hasPrefix("#") ? cut - 1 : cut)].joined(separator: " ")
     }
 }

@@ -30,22 +30,22 @@ package struct Neighborhood: Sendable {
 
     /// What is outside this is far.
     private var limit: GeoCircle?
-    /// A position that would be inside this if it were swapped, and is nowhere near as it stands, is swapped.
-    private var usual: GeoCircle?
+    /// A position that is outside one of these, and would be inside but for a common slip, has had that slip.
+    private var usual: [GeoCircle]
     private let isHome: Bool
 
     /// - Parameters:
     ///   - home: The area that an admin set, which settles the matter.
     ///   - known: Some places that are already on the map.
     package init(home: GeoCircle?, known: [Coordinate] = [], points: [Coordinate] = []) {
-        (limit, usual, isHome) = (home, home, home != nil)
+        (limit, usual, isHome) = (home, home.map { [$0] } ?? [], home != nil)
         guard home == nil else { return }
         let step = max(points.count / 5000, 1)
         let sample = stride(from: 0, to: points.count, by: step).map { points[$0] }.filter {
             $0.isValid && !Self.isZero($0)
         }
         let own = sample.count >= 3 ? Self.circle(round: sample) : nil
-        usual = Self.circle(round: known) ?? own
+        usual = [Self.circle(round: known), own].compactMap { $0 }
         // A few strays are mistakes. Many are a file that covers several places.
         guard let own, sample.count >= 10,
             sample.count(where: { own.edgeDistance(from: $0) > 0 }) <= max(sample.count / 10, 2)
@@ -59,13 +59,27 @@ package struct Neighborhood: Sendable {
         guard point.isValid else { return .swapped }
         if let limit, limit.edgeDistance(from: point) <= 0, isHome { return nil }
         if point.swapped.isValid {
-            if let usual, usual.edgeDistance(from: point.swapped) <= 0, usual.edgeDistance(from: point) > 0 {
-                return .swapped
-            }
+            if isSlip(point, for: point.swapped) { return .swapped }
             // The Americas' east coasts come out in Antarctica, where hardly any story is.
             if point.latitude < -60, abs(point.longitude) < 60 { return .swapped }
         }
+        let hasLostOne =
+            (point.latitude == 0 || point.longitude == 0) && usual.contains { $0.edgeDistance(from: point) > 0 }
+        if hasLostOne || withSignRestored(point) != nil { return .far }
         return limit.map { $0.edgeDistance(from: point) > 0 } == true ? .far : nil
+    }
+
+    /// Where a position that seems to have lost a minus sign belongs.
+    package func withSignRestored(_ point: Coordinate) -> Coordinate? {
+        guard usual.contains(where: { $0.edgeDistance(from: point) > 0 }) else { return nil }
+        return [(1, -1), (-1, 1), (-1, -1)].lazy.map {
+            Coordinate(latitude: $0 * point.latitude, longitude: $1 * point.longitude)
+        }
+        .first { isSlip(point, for: $0) }
+    }
+
+    private func isSlip(_ point: Coordinate, for meant: Coordinate) -> Bool {
+        usual.contains { $0.edgeDistance(from: meant) <= 0 && $0.edgeDistance(from: point) > 0 }
     }
 
     package func holds(_ point: Coordinate) -> Bool { limit.map { $0.edgeDistance(from: point) <= 0 } ?? true }

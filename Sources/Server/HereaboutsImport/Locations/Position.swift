@@ -28,7 +28,8 @@ package enum Position {
     }
 
     static func isBlank(_ cell: String) -> Bool {
-        cell.utf8.count <= 7 && blanks.contains(cell.lowercased()) || cell.uppercased().hasSuffix(" EMPTY")
+        cell.utf8.count <= 7 && blanks.contains(cell.lowercased())
+            || cell.utf8.last.map { $0 | 32 } == UInt8(ascii: "y") && cell.uppercased().hasSuffix(" EMPTY")
     }
 
     /// Throws if the numbers are metres or feet on some flat map, saying which it is likeliest to be.

@@ -20,6 +20,7 @@ extension ImportPlan {
         (imported.isUnpublished, imported.isLocationPrivate) = (
             restriction == .unpublished, restriction == .privateLocation
         )
+        if imported.isLocationPrivate { imported.caution = "its post's location is private in WordPress" }
         imported.speaksForOwnPlace = !source.isJoined
         imported.speaksForOtherPlaces = !source.records.arePosts || group.entries.count > 1
         let all = { (first: String, others: String) in
@@ -29,7 +30,12 @@ extension ImportPlan {
             return (imported, all("it is not published in WordPress", "its post is not published in WordPress"))
         }
         do {
-            if imported.hasText { imported.story = try text(of: first, id: group.id) }
+            if imported.hasText { try readText(of: first, into: &imported) }
+            if let category = imported.excludedCategory {
+                return (
+                    imported, all("its category \(category.quoted) was excluded", "its story's category was excluded")
+                )
+            }
             try check(imported.story)
         } catch {
             // A story's first row holds its schedule, so without that row the others must not go live.
@@ -62,26 +68,41 @@ extension ImportPlan {
         return (imported.rowCount > 0 || imported.isLocationPrivate ? imported : nil, rejected)
     }
 
-    private func text(of entry: Entry, id: String) throws -> Story {
-        let fields = sources[entry.source].fields(entry.row)
-        var story = try sources[entry.source].reader.story(fields, at: Place(id: id, latitude: 0, longitude: 0))
+    /// A cell that the story can do without does not cost the row. Its times do, since they may be an embargo.
+    private func read(_ entry: Entry, for imported: inout ImportedStory) throws -> (Story, MappedRow) {
+        let (source, place) = (sources[entry.source], Place(id: imported.story.id, latitude: 0, longitude: 0))
+        var fields = source.fields(entry.row)
+        if let story = try? source.reader.story(fields, at: place) { return (story, fields) }
+        for field in [PlaceField.link, .image, .priority, .published, .hours] {
+            do {
+                _ = try fields[field].map { try source.reader.story([field: $0], at: place) }
+            } catch {
+                fields.ignored.append(field)
+                imported.notes.append(source.error(entry.row, "a cell was ignored: \(error)"))
+                if field == .hours { imported.caution = "its hours could not be read" }
+            }
+        }
+        return (try source.reader.story(fields, at: place), fields)
+    }
+
+    private func readText(of entry: Entry, into imported: inout ImportedStory) throws {
+        let id = imported.story.id
+        var (story, fields) = try read(entry, for: &imported)
         (story.id, story.places) = (id, [])
         if fields[.title] == nil {
             let kind = story.categories.first.map {
                 $0.prefix(1).uppercased() + $0.dropFirst().replacing("_", with: " ")
             }
-            story.title = HTML.shortened(fields[.address] ?? kind ?? fields[.blurb] ?? "Untitled place", to: 80)
+            story.title = HTML.shortened(fields[.address] ?? kind ?? fields[.blurb] ?? ImportedStory.untitled, to: 80)
         }
-        if let category = story.categories.first(where: { name in
+        imported.excludedCategory = story.categories.first { name in
             options.excludedCategories.contains { $0.trimmed.lowercased() == name.lowercased() }
-        }) {
-            throw FieldError("its category \(category.quoted) was excluded")
         }
         if let since = options.since, let published = story.published, published < since {
             throw FieldError("it was published before \(since.iso8601.prefix(10))")
         }
         story.schedule.end = story.schedule.end ?? options.expiry
-        return story
+        imported.story = story
     }
 
     /// - Parameter isFirst: Whether the row has no text to add, being the story's own or a joined one.
@@ -89,7 +110,7 @@ extension ImportPlan {
         throws
     {
         let source = sources[entry.source]
-        let fields = source.fields(entry.row)
+        var fields = source.fields(entry.row)
         let shapes: [Shape?] =
             switch entry.location {
             case .point(let point): [.point(point)]
@@ -116,7 +137,8 @@ extension ImportPlan {
                 id, StoryReader.circle(at: center, fields, orRadius: options.radiusMeters), fields)
         }
         if !isFirst {
-            var (own, holder) = (try source.reader.story(fields, at: row.places[0]), imported.story)
+            var (own, holder) = (row, imported.story)
+            (own, fields) = try read(entry, for: &imported)
             (own.places, own.schedule.end, holder.places) = (row.places, own.schedule.end ?? options.expiry, [])
             try holder.addPlace(of: own, fields, firstRow: imported.row)
             row.places = holder.places
@@ -126,6 +148,7 @@ extension ImportPlan {
             imported.notes.append(source.error(entry.row, "its address is used instead, since \(cause)"))
         }
         for (part, place) in row.places.enumerated() {
+            if source.isJoined { imported.joined[place.id] = source.records.file }
             guard let doubt = doubts[part] else {
                 imported.story.places.append(place)
                 continue

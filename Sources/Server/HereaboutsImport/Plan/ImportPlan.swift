@@ -9,7 +9,7 @@ import HereaboutsModel
 package struct ImportPlan: Sendable {
     package struct Source: Sendable {
         package let records: Records
-        package fileprivate(set) var mapping: Mapping
+        package internal(set) var mapping: Mapping
         let reader: StoryReader
 
         /// Whether its rows are places for posts, and not stories.
@@ -38,9 +38,9 @@ package struct ImportPlan: Sendable {
         var entries: [Entry] = []
     }
 
-    package private(set) var sources: [Source] = []
+    package internal(set) var sources: [Source] = []
     /// What was found before any story was read.
-    package private(set) var problems: [RowProblem] = []
+    package internal(set) var problems: [RowProblem] = []
     let options: ImportOptions
     private(set) var groups: [Group] = []
     private(set) var neighborhood = Neighborhood(home: nil)
@@ -62,7 +62,7 @@ package struct ImportPlan: Sendable {
             }
         }
         for (field, name) in options.columns
-        where !name.isEmpty && !sources.contains(where: { $0.mapping[field] != nil }) {
+        where !name.isEmpty && !files.contains(where: { $0.columns.contains { $0.fieldName == name.fieldName } }) {
             let columns = files.flatMap(\.columns)
             throw InputError(
                 file: files.last?.file ?? "",
@@ -79,6 +79,14 @@ package struct ImportPlan: Sendable {
     package var rowCount: Int { sources.reduce(0) { $0 + $1.records.rows.count } }
     package var storyIDs: [String] { groups.map(\.id) }
 
+    /// Up to 200 of the stories that a file has rows of, from all through it.
+    package func sample(of source: Int) -> [ImportedStory] {
+        let own = groups.indices.filter { groups[$0].entries.contains { $0.source == source } }
+        return stride(from: 0, to: own.count, by: max(own.count / 200, 1)).compactMap {
+            story(at: own[$0]) { _ in }.story
+        }
+    }
+
     /// Throws for a spreadsheet in which nothing says where any row is, since every row would only wait for a person.
     package func requireLocations() throws(InputError) {
         for source in sources
@@ -91,42 +99,6 @@ package struct ImportPlan: Sendable {
                 "it has no columns of latitude and longitude, positions or addresses. They are \(source.records.columns.joined(separator: ", ").quoted)"
             )
         }
-    }
-
-    /// Finds the column of each spreadsheet that names posts: those of this import, or else those that are there already.
-    private mutating func join(_ context: ImportContext) throws -> PostIndex {
-        var posts = PostIndex()
-        for source in sources where source.records.arePosts {
-            let slugs = source.records.columns.firstIndex(of: "slug")
-            for row in source.records.rows.indices {
-                let fields = source.fields(row)
-                if let id = fields[.id] { posts.add(id: id, link: fields[.link], slug: fields.cells[slugs]) }
-            }
-        }
-        let hasOwnPosts = !posts.isEmpty
-        for index in sources.indices where !sources[index].records.arePosts && options.columns[.post] != "" {
-            let (records, mapping) = (sources[index].records, sources[index].mapping)
-            guard hasOwnPosts || mapping[.post] != nil || mapping[.title] == nil && mapping[.link] != nil else {
-                continue
-            }
-            if posts.isEmpty { posts = try context.knownPosts() }
-            guard options.columns[.post] == nil else { continue }
-            // A column of row numbers matches post ids by chance, so addresses and slugs count double.
-            let scores = records.columns.indices.map { column in
-                let cells = records.rows.prefix(500).compactMap { $0.cells[column] }
-                let holdsIDs =
-                    records.columns[column].fieldName.hasSuffix("id")
-                    || [.post, .story].contains(mapping.field(of: column))
-                return cells.reduce(0) {
-                    $0 + (posts.id(for: $1, allowingIDs: false) != nil ? 2 : holdsIDs && posts.contains($1) ? 1 : 0)
-                }
-            }
-            let best = scores.max().flatMap {
-                $0 * 5 >= min(records.rows.count, 500) && $0 > 0 ? scores.firstIndex(of: $0) : nil
-            }
-            sources[index].mapping[.post] = best
-        }
-        return posts
     }
 
     private mutating func gather(_ index: Int, posts: PostIndex, positions: inout [String: Int]) {

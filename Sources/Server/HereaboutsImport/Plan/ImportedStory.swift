@@ -15,10 +15,18 @@ package struct ImportedStory: Sendable {
         package var row: Int
     }
 
+    package static let untitled = "Untitled place"
+
     /// With the places that are sound.
     package var story: Story
     package var pending: [Pending] = []
     package var notes: [InputError] = []
+    /// Why no import may publish it.
+    package var caution: String?
+    /// The spreadsheet that gave each of a post's places.
+    package var joined: [String: String] = [:]
+    /// It is left out for this category.
+    package var excludedCategory: String?
     package var file: String
     package var row: Int
     /// False if only places were joined to a story that is there already.

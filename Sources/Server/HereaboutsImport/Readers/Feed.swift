@@ -69,7 +69,13 @@ enum Feed {
             holder.children.first { names.contains($0.name) && $0.descendants("lat").isEmpty && !text($0).isEmpty }
         }
         if let point = find(["point"]) {
-            return Records.Geometry { try coordinates(text(point)).prefix(1).map(Shape.point) }
+            let radius = item["radius"]?.text.flatMap(Numeral.parse).flatMap { (1...50_000).contains($0) ? $0 : nil }
+            return Records.Geometry {
+                try coordinates(text(point)).prefix(1).map { center in
+                    radius.flatMap { center.isValid ? .area(Area(GeoCircle(center: center, radiusMeters: $0))) : nil }
+                        ?? .point(center)
+                }
+            }
         }
         if let circle = find(["circle"]) {
             return Records.Geometry {

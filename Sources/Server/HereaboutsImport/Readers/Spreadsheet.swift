@@ -37,6 +37,14 @@ enum Spreadsheet {
         }
         var records = Records(file: file, format: format)
         let isHeader = !looksLikeData(top)
+        for row in rows[..<first] where row.cells.count(where: { !$0.isEmpty }) > 1 && looksLikeData(row) {
+            records.notes.append(InputError(file: file, row: row.line, "it is above the header, and was not read"))
+        }
+        if isHeader, !top.cells.contains(where: { ColumnNames.field(named: $0) != nil }) {
+            records.notes.append(
+                InputError(
+                    file: file, row: top.line, "it was taken for the header. If it is a place, add a header above it"))
+        }
         var seen: Set<String> = []
         records.columns = top.cells.enumerated().map { index, cell in
             let name = isHeader && !cell.isEmpty ? String(cell.prefix(100)) : "Column \(index + 1)"
@@ -57,7 +65,11 @@ enum Spreadsheet {
     /// The row with the most names that we know. One name alone could be a title above the header, or a row's own text.
     private static func header(in rows: [TableRow]) -> (index: Int, names: Int)? {
         let width = usualWidth(of: Array(rows.prefix(60)))
-        let scored = rows.prefix(mostRowsAboveHeader + 1).enumerated().compactMap {
+        // Once a header has data under it, a later one is from a second file that was pasted on.
+        let isNames = { (row: TableRow) in row.cells.prefix(50).count { ColumnNames.field(named: $0) != nil } >= 2 }
+        let top = rows.prefix(mostRowsAboveHeader + 1)
+        let end = top.drop { !isNames($0) }.dropFirst().firstIndex(where: looksLikeData) ?? top.endIndex
+        let scored = top[..<end].enumerated().compactMap {
             index, row -> (index: Int, names: Int)? in
             guard row.cells.count <= Records.mostColumns + 1 || index == 0, !looksLikeData(row) else { return nil }
             let names = Set(row.cells.prefix(Records.mostColumns).compactMap { ColumnNames.field(named: $0)?.field })

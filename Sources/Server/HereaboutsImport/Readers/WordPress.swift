@@ -69,6 +69,29 @@ package enum WordPress {
         return records
     }
 
+    /// Plug-ins export posts as spreadsheets, with the same two switches as columns.
+    static func restrictRows(of records: inout Records) {
+        let column = { [names = records.columns.map(\.fieldName)] in names.firstIndex(of: $0) }
+        let (isPublic, status) = (
+            column("geopublic"),
+            column("poststatus") ?? (column("geolatitude") ?? column("permalink")).flatMap { _ in column("status") }
+        )
+        guard isPublic != nil || status != nil else { return }
+        for index in records.rows.indices {
+            let cells = records.rows[index].cells
+            if ["draft", "private", "pending", "future", "trash"].contains(cells[status]?.lowercased()) {
+                records.rows[index].restriction = .unpublished
+            } else if hides(cells[isPublic]) {
+                records.rows[index].restriction = .privateLocation
+            }
+        }
+    }
+
+    /// 2 is the Simple Location plug-in's "show only the name".
+    fileprivate static func hides(_ geoPublic: String?) -> Bool {
+        ["0", "false", "2"].contains(geoPublic?.lowercased())
+    }
+
     /// Only the start is looked at, since that is all that a blurb takes.
     static func withoutShortcodes(_ html: String) -> String {
         guard html.utf8.contains(UInt8(ascii: "[")) else { return html }
@@ -85,7 +108,6 @@ extension Post {
             field("geo_latitude") ?? latitude, field("geo_longitude") ?? longitude, field("geo_address")
         )
         let hasLocation = [latitude, longitude, address].contains { $0?.isEmpty == false } || geometry != nil
-        // 2 is the Simple Location plug-in's "show only the name".
-        if hasLocation, ["0", "false", "2"].contains(field("geo_public")) { restriction = .privateLocation }
+        if hasLocation, WordPress.hides(field("geo_public")) { restriction = .privateLocation }
     }
 }

@@ -37,8 +37,8 @@ struct Pages {
                 let json = try site.database.read { try $0.settings().publicJSON }
                 // Some live place, for a map to open on if there is no home area.
                 let sheets = site.atlas.index.centers
-                let middle = sheets.max { $0.tree.points.count < $1.tree.points.count }?.tree.points.first?.position
-                    .coordinate
+                let points = sheets.max { $0.tree.points.count < $1.tree.points.count }?.tree.points ?? []
+                let middle = points.dropFirst(points.count / 2).first?.position.coordinate
                 return Response(
                     json: json + ["start": middle.map { ["lat": $0.latitude, "lon": $0.longitude] as JSONValue }]
                 ).with("Cache-Control", "no-cache")

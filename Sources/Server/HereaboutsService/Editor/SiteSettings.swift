@@ -10,6 +10,8 @@ struct SiteSettings: Sendable, JSONConvertible {
     }
 
     var name = "Hereabouts"
+    /// Where phones reach this server, for the links of uploaded images. Empty means wherever the editor's browser does.
+    var address = ""
     /// The town that addresses with none are in, such as "Philadelphia, PA".
     var homeName = ""
     var home: GeoCircle?
@@ -67,7 +69,8 @@ struct SiteSettings: Sendable, JSONConvertible {
 
     private static var texts: [(name: String, path: WritableKeyPath<SiteSettings, String>, isURL: Bool)] {
         [
-            ("name", \.name, false), ("home_name", \.homeName, false), ("map_tiles", \.mapTiles, true),
+            ("name", \.name, false), ("address", \.address, true), ("home_name", \.homeName, false),
+            ("map_tiles", \.mapTiles, true),
             ("map_credit", \.mapCredit, false),
             ("map_credit_link", \.mapCreditLink, true), ("geocoder_url", \.geocoderURL, true),
             ("geocoder_contact", \.geocoderContact, false),
@@ -87,7 +90,7 @@ struct SiteSettings: Sendable, JSONConvertible {
     }
 
     var editorJSON: JSONValue {
-        publicJSON + ["geocoder": geocoder.rawValue, "sensitive_categories": sensitiveCategories]
+        publicJSON + ["address": address, "geocoder": geocoder.rawValue, "sensitive_categories": sensitiveCategories]
     }
 
     var json: JSONValue {

@@ -37,9 +37,13 @@ final class GeocodingJob: Sendable {
     }
 
     func search(_ address: Address) throws -> [Candidate] {
-        let (settings, known) = try site.database.read { (try $0.settings(), try $0.geocode(address.key)) }
-        let fixed = known?.fix.map { [Candidate(point: $0, label: address.line + " (placed by hand)")] } ?? []
-        if let candidates = known?.lookup?.candidates, !(fixed + candidates).isEmpty { return fixed + candidates }
+        let (settings, fix, known) = try site.database.read {
+            (try $0.settings(), try $0.fix(for: address.key), try $0.lookup(of: address.key))
+        }
+        let remembered =
+            (fix.map { [Candidate(point: $0, label: address.line + " (placed by hand)")] } ?? [])
+            + (known?.candidates ?? [])
+        if !remembered.isEmpty { return remembered }
         guard let geocoder = settings.chosenGeocoder else {
             throw HTTPError(
                 409, "no_geocoder",
@@ -58,7 +62,7 @@ final class GeocodingJob: Sendable {
         if known == nil, !lookup.candidates.isEmpty {
             _ = try? site.database.write {
                 try $0.execute(
-                    "INSERT INTO geocodes VALUES (?, ?, 0, 0, ?, NULL, NULL, 0) ON CONFLICT DO NOTHING", address.key,
+                    "INSERT INTO geocodes VALUES (?, ?, 0, 0, ?) ON CONFLICT DO NOTHING", address.key,
                     address.json.line, lookup.json.line)
             }
         }
@@ -66,7 +70,7 @@ final class GeocodingJob: Sendable {
     }
 
     private static let waiting = """
-        geocodes WHERE result IS NULL AND fix_lat IS NULL
+        geocodes WHERE result IS NULL
         AND EXISTS (SELECT 1 FROM \(ReviewRow.open) AND review_rows.subject = geocodes.subject)
         """
 
@@ -131,19 +135,7 @@ final class GeocodingJob: Sendable {
         let neighborhood = try edit.connection.neighborhood(settings)
         for (subject, lookup) in answers {
             try edit.connection.execute("UPDATE geocodes SET result = ? WHERE subject = ?", lookup.json.line, subject)
-            for row in try edit.connection.openRows(about: subject) where row.doubt == .waiting {
-                var verdict = lookup.verdict(in: neighborhood)
-                do {
-                    if case .found(let point) = verdict { try edit.place(row, at: point, byHand: false) }
-                } catch is FieldError {
-                    // Its story has no room for it, which a person will be told on trying.
-                    verdict = .doubtful(.severalMatches)
-                }
-                guard case .doubtful(let doubt) = verdict else { continue }
-                try edit.connection.execute(
-                    "UPDATE review_rows SET doubt = ? WHERE story_id = ? AND place_id = ?", doubt.rawValue, row.storyID,
-                    row.placeID)
-            }
+            try edit.apply(lookup, to: subject, in: neighborhood)
         }
     }
 

@@ -83,20 +83,18 @@ extension Address: JSONConvertible {
 }
 
 extension Connection {
-    /// Nil if the address has never been asked about. A person's fix outranks any answer.
-    func geocode(_ subject: String) throws -> (fix: Coordinate?, lookup: Lookup?)? {
-        try rows("SELECT fix_lat, fix_lon, result FROM geocodes WHERE subject = ?", [subject]) { row in
-            (
-                row.coordinate(0),
-                row.optionalText(2).flatMap { try? Lookup(JSONFields(JSONValue(parsing: $0, file: ""))) }
-            )
-        }.first
+    /// Nil until a geocoder has answered.
+    func lookup(of subject: String) throws -> Lookup? {
+        try rows("SELECT result FROM geocodes WHERE subject = ? AND result IS NOT NULL", [subject]) { $0.text(0) }.first
+            .flatMap {
+                try? Lookup(JSONFields(JSONValue(parsing: $0, file: "")))
+            }
     }
 
-    func queue(_ address: Address, isRoutine: Bool, at now: Date) throws {
+    func queue(_ address: Address, as subject: String, isRoutine: Bool, at now: Date) throws {
         try execute(
-            "INSERT INTO geocodes VALUES (?, ?, ?, ?, NULL, NULL, NULL, 0) ON CONFLICT DO NOTHING", address.key,
-            address.json.line, now.timeIntervalSince1970, isRoutine ? 1 : 0)
+            "INSERT INTO geocodes VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING", subject, address.json.line,
+            now.timeIntervalSince1970, isRoutine ? 1 : 0)
     }
 
     func askAgainAboutDoubtfulAddresses(at now: Date) throws {
@@ -121,6 +119,7 @@ extension Connection {
 
     /// Where an address's answer is expected to be.
     func neighborhood(_ settings: SiteSettings) throws -> Neighborhood {
-        Neighborhood(home: settings.home, points: settings.home == nil ? try somePoints() : [])
+        let points = settings.home == nil ? try somePoints() : []
+        return Neighborhood(home: settings.home, known: points, points: points)
     }
 }

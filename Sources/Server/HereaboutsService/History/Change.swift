@@ -61,6 +61,9 @@ extension Edit {
                 change.isUndone ? "it has been undone already" : "this kind of change cannot be undone")
         }
         let touched = "(batch = ? OR id IN (SELECT story_id FROM history WHERE revision = ?))"
+        let later = try connection.rows(
+            "SELECT id FROM stories WHERE \(touched) AND version > ?", [revision, revision, revision]
+        ) { $0.text(0) }
         let edited = try connection.number(
             "SELECT COUNT(*) FROM stories WHERE \(touched) AND version > ? AND version NOT IN (SELECT revision FROM changes WHERE kind = 'geocode')",
             [revision, revision, revision])
@@ -78,7 +81,7 @@ extension Edit {
             [revision, revision]
         ) { $0.text(0) }
         for id in ids { try restore(id, toBefore: revision) }
-        try reopenReview(of: revision)
+        try restoreQueue(toBefore: revision, changedSince: later)
         try connection.execute("UPDATE changes SET undone_by = NULL WHERE undone_by = ?", revision)
         try connection.execute("UPDATE changes SET undone_by = ? WHERE revision = ?", self.revision(), revision)
         return ids.count

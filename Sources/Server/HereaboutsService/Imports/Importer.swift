@@ -58,7 +58,7 @@ package final class Importer {
                 }
                 let isLive =
                     isPublishing && !imported.story.places.isEmpty
-                    && settings.sensitiveCategory(of: imported.story) == nil
+                    && imported.caution(under: settings) == nil
                 return Prepared(
                     imported: imported, rejected: rejected,
                     encoded: try? EncodedStory(imported.story, as: isLive ? .published : .draft, avoiding: areas))

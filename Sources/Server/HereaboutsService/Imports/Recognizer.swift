@@ -2,31 +2,81 @@ import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
 
-/// Finds the stored story that an imported one is, when their ids differ.
+/// Finds the stored story that an imported one is. Their ids may differ, and two files may use one id for two stories.
 final class Recognizer {
     private let connection: Connection
     private let plan: ImportPlan
     private lazy var taken = Set(plan.storyIDs)
     private var posts: PostIndex?
+    /// For each file, the stems of the sources that it is a later version of.
+    private var kin: [String: Set<String>] = [:]
+    private var stems: [String: String] = [:]
     /// For each file, the stories that it gave last time under made-up ids and lacks now, by link, title and position.
     private var orphans: [String: [String: String]] = [:]
 
-    init(_ connection: Connection, plan: ImportPlan) {
+    /// A file is a version of a source if it has the same name, or shares half of its stories.
+    init(_ connection: Connection, plan: ImportPlan) throws {
         (self.connection, self.plan) = (connection, plan)
+        for (index, source) in plan.sources.enumerated() {
+            let (file, sample) = (source.records.file, plan.sample(of: index).filter { !$0.isUnpublished })
+            let votes = try sample.compactMap { imported in
+                source.isJoined
+                    ? try connection.joins(of: imported.story.id).first { imported.joined[$0.place] == file }?.source
+                    : try namesakes(of: imported.story.id).first { try imported.resembles($0.story) }?.origin.source
+            }
+            let shared = Dictionary(grouping: votes, by: stem).filter { 2 * $1.count >= sample.count }.keys
+            kin[file] = Set(shared + [stem(of: file.sourceName)])
+        }
+    }
+
+    func isVersion(_ file: String, of source: String) -> Bool { kin[file]?.contains(stem(of: source)) ?? false }
+
+    /// The id that the story has or will have here, and whether that is because an unrelated story has its own.
+    func identify(_ imported: ImportedStory) throws -> (id: String, old: StoryRecord?, rival: StoryRecord?) {
+        let (id, old) = (imported.story.id, try connection.story(imported.story.id))
+        // Only short ids with digits, such as row numbers, are the same by chance.
+        if let old,
+            !imported.hasText || id.utf8.count > 10 || !id.utf8.contains(where: \.isDigit)
+                || isVersion(imported.file, of: old.origin.source)
+        {
+            return (id, old, nil)
+        }
+        let namesakes = id.utf8.count > 10 ? [] : try namesakes(of: id)
+        if let same = try namesakes.first(where: { isVersion(imported.file, of: $0.origin.source) })
+            ?? namesakes.first(where: { try imported.resembles($0.story) })
+        {
+            return (same.id, same, nil)
+        }
+        if let earlier = try earlierID(of: imported) { return (earlier, try connection.story(earlier), nil) }
+        guard let old else { return (id, nil, nil) }
+        let free = (2...).lazy.map { "\(id)~\($0)" }.first { twin in
+            !namesakes.contains { $0.id == twin } && self.taken.insert(twin).inserted
+        }
+        return (free ?? id, nil, old)
+    }
+
+    private func namesakes(of id: String) throws -> [StoryRecord] {
+        try connection.rows(
+            "SELECT \(StoryRecord.columns) FROM stories WHERE id = ? OR id > ? AND id < ? ORDER BY id",
+            [id, id + "~", id + "~:"], as: StoryRecord.init)
     }
 
     /// A post is known by its link, which an export, a feed and the REST API share. A row with no id is known by whatever
     /// its correction left alone.
-    func earlierID(of imported: ImportedStory) throws -> String? {
+    private func earlierID(of imported: ImportedStory) throws -> String? {
         var id: String?
         if imported.isPost, let link = imported.story.link {
             posts = try posts ?? connection.posts()
             id = posts?.id(linkedAt: link.absoluteString)
         } else if imported.hasDerivedID {
             if orphans[imported.file] == nil { orphans[imported.file] = try findOrphans(of: imported.file) }
-            id = Self.marks(of: imported.story).lazy.compactMap { self.orphans[imported.file]?[$0] }.first {
-                !$0.isEmpty
+            guard let orphans = orphans[imported.file], !orphans.isEmpty else { return nil }
+            var marks = Self.marks(of: imported.story)
+            if let subject = imported.pending.first?.address?.key {
+                let point = try connection.lookup(of: subject)?.candidates.first?.point
+                marks += ["address \(subject)"] + (point.map { ["at \($0.key)"] } ?? [])
             }
+            id = marks.lazy.compactMap { orphans[$0] }.first { !$0.isEmpty }
         }
         return id.flatMap { taken.insert($0).inserted ? $0 : nil }
     }
@@ -34,23 +84,40 @@ final class Recognizer {
     private func findOrphans(of file: String) throws -> [String: String] {
         var found: [String: String] = [:]
         try connection.forEach(
-            "SELECT id, COALESCE(baseline, document) FROM stories WHERE id > 'p-' AND id < 'p.' AND source = ?",
-            [file.sourceName]
+            "SELECT id, source, COALESCE(baseline, document) FROM stories WHERE id > 'p-' AND id < 'p.'"
         ) { row in
-            guard !taken.contains(row.text(0)) else { return }
+            guard isVersion(file, of: row.text(1)), !taken.contains(row.text(0)) else { return }
+            let addresses = try connection.reviewRows(ofStory: row.text(0)).prefix(1).map { "address \($0.subject)" }
             // A mark that two share tells nothing.
-            for mark in Self.marks(of: try Story(document: row.text(1))) {
+            for mark in Self.marks(of: try Story(document: row.text(2))) + addresses {
                 found[mark] = found[mark] == nil ? row.text(0) : ""
             }
         }
         return found
     }
 
-    private static func marks(of story: Story) -> [String] {
+    /// A file's name without its kind, or what people add to a corrected copy.
+    private func stem(of source: String) -> String {
+        if let stem = stems[source] { return stem }
+        let additions = /([ _.-]+(v\d+|final|fixed|corrected|copy|new|updated))*(\.\w{3,7})?$/
+        let stem =
+            source.contains("/") ? source : source.lowercased().replacing(additions, with: "", maxReplacements: 1)
+        stems[source] = stem
+        return stem
+    }
+
+    fileprivate static func marks(of story: Story) -> [String] {
         [
             story.link.map { "link \($0)" }, "title \(story.title)",
             story.places.first.map { "at \($0.area.bounds.center.key)" },
         ].compactMap { $0 }
+    }
+}
+
+extension ImportedStory {
+    fileprivate func resembles(_ other: Story) -> Bool {
+        !Set(Recognizer.marks(of: story)).subtracting(["title \(Self.untitled)"]).isDisjoint(
+            with: Recognizer.marks(of: other))
     }
 }
 
@@ -60,12 +127,17 @@ extension Connection {
         try forEach("SELECT id, link FROM stories") { posts.add(id: $0.text(0), link: $0.optionalText(1)) }
         return posts
     }
+
+    func joins(of story: String) throws -> [(place: String, source: String)] {
+        try rows("SELECT place_id, source FROM joins WHERE story_id = ?", [story]) { ($0.text(0), $0.text(1)) }
+    }
 }
 
 extension String {
     /// A site's address, or a file's name without its folder or the " (2)" that a browser adds.
     var sourceName: String {
         hasPrefix("http://") || hasPrefix("https://")
-            ? self : String(split(separator: "/").last ?? "").replacing(/\s?\(\d+\)(?=\.\w+$)/, with: "").printable
+            ? replacing(/\/+$/, with: "")
+            : String(split(separator: "/").last ?? "").replacing(/\s?\(\d+\)(?=\.\w+$)/, with: "").printable
     }
 }

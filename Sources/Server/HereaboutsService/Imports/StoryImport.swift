@@ -6,17 +6,19 @@ import HereaboutsStore
 
 /// Takes in an import's stories one by one: merges each with what is stored, and queues the rows that need help.
 final class StoryImport {
+    static let keptPin = "its position differs from where an editor put the pin, which stays"
+
     var report = ImportReport()
 
-    private let connection: Connection
+    let connection: Connection
     /// Nil for a dry run.
-    private let edit: Edit?
+    let edit: Edit?
     private let settings: SiteSettings
     private let areas: [NoAlertArea]
     private let isPublishing: Bool
-    private let isRoutine: Bool
+    let isRoutine: Bool
     private let recognizer: Recognizer
-    private let neighborhood: Neighborhood
+    let neighborhood: Neighborhood
     private let sources: [String: String]
     private var seenPosts: Set<String> = []
 
@@ -27,21 +29,32 @@ final class StoryImport {
         (self.connection, self.edit, self.settings, self.areas, self.isPublishing, self.isRoutine) = (
             connection, edit, settings, areas, isPublishing, isRoutine
         )
-        (recognizer, neighborhood) = (Recognizer(connection, plan: plan), try connection.neighborhood(settings))
+        (recognizer, neighborhood) = (try Recognizer(connection, plan: plan), try connection.neighborhood(settings))
         sources = Dictionary(plan.sources.map { ($0.records.file, $0.records.file.sourceName) }) { $1 }
         seenPosts = plan.sources.contains(where: \.records.isWholeSite) ? Set(plan.storyIDs) : []
     }
 
     /// Returns the story with the places that the import locates, unless it is left out.
     func take(_ given: ImportedStory, encoded: EncodedStory?) throws -> Story? {
-        var (imported, encoded, old) = (given, encoded, try connection.story(given.story.id))
-        if old == nil, let id = try recognizer.earlierID(of: imported) {
+        let (id, old, rival) = try recognizer.identify(given)
+        var (imported, encoded) = (given, encoded)
+        if id != imported.story.id {
             imported.rename(to: id)
-            (encoded, old) = (nil, try connection.story(id))
+            encoded = nil
             seenPosts.insert(id)
         }
+        if let rival {
+            let source = rival.origin.source.isEmpty ? "" : " from \(rival.origin.source)"
+            imported.note(
+                "another story\(source) has the id \(rival.id.quoted), so this one is kept apart as \(id.quoted)")
+        }
         if imported.isUnpublished {
-            try old.map(withdraw)
+            try old.map { try withdraw($0) }
+            return nil
+        }
+        if let category = imported.excludedCategory {
+            // Only if it has just moved there, so that an editor can publish it again.
+            if let old, try !old.story.categories.contains(category) { try withdraw(old, adding: category) }
             return nil
         }
         guard try old != nil || imported.rowCount > 0 && !wasDeleted(imported.story.id) else {
@@ -73,13 +86,25 @@ final class StoryImport {
         let ids = try connection.rows(
             "SELECT id FROM stories WHERE source = ? AND status <> 'withdrawn'", [source.sourceName]
         ) { $0.text(0) }
-        for id in ids where !seenPosts.contains(id) { try connection.story(id).map(withdraw) }
+        for id in ids where !seenPosts.contains(id) { try connection.story(id).map { try withdraw($0) } }
     }
 
-    private func withdraw(_ record: StoryRecord) throws {
+    private func withdraw(_ record: StoryRecord, adding category: String? = nil) throws {
         guard record.status != .withdrawn else { return }
-        try edit?.save(record.story, as: .withdrawn)
+        var story = try record.story
+        if let category { story.categories = story.categories.prefix(29) + [category] }
+        try edit?.save(story, as: .withdrawn)
         report.withdrawn += 1
+    }
+
+    /// A post that an import withdrew comes back as it was. What an editor withdrew stays withdrawn.
+    private func status(of old: StoryRecord, now imported: ImportedStory) throws -> StoryRecord.Status {
+        guard old.status == .withdrawn, imported.hasText else { return old.status }
+        let last = try connection.rows(
+            "SELECT status, kind FROM history JOIN changes USING (revision) WHERE story_id = ? AND status <> 'withdrawn' ORDER BY revision DESC LIMIT 1",
+            [old.id]
+        ) { $0.text(1) == Change.Kind.batch.rawValue ? StoryRecord.Status(rawValue: $0.text(0)) : nil }
+        return last.first.flatMap { $0 } ?? .withdrawn
     }
 
     private func wasDeleted(_ id: String) throws -> Bool {
@@ -87,9 +112,11 @@ final class StoryImport {
     }
 
     private func write(_ imported: inout ImportedStory, over old: StoryRecord?, encoded: EncodedStory?) throws {
-        let sensitive = settings.sensitiveCategory(
-            of: imported.hasText ? imported.story : try old?.story ?? imported.story)
-        let publishes = isPublishing && sensitive == nil && old?.status != .withdrawn
+        let caution = try imported.caution(under: settings, story: imported.hasText ? nil : old?.story)
+        var was = try old.map { try status(of: $0, now: imported) }
+        if was == .published, old?.status == .withdrawn, caution != nil { was = .draft }
+        let publishes = isPublishing && caution == nil && was != .withdrawn
+        let foreign = try old == nil ? [] : placesOfOtherSheets(imported)
         var origin = old?.origin ?? StoryRecord.Origin()
         if imported.hasText || origin.source.isEmpty { origin.source = sources[imported.file] ?? "" }
         let earlier =
@@ -103,29 +130,25 @@ final class StoryImport {
             let (current, baseline) = (try old?.story, try old?.baseline)
             queue = try locate(
                 &imported, earlier: old == nil ? [] : earlier, current, baseline,
-                publishes: publishes || old?.status == .published)
+                publishes: publishes || was == .published)
             // What is stored has been through JSON, which rounds times.
             imported.story = try Story(document: imported.story.json.line)
             var story = imported.story
             if let current, let baseline {
                 let merge = Merge(
                     current: current, baseline: baseline, incoming: imported,
-                    undecided: Set(imported.pending.map(\.place.id)))
+                    undecided: foreign.union(imported.pending.map(\.place.id)))
+                if merge.hasKeptPin { imported.note(Self.keptPin) }
                 (story, origin.baseline) = (merge.story, merge.baseline.json.line)
             }
             let goesLive = publishes && (!isRoutine || current?.places.isEmpty ?? true)
-            var status = goesLive ? .published : old?.status ?? .draft
+            var status = goesLive ? .published : was ?? .draft
             if status == .published, story.places.isEmpty { status = .draft }
             new = try EncodedStory(story, as: status, avoiding: areas)
         }
         guard let new else { return }
-        if isPublishing, let sensitive, new.status == .draft {
-            report.problems.append(
-                RowProblem(
-                    .note,
-                    InputError(
-                        file: imported.file, row: imported.row,
-                        "it stays a draft, since a story in \(sensitive.quoted) must be published by itself")))
+        if isPublishing, let caution, new.status == .draft, imported.rowCount > 0 {
+            imported.note("it stays a draft, since \(caution)")
         }
         if old == nil {
             (report.created, report.drafts, origin.batch) = (
@@ -137,104 +160,43 @@ final class StoryImport {
             report.changed += 1
         }
         try edit?.write(new, over: old, origin: origin)
-        if !queue.isEmpty || !earlier.isEmpty { try requeue(queue, earlier: earlier, imported, old) }
+        for (place, file) in imported.joined where edit != nil {
+            try connection.execute(
+                "INSERT INTO joins VALUES (?, ?, ?) ON CONFLICT (story_id, place_id) DO UPDATE SET source = excluded.source",
+                imported.story.id, place, sources[file])
+        }
+        if !queue.isEmpty || !earlier.isEmpty { try requeue(queue, earlier: earlier, sparing: foreign, imported, old) }
     }
 
-    /// Moves to the story each pending place that a person or the geocoder has settled, and returns the others.
-    private func locate(
-        _ imported: inout ImportedStory, earlier: [ReviewRow], _ current: Story?, _ baseline: Story?, publishes: Bool
-    ) throws
-        -> [(row: ReviewRow, address: Address?)]
-    {
-        let known = Dictionary(earlier.map { ($0.placeID, $0) }) { $1 }
-        for (index, place) in imported.story.places.enumerated() {
-            if let fix = known[place.id]?.fix, let area = try known[place.id]?.place(at: fix).area {
-                imported.story.places[index].area = area
-            }
+    /// A spreadsheet answers only for the places that it gave a post.
+    private func placesOfOtherSheets(_ imported: ImportedStory) throws -> Set<String> {
+        guard !imported.joined.isEmpty else { return [] }
+        let others = try connection.joins(of: imported.story.id).filter { join in
+            imported.joined[join.place] == nil
+                && !imported.joined.values.contains { recognizer.isVersion($0, of: join.source) }
         }
-        var (queue, undecided) = ([(row: ReviewRow, address: Address?)](), [ImportedStory.Pending]())
-        for pending in imported.pending {
-            var row = ReviewRow(pending, of: imported.story.id, publishes: publishes)
-            let geocode = try pending.address.flatMap { _ in try connection.geocode(row.subject) }
-            var point = known[row.placeID]?.fix ?? geocode?.fix
-            switch row.doubt == .waiting ? geocode?.lookup?.verdict(in: neighborhood) : nil {
-            case .found(let found): point = point ?? found
-            case .doubtful(let doubt): row.doubt = doubt
-            case nil: break
-            }
-            if let point, known[row.placeID]?.state != .dismissed {
-                imported.story.places.append(try row.place(at: point))
-                continue
-            }
-            undecided.append(pending)
-            if let current, let baseline {
-                let isCovered =
-                    row.doubt == .blank
-                    && (row.placeID == current.id
-                        ? !current.places.isEmpty : current.places.contains { $0.id == row.placeID })
-                if isCovered || Merge.isMoved(row.placeID, in: current, from: baseline) { continue }
-            }
-            queue.append((row, pending.address))
-            guard known[row.placeID].map({ $0.state == .dismissed && $0.saysSame(as: row) }) != true else {
-                report.dismissedRows += 1
-                continue
-            }
-            // A row with several points is still one row.
-            if !row.placeID.contains("#") {
-                if row.doubt == .waiting { report.waitingRows += 1 } else { report.reviewRows += 1 }
-            }
-            report.problems.append(
-                RowProblem(.review, InputError(file: row.file, row: row.line, Self.explanation(of: row))))
-        }
-        imported.pending = undecided
-        return queue
-    }
-
-    private func requeue(
-        _ queue: [(row: ReviewRow, address: Address?)], earlier: [ReviewRow], _ imported: ImportedStory,
-        _ old: StoryRecord?
-    ) throws {
-        guard let edit else { return }
-        let (id, known, wanted) = (
-            imported.story.id, Dictionary(earlier.map { ($0.placeID, $0) }) { $1 }, Set(queue.map(\.row.placeID))
-        )
-        for row in earlier where row.state == .open && !wanted.contains(row.placeID) || old == nil {
-            let isOwn = row.placeID == id
-            if old == nil || (isOwn ? imported.speaksForOwnPlace || row.doubt == .blank : imported.speaksForOtherPlaces)
-            {
-                try connection.remove(row)
-            }
-        }
-        // A post that a spreadsheet has given rows to is not blank, however often its feed says so.
-        let hasOthers =
-            old != nil && !imported.speaksForOtherPlaces && earlier.contains { $0.placeID != id && $0.state == .open }
-        for (row, address) in queue where !(hasOthers && row.doubt == .blank) {
-            if old != nil, let same = known[row.placeID], same.saysSame(as: row),
-                same.state != .open || same.publishes || !row.publishes
-            {
-                continue
-            }
-            if let old { try edit.remember(id, as: old) }
-            try edit.queue(row)
-            if let address, row.doubt == .waiting { try connection.queue(address, isRoutine: isRoutine, at: edit.now) }
-        }
-    }
-
-    private static func explanation(of row: ReviewRow) -> String {
-        guard let given = row.given, row.doubt != .zero else {
-            return row.doubt.explanation + (row.address.isEmpty ? "" : ": \(row.address.quoted)")
-        }
-        let write = { (point: Coordinate) in "\(point.latitude.json.line), \(point.longitude.json.line)" }
-        return "\(row.doubt.explanation): \(write(given))"
-            + (row.doubt == .swapped ? ". Did you mean \(write(given.swapped))?" : "")
+        return Set(others.map(\.place))
     }
 }
 
 extension ImportedStory {
-    /// A place that had the story's id keeps doing so.
+    /// Why no import may publish it.
+    ///
+    /// - Parameter stored: For places that are joined to a story which is there already.
+    func caution(under settings: SiteSettings, story stored: Story? = nil) -> String? {
+        caution
+            ?? settings.sensitiveCategory(of: stored ?? story).map {
+                "a story in \($0.quoted) must be published by itself"
+            }
+    }
+
+    mutating func note(_ message: String) { notes.append(InputError(file: file, row: row, message)) }
+
+    /// A place that had the story's id keeps doing so, unless a spreadsheet gave it that id.
     fileprivate mutating func rename(to id: String) {
+        defer { story.id = id }
+        guard isPost || hasDerivedID else { return }
         for index in story.places.indices where story.places[index].id == story.id { story.places[index].id = id }
         for index in pending.indices where pending[index].place.id == story.id { pending[index].place.id = id }
-        story.id = id
     }
 }

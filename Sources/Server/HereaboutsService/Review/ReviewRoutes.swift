@@ -38,27 +38,30 @@ struct ReviewRoutes {
                 GROUP BY subject ORDER BY MIN(\(Self.rank)), 2 DESC, MIN(file), MIN(line) LIMIT ?
                 """, [doubt, doubt, limit]
             ) { $0.text(0) }
+            let neighborhood =
+                subjects.isEmpty ? Neighborhood(home: nil) : try connection.neighborhood(connection.settings())
             return Response(json: [
-                "counts": counts, "items": try subjects.map { try item($0, connection) },
+                "counts": counts, "items": try subjects.map { try item($0, in: neighborhood, connection) },
                 "geocoding": try job.status(connection),
             ])
         }
     }
 
-    private func item(_ subject: String, _ connection: Connection) throws -> JSONValue {
+    private func item(_ subject: String, in neighborhood: Neighborhood, _ connection: Connection) throws -> JSONValue {
         let rows = try connection.openRows(about: subject, limit: 5)
         guard let first = rows.first else { return [:] }
         let own = [
             ("Swapped", first.doubt == .swapped ? first.given?.swapped : nil),
+            ("With its minus sign", first.doubt == .far ? first.given.flatMap(neighborhood.withSignRestored) : nil),
             ("As given", first.doubt == .zero ? nil : first.given),
         ]
         .compactMap { label, point in point.flatMap { $0.isValid ? Candidate(point: $0, label: label) : nil } }
         return [
             "subject": subject, "doubt": first.doubt.rawValue, "explanation": first.doubt.explanation,
-            "address": first.address,
+            "address": first.address, "publishes": rows.contains(where: \.publishes),
             "count": try connection.number("SELECT COUNT(*) FROM \(ReviewRow.open) AND subject = ?", [subject]),
             "given": first.given.map { "\($0.latitude.json.line), \($0.longitude.json.line)" },
-            "candidates": own + (try connection.geocode(subject)?.lookup?.candidates ?? []),
+            "candidates": own + (try connection.lookup(of: subject)?.candidates ?? []),
             "rows": try rows.map {
                 [
                     "story": try connection.story($0.storyID)?.story.head, "place": $0.placeID, "file": $0.file,
@@ -76,13 +79,9 @@ struct ReviewRoutes {
             longitude: try fields.required("lon", .number(in: -180...180)))
         let isPublishing = try fields.optional("publish", .bool) ?? false
         return try settle(call, "Placed") { edit, rows in
-            for row in rows { try edit.place(row, at: point, byHand: true, publishing: isPublishing) }
-            guard !fields.has("story"), let first = rows.first, !first.address.isEmpty else { return }
-            try edit.connection.execute(
-                """
-                INSERT INTO geocodes VALUES (?, '{}', 0, 0, '{}', ?, ?, ?)
-                ON CONFLICT (subject) DO UPDATE SET fix_lat = excluded.fix_lat, fix_lon = excluded.fix_lon, revision = excluded.revision
-                """, first.subject, point.latitude, point.longitude, edit.revision())
+            for row in rows {
+                try edit.place(row, at: point, as: fields.has("story") ? .fixedAlone : .fixed, publishing: isPublishing)
+            }
         }
     }
 

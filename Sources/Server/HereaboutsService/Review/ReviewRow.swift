@@ -7,7 +7,10 @@ import HereaboutsStore
 /// An imported row whose place waits for the geocoder or for a person.
 struct ReviewRow {
     enum State: String {
-        case open, fixed, dismissed
+        case open, dismissed
+        /// Placed by hand, for every row with its address.
+        case fixed
+        case fixedAlone = "fixed_alone"
     }
 
     static let columns =
@@ -84,64 +87,13 @@ extension Connection {
             [subject, limit], as: ReviewRow.init)
     }
 
-    func remove(_ row: ReviewRow) throws {
-        try execute("DELETE FROM review_rows WHERE story_id = ? AND place_id = ?", row.storyID, row.placeID)
-    }
-}
-
-extension Edit {
-    func queue(_ row: ReviewRow) throws {
-        try connection.remove(row)
-        try connection.execute(
-            "INSERT INTO review_rows VALUES (?, ?, 'open', ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?, ?, 0)", row.storyID,
-            row.placeID, row.doubt.rawValue,
-            row.subject, row.address, row.place, row.given?.latitude, row.given?.longitude, row.file, row.line,
-            row.publishes ? 1 : 0, revision())
-    }
-
-    /// Puts a row's place on the map. It joins the baseline too, so that importing the row again changes nothing.
-    func place(_ row: ReviewRow, at point: Coordinate, byHand: Bool, publishing: Bool = false) throws {
-        guard let record = try connection.story(row.storyID) else { return }
-        var (story, baseline, origin) = (try record.story, try record.baseline, record.origin)
-        let (place, isMoved) = (try row.place(at: point), Merge.isMoved(row.placeID, in: story, from: baseline))
-        if byHand || !isMoved { story.set(place) }
-        baseline.set(place)
-        origin.baseline = baseline.json.line
-        let mayPublish =
-            try record.status == .draft
-            && (row.publishes || publishing && connection.settings().sensitiveCategory(of: story) == nil)
-        try write(
-            EncodedStory(story, as: mayPublish ? .published : record.status, avoiding: areas), over: record,
-            origin: origin)
-        if byHand { try settle(row, as: .fixed, at: point) } else { try connection.remove(row) }
-    }
-
-    func settle(_ row: ReviewRow, as state: ReviewRow.State, at point: Coordinate? = nil) throws {
-        try connection.execute(
-            "UPDATE review_rows SET state = ?, fix_lat = ?, fix_lon = ?, revision = ? WHERE story_id = ? AND place_id = ?",
-            state.rawValue,
-            point?.latitude, point?.longitude, revision(), row.storyID, row.placeID)
-    }
-
-    /// For an undo: rows that the change settled are open again, and those that it brought are gone.
-    func reopenReview(of revision: Int) throws {
-        try connection.execute("DELETE FROM review_rows WHERE batch = ?", revision)
-        try connection.execute(
-            "UPDATE review_rows SET state = 'open', fix_lat = NULL, fix_lon = NULL WHERE revision = ?", revision)
-        try connection.execute("UPDATE geocodes SET fix_lat = NULL, fix_lon = NULL WHERE revision = ?", revision)
-        try connection.execute(
-            "DELETE FROM geocodes WHERE result IS NULL AND fix_lat IS NULL AND subject NOT IN (SELECT subject FROM review_rows)"
-        )
-    }
-}
-
-extension Story {
-    /// Adds the place, or replaces the one with its id.
-    mutating func set(_ place: Place) {
-        if let index = places.firstIndex(where: { $0.id == place.id }) {
-            places[index] = place
-        } else {
-            places.append(place)
-        }
+    /// Where a person last put this address.
+    func fix(for subject: String) throws -> Coordinate? {
+        try rows(
+            "SELECT fix_lat, fix_lon FROM review_rows WHERE subject = ? AND state = 'fixed' ORDER BY batch DESC LIMIT 1",
+            [subject]
+        ) {
+            $0.coordinate(0)
+        }.first ?? nil
     }
 }

@@ -15,7 +15,7 @@ package enum Archive {
         ("accounts", "id email name role password"), ("images", "name %bytes"),
         ("counts", "story_id day #shown #opened"),
         ("follows", "id input options #minutes #due outcome"),
-        ("geocodes", "subject address #queued #is_routine result #fix_lat #fix_lon"),
+        ("geocodes", "subject address #queued #is_routine result"), ("joins", "story_id place_id source"),
         (
             "review_rows",
             "story_id place_id state doubt subject address place #lat #lon #fix_lat #fix_lon file #line #publishes"

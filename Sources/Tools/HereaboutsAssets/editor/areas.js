@@ -18,7 +18,7 @@ export async function showAreas({ root, signal }) {
   let areas = [];
   /** @type {Place | undefined} */
   let open;
-  const drawShapes = editShapes(map, tools, { places: () => (open ? [open] : []), add: (place) => edit({ ...place, id: open?.id ?? crypto.randomUUID(), title: open?.title }), changed: edit });
+  const drawShapes = editShapes(map, tools, { places: () => (open ? [open] : []), add: (place) => edit({ ...place, id: crypto.randomUUID() }), changed: edit });
 
   /** @param {Place | undefined} area */
   function edit(area) {

@@ -34,7 +34,7 @@ export const valuesOf = (form) => Object.fromEntries([...new FormData(form)].map
 /** Shows a refusal at the field that it names, or else at the top. @type {(form: HTMLFormElement, error: any) => void} */
 export function showFault(form, error) {
   const control = [...form.elements].find((element) => element.getAttribute("name") === error.field);
-  const text = sentence(error.message.replace(/^[\w[\]]+: /, ""));
+  const text = sentence(error.message.replace(/^[\w[\]]+: /, "").replace(/^"\w+" must be (an array, each element )?/, "it must be "));
   const fault = control ? h("span", { class: "fault", role: "alert" }, text) : notice("bad fault", text);
   fault.setAttribute("role", "alert");
   if (control instanceof HTMLElement) {

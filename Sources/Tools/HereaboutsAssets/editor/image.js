@@ -1,5 +1,5 @@
 // A story's picture: an address, or an upload.
-import { call } from "./api.js";
+import { call, session } from "./api.js";
 import { button, h, sentence } from "./dom.js";
 import { field, input, toast } from "./forms.js";
 
@@ -27,7 +27,9 @@ export function imageField(address) {
   const picker = input("", "", { type: "file", accept: "image/*", hidden: true });
   picker.addEventListener("change", async () => {
     try {
-      for (const file of picker.files ?? []) box.value = location.origin + (await call("POST /images", await shrink(file))).path;
+      const origin = session.site.address?.replace(/\/$/, "") || location.origin;
+      if (/\/\/(localhost|127\.|\[::1)/.test(origin)) toast("Phones cannot reach this address. An admin can set the public one in the settings.");
+      for (const file of picker.files ?? []) box.value = origin + (await call("POST /images", await shrink(file))).path;
       box.dispatchEvent(new Event("input", { bubbles: true }));
     } catch (/** @type {any} */ error) {
       toast(sentence(error.message));

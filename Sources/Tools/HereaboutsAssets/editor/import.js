@@ -67,7 +67,7 @@ function figures(report) {
 
 /** @param {Import} record */
 function advice({ report, state }) {
-  const isLost = state !== "done" && report.rows > 0 && report.placed_rows + report.waiting_rows === 0 && report.files.some((file) => !file.are_posts);
+  const isLost = state !== "done" && report.rows > 0 && report.placed_rows + report.waiting_rows === 0 && report.rejected_rows < report.rows && report.files.some((file) => !file.are_posts);
   return [
     isLost && notice("warn", "No row could be placed. Look at the columns below: one must be an address, or two the coordinates."),
     report.waiting_rows > 0 && session.site.geocoder === "none" &&

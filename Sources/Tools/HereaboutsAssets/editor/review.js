@@ -29,7 +29,7 @@ export async function showReview({ root, signal }) {
   let items = [];
   /** @type {Point | undefined} */
   let pin;
-  /** @type {number[]} */
+  /** @type {{revision: number, at: number}[]} */
   const done = [];
   let [index, doubt, isBusy, isGeocoding] = [0, "", false, false];
 
@@ -66,7 +66,7 @@ export async function showReview({ root, signal }) {
     list.setAttribute("aria-activedescendant", `item-${index}`);
     if (isKept) return;
     if (innerWidth > 800) list.children[index]?.scrollIntoView({ block: "nearest" });
-    else panel.scrollIntoView({ block: "nearest" });
+    else holder.scrollIntoView({ block: "nearest" });
     const item = items[index];
     options.clearLayers();
     for (const [number, candidate] of item?.candidates.entries() ?? []) mark(candidate, "option", 22, number + 1, { keyboard: false }).addTo(options).on("click", () => setPin(candidate));
@@ -100,7 +100,7 @@ export async function showReview({ root, signal }) {
       item.candidates.map((candidate, number) => button([key(`${number + 1}`), `${candidate.label} `, h("small", {}, `${candidate.lat.toFixed(5)}, ${candidate.lon.toFixed(5)}`)], () => takeCandidate(number),
         { class: "choice", "aria-pressed": `${candidate.lat === pin?.lat && candidate.lon === pin.lon}` })),
       h("div", { class: "row" }, button(item.count > 1 ? `Place all ${item.count} here` : "Place it here", () => place(), { class: "primary", disabled: !pin }),
-        button("Leave it out", dismiss), !pin && h("small", {}, "Click the map or search, to set the pin.")),
+        button("Leave it out", dismiss), h("small", {}, !pin ? "Click the map or search, to set the pin." : item.publishes && "That publishes it, as its import asked.")),
       h("div", {}, stories, item.count > stories.length && h("small", {}, `And ${item.count - stories.length} more with this address.`)));
   }
 
@@ -110,7 +110,7 @@ export async function showReview({ root, signal }) {
     isBusy = true;
     try {
       const { summary, revision } = await call(`POST /review/${action}`, body);
-      done.push(revision);
+      done.push({ revision, at: index });
       toast(`${summary}.`, takeBack);
     } finally {
       await load().finally(() => (isBusy = false));
@@ -123,8 +123,10 @@ export async function showReview({ root, signal }) {
   const dismiss = () => items[index] && settle("dismiss", { subject: items[index].subject });
 
   async function takeBack() {
-    const revision = done.pop();
-    if (revision && (await undo(revision))) await load();
+    const last = done.pop();
+    if (!last || !(await undo(last.revision))) return;
+    [items, index] = [[], last.at];
+    await load();
   }
 
   onPick(map, (point) => items[index] && (setPin(point), list.focus({ preventScroll: true })));
@@ -138,7 +140,7 @@ export async function showReview({ root, signal }) {
     if (name === "escape" && !target.closest("dialog")) list.focus({ preventScroll: true });
     // Fields keep every key, and buttons and the map keep the ones that they use.
     const isTaken = target.closest("input:not([type=checkbox]), select, dialog") || (target.closest("a, button, .map") && (name === "enter" || name.startsWith("arrow")));
-    if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(commands, name) || (event.repeat && name.length === 1)) return;
+    if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(commands, name) || (event.repeat && !name.startsWith("arrow"))) return;
     event.preventDefault();
     commands[name]();
   }, { signal });

@@ -46,7 +46,8 @@ async function showSite(body, signal) {
   }
   const providers = { none: "None", census: "US Census Bureau: quick, for US street addresses and corners", nominatim: "Nominatim: worldwide, and knows names such as City Hall" };
   fill(body, form(save, guarded,
-    card("Home", h("div", { class: "columns" }, text("Name of the site", "name"), text("Home town", "home_name", "For addresses that name none.", { placeholder: "Philadelphia, PA" })),
+    card("Home", h("div", { class: "columns" }, text("Name of the site", "name"), text("Home town", "home_name", "For addresses that name none.", { placeholder: "Philadelphia, PA" }),
+      text("Public address", "address", "Where phones reach this server, for uploaded images.", { type: "url", placeholder: location.origin })),
       holder, h("div", { class: "row" }, button("Use this view as the home area", () => setHome(viewed())), button("Have none", () => setHome(undefined), { class: "quiet" }),
         h("small", {}, "An imported row outside it goes to review."))),
     card("Geocoder", field("Service", select("geocoder", providers, settings.geocoder), "Imported addresses are sent to it. The public Nominatim server allows one a second, discourages large jobs, and asks that you credit OpenStreetMap: use your own for more than a few thousand."),

@@ -84,7 +84,7 @@ async function edit(view, stored) {
     const { changes } = await call(`GET ${path}/history`);
     /** @param {Story} before */
     const restore = async (before) => {
-      await call(`PUT /v1${path}`, { ...before, version: stored.version });
+      await call(`PUT /v1${path}`, { ...before, status: stored.status, version: stored.version });
       session.hasUnsavedWork = false;
       toast("The earlier version is back.");
       go(storyPage(stored.id));
@@ -98,6 +98,7 @@ async function edit(view, stored) {
     const now = await call(`POST ${path}/presence`).catch(() => undefined);
     if (!now) return;
     [fields.disabled, buttons.hidden, tools.hidden] = Array(3).fill(!now.may_change);
+    map.getPane("markerPane").inert = !now.may_change;
     fill(notices,
       now.others.length > 0 && notice("warn", `${now.others.join(" and ")} also ${now.others.length > 1 ? "have" : "has"} this story open.`),
       now.version !== stored.version && notice("warn", "It has been changed since you opened it."),

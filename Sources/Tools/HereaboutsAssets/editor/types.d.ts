@@ -15,7 +15,7 @@ type Story = StoryHead & { places: Place[]; version?: number };
 
 type Site = {
   name: string; home?: Place; map_tiles: string; map_credit: string; map_credit_link: string; start?: Point;
-  geocoder?: string; sensitive_categories?: string[];
+  address?: string; geocoder?: string; sensitive_categories?: string[];
 };
 type Role = "admin" | "editor" | "contributor";
 type Account = { id: string; email: string; name: string; role: Role; has_password: boolean };
@@ -24,7 +24,7 @@ type Change = { revision: number; time: string; author: string; kind: string; su
 type Day = { day: string; shown: number; opened: number };
 
 type ReviewItem = {
-  subject: string; doubt: string; explanation: string; address: string; count: number; given?: string; candidates: Candidate[];
+  subject: string; doubt: string; explanation: string; address: string; count: number; publishes: boolean; given?: string; candidates: Candidate[];
   rows: { story: StoryHead; place: string; file: string; row: number }[];
 };
 

@@ -50,8 +50,8 @@ final class Browser {
     func open(_ address: String) throws { try send("Page.navigate", ["url": address]) }
 
     func evaluate(_ script: String) throws -> JSONValue {
-        try send("Runtime.evaluate", ["expression": script, "returnByValue": true, "awaitPromise": true])["result"]?[
-            "value"] ?? .null
+        let answer = try send("Runtime.evaluate", ["expression": script, "returnByValue": true, "awaitPromise": true])
+        return answer["exceptionDetails"] == nil ? answer["result"]?["value"] ?? .null : .null
     }
 
     /// Waits until the script gives something that is neither false nor null.
@@ -73,12 +73,13 @@ final class Browser {
     func middle(of target: String) throws -> SIMD2<Double> {
         let place = try wait(
             """
-            ((target) => {
+            (async (target) => {
               const found = /^[.\\[]/.test(target) ? document.querySelector(target) : [...document.querySelectorAll("a, button, summary, label.check")]
                 .findLast((each) => each.innerText.trim().startsWith(target) && !each.disabled && each.checkVisibility());
               found.scrollIntoView({ block: "nearest" });
               const { x, y, width, height } = found.getBoundingClientRect();
-              return found.contains(document.elementFromPoint(x + width / 2, y + height / 2)) && [x + width / 2, y + height / 2];
+              await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+              return found.getBoundingClientRect().y === y && found.contains(document.elementFromPoint(x + width / 2, y + height / 2)) && [x + width / 2, y + height / 2];
             })(\(target.json.line))
             """)
         return SIMD2(place.elements?.compactMap { $0.text.flatMap(Double.init) } ?? [])
@@ -100,7 +101,9 @@ final class Browser {
 
     /// Replaces what a field holds.
     func fill(_ name: String, with text: String) throws {
-        try wait("(field => (field.focus(), field.select(), true))(document.getElementsByName(\(name.json.line))[0])")
+        try wait(
+            "(field => (field.focus(), field.select(), document.activeElement === field))(document.getElementsByName(\(name.json.line))[0])"
+        )
         try type(text)
     }
 

@@ -42,7 +42,9 @@ extension JSONValue: JSONConvertible, ExpressibleByDictionaryLiteral {
 
     /// Nil members are left out.
     package init(dictionaryLiteral members: (String, (any JSONConvertible)?)...) {
-        self = .object(Dictionary(members.compactMap { key, value in value.map { (key, $0.json) } }) { $1 })
+        var object = [String: JSONValue](minimumCapacity: min(members.count, 6))
+        for index in members.indices { if let value = members[index].1?.json { object[members[index].0] = value } }
+        self = .object(object)
     }
 
     /// The members of two objects together.

@@ -76,7 +76,8 @@ extension Place: JSONConvertible {
 
     /// A polygon also gives the circle round it, for readers that know only circles.
     package var json: JSONValue {
-        circleJSON + [
+        [
+            "lat": area.bounds.center.latitude, "lon": area.bounds.center.longitude, "radius": area.bounds.radiusMeters,
             "id": id, "polygons": area.polygons.isEmpty ? nil : GeoJSON.coordinates(of: area), "title": title,
             "blurb": blurb,
             "image": image?.absoluteString, "dwell": dwell?.seconds,

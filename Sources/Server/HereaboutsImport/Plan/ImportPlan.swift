@@ -79,6 +79,18 @@ package struct ImportPlan: Sendable {
     package var rowCount: Int { sources.reduce(0) { $0 + $1.records.rows.count } }
     package var storyIDs: [String] { groups.map(\.id) }
 
+    package var indicesByTile: [Int] {
+        let keys = groups.map {
+            $0.entries[0].location.center.flatMap { $0.isValid ? Tile(containing: $0) : nil }.map {
+                $0.row << 16 | $0.column
+            } ?? 0
+        }
+        return groups.indices.sorted {
+            keys[$0] != keys[$1]
+                ? keys[$0] < keys[$1] : groups[$0].id.utf8.lexicographicallyPrecedes(groups[$1].id.utf8)
+        }
+    }
+
     /// Up to 200 of the stories that a file has rows of, from all through it.
     package func sample(of source: Int) -> [ImportedStory] {
         let own = groups.indices.filter { groups[$0].entries.contains { $0.source == source } }

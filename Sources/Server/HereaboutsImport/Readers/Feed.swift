@@ -7,8 +7,10 @@ enum Feed {
     static func records(in xml: XML) throws(InputError) -> Records {
         var (posts, attachments, publisher) = ([Post](), [String: String](), String?.none)
         var isExport = false
-        try xml.read(where: { $0 == "item" || $0 == "entry" || $0 == "title" && ($1 == "channel" || $1 == "feed") }) {
-            item in
+        let isWanted = { (name: String, parent: String?) in
+            name == "item" || name == "entry" || name == "title" && (parent == "channel" || parent == "feed")
+        }
+        try xml.read(where: isWanted) { item in
             guard item.name != "title" else {
                 publisher = publisher ?? item.text.map(HTML.decodingEntities)
                 return

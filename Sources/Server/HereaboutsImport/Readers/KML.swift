@@ -7,7 +7,10 @@ enum KML {
     static func records(in xml: XML) throws(InputError) -> Records {
         var records = Records(file: xml.file, format: "KML")
         var folder: String?
-        try xml.read(where: { $0 == "placemark" || $0 == "networklink" || $0 == "name" && $1 == "folder" }) { element in
+        let isWanted = { (name: String, parent: String?) in
+            name == "placemark" || name == "networklink" || name == "name" && parent == "folder"
+        }
+        try xml.read(where: isWanted) { element in
             switch element.name {
             case "name": folder = element.text
             case "networklink":

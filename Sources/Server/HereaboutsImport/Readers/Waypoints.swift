@@ -6,10 +6,11 @@ enum Waypoints {
     static func records(in xml: XML) throws(InputError) -> Records {
         var records = Records(file: xml.file, format: "GPX")
         var hasJourney = false
-        try xml.read(where: { name, _ in
+        let isWanted = { (name: String, _: String?) in
             hasJourney = hasJourney || name == "trk" || name == "rte"
             return name == "wpt"
-        }) { point in
+        }
+        try xml.read(where: isWanted) { point in
             records.add(
                 line: point.line,
                 [

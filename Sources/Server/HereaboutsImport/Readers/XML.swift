@@ -75,12 +75,11 @@ struct XML {
     init(_ file: TextFile) throws(InputError) {
         (self.file, bytes) = (file.name, Self.mended(Array(file.text.utf8)))
         var root = ""
-        try read(
-            where: { name, _ in
-                root = name
-                return false
-            }, stoppingAtRoot: true
-        ) { _ in }
+        let noteRoot = { (name: String, _: String?) in
+            root = name
+            return false
+        }
+        try read(where: noteRoot, stoppingAtRoot: true) { _ in }
         self.root = root
     }
 

@@ -50,30 +50,49 @@ package final class Importer {
             isRoutine: isRoutine)
         writer.report.describe(plan)
         let isPublishing = options.isPublishing
-        for chunk in (0..<plan.storyCount).chunked(by: 4000) {
-            let prepared = chunk.chunked(by: 250).concurrentlyFlatMap { index in
-                let (imported, rejected) = plan.story(at: index) { try $0.checkLimits(namingPlaces: false) }
-                guard let imported, imported.pending.isEmpty, imported.hasText else {
-                    return Prepared(imported: imported, rejected: rejected)
-                }
-                let isLive =
-                    isPublishing && !imported.story.places.isEmpty
-                    && imported.caution(under: settings) == nil
-                return Prepared(
-                    imported: imported, rejected: rejected,
-                    encoded: try? EncodedStory(imported.story, as: isLive ? .published : .draft, avoiding: areas))
+        let prepare = { @Sendable (index: Int) -> Prepared in
+            let (imported, rejected) = plan.story(at: index) { try $0.checkLimits(namingPlaces: false) }
+            guard let imported, imported.pending.isEmpty, imported.hasText else {
+                return Prepared(imported: imported, rejected: rejected)
             }
+            let isLive = isPublishing && !imported.story.places.isEmpty && imported.caution(under: settings) == nil
+            return Prepared(
+                imported: imported, rejected: rejected,
+                encoded: try? EncodedStory(imported.story, as: isLive ? .published : .draft, avoiding: areas))
+        }
+        // In the listings' own order, each page of the database is written once.
+        let order = edit != nil && plan.storyCount > 5000 ? plan.indicesByTile : Array(0..<plan.storyCount)
+        try order.forEachBatch(of: 1000, preparedBy: prepare) { prepared in
             for each in prepared {
                 writer.report.problems += each.rejected.map { RowProblem(.rejected, $0) }
                 if let imported = each.imported, let story = try writer.take(imported, encoded: each.encoded) {
                     found(story)
                 }
             }
-            progress(Double(chunk.count) / Double(plan.storyCount))
+            progress(Double(prepared.count) / Double(plan.storyCount))
         }
         for site in files where site.isWholeSite { try writer.withdrawWhatIsGone(from: site.file) }
         writer.report.sortProblems()
         writer.report.revision = edit?.takenRevision
         return writer.report
+    }
+}
+
+extension [Int] {
+    /// The next batch is prepared on the other cores while this one is used.
+    fileprivate func forEachBatch<Value: Sendable>(
+        of size: Int, preparedBy prepare: @escaping @Sendable (Int) -> Value, _ use: ([Value]) throws -> Void
+    ) rethrows {
+        nonisolated(unsafe) var ready: [Value] = []
+        let helper = DispatchQueue(label: "import")
+        for batch in indices.chunked(by: size) + [0..<0] {
+            let (current, isDone) = (ready, DispatchSemaphore(value: 0))
+            helper.async {
+                ready = batch.chunked(by: 100).concurrentlyFlatMap { prepare(self[$0]) }
+                isDone.signal()
+            }
+            defer { isDone.wait() }
+            if !current.isEmpty { try use(current) }
+        }
     }
 }

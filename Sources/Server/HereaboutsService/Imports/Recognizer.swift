@@ -4,6 +4,9 @@ import HereaboutsStore
 
 /// Finds the stored story that an imported one is. Their ids may differ, and two files may use one id for two stories.
 final class Recognizer {
+    private static let namesakes =
+        "SELECT \(StoryRecord.columns) FROM stories WHERE id = ? UNION ALL SELECT \(StoryRecord.columns) FROM stories WHERE id > ? AND id < ?"
+
     private let connection: Connection
     private let plan: ImportPlan
     private lazy var taken = Set(plan.storyIDs)
@@ -33,15 +36,12 @@ final class Recognizer {
 
     /// The id that the story has or will have here, and whether that is because an unrelated story has its own.
     func identify(_ imported: ImportedStory) throws -> (id: String, old: StoryRecord?, rival: StoryRecord?) {
-        let (id, old) = (imported.story.id, try connection.story(imported.story.id))
         // Only short ids with digits, such as row numbers, are the same by chance.
-        if let old,
-            !imported.hasText || id.utf8.count > 10 || !id.utf8.contains(where: \.isDigit)
-                || isVersion(imported.file, of: old.origin.source)
-        {
-            return (id, old, nil)
-        }
-        let namesakes = id.utf8.count > 10 ? [] : try namesakes(of: id)
+        let id = imported.story.id
+        let isCommon = imported.hasText && id.utf8.count <= 10 && id.utf8.contains(where: \.isDigit)
+        let namesakes = isCommon ? try namesakes(of: id) : []
+        let old = isCommon ? namesakes.first { $0.id == id } : try connection.story(id)
+        if let old, !isCommon { return (id, old, nil) }
         if let same = try namesakes.first(where: { isVersion(imported.file, of: $0.origin.source) })
             ?? namesakes.first(where: { try imported.resembles($0.story) })
         {
@@ -56,9 +56,7 @@ final class Recognizer {
     }
 
     private func namesakes(of id: String) throws -> [StoryRecord] {
-        try connection.rows(
-            "SELECT \(StoryRecord.columns) FROM stories WHERE id = ? OR id > ? AND id < ? ORDER BY id",
-            [id, id + "~", id + "~:"], as: StoryRecord.init)
+        try connection.rows(Self.namesakes, [id, id + "~", id + "~:"], as: StoryRecord.init)
     }
 
     /// A post is known by its link, which an export, a feed and the REST API share. A row with no id is known by whatever

@@ -20,10 +20,13 @@ struct EncodedStory: Sendable {
         guard status != .published || !story.places.isEmpty else {
             throw FieldError("a published story needs a place", field: "places")
         }
-        (self.story, self.status, document) = (story, status, story.json.line)
+        let (head, places) = (story.head, story.places.map(\.json))
+        (self.story, self.status, document) = (story, status, (head + ["places": JSONValue.array(places)]).line)
         listings =
             status == .published
-            ? try Listing.all(of: story) { place in !areas.contains { $0.touches(place.area) } } : []
+            ? try Listing.all(of: story, head: head, places: places) { place in
+                !areas.contains { $0.touches(place.area) }
+            } : []
         let words =
             [story.id, story.title, story.blurb, story.publisher ?? ""] + story.categories
             + story.places.compactMap(\.title)

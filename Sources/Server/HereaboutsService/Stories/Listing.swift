@@ -18,11 +18,13 @@ struct Listing {
     /// A story's text is repeated for each place in each tile.
     private static let mostBytes = 16 << 20
 
-    static func all(of story: Story, where isListed: (Place) -> Bool = { _ in true }) throws(FieldError) -> [Listing] {
-        let head = opened(story.head) + #","places":["#
+    static func all(of story: Story, head: JSONValue, places: [JSONValue], where isListed: (Place) -> Bool)
+        throws(FieldError) -> [Listing]
+    {
+        let head = opened(head) + #","places":["#
         var (listings, bytes) = ([Listing](), 0)
         for (number, place) in story.places.enumerated() where isListed(place) {
-            let (center, json) = (place.area.bounds.center, place.json.line)
+            let (center, json) = (place.area.bounds.center, places[number].line)
             guard head.utf8.count + json.utf8.count <= Sheet.pageBytes - 200 else {
                 throw FieldError(
                     "places[\(number)] and the story's text would not fit in a page of a tile. Simplify it",

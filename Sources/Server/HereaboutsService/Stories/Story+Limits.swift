@@ -75,11 +75,11 @@ extension Story {
 
     private static func check(_ text: String?, _ field: String, upTo limit: Int) throws(FieldError) {
         guard let text else { return }
-        guard text.unicodeScalars.count <= limit else {
+        guard text.utf8.count <= limit || text.unicodeScalars.count <= limit else {
             throw FieldError("\(field) is longer than \(limit) characters", field: field)
         }
         // PostgreSQL cannot store one.
-        guard !text.utf8.contains(0) else { throw FieldError("\(field) holds a null character", field: field) }
+        guard strlen(text) == text.utf8.count else { throw FieldError("\(field) holds a null character", field: field) }
     }
 
     private static func check(_ count: Int, _ field: String, upTo limit: Int) throws(FieldError) {

@@ -54,7 +54,8 @@ async function route() {
     fill(view.root, empty("This could not be shown", sentence(error.message), h("a", { class: "button", href: "#/stories" }, "Go to the stories")));
   }
   const first = view.root.querySelector("[autofocus]") ?? view.root.querySelector("h1");
-  if (first instanceof HTMLElement) first.focus({ preventScroll: true });
+  // Someone quick may be typing by now.
+  if (first instanceof HTMLElement && !view.root.contains(document.activeElement)) first.focus({ preventScroll: true });
   countReview();
 }
 

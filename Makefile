@@ -5,7 +5,7 @@ DAYS ?=
 SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
-.PHONY: build demo serve test docs bench bench-server lint format install clean
+.PHONY: build demo serve test docs bench bench-server bench-push lint format install clean
 
 build:
 	scripts/setup build
@@ -37,6 +37,11 @@ bench-server: build
 	scripts/setup bench-server
 	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench
 
+bench-push: build
+	scripts/setup bench-push
+	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench routes
+	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench push
+
 lint:
 	scripts/setup lint
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
@@ -55,4 +60,4 @@ install: build
 	install -m 755 .build/release/hereabouts "$(DESTDIR)$(PREFIX)/bin"
 
 clean:
-	rm -rf .build .tools hereabouts-demo.html
+	rm -rf .build .tools .ntfy hereabouts-demo.html

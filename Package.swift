@@ -25,7 +25,7 @@ func module(_ side: String, _ name: String, imports: [String] = [], libraries: [
 
 let device = ["Geo", "Model", "Engine", "Kit", "Testing"]
 let tools = ["Assets", "Formats", "Simulator"]
-let server = hasServer ? ["HTTP", "Store", "Import", "Service"] : []
+let server = hasServer ? ["HTTP", "Store", "Import", "Push", "Service"] : []
 let onLinux = (standIns.isEmpty ? [] : standIns + ["ReaderModels"]).map { Target.Dependency.target(name: $0) }
 
 let package = Package(
@@ -76,22 +76,23 @@ if !standIns.isEmpty {
     // Like any app, it sees only what is public.
     package.targets.append(
         .target(
-            name: "ReaderModels", dependencies: dependencies(["Kit"]), path: "Examples/Reader/Models",
+            name: "ReaderModels", dependencies: dependencies(["Kit"]) + ["UIKit"], path: "Examples/Reader/Models",
             packageAccess: false))
 }
 
 if hasServer {
     // With no `pkgConfig`, an app that wants only the kit gets no warning about libraries that it lacks.
-    package.targets += ["Microhttpd", "SQLite", "Sodium", "Zlib", "Curl", "Expat", "Zip"].map {
+    package.targets += ["Microhttpd", "SQLite", "Sodium", "Zlib", "Curl", "Expat", "Zip", "Nghttp2", "OpenSSL"].map {
         .systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)")
     }
     package.targets += [
         module("Server", "HTTP", imports: ["Model"], libraries: ["Microhttpd", "Zlib", "Curl"]),
         module("Server", "Store", libraries: ["SQLite", "Sodium"]),
         module("Server", "Import", imports: ["Geo", "Model", "Formats"], libraries: ["Expat", "Zip"]),
-        module("Server", "Service", imports: device + tools + ["HTTP", "Store", "Import"]),
+        module("Server", "Push", imports: ["Model"], libraries: ["Nghttp2", "OpenSSL"]),
+        module("Server", "Service", imports: device + tools + ["HTTP", "Store", "Import", "Push"]),
         .executableTarget(
-            name: "HereaboutsServerBench", dependencies: dependencies(device + ["HTTP"]),
+            name: "HereaboutsServerBench", dependencies: dependencies(device + server),
             path: "Benchmarks/HereaboutsServerBench"),
     ]
 }

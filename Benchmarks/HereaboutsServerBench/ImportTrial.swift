@@ -44,7 +44,7 @@ struct ImportTrial {
         let (process, _) = try workshop.start([workshop.hereabouts, "import", "places.csv", "--publish"])
         for turn in 0... {
             guard process.isRunning else { break }
-            megabytes = (try? process.peakMegabytes) ?? megabytes
+            megabytes = (try? peakMegabytes(of: process.processIdentifier)) ?? megabytes
             guard try get("/v1/tiles/\(tiles[turn % tiles.count]).json")["stories"]?.elements?.isEmpty == false else {
                 throw Failure(description: "a tile was empty during the import")
             }

@@ -7,7 +7,12 @@ import HereaboutsModel
 enum ServerBench {
     static func main() {
         do {
-            switch CommandLine.arguments.dropFirst().first {
+            let words = Array(CommandLine.arguments.dropFirst())
+            switch words.first {
+            case "push": finish(["Push": try PushTrial.figures() + LunchHour().figures()])
+            case "sender": finish(["Push": try PushTrial.figures()])
+            case "routes": try Crowd(size: 300).printTable()
+            case "node" where words.count == 3: try LunchHour.serve(from: words[1], apnsPort: Int(words[2]) ?? 0)
             case "import": finish(["Import": try ImportTrial.figures()])
             default:
                 finish([

@@ -49,7 +49,7 @@ final class Trial {
         let median = { (figure: ([Double]) -> Double) in rounds.map(figure).sorted()[rounds.count / 2] }
         let compressed = try load(tiles, headers: ["-H", "Accept-Encoding: gzip"], seconds: 10)
         let (shown, underEdits) = try edit(with: key, during: nearest)
-        let megabytes = try server.peakMegabytes
+        let megabytes = try peakMegabytes(of: server.processIdentifier)
         return [
             Figure("Ten nearest, requests/s", median { $0[0] }), Figure("PostGIS, queries/s", median { $0[2] }),
             Figure("Ten nearest, times PostGIS", median { $0[0] / $0[2] }, digits: 1, least: 15),

@@ -48,13 +48,8 @@ final class Workshop {
     }
 }
 
-extension Process {
-    var peakMegabytes: Double {
-        get throws {
-            try String(contentsOfFile: "/proc/\(processIdentifier)/status", encoding: .utf8).number(after: "VmHWM:")
-                * 1024 / 1e6
-        }
-    }
+func peakMegabytes(of process: Int32) throws -> Double {
+    try String(contentsOfFile: "/proc/\(process)/status", encoding: .utf8).number(after: "VmHWM:") * 1024 / 1e6
 }
 
 extension String {

@@ -20,6 +20,8 @@ targets:
           alertImages: false
           # Tells a server how often each story was shown and opened.
           reportCounts: false
+          # Offers deals in Settings. It needs a server, and the lines for push in project.yml.
+          deals: false
           # Always shown in a debug build.
           debugScreen: false
         NSLocationWhenInUseUsageDescription: >-

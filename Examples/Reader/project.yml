@@ -32,4 +32,10 @@ targets:
       properties:
         UILaunchScreen: {}
         ITSAppUsesNonExemptEncryption: false
+    # For deals, use these five lines. They need a paid developer account.
+    #     UIBackgroundModes: [remote-notification]
+    # entitlements:
+    #   path: Reader.entitlements
+    #   properties:
+    #     aps-environment: development
     scheme: {}

@@ -73,8 +73,11 @@ extension Story {
 
     /// The date is there so that an old story is not taken for news.
     var byline: String {
-        [publisher, published?.formatted(date: .abbreviated, time: .omitted), categories.first?.capitalized]
-            .compactMap { $0 }.joined(separator: " · ")
+        let time =
+            isDeal
+            ? schedule.end.map { "Deal until " + $0.formatted(date: .abbreviated, time: .shortened) }
+            : published?.formatted(date: .abbreviated, time: .omitted)
+        return [publisher, time, categories.first?.capitalized].compactMap { $0 }.joined(separator: " · ")
     }
 
     var shareText: String { [title, blurb].filter { !$0.isEmpty }.joined(separator: "\n") }

@@ -24,6 +24,13 @@ struct Brand {
             places: Self.source(brand["places"] as? String ?? "places.geojson"))
         configuration.fetchesImages = brand["alertImages"] as? Bool ?? false
         configuration.reportsCounts = brand["reportCounts"] as? Bool ?? false
+        if brand["deals"] as? Bool == true {
+            #if DEBUG
+                configuration.deals = DealOptions(environment: .sandbox)
+            #else
+                configuration.deals = DealOptions(environment: .production)
+            #endif
+        }
         self.configuration = configuration
     }
 

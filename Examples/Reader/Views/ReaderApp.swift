@@ -4,7 +4,9 @@ import UserNotifications
 
 @main
 struct ReaderApp: App {
+    @UIApplicationDelegateAdaptor(PushDelegate.self) private var pushDelegate
     private let app: AppModel
+    private let deals: DealsModel
     private let onboarding: OnboardingModel
     private let nearby: NearbyModel
     private let settings: SettingsModel
@@ -15,6 +17,8 @@ struct ReaderApp: App {
         let app = AppModel(brand: brand, hereabouts: Hereabouts(brand.configuration))
         let nearby = NearbyModel(app)
         UNUserNotificationCenter.current().delegate = app.hereabouts.notificationDelegate
+        PushDelegate.hereabouts = app.hereabouts
+        deals = DealsModel(app, nearby: nearby)
         self.app = app
         self.nearby = nearby
         onboarding = OnboardingModel(app)
@@ -30,6 +34,7 @@ struct ReaderApp: App {
                 .environment(nearby)
                 .environment(settings)
                 .environment(debug)
+                .environment(deals)
                 .tint(app.brand.color.map { Color(red: $0.red, green: $0.green, blue: $0.blue) })
         }
     }

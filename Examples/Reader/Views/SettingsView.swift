@@ -5,6 +5,7 @@ import UIKit
 struct SettingsView: View {
     @Environment(AppModel.self) private var app
     @Environment(SettingsModel.self) private var model
+    @Environment(DealsModel.self) private var deals
     @Environment(\.openURL) private var openURL
     @Environment(\.scenePhase) private var scenePhase
     @State private var isConfirmingErase = false
@@ -13,6 +14,7 @@ struct SettingsView: View {
         @Bindable var model = model
         Form {
             Section { Toggle("Alerts at places", isOn: $model.wantsAlerts) }
+            if deals.isOffered { NavigationLink("Deals") { DealsView() } }
             Section("Quiet hours") {
                 Toggle("Quiet hours", isOn: $model.hasQuietHours)
                 if model.hasQuietHours {

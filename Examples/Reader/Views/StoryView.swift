@@ -4,6 +4,7 @@ import SwiftUI
 
 struct StoryView: View {
     let story: Story
+    @Environment(DealsModel.self) private var deals
     @Environment(\.dismiss) private var dismiss
     @State private var isReading = false
 
@@ -38,6 +39,11 @@ struct StoryView: View {
             Text(story.title).font(.title.bold()).accessibilityAddTraits(.isHeader)
             if !story.byline.isEmpty { Text(story.byline).font(.subheadline).foregroundStyle(.secondary) }
             Text(story.blurb).textSelection(.enabled)
+            if story.isDeal {
+                Button(deals.redeemed.contains(story.id) ? "Redeemed" : "I Used This Deal") { deals.redeem(story) }
+                    .buttonStyle(.bordered)
+                    .disabled(deals.redeemed.contains(story.id))
+            }
             if story.webLink != nil {
                 Button("Read the Story") { isReading = true }.buttonStyle(.borderedProminent).controlSize(.large)
             }

@@ -15,6 +15,7 @@ package struct Catalog: Sendable {
         var publisher: String
         var priority: Int
         var schedule: Schedule
+        var kind: Story.Kind
         var dwell: Duration?
     }
 
@@ -45,7 +46,7 @@ package struct Catalog: Sendable {
             storyIDs.append(story.id)
             var shared = Terms(
                 categories: story.categories.map(\.topic), publisher: story.publisher?.topic ?? "",
-                priority: story.priority, schedule: story.schedule)
+                priority: story.priority, schedule: story.schedule, kind: story.kind)
             for place in story.places {
                 shared.dwell = place.dwell
                 let position = positions[shared] ?? Int32(terms.count)
@@ -92,5 +93,5 @@ private struct StringTable: Sendable {
 
 extension String {
     /// The form in which categories and publishers are compared.
-    var topic: String { trimmed.lowercased() }
+    package var topic: String { trimmed.lowercased() }
 }

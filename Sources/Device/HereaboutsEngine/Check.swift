@@ -17,6 +17,8 @@ struct Check: Equatable, Sendable, Codable {
     var deadline: Date
     var isAwaitingFix = false
     var isAwaitingActivities = false
+    /// It waits only for the history, and takes no fix.
+    var usesCachedFix: Bool?
     /// A fix that came before the history did.
     var parkedFix: Fix?
     /// The best untrusted position, to plan from if nothing better comes.

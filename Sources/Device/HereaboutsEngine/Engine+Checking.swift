@@ -17,6 +17,7 @@ extension Engine {
             if check.isAwaitingActivities { effects.append(.recallActivities(since: state.judge.recallStart(at: now))) }
         }
         check.entered += regions
+        if check.usesCachedFix == true { (check.usesCachedFix, check.deadline) = (nil, now + Check.longestSeconds) }
         if let fix, fix.isValid { check.roughFix = fix }
         // An event late in a check brings a little more time with it.
         check.deadline = max(check.deadline, now + 2 * Check.fixSeconds)

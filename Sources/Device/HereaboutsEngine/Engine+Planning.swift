@@ -22,7 +22,15 @@ extension Engine {
             }
         return Planner.Situation(
             fix: fix, travel: state.course.travel, heading: state.course.heading, idleChecks: state.course.idleChecks,
-            metersToLeave: depths.min())
+            metersToLeave: depths.min(), tetherMeters: tetherMeters)
+    }
+
+    /// An appointment must be cancelled, and a shop told, as soon as the reader sets off. A location that is shared can wait a little.
+    private var tetherMeters: Double? {
+        let consent = settings.preferences.deals
+        if state.judge.appointment != nil || consent.sharesPresence && !shops.isEmpty { return 40 }
+        return consent.wantsDeals && consent.location != .none && state.travel != .inVehicle && state.travel != .cycling
+            ? 200 : nil
     }
 
     mutating func plan(_ situation: Planner.Situation, at now: Date) -> (effects: [Effect], nearestEdge: Double) {

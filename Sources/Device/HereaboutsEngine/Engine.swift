@@ -25,8 +25,17 @@ package struct Engine: Sendable {
 
     package mutating func handle(_ event: Event, at now: Date) -> [Effect] {
         guard now.isOnCalendar else { return [] }
-        var effects = followClock(to: now)
+        var effects = state.judge.keepAppointment(at: now) + followClock(to: now)
         effects += respond(to: event, at: now)
+        switch event {
+        case .conditionsChanged, .settingsChanged, .placesChanged, .markedTold, .dealPushed, .triggered:
+            effects += reviewAppointment(at: now)
+        // The fix that follows may never come.
+        case .exited(let id) where Region.isHorizon(id) && !hasHorizon,
+            .regionFailed(let id) where Region.isHorizon(id):
+            effects += state.judge.cancelAppointment()
+        default: break
+        }
         return effects
     }
 
@@ -52,6 +61,8 @@ package struct Engine: Sendable {
         case .placesChanged:
             return (state.lastFix?.isFresh(at: now) == true ? replan(at: now) : []) + beginCheck(at: now)
         case .woken: return beginCheck(at: now)
+        case .dealsAnnounced(let usesCachedFix): return answerAnnouncement(usesCachedFix: usesCachedFix, at: now)
+        case .dealPushed(let story, let sent): return notePush(of: story, sent: sent, at: now)
 
         case .entered(let id), .exited(let id): return crossed(id, at: now)
         case .regionFailed(let id):
@@ -68,7 +79,8 @@ package struct Engine: Sendable {
             return noticeSteps(at: now)
         case .activitiesRecalled(let activities):
             state.judge.note(activities, at: now)
-            return stopAwaitingActivities(at: now)
+            return state.check?.usesCachedFix == true
+                ? judgeFromCachedFix(after: activities, at: now) : stopAwaitingActivities(at: now)
         case .timerFired: return timerFired(at: now)
         case .backgroundTimeExpired: return state.isInForeground ? [] : endCheck(at: now)
         case .alertFailed(let story): return state.judge.retract(story, at: now)
@@ -137,9 +149,14 @@ package struct Engine: Sendable {
     }
 
     func rules(at now: Date) -> Rules {
-        Rules(
-            catalog: catalog, settings: settings, zone: state.conditions.timeZone,
-            canShow: state.conditions.mayNotify, now: now)
+        let conditions = state.conditions
+        var rules = Rules(
+            catalog: catalog, settings: settings, zone: conditions.timeZone, canShow: conditions.mayNotify, now: now)
+        rules.canSchedule =
+            settings.preferences.deals.wantsDeals && conditions.mayNotify && conditions.canLocate
+            && conditions.locationAccess == .always
+            && min(conditions.regionSlots, settings.regionBudget, state.acceptedRegions ?? 1) > 0
+        return rules
     }
 
     mutating func report(_ change: (inout Status) -> Void) -> [Effect] {

@@ -25,6 +25,10 @@ package struct EngineState: Equatable, Sendable, Codable {
         judge.ledger = Ledger(lostAt: now)
     }
 
+    package var ledger: Ledger { judge.ledger }
+    package var appointedStory: String? { judge.appointment?.key.story }
+    package var appointmentTime: Date? { judge.appointment?.time }
+    package var isChecking: Bool { check != nil }
     package var lastFix: Fix? { judge.screen.last }
     package var heading: Double? { course.heading }
     package var travel: Travel { course.travel }

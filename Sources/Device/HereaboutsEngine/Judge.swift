@@ -19,7 +19,8 @@ package struct Judge: Equatable, Sendable, Codable {
     var screen = FixScreen()
     var estimator = TravelEstimator()
     var arrival = Arrival()
-    var ledger = Ledger()
+    package internal(set) var ledger = Ledger()
+    var appointment: Appointment?
 
     package init() {}
 
@@ -44,11 +45,13 @@ package struct Judge: Equatable, Sendable, Codable {
         }
         judgement.effects += change.arrived.map(Effect.arrive)
         decide(change.here, rules, &judgement)
+        judgement.effects += schedule(among: change.here, travel: judgement.travel, by: rules)
         return judgement
     }
 
     /// Lets a story whose alert was never shown be told at the next fix.
     mutating func retract(_ story: String, at now: Date) -> [Effect] {
+        if appointment?.key.story == story { appointment = nil }
         guard ledger.timeTold(story) != nil else { return [] }
         ledger.retract(story)
         return arrival.stays.indices.filter { arrival.stays[$0].key.story == story }
@@ -65,14 +68,19 @@ package struct Judge: Equatable, Sendable, Codable {
         }
     }
 
-    private mutating func decide(
+    mutating func decide(
         _ here: [(place: Catalog.Index, stay: Int)], _ rules: Rules, _ judgement: inout Judgement
     ) {
-        let open = here.filter { isOpen(arrival.stays[$0.stay]) }.map { (at: $0, rank: rules.rank(of: $0.place)) }
+        let coming = judgement.travel == .still && rules.canSchedule ? bestComingDeal(among: here, by: rules) : nil
+        let open = here.filter { isOpen(arrival.stays[$0.stay]) && rules.catalog.terms(of: $0.place).kind != .shop }.map
+        { (at: $0, rank: rules.rank(of: $0.place)) }
         var alerts = 0
         // The sort is stable, so the place that the reader is deepest in wins a tie.
         for (place, stay) in open.sorted(by: { $0.rank > $1.rank }).map(\.at) {
-            let (outcome, reason) = verdict(on: place, arrival.stays[stay], judgement.travel, alerts: alerts, rules)
+            var (outcome, reason) = verdict(on: place, arrival.stays[stay], judgement.travel, alerts: alerts, rules)
+            if outcome == .alerted, let coming, rules.isDeal(place), rules.worth(of: place) < coming {
+                (outcome, reason) = (.held, .betterDealComing)
+            }
             if outcome == .alerted {
                 ledger.record(arrival.stays[stay].key.story, at: rules.now)
                 alerts += 1
@@ -83,9 +91,9 @@ package struct Judge: Equatable, Sendable, Codable {
         }
     }
 
-    /// Muting and expiry can be undone while the reader stays, so those stories are looked at again.
-    private func isOpen(_ stay: Arrival.Stay) -> Bool {
-        !stay.isSettled || stay.reason == .muted || stay.reason == .expired
+    /// Muting, consent and expiry can be undone while the reader stays, so those stories are looked at again.
+    func isOpen(_ stay: Arrival.Stay) -> Bool {
+        !stay.isSettled || stay.reason == .muted || stay.reason == .noConsent || stay.reason == .expired
     }
 
     private func verdict(
@@ -94,7 +102,9 @@ package struct Judge: Equatable, Sendable, Codable {
         if case .closed(let reason, _) = rules.standing(of: place, in: ledger) {
             return (reason == .notLive ? .held : .dropped, reason)
         }
-        if stay.wasAlreadyInside, !rules.policy.alertsWhenAlreadyInside { return (.dropped, .alreadyInside) }
+        if stay.wasAlreadyInside, !rules.policy.alertsWhenAlreadyInside, !rules.isDeal(place) {
+            return (.dropped, .alreadyInside)
+        }
         if alerts > 0, rules.policy.tellsOneStoryPerSpot { return (.dropped, .outranked) }
         if !rules.canShow { return (.held, .notificationsOff) }
         if let pause = ledger.pause(under: rules.policy, in: rules.zone, at: rules.now) { return (.held, pause.reason) }
@@ -104,7 +114,7 @@ package struct Judge: Equatable, Sendable, Codable {
         return (.alerted, travel == .inVehicle ? .passingInVehicle : .arrived)
     }
 
-    private mutating func conclude(
+    mutating func conclude(
         stay: Int, _ outcome: Decision.Outcome, because reason: Decision.Reason, at now: Date
     ) -> [Effect] {
         guard (arrival.stays[stay].outcome, arrival.stays[stay].reason) != (outcome, reason) else { return [] }

@@ -30,6 +30,9 @@ public struct Story: Hashable, Identifiable, Sendable {
     public var schedule: Schedule
     /// Where the story applies.
     public var places: [Place]
+    package var kind = Kind.story
+    /// For a deal: installs that name this city instead of a tile are in its audience too.
+    package var city: String?
 
     /// Creates a story.
     public init(

@@ -71,6 +71,11 @@ extension SimulatedPhone: NotificationPort {
             alerts.append((now, alert))
         }
     }
+
+    package func schedule(_ alert: Alert, at time: Date) {
+        scheduled[alert.key.story] = (time, { [unowned self] in post(alert) })
+    }
+    package func unschedule(story: String) { scheduled[story] = nil }
 }
 
 extension SimulatedPhone: ClockPort, BackgroundPort {

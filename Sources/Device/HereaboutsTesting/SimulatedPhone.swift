@@ -40,6 +40,8 @@ package final class SimulatedPhone {
         var listensToMotion = false
         var lastActivity: Int?
         var replies: [(due: Int, deliver: () -> Void)] = []
+        /// Timers that do not keep the app awake.
+        var deadlines: [UUID: (due: Int, work: () -> Void)] = [:]
     }
 
     package let profile: PhoneProfile
@@ -68,6 +70,8 @@ package final class SimulatedPhone {
     package var hostRegionIDs: [Region.ID]
     /// The chance that the system kills the process after any one event.
     package var killRate = 0.0
+    /// What the system will show with no help from the app, by story.
+    var scheduled: [String: (time: Date, show: () -> Void)] = [:]
 
     let trace: Trace
     let activities: [Activity]
@@ -91,6 +95,7 @@ package final class SimulatedPhone {
     private var pushes: PushService
     private var killDice: Dice
     private var isForceQuit = false
+    private var handlePush: (() -> Void)?
 
     /// - Parameters:
     ///   - activities: What Core Motion reported, in order. Without it, readings are modelled from the trace's modes.
@@ -150,12 +155,13 @@ package final class SimulatedPhone {
         if isAppAwake { deliver(.woken) }
     }
 
-    package func sendSilentPush() {
-        if !isForceQuit { pushes.send(at: second) }
+    /// - Parameter handle: Runs once the push has woken the app. Without it the app is only told that it was woken.
+    package func sendSilentPush(handledBy handle: (() -> Void)? = nil) {
+        if !isForceQuit, pushes.send(at: second) { handlePush = handle }
     }
 
     /// Hands the app an event as the system would, launching it if need be.
-    package func wake(with event: Event, forSeconds seconds: Int? = nil) {
+    package func wake(with event: Event?, forSeconds seconds: Int? = nil) {
         let isLaunch = process == nil
         if !isAppAwake {
             usage.wakeups += 1
@@ -170,7 +176,7 @@ package final class SimulatedPhone {
         process?.allowedUntil = allowedUntil
         if case .movedSignificantly = event { process?.wasWokenBySignificantChange = true }
         if isLaunch { process?.app.start() }
-        deliver(event)
+        event.map(deliver)
     }
 
     /// Runs to a time, or to the end of the trace.
@@ -194,8 +200,15 @@ package final class SimulatedPhone {
             events.append(.movedSignificantly(blurred(fix)))
         }
         if let visit = visits.advance(to: second, truth: truth), reportsVisits { events.append(visit) }
+        for (story, alert) in scheduled where alert.time <= now {
+            scheduled[story] = nil
+            alert.show()
+        }
         guard !storage.isLocked else { return }
-        if pushes.advance(to: second) { wake(with: .woken, forSeconds: PhoneProfile.pushHandlingSeconds) }
+        if pushes.advance(to: second) {
+            wake(with: handlePush == nil ? .woken : nil, forSeconds: PhoneProfile.pushHandlingSeconds)
+            handlePush?()
+        }
         guard !events.isEmpty, mayLocate, !isForceQuit || profile.relaunchesAfterForceQuit else { return }
         for event in events { wake(with: event) }
     }
@@ -263,6 +276,9 @@ package final class SimulatedPhone {
             } else {
                 deliver(.locationFailed)
             }
+        } else if let (id, deadline) = process.deadlines.first(where: { $1.due <= second }) {
+            self.process?.deadlines[id] = nil
+            deadline.work()
         } else if let timer = process.timer, timer <= second {
             self.process?.timer = nil
             deliver(.timerFired)

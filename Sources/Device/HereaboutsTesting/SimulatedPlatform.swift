@@ -16,7 +16,9 @@ final class SimulatedPlatform: Platform, Notifier, @preconcurrency NetworkPort {
     let notebook: NotebookFile
     var keep: (Hereabouts?) -> Void = { _ in }
     weak var installed: Hereabouts?
-    private(set) var notifications: [Story] = []
+    private(set) var notifications: [(time: Date, story: Story)] = []
+    private(set) var pushResults: [PushResult] = []
+    var deviceToken = Data((0..<32).map { _ in .random(in: 0...255) })
     var permissions = Dictionary(uniqueKeysWithValues: Permission.allCases.map { ($0, Authorization.granted) }) {
         didSet { followPermissions() }
     }
@@ -99,7 +101,30 @@ final class SimulatedPlatform: Platform, Notifier, @preconcurrency NetworkPort {
     }
 
     func post(_ story: Story, isSilent: Bool, afterSeconds: TimeInterval, failed: @escaping @MainActor () -> Void) {
-        if mayNotify { notifications.append(story) } else { failed() }
+        if mayNotify { notifications.append((phone.now, story)) } else { failed() }
+    }
+
+    func schedule(_ story: Story, at time: Date, failed: @escaping @MainActor () -> Void) {
+        phone.scheduled[story.id] = (time, { [weak self] in self?.post(story, isSilent: false, afterSeconds: 0) {} })
+    }
+
+    func remove(_ storyIDs: [String], isPendingOnly: Bool) { storyIDs.forEach(phone.unschedule) }
+
+    func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> () -> Void {
+        let id = UUID()
+        phone.process?.deadlines[id] = (phone.second + Int(seconds), { work() })
+        return { [weak phone] in phone?.process?.deadlines[id] = nil }
+    }
+
+    func registerForPushes() { owner?.setDeviceToken(deviceToken) }
+
+    /// A visible push is shown at once, and is assumed never to be lost. Its waking the app is as chancy as a silent one's.
+    func receive(push payload: JSONValue) {
+        if case .alert(let story, _)? = try? DealPush(payload: payload).content {
+            post(story, isSilent: false, afterSeconds: 0) {}
+        }
+        phone.sendSilentPush { [weak self] in _ = self?.installed?.handlePush(payload) { self?.pushResults.append($0) }
+        }
     }
 
     func pendingTriggers(then finish: @escaping @MainActor (Set<String>) -> Void) { finish([]) }

@@ -37,9 +37,15 @@ public final class TestPhone {
     }
 
     /// The stories that were shown as notifications, oldest first.
-    public var notifications: [Story] { platform.notifications }
+    public var notifications: [Story] { platform.notifications.map(\.story) }
 
     package var folder: URL { platform.folder }
+    package var phone: SimulatedPhone { platform.phone }
+    package var timedNotifications: [(time: Date, story: Story)] { platform.notifications }
+    package var pushResults: [PushResult] { platform.pushResults }
+    package var deviceToken: String { platform.deviceToken.map { String(format: "%02x", $0) }.joined() }
+
+    package func receive(push payload: JSONValue) { platform.receive(push: payload) }
 
     /// Where each permission stands. One that is `notAsked` is granted when the app asks.
     public var permissions: [Permission: Authorization] {

@@ -69,8 +69,11 @@ struct PushService {
         (self.profile, self.dice) = (profile, dice)
     }
 
-    mutating func send(at now: Int) {
-        if !dice.chance(profile.lostPushRate) { due = now + Int(dice.seconds(profile.pushDelay)) }
+    /// Returns false if it is lost.
+    mutating func send(at now: Int) -> Bool {
+        guard !dice.chance(profile.lostPushRate) else { return false }
+        due = now + Int(dice.seconds(profile.pushDelay))
+        return true
     }
 
     mutating func discard() { due = nil }

@@ -1,5 +1,6 @@
 import CCurl
 import Foundation
+import HereaboutsModel
 
 /// Why a fetch gave no whole answer.
 package struct FetchError: Error, CustomStringConvertible {
@@ -34,6 +35,8 @@ package struct Fetcher: Sendable {
     package var seconds = 60.0
     package var allowsPrivateAddresses = false
     package var userAgent = "Hereabouts"
+    /// Such as "Accept: text/plain". A request that has any follows no redirect, since they may be secrets.
+    package var headerLines: [String] = []
 
     package init() {}
 
@@ -42,7 +45,8 @@ package struct Fetcher: Sendable {
         throws(FetchError) -> Answer
     {
         guard Self.isReady, let curl = curl_easy_init() else { throw FetchError(description: "libcurl did not start") }
-        let (transfer, headers) = (Transfer(self), form.flatMap { curl_slist_append(nil, "Content-Type: \($0.type)") })
+        let lines = headerLines.map(\.printable) + (form.map { ["Content-Type: \($0.type)"] } ?? [])
+        let (transfer, headers) = (Transfer(self), lines.reduce(nil) { curl_slist_append($0, $1) })
         defer {
             curl_easy_cleanup(curl)
             curl_slist_free_all(headers)
@@ -54,15 +58,15 @@ package struct Fetcher: Sendable {
             (CURLOPT_PROXY, ""), (CURLOPT_ACCEPT_ENCODING, ""), (CURLOPT_USERAGENT, userAgent),
         ]
         let numbers = [
-            (CURLOPT_FOLLOWLOCATION, 1), (CURLOPT_MAXREDIRS, Self.mostRedirects),
+            (CURLOPT_FOLLOWLOCATION, headerLines.isEmpty ? 1 : 0), (CURLOPT_MAXREDIRS, Self.mostRedirects),
             (CURLOPT_TIMEOUT_MS, Int(seconds * 1000)),
             (CURLOPT_CONNECTTIMEOUT, 15), (CURLOPT_NOSIGNAL, 1), (CURLOPT_MAXFILESIZE, largestBytes),
         ]
         guard texts.allSatisfy({ hereabouts_set_text(curl, $0, $1) == CURLE_OK }),
             numbers.allSatisfy({ hereabouts_set_number(curl, $0, $1) == CURLE_OK })
         else { throw FetchError(description: "libcurl is too old, or the address is too long") }
+        hereabouts_set_pointer(curl, CURLOPT_HTTPHEADER, headers)
         if let form {
-            hereabouts_set_pointer(curl, CURLOPT_HTTPHEADER, headers)
             hereabouts_set_number(curl, CURLOPT_POSTFIELDSIZE, form.body.count)
             _ = form.body.withUnsafeBytes { hereabouts_set_pointer(curl, CURLOPT_COPYPOSTFIELDS, $0.baseAddress) }
         }

@@ -58,8 +58,11 @@ struct Call {
         Change.Label(kind, summary, by: caller?.name ?? "")
     }
 
+    /// The caller's account, if it is a retailer's.
+    var retailer: String? { caller?.account?.role == .retailer ? caller?.account?.id : nil }
+
     func require(_ needed: APIKey.Scope) throws(HTTPError) {
-        guard caller?.scope ?? .read < needed || caller == nil else { return }
+        guard caller?.scope.map({ $0 < needed }) ?? true else { return }
         let role = needed == .admin ? "an admin" : "an editor"
         throw HTTPError(
             403, "forbidden",

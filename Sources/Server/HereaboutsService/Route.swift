@@ -12,6 +12,8 @@ final class Route: Sendable {
     /// Whether it may wait or take milliseconds, and so needs a worker.
     let isSlow: Bool
     let handler: Handler
+    /// Whether a retailer, who has no scope, may call it.
+    let admitsRetailers: Bool
     let isEditors: Bool
     /// Whether any origin may read it.
     let isOpen: Bool
@@ -20,9 +22,11 @@ final class Route: Sendable {
 
     init(
         _ method: String, _ template: String, needing scope: APIKey.Scope?, isSlow: Bool = true,
+        admitsRetailers: Bool = false,
         _ handler: @escaping Handler
     ) {
         (self.method, self.template, self.scope, self.isSlow, self.handler) = (method, template, scope, isSlow, handler)
+        self.admitsRetailers = admitsRetailers
         isEditors = template.hasPrefix("/editor")
         isOpen = scope == nil && !isEditors && template != "/metrics"
         parts = template.split(separator: "/").map { $0.hasPrefix("{") ? nil : String($0) }
@@ -36,6 +40,13 @@ final class Route: Sendable {
     convenience init(editor method: String, _ path: String, needing scope: APIKey.Scope?, _ handler: @escaping Handler)
     {
         self.init(method, "/editor/api" + path, needing: scope, handler)
+    }
+
+    /// A route of the editor's pages that retailers may call too.
+    convenience init(
+        retailer method: String, _ path: String, else scope: APIKey.Scope = .publish, _ handler: @escaping Handler
+    ) {
+        self.init(method, "/editor/api" + path, needing: scope, admitsRetailers: true, handler)
     }
 
     func matches(_ path: [String]) -> Bool {

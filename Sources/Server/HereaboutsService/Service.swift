@@ -15,10 +15,15 @@ package final class Service: Responder {
         package var logsEveryRequest = false
         /// Where Debian puts Leaflet. Without it there, browsers get it from a CDN.
         package var leafletFolder = "/usr/share/javascript/leaflet"
+        package var senders = Outbox.Senders()
+        package var takesTrackers = false
+        /// A simulation or a test works the outbox itself, in step with its own clock.
+        package var runsOutbox = true
 
         package init() {}
     }
 
+    package let outbox: Outbox
     let routes: [Route]
     private let site: Site
     private let options: Options
@@ -32,7 +37,11 @@ package final class Service: Responder {
         limiter = RateLimiter(perSecond: options.rateLimit, trustsProxy: options.trustsProxy)
         let openAPI = Document(Array(String(cString: hereabouts_openapi()).utf8))
         let (imports, geocoding) = (ImportJob(site: site), GeocodingJob(site: site))
+        outbox = Outbox(site: site, senders: options.senders, log: log)
         let groups: [[Route]] = [
+            InstallRoutes(site: site).routes, DealRoutes(site: site, outbox: outbox).routes,
+            ShopRoutes(site: site).routes,
+            OwnTracksRoutes(site: site, isOn: options.takesTrackers).routes,
             AtlasRoutes(site: site, cacheSeconds: options.cacheSeconds).routes, StoryRoutes(site: site).routes,
             ConfigRoutes(site: site).routes, CountRoutes(site: site).routes, ImageRoutes(site: site).routes,
             Pages(site: site, leafletFolder: options.leafletFolder).routes,
@@ -55,8 +64,10 @@ package final class Service: Responder {
                 Route(public: "/healthz") { _ in
                     Response(json: ["status": "ok", "places": site.placeCount]).with("Cache-Control", "no-store")
                 },
-                Route(public: "/metrics") { [metrics] _ in
-                    Response(type: "text/plain; version=0.0.4", body: Array(metrics.text(for: site.atlas).utf8))
+                Route(public: "/metrics") { [metrics, outbox] _ in
+                    Response(
+                        type: "text/plain; version=0.0.4",
+                        body: Array(metrics.text(for: site.atlas, outbox.gauges).utf8))
                 },
             ]
         jobs = [
@@ -64,6 +75,8 @@ package final class Service: Responder {
             Job("refresh", log: log) { _ in try site.refresh() }, Job("import", log: log) { _ in try imports.work() },
             Job("follow", log: log) { _ in try Follow.fetchOneThatIsDue(for: site) },
             Job("geocode", log: log, geocoding.work),
+            Job("outbox", log: log) { [outbox] in if options.runsOutbox { try outbox.work(while: $0) } },
+            Job("trackers", log: log) { if options.takesTrackers { try Delivery.work(for: site, while: $0) } },
         ]
     }
 
@@ -94,7 +107,7 @@ package final class Service: Responder {
         do {
             let caller = try route.scope == nil && !route.isEditors ? nil : Caller(of: request, for: route, site: site)
             let call = Call(request: request, values: route.values(in: request.path), caller: caller)
-            if let needed = route.scope { try call.require(needed) }
+            if let needed = route.scope, !route.admitsRetailers || call.retailer == nil { try call.require(needed) }
             let response = try route.handler(call)
             return route.scope == nil ? response : response.with("Cache-Control", "no-store")
         } catch let error as HTTPError {

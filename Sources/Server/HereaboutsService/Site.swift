@@ -34,7 +34,7 @@ package final class Site: Sendable {
     }
 
     /// The change is public by the time that this returns.
-    func edit<Value>(as label: Change.Label, _ body: (Edit) throws -> Value) throws -> Value {
+    package func edit<Value>(as label: Change.Label, _ body: (Edit) throws -> Value) throws -> Value {
         let value = try database.edit(at: now(), as: label, body)
         // The write has happened, so it must be acknowledged. The poller reports a failure here, and tries again.
         try? refresh()

@@ -1,6 +1,8 @@
 /// The tables, as a list of migrations. A released migration is never edited: add another.
 enum Schema {
-    private static let migrations = [Tables.stories + Tables.history + Tables.people + Tables.imports]
+    private static let migrations = [
+        Tables.stories + Tables.history + Tables.people + Tables.imports + Tables.deals + Tables.trackers
+    ]
 
     static func migrate(_ database: Database, named name: String) throws {
         // Looking first takes no lock, so a command can start while an import is running.

@@ -14,6 +14,14 @@ package enum Sodium {
         return hex(digest)
     }
 
+    package static func hmacSHA256(of message: [UInt8], key: [UInt8]) -> [UInt8] {
+        var (state, digest) = (crypto_auth_hmacsha256_state(), [UInt8](repeating: 0, count: 32))
+        crypto_auth_hmacsha256_init(&state, key, key.count)
+        crypto_auth_hmacsha256_update(&state, message, UInt64(message.count))
+        crypto_auth_hmacsha256_final(&state, &digest)
+        return digest
+    }
+
     package static func randomToken(bytes count: Int) -> String {
         var bytes = [UInt8](repeating: 0, count: count)
         _ = isReady

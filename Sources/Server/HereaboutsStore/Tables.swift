@@ -117,4 +117,52 @@ enum Tables {
         """,
         "CREATE INDEX geocodes_waiting ON geocodes (queued) WHERE result IS NULL",
     ]
+
+    static let deals = [
+        // The area is a tile or a city. The profile is what many installs have in common, and the whereabouts are what one that
+        // opted in has reported. The token is null once it is known to be dead.
+        """
+        CREATE TABLE installs (
+            number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, secret TEXT NOT NULL, token TEXT, is_sandbox INTEGER NOT NULL,
+            area TEXT NOT NULL, profile TEXT NOT NULL, whereabouts TEXT, seen DOUBLE PRECISION NOT NULL)
+        """,
+        "CREATE INDEX installs_by_area ON installs (area)",
+        "CREATE INDEX installs_by_token ON installs (token)",
+        "CREATE TABLE shops (id TEXT PRIMARY KEY, owner TEXT NOT NULL, document TEXT NOT NULL)",
+        // It is to be announced when it is due. The recall is the story as phones may hold it, until they have been told to look again.
+        """
+        CREATE TABLE deals (
+            story_id TEXT PRIMARY KEY, shop TEXT NOT NULL, created DOUBLE PRECISION NOT NULL, due DOUBLE PRECISION,
+            is_announced INTEGER NOT NULL, recall TEXT)
+        """,
+        """
+        CREATE TABLE announcements (
+            number BIGINT PRIMARY KEY, story_id TEXT NOT NULL, is_recall INTEGER NOT NULL, document TEXT NOT NULL,
+            expires DOUBLE PRECISION NOT NULL)
+        """,
+        // The outbox. A push stands for the announcements from `first` to `last`, which is null while more may join. It is due
+        // until it has an outcome, and while it is being sent that is when its lease ends. `sent` is set if it counts towards a cap.
+        """
+        CREATE TABLE pushes (
+            install BIGINT NOT NULL, first BIGINT NOT NULL, is_visible INTEGER NOT NULL, repetition INTEGER NOT NULL,
+            last BIGINT, state TEXT NOT NULL, due DOUBLE PRECISION, sent DOUBLE PRECISION, attempts INTEGER NOT NULL,
+            story_id TEXT, PRIMARY KEY (install, first, is_visible, repetition)) WITHOUT ROWID
+        """,
+        "CREATE INDEX pushes_due ON pushes (due, install) WHERE due IS NOT NULL",
+        "CREATE TABLE funnel (story_id TEXT NOT NULL, event TEXT NOT NULL, total BIGINT NOT NULL, PRIMARY KEY (story_id, event))",
+    ]
+
+    static let trackers = [
+        // The state is the engine's, with the last position. `announced` is the last deal that it has been judged for.
+        """
+        CREATE TABLE trackers (
+            name TEXT PRIMARY KEY, secret TEXT NOT NULL, settings TEXT NOT NULL, state TEXT, seen DOUBLE PRECISION,
+            announced BIGINT NOT NULL DEFAULT 0, failure TEXT)
+        """,
+        """
+        CREATE TABLE deliveries (
+            id TEXT PRIMARY KEY, tracker TEXT NOT NULL, story TEXT NOT NULL, due DOUBLE PRECISION NOT NULL,
+            expires DOUBLE PRECISION NOT NULL, attempts INTEGER NOT NULL)
+        """,
+    ]
 }

@@ -15,6 +15,10 @@ public enum UIBackgroundRefreshStatus: Int, Sendable {
     case restricted, denied, available
 }
 
+public enum UIBackgroundFetchResult: UInt, Sendable {
+    case newData, noData, failed
+}
+
 @MainActor
 open class UIApplication: NSObject {
     public enum State: Int, Sendable {
@@ -51,6 +55,8 @@ open class UIApplication: NSObject {
         MainActor.assumeIsolated { applicationDaemon?.endTask(identifier) }
     }
 
+    open func registerForRemoteNotifications() { applicationDaemon?.registerForPushes() }
+
     open func open(
         _ url: URL, options: [OpenExternalURLOptionsKey: Any] = [:],
         completionHandler completion: (@MainActor @Sendable (Bool) -> Void)? = nil
@@ -78,6 +84,7 @@ package protocol ApplicationDaemon: AnyObject {
 
     /// There is no application yet while a SwiftUI app's initialiser runs.
     func noteUse()
+    func registerForPushes()
     func beginTask(expiring handler: (@MainActor @Sendable () -> Void)?) -> UIBackgroundTaskIdentifier
     func endTask(_ identifier: UIBackgroundTaskIdentifier)
 }

@@ -21,6 +21,12 @@ static const unsigned char bulk_js[] = {
 static const unsigned char counts_js[] = {
 #embed "editor/counts.js" suffix(, 0)
 };
+static const unsigned char deal_js[] = {
+#embed "editor/deal.js" suffix(, 0)
+};
+static const unsigned char deals_js[] = {
+#embed "editor/deals.js" suffix(, 0)
+};
 static const unsigned char dom_js[] = {
 #embed "editor/dom.js" suffix(, 0)
 };
@@ -78,6 +84,9 @@ static const unsigned char settings_js[] = {
 static const unsigned char shapes_js[] = {
 #embed "editor/shapes.js" suffix(, 0)
 };
+static const unsigned char shops_js[] = {
+#embed "editor/shops.js" suffix(, 0)
+};
 static const unsigned char signin_js[] = {
 #embed "editor/signin.js" suffix(, 0)
 };
@@ -96,6 +105,8 @@ hereabouts_file hereabouts_editor_file(int index) {
         {"base.css", (const char *)base_css},
         {"bulk.js", (const char *)bulk_js},
         {"counts.js", (const char *)counts_js},
+        {"deal.js", (const char *)deal_js},
+        {"deals.js", (const char *)deals_js},
         {"dom.js", (const char *)dom_js},
         {"editor.css", (const char *)editor_css},
         {"editor.html", (const char *)editor_html},
@@ -115,6 +126,7 @@ hereabouts_file hereabouts_editor_file(int index) {
         {"review.js", (const char *)review_js},
         {"settings.js", (const char *)settings_js},
         {"shapes.js", (const char *)shapes_js},
+        {"shops.js", (const char *)shops_js},
         {"signin.js", (const char *)signin_js},
         {"stories.js", (const char *)stories_js},
         {"story.js", (const char *)story_js},

@@ -12,7 +12,7 @@ enum Hereabouts {
                 Demo.self, Simulate.self, Replay.self, Walk.self, Serve.self, Import.self, Undo.self, Export.self,
                 Backup.self,
                 Tiles.self,
-                Keys.self, Accounts.self,
+                Keys.self, Accounts.self, TestPush.self, Trackers.self,
             ]
         #else
             [Demo.self, Simulate.self, Replay.self, Walk.self]

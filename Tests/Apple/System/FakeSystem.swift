@@ -154,6 +154,8 @@ final class FakeSystem: ApplicationDaemon {
         post(UIApplication.didBecomeActiveNotification)
     }
 
+    func registerForPushes() { later { [self] in app?.setDeviceToken(Data(repeating: 0xAB, count: 32)) } }
+
     func noteUse() { require(!isLaunching, "the application being used before it exists") }
 
     func beginTask(expiring handler: (@MainActor @Sendable () -> Void)?) -> UIBackgroundTaskIdentifier {

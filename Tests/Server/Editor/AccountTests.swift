@@ -93,7 +93,7 @@ import Testing
             })
         #expect(Set(ranks.keys).symmetricDifference(server.service.operations) == [])
         let people = [server.stranger] + (try [.contributor, .editor, .admin].map { try server.person($0) })
-        let key = try server.client(.admin)
+        let (key, retailer) = (try server.client(.admin), try server.person(.retailer))
         // Signing out comes last.
         for (route, needed) in ranks.sorted(by: {
             ($0.key.hasSuffix("/session") ? 1 : 0, $1.key) < ($1.key.hasSuffix("/session") ? 1 : 0, $0.key)
@@ -113,6 +113,10 @@ import Testing
                     rank >= needed ? status != 401 && status != 403 && status < 500 : status == (rank == 0 ? 401 : 403),
                     "\(route) for \(least[rank].role)")
             }
+            let isAdmitted = ![401, 403].contains(try retailer(line).status)
+            #expect(
+                isAdmitted == (needed == 0 || RouteTable.routes(RouteTable.retailer).contains(route)),
+                "\(route) for a retailer")
             if needed > 0, line.contains("/editor") { #expect(try key(line).status == 401, "\(route)") }
         }
     }
@@ -123,27 +127,37 @@ enum RouteTable {
     static let open = """
         GET / /openapi.json /healthz /metrics /editor /reader /reader/site.json /assets/{name} /v1/images/{name} ~/session
         GET /v1/tiles/{row}/{file} /v1/places /v1/places/nearest /places.json /v1/config.json
-        POST /v1/counts ~/session ~/invitation ~/welcome
+        POST /v1/counts /v1/deal-events /v1/owntracks ~/session ~/invitation ~/welcome
+        PUT /v1/installs/{id}
+        DELETE /v1/installs/{id}
         """
     static let contributor = """
         GET /v1/stories /v1/stories/{id} /v1/config ~/stories ~/stories.csv ~/stories/{id}/history ~/map ~/categories ~/changes
-        GET ~/areas ~/counts ~/counts.csv
+        GET ~/areas ~/counts ~/counts.csv /v1/stories/{id}/funnel
         POST /v1/stories ~/stories/{id}/presence ~/images ~/preview ~/search ~/password
         PUT /v1/stories/{id}
         DELETE /v1/stories/{id} ~/session
         """
     static let editor = """
-        GET ~/imports ~/imports/{id} ~/imports/{id}/problems.csv ~/follows ~/review
+        GET ~/imports ~/imports/{id} ~/imports/{id}/problems.csv ~/follows ~/review ~/deals ~/shops
+        POST ~/deals ~/deals/estimate ~/deals/test ~/deals/{id}/stop
         POST /v1/stories/{id}/publish /v1/stories/{id}/withdraw ~/bulk ~/changes/{revision}/undo ~/review/place ~/review/dismiss
         POST ~/imports ~/imports/{id}/check ~/imports/{id}/run ~/follows ~/follows/{id}/fetch
-        PUT ~/areas/{id} ~/imports/{id}/files/{number}
-        DELETE ~/areas/{id} ~/imports/{id} ~/follows/{id}
+        PUT ~/shops/{id} ~/areas/{id} ~/imports/{id}/files/{number}
+        DELETE ~/shops/{id} ~/areas/{id} ~/imports/{id} ~/follows/{id}
         """
     static let admin = """
         GET ~/accounts ~/keys ~/settings ~/export.jsonl
         POST ~/accounts ~/accounts/{id}/link ~/keys
         PUT /v1/config ~/accounts/{id} ~/settings
         DELETE ~/accounts/{id} ~/keys/{id}
+        """
+
+    /// Apart from the open ones.
+    static let retailer = """
+        GET ~/deals ~/shops
+        POST ~/deals ~/deals/estimate ~/deals/test ~/deals/{id}/stop ~/password
+        DELETE ~/session
         """
 
     static func routes(_ table: String) -> [String] {

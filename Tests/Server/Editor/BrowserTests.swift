@@ -123,7 +123,7 @@ import Testing
         let desk = try signIn()
         try browser.click("New story")
         try browser.fill("title", with: "Night market")
-        try browser.fill("blurb", with: "Forty stalls, every Friday until October.")
+        try browser.fill("blurb", with: "Forty stalls, every Saturday until October.")
         try browser.click("Add a circle")
         try browser.press("Enter")
         try browser.drag("[title='Drag to move']", by: [-60, 0])
@@ -167,6 +167,51 @@ import Testing
         #expect(browser.complaints == [])
     }
 
+    @Test func aRetailerIsGivenAShopAndPostsTriesAndStopsADeal() throws {
+        let market = try Market()
+        // The page's own clock decides what is live.
+        market.server.shared.now.withLock { $0 = Date() }
+        let (admin, grocer) = (try market.server.person(.admin), try market.server.person(.retailer))
+        try admin.configure(["map_tiles": "", "home": ["lat": 39.95, "lon": -75.16, "radius": 900] as JSONValue])
+        for number in 1...44 { try market.register(number, at: Double(number) * 15) }
+        market.apns.state.withLock { $0.devices[Market.token(44)] = .uninstalled(noticed: market.now) }
+        func signIn(_ name: String) throws {
+            for (field, text) in [("email", "\(name)@example.org"), ("password", TestServer.password)] {
+                try browser.fill(field, with: text)
+            }
+            try browser.press("Enter")
+        }
+        try browser.open(market.server.address + "/editor#/deals/shops")
+        try signIn("admin")
+        try browser.see("No shops yet")
+        try browser.click("Add a shop")
+        try browser.fill("title", with: "The corner grocer")
+        try browser.pick(grocer.editor("GET /session").json.read("account.id"), in: "owner")
+        for control in ["Last location", "Presence", "Save the shop"] { try browser.click(control) }
+        try browser.see("2 deals a day")
+        for control in ["admin", "Sign out"] { try browser.click(control) }
+        try signIn("retailer")
+        try browser.click("New deal")
+        try browser.see("About 40 woken")
+        try browser.fill("title", with: "Soup and bread for $5")
+        try browser.click("Send a test")
+        try browser.fill("install", with: "install-000000010")
+        try browser.click("[open] .primary")
+        try browser.see("APNs accepted it")
+        try browser.click("Close")
+        try browser.photograph("deal")
+        try browser.click("Post the deal")
+        try browser.see("targeted")
+        try market.pass()
+        try browser.see("The app is gone")
+        try browser.photograph("funnel")
+        for control in ["Stop", "Stop it"] { try browser.click(control) }
+        try browser.wait(
+            "document.querySelector('.badge').innerText === 'Stopped' && document.querySelectorAll('nav a').length === 2"
+        )
+        #expect(market.reached.count == 44 && browser.complaints == [])
+    }
+
     @Test func markupStaysTextOnEveryPageAndEveryPageFitsAPhone() throws {
         let (desk, markup) = (try signIn(), "<img src=x onerror=alert(1)><a href=javascript:alert(1)>x</a>")
         try desk.configure(["name": markup, "map_tiles": server.address + "/{z}/{x}/{y}", "map_credit": markup])
@@ -181,9 +226,12 @@ import Testing
         try server.client(nil)(
             "POST /v1/counts",
             ["counts": [["story": "a", "day": "2026-05-15", "shown": 1, "opened": 0] as JSONValue]] as JSONValue)
+        try desk.editor("PUT /shops/s", ["title": markup, "lat": 39.95, "lon": -75.16])
+        try desk.editor("POST /deals", ["shop": "s", "title": markup, "end": Date.noon + 60])
         try browser.resize(390, 780)
         let pages = [
-            "stories", "stories/a", "imports", "imports/\(report.read("id"))", "review", "preview", "areas", "counts",
+            "deals", "deals/new", "deals/shops", "stories", "stories/a", "imports", "imports/\(report.read("id"))",
+            "review", "preview", "areas", "counts",
             "history", "settings/people", "settings/keys",
         ]
         for (number, page) in (pages.map { "/editor?N#/\($0)" } + ["/reader?N"]).enumerated() {

@@ -102,7 +102,7 @@ final class TestServer: Sendable {
         let log = Mutex("")
     }
 
-    let shared = Shared()
+    let shared: Shared
     let site: Site
     let service: Service
     let http: HTTPServer
@@ -110,11 +110,12 @@ final class TestServer: Sendable {
 
     init(
         _ stories: [Story] = [], limits: HTTPServer.Limits = .init(), in folder: Scratch? = nil,
+        sharing shared: Shared = Shared(),
         _ edit: (inout Service.Options) -> Void = { _ in }
     ) throws {
         var options = Service.Options()
         edit(&options)
-        scratch = try folder ?? Scratch()
+        (self.shared, scratch) = (shared, try folder ?? Scratch())
         let database = try Database(folder: scratch["hereabouts-data"].path)
         try database.edit(at: .noon) { for story in stories { try $0.save(story, as: .published) } }
         site = try Site(database: database) { [shared] in shared.now.withLock { $0 } }

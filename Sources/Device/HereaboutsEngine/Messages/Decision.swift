@@ -49,6 +49,14 @@ extension Decision {
         public static let passingInVehicle = Reason(rawValue: "passing_in_vehicle")
         /// iOS showed the story from a location trigger, some time before the app learnt of it.
         public static let systemTrigger = Reason(rawValue: "system_trigger")
+        /// A deal went live where the reader had been all along, and iOS showed the alert that was left with it.
+        public static let scheduled = Reason(rawValue: "scheduled")
+        /// The server chose the reader for a deal, and its push was the alert.
+        public static let pushed = Reason(rawValue: "pushed")
+        /// The reader has not asked for deals.
+        public static let noConsent = Reason(rawValue: "no_consent")
+        /// A better deal at this spot is about to go live.
+        public static let betterDealComing = Reason(rawValue: "better_deal_coming")
         /// The reader is in a vehicle, moving or not.
         public static let inVehicle = Reason(rawValue: "in_vehicle")
         /// The reader is cycling, and the app does not alert cyclists.
@@ -97,6 +105,10 @@ extension Decision {
             .arrived: "the reader is at the place, at a good moment",
             .passingInVehicle: "the reader is passing in a vehicle, so the alert is silent",
             .systemTrigger: "the system showed it from a location trigger",
+            .scheduled: "the deal went live where the reader already was",
+            .pushed: "the server pushed the deal",
+            .noConsent: "the reader has not asked for deals",
+            .betterDealComing: "a better deal here is about to go live",
             .inVehicle: "the reader is in a vehicle",
             .cycling: "the reader is cycling",
             .travelUnsure: "nothing shows yet that the reader is out of a vehicle",
@@ -118,6 +130,8 @@ extension Decision {
             .switchedOff: "the publisher has switched alerts off",
             .historyLost: "the record of past alerts was damaged, so alerts pause for a day",
         ]
+
+        package static var all: [Reason] { Array(words.keys) }
 
         package var isAboutTravel: Bool { self == .inVehicle || self == .cycling || self == .travelUnsure }
     }

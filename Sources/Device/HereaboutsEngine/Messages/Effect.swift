@@ -18,6 +18,9 @@ package enum Effect: Equatable, Sendable {
 
     /// What became of a story. If the outcome is `alerted`, show it.
     case decide(Decision)
+    /// Hand the system an alert to show at that time. It replaces an earlier one for the story.
+    case schedule(PlaceKey, at: Date)
+    case unschedule(story: String)
     case arrive(PlaceKey)
     case leave(PlaceKey)
     case report(Status)

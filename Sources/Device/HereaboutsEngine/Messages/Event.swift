@@ -22,6 +22,11 @@ package enum Event: Equatable, Sendable {
     /// Anything else gave the app time to run, such as a silent push or the first unlock.
     case woken
 
+    /// A silent push says that there are deals. With a cached fix, no GPS is used.
+    case dealsAnnounced(usesCachedFix: Bool)
+    /// The server's own alert for a deal was sent at that time.
+    case dealPushed(story: String, sent: Date)
+
     case located(Fix)
     case locationFailed
     case activityChanged(Activity)

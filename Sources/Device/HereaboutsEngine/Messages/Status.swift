@@ -52,5 +52,5 @@ extension Conditions {
         }
     }
 
-    var canLocate: Bool { locationAccess != .denied && isLocationPrecise }
+    package var canLocate: Bool { locationAccess != .denied && isLocationPrecise }
 }

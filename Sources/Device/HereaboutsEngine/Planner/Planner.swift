@@ -30,6 +30,8 @@ struct Planner {
         var idleChecks = 0
         /// How deep the reader is in the shallowest place whose story waits for them to leave and return.
         var metersToLeave: Double?
+        /// The widest that the horizon may be, even while no story may be told.
+        var tetherMeters: Double?
     }
 
     /// How far past the horizon a walker is when its exit is reported: the system's cushion, then its delay.
@@ -91,6 +93,9 @@ struct Planner {
         if let meters = situation.metersToLeave {
             (center, radius) = (here, min(radius - center.distance(to: here), meters - 100))
         }
+        if let meters = situation.tetherMeters {
+            (center, radius) = (here, min(radius - center.distance(to: here), meters))
+        }
         return Plan(
             wishes: [horizon(center: center, radius: radius)] + wishes, isCrowded: cover.isCrowded,
             nearestEdge: nearestEdge)
@@ -112,7 +117,7 @@ struct Planner {
     private func rest(forSeconds seconds: TimeInterval, nearestEdge: Double) -> Plan {
         let pace = situation.idleChecks > 0 || situation.travel == .still ? 0 : isRiding ? 2 : 0.5
         let radius = max(min(nearestEdge, Self.sparseMeters) - Self.latenessMeters, min(pace * seconds, 5000))
-        return Plan(wishes: [horizon(center: here, radius: radius)])
+        return Plan(wishes: [horizon(center: here, radius: min(radius, situation.tetherMeters ?? radius))])
     }
 
     /// Keeps the horizon that is there if it is no wider than is safe, and leaves nearly as much room.

@@ -11,6 +11,8 @@ package struct Ledger: Equatable, Sendable, Codable {
     private var recent: [Date] = []
     private var lastAlert: Date?
     private var lostAt: Date?
+    /// The deals of the last two days that the server pushed.
+    private var pushes: [String: Date]?
 
     package init() {}
 
@@ -26,6 +28,15 @@ package struct Ledger: Equatable, Sendable, Codable {
         recent.removeFirst(recent.partitionPoint { now.since($0) < 2 * 86_400 })
         recent.append(now)
         mark([story], at: now)
+    }
+
+    /// Returns whether it is news.
+    mutating func recordPush(of story: String, at time: Date) -> Bool {
+        guard pushes?[story] == nil else { return false }
+        pushes = (pushes ?? [:]).filter { time.since($1) < 2 * 86_400 }.merging([story: time]) { $1 }
+        lastAlert = max(lastAlert ?? time, time)
+        mark([story], at: time)
+        return true
     }
 
     /// Remembers stories without counting them towards the cap or the gap.
@@ -47,7 +58,7 @@ package struct Ledger: Equatable, Sendable, Codable {
     /// After the clock jumps back, alerts from what is now the future count as just given.
     mutating func rewind(to now: Date) {
         told = told.mapValues { min($0, now) }
-        recent = recent.map { min($0, now) }
+        (recent, pushes) = (recent.map { min($0, now) }, pushes?.mapValues { min($0, now) })
         (lastAlert, lostAt) = (lastAlert.map { min($0, now) }, lostAt.map { min($0, now) })
     }
 
@@ -63,8 +74,9 @@ package struct Ledger: Equatable, Sendable, Codable {
             // In the hour that daylight saving repeats, the end can resolve to its earlier occurrence.
             pauses.append(Pause(reason: .quietHours, until: end > now ? end : end + 3600))
         }
-        if let cap = policy.dailyCap, recent.count >= cap {
-            let today = WallClock(now, in: zone).day
+        let today = WallClock(now, in: zone).day
+        let pushed = max(policy.reservedForPushes, pushes?.values.count { WallClock($0, in: zone).day >= today } ?? 0)
+        if let cap = policy.dailyCap.map({ max($0, 0) - pushed }), recent.count >= cap {
             if cap <= 0 || WallClock(recent[recent.count - cap], in: zone).day >= today {
                 pauses.append(Pause(reason: .dailyCap, until: WallClock(day: today + 1, minute: 0).date(in: zone)))
             }
@@ -75,4 +87,14 @@ package struct Ledger: Equatable, Sendable, Codable {
         if let lostAt, now < lostAt + 86_400 { pauses.append(Pause(reason: .historyLost, until: lostAt + 86_400)) }
         return pauses.max { $0.until < $1.until }
     }
+}
+
+extension Ledger {
+    /// How many visible pushes today's cap has room for. It is less than the share if the reader opted in after some alerts.
+    package func pushesAllowed(under policy: Policy, in zone: TimeZone, at now: Date) -> Int {
+        let own = recent.count { WallClock($0, in: zone).day >= WallClock(now, in: zone).day }
+        return policy.isSwitchedOff ? 0 : max(min(policy.reservedForPushes, max(policy.dailyCap ?? .max, 0) - own), 0)
+    }
+
+    package func gapEnd(under policy: Policy) -> Date? { lastAlert.map { $0 + policy.leastGap.seconds } }
 }

@@ -32,6 +32,11 @@ public struct Policy: Hashable, Sendable {
     public var deliversSilentlyInVehicle = false
     /// The publisher has switched alerts off.
     package var isSwitchedOff = false
+    /// How many alerts a day the reader lets the server push.
+    package var pushShare = 0
+
+    /// The phone and the server cannot ask each other before an alert, so each keeps to its own part of the cap.
+    package var reservedForPushes: Int { max(min(pushShare, (dailyCap ?? .max) / 2), 0) }
 
     /// Creates the default policy.
     public init() {}
@@ -54,6 +59,8 @@ public struct Preferences: Hashable, Sendable {
     public var quietHours: Hours?
     /// False is the reader's opt-out: nothing is watched, at this launch or any later one, until it is true again.
     public var wantsAlerts = true
+    /// What the reader has agreed to about deals. By default, nothing.
+    public var deals = DealConsent()
 
     /// Creates preferences.
     public init(mutedCategories: Set<String> = [], favorites: Set<String> = []) {

@@ -15,17 +15,25 @@ package struct Rules {
     package let now: Date
     /// Whether an alert would reach the reader, as a notification or in the open app.
     let canShow: Bool
+    /// Whether the app would be woken if the reader left, and so may hand the system an alert for later.
+    var canSchedule = false
+    let consent: DealConsent
     private let muted: Set<String>
     private let favorites: Set<String>
 
     package init(catalog: Catalog, settings: Settings, zone: TimeZone, canShow: Bool = true, now: Date) {
         (self.catalog, policy, self.zone, self.canShow, self.now) = (catalog, settings.policy, zone, canShow, now)
+        consent = settings.preferences.deals
         muted = Set(settings.preferences.mutedCategories.map(\.topic))
         favorites = Set(settings.preferences.favorites.map(\.topic))
     }
 
     package func standing(of place: Catalog.Index, in ledger: Ledger) -> Standing {
         let terms = catalog.terms(of: place)
+        if terms.kind != .story {
+            guard consent.wantsDeals, terms.kind != .shop else { return .closed(.noConsent, opens: nil) }
+            if consent.wantsOnlyFavorites, rank(of: place).0 == 0 { return .closed(.muted, opens: nil) }
+        }
         if terms.categories.contains(where: muted.contains) { return .closed(.muted, opens: nil) }
         var earliest = now
         if let told = ledger.timeTold(catalog.storyID(of: place)) {
@@ -41,6 +49,7 @@ package struct Rules {
     /// Seconds until a place's story may be told, or nil if it deserves no region. No timer can announce that a story
     /// has gone live, and a phone at rest may not wake for days, so it is watched a month ahead.
     func wait(for place: Catalog.Index, in ledger: Ledger) -> TimeInterval? {
+        if catalog.terms(of: place).kind == .shop { return consent.wantsDeals && consent.sharesPresence ? 0 : nil }
         guard case .closed(_, let opens) = standing(of: place, in: ledger) else { return 0 }
         return opens.flatMap { $0.since(now) < 31 * 86_400 ? $0.since(now) : nil }
     }

@@ -17,6 +17,8 @@ extension Effect: JSONConvertible {
         case .recallActivities(let start): ["effect": "recall_activities", "since": start]
         case .setTimer(let time): ["effect": "set_timer", "at": time]
         case .decide(let decision): decision.json + ["effect": "decide", "explanation": decision.explanation]
+        case .schedule(let key, let time): ["effect": "schedule", "story": key.story, "place": key.place, "at": time]
+        case .unschedule(let story): ["effect": "unschedule", "story": story]
         case .arrive(let key): ["effect": "arrive", "story": key.story, "place": key.place]
         case .leave(let key): ["effect": "leave", "story": key.story, "place": key.place]
         case .report(let status):

@@ -5,6 +5,8 @@ import HereaboutsModel
 extension Event: JSONConvertible {
     private enum Name: String, CaseIterable {
         case launched, foregrounded, backgrounded, entered, exited, visited, woken, located, triggered
+        case dealsAnnounced = "deals_announced"
+        case dealPushed = "deal_pushed"
         case markedTold = "marked_told"
         case historyReset = "history_reset"
         case conditionsChanged = "conditions_changed"
@@ -42,6 +44,10 @@ extension Event: JSONConvertible {
         case .movedSignificantly: self = .movedSignificantly(try Fix(fields, at: time))
         case .visited: self = .visited(isArrival: try fields.required("arrival", .bool))
         case .woken: self = .woken
+        case .dealsAnnounced: self = .dealsAnnounced(usesCachedFix: try fields.optional("cached_fix", .bool) ?? false)
+        case .dealPushed:
+            self = .dealPushed(
+                story: try fields.required("story", .string), sent: try fields.optional("sent", .time) ?? time)
         case .located: self = .located(try Fix(fields, at: time))
         case .locationFailed: self = .locationFailed
         case .activityChanged: self = .activityChanged(try Activity(fields, at: time))
@@ -78,6 +84,8 @@ extension Event: JSONConvertible {
         case .movedSignificantly(let fix): (.movedSignificantly, fix.json)
         case .visited(let isArrival): (.visited, ["arrival": isArrival])
         case .woken: (.woken, [:])
+        case .dealsAnnounced(let usesCachedFix): (.dealsAnnounced, ["cached_fix": usesCachedFix])
+        case .dealPushed(let story, let sent): (.dealPushed, ["story": story, "sent": sent])
         case .located(let fix): (.located, fix.json)
         case .locationFailed: (.locationFailed, [:])
         case .activityChanged(let activity): (.activityChanged, activity.json)

@@ -51,6 +51,11 @@
                 (host.has(.motion) && motionAdapter.authorization == .unavailable, .noMotion),
                 (notificationAdapter.status == .provisional, .quietNotifications),
                 (!notificationAdapter.hasDelegate, .noDelegate),
+                (
+                    configuration.deals != nil
+                        && (host.info("UIBackgroundModes") as? [String])?.contains("remote-notification") != true,
+                    .noPushMode
+                ),
                 (ProcessInfo.processInfo.isLowPowerModeEnabled, .lowPower),
                 (!lifecycle.mayRefresh && !ProcessInfo.processInfo.isLowPowerModeEnabled, .noRefresh),
             ]
@@ -62,6 +67,9 @@
         fileprivate static let locationRestricted = Problem(
             "location_restricted", "A restriction on this phone forbids location.",
             fix: "Lift it in Screen Time, or ask whoever manages the phone.")
+        fileprivate static let noPushMode = Problem(
+            "missing_background_mode", "Silent pushes do not reach the app, so deals come late.",
+            fix: "Add remote-notification to UIBackgroundModes in Info.plist.", stopsAlerts: false)
         fileprivate static let noRegionMonitoring = Problem(
             "no_region_monitoring", "This device cannot watch regions.", fix: "Use an iPhone.")
         fileprivate static let noMotion = Problem(

@@ -31,7 +31,7 @@
         private(set) lazy var notificationAdapter = NotificationAdapter(host, lifecycle, configuration)
         private(set) lazy var locationAdapter = makeLocationAdapter()
 
-        private let configuration: Hereabouts.Configuration
+        let configuration: Hereabouts.Configuration
         private lazy var hostPorts = HostPorts(host, report: report)
         private weak var owner: Hereabouts?
         private var cancelPatience: AppHost.Cancel?
@@ -89,6 +89,11 @@
             // The answer comes long before the check's fix does.
             notificationAdapter.refresh { [weak self] hasChanged in if hasChanged { self?.owner?.reconsider() } }
         }
+
+        func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> () -> Void {
+            host.after(seconds, work)
+        }
+        func registerForPushes() { lifecycle.registerForPushes() }
 
         func locate() async -> Fix? {
             var request: FixRequest?

@@ -38,6 +38,8 @@
         var isActive: Bool { hasLaunched && UIApplication.shared.applicationState == .active }
         var mayRefresh: Bool { !hasLaunched || UIApplication.shared.backgroundRefreshStatus == .available }
 
+        func registerForPushes() { UIApplication.shared.registerForRemoteNotifications() }
+
         func set(_ need: Need, held: Bool) {
             if held { needs.insert(need) } else { needs.remove(need) }
             followNeeds()

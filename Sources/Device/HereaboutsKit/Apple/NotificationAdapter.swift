@@ -71,7 +71,7 @@
                 let trigger = wait > 0 ? UNTimeIntervalNotificationTrigger(timeInterval: wait, repeats: false) : nil
                 add(
                     UNNotificationRequest(
-                        identifier: StoryNotification.alertPrefix + story.id, content: content, trigger: trigger),
+                        identifier: StoryNotification.identifier(of: story), content: content, trigger: trigger),
                     failed: failed)
             }
             guard let url = story.image, url.isFileURL || configuration.fetchesImages else {
@@ -90,6 +90,24 @@
                     try? FileManager.default.removeItem(at: file)
                     sendText()
                 }
+            }
+        }
+
+        func schedule(_ story: Story, at time: Date, failed: @escaping @MainActor () -> Void) {
+            joinCategories()
+            let trigger = UNTimeIntervalNotificationTrigger(
+                timeInterval: max(time.since(host.now()), 1), repeats: false)
+            add(
+                UNNotificationRequest(
+                    identifier: StoryNotification.identifier(of: story), content: StoryNotification.content(of: story),
+                    trigger: trigger), failed: failed)
+        }
+
+        func remove(_ storyIDs: [String], isPendingOnly: Bool) {
+            guard !storyIDs.isEmpty else { return }
+            center.removePendingNotificationRequests(withIdentifiers: storyIDs.map(DealPush.collapseID))
+            if !isPendingOnly {
+                center.removeDeliveredNotifications(withIdentifiers: storyIDs.map(DealPush.collapseID))
             }
         }
 

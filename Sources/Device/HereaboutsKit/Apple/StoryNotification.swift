@@ -12,6 +12,10 @@
         private static let plainCategory = "hereabouts.story"
         private static let topicCategory = "hereabouts.story-with-topic"
 
+        static func identifier(of story: Story) -> String {
+            story.isDeal ? DealPush.collapseID(for: story.id) : alertPrefix + story.id
+        }
+
         static func content(of story: Story, isSilent: Bool = false) -> UNMutableNotificationContent {
             let content = UNMutableNotificationContent()
             // iOS shows nothing for a notification with no text at all.
@@ -26,6 +30,11 @@
         }
 
         static func story(in request: UNNotificationRequest) -> Story? {
+            if case .alert(let story, _)? = try? DealPush(payload: JSONValue(userInfo: request.content.userInfo))
+                .content
+            {
+                return story
+            }
             guard let text = request.content.userInfo[cardKey] as? String else { return nil }
             return try? JSONDecoder().decode(StoryCard.self, from: Data(text.utf8)).story
         }

@@ -17,6 +17,9 @@ extension Hereabouts {
         /// sent later, with no id, position or time, but a story is a place: the server sees that one IP address was
         /// at those places on that day. It needs ``PlaceSource/server(_:)``.
         public var reportsCounts = false
+        /// Lets readers who ask for them have deals. Nil, the default, means that no deal is told and the app never registers.
+        /// It needs ``PlaceSource/server(_:)``. See <doc:Deals>.
+        public var deals: DealOptions?
         /// Whether to watch regions with `CLMonitor` and a service session on iOS 18 and later. Off by default: the
         /// classic API has fewer reported faults.
         public var usesCLMonitor = false
@@ -47,6 +50,11 @@ public struct PlaceSource: Sendable {
     }
 
     let kind: Kind
+
+    /// Nil unless there is a server to report to.
+    var server: URL? {
+        if case .synced(.tiles(let url)) = kind, !url.isFileURL { url } else { nil }
+    }
 
     /// A Hereabouts server, or a folder that `hereabouts tiles` wrote. It learns which tiles are asked for, and no more.
     public static func server(_ url: URL) -> PlaceSource { PlaceSource(kind: .synced(.tiles(url))) }

@@ -11,6 +11,7 @@ extension Hereabouts {
     package func respond(_ action: AlertAction, to story: Story) {
         switch action {
         case .open:
+            if story.kind.route?.isVisible == true { notePush(of: story, sent: platform.clock.now) }
             if history.contains(where: { $0.story.id == story.id }) { count(story, opened: 1) }
             waitingStory = story
             openWaitingStory()
@@ -56,4 +57,17 @@ final class Announcer: @preconcurrency NotificationPort {
     var mayNotify: Bool { owner.map { $0.platform.notifier.mayNotify || $0.showsInApp } ?? false }
 
     func post(_ alert: Alert) { owner?.announce(alert) }
+
+    func schedule(_ alert: Alert, at time: Date) {
+        owner?.editDealNotes {
+            $0.scheduled = $0.scheduled.filter { $0.id != alert.key.story }.suffix(2) + [StoryCard(alert.story)]
+        }
+        owner?.platform.notifier.schedule(alert.story, at: time) { [weak owner] in
+            owner?.receive(.alertFailed(story: alert.key.story))
+        }
+    }
+
+    func unschedule(story: String) {
+        owner?.platform.notifier.remove([story], isPendingOnly: true)
+    }
 }

@@ -41,6 +41,8 @@ public final class Hereabouts {
     var keptDelegate: AnyObject?
     private(set) lazy var recorder = Recorder(file: platform.folder.appendingPathComponent("recording.jsonl"))
     private(set) lazy var triggers = SystemTriggers(owner: self)
+    private(set) lazy var registrar = Registrar(owner: self)
+    var pushes: [PushHandling] = []
     private(set) lazy var session = makeSession()
     private var hasReleasedRegions = false
 
@@ -66,13 +68,16 @@ public final class Hereabouts {
         isStarted = false
         releaseRegions()
         platform.disconnect(self)
+        for push in pushes { push.finish(.noData, self) }
     }
 
-    /// Stops, takes back its notifications, and deletes everything that it has stored, the reader's preferences too.
+    /// Stops, takes back its notifications, and deletes everything that it has stored, the reader's preferences too. It
+    /// asks the server, once, to delete the install.
     ///
     /// - Throws: A ``Problem`` if a file could not be deleted.
     public func erase() throws {
         stop()
+        registrar.forget()
         platform.notifier.removeAll()
         (session, waitingStory) = (makeSession(), nil)
         notebook.forget()
@@ -99,6 +104,7 @@ public final class Hereabouts {
         guard isStarted else { return }
         followReader()
         if session.runtime.isRunning { session.runtime.receive(event) }
+        followDeals()
     }
 
     /// Told that a permission may have changed, or that the platform has become ready.
@@ -106,12 +112,18 @@ public final class Hereabouts {
         guard isStarted else { return }
         followReader()
         session.runtime.reconsider()
+        followDeals()
         triggers.update()
         changeStreams.send(())
     }
 
     var settings: Settings {
-        Settings(policy: configuration.policy, preferences: preferences, regionBudget: configuration.regionBudget)
+        var settings = Settings(
+            policy: configuration.policy, preferences: preferences, regionBudget: configuration.regionBudget)
+        if configuration.deals == nil { settings.preferences.deals = DealConsent() }
+        settings.policy.pushShare =
+            settings.preferences.deals.allowsVisiblePushes ? min(configuration.deals?.dailyPushes ?? 0, 24) : 0
+        return settings
     }
 
     /// Runs the engine unless the reader has opted out, which cannot be known before the first unlock.
@@ -144,7 +156,11 @@ public final class Hereabouts {
         session.runtime.willStep = { [weak self] engine, library in
             if self?.isRecording == true { self?.recorder.prepare(engine, library) }
         }
-        session.sync?.didReachHost = { [weak self] in self?.reportCounts() }
+        session.sync?.didReachHost = { [weak self] in
+            self?.reportCounts()
+            self?.reportDealEvents()
+        }
+        session.runtime.didSync = { [weak self] in self?.followDeals() }
         session.runtime.observer = { [weak self] in self?.observe($0) }
         return session
     }
@@ -156,6 +172,7 @@ public final class Hereabouts {
         let decisions = step.effects.compactMap { if case .decide(let decision) = $0 { decision } else { nil } }
         if !decisions.isEmpty { notebook.edit { $0.note(decisions) } }
         decisions.forEach(decisionStreams.send)
+        observeDeals(step, decisions)
         if case .launched = step.event { passOnMarkedStories() }
         switch step.event {
         case .launched, .foregrounded, .backgrounded, .conditionsChanged, .settingsChanged: triggers.update()

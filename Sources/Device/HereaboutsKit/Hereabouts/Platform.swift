@@ -27,6 +27,11 @@ package protocol Platform: AnyObject {
     /// Removes those of our regions that the location port could not list yet.
     func releaseRegions()
 
+    /// Runs the work then, if the app is awake. The result cancels it.
+    func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> () -> Void
+    /// Leads to the app's giving the owner a device token.
+    func registerForPushes()
+
     func authorization(for permission: Permission) async -> Authorization
     /// Returns once the reader has answered, or at once if there is nothing to ask.
     func request(_ permission: Permission) async
@@ -45,6 +50,9 @@ package protocol Notifier: AnyObject {
 
     /// Calls `failed` if the system refuses it.
     func post(_ story: Story, isSilent: Bool, afterSeconds: TimeInterval, failed: @escaping @MainActor () -> Void)
+    func schedule(_ story: Story, at time: Date, failed: @escaping @MainActor () -> Void)
+    /// Takes back stories' alerts.
+    func remove(_ storyIDs: [String], isPendingOnly: Bool)
     /// Gives the ids of the stories whose location triggers have not fired.
     func pendingTriggers(then finish: @escaping @MainActor (Set<String>) -> Void)
     func addTrigger(for story: Story, failed: @escaping @MainActor () -> Void)

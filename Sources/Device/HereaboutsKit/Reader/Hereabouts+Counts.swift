@@ -2,14 +2,12 @@ import Foundation
 
 extension Hereabouts {
     private var countsURL: URL? {
-        guard configuration.reportsCounts, case .synced(.tiles(let server)) = configuration.places.kind,
-            !server.isFileURL
-        else { return nil }
-        return server.appendingPathComponent("v1/counts")
+        configuration.reportsCounts ? configuration.places.server?.appendingPathComponent("v1/counts") : nil
     }
 
     func count(_ story: Story, shown: Int = 0, opened: Int = 0) {
         guard countsURL != nil else { return }
+        if story.isDeal, shown + opened > 0 { tally(story.id, shown > 0 ? "shown" : "opened") }
         let day = Count.day(of: platform.clock.now, in: platform.clock.timeZone)
         notebook.edit { notebook in
             let position = notebook.counts.firstIndex { $0.story == story.id && $0.day == day } ?? notebook.counts.count

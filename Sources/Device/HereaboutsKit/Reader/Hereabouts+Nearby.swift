@@ -27,7 +27,7 @@ extension Hereabouts {
     /// - Parameters:
     ///   - point: Where to look. Nil means where the phone is.
     ///   - limit: The most stories to return.
-    /// - Returns: One entry for each story that has started and has not ended.
+    /// - Returns: One entry for each story that has started and has not ended. Deals are among them if the reader wants those.
     /// - Throws: A ``Problem`` if there is no position, or the source failed and nothing is held.
     public func nearbyStories(to point: Coordinate? = nil, limit: Int = 50) async throws -> [NearbyStory] {
         let center = if let point { point } else { try await position() }
@@ -41,7 +41,7 @@ extension Hereabouts {
                 })
         }
         if library.stories.isEmpty, let problem = session.problems.first, problem != .noPlaces { throw problem }
-        return library.nearby(center, limit: limit, at: now)
+        return library.nearby(center, limit: limit, withDeals: takesDeals, at: now)
     }
 
     private func position() async throws(Problem) -> Coordinate {
@@ -56,12 +56,13 @@ extension Hereabouts {
 }
 
 extension Library {
-    fileprivate func nearby(_ point: Coordinate, limit: Int, at now: Date) -> [NearbyStory] {
+    fileprivate func nearby(_ point: Coordinate, limit: Int, withDeals: Bool, at now: Date) -> [NearbyStory] {
         var (found, seen) = ([NearbyStory](), Set<String>())
         for match in catalog.nearest(to: point) {
             guard found.count < limit else { break }
             let (key, area) = (catalog.key(of: match.item), catalog.area(of: match.item))
             guard seen.insert(key.story).inserted, let story = alert(for: key)?.story,
+                story.kind == .story || withDeals && story.isDeal,
                 story.schedule.start ?? now <= now, now < story.schedule.end ?? .distantFuture
             else { continue }
             let meters = area.polygons.isEmpty ? area.bounds.center.distance(to: point) : max(match.edgeDistance, 0)

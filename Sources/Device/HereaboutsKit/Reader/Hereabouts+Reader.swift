@@ -20,6 +20,7 @@ extension Hereabouts {
             let contents = notebook.contents
             var preferences = Preferences(mutedCategories: contents.mutedCategories, favorites: contents.favorites)
             (preferences.quietHours, preferences.wantsAlerts) = (contents.quietHours, contents.wantsAlerts)
+            preferences.deals = contents.deals?.consent ?? DealConsent()
             return preferences
         }
         set {
@@ -32,8 +33,10 @@ extension Hereabouts {
                 if newValue.quietHours != old.quietHours { notebook.quietHours = newValue.quietHours }
                 if newValue.wantsAlerts != old.wantsAlerts { notebook.wantsAlerts = newValue.wantsAlerts }
             }
+            if newValue.deals != old.deals { editDealNotes { ($0.consent, $0.retryAt) = (newValue.deals, nil) } }
             followReader()
             if isStarted, session.runtime.engine != nil { session.runtime.update(settings) }
+            followDeals()
         }
     }
 

@@ -39,6 +39,7 @@ struct Notebook: Codable, Equatable {
     /// iOS shows that prompt once, and does not say whether it has.
     var hasAskedForBackgroundLocation = false
     var isRecording = false
+    var deals: DealNotes?
 
     mutating func note(_ story: Story, toldAt time: Date) {
         history = [Told(time: time, story: StoryCard(story))] + history.prefix(Self.mostAlerts - 1)

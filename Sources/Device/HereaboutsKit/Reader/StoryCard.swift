@@ -19,17 +19,23 @@ package struct StoryCard: Codable, Equatable, Sendable {
     private let publisher: String?
     private let categories: [String]
     private let published: Date?
+    /// These two are a deal's.
+    private let route: DealRoute?
+    private let end: Date?
 
     package init(_ story: Story) {
         (id, title, blurb, link, image) = (story.id, story.title, story.blurb, story.link, story.image)
         // JSON cannot hold a NaN.
         (publisher, categories, published) = (story.publisher, story.categories, story.published?.clampedToCalendar)
+        (route, end) = (story.kind.route, story.isDeal ? story.schedule.end?.clampedToCalendar : nil)
         place = story.places.first { (try? $0.area.validate()) != nil }.map { Spot(id: $0.id, circle: $0.area.bounds) }
     }
 
     package var story: Story {
-        Story(
+        var story = Story(
             id: id, title: title, blurb: blurb, link: link, image: image, publisher: publisher, categories: categories,
             published: published, places: place.map { [Place(id: $0.id, area: Area($0.circle))] } ?? [])
+        (story.kind, story.schedule.end) = (route.map(Story.Kind.deal) ?? .story, end)
+        return story
     }
 }

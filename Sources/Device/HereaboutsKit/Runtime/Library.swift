@@ -52,5 +52,7 @@ extension Story {
 extension Decision {
     package var key: PlaceKey { PlaceKey(story: storyID, place: placeID) }
 
-    var needsShowing: Bool { outcome == .alerted && reason != .systemTrigger }
+    var needsShowing: Bool {
+        outcome == .alerted && reason != .systemTrigger && reason != .scheduled && reason != .pushed
+    }
 }

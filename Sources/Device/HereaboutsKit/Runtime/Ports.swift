@@ -40,6 +40,9 @@ package protocol NotificationPort: AnyObject {
 
     /// Shows the alert at once, or leads to `alertFailed`.
     func post(_ alert: Alert)
+    /// Has the system show it then, whether or not the app is awake.
+    func schedule(_ alert: Alert, at time: Date)
+    func unschedule(story: String)
 }
 
 /// Where the state outlives the process.

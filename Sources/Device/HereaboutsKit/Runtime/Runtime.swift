@@ -19,6 +19,7 @@ package final class Runtime {
     var willStep: ((Engine, Library) -> Void)?
     /// Asked for the settings before the state is read. While it gives none, events wait.
     var prepare: (() -> Settings?)?
+    var didSync: () -> Void = {}
     /// Slots that something other than a region is using.
     var reservedSlots: () -> Int = { 0 }
     /// Set while the state cannot be read or saved, and after a damaged one was replaced.
@@ -30,6 +31,12 @@ package final class Runtime {
     /// The app's own, before the publisher's config is laid over them.
     private var appSettings: Settings
     private var isChecking = false
+    /// Work of the owner's that needs the app awake.
+    var errands: Set<UUID> = [] {
+        didSet { holdBackgroundTime() }
+    }
+    /// What a silent push leaves to do once its tile has come.
+    private var afterSync: Event?
     private var loaded: (engine: Engine, saved: SavedState)?
     private var backlog: [Event] = []
     private(set) var isRunning = false
@@ -64,7 +71,8 @@ package final class Runtime {
 
     /// Removes our regions, and no others. What was told is remembered.
     package func stop() {
-        (isRunning, loaded, backlog) = (false, nil, [])
+        if let story = engine?.state.appointedStory { ports.notifications.unschedule(story: story) }
+        (isRunning, loaded, backlog, afterSync) = (false, nil, [], nil)
         sync?.cancel()
         perform(.endCheck)
         for id in ownRegionIDs { ports.location.stopMonitoring(id) }
@@ -77,6 +85,18 @@ package final class Runtime {
         backlog.append(event)
         drain()
     }
+
+    /// Fetches the phone's own tile, which has every deal that it could be in, and judges.
+    func answerPush(usesCachedFix: Bool) {
+        let event = Event.dealsAnnounced(usesCachedFix: usesCachedFix)
+        sync?.announcedAt = ports.clock.now
+        if let fix = engine?.state.lastFix { sync?.refreshOwnTile(at: fix.coordinate, now: ports.clock.now) }
+        holdBackgroundTime()
+        // A fresh fix takes longer than the tile does, so the two go side by side.
+        if usesCachedFix, sync?.isBusy == true { afterSync = event } else { receive(event) }
+    }
+
+    var isIdle: Bool { loaded != nil && !isChecking && sync?.isBusy != true && afterSync == nil && backlog.isEmpty }
 
     /// Looks again at permissions, and at whether the state can be read.
     func reconsider() { drain() }
@@ -92,7 +112,7 @@ package final class Runtime {
         receive(.settingsChanged(self.settings))
     }
 
-    private var settings: Settings {
+    var settings: Settings {
         var settings = sync?.config.applied(to: appSettings) ?? appSettings
         settings.policy.quietHours = settings.preferences.quietHours ?? settings.policy.quietHours
         return settings
@@ -144,12 +164,19 @@ package final class Runtime {
     private func step(_ event: Event) {
         let now = ports.clock.now
         if case .located(let fix) = event, fix.isValid { loadPlaces(round: fix.coordinate) }
-        if event == .backgroundTimeExpired { sync?.cancel() }
+        if event == .backgroundTimeExpired {
+            sync?.cancel()
+            (afterSync, errands) = (nil, [])
+        }
         if let engine { willStep?(engine, library) }
         guard var effects = loaded?.engine.handle(event, at: now) else { return }
         // Saving comes first: a kill in between then costs one alert, where the other order would repeat it.
         if !save() {
             effects.removeAll { effect in
+                if case .schedule(let key, _) = effect {
+                    backlog.insert(.alertFailed(story: key.story), at: 0)
+                    return true
+                }
                 guard case .decide(let decision) = effect, decision.needsShowing else { return false }
                 backlog.insert(.alertFailed(story: decision.storyID), at: 0)
                 return true
@@ -172,6 +199,9 @@ package final class Runtime {
         }
         let heading = position.speed ?? 0 > Self.ridingSpeed ? loaded?.engine.state.heading : nil
         sync?.refresh(at: position.coordinate, heading: heading, now: now)
+        if appSettings.preferences.deals.wantsDeals, position.speed ?? 0 <= Self.ridingSpeed {
+            sync?.refreshOwnTile(at: position.coordinate, now: now)
+        }
         if sync?.isBusy == true { holdBackgroundTime() }
     }
 
@@ -188,11 +218,18 @@ package final class Runtime {
         guard loaded != nil else { return }
         let hasNewPlaces = loadPlaces(round: loaded?.engine.state.lastFix?.coordinate)
         if settings != loaded?.engine.settings { receive(.settingsChanged(settings)) }
-        if hasNewPlaces { receive(.placesChanged) }
+        // New places would otherwise start the receiver, which a push for a cached fix is there to avoid.
+        if let event = afterSync ?? (hasNewPlaces ? .placesChanged : nil) {
+            afterSync = nil
+            receive(event)
+        }
+        didSync()
         holdBackgroundTime()
     }
 
-    private func holdBackgroundTime() { ports.background.setBackgroundTime(held: isChecking || sync?.isBusy == true) }
+    private func holdBackgroundTime() {
+        ports.background.setBackgroundTime(held: isChecking || sync?.isBusy == true || !errands.isEmpty)
+    }
 
     private func save() -> Bool {
         guard let (engine, last) = loaded else { return false }
@@ -234,6 +271,9 @@ package final class Runtime {
             if let alert = library.alert(for: decision.key, isSilent: decision.isSilent) {
                 ports.notifications.post(alert)
             }
+        case .schedule(let key, let time):
+            if let alert = library.alert(for: key) { ports.notifications.schedule(alert, at: time) }
+        case .unschedule(let story): ports.notifications.unschedule(story: story)
         case .decide, .arrive, .leave, .report: break
         }
     }

@@ -20,7 +20,7 @@ extension Hereabouts {
         if platform.location.locationAccess != .denied, !platform.location.isLocationPrecise {
             problems.append(.approximateLocation)
         }
-        problems += ownProblems
+        problems += ownProblems + dealProblems
         return problems.filter(\.stopsAlerts) + problems.filter { !$0.stopsAlerts }
     }
 

@@ -32,8 +32,9 @@ package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sen
         // The system's own values name the app, the system's version and the reader's languages.
         request.allHTTPHeaderFields = ["User-Agent": "Hereabouts", "Accept-Language": "*"]
         request.setValue(download.etag, forHTTPHeaderField: "If-None-Match")
-        if let body = download.body {
-            (request.httpMethod, request.httpBody) = ("POST", body)
+        request.setValue(download.secret.map { "Bearer " + $0 }, forHTTPHeaderField: "Authorization")
+        (request.httpMethod, request.httpBody) = (download.method, download.body)
+        if download.body != nil {
             request.setValue("application/json", forHTTPHeaderField: "Content-Type")
         }
         guard let task = session?.dataTask(with: request) else { return completion(nil) }

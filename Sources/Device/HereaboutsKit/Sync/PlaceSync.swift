@@ -14,6 +14,8 @@ package final class PlaceSync {
     /// From the middle of a tile, this holds all that is in sight from its corners.
     private static let neighborhoodMeters = 10_000.0
     private static let freshSeconds = 3 * 3600.0
+    /// Deals come and go by the minute, and a push that says so may be lost.
+    private static let dealsFreshSeconds = 300.0
     private static let browsingFreshSeconds = 60.0
 
     /// Why the last round failed, or nil if it did not.
@@ -29,6 +31,10 @@ package final class PlaceSync {
     /// Told when the host has answered, and the rest of the round is about to be asked for.
     var didReachHost: () -> Void = {}
     var didEndRound: () -> Void = {}
+    /// When a push last said that there are new deals.
+    var announcedAt = Date.distantPast
+    /// Counts the downloads that brought something new.
+    private(set) var novelties = 0
 
     private let source: Source
     private let network: any NetworkPort
@@ -36,6 +42,7 @@ package final class PlaceSync {
     private let jitter: () -> Double
     private var loaded: [Resource: [Story]] = [:]
     private var round: UUID?
+    private var triedAt = Date.distantPast
     private var waiting: [() -> Void] = []
     /// Not before the first unlock, when the cache would look empty.
     private lazy var shelf = openShelf()
@@ -94,6 +101,19 @@ package final class PlaceSync {
                 self?.endRound(hasHost: hasHost)
             }
         }
+    }
+
+    /// Starts a round of one request, unless the tile was fetched lately, and since any push. The server knows the tile of an
+    /// install that takes deals, so this tells it nothing more.
+    func refreshOwnTile(at point: Coordinate, now: Date) {
+        guard round == nil, case .tiles = source, let tile = Tile(containing: point).map(Resource.tile),
+            let entry = shelf.index.entries[tile.name]
+        else { return }
+        let isAnnounced = entry.checked < announcedAt && triedAt < announcedAt
+        guard isAnnounced || abs(now.since(max(entry.checked, triedAt))) > Self.dealsFreshSeconds else { return }
+        (round, failure, triedAt) = (UUID(), nil, now)
+        didReachHost()
+        fetch([tile], wanted: needed(round: point), now: now) { [weak self] in self?.endRound(hasHost: false) }
     }
 
     /// Gives what is in sight of any point, for a reader who is looking and so wants it fresh.
@@ -185,7 +205,9 @@ package final class PlaceSync {
                 fail(resource, because: "the cache cannot be written", at: now)
                 return
             }
-            if !data.isEmpty || loaded[resource]?.isEmpty == false { loaded[resource] = nil }
+            if !data.isEmpty || loaded[resource]?.isEmpty == false {
+                (loaded[resource], novelties) = (nil, novelties + 1)
+            }
         }
         shelf.save()
     }

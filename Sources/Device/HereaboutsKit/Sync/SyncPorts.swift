@@ -17,11 +17,15 @@ package struct Download: Equatable, Sendable {
     package var url: URL
     /// Of the copy that is held.
     package var etag: String?
-    /// Makes it a POST. Only a report of counts has one.
     package var body: Data?
+    package var method: String
+    /// An install's own.
+    package var secret: String?
 
-    package init(url: URL, etag: String? = nil, body: Data? = nil) {
-        (self.url, self.etag, self.body) = (url, etag, body)
+    package init(url: URL, etag: String? = nil, body: Data? = nil, method: String? = nil, secret: String? = nil) {
+        (self.url, self.etag, self.body, self.method, self.secret) = (
+            url, etag, body, method ?? (body == nil ? "GET" : "POST"), secret
+        )
     }
 }
 

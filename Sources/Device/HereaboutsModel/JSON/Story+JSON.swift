@@ -7,7 +7,7 @@ extension Story: JSONConvertible {
     package static let members = [
         "id", "title", "blurb", "link", "image", "publisher", "categories", "priority", "published", "start", "end",
         "hours",
-        "time_zone", "places",
+        "time_zone", "places", "route", "city",
     ]
 
     /// Members that it does not know are ignored, so that later releases may add some.
@@ -29,6 +29,10 @@ extension Story: JSONConvertible {
             places: try fields.each("places") { number, place throws(FieldError) in
                 try Place(place, defaultID: number == 0 ? id : "\(id)#\(number + 1)")
             })
+        // A route from a later release is still a deal, and needs consent.
+        if let route = try fields.optional("route", .string) { kind = .deal(DealRoute(rawValue: route) ?? .freshFix) }
+        if try fields.optional("shop", .bool) == true { kind = .shop }
+        city = try fields.optional("city", .string)
     }
 
     /// Everything but the places.
@@ -40,7 +44,8 @@ extension Story: JSONConvertible {
             "priority": priority == 0 ? nil : priority,
             "published": published, "start": schedule.start, "end": schedule.end,
             "hours": schedule.hours.isEmpty ? nil : schedule.hours.map(\.description),
-            "time_zone": schedule.timeZone?.identifier,
+            "time_zone": schedule.timeZone?.identifier, "route": kind.route?.rawValue, "city": city,
+            "shop": kind == .shop ? true : nil,
         ]
     }
 

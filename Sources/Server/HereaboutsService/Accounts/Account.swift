@@ -6,9 +6,9 @@ import HereaboutsStore
 /// Someone who signs in to the editor.
 package struct Account: Sendable, JSONConvertible {
     package enum Role: String, CaseIterable, Sendable {
-        case admin, editor, contributor
+        case admin, editor, contributor, retailer
 
-        var scope: APIKey.Scope { self == .admin ? .admin : self == .editor ? .publish : .draft }
+        var scope: APIKey.Scope? { [.admin: .admin, .editor: .publish, .contributor: .draft][self] }
     }
 
     static let columns = "id, email, name, role, password"

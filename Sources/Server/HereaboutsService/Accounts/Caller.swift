@@ -7,7 +7,8 @@ struct Caller {
     static let cookie = "hereabouts_session"
 
     let name: String
-    let scope: APIKey.Scope
+    /// A retailer has none.
+    let scope: APIKey.Scope?
     var account: Account?
     /// The secret of the person's session.
     var session: String?

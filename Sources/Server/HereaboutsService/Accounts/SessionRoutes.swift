@@ -16,10 +16,10 @@ struct SessionRoutes {
         [
             Route(editor: "GET", "/session", needing: nil) { try describe($0.caller) },
             Route(editor: "POST", "/session", needing: nil, signIn),
-            Route(editor: "DELETE", "/session", needing: .read, signOut),
+            Route(retailer: "DELETE", "/session", else: .read, signOut),
             Route(editor: "POST", "/invitation", needing: nil, showInvitation),
             Route(editor: "POST", "/welcome", needing: nil, welcome),
-            Route(editor: "POST", "/password", needing: .read, changePassword),
+            Route(retailer: "POST", "/password", else: .read, changePassword),
         ]
     }
 
@@ -125,20 +125,25 @@ extension Connection {
     /// In a quarter of an hour: 10 at one account from one client, 50 at it from all, and 100 from one client at all. So one
     /// guesser cannot lock its owner out.
     fileprivate func countAttempt(at email: String, from client: String, now: Date) throws {
-        let (account, seconds) = (Self.prefix(for: email), now.timeIntervalSince1970)
-        try execute("DELETE FROM login_attempts WHERE since < ?", seconds - 900)
+        let account = Self.prefix(for: email)
         for (key, limit) in [
             (account + APIKey.hash(of: client), 10), (account, 50), (APIKey.hash(of: "client " + client), 100),
         ] {
-            guard try number("SELECT attempts FROM login_attempts WHERE hash = ?", [key]) < limit else {
-                throw HTTPError(
-                    429, "too_many_attempts", "there have been too many attempts. Try again in 15 minutes",
-                    headers: [("Retry-After", "900")])
-            }
-            try execute(
-                "INSERT INTO login_attempts VALUES (?, 1, ?) ON CONFLICT (hash) DO UPDATE SET attempts = login_attempts.attempts + 1",
-                key, seconds)
+            try countUse(of: key, upTo: limit, now: now)
         }
+    }
+
+    /// Throws once there have been too many in a quarter of an hour.
+    func countUse(of key: String, upTo limit: Int, now: Date) throws {
+        try execute("DELETE FROM login_attempts WHERE since < ?", now.timeIntervalSince1970 - 900)
+        guard try number("SELECT attempts FROM login_attempts WHERE hash = ?", [key]) < limit else {
+            throw HTTPError(
+                429, "too_many_attempts", "there have been too many attempts. Try again in 15 minutes",
+                headers: [("Retry-After", "900")])
+        }
+        try execute(
+            "INSERT INTO login_attempts VALUES (?, 1, ?) ON CONFLICT (hash) DO UPDATE SET attempts = login_attempts.attempts + 1",
+            key, now.timeIntervalSince1970)
     }
 
     func forgetAttempts(at email: String) throws {

@@ -27,7 +27,7 @@ struct PreviewRoutes {
         }
         var settings = Settings()
         try settings.update(from: JSONFields(config.policy))
-        settings.policy.isSwitchedOff = !config.alertsEnabled
+        (settings.policy.isSwitchedOff, settings.preferences.deals.wantsDeals) = (!config.alertsEnabled, true)
         let audible = stories.map { story in
             var story = story
             story.places.removeAll { place in areas.contains { $0.touches(place.area) } }

@@ -27,12 +27,17 @@ final class Metrics: Sendable {
         }
     }
 
-    func text(for atlas: Atlas) -> String {
+    func text(for atlas: Atlas, _ pushes: (outcomes: [String: Int], isFailing: Bool)) -> String {
         func heading(_ name: String, _ type: String, _ help: String) -> [String] {
             ["# HELP \(name) \(help)", "# TYPE \(name) \(type)"]
         }
         let name = "hereabouts_request_seconds"
-        var lines = heading(name, "histogram", "Time from a whole request to its answer.")
+        var lines = heading("hereabouts_pushes_total", "counter", "Pushes that this node has tried, by APNs's answer.")
+        lines += pushes.outcomes.sorted { $0.key < $1.key }.map { "hereabouts_pushes_total{outcome=\"\($0)\"} \($1)" }
+        lines += heading(
+            "hereabouts_push_failing", "gauge", "1 while pushes fail for a cause that an operator must mend.")
+        lines.append("hereabouts_push_failing \(pushes.isFailing ? 1 : 0)")
+        lines += heading(name, "histogram", "Time from a whole request to its answer.")
         for series in series.withLock({ $0 }) {
             let labels = "route=\"\(series.route)\",method=\"\(series.method)\",status=\"\(series.status)\""
             var total = 0

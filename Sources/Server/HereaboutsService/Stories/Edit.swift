@@ -66,12 +66,14 @@ package final class Edit {
             new.extent?.south, new.extent?.north, new.extent?.west, new.extent?.east, new.pins, list(new),
             new.categories,
             story.link?.absoluteString, new.search, new.document, baseline)
+        try follow(deal: new, over: old)
         return old == nil ? .created : .changed
     }
 
     func delete(_ record: StoryRecord) throws {
         try remember(record.id, as: record)
         try remove(record)
+        try follow(deal: nil, over: record)
     }
 
     /// Lists again the published stories near an area that has come, gone or changed.
@@ -83,7 +85,7 @@ package final class Edit {
         for record in try connection.rows(
             "SELECT \(StoryRecord.columns) FROM stories WHERE \(filter.sql)", filter.values, as: StoryRecord.init)
         {
-            try unlist(record)
+            try unlist(record.id, from: record.tiles)
             try connection.execute(
                 "UPDATE stories SET tiles = ? WHERE id = ?",
                 list(EncodedStory(record.story, as: .published, avoiding: areas)), record.id)
@@ -108,13 +110,14 @@ package final class Edit {
     }
 
     /// Returns the tiles, as their column has them.
-    private func list(_ new: EncodedStory) throws -> String {
+    func list(_ new: EncodedStory) throws -> String {
         let schedule = new.story.schedule
         for listing in new.listings {
             try connection.execute(
                 "INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", listing.tile, new.story.id,
                 listing.number,
-                schedule.start?.timeIntervalSince1970, schedule.end?.timeIntervalSince1970, listing.center?.latitude,
+                new.story.listedFrom?.timeIntervalSince1970, schedule.end?.timeIntervalSince1970,
+                listing.center?.latitude,
                 listing.center?.longitude, listing.head, listing.place, listing.summary)
         }
         let tiles = Set(new.listings.map(\.tile))
@@ -122,16 +125,14 @@ package final class Edit {
         return tiles.sorted().map(String.init).joined(separator: " ")
     }
 
-    private func unlist(_ record: StoryRecord) throws {
-        for tile in record.tiles {
-            try connection.execute("DELETE FROM listings WHERE tile = ? AND story_id = ?", tile, record.id)
-        }
-        changedTiles.formUnion(record.tiles)
+    func unlist(_ id: String, from tiles: [Int]) throws {
+        for tile in tiles { try connection.execute("DELETE FROM listings WHERE tile = ? AND story_id = ?", tile, id) }
+        changedTiles.formUnion(tiles)
     }
 
     private func remove(_ record: StoryRecord) throws {
         try connection.execute("DELETE FROM stories WHERE id = ?", record.id)
-        try unlist(record)
+        try unlist(record.id, from: record.tiles)
     }
 
     fileprivate func finish() throws {

@@ -35,7 +35,8 @@ struct Listing {
             let home = Tile(containing: center)
             // The centre of a ring or a multipolygon may be in a tile that it does not touch.
             for tile in Set(Tile.touching(place.area) + [home].compactMap { $0 }) {
-                let isHome = tile == home
+                // Searches give no deals, since whoever calls them has not agreed to any.
+                let isHome = tile == home && story.kind == .story
                 listings.append(
                     Listing(
                         tile: tile.key, number: number, center: isHome ? center : nil, head: head, place: json,

@@ -19,6 +19,8 @@ extension Story {
         try Self.check(link?.absoluteString, "link", upTo: 2000)
         try Self.check(image?.absoluteString, "image", upTo: 2000)
         try Self.check(publisher, "publisher", upTo: 200)
+        try Self.check(city, "city", upTo: 200)
+        try checkDealLimits()
         try Self.check(categories.count, "categories", upTo: 30)
         for category in categories { try Self.check(category, "categories", upTo: 100) }
         try Self.check(schedule.hours.count, "hours", upTo: 30)

@@ -88,6 +88,7 @@ struct StoryRoutes {
         let fields = try JSONFields(body["id"] == nil ? body + ["id": defaultID] : body)
         try fields.allowOnly(Story.members + ["status", "version", "updated"])
         _ = try fields.each("places") { _, place throws(FieldError) in try place.allowOnly(Place.members) }
+        _ = try fields.optional("route", .choice) as DealRoute?
         return (try Story(fields), try fields.optional("status", .choice))
     }
 

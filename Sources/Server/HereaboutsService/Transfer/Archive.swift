@@ -4,7 +4,7 @@ import HereaboutsStore
 
 /// A database as JSON lines: a header, the settings, each key, area, row and story, and a last line that shows it whole.
 ///
-/// The history and the reports of past imports count in one database's revisions, so only a backup has those.
+/// The history, past imports and the outbox count in one database's own numbers, so only a backup has those.
 package enum Archive {
     package static let version = 1
     /// Far more than a story within its limits can take.
@@ -16,6 +16,9 @@ package enum Archive {
         ("counts", "story_id day #shown #opened"),
         ("follows", "id input options #minutes #due outcome"),
         ("geocodes", "subject address #queued #is_routine result"), ("joins", "story_id place_id source"),
+        ("installs", "#number id secret token #is_sandbox area profile whereabouts #seen"),
+        ("funnel", "story_id event #total"),
+        ("deals", "story_id shop #created #due #is_announced recall"), ("trackers", "name secret settings state #seen"),
         (
             "review_rows",
             "story_id place_id state doubt subject address place #lat #lon #fix_lat #fix_lon file #line #publishes"
@@ -33,6 +36,7 @@ package enum Archive {
             try line(["config": connection.config().config.json, "settings": connection.settings()])
             for key in try connection.keys() { try line(["key": key.json + ["hash": key.hash]]) }
             for area in try connection.areas() { try line(["area": area]) }
+            for shop in try connection.shops() { try line(["shop": shop]) }
             for (table, columns) in tables {
                 try connection.forEach(
                     "SELECT \(columns.map(\.name).joined(separator: ", ")) FROM \(table) ORDER BY 1, 2"
@@ -105,7 +109,8 @@ package enum Archive {
             throw FieldError("it has format \(found), and this release reads up to \(version). Upgrade it")
         }
         try fields.allowOnly([
-            "format", "version", "config", "settings", "key", "area", "table", "row", "story", "owner", "source",
+            "format", "version", "config", "settings", "key", "area", "shop", "table", "row", "story", "owner",
+            "source",
             "baseline", "end",
         ])
         if let config = json["config"] { try edit.save(Config(config)) }
@@ -113,6 +118,9 @@ package enum Archive {
         if let key = try fields.optional("key", .object) { try edit.connection.restore(APIKey(key)) }
         if let area = try fields.optional("area", .object), case let id = try area.required("id", .string) {
             try edit.setArea(id, to: NoAlertArea(area, id: id))
+        }
+        if let shop = try fields.optional("shop", .object), case let id = try shop.required("id", .string) {
+            try edit.setShop(id, to: Shop(shop, id: id))
         }
         if let table = try fields.optional("table", .string) {
             try restore(fields.required("row", .object), in: table, edit.connection)
@@ -146,6 +154,8 @@ package enum Archive {
         try connection.forEach("INSERT INTO \(table) (\(names)) VALUES (\(marks)) ON CONFLICT DO NOTHING", values) {
             _ in
         }
+        if table == "trackers" { _ = try connection.trackers() }
+        if table == "deals" { _ = try row.optional("recall", .string).map(Story.init(document:)) }
         if table == "follows" { _ = try connection.rows("SELECT \(Follow.columns) FROM follows", as: Follow.init) }
     }
 }

@@ -12,8 +12,11 @@ export const session = {
   hasUnsavedWork: false,
 };
 
-/** @param {Role} role */
-export const may = (role) => ["contributor", "editor", "admin"].indexOf(session.account?.role ?? "") >= ["contributor", "editor", "admin"].indexOf(role);
+/** Who may do what each role may. */
+const peers = { anyone: ["retailer", "contributor", "editor", "admin"], retailer: ["retailer", "editor", "admin"], contributor: ["contributor", "editor", "admin"], editor: ["editor", "admin"], admin: ["admin"] };
+
+/** @param {Role | "anyone"} role */
+export const may = (role) => peers[role].includes(session.account?.role ?? "");
 
 /** @param {object} answer */
 export const adopt = (answer) => Object.assign(session, { account: undefined, csrf_token: "none" }, answer);

@@ -2,6 +2,7 @@
 import { adopt, call, may, session } from "./api.js";
 import { showAreas } from "./areas.js";
 import { showCounts } from "./counts.js";
+import { showDeals } from "./deals.js";
 import { badge, button, empty, fill, h, sentence, svg } from "./dom.js";
 import { ask, toast } from "./forms.js";
 import { showHistory } from "./history.js";
@@ -15,9 +16,10 @@ import { showSignIn, showWelcome } from "./signin.js";
 import { showStories } from "./stories.js";
 import { showStory } from "./story.js";
 
-/** @type {{name: string, label: string, role: Role, icon: string, show: (view: View) => Promise<void>}[]} */
+/** @type {{name: string, label: string, role: Role | "anyone", icon: string, show: (view: View) => Promise<void>}[]} */
 const pages = [
   { name: "stories", label: "Stories", role: "contributor", icon: "M12 21s7-6.2 7-11.5a7 7 0 0 0-14 0C5 14.8 12 21 12 21zM12 9.5h.01", show: (view) => (view.path.length > 1 || view.query.has("new") ? showStory(view) : showStories(view)) },
+  { name: "deals", label: "Deals", role: "retailer", icon: "M4 4h8l8 8-8 8-8-8zM8.5 8.5h.01", show: showDeals },
   { name: "imports", label: "Import", role: "editor", icon: "M12 4v11m-4-4 4 4 4-4M5 19h14", show: (view) => (view.path.length > 1 ? showImport(view) : showImports(view)) },
   { name: "review", label: "Review", role: "editor", icon: "M4 7l2 2 3-4M4 17l2 2 3-4M13 7h7M13 17h7", show: showReview },
   { name: "preview", label: "Walk preview", role: "contributor", icon: "M5 19h10a3.5 3.5 0 0 0 0-7H9a3.5 3.5 0 0 1 0-7h10", show: showPreview },
@@ -25,7 +27,7 @@ const pages = [
   { name: "counts", label: "Counts", role: "contributor", icon: "M6 19v-7M12 19V5M18 19v-10", show: showCounts },
   { name: "history", label: "History", role: "contributor", icon: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 8v4l3 2", show: showHistory },
   { name: "settings", label: "Settings", role: "admin", icon: "M4 8h16M4 16h16M9 5v6M15 13v6", show: showSettings },
-  { name: "account", label: "Your account", role: "contributor", icon: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM5 20c1-5 13-5 14 0", show: showAccount },
+  { name: "account", label: "Your account", role: "anyone", icon: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM5 20c1-5 13-5 14 0", show: showAccount },
 ];
 
 const app = document.getElementById("app") ?? document.body;
@@ -43,7 +45,7 @@ async function route() {
   [leaving, shown, session.hasUnsavedWork] = [new AbortController(), location.href, false];
   const [path, query] = location.hash.slice(2).split("?");
   const view = { root: h("main"), path: path.split("/").map(decodeURIComponent), query: new URLSearchParams(query), signal: leaving.signal };
-  const page = pages.find(({ name, role }) => name === view.path[0] && may(role)) ?? pages[0];
+  const page = pages.find(({ name, role }) => name === view.path[0] && may(role)) ?? pages[may("contributor") ? 0 : 1];
   const isGate = view.path[0] === "welcome" || !session.account;
   if (page.name !== view.path[0] && !isGate) view.path = [page.name];
   fill(app, isGate ? view.root : h("div", { class: "shell" }, navigation(page.name, view.root), view.root));

@@ -4,7 +4,7 @@ import { badge, button, card, dayOf, empty, fill, h, heading, table } from "./do
 import { ask, field, form, input, reveal, select, toast } from "./forms.js";
 import { go, newPassword } from "./signin.js";
 
-const roles = { contributor: "Contributor", editor: "Editor", admin: "Admin" };
+const roles = { retailer: "Retailer", contributor: "Contributor", editor: "Editor", admin: "Admin" };
 const scopes = { read: "Read stories and drafts", draft: "Also edit drafts", publish: "Also publish", admin: "Also change the alert policy" };
 
 /** @type {(email: string, link: string) => Promise<unknown>} */
@@ -24,7 +24,7 @@ export async function showPeople(body) {
       button("Remove", () => ask(`Remove ${name}?`, "They are signed out at once. Their stories stay.", ["Remove"], () => call(`DELETE /accounts/${id}`).then(reload)), { class: "danger" }))];
   });
   fill(body, card("People", table(["Who", "Role", ""], rows)), card("Add someone",
-    h("small", {}, "Contributors write their own drafts. Editors also import, review and publish. Admins also have these settings."),
+    h("small", {}, "Retailers post deals from their own shops. Contributors write their own drafts. Editors also import, review and publish. Admins also have these settings."),
     form(invite, {}, h("div", { class: "columns" }, field("Name", input("name")), field("Email", input("email", "", { type: "email", required: true })), field("Role", select("role", roles, "editor"))),
       h("div", {}, h("button", { class: "primary" }, "Make their link")))));
 }

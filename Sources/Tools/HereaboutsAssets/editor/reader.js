@@ -22,7 +22,8 @@ async function fetchTile(name) {
   const stories = [];
   for (let page = 1, pages = 1; page <= pages; page++) {
     const answer = await (await fetch(`/v1/tiles/${name}${page > 1 ? `-${page}` : ""}.json`)).json();
-    stories.push(...answer.stories);
+    // A tile also has deals and shops, which are for those who ask for them.
+    stories.push(...answer.stories.filter((/** @type {Story} */ story) => !story.shop && !story.route));
     ({ pages } = answer);
   }
   return stories;

@@ -23,7 +23,7 @@ async function edit(view, stored) {
   const fields = h("fieldset", { class: "stack" }, notices, textFields(stored), h("h2", {}, "Places"), placeList, scheduleFields(stored), h("h2", {}, "On the lock screen"), lock);
   const buttons = h("div", { class: "row" }, actions(stored), h("span", { class: "grow" }), stored.id && button("Delete", remove, { class: "quiet danger" }));
   const page = form(save, { class: "side" },
-    h("header", {}, heading(stored.id ? "Edit the story" : "New story", statusBadge(stored), h("a", { class: "button", href: "#/stories" }, "Close"))),
+    h("header", {}, heading(stored.id ? `Edit the ${stored.route ? "deal" : "story"}` : "New story", statusBadge(stored), h("a", { class: "button", href: "#/stories" }, "Close"))),
     h("div", { class: "scroll padded stack" }, fields, stored.id && [lazy("Shown and opened", counts), lazy("History", versions)]), h("footer", {}, buttons));
   fill(view.root, h("div", { class: "split" }, page, holder));
   const { map, tools } = searchableMap(holder, view.signal, (found) => editor.offer(found));
@@ -152,7 +152,7 @@ function read(values, stored) {
   const time = (/** @type {"published" | "start" | "end"} */ name) => (values[name] === localTime(stored[name]) ? stored[name] : instant(values[name]));
   const text = (/** @type {string} */ name) => values[name].trim() || undefined;
   return {
-    title: values.title, blurb: values.blurb.replaceAll("\r\n", "\n"), link: text("link"), image: text("image"), publisher: text("publisher"), time_zone: text("time_zone"),
+    route: stored.route, city: stored.city, title: values.title, blurb: values.blurb.replaceAll("\r\n", "\n"), link: text("link"), image: text("image"), publisher: text("publisher"), time_zone: text("time_zone"),
     categories: values.categories === stored.categories?.join(", ") ? stored.categories : splitList(values.categories), priority: +values.priority,
     hours: values.hours.split(";").map((each) => each.trim()).filter(Boolean), published: time("published"), start: time("start"), end: time("end"),
   };

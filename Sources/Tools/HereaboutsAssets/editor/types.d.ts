@@ -10,6 +10,7 @@ type Status = "draft" | "published" | "withdrawn";
 type StoryHead = {
   id: string; title: string; blurb?: string; link?: string; image?: string; publisher?: string; categories?: string[];
   priority?: number; published?: string; start?: string; end?: string; hours?: string[]; time_zone?: string; status?: Status;
+  route?: string; city?: string; shop?: boolean;
 };
 type Story = StoryHead & { places: Place[]; version?: number };
 
@@ -17,11 +18,17 @@ type Site = {
   name: string; home?: Place; map_tiles: string; map_credit: string; map_credit_link: string; start?: Point;
   address?: string; geocoder?: string; sensitive_categories?: string[];
 };
-type Role = "admin" | "editor" | "contributor";
+type Role = "admin" | "editor" | "contributor" | "retailer";
 type Account = { id: string; email: string; name: string; role: Role; has_password: boolean };
 type Candidate = Point & { label: string; fit: string };
 type Change = { revision: number; time: string; author: string; kind: string; summary: string; undone: boolean; can_undo: boolean; before?: Story };
 type Day = { day: string; shown: number; opened: number };
+
+type Shop = Point & {
+  id: string; title: string; radius: number; publisher?: string; city?: string; owner: string; daily_deals: number; largest_radius: number; priority: number; routes: string[];
+};
+type Funnel = Record<"targeted" | "accepted" | "waiting" | "shown" | "opened" | "redeemed", number> & { withheld: { by: string; explanation: string; count: number }[] };
+type Deal = StoryHead & { funnel: Funnel };
 
 type ReviewItem = {
   subject: string; doubt: string; explanation: string; address: string; count: number; publishes: boolean; given?: string; candidates: Candidate[];

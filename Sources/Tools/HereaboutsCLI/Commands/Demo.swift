@@ -48,13 +48,17 @@ struct Demo: Command {
                 "A reader walks through Old City, takes a cab up Arch Street and the Parkway, and walks on to Boathouse Row.",
                 origin, "Its caps are off: with the defaults it would tell 4 a day at most.",
                 "",
-            ] + summary.lines(isVerbose: true) + ["", "Open \(reportPath) for the map."])
+            ] + summary.lines(isVerbose: true) + [""] + MainActor.assumeIsolated { try tellDeal() } + [
+                "Open \(reportPath) for the map."
+            ])
     }
 
     #if !SERVER
         private func serving<Value>(_ places: TextFile, _ body: (URL?) throws -> Value) throws -> Value {
             try body(nil)
         }
+
+        private func tellDeal() throws -> [String] { [] }
     #endif
 
     private func builtIn(_ name: String, _ text: UnsafePointer<CChar>) throws(InputError) -> TextFile {

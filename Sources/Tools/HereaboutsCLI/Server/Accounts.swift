@@ -4,7 +4,7 @@ import HereaboutsModel
 import HereaboutsService
 
 struct Accounts: Command {
-    private static let role = Option("--role", "NAME", summary: "admin, editor (the default) or contributor.")
+    private static let role = Option("--role", "NAME", summary: "admin, editor (the default), contributor or retailer.")
 
     static let help = Help(
         name: "accounts", synopsis: "list | add EMAIL | reset EMAIL [OPTIONS]",

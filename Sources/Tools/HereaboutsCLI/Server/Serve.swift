@@ -21,16 +21,20 @@ struct Serve: Command {
         summary: "Take the client's address from the end of X-Forwarded-For.")
     private static let logs = Option(
         "--log-requests", variable: "HEREABOUTS_LOG_REQUESTS", summary: "Log reads as well as writes.")
+    private static let trackers = Option(
+        "--trackers", variable: "HEREABOUTS_TRACKERS",
+        summary: "Take exact positions from the people that `hereabouts trackers` lists.")
 
     static let help = Help(
         name: "serve", synopsis: "[OPTIONS]", summary: "Serve the editor, tiles and the API",
         details:
             "Makes the data folder if it is not there. Logs go to standard error, as JSON lines. Ctrl-C lets requests finish, and stops.",
-        options: [DataFolder.option, host, port, cache, rate, proxy, logs],
+        options: [DataFolder.option, host, port, cache, rate, proxy, logs, trackers] + PushKeys.options,
         examples: ["hereabouts serve", "hereabouts serve --data /var/lib/hereabouts --port 9000 --trust-proxy"])
 
     private let folder: DataFolder
     private let address: (host: String, port: Int)
+    private let keys: PushKeys
     private var options = Service.Options()
 
     init(_ arguments: Arguments) throws(UsageError) {
@@ -40,15 +44,18 @@ struct Serve: Command {
             }
         }
         try arguments.allowOperands(upTo: 0)
-        folder = DataFolder(arguments)
+        (folder, keys) = (DataFolder(arguments), try PushKeys(arguments))
         address = (arguments[Self.host] ?? "127.0.0.1", try integer(Self.port, upTo: 65_535) ?? 8080)
         (options.cacheSeconds, options.rateLimit) = (
             try integer(Self.cache, upTo: 86_400) ?? 0, try integer(Self.rate, upTo: 1_000_000)
         )
         (options.trustsProxy, options.logsEveryRequest) = (arguments.has(Self.proxy), arguments.has(Self.logs))
+        options.takesTrackers = arguments.has(Self.trackers)
     }
 
     func run() throws {
+        var options = options
+        options.senders = try keys.senders()
         let (site, log) = (try Site(database: folder.open(creating: true)), Log { Console.writeError($0) })
         let stopped = DispatchSemaphore(value: 0)
         signal(SIGPIPE, SIG_IGN)

@@ -1,0 +1,121 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsStore
+
+/// The announcements that pushes may still stand for, with their deals as they are now.
+struct Board {
+    /// A visible push waits this long at most for a better deal.
+    static let lookAheadSeconds = 1800.0
+
+    let revision: Int
+    let last: Int
+    let announcements: [Announcement]
+    /// Visible deals that are due later.
+    let coming: [(due: Date, audience: Audience)]
+    let isSwitchedOff: Bool
+
+    init(_ connection: Connection, at now: Date) throws {
+        (revision, last, isSwitchedOff) = (
+            try connection.revision(), try connection.lastAnnouncement(), try !connection.config().config.alertsEnabled
+        )
+        let (shops, areas) = (try connection.shops(), try connection.areas())
+        announcements = try connection.rows(
+            """
+            SELECT number, is_recall, a.document, s.document FROM announcements a LEFT JOIN stories s ON s.id = story_id AND status = 'published'
+            WHERE expires > ? ORDER BY number
+            """, [now.timeIntervalSince1970 - 86_400]
+        ) { row in
+            let (isRecall, current) = (
+                row.int(1) != 0, try row.optionalText(3).map(Story.init(document:)).flatMap { $0.isDeal ? $0 : nil }
+            )
+            let deal = try (isRecall ? nil : current) ?? Story(document: row.text(2))
+            return Announcement(
+                number: row.int(0), audience: Audience(of: deal, shops: shops, avoiding: areas), isRecall: isRecall,
+                isStopped: current == nil)
+        }
+        coming = try connection.rows(
+            "SELECT due, document FROM deals JOIN stories ON id = story_id WHERE due IS NOT NULL ORDER BY due LIMIT 1000"
+        ) {
+            (
+                Date(timeIntervalSince1970: $0.double(0) ?? 0),
+                Audience(of: try Story(document: $0.text(1)), shops: shops, avoiding: areas)
+            )
+        }.filter(\.audience.isVisible)
+    }
+}
+
+extension Connection {
+    func lastAnnouncement() throws -> Int { try number("SELECT MAX(number) FROM announcements") }
+
+    func hasDealsToAnnounce(at now: Date) throws -> Bool {
+        try number("SELECT 1 FROM deals WHERE due <= ? OR recall IS NOT NULL LIMIT 1", [now.timeIntervalSince1970]) > 0
+    }
+
+    /// Announces what is due, and gives each install in its audience a push, unless one is waiting that it can join.
+    ///
+    /// - Parameter isPushing: False if there is no key, and so nothing to queue.
+    func announceDeals(at now: Date, isPushing: Bool) throws {
+        let (first, seconds) = (try lastAnnouncement() + 1, now.timeIntervalSince1970)
+        let recalls = try rows("SELECT recall FROM deals WHERE recall IS NOT NULL ORDER BY story_id") {
+            try Story(document: $0.text(0))
+        }
+        let isDue = try number("SELECT 1 FROM deals WHERE due <= ? LIMIT 1", [seconds]) > 0
+        // Those that are only gathering go along.
+        let deals = try rows(
+            "SELECT document, due FROM deals JOIN stories ON id = story_id WHERE due <= ? ORDER BY due, id",
+            [isDue ? seconds + Edit.gatheringSeconds : 0]
+        ) {
+            (story: try Story(document: $0.text(0)), due: $0.double(1) ?? 0)
+        }.filter { $0.due <= seconds || $0.story.schedule.nextLive(from: now, phoneZone: .gmt) == now }.map(\.story)
+        let (shops, areas) = (try shops(), try areas())
+        let new = zip(first..., recalls.map { ($0, true) } + deals.map { ($0, false) }).map { number, each in
+            Announcement(
+                number: number, audience: Audience(of: each.0, shops: shops, avoiding: areas), isRecall: each.1,
+                isStopped: false)
+        }
+        for each in new {
+            try execute(
+                "INSERT INTO announcements VALUES (?, ?, ?, ?, ?)", each.number, each.id, each.isRecall ? 1 : 0,
+                each.audience.deal.json.line,
+                each.audience.deal.schedule.end?.timeIntervalSince1970 ?? seconds)
+            try execute(
+                "UPDATE deals SET \(each.isRecall ? "recall = NULL" : "due = NULL, is_announced = 1") WHERE story_id = ?",
+                each.id)
+        }
+        if isPushing { try queuePushes(for: new, at: now) }
+    }
+
+    private func queuePushes(for new: [Announcement], at now: Date) throws {
+        guard let first = new.first?.number else { return }
+        let (matcher, seconds) = (Matcher(new, at: now), now.timeIntervalSince1970)
+        var (targeted, wanted, recalled) = (new.map { _ in 0 }, [Int](), [Int]())
+        try forEachInstall(in: new.reduce(into: []) { $0.formUnion($1.audience.areas) }, at: now) { install in
+            for visible in 0...1 {
+                let matches = matcher.matches(for: install, visible: visible == 1)
+                for each in matches { targeted[each.number - first] += 1 }
+                if !matches.isEmpty { wanted.append(2 * install.number + visible) }
+                if matches.first?.isRecall == true { recalled.append(install.number) }
+            }
+        }
+        var open: Set<Int> = []
+        try forEach("SELECT install, is_visible FROM pushes WHERE due IS NOT NULL AND last IS NULL") {
+            open.insert(2 * $0.int(0) + $0.int(1))
+        }
+        for key in wanted.sorted() where !open.contains(key) {
+            try execute(
+                "INSERT INTO pushes VALUES (?, ?, ?, 0, NULL, 'waiting', ?, NULL, 0, NULL)", key / 2, first, key % 2,
+                seconds)
+        }
+        // A recall does not wait for the usual space between two pushes.
+        for install in recalled where open.contains(2 * install) {
+            try execute(
+                "UPDATE pushes SET due = ? WHERE install = ? AND is_visible = 0 AND last IS NULL AND due IS NOT NULL",
+                seconds, install)
+        }
+        var funnel = Funnel()
+        for (each, count) in zip(new, targeted) where !each.isRecall {
+            funnel.add("targeted", to: each.id, count: count)
+        }
+        try funnel.save(in: self)
+    }
+}

@@ -1,0 +1,74 @@
+import HereaboutsEngine
+import HereaboutsModel
+import HereaboutsStore
+
+/// Counts to be added to deals' funnels.
+struct Funnel {
+    /// Before the reason why a phone withheld a deal.
+    static let byPhone = "phone:"
+
+    private var counts: [DealEvent: Int] = [:]
+
+    mutating func add(_ event: String, to deal: String, count: Int = 1) {
+        counts[DealEvent(deal: deal, event: event), default: 0] += count
+    }
+
+    func save(in connection: Connection) throws {
+        for (key, count) in counts {
+            try connection.execute(
+                "INSERT INTO funnel VALUES (?, ?, ?) ON CONFLICT (story_id, event) DO UPDATE SET total = funnel.total + excluded.total",
+                key.deal, key.event, count)
+        }
+    }
+
+    static func json(of deal: String, in connection: Connection) throws -> JSONValue {
+        let totals = Dictionary(
+            try connection.rows("SELECT event, total FROM funnel WHERE story_id = ?", [deal]) {
+                ($0.text(0), $0.int(1))
+            }
+        ) { $1 }
+        let steps = ["targeted", PushState.accepted.rawValue] + DealEvent.steps
+        let withheld = totals.filter { !steps.contains($0.key) }.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map
+        { event, count -> JSONValue in
+            let reason = event.hasPrefix(byPhone) ? String(event.dropFirst(byPhone.count)) : event
+            return [
+                "by": reason == event ? "server" : "phone", "reason": reason, "count": count,
+                "explanation": (reason == event ? PushState(rawValue: reason)?.explanation : nil)
+                    ?? Decision.Reason(rawValue: reason).description,
+            ]
+        }
+        let settled = totals.filter { PushState(rawValue: $0.key) != nil }.values.reduce(0, +)
+        return JSONValue.object(Dictionary(uniqueKeysWithValues: steps.map { ($0, totals[$0, default: 0].json) })) + [
+            "withheld": withheld, "waiting": max(totals["targeted", default: 0] - settled, 0),
+        ]
+    }
+}
+
+/// Where a push stands. All but the first two are outcomes, of the push and of each deal that it stood for.
+package enum PushState: String, Sendable {
+    case waiting, sending
+    case accepted, unknown, failed, expired, stopped, outranked
+    case deadToken = "dead_token"
+    case movedAway = "moved_away"
+    case alreadyTold = "already_told"
+    case quietHours = "quiet_hours"
+    case dailyCap = "daily_cap"
+    case tooSoon = "too_soon"
+    case wokenEnough = "woken_enough"
+    case switchedOff = "switched_off"
+
+    /// Nil if a phone has the same reason, and its words will do.
+    fileprivate var explanation: String? {
+        switch self {
+        case .unknown: "it was sent, and no answer came"
+        case .failed: "APNs refused it, or could not be reached"
+        case .expired: "the deal ended before the push's turn came"
+        case .stopped: "the deal was stopped first"
+        case .outranked: "a better deal was pushed"
+        case .deadToken: "the app is gone from the phone"
+        case .movedAway: "the phone is no longer in the audience"
+        case .wokenEnough: "the phone had been woken as often as Apple allows"
+        default: nil
+        }
+    }
+}

@@ -1,0 +1,186 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsPush
+import HereaboutsStore
+import Synchronization
+
+/// Announces deals, and sends their pushes. Every push is claimed in the database before it leaves, and that claim counts towards
+/// the caps, so a crash can lose an answer but never exceed one.
+package final class Outbox: @unchecked Sendable {
+    package struct Senders: Sendable {
+        package var production: (any PushSender)?
+        package var sandbox: (any PushSender)?
+
+        package init(production: (any PushSender)? = nil, sandbox: (any PushSender)? = nil) {
+            (self.production, self.sandbox) = (production, sandbox)
+        }
+
+        var isEmpty: Bool { production == nil && sandbox == nil }
+
+        subscript(isSandbox isSandbox: Bool) -> (any PushSender)? { isSandbox ? sandbox : production }
+    }
+
+    /// How one of Apple's two services has been answering.
+    private struct Health {
+        var failure: String?
+        var halts = 0
+        var resumes = Date.distantPast
+        /// Until it has, a bad token is likelier to be a bad setting.
+        var hasAccepted = false
+    }
+
+    private typealias Claim = (row: QueuedPush, push: Push, fates: PushPlanner.Fates)
+
+    private static let batchSize = 4000
+    /// Longer than a sender may take.
+    private static let leaseSeconds = 90.0
+
+    let senders: Senders
+    private let site: Site
+    private let log: Log
+    private let health = Mutex<[Bool: Health]>([false: Health(), true: Health()])
+    private let outcomeCounts = Mutex<[String: Int]>([:])
+    /// Held by whoever is working, and guards the rest.
+    private let working = NSLock()
+    private var board: Board?
+    private var tidied = Date.distantPast
+
+    package init(site: Site, senders: Senders, log: Log) {
+        (self.site, self.senders, self.log) = (site, senders, log)
+    }
+
+    /// What an operator must mend, if anything.
+    var failure: String? { health.withLock { $0[false]?.failure ?? $0[true]?.failure.map { "In the sandbox: " + $0 } } }
+
+    var gauges: (outcomes: [String: Int], isFailing: Bool) { (outcomeCounts.withLock { $0 }, failure != nil) }
+
+    /// Does all that is due.
+    package func work(while isWanted: () -> Bool = { true }) throws {
+        working.lock()
+        defer { working.unlock() }
+        if abs(site.now().since(tidied)) > 900 {
+            try site.database.write { try $0.forgetWhatIsOld(at: site.now()) }
+            tidied = site.now()
+        }
+        while isWanted() {
+            let now = site.now()
+            let (hasDeals, hasPushes) = try site.database.read {
+                (
+                    try $0.hasDealsToAnnounce(at: now),
+                    try $0.number("SELECT 1 FROM pushes WHERE due <= ? LIMIT 1", [now.timeIntervalSince1970]) > 0
+                )
+            }
+            if hasDeals {
+                try site.database.write { try $0.announceDeals(at: now, isPushing: !senders.isEmpty) }
+                // A phone that is woken must find the deal.
+                try site.refresh()
+            } else if !hasPushes {
+                return
+            }
+            try sendBatch(while: isWanted)
+        }
+    }
+
+    private func sendBatch(while isWanted: () -> Bool) throws {
+        let claims = try site.database.write(claim)
+        let revision = board?.revision ?? 0
+        for isSandbox in [false, true] {
+            guard let sender = senders[isSandbox: isSandbox],
+                case let own = claims.filter({ $0.row.install.isSandbox == isSandbox }), !own.isEmpty
+            else { continue }
+            // Any edit may be a stop, so what has not left is planned again.
+            var wasInterrupted = false
+            let outcomes = sender.send(own.map(\.push)) {
+                wasInterrupted = wasInterrupted || !isWanted() || site.atlas.revision > revision
+                return !wasInterrupted
+            }
+            let health = note(outcomes, isSandbox: isSandbox)
+            try site.database.write { try record(zip(own, outcomes), health, wasInterrupted: wasInterrupted, in: $0) }
+        }
+    }
+
+    private func claim(in connection: Connection) throws -> [Claim] {
+        let now = site.now()
+        let board =
+            try self.board.flatMap {
+                try ($0.revision, $0.last) == (connection.revision(), connection.lastAnnouncement()) ? $0 : nil
+            } ?? Board(connection, at: now)
+        self.board = board
+        let (planner, resumes, ledger) = (
+            PushPlanner(board, at: now), health.withLock { $0.mapValues(\.resumes) }, OutboxLedger(connection, at: now)
+        )
+        var claims: [Claim] = []
+        for var row in try ledger.due(limit: Self.batchSize) {
+            if row.wasAbandoned {
+                try ledger.repeatAfterUnknown(row)
+                continue
+            }
+            let resumes =
+                senders[isSandbox: row.install.isSandbox] == nil
+                ? .distantFuture : resumes[row.install.isSandbox] ?? .distantPast
+            switch planner.plan(
+                row, after: try ledger.history(of: row.install), resumes: row.repetition > 2 ? .distantFuture : resumes)
+            {
+            case .wait(let time): try ledger.put(row, .waiting, due: time)
+            // The first try may have arrived, whatever holds the second back.
+            case .end(let state, let fates):
+                try ledger.end(row, state, fates, countedAs: row.repetition > 0 ? .unknown : state)
+            case .send(let message, let story, let fates):
+                (row.last, row.story) = (row.last ?? board.last, story)
+                try ledger.put(row, .sending, due: now + Self.leaseSeconds, isSent: true)
+                claims.append((row, Push(token: row.install.token ?? "", message: message), fates))
+            }
+        }
+        try ledger.finish()
+        return claims
+    }
+
+    private func note(_ outcomes: [PushOutcome], isSandbox: Bool) -> Health {
+        let accepted = outcomes.count { $0 == .accepted }
+        let halt = outcomes.first { if case .halted = $0 { true } else { false } }
+        let bad = outcomes.filter { if case .badToken = $0 { true } else { false } }
+        let unknown = outcomes.count { $0 == .unknown }
+        let refused = outcomes.count - accepted - unknown - outcomes.count { $0 == .unsent }
+        outcomeCounts.withLock {
+            $0.merge(["accepted": accepted, "unknown": unknown, "refused": refused], uniquingKeysWith: +)
+        }
+        return health.withLock { all in
+            var health = all[isSandbox] ?? Health()
+            let isSuspect = bad.count >= 20 && bad.count > accepted
+            health.hasAccepted = (health.hasAccepted || accepted > 0) && !isSuspect
+            health.halts = halt == nil ? 0 : health.halts + 1
+            if halt != nil { health.resumes = site.now() + min(5 * pow(2, Double(min(health.halts, 10))), 900) }
+            let failure =
+                (halt ?? (health.hasAccepted ? nil : bad.first))?.explanation ?? (accepted > 0 ? nil : health.failure)
+            if let failure, failure != health.failure {
+                log.write(.error, "push_failed", ["cause": failure, "sandbox": isSandbox])
+            }
+            health.failure = failure
+            all[isSandbox] = health
+            return health
+        }
+    }
+
+    private func record(
+        _ results: some Sequence<(Claim, PushOutcome)>, _ health: Health, wasInterrupted: Bool,
+        in connection: Connection
+    ) throws {
+        let now = site.now()
+        let ledger = OutboxLedger(connection, at: now)
+        for ((row, push, fates), outcome) in results {
+            switch outcome {
+            case .accepted: try ledger.end(row, .accepted, fates, isSent: true)
+            case .unknown: try ledger.repeatAfterUnknown(row)
+            case .unsent: try ledger.put(row, .waiting, due: wasInterrupted ? now : now + 5)
+            case .halted: try ledger.put(row, .waiting, due: health.resumes)
+            case .retry(let seconds, _) where row.attempts < 4:
+                try ledger.put(
+                    row, .waiting, due: now + seconds * pow(2, Double(row.attempts)), attempts: row.attempts + 1)
+            case .badToken where health.hasAccepted: try ledger.bury(push.token, of: row, since: now, fates)
+            case .dead(let since): try ledger.bury(push.token, of: row, since: since ?? now, fates)
+            case .retry, .failed, .badToken: try ledger.end(row, .failed, fates)
+            }
+        }
+        try ledger.finish()
+    }
+}

@@ -1,0 +1,204 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsPush
+import HereaboutsStore
+
+/// A row of the outbox.
+struct QueuedPush {
+    static let columns = "first, is_visible, repetition, last, state, attempts, story_id"
+
+    let install: Install
+    let first: Int
+    let isVisible: Bool
+    let repetition: Int
+    var last: Int?
+    /// Its lease ran out, so whoever had it died or hung.
+    let wasAbandoned: Bool
+    let attempts: Int
+    var story: String?
+
+    /// The install's columns come first.
+    init(_ row: Row) {
+        (install, first, isVisible, repetition) = (Install(row), row.int(6), row.int(7) != 0, row.int(8))
+        (last, wasAbandoned, attempts, story) = (
+            row.double(9).map { Int($0) }, row.text(10) == PushState.sending.rawValue, row.int(11), row.optionalText(12)
+        )
+    }
+}
+
+/// Decides what a push that is due should be, if anything. It has no I/O.
+final class PushPlanner {
+    /// A push that counts towards a cap.
+    struct Sent {
+        let time: Date
+        let isVisible: Bool
+        let story: String?
+    }
+
+    /// What becomes of the deals that a push stands for. Nil means whatever becomes of the push.
+    final class Fates {
+        let deals: [(id: String, state: PushState?)]
+
+        init(_ deals: [(id: String, state: PushState?)]) {
+            self.deals = deals
+        }
+    }
+
+    enum Plan {
+        case send(Push.Message, story: String?, Fates)
+        case wait(until: Date)
+        case end(PushState, Fates)
+    }
+
+    /// A silent push for some announcements, which is the same for a whole group.
+    private struct Wake {
+        var message: Push.Message?
+        var hasRecall = false
+        let fates: Fates
+    }
+
+    private struct WakeKey: Hashable {
+        let group: ObjectIdentifier
+        let range: Range<Int>
+    }
+
+    /// Apple advises two or three.
+    private static let wakesPerHour = 2
+    /// So that the first minute of a lunch hour does not use both.
+    private static let wakeSpacingSeconds = 900.0
+    /// A visible push that APNs has held for longer would find its reader somewhere else.
+    private static let visibleSeconds = 900.0
+
+    private let board: Board
+    private let now: Date
+    private let matcher: Matcher
+    private var wakes: [WakeKey: (wake: Wake, group: Matcher.Group)] = [:]
+    private var quietEnds: [ObjectIdentifier: (end: Date?, group: Matcher.Group)] = [:]
+
+    init(_ board: Board, at now: Date) {
+        (self.board, self.now, matcher) = (board, now, Matcher(board.announcements, at: now))
+    }
+
+    /// - Parameter resumes: When the install's push service may next be tried.
+    func plan(_ push: QueuedPush, after history: [Sent], resumes: Date) -> Plan {
+        let (group, range) = (
+            matcher.group(of: push.install), push.first..<max(push.last ?? board.last, push.first) + 1
+        )
+        var obstacles: [(state: PushState, until: Date)] = resumes > now ? [(.failed, resumes)] : []
+        if push.install.token == nil { obstacles.append((.deadToken, .distantFuture)) }
+        let quiet = quietEnd(of: group).map { [(state: PushState.quietHours, until: $0)] } ?? []
+        let policy = quiet + (board.isSwitchedOff ? [(.switchedOff, .distantFuture)] : [])
+        if push.isVisible { return planVisible(push, group, range, history.filter(\.isVisible), obstacles + policy) }
+
+        let wake = wake(for: group, range)
+        guard let message = wake.message else { return .end(wake.fates.deals.first?.state ?? .movedAway, wake.fates) }
+        let times = history.filter { !$0.isVisible }.map(\.time).sorted()
+        if times.count >= Self.wakesPerHour {
+            obstacles.append((.wokenEnough, times[times.count - Self.wakesPerHour] + 3660))
+        }
+        if let last = times.last, push.repetition == 0, !wake.hasRecall {
+            obstacles.append((.wokenEnough, last + Self.wakeSpacingSeconds))
+        }
+        return hold(by: obstacles + (wake.hasRecall ? [] : policy), expires: message.expires, wake.fates)
+            ?? .send(message, story: nil, wake.fates)
+    }
+
+    /// Nil if nothing stands in the way.
+    private func hold(by obstacles: [(state: PushState, until: Date)], expires: Date, _ fates: Fates) -> Plan? {
+        guard let worst = obstacles.max(by: { $0.until < $1.until }), worst.until > now else { return nil }
+        return worst.until < expires ? .wait(until: worst.until) : .end(worst.state, fates)
+    }
+
+    private func quietEnd(of group: Matcher.Group) -> Date? {
+        if let known = quietEnds[ObjectIdentifier(group)] { return known.end }
+        // In the hour that daylight saving repeats, the end can resolve to its earlier occurrence.
+        let end = group.profile.quietHours?.end(ofStretchAt: now, in: group.profile.timeZone).map {
+            $0 > now ? $0 : $0 + 3600
+        }
+        quietEnds[ObjectIdentifier(group)] = (end, group)
+        return end
+    }
+
+    private func fate(of each: Announcement) -> PushState? {
+        each.isStopped ? .stopped : each.audience.expiry(at: now) == nil ? .expired : nil
+    }
+
+    private func wake(for group: Matcher.Group, _ range: Range<Int>) -> Wake {
+        let key = WakeKey(group: ObjectIdentifier(group), range: range)
+        if let known = wakes[key] { return known.wake }
+        let all = group.silent.filter { range.contains($0.number) }
+        let (deals, recalls) = (
+            all.filter { !$0.isRecall }, all.filter { $0.isRecall && $0.audience.deal.schedule.end ?? now > now }
+        )
+        let live = deals.filter { fate(of: $0) == nil }
+        var wake = Wake(hasRecall: !recalls.isEmpty, fates: Fates(deals.map { ($0.id, fate(of: $0)) }))
+        if let expires =
+            (live.compactMap { $0.audience.expiry(at: now) } + recalls.compactMap(\.audience.deal.schedule.end)).max()
+        {
+            let content = DealPush.Content.wake(
+                usesCachedFix: live.allSatisfy { $0.audience.deal.kind.route == .cachedFix },
+                recalled: recalls.filter(\.isStopped).map(\.id))
+            wake.message = Push.Message(
+                payload: DealPush(content, expires: expires).payload, isSilent: true, expires: expires,
+                collapseID: "hereabouts.wake")
+        }
+        wakes[key] = (wake, group)
+        return wake
+    }
+
+    private func planVisible(
+        _ push: QueuedPush, _ group: Matcher.Group, _ range: Range<Int>, _ history: [Sent],
+        _ shared: [(state: PushState, until: Date)]
+    ) -> Plan {
+        let (profile, whereabouts) = (group.profile, Registration(stored: push.install.whereabouts ?? "{}"))
+        let told = Set(whereabouts.told + (push.repetition == 0 ? history.compactMap(\.story) : []))
+        let worth = { (audience: Audience) in (audience.isFavorite(of: profile) ? 1 : 0, audience.deal.priority) }
+        let near = group.visible.filter { range.contains($0.number) }.compactMap { each in
+            each.audience.place(of: whereabouts, at: now).map { (deal: each, at: $0) }
+        }
+        let fates = near.map {
+            (id: $0.deal.id, state: fate(of: $0.deal) ?? (told.contains($0.deal.id) ? .alreadyTold : nil))
+        }
+        // A repeat is of the same deal, so that it takes the place of the first.
+        let open = zip(near, fates).filter { $1.state == nil && (push.repetition == 0 || $1.id == push.story) }.map(\.0)
+        let chosen = open.max { a, b in
+            worth(a.deal.audience) != worth(b.deal.audience)
+                ? worth(a.deal.audience) < worth(b.deal.audience) : a.at.meters > b.at.meters
+        }
+        guard let chosen, let expiry = chosen.deal.audience.expiry(at: now) else {
+            return .end(fates.first?.state ?? .movedAway, Fates(fates))
+        }
+
+        var obstacles = shared + (whereabouts.holdUntil.map { [(.tooSoon, $0)] } ?? [])
+        let today = WallClock(now, in: profile.timeZone).day
+        if history.count(where: { WallClock($0.time, in: profile.timeZone).day >= today }) >= profile.dailyPushes {
+            obstacles.append((.dailyCap, WallClock(day: today + 1, minute: 0).date(in: profile.timeZone)))
+        }
+        if push.repetition == 0, let last = history.map(\.time).max() {
+            obstacles.append((.tooSoon, last + profile.gapSeconds + 60))
+        }
+        let better = board.coming.first { due, audience in
+            due > now && due.since(now) <= Board.lookAheadSeconds && due + 60 < expiry
+                && worth(audience) > worth(chosen.deal.audience) && audience.suits(profile)
+                && audience.place(of: whereabouts, at: now) != nil
+        }
+        if let better, push.last == nil { obstacles.append((.outranked, better.due)) }
+        if let held = hold(
+            by: obstacles, expires: open.compactMap { $0.deal.audience.expiry(at: now) }.max() ?? expiry, Fates(fates))
+        {
+            return held
+        }
+
+        var story = chosen.deal.audience.deal
+        (story.title, story.blurb, story.places) = (
+            chosen.at.place.title ?? story.title, chosen.at.place.blurb ?? story.blurb, [chosen.at.place]
+        )
+        let quietStart = profile.quietHours?.next(from: now, in: profile.timeZone) ?? .distantFuture
+        let expires = min(expiry, now + Self.visibleSeconds, max(quietStart, now + 1))
+        let message = Push.Message(
+            payload: DealPush(.alert(story, sent: now), expires: expires).payload, isSilent: false, expires: expires,
+            collapseID: DealPush.collapseID(for: story.id))
+        return .send(
+            message, story: story.id, Fates(fates.map { ($0.id, $0.state ?? ($0.id == story.id ? nil : .outranked)) }))
+    }
+}

@@ -1,0 +1,114 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsHTTP
+import HereaboutsModel
+import HereaboutsStore
+
+/// A retailer's place, with the limits that an editor set on its deals.
+package struct Shop: JSONConvertible {
+    /// As tiles list it. The title is its name, and the publisher is the retailer.
+    let story: Story
+    /// The account that may post its deals.
+    let owner: String
+    let dailyDeals: Int
+    let largestRadiusMeters: Double
+    let routes: [DealRoute]
+    /// What its deals get. A retailer cannot choose it.
+    let priority: Int
+
+    var circle: GeoCircle { story.places[0].area.bounds }
+
+    package init(_ fields: JSONFields, id: String) throws(FieldError) {
+        let (name, place) = (try fields.required("title", .string).trimmed, try Place(fields, defaultID: id))
+        guard place.area.polygons.isEmpty, place.area.bounds.radiusMeters <= 500 else {
+            throw FieldError("a shop is a circle of 500 m or less", field: "radius")
+        }
+        let text = { (member: String) throws(FieldError) in
+            try fields.optional(member, .string).flatMap { $0.trimmed.isEmpty ? nil : $0.trimmed }
+        }
+        var story = Story(
+            id: id, title: name, publisher: try text("publisher") ?? name, places: [Place(id: id, area: place.area)])
+        (story.kind, story.city) = (.shop, try text("city"))
+        try story.checkLimits(namingPlaces: false)
+        (self.story, owner, routes) = (
+            story, try text("owner")?.printable ?? "",
+            try fields.optional("routes", .list(of: .choice)) ?? [.freshFix, .cachedFix]
+        )
+        (dailyDeals, priority) = (
+            try fields.optional("daily_deals", .integer(in: 0...1000)) ?? 2,
+            try fields.optional("priority", .integer(in: -1000...1000)) ?? 0
+        )
+        largestRadiusMeters =
+            try fields.optional("largest_radius", .number(in: 100...Story.largestRadiusMeters)) ?? 1000
+    }
+
+    package var json: JSONValue {
+        story.places[0].circleJSON + [
+            "id": story.id, "title": story.title, "publisher": story.publisher, "city": story.city, "owner": owner,
+            "daily_deals": dailyDeals,
+            "largest_radius": largestRadiusMeters, "routes": routes.map(\.rawValue), "priority": priority,
+        ]
+    }
+}
+
+extension Connection {
+    func shops() throws -> [Shop] {
+        try rows("SELECT id, document FROM shops ORDER BY id") {
+            try Shop(JSONFields(JSONValue(parsing: $0.text(1), file: "a stored shop")), id: $0.text(0))
+        }
+    }
+
+    func shop(_ id: String) throws -> Shop? {
+        try rows("SELECT document FROM shops WHERE id = ?", [id]) {
+            try Shop(JSONFields(JSONValue(parsing: $0.text(0), file: "a stored shop")), id: id)
+        }.first
+    }
+}
+
+extension Edit {
+    /// Nil removes the shop. It is in the tiles only if it may use presence.
+    package func setShop(_ id: String, to shop: Shop?) throws {
+        let old = try connection.shop(id)
+        guard old?.json != shop?.json else { return }
+        guard try old != nil || connection.story(id) == nil else {
+            throw FieldError("a story has this id", field: "id")
+        }
+        _ = try revision()
+        try connection.execute("DELETE FROM shops WHERE id = ?", id)
+        if let old { try unlist(id, from: Tile.touching(Area(old.circle)).map(\.key)) }
+        guard let shop else { return }
+        try connection.execute("INSERT INTO shops VALUES (?, ?, ?)", id, shop.owner, shop.json.line)
+        if shop.routes.contains(.presence) { _ = try list(EncodedStory(shop.story, as: .published, avoiding: [])) }
+    }
+}
+
+struct ShopRoutes {
+    let site: Site
+
+    var routes: [Route] {
+        [
+            Route(retailer: "GET", "/shops") { call in
+                try site.database.read { connection in
+                    let retailers = try connection.accounts().filter { $0.role == .retailer && call.retailer == nil }
+                    return Response(json: [
+                        "shops": try connection.shops().filter { call.retailer ?? $0.owner == $0.owner }.sorted {
+                            $0.story.title < $1.story.title
+                        },
+                        "retailers": retailers.map { ["id": $0.id, "name": $0.name] as JSONValue },
+                    ])
+                }
+            },
+            Route(editor: "PUT", "/shops/{id}", needing: .publish) { call in
+                let shop = try Shop(call.fields(), id: call.values[0])
+                try site.edit(as: call.label(.settings, "Set the shop \(shop.story.title.quoted)")) {
+                    try $0.setShop(call.values[0], to: shop)
+                }
+                return Response(json: shop.json)
+            },
+            Route(editor: "DELETE", "/shops/{id}", needing: .publish) { call in
+                try site.edit(as: call.label(.settings, "Removed a shop")) { try $0.setShop(call.values[0], to: nil) }
+                return .empty
+            },
+        ]
+    }
+}

@@ -1,0 +1,111 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsHTTP
+import HereaboutsModel
+import HereaboutsStore
+
+/// An alert on its way to a tracker's ntfy topic or webhook.
+struct Delivery {
+    private let id: String
+    private let tracker: String
+    private let story: JSONValue
+    private let options: Tracker.Options
+    private let attempts: Int
+
+    private init(_ row: Row) throws {
+        (id, tracker, attempts, story) = (
+            row.text(0), row.text(1), row.int(2), try JSONValue(parsing: row.text(3), file: "a stored alert")
+        )
+        options = try Tracker.Options(JSONFields(JSONValue(parsing: row.text(4), file: "a stored tracker")))
+    }
+
+    static func work(for site: Site, while isWanted: () -> Bool) throws {
+        try judgeNewDeals(site)
+        while isWanted(),
+            try site.database.read({
+                try $0.number("SELECT 1 FROM deliveries WHERE due <= ? LIMIT 1", [site.now().timeIntervalSince1970])
+            }) > 0
+        {
+            guard let delivery = try site.database.write({ try claim(in: $0, at: site.now().timeIntervalSince1970) })
+            else { continue }
+            let failure = delivery.send(at: site.now())
+            try site.database.write { connection in
+                if failure == nil { try connection.execute("DELETE FROM deliveries WHERE id = ?", delivery.id) }
+                try connection.execute("UPDATE trackers SET failure = ? WHERE name = ?", failure, delivery.tracker)
+            }
+        }
+    }
+
+    private static func judgeNewDeals(_ site: Site) throws {
+        let behind = "FROM trackers WHERE seen > ? AND announced < (SELECT MAX(number) FROM announcements)"
+        let since = site.now().timeIntervalSince1970 - Judge.cachedFixSeconds
+        guard try site.database.read({ try $0.number("SELECT 1 \(behind) LIMIT 1", [since]) }) > 0 else { return }
+        try site.database.write { connection in
+            for var tracker in try connection.rows(
+                "SELECT \(Tracker.columns) \(behind) LIMIT 50", [since], as: Tracker.init)
+            {
+                if tracker.options.wantsDeals { try tracker.judgeDeals(in: connection, at: site.now()) }
+                try connection.execute(
+                    "UPDATE trackers SET announced = ? WHERE name = ?", connection.lastAnnouncement(), tracker.name)
+            }
+        }
+    }
+
+    /// It is put off first, which is both its lease and its back-off.
+    private static func claim(in connection: Connection, at now: Double) throws -> Delivery? {
+        let due = try connection.rows(
+            "SELECT id, tracker, attempts, story, settings, expires FROM deliveries JOIN trackers ON name = tracker WHERE due <= ? ORDER BY due LIMIT 1",
+            [now]
+        ) { (try Delivery($0), $0.double(5) ?? 0) }
+        guard let (delivery, expires) = due.first else { return nil }
+        guard expires > now, try connection.story(delivery.story["id"]?.text ?? "")?.status == .published else {
+            try connection.execute("DELETE FROM deliveries WHERE id = ?", delivery.id)
+            return nil
+        }
+        try connection.execute(
+            "UPDATE deliveries SET due = ?, attempts = attempts + 1 WHERE id = ?",
+            now + 15 * pow(2, Double(delivery.attempts)), delivery.id)
+        return delivery
+    }
+
+    /// Returns why it failed, if it did. The operator named the address, so it may be a private one.
+    private func send(at now: Date) -> String? {
+        var (fetcher, url, body) = (Fetcher(), options.url, [UInt8]())
+        (fetcher.allowsPrivateAddresses, fetcher.seconds, fetcher.largestBytes) = (true, 10, 1 << 20)
+        switch options.channel {
+        case .ntfy:
+            // An empty message would read "triggered", and a long one is refused.
+            let text = String(((story["blurb"] ?? story["title"])?.text ?? "").unicodeScalars.prefix(900))
+            body =
+                ([
+                    "topic": url.lastPathComponent, "title": story["blurb"] == nil ? nil : story["title"],
+                    "message": text, "click": story["link"],
+                ] as JSONValue).bytes
+            (url, fetcher.headerLines) = (
+                url.deletingLastPathComponent(), options.secret.map { ["Authorization: Bearer \($0)"] } ?? []
+            )
+        case .webhook:
+            // As the Standard Webhooks specification has it.
+            body =
+                ([
+                    "type": story["route"] == nil ? "story" : "deal", "timestamp": now,
+                    "data": ["tracker": tracker, "story": story] as JSONValue,
+                ] as JSONValue).bytes
+            let (time, key) = (
+                Int(now.timeIntervalSince1970),
+                Data(base64Encoded: String(options.secret?.dropFirst("whsec_".count) ?? "")) ?? Data()
+            )
+            let signature = Data(Sodium.hmacSHA256(of: Array("\(id).\(time).".utf8) + body, key: Array(key)))
+                .base64EncodedString()
+            fetcher.headerLines = [
+                "webhook-id: \(id)", "webhook-timestamp: \(time)", "webhook-signature: v1,\(signature)",
+            ]
+        }
+        do {
+            let status = try fetcher.fetch(url, posting: ("application/json", Data(body))).status
+            return (200..<300).contains(status) ? nil : "it answered with the status \(status)"
+        } catch {
+            return error.description
+        }
+    }
+}

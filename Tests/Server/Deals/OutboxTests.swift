@@ -1,0 +1,259 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsPush
+import HereaboutsService
+import HereaboutsTesting
+import Testing
+
+@Suite struct OutboxTests {
+    private let market: Market
+
+    init() throws {
+        market = try Market()
+    }
+
+    private func inject(_ faults: APNsStandIn.Fault?...) { market.apns.state.withLock { $0.faults = faults } }
+
+    @Test func theAudienceIsCutByTileOrCityAndThenByWhatPeopleWant() throws {
+        try market.register(1)
+        try market.register(2) { $0.tile = Tile(containing: .at(30_000)) }
+        try market.register(3) { ($0.tile, $0.city) = (nil, "PHILADELPHIA") }
+        try market.register(4) { $0.muted = ["pizza"] }
+        try market.register(5) { ($0.wantsOnlyFavorites, $0.favorites) = (true, ["the grocer"]) }
+        try market.register(6) { ($0.wantsOnlyFavorites, $0.favorites) = (true, ["the oven"]) }
+        try market.register(7) { ($0.quietHours, $0.timeZone) = (Hours("07:00-10:00"), .newYork) }
+        try market.register(8) { $0.isSandbox = true }
+        try market.post(
+            .deal { ($0.city, $0.categories, $0.publisher) = ("Philadelphia", ["Pizza"], "The Oven") },
+            .deal("other", .cachedFix) { $0.categories = ["pizza"] })
+        try market.pass(9)
+        #expect(market.reached == [])
+        try market.pass(1)
+        #expect(
+            try market.reached == [1, 3, 6] && market.funnel() == "5 3 failed quiet_hours 0"
+                && market.funnel("other", "accepted") == "1")
+        #expect(
+            market.apns.accepted.allSatisfy {
+                $0.isSilent && $0.expires == .noon + 3600 && $0.payload.read("hereabouts.fix") == "fresh"
+            })
+        #expect(try market.server.liveTitles == [] && !market.server.shared.log.withLock { $0 }.contains("0000000"))
+    }
+
+    /// R19.
+    @Test(arguments: [(0.0, true), (600, false)])
+    func aTokenIsDroppedOnlyIfItDiedAfterItWasRegistered(diedAt: Double, isKept: Bool) throws {
+        try market.register(1) { $0.token = Market.token(9) }
+        market.server.pass(seconds: 300)
+        try market.register(1)
+        market.server.pass(seconds: 300)
+        inject(.refuse(APNsRules.Refusal(410, "Unregistered", timestamp: .noon + diedAt)))
+        for id in ["deal", "next"] {
+            try market.post(.deal(id))
+            try market.pass()
+        }
+        #expect(try market.reached == (isKept ? [1] : []) && market.funnel() == "1 0 dead_token 0")
+    }
+
+    /// R20.
+    @Test(arguments: [
+        (429, "TooManyProviderTokenUpdates", 10.0), (429, "TooManyRequests", 60), (500, "InternalServerError", 900),
+    ])
+    func aPassingRefusalIsTriedAgainInItsTime(status: Int, reason: String, seconds: Double) throws {
+        try market.register(1)
+        try market.post(.deal())
+        inject(.refuse(APNsRules.Refusal(status, reason)))
+        try market.pass()
+        try market.pass(seconds - 1)
+        #expect(market.reached == [])
+        try market.pass(1)
+        #expect(try market.funnel() == "1 1 0")
+    }
+
+    @Test func aWrongKeyOrEnvironmentIsReportedAndDisablesNoToken() throws {
+        let wrong = try Market(signer: ProviderToken(key: SigningKey(), keyID: "STANDINKEY", teamID: "STANDINTEA"))
+        market.apns.state.withLock { $0.otherDevices = .unknown }
+        for (market, cause) in [(wrong, "does not accept the key"), (market, "other environment")] {
+            for number in 1...25 { try market.register(number) }
+            try market.post(.deal())
+            try market.pass()
+            #expect(try market.server.person(.editor).editor("GET /deals").json.read("failure").contains(cause))
+            #expect(try market.server.get("/metrics").text.contains("hereabouts_push_failing 1"))
+        }
+        #expect(wrong.apns.state.withLock { $0.refusals.count } == 1)
+        market.apns.state.withLock { ($0.otherDevices, $0.devices) = (.installed, [Market.token(25): .unknown]) }
+        for id in ["next", "last"] {
+            try market.post(.deal(id))
+            try market.pass()
+        }
+        #expect(try market.reached.count == 24 && market.funnel("last", "targeted") == "24")
+    }
+
+    @Test func nothingIsSentForADealThatHasEndedOrBeenStopped() throws {
+        try market.register(1, at: 0)
+        try market.post(.deal("brief", .lastLocation) { $0.schedule.end = .noon + 60 }, .deal("stopped", .lastLocation))
+        inject(.refuse(APNsRules.Refusal(429, "TooManyRequests")))
+        try market.pass()
+        try market.editor("POST /v1/stories/stopped/withdraw")
+        try market.pass(60)
+        #expect(
+            try market.shownDeals == [] && market.funnel("brief") == "1 0 expired 0"
+                && market.funnel("stopped") == "1 0 stopped 0")
+        #expect(
+            market.apns.accepted.map { $0.payload.read("hereabouts.recalled hereabouts.fix") } == ["stopped cached"])
+    }
+
+    @Test func eachPersonGetsTheBestDealAndNotTheEarliest() throws {
+        try market.register(1, at: 0)
+        try market.register(2, at: 0) { $0.favorites = ["first"] }
+        try market.register(3, at: 600)
+        try market.register(4, at: 0) { $0.told = ["first", "better", "best"] }
+        try market.register(5, at: -300)
+        try market.post(
+            .deal("first", .lastLocation) { $0.publisher = "First" },
+            .deal("better", .lastLocation) { $0.priority = 1 },
+            .deal("best", .lastLocation) {
+                ($0.priority, $0.schedule.start, $0.places) = (2, .noon + 900, Story.at(0).places)
+            })
+        try market.pass()
+        try market.pass(890)
+        #expect(
+            Dictionary(zip(market.apns.accepted.map(\.token), market.shownDeals)) { $0 + $1 } == [
+                Market.token(1): "best", Market.token(2): "first", Market.token(5): "better",
+            ])
+        #expect(
+            try market.funnel("first") == "4 1 outranked already_told 0"
+                && market.register(1).json.read("pushed.story") == "best")
+    }
+
+    @Test func aSendThatDiesIsTakenUpAgainAndStillCountsTowardsTheCap() throws {
+        final class Dying: PushSender {
+            let meanwhile: @Sendable () -> Void
+
+            init(_ meanwhile: @escaping @Sendable () -> Void) {
+                self.meanwhile = meanwhile
+            }
+
+            func send(_ pushes: [Push], while isWanted: () -> Bool) -> [PushOutcome] {
+                meanwhile()
+                return pushes.map { _ in .accepted }
+            }
+        }
+        try market.register(1, at: 0)
+        try market.register(2, at: 0) { $0.dailyPushes = 1 }
+        try market.post(.deal("deal", .lastLocation))
+        market.server.pass(seconds: 10)
+        let server = market.server
+        let dying = Dying {
+            server.pass(seconds: 91)
+            try? server.service.outbox.work()
+        }
+        try Outbox(site: server.site, senders: .init(production: dying), log: Log { _ in }).work()
+        #expect(
+            try market.reached == [1] && market.funnel() == "2 1 unknown 0"
+                && market.apns.accepted[0].collapseID == "hereabouts.story.deal")
+    }
+
+    /// The reference is what the stand-in received.
+    @Test func anyAfternoonKeepsEveryCapAndAccountsForEveryone() throws {
+        var dice = Dice(seed: 6)
+        for number in 1...30 {
+            try market.register(number, at: dice.uniform(-500...500)) {
+                $0.muted = number.isMultiple(of: 5) ? ["a"] : []
+            }
+        }
+        let faults: [APNsStandIn.Fault] = [
+            .cut, .refuseStream, .goAway(reason: "Shutdown"), .refuse(.init(500, "InternalServerError")),
+            .refuse(.init(429, "TooManyRequests")),
+        ]
+        market.apns.state.withLock {
+            $0.faults = (0..<400).map { _ in dice.chance(0.04) ? faults[dice.pick(0...4)] : nil }
+        }
+        var ends: [String: Date] = [:]
+        for number in 0..<40 {
+            let deal = Story.deal("d\(number)", DealRoute.allCases[dice.pick(0...2)]) {
+                ($0.schedule.end, $0.priority, $0.categories) = (
+                    market.now + dice.uniform(60...3000), dice.pick(0...2), [dice.chance(0.5) ? "a" : "b"]
+                )
+            }
+            try market.post(deal)
+            ends[deal.id] = deal.schedule.end
+            try market.pass(dice.uniform(10...400))
+        }
+        for _ in 0..<20 { try market.pass(400) }
+        for own in Dictionary(grouping: market.apns.accepted, by: \.token).values {
+            let silent = own.filter(\.isSilent).map(\.time)
+            #expect(
+                zip(silent, silent.dropFirst(2)).allSatisfy { $1.since($0) > 3600 } && own.count - silent.count <= 2)
+            #expect(
+                own.allSatisfy {
+                    $0.time < $0.expires && $0.time < ends[$0.payload.read("hereabouts.story.id")] ?? .distantFuture
+                })
+        }
+        #expect(
+            try ends.keys.allSatisfy { try market.funnel($0, "waiting") == "0" } && market.apns.accepted.count > 100)
+    }
+
+    @Test func anInstallIsItsOwnAndIsDeletedOnRequestOrInTime() throws {
+        let count = {
+            try self.market.server.site.database.read {
+                try $0.rows("SELECT COUNT(*), COUNT(whereabouts) FROM installs") { [$0.int(0), $0.int(1)] }[0]
+            }
+        }
+        for number in 1...2 { try market.register(number, at: 0) }
+        let stranger = Client(port: market.server.http.port, key: Market.token(2))
+        #expect(
+            try stranger("DELETE /v1/installs/install-000000010").status == 403
+                && stranger("PUT /v1/installs/install-000000010", Registration(token: Market.token(7))).status == 403)
+        #expect(try market.register(3) { $0.token = "nonsense" }.fault == "400 invalid_field token")
+        #expect(try stranger("DELETE /v1/installs/install-000000020").status == 204 && count() == [1, 1])
+        try market.pass(4 * 3600 + 1)
+        #expect(try count() == [1, 0])
+        try market.pass(90 * 86_400)
+        #expect(try count() == [0, 0])
+    }
+
+    @Test func aRetailerHasItsOwnShopsAndItsQuota() throws {
+        let (admin, grocer, rival) = (
+            try market.server.person(.admin), try market.server.person(.retailer),
+            try market.server.person(.retailer, named: "rival")
+        )
+        let owner = try grocer.editor("GET /session").json.read("account.id")
+        try admin.editor(
+            "PUT /shops/s1",
+            [
+                "title": "Grocer", "lat": 39.95, "lon": -75.16, "owner": owner, "daily_deals": 1,
+                "routes": ["fresh_fix", "presence"],
+            ])
+        for number in 1...12 {
+            try market.register(number) { ($0.shops, $0.dailyPushes) = (number == 1 ? ["s1"] : [], 2) }
+        }
+        let deal: JSONValue = [
+            "shop": "s1", "title": "Soup", "end": Date.noon + 600, "route": "presence", "priority": 99,
+            "publisher": "Someone else",
+        ]
+        #expect(
+            try rival.editor("POST /deals", deal).fault == "400 invalid_field shop"
+                && rival.editor("GET /shops").ids("shops") == [])
+        #expect(try grocer.editor("POST /deals", deal + ["radius": 1001]).fault == "400 invalid_field radius")
+        #expect(try grocer.editor("POST /deals", deal + ["route": "last_location"]).fault == "400 invalid_field route")
+        #expect(
+            try grocer.editor("POST /deals/estimate", deal).json.read("installs.fresh_fix installs.presence") == "10 0")
+        #expect(
+            try grocer.editor("POST /deals/test", deal + ["install": "install-000000020"]).json.read("accepted")
+                == "true" && market.reached == [2])
+        let id = try grocer.editor("POST /deals", deal).json.read("id")
+        try market.pass()
+        #expect(try market.reached == [2, 1] && grocer.editor("POST /deals", deal).fault == "429 quota_used")
+        #expect(
+            try grocer.editor("GET /deals").json.read("deals.publisher deals.priority deals.funnel.accepted")
+                == "Grocer 1" && rival.editor("GET /deals").ids("deals") == [])
+        #expect(
+            try rival.editor("POST /deals/\(id)/stop").status == 404
+                && grocer.editor("POST /deals/\(id)/stop").status == 204)
+        let export = try admin.editor("GET /export.jsonl").text
+        let folder = try Scratch()
+        try folder.write("export", export)
+        #expect(try folder.hereabouts("import export").status == 0 && folder.hereabouts("export").output == export)
+    }
+}

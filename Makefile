@@ -1,7 +1,9 @@
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
 # A folder of recorded days for test and bench: see docs/benchmarks.md. Without it the days are invented.
-DAYS ?=
+DAYS ?= $(if $(DATA),$(DATA)/mobilitynet)
+# A folder of labelled accelerometer recordings. DATA is a folder that has both, under these names.
+RECORDINGS ?= $(if $(DATA),$(DATA)/accelerometer)
 SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
@@ -28,10 +30,10 @@ docs:
 	scripts/docs $(SWIFT_FLAGS)
 
 bench: build
-	swift run -c release $(SWIFT_FLAGS) HereaboutsBench $(if $(DAYS),"$(DAYS)")
 ifeq ($(shell uname),Linux)
 	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench import
 endif
+	DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" swift run -c release $(SWIFT_FLAGS) HereaboutsBench
 
 bench-server: build
 	scripts/setup bench-server
@@ -39,7 +41,7 @@ bench-server: build
 
 bench-push: build
 	scripts/setup bench-push
-	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench routes
+	TMPDIR=/dev/shm swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench routes
 	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench push
 
 lint:
@@ -47,7 +49,11 @@ lint:
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	$(LINTERS) shellcheck .ci/run scripts/*
 	swiftc -parse -swift-version 6 Examples/Reader/Views/*.swift
+	swiftc -parse -swift-version 6 Examples/Day/Views/*.swift
 	$(LINTERS) actionlint .github/workflows/*.yml
+	$(LINTERS) ruff check training
+	$(LINTERS) ruff format --check training
+	$(LINTERS) mypy --config-file training/pyproject.toml training
 	$(LINTERS) eslint Sources
 	$(LINTERS) tsc --project jsconfig.json
 	$(LINTERS) tsc --project Sources/Tools/HereaboutsAssets/editor/jsconfig.json

@@ -24,9 +24,12 @@ func module(_ side: String, _ name: String, imports: [String] = [], libraries: [
 }
 
 let device = ["Geo", "Model", "Engine", "Kit", "Testing"]
+let toolkit = ["Motion", "Journal"]
 let tools = ["Assets", "Formats", "Simulator"]
 let server = hasServer ? ["HTTP", "Store", "Import", "Push", "Service"] : []
-let onLinux = (standIns.isEmpty ? [] : standIns + ["ReaderModels"]).map { Target.Dependency.target(name: $0) }
+let onLinux = (standIns.isEmpty ? [] : standIns + ["ReaderModels", "DayModels"]).map {
+    Target.Dependency.target(name: $0)
+}
 
 let package = Package(
     name: "Hereabouts",
@@ -34,6 +37,8 @@ let package = Package(
     products: [
         .library(name: "HereaboutsKit", targets: ["HereaboutsKit"]),
         .library(name: "HereaboutsTesting", targets: ["HereaboutsTesting"]),
+        .library(name: "HereaboutsMotion", targets: ["HereaboutsMotion"]),
+        .library(name: "HereaboutsJournal", targets: ["HereaboutsJournal"]),
         .executable(name: "hereabouts", targets: ["HereaboutsCLI"]),
     ],
     targets: [
@@ -47,19 +52,21 @@ let package = Package(
             path: "Sources/Device/HereaboutsKit", resources: [.copy("PrivacyInfo.xcprivacy")],
             swiftSettings: [.define("IOS_FRAMEWORKS", .when(platforms: [.iOS, .linux]))]),
         module("Device", "Testing", imports: ["Geo", "Model", "Engine", "Kit"]),
+        module("Device", "Motion", imports: ["Geo", "Model"]),
+        module("Device", "Journal", imports: ["Geo", "Model"]),
         module("Tools", "Assets", exclude: ["report", "editor"]),
         module("Tools", "Formats", imports: ["Geo", "Model"]),
         module("Tools", "Simulator", imports: device + ["Assets"]),
         .executableTarget(
-            name: "HereaboutsCLI", dependencies: dependencies(device + tools + server),
+            name: "HereaboutsCLI", dependencies: dependencies(device + toolkit + tools + server),
             path: "Sources/Tools/HereaboutsCLI",
             exclude: hasServer ? [] : ["Server"], swiftSettings: hasServer ? [.define("SERVER")] : []),
         .target(name: "HereaboutsHeap", path: "Benchmarks/HereaboutsHeap"),
         .executableTarget(
-            name: "HereaboutsBench", dependencies: dependencies(device + tools + ["Heap"]),
+            name: "HereaboutsBench", dependencies: dependencies(device + toolkit + tools + ["Heap"]),
             path: "Benchmarks/HereaboutsBench"),
         .testTarget(
-            name: "HereaboutsTests", dependencies: dependencies(device + tools + server + ["CLI"]) + onLinux,
+            name: "HereaboutsTests", dependencies: dependencies(device + toolkit + tools + server + ["CLI"]) + onLinux,
             path: "Tests",
             exclude: ["Fixtures"] + (hasServer ? [] : ["Server"]) + (standIns.isEmpty ? ["Apple", "Reader"] : [])),
     ]
@@ -73,11 +80,14 @@ package.targets += standIns.map {
 }
 
 if !standIns.isEmpty {
-    // Like any app, it sees only what is public.
-    package.targets.append(
+    // Like any app, they see only what is public.
+    package.targets += [
         .target(
             name: "ReaderModels", dependencies: dependencies(["Kit"]) + ["UIKit"], path: "Examples/Reader/Models",
-            packageAccess: false))
+            packageAccess: false),
+        .target(
+            name: "DayModels", dependencies: dependencies(toolkit), path: "Examples/Day/Models", packageAccess: false),
+    ]
 }
 
 if hasServer {

@@ -19,7 +19,7 @@ jobs:
       - name: Build the SDK for iOS 16
         run: |
           xcodebuild -version
-          for scheme in HereaboutsKit HereaboutsTesting; do
+          for scheme in HereaboutsKit HereaboutsTesting HereaboutsMotion HereaboutsJournal; do
             xcodebuild build -quiet -scheme "$scheme" -destination 'generic/platform=iOS' \
               -derivedDataPath "$RUNNER_TEMP/sdk" SWIFT_SUPPRESS_WARNINGS=NO SWIFT_TREAT_WARNINGS_AS_ERRORS=YES
           done
@@ -33,13 +33,14 @@ jobs:
       - name: Build its documentation
         run: xcodebuild docbuild -quiet -scheme HereaboutsKit -destination 'generic/platform=iOS' -derivedDataPath "$RUNNER_TEMP/sdk"
 
-      - name: Build the reader app
-        working-directory: Examples/Reader
+      - name: Build the example apps
         run: |
           brew install xcodegen
-          xcodegen
-          xcodebuild build -quiet -project Reader.xcodeproj -scheme Reader \
-            -destination 'generic/platform=iOS Simulator' CODE_SIGNING_ALLOWED=NO
+          for app in Reader Day; do
+            xcodegen --spec "Examples/$app/project.yml"
+            xcodebuild build -quiet -project "Examples/$app/$app.xcodeproj" -scheme "$app" \
+              -destination 'generic/platform=iOS Simulator' CODE_SIGNING_ALLOWED=NO
+          done
 
       - name: Test what runs on a Mac
         run: make test

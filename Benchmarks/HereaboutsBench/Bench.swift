@@ -11,12 +11,28 @@ import HereaboutsTesting
 enum Bench {
     static func main() {
         do {
-            let folder = CommandLine.arguments.dropFirst().first
-            print(folder.map { "Recorded days from \($0)." } ?? "Invented days. Set DAYS to use recorded ones.")
-            let days = try Days(folder: folder)
-            printPasses()
-            try printCoverage(of: days.read())
-            let targets = try Speed(days).targets()
+            let environment = ProcessInfo.processInfo.environment
+            let (folder, recordings) = (
+                environment["DAYS"].flatMap { $0.isEmpty ? nil : $0 },
+                environment["RECORDINGS"].flatMap { $0.isEmpty ? nil : $0 }
+            )
+            let isWanted = { (part: String) in CommandLine.arguments.count == 1 || CommandLine.arguments.contains(part)
+            }
+            var targets: [Target] = []
+            if isWanted("engine") {
+                print(folder.map { "Recorded days from \($0)." } ?? "Invented days. Set DAYS to use recorded ones.")
+                let days = try Days(folder: folder)
+                printPasses()
+                try printCoverage(of: days.read())
+                targets += try Speed(days).targets()
+            }
+            if isWanted("motion") {
+                if recordings == nil { print("Set RECORDINGS to score activities and steps.") }
+                targets += try (recordings.map { try MotionBench(folder: $0).targets() } ?? []) + MotionBench.speed()
+            }
+            if isWanted("journal"), let folder, FileManager.default.fileExists(atPath: folder + "/legs") {
+                targets += try JournalBench.targets(folder: folder)
+            }
             table(
                 ["Figure", "Measured", "Target", ""],
                 targets.map { [$0.name, $0.measured, $0.limit, $0.isMet ? "met" : "MISSED"] })
@@ -90,7 +106,7 @@ enum Bench {
     private static func percent(_ share: Double) -> String { String(format: "%.0f%%", 100 * share) }
 
     /// In Markdown, as the docs have it.
-    private static func table(_ header: [String], _ rows: [[String]]) {
+    static func table(_ header: [String], _ rows: [[String]]) {
         let lines = ([header, header.map { _ in "---" }] + rows).map { "| " + $0.joined(separator: " | ") + " |" }
         print("\n" + lines.joined(separator: "\n"))
         fflush(nil)

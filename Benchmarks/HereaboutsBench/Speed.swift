@@ -13,8 +13,15 @@ struct Target {
     let isMet: Bool
 
     init(_ name: String, _ value: Double, under limit: Double, _ unit: String) {
-        (self.name, measured, isMet) = (name, String(format: "%.2f \(unit)", value), value < limit)
-        self.limit = String(format: "under %.0f \(unit)", limit)
+        (self.name, measured, isMet) = (name, String(format: "%.2f ", value) + unit, value < limit)
+        self.limit = "under \(limit.json.line) \(unit)"
+    }
+
+    init(_ name: String, _ value: Double, atLeast limit: Double, _ unit: String) {
+        (self.name, measured, isMet, self.limit) = (
+            name, String(format: limit < 1 ? "%.3f " : "%.1f ", value) + unit, value >= limit,
+            "\(limit.json.line) \(unit) or more"
+        )
     }
 }
 

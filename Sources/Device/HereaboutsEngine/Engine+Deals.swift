@@ -43,7 +43,14 @@ extension Engine {
             flags.contains(.automotive) ? .inVehicle : flags.contains(.cycling) ? .cycling : state.course.travel
         let ending: [Effect] = state.check == nil ? [] : [.endCheck]
         state.check = nil
-        return state.judge.judgeDeals(by: rules(at: now), travel: travel) { $0 == .cachedFix } + replan(at: now)
+        let fixTime = state.lastFix?.time ?? now
+        let walked = zip(activities, activities.dropFirst().map(\.start) + [now]).reduce(0.0) { meters, stretch in
+            let (activity, end) = stretch
+            let speed = activity.flags.contains(.running) ? 2.8 : activity.flags.contains(.walking) ? 1.3 : 0
+            return meters + speed * max(end.since(max(activity.start, fixTime)), 0)
+        }
+        return state.judge.judgeDeals(by: rules(at: now), travel: travel, walkedMeters: walked) { $0 == .cachedFix }
+            + replan(at: now)
             + ending
     }
 

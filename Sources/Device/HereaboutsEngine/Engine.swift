@@ -28,7 +28,8 @@ package struct Engine: Sendable {
         var effects = state.judge.keepAppointment(at: now) + followClock(to: now)
         effects += respond(to: event, at: now)
         switch event {
-        case .conditionsChanged, .settingsChanged, .placesChanged, .markedTold, .dealPushed, .triggered:
+        case .conditionsChanged, .settingsChanged, .placesChanged, .markedTold, .dealPushed, .dealsAnnounced,
+            .triggered:
             effects += reviewAppointment(at: now)
         // The fix that follows may never come.
         case .exited(let id) where Region.isHorizon(id) && !hasHorizon,

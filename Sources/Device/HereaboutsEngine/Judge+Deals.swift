@@ -24,18 +24,28 @@ extension Judge {
 
     /// Judges deals with no new fix.
     ///
-    /// - Parameter travel: What is known of the time since that fix.
-    package mutating func judgeDeals(by rules: Rules, travel: Travel, where isWanted: (DealRoute) -> Bool) -> [Effect] {
-        let deals = placesAtLastFix(in: rules.catalog).filter {
-            rules.catalog.terms(of: $0.place).kind.route.map(isWanted) ?? false
+    /// - Parameters:
+    ///   - travel: What is known of the time since that fix.
+    ///   - walkedMeters: How far the reader has gone on foot since. The fix does not stand for a place whose radius is less.
+    package mutating func judgeDeals(
+        by rules: Rules, travel: Travel, walkedMeters: Double = 0, where isWanted: (DealRoute) -> Bool
+    ) -> [Effect] {
+        let isRecent = screen.last.map { rules.now.since($0.time) <= Self.cachedFixSeconds } ?? false
+        let isSure = { (place: Catalog.Index) in
+            isRecent && walkedMeters <= rules.catalog.bounds(of: place).radiusMeters
         }
-        guard let fix = screen.last, rules.now.since(fix.time) <= Self.cachedFixSeconds else {
-            return deals.filter { rules.standing(of: $0.place, in: ledger) == .open && isOpen(arrival.stays[$0.stay]) }
-                .flatMap { conclude(stay: $0.stay, .held, because: .noFix, at: rules.now) }
+        let here = placesAtLastFix(in: rules.catalog)
+        let deals = here.filter { rules.catalog.terms(of: $0.place).kind.route.map(isWanted) ?? false }
+        let held = deals.filter {
+            !isSure($0.place) && rules.standing(of: $0.place, in: ledger) == .open && isOpen(arrival.stays[$0.stay])
         }
+        .flatMap { conclude(stay: $0.stay, .held, because: .noFix, at: rules.now) }
+        guard isRecent else { return held }
         var judgement = Judgement(travel: travel)
-        decide(deals, rules, &judgement)
-        return judgement.effects + schedule(among: placesAtLastFix(in: rules.catalog), travel: travel, by: rules)
+        decide(deals.filter { isSure($0.place) }, rules, &judgement)
+        // The horizon, and not this fix, vouches for an appointment that stands already.
+        let staying = here.filter { isSure($0.place) || arrival.stays[$0.stay].key == appointment?.key }
+        return held + judgement.effects + schedule(among: staying, travel: travel, by: rules)
     }
 
     /// The worth of the best deal here that starts before the gap after an alert would be over.

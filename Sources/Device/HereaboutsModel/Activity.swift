@@ -1,32 +1,51 @@
 import Foundation
 
-/// One of Core Motion's readings, kept raw. It holds until the next.
-package struct Activity: Hashable, Sendable, Codable {
+/// What someone is doing, as Core Motion puts it. It holds until the next.
+public struct Activity: Hashable, Sendable, Codable {
     /// Flags overlap: a car at a red light is automotive and stationary. No flag at all means "moving, but no call
     /// made", while `unknown` means "no estimate".
-    package struct Flags: OptionSet, Hashable, Sendable {
-        package let rawValue: UInt8
+    public struct Flags: OptionSet, Hashable, Sendable {
+        /// The bits.
+        public let rawValue: UInt8
 
-        package init(rawValue: UInt8) { self.rawValue = rawValue }
+        /// Creates flags from their bits.
+        public init(rawValue: UInt8) { self.rawValue = rawValue }
 
-        package static let stationary = Flags(rawValue: 1)
-        package static let walking = Flags(rawValue: 2)
-        package static let running = Flags(rawValue: 4)
-        package static let cycling = Flags(rawValue: 8)
-        package static let automotive = Flags(rawValue: 16)
-        package static let unknown = Flags(rawValue: 32)
+        /// The device is not moving.
+        public static let stationary = Flags(rawValue: 1)
+        /// On someone who is walking.
+        public static let walking = Flags(rawValue: 2)
+        /// On someone who is running.
+        public static let running = Flags(rawValue: 4)
+        /// On someone who is cycling.
+        public static let cycling = Flags(rawValue: 8)
+        /// In a car, bus or train.
+        public static let automotive = Flags(rawValue: 16)
+        /// There is too little data to say.
+        public static let unknown = Flags(rawValue: 32)
     }
 
-    package enum Confidence: String, Sendable, Codable, CaseIterable {
+    /// How sure the estimate is.
+    public enum Confidence: String, Sendable, Codable, CaseIterable {
         case low, medium, high
     }
 
-    package var start: Date
-    package var flags: Flags
-    package var confidence: Confidence
+    /// When it began.
+    public var start: Date
+    /// What it is.
+    public var flags: Flags
+    /// How sure that is.
+    public var confidence: Confidence
 
-    package init(start: Date, flags: Flags, confidence: Confidence = .high) {
+    /// Creates an activity.
+    public init(start: Date, flags: Flags, confidence: Confidence = .high) {
         (self.start, self.flags, self.confidence) = (start, flags, confidence)
+    }
+
+    /// One word for it: `automotive`, `cycling`, `running`, `walking`, `stationary` or `unknown`, the first that holds, or else `moving`.
+    public var name: String {
+        ([.automotive, .cycling, .running, .walking, .stationary, .unknown] as [Flags]).first(where: flags.contains)?
+            .names[0] ?? "moving"
     }
 }
 
@@ -46,7 +65,8 @@ extension Activity.Flags: Codable {
         Self.allNames.enumerated().filter { rawValue & (1 << $0.offset) != 0 }.map(\.element)
     }
 
-    package init(from decoder: any Decoder) throws {
+    /// Reads a list of names.
+    public init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         guard let flags = Self(names: try container.decode([String].self)) else {
             throw DecodingError.dataCorruptedError(
@@ -55,7 +75,8 @@ extension Activity.Flags: Codable {
         self = flags
     }
 
-    package func encode(to encoder: any Encoder) throws {
+    /// Writes a list of names.
+    public func encode(to encoder: any Encoder) throws {
         try names.encode(to: encoder)
     }
 }

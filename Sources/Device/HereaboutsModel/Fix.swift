@@ -2,16 +2,18 @@ import Foundation
 import HereaboutsGeo
 
 /// A position with its time, accuracy and speed.
-package struct Fix: Hashable, Sendable, Codable {
-    package var time: Date
-    package var coordinate: Coordinate
+public struct Fix: Hashable, Sendable, Codable {
+    /// When it was taken.
+    public var time: Date
+    /// Where.
+    public var coordinate: Coordinate
     /// The radius within which the true position lies about two times in three.
-    package var accuracyMeters: Double
+    public var accuracyMeters: Double
     /// Metres a second, if the receiver knows.
-    package var speed: Double?
+    public var speed: Double?
 
     /// A negative speed is Core Location's way to say "unknown", and is stored as nil.
-    package init(time: Date, coordinate: Coordinate, accuracyMeters: Double, speed: Double? = nil) {
+    public init(time: Date, coordinate: Coordinate, accuracyMeters: Double, speed: Double? = nil) {
         (self.time, self.coordinate, self.accuracyMeters) = (time, coordinate, accuracyMeters)
         self.speed = speed.flatMap { $0 >= 0 && $0.isFinite ? $0 : nil }
     }

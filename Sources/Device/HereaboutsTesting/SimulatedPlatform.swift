@@ -26,6 +26,8 @@ final class SimulatedPlatform: Platform, Notifier, @preconcurrency NetworkPort {
     private let root = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-phone-\(UUID())")
     private weak var owner: Hereabouts?
     private var isRunning = false
+    /// Requests that were made between runs.
+    private var unanswered: [() -> Void] = []
 
     init(trace: Trace, profile: PhoneProfile, seed: UInt64) {
         let app = App()
@@ -49,6 +51,8 @@ final class SimulatedPlatform: Platform, Notifier, @preconcurrency NetworkPort {
     var mayNotify: Bool { phone.mayNotify }
 
     func run(seconds: TimeInterval?) {
+        // A test that never awaits gives their tasks no turn.
+        answer()
         isRunning = true
         phone.run(until: seconds.map { phone.now + min(max($0, 0), 1e9) })
         isRunning = false
@@ -96,8 +100,13 @@ final class SimulatedPlatform: Platform, Notifier, @preconcurrency NetworkPort {
         if isRunning {
             phone.get(download, completion: completion)
         } else {
-            Task { completion(phone.network(download)) }
+            unanswered.append { [phone] in completion(phone.network(download)) }
+            Task { answer() }
         }
+    }
+
+    private func answer() {
+        while !unanswered.isEmpty { unanswered.removeFirst()() }
     }
 
     func post(_ story: Story, isSilent: Bool, afterSeconds: TimeInterval, failed: @escaping @MainActor () -> Void) {

@@ -140,12 +140,13 @@ enum Tables {
             number BIGINT PRIMARY KEY, story_id TEXT NOT NULL, is_recall INTEGER NOT NULL, document TEXT NOT NULL,
             expires DOUBLE PRECISION NOT NULL)
         """,
-        // The outbox. A push stands for the announcements from `first` to `last`, which is null while more may join. It is due
+        // The outbox. A push stands for a list of announcements, from `first` on, and more may join while it waits. It is due
         // until it has an outcome, and while it is being sent that is when its lease ends. `sent` is set if it counts towards a cap.
+        // The story is the deal that it shows, or that it does nothing but recall.
         """
         CREATE TABLE pushes (
             install BIGINT NOT NULL, first BIGINT NOT NULL, is_visible INTEGER NOT NULL, repetition INTEGER NOT NULL,
-            last BIGINT, state TEXT NOT NULL, due DOUBLE PRECISION, sent DOUBLE PRECISION, attempts INTEGER NOT NULL,
+            announcements TEXT NOT NULL, state TEXT NOT NULL, due DOUBLE PRECISION, sent DOUBLE PRECISION, attempts INTEGER NOT NULL,
             story_id TEXT, PRIMARY KEY (install, first, is_visible, repetition)) WITHOUT ROWID
         """,
         "CREATE INDEX pushes_due ON pushes (due, install) WHERE due IS NOT NULL",

@@ -53,6 +53,8 @@ package protocol MotionDaemon: AnyObject {
     var authorization: CMAuthorizationStatus { get }
 
     func listen(_ manager: CMMotionActivityManager, with listener: (OperationQueue, CMMotionActivityHandler)?)
+    func count(for pedometer: CMPedometer, with listener: (Date, CMPedometerHandler)?)
+    func querySteps(from start: Date, to end: Date, _ handler: @escaping CMPedometerHandler)
     func query(
         from start: Date, to end: Date, on queue: OperationQueue, _ handler: @escaping CMMotionActivityQueryHandler)
 }

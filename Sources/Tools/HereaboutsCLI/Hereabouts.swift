@@ -9,13 +9,14 @@ enum Hereabouts {
     private static var commands: [any Command.Type] {
         #if SERVER
             [
-                Demo.self, Simulate.self, Replay.self, Walk.self, Serve.self, Import.self, Undo.self, Export.self,
+                Demo.self, Simulate.self, Replay.self, Walk.self, Motion.self, JournalCommand.self, WorkoutCommand.self,
+                Serve.self, Import.self, Undo.self, Export.self,
                 Backup.self,
                 Tiles.self,
                 Keys.self, Accounts.self, TestPush.self, Trackers.self,
             ]
         #else
-            [Demo.self, Simulate.self, Replay.self, Walk.self]
+            [Demo.self, Simulate.self, Replay.self, Walk.self, Motion.self, JournalCommand.self, WorkoutCommand.self]
         #endif
     }
 

@@ -2,12 +2,16 @@ import Foundation
 import HereaboutsModel
 
 /// The rows of a CSV file under its header, whatever the separator, and past any title above the header.
-struct Table {
-    typealias Row = TableRow
+package struct Table {
+    package typealias Row = TableRow
 
     /// A column that a kind of file has, under any of several names.
-    struct Column {
+    package struct Column {
         let names: [String]
+
+        package init(names: [String]) {
+            self.names = names
+        }
 
         static let latitude = Column(names: ["lat", "latitude", "latitudedeg", "latdeg", "y"])
         static let longitude = Column(names: ["lon", "lng", "long", "longitude", "longitudedeg", "londeg", "x"])
@@ -16,11 +20,11 @@ struct Table {
 
     private static let mostRowsAboveHeader = 30
 
-    let rows: [Row]
+    package let rows: [Row]
     private let names: [String]
 
     /// Takes the first row that has all the required columns as the header.
-    init(_ file: TextFile, requiring required: [Column]) throws(InputError) {
+    package init(_ file: TextFile, requiring required: [Column]) throws(InputError) {
         let bytes = Array(file.text.utf8)
         var best: (reader: RowReader, header: Row, missing: [Column])?
         search: for separator in RowReader.separators {
@@ -51,7 +55,7 @@ struct Table {
         self.rows = rows
     }
 
-    func position(of column: Column) -> Int? {
+    package func position(of column: Column) -> Int? {
         column.names.lazy.compactMap(names.firstIndex).first
     }
 }

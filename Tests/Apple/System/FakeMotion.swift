@@ -10,6 +10,8 @@ final class FakeMotion: @preconcurrency MotionDaemon {
     private(set) var promptCount = 0
     private(set) var listeners: [ObjectIdentifier: (OperationQueue, CMMotionActivityHandler)] = [:]
 
+    private(set) var counters: [ObjectIdentifier: (start: Date, handler: CMPedometerHandler)] = [:]
+
     private unowned let system: FakeSystem
     private var queries: [(OperationQueue, CMMotionActivityQueryHandler)] = []
 
@@ -32,6 +34,20 @@ final class FakeMotion: @preconcurrency MotionDaemon {
         noteUse()
         queries.append((queue, handler))
         system.phone.recallActivities(since: start)
+    }
+
+    func count(for pedometer: CMPedometer, with listener: (Date, CMPedometerHandler)?) {
+        counters[ObjectIdentifier(pedometer)] = listener
+    }
+
+    /// The person has always taken two steps a second. A pedometer answers on a queue of its own.
+    func querySteps(from start: Date, to end: Date, _ handler: @escaping CMPedometerHandler) {
+        system.require(start <= end && end <= system.phone.now, "a query that is not in the past")
+        noteUse()
+        let data =
+            authorization == .authorized
+            ? CMPedometerData(from: start, to: end, steps: 2 * Int(end.since(start)), meters: nil) : nil
+        system.later(on: OperationQueue()) { handler(data, data == nil ? CancellationError() : nil) }
     }
 
     func deliver(_ event: Event) {

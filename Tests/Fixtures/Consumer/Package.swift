@@ -5,7 +5,9 @@ import PackageDescription
 // An app's package, as `scripts/check-package` lays it out: beside a clone, with a target for each guide's samples.
 let root = URL(fileURLWithPath: Context.packageDirectory)
 let guides = (try? FileManager.default.contentsOfDirectory(atPath: root.path + "/Guides")) ?? []
-let products = ["HereaboutsKit", "HereaboutsTesting"].map { Target.Dependency.product(name: $0, package: "hereabouts") }
+let products = ["HereaboutsKit", "HereaboutsTesting", "HereaboutsMotion", "HereaboutsJournal"].map {
+    Target.Dependency.product(name: $0, package: "hereabouts")
+}
 
 let package = Package(
     name: "Consumer",

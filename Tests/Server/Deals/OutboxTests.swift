@@ -126,6 +126,81 @@ import Testing
                 && market.register(1).json.read("pushed.story") == "best")
     }
 
+    @Test func aWaitingPushIsPlannedAgainWhenWhatHeldItChanges() throws {
+        try market.register(1, at: 0)
+        try market.register(2, at: 0) { $0.holdUntil = .noon + 3000 }
+        try market.register(3, at: 0) { $0.scheduled = .noon + 6 * 3600 }
+        try market.register(4, at: 0) { $0.scheduled = .noon + 1000 }
+        try market.post(
+            .deal("now", .lastLocation),
+            .deal("awaited", .lastLocation) { ($0.priority, $0.schedule.start) = (1, .noon + 1500) })
+        try market.pass()
+        #expect(market.shownDeals == [])
+        try market.editor("POST /v1/stories/awaited/withdraw")
+        try market.pass(1)
+        #expect(try market.shownDeals.count == 2 && market.funnel("now") == "4 2 2")
+        try market.register(2, at: 0)
+        try market.pass(1)
+        #expect(try market.funnel("now") == "4 3 1")
+    }
+
+    @Test func theBestDealGoesOutAfterAnOutage() throws {
+        try market.register(1, at: 0)
+        inject(.refuse(.init(403, "InvalidProviderToken")), .refuse(.init(403, "InvalidProviderToken")))
+        for (priority, id) in ["low", "best"].enumerated() {
+            try market.post(.deal(id, .lastLocation) { $0.priority = priority })
+            try market.pass()
+        }
+        try market.pass(60)
+        #expect(try market.shownDeals == ["best"] && market.funnel("low") == "1 0 outranked 0")
+    }
+
+    @Test func recallsLeaveAPushForDealsAndNameEveryStoppedDeal() throws {
+        try market.register(1)
+        try market.register(2) { ($0.quietHours, $0.timeZone) = (Hours("07:00-10:00"), .newYork) }
+        let stop = { (ids: [String], start: Date?) in
+            for id in ids {
+                try self.market.post(.deal(id) { $0.schedule.start = start })
+                try self.market.editor("POST /v1/stories/\(id)/withdraw")
+            }
+            try self.market.pass(3)
+        }
+        try stop(["mistake"], nil)
+        #expect(market.reached == [])
+        try stop((1...6).map { "s\($0)" }, .noon + 3000)
+        try stop(["again"], .noon + 3000)
+        #expect(market.reached == [1] && market.apns.accepted[0].payload.all("hereabouts.recalled").count == 6)
+        try market.post(.deal())
+        try market.pass()
+        #expect(try market.reached == [1, 1] && market.funnel() == "2 1 quiet_hours 0")
+    }
+
+    @Test(arguments: [
+        APNsStandIn.Fault.refuse(.init(400, "DeviceTokenNotForTopic")), .refuse(.init(403, "Forbidden")), .refuseStream,
+    ])
+    func aFaultThatBeginsLaterIsReportedAndDisablesNoToken(fault: APNsStandIn.Fault) throws {
+        for number in 1...10 { try market.register(number) }
+        try market.post(.deal())
+        try market.pass()
+        market.apns.state.withLock { $0.faults = Array(repeating: fault, count: 1000) }
+        try market.post(.deal("next"))
+        try market.pass(1000)
+        #expect(try market.server.get("/metrics").text.contains("hereabouts_push_failing 1"))
+        #expect(try market.server.site.database.read { try $0.number("SELECT COUNT(token) FROM installs") } == 10)
+    }
+
+    @Test func theFunnelAddsUpWhenInstallsMoveOrLeave() throws {
+        let far = Tile(containing: .at(30_000))
+        for number in 1...5 { try market.register(number) { if number > 2 { $0.tile = far } } }
+        inject(.refuse(.init(403, "InvalidProviderToken")))
+        try market.post(.deal(), .deal("far") { $0.places = Story.at(30_000).places })
+        try market.pass()
+        for number in 3...5 { try market.register(number) }
+        try Client(port: market.server.http.port, key: Market.token(1))("DELETE /v1/installs/install-000000010")
+        try market.pass(60)
+        #expect(try market.funnel() == "2 1 moved_away 0" && market.funnel("far") == "3 0 moved_away 0")
+    }
+
     @Test func aSendThatDiesIsTakenUpAgainAndStillCountsTowardsTheCap() throws {
         final class Dying: PushSender {
             let meanwhile: @Sendable () -> Void
@@ -177,6 +252,9 @@ import Testing
                 )
             }
             try market.post(deal)
+            try market.register(dice.pick(1...30), at: dice.uniform(-9000...500)) {
+                $0.tile = Tile(containing: .at(number.isMultiple(of: 2) ? 0 : 30_000))
+            }
             ends[deal.id] = deal.schedule.end
             try market.pass(dice.uniform(10...400))
         }
@@ -235,6 +313,10 @@ import Testing
         #expect(
             try rival.editor("POST /deals", deal).fault == "400 invalid_field shop"
                 && rival.editor("GET /shops").ids("shops") == [])
+        try admin.editor("PUT /shops/s2", ["title": "The Oven", "lat": 39.95, "lon": -75.16])
+        #expect(
+            try grocer.editor("POST /deals", deal + ["categories": ["the oven"]]).fault
+                == "400 invalid_field categories")
         #expect(try grocer.editor("POST /deals", deal + ["radius": 1001]).fault == "400 invalid_field radius")
         #expect(try grocer.editor("POST /deals", deal + ["route": "last_location"]).fault == "400 invalid_field route")
         #expect(

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsEngine
 import HereaboutsPush
 import HereaboutsTesting
 import Testing
@@ -90,6 +91,52 @@ import Testing
         try market.editor("POST /v1/stories/deal/withdraw")
         try run(toMinute: 35)
         #expect(told == [] && phone.pushResults.count == 1)
+    }
+
+    @Test func aPostponedDealIsToldAtItsNewTime() throws {
+        let deal = { (start: Double) in
+            Story.deal { ($0.schedule.start, $0.schedule.end) = (.noon + start, .noon + 9000) }
+        }
+        try market.post(deal(3600))
+        try install()
+        try run(toMinute: 45)
+        let version = try market.editor("GET /v1/stories/deal").json["version"]
+        #expect(
+            try market.editor("PUT /v1/stories/deal", deal(5400).json + ["status": "published", "version": version])
+                .status == 200)
+        try run(toMinute: 95)
+        #expect(told == ["deal at 90"])
+    }
+
+    @Test(arguments: [(60.0, true), (1500, false)])
+    func aCachedFixDoesNotStandForSomeoneWhoHasWalkedOff(seconds: Double, isTold: Bool) {
+        var settings = Settings()
+        settings.preferences.deals.wantsDeals = true
+        var engine = Engine(catalog: Catalog([]), settings: settings)
+        let walk = [
+            Activity(start: .noon + 60, flags: .walking), Activity(start: .noon + 60 + seconds, flags: .stationary),
+        ]
+        _ = engine.handle(.launched(regions: []), at: .noon)
+        _ = engine.handle(.activitiesRecalled([Activity(start: .noon - 600, flags: .stationary)]), at: .noon)
+        _ = engine.handle(.located(Fix(time: .noon, coordinate: .home, accuracyMeters: 10)), at: .noon)
+        engine.catalog = Catalog([.deal("deal", .cachedFix)])
+        _ = engine.handle(.dealsAnnounced(usesCachedFix: true), at: .noon + 1700)
+        _ = engine.handle(.activitiesRecalled(walk), at: .noon + 1700)
+        #expect((engine.state.ledger.timeTold("deal") != nil) == isTold)
+    }
+
+    @Test func switchingDealsOffAndOnDoesNotRenewTheCap() throws {
+        let app = try install { $0.location = .coarse }
+        for number in 0..<4 {
+            try run(toMinute: 5 + 35 * Double(number))
+            try market.post(.deal("d\(number)", .lastLocation) { $0.schedule.end = market.now + 600 })
+            for (minute, wantsDeals) in [(17.0, false), (19, true)] {
+                try run(toMinute: minute + 35 * Double(number))
+                phone.openApp()
+                app.preferences.deals.wantsDeals = wantsDeals
+            }
+        }
+        #expect(market.shownDeals.count == 2)
     }
 
     @Test func aBetterDealThatIsAboutToStartWins() throws {

@@ -66,6 +66,25 @@ import Testing
         #expect(request.header("webhook-signature") == "v1," + expected.output.trimmed && signed.contains("Story a"))
     }
 
+    @Test func aWebhookThatHangsHoldsUpNoOther() throws {
+        let release = DispatchSemaphore(value: 0)
+        let hook = try StandIn { _ in .empty }
+        let hung = try StandIn { _ in
+            release.wait()
+            return .empty
+        }
+        defer { release.signal() }
+        let server = try serve([.at(0)])
+        try post(0, to: server, password: add("--webhook \(hung.address)")[0])
+        try server.site.database.write {
+            try $0.execute("UPDATE trackers SET name = 'hung'")
+            try $0.execute("UPDATE deliveries SET tracker = 'hung'")
+        }
+        try post(0, to: server, password: add("--webhook \(hook.address)")[0])
+        #expect(eventually { hook.requests.count == 1 })
+        #expect(try server.site.database.read { try $0.number("SELECT COUNT(failure) FROM trackers") } == 0)
+    }
+
     @Test func driversOldPointsAndOddMessagesAlertNobodyAndADealReachesThoseStillThere() throws {
         let hook = try StandIn { _ in Response(status: 500) }
         let (password, server) = (try add("--webhook \(hook.address) --deals")[0], try serve([.at(0)]))

@@ -91,9 +91,13 @@ package struct Ledger: Equatable, Sendable, Codable {
 
 extension Ledger {
     /// How many visible pushes today's cap has room for. It is less than the share if the reader opted in after some alerts.
-    package func pushesAllowed(under policy: Policy, in zone: TimeZone, at now: Date) -> Int {
-        let own = recent.count { WallClock($0, in: zone).day >= WallClock(now, in: zone).day }
-        return policy.isSwitchedOff ? 0 : max(min(policy.reservedForPushes, max(policy.dailyCap ?? .max, 0) - own), 0)
+    ///
+    /// - Parameter since: When the install was made. The server knows nothing of earlier pushes.
+    package func pushesAllowed(under policy: Policy, in zone: TimeZone, at now: Date, since: Date) -> Int {
+        let isToday = { (time: Date) in WallClock(time, in: zone).day >= WallClock(now, in: zone).day }
+        let share = min(policy.reservedForPushes, max(policy.dailyCap ?? .max, 0) - recent.count(where: isToday))
+        let forgotten = pushes?.values.count { isToday($0) && $0 < since } ?? 0
+        return policy.isSwitchedOff ? 0 : max(share - forgotten, 0)
     }
 
     package func gapEnd(under policy: Policy) -> Date? { lastAlert.map { $0 + policy.leastGap.seconds } }

@@ -54,8 +54,11 @@
         }
 
         /// An empty range is reported as an error, so an error gives no readings.
-        private func query(since start: Date, then finish: @escaping @MainActor @Sendable ([Activity]) -> Void) {
-            let now = host.now()
+        func query(
+            since start: Date, to end: Date = .distantFuture,
+            then finish: @escaping @MainActor @Sendable ([Activity]) -> Void
+        ) {
+            let now = min(host.now(), end)
             manager.queryActivityStarting(from: min(start, now), to: now, to: .main) { @Sendable readings, _ in
                 let activities = (readings ?? []).map { Activity($0) }
                 onMain { finish(activities) }

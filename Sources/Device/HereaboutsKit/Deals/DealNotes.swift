@@ -5,6 +5,7 @@ struct DealNotes: Codable, Equatable {
     struct Install: Codable, Equatable {
         var id = Self.random()
         var secret = Self.random() + Self.random()
+        let created: Date
 
         private static func random() -> String {
             (0..<32).map { _ in String(Int.random(in: 0..<16), radix: 16) }.joined()

@@ -48,7 +48,7 @@ final class Registrar {
             mark != notes.registered && !isMovingOn
                 || age > (sharesPlace ? Self.locationRenewalSeconds : Self.renewalSeconds)
         else { return }
-        let install = notes.install ?? DealNotes.Install()
+        let install = notes.install ?? DealNotes.Install(created: now)
         owner.editDealNotes { $0.install = install }
         send(install, registration, mark: mark)
     }
@@ -83,13 +83,11 @@ final class Registrar {
 
         record.dailyPushes =
             engine.state.conditions.mayNotify
-            ? engine.state.ledger.pushesAllowed(under: settings.policy, in: zone, at: now) : 0
+            ? engine.state.ledger.pushesAllowed(
+                under: settings.policy, in: zone, at: now, since: owner.dealNotes.install?.created ?? now) : 0
         record.gapSeconds = min(max(settings.policy.leastGap.seconds, 0), 86_400)
-        // An alert that is left with the system will start a gap of its own.
-        let gapEnd =
-            engine.state.appointmentTime.map { $0 + record.gapSeconds }
-            ?? engine.state.ledger.gapEnd(under: settings.policy)
-        record.holdUntil = gapEnd.flatMap { $0 > now ? $0 : nil }
+        record.holdUntil = engine.state.ledger.gapEnd(under: settings.policy).flatMap { $0 > now ? $0 : nil }
+        record.scheduled = engine.state.appointmentTime
         let alerts =
             owner.history.filter { now.since($0.time) < 86_400 }.map(\.story)
             + owner.dealNotes.scheduled.map(\.story).filter { $0.id == engine.state.appointedStory }

@@ -43,10 +43,14 @@ package struct DealPush: Equatable, Sendable {
         let own: JSONValue = ["version": 1, "expires": expires]
         switch content {
         case .wake(let usesCachedFix, let recalled):
-            // Four of the longest ids fit.
+            var size = 0
+            let fitting = recalled.reversed().prefix {
+                size += $0.json.bytes.count + 1
+                return size <= Self.largestBytes - 300
+            }
             let members: JSONValue = [
                 "fix": usesCachedFix ? "cached" : "fresh",
-                "recalled": recalled.isEmpty ? nil : Array(recalled.suffix(4)),
+                "recalled": fitting.isEmpty ? nil : Array(fitting.reversed()),
             ]
             return (["aps": ["content-available": 1] as JSONValue, Self.key: own + members] as JSONValue).bytes
         case .alert(var story, let sent):

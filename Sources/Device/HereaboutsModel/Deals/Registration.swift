@@ -20,6 +20,8 @@ package struct Registration: Equatable, Sendable, JSONConvertible {
     package var gapSeconds = 1800.0
     /// No visible push may come before this.
     package var holdUntil: Date?
+    /// When an alert that the phone has left with the system will be shown. The gap holds on both sides of it.
+    package var scheduled: Date?
     package var location: Fix?
     package var shops: [String] = []
     /// Deals that the phone has told by itself.
@@ -44,6 +46,7 @@ package struct Registration: Equatable, Sendable, JSONConvertible {
                 "environment", .text("production or sandbox") { ["production": false, "sandbox": true][$0] }) ?? false
         tile = try fields.optional("tile", .text("a tile such as 2079/1285", Tile.init(named:)))
         (city, holdUntil) = (try fields.optional("city", name), try fields.optional("hold_until", .time))
+        scheduled = try fields.optional("scheduled", .time)
         try fields.update(&timeZone, "time_zone", .text("a zone such as America/New_York", TimeZone.init(identifier:)))
         quietHours = try fields.optional(
             "quiet_hours", .text("hours such as 22:00-07:00") { $0.utf8.count <= 100 ? Hours($0) : nil })
@@ -79,7 +82,7 @@ package struct Registration: Equatable, Sendable, JSONConvertible {
             "time_zone": timeZone.identifier, "quiet_hours": quietHours?.description, "muted_categories": list(muted),
             "favorites": list(favorites),
             "only_favorites": wantsOnlyFavorites ? true : nil, "daily_pushes": dailyPushes,
-            "least_gap_seconds": gapSeconds, "hold_until": holdUntil,
+            "least_gap_seconds": gapSeconds, "hold_until": holdUntil, "scheduled": scheduled,
             "shops": list(shops), "told": list(told),
             "location": location.map {
                 [

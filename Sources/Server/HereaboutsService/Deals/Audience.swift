@@ -101,7 +101,12 @@ final class Matcher {
         let silent: [Announcement]
         let visible: [Announcement]
 
+        private let numbers: Set<Int>
+
+        func has(_ announcement: Announcement) -> Bool { numbers.contains(announcement.number) }
+
         fileprivate init(_ profile: Registration, _ all: [Announcement]) {
+            numbers = Set(all.map(\.number))
             (self.profile, silent, visible) = (profile, all.filter { !$0.isVisible }, all.filter(\.isVisible))
         }
     }

@@ -13,6 +13,7 @@ struct Board {
     /// Visible deals that are due later.
     let coming: [(due: Date, audience: Audience)]
     let isSwitchedOff: Bool
+    private let byNumber: [Int: Announcement]
 
     init(_ connection: Connection, at now: Date) throws {
         (revision, last, isSwitchedOff) = (
@@ -33,6 +34,7 @@ struct Board {
                 number: row.int(0), audience: Audience(of: deal, shops: shops, avoiding: areas), isRecall: isRecall,
                 isStopped: current == nil)
         }
+        byNumber = Dictionary(uniqueKeysWithValues: announcements.map { ($0.number, $0) })
         coming = try connection.rows(
             "SELECT due, document FROM deals JOIN stories ON id = story_id WHERE due IS NOT NULL ORDER BY due LIMIT 1000"
         ) {
@@ -42,9 +44,28 @@ struct Board {
             )
         }.filter(\.audience.isVisible)
     }
+
+    func announcements(listed numbers: String) -> [Announcement] { numbers.numbers.compactMap { byNumber[$0] } }
+}
+
+extension String {
+    /// Reads a push's list of announcements.
+    var numbers: [Int] {
+        utf8.split(separator: 32).map { $0.reduce(0) { $0 * 10 + Int($1) - 48 } }
+    }
 }
 
 extension Connection {
+    /// Whether a push may be joined by more announcements.
+    private static let isOpen = "state = 'waiting' AND repetition = 0"
+
+    /// Has waiting pushes planned again, but for those that APNs has asked to wait.
+    func reconsiderPushes(where condition: String, _ value: Int, at now: Date) throws {
+        try execute(
+            "UPDATE pushes SET due = ? WHERE \(condition) AND due > ? AND \(Self.isOpen) AND attempts = 0",
+            now.timeIntervalSince1970, value, now.timeIntervalSince1970)
+    }
+
     func lastAnnouncement() throws -> Int { try number("SELECT MAX(number) FROM announcements") }
 
     func hasDealsToAnnounce(at now: Date) throws -> Bool {
@@ -88,29 +109,34 @@ extension Connection {
     private func queuePushes(for new: [Announcement], at now: Date) throws {
         guard let first = new.first?.number else { return }
         let (matcher, seconds) = (Matcher(new, at: now), now.timeIntervalSince1970)
-        var (targeted, wanted, recalled) = (new.map { _ in 0 }, [Int](), [Int]())
+        var targeted = new.map { _ in 0 }
+        // The key is twice the install's number, and one more for a visible push.
+        var wanted: [(key: Int, matches: [Announcement])] = []
         try forEachInstall(in: new.reduce(into: []) { $0.formUnion($1.audience.areas) }, at: now) { install in
             for visible in 0...1 {
                 let matches = matcher.matches(for: install, visible: visible == 1)
                 for each in matches { targeted[each.number - first] += 1 }
-                if !matches.isEmpty { wanted.append(2 * install.number + visible) }
-                if matches.first?.isRecall == true { recalled.append(install.number) }
+                if !matches.isEmpty { wanted.append((2 * install.number + visible, matches)) }
             }
         }
-        var open: Set<Int> = []
-        try forEach("SELECT install, is_visible FROM pushes WHERE due IS NOT NULL AND last IS NULL") {
-            open.insert(2 * $0.int(0) + $0.int(1))
+        var waiting: [Int: (first: Int, hasStory: Bool)] = [:]
+        try forEach("SELECT install, is_visible, first, story_id FROM pushes WHERE due IS NOT NULL AND \(Self.isOpen)")
+        {
+            waiting[2 * $0.int(0) + $0.int(1)] = ($0.int(2), $0.optionalText(3) != nil)
         }
-        for key in wanted.sorted() where !open.contains(key) {
-            try execute(
-                "INSERT INTO pushes VALUES (?, ?, ?, 0, NULL, 'waiting', ?, NULL, 0, NULL)", key / 2, first, key % 2,
-                seconds)
-        }
-        // A recall does not wait for the usual space between two pushes.
-        for install in recalled where open.contains(2 * install) {
-            try execute(
-                "UPDATE pushes SET due = ? WHERE install = ? AND is_visible = 0 AND last IS NULL AND due IS NOT NULL",
-                seconds, install)
+        for (key, matches) in wanted.sorted(by: { $0.key < $1.key }) {
+            let list = matches.map { " \($0.number)" }.joined()
+            guard let (open, isOnlyRecall) = waiting[key] else {
+                try execute(
+                    "INSERT INTO pushes VALUES (?, ?, ?, 0, ?, 'waiting', ?, NULL, 0, NULL)", key / 2, first, key % 2,
+                    list, seconds)
+                continue
+            }
+            let row = "WHERE install = ? AND first = ? AND is_visible = ? AND repetition = 0"
+            try execute("UPDATE pushes SET announcements = announcements || ? \(row)", list, key / 2, open, key % 2)
+            // What held it back may not hold for the newcomer. One more deal does not hurry a silent push that has some.
+            guard key % 2 == 1 || matches[0].isRecall || isOnlyRecall else { continue }
+            try execute("UPDATE pushes SET due = ? \(row) AND attempts = 0", seconds, key / 2, open, key % 2)
         }
         var funnel = Funnel()
         for (each, count) in zip(new, targeted) where !each.isRecall {

@@ -7,7 +7,7 @@ import HereaboutsStore
 
 /// Posting, trying, stopping and following deals. A retailer sees only those of its own shops.
 struct DealRoutes {
-    /// A smaller number would say who is in a shop.
+    /// Estimates have no quota, so an exact one would show people coming and going.
     private static let leastEstimate = 10
 
     let site: Site
@@ -147,6 +147,13 @@ struct DealRoutes {
         guard !isDraft else { return (deal, shop) }
         guard shop.routes.contains(route) || call.retailer == nil && route != .presence else {
             throw FieldError("this shop may not use that route", field: "route")
+        }
+        // A reader's favourites are categories and retailers alike.
+        let rivals = Set(try connection.shops().compactMap(\.story.publisher?.topic)).subtracting([
+            shop.story.publisher?.topic ?? ""
+        ])
+        if let name = deal.categories.first(where: { rivals.contains($0.topic) }) {
+            throw FieldError("\(name.quoted) is the name of another retailer", field: "categories")
         }
         try deal.checkLimits(namingPlaces: false)
         guard let end = deal.schedule.end, end > now, end.since(now) <= 31 * 86_400 else {

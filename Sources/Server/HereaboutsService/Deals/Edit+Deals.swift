@@ -19,12 +19,16 @@ extension Edit {
         try connection.execute(
             "INSERT INTO deals VALUES (?, '', ?, NULL, 0, NULL) ON CONFLICT DO NOTHING", id, now.timeIntervalSince1970)
         // One that has been announced is announced again only if it is given a later start.
-        let isNews =
-            try connection.number("SELECT is_announced FROM deals WHERE story_id = ?", [id]) == 0
-            || live?.schedule.start ?? now > now
+        let isAnnounced = try connection.number("SELECT is_announced FROM deals WHERE story_id = ?", [id]) != 0
+        let isNews = !isAnnounced || live?.schedule.start ?? now > now
         let due = start.flatMap { isNews ? max($0, now + Self.gatheringSeconds) : nil }
         try connection.execute("UPDATE deals SET due = ? WHERE story_id = ?", due?.timeIntervalSince1970, id)
-        guard let was, was.isDeal, was.schedule.end ?? now > now, was.listedFrom ?? now <= now,
+        guard let was, was.isDeal else { return }
+        // Pushes may be waiting for it to start.
+        if was.kind.route?.isVisible == true { try connection.reconsiderPushes(where: "is_visible = ?", 1, at: now) }
+        // One that was to go out at once, and never did, has been in the tiles for seconds.
+        guard was.schedule.end ?? now > now, was.listedFrom ?? now <= now,
+            isAnnounced || was.schedule.start ?? now > now,
             (live?.schedule, live?.places) != (was.schedule, was.places)
         else { return }
         try connection.execute("UPDATE deals SET recall = COALESCE(recall, ?) WHERE story_id = ?", old?.document, id)

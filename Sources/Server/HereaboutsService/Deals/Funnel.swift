@@ -39,7 +39,7 @@ struct Funnel {
         }
         let settled = totals.filter { PushState(rawValue: $0.key) != nil }.values.reduce(0, +)
         return JSONValue.object(Dictionary(uniqueKeysWithValues: steps.map { ($0, totals[$0, default: 0].json) })) + [
-            "withheld": withheld, "waiting": max(totals["targeted", default: 0] - settled, 0),
+            "withheld": withheld, "waiting": totals["targeted", default: 0] - settled,
         ]
     }
 }

@@ -30,7 +30,7 @@ struct Install {
 }
 
 extension Registration {
-    private static let personal = ["location", "shops", "told", "hold_until"]
+    private static let personal = ["location", "shops", "told", "hold_until", "scheduled"]
 
     /// Reads a profile or some whereabouts back.
     init(stored text: String) {
@@ -70,10 +70,21 @@ extension Connection {
             """, own, id, hash, registration.token, registration.isSandbox ? 1 : 0,
             registration.tile.map(Install.area) ?? registration.city.map(Install.area(ofCity:)) ?? "", profile,
             whereabouts, now.timeIntervalSince1970)
+        if known != nil { try reconsiderPushes(where: "install = ?", own, at: now) }
         return true
     }
 
     func removeInstall(_ number: Int) throws {
+        var funnel = Funnel()
+        let open = try rows("SELECT announcements FROM pushes WHERE install = ? AND due IS NOT NULL", [number]) {
+            $0.text(0)
+        }
+        for announcement in open.flatMap(\.numbers) {
+            try forEach("SELECT story_id FROM announcements WHERE number = ? AND is_recall = 0", [announcement]) {
+                funnel.add(PushState.movedAway.rawValue, to: $0.text(0))
+            }
+        }
+        try funnel.save(in: self)
         try execute("DELETE FROM installs WHERE number = ?", number)
         try execute("DELETE FROM pushes WHERE install = ?", number)
     }

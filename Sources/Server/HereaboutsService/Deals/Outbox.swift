@@ -25,12 +25,14 @@ package final class Outbox: @unchecked Sendable {
         var failure: String?
         var halts = 0
         var resumes = Date.distantPast
-        /// Until it has, a bad token is likelier to be a bad setting.
-        var hasAccepted = false
+        /// Since it last accepted a push. Nil if it never has.
+        var refusals: Int?
     }
 
     private typealias Claim = (row: QueuedPush, push: Push, fates: PushPlanner.Fates)
 
+    /// Fewer in a row may be the fault of those phones.
+    private static let refusalsThatAlarm = 5
     private static let batchSize = 4000
     /// Longer than a sender may take.
     private static let leaseSeconds = 90.0
@@ -94,7 +96,11 @@ package final class Outbox: @unchecked Sendable {
                 wasInterrupted = wasInterrupted || !isWanted() || site.atlas.revision > revision
                 return !wasInterrupted
             }
-            let health = note(outcomes, isSandbox: isSandbox)
+            let isStalled =
+                !wasInterrupted && outcomes.allSatisfy { $0 == .unsent }
+                && own.contains { $0.push.message.expires > site.now() }
+            let health = note(
+                isStalled ? [.halted("APNs takes no pushes on its connection")] : outcomes, isSandbox: isSandbox)
             try site.database.write { try record(zip(own, outcomes), health, wasInterrupted: wasInterrupted, in: $0) }
         }
     }
@@ -121,12 +127,14 @@ package final class Outbox: @unchecked Sendable {
             switch planner.plan(
                 row, after: try ledger.history(of: row.install), resumes: row.repetition > 2 ? .distantFuture : resumes)
             {
-            case .wait(let time): try ledger.put(row, .waiting, due: time)
+            case .wait(let time, let story):
+                if !row.isVisible { row.story = story }
+                try ledger.put(row, .waiting, due: time)
             // The first try may have arrived, whatever holds the second back.
             case .end(let state, let fates):
                 try ledger.end(row, state, fates, countedAs: row.repetition > 0 ? .unknown : state)
             case .send(let message, let story, let fates):
-                (row.last, row.story) = (row.last ?? board.last, story)
+                row.story = story
                 try ledger.put(row, .sending, due: now + Self.leaseSeconds, isSent: true)
                 claims.append((row, Push(token: row.install.token ?? "", message: message), fates))
             }
@@ -138,7 +146,12 @@ package final class Outbox: @unchecked Sendable {
     private func note(_ outcomes: [PushOutcome], isSandbox: Bool) -> Health {
         let accepted = outcomes.count { $0 == .accepted }
         let halt = outcomes.first { if case .halted = $0 { true } else { false } }
-        let bad = outcomes.filter { if case .badToken = $0 { true } else { false } }
+        let faults = outcomes.filter {
+            switch $0 {
+            case .badToken, .failed, .retry: true
+            default: false
+            }
+        }
         let unknown = outcomes.count { $0 == .unknown }
         let refused = outcomes.count - accepted - unknown - outcomes.count { $0 == .unsent }
         outcomeCounts.withLock {
@@ -146,12 +159,12 @@ package final class Outbox: @unchecked Sendable {
         }
         return health.withLock { all in
             var health = all[isSandbox] ?? Health()
-            let isSuspect = bad.count >= 20 && bad.count > accepted
-            health.hasAccepted = (health.hasAccepted || accepted > 0) && !isSuspect
+            health.refusals = accepted > 0 ? 0 : health.refusals.map { $0 + faults.count }
             health.halts = halt == nil ? 0 : health.halts + 1
             if halt != nil { health.resumes = site.now() + min(5 * pow(2, Double(min(health.halts, 10))), 900) }
+            let isAlarming = health.refusals ?? .max >= Self.refusalsThatAlarm
             let failure =
-                (halt ?? (health.hasAccepted ? nil : bad.first))?.explanation ?? (accepted > 0 ? nil : health.failure)
+                (halt ?? (isAlarming ? faults.first : nil))?.explanation ?? (accepted > 0 ? nil : health.failure)
             if let failure, failure != health.failure {
                 log.write(.error, "push_failed", ["cause": failure, "sandbox": isSandbox])
             }
@@ -162,21 +175,23 @@ package final class Outbox: @unchecked Sendable {
     }
 
     private func record(
-        _ results: some Sequence<(Claim, PushOutcome)>, _ health: Health, wasInterrupted: Bool,
+        _ results: Zip2Sequence<[Claim], [PushOutcome]>, _ health: Health, wasInterrupted: Bool,
         in connection: Connection
     ) throws {
         let now = site.now()
         let ledger = OutboxLedger(connection, at: now)
+        // Otherwise a bad token is likelier to be a bad setting.
+        let hasAccepted = results.contains { $1 == .accepted }
         for ((row, push, fates), outcome) in results {
             switch outcome {
             case .accepted: try ledger.end(row, .accepted, fates, isSent: true)
             case .unknown: try ledger.repeatAfterUnknown(row)
-            case .unsent: try ledger.put(row, .waiting, due: wasInterrupted ? now : now + 5)
+            case .unsent: try ledger.put(row, .waiting, due: wasInterrupted ? now : max(now + 5, health.resumes))
             case .halted: try ledger.put(row, .waiting, due: health.resumes)
             case .retry(let seconds, _) where row.attempts < 4:
                 try ledger.put(
                     row, .waiting, due: now + seconds * pow(2, Double(row.attempts)), attempts: row.attempts + 1)
-            case .badToken where health.hasAccepted: try ledger.bury(push.token, of: row, since: now, fates)
+            case .badToken where hasAccepted: try ledger.bury(push.token, of: row, since: now, fates)
             case .dead(let since): try ledger.bury(push.token, of: row, since: since ?? now, fates)
             case .retry, .failed, .badToken: try ledger.end(row, .failed, fates)
             }

@@ -44,8 +44,8 @@ final class OutboxLedger {
         -> Bool
     {
         try connection.execute(
-            "UPDATE pushes SET state = ?, due = ?, sent = ?, last = ?, story_id = ?, attempts = ? WHERE install = ? AND first = ? AND is_visible = ? AND repetition = ? AND due IS NOT NULL",
-            state.rawValue, due?.timeIntervalSince1970, isSent ? now.timeIntervalSince1970 : nil, row.last, row.story,
+            "UPDATE pushes SET state = ?, due = ?, sent = ?, story_id = ?, attempts = ? WHERE install = ? AND first = ? AND is_visible = ? AND repetition = ? AND due IS NOT NULL",
+            state.rawValue, due?.timeIntervalSince1970, isSent ? now.timeIntervalSince1970 : nil, row.story,
             attempts ?? row.attempts, row.install.number, row.first,
             row.isVisible ? 1 : 0, row.repetition) > 0
     }
@@ -63,7 +63,7 @@ final class OutboxLedger {
         guard try put(row, .unknown, due: nil, isSent: true) else { return }
         try connection.execute(
             "INSERT INTO pushes VALUES (?, ?, ?, ?, ?, 'waiting', ?, NULL, 0, ?)", row.install.number, row.first,
-            row.isVisible ? 1 : 0, row.repetition + 1, row.last,
+            row.isVisible ? 1 : 0, row.repetition + 1, row.announcements,
             now.timeIntervalSince1970, row.story)
     }
 

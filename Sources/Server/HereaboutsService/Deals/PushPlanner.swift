@@ -5,13 +5,14 @@ import HereaboutsStore
 
 /// A row of the outbox.
 struct QueuedPush {
-    static let columns = "first, is_visible, repetition, last, state, attempts, story_id"
+    static let columns = "first, is_visible, repetition, announcements, state, attempts, story_id"
 
     let install: Install
     let first: Int
     let isVisible: Bool
     let repetition: Int
-    var last: Int?
+    /// Their numbers, with spaces between.
+    let announcements: String
     /// Its lease ran out, so whoever had it died or hung.
     let wasAbandoned: Bool
     let attempts: Int
@@ -20,8 +21,8 @@ struct QueuedPush {
     /// The install's columns come first.
     init(_ row: Row) {
         (install, first, isVisible, repetition) = (Install(row), row.int(6), row.int(7) != 0, row.int(8))
-        (last, wasAbandoned, attempts, story) = (
-            row.double(9).map { Int($0) }, row.text(10) == PushState.sending.rawValue, row.int(11), row.optionalText(12)
+        (announcements, wasAbandoned, attempts, story) = (
+            row.text(9), row.text(10) == PushState.sending.rawValue, row.int(11), row.optionalText(12)
         )
     }
 }
@@ -46,7 +47,7 @@ final class PushPlanner {
 
     enum Plan {
         case send(Push.Message, story: String?, Fates)
-        case wait(until: Date)
+        case wait(until: Date, story: String?)
         case end(PushState, Fates)
     }
 
@@ -54,16 +55,20 @@ final class PushPlanner {
     private struct Wake {
         var message: Push.Message?
         var hasRecall = false
+        /// Set if it announces nothing.
+        var onlyRecalls: String?
         let fates: Fates
     }
 
     private struct WakeKey: Hashable {
         let group: ObjectIdentifier
-        let range: Range<Int>
+        let announcements: String
     }
 
     /// Apple advises two or three.
     private static let wakesPerHour = 2
+    /// With a minute to spare for a send that is slow.
+    private static let hourSeconds = 3660.0
     /// So that the first minute of a lunch hour does not use both.
     private static let wakeSpacingSeconds = 900.0
     /// A visible push that APNs has held for longer would find its reader somewhere else.
@@ -81,32 +86,40 @@ final class PushPlanner {
 
     /// - Parameter resumes: When the install's push service may next be tried.
     func plan(_ push: QueuedPush, after history: [Sent], resumes: Date) -> Plan {
-        let (group, range) = (
-            matcher.group(of: push.install), push.first..<max(push.last ?? board.last, push.first) + 1
-        )
+        let group = matcher.group(of: push.install)
         var obstacles: [(state: PushState, until: Date)] = resumes > now ? [(.failed, resumes)] : []
         if push.install.token == nil { obstacles.append((.deadToken, .distantFuture)) }
         let quiet = quietEnd(of: group).map { [(state: PushState.quietHours, until: $0)] } ?? []
-        let policy = quiet + (board.isSwitchedOff ? [(.switchedOff, .distantFuture)] : [])
-        if push.isVisible { return planVisible(push, group, range, history.filter(\.isVisible), obstacles + policy) }
+        let switchedOff = board.isSwitchedOff ? [(state: PushState.switchedOff, until: Date.distantFuture)] : []
+        if push.isVisible {
+            return planVisible(push, group, history.filter(\.isVisible), obstacles + quiet + switchedOff)
+        }
 
-        let wake = wake(for: group, range)
+        let wake = wake(for: group, push.announcements)
         guard let message = wake.message else { return .end(wake.fates.deals.first?.state ?? .movedAway, wake.fates) }
-        let times = history.filter { !$0.isVisible }.map(\.time).sorted()
-        if times.count >= Self.wakesPerHour {
-            obstacles.append((.wokenEnough, times[times.count - Self.wakesPerHour] + 3660))
+        let earlier = history.filter { !$0.isVisible }.sorted { $0.time < $1.time }
+        if earlier.count >= Self.wakesPerHour {
+            obstacles.append((.wokenEnough, earlier[earlier.count - Self.wakesPerHour].time + Self.hourSeconds))
         }
-        if let last = times.last, push.repetition == 0, !wake.hasRecall {
-            obstacles.append((.wokenEnough, last + Self.wakeSpacingSeconds))
+        if let last = earlier.last(where: { $0.story == nil }), push.repetition == 0, !wake.hasRecall {
+            obstacles.append((.wokenEnough, last.time + Self.wakeSpacingSeconds))
         }
-        return hold(by: obstacles + (wake.hasRecall ? [] : policy), expires: message.expires, wake.fates)
-            ?? .send(message, story: nil, wake.fates)
+        // Recalls alone never take all of an hour's pushes.
+        if let last = earlier.last(where: { $0.story != nil }), wake.onlyRecalls != nil {
+            obstacles.append((.wokenEnough, last.time + Self.hourSeconds))
+        }
+        // A phone may have scheduled the deal for the moment that its quiet hours end.
+        obstacles += wake.hasRecall ? quiet.map { ($0.state, $0.until - Self.wakeSpacingSeconds) } : quiet + switchedOff
+        return hold(by: obstacles, expires: message.expires, story: wake.onlyRecalls, wake.fates)
+            ?? .send(message, story: wake.onlyRecalls, wake.fates)
     }
 
     /// Nil if nothing stands in the way.
-    private func hold(by obstacles: [(state: PushState, until: Date)], expires: Date, _ fates: Fates) -> Plan? {
+    private func hold(
+        by obstacles: [(state: PushState, until: Date)], expires: Date, story: String? = nil, _ fates: Fates
+    ) -> Plan? {
         guard let worst = obstacles.max(by: { $0.until < $1.until }), worst.until > now else { return nil }
-        return worst.until < expires ? .wait(until: worst.until) : .end(worst.state, fates)
+        return worst.until < expires ? .wait(until: worst.until, story: story) : .end(worst.state, fates)
     }
 
     private func quietEnd(of group: Matcher.Group) -> Date? {
@@ -123,15 +136,18 @@ final class PushPlanner {
         each.isStopped ? .stopped : each.audience.expiry(at: now) == nil ? .expired : nil
     }
 
-    private func wake(for group: Matcher.Group, _ range: Range<Int>) -> Wake {
-        let key = WakeKey(group: ObjectIdentifier(group), range: range)
+    private func wake(for group: Matcher.Group, _ announcements: String) -> Wake {
+        let key = WakeKey(group: ObjectIdentifier(group), announcements: announcements)
         if let known = wakes[key] { return known.wake }
-        let all = group.silent.filter { range.contains($0.number) }
-        let (deals, recalls) = (
-            all.filter { !$0.isRecall }, all.filter { $0.isRecall && $0.audience.deal.schedule.end ?? now > now }
-        )
-        let live = deals.filter { fate(of: $0) == nil }
-        var wake = Wake(hasRecall: !recalls.isEmpty, fates: Fates(deals.map { ($0.id, fate(of: $0)) }))
+        let all = board.announcements(listed: announcements)
+        let recalls = all.filter { $0.isRecall && $0.audience.deal.schedule.end ?? now > now }
+        let deals = all.filter { !$0.isRecall }.map { each in
+            (each: each, state: fate(of: each) ?? (group.has(each) ? nil : .movedAway))
+        }
+        let live = deals.filter { $0.state == nil }.map(\.each)
+        var wake = Wake(
+            hasRecall: !recalls.isEmpty, onlyRecalls: live.isEmpty ? recalls.last?.id : nil,
+            fates: Fates(deals.map { ($0.each.id, $0.state) }))
         if let expires =
             (live.compactMap { $0.audience.expiry(at: now) } + recalls.compactMap(\.audience.deal.schedule.end)).max()
         {
@@ -147,20 +163,21 @@ final class PushPlanner {
     }
 
     private func planVisible(
-        _ push: QueuedPush, _ group: Matcher.Group, _ range: Range<Int>, _ history: [Sent],
+        _ push: QueuedPush, _ group: Matcher.Group, _ history: [Sent],
         _ shared: [(state: PushState, until: Date)]
     ) -> Plan {
         let (profile, whereabouts) = (group.profile, Registration(stored: push.install.whereabouts ?? "{}"))
         let told = Set(whereabouts.told + (push.repetition == 0 ? history.compactMap(\.story) : []))
         let worth = { (audience: Audience) in (audience.isFavorite(of: profile) ? 1 : 0, audience.deal.priority) }
-        let near = group.visible.filter { range.contains($0.number) }.compactMap { each in
-            each.audience.place(of: whereabouts, at: now).map { (deal: each, at: $0) }
+        let deals = board.announcements(listed: push.announcements).map { each in
+            (deal: each, at: group.has(each) ? each.audience.place(of: whereabouts, at: now) : nil)
         }
-        let fates = near.map {
-            (id: $0.deal.id, state: fate(of: $0.deal) ?? (told.contains($0.deal.id) ? .alreadyTold : nil))
+        let fates = deals.map { deal, at -> (id: String, state: PushState?) in
+            (deal.id, fate(of: deal) ?? (told.contains(deal.id) ? .alreadyTold : at == nil ? .movedAway : nil))
         }
         // A repeat is of the same deal, so that it takes the place of the first.
-        let open = zip(near, fates).filter { $1.state == nil && (push.repetition == 0 || $1.id == push.story) }.map(\.0)
+        let open = zip(deals, fates).filter { $1.state == nil && (push.repetition == 0 || $1.id == push.story) }
+            .compactMap { each, _ in each.at.map { (deal: each.deal, at: $0) } }
         let chosen = open.max { a, b in
             worth(a.deal.audience) != worth(b.deal.audience)
                 ? worth(a.deal.audience) < worth(b.deal.audience) : a.at.meters > b.at.meters
@@ -170,6 +187,9 @@ final class PushPlanner {
         }
 
         var obstacles = shared + (whereabouts.holdUntil.map { [(.tooSoon, $0)] } ?? [])
+        if let scheduled = whereabouts.scheduled, scheduled.since(now) < profile.gapSeconds {
+            obstacles.append((.tooSoon, scheduled + profile.gapSeconds))
+        }
         let today = WallClock(now, in: profile.timeZone).day
         if history.count(where: { WallClock($0.time, in: profile.timeZone).day >= today }) >= profile.dailyPushes {
             obstacles.append((.dailyCap, WallClock(day: today + 1, minute: 0).date(in: profile.timeZone)))
@@ -182,7 +202,7 @@ final class PushPlanner {
                 && worth(audience) > worth(chosen.deal.audience) && audience.suits(profile)
                 && audience.place(of: whereabouts, at: now) != nil
         }
-        if let better, push.last == nil { obstacles.append((.outranked, better.due)) }
+        if let better, push.repetition == 0 { obstacles.append((.outranked, better.due)) }
         if let held = hold(
             by: obstacles, expires: open.compactMap { $0.deal.audience.expiry(at: now) }.max() ?? expiry, Fates(fates))
         {

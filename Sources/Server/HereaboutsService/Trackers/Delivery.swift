@@ -3,9 +3,12 @@ import HereaboutsEngine
 import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsStore
+import Synchronization
 
 /// An alert on its way to a tracker's ntfy topic or webhook.
 struct Delivery {
+    private static let mostAtOnce = 64
+
     private let id: String
     private let tracker: String
     private let story: JSONValue
@@ -19,21 +22,38 @@ struct Delivery {
         options = try Tracker.Options(JSONFields(JSONValue(parsing: row.text(4), file: "a stored tracker")))
     }
 
+    /// Each has a thread, so that an address that hangs holds up no other.
     static func work(for site: Site, while isWanted: () -> Bool) throws {
-        try judgeNewDeals(site)
-        while isWanted(),
-            try site.database.read({
-                try $0.number("SELECT 1 FROM deliveries WHERE due <= ? LIMIT 1", [site.now().timeIntervalSince1970])
-            }) > 0
-        {
-            guard let delivery = try site.database.write({ try claim(in: $0, at: site.now().timeIntervalSince1970) })
-            else { continue }
-            let failure = delivery.send(at: site.now())
+        let results = Mutex<[(delivery: Delivery, failure: String?)]>([])
+        let ended = DispatchSemaphore(value: 0)
+        var sending = 0
+        repeat {
+            if isWanted() { try judgeNewDeals(site) }
+            while isWanted(), sending < mostAtOnce, try isAnyDue(site) {
+                guard
+                    let delivery = try site.database.write({ try claim(in: $0, at: site.now().timeIntervalSince1970) })
+                else { continue }
+                sending += 1
+                Thread.detachNewThread {
+                    let failure = delivery.send(at: site.now())
+                    results.withLock { $0.append((delivery, failure)) }
+                    ended.signal()
+                }
+            }
+            guard sending > 0, ended.wait(timeout: .now() + 0.2) == .success else { continue }
+            sending -= 1
+            let (delivery, failure) = results.withLock { $0.removeFirst() }
             try site.database.write { connection in
                 if failure == nil { try connection.execute("DELETE FROM deliveries WHERE id = ?", delivery.id) }
                 try connection.execute("UPDATE trackers SET failure = ? WHERE name = ?", failure, delivery.tracker)
             }
-        }
+        } while sending > 0
+    }
+
+    private static func isAnyDue(_ site: Site) throws -> Bool {
+        try site.database.read {
+            try $0.number("SELECT 1 FROM deliveries WHERE due <= ? LIMIT 1", [site.now().timeIntervalSince1970])
+        } > 0
     }
 
     private static func judgeNewDeals(_ site: Site) throws {
@@ -54,7 +74,7 @@ struct Delivery {
     /// It is put off first, which is both its lease and its back-off.
     private static func claim(in connection: Connection, at now: Double) throws -> Delivery? {
         let due = try connection.rows(
-            "SELECT id, tracker, attempts, story, settings, expires FROM deliveries JOIN trackers ON name = tracker WHERE due <= ? ORDER BY due LIMIT 1",
+            "SELECT id, tracker, attempts, story, settings, expires FROM deliveries JOIN trackers ON name = tracker WHERE due <= ? ORDER BY attempts, due LIMIT 1",
             [now]
         ) { (try Delivery($0), $0.double(5) ?? 0) }
         guard let (delivery, expires) = due.first else { return nil }

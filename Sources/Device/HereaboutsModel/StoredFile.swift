@@ -1,13 +1,17 @@
 import Foundation
 
 /// A versioned JSON document that tells "missing" from "unreadable just now", "damaged" and "newer".
-struct StoredFile {
+package struct StoredFile {
     /// A full ledger of long ids is about a tenth of this.
     private static let largestBytes = 32 << 20
 
-    let url: URL
+    package let url: URL
 
-    func read<Value: Decodable>(_: Value.Type, upToVersion newest: Int) throws(StorageError) -> Value? {
+    package init(url: URL) {
+        self.url = url
+    }
+
+    package func read<Value: Decodable>(_: Value.Type, upToVersion newest: Int) throws(StorageError) -> Value? {
         let data: Data
         do {
             let handle = try FileHandle(forReadingFrom: url)
@@ -22,13 +26,17 @@ struct StoredFile {
         return try data.decoded(upToVersion: newest)
     }
 
-    func write(_ value: some Encodable) throws(StorageError) {
+    package func write(_ value: some Encodable) throws(StorageError) {
         let data = try Data(storing: value)
         try attempt { try data.writeForBackground(to: url) }
     }
 
     /// Copies the file, since moving it would leave a moment in which a kill made the next launch a first run.
-    func setAside() throws(StorageError) {
+    package func remove() throws {
+        if FileManager.default.fileExists(atPath: url.path) { try FileManager.default.removeItem(at: url) }
+    }
+
+    package func setAside() throws(StorageError) {
         let copy = url.appendingPathExtension("damaged")
         try? FileManager.default.removeItem(at: copy)
         try attempt { try FileManager.default.copyItem(at: url, to: copy) }
@@ -48,7 +56,7 @@ private struct Header: Decodable {
 }
 
 extension Data {
-    init(storing value: some Encodable) throws(StorageError) {
+    package init(storing value: some Encodable) throws(StorageError) {
         do {
             self = try JSONEncoder().encode(value)
         } catch {
@@ -57,7 +65,7 @@ extension Data {
         }
     }
 
-    func decoded<Value: Decodable>(upToVersion newest: Int) throws(StorageError) -> Value {
+    package func decoded<Value: Decodable>(upToVersion newest: Int) throws(StorageError) -> Value {
         let version = try decoded(as: Header.self).version
         guard version <= newest else { throw .newer(version: version) }
         guard version >= 1 else { throw .damaged("there is no version \(version)") }
@@ -65,7 +73,7 @@ extension Data {
     }
 
     /// Replaces a file atomically, in a way that can be read while the phone is locked.
-    func writeForBackground(to file: URL) throws {
+    package func writeForBackground(to file: URL) throws {
         var folder = file.deletingLastPathComponent()
         if !FileManager.default.fileExists(atPath: folder.path) { try folder.makePrivateFolder() }
         #if os(iOS)
@@ -94,5 +102,22 @@ extension URL {
             values.isExcludedFromBackup = true
             try? setResourceValues(values)
         #endif
+    }
+}
+
+/// Why the state could not be read or saved. None of these means "first run".
+package enum StorageError: Error, Equatable, CustomStringConvertible {
+    /// It may work later: the phone has not been unlocked since it started, or the disk is full.
+    case unavailable(String)
+    case damaged(String)
+    /// A later release wrote it.
+    case newer(version: Int)
+
+    package var description: String {
+        switch self {
+        case .unavailable(let cause): "the state cannot be read or saved just now: \(cause)"
+        case .damaged(let cause): "the state is damaged: \(cause)"
+        case .newer(let version): "the state has format \(version), which is newer than this release reads. Upgrade it"
+        }
     }
 }

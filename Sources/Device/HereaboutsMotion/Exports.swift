@@ -1,0 +1,2 @@
+@_exported import HereaboutsGeo
+@_exported import HereaboutsModel

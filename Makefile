@@ -47,13 +47,13 @@ bench-push: build
 lint:
 	scripts/setup lint
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
-	$(LINTERS) shellcheck .ci/run scripts/*
+	$(LINTERS) shellcheck .ci/run $(filter-out %.py,$(wildcard scripts/*))
 	swiftc -parse -swift-version 6 Examples/Reader/Views/*.swift
 	swiftc -parse -swift-version 6 Examples/Day/Views/*.swift
 	$(LINTERS) actionlint .github/workflows/*.yml
-	$(LINTERS) ruff check training
-	$(LINTERS) ruff format --check training
-	$(LINTERS) mypy --config-file training/pyproject.toml training
+	$(LINTERS) ruff check training scripts
+	$(LINTERS) ruff format --check training scripts
+	$(LINTERS) mypy training scripts
 	$(LINTERS) eslint Sources
 	$(LINTERS) tsc --project jsconfig.json
 	$(LINTERS) tsc --project Sources/Tools/HereaboutsAssets/editor/jsconfig.json

@@ -4,7 +4,7 @@ import PackageDescription
 // The server needs C libraries, so a Mac builds without it unless asked. Where Apple's frameworks exist, their stand-ins
 // are not even declared.
 #if os(Linux)
-    let (hasServer, standIns) = (true, ["CoreLocation", "CoreMotion", "UserNotifications", "UIKit"])
+    let (hasServer, standIns) = (true, ["CoreLocation", "CoreMotion", "UserNotifications", "UIKit", "Contacts"])
 #else
     let (hasServer, standIns) = (Context.environment["HEREABOUTS_SERVER"] == "1", [String]())
 #endif
@@ -24,7 +24,7 @@ func module(_ side: String, _ name: String, imports: [String] = [], libraries: [
 }
 
 let device = ["Geo", "Model", "Engine", "Kit", "Testing"]
-let toolkit = ["Motion", "Journal"]
+let toolkit = ["Motion", "Journal", "Guess"]
 let tools = ["Assets", "Formats", "Simulator"]
 let server = hasServer ? ["HTTP", "Store", "Import", "Push", "Service"] : []
 let onLinux = (standIns.isEmpty ? [] : standIns + ["ReaderModels", "DayModels"]).map {
@@ -39,6 +39,8 @@ let package = Package(
         .library(name: "HereaboutsTesting", targets: ["HereaboutsTesting"]),
         .library(name: "HereaboutsMotion", targets: ["HereaboutsMotion"]),
         .library(name: "HereaboutsJournal", targets: ["HereaboutsJournal"]),
+        .library(name: "HereaboutsGuess", targets: ["HereaboutsGuess"]),
+        .library(name: "HereaboutsContacts", targets: ["HereaboutsContacts"]),
         .executable(name: "hereabouts", targets: ["HereaboutsCLI"]),
     ],
     targets: [
@@ -48,14 +50,21 @@ let package = Package(
         .target(
             name: "HereaboutsKit",
             dependencies: dependencies(["Geo", "Model", "Engine"])
-                + standIns.map { .target(name: $0, condition: .when(platforms: [.linux])) },
+                + standIns.filter { $0 != "Contacts" }.map { .target(name: $0, condition: .when(platforms: [.linux])) },
             path: "Sources/Device/HereaboutsKit", resources: [.copy("PrivacyInfo.xcprivacy")],
             swiftSettings: [.define("IOS_FRAMEWORKS", .when(platforms: [.iOS, .linux]))]),
         module("Device", "Testing", imports: ["Geo", "Model", "Engine", "Kit"]),
         module("Device", "Motion", imports: ["Geo", "Model"]),
         module("Device", "Journal", imports: ["Geo", "Model"]),
+        module("Device", "Gazetteer", exclude: ["gazetteer.txt"]),
+        module("Device", "Guess", imports: ["Geo", "Model", "Gazetteer"]),
+        .target(
+            name: "HereaboutsContacts",
+            dependencies: dependencies(["Guess"])
+                + (standIns.isEmpty ? [] : [.target(name: "Contacts", condition: .when(platforms: [.linux]))]),
+            path: "Sources/Device/HereaboutsContacts"),
         module("Tools", "Assets", exclude: ["report", "editor"]),
-        module("Tools", "Formats", imports: ["Geo", "Model"]),
+        module("Tools", "Formats", imports: ["Geo", "Model", "Guess"]),
         module("Tools", "Simulator", imports: device + ["Assets"]),
         .executableTarget(
             name: "HereaboutsCLI", dependencies: dependencies(device + toolkit + tools + server),
@@ -66,7 +75,8 @@ let package = Package(
             name: "HereaboutsBench", dependencies: dependencies(device + toolkit + tools + ["Heap"]),
             path: "Benchmarks/HereaboutsBench"),
         .testTarget(
-            name: "HereaboutsTests", dependencies: dependencies(device + toolkit + tools + server + ["CLI"]) + onLinux,
+            name: "HereaboutsTests",
+            dependencies: dependencies(device + toolkit + tools + server + ["CLI", "Contacts"]) + onLinux,
             path: "Tests",
             exclude: ["Fixtures"] + (hasServer ? [] : ["Server"]) + (standIns.isEmpty ? ["Apple", "Reader"] : [])),
     ]
@@ -83,7 +93,8 @@ if !standIns.isEmpty {
     // Like any app, they see only what is public.
     package.targets += [
         .target(
-            name: "ReaderModels", dependencies: dependencies(["Kit"]) + ["UIKit"], path: "Examples/Reader/Models",
+            name: "ReaderModels", dependencies: dependencies(["Kit", "Contacts"]) + ["UIKit"],
+            path: "Examples/Reader/Models",
             packageAccess: false),
         .target(
             name: "DayModels", dependencies: dependencies(toolkit), path: "Examples/Day/Models", packageAccess: false),

@@ -19,14 +19,14 @@ jobs:
       - name: Build the SDK for iOS 16
         run: |
           xcodebuild -version
-          for scheme in HereaboutsKit HereaboutsTesting HereaboutsMotion HereaboutsJournal; do
+          for scheme in HereaboutsKit HereaboutsTesting HereaboutsMotion HereaboutsJournal HereaboutsContacts; do
             xcodebuild build -quiet -scheme "$scheme" -destination 'generic/platform=iOS' \
               -derivedDataPath "$RUNNER_TEMP/sdk" SWIFT_SUPPRESS_WARNINGS=NO SWIFT_TREAT_WARNINGS_AS_ERRORS=YES
           done
 
       - name: Check that no stand-in was built
         run: |
-          for name in CoreLocation CoreMotion UserNotifications UIKit; do
+          for name in CoreLocation CoreMotion UserNotifications UIKit Contacts; do
             test -z "$(find "$RUNNER_TEMP/sdk/Build/Products" -name "$name.swiftmodule")"
           done
 

@@ -33,6 +33,7 @@ enum Bench {
             if isWanted("journal"), let folder, FileManager.default.fileExists(atPath: folder + "/legs") {
                 targets += try JournalBench.targets(folder: folder)
             }
+            if isWanted("guess") { targets += try GuessBench.targets() }
             table(
                 ["Figure", "Measured", "Target", ""],
                 targets.map { [$0.name, $0.measured, $0.limit, $0.isMet ? "met" : "MISSED"] })

@@ -29,5 +29,8 @@ targets:
         NSLocationAlwaysAndWhenInUseUsageDescription: >-
           Tells you about a story as you walk past its place, even when the app is closed. Your exact location stays on
           your phone.
+        # Leave it out, and the app offers no guess from contacts.
+        NSContactsUsageDescription: >-
+          Guesses your town from your contacts' postal addresses, on your phone. Nothing is kept or sent.
         NSMotionUsageDescription: >-
           Keeps alerts from interrupting you while you are in a car, bus or train.

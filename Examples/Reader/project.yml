@@ -20,7 +20,7 @@ targets:
         buildPhase: resources
     dependencies:
       - package: Hereabouts
-        product: HereaboutsKit
+        products: [HereaboutsKit, HereaboutsGuess, HereaboutsContacts]
     settings:
       base:
         SWIFT_VERSION: "6.0"

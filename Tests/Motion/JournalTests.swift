@@ -73,6 +73,41 @@ import Testing
         #expect(story(journal) == ["visit", "automotive", "visit", "unknown", "visit"])
     }
 
+    @Test func aTripAfterASilenceRunsFromVisitToVisit() {
+        let fixes = [(0.0, 0.0), (600, 0), (36_000, 4000), (39_000, 4000)].map {
+            Fix(time: .noon + $0, coordinate: .at($1), accuracyMeters: 10)
+        }
+        var journal = Journal()
+        journal.add(fixes)
+        #expect(story(journal) == ["visit", "unknown", "visit"] && journal.entries()[1].distanceMeters > 3900)
+        journal.add([
+            Activity(start: .noon + 33_000, flags: .walking), Activity(start: .noon + 36_000, flags: .stationary),
+        ])
+        #expect(story(journal) == ["visit", "walking", "visit"] && abs(journal.entries()[1].seconds - 3000) < 60)
+    }
+
+    @Test func walkingRoundAShopAndLyingStillIndoorsAreVisits() {
+        let shop = journal([(.automotive, 10, 14), (.walking, 25, 0), (.automotive, 10, 14)])
+        #expect(story(shop) == ["automotive", "visit", "automotive"] && shop.entries()[1].steps > 2000)
+        var (dice, indoors) = (Dice(seed: 1), Journal())
+        indoors.add(
+            (0..<480).map {
+                Fix(time: .noon + 60 * Double($0), coordinate: dice.near(.home, within: 180), accuracyMeters: 10)
+            })
+        indoors.add([
+            Activity(start: .noon - 600, flags: .stationary), Activity(start: .noon + 30_000, flags: .walking),
+        ])
+        indoors.add([-60.0, 28_800].map { Fix(time: .noon + $0, coordinate: .at(50_000), accuracyMeters: 10) })
+        #expect(story(indoors) == ["visit"])
+    }
+
+    @Test func aNameOutlastsTheVisitThatGaveIt() {
+        var journal = journal([(.stationary, 60, 0), (.walking, 10, 1.3), (.walking, 10, -1.3), (.stationary, 60, 0)])
+        journal.confirm(journal.entries()[0], as: "Home")
+        journal.forget(before: .noon + 4200)
+        #expect(story(journal) == ["walking", "Home"])
+    }
+
     /// R25.
     @Test func namesAndCorrectionsSurviveRecomputingAndStorage() throws {
         let folder = try Scratch()

@@ -56,6 +56,16 @@ import Testing
         #expect(try read(body.csv() + "31,oops,0,1\n").warnings.map(\.row) == [body.samples.count + 2])
     }
 
+    @Test func aClockThatJumpsLosesNothingButTheOddRow() throws {
+        let rows = body.csv().split(separator: "\n").map { $0 + "\n" }
+        let reset = try read((rows + rows.dropFirst()).joined())
+        #expect(reset.samples.count == 2 * body.samples.count && reset.warnings.map(\.row) == [rows.count + 1])
+        let spike = try read((rows[..<100] + ["9999,0,0,1\n"] + rows[100...]).joined())
+        #expect(spike.samples.count == body.samples.count && spike.warnings.map(\.row) == [101])
+        #expect(try read(body.csv { String(format: "%.0f", 1e9 + $0 * 1000) }).samples.count == body.samples.count)
+        expectError("too slow") { try read(Body(rate: 0.2).walk(600).csv(header: "time (s),x,y,z")) }
+    }
+
     @Test func motionFollowsTheContract() throws {
         try folder.write("a.csv", body.gap(10).run(20).csv())
         let json = try folder.hereabouts("motion a.csv --json").json["recordings"]?.elements?.first

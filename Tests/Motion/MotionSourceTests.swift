@@ -76,6 +76,14 @@ import Testing
         expectError("format 2") { try AccelerometerMotion(file: folder["motion"]) }
     }
 
+    @Test func aSampleFromTheFutureCostsOnlyAMoment() throws {
+        let (samples, motion) = (Body().walk(60).samples, AccelerometerMotion())
+        motion.add(samples.prefix(1500) + [AccelerometerSample(time: .noon + 1e7, x: 0, y: 0, z: 1)])
+        motion.add(samples.dropFirst(1500))
+        motion.pause()
+        #expect(try motion.total.count > 100)
+    }
+
     @Test func aStepIsLongerAtAQuickerPace() throws {
         let lengths = try [Body().walk(30, hertz: 1.4), Body().walk(30, hertz: 2.1), Body().run(30)].map { body in
             let total = try AccelerometerMotion(body).total

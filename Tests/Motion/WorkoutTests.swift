@@ -56,19 +56,15 @@ import Testing
 
     @MainActor @Test func aLiveSourceGivesEventsAndPastRuns() async throws {
         let motion = AccelerometerMotion()
-        let (events, shift) = (Workout().events(from: motion), Date().since(.noon) + 10)
-        motion.add(
-            Body(rate: 20).walk(40).run(80).walk(10).samples.map {
-                AccelerometerSample(
-                    time: $0.time + shift, x: $0.acceleration.x, y: $0.acceleration.y, z: $0.acceleration.z)
-            })
+        let events = Workout().events(from: motion, at: .noon)
+        motion.add(Body(rate: 20).walk(40).run(80).walk(10).samples)
         var seen: [Workout.Event.Kind] = []
         for try await event in events {
             seen.append(event.kind)
             if event.kind == .phase(.run) { break }
         }
         #expect(seen == [.phase(.warmUp), .phase(.run)])
-        let runs = try await Workout.pastRuns(in: motion, before: Date() + 600)
+        let runs = try await Workout.pastRuns(in: motion, before: .noon + 600)
         #expect(runs.count == 1 && abs(runs[0].seconds - 80) < 6 && runs[0].meters > 150)
     }
 }

@@ -68,11 +68,12 @@ import Testing
 
     @Test func withoutLocationTheHomeTownIsShownAsSuch() async {
         phone.permissions[.location] = .denied
-        let nearby = NearbyModel(launch(["home": ["name": "Camden", "lat": 39.95, "lon": -75] as [String: Any]]))
+        let app = launch(["home": ["name": "Camden", "lat": 39.95, "lon": -75] as [String: Any]])
+        let nearby = NearbyModel(app, town: TownModel(app.brand, zone: TimeZone(identifier: "America/Chicago")))
         await nearby.load()
-        #expect(nearby.title == "Near Camden" && nearby.stories.map(\.id) == ["b", "a", "here"])
+        #expect(nearby.title == "Stories near Camden?" && nearby.stories.map(\.id) == ["b", "a", "here"])
         #expect(nearby.stories.allSatisfy { nearby.distance(to: $0) == nil })
-        let homeless = NearbyModel(launch())
+        let homeless = NearbyModel(launch(), town: TownModel(Brand(info: [:]), zone: nil, locale: nil))
         await homeless.load()
         #expect(homeless.hasLoaded && homeless.failure?.hasPrefix("Allow location") == true)
     }

@@ -6,6 +6,8 @@ import Observation
 /// All that the app shows. It works the same on Core Motion and on a recording.
 @MainActor @Observable
 final class DayModel {
+    /// For a kilometre. Changing it starts the workout afresh.
+    var targetSeconds = 330.0
     private(set) var activity: Activity?
     private(set) var today: Steps?
     private(set) var week: [Steps] = []
@@ -24,6 +26,8 @@ final class DayModel {
         (self.motion, self.file, self.calendar) = (motion, file, calendar)
     }
 
+    var isRunning: Bool { run.first.map { $0.kind != .phase(.finish) && !$0.isSummary } ?? false }
+
     func followActivity() async {
         await attempt { for try await each in motion.activities() { activity = each } }
     }
@@ -32,9 +36,9 @@ final class DayModel {
         await attempt { for try await total in motion.steps(from: calendar.startOfDay(for: now)) { today = total } }
     }
 
-    func followRun(targetPace: Double?) async {
+    func followRun(at now: Date = Date()) async {
         await attempt {
-            for try await event in Workout(targetPace: targetPace).events(from: motion) {
+            for try await event in Workout(targetPace: targetSeconds / 1000).events(from: motion, at: now) {
                 if case .pace = run.first?.kind { run.removeFirst() }
                 run.insert(event, at: 0)
             }
@@ -84,4 +88,8 @@ final class DayModel {
     private func attempt(_ work: () async throws -> Void) async {
         do { try await work() } catch { problem = "\(error)" }
     }
+}
+
+extension Workout.Event {
+    fileprivate var isSummary: Bool { if case .summary = kind { true } else { false } }
 }

@@ -24,6 +24,7 @@ struct DayApp: App {
                     JournalView(model: model).tabItem { Label("Journal", systemImage: "book") }
                     RunView(model: model).tabItem { Label("Run", systemImage: "figure.run") }
                 }
+                .task(id: model.targetSeconds) { await model.followRun() }
                 .task(id: phase) { if phase == .active { await model.refresh() } }
             } else {
                 Button("Start my journal") {

@@ -2,16 +2,15 @@ import HereaboutsMotion
 import SwiftUI
 
 struct RunView: View {
-    let model: DayModel
-    @State private var target = 330.0
+    @Bindable var model: DayModel
 
     var body: some View {
         List {
-            Stepper("Target: \(clock(target)) a km", value: $target, in: 180...600, step: 10)
+            Stepper("Target: \(clock(model.targetSeconds)) a km", value: $model.targetSeconds, in: 180...600, step: 10)
+                .disabled(model.isRunning)
             if model.run.isEmpty { Text("Set off. There is no button to press.") }
             ForEach(model.run, id: \.self) { Text(words(for: $0.kind)) }
         }
-        .task(id: target) { await model.followRun(targetPace: target / 1000) }
     }
 
     private func clock(_ seconds: Double) -> String {

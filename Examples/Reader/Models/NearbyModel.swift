@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsGuess
 import HereaboutsKit
 import Observation
 
@@ -9,28 +10,35 @@ final class NearbyModel {
     /// Why the list is empty, or may be out of date.
     private(set) var failure: String?
     private(set) var hasLoaded = false
-    /// Set while the stories are those of the brand's home town, for want of the reader's own location.
-    private(set) var standInTown: String?
+    /// Set while the stories are those of a town, for want of the reader's own location.
+    private(set) var standInTown: StartingPoint?
+    let town: TownModel
     private let app: AppModel
     private var latestLoad = 0
 
-    init(_ app: AppModel) {
-        self.app = app
+    init(_ app: AppModel, town: TownModel? = nil) {
+        (self.app, self.town) = (app, town ?? TownModel(app.brand))
     }
 
-    var title: String { standInTown.map { "Near \($0)" } ?? "Near you" }
+    var title: String {
+        standInTown.map {
+            "Stories \($0.locality.city == nil ? "in" : "near") \($0.locality.name)\($0.isGuess ? "?" : "")"
+        } ?? "Near you"
+    }
 
     func load() async {
         latestLoad += 1
         let load = latestLoad
-        let town = await app.hereabouts.authorization(for: .location) == .granted ? nil : app.brand.home
+        let isLocated = await app.hereabouts.authorization(for: .location) == .granted
+        let town = isLocated ? nil : await town.startingPoint()
         do {
-            let found = try await app.hereabouts.nearbyStories(to: town?.center)
+            let found = try await app.hereabouts.nearbyStories(to: town?.locality.coordinate)
             guard load == latestLoad else { return }
-            (stories, standInTown, failure, hasLoaded) = (found, town?.name, nil, true)
+            (stories, standInTown, failure, hasLoaded) = (found, town, nil, true)
         } catch {
             guard load == latestLoad else { return }
-            (failure, hasLoaded) = (Self.words(for: error as? Problem), true)
+            if town != standInTown { stories = [] }
+            (standInTown, failure, hasLoaded) = (town, Self.words(for: error as? Problem), true)
         }
     }
 

@@ -84,6 +84,7 @@ final class SettingsModel {
     func erase() {
         seenTopics = []
         do {
+            nearby.town.choose(nil)
             try app.erase()
         } catch {
             eraseFailure = error.localizedDescription

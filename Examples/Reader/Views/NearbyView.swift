@@ -11,7 +11,8 @@ struct NearbyView: View {
         ZStack {
             if showsMap { StoryMap() } else { list }
         }
-        .navigationTitle(model.title)
+        .safeAreaInset(edge: .top, spacing: 0) { TownBanner() }
+        .navigationTitle(model.standInTown == nil ? model.title : "Stories")
         .navigationBarTitleDisplayMode(showsMap ? .inline : .large)
         .toolbar {
             Button(showsMap ? "List" : "Map", systemImage: showsMap ? "list.bullet" : "map") { showsMap.toggle() }

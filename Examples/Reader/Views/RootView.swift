@@ -3,17 +3,14 @@ import SwiftUI
 
 struct RootView: View {
     @Bindable var app: AppModel
-    @AppStorage("isOnboarded") private var isOnboarded = false
 
     var body: some View {
-        ZStack {
-            if isOnboarded { tabs } else { OnboardingView { isOnboarded = true } }
-        }
-        .safeAreaInset(edge: .top) {
-            if let story = app.arrival { ArrivalBanner(story: story).id(story.id) }
-        }
-        .sheet(item: $app.openStory) { StoryView(story: $0).environment(app) }
-        .task { await app.follow() }
+        tabs
+            .safeAreaInset(edge: .top) {
+                if let story = app.arrival { ArrivalBanner(story: story).id(story.id) }
+            }
+            .sheet(item: $app.openStory) { StoryView(story: $0).environment(app) }
+            .task { await app.follow() }
     }
 
     private var tabs: some View {

@@ -4,7 +4,7 @@ extension Journal {
     /// Where there is no count, steps are estimated at this length.
     private static let usualStepMeters = 0.75
 
-    /// Whether steps are estimated from distance and time, since no source has counted any.
+    /// Whether steps are estimated from distance and time, since no source has counted any. Those before the first count always are.
     public var estimatesSteps: Bool { contents.steps.isEmpty }
 
     /// Every visit and leg in order, with no gap between them. It takes some milliseconds for each day.
@@ -13,7 +13,9 @@ extension Journal {
         let anchors = (reported + contents.confirmed.filter { $0.mode == nil }.map(Self.entry)).flatMap { visit in
             [visit.start, visit.end].map { Fix(time: $0, coordinate: visit.path[0], accuracyMeters: 30) }
         }
-        let track = Track(Self.merged(anchors + contents.fixes, by: \.time))
+        let track = Track(
+            Self.merged(anchors + contents.fixes, by: \.time), activities: contents.activities,
+            knownDepartures: Set(contents.reported.map(\.end)))
         guard let firstFix = track.fixes.first?.time, let lastFix = track.fixes.last?.time else { return [] }
         // Positions often start some way into a trip, and stop before its end.
         let first = contents.activities.reach(from: firstFix, towards: firstFix - 1800)
@@ -50,11 +52,12 @@ extension Journal {
             var entry = entry
             if entry.isVisit, !entry.isConfirmed {
                 entry.name =
-                    contents.confirmed.last {
+                    (contents.named + contents.confirmed).last {
                         $0.name != nil && $0.point?.distance(to: entry.path[0]) ?? .infinity < 100
                     }?.name
             }
-            entry.steps = steps(in: entry, from: entry.start, to: entry.end)
+            entry.steps =
+                counted(from: entry.start, to: entry.end) + estimated(in: entry, from: entry.start, to: entry.end)
             return entry
         }
     }
@@ -72,10 +75,9 @@ extension Journal {
             let (start, end) = (
                 WallClock(day: day, minute: 0).date(in: zone), WallClock(day: day + 1, minute: 0).date(in: zone)
             )
-            let total =
-                estimatesSteps
-                ? entries.reduce(0) { $0 + steps(in: $1, from: max($1.start, start), to: min($1.end, end)) }
-                : counted(from: start, to: end)
+            let total = entries.reduce(counted(from: start, to: end)) {
+                $0 + estimated(in: $1, from: max($1.start, start), to: min($1.end, end))
+            }
             let meters = entries.compactMap { entry in
                 entry.mode.map {
                     ($0, entry.distanceMeters * entry.overlap(from: start, to: end) / max(entry.seconds, 1))
@@ -104,9 +106,12 @@ extension Journal {
         }
     }
 
-    private func steps(in entry: JournalEntry, from start: Date, to end: Date) -> Int {
-        guard estimatesSteps else { return counted(from: start, to: end) }
-        let byTime = Int(1.6 * contents.activities.seconds(from: start, to: end) { $0.contains(.walking) })
+    private func estimated(in entry: JournalEntry, from start: Date, to limit: Date) -> Int {
+        let end = min(limit, contents.steps.first?.start ?? limit)
+        let seconds = { (gait: Activity.Flags) in
+            contents.activities.seconds(from: start, to: end) { $0.contains(gait) }
+        }
+        let byTime = Int(1.6 * seconds(.walking) + 2.7 * seconds(.running))
         guard let mode = entry.mode else { return byTime }
         let length = mode == .walking ? Self.usualStepMeters : mode == .running ? 1.4 * Self.usualStepMeters : .infinity
         let byDistance = entry.distanceMeters * entry.overlap(from: start, to: end) / max(entry.seconds, 1) / length

@@ -29,7 +29,12 @@ public struct Journal: Equatable, Sendable {
         var steps: [Steps] = []
         var reported: [Span] = []
         var confirmed: [Span] = []
+        /// Places whose visits have been forgotten.
+        var named: [Span] = []
     }
+
+    /// About a million fixes.
+    private static let megabytes = 128
 
     private(set) var contents = Contents()
 
@@ -40,17 +45,21 @@ public struct Journal: Equatable, Sendable {
     ///
     /// - Throws: If the file cannot be read, is damaged, or is from a newer release.
     public init(contentsOf file: URL) throws {
-        let read = try StoredFile(url: file).read(Contents.self, upToVersion: 1) ?? Contents()
+        let read =
+            try StoredFile(url: file, megabytes: Self.megabytes).read(Contents.self, upToVersion: 1) ?? Contents()
         (contents.steps, contents.reported, contents.confirmed) = (
             read.steps, read.reported.filter { $0.point?.isValid == true },
             read.confirmed.filter { $0.point?.isValid == true }
         )
+        contents.named = read.named.filter { $0.point?.isValid == true }
         add(read.fixes)
         add(read.activities)
     }
 
     /// Writes it. A folder that has to be made is kept out of backups, so give the file one of its own.
-    public func save(to file: URL) throws { try StoredFile(url: file).write(contents) }
+    ///
+    /// - Throws: If it cannot be written, or would be over 128 MB. ``forget(before:)`` makes room.
+    public func save(to file: URL) throws { try StoredFile(url: file, megabytes: Self.megabytes).write(contents) }
 
     /// Forgets everything, and deletes the file.
     public mutating func erase(file: URL) throws {
@@ -58,8 +67,11 @@ public struct Journal: Equatable, Sendable {
         try StoredFile(url: file).remove()
     }
 
-    /// Forgets what ended before a time.
+    /// Forgets what ended before a time, but for the names of places.
     public mutating func forget(before time: Date) {
+        contents.named += contents.confirmed.filter { $0.end < time && $0.name != nil }.map {
+            Span(start: .distantPast, end: .distantPast, point: $0.point, name: $0.name)
+        }
         contents.fixes.removeAll { $0.time < time }
         contents.activities.removeAll { $0.start < time }
         contents.steps.removeAll { $0.end < time }

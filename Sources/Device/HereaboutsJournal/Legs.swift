@@ -11,7 +11,7 @@ struct Legs {
     /// What each mode costs at a speed, in metres a second.
     private static let bySpeed: [(speed: Double, costs: Costs)] = [
         (0.3, [0, 0.3, 0.08, 0.05]), (1.3, [0, 0.6, 0.7, 0.6]), (2.1, [0.1, 0.3, 0.5, 0.5]),
-        (3, [1.2, 0.15, 0.15, 0.3]), (4.5, [2.5, 0.7, 0, 0.2]), (7, [4, 3, 0.05, 0.1]),
+        (3, [1.2, 0.05, 0.2, 0.3]), (4.5, [2.5, 0.7, 0, 0.2]), (7, [4, 3, 0.05, 0.1]),
         (9.5, [5, 5, 0.8, 0]), (13, [6, 6, 3, 0]),
     ]
     private static let byFlag: [(flag: Activity.Flags, costs: Costs)] = [
@@ -45,8 +45,10 @@ struct Legs {
                 start: time(slice), end: time(last), mode: Self.modes[mode],
                 path: track.path(from: time(slice), to: time(last)))
             // Nothing but two far points says how, or it was faster than any train.
+            let middle = leg.start + leg.seconds / 2
             let isBlind =
-                track.silence(at: leg.start + leg.seconds / 2) > max(0.9 * leg.seconds, 1800)
+                track.silence(at: middle)
+                > max(0.9 * leg.seconds, track.isGuessed(at: middle) && leg.distanceMeters > 700 ? 0 : 1800)
                 && activities.seconds(from: leg.start, to: leg.end) {
                     !$0.isEmpty && $0 != .unknown && $0 != .stationary
                 } < 0.2 * leg.seconds

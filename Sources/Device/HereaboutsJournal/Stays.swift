@@ -30,13 +30,15 @@ struct Stays {
         var (stays, first) = ([JournalEntry](), 0)
         while first < fixes.count {
             var (last, sum) = (first, UnitVector(fixes[first].coordinate))
-            while last + 1 < fixes.count, case let next = fixes[last + 1], let middle = sum.normalized,
-                middle.distance(to: UnitVector(next.coordinate)) <= Self.radiusMeters + min(next.accuracyMeters, 100)
-                    / 2
+            // One fix that strays, with the next back inside, ends nothing.
+            while let middle = sum.normalized,
+                let next = (last + 1..<min(last + 3, fixes.count)).first(where: {
+                    isStill(at: middle, from: fixes[last], to: fixes[$0], skipping: $0 > last + 1)
+                })
             {
-                (last, sum) = (last + 1, sum + UnitVector(next.coordinate))
+                (last, sum) = (next, sum + UnitVector(fixes[next].coordinate))
             }
-            let (center, end) = ((sum.normalized?.coordinate) ?? fixes[first].coordinate, departure(after: last))
+            let (center, end) = ((sum.normalized?.coordinate) ?? fixes[first].coordinate, fixes[last].time)
             guard end.since(fixes[first].time) >= Self.leastSeconds / 2 else {
                 first += max((last - first) / 4, 1)
                 continue
@@ -47,17 +49,13 @@ struct Stays {
         return stays
     }
 
-    /// A phone at rest records nothing, and wakes some way into the next trip. So a long silence is spent where it began.
-    private func departure(after index: Int) -> Date {
-        let fix = track.fixes[index]
-        guard index + 1 < track.fixes.count, case let next = track.fixes[index + 1],
-            next.time.since(fix.time) >= Self.leastSeconds
-        else { return fix.time }
-        let meters = fix.coordinate.distance(to: next.coordinate)
-        let moving = seconds(from: fix.time, to: next.time) { !$0.isDisjoint(with: [.automotive, .cycling]) }
-        // In a tunnel or a plane the silence is the trip.
-        let travel = max(min(meters / 1.3, 400 + meters / 12), meters > 1000 ? moving : 0)
-        return travel > 0.6 * next.time.since(fix.time) ? fix.time : next.time - travel
+    private func isStill(at middle: UnitVector, from last: Fix, to next: Fix, skipping: Bool) -> Bool {
+        let (meters, span) = (middle.distance(to: UnitVector(next.coordinate)), next.time.since(last.time))
+        guard !skipping || span < Self.leastSeconds else { return false }
+        // Indoors a position wanders, and the phone knows that it has not.
+        return meters <= Self.radiusMeters + min(next.accuracyMeters, 100) / 2
+            || meters <= Self.sameSpotMeters
+                && seconds(from: last.time - 120, to: next.time) { $0 == .stationary } >= span + 119
     }
 
     /// The way in and the way out are inside the circle too, and belong to the trips.
@@ -69,7 +67,7 @@ struct Stays {
         var stay = stay
         guard let first = range.first(where: { isResting($0, 1) }) else { return stay }
         stay.start = min(track.fixes[first].time, stay.start + 180)
-        if stay.end == track.fixes[range.upperBound].time, let last = range.last(where: { isResting($0, -1) }) {
+        if let last = range.last(where: { isResting($0, -1) }) {
             stay.end = max(track.fixes[last].time, stay.end - 180)
         }
         stay.end = max(stay.start, stay.end)
@@ -78,10 +76,14 @@ struct Stays {
 
     /// A walk across a station or a car park gets nowhere on the map, and is still part of the trip.
     private func withoutComingAndGoing(_ stay: JournalEntry) -> JournalEntry {
-        var stay = stay
-        stay.start = activities.reach(from: stay.start, towards: min(stay.start + 600, stay.end))
-        stay.end = activities.reach(from: stay.end, towards: max(stay.end - 600, stay.start))
-        return stay
+        let (arrived, left) = (
+            activities.reach(from: stay.start, towards: stay.end), activities.reach(from: stay.end, towards: stay.start)
+        )
+        // Any longer and it is what the person came for, as in a shop.
+        var trimmed = stay
+        if arrived.since(stay.start) <= 720 { trimmed.start = arrived }
+        if stay.end.since(left) <= 720 { trimmed.end = max(left, trimmed.start) }
+        return trimmed
     }
 
     private func isOne(_ a: JournalEntry, _ b: JournalEntry) -> Bool {

@@ -73,6 +73,11 @@ extension StringProtocol {
     /// A user's text, short and in quotes, for a message.
     package var quoted: String { "\"\(prefix(60).printable)\(dropFirst(60).isEmpty ? "" : "…")\"" }
 
+    /// Without case or accents.
+    package var searchable: String {
+        utf8.allSatisfy { $0 < 128 } ? lowercased() : folding(options: .diacriticInsensitive, locale: nil).lowercased()
+    }
+
     /// Without the white space at either end.
     package var trimmed: String {
         // Most cells have none, and Foundation's trimming is slow.

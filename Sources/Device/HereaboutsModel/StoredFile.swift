@@ -2,13 +2,12 @@ import Foundation
 
 /// A versioned JSON document that tells "missing" from "unreadable just now", "damaged" and "newer".
 package struct StoredFile {
-    /// A full ledger of long ids is about a tenth of this.
-    private static let largestBytes = 32 << 20
-
     package let url: URL
+    private let megabytes: Int
 
-    package init(url: URL) {
-        self.url = url
+    /// - Parameter megabytes: The most that it may hold. A full ledger of long ids is about a tenth of the default.
+    package init(url: URL, megabytes: Int = 32) {
+        (self.url, self.megabytes) = (url, megabytes)
     }
 
     package func read<Value: Decodable>(_: Value.Type, upToVersion newest: Int) throws(StorageError) -> Value? {
@@ -16,26 +15,27 @@ package struct StoredFile {
         do {
             let handle = try FileHandle(forReadingFrom: url)
             defer { try? handle.close() }
-            data = try handle.read(upToCount: Self.largestBytes + 1) ?? Data()
+            data = try handle.read(upToCount: megabytes << 20 + 1) ?? Data()
         } catch let error as CocoaError where error.code == .fileNoSuchFile || error.code == .fileReadNoSuchFile {
             return nil
         } catch {
             throw .unavailable(error.localizedDescription)
         }
-        guard data.count <= Self.largestBytes else { throw .damaged("it is larger than 32 MB") }
+        guard data.count <= megabytes << 20 else { throw .damaged("it is larger than \(megabytes) MB") }
         return try data.decoded(upToVersion: newest)
     }
 
     package func write(_ value: some Encodable) throws(StorageError) {
         let data = try Data(storing: value)
+        guard data.count <= megabytes << 20 else { throw .unavailable("it would be larger than \(megabytes) MB") }
         try attempt { try data.writeForBackground(to: url) }
     }
 
-    /// Copies the file, since moving it would leave a moment in which a kill made the next launch a first run.
     package func remove() throws {
         if FileManager.default.fileExists(atPath: url.path) { try FileManager.default.removeItem(at: url) }
     }
 
+    /// Copies the file, since moving it would leave a moment in which a kill made the next launch a first run.
     package func setAside() throws(StorageError) {
         let copy = url.appendingPathExtension("damaged")
         try? FileManager.default.removeItem(at: copy)

@@ -51,7 +51,7 @@ public final class AccelerometerMotion: MotionSource {
     public func add(_ samples: some Sequence<AccelerometerSample>) {
         guard authorization == .granted else { return }
         var outputs: [Tracker.Output] = []
-        let floor = tracker.lastSample == nil ? history.end : nil
+        let floor = tracker.judgedUntil == nil ? history.end : nil
         for sample in samples where sample.time > floor ?? .distantPast {
             tracker.add(sample) { outputs.append($0) }
             outputs.forEach(take)
@@ -133,7 +133,7 @@ public final class AccelerometerMotion: MotionSource {
         return history.steps(from: start, to: end)
     }
 
-    private var now: Date { tracker.lastSample ?? history.end ?? Date(timeIntervalSince1970: 0) }
+    private var now: Date { tracker.judgedUntil ?? history.end ?? tracker.lastSample ?? Date(timeIntervalSince1970: 0) }
 
     private func listen<Value: Sendable>(_ begin: (UUID, Listener<Value>) -> Void) -> AsyncThrowingStream<
         Value, any Error

@@ -42,6 +42,8 @@ package struct Tracker: Sendable {
     private var samples = 0
     /// Times are seconds from this, which keeps them exact enough to take differences of.
     private var origin = Date.distantPast
+    /// The end of the last stretch that was long enough to judge.
+    private var settledUntil = Date.distantPast
     private var last = 0.0
     private var windowEnd = 0.0
     private var beats: [Beat] = []
@@ -54,6 +56,8 @@ package struct Tracker: Sendable {
         self.classifier = classifier
     }
 
+    /// Nil until the samples since the last gap are enough to judge.
+    package var judgedUntil: Date? { windowEnd > 0 ? lastSample : nil }
     /// Nil before the first sample, and after ``finish(_:)``.
     package var lastSample: Date? { resampler.map { _ in origin + last } }
 
@@ -61,7 +65,9 @@ package struct Tracker: Sendable {
     package mutating func add(_ sample: AccelerometerSample, _ emit: (Output) -> Void) {
         let (time, value) = (sample.time.since(origin), sample.acceleration)
         guard (value * value).sum() < 1e4, sample.time.isOnCalendar else { return }
-        guard resampler != nil, time - last <= Self.longestIntervalSeconds else {
+        guard sample.time > settledUntil else { return }
+        // A few samples from the future must not shut out the present.
+        guard resampler != nil, time - last <= Self.longestIntervalSeconds, windowEnd > 0 || time > -60 else {
             finish(emit)
             (origin, resampler, last, windowEnd) = (sample.time, Resampler(at: 0, value), 0, 0)
             return
@@ -75,13 +81,19 @@ package struct Tracker: Sendable {
     /// Settles all that is open. What follows is unknown until there are samples again.
     package mutating func finish(_ emit: (Output) -> Void) {
         guard resampler != nil else { return }
+        defer { (resampler, ticks, samples) = (nil, [], 0) }
+        guard windowEnd > 0 else {
+            if settledUntil == .distantPast {
+                emit(.settled(Activity(start: origin, flags: .unknown, confidence: .low)))
+            }
+            return
+        }
         if !beats.isEmpty { beats[beats.count - 1].end = last }
-        if windowEnd == 0 { emit(.settled(Activity(start: origin, flags: .unknown, confidence: .low))) }
+        settledUntil = origin + last
         flush(emit)
         let gap = Activity(start: origin + last, flags: .unknown, confidence: .low)
         emit(.settled(gap))
         emit(.live(gap))
-        (resampler, ticks, samples) = (nil, [], 0)
     }
 
     private mutating func judge(_ emit: (Output) -> Void) {

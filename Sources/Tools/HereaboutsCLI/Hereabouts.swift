@@ -7,16 +7,17 @@ enum Hereabouts {
     static let version = "0.1.0"
 
     private static var commands: [any Command.Type] {
+        let own: [any Command.Type] = [
+            Demo.self, Simulate.self, Replay.self, Walk.self, Motion.self, JournalCommand.self, WorkoutCommand.self,
+            Guess.self,
+        ]
         #if SERVER
-            [
-                Demo.self, Simulate.self, Replay.self, Walk.self, Motion.self, JournalCommand.self, WorkoutCommand.self,
-                Serve.self, Import.self, Undo.self, Export.self,
-                Backup.self,
-                Tiles.self,
-                Keys.self, Accounts.self, TestPush.self, Trackers.self,
+            return own + [
+                Serve.self, Import.self, Undo.self, Export.self, Backup.self, Tiles.self, Keys.self, Accounts.self,
+                TestPush.self, Trackers.self,
             ]
         #else
-            [Demo.self, Simulate.self, Replay.self, Walk.self, Motion.self, JournalCommand.self, WorkoutCommand.self]
+            return own
         #endif
     }
 

@@ -5,7 +5,8 @@ import PackageDescription
 // An app's package, as `scripts/check-package` lays it out: beside a clone, with a target for each guide's samples.
 let root = URL(fileURLWithPath: Context.packageDirectory)
 let guides = (try? FileManager.default.contentsOfDirectory(atPath: root.path + "/Guides")) ?? []
-let products = ["HereaboutsKit", "HereaboutsTesting", "HereaboutsMotion", "HereaboutsJournal"].map {
+let products = ["HereaboutsKit", "HereaboutsTesting", "HereaboutsMotion", "HereaboutsJournal", "HereaboutsContacts"].map
+{
     Target.Dependency.product(name: $0, package: "hereabouts")
 }
 

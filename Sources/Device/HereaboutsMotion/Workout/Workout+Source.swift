@@ -1,9 +1,17 @@
 import Foundation
 
 extension Workout {
+    /// Less is a dash for a bus.
+    package static let leastRunSeconds = 60.0
+
     /// Follows a live source until the stream is dropped, through any number of workouts.
+    ///
+    /// - Parameters:
+    ///   - source: Where activities and steps come from.
+    ///   - start: The present, by the source's clock. Give it for a recording.
     @MainActor
-    public func events(from source: any MotionSource) -> AsyncThrowingStream<Event, any Error> {
+    public func events(from source: any MotionSource, at start: Date = Date()) -> AsyncThrowingStream<Event, any Error>
+    {
         @MainActor final class Follower {
             var workout: Workout
             /// The source's clock may not be this device's, so time is counted on from its last word.
@@ -21,13 +29,13 @@ extension Workout {
                 do { try await work() } catch { listener.finish(throwing: error is CancellationError ? nil : error) }
             }
         }
-        let (activities, steps) = (source.activities(), source.steps(from: Date()))
+        let (activities, steps) = (source.activities(), source.steps(from: start))
         let tasks = [
             follow {
                 for try await activity in activities {
                     // The first may have begun hours ago.
                     var activity = activity
-                    if follower.heard == nil { activity.start = max(activity.start, Date() - 5) }
+                    if follower.heard == nil { activity.start = max(activity.start, start - 5) }
                     follower.hear(activity.start)
                     for event in follower.workout.update(activity) { listener.yield(event) }
                 }
@@ -64,7 +72,6 @@ extension Workout {
             runs[runs.count - 1].meters += try await source.steps(from: activity.start, to: until).distanceMeters ?? 0
             lastEnd = until
         }
-        // Less is a dash for a bus.
-        return runs.filter { $0.seconds >= 60 }
+        return runs.filter { $0.seconds >= leastRunSeconds }
     }
 }

@@ -14,7 +14,7 @@ public struct Workout: Sendable {
         case warmUp = "warm_up"
         /// Five seconds of running.
         case run
-        /// Half a minute of walking after a run. Running again goes back to the run.
+        /// Walking, half a minute after running. Running again goes back to the run.
         case coolDown = "cool_down"
         /// A minute and a half off one's feet, or five minutes of cooling down.
         case finish
@@ -164,7 +164,7 @@ public struct Workout: Sendable {
             (lastOnFoot, lastRunning) = (max(time, lastOnFoot), max(time, lastRunning))
         case "walking":
             if phase == nil, activity.start.since(lastRunning) > 300 { enter(.warmUp, at: activity.start + 20) }
-            if phase == .run { enter(.coolDown, at: activity.start + 30) }
+            if phase == .run { enter(.coolDown, at: max(lastRunning + 30, activity.start + 10)) }
             if phase == .coolDown { enter(.finish, at: max(lastRunning + 330, activity.start)) }
             lastOnFoot = max(time, lastOnFoot)
         default: if phase != nil { enter(.finish, at: min(lastOnFoot, activity.start) + 90) }

@@ -74,10 +74,3 @@ extension Story {
         try self.init(JSONFields(JSONValue(parsing: document, file: "a stored story")))
     }
 }
-
-extension String {
-    /// Without case or accents.
-    var searchable: String {
-        utf8.allSatisfy { $0 < 128 } ? lowercased() : folding(options: .diacriticInsensitive, locale: nil).lowercased()
-    }
-}

@@ -40,7 +40,9 @@ struct JournalCommand: Command {
         let inputs = [path, arguments[Self.motion]].compactMap { $0 }
         let (page, features) = (
             try arguments[Self.report].map { try OutputFile($0, sparing: inputs) },
-            try arguments[Self.geoJSON].map { try OutputFile($0, sparing: inputs) }
+            try arguments[Self.geoJSON].map {
+                try OutputFile($0, sparing: inputs + [arguments[Self.report]].compactMap { $0 })
+            }
         )
         let trace = try LoadedTrace(TextFile(path: path), motion: arguments[Self.motion], zone: zone)
         Console.warn(trace.warnings)

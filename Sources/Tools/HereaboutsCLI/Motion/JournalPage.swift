@@ -12,8 +12,8 @@ struct JournalPage {
         svg { width: 100%; border-radius: 10px; background: #8881; } svg text { font-size: 13px; fill: currentColor; }
         polyline { fill: none; stroke: var(--mode); stroke-width: 3; stroke-linejoin: round; stroke-linecap: round; }
         circle { fill: Canvas; stroke: currentColor; stroke-width: 1.5; }
-        ol { margin: 0; padding: 0; list-style: none; } li { padding: 3px 10px; border-left: 4px solid var(--mode, transparent); }
-        time { display: inline-block; width: 8.5em; opacity: .7; font-variant-numeric: tabular-nums; }
+        ol { margin: 0; padding: 0; list-style: none; } li { display: flex; padding: 3px 10px; border-left: 4px solid var(--mode, transparent); }
+        time { flex: none; width: 8.5em; opacity: .7; font-variant-numeric: tabular-nums; }
         table { border-collapse: collapse; } td { padding: 3px 14px 3px 0; } meter { width: 120px; }
         """ + JournalEntry.Mode.allCases.map { ".\($0) { --mode: var(--\($0)); }" }.joined()
 

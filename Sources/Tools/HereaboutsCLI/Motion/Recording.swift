@@ -38,6 +38,16 @@ struct Recording {
         segments = zip(activities, activities.dropFirst().map(\.start) + [last]).filter { $1 > $0.start }.map {
             ($0, $1)
         }
+        let unknown = segments.filter { $0.activity.flags == .unknown }.reduce(0) {
+            $0 + $1.end.since($1.activity.start)
+        }
+        guard unknown > 0.25 * last.since(start) else { return }
+        Console.warn([
+            InputError(
+                file: path,
+                "\(unknown.clock) of it is unknown. It takes 5 seconds of samples, at least 12 a second and none over a second apart, to tell anything"
+            )
+        ])
     }
 
     /// Seconds from the first sample, to the millisecond.

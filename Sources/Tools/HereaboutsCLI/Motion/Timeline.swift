@@ -38,7 +38,8 @@ struct Timeline {
         let what =
             entry.mode.map { "\(Self.name(of: $0)) \(entry.distanceMeters.length) in \(span)" } ?? String(
                 format: "At %.4f, %.4f for ", entry.path[0].latitude, entry.path[0].longitude) + span
-        return what + (entry.steps > 0 ? ", \(entry.steps.counting("step"))" : "")
+        let isOvernight = WallClock(entry.start, in: zone).day != WallClock(entry.end - 1, in: zone).day
+        return what + (entry.steps > 0 ? ", \(entry.steps.counting("step"))" : "") + (isOvernight ? " in all" : "")
     }
 
     func totals(of day: JournalDay) -> String {

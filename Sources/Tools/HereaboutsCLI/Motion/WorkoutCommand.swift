@@ -33,10 +33,16 @@ struct WorkoutCommand: Command {
     func run() throws {
         let (recording, events) = try follow(arguments.operands[0])
         let earlier = try arguments.operands.dropFirst().map { try follow($0) }.flatMap { other, events in
-            events.compactMap { event -> Workout.Summary? in
-                guard case .summary(let summary) = event.kind else { return nil }
+            let runs = events.compactMap { event -> Workout.Summary? in
+                guard case .summary(let summary) = event.kind, summary.seconds >= Workout.leastRunSeconds else {
+                    return nil
+                }
                 return other.hasDates && recording.hasDates ? summary : summary.moved(to: recording.start - 86_400)
+            }.filter { (0...History.keptSeconds).contains(recording.start.since($0.start)) }
+            if runs.isEmpty {
+                Console.warn([InputError(file: other.path, "it has no run of a minute or more in the week before")])
             }
+            return runs
         }
         guard !arguments.has(Motion.json) else {
             return try Console.print(json: [

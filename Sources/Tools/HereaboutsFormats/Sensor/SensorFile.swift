@@ -16,7 +16,8 @@ package struct SensorFile {
     private var units: SensorUnits?
     private var above: [String] = []
     private var early: [SensorLayout.Row] = []
-    private var (line, skipped, backwards, latest) = (0, 0, 0, -Double.infinity)
+    private var clock = SensorClock()
+    private var (line, skipped, zeros) = (0, 0, 0)
 
     /// Gives each sample in g, in order of time.
     package init(path: String, _ take: (AccelerometerSample) -> Void) throws(InputError) {
@@ -49,7 +50,9 @@ package struct SensorFile {
         guard layout != nil else { throw SensorLayout.missingColumns(in: above, file: path) }
         if units == nil { try settleUnits(take) }
         if skipped > 1 { warnings.append(InputError(file: path, "\(skipped) rows in all were passed over")) }
-        guard backwards <= max(line / 5, 10) else {
+        give(nil, take)
+        warnings += clock.notes.map { InputError(file: path, row: $0.row, $0.message) }
+        guard clock.dropped <= max(line / 5, 10), clock.notes.count < 10 else {
             throw InputError(file: path, "its rows are not in order of time. Sort them")
         }
     }
@@ -86,13 +89,19 @@ package struct SensorFile {
             guard above.count <= 30 else { throw SensorLayout.missingColumns(in: above, file: name) }
         }
         do throws(FieldError) {
-            guard let row = try layout?.row(in: bytes, range) else { return }
+            guard var row = try layout?.row(in: bytes, range) else { return }
+            // A sensor that has not started gives these.
+            guard row.value != .zero else {
+                zeros += 1
+                return
+            }
+            row.line = line
             guard units == nil else { return give(row, take) }
             early.append(row)
         } catch {
             skipped += 1
             if skipped == 1 { warnings.append(InputError(file: name, row: line, "\(error), so it was passed over")) }
-            guard skipped <= 20 || skipped < line / 2 else {
+            guard skipped <= 1000 || skipped < line / 2 else {
                 throw InputError(file: name, row: line, "\(error), like most rows")
             }
         }
@@ -101,7 +110,8 @@ package struct SensorFile {
 
     private mutating func settleUnits(_ take: (AccelerometerSample) -> Void) throws(InputError) {
         do {
-            units = try SensorUnits(early, isLinear: layout?.isLinear ?? false)
+            units = try SensorUnits(
+                early, isLinear: layout?.isLinear == true || early.isEmpty && zeros > 0, seconds: layout?.seconds)
         } catch {
             throw early.isEmpty && !warnings.isEmpty ? warnings[0] : InputError(file: name, error.description)
         }
@@ -110,13 +120,10 @@ package struct SensorFile {
         early = []
     }
 
-    private mutating func give(_ row: SensorLayout.Row, _ take: (AccelerometerSample) -> Void) {
-        guard let units else { return }
-        if row.time < latest { backwards += 1 }
-        let value = row.value * units.gravities
-        latest = max(row.time, latest)
-        take(
-            AccelerometerSample(
-                time: Date(timeIntervalSince1970: row.time * units.seconds), x: value.x, y: value.y, z: value.z))
+    private mutating func give(_ next: SensorLayout.Row?, _ take: (AccelerometerSample) -> Void) {
+        var next = next
+        next?.time *= units?.seconds ?? 1
+        guard let row = clock.take(next), let value = (units?.gravities).map({ row.value * $0 }) else { return }
+        take(AccelerometerSample(time: Date(timeIntervalSince1970: row.time), x: value.x, y: value.y, z: value.z))
     }
 }

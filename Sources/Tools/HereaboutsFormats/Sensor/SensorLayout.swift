@@ -6,16 +6,20 @@ struct SensorLayout {
     struct Row {
         var time: Double
         var value: SIMD3<Double>
+        var line = 0
     }
 
     private static let timeNames = [
         "t", "time", "timestamp", "secondselapsed", "elapsed", "seconds", "datetime", "loggingtime", "zeit", "epoch",
-        "date",
+        "date", "ts", "millis", "ms", "ns",
     ]
+    private static let timeUnits = ["s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "millis": 1e-3, "us": 1e-6, "ns": 1e-9]
     private static let powers = (0...22).map { pow(10.0, Double($0)) }
 
     /// Its names say that gravity has been taken out.
     private(set) var isLinear = false
+    /// In one unit of its time, if the header says.
+    private(set) var seconds: Double?
     private let separator: UInt8
     /// For each column, 0 to 2 for an axis, 3 for the time, and -1 for the rest.
     private let roles: [Int]
@@ -37,6 +41,7 @@ struct SensorLayout {
                 case let found = axes.compactMap({ $0 }), found.count == 3
             else { continue }
             (self.separator, isLinear) = (separator, found[0].0 == 2)
+            seconds = names[time].split { !$0.isLetter }.compactMap { Self.timeUnits[String($0)] }.first
             roles = names.indices.map { index in (found.map(\.1) + [time]).firstIndex(of: index) ?? -1 }
             return
         }
@@ -58,7 +63,7 @@ struct SensorLayout {
             return InputError(file: file, "the file is empty")
         }
         return InputError(
-            file: file, "it needs columns for the time and for x, y and z, and its header is \(first.quoted)")
+            file: file, "it needs columns with names such as time, x, y and z, and its header is \(first.quoted)")
     }
 
     /// Nil for a blank row, a comment, or the header again.

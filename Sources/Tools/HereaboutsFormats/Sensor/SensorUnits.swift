@@ -4,13 +4,18 @@ import HereaboutsModel
 /// What a sensor file's numbers are in, told from its first rows.
 struct SensorUnits {
     private static let leastRate = 12.0
+    private static let noGravity = FieldError(
+        "it has no gravity in it, and that is needed to tell up from sideways. In phyphox record \"Acceleration with g\", and from Sensor Logger use TotalAcceleration.csv or AccelerometerUncalibrated.csv"
+    )
 
     /// In one unit of its time.
     let seconds: Double
     /// In one unit of its acceleration.
     let gravities: Double
 
-    init(_ rows: [SensorLayout.Row], isLinear: Bool) throws(FieldError) {
+    /// - Parameter stated: The unit of time that the header names, if any.
+    init(_ rows: [SensorLayout.Row], isLinear: Bool, seconds stated: Double?) throws(FieldError) {
+        guard !isLinear else { throw Self.noGravity }
         guard rows.count >= 2 else { throw FieldError("it has \(rows.isEmpty ? "no samples" : "only one sample")") }
         let intervals = zip(rows, rows.dropFirst()).map { $1.time - $0.time }
         let forward = intervals.filter { $0 > 0 }.sorted()
@@ -22,15 +27,15 @@ struct SensorUnits {
         let interval = usual.reduce(0, +) / Double(usual.count)
         // A date shows its unit by its size. A count from the start shows it by the rate that it would make.
         let byDate = [1, 1e-3, 1e-6, 1e-9].first {
-            (9e8..<5e9).contains(rows[0].time * $0) && (1e-4...60).contains(interval * $0)
+            (1.3e9..<2.2e9).contains(rows[0].time * $0) && (1e-4...60).contains(interval * $0)
         }
-        seconds = byDate ?? (interval < 1.5 ? 1 : interval < 1500 ? 1e-3 : interval < 1.5e6 ? 1e-6 : 1e-9)
+        seconds = byDate ?? stated ?? (interval < 1.5 ? 1 : interval < 1500 ? 1e-3 : interval < 1.5e6 ? 1e-6 : 1e-9)
         let rate = 1 / (interval * seconds)
         guard rate >= Self.leastRate else {
-            let isCoarse = forward.count < intervals.count / 2
+            let isCoarse = forward.count < intervals.count * 9 / 10
             throw FieldError(
                 isCoarse
-                    ? "its times are too coarse: many samples share each one. Export them with fractions of a second"
+                    ? "its times are too coarse: many samples share each one. Export them to the millisecond"
                     : "its sample rate is too slow: \(String(format: "%.3g", rate)) Hz, and at least 15 are needed")
         }
 
@@ -42,13 +47,12 @@ struct SensorUnits {
         }.sorted()
         let (pull, sizes) = (pulls[pulls.count / 2], rows.map { ($0.value * $0.value).sum().squareRoot() }.sorted())
         // A runner's hard steps are the most that a file with gravity has beside it.
-        guard !isLinear, sizes[sizes.count / 2] < 3.5 * pull,
+        guard sizes[sizes.count / 2] < 3.5 * pull,
             let unit = [1, 9.80665, 1000].first(where: { (0.55...1.5).contains(pull / $0) })
         else {
-            throw FieldError(
-                isLinear || pull < 5
-                    ? "it has no gravity in it, and that is needed to tell up from sideways. In phyphox record \"Acceleration with g\", and from Sensor Logger use TotalAcceleration.csv or AccelerometerUncalibrated.csv"
-                    : "its accelerations are not in g or m/s²: gravity comes to \(String(format: "%.3g", pull))")
+            throw pull < 5
+                ? Self.noGravity
+                : FieldError("its accelerations are not in g or m/s²: gravity comes to \(String(format: "%.3g", pull))")
         }
         gravities = 1 / unit
     }

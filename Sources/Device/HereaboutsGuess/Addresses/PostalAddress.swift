@@ -1,0 +1,33 @@
+/// An address as someone wrote it. Any part may be empty, and the whole may be in `street`.
+public struct PostalAddress: Hashable, Sendable {
+    /// What it is the address of.
+    public enum Kind: Sendable {
+        case home, work, other
+    }
+
+    /// The lines before the city.
+    public var street: String
+    /// The city or town.
+    public var city: String
+    /// The state or province.
+    public var region: String
+    /// The postal code.
+    public var postalCode: String
+    /// The country's name or code.
+    public var country: String
+    /// A home counts for more than an office.
+    public var kind: Kind
+
+    /// Creates an address.
+    public init(
+        street: String = "", city: String = "", region: String = "", postalCode: String = "", country: String = "",
+        kind: Kind = .other
+    ) {
+        (self.street, self.city, self.region) = (street, city, region)
+        (self.postalCode, self.country, self.kind) = (postalCode, country, kind)
+    }
+
+    package var isEmpty: Bool {
+        [street, city, region, postalCode, country].allSatisfy { $0.allSatisfy(\.isWhitespace) }
+    }
+}

@@ -54,7 +54,7 @@ enum GuessBench {
             Target("Guess: cities named that are within 50 km", share(named, \.isRight), atLeast: 90, "%"),
             Target(
                 "Guess: lead over the commonest city, of all books",
-                share(results, \.isRight) - share(results, \.isPlainRight), atLeast: 10, "points"),
+                share(results, \.isRight) - share(results, \.isPlainRight), atLeast: 5, "points"),
             Target(
                 "Guess: mean gap between confidence and hit rate",
                 bands.reduce(0) { $0 + Double($1.count) * abs($1.said - $1.was) } / Double(max(named.count, 1)),

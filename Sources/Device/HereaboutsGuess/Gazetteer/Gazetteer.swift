@@ -13,7 +13,7 @@ package final class Gazetteer: Sendable {
         package let name: String
         package let abbreviation: String
         let zone: String
-        var towns: Range<Int>
+        package var towns: Range<Int>
     }
 
     package struct Town: Sendable {

@@ -1,13 +1,17 @@
 PREFIX ?= /usr/local
 SWIFT_FLAGS ?=
+SEED ?= 1
 # A folder of recorded days for test and bench: see docs/benchmarks.md. Without it the days are invented.
 DAYS ?= $(if $(DATA),$(DATA)/mobilitynet)
 # A folder of labelled accelerometer recordings. DATA is a folder that has both, under these names.
 RECORDINGS ?= $(if $(DATA),$(DATA)/accelerometer)
+# These run on SQLite with the rest, and then again on PostgreSQL.
+STORE_SUITES = (Account|Atlas|Browsing|Deskwork|Editing|Follow|Outbox|Reimport|Review|Store|Tracker)Tests
 SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
+PYTHON_FILES = training scripts Benchmarks/faults
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
-.PHONY: build demo serve test docs bench bench-server bench-push lint format install clean
+.PHONY: build demo serve test docs bench bench-server bench-push faults soak fuzz sanitize deb lint format install clean
 
 build:
 	scripts/setup build
@@ -21,9 +25,12 @@ serve: build
 
 test:
 	scripts/setup test
-	HEREABOUTS_DAYS="$(DAYS)" swift test $(SWIFT_FLAGS)
 ifeq ($(shell uname),Linux)
+	HEREABOUTS_DAYS="$(DAYS)" scripts/with-postgres swift test $(SWIFT_FLAGS)
+	HEREABOUTS_TEST_STORE=postgres scripts/with-postgres swift test --skip-build --filter '$(STORE_SUITES)'
 	scripts/check-package
+else
+	HEREABOUTS_DAYS="$(DAYS)" swift test $(SWIFT_FLAGS)
 endif
 
 docs:
@@ -44,6 +51,14 @@ bench-push: build
 	TMPDIR=/dev/shm swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench routes
 	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench push
 
+faults: build
+	scripts/setup faults
+	/usr/bin/python3 Benchmarks/faults/run.py .build/release/hereabouts $(SEED)
+
+soak: build
+	scripts/setup faults
+	/usr/bin/python3 Benchmarks/faults/soak.py .build/release/hereabouts
+
 lint:
 	scripts/setup lint
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
@@ -51,9 +66,9 @@ lint:
 	swiftc -parse -swift-version 6 Examples/Reader/Views/*.swift
 	swiftc -parse -swift-version 6 Examples/Day/Views/*.swift
 	$(LINTERS) actionlint .github/workflows/*.yml
-	$(LINTERS) ruff check training scripts
-	$(LINTERS) ruff format --check training scripts
-	$(LINTERS) mypy training scripts
+	$(LINTERS) ruff check $(PYTHON_FILES)
+	$(LINTERS) ruff format --check $(PYTHON_FILES)
+	$(LINTERS) mypy $(PYTHON_FILES)
 	$(LINTERS) eslint Sources
 	$(LINTERS) tsc --project jsconfig.json
 	$(LINTERS) tsc --project Sources/Tools/HereaboutsAssets/editor/jsconfig.json

@@ -103,12 +103,14 @@ if !standIns.isEmpty {
 
 if hasServer {
     // With no `pkgConfig`, an app that wants only the kit gets no warning about libraries that it lacks.
-    package.targets += ["Microhttpd", "SQLite", "Sodium", "Zlib", "Curl", "Expat", "Zip", "Nghttp2", "OpenSSL"].map {
+    package.targets += [
+        "Microhttpd", "SQLite", "Postgres", "Sodium", "Zlib", "Curl", "Expat", "Zip", "Nghttp2", "OpenSSL",
+    ].map {
         .systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)")
     }
     package.targets += [
         module("Server", "HTTP", imports: ["Model"], libraries: ["Microhttpd", "Zlib", "Curl"]),
-        module("Server", "Store", libraries: ["SQLite", "Sodium"]),
+        module("Server", "Store", libraries: ["SQLite", "Postgres", "Sodium"]),
         module("Server", "Import", imports: ["Geo", "Model", "Formats"], libraries: ["Expat", "Zip"]),
         module("Server", "Push", imports: ["Model"], libraries: ["Nghttp2", "OpenSSL"]),
         module("Server", "Service", imports: device + tools + ["HTTP", "Store", "Import", "Push"]),

@@ -168,9 +168,12 @@ def main() -> None:
         regions[key if key in names else key[:3]].append(town)
     add_census_places(regions, share / "weather-util/places.gz")
     zips = zips_by_state(regions, share / "weather-util/zctas.gz")
+    table = [row.split("\t") for row in (share / "libtimezonemap/ui/countryInfo.txt").read_text().splitlines()]
+    shapes = {row[0]: re.sub("[^#@|]", "", row[13]) for row in table if len(row) > 13}
+    shapes |= {"US": "#####", "PR": "#####", "AR": "@####@@@|####"}
     lines = ["Hereabouts gazetteer 1. From GeoNames (CC BY 4.0) and the US Census Bureau."]
     for code, country in sorted(json.loads((data / "countries.json").read_text()).items()):
-        lines.append(f"@{code}\t{country['name'].strip()}\t{country['iso3']}")
+        lines.append(f"@{code}\t{country['name'].strip()}\t{country['iso3']}\t{shapes.get(code, '')}")
         for key in sorted(each for each in regions if each[:2] == code):
             lines += region_lines(key, names.get(key, ""), regions[key], zips[key])
     OUTPUT.write_text("\n".join(lines + zone_lines(regions)) + "\n")

@@ -31,6 +31,6 @@ targets:
           your phone.
         # Leave it out, and the app offers no guess from contacts.
         NSContactsUsageDescription: >-
-          Guesses your town from your contacts' postal addresses, on your phone. Nothing is kept or sent.
+          Guesses your town from your contacts' postal addresses, on your phone. No address is kept or sent.
         NSMotionUsageDescription: >-
           Keeps alerts from interrupting you while you are in a car, bus or train.

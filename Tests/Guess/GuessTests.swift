@@ -32,6 +32,9 @@ import Testing
         ),
         ("Montréal, QC, CA", ["Montreal|QC|h2x1y4", "MONTRÉAL|Québec||Canada"]),
         ("New York, NY, US", ["NYC", "New York City|N.Y.", "New York||12345|USA"]),
+        ("London, ON, CA", ["London||N6A 1C3"]), ("Perth, Scotland, GB", ["Perth||PH1 5AA"]),
+        ("Naples, FL, US", ["Naples|Fla."]), ("Córdoba, Andalusia, ES", ["Cordoba||14001"]),
+        ("Paris, Île-de-France, FR", ["Paris Cedex 08||75008", "Paris 15e||75015|France"]),
         ("Berlin, Berlin, DE", ["Berlin||10115"]), ("Milan, Lombardy, IT", ["Milano|MI|20121", "Milano|MI||Italia"]),
         ("Tokyo, Tōkyō, JP", ["東京|||日本"]),
     ])
@@ -48,7 +51,14 @@ import Testing
         ("5 Park Avenue, New York 10016", "New York, NY, US"),
         ("Hauptstraße 112\n50667 Köln\nDeutschland", "Köln, North Rhine-Westphalia, DE"),
         ("10 Deansgate, Manchester M3 1RH, UK", "Manchester, England, GB"),
-        ("1 Peachtree St, Atlanta, Georgia", "Atlanta, GA, US"), ("12345 Main Street", nil), ("ask Mum", nil),
+        ("1 Peachtree St, Atlanta, Georgia", "Atlanta, GA, US"),
+        ("3 High St, Guildford, Surrey GU1 3AA", "Guildford, England, GB"),
+        ("3 High St, Maidstone, Kent", "Maidstone, England, GB"),
+        ("Dorfstr. 11, 85653 Aying", nil), ("11 Main St, Newark, New Jersey", "Newark, NJ, US"),
+        ("1 Elm St, Boston, MA 02101, US, US", "Boston, MA, US"),
+        ("Damrak 11, 1012 LG Amsterdam", "Amsterdam, North Holland, NL"),
+        ("Via Roma 11, 00184 Roma RM, Italia", "Rome, Latium, IT"),
+        ("Storgatan 11, 114 55 Stockholm", "Stockholm, Stockholm, SE"), ("12345 Main Street", nil), ("ask Mum", nil),
     ])
     func anAddressInOneFieldIsRead(text: String, name: String?) {
         #expect(AddressTally([[PostalAddress(street: text)]]).cities.first?.name == name)
@@ -84,6 +94,14 @@ import Testing
             guess(office + book((4, "Denver|CO"))) == "Denver, CO, US"
                 && AddressTally(office).cities.map(\.count) == [1])
         #expect(guess(book((9, "Chicago|IL"), kind: .work) + book((8, "Denver|CO"))) == "Denver, CO, US")
+    }
+
+    @Test func housesAndCodesKeepTheirOwnCountrysForms() {
+        let flats = (1...6).map { [PostalAddress(street: "Calle Mayor, \($0), 3º B", city: "Madrid")] }
+        #expect(AddressTally(flats).cities.map(\.count) == [6])
+        #expect(
+            AddressTally(book((3, "Perth|WA|6000"), (2, "Warszawa||00-238"), (1, "Boston|MA|2101"))).postalCodes.map(
+                \.name) == ["6000", "00-238", "02101"])
     }
 
     @Test func thinOrSplitEvidenceFallsBack() {

@@ -111,7 +111,7 @@ import Testing
         #expect(
             try client("GET /v1/stories").status == 200
                 && server.scratch.hereabouts("keys list").output.contains(parts[1]))
-        for name in ["hereabouts.sqlite", "hereabouts.sqlite-wal"] {
+        for name in ["hereabouts.sqlite", "hereabouts.sqlite-wal"] where !Postgres.isDefault {
             #expect(
                 try server.scratch.run(
                     URL(fileURLWithPath: "/bin/grep"), ["-q", String(parts[2]), "hereabouts-data/" + name]

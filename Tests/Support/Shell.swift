@@ -19,7 +19,14 @@ extension Scratch {
     }
 
     func hereabouts(_ words: String, input: String = "", environment: [String: String] = [:]) throws -> Outcome {
-        try run(Self.binary, words.split(separator: " ").map(String.init), input: input, environment: environment)
+        var environment = environment
+        #if os(Linux)
+            if Postgres.isDefault, !words.contains("--data") {
+                environment["HEREABOUTS_DATABASE_URL"] = try postgresURL
+            }
+        #endif
+        return try run(
+            Self.binary, words.split(separator: " ").map(String.init), input: input, environment: environment)
     }
 
     /// Files stand in for pipes, which would stall once full.

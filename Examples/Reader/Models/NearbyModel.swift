@@ -30,12 +30,18 @@ final class NearbyModel {
         latestLoad += 1
         let load = latestLoad
         let isLocated = await app.hereabouts.authorization(for: .location) == .granted
-        let town = isLocated ? nil : await town.startingPoint()
+        await show(isLocated ? nil : await town.startingPoint(), load)
+    }
+
+    private func show(_ town: StartingPoint?, _ load: Int) async {
         do {
             let found = try await app.hereabouts.nearbyStories(to: town?.locality.coordinate)
             guard load == latestLoad else { return }
             (stories, standInTown, failure, hasLoaded) = (found, town, nil, true)
         } catch {
+            if (error as? Problem)?.code == "no_fix", let other = await self.town.startingPoint() {
+                return await show(other, load)
+            }
             guard load == latestLoad else { return }
             if town != standInTown { stories = [] }
             (standInTown, failure, hasLoaded) = (town, Self.words(for: error as? Problem), true)

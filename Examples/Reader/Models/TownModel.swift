@@ -12,6 +12,7 @@ final class TownModel {
     private(set) var note: String?
     /// Only offered. It is never stored, and the reader may prefer another.
     private var fromContacts: StartingPoint?
+    private var hasOnlySomeContacts = false
     private var query = ""
     private let home: Locality?
     private let defaults: UserDefaults
@@ -39,6 +40,14 @@ final class TownModel {
         }.value
     }
 
+    /// Nil unless it is a guess.
+    func caption(for point: StartingPoint) -> String? {
+        guard point.isGuess else { return nil }
+        return "A guess. " + point.explanation
+            + (point.source == .contacts && hasOnlySomeContacts ? " Only those that you shared were read." : "")
+            + (point.locality.city == nil ? " These stories are from one part of it." : "")
+    }
+
     func search(_ text: String) async {
         query = text
         let found = await Task.detached { [home] in Locality.search(text, near: home?.coordinate) }.value
@@ -54,9 +63,9 @@ final class TownModel {
     /// Returns whether there is a guess.
     func guessFromContacts() async -> Bool {
         switch await addressBook.guess() {
-        case .read(let guess?, _):
+        case .read(let guess?, let isLimited):
             choose(nil)
-            (fromContacts, note) = (guess, nil)
+            (fromContacts, note, hasOnlySomeContacts) = (guess, nil, isLimited)
         case .read(nil, let isLimited):
             note =
                 "\(isLimited ? "The contacts that you shared" : "Your contacts") do not point to one place. Try the search."

@@ -16,7 +16,9 @@ struct TownBanner: View {
                     Spacer()
                     Button("Change") { isChanging = true }
                 }
-                if point.isGuess { Text("A guess. " + point.explanation).font(.caption).foregroundStyle(.secondary) }
+                if let caption = nearby.town.caption(for: point) {
+                    Text(caption).font(.caption).foregroundStyle(.secondary)
+                }
             }
             if !isOnboarded { Button("Use my location, and tell me when I reach a story") { isOnboarding = true } }
         }
@@ -52,7 +54,8 @@ private struct TownPicker: View {
                     } footer: {
                         Text(
                             model.note
-                                ?? "Only their postal addresses are read, on this phone. Nothing is kept or sent.")
+                                ?? "Only their postal addresses are read, on this phone. None is kept or sent. The town's stories are then downloaded."
+                        )
                     }
                 }
                 Text("Place names are from GeoNames (CC BY 4.0) and the US Census Bureau.").font(.footnote)

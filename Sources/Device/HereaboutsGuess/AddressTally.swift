@@ -68,9 +68,11 @@ public struct AddressTally: Hashable, Sendable {
                 continue
             }
             let locality = gazetteer.locality(of: town, as: level)
+            let clarity = group.map { $0.town == nil ? 1 : $0.likeliest?.weight ?? 1 }.max() ?? 1
             let voices = min(weight, Double(Set(group.flatMap(\.contacts)).count))
             guess = point(
-                locality, confidence: weight / total * voices / (voices + 1.5), from: group, "in \(locality.name)")
+                locality, confidence: clarity * weight / total * voices / (voices + 1.5), from: group,
+                "in \(locality.phrase)")
         }
     }
 

@@ -28,6 +28,9 @@ public struct Locality: Hashable, Sendable, Codable {
             separator: ", ")
     }
 
+    /// For the middle of a sentence.
+    var phrase: String { region == nil && ["US", "GB", "AE", "PH"].contains(country) ? "the " + name : name }
+
     /// Cities for what someone has typed so far, with no network: "phil", "portland me", "Köln" or a ZIP code.
     ///
     /// The first call in a process reads the gazetteer, so make it away from the main actor.

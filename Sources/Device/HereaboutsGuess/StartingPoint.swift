@@ -72,7 +72,7 @@ public struct StartingPoint: Hashable, Sendable {
             let locality = gazetteer.locality(of: town, as: zone.share >= 0.5 ? .city : .country)
             return StartingPoint(
                 locality, source: .timeZone, confidence: zone.share >= 0.5 ? 0.9 * zone.share : 0.9,
-                "Your time zone suggests \(locality.name).")
+                "Your time zone suggests \(locality.phrase).")
         }
         guard let country = locale?.region.flatMap({ gazetteer.country(named: $0.identifier) }),
             homeTown.map(gazetteer.country) != country,
@@ -80,7 +80,7 @@ public struct StartingPoint: Hashable, Sendable {
         else { return fallback }
         let locality = gazetteer.locality(of: town, as: .country)
         return StartingPoint(
-            locality, source: .locale, confidence: 0.7, "Your region setting suggests \(locality.name).")
+            locality, source: .locale, confidence: 0.7, "Your region setting suggests \(locality.phrase).")
     }
 
     /// Devices still give these.

@@ -62,12 +62,14 @@ package final class Service: Responder {
                 },
                 Route(public: "/openapi.json") { openAPI.response(to: $0.request, cacheControl: "no-cache") },
                 Route(public: "/healthz") { _ in
-                    Response(json: ["status": "ok", "places": site.placeCount]).with("Cache-Control", "no-store")
+                    Response(json: [
+                        "status": "ok", "places": site.placeCount, "database": site.isInTouch ? "ok" : "unavailable",
+                    ]).with("Cache-Control", "no-store")
                 },
                 Route(public: "/metrics") { [metrics, outbox] _ in
                     Response(
                         type: "text/plain; version=0.0.4",
-                        body: Array(metrics.text(for: site.atlas, outbox.gauges).utf8))
+                        body: Array(metrics.text(for: site.atlas, isInTouch: site.isInTouch, outbox.gauges).utf8))
                 },
             ]
         jobs = [
@@ -90,11 +92,11 @@ package final class Service: Responder {
             return .now(finish(Response(refusal), route, start))
         }
         guard let route else { return .now(finish(answerWithoutRoute(request), nil, start)) }
-        let isStale = route.isOpen && site.isStale
+        let isStale = route.isOpen && site.isStale && site.isInTouch
         guard route.isSlow || isStale else { return .now(finish(answer(request, by: route), route, start)) }
         return .later { [self] in
             // If the database cannot be read, a story that has just ended is better than no answer.
-            if isStale { try? site.refresh() }
+            if isStale { try? site.refresh(waiting: 1) }
             return finish(answer(request, by: route), route, start)
         }
     }
@@ -125,6 +127,12 @@ package final class Service: Responder {
                 Response(
                     HTTPError(
                         503, "busy", "a long write, such as an import, is under way. Try again shortly",
+                        headers: [("Retry-After", "5")]))
+            case .unavailable:
+                Response(
+                    HTTPError(
+                        503, "database_unavailable",
+                        "the database cannot be reached. Try again shortly, and look first whether a write was made",
                         headers: [("Retry-After", "5")]))
             case .full: Response(HTTPError(507, "storage_full", "the server's disk is full. Nothing was changed"))
             default: Response(HTTPError(500, "internal", "the server failed, and its log says why"))

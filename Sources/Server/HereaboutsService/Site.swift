@@ -9,6 +9,8 @@ package final class Site: Sendable {
     private let current: Mutex<Atlas>
     /// Held while the next atlas is built, which readers do not wait for.
     private let building = NSLock()
+    /// Whether the last refresh failed, and when the one under way began.
+    private let touch = Mutex((hasFailed: false, since: ContinuousClock.Instant?.none))
 
     package init(database: Database, now: @escaping @Sendable () -> Date = { Date() }) throws {
         (self.database, self.now) = (database, now)
@@ -21,16 +23,26 @@ package final class Site: Sendable {
         let validUntil = current.withLock { $0.validUntil }
         return validUntil.isFinite && now().timeIntervalSince1970 >= validUntil
     }
+    /// False while the database fails or hangs, and so is not worth a reader's waiting for.
+    var isInTouch: Bool { touch.withLock { !$0.hasFailed && $0.since.map { .now - $0 < .seconds(2) } ?? true } }
     package var placeCount: Int { atlas.placeCount }
 
     /// Takes in what any program has written, and what has started or ended.
-    func refresh() throws {
-        try building.withLock {
-            let old = atlas
-            let new = try database.read { try old.refreshed($0, at: now()) }
-            // The old one is freed outside the readers' lock.
-            withExtendedLifetime(old) { current.withLock { $0 = new } }
+    ///
+    /// - Parameter seconds: How long to wait for one that is under way.
+    func refresh(waiting seconds: TimeInterval = 600) throws {
+        guard building.lock(before: Date() + seconds) else { return }
+        var hasFailed = true
+        touch.withLock { $0.since = .now }
+        defer {
+            touch.withLock { $0 = (hasFailed, nil) }
+            building.unlock()
         }
+        let old = atlas
+        let new = try database.read { try old.refreshed($0, at: now()) }
+        // The old one is freed outside the readers' lock.
+        withExtendedLifetime(old) { current.withLock { $0 = new } }
+        hasFailed = false
     }
 
     /// The change is public by the time that this returns.

@@ -1,11 +1,16 @@
 import Foundation
 
-/// The SQLite database in a data folder. Readers never wait for the writer, and other programs may have it open too.
+/// SQLite in a data folder, or PostgreSQL. Readers never wait for the writer, and other programs may have it open too.
 package final class Database: @unchecked Sendable {
     package static let fileName = "hereabouts.sqlite"
+    private static let mostIdleReaders = 12
 
-    private let path: String
-    private let writer: Connection
+    /// For messages. It has no password.
+    package let name: String
+    /// Nil for SQLite.
+    let leases: PostgresLeases?
+    private let connect: (_ isWriter: Bool) throws -> any Driver
+    private var writer: Connection?
     private let writerLock = NSLock()
     private var readers: [Connection] = []
     private let readersLock = NSLock()
@@ -13,8 +18,8 @@ package final class Database: @unchecked Sendable {
     /// Opens the database, and brings its schema up to date.
     ///
     /// - Parameter creating: Whether to make it if it is not there.
-    package init(folder: String, creating: Bool = true) throws {
-        path = URL(fileURLWithPath: folder).appendingPathComponent(Self.fileName).relativePath
+    package convenience init(folder: String, creating: Bool = true) throws {
+        let path = URL(fileURLWithPath: folder).appendingPathComponent(Self.fileName).relativePath
         guard creating || FileManager.default.fileExists(atPath: path) else {
             throw StoreError(.other, "\(folder): there is no database here. Is --data right?")
         }
@@ -24,52 +29,83 @@ package final class Database: @unchecked Sendable {
         } catch {
             throw StoreError(.other, "\(folder): the folder cannot be made: \(error.localizedDescription)")
         }
-        writer = try Connection(path: path)
-        // With FULL, a commit is on the disk before it is acknowledged.
-        for setting in [
-            "page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "cache_size = -16000",
-            "journal_size_limit = 67108864",
-        ] {
-            try writer.execute("PRAGMA \(setting)")
+        try self.init(file: path)
+    }
+
+    convenience init(file path: String) throws {
+        try self.init(name: path, leases: nil) { try SQLiteDriver(path: path, isWriter: $0) }
+    }
+
+    /// Opens a PostgreSQL database, and makes its tables or brings them up to date.
+    package convenience init(url: String) throws {
+        let name = Self.name(of: url)
+        try self.init(name: name, leases: PostgresLeases(url: url, name: name)) { _ in
+            try PostgresDriver(url: url, name: name)
         }
-        try Schema.migrate(self, named: path)
+    }
+
+    private init(name: String, leases: PostgresLeases?, connect: @escaping (Bool) throws -> any Driver) throws {
+        (self.name, self.leases, self.connect) = (name, leases, connect)
+        writer = Connection(try connect(true))
+        try Schema.migrate(self)
+    }
+
+    /// A URL without its user, password and settings.
+    package static func name(of url: String) -> String {
+        "postgres://"
+            + ((url.contains("@") ? url.split(separator: "@").last : url.split(separator: "://").last)?.prefix {
+                $0 != "?"
+            } ?? "")
     }
 
     /// Reads one consistent view.
     package func read<Value>(_ body: (Connection) throws -> Value) throws -> Value {
-        try withReader { try $0.transaction("BEGIN", body) }
+        var reader = readersLock.withLock { readers.popLast() }
+        defer {
+            readersLock.withLock { if let reader, readers.count < Self.mostIdleReaders { readers.append(reader) } }
+        }
+        return try transaction(on: &reader, writing: false, body)
     }
 
     /// Makes all of the changes or none.
     package func write<Value>(_ body: (Connection) throws -> Value) throws -> Value {
         // An import may hold it for a minute, and waiting that long would use up the workers.
         guard writerLock.lock(before: Date() + 10) else {
-            throw StoreError(.busy, "\(path): a long write is under way. Try again")
+            throw StoreError(.busy, "\(name): a long write is under way. Try again")
         }
         defer { writerLock.unlock() }
-        return try writer.transaction("BEGIN IMMEDIATE", body)
+        return try transaction(on: &writer, writing: true, body)
     }
 
-    /// Writes a consistent copy while others go on reading and writing. The copy appears only once it is whole.
-    package func backUp(to target: String) throws {
-        let partial = "\(target).\(UUID()).partial"
-        defer { try? FileManager.default.removeItem(atPath: partial) }
-        // It holds drafts and the hashes of keys.
-        guard FileManager.default.createFile(atPath: partial, contents: nil, attributes: [.posixPermissions: 0o600])
-        else {
-            throw StoreError(.other, "\(target): it cannot be written")
-        }
-        _ = try withReader { try $0.execute("VACUUM INTO ?", partial) }
-        let file = try FileHandle(forUpdating: URL(fileURLWithPath: partial))
-        try file.synchronize()
-        guard rename(partial, target) == 0 else {
-            throw StoreError(.other, "\(target): \(String(cString: strerror(errno)))")
-        }
+    /// Whether this node is the one to do a job. With SQLite there is only one.
+    package func holdsLease(on job: String) throws -> Bool { try leases?.holds(job) ?? true }
+
+    /// Outside any transaction, on a connection of its own.
+    func executeAlone(_ sql: String, _ values: (any SQLValue)?...) throws {
+        try Connection(connect(false)).execute(sql, values: values)
     }
 
-    private func withReader<Value>(_ body: (Connection) throws -> Value) throws -> Value {
-        let reader = try readersLock.withLock { readers.popLast() } ?? Connection(path: path)
-        defer { readersLock.withLock { readers.append(reader) } }
-        return try body(reader)
+    private func transaction<Value>(on slot: inout Connection?, writing: Bool, _ body: (Connection) throws -> Value)
+        throws -> Value
+    {
+        let connection = try slot ?? Connection(connect(writing))
+        let wasIdle = slot != nil
+        do {
+            try connection.driver.begin(writing: writing)
+        } catch {
+            connection.driver.rollBack()
+            guard !connection.driver.isUsable else { throw error }
+            // One that has lain idle may have been cut, and nothing has been done on it yet.
+            slot = nil
+            guard wasIdle else { throw error }
+            return try transaction(on: &slot, writing: writing, body)
+        }
+        defer {
+            connection.driver.rollBack()
+            slot = connection.driver.isUsable ? connection : nil
+        }
+        let value = try body(connection)
+        try connection.driver.commit()
+        return value
     }
 }

@@ -4,7 +4,12 @@ enum Schema {
         Tables.stories + Tables.history + Tables.people + Tables.imports + Tables.deals + Tables.trackers
     ]
 
-    static func migrate(_ database: Database, named name: String) throws {
+    static var tables: [String] {
+        migrations.joined().compactMap { $0.hasPrefix("CREATE TABLE") ? String($0.split(separator: " ")[2]) : nil }
+    }
+
+    /// Nodes that start together take turns, and the later ones find nothing to do.
+    static func migrate(_ database: Database) throws {
         // Looking first takes no lock, so a command can start while an import is running.
         guard (try? database.read(version)) != migrations.count else { return }
         try database.write { connection in
@@ -13,10 +18,11 @@ enum Schema {
             guard current <= migrations.count else {
                 throw StoreError(
                     .other,
-                    "\(name): it has schema \(current), and this release reads up to \(migrations.count). Upgrade it")
+                    "\(database.name): it has schema \(current), and this release reads up to \(migrations.count). Upgrade it"
+                )
             }
             for (version, statements) in zip(1..., migrations) where version > current {
-                for statement in statements { try connection.execute(statement) }
+                for statement in statements { try connection.execute(connection.driver.dialect(statement)) }
                 try connection.execute("INSERT INTO migrations VALUES (?)", version)
             }
         }

@@ -43,11 +43,14 @@ struct Guess: Command {
     }
 
     private func lines(for guess: StartingPoint?) -> [String] {
-        guard let guess else { return ["No guess: the addresses are too few, or too spread out."] }
+        guard let guess else { return ["No guess: the addresses are too few, unknown or too spread out."] }
         let place = [guess.locality.fullName, guess.locality.postalCode].compactMap { $0 }.joined(separator: " ")
         let point = String(
             format: "%.2f, %.2f", guess.locality.coordinate.latitude, guess.locality.coordinate.longitude)
-        return ["Guess: \(place) (\(point)), \(Int((100 * guess.confidence).rounded()))% sure.", guess.explanation]
+        return [
+            "Guess: \(guess.locality.city == nil ? "somewhere in " : "")\(place) (\(point)), \(Int((100 * guess.confidence).rounded()))% sure.",
+            guess.explanation,
+        ]
     }
 
     private static func json(of guess: StartingPoint) -> JSONValue {

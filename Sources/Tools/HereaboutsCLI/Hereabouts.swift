@@ -13,7 +13,8 @@ enum Hereabouts {
         ]
         #if SERVER
             return own + [
-                Serve.self, Import.self, Undo.self, Export.self, Backup.self, Tiles.self, Keys.self, Accounts.self,
+                Serve.self, Import.self, Undo.self, Export.self, Backup.self, Move.self, Tiles.self, Keys.self,
+                Accounts.self,
                 TestPush.self, Trackers.self,
             ]
         #else

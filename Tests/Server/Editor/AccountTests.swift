@@ -30,7 +30,7 @@ import Testing
                 && ["HttpOnly", "SameSite=Strict", "Secure"].allSatisfy(cookie.contains))
         #expect(try server.stranger.editor("POST /welcome", form + ["email": "other@example.org"]).status == 404)
         let stored = try server.site.database.read {
-            try $0.rows("SELECT password FROM accounts UNION SELECT hash FROM sessions") { $0.text(0) }
+            try $0.rows("SELECT password, hash FROM accounts, sessions") { [$0.text(0), $0.text(1)] }[0]
         }
         #expect(stored[0].hasPrefix("$argon2id$") && !cookie.contains(stored[1]))
         #expect(![token, "desk@", TestServer.password].contains(where: server.shared.log.withLock { $0 }.contains))

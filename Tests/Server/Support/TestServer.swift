@@ -110,13 +110,13 @@ final class TestServer: Sendable {
 
     init(
         _ stories: [Story] = [], limits: HTTPServer.Limits = .init(), in folder: Scratch? = nil,
-        sharing shared: Shared = Shared(),
+        sharing shared: Shared = Shared(), on database: Database? = nil,
         _ edit: (inout Service.Options) -> Void = { _ in }
     ) throws {
         var options = Service.Options()
         edit(&options)
         (self.shared, scratch) = (shared, try folder ?? Scratch())
-        let database = try Database(folder: scratch["hereabouts-data"].path)
+        let database = try database ?? scratch.database()
         try database.edit(at: .noon) { for story in stories { try $0.save(story, as: .published) } }
         site = try Site(database: database) { [shared] in shared.now.withLock { $0 } }
         service = Service(

@@ -35,6 +35,7 @@ struct Households {
                 // With no street, only one contact's addresses can be told to be the same.
                 let building =
                     address.street.contains(where: \.isNumber) || !address.city.isEmpty
+                        || address.street.count { $0 == "," || $0.isNewline } > 2
                     ? Spelling.building(address.street) : ""
                 let town = readings[index].towns.max { $0.weight < $1.weight }.map { String($0.town) }
                 let key = (building.isEmpty ? "\(contact)" : building) + " " + (town ?? Spelling.key(address.city))

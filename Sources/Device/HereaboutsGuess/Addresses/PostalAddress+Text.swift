@@ -5,46 +5,75 @@ extension PostalAddress {
             $0.split(whereSeparator: \.isWhitespace).map(String.init)
         }.filter { !$0.isEmpty }
         var address = PostalAddress()
-        // "CA" and "Georgia" are likelier to be states.
-        let country = ending(of: parts) { name in
-            gazetteer.country(named: name) != nil
-                && gazetteer.regions(named: name, in: nil).allSatisfy { gazetteer.regions[$0].abbreviation.isEmpty }
-                && (name.count > 3 || name == name.uppercased() || parts.last == [name])
-        }
-        if let country, parts.joined().count > country.count {
-            address.country = country.joined(separator: " ")
-            parts = dropping(country.count, from: parts)
-        }
-        for index in parts.indices.suffix(2).reversed() where address.postalCode.isEmpty {
-            guard let last = parts[index].lastIndex(where: { $0.contains(where: \.isNumber) }),
-                parts[index][last].count >= 3
-            else { continue }
-            let isPair =
-                last > 0 && parts[index][last].count == 3 && parts[index][last - 1].count <= 4
-                && parts[index][last - 1].contains(where: \.isNumber)
-            let range = (isPair ? last - 1 : last)...last
-            // In the first of several parts, or before a street, it is a house's number.
-            guard index > 0 || parts.count == 1 && (last > 0 || parts[0].count <= 2) else { break }
-            address.postalCode = parts[index][range].joined(separator: " ")
-            parts[index].removeSubrange(range)
-        }
-        parts.removeAll(where: \.isEmpty)
+        // An export may give the country twice.
+        for _ in 0..<2 { address.country = takeCountry(from: &parts, in: gazetteer) ?? address.country }
+        address.postalCode = takeCode(from: &parts) ?? ""
         let known = gazetteer.country(named: address.country)
         let region = ending(of: parts) { !gazetteer.regions(named: $0, in: known).isEmpty }
-        return ((region.map { [$0] } ?? []) + [[]]).flatMap { region -> [PostalAddress] in
-            let rest = dropping(region.count, from: parts)
-            // A county or a district may follow the city, and a street may come before it with no comma.
-            let (last, isQualified) = (rest.last ?? [], !region.isEmpty || !address.isEmpty)
-            let names =
-                [last] + (rest.count > 2 ? [rest[rest.count - 2]] : [])
-                + (rest.count == 1 && isQualified
-                    ? (1..<max(min(last.count, 4), 1)).reversed().map { Array(last.suffix($0)) } : [])
-            return names.map {
-                PostalAddress(
-                    city: $0.joined(separator: " "), region: region.joined(separator: " "),
-                    postalCode: address.postalCode, country: address.country)
-            }
+        return ((region.map { [$0] } ?? []) + [[]]).flatMap { region in
+            cities(in: dropping(region.count, from: parts), isQualified: !region.isEmpty || !address.isEmpty, gazetteer)
+                .map {
+                    PostalAddress(
+                        city: $0.joined(separator: " "), region: region.joined(separator: " "),
+                        postalCode: address.postalCode, country: address.country)
+                }
         }
+    }
+
+    private static func takeCountry(from parts: inout [[String]], in gazetteer: Gazetteer) -> String? {
+        let words = ending(of: parts) { name in
+            gazetteer.country(named: name) != nil
+                && (name.count > 3 || name == name.uppercased() || parts.last == [name])
+        }
+        // "CA", "Georgia" and "New Jersey" are likelier to be states.
+        let state = ending(of: parts) {
+            gazetteer.regions(named: $0, in: nil).contains { !gazetteer.regions[$0].abbreviation.isEmpty }
+        }
+        guard let words, parts.joined().count > words.count, state?.count ?? 0 < words.count else { return nil }
+        parts = dropping(words.count, from: parts)
+        return words.joined(separator: " ")
+    }
+
+    private static func takeCode(from parts: inout [[String]]) -> String? {
+        for index in parts.indices.suffix(2).reversed() {
+            let words = parts[index]
+            guard let last = words.lastIndex(where: { $0.contains(where: \.isNumber) }) else { continue }
+            // As in "M3 1RH" and "114 55", and then "1012 LG".
+            let isPair =
+                last > 0 && (2...3).contains(words[last].count) && words[last - 1].count <= 4
+                && words[last - 1].contains(where: \.isNumber)
+            let hasLetters =
+                words[last].count == 4 && words.count > last + 2 && words[last + 1].count == 2
+                && words[last + 1].allSatisfy(\.isUppercase)
+            guard isPair || words[last].count >= 3 else { continue }
+            // In the first of several parts, or before a street, it is a house's number.
+            guard index > 0 || parts.count == 1 && (last > 0 || words.count <= 2) else { return nil }
+            let range = (isPair ? last - 1 : last)...(hasLetters ? last + 1 : last)
+            parts[index].removeSubrange(range)
+            parts.removeAll(where: \.isEmpty)
+            return words[range].joined(separator: " ")
+        }
+        return nil
+    }
+
+    /// - Parameter isQualified: Whether anything else says that this is more than a street.
+    private static func cities(in parts: [[String]], isQualified: Bool, _ gazetteer: Gazetteer) -> [[String]] {
+        let last = parts.last ?? []
+        // As in "Paris Cedex 08", "Dublin 4" and "Roma RM".
+        var bare = Array(last.prefix { !$0.contains(where: \.isNumber) && $0.lowercased() != "cedex" })
+        if bare.count > 1, bare[bare.count - 1].count == 2, bare[bare.count - 1].allSatisfy(\.isUppercase) {
+            bare.removeLast()
+        }
+        let names = [last] + (bare != last && !bare.isEmpty && (isQualified || parts.count > 1) ? [bare] : [])
+        // A street may come before the city with no comma.
+        if parts.count == 1, isQualified {
+            return names + (1..<max(min(last.count, 4), 1)).reversed().map { Array(last.suffix($0)) }
+        }
+        guard parts.count > 2 else { return names }
+        // A district comes before a large city, and a county, whose name may be some town's, after a small one.
+        let isLarge = gazetteer.towns(hashed: [Spelling.hash(Spelling.key(last.joined(separator: " ")).utf8)]).contains
+        { $0.weight >= 300_000 }
+        return isLarge ? names + [parts[parts.count - 2]] : [parts[parts.count - 2]] + names
     }
 
     /// The most words at the end of the last part that pass a test.

@@ -10,8 +10,9 @@ struct Reading {
     /// As stated, for when no town is known.
     private(set) var region: Int?
     private(set) var country: Int?
-    /// In one spelling.
-    private(set) var postalCode: String?
+    private var code: PostalCode?
+
+    var postalCode: String? { code?.text }
 
     init(_ address: PostalAddress, in gazetteer: Gazetteer) {
         self.init(fieldsOf: address, in: gazetteer, allowsSlips: false)
@@ -25,7 +26,7 @@ struct Reading {
             split.filter { $0.region == split.first?.region },
             isInStreet ? split.filter { $0.region != split.first?.region } : []
         )
-        let slips = isInStreet ? Array(likely.prefix(1)) : [address]
+        let slips = isInStreet ? Array(likely.prefix(2)) : [address]
         for (each, allowsSlips) in likely.map({ ($0, false) }) + slips.map({ ($0, true) })
             + unlikely.map({ ($0, false) })
         {
@@ -38,17 +39,17 @@ struct Reading {
         else { return }
         // Many countries have codes of five digits, and villages that are not in the gazetteer.
         let isAmerican =
-            country != nil || region != nil || isInStreet && (!address.postalCode.isEmpty || split.count == 1)
+            country != nil || region != nil
+            || isInStreet && (!address.postalCode.isEmpty || split.allSatisfy(\.city.isEmpty))
         towns = [(town, isAmerican ? 1 : 0.01)]
     }
 
     private init(fieldsOf address: PostalAddress, in gazetteer: Gazetteer, allowsSlips: Bool) {
         country = gazetteer.country(named: address.country)
         let regions = gazetteer.regions(named: address.region, in: country)
-        let isAmerican = country.map { ["US", "PR"].contains(gazetteer.countries[$0].code) } ?? true
-        postalCode = Self.code(
-            address.postalCode,
-            padding: isAmerican && regions.contains { gazetteer.countries[gazetteer.regions[$0].country].code == "US" })
+        let lands = regions.map { gazetteer.countries[gazetteer.regions[$0].country].code }
+        let isZIP = lands.contains("US") && !lands.contains("AU")
+        code = PostalCode(address.postalCode, isZIP: isZIP)
         let (key, zip) = (Spelling.key(address.city), zip(in: gazetteer))
         region = regions.count == 1 ? regions[0] : regions.first { $0 == zip?.region }
         var found = gazetteer.towns(
@@ -77,6 +78,21 @@ struct Reading {
         if near.isEmpty, zip != nil, regions.isEmpty {
             found.removeAll { gazetteer.code(of: $0.town) == "US" && $0.weight < 50_000 }
         }
+        if let code, inside.isEmpty, country == nil {
+            // Any five digits fit the US, so there the code must be near.
+            let fits = { (town: Int) in
+                gazetteer.code(of: town) == "US"
+                    ? isNear(town) : gazetteer.countries[gazetteer.country(of: town)].shapes.contains(code.shape)
+            }
+            if code.isDistinctive
+                || found.contains(where: {
+                    fits($0.town) && $0.weight >= 0.01 * (found.map(\.weight).max() ?? 0)
+                        || fits($0.town) && code.zip == nil
+                })
+            {
+                found.removeAll { !fits($0.town) }
+            }
+        }
         let total = found.reduce(0) { $0 + $1.weight }
         towns = found.map { ($0.town, $0.weight / total) }
     }
@@ -84,33 +100,14 @@ struct Reading {
     /// Nil if it is known to be another town's. Only US codes can be checked.
     func postalCode(for index: Int, in gazetteer: Gazetteer) -> String? {
         guard gazetteer.code(of: index) == "US" else { return postalCode }
-        guard let postalCode, postalCode.utf8.count == 5,
-            let zip = UInt32(postalCode).flatMap({ gazetteer.tables.zips[Int($0)] })
-        else { return nil }
+        guard let zip = code?.zip.flatMap({ gazetteer.tables.zips[$0] }) else { return nil }
         let (town, meters) = (gazetteer.towns[index], gazetteer.towns[index].coordinate.distance(to: zip.coordinate))
         return town.region == zip.region && meters <= min(max(25 * town.population.squareRoot(), 8000), Self.zipMeters)
             ? postalCode : nil
     }
 
     private func zip(in gazetteer: Gazetteer) -> (coordinate: Coordinate, region: Int)? {
-        guard country.map({ ["US", "PR"].contains(gazetteer.countries[$0].code) }) ?? true, let postalCode,
-            postalCode.utf8.count == 5
-        else { return nil }
-        return UInt32(postalCode).flatMap { gazetteer.zip(Int($0)) }
-    }
-
-    /// - Parameter padding: Whether it is a ZIP code, whose first zero a spreadsheet may have dropped.
-    private static func code(_ text: String, padding: Bool) -> String? {
-        let kept = Array(text.utf8.prefix(20)).filter { (48...57).contains($0) || (97...122).contains($0 | 32) }
-        let marks = String(decoding: kept, as: UTF8.self).uppercased()
-        guard marks.contains(where: \.isNumber), marks.count <= 10 else { return nil }
-        guard marks.allSatisfy(\.isNumber) else {
-            // British and Canadian codes have a space before their last three.
-            let isSpaced =
-                (5...7).contains(marks.count) && marks.first?.isLetter == true
-                && marks.dropLast(2).last?.isNumber == true && marks.dropLast().last?.isLetter == true
-            return isSpaced ? marks.dropLast(3) + " " + marks.suffix(3) : marks
-        }
-        return marks.count == 9 ? String(marks.prefix(5)) : padding && marks.count == 4 ? "0" + marks : marks
+        country.map { ["US", "PR"].contains(gazetteer.countries[$0].code) } == false
+            ? nil : code?.zip.flatMap(gazetteer.zip)
     }
 }

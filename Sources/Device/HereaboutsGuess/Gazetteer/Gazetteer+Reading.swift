@@ -8,9 +8,20 @@ extension Gazetteer.Tables {
         "nl": ["Holland"], "ae": ["UAE"], "cz": ["Czech Republic"], "kr": ["Korea"],
     ]
 
+    private static let olderAbbreviations = [
+        "Alabama": "Ala", "Arizona": "Ariz", "Arkansas": "Ark", "California": "Calif Cal", "Colorado": "Colo",
+        "Connecticut": "Conn", "Delaware": "Del", "Florida": "Fla",
+        "Illinois": "Ill", "Indiana": "Ind", "Kansas": "Kan Kans", "Massachusetts": "Mass", "Michigan": "Mich",
+        "Minnesota": "Minn", "Mississippi": "Miss", "Montana": "Mont",
+        "Nebraska": "Neb Nebr", "Nevada": "Nev", "Oklahoma": "Okla", "Oregon": "Ore Oreg", "Pennsylvania": "Penn Penna",
+        "Tennessee": "Tenn", "Texas": "Tex", "Washington": "Wash",
+        "West Virginia": "W.Va", "Wisconsin": "Wis Wisc", "Wyoming": "Wyo", "Ontario": "Ont", "Quebec": "Que PQ",
+        "Alberta": "Alta", "Saskatchewan": "Sask",
+    ]
+
     /// Reads what `scripts/gazetteer.py` wrote. After a title, each line has cells between tabs, and its first mark says what it is.
     ///
-    /// - `@`: a country's code, name and three-letter code.
+    /// - `@`: a country's code, name, three-letter code and shapes of postal code.
     /// - `=`: a region of it, with any abbreviation, and its usual time zone.
     /// - None: a town in that, its position, ten times the logarithm of any population, and other names.
     /// - `#`: a ZIP code in that, and its position.
@@ -33,13 +44,16 @@ extension Gazetteer.Tables {
             let coordinate = Coordinate(latitude: point.x / 100, longitude: point.y / 100)
             switch mark {
             case "@":
-                for name in cells + (otherCountryNames[cells[0].lowercased()] ?? []) {
+                for name in cells.prefix(3) + (otherCountryNames[cells[0].lowercased()] ?? []) {
                     tables.countryByKey[Spelling.key(name)] = tables.countries.count
                 }
-                tables.countries.append(Gazetteer.Country(code: cells[0], name: cells[1]))
+                tables.countries.append(
+                    Gazetteer.Country(
+                        code: cells[0], name: cells[1], shapes: cells[3].split(separator: "|").map(String.init)))
             case "=":
                 point = .zero
-                for key in Set(cells.prefix(2).map(Spelling.key)) where !key.isEmpty {
+                let older = olderAbbreviations[cells[0]]?.split(separator: " ").map(String.init) ?? []
+                for key in Set((cells.prefix(2) + older).map(Spelling.key)) where !key.isEmpty {
                     tables.regionsByKey[key, default: []].append(tables.regions.count)
                 }
                 tables.regions.append(

@@ -5,6 +5,8 @@ package final class Gazetteer: Sendable {
     package struct Country: Sendable {
         package let code: String
         package let name: String
+        /// Of its postal codes, with # for a digit and @ for a letter.
+        let shapes: [String]
     }
 
     package struct Region: Sendable {

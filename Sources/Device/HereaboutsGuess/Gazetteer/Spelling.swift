@@ -44,8 +44,11 @@ enum Spelling {
             }
             return kept
         }
-        return (lines.first { $0.count > 1 && $0.contains { $0.first?.isNumber == true } } ?? lines.flatMap { $0 })
-            .joined()
+        // A firm's name may come before the street.
+        let street = lines.filter { !$0.isEmpty }.prefix(2).first {
+            $0.contains { $0.first?.isNumber == true } && $0.contains { $0.count(where: \.isLetter) >= 2 }
+        }
+        return (street ?? lines.flatMap { $0 }).joined()
     }
 
     /// FNV-1a, which is quicker than Swift's own and can be carried on from a prefix.

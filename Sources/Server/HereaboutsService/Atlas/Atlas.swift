@@ -33,6 +33,8 @@ final class Atlas: Sendable {
     /// Reads again only the tiles that were edited, or in which a story has started or ended.
     func refreshed(_ connection: Connection, at now: Date) throws -> Atlas {
         guard try connection.revision() != revision || now.timeIntervalSince1970 >= validUntil else { return self }
+        // The database has been put back from a backup.
+        guard try connection.revision() >= revision else { return try Atlas(connection, at: now) }
         let edited = try connection.rows("SELECT tile FROM tile_changes WHERE revision > ?", [revision]) { $0.int(0) }
         let keys = Set(edited + sheets.lazy.filter { $0.value.validUntil <= now.timeIntervalSince1970 }.map(\.key))
         var updated = sheets

@@ -85,15 +85,16 @@ package final class Outbox: @unchecked Sendable {
 
     private func sendBatch(while isWanted: () -> Bool) throws {
         let claims = try site.database.write(claim)
-        let revision = board?.revision ?? 0
+        let (revision, leaseEnd) = (board?.revision ?? 0, site.now() + Self.leaseSeconds / 2)
         for isSandbox in [false, true] {
             guard let sender = senders[isSandbox: isSandbox],
                 case let own = claims.filter({ $0.row.install.isSandbox == isSandbox }), !own.isEmpty
             else { continue }
-            // Any edit may be a stop, so what has not left is planned again.
+            // Any edit may be a stop, and a node that has hung may have lost its lease. So what has not left is planned again.
             var wasInterrupted = false
             let outcomes = sender.send(own.map(\.push)) {
-                wasInterrupted = wasInterrupted || !isWanted() || site.atlas.revision > revision
+                wasInterrupted =
+                    wasInterrupted || !isWanted() || site.atlas.revision > revision || site.now() > leaseEnd
                 return !wasInterrupted
             }
             let isStalled =
@@ -101,7 +102,17 @@ package final class Outbox: @unchecked Sendable {
                 && own.contains { $0.push.message.expires > site.now() }
             let health = note(
                 isStalled ? [.halted("APNs takes no pushes on its connection")] : outcomes, isSandbox: isSandbox)
-            try site.database.write { try record(zip(own, outcomes), health, wasInterrupted: wasInterrupted, in: $0) }
+            // Answers that are not stored become unknown, and those pushes may be sent again. So a short outage is sat out.
+            for tries in 1... {
+                do {
+                    try site.database.write {
+                        try record(zip(own, outcomes), health, wasInterrupted: wasInterrupted, in: $0)
+                    }
+                    break
+                } catch let error as StoreError where error.isPassing && tries < 20 && isWanted() {
+                    Thread.sleep(forTimeInterval: 1)
+                }
+            }
         }
     }
 
@@ -187,8 +198,8 @@ package final class Outbox: @unchecked Sendable {
             case .accepted: try ledger.end(row, .accepted, fates, isSent: true)
             case .unknown: try ledger.repeatAfterUnknown(row)
             case .unsent: try ledger.put(row, .waiting, due: wasInterrupted ? now : max(now + 5, health.resumes))
-            case .halted: try ledger.put(row, .waiting, due: health.resumes)
-            case .retry(let seconds, _) where row.attempts < 4:
+            case .halted: try ledger.put(row, .waiting, due: min(health.resumes, fates.end))
+            case .retry(let seconds, _) where row.attempts < 4 && now + seconds < fates.end:
                 try ledger.put(
                     row, .waiting, due: now + seconds * pow(2, Double(row.attempts)), attempts: row.attempts + 1)
             case .badToken where hasAccepted: try ledger.bury(push.token, of: row, since: now, fates)

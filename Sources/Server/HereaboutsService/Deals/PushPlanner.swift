@@ -40,6 +40,9 @@ final class PushPlanner {
     final class Fates {
         let deals: [(id: String, state: PushState?)]
 
+        /// When the last of them ends, for a push that is sent.
+        var end = Date.distantFuture
+
         init(_ deals: [(id: String, state: PushState?)]) {
             self.deals = deals
         }
@@ -154,6 +157,7 @@ final class PushPlanner {
             let content = DealPush.Content.wake(
                 usesCachedFix: live.allSatisfy { $0.audience.deal.kind.route == .cachedFix },
                 recalled: recalls.filter(\.isStopped).map(\.id))
+            wake.fates.end = expires
             wake.message = Push.Message(
                 payload: DealPush(content, expires: expires).payload, isSilent: true, expires: expires,
                 collapseID: "hereabouts.wake")
@@ -203,11 +207,8 @@ final class PushPlanner {
                 && audience.place(of: whereabouts, at: now) != nil
         }
         if let better, push.repetition == 0 { obstacles.append((.outranked, better.due)) }
-        if let held = hold(
-            by: obstacles, expires: open.compactMap { $0.deal.audience.expiry(at: now) }.max() ?? expiry, Fates(fates))
-        {
-            return held
-        }
+        let lastEnd = open.compactMap { $0.deal.audience.expiry(at: now) }.max() ?? expiry
+        if let held = hold(by: obstacles, expires: lastEnd, Fates(fates)) { return held }
 
         var story = chosen.deal.audience.deal
         (story.title, story.blurb, story.places) = (
@@ -218,7 +219,8 @@ final class PushPlanner {
         let message = Push.Message(
             payload: DealPush(.alert(story, sent: now), expires: expires).payload, isSilent: false, expires: expires,
             collapseID: DealPush.collapseID(for: story.id))
-        return .send(
-            message, story: story.id, Fates(fates.map { ($0.id, $0.state ?? ($0.id == story.id ? nil : .outranked)) }))
+        let sent = Fates(fates.map { ($0.id, $0.state ?? ($0.id == story.id ? nil : .outranked)) })
+        sent.end = lastEnd
+        return .send(message, story: story.id, sent)
     }
 }

@@ -76,7 +76,8 @@ final class GeocodingJob: Sendable {
 
     /// Returns whether there may be more to do at once.
     private func workOnce() throws -> Bool {
-        guard try site.database.read({ try $0.number("SELECT 1 FROM geocodes WHERE result IS NULL LIMIT 1") }) > 0
+        guard try site.database.read({ try $0.number("SELECT 1 FROM geocodes WHERE result IS NULL LIMIT 1") }) > 0,
+            try site.database.holdsLease(on: "geocode")
         else { return false }
         let settings = try site.database.read { try $0.settings() }
         let mayGo = state.withLock { state in
@@ -123,8 +124,8 @@ final class GeocodingJob: Sendable {
                 return try site.edit(as: Change.Label(.geocode, "Found the address", by: "the geocoder")) {
                     try keep(answers, settings, $0)
                 }
-            } catch let error as StoreError where error.kind == .busy {
-                continue
+            } catch let error as StoreError where error.isPassing {
+                Thread.sleep(forTimeInterval: 1)
             } catch {
                 return backOff(after: GeocoderError(cause: "its answer could not be stored", seconds: 60))
             }

@@ -36,11 +36,13 @@ struct Follow: JSONConvertible {
         guard let follow = due.first else { return }
         // It is put off first, so that one which fails, or kills the server, is not tried again at once.
         let allowsPrivate = try site.database.write { connection in
-            try connection.execute(
-                "UPDATE follows SET due = ? WHERE id = ?",
-                now.timeIntervalSince1970 + 60 * Double(max(follow.minutes, 5)), follow.id)
-            return try connection.settings().allowsPrivateFetches
+            let taken = try connection.execute(
+                "UPDATE follows SET due = ? WHERE id = ? AND due <= ?",
+                now.timeIntervalSince1970 + 60 * Double(max(follow.minutes, 5)), follow.id, now.timeIntervalSince1970)
+            return taken == 0 ? nil : try connection.settings().allowsPrivateFetches
         }
+        // Another node has it.
+        guard let allowsPrivate else { return }
         var outcome: JSONValue
         do {
             let records = try follow.input.fetch(allowingPrivateAddresses: allowsPrivate, sheet: follow.options.sheet)

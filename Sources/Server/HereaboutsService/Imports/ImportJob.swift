@@ -24,14 +24,12 @@ final class ImportJob: Sendable {
                 as: ImportRecord.init
             ).first
         }
-        guard let record = next else { return }
+        guard let record = next, try site.database.holdsLease(on: "import") else { return }
         // A restart takes the import up again. If the import is what kills the server, that must end.
         guard record.attempts < 3 else {
             return try fail(record, "the server stopped three times during it. It may have too little memory")
         }
-        _ = try site.database.write {
-            try $0.execute("UPDATE imports SET attempts = attempts + 1 WHERE id = ?", record.id)
-        }
+        guard try site.database.write({ try advance(record, from: 0, to: 1, in: $0) }) else { return }
         current.withLock { $0 = (record.id, 0) }
         defer { current.withLock { $0.id = "" } }
         do {
@@ -41,15 +39,31 @@ final class ImportJob: Sendable {
             )
             if record.state == .checking {
                 let report = try importer.rehearse(on: site.database)
-                try site.database.write { try $0.finishImport(record.id, as: .checked, report) }
+                try site.database.write {
+                    if try advance(record, from: 1, to: 1, in: $0) {
+                        try $0.finishImport(record.id, as: .checked, report)
+                    }
+                }
             } else {
                 try site.edit(as: Change.Label(.batch, by: record.author)) {
+                    guard try advance(record, from: 1, to: 1, in: $0.connection) else { return }
                     try $0.connection.finishImport(record.id, as: .done, importer.run($0))
                 }
             }
+        } catch let error as StoreError where error.isPassing {
+            // That was not the import's doing.
+            _ = try? site.database.write { try advance(record, from: 1, to: 0, in: $0) }
+            throw error
         } catch {
             try fail(record, (error as? HTTPError)?.message ?? "\(error)")
         }
+    }
+
+    /// Moves the count of attempts. False if a node that took over the lease has moved it since.
+    private func advance(_ record: ImportRecord, from: Int, to: Int, in connection: Connection) throws -> Bool {
+        try connection.execute(
+            "UPDATE imports SET attempts = ? WHERE id = ? AND state = ? AND attempts = ?", record.attempts + to,
+            record.id, record.state.rawValue, record.attempts + from) > 0
     }
 
     private func read(_ record: ImportRecord) throws -> [Records] {

@@ -27,7 +27,7 @@ final class Metrics: Sendable {
         }
     }
 
-    func text(for atlas: Atlas, _ pushes: (outcomes: [String: Int], isFailing: Bool)) -> String {
+    func text(for atlas: Atlas, isInTouch: Bool, _ pushes: (outcomes: [String: Int], isFailing: Bool)) -> String {
         func heading(_ name: String, _ type: String, _ help: String) -> [String] {
             ["# HELP \(name) \(help)", "# TYPE \(name) \(type)"]
         }
@@ -49,6 +49,7 @@ final class Metrics: Sendable {
         }
         let gauges = [
             ("hereabouts_places", "Places that are public now.", atlas.placeCount),
+            ("hereabouts_database_up", "0 while the database cannot be read.", isInTouch ? 1 : 0),
             ("hereabouts_tiles", "Tiles in memory.", atlas.sheets.count),
             ("hereabouts_revision", "The last write that is being served.", atlas.revision),
         ]

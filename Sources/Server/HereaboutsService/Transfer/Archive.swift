@@ -151,9 +151,8 @@ package enum Archive {
         let (names, marks) = (
             columns.map(\.name).joined(separator: ", "), columns.map { _ in "?" }.joined(separator: ", ")
         )
-        try connection.forEach("INSERT INTO \(table) (\(names)) VALUES (\(marks)) ON CONFLICT DO NOTHING", values) {
-            _ in
-        }
+        try connection.execute(
+            "INSERT INTO \(table) (\(names)) VALUES (\(marks)) ON CONFLICT DO NOTHING", values: values)
         if table == "trackers" { _ = try connection.trackers() }
         if table == "deals" { _ = try row.optional("recall", .string).map(Story.init(document:)) }
         if table == "follows" { _ = try connection.rows("SELECT \(Follow.columns) FROM follows", as: Follow.init) }

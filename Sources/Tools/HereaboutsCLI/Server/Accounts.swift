@@ -13,17 +13,17 @@ struct Accounts: Command {
             add and reset print the path of a link at which the person chooses a password. It works once, for three days. Put
             your server's address before it.
             """,
-        options: [DataFolder.option, role],
+        options: Storage.options + [role],
         examples: [
             "hereabouts accounts reset desk@example.org", "hereabouts accounts add desk@example.org --role admin",
         ])
 
-    private let folder: DataFolder
+    private let storage: Storage
     private let words: [String]
     private let role: Account.Role
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (folder, words) = (DataFolder(arguments), arguments.operands)
+        (storage, words) = (Storage(arguments), arguments.operands)
         role = try arguments.choice(Self.role, among: Account.Role.allCases.map { ($0.rawValue, $0) }) ?? .editor
         guard words == ["list"] || words.count == 2 && ["add", "reset"].contains(words[0]) else {
             throw UsageError("Say accounts list, accounts add EMAIL or accounts reset EMAIL.")
@@ -31,7 +31,7 @@ struct Accounts: Command {
     }
 
     func run() throws {
-        let database = try folder.open(creating: words[0] == "add")
+        let database = try storage.open(creating: words[0] == "add")
         guard words.count == 2 else {
             return try Console.print(
                 lines: Console.table(
@@ -42,7 +42,7 @@ struct Accounts: Command {
             let existing = try connection.account(email: words[1])
             guard (existing == nil) == (words[0] == "add") else {
                 throw InputError(
-                    file: folder.path,
+                    file: storage.name,
                     existing == nil
                         ? "no account has that address. accounts list shows them"
                         : "that address has an account already")

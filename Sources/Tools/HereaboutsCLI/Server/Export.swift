@@ -6,20 +6,20 @@ struct Export: Command {
         summary: "Write everything as JSON lines, which import reads back",
         details:
             "It holds drafts, the config and the hashes of API keys. Without FILE it goes to standard output. The server may be running.",
-        options: [DataFolder.option], examples: ["hereabouts export everything.jsonl"])
+        options: Storage.options, examples: ["hereabouts export everything.jsonl"])
 
-    private let folder: DataFolder
+    private let storage: Storage
     private let path: String?
 
     init(_ arguments: Arguments) throws(UsageError) {
         try arguments.allowOperands(upTo: 1)
-        (folder, path) = (DataFolder(arguments), arguments.operands.first)
+        (storage, path) = (Storage(arguments), arguments.operands.first)
     }
 
     func run() throws {
         let (database, file) = (
-            try folder.open(creating: false),
-            try path.flatMap { $0 == "-" ? nil : try OutputFile($0, sparing: folder.files) }
+            try storage.open(creating: false),
+            try path.flatMap { $0 == "-" ? nil : try OutputFile($0, sparing: storage.files) }
         )
         guard let file else { return try Archive.write(database) { try Console.print(json: $0) } }
         try file.write(isPrivate: true) { append in try Archive.write(database) { try append($0.bytes + [10]) } }

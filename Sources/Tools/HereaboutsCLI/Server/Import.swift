@@ -34,8 +34,8 @@ struct Import: Command {
             held for review in the editor, or rejected with a reason. A second run changes nothing, and never moves a pin
             that an editor moved. A running server shows the stories within a second, and looks up their addresses.
             """,
-        options: [
-            DataFolder.option, publish, dryRun, strict, json, map, sheet, radius, exclude, since, expires, wordPress,
+        options: Storage.options + [
+            publish, dryRun, strict, json, map, sheet, radius, exclude, since, expires, wordPress,
             allowPrivate,
         ],
         examples: [
@@ -93,7 +93,7 @@ struct Import: Command {
         let progress = Progress(isDry ? "Checking" : "Importing")
         // The files are read before the database is locked, or even made.
         let work = try prepare(found: found, progress: progress)
-        let folder = DataFolder(arguments)
+        let storage = Storage(arguments)
         // An export has no dry run of its own, so it is written and taken back.
         let rehearse =
             work.rehearse ?? { database in
@@ -105,9 +105,9 @@ struct Import: Command {
                 }
             }
         var report =
-            isDry || isStrict && work.rehearse != nil ? try folder.withExistingOrScratch(rehearse) : ImportReport()
+            isDry || isStrict && work.rehearse != nil ? try storage.withExistingOrScratch(rehearse) : ImportReport()
         if !isDry, report.problems.isEmpty {
-            report = try folder.open(creating: true).edit(at: Date(), as: Change.Label(.batch), work.run)
+            report = try storage.open(creating: true).edit(at: Date(), as: Change.Label(.batch), work.run)
         }
         progress.finish()
         let isRefused = isStrict && !report.problems.isEmpty
@@ -186,7 +186,7 @@ struct Import: Command {
             !isDry && report.waitingRows + report.reviewRows > 0
                 ? "The editor's Review page has the rows that are not placed. Addresses wait until an admin chooses a geocoder."
                 : nil,
-            isDry ? nil : report.revision.map { "To take it back: hereabouts undo \($0)\(DataFolder(arguments).flag)" },
+            isDry ? nil : report.revision.map { "To take it back: hereabouts undo \($0)\(Storage(arguments).flag)" },
         ]
         return lines.compactMap { $0 }
     }

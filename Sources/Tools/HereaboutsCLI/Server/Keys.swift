@@ -18,17 +18,17 @@ struct Keys: Command {
     static let help = Help(
         name: "keys", synopsis: "create NAME | list | revoke ID [OPTIONS]", summary: "Make, list and revoke API keys",
         details: "A new key is printed once, and only its hash is kept. A running server sees a change at once.",
-        options: [DataFolder.option, scope],
+        options: Storage.options + [scope],
         examples: [
             "hereabouts keys create newsroom", "hereabouts keys create intern --scope draft",
             "hereabouts keys revoke 1a2b3c4d",
         ])
 
-    private let folder: DataFolder
+    private let storage: Storage
     private let action: Action
 
     init(_ arguments: Arguments) throws(UsageError) {
-        folder = DataFolder(arguments)
+        storage = Storage(arguments)
         let scope = try arguments.choice(Self.scope, among: APIKey.Scope.allCases.map { ($0.rawValue, $0) })
         switch (arguments.operands.first, arguments.operands.count) {
         case ("create", 2): action = .create(name: arguments.operands[1], scope ?? .publish)
@@ -41,21 +41,21 @@ struct Keys: Command {
     func run() throws {
         switch action {
         case .create(let name, let scope):
-            let (key, secret) = try folder.open(creating: true).write {
+            let (key, secret) = try storage.open(creating: true).write {
                 try $0.makeKey(named: name, scope: scope, at: Date())
             }
             Console.note("Key \(key.id) has the scope \(scope.rawValue). Keep it now, since it cannot be shown again:")
             try Console.print(secret)
         case .list:
-            let rows = try folder.open(creating: false).read { try $0.keys() }.map { key in
+            let rows = try storage.open(creating: false).read { try $0.keys() }.map { key in
                 [key.name, key.id, key.scope.rawValue]
                     + [key.created, key.revoked].map { String($0?.iso8601.prefix(10) ?? "-") }
             }
             try Console.print(lines: Console.table([["Name", "ID", "Scope", "Made", "Revoked"]] + rows))
         case .revoke(let id):
-            guard try folder.open(creating: false).write({ try $0.revokeKey(id, at: Date()) }) else {
+            guard try storage.open(creating: false).write({ try $0.revokeKey(id, at: Date()) }) else {
                 // What was given may be a whole key, so it is not repeated.
-                throw InputError(file: folder.path, "no key has that id. keys list shows the ids")
+                throw InputError(file: storage.name, "no key has that id. keys list shows the ids")
             }
             try Console.print("Key \(id) is revoked.")
         }

@@ -29,10 +29,10 @@ struct Serve: Command {
         name: "serve", synopsis: "[OPTIONS]", summary: "Serve the editor, tiles and the API",
         details:
             "Makes the data folder if it is not there. Logs go to standard error, as JSON lines. Ctrl-C lets requests finish, and stops.",
-        options: [DataFolder.option, host, port, cache, rate, proxy, logs, trackers] + PushKeys.options,
+        options: Storage.options + [host, port, cache, rate, proxy, logs, trackers] + PushKeys.options,
         examples: ["hereabouts serve", "hereabouts serve --data /var/lib/hereabouts --port 9000 --trust-proxy"])
 
-    private let folder: DataFolder
+    private let storage: Storage
     private let address: (host: String, port: Int)
     private let keys: PushKeys
     private var options = Service.Options()
@@ -44,7 +44,7 @@ struct Serve: Command {
             }
         }
         try arguments.allowOperands(upTo: 0)
-        (folder, keys) = (DataFolder(arguments), try PushKeys(arguments))
+        (storage, keys) = (Storage(arguments), try PushKeys(arguments))
         address = (arguments[Self.host] ?? "127.0.0.1", try integer(Self.port, upTo: 65_535) ?? 8080)
         (options.cacheSeconds, options.rateLimit) = (
             try integer(Self.cache, upTo: 86_400) ?? 0, try integer(Self.rate, upTo: 1_000_000)
@@ -56,7 +56,7 @@ struct Serve: Command {
     func run() throws {
         var options = options
         options.senders = try keys.senders()
-        let (site, log) = (try Site(database: folder.open(creating: true)), Log { Console.writeError($0) })
+        let (site, log) = (try Site(database: storage.open(creating: true)), Log { Console.writeError($0) })
         let stopped = DispatchSemaphore(value: 0)
         signal(SIGPIPE, SIG_IGN)
         let sources = [SIGINT, SIGTERM].map { number in
@@ -85,13 +85,13 @@ struct Serve: Command {
             CommandLine.arguments[0]
         )
         return [
-            "Hereabouts is serving \(places.counting("place")) from \(folder.path) at \(url)", "",
+            "Hereabouts is serving \(places.counting("place")) from \(storage.name) at \(url)", "",
             link.map { "Set up the editor with this one-time link:  \(url)\($0)" } ?? "The editor is at \(url)/editor",
             "",
             "Or, in another terminal:",
-            "  Add places:      \(program) import places.csv --publish\(folder.flag)",
+            "  Add places:      \(program) import places.csv --publish\(storage.flag)",
             "  Find them:       curl '\(url)/v1/places/nearest?lat=39.95&lon=-75.16'",
-            "  Get an API key:  \(program) keys create newsroom\(folder.flag)",
+            "  Get an API key:  \(program) keys create newsroom\(storage.flag)",
             "  Read the API:    \(url)/openapi.json",
         ]
     }

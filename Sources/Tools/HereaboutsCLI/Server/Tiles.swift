@@ -7,17 +7,17 @@ struct Tiles: Command {
             The files have the paths and bytes that the server gives them. Run it again after each edit, and when a
             scheduled story starts. It removes tiles that are now empty, and touches no other file.
             """,
-        options: [DataFolder.option], examples: ["hereabouts tiles public"])
+        options: Storage.options, examples: ["hereabouts tiles public"])
 
-    private let folder: DataFolder
+    private let storage: Storage
     private let path: String
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (folder, path) = (DataFolder(arguments), try arguments.onlyOperand(or: "tiles needs a folder to write."))
+        (storage, path) = (Storage(arguments), try arguments.onlyOperand(or: "tiles needs a folder to write."))
     }
 
     func run() throws {
-        let site = try Site(database: folder.open(creating: false))
+        let site = try Site(database: storage.open(creating: false))
         try Console.print(
             "\(path) has \(site.placeCount.counting("place")) in \(try site.writeTiles(to: path).counting("tile")).")
     }

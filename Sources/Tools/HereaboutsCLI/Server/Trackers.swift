@@ -15,17 +15,17 @@ struct Trackers: Command {
         summary: "Give alerts to people who run OwnTracks",
         details:
             "add prints what to type into the app. The server takes their exact positions only if it is started with --trackers.",
-        options: [DataFolder.option, ntfy, token, webhook, zone, deals],
+        options: Storage.options + [ntfy, token, webhook, zone, deals],
         examples: [
             "hereabouts trackers add reader --ntfy https://ntfy.example.org/n4Tq8wLz0aYc --time-zone America/New_York"
         ])
 
-    private let folder: DataFolder
+    private let storage: Storage
     private let words: [String]
     private var options: Tracker.Options?
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (folder, words) = (DataFolder(arguments), arguments.operands)
+        (storage, words) = (Storage(arguments), arguments.operands)
         guard words == ["list"] || words.count == 2 && ["add", "remove"].contains(words[0]) else {
             throw UsageError("Say trackers list, trackers add NAME or trackers remove NAME.")
         }
@@ -47,7 +47,7 @@ struct Trackers: Command {
     }
 
     func run() throws {
-        let database = try folder.open(creating: options != nil)
+        let database = try storage.open(creating: options != nil)
         if let options {
             let password = try database.write { try $0.addTracker(named: words[1], options) }
             Console.note(
@@ -57,7 +57,7 @@ struct Trackers: Command {
                     + (options.channel == .webhook ? ["Signing secret: \(options.secret ?? "")"] : []))
         } else if words[0] == "remove" {
             guard try database.write({ try $0.removeTracker(named: words[1]) }) else {
-                throw InputError(file: folder.path, "no tracker has that name. trackers list shows them")
+                throw InputError(file: storage.name, "no tracker has that name. trackers list shows them")
             }
         } else {
             let rows = try database.read { try $0.trackers() }.map {

@@ -10,27 +10,27 @@ struct Undo: Command {
     static let help = Help(
         name: "undo", synopsis: "CHANGE [OPTIONS]", summary: "Take back an import or another change",
         details: "CHANGE is the number that import printed. Undoing is a change too, and can be undone.",
-        options: [DataFolder.option, force], examples: ["hereabouts undo 12"])
+        options: Storage.options + [force], examples: ["hereabouts undo 12"])
 
-    private let folder: DataFolder
+    private let storage: Storage
     private let revision: Int
     private let isForced: Bool
 
     init(_ arguments: Arguments) throws(UsageError) {
         let missing = "undo needs the number of a change."
         guard let revision = Int(try arguments.onlyOperand(or: missing)) else { throw UsageError(missing) }
-        (folder, self.revision, isForced) = (DataFolder(arguments), revision, arguments.has(Self.force))
+        (storage, self.revision, isForced) = (Storage(arguments), revision, arguments.has(Self.force))
     }
 
     func run() throws {
         do {
-            let (count, undoing) = try folder.open(creating: false).edit(at: Date(), as: Change.Label(.undo)) {
+            let (count, undoing) = try storage.open(creating: false).edit(at: Date(), as: Change.Label(.undo)) {
                 (try $0.undo(revision, isForced: isForced), $0.takenRevision)
             }
             try Console.print("Put \(count) \(count == 1 ? "story" : "stories") back. That is change \(undoing ?? 0).")
         } catch let error as HTTPError {
             throw InputError(
-                file: folder.path, error.message + (error.code == "changed_since" ? ". Add --force to go ahead" : ""))
+                file: storage.name, error.message + (error.code == "changed_since" ? ". Add --force to go ahead" : ""))
         }
     }
 }

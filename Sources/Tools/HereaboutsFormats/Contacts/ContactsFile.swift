@@ -31,8 +31,8 @@ extension PostalAddress.Kind {
         let has = { (start: String) in words.contains { $0.utf8.starts(with: start.utf8) } }
         let (home, work) = (
             ["home", "privat", "domicile", "personal", "particular", "casa", "thuis"],
-            ["work", "business", "office", "gesch", "bureau", "profession", "trabajo", "werk"]
+            ["work", "business", "office", "gesch", "bureau", "profession", "trabajo", "werk", "uff"]
         )
-        self = home.contains(where: has) ? .home : work.contains(where: has) ? .work : .other
+        self = home.contains(where: has) || words.contains("ab") ? .home : work.contains(where: has) ? .work : .other
     }
 }

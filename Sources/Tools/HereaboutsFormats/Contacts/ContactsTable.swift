@@ -12,7 +12,7 @@ struct ContactsTable {
             case .label: ["type", "label"]
             case .whole: ["formatted"]
             case .country: ["country", "land", "pays", "pais", "paese"]
-            case .code: ["postal", "postcode", "zip", "postleitzahl", "plz", "cap"]
+            case .code: ["postal", "postcode", "zip", "zipcode", "postleitzahl", "plz", "cap"]
             case .region: ["region", "state", "province", "provincia", "provincie", "bundesland", "departement"]
             case .street: ["street", "strasse", "straße", "stra", "rue", "calle", "straat", "via"]
             case .city: ["city", "town", "ort", "ville", "ciudad", "plaats", "citta"]
@@ -46,6 +46,13 @@ struct ContactsTable {
             )
         }
         var (contacts, problems) = ([[PostalAddress]](), [InputError]())
+        if table.groups.isEmpty {
+            problems.append(
+                file.error(
+                    row: header.line,
+                    "no column is known as part of an address. Name them Street, City, Region, Postal Code and Country")
+            )
+        }
         while true {
             do {
                 guard let row = try reader.next() else { break }
@@ -53,7 +60,9 @@ struct ContactsTable {
                 try file.reading(row: row.line) { try row.checkLength(upTo: header.cells.count) }
                 contacts.append(table.addresses(in: row))
             } catch {
-                problems.append(error)
+                let isLast = error.message.hasPrefix("a quote")
+                problems.append(
+                    file.error(row: error.row, error.message + (isLast ? ", so the rest was passed over" : "")))
             }
         }
         return (contacts, problems)

@@ -19,7 +19,7 @@ struct VCardReader {
     }
 
     private static let encodings: [String: String.Encoding] = [
-        "ISO88591": .windowsCP1252, "WINDOWS1252": .windowsCP1252, "ISO88592": .isoLatin2,
+        "ISO88591": .windowsCP1252, "ISO885915": .windowsCP1252, "WINDOWS1252": .windowsCP1252, "ISO88592": .isoLatin2,
         "WINDOWS1250": .windowsCP1250, "WINDOWS1251": .windowsCP1251,
         "WINDOWS1253": .windowsCP1253, "WINDOWS1254": .windowsCP1254, "ISO88599": .windowsCP1254, "SHIFTJIS": .shiftJIS,
         "EUCJP": .japaneseEUC,
@@ -109,6 +109,10 @@ struct VCardReader {
         defer { lastName = property.name }
         switch property.name {
         case "BEGIN" where lastName == "AGENT" && card != nil: agents += 1
+        // Files that were joined with no line feed between them.
+        case "END" where String(decoding: property.value, as: UTF8.self).uppercased().hasSuffix("BEGIN:VCARD"):
+            take(Property(line: property.line, name: "END"))
+            take(Property(line: property.line, name: "BEGIN"))
         case "END" where agents > 0: agents -= 1
         case "BEGIN":
             abandonCard()

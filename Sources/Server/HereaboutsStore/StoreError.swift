@@ -1,0 +1,22 @@
+/// Why the database could not do something. It never quotes a bound value or a password.
+package struct StoreError: Error, CustomStringConvertible {
+    package enum Kind: Sendable {
+        /// Another writer, such as an import, held on for too long.
+        case busy
+        /// The database cannot be reached. A write that was being committed just then may have been made.
+        case unavailable
+        /// The disk is full, or refused the write. Nothing was changed.
+        case full
+        case other
+    }
+
+    package let kind: Kind
+    package let description: String
+
+    package init(_ kind: Kind = .other, _ description: String) {
+        (self.kind, self.description) = (kind, description)
+    }
+
+    /// Whether the same may work in a moment.
+    package var isPassing: Bool { kind == .busy || kind == .unavailable }
+}

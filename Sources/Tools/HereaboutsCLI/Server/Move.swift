@@ -1,0 +1,31 @@
+import Foundation
+import HereaboutsStore
+
+struct Move: Command {
+    static let help = Help(
+        name: "move", synopsis: "[URL] [OPTIONS]",
+        summary: "Copy a data folder into an empty PostgreSQL database, whole",
+        details:
+            "Stop the server first, since what it writes afterwards stays behind. All is copied or nothing, and the folder is left as it is.",
+        options: Storage.options, examples: ["hereabouts move postgres://hereabouts@db.example.org/hereabouts"])
+
+    private let storage: Storage
+    private let url: String
+
+    init(_ arguments: Arguments) throws(UsageError) {
+        try arguments.allowOperands(upTo: 1)
+        storage = Storage(arguments)
+        guard let url = arguments.operands.first ?? storage.url else {
+            throw UsageError("move needs the URL of a PostgreSQL database.")
+        }
+        self.url = url
+    }
+
+    func run() throws {
+        let (source, target) = (try storage.openFolder(creating: false), try Storage.open(url))
+        let rows = try source.copy(to: target)
+        try Console.print(
+            "Copied \(rows.counting("row")) to \(target.name). Set HEREABOUTS_DATABASE_URL, and start the server again."
+        )
+    }
+}

@@ -1,0 +1,55 @@
+import Foundation
+import HereaboutsStore
+
+/// Where a server's database is: in a folder, or at a URL.
+struct Storage {
+    private static let folder = Option(
+        "--data", "DIR", variable: "HEREABOUTS_DATA", summary: "The data folder. The default is \(defaultPath).")
+    private static let database = Option(
+        "--database", "URL", variable: "HEREABOUTS_DATABASE_URL",
+        summary: "PostgreSQL in place of the folder, as postgres://USER:PASSWORD@HOST/NAME.")
+    private static let defaultPath = "hereabouts-data"
+
+    static let options = [folder, database]
+
+    private let path: String
+    let url: String?
+
+    init(_ arguments: Arguments) {
+        (path, url) = (
+            arguments[Self.folder] ?? Self.defaultPath, arguments[Self.database].flatMap { $0.isEmpty ? nil : $0 }
+        )
+    }
+
+    /// For messages.
+    var name: String { url.map(Database.name) ?? path }
+    /// The database and its journal, which no output may replace.
+    var files: [String] { ["", "-wal", "-shm"].map { "\(path)/\(Database.fileName)\($0)" } }
+    /// What to add to a suggested command for it to use this database.
+    var flag: String {
+        guard url == nil else {
+            return ProcessInfo.processInfo.environment["HEREABOUTS_DATABASE_URL"] == url ? "" : " --database URL"
+        }
+        return path == Self.defaultPath ? "" : " --data \(path.contains(" ") ? "'\(path)'" : path)"
+    }
+
+    /// For a dry run, which must not make the folder.
+    func withExistingOrScratch<Value>(_ body: (Database) throws -> Value) throws -> Value {
+        guard url == nil, !FileManager.default.fileExists(atPath: files[0]) else {
+            return try body(open(creating: false))
+        }
+        let scratch = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-\(UUID())")
+        defer { try? FileManager.default.removeItem(at: scratch) }
+        return try body(Database(folder: scratch.path))
+    }
+
+    func open(creating: Bool) throws -> Database { try url.map(Self.open) ?? openFolder(creating: creating) }
+    func openFolder(creating: Bool) throws -> Database { try Database(folder: path, creating: creating) }
+
+    static func open(_ url: String) throws -> Database {
+        guard url.hasPrefix("postgres://") || url.hasPrefix("postgresql://") else {
+            throw UsageError("A database's URL starts with postgres://.")
+        }
+        return try Database(url: url)
+    }
+}

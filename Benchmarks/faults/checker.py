@@ -20,13 +20,16 @@ def lost_writes(cluster: Cluster, newsroom: Newsroom) -> list[str]:
 
 
 def disagreements(cluster: Cluster, newsroom: Newsroom) -> list[str]:
-    faults, served = [], {}
+    faults = []
+    served: dict[str, str] = {}
     for town in range(TOWNS):
         answers = [ask(node.port, f"GET /v1/tiles/{tile(town)}.json") for node in cluster.nodes]
         if len({(each.headers["etag"], each.body) for each in answers}) > 1:
             faults.append(f"the nodes differ on tile {tile(town)}")
         served |= {story["id"]: story["title"] for story in answers[0].json["stories"]}
-    return faults + [f"{name} is not served" for name, may in newsroom.titles.items() if served.get(name) not in may]
+    return faults + [
+        f"{name} is not served" for name, may in newsroom.titles.items() if served.get(name, "") not in may
+    ]
 
 
 def excess(taken: list[Taken]) -> list[str]:

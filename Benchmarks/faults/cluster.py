@@ -59,7 +59,7 @@ class Postgres:
         self.start()
 
     def run(self, program: str, *arguments: str) -> None:
-        command = [self.programs / program, "-D", self.folder / "data", *arguments]
+        command = [str(self.programs / program), "-D", str(self.folder / "data"), *arguments]
         subprocess.run(command, user=self.user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 
     def start(self) -> None:

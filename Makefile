@@ -8,14 +8,16 @@ RECORDINGS ?= $(if $(DATA),$(DATA)/accelerometer)
 # These run on SQLite with the rest, and then again on PostgreSQL.
 STORE_SUITES = (Account|Atlas|Browsing|Deskwork|Editing|Follow|Outbox|Reimport|Review|Store|Tracker)Tests
 SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
-PYTHON_FILES = training scripts Benchmarks/faults
+PYTHON_FILES = training scripts Benchmarks/faults Benchmarks/limits
+# With Swift's libraries linked in, the program runs where there is no toolchain.
+RELEASE = -c release $(if $(filter Linux,$(shell uname)),--static-swift-stdlib) $(SWIFT_FLAGS)
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
-.PHONY: build demo serve test docs bench bench-server bench-push faults soak fuzz sanitize deb lint format install clean
+.PHONY: build demo serve test docs bench bench-server bench-push faults soak limits fuzz fuzz-api sanitize compatibility deb lint format install clean
 
 build:
 	scripts/setup build
-	swift build -c release --product hereabouts $(SWIFT_FLAGS)
+	swift build $(RELEASE) --product hereabouts
 
 demo: build
 	.build/release/hereabouts demo
@@ -38,18 +40,18 @@ docs:
 
 bench: build
 ifeq ($(shell uname),Linux)
-	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench import
+	swift run $(RELEASE) HereaboutsServerBench import
 endif
-	DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" swift run -c release $(SWIFT_FLAGS) HereaboutsBench
+	DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" swift run $(RELEASE) HereaboutsBench
 
 bench-server: build
 	scripts/setup bench-server
-	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench
+	swift run $(RELEASE) HereaboutsServerBench
 
 bench-push: build
 	scripts/setup bench-push
-	TMPDIR=/dev/shm swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench routes
-	swift run -c release $(SWIFT_FLAGS) HereaboutsServerBench push
+	TMPDIR=/dev/shm swift run $(RELEASE) HereaboutsServerBench routes
+	swift run $(RELEASE) HereaboutsServerBench push
 
 faults: build
 	scripts/setup faults
@@ -59,16 +61,38 @@ soak: build
 	scripts/setup faults
 	/usr/bin/python3 Benchmarks/faults/soak.py .build/release/hereabouts
 
+limits: build
+	python3 Benchmarks/limits/run.py .build/release/hereabouts
+
+fuzz:
+	scripts/setup build
+	scripts/fuzz $(PARSERS)
+
+fuzz-api: build
+	scripts/setup fuzz-api
+	scripts/fuzz-api .build/release/hereabouts
+	scripts/with-postgres scripts/fuzz-api .build/release/hereabouts
+
+sanitize:
+	scripts/setup test
+	scripts/sanitize thread
+	scripts/sanitize address
+
+compatibility:
+	swift build $(SWIFT_FLAGS)
+	python3 -m unittest discover --quiet Tests/Scripts
+	python3 scripts/compatibility.py $(if $(RECORD),--record)
+
 lint:
 	scripts/setup lint
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
-	$(LINTERS) shellcheck .ci/run $(filter-out %.py,$(wildcard scripts/*))
+	$(LINTERS) shellcheck .ci/run packaging/p* $(filter-out %.py %__pycache__,$(wildcard scripts/*))
 	swiftc -parse -swift-version 6 Examples/Reader/Views/*.swift
 	swiftc -parse -swift-version 6 Examples/Day/Views/*.swift
 	$(LINTERS) actionlint .github/workflows/*.yml
-	$(LINTERS) ruff check $(PYTHON_FILES)
-	$(LINTERS) ruff format --check $(PYTHON_FILES)
-	$(LINTERS) mypy $(PYTHON_FILES)
+	$(LINTERS) ruff check $(PYTHON_FILES) Tests/Scripts
+	$(LINTERS) ruff format --check $(PYTHON_FILES) Tests/Scripts
+	for folder in $(PYTHON_FILES); do $(LINTERS) mypy $$folder || exit 1; done
 	$(LINTERS) eslint Sources
 	$(LINTERS) tsc --project jsconfig.json
 	$(LINTERS) tsc --project Sources/Tools/HereaboutsAssets/editor/jsconfig.json
@@ -77,8 +101,11 @@ format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 
 install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 .build/release/hereabouts "$(DESTDIR)$(PREFIX)/bin"
+	scripts/install .build/release/hereabouts "$(DESTDIR)$(PREFIX)"
+
+deb: build
+	scripts/setup deb
+	scripts/deb .build/release/hereabouts
 
 clean:
 	rm -rf .build .tools .ntfy hereabouts-demo.html

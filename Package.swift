@@ -76,9 +76,11 @@ let package = Package(
             path: "Benchmarks/HereaboutsBench"),
         .testTarget(
             name: "HereaboutsTests",
-            dependencies: dependencies(device + toolkit + tools + server + ["CLI", "Contacts"]) + onLinux,
+            dependencies: dependencies(
+                device + toolkit + tools + server + ["CLI", "Contacts"] + (hasServer ? ["Fuzz"] : [])) + onLinux,
             path: "Tests",
-            exclude: ["Fixtures"] + (hasServer ? [] : ["Server"]) + (standIns.isEmpty ? ["Apple", "Reader"] : [])),
+            exclude: ["Fixtures", "Scripts"] + (hasServer ? [] : ["Server"])
+                + (standIns.isEmpty ? ["Apple", "Reader"] : [])),
     ]
 )
 
@@ -117,5 +119,8 @@ if hasServer {
         .executableTarget(
             name: "HereaboutsServerBench", dependencies: dependencies(device + server),
             path: "Benchmarks/HereaboutsServerBench"),
+        .target(
+            name: "HereaboutsFuzz", dependencies: dependencies(device + toolkit + tools + server),
+            path: "Benchmarks/HereaboutsFuzz"),
     ]
 }

@@ -18,7 +18,7 @@ struct MotionBench {
         let recording: Recording
         /// For each activity that was found, with hindsight and live.
         var seconds: [[String: Double]] = [[:], [:]]
-        var strides: [Tracker.Stride] = []
+        var strides: [MotionTracker.Stride] = []
 
         var steps: Double { strides.reduce(0) { $0 + $1.steps } }
     }
@@ -98,10 +98,10 @@ struct MotionBench {
 
     private static func run(_ recording: Recording, _ classifier: Classifier) -> Result {
         var (tracker, result, last) = (
-            Tracker(classifier: classifier), Result(recording: recording), [Activity?.none, nil]
+            MotionTracker(classifier: classifier), Result(recording: recording), [MotionActivity?.none, nil]
         )
-        func take(_ output: Tracker.Output) {
-            func note(_ activity: Activity, _ kind: Int) {
+        func take(_ output: MotionTracker.Output) {
+            func note(_ activity: MotionActivity, _ kind: Int) {
                 if let before = last[kind] {
                     result.seconds[kind][before.name, default: 0] += activity.start.since(before.start)
                 }
@@ -145,7 +145,7 @@ struct MotionBench {
                     return (0..<seconds).contains(offset) ? sample : nil
                 }
             }
-            var (tracker, seen) = (Tracker(classifier: byPerson[second.person] ?? .shipped), Double?.none)
+            var (tracker, seen) = (MotionTracker(classifier: byPerson[second.person] ?? .shipped), Double?.none)
             for sample in part(first, 0, join) + part(second, join, 30) where seen == nil {
                 let delay = sample.time.timeIntervalSince1970 - join
                 tracker.add(sample) {
@@ -168,7 +168,7 @@ struct MotionBench {
         }
         try Data(("t,x,y,z\n" + (0..<86_400).map { whole in second.map { "\(whole)" + $0 }.joined() }.joined()).utf8)
             .write(to: file)
-        var (tracker, steps, heap) = (Tracker(), 0.0, [Int]())
+        var (tracker, steps, heap) = (MotionTracker(), 0.0, [Int]())
         let time = try ContinuousClock().measure {
             _ = try SensorFile(path: file.path) { sample in
                 tracker.add(sample) { output in

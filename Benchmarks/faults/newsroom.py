@@ -50,7 +50,7 @@ class Newsroom:
         self.etags: dict[int, str] = {}
         for town, phone in itertools.product(range(TOWNS), range(PHONES)):
             own = token(town, phone)
-            location = spot(town) | {"accuracy": 10, "time": stamp(time.time())}
+            location = spot(town) | {"accuracy_meters": 10, "time": stamp(time.time())}
             body: dict[str, object] = {"token": own, "tile": tile(town), "location": location}
             body |= {"daily_pushes": DAILY_PUSHES, "least_gap_seconds": 0}
             assert ask(self.port, f"PUT /v1/installs/{own}", body, {"Authorization": "Bearer " + own}).status == 200

@@ -79,6 +79,12 @@ def limits(lab: Lab) -> list[Limit]:
         field("Days of counts", "3,660", "1 to 3660", lambda n: call("GET", f"counts?days={n}")),
         field("A setting's text", "1,000 bytes", "1000 bytes", setting("name"), setting("address", is_address=True)),
         field(
+            "Sensitive categories",
+            "1,000",
+            "1000",
+            lambda n: call("PUT", "settings", {"sensitive_categories": ["a"] * n}),
+        ),
+        field(
             "Requests to a geocoder",
             "1,000 a second",
             "to 1000",

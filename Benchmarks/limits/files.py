@@ -64,6 +64,16 @@ def limits(lab: Lab) -> list[Limit]:
         settings = lab.file("settings.json", json.dumps({name: value}))
         return lab.run("replay", events, "--places", spot, "--settings", settings)
 
+    def array(count: int) -> Outcome:
+        return places(GEOJSON[:-1] + b',"x":[' + b"0," * count + b"]}")
+
+    def values(count: int) -> Outcome:
+        return places(GEOJSON[:-1] + b',"x":[' + (b"[" + b"0," * 999 + b"],") * (count // 1000) + b"]}")
+
+    lines: list[Attempt] = [
+        lambda n: places("lat,lon\n" + "\n" * (n - 2) + "1,1"),
+        lambda n: lab.run("guess", lab.file("cards.vcf", "BEGIN:VCARD\nEND:VCARD" + "\n" * (n - 1))),
+    ]
     others: list[Attempt] = [
         lambda n: lab.run("simulate", sparse(n), "--places", spot),
         lambda n: lab.run("simulate", trace, "--places", spot, "--motion", sparse(n)),
@@ -96,6 +106,10 @@ def limits(lab: Lab) -> list[Limit]:
             "exit 1",
             "longer than 64 KB",
         ),
+        Limit("Values in JSON", "16,000,000", values, "exit 1", "more than 16000000 values", under=None),
+        Limit("Values in one array or object", "2,000,000", array, "exit 1", "more than 2000000 values"),
+        Limit("Lines of CSV or vCard", "5,000,000", lines, "exit 1", "more than 5000000 lines"),
+        Limit("Cells in a row of CSV", "16,384", lambda n: places("lat,lon\n1,1" + "," * (n - 2)), "exit 1", "16384"),
         Limit("Nesting of JSON in a file", "32", lambda n: places(nested(n)), "exit 1", "more than 32 deep"),
         Limit("Nesting of a GPX trace", "32", lambda n: gpx(depth=n), "exit 1", "more than 32 deep"),
         Limit(

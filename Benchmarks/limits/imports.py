@@ -84,7 +84,13 @@ def limits(lab: Lab) -> list[Limit]:
             "exit 1",
             "more than 500 columns",
         ),
-        Limit("Columns (of a workbook with gaps)", "500", far_column, "exit 1", "500 columns", over=2),
+        Limit(
+            "Columns (of a workbook with gaps)",
+            "500",
+            far_column,
+            "exit 1",
+            "500 columns",
+        ),
         Limit("Columns (of JSON)", "500", lambda n: read(json.dumps([wide(n)])), "exit 1", "500 columns"),
         Limit("Cells of a sheet", "30,000,000", cells, "exit 1", "more than 30000000 cells", 500, None),
         Limit(

@@ -38,6 +38,11 @@ def limits(lab: Lab) -> list[Limit]:
         body = {"shop": "busy", "title": "A", "end": from_now(1), "install": "none"} | members
         return retailer.ask(f"POST /editor/api/deals{path}", body)
 
+    def token(size: int) -> Outcome:
+        return admin.run(
+            "trackers", "add", "b", "--ntfy", address(30), "--ntfy-token", "a" * size, "--time-zone", "UTC"
+        )
+
     def tracker(name: str, url: str) -> Outcome:
         return admin.run("trackers", "add", name, "--webhook", url, "--time-zone", "UTC")
 
@@ -69,4 +74,5 @@ def limits(lab: Lab) -> list[Limit]:
         field("A deal's end", "31 days from now", "31 days", lambda n: deal(end=from_now(n))),
         Limit("A tracker's name", "64 characters", lambda n: tracker("a" * n, address(20)), "exit 1", "1 to 64"),
         Limit("A tracker's address", "2,000 bytes", lambda n: tracker(str(n), address(n)), "exit 2", "2000"),
+        Limit("An ntfy token", "1,000 bytes", token, "exit 2", "1000"),
     ]

@@ -65,11 +65,21 @@ extension AppleTests {
             #expect(try system.sdk.recording == nil)
         }
 
+        @Test func aRecordingKeepsADealADeal() async throws {
+            let system = try FakeSystem([.deal()], Outing.fromHome.go(.walk, east: 100))
+            await system.run(to: 1)
+            try system.sdk.isRecording = true
+            try system.sdk.resetHistory()
+            await system.run()
+            let replayed = try system.scratch.hereabouts("replay \(#require(try system.sdk.recording).path)").output
+            #expect(system.alerts.isEmpty && replayed.contains("effects") && !replayed.contains("alerted"))
+        }
+
         @Test func diagnosticsListenToMotionOnlyWhileTheyAreRead() async throws {
             let system = try FakeSystem([.at(0), .at(900, id: "b")], Outing.fromHome.go(.walk, east: 300))
             await system.run(to: 20)
             let seen = try await system.waiting { await $0.diagnostics.first { @Sendable in $0.activity != nil } }
-            #expect(seen?.activity?.hasPrefix("walking") == true && seen?.decisions.first?.outcome == .alerted)
+            #expect(seen?.activity?.name == "walking" && seen?.decisions.first?.outcome == .alerted)
             #expect(seen?.regions.map(\.id).sorted() == system.phone.monitoredRegionIDs.sorted())
             await system.run(to: 100)
             #expect(system.motion.listeners.isEmpty)

@@ -153,11 +153,18 @@ extension AppleTests {
         @Test func aTestPlaceComesAfterItsDelayAndSpendsNothing() async throws {
             let system = try makeSystem()
             await system.run(to: 10)
-            try await system.sdk.fireTestPlace(story)
+            try await system.sdk.postTestAlert(story)
             await system.run(to: 14)
             #expect(system.alerts.isEmpty)
             await system.run()
             #expect(try system.alerts == ["a", "a"] && system.sdk.history.count == 1)
+        }
+
+        @Test func noMoreThan15SystemTriggersAreSet() async throws {
+            let system = try makeSystem((1...16).map { .at(0, 400 * Double($0), id: "\($0)") })
+            (system.location.authorization, system.configuration.systemTriggerCount) = (.authorizedWhenInUse, 16)
+            await system.run(to: 60)
+            #expect(system.notifications.pending.count == 15)
         }
 
         @Test func systemTriggersStandInForAWhenInUseReaderAndAreNotRepeated() async throws {

@@ -73,7 +73,7 @@ extension AppleTests {
             await #expect { try await system.sdk.nearbyStories() } throws: {
                 ($0 as? Problem)?.code == "location_denied"
             }
-            await #expect { try await system.sdk.fireTestPlace() } throws: {
+            await #expect { try await system.sdk.postTestAlert() } throws: {
                 ($0 as? Problem)?.code == "notifications_not_asked"
             }
         }

@@ -48,7 +48,7 @@ extension AppleTests {
 
         /// Returns the number of alerts.
         private func compare(
-            _ trace: Trace, _ activities: [Activity]? = nil, profile: PhoneProfile = .typical, usesMonitor: Bool,
+            _ trace: Trace, _ activities: [MotionActivity]? = nil, profile: PhoneProfile = .typical, usesMonitor: Bool,
             killRate: Double = 0
         ) async throws -> Int {
             var dice = Dice(seed: 7)

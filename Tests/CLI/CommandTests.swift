@@ -17,6 +17,25 @@ import Testing
         }
     }
 
+    @Test func bashCompletesCommandsAndTheirFlagsAndTheManPageHasThem() throws {
+        try scratch.write("completions", scratch.hereabouts("manual bash").output)
+        let script = """
+            source completions
+            try() { COMP_WORDS=(hereabouts "$@") COMP_CWORD=$#; _hereabouts; echo "${COMPREPLY[*]}"; }
+            try sim; try simulate --pl; try simulate tri
+            """
+        #expect(try scratch.run(URL(fileURLWithPath: "/bin/bash"), ["-c", script]).output == "simulate\n--places\n\n")
+        #expect(try scratch.hereabouts("manual man").output.contains(#".B \&\-\-places FILE"#))
+    }
+
+    @Test func aZoneAndAColumnAreSpeltAlikeForEveryCommand() throws {
+        try scratch.write(
+            "t.csv",
+            "time,latitud,longitud\n2026-05-16T14:00Z,40,-75\n2026-05-16T14:30Z,tbd,tbd\n2026-05-16T15:00Z,40,-75")
+        let journal = try scratch.hereabouts("journal t.csv --time-zone america/new_york --json").json
+        #expect(journal["time_zone"]?.text == "America/New_York" && journal["entries"]?.elements?.count == 1)
+    }
+
     @Test(arguments: [
         ("", "Usage"), ("simulat", "Did you mean simulate?"),
         ("simulate trip.csv --palces x", "Did you mean --places?"),

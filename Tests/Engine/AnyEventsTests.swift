@@ -48,8 +48,8 @@ import Testing
             coordinate: Coordinate(latitude: spoil(point.latitude), longitude: spoil(point.longitude)),
             accuracyMeters: spoil(10))
         fix.speed = spoil(dice.chance(0.8) ? 1 : 15)
-        let flags = dice.chance(0.7) ? .walking : Activity.Flags(rawValue: UInt8(dice.pick(0...63)))
-        let activity = Activity(
+        let flags = dice.chance(0.7) ? .walking : MotionActivity.Flags(rawValue: UInt8(dice.pick(0...63)))
+        let activity = MotionActivity(
             start: script.now - spoil(20), flags: flags, confidence: dice.chance(0.8) ? .high : .low)
         let id = script.regions.randomElement(using: &dice)?.id ?? "hereabouts.place.0"
         var (conditions, settings) = (Conditions(), Settings(policy: dice.chance(0.7) ? .unlimited : Policy()))

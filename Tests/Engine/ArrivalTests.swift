@@ -92,7 +92,7 @@ import Testing
     func r13() {
         var script = Script([.at(0)])
         script.send(.launched(regions: []))
-        script.send(.activitiesRecalled([Activity(start: .noon - 60, flags: .walking)]))
+        script.send(.activitiesRecalled([MotionActivity(start: .noon - 60, flags: .walking)]))
         let stale = Fix(time: .noon - 18 * 3600, coordinate: .home, accuracyMeters: 5, speed: 1)
         #expect(script.send(.located(stale)) == [.requestFix])
         script.send(.located(Fix(time: .noon - 2, coordinate: .home, accuracyMeters: 5, speed: 1)), after: 1)

@@ -6,7 +6,7 @@ import Testing
 
 @Suite struct TravelTests {
     /// A reader who has driven to the middle of the place at home.
-    private func afterDriving(_ flags: Activity.Flags? = .automotive, _ edit: (inout Settings) -> Void = { _ in })
+    private func afterDriving(_ flags: MotionActivity.Flags? = .automotive, _ edit: (inout Settings) -> Void = { _ in })
         -> Script
     {
         var script = Script([.at(0)], policy: .unlimited, edit)
@@ -18,7 +18,7 @@ import Testing
     @Test("R15: three minutes at a red light are not a stop")
     func r15() {
         var script = afterDriving()
-        let flickers: [Activity.Flags] = [[.automotive, .stationary], .stationary, .automotive, []]
+        let flickers: [MotionActivity.Flags] = [[.automotive, .stationary], .stationary, .automotive, []]
         for step in 0..<18 { script.wake(at: .home, speed: 0, flickers[step % 4], after: 10) }
         script.wake(at: .at(840), speed: 14, .automotive, after: 60)
         #expect(
@@ -45,12 +45,12 @@ import Testing
     }
 
     @Test(arguments: [
-        (Activity.Confidence.low, 60.0, false), (.high, 2, false), (.medium, 12, false), (.high, 20, true),
+        (MotionActivity.Confidence.low, 60.0, false), (.high, 2, false), (.medium, 12, false), (.high, 20, true),
     ])
-    func onlyPlainWalkingEndsARide(confidence: Activity.Confidence, seconds: Double, alerts: Bool) {
+    func onlyPlainWalkingEndsARide(confidence: MotionActivity.Confidence, seconds: Double, alerts: Bool) {
         var script = afterDriving()
         script.send(
-            .activityChanged(Activity(start: script.now + 1, flags: .walking, confidence: confidence)), after: 1)
+            .activityChanged(MotionActivity(start: script.now + 1, flags: .walking, confidence: confidence)), after: 1)
         script.wake(at: .at(5), speed: 1, nil, after: seconds)
         #expect(script.alerts.isEmpty != alerts)
     }
@@ -73,7 +73,8 @@ import Testing
         script.send(.woken)
         script.send(
             .activitiesRecalled([
-                Activity(start: .noon - 200, flags: .automotive), Activity(start: .noon - 70, flags: .stationary),
+                MotionActivity(start: .noon - 200, flags: .automotive),
+                MotionActivity(start: .noon - 70, flags: .stationary),
             ]))
         script.send(.located(Fix(time: .noon, coordinate: .home, accuracyMeters: 10, speed: 0)))
         #expect(script.reasons == [.inVehicle])
@@ -92,8 +93,8 @@ import Testing
         #expect(walker.alerts == ["a"])
     }
 
-    @Test(arguments: [(Activity.Flags.unknown, true), (Activity.Flags(), false)])
-    func allFlagsFalseIsNotUnknown(flags: Activity.Flags, alerts: Bool) {
+    @Test(arguments: [(MotionActivity.Flags.unknown, true), (MotionActivity.Flags(), false)])
+    func allFlagsFalseIsNotUnknown(flags: MotionActivity.Flags, alerts: Bool) {
         var script = Script([.at(500, radius: 30)])
         script.wake(at: .home)
         script.walk(from: 0, to: 300)

@@ -18,7 +18,7 @@ import Testing
 
     @Test func theFirstFormatOpensWhole() async throws {
         let (hereabouts, _) = try launch(
-            with: Data(contentsOf: URL(fileURLWithPath: Checkout.path("Tests/Fixtures/notebook-1.json"))))
+            with: Data(contentsOf: URL(fileURLWithPath: Checkout.path("Tests/Fixtures/released/notebook-1.json"))))
         var preferences = Preferences(mutedCategories: ["crime"], favorites: ["food"])
         (preferences.quietHours, preferences.wantsAlerts) = (Hours("21:00-08:00"), false)
         let bell = Story(

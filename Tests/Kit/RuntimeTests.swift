@@ -25,13 +25,13 @@ import Testing
     func r4() throws {
         let rig = Rig(stories, .fromHome.go(.walk, east: 400).wait(600).go(.walk, east: 0).go(.walk, east: 400)).run(
             to: 400)
-        let (install, saved) = (try #require(rig.runtime?.installID), try rig.phone.storage.load())
+        let saved = try rig.phone.storage.load()
         rig.phone.restart()
         rig.phone.wake(with: .entered("hereabouts.place.2"))
         #expect(rig.runtime?.storageError == .unavailable("the phone is locked"))
         #expect(try SavedState(decoding: #require(rig.phone.storage.contents)) == saved)
         rig.phone.unlock()
-        #expect(rig.run().alerts == ["a"] && rig.runtime?.installID == install)
+        #expect(rig.run().alerts == ["a"])
     }
 
     @Test("R10: the host's regions are left alone")

@@ -20,7 +20,7 @@ import Testing
 
     /// The fixture is what a phone with format 1 has on its disk. It is never to be made again.
     @Test func aStateOfFormat1OpensWhole() throws {
-        let data = try Data(contentsOf: URL(fileURLWithPath: Checkout.path("Tests/Fixtures/state-1.json")))
+        let data = try Data(contentsOf: URL(fileURLWithPath: Checkout.path("Tests/Fixtures/released/state-1.json")))
         let saved = try SavedState(decoding: data)
         #expect(
             try JSONSerialization.jsonObject(with: saved.encoded()) as? NSDictionary == JSONSerialization.jsonObject(

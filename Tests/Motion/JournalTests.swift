@@ -6,7 +6,7 @@ import Testing
 
 @Suite struct JournalTests {
     /// Each part is an activity, its minutes and its speed to the east.
-    private typealias Day = [(flags: Activity.Flags, minutes: Double, speed: Double)]
+    private typealias Day = [(flags: MotionActivity.Flags, minutes: Double, speed: Double)]
 
     private let errand: Day = [
         (.stationary, 60, 0), (.walking, 10, 1.3), (.automotive, 8, 14), (.stationary, 3, 0), (.automotive, 8, 14),
@@ -15,10 +15,10 @@ import Testing
     ]
     private let told = ["visit", "walking", "automotive", "walking", "visit", "cycling", "visit"]
 
-    private func record(_ day: Day, every seconds: Double = 10) -> (fixes: [Fix], activities: [Activity]) {
-        var (fixes, activities, time, east) = ([Fix](), [Activity](), Date.noon, 0.0)
+    private func record(_ day: Day, every seconds: Double = 10) -> (fixes: [Fix], activities: [MotionActivity]) {
+        var (fixes, activities, time, east) = ([Fix](), [MotionActivity](), Date.noon, 0.0)
         for part in day {
-            activities.append(Activity(start: time, flags: part.flags))
+            activities.append(MotionActivity(start: time, flags: part.flags))
             fixes += stride(from: 0, to: 60 * part.minutes, by: seconds).map {
                 Fix(time: time + $0, coordinate: .at(east + part.speed * $0), accuracyMeters: 10)
             }
@@ -68,7 +68,8 @@ import Testing
         journal.addVisit(at: .at(9000), arrival: .noon + 4800, departure: .noon + 9000)
         journal.addVisit(at: .at(900_000), arrival: .noon + 30_000, departure: .noon + 40_000)
         journal.add([
-            Activity(start: .noon + 3600, flags: .automotive), Activity(start: .noon + 4800, flags: .stationary),
+            MotionActivity(start: .noon + 3600, flags: .automotive),
+            MotionActivity(start: .noon + 4800, flags: .stationary),
         ])
         #expect(story(journal) == ["visit", "automotive", "visit", "unknown", "visit"])
     }
@@ -81,7 +82,8 @@ import Testing
         journal.add(fixes)
         #expect(story(journal) == ["visit", "unknown", "visit"] && journal.entries()[1].distanceMeters > 3900)
         journal.add([
-            Activity(start: .noon + 33_000, flags: .walking), Activity(start: .noon + 36_000, flags: .stationary),
+            MotionActivity(start: .noon + 33_000, flags: .walking),
+            MotionActivity(start: .noon + 36_000, flags: .stationary),
         ])
         #expect(story(journal) == ["visit", "walking", "visit"] && abs(journal.entries()[1].seconds - 3000) < 60)
     }
@@ -95,7 +97,8 @@ import Testing
                 Fix(time: .noon + 60 * Double($0), coordinate: dice.near(.home, within: 180), accuracyMeters: 10)
             })
         indoors.add([
-            Activity(start: .noon - 600, flags: .stationary), Activity(start: .noon + 30_000, flags: .walking),
+            MotionActivity(start: .noon - 600, flags: .stationary),
+            MotionActivity(start: .noon + 30_000, flags: .walking),
         ])
         indoors.add([-60.0, 28_800].map { Fix(time: .noon + $0, coordinate: .at(50_000), accuracyMeters: 10) })
         #expect(story(indoors) == ["visit"])

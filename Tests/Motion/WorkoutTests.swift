@@ -4,12 +4,13 @@ import Testing
 
 @Suite struct WorkoutTests {
     /// Each part is an activity, its seconds and its speed.
-    private func follow(_ parts: [(Activity.Flags, Double, Double)], with workout: Workout = Workout()) -> [Workout
+    private func follow(_ parts: [(MotionActivity.Flags, Double, Double)], with workout: Workout = Workout())
+        -> [Workout
         .Event]
     {
         var (workout, events, time, meters) = (workout, [Workout.Event](), Date.noon, 0.0)
         for (flags, seconds, speed) in parts {
-            events += workout.update(Activity(start: time, flags: flags))
+            events += workout.update(MotionActivity(start: time, flags: flags))
             for _ in 0..<Int(seconds / 2.5) {
                 (time, meters) = (time + 2.5, meters + 2.5 * speed)
                 events +=
@@ -38,10 +39,11 @@ import Testing
         #expect(standings.first == .behind && standings.last == .ahead)
         guard case .summary(let summary) = events.last?.kind else { throw FieldError("no summary") }
         #expect(summary.splits.map { $0.rounded() } == [400, 250])
-        #expect(summary.meters.rounded() == 2200 && summary.seconds == 700)
+        #expect(summary.distanceMeters.rounded() == 2200 && summary.seconds == 700)
         let week = try #require(
             summary.compared(with: [summary.moved(to: .noon - 86_400), summary.moved(to: .noon - 8 * 86_400)]))
-        #expect(week == (1, 1, 1) && summary.compared(with: [summary]) == nil)
+        #expect(
+            (week.runs, week.distanceRatio, week.paceRatio) == (1, 1, 1) && summary.compared(with: [summary]) == nil)
     }
 
     @Test func aWalkHasNoSummaryAndABreatherEndsNoRun() {
@@ -65,6 +67,6 @@ import Testing
         }
         #expect(seen == [.phase(.warmUp), .phase(.run)])
         let runs = try await Workout.pastRuns(in: motion, before: .noon + 600)
-        #expect(runs.count == 1 && abs(runs[0].seconds - 80) < 6 && runs[0].meters > 150)
+        #expect(runs.count == 1 && abs(runs[0].seconds - 80) < 6 && runs[0].distanceMeters > 150)
     }
 }

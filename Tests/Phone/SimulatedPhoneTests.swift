@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsSimulator
 import HereaboutsTesting
 import Testing
 

@@ -127,7 +127,7 @@ import Testing
         defer { following.cancel() }
         while debug.diagnostics?.activity == nil { await Task.yield() }
         #expect(debug.diagnostics?.regions.isEmpty == false && debug.diagnostics?.decisions.first?.storyID == "here")
-        await debug.fireTestPlace()
+        await debug.postTestAlert()
         debug.resetHistory()
         #expect(debug.recording != nil && phone.notifications.count == 1 && app.hereabouts.history.isEmpty)
     }

@@ -37,13 +37,13 @@ import Testing
     }
 
     @Test func aWriteIsWholeOrNothingAndAReadSeesOneMoment() throws {
-        let count = { (connection: Connection) in try connection.number("SELECT COUNT(*) FROM areas") }
+        let count = { (connection: Connection) in try connection.number("SELECT COUNT(*) FROM no_alert_areas") }
         #expect(throws: StoreError.self) {
-            try database.write { for _ in 0..<2 { try $0.execute("INSERT INTO areas VALUES ('a', '')") } }
+            try database.write { for _ in 0..<2 { try $0.execute("INSERT INTO no_alert_areas VALUES ('a', '')") } }
         }
         try database.read { connection in
             #expect(try count(connection) == 0)
-            try database.write { _ = try $0.execute("INSERT INTO areas VALUES ('a', '')") }
+            try database.write { _ = try $0.execute("INSERT INTO no_alert_areas VALUES ('a', '')") }
             #expect(try count(connection) == 0 && database.read(count) == 1)
         }
     }

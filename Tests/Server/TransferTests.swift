@@ -102,6 +102,13 @@ import Testing
             (paths + ["/v1/notes.txt"]).map { (try? scratch.read("site" + $0)) != nil } == [true, false, true, true])
     }
 
+    @Test func aFolderThatIsTypedOutranksADatabaseInTheEnvironment() throws {
+        let (scratch, live) = (try Scratch(), ["HEREABOUTS_DATABASE_URL": "postgres:///live?host=/nowhere"])
+        #expect(try scratch.hereabouts("keys create trial --data trial", environment: live).status == 0)
+        #expect(
+            try scratch.hereabouts("keys list --data trial --database postgres:///live").errors.contains("not both"))
+    }
+
     @Test func aNewerOrBrokenDatabaseIsNamedAndLeftAlone() throws {
         let scratch = try Scratch()
         _ = try Database(folder: scratch["newer"].path).write { try $0.execute("INSERT INTO migrations VALUES (99)") }

@@ -11,6 +11,7 @@ final class Rig {
     var settings: Settings
     var source: Source?
     var cacheBytes = 32 << 20
+    var willStep: (EngineState) -> Void = { _ in }
     private(set) var steps: [Step] = []
     private(set) weak var runtime: Runtime?
     private let trace: Trace
@@ -23,6 +24,7 @@ final class Rig {
                 Runtime(sync: phone.makeSync(from: $0, limitBytes: cacheBytes), settings: settings, ports: phone.ports)
             } ?? Runtime(library: Library(stories), settings: settings, ports: phone.ports)
         runtime.observer = { [unowned self] in steps.append($0) }
+        runtime.willStep = { [unowned self] engine, _ in willStep(engine.state) }
         self.runtime = runtime
         return runtime
     }

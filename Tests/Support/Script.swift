@@ -41,10 +41,10 @@ struct Script {
     /// Wakes the app, and answers its questions. Core Motion has read `flags` since the wait began, unless nil.
     @discardableResult
     mutating func wake(
-        by event: Event = .woken, at point: Coordinate, speed: Double? = 1.4, _ flags: Activity.Flags? = .walking,
+        by event: Event = .woken, at point: Coordinate, speed: Double? = 1.4, _ flags: MotionActivity.Flags? = .walking,
         accuracy: Double = 10, after seconds: TimeInterval = 0
     ) -> [Effect] {
-        let readings = flags.map { [Activity(start: now - (seconds == 0 ? 30 : 0), flags: $0)] } ?? []
+        let readings = flags.map { [MotionActivity(start: now - (seconds == 0 ? 30 : 0), flags: $0)] } ?? []
         return send(event, after: seconds) + send(.activitiesRecalled(readings))
             + send(.located(Fix(time: now, coordinate: point, accuracyMeters: accuracy, speed: speed)))
     }

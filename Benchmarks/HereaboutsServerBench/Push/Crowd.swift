@@ -112,7 +112,7 @@ struct Crowd {
             let app = phone.install(configuration)
             app.preferences.deals.wantsDeals = way != .everyone
             (app.preferences.deals.location, app.preferences.deals.sharesPresence) = (
-                way == .lastLocation ? .coarse : .none, way == .presence
+                way == .lastLocation ? .coarse : .tile, way == .presence
             )
             app.start()
             return phone

@@ -8,7 +8,7 @@ import Observation
 final class DayModel {
     /// For a kilometre. Changing it starts the workout afresh.
     var targetSeconds = 330.0
-    private(set) var activity: Activity?
+    private(set) var activity: MotionActivity?
     private(set) var today: Steps?
     private(set) var week: [Steps] = []
     private(set) var days: [JournalDay] = []

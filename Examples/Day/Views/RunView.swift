@@ -25,8 +25,10 @@ struct RunView: View {
                 + (standing == .ahead ? ", ahead" : standing == .behind ? ", behind" : "")
         case .split(let number, let seconds): return "Kilometre \(number) in \(clock(seconds))"
         case .summary(let summary):
-            let week = summary.compared(with: model.pastRuns).map { ", \(Int(100 * $0.distance))% of the week's mean" }
-            return "\(Int(summary.meters)) m in \(clock(summary.seconds))" + (week ?? "")
+            let week = summary.compared(with: model.pastRuns).map {
+                ", \(Int(100 * $0.distanceRatio))% of the week's mean"
+            }
+            return "\(Int(summary.distanceMeters)) m in \(clock(summary.seconds))" + (week ?? "")
         }
     }
 }

@@ -30,9 +30,9 @@ final class DebugModel {
         }
     }
 
-    func fireTestPlace() async {
+    func postTestAlert() async {
         do {
-            try await hereabouts.fireTestPlace(nearby.stories.first?.story)
+            try await hereabouts.postTestAlert(nearby.stories.first?.story)
             notice = "It comes in five seconds. Lock the phone to see it as a reader would."
         } catch {
             notice = "\(error)"

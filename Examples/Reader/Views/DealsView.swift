@@ -25,7 +25,7 @@ struct DealsView: View {
                 }
                 Section {
                     Picker("Share my location", selection: $model.consent.location) {
-                        Text("No").tag(DealConsent.Location.none)
+                        Text("No").tag(DealConsent.Location.tile)
                         Text("To 500 m").tag(DealConsent.Location.coarse)
                         Text("Exactly").tag(DealConsent.Location.exact)
                     }

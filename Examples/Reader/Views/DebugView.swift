@@ -8,7 +8,8 @@ struct DebugView: View {
     var body: some View {
         List {
             Section("Now") {
-                LabeledContent("Activity", value: model.diagnostics?.activity ?? "none")
+                LabeledContent(
+                    "Activity", value: model.diagnostics?.activity.map { "\($0.name) (\($0.confidence))" } ?? "none")
                 LabeledContent("Travel", value: model.diagnostics?.travel ?? "none")
                 LabeledContent(
                     "Last fix",
@@ -42,7 +43,7 @@ struct DebugView: View {
     @ViewBuilder private var tools: some View {
         @Bindable var model = model
         Section("At a desk") {
-            Button("Fire a Test Place") { Task { await model.fireTestPlace() } }
+            Button("Post a Test Alert") { Task { await model.postTestAlert() } }
             Button("Reset History") { model.resetHistory() }
             Toggle("Record where I go", isOn: $model.isRecording)
             if let file = model.recording { ShareLink("Share the Recording", item: file) }

@@ -37,8 +37,8 @@ extension Engine {
     }
 
     /// Any ride since the fix means that the reader is somewhere else, or still riding.
-    mutating func judgeFromCachedFix(after activities: [Activity], at now: Date) -> [Effect] {
-        let flags = Activity.Flags(activities.map(\.flags))
+    mutating func judgeFromCachedFix(after activities: [MotionActivity], at now: Date) -> [Effect] {
+        let flags = MotionActivity.Flags(activities.map(\.flags))
         let travel =
             flags.contains(.automotive) ? .inVehicle : flags.contains(.cycling) ? .cycling : state.course.travel
         let ending: [Effect] = state.check == nil ? [] : [.endCheck]

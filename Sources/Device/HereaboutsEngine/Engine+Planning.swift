@@ -29,7 +29,7 @@ extension Engine {
     private var tetherMeters: Double? {
         let consent = settings.preferences.deals
         if state.judge.appointment != nil || consent.sharesPresence && !shops.isEmpty { return 40 }
-        return consent.wantsDeals && consent.location != .none && state.travel != .inVehicle && state.travel != .cycling
+        return consent.wantsDeals && consent.location != .tile && state.travel != .inVehicle && state.travel != .cycling
             ? 200 : nil
     }
 

@@ -27,7 +27,7 @@ package struct Judge: Equatable, Sendable, Codable {
     /// How far back to ask for Core Motion's history.
     package func recallStart(at now: Date) -> Date { TravelEstimator.recallStart(after: screen.last, at: now) }
 
-    package mutating func note(_ activities: [Activity], at now: Date) {
+    package mutating func note(_ activities: [MotionActivity], at now: Date) {
         estimator.note(activities, at: now)
     }
 

@@ -37,7 +37,7 @@ public struct Area: Hashable, Sendable {
     }
 
     /// Metres from the point to the edge of the area: positive outside, negative inside.
-    public func edgeDistance(from point: Coordinate) -> Double {
+    package func edgeDistance(from point: Coordinate) -> Double {
         guard !polygons.isEmpty else { return bounds.edgeDistance(from: point) }
         let vector = UnitVector(point)
         return polygons.reduce(.infinity) { least, polygon in

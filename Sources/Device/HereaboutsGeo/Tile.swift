@@ -92,3 +92,12 @@ package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
         }
     }
 }
+
+extension Tile {
+    /// One number for the row and the column.
+    package var key: Int { row << 16 | column }
+
+    package init?(key: Int) {
+        self.init(row: key >> 16, column: key & 0xFFFF)
+    }
+}

@@ -6,9 +6,17 @@ import Foundation
 public struct StartingPoint: Hashable, Sendable {
     /// Where a location came from, best first.
     public enum Source: String, Sendable {
-        case fix, chosen, contacts
+        /// The device knows where it is.
+        case fix
+        /// The person picked or typed it.
+        case chosen
+        /// The address book suggests it.
+        case contacts
+        /// The time zone suggests it.
         case timeZone = "time_zone"
+        /// The region setting suggests it.
         case locale
+        /// It is the app's own default.
         case appDefault = "app_default"
     }
 

@@ -1,7 +1,7 @@
 import Foundation
 
-extension [Activity] {
-    func seconds(from start: Date, to end: Date, where holds: (Activity.Flags) -> Bool) -> TimeInterval {
+extension [MotionActivity] {
+    func seconds(from start: Date, to end: Date, where holds: (MotionActivity.Flags) -> Bool) -> TimeInterval {
         var (index, total) = (Swift.max(partitionPoint { $0.start > start } - 1, 0), 0.0)
         while index < count, self[index].start < end {
             let until =

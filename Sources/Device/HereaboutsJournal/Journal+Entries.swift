@@ -84,7 +84,8 @@ extension Journal {
                 }
             }
             return JournalDay(
-                start: start, entries: entries, steps: total, meters: Dictionary(meters, uniquingKeysWith: +),
+                start: start, entries: entries, steps: total,
+                distanceMetersByMode: Dictionary(meters, uniquingKeysWith: +),
                 progress: Double(total) / Double(max(stepGoal, 1)))
         }
     }
@@ -108,7 +109,7 @@ extension Journal {
 
     private func estimated(in entry: JournalEntry, from start: Date, to limit: Date) -> Int {
         let end = min(limit, contents.steps.first?.start ?? limit)
-        let seconds = { (gait: Activity.Flags) in
+        let seconds = { (gait: MotionActivity.Flags) in
             contents.activities.seconds(from: start, to: end) { $0.contains(gait) }
         }
         let byTime = Int(1.6 * seconds(.walking) + 2.7 * seconds(.running))

@@ -25,7 +25,7 @@ public struct Journal: Equatable, Sendable {
     struct Contents: Codable, Equatable {
         var version = 1
         var fixes: [Fix] = []
-        var activities: [Activity] = []
+        var activities: [MotionActivity] = []
         var steps: [Steps] = []
         var reported: [Span] = []
         var confirmed: [Span] = []
@@ -43,7 +43,7 @@ public struct Journal: Equatable, Sendable {
 
     /// Reads a journal, or starts one if there is no file.
     ///
-    /// - Throws: If the file cannot be read, is damaged, or is from a newer release.
+    /// - Throws: A `StorageError` if the file cannot be read, is damaged, or is from a newer release.
     public init(contentsOf file: URL) throws {
         let read =
             try StoredFile(url: file, megabytes: Self.megabytes).read(Contents.self, upToVersion: 1) ?? Contents()
@@ -84,7 +84,7 @@ public struct Journal: Equatable, Sendable {
     }
 
     /// Takes activities in any order. Of several at one time, the last holds.
-    public mutating func add(_ activities: [Activity]) {
+    public mutating func add(_ activities: [MotionActivity]) {
         contents.activities = Self.merged(contents.activities + activities.filter(\.start.isOnCalendar), by: \.start)
     }
 

@@ -14,13 +14,13 @@ struct Legs {
         (3, [1.2, 0.05, 0.2, 0.3]), (4.5, [2.5, 0.7, 0, 0.2]), (7, [4, 3, 0.05, 0.1]),
         (9.5, [5, 5, 0.8, 0]), (13, [6, 6, 3, 0]),
     ]
-    private static let byFlag: [(flag: Activity.Flags, costs: Costs)] = [
+    private static let byFlag: [(flag: MotionActivity.Flags, costs: Costs)] = [
         (.automotive, [1, 2, 0.9, 0]), (.cycling, [1, 1, 0, 1.2]), (.running, [0.7, 0, 0.7, 1.2]),
         (.walking, [0, 0.6, 0.35, 1.2]),
     ]
 
     let track: Track
-    let activities: [Activity]
+    let activities: [MotionActivity]
 
     func between(_ start: Date, _ end: Date) -> [JournalEntry] {
         guard end.since(start) >= 1 else { return [] }

@@ -9,7 +9,7 @@ struct Stays {
     private static let sameSpotMeters = 250.0
 
     let track: Track
-    let activities: [Activity]
+    let activities: [MotionActivity]
 
     /// - Parameter reported: The system's own visits.
     func all(with reported: [JournalEntry]) -> [JournalEntry] {
@@ -96,7 +96,7 @@ struct Stays {
         stay.seconds < 1200 && seconds(from: stay.start, to: stay.end) { $0.contains(.automotive) } > 0.8 * stay.seconds
     }
 
-    private func seconds(from start: Date, to end: Date, where holds: (Activity.Flags) -> Bool) -> TimeInterval {
+    private func seconds(from start: Date, to end: Date, where holds: (MotionActivity.Flags) -> Bool) -> TimeInterval {
         activities.seconds(from: start, to: end, where: holds)
     }
 }

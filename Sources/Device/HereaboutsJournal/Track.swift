@@ -10,7 +10,7 @@ struct Track {
     private var departures: Set<Date> = []
 
     /// - Parameter knownDepartures: Fixes after which the person is known to have left.
-    init(_ all: [Fix], activities: [Activity], knownDepartures: Set<Date>) {
+    init(_ all: [Fix], activities: [MotionActivity], knownDepartures: Set<Date>) {
         var usable = all.filter { $0.accuracyMeters <= Self.worstAccuracyMeters }
         usable.removeFirst(Self.wildEnd(of: Array(usable.prefix(5))))
         usable.removeLast(Self.wildEnd(of: usable.suffix(5).reversed()))
@@ -34,7 +34,7 @@ struct Track {
     }
 
     /// A phone at rest records nothing, and wakes some way into the next trip. So a long silence is spent where it began.
-    private static func departure(from fix: Fix, to next: Fix, _ activities: [Activity]) -> Date? {
+    private static func departure(from fix: Fix, to next: Fix, _ activities: [MotionActivity]) -> Date? {
         guard next.time.since(fix.time) >= Stays.leastSeconds,
             case let meters = fix.coordinate.distance(to: next.coordinate), meters > 50
         else { return nil }
@@ -56,8 +56,7 @@ struct Track {
         guard next > 0 else { return fixes[0].coordinate }
         let (a, b) = (fixes[next - 1], fixes[next])
         let share = min(max(time.since(a.time) / b.time.since(a.time), 0), 1)
-        return a.coordinate.moved(
-            meters: a.coordinate.distance(to: b.coordinate) * share, bearing: a.coordinate.bearing(to: b.coordinate))
+        return a.coordinate.moved(share: share, towards: b.coordinate)
     }
 
     /// How long the silence is that a time falls in.

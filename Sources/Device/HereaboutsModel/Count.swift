@@ -20,16 +20,12 @@ package struct Count: Codable, Equatable, Sendable, JSONConvertible {
         try fields.allowOnly(["story", "day", "shown", "opened"])
         let day = JSONFields.Kind<String>.text("a date such as 2026-05-16") { text in
             (try? TimestampParser().parse(text)).flatMap {
-                Self.day(of: $0.date(in: .gmt), in: .gmt) == text ? text : nil
+                WallClock($0.date(in: .gmt), in: .gmt).dayName == text ? text : nil
             }
         }
         self.init(story: try fields.required("story", .string), day: try fields.required("day", day))
         try fields.update(&shown, "shown", .integer(in: 0...10))
         try fields.update(&opened, "opened", .integer(in: 0...10))
-    }
-
-    package static func day(of time: Date, in zone: TimeZone) -> String {
-        String(Date(timeIntervalSince1970: Double(WallClock(time, in: zone).day) * 86_400).iso8601.prefix(10))
     }
 
     package var json: JSONValue { ["story": story, "day": day, "shown": min(shown, 10), "opened": min(opened, 10)] }

@@ -44,7 +44,9 @@ public struct Hours: Hashable, Sendable {
     /// When the stretch that holds `date` ends, or nil if there is none.
     package func end(ofStretchAt date: Date, in zone: TimeZone) -> Date? {
         startDay(ofStretchAt: WallClock(date, in: zone)).map {
-            WallClock(day: endMinute > startMinute ? $0 : $0 + 1, minute: endMinute).date(in: zone)
+            let end = WallClock(day: endMinute > startMinute ? $0 : $0 + 1, minute: endMinute).date(in: zone)
+            // In the hour that daylight saving repeats, the end can resolve to its earlier occurrence.
+            return end > date ? end : end + 3600
         }
     }
 

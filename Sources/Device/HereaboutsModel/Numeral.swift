@@ -2,6 +2,9 @@ import Foundation
 
 /// Reads numbers as people write them.
 package enum Numeral {
+    /// What people and programs put in a cell that has no value.
+    package static let blanks: Set = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "tbd", "unknown"]
+
     /// A number with a decimal point or comma and no grouping, such as a coordinate. It may be NaN or infinite.
     package static func parse(_ text: String) -> Double? {
         // Double's own parser would read hexadecimal.

@@ -63,13 +63,3 @@ package enum PlaceField: Int, CaseIterable, Sendable {
         }
     }
 }
-
-extension String {
-    /// A column's or property's name with only its letters and digits, in lower case.
-    package var fieldName: String { lowercased().filter { $0.isLetter || $0.isNumber } }
-
-    /// An id made from this text. It is FNV-1a, which unlike `Hasher` is the same in every run.
-    package var derivedID: String {
-        "p-" + String(utf8.reduce(0xCBF2_9CE4_8422_2325 as UInt64) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }, radix: 36)
-    }
-}

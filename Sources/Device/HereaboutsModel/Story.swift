@@ -45,3 +45,13 @@ public struct Story: Hashable, Identifiable, Sendable {
         (self.published, self.schedule, self.places) = (published, schedule, places)
     }
 }
+
+extension Story {
+    /// The story with this place alone, and the place's own text.
+    package func told(at place: Place) -> Story {
+        var story = self
+        (story.title, story.blurb, story.image) = (place.title ?? title, place.blurb ?? blurb, place.image ?? image)
+        story.places = [place]
+        return story
+    }
+}

@@ -18,6 +18,9 @@ package struct WallClock: Equatable, Sendable {
         minute = min(Int((seconds - Double(day) * 86_400) / 60), 1439)
     }
 
+    /// Such as 2026-05-16.
+    package var dayName: String { String(Date(timeIntervalSince1970: Double(day) * 86_400).iso8601.prefix(10)) }
+
     /// The instant at which the clock shows this. A time that daylight saving skips or repeats gives one nearby.
     package func date(in zone: TimeZone) -> Date {
         let asUTC = Date(timeIntervalSince1970: Double(day) * 86_400 + Double(minute) * 60)
@@ -50,5 +53,18 @@ extension Duration {
     package init?(checkingSeconds seconds: Double) {
         guard (0...3.2e9).contains(seconds) else { return nil }
         self = .seconds(seconds)
+    }
+}
+
+extension TimeZone {
+    /// A zone by its name in any letter case, or an offset such as UTC-05:00.
+    package init?(name: String) {
+        let lower = name.lowercased()
+        guard
+            let zone = TimeZone(identifier: name)
+                ?? Self.knownTimeZoneIdentifiers.first(where: { $0.lowercased() == lower }).flatMap(
+                    Self.init(identifier:))
+        else { return nil }
+        self = zone
     }
 }

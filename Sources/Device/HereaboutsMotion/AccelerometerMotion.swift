@@ -25,13 +25,13 @@ public final class AccelerometerMotion: MotionSource {
     }
 
     private let file: StoredFile?
-    private var tracker = Tracker()
+    private var tracker = MotionTracker()
     private var history = History()
     private var calibration = Calibration()
     private var stretches: [Calibration.Stretch] = []
-    private var current: Activity?
-    private var lastStride: Tracker.Stride?
-    private var activityListeners: [UUID: Listener<Activity>] = [:]
+    private var current: MotionActivity?
+    private var lastStride: MotionTracker.Stride?
+    private var activityListeners: [UUID: Listener<MotionActivity>] = [:]
     private var stepListeners: [UUID: (start: Date, listener: Listener<Steps>)] = [:]
 
     /// Creates a source that stores nothing.
@@ -41,7 +41,7 @@ public final class AccelerometerMotion: MotionSource {
 
     /// Creates a source that goes on from a file, if there is one, and that ``save()`` writes to it.
     ///
-    /// - Throws: If the file cannot be read, is damaged, or is from a newer release. It is left as it is.
+    /// - Throws: A `StorageError` if the file cannot be read, is damaged, or is from a newer release. It is left as it is.
     public init(file url: URL) throws {
         file = StoredFile(url: url)
         history = try file?.read(History.self, upToVersion: History.currentVersion) ?? History()
@@ -50,7 +50,7 @@ public final class AccelerometerMotion: MotionSource {
     /// Takes samples in order of time. One from before the last is passed over.
     public func add(_ samples: some Sequence<AccelerometerSample>) {
         guard authorization == .granted else { return }
-        var outputs: [Tracker.Output] = []
+        var outputs: [MotionTracker.Output] = []
         let floor = tracker.judgedUntil == nil ? history.end : nil
         for sample in samples where sample.time > floor ?? .distantPast {
             tracker.add(sample) { outputs.append($0) }
@@ -69,7 +69,7 @@ public final class AccelerometerMotion: MotionSource {
 
     /// Says that samples have stopped. What is open is settled, and the activity is unknown until they start again.
     public func pause() {
-        var outputs: [Tracker.Output] = []
+        var outputs: [MotionTracker.Output] = []
         tracker.finish { outputs.append($0) }
         outputs.forEach(take)
     }
@@ -92,22 +92,22 @@ public final class AccelerometerMotion: MotionSource {
     /// Forgets everything, and deletes the file.
     public func erase() throws {
         (tracker, history, calibration, stretches, current, lastStride) = (
-            Tracker(), History(), Calibration(), [], nil, nil
+            MotionTracker(), History(), Calibration(), [], nil, nil
         )
         refresh()
         try file?.remove()
     }
 
     /// The current activity at once, and then each change.
-    public func activities() -> AsyncThrowingStream<Activity, any Error> {
+    public func activities() -> AsyncThrowingStream<MotionActivity, any Error> {
         listen { id, listener in
             activityListeners[id] = listener
-            listener.yield(current ?? Activity(start: now, flags: .unknown, confidence: .low))
+            listener.yield(current ?? MotionActivity(start: now, flags: .unknown, confidence: .low))
         }
     }
 
     /// Past activities, of which the last two minutes may still change.
-    public func activities(from start: Date, to end: Date) throws -> [Activity] {
+    public func activities(from start: Date, to end: Date) throws -> [MotionActivity] {
         if let error = authorization.motionError { throw error }
         var all = history.activities
         for activity in tracker.unsettled { all.appendIfChanged(activity) }
@@ -152,7 +152,7 @@ public final class AccelerometerMotion: MotionSource {
         return stream
     }
 
-    private func take(_ output: Tracker.Output) {
+    private func take(_ output: MotionTracker.Output) {
         switch output {
         case .live(let activity):
             guard (activity.flags, activity.confidence) != (current?.flags, current?.confidence) else { return }

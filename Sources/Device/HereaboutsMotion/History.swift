@@ -9,11 +9,11 @@ package struct History: Codable, Equatable, Sendable {
         var meters = 0.0
     }
 
-    static let currentVersion = 1
+    package static let currentVersion = 1
     package static let keptSeconds = 7 * 86_400.0
 
     private var version = currentVersion
-    package private(set) var activities: [Activity] = []
+    package private(set) var activities: [MotionActivity] = []
     private var marks: [Mark] = []
     /// What GPS has shown of this person's steps, as multiples of the usual length.
     var walkingScale = 1.0
@@ -25,7 +25,7 @@ package struct History: Codable, Equatable, Sendable {
 
     /// Returns the stride with its distance scaled to the person.
     @discardableResult
-    package mutating func add(_ stride: Tracker.Stride) -> Tracker.Stride {
+    package mutating func add(_ stride: MotionTracker.Stride) -> MotionTracker.Stride {
         var (stride, last) = (stride, marks.last ?? Mark(time: .distantPast))
         stride.meters *= stride.isRunning ? runningScale : walkingScale
         if stride.start.since(last.time) > 0.01 {
@@ -37,7 +37,7 @@ package struct History: Codable, Equatable, Sendable {
         return stride
     }
 
-    package mutating func add(_ activity: Activity) { activities.appendIfChanged(activity) }
+    package mutating func add(_ activity: MotionActivity) { activities.appendIfChanged(activity) }
 
     /// Keeps what was in force at the limit.
     mutating func forget(before limit: Date) {
@@ -62,9 +62,9 @@ package struct History: Codable, Equatable, Sendable {
     }
 }
 
-extension [Activity] {
+extension [MotionActivity] {
     /// One that lasted no time gives way.
-    package mutating func appendIfChanged(_ activity: Activity) {
+    package mutating func appendIfChanged(_ activity: MotionActivity) {
         while let last, activity.start.since(last.start) < 0.001 { removeLast() }
         if (last?.flags, last?.confidence) != (activity.flags, activity.confidence) { append(activity) }
     }

@@ -8,9 +8,9 @@ struct ActivityModel {
 
     private let profile: PhoneProfile
     private var dice: Dice
-    private var readings: [Activity] = []
+    private var readings: [MotionActivity] = []
 
-    static func activities(along trace: Trace, profile: PhoneProfile, dice: Dice) -> [Activity] {
+    static func activities(along trace: Trace, profile: PhoneProfile, dice: Dice) -> [MotionActivity] {
         var model = ActivityModel(profile: profile, dice: dice)
         var start = 0
         while start < trace.points.count {
@@ -43,13 +43,13 @@ struct ActivityModel {
                     time + dice.uniform(Self.spellSeconds), !dice.chance(profile.unflaggedDriveShare)
                 )
             }
-            let stopped: Activity.Flags = trace.stretch(at: time).speed < 0.5 ? .stationary : []
+            let stopped: MotionActivity.Flags = trace.stretch(at: time).speed < 0.5 ? .stationary : []
             append(stopped.union(isFlagged ? .automotive : []), at: time)
             time += 5
         }
     }
 
-    private mutating func append(_ flags: Activity.Flags, at time: Date) {
-        if flags != readings.last?.flags { readings.append(Activity(start: time, flags: flags)) }
+    private mutating func append(_ flags: MotionActivity.Flags, at time: Date) {
+        if flags != readings.last?.flags { readings.append(MotionActivity(start: time, flags: flags)) }
     }
 }

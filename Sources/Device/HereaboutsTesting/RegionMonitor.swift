@@ -36,7 +36,7 @@ package struct RegionMonitor {
         position = wander.displace(start, sigmaMeters: profile.regionErrorMeters, at: 0)
     }
 
-    var hasPendingEvents: Bool { !pending.isEmpty }
+    package var hasPendingEvents: Bool { !pending.isEmpty }
 
     /// Replaces a region of the same id, which swallows any crossing of it that is in progress.
     package mutating func add(_ region: Region, at now: Int) {

@@ -70,11 +70,14 @@ package final class SimulatedPhone {
     package var hostRegionIDs: [Region.ID]
     /// The chance that the system kills the process after any one event.
     package var killRate = 0.0
+    /// Asked after each event, with how many there have been.
+    package var killsAfter: (Int) -> Bool = { _ in false }
+    package private(set) var deliveries = 0
     /// What the system will show with no help from the app, by story.
     var scheduled: [String: (time: Date, show: () -> Void)] = [:]
 
     let trace: Trace
-    let activities: [Activity]
+    let activities: [MotionActivity]
     var second = 0
     var stretch: Trace.Stretch
     var process: Process?
@@ -101,7 +104,7 @@ package final class SimulatedPhone {
     ///   - activities: What Core Motion reported, in order. Without it, readings are modelled from the trace's modes.
     ///   - launch: Makes the app, each time that its process starts.
     package init(
-        trace: Trace, activities: [Activity]? = nil, profile: PhoneProfile, seed: UInt64,
+        trace: Trace, activities: [MotionActivity]? = nil, profile: PhoneProfile, seed: UInt64,
         launch: @escaping (SimulatedPhone) -> any PhoneApp
     ) {
         // The start is mixed in, so that the traces of one run do not all share the same errors.
@@ -262,7 +265,8 @@ package final class SimulatedPhone {
             if current != process.lastActivity {
                 self.process?.lastActivity = current
                 deliver(
-                    .activityChanged(current >= 0 ? activities[current] : Activity(start: trace.start, flags: .unknown))
+                    .activityChanged(
+                        current >= 0 ? activities[current] : MotionActivity(start: trace.start, flags: .unknown))
                 )
                 return true
             }
@@ -290,7 +294,8 @@ package final class SimulatedPhone {
 
     func deliver(_ event: Event) {
         process?.app.receive(event)
-        if killRate > 0, killDice.chance(killRate) { kill() }
+        deliveries += 1
+        if killsAfter(deliveries) || killRate > 0 && killDice.chance(killRate) { kill() }
     }
 }
 

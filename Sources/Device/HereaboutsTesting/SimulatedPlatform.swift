@@ -84,7 +84,7 @@ final class SimulatedPlatform: Platform, Notifier, @preconcurrency NetworkPort {
         Fix(time: phone.now, coordinate: phone.trace.coordinate(at: phone.now), accuracyMeters: 10)
     }
 
-    func activities() -> AsyncStream<Activity> {
+    func activities() -> AsyncStream<MotionActivity> {
         AsyncStream { stream in
             if phone.hasMotion, let current = phone.activities.last(where: { $0.start <= phone.now }) {
                 stream.yield(current)

@@ -15,13 +15,15 @@ import Foundation
 @MainActor
 public final class TestPhone {
     /// How well the phone behaves.
-    public enum Behavior: Sendable {
+    public struct Behavior: Sendable {
         /// No error and no delay: a test of logic.
-        case ideal
+        public static let ideal = Behavior(profile: .ideal)
         /// Late, lost and repeated events at the rates that field studies suggest.
-        case typical
+        public static let typical = Behavior(profile: .typical)
         /// A bad day in a city of tall buildings.
-        case harsh
+        public static let harsh = Behavior(profile: .harsh)
+
+        fileprivate let profile: PhoneProfile
     }
 
     private let platform: SimulatedPlatform
@@ -30,8 +32,7 @@ public final class TestPhone {
 
     /// Creates a phone at the start of an outing, with every permission granted.
     public init(on outing: Outing, behavior: Behavior = .ideal, timeZone: TimeZone = .gmt, seed: UInt64 = 1) {
-        let profile: PhoneProfile = behavior == .ideal ? .ideal : behavior == .typical ? .typical : .harsh
-        platform = SimulatedPlatform(trace: outing.trace, profile: profile, seed: seed)
+        platform = SimulatedPlatform(trace: outing.trace, profile: behavior.profile, seed: seed)
         platform.phone.timeZone = timeZone
         platform.keep = { [weak self] in self?.running = $0 }
     }

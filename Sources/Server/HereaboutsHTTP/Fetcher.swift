@@ -105,7 +105,7 @@ package struct Fetcher: Sendable {
     private func cause(of code: CURLcode) -> String {
         switch code {
         case CURLE_FILESIZE_EXCEEDED: tooLarge
-        case CURLE_OPERATION_TIMEDOUT: "no whole answer came within \(Int(seconds)) s"
+        case CURLE_OPERATION_TIMEDOUT: "no connection came within 15 s, or no whole answer within \(Int(seconds)) s"
         case CURLE_TOO_MANY_REDIRECTS: "it redirects more than \(Self.mostRedirects) times"
         case CURLE_UNSUPPORTED_PROTOCOL: "it leads to an address that is not http or https"
         default: String(cString: curl_easy_strerror(code))

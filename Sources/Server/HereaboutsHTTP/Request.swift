@@ -13,7 +13,9 @@ package struct Request: Sendable {
     package var body: [UInt8] = []
 
     /// Refuses what libmicrohttpd 0.9 lets through, and a proxy in front might read another way.
-    init(method: String, target: [UInt8], isHTTP11: Bool, headers: [(name: String, value: String)], peer: String)
+    package init(
+        method: String, target: [UInt8], isHTTP11: Bool, headers: [(name: String, value: String)], peer: String
+    )
         throws(HTTPError)
     {
         (self.method, self.headers, self.peer) = (method, headers, peer)
@@ -43,6 +45,12 @@ package struct Request: Sendable {
 
     /// The last header of a name, which must be in lower case.
     package func header(_ name: String) -> String? { headers.last { $0.name == name }?.value }
+
+    /// What follows a scheme, given in lower case, in the Authorization header.
+    package func credentials(scheme: String) -> String? {
+        let words = header("authorization")?.split(separator: " ") ?? []
+        return words.count == 2 && words[0].lowercased() == scheme ? String(words[1]) : nil
+    }
 
     package func cookie(_ name: String) -> String? {
         let pairs = headers.filter { $0.name == "cookie" }.flatMap { $0.value.split(separator: ";") }.map(\.trimmed)

@@ -52,6 +52,7 @@ package struct Records: Sendable {
     /// A workbook's sheets.
     package var sheets: [String] = []
     private var positions: [String: Int] = [:]
+    private var isTooWide = false
 
     init(file: String, format: String, arePosts: Bool = false) {
         (self.file, self.format, self.arePosts) = (file, format, arePosts)
@@ -95,8 +96,17 @@ package struct Records: Sendable {
     ) {
         var row: [String] = []
         for (name, text) in cells {
-            guard let text = text?.trimmed, !text.isEmpty, positions[name] != nil || columns.count < Self.mostColumns
-            else { continue }
+            guard let text = text?.trimmed, !text.isEmpty else { continue }
+            guard positions[name] != nil || columns.count < Self.mostColumns else {
+                if !isTooWide {
+                    notes.append(
+                        InputError(
+                            file: file, row: line,
+                            "it has more than \(Self.mostColumns) columns, and the rest were not read"))
+                }
+                isTooWide = true
+                continue
+            }
             let position = positions[name] ?? columns.count
             if position == columns.count {
                 positions[name] = position

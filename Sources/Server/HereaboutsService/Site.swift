@@ -30,7 +30,7 @@ package final class Site: Sendable {
     /// Takes in what any program has written, and what has started or ended.
     ///
     /// - Parameter seconds: How long to wait for one that is under way.
-    func refresh(waiting seconds: TimeInterval = 600) throws {
+    package func refresh(waiting seconds: TimeInterval = 600) throws {
         guard building.lock(before: Date() + seconds) else { return }
         var hasFailed = true
         touch.withLock { $0.since = .now }

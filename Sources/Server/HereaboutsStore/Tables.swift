@@ -26,7 +26,7 @@ enum Tables {
         """,
         "CREATE TABLE tile_changes (tile BIGINT PRIMARY KEY, revision BIGINT NOT NULL) WITHOUT ROWID",
         "CREATE INDEX tile_changes_by_revision ON tile_changes (revision)",
-        "CREATE TABLE areas (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+        "CREATE TABLE no_alert_areas (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
         "CREATE TABLE images (name TEXT PRIMARY KEY, bytes BYTEA NOT NULL)",
         """
         CREATE TABLE counts (
@@ -67,7 +67,7 @@ enum Tables {
         "CREATE TABLE invitations (hash TEXT PRIMARY KEY, account_id TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL)",
         "CREATE TABLE login_attempts (hash TEXT PRIMARY KEY, attempts INTEGER NOT NULL, since DOUBLE PRECISION NOT NULL)",
         """
-        CREATE TABLE presence (
+        CREATE TABLE open_stories (
             story_id TEXT NOT NULL, account_id TEXT NOT NULL, seen DOUBLE PRECISION NOT NULL,
             PRIMARY KEY (story_id, account_id))
         """,
@@ -76,7 +76,7 @@ enum Tables {
     private static let reviewColumns = """
         story_id TEXT NOT NULL, place_id TEXT NOT NULL, state TEXT NOT NULL, doubt TEXT NOT NULL, subject TEXT NOT NULL,
         address TEXT NOT NULL, place TEXT NOT NULL, lat DOUBLE PRECISION, lon DOUBLE PRECISION,
-        fix_lat DOUBLE PRECISION, fix_lon DOUBLE PRECISION, file TEXT NOT NULL, line BIGINT NOT NULL,
+        placed_lat DOUBLE PRECISION, placed_lon DOUBLE PRECISION, file TEXT NOT NULL, line BIGINT NOT NULL,
         publishes INTEGER NOT NULL, batch BIGINT NOT NULL DEFAULT 0
         """
 

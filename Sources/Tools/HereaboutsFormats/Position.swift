@@ -16,7 +16,7 @@ extension Coordinate {
     {
         guard let text else { return nil }
         guard let degrees = Numeral.degrees(text, compass: compass) else {
-            if ["na", "n/a", "#n/a", "null", "none", "-"].contains(text.lowercased()) { return nil }
+            if Numeral.blanks.contains(text.lowercased()) { return nil }
             throw FieldError("\(name) \(text.quoted) is not a number of degrees")
         }
         return degrees.isNaN ? nil : degrees

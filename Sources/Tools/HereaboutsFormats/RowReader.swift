@@ -1,38 +1,10 @@
 import HereaboutsModel
 
-/// One row of a spreadsheet.
-package struct TableRow: Sendable {
-    /// The line on which the row starts.
-    package let line: Int
-    package var cells: [String]
-
-    package init(line: Int, cells: [String]) {
-        (self.line, self.cells) = (line, cells)
-    }
-
-    /// Nil if the cell is blank, or the table has no such column.
-    package subscript(column: Int?) -> String? {
-        column.flatMap { $0 < cells.count && !cells[$0].isEmpty ? cells[$0] : nil }
-    }
-
-    /// Files joined end to end repeat their header. A row with a second cell is data, even after a "#".
-    package func isData(under header: TableRow) -> Bool {
-        // "#12 Pine St" is no comment.
-        let isMarked = cells[0].hasPrefix("# ") || cells[0].hasPrefix("#") && cells.count < header.cells.count
-        return cells != header.cells && !(isMarked && cells.dropFirst().allSatisfy(\.isEmpty))
-    }
-
-    package func checkLength(upTo count: Int) throws(FieldError) {
-        guard !cells.dropFirst(count).allSatisfy(\.isEmpty) else { return }
-        throw FieldError(
-            "it has \(cells.count) cells, and the header has \(count). Put quotes round a cell that holds the separator"
-        )
-    }
-}
-
 /// RFC 4180, lenient about stray quotes and about spaces round a cell.
 package struct RowReader {
     package static let separators = Array(",;\t|".utf8)
+    /// A cell or a row takes a byte of a file, and many more of memory. A row may be as wide as Excel's.
+    package static let (mostRows, mostCells, widestRow) = (5_000_000, 30_000_000, 16_384)
     private static let quote = UInt8(ascii: "\"")
 
     private let bytes: [UInt8]
@@ -40,6 +12,7 @@ package struct RowReader {
     private let file: TextFile
     private var position = 0
     private var line = 1
+    private var cellCount = 0
 
     /// - Parameter bytes: The file's text, which readers that try several separators can share.
     package init(bytes: [UInt8], separator: UInt8, file: TextFile) {
@@ -50,10 +23,18 @@ package struct RowReader {
     package mutating func next() throws(InputError) -> TableRow? {
         while position < bytes.count {
             let start = line
+            guard line <= Self.mostRows else { throw file.error("it has more than \(Self.mostRows) lines") }
             var cells = [try cell()]
             while position < bytes.count, bytes[position] == separator {
                 position += 1
+                guard cells.count < Self.widestRow else {
+                    throw file.error(row: start, "it has more than \(Self.widestRow) cells")
+                }
                 cells.append(try cell())
+            }
+            cellCount += cells.count
+            guard cellCount <= Self.mostCells else {
+                throw file.error(row: start, "the sheet has more than \(Self.mostCells) cells")
             }
             (position, line) = (position + 1, line + 1)
             if !cells.allSatisfy(\.isEmpty) { return TableRow(line: start, cells: cells) }

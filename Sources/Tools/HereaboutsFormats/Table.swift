@@ -13,8 +13,8 @@ package struct Table {
             self.names = names
         }
 
-        static let latitude = Column(names: ["lat", "latitude", "latitudedeg", "latdeg", "y"])
-        static let longitude = Column(names: ["lon", "lng", "long", "longitude", "longitudedeg", "londeg", "x"])
+        static let latitude = Column(names: PlaceField.latitude.names)
+        static let longitude = Column(names: PlaceField.longitude.names)
         static let time = Column(names: ["time", "timestamp", "datetime", "timeutc", "date", "start"])
     }
 

@@ -9,10 +9,10 @@ package struct Day: Sendable {
     package var name: String
     package var trace: Trace
     /// Recorded Core Motion. Without it, readings are modelled.
-    package var activities: [Activity]?
+    package var activities: [MotionActivity]?
     package var timeZone: TimeZone
 
-    package init(name: String, trace: Trace, activities: [Activity]? = nil, timeZone: TimeZone) {
+    package init(name: String, trace: Trace, activities: [MotionActivity]? = nil, timeZone: TimeZone) {
         (self.name, self.trace, self.activities, self.timeZone) = (name, trace, activities, timeZone)
     }
 }

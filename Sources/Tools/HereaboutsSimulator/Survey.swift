@@ -27,9 +27,11 @@ extension Source {
             }
         }
         for tile in tiles.sorted() {
-            var (number, count) = (1, 1)
+            var (number, count, bytes) = (1, 1, 0)
             while number <= count, let body = try body(of: .tile(tile), page: number) {
                 do {
+                    bytes += body.count
+                    guard bytes <= Download.largestBytes else { throw FieldError("the tile is larger than 32 MB") }
                     let page = try TilePage(JSONValue(body))
                     stories += page.stories
                     (number, count) = (number + 1, page.count)
@@ -45,7 +47,8 @@ extension Source {
     private func body(of resource: Resource, page: Int = 1) throws(InputError) -> Data? {
         let url = url(of: resource, page: page)
         guard let reply = Downloader.shared.reply(to: Download(url: url)) else {
-            throw InputError(file: url.absoluteString, "no whole reply came. Is the server running?")
+            throw InputError(
+                file: url.absoluteString, "no whole reply of up to 32 MB came within 20 s. Is the server running?")
         }
         if case .tile = resource, page == 1, [403, 404].contains(reply.status) { return nil }
         guard reply.status == 200 else {

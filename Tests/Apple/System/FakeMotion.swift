@@ -70,7 +70,7 @@ final class FakeMotion: @preconcurrency MotionDaemon {
 }
 
 extension CMMotionActivity {
-    convenience init(_ activity: Activity) {
+    convenience init(_ activity: MotionActivity) {
         let confidence: CMMotionActivityConfidence =
             activity.confidence == .high ? .high : activity.confidence == .low ? .low : .medium
         self.init(startDate: activity.start, flags: activity.flags.names, confidence: confidence)

@@ -57,7 +57,7 @@ final class FakeSystem: ApplicationDaemon {
     private var hasOpened = false
 
     init(
-        _ places: PlaceSource, on trace: Trace, activities: [Activity]? = nil, profile: PhoneProfile = .ideal,
+        _ places: PlaceSource, on trace: Trace, activities: [MotionActivity]? = nil, profile: PhoneProfile = .ideal,
         seed: UInt64 = 1
     ) throws {
         (configuration, scratch) = (Hereabouts.Configuration(places: places), try Scratch())

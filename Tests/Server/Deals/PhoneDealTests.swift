@@ -114,10 +114,11 @@ import Testing
         settings.preferences.deals.wantsDeals = true
         var engine = Engine(catalog: Catalog([]), settings: settings)
         let walk = [
-            Activity(start: .noon + 60, flags: .walking), Activity(start: .noon + 60 + seconds, flags: .stationary),
+            MotionActivity(start: .noon + 60, flags: .walking),
+            MotionActivity(start: .noon + 60 + seconds, flags: .stationary),
         ]
         _ = engine.handle(.launched(regions: []), at: .noon)
-        _ = engine.handle(.activitiesRecalled([Activity(start: .noon - 600, flags: .stationary)]), at: .noon)
+        _ = engine.handle(.activitiesRecalled([MotionActivity(start: .noon - 600, flags: .stationary)]), at: .noon)
         _ = engine.handle(.located(Fix(time: .noon, coordinate: .home, accuracyMeters: 10)), at: .noon)
         engine.catalog = Catalog([.deal("deal", .cachedFix)])
         _ = engine.handle(.dealsAnnounced(usesCachedFix: true), at: .noon + 1700)
@@ -178,7 +179,7 @@ import Testing
         #expect(told.count == 4 && market.shownDeals.count == 2 && Set(app.history.map(\.story.id)).count == 4)
         let sent = phone.phone.downloads.compactMap {
             $0.download.method == "PUT"
-                ? try? JSONValue($0.download.body ?? Data()).read("location.lat location.accuracy") : nil
+                ? try? JSONValue($0.download.body ?? Data()).read("location.lat location.accuracy_meters") : nil
         }
         #expect(Set(sent) == ["39.95 300"])
     }
@@ -214,6 +215,15 @@ import Testing
         app.preferences.deals.wantsDeals = false
         phone.run(for: .seconds(20))
         #expect(try installs() == 0 && app.installID == nil)
+    }
+
+    @Test func aRegistrationHasNoMoreThan100Favourites() throws {
+        try install().preferences.favorites = Set((0...100).map { "topic \($0)" })
+        try run(toMinute: 2)
+        let profiles = try market.server.site.database.read {
+            try $0.rows("SELECT profile FROM installs") { $0.text(0) }
+        }
+        #expect(try profiles.map { try JSONValue(parsing: $0, file: "").all("favorites").count } == [100])
     }
 
     @Test func everyPushIsFinishedOnceWithTheRightResult() throws {

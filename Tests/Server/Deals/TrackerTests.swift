@@ -71,6 +71,8 @@ import Testing
         let hook = try StandIn { _ in .empty }
         let hung = try StandIn { _ in
             release.wait()
+            // A second try may be waiting too.
+            release.signal()
             return .empty
         }
         defer { release.signal() }

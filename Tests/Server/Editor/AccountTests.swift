@@ -36,6 +36,21 @@ import Testing
         #expect(![token, "desk@", TestServer.password].contains(where: server.shared.log.withLock { $0 }.contains))
     }
 
+    @Test func aLinkLastsThreeDaysAndACountThirtyOne() throws {
+        let editor = try server.client(.admin)
+        try editor("POST /v1/stories", Story.at(0).json + ["status": "published"])
+        let counts = ["2026-04-14", "2026-04-15"].map { ["story": "a", "day": $0, "shown": 1] as JSONValue }
+        try editor("POST /v1/counts", ["counts": counts] as JSONValue)
+        #expect(
+            try server.site.database.read { try $0.rows("SELECT day FROM counts") { $0.text(0) } } == ["2026-04-15"])
+        let link = try server.site.database.write { try $0.makeLink(for: nil, at: .noon) }
+        let form: JSONValue = ["token": String(link.split(separator: "/").last ?? "")]
+        for (seconds, status) in [(3 * 86_400.0 - 1, 200), (2, 404)] {
+            server.pass(seconds: seconds)
+            #expect(try server.stranger.editor("POST /invitation", form).status == status)
+        }
+    }
+
     @Test func attemptsAreLimitedAndAResetFromTheCommandLineSignsEveryoneOut() throws {
         let old = try server.person(.editor)
         #expect(try signIn("wrong", as: "nobody").text == signIn("wrong").text)

@@ -70,6 +70,17 @@ import Testing
         }
     }
 
+    @Test func anAddressTooLongToIndexStillWaitsForReview() throws {
+        var dice = Dice(seed: 1)
+        let part = {
+            String((0..<300).compactMap { _ in UnicodeScalar(dice.pick(0x4E00...0x9000)).map(Character.init) })
+        }
+        try desk.bring([
+            "a.csv": "title,address,city,state,zip,country\nA," + (0..<5).map { _ in part() }.joined(separator: ",")
+        ])
+        #expect(try desk.review.read("counts.count") == "1")
+    }
+
     @Test func aBatchIsUndoneWholeAndCanBeRedone() throws {
         try desk.bring(["a.csv": "id,title,lat,lon\na,One,39.95,-75.16"], ["publish": true])
         let batch = try desk.bring(

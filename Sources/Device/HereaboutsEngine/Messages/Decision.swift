@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// What became of a nearby story, and why.
 public struct Decision: Hashable, Sendable {
@@ -16,7 +17,7 @@ public struct Decision: Hashable, Sendable {
     public let time: Date
     /// The story's id.
     public let storyID: String
-    /// The id of the place that the reader was at or near.
+    /// The id of the place that the reader was at or near. It is empty for a deal that the server pushed.
     public let placeID: String
     /// Whether the reader was told.
     public let outcome: Outcome
@@ -28,7 +29,7 @@ public struct Decision: Hashable, Sendable {
     }
 
     /// Whether the alert should come without sound and without lighting the screen.
-    public var isSilent: Bool { reason == .passingInVehicle }
+    package var isSilent: Bool { reason == .passingInVehicle }
 
     /// The decision as a sentence, such as "Held: the reader is in a vehicle."
     public var explanation: String { "\(outcome.rawValue.capitalized): \(reason)." }

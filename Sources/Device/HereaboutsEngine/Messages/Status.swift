@@ -3,24 +3,13 @@ import Foundation
 /// How well the engine can do its job just now. It is reported whenever it changes.
 package struct Status: Equatable, Sendable, Codable {
     /// A setting of the phone that stops or weakens alerts.
-    package enum Obstacle: String, Sendable, Codable, CaseIterable, CustomStringConvertible {
+    package enum Obstacle: String, Sendable, Codable, CaseIterable {
         case locationDenied = "location_denied"
         case locationOnlyInUse = "location_only_in_use"
         case approximateLocation = "approximate_location"
         case notificationsOff = "notifications_off"
         case noRegionSlots = "no_region_slots"
         case noMotion = "no_motion"
-
-        package var description: String {
-            switch self {
-            case .locationDenied: "Location access is off, so there are no alerts."
-            case .locationOnlyInUse: "Location access is \"While Using\", so alerts come only while the app is open."
-            case .approximateLocation: "Precise Location is off, so there are no alerts."
-            case .notificationsOff: "Notifications are off, so alerts come only while the app is open."
-            case .noRegionSlots: "The app's other regions leave none free, so most places will be missed."
-            case .noMotion: "Motion is unavailable, so travel is judged from speed alone and some alerts come later."
-            }
-        }
     }
 
     package var obstacles: [Obstacle] = []

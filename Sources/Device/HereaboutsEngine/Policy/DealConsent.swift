@@ -2,8 +2,8 @@
 public struct DealConsent: Hashable, Sendable, Codable {
     /// How much of the phone's position the server is told.
     public enum Location: String, CaseIterable, Sendable, Codable {
-        /// None but the tile.
-        case none
+        /// Only the tile, about 7 km on a side.
+        case tile
         /// A square of about 500 metres.
         case coarse
         /// The phone's own fix.
@@ -15,7 +15,7 @@ public struct DealConsent: Hashable, Sendable, Codable {
     /// Whether deals come only from the retailers and categories in ``Preferences/favorites``.
     public var wantsOnlyFavorites = false
     /// What the phone reports now and then, so that the server can push deals to those who were recently near.
-    public var location = Location.none
+    public var location = Location.tile
     /// Whether the phone reports entering and leaving retailers' shops, so that the server can push deals to those inside.
     public var sharesPresence = false
 
@@ -24,5 +24,5 @@ public struct DealConsent: Hashable, Sendable, Codable {
         self.wantsDeals = wantsDeals
     }
 
-    package var allowsVisiblePushes: Bool { wantsDeals && (location != .none || sharesPresence) }
+    package var allowsVisiblePushes: Bool { wantsDeals && (location != .tile || sharesPresence) }
 }

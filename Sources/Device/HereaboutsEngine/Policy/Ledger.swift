@@ -71,8 +71,7 @@ package struct Ledger: Equatable, Sendable, Codable {
         }
         var pauses: [Pause] = []
         if let end = policy.quietHours?.end(ofStretchAt: now, in: zone) {
-            // In the hour that daylight saving repeats, the end can resolve to its earlier occurrence.
-            pauses.append(Pause(reason: .quietHours, until: end > now ? end : end + 3600))
+            pauses.append(Pause(reason: .quietHours, until: end))
         }
         let today = WallClock(now, in: zone).day
         let pushed = max(policy.reservedForPushes, pushes?.values.count { WallClock($0, in: zone).day >= today } ?? 0)

@@ -33,10 +33,10 @@ public struct Policy: Hashable, Sendable {
     /// The publisher has switched alerts off.
     package var isSwitchedOff = false
     /// How many alerts a day the reader lets the server push.
-    package var pushShare = 0
+    package var dailyPushes = 0
 
     /// The phone and the server cannot ask each other before an alert, so each keeps to its own part of the cap.
-    package var reservedForPushes: Int { max(min(pushShare, (dailyCap ?? .max) / 2), 0) }
+    package var reservedForPushes: Int { max(min(dailyPushes, (dailyCap ?? .max) / 2), 0) }
 
     /// Creates the default policy.
     public init() {}
@@ -46,38 +46,5 @@ public struct Policy: Hashable, Sendable {
         var policy = Policy()
         (policy.dailyCap, policy.leastGap, policy.quietHours, policy.tellsOneStoryPerSpot) = (nil, .zero, nil, false)
         return policy
-    }
-}
-
-/// What one reader wants more and less of. Letter case does not matter.
-public struct Preferences: Hashable, Sendable {
-    /// A story with any of these categories is never told.
-    public var mutedCategories: Set<String>
-    /// Categories and publishers whose stories win over all others at a spot.
-    public var favorites: Set<String>
-    /// The reader's own quiet hours, which replace the app's and the publisher's. Nil, the default, keeps theirs.
-    public var quietHours: Hours?
-    /// False is the reader's opt-out: nothing is watched, at this launch or any later one, until it is true again.
-    public var wantsAlerts = true
-    /// What the reader has agreed to about deals. By default, nothing.
-    public var deals = DealConsent()
-
-    /// Creates preferences.
-    public init(mutedCategories: Set<String> = [], favorites: Set<String> = []) {
-        (self.mutedCategories, self.favorites) = (mutedCategories, favorites)
-    }
-}
-
-/// Everything that the app and its reader choose. The app supplies it at each launch, so it is not part of the state.
-package struct Settings: Equatable, Sendable {
-    package var policy: Policy
-    package var preferences: Preferences
-    /// The most regions to hold. Under 20 leaves the app some of its own.
-    package var regionBudget: Int
-
-    package init(
-        policy: Policy = Policy(), preferences: Preferences = Preferences(), regionBudget: Int = Region.systemLimit
-    ) {
-        (self.policy, self.preferences, self.regionBudget) = (policy, preferences, regionBudget)
     }
 }

@@ -50,10 +50,11 @@ extension Event: JSONConvertible {
                 story: try fields.required("story", .string), sent: try fields.optional("sent", .time) ?? time)
         case .located: self = .located(try Fix(fields, at: time))
         case .locationFailed: self = .locationFailed
-        case .activityChanged: self = .activityChanged(try Activity(fields, at: time))
+        case .activityChanged: self = .activityChanged(try MotionActivity(fields, at: time))
         case .activitiesRecalled:
             let readings = try fields.optional("readings", .list(of: .object)) ?? []
-            self = .activitiesRecalled(try readings.map { each throws(FieldError) in try Activity(each, at: time) })
+            self = .activitiesRecalled(
+                try readings.map { each throws(FieldError) in try MotionActivity(each, at: time) })
         case .timerFired: self = .timerFired
         case .backgroundTimeExpired: self = .backgroundTimeExpired
         case .alertFailed: self = .alertFailed(story: try fields.required("story", .string))
@@ -120,7 +121,7 @@ extension Fix {
     }
 }
 
-extension Activity {
+extension MotionActivity {
     fileprivate init(_ fields: JSONFields, at time: Date) throws(FieldError) {
         let flag = JSONFields.Kind.text("one of " + Flags.allNames.joined(separator: ", ")) { Flags(names: [$0]) }
         self.init(
@@ -140,7 +141,7 @@ extension Conditions {
         try fields.update(&hasMotion, "motion", .bool)
         try fields.update(&mayNotify, "notifications", .bool)
         try fields.update(&regionSlots, "region_slots", .integer(in: 0...Region.systemLimit))
-        try fields.update(&timeZone, "time_zone", .text("a zone such as America/New_York", TimeZone.init(identifier:)))
+        try fields.update(&timeZone, "time_zone", .timeZone)
     }
 
     fileprivate var json: JSONValue {

@@ -9,7 +9,7 @@ extension Settings: JSONConvertible {
     private static let keys =
         policyKeys + [
             "version", "muted_categories", "favorites", "region_budget", "switched_off", "deals", "only_favorites",
-            "presence", "location", "push_share",
+            "presence", "location", "daily_pushes",
         ]
 
     package init(_ fields: JSONFields) throws(FieldError) {
@@ -35,7 +35,7 @@ extension Settings: JSONConvertible {
         try fields.update(&policy.alertsCyclists, "alert_cyclists", .bool)
         try fields.update(&policy.deliversSilentlyInVehicle, "silent_in_vehicle", .bool)
         try fields.update(&policy.isSwitchedOff, "switched_off", .bool)
-        try fields.update(&policy.pushShare, "push_share", .integer(in: 0...24))
+        try fields.update(&policy.dailyPushes, "daily_pushes", .integer(in: 0...24))
         try fields.update(&preferences.deals.wantsDeals, "deals", .bool)
         try fields.update(&preferences.deals.wantsOnlyFavorites, "only_favorites", .bool)
         try fields.update(&preferences.deals.sharesPresence, "presence", .bool)
@@ -61,11 +61,11 @@ extension Settings: JSONConvertible {
             "alert_cyclists": policy.alertsCyclists,
             "silent_in_vehicle": policy.deliversSilentlyInVehicle,
             "switched_off": policy.isSwitchedOff ? true : nil,
-            "push_share": policy.pushShare > 0 ? policy.pushShare : nil,
+            "daily_pushes": policy.dailyPushes > 0 ? policy.dailyPushes : nil,
             "deals": preferences.deals.wantsDeals ? true : nil,
             "only_favorites": preferences.deals.wantsOnlyFavorites ? true : nil,
             "presence": preferences.deals.sharesPresence ? true : nil,
-            "location": preferences.deals.location == .none ? nil : preferences.deals.location.rawValue,
+            "location": preferences.deals.location == .tile ? nil : preferences.deals.location.rawValue,
             "muted_categories": preferences.mutedCategories.sorted(),
             "favorites": preferences.favorites.sorted(),
             "region_budget": min(max(regionBudget, 0), Region.systemLimit),

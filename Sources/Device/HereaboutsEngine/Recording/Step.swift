@@ -16,9 +16,7 @@ package struct Step: Equatable, Sendable, JSONConvertible {
     /// Reads the time and the event. Recorded effects are left out, since a replay works out its own.
     package init(json: JSONValue) throws(FieldError) {
         let fields = try JSONFields(json)
-        if let version = try fields.optional("version", .integer(in: 1...1_000_000)), version > Self.formatVersion {
-            throw FieldError("it has format \(version), and this release reads up to \(Self.formatVersion). Upgrade it")
-        }
+        try fields.checkVersion(upTo: Self.formatVersion)
         let time = try fields.required("time", .time)
         self.init(time: time, event: try Event(fields, at: time), effects: [])
     }

@@ -27,9 +27,9 @@ struct ActivityLog: Equatable, Sendable, Codable {
     }
 
     private static let mostReadings = 200
-    private var readings: [Activity] = []
+    private var readings: [MotionActivity] = []
 
-    mutating func add(_ activities: [Activity], at now: Date) {
+    mutating func add(_ activities: [MotionActivity], at now: Date) {
         for activity in activities.suffix(Self.mostReadings) where activity.start.isOnCalendar {
             guard activity.start <= now + 5 else { continue }
             let position = readings.partitionPoint { $0.start > activity.start }
@@ -62,7 +62,7 @@ struct ActivityLog: Equatable, Sendable, Codable {
     }
 
     /// A hint of a vehicle is believed at any confidence. A claim that would permit an alert needs more than low.
-    private static func kind(of reading: Activity) -> Kind {
+    private static func kind(of reading: MotionActivity) -> Kind {
         let flags = reading.flags
         if flags.contains(.automotive) { return .driving }
         if flags.contains(.cycling) { return .pedalling }

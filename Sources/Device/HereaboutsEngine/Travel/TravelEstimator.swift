@@ -54,7 +54,7 @@ struct TravelEstimator: Equatable, Sendable, Codable {
         max((previous?.time ?? now) - overlapSeconds, now - 3 * 3600)
     }
 
-    mutating func note(_ activities: [Activity], at now: Date) {
+    mutating func note(_ activities: [MotionActivity], at now: Date) {
         log.add(activities, at: now)
     }
 

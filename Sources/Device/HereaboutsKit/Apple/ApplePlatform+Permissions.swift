@@ -66,37 +66,37 @@
     extension Problem {
         fileprivate static let locationRestricted = Problem(
             "location_restricted", "A restriction on this phone forbids location.",
-            fix: "Lift it in Screen Time, or ask whoever manages the phone.")
+            remedy: "Lift it in Screen Time, or ask whoever manages the phone.")
         fileprivate static let noPushMode = Problem(
             "missing_background_mode", "Silent pushes do not reach the app, so deals come late.",
-            fix: "Add remote-notification to UIBackgroundModes in Info.plist.", stopsAlerts: false)
+            remedy: "Add remote-notification to UIBackgroundModes in Info.plist.", stopsAlerts: false)
         fileprivate static let noRegionMonitoring = Problem(
-            "no_region_monitoring", "This device cannot watch regions.", fix: "Use an iPhone.")
+            "no_region_monitoring", "This device cannot watch regions.", remedy: "Use an iPhone.")
         fileprivate static let noMotion = Problem(
             "motion_unavailable",
             "Core Motion is unavailable, as it is in a simulator, so travel is judged from speed alone.",
-            fix: "On a phone, turn on Fitness Tracking in Settings, under Privacy & Security, Motion & Fitness.",
+            remedy: "On a phone, turn on Fitness Tracking in Settings, under Privacy & Security, Motion & Fitness.",
             stopsAlerts: false)
         fileprivate static let quietNotifications = Problem(
             "notifications_provisional", "Notifications are provisional, so alerts go to the list without a banner.",
-            fix: "In the app's page of Settings, choose Immediate Delivery.", stopsAlerts: false)
+            remedy: "In the app's page of Settings, choose Immediate Delivery.", stopsAlerts: false)
         fileprivate static let noDelegate = Problem(
             "no_notification_delegate",
             "The notification centre has no delegate, so taps, actions and banners in the app are lost.",
-            fix:
+            remedy:
                 "At launch, set it to notificationDelegate, or to your own that calls handle(_:) and presentationOptions(for:).",
             stopsAlerts: false)
         fileprivate static let lowPower = Problem(
             "low_power_mode", "Low Power Mode is on, so iOS may wake the app late or not at all.",
-            fix: "Turn it off in Settings, under Battery.", stopsAlerts: false)
+            remedy: "Turn it off in Settings, under Battery.", stopsAlerts: false)
         fileprivate static let noRefresh = Problem(
             "background_refresh_off", "Background App Refresh is off, so iOS may not wake the app.",
-            fix: "Turn it on in Settings, under General.", stopsAlerts: false)
+            remedy: "Turn it on in Settings, under General.", stopsAlerts: false)
 
         fileprivate static func missing(_ key: PurposeKey) -> Problem {
             Problem(
                 "missing_plist_key", "Info.plist has no \(key.rawValue), so that permission cannot be asked for.",
-                fix: "Add the key, with a sentence that tells the reader why.", stopsAlerts: key != .motion)
+                remedy: "Add the key, with a sentence that tells the reader why.", stopsAlerts: key != .motion)
         }
     }
 #endif

@@ -2,22 +2,6 @@
     import CoreLocation
     import Foundation
 
-    extension Hereabouts {
-        /// Creates an instance, which does nothing until ``start()``.
-        public convenience init(_ configuration: Configuration) {
-            self.init(configuration, in: .current)
-        }
-
-        /// Creates an instance with the default configuration.
-        public convenience init(places: PlaceSource) {
-            self.init(Configuration(places: places))
-        }
-
-        package convenience init(_ configuration: Configuration, in host: AppHost) {
-            self.init(configuration, on: ApplePlatform(host, configuration))
-        }
-    }
-
     /// iOS: it holds the adapters, and passes what they hear to the instance that is running.
     @MainActor
     final class ApplePlatform: Platform, @preconcurrency BackgroundPort {
@@ -104,8 +88,8 @@
             }
         }
 
-        func activities() -> AsyncStream<Activity> {
-            let (stream, continuation) = AsyncStream<Activity>.makeStream(bufferingPolicy: .bufferingNewest(1))
+        func activities() -> AsyncStream<MotionActivity> {
+            let (stream, continuation) = AsyncStream<MotionActivity>.makeStream(bufferingPolicy: .bufferingNewest(1))
             // A manager has one handler, so the runtime's is left to it.
             let adapter = MotionAdapter(host) {
                 if case .activityChanged(let activity) = $0 { continuation.yield(activity) }

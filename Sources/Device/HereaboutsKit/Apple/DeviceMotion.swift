@@ -47,8 +47,8 @@
         }
 
         /// The current activity at once, and then each change.
-        public func activities() -> AsyncThrowingStream<Activity, any Error> {
-            let (stream, listener) = AsyncThrowingStream<Activity, any Error>.makeStream(
+        public func activities() -> AsyncThrowingStream<MotionActivity, any Error> {
+            let (stream, listener) = AsyncThrowingStream<MotionActivity, any Error>.makeStream(
                 bufferingPolicy: .bufferingNewest(100))
             // A manager has one handler, so each stream has its own.
             let own = MotionAdapter(host) { if case .activityChanged(let activity) = $0 { listener.yield(activity) } }
@@ -61,7 +61,7 @@
         }
 
         /// Past activities. The first may begin before the start.
-        public func activities(from start: Date, to end: Date) async throws -> [Activity] {
+        public func activities(from start: Date, to end: Date) async throws -> [MotionActivity] {
             if let error = authorization.motionError { throw error }
             let activities = await withCheckedContinuation { done in
                 adapter.query(since: start, to: end) { done.resume(returning: $0) }

@@ -32,7 +32,7 @@
             listening = on ? UUID() : nil
             guard on else { return manager.stopActivityUpdates() }
             manager.startActivityUpdates(to: .main) { @Sendable [weak self, listening] reading in
-                guard let self, let activity = reading.map({ Activity($0) }) else { return }
+                guard let self, let activity = reading.map({ MotionActivity($0) }) else { return }
                 onMain { if self.listening == listening { self.report(.activityChanged(activity)) } }
             }
         }
@@ -56,17 +56,17 @@
         /// An empty range is reported as an error, so an error gives no readings.
         func query(
             since start: Date, to end: Date = .distantFuture,
-            then finish: @escaping @MainActor @Sendable ([Activity]) -> Void
+            then finish: @escaping @MainActor @Sendable ([MotionActivity]) -> Void
         ) {
             let now = min(host.now(), end)
             manager.queryActivityStarting(from: min(start, now), to: now, to: .main) { @Sendable readings, _ in
-                let activities = (readings ?? []).map { Activity($0) }
+                let activities = (readings ?? []).map { MotionActivity($0) }
                 onMain { finish(activities) }
             }
         }
     }
 
-    extension Activity {
+    extension MotionActivity {
         fileprivate init(_ reading: CMMotionActivity) {
             let flags: [(isSet: Bool, flag: Flags)] = [
                 (reading.stationary, .stationary), (reading.walking, .walking), (reading.running, .running),

@@ -5,11 +5,11 @@
     /// How a story is laid out as a notification, and read back from one. A tap may come after an upgrade, so the
     /// identifiers and `userInfo` are a stored format.
     enum StoryNotification {
-        static let alertPrefix = "hereabouts.story."
+        static let alertPrefix = DealPush.alertPrefix
         static let triggerPrefix = "hereabouts.trigger."
 
         private static let cardKey = "hereabouts.story.v1"
-        private static let plainCategory = "hereabouts.story"
+        private static let plainCategory = DealPush.alertCategory
         private static let topicCategory = "hereabouts.story-with-topic"
 
         static func identifier(of story: Story) -> String {

@@ -105,10 +105,7 @@ extension Hereabouts {
         }
         editDealNotes { $0.unreported.removeAll(where: due.contains) }
         let report: JSONValue = ["events": due.sorted { ($0.deal, $0.event) < ($1.deal, $1.event) }]
-        platform.network.get(Download(url: url, body: Data(report.bytes))) { [weak self] reply in
-            guard let self, isStarted, reply.map({ $0.status == 429 || $0.status >= 500 }) ?? true else { return }
-            editDealNotes { $0.unreported += due }
-        }
+        send(report, to: url) { $0.editDealNotes { $0.unreported += due } }
     }
 
     var dealProblems: [Problem] {
@@ -117,7 +114,7 @@ extension Hereabouts {
             return [
                 Problem(
                     "deals_need_server", "Deals need a server.",
-                    fix: "Use PlaceSource.server, with an http or https address.", stopsAlerts: false)
+                    remedy: "Use PlaceSource.server, with an http or https address.", stopsAlerts: false)
             ]
         }
         guard takesDeals else { return [] }
@@ -126,7 +123,8 @@ extension Hereabouts {
                 Problem(
                     "no_device_token",
                     "iOS has given no device token, so deals come only when the phone wakes by itself.",
-                    fix: "Add the Push Notifications capability, and pass the app delegate's token to setDeviceToken.",
+                    remedy:
+                        "Add the Push Notifications capability, and pass the app delegate's token to setDeviceToken.",
                     stopsAlerts: false)
             ]
         }
@@ -134,7 +132,7 @@ extension Hereabouts {
             [
                 Problem(
                     "not_registered", "The install is not registered: \($0).",
-                    fix: "Check the server's address and log.", stopsAlerts: false)
+                    remedy: "Check the server's address and log.", stopsAlerts: false)
             ]
         } ?? []
     }

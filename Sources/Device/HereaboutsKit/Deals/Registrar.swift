@@ -95,7 +95,7 @@ final class Registrar {
             Set(alerts.filter { $0.kind.route?.isVisible == true }.map(\.id)).sorted().prefix(Registration.mostTopics))
         record.shops = consent.sharesPresence ? Array(engine.shops.sorted().prefix(20)) : []
         // A position on the road is of no use, and would bring an alert to a driver.
-        if let fix = engine.state.lastFix, consent.location != .none, engine.state.travel != .inVehicle,
+        if let fix = engine.state.lastFix, consent.location != .tile, engine.state.travel != .inVehicle,
             engine.state.travel != .cycling
         {
             record.location =

@@ -1,29 +1,5 @@
 import Foundation
 
-/// What the SDK is doing, for a debug screen. It shows where the reader is.
-public struct Diagnostics: Sendable {
-    /// One of the circles that iOS is watching.
-    public struct WatchedRegion: Hashable, Identifiable, Sendable {
-        /// Its identifier in Core Location.
-        public let id: String
-        /// `place`, `tripwire` or `horizon`.
-        public let role: String
-        /// The ground that it covers.
-        public let circle: GeoCircle
-    }
-
-    /// Core Motion's latest reading, such as "stationary, automotive (high)".
-    public let activity: String?
-    /// How the reader was travelling at the last check, such as `on_foot` or `in_vehicle`.
-    public let travel: String?
-    /// When the last check had a fix that it believed.
-    public let lastFixTime: Date?
-    /// The regions that are being watched.
-    public let regions: [WatchedRegion]
-    /// The last 200 decisions, newest first, from this launch and earlier ones.
-    public let decisions: [Decision]
-}
-
 extension Hereabouts {
     /// Posts a story's alert as if the reader had reached its place, whatever the policy says, and records nothing.
     ///
@@ -31,7 +7,7 @@ extension Hereabouts {
     ///   - story: What to tell. Nil gives a sample.
     ///   - delay: Time in which to lock the phone or leave the app.
     /// - Throws: A ``Problem`` if notifications are not allowed.
-    public func fireTestPlace(_ story: Story? = nil, after delay: Duration = .seconds(5)) async throws {
+    public func postTestAlert(_ story: Story? = nil, after delay: Duration = .seconds(5)) async throws {
         let authorization = await authorization(for: .notifications)
         guard authorization == .granted else {
             throw authorization == .notAsked ? Problem.notAsked(.notifications) : .denied(.notifications)
@@ -68,8 +44,8 @@ extension Hereabouts {
     public var diagnostics: AsyncStream<Diagnostics> {
         let (stream, continuation) = AsyncStream<Diagnostics>.makeStream(bufferingPolicy: .bufferingNewest(1))
         let (changes, activities) = (changes, platform.activities())
-        var latest: Activity?
-        let send = { @MainActor [weak self] (activity: Activity?) in
+        var latest: MotionActivity?
+        let send = { @MainActor [weak self] (activity: MotionActivity?) in
             latest = activity ?? latest
             if let self { continuation.yield(diagnostics(during: latest)) }
         }
@@ -85,18 +61,15 @@ extension Hereabouts {
         return stream
     }
 
-    private func diagnostics(during activity: Activity?) -> Diagnostics {
+    private func diagnostics(during activity: MotionActivity?) -> Diagnostics {
         let state = session.runtime.engine?.state
         return Diagnostics(
-            activity: activity.map {
-                "\($0.flags.isEmpty ? "moving" : $0.flags.names.joined(separator: ", ")) (\($0.confidence))"
-            },
+            activity: activity,
             travel: state?.travel.rawValue, lastFixTime: state?.lastFix?.time,
             regions: state?.regions.map {
                 Diagnostics.WatchedRegion(id: $0.id, role: $0.role.rawValue, circle: $0.circle)
             } ?? [],
-            decisions: notebook.contents.decisions.map { Decision($0.outcome, $0.key, because: $0.reason, at: $0.time) }
-        )
+            decisions: recentDecisions)
     }
 }
 

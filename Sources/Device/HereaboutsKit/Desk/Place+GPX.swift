@@ -6,7 +6,7 @@ extension Place {
     /// It starts 200 m outside, takes about four minutes to reach a 100 m circle's middle, and stands there for five. A
     /// simulated position has no speed and no Core Motion, so the engine needs two minutes of standing to rule out a
     /// red light. Nil if the place is not on Earth.
-    public var gpxWalk: String? {
+    package var gpxWalk: String? {
         guard let (start, end) = walk else { return nil }
         let seconds = (start.distance(to: end) / 1.3).rounded()
         let times =

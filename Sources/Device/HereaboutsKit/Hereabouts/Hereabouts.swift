@@ -121,7 +121,7 @@ public final class Hereabouts {
         var settings = Settings(
             policy: configuration.policy, preferences: preferences, regionBudget: configuration.regionBudget)
         if configuration.deals == nil { settings.preferences.deals = DealConsent() }
-        settings.policy.pushShare =
+        settings.policy.dailyPushes =
             settings.preferences.deals.allowsVisiblePushes ? min(configuration.deals?.dailyPushes ?? 0, 24) : 0
         return settings
     }

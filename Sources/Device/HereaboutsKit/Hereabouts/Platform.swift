@@ -38,7 +38,7 @@ package protocol Platform: AnyObject {
     /// One position, apart from the engine's checks. It may be approximate.
     func locate() async -> Fix?
     /// Core Motion's readings for as long as the stream is held.
-    func activities() -> AsyncStream<Activity>
+    func activities() -> AsyncStream<MotionActivity>
     /// What is wrong with the app's set-up or the phone's settings, apart from the permissions.
     func problems() async -> [Problem]
 }

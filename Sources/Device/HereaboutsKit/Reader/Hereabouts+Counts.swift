@@ -8,7 +8,7 @@ extension Hereabouts {
     func count(_ story: Story, shown: Int = 0, opened: Int = 0) {
         guard countsURL != nil else { return }
         if story.isDeal, shown + opened > 0 { tally(story.id, shown > 0 ? "shown" : "opened") }
-        let day = Count.day(of: platform.clock.now, in: platform.clock.timeZone)
+        let day = WallClock(platform.clock.now, in: platform.clock.timeZone).dayName
         notebook.edit { notebook in
             let position = notebook.counts.firstIndex { $0.story == story.id && $0.day == day } ?? notebook.counts.count
             if position == notebook.counts.count { notebook.counts.append(Count(story: story.id, day: day)) }
@@ -24,7 +24,7 @@ extension Hereabouts {
         guard let url = countsURL else { return }
         let (now, zone) = (platform.clock.now, platform.clock.timeZone)
         let (today, oldest) = (
-            Count.day(of: now, in: zone), Count.day(of: now - Double(Count.oldestDays - 1) * 86_400, in: zone)
+            WallClock(now, in: zone).dayName, WallClock(now - Double(Count.oldestDays - 1) * 86_400, in: zone).dayName
         )
         let due = Array(
             notebook.contents.counts.filter { oldest <= $0.day && $0.day < today }.prefix(Count.mostInReport))
@@ -32,9 +32,13 @@ extension Hereabouts {
         guard !due.isEmpty else { return }
         // In the order that they were told, they would give the route.
         let report: JSONValue = ["counts": due.sorted { ($0.day, $0.story) < ($1.day, $1.story) }]
+        send(report, to: url) { $0.notebook.edit { $0.counts = due + $0.counts } }
+    }
+
+    /// - Parameter keep: Puts back what was in the report, if trying again might help.
+    func send(_ report: JSONValue, to url: URL, else keep: @escaping (Hereabouts) -> Void) {
         platform.network.get(Download(url: url, body: Data(report.bytes))) { [weak self] reply in
-            guard let self, isStarted, reply.map({ $0.status == 429 || $0.status >= 500 }) ?? true else { return }
-            notebook.edit { $0.counts = due + $0.counts }
+            if let self, isStarted, reply.map({ $0.status == 429 || $0.status >= 500 }) ?? true { keep(self) }
         }
     }
 }

@@ -39,16 +39,6 @@ package struct Alert: Equatable, Sendable {
     package var isSilent: Bool
 }
 
-extension Story {
-    /// The story with this place alone, and the place's own text.
-    func told(at place: Place) -> Story {
-        var story = self
-        (story.title, story.blurb, story.image) = (place.title ?? title, place.blurb ?? blurb, place.image ?? image)
-        story.places = [place]
-        return story
-    }
-}
-
 extension Decision {
     package var key: PlaceKey { PlaceKey(story: storyID, place: placeID) }
 

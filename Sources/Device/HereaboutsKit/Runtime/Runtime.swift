@@ -16,7 +16,7 @@ package final class Runtime {
     /// Sees each event with the effects that were carried out for it.
     package var observer: ((Step) -> Void)?
     /// Sees the engine as it is before each event.
-    var willStep: ((Engine, Library) -> Void)?
+    package var willStep: ((Engine, Library) -> Void)?
     /// Asked for the settings before the state is read. While it gives none, events wait.
     var prepare: (() -> Settings?)?
     var didSync: () -> Void = {}
@@ -37,7 +37,8 @@ package final class Runtime {
     }
     /// What a silent push leaves to do once its tile has come.
     private var afterSync: Event?
-    private var loaded: (engine: Engine, saved: SavedState)?
+    /// Nil until the state has been read.
+    package private(set) var engine: Engine?
     private var backlog: [Event] = []
     private(set) var isRunning = false
     private var isDraining = false
@@ -55,10 +56,7 @@ package final class Runtime {
     /// Why places could not be fetched the last time that they were due. Alerts go on with those that are held.
     package var syncFailure: String? { sync?.failure }
 
-    /// Nil until the state has been read.
-    package var installID: UUID? { loaded?.saved.installID }
-    package var status: Status? { loaded?.engine.state.status }
-    var engine: Engine? { loaded?.engine }
+    package var status: Status? { engine?.state.status }
 
     /// Call at every launch, whatever caused it. Events received before this are kept for it.
     package func start() {
@@ -72,7 +70,7 @@ package final class Runtime {
     /// Removes our regions, and no others. What was told is remembered.
     package func stop() {
         if let story = engine?.state.appointedStory { ports.notifications.unschedule(story: story) }
-        (isRunning, loaded, backlog, afterSync) = (false, nil, [], nil)
+        (isRunning, engine, backlog, afterSync) = (false, nil, [], nil)
         sync?.cancel()
         perform(.endCheck)
         for id in ownRegionIDs { ports.location.stopMonitoring(id) }
@@ -81,7 +79,7 @@ package final class Runtime {
     }
 
     package func receive(_ event: Event) {
-        if loaded == nil, backlog.count >= Self.longestBacklog { backlog.removeFirst() }
+        if engine == nil, backlog.count >= Self.longestBacklog { backlog.removeFirst() }
         backlog.append(event)
         drain()
     }
@@ -96,16 +94,10 @@ package final class Runtime {
         if usesCachedFix, sync?.isBusy == true { afterSync = event } else { receive(event) }
     }
 
-    var isIdle: Bool { loaded != nil && !isChecking && sync?.isBusy != true && afterSync == nil && backlog.isEmpty }
+    var isIdle: Bool { engine != nil && !isChecking && sync?.isBusy != true && afterSync == nil && backlog.isEmpty }
 
     /// Looks again at permissions, and at whether the state can be read.
     func reconsider() { drain() }
-
-    package func update(_ library: Library) {
-        self.library = library
-        loaded?.engine.catalog = library.catalog
-        receive(.placesChanged)
-    }
 
     package func update(_ settings: Settings) {
         appSettings = settings
@@ -136,16 +128,16 @@ package final class Runtime {
         guard isRunning, !isDraining else { return }
         isDraining = true
         defer { isDraining = false }
-        if loaded == nil {
+        if engine == nil {
             guard let prepared = prepare.map({ $0() }) ?? appSettings, let saved = readState() else { return }
             appSettings = prepared
-            loaded = (Engine(catalog: library.catalog, state: saved.engine), saved)
+            engine = Engine(catalog: library.catalog, state: saved.engine)
             loadPlaces(round: saved.engine.lastFix?.coordinate)
             step(.launched(regions: ownRegionIDs, settings: settings))
         }
         // Asking each time costs little, and no change of permission or time zone can be missed.
         let conditions = conditions
-        if conditions != loaded?.engine.state.conditions { step(.conditionsChanged(conditions)) }
+        if conditions != engine?.state.conditions { step(.conditionsChanged(conditions)) }
         while !backlog.isEmpty { step(backlog.removeFirst()) }
     }
 
@@ -169,7 +161,7 @@ package final class Runtime {
             (afterSync, errands) = (nil, [])
         }
         if let engine { willStep?(engine, library) }
-        guard var effects = loaded?.engine.handle(event, at: now) else { return }
+        guard var effects = engine?.handle(event, at: now) else { return }
         // Saving comes first: a kill in between then costs one alert, where the other order would repeat it.
         if !save() {
             effects.removeAll { effect in
@@ -192,12 +184,12 @@ package final class Runtime {
     private func refreshPlaces(after event: Event, at now: Date) {
         let position: Fix
         switch event {
-        case .located(let fix) where fix == loaded?.engine.state.lastFix: position = fix
+        case .located(let fix) where fix == engine?.state.lastFix: position = fix
         // This is the only wake-up of a long walk far from any place, and is exact enough to name a tile.
         case .movedSignificantly(let fix) where fix.isValid && abs(now.since(fix.time)) < 60: position = fix
         default: return
         }
-        let heading = position.speed ?? 0 > Self.ridingSpeed ? loaded?.engine.state.heading : nil
+        let heading = position.speed ?? 0 > Self.ridingSpeed ? engine?.state.heading : nil
         sync?.refresh(at: position.coordinate, heading: heading, now: now)
         if appSettings.preferences.deals.wantsDeals, position.speed ?? 0 <= Self.ridingSpeed {
             sync?.refreshOwnTile(at: position.coordinate, now: now)
@@ -210,14 +202,14 @@ package final class Runtime {
     private func loadPlaces(round point: Coordinate?) -> Bool {
         guard let library = sync?.library(round: point) else { return false }
         self.library = library
-        loaded?.engine.catalog = library.catalog
+        engine?.catalog = library.catalog
         return true
     }
 
     private func finishSync() {
-        guard loaded != nil else { return }
-        let hasNewPlaces = loadPlaces(round: loaded?.engine.state.lastFix?.coordinate)
-        if settings != loaded?.engine.settings { receive(.settingsChanged(settings)) }
+        guard engine != nil else { return }
+        let hasNewPlaces = loadPlaces(round: engine?.state.lastFix?.coordinate)
+        if settings != engine?.settings { receive(.settingsChanged(settings)) }
         // New places would otherwise start the receiver, which a push for a cached fix is there to avoid.
         if let event = afterSync ?? (hasNewPlaces ? .placesChanged : nil) {
             afterSync = nil
@@ -232,11 +224,9 @@ package final class Runtime {
     }
 
     private func save() -> Bool {
-        guard let (engine, last) = loaded else { return false }
-        let saved = SavedState(installID: last.installID, engine: engine.state)
+        guard let engine else { return false }
         do {
-            try ports.storage.save(saved)
-            loaded?.saved = saved
+            try ports.storage.save(SavedState(engine: engine.state))
             if case .unavailable = storageError { storageError = nil }
             return true
         } catch {

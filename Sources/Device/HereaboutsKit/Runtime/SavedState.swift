@@ -7,12 +7,10 @@ package struct SavedState: Equatable, Sendable, Codable {
     package static let currentVersion = 1
 
     private var version = Self.currentVersion
-    /// Names this app on this phone. It is random, and made at the first run.
-    package let installID: UUID
     package var engine: EngineState
 
-    package init(installID: UUID = UUID(), engine: EngineState = EngineState()) {
-        (self.installID, self.engine) = (installID, engine)
+    package init(engine: EngineState = EngineState()) {
+        self.engine = engine
     }
 
     package init(decoding data: Data) throws(StorageError) {

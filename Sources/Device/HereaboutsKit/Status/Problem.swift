@@ -7,87 +7,93 @@ public struct Problem: Hashable, Sendable, LocalizedError, CustomStringConvertib
     /// What is wrong, and what it costs.
     public let cause: String
     /// What the developer or the reader can do.
-    public let fix: String
+    public let remedy: String
     /// Whether no alert can come while the app is closed. Otherwise they are only fewer, or less useful.
     public let stopsAlerts: Bool
 
-    package init(_ code: String, _ cause: String, fix: String, stopsAlerts: Bool = true) {
-        (self.code, self.cause, self.fix, self.stopsAlerts) = (code, cause, fix, stopsAlerts)
+    package init(_ code: String, _ cause: String, remedy: String, stopsAlerts: Bool = true) {
+        (self.code, self.cause, self.remedy, self.stopsAlerts) = (code, cause, remedy, stopsAlerts)
     }
 
-    /// The cause and the fix.
-    public var description: String { "\(cause) \(fix)" }
+    /// The cause and the remedy.
+    public var description: String { "\(cause) \(remedy)" }
     /// The cause.
     public var errorDescription: String? { cause }
-    /// The fix.
-    public var recoverySuggestion: String? { fix }
+    /// The remedy.
+    public var recoverySuggestion: String? { remedy }
 }
 
 extension Problem {
-    static let notStarted = Problem("not_started", "Hereabouts is not running.", fix: "Call start() at every launch.")
+    static let notStarted = Problem(
+        "not_started", "Hereabouts is not running.", remedy: "Call start() at every launch.")
     static let optedOut = Problem(
-        "opted_out", "The reader has turned alerts off in the app.", fix: "Set preferences.wantsAlerts when they ask.")
+        "opted_out", "The reader has turned alerts off in the app.",
+        remedy: "Set preferences.wantsAlerts when they ask.")
     static let noOpenHandler = Problem(
-        "no_open_handler", "A tap on an alert opens the app, but not the story.", fix: "Set onOpen at launch.",
+        "no_open_handler", "A tap on an alert opens the app, but not the story.", remedy: "Set onOpen at launch.",
         stopsAlerts: false)
     static let approximateLocation = Problem(
         "approximate_location", "Precise Location is off, so there are no alerts. Nearby stories still work.",
-        fix: "Turn on Precise Location in Settings, under the app's Location.")
+        remedy: "Turn on Precise Location in Settings, under the app's Location.")
     static let noRegionSlots = Problem(
         "no_region_slots", "None of the app's 20 regions is free for Hereabouts, so most places will be missed.",
-        fix: "Monitor fewer regions elsewhere in the app, or raise regionBudget.", stopsAlerts: false)
-    static let noPlaces = Problem("no_places", "There are no places.", fix: "Add a story with a place.")
-    static let noFix = Problem("no_fix", "The phone could not find where it is.", fix: "Try again in the open.")
+        remedy: "Monitor fewer regions elsewhere in the app, or raise regionBudget.", stopsAlerts: false)
+    static let noPlaces = Problem("no_places", "There are no places.", remedy: "Add a story with a place.")
+    static let noFix = Problem("no_fix", "The phone could not find where it is.", remedy: "Try again in the open.")
     static let invalidPoint = Problem(
-        "invalid_point", "The point is not on Earth.", fix: "Give a latitude within ±90 and a longitude within ±180.")
+        "invalid_point", "The point is not on Earth.", remedy: "Give a latitude within ±90 and a longitude within ±180."
+    )
     static let recordingStopped = Problem(
         "recording_stopped", "The recording has reached 32 MB, or cannot be written.",
-        fix: "Share it, then turn isRecording off and on to start another.", stopsAlerts: false)
+        remedy: "Share it, then turn isRecording off and on to start another.", stopsAlerts: false)
 
     static func notAsked(_ permission: Permission) -> Problem {
         Problem(
             "\(permission.code)_not_asked",
             "The reader has not been asked for \(permission.words.name), \(permission.words.cost).",
-            fix: "Call request(.\(permission)) once you have said why.", stopsAlerts: permission != .motion)
+            remedy: "Call request(.\(permission)) once you have said why.", stopsAlerts: permission != .motion)
     }
 
     static func denied(_ permission: Permission) -> Problem {
         Problem(
             "\(permission.code)_denied", "The app is not allowed \(permission.words.name), \(permission.words.cost).",
-            fix: "In the app's page of Settings, \(permission.words.setting).", stopsAlerts: permission != .motion)
+            remedy: "In the app's page of Settings, \(permission.words.setting).", stopsAlerts: permission != .motion)
     }
 
     static func missingFile(_ name: String) -> Problem {
         Problem(
             "missing_file", "\(name) is not in the app, or cannot be read.",
-            fix: "Check its name and letter case, and add it to the target's Copy Bundle Resources.")
+            remedy: "Check its name and letter case, and add it to the target's Copy Bundle Resources.")
     }
 
     static func unreadableFile(_ error: InputError) -> Problem {
-        Problem("unreadable_file", "\(error).", fix: "Correct the file, which must be GeoJSON.")
+        Problem("unreadable_file", "\(error).", remedy: "Correct the file, which must be GeoJSON.")
     }
 
     static func placeLeftOut(_ cause: String) -> Problem {
-        Problem("place_left_out", "A place will not alert: \(cause).", fix: "Correct or remove it.", stopsAlerts: false)
+        Problem(
+            "place_left_out", "A place will not alert: \(cause).", remedy: "Correct or remove it.", stopsAlerts: false)
     }
 
     static func sourceFailed(_ cause: String, hasNothing: Bool) -> Problem {
         Problem(
             "source_failed", "Stories could not be downloaded: \(cause).",
-            fix: "Check the connection, and that the address is right and uses https.", stopsAlerts: hasNothing)
+            remedy: "Check the connection, and that the address is right and uses https.", stopsAlerts: hasNothing)
     }
 
     static func storage(_ error: StorageError) -> Problem {
         switch error {
         case .unavailable:
-            Problem("storage_unavailable", "Storage failed: \(error).", fix: "Unlock the phone, or free some space.")
+            Problem("storage_unavailable", "Storage failed: \(error).", remedy: "Unlock the phone, or free some space.")
         case .newer:
             Problem(
-                "storage_newer", "Storage failed: \(error).", fix: "Install the later release again, or call erase().")
+                "storage_newer", "Storage failed: \(error).",
+                remedy: "Install the later release again, or call erase().")
         case .damaged:
             Problem(
                 "storage_damaged", "A file was started afresh, since \(error).",
-                fix: "A copy ends in .damaged, in Application Support/Hereabouts. Please report it.", stopsAlerts: false
+                remedy: "A copy ends in .damaged, in Application Support/Hereabouts. Please report it.",
+                stopsAlerts: false
             )
         }
     }
@@ -96,7 +102,8 @@ extension Problem {
         let isOff = pause.reason == .switchedOff
         return Problem(
             pause.reason.rawValue, "Alerts are paused\(isOff ? "" : " until \(pause.until.iso8601)"): \(pause.reason).",
-            fix: isOff ? "Set alerts_enabled in the server's config." : "Wait. At a desk, use the policy .unlimited.")
+            remedy: isOff ? "Set alerts_enabled in the server's config." : "Wait. At a desk, use the policy .unlimited."
+        )
     }
 }
 

@@ -9,6 +9,8 @@ package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sen
     package typealias Completion = @Sendable (Download.Reply?) -> Void
 
     package static let shared = Downloader()
+    /// A wake-up lasts about 25 seconds.
+    private static let longestSeconds = 20.0
 
     private let lock = NSLock()
     private var pending: [Int: (body: Data, completion: Completion)] = [:]
@@ -20,8 +22,7 @@ package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sen
         (configuration.httpCookieStorage, configuration.httpShouldSetCookies, configuration.urlCache) = (
             nil, false, nil
         )
-        // A wake-up lasts about 25 seconds.
-        (configuration.timeoutIntervalForRequest, configuration.timeoutIntervalForResource) = (15, 20)
+        (configuration.timeoutIntervalForRequest, configuration.timeoutIntervalForResource) = (15, Self.longestSeconds)
         session = URLSession(configuration: configuration, delegate: self, delegateQueue: nil)
     }
 
@@ -40,6 +41,10 @@ package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sen
         guard let task = session?.dataTask(with: request) else { return completion(nil) }
         lock.withLock { pending[task.taskIdentifier] = (Data(), completion) }
         task.resume()
+        #if canImport(FoundationNetworking)
+            // This URLSession ignores the timeout for a whole resource.
+            DispatchQueue.global().asyncAfter(deadline: .now() + Self.longestSeconds) { [weak task] in task?.cancel() }
+        #endif
     }
 
     package func urlSession(_ session: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {

@@ -102,10 +102,3 @@ extension PlaceList {
         if stories.isEmpty, let first = warnings.first { throw first }
     }
 }
-
-extension JSONValue {
-    package init(_ data: Data) throws(InputError) {
-        var parser = JSONParser(data)
-        self = try parser.document(file: "the reply")
-    }
-}

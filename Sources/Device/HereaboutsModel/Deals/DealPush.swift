@@ -13,6 +13,8 @@ package struct DealPush: Equatable, Sendable {
     package static let key = "hereabouts"
     /// APNs refuses more.
     package static let largestBytes = 4096
+    /// The phone's own alerts have these too.
+    package static let (alertPrefix, alertCategory) = ("hereabouts.story.", "hereabouts.story")
 
     package let content: Content
     package let expires: Date
@@ -73,7 +75,7 @@ package struct DealPush: Equatable, Sendable {
     /// A visible push takes the place of the phone's own alert for that story, and of an earlier try.
     package static func collapseID(for story: String) -> String {
         let isPlain = story.utf8.count <= 47 && story.utf8.allSatisfy { $0 > 32 && $0 < 127 }
-        return "hereabouts.story." + (isPlain ? story : story.derivedID)
+        return alertPrefix + (isPlain ? story : story.derivedID)
     }
 
     /// It wakes the app too, so that the phone learns of it.
@@ -83,7 +85,7 @@ package struct DealPush: Equatable, Sendable {
             "title": members.removeValue(forKey: "title"), "body": members.removeValue(forKey: "blurb"),
         ]
         let aps: JSONValue = [
-            "alert": text, "sound": "default", "category": "hereabouts.story", "thread-id": "hereabouts.deals",
+            "alert": text, "sound": "default", "category": alertCategory, "thread-id": "hereabouts.deals",
             "content-available": 1,
         ]
         return (["aps": aps, key: own + ["story": JSONValue.object(members)]] as JSONValue).bytes

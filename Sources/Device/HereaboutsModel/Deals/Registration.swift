@@ -47,7 +47,7 @@ package struct Registration: Equatable, Sendable, JSONConvertible {
         tile = try fields.optional("tile", .text("a tile such as 2079/1285", Tile.init(named:)))
         (city, holdUntil) = (try fields.optional("city", name), try fields.optional("hold_until", .time))
         scheduled = try fields.optional("scheduled", .time)
-        try fields.update(&timeZone, "time_zone", .text("a zone such as America/New_York", TimeZone.init(identifier:)))
+        try fields.update(&timeZone, "time_zone", .timeZone)
         quietHours = try fields.optional(
             "quiet_hours", .text("hours such as 22:00-07:00") { $0.utf8.count <= 100 ? Hours($0) : nil })
         try fields.update(&wantsOnlyFavorites, "only_favorites", .bool)
@@ -65,10 +65,8 @@ package struct Registration: Equatable, Sendable, JSONConvertible {
         do throws(FieldError) {
             location = Fix(
                 time: try place.required("time", .time),
-                coordinate: Coordinate(
-                    latitude: try place.required("lat", .number(in: -90...90)),
-                    longitude: try place.required("lon", .number(in: -180...180))),
-                accuracyMeters: try place.required("accuracy", .number(in: 0...1000)))
+                coordinate: try place.coordinate(),
+                accuracyMeters: try place.required("accuracy_meters", .number(in: 0...1000)))
         } catch {
             throw error.inside("location")
         }
@@ -86,7 +84,7 @@ package struct Registration: Equatable, Sendable, JSONConvertible {
             "shops": list(shops), "told": list(told),
             "location": location.map {
                 [
-                    "lat": $0.coordinate.latitude, "lon": $0.coordinate.longitude, "accuracy": $0.accuracyMeters,
+                    "lat": $0.coordinate.latitude, "lon": $0.coordinate.longitude, "accuracy_meters": $0.accuracyMeters,
                     "time": $0.time,
                 ] as JSONValue
             },

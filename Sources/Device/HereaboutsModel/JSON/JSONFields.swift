@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsGeo
 
 /// Reads the members of one JSON object by type, with errors that name the member.
 package struct JSONFields {
@@ -65,6 +66,23 @@ package struct JSONFields {
     }
 }
 
+extension JSONFields {
+    /// The members `lat` and `lon`.
+    package func coordinate() throws(FieldError) -> Coordinate {
+        Coordinate(
+            latitude: try required("lat", .number(in: -90...90)),
+            longitude: try required("lon", .number(in: -180...180)))
+    }
+
+    /// Throws if the member `version` is that of a later release's format.
+    package func checkVersion(upTo newest: Int, isRequired: Bool = false) throws(FieldError) {
+        guard isRequired || has("version"), case let version = try required("version", .integer(in: 1...1_000_000)),
+            version > newest
+        else { return }
+        throw FieldError("it has format \(version), and this release reads up to \(newest). Upgrade it")
+    }
+}
+
 extension JSONFields.Kind {
     package static var bool: JSONFields.Kind<Bool> {
         .init("true or false") { if case .bool(let bool) = $0 { bool } else { nil } }
@@ -88,6 +106,16 @@ extension JSONFields.Kind {
         .init("a time such as 2026-05-16T14:30:00Z") { value in
             let stamp = value.text.flatMap { try? TimestampParser().parse($0) }
             return stamp?.offset == nil ? nil : stamp?.date(in: .gmt)
+        }
+    }
+
+    package static var timeZone: JSONFields.Kind<TimeZone> {
+        .text("a zone such as America/New_York", TimeZone.init(name:))
+    }
+
+    package static var webAddress: JSONFields.Kind<URL> {
+        .text("an http or https address of up to 2000 bytes") {
+            $0.utf8.count <= 2000 ? URL(webAddress: $0.trimmed) : nil
         }
     }
 

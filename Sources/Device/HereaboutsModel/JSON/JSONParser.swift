@@ -1,8 +1,12 @@
+import Foundation
+
 /// Reads JSON (RFC 8259), and allows a comma after a last element.
 ///
 /// Foundation's decoder does not say on which line a fault or a record lies, and recurses as deep as the text asks.
 package struct JSONParser {
     package static let deepestNesting = 32
+    /// A value takes two bytes of a file, and many more of memory.
+    private static let (mostValues, mostElements) = (16_000_000, 2_000_000)
 
     /// The line of each element of the arrays in the top-level object, by lower-case name. A top-level array's is "".
     package private(set) var recordLines: [String: [Int]] = [:]
@@ -11,6 +15,7 @@ package struct JSONParser {
     private let bytes: [UInt8]
     private var position = 0
     private var line = 1
+    private var valueCount = 0
 
     package init(_ bytes: some Sequence<UInt8>) {
         self.bytes = Array(bytes)
@@ -27,6 +32,8 @@ package struct JSONParser {
     }
 
     private mutating func value(depth: Int, records: String? = nil) throws(FieldError) -> JSONValue {
+        valueCount += 1
+        guard valueCount <= Self.mostValues else { throw FieldError("it has more than \(Self.mostValues) values") }
         if take("\"") { return .string(try string()) }
         guard peek() == UInt8(ascii: "[") || peek() == UInt8(ascii: "{") else { return try word() }
         guard depth < Self.deepestNesting else {
@@ -37,6 +44,9 @@ package struct JSONParser {
         let closer: UnicodeScalar = isArray ? "]" : "}"
         var (elements, members) = ([JSONValue](), [String: JSONValue]())
         while !take(closer) {
+            guard elements.count + members.count < Self.mostElements else {
+                throw FieldError("an array or object has more than \(Self.mostElements) values")
+            }
             if isArray {
                 if let records { recordLines[records, default: []].append(line) }
                 elements.append(try member("[\(elements.count)]", depth: depth + 1))
@@ -144,5 +154,12 @@ extension JSONValue {
     package init(parsing text: String, file: String) throws(InputError) {
         var parser = JSONParser(text.utf8)
         self = try parser.document(file: file)
+    }
+}
+
+extension JSONValue {
+    package init(_ data: Data) throws(InputError) {
+        var parser = JSONParser(data)
+        self = try parser.document(file: "the reply")
     }
 }

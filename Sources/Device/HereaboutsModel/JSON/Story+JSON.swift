@@ -18,7 +18,7 @@ extension Story: JSONConvertible {
             start: try fields.optional("start", .time), end: try fields.optional("end", .time),
             hours: try fields.optional("hours", .list(of: hours)) ?? [],
             timeZone: try fields.optional(
-                "time_zone", .text("a zone such as America/New_York", TimeZone.init(identifier:))))
+                "time_zone", .timeZone))
         self.init(
             id: id, title: try fields.required("title", .string), blurb: try fields.optional("blurb", .string) ?? "",
             link: try fields.optional("link", .webAddress), image: try fields.optional("image", .webAddress),
@@ -65,9 +65,7 @@ extension Place: JSONConvertible {
         }
         var area = try fields.optional("polygons", polygons)
         if area == nil {
-            let center = Coordinate(
-                latitude: try fields.required("lat", .number(in: -90...90)),
-                longitude: try fields.required("lon", .number(in: -180...180)))
+            let center = try fields.coordinate()
             let radius = try fields.optional("radius", .number(in: 0.001...GeoCircle.largestRadiusMeters))
             area = Area(GeoCircle(center: center, radiusMeters: radius ?? 100))
         }

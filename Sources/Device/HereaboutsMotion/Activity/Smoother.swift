@@ -32,19 +32,19 @@ enum Smoother {
     static func backward(_ later: Odds, _ evidence: Odds) -> Odds { product(changes, later * evidence).normalized }
 
     /// - Parameter guess: The classifier's own, for this window alone.
-    static func activity(at start: Date, belief: Odds, guess: Odds) -> Activity {
+    static func activity(at start: Date, belief: Odds, guess: Odds) -> MotionActivity {
         let (best, sureness) = (belief.best, belief.max())
-        var flags = sureness < 0.5 ? [] : Activity.Flags(rawValue: 1 << best)
+        var flags = sureness < 0.5 ? [] : MotionActivity.Flags(rawValue: 1 << best)
         if flags == .automotive, guess[Odds.stationary] > 0.8 { flags.insert(.stationary) }
-        return Activity(
+        return MotionActivity(
             start: start, flags: flags, confidence: sureness >= 0.95 ? .high : sureness >= 0.75 ? .medium : .low)
     }
 
     /// A runner's app cannot wait for a second window, so one that looks like running is called so, with low confidence.
-    static func liveActivity(at start: Date, belief: Odds, guess: Odds) -> Activity {
+    static func liveActivity(at start: Date, belief: Odds, guess: Odds) -> MotionActivity {
         let isBreakingIntoRun = belief[Odds.running] < 0.5 && guess[Odds.running] > 0.6 && belief[Odds.walking] > 0.3
         return isBreakingIntoRun
-            ? Activity(start: start, flags: .running, confidence: .low)
+            ? MotionActivity(start: start, flags: .running, confidence: .low)
             : activity(at: start, belief: belief, guess: guess)
     }
 

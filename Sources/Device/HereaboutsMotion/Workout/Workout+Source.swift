@@ -69,7 +69,8 @@ extension Workout {
         where activity.name == "running" {
             if activity.start.since(lastEnd) > 330 { runs.append(Summary(start: activity.start)) }
             runs[runs.count - 1].seconds += until.since(activity.start)
-            runs[runs.count - 1].meters += try await source.steps(from: activity.start, to: until).distanceMeters ?? 0
+            runs[runs.count - 1].distanceMeters +=
+                try await source.steps(from: activity.start, to: until).distanceMeters ?? 0
             lastEnd = until
         }
         return runs.filter { $0.seconds >= leastRunSeconds }

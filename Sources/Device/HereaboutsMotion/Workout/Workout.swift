@@ -22,7 +22,7 @@ public struct Workout: Sendable {
 
     /// Something that happened.
     public struct Event: Hashable, Sendable {
-        /// What happened. No later release will add a kind.
+        /// What happened.
         public enum Kind: Hashable, Sendable {
             /// A phase began.
             case phase(Phase)
@@ -42,10 +42,13 @@ public struct Workout: Sendable {
         package func moved(to time: Date) -> Event { Event(time: time, kind: kind) }
     }
 
-    /// How a pace stands against the target. Within 5% is on pace.
+    /// How a pace stands against the target.
     public enum Standing: String, Sendable {
+        /// Faster.
         case ahead
+        /// Within 5%.
         case onPace = "on_pace"
+        /// Slower.
         case behind
     }
 
@@ -56,36 +59,46 @@ public struct Workout: Sendable {
         /// How long was spent running.
         public internal(set) var seconds = 0.0
         /// How far was run.
-        public internal(set) var meters = 0.0
+        public internal(set) var distanceMeters = 0.0
         /// The seconds that each whole mile or kilometre took.
         public internal(set) var splits: [TimeInterval] = []
 
         /// Seconds a metre.
-        public var pace: Double { seconds / max(meters, 1) }
+        public var pace: Double { seconds / max(distanceMeters, 1) }
 
         package func moved(to start: Date) -> Summary {
-            Summary(start: start, seconds: seconds, meters: meters, splits: splits)
+            Summary(start: start, seconds: seconds, distanceMeters: distanceMeters, splits: splits)
         }
 
         /// Sets it against the runs of the seven days before it, or gives nil if there were none.
-        ///
-        /// - Returns: How many there were, and this one's distance and pace as multiples of their means.
-        public func compared(with others: [Summary]) -> (runs: Int, distance: Double, pace: Double)? {
+        public func compared(with others: [Summary]) -> Comparison? {
             let week = others.filter { (1...History.keptSeconds).contains(start.since($0.start)) }
-            let (meters, seconds) = (week.reduce(0) { $0 + $1.meters }, week.reduce(0) { $0 + $1.seconds })
-            return meters > 0 && seconds > 0
-                ? (week.count, self.meters * Double(week.count) / meters, pace * meters / seconds) : nil
+            let (meters, seconds) = (week.reduce(0) { $0 + $1.distanceMeters }, week.reduce(0) { $0 + $1.seconds })
+            guard meters > 0, seconds > 0 else { return nil }
+            return Comparison(
+                runs: week.count, distanceRatio: distanceMeters * Double(week.count) / meters,
+                paceRatio: pace * meters / seconds)
         }
+    }
+
+    /// A run against those of the week before it.
+    public struct Comparison: Hashable, Sendable {
+        /// How many there were.
+        public let runs: Int
+        /// Its distance as a multiple of their mean.
+        public let distanceRatio: Double
+        /// Its pace as a multiple of their mean, so below 1 is faster.
+        public let paceRatio: Double
     }
 
     /// Metres in a mile, for `splitMeters`.
     public static let mile = 1609.344
 
     /// Nil until one begins, and after it finishes.
-    public private(set) var phase: Phase?
+    package private(set) var phase: Phase?
     private let targetPace: Double?
     private let splitMeters: Double
-    private var activity: Activity?
+    private var activity: MotionActivity?
     private var lastOnFoot = Date.distantPast
     private var lastRunning = Date.distantPast
     /// When each recent spell of running began and ended.
@@ -93,6 +106,8 @@ public struct Workout: Sendable {
     private var recent: [(time: Date, meters: Double)] = []
     private var summary: Summary?
 
+    /// Creates a workout that has not begun.
+    ///
     /// - Parameters:
     ///   - targetPace: In seconds a metre. Five and a half minutes a kilometre is 0.33.
     ///   - splitMeters: A kilometre, or ``mile``.
@@ -101,7 +116,7 @@ public struct Workout: Sendable {
     }
 
     /// Takes a change of activity.
-    public mutating func update(_ new: Activity) -> [Event] {
+    package mutating func update(_ new: MotionActivity) -> [Event] {
         let events = advance(to: new.start)
         // A moment of doubt ends nothing, and a change of confidence is no change.
         guard !new.flags.isEmpty, new.name != activity?.name else { return events }
@@ -112,7 +127,7 @@ public struct Workout: Sendable {
     }
 
     /// Takes a total from one stream of steps.
-    public mutating func update(_ total: Steps) -> [Event] {
+    package mutating func update(_ total: Steps) -> [Event] {
         guard let meters = total.distanceMeters, meters.isFinite, total.end > recent.last?.time ?? .distantPast else {
             return []
         }
@@ -126,9 +141,9 @@ public struct Workout: Sendable {
         )
         var sum = summary ?? Summary(start: spell.start)
         let (before, run) = (sum, gone * min(seconds / min(total.end.since(last.time), max(seconds, 2.5)), 1))
-        (sum.seconds, sum.meters) = (sum.seconds + seconds, sum.meters + run)
-        while case let mark = Double(sum.splits.count + 1) * splitMeters, mark <= sum.meters {
-            sum.splits.append(before.seconds + seconds * (mark - before.meters) / run - sum.splits.reduce(0, +))
+        (sum.seconds, sum.distanceMeters) = (sum.seconds + seconds, sum.distanceMeters + run)
+        while case let mark = Double(sum.splits.count + 1) * splitMeters, mark <= sum.distanceMeters {
+            sum.splits.append(before.seconds + seconds * (mark - before.distanceMeters) / run - sum.splits.reduce(0, +))
             events.append(
                 Event(
                     time: total.end, kind: .split(number: sum.splits.count, seconds: sum.splits[sum.splits.count - 1])))
@@ -146,7 +161,7 @@ public struct Workout: Sendable {
     }
 
     /// Lets time pass. Someone who stands still gives no update, so call this now and then.
-    public mutating func advance(to time: Date) -> [Event] {
+    package mutating func advance(to time: Date) -> [Event] {
         guard let activity else { return [] }
         var events: [Event] = []
         func enter(_ next: Phase, at moment: Date) {

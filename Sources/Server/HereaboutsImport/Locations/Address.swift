@@ -42,10 +42,11 @@ package struct Address: Equatable, Sendable {
         [street, city, (state + " " + postalCode).trimmed, country].filter { !$0.isEmpty }.joined(separator: ", ")
     }
 
-    /// The same for two spellings of one address.
+    /// The same for two spellings of one address. It is short enough for PostgreSQL to index.
     package var key: String {
-        line.replacing("&", with: " and ").folding(options: .diacriticInsensitive, locale: nil).lowercased()
+        let words = line.replacing("&", with: " and ").folding(options: .diacriticInsensitive, locale: nil).lowercased()
             .split { !$0.isLetter && !$0.isNumber }.map { Self.shortForms[$0] ?? $0 }.joined(separator: " ")
+        return words.utf8.count <= 600 ? words : String(Substring(words.unicodeScalars.prefix(600)))
     }
 
     /// The postal code, taken to be from the United States.

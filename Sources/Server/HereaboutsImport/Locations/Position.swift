@@ -4,8 +4,6 @@ import HereaboutsModel
 
 /// Reads positions as people write them. What comes out may be out of range: it is judged later, beside the other rows.
 package enum Position {
-    private static let blanks: Set = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "tbd", "unknown"]
-
     /// Nil if both cells are blank.
     static func point(latitude: String?, longitude: String?) throws(FieldError) -> Coordinate? {
         let (north, east) = (
@@ -28,7 +26,7 @@ package enum Position {
     }
 
     static func isBlank(_ cell: String) -> Bool {
-        cell.utf8.count <= 7 && blanks.contains(cell.lowercased())
+        cell.utf8.count <= 7 && Numeral.blanks.contains(cell.lowercased())
             || cell.utf8.last.map { $0 | 32 } == UInt8(ascii: "y") && cell.uppercased().hasSuffix(" EMPTY")
     }
 

@@ -81,9 +81,7 @@ package struct ImportPlan: Sendable {
 
     package var indicesByTile: [Int] {
         let keys = groups.map {
-            $0.entries[0].location.center.flatMap { $0.isValid ? Tile(containing: $0) : nil }.map {
-                $0.row << 16 | $0.column
-            } ?? 0
+            $0.entries[0].location.center.flatMap { $0.isValid ? Tile(containing: $0)?.key : nil } ?? 0
         }
         return groups.indices.sorted {
             keys[$0] != keys[$1]

@@ -5,8 +5,6 @@ import HereaboutsModel
 /// Reads one sheet of an xlsx workbook (ECMA-376). A formula gives its saved value, and is never worked out.
 struct Workbook {
     static let index = "xl/workbook.xml"
-    /// A cell far to the right costs a few bytes in the file, and a whole row of blanks in memory.
-    private static let mostCells = 30_000_000
 
     private let zip: Zip
     private var sheets: [(name: String, part: String, isHidden: Bool)] = []
@@ -76,14 +74,15 @@ struct Workbook {
             for cell in row.all("c") {
                 let letters = cell.attribute("r")?.utf8.prefix { !$0.isDigit }.prefix(3)
                 column = letters.map { $0.reduce(0) { $0 * 26 + Int($1 & 31) } - 1 } ?? column + 1
-                guard (cells.count...max(Records.mostColumns, cells.count)).contains(column),
-                    case let text = text(ofCell: cell).trimmed, !text.isEmpty
-                else { continue }
+                guard column >= cells.count, case let text = text(ofCell: cell).trimmed, !text.isEmpty else { continue }
+                guard column < Records.mostColumns else {
+                    throw InputError(file: zip.name, row: line, "it has more than \(Records.mostColumns) columns")
+                }
                 cells += repeatElement("", count: column - cells.count) + [text]
             }
             size += cells.count
-            guard size <= Self.mostCells else {
-                throw InputError(file: zip.name, row: line, "the sheet has more than \(Self.mostCells) cells")
+            guard size <= RowReader.mostCells else {
+                throw InputError(file: zip.name, row: line, "the sheet has more than \(RowReader.mostCells) cells")
             }
             if !cells.isEmpty { rows.append(TableRow(line: line, cells: cells)) }
         }

@@ -51,6 +51,9 @@ extension Connection {
     /// Returns the secret, which cannot be had again.
     package func makeKey(named name: String, scope: APIKey.Scope, at now: Date) throws -> (key: APIKey, secret: String)
     {
+        guard (1...100).contains(name.unicodeScalars.count) else {
+            throw FieldError("the name needs 1 to 100 characters", field: "name")
+        }
         let id = Sodium.randomToken(bytes: 4)
         let secret = "hk_\(id)_\(Sodium.randomToken(bytes: 32))"
         let key = APIKey(id: id, name: name, scope: scope, created: now, revoked: nil, hash: APIKey.hash(of: secret))

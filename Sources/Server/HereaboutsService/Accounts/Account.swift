@@ -73,7 +73,7 @@ extension Connection {
         let parts = address.split(separator: "@", omittingEmptySubsequences: false)
         guard parts.count == 2, !parts.contains(""), address.utf8.count <= 254, address.utf8.allSatisfy({ $0 > 32 })
         else {
-            throw FieldError("that is not an email address", field: "email")
+            throw FieldError("that is not an email address of up to 254 bytes", field: "email")
         }
         let name = name?.trimmed.printable ?? ""
         guard name.unicodeScalars.count <= 100 else {
@@ -96,7 +96,7 @@ extension Connection {
             throw HTTPError(409, "last_admin", "this is the only admin. Make another first")
         }
         guard let role else {
-            for table in ["sessions", "invitations", "presence"] {
+            for table in ["sessions", "invitations", "open_stories"] {
                 try execute("DELETE FROM \(table) WHERE account_id = ?", id)
             }
             try execute("DELETE FROM accounts WHERE id = ?", id)

@@ -34,9 +34,6 @@ struct AdminRoutes {
                     try call.fields().required("name", .string).trimmed.printable,
                     try call.fields().required("scope", .choice) as APIKey.Scope
                 )
-                guard (1...100).contains(name.unicodeScalars.count) else {
-                    throw FieldError("the name needs 1 to 100 characters", field: "name")
-                }
                 return ["secret": try connection.makeKey(named: name, scope: scope, at: site.now()).secret]
             },
             admin("DELETE", "/keys/{id}") { call, connection in

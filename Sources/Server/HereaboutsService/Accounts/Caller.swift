@@ -24,9 +24,8 @@ struct Caller {
     /// Nil for a stranger on a route that allows one. Throws for a stranger on any other, and for a request that another
     /// site could have made the browser send.
     init?(of request: Request, for route: Route, site: Site) throws {
-        let words = request.header("authorization")?.split(separator: " ") ?? []
-        if !route.isEditors, words.count == 2, words[0].lowercased() == "bearer" {
-            guard let key = try site.database.read({ try $0.key(withSecret: String(words[1])) }) else {
+        if !route.isEditors, let secret = request.credentials(scheme: "bearer") {
+            guard let key = try site.database.read({ try $0.key(withSecret: secret) }) else {
                 throw Self.stranger(on: route)
             }
             self.init(key)

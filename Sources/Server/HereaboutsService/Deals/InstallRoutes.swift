@@ -72,18 +72,18 @@ struct InstallRoutes {
     private static let refusal = HTTPError(403, "forbidden", "this install has another secret")
 
     private func credentials(_ call: Call) throws -> (id: String, secret: String) {
-        let (id, words) = (call.values[0], call.request.header("authorization")?.split(separator: " ") ?? [])
+        let id = call.values[0]
         guard (16...64).contains(id.utf8.count),
             id.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "-") })
         else {
             throw FieldError("an install's id is 16 to 64 random letters, digits and hyphens", field: "id")
         }
-        guard words.count == 2, words[0].lowercased() == "bearer", (32...200).contains(words[1].utf8.count) else {
+        guard let secret = call.request.credentials(scheme: "bearer"), (32...200).contains(secret.utf8.count) else {
             throw HTTPError(
                 401, "unauthorized",
                 "send the install's own secret, of 32 to 200 characters, as \"Authorization: Bearer SECRET\"",
                 headers: [("WWW-Authenticate", "Bearer")])
         }
-        return (id, String(words[1]))
+        return (id, secret)
     }
 }

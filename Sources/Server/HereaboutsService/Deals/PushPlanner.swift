@@ -127,10 +127,7 @@ final class PushPlanner {
 
     private func quietEnd(of group: Matcher.Group) -> Date? {
         if let known = quietEnds[ObjectIdentifier(group)] { return known.end }
-        // In the hour that daylight saving repeats, the end can resolve to its earlier occurrence.
-        let end = group.profile.quietHours?.end(ofStretchAt: now, in: group.profile.timeZone).map {
-            $0 > now ? $0 : $0 + 3600
-        }
+        let end = group.profile.quietHours?.end(ofStretchAt: now, in: group.profile.timeZone)
         quietEnds[ObjectIdentifier(group)] = (end, group)
         return end
     }
@@ -210,10 +207,7 @@ final class PushPlanner {
         let lastEnd = open.compactMap { $0.deal.audience.expiry(at: now) }.max() ?? expiry
         if let held = hold(by: obstacles, expires: lastEnd, Fates(fates)) { return held }
 
-        var story = chosen.deal.audience.deal
-        (story.title, story.blurb, story.places) = (
-            chosen.at.place.title ?? story.title, chosen.at.place.blurb ?? story.blurb, [chosen.at.place]
-        )
+        let story = chosen.deal.audience.deal.told(at: chosen.at.place)
         let quietStart = profile.quietHours?.next(from: now, in: profile.timeZone) ?? .distantFuture
         let expires = min(expiry, now + Self.visibleSeconds, max(quietStart, now + 1))
         let message = Push.Message(

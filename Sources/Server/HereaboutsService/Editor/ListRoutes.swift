@@ -153,15 +153,16 @@ struct ListRoutes {
         let isLeaving = try call.fields().optional("leaving", .bool) ?? false
         return try site.database.write { connection in
             try connection.execute(
-                "DELETE FROM presence WHERE seen < ? OR story_id = ? AND account_id = ?", now - Self.presenceSeconds,
+                "DELETE FROM open_stories WHERE seen < ? OR story_id = ? AND account_id = ?",
+                now - Self.presenceSeconds,
                 id, account)
             guard let record = try connection.story(id) else {
                 throw HTTPError(404, "not_found", "there is no such story")
             }
             let others = try connection.rows(
-                "SELECT name FROM presence JOIN accounts ON id = account_id WHERE story_id = ?", [id]
+                "SELECT name FROM open_stories JOIN accounts ON id = account_id WHERE story_id = ?", [id]
             ) { $0.text(0) }
-            if !isLeaving { try connection.execute("INSERT INTO presence VALUES (?, ?, ?)", id, account, now) }
+            if !isLeaving { try connection.execute("INSERT INTO open_stories VALUES (?, ?, ?)", id, account, now) }
             let areas = try connection.areas()
             let silenced = try record.story.places.compactMap { place in
                 areas.first { $0.touches(place.area) }.map { ["place": place.id, "area": $0.place.title] as JSONValue }

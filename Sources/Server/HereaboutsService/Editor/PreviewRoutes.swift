@@ -19,15 +19,13 @@ struct PreviewRoutes {
     private func preview(_ call: Call) throws -> Response {
         let fields = try call.fields()
         let zone =
-            try fields.optional("time_zone", .text("a zone such as America/New_York", TimeZone.init(identifier:)))
+            try fields.optional("time_zone", .timeZone)
             ?? .gmt
         let (trace, hasDrafts) = (try trace(fields), try fields.optional("drafts", .bool) ?? false)
         let (stories, areas, config) = try site.database.read {
             (try self.stories(along: trace, hasDrafts, $0), try $0.areas(), try $0.config().config)
         }
-        var settings = Settings()
-        try settings.update(from: JSONFields(config.policy))
-        (settings.policy.isSwitchedOff, settings.preferences.deals.wantsDeals) = (!config.alertsEnabled, true)
+        let settings = config.settings(wantsDeals: true)
         let audible = stories.map { story in
             var story = story
             story.places.removeAll { place in areas.contains { $0.touches(place.area) } }
@@ -66,9 +64,7 @@ struct PreviewRoutes {
 
     private func trace(_ fields: JSONFields) throws -> Trace {
         let points = try fields.each("route") { _, point throws(FieldError) in
-            Coordinate(
-                latitude: try point.required("lat", .number(in: -90...90)),
-                longitude: try point.required("lon", .number(in: -180...180)))
+            try point.coordinate()
         }
         let meters = zip(points, points.dropFirst()).reduce(0) { $0 + $1.0.distance(to: $1.1) }
         guard (2...200).contains(points.count), meters <= Self.longestMeters else {

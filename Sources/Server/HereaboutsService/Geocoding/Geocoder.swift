@@ -69,5 +69,5 @@ extension SiteSettings {
 }
 
 extension Data {
-    var json: JSONValue? { try? JSONValue(parsing: String(decoding: self, as: UTF8.self), file: "") }
+    var json: JSONValue? { try? JSONValue(self) }
 }

@@ -7,7 +7,7 @@ import HereaboutsStore
 package struct Change: JSONConvertible {
     package enum Kind: String, Sendable {
         case edit, review, undo, settings, geocode
-        case batch = "import"
+        case `import`
     }
 
     package struct Label: Sendable {

@@ -6,6 +6,8 @@ import HereaboutsStore
 
 /// A feed or a WordPress site that is imported again on a schedule.
 struct Follow: JSONConvertible {
+    static let most = 100
+    static let tooMany = FieldError("the limit is \(most) followed sites")
     static let columns = "id, input, options, minutes, due, outcome"
 
     let id: String
@@ -48,7 +50,7 @@ struct Follow: JSONConvertible {
             let records = try follow.input.fetch(allowingPrivateAddresses: allowsPrivate, sheet: follow.options.sheet)
             let importer = Importer([records].compactMap { $0 }, options: follow.options)
             importer.isRoutine = true
-            outcome = try site.edit(as: Change.Label(.batch, by: "the schedule")) { edit in
+            outcome = try site.edit(as: Change.Label(.import, by: "the schedule")) { edit in
                 let report = try importer.run(edit)
                 try edit.record(report, of: follow.input, options: follow.options)
                 return report.counts
@@ -59,58 +61,5 @@ struct Follow: JSONConvertible {
         _ = try site.database.write {
             try $0.execute("UPDATE follows SET outcome = ? WHERE id = ?", (outcome + ["time": now]).line, follow.id)
         }
-    }
-}
-
-struct FollowRoutes {
-    let site: Site
-
-    var routes: [Route] {
-        [
-            Route(editor: "GET", "/follows", needing: .publish) { _ in
-                Response(json: [
-                    "follows": try site.database.read {
-                        try $0.rows("SELECT \(Follow.columns) FROM follows ORDER BY input", as: Follow.init)
-                    }
-                ])
-            },
-            Route(editor: "POST", "/follows", needing: .publish, create),
-            Route(editor: "POST", "/follows/{id}/fetch", needing: .publish) {
-                try change("UPDATE follows SET due = 0 WHERE id = ?", $0)
-            },
-            Route(editor: "DELETE", "/follows/{id}", needing: .publish) {
-                try change("DELETE FROM follows WHERE id = ?", $0)
-            },
-        ]
-    }
-
-    /// It takes the address and the options of an import that has been run, so that they have had their dry run.
-    private func create(_ call: Call) throws -> Response {
-        let (id, minutes) = (
-            try call.fields().required("import", .string),
-            try call.fields().required("minutes", .integer(in: 5...43_200))
-        )
-        try site.database.write { connection in
-            let record = try connection.importRecord(id)
-            guard record.state == .done, record.input.json["url"] != nil else {
-                throw FieldError("only an address that has been imported can be followed", field: "import")
-            }
-            try connection.execute("DELETE FROM follows WHERE input = ?", record.input.json.line)
-            guard try connection.number("SELECT COUNT(*) FROM follows") < 100 else {
-                throw FieldError("the limit is 100 followed sites")
-            }
-            try connection.execute(
-                "INSERT INTO follows VALUES (?, ?, ?, ?, ?, '{}')", Sodium.randomToken(bytes: 8),
-                record.input.json.line, record.options.json.line, minutes,
-                site.now().timeIntervalSince1970 + 60 * Double(minutes))
-        }
-        return .empty
-    }
-
-    private func change(_ sql: String, _ call: Call) throws -> Response {
-        guard try site.database.write({ try $0.execute(sql, call.values[0]) }) > 0 else {
-            throw HTTPError(404, "not_found", "no such site is followed")
-        }
-        return .empty
     }
 }

@@ -17,7 +17,7 @@ package enum ImportInput: Sendable, JSONConvertible {
     init(_ fields: JSONFields) throws {
         guard !fields.has("url") else {
             let url = try fields.required(
-                "url", .text("an http or https address") { $0.utf8.count <= 2000 ? URL(webAddress: $0.trimmed) : nil })
+                "url", .webAddress)
             guard url.user == nil else { throw FieldError("the address must not hold a password", field: "url") }
             self = try fields.optional("wordpress", .bool) == true ? .wordPress(url) : .address(url)
             return

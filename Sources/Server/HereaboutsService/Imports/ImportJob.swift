@@ -45,7 +45,7 @@ final class ImportJob: Sendable {
                     }
                 }
             } else {
-                try site.edit(as: Change.Label(.batch, by: record.author)) {
+                try site.edit(as: Change.Label(.import, by: record.author)) {
                     guard try advance(record, from: 1, to: 1, in: $0.connection) else { return }
                     try $0.connection.finishImport(record.id, as: .done, importer.run($0))
                 }

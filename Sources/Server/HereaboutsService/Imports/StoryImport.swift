@@ -103,7 +103,7 @@ final class StoryImport {
         let last = try connection.rows(
             "SELECT status, kind FROM history JOIN changes USING (revision) WHERE story_id = ? AND status <> 'withdrawn' ORDER BY revision DESC LIMIT 1",
             [old.id]
-        ) { $0.text(1) == Change.Kind.batch.rawValue ? StoryRecord.Status(rawValue: $0.text(0)) : nil }
+        ) { $0.text(1) == Change.Kind.import.rawValue ? StoryRecord.Status(rawValue: $0.text(0)) : nil }
         return last.first.flatMap { $0 } ?? .withdrawn
     }
 

@@ -74,9 +74,7 @@ struct ReviewRoutes {
     /// One fix serves every row with that address, now and in later imports, unless it is for one story alone.
     private func place(_ call: Call) throws -> Response {
         let fields = try call.fields()
-        let point = Coordinate(
-            latitude: try fields.required("lat", .number(in: -90...90)),
-            longitude: try fields.required("lon", .number(in: -180...180)))
+        let point = try fields.coordinate()
         let isPublishing = try fields.optional("publish", .bool) ?? false
         return try settle(call, "Placed") { edit, rows in
             for row in rows {

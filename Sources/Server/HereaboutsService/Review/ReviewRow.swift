@@ -14,7 +14,7 @@ struct ReviewRow {
     }
 
     static let columns =
-        "story_id, place_id, state, doubt, subject, address, place, lat, lon, fix_lat, fix_lon, file, line, publishes"
+        "story_id, place_id, state, doubt, subject, address, place, lat, lon, placed_lat, placed_lon, file, line, publishes"
     /// For a FROM clause. A row that said nothing needs nobody once its story has a place from elsewhere.
     static let open = """
         review_rows WHERE state = 'open' AND EXISTS (
@@ -90,7 +90,7 @@ extension Connection {
     /// Where a person last put this address.
     func fix(for subject: String) throws -> Coordinate? {
         try rows(
-            "SELECT fix_lat, fix_lon FROM review_rows WHERE subject = ? AND state = 'fixed' ORDER BY batch DESC LIMIT 1",
+            "SELECT placed_lat, placed_lon FROM review_rows WHERE subject = ? AND state = 'fixed' ORDER BY batch DESC LIMIT 1",
             [subject]
         ) {
             $0.coordinate(0)

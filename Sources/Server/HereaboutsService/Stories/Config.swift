@@ -6,7 +6,8 @@ import HereaboutsStore
 /// What a publisher tells every phone: whether to alert at all, and any settings that replace the app's.
 struct Config {
     private(set) var alertsEnabled = true
-    private(set) var policy: JSONValue = [:]
+    private var policy: JSONValue = [:]
+    private var base = Settings()
 
     init(_ json: JSONValue) throws(FieldError) {
         let fields = try JSONFields(json)
@@ -15,12 +16,18 @@ struct Config {
         guard let policy = try fields.optional("policy", .object) else { return }
         do {
             try policy.allowOnly(Settings.policyKeys)
-            var settings = Settings()
-            try settings.update(from: policy)
+            try base.update(from: policy)
         } catch {
             throw error.inside("policy")
         }
         self.policy = json["policy"] ?? [:]
+    }
+
+    /// What a phone with the defaults makes of it.
+    func settings(wantsDeals: Bool) -> Settings {
+        var settings = base
+        (settings.policy.isSwitchedOff, settings.preferences.deals.wantsDeals) = (!alertsEnabled, wantsDeals)
+        return settings
     }
 
     var json: JSONValue { ["alerts_enabled": alertsEnabled, "policy": policy] }
@@ -37,30 +44,5 @@ extension Edit {
     func save(_ config: Config) throws {
         guard try connection.config().config.json != config.json else { return }
         try connection.execute("UPDATE site SET config = ?, config_version = ?", config.json.line, revision())
-    }
-}
-
-struct ConfigRoutes {
-    let site: Site
-
-    var routes: [Route] {
-        [
-            Route("GET", "/v1/config", needing: .read) { _ in try site.database.read(show) },
-            Route("PUT", "/v1/config", needing: .admin, replace),
-        ]
-    }
-
-    private func show(_ connection: Connection) throws -> Response {
-        let (config, version) = try connection.config()
-        return Response(json: config.json + ["version": version]).with("ETag", "\"\(version)\"")
-    }
-
-    private func replace(_ call: Call) throws -> Response {
-        let config = try Config(call.json())
-        return try site.edit(as: call.label(.settings, "Changed the alert policy")) { edit in
-            try call.requireVersion(edit.connection.config().version)
-            try edit.save(config)
-            return try show(edit.connection)
-        }
     }
 }

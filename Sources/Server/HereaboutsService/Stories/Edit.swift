@@ -15,7 +15,7 @@ package final class Edit {
     var label: Change.Label
     package private(set) var takenRevision: Int?
     private var changedTiles: Set<Int> = []
-    private var knownAreas: [NoAlertArea]?
+    var knownAreas: [NoAlertArea]?
 
     fileprivate init(_ connection: Connection, at now: Date, as label: Change.Label) {
         (self.connection, self.now, self.label) = (connection, now, label)
@@ -78,7 +78,6 @@ package final class Edit {
 
     /// Lists again the published stories near an area that has come, gone or changed.
     func relist(round area: Area) throws {
-        knownAreas = nil
         var filter = StoryFilter()
         filter.require("status = 'published'")
         if let extent = Extent(round: [area.bounds]) { filter.require(extent) }

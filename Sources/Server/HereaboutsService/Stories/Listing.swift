@@ -56,12 +56,3 @@ struct Listing {
         String(decoding: object.bytes.dropLast(), as: UTF8.self)
     }
 }
-
-extension Tile {
-    /// One number for the row and the column.
-    var key: Int { row << 16 | column }
-
-    init?(key: Int) {
-        self.init(row: key >> 16, column: key & 0xFFFF)
-    }
-}

@@ -49,7 +49,7 @@ struct NoAlertArea: Sendable, JSONConvertible {
 
 extension Connection {
     func areas() throws -> [NoAlertArea] {
-        try rows("SELECT id, document FROM areas ORDER BY id") {
+        try rows("SELECT id, document FROM no_alert_areas ORDER BY id") {
             try NoAlertArea(JSONFields(JSONValue(parsing: $0.text(1), file: "a stored area")), id: $0.text(0))
         }
     }
@@ -62,33 +62,9 @@ extension Edit {
         guard old?.place != area?.place else { return }
         guard try old != nil || areas.count < 1000 else { throw FieldError("the limit is 1000 areas") }
         _ = try revision()
-        try connection.execute("DELETE FROM areas WHERE id = ?", id)
-        if let area { try connection.execute("INSERT INTO areas VALUES (?, ?)", id, area.json.line) }
+        try connection.execute("DELETE FROM no_alert_areas WHERE id = ?", id)
+        if let area { try connection.execute("INSERT INTO no_alert_areas VALUES (?, ?)", id, area.json.line) }
+        knownAreas = try areas.filter { $0.place.id != id } + [area].compactMap { $0 }
         for changed in [old, area].compactMap({ $0 }) { try relist(round: changed.place.area) }
-    }
-}
-
-struct AreaRoutes {
-    let site: Site
-
-    var routes: [Route] {
-        [
-            Route(editor: "GET", "/areas", needing: .read) { _ in
-                Response(json: ["areas": try site.database.read { try $0.areas() }])
-            },
-            Route(editor: "PUT", "/areas/{id}", needing: .publish) { call in
-                let area = try NoAlertArea(call.fields(), id: call.values[0])
-                try site.edit(as: call.label(.settings, "Set the no-alert area \((area.place.title ?? "").quoted)")) {
-                    try $0.setArea(call.values[0], to: area)
-                }
-                return Response(json: area.json)
-            },
-            Route(editor: "DELETE", "/areas/{id}", needing: .publish) { call in
-                try site.edit(as: call.label(.settings, "Removed a no-alert area")) {
-                    try $0.setArea(call.values[0], to: nil)
-                }
-                return .empty
-            },
-        ]
     }
 }

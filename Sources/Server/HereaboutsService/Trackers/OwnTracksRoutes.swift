@@ -15,10 +15,9 @@ struct OwnTracksRoutes {
             throw HTTPError(
                 404, "not_found", "this server takes no trackers. Its operator can start it with --trackers")
         }
-        let words = call.request.header("authorization")?.split(separator: " ") ?? []
-        let pair =
-            words.count == 2 && words[0].lowercased() == "basic"
-            ? String(decoding: Data(base64Encoded: String(words[1])) ?? Data(), as: UTF8.self) : ""
+        let pair = String(
+            decoding: call.request.credentials(scheme: "basic").flatMap { Data(base64Encoded: $0) } ?? Data(),
+            as: UTF8.self)
         let (name, password) = (
             String(pair.prefix { $0 != ":" }).printable, String(pair.drop { $0 != ":" }.dropFirst())
         )
@@ -36,7 +35,7 @@ struct OwnTracksRoutes {
         }
         if let fix = Self.fix(in: message) {
             let flags = message["motionactivities"]?.elements.map {
-                Activity.Flags($0.compactMap { $0.text.flatMap { Activity.Flags(names: [$0]) } })
+                MotionActivity.Flags($0.compactMap { $0.text.flatMap { MotionActivity.Flags(names: [$0]) } })
             }
             try site.database.write { connection in
                 for var tracker in try connection.rows(find, [name, APIKey.hash(of: password)], as: Tracker.init) {

@@ -24,15 +24,17 @@ package struct Tracker {
         package init(_ fields: JSONFields) throws(FieldError) {
             channel = try fields.required("channel", .choice)
             url = try fields.required(
-                "url", .text("an http or https address") { $0.utf8.count <= 2000 ? URL(webAddress: $0) : nil })
+                "url", .webAddress)
             timeZone =
-                try fields.optional("time_zone", .text("a zone such as America/New_York", TimeZone.init(identifier:)))
+                try fields.optional("time_zone", .timeZone)
                 ?? .gmt
             wantsDeals = try fields.optional("deals", .bool) ?? false
             let made =
                 channel == .webhook
                 ? "whsec_" + Data((0..<32).map { _ in UInt8.random(in: 0...255) }).base64EncodedString() : nil
-            secret = try fields.optional("secret", .string) ?? made
+            secret =
+                try fields.optional("secret", .text("a token of up to 1000 bytes") { $0.utf8.count <= 1000 ? $0 : nil })
+                ?? made
             guard channel == .webhook || url.lastPathComponent.wholeMatch(of: /[-_A-Za-z0-9]{1,64}/) != nil else {
                 throw FieldError(
                     "an ntfy address ends in its topic, as in https://ntfy.example.org/a-long-random-name", field: "url"
@@ -72,15 +74,15 @@ package struct Tracker {
             row.text(0), try Options(JSONFields(JSONValue(parsing: row.text(1), file: "a stored tracker")))
         )
         (seen, failure) = (row.double(3).map(Date.init(timeIntervalSince1970:)), row.optionalText(4))
-        state = try row.optionalText(2).map { try JSONDecoder().decode(State.self, from: Data($0.utf8)) } ?? State()
+        state = try row.optionalText(2).map { try Data($0.utf8).decoded(upToVersion: 1) } ?? State()
     }
 
     /// The state and the alerts are stored together, so a restart neither repeats nor loses one.
-    mutating func take(_ fix: Fix, doing flags: Activity.Flags?, in connection: Connection, at now: Date) throws {
+    mutating func take(_ fix: Fix, doing flags: MotionActivity.Flags?, in connection: Connection, at now: Date) throws {
         guard (-60...Self.oldestSeconds).contains(now.since(fix.time)), fix.time > state.fix?.time ?? .distantPast
         else { return }
         let (library, rules) = try context(round: fix.coordinate, connection, at: fix.time)
-        state.judge.note(flags.map { [Activity(start: fix.time, flags: $0)] } ?? [], at: fix.time)
+        state.judge.note(flags.map { [MotionActivity(start: fix.time, flags: $0)] } ?? [], at: fix.time)
         let judgement = state.judge.judge(fix, by: rules)
         if let judgement { (state.fix, state.travel) = (fix, judgement.travel) }
         try save(judgement?.effects ?? [], library, connection, at: now)
@@ -103,11 +105,7 @@ package struct Tracker {
             }
         }
         let (library, config) = (Library(TilePage.merge(parts)), try connection.config().config)
-        var settings = Settings()
-        try settings.update(from: JSONFields(config.policy))
-        (settings.policy.isSwitchedOff, settings.preferences.deals.wantsDeals) = (
-            !config.alertsEnabled, options.wantsDeals
-        )
+        let settings = config.settings(wantsDeals: options.wantsDeals)
         return (library, Rules(catalog: library.catalog, settings: settings, zone: options.timeZone, now: now))
     }
 

@@ -21,7 +21,7 @@ package enum Archive {
         ("deals", "story_id shop #created #due #is_announced recall"), ("trackers", "name secret settings state #seen"),
         (
             "review_rows",
-            "story_id place_id state doubt subject address place #lat #lon #fix_lat #fix_lon file #line #publishes"
+            "story_id place_id state doubt subject address place #lat #lon #placed_lat #placed_lon file #line #publishes"
         ),
     ].map {
         (name: $0, columns: $1.split(separator: " ").map { (name: String($0.drop { !$0.isLetter }), mark: $0.first) })
@@ -105,9 +105,7 @@ package enum Archive {
 
     private static func restore(_ json: JSONValue, _ edit: Edit) throws -> (Story, Edit.Outcome)? {
         let fields = try JSONFields(json)
-        if let found = try fields.optional("version", .integer(in: 1...1_000_000)), found > version {
-            throw FieldError("it has format \(found), and this release reads up to \(version). Upgrade it")
-        }
+        try fields.checkVersion(upTo: version)
         try fields.allowOnly([
             "format", "version", "config", "settings", "key", "area", "shop", "table", "row", "story", "owner",
             "source",
@@ -155,6 +153,10 @@ package enum Archive {
             "INSERT INTO \(table) (\(names)) VALUES (\(marks)) ON CONFLICT DO NOTHING", values: values)
         if table == "trackers" { _ = try connection.trackers() }
         if table == "deals" { _ = try row.optional("recall", .string).map(Story.init(document:)) }
-        if table == "follows" { _ = try connection.rows("SELECT \(Follow.columns) FROM follows", as: Follow.init) }
+        if table == "follows",
+            try connection.rows("SELECT \(Follow.columns) FROM follows", as: Follow.init).count > Follow.most
+        {
+            throw Follow.tooMany
+        }
     }
 }

@@ -9,14 +9,14 @@ struct LoadedTrace: Sendable {
         case option, trace, longitude
     }
 
-    enum MotionSource: String {
+    enum MotionOrigin: String {
         case recorded, modes, speed
     }
 
     let day: Day
     let pointCount: Int
     let zoneSource: ZoneSource
-    let motionSource: MotionSource
+    let motionOrigin: MotionOrigin
     private(set) var warnings: [InputError]
 
     /// - Parameter motion: A file of readings, or a folder that holds one for this trace.
@@ -27,7 +27,7 @@ struct LoadedTrace: Sendable {
         let solarOffset = Int((read.trace.points[0].coordinate.longitude / 15).rounded()) * 3600
         let phoneZone = zone ?? TimeZone(secondsFromGMT: read.offset ?? solarOffset) ?? .gmt
 
-        var activities: [Activity]?
+        var activities: [MotionActivity]?
         if let motion {
             let path = try Self.motionFile(in: motion, for: file.name)
             let readings = try MotionFile.activities(
@@ -39,7 +39,7 @@ struct LoadedTrace: Sendable {
             }
             activities = readings
         }
-        motionSource = activities != nil ? .recorded : read.hasModes ? .modes : .speed
+        motionOrigin = activities != nil ? .recorded : read.hasModes ? .modes : .speed
         day = Day(name: file.name, trace: read.trace, activities: activities, timeZone: phoneZone)
     }
 

@@ -31,7 +31,6 @@ struct Simulate: Command {
         "--kills", "CHANCE", summary: "Kill the app after any event with this chance, 0 to 1.")
     private static let record = Option("--record", "FILE", summary: "Write one trace's events and effects, for replay.")
     private static let verbose = Option("--verbose", summary: "List every place passed, on every trace.")
-    private static let json = Option("--json", summary: "Print one JSON document.")
 
     static let help = Help(
         name: "simulate", synopsis: "TRACE... --places FILE [OPTIONS]",
@@ -42,7 +41,7 @@ struct Simulate: Command {
             """,
         options: [
             EngineOptions.places, server, motion, noMotion, strategy, compare, phone, EngineOptions.policy,
-            EngineOptions.settings, timeZone, seed, kills, report, record, verbose, json,
+            EngineOptions.settings, timeZone, seed, kills, report, record, verbose, .json,
         ],
         examples: [
             "hereabouts simulate walk.gpx --places places.csv --report walk.html",
@@ -112,7 +111,7 @@ struct Simulate: Command {
         try report?.write(Report(comparison, mapping: chosen).html)
         try record?.write(comparison.runs(of: chosen)[0].log.map { $0.json.line + "\n" }.joined())
         let summary = Summary(comparison: comparison, traces: traces, chosen: chosen, shown: shown)
-        if arguments.has(Self.json) {
+        if arguments.has(.json) {
             try Console.print(json: summary.json)
         } else {
             try Console.print(lines: summary.lines(isVerbose: arguments.has(Self.verbose)))
@@ -130,13 +129,5 @@ struct Simulate: Command {
             Console.warn(trace.warnings)
             return trace
         }
-    }
-}
-
-extension TimeZone {
-    /// A zone by its name in any letter case, or an offset such as UTC-05:00.
-    fileprivate init?(name: String) {
-        let known = TimeZone.knownTimeZoneIdentifiers.first { $0.lowercased() == name.lowercased() }
-        self.init(identifier: known ?? name)
     }
 }

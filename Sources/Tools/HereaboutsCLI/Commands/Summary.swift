@@ -37,7 +37,7 @@ struct Summary {
         [
             "trace": run.day.name, "strategy": run.strategy.rawValue, "points": trace.pointCount,
             "start": run.day.trace.start, "end": run.day.trace.end, "time_zone": run.day.timeZone.identifier,
-            "time_zone_source": trace.zoneSource.rawValue, "motion_source": motionSource(of: trace)?.rawValue ?? "none",
+            "time_zone_source": trace.zoneSource.rawValue, "motion_source": motionOrigin(of: trace)?.rawValue ?? "none",
             "warnings": trace.warnings.map(\.description),
             "alerts": run.alerts.map { time, alert -> JSONValue in
                 [
@@ -52,8 +52,8 @@ struct Summary {
         ]
     }
 
-    private func motionSource(of trace: LoadedTrace) -> LoadedTrace.MotionSource? {
-        comparison.simulation.hasMotion ? trace.motionSource : nil
+    private func motionOrigin(of trace: LoadedTrace) -> LoadedTrace.MotionOrigin? {
+        comparison.simulation.hasMotion ? trace.motionOrigin : nil
     }
 
     private func heading(_ trace: LoadedTrace, _ verdicts: [Verdict]) -> [String] {
@@ -65,7 +65,7 @@ struct Summary {
             case .longitude: ", guessed from the longitude"
             }
         let motion =
-            switch motionSource(of: trace) {
+            switch motionOrigin(of: trace) {
             case .recorded: "as recorded"
             case .modes: "modelled from the trace's modes"
             case .speed: "modelled from speed"

@@ -16,7 +16,7 @@ struct JournalCommand: Command {
         name: "journal", synopsis: "TRACE [OPTIONS]", summary: "Tell a trace as visits and the trips between them",
         details:
             "Reads GPX or CSV. Modes are worked out from speed and any activities, and a mode column is ignored. Steps are estimated.",
-        options: [motion, zone, goal, geoJSON, report, Motion.json],
+        options: [motion, zone, goal, geoJSON, report, .json],
         examples: [
             "hereabouts journal week.gpx --report week.html",
             "hereabouts journal day.csv --motion motion.csv --time-zone America/New_York",
@@ -29,7 +29,7 @@ struct JournalCommand: Command {
 
     init(_ arguments: Arguments) throws(UsageError) {
         (self.arguments, path) = (arguments, try arguments.onlyOperand(or: "journal needs a trace."))
-        zone = try arguments.value(Self.zone, "a zone such as America/New_York", parse: TimeZone.init(identifier:))
+        zone = try arguments.value(Self.zone, "a zone such as America/New_York", parse: TimeZone.init(name:))
         goal =
             try arguments.value(Self.goal, "a whole number from 1 to 1000000") {
                 Int($0).flatMap { (1...1_000_000).contains($0) ? $0 : nil }
@@ -56,13 +56,13 @@ struct JournalCommand: Command {
         try page?.write(JournalPage(timeline).html)
         try features?.write(
             (["type": "FeatureCollection", "features": entries.map(Self.feature)] as JSONValue).line + "\n")
-        guard !arguments.has(Motion.json) else {
+        guard !arguments.has(.json) else {
             let days = timeline.days.map {
-                ["date": Count.day(of: $0.start, in: timeline.zone), "steps": $0.steps, "goal": goal] as JSONValue
+                ["date": WallClock($0.start, in: timeline.zone).dayName, "steps": $0.steps, "goal": goal] as JSONValue
             }
             return try Console.print(json: [
                 "entries": entries.map(Self.json), "days": days, "time_zone": timeline.zone.identifier,
-                "time_zone_from": trace.zoneSource.rawValue,
+                "time_zone_source": trace.zoneSource.rawValue,
             ])
         }
         let source = trace.zoneSource == .longitude ? ", going by the longitude" : ""

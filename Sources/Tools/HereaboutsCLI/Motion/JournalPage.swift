@@ -27,7 +27,7 @@ struct JournalPage {
         let week = timeline.days.filter { (timeline.days.last?.start.since($0.start) ?? 0) < 6.5 * 86_400 }
         let totals =
             ["\(week.reduce(0) { $0 + $1.steps }) steps"]
-            + Timeline.distances(week.reduce(into: [:]) { $0.merge($1.meters, uniquingKeysWith: +) })
+            + Timeline.distances(week.reduce(into: [:]) { $0.merge($1.distanceMetersByMode, uniquingKeysWith: +) })
         let rows = week.map {
             "<tr><td>\(timeline.title(of: $0))<td><meter value=\"\(min($0.progress, 1))\" aria-label=\"Share of the goal\"></meter><td>\($0.steps) of \(timeline.goal)"
         }

@@ -2,8 +2,6 @@ import Foundation
 import HereaboutsMotion
 
 struct Motion: Command {
-    static let json = Option("--json", summary: "Print one JSON document.")
-
     static let help = Help(
         name: "motion", synopsis: "FILE... [OPTIONS]",
         summary: "Find the activities and steps in accelerometer recordings",
@@ -11,7 +9,7 @@ struct Motion: Command {
             Reads CSV with a time and x, y and z, and the exports of phyphox and Sensor Logger, at 15 to 200 Hz. Gravity must be in
             it. Times are seconds from the first sample, and a gap is unknown.
             """,
-        options: [json], examples: ["hereabouts motion walk.csv", "hereabouts motion *.csv --json"])
+        options: [.json], examples: ["hereabouts motion walk.csv", "hereabouts motion *.csv --json"])
 
     private let arguments: Arguments
 
@@ -22,7 +20,7 @@ struct Motion: Command {
 
     func run() throws {
         let recordings = try arguments.operands.map { try Recording(path: $0) }
-        guard arguments.has(Self.json) else {
+        guard arguments.has(.json) else {
             return try Console.print(lines: Array(recordings.map(lines).joined(separator: [""])))
         }
         try Console.print(

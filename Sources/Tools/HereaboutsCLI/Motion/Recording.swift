@@ -10,14 +10,14 @@ struct Recording {
     private(set) var hasDates = false
     private(set) var (steps, meters) = (0.0, 0.0)
     /// With hindsight. A stretch of one activity has the confidence that it mostly had.
-    private(set) var segments: [(activity: Activity, end: Date)] = []
+    private(set) var segments: [(activity: MotionActivity, end: Date)] = []
 
     /// - Parameter observe: Sees all that the tracker says, as it says it.
-    init(path: String, observe: (Tracker.Output) -> Void = { _ in }) throws(InputError) {
+    init(path: String, observe: (MotionTracker.Output) -> Void = { _ in }) throws(InputError) {
         self.path = path
-        var (tracker, votes) = (Tracker(), [Activity.Confidence: Int]())
-        var (steps, meters, activities, first) = (0.0, 0.0, [Activity](), Date?.none)
-        func take(_ output: Tracker.Output) {
+        var (tracker, votes) = (MotionTracker(), [MotionActivity.Confidence: Int]())
+        var (steps, meters, activities, first) = (0.0, 0.0, [MotionActivity](), Date?.none)
+        func take(_ output: MotionTracker.Output) {
             observe(output)
             if case .stepped(let stride) = output { (steps, meters) = (steps + stride.steps, meters + stride.meters) }
             guard case .settled(let activity) = output else { return }
@@ -28,7 +28,7 @@ struct Recording {
             }
             votes[activity.confidence, default: 0] += 1
             activities[activities.count - 1].confidence =
-                Activity.Confidence.allCases.max { votes[$0] ?? 0 < votes[$1] ?? 0 } ?? .low
+                MotionActivity.Confidence.allCases.max { votes[$0] ?? 0 < votes[$1] ?? 0 } ?? .low
         }
         let file = try SensorFile(path: path) { tracker.add($0, take) }
         Console.warn(file.warnings)

@@ -19,7 +19,7 @@ struct Timeline {
     /// Such as "Saturday 2026-05-16".
     func title(of day: JournalDay) -> String {
         let names = ["Thursday", "Friday", "Saturday", "Sunday", "Monday", "Tuesday", "Wednesday"]
-        return "\(names[(WallClock(day.start, in: zone).day % 7 + 7) % 7]) \(Count.day(of: day.start, in: zone))"
+        return "\(names[(WallClock(day.start, in: zone).day % 7 + 7) % 7]) \(WallClock(day.start, in: zone).dayName)"
     }
 
     /// An entry that goes past midnight is cut there.
@@ -43,7 +43,7 @@ struct Timeline {
     }
 
     func totals(of day: JournalDay) -> String {
-        (["\(day.steps) of \(goal) steps"] + Self.distances(day.meters)).joined(separator: "; ") + "."
+        (["\(day.steps) of \(goal) steps"] + Self.distances(day.distanceMetersByMode)).joined(separator: "; ") + "."
     }
 
     static func distances(_ meters: [JournalEntry.Mode: Double]) -> [String] {

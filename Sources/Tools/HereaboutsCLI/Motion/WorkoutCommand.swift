@@ -12,7 +12,7 @@ struct WorkoutCommand: Command {
             Prints the phases, splits and paces as an app would have had them. The summary is set against the runs in any earlier
             files: those of the past week if the files have dates, and otherwise all.
             """,
-        options: [miles, target, Motion.json],
+        options: [miles, target, .json],
         examples: ["hereabouts workout run.csv --target 5:30", "hereabouts workout today.csv monday.csv --miles"])
 
     private let arguments: Arguments
@@ -44,7 +44,7 @@ struct WorkoutCommand: Command {
             }
             return runs
         }
-        guard !arguments.has(Motion.json) else {
+        guard !arguments.has(.json) else {
             return try Console.print(json: [
                 "file": recording.path,
                 "events": events.map { json(of: $0.kind, earlier) + ["time": recording.offset(of: $0.time)] },
@@ -99,9 +99,9 @@ struct WorkoutCommand: Command {
                 String(format: "%.0f%% ", abs(ratio - 1) * 100) + (ratio >= 1 ? more : less)
             }
             let week = summary.compared(with: earlier).map {
-                " That is \(change($0.distance, "further", "shorter")) and \(change($0.pace, "slower", "faster")) than the mean of \($0.runs.counting("earlier run"))."
+                " That is \(change($0.distanceRatio, "further", "shorter")) and \(change($0.paceRatio, "slower", "faster")) than the mean of \($0.runs.counting("earlier run"))."
             }
-            return String(format: "Ran %.2f ", summary.meters / unit.meters)
+            return String(format: "Ran %.2f ", summary.distanceMeters / unit.meters)
                 + "\(unit.name == "km" ? "km" : "miles") in \(summary.seconds.clock), at \(pace(summary.pace))."
                 + (week ?? "")
         }
@@ -115,10 +115,10 @@ struct WorkoutCommand: Command {
         case .split(let number, let seconds): ["event": "split", "number": number, "seconds": seconds]
         case .summary(let summary):
             [
-                "event": "summary", "seconds": summary.seconds, "distance_meters": summary.meters,
+                "event": "summary", "seconds": summary.seconds, "distance_meters": summary.distanceMeters,
                 "splits": summary.splits,
                 "past_week": summary.compared(with: earlier).map {
-                    ["runs": $0.runs, "distance_ratio": $0.distance, "pace_ratio": $0.pace] as JSONValue
+                    ["runs": $0.runs, "distance_ratio": $0.distanceRatio, "pace_ratio": $0.paceRatio] as JSONValue
                 },
             ]
         }

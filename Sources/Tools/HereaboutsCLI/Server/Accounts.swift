@@ -23,7 +23,7 @@ struct Accounts: Command {
     private let role: Account.Role
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (storage, words) = (Storage(arguments), arguments.operands)
+        (storage, words) = (try Storage(arguments), arguments.operands)
         role = try arguments.choice(Self.role, among: Account.Role.allCases.map { ($0.rawValue, $0) }) ?? .editor
         guard words == ["list"] || words.count == 2 && ["add", "reset"].contains(words[0]) else {
             throw UsageError("Say accounts list, accounts add EMAIL or accounts reset EMAIL.")

@@ -12,7 +12,7 @@ struct Backup: Command {
     private let path: String
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (storage, path) = (Storage(arguments), try arguments.onlyOperand(or: "backup needs a file to write."))
+        (storage, path) = (try Storage(arguments), try arguments.onlyOperand(or: "backup needs a file to write."))
     }
 
     func run() throws {

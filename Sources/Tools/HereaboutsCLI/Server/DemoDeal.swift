@@ -39,7 +39,7 @@ extension Demo {
             try? FileManager.default.removeItem(at: folder)
         }
         guard let url = URL(string: "http://127.0.0.1:\(server.port)") else { return [] }
-        var configuration = HereaboutsKit.Hereabouts.Configuration(places: .server(url))
+        var configuration = Hereabouts.Configuration(places: .server(url))
         configuration.deals = DealOptions(environment: .production)
         let phones = readers.map { TestPhone(on: $1.wait(for: .seconds(3600))) }
         let apps = phones.enumerated().map { number, phone in

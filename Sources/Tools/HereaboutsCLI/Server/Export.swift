@@ -13,7 +13,7 @@ struct Export: Command {
 
     init(_ arguments: Arguments) throws(UsageError) {
         try arguments.allowOperands(upTo: 1)
-        (storage, path) = (Storage(arguments), arguments.operands.first)
+        (storage, path) = (try Storage(arguments), arguments.operands.first)
     }
 
     func run() throws {

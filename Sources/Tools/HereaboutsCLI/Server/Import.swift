@@ -10,7 +10,6 @@ struct Import: Command {
         "--publish", summary: "Publish the stories. Without it new ones are drafts, and the others keep their status.")
     private static let dryRun = Option("--dry-run", summary: "Say what would happen, and write nothing.")
     private static let strict = Option("--strict", summary: "If any row has a problem, import nothing and exit 1.")
-    private static let json = Option("--json", summary: "Print one JSON document.")
     private static let map = Option(
         "--map", "FIELD=COLUMN,...",
         summary:
@@ -35,7 +34,7 @@ struct Import: Command {
             that an editor moved. A running server shows the stories within a second, and looks up their addresses.
             """,
         options: Storage.options + [
-            publish, dryRun, strict, json, map, sheet, radius, exclude, since, expires, wordPress,
+            publish, dryRun, strict, .json, map, sheet, radius, exclude, since, expires, wordPress,
             allowPrivate,
         ],
         examples: [
@@ -50,11 +49,12 @@ struct Import: Command {
     }
 
     private let arguments: Arguments
+    private let storage: Storage
     private var options = ImportOptions()
 
     init(_ arguments: Arguments) throws(UsageError) {
         guard !arguments.operands.isEmpty else { throw UsageError("import needs at least one file.") }
-        self.arguments = arguments
+        (self.arguments, storage) = (arguments, try Storage(arguments))
         let date = { (text: String) in (try? TimestampParser().parse(text))?.date(in: .gmt) }
         (options.isPublishing, options.sheet) = (arguments.has(Self.publish), arguments[Self.sheet])
         options.radiusMeters =
@@ -85,7 +85,7 @@ struct Import: Command {
         let (isDry, isStrict) = (arguments.has(Self.dryRun), arguments.has(Self.strict))
         var places: [JSONValue] = []
         func found(_ story: Story) {
-            guard isDry, arguments.has(Self.json) else { return }
+            guard isDry, arguments.has(.json) else { return }
             places += story.places.map {
                 $0.circleJSON + ["id": $0.id, "story": story.id, "title": $0.title ?? story.title]
             }
@@ -93,7 +93,6 @@ struct Import: Command {
         let progress = Progress(isDry ? "Checking" : "Importing")
         // The files are read before the database is locked, or even made.
         let work = try prepare(found: found, progress: progress)
-        let storage = Storage(arguments)
         // An export has no dry run of its own, so it is written and taken back.
         let rehearse =
             work.rehearse ?? { database in
@@ -107,11 +106,11 @@ struct Import: Command {
         var report =
             isDry || isStrict && work.rehearse != nil ? try storage.withExistingOrScratch(rehearse) : ImportReport()
         if !isDry, report.problems.isEmpty {
-            report = try storage.open(creating: true).edit(at: Date(), as: Change.Label(.batch), work.run)
+            report = try storage.open(creating: true).edit(at: Date(), as: Change.Label(.import), work.run)
         }
         progress.finish()
         let isRefused = isStrict && !report.problems.isEmpty
-        if arguments.has(Self.json) {
+        if arguments.has(.json) {
             try Console.print(
                 json: report.counts + [
                     "problems": report.problems, "places": isDry ? places : nil,
@@ -186,7 +185,7 @@ struct Import: Command {
             !isDry && report.waitingRows + report.reviewRows > 0
                 ? "The editor's Review page has the rows that are not placed. Addresses wait until an admin chooses a geocoder."
                 : nil,
-            isDry ? nil : report.revision.map { "To take it back: hereabouts undo \($0)\(Storage(arguments).flag)" },
+            isDry ? nil : report.revision.map { "To take it back: hereabouts undo \($0)\(storage.flag)" },
         ]
         return lines.compactMap { $0 }
     }

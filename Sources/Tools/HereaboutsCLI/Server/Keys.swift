@@ -28,7 +28,7 @@ struct Keys: Command {
     private let action: Action
 
     init(_ arguments: Arguments) throws(UsageError) {
-        storage = Storage(arguments)
+        storage = try Storage(arguments)
         let scope = try arguments.choice(Self.scope, among: APIKey.Scope.allCases.map { ($0.rawValue, $0) })
         switch (arguments.operands.first, arguments.operands.count) {
         case ("create", 2): action = .create(name: arguments.operands[1], scope ?? .publish)

@@ -14,7 +14,7 @@ struct Move: Command {
 
     init(_ arguments: Arguments) throws(UsageError) {
         try arguments.allowOperands(upTo: 1)
-        storage = Storage(arguments)
+        storage = try Storage(arguments, takesBoth: true)
         guard let url = arguments.operands.first ?? storage.url else {
             throw UsageError("move needs the URL of a PostgreSQL database.")
         }

@@ -44,7 +44,7 @@ struct Serve: Command {
             }
         }
         try arguments.allowOperands(upTo: 0)
-        (storage, keys) = (Storage(arguments), try PushKeys(arguments))
+        (storage, keys) = (try Storage(arguments), try PushKeys(arguments))
         address = (arguments[Self.host] ?? "127.0.0.1", try integer(Self.port, upTo: 65_535) ?? 8080)
         (options.cacheSeconds, options.rateLimit) = (
             try integer(Self.cache, upTo: 86_400) ?? 0, try integer(Self.rate, upTo: 1_000_000)

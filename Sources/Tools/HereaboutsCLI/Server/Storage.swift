@@ -15,10 +15,15 @@ struct Storage {
     private let path: String
     let url: String?
 
-    init(_ arguments: Arguments) {
-        (path, url) = (
-            arguments[Self.folder] ?? Self.defaultPath, arguments[Self.database].flatMap { $0.isEmpty ? nil : $0 }
-        )
+    /// A flag outranks a variable, so that a trial in a folder never writes to the live database.
+    ///
+    /// - Parameter takesBoth: For a command that goes from the one to the other.
+    init(_ arguments: Arguments, takesBoth: Bool = false) throws(UsageError) {
+        let isFolder = arguments.isTyped(Self.folder) && !takesBoth
+        guard !isFolder || !arguments.isTyped(Self.database) else {
+            throw UsageError("Give --data or --database, not both.")
+        }
+        (path, url) = (arguments[Self.folder] ?? Self.defaultPath, isFolder ? nil : arguments[Self.database])
     }
 
     /// For messages.

@@ -13,7 +13,7 @@ struct Tiles: Command {
     private let path: String
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (storage, path) = (Storage(arguments), try arguments.onlyOperand(or: "tiles needs a folder to write."))
+        (storage, path) = (try Storage(arguments), try arguments.onlyOperand(or: "tiles needs a folder to write."))
     }
 
     func run() throws {

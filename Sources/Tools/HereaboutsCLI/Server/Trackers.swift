@@ -25,7 +25,7 @@ struct Trackers: Command {
     private var options: Tracker.Options?
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (storage, words) = (Storage(arguments), arguments.operands)
+        (storage, words) = (try Storage(arguments), arguments.operands)
         guard words == ["list"] || words.count == 2 && ["add", "remove"].contains(words[0]) else {
             throw UsageError("Say trackers list, trackers add NAME or trackers remove NAME.")
         }

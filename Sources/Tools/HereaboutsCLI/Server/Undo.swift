@@ -19,7 +19,7 @@ struct Undo: Command {
     init(_ arguments: Arguments) throws(UsageError) {
         let missing = "undo needs the number of a change."
         guard let revision = Int(try arguments.onlyOperand(or: missing)) else { throw UsageError(missing) }
-        (storage, self.revision, isForced) = (Storage(arguments), revision, arguments.has(Self.force))
+        (storage, self.revision, isForced) = (try Storage(arguments), revision, arguments.has(Self.force))
     }
 
     func run() throws {

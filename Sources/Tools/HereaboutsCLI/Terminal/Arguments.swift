@@ -5,6 +5,7 @@ import HereaboutsModel
 struct Arguments {
     private(set) var operands: [String] = []
     private var values: [String: String] = [:]
+    private var typed: Set<String> = []
 
     init(_ words: [String], for help: Help) throws(UsageError) {
         var words = words[...]
@@ -32,6 +33,7 @@ struct Arguments {
             guard let value, !value.isEmpty else { throw UsageError("\(option.flag) needs a value: \(placeholder).") }
             values[option.flag] = value
         }
+        typed = Set(values.keys)
         for option in help.options where values[option.flag] == nil {
             guard let value = option.variable.flatMap({ ProcessInfo.processInfo.environment[$0] }), !value.isEmpty
             else { continue }
@@ -42,6 +44,9 @@ struct Arguments {
     }
 
     subscript(option: Option) -> String? { values[option.flag] }
+
+    /// As opposed to its variable being set.
+    func isTyped(_ option: Option) -> Bool { typed.contains(option.flag) }
 
     func has(_ option: Option) -> Bool { self[option] != nil }
 

@@ -19,6 +19,8 @@ struct UsageError: Error, CustomStringConvertible {
 
 /// A flag, with or without a value.
 struct Option {
+    static let json = Option("--json", summary: "Print one JSON document.")
+
     let flag: String
     /// How help shows the value. Nil for a switch.
     let value: String?
@@ -30,6 +32,8 @@ struct Option {
         (self.flag, self.value, self.variable) = (flag, value, variable)
         self.summary = summary + (variable.map { " Or set \($0)." } ?? "")
     }
+
+    var term: String { [flag, value].compactMap { $0 }.joined(separator: " ") }
 }
 
 /// What a command takes. Both the parser and `--help` are driven by it, so they cannot disagree.
@@ -44,9 +48,9 @@ struct Help {
     let examples: [String]
 
     var lines: [String] {
-        let flags = options.map { ([$0.flag, $0.value].compactMap { $0 }.joined(separator: " "), $0.summary) }
+        let flags = options.isEmpty ? [] : ["", "Options:"] + Self.list(options.map { ($0.term, $0.summary) })
         return [summary + ".", "", "Usage: hereabouts \(name) \(synopsis)", ""] + Self.wrap(details, to: Self.width)
-            + ["", "Options:"] + Self.list(flags) + ["", "Examples:"] + examples.map { "  " + $0 }
+            + flags + ["", "Examples:"] + examples.map { "  " + $0 }
     }
 
     /// Terms with their meanings wrapped beside them.

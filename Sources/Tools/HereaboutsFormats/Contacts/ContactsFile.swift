@@ -16,6 +16,10 @@ package struct ContactsFile {
             guard bytes.count <= TextFile.largestBytes else {
                 throw InputError(file: name, "it is larger than the limit of \(TextFile.largestBytes >> 20) MB")
             }
+            let end: UInt8 = bytes.contains(10) ? 10 : 13
+            guard bytes.count(where: { $0 == end }) <= RowReader.mostRows else {
+                throw InputError(file: name, "it has more than \(RowReader.mostRows) lines")
+            }
             (contacts, problems) = VCardReader.read(bytes, file: name)
             if contacts.isEmpty, let first = problems.first { throw first }
         } else {

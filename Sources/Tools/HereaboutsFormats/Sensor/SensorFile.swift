@@ -38,9 +38,7 @@ package struct SensorFile {
         while !chunk.isEmpty {
             rest += chunk
             rest.removeFirst(try lines(in: rest, take))
-            guard rest.count <= Self.longestLineBytes else {
-                throw InputError(file: path, row: line + 1, "the line is longer than 64 KB")
-            }
+            try check(length: rest.count - 1)
             guard let more = try? Self.next(handle) else {
                 throw InputError(file: path, row: line + 1, "it could not be read to its end")
             }
@@ -61,11 +59,18 @@ package struct SensorFile {
         Array(try handle.read(upToCount: 1 << 20) ?? Data())
     }
 
+    private func check(length: Int) throws(InputError) {
+        guard length <= Self.longestLineBytes else {
+            throw InputError(file: name, row: line + 1, "the line is longer than 64 KB")
+        }
+    }
+
     /// Returns how many bytes were whole lines. A last CR waits, since its LF may follow.
     private mutating func lines(in bytes: [UInt8], _ take: (AccelerometerSample) -> Void) throws(InputError) -> Int {
         var (start, index) = (0, 0)
         while index < bytes.count - 1 {
             if bytes[index] == 10 || bytes[index] == 13 {
+                try check(length: index - start)
                 line += 1
                 if index > start { try read(bytes, start..<index, take) }
                 if bytes[index] == 13, bytes[index + 1] == 10 { index += 1 }

@@ -6,7 +6,7 @@ import HereaboutsTesting
 /// The Lenfest Lab's HERE app. At each significant change it asks its server for the ten nearest places and registers
 /// them afresh. An entry alerts unless motion is unknown, or was automotive in the last two minutes.
 final class HereApp: Baseline, PhoneApp {
-    private var current: Activity?
+    private var current: MotionActivity?
     private var entered: [Catalog.Index] = []
 
     func start() {

@@ -1,0 +1,81 @@
+import Foundation
+import HereaboutsHTTP
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsService
+import HereaboutsStore
+
+/// A throwaway folder and server, for the parsers that need one.
+final class Sandbox: Sendable {
+    private struct Rehearsed: Error {}
+
+    static let now = Date(timeIntervalSince1970: 1_778_940_000)
+    static let shared = Result { try Sandbox() }
+
+    private let folder = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-fuzz-\(UUID())")
+    private let database: Database
+    private let service: Service
+    private let server: HTTPServer
+    private let credentials: [String: String]
+
+    private init() throws {
+        var options = Service.Options()
+        options.takesTrackers = true
+        database = try Database(folder: folder.path)
+        service = Service(site: try Site(database: database) { Self.now }, options: options, log: Log { _ in })
+        server = try HTTPServer(host: "127.0.0.1", port: 0, responder: service)
+        let tracker = try Tracker.Options(
+            JSONFields(["channel": "webhook", "url": "http://127.0.0.1:\(server.port)/"]))
+        credentials = try database.write {
+            [
+                "KEY": "Bearer " + (try $0.makeKey(named: "fuzz", scope: .admin, at: Self.now).secret),
+                "TRACKER": "Basic " + Data("a:\(try $0.addTracker(named: "a", tracker))".utf8).base64EncodedString(),
+            ]
+        }
+    }
+
+    func file(of data: Data) throws -> URL {
+        let url = folder.appendingPathComponent("input")
+        try data.write(to: url)
+        return url
+    }
+
+    func rehearse(_ records: Records) throws {
+        _ = try Importer([records], options: ImportOptions()).rehearse(on: database)
+    }
+
+    /// It is rolled back, so that no job acts on a site that it follows or a tracker that it has.
+    func restore(_ export: String) throws {
+        var lines = export.split(separator: "\n")[...]
+        do {
+            try database.edit(at: Self.now) { edit in
+                _ = try Archive.read(file: "input", into: edit, nextLine: { lines.popFirst().map(String.init) }) { _ in
+                }
+                throw Rehearsed()
+            }
+        } catch is Rehearsed {}
+    }
+
+    /// A method and a target, headers, a blank line and a body. With no session, it cannot make the server fetch anything.
+    func ask(_ data: Data) throws {
+        let lines = data.split(separator: 10, omittingEmptySubsequences: false)
+        let (words, head) = (lines[0].split(separator: 32), lines.dropFirst().prefix { !$0.isEmpty })
+        let headers = head.map { line in
+            let parts =
+                String(decoding: line, as: UTF8.self).split(separator: ":", maxSplits: 1).map(\.trimmed) + ["", ""]
+            return (name: parts[0], value: credentials[parts[1]] ?? parts[1])
+        }
+        var request = try Request(
+            method: String(decoding: words.first ?? Data(), as: UTF8.self), target: Array(words.last ?? Data()),
+            isHTTP11: false,
+            headers: headers, peer: "127.0.0.1")
+        request.body = Array(lines.dropFirst(head.count + 2).joined(separator: [10]))
+        let response =
+            switch service.reply(to: request) {
+            case .now(let response): response
+            case .later(let work): work()
+            }
+        precondition(response.status != 500, "the server failed")
+        guard response.status < 400 else { throw FieldError(String(decoding: response.body, as: UTF8.self)) }
+    }
+}

@@ -1,0 +1,133 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsStore
+
+/// What an admin chooses for the site, apart from the alert policy.
+struct SiteSettings: Sendable, JSONConvertible {
+    enum Provider: String, CaseIterable, Sendable {
+        case none, nominatim, census
+    }
+
+    var name = "Hereabouts"
+    /// Where phones reach this server, for the links of uploaded images. Empty means wherever the editor's browser does.
+    var address = ""
+    /// The town that addresses with none are in, such as "Philadelphia, PA".
+    var homeName = ""
+    var home: GeoCircle?
+    /// With `{z}`, `{x}` and `{y}`. Empty means no base map.
+    var mapTiles = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+    var mapCredit = "© OpenStreetMap contributors"
+    var mapCreditLink = "https://www.openstreetmap.org/copyright"
+    var geocoder = Provider.none
+    /// Empty means the provider's public one.
+    var geocoderURL = ""
+    /// Whom the geocoder's operators may write to.
+    var geocoderContact = ""
+    var geocoderPerSecond = 1.0
+    var allowsPrivateFetches = false
+    /// Stories in these are published only one at a time.
+    var sensitiveCategories = ["crime", "arrests", "police blotter", "obituaries"]
+
+    /// What is left out takes its default.
+    init(_ fields: JSONFields) throws(FieldError) {
+        try fields.allowOnly(
+            Self.texts.map(\.name) + [
+                "home", "geocoder", "geocoder_per_second", "allow_private_fetches", "sensitive_categories",
+            ])
+        for (name, path, isURL) in Self.texts {
+            let text = try fields.optional(name, .string)?.trimmed.printable ?? self[keyPath: path]
+            guard text.utf8.count <= 1000 else { throw FieldError("it is longer than 1000 bytes", field: name) }
+            guard !isURL || text.isEmpty || Self.url(text) != nil else {
+                throw FieldError("it must be an http or https address", field: name)
+            }
+            self[keyPath: path] = text
+        }
+        try fields.update(&geocoder, "geocoder", .choice)
+        try fields.update(&geocoderPerSecond, "geocoder_per_second", .number(in: 0.01...1000))
+        try fields.update(&allowsPrivateFetches, "allow_private_fetches", .bool)
+        try fields.update(&sensitiveCategories, "sensitive_categories", .list(of: .string))
+        guard sensitiveCategories.count <= 1000 else {
+            throw FieldError("the limit is 1000 categories", field: "sensitive_categories")
+        }
+        do throws(FieldError) {
+            home = try fields.optional("home", .object).map { home throws(FieldError) in
+                try Place(home, defaultID: "").area.bounds
+            }
+        } catch {
+            throw error.inside("home")
+        }
+        guard mapTiles.isEmpty || ["{z}", "{x}", "y}"].allSatisfy(mapTiles.contains) else {
+            throw FieldError("it needs {z}, {x} and {y}", field: "map_tiles")
+        }
+        guard mapTiles.isEmpty || !mapCredit.isEmpty else {
+            throw FieldError("a base map needs its credit", field: "map_credit")
+        }
+        guard geocoder != .nominatim || !geocoderURL.isEmpty || geocoderContact.contains("@") else {
+            throw FieldError(
+                "the public Nominatim server asks for an email address from those who look up many",
+                field: "geocoder_contact")
+        }
+    }
+
+    private static var texts: [(name: String, path: WritableKeyPath<SiteSettings, String>, isURL: Bool)] {
+        [
+            ("name", \.name, false), ("address", \.address, true), ("home_name", \.homeName, false),
+            ("map_tiles", \.mapTiles, true),
+            ("map_credit", \.mapCredit, false),
+            ("map_credit_link", \.mapCreditLink, true), ("geocoder_url", \.geocoderURL, true),
+            ("geocoder_contact", \.geocoderContact, false),
+        ]
+    }
+
+    /// A tile's placeholders are filled in first.
+    static func url(_ text: String) -> URL? { URL(webAddress: text.replacing(/\{-?[a-z]\}/, with: "a")) }
+
+    /// What a reader's page needs.
+    var publicJSON: JSONValue {
+        [
+            "name": name, "home": home.map { Place(id: "", area: Area($0)).circleJSON }, "map_tiles": mapTiles,
+            "map_credit": mapCredit,
+            "map_credit_link": mapCreditLink,
+        ]
+    }
+
+    var editorJSON: JSONValue {
+        publicJSON + ["address": address, "geocoder": geocoder.rawValue, "sensitive_categories": sensitiveCategories]
+    }
+
+    var json: JSONValue {
+        editorJSON + [
+            "home_name": homeName, "geocoder_url": geocoderURL, "geocoder_contact": geocoderContact,
+            "geocoder_per_second": geocoderPerSecond, "allow_private_fetches": allowsPrivateFetches,
+        ]
+    }
+
+    func sensitiveCategory(of story: Story) -> String? {
+        story.categories.first { category in
+            sensitiveCategories.contains { $0.trimmed.lowercased() == category.lowercased() }
+        }
+    }
+}
+
+extension Connection {
+    func settings() throws -> SiteSettings {
+        let text = try rows("SELECT settings FROM site") { $0.text(0) }.first ?? "{}"
+        return try SiteSettings(JSONFields(JSONValue(parsing: text, file: "the stored settings")))
+    }
+}
+
+extension Edit {
+    func save(_ settings: SiteSettings) throws {
+        let old = try connection.settings()
+        guard old.json != settings.json else { return }
+        _ = try revision()
+        try connection.execute("UPDATE site SET settings = ?", settings.json.line)
+        // Another geocoder, or another town, may find what the last did not.
+        if (old.geocoder, old.geocoderURL, old.homeName, old.home) != (
+            settings.geocoder, settings.geocoderURL, settings.homeName, settings.home
+        ) {
+            try connection.askAgainAboutDoubtfulAddresses(at: now)
+        }
+    }
+}

@@ -13,7 +13,7 @@ PYTHON_FILES = training scripts Benchmarks/faults Benchmarks/limits
 RELEASE = -c release $(if $(filter Linux,$(shell uname)),--static-swift-stdlib) $(SWIFT_FLAGS)
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
-.PHONY: build demo serve test docs bench bench-server bench-push faults soak limits fuzz fuzz-api sanitize compatibility deb lint format install clean
+.PHONY: build demo serve test docs bench bench-server bench-push bench-sizing faults soak limits fuzz fuzz-api sanitize compatibility deb lint format install clean
 
 build:
 	scripts/setup build
@@ -52,6 +52,10 @@ bench-push: build
 	scripts/setup bench-push
 	TMPDIR=/dev/shm swift run $(RELEASE) HereaboutsServerBench routes
 	swift run $(RELEASE) HereaboutsServerBench push
+
+bench-sizing: build
+	scripts/setup faults
+	/usr/bin/python3 Benchmarks/faults/sizing.py .build/release/hereabouts
 
 faults: build
 	scripts/setup faults

@@ -80,6 +80,9 @@ def route_breaks(old: Any, new: Any) -> Iterator[str]:
         was, now = resolved(old, was), resolved(new, now)
         narrow, wide = (was, now) if is_sent else (now, was)
         for key in ("type", "enum"):
+            # The document says that later releases may add error codes.
+            if key == "enum" and at.endswith(".error.code"):
+                continue
             if key in wide and not members(narrow.get(key, "anything")) <= members(wide[key]):
                 yield f"{at}: its {key} changed"
         if not set(wide.get("required", [])) <= set(narrow.get("required", [])):

@@ -52,7 +52,9 @@ package enum Parser: String, CaseIterable {
     private static func read(text: String) {
         _ = try? TimestampParser(samples: [text]).parse(text)
         _ = (Hours(text), Numeral.parse(text), Numeral.degrees(text, compass: ("N", "S")))
-        _ = (Address(street: text)?.key, Locality.search(text))
+        _ = Address(street: text)?.key
+        // A search takes a hundred times as long as the rest.
+        if text.hasPrefix("?") { _ = Locality.search(text) }
     }
 
     private static func replay(_ text: String) throws {

@@ -133,6 +133,10 @@ class Node:
                 return
             self.process = self.spawn()
 
+    def megabytes(self, name: str) -> float:
+        """A figure of the kernel's, such as VmRSS."""
+        return int(Path(f"/proc/{self.process.pid}/status").read_text().split(name + ":")[1].split()[0]) / 1000
+
     def pause(self, seconds: float) -> None:
         self.process.send_signal(signal.SIGSTOP)
         threading.Timer(seconds, self.process.send_signal, [signal.SIGCONT]).start()
@@ -155,15 +159,17 @@ class Cluster(contextlib.ExitStack):
         self.nodes = [Node(command, self.folder / f"node{number}.log") for number in range(count)]
         self.callback(self.stop_nodes)
         servers = " ".join(f"server 127.0.0.1:{node.port} fail_timeout=1s;" for node in self.nodes)
-        paths = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        (self.folder / "nginx.conf").write_text(
-            f"daemon off; pid nginx.pid; error_log /dev/null; events {{}} http {{ access_log off; {paths}"
-            f" upstream nodes {{ {servers} }} server {{ listen 127.0.0.1:{self.port};"
-            " location / { proxy_pass http://nodes; proxy_read_timeout 2s; } } }"
-        )
-        proxy = subprocess.Popen(["/usr/sbin/nginx", "-e", "/dev/null", "-p", self.folder, "-c", "nginx.conf"])
-        self.callback(proxy.terminate)
+        proxy = f"listen 127.0.0.1:{self.port}; location / {{ proxy_pass http://nodes; proxy_read_timeout 2s; }}"
+        self.start_nginx("proxy", f"upstream nodes {{ {servers} }} server {{ {proxy} }}")
         self.wait()
+
+    def start_nginx(self, name: str, http: str) -> None:
+        paths = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        (self.folder / f"{name}.conf").write_text(
+            f"daemon off; pid {name}.pid; error_log /dev/null; events {{}} http {{ access_log off; {paths} {http} }}"
+        )
+        nginx = subprocess.Popen(["/usr/sbin/nginx", "-e", "/dev/null", "-p", self.folder, "-c", f"{name}.conf"])
+        self.callback(nginx.terminate)
 
     def wait(self) -> None:
         for _ in range(600):

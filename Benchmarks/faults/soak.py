@@ -51,7 +51,7 @@ def main(program: str) -> bool:
                 f"http://127.0.0.1:{node.port}",
             ]
             total += int(re.findall(r"(\d+) requests in", subprocess.check_output(load, text=True))[0])
-            megabytes = int(re.findall(r"VmRSS:\s+(\d+)", (process / "status").read_text())[0]) / 1000
+            megabytes = node.megabytes("VmRSS")
             samples.append((total, megabytes, len(os.listdir(process / "fd"))))
             print(f"| {total} | {megabytes:.0f} | {samples[-1][2]} |", flush=True)
         warm = [each for each in samples if each[0] <= 200_000][-1:] or samples[:1]

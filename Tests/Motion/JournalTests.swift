@@ -104,6 +104,21 @@ import Testing
         #expect(story(indoors) == ["visit"])
     }
 
+    @Test(arguments: [(0.0, 100.0), (500, 0), (5e6, 0), (5e6, 5e6)]) func aClockThatJumpsMillenniaHangsNothing(
+        east: Double, north: Double
+    ) {
+        var journal = journal(errand)
+        let later = Date.noon + 2e11
+        journal.add(
+            [0.0, 60, 120, 180, 240, 300].map {
+                Fix(time: later + $0, coordinate: .at(east + 2 * $0, north), accuracyMeters: 10)
+            })
+        journal.add([
+            MotionActivity(start: .noon + 1e5, flags: .automotive), MotionActivity(start: later, flags: .walking),
+        ])
+        #expect(journal.days(in: .gmt).count < 2000 && journal.entries().last?.end ?? .noon >= later)
+    }
+
     @Test func aNameOutlastsTheVisitThatGaveIt() {
         var journal = journal([(.stationary, 60, 0), (.walking, 10, 1.3), (.walking, 10, -1.3), (.stationary, 60, 0)])
         journal.confirm(journal.entries()[0], as: "Home")

@@ -122,6 +122,12 @@ import Testing
                 && client("GET /v1/stories").fault == "401 unauthorized")
     }
 
+    @Test func aVersionThatIsOverriddenMustStillBeOne() throws {
+        #expect(
+            try server.client(.admin)("PUT /v1/config?version=null", raw: "{}", headers: ["If-Match: *"]).fault
+                == "400 invalid_field version")
+    }
+
     @Test func searchAndPagingFindEachStoryOnce() throws {
         for (number, title) in ["Café Nord", "CAFE SUD", "100% juice", "1000 steps", "'; DROP TABLE stories; --"]
             .enumerated()

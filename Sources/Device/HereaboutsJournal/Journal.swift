@@ -47,11 +47,14 @@ public struct Journal: Equatable, Sendable {
     public init(contentsOf file: URL) throws {
         let read =
             try StoredFile(url: file, megabytes: Self.megabytes).read(Contents.self, upToVersion: 1) ?? Contents()
-        (contents.steps, contents.reported, contents.confirmed) = (
-            read.steps, read.reported.filter { $0.point?.isValid == true },
-            read.confirmed.filter { $0.point?.isValid == true }
+        let spans = read.reported + read.confirmed
+        guard (spans + read.named).allSatisfy({ $0.point?.isValid == true }),
+            spans.allSatisfy({ $0.start.isOnCalendar && $0.end.isOnCalendar && $0.start <= $0.end }),
+            read.steps.allSatisfy({ $0.start.isOnCalendar && $0.end.isOnCalendar && $0.count.magnitude < 1 << 31 })
+        else { throw StorageError.damaged("a visit, a leg or a count of steps is out of range") }
+        (contents.steps, contents.reported, contents.confirmed, contents.named) = (
+            read.steps, read.reported, read.confirmed, read.named
         )
-        contents.named = read.named.filter { $0.point?.isValid == true }
         add(read.fixes)
         add(read.activities)
     }

@@ -83,7 +83,8 @@ struct Call {
             $0 == "*" ? stored : Int(String($0.drop { $0 == "W" || $0 == "/" }.filter { $0 != "\"" })) ?? -1
         }
         let inBody = request.body.isEmpty ? nil : try JSONFields(json()).optional("version", .integer(in: versions))
-        guard let seen = try tagged ?? integer("version", in: versions) ?? inBody else {
+        let inQuery = try integer("version", in: versions)
+        guard let seen = tagged ?? inQuery ?? inBody else {
             if mayBeOmitted { return }
             throw HTTPError(
                 428, "version_required", "give the version that you last read, as \"version\" or in If-Match",

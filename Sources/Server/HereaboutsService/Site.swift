@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsStore
 import Synchronization
 

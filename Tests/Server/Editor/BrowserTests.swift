@@ -83,6 +83,8 @@ import Testing
         try browser.wait(
             "document.querySelector('.queue').children.length === 4 && !document.body.innerText.includes('Not looked up') && document.activeElement.matches('.queue')"
         )
+        // A row that was in hand while the geocoder worked stays so.
+        for _ in 0..<3 { try browser.press("k") }
         try browser.wait("document.querySelector('[aria-selected=true]').innerText.includes('9 Barrel Alley')")
         try browser.press("/")
         try browser.type("39.9440, -75.1500")

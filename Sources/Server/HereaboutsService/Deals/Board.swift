@@ -124,12 +124,12 @@ extension Connection {
         {
             waiting[2 * $0.int(0) + $0.int(1)] = ($0.int(2), $0.optionalText(3) != nil)
         }
+        var fresh: [(any SQLValue)?] = []
         for (key, matches) in wanted.sorted(by: { $0.key < $1.key }) {
             let list = matches.map { " \($0.number)" }.joined()
             guard let (open, isOnlyRecall) = waiting[key] else {
-                try execute(
-                    "INSERT INTO pushes VALUES (?, ?, ?, 0, ?, 'waiting', ?, NULL, 0, NULL)", key / 2, first, key % 2,
-                    list, seconds)
+                fresh += [key / 2, first, key % 2, list, seconds]
+                if fresh.count == 5 * 200 { try insertPushes(&fresh) }
                 continue
             }
             let row = "WHERE install = ? AND first = ? AND is_visible = ? AND repetition = 0"
@@ -138,10 +138,19 @@ extension Connection {
             guard key % 2 == 1 || matches[0].isRecall || isOnlyRecall else { continue }
             try execute("UPDATE pushes SET due = ? \(row) AND attempts = 0", seconds, key / 2, open, key % 2)
         }
+        try insertPushes(&fresh)
         var funnel = Funnel()
         for (each, count) in zip(new, targeted) where !each.isRecall {
             funnel.add("targeted", to: each.id, count: count)
         }
         try funnel.save(in: self)
+    }
+
+    /// Five values a push. Other writers are waiting, and a statement for each would be a round trip to PostgreSQL.
+    private func insertPushes(_ values: inout [(any SQLValue)?]) throws {
+        guard !values.isEmpty else { return }
+        let rows = repeatElement("(?, ?, ?, 0, ?, 'waiting', ?, NULL, 0, NULL)", count: values.count / 5)
+        try execute("INSERT INTO pushes VALUES " + rows.joined(separator: ", "), values: values)
+        values = []
     }
 }

@@ -88,21 +88,4 @@ extension Connection {
         try execute("DELETE FROM installs WHERE number = ?", number)
         try execute("DELETE FROM pushes WHERE install = ?", number)
     }
-
-    /// Deletes what has passed its limit.
-    func forgetWhatIsOld(at now: Date) throws {
-        let ago = { (seconds: Double) in now.timeIntervalSince1970 - seconds }
-        try rows("SELECT number FROM installs WHERE seen < ?", [ago(Install.retentionSeconds)]) { $0.int(0) }.forEach(
-            removeInstall)
-        try execute(
-            "UPDATE installs SET whereabouts = NULL WHERE whereabouts IS NOT NULL AND seen < ?",
-            ago(Install.whereaboutsSeconds))
-        // The newest announcement stays, so that its number is never used again.
-        let old =
-            "SELECT number FROM announcements WHERE expires < ? AND number < (SELECT MAX(number) FROM announcements)"
-        try execute(
-            "DELETE FROM pushes WHERE due IS NULL AND (sent < ? OR sent IS NULL AND first IN (\(old)))",
-            ago(7 * 86_400), ago(7 * 86_400))
-        try execute("DELETE FROM announcements WHERE number IN (\(old))", ago(7 * 86_400))
-    }
 }

@@ -61,7 +61,7 @@ package final class Outbox: @unchecked Sendable {
         working.lock()
         defer { working.unlock() }
         if abs(site.now().since(tidied)) > 900 {
-            try site.database.write { try $0.forgetWhatIsOld(at: site.now()) }
+            if try site.database.holdsLease(on: "retention") { try site.database.forgetWhatIsOld(at: site.now()) }
             tidied = site.now()
         }
         while isWanted() {

@@ -90,7 +90,7 @@ compatibility:
 lint:
 	scripts/setup lint
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
-	$(LINTERS) shellcheck .ci/run packaging/p* $(filter-out %.py %__pycache__,$(wildcard scripts/*))
+	$(LINTERS) shellcheck .ci/run packaging/p* packaging/*-admin $(filter-out %.py %__pycache__,$(wildcard scripts/*))
 	swiftc -parse -swift-version 6 Examples/Reader/Views/*.swift
 	swiftc -parse -swift-version 6 Examples/Day/Views/*.swift
 	$(LINTERS) actionlint .github/workflows/*.yml

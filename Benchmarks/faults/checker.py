@@ -11,6 +11,8 @@ def lost_writes(cluster: Cluster, newsroom: Newsroom) -> list[str]:
     stored = {name: title for name, title in cluster.postgres.rows("SELECT id, document::json->>'title' FROM stories")}
     faults = [f"{name} is {stored.get(name)}" for name, may in newsroom.titles.items() if stored.get(name) not in may]
     faults += [f"{name} is gone" for name in newsroom.deals if name not in stored]
+    installs = {name for (name,) in cluster.postgres.rows("SELECT id FROM installs")}
+    faults += ["an install is gone" for name in newsroom.installs if name not in installs]
     states = {name: state for name, state in cluster.postgres.rows("SELECT id, state FROM imports")}
     for prefix, name in newsroom.imports.items():
         rows = sum(each.startswith(prefix) for each in stored)
@@ -43,9 +45,8 @@ def missing_outcomes(cluster: Cluster, newsroom: Newsroom, taken: list[Taken]) -
     faults = ["a push has no outcome" for _ in cluster.postgres.rows("SELECT 1 FROM pushes WHERE due IS NOT NULL")]
     for name in newsroom.deals:
         funnel = ask(cluster.port, f"GET /v1/stories/{name}/funnel", None, newsroom.key).json
-        if (funnel["targeted"], funnel["accepted"] + sum(each["count"] for each in funnel["withheld"])) != (
-            PHONES,
-        ) * 2:
+        ended = funnel["accepted"] + sum(each["count"] for each in funnel["withheld"])
+        if not funnel["targeted"] == ended == PHONES:
             faults.append(f"the funnel of {name} does not add up: {funnel}")
     arrived = {(push.token, push.deal or "") for push in taken}
     return faults + [

@@ -10,7 +10,8 @@ from datetime import UTC, datetime
 
 from cluster import Answer, Cluster, ask
 
-TOWNS, PHONES, DAILY_PUSHES = 8, 100, 2
+# Enough towns that deals go on being sent to the end, and few enough that some meet the cap.
+TOWNS, PHONES, DAILY_PUSHES = 19, 100, 2
 
 
 def spot(town: int) -> dict[str, float]:
@@ -44,6 +45,7 @@ class Newsroom:
         self.writes = 0
         # The prefix of each import's ids, and its own id if it was told to run.
         self.imports: dict[str, str | None] = {}
+        self.installs: list[str] = []
         self.deals: dict[str, int] = {}
         self.statuses: Counter[int] = Counter()
         self.syncs: Counter[int] = Counter()
@@ -61,7 +63,9 @@ class Newsroom:
                 step()
                 time.sleep(rest)
 
-        work = [(self.edit, 0.1)] * 3 + [(self.bring, 3), (self.sync, 0.03), (self.sync, 0.03), (self.offer, 3)]
+        work = (
+            [(self.edit, 0.1)] * 3 + [(self.bring, 3), (self.offer, 3), (self.register, 0.2)] + [(self.sync, 0.03)] * 2
+        )
         threads = [threading.Thread(target=repeat, args=each, daemon=True) for each in work]
         for thread in threads:
             thread.start()
@@ -110,6 +114,12 @@ class Newsroom:
         self.syncs[answer.status] += 1
         if answer.status == 200 and answer.json["version"] == 1:
             self.etags[town] = answer.headers["etag"]
+
+    def register(self) -> None:
+        """Far from any deal."""
+        own = token(TOWNS, next(self.serial))
+        if ask(self.port, f"PUT /v1/installs/{own}", {"token": own}, {"Authorization": "Bearer " + own}).status == 200:
+            self.installs.append(own)
 
     def offer(self) -> None:
         turn, name = len(self.deals), f"d{next(self.serial)}"

@@ -8,9 +8,9 @@ from collections import Counter
 import checker
 from apple import Apple
 from cluster import Cluster, ask
-from newsroom import Newsroom, spot, tile
+from newsroom import PHONES, Newsroom, spot, tile
 
-FAULTS = 120
+FAULTS = 130
 
 
 def strike(cluster: Cluster, apple: Apple, dice: random.Random) -> str:
@@ -28,7 +28,7 @@ def strike(cluster: Cluster, apple: Apple, dice: random.Random) -> str:
     elif kind == "cut":
         cluster.relay.cut()
     else:
-        apple.faults += [dice.choice(Apple.FAULTS)] * dice.choice([1, 2])
+        apple.faults.append(dice.choice(Apple.FAULTS))
     time.sleep(dice.uniform(0.5, 2.2))
     return kind
 
@@ -44,6 +44,35 @@ def slowest_edit(cluster: Cluster, newsroom: Newsroom) -> float:
                 time.sleep(0.005)
         delays.append(time.monotonic() - start)
     return max(delays)
+
+
+def calm_send(cluster: Cluster, newsroom: Newsroom, apple: Apple) -> list[str]:
+    """Under faults only the server knows which answers it lost. Here it loses none, so it may call none unknown."""
+    apple.faults += ["refuse"] * 3
+    newsroom.offer()
+    deadline = time.monotonic() + 60
+    while checker.sent(cluster, "accepted").total() < PHONES and time.monotonic() < deadline:
+        time.sleep(1)
+    is_exact = len(apple.taken) == checker.sent(cluster, "accepted").total() == PHONES
+    return [] if is_exact else ["a send with no fault but refusals was not exactly once"]
+
+
+def planted_faults(cluster: Cluster, newsroom: Newsroom, apple: Apple) -> list[bool]:
+    """Spoils the result in one way for each check, and returns whether that check noticed."""
+    story, deal, repeated = next(iter(newsroom.titles)), next(iter(newsroom.deals)), apple.taken + apple.taken[:1] * 4
+    cluster.postgres.rows(f"DELETE FROM stories WHERE id = '{story}'")
+    cluster.postgres.rows(f"UPDATE funnel SET total = total - 1 WHERE story_id = '{deal}' AND event = 'accepted'")
+    # Only a node that starts afresh sees a change that has no revision.
+    cluster.postgres.rows(f"DELETE FROM listings WHERE story_id = '{story}'")
+    cluster.nodes[1].process.kill()
+    cluster.wait()
+    return [
+        any(story in each for each in checker.lost_writes(cluster, newsroom)),
+        any("differ" in each for each in checker.disagreements(cluster, newsroom)),
+        any(deal in each for each in checker.missing_outcomes(cluster, newsroom, apple.taken)),
+        bool(checker.excess(repeated)),
+        bool(checker.needless_repeats(cluster, repeated)),
+    ]
 
 
 def without_database(cluster: Cluster, newsroom: Newsroom) -> list[str]:
@@ -71,7 +100,7 @@ def main(program: str, seed: int) -> bool:
         cluster.start(3, apple.options, cluster.relay.port)
         newsroom = Newsroom(cluster)
         delay, outage = slowest_edit(cluster, newsroom), without_database(cluster, newsroom)
-        threads = newsroom.open()
+        calm, threads = calm_send(cluster, newsroom, apple), newsroom.open()
         kinds = Counter(strike(cluster, apple, dice) for _ in range(FAULTS))
         newsroom.is_open = False
         for thread in threads:
@@ -84,41 +113,43 @@ def main(program: str, seed: int) -> bool:
         while cluster.postgres.rows(busy) and time.monotonic() < deadline:
             time.sleep(2)
         cluster.wait()
+        # One that met no push is no fault.
+        kinds["apns"] -= len(apple.faults)
         failures = [
-            f"{count} answers of {status}" for status, count in newsroom.statuses.items() if status in (401, 500)
+            f"{count} answers of {status}"
+            for status, count in (newsroom.statuses + newsroom.syncs).items()
+            if status in (401, 500)
         ]
         complaints = {
             "Acknowledged writes lost": checker.lost_writes(cluster, newsroom),
             "Disagreements between nodes": checker.disagreements(cluster, newsroom),
             "Pushes past a cap, or late": checker.excess(apple.taken),
             "Installs with no outcome": checker.missing_outcomes(cluster, newsroom, apple.taken),
-            "Repeats of a send whose outcome was known": checker.needless_repeats(cluster, apple.taken),
+            "Repeats of a send whose outcome was known": checker.needless_repeats(cluster, apple.taken) + calm,
             "Wrong answers while the database was down": outage,
             "Crashes and internal errors": [f"exit {each}" for node in cluster.nodes for each in node.crashes]
             + failures,
         }
-        cluster.postgres.rows(f"DELETE FROM stories WHERE id = '{next(iter(newsroom.titles))}'")
-        planted = apple.taken + apple.taken[:1] * 4
-        found = [
-            len(checker.lost_writes(cluster, newsroom)) > len(complaints["Acknowledged writes lost"]),
-            bool(checker.excess(planted)),
-            bool(checker.needless_repeats(cluster, planted)),
-        ]
-        complaints["Planted faults that the checker missed, of 3"] = ["one"] * found.count(False)
+        found = planted_faults(cluster, newsroom, apple)
+        complaints[f"Planted faults that the checker missed, of {len(found)}"] = ["one"] * found.count(False)
         repeats = len(apple.taken) - len({(push.token, push.deal) for push in apple.taken})
         answered = (newsroom.syncs[200] + newsroom.syncs[304]) / newsroom.syncs.total()
         for each in complaints.values():
             sys.stderr.writelines(f"{complaint}\n" for complaint in each[:5])
-        print(f"Seed {seed}: {FAULTS} faults ({', '.join(f'{count} {kind}' for kind, count in kinds.most_common())}).")
+        tally = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
+        print(f"Seed {seed}: {kinds.total()} faults ({tally}).")
         imports = sum(map(bool, newsroom.imports.values()))
-        print(f"{newsroom.writes} edits, {imports} imports and {len(newsroom.deals)} deals were acknowledged.")
+        print(f"Acknowledged: {newsroom.writes} edits, {imports} imports, {len(newsroom.installs)} installs,", end=" ")
+        print(f"{len(newsroom.deals)} deals.")
         print(f"APNs took {len(apple.taken)} pushes, {repeats} of them repeats.")
         print(f"{answered:.1%} of {newsroom.syncs.total()} syncs were answered.")
         print("\n| Figure | Measured | Target |\n| --- | --: | --- |")
         print(f"| Slowest edit to show on every node, s | {delay:.2f} | 1 or less |")
         for name, each in complaints.items():
             print(f"| {name} | {len(each)} | 0 |")
-        return delay <= 1 and not any(complaints.values())
+        # A cluster that did nothing would have lost nothing.
+        was_busy = kinds.total() >= 100 and min(imports, len(newsroom.deals)) >= 10 and answered > 0.9
+        return was_busy and delay <= 1 and not any(complaints.values())
 
 
 if __name__ == "__main__":

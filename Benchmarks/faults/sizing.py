@@ -13,14 +13,16 @@ INSTALLS, AUDIENCE = 10_000_000, 200_000
 # The first of them are in one tile, and the rest are spread over 5,000 others.
 FILL = f"""
 INSERT INTO installs SELECT n, md5('i' || n), encode(sha256(('s' || n)::bytea), 'hex'),
-    encode(sha256(('t' || n)::bytea), 'hex'), 0, CASE WHEN n % {INSTALLS // AUDIENCE} = 0 THEN '{tile(0)}' ELSE '100/' || n % 5000 END,
+    encode(sha256(('t' || n)::bytea), 'hex'), 0,
+    CASE WHEN n % {INSTALLS // AUDIENCE} = 0 THEN '{tile(0)}' ELSE '100/' || n % 5000 END,
     '{{"daily_pushes":0,"least_gap_seconds":1800,"muted_categories":["crime"],"time_zone":"America/New_York"}}',
     NULL, extract(epoch FROM now()) FROM generate_series(1, {INSTALLS}) n
 """
 REGISTER = """
 request = function()
   local id = string.format("%032d", math.random(1e9))
-  return wrk.format("PUT", "/v1/installs/" .. id, {Authorization = "Bearer " .. id}, '{"tile":"100/1","token":"' .. id .. '"}')
+  local body = '{"tile":"100/1","token":"' .. id .. '"}'
+  return wrk.format("PUT", "/v1/installs/" .. id, {Authorization = "Bearer " .. id}, body)
 end
 """
 

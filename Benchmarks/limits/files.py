@@ -110,6 +110,7 @@ def limits(lab: Lab) -> list[Limit]:
         Limit("Values in one array or object", "2,000,000", array, "exit 1", "more than 2000000 values"),
         Limit("Lines of CSV or vCard", "5,000,000", lines, "exit 1", "more than 5000000 lines"),
         Limit("Cells in a row of CSV", "16,384", lambda n: places("lat,lon\n1,1" + "," * (n - 2)), "exit 1", "16384"),
+        Limit("A cell of CSV", "8 MB", lambda n: places("lat,lon,z\n1,1," + "a" * n), "exit 1", "larger than 8 MB"),
         Limit("Nesting of JSON in a file", "32", lambda n: places(nested(n)), "exit 1", "more than 32 deep"),
         Limit("Nesting of a GPX trace", "32", lambda n: gpx(depth=n), "exit 1", "more than 32 deep"),
         Limit(

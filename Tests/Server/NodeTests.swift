@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsStore
 import Testing
@@ -68,6 +69,39 @@ import Testing
         #expect(try eventually { try second.holdsLease(on: "import") })
     }
 
+    @Test func aDatabaseWithoutOurTablesIsNotBackedUpAndADryRunMakesNone() throws {
+        let example = try Scratch.withExample()
+        #expect(try example.hereabouts("import places.csv --dry-run --database \(example.postgresURL)").status == 0)
+        #expect(
+            try example.hereabouts("backup copy --database \(example.postgresURL)").errors.contains(
+                "none of our tables"))
+    }
+
+    @Test func aNodeThatLostItsLeaseCannotFailTheImportThatAnotherFinished() throws {
+        let (release, nodes) = (DispatchSemaphore(value: 0), [try node(), try node()])
+        let feed = Response(text: "id,title,lat,lon\na,A,39.95,-75.16")
+        let (site, desk) = (try StandIn { _ in feed }, try nodes[0].person(.admin))
+        try desk.configure(["allow_private_fetches": true])
+        let path = try "/imports/" + desk.editor("POST /imports", ["url": site.address]).json.read("id")
+        let reaches = { (state: String) in try eventually { try desk.editor("GET " + path).json.read("state") == state }
+        }
+        try desk.editor("POST \(path)/check", [:])
+        try #require(try reaches("checked"))
+        site.answer { [unowned site] _ in
+            guard site.requests.count == 2 else { return feed }
+            _ = release.wait(timeout: .now() + 60)
+            return Response(status: 504)
+        }
+        try desk.editor("POST \(path)/run", [:])
+        try #require(eventually { site.requests.count == 2 })
+        try cutConnections()
+        #expect(try reaches("done"))
+        release.signal()
+        // What must not happen gives nothing to wait for.
+        withExtendedLifetime(nodes) { _ = usleep(500_000) }
+        #expect(try desk.editor("GET " + path).json.read("state") == "done")
+    }
+
     @Test func aFolderMovesWholeAndABackupBringsItBack() throws {
         let example = try Scratch.withExample()
         let url = try example.postgresURL
@@ -79,6 +113,8 @@ import Testing
         }
         try FileManager.default.createDirectory(at: example["back"], withIntermediateDirectories: true)
         try FileManager.default.moveItem(at: example["copy.sqlite"], to: example["back/hereabouts.sqlite"])
+        #expect(try example.hereabouts("backup stale.sqlite").errors.contains("its data was moved to postgres://"))
+        try FileManager.default.removeItem(at: example["hereabouts-data/moved"])
         let exports = try ["", " --database \(url)", " --data back"].map {
             try example.hereabouts("export" + $0).output
         }
@@ -88,7 +124,10 @@ import Testing
                 && example.hereabouts("undo 1 --database \(url)").status == 0)
     }
 
-    @Test(arguments: ["postgres://a:secret@/x?host=/nowhere", "postgres://a:sec ret%zz@[/x", "mysql://a:secret@/x"])
+    @Test(arguments: [
+        "postgres://a:secret@/x?host=/nowhere", "postgres://a:sec ret%zz@[/x", "mysql://a:secret@/x",
+        "postgres://a@/x?host=/nowhere&password=a@secret", "postgres://a:secret/b@/x?host=/nowhere",
+    ])
     func aBadURLIsExplainedWithoutItsPassword(url: String) throws {
         let outcome = try folder.run(Scratch.binary, ["keys", "list", "--database", url])
         #expect(outcome.status != 0 && outcome.errors.contains("postgres://") && !outcome.errors.contains("sec"))

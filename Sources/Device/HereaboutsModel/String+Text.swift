@@ -28,7 +28,7 @@ extension StringProtocol {
 
 extension String {
     /// A column's or property's name with only its letters and digits, in lower case.
-    package var fieldName: String { lowercased().filter { $0.isLetter || $0.isNumber } }
+    package var fieldName: String { prefix(1000).lowercased().filter { $0.isLetter || $0.isNumber } }
 
     /// An id made from this text. It is FNV-1a, which unlike `Hasher` is the same in every run.
     package var derivedID: String {

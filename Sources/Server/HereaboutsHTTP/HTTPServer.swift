@@ -1,6 +1,5 @@
 import CMicrohttpd
 import Foundation
-import HereaboutsModel
 import Synchronization
 
 /// An HTTP/1.1 server on libmicrohttpd. TLS belongs in a proxy.

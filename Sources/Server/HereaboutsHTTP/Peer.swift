@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 import Synchronization
 
 /// One open connection, and how long its client has left to finish what it is doing.

@@ -28,6 +28,11 @@ extension Database {
     /// Copies every row into a database that has not been used, and returns how many. Nothing can write to this one meanwhile.
     package func copy(to target: Database) throws -> Int { try write(target.fill) }
 
+    /// Makes the folder refuse to open, since a backup of it would go on succeeding with old data.
+    package static func retire(folder: String, for target: Database) throws {
+        try Data(target.name.utf8).write(to: URL(fileURLWithPath: "\(folder)/\(movedName)"))
+    }
+
     private func fill(from source: Connection) throws -> Int {
         try write { target in
             // A server that has been started on it has made a link for its first admin, and nothing else.

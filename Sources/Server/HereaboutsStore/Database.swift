@@ -3,6 +3,8 @@ import Foundation
 /// SQLite in a data folder, or PostgreSQL. Readers never wait for the writer, and other programs may have it open too.
 package final class Database: @unchecked Sendable {
     package static let fileName = "hereabouts.sqlite"
+    /// Left in a folder whose data has been moved, with where to.
+    static let movedName = "moved"
     private static let mostIdleReaders = 12
 
     /// For messages. It has no password.
@@ -20,8 +22,14 @@ package final class Database: @unchecked Sendable {
     /// - Parameter creating: Whether to make it if it is not there.
     package convenience init(folder: String, creating: Bool = true) throws {
         let path = URL(fileURLWithPath: folder).appendingPathComponent(Self.fileName).relativePath
+        if let target = try? String(contentsOfFile: "\(folder)/\(Self.movedName)", encoding: .utf8) {
+            throw StoreError(
+                .other,
+                "\(folder): its data was moved to \(target). Set HEREABOUTS_DATABASE_URL and give no --data, or delete \(folder)/\(Self.movedName) to use this old copy"
+            )
+        }
         guard creating || FileManager.default.fileExists(atPath: path) else {
-            throw StoreError(.other, "\(folder): there is no database here. Is --data right?")
+            throw StoreError(.missing, "\(folder): there is no database here. Is --data right?")
         }
         do {
             try FileManager.default.createDirectory(
@@ -37,8 +45,15 @@ package final class Database: @unchecked Sendable {
     }
 
     /// Opens a PostgreSQL database, and makes its tables or brings them up to date.
-    package convenience init(url: String) throws {
-        let name = Self.name(of: url)
+    package convenience init(url: String, creating: Bool = true) throws {
+        guard let name = Self.name(of: url) else { throw StoreError.malformedURL }
+        guard
+            try creating
+                || Connection(PostgresDriver(url: url, name: name)).number(
+                    "SELECT 1 WHERE to_regclass('migrations') IS NOT NULL") > 0
+        else {
+            throw StoreError(.missing, "\(name): it has none of our tables. Is the URL right?")
+        }
         try self.init(name: name, leases: PostgresLeases(url: url, name: name)) { _ in
             try PostgresDriver(url: url, name: name)
         }
@@ -50,12 +65,12 @@ package final class Database: @unchecked Sendable {
         try Schema.migrate(self)
     }
 
-    /// A URL without its user, password and settings.
-    package static func name(of url: String) -> String {
-        "postgres://"
-            + ((url.contains("@") ? url.split(separator: "@").last : url.split(separator: "://").last)?.prefix {
-                $0 != "?"
-            } ?? "")
+    /// A URL without its user, password and settings. Nil if it is malformed, when any part might be the password.
+    package static func name(of url: String) -> String? {
+        url.wholeMatch(
+            of:
+                /postgres(?:ql)?:\/\/(?:[^@\/?]*@)?((?:[^@\/?:,\[]*|\[[^@\/?\]]*\])(?::\d+)?(?:,[^@\/?]*)?)(?:(\/[^@?]*)(?:\?.*)?|\?[^@]*)?/
+        ).map { "postgres://\($0.1)\($0.2 ?? "")" }
     }
 
     /// Reads one consistent view.

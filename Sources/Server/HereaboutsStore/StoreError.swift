@@ -7,8 +7,14 @@ package struct StoreError: Error, CustomStringConvertible {
         case unavailable
         /// The disk is full, or refused the write. Nothing was changed.
         case full
+        /// There is no database of ours there.
+        case missing
         case other
     }
+
+    static let malformedURL = StoreError(
+        .other,
+        "the database's URL is malformed. Write postgres://USER:PASSWORD@HOST/DATABASE, with any odd character as %XX")
 
     package let kind: Kind
     package let description: String

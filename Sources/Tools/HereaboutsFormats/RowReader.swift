@@ -48,6 +48,7 @@ package struct RowReader {
         let start = position
         while position < bytes.count, bytes[position] != separator, bytes[position] != 10 { position += 1 }
         let rest = bytes[start..<position]
+        guard quoted.count + rest.count <= 8 << 20 else { throw file.error(row: line, "a cell is larger than 8 MB") }
         return (quoted.isEmpty ? String(decoding: rest, as: UTF8.self) : String(decoding: quoted + rest, as: UTF8.self))
             .trimmed
     }

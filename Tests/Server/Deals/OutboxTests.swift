@@ -15,6 +15,28 @@ import Testing
 
     private func inject(_ faults: APNsStandIn.Fault?...) { market.apns.state.withLock { $0.faults = faults } }
 
+    /// As when a commit's answer is lost, and it is tried again after another node has claimed what it put back.
+    @Test func aRowThatAnotherNodeHasClaimedIsLeftToIt() throws {
+        final class Overtaken: PushSender {
+            let site: Site
+
+            init(site: Site) {
+                self.site = site
+            }
+
+            func send(_ pushes: [Push], while isWanted: () -> Bool) -> [PushOutcome] {
+                _ = try? site.database.write { try $0.execute("UPDATE pushes SET due = due + 1") }
+                return pushes.map { _ in .unsent }
+            }
+        }
+        try market.register(1)
+        try market.post(.deal())
+        market.server.pass(seconds: 10)
+        let site = market.server.site
+        try Outbox(site: site, senders: .init(production: Overtaken(site: site)), log: Log { _ in }).work()
+        #expect(try site.database.read { try $0.rows("SELECT state FROM pushes") { $0.text(0) } } == ["sending"])
+    }
+
     @Test func theAudienceIsCutByTileOrCityAndThenByWhatPeopleWant() throws {
         try market.register(1)
         try market.register(2) { $0.tile = Tile(containing: .at(30_000)) }

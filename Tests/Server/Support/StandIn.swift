@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import Synchronization
 
 /// Someone else's server, on loopback: a geocoder, a feed or a WordPress site.

@@ -60,10 +60,6 @@ package final class Outbox: @unchecked Sendable {
     package func work(while isWanted: () -> Bool = { true }) throws {
         working.lock()
         defer { working.unlock() }
-        if abs(site.now().since(tidied)) > 900 {
-            if try site.database.holdsLease(on: "retention") { try site.database.forgetWhatIsOld(at: site.now()) }
-            tidied = site.now()
-        }
         while isWanted() {
             let now = site.now()
             let (hasDeals, hasPushes) = try site.database.read {
@@ -77,14 +73,20 @@ package final class Outbox: @unchecked Sendable {
                 // A phone that is woken must find the deal.
                 try site.refresh()
             } else if !hasPushes {
-                return
+                return try tidy()
             }
             try sendBatch(while: isWanted)
         }
     }
 
+    private func tidy() throws {
+        guard abs(site.now().since(tidied)) > 900 else { return }
+        tidied = site.now()
+        if try site.database.holdsLease(on: "retention") { try site.database.forgetWhatIsOld(at: tidied) }
+    }
+
     private func sendBatch(while isWanted: () -> Bool) throws {
-        let claims = try site.database.write(claim)
+        let (claims, lease) = try site.database.write(claim)
         let (revision, leaseEnd) = (board?.revision ?? 0, site.now() + Self.leaseSeconds / 2)
         for isSandbox in [false, true] {
             guard let sender = senders[isSandbox: isSandbox],
@@ -106,7 +108,7 @@ package final class Outbox: @unchecked Sendable {
             for tries in 1... {
                 do {
                     try site.database.write {
-                        try record(zip(own, outcomes), health, wasInterrupted: wasInterrupted, in: $0)
+                        try record(zip(own, outcomes), health, wasInterrupted: wasInterrupted, lease: lease, in: $0)
                     }
                     break
                 } catch let error as StoreError where error.isPassing && tries < 20 && isWanted() {
@@ -116,7 +118,7 @@ package final class Outbox: @unchecked Sendable {
         }
     }
 
-    private func claim(in connection: Connection) throws -> [Claim] {
+    private func claim(in connection: Connection) throws -> (claims: [Claim], lease: Date) {
         let now = site.now()
         let board =
             try self.board.flatMap {
@@ -151,7 +153,7 @@ package final class Outbox: @unchecked Sendable {
             }
         }
         try ledger.finish()
-        return claims
+        return (claims, now + Self.leaseSeconds)
     }
 
     private func note(_ outcomes: [PushOutcome], isSandbox: Bool) -> Health {
@@ -186,11 +188,12 @@ package final class Outbox: @unchecked Sendable {
     }
 
     private func record(
-        _ results: Zip2Sequence<[Claim], [PushOutcome]>, _ health: Health, wasInterrupted: Bool,
+        _ results: Zip2Sequence<[Claim], [PushOutcome]>, _ health: Health, wasInterrupted: Bool, lease: Date,
         in connection: Connection
     ) throws {
         let now = site.now()
-        let ledger = OutboxLedger(connection, at: now)
+        // A commit whose answer was lost is tried again, and by then another node may have claimed what was put back.
+        let ledger = OutboxLedger(connection, at: now, lease: lease)
         // Otherwise a bad token is likelier to be a bad setting.
         let hasAccepted = results.contains { $1 == .accepted }
         for ((row, push, fates), outcome) in results {

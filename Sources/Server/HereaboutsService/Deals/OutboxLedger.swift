@@ -14,10 +14,12 @@ final class OutboxLedger {
 
     private let connection: Connection
     private let now: Date
+    private let lease: Date?
     private var tallies: [Tally: (fates: PushPlanner.Fates, count: Int)] = [:]
 
-    init(_ connection: Connection, at now: Date) {
-        (self.connection, self.now) = (connection, now)
+    /// - Parameter lease: When it ends, to change only the rows that are still held under it.
+    init(_ connection: Connection, at now: Date, lease: Date? = nil) {
+        (self.connection, self.now, self.lease) = (connection, now, lease)
     }
 
     func due(limit: Int) throws -> [QueuedPush] {
@@ -44,10 +46,10 @@ final class OutboxLedger {
         -> Bool
     {
         try connection.execute(
-            "UPDATE pushes SET state = ?, due = ?, sent = ?, story_id = ?, attempts = ? WHERE install = ? AND first = ? AND is_visible = ? AND repetition = ? AND due IS NOT NULL",
+            "UPDATE pushes SET state = ?, due = ?, sent = ?, story_id = ?, attempts = ? WHERE install = ? AND first = ? AND is_visible = ? AND repetition = ? AND due = COALESCE(?, due)",
             state.rawValue, due?.timeIntervalSince1970, isSent ? now.timeIntervalSince1970 : nil, row.story,
             attempts ?? row.attempts, row.install.number, row.first,
-            row.isVisible ? 1 : 0, row.repetition) > 0
+            row.isVisible ? 1 : 0, row.repetition, lease?.timeIntervalSince1970) > 0
     }
 
     func end(

@@ -27,7 +27,7 @@ final class ImportJob: Sendable {
         guard let record = next, try site.database.holdsLease(on: "import") else { return }
         // A restart takes the import up again. If the import is what kills the server, that must end.
         guard record.attempts < 3 else {
-            return try fail(record, "the server stopped three times during it. It may have too little memory")
+            return try fail(record, at: 0, "the server stopped three times during it. It may have too little memory")
         }
         guard try site.database.write({ try advance(record, from: 0, to: 1, in: $0) }) else { return }
         current.withLock { $0 = (record.id, 0) }
@@ -55,7 +55,7 @@ final class ImportJob: Sendable {
             _ = try? site.database.write { try advance(record, from: 1, to: 0, in: $0) }
             throw error
         } catch {
-            try fail(record, (error as? HTTPError)?.message ?? "\(error)")
+            try fail(record, at: 1, (error as? HTTPError)?.message ?? "\(error)")
         }
     }
 
@@ -89,8 +89,9 @@ final class ImportJob: Sendable {
         }
     }
 
-    private func fail(_ record: ImportRecord, _ cause: String) throws {
-        _ = try site.database.write {
+    private func fail(_ record: ImportRecord, at attempt: Int, _ cause: String) throws {
+        try site.database.write {
+            guard try advance(record, from: attempt, to: attempt, in: $0) else { return }
             try $0.execute(
                 "UPDATE imports SET state = 'failed', attempts = 0, report = ? WHERE id = ?",
                 (["failure": cause] as JSONValue).line, record.id)

@@ -54,10 +54,7 @@ final class PostgresSession: @unchecked Sendable {
             let handle = PQconnectdbParams(
                 keys.map { UnsafePointer($0) } + [nil], values.map { UnsafePointer($0) } + [nil], 1)
         else {
-            throw StoreError(
-                .other,
-                "\(name): the URL is malformed. Write postgres://USER:PASSWORD@HOST/DATABASE, with any odd character as %XX"
-            )
+            throw .malformedURL
         }
         (self.name, self.handle) = (name, handle)
         guard PQstatus(handle) == CONNECTION_OK else { throw loss() }

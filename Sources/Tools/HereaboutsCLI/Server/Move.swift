@@ -6,7 +6,7 @@ struct Move: Command {
         name: "move", synopsis: "[URL] [OPTIONS]",
         summary: "Copy a data folder into an empty PostgreSQL database, whole",
         details:
-            "Stop the server first, since what it writes afterwards stays behind. All is copied or nothing, and the folder is left as it is.",
+            "Stop the server first, since what it writes afterwards stays behind. All is copied or nothing, and the folder keeps its data, but is marked so that no command uses it by mistake.",
         options: Storage.options, examples: ["hereabouts move postgres://hereabouts@db.example.org/hereabouts"])
 
     private let storage: Storage
@@ -24,6 +24,7 @@ struct Move: Command {
     func run() throws {
         let (source, target) = (try storage.openFolder(creating: false), try Storage.open(url))
         let rows = try source.copy(to: target)
+        try Database.retire(folder: storage.path, for: target)
         try Console.print(
             "Copied \(rows.counting("row")) to \(target.name). Set HEREABOUTS_DATABASE_URL, and start the server again."
         )

@@ -12,7 +12,7 @@ struct Storage {
 
     static let options = [folder, database]
 
-    private let path: String
+    let path: String
     let url: String?
 
     /// A flag outranks a variable, so that a trial in a folder never writes to the live database.
@@ -27,7 +27,7 @@ struct Storage {
     }
 
     /// For messages.
-    var name: String { url.map(Database.name) ?? path }
+    var name: String { url.flatMap(Database.name) ?? path }
     /// The database and its journal, which no output may replace.
     var files: [String] { ["", "-wal", "-shm"].map { "\(path)/\(Database.fileName)\($0)" } }
     /// What to add to a suggested command for it to use this database.
@@ -40,21 +40,23 @@ struct Storage {
 
     /// For a dry run, which must not make the folder.
     func withExistingOrScratch<Value>(_ body: (Database) throws -> Value) throws -> Value {
-        guard url == nil, !FileManager.default.fileExists(atPath: files[0]) else {
+        do {
             return try body(open(creating: false))
-        }
+        } catch let error as StoreError where error.kind == .missing {}
         let scratch = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-\(UUID())")
         defer { try? FileManager.default.removeItem(at: scratch) }
         return try body(Database(folder: scratch.path))
     }
 
-    func open(creating: Bool) throws -> Database { try url.map(Self.open) ?? openFolder(creating: creating) }
+    func open(creating: Bool) throws -> Database {
+        try url.map { try Self.open($0, creating: creating) } ?? openFolder(creating: creating)
+    }
     func openFolder(creating: Bool) throws -> Database { try Database(folder: path, creating: creating) }
 
-    static func open(_ url: String) throws -> Database {
+    static func open(_ url: String, creating: Bool = true) throws -> Database {
         guard url.hasPrefix("postgres://") || url.hasPrefix("postgresql://") else {
             throw UsageError("A database's URL starts with postgres://.")
         }
-        return try Database(url: url)
+        return try Database(url: url, creating: creating)
     }
 }

@@ -24,7 +24,7 @@ def lost_writes(cluster: Cluster, newsroom: Newsroom) -> list[str]:
 def disagreements(cluster: Cluster, newsroom: Newsroom) -> list[str]:
     faults = []
     served: dict[str, str] = {}
-    for town in range(TOWNS):
+    for town in range(TOWNS + 1):
         answers = [ask(node.port, f"GET /v1/tiles/{tile(town)}.json") for node in cluster.nodes]
         if len({(each.headers["etag"], each.body) for each in answers}) > 1:
             faults.append(f"the nodes differ on tile {tile(town)}")

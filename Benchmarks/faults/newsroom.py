@@ -12,6 +12,8 @@ from cluster import Answer, Cluster, ask
 
 # Enough towns that deals go on being sent to the end, and few enough that some meet the cap.
 TOWNS, PHONES, DAILY_PUSHES = 19, 100, 2
+# It is in a further town, whose tile nothing else changes.
+QUIET_STORY = "quiet"
 
 
 def spot(town: int) -> dict[str, float]:
@@ -50,6 +52,8 @@ class Newsroom:
         self.statuses: Counter[int] = Counter()
         self.syncs: Counter[int] = Counter()
         self.etags: dict[int, str] = {}
+        quiet = {"id": QUIET_STORY, "title": "Quiet", "status": "published", "places": [spot(TOWNS)]}
+        self.titles[QUIET_STORY] = [self.call("POST /v1/stories", quiet).json["title"]]
         for town, phone in itertools.product(range(TOWNS), range(PHONES)):
             own = token(town, phone)
             location = spot(town) | {"accuracy_meters": 10, "time": stamp(time.time())}

@@ -8,7 +8,7 @@ from collections import Counter
 import checker
 from apple import Apple
 from cluster import Cluster, ask
-from newsroom import PHONES, Newsroom, spot, tile
+from newsroom import PHONES, QUIET_STORY, Newsroom, spot, tile
 
 FAULTS = 130
 
@@ -57,22 +57,24 @@ def calm_send(cluster: Cluster, newsroom: Newsroom, apple: Apple) -> list[str]:
     return [] if is_exact else ["a send with no fault but refusals was not exactly once"]
 
 
-def planted_faults(cluster: Cluster, newsroom: Newsroom, apple: Apple) -> list[bool]:
-    """Spoils the result in one way for each check, and returns whether that check noticed."""
-    story, deal, repeated = next(iter(newsroom.titles)), next(iter(newsroom.deals)), apple.taken + apple.taken[:1] * 4
-    cluster.postgres.rows(f"DELETE FROM stories WHERE id = '{story}'")
+def missed_plants(cluster: Cluster, newsroom: Newsroom, apple: Apple) -> list[str]:
+    """Spoils the result in one way for each check, and returns the checks that did not notice."""
+    deal, repeated = next(iter(newsroom.deals)), apple.taken + apple.taken[:1] * 4
+    cluster.postgres.rows(f"DELETE FROM stories WHERE id = '{QUIET_STORY}'")
     cluster.postgres.rows(f"UPDATE funnel SET total = total - 1 WHERE story_id = '{deal}' AND event = 'accepted'")
     # Only a node that starts afresh sees a change that has no revision.
-    cluster.postgres.rows(f"DELETE FROM listings WHERE story_id = '{story}'")
+    cluster.postgres.rows(f"DELETE FROM listings WHERE story_id = '{QUIET_STORY}'")
     cluster.nodes[1].process.kill()
+    time.sleep(1)
     cluster.wait()
-    return [
-        any(story in each for each in checker.lost_writes(cluster, newsroom)),
-        any("differ" in each for each in checker.disagreements(cluster, newsroom)),
-        any(deal in each for each in checker.missing_outcomes(cluster, newsroom, apple.taken)),
-        bool(checker.excess(repeated)),
-        bool(checker.needless_repeats(cluster, repeated)),
-    ]
+    noticed = {
+        "a lost write": any(QUIET_STORY in each for each in checker.lost_writes(cluster, newsroom)),
+        "a disagreement": any("differ" in each for each in checker.disagreements(cluster, newsroom)),
+        "a lost outcome": any(deal in each for each in checker.missing_outcomes(cluster, newsroom, apple.taken)),
+        "an excess": checker.excess(repeated),
+        "a repeat": checker.needless_repeats(cluster, repeated),
+    }
+    return [f"the checker missed {name}" for name, found in noticed.items() if not found]
 
 
 def without_database(cluster: Cluster, newsroom: Newsroom) -> list[str]:
@@ -130,8 +132,7 @@ def main(program: str, seed: int) -> bool:
             "Crashes and internal errors": [f"exit {each}" for node in cluster.nodes for each in node.crashes]
             + failures,
         }
-        found = planted_faults(cluster, newsroom, apple)
-        complaints[f"Planted faults that the checker missed, of {len(found)}"] = ["one"] * found.count(False)
+        complaints["Planted faults that the checker missed, of 5"] = missed_plants(cluster, newsroom, apple)
         repeats = len(apple.taken) - len({(push.token, push.deal) for push in apple.taken})
         answered = (newsroom.syncs[200] + newsroom.syncs[304]) / newsroom.syncs.total()
         for each in complaints.values():

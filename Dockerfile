@@ -1,4 +1,4 @@
-# This file has not been built. The steps in it have been run in a fresh Debian 12 root.
+# This file has not been built. The package that it makes has been installed and run in a fresh Debian 12 root.
 FROM swift:6.3-bookworm AS build
 RUN apt-get update && apt-get install -y --no-install-recommends make
 WORKDIR /source

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from cluster import Cluster, ask
@@ -51,6 +52,8 @@ def main(program: str) -> bool:
                 f"http://127.0.0.1:{node.port}",
             ]
             total += int(re.findall(r"(\d+) requests in", subprocess.check_output(load, text=True))[0])
+            # The load's own connections take a moment to close.
+            time.sleep(0.5)
             megabytes = node.megabytes("VmRSS")
             samples.append((total, megabytes, len(os.listdir(process / "fd"))))
             print(f"| {total} | {megabytes:.0f} | {samples[-1][2]} |", flush=True)

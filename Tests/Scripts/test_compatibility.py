@@ -39,7 +39,7 @@ class RouteBreaks(unittest.TestCase):
         def add(whole, nearest, install, place):
             whole["paths"]["/v1/new"] = {"get": nearest}
             nearest["parameters"].append({"name": "new", "in": "query", "schema": {"type": "string"}})
-            install["properties"]["city"]["maxLength"] = 300
+            install["properties"]["city"]["maxLength"] += 100
             place["properties"]["new"] = {"type": "string"}
             place["required"].append("new")
 

@@ -9,7 +9,7 @@ RECORDINGS ?= $(if $(DATA),$(DATA)/accelerometer)
 STORE_SUITES = (Account|Atlas|Browsing|Deskwork|Editing|Follow|Outbox|Reimport|Review|Store|Tracker)Tests
 SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
 PYTHON_FILES = training scripts Benchmarks/faults Benchmarks/limits
-# With Swift's libraries linked in, the program runs where there is no toolchain.
+# With Swift's libraries linked in, the program runs where there is no toolchain. `swift run` refuses that flag.
 RELEASE = -c release $(if $(filter Linux,$(shell uname)),--static-swift-stdlib) $(SWIFT_FLAGS)
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
@@ -40,18 +40,22 @@ docs:
 
 bench: build
 ifeq ($(shell uname),Linux)
-	swift run $(RELEASE) HereaboutsServerBench import
+	swift build $(RELEASE) --product HereaboutsServerBench
+	.build/release/HereaboutsServerBench import
 endif
-	DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" swift run $(RELEASE) HereaboutsBench
+	swift build $(RELEASE) --product HereaboutsBench
+	DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" .build/release/HereaboutsBench
 
 bench-server: build
 	scripts/setup bench-server
-	swift run $(RELEASE) HereaboutsServerBench
+	swift build $(RELEASE) --product HereaboutsServerBench
+	.build/release/HereaboutsServerBench
 
 bench-push: build
 	scripts/setup bench-push
-	TMPDIR=/dev/shm swift run $(RELEASE) HereaboutsServerBench routes
-	swift run $(RELEASE) HereaboutsServerBench push
+	swift build $(RELEASE) --product HereaboutsServerBench
+	TMPDIR=/dev/shm .build/release/HereaboutsServerBench routes
+	.build/release/HereaboutsServerBench push
 
 bench-sizing: build
 	scripts/setup faults

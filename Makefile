@@ -11,6 +11,7 @@ SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
 PYTHON_FILES = training scripts Benchmarks/faults Benchmarks/limits
 # With Swift's libraries linked in, the program runs where there is no toolchain. `swift run` refuses that flag.
 RELEASE = -c release $(if $(filter Linux,$(shell uname)),--static-swift-stdlib) $(SWIFT_FLAGS)
+DEVICE_BENCH = DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" .build/release/HereaboutsBench
 LINTERS = CONDA_PREFIX="$(CURDIR)/.tools" PATH="$(CURDIR)/.tools/bin:$$PATH"
 
 .PHONY: build demo serve test docs bench bench-server bench-push bench-sizing faults soak limits fuzz fuzz-api sanitize compatibility deb lint format install clean
@@ -38,13 +39,15 @@ endif
 docs:
 	scripts/docs $(SWIFT_FLAGS)
 
+# A missed target fails the run, but only after every figure is printed.
 bench: build
+	swift build $(RELEASE) --product HereaboutsBench
 ifeq ($(shell uname),Linux)
 	swift build $(RELEASE) --product HereaboutsServerBench
-	.build/release/HereaboutsServerBench import
+	.build/release/HereaboutsServerBench import; status=$$?; $(DEVICE_BENCH) && exit $$status
+else
+	$(DEVICE_BENCH)
 endif
-	swift build $(RELEASE) --product HereaboutsBench
-	DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" .build/release/HereaboutsBench
 
 bench-server: build
 	scripts/setup bench-server

@@ -6,7 +6,7 @@ DAYS ?= $(if $(DATA),$(DATA)/mobilitynet)
 # A folder of labelled accelerometer recordings. DATA is a folder that has both, under these names.
 RECORDINGS ?= $(if $(DATA),$(DATA)/accelerometer)
 # These run on SQLite with the rest, and then again on PostgreSQL.
-STORE_SUITES = (Account|Atlas|Browsing|Deskwork|Editing|Follow|Outbox|Reimport|Review|Store|Tracker)Tests
+STORE_SUITES = (Account|Atlas|Browsing|Deskwork|Editing|Follow|Outbox|Registration|Reimport|Retailer|Review|Store|Tracker)Tests
 SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
 PYTHON_FILES = training scripts Benchmarks/faults Benchmarks/limits
 # With Swift's libraries linked in, the program runs where there is no toolchain. `swift run` refuses that flag.
@@ -28,6 +28,7 @@ serve: build
 
 test:
 	scripts/setup test
+	python3 -m unittest discover --quiet Tests/Scripts
 ifeq ($(shell uname),Linux)
 	HEREABOUTS_DAYS="$(DAYS)" scripts/with-postgres swift test $(SWIFT_FLAGS)
 	HEREABOUTS_TEST_STORE=postgres scripts/with-postgres swift test --skip-build --filter '$(STORE_SUITES)'
@@ -91,7 +92,6 @@ sanitize:
 
 compatibility:
 	swift build $(SWIFT_FLAGS)
-	python3 -m unittest discover --quiet Tests/Scripts
 	python3 scripts/compatibility.py $(if $(RECORD),--record)
 
 lint:

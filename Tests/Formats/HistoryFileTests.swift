@@ -137,7 +137,8 @@ import Testing
 
     @Test(arguments: [
         (1.0, 20...60, "0,0,10"), (1, 20...60, "42.65,-75.16,10"), (1, 20...30, "39.97,-75.16,1500"),
-        (30, 12...12, "39.97,-75.16,10"),
+        (30, 12...12, "39.97,-75.16,10"), (1, 0...11, "42.65,-75.16,10"), (1, 80...89, "42.65,-75.16,10"),
+        (1, 20...30, "39.9538,-75.16,400 m"),
     ])
     func falseFixesDoNotSplitAStay(minutes: Double, rows: ClosedRange<Int>, cells: String) throws {
         let text = table("lat,lon,accuracy", rows: 90, minutes: minutes) {
@@ -151,6 +152,52 @@ import Testing
         let text = table(rows: 30) { _ in "39.95,-75.16" }.replacing((Date.noon + 600).iso8601, with: time)
         #expect(try read(text).pointCount == 29)
         #expect(try read(text).warnings.map(\.row) == [12])
+    }
+
+    @Test(arguments: [([0], -1024.0 * 7), ([29], 29_000), ([12, 13], -9000), ([13], 1)] as [([Int], Double)])
+    func aFewWrongDatesCostOnlyTheirOwnRows(rows: [Int], days: Double) throws {
+        var text = table(rows: 30) { _ in "39.95,-75.16" }
+        for time in rows.map({ Date.noon + 60 * Double($0) }) {
+            text.replace(time.iso8601, with: (time + days * 86_400).iso8601)
+        }
+        #expect(try read(text).pointCount == 30 - rows.count)
+    }
+
+    @Test(arguments: ["hAcc", "gps_accuracy", "locationHorizontalAccuracy(m)"])
+    func anAccuracyIsReadUnderAnyUsualName(name: String) throws {
+        let file = try read(table("lat,lon,vertical_accuracy,\(name)", rows: 1) { _ in "39.95,-75.16,3,1500" })
+        #expect(file.fixes.map(\.accuracyMeters) == [1500])
+    }
+
+    @Test func twoDevicesWithNoNamesAreNoticed() throws {
+        let text = table(rows: 40) { $0.isMultiple(of: 2) ? "39.95,-75.16" : "39.97,-75.16" }
+        #expect(try read(text).warnings.description.contains("two devices"))
+    }
+
+    @Test(arguments: [
+        "DATE,TIME,LATITUDE N/S,LONGITUDE E/W\n260516,120000,39.95N,075.16W",
+        "UTC DATE,UTC TIME,LOCAL DATE,LOCAL TIME,LATITUDE,LONGITUDE\n2026/05/16,12:00:00,2026/05/16,08:00:00,39.95,-75.16",
+        #"[{"deviceId":1,"fixTime":"2026-05-16T12:00:00Z","latitude":39.95,"longitude":-75.16}]"#,
+        #"{"type":"LineString","coordinates":[[-75.16,39.95,10,1778932800]]}"#,
+        #"{"geometry":{"type":"Point","coordinates":[-75.16,39.95]},"properties":{"Date":"2026-05-16","Time":"12:00:00"}}"#,
+    ])
+    func aTimeIsFoundWhereverALoggerPutsIt(text: String) throws {
+        let fixes = try read(text).fixes
+        #expect(fixes.map(\.time.iso8601) == ["2026-05-16T12:00:00Z"])
+        #expect(fixes.map(\.coordinate) == [.home])
+    }
+
+    @Test func googlesPathGivesWayToItsVisit() throws {
+        let span = #""startTime":"2026-05-16T12:00:00Z","endTime":"2026-05-16T13:00:00Z""#
+        let path = #"{\#(span),"timelinePath":[{"point":"39.953°, -75.16°","time":"2026-05-16T12:30:00Z"}]}"#
+        let visit = #"{\#(span),"visit":{"topCandidate":{"placeLocation":"geo:39.95,-75.16"}}}"#
+        #expect(try read("[\(path),\(visit)]").fixes.map(\.coordinate) == [.home, .home])
+    }
+
+    @Test func theHourThatRepeatsIsReadTwiceInAFileWithTheNewestFirst() throws {
+        let rows = ["02:10", "01:50", "01:10", "01:50", "01:10", "00:50"].map { "2026-11-01 \($0),39.95,-75.16\n" }
+        let file = try read("time,lat,lon\n" + rows.joined()) { $0.zone = TimeZone(identifier: "America/New_York") }
+        #expect(file.pointCount == 6)
     }
 
     @Test func aRouteWhoseTimesAreAllTheSameIsWalked() throws {

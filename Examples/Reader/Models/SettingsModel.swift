@@ -13,6 +13,7 @@ final class SettingsModel {
 
     private(set) var permissions: [PermissionRow] = []
     private(set) var needsPreciseLocation = false
+    private(set) var attribution: String?
     var eraseFailure: String?
     private let app: AppModel
     private let nearby: NearbyModel
@@ -73,6 +74,7 @@ final class SettingsModel {
                     authorization: await app.hereabouts.authorization(for: permission)))
         }
         permissions = rows.filter { $0.authorization != .unavailable }
+        attribution = app.hereabouts.attribution
         needsPreciseLocation = await app.hereabouts.checkStatus().contains { $0.code == "approximate_location" }
     }
 

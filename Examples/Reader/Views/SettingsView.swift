@@ -30,6 +30,7 @@ struct SettingsView: View {
             }
             permissions
             privacy
+            if let credit = model.attribution { Section("Credits") { Text(credit) } }
             if showsDebugScreen { NavigationLink("Debug") { DebugView() } }
         }
         .navigationTitle("Settings")

@@ -9,6 +9,8 @@ struct Track {
     private static let leastImpossibleMeters = 2000.0
     /// After longer than this, the fixes between two leaps are as likely to be the true ones.
     private static let longestImpossibleSeconds = 86_400.0
+    /// An end is taken for false only if there are this many fixes for each of its own.
+    private static let fixesPerImpossibleEnd = 5
     private static let stayMeters = 100.0
     private static let longestStraySeconds = 3 * 3600.0
 
@@ -23,7 +25,7 @@ struct Track {
         if NullIsland.isFalse(among: believable.lazy.map(\.coordinate)) {
             believable.removeAll { NullIsland.contains($0.coordinate) }
         }
-        var usable = Self.withoutImpossibleTrips(believable)
+        var usable = Self.withoutImpossibleEnds(Self.withoutImpossibleTrips(Self.withoutRoughFixesInStays(believable)))
         usable.removeFirst(Self.wildEnd(of: Array(usable.prefix(5))))
         usable.removeLast(Self.wildEnd(of: usable.suffix(5).reversed()))
         var index = 0
@@ -91,10 +93,7 @@ struct Track {
     /// Drops a run of any length that is reached, and left again, faster than anyone travels. A Wi-Fi router that has moved
     /// house puts a phone at its old address for hours.
     private static func withoutImpossibleTrips(_ fixes: [Fix]) -> [Fix] {
-        let leaps = fixes.indices.dropFirst().filter { index in
-            let meters = fixes[index].leastDistance(to: fixes[index - 1])
-            return meters > max(leastImpossibleMeters, fastestSpeed * fixes[index].time.since(fixes[index - 1].time))
-        }
+        let leaps = impossibleLeaps(in: fixes)
         var kept: [Fix] = []
         var next = 0
         for (out, back) in zip(leaps, leaps.dropFirst()) where out > next {
@@ -105,6 +104,41 @@ struct Track {
             next = back
         }
         return kept + fixes[next...]
+    }
+
+    /// Drops such a run at the start or the end, where there is no return to give it away, if it is short beside the rest.
+    private static func withoutImpossibleEnds(_ fixes: [Fix]) -> [Fix] {
+        let leaps = impossibleLeaps(in: fixes)
+        guard let first = leaps.first, let last = leaps.last else { return fixes }
+        let isShort = { (run: Range<Int>) in
+            let seconds = fixes[run.upperBound - 1].time.since(fixes[run.lowerBound].time)
+            return run.count * fixesPerImpossibleEnd <= fixes.count && seconds <= longestImpossibleSeconds
+        }
+        let start = isShort(0..<first) ? first : 0
+        let end = isShort(last..<fixes.count) ? last : fixes.count
+        return Array(fixes[start..<end])
+    }
+
+    /// The indices of the fixes that nobody could have reached from the one before.
+    private static func impossibleLeaps(in fixes: [Fix]) -> [Int] {
+        fixes.indices.dropFirst().filter { index in
+            let meters = fixes[index].leastDistance(to: fixes[index - 1])
+            return meters > max(leastImpossibleMeters, fastestSpeed * fixes[index].time.since(fixes[index - 1].time))
+        }
+    }
+
+    /// Drops rough fixes that follow a good one and are within twice their stated error of it, unless the next good one is elsewhere.
+    private static func withoutRoughFixesInStays(_ fixes: [Fix]) -> [Fix] {
+        let good = fixes.indices.filter { fixes[$0].accuracyMeters <= stayMeters }
+        var dropped: Set<Int> = []
+        for (before, after) in zip(good, good.dropFirst() + [fixes.count]) where after > before + 1 {
+            let spot = fixes[before].coordinate
+            let between = before + 1..<after
+            let fits = between.allSatisfy { fixes[$0].coordinate.distance(to: spot) <= 2 * fixes[$0].accuracyMeters }
+            let isBack = after == fixes.count || fixes[after].coordinate.distance(to: spot) <= stayMeters
+            if fits, isBack { dropped.formUnion(between) }
+        }
+        return dropped.isEmpty ? fixes : fixes.indices.filter { !dropped.contains($0) }.map { fixes[$0] }
     }
 
     /// One fix far from a stay that goes on before and after it, with no sign of movement. At night fixes are too far apart

@@ -30,7 +30,18 @@ extension TextFile {
     package static func badByte(in name: String, row: Int?, encoding: String) -> InputError {
         InputError(
             file: name, row: row,
-            "it has a byte that is not \(encoding). Correct that, or name the file's encoding (--encoding)")
+            "it has a byte that is not \(encoding). Correct that row. If the whole file is in another encoding, name it (--encoding)"
+        )
+    }
+
+    /// Whether bytes that are being read one to a letter have a small accented letter, a curly quote or a dash in UTF-8.
+    /// Those would come out as "Ã©" or "â€™", which nobody writes.
+    package static func hasUTF8Accents(_ data: Data, despite encoding: String) -> Bool {
+        let name = encoding.fieldName
+        guard ["windows125", "cp125", "iso8859", "latin"].contains(where: name.hasPrefix) else { return false }
+        return zip(data, data.dropFirst()).contains { first, second in
+            first == 0xC3 && (0xA0...0xBF).contains(second) && name != "windows1251" || first == 0xE2 && second == 0x80
+        }
     }
 }
 
@@ -71,7 +82,7 @@ extension TextFile {
                 throw badByte(in: name, row: utf8.count { $0 == UInt8(ascii: "\n") } + 1, encoding: encoding)
             }
             if chosen == nil, !encoding.hasPrefix("UTF"), !utf8.prefix(sniffedBytes).contains(0),
-                let row = strayRow(in: data)
+                let row = strayRow(in: data, readAs: encoding)
             {
                 throw badByte(in: name, row: row, encoding: "UTF-8")
             }
@@ -100,12 +111,13 @@ extension TextFile {
             return best == "ISO-8859-1" ? western : best
         }
 
-        /// The first row that is not UTF-8, if at least as many rows with accents are. No one encoding reads such a file rightly.
-        private static func strayRow(in data: Data) -> Int? {
+        /// The first row that is not UTF-8, if others plainly are. No one encoding reads such a file rightly.
+        private static func strayRow(in data: Data, readAs encoding: String) -> Int? {
             let rows = Array(data).split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false).enumerated()
             let accented = rows.filter { $0.element.contains { $0 >= 0x80 } }
             let strays = accented.filter { String(bytes: $0.element, encoding: .utf8) == nil }
-            return 2 * strays.count <= accented.count ? strays.first.map { $0.offset + 1 } : nil
+            let isMixed = 2 * strays.count <= accented.count || hasUTF8Accents(data, despite: encoding)
+            return isMixed ? strays.first.map { $0.offset + 1 } : nil
         }
 
         private static func unknown(_ encoding: String, _ name: String) -> InputError {

@@ -10,6 +10,8 @@ package struct Records: Sendable {
         /// What the format itself says of the row's position, apart from any cell.
         var geometry: Geometry?
         var restriction: Restriction?
+        /// Whether its source kept some of its categories back.
+        var hasUnreadCategories = false
 
         var line: Int { cells.line }
     }
@@ -51,7 +53,7 @@ package struct Records: Sendable {
     package var isWholeSite = false
     package var columns: [String] = []
     /// The columns that hold posts' own fields. They are used only if an editor chooses them.
-    var customColumns: Set<String> = []
+    package internal(set) var customColumns: Set<String> = []
     package var rows: [Row] = []
     /// What was passed over that is no row.
     package var notes: [InputError] = []

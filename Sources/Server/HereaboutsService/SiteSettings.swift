@@ -93,8 +93,9 @@ struct SiteSettings: Sendable, JSONConvertible {
     }
 
     var usesPublicNominatim: Bool {
-        geocoder == .nominatim
-            && URL(string: geocoderURL)?.host?.lowercased() ?? Nominatim.publicHost == Nominatim.publicHost
+        // In settings that release 0.1.0 stored, a blank address is the public server.
+        let host = URL(string: geocoderURL)?.host?.lowercased() ?? Nominatim.publicHost
+        return geocoder == .nominatim && host == Nominatim.publicHost
     }
 
     /// To be shown wherever the places are, if the geocoder's data asks for that.

@@ -18,7 +18,7 @@ package struct Table {
         static let time = Column(
             names: [
                 "time", "timestamp", "datetime", "timeutc", "fixtime", "isotst", "tst", "gpstime", "timestampms",
-                "date", "start",
+                "recordedat", "utctime", "utcdatetime", "loggingtimetxt", "localtime", "date", "start",
             ] + elapsedSeconds.names)
         /// As in "Time (s)".
         static let elapsedSeconds = Column(names: ["times", "secondselapsed", "elapsedseconds"])
@@ -60,6 +60,9 @@ package struct Table {
         }
         self.rows = rows
     }
+
+    /// The first column whose name, as `fieldName` gives it, passes a test.
+    func position(where isWanted: (String) -> Bool) -> Int? { names.firstIndex(where: isWanted) }
 
     package func position(of column: Column) -> Int? {
         column.names.lazy.compactMap(names.firstIndex).first

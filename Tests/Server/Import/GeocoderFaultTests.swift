@@ -2,7 +2,10 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
+import Synchronization
 import Testing
+
+@testable import HereaboutsService
 
 /// A geocoder that refuses, leaves out or mistakes an address.
 @Suite struct GeocoderFaultTests {
@@ -66,7 +69,49 @@ import Testing
         #expect(try desk.review.read("items.doubt") == "several_matches corner")
     }
 
-    @Test(arguments: [nil, "Fri, 31 Dec 2100 00:00:00 GMT"]) func searchesRestAfterA429(retryAfter: String?) throws {
+    @Test(arguments: [
+        ("12A Pine St", true), ("12-14 Pine St", true), ("Pine Street 12", true), ("Barnes & Noble; 12 Pine St", true),
+        ("14A Pine St", false), ("Pine Street 14", false), ("12 Oak St", false), ("Broad & Market", false),
+    ])
+    func aMatchMustHaveTheNumberAndTheStreet(address: String, isPlaced: Bool) throws {
+        let parts: JSONValue = ["road": "Pine Street", "house_number": "12"]
+        let result: JSONValue = ["lat": "39.95", "lon": "-75.16", "place_rank": 30, "address": parts]
+        try look(up: [address], with: "nominatim", at: StandIn { _ in Response(json: [result].json) })
+        #expect(try server.liveTitles == (isPlaced ? [address] : []))
+    }
+
+    @Test func answersThatAreAlwaysCutShortCostNoAddress() throws {
+        try look(up: (1...8).map { "\($0) Pine St" }, with: "census", at: Self.census(answering: 1))
+        #expect(try server.liveTitles.count == 8)
+    }
+
+    @Test func anAddressThatGotNoAnswerIsAskedAgainWhenItIsImportedAgain() throws {
+        let isRefusing = Atomic(true)
+        let geocoder = try StandIn { _ in
+            isRefusing.load(ordering: .relaxed) ? Response(status: 400) : Sample.nominatim((.home, 30))
+        }
+        try look(up: ["1 Pine St"], with: "nominatim", at: geocoder)
+        isRefusing.store(false, ordering: .relaxed)
+        try desk.bring(["a.csv": "title,address\n1 Pine St,1 Pine St"], ["publish": true])
+        try desk.waitForGeocoder()
+        #expect(try server.liveTitles == ["1 Pine St"])
+    }
+
+    @Test func aRunOfRefusalsWaitsOnlyAMoment() {
+        var retries = GeocoderRetries()
+        let refusal = GeocoderError(cause: "400", isAboutRequest: true)
+        let waits = (1...20).map { retries.recordFailure(refusal, of: ["\($0)"]).waitSeconds }
+        #expect(waits.filter { $0 > 0 } == [10, 20])
+    }
+
+    @Test func anAddressThatAlwaysFailsIsGivenUpEvenIfItIsTheLast() {
+        var retries = GeocoderRetries()
+        let outcomes = (1...6).map { _ in retries.recordFailure(GeocoderError(cause: "500"), of: ["a"]).exhausted }
+        #expect(outcomes == [[], [], [], [], [], ["a"]])
+    }
+
+    @Test(arguments: [nil, "Fri, 31 Dec 2100 00:00:00 GMT", "Sat, 01 Jan 2000 00:00:00 GMT"])
+    func searchesRestAfterA429(retryAfter: String?) throws {
         let geocoder = try StandIn { _ in
             retryAfter.map { Response(status: 429).with("Retry-After", $0) } ?? Response(status: 429)
         }

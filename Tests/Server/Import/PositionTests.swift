@@ -56,7 +56,7 @@ import Testing
 
     @Test func aSecondPairOfCoordinatesIsNamed() throws {
         let reading = try Reading("title,lat,lon,Latitude,Longitude\nA,40,-75,39.95,-75.16")
-        #expect(reading.problems.joined().contains(#""Latitude" and "Longitude" were left out"#))
+        #expect(reading.problems.joined().contains(#""Latitude" and "Longitude" was left out"#))
     }
 
     @Test func aLongitudeFromAPanRoundTheWorldIsPlacedOnlyBesideTheRest() throws {

@@ -68,11 +68,45 @@ import Testing
         #expect(try bring(site).read("created") == "\(count)")
     }
 
+    @Test func aPostThatGoesDuringAPassCostsNoOtherItsPlace() throws {
+        let isShifting = Atomic(false)
+        let site = try StandIn { request in
+            guard isShifting.load(ordering: .relaxed), request["page"] == "2" else {
+                return Self.page(of: 102, for: request)
+            }
+            // Post 101 has moved up to the first page, which has been read already.
+            let last: JSONValue = ["id": 102, "title": ["rendered": "Post 102"] as JSONValue]
+            return Response(json: [last].json).with("X-WP-Total", "101").with("X-WP-TotalPages", "2")
+        }
+        _ = try bring(site)
+        isShifting.store(true, ordering: .relaxed)
+        let report = try bring(site)
+        #expect(report.read("withdrawn") == "0")
+        #expect(report.line.contains("changed while they were read"))
+    }
+
+    @Test func aSiteThatIgnoresThePageIsSaidTo() throws {
+        let posts = (1...100).map { (id: Int) -> JSONValue in ["id": id, "title": ["rendered": "A"] as JSONValue] }
+        #expect(try bring(StandIn { _ in Response(json: posts.json) }).line.contains("the same posts for every page"))
+    }
+
+    @Test func aListThatIsShorterThanItsTotalIsSaidToBe() throws {
+        let site = try StandIn { Self.page(of: 3, for: $0, hasHeaders: false).with("X-WP-Total", "5") }
+        #expect(try bring(site).line.contains("it has 5 posts, and gave 3"))
+    }
+
+    @Test func aPostWhoseCategoriesAreKeptBackStaysADraft() throws {
+        let post = #"{"id":1,"title":{"rendered":"A"},"meta":{"lat":39.95,"lng":-75.16},"#
+        let terms = #""_embedded":{"wp:term":[{"code":"rest_forbidden"}]}}"#
+        #expect(try bring(StandIn { _ in Response(text: "\u{FEFF}[\(post)\(terms)]") }).read("created") == "1")
+        #expect(try server.liveTitles == [])
+    }
+
     @Test func theDateOfSinceIsSentAndNothingOlderIsWithdrawn() throws {
         let site = try StandIn { Self.page(of: $0["after"] == nil ? 5 : 1, for: $0) }
         _ = try bring(site)
         #expect(try bring(site, ["since": "2026-01-01T00:00:00Z"]).read("withdrawn") == "0")
-        #expect(site.requests.last?["after"] == "2026-01-01T00:00:00Z")
+        #expect(site.requests.last?["after"] == "2025-12-31T00:00:00Z")
     }
 
     @Test func aFollowedSiteIsReadWholeOnlyDailyOrWhenAPostHasGone() throws {

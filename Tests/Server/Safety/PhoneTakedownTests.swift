@@ -33,6 +33,12 @@ import Testing
         return (phone, hereabouts)
     }
 
+    @Test func theGeocodersCreditReachesTheApp() throws {
+        try server.person(.admin).choose("nominatim", at: StandIn { _ in Sample.nominatim() })
+        let (_, hereabouts) = try restedPhone(hours: 1)
+        #expect(hereabouts.attribution == "Addresses © OpenStreetMap contributors")
+    }
+
     @Test func aStoryThatIsStillLiveAlertsAfterARest() throws {
         let (phone, _) = try restedPhone(hours: 10)
         phone.run()

@@ -34,6 +34,17 @@ import Testing
         return geocoder
     }
 
+    @Test(arguments: [("category", "Crime"), ("start", "2099-01-01T00:00:00Z"), ("status", "draft")])
+    func aSecondFileDoesNotPublishAStoryThatWaits(column: String, value: String) throws {
+        try publish("id,title,lat,lon,\(column)\nfirst,Raid on Pine Street,39.95,-75.16,\(value)")
+        let second =
+            "id,title,lat,lon\nsecond,Raid on Pine Street,39.9501,-75.16\nother,Mural,39.95,-75.16\nx,X,39.96,-75.16"
+        for _ in 1...2 {
+            try desk.bring(["b.csv": second], ["publish": true])
+            #expect(try server.liveTitles == ["Mural", "X"])
+        }
+    }
+
     @Test func publishingAllDraftsSkipsADeletedStoryThatAnImportBroughtBack() throws {
         let sheet = "id,title,lat,lon\na,A,39.95,-75.16\nb,B,39.951,-75.16"
         try desk.bring(["a.csv": sheet])

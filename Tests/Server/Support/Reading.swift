@@ -9,6 +9,8 @@ struct Reading {
     var stories: [Story] = []
     var doubts: [Doubt] = []
     var problems: [String] = []
+    /// The problems that cost a row.
+    var rejectedCount = 0
 
     init(_ text: String, _ edit: (inout ImportOptions) -> Void = { _ in }) throws {
         try self.init(Data(text.utf8), edit)
@@ -20,10 +22,12 @@ struct Reading {
         let plan = try ImportPlan([Records(name: "file", data: data, options: options)], options: options)
         try plan.requireLocations()
         problems = plan.problems.map(\.error.description)
+        rejectedCount = plan.problems.count { $0.kind == .rejected }
         for index in 0..<plan.storyCount {
             let (story, rejected) = plan.story(at: index) { _ in }
             stories += [story?.story].compactMap { $0 }
             doubts += story?.pending.map(\.doubt) ?? []
+            rejectedCount += rejected.count
             problems += (rejected + (story?.notes ?? [])).map(\.description)
         }
     }

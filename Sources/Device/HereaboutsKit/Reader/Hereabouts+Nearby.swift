@@ -44,6 +44,9 @@ extension Hereabouts {
         return library.nearby(center, limit: limit, withDeals: takesDeals, at: now)
     }
 
+    /// A credit that the publisher's data asks for, such as OpenStreetMap's. Show it where your app credits others.
+    public var attribution: String? { session.runtime.publisherConfig?.attribution }
+
     private func position() async throws(Problem) -> Coordinate {
         guard platform.location.locationAccess != .denied else {
             throw await authorization(for: .location) == .notAsked ? .notAsked(.location) : .denied(.location)

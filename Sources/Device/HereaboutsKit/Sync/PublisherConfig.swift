@@ -7,6 +7,7 @@ package struct PublisherConfig {
     package private(set) var isCatalogWhole = false
     /// Nil if the publisher does not say which tiles it has.
     package private(set) var coverage: Coverage?
+    private(set) var attribution: String?
     /// The hashed ids of stories that were lately taken down.
     private var takedowns: Set<String> = []
     private var alertsEnabled = true
@@ -21,6 +22,7 @@ package struct PublisherConfig {
         alertsEnabled = try fields.required("alerts_enabled", .bool)
         isCatalogWhole = try fields.optional("catalog", .string) == "whole"
         coverage = try Coverage(in: fields)
+        attribution = try fields.optional("attribution", .string)
         takedowns = Set(try fields.optional("taken_down", .list(of: .string)) ?? [])
         if case .object(let members) = json["policy"] {
             policy = .object(members.filter { Settings.policyKeys.contains($0.key) })

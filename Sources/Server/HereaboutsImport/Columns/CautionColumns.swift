@@ -5,18 +5,25 @@ import HereaboutsModel
 /// The columns that no field is read from, but that may say why a row should not be published.
 struct CautionColumns: Sendable {
     private static let categoryWords: Set = [
-        "category", "categories", "tag", "tags", "topic", "topics", "section", "sections", "keywords",
+        "category", "categories", "tag", "tags", "topic", "topics", "section", "sections", "keywords", "layer",
+        "layers",
     ]
     /// In any column of statuses, one of these words says that the row is not for the public.
-    private static let unpublishedWords: Set = ["draft", "unpublished", "embargo", "embargoed", "private"]
+    private static let unpublishedWords: Set = ["draft", "unpublished", "embargo", "embargoed", "private", "hidden"]
     private static let withdrawnWords: Set = ["withdrawn", "retracted", "trash", "deleted"]
     /// A column that has one of these is about publishing, and not about a permit or some roadworks.
-    private static let publishingStatuses: Set = ["publish", "published", "draft"]
+    private static let publishingStatuses: Set = ["publish", "published", "draft", "live"]
     private static let liveStatuses: Set = ["publish", "published", "live", "public", "active", "approved", "ready"]
+    private static let statusNames: Set = [
+        "status", "poststatus", "publishstatus", "publicationstatus", "storystatus", "visibility",
+    ]
+    /// A column whose name ends so counts only if its cells show that it is about publishing.
+    private static let statusEndings = ["status", "state", "workflow"]
     /// Columns of yes and no, each with the answer that keeps a row from the public.
     private static let switches: [String: Bool] = [
         "draft": true, "isdraft": true, "embargoed": true, "unpublished": true, "withdrawn": true, "published": false,
-        "ispublished": false, "publish": false,
+        "ispublished": false, "publish": false, "hidden": true, "ishidden": true, "deleted": true, "isdeleted": true,
+        "visible": false, "isvisible": false,
     ]
     private static let answers: [String: Bool] = [
         "true": true, "yes": true, "y": true, "1": true, "false": false, "no": false, "n": false, "0": false,
@@ -37,8 +44,7 @@ struct CautionColumns: Sendable {
     let otherCategories: [Int]
     /// For the editor, about columns that look like a start or an end and are not used as one.
     private(set) var notes: [String] = []
-    private let status: Int?
-    private let isStatusAboutPublishing: Bool
+    private let statusColumns: [(index: Int, isAboutPublishing: Bool)]
     private let switchColumns: [(index: Int, name: String, hidingAnswer: Bool)]
 
     init(of records: Records, _ mapping: Mapping) {
@@ -48,11 +54,14 @@ struct CautionColumns: Sendable {
         otherCategories = unused.filter {
             !Self.categoryWords.isDisjoint(with: ColumnNames.words(in: records.columns[$0]))
         }
-        let status = names.firstIndex { ["status", "poststatus", "publishstatus", "publicationstatus"].contains($0) }
-        self.status = status
-        isStatusAboutPublishing =
-            status != nil
-            && records.rows.contains { Self.publishingStatuses.contains($0.cells[status]?.lowercased() ?? "") }
+        statusColumns = names.indices.compactMap { index in
+            let isSure = Self.statusNames.contains(names[index])
+            guard isSure || Self.statusEndings.contains(where: names[index].hasSuffix) else { return nil }
+            let isAboutPublishing = records.rows.contains {
+                Self.publishingStatuses.contains($0.cells[index]?.lowercased() ?? "")
+            }
+            return isSure || isAboutPublishing ? (index, isAboutPublishing) : nil
+        }
         switchColumns = names.indices.compactMap { index in
             Self.switches[names[index]].map { (index, records.columns[index], $0) }
         }
@@ -70,15 +79,21 @@ struct CautionColumns: Sendable {
         where cells[column.index].flatMap({ Self.answers[$0.lowercased()] }) == column.hidingAnswer {
             return "its column \(column.name.quoted) says \((cells[column.index] ?? "").quoted)"
         }
-        guard let status = cells[status] else { return nil }
-        let words = ColumnNames.words(in: status)
-        let isRefusal = words.contains("not") && words.contains { $0.hasPrefix("publi") }
-        let isUnknown = isStatusAboutPublishing && !Self.liveStatuses.contains(status.fieldName)
-        let isUnpublished = !Self.unpublishedWords.isDisjoint(with: words) || isWithdrawn(cells)
-        return isUnpublished || isRefusal || isUnknown ? "its status in the file is \(status.quoted)" : nil
+        for column in statusColumns {
+            guard let status = cells[column.index] else { continue }
+            let words = ColumnNames.words(in: status)
+            let isRefusal = words.contains("not") && words.contains { $0.hasPrefix("publi") }
+            let isUnknown = column.isAboutPublishing && !Self.liveStatuses.contains(status.fieldName)
+            let isUnpublished = !Self.unpublishedWords.union(Self.withdrawnWords).isDisjoint(with: words)
+            if isUnpublished || isRefusal || isUnknown { return "its status in the file is \(status.quoted)" }
+        }
+        return nil
     }
 
     func isWithdrawn(_ cells: TableRow) -> Bool {
-        cells[status].map { !Self.withdrawnWords.isDisjoint(with: ColumnNames.words(in: $0)) } ?? false
+        let statuses = statusColumns.compactMap { cells[$0.index] }
+        return !Self.withdrawnWords.isDisjoint(with: statuses.flatMap(ColumnNames.words))
     }
+
+    var all: [Int] { otherCategories + statusColumns.map(\.index) + switchColumns.map(\.index) }
 }

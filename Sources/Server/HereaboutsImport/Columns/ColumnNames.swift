@@ -21,9 +21,11 @@ enum ColumnNames {
         "location",
         "gps", "map", "wgs", "utm",
     ]
+    private static let wrappedTextNames: Set = ["main", "basic", "rendered", "text", "value"]
+    private static let unitWords: Set = ["ft", "feet", "m", "meters", "metres"]
     /// Words that show a column to be about a person, and not about the place.
     private static let personal: Set = [
-        "email", "mail", "owner", "contact", "user", "first", "last", "author", "mailing",
+        "email", "mail", "owner", "contact", "user", "first", "last", "author", "mailing", "byline",
     ]
     private static let foreign = personal.union([
         "ip", "web", "file", "street", "county", "city", "country", "state", "region",
@@ -44,6 +46,13 @@ enum ColumnNames {
         {
             return (last.field, 100 + last.rank)
         }
+        // Publishing systems wrap a text, as in `headline.main`.
+        let parts = bare.split(separator: ".").map { String($0).fieldName }
+        if parts.count == 2, wrappedTextNames.contains(parts[1]), let first = exact[parts[0]],
+            [.title, .blurb].contains(first.field)
+        {
+            return (first.field, 50 + first.rank)
+        }
         let words = Self.words(in: bare)
         if personal.isDisjoint(with: words), let axis = axis(among: words) { return axis }
         guard (2...3).contains(words.count), foreign.isDisjoint(with: words.dropLast()) else { return nil }
@@ -59,9 +68,19 @@ enum ColumnNames {
     /// Whether a name such as "lng_lat" says which of a pair of coordinates comes first.
     static func firstAxis(in name: String) -> PlaceField? {
         let plain = name.fieldName
+        // Opendatasoft's column.
+        if plain == "geopoint2d" || plain == "geopoint" { return .latitude }
         if plain == "xy" || plain == "yx" { return plain == "xy" ? .longitude : .latitude }
         if ["lonlat", "lnglat", "longlat", "longitudelatitude"].contains(where: plain.contains) { return .longitude }
         return ["latlon", "latlng", "latitudelongitude"].contains(where: plain.contains) ? .latitude : nil
+    }
+
+    /// The axis that a name hints at, for a column that is known to hold degrees. `INTPTLON` is the longitude.
+    static func hintedAxis(in name: String) -> PlaceField? {
+        let plain = name.fieldName
+        let isLongitude = ["lon", "lng"].contains(where: plain.contains) || plain.hasSuffix("coordinates0")
+        let isLatitude = plain.contains("lat") || plain.hasSuffix("coordinates1")
+        return isLongitude == isLatitude ? nil : isLongitude ? .longitude : .latitude
     }
 
     /// The axis that a name has anywhere in it, as `POINT_X` and `longitude_0` do. A bare X or Y is the least sure.
@@ -78,7 +97,8 @@ enum ColumnNames {
         }
         guard let letter = letters.first(where: "xy".contains) else { return nil }
         let isAboutPosition = words.contains {
-            positionWords.contains($0) || $0.count > 1 && positionWords.contains(where: $0.contains)
+            positionWords.contains($0) || unitWords.contains($0)
+                || $0.count > 1 && positionWords.contains(where: $0.contains)
         }
         return (letter == "x" ? .longitude : .latitude, isAboutPosition ? 300 : bareAxisRank)
     }
@@ -112,8 +132,9 @@ enum ColumnContent {
         } catch {
             return true
         }
-        return cell.contains { ".,°".contains($0) } && cell.count(where: \.isNumber) >= 6
-            && (try? Position.shapes(in: cell)) != nil
+        guard cell.contains(where: ".,°".contains), cell.count(where: \.isNumber) >= 6 else { return false }
+        return (try? Position.shapes(in: cell)) != nil
+            || Position.isProgramsList(cell) && Position.numbers(inPair: cell) != nil
     }
 
     static func isStreet(_ cell: String) -> Bool {

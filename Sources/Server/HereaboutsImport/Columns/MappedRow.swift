@@ -32,6 +32,7 @@ struct MappedRow: PlaceFields {
         case .title, .blurb, .categories, .address:
             let plain = (companion(of: field).map { $0 + " " } ?? "") + unguarded(text)
             guard decodesEntities else { return plain }
+            if field == .blurb, Shortcodes.areIn(plain) { return Shortcodes.blurb(fromHTML: plain) }
             let isMarkup = field != .categories && HTML.isMarkup(plain)
             return isMarkup ? HTML.text(of: plain) : HTML.decodingEntities(plain)
         case .position:

@@ -1,10 +1,14 @@
 import HereaboutsFormats
+import HereaboutsGeo
 import HereaboutsModel
 
 // Second looks at a mapping, for columns whose names are right and whose contents say something else.
 extension Mapping {
-    /// Two columns that differ by less than this, about 50 m, are one position rounded two ways.
-    private static let sameDegrees = 0.0005
+    /// Two positions that differ by less than this are one, rounded two ways.
+    private static let sameSpotMeters = 100.0
+    private static let comparedRows = 200
+    /// GIS programs and databases write the longitude first in columns whose names have these.
+    private static let geometryWords = ["geom", "shape", "centroid"]
     /// Hardly any story is further south, and the Americas come out there when they are read the wrong way round.
     private static let antarcticLatitude = -60.0
     /// With a smaller share, a repeated id is a slip in that row, which is rejected by itself.
@@ -20,10 +24,17 @@ extension Mapping {
             return
         }
         // People and Socrata write the latitude first in round brackets, and GIS programs do not.
-        let isFromGIS = names[column].fieldName.contains("geom")
-        let pairs = samples[column].filter { $0.hasPrefix("[") || $0.hasPrefix("c(") || isFromGIS }.compactMap(
+        let name = names[column].fieldName
+        let isFromGIS = Self.geometryWords.contains(where: name.contains) || name == "point"
+        let pairs = samples[column].filter { Position.isProgramsList($0) || isFromGIS }.compactMap(
             Position.numbers(inPair:))
-        guard !pairs.isEmpty else { return }
+        guard !pairs.isEmpty else {
+            let bracketed = samples[column].filter { $0.hasPrefix("(") }.compactMap(Position.numbers(inPair:))
+            if !bracketed.isEmpty, bracketed.allSatisfy({ (Self.antarcticLatitude...90).contains($0.second) }) {
+                guesses.append("\(names[column].quoted) was read as latitude, then longitude. Check that on the map")
+            }
+            return
+        }
         let canBeLatitude = { (number: Double) in (Self.antarcticLatitude...90).contains(number) }
         isLongitudeFirst = 2 * pairs.count { canBeLatitude($0.second) } >= pairs.count
         // In JSON, GeoJSON's word leaves no doubt.
@@ -33,22 +44,70 @@ extension Mapping {
         }
     }
 
-    /// Names a second pair of coordinates, if it says something else than the pair that is used.
-    mutating func noteUnusedPair(_ named: [(column: Int, field: PlaceField)], _ names: [String], _ samples: [[String]])
-    {
-        guard let latitude = self[.latitude], let longitude = self[.longitude] else { return }
-        let degrees = { (column: Int) in samples[column].compactMap(Numeral.parse) }
+    /// Names a second position that rows have, if it says something else than the one that is used.
+    mutating func noteUnusedPositions(
+        in records: Records, named: [(column: Int, field: PlaceField)], _ samples: [[String]]
+    ) {
         let unused = { [self] (axis: PlaceField) in
             named.first {
-                $0.field == axis && field(of: $0.column) == nil && degrees($0.column).contains { abs($0) <= 180 }
+                $0.field == axis && field(of: $0.column) == nil
+                    && samples[$0.column].compactMap(Numeral.parse).contains { abs($0) <= 180 }
             }?.column
         }
-        guard let otherLatitude = unused(.latitude), let otherLongitude = unused(.longitude) else { return }
-        let numbers = zip(degrees(latitude) + degrees(longitude), degrees(otherLatitude) + degrees(otherLongitude))
-        guard numbers.contains(where: { abs($0 - $1) > Self.sameDegrees }) else { return }
-        guesses.append(
-            "\(names[otherLatitude].quoted) and \(names[otherLongitude].quoted) were left out, and differ from "
-                + "\(names[latitude].quoted) and \(names[longitude].quoted), which were used")
+        let pairs = [[self[.latitude], self[.longitude]], [unused(.latitude), unused(.longitude)]]
+            .map { $0.compactMap { $0 } }.filter { $0.count == 2 }
+        let otherCells = records.columns.indices.filter { column in
+            let isFree = field(of: column) == nil && ColumnNames.field(named: records.columns[column]) != nil
+            return isFree && samples[column].first.map(ColumnContent.isPosition) == true
+        }
+        // Each is one column or two, in the order in which an import prefers them.
+        let sources =
+            pairs.prefix(self[.latitude] == nil ? 0 : 1) + (self[.position].map { [[$0]] } ?? [])
+            + pairs.dropFirst(self[.latitude] == nil ? 0 : 1) + otherCells.map { [$0] }
+        let name = { (columns: [Int]) in columns.map { records.columns[$0].quoted }.joined(separator: " and ") }
+        for row in records.rows.prefix(Self.comparedRows) {
+            var positions = sources.compactMap { columns in
+                Self.circle(in: columns.map { row.cells[$0] }).map { (name: name(columns), circle: $0) }
+            }
+            if case .shapes(let shapes) = row.geometry, shapes.count == 1 {
+                positions.insert(("its geometry", shapes[0].bounds), at: 0)
+            }
+            guard let used = positions.first,
+                let other = positions.dropFirst().first(where: { !Self.agree(used.circle, $0.circle) })
+            else { continue }
+            return guesses.append(
+                "the position in \(other.name) was left out, and differs from that in \(used.name), which was used")
+        }
+    }
+
+    /// The position in a latitude's cell and a longitude's, or in one cell. Nil unless it is plainly in degrees.
+    private static func circle(in cells: [String?]) -> GeoCircle? {
+        let shape =
+            cells.count == 2
+            ? (try? Position.point(latitude: cells[0], longitude: cells[1])).map(Shape.point)
+            : cells[0].flatMap { try? Position.shapes(in: $0).first }
+        return shape.flatMap {
+            $0.center.isValid && $0.center != Coordinate(latitude: 0, longitude: 0) ? $0.bounds : nil
+        }
+    }
+
+    /// A pair in one cell may be either way round.
+    private static func agree(_ first: GeoCircle, _ second: GeoCircle) -> Bool {
+        let reach = first.radiusMeters + second.radiusMeters + sameSpotMeters
+        return [second.center, second.center.swapped].contains { $0.isValid && first.center.distance(to: $0) <= reach }
+    }
+
+    /// Points out posts' own fields that may be positions, unless one has been chosen or no post needs it.
+    func notesOnOwnFields(of records: Records) -> [String] {
+        let names = records.customColumns.filter(ColumnNames.isAboutPosition).sorted()
+        let isChosen = names.contains { records.columns.firstIndex(of: $0).flatMap(field(of:)) != nil }
+        guard !names.isEmpty, !isChosen,
+            records.rows.contains(where: {
+                $0.restriction == nil && $0.geometry == nil && $0.cells[self[.latitude]] == nil
+            })
+        else { return [] }
+        let list = names.map(\.quoted).joined(separator: ", ")
+        return ["its posts have fields that may be positions: \(list). To use them, choose them as columns (--map)"]
     }
 
     /// A column called "Id" may number a kind of thing, or be 0 throughout. Then another identity is used.
@@ -60,7 +119,10 @@ extension Mapping {
             let title = row.cells[self[.title]]
             return titles.updateValue(title, forKey: id).map { $0 != title } ?? false
         }
-        guard clashes >= 2, Double(clashes) >= Self.leastShareOfRepeats * Double(records.rows.count) else { return }
+        // ArcGIS gives every new Shapefile a column of this name, and fills it with zeros.
+        let isAllZero = records.rows.count > 1 && Array(titles.keys) == ["0"]
+        let isOftenRepeated = clashes >= 2 && Double(clashes) >= Self.leastShareOfRepeats * Double(records.rows.count)
+        guard isAllZero || isOftenRepeated else { return }
         self[.id] = records.columns.indices.first { other in
             Self.otherIDNames.contains(records.columns[other].fieldName)
                 && Set(records.rows.compactMap { $0.cells[other] }).count == records.rows.count

@@ -63,6 +63,7 @@ package struct Mapping: Sendable {
                 continue
             }
             if rank >= 100, field == .latitude || field == .longitude,
+                !samples[column].contains(where: ColumnContent.isDegrees),
                 !mostly(column, { $0.contains(where: \.isNumber) && $0.count(where: \.isLetter) <= 1 })
             {
                 continue
@@ -81,7 +82,7 @@ package struct Mapping: Sendable {
         defer {
             findCompanions(among: records.columns, samples)
             findOrderOfPairs(in: records, samples)
-            noteUnusedPair(named.map { (column: $0.1, field: $0.2) }, records.columns, samples)
+            noteUnusedPositions(in: records, named: named.map { (column: $0.1, field: $0.2) }, samples)
             if !settled.contains(.id) { replaceRepeatingIDs(in: records) }
         }
 
@@ -143,6 +144,13 @@ package struct Mapping: Sendable {
     }
 
     private mutating func guessAxes(_ first: Int, _ second: Int, _ samples: [[String]], _ names: [String]) {
+        if let one = ColumnNames.hintedAxis(in: names[first]), let other = ColumnNames.hintedAxis(in: names[second]),
+            one != other
+        {
+            self[one] = first
+            self[other] = second
+            return
+        }
         let canBeLatitude = { (column: Int) in
             2 * samples[column].count { abs(Numeral.degrees($0, compass: ("N", "S")) ?? 999) <= 90 }
                 > samples[column].count

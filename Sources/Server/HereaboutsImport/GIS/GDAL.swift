@@ -55,6 +55,14 @@ final class GDAL {
         try attempt { try data.write(to: folder.appendingPathComponent(name)) }
     }
 
+    /// - Parameter code: Such as "EPSG:2272".
+    func coordinateSystem(_ code: String) throws(InputError) -> CoordinateSystem {
+        guard let definition = try? run("gdalsrsinfo", ["-o", "wkt2", "--single-line", code]) else {
+            throw InputError(file: file, "there is no coordinate system \(code). Check the code (--crs)")
+        }
+        return CoordinateSystem(definition: definition)
+    }
+
     /// The layers of a file that have geometry.
     func layers(in name: String) throws(InputError) -> [String] {
         // Each line is like "1: places (Point)".

@@ -11,6 +11,8 @@ enum GISFile {
     static func records(inShapefiles zip: Zip, _ options: ImportOptions) throws(InputError) -> Records {
         let gdal = try GDAL(reading: zip.name, with: "ESRI Shapefile")
         var records = Records(file: zip.name, format: "Shapefile")
+        // This gives a plain message for a code that does not exist.
+        if let code = options.coordinateSystem { _ = try gdal.coordinateSystem(code) }
         let stems = zip.names(endingIn: ".shp").map { String($0.dropLast(".shp".count)) }
         try checkCount(of: stems, in: zip.name)
         for (number, stem) in stems.enumerated() {
@@ -27,6 +29,9 @@ enum GISFile {
                 guard suffix != ".prj" || !GDAL.namesOtherFiles(String(decoding: data, as: UTF8.self)) else {
                     guard options.coordinateSystem != nil else { throw Reprojection.unreadSystem(in: zip.name) }
                     continue
+                }
+                if suffix == ".prj", let chosen = options.coordinateSystem {
+                    records.note("\(entry.quoted) states a coordinate system, and \(chosen) was used instead")
                 }
                 try gdal.write(data, as: "\(number)\(suffix)")
             }

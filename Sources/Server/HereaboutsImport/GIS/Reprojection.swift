@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsGeo
 import HereaboutsModel
 
 /// Turns the positions that are not in degrees, and those in WKB, into shapes, through GDAL and PROJ.
@@ -6,6 +7,8 @@ enum Reprojection {
     /// WGS 84, NAD 83 and ETRS 89, which differ by a metre or two.
     private static let systemsInDegrees: Set = ["EPSG:4326", "EPSG:4269", "EPSG:4258"]
     private static let plainSystem = "EPSG:4326"
+    /// Put before a system's code if the coordinates are in the order of its own definition, and not easting first.
+    static let officialOrderMark = "official:"
     /// Each takes a run of GDAL.
     private static let mostSystems = 10
 
@@ -13,7 +16,7 @@ enum Reprojection {
     ///
     /// - Parameter name: Such as "urn:ogc:def:crs:EPSG::2272", "SRID=2272" or "2272".
     static func system(named name: String) throws(FieldError) -> String? {
-        guard !name.uppercased().hasSuffix("CRS84") else { return nil }
+        guard !isLongitudeAndLatitude(name) else { return nil }
         let digits = String(name.reversed().prefix(while: \.isNumber).reversed())
         guard let number = Int(digits), let code = ImportOptions.coordinateSystem(named: digits) else {
             throw FieldError("its coordinates are in \(name.quoted), which has no code that can be looked up")
@@ -22,13 +25,23 @@ enum Reprojection {
         return systemsInDegrees.contains(code) ? nil : number >= 100_000 && number < 200_000 ? "ESRI:\(number)" : code
     }
 
+    /// Whether a name is one of OGC's for WGS 84 with the longitude first: "CRS84", "CRS:84" or "CRS84h".
+    static func isLongitudeAndLatitude(_ name: String) -> Bool { name.fieldName.contains("crs84") }
+
     static func unreadSystem(in file: String) -> InputError {
         InputError(
             file: file, "its coordinate system refers to other files. Give its code instead, such as EPSG:2272 (--crs)")
     }
 
     static func apply(to records: inout Records, _ options: ImportOptions) throws(InputError) {
-        markForeignCells(in: &records, options)
+        // A GIS file's own geometry has been through GDAL with the chosen system already.
+        let isConverted = ["Shapefile", "GeoPackage"].contains(records.format)
+        var chosen: ChosenSystem?
+        if let code = options.coordinateSystem, !isConverted {
+            let definition = try GDAL(reading: records.file, with: "CSV").coordinateSystem(code)
+            chosen = ChosenSystem(code: code, definition: definition)
+        }
+        markForeignCells(in: &records, columns: options.columns, chosen: chosen)
         var rowsBySystem: [String: [(index: Int, text: String)]] = [:]
         for (index, row) in records.rows.enumerated() {
             if case .foreign(let text, let system) = row.geometry {
@@ -41,53 +54,86 @@ enum Reprojection {
         }
         let gdal = try GDAL(reading: records.file, with: "CSV")
         for (system, rows) in rowsBySystem {
-            let lines = rows.map { "\($0.index),\"\($0.text.printable.replacing("\"", with: "\"\""))\"\n" }
-            try gdal.write(Data(("row,shape\n" + lines.joined()).utf8), as: "shapes.csv")
-            for row in rows { records.rows[row.index].geometry = .broken("GDAL could not read its position") }
-            let arguments = ["-oo", "GEOM_POSSIBLE_NAMES=shape", "-oo", "KEEP_GEOM_COLUMNS=NO", "-skipfailures"]
-            for line in try gdal.features(in: "shapes.csv", from: system, arguments) {
-                let feature = try JSONValue(parsing: String(line), file: records.file)
-                guard let index = feature["properties"]?["row"]?.text.flatMap({ Int($0) }),
-                    records.rows.indices.contains(index),
-                    let geometry = feature["geometry"]
-                else { continue }
-                records.rows[index].geometry = Records.Geometry { try GeoJSON.shapes(of: geometry) }
-            }
+            try convert(rows, from: system, in: &records, with: gdal)
+            if let chosen, chosen.code == system { rejectStrays(rows.map(\.index), in: &records, outside: chosen) }
         }
     }
 
-    private static func markForeignCells(in records: inout Records, _ options: ImportOptions) {
-        let mapping = Mapping(recognizing: records, choices: options.columns)
-        // A GIS file's own geometry has been through GDAL with that system already.
-        let chosen = ["Shapefile", "GeoPackage"].contains(records.format) ? nil : options.coordinateSystem
+    private static func convert(
+        _ rows: [(index: Int, text: String)], from system: String, in records: inout Records, with gdal: GDAL
+    ) throws(InputError) {
+        let code = String(system.trimmingPrefix(officialOrderMark))
+        let isInOfficialOrder = code != system
+        let needsSwapping = isInOfficialOrder ? try gdal.coordinateSystem(code).isNorthingFirst : false
+        var table = "row,shape\n"
+        for row in rows {
+            var shape = row.text
+            if needsSwapping { shape = try JSONValue(parsing: shape, file: records.file).swappingAxes.line }
+            table += "\(row.index),\"\(shape.printable.replacing("\"", with: "\"\""))\"\n"
+            records.rows[row.index].geometry = .broken("GDAL could not read its position")
+        }
+        try gdal.write(Data(table.utf8), as: "shapes.csv")
+        let arguments = ["-oo", "GEOM_POSSIBLE_NAMES=shape", "-oo", "KEEP_GEOM_COLUMNS=NO", "-skipfailures"]
+        for line in try gdal.features(in: "shapes.csv", from: code, arguments) {
+            let feature = try JSONValue(parsing: String(line), file: records.file)
+            guard let index = feature["properties"]?["row"]?.text.flatMap({ Int($0) }),
+                records.rows.indices.contains(index),
+                let geometry = feature["geometry"]
+            else { continue }
+            records.rows[index].geometry = Records.Geometry { try GeoJSON.shapes(of: geometry) }
+        }
+    }
+
+    private static func rejectStrays(_ indices: [Int], in records: inout Records, outside system: ChosenSystem) {
+        for index in indices {
+            guard case .shapes(let shapes) = records.rows[index].geometry, let point = shapes.first?.center,
+                !system.definition.covers(point)
+            else { continue }
+            let position = String(format: "%.1f, %.1f", point.latitude, point.longitude)
+            records.rows[index].geometry = .broken(
+                "in \(system.code) it would be at \(position), far from where that system is used. Check the code (--crs)"
+            )
+        }
+    }
+
+    private static func markForeignCells(
+        in records: inout Records, columns: [PlaceField: String], chosen: ChosenSystem?
+    ) {
+        let mapping = Mapping(recognizing: records, choices: columns)
         guard mapping[.position] != nil || chosen != nil else { return }
         for (index, row) in records.rows.enumerated() {
-            if case .shapes(let shapes) = row.geometry, let chosen, case .point(let point)? = shapes.first,
-                shapes.count == 1
-            {
-                records.rows[index].geometry = .foreign("POINT(\(point.longitude) \(point.latitude))", system: chosen)
-            }
-            guard row.geometry == nil else { continue }
-            let fields = MappedRow(cells: row.cells, mapping: mapping, decodesEntities: false)
-            do {
-                records.rows[index].geometry = try foreignGeometry(in: fields, chosen: chosen)
-            } catch {
-                records.rows[index].geometry = .broken(error.description)
+            switch row.geometry {
+            case .shapes(let shapes):
+                guard shapes.count == 1, case .point(let point) = shapes[0], let marked = chosen?.marking(point) else {
+                    continue
+                }
+                records.rows[index].geometry = marked
+            case nil:
+                let fields = MappedRow(cells: row.cells, mapping: mapping, decodesEntities: false)
+                do {
+                    records.rows[index].geometry = try foreignGeometry(in: fields, chosen: chosen)
+                } catch {
+                    records.rows[index].geometry = .broken(error.description)
+                }
+            case .broken, .foreign: continue
             }
         }
     }
 
-    private static func foreignGeometry(in fields: MappedRow, chosen: String?) throws(FieldError) -> Records.Geometry? {
-        if let point = try? Position.point(latitude: fields[.latitude], longitude: fields[.longitude]) {
-            if let chosen { return .foreign("POINT(\(point.longitude) \(point.latitude))", system: chosen) }
-            if point.isValid { return nil }
+    private static func foreignGeometry(in fields: MappedRow, chosen: ChosenSystem?) throws(FieldError) -> Records
+        .Geometry?
+    {
+        let plain = try? Position.point(latitude: fields[.latitude], longitude: fields[.longitude])
+        if let plain, plain.isValid { return chosen?.marking(plain) }
+        if let chosen, let point = Position.projectedPoint(northing: fields[.latitude], easting: fields[.longitude]) {
+            return chosen.marking(point)
         }
         guard let cell = fields[.position] else { return nil }
         if let header = WKBHeader(cell) {
             let stated = try header.systemNumber.map { number throws(FieldError) in
                 try system(named: "\(number)") ?? plainSystem
             }
-            return .foreign(cell, system: stated ?? chosen ?? plainSystem)
+            return .foreign(String(header.digits), system: stated ?? chosen?.code ?? plainSystem)
         }
         if cell.uppercased().hasPrefix("SRID="), let semicolon = cell.firstIndex(of: ";") {
             return try system(named: String(cell[..<semicolon])).map {
@@ -95,7 +141,21 @@ enum Reprojection {
             }
         }
         let isGeometry = cell.hasPrefix("{") || cell.first?.isLetter == true && cell.hasSuffix(")")
-        return isGeometry ? chosen.map { .foreign(cell, system: $0) } : nil
+        guard isGeometry, let chosen else { return nil }
+        let isInDegrees = (try? Position.shapes(in: cell))?.allSatisfy(\.center.isValid) == true
+        return isInDegrees && !chosen.definition.isGeographic ? nil : .foreign(cell, system: chosen.code)
+    }
+}
+
+/// The system that an editor gave for the positions that state none.
+private struct ChosenSystem {
+    let code: String
+    let definition: CoordinateSystem
+
+    /// Nil for degrees, or 0, 0, among metres or feet. Those are left as they are.
+    func marking(_ point: Coordinate) -> Records.Geometry? {
+        guard definition.isGeographic || !point.isValid else { return nil }
+        return .foreign("POINT(\(point.longitude) \(point.latitude))", system: code)
     }
 }
 
@@ -107,9 +167,13 @@ struct WKBHeader {
     /// From a point to a collection.
     private static let types: ClosedRange<UInt32> = 1...7
 
+    let digits: Substring
     let systemNumber: UInt32?
 
-    init?(_ cell: String) {
+    init?(_ text: String) {
+        // PostgreSQL starts a column of bytes with this.
+        let cell = text.trimmingPrefix("\\x")
+        digits = cell
         let isLittleEndian = cell.hasPrefix("01")
         guard cell.utf8.count >= Self.leastDigits, isLittleEndian || cell.hasPrefix("00"), cell.allSatisfy(\.isHexDigit)
         else { return nil }

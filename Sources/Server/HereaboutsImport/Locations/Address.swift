@@ -14,11 +14,11 @@ package struct Address: Equatable, Sendable {
         "square": "sq", "parkway": "pkwy", "north": "n", "south": "s", "east": "e", "west": "w", "at": "and",
     ]
 
-    /// With the endings of "5th" and the like.
     private static let streetWords: Set<Substring> = [
-        "st", "sts", "street", "streets", "ave", "aves", "avenue", "avenues", "rd", "road", "blvd", "boulevard", "th",
-        "nd",
+        "st", "sts", "street", "streets", "ave", "aves", "avenue", "avenues", "rd", "road", "blvd", "boulevard",
     ]
+    /// Enough to tell "Pine" from "Oak", and few enough that "Hauptstr." is "Hauptstraße".
+    private static let comparedLetters = 4
 
     package var street = ""
     package var city = ""
@@ -61,19 +61,39 @@ package struct Address: Equatable, Sendable {
             ? String(("00" + postalCode).suffix(5)) : postalCode
     }
 
-    package var houseNumber: Substring? {
-        street.split(separator: " ").first.flatMap { $0.utf8.allSatisfy(\.isDigit) ? $0 : nil }
+    /// The numbers in the street's line that may be a house's: 12 of "12A Pine St" or "Hauptstraße 12", and both of "100-102".
+    package var houseNumbers: Set<Substring> {
+        let words = street.split { $0 == " " || $0 == "," }
+        let numbered = words.filter { $0.first?.isNumber == true && !Self.isOrdinal($0) }
+        // A later number is part of the street's name, as in "10 Route 66".
+        return Set(numbered.first?.split { !$0.isNumber } ?? [])
+    }
+
+    /// The street's line, split where it has "and" or the like.
+    package var sides: [String] {
+        street.lowercased().split(separator: /\s(?:&|and|at|@)\s|\s?\/\s?/).map(String.init)
     }
 
     /// Whether it is like "5th & Market" or "Broad and Pine Streets". "Barnes & Noble" is not.
     package var isCorner: Bool {
-        let sides = street.lowercased().split(separator: /\s(?:&|and|at|@)\s|\s?\/\s?/)
-        let isStreet = { (side: Substring) in
-            side.split(separator: " ").contains {
-                Self.streetWords.contains($0.filter(\.isLetter)[...]) && $0.count > 1
-            }
+        let sides = sides
+        guard sides.count == 2, houseNumbers.isEmpty, !street.contains(",") else { return false }
+        let lastWords = sides.compactMap { $0.split { $0 == " " || $0 == "." }.last }
+        return lastWords.contains { Self.streetWords.contains($0) || Self.isOrdinal($0) }
+    }
+
+    /// Whether two texts have a word in common, other than ones such as "street" and "north".
+    package static func shareAName(_ first: String, _ second: String) -> Bool {
+        let names = { (text: String) -> Set<Substring> in
+            let words = Address(street: text, city: "-")?.key.split(separator: " ") ?? []
+            return Set(words.filter { !shortForms.values.contains($0) }.map { $0.prefix(comparedLetters) })
         }
-        return sides.count == 2 && houseNumber == nil && sides.contains(where: isStreet)
+        // A street may have no other name than such words, as South Street has.
+        return names(first).isEmpty || !names(first).isDisjoint(with: names(second))
+    }
+
+    private static func isOrdinal(_ word: Substring) -> Bool {
+        word.first?.isNumber == true && ["st", "nd", "rd", "th"].contains(word.drop(while: \.isNumber).lowercased())
     }
 
     package var hasTown: Bool { !city.isEmpty || !postalCode.isEmpty }

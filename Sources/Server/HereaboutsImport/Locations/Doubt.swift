@@ -24,7 +24,7 @@ package enum Doubt: String, CaseIterable, Sendable {
         case .noAnswer: "the geocoder would not answer about its address"
         case .corner:
             "its address is a corner, which Nominatim cannot find. The Census geocoder can, in the United States"
-        case .noPin: "its link shows a part of the map, and marks no spot"
+        case .noPin: "its link to a map does not say which spot is meant. Open it to see"
         case .far: "it is far from the rest"
         case .zero: "its position is 0, 0, which usually means that none was given"
         case .blank: "it has no coordinates and no address"

@@ -93,6 +93,13 @@ enum Location: Sendable {
 }
 
 extension Shape {
+    var bounds: GeoCircle {
+        switch self {
+        case .point(let point): GeoCircle(center: point, radiusMeters: 0)
+        case .area(let area): area.bounds
+        }
+    }
+
     var center: Coordinate {
         switch self {
         case .point(let point): point

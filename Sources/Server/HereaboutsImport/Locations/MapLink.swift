@@ -73,6 +73,7 @@ struct MapLink {
         if let latitude = parameters["mlat"], let longitude = parameters["mlon"] {
             return point(in: "\(latitude),\(longitude)"[...])
         }
+        if provider == .waze, let end = parameters["to"] { return point(in: end.trimmingPrefix("ll.")) }
         if let route = parameters["route"] {
             return route.split(separator: ";", omittingEmptySubsequences: false).last.flatMap(point)
         }
@@ -95,13 +96,25 @@ struct MapLink {
         // A route may be followed by a last slash, and has an empty stop where one was left blank.
         let rest = segments[(verb + 1)...].dropLast(segments.last == "" ? 1 : 0)
         let stops = rest.prefix { !$0.hasPrefix("@") && !$0.contains("=") }
-        guard segments[verb] == "dir" else { return lastPin(in: data) ?? stops.last.flatMap(point) }
+        guard segments[verb] == "dir" else {
+            return stops.last.flatMap(point) ?? stops.last.flatMap(pointInMinutes) ?? lastPin(in: data)
+        }
         return stops.count > 1 ? stops.last.flatMap(point) : nil
     }
 
     /// Google writes a pin as `!3d39.95!4d-75.16`, and keeps an earlier search's before the present one.
     private static func lastPin(in data: Substring) -> Coordinate? {
-        data.matches(of: /!3d(-?[\d.]+)!4d(-?[\d.]+)/).last.flatMap { point(in: "\($0.1),\($0.2)"[...]) }
+        guard let match = data.matches(of: /!3d(-?[\d.]+)!4d(-?[\d.]+)/).last else { return nil }
+        // "!1s0x" starts a place's id. One after the pin means that the present place has no pin in the link.
+        guard !data[match.range.upperBound...].contains("!1s0x") else { return nil }
+        return point(in: "\(match.1),\(match.2)"[...])
+    }
+
+    /// As Google names a dropped pin: 39°57'09.4"N 75°09'54.7"W.
+    private static func pointInMinutes(in text: Substring) -> Coordinate? {
+        let halves = text.split(separator: " ").map(String.init)
+        guard halves.count == 2, halves.allSatisfy({ $0.contains("°") }) else { return nil }
+        return try? Position.point(latitude: halves[0], longitude: halves[1])
     }
 
     /// The latitude and longitude that a text starts with. A letter after them would make it an address, or a compass point.

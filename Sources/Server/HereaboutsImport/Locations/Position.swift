@@ -21,6 +21,24 @@ package enum Position {
         return Coordinate(latitude: north, longitude: east)
     }
 
+    /// Metres or feet, which may have grouped thousands. Nil unless both are numbers.
+    static func projectedPoint(northing: String?, easting: String?) -> Coordinate? {
+        let number = { (text: String) in Numeral.parse(ungrouped(text) ?? text).flatMap { $0.isFinite ? $0 : nil } }
+        guard let northing = northing.flatMap(number), let easting = easting.flatMap(number) else { return nil }
+        return Coordinate(latitude: northing, longitude: easting)
+    }
+
+    /// Such as "2693060.5" for "2,693,060.5". Nil unless the text has groups of three digits.
+    private static func ungrouped(_ text: String) -> String? {
+        guard text.utf8.count <= 30, let mark = text.first(where: ",. '".contains) else { return nil }
+        let whole = text.prefix { $0.isNumber || $0 == mark || $0 == "-" }
+        let groups = whole.split(separator: mark)
+        let isGrouped = groups.count > 1 && groups[0].count(where: \.isNumber) <= 3
+        guard isGrouped, groups.dropFirst().allSatisfy({ $0.count == 3 }) else { return nil }
+        let digits = groups.joined() + text[whole.endIndex...]
+        return Numeral.parse(digits) == nil ? nil : digits
+    }
+
     /// One cell with a latitude and a longitude, a map's link, WKT or GeoJSON. None for a line.
     package static func shapes(in cell: String) throws -> [Shape] {
         if let shapes = try WKT.shapes(in: cell) { return shapes }
@@ -39,11 +57,14 @@ package enum Position {
 
     /// The two plain numbers of a cell such as `[2.36, 48.86]`, in the order written.
     static func numbers(inPair cell: String) -> (first: Double, second: Double)? {
-        guard cell.utf8.count <= 80, cell.first?.isLetter != true || cell.hasPrefix("c(") else { return nil }
-        let parts = numbers(of: cell).split { $0 == "," || $0 == " " || $0 == ";" }.map { Double($0) }
+        guard cell.utf8.count <= 80, cell.first?.isLetter != true || isProgramsList(cell) else { return nil }
+        let parts = numbers(of: cell).split(whereSeparator: ", ;|'\"".contains).map { Double($0) }
         guard (2...3).contains(parts.count), let first = parts[0], let second = parts[1] else { return nil }
         return (first, second)
     }
+
+    /// Whether a cell is a list as JSON, Python or R writes it.
+    static func isProgramsList(_ cell: String) -> Bool { ["[", "c(", "list("].contains(where: cell.hasPrefix) }
 
     /// Whether a longitude is one that a web map gives after a pan of one or two turns round the world.
     static func isWrapped(_ longitude: Double) -> Bool { abs(longitude) > 180 && abs(longitude) <= 180 + 2 * 360 }
@@ -66,12 +87,17 @@ package enum Position {
                 "latitude \(point.latitude.json.line) or longitude \(point.longitude.json.line) has lost its decimal point"
             )
         }
-        let kind =
-            (1e5..<9e5).contains(point.longitude) && (1e6..<1e7).contains(y)
-            ? "UTM"
-            : point.longitude < 0 && x < 2.004e7 && y < 2.004e7 ? "Web Mercator" : "State Plane or a national grid"
+        let guess =
+            if (1e5..<9e5).contains(point.longitude), (1e6..<1e7).contains(y) {
+                (kind: "UTM", example: "EPSG:32618 for zone 18 north")
+            } else if point.longitude < 0, x < 2.004e7, y < 2.004e7 {
+                (kind: "Web Mercator", example: "EPSG:3857 for Web Mercator")
+            } else {
+                (kind: "State Plane or a national grid", example: "EPSG:2272 for Pennsylvania South")
+            }
         throw FieldError(
-            "\(point.longitude.json.line), \(point.latitude.json.line) are projected coordinates, perhaps \(kind), and not degrees. Give the code of their system, such as EPSG:2272 (--crs), or export the file as WGS 84"
+            "\(point.longitude.json.line), \(point.latitude.json.line) are projected coordinates, perhaps \(guess.kind), and not degrees. "
+                + "Give the code of their coordinate system (--crs), such as \(guess.example), or export the file as WGS 84"
         )
     }
 
@@ -104,7 +130,8 @@ package enum Position {
     /// Tries each place where the text could be cut in two, the plainest marks first, and takes a cut only if it is the
     /// one that reads.
     private static func pair(in text: String) -> Coordinate? {
-        guard text.count <= 80 else { return nil }
+        // "2,693,060.5" is one number.
+        guard text.count <= 80, text.count(where: { $0 == "," }) < 2 || ungrouped(text) == nil else { return nil }
         let letters = Array(text)
         let kinds: [(Int) -> Bool] = [
             { ";|/\t".contains(letters[$0]) }, { letters[$0] == "," && letters[$0 + 1] == " " },

@@ -23,7 +23,7 @@ enum WKT {
         let geometry: JSONValue =
             kind.hasSuffix("POINT")
             ? ["type": "MultiPoint", "coordinates": points] : ["type": kind, "coordinates": coordinates]
-        return try GeoJSON.shapes(of: geometry)
+        return try GeoJSON.shapes(of: geometry.unwrappingPolygons)
     }
 
     private static func list(_ rest: inout ArraySlice<UInt8>, depth: Int) throws(FieldError) -> [JSONValue] {

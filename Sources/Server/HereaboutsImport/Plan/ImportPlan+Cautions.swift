@@ -37,6 +37,7 @@ extension ImportPlan {
         let row = source.records.rows[entry.row]
         if source.records.hiddenLines.contains(row.line) { return "its row is hidden in the workbook" }
         if row.restriction == .unpublished { return "it is not published in WordPress" }
+        if row.hasUnreadCategories { return "its site did not give its categories, and one may be sensitive" }
         return source.cautionColumns.objection(in: row.cells)
     }
 

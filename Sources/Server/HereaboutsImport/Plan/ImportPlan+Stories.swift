@@ -190,7 +190,8 @@ extension ImportPlan {
             imported.pending.append(
                 ImportedStory.Pending(
                     place: place, doubt: doubt, given: shapes[part]?.center, address: fields.address,
-                    file: source.records.file, row: fields.cells.line))
+                    file: source.records.file, row: fields.cells.line,
+                    mapLink: doubt == .noPin ? fields[.position] : nil))
         }
     }
 }

@@ -19,6 +19,9 @@ package struct ImportPlan: Sendable {
         /// Whether its rows are places for posts, and not stories.
         package var isJoined: Bool { mapping[.post] != nil }
 
+        /// Whether a column gives no field, but may still hold a row back.
+        package func isCheckedForCautions(_ column: Int) -> Bool { cautionColumns.all.contains(column) }
+
         func fields(_ row: Int) -> MappedRow {
             MappedRow(
                 cells: records.rows[row].cells, mapping: mapping,
@@ -64,9 +67,10 @@ package struct ImportPlan: Sendable {
         excludedCategories = CategoryMatcher(options.excludedCategories)
         // Posts come first, so that a story's first row is the one with its text.
         for records in files.filter(\.arePosts) + files.filter({ !$0.arePosts }) {
-            let mapping = Mapping(
-                recognizing: records,
-                choices: records.arePosts && files.contains { !$0.arePosts } ? [:] : options.columns)
+            // Beside a spreadsheet, the choices are about its columns, unless they name posts' own fields.
+            let isBesideSheet = records.arePosts && files.contains { !$0.arePosts }
+            let choices = options.columns.filter { !isBesideSheet || records.customColumns.contains($0.value) }
+            let mapping = Mapping(recognizing: records, choices: choices)
             let dates = records.rows.lazy.flatMap { row in PlaceField.dates.compactMap { row.cells[mapping[$0]] } }
             let reader = StoryReader(timestamps: TimestampParser(samples: dates), defaultZone: timeZone ?? .gmt)
             let hasLocations = mapping.hasLocation || records.rows.contains { $0.geometry != nil }
@@ -77,7 +81,10 @@ package struct ImportPlan: Sendable {
                     cautionColumns: cautionColumns, editorColumns: EditorColumns(of: records),
                     hasLocations: hasLocations))
             problems +=
-                (records.notes + (mapping.guesses + cautionColumns.notes).map { InputError(file: records.file, $0) })
+                (records.notes
+                + (mapping.guesses + cautionColumns.notes + mapping.notesOnOwnFields(of: records)).map {
+                    InputError(file: records.file, $0)
+                })
                 .map {
                     RowProblem(.note, $0)
                 }

@@ -13,6 +13,8 @@ package struct ImportedStory: Sendable {
         package var address: Address?
         package var file: String
         package var row: Int
+        /// For a link to a map that marks no spot.
+        package var mapLink: String?
     }
 
     package static let untitled = "Untitled place"

@@ -30,11 +30,16 @@ extension Records {
             let xml = try XML(name: name, data: data, encoding: options.encoding)
             var records = try read(xml)
             records.encoding = xml.encoding
+            records.noteIfPartlyUTF8(data, readAs: xml.encoding)
             return records
         }
         let file = try TextFile(name: name, data: data, encoding: options.encoding)
         guard let mark = file.firstMark else { throw file.error("the file is empty") }
-        var records = mark == "{" || mark == "[" ? try JSONRecords.records(in: file) : try Spreadsheet.records(in: file)
+        let isJSON = mark == "{" || mark == "["
+        var records =
+            try isJSON
+            ? JSONRecords.records(in: file, chosenSystem: options.coordinateSystem) : Spreadsheet.records(in: file)
+        records.noteIfPartlyUTF8(data, readAs: file.encoding)
         records.encoding = file.encoding
         if options.encoding == nil, file.encoding == "windows-1252", looksGarbled(file.text) {
             records.note("it was read as windows-1252, and its accents look wrong. Name its encoding (--encoding)")
@@ -42,14 +47,26 @@ extension Records {
         return records
     }
 
-    /// Western text seldom has a symbol such as ³ inside a word, or three accented letters in a row.
+    /// For an encoding that was chosen or declared, and so is obeyed although it garbles.
+    private mutating func noteIfPartlyUTF8(_ data: Data, readAs encoding: String) {
+        guard TextFile.hasUTF8Accents(data, despite: encoding) else { return }
+        note(
+            "it was read as \(encoding), but some of it is UTF-8, and those accents are now wrong. Save it all as UTF-8"
+        )
+    }
+
+    /// Western text seldom has a symbol such as ³ or an accented capital inside a word, a control character, or three
+    /// accented letters in a row.
     private static func looksGarbled(_ text: String) -> Bool {
         let start = Array(text.unicodeScalars.prefix(100_000))
         return zip(start, zip(start.dropFirst(), start.dropFirst(2))).contains { first, rest in
             let (middle, last) = rest
             let isSymbol = "³¹¿¾¼½±‰¶¬¥£¯§".unicodeScalars.contains(middle)
             let isInWord = (first.properties.isAlphabetic || !first.isASCII) && last.properties.isAlphabetic
-            return isSymbol && isInWord || [first, middle, last].allSatisfy { !$0.isASCII }
+            let isStrayCapital = first.properties.isLowercase && !middle.isASCII && middle.properties.isUppercase
+            let isControl = (0x80...0x9F).contains(middle.value)
+            return isSymbol && isInWord || isStrayCapital || isControl
+                || [first, middle, last].allSatisfy { !$0.isASCII }
         }
     }
 

@@ -25,7 +25,7 @@ struct SheetOverlays {
     private static let mostCoveredCells = 5_000_000
 
     private var merged: [Range] = []
-    private var linked: [(range: Range, relationship: String)] = []
+    private var linked: [(range: Range, relationship: String, fragment: String)] = []
     private var formulaLinks: [Int: [Int: String]] = [:]
     private var coveredCells = 0
 
@@ -45,7 +45,7 @@ struct SheetOverlays {
         if element.name == "mergecell" {
             merged.append(range)
         } else if let relationship = element.attribute("id") {
-            linked.append((range, relationship))
+            linked.append((range, relationship, element.attribute("location").map { "#" + $0 } ?? ""))
         }
     }
 
@@ -72,9 +72,9 @@ struct SheetOverlays {
     /// - Parameter targets: By the id of their relationship.
     func links(to targets: [String: String]) -> [Int: [Int: String]] {
         var links = formulaLinks
-        for (range, relationship) in linked {
+        for (range, relationship, fragment) in linked {
             guard let target = targets[relationship] else { continue }
-            for line in range.lines { links[line, default: [:]][range.columns.lowerBound] = target }
+            for line in range.lines { links[line, default: [:]][range.columns.lowerBound] = target + fragment }
         }
         return links.mapValues { $0.filter { URL(webAddress: $0.value) != nil } }
     }

@@ -10,9 +10,20 @@ final class Zip {
     private(set) var names: [String] = []
     private let bytes: UnsafeMutableRawBufferPointer
     private var archive: OpaquePointer?
-    private var allowance = Records.largestBytes
+    /// The archive that this one came out of. They share one limit.
+    private let outer: Zip?
+    private var ownAllowance = Records.largestBytes
 
-    init(_ data: Data, name: String) throws(InputError) {
+    var isNested: Bool { outer != nil }
+
+    /// How many more bytes may come out.
+    private var allowance: Int {
+        get { (outer ?? self).ownAllowance }
+        set { (outer ?? self).ownAllowance = newValue }
+    }
+
+    init(_ data: Data, name: String, inside outer: Zip? = nil) throws(InputError) {
+        self.outer = outer
         (self.name, bytes) = (name, .allocate(byteCount: data.count, alignment: 1))
         data.copyBytes(to: bytes)
         let source = zip_source_buffer_create(bytes.baseAddress, zip_uint64_t(bytes.count), 0, nil)
@@ -42,6 +53,9 @@ final class Zip {
     func names(endingIn suffix: String) -> [String] {
         names.filter { $0.lowercased().hasSuffix(suffix) && !$0.hasPrefix("__MACOSX") }
     }
+
+    /// An entry that is an archive itself.
+    func archive(in entry: String) throws(InputError) -> Zip { try Zip(read(entry), name: name, inside: self) }
 
     func read(_ entry: String) throws(InputError) -> Data {
         let tooLarge = InputError(

@@ -48,7 +48,11 @@ struct Census: Geocoder {
                 degrees.count == 2
                 ? [candidate(row[4] ?? "", degrees[0], degrees[1], for: addresses[number], isExact: row[3] == "Exact")]
                 : []
-            lookups[number] = Lookup(candidates: match, isTie: row[2] == "Tie")
+            // A match with no position is a row that was cut short.
+            if row[2] == "Match", match.isEmpty { continue }
+            // A row that comes twice keeps both answers, so that an editor sees it if they differ.
+            let earlier = lookups[number] ?? Lookup()
+            lookups[number] = Lookup(candidates: earlier.candidates + match, isTie: earlier.isTie || row[2] == "Tie")
         }
         // An error page has the status 200 too, and must not be cached as a thousand misses.
         guard lookups.contains(where: { $0 != nil }) else {

@@ -20,7 +20,7 @@ protocol Geocoder {
 struct GeocoderError: Error {
     let cause: String
     /// How long it asked to be left alone.
-    var seconds: TimeInterval?
+    var restSeconds: TimeInterval?
     /// Whether the service refused this one request, and may well take another.
     var isAboutRequest = false
 }
@@ -62,9 +62,11 @@ extension SiteSettings {
         guard answer.status == 200 else {
             // Asking again soon after a ban would only lengthen it.
             let usualRests: [Int: TimeInterval] = [403: 3600, 429: 60]
+            // A date that has passed, by a clock that differs from ours, is no licence to ask again at once.
+            let requestedRest = answer.retryAfter.flatMap { $0 > 0 ? $0 : nil }
             throw GeocoderError(
                 cause: "it answered with the status \(answer.status)",
-                seconds: answer.retryAfter ?? usualRests[answer.status],
+                restSeconds: requestedRest ?? usualRests[answer.status],
                 isAboutRequest: [400, 413, 414, 422].contains(answer.status))
         }
         return answer.body

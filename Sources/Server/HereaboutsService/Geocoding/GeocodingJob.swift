@@ -14,25 +14,17 @@ final class GeocodingJob: Sendable {
         /// No request may start before this. Searches and the queue share it, since a service's limit is on them all.
         var nextRequest = Date.distantPast
         var queueResumes = Date.distantPast
-        /// Of any kind, since the last success.
-        var failures = 0
+        /// Why the queue is waiting.
         var failure: String?
         /// The service that these are about.
         var service = ""
-        /// Halved after a failure, in case one address is its cause, and doubled after a success.
-        var batchLimit = Int.max
-        var successes = 0
-        /// By subject: how often an address has failed by its own fault, and how many successes there had been at its last failure.
-        var tries: [String: (count: Int, successes: Int)] = [:]
+        var retries = GeocoderRetries()
         /// By subject: when an editor's search last found nothing.
         var misses: [String: Date] = [:]
     }
 
-    private static let mostTries = 3
     /// The queue is in order of time, so an address goes to its back by a moment after the last.
     private static let momentSeconds = 0.001
-    /// So many refusals with no success between are about the settings, and not about the addresses.
-    private static let mostRefusalsInARow = 10
     private static let missSeconds = 86_400.0
     private static let mostMisses = 10_000
 
@@ -84,7 +76,7 @@ final class GeocodingJob: Sendable {
         do throws(GeocoderError) {
             lookup = try geocoder.search(address.completed(with: settings.homeName))
         } catch {
-            backOff(after: error)
+            if let rest = error.restSeconds { pause(for: rest, after: error) }
             throw HTTPError(502, "geocoder_failed", "the geocoder failed: \(error.cause)")
         }
         if let doubt = lookup.doubt {
@@ -125,7 +117,7 @@ final class GeocodingJob: Sendable {
         let batch = try site.database.read {
             try $0.rows(
                 "SELECT subject, address, is_routine, queued FROM \(Self.waiting) ORDER BY queued LIMIT ?",
-                [min(geocoder.batchSize, state.withLock { $0.batchLimit })]
+                [min(geocoder.batchSize, state.withLock { $0.retries.batchLimit })]
             ) {
                 (
                     subject: $0.text(0), address: Address(stored: $0.text(1)),
@@ -144,19 +136,19 @@ final class GeocodingJob: Sendable {
             return try handle(error, of: batch.map(\.subject), settings)
         }
         let rest = batch[0].isRoutine ? geocoder.pause(isRoutine: true) : 0
-        state.withLock { state in
-            state.failures = 0
+        let missing = zip(asked, answers).filter { $1 == nil }.map(\.0.subject)
+        let exhausted = state.withLock { state in
             state.failure = nil
             state.queueResumes = Date() + rest
-            state.successes += 1
-            state.batchLimit = 2 * min(state.batchLimit, geocoder.batchSize)
+            return state.retries.recordAnswer(toBatchOf: asked.count, leavingOut: missing)
         }
         let answered = zip(asked, answers).compactMap { entry, lookup in
             lookup.map { (subject: entry.subject, lookup: $0) }
         }
         let unreadable = batch.filter { $0.address == nil }.map { (subject: $0.subject, lookup: Lookup()) }
         keep(answered + unreadable, settings)
-        try putOff(zip(asked, answers).filter { $1 == nil }.map(\.0.subject), areToBlame: true, settings)
+        try moveToBack(missing)
+        giveUp(on: exhausted, settings)
         return true
     }
 
@@ -167,33 +159,21 @@ final class GeocodingJob: Sendable {
 
     /// Returns whether the queue may go on at once.
     private func handle(_ error: GeocoderError, of subjects: [String], _ settings: SiteSettings) throws -> Bool {
-        // A service that asks for a rest has no quarrel with these addresses.
-        let asksForRest = error.seconds != nil
-        let goesOn = state.withLock { state in
-            if !asksForRest { state.batchLimit = max(subjects.count / 2, 1) }
-            guard error.isAboutRequest, state.failures < Self.mostRefusalsInARow else { return false }
-            state.failures += 1
-            return true
-        }
-        if !goesOn { backOff(after: error) }
-        if !asksForRest, subjects.count == 1 { try putOff(subjects, areToBlame: goesOn, settings) }
-        return goesOn
+        let (waitSeconds, exhausted) = state.withLock { $0.retries.recordFailure(error, of: subjects) }
+        if waitSeconds > 0 { pause(for: waitSeconds, after: error) }
+        if error.restSeconds == nil, subjects.count == 1 { try moveToBack(subjects) }
+        giveUp(on: exhausted, settings)
+        return waitSeconds == 0
     }
 
-    /// Moves addresses that got no answer to the back of the queue, or to review after their last try.
-    ///
-    /// - Parameter areToBlame: If not, a try counts only if another address has been answered since the last, so that an
-    ///   outage costs nothing.
-    private func putOff(_ subjects: [String], areToBlame: Bool, _ settings: SiteSettings) throws {
+    /// Sends addresses to review.
+    private func giveUp(on subjects: [String], _ settings: SiteSettings) {
         guard !subjects.isEmpty else { return }
-        let exhausted = state.withLock { state in
-            subjects.filter { subject in
-                let earlier = state.tries[subject] ?? (count: 0, successes: -1)
-                let count = earlier.count + (areToBlame || state.successes > earlier.successes ? 1 : 0)
-                state.tries[subject] = count < Self.mostTries ? (count, state.successes) : nil
-                return count >= Self.mostTries
-            }
-        }
+        keep(subjects.map { ($0, Lookup(doubt: .noAnswer)) }, settings)
+    }
+
+    private func moveToBack(_ subjects: [String]) throws {
+        guard !subjects.isEmpty else { return }
         try site.database.write { connection in
             let last = try connection.rows("SELECT MAX(queued) FROM geocodes WHERE result IS NULL") {
                 $0.double(0) ?? 0
@@ -203,7 +183,6 @@ final class GeocodingJob: Sendable {
                     "UPDATE geocodes SET queued = ? WHERE subject = ?", (last.first ?? 0) + Self.momentSeconds, subject)
             }
         }
-        if !exhausted.isEmpty { keep(exhausted.map { ($0, Lookup(doubt: .noAnswer)) }, settings) }
     }
 
     /// An answer has been paid for, so it waits for the database as long as an import may hold that.
@@ -218,7 +197,7 @@ final class GeocodingJob: Sendable {
             } catch let error as StoreError where error.isPassing {
                 Thread.sleep(forTimeInterval: 1)
             } catch {
-                return backOff(after: GeocoderError(cause: "its answer could not be stored", seconds: 60))
+                return pause(for: 60, after: GeocoderError(cause: "its answer could not be stored"))
             }
         }
     }
@@ -244,12 +223,12 @@ final class GeocodingJob: Sendable {
         return wait != nil
     }
 
-    private func backOff(after error: GeocoderError) {
+    private func pause(for seconds: TimeInterval, after error: GeocoderError) {
         state.withLock { state in
-            (state.failures, state.failure) = (state.failures + 1, error.cause)
-            state.queueResumes = Date() + (error.seconds ?? min(5 * pow(2, Double(min(state.failures, 10))), 1800))
+            state.failure = error.cause
+            state.queueResumes = Date() + seconds
             // A service that asks for a rest gets one from searches too.
-            if error.seconds != nil { state.nextRequest = max(state.nextRequest, state.queueResumes) }
+            if error.restSeconds != nil { state.nextRequest = max(state.nextRequest, state.queueResumes) }
         }
     }
 }

@@ -103,6 +103,12 @@ extension Connection {
             now.timeIntervalSince1970, isRoutine ? 1 : 0)
     }
 
+    func askAgain(about subject: String, at now: Date) throws {
+        try execute("UPDATE review_rows SET doubt = 'waiting' WHERE state = 'open' AND subject = ?", subject)
+        try execute(
+            "UPDATE geocodes SET result = NULL, queued = ? WHERE subject = ?", now.timeIntervalSince1970, subject)
+    }
+
     func askAgainAboutDoubtfulAddresses(at now: Date) throws {
         try execute(
             "UPDATE review_rows SET doubt = 'waiting' WHERE state = 'open' AND subject IN (SELECT subject FROM geocodes) AND lat IS NULL"

@@ -38,24 +38,35 @@ struct Nominatim: Geocoder {
                 // Ranks up to 25 are towns and districts, and 26 and 27 streets. A park or a square may have any.
                 let isSpot =
                     number("place_rank") >= 28
-                    || address.houseNumber == nil && ["park", "garden", "square"].contains(result["type"]?.text)
+                    || address.houseNumbers.isEmpty && ["park", "garden", "square"].contains(result["type"]?.text)
                 return Candidate(
                     point: Coordinate(latitude: number("lat"), longitude: number("lon")),
                     label: String((result["display_name"]?.text ?? "").printable.prefix(300)),
-                    fit: !isSpot ? .coarse : Self.hasNumber(of: address, result) ? .exact : .loose)
+                    fit: !isSpot ? .coarse : Self.agrees(result, with: address) ? .exact : .loose)
             })
     }
 
-    /// Nominatim answers a house that it does not know with anything else in the street, such as a bus stop.
-    private static func hasNumber(of address: Address, _ result: JSONValue) -> Bool {
-        guard let wanted = address.houseNumber else { return true }
+    /// Nominatim answers a house or a corner that it does not know with anything else in the street, such as a bus stop.
+    private static func agrees(_ result: JSONValue, with address: Address) -> Bool {
+        let label = result["display_name"]?.text ?? ""
+        let wanted = address.houseNumbers
+        guard !wanted.isEmpty else {
+            let sides = address.sides
+            return sides.count != 2 || sides.allSatisfy { Address.shareAName($0, label) }
+        }
         // A compatible server may give no parts. Then the name of a place of some kind must have the number in it.
         guard let parts = result["address"] else {
             let isOfAKind = (result["category"] ?? result["class"] ?? result["type"]) != nil
-            return !isOfAKind || result["type"]?.text == "house" || numbers(in: result["display_name"]).contains(wanted)
+            return !isOfAKind || result["type"]?.text == "house" || !numbers(in: label).isDisjoint(with: wanted)
         }
-        return numbers(in: parts["house_number"]).contains(wanted)
+        // The number may be part of a name, as in "Pier 70".
+        if wanted.isSubset(of: numbers(in: result["name"]?.text ?? "")) { return true }
+        // Either may be a range or a list, as "100-102" is.
+        let found = numbers(in: parts["house_number"]?.text ?? "")
+        let hasNumber = !found.isEmpty && (found.isSubset(of: wanted) || wanted.isSubset(of: found))
+        let hasStreet = parts["road"]?.text.map { Address.shareAName($0, address.street) } ?? true
+        return hasNumber && hasStreet
     }
 
-    private static func numbers(in value: JSONValue?) -> [Substring] { value?.text?.split { !$0.isNumber } ?? [] }
+    private static func numbers(in text: String) -> Set<Substring> { Set(text.split { !$0.isNumber }) }
 }

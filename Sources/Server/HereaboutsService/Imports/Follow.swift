@@ -83,8 +83,9 @@ struct Follow: JSONConvertible {
         guard let settings else { return }
         var outcome: JSONValue
         var progress = follow.progress
+        let source = SourceFetcher(settings)
         do {
-            let (records, newProgress) = try follow.fetch(with: SourceFetcher(settings), at: now)
+            let (records, newProgress) = try follow.fetch(with: source, at: now)
             let importer = Importer([records].compactMap { $0 }, options: follow.options)
             importer.isRoutine = true
             outcome = try site.edit(as: Change.Label(.import, by: "the schedule")) { edit in
@@ -97,8 +98,12 @@ struct Follow: JSONConvertible {
         } catch {
             outcome = ["failure": "\(error)"]
         }
-        _ = try site.database.write {
-            try $0.execute(
+        _ = try site.database.write { connection in
+            if let wait = source.requestedWaitSeconds {
+                let due = (now + min(wait, fullFetchSeconds)).timeIntervalSince1970
+                try connection.execute("UPDATE follows SET due = ? WHERE id = ? AND due < ?", due, follow.id, due)
+            }
+            try connection.execute(
                 "UPDATE follows SET outcome = ? WHERE id = ?", (outcome + ["time": now, "progress": progress]).line,
                 follow.id)
         }

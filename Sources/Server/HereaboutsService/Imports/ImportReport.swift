@@ -94,13 +94,14 @@ package struct ImportReport: Sendable {
                 let field = source.mapping[.post] == column ? .post : source.mapping.field(of: column)
                 return [
                     "name": records.columns[column], "field": field?.name,
+                    "is_checked": source.isCheckedForCautions(column),
                     "samples": cells.map { String($0.prefix(80)) },
                 ]
             }
             return [
                 "name": records.file, "format": records.format, "encoding": records.encoding,
                 "rows": records.rows.count,
-                "are_posts": records.arePosts,
+                "are_posts": records.arePosts, "has_own_fields": !records.customColumns.isEmpty,
                 "is_joined": source.isJoined, "sheets": records.sheets, "columns": columns,
             ]
         }

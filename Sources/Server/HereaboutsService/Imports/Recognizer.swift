@@ -10,11 +10,15 @@ final class Recognizer {
     /// Fewer rows could all have had their link, title and position corrected at once.
     private static let leastRowsToTellApart = 2
 
+    /// It bounds the work for a feed in which every item has the same link.
+    private static let mostSharingALink = 50
+
     private let connection: Connection
     private let plan: ImportPlan
     private let hasDeletedStories: Bool
     private lazy var taken = Set(plan.storyIDs)
     private var posts: PostIndex?
+    private var idsByLink: [String: [String]]?
     /// For each file, the stems of the sources that it is a later version of.
     private var kin: [String: Set<String>] = [:]
     private var stems: [String: String] = [:]
@@ -48,6 +52,13 @@ final class Recognizer {
     func identify(_ imported: ImportedStory) throws -> (id: String, old: StoryRecord?, rival: StoryRecord?) {
         let id = imported.story.id
         let old = try connection.story(id)
+        // An item with no id takes its link for one, and that may have been another item's link first.
+        if let old, imported.isPost, id == imported.story.link?.absoluteString,
+            try old.baseline.title != imported.story.title,
+            let earlier = try sameHeadline(as: imported), taken.insert(earlier).inserted
+        {
+            return (earlier, try connection.story(earlier), nil)
+        }
         if let old, !imported.hasText || imported.isPost && !imported.hasCommonID { return (id, old, nil) }
         if let old, imported.exportedVersion != nil, !imported.hasCommonID { return (id, old, nil) }
         let namesakes = old != nil || imported.hasCommonID ? try namesakes(of: id) : []
@@ -90,6 +101,9 @@ final class Recognizer {
         if imported.isPost, !imported.story.id.hasPrefix("p-"), let link = imported.story.link {
             posts = try posts ?? connection.posts()
             id = posts?.id(linkedAt: link.absoluteString)
+        }
+        if imported.isPost, id == nil {
+            id = try sameHeadline(as: imported)
         } else if imported.hasDerivedID {
             if orphans[imported.file] == nil { orphans[imported.file] = try findOrphans(of: imported.file) }
             guard let orphans = orphans[imported.file], !orphans.isEmpty else { return nil }
@@ -101,6 +115,18 @@ final class Recognizer {
             id = marks.lazy.compactMap { orphans[$0] }.first { !$0.isEmpty } ?? nearestOrphan(to: imported)
         }
         return id.flatMap { taken.insert($0).inserted ? $0 : nil }
+    }
+
+    /// A post's id is made up while it shares its link with another, and so changes when that one comes or goes.
+    private func sameHeadline(as imported: ImportedStory) throws -> String? {
+        guard let link = imported.story.link?.absoluteString else { return nil }
+        idsByLink = try idsByLink ?? connection.idsByLink()
+        let candidates = (idsByLink?[link] ?? []).filter { !taken.contains($0) }.prefix(Self.mostSharingALink)
+        return try candidates.first { id in
+            guard let record = try connection.story(id) else { return false }
+            return try isVersion(imported.file, of: record.origin.source)
+                && record.baseline.title == imported.story.title
+        }
     }
 
     /// For rows that share one title, and whose positions have been corrected a little.
@@ -169,6 +195,14 @@ extension Connection {
         var posts = PostIndex()
         try forEach("SELECT id, link FROM stories") { posts.add(id: $0.text(0), link: $0.optionalText(1)) }
         return posts
+    }
+
+    fileprivate func idsByLink() throws -> [String: [String]] {
+        var ids: [String: [String]] = [:]
+        try forEach("SELECT id, link FROM stories WHERE link IS NOT NULL") {
+            ids[$0.text(1), default: []].append($0.text(0))
+        }
+        return ids
     }
 
     func joins(of story: String) throws -> [(place: String, source: String)] {

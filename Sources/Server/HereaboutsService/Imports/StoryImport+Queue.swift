@@ -42,6 +42,9 @@ extension StoryImport {
             let same = known[row.placeID].flatMap { $0.subject == row.subject || row.doubt != .waiting ? $0 : nil }
             var point = try same?.fix ?? pending.address.flatMap { _ in try connection.fix(for: row.subject) }
             switch row.doubt == .waiting ? try connection.lookup(of: row.subject)?.verdict(in: neighborhood) : nil {
+            // When a person imports an address again, the geocoder gets another chance at it.
+            case .doubtful(.noAnswer) where !isRoutine && same?.state != .dismissed:
+                try edit?.connection.askAgain(about: row.subject, at: gate.now)
             case .found(let found): point = point ?? found
             case .doubtful(let doubt): row.doubt = doubt
             case nil: break

@@ -18,11 +18,12 @@ final class StoryImport {
     let connection: Connection
     /// Nil for a dry run.
     let edit: Edit?
-    private let gate: StoryGate
+    let gate: StoryGate
     private let isPublishing: Bool
     let isRoutine: Bool
     private let recognizer: Recognizer
     private let lookalikes: Lookalikes
+    private let waitingStories: WaitingStories
     let neighborhood: Neighborhood
     private let sources: [String: String]
     private var seenPosts: Set<String> = []
@@ -38,6 +39,9 @@ final class StoryImport {
         self.isRoutine = isRoutine
         recognizer = try Recognizer(connection, plan: plan)
         lookalikes = try Lookalikes(connection)
+        waitingStories = try WaitingStories(connection, gate: gate) { [recognizer] source in
+            plan.sources.contains { recognizer.isVersion($0.records.file, of: source) }
+        }
         neighborhood = try connection.neighborhood(settings)
         sources = Dictionary(plan.sources.map { ($0.records.file, $0.records.file.sourceName) }) { $1 }
         seenPosts = plan.sources.contains(where: \.records.arePosts) ? Set(plan.storyIDs) : []
@@ -191,7 +195,7 @@ final class StoryImport {
 
         var queue: [(row: ReviewRow, address: Address?)] = []
         let admitted: AdmittedStory
-        let isNew = safeguards == nil
+        let isNew = safeguards == nil && waitingStories.objection(to: imported.story) == nil
         let isUnchanged = earlier.isEmpty && prepared.map { old?.isUneditedCopy(of: $0) } == true
         if let prepared, isNew || isUnchanged {
             admitted = prepared
@@ -217,6 +221,8 @@ final class StoryImport {
             var proposal = StoryGate.Proposal(
                 story: imported.story, safeguards: safeguards ?? Safeguards(), isImported: true)
             var problem = imported.problem(after: proposal.safeguards, replacing: old)
+            let wasHeldAsLookalike = old?.safeguards.sourceProblem?.hasPrefix(WaitingStories.reasonPrefix) == true
+            if old == nil || wasHeldAsLookalike { problem = problem ?? waitingStories.objection(to: imported.story) }
             if let current, let baseline {
                 let merge = Merge(
                     current: current, baseline: baseline, incoming: imported,

@@ -98,12 +98,14 @@ struct ReviewRoutes {
         let own = [
             ("Swapped", first.doubt == .swapped ? first.given?.swapped : nil),
             ("With its minus sign", first.doubt == .far ? first.given.flatMap(neighborhood.withSignRestored) : nil),
-            ("As given", first.doubt == .zero ? nil : first.given),
+            (first.doubt == .noPin ? "The middle of its view" : "As given", first.doubt == .zero ? nil : first.given),
         ]
         .compactMap { label, point in point.flatMap { $0.isValid ? Candidate(point: $0, label: label) : nil } }
         return [
             "subject": subject, "doubt": first.doubt.rawValue, "explanation": first.doubt.explanation,
-            "address": first.address, "publishes": rows.contains(where: \.publishes),
+            "address": first.doubt == .noPin ? "" : first.address,
+            "link": first.doubt == .noPin ? URL(webAddress: first.address)?.absoluteString : nil,
+            "publishes": rows.contains(where: \.publishes),
             "count": try connection.number("SELECT COUNT(*) FROM \(ReviewRow.open) AND subject = ?", [subject]),
             "given": first.given.map { "\($0.latitude.json.line), \($0.longitude.json.line)" },
             "candidates": own + (try connection.lookup(of: subject)?.candidates ?? []),

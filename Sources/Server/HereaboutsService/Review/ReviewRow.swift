@@ -26,6 +26,7 @@ struct ReviewRow {
     var state = State.open
     var doubt: Doubt
     let subject: String
+    /// Or the link to a map that stood in its place.
     let address: String
     /// The place as JSON. Its centre means nothing.
     let place: String
@@ -39,7 +40,7 @@ struct ReviewRow {
     init(_ pending: ImportedStory.Pending, of storyID: String, publishes: Bool) {
         (self.storyID, placeID, doubt, place) = (storyID, pending.place.id, pending.doubt, pending.place.json.line)
         (address, given, file, line, self.publishes) = (
-            pending.address?.line ?? "", pending.given, pending.file, pending.row, publishes
+            pending.mapLink ?? pending.address?.line ?? "", pending.given, pending.file, pending.row, publishes
         )
         // Rows with their own coordinates are not all in one place just because they name one town.
         let isShared = pending.doubt == .waiting || pending.address?.street.isEmpty == false

@@ -102,9 +102,14 @@ struct Delivery {
             """, [now.timeIntervalSince1970, mostAtOnce, waitingCount]
         ) { (try Delivery($0), $0.double(5) ?? 0) }
         for case (var delivery, let expires) in due {
-            guard expires > now.timeIntervalSince1970, let story = try delivery.currentStory(in: connection, at: now)
-            else {
+            let hasExpired = expires <= now.timeIntervalSince1970
+            guard !hasExpired, let story = try delivery.currentStory(in: connection, at: now) else {
                 try connection.execute("DELETE FROM deliveries WHERE id = ?", delivery.id)
+                if hasExpired {
+                    try connection.execute(
+                        "UPDATE trackers SET failure = COALESCE(failure, ?) WHERE name = ?",
+                        "an alert expired before its turn came to be sent", delivery.tracker)
+                }
                 continue
             }
             if delivery.options.channel == .ntfy, let turn = pacer.takeTurn(at: delivery.options.url, now: now) {

@@ -11,6 +11,9 @@ final class NtfyPacer: Sendable {
         var nextTurn = Date.distantPast
         /// Until then, messages go singly.
         var slowUntil = Date.distantPast
+        /// Doubled at each refusal in a row, since a day's quota does not come back in seconds.
+        var restSeconds = NtfyPacer.intervalSeconds
+        var restEnds = Date.distantPast
     }
 
     /// All of these may be refused before the first refusal is heard.
@@ -40,11 +43,19 @@ final class NtfyPacer: Sendable {
     /// - Parameter pause: Given if the message was refused for the rate. Zero if the server did not say how long to wait.
     func finishTurn(at url: URL, pause: TimeInterval?, now: Date) {
         servers.withLock { servers in
-            servers[Self.name(of: url)]?.sending -= 1
-            guard let pause else { return }
-            let resumption = now + max(pause, Self.intervalSeconds)
-            servers[Self.name(of: url)]?.nextTurn = resumption
-            servers[Self.name(of: url)]?.slowUntil = resumption + Self.recoverySeconds
+            var server = servers[Self.name(of: url), default: Server()]
+            defer { servers[Self.name(of: url)] = server }
+            server.sending -= 1
+            // Messages that were sent together are refused together, and count as one refusal.
+            guard now >= server.restEnds else { return }
+            guard let pause else {
+                server.restSeconds = Self.intervalSeconds
+                return
+            }
+            server.restEnds = now + max(pause, server.restSeconds)
+            server.restSeconds = min(2 * server.restSeconds, Self.recoverySeconds)
+            server.nextTurn = server.restEnds
+            server.slowUntil = server.restEnds + Self.recoverySeconds
         }
     }
 

@@ -8,10 +8,10 @@ import { go } from "./signin.js";
 import { instant, timeField } from "./time.js";
 
 const fields = {
-  "": "Not used", title: "Title", blurb: "Blurb", link: "Link", image: "Image", lat: "Latitude", lon: "Longitude", position: "Both coordinates, or WKT",
+  "": "Not used", title: "Title", blurb: "Blurb", link: "Link", image: "Image", lat: "Latitude", lon: "Longitude", position: "Position or map link",
   address: "Address", city: "City", state: "State", postal_code: "Postal code", country: "Country", post: "The post that it belongs to",
   id: "Id", story: "Story id", categories: "Categories", publisher: "Publisher", priority: "Priority", published: "First published",
-  start: "Goes live", end: "Expires", hours: "Hours", time_zone: "Time zone", radius: "Radius in metres", radius_km: "Radius in km",
+  start: "Start (goes live)", end: "End (expires)", hours: "Hours", time_zone: "Time zone", radius: "Radius in metres", radius_km: "Radius in km",
   radius_ft: "Radius in feet", radius_mi: "Radius in miles", dwell: "Seconds to stay",
 };
 
@@ -33,13 +33,14 @@ export async function showImport({ root, path, signal }) {
   const discard = button("Discard", () => call(`DELETE ${address}`).then(() => go("#/imports")));
   const recheck = (/** @type {object} */ options) => call(`POST ${address}/check`, options).then(again);
   if (state === "failed" || state === "uploading") {
-    fill(page, heading(nameOf(record)), notice("bad", report.failure ?? "The upload did not finish."), h("p", {}, "Nothing was imported."),
-      form(({ encoding, crs }) => recheck({ ...record.options, columns: {}, sheet: undefined, encoding: encoding || undefined, crs: crs || undefined }), {},
-        h("div", { class: "columns" }, readingFields(record.options)), h("div", { class: "row" }, h("button", {}, "Check it again"), discard)));
+    fill(page, heading(nameOf(record)), notice("bad", withoutFlags(report.failure ?? "The upload did not finish.")), h("p", {}, "Nothing was imported."),
+      form(({ encoding, crs }) => recheck({ ...record.options, encoding: encoding || undefined, crs: crs || undefined }), {},
+        h("div", { class: "columns" }, readingFields(record.options)), h("div", { class: "row" }, h("button", {}, "Check it again"),
+          Object.keys(record.options.columns).length > 0 && button("Forget the chosen columns", () => recheck({ ...record.options, columns: {}, sheet: undefined, publish: false })), discard)));
     return;
   }
   const holder = h("div", { class: "short" });
-  const run = button(`Import ${record.options.publish ? "and publish" : "as drafts"}`, () => call(`POST ${address}/run`).then(again), { class: "primary" });
+  const run = button(`Import ${record.options.publish ? "and publish" : "as drafts"}`, () => call(`POST ${address}/run`).then(again), { class: report.rejected_rows < report.rows ? "primary" : "" });
   const stale = h("small", { hidden: true }, "Check it again first, since you have changed something below.");
   const isDone = state === "done";
   fill(page, heading(nameOf(record), badge(record.undone ? "Undone" : isDone ? "Imported" : "Dry run", isDone && !record.undone ? "good" : "info")),
@@ -52,6 +53,9 @@ export async function showImport({ root, path, signal }) {
   for (const place of report.samples) mark(place, "", 12, "", { keyboard: false }).bindTooltip(h("span", {}, place.title)).addTo(map);
   frame(map, report.samples);
 }
+
+/** Messages name the command line's options, which are fields here. @param {string} message */
+const withoutFlags = (message) => message.replaceAll(/ \(--[a-z-]+\)/g, "");
 
 /** @param {string} day Such as 2026-05-16. */
 const dayAfter = (day) => new Date(Date.parse(day) + 86_400_000).toISOString().slice(0, 10);
@@ -81,9 +85,12 @@ function figures(report) {
 /** @param {Import} record */
 function advice({ report, state }) {
   const isLost = state !== "done" && report.rows > 0 && report.placed_rows + report.waiting_rows === 0 && report.rejected_rows < report.rows && report.files.some((file) => !file.are_posts);
+  const notesOnFiles = report.problems.filter(({ kind, row }) => kind === "note" && !row);
+  const isAllRejected = state !== "done" && report.rows > 0 && report.rejected_rows === report.rows;
   return [
+    notesOnFiles.map(({ file, message }) => notice("warn", report.files.length > 1 && `${file}: `, sentence(withoutFlags(message)))),
+    isAllRejected && notice("warn", "Every row was rejected. The reasons are below, and under them the columns and options that may mend that."),
     isLost && notice("warn", "No row could be placed. Look at the columns below: one must be an address, or two the coordinates."),
-    report.missing > 0 && notice("warn", `The site no longer lists ${counting(report.missing, "story", "stories")}. They stay as they are, unless you check it again with the option to withdraw them.`),
     report.held > 0 && notice("warn", `${counting(report.held, "story is", "stories are")} held back from the public. The reasons are below.`),
     report.conflicts > 0 && notice("warn", `In ${counting(report.conflicts, "story", "stories")} the source has changed what an editor changed. The editor's version stays, and the source's goes to review.`),
     report.waiting_rows > 0 && session.site.geocoder === "none" &&
@@ -107,8 +114,10 @@ function nextSteps({ id, report, revision, undone, url }, again) {
 function problems({ id, report }) {
   /** @type {Record<string, HTMLElement>} */
   const kinds = { rejected: badge("Rejected", "bad"), review: badge("For review", "warn"), note: badge("Note", "info") };
-  const rows = report.problems.map(({ kind, file, row, message }) => [kinds[kind].cloneNode(true), report.files.length > 1 && file, row || "", sentence(message)]);
-  return rows.length > 0 && h("details", { class: "card", open: rows.length <= 30 }, h("summary", {}, `Reasons, for ${counting(report.problem_count, "row")}`),
+  const aboutRows = report.problems.filter(({ kind, row }) => kind !== "note" || row);
+  const count = report.problem_count - (report.problems.length - aboutRows.length);
+  const rows = aboutRows.map(({ kind, file, row, message }) => [kinds[kind].cloneNode(true), report.files.length > 1 && file, row || "", sentence(withoutFlags(message))]);
+  return rows.length > 0 && h("details", { class: "card", open: rows.length <= 30 }, h("summary", {}, `Reasons, for ${counting(count, "row")}`),
     h("p", {}, h("a", { href: `/editor/api/imports/${id}/problems.csv` }, "Download them all as CSV")), table(["Outcome", report.files.length > 1 ? "File" : "", "Row", "Why"], rows));
 }
 
@@ -117,7 +126,7 @@ function choices({ report, options }, recheck, touched) {
   const columns = { ...options.columns };
   /** @type {(file: ImportFile) => HTMLElement} */
   function mapping(file) {
-    const menus = file.columns.map(({ name, field }) => select("", fields, field, { "aria-label": `What ${name} holds` }));
+    const menus = file.columns.map(({ name, field, is_checked }) => select("", is_checked ? { ...fields, "": "Only to hold stories back" } : fields, field, { "aria-label": `What ${name} holds` }));
     for (const [index, menu] of menus.entries()) {
       let was = menu.value;
       menu.addEventListener("change", () => {
@@ -130,7 +139,7 @@ function choices({ report, options }, recheck, touched) {
     }
     return card(`Columns of ${file.name}`, h("small", {}, `${file.format}${file.encoding ? ` in ${file.encoding}` : ""}, ${counting(file.rows, "row")}.${file.is_joined ? " Its rows are joined to posts, as their places." : ""}`),
       file.sheets.length > 1 && field("Sheet", select("sheet", Object.fromEntries(file.sheets.map((name) => [name, name])), file.sheets[0])),
-      table(["Column", "For example", "Holds"], file.columns.map(({ name, samples }, index) => [h("strong", {}, name), h("small", {}, samples.join(" · ")), menus[index]])));
+      table(["Column", "For example", "Holds"], file.columns.map(({ name, samples }, index) => [h("strong", {}, name), h("small", { class: "breakable" }, samples.join(" · ")), menus[index]])));
   }
   const sheet = report.files.find(({ sheets }) => sheets.length > 1)?.sheets[0];
   /** @param {Record<string, string>} values */
@@ -139,7 +148,7 @@ function choices({ report, options }, recheck, touched) {
     exclude_categories: splitList(values.exclude_categories), since: instant(values.since), expires: instant(values.expires && dayAfter(values.expires)),
     encoding: values.encoding || undefined, crs: values.crs || undefined, withdraw_missing: Boolean(values.withdraw_missing),
   });
-  return form(submit, { oninput: touched }, report.files.filter((file) => !file.are_posts || report.files.length === 1).map(mapping),
+  return form(submit, { oninput: touched }, report.files.filter((file) => !file.are_posts || file.has_own_fields || report.files.length === 1).map(mapping),
     card("Options", h("div", { class: "columns" },
       field("Leave out these categories", input("exclude_categories", options.exclude_categories.join(", "), { placeholder: "crime, obituaries" })),
       timeField("Leave out stories from before", "since", options.since, { type: "date" }), timeField("Expire after", "expires", options.expires && new Date(Date.parse(options.expires) - 1).toISOString(), { type: "date" }),

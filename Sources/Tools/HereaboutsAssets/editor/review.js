@@ -78,7 +78,8 @@ export async function showReview({ root, signal }) {
     options.clearLayers();
     for (const [number, candidate] of item?.candidates.entries() ?? []) mark(candidate, "option", 22, number + 1, { keyboard: false }).addTo(options).on("click", () => setPin(candidate));
     box.value = item?.address ?? "";
-    setPin(item?.candidates[0]);
+    // The middle of a map's view is only somewhere to start looking.
+    setPin(item?.doubt === "no_pin" ? undefined : item?.candidates[0]);
     frame(map, item?.doubt === "swapped" ? item.candidates.slice(0, 1) : (item?.candidates ?? []));
   }
 
@@ -104,7 +105,8 @@ export async function showReview({ root, signal }) {
     const stories = item.rows.map(({ story, file, row }) => h("div", { class: "row" },
       h("span", { class: "grow" }, h("a", { href: storyPage(story.id) }, story.title), " ", h("small", {}, [story.published && dayOf(story.published), origin({ file, row })].filter(Boolean).join(" · "))),
       item.count > 1 && pin && button("Only this one", () => place(story.id), { class: "quiet" })));
-    fill(panel, h("div", {}, h("h2", {}, item.address || item.rows[0].story.title), h("p", { class: "soft" }, sentence(item.explanation + (item.given && item.doubt !== "zero" ? `: ${item.given}` : "")))),
+    fill(panel, h("div", {}, h("h2", {}, item.address || item.rows[0].story.title), h("p", { class: "soft" }, sentence(item.explanation + (item.given && !["zero", "no_pin"].includes(item.doubt) ? `: ${item.given}` : "")))),
+      item.link && h("a", { href: item.link, target: "_blank", rel: "noopener noreferrer", class: "clip" }, item.link),
       item.candidates.map((candidate, number) => button([key(`${number + 1}`), `${candidate.label} `, h("small", {}, `${candidate.lat.toFixed(5)}, ${candidate.lon.toFixed(5)}`)], () => takeCandidate(number),
         { class: "choice", "aria-pressed": `${candidate.lat === pin?.lat && candidate.lon === pin.lon}` })),
       h("div", { class: "row" }, button(item.count > 1 ? `Place all ${item.count} here` : "Place it here", () => place(), { class: "primary", disabled: !pin }),

@@ -67,7 +67,7 @@ async function showSite(body, signal) {
       h("small", {}, "Before you type the address of the public Nominatim server, read ",
         h("a", { href: "https://operations.osmfoundation.org/policies/nominatim/", target: "_blank", rel: "noopener" }, "its usage policy"),
         ". It forbids personal data such as people's homes, and large jobs."),
-      h("div", { class: "columns" }, text("Server", "geocoder_url", "Needed for Nominatim. Blank is the Census Bureau's own.", { type: "url" }), text("Contact email", "geocoder_contact", "Sent to Nominatim.", { type: "email" }),
+      h("div", { class: "columns" }, text("Server", "geocoder_url", "For Nominatim, your own or https://nominatim.openstreetmap.org. For the Census, leave it blank.", { type: "url" }), text("Contact email", "geocoder_contact", "Sent to Nominatim.", { type: "email" }),
         text("Requests a second", "geocoder_per_second", undefined, { type: "number", step: "any", min: 0.01, required: true }))),
     card("Base map", text("Tiles", "map_tiles", "With {z}, {x} and {y}. Blank is none. The provider sees which areas editors and readers look at."),
       h("div", { class: "columns" }, text("Credit", "map_credit"), text("Link for the credit", "map_credit_link", undefined, { type: "url" })),

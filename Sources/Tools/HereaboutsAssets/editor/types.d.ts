@@ -32,7 +32,7 @@ type Funnel = Record<"targeted" | "accepted" | "waiting" | "shown" | "opened" | 
 type Deal = StoryHead & { funnel: Funnel };
 
 type ReviewItem = {
-  subject: string; doubt: string; explanation: string; address: string; count: number; publishes: boolean; given?: string; candidates: Candidate[];
+  subject: string; doubt: string; explanation: string; address: string; count: number; publishes: boolean; given?: string; link?: string; candidates: Candidate[];
   rows: { story: StoryHead; place: string; file: string; row?: number }[];
   conflicts?: Conflict[]; version?: number; baseline_tag?: string;
 };
@@ -41,8 +41,8 @@ type Conflict = { field: string; place?: string; ours?: unknown; theirs?: unknow
 type Silenced = { story: string; place: string; title: string; area: string };
 
 type ImportFile = {
-  name: string; format: string; encoding?: string; rows: number; are_posts: boolean; is_joined: boolean; sheets: string[];
-  columns: { name: string; field?: string; samples: string[] }[];
+  name: string; format: string; encoding?: string; rows: number; are_posts: boolean; has_own_fields: boolean; is_joined: boolean; sheets: string[];
+  columns: { name: string; field?: string; is_checked: boolean; samples: string[] }[];
 };
 type ImportOptions = {
   publish: boolean; columns: Record<string, string>; sheet?: string; radius: number; exclude_categories: string[]; since?: string; expires?: string;

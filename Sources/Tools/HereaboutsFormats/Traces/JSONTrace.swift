@@ -6,8 +6,13 @@ import HereaboutsModel
 ///
 /// Each record is known by its own members, so the lists that they are in need no names.
 struct JSONTrace {
+    /// A visit's place is the middle of a building, which is a short walk from where the path to it ends.
+    private static let visitMarginSeconds = 120.0
+
     private var recorded: RecordedPoints
     private var line = 0
+    /// Where Google says that the phone stayed. Its other points of that time scatter round the place, and give way.
+    private var visits: [(line: Int, start: Timestamp, end: Timestamp, place: Coordinate)] = []
 
     static func points(from source: inout ByteSource) throws(InputError) -> RecordedPoints {
         var reader = JSONTrace(recorded: RecordedPoints(file: source.name))
@@ -16,6 +21,7 @@ struct JSONTrace {
             reader.line = max(line, reader.line + 1)
             try reader.read(Members(record))
         }
+        try reader.addVisits()
         guard !reader.recorded.points.isEmpty else {
             throw InputError(
                 file: source.name, "this JSON is not Google's Timeline, OwnTracks or GeoJSON, or has no positions")
@@ -43,6 +49,23 @@ struct JSONTrace {
             try addTimelineObject(object)
         } else if let geometry = record.inner("geometry") ?? (record["coordinates"] == nil ? nil : record) {
             try addFeature(geometry, properties: record.inner("properties") ?? Members(.null))
+        } else if let point = Self.point(
+            record["latitude"] ?? record["lat"], record["longitude"] ?? record["lon"] ?? record["lng"])
+        {
+            // A tracker's own list, such as Traccar's.
+            guard record["valid"] != .bool(false), let time = Self.time(in: record) else { return }
+            try add(time, point, accuracy: record["accuracy"], device: record.text("deviceId"))
+        }
+    }
+
+    private mutating func addVisits() throws(InputError) {
+        guard !visits.isEmpty else { return }
+        let margin = Self.visitMarginSeconds
+        let spans = visits.map { (start: $0.start.date(in: .gmt) - margin, end: $0.end.date(in: .gmt) + margin) }
+        recorded.removePoints(during: spans.filter { $0.start <= $0.end }.map { $0.start...$0.end })
+        for visit in visits {
+            try recorded.add(line: visit.line, time: .stamp(visit.start), at: visit.place)
+            try recorded.add(line: visit.line, time: .stamp(visit.end), at: visit.place)
         }
     }
 
@@ -64,7 +87,25 @@ struct JSONTrace {
             }
             try add(duration?.text(side + "Timestamp") ?? duration?.text(side + "TimestampMs"), point)
         }
-        for point in object.inner("simplifiedRawPath")?["points"]?.elements ?? [] { try addRecord(Members(point)) }
+        let rawPath = object.inner("simplifiedRawPath")?["points"]?.elements ?? []
+        for point in rawPath { try addRecord(Members(point)) }
+        if rawPath.isEmpty { try addWaypoints(of: object, during: duration) }
+    }
+
+    /// These have no times, so the trip's time is shared out along them.
+    private mutating func addWaypoints(of trip: Members, during duration: Members?) throws(InputError) {
+        let times = ["start", "end"].map { side in
+            recorded.time(duration?.text(side + "Timestamp") ?? duration?.text(side + "TimestampMs"), line: line)
+        }
+        guard case .stamp(let start) = times[0], case .stamp(let end) = times[1],
+            let waypoints = trip.inner("waypointPath")?["waypoints"]?.elements
+        else { return }
+        let corners = [trip.inner("startLocation")] + waypoints.map(Members.init) + [trip.inner("endLocation")]
+        let path = corners.compactMap { $0.flatMap(Self.point(inE7:)) }.filter(\.isValid)
+        let seconds = end.date(in: .gmt).since(start.date(in: .gmt))
+        for (point, share) in zip(path, path.sharesOfLength) {
+            try recorded.add(line: line, time: .stamp(start.adding(seconds: share * seconds)), at: point)
+        }
     }
 
     /// The export that a phone makes itself. Android and iOS spell positions and times in different ways.
@@ -73,11 +114,18 @@ struct JSONTrace {
         // A visit inside another, such as a shop in a mall, adds nothing to where the phone was.
         let visit = segment.inner("visit").flatMap { $0.text("hierarchyLevel") ?? "0" == "0" ? $0 : nil }
         let place = visit?.inner("topCandidate")?["placeLocation"]
+        let start = recorded.time(segment.text("startTime"), line: line)
+        if let place = Self.point(place), case .stamp(let arrival) = start,
+            case .stamp(let departure) = recorded.time(segment.text("endTime"), line: line)
+        {
+            // They are added here too, so that they count towards the limit on points.
+            try recorded.add(line: line, time: start, at: place)
+            visits.append((line, arrival, departure, place))
+        }
         for side in ["start", "end"] {
-            guard let point = Self.point(place ?? segment.inner("activity")?[side]) else { continue }
+            guard let point = Self.point(segment.inner("activity")?[side]) else { continue }
             try add(segment.text(side + "Time"), point)
         }
-        let start = recorded.time(segment.text("startTime"), line: line)
         for step in (segment["timelinePath"]?.elements ?? []).map(Members.init) {
             var time = recorded.time(step.text("time"), line: line)
             if case .stamp(let stamp) = start,
@@ -97,9 +145,7 @@ struct JSONTrace {
         }
         switch geometry.text("type") {
         case "Point":
-            let time = ["timestamp", "time", "isotst", "tst", "datetime", "when", "date"].lazy.compactMap(
-                properties.text
-            ).first
+            let time = Self.time(in: properties)
             let accuracy = ["horizontal_accuracy", "accuracy", "acc"].lazy.compactMap { properties[$0] }.first
             try add(
                 time, point(.array(coordinates)), accuracy: accuracy,
@@ -107,7 +153,7 @@ struct JSONTrace {
         case "LineString", "MultiLineString", "MultiPoint":
             let list =
                 properties["coordTimes"] ?? properties.inner("coordinateProperties")?["times"] ?? properties["times"]
-                ?? properties["timestamps"]
+                ?? properties["timestamps"] ?? properties["time"]
             let times = (list?.elements ?? []).flatMap { $0.elements ?? [$0] }
             let positions =
                 geometry.text("type") == "MultiLineString" ? coordinates.flatMap { $0.elements ?? [] } : coordinates
@@ -117,7 +163,9 @@ struct JSONTrace {
                 )
             }
             for (index, position) in positions.enumerated() {
-                try add(times.isEmpty ? nil : times[index].text, point(position))
+                // Some programs put the time after the height.
+                let time = times.isEmpty ? position.elements?.dropFirst(3).first : times[index]
+                try add(time?.text, point(position))
             }
         default: return
         }
@@ -130,7 +178,21 @@ struct JSONTrace {
         try recorded.add(line: line, time: time, at: point, accuracyMeters: Self.number(accuracy), device: device)
     }
 
+    private static let timeNames = [
+        "timestamp", "time", "isotst", "tst", "datetime", "fixtime", "recordedat", "when", "date",
+    ]
+
+    private static func time(in record: Members) -> String? {
+        // The first name is the usual one, and searching in any letter case is slow.
+        if let time = record.text("timestamp") { return time }
+        let texts = record.textsByFieldName
+        guard let time = timeNames.lazy.compactMap({ texts[$0] }).first else { return nil }
+        guard time.prefix(3).contains(":"), let day = texts["date"] else { return time }
+        return "\(day) \(time)"
+    }
+
     private static func ownTracksDevice(_ record: Members) -> String? {
+        if let topic = record.text("topic") { return String(topic.trimmingPrefix("owntracks/")) }
         guard let user = record.text("username"), let device = record.text("device") else { return record.text("tid") }
         return "\(user)/\(device)"
     }
@@ -170,6 +232,10 @@ private struct Members {
     }
 
     subscript(name: String) -> JSONValue? { values[name].flatMap { $0 == .null ? nil : $0 } }
+
+    var textsByFieldName: [String: String] {
+        Dictionary(values.compactMap { name, value in value.text.map { (name.fieldName, $0) } }, uniquingKeysWith: min)
+    }
 
     func text(_ name: String) -> String? { self[name]?.text }
     func inner(_ name: String) -> Members? { self[name].map(Members.init) }

@@ -83,11 +83,24 @@ struct RecordedPoints {
 
     mutating func time(_ text: String?, line: Int) -> Time {
         guard let text, !text.isEmpty else { return .absent }
+        // No calendar has this date. It is a clock that was not set, as one in 1970 is.
+        if text.hasPrefix("0000-") { return .stamp(Timestamp(Date(timeIntervalSince1970: 0))) }
         do {
             return .stamp(try timestamps.instant(text))
         } catch {
             timeError = timeError ?? InputError(file: file, row: line, error.description)
             return .unreadable
+        }
+    }
+
+    /// Drops the points whose times are within any of the spans.
+    mutating func removePoints(during spans: [ClosedRange<Date>]) {
+        let spans = spans.sorted { $0.lowerBound < $1.lowerBound }
+        points.removeAll { point in
+            guard case .stamp(let stamp) = point.time else { return false }
+            let time = stamp.date(in: .gmt)
+            let next = spans.partitionPoint { $0.lowerBound > time }
+            return next > 0 && spans[next - 1].contains(time)
         }
     }
 

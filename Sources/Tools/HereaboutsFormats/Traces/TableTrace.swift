@@ -4,11 +4,13 @@ import HereaboutsModel
 /// Reads a trace in CSV, as loggers and trackers write it.
 enum TableTrace {
     private static let modeColumn = Table.Column(names: ["mode", "travelmode"])
-    private static let accuracyColumn = Table.Column(names: [
-        "accuracy", "horizontalaccuracy", "horizontalaccuracym", "accuracym", "accuracymeters", "acc",
-    ])
+    private static let latitudeColumn = Table.Column(
+        names: PlaceField.latitude.names + ["latitudens", "locationlat", "locationlatitudewgs84", "gpslatitude"])
+    private static let longitudeColumn = Table.Column(
+        names: PlaceField.longitude.names + ["longitudeew", "locationlong", "locationlongitudewgs84", "gpslongitude"])
     private static let deviceColumn = Table.Column(names: [
         "deviceid", "device", "devicename", "imei", "trackerid", "tid", "user", "userid", "username",
+        "individuallocalidentifier",
     ])
     /// Traccar repeats the last position, marked so, while it has no fix.
     private static let validColumn = Table.Column(names: ["valid"])
@@ -16,11 +18,12 @@ enum TableTrace {
     private static let mostElapsedSeconds = 1e8
 
     static func points(in file: TextFile, readsModes: Bool) throws(InputError) -> RecordedPoints {
-        let table = try Table(file, requiring: [.time, .latitude, .longitude])
-        let latitude = table.position(of: .latitude)
-        let longitude = table.position(of: .longitude)
+        let table = try Table(file, requiring: [.time, latitudeColumn, longitudeColumn])
+        let latitude = table.position(of: latitudeColumn)
+        let longitude = table.position(of: longitudeColumn)
         let mode = readsModes ? table.position(of: modeColumn) : nil
-        let accuracy = table.position(of: accuracyColumn)
+        let accuracy = table.position(where: Accuracy.isNamed)
+        let dilution = table.position(of: Table.Column(names: ["hdop"]))
         let device = table.position(of: deviceColumn)
         let valid = table.position(of: validColumn)
         let timeText = table.timeReader
@@ -50,14 +53,14 @@ enum TableTrace {
                     try row[mode].map(Self.mode)
                 )
             }
-            let hasFix = coordinate != nil && row[valid]?.lowercased() != "false"
+            let hasFix = coordinate != nil && !["false", "no fix"].contains(row[valid]?.lowercased())
             let time =
                 isElapsed
                 ? elapsed(row).map(RecordedPoints.Time.elapsed) ?? .absent
                 : recorded.time(hasFix ? timeText(row) : nil, line: row.line)
             try recorded.add(
                 line: row.line, time: time, at: hasFix ? coordinate : nil, mode: rowMode,
-                accuracyMeters: row[accuracy].flatMap(Numeral.parse), device: row[device])
+                accuracyMeters: Accuracy.meters(row[accuracy], dilution: row[dilution]), device: row[device])
         }
         return recorded
     }
@@ -75,12 +78,16 @@ extension Table {
     /// Reads a row's time, which some files split into a date column and a time column.
     var timeReader: (Row) -> String? {
         let time = position(of: .time)
-        let date = position(of: Column(names: ["date"]))
+        let isLocal = time == position(of: Column(names: ["localtime"]))
+        let date = position(of: Column(names: [isLocal ? "localdate" : "utcdate", "date"]))
+        let isUTC = time == position(of: Column(names: ["utctime"]))
         return { row in
-            guard date != time, let day = row[date], let clock = row[time], clock.utf8.prefix(3).contains(58) else {
-                return row[time]
-            }
-            return day + " " + clock
+            guard date != time, let day = row[date], let clock = row[time] else { return row[time] }
+            // Columbus's loggers write 260516 and 143000.
+            let isCompact = [day, clock].allSatisfy { $0.utf8.count == 6 && $0.utf8.allSatisfy(\.isDigit) }
+            if isCompact { return "20\(day)T\(clock)" }
+            guard clock.prefix(3).contains(":") else { return clock }
+            return day + " " + clock + (isUTC && clock.last?.isNumber == true ? "Z" : "")
         }
     }
 }

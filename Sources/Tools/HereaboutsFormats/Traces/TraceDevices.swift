@@ -10,7 +10,8 @@ enum TraceDevices {
     /// Metres a second. No airliner goes faster.
     private static let impossibleSpeed = 350.0
     private static let leastLeapMeters = 1000.0
-    private static let leastLeaps = 10
+    private static let leastZigzags = 10
+    private static let leastZigzagMeters = 500.0
 
     /// Throws if devices were recording at the same time, and warns if one followed another.
     static func check(_ points: [TraceRepair.Point], names: [String], file: String) throws(InputError) -> [InputError] {
@@ -44,11 +45,26 @@ enum TraceDevices {
 
     /// For a file that names no devices.
     static func warningOfLeaps(in points: [TraceRepair.Point], file: String) -> [InputError] {
-        let leaps = zip(points, points.dropFirst()).filter { from, to in
-            from.coordinate.distance(to: to.coordinate)
-                > max(leastLeapMeters, impossibleSpeed * to.time.since(from.time))
+        var leapRows: [Int] = []
+        // The rows at which the trace comes straight back from far away.
+        var zigzagRows: [Int] = []
+        for index in points.indices.dropFirst() {
+            let point = points[index]
+            let previous = points[index - 1]
+            let meters = previous.coordinate.distance(to: point.coordinate)
+            guard meters > leastZigzagMeters, point.accuracyMeters ?? 0 < Float(meters / 2) else { continue }
+            if meters > max(leastLeapMeters, impossibleSpeed * point.time.since(previous.time)) {
+                leapRows.append(point.line)
+            }
+            if index > 1, points[index - 2].coordinate.distance(to: point.coordinate) < meters / 3 {
+                zigzagRows.append(point.line)
+            }
         }
-        let cause = "it is further from the point before than anyone could have gone. Are two devices in this file?"
-        return leaps.count < leastLeaps ? [] : InputError.summarizing(rows: leaps.map(\.1.line), of: file, cause)
+        if zigzagRows.count >= max(leastZigzags, points.count / 10) {
+            return InputError.summarizing(
+                rows: zigzagRows, of: file, "it goes to and fro between two places. Are two devices in this file?")
+        }
+        return InputError.summarizing(
+            rows: leapRows, of: file, "it is further from the point before than anyone could have gone")
     }
 }

@@ -20,7 +20,8 @@ struct TraceRepair {
     private static let earliestRealTime = Date(timeIntervalSince1970: 347_155_200)
     /// With a larger share of unreadable times, it is their format that is not understood.
     private static let largestShareUnreadable = 0.1
-    private static let daySeconds = 86_400.0
+    /// Rows that are out of order by less than this were swapped, and are not from after a change of the clocks.
+    private static let swapSeconds = 300.0
 
     let file: String
     var warnings: [InputError] = []
@@ -43,7 +44,7 @@ struct TraceRepair {
                 InputError(file: file, "it has no times, so its points are walked at \(Self.untimedSpeed) m/s"))
             return Self.walk(located)
         }
-        dropStrayTimes(from: &points)
+        dropStrayTimes(from: &points, isInOrder: !recorded.isMerged)
         if let line = recorded.overlappingTrackLine {
             warn(
                 rows: [line],
@@ -104,7 +105,7 @@ struct TraceRepair {
         var firstRowWithoutZone: Int?
         var hasElapsedTimes = false
         let start = Self.localNoon(at: located[0].coordinate)
-        for point in located {
+        for point in zone != nil && Self.isNewestFirst(located) ? located.reversed() : located {
             var time: Date?
             switch point.time {
             case .absent: untimedRows.append(point.line)
@@ -119,7 +120,8 @@ struct TraceRepair {
                 if stamp.offset == nil { firstRowWithoutZone = firstRowWithoutZone ?? point.line }
                 // In the hour that daylight saving repeats, a time is the second of the two once the first has passed.
                 let candidates = stamp.dates(in: zone ?? .gmt)
-                time = candidates.first { $0 >= points.last?.time ?? .distantPast } ?? candidates[candidates.count - 1]
+                let earliest = points.last.map { $0.time - Self.swapSeconds } ?? .distantPast
+                time = candidates.first { $0 >= earliest } ?? candidates[candidates.count - 1]
                 if candidates[0] < Self.earliestRealTime {
                     time = nil
                     wrongRows.append(point.line)
@@ -148,13 +150,8 @@ struct TraceRepair {
         return points
     }
 
-    /// One wrong date among sound ones: a time that is over a month from both of its neighbours, which are a day apart at most.
-    private mutating func dropStrayTimes(from points: inout [Point]) {
-        let strays = points.indices.dropFirst().dropLast().filter { [points] index in
-            let before = points[index - 1].time
-            return abs(points[index].time.since(before)) > 31 * Self.daySeconds
-                && abs(points[index + 1].time.since(before)) <= Self.daySeconds
-        }
+    private mutating func dropStrayTimes(from points: inout [Point], isInOrder: Bool) {
+        let strays = StrayTimes.indices(in: points.map(\.time), isInOrder: isInOrder)
         guard !strays.isEmpty else { return }
         warn(rows: strays.map { points[$0].line }, "its date is far from those on either side, so it was skipped")
         let dropped = Set(strays)
@@ -172,6 +169,15 @@ struct TraceRepair {
         guard warns else { return }
         warn(rows: early, "its time is earlier than the row before, so the rows were sorted by time")
         warn(rows: repeated.sorted(), "it repeats the time of an earlier row, so it was skipped")
+    }
+
+    private static func isNewestFirst(_ points: [RecordedPoints.Point]) -> Bool {
+        let times = points.compactMap { point -> Date? in
+            guard case .stamp(let stamp) = point.time, stamp.offset == nil else { return nil }
+            return stamp.date(in: .gmt)
+        }
+        let steps = zip(times, times.dropFirst())
+        return steps.count { $1 < $0 } > steps.count { $1 > $0 }
     }
 
     private static func localNoon(at point: Coordinate?) -> Date {

@@ -15,6 +15,8 @@ final class XMLTrace: NSObject, XMLParserDelegate {
         var coordinates: [Coordinate?] = []
         /// TCX gives these one at a time.
         var latitude: String?
+        var accuracy: String?
+        var dilution: String?
         /// Of a placemark whose points have no times of their own.
         var span: [String: String] = [:]
     }
@@ -23,7 +25,8 @@ final class XMLTrace: NSObject, XMLParserDelegate {
     /// The elements that hold points. Of the first kind that a file has, all are read, and of the rest none.
     private static let holders = ["trkpt", "rtept", "wpt", "trackpoint", "placemark"]
     private static let textElements: Set = [
-        "time", "type", "latitudedegrees", "longitudedegrees", "when", "coord", "coordinates", "begin", "end",
+        "time", "type", "latitudedegrees", "longitudedegrees", "when", "coord", "coordinates", "begin", "end", "hdop",
+        "accuracy", "hacc",
     ]
     private static let deepestNesting = 32
 
@@ -145,6 +148,8 @@ final class XMLTrace: NSObject, XMLParserDelegate {
         case "type" where parent == "trk": trackMode = Trace.Mode(name: text)
         case "time" where Self.holders.contains(parent), "when": draft.times.append(text.trimmed)
         case "begin", "end": draft.span[name] = text.trimmed
+        case "accuracy", "hacc": draft.accuracy = text.trimmed
+        case "hdop": draft.dilution = text.trimmed
         case "latitudedegrees": draft.latitude = text.trimmed
         case "longitudedegrees":
             draft.coordinates = [try Coordinate(latitudeText: draft.latitude, longitudeText: text.trimmed)]
@@ -176,7 +181,7 @@ final class XMLTrace: NSObject, XMLParserDelegate {
             coordinates = coordinates.compactMap { $0 }
             if coordinates.count == 1 { coordinates += coordinates }
             let seconds = end.date(in: .gmt).since(begin.date(in: .gmt))
-            times = Self.sharesOfLength(coordinates.compactMap { $0 }).map {
+            times = coordinates.compactMap { $0 }.sharesOfLength.map {
                 .stamp(begin.adding(seconds: $0 * seconds))
             }
             recorded.isMerged = true
@@ -190,7 +195,9 @@ final class XMLTrace: NSObject, XMLParserDelegate {
         }
         for (index, coordinate) in coordinates.enumerated() {
             let time = times.indices.contains(index) ? times[index] : .absent
-            try recorded.add(line: draft.line, time: time, at: coordinate, mode: holder == "trkpt" ? trackMode : nil)
+            try recorded.add(
+                line: draft.line, time: time, at: coordinate, mode: holder == "trkpt" ? trackMode : nil,
+                accuracyMeters: Accuracy.meters(draft.accuracy, dilution: draft.dilution))
         }
     }
 
@@ -205,15 +212,18 @@ final class XMLTrace: NSObject, XMLParserDelegate {
         trackSpan = (time, time)
         return overlaps
     }
+}
 
+extension [Coordinate] {
     /// How far along the line each point is, from 0 to 1.
-    private static func sharesOfLength(_ line: [Coordinate]) -> [Double] {
+    var sharesOfLength: [Double] {
+        let line = self
         var distances = line.isEmpty ? [] : [0.0]
         for (from, to) in zip(line, line.dropFirst()) {
             distances.append(distances[distances.count - 1] + from.distance(to: to))
         }
         guard let total = distances.last, total > 0 else {
-            return line.indices.map { Double($0) / Double(max(line.count - 1, 1)) }
+            return line.indices.map { Double($0) / Double(Swift.max(line.count - 1, 1)) }
         }
         return distances.map { $0 / total }
     }

@@ -25,8 +25,8 @@ enum ArcGIS {
         return definition.printable
     }
 
-    static func add(_ feature: JSONValue, line: Int, system: String?, to records: inout Records) {
-        let cells = feature["attributes"]?.cells ?? []
+    static func add(_ feature: JSONValue, line: Int, layer: String?, system: String?, to records: inout Records) {
+        let cells = (feature["attributes"]?.cells ?? []) + [("layer", layer)]
         let geometry = feature["geometry"] ?? .null
         // A point with no position has null or "NaN".
         if geometry["x"] != nil, system == nil || geometry["x"]?.text?.lowercased() == "nan" {
@@ -45,6 +45,9 @@ enum ArcGIS {
         if let x = geometry["x"], let y = geometry["y"] { return ["type": "Point", "coordinates": [x, y]] }
         if let points = geometry["points"] { return ["type": "MultiPoint", "coordinates": points] }
         if let paths = geometry["paths"] { return ["type": "MultiLineString", "coordinates": paths] }
+        if ["curverings", "curvepaths", "xmin"].contains(where: { geometry[$0] != nil }) {
+            throw FieldError("it is a curve or an envelope, which is not read. Export the layer as GeoJSON")
+        }
         guard let rings = geometry["rings"]?.elements else { return nil }
         let polygons = try polygons(of: rings.map(ring))
         return ["type": "MultiPolygon", "coordinates": polygons.map { $0.map { $0.map { [$0.x, $0.y] } } }]

@@ -25,6 +25,9 @@ extension Records.Geometry {
 }
 
 extension JSONValue {
+    /// Under these names, web maps mostly have the latitude first.
+    static let latitudeFirstNames: Set = ["location", "position", "coords", "gps"]
+
     /// An object's members as cells. Nested ones get names such as `location.lat`.
     var cells: [(name: String, text: String?)] { cells(prefix: "", depth: 0) }
 
@@ -42,21 +45,32 @@ extension JSONValue {
     }
 
     /// A polygon that was drawn after a pan round the world, moved back by whole turns.
-    fileprivate var unwrappingPolygons: JSONValue {
+    var unwrappingPolygons: JSONValue {
         guard self["type"]?.text?.lowercased().hasSuffix("polygon") == true, let coordinates = self["coordinates"]
         else { return self }
-        var first = coordinates
-        while let inner = first.elements?.first { first = inner }
-        guard case .number(let longitude) = first, Position.isWrapped(longitude) else { return self }
-        return self + ["coordinates": coordinates.mappingLongitudes(Position.unwrapped)]
+        guard let longitude = firstPosition?.x, Position.isWrapped(longitude) else { return self }
+        return self + ["coordinates": coordinates.mappingPositions { SIMD2(Position.unwrapped($0.x), $0.y) }]
     }
 
-    private func mappingLongitudes(_ transform: (Double) -> Double) -> JSONValue {
-        guard let elements else { return self }
-        guard case .number(let longitude)? = elements.first else {
-            return .array(elements.map { $0.mappingLongitudes(transform) })
-        }
-        return .array([.number(transform(longitude))] + elements.dropFirst())
+    /// Of a geometry.
+    var swappingAxes: JSONValue { self + ["coordinates": self["coordinates"]?.mappingPositions { SIMD2($0.y, $0.x) }] }
+
+    /// Of a geometry.
+    var firstPosition: SIMD2<Double>? {
+        var list = self["coordinates"]
+        while let inner = list?.elements?.first, inner.elements != nil { list = inner }
+        return list?.position
+    }
+
+    private var position: SIMD2<Double>? {
+        guard let elements, elements.count >= 2, case .number(let x) = elements[0], case .number(let y) = elements[1]
+        else { return nil }
+        return SIMD2(x, y)
+    }
+
+    private func mappingPositions(_ transform: (SIMD2<Double>) -> SIMD2<Double>) -> JSONValue {
+        if let moved = position.map(transform) { return [moved.x, moved.y].json }
+        return elements.map { .array($0.map { $0.mappingPositions(transform) }) } ?? self
     }
 
     private func cells(prefix: String, depth: Int) -> [(name: String, text: String?)] {
@@ -79,7 +93,7 @@ extension JSONValue {
         guard elements.count == 2, case .number(let first) = elements[0], case .number(let second) = elements[1] else {
             return text
         }
-        // The brackets say that the longitude is first, as it is under GeoJSON's word.
-        return key.lowercased() == "coordinates" ? "[\(first), \(second)]" : "\(first), \(second)"
+        // The brackets say that the longitude is first.
+        return Self.latitudeFirstNames.contains(key.fieldName) ? "\(first), \(second)" : "[\(first), \(second)]"
     }
 }

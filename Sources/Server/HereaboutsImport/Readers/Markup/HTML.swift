@@ -6,7 +6,7 @@ import HereaboutsModel
 enum HTML {
     /// These break no word.
     private static let inline: Set = [
-        "a", "b", "i", "u", "em", "strong", "span", "sup", "sub", "abbr", "code", "font", "small", "mark",
+        "a", "b", "i", "u", "em", "strong", "span", "sup", "sub", "abbr", "code", "font", "small", "mark", "cite",
     ]
     private static let hidden: Set = ["script", "style", "figcaption", "head", "noscript", "iframe", "template"]
     /// A cell with one of these, or with a link, is markup. Any other "<" in it may be what its writer meant.
@@ -73,7 +73,8 @@ enum HTML {
         return cell.split(separator: "<", omittingEmptySubsequences: false).dropFirst().contains { rest in
             guard let end = rest.firstIndex(of: ">") else { return false }
             let name = rest.prefix { !" />".contains($0) }.lowercased()
-            return formatting.contains(name) || name == "a" && rest[..<end].contains("http")
+            return formatting.contains(name) || rest.hasPrefix("/") && rest.dropFirst().first?.isLetter == true
+                || name == "a" && rest[..<end].contains("http")
         }
     }
 
@@ -93,8 +94,17 @@ enum HTML {
             guard node.type == XML_ELEMENT_NODE, let name = node.name.map({ String(cString: $0) }) else { continue }
             let gap = inline.contains(name) ? "" : "\n"
             text += gap
-            if !hidden.contains(name) { appendText(from: node.children, to: &text) }
+            if !hidden.contains(name), !isHiddenByAttribute(node) { appendText(from: node.children, to: &text) }
             text += gap
+        }
+    }
+
+    private static func isHiddenByAttribute(_ node: xmlNode) -> Bool {
+        guard let first = node.properties else { return false }
+        return sequence(first: first) { $0.pointee.next }.contains { attribute in
+            let name = attribute.pointee.name.map { String(cString: $0) }
+            let value = attribute.pointee.children?.pointee.content.map { String(cString: $0) } ?? ""
+            return name == "hidden" || name == "style" && value.fieldName.contains("displaynone")
         }
     }
 

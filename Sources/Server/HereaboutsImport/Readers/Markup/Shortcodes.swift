@@ -3,8 +3,18 @@ import Foundation
 /// Takes WordPress's shortcodes, such as `[gallery ids="1,2"]`, out of a post's text. An aside such as `[sic]` stays.
 enum Shortcodes {
     /// What is between these and their ends is no part of the story's text.
-    private static let withContent: Set<Substring> = ["caption", "embed", "video", "audio", "youtube", "vimeo", "code"]
-    private static let bare: Set<Substring> = ["gallery", "playlist", "toc", "ad", "divider", "more"]
+    private static let withContent: Set<Substring> = [
+        "caption", "embed", "video", "audio", "youtube", "vimeo", "code", "vc_raw_html", "vc_raw_js", "et_pb_code",
+        "tweet",
+    ]
+    private static let bare: Set<Substring> = [
+        "gallery", "playlist", "toc", "ad", "divider", "more", "slideshow", "newsletter",
+    ]
+    /// These are followed by an id with no name, as in `[tweet 123]`.
+    private static let withID: Set<Substring> = ["tweet", "wpvideo", "videopress", "youtube", "vimeo", "gist"]
+
+    /// Whether a spreadsheet's cell has the end of a shortcode, which no writer would type.
+    static func areIn(_ cell: String) -> Bool { cell.utf8.contains(UInt8(ascii: "[")) && cell.contains("[/") }
 
     /// The start of a post as an alert's text.
     static func blurb(fromHTML html: String) -> String {
@@ -13,6 +23,8 @@ enum Shortcodes {
         while text.hasPrefix("http://") || text.hasPrefix("https://") {
             text = text.drop { !$0.isWhitespace }.drop(while: \.isWhitespace)
         }
+        // An excerpt that was cut inside its shortcodes has only its "[…]" left.
+        guard text.contains(where: { $0.isLetter || $0.isNumber }) else { return "" }
         return HTML.shortened(String(text.prefix(2000)), to: 300)
     }
 
@@ -50,7 +62,8 @@ enum Shortcodes {
         -> Bool
     {
         guard name.first?.isLetter == true else { return false }
-        let isKnown = bare.contains(inside) || withContent.contains(name) && inside.contains("://")
+        let isKnown =
+            bare.contains(inside) || withID.contains(name) || name.first?.isLowercase == true && inside.contains("://")
         // In the middle of a sentence, a hyphenated word is likelier an editor's aside.
         let isInSentence = text.suffix(20).last { $0 != " " }.map { $0.isLetter || $0 == "," } ?? false
         let isHyphenated = name == inside && name.contains("-") && !isInSentence

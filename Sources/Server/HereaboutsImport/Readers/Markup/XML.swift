@@ -11,6 +11,8 @@ struct XML {
         var attributes: [(name: String, value: String)] = []
         var children: [Element] = []
         var bytes: [UInt8] = []
+        /// How many bytes of its parent's own text come before it.
+        var offsetInParent = 0
         /// What its relative addresses are relative to, if an `xml:base` says.
         var base: URL?
 
@@ -23,7 +25,17 @@ struct XML {
         var rawText: String { String(decoding: bytes, as: UTF8.self) }
         /// Nil if it is blank.
         var text: String? { Optional(rawText.trimmed).flatMap { $0.isEmpty ? nil : $0 } }
-        var allText: String { ([rawText] + children.map(\.allText)).joined(separator: " ") }
+
+        /// With that of the elements in it, each in its place.
+        var allText: String {
+            var parts: [String] = []
+            var start = 0
+            for child in children {
+                parts += [String(decoding: bytes[start..<child.offsetInParent], as: UTF8.self), child.allText]
+                start = child.offsetInParent
+            }
+            return (parts + [String(decoding: bytes[start...], as: UTF8.self)]).joined(separator: " ")
+        }
 
         /// The first child of a name. One with no prefix comes before one that has any.
         subscript(name: String) -> Element? {
@@ -53,7 +65,13 @@ struct XML {
     init(name: String, data: Data, encoding chosenEncoding: String? = nil) throws(InputError) {
         file = name
         // The repairs look for single bytes, which UTF-16 does not have.
-        isConverted = chosenEncoding != nil || data.prefix(4).contains(0)
+        let isUTF16 = data.prefix(4).contains(0)
+        // A byte order mark outranks the declaration, and .NET declares UTF-16 in files that it then saves as UTF-8.
+        let declaration = String(decoding: data.prefix(100).prefix { $0 != UInt8(ascii: ">") }, as: UTF8.self)
+        let isMisdeclared =
+            declaration.lowercased().contains("utf-16")
+            || data.starts(with: "\u{FEFF}".utf8) && !declaration.lowercased().contains("utf-8")
+        isConverted = chosenEncoding != nil || isUTF16 || isMisdeclared
         let converted = isConverted ? try TextFile(name: name, data: data, encoding: chosenEncoding) : nil
         bytes = try XMLRepair.repaired(converted.map { Array($0.text.utf8) } ?? Array(data), file: name)
 

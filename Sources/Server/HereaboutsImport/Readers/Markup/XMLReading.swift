@@ -102,6 +102,7 @@ final class XMLReading {
         if path.isEmpty { noteEncoding() }
         if recordDepth != nil {
             elementsInRecord += 1
+            element.offsetInParent = path.last?.bytes.count ?? 0
             path.last?.children.append(element)
         } else if try isWanted(element.name, path.last?.name) {
             recordDepth = path.count
@@ -169,8 +170,9 @@ final class XMLReading {
 enum LibXML {
     private static let isReady: Bool = {
         xmlInitParser()
-        // Files that say ISO 8859-1 have the curly quotes of Windows in them, as browsers assume too.
-        return xmlAddEncodingAlias("WINDOWS-1252", "ISO-8859-1") == 0
+        // Files that name these have the extra characters of Windows in them, as browsers assume too.
+        let supersets = ["ISO-8859-1": "WINDOWS-1252", "SHIFT_JIS": "CP932", "GB2312": "GBK", "EUC-KR": "CP949"]
+        return supersets.allSatisfy { declared, superset in xmlAddEncodingAlias(superset, declared) == 0 }
     }()
 
     /// Starts the library, and keeps it from printing this thread's errors, which could quote a file.

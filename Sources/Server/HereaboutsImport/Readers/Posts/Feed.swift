@@ -26,7 +26,8 @@ enum Feed {
                 let address =
                     element.attribute("rel") ?? "alternate" == "alternate"
                     ? element.text ?? element.attribute("href") : nil
-                site = address.flatMap(URL.init(webAddress:)) ?? site
+                let ownAddress = element.attribute("rel") == "self" ? element.attribute("href") : nil
+                site = address.flatMap(URL.init(webAddress:)) ?? site ?? ownAddress.flatMap(URL.init(webAddress:))
             default:
                 guard let type = element["post_type"]?.text else { return posts.append(post(element, site: site)) }
                 isExport = true
@@ -61,25 +62,33 @@ enum Feed {
         var post = Post(line: item.line)
         let address = { (element: XML.Element) -> String? in
             guard let text = element.attribute("url") ?? element.attribute("href") ?? element.text else { return nil }
+            if text.hasPrefix("www.") { return "https://" + text }
             return URL(webAddress: text) != nil
                 ? text : URL(string: text, relativeTo: element.base ?? site)?.absoluteString
         }
         let links = item.all("link")
         let link = links.first { $0.text != nil } ?? links.first { $0.attribute("rel") ?? "alternate" == "alternate" }
         // RSS says that a guid is the item's address unless it says otherwise.
-        let permalink = item["guid"].flatMap { $0.attribute("ispermalink")?.lowercased() == "false" ? nil : $0.text }
-        post.link = link.flatMap(address) ?? permalink.flatMap { URL(webAddress: $0) == nil ? nil : $0 }
+        let permalink = item["guid"].flatMap { guid -> XML.Element? in
+            let isAddress = guid.text.map { $0.hasPrefix("/") || URL(webAddress: $0) != nil } == true
+            return isAddress && guid.attribute("ispermalink")?.lowercased() != "false" ? guid : nil
+        }
+        post.link = link.flatMap(address) ?? permalink.flatMap(address)
         post.id = item["guid"]?.text ?? item["id"]?.text ?? post.link
         post.title = item["title"].map { title in
-            let isHTML = ["html", "xhtml"].contains(title.attribute("type")) || HTML.isMarkup(title.rawText)
+            let isHTML =
+                ["html", "xhtml"].contains(title.attribute("type")) || HTML.isMarkup(title.rawText)
+                || !title.children.isEmpty
             return isHTML ? HTML.text(of: title.allText) : HTML.decodingEntities(title.rawText)
         }
         let bodies = ["excerpt:encoded", "description", "summary", "content:encoded", "content"].compactMap { item[$0] }
         post.blurb = bodies.lazy.map { Shortcodes.blurb(fromHTML: $0.allText) }.first { !$0.isEmpty }
         post.published = ["pubdate", "published", "date", "updated"].lazy.compactMap { item[$0]?.text }.first
         post.categories = (item.all("category") + item.all("subject")).compactMap { $0.attribute("term") ?? $0.text }
-        let enclosures = (item.all("enclosure") + item.all("media:content") + links).filter {
-            ($0.attribute("type") ?? $0.attribute("medium") ?? "").hasPrefix("image")
+        let media = ([item] + item.all("media:group")).flatMap { $0.all("media:content") }
+        let enclosures = (item.all("enclosure") + media + links).filter { element in
+            let kind = element.attribute("type") ?? element.attribute("medium")
+            return kind?.hasPrefix("image") ?? ColumnContent.isImage(element.attribute("url") ?? "")
         }
         // WordPress lists the author's portrait first.
         post.image = (item.all("media:thumbnail") + enclosures).compactMap(address).first {

@@ -14,7 +14,10 @@ struct GeoRSS {
         let shapes = (item["where"] ?? item).children.filter {
             $0.descendants("lat").isEmpty && !$0.allText.trimmed.isEmpty
         }
-        guard let shape = kinds.lazy.compactMap({ kind in shapes.first { $0.name == kind } }).first else { return nil }
+        guard let shape = kinds.lazy.compactMap({ kind in shapes.first { $0.name == kind } }).first else {
+            guard item["where"] != nil, let other = shapes.first else { return nil }
+            return .broken("its shape \(other.name.quoted) is not read. A place must be a point, a circle or a polygon")
+        }
         let radius = item["radius"]?.text.flatMap(Numeral.parse).flatMap { (1...50_000).contains($0) ? $0 : nil }
         do {
             let reader = GeoRSS(shape)
@@ -31,7 +34,7 @@ struct GeoRSS {
     private init(_ shape: XML.Element) {
         self.shape = shape
         let system = Self.attribute("srsname", in: shape)?.uppercased() ?? ""
-        isLongitudeFirst = system.hasSuffix("CRS84") || system.hasSuffix("EPSG.XML#4326")
+        isLongitudeFirst = Reprojection.isLongitudeAndLatitude(system) || system.hasSuffix("EPSG.XML#4326")
         dimension =
             Self.attribute("srsdimension", in: shape).flatMap { Int($0) } ?? (system.hasSuffix("4979") ? 3 : nil)
     }
@@ -70,7 +73,6 @@ struct GeoRSS {
         }
     }
 
-    /// A flat map has the easting first.
     private func projected(in system: String) throws -> Records.Geometry {
         let geometry: JSONValue
         switch shape.name {
@@ -78,7 +80,9 @@ struct GeoRSS {
         case "polygon": geometry = ["type": "Polygon", "coordinates": try rings.map(pairs)]
         default: throw FieldError("in \(system), only a point or a polygon is read")
         }
-        return .foreign(geometry.line, system: system)
+        // "EPSG:2180" has the easting first by custom. A URN or an address has the order of the system's own definition.
+        let isOfficial = attribute("srsname").map { $0.hasPrefix("urn:") || $0.contains("/def/crs/") } == true
+        return .foreign(geometry.line, system: (isOfficial ? Reprojection.officialOrderMark : "") + system)
     }
 
     /// The text of a polygon's outline, and then of its holes.

@@ -80,8 +80,12 @@ struct Curatescape: PostFormat {
     let root: JSONValue
 
     static func items(in root: JSONValue) -> [JSONValue]? {
-        guard root.elements == nil else { return nil }
-        return root.list(under: ["items"]) { item in ["id", "title", "featured"].allSatisfy { item[$0] != nil } }
+        let isItem = { (item: JSONValue) in ["id", "title", "featured"].allSatisfy { item[$0] != nil } }
+        // A tour has the same members as an item, and its items besides.
+        if isItem(root), let stops = root["items"]?.elements { return stops }
+        // Other lists have those three members too, but seldom a subtitle.
+        guard root.elements == nil || root.elements?.first?["subtitle"] != nil else { return nil }
+        return root.list(under: ["items"], whereFirst: isItem)
     }
 
     func post(_ item: JSONValue, line: Int) -> Post {
@@ -92,6 +96,7 @@ struct Curatescape: PostFormat {
         post.image = item["thumbnail"]?.filledText ?? item["fullsize"]?.filledText
         post.latitude = item["latitude"]?.text
         post.longitude = item["longitude"]?.text
+        post.categories = ["subject", "tags"].flatMap { item[$0]?.elements ?? [] }.compactMap(\.plainText)
         post.address = item["address"]?.plainText
         return post
     }

@@ -17,6 +17,8 @@ struct Post {
     var categories: [String] = []
     /// Those above its own. They count only if they are sensitive or excluded.
     var parentCategories: [String] = []
+    /// Whether the site kept some of them back, so that a sensitive one may be missing.
+    var hasUnreadCategories = false
     var latitude: String?
     var longitude: String?
     var position: String?
@@ -35,23 +37,21 @@ extension Records {
     /// Plug-ins can add hundreds.
     private static let mostCustomColumns = 60
 
-    /// Posts that share an id, as items with no id and one link do, are told apart by their titles.
+    /// Posts that share an id, as items with no id and one link do, are told apart by their titles, or else their positions.
     mutating func add(_ posts: [Post]) {
-        let titlesByID = Dictionary(grouping: posts, by: \.id).mapValues { Set($0.map(\.title)) }
+        let postsByID = Dictionary(grouping: posts, by: \.id)
+        let titleCounts = postsByID.mapValues { Set($0.map(\.title)).count }
+        let positionCounts = postsByID.mapValues { $0.count == 1 ? 1 : Set($0.map(\.positionKey)).count }
         for var post in posts {
-            if let id = post.id, titlesByID[id]?.count ?? 0 > 1 { post.id = "\(id)|\(post.title ?? "")".derivedID }
+            if let id = post.id, titleCounts[id] != 1 {
+                post.id = "\(id)|\(post.title ?? "")".derivedID
+            } else if let id = post.id, positionCounts[id] != 1 {
+                post.id = "\(id)|\(post.positionKey)".derivedID
+            }
             add(post)
         }
         if let first = posts.first(where: { $0.link?.hasPrefix("/") == true }) {
             note(row: first.line, "its link does not name its site, and was left out, as any other such link was")
-        }
-        let places = customColumns.filter { ColumnNames.isAboutPosition($0) }.sorted().map(\.quoted)
-        if !places.isEmpty,
-            posts.contains(where: { $0.latitude == nil && $0.geometry == nil && !$0.customFields.isEmpty })
-        {
-            note(
-                "its posts have fields that may be positions: \(places.joined(separator: ", ")). To use them, choose them as columns (--map)"
-            )
         }
     }
 
@@ -93,10 +93,16 @@ extension Records {
                 ("lat", isShown ? post.latitude : nil), ("lon", isShown ? post.longitude : nil),
                 ("position", isShown ? post.position : nil), ("address", isShown ? post.address : nil),
             ] + custom, geometry: isShown ? post.geometry : nil, restriction: post.restriction)
+        rows[rows.count - 1].hasUnreadCategories = post.hasUnreadCategories
     }
 }
 
 extension Post {
+    fileprivate var positionKey: String {
+        guard case .shapes(let shapes) = geometry else { return "\(latitude ?? ""),\(longitude ?? "")" }
+        return shapes.first?.center.key ?? ""
+    }
+
     /// When it was published. RSS allows the zone names of RFC 822.
     var date: Date? {
         guard let text = published else { return nil }

@@ -1,3 +1,4 @@
+import Foundation
 import HereaboutsModel
 
 /// The JSON in which one publishing system gives its posts.
@@ -24,7 +25,16 @@ enum PostFormats {
             let reader = format.init(root: root)
             let rows = JSONRecords.rows(of: items, lines: lines.values.first { $0.count == items.count })
             var records = Records(file: file, format: format.name, arePosts: true)
-            records.add(zip(items, rows).map(reader.post))
+            let posts = zip(items, rows).map { item, row in
+                var post = reader.post(item, line: row)
+                // A site may have added a position to its system's own fields.
+                if post.latitude == nil, post.geometry == nil {
+                    post.latitude = (item["latitude"] ?? item["lat"])?.text
+                    post.longitude = (item["longitude"] ?? item["lon"] ?? item["lng"])?.text
+                }
+                return post
+            }
+            records.add(posts)
             return records
         }
         return nil
@@ -72,11 +82,17 @@ struct JSONFeed: PostFormat {
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["id"]?.filledText
-        post.title = item["title"]?.filledText
-        let text = (item["summary"]?.filledText ?? item["content_text"]?.filledText).map { HTML.shortened($0, to: 300) }
+        // These are meant to be plain text, but feeds that a blog writes have its HTML in them.
+        let plain = { (text: String) in HTML.isMarkup(text) ? HTML.text(of: text) : HTML.shortened(text, to: 300) }
+        post.title = item["title"]?.filledText.map(plain)
+        let text = (item["summary"]?.filledText ?? item["content_text"]?.filledText).map(plain)
         post.blurb = text ?? item["content_html"]?.plainText
-        post.link = (item["url"] ?? item["external_url"])?.text
-        post.image = (item["image"] ?? item["banner_image"])?.text
+        let site = (root["home_page_url"] ?? root["feed_url"])?.text.flatMap(URL.init(webAddress:))
+        let absolute = { (address: String) in
+            address.hasPrefix("/") ? URL(string: address, relativeTo: site)?.absoluteString : address
+        }
+        post.link = (item["url"] ?? item["external_url"])?.text.flatMap(absolute)
+        post.image = (item["image"] ?? item["banner_image"])?.text.flatMap(absolute)
         post.publisher = root["items"] == nil ? nil : root["title"]?.text
         post.published = item["date_published"]?.text
         post.categories = item["tags"]?.elements?.compactMap(\.text) ?? []
@@ -110,7 +126,11 @@ struct ArcXP: PostFormat {
         post.link = (item["canonical_url"] ?? item["website_url"])?.text
         post.image = (item["promo_items"]?["basic"] ?? item["promo_items"]?["lead_art"])?["url"]?.text
         post.published = (item["first_publish_date"] ?? item["display_date"] ?? item["publish_date"])?.text
-        let terms = ["sections", "tags"].flatMap { item["taxonomy"]?[$0]?.elements ?? [] }
+        var terms = ["sections", "tags"].flatMap { item["taxonomy"]?[$0]?.elements ?? [] }
+        if let section = item["taxonomy"]?["primary_section"] { terms.append(section) }
+        if case .object(let sites)? = item["websites"] {
+            terms += sites.sorted { $0.key < $1.key }.compactMap { $0.value["website_section"] }
+        }
         post.categories = terms.compactMap { ($0["name"] ?? $0["text"])?.text }
         // A section's path, such as /news/crime/courts, names those above it.
         post.parentCategories = terms.compactMap { $0["path"]?.text }.flatMap {

@@ -77,9 +77,10 @@ package enum WordPress {
         post.image =
             embedded?["wp:featuredmedia"]?.elements?.first?["source_url"]?.text
             ?? (record["jetpack_featured_media_url"] ?? record["featured_image"])?.text
-        post.categories = (embedded?["wp:term"]?.elements ?? []).flatMap { $0.elements ?? [] }.compactMap {
-            $0["name"]?.text
-        }
+        // There is a list for each taxonomy, or an error in its place.
+        let termLists = embedded?["wp:term"]?.elements ?? []
+        post.categories = termLists.flatMap { $0.elements ?? [] }.compactMap { $0["name"]?.text }
+        let hasUnreadTerms = termLists.contains { $0["code"] != nil }
         for member in ["categories", "tags"] {
             if case .object(let named) = record[member] { post.categories += named.keys.sorted() }
         }
@@ -88,6 +89,7 @@ package enum WordPress {
         if record["status"]?.text ?? "publish" != "publish" || record["excerpt"]?["protected"] == .bool(true) {
             post.restriction = .unpublished
         }
+        post.hasUnreadCategories = hasUnreadTerms
         return post
     }
 

@@ -1,0 +1,31 @@
+import HereaboutsModel
+
+/// Finds the stories that look like a given one: they have most of its title, and its link or nearly its position.
+struct LookalikeIndex<Value> {
+    private struct Entry {
+        let titleWords: Set<String>
+        let value: Value
+    }
+
+    private var entriesByLink: [String: [Entry]] = [:]
+    private var entriesByPosition = NearbyIndex<Entry>()
+
+    mutating func add(_ value: Value, for story: Story) {
+        let entry = Entry(titleWords: story.title.words, value: value)
+        if let link = story.link { entriesByLink[link.absoluteString, default: []].append(entry) }
+        if let place = story.places.first { entriesByPosition.add(entry, at: place.area.bounds.center) }
+    }
+
+    func values(forStoriesLike story: Story) -> [Value] {
+        var candidates = story.link.flatMap { entriesByLink[$0.absoluteString] } ?? []
+        if let place = story.places.first {
+            candidates += entriesByPosition.values(within: Lookalikes.sameSpotMeters, of: place.area.bounds.center)
+        }
+        guard !candidates.isEmpty else { return [] }
+        let titleWords = story.title.words
+        let matches = candidates.filter { entry in
+            2 * entry.titleWords.intersection(titleWords).count > max(entry.titleWords.count, titleWords.count)
+        }
+        return matches.map(\.value)
+    }
+}

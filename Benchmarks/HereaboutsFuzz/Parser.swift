@@ -39,9 +39,9 @@ package enum Parser: String, CaseIterable {
             var journal = Journal()
             journal.add(try TraceFile(file(), options).fixes)
             _ = journal.entries()
-        case .markup, .records, .posts, .cells:
-            let plan = try ImportPlan([Records(name: "input", data: data)], options: ImportOptions())
-            for index in 0..<plan.storyCount { _ = plan.story(at: index) { _ in } }
+        case .markup: try Self.plan(Self.starting(data, withOneOf: "<"))
+        case .records, .posts: try Self.plan(Self.starting(data, withOneOf: "{["))
+        case .cells: try Self.plan(data)
         case .motion: _ = try MotionFile.activities(in: file())
         case .sensor:
             var tracker = MotionTracker()
@@ -51,15 +51,29 @@ package enum Parser: String, CaseIterable {
         case .import: try Sandbox.shared.get().rehearse(Records(name: "input", data: data))
         case .workbook:
             // A change to a zip fails its checksum, so the parts come one after another, with a form feed between.
-            let names = ["workbook.xml", "_rels/workbook.xml.rels", "sharedStrings.xml", "styles.xml", "a.xml"]
+            let names = [
+                "workbook.xml", "_rels/workbook.xml.rels", "sharedStrings.xml", "styles.xml", "a.xml",
+                "_rels/a.xml.rels",
+            ]
             let parts = zip(names, try file().text.split(separator: "\u{C}")).map { ("xl/" + $0, String($1)) }
-            try Sandbox.shared.get().rehearse(Records(name: "input", data: Data(zipping: parts)))
+            try Self.plan(Data(zipping: parts))
         case .export: try Sandbox.shared.get().restore(file().text)
         case .replay: try Self.replay(file().text)
         case .wire: try Self.read(message: JSONValue(data))
         case .state: try Self.read(state: data)
         case .request: try Sandbox.shared.get().ask(data)
         }
+    }
+
+    /// A file of no known kind is read as CSV. Forcing its first byte keeps the fuzzer in the reader that it is meant for.
+    private static func starting(_ data: Data, withOneOf marks: String) -> Data {
+        if let first = data.first, marks.utf8.contains(first) { return data }
+        return Data(marks.utf8.prefix(1)) + data
+    }
+
+    private static func plan(_ data: Data) throws {
+        let plan = try ImportPlan([Records(name: "input", data: data)], options: ImportOptions())
+        for index in 0..<plan.storyCount { _ = plan.story(at: index) { _ in } }
     }
 
     private static func read(text: String) {

@@ -1,16 +1,19 @@
 """Files that the commands read."""
 
+import gzip
 import json
 import os
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from harness import KB, MB, Attempt, Lab, Limit, Outcome
+from harness import CAP_SECONDS, KB, MB, Attempt, Lab, Limit, Outcome
 from shapes import GEOJSON, TRACE, ring
 
 EVENT = '{"time":"2026-05-16T14:00:00Z","event":"launched"}'
 SAMPLES = "time,x,y,z\n" + "".join(f"{number / 50},0,0,1\n" for number in range(500))
 LAST = "10,0,0,1"
+# A history is read as it comes, so its size is known only once that much has been read.
+HISTORY_SECONDS = 50
 
 
 def limits(lab: Lab) -> list[Limit]:
@@ -39,6 +42,17 @@ def limits(lab: Lab) -> list[Limit]:
         with path.open("a") as file:
             file.write('"}]')
         return lab.run("journal", path)
+
+    def packed(start: bytes, part: bytes, count: int) -> Outcome:
+        """Gzip files that are joined unpack as one, so a part is packed only once."""
+        path = lab.file("history.gz", gzip.compress(start) + gzip.compress(part) * count)
+        return lab.run("journal", path, seconds=CAP_SECONDS + HISTORY_SECONDS)
+
+    def history_bytes(size: int) -> Outcome:
+        return packed(b"[", b" " * MB, size // MB + 1)
+
+    def history_points(count: int) -> Outcome:
+        return packed(b"[", b'{"lat":1,"lon":1,"tst":1778932800},' * 1000, count // 1000 + 1)
 
     def devices(count: int) -> Outcome:
         rows = "".join(f"{1778932800 + number},39.95,-75.16,{number}\n" for number in range(count))
@@ -147,6 +161,24 @@ def limits(lab: Lab) -> list[Limit]:
         ),
         Limit("A gap in a simulated trace", "31 days", lambda n: simulate([0, n]), "exit 1", "more than 31 days"),
         Limit("A record of a history in JSON", "64 MB", record, "exit 1", "larger than 64 MB", 2 * MB, KB),
+        Limit(
+            "A history in JSON, unpacked",
+            "4 GB",
+            history_bytes,
+            "exit 1",
+            "larger than the limit of 4 GB",
+            under=None,
+            waiting_seconds=HISTORY_SECONDS,
+        ),
+        Limit(
+            "Points of a trace",
+            "10,000,000",
+            history_points,
+            "exit 1",
+            "more than 10000000 points",
+            under=None,
+            waiting_seconds=HISTORY_SECONDS,
+        ),
         Limit("Devices in a trace", "1,000", devices, "exit 1", "more than 1000 devices"),
         Limit("A polygon", "50,000 points", lambda n: polygon(n, 5000), "exit 1", "limit is 50000"),
         Limit("The circle round a polygon", "2,000 km", lambda n: polygon(36, n), "exit 1", "2,000 km", 2000, 2000),

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-KB, MB = 1 << 10, 1 << 20
+KB, MB, GB = 1 << 10, 1 << 20, 1 << 30
 CAP_MB, CAP_SECONDS = 1024, 10
 # No proxy, database or push key of the caller's may reach the program.
 ENVIRONMENT = {"PATH": "/usr/bin:/bin"}
@@ -43,7 +43,7 @@ Attempt = Callable[[int], Outcome]
 
 @dataclass
 class Limit:
-    """A row of docs/limits.md. An attempt makes input of a given size, in bytes if the unit is KB or MB."""
+    """A row of docs/limits.md. An attempt makes input of a given size, in bytes if the unit is KB, MB or GB."""
 
     what: str
     value: str
@@ -54,13 +54,13 @@ class Limit:
     over: int = 1
     under: int | None = 0
     accepted: str = "ok"
-    # Time that the program spends waiting on purpose, in pauses or a second try.
+    # Time that the program needs beyond the cap: for pauses, a second try, or reading a stream up to its limit.
     waiting_seconds: int = 0
 
     @property
     def number(self) -> int:
         figure, _, unit = self.value.partition(" ")
-        return int(figure.replace(",", "")) * {"KB": KB, "MB": MB, "km": 1000}.get(unit, 1)
+        return int(figure.replace(",", "")) * {"KB": KB, "MB": MB, "GB": GB, "km": 1000}.get(unit, 1)
 
     @property
     def is_time(self) -> bool:
@@ -114,12 +114,14 @@ class Lab:
             file.writelines(padded(content.encode() if isinstance(content, str) else content, size, filler))
         return path
 
-    def run(self, *words: object, seconds: float = CAP_SECONDS) -> Outcome:
+    def run(self, *words: object, seconds: float = CAP_SECONDS, programs: Path | None = None) -> Outcome:
+        """`programs` is a folder of stand-ins, which are found before the system's own."""
+        environment = {"PATH": f"{programs}:{ENVIRONMENT['PATH']}"} if programs else ENVIRONMENT
         with tempfile.TemporaryFile() as output:
             start, peak = time.monotonic(), 0.0
             command = [self.program, *map(str, words)]
             with subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=ENVIRONMENT, cwd=self.root
+                command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=environment, cwd=self.root
             ) as process:
                 while process.poll() is None:
                     peak = max(peak, peak_mb(process))

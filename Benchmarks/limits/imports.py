@@ -4,9 +4,10 @@ import io
 import json
 import zipfile
 
-from harness import POINT, Lab, Limit, Outcome, padded
+from harness import CAP_SECONDS, MB, POINT, Lab, Limit, Outcome, padded
 
 PLACEMARK = "<Placemark><name>A</name><Point><coordinates>-75.16,39.95</coordinates></Point>{}</Placemark>"
+FEATURE = '{"type":"Feature","properties":{"row":0},"geometry":{"type":"Point","coordinates":[-75,39.7]}}'
 KML = f"<kml>{PLACEMARK.format('')}</kml>"
 
 
@@ -67,6 +68,24 @@ def limits(lab: Lab) -> list[Limit]:
         # These are zones of UTM, and the point is on each one's middle meridian.
         rows = "".join(f"{zone},A,SRID={32601 + zone};POINT(500000 4400000)\n" for zone in range(count))
         return lab.run("import", lab.file("input", "id,title,wkt\n" + rows), "--dry-run", "--data", lab.folder())
+
+    def gdal(command: str, seconds: float = CAP_SECONDS) -> Outcome:
+        """A stand-in for GDAL runs the command, and then gives one point. No small file makes the real one do so much."""
+        folder = lab.folder()
+        (folder / "ogr2ogr").write_text(
+            f"#!/bin/sh\n[ \"$1\" = --formats ] && exit\n{command} || exit\necho '{FEATURE}'\n"
+        )
+        (folder / "ogr2ogr").chmod(0o700)
+        (folder / "input").write_text("title,wkt\nA,SRID=32618;POINT(500000 4400000)\n")
+        return lab.run(
+            "import", folder / "input", "--dry-run", "--data", lab.folder(), seconds=seconds, programs=folder
+        )
+
+    def gdal_memory(size: int) -> Outcome:
+        return gdal(f"python3 -c 'import mmap; mmap.mmap(-1, {size}, prot=mmap.PROT_READ)'")
+
+    def gdal_output(size: int) -> Outcome:
+        return gdal(f"head -c {size} /dev/zero")
 
     def rings(count: int) -> Outcome:
         return read(json.dumps({"features": [{"attributes": {"id": 1}, "geometry": {"rings": [[[1, 1]] * count]}}]}))
@@ -135,6 +154,9 @@ def limits(lab: Lab) -> list[Limit]:
         Limit("Attributes of an XML element", "1,000", attributes, "exit 1", "more than 1000 attributes"),
         Limit("Rows that merged and linked cells cover", "5,000,000", merged, "exit 1", "more than 5000000 rows"),
         Limit("Layers of a GIS file", "50", layers, "exit 1", "more than 50 layers", under=None),
+        Limit("Time for GDAL", "120 s", lambda n: gdal(f"sleep {n}", n + CAP_SECONDS), "exit 1", "120 s", 5, 5),
+        Limit("Memory for GDAL", "4 GB", gdal_memory, "exit 1", "GDAL could not read it", under=100 * MB),
+        Limit("GeoJSON from GDAL", "256 MB", gdal_output, "exit 1", "larger than the limit of 256 MB", under=None),
         Limit("Coordinate systems in a file", "10", systems, "exit 1", "more than 10 coordinate systems"),
         Limit("Points of an ArcGIS feature's rings", "20,000", rings, "exit 1", "more than 20000 points", under=None),
         Limit("A line of an export", "64 MB", lambda n: export([{}], n), "exit 1", "longer than the limit of 64 MB"),

@@ -4,7 +4,8 @@ import PackageDescription
 // The server needs C libraries, so a Mac builds without it unless asked. Where Apple's frameworks exist, their stand-ins
 // are not even declared.
 #if os(Linux)
-    let (hasServer, standIns) = (true, ["CoreLocation", "CoreMotion", "UserNotifications", "UIKit", "Contacts"])
+    let hasServer = Context.environment["HEREABOUTS_SERVER"] != "0"
+    let standIns = ["CoreLocation", "CoreMotion", "UserNotifications", "UIKit", "Contacts"]
 #else
     let (hasServer, standIns) = (Context.environment["HEREABOUTS_SERVER"] == "1", [String]())
 #endif
@@ -26,10 +27,11 @@ func module(_ side: String, _ name: String, imports: [String] = [], libraries: [
         exclude: exclude)
 }
 
-let device = ["Geo", "Model", "Engine", "Kit", "Testing"]
+let basics = ["Geo", "Text", "Storage", "Model", "Wire"]
+let device = basics + ["Engine", "Kit", "Testing"]
 let toolkit = ["Motion", "Journal", "Guess"]
 let tools = ["Assets", "Formats", "Simulator"]
-let server = hasServer ? ["HTTP", "Store", "Import", "Push", "Service"] : []
+let server = hasServer ? ["HTTP", "Fetch", "Store", "Import", "Push", "Service"] : []
 let onLinux = (standIns.isEmpty ? [] : standIns + ["ReaderModels", "DayModels"]).map {
     Target.Dependency.target(name: $0)
 }
@@ -49,22 +51,24 @@ let package = Package(
     targets: [
         module("Device", "Geo"),
         .target(
-            name: "HereaboutsModel",
-            dependencies: dependencies(["Geo"])
-                + (hasICU ? [.target(name: "CICU", condition: .when(platforms: [.linux]))] : []),
-            path: "Sources/Device/HereaboutsModel"),
-        module("Device", "Engine", imports: ["Geo", "Model"]),
+            name: "HereaboutsText",
+            dependencies: hasICU ? [.target(name: "CICU", condition: .when(platforms: [.linux]))] : [],
+            path: "Sources/Device/HereaboutsText"),
+        module("Device", "Storage", imports: ["Text"]),
+        module("Device", "Model", imports: ["Geo", "Text"]),
+        module("Device", "Wire", imports: ["Geo", "Text", "Model"]),
+        module("Device", "Engine", imports: ["Geo", "Text", "Model"]),
         .target(
             name: "HereaboutsKit",
-            dependencies: dependencies(["Geo", "Model", "Engine"])
+            dependencies: dependencies(basics + ["Engine"])
                 + standIns.filter { $0 != "Contacts" }.map { .target(name: $0, condition: .when(platforms: [.linux])) },
             path: "Sources/Device/HereaboutsKit", resources: [.copy("PrivacyInfo.xcprivacy")],
             swiftSettings: [.define("IOS_FRAMEWORKS", .when(platforms: [.iOS, .linux]))]),
-        module("Device", "Testing", imports: ["Geo", "Model", "Engine", "Kit"]),
-        module("Device", "Motion", imports: ["Geo", "Model"]),
-        module("Device", "Journal", imports: ["Geo", "Model"]),
+        module("Device", "Testing", imports: basics + ["Engine", "Kit"]),
+        module("Device", "Motion", imports: ["Geo", "Text", "Storage", "Model"]),
+        module("Device", "Journal", imports: ["Geo", "Text", "Storage", "Model"]),
         module("Device", "Gazetteer", exclude: ["gazetteer.txt"]),
-        module("Device", "Guess", imports: ["Geo", "Model", "Gazetteer"]),
+        module("Device", "Guess", imports: ["Geo", "Text", "Model", "Gazetteer"]),
         .target(
             name: "HereaboutsContacts",
             dependencies: dependencies(["Guess"])
@@ -72,7 +76,7 @@ let package = Package(
             path: "Sources/Device/HereaboutsContacts"),
         module("Tools", "Assets", exclude: ["report", "editor"]),
         .systemLibrary(name: "CZlib", path: "Sources/Tools/CZlib"),
-        module("Tools", "Formats", imports: ["Geo", "Model", "Guess"], libraries: ["Zlib"]),
+        module("Tools", "Formats", imports: basics + ["Guess"], libraries: ["Zlib"]),
         module("Tools", "Simulator", imports: device + ["Assets"]),
         .executableTarget(
             name: "HereaboutsCLI", dependencies: dependencies(device + toolkit + tools + server),
@@ -128,11 +132,12 @@ if hasServer {
     package.targets += [
         // Its headers are off the usual path. Swift's own toolchain needs it, so no app lacks it.
         .systemLibrary(name: "CLibXML", path: "Sources/Server/CLibXML", pkgConfig: "libxml-2.0"),
-        module("Server", "HTTP", imports: ["Model"], libraries: ["Microhttpd", "Zlib", "Curl"]),
+        module("Server", "HTTP", imports: ["Text"], libraries: ["Microhttpd", "Zlib"]),
+        module("Server", "Fetch", imports: ["Text", "Model"], libraries: ["Curl"]),
         module("Server", "Store", libraries: ["SQLite", "Postgres", "Sodium"]),
-        module("Server", "Import", imports: ["Geo", "Model", "Formats"], libraries: ["LibXML", "Zip"]),
-        module("Server", "Push", imports: ["Model"], libraries: ["Nghttp2", "OpenSSL"]),
-        module("Server", "Service", imports: device + tools + ["HTTP", "Store", "Import", "Push"]),
+        module("Server", "Import", imports: basics + ["Formats"], libraries: ["LibXML", "Zip"]),
+        module("Server", "Push", imports: ["Text", "Model", "Wire"], libraries: ["Nghttp2", "OpenSSL"]),
+        module("Server", "Service", imports: device + tools + ["HTTP", "Fetch", "Store", "Import", "Push"]),
         .executableTarget(
             name: "HereaboutsServerBench", dependencies: dependencies(device + server),
             path: "Benchmarks/HereaboutsServerBench"),

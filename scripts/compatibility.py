@@ -13,7 +13,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 PROMISED = ROOT / "Tests/Fixtures/promised"
-MODULES = "Geo Model Engine Kit Testing Motion Journal Guess Contacts".split()
+MODULES = "Geo Model Storage Engine Kit Testing Motion Journal Guess Contacts".split()
 
 
 def output(*words: str) -> str:

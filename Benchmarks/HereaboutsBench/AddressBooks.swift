@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGuess
 import HereaboutsTesting
+import HereaboutsText
 
 /// Invents address books: contacts thin out with distance, many stay in a former home town, and all is spelt carelessly.
 struct AddressBooks {

@@ -2,7 +2,6 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsFormats
 import HereaboutsKit
-import HereaboutsModel
 import HereaboutsSimulator
 import HereaboutsTesting
 

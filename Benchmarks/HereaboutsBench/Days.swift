@@ -4,6 +4,7 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsSimulator
 import HereaboutsTesting
+import HereaboutsText
 
 /// The files of some days, recorded or invented, ready to be read again whenever reading is part of what is timed.
 struct Days {

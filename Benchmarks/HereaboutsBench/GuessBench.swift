@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsGuess
+import HereaboutsText
 
 /// The guess from contacts, on synthetic address books, against taking the commonest city as it is written.
 enum GuessBench {

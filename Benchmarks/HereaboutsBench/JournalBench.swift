@@ -1,6 +1,8 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsJournal
+import HereaboutsModel
+import HereaboutsText
 
 /// The journal of each recorded day, from its positions and Core Motion alone, against the legs that its traveller marked.
 enum JournalBench {

@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsHeap
+import HereaboutsModel
 import HereaboutsMotion
+import HereaboutsText
 
 /// Activities and steps on labelled recordings, each judged by a model that never saw its person, or its source.
 struct MotionBench {

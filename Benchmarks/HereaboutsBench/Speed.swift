@@ -3,8 +3,9 @@ import HereaboutsEngine
 import HereaboutsFormats
 import HereaboutsHeap
 import HereaboutsKit
-import HereaboutsModel
 import HereaboutsSimulator
+import HereaboutsText
+import HereaboutsWire
 
 struct Target {
     let name: String

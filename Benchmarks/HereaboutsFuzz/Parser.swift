@@ -7,6 +7,8 @@ import HereaboutsJournal
 import HereaboutsKit
 import HereaboutsModel
 import HereaboutsMotion
+import HereaboutsText
+import HereaboutsWire
 
 /// Each way in for outside bytes. What is read is also used, since a wild value may trap only later.
 package enum Parser: String, CaseIterable {

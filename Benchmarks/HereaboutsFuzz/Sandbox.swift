@@ -1,10 +1,10 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
 import HereaboutsStore
+import HereaboutsText
 
 /// A throwaway folder and server, for the parsers that need one.
 final class Sandbox: Sendable {

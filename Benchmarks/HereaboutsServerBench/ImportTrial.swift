@@ -1,7 +1,7 @@
 import Foundation
+import HereaboutsFetch
 import HereaboutsGeo
-import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 
 /// An import into the database of a running server, while a phone asks for tiles.
 struct ImportTrial {

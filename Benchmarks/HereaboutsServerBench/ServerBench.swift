@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 
 /// The server's benchmarks. `docs/benchmarks.md` gives the methods. It exits 1 if a target is missed.
 @main

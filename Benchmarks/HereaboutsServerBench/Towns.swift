@@ -1,5 +1,4 @@
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsTesting
 
 /// 2,000 towns across the United States, whose sizes follow Zipf's law.

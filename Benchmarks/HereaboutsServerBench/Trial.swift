@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsText
 
 /// The server and its peers, measured on one set of places.
 final class Trial {

@@ -1,5 +1,7 @@
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsWire
 import Testing
 import UserNotifications
 

@@ -1,7 +1,10 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 import Testing
 
 extension AppleTests {

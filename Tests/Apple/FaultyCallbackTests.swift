@@ -2,6 +2,7 @@ import CoreLocation
 import CoreMotion
 import Foundation
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsTesting
 import Testing
 

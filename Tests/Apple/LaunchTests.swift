@@ -1,6 +1,7 @@
 import CoreLocation
 import Foundation
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsTesting
 import Testing
 

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsTesting
 import Testing
 import UserNotifications

@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 extension AppleTests {

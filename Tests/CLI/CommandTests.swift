@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 import Testing
 
 @Suite struct CommandTests {

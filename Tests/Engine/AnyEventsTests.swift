@@ -4,6 +4,7 @@ import HereaboutsGeo
 import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 /// Events in any order, with any values.

@@ -2,8 +2,8 @@ import Foundation
 import HereaboutsFormats
 import HereaboutsGeo
 import HereaboutsJournal
-import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 /// Location history as people have it.

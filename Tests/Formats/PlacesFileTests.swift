@@ -2,6 +2,8 @@ import Foundation
 import HereaboutsFormats
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 import Testing
 
 @Suite struct PlacesFileTests {

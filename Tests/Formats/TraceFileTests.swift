@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsFormats
-import HereaboutsModel
+import HereaboutsText
 import Testing
 
 extension TextFile {

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsFormats
 import HereaboutsGuess
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 @Suite struct ContactsFileTests {

@@ -1,5 +1,7 @@
 import Foundation
 import HereaboutsJournal
+import HereaboutsModel
+import HereaboutsStorage
 import HereaboutsTesting
 import Testing
 

@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsKit
-import HereaboutsModel
+import HereaboutsStorage
 import HereaboutsTesting
 import Synchronization
 import Testing

@@ -1,5 +1,8 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 import Testing
 
 /// The public API, on the phone that an app's own tests use.

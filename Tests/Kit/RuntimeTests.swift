@@ -3,6 +3,7 @@ import HereaboutsEngine
 import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 @Suite struct RuntimeTests {

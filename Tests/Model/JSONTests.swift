@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 @Suite struct JSONTests {

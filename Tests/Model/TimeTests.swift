@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 @Suite struct TimeTests {

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsMotion
 import HereaboutsTesting
 import Testing

@@ -1,6 +1,8 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsMotion
 import HereaboutsTesting
+import HereaboutsText
 
 /// What an accelerometer feels on someone who does one thing after another, from noon on.
 struct Body {

@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsJournal
-import HereaboutsModel
+import HereaboutsStorage
 import Synchronization
 import Testing
 

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsJournal
+import HereaboutsModel
 import HereaboutsMotion
 import HereaboutsTesting
 import Testing

@@ -1,6 +1,8 @@
 import Foundation
 import HereaboutsFormats
+import HereaboutsModel
 import HereaboutsMotion
+import HereaboutsText
 import Testing
 
 @Suite struct MotionCommandTests {

@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsModel
 import HereaboutsMotion
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 @MainActor @Suite struct MotionSourceTests {

@@ -1,5 +1,7 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsMotion
+import HereaboutsText
 import Testing
 
 @Suite struct WorkoutTests {

@@ -2,6 +2,8 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 import Testing
 
 extension Coordinate {

@@ -1,5 +1,7 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 @MainActor @Suite struct BrowsingTests {

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 import Testing
 
 @Suite struct EditingTests {

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsText
 import Testing
 
 @Suite struct HTTPTests {

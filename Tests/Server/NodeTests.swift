@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 import Testing
 
 /// Several servers on one PostgreSQL.

@@ -3,9 +3,10 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsJournal
 import HereaboutsKit
-import HereaboutsModel
 import HereaboutsMotion
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 import Testing
 
 /// `StorageTests` and `NotebookTests` have the SDK's state and notebook.

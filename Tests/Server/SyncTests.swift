@@ -5,6 +5,7 @@ import HereaboutsHTTP
 import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Synchronization
 import Testing
 

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 import Testing
 
 @Suite struct TransferTests {

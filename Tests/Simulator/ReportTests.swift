@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 import Testing
 
 /// Opens the report in a real browser, with a script added at its end that plays the reader.

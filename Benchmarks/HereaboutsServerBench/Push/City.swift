@@ -1,7 +1,9 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsService
 import HereaboutsStore
 import HereaboutsTesting
+import HereaboutsWire
 
 /// A city of 200,000 installs, most of them within 10 km of its middle.
 struct City {

@@ -1,9 +1,11 @@
 import Foundation
 import HereaboutsHTTP
+import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
 import HereaboutsStore
 import HereaboutsTesting
+import HereaboutsText
 import Synchronization
 
 /// One deal and a crowd of simulated phones, each running the real SDK against the real server, once for each route.

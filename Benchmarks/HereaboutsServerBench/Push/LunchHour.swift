@@ -1,9 +1,12 @@
 import Foundation
 import HereaboutsHTTP
+import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
 import HereaboutsStore
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 import Synchronization
 
 /// 300 deals in an hour, with dead tokens, and a server that is killed as it sends. What is judged is what the stand-in received.

@@ -1,9 +1,11 @@
 import Foundation
 import HereaboutsHTTP
+import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
 import HereaboutsStore
 import HereaboutsTesting
+import HereaboutsWire
 
 /// h2load, the client and the whole pipeline, in turn, against one nginx that says 200 to everything.
 enum PushTrial {

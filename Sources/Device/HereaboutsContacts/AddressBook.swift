@@ -1,6 +1,7 @@
 #if canImport(Contacts)
     import Contacts
     import Foundation
+    import HereaboutsModel
     @_exported import HereaboutsGuess
 
     /// The device's contacts, of which it reads the postal addresses and nothing else. Nothing is stored or sent.

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 // A check goes: begin, then a fix and the motion history, then a judgement and a plan, then a follow-up or the end.
 extension Engine {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 extension Engine {
     /// With the time to tell iOS that it is done, a push's 30 seconds leave this for a fix.

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 extension Engine {
     /// Plans again from the last trusted fix, when the budget or the settings have changed.

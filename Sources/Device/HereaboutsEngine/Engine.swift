@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// Turns what happens on a phone into alerts, and into the regions that will wake it next.
 ///

@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 
 /// What is worth staying awake for after a fix.
 enum FollowUp: Equatable {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 /// An alert that the system holds for later. A suspended app has no timers, so this is the only way to tell someone who
 /// sits still of a deal at the moment that it goes live.

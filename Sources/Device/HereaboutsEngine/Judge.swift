@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// Turns fixes into decisions: is the reader at a place, is this a good moment, and which story is worth it?
 ///

@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 extension [MotionActivity] {
     func seconds(from start: Date, to end: Date, where holds: (MotionActivity.Flags) -> Bool) -> TimeInterval {

@@ -1,2 +1,3 @@
 @_exported import HereaboutsGeo
 @_exported import HereaboutsModel
+@_exported import HereaboutsStorage

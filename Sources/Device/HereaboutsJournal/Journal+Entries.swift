@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 extension Journal {
     /// Where there is no count, steps are estimated at this length.

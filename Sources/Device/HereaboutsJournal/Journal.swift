@@ -1,4 +1,7 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsStorage
+import HereaboutsText
 
 /// A person's days as visits and the trips between them. It is a value that stays wherever the app puts it: nothing here uses the network.
 ///

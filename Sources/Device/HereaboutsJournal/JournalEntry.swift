@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsText
 
 /// A part of a day: a visit, or one leg of a trip.
 public struct JournalEntry: Hashable, Sendable, Identifiable {

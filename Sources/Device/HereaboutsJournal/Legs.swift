@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// Cuts a trip into legs: the cheapest run of modes through its slices of ten seconds, given speed and activities. Standing still
 /// costs every mode alike, so a drive lasts until the person walks away.

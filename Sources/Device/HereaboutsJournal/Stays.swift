@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// Finds where someone stayed.
 struct Stays {

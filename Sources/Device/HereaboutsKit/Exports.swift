@@ -2,3 +2,4 @@
 @_exported import HereaboutsEngine
 @_exported import HereaboutsGeo
 @_exported import HereaboutsModel
+@_exported import HereaboutsStorage

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsText
 
 /// A position with its time, accuracy and speed.
 public struct Fix: Hashable, Sendable, Codable {

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsText
 
 /// A stretch of the day by the wall clock, on some or all days of the week.
 ///

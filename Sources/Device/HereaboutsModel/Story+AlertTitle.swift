@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsText
 
 extension Story {
     /// After this long, "tonight" or "this week" in a title would mislead.

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsText
 
 /// Where someone truly went: straight lines between points, each point's mode holding until the next.
 package struct Trace: Equatable, Sendable {

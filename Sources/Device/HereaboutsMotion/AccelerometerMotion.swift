@@ -1,4 +1,7 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsStorage
+import HereaboutsText
 
 /// Activities and steps from any accelerometer: a recording, or a device with no Core Motion.
 ///

@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// The last seven days of activities and steps. The names of its members are a stored format.
 package struct History: Codable, Equatable, Sendable {

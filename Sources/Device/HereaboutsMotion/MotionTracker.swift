@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// Turns samples into activities and steps, every 2.5 seconds, in memory that does not grow. It has no clock and no I/O.
 package struct MotionTracker: Sendable {

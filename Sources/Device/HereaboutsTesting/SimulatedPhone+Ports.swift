@@ -3,6 +3,7 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsKit
 import HereaboutsModel
+import HereaboutsText
 
 extension SimulatedPhone {
     package var ports: Ports {

@@ -3,6 +3,7 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsKit
 import HereaboutsModel
+import HereaboutsText
 
 /// An app's process on a simulated phone. A kill releases it, and a launch makes another.
 package protocol PhoneApp: AnyObject {

@@ -1,5 +1,8 @@
 import Foundation
 import HereaboutsKit
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// The simulated phone, as `Hereabouts` needs it. Its files are real, in a folder that goes when it does.
 @MainActor

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsKit
+import HereaboutsStorage
 
 /// A phone's disk. Every load goes through the real file format.
 package final class SimulatedStorage: StoragePort {

@@ -1,5 +1,7 @@
 import Foundation
 @_exported import HereaboutsKit
+import HereaboutsModel
+import HereaboutsText
 
 /// A simulated iPhone for an app's own tests. The real SDK runs on it, with no waiting and no prompts.
 ///

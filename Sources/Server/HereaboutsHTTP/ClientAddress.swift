@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Who sent a request, as far as its connection and a trusted proxy say.
 package struct ClientAddress: Sendable {

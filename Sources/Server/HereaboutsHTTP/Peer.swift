@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsText
 import Synchronization
 
 /// One open connection, and how long its client has left to finish what it is doing.

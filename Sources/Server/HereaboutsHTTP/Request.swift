@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// A request that has arrived whole.
 package struct Request: Sendable {

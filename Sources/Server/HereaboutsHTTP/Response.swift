@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 package struct Response: Sendable {
     package var status: Int

@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// A file of any format, as named columns and rows, so that one mapping and one set of checks serve them all.
 package struct Records: Sendable {

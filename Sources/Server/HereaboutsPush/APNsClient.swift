@@ -1,5 +1,6 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// One long-lived connection to one of Apple's two push services.
 package final class APNsClient: PushSender, @unchecked Sendable {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 import Synchronization
 
 /// The JWT that every request with one key shares. APNs refuses one that is an hour old, and one that changes within 20 minutes.

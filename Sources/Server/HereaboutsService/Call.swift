@@ -1,6 +1,6 @@
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// A request that has found its route. Its readers throw errors that name the parameter.
 struct Call {

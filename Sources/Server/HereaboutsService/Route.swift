@@ -1,5 +1,4 @@
 import HereaboutsHTTP
-import HereaboutsModel
 
 /// One method on one path, such as `/v1/stories/{id}`.
 final class Route: Sendable {

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsAssets
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// The server's API: it finds each request's route, checks its key and rate, and counts it.
 package final class Service: Responder {

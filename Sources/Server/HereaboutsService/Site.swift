@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsStore
+import HereaboutsText
 import Synchronization
 
 /// A publisher's database, and the atlas that is kept in step with it.

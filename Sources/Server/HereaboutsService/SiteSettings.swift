@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// What an admin chooses for the site, apart from the alert policy.
 struct SiteSettings: Sendable, JSONConvertible {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 /// The `hereabouts` command. It exits 0 when done, 1 when it failed, and 2 on wrong usage.
 @main

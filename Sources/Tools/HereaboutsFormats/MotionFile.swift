@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 /// Core Motion's readings as CSV: `time,activities,confidence`, with flags joined by `+` and none for "all false".
 package enum MotionFile {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 extension PlaceList {
     /// Reads places from CSV or GeoJSON, telling them apart by content.

@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
 
 extension Coordinate {
     /// Reads two cells. Nil if either is blank or NaN, which is how recorders and spreadsheets say "no position".

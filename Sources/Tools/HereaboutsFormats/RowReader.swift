@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// RFC 4180, lenient about stray quotes and about spaces round a cell.
 package struct RowReader {

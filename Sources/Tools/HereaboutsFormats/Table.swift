@@ -1,5 +1,6 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// The rows of a CSV file under its header, whatever the separator, and past any title above the header.
 package struct Table {

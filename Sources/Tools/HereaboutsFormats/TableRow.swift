@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// One row of a spreadsheet.
 package struct TableRow: Sendable {

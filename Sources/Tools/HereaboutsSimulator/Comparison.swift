@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 
 /// Several strategies run on the same days, and scored against the same truth.
 package struct Comparison: Sendable {

@@ -1,7 +1,6 @@
 import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsTesting
 
 /// Straight passes through the middle of a 100 m region, to compare the simulated phone with field studies.

@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsEngine
-import HereaboutsModel
+import HereaboutsText
 
 /// How well one or more runs did, against the truth. `docs/simulator.md` defines the terms.
 package struct Score: Equatable, Sendable {

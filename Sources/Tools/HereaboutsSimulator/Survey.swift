@@ -3,6 +3,8 @@ import HereaboutsGeo
 import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 
 extension Source {
     /// Every story on or beside some traces, to score against and to give the baselines. No phone pays for these requests.

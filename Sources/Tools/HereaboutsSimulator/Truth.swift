@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// The places that a trace truly passed, which no strategy sees.
 package struct Truth: Sendable {

@@ -1,5 +1,6 @@
 import CoreLocation
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsTesting
 
 /// locationd, over the simulated phone. It notes each rule of Apple's that an app breaks.

@@ -1,5 +1,7 @@
 import CoreMotion
 import HereaboutsKit
+import HereaboutsModel
+import HereaboutsText
 
 /// Core Motion, over the simulated phone. It answers on the queue that it was given.
 @MainActor

@@ -1,6 +1,7 @@
 import CoreLocation
 import CoreMotion
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsTesting
 import UIKit
 

@@ -2,6 +2,8 @@ import Foundation
 import HereaboutsModel
 import HereaboutsPush
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 import Synchronization
 import Testing
 

@@ -4,6 +4,7 @@ import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 @Suite struct OutboxTests {

@@ -1,7 +1,10 @@
 import Foundation
 import HereaboutsEngine
+import HereaboutsModel
 import HereaboutsPush
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 import Testing
 
 /// The real SDK on a simulated phone, the real server, and the stand-in for APNs between them.

@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsService
+import HereaboutsWire
 import Testing
 
 @Suite struct RegistrationTests {

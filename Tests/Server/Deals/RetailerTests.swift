@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 import Testing
 
 @Suite struct RetailerTests {

@@ -1,7 +1,9 @@
 import Foundation
+import HereaboutsFetch
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsText
 import Synchronization
 import Testing
 

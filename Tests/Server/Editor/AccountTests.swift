@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 import Testing
 
 @Suite struct AccountTests {

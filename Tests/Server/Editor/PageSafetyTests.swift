@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 import Testing
 
 // What the pages fetch, and what they do about stories that change under them. One browser runs at a time.

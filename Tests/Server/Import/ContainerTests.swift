@@ -1,7 +1,6 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsImport
-import HereaboutsModel
 import Testing
 
 /// Files in which the rows are not simply one list, or a cell is not simply its text.

@@ -1,6 +1,7 @@
 import Foundation
+import HereaboutsFetch
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 import Testing
 
 @Suite struct FollowTests {

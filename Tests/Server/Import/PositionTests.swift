@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 /// Positions that are easy to read wrongly.

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 /// Posts from feeds and publishing systems.

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 @Suite struct ReimportTests {

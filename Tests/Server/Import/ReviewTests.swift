@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 import Synchronization
 import Testing
 

@@ -1,5 +1,4 @@
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsTesting
 import Testing
 

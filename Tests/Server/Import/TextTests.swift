@@ -1,7 +1,6 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsImport
-import HereaboutsModel
 import Testing
 
 /// Encodings and markup in imported files.

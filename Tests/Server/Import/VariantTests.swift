@@ -1,7 +1,6 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsImport
-import HereaboutsModel
 import Testing
 
 /// The many ways in which programs say the same thing.

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsText
 import Synchronization
 import Testing
 

@@ -1,6 +1,8 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
+import HereaboutsWire
 import Testing
 
 /// What one client can do to the others.

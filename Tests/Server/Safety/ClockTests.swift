@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 import Testing
 
 @Suite struct ClockTests {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 import Testing
 
 private let canMount = (try? Scratch().run(URL(fileURLWithPath: "/usr/bin/unshare"), ["-rm", "true"]).status) == 0

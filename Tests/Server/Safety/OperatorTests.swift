@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 import Testing
 
 /// What an operator gets from the commands, with no option set.

@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 /// What a phone does about a story that has been taken down since it last looked.

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 import Testing
 
 /// What a newsroom's own program, such as its CMS, can do through the API to a story that an editor has changed.

@@ -1,7 +1,7 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsService
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 /// The reference: a list of what editors have decided, from which it follows what the public may see.

@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 import Testing
 
 /// What a phone's requests tell the server.

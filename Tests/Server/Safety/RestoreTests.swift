@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 import Testing
 
 /// `hereabouts restore`, beside a running server.

@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsText
 import Testing
 
 /// Stories and places that an editor took out, and that their source offers again.

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 import Testing
 
 /// What no import, followed site or bulk edit may publish.

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 import Testing
 
 /// Old exports, partial updates and uploaded images.

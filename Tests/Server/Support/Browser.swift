@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 import Testing
 
 /// Headless Chromium, driven over the DevTools protocol with real clicks and keys. It can reach only loopback.

@@ -4,6 +4,8 @@ import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 import Testing
 
 extension Story {

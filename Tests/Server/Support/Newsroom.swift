@@ -4,6 +4,7 @@ import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 import Testing
 
 extension TestServer {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Checks answers against `docs/openapi.json`, with as much of JSON Schema as that uses to describe shapes.
 enum OpenAPI {

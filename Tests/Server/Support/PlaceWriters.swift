@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 
 /// Writes a list of places in one format, choosing at random among the shapes that the format allows.
 struct PlaceWriter {

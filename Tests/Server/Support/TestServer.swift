@@ -3,6 +3,7 @@ import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsService
 import HereaboutsStore
+import HereaboutsText
 import Synchronization
 import Testing
 

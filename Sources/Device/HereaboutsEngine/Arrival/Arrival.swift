@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// Keeps track of the places that the phone is really at, from trusted fixes alone.
 struct Arrival: Equatable, Sendable, Codable {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 /// Decides which fixes to believe.
 struct FixScreen: Equatable, Sendable, Codable {

@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
 
 /// What the system lets the app do just now.
 package struct Conditions: Equatable, Sendable, Codable {

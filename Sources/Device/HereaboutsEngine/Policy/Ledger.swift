@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// The record of what the reader has been told, and when.
 package struct Ledger: Equatable, Sendable, Codable {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// The policy, the reader's preferences and the moment, ready to be applied to one story after another.
 package struct Rules {

@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 
 /// Everything that the app and its reader choose. The app supplies it at each launch, so it is not part of the state.
 package struct Settings: Equatable, Sendable {

@@ -1,5 +1,5 @@
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
 
 extension Effect: JSONConvertible {
     package var json: JSONValue {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 extension Event: JSONConvertible {
     private enum Name: String, CaseIterable {

@@ -1,4 +1,5 @@
 import HereaboutsModel
+import HereaboutsText
 
 extension Settings: JSONConvertible {
     /// What a publisher may decide, as opposed to the app or its reader.

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// One event that the engine handled, and its answer: a line of a recording. `docs/replay.md` gives the format.
 package struct Step: Equatable, Sendable, JSONConvertible {

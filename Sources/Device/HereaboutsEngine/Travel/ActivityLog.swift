@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 /// Core Motion's recent readings, live and recalled, merged into one line of time.
 struct ActivityLog: Equatable, Sendable, Codable {

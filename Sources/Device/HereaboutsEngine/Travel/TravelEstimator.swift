@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// Works out how the reader is travelling, from Core Motion, speed and the ground covered between fixes.
 ///

@@ -1,5 +1,6 @@
 #if IOS_FRAMEWORKS
     import Foundation
+    import HereaboutsText
 
     /// What the adapters take from the app's process rather than from a framework. Tests give them another.
     @MainActor

@@ -1,6 +1,7 @@
 #if IOS_FRAMEWORKS
     import CoreLocation
     import CoreMotion
+    import HereaboutsModel
     import UIKit
     import UserNotifications
 

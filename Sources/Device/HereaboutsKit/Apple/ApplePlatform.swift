@@ -1,6 +1,7 @@
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
+    import HereaboutsModel
 
     /// iOS: it holds the adapters, and passes what they hear to the instance that is running.
     @MainActor

@@ -1,6 +1,7 @@
 #if IOS_FRAMEWORKS
     import CoreMotion
     import Foundation
+    import HereaboutsModel
 
     /// Core Motion's activities and pedometer, as streams and queries.
     ///

@@ -1,6 +1,7 @@
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
+    import HereaboutsModel
 
     /// One fix at a time, answered exactly once within a deadline unless it is cancelled.
     ///

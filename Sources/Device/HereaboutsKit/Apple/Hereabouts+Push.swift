@@ -1,4 +1,6 @@
 #if IOS_FRAMEWORKS
+    import HereaboutsText
+    import HereaboutsWire
     import UIKit
 
     extension Hereabouts {

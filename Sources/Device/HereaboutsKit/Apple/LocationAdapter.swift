@@ -1,6 +1,7 @@
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
+    import HereaboutsModel
 
     /// Core Location's regions, significant changes, visits and permission.
     ///

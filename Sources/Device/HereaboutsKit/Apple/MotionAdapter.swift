@@ -1,6 +1,7 @@
 #if IOS_FRAMEWORKS
     import CoreMotion
     import Foundation
+    import HereaboutsModel
 
     /// Core Motion's activities. Its first use prompts, so only ``request()`` uses it before it is permitted.
     ///

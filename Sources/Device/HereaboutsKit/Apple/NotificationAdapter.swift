@@ -1,6 +1,8 @@
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
+    import HereaboutsModel
+    import HereaboutsText
     import UserNotifications
 
     /// The notification centre. It calls back on a queue of its own, where a closure that belonged to the main actor would

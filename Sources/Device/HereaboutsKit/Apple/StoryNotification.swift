@@ -1,5 +1,8 @@
 #if IOS_FRAMEWORKS
     import Foundation
+    import HereaboutsModel
+    import HereaboutsText
+    import HereaboutsWire
     import UserNotifications
 
     /// How a story is laid out as a notification, and read back from one. A tap may come after an upgrade, so the

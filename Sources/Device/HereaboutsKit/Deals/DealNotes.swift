@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsWire
 
 /// What the notebook holds about deals. Its members are a stored format.
 struct DealNotes: Codable, Equatable {

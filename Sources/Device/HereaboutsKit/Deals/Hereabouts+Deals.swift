@@ -1,4 +1,7 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 extension Hereabouts {
     /// The random id under which the server knows this install, for a test send. Nil until it has registered.

@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsStorage
+import HereaboutsText
 
 /// Installs that were erased on the phone, and that the server has not yet confirmed deleting.
 @MainActor

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsWire
 
 /// What came of a push, as iOS wants to know.
 package enum PushResult: Sendable {

@@ -1,4 +1,8 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsStorage
+import HereaboutsText
+import HereaboutsWire
 
 /// Keeps the server's record of this install in step with the phone, and has it deleted when the reader withdraws consent.
 @MainActor

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// What the SDK is doing, for a debug screen. It shows where the reader is.
 public struct Diagnostics: Sendable {

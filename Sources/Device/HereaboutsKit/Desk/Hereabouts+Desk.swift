@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 extension Hereabouts {
     /// Posts a story's alert as if the reader had reached its place, whatever the policy says, and records nothing.

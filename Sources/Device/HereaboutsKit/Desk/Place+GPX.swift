@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 extension Place {
     /// A walk into this place, as GPX for Xcode's Debug > Simulate Location.

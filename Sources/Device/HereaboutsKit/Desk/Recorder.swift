@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsText
 
 /// Appends each step to a file that `hereabouts replay` reads with nothing else.
 @MainActor

@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// What an engine needs to take up a recording part way: the `context` of a line, as `docs/replay.md` describes it.
 package struct RecordingContext {

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// What a reader can do with an alert.
 package enum AlertAction: String, Sendable {

@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsStorage
 
 /// Tells the reader about stories at the places that they concern.
 ///

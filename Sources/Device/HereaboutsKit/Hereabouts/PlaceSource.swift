@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// Where the stories come from.
 public struct PlaceSource: Sendable {

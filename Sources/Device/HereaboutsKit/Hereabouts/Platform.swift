@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// A phone, as ``Hereabouts`` needs it: iOS, or the simulated one. Like the ports, it only translates.
 @MainActor

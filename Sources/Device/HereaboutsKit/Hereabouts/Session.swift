@@ -1,4 +1,7 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// A runtime with its places. Erasing starts another.
 @MainActor

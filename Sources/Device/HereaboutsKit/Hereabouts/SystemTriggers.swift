@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// Keeps the system's location triggers in step with the engine's choice, while the app is not in front and may not be
 /// woken. The system never says that one has fired, so one that is no longer pending counts as told.

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// The part of the notebook that the reader chose. A copy is kept in a file that is backed up, so that a new phone or a
 /// damaged notebook loses none of it. It has no history. Its members are a stored format.

@@ -1,4 +1,7 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 extension Hereabouts {
     private var countsURL: URL? {

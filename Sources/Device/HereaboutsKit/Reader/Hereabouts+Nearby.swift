@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// A story with the nearest of its places.
 public struct NearbyStory: Hashable, Identifiable, Sendable {

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// A story that the reader was alerted to.
 public struct PastAlert: Hashable, Sendable {

@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsWire
 
 /// What the reader has chosen and been shown. Its members are a stored format.
 ///

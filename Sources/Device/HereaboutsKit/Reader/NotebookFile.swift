@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsStorage
 
 /// The notebook on the disk. While the file cannot be read, edits wait for it, so that none can replace what it holds.
 @MainActor

@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// A story at one place, small enough to travel in a notification and to be kept after its tile has gone.
 ///

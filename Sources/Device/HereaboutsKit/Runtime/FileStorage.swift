@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsStorage
 
 /// Keeps the state in one file, which each save replaces atomically.
 package final class FileStorage: StoragePort {

@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsEngine
-import HereaboutsModel
+import HereaboutsStorage
 
 // Ports only translate. Each call returns at once, and its result comes back through `Runtime.receive(_:)`.
 

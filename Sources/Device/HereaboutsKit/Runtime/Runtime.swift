@@ -2,6 +2,8 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsStorage
+import HereaboutsText
 
 /// Feeds the engine its events in order, saves its state, and carries out its effects through the ports.
 ///

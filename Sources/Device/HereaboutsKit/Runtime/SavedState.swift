@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsEngine
-import HereaboutsModel
+import HereaboutsStorage
 
 /// What the runtime keeps between launches, as one versioned JSON document.
 package struct SavedState: Equatable, Sendable, Codable {

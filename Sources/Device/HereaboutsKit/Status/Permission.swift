@@ -1,3 +1,5 @@
+import HereaboutsModel
+
 /// Something that iOS asks the reader about. These are the four that alerts need, in a good order to ask in,
 /// and no later release will add another.
 public enum Permission: CaseIterable, Sendable {

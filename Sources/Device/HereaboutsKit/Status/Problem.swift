@@ -1,4 +1,7 @@
 import Foundation
+import HereaboutsStorage
+import HereaboutsText
+import HereaboutsWire
 
 /// Something that stops or weakens alerts, and how to fix it. The words are in English, and hold no position.
 public struct Problem: Hashable, Sendable, LocalizedError, CustomStringConvertible {

@@ -1,5 +1,5 @@
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsWire
 
 /// The files that a source keeps its stories in, and which of them a phone asks for.
 enum CatalogLayout {

@@ -1,5 +1,7 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Downloads one resource, with all its pages, and checks it whole before anyone may keep it.
 package struct Fetch {

@@ -2,6 +2,8 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Keeps the places round the phone on its disk and in its memory.
 ///

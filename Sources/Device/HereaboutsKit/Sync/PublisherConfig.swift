@@ -1,5 +1,6 @@
 import HereaboutsEngine
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// What the publisher says: how to fetch its stories, and settings that replace the app's own.
 package struct PublisherConfig {

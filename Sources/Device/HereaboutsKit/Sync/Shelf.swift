@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// The downloads that are on the disk, under a limit on their size. Anything here that cannot be read is fetched again.
 final class Shelf {

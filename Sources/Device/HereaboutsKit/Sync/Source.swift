@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
 
 /// Where a phone gets its places.
 package enum Source: Equatable, Sendable {

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 
 /// A hidden Markov model over the classifier's guesses. People take up walking at once, and get in and out of vehicles seldom.
 enum Smoother {

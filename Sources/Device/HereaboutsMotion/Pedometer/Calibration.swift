@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// Finds the straight stretches, with good GPS, by which the length of someone's step can be checked.
 struct Calibration: Sendable {

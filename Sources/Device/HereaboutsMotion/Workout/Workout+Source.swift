@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 extension Workout {
     /// Less is a dash for a bus.

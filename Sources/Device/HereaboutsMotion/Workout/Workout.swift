@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// Follows a run with no button pressed.
 ///

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsFormats
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// The columns that no field is read from, but that may say why a row should not be published.
 struct CautionColumns: Sendable {

@@ -1,4 +1,5 @@
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Recognises a column by its name.
 enum ColumnNames {

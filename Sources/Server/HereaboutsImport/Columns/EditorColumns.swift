@@ -1,5 +1,6 @@
 import HereaboutsFormats
 import HereaboutsModel
+import HereaboutsText
 
 /// The further columns of the spreadsheet that the editor exports, with which a story comes back as it left.
 package struct EditorColumns: Sendable {

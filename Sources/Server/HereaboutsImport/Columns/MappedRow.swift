@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsFormats
-import HereaboutsModel
+import HereaboutsWire
 
 /// One row, seen through a mapping.
 struct MappedRow: PlaceFields {

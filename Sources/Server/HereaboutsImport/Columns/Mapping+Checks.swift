@@ -1,6 +1,7 @@
 import HereaboutsFormats
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 // Second looks at a mapping, for columns whose names are right and whose contents say something else.
 extension Mapping {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsFormats
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Which column of a file holds each field.
 package struct Mapping: Sendable {

@@ -1,4 +1,5 @@
 import HereaboutsGeo
+import HereaboutsText
 
 /// What PROJ's database says of a coordinate system.
 struct CoordinateSystem {

@@ -1,5 +1,6 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Runs GDAL's programs on files in a private folder, with only the drivers needed, no network, and limits on time and size.
 ///

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads Shapefiles and GeoPackages, through GDAL. A feature's row is its number in the file.
 enum GISFile {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Turns the positions that are not in degrees, and those in WKB, into shapes, through GDAL and PROJ.
 enum Reprojection {

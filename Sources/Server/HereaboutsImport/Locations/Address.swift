@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Where a row says that it is, in words.
 package struct Address: Equatable, Sendable {

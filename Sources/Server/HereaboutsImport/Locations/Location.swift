@@ -1,5 +1,6 @@
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// What one row says of where it is.
 enum Location: Sendable {

@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
 
 /// A link to an online map, or a `geo:` address.
 ///

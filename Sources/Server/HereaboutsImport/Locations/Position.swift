@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Thrown for a link to a map that marks no spot.
 struct LinkWithNoPin: Error {

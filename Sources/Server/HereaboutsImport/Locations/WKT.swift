@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Reads well-known text, such as `POINT (-75.16 39.95)`. Its longitude comes first.
 enum WKT {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Finds the categories that mention one of a list of terms.
 ///

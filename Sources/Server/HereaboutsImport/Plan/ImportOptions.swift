@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// What the editor chose for one import, or for every fetch of a followed site.
 package struct ImportOptions: Sendable, JSONConvertible {

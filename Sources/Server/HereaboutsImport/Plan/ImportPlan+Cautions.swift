@@ -1,5 +1,7 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 // What a row says against its own publication: a sensitive category, an unpublished status, or a time with no zone.
 extension ImportPlan {

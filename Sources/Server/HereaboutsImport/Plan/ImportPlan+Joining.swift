@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 extension ImportPlan {
     /// Finds the column of each spreadsheet that names posts: those of this import, or else those that are there already.

@@ -1,6 +1,8 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 extension ImportPlan {
     /// Reads one story's rows. The story is nil if all of them were rejected.

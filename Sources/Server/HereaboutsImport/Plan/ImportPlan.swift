@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// The rows of some files, located, judged and gathered by story. No database is touched.
 ///

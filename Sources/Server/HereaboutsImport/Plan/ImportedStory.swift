@@ -1,5 +1,7 @@
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// What an import says about one story.
 package struct ImportedStory: Sendable {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Finds a post by its id, its address or its slug, however a spreadsheet spells them.
 package struct PostIndex: Sendable {

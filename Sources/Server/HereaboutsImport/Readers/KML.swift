@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Reads the placemarks of KML, as Google My Maps and Google Earth write it.
 final class KML {

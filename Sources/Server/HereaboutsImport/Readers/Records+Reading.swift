@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 // Tells a file's format from its content, and hands it to that format's reader.
 extension Records {

@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsFormats
-import HereaboutsModel
+import HereaboutsText
 
 /// What a workbook's sheet keeps apart from its cells: which of them are merged, and where they link to.
 struct SheetOverlays {

@@ -1,5 +1,5 @@
 import HereaboutsFormats
-import HereaboutsModel
+import HereaboutsText
 
 /// Finds the separator of a CSV or TSV file, and the header of any sheet, with no column known in advance.
 enum Spreadsheet {

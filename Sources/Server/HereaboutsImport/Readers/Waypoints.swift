@@ -1,5 +1,5 @@
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads the waypoints of a GPX file. Tracks and routes are journeys, and not places.
 enum Waypoints {

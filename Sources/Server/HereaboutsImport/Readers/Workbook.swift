@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsFormats
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads one sheet of an xlsx workbook (ECMA-376). A formula gives its saved value, and is never worked out.
 struct Workbook {

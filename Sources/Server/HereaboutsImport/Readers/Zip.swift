@@ -1,6 +1,6 @@
 import CZip
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads the entries of a zip archive in memory, under one limit on all that comes out of it.
 final class Zip {

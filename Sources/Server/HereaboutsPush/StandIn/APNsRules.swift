@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// What APNs checks of a request, and some more that Apple only advises. It has the memory of one connection.
 package struct APNsRules {

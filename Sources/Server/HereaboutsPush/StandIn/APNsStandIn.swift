@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 import Synchronization
 
 /// A strict APNs on loopback, with real TLS and HTTP/2, for tests and the demo.

@@ -1,6 +1,6 @@
 import COpenSSL
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// A private key on the curve P-256, such as an APNs `.p8` file holds.
 package final class SigningKey: @unchecked Sendable {

@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// A key to the editing API. Only the hash of its secret is kept.
 package struct APIKey: JSONConvertible {

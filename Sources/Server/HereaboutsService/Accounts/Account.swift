@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Someone who signs in to the editor.
 package struct Account: Sendable, JSONConvertible {

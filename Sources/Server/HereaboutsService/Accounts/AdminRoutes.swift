@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// People, API keys, the site's settings and its export.
 struct AdminRoutes {

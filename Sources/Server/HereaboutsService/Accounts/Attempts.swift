@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 // Counts of attempts to sign in, and of other things that are limited in the same way. Only hashes are stored.
 extension Connection {

@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Signing in and out, and setting a password.
 struct SessionRoutes {

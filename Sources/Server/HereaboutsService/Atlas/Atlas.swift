@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// Everything public at one moment, in memory. It never changes: an edit makes another that shares the untouched sheets,
 /// so readers never wait. It is built from listings alone, which drafts do not have.

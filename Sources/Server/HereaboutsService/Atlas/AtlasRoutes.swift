@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// The public routes, which are answered from memory.
 struct AtlasRoutes {

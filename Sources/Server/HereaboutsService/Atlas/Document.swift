@@ -1,5 +1,4 @@
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
 import Synchronization
 

@@ -2,6 +2,8 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// The span of time in which no story starts or ends, in seconds since 1970. A clock can leave it in either direction.
 struct Validity: Sendable {

@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
 
 /// The sheets, laid out so that a search passes over most of them without touching their memory.
 struct SheetIndex: Sendable {

@@ -3,6 +3,8 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// Whom a deal is for: first by tile or city, then by what readers want, and for a visible push by where they are.
 struct Audience {

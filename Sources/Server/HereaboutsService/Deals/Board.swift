@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// The announcements that pushes may still stand for, with their deals as they are now.
 struct Board {

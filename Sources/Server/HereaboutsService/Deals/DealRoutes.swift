@@ -4,6 +4,8 @@ import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsPush
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// Posting, trying, stopping and following deals. A retailer sees only those of its own shops.
 struct DealRoutes {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 extension Edit {
     /// Deals that go live within this of each other are announced together, so that the best wins and not the first.

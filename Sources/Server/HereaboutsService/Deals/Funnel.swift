@@ -1,6 +1,7 @@
 import HereaboutsEngine
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// Counts to be added to deals' funnels.
 struct Funnel {

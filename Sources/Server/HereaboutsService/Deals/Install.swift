@@ -1,8 +1,9 @@
 import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// An install, as the outbox reads it.
 struct Install {

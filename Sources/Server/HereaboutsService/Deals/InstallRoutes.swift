@@ -1,8 +1,9 @@
 import Foundation
 import HereaboutsEngine
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// What a phone that takes deals calls.
 struct InstallRoutes {

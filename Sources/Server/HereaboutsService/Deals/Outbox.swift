@@ -1,7 +1,7 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsPush
 import HereaboutsStore
+import HereaboutsText
 import Synchronization
 
 /// Announces deals, and sends their pushes. Every push is claimed in the database before it leaves, and that claim counts towards

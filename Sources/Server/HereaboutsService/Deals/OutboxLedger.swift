@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsStore
 
 /// The outbox's rows and the funnels, within one transaction.

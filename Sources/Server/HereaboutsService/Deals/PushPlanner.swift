@@ -1,7 +1,8 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsPush
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// A row of the outbox.
 struct QueuedPush {

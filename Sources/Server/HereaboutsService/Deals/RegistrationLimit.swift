@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 import Synchronization
 
 /// Caps the new installs that one client may register in a day, and counts registrations for the metrics.

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// A retailer's place, with the limits that an editor set on its deals.
 package struct Shop: JSONConvertible {

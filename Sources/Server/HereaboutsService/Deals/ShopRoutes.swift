@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 struct ShopRoutes {
     let site: Site

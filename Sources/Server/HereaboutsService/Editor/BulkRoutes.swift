@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsText
 
 /// One change to many stories: those with the given ids, or all that the query's filter finds.
 struct BulkRoutes {

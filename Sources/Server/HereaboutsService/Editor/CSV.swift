@@ -1,5 +1,5 @@
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 
 /// A spreadsheet to download, in which text stays text.
 struct CSV {

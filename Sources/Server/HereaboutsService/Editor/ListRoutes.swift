@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// The editor's list and map of stories, drafts too, and what it shows beside one of them.
 struct ListRoutes {

@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsAssets
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 
 /// The editor's and the reader's pages, with their scripts and styles. They hold no story: a script fetches those.
 struct Pages {

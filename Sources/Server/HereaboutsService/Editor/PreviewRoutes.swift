@@ -1,9 +1,11 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsSimulator
 import HereaboutsStore
 import HereaboutsTesting
+import HereaboutsText
 
 /// Carries the simulated phone, with the real engine, along a route that an editor drew.
 struct PreviewRoutes {

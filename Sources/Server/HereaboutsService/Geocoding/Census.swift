@@ -2,8 +2,8 @@ import Foundation
 import HereaboutsFormats
 import HereaboutsGeo
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// The US Census Bureau's geocoder, which knows street addresses and intersections, and no names of places.
 struct Census: Geocoder {

@@ -1,7 +1,7 @@
 import Foundation
-import HereaboutsHTTP
+import HereaboutsFetch
 import HereaboutsImport
-import HereaboutsModel
+import HereaboutsText
 
 /// A service that finds addresses.
 protocol Geocoder {

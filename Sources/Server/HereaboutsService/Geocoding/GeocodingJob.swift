@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 import Synchronization
 
 /// Works through the addresses that imports have queued. Each answer is stored as it comes, so none is asked for twice.

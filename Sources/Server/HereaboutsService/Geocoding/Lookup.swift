@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Somewhere that an address may be.
 struct Candidate: Sendable, JSONConvertible {

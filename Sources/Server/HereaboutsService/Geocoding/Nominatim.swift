@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsImport
-import HereaboutsModel
+import HereaboutsText
 
 /// Nominatim's search API, one address at a time.
 struct Nominatim: Geocoder {

@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// One write, as the history lists it.
 package struct Change: JSONConvertible {

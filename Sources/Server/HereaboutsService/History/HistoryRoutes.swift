@@ -1,5 +1,5 @@
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 
 struct HistoryRoutes {
     let site: Site

@@ -1,5 +1,6 @@
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// A story as it was at one moment.
 struct StoryVersion {

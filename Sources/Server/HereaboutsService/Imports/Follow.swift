@@ -1,8 +1,7 @@
 import Foundation
-import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// A feed or a WordPress site that is imported again on a schedule.
 struct Follow: JSONConvertible {

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 struct FollowRoutes {
     let site: Site

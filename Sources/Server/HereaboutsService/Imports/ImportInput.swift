@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
+import HereaboutsText
 
 /// What an import reads: uploaded files, or something on the web.
 package enum ImportInput: Sendable, JSONConvertible {

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 import Synchronization
 
 /// Runs the imports that the editor's page has asked for, one at a time.

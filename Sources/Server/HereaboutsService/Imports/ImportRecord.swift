@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// An import as the editor's page follows it: uploading, then checking and checked as often as the options change, then
 /// running, and done or failed.

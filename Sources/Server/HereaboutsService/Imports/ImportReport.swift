@@ -1,5 +1,5 @@
 import HereaboutsImport
-import HereaboutsModel
+import HereaboutsText
 
 /// What an import did, or would do. Every row is placed, silenced, waiting, in review, left out by an editor, or rejected.
 package struct ImportReport: Sendable {

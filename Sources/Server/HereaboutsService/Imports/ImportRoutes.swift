@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Imports from the browser. A file comes in parts, so that the limits on a request's size and time hold here too.
 struct ImportRoutes {

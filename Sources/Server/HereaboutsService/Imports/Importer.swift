@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Sets an import's stories against the database. A dry run does all the same, and writes nothing.
 package final class Importer {

@@ -1,6 +1,7 @@
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Finds the stored story that an imported one is. Their ids may differ, and two files may use one id for two stories.
 final class Recognizer {

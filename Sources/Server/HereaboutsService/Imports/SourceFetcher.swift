@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsFetch
+import HereaboutsText
 import Synchronization
 
 /// Fetches from a feed or a site that is being imported, and tries again after a failure that may pass.

@@ -1,6 +1,7 @@
 import HereaboutsGeo
 import HereaboutsImport
 import HereaboutsModel
+import HereaboutsText
 
 extension StoryImport {
     /// The places whose location the source once gave and has now blanked, as it would for somebody's home.

@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Takes in an import's stories one by one: merges each with what is stored, and queues the rows that need help.
 final class StoryImport {

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// The stories from other sources that readers may not see yet: those held back, in a sensitive category, or under embargo.
 ///

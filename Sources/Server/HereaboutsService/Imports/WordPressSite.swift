@@ -1,7 +1,7 @@
 import Foundation
-import HereaboutsHTTP
+import HereaboutsFetch
 import HereaboutsImport
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads a site's posts through WordPress's REST API.
 struct WordPressSite {

@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Notices when the machine's clock jumps, and limits the harm. The outbox asks it before each spell of work.
 ///

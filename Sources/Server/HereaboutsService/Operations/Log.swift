@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Writes one JSON object a line. Nothing that is given to it may hold a position, an address or a secret.
 package struct Log: Sendable {

@@ -1,4 +1,3 @@
-import HereaboutsModel
 import Synchronization
 
 /// Counts requests, and gives them in Prometheus's text format.

@@ -1,5 +1,5 @@
 import HereaboutsHTTP
-import HereaboutsModel
+import HereaboutsText
 
 /// What an operator's monitoring asks.
 struct OperationsRoutes {

@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import Synchronization
 
 /// Allows each client a rate of requests, and ten seconds' worth at once.

@@ -1,5 +1,6 @@
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 // A conflict's two values are the story's own, and that of its baseline, which is what the source last said.
 extension Conflict {

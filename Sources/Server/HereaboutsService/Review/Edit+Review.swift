@@ -2,6 +2,7 @@ import HereaboutsGeo
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Changes to the review queue. Each keeps the row as it was, so that an undo puts the queue back with the stories.
 extension Edit {

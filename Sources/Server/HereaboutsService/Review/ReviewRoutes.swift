@@ -2,8 +2,8 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// The review queue, and the search for an address.
 struct ReviewRoutes {

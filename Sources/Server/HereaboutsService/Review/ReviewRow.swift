@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// An imported row whose place waits for the geocoder or for a person.
 struct ReviewRow {

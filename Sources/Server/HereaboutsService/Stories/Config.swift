@@ -1,7 +1,6 @@
 import HereaboutsEngine
-import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// What a publisher tells every phone: whether to alert at all, and any settings that replace the app's.
 struct Config {

@@ -1,7 +1,7 @@
 import HereaboutsEngine
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 struct ConfigRoutes {
     let site: Site

@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// How often stories were shown and opened. A report is added to the day's totals, and nothing else of it is kept.
 struct CountRoutes {

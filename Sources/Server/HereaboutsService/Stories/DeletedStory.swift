@@ -1,5 +1,6 @@
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// A deleted story as it last was. It is kept so that an import cannot publish it again, or undo what an editor did to it.
 struct DeletedStory {

@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsStore
 
 // The rows that make a story public: its listings, the images that it shows, and the record that it has been taken down.

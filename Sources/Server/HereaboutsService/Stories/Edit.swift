@@ -3,6 +3,7 @@ import HereaboutsGeo
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// The changes of one transaction. They share a revision, which is taken only if something does change.
 package final class Edit {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// A story with all that its row and its listings hold. Making one needs no database, so an import does it on every core.
 struct EncodedStory: Sendable {

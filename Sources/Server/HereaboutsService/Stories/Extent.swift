@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
 
 /// A box of latitudes and longitudes. One whose west is greater than its east crosses the antimeridian.
 struct Extent: Sendable, JSONConvertible {

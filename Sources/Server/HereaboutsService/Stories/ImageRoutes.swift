@@ -1,6 +1,6 @@
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Pictures for stories. The public gets one only while a live story uses it, and the newsroom at any time.
 struct ImageRoutes {

@@ -1,5 +1,6 @@
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// One place in one tile, with its JSON ready to be joined to others. Encoding at each request would cost ten times the
 /// rest of the request.

@@ -1,9 +1,9 @@
 import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
-import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Ground where nothing may alert, such as a school or a shelter. A place that could alert a reader inside it is left
 /// out of everything public, so phones never learn of the area.

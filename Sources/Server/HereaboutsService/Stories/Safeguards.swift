@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 /// What people have decided about a story, and what still waits for their decision. ``StoryGate`` enforces it.
 ///

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 extension Story {
     /// These keep any one place well under a page of a tile, and one story from filling the map.

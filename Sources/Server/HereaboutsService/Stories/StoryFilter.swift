@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Which stories a list, a map, a bulk edit or an export is about.
 struct StoryFilter {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsImport
 import HereaboutsModel
+import HereaboutsText
 
 /// Who is behind a write. It decides how much of the write the gate takes on trust.
 package enum Writer: Sendable {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// A story as the newsroom has it.
 package struct StoryRecord: JSONConvertible {

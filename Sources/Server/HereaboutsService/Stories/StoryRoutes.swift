@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// The editing API.
 struct StoryRoutes {

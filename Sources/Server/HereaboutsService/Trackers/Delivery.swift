@@ -1,8 +1,9 @@
 import Foundation
 import HereaboutsEngine
-import HereaboutsHTTP
+import HereaboutsFetch
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 import Synchronization
 
 /// An alert on its way to a tracker's ntfy topic or webhook.

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsText
 
 /// OwnTracks in HTTP mode. What cannot be used is acknowledged all the same, since the app would show an error or send it for ever.
 struct OwnTracksRoutes {

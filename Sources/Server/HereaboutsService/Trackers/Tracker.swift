@@ -1,9 +1,10 @@
 import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
-import HereaboutsKit
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 /// Someone who posts positions from OwnTracks, and for whom the server runs the engine.
 package struct Tracker {

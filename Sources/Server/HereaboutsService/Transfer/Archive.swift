@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// A database as JSON lines: a header, the settings, each key, area, row and story, and a last line that shows it whole.
 ///

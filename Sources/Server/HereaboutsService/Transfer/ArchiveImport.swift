@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Reads an export into a database: all of it into a new site, or only its stories into any.
 package final class ArchiveImport {

@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsStore
+import HereaboutsText
 
 /// Replaces a site's data with a backup's, in one transaction. Servers may be running, and show the result within a second.
 ///

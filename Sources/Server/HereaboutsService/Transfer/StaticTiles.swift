@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
 
 extension Site {
     /// Writes the public tiles, the catalogue and the config under `folder/v1`, at the paths that the server gives them, and returns

@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsStore
 
 /// Repeats, in the copy of a backup, every takedown that the live database has seen since.

@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsStore
 
 extension Database {

@@ -3,8 +3,9 @@ import HereaboutsAssets
 import HereaboutsEngine
 import HereaboutsFormats
 import HereaboutsKit
-import HereaboutsModel
 import HereaboutsSimulator
+import HereaboutsText
+import HereaboutsWire
 
 struct Demo: Command {
     private static let defaultReport = "hereabouts-demo.html"

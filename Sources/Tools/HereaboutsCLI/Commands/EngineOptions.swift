@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsFormats
 import HereaboutsKit
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// The options of every command that runs the engine.
 struct EngineOptions {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsGuess
+import HereaboutsText
 
 struct Guess: Command {
     static let help = Help(

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsFormats
 import HereaboutsModel
 import HereaboutsSimulator
+import HereaboutsText
 
 /// A trace with its motion and its zone, and where each came from.
 struct LoadedTrace: Sendable {

@@ -1,3 +1,5 @@
+import HereaboutsText
+
 /// The man page and the completions come from each command's help, so they cannot fall behind it.
 struct Manual: Command {
     private enum Form: String {

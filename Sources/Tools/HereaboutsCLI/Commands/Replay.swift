@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsEngine
 import HereaboutsKit
-import HereaboutsModel
+import HereaboutsStorage
+import HereaboutsText
 
 struct Replay: Command {
     private static let state = Option(

@@ -2,9 +2,10 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsFormats
 import HereaboutsKit
-import HereaboutsModel
 import HereaboutsSimulator
 import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
 
 struct Simulate: Command {
     static let report = Option("--report", "FILE", summary: "Write an HTML report that works offline.")

@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsEngine
-import HereaboutsModel
 import HereaboutsSimulator
+import HereaboutsText
 
 /// A comparison's results, for a person or a script.
 struct Summary {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsKit
+import HereaboutsText
 
 struct Walk: Command {
     private static let place = Option(

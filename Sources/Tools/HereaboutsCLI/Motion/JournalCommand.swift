@@ -1,6 +1,8 @@
 import Foundation
 import HereaboutsFormats
 import HereaboutsJournal
+import HereaboutsModel
+import HereaboutsText
 
 struct JournalCommand: Command {
     private static let motion = Option(

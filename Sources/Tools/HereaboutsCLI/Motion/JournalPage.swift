@@ -1,5 +1,7 @@
 import Foundation
 import HereaboutsJournal
+import HereaboutsModel
+import HereaboutsText
 
 /// A page that needs no network and no script, so opening it tells nobody where the person was. All that goes into it is numbers
 /// and our own words.

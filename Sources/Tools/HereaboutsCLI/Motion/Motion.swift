@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsMotion
+import HereaboutsText
 
 struct Motion: Command {
     static let help = Help(

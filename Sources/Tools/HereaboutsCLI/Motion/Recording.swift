@@ -1,6 +1,8 @@
 import Foundation
 import HereaboutsFormats
+import HereaboutsModel
 import HereaboutsMotion
+import HereaboutsText
 
 /// A sensor file, after the tracker has been through it.
 struct Recording {

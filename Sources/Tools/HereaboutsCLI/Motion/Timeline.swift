@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsJournal
+import HereaboutsText
 
 /// A journal's days in words, for the terminal and the page.
 struct Timeline {

@@ -1,5 +1,7 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsMotion
+import HereaboutsText
 
 struct WorkoutCommand: Command {
     private static let miles = Option("--miles", summary: "Splits and paces by the mile, and not the kilometre.")

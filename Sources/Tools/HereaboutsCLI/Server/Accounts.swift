@@ -1,7 +1,6 @@
 import Foundation
-import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 
 struct Accounts: Command {
     private static let role = Option("--role", "NAME", summary: "admin, editor (the default), contributor or retailer.")

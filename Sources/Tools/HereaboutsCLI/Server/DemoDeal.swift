@@ -1,10 +1,12 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsKit
+import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
 import HereaboutsStore
 import HereaboutsTesting
+import HereaboutsText
 import Synchronization
 
 extension Demo {

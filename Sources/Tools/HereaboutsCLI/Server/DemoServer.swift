@@ -1,9 +1,9 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
-import HereaboutsModel
 import HereaboutsService
 import HereaboutsStore
+import HereaboutsText
 
 extension Demo {
     /// Imports the places into a throwaway database, and serves it on this machine for as long as `body` runs.

@@ -1,9 +1,10 @@
 import Foundation
-import HereaboutsHTTP
 import HereaboutsImport
 import HereaboutsModel
 import HereaboutsService
 import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
 
 struct Import: Command {
     private static let publish = Option(

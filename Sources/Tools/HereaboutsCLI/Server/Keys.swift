@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 
 struct Keys: Command {
     private enum Action {

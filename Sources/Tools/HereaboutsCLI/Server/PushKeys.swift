@@ -1,7 +1,7 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
+import HereaboutsText
 
 /// The options that say how to reach APNs.
 struct PushKeys {

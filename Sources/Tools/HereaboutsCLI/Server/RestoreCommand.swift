@@ -1,7 +1,7 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsService
 import HereaboutsStore
+import HereaboutsText
 
 struct RestoreCommand: Command {
     private static let exact = Option(

@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 
 struct Serve: Command {
     private static let host = Option(

@@ -1,6 +1,8 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsPush
+import HereaboutsText
+import HereaboutsWire
 
 struct TestPush: Command {
     private static let sandbox = Option("--sandbox", summary: "The token is from a build that Xcode ran.")

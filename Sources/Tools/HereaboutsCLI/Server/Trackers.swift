@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 
 struct Trackers: Command {
     private static let ntfy = Option("--ntfy", "URL", summary: "The ntfy topic that gets the alerts.")

@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsHTTP
-import HereaboutsModel
 import HereaboutsService
+import HereaboutsText
 
 struct Undo: Command {
     private static let force = Option(

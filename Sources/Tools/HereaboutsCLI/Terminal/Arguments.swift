@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// A command's words, sorted into flags and operands. A value follows its flag after a space or `=`.
 struct Arguments {

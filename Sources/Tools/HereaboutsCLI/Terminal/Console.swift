@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Results go to standard output, and all else to standard error. Nothing is buffered.
 ///

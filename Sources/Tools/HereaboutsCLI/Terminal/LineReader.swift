@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads a file or pipe a line at a time, handing each over as soon as it is complete.
 struct LineReader {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// A file that a command will write. It is checked before the work, and replaced only once the work is done.
 ///

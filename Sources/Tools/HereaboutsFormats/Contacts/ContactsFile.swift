@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsGuess
+import HereaboutsText
 
 /// The postal addresses in an export of contacts. Its messages quote nothing from a card.
 package struct ContactsFile {

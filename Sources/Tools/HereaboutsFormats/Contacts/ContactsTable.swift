@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsGuess
+import HereaboutsText
 
 /// Contacts as CSV, from Google or from Outlook in several languages.
 struct ContactsTable {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsGuess
+import HereaboutsText
 
 /// vCard 2.1, 3.0 and 4.0. Only addresses are decoded.
 struct VCardReader {

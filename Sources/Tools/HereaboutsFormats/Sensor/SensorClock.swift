@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsModel
 
 /// Keeps a file's times going forward. It holds each row back until the next shows whether a jump was real.
 struct SensorClock {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 /// Reads an accelerometer's CSV file as it comes, so that a day takes no more memory than a minute.
 package struct SensorFile {

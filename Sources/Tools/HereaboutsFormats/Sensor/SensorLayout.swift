@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Where a sensor file keeps its time and its three axes.
 struct SensorLayout {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// What a sensor file's numbers are in, told from its first rows.
 struct SensorUnits {

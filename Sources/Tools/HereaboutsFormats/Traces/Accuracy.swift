@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads how far off a recorded position may be.
 enum Accuracy {

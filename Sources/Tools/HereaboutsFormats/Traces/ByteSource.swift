@@ -1,6 +1,6 @@
 import CZlib
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// A file's bytes, a chunk at a time, unpacked by zlib if it is gzipped. A history of ten years is too large to hold whole.
 struct ByteSource {

@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// Cuts a stream of JSON into its records, so that each can be parsed and let go.
 ///

@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads location history in JSON: Google's Timeline in each of its shapes, OwnTracks, and GeoJSON with times.
 ///

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// Guesses the modes of a trace that names none, from its speed.
 enum ModeGuess {

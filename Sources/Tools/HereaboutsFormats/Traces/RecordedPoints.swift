@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// The points of a trace as its file gives them, before they are checked and put in order.
 struct RecordedPoints {

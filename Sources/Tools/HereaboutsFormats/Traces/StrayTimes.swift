@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsText
 
 /// Finds the few points of a trace whose dates are wrong, as they are before a receiver's clock is set or when its count of weeks rolls over.
 enum StrayTimes {

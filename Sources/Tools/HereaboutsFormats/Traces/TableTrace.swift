@@ -1,5 +1,7 @@
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Reads a trace in CSV, as loggers and trackers write it.
 enum TableTrace {

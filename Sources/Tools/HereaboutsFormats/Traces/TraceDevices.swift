@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Notices a file with the points of more than one device, which would read as endless trips between them.
 enum TraceDevices {

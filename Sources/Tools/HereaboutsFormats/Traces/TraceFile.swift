@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// A trace read from a file, with what had to be assumed or repaired on the way.
 package struct TraceFile: Sendable {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsText
 
 /// Turns a file's points into one device's, each with a sound time and position, in order. It warns of all that it does.
 struct TraceRepair {

@@ -4,6 +4,8 @@ import HereaboutsModel
 
 #if canImport(FoundationXML)
     import FoundationXML
+    import HereaboutsModel
+    import HereaboutsText
 #endif
 
 /// Reads the points of GPX, TCX or KML. Foundation's parser is libxml2, which obeys the encoding that a file declares.

@@ -2,7 +2,6 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsKit
-import HereaboutsModel
 import HereaboutsTesting
 
 /// What an app keeps from one launch to the next. Every baseline gets the same stories and the same policy as we do.

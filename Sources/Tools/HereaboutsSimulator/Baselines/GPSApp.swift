@@ -1,7 +1,6 @@
 import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
-import HereaboutsModel
 import HereaboutsTesting
 
 /// GPS always on, with every fix judged by our rules: the most that those rules can catch.

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 
 /// The Lenfest Lab's HERE app. At each significant change it asks its server for the ten nearest places and registers
 /// them afresh. An entry alerts unless motion is unknown, or was automotive in the last two minutes.

@@ -3,6 +3,7 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsTesting
+import HereaboutsText
 
 /// In the style of Radar's responsive preset. It holds the 19 nearest places and a 100 m bubble, and stays awake with a
 /// fix every 150 seconds until it has been within 70 m for 140 seconds. Fixes are judged by our rules, and the requests

@@ -4,6 +4,7 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsKit
 import HereaboutsModel
+import HereaboutsText
 
 /// One HTML page that needs no network: the map of one strategy's runs, and every strategy's score.
 package struct Report {

@@ -3,6 +3,7 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsKit
 import HereaboutsModel
+import HereaboutsText
 
 /// What became of one place that a trace passed: the answer to "why no alert here?".
 package struct Verdict: Sendable {

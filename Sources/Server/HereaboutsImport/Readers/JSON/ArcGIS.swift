@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads the JSON of ArcGIS's REST API, by turning each geometry into GeoJSON.
 enum ArcGIS {

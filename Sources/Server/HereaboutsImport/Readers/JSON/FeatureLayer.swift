@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// A list of GeoJSON's or ArcGIS's features. A document may have several, as a map that was saved whole does.
 struct FeatureLayer {

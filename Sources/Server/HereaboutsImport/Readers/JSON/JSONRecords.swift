@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads JSON of any kind that holds places or posts: GeoJSON, one record to a line, or a list inside an object.
 enum JSONRecords {

@@ -1,4 +1,5 @@
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// A list of records somewhere in a JSON document.
 struct RecordList {

@@ -1,4 +1,5 @@
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 // One record of JSON, or one feature of GeoJSON, as a row.
 extension Records {

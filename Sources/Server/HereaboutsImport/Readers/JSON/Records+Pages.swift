@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 // Notices that a JSON document is one page of an API's answer.
 extension Records {

@@ -1,6 +1,6 @@
 import CLibXML
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Turns the HTML in feeds and maps into the plain text that an alert can show, with libxml2.
 enum HTML {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// An XML file, read with libxml2 one record at a time. No entity is expanded, and nothing outside the file is opened.
 struct XML {

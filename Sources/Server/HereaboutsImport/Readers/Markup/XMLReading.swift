@@ -1,6 +1,6 @@
 import CLibXML
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// One pass of libxml2 over a file. It builds only the elements that are wanted, and lets each go once it is taken.
 final class XMLReading {

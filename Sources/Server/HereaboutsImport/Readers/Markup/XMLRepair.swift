@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// Mends what blogs write and XML forbids: control characters, a bare "&", HTML's entities, and space before the
 /// declaration. Those entities are left as text. Line numbers stay as they were.

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads RSS and Atom with GeoRSS or W3C geo, and WordPress's export file, which is RSS with more in it.
 enum Feed {

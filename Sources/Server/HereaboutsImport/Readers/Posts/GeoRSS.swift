@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
-import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
 
 /// Reads an item's GeoRSS, in its simple form or as GML.
 struct GeoRSS {

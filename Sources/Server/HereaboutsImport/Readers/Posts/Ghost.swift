@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// A Ghost export, or posts from its Content API. Ghost has no field for a position.
 struct Ghost: PostFormat {

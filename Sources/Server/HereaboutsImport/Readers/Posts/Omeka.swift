@@ -1,4 +1,4 @@
-import HereaboutsModel
+import HereaboutsText
 
 /// Items from the API of Omeka Classic. It gives a position only as a reference, unless an export has filled that in.
 struct OmekaClassic: PostFormat {

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// The JSON in which one publishing system gives its posts.
 protocol PostFormat {

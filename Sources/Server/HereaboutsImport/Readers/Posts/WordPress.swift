@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsModel
+import HereaboutsText
 
 /// Reads WordPress's posts and their geodata, from an export or from the REST API.
 package enum WordPress {

@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsModel
+import HereaboutsText
 
 /// One page of a tile, as `docs/server.md` describes it.
 package struct TilePage {

@@ -1,3 +1,5 @@
+import HereaboutsText
+
 /// One step of a deal's funnel, as a phone reports it: with no id, position or time.
 package struct DealEvent: Codable, Hashable, Sendable, JSONConvertible {
     package static let mostInReport = 100

@@ -1,5 +1,7 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
 
 /// All that an install tells the server, as `docs/protocol.md` describes it. Each one replaces the last.
 package struct Registration: Equatable, Sendable, JSONConvertible {

@@ -1,5 +1,7 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
 
 /// What a push says under its key `hereabouts`.
 package struct DealPush: Equatable, Sendable {

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsText
 
 /// Gathers the rows of a places file into stories. Rows that name one `story` become the places of that story.
 package struct StoryCollector {

@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsGeo
 
 /// Reads the members of one JSON object by type, with errors that name the member.
 package struct JSONFields {
@@ -67,13 +66,6 @@ package struct JSONFields {
 }
 
 extension JSONFields {
-    /// The members `lat` and `lon`.
-    package func coordinate() throws(FieldError) -> Coordinate {
-        Coordinate(
-            latitude: try required("lat", .number(in: -90...90)),
-            longitude: try required("lon", .number(in: -180...180)))
-    }
-
     /// Throws if the member `version` is that of a later release's format.
     package func checkVersion(upTo newest: Int, isRequired: Bool = false) throws(FieldError) {
         guard isRequired || has("version"), case let version = try required("version", .integer(in: 1...1_000_000)),

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsText
 
 /// A versioned JSON document that tells "missing" from "unreadable just now", "damaged" and "newer".
 package struct StoredFile {

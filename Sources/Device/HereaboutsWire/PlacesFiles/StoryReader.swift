@@ -1,5 +1,7 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
 
 /// The cells of one row. A blank one is nil.
 package protocol PlaceFields {

@@ -1,5 +1,7 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
 
 /// Where a file says that a place is. A point has no radius yet, and has not been checked.
 package enum Shape: Equatable, Sendable {

@@ -1,6 +1,7 @@
 import CCurl
 import Foundation
 import HereaboutsModel
+import HereaboutsText
 
 /// Why a fetch gave no whole answer.
 package struct FetchError: Error, CustomStringConvertible {
@@ -29,6 +30,11 @@ package struct Fetcher: Sendable {
     }
 
     private final class Transfer {
+        /// The transfer that a C callback's context points to.
+        static func behind(_ context: UnsafeMutableRawPointer?) -> Transfer? {
+            context.map { Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() }
+        }
+
         let fetcher: Fetcher
         var body = Data()
         var refusal: String?
@@ -131,7 +137,7 @@ package struct Fetcher: Sendable {
         hereabouts_set_callbacks(
             curl, Unmanaged.passUnretained(transfer).toOpaque(),
             { bytes, _, count, context in
-                guard let transfer: Transfer = borrow(context) else { return 0 }
+                guard let transfer = Transfer.behind(context) else { return 0 }
                 guard transfer.body.count + count <= transfer.fetcher.largestBytes else {
                     transfer.refusal = transfer.fetcher.tooLarge
                     return 0
@@ -140,7 +146,7 @@ package struct Fetcher: Sendable {
                 return count
             },
             { context, _, target in
-                guard let transfer: Transfer = borrow(context), let target,
+                guard let transfer = Transfer.behind(context), let target,
                     let offset = MemoryLayout<curl_sockaddr>.offset(of: \.addr)
                 else { return -1 }
                 let raw = UnsafeRawBufferPointer(

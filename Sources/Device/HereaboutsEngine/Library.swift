@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsEngine
 import HereaboutsModel
 
 /// The stories that the phone has: the engine's catalogue, and the text that goes into alerts.
@@ -7,7 +6,7 @@ package struct Library: Sendable {
     package let stories: [Story]
     package let catalog: Catalog
     /// Differs from one library to the next.
-    let edition = UUID()
+    package let edition = UUID()
     private let positions: [String: Int]
 
     /// Of several stories with one id, the first is kept.
@@ -22,7 +21,7 @@ package struct Library: Sendable {
         catalog = Catalog(self.stories, sightMeters: sightMeters)
     }
 
-    func story(_ id: String) -> Story? { positions[id].map { stories[$0] } }
+    package func story(_ id: String) -> Story? { positions[id].map { stories[$0] } }
 
     /// The text for one place of a story, or nil if there is no such place.
     package func alert(for key: PlaceKey, isSilent: Bool = false) -> Alert? {
@@ -39,11 +38,17 @@ package struct Alert: Equatable, Sendable {
     package var story: Story
     /// Goes to the list with no sound, and without lighting the screen.
     package var isSilent: Bool
+
+    package init(key: PlaceKey, story: Story, isSilent: Bool) {
+        self.key = key
+        self.story = story
+        self.isSilent = isSilent
+    }
 }
 
 extension Effect {
     /// Whether it puts a story before the reader, now or at a set time.
-    var showsAlert: Bool {
+    package var showsAlert: Bool {
         switch self {
         case .decide(let decision): decision.needsShowing
         case .schedule: true
@@ -55,7 +60,7 @@ extension Effect {
 extension Decision {
     package var key: PlaceKey { PlaceKey(story: storyID, place: placeID) }
 
-    var needsShowing: Bool {
+    package var needsShowing: Bool {
         outcome == .alerted && reason != .systemTrigger && reason != .scheduled && reason != .pushed
     }
 }

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsText
 
 /// How often one story was shown and opened on one day.
 package struct Count: Codable, Equatable, Sendable, JSONConvertible {

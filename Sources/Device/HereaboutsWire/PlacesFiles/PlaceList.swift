@@ -1,3 +1,6 @@
+import HereaboutsModel
+import HereaboutsText
+
 /// What a places file held.
 package struct PlaceList: Sendable {
     package var stories: [Story] = []

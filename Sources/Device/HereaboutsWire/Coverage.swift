@@ -1,4 +1,5 @@
 import HereaboutsGeo
+import HereaboutsText
 
 /// The tiles that have something in them. A phone asks for no other.
 ///

@@ -12,7 +12,7 @@ enum HTML {
     /// A cell with one of these, or with a link, is markup. Any other "<" in it may be what its writer meant.
     private static let formatting: Set = [
         "p", "br", "div", "span", "b", "i", "em", "strong", "ul", "li", "h1", "h2", "h3", "h4", "table", "font",
-        "!--",
+        "sub", "sup", "cite", "u", "code", "abbr", "small", "mark", "!--",
     ]
     /// A blurb is from the start of a post, so the rest need not be parsed.
     private static let longestParsedBytes = 200_000
@@ -73,8 +73,7 @@ enum HTML {
         return cell.split(separator: "<", omittingEmptySubsequences: false).dropFirst().contains { rest in
             guard let end = rest.firstIndex(of: ">") else { return false }
             let name = rest.prefix { !" />".contains($0) }.lowercased()
-            return formatting.contains(name) || rest.hasPrefix("/") && rest.dropFirst().first?.isLetter == true
-                || name == "a" && rest[..<end].contains("http")
+            return formatting.contains(name) || name == "a" && rest[..<end].contains("http")
         }
     }
 

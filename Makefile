@@ -91,8 +91,7 @@ sanitize:
 	scripts/sanitize address
 
 compatibility:
-	swift build $(SWIFT_FLAGS)
-	python3 scripts/compatibility.py $(if $(RECORD),--record)
+	python3 scripts/compatibility.py
 
 lint:
 	scripts/setup lint

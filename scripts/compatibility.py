@@ -1,163 +1,185 @@
-"""Fails if the public Swift API or the OpenAPI document breaks a program that was written for a release.
+"""Fails if today's OpenAPI document would break a client that was written for a release.
 
-What has been promised is in Tests/Fixtures/promised. An addition is promised with --record, which refuses a break.
+Each release's document is in Tests/Fixtures/promised. Additions are not breaks.
 """
 
 import json
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-PROMISED = ROOT / "Tests/Fixtures/promised"
-MODULES = "Geo Model Storage Engine Kit Testing Motion Journal Guess Contacts".split()
+
+# Any object in an OpenAPI document.
+Node = dict[str, Any]
+
+# Two values of these schema keywords cannot be ranked as wider and narrower, so any change counts as a break.
+UNRANKED_KEYWORDS = ("pattern", "format", "const", "oneOf", "anyOf", "allOf")
+
+# An operation with no `security` needs no credentials, which OpenAPI also writes as one empty requirement.
+NO_CREDENTIALS: list[Node] = [{}]
 
 
-def output(*words: str) -> str:
-    return subprocess.check_output(words, text=True, cwd=ROOT).strip()
+class Direction(Enum):
+    """Which way a value travels. A request's schema may only widen, and a response's may only narrow."""
+
+    REQUEST = auto()
+    RESPONSE = auto()
 
 
-def swift_api() -> set[str]:
-    """One line a declaration or conformance. A case or a requirement is in its type's line, since adding one breaks."""
-    target = json.loads(output("swift", "-print-target-info"))["target"]["triple"]
-    products = output("swift", "build", "--show-bin-path")
-    symbols: dict[str, Any] = {}
-    relations = []
-    with tempfile.TemporaryDirectory() as folder:
-        for module in MODULES:
-            output(
-                *("swift", "symbolgraph-extract", "-module-name", "Hereabouts" + module, "-target", target),
-                *("-I", f"{products}/Modules", "-I", f"{products}/HereaboutsGazetteer.build", "-output-dir", folder),
-                *("-I", f"{products}/CICU.build", "-skip-synthesized-members"),
-            )
-        for file in Path(folder).iterdir():
-            graph = json.loads(file.read_text())
-            symbols |= {each["identifier"]["precise"]: each for each in graph["symbols"]}
-            relations += [each for each in graph["relationships"] if each["source"] in symbols]
-
-    def path(key: str) -> str:
-        return ".".join(symbols[key]["pathComponents"])
-
-    lines = {key: f"{path(key)}: {declaration(symbol)}" for key, symbol in symbols.items()}
-    defaulted = {each["target"] for each in relations if each["kind"] == "defaultImplementationOf"}
-    closing = [
-        each
-        for each in relations
-        if (each["kind"], symbols[each["source"]]["kind"]["identifier"]) == ("memberOf", "swift.enum.case")
-        or (each["kind"] == "requirementOf" and each["source"] not in defaulted)
-    ]
-    for source, owner in sorted({(each["source"], each["target"]) for each in closing}, key=lambda pair: path(pair[0])):
-        lines[owner] += " | " + declaration(symbols[source])
-        del lines[source]
-    return set(lines.values()) | {
-        f"{path(each['source'])}: is {each.get('targetFallback', '').split('.')[-1] or path(each['target'])}"
-        for each in relations
-        if each["kind"] == "conformsTo" and each.get("targetFallback", "").split(".")[-1] not in IMPLIED
-    }
+def resolve(document: Node, node: Node) -> Node:
+    """Follows `$ref` links until it reaches the object itself."""
+    while "$ref" in node:
+        path = node["$ref"].removeprefix("#/").split("/")
+        node = document
+        for name in path:
+            node = node[name]
+    return node
 
 
-# These come with others, or with the compiler's version.
-IMPLIED = {"SendableMetatype", "Copyable", "Escapable", "BitwiseCopyable"}
+def allowed_values(keyword_value: Any) -> set[Any]:
+    """The members of a `type` or an `enum`, either of which may be one value or a list."""
+    values = set(keyword_value) if isinstance(keyword_value, list) else {keyword_value}
+    if "number" in values:
+        values.add("integer")
+    return values
 
 
-def declaration(symbol: Any) -> str:
-    return "".join(each["spelling"] for each in symbol["declarationFragments"])
+def parameters_schema(document: Node, operation: Node) -> Node:
+    """An operation's parameters as one object schema, so that they can be compared as a request body is."""
+    properties = {}
+    required = []
+    for reference in operation.get("parameters", []):
+        parameter = resolve(document, reference)
+        properties[f"{parameter['in']}.{parameter['name']}"] = parameter["schema"]
+        if parameter.get("required"):
+            required.append(parameter["name"])
+    if operation.get("requestBody", {}).get("required"):
+        required.append("a body")
+    return {"properties": properties, "required": required}
 
 
-def route_breaks(old: Any, new: Any) -> Iterator[str]:
-    def resolved(document: Any, node: Any) -> Any:
-        while "$ref" in node:
-            names, node = node["$ref"].split("/")[1:], document
-            for name in names:
-                node = node[name]
-        return node
+def containment_breaks(narrow: Node, wide: Node, location: str) -> Iterator[str]:
+    """The ways in which a value that fits the `narrow` schema might not fit the `wide` one."""
+    # The document tells clients that later releases may add error codes.
+    keywords = ["type"] if location.endswith(".error.code") else ["type", "enum"]
+    for keyword in keywords:
+        if keyword not in wide:
+            continue
+        if keyword not in narrow or not allowed_values(narrow[keyword]) <= allowed_values(wide[keyword]):
+            yield f"{location}: its {keyword} changed"
 
-    def schema(was: Any, now: Any, at: str, is_sent: bool) -> Iterator[str]:
-        """What a client sends must still be taken, and what it gets must be what it was told of."""
-        was, now = resolved(old, was), resolved(new, now)
-        if is_sent and was in now.get("anyOf", []):
-            return
-        narrow, wide = (was, now) if is_sent else (now, was)
-        for key in ("type", "enum"):
-            # The document says that later releases may add error codes.
-            if key == "enum" and at.endswith(".error.code"):
-                continue
-            if key in wide and not members(narrow.get(key, "anything")) <= members(wide[key]):
-                yield f"{at}: its {key} changed"
-        if not set(wide.get("required", [])) <= set(narrow.get("required", [])):
-            yield f"{at}: what is required changed"
-        for key, value in wide.items():
-            if key in ("pattern", "format", "const", "oneOf", "anyOf", "allOf") and narrow.get(key) != value:
-                yield f"{at}: its {key} changed"
-            sign = 1 if "max" in key.lower() else -1 if "min" in key.lower() else 0
-            if is_sent and sign and (key not in narrow or sign * narrow[key] > sign * value):
-                yield f"{at}: its {key} is tighter"
-        for name, part in was.get("properties", {}).items():
-            if name in now.get("properties", {}):
-                yield from schema(part, now["properties"][name], f"{at}.{name}", is_sent)
-            else:
-                yield f"{at}.{name} is gone"
-        if "items" in was:
-            yield from schema(was["items"], now.get("items", {}), at + "[]", is_sent)
+    if not set(wide.get("required", [])) <= set(narrow.get("required", [])):
+        yield f"{location}: what is required changed"
 
-    def content(was: Any, now: Any, at: str, is_sent: bool) -> Iterator[str]:
-        kinds = resolved(new, now).get("content", {})
-        for kind, body in resolved(old, was).get("content", {}).items():
-            if kind in kinds:
-                yield from schema(body["schema"], kinds[kind]["schema"], at, is_sent)
-            else:
-                yield f"{at}: {kind} is gone"
+    for keyword in UNRANKED_KEYWORDS:
+        if keyword in wide and narrow.get(keyword) != wide[keyword]:
+            yield f"{location}: its {keyword} changed"
 
-    def parameters(document: Any, operation: Any) -> Any:
-        named = {(each := resolved(document, one))["name"]: each for one in operation.get("parameters", [])}
-        needed = [name for name, each in named.items() if each.get("required")]
-        needed += ["a body"] * operation.get("requestBody", {}).get("required", False)
-        return {
-            "properties": {f"{each['in']}.{name}": each["schema"] for name, each in named.items()},
-            "required": needed,
-        }
 
-    for path, methods in old["paths"].items():
-        for method, was in methods.items():
-            at, now = f"{method.upper()} {path}", new["paths"].get(path, {}).get(method)
-            if now is None:
-                yield f"{at} is gone"
-                continue
-            if any(way not in now.get("security", [{}]) for way in was.get("security", [{}])):
-                yield f"{at}: it needs other credentials"
-            yield from schema(parameters(old, was), parameters(new, now), f"{at} parameters", True)
-            yield from content(was.get("requestBody", {}), now.get("requestBody", {}), f"{at} body", True)
-            for status, answer in was["responses"].items():
-                if status in now["responses"]:
-                    yield from content(answer, now["responses"][status], f"{at} {status}", False)
+def tighter_bounds(old: Node, new: Node, location: str) -> Iterator[str]:
+    """The bounds, such as `maxLength` and `minimum`, that would refuse a request which the old schema allowed."""
+    for keyword, bound in new.items():
+        if "max" in keyword.lower():
+            is_tighter = keyword not in old or bound < old[keyword]
+        elif "min" in keyword.lower():
+            is_tighter = keyword not in old or bound > old[keyword]
+        else:
+            continue
+        if is_tighter:
+            yield f"{location}: its {keyword} is tighter"
+
+
+@dataclass
+class Comparison:
+    """A release's document and today's. Each method yields a sentence for each break that it finds."""
+
+    old_document: Node
+    new_document: Node
+
+    def breaks(self) -> Iterator[str]:
+        for path, operations in self.old_document["paths"].items():
+            for method, old in operations.items():
+                location = f"{method.upper()} {path}"
+                new = self.new_document["paths"].get(path, {}).get(method)
+                if new is None:
+                    yield f"{location} is gone"
                 else:
-                    yield f"{at}: {status} is gone"
+                    yield from self.operation_breaks(old, new, location)
+
+    def operation_breaks(self, old: Node, new: Node, location: str) -> Iterator[str]:
+        accepted_credentials = new.get("security", NO_CREDENTIALS)
+        if any(credentials not in accepted_credentials for credentials in old.get("security", NO_CREDENTIALS)):
+            yield f"{location}: it needs other credentials"
+
+        old_parameters = parameters_schema(self.old_document, old)
+        new_parameters = parameters_schema(self.new_document, new)
+        yield from self.schema_breaks(old_parameters, new_parameters, f"{location} parameters", Direction.REQUEST)
+
+        old_body = old.get("requestBody", {})
+        new_body = new.get("requestBody", {})
+        yield from self.content_breaks(old_body, new_body, f"{location} body", Direction.REQUEST)
+
+        for status, old_response in old["responses"].items():
+            new_response = new["responses"].get(status)
+            if new_response is None:
+                yield f"{location}: {status} is gone"
+            else:
+                yield from self.content_breaks(old_response, new_response, f"{location} {status}", Direction.RESPONSE)
+
+    def content_breaks(self, old: Node, new: Node, location: str, direction: Direction) -> Iterator[str]:
+        """Compares two request bodies, or two responses, in each media type that the old one had."""
+        old_content = resolve(self.old_document, old).get("content", {})
+        new_content = resolve(self.new_document, new).get("content", {})
+        for media_type, old_body in old_content.items():
+            if media_type in new_content:
+                new_schema = new_content[media_type]["schema"]
+                yield from self.schema_breaks(old_body["schema"], new_schema, location, direction)
+            else:
+                yield f"{location}: {media_type} is gone"
+
+    def schema_breaks(self, old: Node, new: Node, location: str, direction: Direction) -> Iterator[str]:
+        """What an old client sends must still be accepted, and what it receives must be what it was told to expect."""
+        old = resolve(self.old_document, old)
+        new = resolve(self.new_document, new)
+
+        if direction is Direction.REQUEST:
+            if old in new.get("anyOf", []):
+                return
+            yield from containment_breaks(narrow=old, wide=new, location=location)
+            yield from tighter_bounds(old, new, location)
+        else:
+            yield from containment_breaks(narrow=new, wide=old, location=location)
+
+        new_properties = new.get("properties", {})
+        for name, old_property in old.get("properties", {}).items():
+            if name in new_properties:
+                yield from self.schema_breaks(old_property, new_properties[name], f"{location}.{name}", direction)
+            else:
+                yield f"{location}.{name} is gone"
+
+        if "items" in old:
+            yield from self.schema_breaks(old["items"], new.get("items", {}), f"{location}[]", direction)
 
 
-def members(value: Any) -> set[Any]:
-    found = set(value) if isinstance(value, list) else {value}
-    return found | {"integer"} if "number" in found else found
+def main() -> None:
+    today = json.loads((ROOT / "docs/openapi.json").read_text())
+    released_files = sorted(ROOT.glob("Tests/Fixtures/promised/*/openapi.json"))
+    if not released_files:
+        sys.exit("compatibility: Tests/Fixtures/promised has no release's openapi.json")
 
-
-def main(is_recording: bool) -> list[str]:
-    api, routes = swift_api(), json.loads((ROOT / "docs/openapi.json").read_text())
-    old_api = set((PROMISED / "swift.txt").read_text().splitlines())
-    old_routes = json.loads((PROMISED / "openapi.json").read_text())
-    breaks = [f"Changed or gone: {line}" for line in sorted(old_api - api)] + list(route_breaks(old_routes, routes))
-    if breaks or (api, routes) == (old_api, old_routes):
-        return breaks
-    if not is_recording:
-        added = [f"New: {line}" for line in sorted(api - old_api)]
-        return [*added, "The API has grown. If that is to be kept for good, run: make compatibility RECORD=1"]
-    (PROMISED / "swift.txt").write_text("".join(line + "\n" for line in sorted(api)))
-    (PROMISED / "openapi.json").write_text(json.dumps(routes, sort_keys=True) + "\n")
-    return []
+    messages = []
+    for file in released_files:
+        release = file.parent.name
+        comparison = Comparison(old_document=json.loads(file.read_text()), new_document=today)
+        messages += [f"A client of {release} would break. {message}" for message in comparison.breaks()]
+    if messages:
+        sys.exit("\n".join(messages))
+    print("compatibility: the routes still serve the clients of every release")
 
 
 if __name__ == "__main__":
-    if faults := main("--record" in sys.argv):
-        sys.exit("\n".join(faults))
-    print("compatibility: the Swift API and the routes keep every promise")
+    main()

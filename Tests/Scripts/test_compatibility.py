@@ -6,43 +6,84 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from compatibility import route_breaks  # noqa: E402
+from compatibility import Comparison  # noqa: E402
+
+NEAREST = "GET /v1/places/nearest"
+REGISTRATION = "PUT /v1/installs/{id} body"
 
 
-def breaks_after(edit):
-    old, new = (json.loads((ROOT / "docs/openapi.json").read_text()) for _ in range(2))
-    nearest = new["paths"]["/v1/places/nearest"]["get"]
-    install = new["paths"]["/v1/installs/{id}"]["put"]["requestBody"]["content"]["application/json"]["schema"]
-    place = nearest["responses"]["200"]["content"]["application/json"]["schema"]["properties"]["places"]["items"]
-    edit(new, nearest, install, place)
-    return list(route_breaks(old, new))
+def read_document():
+    return json.loads((ROOT / "docs/openapi.json").read_text())
 
 
-class RouteBreaks(unittest.TestCase):
-    def test_each_kind_of_break_is_caught(self):
-        for number, edit in enumerate(
-            [
-                lambda whole, *_: whole["paths"].pop("/healthz"),
-                lambda whole, *_: whole["components"]["schemas"]["TilePage"]["properties"].pop("edition"),
-                lambda _, nearest, *__: nearest["parameters"].pop(),
-                lambda _, nearest, *__: nearest.update(security=[{"key": []}]),
-                lambda _, nearest, *__: nearest["parameters"][0]["schema"].update(maximum=80),
-                lambda *parts: parts[2]["required"].append("city"),
-                lambda *parts: parts[2]["properties"]["environment"]["enum"].pop(),
-                lambda *parts: parts[2]["properties"].update(city={"anyOf": [{"type": "integer"}]}),
-                lambda *parts: parts[3]["required"].remove("title"),
-                lambda *parts: parts[3]["properties"]["id"].update(type="integer"),
-            ]
-        ):
-            self.assertTrue(breaks_after(edit), number)
+def json_schema(body):
+    return body["content"]["application/json"]["schema"]
 
-    def test_additions_are_none(self):
-        def add(whole, nearest, install, place):
-            whole["paths"]["/v1/new"] = {"get": nearest}
-            nearest["parameters"].append({"name": "new", "in": "query", "schema": {"type": "string"}})
-            install["properties"]["city"]["maxLength"] += 100
-            install["properties"]["tile"] = {"anyOf": [install["properties"]["tile"], {"type": "integer"}]}
-            place["properties"]["new"] = {"type": "string"}
-            place["required"].append("new")
 
-        self.assertEqual(breaks_after(add), [])
+class CompatibilityTests(unittest.TestCase):
+    """Each test changes a copy of today's document, and compares the copy with the original."""
+
+    def setUp(self):
+        self.document = read_document()
+        self.nearest = self.document["paths"]["/v1/places/nearest"]["get"]
+        self.registration = json_schema(self.document["paths"]["/v1/installs/{id}"]["put"]["requestBody"])
+        self.place = json_schema(self.nearest["responses"]["200"])["properties"]["places"]["items"]
+
+    def breaks(self):
+        return list(Comparison(old_document=read_document(), new_document=self.document).breaks())
+
+    def test_removing_a_route_is_a_break(self):
+        del self.document["paths"]["/healthz"]
+        self.assertEqual(self.breaks(), ["GET /healthz is gone"])
+
+    def test_removing_a_field_from_a_shared_schema_is_a_break(self):
+        del self.document["components"]["schemas"]["TilePage"]["properties"]["edition"]
+        self.assertRegex(self.breaks()[0], r"200\.edition is gone$")
+
+    def test_removing_a_parameter_is_a_break(self):
+        removed = self.nearest["parameters"].pop()
+        self.assertEqual(self.breaks(), [f"{NEAREST} parameters.query.{removed['name']} is gone"])
+
+    def test_asking_for_credentials_is_a_break(self):
+        self.nearest["security"] = [{"key": []}]
+        self.assertEqual(self.breaks(), [f"{NEAREST}: it needs other credentials"])
+
+    def test_a_tighter_bound_on_a_parameter_is_a_break(self):
+        self.nearest["parameters"][0]["schema"]["maximum"] = 80
+        self.assertEqual(self.breaks(), [f"{NEAREST} parameters.query.lat: its maximum is tighter"])
+
+    def test_requiring_another_field_of_a_request_is_a_break(self):
+        self.registration["required"].append("city")
+        self.assertEqual(self.breaks(), [f"{REGISTRATION}: what is required changed"])
+
+    def test_accepting_fewer_values_is_a_break(self):
+        self.registration["properties"]["environment"]["enum"].pop()
+        self.assertEqual(self.breaks(), [f"{REGISTRATION}.environment: its enum changed"])
+
+    def test_alternatives_that_leave_out_the_old_type_are_a_break(self):
+        self.registration["properties"]["city"] = {"anyOf": [{"type": "integer"}]}
+        self.assertEqual(self.breaks(), [f"{REGISTRATION}.city: its anyOf changed"])
+
+    def test_making_a_field_of_a_response_optional_is_a_break(self):
+        self.place["required"].remove("title")
+        self.assertEqual(self.breaks(), [f"{NEAREST} 200.places[]: what is required changed"])
+
+    def test_changing_the_type_of_a_field_of_a_response_is_a_break(self):
+        self.place["properties"]["id"]["type"] = "integer"
+        self.assertEqual(self.breaks(), [f"{NEAREST} 200.places[].id: its type changed"])
+
+    def test_new_routes_and_optional_parameters_are_no_break(self):
+        self.document["paths"]["/v1/new"] = {"get": self.nearest}
+        self.nearest["parameters"].append({"name": "new", "in": "query", "schema": {"type": "string"}})
+        self.assertEqual(self.breaks(), [])
+
+    def test_accepting_more_in_a_request_is_no_break(self):
+        fields = self.registration["properties"]
+        fields["city"]["maxLength"] += 100
+        fields["tile"] = {"anyOf": [fields["tile"], {"type": "integer"}]}
+        self.assertEqual(self.breaks(), [])
+
+    def test_a_new_field_in_a_response_is_no_break(self):
+        self.place["properties"]["new"] = {"type": "string"}
+        self.place["required"].append("new")
+        self.assertEqual(self.breaks(), [])

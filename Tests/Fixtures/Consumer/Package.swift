@@ -2,19 +2,24 @@
 import Foundation
 import PackageDescription
 
-// An app's package, as `scripts/check-package` lays it out: beside a clone, with a target for each guide's samples.
-let root = URL(fileURLWithPath: Context.packageDirectory)
-let guides = (try? FileManager.default.contentsOfDirectory(atPath: root.path + "/Guides")) ?? []
-let products = ["HereaboutsKit", "HereaboutsTesting", "HereaboutsMotion", "HereaboutsJournal", "HereaboutsContacts"].map
-{
-    Target.Dependency.product(name: $0, package: "hereabouts")
-}
+// An app's package. `scripts/check-package` copies it beside a clone of Hereabouts, and fills its Guides folder with the
+// Swift samples of each guide.
+let packageFolder = URL(fileURLWithPath: Context.packageDirectory)
+let cloneFolder = packageFolder.deletingLastPathComponent().appendingPathComponent("hereabouts.git")
+let guides = (try? FileManager.default.contentsOfDirectory(atPath: packageFolder.path + "/Guides")) ?? []
+
+let productNames = ["HereaboutsKit", "HereaboutsTesting", "HereaboutsMotion", "HereaboutsJournal", "HereaboutsContacts"]
+let products = productNames.map { Target.Dependency.product(name: $0, package: "hereabouts") }
+
+// Each guide is a target of its own, since two guides may declare the same name.
+let guideTargets = guides.map { Target.target(name: $0, dependencies: products + ["SwiftUI"], path: "Guides/\($0)") }
 
 let package = Package(
     name: "Consumer",
-    dependencies: [.package(url: "file://\(root.deletingLastPathComponent().path)/hereabouts.git", branch: "main")],
-    targets: [
-        .executableTarget(name: "Paper", dependencies: products), .target(name: "SwiftUI", dependencies: [products[0]]),
+    dependencies: [.package(url: "file://\(cloneFolder.path)", branch: "main")],
+    targets: guideTargets + [
+        .executableTarget(name: "Paper", dependencies: products),
+        .target(name: "SwiftUI", dependencies: [.product(name: "HereaboutsKit", package: "hereabouts")]),
+        .testTarget(name: "SampleTests", dependencies: products + guides.map { .target(name: $0) }),
     ]
-        + guides.map { .target(name: $0, dependencies: products + ["SwiftUI"], path: "Guides/\($0)") }
 )

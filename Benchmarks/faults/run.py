@@ -1,157 +1,177 @@
-"""What `make faults` runs: run.py PROGRAM SEED. docs/benchmarks.md gives the method."""
+"""What `make faults` runs: three nodes at work, under random faults. docs/benchmarks.md gives the method.
+
+Usage: run.py PROGRAM SEED
+"""
 
 import random
 import sys
 import time
 from collections import Counter
+from enum import Enum
 
 import checker
-from apple import Apple
-from cluster import Cluster, ask
-from newsroom import PHONES, QUIET_STORY, Newsroom, spot, tile
+import trials
+from apns import APNsFault, Credentials, UnreliableAPNs
+from cluster import Cluster
+from newsroom import Newsroom
 
-FAULTS = 130
+NODE_COUNT = 3
+FAULT_COUNT = 130
+SLOWEST_EDIT_TARGET_SECONDS = 1
+COMPLAINTS_SHOWN_PER_CHECK = 5
 
+# The longest pause outlasts a node's lease on its work, so that another node takes the work over.
+PAUSE_SECONDS = [0.3, 1, 1, 3, 3, 13]
+LEASE_EXPIRY_WAIT_SECONDS = 15
+DRAIN_TIMEOUT_SECONDS = 300
 
-def strike(cluster: Cluster, apple: Apple, dice: random.Random) -> str:
-    kind = dice.choices(["kill", "pause", "restart", "cut", "apns"], [5, 4, 2, 4, 5])[0]
-    node = dice.choice(cluster.nodes)
-    if kind == "kill":
-        node.process.kill()
-    elif kind == "pause":
-        # The longest outlasts a lease.
-        node.pause(dice.choice([0.3, 1, 1, 3, 3, 13]))
-    elif kind == "restart":
-        cluster.postgres.run("pg_ctl", "stop", "--mode", dice.choice(["fast", "immediate"]))
-        time.sleep(dice.uniform(0, 1))
-        cluster.postgres.start()
-    elif kind == "cut":
-        cluster.relay.cut()
-    else:
-        apple.faults.append(dice.choice(Apple.FAULTS))
-    time.sleep(dice.uniform(0.5, 2.2))
-    return kind
+# A cluster that did nothing would have lost nothing, so a run passes only if it did at least this much.
+MINIMUM_FAULTS = 100
+MINIMUM_IMPORTS = 10
+MINIMUM_DEALS = 10
+MINIMUM_SHARE_OF_SYNCS_ANSWERED = 0.9
 
 
-def slowest_edit(cluster: Cluster, newsroom: Newsroom) -> float:
-    delays = []
-    for number in range(30):
-        story = {"id": f"timed{number}", "title": "Timed", "status": "published", "places": [spot(0)]}
-        assert ask(cluster.nodes[number % 3].port, "POST /v1/stories", story, newsroom.key).status == 201
-        start = time.monotonic()
-        for node in cluster.nodes:
-            while f'"timed{number}"'.encode() not in ask(node.port, f"GET /v1/tiles/{tile(0)}.json").body:
-                time.sleep(0.005)
-        delays.append(time.monotonic() - start)
-    return max(delays)
+class Fault(Enum):
+    KILL_NODE = "kill"
+    PAUSE_NODE = "pause"
+    RESTART_DATABASE = "restart"
+    CUT_DATABASE_CONNECTIONS = "cut"
+    APNS = "apns"
 
 
-def calm_send(cluster: Cluster, newsroom: Newsroom, apple: Apple) -> list[str]:
-    """Under faults only the server knows which answers it lost. Here it loses none, so it may call none unknown."""
-    apple.faults += ["refuse"] * 3
-    newsroom.offer()
-    deadline = time.monotonic() + 60
-    while checker.sent(cluster, "accepted").total() < PHONES and time.monotonic() < deadline:
-        time.sleep(1)
-    is_exact = len(apple.taken) == checker.sent(cluster, "accepted").total() == PHONES
-    return [] if is_exact else ["a send with no fault but refusals was not exactly once"]
+FAULT_WEIGHTS = {
+    Fault.KILL_NODE: 5,
+    Fault.PAUSE_NODE: 4,
+    Fault.RESTART_DATABASE: 2,
+    Fault.CUT_DATABASE_CONNECTIONS: 4,
+    Fault.APNS: 5,
+}
 
 
-def missed_plants(cluster: Cluster, newsroom: Newsroom, apple: Apple) -> list[str]:
-    """Spoils the result in one way for each check, and returns the checks that did not notice."""
-    deal, repeated = next(iter(newsroom.deals)), apple.taken + apple.taken[:1] * 4
-    cluster.postgres.rows(f"DELETE FROM stories WHERE id = '{QUIET_STORY}'")
-    cluster.postgres.rows(f"UPDATE funnel SET total = total - 1 WHERE story_id = '{deal}' AND event = 'accepted'")
-    # Only a node that starts afresh sees a change that has no revision.
-    cluster.postgres.rows(f"DELETE FROM listings WHERE story_id = '{QUIET_STORY}'")
-    cluster.nodes[1].process.kill()
-    time.sleep(1)
-    cluster.wait()
-    noticed = {
-        "a lost write": any(QUIET_STORY in each for each in checker.lost_writes(cluster, newsroom)),
-        "a disagreement": any("differ" in each for each in checker.disagreements(cluster, newsroom)),
-        "a lost outcome": any(deal in each for each in checker.missing_outcomes(cluster, newsroom, apple.taken)),
-        "an excess": checker.excess(repeated),
-        "a repeat": checker.needless_repeats(cluster, repeated),
+def inject_fault(cluster: Cluster, apns: UnreliableAPNs, generator: random.Random) -> Fault:
+    """Causes one random fault, and waits a second or two before returning it."""
+    (fault,) = generator.choices(list(FAULT_WEIGHTS), list(FAULT_WEIGHTS.values()))
+    node = generator.choice(cluster.nodes)
+    match fault:
+        case Fault.KILL_NODE:
+            node.process.kill()
+        case Fault.PAUSE_NODE:
+            node.pause(generator.choice(PAUSE_SECONDS))
+        case Fault.RESTART_DATABASE:
+            cluster.postgres.stop(mode=generator.choice(["fast", "immediate"]))
+            time.sleep(generator.uniform(0, 1))
+            cluster.postgres.start()
+        case Fault.CUT_DATABASE_CONNECTIONS:
+            cluster.relay.cut_connections()
+        case Fault.APNS:
+            apns.pending_faults.append(generator.choice(list(APNsFault)))
+    time.sleep(generator.uniform(0.5, 2.2))
+    return fault
+
+
+def wait_for_background_work(cluster: Cluster) -> None:
+    unfinished_work = """
+        SELECT 1 FROM pushes WHERE due IS NOT NULL
+        UNION SELECT 1 FROM deals WHERE due IS NOT NULL
+        UNION SELECT 1 FROM imports WHERE state = 'running'
+        """
+    deadline = time.monotonic() + DRAIN_TIMEOUT_SECONDS
+    time.sleep(LEASE_EXPIRY_WAIT_SECONDS)
+    while cluster.postgres.query(unfinished_work) and time.monotonic() < deadline:
+        time.sleep(2)
+    cluster.wait_until_healthy()
+
+
+def crashes_and_internal_errors(cluster: Cluster, newsroom: Newsroom) -> list[str]:
+    """No fault excuses a crash, a 500, or a 401 for good credentials."""
+    complaints = [f"exit {status}" for node in cluster.nodes for status in node.crash_statuses]
+    statuses = newsroom.editor_statuses + newsroom.sync_statuses
+    complaints += [f"{statuses[status]} answers of {status}" for status in (401, 500) if statuses[status]]
+    return complaints
+
+
+def report_workload(seed: int, faults: Counter[Fault], newsroom: Newsroom, apns: UnreliableAPNs) -> bool:
+    """Prints how much happened, and returns whether that is enough for the run to count."""
+    tally = ", ".join(f"{count} {fault.value}" for fault, count in faults.most_common())
+    import_count = sum(import_id is not None for import_id in newsroom.import_ids_by_prefix.values())
+    repeat_count = len(apns.received) - len(checker.count_arrivals(apns.received))
+    sync_count = newsroom.sync_statuses.total()
+    share_answered = (newsroom.sync_statuses[200] + newsroom.sync_statuses[304]) / sync_count
+
+    print(f"Seed {seed}: {faults.total()} faults ({tally}).")
+    print(
+        f"Acknowledged: {newsroom.acknowledged_edit_count} edits, {import_count} imports,"
+        f" {len(newsroom.install_ids)} installs, {len(newsroom.deal_ids)} deals."
+    )
+    print(f"APNs took {len(apns.received)} pushes, {repeat_count} of them repeats.")
+    print(f"{share_answered:.1%} of {sync_count} syncs were answered.")
+
+    return (
+        faults.total() >= MINIMUM_FAULTS
+        and import_count >= MINIMUM_IMPORTS
+        and len(newsroom.deal_ids) >= MINIMUM_DEALS
+        and share_answered > MINIMUM_SHARE_OF_SYNCS_ANSWERED
+    )
+
+
+def report_checks(slowest_edit_seconds: float, complaints_by_check: dict[str, list[str]]) -> bool:
+    """Prints the table of figures, and returns whether each meets its target."""
+    for complaints in complaints_by_check.values():
+        for complaint in complaints[:COMPLAINTS_SHOWN_PER_CHECK]:
+            print(complaint, file=sys.stderr)
+
+    print("\n| Figure | Measured | Target |\n| --- | --: | --- |")
+    edit_target = f"{SLOWEST_EDIT_TARGET_SECONDS} or less"
+    print(f"| Slowest edit to show on every node, s | {slowest_edit_seconds:.2f} | {edit_target} |")
+    for check, complaints in complaints_by_check.items():
+        print(f"| {check} | {len(complaints)} | 0 |")
+
+    return slowest_edit_seconds <= SLOWEST_EDIT_TARGET_SECONDS and not any(complaints_by_check.values())
+
+
+def run(cluster: Cluster, seed: int) -> bool:
+    """Returns whether the run passed."""
+    credentials = Credentials(cluster.folder)
+    apns = UnreliableAPNs(credentials)
+    cluster.start(NODE_COUNT, credentials.serve_options(apns.port), database_port=cluster.relay.port)
+    newsroom = Newsroom(cluster)
+
+    slowest_edit_seconds = trials.slowest_edit_seconds(cluster, newsroom)
+    wrong_answers = trials.wrong_answers_without_database(cluster, newsroom)
+    early_repeats = trials.repeats_with_no_lost_answer(cluster, newsroom, apns)
+
+    generator = random.Random(seed)
+    newsroom.start_work()
+    faults = Counter(inject_fault(cluster, apns, generator) for _ in range(FAULT_COUNT))
+    newsroom.stop_work()
+    print("The faults are over. Waiting for leases to run out.", file=sys.stderr)
+    wait_for_background_work(cluster)
+    # An APNs fault that met no push never happened.
+    faults[Fault.APNS] -= len(apns.pending_faults)
+
+    complaints_by_check = {
+        "Acknowledged writes lost": checker.lost_writes(cluster, newsroom),
+        "Disagreements between nodes": checker.disagreements(cluster, newsroom),
+        "Pushes past a cap, or late": checker.excess_or_late_pushes(apns.received),
+        "Installs with no outcome": checker.missing_outcomes(cluster, newsroom, apns.received),
+        "Repeats of a send whose outcome was known": checker.needless_repeats(cluster, apns.received) + early_repeats,
+        "Wrong answers while the database was down": wrong_answers,
+        "Crashes and internal errors": crashes_and_internal_errors(cluster, newsroom),
+        # This check spoils the data, so it must come last.
+        "Planted faults that the checker missed, of 5": trials.planted_faults_missed(cluster, newsroom, apns),
     }
-    return [f"the checker missed {name}" for name, found in noticed.items() if not found]
+
+    did_enough = report_workload(seed, faults, newsroom, apns)
+    met_targets = report_checks(slowest_edit_seconds, complaints_by_check)
+    return did_enough and met_targets
 
 
-def without_database(cluster: Cluster, newsroom: Newsroom) -> list[str]:
-    cluster.postgres.run("pg_ctl", "stop", "--mode", "immediate")
-    wanted = {
-        f"GET /v1/tiles/{tile(0)}.json": 200,
-        "GET /v1/places/nearest?lat=40&lon=-75": 200,
-        "POST /v1/stories": 503,
-    }
-    faults = [
-        f"{line} gave {status}"
-        for node in cluster.nodes
-        for line, expected in wanted.items()
-        if (status := ask(node.port, line, {"title": "A"} if expected == 503 else None, newsroom.key).status)
-        != expected
-    ]
-    cluster.postgres.start()
-    cluster.wait()
-    return faults
-
-
-def main(program: str, seed: int) -> bool:
-    with Cluster(program) as cluster:
-        apple, dice = Apple(cluster.folder), random.Random(seed)
-        cluster.start(3, apple.options, cluster.relay.port)
-        newsroom = Newsroom(cluster)
-        delay, outage = slowest_edit(cluster, newsroom), without_database(cluster, newsroom)
-        calm, threads = calm_send(cluster, newsroom, apple), newsroom.open()
-        kinds = Counter(strike(cluster, apple, dice) for _ in range(FAULTS))
-        newsroom.is_open = False
-        for thread in threads:
-            thread.join()
-        print("The faults are over. Waiting for leases to run out.", file=sys.stderr)
-        tests = ["pushes WHERE due IS NOT NULL", "deals WHERE due IS NOT NULL", "imports WHERE state = 'running'"]
-        busy = " UNION ".join("SELECT 1 FROM " + test for test in tests)
-        deadline = time.monotonic() + 300
-        time.sleep(15)
-        while cluster.postgres.rows(busy) and time.monotonic() < deadline:
-            time.sleep(2)
-        cluster.wait()
-        # One that met no push is no fault.
-        kinds["apns"] -= len(apple.faults)
-        failures = [
-            f"{count} answers of {status}"
-            for status, count in (newsroom.statuses + newsroom.syncs).items()
-            if status in (401, 500)
-        ]
-        complaints = {
-            "Acknowledged writes lost": checker.lost_writes(cluster, newsroom),
-            "Disagreements between nodes": checker.disagreements(cluster, newsroom),
-            "Pushes past a cap, or late": checker.excess(apple.taken),
-            "Installs with no outcome": checker.missing_outcomes(cluster, newsroom, apple.taken),
-            "Repeats of a send whose outcome was known": checker.needless_repeats(cluster, apple.taken) + calm,
-            "Wrong answers while the database was down": outage,
-            "Crashes and internal errors": [f"exit {each}" for node in cluster.nodes for each in node.crashes]
-            + failures,
-        }
-        complaints["Planted faults that the checker missed, of 5"] = missed_plants(cluster, newsroom, apple)
-        repeats = len(apple.taken) - len({(push.token, push.deal) for push in apple.taken})
-        answered = (newsroom.syncs[200] + newsroom.syncs[304]) / newsroom.syncs.total()
-        for each in complaints.values():
-            sys.stderr.writelines(f"{complaint}\n" for complaint in each[:5])
-        tally = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
-        print(f"Seed {seed}: {kinds.total()} faults ({tally}).")
-        imports = sum(map(bool, newsroom.imports.values()))
-        print(f"Acknowledged: {newsroom.writes} edits, {imports} imports, {len(newsroom.installs)} installs,", end=" ")
-        print(f"{len(newsroom.deals)} deals.")
-        print(f"APNs took {len(apple.taken)} pushes, {repeats} of them repeats.")
-        print(f"{answered:.1%} of {newsroom.syncs.total()} syncs were answered.")
-        print("\n| Figure | Measured | Target |\n| --- | --: | --- |")
-        print(f"| Slowest edit to show on every node, s | {delay:.2f} | 1 or less |")
-        for name, each in complaints.items():
-            print(f"| {name} | {len(each)} | 0 |")
-        # A cluster that did nothing would have lost nothing.
-        was_busy = kinds.total() >= 100 and min(imports, len(newsroom.deals)) >= 10 and answered > 0.9
-        return was_busy and delay <= 1 and not any(complaints.values())
+def main() -> None:
+    with Cluster(program=sys.argv[1]) as cluster:
+        passed = run(cluster, seed=int(sys.argv[2]))
+    sys.exit(0 if passed else 1)
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(sys.argv[1], int(sys.argv[2])) else 1)
+    main()

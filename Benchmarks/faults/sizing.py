@@ -28,7 +28,7 @@ INSERT_INSTALLS = f"""
     SELECT
         n AS number,
         md5('i' || n) AS id,
-        encode(sha256(('s' || n)::bytea), 'hex') AS secret_hash,
+        encode(sha256(('s' || n)::bytea), 'hex') AS secret,
         encode(sha256(('t' || n)::bytea), 'hex') AS token,
         0 AS is_sandbox,
         CASE
@@ -36,7 +36,7 @@ INSERT_INSTALLS = f"""
             ELSE '100/' || n % {OTHER_TILE_COUNT}
         END AS area,
         '{{"daily_pushes":0,"least_gap_seconds":1800,"muted_categories":["crime"],"time_zone":"America/New_York"}}',
-        NULL AS location,
+        NULL AS whereabouts,
         extract(epoch FROM now()) AS seen
     FROM generate_series(1, {INSTALL_COUNT}) n
     """

@@ -9,6 +9,7 @@ RECORDINGS ?= $(if $(DATA),$(DATA)/accelerometer)
 STORE_SUITES = (Account|Atlas|Browsing|Clock|Deskwork|Editing|Follow|GeocoderFault|Outbox|Program|PublicRoute|Registration|Reimport|Restore|Retailer|ReturningRow|Review|Shop|Store|StoryGate|Takedown|Tracker|Undo)Tests
 SWIFT_FILES = Package.swift Sources Tests Benchmarks Examples
 PYTHON_FILES = training scripts Benchmarks/faults Benchmarks/limits
+WEB_FILES = 'Sources/Tools/HereaboutsAssets/**/*.{js,ts,css}' eslint.config.mjs
 # With Swift's libraries linked in, the program runs where there is no toolchain. `swift run` refuses that flag.
 RELEASE = -c release $(if $(filter Linux,$(shell uname)),--static-swift-stdlib) $(SWIFT_FLAGS)
 DEVICE_BENCH = DAYS="$(DAYS)" RECORDINGS="$(RECORDINGS)" .build/release/HereaboutsBench
@@ -103,12 +104,15 @@ lint:
 	$(LINTERS) ruff check $(PYTHON_FILES) Tests/Scripts
 	$(LINTERS) ruff format --check $(PYTHON_FILES) Tests/Scripts
 	for folder in $(PYTHON_FILES); do $(LINTERS) mypy $$folder || exit 1; done
+	$(LINTERS) prettier --check --log-level warn $(WEB_FILES)
 	$(LINTERS) eslint Sources
 	$(LINTERS) tsc --project jsconfig.json
 	$(LINTERS) tsc --project Sources/Tools/HereaboutsAssets/editor/jsconfig.json
 
 format:
+	scripts/setup lint
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
+	$(LINTERS) prettier --write --log-level warn $(WEB_FILES)
 
 install: build
 	scripts/install .build/release/hereabouts "$(DESTDIR)$(PREFIX)"

@@ -1,6 +1,10 @@
-// SwiftPM's own resources are either files beside the binary, or array literals that take minutes to compile.
+// Builds the simulation report's page, the demo's files and the OpenAPI document into the program.
+//
+// This is C because SwiftPM's own resources are either files beside the binary, or array literals that take minutes
+// to compile.
 #include "HereaboutsAssets.h"
 
+// #embed, which expands to a file's bytes as a list of numbers, is from C23. The zero after each list ends its string.
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
 const char *hereabouts_report_html(void) {
@@ -17,9 +21,26 @@ const char *hereabouts_report_css(void) {
     return (const char *)text;
 }
 
+// The report has one inline script, so its files are joined. report.js uses the others at once, and must be last.
 const char *hereabouts_report_js(void) {
     static const unsigned char text[] = {
+#embed "report/elements.js"
+        ,
+#embed "report/day.js"
+        ,
+#embed "report/viewport.js"
+        ,
+#embed "report/map-labels.js"
+        ,
+#embed "report/map-painter.js"
+        ,
 #embed "report/map.js"
+        ,
+#embed "report/timeline.js"
+        ,
+#embed "report/passed-list.js"
+        ,
+#embed "report/scores.js"
         ,
 #embed "report/report.js"
         , 0};

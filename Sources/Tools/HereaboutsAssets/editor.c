@@ -1,160 +1,289 @@
-// The files of the editor and the reader's page. A test checks that none in the folder is missing here.
+// Builds the files of the editor and of the reader's page into the program. The server serves each under its name.
+//
+// A new file in editor/ needs an entry here, since C cannot embed a whole folder. A test fails if one is missing.
 #include "HereaboutsAssets.h"
 
+// #embed, which expands to a file's bytes as a list of numbers, is from C23.
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
-static const unsigned char api_js[] = {
+// Goes before a list of bytes in braces, and makes a C string of it. Each list is given its final zero by `suffix`.
+#define TEXT (const char *)(const unsigned char[])
+
+static const hereabouts_file files[] = {
+    {"account-page.js", TEXT {
+#embed "editor/account-page.js" suffix(, 0)
+    }},
+    {"api.js", TEXT {
 #embed "editor/api.js" suffix(, 0)
-};
-static const unsigned char app_js[] = {
+    }},
+    {"app.js", TEXT {
 #embed "editor/app.js" suffix(, 0)
-};
-static const unsigned char areas_js[] = {
-#embed "editor/areas.js" suffix(, 0)
-};
-static const unsigned char base_css[] = {
+    }},
+    {"areas-page.js", TEXT {
+#embed "editor/areas-page.js" suffix(, 0)
+    }},
+    {"base.css", TEXT {
 #embed "editor/base.css" suffix(, 0)
-};
-static const unsigned char bulk_js[] = {
-#embed "editor/bulk.js" suffix(, 0)
-};
-static const unsigned char conflict_js[] = {
-#embed "editor/conflict.js" suffix(, 0)
-};
-static const unsigned char counts_js[] = {
-#embed "editor/counts.js" suffix(, 0)
-};
-static const unsigned char deal_js[] = {
-#embed "editor/deal.js" suffix(, 0)
-};
-static const unsigned char deals_js[] = {
-#embed "editor/deals.js" suffix(, 0)
-};
-static const unsigned char dom_js[] = {
+    }},
+    {"counts-chart.js", TEXT {
+#embed "editor/counts-chart.js" suffix(, 0)
+    }},
+    {"counts-page.js", TEXT {
+#embed "editor/counts-page.js" suffix(, 0)
+    }},
+    {"deal-card.js", TEXT {
+#embed "editor/deal-card.js" suffix(, 0)
+    }},
+    {"deal-page.js", TEXT {
+#embed "editor/deal-page.js" suffix(, 0)
+    }},
+    {"deal-route-chooser.js", TEXT {
+#embed "editor/deal-route-chooser.js" suffix(, 0)
+    }},
+    {"deal-routes.js", TEXT {
+#embed "editor/deal-routes.js" suffix(, 0)
+    }},
+    {"deal-test.js", TEXT {
+#embed "editor/deal-test.js" suffix(, 0)
+    }},
+    {"deals-page.js", TEXT {
+#embed "editor/deals-page.js" suffix(, 0)
+    }},
+    {"dialogs.js", TEXT {
+#embed "editor/dialogs.js" suffix(, 0)
+    }},
+    {"dom.js", TEXT {
 #embed "editor/dom.js" suffix(, 0)
-};
-static const unsigned char editor_css[] = {
+    }},
+    {"editor.css", TEXT {
 #embed "editor/editor.css" suffix(, 0)
-};
-static const unsigned char editor_html[] = {
+    }},
+    {"editor.html", TEXT {
 #embed "editor/editor.html" suffix(, 0)
-};
-static const unsigned char forms_js[] = {
+    }},
+    {"fields.js", TEXT {
+#embed "editor/fields.js" suffix(, 0)
+    }},
+    {"forms.css", TEXT {
+#embed "editor/forms.css" suffix(, 0)
+    }},
+    {"forms.js", TEXT {
 #embed "editor/forms.js" suffix(, 0)
-};
-static const unsigned char history_js[] = {
-#embed "editor/history.js" suffix(, 0)
-};
-static const unsigned char icon_svg[] = {
+    }},
+    {"geometry.js", TEXT {
+#embed "editor/geometry.js" suffix(, 0)
+    }},
+    {"history-page.js", TEXT {
+#embed "editor/history-page.js" suffix(, 0)
+    }},
+    {"icon.svg", TEXT {
 #embed "editor/icon.svg" suffix(, 0)
-};
-static const unsigned char image_js[] = {
-#embed "editor/image.js" suffix(, 0)
-};
-static const unsigned char images_js[] = {
-#embed "editor/images.js" suffix(, 0)
-};
-static const unsigned char import_js[] = {
-#embed "editor/import.js" suffix(, 0)
-};
-static const unsigned char imports_js[] = {
-#embed "editor/imports.js" suffix(, 0)
-};
-static const unsigned char map_tools_js[] = {
-#embed "editor/map-tools.js" suffix(, 0)
-};
-static const unsigned char map_js[] = {
+    }},
+    {"image-field.js", TEXT {
+#embed "editor/image-field.js" suffix(, 0)
+    }},
+    {"images-page.js", TEXT {
+#embed "editor/images-page.js" suffix(, 0)
+    }},
+    {"import-columns.js", TEXT {
+#embed "editor/import-columns.js" suffix(, 0)
+    }},
+    {"import-follows.js", TEXT {
+#embed "editor/import-follows.js" suffix(, 0)
+    }},
+    {"import-options.js", TEXT {
+#embed "editor/import-options.js" suffix(, 0)
+    }},
+    {"import-page.js", TEXT {
+#embed "editor/import-page.js" suffix(, 0)
+    }},
+    {"import-report.js", TEXT {
+#embed "editor/import-report.js" suffix(, 0)
+    }},
+    {"import-text.js", TEXT {
+#embed "editor/import-text.js" suffix(, 0)
+    }},
+    {"import-upload.js", TEXT {
+#embed "editor/import-upload.js" suffix(, 0)
+    }},
+    {"imports-page.js", TEXT {
+#embed "editor/imports-page.js" suffix(, 0)
+    }},
+    {"layout.js", TEXT {
+#embed "editor/layout.js" suffix(, 0)
+    }},
+    {"map-areas.js", TEXT {
+#embed "editor/map-areas.js" suffix(, 0)
+    }},
+    {"map-layers.js", TEXT {
+#embed "editor/map-layers.js" suffix(, 0)
+    }},
+    {"map-search.js", TEXT {
+#embed "editor/map-search.js" suffix(, 0)
+    }},
+    {"map.js", TEXT {
 #embed "editor/map.js" suffix(, 0)
-};
-static const unsigned char outcomes_js[] = {
-#embed "editor/outcomes.js" suffix(, 0)
-};
-static const unsigned char people_js[] = {
-#embed "editor/people.js" suffix(, 0)
-};
-static const unsigned char places_js[] = {
-#embed "editor/places.js" suffix(, 0)
-};
-static const unsigned char preview_js[] = {
-#embed "editor/preview.js" suffix(, 0)
-};
-static const unsigned char reader_catalog_js[] = {
+    }},
+    {"maps.css", TEXT {
+#embed "editor/maps.css" suffix(, 0)
+    }},
+    {"messages.css", TEXT {
+#embed "editor/messages.css" suffix(, 0)
+    }},
+    {"navigation.js", TEXT {
+#embed "editor/navigation.js" suffix(, 0)
+    }},
+    {"pages.css", TEXT {
+#embed "editor/pages.css" suffix(, 0)
+    }},
+    {"place-fields.js", TEXT {
+#embed "editor/place-fields.js" suffix(, 0)
+    }},
+    {"preview-page.js", TEXT {
+#embed "editor/preview-page.js" suffix(, 0)
+    }},
+    {"preview-verdicts.js", TEXT {
+#embed "editor/preview-verdicts.js" suffix(, 0)
+    }},
+    {"reader-catalog.js", TEXT {
 #embed "editor/reader-catalog.js" suffix(, 0)
-};
-static const unsigned char reader_html[] = {
+    }},
+    {"reader-list.js", TEXT {
+#embed "editor/reader-list.js" suffix(, 0)
+    }},
+    {"reader-tiles.js", TEXT {
+#embed "editor/reader-tiles.js" suffix(, 0)
+    }},
+    {"reader.html", TEXT {
 #embed "editor/reader.html" suffix(, 0)
-};
-static const unsigned char reader_js[] = {
+    }},
+    {"reader.js", TEXT {
 #embed "editor/reader.js" suffix(, 0)
-};
-static const unsigned char review_js[] = {
-#embed "editor/review.js" suffix(, 0)
-};
-static const unsigned char settings_js[] = {
-#embed "editor/settings.js" suffix(, 0)
-};
-static const unsigned char shapes_js[] = {
-#embed "editor/shapes.js" suffix(, 0)
-};
-static const unsigned char shops_js[] = {
-#embed "editor/shops.js" suffix(, 0)
-};
-static const unsigned char signin_js[] = {
-#embed "editor/signin.js" suffix(, 0)
-};
-static const unsigned char stories_js[] = {
-#embed "editor/stories.js" suffix(, 0)
-};
-static const unsigned char story_questions_js[] = {
-#embed "editor/story-questions.js" suffix(, 0)
-};
-static const unsigned char story_js[] = {
-#embed "editor/story.js" suffix(, 0)
-};
-static const unsigned char time_js[] = {
+    }},
+    {"review-conflict.js", TEXT {
+#embed "editor/review-conflict.js" suffix(, 0)
+    }},
+    {"review-details.js", TEXT {
+#embed "editor/review-details.js" suffix(, 0)
+    }},
+    {"review-keys.js", TEXT {
+#embed "editor/review-keys.js" suffix(, 0)
+    }},
+    {"review-list.js", TEXT {
+#embed "editor/review-list.js" suffix(, 0)
+    }},
+    {"review-map.js", TEXT {
+#embed "editor/review-map.js" suffix(, 0)
+    }},
+    {"review-page.js", TEXT {
+#embed "editor/review-page.js" suffix(, 0)
+    }},
+    {"sections.js", TEXT {
+#embed "editor/sections.js" suffix(, 0)
+    }},
+    {"session.js", TEXT {
+#embed "editor/session.js" suffix(, 0)
+    }},
+    {"settings-form.js", TEXT {
+#embed "editor/settings-form.js" suffix(, 0)
+    }},
+    {"settings-home-area.js", TEXT {
+#embed "editor/settings-home-area.js" suffix(, 0)
+    }},
+    {"settings-keys.js", TEXT {
+#embed "editor/settings-keys.js" suffix(, 0)
+    }},
+    {"settings-page.js", TEXT {
+#embed "editor/settings-page.js" suffix(, 0)
+    }},
+    {"settings-people.js", TEXT {
+#embed "editor/settings-people.js" suffix(, 0)
+    }},
+    {"settings-policy.js", TEXT {
+#embed "editor/settings-policy.js" suffix(, 0)
+    }},
+    {"settings-sharing.js", TEXT {
+#embed "editor/settings-sharing.js" suffix(, 0)
+    }},
+    {"settings-site.js", TEXT {
+#embed "editor/settings-site.js" suffix(, 0)
+    }},
+    {"shape-handles.js", TEXT {
+#embed "editor/shape-handles.js" suffix(, 0)
+    }},
+    {"shape-tool.js", TEXT {
+#embed "editor/shape-tool.js" suffix(, 0)
+    }},
+    {"shell.js", TEXT {
+#embed "editor/shell.js" suffix(, 0)
+    }},
+    {"shop-form.js", TEXT {
+#embed "editor/shop-form.js" suffix(, 0)
+    }},
+    {"shops-page.js", TEXT {
+#embed "editor/shops-page.js" suffix(, 0)
+    }},
+    {"side-effects.js", TEXT {
+#embed "editor/side-effects.js" suffix(, 0)
+    }},
+    {"sign-in-pages.js", TEXT {
+#embed "editor/sign-in-pages.js" suffix(, 0)
+    }},
+    {"stories-bulk-edit.js", TEXT {
+#embed "editor/stories-bulk-edit.js" suffix(, 0)
+    }},
+    {"stories-filters.js", TEXT {
+#embed "editor/stories-filters.js" suffix(, 0)
+    }},
+    {"stories-markers.js", TEXT {
+#embed "editor/stories-markers.js" suffix(, 0)
+    }},
+    {"stories-page.js", TEXT {
+#embed "editor/stories-page.js" suffix(, 0)
+    }},
+    {"story-fields.js", TEXT {
+#embed "editor/story-fields.js" suffix(, 0)
+    }},
+    {"story-history.js", TEXT {
+#embed "editor/story-history.js" suffix(, 0)
+    }},
+    {"story-lock-screen.js", TEXT {
+#embed "editor/story-lock-screen.js" suffix(, 0)
+    }},
+    {"story-page.js", TEXT {
+#embed "editor/story-page.js" suffix(, 0)
+    }},
+    {"story-places.js", TEXT {
+#embed "editor/story-places.js" suffix(, 0)
+    }},
+    {"story-presence.js", TEXT {
+#embed "editor/story-presence.js" suffix(, 0)
+    }},
+    {"story-saving.js", TEXT {
+#embed "editor/story-saving.js" suffix(, 0)
+    }},
+    {"story-status.js", TEXT {
+#embed "editor/story-status.js" suffix(, 0)
+    }},
+    {"text.js", TEXT {
+#embed "editor/text.js" suffix(, 0)
+    }},
+    {"time-fields.js", TEXT {
+#embed "editor/time-fields.js" suffix(, 0)
+    }},
+    {"time.js", TEXT {
 #embed "editor/time.js" suffix(, 0)
+    }},
+    {"timers.js", TEXT {
+#embed "editor/timers.js" suffix(, 0)
+    }},
+    {"undo.js", TEXT {
+#embed "editor/undo.js" suffix(, 0)
+    }},
+    {"widgets.js", TEXT {
+#embed "editor/widgets.js" suffix(, 0)
+    }},
+    {.name = 0, .text = 0},
 };
 
-hereabouts_file hereabouts_editor_file(int index) {
-    static const hereabouts_file files[] = {
-        {"api.js", (const char *)api_js},
-        {"app.js", (const char *)app_js},
-        {"areas.js", (const char *)areas_js},
-        {"base.css", (const char *)base_css},
-        {"bulk.js", (const char *)bulk_js},
-        {"conflict.js", (const char *)conflict_js},
-        {"counts.js", (const char *)counts_js},
-        {"deal.js", (const char *)deal_js},
-        {"deals.js", (const char *)deals_js},
-        {"dom.js", (const char *)dom_js},
-        {"editor.css", (const char *)editor_css},
-        {"editor.html", (const char *)editor_html},
-        {"forms.js", (const char *)forms_js},
-        {"history.js", (const char *)history_js},
-        {"icon.svg", (const char *)icon_svg},
-        {"image.js", (const char *)image_js},
-        {"images.js", (const char *)images_js},
-        {"import.js", (const char *)import_js},
-        {"imports.js", (const char *)imports_js},
-        {"map-tools.js", (const char *)map_tools_js},
-        {"map.js", (const char *)map_js},
-        {"outcomes.js", (const char *)outcomes_js},
-        {"people.js", (const char *)people_js},
-        {"places.js", (const char *)places_js},
-        {"preview.js", (const char *)preview_js},
-        {"reader-catalog.js", (const char *)reader_catalog_js},
-        {"reader.html", (const char *)reader_html},
-        {"reader.js", (const char *)reader_js},
-        {"review.js", (const char *)review_js},
-        {"settings.js", (const char *)settings_js},
-        {"shapes.js", (const char *)shapes_js},
-        {"shops.js", (const char *)shops_js},
-        {"signin.js", (const char *)signin_js},
-        {"stories.js", (const char *)stories_js},
-        {"story-questions.js", (const char *)story_questions_js},
-        {"story.js", (const char *)story_js},
-        {"time.js", (const char *)time_js},
-        {0, 0},
-    };
-    return files[index];
-}
+hereabouts_file hereabouts_editor_file(int index) { return files[index]; }

@@ -1,6 +1,8 @@
-// Leaflet, from the machine that builds the program, so that no page needs another host.
+// Builds Leaflet, the map library, into the program, so that no page needs another host. It is taken from the machine
+// that does the build.
 #include "HereaboutsAssets.h"
 
+// #embed, which expands to a file's bytes as a list of numbers, is from C23.
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
 // These are the paths of Debian's libjs-leaflet. Elsewhere, define the two with -Xcc -D.
@@ -9,7 +11,7 @@
 #define HEREABOUTS_LEAFLET_CSS "/usr/share/javascript/leaflet/leaflet.css"
 #endif
 
-// A build without it, as on a Mac with no server, has two empty files. The editor then says what is missing.
+// A build without Leaflet, as on a Mac with no server, has two empty strings. The editor then says what is missing.
 static const unsigned char leaflet_js[] = {
 #if __has_embed(HEREABOUTS_LEAFLET_JS)
 #embed HEREABOUTS_LEAFLET_JS suffix(, )

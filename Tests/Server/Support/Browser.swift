@@ -1,196 +1,142 @@
 import Foundation
 import HereaboutsText
-import Testing
 
-/// Headless Chromium, driven over the DevTools protocol with real clicks and keys. It can reach only loopback.
+/// One tab of headless Chromium, in which `BrowserTests` use the editor and the reader's page as a person would.
+///
+/// This file opens pages and reads them. `Browser+Input.swift` has the mouse and the keyboard.
 final class Browser {
-    struct Failure: Error, CustomStringConvertible {
-        let description: String
-    }
+    private static let waitTimeout = Duration.seconds(90)
+    private static let pollIntervalSeconds = 0.04
+    /// Chromium acts as a phone in a window that is narrower than this.
+    private static let phoneWidthLimit = 500
 
-    /// Script errors and breaches of the content security policy.
-    private(set) var complaints: [String] = []
+    /// Uncaught errors of the pages' scripts, and violations of their content security policy.
+    private(set) var pageErrors: [String] = []
     /// The address of every request that a page has made, or that its policy has blocked.
-    private(set) var requests: [String] = []
+    private(set) var requestedAddresses: [String] = []
+    /// A temporary folder, which has Chromium's profile and any files that a test uploads.
     let scratch: Scratch
-    private let (process, commands, answers) = (Process(), Pipe(), Pipe())
-    private var (pending, lastID, session) = (Data(), 0, String?.none)
+
+    private let connection: DevToolsConnection
+    private var tabSessionID: String?
 
     init() throws {
         scratch = try Scratch()
-        signal(SIGPIPE, SIG_IGN)
-        process.executableURL = URL(fileURLWithPath: "/bin/sh")
-        process.arguments = [
-            "-c", #"exec "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh", Checkout.path("scripts/browser"), "--headless",
-            "--no-sandbox", "--disable-gpu",
-            "--disable-dev-shm-usage", "--remote-debugging-pipe", "--user-data-dir=\(scratch["profile"].path)",
-            "--lang=en-US",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "about:blank",
-        ]
-        (process.standardInput, process.standardOutput) = (commands, answers)
-        process.environment = ProcessInfo.processInfo.environment.merging(["TZ": "UTC"]) { $1 }
-        try process.run()
-        let target = try send("Target.createTarget", ["url": "about:blank"])["targetId"]
-        session = try send("Target.attachToTarget", ["targetId": target, "flatten": true])["sessionId"]?.text
-        for domain in ["Runtime", "Log", "Network"] { try send("\(domain).enable") }
+        connection = try DevToolsConnection(profileFolder: scratch["profile"])
+
+        let tab = try connection.send("Target.createTarget", ["url": "about:blank"])
+        let attachment = try connection.send("Target.attachToTarget", ["targetId": tab["targetId"], "flatten": true])
+        tabSessionID = attachment["sessionId"]?.text
+
+        // These three send the events that `record` reads.
+        try send("Runtime.enable")
+        try send("Log.enable")
+        try send("Network.enable")
+        // A headless window never has the focus by itself.
         try send("Emulation.setFocusEmulationEnabled", ["enabled": true])
-        try resize(1200, 760)
+        try resize(width: 1200, height: 760)
     }
 
-    deinit {
-        session = nil
-        _ = try? send("Browser.close")
-        for _ in 0..<300 where process.isRunning { usleep(10_000) }
-    }
+    deinit { connection.close() }
 
-    func resize(_ width: Int, _ height: Int) throws {
-        try send(
-            "Emulation.setDeviceMetricsOverride",
-            ["width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500])
-    }
+    // MARK: The browser and its surroundings
 
+    /// Starts loading a page, and does not wait for it.
     func open(_ address: String) throws { try send("Page.navigate", ["url": address]) }
 
+    func resize(width: Int, height: Int) throws {
+        let isPhone = width < Self.phoneWidthLimit
+        try send(
+            "Emulation.setDeviceMetricsOverride",
+            ["width": width, "height": height, "deviceScaleFactor": 1, "mobile": isPhone])
+    }
+
+    /// Allows pages to ask where the browser is, and sets the answer.
+    func shareLocation(latitude: Double, longitude: Double) throws {
+        try send("Browser.grantPermissions", ["permissions": ["geolocation"]])
+        try send("Emulation.setGeolocationOverride", ["latitude": latitude, "longitude": longitude, "accuracy": 10])
+    }
+
+    /// Runs the page's timers as if some seconds had passed, without waiting for them.
+    func fastForward(seconds: Int) throws {
+        try send(
+            "Emulation.setVirtualTimePolicy", ["policy": "pauseIfNetworkFetchesPending", "budget": seconds * 1000])
+    }
+
+    // MARK: Reading the page
+
+    /// Runs JavaScript in the page, and returns its value, or null if it throws. A promise is awaited.
+    @discardableResult
     func evaluate(_ script: String) throws -> JSONValue {
         let answer = try send("Runtime.evaluate", ["expression": script, "returnByValue": true, "awaitPromise": true])
-        return answer["exceptionDetails"] == nil ? answer["result"]?["value"] ?? .null : .null
+        guard answer["exceptionDetails"] == nil else { return .null }
+        return answer["result"]?["value"] ?? .null
     }
 
-    /// Waits until the script gives something that is neither false nor null.
+    /// Runs JavaScript again and again until its value is neither false nor null, and returns that value.
     @discardableResult
-    func wait(_ script: String) throws -> JSONValue {
-        let deadline = ContinuousClock.now + .seconds(90)
+    func wait(until script: String) throws -> JSONValue {
+        let deadline = ContinuousClock.now + Self.waitTimeout
         while .now < deadline {
-            if let value = try? evaluate(script), value != .null, value != .bool(false) { return value }
-            usleep(40_000)
+            // The command itself fails while one page is replacing another.
+            let value = (try? evaluate(script)) ?? .null
+            if value != .null, value != .bool(false) { return value }
+            Thread.sleep(forTimeInterval: Self.pollIntervalSeconds)
         }
-        throw Failure(
-            description:
-                "\(script.suffix(200)) never held. \(complaints) \(try evaluate("document.body.innerText").line)")
+        throw BrowserError("\(script.suffix(200)) never held. Errors: \(pageErrors). The page says: \(try pageText())")
     }
 
-    func see(_ text: String) throws { try wait("document.body.innerText.includes(\(text.json.line))") }
+    /// Waits until the page shows some text.
+    func see(_ text: String) throws { try wait(until: "document.body.innerText.includes(\(text.json.line))") }
 
-    /// The middle of the last control that starts with this text, or of what a selector finds.
-    func middle(of target: String) throws -> SIMD2<Double> {
-        let place = try wait(
-            """
-            (async (target) => {
-              const found = /^[.\\[]/.test(target) ? document.querySelector(target) : [...document.querySelectorAll("a, button, summary, label.check")]
-                .findLast((each) => each.innerText.trim().startsWith(target) && !each.disabled && each.checkVisibility());
-              found.scrollIntoView({ block: "nearest" });
-              const { x, y, width, height } = found.getBoundingClientRect();
-              await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-              return found.getBoundingClientRect().y === y && found.contains(document.elementFromPoint(x + width / 2, y + height / 2)) && [x + width / 2, y + height / 2];
-            })(\(target.json.line))
-            """)
-        return SIMD2(place.elements?.compactMap { $0.text.flatMap(Double.init) } ?? [])
+    /// All the text that the page shows now.
+    func pageText() throws -> String {
+        guard let text = try evaluate("document.body.innerText").text else { throw BrowserError("there is no page") }
+        return text
     }
 
-    func click(_ target: String) throws { try click(at: middle(of: target)) }
-
-    func click(at point: SIMD2<Double>) throws {
-        for kind in ["mousePressed", "mouseReleased"] { try mouse(kind, point) }
+    /// The number of elements that a CSS selector finds now.
+    func count(_ selector: String) throws -> Int? {
+        let length = try evaluate("document.querySelectorAll(\(selector.json.line)).length")
+        return Int(length.line)
     }
 
-    func drag(_ target: String, by offset: SIMD2<Double>) throws {
-        let start = try middle(of: target)
-        try mouse("mousePressed", start)
-        for step in 1...4 { try mouse("mouseMoved", start + offset * Double(step) / 4) }
-        _ = try evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        try mouse("mouseReleased", start + offset)
+    /// What the field that a CSS selector finds holds, once there is such a field.
+    func value(of selector: String) throws -> String? {
+        try wait(until: "document.querySelector(\(selector.json.line)).value").text
     }
 
-    /// Replaces what a field holds.
-    func fill(_ name: String, with text: String) throws {
-        try wait(
-            "(field => (field.focus(), field.select(), document.activeElement === field))(document.getElementsByName(\(name.json.line))[0])"
-        )
-        try type(text)
-    }
-
-    func type(_ text: String) throws { try send("Input.insertText", ["text": text]) }
-
-    /// For a field that takes no typed text, such as a date's.
-    func set(_ name: String, to value: String) throws { try pick(value, in: name) }
-
-    func pick(_ value: String, in name: String) throws {
-        try wait(
-            "(menu => (menu.value = \(value.json.line), ['input', 'change'].every((kind) => menu.dispatchEvent(new Event(kind, { bubbles: true })))))(document.getElementsByName(\(name.json.line))[0])"
-        )
-    }
-
-    func press(_ keys: String...) throws {
-        for key in keys {
-            let event: JSONValue = [
-                "key": key, "windowsVirtualKeyCode": ["Enter": 13, "ArrowDown": 40, "Tab": 9][key],
-            ]
-            try send(
-                "Input.dispatchKeyEvent",
-                event + ["type": "keyDown", "text": key == "Enter" ? "\r" : key.count == 1 ? key : nil])
-            try send("Input.dispatchKeyEvent", event + ["type": "keyUp"])
-        }
-    }
-
-    func choose(files: [String]) throws {
-        try wait("document.querySelector('[type=file]') !== null")
-        let field = try send("Runtime.evaluate", ["expression": "document.querySelector('[type=file]')"])["result"]?[
-            "objectId"]
-        try send("DOM.setFileInputFiles", ["files": files, "objectId": field])
-    }
-
-    /// Retakes a picture of the guide, if HEREABOUTS_SCREENSHOTS is set.
-    func photograph(_ name: String) throws {
+    /// Takes one of the pictures in docs/images again, but only if HEREABOUTS_SCREENSHOTS is set.
+    func retakeScreenshot(_ name: String) throws {
         guard ProcessInfo.processInfo.environment["HEREABOUTS_SCREENSHOTS"] != nil else { return }
-        _ = try evaluate(
-            "document.getElementById('toasts')?.replaceChildren(), new Promise((done) => setTimeout(done, 700))")
-        try Data(base64Encoded: send("Page.captureScreenshot").read("data"))?.write(
-            to: URL(fileURLWithPath: Checkout.path("docs/images/\(name).png")))
+        try evaluate("document.getElementById('toasts')?.replaceChildren()")
+        // The map may still be moving.
+        Thread.sleep(forTimeInterval: 0.7)
+
+        let screenshot = try send("Page.captureScreenshot")
+        let png = Data(base64Encoded: screenshot["data"]?.text ?? "")
+        try png?.write(to: URL(fileURLWithPath: Checkout.path("docs/images/\(name).png")))
     }
 
-    private func mouse(_ kind: String, _ point: SIMD2<Double>) throws {
-        try send(
-            "Input.dispatchMouseEvent",
-            [
-                "type": kind, "x": point.x, "y": point.y, "button": "left", "buttons": kind == "mouseReleased" ? 0 : 1,
-                "clickCount": 1,
-            ])
-    }
+    // MARK: The DevTools protocol
 
+    /// Sends a command to the tab, and returns its result.
     @discardableResult
     func send(_ method: String, _ parameters: JSONValue = [:]) throws -> JSONValue {
-        lastID += 1
-        let command: JSONValue = ["id": lastID, "method": method, "params": parameters, "sessionId": session]
-        try commands.fileHandleForWriting.write(contentsOf: command.bytes + [0])
-        while true {
-            let message = try receive()
-            if message["id"] == lastID.json {
-                if let error = message["error"] { throw Failure(description: "\(method): \(error.line)") }
-                return message["result"] ?? [:]
-            }
-            if message.read("method") == "Network.requestWillBeSent" {
-                requests.append(message.read("params.request.url"))
-            }
-            if message.read("method") == "Runtime.exceptionThrown" || message.read("params.entry.source") == "security"
-            {
-                complaints.append(message.read("params.exceptionDetails.exception.description params.entry.text"))
-            }
-        }
+        try connection.send(method, parameters, sessionID: tabSessionID, onEvent: record)
     }
 
-    private func receive() throws -> JSONValue {
-        while true {
-            if let end = pending.firstIndex(of: 0) {
-                defer { pending = Data(pending[(end + 1)...]) }
-                return try JSONValue(parsing: String(decoding: pending[..<end], as: UTF8.self), file: "the browser")
-            }
-            var watched = pollfd(fd: answers.fileHandleForReading.fileDescriptor, events: Int16(POLLIN), revents: 0)
-            guard poll(&watched, 1, 120_000) != 0, case let more = answers.fileHandleForReading.availableData,
-                !more.isEmpty
-            else {
-                throw Failure(description: "the browser stopped answering")
-            }
-            pending += more
+    private func record(_ event: JSONValue) {
+        guard let parameters = event["params"] else { return }
+        switch event["method"]?.text {
+        case "Network.requestWillBeSent":
+            requestedAddresses.append(parameters["request"]?["url"]?.text ?? "")
+        case "Runtime.exceptionThrown":
+            pageErrors.append(parameters["exceptionDetails"]?["exception"]?["description"]?.text ?? parameters.line)
+        case "Log.entryAdded" where parameters["entry"]?["source"]?.text == "security":
+            pageErrors.append(parameters["entry"]?["text"]?.text ?? parameters.line)
+        default:
+            break
         }
     }
 }

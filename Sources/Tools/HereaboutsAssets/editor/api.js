@@ -1,119 +1,128 @@
-// Calls to the server, and who is making them.
-import { ask, field, input, toast } from "./forms.js";
-import { explainOutcome } from "./outcomes.js";
+// Requests to the server. If the session has ended, a request asks for the password and is then sent again.
+import { showConfirmation } from "./dialogs.js";
+import { currentPasswordField } from "./fields.js";
+import { browserToken, session, updateSession } from "./session.js";
+import { sleep } from "./timers.js";
 
-export const session = {
-  /** @type {Account | undefined} */
-  account: undefined,
-  /** @type {Site} */
-  site: { name: "Hereabouts", map_tiles: "", map_credit: "", map_credit_link: "" },
-  csrf_token: "none",
-  needs_setup: false,
-  /** Given to admins. False if a proxy hides who is asking. @type {boolean | undefined} */
-  tells_clients_apart: undefined,
-  /** Given to admins: the port that the server itself listens on. @type {number | undefined} */
-  port: undefined,
-  /** Given to admins. True if the catalogue is too large for readers to fetch whole. @type {boolean | undefined} */
-  uses_tiles: undefined,
-  is_storage_full: false,
-  /** A page sets this while leaving it would lose something. */
-  hasUnsavedWork: false,
+/** The codes with which the server refuses a session that has ended or been replaced. */
+const STALE_SESSION_CODES = ["unauthorized", "csrf"];
+
+const BUSY_STATUS = 503;
+const MOST_PASSWORD_TRIES = 8;
+/** A retry waits this long, plus a random part of the jitter, so that browsers do not retry in step. */
+const SHORTEST_RETRY_MS = 500;
+const RETRY_JITTER_MS = 1000;
+
+/**
+ * The renewal of the session that is under way, if any. Requests that are refused together share it.
+ * @type {Promise<boolean> | undefined}
+ */
+let renewal;
+
+/**
+ * Sends a request, as in `await api.get("/areas")`, and resolves to the JSON of the answer.
+ *
+ * A path that starts with /v1/ is of the public API. Any other is one of the editor's own, under /editor/api. A body is
+ * sent as JSON, unless it is a Blob. A refusal is thrown as an Error with the server's `message`, `code` and `field`,
+ * and the HTTP `status`.
+ * @type {Record<"get" | "post" | "put" | "delete", (path: string, body?: object) => Promise<any>>}
+ */
+export const api = {
+  get: (path) => request("GET", path),
+  post: (path, body) => request("POST", path, body),
+  put: (path, body) => request("PUT", path, body),
+  delete: (path) => request("DELETE", path),
 };
 
-/** Who may do what each role may. */
-const peers = { anyone: ["retailer", "contributor", "editor", "admin"], retailer: ["retailer", "editor", "admin"], contributor: ["contributor", "editor", "admin"], editor: ["editor", "admin"], admin: ["admin"] };
-
-/** @param {Role | "anyone"} role */
-export const may = (role) => peers[role].includes(session.account?.role ?? "");
-
-/** @param {{browser_token?: string}} answer */
-export function adopt(answer) {
-  const signedOut = { account: undefined, csrf_token: "none", tells_clients_apart: undefined, uses_tiles: undefined, is_storage_full: false };
-  Object.assign(session, signedOut, answer);
-  if (answer.browser_token) localStorage.setItem("browser_token", answer.browser_token);
+/** Asks the server who is signed in and what the site's settings are, and updates `session`. */
+export async function refreshSession() {
+  updateSession(await api.get("/session"));
 }
 
 /**
- * Signs in. While guessers keep the server busy, a browser that has signed in before has a queue of its own.
- * @param {object} credentials The email address and the password.
+ * Signs in, and updates `session`.
+ * @param {object} credentials The `email` and the `password`.
  */
-export async function startSession(credentials) {
-  const token = localStorage.getItem("browser_token");
-  const lines = token ? ["POST /session", "POST /session/again"] : ["POST /session"];
-  adopt(await callPatiently(lines, { ...credentials, browser_token: token }));
+export async function signIn(credentials) {
+  const token = browserToken();
+  // A browser that has signed in before has a queue of its own, for when guessers keep the ordinary one full.
+  const paths = token ? ["/session", "/session/again"] : ["/session"];
+  updateSession(await postPassword(paths, { ...credentials, browser_token: token }));
 }
 
-/** @type {Promise<unknown> | undefined} */
-let signingIn;
+/**
+ * Posts a body that has a password in it, and retries while the server is busy. It checks few passwords at once.
+ * @param {string[]} paths The paths to try by turns.
+ * @param {object} body
+ */
+export async function postPassword(paths, body) {
+  for (let tries = 1; ; tries++) {
+    const path = paths[(tries - 1) % paths.length];
+    try {
+      return await api.post(path, body);
+    } catch (/** @type {any} */ error) {
+      if (error.status !== BUSY_STATUS || tries === MOST_PASSWORD_TRIES) throw error;
+    }
+    await sleep(SHORTEST_RETRY_MS + RETRY_JITTER_MS * Math.random());
+  }
+}
 
 /**
- * Throws an error with the server's `code` and `field`.
- * @param {string} line Such as "GET /areas". A path that does not start with /v1 is one of the editor's own.
+ * @param {string} method
+ * @param {string} path
  * @param {object} [body]
  * @returns {Promise<any>}
  */
-export async function call(line, body) {
-  const [method, path] = line.split(" ");
-  const response = await fetch(path.startsWith("/v1/") ? path : `/editor/api${path}`, {
-    method, headers: { "X-CSRF-Token": session.csrf_token }, body: body instanceof Blob ? body : body && JSON.stringify(body),
-  }).catch(() => {
-    throw new Error("the server cannot be reached. Nothing was lost here: try again");
-  });
+async function request(method, path, body) {
+  const response = await send(method, path, body);
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
-  if (session.account && ["unauthorized", "csrf"].includes(answer.error?.code)) {
-    signingIn ??= signInAgain().finally(() => (signingIn = undefined));
-    if (await signingIn) return call(line, body);
+
+  const isSessionStale = session.account && STALE_SESSION_CODES.includes(answer.error?.code);
+  if (isSessionStale) {
+    renewal ??= renewSession().finally(() => {
+      renewal = undefined;
+    });
+    if (await renewal) return request(method, path, body);
   }
-  throw Object.assign(new Error(`the server answered with the status ${response.status}`), answer.error, { status: response.status });
+  const error = new Error(`the server answered with the status ${response.status}`);
+  // The server's own message, if it gave one, replaces the general one.
+  throw Object.assign(error, answer.error, { status: response.status });
 }
 
 /**
- * For a call that checks a password. The server checks few at once, and refuses the rest as busy.
- * @param {string[]} lines They are tried by turns.
- * @param {object} body
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
  */
-export async function callPatiently(lines, body) {
-  const mostTries = 8;
-  for (let tries = 1; ; tries++) {
-    try {
-      return await call(lines[(tries - 1) % lines.length], body);
-    } catch (/** @type {any} */ error) {
-      if (error.status !== 503 || tries === mostTries) throw error;
-      await new Promise((resume) => setTimeout(resume, 500 + 1000 * Math.random()));
-    }
-  }
-}
-
-/** Over the page, so that what was typed is still there afterwards. */
-async function signInAgain() {
-  const [email, now] = [session.account?.email, await call("GET /session")];
-  if (now.account?.email === email && now.csrf_token !== session.csrf_token) return adopt(now);
-  const password = field(`Password for ${email}`, input("password", "", { type: "password", required: true, autocomplete: "current-password" }));
-  return ask("You have been signed out", password, ["Sign in"], (values) => startSession({ email, ...values }));
-}
-
-/** Where the public reaches this server. */
-export const publicAddress = () => session.site.address?.replace(/\/+$/, "") || location.origin;
-
-/** @param {string} id */
-export const storyPage = (id) => `#/stories/${encodeURIComponent(id)}`;
-
-/** Tells the frame that the review queue may have changed. */
-export const noteChange = () => dispatchEvent(new Event("changed"));
-
-/** Resolves to whether it was undone. @param {number} revision */
-export async function undo(revision) {
-  let answer = {};
+async function send(method, path, body) {
+  const url = path.startsWith("/v1/") ? path : `/editor/api${path}`;
+  const headers = { "X-CSRF-Token": session.csrf_token };
+  const encodedBody = body instanceof Blob ? body : JSON.stringify(body);
   try {
-    answer = await call(`POST /changes/${revision}/undo`);
-  } catch (/** @type {any} */ error) {
-    if (error.code !== "changed_since") throw error;
-    const force = async () => (answer = await call(`POST /changes/${revision}/undo`, { force: true }));
-    if (!(await ask("Undo all the same?", `${error.message}. This can itself be undone, from History.`, ["Undo"], force))) return false;
+    return await fetch(url, { method, headers, body: encodedBody });
+  } catch {
+    throw new Error("the server cannot be reached. Nothing was lost here: try again");
   }
-  toast("Undone.");
-  noteChange();
-  await explainOutcome(answer);
-  return true;
+}
+
+/**
+ * Gets a working session again. It asks in a dialog, so that what was typed on the page is still there afterwards.
+ * @returns {Promise<boolean>} Whether the refused request should be sent again.
+ */
+async function renewSession() {
+  const email = session.account?.email;
+  /** @type {Session} */
+  const current = await api.get("/session");
+  const hasSignedInFromAnotherTab = current.account?.email === email && current.csrf_token !== session.csrf_token;
+  if (hasSignedInFromAnotherTab) {
+    updateSession(current);
+    return true;
+  }
+  return showConfirmation({
+    title: "You have been signed out",
+    body: currentPasswordField(`Password for ${email}`, "password"),
+    action: "Sign in",
+    onConfirm: (values) => signIn({ email, ...values }),
+  });
 }

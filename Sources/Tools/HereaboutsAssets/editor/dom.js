@@ -1,76 +1,69 @@
-// Elements are built, and never parsed from text, so nothing that a story holds can become markup.
+// Builds elements. Pages never parse markup, so nothing that a story holds can become HTML.
+
+const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+const LISTENER_PREFIX = "on";
 
 /**
+ * Makes an HTML element, as in `h("a", { href: "#/stories" }, "Close")`. The name is short for "hyperscript".
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Record<string, any>} [attributes] Those that start with "on" are listeners.
+ * @param {Attributes} [attributes] True gives an empty attribute. False, null and undefined give none.
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function h(tag, attributes = {}, ...children) {
-  return fill(configure(document.createElement(tag), attributes), children);
+  const element = document.createElement(tag);
+  setAttributes(element, attributes);
+  setChildren(element, children);
+  return element;
 }
 
-/** @type {(tag: string, attributes?: Record<string, any>, ...children: Child[]) => SVGElement} */
+/**
+ * Makes an SVG element, in the way that `h` makes an HTML one.
+ * @param {string} tag
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
 export function svg(tag, attributes = {}, ...children) {
-  return fill(configure(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
-}
-
-/** @type {<Kind extends Element>(element: Kind, attributes: Record<string, any>) => Kind} */
-function configure(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value !== undefined && value !== null) element.setAttribute(name, value === true ? "" : value);
-  }
+  const element = document.createElementNS(SVG_NAMESPACE, tag);
+  setAttributes(element, attributes);
+  setChildren(element, children);
   return element;
 }
 
-/** Replaces what an element holds. @type {<Kind extends Element>(element: Kind, ...children: Child[]) => Kind} */
-export function fill(element, ...children) {
-  /** @type {(child: Child) => (Node | string)[]} */
-  const flatten = (child) => (Array.isArray(child) ? child.flatMap(flatten) : child instanceof Node ? [child] : child || child === 0 ? [`${child}`] : []);
+/**
+ * Replaces what an element holds. With no children, this empties it.
+ * @param {Element} element
+ * @param {...Child} children
+ */
+export function setChildren(element, ...children) {
   element.replaceChildren(...flatten(children));
-  return element;
 }
 
-/** @type {(label: Child, onclick: () => unknown, attributes?: Record<string, any>) => HTMLButtonElement} */
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
-
-/** @type {(text: Child, tone?: string) => HTMLElement} */
-export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
-
-/** @type {(tone: string, ...children: Child[]) => HTMLElement} */
-export const notice = (tone, ...children) => h("p", { class: `notice ${tone}` }, children);
-
-/** @type {(title: string, text: string, ...actions: Child[]) => HTMLElement} */
-export const empty = (title, text, ...actions) => h("div", { class: "empty" }, h("h2", {}, title), h("p", {}, text), h("div", { class: "row" }, actions));
-
-/** @type {(title: Child, ...children: Child[]) => HTMLElement} */
-export const card = (title, ...children) => h("section", { class: "card stack" }, h("h2", {}, title), children);
-
-/** @type {(title: Child, ...actions: Child[]) => HTMLElement} */
-export const heading = (title, ...actions) => h("div", { class: "row" }, h("h1", { class: "grow", tabindex: -1 }, title), actions);
-
-/** @type {(headers: string[], rows: Child[][]) => HTMLElement} */
-export function table(headers, rows) {
-  const head = h("thead", {}, h("tr", {}, headers.map((text) => h("th", { scope: "col" }, text))));
-  return h("div", { class: "table" }, h("table", {}, head, h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))))));
+/**
+ * @param {Element} element
+ * @param {Attributes} attributes
+ */
+function setAttributes(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith(LISTENER_PREFIX)) {
+      element.addEventListener(name.slice(LISTENER_PREFIX.length), value);
+    } else if (value === true) {
+      element.setAttribute(name, "");
+    } else if (value !== false && value !== undefined && value !== null) {
+      element.setAttribute(name, value);
+    }
+  }
 }
 
-/** Nothing but http and https may become a link or a picture. @param {string | undefined} address */
-export const webAddress = (address) => (/^https?:\/\//i.test(address ?? "") ? address : undefined);
-
-/** @type {(count: number, one: string, many?: string) => string} */
-export const counting = (count, one, many = `${one}s`) => `${count.toLocaleString()} ${count === 1 ? one : many}`;
-
-/** @param {string} text */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
-
-/** Runs only the last of a burst of calls. @type {(milliseconds: number, signal: AbortSignal, work: () => unknown) => () => void} */
-export function debounced(milliseconds, signal, work) {
-  let timer = 0;
-  return () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => signal.aborted || work(), milliseconds);
-  };
+/**
+ * Lists the nodes and the text in a child, without the values that stand for nothing.
+ * @param {Child} child
+ * @returns {(Node | string)[]}
+ */
+function flatten(child) {
+  if (Array.isArray(child)) return child.flatMap(flatten);
+  if (child instanceof Node) return [child];
+  if (child || child === 0) return [String(child)];
+  return [];
 }

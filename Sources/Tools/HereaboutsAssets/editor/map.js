@@ -1,98 +1,162 @@
-// A Leaflet map, with or without a base map.
-import { h, webAddress } from "./dom.js";
+// Makes a Leaflet map, with or without a base map, for the editor's pages and the reader's.
+import { h } from "./dom.js";
+import { circleBounds, toLatLng, toPoint } from "./geometry.js";
+import { safeWebAddress } from "./text.js";
+import { externalLink } from "./widgets.js";
 
-/** @param {Point} point */
-export const latLng = (point) => L.latLng(point.lat, point.lon);
+// Zoom levels. Each shows half the width of the one before.
+const WORLD_ZOOM = 2;
+const CONTINENT_ZOOM = 3;
+const COUNTRY_ZOOM = 6;
+const CITY_ZOOM = 12;
+export const NEIGHBORHOOD_ZOOM = 14;
+const STREET_ZOOM = 17;
+const CLOSEST_ZOOM = 19;
 
-/** @type {(at: any) => Point} */
-export function pointAt(at) {
-  const { lat, lng } = at.wrap();
-  return { lat: +lat.toFixed(6), lon: +lng.toFixed(6) };
-}
+/** A latitude and longitude round which a map of the world shows most of the land. */
+const WORLD_CENTER = [25, 0];
+const TILE_PIXELS = 256;
 
-/** @param {number[]} extent West, south, east and north. */
-export const boundsOf = ([west, south, east, north]) => L.latLngBounds([south, west], [north, east]);
+const FIT_PADDING_PIXELS = 50;
+/** How much ground to show round a point that has no radius. */
+const POINT_RADIUS_METERS = 100;
 
-/** @type {(place: Place, style: object) => any} */
-export function outline(place, style) {
-  const options = { weight: 2, fillOpacity: 0.12, interactive: false, ...style };
-  return place.polygons ? L.polygon(L.GeoJSON.coordsToLatLngs(place.polygons, 2), options) : L.circle(latLng(place), { radius: place.radius, ...options });
-}
+/** Leaflet ends a zoom on a timer, which fails if the map has gone. Removing a map waits this long for it. */
+const REMOVAL_DELAY_MS = 400;
 
-/** @type {(point: Point, kind: string, size: number, text?: string | number, options?: object) => any} */
-export function mark(point, kind, size, text = "", options = {}) {
-  return L.marker(latLng(point), { icon: L.divIcon({ className: `mark ${kind}`, iconSize: [size, size], html: h("span", {}, text) }), ...options });
-}
-
-/** @type {(map: LeafletMap, places: (Point & {radius?: number})[]) => void} */
-export function frame(map, places) {
-  if (places.length === 0) return;
-  const bounds = places.map((place) => latLng(place).toBounds(2 * (place.radius ?? 100))).reduce((all, one) => all.extend(one));
-  map.fitBounds(bounds, { padding: [50, 50], maxZoom: 17, animate: false });
-}
-
-/** What is in view, as the server takes a box. @param {LeafletMap} map */
-export function viewBox(map) {
-  const bounds = map.getBounds();
-  const isAll = bounds.getEast() - bounds.getWest() >= 360;
-  const [west, east] = isAll ? [-180, 180] : [bounds.getWest(), bounds.getEast()].map((degrees) => L.Util.wrapNum(degrees, [-180, 180], true));
-  return [west, Math.max(bounds.getSouth(), -90), east, Math.min(bounds.getNorth(), 90)].map((degrees) => +degrees.toFixed(6));
-}
-
-/** Where the last map was looking, for the next to start from. @type {{center: any, zoom: number} | undefined} */
+/**
+ * Where the last page's map was looking, for the next page's to start from.
+ * @type {{center: LeafletLatLng, zoom: number} | undefined}
+ */
 let lastView;
 
-/** The holder must be on the page already. @type {(holder: HTMLElement, site: Site, signal: AbortSignal) => LeafletMap} */
-export function makeMap(holder, site, signal) {
+/**
+ * Makes a map that fills an element.
+ * @param {HTMLElement} holder It must be in the document already, so that Leaflet can measure it.
+ * @param {Site} site
+ * @param {AbortSignal} signal The map is removed when this fires.
+ * @returns {LeafletMap}
+ */
+export function createMap(holder, site, signal) {
   if (typeof L === "undefined") throw new Error("the map library could not be loaded. Reload the page");
-  const element = h("div", { class: "map", role: "application", "aria-label": "Map. Arrow keys move it, and plus and minus zoom." });
+  const label = "Map. Arrow keys move it, and plus and minus zoom.";
+  const element = h("div", { class: "map", role: "application", "aria-label": label });
   holder.classList.add("map-holder");
   holder.prepend(element);
-  const map = L.map(element, { minZoom: 2, maxZoom: 19, worldCopyJump: true, zoomAnimation: !matchMedia("(prefers-reduced-motion)").matches });
-  if (lastView) map.setView(lastView.center, lastView.zoom);
-  else if (site.home) frame(map, [site.home]);
-  else map.setView(site.start ? latLng(site.start) : [25, 0], site.start ? 14 : 2);
-  graticule(map).addTo(map);
-  if (site.map_tiles) {
-    // Leaflet takes the credit as markup, so it is built as an element first.
-    const credit = h("a", { href: webAddress(site.map_credit_link), target: "_blank", rel: "noopener" }, site.map_credit);
-    L.tileLayer(site.map_tiles, { maxZoom: 19, attribution: credit.outerHTML }).addTo(map);
-  }
-  if (site.geocoder_credit) {
-    const credit = h("a", { href: "https://www.openstreetmap.org/copyright", target: "_blank", rel: "noopener" }, site.geocoder_credit);
-    map.attributionControl.addAttribution(credit.outerHTML);
-  }
+
+  const map = L.map(element, {
+    minZoom: WORLD_ZOOM,
+    maxZoom: CLOSEST_ZOOM,
+    worldCopyJump: true,
+    zoomAnimation: !matchMedia("(prefers-reduced-motion)").matches,
+  });
+  setFirstView(map, site);
+  coordinateGrid(map).addTo(map);
+  addBaseMapAndCredits(map, site);
   L.control.scale().addTo(map);
-  const resizes = new ResizeObserver(() => map.invalidateSize());
-  resizes.observe(element);
-  const finish = () => {
-    lastView = map.getZoom() > 3 ? { center: map.getCenter(), zoom: map.getZoom() } : lastView;
-    resizes.disconnect();
-    map.stop().off();
-    // Leaflet ends a zoom on a timer, which fails if the map has gone.
-    setTimeout(() => map.remove(), 400);
-  };
-  if (signal.aborted) finish();
-  signal.addEventListener("abort", finish);
+
+  const resizeObserver = new ResizeObserver(() => map.invalidateSize());
+  resizeObserver.observe(element);
+  if (signal.aborted) removeMap(map, resizeObserver);
+  signal.addEventListener("abort", () => removeMap(map, resizeObserver));
   return map;
 }
 
-/** Lines with their degrees, under the base map, for when there is none. @param {LeafletMap} map */
-function graticule(map) {
-  const Grid = L.GridLayer.extend({
-    /** @param {{x: number, y: number, z: number}} tile */
-    createTile({ x, y, z }) {
-      const corner = map.unproject([x * 256, y * 256], z);
-      return h("div", { class: "graticule", "aria-hidden": "true" }, [corner.lat, corner.lng].map((degrees) => degrees.toFixed(z > 12 ? 4 : z > 6 ? 2 : 0)).join(", "));
-    },
-  });
-  return new Grid({ maxZoom: 19, zIndex: 0 });
+/**
+ * Moves and zooms a map to show some places whole. With no places, the map stays as it is.
+ * @param {LeafletMap} map
+ * @param {(Point & {radius?: number})[]} places
+ */
+export function fitToPlaces(map, places) {
+  if (places.length === 0) return;
+  const boxes = places.map((place) => circleBounds(place, place.radius ?? POINT_RADIUS_METERS));
+  const bounds = boxes.reduce((union, box) => union.extend(box));
+  map.fitBounds(bounds, { padding: [FIT_PADDING_PIXELS, FIT_PADDING_PIXELS], maxZoom: STREET_ZOOM, animate: false });
 }
 
-/** A click, or Enter for the middle of the map. @type {(map: LeafletMap, pick: (point: Point) => void) => void} */
-export function onPick(map, pick) {
-  map.on("click", (/** @type {any} */ event) => pick(pointAt(event.latlng)));
-  map.getContainer().addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
-    if (event.key === "Enter" && event.target === map.getContainer()) pick(pointAt(map.getCenter()));
+/**
+ * Calls a function whenever the person picks a point: by a click, or by Enter for the middle of the map.
+ * @param {LeafletMap} map
+ * @param {(point: Point) => void} onPick
+ */
+export function onPointPicked(map, onPick) {
+  map.on("click", (/** @type {LeafletEvent} */ event) => onPick(toPoint(event.latlng)));
+  /** @type {HTMLElement} */
+  const element = map.getContainer();
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target === element) onPick(toPoint(map.getCenter()));
   });
+}
+
+/**
+ * @param {LeafletMap} map
+ * @param {Site} site
+ */
+function setFirstView(map, site) {
+  if (lastView) {
+    map.setView(lastView.center, lastView.zoom);
+  } else if (site.home) {
+    fitToPlaces(map, [site.home]);
+  } else if (site.start) {
+    map.setView(toLatLng(site.start), NEIGHBORHOOD_ZOOM);
+  } else {
+    map.setView(WORLD_CENTER, WORLD_ZOOM);
+  }
+}
+
+/**
+ * Leaflet takes a credit as markup. Each is built as an element first, which escapes the site's text.
+ * @param {LeafletMap} map
+ * @param {Site} site
+ */
+function addBaseMapAndCredits(map, site) {
+  if (site.map_tiles) {
+    const credit = externalLink(site.map_credit, safeWebAddress(site.map_credit_link));
+    L.tileLayer(site.map_tiles, { maxZoom: CLOSEST_ZOOM, attribution: credit.outerHTML }).addTo(map);
+  }
+  if (site.geocoder_credit) {
+    const credit = externalLink(site.geocoder_credit, "https://www.openstreetmap.org/copyright");
+    map.attributionControl.addAttribution(credit.outerHTML);
+  }
+}
+
+/**
+ * Makes a layer of squares, each labelled with its corner's coordinates. It shows wherever no base map covers it.
+ * @param {LeafletMap} map
+ * @returns {LeafletLayer}
+ */
+function coordinateGrid(map) {
+  const Grid = L.GridLayer.extend({
+    /** @param {{x: number, y: number, z: number}} tile Its column, row and zoom level. */
+    createTile({ x, y, z }) {
+      const corner = map.unproject([x * TILE_PIXELS, y * TILE_PIXELS], z);
+      const decimals = gridDecimals(z);
+      const label = `${corner.lat.toFixed(decimals)}, ${corner.lng.toFixed(decimals)}`;
+      return h("div", { class: "graticule", "aria-hidden": "true" }, label);
+    },
+  });
+  return new Grid({ maxZoom: CLOSEST_ZOOM, zIndex: 0 });
+}
+
+/**
+ * How many decimal places the grid's labels have. Closer squares need more to tell them apart.
+ * @param {number} zoom
+ */
+function gridDecimals(zoom) {
+  if (zoom > CITY_ZOOM) return 4;
+  if (zoom > COUNTRY_ZOOM) return 2;
+  return 0;
+}
+
+/**
+ * @param {LeafletMap} map
+ * @param {ResizeObserver} resizeObserver
+ */
+function removeMap(map, resizeObserver) {
+  // A view of the whole world would be a worse start for the next map than the home area.
+  if (map.getZoom() > CONTINENT_ZOOM) lastView = { center: map.getCenter(), zoom: map.getZoom() };
+  resizeObserver.disconnect();
+  map.stop();
+  map.off();
+  setTimeout(() => map.remove(), REMOVAL_DELAY_MS);
 }

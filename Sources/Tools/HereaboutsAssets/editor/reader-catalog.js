@@ -1,71 +1,116 @@
-// The public stories, fetched as a phone fetches them: whole if they are few enough, and otherwise by tile.
+// Fetches the public stories as a phone does: all at once if they are few enough, and otherwise by map tile.
+import { tilesUnder } from "./reader-tiles.js";
 
-/** More tiles than this are too many for one view. */
-const mostTiles = 40;
+/**
+ * What the reader's page needs of the server's config.
+ * @typedef {object} Config
+ * @property {string} [catalog] "whole" if all the stories can be fetched at once.
+ * @property {[row: number, firstColumn: number, lastColumn: number][]} [coverage] The runs of tiles that have stories.
+ */
 
-/** @typedef {{catalog?: string, coverage?: [row: number, first: number, last: number][]}} Config */
+/** A view of more tiles than this is not fetched. The page asks the reader to zoom in. */
+const MOST_TILES = 40;
 
-/** The row and column of the tiles under a box, as docs/server.md lays them out. @param {number[]} box */
-function tilesUnder([west, south, east, north]) {
-  const tiles = [];
-  for (let row = Math.floor((south + 90) * 16); row <= Math.min((north + 90) * 16, 2879) && tiles.length <= mostTiles; row++) {
-    const columns = Math.floor(5760 * Math.cos(((-90 + (row + 0.5) / 16) * Math.PI) / 180));
-    const [first, last] = [west, east < west ? east + 360 : east].map((degrees) => Math.floor(((degrees + 180) / 360) * columns));
-    for (let column = first; column <= last && tiles.length <= mostTiles; column++) tiles.push({ row, column: column % columns });
-  }
-  return tiles;
-}
-
-/** The browser asks the server each time, and is sent only what has changed. @param {string} path */
-async function fetchJSON(path) {
-  const response = await fetch(path, { cache: "no-cache" });
-  if (!response.ok) throw new Error(`the server answered with the status ${response.status}`);
-  return response.json();
-}
-
-/** @type {(stem: string) => Promise<Story[]>} */
-async function fetchPages(stem) {
-  /** @type {Story[]} */
-  let stories = [];
-  for (let page = 1, pages = 1; page <= pages; page++) {
-    const answer = await fetchJSON(`${stem}${page > 1 ? `-${page}` : ""}.json`);
-    // A tile also has deals and shops, which are for those who ask for them.
-    stories = stories.concat(answer.stories.filter((/** @type {Story} */ story) => !story.shop && !story.route));
-    ({ pages } = answer);
-  }
-  return stories;
-}
-
-/** The catalogue as it is now. It fetches each file once, so make another to revalidate. */
+/** The catalogue at one moment. It fetches each file only once, so make another to see later changes. */
 export class Catalog {
-  /** @type {Map<string, Promise<any>>} */
-  #files = new Map();
+  /**
+   * What has been fetched, or is being fetched, by its path.
+   * @type {Map<string, Promise<any>>}
+   */
+  #cache = new Map();
 
-  /** Resolves to whether the requests depend on the view, and so show the server which area is looked at. */
+  /** Whether the requests depend on the view, and so show the server which area is looked at. */
   async usesTiles() {
-    /** @type {Config} */
-    const config = await this.#once("/v1/config.json", fetchJSON);
+    const config = await this.#config();
     return config.catalog !== "whole";
   }
 
-  /** Resolves to stories among which are all those in a box, or to nothing if the box has too many tiles. @param {number[]} box */
-  async storiesIn(box) {
-    if (!(await this.usesTiles())) return /** @type {Story[]} */ (await this.#once("/v1/catalog/stories", fetchPages));
-    /** @type {Config} */
-    const { coverage } = await this.#once("/v1/config.json", fetchJSON);
-    const tiles = tilesUnder(box);
-    if (tiles.length > mostTiles) return undefined;
-    const covered = tiles.filter(({ row, column }) => coverage?.some((run) => run[0] === row && run[1] <= column && column <= run[2]));
-    /** @type {Story[][]} */
-    const parts = await Promise.all(covered.map(({ row, column }) => this.#once(`/v1/tiles/${row}/${column}`, fetchPages)));
-    return parts.flat();
+  /**
+   * Fetches at least the stories that are in a box. The result may have others too.
+   * @param {Extent} extent
+   * @returns {Promise<Story[] | undefined>} Undefined if the box has too many tiles.
+   */
+  async storiesIn(extent) {
+    if (!(await this.usesTiles())) return this.#stories("/v1/catalog/stories");
+
+    const tiles = tilesUnder(extent, MOST_TILES);
+    if (!tiles) return undefined;
+    const config = await this.#config();
+    const tilesWithStories = tiles.filter((tile) => isCovered(tile, config));
+    const requests = tilesWithStories.map(({ row, column }) => this.#stories(`/v1/tiles/${row}/${column}`));
+    const storiesByTile = await Promise.all(requests);
+    return storiesByTile.flat();
   }
 
-  /** @type {(path: string, load: (path: string) => Promise<any>) => Promise<any>} */
-  #once(path, load) {
-    const file = this.#files.get(path) ?? load(path);
-    this.#files.set(path, file);
-    file.catch(() => this.#files.delete(path));
-    return file;
+  /** @returns {Promise<Config>} */
+  #config() {
+    return this.#cached("/v1/config.json", fetchJSON);
   }
+
+  /**
+   * @param {string} basePath
+   * @returns {Promise<Story[]>}
+   */
+  #stories(basePath) {
+    return this.#cached(basePath, fetchAllPages);
+  }
+
+  /**
+   * @param {string} path
+   * @param {(path: string) => Promise<any>} load Called if the path is not in the cache.
+   */
+  #cached(path, load) {
+    const cached = this.#cache.get(path);
+    if (cached) return cached;
+
+    const request = load(path);
+    this.#cache.set(path, request);
+    // A failure is forgotten, so that the next call tries again.
+    request.catch(() => this.#cache.delete(path));
+    return request;
+  }
+}
+
+/**
+ * @param {import("./reader-tiles.js").Tile} tile
+ * @param {Config} config
+ */
+function isCovered(tile, { coverage = [] }) {
+  return coverage.some(
+    ([row, firstColumn, lastColumn]) => row === tile.row && firstColumn <= tile.column && tile.column <= lastColumn,
+  );
+}
+
+/**
+ * Fetches the stories of BASE.json, BASE-2.json and so on. Each page says how many pages there are.
+ * @param {string} basePath
+ */
+async function fetchAllPages(basePath) {
+  /** @type {Story[][]} */
+  const pages = [];
+  let pageCount = 1;
+  for (let number = 1; number <= pageCount; number++) {
+    const suffix = number > 1 ? `-${number}` : "";
+    const page = await fetchJSON(`${basePath}${suffix}.json`);
+    pages.push(page.stories);
+    pageCount = page.pages;
+  }
+  return pages.flat().filter(isOrdinaryStory);
+}
+
+/**
+ * Shops and deals are listed beside the stories, but they are only for readers who have asked their app for them.
+ * @param {Story} story
+ */
+function isOrdinaryStory(story) {
+  const isDeal = Boolean(story.route);
+  return !story.shop && !isDeal;
+}
+
+/** @param {string} path */
+async function fetchJSON(path) {
+  // With "no-cache" the browser asks the server each time, and is sent the file only if it has changed.
+  const response = await fetch(path, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`the server answered with the status ${response.status}`);
+  return response.json();
 }

@@ -1,104 +1,242 @@
-// The public page. Like a phone it downloads stories, and finds what is near by itself.
-import { button, debounced, empty, fill, h, webAddress } from "./dom.js";
-import { latLng, makeMap, pointAt, viewBox } from "./map.js";
+// The entry point of /reader, the public map of the live stories. Like a phone, it downloads stories and finds what
+// is near by itself, so the reader's position is never sent to the server.
+import { h, setChildren } from "./dom.js";
+import { LARGEST_LATITUDE, LARGEST_LONGITUDE, metersBetween, toLatLng, toPoint, visibleExtent } from "./geometry.js";
+import { row, sidePanel } from "./layout.js";
+import { createMap, NEIGHBORHOOD_ZOOM } from "./map.js";
+import { COLORS } from "./map-layers.js";
 import { Catalog } from "./reader-catalog.js";
+import { describeStory, storyList } from "./reader-list.js";
+import { debounce, MINUTE_MS, SECOND_MS } from "./timers.js";
+import { button, emptyState } from "./widgets.js";
 
-const mostListed = 50;
+/** @typedef {import("./reader-list.js").Match} Match */
+
 /** How soon an open page drops a story that has been withdrawn or has expired, and shows a correction. */
-const revalidateMilliseconds = 60 * 1000;
+const REVALIDATE_INTERVAL_MS = MINUTE_MS;
 
-/** @param {string} time */
-const dayOf = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: site.time_zone ?? "UTC" });
+/** How long the map must be still before the stories in view are fetched. */
+const MAP_PAUSE_MS = 100;
 
-/** @param {number} meters */
-function distance(meters) {
-  const [unit, size] = /-(US|GB)$/.test(navigator.language) ? ["mile", 1609.344] : ["kilometer", 1000];
-  return (meters / +size).toLocaleString(undefined, { style: "unit", unit: `${unit}`, maximumFractionDigits: 1 });
-}
+const GEOLOCATION_OPTIONS = { timeout: 15 * SECOND_MS, maximumAge: MINUTE_MS };
 
-/** @type {(story: Story, place: Place, detail?: string) => HTMLElement} */
-function describe(story, place, detail) {
-  return h("div", { class: "grow" }, h(webAddress(story.link) ? "a" : "strong", { href: webAddress(story.link), target: "_blank", rel: "noopener" }, place.title ?? story.title),
-    h("span", {}, " ", place.blurb ?? story.blurb), h("small", {}, " ", [detail, story.published && dayOf(story.published)].filter(Boolean).join(" · ")));
-}
+const MOST_DOTS = 5000;
+const DOT_STYLE = { radius: 7, color: "#fff", weight: 2, fillOpacity: 1 };
 
-/** @type {Site} */
-const site = await (await fetch("/reader/site.json")).json();
-const [status, list, holder] = [h("small", { role: "status" }), h("div", { class: "scroll" }), h("div")];
-fill(document.getElementById("app") ?? document.body,
-  h("section", { class: "side" }, h("header", {}, h("div", { class: "row" }, h("h1", { class: "grow" }, site.name), button("Stories near me", locate, { class: "primary" })), status), list), holder);
-document.title = `${site.name}: stories on the map`;
-const { signal } = new AbortController();
-const map = makeMap(holder, { ...site, home: site.start ? undefined : site.home }, signal);
-const [dots, renderer] = [L.layerGroup().addTo(map), L.canvas()];
-/** @type {Point | undefined} */
-let reader;
-let latest = 0;
-let catalog = new Catalog();
-/** What is on the page, as text. Drawing the same again would close an open popup. */
-let drawn = "";
+/** A list of the nearest stories, beside a map with a dot for each place in view. */
+class ReaderPage {
+  #catalog = new Catalog();
+  /**
+   * Where the reader is, once they have asked for the stories near them.
+   * @type {Point | undefined}
+   */
+  #readerPosition;
+  /** Counts the updates, so that a slow one cannot replace a later one. */
+  #latestUpdate = 0;
+  /** A summary of what is on the page. Drawing the same again would close an open popup. */
+  #drawnSummary = "";
+  #site;
 
-async function draw() {
-  const turn = ++latest;
-  let stories;
-  try {
-    stories = await catalog.storiesIn(viewBox(map));
-  } catch {
-    if (turn === latest) showFailure();
-    return;
+  #status = h("small", { role: "status" });
+  #list = h("div", { class: "scroll" });
+  #map;
+  #dotLayer;
+  /** One canvas draws thousands of dots more quickly than an element for each would. */
+  #dotRenderer;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Site} site
+   */
+  constructor(root, site) {
+    this.#site = site;
+    const locateButton = button("Stories near me", () => this.#locateReader(), { class: "primary" });
+    const header = [row(h("h1", { class: "grow" }, site.name), locateButton), this.#status];
+    const mapHolder = h("div");
+    setChildren(root, sidePanel({ header, body: this.#list }), mapHolder);
+
+    // This page is never left, so the signal never fires.
+    const { signal } = new AbortController();
+    // The map opens on a live place if there is one, and on the home area only if there is none.
+    const home = site.start ? undefined : site.home;
+    this.#map = createMap(mapHolder, { ...site, home }, signal);
+    this.#dotLayer = L.layerGroup().addTo(this.#map);
+    this.#dotRenderer = L.canvas();
+    applyViewInAddress(this.#map);
+
+    const updateSoon = debounce(MAP_PAUSE_MS, signal, () => this.update());
+    this.#map.on("moveend", updateSoon);
   }
-  if (turn === latest) show(stories);
+
+  /** Fetches the stories in view, unless the catalogue has them already, and shows them. */
+  async update() {
+    this.#latestUpdate += 1;
+    const update = this.#latestUpdate;
+    let stories;
+    try {
+      stories = await this.#catalog.storiesIn(visibleExtent(this.#map));
+    } catch {
+      if (update === this.#latestUpdate) this.#showFailure();
+      return;
+    }
+    if (update === this.#latestUpdate) this.#show(stories);
+  }
+
+  /** Asks the server whether the stories have changed, unless the page is hidden. */
+  async revalidate() {
+    if (document.hidden) return;
+    this.#catalog = new Catalog();
+    await this.update();
+  }
+
+  /** Stories that cannot be checked are taken off the page, since any of them may have been withdrawn. */
+  #showFailure() {
+    this.#drawnSummary = "";
+    this.#dotLayer.clearLayers();
+    const retryButton = button("Try again", () => this.update());
+    setChildren(this.#list, emptyState("The stories could not be loaded", "Check your connection.", retryButton));
+  }
+
+  /** @param {Story[] | undefined} stories Undefined if the view is too wide to fetch. */
+  #show(stories) {
+    const isTooWide = stories === undefined;
+    const readerInView = this.#readerPositionIfInView();
+    const matches = this.#placesInView(stories ?? [], readerInView ?? toPoint(this.#map.getCenter()));
+
+    const summary = JSON.stringify({
+      isTooWide,
+      readerPosition: this.#readerPosition,
+      readerInView,
+      stories: [...new Set(matches.map((match) => match.story))],
+      placeIds: matches.map((match) => match.place.id),
+    });
+    if (summary === this.#drawnSummary) return;
+    this.#drawnSummary = summary;
+
+    this.#drawDots(matches);
+    if (matches.length > 0) {
+      setChildren(this.#list, storyList(matches, this.#site, readerInView !== undefined));
+    } else if (isTooWide) {
+      setChildren(this.#list, emptyState("Zoom in to see stories", "Or ask for those near you."));
+    } else {
+      setChildren(this.#list, emptyState("No stories here", "Move the map, or zoom out."));
+    }
+  }
+
+  #readerPositionIfInView() {
+    const position = this.#readerPosition;
+    if (!position) return undefined;
+    return this.#map.getBounds().contains(toLatLng(position)) ? position : undefined;
+  }
+
+  /**
+   * @param {Story[]} stories
+   * @param {Point} origin The point that distances are measured from.
+   * @returns {Match[]} The nearest first.
+   */
+  #placesInView(stories, origin) {
+    const bounds = this.#map.getBounds();
+    const matches = [];
+    for (const story of stories) {
+      if (hasExpired(story)) continue;
+      for (const place of story.places) {
+        if (bounds.contains(toLatLng(place))) matches.push({ story, place, meters: metersBetween(place, origin) });
+      }
+    }
+    return matches.sort((first, second) => first.meters - second.meters);
+  }
+
+  /** @param {Match[]} matches */
+  #drawDots(matches) {
+    this.#dotLayer.clearLayers();
+    for (const match of matches.slice(0, MOST_DOTS)) {
+      const dot = this.#addDot(match.place, COLORS.orange);
+      dot.bindPopup(() => describeStory(match, this.#site));
+    }
+    if (this.#readerPosition) this.#addDot(this.#readerPosition, COLORS.blue).bindTooltip("You");
+  }
+
+  /**
+   * @param {Point} point
+   * @param {string} fillColor
+   * @returns {LeafletLayer}
+   */
+  #addDot(point, fillColor) {
+    const style = { ...DOT_STYLE, fillColor, renderer: this.#dotRenderer };
+    return L.circleMarker(toLatLng(point), style).addTo(this.#dotLayer);
+  }
+
+  #locateReader() {
+    setChildren(this.#status, "Finding where you are…");
+    navigator.geolocation.getCurrentPosition(
+      ({ coords }) => this.#moveToReader({ lat: coords.latitude, lon: coords.longitude }),
+      () => setChildren(this.#status, "Your browser did not give a position. You can still move the map."),
+      GEOLOCATION_OPTIONS,
+    );
+  }
+
+  /** @param {Point} position */
+  async #moveToReader(position) {
+    this.#readerPosition = position;
+    // If the server cannot say whether it uses tiles, the note makes the weaker promise, which holds either way.
+    const usesTiles = await this.#catalog.usesTiles().catch(() => true);
+    setChildren(this.#status, privacyNote(usesTiles, this.#site));
+    this.#map.setView(toLatLng(position), NEIGHBORHOOD_ZOOM, { animate: false });
+    await this.update();
+  }
 }
 
-/** Stories that cannot be checked are taken off the page, since any of them may have been withdrawn. */
-function showFailure() {
-  drawn = "";
-  dots.clearLayers();
-  fill(list, empty("The stories could not be loaded", "Check your connection.", button("Try again", draw)));
+/** @param {Story} story */
+function hasExpired({ end }) {
+  if (!end) return false;
+  return Date.parse(end) <= Date.now();
 }
 
-function revalidate() {
-  if (document.hidden) return;
-  catalog = new Catalog();
-  draw();
+/**
+ * Tells the reader who learns what about where they are.
+ * @param {boolean} usesTiles
+ * @param {Site} site
+ * @returns {Child}
+ */
+function privacyNote(usesTiles, site) {
+  const aboutServer = usesTiles
+    ? "Your exact position is not sent to us. We see which part of the map is shown."
+    : "Your position is not sent to us.";
+  return [aboutServer, site.map_tiles && " The base map's provider sees which area is shown."];
 }
 
-/** @param {Story[] | undefined} stories Nothing if the view is too wide. */
-function show(stories) {
-  const [bounds, middle] = [map.getBounds(), reader && map.getBounds().contains(latLng(reader)) ? reader : pointAt(map.getCenter())];
-  const live = (stories ?? []).filter(({ end }) => !end || Date.parse(end) > Date.now());
-  const found = live.flatMap((story) => story.places.filter((place) => bounds.contains(latLng(place))).map((place) => ({ story, place, meters: latLng(place).distanceTo(latLng(middle)) })))
-    .sort((a, b) => a.meters - b.meters);
-  const contents = JSON.stringify([!stories, reader, middle === reader, [...new Set(found.map(({ story }) => story))], found.map(({ place }) => place.id)]);
-  if (contents === drawn) return;
-  drawn = contents;
-  dots.clearLayers();
-  const style = { renderer, radius: 7, color: "#fff", weight: 2, fillOpacity: 1 };
-  for (const { story, place } of found.slice(0, 5000)) L.circleMarker(latLng(place), { ...style, fillColor: "#c2410c" }).bindPopup(() => describe(story, place)).addTo(dots);
-  if (reader) L.circleMarker(latLng(reader), { ...style, fillColor: "#1d55b0" }).bindTooltip("You").addTo(dots);
-  const seen = new Set();
-  const rows = found.filter(({ story }) => !seen.has(story.id) && seen.add(story.id)).slice(0, mostListed)
-    .map(({ story, place, meters }) => h("li", {}, describe(story, place, middle === reader ? distance(meters) : undefined)));
-  fill(list, rows.length ? h("ul", { class: "list" }, rows) : !stories ? empty("Zoom in to see stories", "Or ask for those near you.") : empty("No stories here", "Move the map, or zoom out."));
+/**
+ * Moves the map to the view that the address asks for, if any, as in /reader?lat=39.95&lon=-75.16&zoom=15.
+ * @param {LeafletMap} map
+ */
+function applyViewInAddress(map) {
+  const lat = numberInAddress("lat");
+  const lon = numberInAddress("lon");
+  const zoom = numberInAddress("zoom");
+  const isPosition = Math.abs(lat) <= LARGEST_LATITUDE && Math.abs(lon) <= LARGEST_LONGITUDE;
+  if (isPosition) map.setView([lat, lon], Number.isFinite(zoom) ? zoom : NEIGHBORHOOD_ZOOM);
 }
 
-function locate() {
-  fill(status, "Finding where you are…");
-  navigator.geolocation.getCurrentPosition(async ({ coords }) => {
-    reader = { lat: coords.latitude, lon: coords.longitude };
-    // Without the config, no more is promised than holds in both cases.
-    const usesTiles = await catalog.usesTiles().catch(() => true);
-    const ours = usesTiles ? "Your exact position is not sent to us. We see which part of the map is shown." : "Your position is not sent to us.";
-    fill(status, ours, site.map_tiles && " The base map's provider sees which area is shown.");
-    map.setView(latLng(reader), 14, { animate: false });
-    draw();
-  }, () => fill(status, "Your browser did not give a position. You can still move the map."), { timeout: 15000, maximumAge: 60000 });
+/**
+ * @param {string} name
+ * @returns {number} NaN if the address has no such number.
+ */
+function numberInAddress(name) {
+  const query = new URLSearchParams(location.search);
+  return parseFloat(query.get(name) ?? "");
 }
 
-const asked = ["lat", "lon", "zoom"].map((name) => parseFloat(new URLSearchParams(location.search).get(name) ?? ""));
-if (Math.abs(asked[0]) <= 90 && Math.abs(asked[1]) <= 180) map.setView([asked[0], asked[1]], Number.isFinite(asked[2]) ? asked[2] : 14);
-map.on("moveend", debounced(100, signal, draw));
-setInterval(revalidate, revalidateMilliseconds);
-document.addEventListener("visibilitychange", revalidate);
-addEventListener("online", revalidate);
-await draw();
+async function start() {
+  const response = await fetch("/reader/site.json");
+  /** @type {Site} */
+  const site = await response.json();
+  document.title = `${site.name}: stories on the map`;
+
+  const page = new ReaderPage(document.getElementById("app") ?? document.body, site);
+  setInterval(() => page.revalidate(), REVALIDATE_INTERVAL_MS);
+  document.addEventListener("visibilitychange", () => page.revalidate());
+  addEventListener("online", () => page.revalidate());
+  await page.update();
+}
+
+await start();

@@ -1,63 +1,99 @@
-// Times in the site's zone. Fields and lists use it wherever the browser is, so that an embargo means one thing to all.
-import { session } from "./api.js";
-import { h } from "./dom.js";
-import { field, input } from "./forms.js";
+// Dates and times in the site's time zone. Pages use it wherever the browser is, so that an embargo means one thing
+// to everyone.
+//
+// An "instant" is ISO 8601 text with a zone, as the server writes it. A "site time" is what the site's clocks show,
+// in the form that an <input type="datetime-local"> holds, such as "2026-05-16T12:00".
+import { session } from "./session.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "./timers.js";
 
-const dayMilliseconds = 24 * 3600 * 1000;
+const DATE_LENGTH = "2026-05-16".length;
+const DATE_AND_TIME_LENGTH = "2026-05-16T12:00".length;
 
-export const browserZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
-
-/** The browser's stands in until an admin has chosen one. */
-export const siteZone = () => session.site.time_zone ?? browserZone();
-
-/** @param {string} time */
-export const dayOf = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: siteZone() });
-
-/** With the zone's name, for someone who is in another. @param {string} time */
-export function timeOf(time) {
-  const timeZoneName = siteZone() === browserZone() ? undefined : "short";
-  return new Date(time).toLocaleString(undefined, { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZone: siteZone(), timeZoneName });
+/** The name of the browser's time zone, such as "America/New_York". */
+export function browserZone() {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
-/** How many milliseconds the site's clocks are ahead of UTC at an instant. @param {number} milliseconds */
-function offsetAt(milliseconds) {
-  const name = new Date(milliseconds).toLocaleString("en-US", { timeZone: siteZone(), timeZoneName: "longOffset" });
-  const [, sign, hours = "0", minutes = "0"] = name.match(/GMT([+-])(\d+):(\d+)/) ?? [];
-  return (sign === "-" ? -1 : 1) * (+hours * 60 + +minutes) * 60000;
-}
-
-/** An instant as a datetime-local field holds it. @param {string | undefined} time */
-export function localTime(time) {
-  if (!time) return "";
-  const milliseconds = Date.parse(time);
-  return new Date(milliseconds + offsetAt(milliseconds)).toISOString().slice(0, 16);
-}
-
-/** @param {string} local A date, or a date and time, by the site's clocks. */
-export function instant(local) {
-  if (!local) return undefined;
-  const asIfUTC = Date.parse(local.includes("T") ? `${local}Z` : `${local}T00:00Z`);
-  // The clocks may change that day, so both the day before's offset and the day after's are tried.
-  const candidates = [-dayMilliseconds, dayMilliseconds].map((shift) => asIfUTC - offsetAt(asIfUTC + shift));
-  const exact = candidates.find((candidate) => candidate + offsetAt(candidate) === asIfUTC);
-  return new Date(exact ?? candidates[0]).toISOString();
+/** The name of the site's time zone. The browser's stands in until an admin has chosen one. */
+export function siteZone() {
+  return session.site.time_zone ?? browserZone();
 }
 
 /**
- * A field for a date and time, which names its zone.
- * @param {string} label
- * @param {string} name
- * @param {string | undefined} time
- * @param {{hint?: string, type?: "date" | "datetime-local", required?: boolean}} [options]
+ * Writes an instant's date for people to read.
+ * @param {string} instant
  */
-export function timeField(label, name, time, { hint = "", type = "datetime-local", required = false } = {}) {
-  const value = type === "date" ? localTime(time).slice(0, 10) : localTime(time);
-  return field(label, input(name, value, { type, required }), `${siteZone().replaceAll("_", " ")} time. ${hint}`);
+export function formatDate(instant) {
+  return new Date(instant).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: siteZone() });
 }
 
-/** The field in which an admin chooses the site's zone. @param {string | undefined} zone */
-export function zoneField(zone) {
-  const names = h("datalist", { id: "zones" }, Intl.supportedValuesOf("timeZone").map((name) => h("option", { value: name })));
-  const box = input("time_zone", zone ?? browserZone(), { list: "zones", required: true });
-  return [field("The newsroom's time zone", box, "Embargoes and other dates are in this zone."), names];
+/**
+ * Writes an instant's time of day for people to read.
+ * @param {string} instant
+ */
+export function formatTimeOfDay(instant) {
+  return new Date(instant).toLocaleTimeString(undefined, { timeStyle: "short", timeZone: siteZone() });
+}
+
+/**
+ * Writes an instant's date and time for people to read. It names the zone if the browser is in another.
+ * @param {string} instant
+ */
+export function formatDateTime(instant) {
+  return new Date(instant).toLocaleString(undefined, {
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZone: siteZone(),
+    timeZoneName: siteZone() === browserZone() ? undefined : "short",
+  });
+}
+
+/**
+ * Takes the date, such as "2026-05-16", from the start of an instant or a site time.
+ * @param {string} text
+ */
+export function datePart(text) {
+  return text.slice(0, DATE_LENGTH);
+}
+
+/**
+ * Converts an instant to a site time. No instant gives "", as in an empty field.
+ * @param {string | undefined} instant
+ */
+export function toSiteTime(instant) {
+  if (!instant) return "";
+  const milliseconds = Date.parse(instant);
+  const shifted = new Date(milliseconds + siteOffsetMs(milliseconds));
+  return shifted.toISOString().slice(0, DATE_AND_TIME_LENGTH);
+}
+
+/**
+ * Converts a site time to an instant. A date alone means the start of that day, and "" gives undefined.
+ * @param {string} siteTime
+ */
+export function toInstant(siteTime) {
+  if (!siteTime) return undefined;
+  const asIfUTC = Date.parse(siteTime.includes("T") ? `${siteTime}Z` : `${siteTime}T00:00Z`);
+  // The clocks may change that day, so both the day before's offset and the day after's are tried.
+  const byEarlierOffset = asIfUTC - siteOffsetMs(asIfUTC - DAY_MS);
+  const byLaterOffset = asIfUTC - siteOffsetMs(asIfUTC + DAY_MS);
+  const exact = [byEarlierOffset, byLaterOffset].find((candidate) => candidate + siteOffsetMs(candidate) === asIfUTC);
+  // Neither is exact for a time in the hour that the clocks skip.
+  return new Date(exact ?? byEarlierOffset).toISOString();
+}
+
+/**
+ * How far the site's clocks are ahead of UTC at a moment.
+ * @param {number} milliseconds Since 1970.
+ */
+function siteOffsetMs(milliseconds) {
+  const text = new Date(milliseconds).toLocaleString("en-US", { timeZone: siteZone(), timeZoneName: "longOffset" });
+  // The text ends in something like "GMT-05:00", or in a bare "GMT" if there is no offset.
+  const offset = text.match(/GMT(?<sign>[+-])(?<hours>\d+):(?<minutes>\d+)/)?.groups;
+  if (!offset) return 0;
+  const size = Number(offset.hours) * HOUR_MS + Number(offset.minutes) * MINUTE_MS;
+  return offset.sign === "-" ? -size : size;
 }

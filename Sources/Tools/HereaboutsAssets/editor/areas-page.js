@@ -1,0 +1,152 @@
+// The No-alert areas page, where editors mark the ground on which no story may alert, such as a school or a shelter.
+import { api } from "./api.js";
+import { showConfirmation, showToast } from "./dialogs.js";
+import { h, setChildren } from "./dom.js";
+import { field, input } from "./fields.js";
+import { form, submitButton } from "./forms.js";
+import { heading, row, sidePanel, splitPage } from "./layout.js";
+import { fitToPlaces } from "./map.js";
+import { noAlertOutline } from "./map-areas.js";
+import { createSearchableMap } from "./map-search.js";
+import { setUnsavedWork } from "./navigation.js";
+import { shapeFields } from "./place-fields.js";
+import { ShapeHandles } from "./shape-handles.js";
+import { ShapeTool } from "./shape-tool.js";
+import { reportSideEffects } from "./side-effects.js";
+import { button, emptyState, softText } from "./widgets.js";
+
+const INTRODUCTION =
+  "A place in or beside one of these is kept from phones and from the public map, whatever its story's status.";
+const NO_AREAS_ADVICE = "Add a circle or draw a polygon round a school, a shelter, a hospital or a private home.";
+
+/**
+ * Shows the areas, as a list and on a map.
+ * @param {View} view
+ */
+export async function showAreasPage(view) {
+  const page = new AreasPage(view);
+  await page.load();
+}
+
+/** The side panel shows either the list of areas, or the form for one of them. */
+class AreasPage {
+  /**
+   * The areas as the server has them.
+   * @type {Place[]}
+   */
+  #areas = [];
+  #signal;
+
+  #panelBody = h("div", { class: "scroll" });
+  #map;
+  /** The outlines of the areas that are not being edited. */
+  #outlineLayer;
+  #handles;
+
+  /** @param {View} view */
+  constructor({ root, signal }) {
+    this.#signal = signal;
+    const panel = sidePanel({ header: [heading("No-alert areas"), softText(INTRODUCTION)], body: this.#panelBody });
+    const mapHolder = h("div");
+    setChildren(root, splitPage(panel, mapHolder));
+
+    const { map, toolbar } = createSearchableMap(mapHolder, signal);
+    this.#map = map;
+    this.#outlineLayer = L.layerGroup().addTo(map);
+    this.#handles = new ShapeHandles(map, (area) => this.#showForm(area));
+    const shapeTool = new ShapeTool(map, (shape) => this.#showForm({ ...shape, id: crypto.randomUUID() }));
+    toolbar.append(shapeTool.element);
+  }
+
+  /** Fetches the areas for the first time, and moves the map to them. */
+  async load() {
+    await this.#reload();
+    fitToPlaces(this.#map, this.#areas);
+  }
+
+  async #reload() {
+    const answer = await api.get("/areas");
+    this.#areas = answer.areas;
+    if (!this.#signal.aborted) this.#showList();
+  }
+
+  #showList() {
+    setUnsavedWork(false);
+    this.#drawOutlines(this.#areas);
+    this.#handles.draw([]);
+    const items = this.#areas.map((area) => this.#listItem(area));
+    const list = items.length > 0 ? h("ul", { class: "list" }, items) : emptyState("No areas yet", NO_AREAS_ADVICE);
+    setChildren(this.#panelBody, list);
+  }
+
+  /** @param {Place} area A new area, or a copy of a stored one. The form and the handles change it in place. */
+  #showForm(area) {
+    setUnsavedWork(true);
+    this.#drawOutlines(this.#areas.filter((other) => other.id !== area.id));
+    this.#handles.draw([area]);
+
+    const nameInput = input("title", area.title, { required: true });
+    nameInput.addEventListener("input", () => {
+      area.title = nameInput.value;
+    });
+    const cancelButton = button("Cancel", () => this.#showList());
+    const areaForm = form(
+      () => this.#save(area),
+      { class: "stack padded" },
+      field("Name", nameInput, "Only the newsroom sees it."),
+      shapeFields(area, () => this.#handles.draw([area])),
+      row(submitButton("Save the area"), cancelButton),
+    );
+    setChildren(this.#panelBody, areaForm);
+    if (!area.title) nameInput.focus();
+  }
+
+  /** @param {Place[]} areas */
+  #drawOutlines(areas) {
+    this.#outlineLayer.clearLayers();
+    for (const area of areas) noAlertOutline(area).addTo(this.#outlineLayer);
+  }
+
+  /** @param {Place} area */
+  #listItem(area) {
+    return h(
+      "li",
+      {},
+      h("strong", { class: "grow" }, area.title),
+      button("Edit", () => this.#edit(area)),
+      button("Remove", () => this.#remove(area), { class: "danger" }),
+    );
+  }
+
+  /** @param {Place} area */
+  #edit(area) {
+    this.#showForm(structuredClone(area));
+    fitToPlaces(this.#map, [area]);
+  }
+
+  /** @param {Place} area */
+  async #save(area) {
+    const answer = await api.put(areaPath(area), area);
+    showToast("Saved.");
+    await this.#reload();
+    await reportSideEffects(answer);
+  }
+
+  /** @param {Place} area */
+  async #remove(area) {
+    await showConfirmation({
+      title: `Remove "${area.title}"?`,
+      body: "Published places in it will alert again.",
+      action: "Remove",
+      onConfirm: async () => {
+        await api.delete(areaPath(area));
+        await this.#reload();
+      },
+    });
+  }
+}
+
+/** @param {Place} area */
+function areaPath(area) {
+  return `/areas/${encodeURIComponent(area.id ?? "")}`;
+}

@@ -1,0 +1,131 @@
+// A bar chart of the alerts that were shown and opened each day, for the Counts page and a story's page.
+import { h, svg } from "./dom.js";
+import { emptyState } from "./widgets.js";
+
+// The chart's layout, in pixels from its top left corner.
+const CHART_HEIGHT = 192;
+const PLOT_LEFT = 44;
+const PLOT_BOTTOM = 170;
+const PLOT_HEIGHT = 160;
+const DATE_BASELINE = 188;
+/** An axis label ends this far left of its grid line, and is lowered by this much to be centred on it. */
+const AXIS_LABEL_GAP = 6;
+const AXIS_LABEL_DROP = 4;
+
+/** The share of a day's width that is left empty on each side of its bar. */
+const BAR_MARGIN = 0.12;
+
+/**
+ * Writes the share of the shown alerts that were opened, such as "25%". With none shown, it is a dash.
+ * @param {number} opened
+ * @param {number} shown
+ */
+export function openRate(opened, shown) {
+  return shown > 0 ? `${Math.round((100 * opened) / shown)}%` : "–";
+}
+
+/**
+ * Makes the chart with its legend, or an explanation if every count is zero.
+ * @param {DayCount[]} days
+ * @param {number} width In pixels.
+ * @returns {Child}
+ */
+export function countsChart(days, width) {
+  const shown = days.reduce((total, day) => total + day.shown, 0);
+  const opened = days.reduce((total, day) => total + day.opened, 0);
+  if (shown + opened === 0) {
+    const explanation = "An app reports them only if it sets reportsCounts, and only once a day is over.";
+    return emptyState("No counts yet", explanation);
+  }
+
+  const axisTop = roundedAxisTop(days);
+  const dayWidth = (width - PLOT_LEFT) / days.length;
+  const summary = `${shown.toLocaleString()} shown and ${opened.toLocaleString()} opened in ${days.length} days`;
+  const chart = svg(
+    "svg",
+    { class: "chart", viewBox: `0 0 ${width} ${CHART_HEIGHT}`, role: "img", "aria-label": summary },
+    [0, axisTop / 2, axisTop].map((count) => gridLine(count, axisTop, width)),
+    days.map((day, index) => dayBars(day, index, dayWidth, axisTop)),
+    svg("text", { x: PLOT_LEFT, y: DATE_BASELINE }, dateLabel(days[0])),
+    svg("text", { x: width, y: DATE_BASELINE, "text-anchor": "end" }, dateLabel(days[days.length - 1])),
+  );
+  return [legend(shown, opened), chart];
+}
+
+/**
+ * @param {number} shown
+ * @param {number} opened
+ */
+function legend(shown, opened) {
+  return h(
+    "p",
+    {},
+    h("span", { class: "shown" }, "■ "),
+    `${shown.toLocaleString()} shown `,
+    h("span", { class: "opened" }, " ■ "),
+    `${opened.toLocaleString()} opened (${openRate(opened, shown)})`,
+  );
+}
+
+/**
+ * The count at the top of the axis. It is chosen so that the middle grid line is a round number, such as 3 or 400.
+ * @param {DayCount[]} days
+ */
+function roundedAxisTop(days) {
+  const largest = Math.max(...days.flatMap((day) => [day.shown, day.opened]));
+  const middle = Math.max(largest / 2, 1);
+  const powerOfTen = 10 ** Math.floor(Math.log10(middle));
+  const roundedMiddle = Math.ceil(middle / powerOfTen) * powerOfTen;
+  return 2 * roundedMiddle;
+}
+
+/**
+ * @param {number} count
+ * @param {number} axisTop
+ */
+function yOf(count, axisTop) {
+  return PLOT_BOTTOM - (count / axisTop) * PLOT_HEIGHT;
+}
+
+/**
+ * @param {number} count
+ * @param {number} axisTop
+ * @param {number} chartWidth
+ */
+function gridLine(count, axisTop, chartWidth) {
+  const y = yOf(count, axisTop);
+  const labelPosition = { x: PLOT_LEFT - AXIS_LABEL_GAP, y: y + AXIS_LABEL_DROP, "text-anchor": "end" };
+  return [
+    svg("line", { x1: PLOT_LEFT, x2: chartWidth, y1: y, y2: y }),
+    svg("text", labelPosition, count.toLocaleString()),
+  ];
+}
+
+/**
+ * Makes a day's two bars, with the one for opened alerts in front.
+ * @param {DayCount} day
+ * @param {number} index
+ * @param {number} dayWidth
+ * @param {number} axisTop
+ */
+function dayBars(day, index, dayWidth, axisTop) {
+  const x = PLOT_LEFT + (index + BAR_MARGIN) * dayWidth;
+  const width = dayWidth * (1 - 2 * BAR_MARGIN);
+
+  /** @param {"shown" | "opened"} kind */
+  function bar(kind) {
+    const y = yOf(day[kind], axisTop);
+    return svg("rect", { class: kind, x, width, y, height: PLOT_BOTTOM - y });
+  }
+
+  const tooltip = svg("title", {}, `${dateLabel(day)}: ${day.shown} shown, ${day.opened} opened`);
+  return svg("g", {}, tooltip, bar("shown"), bar("opened"));
+}
+
+/**
+ * A date with no time is parsed as midnight in UTC, so it must be written in UTC too.
+ * @param {DayCount} count
+ */
+function dateLabel({ day }) {
+  return new Date(day).toLocaleDateString(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
+}

@@ -1,0 +1,40 @@
+// The dialog that sends a deal to one phone, so that its author can see it before posting it.
+import { api } from "./api.js";
+import { showDialog } from "./dialogs.js";
+import { h, setChildren } from "./dom.js";
+import { field, input } from "./fields.js";
+import { clearErrors, showError } from "./forms.js";
+import { button, notice } from "./widgets.js";
+
+/** Where the browser keeps the id of the last phone that was tested, to offer it again. */
+const LAST_INSTALL_KEY = "test-install";
+
+/**
+ * Shows the dialog. It stays open after a test, with the outcome, so that another can be sent.
+ * @param {object} deal The deal as it would be posted.
+ */
+export async function showTestDialog(deal) {
+  const installInput = input("install", localStorage.getItem(LAST_INSTALL_KEY), { required: true });
+  const outcome = h("div", { "aria-live": "polite" });
+
+  async function sendTest() {
+    const dialogForm = /** @type {HTMLFormElement} */ (installInput.form);
+    clearErrors(dialogForm);
+    try {
+      const { accepted, explanation } = await api.post("/deals/test", { ...deal, install: installInput.value });
+      localStorage.setItem(LAST_INSTALL_KEY, installInput.value);
+      setChildren(outcome, notice(accepted ? "info" : "bad", explanation));
+    } catch (error) {
+      showError(dialogForm, error);
+    }
+  }
+
+  await showDialog({
+    title: "Send a test to one phone",
+    body: [
+      field("The phone's install id", installInput, "The app shows it in its deal settings."),
+      h("div", {}, button("Send", sendTest, { class: "primary" })),
+      outcome,
+    ],
+  });
+}

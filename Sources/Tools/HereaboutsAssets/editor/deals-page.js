@@ -1,0 +1,68 @@
+// The Deals page, which lists the deals that have been posted and keeps their figures up to date.
+import { api } from "./api.js";
+import { dealCard } from "./deal-card.js";
+import { setChildren } from "./dom.js";
+import { columnPage, heading, stack } from "./layout.js";
+import { canActAs } from "./session.js";
+import { repeatEvery, SECOND_MS } from "./timers.js";
+import { emptyState, linkButton, notice } from "./widgets.js";
+
+/**
+ * The server's answer.
+ * @typedef {object} DealList
+ * @property {Deal[]} deals
+ * @property {boolean} has_push Whether the server has a key for APNs, Apple's push service.
+ * @property {string} [failure] Why pushes are failing, if they are.
+ */
+
+const REFRESH_INTERVAL_MS = 3 * SECOND_MS;
+
+const NO_PUSH_WARNING =
+  "The server has no APNs key, so nothing is pushed. Phones find deals only when they wake by themselves.";
+const NO_DEALS_ADVICE = "A deal is told to people near a shop at the moment that it goes live.";
+
+/**
+ * Shows the deals, and refreshes them until the page is left.
+ * @param {View} view
+ */
+export async function showDealsPage({ root, signal }) {
+  const list = stack();
+  const shopsButton = canActAs("editor") && linkButton("Shops", "#/deals/shops");
+  const newDealButton = linkButton("New deal", "#/deals/new", { isPrimary: true });
+  setChildren(root, columnPage(heading("Deals", shopsButton, newDealButton), list));
+
+  let shownJSON = "";
+
+  async function refresh() {
+    /** @type {DealList} */
+    const answer = await api.get("/deals");
+    const json = JSON.stringify(answer);
+    // Drawing the list again takes the focus from its buttons, including one that has opened a dialog.
+    const isDialogOpen = document.querySelector("dialog") !== null;
+    if (json === shownJSON || isDialogOpen) return;
+    shownJSON = json;
+    setChildren(list, listContent(answer, refresh));
+  }
+
+  await refresh();
+  repeatEvery(REFRESH_INTERVAL_MS, signal, () => refresh().catch(ignoreFailure));
+}
+
+/** A refresh that fails is not worth a message, since the next one follows soon. */
+function ignoreFailure() {
+  return undefined;
+}
+
+/**
+ * @param {DealList} answer
+ * @param {() => Promise<void>} refresh
+ * @returns {Child}
+ */
+function listContent(answer, refresh) {
+  return [
+    !answer.has_push && notice("warn", NO_PUSH_WARNING),
+    answer.failure && notice("bad", `Pushes are failing. ${answer.failure}`),
+    answer.deals.map((deal) => dealCard(deal, refresh)),
+    answer.deals.length === 0 && emptyState("No deals yet", NO_DEALS_ADVICE),
+  ];
+}

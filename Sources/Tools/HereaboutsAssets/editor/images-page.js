@@ -1,0 +1,72 @@
+// The Images page, which lists the uploaded images and deletes them.
+import { api } from "./api.js";
+import { showConfirmation, showToast } from "./dialogs.js";
+import { h, setChildren } from "./dom.js";
+import { columnPage, heading, row } from "./layout.js";
+import { replacePage, storyHash } from "./navigation.js";
+import { badge, button, emptyState, link, linkButton, small, softText, table } from "./widgets.js";
+
+/**
+ * @typedef {object} UploadedImage
+ * @property {string} name
+ * @property {boolean} is_public
+ * @property {StoryHead[]} stories The first few stories that use it.
+ * @property {number} story_count
+ */
+
+/**
+ * Shows one page of images. The query's `after` says where the page starts.
+ * @param {View} view
+ */
+export async function showImagesPage({ root, query }) {
+  /** @type {{images: UploadedImage[], next?: string}} */
+  const { images, next } = await api.get(`/images?${query}`);
+  const list =
+    images.length > 0
+      ? table(["Image", "Used by", "Seen by", ""], images.map(imageCells))
+      : emptyState("No images", "Upload one from a story's page.");
+  const page = columnPage(
+    heading("Images"),
+    softText("An uploaded image is public only while a live story uses it."),
+    h("section", { class: "card" }, list),
+    next && h("div", {}, linkButton("More", `#/images?after=${encodeURIComponent(next)}`)),
+  );
+  setChildren(root, page);
+}
+
+/**
+ * @param {UploadedImage} image
+ * @returns {Child[]}
+ */
+function imageCells(image) {
+  return [
+    h("img", { class: "thumbnail", src: `/editor/api/images/${image.name}`, alt: "", loading: "lazy" }),
+    storyLinks(image),
+    image.is_public ? badge("Everyone", "good") : badge("The newsroom"),
+    row(button("Delete", () => deleteImage(image), { class: "danger" })),
+  ];
+}
+
+/**
+ * @param {UploadedImage} image
+ * @returns {Child}
+ */
+function storyLinks(image) {
+  if (image.story_count === 0) return "No story";
+  const links = image.stories.map((story) => h("div", {}, link(story.title, storyHash(story.id))));
+  const unlistedCount = image.story_count - links.length;
+  return [links, unlistedCount > 0 && small(`And ${unlistedCount} more.`)];
+}
+
+/** @param {UploadedImage} image */
+async function deleteImage(image) {
+  const isDeleted = await showConfirmation({
+    title: "Delete this image?",
+    body: "Any story that uses it loses it. This cannot be undone.",
+    action: "Delete",
+    onConfirm: () => api.delete(`/images/${image.name}`),
+  });
+  if (!isDeleted) return;
+  showToast("Deleted.");
+  replacePage(location.hash);
+}

@@ -1,0 +1,100 @@
+// The card in which an editor says which field of a story each column of an imported file holds.
+import { h } from "./dom.js";
+import { choicesOf, field, select } from "./fields.js";
+import { card } from "./layout.js";
+import { pluralize } from "./text.js";
+import { small, table } from "./widgets.js";
+
+/** The fields that a column can hold, by the names that the server gives them. */
+const FIELD_CHOICES = {
+  "": "Not used",
+  title: "Title",
+  blurb: "Blurb",
+  link: "Link",
+  image: "Image",
+  lat: "Latitude",
+  lon: "Longitude",
+  position: "Position or map link",
+  address: "Address",
+  city: "City",
+  state: "State",
+  postal_code: "Postal code",
+  country: "Country",
+  post: "The post that it belongs to",
+  id: "Id",
+  story: "Story id",
+  categories: "Categories",
+  publisher: "Publisher",
+  priority: "Priority",
+  published: "First published",
+  start: "Start (goes live)",
+  end: "End (expires)",
+  hours: "Hours",
+  time_zone: "Time zone",
+  radius: "Radius in metres",
+  radius_km: "Radius in km",
+  radius_ft: "Radius in feet",
+  radius_mi: "Radius in miles",
+  dwell: "Seconds to stay",
+};
+
+/**
+ * Makes the card for one file, with a menu for each column.
+ * @param {ImportFile} file
+ * @param {Record<string, string>} chosenColumns For each field, the name of its column, or "" for none. The menus
+ *   write the editor's choices into it.
+ */
+export function columnsCard(file, chosenColumns) {
+  const menus = file.columns.map(fieldMenu);
+  for (const [index, column] of file.columns.entries()) {
+    recordChoices(menus[index], column.name, menus, chosenColumns);
+  }
+  const rows = file.columns.map((column, index) => [
+    h("strong", {}, column.name),
+    h("small", { class: "breakable" }, column.samples.join(" · ")),
+    menus[index],
+  ]);
+  return card(
+    `Columns of ${file.name}`,
+    small(describeFile(file)),
+    file.sheets.length > 1 && field("Sheet", select("sheet", choicesOf(file.sheets), file.sheets[0])),
+    table(["Column", "For example", "Holds"], rows),
+  );
+}
+
+/** @param {ImportFile} file */
+function describeFile(file) {
+  const format = file.encoding ? `${file.format} in ${file.encoding}` : file.format;
+  const description = `${format}, ${pluralize(file.rows, "row")}.`;
+  return file.is_joined ? `${description} Its rows are joined to posts, as their places.` : description;
+}
+
+/** @param {ImportColumn} column */
+function fieldMenu(column) {
+  // A column such as "status" is read even when it fills no field, so "Not used" would be untrue of it.
+  const choices = column.is_checked ? { ...FIELD_CHOICES, "": "Only to hold stories back" } : FIELD_CHOICES;
+  return select("", choices, column.field, { "aria-label": `What ${column.name} holds` });
+}
+
+/**
+ * Keeps `chosenColumns`, and the file's other menus, in step with one column's menu.
+ * @param {HTMLSelectElement} menu
+ * @param {string} columnName
+ * @param {HTMLSelectElement[]} allMenus
+ * @param {Record<string, string>} chosenColumns
+ */
+function recordChoices(menu, columnName, allMenus, chosenColumns) {
+  let previousField = menu.value;
+  menu.addEventListener("change", () => {
+    const newField = menu.value;
+    // A field comes from one column, so any other that held it gives it up.
+    for (const other of allMenus) {
+      if (other !== menu && other.value === newField) other.value = "";
+    }
+    // A field that has lost its column is recorded as having none, or the server would guess the same one again.
+    const isPreviousStillHeld = allMenus.some((other) => other.value === previousField);
+    if (previousField && !isPreviousStillHeld) chosenColumns[previousField] = "";
+    if (newField) chosenColumns[newField] = columnName;
+    previousField = newField;
+  });
+}

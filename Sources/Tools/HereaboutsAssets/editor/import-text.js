@@ -1,0 +1,34 @@
+// Wording that the pages about imports share.
+import { joinPresent, pluralize } from "./text.js";
+
+/**
+ * What an import is called: its web address, or the names of its files.
+ * @param {Import} record
+ */
+export function importName(record) {
+  return record.url ?? record.files?.map((file) => file.name).join(" and ");
+}
+
+/**
+ * Sums up what an import did to the stories, such as "12 new, 3 changed, 1 conflict".
+ * @param {ImportReport} report
+ */
+export function describeOutcome({ created, changed, withdrawn, held, conflicts, missing }) {
+  const parts = [
+    `${created.toLocaleString()} new`,
+    `${changed.toLocaleString()} changed`,
+    withdrawn > 0 && `${withdrawn} withdrawn`,
+    held > 0 && `${held} held back`,
+    conflicts > 0 && pluralize(conflicts, "conflict"),
+    missing > 0 && `${missing} no longer listed. To withdraw them, import the address again`,
+  ];
+  return joinPresent(parts, ", ");
+}
+
+/**
+ * Takes mentions such as " (--encoding)" out of the server's message. The editor has fields in place of those options.
+ * @param {string} message
+ */
+export function withoutCommandLineOptions(message) {
+  return message.replaceAll(/ \(--[a-z-]+\)/g, "");
+}

@@ -1,0 +1,134 @@
+// The zone on the Import page where files are dropped or chosen, and their upload.
+import { api } from "./api.js";
+import { h, setChildren } from "./dom.js";
+import { input } from "./fields.js";
+import { row, stack } from "./layout.js";
+import { asSentence, pluralize } from "./text.js";
+import { SECOND_MS, sleep } from "./timers.js";
+import { button, notice, small } from "./widgets.js";
+
+/** A file is sent in parts of this size, which is small enough to arrive within a request's time on a slow line. */
+const PART_BYTES = 256 * 1024;
+
+/** A fast line can meet the server's rate limit, so a part that fails is sent once more after this pause. */
+const RETRY_PAUSE_MS = 2 * SECOND_MS;
+
+const BYTES_PER_KILOBYTE = 1000;
+
+const FORMATS_HINT =
+  "CSV, TSV, xlsx, GeoJSON, JSON, KML, KMZ, GPX, a zipped Shapefile, a GeoPackage, a feed, " +
+  "or an export of WordPress, Ghost, Arc XP or Omeka, up to 256 MB. " +
+  "Add a WordPress export and a spreadsheet of addresses together, and they are joined.";
+
+/** Collects files, and uploads them together as one new import. */
+export class FileUploader {
+  /** @type {File[]} */
+  #files = [];
+  #picker = input("", "", { type: "file", multiple: true, hidden: true });
+  /** Shows the chosen files, or the progress of their upload. */
+  #status = stack();
+  #onUploaded;
+
+  /** @param {(record: Import) => Promise<void>} onUploaded An error that it throws is shown like the upload's own. */
+  constructor(onUploaded) {
+    this.#onUploaded = onUploaded;
+    this.#picker.addEventListener("change", () => this.#addFiles(this.#picker.files));
+    /** What the caller puts on the page. */
+    this.elements = [this.#makeDropZone(), this.#status];
+  }
+
+  #makeDropZone() {
+    const zone = h(
+      "div",
+      { class: "drop" },
+      h("strong", {}, "Drop files here"),
+      button("Choose files", () => this.#picker.click()),
+      this.#picker,
+      small(FORMATS_HINT),
+    );
+    for (const eventName of ["dragover", "dragleave", "drop"]) {
+      zone.addEventListener(eventName, (event) => {
+        // The browser would otherwise open a dropped file in place of the editor.
+        event.preventDefault();
+        zone.classList.toggle("over", eventName === "dragover");
+      });
+    }
+    zone.addEventListener("drop", (event) => this.#addFiles(event.dataTransfer?.files));
+    return zone;
+  }
+
+  /**
+   * Adds files to the chosen ones. Each replaces any earlier file of the same name.
+   * @param {FileList | null | undefined} files
+   */
+  #addFiles(files) {
+    for (const file of files ?? []) {
+      this.#files = this.#files.filter((other) => other.name !== file.name);
+      this.#files.push(file);
+    }
+    // Choosing the same file again would otherwise be no change.
+    this.#picker.value = "";
+    this.#showFiles();
+  }
+
+  /** @param {File} file */
+  #removeFile(file) {
+    this.#files = this.#files.filter((other) => other !== file);
+    this.#showFiles();
+  }
+
+  #showFiles() {
+    const uploadButton = button("Check the files", () => this.#upload(), { class: "primary" });
+    setChildren(
+      this.#status,
+      this.#files.map((file) => this.#fileRow(file)),
+      this.#files.length > 0 && row(uploadButton, small("Nothing is imported yet.")),
+    );
+  }
+
+  /** @param {File} file */
+  #fileRow(file) {
+    const size = pluralize(Math.ceil(file.size / BYTES_PER_KILOBYTE), "KB", "KB");
+    return row(
+      h("span", { class: "grow" }, file.name, " ", small(size)),
+      button("Remove", () => this.#removeFile(file), { class: "quiet" }),
+    );
+  }
+
+  async #upload() {
+    const files = this.#files;
+    const totalBytes = files.reduce((total, file) => total + file.size, 0);
+    const progressBar = h("progress", { max: Math.max(totalBytes, 1), value: 0, "aria-label": "Uploading" });
+    setChildren(this.#status, h("p", {}, "Uploading…"), progressBar);
+    try {
+      /** @type {Import} */
+      const record = await api.post("/imports", { files: files.map(({ name, size }) => ({ name, size })) });
+      for (const [index, file] of files.entries()) {
+        await uploadFile(file, `/imports/${record.id}/files/${index}`, progressBar);
+      }
+      await this.#onUploaded(record);
+    } catch (/** @type {any} */ error) {
+      this.#showFiles();
+      this.#status.prepend(notice("bad", asSentence(error.message)));
+    }
+  }
+}
+
+/**
+ * @param {File} file
+ * @param {string} path
+ * @param {HTMLProgressElement} progressBar It counts bytes.
+ */
+async function uploadFile(file, path, progressBar) {
+  for (let start = 0; start < file.size; start += PART_BYTES) {
+    const part = file.slice(start, start + PART_BYTES);
+    const partPath = `${path}?start=${start}`;
+    try {
+      await api.put(partPath, part);
+    } catch {
+      await sleep(RETRY_PAUSE_MS);
+      await api.put(partPath, part);
+    }
+    progressBar.value += part.size;
+  }
+}

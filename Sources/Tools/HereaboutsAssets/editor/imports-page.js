@@ -1,0 +1,73 @@
+// The Import page, which starts an import from files or from the web, and lists earlier imports and followed sites.
+import { api } from "./api.js";
+import { h, setChildren } from "./dom.js";
+import { field, input, select } from "./fields.js";
+import { form } from "./forms.js";
+import { followsCard } from "./import-follows.js";
+import { describeOutcome, importName } from "./import-text.js";
+import { FileUploader } from "./import-upload.js";
+import { card, columnPage, columns, heading } from "./layout.js";
+import { formatDateTime } from "./time.js";
+import { badge, link, table } from "./widgets.js";
+
+/**
+ * Shows the page.
+ * @param {View} view
+ */
+export async function showImportsPage({ root }) {
+  /** @type {[{imports: Import[]}, {follows: Follow[]}]} */
+  const [{ imports }, { follows }] = await Promise.all([api.get("/imports"), api.get("/follows")]);
+  const uploader = new FileUploader(startDryRun);
+  const page = columnPage(
+    heading("Import"),
+    card("From files", uploader.elements),
+    card("From the web", addressForm()),
+    follows.length > 0 && followsCard(follows),
+    imports.length > 0 && card("Earlier imports", table(["What", "When", "Who", "Outcome"], imports.map(importCells))),
+  );
+  setChildren(root, page);
+}
+
+/**
+ * Has the server check a new import, and opens the import's own page, which shows the result.
+ * @param {Import} record
+ */
+async function startDryRun(record) {
+  await api.post(`/imports/${record.id}/check`, {});
+  location.hash = `#/imports/${record.id}`;
+}
+
+function addressForm() {
+  return form(
+    importAddress,
+    {},
+    columns(
+      field("Address", input("url", "", { type: "url", required: true, placeholder: "https://" })),
+      field("It is", select("kind", { wordpress: "A WordPress site", file: "A feed, or any file above" })),
+    ),
+    h("div", {}, h("button", {}, "Check it")),
+  );
+}
+
+/** @param {FormValues} values */
+async function importAddress({ url, kind }) {
+  const record = await api.post("/imports", { url, wordpress: kind === "wordpress" });
+  await startDryRun(record);
+}
+
+/**
+ * @param {Import} record
+ * @returns {Child[]}
+ */
+function importCells(record) {
+  const name = link(importName(record), `#/imports/${record.id}`);
+  return [name, formatDateTime(record.created), record.author, outcomeCell(record)];
+}
+
+/** @param {Import} record */
+function outcomeCell(record) {
+  if (record.undone) return badge("Undone");
+  if (record.state === "done") return describeOutcome(record.report);
+  if (record.state === "failed") return badge("Failed", "bad");
+  return badge("Not finished", "warn");
+}

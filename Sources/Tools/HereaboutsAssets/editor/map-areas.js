@@ -1,0 +1,24 @@
+// Shows the no-alert areas on a map, so that an editor sees where a place would not alert.
+import { api } from "./api.js";
+import { COLORS, placeOutline } from "./map-layers.js";
+
+/**
+ * Makes the dashed red outline of a no-alert area.
+ * @param {Place} area
+ * @returns {LeafletLayer}
+ */
+export function noAlertOutline(area) {
+  return placeOutline(area, { color: COLORS.red, dashArray: "6 5" });
+}
+
+/**
+ * Fetches every no-alert area, and draws it on a map.
+ * @param {LeafletMap} map
+ */
+export async function drawNoAlertAreas(map) {
+  /** @type {{areas: Place[]}} */
+  const { areas } = await api.get("/areas");
+  const hasLeftPage = !map.getContainer().isConnected;
+  if (hasLeftPage) return;
+  for (const area of areas) noAlertOutline(area).addTo(map);
+}

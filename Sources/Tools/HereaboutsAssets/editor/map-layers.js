@@ -1,0 +1,66 @@
+// What pages draw on a map: the outlines of places, and round markers.
+import { h } from "./dom.js";
+import { toLatLng, toPolygonLatLngs } from "./geometry.js";
+
+/** The colours of lines on a map. The markers in maps.css have the same ones. */
+export const COLORS = {
+  orange: "#c2410c",
+  blue: "#1d55b0",
+  green: "#15803d",
+  grey: "#6b7480",
+  amber: "#a16207",
+  red: "#b42323",
+};
+
+/**
+ * Makes the outline of a place: its polygons if it has any, and otherwise its circle.
+ * @param {Place} place
+ * @param {object} style Leaflet's path options, such as `color`.
+ * @returns {LeafletLayer}
+ */
+export function placeOutline(place, style) {
+  const options = { weight: 2, fillOpacity: 0.12, interactive: false, ...style };
+  if (place.polygons) return L.polygon(toPolygonLatLngs(place.polygons), options);
+  return L.circle(toLatLng(place), { radius: place.radius, ...options });
+}
+
+/**
+ * @typedef {object} MarkerOptions
+ * @property {number} pixels The marker's width.
+ * @property {string} [kind] Classes from maps.css, such as "handle". Without any, the marker is orange.
+ * @property {string | number} [label] Short text inside the marker.
+ * @property {string} [title] The browser's own tooltip.
+ * @property {boolean} [draggable]
+ * @property {boolean} [interactive] False lets clicks through to the map.
+ * @property {number} [zIndexOffset] Raises the marker above others.
+ */
+
+/**
+ * Makes a round marker. Markers are left out of the tab order, since a map can have hundreds.
+ * @param {Point} point
+ * @param {MarkerOptions} options
+ * @returns {LeafletLayer}
+ */
+export function marker(point, { pixels, kind = "", label = "", ...leafletOptions }) {
+  const icon = L.divIcon({ className: `mark ${kind}`, iconSize: [pixels, pixels], html: h("span", {}, label) });
+  return L.marker(toLatLng(point), { icon, keyboard: false, ...leafletOptions });
+}
+
+/**
+ * Gives a marker a tooltip. Leaflet would take a string as markup, so the text is put in an element.
+ * @param {LeafletLayer} layer
+ * @param {string | undefined} text
+ */
+export function addTooltip(layer, text) {
+  layer.bindTooltip(h("span", {}, text));
+}
+
+/**
+ * Draws a shop's or a deal's circle, with a dot at its centre.
+ * @param {Place} circle
+ * @param {LeafletLayer} layer
+ */
+export function drawCircleWithCenter(circle, layer) {
+  placeOutline(circle, { color: COLORS.orange }).addTo(layer);
+  marker(circle, { pixels: 14, interactive: false }).addTo(layer);
+}

@@ -1,0 +1,48 @@
+// The fields for a circle's position and radius, which do by keyboard what dragging does on the map.
+import { field, input } from "./fields.js";
+import { LARGEST_LATITUDE, LARGEST_LONGITUDE } from "./geometry.js";
+import { tightColumns } from "./layout.js";
+import { pluralize } from "./text.js";
+import { softText } from "./widgets.js";
+
+/** The radius of a new place. It is also the smallest that phones notice reliably. */
+export const DEFAULT_RADIUS_METERS = 100;
+export const SMALLEST_RADIUS_METERS = 1;
+export const LARGEST_RADIUS_METERS = 50_000;
+
+/** @typedef {{label: string, key: "lat" | "lon" | "radius", min: number, max: number}} CircleField */
+
+/** @type {CircleField[]} */
+const CIRCLE_FIELDS = [
+  { label: "Latitude", key: "lat", min: -LARGEST_LATITUDE, max: LARGEST_LATITUDE },
+  { label: "Longitude", key: "lon", min: -LARGEST_LONGITUDE, max: LARGEST_LONGITUDE },
+  { label: "Radius, m", key: "radius", min: SMALLEST_RADIUS_METERS, max: LARGEST_RADIUS_METERS },
+];
+
+/**
+ * Makes the fields for a place's shape, which change the place as they are typed in. A polygon is only described.
+ * @param {Place} place
+ * @param {() => void} onChange
+ * @param {string} [namePrefix] Goes before each field's name, to match the names in the server's errors.
+ */
+export function shapeFields(place, onChange, namePrefix = "") {
+  if (place.polygons) return softText(`A polygon of ${pluralize(cornerCount(place.polygons), "corner")}.`);
+
+  const fields = CIRCLE_FIELDS.map(({ label, key, min, max }) => {
+    const control = input(namePrefix + key, place[key], { type: "number", step: "any", required: true, min, max });
+    control.addEventListener("input", () => {
+      if (!control.validity.valid) return;
+      place[key] = control.valueAsNumber;
+      onChange();
+    });
+    return field(label, control);
+  });
+  return tightColumns(fields);
+}
+
+/** @param {Ring[][]} polygons */
+function cornerCount(polygons) {
+  const rings = polygons.flat();
+  // Each ring ends by repeating its first corner.
+  return rings.reduce((total, ring) => total + ring.length - 1, 0);
+}

@@ -1,0 +1,74 @@
+// How the reader's public page describes stories, in its list and in the map's popups.
+import { h } from "./dom.js";
+import { joinPresent, safeWebAddress } from "./text.js";
+import { externalLink, small } from "./widgets.js";
+
+/** @typedef {{story: Story, place: Place, meters: number}} Match A place in view, with its distance. */
+
+const MOST_STORIES_LISTED = 50;
+
+const METERS_PER_MILE = 1609.344;
+const METERS_PER_KILOMETER = 1000;
+
+/** The browser languages, such as en-US, whose readers are given distances in miles. */
+const USES_MILES = /-(US|GB)$/;
+
+/**
+ * Makes the list of the nearest stories. A story with several places is listed once, at its nearest.
+ * @param {Match[]} matches The nearest first.
+ * @param {Site} site
+ * @param {boolean} showsDistances
+ */
+export function storyList(matches, site, showsDistances) {
+  const listed = firstOfEachStory(matches).slice(0, MOST_STORIES_LISTED);
+  const items = listed.map((match) => {
+    const distance = showsDistances ? formatDistance(match.meters) : undefined;
+    return h("li", {}, describeStory(match, site, distance));
+  });
+  return h("ul", { class: "list" }, items);
+}
+
+/**
+ * Makes a story's title, blurb and date. The place's own title and blurb win over the story's.
+ * @param {Match} match
+ * @param {Site} site
+ * @param {string} [distance]
+ */
+export function describeStory({ story, place }, site, distance) {
+  const title = place.title ?? story.title;
+  const address = safeWebAddress(story.link);
+  const date = story.published && formatDate(story.published, site);
+  return h(
+    "div",
+    { class: "grow" },
+    address ? externalLink(title, address) : h("strong", {}, title),
+    h("span", {}, " ", place.blurb ?? story.blurb),
+    small(" ", joinPresent([distance, date], " · ")),
+  );
+}
+
+/** @param {Match[]} matches */
+function firstOfEachStory(matches) {
+  /** @type {Map<string, Match>} */
+  const matchesByStoryId = new Map();
+  for (const match of matches) {
+    if (!matchesByStoryId.has(match.story.id)) matchesByStoryId.set(match.story.id, match);
+  }
+  return [...matchesByStoryId.values()];
+}
+
+/**
+ * @param {string} instant
+ * @param {Site} site
+ */
+function formatDate(instant, site) {
+  return new Date(instant).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: site.time_zone ?? "UTC" });
+}
+
+/** @param {number} meters */
+function formatDistance(meters) {
+  const usesMiles = USES_MILES.test(navigator.language);
+  const unit = usesMiles ? "mile" : "kilometer";
+  const metersPerUnit = usesMiles ? METERS_PER_MILE : METERS_PER_KILOMETER;
+  return (meters / metersPerUnit).toLocaleString(undefined, { style: "unit", unit, maximumFractionDigits: 1 });
+}

@@ -1,0 +1,110 @@
+// The side panel of the Review page: the items of the queue, the menu that filters them, and the geocoder's progress.
+import { h } from "./dom.js";
+import { select } from "./fields.js";
+import { canActAs, session } from "./session.js";
+import { pluralize, totalCount } from "./text.js";
+import { formatDateTime } from "./time.js";
+import { badge, link, notice } from "./widgets.js";
+
+/**
+ * The doubts, which are the reasons why a person must look at a row, by the names that the server gives them.
+ * @type {Record<string, string>}
+ */
+const DOUBT_LABELS = {
+  conflict: "Source changed",
+  no_match: "No match",
+  several_matches: "Several matches",
+  town_center: "Town or street only",
+  no_answer: "No answer",
+  corner: "A corner",
+  no_pin: "Link with no pin",
+  far: "Far from the rest",
+  zero: "At 0, 0",
+  blank: "Blank",
+  swapped: "Swapped",
+  waiting: "Not looked up yet",
+};
+
+/**
+ * What an item is called: its address, or else the title of its first story.
+ * @param {ReviewItem} item
+ */
+export function itemTitle(item) {
+  return item.address || item.rows[0].story.title;
+}
+
+/**
+ * Says where a row was imported from, such as "places.csv, row 14".
+ * @param {ReviewRow} reviewRow
+ */
+export function describeSource({ file, row }) {
+  return row ? `${file}, row ${row}` : file;
+}
+
+/**
+ * The id of an item's element, by which the list tells a screen reader which is selected.
+ * @param {number} index
+ */
+export function listItemId(index) {
+  return `item-${index}`;
+}
+
+/**
+ * Makes an item's line in the list.
+ * @param {ReviewItem} item
+ * @param {number} index
+ * @param {() => void} onClick
+ */
+export function listItem(item, index, onClick) {
+  const title = h("strong", { class: "clip" }, itemTitle(item));
+  const subtitle = h("small", { class: "clip" }, itemSubtitle(item));
+  return h(
+    "li",
+    { role: "option", id: listItemId(index), onclick: onClick },
+    h("div", { class: "grow" }, title, subtitle),
+    badge(DOUBT_LABELS[item.doubt], item.doubt === "waiting" ? "info" : "warn"),
+  );
+}
+
+/** @param {ReviewItem} item */
+function itemSubtitle(item) {
+  if (item.count > 1) return pluralize(item.count, "row");
+  const [onlyRow] = item.rows;
+  return item.address ? onlyRow.story.title : describeSource(onlyRow);
+}
+
+/**
+ * Makes the menu that limits the list to one doubt.
+ * @param {ReviewQueue["counts"]} counts
+ * @param {string} chosenDoubt "" means all.
+ * @param {(doubt: string) => void} onChange
+ */
+export function doubtMenu(counts, chosenDoubt, onChange) {
+  /** @type {Record<string, string>} */
+  const choices = { "": `All ${pluralize(totalCount(counts), "row")}` };
+  for (const { doubt, count } of counts) {
+    choices[doubt] = `${DOUBT_LABELS[doubt]} (${count.toLocaleString()})`;
+  }
+  const menu = select("", choices, chosenDoubt, { class: "grow", "aria-label": "Kind of doubt" });
+  menu.addEventListener("change", () => onChange(menu.value));
+  return menu;
+}
+
+/**
+ * Says how the look-up of addresses is going, or nothing if none are left.
+ * @param {ReviewQueue["geocoding"]} geocoding
+ * @returns {Child}
+ */
+export function geocodingNotice({ addresses, failure, resumes }) {
+  if (addresses === 0) return null;
+  const remaining = pluralize(addresses, "address", "addresses");
+  if (session.site.geocoder === "none") {
+    const remedy = canActAs("admin") ? link("choose a geocoder", "#/settings") : "choose a geocoder";
+    return notice("warn", `To look up ${remaining}, an admin must `, remedy, ".");
+  }
+  if (failure) {
+    const text = `The geocoder failed: ${failure}. It goes on with ${remaining} at ${formatDateTime(resumes)}.`;
+    return notice("warn", text);
+  }
+  return notice("info", `Looking up ${remaining}…`);
+}

@@ -1,0 +1,85 @@
+// The map of the Review page. It numbers the selected item's suggested positions, and has the pin that places it.
+import { toLatLng, toPoint } from "./geometry.js";
+import { fitToPlaces, onPointPicked } from "./map.js";
+import { drawNoAlertAreas } from "./map-areas.js";
+import { marker } from "./map-layers.js";
+import { createSearchableMap } from "./map-search.js";
+
+/** The pin lies above the suggestion that it covers. */
+const PIN_OPTIONS = { pixels: 26, label: "✓", draggable: true, zIndexOffset: 500, title: "Drag to move" };
+
+/** Draws what the page tells it to, and reports where the person wants the pin. The page keeps the pin's position. */
+export class ReviewMap {
+  #map;
+  #searchInput;
+  #candidateLayer;
+  #pinLayer;
+  #onPinMoved;
+
+  /**
+   * @param {object} options
+   * @param {HTMLElement} options.holder It must be in the document already.
+   * @param {AbortSignal} options.signal The map is removed when this fires.
+   * @param {(point: Point) => void} options.onPinMoved The pin was dragged, or a suggestion was clicked.
+   * @param {(point: Point) => void} options.onPointPicked Some other point of the map was clicked.
+   * @param {(point: Point) => void} options.onFound A search has found a point.
+   */
+  constructor(options) {
+    const { map, searchInput } = createSearchableMap(options.holder, options.signal, options.onFound);
+    this.#map = map;
+    this.#searchInput = searchInput;
+    this.#candidateLayer = L.layerGroup().addTo(map);
+    this.#pinLayer = L.layerGroup().addTo(map);
+    this.#onPinMoved = options.onPinMoved;
+    onPointPicked(map, options.onPointPicked);
+  }
+
+  /** Fetches and draws the no-alert areas. */
+  async load() {
+    await drawNoAlertAreas(this.#map);
+  }
+
+  /**
+   * Moves the map to an item's suggested positions, and puts its address in the search box.
+   * @param {ReviewItem | undefined} item Undefined if the queue is empty.
+   */
+  showItem(item) {
+    const candidates = item?.candidates ?? [];
+    this.#candidateLayer.clearLayers();
+    for (const [index, candidate] of candidates.entries()) {
+      const dot = marker(candidate, { kind: "option", pixels: 22, label: index + 1 });
+      dot.on("click", () => this.#onPinMoved(candidate));
+      dot.addTo(this.#candidateLayer);
+    }
+    this.#searchInput.value = item?.address ?? "";
+
+    // A row with its latitude and longitude swapped has suggestions that are too far apart to show together.
+    const candidatesToFit = item?.doubt === "swapped" ? candidates.slice(0, 1) : candidates;
+    fitToPlaces(this.#map, candidatesToFit);
+  }
+
+  /** @param {Point | undefined} pin Undefined takes the pin away. */
+  showPin(pin) {
+    this.#pinLayer.clearLayers();
+    if (!pin) return;
+    const pinMarker = marker(pin, PIN_OPTIONS);
+    pinMarker.on("dragend", () => this.#onPinMoved(toPoint(pinMarker.getLatLng())));
+    pinMarker.addTo(this.#pinLayer);
+  }
+
+  /** @param {Point} point */
+  panTo(point) {
+    this.#map.panTo(toLatLng(point), { animate: false });
+  }
+
+  /** Gives the focus to the map, so that the arrow keys move it. */
+  focus() {
+    this.#map.getContainer().focus();
+  }
+
+  /** Gives the focus to the search box, with its text selected so that typing replaces it. */
+  focusSearch() {
+    this.#searchInput.focus();
+    this.#searchInput.select();
+  }
+}

@@ -1,0 +1,352 @@
+// The Review page: the queue of imported rows that need a person, the worst first.
+//
+// Rows that share a doubtful position are one item. The editor puts a pin where they belong and places them, or
+// dismisses them, which the buttons call "leaving out". A story whose source conflicts with an edit is an item too.
+import { api } from "./api.js";
+import { showConfirmation, showToast } from "./dialogs.js";
+import { h, setChildren } from "./dom.js";
+import { checkbox } from "./fields.js";
+import { heading, row, sidePanel } from "./layout.js";
+import { notifyReviewQueueChanged } from "./navigation.js";
+import { conflictForm } from "./review-conflict.js";
+import { itemDetails } from "./review-details.js";
+import { listenForShortcuts, shortcutsHint } from "./review-keys.js";
+import { doubtMenu, geocodingNotice, listItem, listItemId } from "./review-list.js";
+import { ReviewMap } from "./review-map.js";
+import { session } from "./session.js";
+import { reportSideEffects } from "./side-effects.js";
+import { totalCount } from "./text.js";
+import { repeatEvery } from "./timers.js";
+import { undoChange } from "./undo.js";
+import { button, emptyState, linkButton } from "./widgets.js";
+
+/** How often the queue is fetched again while the server is looking addresses up. */
+const GEOCODING_POLL_MS = 1500;
+
+/** Up to this width, the style sheets put the map above the list and not beside it. */
+const NARROW_WINDOW_PIXELS = 800;
+
+/**
+ * Shows the queue, with its first item selected.
+ * @param {View} view
+ */
+export async function showReviewPage(view) {
+  const page = new ReviewPage(view);
+  await page.load();
+}
+
+/** Keeps the list, the map and the details of the selected item in step, and sends the editor's decisions. */
+class ReviewPage {
+  /** @type {ReviewItem[]} */
+  #items = [];
+  #selectedIndex = 0;
+  /** The one kind of doubt that is listed. "" lists them all. */
+  #doubtFilter = "";
+  /**
+   * Where the selected item would be placed.
+   * @type {Point | undefined}
+   */
+  #pin;
+  /**
+   * The decisions made on this page, the latest last, each with the index that its item had.
+   * @type {{revision: number, index: number}[]}
+   */
+  #undoStack = [];
+  #isSendingDecision = false;
+  #isServerGeocoding = false;
+  #signal;
+
+  #filterRow = row();
+  #geocodingHolder = h("div");
+  #list = h("ul", { class: "list queue", role: "listbox", tabindex: 0, "aria-label": "Rows to review" });
+  #emptyStateHolder = h("div");
+  #publishCheckbox = checkbox("", "Publish each story once it is placed", false);
+  #mapHolder = h("div");
+  #details = h("section", { class: "padded stack", "aria-live": "polite" });
+  #map;
+
+  /**
+   * What the keyboard and the buttons under the map can do.
+   * @type {import("./review-keys.js").ReviewCommands}
+   */
+  #commands = {
+    moveSelection: (step) => this.#select(this.#selectedIndex + step),
+    chooseCandidate: (index) => this.#chooseCandidate(index),
+    place: (storyId) => this.#place(storyId),
+    dismiss: () => this.#dismiss(),
+    undo: () => this.#undo(),
+    focusList: () => this.#focusList(),
+    focusSearch: () => this.#map.focusSearch(),
+    focusMap: () => this.#map.focus(),
+  };
+
+  /** @param {View} view */
+  constructor({ root, signal }) {
+    this.#signal = signal;
+    const panel = sidePanel({
+      header: [heading("Review"), this.#filterRow, this.#geocodingHolder],
+      body: h("div", { class: "scroll" }, this.#list, this.#emptyStateHolder),
+      footer: h("footer", {}, this.#publishCheckbox, shortcutsHint()),
+    });
+    const mapAndDetails = h("div", { class: "map-and-details" }, this.#mapHolder, this.#details);
+    setChildren(root, h("div", { class: "split review" }, panel, mapAndDetails));
+
+    this.#map = new ReviewMap({
+      holder: this.#mapHolder,
+      signal,
+      onPinMoved: (point) => this.#setPin(point),
+      onPointPicked: (point) => this.#pickPoint(point),
+      onFound: (point) => {
+        this.#setPin(point);
+        this.#list.focus();
+      },
+    });
+    listenForShortcuts(this.#commands, signal);
+    repeatEvery(GEOCODING_POLL_MS, signal, () => this.#followGeocoding());
+  }
+
+  /** Fetches the queue and the no-alert areas for the first time. */
+  async load() {
+    await Promise.all([this.#loadQueue(), this.#map.load()]);
+    // The router gives the focus to a new page's autofocus element.
+    this.#list.autofocus = this.#items.length > 0;
+  }
+
+  /** @returns {ReviewItem | undefined} Undefined if the queue is empty. */
+  get #selectedItem() {
+    return this.#items[this.#selectedIndex];
+  }
+
+  /** The selected item if it is one that needs a position, and not a story with conflicts. */
+  get #itemToPlace() {
+    const item = this.#selectedItem;
+    return item?.conflicts ? undefined : item;
+  }
+
+  // Loading and drawing the queue
+
+  async #followGeocoding() {
+    if (this.#isServerGeocoding && !this.#isSendingDecision) await this.#loadQueue({ isInBackground: true });
+  }
+
+  /**
+   * Fetches the queue. The selected item stays selected if it is still there.
+   * @param {{isInBackground?: boolean}} [options] A load in the background leaves alone whatever the person is using:
+   *   the pin, the map and the filter's menu.
+   * @returns {Promise<void>}
+   */
+  async #loadQueue({ isInBackground = false } = {}) {
+    const query = this.#doubtFilter ? `doubt=${this.#doubtFilter}` : "";
+    /** @type {ReviewQueue} */
+    const queue = await api.get(`/review?${query}`);
+    if (this.#signal.aborted) return;
+
+    const previousItem = this.#selectedItem;
+    this.#items = queue.items;
+    this.#isServerGeocoding = queue.geocoding.addresses > 0 && session.site.geocoder !== "none";
+    if (this.#doubtFilter && queue.items.length === 0) {
+      // The last item with that doubt has gone, so the others are shown.
+      this.#doubtFilter = "";
+      return this.#loadQueue();
+    }
+
+    const isFilterInUse = isInBackground && this.#filterRow.contains(document.activeElement);
+    if (!isFilterInUse) this.#renderFilter(queue.counts);
+    this.#renderList(queue);
+    this.#restoreSelection(previousItem, isInBackground);
+    notifyReviewQueueChanged();
+  }
+
+  /** @param {ReviewQueue["counts"]} counts */
+  #renderFilter(counts) {
+    const menu = doubtMenu(counts, this.#doubtFilter, (doubt) => this.#filterBy(doubt));
+    const canDismissAll = this.#doubtFilter !== "" && this.#doubtFilter !== "conflict";
+    setChildren(
+      this.#filterRow,
+      totalCount(counts) > 0 && menu,
+      canDismissAll && button("Leave all out", () => this.#dismissAll()),
+    );
+  }
+
+  /** @param {string} doubt */
+  async #filterBy(doubt) {
+    this.#doubtFilter = doubt;
+    this.#selectedIndex = 0;
+    await this.#loadQueue();
+  }
+
+  /** @param {ReviewQueue} queue */
+  #renderList({ items, geocoding }) {
+    const lines = items.map((item, index) => listItem(item, index, () => this.#select(index)));
+    setChildren(this.#list, lines);
+    setChildren(this.#emptyStateHolder, items.length === 0 && nothingToReview());
+    setChildren(this.#geocodingHolder, geocodingNotice(geocoding));
+  }
+
+  // Selecting an item, and setting its pin
+
+  /**
+   * @param {ReviewItem | undefined} previousItem What was selected before the queue was fetched again.
+   * @param {boolean} keepsPin
+   */
+  #restoreSelection(previousItem, keepsPin) {
+    const index = this.#items.findIndex((item) => isSameItem(item, previousItem));
+    if (index < 0) {
+      // The item that followed it has moved up into its place.
+      this.#select(this.#selectedIndex);
+    } else if (keepsPin) {
+      this.#highlight(index);
+    } else {
+      this.#select(index);
+    }
+  }
+
+  /**
+   * Selects an item, and starts afresh with its map and its pin.
+   * @param {number} index
+   */
+  #select(index) {
+    this.#highlight(index);
+    const isNarrow = innerWidth <= NARROW_WINDOW_PIXELS;
+    const elementToReveal = isNarrow ? this.#mapHolder : this.#list.children[this.#selectedIndex];
+    elementToReveal?.scrollIntoView({ block: "nearest" });
+
+    const item = this.#selectedItem;
+    this.#setPin(item && suggestedPin(item));
+    this.#map.showItem(item);
+  }
+
+  /**
+   * Marks an item as the selected one in the list, and does nothing else.
+   * @param {number} index One beyond either end of the list means that end.
+   */
+  #highlight(index) {
+    const lastIndex = this.#items.length - 1;
+    this.#selectedIndex = Math.max(Math.min(index, lastIndex), 0);
+    for (const [lineIndex, line] of [...this.#list.children].entries()) {
+      line.ariaSelected = String(lineIndex === this.#selectedIndex);
+    }
+    this.#list.setAttribute("aria-activedescendant", listItemId(this.#selectedIndex));
+  }
+
+  /** @param {Point | undefined} point */
+  #setPin(point) {
+    this.#pin = point && { lat: point.lat, lon: point.lon };
+    this.#map.showPin(this.#pin);
+    this.#renderDetails();
+  }
+
+  /** @param {Point} point */
+  #pickPoint(point) {
+    if (!this.#itemToPlace) return;
+    this.#setPin(point);
+    this.#focusList();
+  }
+
+  /** @param {number} index */
+  #chooseCandidate(index) {
+    const candidate = this.#selectedItem?.candidates[index];
+    if (!candidate) return;
+    this.#setPin(candidate);
+    this.#map.panTo(candidate);
+    this.#focusList();
+  }
+
+  #renderDetails() {
+    const item = this.#selectedItem;
+    this.#details.hidden = !item;
+    if (!item) return;
+    const content = item.conflicts
+      ? conflictForm(item, (resolution) => this.#sendDecision("conflict", resolution))
+      : itemDetails(item, this.#pin, this.#commands);
+    setChildren(this.#details, content);
+  }
+
+  /** With the focus on the list, every shortcut works. */
+  #focusList() {
+    this.#list.focus({ preventScroll: true });
+  }
+
+  // Deciding
+
+  /** @param {string} [storyId] If this is given, the item's other stories stay in the queue. */
+  async #place(storyId) {
+    const item = this.#itemToPlace;
+    if (!item || !this.#pin) return;
+    const publish = this.#publishCheckbox.querySelector("input")?.checked;
+    await this.#sendDecision("place", { subject: item.subject, ...this.#pin, story: storyId, publish });
+  }
+
+  async #dismiss() {
+    const item = this.#itemToPlace;
+    if (item) await this.#sendDecision("dismiss", { subject: item.subject });
+  }
+
+  async #dismissAll() {
+    const isConfirmed = await showConfirmation({
+      title: "Leave all of these out?",
+      body: "Their stories stay, without these places. This can be undone.",
+      action: "Leave them out",
+    });
+    if (isConfirmed) await this.#sendDecision("dismiss", { doubt: this.#doubtFilter });
+  }
+
+  /**
+   * Sends a decision, and fetches the queue again whether or not the server accepts it. Until that is done, any other
+   * decision is ignored, since it would be about an item that has gone.
+   * @param {"place" | "dismiss" | "conflict"} kind
+   * @param {object} body
+   */
+  async #sendDecision(kind, body) {
+    if (this.#isSendingDecision) return;
+    this.#isSendingDecision = true;
+    try {
+      const answer = await api.post(`/review/${kind}`, body);
+      this.#undoStack.push({ revision: answer.revision, index: this.#selectedIndex });
+      showToast(`${answer.summary}.`, () => this.#undo());
+      await reportSideEffects(answer);
+    } finally {
+      await this.#loadQueue().finally(() => {
+        this.#isSendingDecision = false;
+      });
+      this.#focusList();
+    }
+  }
+
+  /** Undoes the latest decision, and selects its item again. */
+  async #undo() {
+    const decision = this.#undoStack.pop();
+    if (!decision) return;
+    const isUndone = await undoChange(decision.revision);
+    if (!isUndone) return;
+
+    // With no items, the load has no selection to keep, and selects by the index alone.
+    this.#items = [];
+    this.#selectedIndex = decision.index;
+    await this.#loadQueue();
+  }
+}
+
+/**
+ * @param {ReviewItem} item
+ * @param {ReviewItem | undefined} other
+ */
+function isSameItem(item, other) {
+  return item.subject === other?.subject && item.doubt === other.doubt;
+}
+
+/**
+ * Where an item's pin starts: at its best suggestion, if it has one.
+ * @param {ReviewItem} item
+ * @returns {Point | undefined}
+ */
+function suggestedPin(item) {
+  // A map link with no pin suggests the middle of its view, which is only somewhere to start looking.
+  if (item.doubt === "no_pin") return undefined;
+  return item.candidates[0];
+}
+
+function nothingToReview() {
+  const draftsButton = linkButton("See the drafts", "#/stories?state=draft", { isPrimary: true });
+  return emptyState("Nothing to review", "Every imported row is on the map, or was left out.", draftsButton);
+}

@@ -1,0 +1,63 @@
+// Who is signed in, and what they may do. Pages use this to hide controls; the server checks every request itself.
+
+const BROWSER_TOKEN_KEY = "browser_token";
+
+/** What the session holds when the server's answer does not say otherwise. */
+const SIGNED_OUT = {
+  account: undefined,
+  csrf_token: "none",
+  tells_clients_apart: undefined,
+  uses_tiles: undefined,
+  is_storage_full: false,
+};
+
+/**
+ * The current session, as the server last described it.
+ * @type {Session}
+ */
+export const session = {
+  ...SIGNED_OUT,
+  site: { name: "Hereabouts", map_tiles: "", map_credit: "", map_credit_link: "" },
+  needs_setup: false,
+};
+
+/** What pages call each role. */
+export const ROLE_LABELS = { retailer: "Retailer", contributor: "Contributor", editor: "Editor", admin: "Admin" };
+
+/** For each required role, the roles that satisfy it. */
+const SATISFYING_ROLES = {
+  anyone: ["retailer", "contributor", "editor", "admin"],
+  retailer: ["retailer", "editor", "admin"],
+  contributor: ["contributor", "editor", "admin"],
+  editor: ["editor", "admin"],
+  admin: ["admin"],
+};
+
+/**
+ * Whether the person who is signed in may do what a role may.
+ * @param {Role | "anyone"} role "anyone" means anyone who is signed in.
+ */
+export function canActAs(role) {
+  if (!session.account) return false;
+  return SATISFYING_ROLES[role].includes(session.account.role);
+}
+
+/**
+ * Takes the server's answer as the current session.
+ * @param {Session} answer
+ */
+export function updateSession(answer) {
+  Object.assign(session, SIGNED_OUT, answer);
+  if (answer.browser_token) localStorage.setItem(BROWSER_TOKEN_KEY, answer.browser_token);
+}
+
+/** The token that shows that this browser has signed in before, or null if it has not. */
+export function browserToken() {
+  return localStorage.getItem(BROWSER_TOKEN_KEY);
+}
+
+/** The address at which the public reaches this server, with no slash at its end. */
+export function publicAddress() {
+  const configured = session.site.address?.replace(/\/+$/, "");
+  return configured || location.origin;
+}

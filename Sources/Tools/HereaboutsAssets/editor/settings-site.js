@@ -1,0 +1,156 @@
+// The Site tab of the settings: the site's name and home, its geocoder, its base map and its rules for imports.
+import { api, refreshSession } from "./api.js";
+import { showDialog } from "./dialogs.js";
+import { setChildren } from "./dom.js";
+import { checkbox, field, input, select } from "./fields.js";
+import { card, columns, row } from "./layout.js";
+import { setUnsavedWork } from "./navigation.js";
+import { finishSaving, settingsForm } from "./settings-form.js";
+import { HomeAreaEditor } from "./settings-home-area.js";
+import { pluralize, splitList } from "./text.js";
+import { timeZoneField } from "./time-fields.js";
+import { button, externalLink, small } from "./widgets.js";
+
+/** The services that can turn an imported address into a position. */
+const GEOCODER_CHOICES = {
+  none: "None",
+  census: "US Census Bureau: quick, for US street addresses and corners",
+  nominatim: "Nominatim: worldwide, and knows names such as City Hall",
+};
+
+const NOMINATIM_POLICY_ADDRESS = "https://operations.osmfoundation.org/policies/nominatim/";
+
+const OPEN_STREET_MAP = {
+  tiles: "https://tile.openstreetmap.org/{z}/{x}/{y}.png",
+  credit: "© OpenStreetMap contributors",
+  creditLink: "https://www.openstreetmap.org/copyright",
+};
+
+/**
+ * Shows the tab.
+ * @param {HTMLElement} body
+ * @param {AbortSignal} signal
+ */
+export async function showSiteTab(body, signal) {
+  /** @type {Settings} */
+  const settings = await api.get("/settings");
+  const homeEditor = new HomeAreaEditor(settings.home);
+  const form = settingsForm({
+    cards: [homeCard(settings, homeEditor), geocoderCard(settings), baseMapCard(settings), importsCard(settings)],
+    saveLabel: "Save the settings",
+    onSave: (values) => save(values, homeEditor.area, settings),
+  });
+  setChildren(body, form);
+  homeEditor.showMap(signal);
+}
+
+/**
+ * @param {Settings} settings
+ * @param {HomeAreaEditor} homeEditor
+ */
+function homeCard(settings, homeEditor) {
+  const townInput = input("home_name", settings.home_name, { placeholder: "Philadelphia, PA" });
+  const addressInput = input("address", settings.address, { type: "url", placeholder: location.origin });
+  const fields = columns(
+    field("Name of the site", input("name", settings.name)),
+    field("Home town", townInput, "For addresses that name none."),
+    field("Public address", addressInput, "For invitations, the embed code and uploaded images."),
+    timeZoneField(settings.time_zone),
+  );
+  return card("Home", fields, homeEditor.elements);
+}
+
+/** @param {Settings} settings */
+function geocoderCard(settings) {
+  const serverHint = "For Nominatim, your own or https://nominatim.openstreetmap.org. For the Census, leave it blank.";
+  const contactInput = input("geocoder_contact", settings.geocoder_contact, { type: "email" });
+  const rateAttributes = { type: "number", step: "any", min: 0.01, required: true };
+  return card(
+    "Geocoder",
+    field("Service", select("geocoder", GEOCODER_CHOICES, settings.geocoder), "Imported addresses are sent to it."),
+    small(
+      "Before you type the address of the public Nominatim server, read ",
+      externalLink("its usage policy", NOMINATIM_POLICY_ADDRESS),
+      ". It forbids personal data such as people's homes, and large jobs.",
+    ),
+    columns(
+      field("Server", input("geocoder_url", settings.geocoder_url, { type: "url" }), serverHint),
+      field("Contact email", contactInput, "Sent to Nominatim."),
+      field("Requests a second", input("geocoder_per_second", settings.geocoder_per_second, rateAttributes)),
+    ),
+  );
+}
+
+/** @param {Settings} settings */
+function baseMapCard(settings) {
+  const tilesInput = input("map_tiles", settings.map_tiles);
+  const creditInput = input("map_credit", settings.map_credit);
+  const creditLinkInput = input("map_credit_link", settings.map_credit_link, { type: "url" });
+
+  function useOpenStreetMap() {
+    tilesInput.value = OPEN_STREET_MAP.tiles;
+    creditInput.value = OPEN_STREET_MAP.credit;
+    creditLinkInput.value = OPEN_STREET_MAP.creditLink;
+    setUnsavedWork(true);
+  }
+
+  const tilesHint = "With {z}, {x} and {y}. Blank is none. The provider sees which areas editors and readers look at.";
+  return card(
+    "Base map",
+    field("Tiles", tilesInput, tilesHint),
+    columns(field("Credit", creditInput), field("Link for the credit", creditLinkInput)),
+    row(
+      button("Use OpenStreetMap", useOpenStreetMap),
+      small("Its server is for light use, so choose another provider before you embed the reader's page."),
+    ),
+  );
+}
+
+/** @param {Settings} settings */
+function importsCard(settings) {
+  return card(
+    "Imports",
+    field(
+      "Sensitive categories",
+      input("sensitive_categories", settings.sensitive_categories.join(", ")),
+      "A story with one of these words in a category is published only by a person, one story at a time.",
+    ),
+    checkbox(
+      "allow_private_fetches",
+      "Let editors fetch feeds and sites from private addresses, such as this server's own network",
+      settings.allow_private_fetches,
+    ),
+  );
+}
+
+/**
+ * @param {FormValues} values
+ * @param {Place | undefined} home
+ * @param {Settings} opened The settings as they were when the tab opened.
+ */
+async function save(values, home, opened) {
+  const answer = await api.put("/settings", {
+    ...values,
+    version: opened.version,
+    // Null removes the home area. Leaving the member out would keep it.
+    home: home ?? null,
+    geocoder_per_second: Number(values.geocoder_per_second),
+    allow_private_fetches: Boolean(values.allow_private_fetches),
+    sensitive_categories: splitList(values.sensitive_categories),
+  });
+  await refreshSession();
+  if (answer.held) await reportHeldStories(answer.held);
+  finishSaving("site");
+
+  // The page's content security policy names the base map's host, and the browser reads that only when the page loads.
+  if (values.map_tiles !== opened.map_tiles) location.reload();
+}
+
+/** @param {number} count The number of published stories that a new sensitive category has turned into drafts. */
+async function reportHeldStories(count) {
+  const subject = pluralize(count, "published story is", "published stories are");
+  await showDialog({
+    title: "Some stories are now drafts",
+    body: `${subject} in a category that is now sensitive. They are under Stories, as "Held back".`,
+  });
+}

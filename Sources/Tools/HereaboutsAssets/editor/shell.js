@@ -1,0 +1,84 @@
+// What surrounds every page once someone is signed in: the sidebar, and warnings about the whole site.
+import { api } from "./api.js";
+import { h, setChildren, svg } from "./dom.js";
+import { allowedSections } from "./sections.js";
+import { canActAs, session } from "./session.js";
+import { totalCount } from "./text.js";
+import { badge, button, link, notice } from "./widgets.js";
+
+/** @typedef {import("./sections.js").Section} Section */
+
+const LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"];
+
+const DISK_FULL_WARNING =
+  "The server's disk is full. You can still withdraw stories and stop alerts, " +
+  "but other changes are refused until space is freed.";
+const PROXY_WARNING =
+  "The server cannot tell visitors apart, so it cannot limit any one of them. Have the proxy send X-Forwarded-For. " +
+  "If the proxy is on another machine, also start the server with --trust-proxy.";
+const TILES_WARNING =
+  "There are too many live stories for a phone to fetch at once, so its requests show which part of town it is in. " +
+  "Give old stories an end, or withdraw them, to avoid that.";
+const TIME_ZONE_WARNING = "The site has no time zone, so imported stories with an embargo stay drafts. ";
+
+/** Holds the number beside Review. It moves from one page's sidebar to the next, so that it does not flicker. */
+const reviewCount = h("span");
+
+/**
+ * Puts the sidebar and the site's warnings round a page.
+ * @param {Section} currentSection
+ * @param {HTMLElement} page
+ */
+export function shell(currentSection, page) {
+  const content = h("div", { class: "content" }, siteWarnings(), page);
+  return h("div", { class: "shell" }, sidebar(currentSection, page), content);
+}
+
+/** Asks the server how many rows wait for review, and shows the number in the sidebar. */
+export async function updateReviewCount() {
+  if (!canActAs("editor")) return;
+  /** @type {ReviewQueue} */
+  const queue = await api.get("/review?limit=0");
+  const total = totalCount(queue.counts);
+  setChildren(reviewCount, total > 0 && badge(total.toLocaleString(), "warn"));
+}
+
+/**
+ * @param {Section} currentSection
+ * @param {HTMLElement} page
+ */
+function sidebar(currentSection, page) {
+  const skipButton = button("Skip to the page", () => page.querySelector("h1")?.focus(), { class: "skip" });
+  const logo = h("img", { src: "/assets/icon.svg", alt: "" });
+  const brand = h("div", { class: "brand" }, logo, h("span", { class: "clip" }, session.site.name));
+  const links = allowedSections().map((section) => sectionLink(section, section === currentSection));
+  return h("nav", { "aria-label": "Pages" }, skipButton, brand, links);
+}
+
+/**
+ * @param {Section} section
+ * @param {boolean} isCurrent
+ */
+function sectionLink(section, isCurrent) {
+  const isAccount = section.name === "account";
+  return h(
+    "a",
+    { href: `#/${section.name}`, "aria-current": isCurrent && "page", class: isAccount && "last" },
+    svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: section.icon })),
+    h("span", { class: "clip" }, isAccount ? session.account?.name : section.label),
+    section.name === "review" && reviewCount,
+  );
+}
+
+/** @returns {Child} */
+function siteWarnings() {
+  const isDirectVisit = LOOPBACK_HOSTS.includes(location.hostname) && Number(location.port) === session.port;
+  const isProxyHidingVisitors = session.tells_clients_apart === false && !isDirectVisit;
+  const needsTimeZone = canActAs("admin") && !session.site.time_zone;
+  return [
+    session.is_storage_full && notice("bad", DISK_FULL_WARNING),
+    isProxyHidingVisitors && notice("warn", PROXY_WARNING),
+    session.uses_tiles && notice("warn", TILES_WARNING),
+    needsTimeZone && notice("warn", TIME_ZONE_WARNING, link("Choose one", "#/settings")),
+  ];
+}

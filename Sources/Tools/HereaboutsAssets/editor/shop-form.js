@@ -1,0 +1,83 @@
+// The form in which an editor describes a shop, and sets the limits on the deals that its retailer posts.
+import { DELIVERY_ROUTES, ROUTE_NAMES } from "./deal-routes.js";
+import { h } from "./dom.js";
+import { checkbox, field, input, select } from "./fields.js";
+import { form, submitButton } from "./forms.js";
+import { columns, row, tightColumns } from "./layout.js";
+import { button, small } from "./widgets.js";
+
+/**
+ * Makes the form.
+ * @param {object} options
+ * @param {Shop} options.shop
+ * @param {Retailer[]} options.retailers The accounts that the shop can be given to.
+ * @param {HTMLElement} options.positionHolder Holds the fields "lat", "lon" and "radius". The caller fills it, since
+ *   the map changes them too.
+ * @param {(edited: Omit<Shop, "id">) => Promise<void>} options.onSave
+ * @param {() => void} options.onCancel
+ */
+export function shopForm({ shop, retailers, positionHolder, onSave, onCancel }) {
+  return form(
+    (values) => onSave(readShop(values, shop.version)),
+    { class: "stack padded" },
+    field("Name", input("title", shop.title, { required: true })),
+    positionHolder,
+    small("Click the map or search, to move it. Its deals move with it."),
+    columns(
+      field("Retailer's name", input("publisher", shop.publisher), "What readers can make a favourite."),
+      field("City", input("city", shop.city), "For apps that register by city."),
+    ),
+    ownerField(shop, retailers),
+    limitFields(shop),
+    routeCheckboxes(shop),
+    row(submitButton("Save the shop"), button("Cancel", onCancel)),
+  );
+}
+
+/**
+ * @param {Shop} shop
+ * @param {Retailer[]} retailers
+ */
+function ownerField(shop, retailers) {
+  const retailerChoices = Object.fromEntries(retailers.map((retailer) => [retailer.id, retailer.name]));
+  const menu = select("owner", { "": "Editors alone", ...retailerChoices }, shop.owner);
+  return field("Posted by", menu, "An admin adds retailers under People.");
+}
+
+/** @param {Shop} shop */
+function limitFields(shop) {
+  const attributes = { type: "number", required: true };
+  return tightColumns(
+    field("Deals a day", input("daily_deals", shop.daily_deals, attributes)),
+    field("Widest, m", input("largest_radius", shop.largest_radius, attributes)),
+    field("Priority", input("priority", shop.priority, attributes)),
+  );
+}
+
+/** @param {Shop} shop */
+function routeCheckboxes(shop) {
+  const checkboxes = ROUTE_NAMES.map((name) => checkbox(name, DELIVERY_ROUTES[name].label, shop.routes.includes(name)));
+  return h("fieldset", { class: "row", "aria-label": "Routes" }, checkboxes);
+}
+
+/**
+ * @param {FormValues} values
+ * @param {number | undefined} version The version that the form was opened with. A new shop has none.
+ * @returns {Omit<Shop, "id">}
+ */
+function readShop(values, version) {
+  return {
+    title: values.title,
+    lat: Number(values.lat),
+    lon: Number(values.lon),
+    radius: Number(values.radius),
+    publisher: values.publisher,
+    city: values.city,
+    owner: values.owner,
+    daily_deals: Number(values.daily_deals),
+    largest_radius: Number(values.largest_radius),
+    priority: Number(values.priority),
+    routes: ROUTE_NAMES.filter((name) => values[name]),
+    version,
+  };
+}

@@ -1,0 +1,41 @@
+// Tells an editor what a write did besides what was asked of it. A toast would be too brief for this.
+import { showDialog } from "./dialogs.js";
+import { h } from "./dom.js";
+import { asSentence, pluralize } from "./text.js";
+import { small } from "./widgets.js";
+
+/**
+ * Shows a dialog with the places that a write left unable to alert, and the stories that it kept from the public. If
+ * there are none, it shows nothing.
+ * @param {SideEffects} answer The server's answer to the write.
+ */
+export async function reportSideEffects(answer) {
+  const { note, silenced = [], kept_down: keptDownCount = 0 } = answer;
+  const silencedCount = answer.silenced_count ?? silenced.length;
+  if (silencedCount === 0 && keptDownCount === 0 && !note) return;
+
+  const keptDownText = `What was taken down later stays down, in ${pluralize(keptDownCount, "story", "stories")}.`;
+  await showDialog({
+    title: silencedCount > 0 ? "Some places will not alert" : "Not everything is public",
+    body: [
+      note && h("p", {}, asSentence(`it stays a draft, since ${note}`)),
+      keptDownCount > 0 && h("p", {}, keptDownText),
+      silencedCount > 0 && silencedList(silenced, silencedCount),
+    ],
+  });
+}
+
+/**
+ * @param {{title: string, area: string}[]} places The first few.
+ * @param {number} total
+ * @returns {Child}
+ */
+function silencedList(places, total) {
+  const items = places.map((place) => h("li", {}, `"${place.title}", by the area "${place.area}"`));
+  const unlistedCount = total - places.length;
+  return [
+    h("p", {}, `${pluralize(total, "place is", "places are")} in or beside a no-alert area:`),
+    h("ul", { class: "dialog-list" }, items),
+    unlistedCount > 0 && small(`And ${unlistedCount.toLocaleString()} more.`),
+  ];
+}

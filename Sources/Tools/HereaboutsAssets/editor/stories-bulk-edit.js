@@ -1,0 +1,146 @@
+// The button and the dialog, on the Stories page, that make one change to many stories.
+import { api } from "./api.js";
+import { showConfirmation, showDialog, showToast } from "./dialogs.js";
+import { h, setChildren } from "./dom.js";
+import { checkbox, field, input, requiredSelect } from "./fields.js";
+import { notifyReviewQueueChanged } from "./navigation.js";
+import { DEFAULT_RADIUS_METERS, SMALLEST_RADIUS_METERS } from "./place-fields.js";
+import { reportSideEffects } from "./side-effects.js";
+import { asSentence, pluralize } from "./text.js";
+import { toInstant } from "./time.js";
+import { dateTimeField } from "./time-fields.js";
+import { undoChange } from "./undo.js";
+import { button, small } from "./widgets.js";
+
+/**
+ * The stories to change.
+ * @typedef {object} Selection
+ * @property {string[]} ids The ticked stories. With none, the selection is all that the query finds.
+ * @property {URLSearchParams} query The page's filters.
+ * @property {number} matchCount The number of stories that the query found.
+ */
+
+/**
+ * The server's answer. It has no revision if nothing was changed.
+ * @typedef {SideEffects & {summary: string, revision?: number, skipped: {reason: string, count: number}[]}} BulkAnswer
+ */
+
+const ACTION_CHOICES = {
+  publish: "Publish",
+  withdraw: "Withdraw",
+  draft: "Make drafts",
+  add_category: "Add a category",
+  remove_category: "Remove a category",
+  set_end: "Set when they expire",
+  set_radius: "Set the radius",
+  set_priority: "Set the priority",
+  delete: "Delete",
+};
+
+/**
+ * Makes the button that opens the dialog.
+ * @param {Selection} selection
+ * @param {() => Promise<void>} reload Fetches the page's stories again, after a change or its undo.
+ */
+export function bulkEditButton(selection, reload) {
+  const title = `Change ${describe(selection)}`;
+  return button(title, async () => {
+    const answer = await askAndApply(title, selection);
+    if (answer) await reportResult(answer, reload);
+  });
+}
+
+/** @param {Selection} selection */
+function describe({ ids, matchCount }) {
+  if (ids.length > 0) return pluralize(ids.length, "story", "stories");
+  return matchCount === 1 ? "this story" : `all ${matchCount.toLocaleString()}`;
+}
+
+/**
+ * @param {string} title
+ * @param {Selection} selection
+ * @returns {Promise<BulkAnswer | undefined>} Undefined if the editor cancelled.
+ */
+async function askAndApply(title, { ids, query, matchCount }) {
+  const valueHolder = h("div");
+  const actionMenu = requiredSelect("action", ACTION_CHOICES);
+  actionMenu.addEventListener("change", () => setChildren(valueHolder, valueFields(actionMenu.value)));
+
+  // Given the count, the server refuses if the query now finds other stories than the editor saw.
+  const target = ids.length > 0 ? { ids } : { count: matchCount };
+  let answer;
+  const isApplied = await showConfirmation({
+    title,
+    body: [field("What to do", actionMenu), valueHolder, small("This can be undone.")],
+    action: "Apply",
+    onConfirm: async (values) => {
+      answer = await api.post(`/bulk?${query}`, { action: values.action, value: readValue(values), ...target });
+    },
+  });
+  return isApplied ? answer : undefined;
+}
+
+/**
+ * Makes the fields for the value that an action needs, if it needs one.
+ * @param {string} action
+ * @returns {Child}
+ */
+function valueFields(action) {
+  switch (action) {
+    case "add_category":
+    case "remove_category":
+      return field("Category", input("value", "", { required: true }));
+    case "set_end":
+      return [
+        dateTimeField("Expire at", "value", undefined),
+        checkbox("never", "Never. Those that have expired go live again", false),
+      ];
+    case "set_radius":
+      return field(
+        "Metres",
+        input("value", DEFAULT_RADIUS_METERS, { type: "number", min: SMALLEST_RADIUS_METERS, required: true }),
+        `Phones are unreliable under ${DEFAULT_RADIUS_METERS} m.`,
+      );
+    case "set_priority":
+      return field("Priority", input("value", 0, { type: "number", required: true }));
+    default:
+      return null;
+  }
+}
+
+/**
+ * Reads what `valueFields` made, in the type that the server takes for the action.
+ * @param {FormValues} values
+ */
+function readValue({ action, value, never }) {
+  switch (action) {
+    case "set_end": {
+      const hasBothOrNeither = Boolean(value) === Boolean(never);
+      if (hasBothOrNeither) throw Object.assign(new Error("give a time, or tick Never"), { field: "value" });
+      return toInstant(value);
+    }
+    case "set_radius":
+    case "set_priority":
+      return Number(value);
+    default:
+      return value;
+  }
+}
+
+/**
+ * @param {BulkAnswer} answer
+ * @param {() => Promise<void>} reload
+ */
+async function reportResult(answer, reload) {
+  const { summary, revision, skipped } = answer;
+  const onUndo = revision ? () => undoChange(revision).then(reload) : undefined;
+  showToast(`${summary}.`, onUndo);
+  notifyReviewQueueChanged();
+  await reload();
+
+  if (skipped.length > 0) {
+    const reasons = skipped.map(({ count, reason }) => h("li", {}, `${count.toLocaleString()}: ${asSentence(reason)}`));
+    await showDialog({ title: `${summary}, and left some`, body: h("ul", {}, reasons) });
+  }
+  await reportSideEffects(answer);
+}

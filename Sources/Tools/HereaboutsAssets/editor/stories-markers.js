@@ -1,0 +1,100 @@
+// The markers on the map of the Stories page. The server gathers places that are close together into clusters.
+import { api } from "./api.js";
+import { toBounds, visibleExtent } from "./geometry.js";
+import { addTooltip, COLORS, marker, placeOutline } from "./map-layers.js";
+import { storyHash } from "./navigation.js";
+
+/**
+ * One place of one story. The server gives the whole `place` only when the map is close enough to outline it.
+ * @typedef {Point & {story: StoryHead & {status: Status}, place?: Place}} PlaceMark
+ */
+
+/**
+ * Several places, and the box round them.
+ * @typedef {Point & {count: number, extent: Extent}} ClusterMark
+ */
+
+const STATUS_COLORS = { draft: COLORS.grey, published: COLORS.green, withdrawn: COLORS.red };
+
+/** A cluster's marker starts from this width, and grows by the step for each power of ten in its count. */
+const CLUSTER_BASE_PIXELS = 26;
+const CLUSTER_STEP_PIXELS = 4;
+const THOUSAND = 1000;
+
+/** A cluster whose width and height add up to less than this, about 30 m, counts as one spot. */
+const ONE_SPOT_DEGREES = 0.0003;
+
+const CLUSTER_FIT_OPTIONS = { padding: [60, 60] };
+
+/** The layer of a map that shows the stories in view. A click opens a story, or zooms in on a cluster. */
+export class StoryMarkers {
+  /** Counts the requests, so that a slow answer cannot replace a later one. */
+  #latestRequest = 0;
+  #map;
+  #layer;
+  #signal;
+  #onOneSpot;
+
+  /**
+   * @param {LeafletMap} map
+   * @param {AbortSignal} signal Fires when the page is left.
+   * @param {() => void} onOneSpot Called after a click on a cluster that no zoom would split up.
+   */
+  constructor(map, signal, onOneSpot) {
+    this.#map = map;
+    this.#layer = L.layerGroup().addTo(map);
+    this.#signal = signal;
+    this.#onOneSpot = onOneSpot;
+  }
+
+  /**
+   * Fetches and draws the markers for what the map shows now.
+   * @param {URLSearchParams} filterQuery
+   */
+  async load(filterQuery) {
+    this.#latestRequest += 1;
+    const request = this.#latestRequest;
+    const zoom = Math.round(this.#map.getZoom());
+    const { marks } = await api.get(`/map?${filterQuery}&bbox=${visibleExtent(this.#map)}&zoom=${zoom}`);
+    if (request !== this.#latestRequest || this.#signal.aborted) return;
+
+    this.#layer.clearLayers();
+    for (const mark of marks) {
+      if (mark.story) {
+        this.#addPlace(mark);
+      } else {
+        this.#addCluster(mark);
+      }
+    }
+  }
+
+  /** @param {PlaceMark} mark */
+  #addPlace(mark) {
+    const { story, place } = mark;
+    if (place) placeOutline(place, { color: STATUS_COLORS[story.status], weight: 1 }).addTo(this.#layer);
+    const dot = marker(mark, { kind: story.status, pixels: 16 });
+    addTooltip(dot, story.title);
+    dot.on("click", () => {
+      location.hash = storyHash(story.id);
+    });
+    dot.addTo(this.#layer);
+  }
+
+  /** @param {ClusterMark} cluster */
+  #addCluster(cluster) {
+    const label = cluster.count >= THOUSAND ? `${Math.round(cluster.count / THOUSAND)}k` : cluster.count;
+    const pixels = CLUSTER_BASE_PIXELS + CLUSTER_STEP_PIXELS * Math.log10(cluster.count);
+    const dot = marker(cluster, { kind: "cluster", pixels, label });
+    dot.on("click", () => this.#zoomTo(cluster.extent));
+    dot.addTo(this.#layer);
+  }
+
+  /** @param {Extent} extent */
+  #zoomTo(extent) {
+    this.#map.fitBounds(toBounds(extent), CLUSTER_FIT_OPTIONS);
+    const [west, south, east, north] = extent;
+    const width = east - west;
+    const height = north - south;
+    if (width + height < ONE_SPOT_DEGREES) this.#onOneSpot();
+  }
+}

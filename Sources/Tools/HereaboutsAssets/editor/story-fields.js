@@ -1,0 +1,96 @@
+// The fields of a story's form other than its places, and reading a story back from them.
+import { h } from "./dom.js";
+import { field, input } from "./fields.js";
+import { imageField } from "./image-field.js";
+import { columns } from "./layout.js";
+import { splitList } from "./text.js";
+import { toInstant, toSiteTime } from "./time.js";
+import { dateTimeField } from "./time-fields.js";
+
+/** The most characters that the server takes in a title and in a blurb. */
+export const LONGEST_TITLE = 300;
+export const LONGEST_BLURB = 4000;
+
+/**
+ * Makes the fields for what a story says.
+ * @param {Story} story
+ * @returns {Child}
+ */
+export function textFields(story) {
+  const isNew = !story.id;
+  const publishedHint = isNew ? "Blank is when it goes live." : "";
+  return [
+    field("Title", input("title", story.title, { required: true, maxlength: LONGEST_TITLE, autofocus: isNew })),
+    field("Blurb", h("textarea", { name: "blurb", rows: 3, maxlength: LONGEST_BLURB }, story.blurb)),
+    field("Link", input("link", story.link, { type: "url", placeholder: "https://" })),
+    imageField(story.image),
+    columns(
+      field("Categories", input("categories", categoriesText(story)), "With commas between."),
+      dateTimeField("First published", "published", story.published, { hint: publishedHint }),
+    ),
+  ];
+}
+
+/**
+ * Makes the fields for when a story alerts. They are folded away unless the story has a schedule.
+ * @param {Story} story
+ */
+export function scheduleFields(story) {
+  const hasSchedule = Boolean(story.start || story.end || story.hours);
+  const priorityInput = input("priority", story.priority, { type: "number", placeholder: 0 });
+  const fields = columns(
+    dateTimeField("Goes live", "start", story.start, { hint: "Blank is as soon as it is published." }),
+    dateTimeField("Expires", "end", story.end, { hint: "Blank is never." }),
+    field("Hours", input("hours", story.hours?.join("; "), { placeholder: "Mon-Fri 11:30-14:00" })),
+    field("Time zone of the hours", input("time_zone", story.time_zone, { placeholder: "The reader's" })),
+    field("Priority", priorityInput, "The higher wins at one spot."),
+    field("Publisher", input("publisher", story.publisher)),
+  );
+  return h("details", { open: hasSchedule }, h("summary", {}, "Schedule and priority"), fields);
+}
+
+/**
+ * Reads a story from its fields. A field that was not touched keeps exactly its earlier value, or else the next import
+ * would take the difference for an editor's change.
+ * @param {FormValues} values
+ * @param {Story} initial The story that the fields were made from.
+ * @returns {Omit<StoryHead, "id">}
+ */
+export function readStoryFields(values, initial) {
+  const areCategoriesUntouched = values.categories === categoriesText(initial);
+  return {
+    route: initial.route,
+    city: initial.city,
+    title: values.title,
+    blurb: values.blurb.replaceAll("\r\n", "\n"),
+    link: readOptionalText(values.link),
+    image: readOptionalText(values.image),
+    publisher: readOptionalText(values.publisher),
+    time_zone: readOptionalText(values.time_zone),
+    categories: areCategoriesUntouched ? initial.categories : splitList(values.categories),
+    priority: Number(values.priority),
+    hours: splitList(values.hours, ";"),
+    published: readTime(values.published, initial.published),
+    start: readTime(values.start, initial.start),
+    end: readTime(values.end, initial.end),
+  };
+}
+
+/** @param {Story} story */
+function categoriesText(story) {
+  return story.categories?.join(", ");
+}
+
+/** @param {string} typed */
+function readOptionalText(typed) {
+  return typed.trim() || undefined;
+}
+
+/**
+ * A field shows no seconds, so an untouched one gives back the instant that it was made from.
+ * @param {string} typed
+ * @param {string | undefined} initialInstant
+ */
+function readTime(typed, initialInstant) {
+  return typed === toSiteTime(initialInstant) ? initialInstant : toInstant(typed);
+}

@@ -1,0 +1,64 @@
+// The two folded sections at the foot of a story's page: its counts and its history. Each is fetched when it is opened.
+import { api } from "./api.js";
+import { countsChart } from "./counts-chart.js";
+import { h, setChildren } from "./dom.js";
+import { row, stack } from "./layout.js";
+import { formatDateTime } from "./time.js";
+import { button, small } from "./widgets.js";
+
+/** About the width of the side panel. */
+const CHART_WIDTH_PIXELS = 420;
+
+/**
+ * @typedef {object} Restoring
+ * @property {() => boolean} canRestore Whether the person may change the story.
+ * @property {(version: Story) => void} onRestore
+ */
+
+/**
+ * Makes the section with a chart of how often a story was shown and opened.
+ * @param {string} storyId
+ */
+export function countsSection(storyId) {
+  return lazySection("Shown and opened", async () => {
+    const { days } = await api.get(`/counts?story=${encodeURIComponent(storyId)}`);
+    return countsChart(days, CHART_WIDTH_PIXELS);
+  });
+}
+
+/**
+ * Makes the section that lists a story's changes, each with a button that goes back to before it.
+ * @param {string} storyId
+ * @param {Restoring} restoring
+ */
+export function historySection(storyId, restoring) {
+  return lazySection("History", async () => {
+    /** @type {{changes: Change[]}} */
+    const { changes } = await api.get(`/stories/${encodeURIComponent(storyId)}/history`);
+    return stack(changes.map((change) => changeRow(change, restoring)));
+  });
+}
+
+/**
+ * @param {Change} change
+ * @param {Restoring} restoring
+ */
+function changeRow({ summary, author, time, before }, { canRestore, onRestore }) {
+  const description = h("div", { class: "grow" }, h("p", {}, summary), small(`${author}, ${formatDateTime(time)}`));
+  if (!before || !canRestore()) return row(description);
+  const restoreButton = button("Go back", () => onRestore(before), { "aria-label": `Go back to before: ${summary}` });
+  return row(description, restoreButton);
+}
+
+/**
+ * @param {string} title
+ * @param {() => Promise<Child>} loadContent Called each time that the section is opened.
+ */
+function lazySection(title, loadContent) {
+  const body = h("div");
+  const section = h("details", {}, h("summary", {}, title), body);
+  section.addEventListener("toggle", async () => {
+    if (section.open) setChildren(body, await loadContent());
+  });
+  return section;
+}

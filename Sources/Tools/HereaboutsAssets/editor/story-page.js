@@ -1,0 +1,222 @@
+// The page on which one story is written or edited: a form, beside a map of its places.
+import { api } from "./api.js";
+import { showConfirmation, showToast } from "./dialogs.js";
+import { h, setChildren } from "./dom.js";
+import { form, formValues, submitButton } from "./forms.js";
+import { heading, row, splitPage, stack } from "./layout.js";
+import { fitToPlaces } from "./map.js";
+import { drawNoAlertAreas } from "./map-areas.js";
+import { createSearchableMap } from "./map-search.js";
+import { notifyReviewQueueChanged, replacePage, setUnsavedWork, storyHash } from "./navigation.js";
+import { canActAs } from "./session.js";
+import { readStoryFields, scheduleFields, textFields } from "./story-fields.js";
+import { countsSection, historySection } from "./story-history.js";
+import { drawLockScreen } from "./story-lock-screen.js";
+import { PlaceEditor } from "./story-places.js";
+import { presenceNotices, watchPresence } from "./story-presence.js";
+import { saveStory, storyApiPath } from "./story-saving.js";
+import { statusBadge } from "./story-status.js";
+import { button, linkButton } from "./widgets.js";
+
+/**
+ * The version from the story's history that the page is about to be opened with, in place of the stored one.
+ * @type {Story | undefined}
+ */
+let versionToRestore;
+
+/**
+ * Shows the story at #/stories/ID, or a new one at #/stories?new.
+ * @param {View} view
+ */
+export async function showStoryPage(view) {
+  const earlierVersion = versionToRestore;
+  versionToRestore = undefined;
+
+  const id = view.path[1];
+  /** @type {Story} */
+  const stored = id ? await api.get(storyApiPath(id)) : { id: "", title: "", status: "draft", places: [] };
+  const page = new StoryPage(view, stored, earlierVersion ?? stored);
+  await page.load();
+}
+
+/** Keeps the form, the map and the picture of the lock screen in step, and saves or deletes the story. */
+class StoryPage {
+  /** The story as the server had it when the page opened. A new story's id is "". */
+  #stored;
+  /** What the fields started from: the stored story, or an earlier version of it. */
+  #initial;
+  /** The places as they are being edited. */
+  #places;
+  #signal;
+
+  #notices = h("div", { class: "stack", "aria-live": "polite", hidden: true });
+  #placeList = stack();
+  #lockScreen = h("div", { class: "lock-screen", "aria-label": "On the lock screen", role: "img" });
+  #fieldset = h("fieldset", { class: "stack" });
+  #buttons = row();
+  #form;
+  #map;
+  #mapToolbar;
+
+  /**
+   * @param {View} view
+   * @param {Story} stored
+   * @param {Story} initial
+   */
+  constructor(view, stored, initial) {
+    this.#stored = stored;
+    this.#initial = initial;
+    this.#places = structuredClone(initial.places);
+    this.#signal = view.signal;
+
+    this.#form = this.#makeForm();
+    this.#form.addEventListener("input", () => this.#noteEdit());
+    const mapHolder = h("div");
+    setChildren(view.root, splitPage(this.#form, mapHolder));
+
+    const { map, toolbar } = createSearchableMap(mapHolder, view.signal, (found) => placeEditor.offerPlaceAt(found));
+    this.#map = map;
+    this.#mapToolbar = toolbar;
+    const placeEditor = new PlaceEditor({
+      places: this.#places,
+      list: this.#placeList,
+      map,
+      toolbar,
+      onChange: () => this.#noteEdit(),
+    });
+    fitToPlaces(map, this.#places);
+
+    setUnsavedWork(this.#isEarlierVersion);
+    this.#drawLockScreen();
+  }
+
+  /** Fetches what the page shows besides the story: the no-alert areas, and who else has the story open. */
+  async load() {
+    await drawNoAlertAreas(this.#map);
+    if (this.#isNew || this.#signal.aborted) return;
+    await watchPresence(this.#stored.id, this.#signal, (presence) => this.#showPresence(presence));
+  }
+
+  get #isNew() {
+    return this.#stored.id === "";
+  }
+
+  get #isEarlierVersion() {
+    return this.#initial !== this.#stored;
+  }
+
+  get #title() {
+    if (this.#isNew) return "New story";
+    return this.#stored.route ? "Edit the deal" : "Edit the story";
+  }
+
+  #makeForm() {
+    setChildren(
+      this.#fieldset,
+      this.#notices,
+      textFields(this.#initial),
+      h("h2", {}, "Places"),
+      this.#placeList,
+      scheduleFields(this.#initial),
+      h("h2", {}, "On the lock screen"),
+      this.#lockScreen,
+    );
+    setChildren(
+      this.#buttons,
+      saveButtons(this.#stored.status),
+      h("span", { class: "grow" }),
+      !this.#isNew && button("Delete", () => this.#delete(), { class: "quiet danger" }),
+    );
+    return form(
+      (values, newStatus) => this.#save(values, newStatus),
+      { class: "side" },
+      h("header", {}, heading(this.#title, statusBadge(this.#stored), linkButton("Close", "#/stories"))),
+      h("div", { class: "scroll padded stack" }, this.#fieldset, !this.#isNew && this.#pastSections()),
+      h("footer", {}, this.#buttons),
+    );
+  }
+
+  #pastSections() {
+    const history = historySection(this.#stored.id, {
+      canRestore: () => !this.#fieldset.disabled,
+      onRestore: (version) => this.#restore(version),
+    });
+    return [countsSection(this.#stored.id), history];
+  }
+
+  #noteEdit() {
+    setUnsavedWork(true);
+    this.#drawLockScreen();
+  }
+
+  #drawLockScreen() {
+    // A form that is disabled has no values, so the stored text stands in.
+    const story = { ...this.#stored, ...formValues(this.#form) };
+    drawLockScreen(this.#lockScreen, story, this.#places[0]);
+  }
+
+  /** @param {import("./story-presence.js").Presence} presence */
+  #showPresence(presence) {
+    const isReadOnly = !presence.may_change;
+    this.#fieldset.disabled = isReadOnly;
+    this.#buttons.hidden = isReadOnly;
+    this.#mapToolbar.hidden = isReadOnly;
+    this.#map.getPane("markerPane").inert = isReadOnly;
+
+    setChildren(this.#notices, presenceNotices(presence, this.#stored, this.#isEarlierVersion));
+    this.#notices.hidden = this.#notices.children.length === 0;
+  }
+
+  /**
+   * @param {FormValues} values
+   * @param {string} newStatus The value of the button that was pressed. "" keeps the status.
+   */
+  async #save(values, newStatus) {
+    // With no status in the request, the stored one stays, even if someone has withdrawn the story meanwhile.
+    const status = /** @type {Status | undefined} */ (newStatus || undefined);
+    const edited = { ...readStoryFields(values, this.#initial), places: this.#places, status };
+    const current = await saveStory(edited, this.#stored);
+    if (!current) return;
+    setUnsavedWork(false);
+    notifyReviewQueueChanged();
+    replacePage(storyHash(current.id));
+  }
+
+  async #delete() {
+    const isDeleted = await showConfirmation({
+      title: "Delete this story?",
+      body: "An editor can bring it back from History.",
+      action: "Delete",
+      onConfirm: () => api.delete(`${storyApiPath(this.#stored.id)}?version=${this.#stored.version}`),
+    });
+    if (!isDeleted) return;
+    setUnsavedWork(false);
+    showToast("Deleted.");
+    replacePage("#/stories");
+  }
+
+  /**
+   * Opens the page again with an earlier version. That is not saved at once, since it may hold something that was taken
+   * out for a reason.
+   * @param {Story} version
+   */
+  #restore(version) {
+    versionToRestore = version;
+    setUnsavedWork(false);
+    replacePage(storyHash(this.#stored.id));
+  }
+}
+
+/**
+ * Makes the buttons that submit the form. Each one's value is the status that it sets. The first has none, since Enter
+ * presses it.
+ * @param {Status | undefined} status
+ * @returns {Child}
+ */
+function saveButtons(status) {
+  if (status === "published") return [submitButton("Save"), h("button", { value: "withdrawn" }, "Withdraw")];
+  return [
+    h("button", {}, status === "draft" ? "Save the draft" : "Save"),
+    canActAs("editor") && h("button", { class: "primary", value: "published" }, "Publish"),
+  ];
+}

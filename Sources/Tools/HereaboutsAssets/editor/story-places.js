@@ -1,0 +1,178 @@
+// The places on a story's page. Each is both a group of fields and a shape on the map, and the two are kept in step.
+import { h, setChildren } from "./dom.js";
+import { field, input } from "./fields.js";
+import { row, stack } from "./layout.js";
+import { fitToPlaces } from "./map.js";
+import { marker } from "./map-layers.js";
+import { DEFAULT_RADIUS_METERS, shapeFields } from "./place-fields.js";
+import { ShapeHandles } from "./shape-handles.js";
+import { ShapeTool } from "./shape-tool.js";
+import { button, notice, small, softText } from "./widgets.js";
+
+/** Any further places are shown only on the map. */
+const MOST_PLACES_LISTED = 100;
+
+/** A place's id need be unique only within its story, so the start of a UUID is enough. */
+const PLACE_ID_LENGTH = 13;
+
+const NO_PLACE_ADVICE = "It has no place yet. Search for an address, add a circle or draw a polygon on the map.";
+const SMALL_RADIUS_WARNING = `Under ${DEFAULT_RADIUS_METERS} m, phones often miss a place or report it early.`;
+
+/** Edits an array of places in place, through a list of fields and through a map. */
+export class PlaceEditor {
+  #places;
+  #list;
+  #map;
+  #onChange;
+  #handles;
+  /** The marker at a search result, and the holder of the button that adds a place there. */
+  #offerLayer;
+  #offerButtonHolder = h("span");
+
+  /**
+   * @param {object} options
+   * @param {Place[]} options.places The array to edit.
+   * @param {HTMLElement} options.list Where the fields go.
+   * @param {LeafletMap} options.map
+   * @param {HTMLElement} options.toolbar Where the map's buttons go.
+   * @param {() => void} options.onChange Called when a place is added, removed or dragged. Typing in a field sends
+   *   the usual input event instead.
+   */
+  constructor({ places, list, map, toolbar, onChange }) {
+    this.#places = places;
+    this.#list = list;
+    this.#map = map;
+    this.#onChange = onChange;
+    this.#offerLayer = L.layerGroup().addTo(map);
+    this.#handles = new ShapeHandles(map, () => this.#finishChange());
+
+    const shapeTool = new ShapeTool(map, (place) => this.#add(place));
+    toolbar.append(shapeTool.element, this.#offerButtonHolder);
+    this.#render();
+  }
+
+  /**
+   * Marks a search result on the map, with a button that adds a place there.
+   * @param {Point} point
+   */
+  offerPlaceAt({ lat, lon }) {
+    this.#offerLayer.clearLayers();
+    marker({ lat, lon }, { kind: "option", pixels: 18, interactive: false }).addTo(this.#offerLayer);
+
+    const place = { lat, lon, radius: DEFAULT_RADIUS_METERS };
+    const addButton = button("Add a place here", () => this.#add(place), { class: "primary" });
+    setChildren(this.#offerButtonHolder, addButton);
+    addButton.focus();
+  }
+
+  /** @param {Place} place */
+  #add(place) {
+    // The id is random, so that a new place can never take over the id of one that was removed.
+    const id = crypto.randomUUID().slice(0, PLACE_ID_LENGTH);
+    this.#places.push({ ...place, id });
+    this.#finishChange();
+  }
+
+  /** @param {number} index */
+  #remove(index) {
+    this.#places.splice(index, 1);
+    this.#finishChange();
+  }
+
+  #finishChange() {
+    this.#offerLayer.clearLayers();
+    setChildren(this.#offerButtonHolder);
+    this.#render();
+    this.#onChange();
+  }
+
+  #render() {
+    this.#handles.draw(this.#places);
+    const listed = this.#places.slice(0, MOST_PLACES_LISTED);
+    const unlistedCount = this.#places.length - listed.length;
+    setChildren(
+      this.#list,
+      listed.map((place, index) => this.#placeGroup(place, index)),
+      unlistedCount > 0 && small(`And ${unlistedCount} more, which are on the map.`),
+      this.#places.length === 0 && softText(NO_PLACE_ADVICE),
+    );
+  }
+
+  /**
+   * @param {Place} place
+   * @param {number} index
+   */
+  #placeGroup(place, index) {
+    const shapeName = place.polygons ? "Polygon" : "Circle";
+    const titleRow = row(
+      h("strong", { class: "grow clip" }, `${index + 1}. ${place.title ?? shapeName}`),
+      button("Show", () => fitToPlaces(this.#map, [place]), { class: "quiet" }),
+      button("Remove", () => this.#remove(index), { class: "quiet" }),
+    );
+
+    const radiusWarning = notice("warn", SMALL_RADIUS_WARNING);
+    radiusWarning.hidden = isWideEnough(place);
+    const onShapeTyped = () => {
+      radiusWarning.hidden = isWideEnough(place);
+      this.#handles.draw(this.#places);
+    };
+
+    // The server's errors name a field in this way, so a refusal is shown at the right place.
+    const namePrefix = `places[${index}].`;
+    return h(
+      "div",
+      { class: "place stack", role: "group", "aria-label": `Place ${index + 1}` },
+      titleRow,
+      shapeFields(place, onShapeTyped, namePrefix),
+      radiusWarning,
+      overrideFields(place, namePrefix),
+    );
+  }
+}
+
+/** @param {Place} place */
+function isWideEnough(place) {
+  return place.radius >= DEFAULT_RADIUS_METERS;
+}
+
+/**
+ * Makes the fields for what a place says in place of its story's text.
+ * @param {Place} place
+ * @param {string} namePrefix
+ */
+function overrideFields(place, namePrefix) {
+  const fields = stack(
+    field("Title", overrideInput(place, "title", namePrefix)),
+    field("Blurb", overrideInput(place, "blurb", namePrefix)),
+    field("Image", overrideInput(place, "image", namePrefix)),
+    field("Seconds to stay first", dwellInput(place, namePrefix)),
+  );
+  // A place's own text is what readers see there, so it is never folded away from someone who is correcting the story.
+  const hasOwnText = Boolean(place.title || place.blurb || place.image);
+  return h("details", { open: hasOwnText }, h("summary", { class: "soft" }, "Different here"), fields);
+}
+
+/**
+ * @param {Place} place
+ * @param {"title" | "blurb" | "image"} key
+ * @param {string} namePrefix
+ */
+function overrideInput(place, key, namePrefix) {
+  const control = input(namePrefix + key, place[key]);
+  control.addEventListener("input", () => {
+    place[key] = control.value || undefined;
+  });
+  return control;
+}
+
+/**
+ * @param {Place} place
+ * @param {string} namePrefix
+ */
+function dwellInput(place, namePrefix) {
+  const control = input(`${namePrefix}dwell`, place.dwell, { type: "number", min: 0 });
+  control.addEventListener("input", () => {
+    place.dwell = control.value ? control.valueAsNumber : undefined;
+  });
+  return control;
+}

@@ -1,0 +1,91 @@
+// Tells the server that a story's page is open, and shows what it answers: who else is there, and what has changed.
+import { api } from "./api.js";
+import { storyHash } from "./navigation.js";
+import { canActAs, session } from "./session.js";
+import { asSentence, pluralize } from "./text.js";
+import { repeatEvery, SECOND_MS } from "./timers.js";
+import { link, notice } from "./widgets.js";
+
+const HEARTBEAT_MS = 10 * SECOND_MS;
+const MOST_AREA_NOTICES = 3;
+
+/**
+ * What the server says about a story that is open.
+ * @typedef {object} Presence
+ * @property {boolean} may_change Whether this person may change the story.
+ * @property {string[]} others The names of the others who have it open.
+ * @property {number} version The story's version now.
+ * @property {string[]} conflicts The fields that both an editor and the story's source have changed.
+ * @property {number} in_review The number of its imported rows that wait for review.
+ * @property {{area: string}[]} silenced Its places that a no-alert area keeps from alerting.
+ */
+
+/**
+ * Sends a heartbeat for a story now and at intervals, until the page is left. It resolves after the first.
+ * @param {string} storyId
+ * @param {AbortSignal} signal
+ * @param {(presence: Presence) => void} onAnswer Not called for a heartbeat that fails.
+ */
+export async function watchPresence(storyId, signal, onAnswer) {
+  const path = `/stories/${encodeURIComponent(storyId)}/presence`;
+
+  async function sendHeartbeat() {
+    const presence = await api.post(path).catch(ignoreFailure);
+    if (presence) onAnswer(presence);
+  }
+
+  repeatEvery(HEARTBEAT_MS, signal, sendHeartbeat);
+  signal.addEventListener("abort", () => {
+    const isReopening = location.hash === storyHash(storyId);
+    if (!isReopening && session.account) api.post(path, { leaving: true }).catch(ignoreFailure);
+  });
+  await sendHeartbeat();
+}
+
+/** Presence is only advice, so a request that fails is not worth a message. */
+function ignoreFailure() {
+  return undefined;
+}
+
+/**
+ * Makes the notices for the top of a story's form.
+ * @param {Presence} presence
+ * @param {Story} stored The story as it was when the page opened.
+ * @param {boolean} isEarlierVersion Whether the form shows a version from the story's history.
+ * @returns {Child}
+ */
+export function presenceNotices(presence, stored, isEarlierVersion) {
+  return [
+    isEarlierVersion && notice("warn", "This is an earlier version. Read it, and save it to bring it back."),
+    stored.note && notice("warn", asSentence(`it is not published, since ${stored.note}`)),
+    presence.conflicts.length > 0 && conflictsNotice(presence.conflicts),
+    presence.others.length > 0 && othersNotice(presence.others),
+    presence.version !== stored.version && notice("warn", "It has been changed since you opened it."),
+    !presence.may_change && notice("info", "Contributors can change only their own drafts."),
+    presence.in_review > 0 && reviewNotice(presence.in_review),
+    presence.silenced.slice(0, MOST_AREA_NOTICES).map(({ area }) => areaNotice(area)),
+  ];
+}
+
+/** @param {string[]} fields */
+function conflictsNotice(fields) {
+  const text = `Its source has changed what an editor changed: ${fields.join(", ")}. `;
+  return notice("warn", text, canActAs("editor") && link("Review it", "#/review"));
+}
+
+/** @param {string[]} names */
+function othersNotice(names) {
+  const verb = names.length > 1 ? "have" : "has";
+  return notice("warn", `${names.join(" and ")} also ${verb} this story open.`);
+}
+
+/** @param {number} rowCount */
+function reviewNotice(rowCount) {
+  const verb = rowCount > 1 ? "wait" : "waits";
+  return notice("info", `${pluralize(rowCount, "row")} of it ${verb} for review.`);
+}
+
+/** @param {string} areaName */
+function areaNotice(areaName) {
+  return notice("warn", `A place is in or beside the no-alert area "${areaName}", and will not alert.`);
+}

@@ -1,0 +1,134 @@
+// Saves a story. It asks first if the story is sensitive, and afterwards if someone else has changed it meanwhile.
+import { api } from "./api.js";
+import { showConfirmation, showDialog, showToast } from "./dialogs.js";
+import { h } from "./dom.js";
+import { joinPresent } from "./text.js";
+import { formatDateTime } from "./time.js";
+import { table } from "./widgets.js";
+
+/** @typedef {Omit<Story, "id"> & {confirm_sensitive?: boolean}} EditedStory */
+
+const LOAD_THEIRS = "Load theirs";
+const SAVE_MINE = "Save mine";
+
+/** What the toast says when a save has given a story a new status. */
+const STATUS_MESSAGES = { published: "Published.", withdrawn: "Withdrawn.", draft: "Saved as a draft." };
+
+/**
+ * What is compared when two people have changed a story.
+ * @type {{label: string, textOf: (story: Story) => string}[]}
+ */
+const COMPARED_FIELDS = [
+  { label: "Status", textOf: (story) => story.status ?? "" },
+  { label: "Title", textOf: (story) => story.title },
+  { label: "Blurb", textOf: (story) => story.blurb ?? "" },
+  { label: "Link", textOf: (story) => story.link ?? "" },
+  { label: "Image", textOf: (story) => story.image ?? "" },
+  { label: "Categories", textOf: (story) => story.categories?.join(", ") ?? "" },
+  { label: "Goes live", textOf: (story) => (story.start ? formatDateTime(story.start) : "") },
+  { label: "Expires", textOf: (story) => (story.end ? formatDateTime(story.end) : "") },
+  { label: "Places", textOf: (story) => story.places.map(describePlace).join("; ") },
+];
+
+/**
+ * The path at which the API has a story.
+ * @param {string} id
+ */
+export function storyApiPath(id) {
+  return `/v1/stories/${encodeURIComponent(id)}`;
+}
+
+/**
+ * Saves a story, and says so in a toast.
+ * @param {EditedStory} edited With no status, it keeps the one that the server has.
+ * @param {Story} opened The story as it was when the page opened. A new story's id is "".
+ * @returns {Promise<Story | undefined>} The story as the server now has it, which is someone else's version if the
+ *   editor chose that. Undefined if the editor cancelled.
+ */
+export async function saveStory(edited, opened) {
+  const willBePublic = (edited.status ?? opened.status) === "published";
+  const story = willBePublic ? await confirmIfSensitive(edited, opened) : edited;
+  if (!story) return undefined;
+  try {
+    return await write(story, opened, opened.version);
+  } catch (/** @type {any} */ error) {
+    if (error.code !== "conflict") throw error;
+    return resolveConflict(story, opened);
+  }
+}
+
+/**
+ * @param {EditedStory} story
+ * @param {Story} opened
+ * @param {number | undefined} version The version that the write replaces.
+ * @returns {Promise<Story>}
+ */
+async function write(story, opened, version) {
+  /** @type {Story & {status: Status}} */
+  const saved = opened.id
+    ? await api.put(storyApiPath(opened.id), { ...story, version })
+    : await api.post("/v1/stories", story);
+  showToast(saved.status === opened.status ? "Saved." : STATUS_MESSAGES[saved.status]);
+  return saved;
+}
+
+/**
+ * Asks before a story goes public in a sensitive category, such as crime.
+ * @param {EditedStory} story
+ * @param {Story} opened
+ * @returns {Promise<EditedStory | undefined>} The story to send, or undefined if the editor said no.
+ */
+async function confirmIfSensitive(story, opened) {
+  const question = { categories: story.categories ?? [], story: opened.id || undefined };
+  const { category } = await api.post("/sensitive", question);
+  if (!category) return story;
+
+  const isConfirmed = await showConfirmation({
+    title: "Publish this story?",
+    body:
+      `It is in "${category}". Passers-by will be told of it at this spot, ` +
+      "which may be someone's home, for as long as it is live.",
+    action: "Publish",
+  });
+  return isConfirmed ? { ...story, status: "published", confirm_sensitive: true } : undefined;
+}
+
+/**
+ * Shows what someone else has changed, since saving over it may bring back what they took out, and lets the editor
+ * choose a version.
+ * @param {EditedStory} mine
+ * @param {Story} opened
+ * @returns {Promise<Story | undefined>} The chosen version, or undefined if the editor cancelled.
+ */
+async function resolveConflict(mine, opened) {
+  /** @type {Story & {updated: string}} */
+  const theirs = await api.get(storyApiPath(opened.id));
+  const explanation =
+    `It was saved at ${formatDateTime(theirs.updated)}, after you opened it. ` +
+    "If you save over that, it stays in the history.";
+  const choice = await showDialog({
+    title: "Someone else has changed this story",
+    body: [h("p", {}, explanation), differencesTable(opened, theirs)],
+    choices: [LOAD_THEIRS, SAVE_MINE],
+  });
+  if (choice === SAVE_MINE) return write(mine, opened, theirs.version);
+  if (choice === LOAD_THEIRS) return theirs;
+  return undefined;
+}
+
+/**
+ * @param {Story} opened
+ * @param {Story} theirs
+ * @returns {Child}
+ */
+function differencesTable(opened, theirs) {
+  const changedFields = COMPARED_FIELDS.filter(({ textOf }) => textOf(opened) !== textOf(theirs));
+  if (changedFields.length === 0) return null;
+  const rows = changedFields.map(({ label, textOf }) => [label, textOf(opened), textOf(theirs)]);
+  return h("div", { class: "dialog-list" }, table(["", "When you opened it", "Theirs"], rows));
+}
+
+/** @param {Place} place */
+function describePlace({ title, blurb, lat, lon }) {
+  return joinPresent([title, blurb, `${lat}, ${lon}`], " ");
+}

@@ -1,0 +1,161 @@
+// The server's JSON for imports, and for the review of the rows that they could not place.
+
+/** One import. It is uploaded, then checked in a dry run, and then run. */
+type Import = {
+  id: string;
+  created: string;
+  author: string;
+  /** Such as "uploading", "checking", "running", "done" or "failed". */
+  state: string;
+  /** From 0 to 1, while it is checked or run. */
+  progress?: number;
+  /** The number of the change that the import made, if it made one. */
+  revision?: number;
+  undone: boolean;
+  /** An import has either files or a web address. */
+  files?: { name: string }[];
+  url?: string;
+  options: ImportOptions;
+  report: ImportReport;
+};
+
+/** What an editor has chosen for an import. */
+type ImportOptions = {
+  publish: boolean;
+  /** For each field of a story, the column that holds it. "" means none, and a missing field is guessed. */
+  columns: Record<string, string>;
+  sheet?: string;
+  /** In metres, for a row that gives none. */
+  radius: number;
+  exclude_categories: string[];
+  /** Stories from before this time are left out. */
+  since?: string;
+  expires?: string;
+  encoding?: string;
+  /** The coordinate system, such as "EPSG:2272". */
+  crs?: string;
+  withdraw_missing?: boolean;
+};
+
+/** What an import did, or what its dry run says that it would do. */
+type ImportReport = {
+  /** Why nothing could be imported, if so. */
+  failure?: string;
+
+  // Counts of stories.
+  created: number;
+  changed: number;
+  unchanged: number;
+  withdrawn: number;
+  /** Held back from the public. */
+  held: number;
+  /** No longer listed by the source. */
+  missing: number;
+  /** Changed both by the source and by an editor. */
+  conflicts: number;
+
+  // Counts of rows: all of them, and then by outcome.
+  rows: number;
+  placed_rows: number;
+  /** Waiting for the geocoder. */
+  waiting_rows: number;
+  review_rows: number;
+  silenced_rows: number;
+  dismissed_rows: number;
+  rejected_rows: number;
+
+  files: ImportFile[];
+  /** Some of the places, to show on a map. */
+  samples: Place[];
+  /** The first of the problems, and the number of them all. */
+  problems: ImportProblem[];
+  problem_count: number;
+};
+
+type ImportProblem = {
+  kind: "rejected" | "review" | "note";
+  file: string;
+  /** Zero if the problem is not about one row. */
+  row: number;
+  message: string;
+};
+
+/** How one file of an import was read. */
+type ImportFile = {
+  name: string;
+  format: string;
+  encoding?: string;
+  rows: number;
+  /** True for a feed or the export of a CMS, whose rows are posts. */
+  are_posts: boolean;
+  /** True if the posts have custom fields, which can be chosen like columns. */
+  has_own_fields: boolean;
+  /** True if the rows are joined to the posts of another file, as their places. */
+  is_joined: boolean;
+  /** A workbook's sheets. The first is the one that was read. */
+  sheets: string[];
+  columns: ImportColumn[];
+};
+
+type ImportColumn = {
+  name: string;
+  /** The field of a story that the column fills, if any. */
+  field?: string;
+  /** True if the column is read to decide whether to hold a story back, even when it fills no field. */
+  is_checked: boolean;
+  samples: string[];
+};
+
+/** A web address that the server imports again at intervals. */
+type Follow = {
+  id: string;
+  url: string;
+  minutes: number;
+  /** The report of the last fetch. It has no time before the first. */
+  outcome: ImportReport & { time?: string };
+};
+
+/** One entry of the review queue: the rows that share a doubtful position, or a story with conflicts. */
+type ReviewItem = {
+  /** What identifies the entry to the server. */
+  subject: string;
+  /** Why a person must look: see review-list.js. */
+  doubt: string;
+  explanation: string;
+  /** Empty if the rows give no address. */
+  address: string;
+  /** The coordinates that the rows give, as text. */
+  given?: string;
+  /** The link to a map that the rows give, if it does not say which spot is meant. */
+  link?: string;
+  candidates: Candidate[];
+  /** True if placing the rows publishes their stories, as their import asked. */
+  publishes: boolean;
+  /** The first few rows, and the number of them all. */
+  rows: ReviewRow[];
+  count: number;
+  /** Only a story with conflicts has these three. The last two show the server which versions were compared. */
+  conflicts?: Conflict[];
+  version?: number;
+  baseline_tag?: string;
+};
+
+type ReviewRow = { story: StoryHead; file: string; row?: number };
+
+/** A field that both an editor ("ours") and the story's source ("theirs") have changed. */
+type Conflict = {
+  field: string;
+  /** The place that the field belongs to, if it is not the story's own. */
+  place?: string;
+  ours?: unknown;
+  theirs?: unknown;
+};
+
+/** The answer to GET /review. */
+type ReviewQueue = {
+  items: ReviewItem[];
+  /** The number of rows with each kind of doubt. */
+  counts: { doubt: string; count: number }[];
+  /** The addresses still to be looked up. After a failure, `resumes` is when the geocoder is tried again. */
+  geocoding: { addresses: number; failure?: string; resumes: string };
+};

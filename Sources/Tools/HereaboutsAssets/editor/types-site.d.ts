@@ -1,0 +1,74 @@
+// The server's JSON for the site, its accounts and the session.
+
+/** The site's settings, as far as pages need them. */
+type Site = {
+  name: string;
+  /** The area that the site covers. Maps open on it. */
+  home?: Place;
+  /** Some live place for a map to open on. Only the reader's page is given one. */
+  start?: Point;
+  /** The address of the base map's tiles, with {z}, {x} and {y}. Empty means no base map. */
+  map_tiles: string;
+  map_credit: string;
+  map_credit_link: string;
+  /** The service that looks addresses up, or "none". */
+  geocoder?: string;
+  geocoder_credit?: string;
+  /** The address at which the public reaches the server. */
+  address?: string;
+  time_zone?: string;
+};
+
+/** All the site's settings, which only admins are given. */
+type Settings = Site & {
+  /** The town that is added to an imported address that names none. */
+  home_name?: string;
+  geocoder_url?: string;
+  geocoder_contact?: string;
+  geocoder_per_second: number;
+  sensitive_categories: string[];
+  allow_private_fetches: boolean;
+  /** Sent back with a write, so that the server can refuse it if someone else has written since. */
+  version: number;
+};
+
+type Role = "admin" | "editor" | "contributor" | "retailer";
+
+type Account = {
+  id: string;
+  email: string;
+  name: string;
+  role: Role;
+  /** False until the person has used their invitation. */
+  has_password: boolean;
+};
+
+/** What the server says about the browser's session. */
+type Session = {
+  /** Undefined while nobody is signed in. */
+  account?: Account;
+  site: Site;
+  /** Sent with every request, to show that it comes from the editor's own page. */
+  csrf_token: string;
+  /** True until the first account has been made. */
+  needs_setup: boolean;
+  is_storage_full: boolean;
+  /** Given to admins. False if a proxy hides who is asking. */
+  tells_clients_apart?: boolean;
+  /** Given to admins: the port that the server itself listens on. */
+  port?: number;
+  /** Given to admins. True if the catalogue is too large for phones to fetch whole. */
+  uses_tiles?: boolean;
+  /** Given at sign-in. It shows next time that this browser has signed in before. */
+  browser_token?: string;
+};
+
+/** A key with which another program calls the API. */
+type ApiKey = {
+  id: string;
+  name: string;
+  scope: "read" | "draft" | "publish" | "admin";
+  created: string;
+  /** When the key was revoked, if it has been. */
+  revoked?: string;
+};

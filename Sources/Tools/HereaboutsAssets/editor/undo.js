@@ -1,0 +1,46 @@
+// Takes back a change, such as an edit, an import or a decision in the review.
+import { api } from "./api.js";
+import { showConfirmation, showToast } from "./dialogs.js";
+import { notifyReviewQueueChanged } from "./navigation.js";
+import { reportSideEffects } from "./side-effects.js";
+
+/**
+ * Undoes a change. If its stories have been changed again since, this asks first.
+ * @param {number} revision The change's number.
+ * @returns {Promise<boolean>} Whether the change was undone.
+ */
+export async function undoChange(revision) {
+  const path = `/changes/${revision}/undo`;
+  /** @type {SideEffects | undefined} */
+  let answer;
+  try {
+    answer = await api.post(path);
+  } catch (/** @type {any} */ error) {
+    if (error.code !== "changed_since") throw error;
+    answer = await forceIfConfirmed(path, error.message);
+  }
+  if (!answer) return false;
+
+  showToast("Undone.");
+  notifyReviewQueueChanged();
+  await reportSideEffects(answer);
+  return true;
+}
+
+/**
+ * @param {string} path
+ * @param {string} objection Why the server refused the plain undo.
+ * @returns {Promise<SideEffects | undefined>} The server's answer, or undefined if the person cancelled.
+ */
+async function forceIfConfirmed(path, objection) {
+  let answer;
+  const isConfirmed = await showConfirmation({
+    title: "Undo all the same?",
+    body: `${objection}. This can itself be undone, from History.`,
+    action: "Undo",
+    onConfirm: async () => {
+      answer = await api.post(path, { force: true });
+    },
+  });
+  return isConfirmed ? answer : undefined;
+}

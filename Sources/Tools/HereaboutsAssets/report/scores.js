@@ -1,0 +1,61 @@
+// The table at the foot of the report, which compares the strategies with a bar for each metric.
+/* global elementById, makeElement */
+/* exported showScores */
+
+/**
+ * Adds a row for each strategy, in the order of the columns in report.html.
+ * @param {SimulationReport} report
+ */
+function showScores(report) {
+  const energies = report.scores.map((score) => score.energy_per_hour ?? 0);
+  const largestEnergy = Math.max(1, ...energies);
+  for (const score of report.scores) {
+    const isOnMap = score.strategy === report.strategy;
+    const row = makeElement(
+      "tr",
+      isOnMap ? "chosen" : "",
+      strategyCell(score),
+      percentageCell(score.recall),
+      percentageCell(score.precision),
+      percentageCell(score.in_vehicle),
+      energyCell(score.energy_per_hour, largestEnergy),
+    );
+    elementById("scores").append(row);
+  }
+}
+
+/** @param {Score} score */
+function strategyCell(score) {
+  const cell = makeElement("th", "", score.strategy, makeElement("small", "", score.summary));
+  cell.scope = "row";
+  return cell;
+}
+
+/** @param {number | null} share From 0 to 1. */
+function percentageCell(share) {
+  if (share === null) return unmeasuredCell();
+  return barCell(share, `${Math.round(share * 100)}%`);
+}
+
+/**
+ * @param {number | null} energy
+ * @param {number} largestEnergy The energy that fills the bar.
+ */
+function energyCell(energy, largestEnergy) {
+  if (energy === null) return unmeasuredCell();
+  return barCell(energy / largestEnergy, Math.round(energy).toLocaleString("en"));
+}
+
+/**
+ * @param {number} share How much of the bar is filled, from 0 to 1.
+ * @param {string} label
+ */
+function barCell(share, label) {
+  const bar = makeElement("i", "");
+  bar.style.setProperty("--share", String(share));
+  return makeElement("td", "", makeElement("div", "bar", bar, label));
+}
+
+function unmeasuredCell() {
+  return makeElement("td", "", "–");
+}

@@ -1,0 +1,77 @@
+import Foundation
+import HereaboutsText
+import Testing
+
+// The pages for shops and deals. They need a `Market`, which is a server that pushes to a stand-in for Apple's service.
+extension BrowserTests {
+    private static let phoneCount = 44
+
+    @Test func aRetailerIsGivenAShopAndPostsTriesAndStopsADeal() throws {
+        let market = try makeMarketWithPhones()
+        let admin = try market.server.person(.admin)
+        let retailer = try market.server.person(.retailer)
+        let retailerID = try retailer.editor("GET /session").json.read("account.id")
+        try admin.configure(["time_zone": "UTC", "home": Self.homeArea])
+
+        try browser.open(market.server.address + "/editor#/deals/shops")
+        try submitSignInForm(email: "admin@example.org")
+        try addShop(ownerID: retailerID)
+        try browser.click("admin")
+        try browser.click("Sign out")
+
+        try submitSignInForm(email: "retailer@example.org")
+        try writeAndTestDeal()
+        try browser.click("Post the deal")
+        try browser.see("targeted")
+        try market.pass()
+        // A retailer's counts are rounded down to ten.
+        try browser.see("40+")
+        try browser.retakeScreenshot("funnel")
+
+        try browser.click("Stop")
+        try browser.click("Stop it")
+        try browser.wait(until: "document.querySelector('.badge').innerText === 'Stopped'")
+
+        #expect(try browser.count("nav a") == 2, "a retailer has only the deals and their account")
+        #expect(market.reached.count == Self.phoneCount)
+        #expect(browser.pageErrors == [])
+    }
+
+    /// Registers phones every 15 m east of home. The last has since had its app removed.
+    private func makeMarketWithPhones() throws -> Market {
+        let market = try Market()
+        // The page decides what is live by the browser's clock, so the server's must agree with that.
+        market.server.shared.now.withLock { $0 = Date() }
+        for number in 1...Self.phoneCount {
+            try market.register(number, at: Double(number) * 15)
+        }
+        let lastToken = Market.token(Self.phoneCount)
+        market.apns.state.withLock { $0.devices[lastToken] = .uninstalled(noticed: market.now) }
+        return market
+    }
+
+    private func addShop(ownerID: String) throws {
+        try browser.see("No shops yet")
+        try browser.click("Add a shop")
+        try browser.fill("title", with: "The corner grocer")
+        try browser.set("[name=owner]", to: ownerID)
+        try browser.click("Last location")
+        try browser.click("Presence")
+        try browser.click("Save the shop")
+        try browser.see("2 deals a day")
+    }
+
+    private func writeAndTestDeal() throws {
+        try browser.click("New deal")
+        try browser.see("About 40 woken")
+        try browser.fill("title", with: "Soup and bread for $5")
+
+        let firstPhonesInstallID = "install-000000010"
+        try browser.click("Send a test")
+        try browser.fill("install", with: firstPhonesInstallID)
+        try browser.click("[open] .primary")
+        try browser.see("APNs accepted it")
+        try browser.click("Close")
+        try browser.retakeScreenshot("deal")
+    }
+}

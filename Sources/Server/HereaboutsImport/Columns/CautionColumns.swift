@@ -1,100 +1,124 @@
-import Foundation
 import HereaboutsFormats
 import HereaboutsText
 import HereaboutsWire
 
-/// The columns that no field is read from, but that may say why a row should not be published.
+/// The columns of a file that give no field of a story, but may say why a row should not be published.
+///
+/// Such a reason is called a caution. ``StoryBuilder`` asks for each row's, and a story that has one stays a draft.
 struct CautionColumns: Sendable {
+    /// A column of words such as "draft" and "published".
+    private struct StatusColumn {
+        let index: Int
+        /// Whether its cells show that it is about publishing, and not about a permit or some roadworks.
+        let isAboutPublishing: Bool
+    }
+
+    /// A column of yes and no, such as "Hidden".
+    private struct FlagColumn {
+        let index: Int
+        let name: String
+        /// The answer that keeps a row from the public.
+        let hidingAnswer: Bool
+    }
+
     private static let categoryWords: Set = [
         "category", "categories", "tag", "tags", "topic", "topics", "section", "sections", "keywords", "layer",
         "layers",
     ]
-    /// In any column of statuses, one of these words says that the row is not for the public.
-    private static let unpublishedWords: Set = ["draft", "unpublished", "embargo", "embargoed", "private", "hidden"]
-    private static let withdrawnWords: Set = ["withdrawn", "retracted", "trash", "deleted"]
-    /// A column that has one of these is about publishing, and not about a permit or some roadworks.
-    private static let publishingStatuses: Set = ["publish", "published", "draft", "live"]
-    private static let liveStatuses: Set = ["publish", "published", "live", "public", "active", "approved", "ready"]
+
+    /// A column with one of these names always counts as a status column.
     private static let statusNames: Set = [
         "status", "poststatus", "publishstatus", "publicationstatus", "storystatus", "visibility",
     ]
-    /// A column whose name ends so counts only if its cells show that it is about publishing.
-    private static let statusEndings = ["status", "state", "workflow"]
-    /// Columns of yes and no, each with the answer that keeps a row from the public.
-    private static let switches: [String: Bool] = [
-        "draft": true, "isdraft": true, "embargoed": true, "unpublished": true, "withdrawn": true, "published": false,
-        "ispublished": false, "publish": false, "hidden": true, "ishidden": true, "deleted": true, "isdeleted": true,
-        "visible": false, "isvisible": false,
+    /// A column whose name ends with one of these counts only if it is about publishing.
+    private static let statusNameEndings = ["status", "state", "workflow"]
+    /// A column that has one of these statuses in any row is about publishing.
+    private static let publishingStatuses: Set = ["publish", "published", "draft", "live"]
+    /// In a column about publishing, any status other than these is a caution.
+    private static let liveStatuses: Set = ["publish", "published", "live", "public", "active", "approved", "ready"]
+    private static let withdrawnWords: Set = ["withdrawn", "retracted", "trash", "deleted"]
+    /// In any status column, a status that has one of these words is a caution.
+    private static let unpublishedWords = withdrawnWords.union([
+        "draft", "unpublished", "embargo", "embargoed", "private", "hidden",
+    ])
+
+    private static let hidingAnswersByFlagName: [String: Bool] = [
+        "draft": true, "isdraft": true, "embargoed": true, "unpublished": true, "withdrawn": true,
+        "hidden": true, "ishidden": true, "deleted": true, "isdeleted": true,
+        "published": false, "ispublished": false, "publish": false, "visible": false, "isvisible": false,
     ]
     private static let answers: [String: Bool] = [
         "true": true, "yes": true, "y": true, "1": true, "false": false, "no": false, "n": false, "0": false,
     ]
-    /// These may be an embargo and an expiry, or only say when something happened.
-    private static let spanNames: [(field: PlaceField, names: Set<String>)] = [
-        (
-            .start,
-            [
-                "startdate", "starttime", "startdatetime", "datestart", "begin", "begins", "begindate", "validfrom",
-                "releasedate", "spanbegin",
-            ]
-        ),
-        (.end, ["enddate", "endtime", "enddatetime", "dateend", "until", "validto", "validuntil", "spanend"]),
-    ]
 
-    /// A story takes its categories from one column. A spreadsheet may have tags and sections as well.
-    let otherCategories: [Int]
-    /// For the editor, about columns that look like a start or an end and are not used as one.
-    private(set) var notes: [String] = []
-    private let statusColumns: [(index: Int, isAboutPublishing: Bool)]
-    private let switchColumns: [(index: Int, name: String, hidingAnswer: Bool)]
+    /// The columns of categories besides the one that a story takes its own from. They may hold a sensitive one.
+    let otherCategoryColumns: [Int]
+    private var statusColumns: [StatusColumn] = []
+    private var flagColumns: [FlagColumn] = []
 
-    init(of records: Records, _ mapping: Mapping) {
+    init(of records: Records, mapping: Mapping) {
         // A post's custom field called "status" may be about anything.
-        let names = records.columns.map { records.customColumns.contains($0) ? "" : $0.fieldName }
-        let unused = names.indices.filter { mapping.field(of: $0) == nil && !names[$0].isEmpty }
-        otherCategories = unused.filter {
-            !Self.categoryWords.isDisjoint(with: ColumnNames.words(in: records.columns[$0]))
+        let columns = records.columns.indices.filter { !records.customColumns.contains(records.columns[$0]) }
+        otherCategoryColumns = columns.filter { column in
+            let words = ColumnNames.words(in: records.columns[column])
+            return mapping.field(of: column) == nil && !Self.categoryWords.isDisjoint(with: words)
         }
-        statusColumns = names.indices.compactMap { index in
-            let isSure = Self.statusNames.contains(names[index])
-            guard isSure || Self.statusEndings.contains(where: names[index].hasSuffix) else { return nil }
-            let isAboutPublishing = records.rows.contains {
-                Self.publishingStatuses.contains($0.cells[index]?.lowercased() ?? "")
+        for column in columns {
+            let name = records.columns[column]
+            if let statusColumn = Self.statusColumn(at: column, of: records) {
+                statusColumns.append(statusColumn)
             }
-            return isSure || isAboutPublishing ? (index, isAboutPublishing) : nil
-        }
-        switchColumns = names.indices.compactMap { index in
-            Self.switches[names[index]].map { (index, records.columns[index], $0) }
-        }
-        for (field, spanNames) in Self.spanNames where mapping[field] == nil {
-            guard let column = unused.first(where: { spanNames.contains(names[$0]) }) else { continue }
-            let purpose = field == .start ? "hide each story until then" : "expire each story then"
-            notes.append(
-                "its column \(records.columns[column].quoted) was not used. To \(purpose), choose it for \(field.name)")
+            if let hidingAnswer = Self.hidingAnswersByFlagName[name.fieldName] {
+                flagColumns.append(FlagColumn(index: column, name: name, hidingAnswer: hidingAnswer))
+            }
         }
     }
 
-    /// What a row's cells say against its publication, if anything.
-    func objection(in cells: TableRow) -> String? {
-        for column in switchColumns
-        where cells[column.index].flatMap({ Self.answers[$0.lowercased()] }) == column.hidingAnswer {
-            return "its column \(column.name.quoted) says \((cells[column.index] ?? "").quoted)"
+    /// Whether a column is one of these, of any kind.
+    func contains(_ column: Int) -> Bool {
+        let all = otherCategoryColumns + statusColumns.map(\.index) + flagColumns.map(\.index)
+        return all.contains(column)
+    }
+
+    /// What a row's flags and statuses say against publishing it, as a message for the editor. Nil if nothing.
+    func caution(in cells: TableRow) -> String? {
+        for column in flagColumns {
+            guard let answer = cells[column.index], Self.answers[answer.lowercased()] == column.hidingAnswer else {
+                continue
+            }
+            return "its column \(column.name.quoted) says \(answer.quoted)"
         }
         for column in statusColumns {
-            guard let status = cells[column.index] else { continue }
-            let words = ColumnNames.words(in: status)
-            let isRefusal = words.contains("not") && words.contains { $0.hasPrefix("publi") }
-            let isUnknown = column.isAboutPublishing && !Self.liveStatuses.contains(status.fieldName)
-            let isUnpublished = !Self.unpublishedWords.union(Self.withdrawnWords).isDisjoint(with: words)
-            if isUnpublished || isRefusal || isUnknown { return "its status in the file is \(status.quoted)" }
+            guard let status = cells[column.index], Self.isUnpublished(status, in: column) else { continue }
+            return "its status in the file is \(status.quoted)"
         }
         return nil
     }
 
+    /// Whether a row's status says that it has been taken back.
     func isWithdrawn(_ cells: TableRow) -> Bool {
         let statuses = statusColumns.compactMap { cells[$0.index] }
         return !Self.withdrawnWords.isDisjoint(with: statuses.flatMap(ColumnNames.words))
     }
 
-    var all: [Int] { otherCategories + statusColumns.map(\.index) + switchColumns.map(\.index) }
+    /// Nil if the column is not a status column.
+    private static func statusColumn(at index: Int, of records: Records) -> StatusColumn? {
+        let name = records.columns[index].fieldName
+        let hasStatusName = statusNames.contains(name)
+        guard hasStatusName || statusNameEndings.contains(where: name.hasSuffix) else { return nil }
+
+        let isAboutPublishing = records.rows.contains { row in
+            publishingStatuses.contains(row.cells[index]?.lowercased() ?? "")
+        }
+        guard hasStatusName || isAboutPublishing else { return nil }
+        return StatusColumn(index: index, isAboutPublishing: isAboutPublishing)
+    }
+
+    private static func isUnpublished(_ status: String, in column: StatusColumn) -> Bool {
+        let words = ColumnNames.words(in: status)
+        if !unpublishedWords.isDisjoint(with: words) { return true }
+        // Such as "Not for publication" or "not public".
+        if words.contains("not"), words.contains(where: { $0.hasPrefix("publi") }) { return true }
+        return column.isAboutPublishing && !liveStatuses.contains(status.fieldName)
+    }
 }

@@ -1,157 +1,186 @@
 import HereaboutsText
 import HereaboutsWire
 
-/// Recognises a column by its name.
+/// Guesses which field a column holds from its name alone. ``CellContent`` does the same from its cells.
+///
+/// ``ColumnRecognizer`` weighs the guesses, and the readers use them to find a file's header or its list of places.
 enum ColumnNames {
-    private static let exact = Dictionary(
-        PlaceField.allCases.flatMap { field in field.names.enumerated().map { ($1, (field: field, rank: $0)) } }
-    ) { first, _ in first }
-    /// Words that give a longer name its meaning when they end it, as in `stop_lat` or `Business Address`.
-    private static let endings: [String: PlaceField] = [
-        "lat": .latitude, "latitude": .latitude, "lon": .longitude, "lng": .longitude, "long": .longitude,
-        "longitude": .longitude,
-        "title": .title, "headline": .title, "name": .title, "description": .blurb, "desc": .blurb, "summary": .blurb,
-        "address": .address, "street": .address, "city": .city, "zip": .postalCode, "zipcode": .postalCode,
-        "postcode": .postalCode,
+    /// The field that a name suggests, and how sure that is.
+    struct Match {
+        let field: PlaceField
+        let basis: Basis
+        /// The place of the name in `PlaceField.names`, which lists the best first. It orders matches of one basis.
+        var preference = 0
+    }
+
+    /// The ways in which a name can suggest a field, from the surest to the least sure.
+    enum Basis: Comparable {
+        /// It is one of the field's own names.
+        case wholeName
+        /// A publishing system has wrapped a text in an object, as in `headline.main`.
+        case wrappedText
+        /// Its last word names the field, as in `stop_lat` or `geo_point_2d.lat`.
+        case lastWord
+        /// An earlier word names an axis, as in `latitude_in_degrees`.
+        case earlierWord
+        /// It has an X or a Y, and a word about positions, as in `POINT_X`.
+        case letterWithPositionWord
+        /// It has an X or a Y and no other clue, as in `site_x`.
+        case bareLetter
+    }
+
+    private static let matchesByWholeName: [String: Match] = {
+        var matches: [String: Match] = [:]
+        for field in PlaceField.allCases {
+            for (preference, name) in field.names.enumerated() where matches[name] == nil {
+                matches[name] = Match(field: field, basis: .wholeName, preference: preference)
+            }
+        }
+        return matches
+    }()
+
+    /// The words that give a longer name its meaning when they end it, as in `stop_lat` or `Business Address`.
+    private static let fieldsByLastWord: [String: PlaceField] = [
+        "lat": .latitude, "latitude": .latitude,
+        "lon": .longitude, "lng": .longitude, "long": .longitude, "longitude": .longitude,
+        "title": .title, "headline": .title, "name": .title,
+        "description": .blurb, "desc": .blurb, "summary": .blurb,
+        "address": .address, "street": .address, "city": .city,
+        "zip": .postalCode, "zipcode": .postalCode, "postcode": .postalCode,
         "category": .categories, "coordinates": .position,
     ]
-    /// The rank of a name such as `site_x`, which counts only if its cells look like degrees.
-    static let bareAxisRank = 400
+    /// Only a name of this many words is judged by its last word.
+    private static let wordCountsJudgedByLastWord = 2...3
     private static let positionWords: Set = [
         "point", "coord", "coords", "coordinate", "geo", "centroid", "center", "centre", "pos", "position", "loc",
-        "location",
-        "gps", "map", "wgs", "utm",
+        "location", "gps", "map", "wgs", "utm",
     ]
-    private static let wrappedTextNames: Set = ["main", "basic", "rendered", "text", "value"]
     private static let unitWords: Set = ["ft", "feet", "m", "meters", "metres"]
-    /// Words that show a column to be about a person, and not about the place.
-    private static let personal: Set = [
+    /// The members in which publishing systems keep a wrapped text.
+    private static let wrappedTextNames: Set = ["main", "basic", "rendered", "text", "value"]
+    /// The words that show a column to be about a person, and not about the place.
+    private static let personalWords: Set = [
         "email", "mail", "owner", "contact", "user", "first", "last", "author", "mailing", "byline",
     ]
-    private static let foreign = personal.union([
+    /// After one of these, a last word is about something other than the story, as in "IP Address" or "County Name".
+    private static let otherSubjectWords = personalWords.union([
         "ip", "web", "file", "street", "county", "city", "country", "state", "region",
     ])
 
-    /// Whether a column must not be published unless an editor chooses it, as with "Owner Address".
-    static func isPersonal(_ name: String) -> Bool { !personal.isDisjoint(with: words(in: String(name.prefix(100)))) }
+    /// Nil if the name suggests no field.
+    static func match(for fullName: String) -> Match? {
+        let name = String(fullName.prefix(Records.longestColumnName))
+        if let match = matchesByWholeName[name.fieldName] { return match }
 
-    /// A lower rank is a surer match.
-    static func field(named name: String) -> (field: PlaceField, rank: Int)? {
-        // A unit in brackets is part of some names, and an aside in others.
-        let name = String(name.prefix(100))
-        let bare = String(name.prefix { $0 != "(" && $0 != "[" })
-        if let match = exact[name.fieldName] ?? exact[bare.fieldName] { return match }
-        // The last part of a nested name, as in `geo_point_2d.lat`.
-        if let last = bare.split(separator: ".").dropFirst().last.flatMap({ exact[String($0).fieldName] }),
-            [.latitude, .longitude].contains(last.field)
-        {
-            return (last.field, 100 + last.rank)
-        }
-        // Publishing systems wrap a text, as in `headline.main`.
-        let parts = bare.split(separator: ".").map { String($0).fieldName }
-        if parts.count == 2, wrappedTextNames.contains(parts[1]), let first = exact[parts[0]],
-            [.title, .blurb].contains(first.field)
-        {
-            return (first.field, 50 + first.rank)
-        }
-        let words = Self.words(in: bare)
-        if personal.isDisjoint(with: words), let axis = axis(among: words) { return axis }
-        guard (2...3).contains(words.count), foreign.isDisjoint(with: words.dropLast()) else { return nil }
-        return words.last.flatMap { endings[$0] }.map { ($0, 100) }
+        // Brackets are part of some names, such as "Radius (km)", and an aside in others.
+        let unbracketed = String(name.prefix { $0 != "(" && $0 != "[" })
+        if let match = matchesByWholeName[unbracketed.fieldName] { return match }
+        if let match = match(forNestedName: unbracketed) { return match }
+
+        let words = words(in: unbracketed)
+        if personalWords.isDisjoint(with: words), let axis = axisMatch(among: words) { return axis }
+        return lastWordMatch(among: words)
     }
 
-    /// Whether a name is an axis, or has a word such as "location".
+    /// Whether a column must not be published unless an editor chooses it, as with "Owner Address".
+    static func isPersonal(_ name: String) -> Bool {
+        let words = words(in: String(name.prefix(Records.longestColumnName)))
+        return !personalWords.isDisjoint(with: words)
+    }
+
+    /// Whether a name is that of an axis, or has a word such as "location".
     static func isAboutPosition(_ name: String) -> Bool {
         let words = words(in: name)
-        return axis(among: words) != nil || !positionWords.isDisjoint(with: words)
+        return axisMatch(among: words) != nil || !positionWords.isDisjoint(with: words)
     }
 
-    /// Whether a name such as "lng_lat" says which of a pair of coordinates comes first.
+    /// The axis that comes first in a column of pairs, if its name says so, as "lng_lat" does.
     static func firstAxis(in name: String) -> PlaceField? {
         let plain = name.fieldName
-        // Opendatasoft's column.
+        // These are the names that Opendatasoft gives its column.
         if plain == "geopoint2d" || plain == "geopoint" { return .latitude }
-        if plain == "xy" || plain == "yx" { return plain == "xy" ? .longitude : .latitude }
+        if plain == "xy" { return .longitude }
+        if plain == "yx" { return .latitude }
         if ["lonlat", "lnglat", "longlat", "longitudelatitude"].contains(where: plain.contains) { return .longitude }
-        return ["latlon", "latlng", "latitudelongitude"].contains(where: plain.contains) ? .latitude : nil
+        if ["latlon", "latlng", "latitudelongitude"].contains(where: plain.contains) { return .latitude }
+        return nil
     }
 
     /// The axis that a name hints at, for a column that is known to hold degrees. `INTPTLON` is the longitude.
     static func hintedAxis(in name: String) -> PlaceField? {
         let plain = name.fieldName
-        let isLongitude = ["lon", "lng"].contains(where: plain.contains) || plain.hasSuffix("coordinates0")
-        let isLatitude = plain.contains("lat") || plain.hasSuffix("coordinates1")
-        return isLongitude == isLatitude ? nil : isLongitude ? .longitude : .latitude
+        // GeoJSON that was flattened into a table has the columns "coordinates.0" and "coordinates.1".
+        let hintsAtLongitude = plain.contains("lon") || plain.contains("lng") || plain.hasSuffix("coordinates0")
+        let hintsAtLatitude = plain.contains("lat") || plain.hasSuffix("coordinates1")
+        guard hintsAtLongitude != hintsAtLatitude else { return nil }
+        return hintsAtLongitude ? .longitude : .latitude
     }
 
-    /// The axis that a name has anywhere in it, as `POINT_X` and `longitude_0` do. A bare X or Y is the least sure.
-    private static func axis(among words: [String]) -> (field: PlaceField, rank: Int)? {
-        let named = Set(words.compactMap { endings[$0] }).intersection([.latitude, .longitude])
-        if let field = named.first {
-            return named.count == 1
-                ? (field, words.last.flatMap { endings[$0] } == field ? 100 : 200) : (.position, 100)
-        }
-        let letters = words.compactMap { word -> Character? in
-            if word.count == 1 { return word.first }
-            if positionWords.contains(String(word.dropFirst())) { return word.first }
-            return positionWords.contains(String(word.dropLast())) ? word.last : nil
-        }
-        guard let letter = letters.first(where: "xy".contains) else { return nil }
-        let isAboutPosition = words.contains {
-            positionWords.contains($0) || unitWords.contains($0)
-                || $0.count > 1 && positionWords.contains(where: $0.contains)
-        }
-        return (letter == "x" ? .longitude : .latitude, isAboutPosition ? 300 : bareAxisRank)
-    }
-
+    /// The words of a name in lower case. "stopLat", "stop_lat" and "Stop Lat 2" all give "stop" and "lat".
     static func words(in name: String) -> [String] {
-        let spaced = zip(" " + name, name).map { $0.isLowercase && $1.isUppercase ? " \($1)" : "\($1)" }.joined()
+        var spaced = ""
+        var previous: Character = " "
+        for character in name {
+            if previous.isLowercase, character.isUppercase { spaced.append(" ") }
+            spaced.append(character)
+            previous = character
+        }
         return spaced.lowercased().split { !$0.isLetter }.map(String.init)
+    }
+
+    // MARK: Partial matches
+
+    /// Matches a name with dots in it, which is the path to a member of a JSON object.
+    private static func match(forNestedName name: String) -> Match? {
+        let parts = name.split(separator: ".").map { String($0).fieldName }
+        guard parts.count > 1 else { return nil }
+
+        if let inner = matchesByWholeName[parts[parts.count - 1]], inner.field.isAxis {
+            return Match(field: inner.field, basis: .lastWord, preference: inner.preference)
+        }
+        guard parts.count == 2, wrappedTextNames.contains(parts[1]) else { return nil }
+        guard let outer = matchesByWholeName[parts[0]], [.title, .blurb].contains(outer.field) else { return nil }
+        return Match(field: outer.field, basis: .wrappedText, preference: outer.preference)
+    }
+
+    private static func lastWordMatch(among words: [String]) -> Match? {
+        guard wordCountsJudgedByLastWord.contains(words.count) else { return nil }
+        guard otherSubjectWords.isDisjoint(with: words.dropLast()) else { return nil }
+        guard let lastWord = words.last, let field = fieldsByLastWord[lastWord] else { return nil }
+        return Match(field: field, basis: .lastWord)
+    }
+
+    /// Matches a name that has an axis anywhere in it. One that has both axes is a column of whole positions.
+    private static func axisMatch(among words: [String]) -> Match? {
+        let axes = Set(words.compactMap { fieldsByLastWord[$0] }.filter(\.isAxis))
+        guard let axis = axes.first else { return letterMatch(among: words) }
+        guard axes.count == 1 else { return Match(field: .position, basis: .lastWord) }
+
+        let fieldOfLastWord = words.last.flatMap { fieldsByLastWord[$0] }
+        return Match(field: axis, basis: fieldOfLastWord == axis ? .lastWord : .earlierWord)
+    }
+
+    /// Matches a name that has an X for the longitude, or a Y for the latitude.
+    private static func letterMatch(among words: [String]) -> Match? {
+        guard let letter = words.compactMap(loneLetter).first(where: "xy".contains) else { return nil }
+        let hasPositionWord = words.contains { word in
+            unitWords.contains(word) || positionWords.contains(where: word.contains)
+        }
+        return Match(
+            field: letter == "x" ? .longitude : .latitude,
+            basis: hasPositionWord ? .letterWithPositionWord : .bareLetter)
+    }
+
+    /// The letter that a word is, or that it has at one end of a word about positions, as "xcoord" has.
+    private static func loneLetter(in word: String) -> Character? {
+        if word.count == 1 { return word.first }
+        if positionWords.contains(String(word.dropFirst())) { return word.first }
+        if positionWords.contains(String(word.dropLast())) { return word.last }
+        return nil
     }
 }
 
-/// Recognises a cell by what it holds.
-enum ColumnContent {
-    /// A whole number or a price is not taken for degrees.
-    static func isDegrees(_ cell: String) -> Bool {
-        guard cell.utf8.count <= 40,
-            let degrees = Numeral.degrees(cell, compass: ("N", "S")) ?? Numeral.degrees(cell, compass: ("E", "W"))
-        else { return false }
-        let decimals = cell.drop { $0 != "." && $0 != "," }.dropFirst().prefix(while: \.isNumber).count
-        return abs(degrees) <= 180
-            && (decimals >= 3 || cell.contains("°") || cell.last?.isLetter == true && decimals > 0)
-    }
-
-    static func isPosition(_ cell: String) -> Bool {
-        guard cell.contains(where: \.isNumber) || cell.hasPrefix("http") else { return false }
-        if MapLink(cell) != nil || WKBHeader(cell) != nil || cell.hasPrefix("{") && cell.contains("\"coordinates\"") {
-            return true
-        }
-        // WKT is a position even if it turns out to be projected.
-        do {
-            if try WKT.shapes(in: cell) != nil { return true }
-        } catch {
-            return true
-        }
-        guard cell.contains(where: ".,°".contains), cell.count(where: \.isNumber) >= 6 else { return false }
-        return (try? Position.shapes(in: cell)) != nil
-            || Position.isProgramsList(cell) && Position.numbers(inPair: cell) != nil
-    }
-
-    static func isStreet(_ cell: String) -> Bool {
-        let kinds: Set<Substring> = [
-            "st", "street", "ave", "avenue", "rd", "road", "blvd", "boulevard", "dr", "drive", "lane", "ln", "way",
-            "pike", "pl", "pkwy", "sq",
-        ]
-        guard cell.utf8.count < 200, cell.first?.isNumber == true else { return false }
-        return !kinds.isDisjoint(with: cell.lowercased().split { !$0.isLetter && !$0.isNumber }.dropFirst(2))
-    }
-
-    static func isLink(_ cell: String) -> Bool { ["http://", "https://", "www."].contains(where: cell.hasPrefix) }
-
-    static func isImage(_ cell: String) -> Bool {
-        isLink(cell)
-            && [".jpg", ".jpeg", ".png", ".gif", ".webp"].contains(
-                where: cell.prefix { $0 != "?" }.lowercased().hasSuffix)
-    }
+extension PlaceField {
+    /// Whether the field is the latitude or the longitude.
+    var isAxis: Bool { self == .latitude || self == .longitude }
 }

@@ -1,43 +1,59 @@
+import Foundation
 import HereaboutsFormats
 import HereaboutsModel
 import HereaboutsText
 
-/// The further columns of the spreadsheet that the editor exports, with which a story comes back as it left.
+/// The extra columns of the spreadsheet that the web editor exports. ``StoryBuilder`` reads them, so that an exported
+/// story comes back with nothing lost.
 package struct EditorColumns: Sendable {
-    /// In the order in which they are written, after those that any places file may have.
-    package static let names = ["route", "deal_city", "place_title", "place_blurb", "place_image", "version"]
-
-    /// Where they start.
-    private let first: Int
-
-    /// Nil for any other file.
-    init?(of records: Records) {
-        guard let range = records.columns.firstRange(of: Self.names) else { return nil }
-        first = range.lowerBound
+    /// The columns, in the order in which they are written.
+    private enum Column: String, CaseIterable {
+        case route
+        case dealCity = "deal_city"
+        case placeTitle = "place_title"
+        case placeBlurb = "place_blurb"
+        case placeImage = "place_image"
+        case version
     }
 
-    /// The version of the story that was exported.
-    func version(in row: MappedRow) -> Int? { text("version", in: row).flatMap { Int($0) } }
+    /// The names that the export writes, after those of the columns that any file of places may have.
+    package static let names = Column.allCases.map(\.rawValue)
 
+    /// Where each column is in the file.
+    private let indices: [Column: Int]
+
+    /// Nil unless the file has all of the columns, together and in order.
+    init?(of records: Records) {
+        guard let range = records.columns.firstRange(of: Self.names) else { return nil }
+        indices = Dictionary(uniqueKeysWithValues: zip(Column.allCases, range))
+    }
+
+    /// The version that the story had when it was exported.
+    func version(in row: MappedRow) -> Int? {
+        text(of: .version, in: row).flatMap { Int($0) }
+    }
+
+    /// Sets a story's kind, city and categories from its row.
     func complete(_ story: inout Story, from row: MappedRow) throws(FieldError) {
-        if let name = text("route", in: row) {
+        if let name = text(of: .route, in: row) {
             guard let route = DealRoute(rawValue: name) else {
                 throw FieldError("route \(name.quoted) is no deal's route")
             }
             story.kind = .deal(route)
         }
-        story.city = text("deal_city", in: row)
-        // Only semicolons part them here, so a category may have a comma.
+        story.city = text(of: .dealCity, in: row)
+        // The export separates categories with semicolons alone, so a comma is part of a category.
         story.categories = row[.categories]?.split(separator: ";").map(\.trimmed) ?? []
     }
 
+    /// Sets the text and the image that a place has in place of its story's.
     func complete(_ place: inout Place, from row: MappedRow) {
-        place.title = text("place_title", in: row) ?? place.title
-        place.blurb = text("place_blurb", in: row) ?? place.blurb
-        place.image = text("place_image", in: row).flatMap { .init(webAddress: $0) } ?? place.image
+        place.title = text(of: .placeTitle, in: row) ?? place.title
+        place.blurb = text(of: .placeBlurb, in: row) ?? place.blurb
+        place.image = text(of: .placeImage, in: row).flatMap(URL.init(webAddress:)) ?? place.image
     }
 
-    private func text(_ name: String, in row: MappedRow) -> String? {
-        row.cells[Self.names.firstIndex(of: name).map { first + $0 }].map(row.unguarded)
+    private func text(of column: Column, in row: MappedRow) -> String? {
+        row.cells[indices[column]].map(MappedRow.removingFormulaEscape)
     }
 }

@@ -2,54 +2,102 @@ import Foundation
 import HereaboutsFormats
 import HereaboutsWire
 
-/// One row, seen through a mapping.
+/// One row of a file, whose cells are looked up by field and tidied on the way. `StoryReader` makes a story from it.
 struct MappedRow: PlaceFields {
-    /// As a start, these are no blank: they may stand for an embargo whose end is not known yet.
-    static let undecided: Set = ["tbd", "?", "unknown", "#n/a"]
+    /// In other columns these words mean a blank. As a start, they may stand for an embargo with no date yet.
+    private static let undecidedStarts: Set = ["tbd", "?", "unknown", "#n/a"]
+    /// A spreadsheet's date that has lost its format is a count of days. These are the years 1954 to 2118.
+    private static let likelyDayNumbers = 20_000.0..<80_000.0
+    /// A link's host is looked for in this many characters.
+    private static let longestHost = 100
 
     let cells: TableRow
     let mapping: Mapping
-    /// False for posts and for the editor's own spreadsheet, whose text is plain already.
-    let decodesEntities: Bool
-    /// Cells that could not be read, and that the story can do without.
-    var ignored: [PlaceField] = []
+    /// Whether to turn HTML and its entities into plain text. It is false for posts and for the web editor's own
+    /// spreadsheet, whose text is plain already.
+    let decodesHTML: Bool
+    /// The fields to treat as blank, because their cells could not be read and the story can do without them.
+    var ignoredFields: [PlaceField] = []
 
+    /// The field's text. Nil if it is blank, or has no column.
     subscript(field: PlaceField) -> String? {
-        guard let text = cells[mapping[field]], !ignored.contains(field) else { return nil }
+        guard let text = cells[mapping[field]], !ignoredFields.contains(field) else { return nil }
         switch field {
-        case .published, .start, .end:
-            // A date that lost its format is a count of days. These are the years 1954 to 2118.
-            return Double(text).flatMap { (20_000..<80_000).contains($0) ? Workbook.time(days: $0) : nil }
-                ?? (field == .start && Self.undecided.contains(text.lowercased()) ? text : filled(text))
-        case .latitude, .longitude:
-            guard let side = companion(of: field), text.first != "-", text.last?.isLetter == false else { return text }
-            return "\(text) \(side.uppercased())"
-        case .link, .image:
-            return !text.hasPrefix("http") && text.prefix(100).prefixMatch(of: /([a-z0-9-]+\.)+[a-z]{2,}\//) != nil
-                ? "https://" + text : filled(text)
-        case .priority, .hours, .radius, .dwell: return filled(text)
-        case .id, .story: return unguarded(text)
-        case .title, .blurb, .categories, .address:
-            let plain = (companion(of: field).map { $0 + " " } ?? "") + unguarded(text)
-            guard decodesEntities else { return plain }
-            if field == .blurb, Shortcodes.areIn(plain) { return Shortcodes.blurb(fromHTML: plain) }
-            let isMarkup = field != .categories && HTML.isMarkup(plain)
-            return isMarkup ? HTML.text(of: plain) : HTML.decodingEntities(plain)
-        case .position:
-            guard mapping.isLongitudeFirst, let pair = Position.numbers(inPair: text) else { return text }
-            return "\(pair.second), \(pair.first)"
+        case .id, .story: return Self.removingFormulaEscape(text)
+        case .title, .blurb, .categories, .address: return plainText(text, of: field)
+        case .link, .image: return Self.webAddress(text)
+        case .published, .start, .end: return Self.date(text, of: field)
+        case .priority, .hours, .radius, .dwell: return Self.unlessBlank(text)
+        case .latitude, .longitude: return addingHemisphere(to: text, of: field)
+        case .position: return puttingLatitudeFirst(text)
         default: return text
         }
     }
 
-    private func companion(of field: PlaceField) -> String? {
-        mapping.companions.isEmpty ? nil : cells[mapping.companions[field]]
+    /// Nil if the row has no address.
+    var address: Address? {
+        Address(
+            street: self[.address], city: self[.city], state: self[.state], postalCode: self[.postalCode],
+            country: self[.country])
     }
-    private func filled(_ text: String) -> String? { Position.isBlank(text) ? nil : text }
 
-    /// An export puts an apostrophe before what a spreadsheet would take for a formula.
-    func unguarded(_ text: String) -> String {
-        text.utf8.first == UInt8(ascii: "'") && "=+-@".utf8.contains(text.utf8.dropFirst().first ?? 0)
-            ? String(text.dropFirst()) : text
+    /// Whether a start's cell says that its date is not known yet.
+    static func isUndecided(start: String) -> Bool {
+        undecidedStarts.contains(start.lowercased())
+    }
+
+    /// Removes the apostrophe that an export puts before text which a spreadsheet would take for a formula.
+    static func removingFormulaEscape(_ text: String) -> String {
+        guard text.utf8.first == UInt8(ascii: "'"), let second = text.utf8.dropFirst().first else { return text }
+        return "=+-@".utf8.contains(second) ? String(text.dropFirst()) : text
+    }
+
+    private func plainText(_ cell: String, of field: PlaceField) -> String {
+        var text = Self.removingFormulaEscape(cell)
+        if let houseNumber = companionCell(of: field) {
+            text = houseNumber + " " + text
+        }
+        guard decodesHTML else { return text }
+        if field == .blurb, Shortcodes.areIn(text) { return Shortcodes.blurb(fromHTML: text) }
+        if field != .categories, HTML.isMarkup(text) { return HTML.shortText(of: text) }
+        return HTML.decodingEntities(text)
+    }
+
+    /// Adds the scheme to a link such as "example.org/story".
+    private static func webAddress(_ text: String) -> String? {
+        guard !text.hasPrefix("http") else { return unlessBlank(text) }
+        let startsWithHost = text.prefix(longestHost).prefixMatch(of: /([a-z0-9-]+\.)+[a-z]{2,}\//) != nil
+        return startsWithHost ? "https://" + text : unlessBlank(text)
+    }
+
+    private static func date(_ text: String, of field: PlaceField) -> String? {
+        if let dayNumber = Double(text), likelyDayNumbers.contains(dayNumber) {
+            return SpreadsheetDateSystem.from1900.text(ofDayNumber: dayNumber)
+        }
+        if field == .start, isUndecided(start: text) { return text }
+        return unlessBlank(text)
+    }
+
+    /// Adds the compass letter from the next column, unless the coordinate has a sign or a letter of its own.
+    private func addingHemisphere(to coordinate: String, of field: PlaceField) -> String {
+        guard let hemisphere = companionCell(of: field) else { return coordinate }
+        guard coordinate.first != "-", coordinate.last?.isLetter == false else { return coordinate }
+        return "\(coordinate) \(hemisphere.uppercased())"
+    }
+
+    private func puttingLatitudeFirst(_ position: String) -> String {
+        guard mapping.isLongitudeFirst, let pair = NumberPair(position) else { return position }
+        return "\(pair.second), \(pair.first)"
+    }
+
+    private func companionCell(of field: PlaceField) -> String? {
+        // Most files have no such columns, and this check spares each cell a hash.
+        guard !mapping.companionColumns.isEmpty else { return nil }
+        return cells[mapping.companionColumns[field]]
+    }
+
+    /// Nil for a placeholder such as "N/A".
+    private static func unlessBlank(_ text: String) -> String? {
+        Position.isBlank(text) ? nil : text
     }
 }

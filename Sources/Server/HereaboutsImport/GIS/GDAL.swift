@@ -1,62 +1,81 @@
 import Foundation
 import HereaboutsText
-import HereaboutsWire
 
-/// Runs GDAL's programs on files in a private folder, with only the drivers needed, no network, and limits on time and size.
+/// Runs GDAL's command-line programs for one imported file. The readers of GIS formats and ``Reprojection`` use it.
 ///
-/// They are separate processes so that no file can crash the server, and so that the server runs without them.
+/// GDAL runs in separate processes, so that no file can crash the server, and so that the server works without it. The
+/// processes get a private folder, only the drivers that they need, no network, and limits on time, memory and output.
 final class GDAL {
+    /// The time that all of one instance's runs may take together.
     private static let longestSeconds = 120.0
-    private static let mostMemoryKilobytes = 4 << 20
-    /// `ulimit` counts a file's size in these.
+    /// 4 GB, in the unit of `ulimit -v`.
+    private static let mostMemoryKilobytes = 4 * 1024 * 1024
+    /// The unit of `ulimit -f`, which limits the size of a file that a process writes.
     private static let blockBytes = 512
+    /// Each layer takes a run of its own.
+    private static let mostLayers = 50
+    /// A message quotes at most this many characters of GDAL's own error.
+    private static let longestQuotedError = 300
+    /// The driver that writes GeoJSON with one feature on each line.
     private static let outputDriver = "GeoJSONSeq"
+    /// The variables that tell GDAL and PROJ where their own data is installed.
+    private static let inheritedVariables = ["PROJ_DATA", "PROJ_LIB", "GDAL_DATA"]
+    /// The words by which a coordinate system's definition can name a file.
+    private static let fileReferenceWords = ["extension", "parameterfile", "nadgrids", "+init", "+proj", "proj4"]
 
+    /// The user's file, for messages.
     private let file: String
-    private let folder = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-gdal-\(UUID())")
-    private let programs: URL
+    private let workingFolder = FileManager.default.temporaryDirectory
+        .appendingPathComponent("hereabouts-gdal-\(UUID())")
+    private let programsFolder: URL
     private let deadline = DispatchTime.now() + longestSeconds
+    /// These settings turn off downloads, plug-in drivers, and the side files that GDAL keeps beside a data set.
     private var environment = ["PROJ_NETWORK": "OFF", "GDAL_DRIVER_PATH": "disable", "GDAL_PAM_ENABLED": "NO"]
 
     /// - Parameters:
     ///   - file: The user's file, for messages.
-    ///   - driver: The only one that may read.
-    init(reading file: String, with driver: String) throws(InputError) {
-        self.file = file
-        let inherited = ProcessInfo.processInfo.environment
-        let folders = (inherited["PATH"] ?? "/usr/bin").split(separator: ":").map { URL(fileURLWithPath: String($0)) }
-        guard
-            let programs = folders.first(where: { FileManager.default.isExecutableFile(atPath: $0.path + "/ogr2ogr") })
-        else {
+    ///   - driver: GDAL's name for the only format that may be read, such as "GPKG".
+    init(reading file: String, driver: String) throws(InputError) {
+        guard let programsFolder = Self.findProgramsFolder() else {
             throw InputError(
                 file: file, "reading it needs GDAL, which is not installed. On Debian: apt install gdal-bin")
         }
-        self.programs = programs
-        for name in ["PROJ_DATA", "PROJ_LIB", "GDAL_DATA"] { environment[name] = inherited[name] }
-        try attempt {
+        self.file = file
+        self.programsFolder = programsFolder
+        for name in Self.inheritedVariables {
+            environment[name] = ProcessInfo.processInfo.environment[name]
+        }
+        try namingFileInErrors {
             try FileManager.default.createDirectory(
-                at: folder, withIntermediateDirectories: false, attributes: [.posixPermissions: 0o700])
+                at: workingFolder, withIntermediateDirectories: false, attributes: [.posixPermissions: 0o700])
         }
-        // Each line is like "  ESRI Shapefile -vector- (rw+v): ESRI Shapefile".
-        let drivers = try run("ogr2ogr", ["--formats"]).split(separator: "\n").compactMap {
-            $0.firstMatch(of: /^ +(.+?) -/)?.1
-        }
-        environment["GDAL_SKIP"] = drivers.filter { $0 != driver && $0 != Self.outputDriver }.joined(separator: ",")
+        let unwantedDrivers = try installedDrivers().filter { $0 != driver && $0 != Self.outputDriver }
+        environment["GDAL_SKIP"] = unwantedDrivers.joined(separator: ",")
     }
 
-    deinit { try? FileManager.default.removeItem(at: folder) }
-
-    /// Whether a coordinate system's definition names a grid file or other part that PROJ would go and open.
-    static func namesOtherFiles(_ definition: String) -> Bool {
-        ["extension", "parameterfile", "nadgrids", "+init", "+proj", "proj4"].contains(
-            where: definition.lowercased().contains)
+    deinit {
+        try? FileManager.default.removeItem(at: workingFolder)
     }
 
+    /// Whether a coordinate system's definition names a grid or other file, which PROJ would open if given it.
+    static func refersToOtherFiles(_ definition: String) -> Bool {
+        let text = definition.lowercased()
+        return fileReferenceWords.contains { text.contains($0) }
+    }
+
+    /// Throws if a file has more layers than will be read.
+    func checkLayerCount(_ count: Int) throws(InputError) {
+        guard count <= Self.mostLayers else {
+            throw InputError(file: file, "it has more than \(Self.mostLayers) layers")
+        }
+    }
+
+    /// Saves a file in the private folder, where the other methods find it by its name.
     func write(_ data: Data, as name: String) throws(InputError) {
-        try attempt { try data.write(to: folder.appendingPathComponent(name)) }
+        try namingFileInErrors { try data.write(to: workingFolder.appendingPathComponent(name)) }
     }
 
-    /// - Parameter code: Such as "EPSG:2272".
+    /// Looks up a code such as "EPSG:2272".
     func coordinateSystem(_ code: String) throws(InputError) -> CoordinateSystem {
         guard let definition = try? run("gdalsrsinfo", ["-o", "wkt2", "--single-line", code]) else {
             throw InputError(file: file, "there is no coordinate system \(code). Check the code (--crs)")
@@ -64,64 +83,93 @@ final class GDAL {
         return CoordinateSystem(definition: definition)
     }
 
-    /// The layers of a file that have geometry.
-    func layers(in name: String) throws(InputError) -> [String] {
+    /// The names of a file's layers, without those that are only tables.
+    func layersWithGeometry(in name: String) throws(InputError) -> [String] {
         // Each line is like "1: places (Point)".
-        try run("ogrinfo", ["-ro", "-q", name]).split(separator: "\n").compactMap { line in
-            let match = line.wholeMatch(of: /[0-9]+: (.+?)(?: \(([^()]*)\))?/)
-            return match?.2 == "None" ? nil : match.map { String($0.1) }
+        let pattern = /[0-9]+: (?<name>.+?)(?: \((?<geometry>[^()]*)\))?/
+        return try run("ogrinfo", ["-ro", "-q", name]).split(separator: "\n").compactMap { line in
+            guard let match = line.wholeMatch(of: pattern), match.geometry != "None" else { return nil }
+            return String(match.name)
         }
     }
 
-    /// The features of a file as GeoJSON in degrees, one to a line.
+    /// The features of a file, each as a line of GeoJSON in degrees.
     ///
-    /// - Parameter system: In place of the one that the file states.
-    func features(in name: String, from system: String?, _ arguments: [String] = []) throws(InputError) -> [Substring] {
-        let transformation = system.map { ["-s_srs", $0, "-t_srs", "EPSG:4326"] } ?? []
-        let output = ["-f", Self.outputDriver, "-nlt", "CONVERT_TO_LINEAR", "/vsistdout/"]
-        return try run("ogr2ogr", transformation + output + [name] + arguments).utf8.split(
-            separator: UInt8(ascii: "\n")
-        ).map(Substring.init)
+    /// - Parameters:
+    ///   - name: A file that was saved with ``write(_:as:)``.
+    ///   - system: The coordinate system to read the file in. Nil to use the one that the file states.
+    ///   - arguments: Further arguments for `ogr2ogr`.
+    func features(in name: String, system: String?, arguments: [String]) throws(InputError) -> [Substring] {
+        let transformation = system.map { ["-s_srs", $0, "-t_srs", CoordinateSystem.wgs84Code] } ?? []
+        let destination = ["-f", Self.outputDriver, "-nlt", "CONVERT_TO_LINEAR", "/vsistdout/"]
+        let output = try run("ogr2ogr", transformation + destination + [name] + arguments)
+        return output.utf8.split(separator: UInt8(ascii: "\n")).map(Substring.init)
     }
 
-    /// Returns what the program printed.
+    // MARK: Running a program
+
+    /// The first folder on the `PATH` that has GDAL's programs. Nil if none has.
+    private static func findProgramsFolder() -> URL? {
+        let searchPath = ProcessInfo.processInfo.environment["PATH"] ?? "/usr/bin"
+        let folders = searchPath.split(separator: ":").map { URL(fileURLWithPath: String($0)) }
+        return folders.first { FileManager.default.isExecutableFile(atPath: $0.path + "/ogr2ogr") }
+    }
+
+    private func installedDrivers() throws(InputError) -> [Substring] {
+        // Each line is like "  ESRI Shapefile -vector- (rw+v): ESRI Shapefile".
+        let lines = try run("ogr2ogr", ["--formats"]).split(separator: "\n")
+        return lines.compactMap { $0.firstMatch(of: /^ +(?<name>.+?) -/)?.name }
+    }
+
+    /// Runs a program to its end, and returns what it printed.
     private func run(_ program: String, _ arguments: [String]) throws(InputError) -> String {
-        let limits =
-            "ulimit -v \(Self.mostMemoryKilobytes); ulimit -f \(Records.largestBytes / Self.blockBytes); ulimit -c 0"
-        let process = Process()
-        process.executableURL = URL(fileURLWithPath: "/bin/sh")
-        // The arguments are passed on as they are, and never read by the shell.
-        let script = #"cd "$1" && shift && \#(limits); exec "$@" >output 2>errors </dev/null"#
-        process.arguments =
-            ["-c", script, "sh", folder.path, programs.appendingPathComponent(program).path] + arguments
-        process.environment = environment
+        let process = limitedProcess(program, arguments)
         let ended = DispatchSemaphore(value: 0)
         process.terminationHandler = { _ in ended.signal() }
-        try attempt(process.run)
+        try namingFileInErrors(process.run)
         guard ended.wait(timeout: deadline) == .success else {
             kill(process.processIdentifier, SIGKILL)
             throw InputError(file: file, "GDAL took more than \(Int(Self.longestSeconds)) s to read it")
         }
-        guard process.terminationStatus == 0 else { throw try failure() }
-        return try text(of: "output")
+        guard process.terminationStatus == 0 else { throw try explainFailure() }
+        return try contents(of: "output")
     }
 
-    private func failure() throws(InputError) -> InputError {
-        if try text(of: "output").utf8.count >= Records.largestBytes {
-            return InputError(file: file, "as GeoJSON it is larger than the limit of \(Records.largestBytes >> 20) MB")
+    /// A shell that enters the private folder, sets the limits, and then becomes the program. The program writes to the
+    /// files "output" and "errors". Its arguments are passed on as they are, and the shell never interprets them.
+    private func limitedProcess(_ program: String, _ arguments: [String]) -> Process {
+        let mostOutputBlocks = Records.largestBytes / Self.blockBytes
+        let limits = "ulimit -v \(Self.mostMemoryKilobytes); ulimit -f \(mostOutputBlocks); ulimit -c 0"
+        let script = #"cd "$1" && shift && \#(limits); exec "$@" >output 2>errors </dev/null"#
+        let programPath = programsFolder.appendingPathComponent(program).path
+
+        let process = Process()
+        process.executableURL = URL(fileURLWithPath: "/bin/sh")
+        process.arguments = ["-c", script, "sh", workingFolder.path, programPath] + arguments
+        process.environment = environment
+        return process
+    }
+
+    /// The error for the run that has just failed.
+    private func explainFailure() throws(InputError) -> InputError {
+        if try contents(of: "output").utf8.count >= Records.largestBytes {
+            return InputError(file: file, "as GeoJSON it is larger than the limit of \(Records.largestMegabytes) MB")
         }
-        let lines = try text(of: "errors").split(separator: "\n")
-        let cause =
-            lines.first { $0.hasPrefix("ERROR") }?.drop { $0 != ":" }.dropFirst().trimmed
-            ?? "it is damaged, or of another kind"
-        return InputError(file: file, "GDAL could not read it: \(cause.prefix(300).printable)")
+        var cause = "it is damaged, or of another kind"
+        // GDAL's own message is like "ERROR 1: the cause".
+        if let line = try contents(of: "errors").split(separator: "\n").first(where: { $0.hasPrefix("ERROR") }) {
+            cause = line.drop { $0 != ":" }.dropFirst().trimmed
+        }
+        return InputError(file: file, "GDAL could not read it: \(cause.prefix(Self.longestQuotedError).printable)")
     }
 
-    private func text(of name: String) throws(InputError) -> String {
-        String(decoding: try attempt { try Data(contentsOf: folder.appendingPathComponent(name)) }, as: UTF8.self)
+    private func contents(of name: String) throws(InputError) -> String {
+        let data = try namingFileInErrors { try Data(contentsOf: workingFolder.appendingPathComponent(name)) }
+        return String(decoding: data, as: UTF8.self)
     }
 
-    private func attempt<Value>(_ work: () throws -> Value) throws(InputError) -> Value {
+    /// Turns an error of the operating system's into one that names the user's file.
+    private func namingFileInErrors<Value>(_ work: () throws -> Value) throws(InputError) -> Value {
         do {
             return try work()
         } catch {

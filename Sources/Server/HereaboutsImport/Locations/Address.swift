@@ -1,24 +1,18 @@
 import Foundation
 import HereaboutsText
 
-/// Where a row says that it is, in words.
+/// A postal address from a row, tidied for a geocoder. It waits in the review queue until it has been looked up.
 package struct Address: Equatable, Sendable {
-    /// The states whose ZIP codes start with the zero that a spreadsheet drops.
-    private static let zeroStates: Set = ["CT", "MA", "ME", "NH", "NJ", "NY", "PR", "RI", "VI", "VT"]
-    private static let units: Set<Substring> = [
-        "apt", "apartment", "suite", "ste", "unit", "floor", "fl", "flr", "room", "rm",
-    ]
-    private static let shortForms: [Substring: Substring] = [
-        "street": "st", "avenue": "ave", "av": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr", "lane": "ln",
-        "place": "pl",
-        "square": "sq", "parkway": "pkwy", "north": "n", "south": "s", "east": "e", "west": "w", "at": "and",
-    ]
-
-    private static let streetWords: Set<Substring> = [
-        "st", "sts", "street", "streets", "ave", "aves", "avenue", "avenues", "rd", "road", "blvd", "boulevard",
-    ]
-    /// Enough to tell "Pine" from "Oak", and few enough that "Hauptstr." is "Hauptstraße".
-    private static let comparedLetters = 4
+    /// Each part is cut to this many Unicode scalars.
+    private static let longestPart = 300
+    private static let zipCodeLength = 5
+    /// The lengths of a ZIP code whose one or two leading zeros a spreadsheet has dropped.
+    private static let shortenedZipCodeLengths = 3...4
+    /// The states that have ZIP codes which start with a zero.
+    private static let statesWithLeadingZero: Set = ["CT", "MA", "ME", "NH", "NJ", "NY", "PR", "RI", "VI", "VT"]
+    private static let namesOfUnitedStates: Set = ["usa", "us", "unitedstates"]
+    /// At the end of an address, a number of at least this length is a postal code.
+    private static let shortestPostalCode = 4
 
     package var street = ""
     package var city = ""
@@ -26,115 +20,83 @@ package struct Address: Equatable, Sendable {
     package var postalCode = ""
     package var country = ""
 
-    /// Nil if every part is blank. A whole address in one cell is taken apart at its commas.
+    /// Nil if there is no street, city or postal code. A whole address in `street` is taken apart at its commas.
     package init?(
         street: String?, city: String? = nil, state: String? = nil, postalCode: String? = nil, country: String? = nil
     ) {
-        let tidy = { (text: String?) in
-            HTML.shortened(text.flatMap { Position.isBlank($0) ? nil : $0.printable } ?? "", to: 300)
+        self.city = Self.tidied(city)
+        self.state = Self.tidied(state)
+        self.postalCode = Self.tidied(postalCode)
+        self.country = Self.tidied(country)
+
+        var streetParts = Self.parts(ofStreet: street)
+        if self.city.isEmpty, streetParts.count > 1 {
+            takeTown(fromEndOf: &streetParts)
         }
-        (self.city, self.state, self.postalCode, self.country) = (
-            tidy(city), tidy(state), tidy(postalCode), tidy(country)
-        )
-        var parts = tidy(street?.replacing("\n", with: ", ")).split(separator: ",").map { Self.withoutUnit($0.trimmed) }
-            .filter { !$0.isEmpty }
-        if self.city.isEmpty, parts.count > 1 { takeTown(from: &parts) }
-        self.street = parts.joined(separator: ", ")
-        if Self.zeroStates.contains(self.state.uppercased()) { self.postalCode = zipCode }
-        guard !(self.street + self.city + self.postalCode).isEmpty else { return nil }
+        self.street = streetParts.joined(separator: ", ")
+        if Self.statesWithLeadingZero.contains(self.state.uppercased()) {
+            self.postalCode = zipCode
+        }
+        guard !self.street.isEmpty || hasTown else { return nil }
     }
 
+    /// The whole address on one line.
     package var line: String {
-        [street, city, (state + " " + postalCode).trimmed, country].filter { !$0.isEmpty }.joined(separator: ", ")
+        let stateAndPostalCode = (state + " " + postalCode).trimmed
+        return [street, city, stateAndPostalCode, country].filter { !$0.isEmpty }.joined(separator: ", ")
     }
 
-    /// The same for two spellings of one address. It is short enough for PostgreSQL to index.
-    package var key: String {
-        let words = line.replacing("&", with: " and ").folding(options: .diacriticInsensitive, locale: nil).lowercased()
-            .split { !$0.isLetter && !$0.isNumber }.map { Self.shortForms[$0] ?? $0 }.joined(separator: " ")
-        return words.utf8.count <= 600 ? words : String(Substring(words.unicodeScalars.prefix(600)))
-    }
-
-    /// The postal code, taken to be from the United States.
-    package var zipCode: String {
-        (3...4).contains(postalCode.count) && postalCode.utf8.allSatisfy(\.isDigit)
-            ? String(("00" + postalCode).suffix(5)) : postalCode
-    }
-
-    /// The numbers in the street's line that may be a house's: 12 of "12A Pine St" or "Hauptstraße 12", and both of "100-102".
-    package var houseNumbers: Set<Substring> {
-        let words = street.split { $0 == " " || $0 == "," }
-        let numbered = words.filter { $0.first?.isNumber == true && !Self.isOrdinal($0) }
-        // A later number is part of the street's name, as in "10 Route 66".
-        return Set(numbered.first?.split { !$0.isNumber } ?? [])
-    }
-
-    /// The street's line, split where it has "and" or the like.
-    package var sides: [String] {
-        street.lowercased().split(separator: /\s(?:&|and|at|@)\s|\s?\/\s?/).map(String.init)
-    }
-
-    /// Whether it is like "5th & Market" or "Broad and Pine Streets". "Barnes & Noble" is not.
-    package var isCorner: Bool {
-        let sides = sides
-        guard sides.count == 2, houseNumbers.isEmpty, !street.contains(",") else { return false }
-        let lastWords = sides.compactMap { $0.split { $0 == " " || $0 == "." }.last }
-        return lastWords.contains { Self.streetWords.contains($0) || Self.isOrdinal($0) }
-    }
-
-    /// Whether two texts have a word in common, other than ones such as "street" and "north".
-    package static func shareAName(_ first: String, _ second: String) -> Bool {
-        let names = { (text: String) -> Set<Substring> in
-            let words = Address(street: text, city: "-")?.key.split(separator: " ") ?? []
-            return Set(words.filter { !shortForms.values.contains($0) }.map { $0.prefix(comparedLetters) })
-        }
-        // A street may have no other name than such words, as South Street has.
-        return names(first).isEmpty || !names(first).isDisjoint(with: names(second))
-    }
-
-    private static func isOrdinal(_ word: Substring) -> Bool {
-        word.first?.isNumber == true && ["st", "nd", "rd", "th"].contains(word.drop(while: \.isNumber).lowercased())
-    }
-
+    /// Whether the address says which town it is in.
     package var hasTown: Bool { !city.isEmpty || !postalCode.isEmpty }
 
-    private mutating func takeTown(from parts: inout [String]) {
-        if ["usa", "us", "unitedstates"].contains(parts[parts.count - 1].fieldName), parts.count > 2 {
+    /// The postal code as a ZIP code of the United States, with any leading zeros put back.
+    package var zipCode: String {
+        guard Self.shortenedZipCodeLengths.contains(postalCode.count), postalCode.utf8.allSatisfy(\.isDigit) else {
+            return postalCode
+        }
+        return String(repeating: "0", count: Self.zipCodeLength - postalCode.count) + postalCode
+    }
+
+    private static func tidied(_ cell: String?) -> String {
+        guard let cell, !Position.isBlank(cell) else { return "" }
+        return cell.printable.oneLine(limit: longestPart)
+    }
+
+    /// The pieces between a cell's commas and line breaks, without any floor or suite.
+    private static func parts(ofStreet cell: String?) -> [String] {
+        let text = tidied(cell?.replacing("\n", with: ", "))
+        let parts = text.split(separator: ",").map { BuildingUnit.removing(from: $0.trimmed) }
+        return parts.filter { !$0.isEmpty }
+    }
+
+    /// Moves the city, state and postal code out of parts such as "1 Pine St", "Camden", "NJ 08102" and "USA".
+    ///
+    /// - Parameter parts: At least two. One is always left, for the street.
+    private mutating func takeTown(fromEndOf parts: inout [String]) {
+        if parts.count > 2, Self.namesOfUnitedStates.contains(parts[parts.count - 1].fieldName) {
             parts.removeLast()
         }
         var words = parts.removeLast().split(separator: " ")
-        if let last = words.last, last.count >= 4, last.utf8.allSatisfy({ $0.isDigit || $0 == 45 }) {
+        if let last = words.last, Self.isPostalCode(last) {
             postalCode = String(words.removeLast())
         }
-        if let last = words.last, last.count == 2, last.allSatisfy(\.isLetter),
-            words.count == 1 || last == last.uppercased()
-        {
+        if let last = words.last, Self.isStateCode(last, standsAlone: words.count == 1) {
             state = words.removeLast().uppercased()
         }
-        city = words.isEmpty && parts.count > 1 ? parts.removeLast() : words.joined(separator: " ")
+        if words.isEmpty, parts.count > 1 {
+            city = parts.removeLast()
+        } else {
+            city = words.joined(separator: " ")
+        }
     }
 
-    /// A floor or a suite is in the same place, and makes geocoders fail.
-    private static func withoutUnit(_ part: String) -> String {
-        let words = part.split(separator: " ")
-        let cut = words.indices.first { index in
-            let word = words[index].lowercased().drop { $0 == "." }.prefix { $0 != "." }
-            // "FL 33101" is Florida, and "Unit Street" a street.
-            let next = words.dropFirst(index + 1).first
-            return word.hasPrefix("#")
-                || units.contains(word)
-                    && (next.map { $0.count < 5 && ($0.count == 1 || $0.contains(where: \.isNumber)) }
-                        ?? (index > 0 && words[index - 1].first?.isNumber == true))
-        }
-        guard let cut, cut == 0 || !["route", "rte", "highway", "hwy"].contains(words[cut - 1].lowercased()) else {
-            return part
-        }
-        let isOneWord = words[cut].hasPrefix("#") && words[cut].count > 1
-        // A unit that comes first has the street after it, and "#12 Pine St" is a house.
-        guard cut > 0 else {
-            let rest = words.dropFirst(isOneWord ? 1 : 2).joined(separator: " ")
-            return rest.first?.isLetter == true && isOneWord ? String(part.dropFirst()) : rest
-        }
-        return words[..<(cut == words.count - 1 && !words[cut].hasPrefix("#") ? cut - 1 : cut)].joined(separator: " ")
+    private static func isPostalCode(_ word: Substring) -> Bool {
+        word.count >= shortestPostalCode && word.utf8.allSatisfy { $0.isDigit || $0 == UInt8(ascii: "-") }
+    }
+
+    /// After other words, two letters must be capitals to be a state, so that "Santa Fe" keeps its name.
+    private static func isStateCode(_ word: Substring, standsAlone: Bool) -> Bool {
+        guard word.count == 2, word.allSatisfy(\.isLetter) else { return false }
+        return standsAlone || word == word.uppercased()
     }
 }

@@ -2,62 +2,41 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// What one row says of where it is.
+/// What one row says of where it is. ``RowGrouper`` finds it for every row, and ``StoryBuilder`` makes places from it.
+///
+/// The rarer cases are indirect, so that a million points take little memory.
 enum Location: Sendable {
+    /// One point. Its latitude and longitude may still turn out to be swapped.
     case point(Coordinate)
+    /// An area, or several shapes.
     indirect case shapes([Shape])
-    /// With the cause, if the row has coordinates that cannot be used.
-    indirect case address(Address, insteadOf: String?)
-    /// Its longitude was beyond 180, and has been brought back by whole turns.
-    case wrapped(Coordinate)
-    /// A link to a map that marks no spot, with the middle of its view.
-    case unsettled(Coordinate?)
+    /// An address to look up. If the row also has coordinates that cannot be used, `coordinatesProblem` says why.
+    indirect case address(Address, coordinatesProblem: String?)
+    /// A point whose longitude was beyond 180°, and has been brought back by whole turns.
+    case unwrappedPoint(Coordinate)
+    /// A link to a map that marks no spot. It may give the middle of the map's view.
+    case linkWithNoPin(viewCenter: Coordinate?)
+    /// The row has no coordinates and no address.
     case blank
-    /// What it says cannot be read, or is no place.
+    /// What the row says cannot be read, or cannot be a place. The text is the cause, for the editor.
     indirect case unusable(String)
 
-    /// Coordinates come first. An address stands in for ones that are blank, zero or unreadable.
-    init(_ row: Records.Row, _ fields: MappedRow) {
-        do {
-            let shapes = try Self.shapes(row, fields)
-            if case .point(let point)? = shapes?.first, shapes?.count == 1, Position.isWrapped(point.longitude),
-                abs(point.latitude) <= 90
-            {
-                self = .wrapped(Coordinate(latitude: point.latitude, longitude: Position.unwrapped(point.longitude)))
-                return
-            }
-            for case .point(let point) in shapes ?? [] {
-                try Position.checkUnprojected(point)
-                if !point.swapped.isValid { try point.validate() }
-            }
-            switch (shapes?.first, shapes?.count) {
-            case (_, nil): self = .blank
-            case (nil, _): self = .unusable("it is only a line, and a place must be a point or a polygon")
-            case (.point(let point), 1): self = .point(point)
-            default: self = .shapes(shapes ?? [])
-            }
-        } catch let link as LinkWithNoPin {
-            self = .unsettled(link.view)
-        } catch {
-            self = .unusable("\(error)")
+    /// Takes the row's coordinates. Its address stands in for ones that are blank, zero or unreadable.
+    init(of row: Records.Row, fields: MappedRow) {
+        let byCoordinates = Self.byCoordinates(of: row, fields: fields)
+        guard byCoordinates.givesWayToAddress, Self.allowsAddress(row.geometry), let address = fields.address else {
+            self = byCoordinates
+            return
         }
-        if case .broken = row.geometry { return }
-        guard soundCenter.map({ $0.latitude == 0 && $0.longitude == 0 }) ?? true, row.geometry != .shapes([]),
-            let address = fields.address
-        else { return }
-        self = .address(address, insteadOf: { if case .unusable(let cause) = $0 { cause } else { nil } }(self))
-    }
-
-    var center: Coordinate? {
-        switch self {
-        case .wrapped(let point): point
-        case .unsettled(let view): view
-        default: soundCenter
+        if case .unusable(let cause) = byCoordinates {
+            self = .address(address, coordinatesProblem: cause)
+        } else {
+            self = .address(address, coordinatesProblem: nil)
         }
     }
 
-    /// Nil unless the row gives it plainly.
-    var soundCenter: Coordinate? {
+    /// The middle of the point or the first shape that the row states. Nil for any location that was inferred.
+    var statedCenter: Coordinate? {
         switch self {
         case .point(let point): point
         case .shapes(let shapes): shapes.first?.center
@@ -65,54 +44,92 @@ enum Location: Sendable {
         }
     }
 
-    /// For making an id.
-    var key: String {
-        if case .address(let address, _) = self { address.key } else { center?.key ?? "" }
+    /// The best guess at where the row is. Nil if it has no coordinates of any kind.
+    var center: Coordinate? {
+        switch self {
+        case .unwrappedPoint(let point): point
+        case .linkWithNoPin(let viewCenter): viewCenter
+        default: statedCenter
+        }
     }
 
-    private static func shapes(_ row: Records.Row, _ fields: MappedRow) throws -> [Shape]? {
-        switch row.geometry {
-        case .shapes(let shapes): return shapes
-        case .broken(let cause): throw FieldError(cause)
-        case .foreign: throw FieldError("its position was not converted to degrees")
-        case nil: break
+    /// A text that is the same for the same location, from which a row with no id is given one.
+    var key: String {
+        if case .address(let address, _) = self { return address.key }
+        return center?.key ?? ""
+    }
+
+    // MARK: Reading a row
+
+    private var givesWayToAddress: Bool {
+        if case .unwrappedPoint = self { return false }
+        guard let statedCenter else { return true }
+        return statedCenter.latitude == 0 && statedCenter.longitude == 0
+    }
+
+    /// A row whose own geometry is unreadable, or is only a line, is rejected whether or not it has an address.
+    private static func allowsAddress(_ geometry: Records.Geometry?) -> Bool {
+        switch geometry {
+        case .unreadable: false
+        case .shapes(let shapes): !shapes.isEmpty
+        case .unconverted, nil: true
         }
-        let position = fields[.position].flatMap { Position.isBlank($0) ? nil : $0 }
+    }
+
+    private static func byCoordinates(of row: Records.Row, fields: MappedRow) -> Location {
+        do {
+            guard let shapes = try shapes(of: row, fields: fields) else { return .blank }
+            return try checkedLocation(of: shapes)
+        } catch let link as LinkWithNoPin {
+            return .linkWithNoPin(viewCenter: link.viewCenter)
+        } catch {
+            return .unusable("\(error)")
+        }
+    }
+
+    private static func checkedLocation(of shapes: [Shape]) throws -> Location {
+        guard !shapes.isEmpty else { return .unusable("it is only a line, and a place must be a point or a polygon") }
+        let onlyPoint = shapes.onlyPoint
+        if let point = onlyPoint, Degrees.isWrapped(longitude: point.longitude),
+            abs(point.latitude) <= Degrees.greatestLatitude
+        {
+            return .unwrappedPoint(point.unwrapped)
+        }
+        for case .point(let point) in shapes {
+            try Position.checkUnprojected(point)
+            // A point that would be valid the other way round is not rejected, since a person can correct it.
+            if !point.swapped.isValid { try point.validate() }
+        }
+        if let onlyPoint { return .point(onlyPoint) }
+        return .shapes(shapes)
+    }
+
+    /// Nil if the row has no coordinates, and empty if it has only lines.
+    private static func shapes(of row: Records.Row, fields: MappedRow) throws -> [Shape]? {
+        switch row.geometry {
+        case .shapes(let shapes): shapes
+        case .unreadable(let cause): throw FieldError(cause)
+        case .unconverted: throw FieldError("its position was not converted to degrees")
+        case nil: try shapes(inCells: fields)
+        }
+    }
+
+    /// Reads the latitude and longitude, or else the position's cell.
+    private static func shapes(inCells fields: MappedRow) throws -> [Shape]? {
+        let positionCell = fields[.position].flatMap { Position.isBlank($0) ? nil : $0 }
         do {
             if let point = try Position.point(latitude: fields[.latitude], longitude: fields[.longitude]) {
-                // Some files have a projected X and Y beside a position in degrees.
                 try Position.checkUnprojected(point)
                 return [.point(point)]
             }
         } catch {
-            // A position pasted whole into the latitude's cell.
-            if fields[.longitude] == nil, let shapes = try? fields[.latitude].map(Position.shapes) { return shapes }
-            guard position != nil else { throw error }
+            // People paste a whole position into the latitude's cell.
+            if fields[.longitude] == nil, let cell = fields[.latitude], let shapes = try? Position.shapes(in: cell) {
+                return shapes
+            }
+            // Some files have a projected X and Y beside a position in degrees, which is then used.
+            if positionCell == nil { throw error }
         }
-        return try position.map(Position.shapes)
-    }
-}
-
-extension Shape {
-    var bounds: GeoCircle {
-        switch self {
-        case .point(let point): GeoCircle(center: point, radiusMeters: 0)
-        case .area(let area): area.bounds
-        }
-    }
-
-    var center: Coordinate {
-        switch self {
-        case .point(let point): point
-        case .area(let area): area.bounds.center
-        }
-    }
-}
-
-extension MappedRow {
-    var address: Address? {
-        Address(
-            street: self[.address], city: self[.city], state: self[.state], postalCode: self[.postalCode],
-            country: self[.country])
+        return try positionCell.map(Position.shapes)
     }
 }

@@ -1,126 +1,174 @@
 import Foundation
 import HereaboutsGeo
 
-/// A link to an online map, or a `geo:` address.
+/// A link to an online map, or a `geo:` address, which ``Position`` accepts in place of coordinates.
 ///
-/// One link can hold several positions: a pin, an earlier search, the start of a route, and the middle of the view. Only
-/// the links of Google, Apple, Bing, Waze and OpenStreetMap are understood. Any other map's has no pin.
+/// One link can hold several positions: a pin, an earlier search, the start of a route, and the middle of the view.
+/// Only the links of Google, Apple, Bing, Waze and OpenStreetMap are understood. Any other map's link has no pin.
 struct MapLink {
     private enum Provider {
         case google, apple, bing, waze, openStreetMap, other
     }
 
+    private typealias Parameters = [Substring: Substring]
+
     private static let longestBytes = 4000
-    /// Every such link has one of these, which are quicker to look for than the whole pattern.
+    /// Every link to a map has one of these, which are quicker to look for than the whole pattern.
     private static let hints = ["map", "osm.", "waze.", "geo:", "GEO:"]
-    /// The parameters that name the spot, the surest first.
-    private static let pinParameters: [Substring] = ["destination", "daddr", "q", "query", "coordinate"]
+    /// The companies whose sites are maps only at a "maps." host or a "/maps" path, by a label of the host.
+    private static let providersWithOtherSites: [Substring: Provider] = [
+        "google": .google, "goo": .google, "apple": .apple, "bing": .bing,
+    ]
+    /// The parameters that can name the spot, from the surest.
+    private static let pinParameterNames: [Substring] = ["destination", "daddr", "q", "query", "coordinate"]
+    /// The segments of Google's paths after which a link's places come.
+    private static let actionNames: Set<Substring> = ["dir", "place", "search"]
 
-    /// The spot that it marks, or the end of its route.
+    /// The spot that the link marks, or the end of its route.
     private(set) var pin: Coordinate?
-    /// The middle of the map that it shows.
-    private(set) var view: Coordinate?
+    /// The middle of the map that the link shows.
+    private(set) var viewCenter: Coordinate?
 
-    /// Nil if the text is no link to a map.
+    /// Nil if the cell is not a link to a map.
     init?(_ cell: String) {
         guard cell.utf8.count <= Self.longestBytes, Self.hints.contains(where: cell.contains) else { return nil }
-        let text = (cell.removingPercentEncoding ?? cell).replacing("+", with: " ").lowercased()
-        let path = text.prefix { $0 != "?" && $0 != "#" }
-        let parameters = Self.parameters(of: text)
-        if text.hasPrefix("geo:") {
-            // With a query, the position before it only says where to search.
-            view = Self.point(in: path.dropFirst("geo:".count))
-            pin = parameters["q"].map(Self.point) ?? view
+        let decoded = cell.removingPercentEncoding ?? cell
+        let link = decoded.replacing("+", with: " ").lowercased()
+        let beforeQuery = link.prefix { $0 != "?" && $0 != "#" }
+        let parameters = Self.parameters(of: link)
+
+        if link.hasPrefix("geo:") {
+            viewCenter = Self.point(in: beforeQuery.trimmingPrefix("geo:"))
+            if let query = parameters["q"] {
+                // With a query, the position before it only says where to search.
+                pin = Self.point(in: query)
+            } else {
+                pin = viewCenter
+            }
             return
         }
-        guard let provider = Self.provider(of: path) else { return nil }
+        guard let provider = Self.provider(of: beforeQuery) else { return nil }
         guard provider != .other else { return }
-        let segments = path.split(separator: "/", omittingEmptySubsequences: false)
-        view = Self.view(in: text, segments: segments, parameters: parameters)
+        let segments = beforeQuery.split(separator: "/", omittingEmptySubsequences: false)
+        viewCenter = Self.viewCenter(of: link, segments: segments, parameters: parameters)
         pin = Self.pin(inParameters: parameters, of: provider) ?? Self.pin(inPath: segments)
     }
 
-    private static func provider(of path: Substring) -> Provider? {
-        let site = path.replacing(/^https?:\/\//, with: "")
-        let labels = site.prefix { $0 != "/" }.split(separator: ".")
-        guard labels.count > 1, !site.prefix(while: { $0 != "/" }).contains(" ") else { return nil }
+    // MARK: The parts of a link
+
+    /// Nil if the address is not that of a map.
+    private static func provider(of address: Substring) -> Provider? {
+        let hostAndPath = address.replacing(/^https?:\/\//, with: "")
+        let host = hostAndPath.prefix { $0 != "/" }
+        let labels = host.split(separator: ".")
+        guard labels.count > 1, !host.contains(" ") else { return nil }
         if labels.contains("openstreetmap") || labels.contains("osm") { return .openStreetMap }
         if labels.contains("waze") { return .waze }
-        let isMapPath = site.drop { $0 != "/" }.hasPrefix("/maps")
-        let known: [Substring: Provider] = ["google": .google, "goo": .google, "apple": .apple, "bing": .bing]
-        if let provider = labels.compactMap({ known[$0] }).first {
-            return labels[0] == "maps" || isMapPath ? provider : nil
+
+        let isMapHost = labels[0] == "maps"
+        guard let provider = labels.compactMap({ providersWithOtherSites[$0] }).first else {
+            return isMapHost ? .other : nil
         }
-        return labels[0] == "maps" ? .other : nil
+        let isMapPath = hostAndPath[host.endIndex...].hasPrefix("/maps")
+        return isMapHost || isMapPath ? provider : nil
     }
 
-    private static func parameters(of text: String) -> [Substring: Substring] {
-        let query = text.drop { $0 != "?" }.dropFirst().prefix { $0 != "#" }
-        let pairs = query.split(separator: "&").map { $0.split(separator: "=", maxSplits: 1) }.filter { $0.count == 2 }
-        return Dictionary(pairs.map { ($0[0], $0[1]) }) { first, _ in first }
+    /// Of two parameters with one name, the first is kept.
+    private static func parameters(of link: String) -> Parameters {
+        let afterQuestionMark = link.drop { $0 != "?" }.dropFirst()
+        let query = afterQuestionMark.prefix { $0 != "#" }
+        var parameters: Parameters = [:]
+        for item in query.split(separator: "&") {
+            let nameAndValue = item.split(separator: "=", maxSplits: 1)
+            guard nameAndValue.count == 2, parameters[nameAndValue[0]] == nil else { continue }
+            parameters[nameAndValue[0]] = nameAndValue[1]
+        }
+        return parameters
     }
 
-    /// As in `/@39.95,-75.16,15z`, `?ll=39.95,-75.16` or `#map=15/39.95/-75.16`.
-    private static func view(in text: String, segments: [Substring], parameters: [Substring: Substring]) -> Coordinate?
-    {
-        let middle = segments.first { $0.hasPrefix("@") }?.dropFirst() ?? parameters["ll"] ?? parameters["center"]
-        let fragment = text.firstMatch(of: /map=[\d.]+\/(-?[\d.]+)\/(-?[\d.]+)/).map { "\($0.1),\($0.2)"[...] }
-        return (middle ?? fragment).flatMap(point)
+    /// Reads `/@39.95,-75.16,15z`, `?ll=39.95,-75.16` or `#map=15/39.95/-75.16`.
+    private static func viewCenter(of link: String, segments: [Substring], parameters: Parameters) -> Coordinate? {
+        let afterAtSign = segments.first { $0.hasPrefix("@") }?.dropFirst()
+        if let text = afterAtSign ?? parameters["ll"] ?? parameters["center"] { return point(in: text) }
+        guard let match = link.firstMatch(of: /map=[\d.]+\/(?<latitude>-?[\d.]+)\/(?<longitude>-?[\d.]+)/) else {
+            return nil
+        }
+        return point(latitude: match.latitude, longitude: match.longitude)
     }
 
-    private static func pin(inParameters parameters: [Substring: Substring], of provider: Provider) -> Coordinate? {
+    // MARK: Finding the pin
+
+    private static func pin(inParameters parameters: Parameters, of provider: Provider) -> Coordinate? {
+        // OpenStreetMap's marker.
         if let latitude = parameters["mlat"], let longitude = parameters["mlon"] {
-            return point(in: "\(latitude),\(longitude)"[...])
+            return point(latitude: latitude, longitude: longitude)
         }
-        if provider == .waze, let end = parameters["to"] { return point(in: end.trimmingPrefix("ll.")) }
+        if provider == .waze, let destination = parameters["to"] {
+            return point(in: destination.trimmingPrefix("ll."))
+        }
+        // OpenStreetMap's directions.
         if let route = parameters["route"] {
-            return route.split(separator: ";", omittingEmptySubsequences: false).last.flatMap(point)
+            let stops = route.split(separator: ";", omittingEmptySubsequences: false)
+            return stops.last.flatMap(point(in:))
         }
-        if let match = parameters["sp"]?.prefixMatch(of: /point\.(-?[\d.]+)_(-?[\d.]+)/) {
-            return point(in: "\(match.1),\(match.2)"[...])
+        // Bing's marker.
+        if let match = parameters["sp"]?.prefixMatch(of: /point\.(?<latitude>-?[\d.]+)_(?<longitude>-?[\d.]+)/) {
+            return point(latitude: match.latitude, longitude: match.longitude)
         }
-        // A name may stand before the position, as in `q=Hall@39.95,-75.16`.
-        let named = pinParameters.lazy.compactMap { parameters[$0]?.split(separator: "@").last.flatMap(point) }.first
+        for name in pinParameterNames {
+            // A label may stand before the position, as in `q=Hall@39.95,-75.16`.
+            if let text = parameters[name]?.split(separator: "@").last, let pin = point(in: text) { return pin }
+        }
         // For Apple and Waze, `ll` is the pin, unless the link is a route to somewhere else.
-        let isViewPin = [.apple, .waze].contains(provider) && parameters["daddr"] == nil
-        return named ?? (isViewPin ? parameters["ll"].flatMap(point) : nil)
+        guard provider == .apple || provider == .waze, parameters["daddr"] == nil else { return nil }
+        return parameters["ll"].flatMap(point(in:))
     }
 
-    /// As in `/place/NAME/@VIEW/data=…`, `/search/39.95,-75.16` or `/dir/START/END`.
+    /// Reads Google's `/place/NAME/@VIEW/data=…`, `/search/39.95,-75.16` and `/dir/START/END`.
     private static func pin(inPath segments: [Substring]) -> Coordinate? {
         let data = segments.first { $0.hasPrefix("data=") } ?? ""
-        guard let verb = segments.firstIndex(where: { ["dir", "place", "search"].contains($0) }) else {
-            return lastPin(in: data)
+        guard let actionIndex = segments.firstIndex(where: actionNames.contains) else {
+            return lastPin(inData: data)
         }
-        // A route may be followed by a last slash, and has an empty stop where one was left blank.
-        let rest = segments[(verb + 1)...].dropLast(segments.last == "" ? 1 : 0)
-        let stops = rest.prefix { !$0.hasPrefix("@") && !$0.contains("=") }
-        guard segments[verb] == "dir" else {
-            return stops.last.flatMap(point) ?? stops.last.flatMap(pointInMinutes) ?? lastPin(in: data)
+        // A final slash leaves an empty segment, which is dropped. Any other empty one is a stop that was left blank.
+        let afterAction = segments[(actionIndex + 1)...].dropLast(segments.last == "" ? 1 : 0)
+        let stops = afterAction.prefix { !$0.hasPrefix("@") && !$0.contains("=") }
+        let lastStop = stops.last ?? ""
+
+        if segments[actionIndex] == "dir" {
+            let hasDestination = stops.count > 1
+            return hasDestination ? point(in: lastStop) : nil
         }
-        return stops.count > 1 ? stops.last.flatMap(point) : nil
+        return point(in: lastStop) ?? point(inDegreesAndMinutes: lastStop) ?? lastPin(inData: data)
     }
 
-    /// Google writes a pin as `!3d39.95!4d-75.16`, and keeps an earlier search's before the present one.
-    private static func lastPin(in data: Substring) -> Coordinate? {
-        guard let match = data.matches(of: /!3d(-?[\d.]+)!4d(-?[\d.]+)/).last else { return nil }
+    /// Google writes a pin as `!3d39.95!4d-75.16`, and keeps an earlier search's pin before the present one.
+    private static func lastPin(inData data: Substring) -> Coordinate? {
+        guard let match = data.matches(of: /!3d(?<latitude>-?[\d.]+)!4d(?<longitude>-?[\d.]+)/).last else { return nil }
         // "!1s0x" starts a place's id. One after the pin means that the present place has no pin in the link.
         guard !data[match.range.upperBound...].contains("!1s0x") else { return nil }
-        return point(in: "\(match.1),\(match.2)"[...])
+        return point(latitude: match.latitude, longitude: match.longitude)
     }
 
-    /// As Google names a dropped pin: 39°57'09.4"N 75°09'54.7"W.
-    private static func pointInMinutes(in text: Substring) -> Coordinate? {
+    // MARK: Reading coordinates
+
+    /// Reads the name that Google gives a dropped pin, such as 39°57'09.4"N 75°09'54.7"W.
+    private static func point(inDegreesAndMinutes text: Substring) -> Coordinate? {
         let halves = text.split(separator: " ").map(String.init)
         guard halves.count == 2, halves.allSatisfy({ $0.contains("°") }) else { return nil }
         return try? Position.point(latitude: halves[0], longitude: halves[1])
     }
 
-    /// The latitude and longitude that a text starts with. A letter after them would make it an address, or a compass point.
+    private static func point(latitude: Substring, longitude: Substring) -> Coordinate? {
+        point(in: "\(latitude),\(longitude)")
+    }
+
+    /// Reads the "39.95,-75.16" that a text starts with, which may have "loc:" before it. Nil if a word follows, since
+    /// that would make it an address or add a compass point.
     private static func point(in text: Substring) -> Coordinate? {
-        guard let match = text.prefixMatch(of: /(?:loc:)? ?(-?\d+(?:\.\d+)?), ?(-?\d+(?:\.\d+)?)(?![\d.°]| ?\w)/),
-            let latitude = Double(match.1), let longitude = Double(match.2)
-        else { return nil }
+        let pattern = /(?:loc:)? ?(?<latitude>-?\d+(?:\.\d+)?), ?(?<longitude>-?\d+(?:\.\d+)?)(?![\d.°]| ?\w)/
+        guard let match = text.prefixMatch(of: pattern) else { return nil }
+        guard let latitude = Double(match.latitude), let longitude = Double(match.longitude) else { return nil }
         return Coordinate(latitude: latitude, longitude: longitude)
     }
 }

@@ -3,51 +3,87 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// Reads well-known text, such as `POINT (-75.16 39.95)`. Its longitude comes first.
+/// Reads a cell of well-known text, such as `POINT (-75.16 39.95)`, by turning it into GeoJSON. The longitude is first.
+///
+/// GDAL could read it too, but this way a file in degrees can be imported where GDAL is not installed.
 enum WKT {
-    /// Nil if the text is not WKT, and none for a line.
+    private static let geometryTypes = [
+        "MULTIPOLYGON", "MULTIPOINT", "MULTILINESTRING", "POLYGON", "POINT", "LINESTRING",
+    ]
+    /// The first bracket must come before this many bytes.
+    private static let headingBytesLimit = 40
+    /// A multipolygon has three levels of brackets.
+    private static let deepestNesting = 3
+    private static let malformed = FieldError("the WKT is broken or cut short")
+
+    /// Nil if the cell is not WKT, and empty if it has only lines.
     static func shapes(in cell: String) throws -> [Shape]? {
-        guard let open = cell.firstIndex(of: "("), cell[..<open].utf8.count < 40 else { return nil }
-        let heading = cell[..<open].uppercased().split(separator: ";")
-        let kinds = ["MULTIPOLYGON", "MULTIPOINT", "MULTILINESTRING", "POLYGON", "POINT", "LINESTRING"]
-        guard let word = heading.last?.trimmed, let kind = kinds.first(where: word.hasPrefix),
-            word.dropFirst(kind.count).allSatisfy(" ZM".contains)
-        else { return nil }
-        if heading.count > 1, !["4326", "4269", "4258"].contains(where: heading[0].hasSuffix) {
-            throw FieldError(
-                "its coordinates are projected, in \(heading[0].quoted). Export the file as WGS 84 (EPSG:4326)")
+        guard let bracket = cell.firstIndex(of: "("), cell[..<bracket].utf8.count < headingBytesLimit else {
+            return nil
         }
-        var rest = Array(cell[open...].utf8)[...]
-        let coordinates = try list(&rest, depth: 0)
-        // A multipoint's points may each have brackets of their own.
-        let points = coordinates.map { $0.elements?.first?.elements == nil ? $0 : $0.elements?.first ?? $0 }
-        let geometry: JSONValue =
-            kind.hasSuffix("POINT")
-            ? ["type": "MultiPoint", "coordinates": points] : ["type": kind, "coordinates": coordinates]
-        return try GeoJSON.shapes(of: geometry.unwrappingPolygons)
+        // PostGIS puts the coordinate system before the type, as in "SRID=4326;POINT".
+        let heading = cell[..<bracket].uppercased().split(separator: ";")
+        guard let typeText = heading.last, let type = geometryType(in: typeText) else { return nil }
+        if heading.count > 1 { try checkIsInDegrees(system: heading[0]) }
+
+        var rest = Array(cell[bracket...].utf8)[...]
+        let coordinates = try readList(from: &rest, depth: 1)
+        return try GeoJSON.shapes(of: geoJSON(type: type, coordinates: coordinates).unwrappingPolygons)
     }
 
-    private static func list(_ rest: inout ArraySlice<UInt8>, depth: Int) throws(FieldError) -> [JSONValue] {
-        let broken = FieldError("the WKT is broken or cut short")
-        guard depth < 3 else { throw broken }
+    /// A type may be followed by "Z" or "M", which say that its positions have heights or measures.
+    private static func geometryType(in text: Substring) -> String? {
+        let word = text.trimmed
+        guard let type = geometryTypes.first(where: word.hasPrefix) else { return nil }
+        return word.dropFirst(type.count).allSatisfy(" ZM".contains) ? type : nil
+    }
+
+    private static func checkIsInDegrees(system: Substring) throws(FieldError) {
+        if CoordinateSystem.plainDegreeNumbers.contains(where: system.hasSuffix) { return }
+        throw FieldError("its coordinates are projected, in \(system.quoted). Export the file as WGS 84 (EPSG:4326)")
+    }
+
+    private static func geoJSON(type: String, coordinates: [JSONValue]) -> JSONValue {
+        guard type.hasSuffix("POINT") else { return ["type": type, "coordinates": coordinates] }
+        let positions = coordinates.map { item -> JSONValue in
+            // Each point of a multipoint may have brackets of its own.
+            guard let inner = item.elements?.first, inner.elements != nil else { return item }
+            return inner
+        }
+        return ["type": "MultiPoint", "coordinates": positions]
+    }
+
+    /// Reads from an opening bracket to its closing one. The items between are positions, or further lists.
+    private static func readList(from rest: inout ArraySlice<UInt8>, depth: Int) throws(FieldError) -> [JSONValue] {
+        guard depth <= deepestNesting else { throw malformed }
         var items: [JSONValue] = []
         repeat {
-            rest = rest.dropFirst().drop { $0 <= 32 }
+            // The byte that is dropped is the opening bracket, or a comma.
+            rest = rest.dropFirst().drop(while: isSpace)
             if rest.first == UInt8(ascii: "(") {
-                items.append(.array(try list(&rest, depth: depth + 1)))
+                items.append(.array(try readList(from: &rest, depth: depth + 1)))
             } else {
-                let text = rest.prefix { $0 != UInt8(ascii: ",") && $0 != UInt8(ascii: ")") }
-                let numbers = text.split { $0 <= 32 }.prefix(2).compactMap {
-                    Numeral.parse(String(decoding: $0, as: UTF8.self))
-                }
-                guard numbers.count == 2, numbers.allSatisfy(\.isFinite) else { throw broken }
-                try Position.checkUnprojected(Coordinate(latitude: numbers[1], longitude: numbers[0]))
-                items.append(numbers.json)
-                rest = rest.dropFirst(text.count)
+                items.append(try readPosition(from: &rest))
             }
-            rest = rest.drop { $0 <= 32 }
+            rest = rest.drop(while: isSpace)
         } while rest.first == UInt8(ascii: ",")
-        guard rest.popFirst() == UInt8(ascii: ")") else { throw broken }
+        guard rest.popFirst() == UInt8(ascii: ")") else { throw malformed }
         return items
+    }
+
+    /// Reads a longitude and a latitude, and skips any further numbers.
+    private static func readPosition(from rest: inout ArraySlice<UInt8>) throws(FieldError) -> JSONValue {
+        let text = rest.prefix { $0 != UInt8(ascii: ",") && $0 != UInt8(ascii: ")") }
+        rest = rest.dropFirst(text.count)
+
+        let words = text.split(whereSeparator: isSpace).prefix(2)
+        let numbers = words.compactMap { Numeral.parse(String(decoding: $0, as: UTF8.self)) }
+        guard numbers.count == 2, numbers.allSatisfy(\.isFinite) else { throw malformed }
+        try Position.checkUnprojected(Coordinate(latitude: numbers[1], longitude: numbers[0]))
+        return numbers.json
+    }
+
+    private static func isSpace(_ byte: UInt8) -> Bool {
+        byte <= UInt8(ascii: " ")
     }
 }

@@ -3,60 +3,89 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// What an import says about one story.
+/// What the rows of an import say about one story. ``ImportPlan`` makes it, and the server merges it with any story
+/// that it has already.
 package struct ImportedStory: Sendable {
-    /// A place that cannot go on the map as it stands.
+    /// A place that cannot go on the map yet, and goes to the review queue.
     package struct Pending: Sendable {
-        /// All but its centre is to be kept.
+        /// The place as the row describes it. Its centre is only a placeholder if the row gave no valid one.
         package var place: Place
         package var doubt: Doubt
-        /// Where the row said that it was.
+        /// The coordinates that the row gave, which may be out of range. Nil if it gave none.
         package var given: Coordinate?
         package var address: Address?
+        /// The file that the row is in.
         package var file: String
+        /// The row's number, as messages give it.
         package var row: Int
-        /// For a link to a map that marks no spot.
+        /// The row's link to a map, if the doubt is that the link has no pin.
         package var mapLink: String?
     }
 
+    /// The title of a story whose row has no text to make one from.
     package static let untitled = "Untitled place"
 
-    /// With the places that are sound.
+    // MARK: The story
+
+    /// The story, with only the places that are ready for the map.
     package var story: Story
+    /// The story's other places.
     package var pending: [Pending] = []
+    /// Messages for the editor about cells that were ignored or replaced.
     package var notes: [InputError] = []
-    /// Why no import may publish it.
-    package var caution: String?
-    /// Its start or its end, if that is still to come and nothing says which time zone it is in.
-    package var timeWithoutZone: PlaceField?
-    /// The spreadsheet that gave each of a post's places.
-    package var joined: [String: String] = [:]
-    /// It is left out for this category.
-    package var excludedCategory: String?
+
+    // MARK: Where it came from
+
+    /// The file that has the story's first row.
     package var file: String
+    /// The number of that row, as messages give it.
     package var row: Int
-    /// False if only places were joined to a story that is there already.
-    package var hasText = true
-    /// Whether the import speaks for the place that has the story's own id, and so may remove it. A post does.
-    package var speaksForOwnPlace = true
-    /// Whether it speaks for the other places. A post does not, since a spreadsheet may have given it those.
-    package var speaksForOtherPlaces = true
-    /// Its id was made from its content, and so changes with a correction.
-    package var hasDerivedID = false
-    package var isPost = false
-    /// Whether its row's status is withdrawn, or the like.
-    package var isWithdrawn = false
-    /// For a row of the editor's own spreadsheet, the version of the story that was exported.
-    package var exportedVersion: Int?
-    package var isUnpublished = false
-    package var isLocationPrivate = false
-    /// Whether its file has locations at all, so that a blank one has been left out on purpose.
-    package var isFromLocatedSource = false
-    /// The rows that it came from which were not rejected.
+    /// How many of the story's rows were not rejected.
     package var rowCount = 0
-    /// The columns of the file that gave its text.
+    /// Whether the story is an article from a feed or a publishing system.
+    package var isPost = false
+    /// Whether the import gives the story's text. It does not if it only joins places to a story that the site has.
+    package var hasText = true
+    /// For each place that a spreadsheet joined to a post, by its id, the name of that spreadsheet.
+    package var joined: [String: String] = [:]
+    /// Whether the story's id was made from its content, and so changes when that is corrected.
+    package var hasDerivedID = false
+    /// The version that the story had when the web editor exported it. Nil unless it comes from such an export.
+    package var exportedVersion: Int?
+    /// Whether the story's file has any locations, so that a blank one was left out on purpose.
+    package var sourceHasLocations = false
+    /// The columns of the file that gave the story's text.
     var mapping: Mapping?
 
-    /// Whether its file has no column for a field, and so says nothing of it.
-    package func lacksColumn(_ field: PlaceField) -> Bool { mapping.map { $0[field] == nil } ?? false }
+    // MARK: What the import may remove
+
+    /// Whether the import has the last word on the place that has the story's own id, and so may remove it.
+    package var isAuthoritativeForOwnPlace = true
+    /// Whether the import has the last word on the story's other places. A post alone does not, since a spreadsheet
+    /// may have added them.
+    package var isAuthoritativeForOtherPlaces = true
+
+    // MARK: What keeps it from the public
+
+    /// The reason why no import may publish the story, for the editor. Nil if there is none.
+    package var caution: String?
+    /// The start or the end, if it is still to come and nothing says which time zone it is in.
+    package var timeWithoutZone: PlaceField?
+    /// The category for which the editor's options leave the story out.
+    package var excludedCategory: String?
+    /// Whether its row's status is "withdrawn", or the like.
+    package var isWithdrawn = false
+    var restriction: Records.Restriction?
+
+    /// Whether the story is a draft, or otherwise private, in the system that it came from.
+    package var isUnpublished: Bool { restriction == .unpublished }
+
+    /// Whether the story is public in WordPress and its location is not.
+    package var isLocationPrivate: Bool { restriction == .privateLocation }
+
+    /// Whether the story's file has no column for a field, and so says nothing of it. False if no file gave its text.
+    package func lacksColumn(_ field: PlaceField) -> Bool {
+        guard let mapping else { return false }
+        return mapping[field] == nil
+    }
 }

@@ -1,73 +1,137 @@
 import Foundation
 import HereaboutsText
 
-/// Finds a post by its id, its address or its slug, however a spreadsheet spells them.
+/// Finds a post's story by the post's id, web address or slug, however a spreadsheet spells them.
+///
+/// ``PostJoiner`` and ``RowGrouper`` use it to join a spreadsheet's rows to posts. A slug is the last part of an
+/// address, such as "pier-reopens".
 package struct PostIndex: Sendable {
-    /// By the id that the post has in its source.
-    private var ids: [String: String] = [:]
+    /// The stories that have one address or slug.
+    private enum Owner: Equatable {
+        case one(storyID: String)
+        /// Several stories have it, so it identifies none.
+        case several
+
+        var storyID: String? {
+            guard case .one(let storyID) = self else { return nil }
+            return storyID
+        }
+    }
+
+    /// An address is cut to this many characters before it is compared.
+    private static let longestAddress = 2000
+    private static let ignoredPrefixes = ["https:", "http:", "//", "www.", "m."]
+    private static let ignoredSuffixes = ["/", "/amp"]
+    /// How the parameters start that only track a visit, or ask for another layout.
+    private static let ignoredParameterPrefixes = ["utm_", "fbclid", "gclid", "amp", "ref=", "mc_"]
+
+    /// The stories' ids, by the ids that their posts have at their source.
+    private var storyIDsByPostID: [String: String] = [:]
+    private var ownersByAddress: [String: Owner] = [:]
+    private var ownersBySlug: [String: Owner] = [:]
     private var hosts: Set<Substring> = []
-    /// An empty id stands for a key that two posts share.
-    private var byLink: [String: String] = [:]
-    private var bySlug: [String: String] = [:]
 
     package init() {}
 
-    package var isEmpty: Bool { ids.isEmpty }
+    package var isEmpty: Bool { storyIDsByPostID.isEmpty }
 
+    /// Adds a story.
     package mutating func add(id: String, link: String?, slug: String? = nil) {
-        // Of two stories that had one id, a post is the one with a link.
-        if case let own = id.withoutTwinMark, own == id ? ids[own] == nil : link != nil { ids[own] = id }
-        let key = link.map(Self.key)
-        if let key { hosts.insert(key.prefix { $0 != "/" && $0 != "?" }) }
-        if let key { byLink[key] = byLink[key] ?? id == id ? id : "" }
-        for slug in Set([slug.map(Self.key), key.flatMap(Self.slug)].compactMap { $0 }) {
-            bySlug[slug] = bySlug[slug] ?? id == id ? id : ""
+        // Stories from two sources can share a post's id, and then the later has a suffix. It is taken for the post
+        // if it has a link.
+        let postID = Self.removingDuplicateSuffix(from: id)
+        let takesPostID = postID == id ? storyIDsByPostID[postID] == nil : link != nil
+        if takesPostID { storyIDsByPostID[postID] = id }
+
+        if let slug {
+            Self.record(id, for: Self.normalized(slug), in: &ownersBySlug)
+        }
+        guard let address = link.map(Self.normalized) else { return }
+        hosts.insert(Self.host(of: address))
+        Self.record(id, for: address, in: &ownersByAddress)
+        if let slug = Self.slug(of: address) {
+            Self.record(id, for: slug, in: &ownersBySlug)
         }
     }
 
-    package func contains(_ id: String) -> Bool { ids[id] != nil }
+    /// Whether a post has this id at its source.
+    package func contains(_ id: String) -> Bool {
+        storyIDsByPostID[id] != nil
+    }
 
-    /// The one post with this very address.
-    package func id(linkedAt link: String) -> String? { byLink[Self.key(link)].flatMap { $0.isEmpty ? nil : $0 } }
+    /// The id of the one story that has this address. Nil if none has it, or several do.
+    package func id(linkedAt link: String) -> String? {
+        ownersByAddress[Self.normalized(link)]?.storyID
+    }
 
-    func id(for reference: String, allowingIDs: Bool = true) -> String? {
-        if allowingIDs, let id = ids[reference] { return id }
+    /// The id of the one story that a cell names in any way.
+    func id(for reference: String) -> String? {
+        storyIDsByPostID[reference] ?? id(forAddressOrSlug: reference)
+    }
+
+    /// The id of the one story that a cell names, other than by a bare id.
+    func id(forAddressOrSlug reference: String) -> String? {
         if let id = id(linkedAt: reference) { return id }
-        let key = Self.key(reference)
+        let address = Self.normalized(reference)
         // Another site's slugs and numbers mean nothing here.
-        if case let host = key.prefix(while: { $0 != "/" && $0 != "?" }), host.contains("."), host != key,
-            !hosts.contains(host)
-        {
-            return nil
+        guard !isOnOtherSite(address) else { return nil }
+
+        // WordPress's short links are like "example.org/?p=123".
+        if let match = address.firstMatch(of: /[?&](?:p|post|page_id)=(?<postID>\d+)/) {
+            return storyIDsByPostID[String(match.postID)]
         }
-        if let number = key.firstMatch(of: /[?&](?:p|post|page_id)=(\d+)/)?.1 {
-            return ids[String(number)]
-        }
-        guard let slug = key.contains("/") ? Self.slug(key) : key, !slug.utf8.allSatisfy(\.isDigit) else { return nil }
-        return bySlug[slug].flatMap { $0.isEmpty ? nil : $0 }
+        guard let slug = address.contains("/") ? Self.slug(of: address) : address else { return nil }
+        let isNumber = slug.utf8.allSatisfy(\.isDigit)
+        return isNumber ? nil : ownersBySlug[slug]?.storyID
     }
 
-    /// Without the scheme, "www", tracking parameters, a fragment, "/amp", letter case or a last slash.
-    private static func key(_ link: String) -> String {
-        var text = Substring((link.removingPercentEncoding ?? link).lowercased().prefix(2000).prefix { $0 != "#" })
-        for start in ["https:", "http:", "//", "www.", "m."] where text.hasPrefix(start) {
-            text = text.dropFirst(start.count)
-        }
-        var path = text.prefix { $0 != "?" }
-        let query = text.dropFirst(path.count + 1).split(separator: "&").filter { pair in
-            !["utm_", "fbclid", "gclid", "amp", "ref=", "mc_"].contains(where: pair.hasPrefix)
-        }
-        for end in ["/", "/amp"] where path.hasSuffix(end) { path = path.dropLast(end.count) }
-        return query.isEmpty ? String(path) : path + "?" + query.joined(separator: "&")
+    private func isOnOtherSite(_ address: String) -> Bool {
+        let host = Self.host(of: address)
+        let startsWithHost = host.contains(".") && host != address
+        return startsWithHost && !hosts.contains(host)
     }
 
-    private static func slug(_ key: String) -> String? {
-        let parts = key.prefix { $0 != "?" }.split(separator: "/", omittingEmptySubsequences: false)
-        return parts.count > 1 ? parts.last.map { String($0.hasSuffix(".html") ? $0.dropLast(5) : $0) } : nil
+    private static func record(_ storyID: String, for key: String, in owners: inout [String: Owner]) {
+        let owner = Owner.one(storyID: storyID)
+        let isShared = owners[key, default: owner] != owner
+        owners[key] = isShared ? .several : owner
     }
-}
 
-extension String {
-    /// A story whose id was taken by another source's has "~2" or the like after it.
-    fileprivate var withoutTwinMark: String { utf8.contains(UInt8(ascii: "~")) ? replacing(/~\d+$/, with: "") : self }
+    /// A story whose id was taken by another source's story has a suffix such as "~2".
+    private static func removingDuplicateSuffix(from id: String) -> String {
+        // The search for one byte spares most ids the slower pattern.
+        guard id.utf8.contains(UInt8(ascii: "~")) else { return id }
+        return id.replacing(/~\d+$/, with: "")
+    }
+
+    // MARK: Addresses
+
+    /// An address in lower case, without its scheme, "www", tracking parameters, fragment, "/amp" or final slash.
+    private static func normalized(_ link: String) -> String {
+        let decoded = (link.removingPercentEncoding ?? link).lowercased()
+        var address = decoded.prefix(longestAddress).prefix { $0 != "#" }
+        for prefix in ignoredPrefixes where address.hasPrefix(prefix) {
+            address = address.dropFirst(prefix.count)
+        }
+
+        var path = address.prefix { $0 != "?" }
+        let query = address[path.endIndex...].dropFirst()
+        for suffix in ignoredSuffixes where path.hasSuffix(suffix) {
+            path = path.dropLast(suffix.count)
+        }
+        let parameters = query.split(separator: "&").filter { !ignoredParameterPrefixes.contains(where: $0.hasPrefix) }
+        return parameters.isEmpty ? String(path) : path + "?" + parameters.joined(separator: "&")
+    }
+
+    private static func host(of normalizedAddress: String) -> Substring {
+        normalizedAddress.prefix { $0 != "/" && $0 != "?" }
+    }
+
+    /// The last part of the path, without any ".html". Nil if there is no path.
+    private static func slug(of normalizedAddress: String) -> String? {
+        let path = normalizedAddress.prefix { $0 != "?" }
+        guard let lastSlash = path.lastIndex(of: "/") else { return nil }
+        let name = path[lastSlash...].dropFirst()
+        return String(name.hasSuffix(".html") ? name.dropLast(".html".count) : name)
+    }
 }

@@ -2,76 +2,94 @@ import CZip
 import Foundation
 import HereaboutsText
 
-/// Reads the entries of a zip archive in memory, under one limit on all that comes out of it.
+/// A zip archive in memory, read with libzip, for the readers of workbooks, KMZ files and zipped GIS files.
+///
+/// All that is unpacked, from the archive and from any archive inside it, counts against one limit. A small file
+/// therefore cannot unpack into more than a large one may be.
 final class Zip {
     private static let mostEntries = 10_000
+    private static let readBufferBytes = 64 * 1024
 
+    /// The name of the user's file, for messages.
     let name: String
-    private(set) var names: [String] = []
-    private let bytes: UnsafeMutableRawBufferPointer
-    private var archive: OpaquePointer?
-    /// The archive that this one came out of. They share one limit.
-    private let outer: Zip?
-    private var ownAllowance = Records.largestBytes
+    /// The paths of the files in the archive.
+    private(set) var entryNames: [String] = []
 
+    /// A copy of the archive's bytes, which must stay at one address for as long as libzip reads them.
+    private let bytes: UnsafeMutableRawBufferPointer
+    private var handle: OpaquePointer?
+    /// The archive that this one was unpacked from. Nil for the user's own file.
+    private let outer: Zip?
+    /// How many more bytes may be unpacked. Only the outer archive's count is used.
+    private var remainingBytes = Records.largestBytes
+
+    /// Whether this archive was unpacked from another.
     var isNested: Bool { outer != nil }
 
-    /// How many more bytes may come out.
-    private var allowance: Int {
-        get { (outer ?? self).ownAllowance }
-        set { (outer ?? self).ownAllowance = newValue }
-    }
-
     init(_ data: Data, name: String, inside outer: Zip? = nil) throws(InputError) {
+        self.name = name
         self.outer = outer
-        (self.name, bytes) = (name, .allocate(byteCount: data.count, alignment: 1))
+        bytes = .allocate(byteCount: data.count, alignment: 1)
         data.copyBytes(to: bytes)
+
         let source = zip_source_buffer_create(bytes.baseAddress, zip_uint64_t(bytes.count), 0, nil)
-        archive = source.flatMap { zip_open_from_source($0, ZIP_RDONLY, nil) }
-        guard let archive else {
+        handle = source.flatMap { zip_open_from_source($0, ZIP_RDONLY, nil) }
+        guard let handle else {
             zip_source_free(source)
             throw InputError(file: name, "the archive is damaged or cut short")
         }
-        let count = zip_get_num_entries(archive, 0)
-        guard (0...Int64(Self.mostEntries)).contains(count) else {
+        let entryCount = zip_get_num_entries(handle, 0)
+        guard (0...Int64(Self.mostEntries)).contains(entryCount) else {
             throw InputError(file: name, "the archive has more than \(Self.mostEntries) entries")
         }
-        names = (0..<zip_uint64_t(count)).compactMap { zip_get_name(archive, $0, 0).map { String(cString: $0) } }
+        for index in 0..<zip_uint64_t(entryCount) {
+            guard let entryName = zip_get_name(handle, index, 0) else { continue }
+            entryNames.append(String(cString: entryName))
+        }
     }
 
     deinit {
-        if let archive { zip_discard(archive) }
+        if let handle { zip_discard(handle) }
         bytes.deallocate()
     }
 
+    /// Whether data starts as an archive does, with "PK" and a control character. A CSV file may start with "PK" alone.
     static func recognizes(_ data: Data) -> Bool {
-        // "PK" and a control character, since a spreadsheet may start with those letters.
-        data.starts(with: "PK".utf8) && data.dropFirst(2).first ?? .max < UInt8(ascii: " ")
+        guard data.starts(with: "PK".utf8), let thirdByte = data.dropFirst(2).first else { return false }
+        return thirdByte < UInt8(ascii: " ")
     }
 
-    /// In any letter case, and without the copies that a Mac adds.
-    func names(endingIn suffix: String) -> [String] {
-        names.filter { $0.lowercased().hasSuffix(suffix) && !$0.hasPrefix("__MACOSX") }
+    /// The entries with a suffix, in any letter case, without the metadata files that macOS adds under the same names.
+    func entryNames(endingIn suffix: String) -> [String] {
+        entryNames.filter { $0.lowercased().hasSuffix(suffix) && !$0.hasPrefix("__MACOSX") }
     }
 
-    /// An entry that is an archive itself.
-    func archive(in entry: String) throws(InputError) -> Zip { try Zip(read(entry), name: name, inside: self) }
+    /// Opens an entry that is itself an archive.
+    func nestedArchive(_ entry: String) throws(InputError) -> Zip {
+        try Zip(read(entry), name: name, inside: self)
+    }
 
+    /// Unpacks an entry.
     func read(_ entry: String) throws(InputError) -> Data {
-        let tooLarge = InputError(
-            file: name, "unpacked, it is larger than the limit of \(Records.largestBytes >> 20) MB")
         let damaged = InputError(file: name, "its part \(entry.quoted) is missing, damaged or encrypted")
         var status = zip_stat_t()
-        guard zip_stat(archive, entry, 0, &status) == 0, let file = zip_fopen(archive, entry, 0) else { throw damaged }
+        guard zip_stat(handle, entry, 0, &status) == 0, let file = zip_fopen(handle, entry, 0) else { throw damaged }
         defer { zip_fclose(file) }
-        guard status.size <= allowance else { throw tooLarge }
-        var (data, buffer) = (Data(), [UInt8](repeating: 0, count: 1 << 16))
-        while case let count = zip_fread(file, &buffer, zip_uint64_t(buffer.count)), count != 0 {
-            // The stated size may be a lie.
-            guard count > 0, data.count + Int(count) <= status.size else { throw damaged }
-            data.append(buffer, count: Int(count))
+
+        let limitHolder = outer ?? self
+        guard status.size <= limitHolder.remainingBytes else {
+            throw InputError(file: name, "unpacked, it is larger than the limit of \(Records.largestMegabytes) MB")
         }
-        allowance -= data.count
+        var data = Data()
+        var buffer = [UInt8](repeating: 0, count: Self.readBufferBytes)
+        while true {
+            let count = Int(zip_fread(file, &buffer, zip_uint64_t(buffer.count)))
+            if count == 0 { break }
+            // A negative count is an error. An entry may also be larger than the size that the archive states for it.
+            guard count > 0, data.count + count <= status.size else { throw damaged }
+            data.append(buffer, count: count)
+        }
+        limitHolder.remainingBytes -= data.count
         return data
     }
 }

@@ -52,7 +52,7 @@ struct Nominatim: Geocoder {
         let wanted = address.houseNumbers
         guard !wanted.isEmpty else {
             let sides = address.sides
-            return sides.count != 2 || sides.allSatisfy { Address.shareAName($0, label) }
+            return sides.count != 2 || sides.allSatisfy { Address.haveNameInCommon($0, label) }
         }
         // A compatible server may give no parts. Then the name of a place of some kind must have the number in it.
         guard let parts = result["address"] else {
@@ -64,7 +64,7 @@ struct Nominatim: Geocoder {
         // Either may be a range or a list, as "100-102" is.
         let found = numbers(in: parts["house_number"]?.text ?? "")
         let hasNumber = !found.isEmpty && (found.isSubset(of: wanted) || wanted.isSubset(of: found))
-        let hasStreet = parts["road"]?.text.map { Address.shareAName($0, address.street) } ?? true
+        let hasStreet = parts["road"]?.text.map { Address.haveNameInCommon($0, address.street) } ?? true
         return hasNumber && hasStreet
     }
 

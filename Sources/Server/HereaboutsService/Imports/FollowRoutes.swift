@@ -41,7 +41,7 @@ struct FollowRoutes {
             guard try connection.number("SELECT COUNT(*) FROM follows") < Follow.most else { throw Follow.tooMany }
             // That was a decision about one fetch.
             var options = record.options
-            options.withdrawsMany = false
+            options.allowsMassWithdrawal = false
             try connection.execute(
                 "INSERT INTO follows VALUES (?, ?, ?, ?, ?, '{}')", Sodium.randomToken(bytes: 8),
                 record.input.json.line, options.json.line, minutes,

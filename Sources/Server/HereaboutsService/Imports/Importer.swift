@@ -66,7 +66,7 @@ package final class Importer {
             return Prepared(imported: imported, rejected: rejected, admitted: admitted)
         }
         // In the listings' own order, each page of the database is written once.
-        let order = edit != nil && plan.storyCount > 5000 ? plan.indicesByTile : Array(0..<plan.storyCount)
+        let order = edit != nil && plan.storyCount > 5000 ? plan.storyIndicesInTileOrder : Array(0..<plan.storyCount)
         try order.forEachBatch(of: 1000, preparedBy: prepare) { prepared in
             for each in prepared {
                 writer.report.problems += each.rejected.map { RowProblem(.rejected, $0) }
@@ -76,7 +76,7 @@ package final class Importer {
             }
             progress(Double(prepared.count) / Double(plan.storyCount))
         }
-        for file in files { try writer.withdrawWhatIsGone(from: file, isConfirmed: options.withdrawsMany) }
+        for file in files { try writer.withdrawWhatIsGone(from: file, isConfirmed: options.allowsMassWithdrawal) }
         writer.report.sortProblems()
         writer.report.revision = edit?.takenRevision
         return writer.report

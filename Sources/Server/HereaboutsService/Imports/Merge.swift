@@ -124,7 +124,8 @@ struct Merge {
 
     private static func newBaseline(after old: Story, from incoming: ImportedStory, undecided: Set<String>) -> Story {
         let speaksFor = { (id: String) in
-            !undecided.contains(id) && (id == old.id ? incoming.speaksForOwnPlace : incoming.speaksForOtherPlaces)
+            !undecided.contains(id)
+                && (id == old.id ? incoming.isAuthoritativeForOwnPlace : incoming.isAuthoritativeForOtherPlaces)
         }
         let places = recognizing(incoming.story.places, among: old.places.filter { speaksFor($0.id) })
         let offered = places.byID

@@ -8,7 +8,7 @@ extension StoryImport {
     func blankedPlaces(of imported: ImportedStory, earlier: [ReviewRow], _ current: Story?, _ baseline: Story?) -> Set<
         String
     > {
-        guard imported.isFromLocatedSource, let current, let baseline else { return [] }
+        guard imported.sourceHasLocations, let current, let baseline else { return [] }
         let placedByHand = Set(earlier.filter { $0.fix != nil }.map(\.placeID))
         let blank = imported.pending.filter { $0.doubt == .blank }.map(\.place.id)
         return Set(
@@ -94,14 +94,18 @@ extension StoryImport {
         )
         for row in earlier where row.state == .open && !wanted.contains(row.placeID) || old == nil {
             let isOwn = row.placeID == id
-            if old == nil || (isOwn ? imported.speaksForOwnPlace || row.doubt == .blank : imported.speaksForOtherPlaces)
+            if old == nil
+                || (isOwn
+                    ? imported.isAuthoritativeForOwnPlace || row.doubt == .blank
+                    : imported.isAuthoritativeForOtherPlaces)
             {
                 try edit.remove(row)
             }
         }
         // A post that a spreadsheet has given rows to is not blank, however often its feed says so.
         let hasOthers =
-            old != nil && !imported.speaksForOtherPlaces && earlier.contains { $0.placeID != id && $0.state == .open }
+            old != nil && !imported.isAuthoritativeForOtherPlaces
+            && earlier.contains { $0.placeID != id && $0.state == .open }
         for (row, address) in queue where !(hasOthers && row.doubt == .blank) {
             if old != nil, let same = known[row.placeID], same.saysSame(as: row),
                 same.state != .open || same.publishes || !row.publishes

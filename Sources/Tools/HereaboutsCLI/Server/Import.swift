@@ -80,7 +80,7 @@ struct Import: Command {
         options.encoding = arguments[Self.encoding]
         options.coordinateSystem = try arguments.value(
             Self.coordinateSystem, "a code such as EPSG:2272", parse: ImportOptions.coordinateSystem(named:))
-        options.withdrawsMany = arguments.has(Self.withdrawMissing)
+        options.allowsMassWithdrawal = arguments.has(Self.withdrawMissing)
         options.radiusMeters =
             try arguments.value(Self.radius, "from 1 to 50000") {
                 Numeral.parse($0).flatMap { (1...50_000).contains($0) ? $0 : nil }

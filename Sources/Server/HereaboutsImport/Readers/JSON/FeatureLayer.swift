@@ -1,60 +1,75 @@
 import HereaboutsText
 
-/// A list of GeoJSON's or ArcGIS's features. A document may have several, as a map that was saved whole does.
+/// One list of GeoJSON's or ArcGIS's features, for ``FeatureCollections`` to read. A saved map may have several.
 struct FeatureLayer {
-    /// A saved map has its layers in groups, inside a list or two.
+    /// Layers are searched for to this depth, since a saved map has them in groups, inside a list or two.
     private static let deepestSearch = 6
-    /// A longer list is one of records, and not of layers.
+    /// A longer list is taken to hold records and not layers, and is not searched.
     private static let mostLayersInList = 200
+    /// An object with one of these members is a single feature or geometry.
+    private static let geometryMemberNames = ["geometry", "coordinates", "geometries"]
 
+    /// Nil if the layer is the whole document, or has no name.
     let name: String?
     let features: [JSONValue]
-    /// The object that has the features.
-    private let holder: JSONValue
+    /// The object that has the features, and says what is common to them.
+    private let collection: JSONValue
 
-    var isArcGIS: Bool { ArcGIS.recognizes(holder) }
+    var isArcGIS: Bool { ArcGIS.recognizes(collection) }
 
-    /// uMap can keep a layer's address in place of its features.
-    var isFetchedFromElsewhere: Bool { Self.settings(of: holder)?["remotedata"]?["url"]?.filledText != nil }
-
-    /// Nil if it is degrees, or not stated.
-    var system: String? {
-        get throws(FieldError) {
-            if isArcGIS { return try ArcGIS.system(of: holder) }
-            let properties = holder["crs"]?["properties"]
-            guard let name = (properties?["name"] ?? properties?["code"])?.text else { return nil }
-            return try Reprojection.system(named: name)
-        }
+    /// Whether the layer has a web address in place of its features, as one of uMap's can.
+    var isFetchedFromElsewhere: Bool {
+        Self.uMapSettings(of: collection)?["remotedata"]?["url"]?.nonEmptyText != nil
     }
 
+    /// The coordinate system that the layer states, as GDAL takes it. Nil if it states none, or plain degrees.
+    func systemToConvert() throws(FieldError) -> String? {
+        if isArcGIS { return try ArcGIS.systemToConvert(of: collection) }
+        let properties = collection["crs"]?["properties"]
+        guard let name = (properties?["name"] ?? properties?["code"])?.text else { return nil }
+        return try CoordinateSystem.codeToConvert(from: name)
+    }
+
+    /// The layers of a document. A document that is one feature or geometry gives a layer of just that.
     static func all(in root: JSONValue) -> [FeatureLayer] {
         let layers = search(root, key: nil, depth: 0)
-        guard layers.isEmpty, ["geometry", "coordinates", "geometries"].contains(where: { root[$0] != nil }) else {
-            return layers
-        }
+        guard layers.isEmpty else { return layers }
+        guard geometryMemberNames.contains(where: { root[$0] != nil }) else { return [] }
+
         // Beside a list of places, a geometry is only the map's centre.
-        let isMap = root["type"]?.text != "Feature" && RecordList.all(in: root).contains(where: \.hasPositions)
-        return isMap ? [] : [FeatureLayer(name: nil, features: [root], holder: root)]
+        let isFeature = root["type"]?.text == "Feature"
+        if !isFeature, RecordList.all(in: root).contains(where: \.hasPositions) { return [] }
+        return [FeatureLayer(name: nil, features: [root], collection: root)]
     }
 
+    /// - Parameter key: The name under which the value stands in its object. Nil in a list, and for the root.
     private static func search(_ value: JSONValue, key: String?, depth: Int) -> [FeatureLayer] {
         guard depth <= deepestSearch else { return [] }
         if let elements = value.elements {
-            return elements.count > mostLayersInList ? [] : elements.flatMap { search($0, key: nil, depth: depth + 1) }
+            guard elements.count <= mostLayersInList else { return [] }
+            return elements.flatMap { search($0, key: nil, depth: depth + 1) }
         }
         guard case .object(let members) = value else { return [] }
-        let others = members.filter { $0.key.lowercased() != "features" }.sorted { $0.key < $1.key }
-        let inner = others.flatMap { search($0.value, key: $0.key, depth: depth + 1) }
-        guard let features = value["features"]?.elements else { return inner }
-        // A record may have a list of this name too, such as a café's amenities.
-        let isCollection = depth == 0 || value["type"]?.text == "FeatureCollection" || ArcGIS.recognizes(value)
-        guard isCollection else { return inner }
-        let name = depth == 0 ? nil : (settings(of: value)?["name"] ?? value["name"])?.text ?? key
-        return [FeatureLayer(name: name, features: features, holder: value)] + inner
+
+        let otherMembers = members.filter { $0.key.lowercased() != "features" }.sorted { $0.key < $1.key }
+        let innerLayers = otherMembers.flatMap { search($0.value, key: $0.key, depth: depth + 1) }
+        guard let layer = layer(in: value, key: key, isRoot: depth == 0) else { return innerLayers }
+        return [layer] + innerLayers
     }
 
-    /// Each release of uMap has had its own name for these.
-    private static func settings(of layer: JSONValue) -> JSONValue? {
+    /// Nil unless the object is itself a collection of features.
+    private static func layer(in object: JSONValue, key: String?, isRoot: Bool) -> FeatureLayer? {
+        guard let features = object["features"]?.elements else { return nil }
+        if isRoot { return FeatureLayer(name: nil, features: features, collection: object) }
+
+        // A record may have a list of this name too, such as a café's amenities.
+        guard object["type"]?.text == "FeatureCollection" || ArcGIS.recognizes(object) else { return nil }
+        let name = uMapSettings(of: object)?["name"] ?? object["name"]
+        return FeatureLayer(name: name?.text ?? key, features: features, collection: object)
+    }
+
+    /// Each release of uMap has had its own name for a layer's settings.
+    private static func uMapSettings(of layer: JSONValue) -> JSONValue? {
         layer["_umap_options"] ?? layer["_storage"] ?? layer["properties"]
     }
 }

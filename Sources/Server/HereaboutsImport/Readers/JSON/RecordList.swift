@@ -1,84 +1,109 @@
 import HereaboutsText
 import HereaboutsWire
 
-/// A list of records somewhere in a JSON document.
+/// A list of objects somewhere in a JSON document. ``PlainJSON`` reads the one that is likeliest to be the places.
 struct RecordList {
-    /// Lists that describe the data, and are none of it.
+    /// Lists with these names describe the data, and are not the data.
     private static let metadataNames: Set = ["fields", "columns", "links", "errors", "warnings"]
+    /// Lists are searched for in objects that are nested to this depth.
     private static let deepestSearch = 4
-    /// So many of a list's first records show what it holds.
-    private static let sampledRecords = 5
+    /// This many of a list's first items are looked at to see what it holds.
+    private static let sampledItemCount = 5
 
-    /// The names of the objects that it is in, from the outermost.
+    /// The names of the objects that the list is in, from the outermost.
     let parentPath: [String]
+    /// Empty if the list is the whole document.
     let name: String
     let items: [JSONValue]
-    /// Whether its records say where they are.
+    /// Whether the items say where they are.
     let hasPositions: Bool
 
-    /// For people, such as "result.records".
+    /// The list's place in the document, for messages, such as "result.records".
     var path: String { (parentPath + [name]).joined(separator: ".") }
 
     private init(_ items: [JSONValue], name: String, parentPath: [String]) {
         self.items = items
         self.name = name
         self.parentPath = parentPath
-        hasPositions = items.prefix(Self.sampledRecords).contains { item in
-            item.firstGeometry != nil || Self.hasColumn(in: item, among: [.latitude, .position, .address])
+        hasPositions = items.prefix(Self.sampledItemCount).contains { item in
+            item.firstGeometry != nil || Self.hasMember(item, forAnyOf: [.latitude, .position, .address])
         }
     }
 
-    /// The one that is likeliest to be the data comes first.
+    /// A document's lists, starting with the one that is likeliest to be the data.
     static func all(in root: JSONValue) -> [RecordList] {
         if let rows = socrataRows(in: root) { return [RecordList(rows, name: "data", parentPath: [])] }
-        let lists = root.elements.map { [RecordList($0, name: "", parentPath: [])] } ?? search(root, path: [])
-        let data = lists.filter { !metadataNames.contains($0.name.lowercased()) }
-        let ranked = (data.isEmpty ? lists : data).sorted { $0.rank > $1.rank }
-        guard let markers = ranked.first?.markers else { return ranked }
-        return [markers] + ranked.dropFirst()
+
+        var lists = search(root, path: [])
+        if let items = root.elements {
+            lists = [RecordList(items, name: "", parentPath: [])]
+        }
+        let dataLists = lists.filter { !metadataNames.contains($0.name.lowercased()) }
+        if !dataLists.isEmpty { lists = dataLists }
+
+        lists.sort { $0.isLikelierData(than: $1) }
+        if let places = lists.first?.placesInLayers() { lists[0] = places }
+        return lists
     }
 
-    private var rank: (Int, Int, String) { (hasPositions ? 1 : 0, items.count, path) }
+    private func isLikelierData(than other: RecordList) -> Bool {
+        if hasPositions != other.hasPositions { return hasPositions }
+        if items.count != other.items.count { return items.count > other.items.count }
+        // The paths only make the order the same in every run.
+        return path > other.path
+    }
 
-    /// If its records are layers, each with a list of named places, all of those places.
-    private var markers: RecordList? {
-        guard case .object(let members)? = items.first else { return nil }
-        let inner = members.sorted { $0.key < $1.key }.first { key, value in
-            guard let first = value.elements?.first, Self.hasColumn(in: first, among: [.title]) else { return false }
-            return first.firstGeometry != nil || Self.hasColumn(in: first, among: [.latitude])
-        }
+    /// If the items are a map's layers, each with a list of named places, one list of all those places.
+    private func placesInLayers() -> RecordList? {
+        guard let layer = items.first, case .object(let members) = layer else { return nil }
+        let sortedMembers = members.sorted { $0.key < $1.key }
+        guard let key = sortedMembers.first(where: { Self.isListOfNamedPlaces($0.value) })?.key else { return nil }
         // A story may list its places too, but it has more to say than a layer does.
-        guard let key = inner?.key, !Self.hasColumn(in: items[0], among: [.blurb, .link, .published]) else {
-            return nil
-        }
+        guard !Self.hasMember(layer, forAnyOf: [.blurb, .link, .published]) else { return nil }
+
         let places = items.flatMap { $0[key]?.elements ?? [] }
-        return RecordList(places, name: key, parentPath: parentPath + (name.isEmpty ? [] : [name]))
+        return RecordList(places, name: key, parentPath: name.isEmpty ? parentPath : parentPath + [name])
     }
 
+    private static func isListOfNamedPlaces(_ value: JSONValue) -> Bool {
+        guard let first = value.elements?.first, hasMember(first, forAnyOf: [.title]) else { return false }
+        return first.firstGeometry != nil || hasMember(first, forAnyOf: [.latitude])
+    }
+
+    /// The lists of objects, and the empty lists, in an object and in the objects inside it.
     private static func search(_ object: JSONValue, path: [String]) -> [RecordList] {
         guard case .object(let members) = object, path.count < deepestSearch else { return [] }
         return members.flatMap { name, value -> [RecordList] in
             guard let items = value.elements else { return search(value, path: path + [name]) }
-            guard case .object = items.first ?? [:] else { return [] }
-            return [RecordList(items, name: name, parentPath: path)]
+            switch items.first {
+            case .object?, .none: return [RecordList(items, name: name, parentPath: path)]
+            default: return []
+            }
         }
     }
 
-    /// Socrata's rows are arrays, with the names apart. Its own columns start with a colon.
+    /// Socrata gives each row as an array, and lists the columns' names apart. Nil if the document is not Socrata's.
     private static func socrataRows(in root: JSONValue) -> [JSONValue]? {
         guard let columns = root["meta"]?["view"]?["columns"]?.elements, let rows = root["data"]?.elements else {
             return nil
         }
-        let names = columns.map { $0["fieldName"]?.text ?? ":" }
+        let names = columns.map { $0["fieldName"]?.text }
         return rows.map { row in
-            let cells = zip(names, row.elements ?? []).filter { name, _ in !name.hasPrefix(":") }
-            return .object(Dictionary(cells) { _, last in last })
+            var members: [String: JSONValue] = [:]
+            for (name, value) in zip(names, row.elements ?? []) {
+                // Socrata's own bookkeeping columns start with a colon.
+                guard let name, !name.hasPrefix(":") else { continue }
+                members[name] = value
+            }
+            return .object(members)
         }
     }
 
-    private static func hasColumn(in record: JSONValue, among fields: Set<PlaceField>) -> Bool {
-        record.cells.prefix(Records.mostColumns).contains { cell in
-            ColumnNames.field(named: cell.name).map { fields.contains($0.field) } ?? false
+    /// Whether an item has a member whose name suggests one of some fields.
+    private static func hasMember(_ item: JSONValue, forAnyOf fields: Set<PlaceField>) -> Bool {
+        item.cells.prefix(Records.mostColumns).contains { cell in
+            guard let match = ColumnNames.match(for: cell.name) else { return false }
+            return fields.contains(match.field)
         }
     }
 }

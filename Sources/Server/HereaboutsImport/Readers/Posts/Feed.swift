@@ -1,103 +1,103 @@
 import Foundation
 import HereaboutsText
 
-/// Reads RSS and Atom with GeoRSS or W3C geo, and WordPress's export file, which is RSS with more in it.
-enum Feed {
-    /// Fewer could be in order of date by chance.
+/// Reads RSS and Atom feeds, and WordPress's export file, which is RSS with more in it.
+///
+/// This type reads what is common to the whole feed. ``FeedItem`` reads each item, and ``WordPressExport`` the extra
+/// parts.
+struct Feed: XMLFormatReader {
+    static let rootNames: Set = ["rss", "feed", "rdf", "entry", "item"]
+    /// Fewer posts could be in order of date by chance.
     private static let leastPostsToShowOrder = 5
 
+    private var posts: [Post] = []
+    private var publisher: String?
+    /// The address that relative links start from: the feed's site, or else where the feed was fetched from.
+    private var site: URL?
+    private var export = WordPressExport()
+    private var isWordPressExport = false
+
     static func records(in xml: XML) throws(InputError) -> Records {
-        var posts: [Post] = []
-        var attachments: [String: String] = [:]
-        var tree = WordPress.CategoryTree()
-        var publisher: String?
-        // Relative addresses are relative to the site, or else to where the feed was fetched from.
-        var site = URL(webAddress: xml.file)
-        var isExport = false
-        let isWanted = { (name: String, parent: String?) in
-            ["item", "entry"].contains(name)
-                || ["title", "category", "link"].contains(name) && ["channel", "feed"].contains(parent)
+        var feed = Feed(site: URL(webAddress: xml.file))
+        try xml.read(selecting: isNeeded, onElement: { feed.add($0) })
+
+        var records = Records(file: xml.file, format: feed.format(rootName: xml.rootName))
+        records.addPosts(feed.completedPosts)
+        if !feed.isWordPressExport {
+            records.completeSince = oldestDate(ifNewestFirst: feed.posts)
         }
-        try xml.read(where: isWanted) { element in
-            switch element.name {
-            case "title": publisher = publisher ?? element.text.map(HTML.decodingEntities)
-            case "category": tree.add(element)
-            case "link":
-                let address =
-                    element.attribute("rel") ?? "alternate" == "alternate"
-                    ? element.text ?? element.attribute("href") : nil
-                let ownAddress = element.attribute("rel") == "self" ? element.attribute("href") : nil
-                site = address.flatMap(URL.init(webAddress:)) ?? site ?? ownAddress.flatMap(URL.init(webAddress:))
-            default:
-                guard let type = element["post_type"]?.text else { return posts.append(post(element, site: site)) }
-                isExport = true
-                if type == "attachment", let id = element["post_id"]?.text {
-                    attachments[id] = element["attachment_url"]?.text
-                }
-                if WordPress.isArticle(type) { posts.append(WordPress.post(element, from: post(element, site: site))) }
-            }
-        }
-        for (index, post) in posts.enumerated() {
-            posts[index].publisher = publisher
-            posts[index].image = post.image ?? post.imageID.flatMap { attachments[$0] }
-            posts[index].parentCategories = post.categories.flatMap(tree.ancestors)
-        }
-        let format = isExport ? "WordPress export" : xml.root == "feed" ? "Atom feed" : "RSS feed"
-        var records = Records(file: xml.file, format: format, arePosts: true)
-        records.add(posts)
-        if !isExport { records.completeSince = oldestDate(ifNewestFirst: posts) }
         return records
     }
 
-    /// Nil if a post is undated, pinned or otherwise out of order, since the feed may then leave out any other.
-    private static func oldestDate(ifNewestFirst posts: [Post]) -> Date? {
-        let dates = posts.compactMap(\.date)
-        guard dates.count == posts.count, dates.count >= leastPostsToShowOrder, dates == dates.sorted(by: >) else {
-            return nil
-        }
-        return dates.last
+    private init(site: URL?) {
+        self.site = site
     }
 
-    private static func post(_ item: XML.Element, site: URL?) -> Post {
-        var post = Post(line: item.line)
-        let address = { (element: XML.Element) -> String? in
-            guard let text = element.attribute("url") ?? element.attribute("href") ?? element.text else { return nil }
-            if text.hasPrefix("www.") { return "https://" + text }
-            return URL(webAddress: text) != nil
-                ? text : URL(string: text, relativeTo: element.base ?? site)?.absoluteString
+    /// Whether an element is an item, or is the feed's own title, link or category.
+    private static func isNeeded(_ name: String, in parent: String?) -> Bool {
+        switch name {
+        case "item", "entry": true
+        case "title", "link", "category": parent == "channel" || parent == "feed"
+        default: false
         }
-        let links = item.all("link")
-        let link = links.first { $0.text != nil } ?? links.first { $0.attribute("rel") ?? "alternate" == "alternate" }
-        // RSS says that a guid is the item's address unless it says otherwise.
-        let permalink = item["guid"].flatMap { guid -> XML.Element? in
-            let isAddress = guid.text.map { $0.hasPrefix("/") || URL(webAddress: $0) != nil } == true
-            return isAddress && guid.attribute("ispermalink")?.lowercased() != "false" ? guid : nil
+    }
+
+    private mutating func add(_ element: XML.Element) {
+        switch element.name {
+        case "title": publisher = publisher ?? element.text.map(HTML.decodingEntities)
+        case "link": addLink(element)
+        case "category": export.addCategory(element)
+        default: addItem(element)
         }
-        post.link = link.flatMap(address) ?? permalink.flatMap(address)
-        post.id = item["guid"]?.text ?? item["id"]?.text ?? post.link
-        post.title = item["title"].map { title in
-            let isHTML =
-                ["html", "xhtml"].contains(title.attribute("type")) || HTML.isMarkup(title.rawText)
-                || !title.children.isEmpty
-            return isHTML ? HTML.text(of: title.allText) : HTML.decodingEntities(title.rawText)
+    }
+
+    private mutating func addLink(_ link: XML.Element) {
+        // RSS has the address as the element's text, and Atom has it as an attribute.
+        switch link.attribute("rel") {
+        case "alternate", nil:
+            let address = link.text ?? link.attribute("href")
+            site = address.flatMap(URL.init(webAddress:)) ?? site
+        case "self":
+            site = site ?? link.attribute("href").flatMap(URL.init(webAddress:))
+        default:
+            break
         }
-        let bodies = ["excerpt:encoded", "description", "summary", "content:encoded", "content"].compactMap { item[$0] }
-        post.blurb = bodies.lazy.map { Shortcodes.blurb(fromHTML: $0.allText) }.first { !$0.isEmpty }
-        post.published = ["pubdate", "published", "date", "updated"].lazy.compactMap { item[$0]?.text }.first
-        post.categories = (item.all("category") + item.all("subject")).compactMap { $0.attribute("term") ?? $0.text }
-        let media = ([item] + item.all("media:group")).flatMap { $0.all("media:content") }
-        let enclosures = (item.all("enclosure") + media + links).filter { element in
-            let kind = element.attribute("type") ?? element.attribute("medium")
-            return kind?.hasPrefix("image") ?? ColumnContent.isImage(element.attribute("url") ?? "")
+    }
+
+    private mutating func addItem(_ element: XML.Element) {
+        let item = FeedItem(element: element, site: site)
+        guard let postType = element["post_type"]?.text else {
+            posts.append(item.post)
+            return
         }
-        // WordPress lists the author's portrait first.
-        post.image = (item.all("media:thumbnail") + enclosures).compactMap(address).first {
-            !$0.contains("gravatar.com")
+        isWordPressExport = true
+        if postType == "attachment" {
+            export.addAttachment(element)
+        } else if WordPressExport.isArticle(postType: postType) {
+            posts.append(WordPressExport.post(from: item))
         }
-        post.geometry = GeoRSS.geometry(of: item)
-        post.latitude = (item["lat"] ?? item.descendants("lat").first)?.text
-        post.longitude = (item["long"] ?? item["lon"] ?? item.descendants("long").first)?.text
-        post.position = item["lat_long"]?.text
-        return post
+    }
+
+    private func format(rootName: String) -> FileFormat {
+        if isWordPressExport { return .wordPressExport }
+        return rootName == "feed" ? .atom : .rss
+    }
+
+    /// The posts, with what the feed gave apart from their own items.
+    private var completedPosts: [Post] {
+        posts.map { post in
+            var post = post
+            post.publisher = publisher
+            export.addImageAndParentCategories(to: &post)
+            return post
+        }
+    }
+
+    /// A feed that lists its newest posts in order has every post since its oldest. Nil if a post is undated, pinned or
+    /// otherwise out of order, since the feed may then leave out any other.
+    private static func oldestDate(ifNewestFirst posts: [Post]) -> Date? {
+        let dates = posts.compactMap(\.date)
+        guard dates.count == posts.count, dates.count >= leastPostsToShowOrder else { return nil }
+        return dates == dates.sorted(by: >) ? dates.last : nil
     }
 }

@@ -3,112 +3,166 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// Reads an item's GeoRSS, in its simple form or as GML.
+/// Reads the shape of a feed's item, for ``FeedItem``.
+///
+/// GeoRSS has a simple form, such as `<georss:point>39.95 -75.16</georss:point>`, and a form in which `<georss:where>`
+/// holds GML. Both have the latitude first, unless GML names another coordinate system with `srsName`.
 struct GeoRSS {
-    private let shape: XML.Element
-    /// GML may say otherwise with `srsName`, and may add heights with `srsDimension`.
-    private let isLongitudeFirst: Bool
-    private let dimension: Int?
+    /// The elements that are shapes. If an item has several, the earliest in this list is used.
+    private static let shapeNames = ["point", "circle", "polygon", "box", "envelope", "line", "linestring"]
+    /// The EPSG number of WGS 84 with heights, which needs no converting.
+    private static let numberOfDegreesWithHeight = "4979"
+    /// A position has two coordinates, and perhaps a height and a measure.
+    private static let allowedDimensions = 2...4
 
+    private let shape: XML.Element
+    /// The coordinate system that the shape names, as it is written.
+    private let systemName: String?
+    private let isLongitudeFirst: Bool
+    /// How many numbers each position has. Nil if the shape does not say.
+    private let statedDimension: Int?
+
+    /// Nil if the item has no GeoRSS.
     static func geometry(of item: XML.Element) -> Records.Geometry? {
-        let kinds = ["point", "circle", "polygon", "box", "envelope", "line", "linestring"]
-        let shapes = (item["where"] ?? item).children.filter {
-            $0.descendants("lat").isEmpty && !$0.allText.trimmed.isEmpty
+        // A <geo:Point> with a <geo:lat> in it is the W3C's vocabulary, which `FeedItem` reads.
+        let candidates = (item["where"] ?? item).children.filter { child in
+            child.descendants(named: "lat").isEmpty && !child.allText.trimmed.isEmpty
         }
-        guard let shape = kinds.lazy.compactMap({ kind in shapes.first { $0.name == kind } }).first else {
-            guard item["where"] != nil, let other = shapes.first else { return nil }
-            return .broken("its shape \(other.name.quoted) is not read. A place must be a point, a circle or a polygon")
+        for name in shapeNames {
+            guard let shape = candidates.first(where: { $0.name == name }) else { continue }
+            return GeoRSS(shape).geometry(radiusMeters: radiusMeters(of: item))
         }
-        let radius = item["radius"]?.text.flatMap(Numeral.parse).flatMap { (1...50_000).contains($0) ? $0 : nil }
-        do {
-            let reader = GeoRSS(shape)
-            if let system = try reader.attribute("srsname").flatMap(Reprojection.system(named:)), system != "EPSG:4979"
-            {
-                return try reader.projected(in: system)
-            }
-            return .shapes(try reader.shapes(radius: radius))
-        } catch {
-            return .broken("\(error)")
-        }
+        guard item["where"] != nil, let unknown = candidates.first else { return nil }
+        return .unreadable(
+            "its shape \(unknown.name.quoted) is not read. A place must be a point, a circle or a polygon")
     }
 
     private init(_ shape: XML.Element) {
         self.shape = shape
-        let system = Self.attribute("srsname", in: shape)?.uppercased() ?? ""
-        isLongitudeFirst = Reprojection.isLongitudeAndLatitude(system) || system.hasSuffix("EPSG.XML#4326")
-        dimension =
-            Self.attribute("srsdimension", in: shape).flatMap { Int($0) } ?? (system.hasSuffix("4979") ? 3 : nil)
+        systemName = Self.firstAttribute("srsname", in: shape)
+
+        let system = systemName?.uppercased() ?? ""
+        isLongitudeFirst = CoordinateSystem.isCRS84(system) || system.hasSuffix("EPSG.XML#4326")
+        let dimensionOfSystem = system.hasSuffix(Self.numberOfDegreesWithHeight) ? 3 : nil
+        statedDimension = Self.firstAttribute("srsdimension", in: shape).flatMap { Int($0) } ?? dimensionOfSystem
     }
 
-    private func attribute(_ name: String) -> String? { Self.attribute(name, in: shape) }
-
-    /// Of an element, or else of one inside it.
-    private static func attribute(_ name: String, in element: XML.Element) -> String? {
-        element.attribute(name) ?? element.children.lazy.compactMap { attribute(name, in: $0) }.first
+    /// An attribute of an element, or else of the first element inside it that has it.
+    private static func firstAttribute(_ name: String, in element: XML.Element) -> String? {
+        if let value = element.attribute(name) { return value }
+        for child in element.children {
+            if let value = firstAttribute(name, in: child) { return value }
+        }
+        return nil
     }
 
-    private func shapes(radius: Double?) throws -> [Shape] {
+    /// The `<georss:radius>` that goes with a point. Nil if there is none, or it is out of range.
+    private static func radiusMeters(of item: XML.Element) -> Double? {
+        guard let text = item["radius"]?.text, let meters = Numeral.parse(text) else { return nil }
+        return ImportOptions.allowedRadiusMeters.contains(meters) ? meters : nil
+    }
+
+    private func geometry(radiusMeters: Double?) -> Records.Geometry {
+        do {
+            if let systemName, let code = try CoordinateSystem.codeToConvert(from: systemName),
+                code != "EPSG:" + Self.numberOfDegreesWithHeight
+            {
+                return try unconvertedGeometry(code: code, writtenAs: systemName)
+            }
+            return .shapes(try shapesInDegrees(radiusMeters: radiusMeters))
+        } catch {
+            return .unreadable("\(error)")
+        }
+    }
+
+    // MARK: Shapes in degrees
+
+    /// Empty for a line.
+    private func shapesInDegrees(radiusMeters: Double?) throws -> [Shape] {
         switch shape.name {
         case "point":
-            return try coordinates(shape.allText).prefix(1).map { center in
-                guard let radius, center.isValid else { return .point(center) }
-                return .area(Area(GeoCircle(center: center, radiusMeters: radius)))
-            }
+            guard let center = try coordinates(in: shape.allText).first else { return [] }
+            guard let radiusMeters, center.isValid else { return [.point(center)] }
+            return [.area(Area(GeoCircle(center: center, radiusMeters: radiusMeters)))]
         case "circle":
-            let words = shape.allText.split(whereSeparator: \.isWhitespace)
-            guard let center = try coordinates(words.dropLast().joined(separator: " ")).first,
-                let radius = Numeral.parse(String(words.last ?? ""))
-            else { throw FieldError("a circle needs a latitude, a longitude and a radius") }
-            return [.area(Area(GeoCircle(center: center, radiusMeters: radius)))]
+            return [.area(Area(try circle()))]
         case "polygon":
-            let rings = try rings.map(coordinates)
+            let rings = try ringTexts.map(coordinates)
             return [.area(Area(try GeoPolygon(outline: rings[0], holes: Array(rings.dropFirst()))))]
         case "box", "envelope":
-            let corners = try coordinates(shape.allText)
-            guard corners.count == 2 else { throw FieldError("a box needs two corners") }
-            let outline = [(0, 0), (0, 1), (1, 1), (1, 0)].map {
-                Coordinate(latitude: corners[$0].latitude, longitude: corners[$1].longitude)
-            }
-            return [.area(Area(try GeoPolygon(outline: outline)))]
-        default: return []
+            return [.area(Area(try box()))]
+        default:
+            return []
         }
     }
 
-    private func projected(in system: String) throws -> Records.Geometry {
-        let geometry: JSONValue
-        switch shape.name {
-        case "point": geometry = ["type": "MultiPoint", "coordinates": try pairs(shape.allText)]
-        case "polygon": geometry = ["type": "Polygon", "coordinates": try rings.map(pairs)]
-        default: throw FieldError("in \(system), only a point or a polygon is read")
+    /// Reads a centre and then a radius in metres.
+    private func circle() throws -> GeoCircle {
+        let words = shape.allText.split(whereSeparator: \.isWhitespace)
+        let center = try coordinates(in: words.dropLast().joined(separator: " ")).first
+        let radiusMeters = Numeral.parse(String(words.last ?? ""))
+        guard let center, let radiusMeters else {
+            throw FieldError("a circle needs a latitude, a longitude and a radius")
         }
-        // "EPSG:2180" has the easting first by custom. A URN or an address has the order of the system's own definition.
-        let isOfficial = attribute("srsname").map { $0.hasPrefix("urn:") || $0.contains("/def/crs/") } == true
-        return .foreign(geometry.line, system: (isOfficial ? Reprojection.officialOrderMark : "") + system)
+        return GeoCircle(center: center, radiusMeters: radiusMeters)
     }
 
-    /// The text of a polygon's outline, and then of its holes.
-    private var rings: [String] { ([shape["exterior"] ?? shape] + shape.all("interior")).map(\.allText) }
+    /// Reads the south-west corner and then the north-east.
+    private func box() throws -> GeoPolygon {
+        let corners = try coordinates(in: shape.allText)
+        guard corners.count == 2 else { throw FieldError("a box needs two corners") }
+        let southWest = corners[0]
+        let northEast = corners[1]
+        let southEast = Coordinate(latitude: southWest.latitude, longitude: northEast.longitude)
+        let northWest = Coordinate(latitude: northEast.latitude, longitude: southWest.longitude)
+        return try GeoPolygon(outline: [southWest, southEast, northEast, northWest])
+    }
 
-    private func coordinates(_ text: String) throws -> [Coordinate] {
-        // One point may have decimal commas.
-        if !text.contains("."), text.count(where: { $0 == "," }) == 2,
-            case .point(let point)? = try? Position.shapes(in: text.trimmed).first
-        {
+    private func coordinates(in text: String) throws -> [Coordinate] {
+        // One point may be written with decimal commas, as in "39,95 -75,16".
+        let mayHaveDecimalCommas = !text.contains(".") && text.count { $0 == "," } == 2
+        if mayHaveDecimalCommas, case .point(let point)? = try? Position.shapes(in: text.trimmed).first {
             return [point]
         }
-        return try pairs(text).map { pair in
-            isLongitudeFirst
-                ? Coordinate(latitude: pair[1], longitude: pair[0]) : Coordinate(latitude: pair[0], longitude: pair[1])
+        return try numberPairs(in: text).map { pair in
+            let point = Coordinate(latitude: pair[0], longitude: pair[1])
+            return isLongitudeFirst ? point.swapped : point
         }
     }
 
-    private func pairs(_ text: String) throws -> [[Double]] {
-        let numbers = text.split { $0.isWhitespace || $0 == "," }.map { Numeral.parse(String($0)) ?? .nan }
-        // One point may have a height without saying so.
-        let size = dimension ?? (numbers.count == 3 ? 3 : 2)
-        guard (2...4).contains(size), numbers.count.isMultiple(of: size), numbers.allSatisfy(\.isFinite) else {
-            throw FieldError("\(text.trimmed.quoted) is not pairs of latitude and longitude")
+    // MARK: Shapes in other systems
+
+    /// The shape as GeoJSON, for GDAL to convert.
+    private func unconvertedGeometry(code: String, writtenAs name: String) throws -> Records.Geometry {
+        let geoJSON: JSONValue
+        switch shape.name {
+        case "point": geoJSON = ["type": "MultiPoint", "coordinates": try numberPairs(in: shape.allText)]
+        case "polygon": geoJSON = ["type": "Polygon", "coordinates": try ringTexts.map(numberPairs)]
+        default: throw FieldError("in \(code), only a point or a polygon is read")
         }
-        return stride(from: 0, to: numbers.count, by: size).map { Array(numbers[$0...$0 + 1]) }
+        // By custom, a plain "EPSG:2180" has the easting first. A URN or a web address means the system's own order.
+        let isFormalName = name.hasPrefix("urn:") || name.contains("/def/crs/")
+        let system = SourceSystem(name: code, axisOrder: isFormalName ? .asDefined : .eastingFirst)
+        return .unconverted(geoJSON.line, system: system)
+    }
+
+    // MARK: Numbers
+
+    /// The text of a polygon's outline, and then that of each hole.
+    private var ringTexts: [String] {
+        let outline = shape["exterior"] ?? shape
+        return ([outline] + shape.children(named: "interior")).map(\.allText)
+    }
+
+    /// The first two numbers of each position, in the order written.
+    private func numberPairs(in text: String) throws -> [[Double]] {
+        let words = text.split { $0.isWhitespace || $0 == "," }
+        let numbers = words.map { Numeral.parse(String($0)) ?? .nan }
+        // One point may have a height without saying so.
+        let dimension = statedDimension ?? (numbers.count == 3 ? 3 : 2)
+        guard Self.allowedDimensions.contains(dimension), numbers.count.isMultiple(of: dimension),
+            numbers.allSatisfy(\.isFinite)
+        else { throw FieldError("\(text.trimmed.quoted) is not pairs of latitude and longitude") }
+        return stride(from: 0, to: numbers.count, by: dimension).map { [numbers[$0], numbers[$0 + 1]] }
     }
 }

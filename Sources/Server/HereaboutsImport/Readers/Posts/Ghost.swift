@@ -1,52 +1,64 @@
 import HereaboutsText
 
-/// A Ghost export, or posts from its Content API. Ghost has no field for a position.
+/// Reads an export from the blogging system Ghost, or posts from its Content API. Ghost has no field for a position.
 struct Ghost: PostFormat {
-    static let name = "Ghost posts"
+    static let format = FileFormat.ghost
+    /// A post of Ghost's has a slug and at least one of these members, even if it is null.
+    private static let telltaleMembers = [
+        "feature_image", "custom_excerpt", "mobiledoc", "lexical", "markdown", "html", "plaintext",
+    ]
 
-    /// An export lists these apart from its posts.
-    private var tagsByPost: [String: [JSONValue]] = [:]
+    /// An export lists the tags apart from the posts.
+    private var tagsByPostID: [String: [JSONValue]] = [:]
     private let publisher: String?
 
     static func items(in root: JSONValue) -> [JSONValue]? {
-        let ownNames = ["feature_image", "custom_excerpt", "mobiledoc", "lexical", "markdown", "html", "plaintext"]
-        return tables(in: root).list(under: ["posts"]) { item in
-            guard case .object(let members) = item else { return false }
-            return members["slug"] != nil && ownNames.contains { members[$0] != nil }
+        tables(in: root).posts(under: ["posts"]) { item in
+            guard case .object(let members) = item, members["slug"] != nil else { return false }
+            return telltaleMembers.contains { members[$0] != nil }
         }
     }
 
     init(root: JSONValue) {
         let tables = Self.tables(in: root)
-        let tags = Dictionary((tables["tags"]?.elements ?? []).map { ($0["id"]?.text, $0) }) { first, _ in first }
-        for pair in tables["posts_tags"]?.elements ?? [] {
-            guard let post = pair["post_id"]?.text, let tag = tags[pair["tag_id"]?.text] else { continue }
-            tagsByPost[post, default: []].append(tag)
+        let titleSetting = tables["settings"]?.elements?.first { $0["key"]?.text == "title" }
+        publisher = titleSetting?["value"]?.text
+
+        let tagsByID = Dictionary(grouping: tables["tags"]?.elements ?? []) { $0["id"]?.text }
+        for link in tables["posts_tags"]?.elements ?? [] {
+            guard let postID = link["post_id"]?.text, let tag = tagsByID[link["tag_id"]?.text]?.first else { continue }
+            tagsByPostID[postID, default: []].append(tag)
         }
-        publisher = tables["settings"]?.elements?.first { $0["key"]?.text == "title" }?["value"]?.text
     }
 
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["id"]?.text
         post.slug = item["slug"]?.text
-        post.title = item["title"]?.filledText
-        // The body of a post for members is not for the public, and its excerpt is.
-        let isForAll = item["visibility"]?.text ?? "public" == "public"
-        let bodies = isForAll ? ["excerpt", "html", "plaintext"] : []
-        post.blurb = (["custom_excerpt"] + bodies).lazy.compactMap { item[$0]?.plainText }.first
+        post.title = item["title"]?.nonEmptyText
+        post.blurb = Self.blurb(of: item)
         post.link = (item["url"] ?? item["canonical_url"])?.text
         post.image = (item["feature_image"] ?? item["image"])?.text
         post.publisher = publisher
         post.published = item["published_at"]?.text
-        let names = (item["tags"]?.elements ?? tagsByPost[post.id ?? ""] ?? []).compactMap { $0["name"]?.text }
-        // Tags that start with "#" are the newsroom's own, and are shown to nobody.
-        post.categories = names.filter { !$0.hasPrefix("#") }
-        if item["status"]?.text ?? "published" != "published" { post.restriction = .unpublished }
+
+        let tags = item["tags"]?.elements ?? tagsByPostID[post.id ?? ""] ?? []
+        // Tags that start with "#" are for the newsroom's own use, and Ghost shows them to no reader.
+        post.categories = tags.compactMap { $0["name"]?.text }.filter { !$0.hasPrefix("#") }
+        if let status = item["status"]?.text, status != "published" { post.restriction = .unpublished }
         return post
     }
 
+    private static func blurb(of item: JSONValue) -> String? {
+        if let excerpt = item["custom_excerpt"]?.textFromHTML { return excerpt }
+        // The body of a post for members is not for the public, and Ghost makes its "excerpt" from the body.
+        if let visibility = item["visibility"]?.text, visibility != "public" { return nil }
+        return item["excerpt"]?.textFromHTML ?? item["html"]?.textFromHTML ?? item["plaintext"]?.textFromHTML
+    }
+
+    /// The object that has the lists of posts, tags and settings. An export has it at `db[0].data`, or at `data`.
     private static func tables(in root: JSONValue) -> JSONValue {
-        (root["db"]?.elements?.first ?? root)["data"] ?? root
+        let database = root["db"]?.elements?.first ?? root
+        return database["data"] ?? root
     }
 }

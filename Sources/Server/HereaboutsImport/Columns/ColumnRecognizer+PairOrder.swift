@@ -1,0 +1,48 @@
+import HereaboutsText
+import HereaboutsWire
+
+// Decides whether a column of pairs, such as "[2.36, 48.86]", has the latitude or the longitude first.
+//
+// People write the latitude first. GIS programs, and lists from JSON or R, mostly have the longitude first.
+extension ColumnRecognizer {
+    /// GIS programs and databases have one of these words in the names of their columns.
+    private static let geometryWords = ["geom", "shape", "centroid"]
+
+    /// Sets the mapping's `isLongitudeFirst`, and adds a note for the editor if the other order would fit too.
+    mutating func findOrderOfPairs() {
+        guard let column = mapping[.position] else { return }
+        if let axis = ColumnNames.firstAxis(in: records.columns[column]) {
+            mapping.isLongitudeFirst = axis == .longitude
+            return
+        }
+        let pairs = pairsWrittenByProgram(in: column)
+        if pairs.isEmpty {
+            noteAmbiguousBracketedPairs(in: column)
+            return
+        }
+        let longitudeFirstCount = pairs.count { Degrees.isLikelyLatitude($0.second) }
+        guard 2 * longitudeFirstCount >= pairs.count else { return }
+        mapping.isLongitudeFirst = true
+
+        // GeoJSON's word for a position leaves no doubt in a JSON file.
+        let isGeoJSON = records.fileFormat == .json && records.columns[column].fieldName.hasSuffix("coordinates")
+        if !isGeoJSON, pairs.allSatisfy({ Degrees.isLikelyLatitude($0.first) }) {
+            mapping.guesses.append(
+                "\(quotedName(of: column)) was read as longitude, then latitude. Check that on the map")
+        }
+    }
+
+    private func pairsWrittenByProgram(in column: Int) -> [NumberPair] {
+        let name = records.columns[column].fieldName
+        let isFromGIS = name == "point" || Self.geometryWords.contains(where: name.contains)
+        let cells = samples[column].cells.filter { isFromGIS || NumberPair.isListLiteral($0) }
+        return cells.compactMap(NumberPair.init)
+    }
+
+    /// People and Socrata write the latitude first in round brackets, but some programs do not.
+    private mutating func noteAmbiguousBracketedPairs(in column: Int) {
+        let pairs = samples[column].cells.filter { $0.hasPrefix("(") }.compactMap(NumberPair.init)
+        guard !pairs.isEmpty, pairs.allSatisfy({ Degrees.isLikelyLatitude($0.second) }) else { return }
+        mapping.guesses.append("\(quotedName(of: column)) was read as latitude, then longitude. Check that on the map")
+    }
+}

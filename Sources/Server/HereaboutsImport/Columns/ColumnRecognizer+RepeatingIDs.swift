@@ -1,0 +1,52 @@
+import HereaboutsFormats
+import HereaboutsText
+import HereaboutsWire
+
+// A column called "Id" does not always identify a row. It may number a kind of thing, or be 0 throughout.
+extension ColumnRecognizer {
+    /// With fewer clashes, or a smaller share of the rows, a repeated id is a mistake in its row, which alone is
+    /// rejected.
+    private static let leastClashCount = 2
+    private static let leastShareOfClashes = 0.2
+    /// The names that GIS programs and databases give to their own ids.
+    private static let otherIDNames: Set = ["objectid", "globalid", "fid", "uuid", "guid", "recordid", "cartodbid"]
+
+    /// If the id column repeats too much, takes another in its place, or none. Rows with no id get one from their
+    /// content.
+    mutating func replaceRepeatingIDColumn() {
+        guard let column = mapping[.id] else { return }
+        // Where another column names each row's story or post, a repeated id is left to be judged row by row.
+        guard mapping[.story] == nil, mapping[.post] == nil else { return }
+        guard failsToIdentifyRows(column) else { return }
+
+        let replacement = records.columns.indices.first { other in
+            Self.otherIDNames.contains(records.columns[other].fieldName) && isDifferentInEveryRow(other)
+        }
+        mapping[.id] = replacement
+        let identity = replacement.map(quotedName) ?? "their titles and positions"
+        mapping.guesses.append("its column \(quotedName(of: column)) repeats, so rows are told apart by \(identity)")
+    }
+
+    private func failsToIdentifyRows(_ column: Int) -> Bool {
+        // A clash is a row that has an earlier row's id with another title.
+        var clashCount = 0
+        var latestTitlesByID: [String: String?] = [:]
+        for row in records.rows {
+            guard let id = row.cells[column] else { continue }
+            let title = row.cells[mapping[.title]]
+            if let earlierTitle = latestTitlesByID.updateValue(title, forKey: id), earlierTitle != title {
+                clashCount += 1
+            }
+        }
+
+        // ArcGIS gives every new Shapefile a column called "Id", and fills it with zeros.
+        let isAllZero = latestTitlesByID.count == 1 && latestTitlesByID.keys.contains("0")
+        if isAllZero, records.rows.count > 1 { return true }
+        guard clashCount >= Self.leastClashCount else { return false }
+        return Double(clashCount) >= Self.leastShareOfClashes * Double(records.rows.count)
+    }
+
+    private func isDifferentInEveryRow(_ column: Int) -> Bool {
+        Set(records.rows.compactMap { $0.cells[column] }).count == records.rows.count
+    }
+}

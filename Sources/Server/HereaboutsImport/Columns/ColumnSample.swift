@@ -1,0 +1,39 @@
+/// Some of one column's cells, from all through a file and without blanks. ``ColumnRecognizer`` judges a column by
+/// them.
+struct ColumnSample {
+    /// The rows are sampled at even steps, to give about this many.
+    private static let wantedRowCount = 200
+    /// The slower tests look at only this many of the cells.
+    private static let quickTestCellCount = 40
+    /// "Mostly" means at least this share of the cells.
+    private static let mostlyPercent = 70
+
+    let cells: [String]
+
+    init(column: Int, of records: Records) {
+        let step = max(records.rows.count / Self.wantedRowCount, 1)
+        let sampledRows = stride(from: 0, to: records.rows.count, by: step)
+        cells = sampledRows.compactMap { records.rows[$0].cells[column] }.filter { !Position.isBlank($0) }
+    }
+
+    /// The cells for a slow test.
+    var firstCells: ArraySlice<String> { cells.prefix(Self.quickTestCellCount) }
+
+    /// Whether more than half of the cells are different from one another.
+    var isVaried: Bool { 2 * Set(cells).count > cells.count }
+
+    /// Whether nearly all of the first cells pass a test. False if there are none.
+    func mostly(_ test: (String) -> Bool) -> Bool {
+        !cells.isEmpty && 100 * firstCells.count(where: test) >= Self.mostlyPercent * firstCells.count
+    }
+
+    /// Whether more than half of the cells pass a test.
+    func hasMajority(where test: (String) -> Bool) -> Bool {
+        2 * cells.count(where: test) > cells.count
+    }
+
+    /// Whether there are cells, and all of them pass a test.
+    func always(_ test: (String) -> Bool) -> Bool {
+        !cells.isEmpty && cells.allSatisfy(test)
+    }
+}

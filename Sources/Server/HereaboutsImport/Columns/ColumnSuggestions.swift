@@ -1,0 +1,58 @@
+import HereaboutsFormats
+import HereaboutsText
+import HereaboutsWire
+
+/// Points out columns that an editor may want to choose, and that are too risky for an import to use unasked.
+///
+/// ``ImportPlan`` adds the messages to its notes.
+struct ColumnSuggestions {
+    /// Columns with these names may be an embargo and an expiry, or may only say when something happened.
+    private static let possibleStartNames: Set = [
+        "startdate", "starttime", "startdatetime", "datestart", "begin", "begins", "begindate", "validfrom",
+        "releasedate", "spanbegin",
+    ]
+    private static let possibleEndNames: Set = [
+        "enddate", "endtime", "enddatetime", "dateend", "until", "validto", "validuntil", "spanend",
+    ]
+
+    let records: Records
+    let mapping: Mapping
+
+    var messages: [String] {
+        let messages = [
+            suggestion(for: .start, among: Self.possibleStartNames, purpose: "hide each story until then"),
+            suggestion(for: .end, among: Self.possibleEndNames, purpose: "expire each story then"),
+            customPositionSuggestion,
+        ]
+        return messages.compactMap { $0 }
+    }
+
+    /// Nil if the field has a column, or if no unused column has one of the names.
+    private func suggestion(for field: PlaceField, among names: Set<String>, purpose: String) -> String? {
+        guard mapping[field] == nil else { return nil }
+        for (column, name) in records.columns.enumerated() where names.contains(name.fieldName) {
+            guard mapping.field(of: column) == nil, !records.customColumns.contains(name) else { continue }
+            return "its column \(name.quoted) was not used. To \(purpose), choose it for \(field.name)"
+        }
+        return nil
+    }
+
+    /// Names the custom fields of posts that may be positions. Nil if one has been chosen, or if no post needs one.
+    private var customPositionSuggestion: String? {
+        let names = records.customColumns.filter(ColumnNames.isAboutPosition).sorted()
+        guard !names.isEmpty, !names.contains(where: isUsed) else { return nil }
+        guard records.rows.contains(where: isPublicWithoutPosition) else { return nil }
+
+        let list = names.map(\.quoted).joined(separator: ", ")
+        return "its posts have fields that may be positions: \(list). To use them, choose them as columns (--map)"
+    }
+
+    private func isUsed(columnNamed name: String) -> Bool {
+        guard let column = records.columns.firstIndex(of: name) else { return false }
+        return mapping.field(of: column) != nil
+    }
+
+    private func isPublicWithoutPosition(_ row: Records.Row) -> Bool {
+        row.restriction == nil && row.geometry == nil && row.cells[mapping[.latitude]] == nil
+    }
+}

@@ -1,0 +1,90 @@
+import HereaboutsGeo
+import HereaboutsText
+import HereaboutsWire
+
+/// The coordinate system that an editor chose (`--crs`) for the positions of a file that state none.
+struct ChosenSystem {
+    /// Such as "EPSG:2272".
+    let code: String
+    let definition: CoordinateSystem
+
+    var source: SourceSystem { SourceSystem(name: code) }
+}
+
+/// Finds the positions that need GDAL, and gives their rows an unconverted geometry for ``Reprojection`` to convert.
+///
+/// Those are cells of WKB, cells of WKT that name a system, and any position that is in the system which the editor
+/// chose.
+struct UnconvertedPositions {
+    /// Nil if the editor chose no system.
+    let chosenSystem: ChosenSystem?
+
+    /// - Parameter chosenColumns: The columns that the editor chose, by field.
+    func mark(in records: inout Records, chosenColumns: [PlaceField: String]) {
+        let mapping = Mapping(recognizing: records, choices: chosenColumns)
+        guard mapping[.position] != nil || chosenSystem != nil else { return }
+        for index in records.rows.indices {
+            switch records.rows[index].geometry {
+            case .shapes(let shapes):
+                guard let point = shapes.onlyPoint, let geometry = unconvertedGeometry(at: point) else { continue }
+                records.rows[index].geometry = geometry
+            case nil:
+                let fields = MappedRow(cells: records.rows[index].cells, mapping: mapping, decodesHTML: false)
+                do {
+                    records.rows[index].geometry = try unconvertedGeometry(in: fields)
+                } catch {
+                    records.rows[index].geometry = .unreadable(error.description)
+                }
+            case .unreadable, .unconverted:
+                continue
+            }
+        }
+    }
+
+    /// A point as a geometry in the chosen system. Nil if none was chosen. Nil too if the system is in metres or feet
+    /// and the point could be degrees, as 0, 0 could, since such a point is left as it is.
+    private func unconvertedGeometry(at point: Coordinate) -> Records.Geometry? {
+        guard let chosenSystem, chosenSystem.definition.isGeographic || !point.isValid else { return nil }
+        return .unconverted("POINT(\(point.longitude) \(point.latitude))", system: chosenSystem.source)
+    }
+
+    /// Nil if the row's cells need no converting.
+    private func unconvertedGeometry(in fields: MappedRow) throws(FieldError) -> Records.Geometry? {
+        if let point = try? Position.point(latitude: fields[.latitude], longitude: fields[.longitude]), point.isValid {
+            return unconvertedGeometry(at: point)
+        }
+        if chosenSystem != nil,
+            let point = Position.projectedPoint(northing: fields[.latitude], easting: fields[.longitude])
+        {
+            return unconvertedGeometry(at: point)
+        }
+        guard let cell = fields[.position] else { return nil }
+        if let header = WKBHeader(cell) {
+            return .unconverted(String(header.hexDigits), system: SourceSystem(name: try systemCode(of: header)))
+        }
+        // PostGIS writes WKT like "SRID=2272;POINT(2693060 236195)".
+        if cell.uppercased().hasPrefix("SRID="), let semicolon = cell.firstIndex(of: ";") {
+            guard let code = try CoordinateSystem.codeToConvert(from: String(cell[..<semicolon])) else { return nil }
+            return .unconverted(String(cell[semicolon...].dropFirst()), system: SourceSystem(name: code))
+        }
+        return geometryInChosenSystem(cell)
+    }
+
+    /// The system that WKB states, or else the chosen one, or else plain degrees.
+    private func systemCode(of header: WKBHeader) throws(FieldError) -> String {
+        guard let srid = header.srid else { return chosenSystem?.code ?? CoordinateSystem.wgs84Code }
+        return try CoordinateSystem.codeToConvert(from: "\(srid)") ?? CoordinateSystem.wgs84Code
+    }
+
+    /// A cell of GeoJSON or WKT that states no system. Nil if it is neither, or if the chosen system does not apply.
+    private func geometryInChosenSystem(_ cell: String) -> Records.Geometry? {
+        guard let chosenSystem else { return nil }
+        let looksLikeWKT = cell.first?.isLetter == true && cell.hasSuffix(")")
+        guard cell.hasPrefix("{") || looksLikeWKT else { return nil }
+
+        let shapes = try? Position.shapes(in: cell)
+        let couldBeDegrees = shapes?.allSatisfy(\.center.isValid) == true
+        if couldBeDegrees, !chosenSystem.definition.isGeographic { return nil }
+        return .unconverted(cell, system: chosenSystem.source)
+    }
+}

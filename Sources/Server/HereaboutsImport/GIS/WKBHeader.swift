@@ -1,0 +1,47 @@
+/// The start of a geometry in hexadecimal well-known binary (WKB), as PostGIS and CARTO export it.
+///
+/// GDAL reads the geometry itself. The header is read here to recognise such a cell, and to find its coordinate system,
+/// which GDAL ignores. It is one byte for the byte order, a 32-bit type, and a 32-bit SRID if the type says so.
+struct WKBHeader {
+    private static let digitsPerByte = 2
+    private static let digitsPerInteger = 8
+    /// The smallest geometry is a point with no SRID: the byte order, the type and two doubles.
+    private static let leastBytes = 21
+    /// PostGIS sets this bit of the type if an SRID follows.
+    private static let hasSRIDFlag: UInt32 = 0x2000_0000
+    /// The bits of the type that are not PostGIS's flags.
+    private static let typeMask: UInt32 = 0xFFFF
+    /// ISO's WKB adds a multiple of this to the type of a geometry that has heights or measures.
+    private static let isoDimensionStep: UInt32 = 1000
+    /// The types from a point to a collection.
+    private static let knownTypes: ClosedRange<UInt32> = 1...7
+
+    /// The whole geometry, without any prefix.
+    let hexDigits: Substring
+    /// The number of the geometry's coordinate system. Nil if it states none.
+    let srid: UInt32?
+
+    /// Nil if the cell is not WKB.
+    init?(_ cell: String) {
+        // PostgreSQL writes "\x" before a value that is raw bytes.
+        let digits = cell.trimmingPrefix("\\x")
+        let isLittleEndian = digits.hasPrefix("01")
+        guard digits.utf8.count >= Self.leastBytes * Self.digitsPerByte, isLittleEndian || digits.hasPrefix("00"),
+            digits.allSatisfy(\.isHexDigit)
+        else { return nil }
+
+        let fromType = digits.dropFirst(Self.digitsPerByte)
+        let type = Self.integer(startingAt: fromType, isLittleEndian: isLittleEndian)
+        guard Self.knownTypes.contains((type & Self.typeMask) % Self.isoDimensionStep) else { return nil }
+
+        let hasSRID = type & Self.hasSRIDFlag != 0
+        let fromSRID = fromType.dropFirst(Self.digitsPerInteger)
+        hexDigits = digits
+        srid = hasSRID ? Self.integer(startingAt: fromSRID, isLittleEndian: isLittleEndian) : nil
+    }
+
+    private static func integer(startingAt digits: Substring, isLittleEndian: Bool) -> UInt32 {
+        let value = UInt32(digits.prefix(digitsPerInteger), radix: 16) ?? 0
+        return isLittleEndian ? value.byteSwapped : value
+    }
+}

@@ -1,0 +1,75 @@
+import HereaboutsGeo
+import HereaboutsText
+
+/// Reads a latitude and a longitude from one cell, such as "39.95, -75.16" or "39° 57′ N 75° 9′ W", for ``Position``.
+///
+/// The hard part is where to cut the text in two, since commas and spaces also stand inside a coordinate. Each kind of
+/// separator is tried in turn, and is accepted if all of the cuts at it that can be read give the same point.
+enum CoordinatePair {
+    /// The kinds of separator, from the plainest.
+    private enum Separator: CaseIterable {
+        /// A semicolon, a bar, a slash or a tab.
+        case symbol
+        case commaBeforeSpace
+        /// As in "39 57 N 75 9 W".
+        case spaceAfterCompassLetter
+        /// As in "N 39 57 W 75 9".
+        case spaceBeforeCompassLetter
+        case space
+        case comma
+
+        /// - Parameter index: Any but the first and the last.
+        func isAt(_ index: Int, in text: [Character]) -> Bool {
+            let character = text[index]
+            switch self {
+            case .symbol: return ";|/\t".contains(character)
+            case .commaBeforeSpace: return character == "," && text[index + 1] == " "
+            case .spaceAfterCompassLetter: return character == " " && isCompass(text[index - 1]) && !text[0].isLetter
+            case .spaceBeforeCompassLetter: return character == " " && isCompass(text[index + 1]) && text[0].isLetter
+            case .space: return character == " "
+            case .comma: return character == ","
+            }
+        }
+
+        private func isCompass(_ letter: Character) -> Bool {
+            "NSEW".contains(letter.uppercased())
+        }
+    }
+
+    private static let longestText = 80
+
+    /// Nil unless the cell can be read as one point.
+    static func point(in cell: String) -> Coordinate? {
+        let text = NumberPair.withoutBrackets(cell)
+        guard text.count <= longestText, !isOneNumber(text) else { return nil }
+
+        let characters = Array(text)
+        let innerIndices = characters.indices.dropFirst().dropLast()
+        for separator in Separator.allCases {
+            let cuts = innerIndices.filter { separator.isAt($0, in: characters) }
+            let points = cuts.compactMap { point(in: characters, cutAt: $0) }
+            if Set(points).count == 1 { return points[0] }
+        }
+        return nil
+    }
+
+    /// Whether the commas in a text are those of a single number, as in "39,95" and "2,693,060.5".
+    private static func isOneNumber(_ text: String) -> Bool {
+        let hasSeveralCommas = text.count { $0 == "," } > 1
+        if hasSeveralCommas { return Position.removingThousandsMarks(from: text) != nil }
+        return text.allSatisfy { $0.isNumber || $0 == "," || $0 == "-" }
+    }
+
+    private static func point(in characters: [Character], cutAt cut: Int) -> Coordinate? {
+        let first = String(characters[..<cut]).trimmed
+        let second = String(characters[(cut + 1)...]).trimmed
+        // The latitude comes first, unless compass letters say otherwise.
+        return point(latitude: first, longitude: second) ?? point(latitude: second, longitude: first)
+    }
+
+    private static func point(latitude: String, longitude: String) -> Coordinate? {
+        guard let latitude = Degrees.latitude(in: latitude), latitude.isFinite else { return nil }
+        guard let longitude = Degrees.longitude(in: longitude), longitude.isFinite else { return nil }
+        return Coordinate(latitude: latitude, longitude: longitude)
+    }
+}

@@ -1,0 +1,93 @@
+import CLibXML
+import Foundation
+import HereaboutsText
+
+/// Turns the HTML in feeds, maps and spreadsheets into the plain text that an alert can show. libxml2 parses it.
+enum HTML {
+    /// The elements that may stand inside a word. Any other element separates the text on either side of it.
+    private static let inlineElements: Set = [
+        "a", "b", "i", "u", "em", "strong", "span", "sup", "sub", "abbr", "code", "font", "small", "mark", "cite",
+    ]
+    /// The elements whose content is not part of the article's text.
+    private static let skippedElements: Set = [
+        "script", "style", "figcaption", "head", "noscript", "iframe", "template",
+    ]
+    /// The tags that show a text to be HTML. "!--" starts a comment.
+    private static let telltaleTags: Set = [
+        "p", "br", "div", "span", "b", "i", "em", "strong", "ul", "li", "h1", "h2", "h3", "h4", "table", "font",
+        "sub", "sup", "cite", "u", "code", "abbr", "small", "mark", "!--",
+    ]
+    /// A blurb comes from the start of a post, so the rest need not be parsed.
+    private static let longestParsedBytes = 200_000
+    /// Read broken markup as well as possible, fetch nothing, and ignore any encoding that the markup declares.
+    private static let parserOptions =
+        HTML_PARSE_RECOVER.rawValue | HTML_PARSE_NONET.rawValue | HTML_PARSE_IGNORE_ENC.rawValue
+
+    /// The visible text on one line, cut to the length of a title or a blurb.
+    static func shortText(of html: String) -> String {
+        visibleText(of: html).oneLine(limit: TextLimit.titleOrBlurb)
+    }
+
+    /// The text without tags, comments, scripts or hidden elements.
+    static func visibleText(of html: String) -> String {
+        let start = String(decoding: html.utf8.prefix(longestParsedBytes), as: UTF8.self)
+        guard start.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(start) }
+
+        LibXML.prepare()
+        let page = "<body>" + start
+        guard let document = htmlReadMemory(page, Int32(page.utf8.count), nil, "UTF-8", Int32(parserOptions)) else {
+            return ""
+        }
+        defer { xmlFreeDoc(document) }
+        var text = ""
+        appendText(ofSiblingsFrom: document.pointee.children, to: &text)
+        return text
+    }
+
+    /// Whether a text that may be plain, such as a spreadsheet's cell, is HTML. In "Under <5 and >2", the signs are
+    /// what the writer meant, and so may be the tags in a title such as "<script>x</script>". Only a telltale tag or a
+    /// link counts.
+    static func isMarkup(_ text: String) -> Bool {
+        guard text.utf8.contains(UInt8(ascii: "<")) else { return false }
+        let piecesAfterBrackets = text.split(separator: "<", omittingEmptySubsequences: false).dropFirst()
+        return piecesAfterBrackets.contains { piece in
+            guard let tagEnd = piece.firstIndex(of: ">") else { return false }
+            let name = piece.prefix { !" />".contains($0) }.lowercased()
+            let isLink = name == "a" && piece[..<tagEnd].contains("http")
+            return telltaleTags.contains(name) || isLink
+        }
+    }
+
+    /// Appends the text of a node and of its later siblings. libxml2 nests no deeper than 256, which bounds the
+    /// recursion.
+    private static func appendText(ofSiblingsFrom first: xmlNodePtr?, to text: inout String) {
+        var next = first
+        while let node = next?.pointee {
+            next = node.next
+            if node.type == XML_TEXT_NODE, let content = node.content {
+                text += String(cString: content)
+            }
+            guard node.type == XML_ELEMENT_NODE, let name = LibXML.string(node.name) else { continue }
+            let separator = inlineElements.contains(name) ? "" : "\n"
+            text += separator
+            if !skippedElements.contains(name), !isHiddenByAttribute(node) {
+                appendText(ofSiblingsFrom: node.children, to: &text)
+            }
+            text += separator
+        }
+    }
+
+    /// Whether an element has `hidden` or `style="display: none"`.
+    private static func isHiddenByAttribute(_ element: xmlNode) -> Bool {
+        var next = element.properties
+        while let attribute = next?.pointee {
+            next = attribute.next
+            let name = LibXML.string(attribute.name)
+            if name == "hidden" { return true }
+            guard name == "style", let style = LibXML.string(attribute.children?.pointee.content) else { continue }
+            // `fieldName` keeps only letters and digits, so the spacing does not matter.
+            if style.fieldName.contains("displaynone") { return true }
+        }
+        return false
+    }
+}

@@ -1,0 +1,106 @@
+import Foundation
+
+/// Makes a post's blurb, taking out WordPress's shortcodes, such as `[gallery ids="1,2"]`.
+///
+/// Any plug-in can define a shortcode, so there is no full list. They are told from a writer's own brackets, such as
+/// `[sic]`, by their form.
+enum Shortcodes {
+    /// What follows one "[" in a text, as far as the next "[".
+    private struct Bracket {
+        /// The text between the brackets, such as `gallery ids="1,2"` or `/caption`.
+        let inside: Substring
+        /// The text after the closing bracket.
+        let following: Substring
+        /// Whether the bracket starts with a slash, as the end of a shortcode does.
+        let isEnd: Bool
+        /// The first word inside the brackets.
+        let name: Substring
+
+        init(_ piece: Substring) {
+            inside = piece.prefix { $0 != "]" }
+            following = piece[inside.endIndex...].dropFirst()
+            isEnd = inside.hasPrefix("/")
+            name = inside.dropFirst(isEnd ? 1 : 0).prefix { character in
+                character.isASCII && (character.isLetter || character.isNumber || "_-".contains(character))
+            }
+        }
+    }
+
+    /// The shortcodes whose content, up to their end, is not part of the story's text.
+    private static let namesWithSkippedContent: Set<Substring> = [
+        "caption", "embed", "video", "audio", "youtube", "vimeo", "code", "vc_raw_html", "vc_raw_js", "et_pb_code",
+        "tweet",
+    ]
+    /// The shortcodes that may be a single word, as in `[gallery]`.
+    private static let namesThatStandAlone: Set<Substring> = [
+        "gallery", "playlist", "toc", "ad", "divider", "more", "slideshow", "newsletter",
+    ]
+    /// The shortcodes that take a bare id, as in `[tweet 123]`.
+    private static let namesWithBareID: Set<Substring> = ["tweet", "wpvideo", "videopress", "youtube", "vimeo", "gist"]
+    /// A blurb is made from this many characters, which leaves room for the white space that is then taken out.
+    private static let longestBlurbSource = 2000
+    /// This many characters before a bracket are searched for the end of a word.
+    private static let lookBehindLength = 20
+
+    /// Whether a spreadsheet's cell has the end of a shortcode, which no writer would type.
+    static func areIn(_ cell: String) -> Bool {
+        // The search for one byte is much the quicker, and rules out most cells.
+        cell.utf8.contains(UInt8(ascii: "[")) && cell.contains("[/")
+    }
+
+    /// The start of a post as plain text for an alert. Empty if the post has no words.
+    static func blurb(fromHTML html: String) -> String {
+        var text = removingShortcodes(from: HTML.visibleText(of: html)).drop(while: \.isWhitespace)
+        // WordPress shows a bare address as the video or post that it leads to, so one at the start is not text.
+        while text.hasPrefix("http://") || text.hasPrefix("https://") {
+            text = text.drop { !$0.isWhitespace }.drop(while: \.isWhitespace)
+        }
+        // An excerpt that WordPress cut off among its shortcodes has only its "[…]" left.
+        guard text.contains(where: { $0.isLetter || $0.isNumber }) else { return "" }
+        return String(text.prefix(longestBlurbSource)).oneLine(limit: TextLimit.titleOrBlurb)
+    }
+
+    private static func removingShortcodes(from text: String) -> String {
+        let pieces = text.split(separator: "[", omittingEmptySubsequences: false)
+        let namesWithEnd = Set(pieces.dropFirst().filter { $0.hasPrefix("/") }.map { Bracket($0).name })
+        var result = String(pieces[0])
+        // The name of the shortcode whose content is being skipped, if there is one.
+        var skippedName: Substring?
+        for piece in pieces.dropFirst() {
+            let bracket = Bracket(piece)
+            let hasEnd = namesWithEnd.contains(bracket.name)
+            guard isShortcode(bracket, hasEnd: hasEnd, after: result) else {
+                if skippedName == nil { result += "[" + piece }
+                continue
+            }
+            if bracket.isEnd {
+                if skippedName == bracket.name { skippedName = nil }
+            } else if skippedName == nil, hasEnd, namesWithSkippedContent.contains(bracket.name) {
+                skippedName = bracket.name
+            }
+            guard skippedName == nil else { continue }
+            // A shortcode can end inside a word, as in "[dropcap]P[/dropcap]ier".
+            let endsInsideWord = bracket.isEnd && bracket.following.first?.isLowercase == true
+            if !endsInsideWord { result += " " }
+            result += bracket.following
+        }
+        return result
+    }
+
+    /// - Parameters:
+    ///   - hasEnd: Whether the post has an end bracket of the same name.
+    ///   - precedingText: The text that has been kept so far.
+    private static func isShortcode(_ bracket: Bracket, hasEnd: Bool, after precedingText: String) -> Bool {
+        guard let initial = bracket.name.first, initial.isLetter else { return false }
+        if hasEnd || bracket.name.contains("_") || bracket.inside.contains("=") { return true }
+        if namesThatStandAlone.contains(bracket.inside) || namesWithBareID.contains(bracket.name) { return true }
+        // An embed, as in "[instagram https://…]".
+        if initial.isLowercase, bracket.inside.contains("://") { return true }
+
+        // A lone hyphenated word is like "[leaflet-map]". In the middle of a sentence it is likelier an editor's aside.
+        guard bracket.name == bracket.inside, bracket.name.contains("-") else { return false }
+        guard let previous = precedingText.suffix(lookBehindLength).last(where: { $0 != " " }) else { return true }
+        let isInSentence = previous.isLetter || previous == ","
+        return !isInSentence
+    }
+}

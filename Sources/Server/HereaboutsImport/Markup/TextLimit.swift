@@ -1,0 +1,18 @@
+/// The lengths to which an import cuts the texts that an editor cannot correct at their source, such as a feed's.
+enum TextLimit {
+    static let titleOrBlurb = 300
+    static let category = 100
+    static let publisher = 200
+}
+
+extension String {
+    /// The text with each run of white space as one space. If that has more than `limit` Unicode scalars, it is cut
+    /// after a word and ends with an ellipsis.
+    func oneLine(limit: Int) -> String {
+        let line = split(whereSeparator: \.isWhitespace).joined(separator: " ")
+        guard line.unicodeScalars.count > limit else { return line }
+        let start = Substring(line.unicodeScalars.prefix(limit - 1))
+        let endOfLastWord = start.lastIndex(of: " ") ?? start.endIndex
+        return String(start[..<endOfLastWord]) + "…"
+    }
+}

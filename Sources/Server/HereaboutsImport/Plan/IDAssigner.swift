@@ -1,0 +1,107 @@
+import HereaboutsText
+import HereaboutsWire
+
+/// Gives each row of one file the id of its story and the id of its place, for ``RowGrouper``.
+///
+/// An id that a row lacks is derived from a hash of its content, so that importing the file again gives the same id.
+/// Derived ids are stored, so the texts that they are made from must never change.
+struct IDAssigner {
+    struct IDs {
+        let story: String
+        let place: String
+        let isStoryIDDerived: Bool
+    }
+
+    /// The ids that a row states, either of which may be missing.
+    private struct StatedIDs {
+        var story: String?
+        var place: String?
+    }
+
+    /// What must be different for each row that states a place's id.
+    private struct PlaceKey: Hashable {
+        /// Nil where a place's id must be unique in the whole file.
+        let story: String?
+        let place: String
+    }
+
+    private let source: ImportPlan.Source
+    private let posts: PostIndex
+    private var firstRowIndices: [PlaceKey: Int] = [:]
+    /// How many rows so far have had each derived id.
+    private var countsByDerivedID: [String: Int] = [:]
+
+    /// - Parameter posts: The posts that the rows can name, if the file is a joined spreadsheet.
+    init(for source: ImportPlan.Source, posts: PostIndex) {
+        self.source = source
+        self.posts = posts
+        if source.mapping[.id] == nil {
+            countsByDerivedID.reserveCapacity(source.records.rows.count)
+        } else {
+            firstRowIndices.reserveCapacity(source.records.rows.count)
+        }
+    }
+
+    /// Call this for the rows in order. It throws if the row must be rejected.
+    mutating func assignIDs(toRowAt index: Int, location: Location) throws(FieldError) -> IDs {
+        let fields = source.fields(at: index)
+        var stated = try statedIDs(in: fields)
+        try resolveRepeatedPlaceID(in: &stated, rowIndex: index, fields: fields)
+
+        if let place = stated.place {
+            return IDs(story: stated.story ?? place, place: place, isStoryIDDerived: false)
+        }
+        let story = stated.story ?? storyIDFromTitleAndLink(in: fields)
+        let place = derivePlaceID(story: story, fields: fields, location: location)
+        return IDs(story: story ?? place, place: place, isStoryIDDerived: stated.story == nil)
+    }
+
+    private func statedIDs(in fields: MappedRow) throws(FieldError) -> StatedIDs {
+        guard source.isJoined else { return StatedIDs(story: fields[.story], place: fields[.id]) }
+        guard let reference = fields[.post] else { throw FieldError("it names no post") }
+        guard let story = posts.id(for: reference) else {
+            throw FieldError("no one post has the id, address or slug \(reference.quoted)")
+        }
+        let idIsThePosts = source.mapping[.id] == source.mapping[.post] || fields[.id] == story
+        return StatedIDs(story: story, place: idIsThePosts ? nil : fields[.id])
+    }
+
+    /// If an earlier row had the same place id, either makes this row a further place of the story, or throws.
+    private mutating func resolveRepeatedPlaceID(in ids: inout StatedIDs, rowIndex: Int, fields: MappedRow)
+        throws(FieldError)
+    {
+        guard let place = ids.place else { return }
+        // In the web editor's own spreadsheet, two stories may use one id for a place.
+        let key = PlaceKey(story: source.editorColumns == nil ? nil : ids.story, place: place)
+        guard let earlierIndex = firstRowIndices[key] else {
+            firstRowIndices[key] = rowIndex
+            return
+        }
+
+        // Rows with one id and one title are taken to be one story, unless they are posts or name their stories.
+        let mayShareID = ids.story == nil && !source.records.arePosts
+        let isSameStory = mayShareID && source.fields(at: earlierIndex)[.title] == fields[.title]
+        guard source.isJoined || isSameStory else {
+            throw FieldError(
+                "id \(place.quoted) is also on row \(source.line(at: earlierIndex)). Give each place its own")
+        }
+        ids = StatedIDs(story: ids.story ?? place, place: nil)
+    }
+
+    /// A spreadsheet's rows that have one title and one link are places of one story.
+    private func storyIDFromTitleAndLink(in fields: MappedRow) -> String? {
+        guard !source.records.arePosts, let title = fields[.title], let link = fields[.link] else { return nil }
+        return "\(title)|\(link)".derivedID
+    }
+
+    private mutating func derivePlaceID(story: String?, fields: MappedRow, location: Location) -> String {
+        // A place is known by its story, or else by its title.
+        let title = story == nil ? fields[.title] : nil
+        let id = "\(story ?? "")|\(title ?? "")|\(location.key)".derivedID
+
+        // Identical rows are numbered, so that each is still accounted for.
+        let count = countsByDerivedID[id, default: 0] + 1
+        countsByDerivedID[id] = count
+        return count == 1 ? id : "\(id)-\(count)"
+    }
+}

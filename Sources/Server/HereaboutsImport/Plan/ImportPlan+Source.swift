@@ -1,0 +1,60 @@
+import Foundation
+import HereaboutsFormats
+import HereaboutsText
+import HereaboutsWire
+
+extension ImportPlan {
+    /// One file of an import, with all that has been worked out about its columns.
+    package struct Source: Sendable {
+        package let records: Records
+        package internal(set) var mapping: Mapping
+        let reader: StoryReader
+        let cautionColumns: CautionColumns
+        /// Nil unless the file is a spreadsheet that the web editor exported.
+        let editorColumns: EditorColumns?
+        /// Whether the file has any way to say where a row is.
+        let hasLocations: Bool
+        /// Messages for the editor about what was guessed or passed over in the file.
+        let notes: [InputError]
+
+        /// - Parameter timeZone: The zone for times that give none.
+        init(_ records: Records, chosenColumns: [PlaceField: String], timeZone: TimeZone) {
+            let mapping = Mapping(recognizing: records, choices: chosenColumns)
+            // Whether "03/04" has the day or the month first is settled by looking at all of the file's dates.
+            let dateCells = records.rows.lazy.flatMap { row in PlaceField.dates.compactMap { row.cells[mapping[$0]] } }
+            let messages = mapping.guesses + ColumnSuggestions(records: records, mapping: mapping).messages
+
+            self.records = records
+            self.mapping = mapping
+            reader = StoryReader(timestamps: TimestampParser(samples: dateCells), defaultZone: timeZone)
+            cautionColumns = CautionColumns(of: records, mapping: mapping)
+            editorColumns = EditorColumns(of: records)
+            hasLocations = mapping.hasLocation || records.rows.contains { $0.geometry != nil }
+            notes = records.notes + messages.map { InputError(file: records.file, $0) }
+        }
+
+        /// Whether the file's rows add places to posts, and are not stories themselves.
+        package var isJoined: Bool { mapping[.post] != nil }
+
+        /// Whether a column is read for reasons not to publish a row, as a column of statuses is.
+        package func isCheckedForCautions(_ column: Int) -> Bool {
+            cautionColumns.contains(column)
+        }
+
+        /// The cells of a row, by field.
+        func fields(at rowIndex: Int) -> MappedRow {
+            let decodesHTML = !records.arePosts && editorColumns == nil
+            return MappedRow(cells: records.rows[rowIndex].cells, mapping: mapping, decodesHTML: decodesHTML)
+        }
+
+        /// The number by which messages name a row.
+        func line(at rowIndex: Int) -> Int {
+            records.rows[rowIndex].line
+        }
+
+        /// A message with the file's name and the row's number.
+        func error(at rowIndex: Int, _ message: String) -> InputError {
+            InputError(file: records.file, row: line(at: rowIndex), message)
+        }
+    }
+}

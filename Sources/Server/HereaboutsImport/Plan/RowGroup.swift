@@ -1,0 +1,19 @@
+/// The rows that make up one story, from any of an import's files. ``RowGrouper`` makes it, and ``StoryBuilder`` reads
+/// it.
+struct RowGroup: Sendable {
+    /// A row that has been given an id and a location. Its cells stay in its file.
+    struct Row: Sendable {
+        /// The index of the row's file in ``ImportPlan/sources``.
+        let sourceIndex: Int
+        /// The index of the row in that file's records.
+        let index: Int
+        let placeID: String
+        let location: Location
+    }
+
+    let storyID: String
+    /// Whether the story's id was made from its content, because its rows gave none.
+    let hasDerivedID: Bool
+    /// There is at least one. The first gives the story's text, unless it comes from a joined spreadsheet.
+    var rows: [Row]
+}

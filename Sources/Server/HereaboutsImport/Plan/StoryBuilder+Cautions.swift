@@ -1,0 +1,91 @@
+import Foundation
+import HereaboutsFormats
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+// Finds what a story's rows say against publishing it: a sensitive category, an unpublished status, or a time with no
+// zone.
+extension StoryBuilder {
+    /// The most categories that a story may have.
+    private static let mostCategories = 30
+    /// No time zone is further behind UTC than this.
+    private static let greatestZoneDelaySeconds: TimeInterval = 12 * 3600
+
+    // MARK: Categories
+
+    /// A story's own categories, and then any sensitive or excluded one that is in another of its columns or rows.
+    func allCategories(startingWith ownCategories: [String]) -> [String] {
+        var categories = ownCategories
+        for name in categoriesInOtherCells() where isSensitiveOrExcluded(name) && !categories.contains(name) {
+            categories.append(name)
+        }
+        guard categories.count > Self.mostCategories else { return categories }
+
+        // An editor can correct a spreadsheet, so a row with too many is left to be rejected. A post loses some
+        // instead. So does a row that is sensitive or excluded, since rejecting it would leave its live story as it is.
+        let important = categories.filter(isSensitiveOrExcluded)
+        guard imported.isPost || !important.isEmpty else { return categories }
+        let importantFirst = important + categories.filter { !isSensitiveOrExcluded($0) }
+        let kept = Set(importantFirst.prefix(Self.mostCategories))
+        return categories.filter(kept.contains)
+    }
+
+    private func isSensitiveOrExcluded(_ category: String) -> Bool {
+        plan.sensitiveCategories.matches(category) || plan.excludedCategories.matches(category)
+    }
+
+    /// The categories in all of the story's rows, except those that its first row has in the column of categories.
+    private func categoriesInOtherCells() -> [String] {
+        var cells: [String] = []
+        for (position, row) in group.rows.enumerated() {
+            let source = source(of: row)
+            let fields = source.fields(at: row.index)
+            if position > 0, let cell = fields[.categories] { cells.append(cell) }
+            cells += source.cautionColumns.otherCategoryColumns.compactMap { fields.cells[$0] }
+        }
+        let names = cells.flatMap { $0.split(whereSeparator: ";,|".contains) }
+        return names.map { $0.trimmed.oneLine(limit: TextLimit.category) }
+    }
+
+    // MARK: Statuses
+
+    /// Why a row should not be published, for the editor. Nil unless it is hidden, or says that it is not public.
+    func statusCaution(of row: RowGroup.Row) -> String? {
+        let source = source(of: row)
+        let record = source.records.rows[row.index]
+        if source.records.hiddenLines.contains(record.line) { return "its row is hidden in the workbook" }
+        if record.restriction == .unpublished { return "it is not published in WordPress" }
+        if record.hasUnreadCategories { return "its site did not give its categories, and one may be sensitive" }
+        return source.cautionColumns.caution(in: record.cells)
+    }
+
+    // MARK: Times with no zone
+
+    /// The start, or else the end, if its zone is unknown. A time that has passed in every zone does not count.
+    ///
+    /// - Parameter schedule: The row's schedule, in which a time with no zone was read as UTC.
+    func timeWithoutZone(in schedule: Schedule, fields: MappedRow, reader: StoryReader) -> PlaceField? {
+        guard plan.timeZone == nil else { return nil }
+        if mayBeInFuture(schedule.start), reader.lacksZone(.start, in: fields) { return .start }
+        if mayBeInFuture(schedule.end), reader.lacksZone(.end, in: fields) { return .end }
+        return nil
+    }
+
+    /// Moves a start that has no zone to the latest time that it could mean, so that an embargo cannot lift early even
+    /// if a person publishes the story.
+    mutating func delayEmbargoWithoutZone() {
+        guard imported.timeWithoutZone == .start, let start = imported.story.schedule.start else { return }
+        let latestStart = start + Self.greatestZoneDelaySeconds
+        imported.story.schedule.start = latestStart
+        // The end must stay after the start.
+        if let end = imported.story.schedule.end, end <= latestStart {
+            imported.story.schedule.end = end + Self.greatestZoneDelaySeconds
+        }
+    }
+
+    private func mayBeInFuture(_ timeAsUTC: Date?) -> Bool {
+        guard let timeAsUTC else { return false }
+        return timeAsUTC + Self.greatestZoneDelaySeconds > plan.now
+    }
+}

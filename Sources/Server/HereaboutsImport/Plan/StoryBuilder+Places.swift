@@ -1,0 +1,101 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+// Turns one row's location into places. Each goes into the story, or is left pending if there is a doubt about it.
+extension StoryBuilder {
+    /// Throws if the row must be rejected, and then adds none of its places.
+    mutating func addPlaces(of row: RowGroup.Row, check: (Story) throws -> Void) throws {
+        let source = source(of: row)
+        var fields = source.fields(at: row.index)
+        let shapes = try Self.shapes(of: row.location)
+        var places = try shapes.enumerated().map { index, shape in
+            let id = index == 0 ? row.placeID : "\(row.placeID)#\(index + 1)"
+            return try place(id: id, shape: shape, fields: fields)
+        }
+
+        // A later row of a story may have a title, a blurb or an image for its own place.
+        if row.index != firstRow.index, !source.isJoined {
+            places = try addingOwnText(to: places, from: &fields, of: row)
+        }
+        for index in places.indices {
+            source.editorColumns?.complete(&places[index], from: fields)
+        }
+        var storyOfRow = imported.story
+        storyOfRow.places = places
+        try check(storyOfRow)
+
+        if case .address(_, let problem?) = row.location {
+            note("its address is used instead, since \(problem)", about: row)
+        }
+        for (place, shape) in zip(places, shapes) {
+            if source.isJoined { imported.joined[place.id] = source.records.file }
+            guard let doubt = doubt(about: shape, in: row.location) else {
+                imported.story.places.append(place)
+                continue
+            }
+            let pending = ImportedStory.Pending(
+                place: place, doubt: doubt, given: shape?.center, address: fields.address, file: source.records.file,
+                row: fields.cells.line, mapLink: doubt == .noPin ? fields[.position] : nil)
+            imported.pending.append(pending)
+        }
+    }
+
+    /// One shape for each place. A nil stands for a place whose position is not known yet.
+    private static func shapes(of location: Location) throws(FieldError) -> [Shape?] {
+        switch location {
+        case .point(let point), .unwrappedPoint(let point): [.point(point)]
+        case .shapes(let shapes): shapes
+        case .linkWithNoPin(let viewCenter): [viewCenter.map(Shape.point)]
+        case .address, .blank: [nil]
+        case .unusable(let cause): throw FieldError(cause)
+        }
+    }
+
+    private func place(id: String, shape: Shape?, fields: MappedRow) throws -> Place {
+        if case .area(let area) = shape {
+            try area.validate()
+            return try StoryReader.place(id, area, fields)
+        }
+        // A place with no valid position will be pending, and has a placeholder until then.
+        var center = Coordinate.nullIsland
+        if let point = shape?.center, point.isValid { center = point }
+        let circle = try StoryReader.circle(at: center, fields, orRadius: plan.options.radiusMeters)
+        return try StoryReader.place(id, circle, fields)
+    }
+
+    /// Gives places whatever text their row has that differs from the story's. Throws if its schedule differs.
+    private mutating func addingOwnText(to places: [Place], from fields: inout MappedRow, of row: RowGroup.Row) throws
+        -> [Place]
+    {
+        var storyOfRow = try readStory(from: &fields, of: row)
+        storyOfRow.places = places
+        storyOfRow.schedule.end = storyOfRow.schedule.end ?? plan.options.expiry
+
+        var story = imported.story
+        story.places = []
+        try story.addPlace(of: storyOfRow, fields, firstRow: imported.row)
+        return story.places
+    }
+
+    /// Nil if the shape can go on the map.
+    private func doubt(about shape: Shape?, in location: Location) -> Doubt? {
+        switch location {
+        case .address:
+            return .waiting
+        case .linkWithNoPin:
+            return .noPin
+        case .unwrappedPoint(let point):
+            // A longitude that has lost its decimal point also looks wrapped, but it comes out far from the others.
+            return plan.neighborhood.isAmongOthers(point) ? nil : .far
+        case .point, .shapes, .blank, .unusable:
+            guard let shape else { return .blank }
+            let doubt = plan.neighborhood.doubt(about: shape.center)
+            // An area at 0, 0 was drawn there, and is not a missing position.
+            if case .area = shape, doubt == .zero { return nil }
+            return doubt
+        }
+    }
+}

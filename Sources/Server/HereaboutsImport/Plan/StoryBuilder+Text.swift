@@ -1,0 +1,88 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+// Reads all of a story but its places from its first row: its title, blurb, links, categories and schedule.
+extension StoryBuilder {
+    /// A row whose cell for one of these cannot be read is imported without that cell. A start or an end is not among
+    /// them, since it may be an embargo.
+    private static let dispensableFields: [PlaceField] = [.link, .image, .priority, .published, .hours]
+    /// A title that is made from other cells is cut to this many Unicode scalars.
+    private static let longestMadeUpTitle = 80
+
+    /// Fills in the story from its first row. Throws if the row must be rejected.
+    mutating func readText() throws {
+        let source = source(of: firstRow)
+        var fields = source.fields(at: firstRow.index)
+        var story = try readStory(from: &fields, of: firstRow)
+        story.id = group.storyID
+        story.places = []
+        if fields[.title] == nil {
+            story.title = Self.madeUpTitle(from: fields, categories: story.categories)
+        }
+        try source.editorColumns?.complete(&story, from: fields)
+        story.categories = allCategories(startingWith: story.categories)
+        try checkIsRecentEnough(story)
+
+        imported.excludedCategory = story.categories.first(where: plan.excludedCategories.matches)
+        imported.caution = statusCaution(of: firstRow) ?? imported.caution
+        imported.isWithdrawn = source.cautionColumns.isWithdrawn(fields.cells)
+        imported.exportedVersion = source.editorColumns?.version(in: fields)
+        imported.timeWithoutZone = timeWithoutZone(in: story.schedule, fields: fields, reader: source.reader)
+        imported.mapping = source.mapping
+        imported.sourceHasLocations = source.hasLocations
+
+        completeSchedule(of: &story)
+        imported.story = story
+    }
+
+    /// Reads a row as a story of its own, with a placeholder for its place.
+    ///
+    /// - Parameter fields: The row's cells. Those that cannot be read and are not needed are marked as ignored.
+    mutating func readStory(from fields: inout MappedRow, of row: RowGroup.Row) throws -> Story {
+        let reader = plan.sources[row.sourceIndex].reader
+        let placeholder = Place(id: group.storyID, latitude: 0, longitude: 0)
+        if let story = try? reader.story(fields, at: placeholder) { return story }
+
+        if let start = fields[.start], MappedRow.isUndecided(start: start) {
+            fields.ignoredFields.append(.start)
+            imported.caution = "its start is \(start.quoted)"
+        }
+        // Each cell is read alone, to find those that are at fault.
+        for field in Self.dispensableFields {
+            guard let cell = fields[field] else { continue }
+            do {
+                _ = try reader.story([field: cell], at: placeholder)
+            } catch {
+                fields.ignoredFields.append(field)
+                note("a cell was ignored: \(error)", about: row)
+                if field == .hours { imported.caution = "its hours could not be read" }
+            }
+        }
+        return try reader.story(fields, at: placeholder)
+    }
+
+    /// For a row with no title: its address, or else its first category, or else the start of its blurb.
+    private static func madeUpTitle(from fields: MappedRow, categories: [String]) -> String {
+        // "bike_rack" becomes "Bike rack".
+        let category = categories.first.map { $0.prefix(1).uppercased() + $0.dropFirst().replacing("_", with: " ") }
+        let title = fields[.address] ?? category ?? fields[.blurb] ?? ImportedStory.untitled
+        return title.oneLine(limit: longestMadeUpTitle)
+    }
+
+    private func checkIsRecentEnough(_ story: Story) throws(FieldError) {
+        guard let since = plan.options.since, let published = story.published, published < since else { return }
+        throw FieldError("it was published before \(since.iso8601.prefix("YYYY-MM-DD".count))")
+    }
+
+    /// Applies the editor's expiry, and hides a story until its source has published it.
+    private func completeSchedule(of story: inout Story) {
+        story.schedule.end = story.schedule.end ?? plan.options.expiry
+        guard story.schedule.start == nil, let published = story.published, published > plan.now else { return }
+        if published < (story.schedule.end ?? .distantFuture) {
+            story.schedule.start = published
+        }
+    }
+}

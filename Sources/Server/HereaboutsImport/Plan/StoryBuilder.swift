@@ -1,0 +1,138 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// Turns the rows of one story into an ``ImportedStory``. ``ImportPlan/story(at:check:)`` makes one for each story.
+///
+/// The first row gives the story's text and schedule (`StoryBuilder+Text`), and then every row gives its places
+/// (`StoryBuilder+Places`). A fault in the text rejects all of the rows. A fault in a place rejects only its row.
+struct StoryBuilder {
+    let plan: ImportPlan
+    let group: RowGroup
+    /// The story so far.
+    var imported: ImportedStory
+    /// A message for each row that was left out.
+    private(set) var rejectedRows: [InputError] = []
+
+    var firstRow: RowGroup.Row { group.rows[0] }
+
+    init(for group: RowGroup, in plan: ImportPlan) {
+        self.plan = plan
+        self.group = group
+
+        let first = group.rows[0]
+        let source = plan.sources[first.sourceIndex]
+        let placeholder = Story(id: group.storyID, title: group.storyID, places: [])
+        imported = ImportedStory(story: placeholder, file: source.records.file, row: source.line(at: first.index))
+        imported.isPost = source.records.arePosts
+        imported.hasText = !source.isJoined
+        imported.hasDerivedID = group.hasDerivedID
+        imported.isAuthoritativeForOwnPlace = !source.isJoined
+        imported.isAuthoritativeForOtherPlaces = !source.records.arePosts || group.rows.count > 1
+        imported.restriction = source.records.rows[first.index].restriction
+        if imported.isLocationPrivate {
+            imported.caution = "its post's location is private in WordPress"
+        }
+    }
+
+    /// Returns nil if no row could be used. An unpublished or excluded story is returned with no places, so that the
+    /// server can take down what an earlier import made of it.
+    ///
+    /// - Parameter check: Is given each row as a story of its own, and throws to reject that row.
+    mutating func build(check: (Story) throws -> Void) -> ImportedStory? {
+        if imported.isUnpublished {
+            let system = publishingSystemName
+            rejectAllRows(first: "it is not published in \(system)", others: "its post is not published in \(system)")
+            return imported
+        }
+        do {
+            if imported.hasText { try readText() }
+            if let category = imported.excludedCategory {
+                rejectAllRows(
+                    first: "its category \(category.quoted) was excluded", others: "its story's category was excluded")
+                return imported
+            }
+            try check(imported.story)
+        } catch {
+            // The first row holds the story's schedule, so without that row the others must not go live.
+            rejectAllRows(
+                first: "\(error)",
+                others: "its story starts on row \(imported.row) of \(imported.file), which was left out")
+            return nil
+        }
+
+        for (position, row) in group.rows.enumerated() {
+            add(row, gaveText: position == 0 && imported.hasText, check: check)
+        }
+        delayEmbargoWithoutZone()
+        return imported.rowCount > 0 || imported.isLocationPrivate ? imported : nil
+    }
+
+    /// The file that a row is in.
+    func source(of row: RowGroup.Row) -> ImportPlan.Source {
+        plan.sources[row.sourceIndex]
+    }
+
+    /// Adds a message about a row that is still used.
+    mutating func note(_ message: String, about row: RowGroup.Row) {
+        let note = source(of: row).error(at: row.index, message)
+        imported.notes.append(note)
+    }
+
+    /// A spreadsheet's rows are unpublished only if they have WordPress's columns.
+    private var publishingSystemName: String {
+        let format = source(of: firstRow).records.fileFormat
+        return format.holdsPosts && !format.isWordPress ? "its source" : "WordPress"
+    }
+
+    /// Adds a row's places to the story, or rejects the row.
+    private mutating func add(_ row: RowGroup.Row, gaveText: Bool, check: (Story) throws -> Void) {
+        // A caution on the row that gave the text keeps the whole story a draft. On any other row it leaves out that
+        // row's place, unless it only repeats the story's caution, as a column of statuses usually does.
+        if !gaveText, let caution = statusCaution(of: row), caution != imported.caution {
+            reject(row, caution)
+            return
+        }
+        if isPostLocatedByOtherRows(row) {
+            imported.rowCount += 1
+            return
+        }
+        if imported.isLocationPrivate, row.sourceIndex == firstRow.sourceIndex {
+            reject(row, "its location is private in WordPress (geo_public is off)")
+            return
+        }
+
+        do {
+            try addPlaces(of: row, check: check)
+            imported.rowCount += 1
+        } catch {
+            reject(row, "\(error)")
+            // Whatever an earlier import of the row put on the map stays there. A private location must still go.
+            if !imported.isLocationPrivate {
+                imported.isAuthoritativeForOwnPlace = false
+                imported.isAuthoritativeForOtherPlaces = false
+            }
+        }
+    }
+
+    /// A post needs no position of its own if a joined spreadsheet gives it one.
+    private func isPostLocatedByOtherRows(_ row: RowGroup.Row) -> Bool {
+        guard case .blank = row.location else { return false }
+        let isThePost = imported.isPost && row.sourceIndex == firstRow.sourceIndex
+        return isThePost && group.rows.count > 1
+    }
+
+    private mutating func reject(_ row: RowGroup.Row, _ message: String) {
+        let error = source(of: row).error(at: row.index, message)
+        rejectedRows.append(error)
+    }
+
+    private mutating func rejectAllRows(first firstMessage: String, others otherMessage: String) {
+        reject(firstRow, firstMessage)
+        for row in group.rows.dropFirst() {
+            reject(row, otherMessage)
+        }
+    }
+}

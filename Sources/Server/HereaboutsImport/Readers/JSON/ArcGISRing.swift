@@ -1,0 +1,73 @@
+import HereaboutsText
+
+/// One closed ring of a polygon from ``ArcGIS``, on a flat plane.
+///
+/// ArcGIS gives all of a feature's outlines and holes as one list, in any order, and only their direction tells them
+/// apart. GeoJSON needs each outline together with its own holes.
+struct ArcGISRing {
+    /// More would make matching holes to outlines slow, and are more than a place may have.
+    private static let mostPoints = 20_000
+
+    private let points: [SIMD2<Double>]
+    /// The area inside the ring, which is negative if the ring runs clockwise.
+    private let signedArea: Double
+
+    /// The points as GeoJSON has them.
+    var positions: [[Double]] { points.map { [$0.x, $0.y] } }
+
+    init(_ json: JSONValue) throws(FieldError) {
+        points = try (json.elements ?? []).map(Self.point)
+        signedArea = Self.signedArea(of: points)
+    }
+
+    /// Sorts rings into polygons, each of which is an outline and then its holes.
+    ///
+    /// A clockwise ring is an outline, and an anticlockwise one is a hole in the smallest outline round it.
+    static func polygons(of rings: [ArcGISRing]) throws(FieldError) -> [[ArcGISRing]] {
+        let pointCount = rings.reduce(0) { $0 + $1.points.count }
+        guard pointCount <= mostPoints else { throw FieldError("its rings have more than \(mostPoints) points") }
+
+        let outlinesFromSmallest = rings.filter { $0.signedArea < 0 }.sorted { $0.signedArea > $1.signedArea }
+        let holesFromLargest = rings.filter { $0.signedArea >= 0 }.sorted { $0.signedArea > $1.signedArea }
+        var polygons = outlinesFromSmallest.map { [$0] }
+        for hole in holesFromLargest {
+            if let index = polygons.firstIndex(where: { hole.points.contains(where: $0[0].encloses) }) {
+                polygons[index].append(hole)
+            } else {
+                // Other programs may wind an outline the other way. Being larger, it is met before its own holes.
+                polygons.append([hole])
+            }
+        }
+        return polygons
+    }
+
+    /// A point is inside if a ray from it to the east crosses an odd number of edges.
+    private func encloses(_ point: SIMD2<Double>) -> Bool {
+        let edges = zip(points, points.dropFirst() + points.prefix(1))
+        let crossingCount = edges.count { start, end in
+            let spansRay = (start.y > point.y) != (end.y > point.y)
+            guard spansRay else { return false }
+            let crossingX = start.x + (point.y - start.y) / (end.y - start.y) * (end.x - start.x)
+            return point.x < crossingX
+        }
+        return !crossingCount.isMultiple(of: 2)
+    }
+
+    private static func point(_ json: JSONValue) throws(FieldError) -> SIMD2<Double> {
+        let texts = (json.elements ?? []).prefix(2).compactMap(\.text)
+        let numbers = texts.compactMap(Numeral.parse)
+        guard numbers.count == 2 else { throw FieldError("a position must be two numbers: [x, y]") }
+        return SIMD2(numbers[0], numbers[1])
+    }
+
+    /// The shoelace formula, with the first point as the origin.
+    private static func signedArea(of points: [SIMD2<Double>]) -> Double {
+        guard let origin = points.first else { return 0 }
+        let offsets = points.map { $0 - origin }
+        var doubledArea = 0.0
+        for (start, end) in zip(offsets, offsets.dropFirst()) {
+            doubledArea = doubledArea + start.x * end.y - end.x * start.y
+        }
+        return doubledArea / 2
+    }
+}

@@ -1,0 +1,54 @@
+import HereaboutsText
+
+/// Reads the JSON of maps: GeoJSON, a backup from uMap, or an answer of ArcGIS's REST API.
+///
+/// ``FeatureLayer`` finds the lists of features in the document, and each feature becomes a row.
+enum FeatureCollections: JSONFormatReader {
+    static func records(in document: JSONDocument, options: ImportOptions) throws(InputError) -> Records? {
+        let layers = FeatureLayer.all(in: document.root)
+        guard let firstLayer = layers.first else { return nil }
+
+        var records = Records(file: document.file.name, format: format(of: document, firstLayer: firstLayer))
+        // Lines are known only for a list in the root object, so the features of several layers are counted instead.
+        let listName = layers.count == 1 ? "features" : nil
+        for layer in layers {
+            let statedSystem = try statedSystem(of: layer, in: document)
+            let earlierRowCount = records.rows.count
+            let rowNumbers = document.rowNumbers(of: layer.features, inListNamed: listName).map { earlierRowCount + $0 }
+            let isArcGIS = layer.isArcGIS
+            for (feature, line) in zip(layer.features, rowNumbers) {
+                if isArcGIS {
+                    ArcGIS.addFeature(feature, line: line, layer: layer.name, system: statedSystem, to: &records)
+                } else {
+                    let system = statedSystem ?? chosenSystem(for: feature, options: options)
+                    records.addFeature(feature, line: line, layer: layer.name, system: system)
+                }
+            }
+            if layer.isFetchedFromElsewhere {
+                records.note("its layer \((layer.name ?? "").quoted) is fetched from elsewhere, and was not followed")
+            }
+        }
+        return records
+    }
+
+    private static func format(of document: JSONDocument, firstLayer: FeatureLayer) -> FileFormat {
+        if document.root["type"]?.text == "umap" { return .uMap }
+        return firstLayer.isArcGIS ? .arcGIS : .geoJSON
+    }
+
+    private static func statedSystem(of layer: FeatureLayer, in document: JSONDocument) throws(InputError) -> String? {
+        do {
+            return try layer.systemToConvert()
+        } catch {
+            throw document.file.error("\(error)")
+        }
+    }
+
+    /// The coordinate system that the editor chose. Nil if there is none, or if the feature could be in degrees.
+    private static func chosenSystem(for feature: JSONValue, options: ImportOptions) -> String? {
+        guard let system = options.coordinateSystem, let position = feature.firstGeometry?.firstPosition else {
+            return nil
+        }
+        return abs(position.y) > Degrees.greatestLatitude ? system : nil
+    }
+}

@@ -1,0 +1,63 @@
+import HereaboutsText
+import HereaboutsWire
+
+// Turns JSON values into the text of cells, for the readers of JSON formats.
+extension JSONValue {
+    /// Under these names, web maps mostly write a pair of numbers with the latitude first.
+    static let latitudeFirstNames: Set = ["location", "position", "coords", "gps"]
+    /// Objects inside a record become cells to this depth, which reaches `a.b.c`.
+    private static let deepestFlattening = 2
+
+    /// The value's text. Nil if it has none, or that is empty.
+    var nonEmptyText: String? {
+        guard let text, !text.isEmpty else { return nil }
+        return text
+    }
+
+    /// The value's HTML as plain text for a title or a blurb. Nil if that is empty.
+    var textFromHTML: String? {
+        guard let html = nonEmptyText else { return nil }
+        let text = HTML.shortText(of: html)
+        return text.isEmpty ? nil : text
+    }
+
+    /// An object's members as cells, sorted by name. Nested members get names such as `location.lat`.
+    var cells: [NamedCell] { cells(prefix: "", depth: 0) }
+
+    private func cells(prefix: String, depth: Int) -> [NamedCell] {
+        guard case .object(let members) = self else { return [] }
+        var cells: [NamedCell] = []
+        for (key, member) in members.sorted(by: { $0.key < $1.key }) {
+            guard case .object = member else {
+                cells.append(NamedCell(prefix + key, member.cellText(named: key)))
+                continue
+            }
+            if Self.isNameOfDate(key) {
+                // An object in place of a date is kept whole, so that it is reported and not taken for a blank.
+                cells.append(NamedCell(prefix + key, member.line))
+            } else if depth < Self.deepestFlattening, !member.isGeometry {
+                cells += member.cells(prefix: "\(prefix)\(key).", depth: depth + 1)
+            }
+        }
+        return cells
+    }
+
+    private static func isNameOfDate(_ key: String) -> Bool {
+        let name = key.fieldName
+        return PlaceField.dates.contains { $0.names.contains(name) }
+    }
+
+    /// The text of a member that is not an object.
+    private func cellText(named key: String) -> String? {
+        guard let elements else { return text }
+        // Publishing systems list a story's categories as objects.
+        let names = elements.compactMap { ($0["name"] ?? $0["title"] ?? $0["text"])?.text }
+        if !names.isEmpty { return names.joined(separator: ";") }
+
+        guard elements.count == 2, case .number(let first) = elements[0], case .number(let second) = elements[1] else {
+            return text
+        }
+        // `ColumnRecognizer` takes square brackets as a sign that the longitude is first.
+        return Self.latitudeFirstNames.contains(key.fieldName) ? "\(first), \(second)" : "[\(first), \(second)]"
+    }
+}

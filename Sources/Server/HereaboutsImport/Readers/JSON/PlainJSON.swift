@@ -1,0 +1,39 @@
+import HereaboutsText
+
+/// Reads JSON that is in no known format, by taking its likeliest list of objects as the rows.
+enum PlainJSON: JSONFormatReader {
+    static func records(in document: JSONDocument, options: ImportOptions) throws(InputError) -> Records? {
+        let lists = RecordList.all(in: document.root)
+        guard let list = lists.first else { return nil }
+
+        var records = Records(file: document.file.name, format: .json)
+        let rowNumbers = document.rowNumbers(of: list.items, inListNamed: list.name)
+        for (item, line) in zip(list.items, rowNumbers) {
+            records.addFeature(item, line: line, layer: nil, system: nil)
+        }
+        if let firstItem = list.items.first, let name = nameOfAmbiguousPair(in: firstItem) {
+            records.note("\(name.quoted) was read as latitude, then longitude. Check that on the map")
+        }
+        for other in lists.dropFirst() where !other.items.isEmpty {
+            let mayBeData = other.hasPositions || other.parentPath == list.parentPath
+            guard mayBeData else { continue }
+            records.note("its list \(other.path.quoted) was left out. Only \(list.path.quoted) was read")
+        }
+        return records
+    }
+
+    /// The name of a member such as `"location": [48.86, 2.36]`, in which either number could be the latitude.
+    private static func nameOfAmbiguousPair(in item: JSONValue) -> String? {
+        guard case .object(let members) = item else { return nil }
+        for (name, value) in members where JSONValue.latitudeFirstNames.contains(name.fieldName) {
+            guard let pair = value.elements, pair.count == 2 else { continue }
+            if pair.allSatisfy(couldBeLatitude) { return name }
+        }
+        return nil
+    }
+
+    private static func couldBeLatitude(_ value: JSONValue) -> Bool {
+        guard let text = value.text, let number = Double(text) else { return false }
+        return abs(number) <= Degrees.greatestLatitude
+    }
+}

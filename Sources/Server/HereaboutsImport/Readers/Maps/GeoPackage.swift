@@ -1,0 +1,41 @@
+import Foundation
+import HereaboutsText
+
+/// Reads every layer of a GeoPackage, alone or in a zip archive, through ``GDAL``.
+enum GeoPackage: BinaryFormatReader, ArchiveFormatReader {
+    /// A GeoPackage is an SQLite database.
+    private static let signature = Array("SQLite format 3".utf8)
+    /// The name under which GDAL is given the file.
+    private static let workingName = "file.gpkg"
+
+    static func records(in data: Data, name: String, options: ImportOptions) throws(InputError) -> Records? {
+        guard data.starts(with: signature) else { return nil }
+        return try read(data, name: name, options: options)
+    }
+
+    static func records(in zip: Zip, options: ImportOptions) throws(InputError) -> Records? {
+        let entries = zip.entryNames(endingIn: ".gpkg")
+        guard entries.count == 1 else { return nil }
+        return try read(zip.read(entries[0]), name: zip.name, options: options)
+    }
+
+    private static func read(_ data: Data, name: String, options: ImportOptions) throws(InputError) -> Records {
+        let gdal = try GDAL(reading: name, driver: "GPKG")
+        try gdal.write(data, as: workingName)
+        let layers = try gdal.layersWithGeometry(in: workingName)
+        guard !layers.isEmpty else { throw InputError(file: name, "this GeoPackage has no layer with positions") }
+        try gdal.checkLayerCount(layers.count)
+
+        var records = Records(file: name, format: .geoPackage)
+        for layer in layers {
+            // On GDAL's command line, "-" starts an option and "@" names a file of options.
+            guard !layer.hasPrefix("-"), !layer.hasPrefix("@") else {
+                records.note("its layer \(layer.quoted) was left out. Give it a name that starts with a letter")
+                continue
+            }
+            let features = try gdal.features(in: workingName, system: options.coordinateSystem, arguments: [layer])
+            try records.addFeatures(fromGDAL: features, layer: layer)
+        }
+        return records
+    }
+}

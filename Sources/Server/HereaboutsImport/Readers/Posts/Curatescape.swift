@@ -1,0 +1,35 @@
+import HereaboutsText
+
+/// Reads the mobile JSON of Curatescape, a system for local history that is built on Omeka Classic. Its items have no
+/// link and no date.
+struct Curatescape: PostFormat {
+    static let format = FileFormat.curatescape
+
+    static func items(in root: JSONValue) -> [JSONValue]? {
+        // A tour has the same members as an item, and a list of its items besides.
+        if isItem(root), let items = root["items"]?.elements { return items }
+        // A bare list from another system may have an item's members too, but seldom a subtitle.
+        if let list = root.elements, list.first?["subtitle"] == nil { return nil }
+        return root.posts(under: ["items"], recognizedBy: isItem)
+    }
+
+    init(root: JSONValue) {}
+
+    func post(_ item: JSONValue, line: Int) -> Post {
+        var post = Post(line: line)
+        post.id = item["id"]?.text
+        post.title = item["title"]?.textFromHTML
+        post.blurb = item["lede"]?.textFromHTML ?? item["subtitle"]?.textFromHTML ?? item["description"]?.textFromHTML
+        post.image = item["thumbnail"]?.nonEmptyText ?? item["fullsize"]?.nonEmptyText
+        let subjectsAndTags = ["subject", "tags"].flatMap { item[$0]?.elements ?? [] }
+        post.categories = subjectsAndTags.compactMap(\.textFromHTML)
+        post.latitude = item["latitude"]?.text
+        post.longitude = item["longitude"]?.text
+        post.address = item["address"]?.textFromHTML
+        return post
+    }
+
+    private static func isItem(_ value: JSONValue) -> Bool {
+        ["id", "title", "featured"].allSatisfy { value[$0] != nil }
+    }
+}

@@ -1,0 +1,88 @@
+import Foundation
+import HereaboutsText
+
+/// One `<item>` of an RSS feed or `<entry>` of an Atom feed, read as a ``Post``. ``Feed`` makes one for each.
+struct FeedItem {
+    /// The elements that can be the blurb, from the best.
+    private static let blurbNames = ["excerpt:encoded", "description", "summary", "content:encoded", "content"]
+    /// The elements that can be the date of publication, from the best.
+    private static let dateNames = ["pubdate", "published", "date", "updated"]
+
+    let element: XML.Element
+    /// The address that relative links start from, unless an `xml:base` gives another.
+    let site: URL?
+
+    var post: Post {
+        var post = Post(line: element.line)
+        post.link = link ?? permalink
+        post.id = element["guid"]?.text ?? element["id"]?.text ?? post.link
+        post.title = title
+        post.blurb = blurb
+        post.image = image
+        post.published = Self.dateNames.lazy.compactMap { element[$0]?.text }.first
+        let categories = element.children(named: "category") + element.children(named: "subject")
+        post.categories = categories.compactMap { $0.attribute("term") ?? $0.text }
+
+        post.geometry = GeoRSS.geometry(of: element)
+        // The W3C's geo vocabulary has these, either in the item itself or inside a <geo:Point>.
+        post.latitude = (element["lat"] ?? element.descendants(named: "lat").first)?.text
+        post.longitude = (element["long"] ?? element["lon"] ?? element.descendants(named: "long").first)?.text
+        post.position = element["lat_long"]?.text
+        return post
+    }
+
+    private var title: String? {
+        guard let title = element["title"] else { return nil }
+        let isDeclaredHTML = ["html", "xhtml"].contains(title.attribute("type"))
+        if isDeclaredHTML || !title.children.isEmpty || HTML.isMarkup(title.rawText) {
+            return HTML.shortText(of: title.allText)
+        }
+        return HTML.decodingEntities(title.rawText)
+    }
+
+    private var blurb: String? {
+        for name in Self.blurbNames {
+            guard let body = element[name] else { continue }
+            let blurb = Shortcodes.blurb(fromHTML: body.allText)
+            if !blurb.isEmpty { return blurb }
+        }
+        return nil
+    }
+
+    /// RSS's link, which has text, or else Atom's link to the article itself.
+    private var link: String? {
+        let links = element.children(named: "link")
+        let rssLink = links.first { $0.text != nil }
+        let atomLink = links.first { ($0.attribute("rel") ?? "alternate") == "alternate" }
+        return (rssLink ?? atomLink).flatMap(absoluteAddress)
+    }
+
+    /// In RSS, a guid is the item's address unless it says that it is not.
+    private var permalink: String? {
+        guard let guid = element["guid"], let text = guid.text else { return nil }
+        guard guid.attribute("ispermalink")?.lowercased() != "false" else { return nil }
+        let looksLikeAddress = text.hasPrefix("/") || URL(webAddress: text) != nil
+        return looksLikeAddress ? absoluteAddress(in: guid) : nil
+    }
+
+    private var image: String? {
+        let mediaHolders = [element] + element.children(named: "media:group")
+        let media = mediaHolders.flatMap { $0.children(named: "media:content") }
+        let attachments = element.children(named: "enclosure") + media + element.children(named: "link")
+        let pictures = element.children(named: "media:thumbnail") + attachments.filter(Self.isImage)
+        // WordPress lists the author's portrait, from Gravatar, before the post's own pictures.
+        return pictures.compactMap(absoluteAddress).first { !$0.contains("gravatar.com") }
+    }
+
+    private static func isImage(_ attachment: XML.Element) -> Bool {
+        if let kind = attachment.attribute("type") ?? attachment.attribute("medium") { return kind.hasPrefix("image") }
+        return CellContent.isImage(attachment.attribute("url") ?? "")
+    }
+
+    private func absoluteAddress(in holder: XML.Element) -> String? {
+        guard let address = holder.attribute("url") ?? holder.attribute("href") ?? holder.text else { return nil }
+        if address.hasPrefix("www.") { return "https://" + address }
+        if URL(webAddress: address) != nil { return address }
+        return URL(string: address, relativeTo: holder.baseURL ?? site)?.absoluteString
+    }
+}

@@ -1,0 +1,41 @@
+import HereaboutsText
+
+/// Reads items from the API of Omeka Classic, a publishing system for museums and archives.
+///
+/// The API gives a position only as a link to another resource, so an item has one only if an export has filled that
+/// in.
+struct OmekaClassic: PostFormat {
+    static let format = FileFormat.omekaClassic
+    /// The elements that can be the blurb, from the best.
+    private static let blurbElements = ["Lede", "Subtitle", "Description", "Story"]
+
+    static func items(in root: JSONValue) -> [JSONValue]? {
+        root.posts(under: ["items"]) { $0["element_texts"] != nil }
+    }
+
+    init(root: JSONValue) {}
+
+    func post(_ item: JSONValue, line: Int) -> Post {
+        var post = Post(line: line)
+        post.id = item["id"]?.text
+        post.title = Self.texts(ofElement: "Title", in: item).first
+        post.blurb = Self.blurbElements.flatMap { Self.texts(ofElement: $0, in: item) }.first
+        post.link = item["url"]?.text?.replacing("/api/items/", with: "/items/show/")
+        post.published = item["added"]?.text
+        let tags = (item["tags"]?.elements ?? []).compactMap { $0["name"]?.text }
+        post.categories = Self.texts(ofElement: "Subject", in: item) + tags
+
+        let location = item["extended_resources"]?["geolocations"] ?? item["geolocation"]
+        post.latitude = location?["latitude"]?.text
+        post.longitude = location?["longitude"]?.text
+        post.address = location?["address"]?.nonEmptyText ?? Self.texts(ofElement: "Street Address", in: item).first
+        if item["public"] == .bool(false) { post.restriction = .unpublished }
+        return post
+    }
+
+    /// Omeka calls a field an element, and an item may have several texts for each.
+    private static func texts(ofElement name: String, in item: JSONValue) -> [String] {
+        let entries = (item["element_texts"]?.elements ?? []).filter { $0["element"]?["name"]?.text == name }
+        return entries.compactMap { $0["text"]?.textFromHTML }
+    }
+}

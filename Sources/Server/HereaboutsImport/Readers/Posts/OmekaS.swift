@@ -1,0 +1,57 @@
+import HereaboutsText
+
+/// Reads items from the API of Omeka S, a publishing system for museums and archives, with the positions that its
+/// Mapping module adds.
+struct OmekaS: PostFormat {
+    static let format = FileFormat.omekaS
+
+    static func items(in root: JSONValue) -> [JSONValue]? {
+        root.posts { $0["o:id"] != nil }
+    }
+
+    init(root: JSONValue) {}
+
+    func post(_ item: JSONValue, line: Int) -> Post {
+        var post = Post(line: line)
+        post.id = item["o:id"]?.text
+        post.title = Self.title(of: item)
+        post.blurb = ["dcterms:abstract", "dcterms:description"].flatMap { Self.publicValues(of: $0, in: item) }.first
+        post.image = item["thumbnail_display_urls"]?["large"]?.text
+        post.published = item["o:created"]?["@value"]?.text
+        post.categories = Self.publicValues(of: "dcterms:subject", in: item)
+
+        // The Mapping module's older releases have markers, and its newer ones have features.
+        let markers = item["o-module-mapping:marker"]?.elements ?? []
+        let features = item["o-module-mapping:feature"]?.elements ?? []
+        let geometries = markers.compactMap(Self.geoJSON(ofMarker:)) + features.compactMap(Self.geoJSON(ofFeature:))
+        if !geometries.isEmpty {
+            post.geometry = Records.Geometry(geoJSON: ["type": "GeometryCollection", "geometries": geometries])
+        }
+        if item["o:is_public"] == .bool(false) { post.restriction = .unpublished }
+        return post
+    }
+
+    /// "o:title" does not say whether it is private, so it is used only if the item has no title that does.
+    private static func title(of item: JSONValue) -> String? {
+        guard item["dcterms:title"] != nil else { return item["o:title"]?.nonEmptyText }
+        return publicValues(of: "dcterms:title", in: item).first
+    }
+
+    /// A property may have several values, each of which can be private by itself.
+    private static func publicValues(of property: String, in item: JSONValue) -> [String] {
+        let values = (item[property]?.elements ?? []).filter { $0["is_public"] != .bool(false) }
+        return values.compactMap { $0["@value"]?.textFromHTML }
+    }
+
+    private static func geoJSON(ofMarker marker: JSONValue) -> JSONValue? {
+        guard let latitude = marker["o-module-mapping:lat"], let longitude = marker["o-module-mapping:lng"] else {
+            return nil
+        }
+        return ["type": "Point", "coordinates": [longitude, latitude]]
+    }
+
+    private static func geoJSON(ofFeature feature: JSONValue) -> JSONValue? {
+        guard let coordinates = feature["o-module-mapping:geography-coordinates"] else { return nil }
+        return ["type": feature["o-module-mapping:geography-type"], "coordinates": coordinates]
+    }
+}

@@ -1,0 +1,81 @@
+import Foundation
+import HereaboutsText
+
+/// Reads posts from WordPress's REST API (`/wp/v2/posts`), and from WordPress.com's own API, whose names differ a
+/// little.
+struct WordPressJSON: PostFormat {
+    static let format = FileFormat.wordPressPosts
+
+    static func items(in root: JSONValue) -> [JSONValue]? {
+        root.posts(under: ["posts", "data"]) { item in
+            let isFromRESTAPI = item["title"]?["rendered"] != nil
+            return isFromRESTAPI || (item["site_id"] != nil && item["slug"] != nil)
+        }
+    }
+
+    init(root: JSONValue) {}
+
+    func post(_ item: JSONValue, line: Int) -> Post {
+        Self.post(from: item, line: line)
+    }
+
+    /// Reads one post, from a saved file or fetched from its site.
+    static func post(from item: JSONValue, line: Int) -> Post {
+        var post = Post(line: line)
+        post.id = item["id"]?.text
+        post.slug = item["slug"]?.text
+        post.link = (item["link"] ?? item["url"])?.text
+        post.title = renderedValue("title", of: item)?.textFromHTML
+        post.blurb = blurb(from: "excerpt", of: item) ?? blurb(from: "content", of: item)
+        post.image = image(of: item)
+        post.published = item["date_gmt"]?.text.map { $0 + "Z" } ?? item["date"]?.text
+        readCategories(of: item, into: &post)
+
+        WordPress.readLocation(into: &post) { name in customField(name, of: item) }
+        // "acf" holds the fields of the plug-in Advanced Custom Fields.
+        let customFields = ["meta", "acf"].flatMap { item[$0]?.cells ?? [] }
+        post.customFields = customFields.filter { !$0.name.hasPrefix("geo_") }
+
+        let status = item["status"]?.text ?? "publish"
+        let hasPassword = item["excerpt"]?["protected"] == .bool(true)
+        if status != "publish" || hasPassword { post.restriction = .unpublished }
+        return post
+    }
+
+    /// The REST API wraps HTML as `{"rendered": "…"}`, and WordPress.com gives it bare.
+    private static func renderedValue(_ name: String, of item: JSONValue) -> JSONValue? {
+        item[name]?["rendered"] ?? item[name]
+    }
+
+    /// Nil if the member has no words.
+    private static func blurb(from name: String, of item: JSONValue) -> String? {
+        guard let html = renderedValue(name, of: item)?.text else { return nil }
+        let blurb = Shortcodes.blurb(fromHTML: html)
+        return blurb.isEmpty ? nil : blurb
+    }
+
+    private static func image(of item: JSONValue) -> String? {
+        let featuredMedia = item["_embedded"]?["wp:featuredmedia"]?.elements?.first
+        if let address = featuredMedia?["source_url"]?.text { return address }
+        return (item["jetpack_featured_media_url"] ?? item["featured_image"])?.text
+    }
+
+    private static func readCategories(of item: JSONValue, into post: inout Post) {
+        // The REST API embeds a list of terms for each taxonomy, or in its place an error, which has a code.
+        let termLists = item["_embedded"]?["wp:term"]?.elements ?? []
+        let terms = termLists.flatMap { $0.elements ?? [] }
+        post.categories = terms.compactMap { $0["name"]?.text }
+        post.hasUnreadCategories = termLists.contains { $0["code"] != nil }
+
+        // WordPress.com has an object for each taxonomy, whose keys are the names.
+        for taxonomy in ["categories", "tags"] {
+            if case .object(let termsByName) = item[taxonomy] { post.categories += termsByName.keys.sorted() }
+        }
+    }
+
+    /// A field such as "geo_latitude" may be in "meta", in the post itself, or at "geo.latitude".
+    private static func customField(_ name: String, of item: JSONValue) -> String? {
+        let value = item["meta"]?[name] ?? item[name] ?? item["geo"]?[name.replacing("geo_", with: "")]
+        return value?.text
+    }
+}

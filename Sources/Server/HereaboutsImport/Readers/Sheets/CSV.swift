@@ -1,0 +1,56 @@
+import HereaboutsFormats
+import HereaboutsText
+
+/// Reads text whose cells are separated by commas, semicolons, tabs or bars. The separator is found by trying each.
+enum CSV {
+    /// How well a separator splits the first rows of a file. The properties are compared in the order written.
+    private struct Fit: Comparable {
+        /// How many fields the best header names.
+        let recognizedFieldCount: Int
+        /// How many rows have the usual number of cells, if that is more than one.
+        let regularRowCount: Int
+        /// 1 if the separator splits the rows and is not a comma, or else 0. Commas lose a tie, because they also
+        /// stand in text and in numbers.
+        let tieBreak: Int
+
+        static func < (left: Fit, right: Fit) -> Bool {
+            (left.recognizedFieldCount, left.regularRowCount, left.tieBreak)
+                < (right.recognizedFieldCount, right.regularRowCount, right.tieBreak)
+        }
+    }
+
+    static func records(in file: TextFile) throws(InputError) -> Records {
+        let bytes = Array(file.text.utf8)
+        let separator = bestSeparator(for: bytes, in: file)
+        var reader = RowReader(bytes: bytes, separator: separator, file: file)
+        var rows: [TableRow] = []
+        while let row = try reader.next() {
+            rows.append(row)
+        }
+        let format: FileFormat = separator == UInt8(ascii: "\t") ? .tsv : .csv
+        return try Spreadsheet.records(from: rows, file: file.name, format: format)
+    }
+
+    /// The separator that fits best, or the earliest of those that fit equally well.
+    private static func bestSeparator(for bytes: [UInt8], in file: TextFile) -> UInt8 {
+        let fits = RowReader.separators.map { fit(of: $0, to: bytes, in: file) }
+        var best = 0
+        for index in fits.indices where fits[index] > fits[best] {
+            best = index
+        }
+        return RowReader.separators[best]
+    }
+
+    private static func fit(of separator: UInt8, to bytes: [UInt8], in file: TextFile) -> Fit {
+        var reader = RowReader(bytes: bytes, separator: separator, file: file)
+        var rows: [TableRow] = []
+        while rows.count < Spreadsheet.sampledRowCount, let row = try? reader.next() {
+            rows.append(row)
+        }
+        let width = Spreadsheet.usualWidth(of: rows)
+        return Fit(
+            recognizedFieldCount: Spreadsheet.recognizedHeader(in: rows)?.fieldCount ?? 0,
+            regularRowCount: width > 1 ? rows.count { $0.cells.count == width } : 0,
+            tieBreak: separator == UInt8(ascii: ",") ? 0 : min(width - 1, 1))
+    }
+}

@@ -1,0 +1,35 @@
+import HereaboutsText
+
+/// A rectangle of a workbook's cells, such as "B2:C3", which ``SheetOverlays`` reads for merged and linked cells.
+struct CellRange {
+    /// Excel's last column is XFD.
+    private static let mostColumnLetters = 3
+    private static let lettersInAlphabet = 26
+    /// These bits of an ASCII letter, in either case, are its place in the alphabet.
+    private static let alphabetPositionMask: UInt8 = 0b1_1111
+
+    /// The rows that the range covers, counted from 1.
+    let lines: ClosedRange<Int>
+    /// The index of the leftmost column, counted from 0.
+    let firstColumn: Int
+
+    /// Reads two corners, as in "B2:C3", or one cell. Nil if the text is neither.
+    init?(_ reference: String) {
+        let corners = reference.split(separator: ":")
+        let lineNumbers = corners.compactMap { Int32($0.drop(while: \.isLetter)) }
+        guard let top = lineNumbers.min(), let bottom = lineNumbers.max() else { return nil }
+        guard let left = corners.map(Self.columnIndex).min(), left >= 0 else { return nil }
+        lines = Int(top)...Int(bottom)
+        firstColumn = left
+    }
+
+    /// The column of a reference, counted from 0, so that "B2" gives 1. A reference with no letters gives -1.
+    static func columnIndex(of reference: Substring) -> Int {
+        let letters = reference.utf8.prefix { !$0.isDigit }.prefix(mostColumnLetters)
+        var number = 0
+        for letter in letters {
+            number = number * lettersInAlphabet + Int(letter & alphabetPositionMask)
+        }
+        return number - 1
+    }
+}

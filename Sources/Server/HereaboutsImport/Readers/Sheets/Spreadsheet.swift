@@ -1,0 +1,136 @@
+import HereaboutsFormats
+import HereaboutsText
+
+/// Turns rows of cells into ``Records`` by finding their header. ``CSV`` and ``Workbook`` both use it.
+///
+/// No column is known in advance. The header may have a title or notes above it, or be missing.
+enum Spreadsheet {
+    /// A row whose cells are names that ``ColumnNames`` knows.
+    struct Header {
+        let rowIndex: Int
+        /// How many different fields the row names.
+        let fieldCount: Int
+    }
+
+    /// This many rows at the top of a sheet are used to judge its shape.
+    static let sampledRowCount = 60
+    private static let mostRowsAboveHeader = 30
+    /// One known name alone could be a title above the header, or a row's own text.
+    private static let leastNamesInHeader = 2
+    /// The first, rough search for a row of names looks at this many cells of each row.
+    private static let roughlySearchedCellCount = 50
+
+    static func records(from rows: [TableRow], file: String, format: FileFormat) throws(InputError) -> Records {
+        guard !rows.isEmpty else { throw InputError(file: file, "the file is empty") }
+        let topIndex = indexOfTopRow(in: rows)
+        let top = rows[topIndex]
+        guard top.cells.count <= Records.mostColumns else {
+            throw InputError(file: file, row: top.line, "it has more than \(Records.mostColumns) columns")
+        }
+        let hasHeader = !looksLikeData(top)
+
+        var records = Records(file: file, format: format)
+        for row in rows[..<topIndex] where filledCellCount(of: row) > 1 && looksLikeData(row) {
+            records.note(row: row.line, "it is above the header, and was not read")
+        }
+        if hasHeader, !top.cells.contains(where: isKnownName) {
+            records.note(row: top.line, "it was taken for the header. If it is a place, add a header above it")
+        }
+        records.columns = columnNames(from: top, isHeader: hasHeader)
+        records.rows = rows[topIndex...].compactMap { row in
+            guard !hasHeader || row.isData(under: top) else { return nil }
+            // In a workbook, a stray separator cannot push a cell into the wrong column.
+            return format == .workbook ? Records.Row(cells: row) : checkingLength(of: row, against: top)
+        }
+        return records
+    }
+
+    /// The earliest of the rows that name the most fields. Nil if no row near the top is plainly a header.
+    static func recognizedHeader(in rows: [TableRow]) -> Header? {
+        let width = usualWidth(of: rows)
+        var best: Header?
+        for (index, row) in possibleHeaders(in: rows).enumerated() {
+            let isFirstRow = index == 0
+            let isTooWide = row.cells.count > Records.mostColumns + 1
+            guard isFirstRow || !isTooWide, !looksLikeData(row) else { continue }
+
+            let fields = row.cells.prefix(Records.mostColumns).compactMap { ColumnNames.match(for: $0)?.field }
+            let fieldCount = Set(fields).count
+            let isLoneNameInFullFirstRow = fieldCount == 1 && isFirstRow && isMostlyFilled(row, width: width)
+            guard fieldCount >= leastNamesInHeader || isLoneNameInFullFirstRow else { continue }
+            if fieldCount > (best?.fieldCount ?? 0) {
+                best = Header(rowIndex: index, fieldCount: fieldCount)
+            }
+        }
+        return best
+    }
+
+    /// The commonest number of cells in the first rows, or the largest of those that are equally common.
+    static func usualWidth(of rows: [TableRow]) -> Int {
+        let rowsByWidth = Dictionary(grouping: rows.prefix(sampledRowCount), by: \.cells.count)
+        let commonest = rowsByWidth.max { ($0.value.count, $0.key) < ($1.value.count, $1.key) }
+        return commonest?.key ?? 1
+    }
+
+    /// Where the table starts: at its header, or else at the first row that is more than a title.
+    private static func indexOfTopRow(in rows: [TableRow]) -> Int {
+        if let header = recognizedHeader(in: rows) { return header.rowIndex }
+        let width = usualWidth(of: rows)
+        return rows.firstIndex { isMostlyFilled($0, width: width) } ?? 0
+    }
+
+    /// The rows at the top, as far as the first data under a row of names. Any later row of names is the header of a
+    /// second file that was pasted on.
+    private static func possibleHeaders(in rows: [TableRow]) -> ArraySlice<TableRow> {
+        let topRows = rows.prefix(mostRowsAboveHeader + 1)
+        let firstRowOfNames = topRows.firstIndex { row in
+            row.cells.prefix(roughlySearchedCellCount).count(where: isKnownName) >= leastNamesInHeader
+        }
+        guard let firstRowOfNames else { return topRows }
+        guard let firstDataRow = topRows[(firstRowOfNames + 1)...].firstIndex(where: looksLikeData) else {
+            return topRows
+        }
+        return topRows[..<firstDataRow]
+    }
+
+    /// A different name for each column. A column that the file does not name is called by its number.
+    private static func columnNames(from top: TableRow, isHeader: Bool) -> [String] {
+        var usedNames: Set<String> = []
+        return top.cells.enumerated().map { index, cell in
+            let isNamed = isHeader && !cell.isEmpty
+            let name = isNamed ? String(cell.prefix(Records.longestColumnName)) : "Column \(index + 1)"
+            let isNew = usedNames.insert(name).inserted
+            return isNew ? name : "\(name) (column \(index + 1))"
+        }
+    }
+
+    /// A row with more cells than the header may have them in the wrong columns, so its position counts as unreadable.
+    private static func checkingLength(of row: TableRow, against header: TableRow) -> Records.Row {
+        do {
+            try row.checkLength(upTo: header.cells.count)
+            return Records.Row(cells: row)
+        } catch {
+            return Records.Row(cells: row, geometry: .unreadable(error.description))
+        }
+    }
+
+    /// Whether a row has a link, a position or a street address in it, as no header does.
+    private static func looksLikeData(_ row: TableRow) -> Bool {
+        row.cells.prefix(Records.mostColumns).contains { cell in
+            cell.hasPrefix("http") || CellContent.isDegrees(cell) || CellContent.isPosition(cell)
+                || CellContent.isStreet(cell)
+        }
+    }
+
+    private static func isKnownName(_ cell: String) -> Bool {
+        ColumnNames.match(for: cell) != nil
+    }
+
+    private static func isMostlyFilled(_ row: TableRow, width: Int) -> Bool {
+        2 * filledCellCount(of: row) > width
+    }
+
+    private static func filledCellCount(of row: TableRow) -> Int {
+        row.cells.count { !$0.isEmpty }
+    }
+}

@@ -1,0 +1,32 @@
+import HereaboutsText
+import HereaboutsWire
+
+extension Records {
+    /// A row's position, where the format holds it apart from the row's cells.
+    enum Geometry: Equatable {
+        /// Points and areas. The list is empty if the geometry had only lines, which cannot be places.
+        case shapes([Shape])
+        /// A position that could not be read, with the cause for the editor.
+        case unreadable(String)
+        /// WKT, GeoJSON or hexadecimal WKB, which ``Reprojection`` has yet to turn into shapes in degrees.
+        case unconverted(String, system: SourceSystem)
+
+        /// The shapes that `read` returns, or the error that it throws.
+        init(catching read: () throws -> [Shape]) {
+            do {
+                self = .shapes(try read())
+            } catch {
+                self = .unreadable("\(error)")
+            }
+        }
+
+        /// - Parameter system: The code or definition of the geometry's coordinate system, or nil for degrees.
+        init(geoJSON: JSONValue, system: String? = nil) {
+            if let system {
+                self = .unconverted(geoJSON.line, system: SourceSystem(name: system))
+            } else {
+                self.init(catching: { try GeoJSON.shapes(of: geoJSON.unwrappingPolygons) })
+            }
+        }
+    }
+}

@@ -1,41 +1,22 @@
 import Foundation
-import HereaboutsEngine
-import HereaboutsFormats
-import HereaboutsKit
-import HereaboutsSimulator
-import HereaboutsTesting
 
-/// What `make bench` runs. `docs/benchmarks.md` gives the method. It exits 1 if a target is missed.
+/// The program that `make bench` runs: the benchmarks of all that runs on a phone. `docs/benchmarks.md` gives the
+/// method.
+///
+/// Its arguments name the parts to run, and with none it runs them all. The variables `DAYS` and `RECORDINGS` name
+/// folders of recorded data. It prints its targets last, and exits with 1 if one is missed.
 @main
 enum Bench {
+    private enum Part: String, CaseIterable {
+        case engine, motion, journal, guess
+    }
+
     static func main() {
         do {
-            let environment = ProcessInfo.processInfo.environment
-            let (folder, recordings) = (
-                environment["DAYS"].flatMap { $0.isEmpty ? nil : $0 },
-                environment["RECORDINGS"].flatMap { $0.isEmpty ? nil : $0 }
-            )
-            let isWanted = { (part: String) in CommandLine.arguments.count == 1 || CommandLine.arguments.contains(part)
-            }
-            var targets: [Target] = []
-            if isWanted("engine") {
-                print(folder.map { "Recorded days from \($0)." } ?? "Invented days. Set DAYS to use recorded ones.")
-                let days = try Days(folder: folder)
-                printPasses()
-                try printCoverage(of: days.read())
-                targets += try Speed(days).targets()
-            }
-            if isWanted("motion") {
-                if recordings == nil { print("Set RECORDINGS to score activities and steps.") }
-                targets += try (recordings.map { try MotionBench(folder: $0).targets() } ?? []) + MotionBench.speed()
-            }
-            if isWanted("journal"), let folder, FileManager.default.fileExists(atPath: folder + "/legs") {
-                targets += try JournalBench.targets(folder: folder)
-            }
-            if isWanted("guess") { targets += try GuessBench.targets() }
-            table(
-                ["Figure", "Measured", "Target", ""],
-                targets.map { [$0.name, $0.measured, $0.limit, $0.isMet ? "met" : "MISSED"] })
+            let targets = try chosenParts().flatMap(run)
+            // A run that measured nothing must not look like one that met every target.
+            guard !targets.isEmpty else { throw BenchError("nothing was measured") }
+            Markdown.printTable(header: Target.tableHeader, rows: targets.map(\.tableRow))
             exit(targets.allSatisfy(\.isMet) ? 0 : 1)
         } catch {
             try? FileHandle.standardError.write(contentsOf: Data("bench: \(error)\n".utf8))
@@ -43,72 +24,74 @@ enum Bench {
         }
     }
 
-    private static func printPasses() {
-        var wide = PhoneProfile.typical
-        (wide.name, wide.leastRadiusMeters) = ("typical, least radius 150 m", 150)
-        let trials = [
-            (PhoneProfile.typical, 1.4), (.typical, 5), (.typical, 14), (.harsh, 1.4), (.harsh, 14), (wide, 1.4),
-        ]
-        table(
-            ["Phone", "m/s", "Entries delivered", "Entry at", "Still inside", "Exit at"],
-            trials.concurrentMap { profile, speed in
-                let trial = PassTrial(profile: profile, speed: speed, passes: 3000)
-                return [
-                    profile.name, "\(speed)", percent(trial.deliveredShare),
-                    String(format: "%+.0f m", trial.entryMeters),
-                    percent(trial.insideShare), String(format: "%.0f m", trial.exitMeters),
-                ]
-            })
+    private static func chosenParts() throws(BenchError) -> [Part] {
+        let names = CommandLine.arguments.dropFirst()
+        if let unknown = names.first(where: { Part(rawValue: $0) == nil }) {
+            throw BenchError("\(unknown) is not a part. Say engine, motion, journal or guess")
+        }
+        return Part.allCases.filter { names.isEmpty || names.contains($0.rawValue) }
     }
 
-    private static func printCoverage(of days: [Day]) {
-        var wide = PhoneProfile.typical
-        wide.leastRadiusMeters = 150
-        let plain = Simulation(library: Library([]), settings: Settings(policy: .unlimited))
-        func variant(_ change: (inout Simulation) -> Void) -> Simulation {
-            var simulation = plain
-            change(&simulation)
-            return simulation
+    /// Runs one part, which prints its own tables, and returns its targets.
+    private static func run(_ part: Part) throws -> [Target] {
+        switch part {
+        case .engine: try runEngine()
+        case .motion: try runMotion()
+        case .journal: try runJournal()
+        case .guess: try GuessBench.run()
         }
-        let cases: [(String, Strategy, Simulation)] =
-            Strategy.allCases.map { ("`\($0)`", $0, plain) } + [
-                ("`hereabouts`, default policy", .hereabouts, variant { $0.settings = Settings() }),
-                ("`hereabouts`, motion denied", .hereabouts, variant { $0.hasMotion = false }),
-                ("`hereabouts`, least radius 150 m", .hereabouts, variant { $0.profile = wide }),
-                ("`hereabouts`, harsh phone", .hereabouts, variant { $0.profile = .harsh }),
-                ("`here`, harsh phone", .here, variant { $0.profile = .harsh }),
-            ]
-        let (layout, layoutCounts) = (Layout(round: days.map(\.trace)), [(5.0, 24), (40, 6), (200, 2)])
-        let columns = layoutCounts.map { density, count in
-            (1...UInt64(count)).reduce(into: cases.map { _ in Score() }) { scores, seed in
-                let library = Library(layout.stories(perSquareKilometer: density, seed: seed))
-                let truths = days.concurrentMap { Truth(trace: $0.trace, catalog: library.catalog) }
-                for (index, (_, strategy, base)) in cases.enumerated() {
-                    var simulation = base
-                    (simulation.library, simulation.seed) = (library, seed)
-                    let runs = days.concurrentMap { [simulation] in simulation.run(strategy, on: $0) }
-                    for (run, truth) in zip(runs, truths) { scores[index].add(run, against: truth) }
-                }
-            }
-        }
-        print("\nRecall / precision / alerts in a vehicle / energy an hour:")
-        table(
-            ["Strategy"] + layoutCounts.map { "\(Int($0.0)) places/km²" },
-            cases.indices.map { index in
-                [cases[index].0]
-                    + columns.map(\.[index]).map { score in
-                        let shares = [score.recall, score.precision, score.inVehicleShare].map { percent($0 ?? .nan) }
-                        return (shares + [String(format: "%.0f", score.energyPerHour ?? .nan)]).joined(separator: " / ")
-                    }
-            })
     }
 
-    private static func percent(_ share: Double) -> String { String(format: "%.0f%%", 100 * share) }
+    private static func runEngine() throws -> [Target] {
+        let daysFolder = folder(inVariable: "DAYS")
+        let files: DayFiles
+        if let daysFolder {
+            print("Recorded days from \(daysFolder).")
+            files = try DayFiles(recordedIn: daysFolder)
+        } else {
+            print("Invented days. Set DAYS to use recorded ones, and to check coverage against its targets.")
+            files = try DayFiles.invented()
+        }
 
-    /// In Markdown, as the docs have it.
-    static func table(_ header: [String], _ rows: [[String]]) {
-        let lines = ([header, header.map { _ in "---" }] + rows).map { "| " + $0.joined(separator: " | ") + " |" }
-        print("\n" + lines.joined(separator: "\n"))
-        fflush(nil)
+        RegionPassBench.run()
+        let coverageTargets = try CoverageBench(days: files.parse()).run()
+        let speedTargets = try EngineSpeedBench(files).run()
+        // The targets for coverage were set for the recorded days, and say nothing of invented ones.
+        return daysFolder == nil ? speedTargets : coverageTargets + speedTargets
+    }
+
+    private static func runMotion() throws -> [Target] {
+        var targets: [Target] = []
+        if let recordingsFolder = folder(inVariable: "RECORDINGS") {
+            targets += try MotionBench(folder: recordingsFolder).run()
+        } else {
+            print("Set RECORDINGS to score activities and steps.")
+        }
+        targets += try MotionSpeedBench.run()
+        return targets
+    }
+
+    private static func runJournal() throws -> [Target] {
+        guard let daysFolder = folder(inVariable: "DAYS"), FileManager.default.fileExists(atPath: daysFolder + "/legs")
+        else {
+            print("Set DAYS to a folder that has legs/ to score the journal.")
+            return []
+        }
+        return try JournalBench.run(folder: daysFolder)
+    }
+
+    /// Nil if the variable is unset or empty.
+    private static func folder(inVariable name: String) -> String? {
+        guard let path = ProcessInfo.processInfo.environment[name], !path.isEmpty else { return nil }
+        return path
+    }
+}
+
+/// Why a benchmark could not be run, or cannot be believed.
+struct BenchError: Error, CustomStringConvertible {
+    let description: String
+
+    init(_ description: String) {
+        self.description = description
     }
 }

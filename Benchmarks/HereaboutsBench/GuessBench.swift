@@ -3,87 +3,171 @@ import HereaboutsFormats
 import HereaboutsGuess
 import HereaboutsText
 
-/// The guess from contacts, on synthetic address books, against taking the commonest city as it is written.
+/// Scores the guess of someone's home town from their contacts, on invented address books.
+///
+/// The baseline takes the city that is written most often. The variable `SEED` chooses other books.
 enum GuessBench {
-    private struct Result {
+    /// How the guess and the baseline did on one address book.
+    private struct Trial {
         let country: String
-        /// Nil if no city was named.
+        /// The guess's own confidence, from 0 to 1. Nil if it named no city.
         let confidence: Double?
-        let isRight: Bool
-        let isPlainRight: Bool
+        let isGuessRight: Bool
+        let isBaselineRight: Bool
+
+        var namesCity: Bool { confidence != nil }
     }
 
-    static func targets() throws -> [Target] {
-        var books = AddressBooks(seed: ProcessInfo.processInfo.environment["SEED"].flatMap { UInt64($0) } ?? 2026)
-        let results = AddressBooks.countries.flatMap { country in
-            (0..<100).map { number in
-                let (home, contacts) = books.book(in: country, size: [20, 20, 30, 50, 100][number % 5])
-                let guess = AddressTally(contacts).guess.flatMap { $0.locality.city == nil ? nil : $0 }
-                let isRight = { (point: Coordinate?) in point.map { $0.distance(to: home) <= 50_000 } ?? false }
-                return Result(
-                    country: country, confidence: guess?.confidence, isRight: isRight(guess?.locality.coordinate),
-                    isPlainRight: isRight(commonest(in: contacts)))
-            }
-        }
-        let share = { (some: [Result], test: (Result) -> Bool) in
-            100 * Double(some.count(where: test)) / Double(max(some.count, 1))
-        }
-        let named = results.filter { $0.confidence != nil }
-        print("\n\(results.count) synthetic address books.")
-        Bench.table(
-            ["Country", "A city named", "Of those, within 50 km", "Of all, within 50 km", "The commonest city"],
-            (AddressBooks.countries + ["All"]).map { country in
-                let own = results.filter { country == "All" || $0.country == country }
-                let figures = [
-                    share(own) { $0.confidence != nil }, share(own.filter { $0.confidence != nil }, \.isRight),
-                    share(own, \.isRight), share(own, \.isPlainRight),
-                ]
-                return [country] + figures.map { String(format: "%.0f%%", $0) }
-            })
-        let bands = [0..<0.75, 0.75..<0.85, 0.85..<0.93, 0.93..<1].map {
-            band -> (count: Int, said: Double, was: Double) in
-            let own = named.filter { band.contains($0.confidence ?? 0) }
-            return (
-                own.count, 100 * own.reduce(0) { $0 + ($1.confidence ?? 0) } / Double(max(own.count, 1)),
-                share(own, \.isRight)
-            )
-        }
-        Bench.table(
-            ["Guesses", "Mean confidence", "Right"],
-            bands.map { ["\($0.count)", String(format: "%.0f%%", $0.said), String(format: "%.0f%%", $0.was)] })
+    /// The guesses whose confidence is in one range. If the confidence is honest, the two percentages agree.
+    private struct ConfidenceBand {
+        let guessCount: Int
+        let meanConfidencePercent: Double
+        let rightPercent: Double
+    }
+
+    private static let defaultSeed: UInt64 = 2026
+    private static let booksPerCountry = 100
+    /// The books take these numbers of contacts in turn.
+    private static let bookSizes = [20, 20, 30, 50, 100]
+    /// An answer is right if it is this near to the true home.
+    private static let rightWithinMeters = 50_000.0
+    private static let confidenceRanges: [Range<Double>] = [0..<0.75, 0.75..<0.85, 0.85..<0.93, 0.93..<1]
+    /// The size of the one book that is timed.
+    private static let largeBookSize = 10_000
+
+    /// Prints two tables, and returns the targets.
+    static func run() throws -> [Target] {
+        let seed = ProcessInfo.processInfo.environment["SEED"].flatMap { UInt64($0) } ?? defaultSeed
+        var generator = AddressBookGenerator(seed: seed)
+        let trials = runTrials(using: &generator)
+        let guesses = trials.filter(\.namesCity)
+        let bands = confidenceRanges.map { band(of: guesses, withConfidenceIn: $0) }
+
+        print("\n\(trials.count) synthetic address books.")
+        printCountries(trials)
+        printBands(bands)
+
+        let leadOverBaseline = trials.percentage(where: \.isGuessRight) - trials.percentage(where: \.isBaselineRight)
+        let weightedGaps = bands.map { Double($0.guessCount) * abs($0.meanConfidencePercent - $0.rightPercent) }
+        let meanGap = weightedGaps.total / Double(max(guesses.count, 1))
+        let seconds = try secondsToGuess(from: generator.makeBook(in: "US", size: largeBookSize))
         return [
-            Target("Guess: cities named that are within 50 km", share(named, \.isRight), atLeast: 90, "%"),
             Target(
-                "Guess: lead over the commonest city, of all books",
-                share(results, \.isRight) - share(results, \.isPlainRight), atLeast: 5, "points"),
-            Target(
-                "Guess: mean gap between confidence and hit rate",
-                bands.reduce(0) { $0 + Double($1.count) * abs($1.said - $1.was) } / Double(max(named.count, 1)),
-                under: 5, "points"),
-            Target(
-                "Guess: 10000 cards, with reading the gazetteer",
-                try seconds(for: books.book(in: "US", size: 10_000).contacts), under: 1, "s"),
+                "Guess: cities named that are within 50 km", guesses.percentage(where: \.isGuessRight), atLeast: 90,
+                unit: "%"),
+            Target("Guess: lead over the commonest city, of all books", leadOverBaseline, atLeast: 5, unit: "points"),
+            Target("Guess: mean gap between confidence and hit rate", meanGap, under: 5, unit: "points"),
+            Target("Guess: \(largeBookSize) cards, with reading the gazetteer", seconds, under: 1, unit: "s"),
         ]
     }
 
-    /// The winning string is placed as kindly as can be: by our own reader, with the rest of the first address that has it.
-    private static func commonest(in contacts: [[PostalAddress]]) -> Coordinate? {
-        let groups = Dictionary(grouping: contacts.joined().filter { !$0.city.isEmpty }) { $0.city.lowercased() }
-        let winner = groups.max { ($0.value.count, $0.key) < ($1.value.count, $1.key) }?.value ?? []
-        return StartingPoint(ownAddresses: winner)?.locality.coordinate
-            ?? winner.first.flatMap { Locality.search($0.city).first?.coordinate }
+    // MARK: Accuracy
+
+    private static func runTrials(using generator: inout AddressBookGenerator) -> [Trial] {
+        var trials: [Trial] = []
+        for country in AddressBookGenerator.countries {
+            for index in 0..<booksPerCountry {
+                let book = generator.makeBook(in: country, size: bookSizes[index % bookSizes.count])
+                trials.append(runTrial(on: book, country: country))
+            }
+        }
+        return trials
     }
 
-    private static func seconds(for contacts: [[PostalAddress]]) throws -> Double {
-        let cards = contacts.joined().map { each in
-            let parts = [each.street, each.city, each.region, each.postalCode, each.country].joined(separator: ";")
-            return
-                "BEGIN:VCARD\r\nVERSION:3.0\r\nN:B;A;;;\r\nFN:A B\r\nTEL;TYPE=CELL:555 0100\r\nADR;TYPE=\(each.kind):;;\(parts)\r\nEND:VCARD\r\n"
+    private static func runTrial(on book: AddressBookGenerator.Book, country: String) -> Trial {
+        func isRight(_ answer: Coordinate?) -> Bool {
+            guard let answer else { return false }
+            return answer.distance(to: book.home) <= rightWithinMeters
         }
-        let data = Data(cards.joined().utf8)
-        return try ContinuousClock().measure {
-            guard AddressTally(try ContactsFile(name: "cards", data: data).contacts, in: Gazetteer()).guess != nil
-            else { throw FieldError("10000 cards gave no guess") }
-        }.seconds
+
+        // A guess that falls back to a region or a country counts as no guess.
+        let anyGuess = AddressTally(book.contacts).guess
+        let guess = anyGuess?.locality.city == nil ? nil : anyGuess
+        return Trial(
+            country: country,
+            confidence: guess?.confidence,
+            isGuessRight: isRight(guess?.locality.coordinate),
+            isBaselineRight: isRight(commonestCity(in: book.contacts)))
+    }
+
+    /// The baseline's answer. To be fair to it, our own reader places the winning name, with the help of the rest of
+    /// the addresses that have it.
+    private static func commonestCity(in contacts: [[PostalAddress]]) -> Coordinate? {
+        let addresses = contacts.joined().filter { !$0.city.isEmpty }
+        let addressesByCity = Dictionary(grouping: addresses) { $0.city.lowercased() }
+        // The name breaks a tie, so that every run gives the same answer.
+        let commonest = addressesByCity.max { ($0.value.count, $0.key) < ($1.value.count, $1.key) }
+        let winners = commonest?.value ?? []
+
+        if let placed = StartingPoint(ownAddresses: winners) {
+            return placed.locality.coordinate
+        }
+        guard let cityName = winners.first?.city else { return nil }
+        return Locality.search(cityName).first?.coordinate
+    }
+
+    private static func band(of guesses: [Trial], withConfidenceIn range: Range<Double>) -> ConfidenceBand {
+        let inBand = guesses.filter { range.contains($0.confidence ?? 0) }
+        let totalConfidence = inBand.compactMap(\.confidence).total
+        return ConfidenceBand(
+            guessCount: inBand.count,
+            meanConfidencePercent: 100 * totalConfidence / Double(max(inBand.count, 1)),
+            rightPercent: inBand.percentage(where: \.isGuessRight))
+    }
+
+    private static func printCountries(_ trials: [Trial]) {
+        var rows = AddressBookGenerator.countries.map { country in
+            row(named: country, for: trials.filter { $0.country == country })
+        }
+        rows.append(row(named: "All", for: trials))
+        Markdown.printTable(
+            header: [
+                "Country", "A city named", "Of those, within 50 km", "Of all, within 50 km", "The commonest city",
+            ],
+            rows: rows)
+    }
+
+    private static func row(named name: String, for trials: [Trial]) -> [String] {
+        [
+            name,
+            Markdown.percent(trials.percentage(where: \.namesCity)),
+            Markdown.percent(trials.filter(\.namesCity).percentage(where: \.isGuessRight)),
+            Markdown.percent(trials.percentage(where: \.isGuessRight)),
+            Markdown.percent(trials.percentage(where: \.isBaselineRight)),
+        ]
+    }
+
+    private static func printBands(_ bands: [ConfidenceBand]) {
+        let rows = bands.map { band in
+            ["\(band.guessCount)", Markdown.percent(band.meanConfidencePercent), Markdown.percent(band.rightPercent)]
+        }
+        Markdown.printTable(header: ["Guesses", "Mean confidence", "Right"], rows: rows)
+    }
+
+    // MARK: Speed
+
+    /// Times parsing a book as vCards, loading the list of towns afresh, and guessing.
+    private static func secondsToGuess(from book: AddressBookGenerator.Book) throws -> Double {
+        let data = Data(book.contacts.joined().map(vCard).joined().utf8)
+        let duration = try ContinuousClock().measure {
+            let contacts = try ContactsFile(name: "cards", data: data).contacts
+            let tally = AddressTally(contacts, in: Gazetteer())
+            guard tally.guess != nil else { throw BenchError("\(largeBookSize) cards gave no guess") }
+        }
+        return duration.seconds
+    }
+
+    private static func vCard(for address: PostalAddress) -> String {
+        let fields = [address.street, address.city, address.region, address.postalCode, address.country]
+        let lines = [
+            "BEGIN:VCARD",
+            "VERSION:3.0",
+            "N:B;A;;;",
+            "FN:A B",
+            "TEL;TYPE=CELL:555 0100",
+            "ADR;TYPE=\(address.kind):;;\(fields.joined(separator: ";"))",
+            "END:VCARD",
+        ]
+        return lines.map { $0 + "\r\n" }.joined()
     }
 }

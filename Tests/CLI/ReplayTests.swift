@@ -2,67 +2,109 @@ import Foundation
 import HereaboutsText
 import Testing
 
+/// `hereabouts replay`, which reads one event a line and prints the engine's effects for each.
 @Suite struct ReplayTests {
-    private static let launch = #"{"time":"2026-05-16T14:00:00Z","event":"launched"}"# + "\n"
+    private static let launchLine = #"{"time":"2026-05-16T14:00:00Z","event":"launched"}"# + "\n"
+
     private let scratch: Scratch
 
     init() throws {
         scratch = try .withExample()
     }
 
-    private func effects(_ text: some StringProtocol) throws -> [JSONValue?] {
-        try text.split(separator: "\n").map { try JSONValue(parsing: String($0), file: "")["effects"] }
+    @Test func aRecordingReplaysToTheSameEffects() throws {
+        let recording = try recordExampleTrip()
+
+        let output = try scratch.hereabouts("replay day.jsonl --places places.csv").output
+
+        #expect(try effects(in: output) == effects(in: recording))
     }
 
-    @Test func aRecordingReplaysToTheSameEffectsEvenInTwoHalves() throws {
-        _ = try scratch.hereabouts(
-            "simulate trip.csv --places places.csv --policy none --kills 0.05 --record day.jsonl")
-        let recording = try scratch.read("day.jsonl")
-        #expect(recording.contains("\"alerted\""))
-        #expect(try effects(scratch.hereabouts("replay day.jsonl --places places.csv").output) == effects(recording))
+    @Test func aRecordingReplaysToTheSameEffectsInTwoPartsThatShareAStateFile() throws {
+        let recording = try recordExampleTrip()
         let lines = recording.split(separator: "\n")
-        let halves = try [lines.prefix(41), lines.dropFirst(41)].map {
-            try scratch.hereabouts(
-                "replay --places places.csv --policy none --state state.json", input: $0.joined(separator: "\r\n\n")
-            ).output
+
+        var output = ""
+        for part in [lines.prefix(41), lines.dropFirst(41)] {
+            // Windows line endings and blank lines must make no difference.
+            let input = part.joined(separator: "\r\n\n")
+            let outcome = try scratch.hereabouts(
+                "replay --places places.csv --policy none --state state.json", input: input)
+            output += outcome.output
         }
-        #expect(try effects(halves.joined()) == effects(recording))
+
+        #expect(try effects(in: output) == effects(in: recording))
     }
 
-    @Test(.timeLimit(.minutes(1))) func eachAnswerComesBeforeTheNextEvent() throws {
-        let (process, input, output) = (Process(), Pipe(), Pipe())
-        (process.executableURL, process.arguments) = (
-            Scratch.binary, ["replay", "--places", scratch["places.csv"].path]
-        )
-        (process.standardInput, process.standardOutput) = (input, output)
+    @Test(.timeLimit(.minutes(1)))
+    func anEventIsAnsweredWhileTheInputIsStillOpen() throws {
+        let input = Pipe()
+        let output = Pipe()
+        let process = Process()
+        process.executableURL = Scratch.binary
+        process.arguments = ["replay", "--places", scratch["places.csv"].path]
+        process.standardInput = input
+        process.standardOutput = output
         try process.run()
         defer { process.terminate() }
-        try input.fileHandleForWriting.write(contentsOf: Data(Self.launch.utf8))
-        #expect(String(decoding: output.fileHandleForReading.availableData, as: UTF8.self).contains("request_fix"))
+
+        try input.fileHandleForWriting.write(contentsOf: Data(Self.launchLine.utf8))
+
+        let answer = String(decoding: output.fileHandleForReading.availableData, as: UTF8.self)
+        #expect(answer.contains("request_fix"))
     }
 
     @Test(arguments: [
-        ("nonsense", "not valid JSON"), ("[]", "expected a JSON object"),
-        (#"{"event":"woken"}"#, "\"time\" is missing"),
+        ("nonsense", "not valid JSON"),
+        ("[]", "expected a JSON object"),
+        (#"{"event":"woken"}"#, #""time" is missing"#),
         (#"{"time":"2026-05-16T14:00:00Z","event":"enterd"}"#, "Did you mean entered?"),
-        (#"{"time":"2026-05-16T14:00:00Z","event":"located","lat":"x"}"#, "\"lat\" must be a number"),
+        (#"{"time":"2026-05-16T14:00:00Z","event":"located","lat":"x"}"#, #""lat" must be a number"#),
         (#"{"time":"2026-05-16T14:00:00Z","event":"launched","version":2}"#, "format 2"),
     ])
-    func aBadLineIsNamed(line: String, cause: String) throws {
-        let outcome = try scratch.hereabouts("replay --places places.csv", input: Self.launch + line)
-        #expect(outcome.status == 1 && outcome.output.split(separator: "\n").count == 1)
-        #expect(outcome.errors.contains("standard input, row 2: ") && outcome.errors.contains(cause))
+    func aBadLineIsReportedByItsRowAfterTheEarlierOnesAreAnswered(badLine: String, cause: String) throws {
+        let outcome = try scratch.hereabouts("replay --places places.csv", input: Self.launchLine + badLine)
+
+        #expect(outcome.status == 1)
+        #expect(outcome.output.split(separator: "\n").count == 1)
+        #expect(outcome.errors.contains("standard input, row 2: "))
+        #expect(outcome.errors.contains(cause))
     }
 
     @Test func anEndlessLineIsRefused() throws {
-        #expect(try scratch.hereabouts("replay /dev/zero --places places.csv").errors.contains("limit of 32 MB"))
+        let outcome = try scratch.hereabouts("replay /dev/zero --places places.csv")
+
+        #expect(outcome.errors.contains("limit of 32 MB"))
     }
 
-    @Test(arguments: [("{\"version\":1,", "damaged"), ("", "damaged"), ("{\"version\":9}", "format 9")])
-    func anUnreadableStateIsNoFirstRun(state: String, cause: String) throws {
+    @Test(arguments: [(#"{"version":1,"#, "damaged"), ("", "damaged"), (#"{"version":9}"#, "format 9")])
+    func anUnreadableStateFileIsAnErrorAndIsLeftAsItIs(state: String, cause: String) throws {
         try scratch.write("state.json", state)
-        let outcome = try scratch.hereabouts("replay --places places.csv --state state.json", input: Self.launch)
-        #expect(outcome.status == 1 && outcome.errors.contains("state.json: ") && outcome.errors.contains(cause))
+
+        let outcome = try scratch.hereabouts("replay --places places.csv --state state.json", input: Self.launchLine)
+
+        #expect(outcome.status == 1)
+        #expect(outcome.errors.contains("state.json: "))
+        #expect(outcome.errors.contains(cause))
         #expect(try scratch.read("state.json") == state)
+    }
+
+    // MARK: Fixtures
+
+    /// Simulates the example trip, with the app killed now and then. Writes the recording to `day.jsonl`, and returns
+    /// it.
+    private func recordExampleTrip() throws -> String {
+        _ = try scratch.hereabouts(
+            "simulate trip.csv --places places.csv --policy none --kills 0.05 --record day.jsonl")
+        let recording = try scratch.read("day.jsonl")
+        try #require(recording.contains(#""alerted""#), "a recording with no alert would prove little")
+        return recording
+    }
+
+    /// The `effects` member of each line.
+    private func effects(in text: String) throws -> [JSONValue?] {
+        try text.split(separator: "\n").map { line in
+            try JSONValue(parsing: String(line), file: "")["effects"]
+        }
     }
 }

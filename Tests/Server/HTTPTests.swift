@@ -2,127 +2,239 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsStore
 import HereaboutsText
 import Testing
 
+/// What the server does with requests of any route: its refusals, its limits, and what it logs.
 @Suite struct HTTPTests {
+    /// The start of a request with a body, up to the headers that say how long that is.
+    private static let postHead = "POST /v1/stories HTTP/1.1\r\nHost: a\r\n"
+
+    // MARK: Malformed requests
+
     @Test(arguments: [
-        "GET /healthz HTTP/1.1\r\n", "GET /healthz HTTP/1.1\r\nHost: a\r\nHost: b\r\n",
+        "GET /healthz HTTP/1.1\r\n",
+        "GET /healthz HTTP/1.1\r\nHost: a\r\nHost: b\r\n",
         "GET /healthz HTTP/1.1\r\nHost: a\r\nAccept : b\r\n",
-        "GET /healthz%00x HTTP/1.1\r\nHost: a\r\n", "GET /healthz?a=%ff HTTP/1.1\r\nHost: a\r\n",
+        "GET /healthz%00x HTTP/1.1\r\nHost: a\r\n",
+        "GET /healthz?a=%ff HTTP/1.1\r\nHost: a\r\n",
         "POST /v1/stories HTTP/1.1\r\nHost: a\r\nContent-Length: 0\r\nContent-Length: 5\r\n",
         "POST /v1/stories HTTP/1.1\r\nHost: a\r\nContent-Length: 5\r\nTransfer-Encoding: chunked\r\n",
     ])
-    func whatAProxyCouldReadAnotherWayIsRefusedAndClosed(head: String) throws {
-        let server = try TestServer()
-        let wire = try Wire(port: server.http.port)
-        wire.write(head + "\r\nGET /healthz HTTP/1.1\r\nHost: a\r\n\r\n")
-        let answer = try wire.answer()
-        #expect(answer.status == 400 && !answer.text.contains("HTTP/1.1 200"))
-        withExtendedLifetime(server) {}
-    }
+    func anAmbiguousRequestIsRefusedAndTheNextOnItsConnectionIsIgnored(head: String) throws {
+        let nextRequest = "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
 
-    @Test(arguments: [
-        ("Content-Length: 101\r\n\r\n", "413 too_large"),
-        ("Transfer-Encoding: chunked\r\n\r\n65\r\n" + String(repeating: "x", count: 101), "413 too_large"),
-        ("Content-Length: 50\r\n\r\n{", "408 too_slow"), ("X-Slow: a", "408 too_slow"),
-    ])
-    func aLargeOrSlowRequestIsRefusedUnfinished(rest: String, fault: String) throws {
-        var limits = HTTPServer.Limits()
-        (limits.bodyBytes, limits.requestTime) = (100, fault.hasPrefix("408") ? .milliseconds(100) : .seconds(60))
-        let server = try TestServer(limits: limits)
-        let wire = try Wire(port: server.http.port)
-        wire.write("POST /v1/stories HTTP/1.1\r\nHost: a\r\n" + rest)
-        #expect(try wire.answer().fault == fault)
-        #expect(try server.get("/healthz").status == 200)
-    }
+        let answer = try send(head + "\r\n" + nextRequest, to: TestServer())
 
-    @Test func bodiesShareOneBudgetThatIsGivenBack() throws {
-        var limits = HTTPServer.Limits()
-        (limits.bufferedBytes, limits.smallBodyBytes) = (1000, 500)
-        var server = try TestServer(limits: limits)
-        func post(bytes: Int) throws -> String {
-            let wire = try Wire(port: server.http.port)
-            wire.write(
-                "POST /v1/stories HTTP/1.1\r\nHost: a\r\nConnection: close\r\nContent-Length: \(bytes)\r\n\r\n"
-                    + String(repeating: "x", count: bytes))
-            let answer = try wire.answer()
-            #expect(answer.status != 503 || answer.headers["retry-after"] == "1")
-            return "\(answer.status)"
-        }
-        #expect(try post(bytes: 1001) == "503")
-        for _ in 0..<3 { #expect(try eventually { try post(bytes: 900) == "401" }) }
-        limits.bufferedBytes = 0
-        server = try TestServer(limits: limits)
-        #expect(try post(bytes: 500) == "401" && post(bytes: 501) == "503")
-    }
-
-    @Test func aBodyWriterAgreesWithStringsAsItGrows() {
-        var writer = BodyWriter(capacity: 0)
-        var expected = ""
-        for number in [0, 7, 99, 100, 999, 1000, 123_456, 2_001_511_444] + Array(5000..<5040) {
-            writer.append(hundredths: number)
-            writer.append(Array("-, -".utf8), in: 1..<3)
-            expected += String(format: "%.2f, ", Double(number) / 100)
-        }
-        let written = writer.finish()
-        #expect(written == Array(expected.utf8))
-    }
-
-    @Test func aConnectionIsKeptForTheNextRequest() throws {
-        let server = try TestServer()
-        let wire = try Wire(port: server.http.port)
-        wire.write(
-            "GET /v1/stories HTTP/1.1\r\nHost: a\r\n\r\nHEAD /healthz HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n")
-        let first = try wire.answer()
-        #expect(first.status == 401 && first.text.contains("HTTP/1.1 200") && first.text.hasSuffix("\r\n\r\n"))
-        #expect(try server.client(nil)("PUT /healthz").fault == "405 method_not_allowed")
+        #expect(answer.status == 400)
+        #expect(!answer.text.contains("HTTP/1.1 200"))
     }
 
     @Test func aFloodOfParametersIsRefused() throws {
-        #expect(try TestServer().get("/healthz?a" + String(repeating: "&a", count: 600)).fault == "414 too_large")
+        let server = try TestServer()
+
+        let answer = try server.get("/healthz?a" + String(repeating: "&a", count: 600))
+
+        #expect(answer.status == 414)
+        #expect(errorCode(in: answer) == "too_large")
     }
 
     @Test func aRefusedWriteIsNotCarriedOut() throws {
         let server = try TestServer()
         let editor = try server.client(.publish)
-        #expect(try editor("POST /v1/stories?a" + String(repeating: "&a", count: 60), Story.at(0)).status == 414)
+
+        let answer = try editor("POST /v1/stories?a" + String(repeating: "&a", count: 60), Story.at(0))
         // Stopping waits for every request that reached a worker.
         server.http.stop()
-        #expect(try server.site.database.read { try $0.story("a") } == nil)
+
+        #expect(answer.status == 414)
+        let storyCount = try server.scratch.database().read { try $0.number("SELECT COUNT(*) FROM stories") }
+        #expect(storyCount == 0)
     }
 
-    @Test func eachClientHasItsOwnRate() throws {
-        let server = try TestServer { ($0.rateLimit, $0.trustsProxy) = (1, true) }
-        let statuses = try (0..<60).map {
-            try server.get("/healthz", "X-Forwarded-For: 192.0.2.\($0), 198.51.100.1").status
+    @Test func aMethodThatARouteDoesNotHaveIsRefused() throws {
+        let server = try TestServer()
+
+        let answer = try server.client(nil)("PUT /healthz")
+
+        #expect(answer.status == 405)
+        #expect(errorCode(in: answer) == "method_not_allowed")
+    }
+
+    // MARK: Limits of size and time
+
+    @Test(arguments: [
+        "Content-Length: 101\r\n\r\n",
+        // A chunk's size is in hexadecimal, so this one has 101 bytes.
+        "Transfer-Encoding: chunked\r\n\r\n65\r\n" + String(repeating: "x", count: 101),
+    ])
+    func aBodyOverTheLimitIsRefusedBeforeItEnds(restOfRequest: String) throws {
+        var limits = HTTPServer.Limits()
+        limits.bodyBytes = 100
+        limits.requestTime = .seconds(60)
+        let server = try TestServer(limits: limits)
+
+        let answer = try send(Self.postHead + restOfRequest, to: server)
+
+        #expect(answer.status == 413)
+        #expect(errorCode(in: answer) == "too_large")
+        #expect(try server.get("/healthz").status == 200)
+    }
+
+    @Test(arguments: ["Content-Length: 50\r\n\r\n{", "X-Slow: a"])
+    func aRequestThatStallsIsRefused(restOfRequest: String) throws {
+        var limits = HTTPServer.Limits()
+        limits.requestTime = .milliseconds(100)
+        let server = try TestServer(limits: limits)
+
+        let answer = try send(Self.postHead + restOfRequest, to: server)
+
+        #expect(answer.status == 408)
+        #expect(errorCode(in: answer) == "too_slow")
+        #expect(try server.get("/healthz").status == 200)
+    }
+
+    @Test func bodiesShareOneBudgetOfMemoryThatIsGivenBack() throws {
+        let server = try makeServer(bufferedBytes: 1000, smallBodyBytes: 500)
+
+        let overBudget = try postWithNoKey(bodyBytes: 1001, to: server)
+        #expect(overBudget.status == 503)
+        #expect(overBudget.headers["retry-after"] == "1")
+
+        // Status 401 shows that a request got as far as its route.
+        for _ in 0..<3 {
+            #expect(try eventually { try postWithNoKey(bodyBytes: 900, to: server).status == 401 })
         }
-        #expect(statuses.prefix(10).allSatisfy { $0 == 200 } && statuses.contains(429))
-        #expect(try server.get("/healthz", "X-Forwarded-For: 198.51.100.2").status == 200)
     }
 
-    @Test func logsAndMetricsHoldNoPositionOrKey() throws {
+    @Test func aSmallBodyIsTakenEvenWhenTheBudgetIsUsedUp() throws {
+        let server = try makeServer(bufferedBytes: 0, smallBodyBytes: 500)
+
+        let small = try postWithNoKey(bodyBytes: 500, to: server)
+        let large = try postWithNoKey(bodyBytes: 501, to: server)
+
+        // Status 401 shows that the request got as far as its route.
+        #expect(small.status == 401)
+        #expect(large.status == 503)
+        #expect(large.headers["retry-after"] == "1")
+    }
+
+    @Test func eachClientHasItsOwnRateLimit() throws {
+        let server = try TestServer { options in
+            options.rateLimit = 1
+            options.trustsProxy = true
+        }
+
+        // The proxy adds the last address. A client can invent the first, which must gain it nothing.
+        let statuses = try (0..<60).map { number in
+            try server.get("/healthz", "X-Forwarded-For: 192.0.2.\(number), 198.51.100.1").status
+        }
+        let otherClient = try server.get("/healthz", "X-Forwarded-For: 198.51.100.2")
+
+        #expect(statuses.prefix(10).allSatisfy { $0 == 200 })
+        #expect(statuses.contains(429))
+        #expect(otherClient.status == 200)
+    }
+
+    // MARK: Responses
+
+    @Test func aConnectionIsKeptForTheNextRequest() throws {
+        let get = "GET /v1/stories HTTP/1.1\r\nHost: a\r\n\r\n"
+        let head = "HEAD /healthz HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n"
+
+        let answer = try send(get + head, to: TestServer())
+
+        #expect(answer.status == 401)
+        // The second response is read as the end of the first one's body. It answers HEAD, so it ends with its headers.
+        #expect(answer.text.contains("HTTP/1.1 200"))
+        #expect(answer.text.hasSuffix("\r\n\r\n"))
+    }
+
+    @Test func aBodyWriterWritesWhatStringFormattingWouldAsItGrows() {
+        let numbers = [0, 7, 99, 100, 999, 1000, 123_456, 2_001_511_444] + Array(5000..<5040)
+        var writer = BodyWriter(capacity: 0)
+        var expected = ""
+
+        for number in numbers {
+            writer.append(hundredths: number)
+            writer.append(Array("-, -".utf8), in: 1..<3)
+            expected += String(format: "%.2f, ", Double(number) / 100)
+        }
+
+        let written = writer.finish()
+        #expect(written == Array(expected.utf8))
+    }
+
+    // MARK: Logs and documentation
+
+    @Test func logsAndMetricsNameRoutesAndHoldNoPositionAddressOrKey() throws {
         let server = try TestServer([.at(0)]) { $0.logsEveryRequest = true }
         let editor = try server.client(.publish)
         for path in [Coordinate.home.tilePath, Coordinate.home.nearestPath, "/39.95/-75.16", "/"] {
             try editor("GET " + path)
         }
-        let (metrics, log) = (try server.get("/metrics").text, server.shared.log.withLock { $0 })
-        #expect(
-            metrics.contains(
-                #"hereabouts_request_seconds_count{route="/v1/places/nearest",method="GET",status="200"} 1"#))
-        let routes = try log.split(separator: "\n").map { try JSONValue(parsing: String($0), file: "")["route"]?.text }
-        #expect(routes == ["/v1/tiles/{row}/{file}", "/v1/places/nearest", "none", "/", "/metrics"])
-        for secret in ["-75.16", "2079/", "127.0.0.1", "hk_"] { #expect(!(log + metrics).contains(secret)) }
+
+        let metrics = try server.get("/metrics").text
+        let log = server.shared.log.withLock { $0 }
+
+        let nearestCount = #"hereabouts_request_seconds_count{route="/v1/places/nearest",method="GET",status="200"} 1"#
+        #expect(metrics.contains(nearestCount))
+        let loggedRoutes = try log.split(separator: "\n").map { line in
+            try JSONValue(parsing: String(line), file: "")["route"]?.text
+        }
+        #expect(loggedRoutes == ["/v1/tiles/{row}/{file}", "/v1/places/nearest", "none", "/", "/metrics"])
+
+        // These are the longitude, the tile's row, the client's address and the start of every API key.
+        for secret in ["-75.16", "2079/", "127.0.0.1", "hk_"] {
+            #expect(!log.contains(secret))
+            #expect(!metrics.contains(secret))
+        }
     }
 
-    @Test func theOpenAPIDocumentHasEveryRouteAndNoOther() throws {
+    @Test func theOpenAPIDocumentIsServedAndHasEveryRouteAndNoOther() throws {
         let server = try TestServer()
-        #expect(
-            try server.service.operations.filter { !OpenAPI.isPage($0) }.sorted() == OpenAPI.operations.sorted()
-                && server.get("/openapi.json").json == OpenAPI.document)
+
+        let apiOperations = server.service.operations.filter { !OpenAPI.isPage($0) }
+
+        #expect(apiOperations.sorted() == OpenAPI.operations.sorted())
+        #expect(try server.get("/openapi.json").json == OpenAPI.document)
+    }
+
+    @Test func theCheckAgainstTheOpenAPIDocumentFindsEachFaultInAnAnswer() throws {
+        let server = try TestServer()
         var answer = try server.get("/healthz")
+
         answer.body = Data(#"{"status":1,"extra":1}"#.utf8)
+
         #expect(OpenAPI.faults(in: answer, to: "GET /healthz").count == 3)
+    }
+
+    // MARK: Fixtures
+
+    /// Writes text to a new connection exactly as it is, and reads until the server closes the connection.
+    private func send(_ text: String, to server: TestServer) throws -> Answer {
+        defer { withExtendedLifetime(server) {} }
+        let wire = try Wire(port: server.http.port)
+        wire.write(text)
+        return try wire.answer()
+    }
+
+    private func postWithNoKey(bodyBytes: Int, to server: TestServer) throws -> Answer {
+        let headers = "Connection: close\r\nContent-Length: \(bodyBytes)\r\n\r\n"
+        return try send(Self.postHead + headers + String(repeating: "x", count: bodyBytes), to: server)
+    }
+
+    private func makeServer(bufferedBytes: Int, smallBodyBytes: Int) throws -> TestServer {
+        var limits = HTTPServer.Limits()
+        limits.bufferedBytes = bufferedBytes
+        limits.smallBodyBytes = smallBodyBytes
+        return try TestServer(limits: limits)
+    }
+
+    /// The code of a refusal, which must blame no field.
+    private func errorCode(in answer: Answer) -> String? {
+        #expect(answer.json["error"]?["field"] == nil)
+        return answer.json["error"]?["code"]?.text
     }
 }

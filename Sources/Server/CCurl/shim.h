@@ -1,33 +1,48 @@
-// Wraps the library's variadic functions, which Swift cannot call.
+// libcurl, the HTTP client library, for HereaboutsFetch.
+//
+// Most of the wrappers stand in for the library's variadic functions, which Swift cannot call.
 #include <curl/curl.h>
 
-static inline CURLcode hereabouts_set_text(CURL *curl, CURLoption option, const char *value) {
+// Sets an option whose value is a string. libcurl copies the string.
+static inline CURLcode hereabouts_curl_set_text(CURL *curl, CURLoption option, const char *value) {
     return curl_easy_setopt(curl, option, value);
 }
 
-static inline CURLcode hereabouts_set_number(CURL *curl, CURLoption option, long value) {
+static inline CURLcode hereabouts_curl_set_number(CURL *curl, CURLoption option, long value) {
     return curl_easy_setopt(curl, option, value);
 }
 
-static inline CURLcode hereabouts_set_pointer(CURL *curl, CURLoption option, const void *value) {
+// Sets an option whose value is a pointer. Unless the option says that it copies, the caller must keep the memory alive
+// until the transfer ends.
+static inline CURLcode hereabouts_curl_set_pointer(CURL *curl, CURLoption option, const void *value) {
     return curl_easy_setopt(curl, option, value);
 }
 
-static inline void hereabouts_set_callbacks(CURL *curl, void *context, curl_write_callback wrote, curl_opensocket_callback opens) {
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, wrote);
+// Sets the callbacks that take the response's body and open each socket. Both run inside curl_easy_perform, on the
+// thread that called it, and are given `context`, which the caller owns.
+static inline void hereabouts_curl_set_callbacks(
+    CURL *curl, void *context, curl_write_callback on_body_data, curl_opensocket_callback open_socket) {
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body_data);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, context);
-    curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, opens);
+    curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, context);
 }
 
-static inline long hereabouts_status(CURL *curl) {
+// The HTTP status of the last response, after any redirects.
+static inline long hereabouts_curl_status(CURL *curl) {
     long status = 0;
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
     return status;
 }
 
-// Of the last answer, after any redirects.
-static inline const char *hereabouts_header(CURL *curl, const char *name) {
+// The first header of a name in the last response, after any redirects, or NULL if there is none. libcurl owns the
+// string, so copy it at once.
+static inline const char *hereabouts_curl_header(CURL *curl, const char *name) {
+    const size_t first_of_its_name = 0;
+    const int last_response = -1;
     struct curl_header *header;
-    return curl_easy_header(curl, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : NULL;
+    if (curl_easy_header(curl, name, first_of_its_name, CURLH_HEADER, last_response, &header) != CURLHE_OK) {
+        return NULL;
+    }
+    return header->value;
 }

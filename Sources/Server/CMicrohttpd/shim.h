@@ -1,40 +1,63 @@
-// Wraps the library's variadic functions, which Swift cannot call, and the enums whose Swift names vary by release.
+// libmicrohttpd, the HTTP server library, for HereaboutsHTTP.
+//
+// The wrappers stand in for the library's variadic functions, which Swift cannot call, and for the enums whose Swift
+// names vary from one release of the library to the next.
 #include <microhttpd.h>
 
-typedef void *(*hereabouts_target_callback)(void *, const char *, struct MHD_Connection *);
+// Called when the first line of a request has arrived, with its target (path and query) still undecoded. The library
+// hands the returned pointer to every later callback for that request.
+typedef void *(*hereabouts_target_callback)(void *context, const char *target, struct MHD_Connection *connection);
 
-static inline struct MHD_Daemon *hereabouts_start_daemon(
-    int socket, unsigned threads, unsigned connections, size_t connection_bytes, void *context,
-    MHD_NotifyConnectionCallback connected, hereabouts_target_callback began, MHD_AccessHandlerCallback received,
-    MHD_RequestCompletedCallback completed) {
+// Starts serving on a socket that is listening already, and returns NULL on failure.
+//
+// Every callback runs on one of the library's `thread_count` threads, and is given `context`. The caller must keep
+// `context` alive until MHD_stop_daemon returns.
+static inline struct MHD_Daemon *hereabouts_mhd_start(
+    int socket, unsigned thread_count, unsigned connection_limit, size_t bytes_per_connection, void *context,
+    MHD_NotifyConnectionCallback on_connection_event, hereabouts_target_callback on_request_line,
+    MHD_AccessHandlerCallback on_request_data, MHD_RequestCompletedCallback on_request_end) {
     return MHD_start_daemon(
-        MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, received, context,
-        MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_THREAD_POOL_SIZE, threads, MHD_OPTION_CONNECTION_LIMIT, connections,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, connection_bytes,
-        MHD_OPTION_NOTIFY_CONNECTION, connected, context, MHD_OPTION_URI_LOG_CALLBACK, began, context,
-        MHD_OPTION_NOTIFY_COMPLETED, completed, context, MHD_OPTION_END);
+        MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME,
+        0, // The port is that of the socket.
+        NULL, NULL, // Every client is accepted.
+        on_request_data, context,
+        MHD_OPTION_LISTEN_SOCKET, socket,
+        MHD_OPTION_THREAD_POOL_SIZE, thread_count,
+        MHD_OPTION_CONNECTION_LIMIT, connection_limit,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, bytes_per_connection,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection_event, context,
+        MHD_OPTION_URI_LOG_CALLBACK, on_request_line, context,
+        MHD_OPTION_NOTIFY_COMPLETED, on_request_end, context,
+        MHD_OPTION_END);
 }
 
-static inline void *hereabouts_context(struct MHD_Connection *connection) {
+// The pointer that `on_connection_event` stored for this connection. The library never frees it.
+static inline void *hereabouts_mhd_connection_context(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-static inline int hereabouts_socket(struct MHD_Connection *connection) {
+// The connection's socket, which the library owns and closes.
+static inline int hereabouts_mhd_socket(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
-static inline const struct sockaddr *hereabouts_address(struct MHD_Connection *connection) {
+// The client's address. The library owns it, and frees it with the connection.
+static inline const struct sockaddr *hereabouts_mhd_client_address(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
 }
 
-static inline _Bool hereabouts_is_start(enum MHD_ConnectionNotificationCode code) {
+// Whether a connection event is the opening of the connection, as opposed to its closing.
+static inline _Bool hereabouts_mhd_is_opening(enum MHD_ConnectionNotificationCode code) {
     return code == MHD_CONNECTION_NOTIFY_STARTED;
 }
 
-static inline void hereabouts_each_header(struct MHD_Connection *connection, MHD_KeyValueIterator each, void *context) {
-    MHD_get_connection_values(connection, MHD_HEADER_KIND, each, context);
+// Calls `visit` for each header of the request, on the calling thread, before it returns. The library owns the strings.
+static inline void hereabouts_mhd_for_each_header(
+    struct MHD_Connection *connection, MHD_KeyValueIterator visit, void *context) {
+    MHD_get_connection_values(connection, MHD_HEADER_KIND, visit, context);
 }
 
-static inline struct MHD_Response *hereabouts_response(const void *bytes, size_t count) {
+// Makes a response from a copy of `bytes`. The caller releases it with MHD_destroy_response.
+static inline struct MHD_Response *hereabouts_mhd_make_response(const void *bytes, size_t count) {
     return MHD_create_response_from_buffer(count, (void *)bytes, MHD_RESPMEM_MUST_COPY);
 }

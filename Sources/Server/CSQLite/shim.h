@@ -1,1 +1,2 @@
+// SQLite, the default database, for HereaboutsStore.
 #include <sqlite3.h>

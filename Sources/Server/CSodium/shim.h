@@ -1,1 +1,2 @@
+// libsodium, for the hashes, passwords and random tokens of HereaboutsStore.
 #include <sodium.h>

@@ -1,1 +1,2 @@
+// libzip, with which HereaboutsImport reads zip archives.
 #include <zip.h>

@@ -1,107 +1,98 @@
 import Foundation
 import HereaboutsText
 
-/// Who sent a request, as far as its connection and a trusted proxy say.
+/// Who sent a request, as far as its connection and a trusted proxy's headers say.
+///
+/// Rate limits and work queues use it to tell one client from another.
 package struct ClientAddress: Sendable {
-    /// The same for all of one client's requests: its IPv4 address, or the /64 network of its IPv6 address.
+    /// The headers in which a proxy names its client.
+    private static let proxyHeaders = ["x-forwarded-for", "x-real-ip", "forwarded"]
+
+    /// An opaque key that all of one client's requests share. It stands for the client's IPv4 address, or for the /64
+    /// network of its IPv6 address.
     package let key: String
-    /// False if the address may be that of a proxy, and so stand for everybody.
+    /// Whether the key stands for one client. False if the address may be a proxy's, and so stand for everybody.
     package let isDistinct: Bool
     /// Whether the address is this machine's.
     package let isLoopback: Bool
 
-    /// - Parameter trustsEveryPeer: Whether to believe the headers of a proxy on another machine. One on this machine is
-    ///   always believed.
+    /// Finds the sender of a request.
+    ///
+    /// - Parameters:
+    ///   - request: Gives the socket's address and any headers of a proxy.
+    ///   - trustsEveryPeer: Whether to believe the headers of a proxy on another machine. A proxy on this machine is
+    ///     always believed.
     package init(of request: Request, trustsEveryPeer: Bool) {
         let peer = IPAddress(request.peer)
-        let isTrusted = trustsEveryPeer || peer?.isLoopback == true
-        let forwarded = isTrusted ? Self.forwardedAddresses(in: request) : []
-        let outsideKeys = Set(forwarded.filter { !$0.isPrivate }.map(\.key))
-        guard outsideKeys.count <= 1 else {
-            // The client has sent a header of its own beside the proxy's, and there is no telling which is which.
+        let isPeerTrusted = trustsEveryPeer || peer?.isLoopback == true
+        let forwarded = isPeerTrusted ? Self.forwardedAddresses(in: request) : []
+        let publicAddresses = forwarded.filter { !$0.isPrivate }
+
+        guard Set(publicAddresses.map(\.clientKey)).count <= 1 else {
+            // The headers disagree. The client has sent one of its own beside the proxy's, and there is no telling
+            // which is which, so all such requests share a key.
             key = "disputed"
             isDistinct = false
             isLoopback = false
             return
         }
-        let address = forwarded.first { !$0.isPrivate } ?? forwarded.first ?? peer
-        key = address?.key ?? request.peer
+
+        let address = publicAddresses.first ?? forwarded.first ?? peer
+        key = address?.clientKey ?? request.peer
         isLoopback = address?.isLoopback ?? false
-        // A private address is usually a proxy's, or a container's gateway.
-        let isOutside = address?.isPrivate == false
-        isDistinct = isOutside && (!forwarded.isEmpty || !isTrusted)
+
+        // A private address is usually that of a proxy, or of a container's gateway.
+        let isPublic = address?.isPrivate == false
+        let isProxyThatNamedNobody = isPeerTrusted && forwarded.isEmpty
+        isDistinct = isPublic && !isProxyThatNamedNobody
     }
 
     /// Whether the request came straight from this machine or its private network, with no sign of a proxy.
     package static func isDirectAndPrivate(_ request: Request) -> Bool {
+        let isPeerPrivate = IPAddress(request.peer)?.isPrivate == true
         let hasProxyHeader = proxyHeaders.contains { request.header($0) != nil }
-        // Unless it is told otherwise, nginx adds no header and speaks HTTP/1.0.
-        return IPAddress(request.peer)?.isPrivate == true && !hasProxyHeader && request.isHTTP11
+        // HTTP/1.0 is a sign of a proxy too: unless it is told otherwise, nginx speaks that and adds no header.
+        return isPeerPrivate && !hasProxyHeader && request.isHTTP11
     }
 
-    private static let proxyHeaders = ["x-forwarded-for", "x-real-ip", "forwarded"]
-
-    /// The client's address according to each header that gives one.
+    /// The client's address according to each of the proxy headers that gives one.
     private static func forwardedAddresses(in request: Request) -> [IPAddress] {
         proxyHeaders.compactMap { name in
-            guard var hops = request.header(name)?.split(separator: ",") else { return nil }
-            if name == "forwarded" { hops = hops.map { $0.lowercased().firstMatch(of: /for="?([^;"]*)/)?.1 ?? "" } }
+            guard let entries = request.header(name)?.split(separator: ",") else { return nil }
+            let hops = name == "forwarded" ? entries.map(forParameter(in:)) : entries
             return client(among: hops)
         }
     }
 
-    /// Each proxy adds its client to the end of the list, and the site's own proxies have private addresses. What stands
-    /// before the last outside address may be the client's own invention.
+    /// The address in an entry of a `Forwarded` header, such as `for="192.0.2.1";proto=https`. Empty if it has none.
+    private static func forParameter(in entry: Substring) -> Substring {
+        entry.lowercased().firstMatch(of: /for="?(?<address>[^;"]*)/)?.address ?? ""
+    }
+
+    /// Picks the client from the list of addresses that a request has passed through.
+    ///
+    /// Each proxy adds its own client to the end of the list, and the site's own proxies have private addresses. So the
+    /// client is the last public address, and whatever stands before that may be the client's invention. If there is no
+    /// public address, the client is the last private one that is not this machine's. Nil if there is neither.
     private static func client(among hops: [Substring]) -> IPAddress? {
-        var lastPrivate: IPAddress?
+        var lastPrivateAddress: IPAddress?
         for hop in hops.reversed() {
             guard let address = IPAddress(withoutPort(hop.trimmed)) else { break }
             guard address.isPrivate else { return address }
-            if !address.isLoopback { lastPrivate = lastPrivate ?? address }
+            if lastPrivateAddress == nil, !address.isLoopback {
+                lastPrivateAddress = address
+            }
         }
-        return lastPrivate
+        return lastPrivateAddress
     }
 
+    /// Takes the port off `192.0.2.1:443` or `[2001:db8::1]:443`.
     private static func withoutPort(_ hop: String) -> String {
-        if hop.hasPrefix("[") { return String(hop.dropFirst().prefix { $0 != "]" }) }
+        if hop.hasPrefix("[") {
+            return String(hop.dropFirst().prefix { $0 != "]" })
+        }
         let parts = hop.split(separator: ":", omittingEmptySubsequences: false)
-        // With more colons it is a bare IPv6 address.
+        // With more than one colon, the hop is a bare IPv6 address.
         return parts.count == 2 ? String(parts[0]) : hop
     }
-}
-
-private struct IPAddress {
-    /// What stands before an IPv4 address that is written as IPv6.
-    private static let mappedPrefix = [UInt8](repeating: 0, count: 10) + [255, 255]
-    private static let loopback6 = [UInt8](repeating: 0, count: 15) + [1]
-    /// A home or a phone is given a whole /64, and can use any address in it.
-    private static let networkBytes = 8
-
-    /// Four or sixteen.
-    private let bytes: [UInt8]
-
-    init?(_ text: String) {
-        var buffer = [UInt8](repeating: 0, count: 16)
-        if inet_pton(AF_INET, text, &buffer) == 1 {
-            bytes = Array(buffer.prefix(4))
-        } else if inet_pton(AF_INET6, String(text.prefix { $0 != "%" }), &buffer) == 1 {
-            bytes = buffer.starts(with: Self.mappedPrefix) ? Array(buffer.suffix(4)) : buffer
-        } else {
-            return nil
-        }
-    }
-
-    var isLoopback: Bool { bytes.count == 4 ? bytes[0] == 127 : bytes == Self.loopback6 }
-
-    /// Whether it is of this machine or a private network: RFC 1918, 3927, 4193 or 6598.
-    var isPrivate: Bool {
-        let isIPv4 = bytes.count == 4
-        return switch (bytes[0], bytes[1]) {
-        case (10, _), (172, 16...31), (192, 168), (169, 254), (100, 64...127): isIPv4
-        case (0xFC...0xFD, _), (0xFE, 0x80...0xBF): !isIPv4
-        default: isLoopback
-        }
-    }
-
-    var key: String { Data(bytes.prefix(Self.networkBytes)).base64EncodedString() }
 }

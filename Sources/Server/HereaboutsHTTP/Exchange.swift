@@ -1,99 +1,151 @@
 import CMicrohttpd
 
-/// One request on its way in, and its answer. A worker touches it only while its connection is suspended.
+/// One request as it arrives, and then its response. The callbacks in `HTTPServer+Callbacks.swift` drive it, in the
+/// order `init`, `receiveHeaders`, `receiveBody` for each piece, `respond` and `end`.
+///
+/// It needs no lock. Its connection's thread makes all of those calls, and a worker thread touches it only while the
+/// connection is suspended.
+///
+/// Each `handle` is libmicrohttpd's own connection, which the library owns. A method returns `.YES` for the library to
+/// carry on, and `.NO` for it to close the connection.
 final class Exchange: @unchecked Sendable {
-    let peer: Peer
-    private(set) var hasBegun = false
+    private static let longestTargetBytes = 4096
+    /// With hundreds of query parameters the library runs out of room, and never calls back.
+    private static let mostParameters = 50
+
+    private(set) var hasReceivedHeaders = false
+    private let connection: ClientConnection
+    /// The path and query, as the client sent them.
     private let target: [UInt8]
     private var headers: [(name: String, value: String)] = []
+    /// Nil until the headers have been accepted.
     private var request: Request?
-    private var response: Response?
-    private var bodyBytes = 0
+    /// The response that a worker thread has made. Nil until then, and for a request that needs no worker.
+    private var workerResponse: Response?
+    private var receivedBodyBytes = 0
 
-    init(peer: Peer, target: [UInt8]) {
-        (self.peer, self.target) = (peer, target)
-        peer.begin(.sending)
-        // With hundreds of parameters the library runs out of room, and never calls back.
-        if target.count > 4096 || target.count(where: { $0 == UInt8(ascii: "&") }) >= 50 {
-            peer.hangUp(
-                saying: HTTPError(414, "too_large", "the address passes the limit of 4096 bytes or 50 parameters"))
+    init(connection: ClientConnection, target: [UInt8]) {
+        self.connection = connection
+        self.target = target
+        connection.enter(.readingRequest)
+
+        let parameterCount = target.count(where: { $0 == UInt8(ascii: "&") }) + 1
+        if target.count > Self.longestTargetBytes || parameterCount > Self.mostParameters {
+            connection.hangUp(
+                sending: .targetTooLarge(limitBytes: Self.longestTargetBytes, parameterLimit: Self.mostParameters))
         }
     }
 
-    /// An answer queued at this first call closes the connection, which is right only for a refusal.
-    func begin(_ method: String, isHTTP11: Bool, on connection: OpaquePointer, _ server: HTTPServer) -> MHD_Result {
-        hasBegun = true
-        hereabouts_each_header(
-            connection,
-            { exchange, _, name, value in
-                guard let exchange: Exchange = borrow(exchange), let name else { return .NO }
-                exchange.headers.append((String(cString: name).lowercased(), value.map { String(cString: $0) } ?? ""))
-                return .YES
-            }, Unmanaged.passUnretained(self).toOpaque())
+    /// Checks the headers, and refuses the request if they are wrong or announce too large a body.
+    ///
+    /// The library closes the connection after any response that is queued this early. So only a refusal is sent here,
+    /// and even a request with no body waits for ``respond(on:server:)``.
+    func receiveHeaders(method: String, isHTTP11: Bool, on handle: OpaquePointer, server: HTTPServer) -> MHD_Result {
+        hasReceivedHeaders = true
+        copyHeaders(from: handle)
         do throws(HTTPError) {
             var request = try Request(
-                method: method, target: target, isHTTP11: isHTTP11, headers: headers, peer: peer.address)
-            guard request.header("content-length").map({ Int($0) ?? .max }) ?? 0 <= server.limits.bodyBytes else {
-                throw Self.tooLarge(server)
+                method: method, target: target, isHTTP11: isHTTP11, headers: headers, peer: connection.address)
+            guard Self.announcedBodyBytes(of: request) <= server.limits.bodyBytes else {
+                throw .bodyTooLarge(limitBytes: server.limits.bodyBytes)
             }
             request.localPort = server.port
             self.request = request
             return .YES
         } catch {
             server.responder.noteRefusal(error)
-            return send(Response(error).with("Connection", "close"), on: connection)
+            return send(Response(error).with("Connection", "close"), on: handle)
         }
     }
 
-    func add(_ bytes: UnsafeRawBufferPointer, _ server: HTTPServer) -> MHD_Result {
-        request?.body += bytes
-        bodyBytes += bytes.count
-        let buffered = server.bufferedBytes.add(bytes.count, ordering: .relaxed).newValue
-        let isFull = buffered > server.limits.bufferedBytes && bodyBytes > server.limits.smallBodyBytes
-        guard let error = bodyBytes > server.limits.bodyBytes ? Self.tooLarge(server) : isFull ? Self.busy : nil else {
+    /// Copies a piece of the body, and hangs up if that passes a limit.
+    func receiveBody(_ piece: UnsafeRawBufferPointer, server: HTTPServer) -> MHD_Result {
+        request?.body += piece
+        receivedBodyBytes += piece.count
+        let totalBufferedBytes = server.bufferedBodyBytes.add(piece.count, ordering: .relaxed).newValue
+        guard let refusal = bodyRefusal(totalBufferedBytes: totalBufferedBytes, limits: server.limits) else {
             return .YES
         }
-        server.responder.noteRefusal(error)
-        peer.hangUp(saying: error)
+        server.responder.noteRefusal(refusal)
+        connection.hangUp(sending: refusal)
         return .NO
     }
 
-    func end(on server: HTTPServer) {
-        if bodyBytes > 0 { server.bufferedBytes.subtract(bodyBytes, ordering: .relaxed) }
-        peer.begin(.idle)
-    }
+    /// Sends the response, or queues the work that will make it. The library calls again once that work is done.
+    func respond(on handle: OpaquePointer, server: HTTPServer) -> MHD_Result {
+        if let workerResponse {
+            return send(workerResponse, on: handle)
+        }
+        // A request that has been refused, for example as too slow, must not be carried out.
+        guard let request, connection.enter(.processing) else { return .NO }
 
-    func answer(on connection: OpaquePointer, _ server: HTTPServer) -> MHD_Result {
-        if let response { return send(response, on: connection) }
-        guard let request, peer.begin(.waiting) else { return .NO }
         switch server.responder.reply(to: request) {
-        case .now(let response): return send(response, on: connection)
-        case .later(let kind, let client, let job):
-            let isQueued = server.hold(connection, for: kind, client: client) { isOverdue in
-                self.response = isOverdue ? Self.refuseAsBusy(on: server) : job()
+        case .now(let response):
+            return send(response, on: handle)
+        case .later(let kind, let client, let makeResponse):
+            let isQueued = server.enqueue(kind, for: client, suspending: handle) { isOverdue in
+                self.workerResponse = isOverdue ? Self.refuseAsBusy(server) : makeResponse()
             }
-            return isQueued ? .YES : send(Self.refuseAsBusy(on: server), on: connection)
+            return isQueued ? .YES : send(Self.refuseAsBusy(server), on: handle)
         }
     }
 
-    private static func refuseAsBusy(on server: HTTPServer) -> Response {
-        server.responder.noteRefusal(busy)
-        return Response(busy)
+    /// Gives the body's memory back to the server's budget, whether or not the request was answered.
+    func end(server: HTTPServer) {
+        if receivedBodyBytes > 0 {
+            server.bufferedBodyBytes.subtract(receivedBodyBytes, ordering: .relaxed)
+        }
+        connection.enter(.idle)
     }
 
-    private func send(_ response: Response, on connection: OpaquePointer) -> MHD_Result {
-        peer.begin(.receiving)
-        let made = response.body.withUnsafeBytes { hereabouts_response($0.baseAddress, $0.count) }
-        guard let made else { return .NO }
-        defer { MHD_destroy_response(made) }
-        // The library refuses a header with a line break in it.
-        for (name, value) in response.headers { MHD_add_response_header(made, name, value) }
-        return MHD_queue_response(connection, UInt32(response.status), made)
+    private func copyHeaders(from handle: OpaquePointer) {
+        // The callback runs on this thread before the call returns, so it can borrow `self` without retaining it.
+        hereabouts_mhd_for_each_header(
+            handle,
+            { context, _, rawName, rawValue in
+                guard let exchange = borrow(Exchange.self, from: context), let rawName else { return .NO }
+                let name = String(cString: rawName).lowercased()
+                let value = rawValue.map { String(cString: $0) } ?? ""
+                exchange.headers.append((name, value))
+                return .YES
+            },
+            Unmanaged.passUnretained(self).toOpaque())
     }
 
-    private static let busy = HTTPError(503, "busy", "the server is busy or stopping", headers: [("Retry-After", "1")])
+    /// The request's `Content-Length`, or 0 if it has none.
+    private static func announcedBodyBytes(of request: Request) -> Int {
+        guard let digits = request.header("content-length") else { return 0 }
+        // `Request` has checked that these are digits, so only a number that overflows fails to parse.
+        return Int(digits) ?? .max
+    }
 
-    private static func tooLarge(_ server: HTTPServer) -> HTTPError {
-        HTTPError(413, "too_large", "the body is larger than the limit of \(server.limits.bodyBytes) bytes")
+    /// Nil if the body so far is within the limits.
+    private func bodyRefusal(totalBufferedBytes: Int, limits: HTTPServer.Limits) -> HTTPError? {
+        if receivedBodyBytes > limits.bodyBytes {
+            return .bodyTooLarge(limitBytes: limits.bodyBytes)
+        }
+        let isMemoryUsedUp = totalBufferedBytes > limits.bufferedBytes
+        if isMemoryUsedUp, receivedBodyBytes > limits.smallBodyBytes {
+            return .busy
+        }
+        return nil
+    }
+
+    private static func refuseAsBusy(_ server: HTTPServer) -> Response {
+        server.responder.noteRefusal(.busy)
+        return Response(HTTPError.busy)
+    }
+
+    private func send(_ response: Response, on handle: OpaquePointer) -> MHD_Result {
+        connection.enter(.writingResponse)
+        let copy = response.body.withUnsafeBytes { hereabouts_mhd_make_response($0.baseAddress, $0.count) }
+        guard let copy else { return .NO }
+        // The library counts references, and keeps its own for as long as it is sending.
+        defer { MHD_destroy_response(copy) }
+        for header in response.headers {
+            // The library leaves out a header that has a line break in it, so no value can add headers of its own.
+            MHD_add_response_header(copy, header.name, header.value)
+        }
+        return MHD_queue_response(handle, UInt32(response.status), copy)
     }
 }

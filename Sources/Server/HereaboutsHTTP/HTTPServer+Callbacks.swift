@@ -1,55 +1,106 @@
 import CMicrohttpd
 import Foundation
 
+// The C callbacks through which libmicrohttpd drives the server.
+//
+// Threads. The library gives each connection to one thread of its pool, and makes all of that connection's callbacks
+// there, one at a time. Callbacks for different connections run at once.
+//
+// Ownership. The library carries three of our objects as raw pointers:
+// - The `HTTPServer` is retained by `startDaemon(on:)`, and released by `stop()` after the last callback.
+// - A `ClientConnection` is owned by `HTTPServer.connections`, from the opening of its connection to the closing.
+// - An `Exchange` is retained when a request's first line arrives, and released when that request ends.
+//
+// Every string and buffer that the library passes in belongs to the library, and is copied before the callback returns.
 extension HTTPServer {
-    /// The daemon holds the server until ``stop()``.
-    func start(on socket: Int32) -> OpaquePointer? {
-        let threads = max(ProcessInfo.processInfo.activeProcessorCount, 2)
-        return hereabouts_start_daemon(
-            socket, UInt32(threads), UInt32(limits.connections), limits.connectionBytes,
-            Unmanaged.passRetained(self).toOpaque(),
-            { server, connection, slot, code in
-                guard let server: HTTPServer = borrow(server), let slot else { return }
-                if hereabouts_is_start(code) {
-                    slot.pointee = server.admit(connection)
-                } else if let peer: Peer = borrow(slot.pointee) {
-                    server.peers.withLock { $0[ObjectIdentifier(peer)] = nil }
-                }
-            },
-            { _, target, connection in
-                guard let peer: Peer = borrow(hereabouts_context(connection)), let target else { return nil }
-                let bytes = Array(UnsafeRawBufferPointer(start: target, count: strlen(target)))
-                return Unmanaged.passRetained(Exchange(peer: peer, target: bytes)).toOpaque()
-            },
-            { server, connection, _, method, version, data, size, slot in
-                guard let server: HTTPServer = borrow(server), let exchange: Exchange = borrow(slot?.pointee),
-                    let connection,
-                    let method, let version, let size
-                else { return .NO }
-                guard exchange.hasBegun else {
-                    return exchange.begin(
-                        String(cString: method), isHTTP11: strcmp(version, "HTTP/1.0") != 0, on: connection, server)
-                }
-                guard size.pointee > 0 else { return exchange.answer(on: connection, server) }
-                defer { size.pointee = 0 }
-                return exchange.add(UnsafeRawBufferPointer(start: data, count: size.pointee), server)
-            },
-            { server, _, slot, _ in
-                guard let server: HTTPServer = borrow(server), let pointer = slot?.pointee else { return }
-                Unmanaged<Exchange>.fromOpaque(pointer).takeRetainedValue().end(on: server)
-                slot?.pointee = nil
-            })
-    }
+    /// Even a machine with one core gets two threads.
+    private static let leastThreadCount = 2
 
-    private func admit(_ connection: OpaquePointer?) -> UnsafeMutableRawPointer? {
-        let peer = Peer(
-            socket: hereabouts_socket(connection), address: Listener.name(of: hereabouts_address(connection)).host)
-        peers.withLock { $0[ObjectIdentifier(peer)] = peer }
-        return Unmanaged.passUnretained(peer).toOpaque()
+    /// Starts libmicrohttpd on a listening socket. Nil if it fails.
+    func startDaemon(on socket: Int32) -> OpaquePointer? {
+        let threadCount = max(ProcessInfo.processInfo.activeProcessorCount, Self.leastThreadCount)
+        let retainedServer = Unmanaged.passRetained(self).toOpaque()
+        return hereabouts_mhd_start(
+            socket, UInt32(threadCount), UInt32(limits.connectionCount), limits.bytesPerConnection, retainedServer,
+            { server, handle, connectionSlot, code in
+                if hereabouts_mhd_is_opening(code) {
+                    connectionDidOpen(server, handle, connectionSlot)
+                } else {
+                    connectionWillClose(server, connectionSlot)
+                }
+            },
+            { _, target, handle in
+                requestDidBegin(target, handle)
+            },
+            { server, handle, _, method, version, data, dataSize, exchangeSlot in
+                requestDidAdvance(server, handle, method, version, data, dataSize, exchangeSlot)
+            },
+            { server, _, exchangeSlot, _ in
+                requestDidEnd(server, exchangeSlot)
+            })
     }
 }
 
-/// The object behind a C callback's context.
-func borrow<Object: AnyObject>(_ pointer: UnsafeMutableRawPointer?) -> Object? {
-    pointer.map { Unmanaged<Object>.fromOpaque($0).takeUnretainedValue() }
+/// A place where the library keeps one pointer of ours from one callback to the next.
+private typealias ContextSlot = UnsafeMutablePointer<UnsafeMutableRawPointer?>
+
+/// The object behind the context pointer of a C callback. The object's owner stays the same.
+func borrow<Object: AnyObject>(_ type: Object.Type, from pointer: UnsafeMutableRawPointer?) -> Object? {
+    guard let pointer else { return nil }
+    return Unmanaged<Object>.fromOpaque(pointer).takeUnretainedValue()
+}
+
+private func connectionDidOpen(_ context: UnsafeMutableRawPointer?, _ handle: OpaquePointer?, _ slot: ContextSlot?) {
+    guard let server = borrow(HTTPServer.self, from: context), let slot else { return }
+    let address = SocketAddress(hereabouts_mhd_client_address(handle))
+    let connection = ClientConnection(socket: hereabouts_mhd_socket(handle), address: address.host)
+    server.connections.withLock { $0[ObjectIdentifier(connection)] = connection }
+    slot.pointee = Unmanaged.passUnretained(connection).toOpaque()
+}
+
+private func connectionWillClose(_ context: UnsafeMutableRawPointer?, _ slot: ContextSlot?) {
+    guard let server = borrow(HTTPServer.self, from: context),
+        let connection = borrow(ClientConnection.self, from: slot?.pointee)
+    else { return }
+    server.connections.withLock { $0[ObjectIdentifier(connection)] = nil }
+}
+
+/// Returns a retained `Exchange`, which the library puts in the slot of the request's later callbacks.
+private func requestDidBegin(_ target: UnsafePointer<CChar>?, _ handle: OpaquePointer?) -> UnsafeMutableRawPointer? {
+    let context = hereabouts_mhd_connection_context(handle)
+    guard let connection = borrow(ClientConnection.self, from: context), let target else { return nil }
+    let targetBytes = Array(UnsafeRawBufferPointer(start: target, count: strlen(target)))
+    return Unmanaged.passRetained(Exchange(connection: connection, target: targetBytes)).toOpaque()
+}
+
+/// Takes the next part of a request. The library calls once when the headers have arrived, then once for each piece of
+/// the body, and then with no data to ask for the response. Returning `.NO` makes it close the connection.
+private func requestDidAdvance(
+    _ context: UnsafeMutableRawPointer?, _ handle: OpaquePointer?, _ method: UnsafePointer<CChar>?,
+    _ version: UnsafePointer<CChar>?, _ data: UnsafePointer<CChar>?, _ dataSize: UnsafeMutablePointer<Int>?,
+    _ slot: ContextSlot?
+) -> MHD_Result {
+    guard let server = borrow(HTTPServer.self, from: context),
+        let exchange = borrow(Exchange.self, from: slot?.pointee),
+        let handle, let method, let version, let dataSize
+    else { return .NO }
+
+    guard exchange.hasReceivedHeaders else {
+        let isHTTP11 = strcmp(version, "HTTP/1.0") != 0
+        return exchange.receiveHeaders(method: String(cString: method), isHTTP11: isHTTP11, on: handle, server: server)
+    }
+    guard dataSize.pointee > 0 else {
+        return exchange.respond(on: handle, server: server)
+    }
+    let piece = UnsafeRawBufferPointer(start: data, count: dataSize.pointee)
+    // The library reads back how many of the bytes were left untaken.
+    dataSize.pointee = 0
+    return exchange.receiveBody(piece, server: server)
+}
+
+private func requestDidEnd(_ context: UnsafeMutableRawPointer?, _ slot: ContextSlot?) {
+    guard let server = borrow(HTTPServer.self, from: context), let pointer = slot?.pointee else { return }
+    let exchange = Unmanaged<Exchange>.fromOpaque(pointer).takeRetainedValue()
+    exchange.end(server: server)
+    slot?.pointee = nil
 }

@@ -2,85 +2,123 @@ import CMicrohttpd
 import Foundation
 import Synchronization
 
-/// An HTTP/1.1 server on libmicrohttpd. TLS belongs in a proxy.
+/// An HTTP/1.1 server on libmicrohttpd, which hands each whole request to a ``Responder``. TLS belongs in a proxy.
+///
+/// Three kinds of thread use it:
+/// - libmicrohttpd's threads read requests and write responses. See `HTTPServer+Callbacks.swift`.
+/// - The threads of each ``WorkQueue`` run the slow replies.
+/// - A Dispatch timer closes the connections whose clients are out of time.
+///
+/// A running server keeps itself alive, so its owner must call ``stop()``.
 package final class HTTPServer: Sendable {
-    package struct Limits: Sendable {
-        package var bodyBytes = 1 << 20
-        /// All the bodies that are in memory at once.
-        package var bufferedBytes = 128 << 20
-        /// A body this small is taken even then, so that large ones cannot crowd out ordinary edits.
-        package var smallBodyBytes = 32 << 10
-        /// From the end of a request's first line to its last byte.
-        package var requestTime = Duration.seconds(10)
-        /// Between requests, and for taking an answer.
-        package var idleTime = Duration.seconds(60)
-        /// The first line and the headers must fit in this.
-        let connectionBytes = 32 << 10
-        let connections = 4096
+    private static let deadlineCheckInterval = DispatchTimeInterval.milliseconds(250)
+    /// How often ``stop()`` looks whether the last requests have finished.
+    private static let stopPollMicroseconds: useconds_t = 10_000
 
-        package init() {}
-    }
-
+    /// The port that the server listens on, which is the system's choice if it was asked for port 0.
     package let port: Int
     let limits: Limits
     let responder: any Responder
-    let peers = Mutex<[ObjectIdentifier: Peer]>([:])
-    let bufferedBytes = Atomic(0)
+    /// Every open connection. This dictionary owns the objects, and libmicrohttpd only borrows pointers to them.
+    let connections = Mutex<[ObjectIdentifier: ClientConnection]>([:])
+    /// The total size of the request bodies that are in memory now.
+    let bufferedBodyBytes = Atomic(0)
 
-    /// Each is made at its first job. Nil once the server is stopping.
+    /// The queue of each kind of work, made at its first job. Nil once the server is stopping.
     private let queues = Mutex<[WorkKind: WorkQueue]?>([:])
-    /// Set once, at the start.
+    /// libmicrohttpd's server. It is set once, in `init`, and freed by ``stop()``.
     private nonisolated(unsafe) var daemon: OpaquePointer?
     private let isRunning = Atomic(true)
-    private nonisolated(unsafe) let watchdog: any DispatchSourceTimer
+    /// Only `init` and ``stop()`` touch the timer.
+    private nonisolated(unsafe) let deadlineTimer: any DispatchSourceTimer
 
-    /// Starts serving, until ``stop()``. Port 0 takes any that is free.
+    /// Starts serving, until ``stop()``. Port 0 takes any port that is free.
     package init(host: String, port: Int, limits: Limits = Limits(), responder: any Responder) throws(ListenError) {
-        let listener = try Listener(host: host, port: port)
-        (self.port, self.limits, self.responder) = (listener.port, limits, responder)
-        // Not before the socket is had: freeing a source that was never activated traps.
-        watchdog = DispatchSource.makeTimerSource()
-        watchdog.setEventHandler { [weak self] in self?.enforceDeadlines() }
-        watchdog.schedule(deadline: .now(), repeating: .milliseconds(250))
-        watchdog.activate()
-        guard let started = start(on: listener.socket) else {
+        let listener = try ListeningSocket(host: host, port: port)
+        self.port = listener.port
+        self.limits = limits
+        self.responder = responder
+
+        // The timer is made only after the socket, which may throw: freeing a timer that was never activated traps.
+        deadlineTimer = DispatchSource.makeTimerSource()
+        deadlineTimer.setEventHandler { [weak self] in self?.closeOverdueConnections() }
+        deadlineTimer.schedule(deadline: .now(), repeating: Self.deadlineCheckInterval)
+        deadlineTimer.activate()
+
+        guard let daemon = startDaemon(on: listener.descriptor) else {
             throw ListenError(description: "libmicrohttpd did not start")
         }
-        daemon = started
+        self.daemon = daemon
     }
 
-    /// Takes no more connections, and lets the requests in hand finish.
+    /// Takes no more connections, and returns once the requests in hand have finished. A second call does nothing.
     package func stop() {
-        guard isRunning.exchange(false, ordering: .relaxed) else { return }
-        let (socket, deadline) = (MHD_quiesce_daemon(daemon), ContinuousClock.now + limits.requestTime)
-        while !peers.withLock({ $0.values.allSatisfy(\.isIdle) }), .now < deadline { usleep(10_000) }
-        // The library aborts the process if it is stopped while a connection is suspended.
+        let wasRunning = isRunning.exchange(false, ordering: .relaxed)
+        guard wasRunning else { return }
+
+        // The library stops accepting, and gives the listening socket back for us to close.
+        let listeningSocket = MHD_quiesce_daemon(daemon)
+        waitUntilIdle(atMost: limits.requestTime)
+
+        // The library aborts the process if it is stopped while a connection is suspended, so every job must end first.
         let openQueues = queues.withLock { $0.take() } ?? [:]
-        for queue in openQueues.values { queue.close() }
+        for queue in openQueues.values {
+            queue.close()
+        }
+
         MHD_stop_daemon(daemon)
-        close(socket)
-        watchdog.cancel()
+        close(listeningSocket)
+        deadlineTimer.cancel()
+        // No callback can come now. This balances the retain in `startDaemon(on:)`.
         Unmanaged.passUnretained(self).release()
     }
 
-    /// Suspends the connection until the job is done. False if there is no room for it.
-    func hold(_ connection: OpaquePointer, for kind: WorkKind, client: String?, job: @escaping WorkQueue.Job) -> Bool {
-        let queue = queues.withLock { queues in
-            if queues?[kind] == nil { queues?[kind] = WorkQueue(kind) }
-            return queues?[kind]
-        }
-        guard let queue else { return false }
+    /// Queues a job, and suspends its connection until the job is done.
+    ///
+    /// - Returns: False if the queue is full or the server is stopping. The connection is then not suspended.
+    func enqueue(
+        _ kind: WorkKind, for client: String?, suspending connection: OpaquePointer, job: @escaping WorkQueue.Job
+    ) -> Bool {
+        guard let queue = queue(for: kind) else { return false }
+        // The library keeps a suspended connection alive, and lets any thread resume it.
         nonisolated(unsafe) let connection = connection
         return queue.add(
-            for: client, willQueue: { MHD_suspend_connection(connection) },
+            for: client,
+            willQueue: { MHD_suspend_connection(connection) },
             job: { isOverdue in
                 job(isOverdue)
                 MHD_resume_connection(connection)
             })
     }
 
-    /// The lock keeps each socket open, since a peer is removed before the library closes it.
-    private func enforceDeadlines() {
-        peers.withLock { $0.values.compactMap { $0.enforce(limits) } }.forEach(responder.noteRefusal)
+    /// Nil once the server is stopping.
+    private func queue(for kind: WorkKind) -> WorkQueue? {
+        queues.withLock { queues in
+            if queues?[kind] == nil {
+                queues?[kind] = WorkQueue(kind)
+            }
+            return queues?[kind]
+        }
+    }
+
+    private func waitUntilIdle(atMost timeout: Duration) {
+        let deadline = ContinuousClock.now + timeout
+        while !isIdle, .now < deadline {
+            usleep(Self.stopPollMicroseconds)
+        }
+    }
+
+    private var isIdle: Bool {
+        connections.withLock { $0.values.allSatisfy(\.isIdle) }
+    }
+
+    private func closeOverdueConnections() {
+        // Holding the lock keeps each socket open, since a connection is removed before the library closes its socket.
+        let refusals = connections.withLock { connections in
+            connections.values.compactMap { $0.closeIfOverdue(limits) }
+        }
+        for refusal in refusals {
+            responder.noteRefusal(refusal)
+        }
     }
 }

@@ -1,46 +1,33 @@
 import Foundation
 
-/// One kind of slow work. Each kind has its own threads and its own short queue, so that a flood of one holds up no other.
-package struct WorkKind: Hashable, Sendable {
-    let name: String
-    /// How many of its jobs run at once.
-    let workers: Int
-    /// How many of its jobs may be running or waiting. The next is refused at once.
-    let capacity: Int
-    /// How many of those may be one client's.
-    let capacityPerClient: Int
-
-    package init(_ name: String, workers: Int, capacity: Int, capacityPerClient: Int? = nil) {
-        self.name = name
-        self.workers = workers
-        self.capacity = capacity
-        self.capacityPerClient = capacityPerClient ?? capacity
-    }
-}
-
-/// The threads and the queue of one kind of work.
+/// The bounded queue and the worker threads of one ``WorkKind``. ``HTTPServer`` runs slow replies on it.
 ///
-/// The threads are its own. Dispatch's shared pool grows only slowly while its threads are blocked.
+/// The queue starts threads of its own as they are needed. Dispatch's shared pool would not do, since it grows only
+/// slowly while its threads are blocked.
 final class WorkQueue: @unchecked Sendable {
-    /// A job is told whether it has waited too long to be worth doing.
+    /// A job is always run. `isOverdue` tells it that it has waited too long to be worth doing, and should only refuse.
     typealias Job = @Sendable (_ isOverdue: Bool) -> Void
 
     private struct Entry {
+        /// Nil if the client is not known.
         let client: String?
         let queuedAt: ContinuousClock.Instant
         let job: Job
     }
 
+    /// A job that has waited for longer than this is overdue.
     private static let longestWait = Duration.seconds(10)
-    /// The same as a main thread's, since parsers and the simulator recurse.
+    /// 8 MB, the same as a main thread's stack, since parsers and the simulator recurse.
     private static let stackBytes = 8 << 20
 
     private let kind: WorkKind
-    /// Guards everything below.
+    /// Guards every property below. Workers wait on it for a job, and ``close()`` waits on it for the last to finish.
     private let condition = NSCondition()
+    /// The jobs that have not started, oldest first.
     private var waiting: [Entry] = []
+    /// How many jobs are waiting or running.
     private var unfinishedCount = 0
-    private var unfinishedByClient: [String: Int] = [:]
+    private var unfinishedCountByClient: [String: Int] = [:]
     private var threadCount = 0
     private var isClosed = false
 
@@ -48,53 +35,67 @@ final class WorkQueue: @unchecked Sendable {
         self.kind = kind
     }
 
-    /// Returns false if the job is refused.
+    /// Queues a job if there is room for it.
     ///
     /// - Parameters:
     ///   - client: Whose job it is, or nil if that is not known.
-    ///   - willQueue: Called if there is room, before the job can start.
+    ///   - willQueue: Called on this thread if there is room, before the job can start.
+    ///   - job: Runs later, on a worker thread.
+    /// - Returns: False if the queue is full or closed, or the client has had its share.
     func add(for client: String?, willQueue: () -> Void, job: @escaping Job) -> Bool {
         condition.withLock {
             guard !isClosed, unfinishedCount < kind.capacity else { return false }
             if let client {
-                guard unfinishedByClient[client, default: 0] < kind.capacityPerClient else { return false }
-                unfinishedByClient[client, default: 0] += 1
+                guard unfinishedCountByClient[client, default: 0] < kind.capacityPerClient else { return false }
+                unfinishedCountByClient[client, default: 0] += 1
             }
             unfinishedCount += 1
             willQueue()
             waiting.append(Entry(client: client, queuedAt: .now, job: job))
-            if threadCount < min(unfinishedCount, kind.workers) { startThread() }
+
+            let neededThreadCount = min(unfinishedCount, kind.workers)
+            if threadCount < neededThreadCount {
+                startThread()
+            }
             condition.signal()
             return true
         }
     }
 
-    /// Refuses further jobs, and waits for those in hand.
+    /// Refuses further jobs, and waits for those in hand. The threads then end.
     func close() {
         condition.withLock {
             isClosed = true
             condition.broadcast()
-            while unfinishedCount > 0 { condition.wait() }
+            while unfinishedCount > 0 {
+                condition.wait()
+            }
         }
     }
 
+    /// The caller must hold the lock.
     private func startThread() {
         threadCount += 1
-        let thread = Thread { [self] in
-            while let entry = takeNext() {
-                entry.job(entry.queuedAt.duration(to: .now) > Self.longestWait)
-                finish(entry)
-            }
-        }
+        let thread = Thread { [self] in runJobsUntilClosed() }
         thread.name = kind.name
         thread.stackSize = Self.stackBytes
         thread.start()
     }
 
+    private func runJobsUntilClosed() {
+        while let entry = takeNext() {
+            let isOverdue = entry.queuedAt.duration(to: .now) > Self.longestWait
+            entry.job(isOverdue)
+            finish(entry)
+        }
+    }
+
     /// Waits for a job. Nil once the queue is closed and empty.
     private func takeNext() -> Entry? {
         condition.withLock {
-            while waiting.isEmpty, !isClosed { condition.wait() }
+            while waiting.isEmpty, !isClosed {
+                condition.wait()
+            }
             return waiting.isEmpty ? nil : waiting.removeFirst()
         }
     }
@@ -102,10 +103,13 @@ final class WorkQueue: @unchecked Sendable {
     private func finish(_ entry: Entry) {
         condition.withLock {
             unfinishedCount -= 1
-            if let client = entry.client, let count = unfinishedByClient[client] {
-                unfinishedByClient[client] = count > 1 ? count - 1 : nil
+            if let client = entry.client, let count = unfinishedCountByClient[client] {
+                // A client with nothing left is removed, so that the dictionary cannot grow without end.
+                unfinishedCountByClient[client] = count > 1 ? count - 1 : nil
             }
-            if isClosed { condition.broadcast() }
+            if isClosed {
+                condition.broadcast()
+            }
         }
     }
 }

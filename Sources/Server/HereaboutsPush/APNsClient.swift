@@ -2,208 +2,239 @@ import Foundation
 import HereaboutsText
 import HereaboutsWire
 
-/// One long-lived connection to one of Apple's two push services.
+/// Sends pushes to the Apple Push Notification service (APNs), over one long-lived HTTP/2 connection.
+///
+/// The server has one client for production and one for the sandbox. Any thread may call ``send(_:while:)``, and the
+/// calls take turns. This type looks after the connection, and ``PushBatch`` decides what each answer means.
 package final class APNsClient: PushSender, @unchecked Sendable {
-    package struct Endpoint: Sendable {
-        package static let production = Endpoint(host: "api.push.apple.com")
-        package static let sandbox = Endpoint(host: "api.sandbox.push.apple.com")
-
-        package var host: String
-        package var port: Int
-        /// Certificates to trust in place of the system's, in PEM.
-        package var authority: String?
-
-        package init(host: String, port: Int = 443, authority: String? = nil) {
-            (self.host, self.port, self.authority) = (host, port, authority)
-        }
-    }
-
-    /// The pushes of one call, and how far they have got.
-    private struct Batch {
-        let pushes: [Push]
-        var outcomes: [PushOutcome]
-        var queue: ArraySlice<Int>
-        var flying: [Int32: Int] = [:]
-        /// What a new connection or token has been tried for already.
-        var remedies: Set<String> = []
-        var needsNewConnection = false
-        var refusals = 0
-        var answers = 0
-
-        mutating func halt(_ cause: String) {
-            for index in queue { outcomes[index] = .halted(cause) }
-            queue = []
-        }
-    }
-
+    /// The most requests that may await an answer at once, even if APNs allows more.
     private static let mostStreams = 1000
-    /// No push starts after this, so that the call ends inside the outbox's lease.
+    /// A call starts no push after this long, so that it ends while its caller's claim on the pushes still holds.
     private static let startingTime = Duration.seconds(10)
+    /// A call gives up after this many connections that answered nothing. Apple blocks a sender that keeps
+    /// reconnecting.
+    private static let mostUnansweredConnections = 3
+    /// A connection that has been idle for longer is tested with a ping, since a push into a dead connection has an
+    /// unknown outcome.
+    private static let idleTimeBeforePing = Duration.seconds(15)
+    private static let pingTimeout = Duration.seconds(3)
+    /// How long a new connection may take to send its HTTP/2 settings.
+    private static let settingsTimeout = Duration.seconds(5)
+    /// How long one wait on the socket lasts while a connection is being made or tested.
+    private static let connectingPollSeconds = 0.2
+    /// How long one wait on the socket lasts while pushes are in flight.
+    private static let sendingPollSeconds = 0.05
 
     private let endpoint: Endpoint
-    private let token: ProviderToken
+    private let providerToken: ProviderToken
     private let topic: String
-    private let patience: Duration
+    private let answerTimeout: Duration
     private let now: @Sendable () -> Date
-    private let lock = NSLock()
-    private var session: HTTP2Session?
-    private var lastHeard = ContinuousClock.now
 
-    /// - Parameter patience: How long to wait for an answer.
+    /// Guards the two properties below. It is held for the whole of a call to `send`.
+    private let lock = NSLock()
+    /// Nil while there is no connection.
+    private var session: HTTP2Session?
+    /// When the connection last began a batch or finished a request.
+    private var lastActivity = ContinuousClock.now
+
+    /// Makes a client, which connects when it first has something to send.
+    ///
+    /// - Parameters:
+    ///   - endpoint: The service to connect to.
+    ///   - token: Proves to APNs who is sending.
+    ///   - topic: The app's bundle id.
+    ///   - answerTimeout: How long to wait for an answer.
+    ///   - now: The clock by which pushes and the provider token expire.
     package init(
-        _ endpoint: Endpoint, token: ProviderToken, topic: String, patience: Duration = .seconds(20),
+        _ endpoint: Endpoint, token: ProviderToken, topic: String, answerTimeout: Duration = .seconds(20),
         now: @escaping @Sendable () -> Date = { Date() }
     ) {
-        (self.endpoint, self.token, self.topic, self.patience, self.now) = (endpoint, token, topic, patience, now)
+        self.endpoint = endpoint
+        self.providerToken = token
+        self.topic = topic
+        self.answerTimeout = answerTimeout
+        self.now = now
     }
 
     package func send(_ pushes: [Push], while isWanted: () -> Bool = { true }) -> [PushOutcome] {
-        let lastStart = ContinuousClock.now + Self.startingTime
+        let startDeadline = ContinuousClock.now + Self.startingTime
         lock.lock()
         defer { lock.unlock() }
-        var batch = Batch(pushes: pushes, outcomes: pushes.map { _ in .unsent }, queue: Array(pushes.indices)[...])
-        var barren = 0
-        while !batch.queue.isEmpty, .now < lastStart, isWanted() {
-            let answers = batch.answers
+
+        var batch = PushBatch(pushes)
+        var unansweredConnectionCount = 0
+        // Each pass uses one connection, until the batch is done or that connection must be replaced.
+        while batch.hasWaitingPushes, .now < startDeadline, isWanted() {
+            let earlierAnswerCount = batch.answerCount
             do {
-                try run(&batch, on: connect(), until: lastStart, while: isWanted)
+                let session = try connectedSession()
+                try transmit(&batch, on: session, startingBefore: startDeadline, while: isWanted)
             } catch {
-                if session == nil { batch.halt("APNs at \(endpoint.host) could not be reached: \(error)") }
+                let couldNotConnect = session == nil
+                if couldNotConnect {
+                    batch.halt(because: "APNs at \(endpoint.host) could not be reached: \(error)")
+                }
                 batch.needsNewConnection = true
             }
-            for index in batch.flying.values { batch.outcomes[index] = .unknown }
-            // Apple blocks a sender that connects again and again.
-            barren += batch.answers == answers ? 1 : 0
-            if barren == 3 { batch.halt(session?.farewell.flatMap(Self.reason) ?? "APNs keeps closing the connection") }
-            if batch.needsNewConnection || session?.takesRequests != true { session = nil }
-            (batch.flying, batch.needsNewConnection) = ([:], false)
+            batch.abandonPushesInFlight()
+
+            if batch.answerCount == earlierAnswerCount {
+                unansweredConnectionCount += 1
+            }
+            if unansweredConnectionCount == Self.mostUnansweredConnections {
+                batch.halt(because: goAwayReason ?? "APNs keeps closing the connection")
+            }
+
+            if batch.needsNewConnection || session?.acceptsRequests != true {
+                session = nil
+            }
+            batch.needsNewConnection = false
         }
         return batch.outcomes
     }
 
-    /// A connection that has been idle is tried with a ping, since a push into a dead one has an unknown outcome.
-    private func connect() throws(TransportError) -> HTTP2Session {
-        if let session, (try? session.exchange(waiting: 0)) != nil, session.takesRequests {
-            guard lastHeard.duration(to: .now) > .seconds(15) else { return session }
-            let pongs = session.pongs
-            session.ping()
-            if (try? wait(on: session, seconds: 3) { session.pongs > pongs }) != nil, session.takesRequests {
-                return session
-            }
+    // MARK: Connecting
+
+    /// Returns the present connection if it still works, and otherwise a new one.
+    private func connectedSession() throws(TransportError) -> HTTP2Session {
+        if let session, isAlive(session) {
+            return session
         }
         session = nil
-        let new = HTTP2Session(
-            try TLSChannel(host: endpoint.host, port: endpoint.port, authority: endpoint.authority), isServer: false)
-        // Until its settings come, the library would take the limit to be 100 streams. APNs starts at one.
-        try wait(on: new, seconds: 5) { new.hasSettings }
-        session = new
-        return new
+
+        let channel = try TLSChannel(host: endpoint.host, port: endpoint.port, authority: endpoint.authority)
+        let newSession = HTTP2Session(channel, role: .client)
+        // APNs allows one stream at first. Until its settings say so, libnghttp2 would assume 100.
+        try wait(on: newSession, atMost: Self.settingsTimeout) { newSession.hasReceivedSettings }
+        session = newSession
+        return newSession
     }
 
-    private func wait(on session: HTTP2Session, seconds: Int, until isDone: () -> Bool) throws(TransportError) {
-        let deadline = ContinuousClock.now + .seconds(seconds)
-        while !isDone() {
-            guard .now < deadline else { throw TransportError("it did not answer") }
-            _ = try session.exchange(waiting: 0.2)
+    private func isAlive(_ session: HTTP2Session) -> Bool {
+        do {
+            // Reading what has arrived shows whether APNs has closed the connection, or is about to.
+            _ = try session.exchange(waitingSeconds: 0)
+            guard session.acceptsRequests else { return false }
+
+            if lastActivity.duration(to: .now) > Self.idleTimeBeforePing {
+                let earlierReplyCount = session.pingReplyCount
+                session.ping()
+                try wait(on: session, atMost: Self.pingTimeout) { session.pingReplyCount > earlierReplyCount }
+            }
+            return session.acceptsRequests
+        } catch {
+            return false
         }
     }
 
-    private func run(
-        _ batch: inout Batch, on session: HTTP2Session, until lastStart: ContinuousClock.Instant,
+    private func wait(on session: HTTP2Session, atMost timeout: Duration, until isDone: () -> Bool)
+        throws(TransportError)
+    {
+        let deadline = ContinuousClock.now + timeout
+        while !isDone() {
+            guard .now < deadline else { throw .noAnswer }
+            _ = try session.exchange(waitingSeconds: Self.connectingPollSeconds)
+        }
+    }
+
+    /// Why APNs closed the connection, if it said. Its GOAWAY frame carries the same JSON as a refusal's body.
+    private var goAwayReason: String? {
+        guard let body = session?.goAwayData, !body.isEmpty else { return nil }
+        // The frame has no status, so it is read as a refusal of the whole sender.
+        guard case .halted(let reason) = PushOutcome(status: 403, body: body) else { return nil }
+        return reason
+    }
+
+    // MARK: Sending
+
+    /// Starts pushes and reads their answers, until none is in flight and no more can start on this connection.
+    private func transmit(
+        _ batch: inout PushBatch, on session: HTTP2Session, startingBefore startDeadline: ContinuousClock.Instant,
         while isWanted: () -> Bool
     ) throws(TransportError) {
-        let jwt = token.text(at: now())
-        lastHeard = .now
+        let jwt = providerToken.text(at: now())
+        lastActivity = .now
         while true {
-            let mayStart =
-                !batch.queue.isEmpty && !batch.needsNewConnection && session.takesRequests && .now < lastStart
-                && isWanted()
-            if mayStart { start(&batch, on: session, jwt: jwt) }
-            guard !batch.flying.isEmpty || mayStart && !batch.queue.isEmpty else { return }
-            for case .closed(let stream, let answer, let isRefused) in try session.exchange(waiting: 0.05) {
-                lastHeard = .now
-                if let index = batch.flying.removeValue(forKey: stream) {
-                    settle(index, answer, isRefused: isRefused, &batch, jwt: jwt)
+            let isConnectionUsable = !batch.needsNewConnection && session.acceptsRequests
+            let mayStart = batch.hasWaitingPushes && isConnectionUsable && .now < startDeadline && isWanted()
+            if mayStart {
+                startWaitingPushes(of: &batch, on: session, jwt: jwt)
+            }
+            let hasMoreToStart = mayStart && batch.hasWaitingPushes
+            guard batch.inFlightCount > 0 || hasMoreToStart else { return }
+
+            let events = try session.exchange(waitingSeconds: Self.sendingPollSeconds)
+            for case .closed(let stream, let response, let wasRefused) in events {
+                lastActivity = .now
+                batch.finish(stream: stream, response: response, wasRefused: wasRefused) {
+                    providerToken.discard(jwt)
                 }
             }
-            guard .now < min(lastHeard, lastStart) + patience else { throw TransportError("it did not answer") }
+
+            // However many answers keep coming, the call ends one timeout after the last push could start.
+            let answerDeadline = min(lastActivity, startDeadline) + answerTimeout
+            guard .now < answerDeadline else { throw .noAnswer }
         }
     }
 
-    private func start(_ batch: inout Batch, on session: HTTP2Session, jwt: String) {
-        let (time, limit) = (now(), min(session.streamLimit, Self.mostStreams))
-        var shared: (message: Push.Message, headers: HTTP2Session.Headers)?
-        while batch.flying.count < limit, let index = batch.queue.popFirst() {
+    /// Starts as many pushes as the connection has free streams for.
+    private func startWaitingPushes(of batch: inout PushBatch, on session: HTTP2Session, jwt: String) {
+        let time = now()
+        let streamLimit = min(session.streamLimit, Self.mostStreams)
+        // Pushes that follow one another usually share a message, whose headers are then laid out only once.
+        var lastMessage: Push.Message?
+        var lastHeaders = HTTP2Headers()
+
+        while batch.inFlightCount < streamLimit, let index = batch.takeNextWaiting() {
             let push = batch.pushes[index]
+            // An expired push keeps the outcome `unsent`.
             guard push.message.expires > time else { continue }
-            // APNs holds refusals against the connection, so it is not asked about what is plainly wrong.
-            guard push.message.payload.count <= DealPush.largestBytes, !push.token.isEmpty,
-                push.token.utf8.allSatisfy({ $0.isDigit || (97...102).contains($0 | 32) })
-            else {
-                batch.outcomes[index] =
-                    push.message.payload.count > DealPush.largestBytes
-                    ? .failed("PayloadTooLarge") : .badToken("BadDeviceToken")
+            if let refusal = Self.certainRefusal(of: push) {
+                batch.setOutcome(refusal, at: index)
                 continue
             }
-            if shared?.message !== push.message { shared = (push.message, headers(for: push.message, jwt: jwt)) }
-            guard
-                let stream = session.request(
-                    path: "/3/device/" + push.token, shared?.headers ?? HTTP2Session.Headers(),
-                    body: push.message.payload)
-            else {
-                batch.queue.append(index)
+
+            if lastMessage !== push.message {
+                lastMessage = push.message
+                lastHeaders = headers(for: push.message, jwt: jwt)
+            }
+            let path = "/3/device/" + push.token
+            guard let stream = session.request(path: path, headers: lastHeaders, body: push.message.payload) else {
+                batch.requeue(index)
                 batch.needsNewConnection = true
                 return
             }
-            batch.flying[stream] = index
+            batch.markInFlight(index, on: stream)
         }
     }
 
-    private func headers(for message: Push.Message, jwt: String) -> HTTP2Session.Headers {
-        HTTP2Session.Headers([
-            (":method", "POST"), (":scheme", "https"), (":authority", endpoint.host),
-            ("authorization", "bearer " + jwt), ("apns-topic", topic),
+    /// What APNs would say of a push that is plainly wrong, or nil if the push may be good.
+    ///
+    /// APNs holds refusals against the connection, so such a push is never sent.
+    private static func certainRefusal(of push: Push) -> PushOutcome? {
+        if push.message.payload.count > DealPush.largestBytes {
+            return .failed("PayloadTooLarge")
+        }
+        if push.token.isEmpty || !push.token.isHexadecimal {
+            return .badToken("BadDeviceToken")
+        }
+        return nil
+    }
+
+    private func headers(for message: Push.Message, jwt: String) -> HTTP2Headers {
+        let expirySeconds = Int(message.expires.clampedToCalendar.timeIntervalSince1970)
+        return HTTP2Headers([
+            (":method", "POST"),
+            (":scheme", "https"),
+            (":authority", endpoint.host),
+            ("authorization", "bearer " + jwt),
+            ("apns-topic", topic),
             ("apns-push-type", message.isSilent ? "background" : "alert"),
+            // Priority 10 means at once. APNs requires 5 of a background push, which lets the phone save power.
             ("apns-priority", message.isSilent ? "5" : "10"),
-            ("apns-expiration", "\(Int(message.expires.clampedToCalendar.timeIntervalSince1970))"),
+            ("apns-expiration", "\(expirySeconds)"),
             ("apns-collapse-id", message.collapseID),
         ])
-    }
-
-    private func settle(
-        _ index: Int, _ answer: HTTP2Session.Message, isRefused: Bool, _ batch: inout Batch, jwt: String
-    ) {
-        guard answer.status != 0 else {
-            batch.refusals += 1
-            if !isRefused {
-                batch.outcomes[index] = .unknown
-            } else if batch.refusals <= 3 * batch.pushes.count {
-                batch.queue.append(index)
-            }
-            return
-        }
-        let outcome = PushOutcome(status: answer.status, body: answer.body)
-        batch.answers += 1
-        if answer.status == 503 { batch.needsNewConnection = true }
-        guard case .halted(let reason) = outcome else {
-            batch.outcomes[index] = outcome
-            return
-        }
-        batch.queue.append(index)
-        // Each of these gets one more try, on a new connection, where a new token is not counted as a change.
-        let isCurable = ["ExpiredProviderToken", "UnrelatedKeyIdInToken", "IdleTimeout"].contains(reason)
-        guard isCurable, batch.remedies.insert(reason).inserted || batch.needsNewConnection else {
-            return batch.halt(reason)
-        }
-        if reason == "ExpiredProviderToken" { token.discard(jwt) }
-        batch.needsNewConnection = true
-    }
-
-    private static func reason(in farewell: [UInt8]) -> String? {
-        if case .halted(let reason) = PushOutcome(status: 403, body: farewell), !farewell.isEmpty {
-            reason
-        } else {
-            nil
-        }
     }
 }

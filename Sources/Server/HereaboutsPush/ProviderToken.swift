@@ -2,41 +2,63 @@ import Foundation
 import HereaboutsText
 import Synchronization
 
-/// The JWT that every request with one key shares. APNs refuses one that is an hour old, and one that changes within 20 minutes.
+/// Makes and caches the signed JSON Web Token (JWT) that tells APNs who is sending.
+///
+/// Every ``APNsClient`` that uses one key must share one of these. APNs refuses a token that is an hour old, and also
+/// refuses a sender whose token changes within 20 minutes.
 package final class ProviderToken: Sendable {
-    private static let renewalSeconds = 45 * 60.0
-
-    package let key: SigningKey
-    package let keyID: String
-    package let teamID: String
-    private let current = Mutex<(text: String, issued: Date)?>(nil)
-
-    package init(key: SigningKey, keyID: String, teamID: String) {
-        (self.key, self.keyID, self.teamID) = (key, keyID, teamID)
+    private struct CachedToken {
+        let text: String
+        let issued: Date
     }
 
-    /// Its age counts from its making, which is at its first use.
+    /// A token is renewed at this age, which is between APNs's two limits.
+    private static let renewalSeconds: TimeInterval = 45 * 60
+    /// A token is also renewed if the clock has gone back by more than this since it was made.
+    private static let clockToleranceSeconds: TimeInterval = 60
+
+    package let key: SigningKey
+    /// The id that Apple gave the key.
+    package let keyID: String
+    /// The id of the developer team that owns the key.
+    package let teamID: String
+    private let cached = Mutex<CachedToken?>(nil)
+
+    package init(key: SigningKey, keyID: String, teamID: String) {
+        self.key = key
+        self.keyID = keyID
+        self.teamID = teamID
+    }
+
+    /// The JWT to send at a time. The first call makes one, and its age counts from then.
     package func text(at now: Date) -> String {
-        current.withLock { current in
-            if let current, (-60..<Self.renewalSeconds).contains(now.since(current.issued)) { return current.text }
-            let parts: [JSONValue] = [
-                ["alg": "ES256", "kid": keyID], ["iss": teamID, "iat": now.timeIntervalSince1970.rounded(.down)],
-            ]
-            let signed = parts.map(\.bytes.base64URL).joined(separator: ".")
-            let text = signed + "." + key.signature(of: Array(signed.utf8)).base64URL
-            current = (text, now)
+        cached.withLock { cached in
+            let usableAges = -Self.clockToleranceSeconds..<Self.renewalSeconds
+            if let cached, usableAges.contains(now.since(cached.issued)) {
+                return cached.text
+            }
+            let text = makeJWT(issuedAt: now)
+            cached = CachedToken(text: text, issued: now)
             return text
         }
     }
 
-    /// For when APNs says that it has expired. Only the first to say so of a token has it renewed.
+    /// Forgets a JWT that APNs has called expired, so that the next use makes a new one.
+    ///
+    /// It does nothing if that JWT has been replaced already, so many reports of one expiry cause only one renewal.
     func discard(_ text: String) {
-        current.withLock { if $0?.text == text { $0 = nil } }
+        cached.withLock { cached in
+            if cached?.text == text {
+                cached = nil
+            }
+        }
     }
-}
 
-extension [UInt8] {
-    var base64URL: String {
-        String(Data(self).base64EncodedString().compactMap { $0 == "=" ? nil : $0 == "+" ? "-" : $0 == "/" ? "_" : $0 })
+    private func makeJWT(issuedAt time: Date) -> String {
+        let header: JSONValue = ["alg": "ES256", "kid": keyID]
+        let claims: JSONValue = ["iss": teamID, "iat": time.timeIntervalSince1970.rounded(.down)]
+        let signedText = Base64URL.encode(header.bytes) + "." + Base64URL.encode(claims.bytes)
+        let signature = key.signature(of: Array(signedText.utf8))
+        return signedText + "." + Base64URL.encode(signature)
     }
 }

@@ -1,60 +1,59 @@
 import Foundation
 
-/// The folder that holds a SQLite database.
+/// The folder that holds a SQLite ``Database``, and the lock by which programs share it.
 ///
-/// Every program that has the database open holds a shared lock on the folder. A command that must be alone with the
-/// files asks for an exclusive one.
+/// Every program that has the database open holds a shared lock on the folder, for as long as this object lives. A
+/// command that must be alone with the files, such as `restore`, calls ``lockExclusively()``.
 package final class DataFolder: Sendable {
     package static let databaseName = "hereabouts.sqlite"
-    /// The endings of a database's own file, its write-ahead log and that log's index.
+    /// What follows the database's path in the names of its three files: itself, its write-ahead log and the log's
+    /// index.
     package static let fileSuffixes = ["", "-wal", "-shm"]
-    /// A file that is left in a folder whose data has been moved. It names the new database.
-    private static let movedName = "moved"
+    /// The name of a file that is left in a folder whose data has been moved. It holds the name of the new database.
+    private static let movedMarkerName = "moved"
 
     package let path: String
+    /// The open folder, on which the lock is held.
     private let descriptor: Int32
 
     /// Opens the folder, and makes it if it is missing.
+    ///
+    /// It throws if another program has locked the folder exclusively, or if its data has been moved.
     package init(path: String) throws {
-        do {
-            try FileManager.default.createDirectory(
-                atPath: path, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
-        } catch {
-            throw StoreError(.other, "\(path): the folder cannot be made: \(error.localizedDescription)")
-        }
+        try Self.createIfMissing(path)
         self.path = path
         descriptor = open(path, O_RDONLY | O_CLOEXEC)
-        guard descriptor >= 0 else { throw StoreError(.other, "\(path): \(String(cString: strerror(errno)))") }
-        try lock(LOCK_SH, else: "another program is moving or restoring it. Try again when that has finished")
-        if let target = try? String(contentsOfFile: file(Self.movedName), encoding: .utf8) {
-            throw StoreError(
-                .other,
-                "\(path): its data was moved to \(target). Set HEREABOUTS_DATABASE_URL and give no --data, "
-                    + "or delete \(file(Self.movedName)) to use this old copy")
-        }
+        guard descriptor >= 0 else { throw StoreError.lastSystemError(at: path) }
+
+        try lock(LOCK_SH, messageIfBusy: "another program is moving or restoring it. Try again when that has finished")
+        try requireNotMoved()
     }
 
     deinit { close(descriptor) }
 
+    /// Whether the folder at a path has a database in it. It makes and locks nothing.
     package static func holdsDatabase(atPath path: String) -> Bool {
         FileManager.default.fileExists(atPath: "\(path)/\(databaseName)")
     }
 
-    var databasePath: String { file(Self.databaseName) }
+    var databasePath: String { pathOfFile(named: Self.databaseName) }
 
-    func file(_ name: String) -> String { URL(fileURLWithPath: path).appendingPathComponent(name).relativePath }
+    func pathOfFile(named name: String) -> String {
+        URL(fileURLWithPath: path).appendingPathComponent(name).relativePath
+    }
 
-    /// Throws if another program has the folder open. Otherwise none can open it until this one ends.
+    /// Throws if another program has the folder open. Otherwise none can open it until this one has closed it.
     package func lockExclusively() throws {
-        try lock(LOCK_EX, else: "a server or another command is using it. Stop that first")
+        try lock(LOCK_EX, messageIfBusy: "a server or another command is using it. Stop that first")
     }
 
-    /// Makes the folder refuse to open, since a backup of it would go on succeeding with old data.
+    /// Makes the folder refuse to open from now on. Otherwise a nightly backup of it would keep succeeding with old
+    /// data.
     package func markMoved(to target: Database) throws {
-        try Data(target.name.utf8).write(to: URL(fileURLWithPath: file(Self.movedName)))
+        try Data(target.name.utf8).write(to: URL(fileURLWithPath: movedMarkerPath))
     }
 
-    /// Renames the database and its log, so that a new database can be made in their place.
+    /// Renames the database's files, so that a new database can be made in their place.
     package func setDatabaseAside(as newPath: String) throws {
         try lockExclusively()
         for suffix in Self.fileSuffixes where FileManager.default.fileExists(atPath: databasePath + suffix) {
@@ -62,25 +61,50 @@ package final class DataFolder: Sendable {
         }
     }
 
-    /// Keeps the machine's other users out of the database. SQLite gives a new log the mode of the database's file.
+    /// Keeps the machine's other users out of the database's files. Call it before SQLite opens them.
     func makeDatabasePrivate() {
-        let ownerOnly: mode_t = 0o600
+        // SQLite gives a new log the permissions of the database's file, so making that file first covers all three.
         if !FileManager.default.fileExists(atPath: databasePath) {
-            close(open(databasePath, O_WRONLY | O_CREAT | O_CLOEXEC, ownerOnly))
+            let emptyFile = open(databasePath, O_WRONLY | O_CREAT | O_CLOEXEC, FileMode.privateFile)
+            close(emptyFile)
         }
         for suffix in Self.fileSuffixes {
             var status = stat()
-            // A mode that gives others nothing was chosen by the operator, and stays.
-            if stat(databasePath + suffix, &status) == 0, status.st_mode & S_IRWXO != 0 {
-                chmod(databasePath + suffix, ownerOnly)
+            guard stat(databasePath + suffix, &status) == 0 else { continue }
+            // Permissions that are wider only for the group were chosen by the operator, and stay.
+            let isOpenToEveryone = status.st_mode & S_IRWXO != 0
+            if isOpenToEveryone {
+                chmod(databasePath + suffix, FileMode.privateFile)
             }
         }
     }
 
-    private func lock(_ kind: Int32, else cause: String) throws {
+    private var movedMarkerPath: String { pathOfFile(named: Self.movedMarkerName) }
+
+    private static func createIfMissing(_ path: String) throws {
+        do {
+            try FileManager.default.createDirectory(
+                atPath: path, withIntermediateDirectories: true,
+                attributes: [.posixPermissions: Int(FileMode.privateFolder)])
+        } catch {
+            throw StoreError(.other, "\(path): the folder cannot be made: \(error.localizedDescription)")
+        }
+    }
+
+    private func requireNotMoved() throws {
+        guard let target = try? String(contentsOfFile: movedMarkerPath, encoding: .utf8) else { return }
+        throw StoreError(
+            .other,
+            "\(path): its data was moved to \(target). Set HEREABOUTS_DATABASE_URL and give no --data, "
+                + "or delete \(movedMarkerPath) to use this old copy")
+    }
+
+    /// Takes a shared or an exclusive lock, without waiting.
+    private func lock(_ kind: Int32, messageIfBusy message: String) throws {
+        let isLocked = flock(descriptor, kind | LOCK_NB) == 0
         // Any other failure means that the file system has no locks, which is no reason to refuse it.
-        if flock(descriptor, kind | LOCK_NB) != 0, errno == EWOULDBLOCK {
-            throw StoreError(.busy, "\(path): \(cause)")
+        if !isLocked, errno == EWOULDBLOCK {
+            throw StoreError(.busy, "\(path): \(message)")
         }
     }
 }

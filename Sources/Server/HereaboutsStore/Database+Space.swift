@@ -1,60 +1,69 @@
 import Foundation
 
-// What the database does about a full disk, and about SQLite's write-ahead log. PostgreSQL looks after its own disk.
+// How a SQLite database manages its disk space. PostgreSQL looks after its own disk, so these do nothing there.
+//
+// SQLite writes each commit to a write-ahead log beside the database's file. A checkpoint later moves the log's pages
+// into the file itself.
 extension Database {
-    /// Whether a write may use the disk space that is held in reserve.
-    package enum Priority: Sendable {
-        case ordinary
-        /// Signing in, taking something down, or freeing space. The write's body may be run more than once.
-        case urgent
-    }
-
-    /// Whether ordinary writes are being refused for want of room.
+    /// Whether ordinary writes are being refused because the disk is full.
     package var isStorageFull: Bool {
         wasLastWriteRefused.load(ordering: .relaxed) || reserve?.hasRoom(forBytes: 0) == false
     }
 
-    /// Sets disk space aside for urgent writes. A server calls it again and again.
-    package func refillReserve() { reserve?.refill() }
+    /// Sets disk space aside for urgent writes, or makes up what they have used. A server calls this regularly.
+    package func refillReserve() {
+        reserve?.refill()
+    }
 
-    /// Moves everything from the log into the database's own file, and gives unused space back to the disk.
+    /// Moves everything from the log into the database's file, and gives unused space back to the disk.
     ///
-    /// A failure loses nothing, since the log is then kept.
+    /// A failure is ignored. It loses nothing, since the log is then kept.
     package func compact() {
-        guard folder != nil, let connection = try? Connection(connect(true)) else { return }
+        guard folder != nil, let connection = try? openConnection(isWriter: true) else { return }
         compact(using: connection)
     }
 
-    /// Rewrites a file that release 0.1.0 made, so that ``compact()`` can shrink it. Without the room, it stays as it is.
+    /// Rewrites a file that release 0.1.0 made, so that ``compact()`` can shrink it.
+    ///
+    /// If the disk has no room for that, the file stays as it is.
     package func enableShrinking() {
-        guard let folder, let size = fileSize(folder.databasePath) else { return }
-        // The new contents are written to a temporary file, and from there to the log.
-        guard reserve?.hasRoom(forBytes: 2 * size) == true, let connection = try? Connection(connect(true)) else {
-            return
+        guard let folder, let reserve, let fileBytes = fileSize(folder.databasePath) else { return }
+        // The new contents are written twice: to a temporary file, and from there to the log.
+        guard reserve.hasRoom(forBytes: 2 * fileBytes) else { return }
+        do {
+            let connection = try openConnection(isWriter: true)
+            try connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
+            try connection.execute("VACUUM")
+            compact(using: connection)
+        } catch {
+            // The database works as before, and only cannot shrink.
         }
-        for statement in ["PRAGMA auto_vacuum = INCREMENTAL", "VACUUM"] {
-            guard (try? connection.execute(statement)) != nil else { return }
-        }
-        compact(using: connection)
     }
 
+    /// Does the work of ``compact()``, on a connection that is in no transaction.
     func compact(using connection: Connection) {
         guard folder != nil else { return }
-        for pragma in ["wal_checkpoint(TRUNCATE)", "incremental_vacuum", "wal_checkpoint(TRUNCATE)"] {
-            guard (try? connection.execute("PRAGMA \(pragma)")) != nil else { return }
+        do {
+            try connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            // Freeing pages is itself a write, so the log must be emptied again afterwards.
+            try connection.execute("PRAGMA incremental_vacuum")
+            try connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        } catch {
+            // Whatever could not be moved stays in the log.
         }
     }
 
     /// Throws unless the disk could take the transaction so far, with the reserve left whole.
     ///
-    /// A commit needs room only in the log. Without this check, the database's own file might then be unable to grow, and
+    /// A commit needs room only in the log. Without this check, the database's file might then be unable to grow, and
     /// the log could never be emptied.
     func requireRoom(toCommit connection: Connection) throws {
         guard let folder, let reserve else { return }
-        let finalSize = try connection.number("PRAGMA page_count") * connection.number("PRAGMA page_size")
-        let growth = max(finalSize - (fileSize(folder.databasePath) ?? 0), 0)
+        let finalBytes = try connection.number("PRAGMA page_count") * connection.number("PRAGMA page_size")
+        let presentBytes = fileSize(folder.databasePath) ?? 0
+        let growthBytes = max(finalBytes - presentBytes, 0)
         // New pages that are still in SQLite's cache go to the log first, and so take their room twice.
-        let stillToLog = min(growth, SQLiteDriver.cacheBytes)
-        guard reserve.hasRoom(forBytes: growth + stillToLog) else { throw StoreError.diskFull(name) }
+        let unloggedBytes = min(growthBytes, SQLiteDriver.cacheBytes)
+        guard reserve.hasRoom(forBytes: growthBytes + unloggedBytes) else { throw StoreError.diskFull(name) }
     }
 }

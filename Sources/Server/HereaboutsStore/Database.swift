@@ -1,130 +1,156 @@
 import Foundation
 import Synchronization
 
-/// SQLite in a data folder, or PostgreSQL. Readers never wait for the writer, and other programs may have it open too.
+/// The server's database: SQLite in a data folder, or PostgreSQL. All access is through a transaction.
+///
+///     let database = try Database(folder: "hereabouts-data")
+///     try database.write { try $0.execute("DELETE FROM sessions") }
+///     let count = try database.read { try $0.number("SELECT COUNT(*) FROM stories") }
+///
+/// Any thread may use it. Writers take turns on one connection, and readers never wait for them. Other programs may
+/// have the same database open. `Database+Opening.swift` has the initializers.
 package final class Database: @unchecked Sendable {
+    /// Whether a write may use the disk space that is held in reserve.
+    package enum Priority: Sendable {
+        case ordinary
+        /// For signing in, taking something down, or freeing space. The write's body may be run more than once.
+        case urgent
+    }
+
+    /// How many reading connections are kept for reuse. More are opened when needed, and closed after use.
     private static let mostIdleReaders = 12
-    /// How long a write waits for another in this program. An import may hold the lock for a minute.
+    /// How long a write waits for another in this program before it gives up. An import may write for a minute.
     private static let writerWaitSeconds = 5.0
-    /// Compacting waits for readers, and holds up urgent writes meanwhile. So on a full disk it is not done at every write.
+    /// The pause after a compaction that made no room. Compacting waits for readers, and holds up urgent writes
+    /// meanwhile, so a full disk must not cause it at every write.
     private static let compactionPause = Duration.seconds(30)
 
-    /// For messages. It has no password.
+    /// The file's path or the server's URL, for messages. It has no password.
     package let name: String
-    /// Nil for PostgreSQL.
+    /// The folder of a SQLite database. Nil for PostgreSQL, and for a backup that is being written.
     package let folder: DataFolder?
-    /// Nil for PostgreSQL.
+    /// Whether opening the database made its tables.
+    package private(set) var isNew = false
+    /// The disk space that is set aside for urgent writes. Nil if there is no folder.
     let reserve: DiskReserve?
     /// Nil for SQLite.
     let leases: PostgresLeases?
-    let connect: (_ isWriter: Bool) throws -> any Driver
-    /// Whether the last ordinary write was refused for want of room.
+    /// Whether the last ordinary write was refused because the disk was full.
     let wasLastWriteRefused = Atomic(false)
-    /// Whether opening it made its tables.
-    package private(set) var isNew = false
-    private var writer: Connection?
-    /// When compacting last failed to make room. The writer's lock guards it.
-    private var lastVainCompaction: ContinuousClock.Instant?
+    private let makeDriver: (_ isWriter: Bool) throws -> any Driver
+
+    /// Guards the two properties below, and is held for the whole of a write.
     private let writerLock = NSLock()
-    private var readers: [Connection] = []
+    /// Nil once the connection has been lost, until the next write opens another.
+    private var writer: Connection?
+    /// When compacting last failed to make room. Nil if it last succeeded.
+    private var lastFailedCompaction: ContinuousClock.Instant?
+
+    /// Guards the property below.
     private let readersLock = NSLock()
+    private var idleReaders: [Connection] = []
 
-    /// Opens the database, and brings its schema up to date.
-    ///
-    /// - Parameters:
-    ///   - creating: Whether to make it if it is not there.
-    ///   - migrating: False leaves an earlier release's schema as it is. Such a database can only be backed up.
-    package convenience init(folder path: String, creating: Bool = true, migrating: Bool = true) throws {
-        guard creating || DataFolder.holdsDatabase(atPath: path) else {
-            throw StoreError(.missing, "\(path): there is no database here. Is --data right?")
-        }
-        let folder = try DataFolder(path: path)
-        folder.makeDatabasePrivate()
-        try self.init(name: folder.databasePath, folder: folder, migrating: migrating) {
-            try SQLiteDriver(path: folder.databasePath, isWriter: $0)
-        }
-    }
-
-    convenience init(file path: String) throws {
-        try self.init(name: path) { try SQLiteDriver(path: path, isWriter: $0) }
-    }
-
-    /// Opens a PostgreSQL database, and makes its tables or brings them up to date.
-    package convenience init(url: String, creating: Bool = true) throws {
-        guard let name = Self.name(of: url) else { throw StoreError.malformedURL }
-        guard
-            try creating
-                || Connection(PostgresDriver(url: url, name: name)).number(
-                    "SELECT 1 WHERE to_regclass('migrations') IS NOT NULL") > 0
-        else {
-            throw StoreError(.missing, "\(name): it has none of our tables. Is the URL right?")
-        }
-        try self.init(name: name, leases: PostgresLeases(url: url, name: name)) { _ in
-            try PostgresDriver(url: url, name: name)
-        }
-    }
-
-    private init(
+    init(
         name: String, folder: DataFolder? = nil, leases: PostgresLeases? = nil, migrating: Bool = true,
-        connect: @escaping (Bool) throws -> any Driver
+        makeDriver: @escaping (_ isWriter: Bool) throws -> any Driver
     ) throws {
         self.name = name
         self.folder = folder
         self.leases = leases
-        self.connect = connect
+        self.makeDriver = makeDriver
         reserve = folder.map(DiskReserve.init)
-        // Even opening SQLite takes some room, for the index of its log.
-        writer = try usingReserve { Connection(try connect(true)) }
-        if migrating { isNew = try Schema.migrate(self) }
+
+        // Even opening SQLite takes some disk space, for the index of its write-ahead log.
+        writer = try retryingWithReserve { try openConnection(isWriter: true) }
+        if migrating {
+            isNew = try Schema.migrate(self)
+        }
     }
 
-    /// False if another release made its tables.
+    /// False if the tables are those of an earlier or a later release.
     package var hasCurrentSchema: Bool { Schema.isCurrent(self) }
 
-    /// A URL without its user, password and settings. Nil if it is malformed, when any part might be the password.
-    package static func name(of url: String) -> String? {
-        url.wholeMatch(
-            of:
-                /postgres(?:ql)?:\/\/(?:[^@\/?]*@)?((?:[^@\/?:,\[]*|\[[^@\/?\]]*\])(?::\d+)?(?:,[^@\/?]*)?)(?:(\/[^@?]*)(?:\?.*)?|\?[^@]*)?/
-        ).map { "postgres://\($0.1)\($0.2 ?? "")" }
-    }
-
-    /// Reads one consistent view.
+    /// Runs `body` in a read-only transaction, which sees the database as it was at one moment.
     package func read<Value>(_ body: (Connection) throws -> Value) throws -> Value {
-        var reader = readersLock.withLock { readers.popLast() }
-        defer {
-            readersLock.withLock { if let reader, readers.count < Self.mostIdleReaders { readers.append(reader) } }
-        }
+        var reader = readersLock.withLock { idleReaders.popLast() }
+        defer { keepForReuse(reader) }
         return try transaction(on: &reader, writing: false, body)
     }
 
-    /// Makes all of the changes or none.
+    /// Runs `body` in a transaction that makes all of its changes, or none if it throws.
     package func write<Value>(_ priority: Priority = .ordinary, _ body: (Connection) throws -> Value) throws -> Value {
         guard writerLock.lock(before: Date() + Self.writerWaitSeconds) else {
             throw StoreError(.busy, "\(name): a long write is under way. Try again")
         }
         defer { writerLock.unlock() }
         switch priority {
-        case .ordinary: return try writeOutsideReserve(body)
-        case .urgent: return try usingReserve { try transaction(on: &writer, writing: true, body) }
+        case .ordinary: return try writeWithoutReserve(body)
+        case .urgent: return try retryingWithReserve { try transaction(on: &writer, writing: true, body) }
         }
     }
 
-    /// Whether this node is the one to do a job. With SQLite there is only one.
-    package func holdsLease(on job: String) throws -> Bool { try leases?.holds(job) ?? true }
-
-    /// Outside any transaction, on a connection of its own.
-    func executeAlone(_ sql: String, _ values: (any SQLValue)?...) throws {
-        try Connection(connect(false)).execute(sql, values: values)
+    /// Whether this server is the one to do a background job, of all that share the database. It takes the job's lease
+    /// if that is free. With SQLite there is only one server, so the answer is always true.
+    package func holdsLease(on job: String) throws -> Bool {
+        try leases?.holds(job) ?? true
     }
 
-    private func writeOutsideReserve<Value>(_ body: (Connection) throws -> Value) throws -> Value {
-        var isUnderWay = false
-        do {
-            if let reserve, !reserve.hasRoom(forBytes: 0) {
-                guard makeRoom(in: reserve) else { throw StoreError.diskFull(name) }
+    /// Opens a connection that belongs to the caller, and is in no transaction.
+    func openConnection(isWriter: Bool) throws -> Connection {
+        Connection(try makeDriver(isWriter))
+    }
+
+    // MARK: Transactions
+
+    private func keepForReuse(_ reader: Connection?) {
+        guard let reader else { return }
+        readersLock.withLock {
+            if idleReaders.count < Self.mostIdleReaders {
+                idleReaders.append(reader)
             }
-            isUnderWay = true
+        }
+    }
+
+    /// Runs a transaction on the cached connection, or on a new one if that is nil.
+    ///
+    /// Afterwards `cached` is the connection that was used, or nil if that has been lost.
+    private func transaction<Value>(
+        on cached: inout Connection?, writing: Bool, _ body: (Connection) throws -> Value
+    ) throws -> Value {
+        let wasCached = cached != nil
+        let connection = try cached ?? openConnection(isWriter: writing)
+        do {
+            try connection.driver.begin(writing: writing)
+        } catch {
+            connection.driver.rollBack()
+            let isLost = !connection.driver.isUsable
+            if isLost {
+                cached = nil
+            }
+            // A cached connection may have been cut while it was idle. Nothing has been done yet, so try a new one.
+            guard isLost, wasCached else { throw error }
+            return try transaction(on: &cached, writing: writing, body)
+        }
+
+        defer {
+            // After a commit this does nothing.
+            connection.driver.rollBack()
+            cached = connection.driver.isUsable ? connection : nil
+        }
+        let value = try body(connection)
+        try connection.driver.commit()
+        return value
+    }
+
+    // MARK: Writing to a disk that may be full
+
+    /// Makes an ordinary write, which is refused unless it leaves the reserve whole.
+    private func writeWithoutReserve<Value>(_ body: (Connection) throws -> Value) throws -> Value {
+        guard makeRoomIfNeeded() else {
+            wasLastWriteRefused.store(true, ordering: .relaxed)
+            throw StoreError.diskFull(name)
+        }
+        do {
             let value = try transaction(on: &writer, writing: true) { connection in
                 let value = try body(connection)
                 try requireRoom(toCommit: connection)
@@ -134,54 +160,38 @@ package final class Database: @unchecked Sendable {
             return value
         } catch let error as StoreError where error.kind == .full {
             wasLastWriteRefused.store(true, ordering: .relaxed)
-            // What was rolled back still takes up the log.
-            if isUnderWay { writer.map(compact) }
+            // The changes that were rolled back still take up space in the write-ahead log.
+            compactUsingWriter()
             throw error
         }
     }
 
-    /// Compacts the database, and returns whether that has made room for an ordinary write.
-    private func makeRoom(in reserve: DiskReserve) -> Bool {
-        if let lastVainCompaction, lastVainCompaction.duration(to: .now) < Self.compactionPause { return false }
-        writer.map(compact)
+    /// Compacts the database if the disk is full. Returns whether there is room for an ordinary write.
+    private func makeRoomIfNeeded() -> Bool {
+        guard let reserve, !reserve.hasRoom(forBytes: 0) else { return true }
+        if let lastFailedCompaction, lastFailedCompaction.duration(to: .now) < Self.compactionPause {
+            return false
+        }
+        compactUsingWriter()
         let hasRoom = reserve.hasRoom(forBytes: 0)
-        lastVainCompaction = hasRoom ? nil : .now
+        lastFailedCompaction = hasRoom ? nil : .now
         return hasRoom
     }
 
-    /// Tries the work again with more and more of the reserve, for as long as it fails for want of room.
-    private func usingReserve<Value>(_ work: () throws -> Value) throws -> Value {
+    /// Runs some work. Each time that a full disk makes it fail, frees another piece of the reserve and runs it again.
+    private func retryingWithReserve<Value>(_ work: () throws -> Value) throws -> Value {
         while true {
             do {
                 return try work()
             } catch let error as StoreError where error.kind == .full {
-                guard reserve?.releasePiece() == true else { throw error }
-                writer.map(compact)
+                guard let reserve, reserve.releasePiece() else { throw error }
+                compactUsingWriter()
             }
         }
     }
 
-    private func transaction<Value>(on slot: inout Connection?, writing: Bool, _ body: (Connection) throws -> Value)
-        throws -> Value
-    {
-        let connection = try slot ?? Connection(connect(writing))
-        let wasIdle = slot != nil
-        do {
-            try connection.driver.begin(writing: writing)
-        } catch {
-            connection.driver.rollBack()
-            guard !connection.driver.isUsable else { throw error }
-            // One that has lain idle may have been cut, and nothing has been done on it yet.
-            slot = nil
-            guard wasIdle else { throw error }
-            return try transaction(on: &slot, writing: writing, body)
-        }
-        defer {
-            connection.driver.rollBack()
-            slot = connection.driver.isUsable ? connection : nil
-        }
-        let value = try body(connection)
-        try connection.driver.commit()
-        return value
+    private func compactUsingWriter() {
+        guard let writer else { return }
+        compact(using: writer)
     }
 }

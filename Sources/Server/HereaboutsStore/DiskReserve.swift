@@ -1,64 +1,80 @@
 import Foundation
 
-/// Disk space that is set aside in a file, so that an editor can still sign in and take a story down when the disk is full.
+/// Disk space that is set aside, so that an editor can still sign in and take a story down when the disk is full.
+///
+/// The space is held by a file named `reserve` in the data folder. A SQLite ``Database`` refuses ordinary writes while
+/// the disk is nearly full, and shrinks this file to make room for urgent ones.
 struct DiskReserve: Sendable {
-    /// Enough for some dozens of sign-ins and withdrawals, at about 250 KB of log each.
-    private static let largestBytes = 8 << 20
-    /// A very small disk gives up no more than one part in this many.
-    private static let partsOfDisk = 8
-    /// The reserve is freed a piece at a time, since whatever filled the disk may take the piece too.
-    private static let pieceBytes = 512 << 10
-    /// An ordinary write needs this much free, besides what the reserve lacks. It is more than one piece.
-    private static let leastFreeBytes = 1 << 20
-
-    private let folder: String
-    private let path: String
-
-    init(in folder: DataFolder) {
-        self.folder = folder.path
-        path = folder.file("reserve")
+    private struct DiskSpace {
+        let freeBytes: Int
+        let totalBytes: Int
     }
 
-    /// Whether an ordinary write of this size would leave the reserve whole.
+    /// The full size, 8 MB: enough for some dozens of sign-ins and withdrawals, which each write about 250 KB.
+    private static let largestBytes = 8 << 20
+    /// On a very small disk, the reserve takes no more than the disk's size divided by this.
+    private static let smallDiskDivisor = 8
+    /// The reserve is freed 512 KB at a time, since whatever filled the disk may take the freed space too.
+    private static let pieceBytes = 512 << 10
+    /// An ordinary write must leave 1 MB free. That is more than one piece, so freeing a piece lets no such write in.
+    private static let leastFreeBytes = 1 << 20
+
+    private let folderPath: String
+    private let filePath: String
+
+    init(in folder: DataFolder) {
+        folderPath = folder.path
+        filePath = folder.pathOfFile(named: "reserve")
+    }
+
+    /// Whether the disk has room for an ordinary write of this size, and for making the reserve whole as well.
     func hasRoom(forBytes bytes: Int) -> Bool {
         guard let disk = diskSpace() else { return true }
-        // Only a server makes the file. Without it there is nothing to refill.
-        let lacking = fileSize(path).map { max(wantedBytes(onDiskOf: disk.total) - $0, 0) } ?? 0
-        return disk.free >= bytes + lacking + Self.leastFreeBytes
+        return disk.freeBytes >= bytes + missingBytes(on: disk) + Self.leastFreeBytes
     }
 
     /// Makes the reserve whole, if the disk has room.
     func refill() {
-        guard let disk = diskSpace(), case let wanted = wantedBytes(onDiskOf: disk.total), fileSize(path) != wanted
-        else { return }
-        let descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0o600)
+        guard let disk = diskSpace() else { return }
+        let wantedBytes = Self.wantedBytes(on: disk)
+        guard fileSize(filePath) != wantedBytes else { return }
+
+        // The file is made first, so that `hasRoom` counts the bytes that it lacks.
+        let descriptor = open(filePath, O_WRONLY | O_CREAT | O_CLOEXEC, FileMode.privateFile)
         defer { close(descriptor) }
         guard hasRoom(forBytes: 0) else { return }
         #if os(Linux)
-            posix_fallocate(descriptor, 0, wanted)
+            posix_fallocate(descriptor, 0, wantedBytes)
         #endif
     }
 
-    /// Gives one piece back to the disk. Returns false if none was left.
+    /// Gives one piece of the reserve back to the disk. Returns false if none was left.
     func releasePiece() -> Bool {
-        guard let size = fileSize(path), size > 0 else { return false }
-        return truncate(path, off_t(max(size - Self.pieceBytes, 0))) == 0
+        guard let size = fileSize(filePath), size > 0 else { return false }
+        let newSize = max(size - Self.pieceBytes, 0)
+        return truncate(filePath, off_t(newSize)) == 0
     }
 
-    private func wantedBytes(onDiskOf total: Int) -> Int { min(Self.largestBytes, total / Self.partsOfDisk) }
+    private static func wantedBytes(on disk: DiskSpace) -> Int {
+        min(largestBytes, disk.totalBytes / smallDiskDivisor)
+    }
+
+    /// How far the reserve is from its full size.
+    private func missingBytes(on disk: DiskSpace) -> Int {
+        // Only a server makes the file. Without it there is no reserve to refill.
+        guard let size = fileSize(filePath) else { return 0 }
+        return max(Self.wantedBytes(on: disk) - size, 0)
+    }
 
     /// Nil for a file system that does not say how large it is.
-    private func diskSpace() -> (free: Int, total: Int)? {
+    private func diskSpace() -> DiskSpace? {
         var status = statvfs()
-        guard statvfs(folder, &status) == 0, status.f_blocks > 0 else { return nil }
-        let blockBytes = Double(status.f_frsize)
-        let bytes = { (blocks: Double) in Int(exactly: blocks * blockBytes) ?? .max }
-        return (free: bytes(Double(status.f_bavail)), total: bytes(Double(status.f_blocks)))
-    }
-}
+        guard statvfs(folderPath, &status) == 0, status.f_blocks > 0 else { return nil }
 
-/// Nil if there is no such file.
-func fileSize(_ path: String) -> Int? {
-    var status = stat()
-    return stat(path, &status) == 0 ? Int(status.st_size) : nil
+        // The product is taken in floating point, so that a vast size cannot overflow.
+        func bytes(inBlocks count: fsblkcnt_t) -> Int {
+            Int(exactly: Double(count) * Double(status.f_frsize)) ?? .max
+        }
+        return DiskSpace(freeBytes: bytes(inBlocks: status.f_bavail), totalBytes: bytes(inBlocks: status.f_blocks))
+    }
 }

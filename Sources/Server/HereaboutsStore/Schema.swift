@@ -1,39 +1,55 @@
-/// The tables, as a list of migrations. A released migration is never edited: add another.
+/// The database's tables, as a list of migrations. ``Database`` applies those that are missing when it opens.
+///
+/// A released migration is never edited. To change the tables, add a file like `Schema2.swift` and list it here.
 enum Schema {
-    private static let migrations = [
-        Tables.stories + Tables.history + Tables.people + Tables.imports + Tables.deals + Tables.trackers,
-        Schema2.statements,
-    ]
+    /// The SQL statements of each migration. The first makes version 1, the second version 2, and so on.
+    private static let migrations = [Schema1.statements, Schema2.statements]
 
+    private static var currentVersion: Int { migrations.count }
+
+    /// The name of every table that the migrations create, in order. The table `migrations` itself is not among them.
     static var tables: [String] {
-        migrations.joined().compactMap { $0.hasPrefix("CREATE TABLE") ? String($0.split(separator: " ")[2]) : nil }
-    }
-
-    /// Returns whether the database had no tables before. Nodes that start together take turns, and the later ones find
-    /// nothing to do.
-    static func migrate(_ database: Database) throws -> Bool {
-        // Looking first takes no lock, so a command can start while an import is running.
-        guard !isCurrent(database) else { return false }
-        return try database.write(.urgent) { connection in
-            try connection.execute("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)")
-            let current = try version(connection)
-            guard current <= migrations.count else {
-                throw StoreError(
-                    .other,
-                    "\(database.name): it has schema \(current), and this release reads up to \(migrations.count). Upgrade it"
-                )
-            }
-            for (version, statements) in zip(1..., migrations) where version > current {
-                for statement in statements { try connection.execute(connection.driver.dialect(statement)) }
-                try connection.execute("INSERT INTO migrations VALUES (?)", version)
-            }
-            return current == 0
+        migrations.joined().compactMap { statement in
+            guard let match = statement.prefixMatch(of: /CREATE TABLE (?<name>\w+)/) else { return nil }
+            return String(match.name)
         }
     }
 
-    static func isCurrent(_ database: Database) -> Bool { (try? database.read(version)) == migrations.count }
+    /// Brings a database up to the current version, and returns whether it had no tables before.
+    ///
+    /// Servers that start together take turns, and the later ones find nothing to do.
+    static func migrate(_ database: Database) throws -> Bool {
+        // Looking first takes no write lock, so a command can start while an import is running.
+        guard !isCurrent(database) else { return false }
 
-    private static func version(_ connection: Connection) throws -> Int {
-        try connection.rows("SELECT COALESCE(MAX(version), 0) FROM migrations") { $0.int(0) }.first ?? 0
+        return try database.write(.urgent) { connection in
+            try connection.execute("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)")
+            let foundVersion = try version(on: connection)
+            guard foundVersion <= currentVersion else {
+                throw StoreError(
+                    .other,
+                    "\(database.name): it has schema \(foundVersion), "
+                        + "and this release reads up to \(currentVersion). Upgrade it")
+            }
+
+            for (version, statements) in zip(1..., migrations) where version > foundVersion {
+                for statement in statements {
+                    try connection.execute(connection.driver.dialect(statement))
+                }
+                try connection.execute("INSERT INTO migrations (version) VALUES (?)", version)
+            }
+            return foundVersion == 0
+        }
+    }
+
+    /// False for another version, and also if the version cannot be read, as in a database with no tables.
+    static func isCurrent(_ database: Database) -> Bool {
+        let foundVersion = try? database.read { connection in try version(on: connection) }
+        return foundVersion == currentVersion
+    }
+
+    /// Zero if no migration has been applied.
+    private static func version(on connection: Connection) throws -> Int {
+        try connection.number("SELECT COALESCE(MAX(version), 0) FROM migrations")
     }
 }

@@ -1,13 +1,16 @@
-/// The second migration: what the server needs in order to keep down what an editor took down.
+/// The second migration, which ``Schema`` runs after ``Schema1``.
+///
+/// Most of it serves one rule: a story that an editor has taken down must not be published again by an import, an undo,
+/// a restore or a wrong clock. Times are seconds since 1970, and a *revision* is the serial number of a write.
 enum Schema2 {
     static let statements = site + stories + history + images + deals
 
     private static let site = [
-        // The revision that last changed the settings, so that a stale form can be refused.
+        // The revision that last changed the settings, so that an edit based on older ones can be refused.
         "ALTER TABLE site ADD COLUMN settings_version BIGINT NOT NULL DEFAULT 0",
         // The time when the clock was last read, so that a jump is noticed across a restart too.
         "ALTER TABLE site ADD COLUMN clock DOUBLE PRECISION",
-        // After a jump forward, nothing is deleted for its age until this time.
+        // After the clock jumps forward, old data is not deleted until this time.
         "ALTER TABLE site ADD COLUMN retention_resumes DOUBLE PRECISION",
         // 1 until the stories of schema 1 have been checked under the present rules, which SQL alone cannot do.
         "ALTER TABLE site ADD COLUMN needs_upgrade INTEGER NOT NULL DEFAULT 0",
@@ -15,8 +18,8 @@ enum Schema2 {
     ]
 
     private static let stories = [
-        // The safeguards are a JSON document of what people have decided about the story. It is null if there are none.
-        // The next two columns repeat parts of it, to be searched.
+        // `safeguards` is a JSON document of what people have decided about the story, such as to hold it back. It is
+        // null if they have decided nothing. The next two columns repeat parts of it, for searching.
         "ALTER TABLE stories ADD COLUMN safeguards TEXT",
         "ALTER TABLE stories ADD COLUMN is_held INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE stories ADD COLUMN has_conflicts INTEGER NOT NULL DEFAULT 0",
@@ -45,7 +48,7 @@ enum Schema2 {
     ]
 
     private static let images = [
-        // Which stories use each uploaded image. It is public while one that is listed is between its start and end.
+        // Which stories use each uploaded image. An image is public while a listed story that uses it is live.
         """
         CREATE TABLE story_images (
             story_id TEXT NOT NULL, name TEXT NOT NULL, is_listed INTEGER NOT NULL, starts DOUBLE PRECISION,
@@ -55,9 +58,9 @@ enum Schema2 {
     ]
 
     private static let deals = [
-        // If the clock later goes back past this time, the deal was announced too early.
+        // When the deal was announced. If the clock later goes back past this time, that was too early.
         "ALTER TABLE deals ADD COLUMN announced_at DOUBLE PRECISION",
-        // 1 for the listings of deals and shops, which a whole catalogue keeps in a file of their own.
+        // 1 for the listings of deals and shops, which are served apart from the rest of a whole catalogue.
         "ALTER TABLE listings ADD COLUMN is_retail INTEGER NOT NULL DEFAULT 0",
     ]
 }

@@ -1,59 +1,82 @@
 import CSodium
 import Dispatch
 
-/// Hashes and random tokens from libsodium, in hexadecimal.
+/// The server's cryptography, from libsodium: hashes of content, random secrets, signatures and password hashes.
 package enum Sodium {
-    /// It fails only if the system has no source of randomness, and then libsodium itself aborts at first use.
-    private static let isReady = sodium_init() >= 0
+    /// Argon2id takes 64 MB for each password, so only two are hashed at once.
+    private static let passwordHashingSlots = DispatchSemaphore(value: 2)
 
-    /// BLAKE2b, of 16 to 64 bytes.
+    /// libsodium must be started once in each process, which the first use of this property does.
+    ///
+    /// Starting fails only if the system has no source of randomness. libsodium then aborts when it is asked for some.
+    private static let isStarted = sodium_init() >= 0
+
+    /// The BLAKE2b hash of some bytes, in hexadecimal. `count` is the hash's size, from 16 to 64 bytes.
     package static func hash(_ bytes: [UInt8], count: Int = 16) -> String {
+        startIfNeeded()
         var digest = [UInt8](repeating: 0, count: count)
-        _ = isReady
         crypto_generichash(&digest, count, bytes, UInt64(bytes.count), nil, 0)
-        return hex(digest)
+        return hexadecimal(digest)
     }
 
+    /// The HMAC-SHA-256 of a message, with a key of any length.
     package static func hmacSHA256(of message: [UInt8], key: [UInt8]) -> [UInt8] {
-        var (state, digest) = (crypto_auth_hmacsha256_state(), [UInt8](repeating: 0, count: 32))
+        var state = crypto_auth_hmacsha256_state()
         crypto_auth_hmacsha256_init(&state, key, key.count)
         crypto_auth_hmacsha256_update(&state, message, UInt64(message.count))
+
+        var digest = [UInt8](repeating: 0, count: crypto_auth_hmacsha256_bytes())
         crypto_auth_hmacsha256_final(&state, &digest)
         return digest
     }
 
+    /// Random bytes that are fit for a secret, in hexadecimal.
     package static func randomToken(bytes count: Int) -> String {
+        startIfNeeded()
         var bytes = [UInt8](repeating: 0, count: count)
-        _ = isReady
         randombytes_buf(&bytes, count)
-        return hex(bytes)
+        return hexadecimal(bytes)
     }
 
-    /// Argon2id, with its salt and costs. It takes 64 MB, so only two run at once. Nil if there is no memory.
+    /// Hashes a password with Argon2id. The result includes the salt and the costs. Nil if there is no memory.
     package static func hash(password: String) -> String? {
         var hash = [CChar](repeating: 0, count: Int(crypto_pwhash_argon2id_STRBYTES))
-        let status = limited {
+        let isHashed = succeedsInHashingSlot {
             crypto_pwhash_argon2id_str(
                 &hash, password, UInt64(password.utf8.count), UInt64(crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE),
                 Int(crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE))
         }
-        return status == 0 ? String(decoding: hash.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self) : nil
+        return isHashed ? string(fromCString: hash) : nil
     }
 
+    /// Whether a password is the one from which ``hash(password:)`` made a hash.
     package static func verify(password: String, against hash: String) -> Bool {
-        limited { crypto_pwhash_argon2id_str_verify(hash, password, UInt64(password.utf8.count)) } == 0
+        succeedsInHashingSlot {
+            crypto_pwhash_argon2id_str_verify(hash, password, UInt64(password.utf8.count))
+        }
     }
 
-    private static let hashers = DispatchSemaphore(value: 2)
-
-    private static func limited(_ work: () -> Int32) -> Int32 {
-        hashers.wait()
-        defer { hashers.signal() }
-        return isReady ? work() : -1
+    private static func startIfNeeded() {
+        _ = isStarted
     }
 
-    private static func hex(_ bytes: [UInt8]) -> String {
-        let digits = Array("0123456789abcdef".utf8)
-        return String(decoding: bytes.flatMap { [digits[Int($0 >> 4)], digits[Int($0 & 15)]] }, as: UTF8.self)
+    /// Waits for a free slot, makes a call to libsodium, and returns whether that gave 0, for success.
+    private static func succeedsInHashingSlot(_ call: () -> Int32) -> Bool {
+        passwordHashingSlots.wait()
+        defer { passwordHashingSlots.signal() }
+        return isStarted && call() == 0
+    }
+
+    /// Two lower-case digits for each byte.
+    private static func hexadecimal(_ bytes: [UInt8]) -> String {
+        let capacityWithTerminator = 2 * bytes.count + 1
+        var digits = [CChar](repeating: 0, count: capacityWithTerminator)
+        sodium_bin2hex(&digits, capacityWithTerminator, bytes, bytes.count)
+        return string(fromCString: digits)
+    }
+
+    private static func string(fromCString buffer: [CChar]) -> String {
+        let bytes = buffer.prefix { $0 != 0 }.map(UInt8.init(bitPattern:))
+        return String(decoding: bytes, as: UTF8.self)
     }
 }

@@ -1,19 +1,37 @@
-/// Why the database could not do something. It never quotes a bound value or a password.
+import Foundation
+
+/// Why a ``Database`` could not do something.
+///
+/// The description is for an operator. It never quotes a bound value or a password, so it is safe to log.
 package struct StoreError: Error, CustomStringConvertible {
     package enum Kind: Sendable {
-        /// Another writer, such as an import, held on for too long.
+        /// Another writer, such as an import, held the lock for too long.
         case busy
         /// The database cannot be reached. A write that was being committed just then may have been made.
         case unavailable
         /// The disk is full, or refused the write. Nothing was changed.
         case full
-        /// There is no database of ours there.
+        /// The folder or URL has no Hereabouts database.
         case missing
         /// The file is not a database, or is corrupt.
         case damaged
         case other
     }
 
+    package let kind: Kind
+    package let description: String
+
+    package init(_ kind: Kind = .other, _ description: String) {
+        self.kind = kind
+        self.description = description
+    }
+
+    /// Whether the same work may succeed if it is tried again in a moment.
+    package var isTransient: Bool { kind == .busy || kind == .unavailable }
+}
+
+// The errors that are thrown from more than one place.
+extension StoreError {
     static let malformedURL = StoreError(
         .other,
         "the database's URL is malformed. Write postgres://USER:PASSWORD@HOST/DATABASE, with any odd character as %XX")
@@ -22,13 +40,13 @@ package struct StoreError: Error, CustomStringConvertible {
         StoreError(.full, "\(file): the disk is full or refused the write. Nothing was changed")
     }
 
-    package let kind: Kind
-    package let description: String
-
-    package init(_ kind: Kind = .other, _ description: String) {
-        (self.kind, self.description) = (kind, description)
+    static func lockedByAnotherWriter(_ databaseName: String) -> StoreError {
+        StoreError(.busy, "\(databaseName): another program is writing to it. Try again")
     }
 
-    /// Whether the same may work in a moment.
-    package var isPassing: Bool { kind == .busy || kind == .unavailable }
+    /// The failure of the system call that has just been made on a file, from `errno`.
+    static func lastSystemError(at path: String) -> StoreError {
+        let cause = String(cString: strerror(errno))
+        return StoreError(.other, "\(path): \(cause)")
+    }
 }

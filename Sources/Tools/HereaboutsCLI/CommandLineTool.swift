@@ -2,75 +2,115 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// The `hereabouts` command. It exits 0 when done, 1 when it failed, and 2 on wrong usage.
+/// The `hereabouts` program. It finds the ``Command`` that its first argument names, and runs it.
+///
+/// It exits with 0 when done, 1 when the command failed, and 2 on wrong usage.
 @main
 enum CommandLineTool {
     static let version = Release.version
 
-    static var commands: [any Command.Type] {
-        let own: [any Command.Type] = [
-            Demo.self, Simulate.self, Replay.self, Walk.self, Motion.self, JournalCommand.self, WorkoutCommand.self,
-            Guess.self, Manual.self,
+    private static let failureStatus: Int32 = 1
+    private static let wrongUsageStatus: Int32 = 2
+
+    /// Every command, in the order in which help lists them. A new command is added to one of these two lists.
+    static var commands: [any Command.Type] { deviceCommands + serverCommands }
+
+    private static var deviceCommands: [any Command.Type] {
+        [
+            Demo.self, Simulate.self, Replay.self, Walk.self, MotionCommand.self, JournalCommand.self,
+            WorkoutCommand.self, Guess.self, Manual.self,
         ]
+    }
+
+    /// Empty in a build that leaves the server out, as a Mac's does by default.
+    private static var serverCommands: [any Command.Type] {
         #if SERVER
-            return own + [
+            [
                 Serve.self, Import.self, Undo.self, Export.self, Backup.self, RestoreCommand.self, Move.self,
-                Tiles.self, Keys.self,
-                Accounts.self,
-                TestPush.self, Trackers.self,
+                Tiles.self, Keys.self, Accounts.self, TestPush.self, Trackers.self,
             ]
         #else
-            return own
+            []
         #endif
     }
 
     static func main() {
-        // A limit on file size then gives an error, as a full disk does, instead of a kill.
+        // Passing a limit on file size then gives an error, as a full disk does, instead of killing the program.
         signal(SIGXFSZ, SIG_IGN)
         do {
             try run(Array(CommandLine.arguments.dropFirst()))
+        } catch let error as UsageError {
+            let helpWords = ["hereabouts", error.command, "--help"].compactMap { $0 }
+            Console.note("hereabouts: \(error)")
+            Console.note("See \(helpWords.joined(separator: " ")).")
+            exit(wrongUsageStatus)
         } catch {
             Console.note("hereabouts: \(error)")
-            guard let usage = error as? UsageError else { exit(1) }
-            Console.note("See hereabouts \(usage.command.map { $0 + " " } ?? "")--help.")
-            exit(2)
+            exit(failureStatus)
         }
     }
 
     private static func run(_ words: [String]) throws {
-        let rest = Array(words.dropFirst())
+        let laterWords = Array(words.dropFirst())
         switch words.first {
         case nil:
-            help.forEach(Console.note)
-            exit(2)
-        case "--version", "-V", "version": try Console.print("hereabouts \(version)")
-        case "--help", "-h", "help": try Console.print(lines: rest.first.map { try command($0).help.lines } ?? help)
+            for line in overview {
+                Console.note(line)
+            }
+            exit(wrongUsageStatus)
+        case "--version", "-V", "version":
+            try Console.print("hereabouts \(version)")
+        case "--help", "-h", "help":
+            try printHelp(forCommand: laterWords.first)
         case let name?:
-            let command = try command(name)
-            guard !rest.prefix(while: { $0 != "--" }).contains(where: { $0 == "--help" || $0 == "-h" }) else {
-                return try Console.print(lines: command.help.lines)
-            }
-            do {
-                try command.init(Arguments(rest, for: command.help)).run()
-            } catch var error as UsageError {
-                error.command = name
-                throw error
-            }
+            try runCommand(named: name, with: laterWords)
         }
     }
 
-    private static func command(_ name: String) throws(UsageError) -> any Command.Type {
-        if let command = commands.first(where: { $0.help.name == name }) { return command }
-        let known = name.hasPrefix("-") ? ["--help", "--version"] : commands.map { $0.help.name }
-        throw UsageError("\(name.quoted) is not a command. \(name.suggestion(among: known))")
+    private static func runCommand(named name: String, with words: [String]) throws {
+        // After `--`, every word is an operand, even one that looks like a flag.
+        let possibleFlags = words.prefix { $0 != "--" }
+        if possibleFlags.contains("--help") || possibleFlags.contains("-h") {
+            try printHelp(forCommand: name)
+            return
+        }
+
+        let commandType = try findCommand(named: name)
+        do {
+            let arguments = try Arguments(words, for: commandType.help)
+            try commandType.init(arguments).run()
+        } catch var error as UsageError {
+            error.command = name
+            throw error
+        }
     }
 
-    private static var help: [String] {
-        [
-            "Hereabouts tells people about a story at the place it concerns, at a good moment.", "",
-            "Usage: hereabouts COMMAND [OPTIONS]", "", "Commands:",
-        ] + Help.list(commands.map { ($0.help.name, $0.help.summary) }) + ["", "Examples:"]
-            + commands.map { "  " + $0.help.examples[0] }
-            + ["", "Run hereabouts COMMAND --help for its options, and hereabouts --version for the release."]
+    private static func findCommand(named name: String) throws(UsageError) -> any Command.Type {
+        if let command = commands.first(where: { $0.help.name == name }) {
+            return command
+        }
+        let candidates = name.hasPrefix("-") ? ["--help", "--version"] : commands.map { $0.help.name }
+        throw UsageError("\(name.quoted) is not a command. \(name.suggestion(among: candidates))")
+    }
+
+    /// Nil prints the overview of all commands.
+    private static func printHelp(forCommand name: String?) throws {
+        if let name {
+            try Console.print(lines: findCommand(named: name).help.lines)
+        } else {
+            try Console.print(lines: overview)
+        }
+    }
+
+    private static var overview: [String] {
+        let helps = commands.map { $0.help }
+        var lines = ["Hereabouts tells people about a story at the place it concerns, at a good moment."]
+        lines += ["", "Usage: hereabouts COMMAND [OPTIONS]"]
+        lines += ["", "Commands:"]
+        lines += Help.definitionList(helps.map { (term: $0.name, meaning: $0.summary) })
+        lines += ["", "Examples:"]
+        lines += helps.map { "  " + $0.examples[0] }
+        lines += ["", "Run hereabouts COMMAND --help for its options, and hereabouts --version for the release."]
+        return lines
     }
 }

@@ -1,103 +1,198 @@
 import Foundation
 import HereaboutsText
 
-/// What APNs checks of a request, and some more that Apple only advises. It has the memory of one connection.
+/// The checks that APNs makes of a request, and some more that Apple only advises.
+///
+/// ``APNsStandIn`` keeps one value for each connection, since APNs remembers the provider token that a connection uses.
+/// The first check that fails gives the refusal, with the status and reason that Apple documents.
 package struct APNsRules {
+    /// An answer other than 200.
     package struct Refusal: Error, Equatable, Sendable {
         package let status: Int
+        /// Such as `BadDeviceToken`.
         package let reason: String
+        /// With status 410, when APNs learnt that the device token had stopped working.
         package var timestamp: Date?
 
         package init(_ status: Int, _ reason: String, timestamp: Date? = nil) {
-            (self.status, self.reason, self.timestamp) = (status, reason, timestamp)
+            self.status = status
+            self.reason = reason
+            self.timestamp = timestamp
         }
     }
 
-    /// What the service knows of a token.
+    /// What APNs knows of a device token.
     package enum Device: Sendable {
-        case installed, otherApp
-        /// It is not in the table of this environment.
+        case installed
+        /// The token belongs to an app with another topic.
+        case otherApp
+        /// The token is not one of this environment's.
         case unknown
-        /// Pushes are accepted and lost until then, as they are for a while after an uninstall.
+        /// The app is gone. Until APNs has noticed, it accepts pushes and loses them.
         case uninstalled(noticed: Date)
     }
 
-    private let signer: ProviderToken
-    private let topic: String
-    private let foreignKeyID: String
-    private var jwt: (text: String, issued: Date)?
-
-    /// - Parameter foreignKeyID: Of a key that is for the other environment.
-    package init(signer: ProviderToken, topic: String, foreignKeyID: String = "OTHERENV00") {
-        (self.signer, self.topic, self.foreignKeyID) = (signer, topic, foreignKeyID)
+    /// The provider token that a connection is using.
+    private struct AcceptedToken {
+        let authorizationHeader: String
+        let issued: Date
     }
 
-    /// Returns the device's token.
-    package mutating func check(
-        _ pairs: [(name: String, value: String)], body: [UInt8], at now: Date, device: (String) -> Device
-    ) throws(Refusal) -> String {
-        let headers = Dictionary(pairs) { $1 }
-        let require = { (isMet: Bool, status: Int, reason: String) throws(Refusal) in
-            if !isMet { throw Refusal(status, reason) }
-        }
-        try require(headers[":method"] == "POST", 405, "MethodNotAllowed")
-        try require(headers[":path"]?.hasPrefix("/3/device/") == true, 404, "BadPath")
-        let token = String(headers[":path"]?.dropFirst(10) ?? "")
-        try require(!token.isEmpty, 400, "MissingDeviceToken")
-        try require(headers.count == pairs.count, 400, "DuplicateHeaders")
-        try authorize(headers["authorization"], at: now)
+    private static let pathPrefix = "/3/device/"
+    private static let bearerPrefix = "bearer "
+    private static let largestPayloadBytes = 4096
+    private static let longestCollapseIDBytes = 64
+    /// A connection may change its provider token only once the old one is this old.
+    private static let leastTokenAgeSeconds: TimeInterval = 20 * 60
+    /// A provider token that is older than this has expired.
+    private static let greatestTokenAgeSeconds: TimeInterval = 60 * 60
+    /// The types of push that need a topic of their own, such as `org.example.app.voip`.
+    private static let typesWithOwnTopic = ["voip", "location", "liveactivity"]
 
-        let (type, priority) = (headers["apns-push-type"] ?? "", headers["apns-priority"] ?? "10")
-        try require(headers["apns-topic"] != nil, 400, "MissingTopic")
-        try require(headers["apns-topic"]?.hasPrefix(topic + ".") == false, 400, "BadTopic")
-        try require(headers["apns-topic"] == topic, 400, "TopicDisallowed")
-        try require(!["voip", "location", "liveactivity"].contains(type), 400, "BadTopic")
-        try require(type == "alert" || type == "background", 400, "InvalidPushType")
-        try require(type == "alert" ? ["1", "5", "10"].contains(priority) : priority == "5", 400, "BadPriority")
-        try require(
-            headers["apns-id"].map { UUID(uuidString: $0) != nil && $0 == $0.lowercased() } ?? true, 400, "BadMessageId"
-        )
-        try require(headers["apns-expiration"].map { UInt($0) != nil } ?? true, 400, "BadExpirationDate")
-        try require(headers["apns-collapse-id"]?.utf8.count ?? 0 <= 64, 400, "BadCollapseId")
-        try require(!body.isEmpty, 400, "PayloadEmpty")
-        try require(body.count <= 4096, 413, "PayloadTooLarge")
-        try require(type == "alert" || Self.json(body)?["aps"] == ["content-available": 1], 400, "InvalidPushType")
-        try require(
-            token.utf8.count.isMultiple(of: 2) && token.utf8.allSatisfy { $0.isDigit || (97...102).contains($0 | 32) },
-            400, "BadDeviceToken")
+    private let signer: ProviderToken
+    private let topic: String
+    private let otherEnvironmentKeyID: String
+    /// Nil until a request has had a valid provider token.
+    private var acceptedToken: AcceptedToken?
+
+    /// Starts the rules for a new connection.
+    ///
+    /// - Parameters:
+    ///   - signer: Has the only key, key id and team id that are accepted.
+    ///   - topic: The only topic that is accepted.
+    ///   - otherEnvironmentKeyID: A key id to refuse as belonging to the other of production and sandbox.
+    package init(signer: ProviderToken, topic: String, otherEnvironmentKeyID: String = "OTHERENV00") {
+        self.signer = signer
+        self.topic = topic
+        self.otherEnvironmentKeyID = otherEnvironmentKeyID
+    }
+
+    /// Checks a request, and returns its device token. `device` looks up what APNs knows of a token.
+    package mutating func check(
+        _ headerList: [(name: String, value: String)], body: [UInt8], at now: Date, device: (String) -> Device
+    ) throws(Refusal) -> String {
+        let headers = Dictionary(headerList) { _, later in later }
+        let deviceToken = try Self.deviceToken(in: headers)
+        guard headers.count == headerList.count else { throw Refusal(400, "DuplicateHeaders") }
+
+        try checkAuthorization(headers["authorization"], at: now)
+        try checkTopic(headers["apns-topic"])
+        let pushType = headers["apns-push-type"] ?? ""
+        try Self.checkPushType(pushType, priority: headers["apns-priority"] ?? "10")
+        try Self.checkOptionalHeaders(in: headers)
+        try Self.checkPayload(body, pushType: pushType)
+        try Self.checkDeviceToken(deviceToken, at: now, device: device)
+        return deviceToken
+    }
+
+    // MARK: The push
+
+    private static func deviceToken(in headers: [String: String]) throws(Refusal) -> String {
+        guard headers[":method"] == "POST" else { throw Refusal(405, "MethodNotAllowed") }
+        guard let path = headers[":path"], path.hasPrefix(pathPrefix) else { throw Refusal(404, "BadPath") }
+        let token = String(path.dropFirst(pathPrefix.count))
+        guard !token.isEmpty else { throw Refusal(400, "MissingDeviceToken") }
+        return token
+    }
+
+    private func checkTopic(_ requested: String?) throws(Refusal) {
+        guard let requested else { throw Refusal(400, "MissingTopic") }
+        guard !requested.hasPrefix(topic + ".") else { throw Refusal(400, "BadTopic") }
+        guard requested == topic else { throw Refusal(400, "TopicDisallowed") }
+    }
+
+    private static func checkPushType(_ pushType: String, priority: String) throws(Refusal) {
+        guard !typesWithOwnTopic.contains(pushType) else { throw Refusal(400, "BadTopic") }
+        let allowedPriorities =
+            switch pushType {
+            case "alert": ["1", "5", "10"]
+            case "background": ["5"]
+            default: throw Refusal(400, "InvalidPushType")
+            }
+        guard allowedPriorities.contains(priority) else { throw Refusal(400, "BadPriority") }
+    }
+
+    private static func checkOptionalHeaders(in headers: [String: String]) throws(Refusal) {
+        if let id = headers["apns-id"] {
+            let isLowerCaseUUID = UUID(uuidString: id) != nil && id == id.lowercased()
+            guard isLowerCaseUUID else { throw Refusal(400, "BadMessageId") }
+        }
+        if let expiration = headers["apns-expiration"], UInt(expiration) == nil {
+            throw Refusal(400, "BadExpirationDate")
+        }
+        if let collapseID = headers["apns-collapse-id"], collapseID.utf8.count > longestCollapseIDBytes {
+            throw Refusal(400, "BadCollapseId")
+        }
+    }
+
+    private static func checkPayload(_ body: [UInt8], pushType: String) throws(Refusal) {
+        guard !body.isEmpty else { throw Refusal(400, "PayloadEmpty") }
+        guard body.count <= largestPayloadBytes else { throw Refusal(413, "PayloadTooLarge") }
+        if pushType == "background" {
+            // A background push may ask to wake the app, and for nothing else, such as a badge or a sound.
+            guard parseJSON(body)?["aps"] == ["content-available": 1] else { throw Refusal(400, "InvalidPushType") }
+        }
+    }
+
+    private static func checkDeviceToken(_ token: String, at now: Date, device: (String) -> Device) throws(Refusal) {
+        let isWholeBytes = token.utf8.count.isMultiple(of: 2)
+        guard isWholeBytes, token.isHexadecimal else { throw Refusal(400, "BadDeviceToken") }
         switch device(token) {
         case .unknown: throw Refusal(400, "BadDeviceToken")
         case .otherApp: throw Refusal(400, "DeviceTokenNotForTopic")
         case .uninstalled(let noticed) where noticed <= now: throw Refusal(410, "Unregistered", timestamp: noticed)
-        case .installed, .uninstalled: return token
+        case .installed, .uninstalled: break
         }
     }
 
-    private mutating func authorize(_ header: String?, at now: Date) throws(Refusal) {
-        guard let header, header.hasPrefix("bearer ") else { throw Refusal(403, "MissingProviderToken") }
-        if header != jwt?.text {
-            let parts = header.dropFirst(7).split(separator: ".").map(String.init)
-            let decoded = parts.map { part in
-                let plain =
-                    part.replacing("-", with: "+").replacing("_", with: "/") + "===".prefix((4 - part.count % 4) % 4)
-                return Array(Data(base64Encoded: plain) ?? Data())
+    // MARK: The provider token
+
+    private mutating func checkAuthorization(_ header: String?, at now: Date) throws(Refusal) {
+        guard let header, header.hasPrefix(Self.bearerPrefix) else { throw Refusal(403, "MissingProviderToken") }
+
+        if header != acceptedToken?.authorizationHeader {
+            let issued = try verifyJWT(header.dropFirst(Self.bearerPrefix.count), at: now)
+            // The age that counts is the old token's own, since it may have been old when the connection began.
+            if let acceptedToken, now.since(acceptedToken.issued) < Self.leastTokenAgeSeconds {
+                throw Refusal(429, "TooManyProviderTokenUpdates")
             }
-            let (head, claims) = (decoded.first.flatMap(Self.json), decoded.dropFirst().first.flatMap(Self.json))
-            if head?["kid"]?.text == foreignKeyID { throw Refusal(403, "BadEnvironmentKeyIdInToken") }
-            if jwt != nil, head?["kid"]?.text != signer.keyID { throw Refusal(403, "UnrelatedKeyIdInToken") }
-            guard parts.count == 3, !header.contains("="), head == ["alg": "ES256", "kid": signer.keyID],
-                claims?["iss"]?.text == signer.teamID,
-                case .number(let seconds)? = claims?["iat"], seconds <= now.timeIntervalSince1970,
-                signer.key.verifies(decoded[2], of: Array("\(parts[0]).\(parts[1])".utf8))
-            else { throw Refusal(403, "InvalidProviderToken") }
-            // A connection's first token may be old already, so the age that counts is the token's own.
-            if let jwt, now.since(jwt.issued) < 1200 { throw Refusal(429, "TooManyProviderTokenUpdates") }
-            jwt = (header, Date(timeIntervalSince1970: seconds))
+            acceptedToken = AcceptedToken(authorizationHeader: header, issued: issued)
         }
-        guard now.since(jwt?.issued ?? now) <= 3600 else { throw Refusal(403, "ExpiredProviderToken") }
+
+        if let acceptedToken, now.since(acceptedToken.issued) > Self.greatestTokenAgeSeconds {
+            throw Refusal(403, "ExpiredProviderToken")
+        }
     }
 
-    private static func json(_ bytes: [UInt8]) -> JSONValue? {
+    /// Checks a JSON Web Token, which is `header.claims.signature`, and returns when it was issued.
+    private func verifyJWT(_ jwt: Substring, at now: Date) throws(Refusal) -> Date {
+        let parts = jwt.split(separator: ".").map(String.init)
+        let header = parts.first.flatMap { Self.parseJSON(Base64URL.decode($0)) }
+
+        let keyID = header?["kid"]?.text
+        if keyID == otherEnvironmentKeyID {
+            throw Refusal(403, "BadEnvironmentKeyIdInToken")
+        }
+        if acceptedToken != nil, keyID != signer.keyID {
+            throw Refusal(403, "UnrelatedKeyIdInToken")
+        }
+
+        let invalid = Refusal(403, "InvalidProviderToken")
+        let hasPadding = jwt.contains("=")
+        guard parts.count == 3, !hasPadding else { throw invalid }
+        guard header == ["alg": "ES256", "kid": signer.keyID] else { throw invalid }
+
+        let claims = Self.parseJSON(Base64URL.decode(parts[1]))
+        guard claims?["iss"]?.text == signer.teamID else { throw invalid }
+        guard case .number(let issuedSeconds)? = claims?["iat"] else { throw invalid }
+        guard issuedSeconds <= now.timeIntervalSince1970 else { throw invalid }
+
+        let signedText = parts[0] + "." + parts[1]
+        guard signer.key.verifies(Base64URL.decode(parts[2]), of: Array(signedText.utf8)) else { throw invalid }
+        return Date(timeIntervalSince1970: issuedSeconds)
+    }
+
+    private static func parseJSON(_ bytes: [UInt8]) -> JSONValue? {
         var parser = JSONParser(bytes)
         return try? parser.document(file: "")
     }

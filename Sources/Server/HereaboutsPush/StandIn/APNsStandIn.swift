@@ -2,27 +2,41 @@ import Foundation
 import HereaboutsText
 import Synchronization
 
-/// A strict APNs on loopback, with real TLS and HTTP/2, for tests and the demo.
+/// A strict imitation of Apple's push service, for tests, benchmarks and the demo.
+///
+/// It listens on this machine with real TLS and HTTP/2, checks each request by ``APNsRules``, and delivers nothing.
+///
+///     let apns = try APNsStandIn()
+///     defer { apns.stop() }
+///     apns.state.withLock { $0.faults = [.cut] }
+///     let outcomes = apns.makeClient().send(pushes)
 package final class APNsStandIn: Sendable {
+    /// A push that the stand-in has accepted.
     package struct Receipt: Sendable {
+        /// The device token.
         package let token: String
+        /// When the push arrived.
         package let time: Date
         package let isSilent: Bool
         package let expires: Date
         package let collapseID: String?
+        /// The whole Authorization header, which holds the provider token.
         package let authorization: String
         let body: [UInt8]
 
+        /// The body as JSON. Null if it is not JSON.
         package var payload: JSONValue {
             (try? JSONValue(parsing: String(decoding: body, as: UTF8.self), file: "")) ?? .null
         }
     }
 
-    /// What can go wrong with a request that is in order.
+    /// Something that a test can make go wrong with a valid request.
     package enum Fault: Sendable {
+        /// The answer is this refusal.
         case refuse(APNsRules.Refusal)
+        /// The request's stream is reset, unprocessed.
         case refuseStream
-        /// This request is the first that is not processed.
+        /// The stand-in says that the connection is closing. This request is the first that is not processed.
         case goAway(reason: String)
         /// The push is accepted, and the connection is cut before the answer.
         case cut
@@ -30,138 +44,86 @@ package final class APNsStandIn: Sendable {
         case silence
     }
 
+    /// What has happened so far, and what is to happen next. Tests read and change it under its lock.
     package struct State: Sendable {
-        /// The pushes that were accepted, unless `onAccept` takes them.
+        /// The pushes that were accepted, unless ``onAccept`` is set.
         package var accepted: [Receipt] = []
+        /// Takes each accepted push in place of ``accepted``, for runs that are too large to keep.
         package var onAccept: (@Sendable (Receipt) -> Void)?
+        /// The reason of each refusal so far.
         package var refusals: [String] = []
+        /// How many connections have finished their TLS handshake.
         package var connections = 0
-        /// Each meets one request, in turn. Nil lets one pass.
+        /// Each valid request takes the first of these. Nil, or an empty list, lets the request succeed.
         package var faults: [Fault?] = []
+        /// What is known of particular device tokens.
         package var devices: [String: APNsRules.Device] = [:]
-        /// What a token that is not listed is.
+        /// What is known of every token that is not in ``devices``.
         package var otherDevices = APNsRules.Device.installed
         fileprivate var isStopped = false
     }
 
+    /// The only topic that the stand-in accepts.
     package static let topic = "org.example.reader"
 
     package let state = Mutex(State())
+    /// Where a client should connect, with the certificate that it must trust.
     package let endpoint: APNsClient.Endpoint
-    /// The key that it accepts.
-    package let signer: ProviderToken
-    private let identity = SigningKey()
-    private let now: @Sendable () -> Date
+    /// Makes the only provider tokens that the stand-in accepts.
+    package let signer = ProviderToken(key: SigningKey(), keyID: "STANDINKEY", teamID: "STANDINTEA")
+    let now: @Sendable () -> Date
+    private let tlsKey: SigningKey
 
-    /// Serves until ``stop()``.
+    /// Starts serving on a free port, until ``stop()``. Each connection gets a thread.
     package init(now: @escaping @Sendable () -> Date = { Date() }) throws(TransportError) {
-        let listener = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
-        var (address, length) = (sockaddr_in(), socklen_t(MemoryLayout<sockaddr_in>.size))
-        (address.sin_family, address.sin_addr.s_addr) = (sa_family_t(AF_INET), INADDR_LOOPBACK.bigEndian)
-        let isListening = withUnsafeMutablePointer(to: &address) { pointer in
-            pointer.withMemoryRebound(to: sockaddr.self, capacity: 1) {
-                bind(listener, $0, length) == 0 && listen(listener, 64) == 0 && getsockname(listener, $0, &length) == 0
-            }
-        }
-        guard isListening else { throw TransportError("the stand-in for APNs could not listen") }
-        (self.now, signer) = (now, ProviderToken(key: SigningKey(), keyID: "STANDINKEY", teamID: "STANDINTEA"))
-        endpoint = APNsClient.Endpoint(
-            host: "127.0.0.1", port: Int(address.sin_port.bigEndian), authority: identity.loopbackCertificate)
-        Thread.detachNewThread { [self] in
-            while !isStopped {
-                var watched = pollfd(fd: listener, events: Int16(POLLIN), revents: 0)
-                guard poll(&watched, 1, 50) > 0, case let peer = accept(listener, nil, nil), peer >= 0 else { continue }
-                _ = fcntl(peer, F_SETFD, FD_CLOEXEC)
-                Thread.detachNewThread { [self] in try? serve(peer) }
-            }
-            close(listener)
-        }
+        let listener = try LoopbackListener()
+        self.now = now
+        tlsKey = SigningKey()
+        endpoint = APNsClient.Endpoint(host: "127.0.0.1", port: listener.port, authority: tlsKey.loopbackCertificate)
+        Thread.detachNewThread { [self] in acceptConnections(from: listener) }
     }
 
-    package func stop() { state.withLock { $0.isStopped = true } }
+    /// Asks the stand-in's threads to end, which they do a moment later.
+    package func stop() {
+        state.withLock { $0.isStopped = true }
+    }
 
+    /// The pushes that have been accepted, oldest first.
     package var accepted: [Receipt] { state.withLock { $0.accepted } }
 
-    package func makeClient(patience: Duration = .seconds(20)) -> APNsClient {
-        APNsClient(endpoint, token: signer, topic: Self.topic, patience: patience, now: now)
+    /// A client that is set up for this stand-in, and shares its clock.
+    package func makeClient(answerTimeout: Duration = .seconds(20)) -> APNsClient {
+        APNsClient(endpoint, token: signer, topic: Self.topic, answerTimeout: answerTimeout, now: now)
     }
 
-    /// What a phone that has been out of reach is given: only the last push, which may be after its expiry.
+    /// Removes a device's accepted pushes, and returns the last of them, even if it has expired.
+    ///
+    /// That is all that APNs gives a phone that has been out of reach.
     package func takeStored(for token: String) -> Receipt? {
         state.withLock { state in
-            defer { state.accepted.removeAll { $0.token == token } }
-            return state.accepted.last { $0.token == token }
+            let last = state.accepted.last { $0.token == token }
+            state.accepted.removeAll { $0.token == token }
+            return last
         }
     }
 
-    private var isStopped: Bool { state.withLock { $0.isStopped } }
+    var isStopped: Bool { state.withLock { $0.isStopped } }
+
+    private func acceptConnections(from listener: LoopbackListener) {
+        while !isStopped {
+            guard let socket = listener.nextConnection() else { continue }
+            Thread.detachNewThread { [self] in
+                // A failure only means that the client has gone, or did not trust the certificate.
+                try? serve(socket)
+            }
+        }
+        listener.stopListening()
+    }
 
     private func serve(_ socket: Int32) throws(TransportError) {
-        let session = HTTP2Session(
-            try TLSChannel(accepted: socket, key: identity, certificate: endpoint.authority ?? ""), isServer: true)
+        let channel = try TLSChannel(accepted: socket, key: tlsKey, certificate: endpoint.authority ?? "")
         state.withLock { $0.connections += 1 }
-        var (rules, limit, isLeaving) = (APNsRules(signer: signer, topic: Self.topic), 1, false)
-        while !isStopped {
-            for case .request(let stream, let request) in try session.exchange(waiting: 0.05) where !isLeaving {
-                var refusal: APNsRules.Refusal?
-                switch judge(request, by: &rules) {
-                case .refuse(let found): refusal = found
-                case .refuseStream:
-                    session.refuse(stream)
-                    continue
-                case .goAway(let reason):
-                    session.goAway(after: max(stream - 2, 0), saying: (["reason": reason] as JSONValue).bytes)
-                    isLeaving = true
-                    continue
-                case .cut: return
-                case .silence: continue
-                case nil: break
-                }
-                let answer = refusal.map {
-                    [
-                        "reason": $0.reason,
-                        "timestamp": $0.timestamp.map { ($0.timeIntervalSince1970 * 1000).rounded() },
-                    ] as JSONValue
-                }
-                let id = request.headers.first { $0.name == "apns-id" }?.value ?? UUID().uuidString.lowercased()
-                session.respond(
-                    on: stream, HTTP2Session.Headers([(":status", "\(refusal?.status ?? 200)"), ("apns-id", id)]),
-                    body: answer?.bytes ?? [])
-                // One stream until a good request, and again after a rejection. A dead token is none.
-                if refusal?.status != 410, case let wanted = refusal == nil ? 1000 : 1, wanted != limit {
-                    session.limitStreams(to: wanted)
-                    limit = wanted
-                }
-            }
-        }
-    }
-
-    private func judge(_ request: HTTP2Session.Message, by rules: inout APNsRules) -> Fault? {
-        let (time, header) = (now(), { (name: String) in request.headers.first { $0.name == name }?.value })
-        var (fault, token) = (Fault?.none, "")
-        do {
-            token = try rules.check(request.headers, body: request.body, at: time) { token in
-                state.withLock { $0.devices[token] ?? $0.otherDevices }
-            }
-            fault = state.withLock { $0.faults.isEmpty ? nil : $0.faults.removeFirst() }
-        } catch {
-            fault = .refuse(error)
-        }
-        switch fault {
-        case .refuse(let refusal): state.withLock { $0.refusals.append(refusal.reason) }
-        case .refuseStream, .goAway: break
-        case .cut, .silence, nil:
-            let receipt = Receipt(
-                token: token, time: time, isSilent: header("apns-push-type") == "background",
-                expires: Date(timeIntervalSince1970: header("apns-expiration").flatMap(Double.init) ?? 0),
-                collapseID: header("apns-collapse-id"),
-                authorization: header("authorization") ?? "", body: request.body)
-            if let onAccept = state.withLock({ $0.onAccept }) {
-                onAccept(receipt)
-            } else {
-                state.withLock { $0.accepted.append(receipt) }
-            }
-        }
-        return fault
+        var connection = StandInConnection(over: channel, for: self)
+        try connection.serve()
     }
 }

@@ -1,231 +1,263 @@
 import CNghttp2
 import Foundation
 
-/// One side of an HTTP/2 connection, on libnghttp2. It belongs to one thread, which drives it with ``exchange(waiting:)``.
+/// One side of an HTTP/2 connection, on libnghttp2. ``APNsClient`` is the client, and ``APNsStandIn`` the server.
+///
+/// Methods such as ``request(path:headers:body:)`` only queue frames. Nothing is sent or received until the owner calls
+/// ``exchange(waitingSeconds:)``, which it does in a loop. A session is for one thread at a time.
 final class HTTP2Session {
-    /// Headers laid out for the library, so that those which many requests share are encoded once.
-    struct Headers {
-        private let bytes: [UInt8]
-        private let lengths: [(name: Int, value: Int)]
-
-        init(_ pairs: [(String, String)] = []) {
-            bytes = pairs.reduce(into: []) { bytes, pair in
-                bytes += pair.0.utf8
-                bytes += pair.1.utf8
-            }
-            lengths = pairs.map { ($0.utf8.count, $1.utf8.count) }
-        }
-
-        /// The library copies them, and writes to none.
-        fileprivate func withPairs(_ use: ([nghttp2_nv]) -> Int32) -> Int32 {
-            bytes.withUnsafeBufferPointer { bytes in
-                var next = UnsafeMutablePointer(mutating: bytes.baseAddress)
-                return use(
-                    lengths.map { name, value in
-                        defer { next = next?.advanced(by: name + value) }
-                        return nghttp2_nv(
-                            name: next, value: next?.advanced(by: name), namelen: name, valuelen: value, flags: 0)
-                    })
-            }
-        }
-    }
-
-    /// What the other side has sent on a stream.
-    struct Message {
-        var status = 0
-        /// Kept only by a server.
-        var headers: [(name: String, value: String)] = []
-        var body: [UInt8] = []
+    enum Role {
+        case client
+        case server
     }
 
     enum Event {
-        /// For a server: a request is whole.
-        case request(stream: Int32, Message)
-        /// For a client. Refused means that it was certainly not processed.
-        case closed(stream: Int32, Message, isRefused: Bool)
+        /// For a server: a whole request has arrived.
+        case request(stream: Int32, HTTP2Message)
+        /// For a client: a request's stream has closed. If it was refused, the server certainly did not process it.
+        case closed(stream: Int32, HTTP2Message, wasRefused: Bool)
     }
 
+    /// Once a body has reached 16 KB, the rest of it is dropped.
     private static let largestBodyBytes = 16 << 10
+    /// Stream ids run out at 2^31. A connection is retired well before, at half of that.
+    private static let streamIDLimit: UInt32 = 1 << 30
+    /// Frames are gathered into writes of about 32 KB, since each write costs a TLS record and a system call.
+    private static let gatheredWriteBytes = 32 << 10
+    /// Reading stops after this many reads, so that a busy peer cannot keep the owner from its other work.
+    private static let mostReadsAtOnce = 64
 
-    private(set) var hasSettings = false
-    private(set) var pongs = 0
-    /// The text that came with a GOAWAY, once there has been one.
-    private(set) var farewell: [UInt8]?
+    /// Whether the other side's settings, such as its limit on streams, have arrived.
+    private(set) var hasReceivedSettings = false
+    /// How many pings the other side has answered.
+    private(set) var pingReplyCount = 0
+    /// The debug data of the GOAWAY frame with which the other side began to close the connection. Nil until then.
+    private(set) var goAwayData: [UInt8]?
+
     private let channel: TLSChannel
-    private let isServer: Bool
-    private var session: OpaquePointer?
-    private var incoming: [Int32: Message] = [:]
-    private var bodies: [Int32: ArraySlice<UInt8>] = [:]
-    private var events: [Event] = []
-    private var unwritten: ArraySlice<UInt8> = []
+    private let role: Role
+    /// The library's own session, which is freed in `deinit`.
+    private var handle: OpaquePointer?
+    /// What has arrived so far on each open stream.
+    private var incomingByStream: [Int32: HTTP2Message] = [:]
+    /// What the library has yet to take of each body that is being sent.
+    private var outgoingBodyByStream: [Int32: ArraySlice<UInt8>] = [:]
+    /// The events that the next `exchange` will return.
+    private var pendingEvents: [Event] = []
+    /// Frames that the library has made, and that the socket has not yet taken.
+    private var unwrittenBytes: ArraySlice<UInt8> = []
 
-    init(_ channel: TLSChannel, isServer: Bool) {
-        (self.channel, self.isServer) = (channel, isServer)
-        var callbacks: OpaquePointer?
-        nghttp2_session_callbacks_new(&callbacks)
+    init(_ channel: TLSChannel, role: Role) {
+        self.channel = channel
+        self.role = role
+
+        // The library copies the table of callbacks.
+        let callbacks = Self.makeCallbacks()
         defer { nghttp2_session_callbacks_del(callbacks) }
-        Self.register(callbacks)
-        let owner = Unmanaged.passUnretained(self).toOpaque()
-        _ =
-            isServer
-            ? nghttp2_session_server_new(&session, callbacks, owner)
-            : nghttp2_session_client_new(&session, callbacks, owner)
-        if isServer { limitStreams(to: 1) } else { nghttp2_submit_settings(session, 0, nil, 0) }
+        let context = Unmanaged.passUnretained(self).toOpaque()
+
+        // Each side must begin by sending its settings.
+        switch role {
+        case .client:
+            nghttp2_session_client_new(&handle, callbacks, context)
+            nghttp2_submit_settings(handle, 0, nil, 0)
+        case .server:
+            nghttp2_session_server_new(&handle, callbacks, context)
+            limitStreams(to: 1)
+        }
     }
 
-    deinit { nghttp2_session_del(session) }
+    deinit { nghttp2_session_del(handle) }
 
-    var streamLimit: Int { Int(nghttp2_session_get_remote_settings(session, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS)) }
-    var takesRequests: Bool { farewell == nil && nghttp2_session_get_next_stream_id(session) < 1 << 30 }
+    // MARK: As a client
 
-    /// Nil if the session can take no more.
-    func request(path: String, _ headers: Headers, body: [UInt8]) -> Int32? {
-        let stream = Headers([(":path", path)]).withPairs { first in
-            headers.withPairs { submit(first + $0) { nghttp2_submit_request(session, nil, $0, $1, $2, nil) } }
+    /// How many requests the server allows at once.
+    var streamLimit: Int {
+        Int(nghttp2_session_get_remote_settings(handle, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS))
+    }
+
+    /// False once the server has begun to close the connection, or the stream ids are running out.
+    var acceptsRequests: Bool {
+        goAwayData == nil && nghttp2_session_get_next_stream_id(handle) < Self.streamIDLimit
+    }
+
+    /// Queues a request, and returns the id of its stream. Nil if the session can take no more.
+    func request(path: String, headers: HTTP2Headers, body: [UInt8]) -> Int32? {
+        var bodyProvider = Self.makeBodyProvider()
+        let stream = HTTP2Headers([(":path", path)]).withNameValuePairs { pathPairs in
+            headers.withNameValuePairs { otherPairs in
+                let pairs = pathPairs + otherPairs
+                return nghttp2_submit_request(handle, nil, pairs, pairs.count, &bodyProvider, nil)
+            }
         }
         guard stream > 0 else { return nil }
-        bodies[stream] = body[...]
+        outgoingBodyByStream[stream] = body[...]
         return stream
     }
 
-    func respond(on stream: Int32, _ headers: Headers, body: [UInt8]) {
-        bodies[stream] = body[...]
-        _ = headers.withPairs {
-            submit($0) { nghttp2_submit_response(session, stream, $0, $1, body.isEmpty ? nil : $2) }
-        }
+    /// Queues a ping. Its answer adds to ``pingReplyCount``.
+    func ping() {
+        nghttp2_submit_ping(handle, 0, nil)
     }
 
-    func refuse(_ stream: Int32) { nghttp2_submit_rst_stream(session, 0, stream, NGHTTP2_REFUSED_STREAM.rawValue) }
-    func ping() { nghttp2_submit_ping(session, 0, nil) }
-    func goAway(after stream: Int32, saying text: [UInt8]) {
-        nghttp2_submit_goaway(session, 0, stream, 0, text, text.count)
-    }
+    // MARK: As a server
 
-    func limitStreams(to count: Int) {
-        var entry = nghttp2_settings_entry(
-            settings_id: Int32(NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS.rawValue), value: UInt32(count))
-        nghttp2_submit_settings(session, 0, &entry, 1)
-    }
-
-    /// Writes what it can, and reads what has come or comes in time. What came before a failure is returned, and the next call throws.
-    func exchange(waiting seconds: TimeInterval) throws(TransportError) -> [Event] {
-        do {
-            let failure = Result { () throws(TransportError) in try flush() }
-            if try !receive() {
-                try failure.get()
-                channel.wait(forWriting: !unwritten.isEmpty, seconds: seconds)
-                try receive()
+    func respond(on stream: Int32, headers: HTTP2Headers, body: [UInt8]) {
+        outgoingBodyByStream[stream] = body[...]
+        var bodyProvider = Self.makeBodyProvider()
+        _ = headers.withNameValuePairs { pairs in
+            if body.isEmpty {
+                return nghttp2_submit_response(handle, stream, pairs, pairs.count, nil)
             }
-        } catch {
-            if events.isEmpty { throw error }
+            return nghttp2_submit_response(handle, stream, pairs, pairs.count, &bodyProvider)
         }
-        defer { events = [] }
+    }
+
+    /// Tells the client that a request was not processed, and may be sent again.
+    func refuse(_ stream: Int32) {
+        nghttp2_submit_rst_stream(handle, 0, stream, NGHTTP2_REFUSED_STREAM.rawValue)
+    }
+
+    /// Tells the client that the connection is closing, and that no request after the given one will be processed.
+    func goAway(lastProcessedStream: Int32, debugData: [UInt8]) {
+        nghttp2_submit_goaway(handle, 0, lastProcessedStream, NGHTTP2_NO_ERROR.rawValue, debugData, debugData.count)
+    }
+
+    /// Tells the client how many requests it may make at once.
+    func limitStreams(to count: Int) {
+        var setting = nghttp2_settings_entry(
+            settings_id: Int32(NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS.rawValue), value: UInt32(count))
+        nghttp2_submit_settings(handle, 0, &setting, 1)
+    }
+
+    // MARK: Moving bytes
+
+    /// Writes what the socket will take, and reads what has arrived. If nothing has, it waits for up to the given time.
+    ///
+    /// Events that came before a failure are still returned. The next call then meets the failure again, and throws.
+    func exchange(waitingSeconds seconds: TimeInterval) throws(TransportError) -> [Event] {
+        do {
+            try writeAndRead(waitingSeconds: seconds)
+        } catch {
+            if pendingEvents.isEmpty { throw error }
+        }
+        let events = pendingEvents
+        pendingEvents = []
         return events
     }
 
-    private func flush() throws(TransportError) {
+    private func writeAndRead(waitingSeconds seconds: TimeInterval) throws(TransportError) {
+        // A failed write is reported only after a read, since the other side may have answered before it hung up.
+        let writeResult = Result { () throws(TransportError) in try writeQueuedFrames() }
+        let hasRead = try readArrivedBytes()
+        if hasRead { return }
+        try writeResult.get()
+
+        channel.waitUntilReady(alsoForWriting: !unwrittenBytes.isEmpty, seconds: seconds)
+        _ = try readArrivedBytes()
+    }
+
+    /// Writes until the library has no more frames, or the socket is full.
+    private func writeQueuedFrames() throws(TransportError) {
         while true {
-            if unwritten.isEmpty {
-                // Frames are gathered, since each write is a TLS record and a system call.
-                var (bytes, frame) = ([UInt8](), UnsafePointer<UInt8>?.none)
-                while bytes.count < 1 << 15, case let count = nghttp2_session_mem_send(session, &frame), count > 0 {
-                    bytes += UnsafeBufferPointer(start: frame, count: count)
-                }
-                unwritten = bytes[...]
+            if unwrittenBytes.isEmpty {
+                unwrittenBytes = gatherFrames()[...]
             }
-            guard !unwritten.isEmpty, case let count = try channel.write(unwritten), count > 0 else { return }
-            unwritten = unwritten.dropFirst(count)
+            guard !unwrittenBytes.isEmpty else { return }
+            let writtenCount = try channel.write(unwrittenBytes)
+            guard writtenCount > 0 else { return }
+            unwrittenBytes = unwrittenBytes.dropFirst(writtenCount)
         }
     }
 
-    @discardableResult
-    private func receive() throws(TransportError) -> Bool {
-        var reads = 0
-        while reads < 64, case let bytes = try channel.read(), !bytes.isEmpty {
-            guard bytes.withUnsafeBufferPointer({ nghttp2_session_mem_recv(session, $0.baseAddress, $0.count) }) >= 0
-            else {
-                throw TransportError("it broke the rules of HTTP/2")
-            }
-            reads += 1
+    private func gatherFrames() -> [UInt8] {
+        var bytes: [UInt8] = []
+        while bytes.count < Self.gatheredWriteBytes {
+            // The library owns the frame, which is good only until the next call.
+            var frame: UnsafePointer<UInt8>?
+            let count = nghttp2_session_mem_send(handle, &frame)
+            guard count > 0 else { break }
+            bytes += UnsafeBufferPointer(start: frame, count: count)
         }
-        return reads > 0
+        return bytes
     }
 
-    private func submit(
-        _ pairs: [nghttp2_nv], _ send: (UnsafePointer<nghttp2_nv>?, Int, UnsafePointer<nghttp2_data_provider>) -> Int32
-    ) -> Int32 {
-        var provider = nghttp2_data_provider()
-        provider.read_callback = { _, stream, buffer, room, flags, _, owner in
-            let session = HTTP2Session.of(owner)
-            let body = session.bodies.removeValue(forKey: stream) ?? []
-            body.prefix(room).withUnsafeBytes {
-                UnsafeMutableRawBufferPointer(start: buffer, count: room).copyMemory(from: $0)
-            }
-            if body.count > room {
-                session.bodies[stream] = body.dropFirst(room)
-            } else {
-                flags?.pointee = NGHTTP2_DATA_FLAG_EOF.rawValue
-            }
-            return min(body.count, room)
+    /// Hands the library what has arrived, which makes it run the callbacks. Returns whether there was anything.
+    private func readArrivedBytes() throws(TransportError) -> Bool {
+        var readCount = 0
+        while readCount < Self.mostReadsAtOnce {
+            let bytes = try channel.read()
+            guard !bytes.isEmpty else { break }
+            let result = bytes.withUnsafeBufferPointer { nghttp2_session_mem_recv(handle, $0.baseAddress, $0.count) }
+            guard result >= 0 else { throw TransportError("it broke the rules of HTTP/2") }
+            readCount += 1
         }
-        return send(pairs, pairs.count, &provider)
+        return readCount > 0
     }
 
-    private static func of(_ owner: UnsafeMutableRawPointer?) -> HTTP2Session {
-        unsafeBitCast(owner, to: Unmanaged<HTTP2Session>.self).takeUnretainedValue()
-    }
+    // MARK: Called by the library, through HTTP2Session+Callbacks.swift
 
-    private static func register(_ callbacks: OpaquePointer?) {
-        nghttp2_session_callbacks_set_on_header_callback(callbacks) {
-            _, frame, name, nameCount, value, valueCount, _, owner in
-            let (session, stream) = (HTTP2Session.of(owner), frame?.pointee.hd.stream_id ?? 0)
-            let (name, value) = (
-                UnsafeBufferPointer(start: name, count: nameCount), UnsafeBufferPointer(start: value, count: valueCount)
-            )
-            if session.isServer {
-                session.incoming[stream, default: Message()].headers.append(
-                    (String(decoding: name, as: UTF8.self), String(decoding: value, as: UTF8.self)))
-            } else if name.first == UInt8(ascii: ":") {
-                session.incoming[stream, default: Message()].status = Int(String(decoding: value, as: UTF8.self)) ?? 0
-            }
-            return 0
-        }
-        nghttp2_session_callbacks_set_on_data_chunk_recv_callback(callbacks) { _, _, stream, bytes, count, owner in
-            let session = HTTP2Session.of(owner)
-            if session.incoming[stream]?.body.count ?? .max < HTTP2Session.largestBodyBytes {
-                session.incoming[stream]?.body += UnsafeBufferPointer(start: bytes, count: count)
-            }
-            return 0
-        }
-        nghttp2_session_callbacks_set_on_frame_recv_callback(callbacks) { _, frame, owner in
-            if let frame { HTTP2Session.of(owner).note(frame.pointee) }
-            return 0
-        }
-        nghttp2_session_callbacks_set_on_stream_close_callback(callbacks) { _, stream, code, owner in
-            let session = HTTP2Session.of(owner)
-            let message = session.incoming.removeValue(forKey: stream) ?? Message()
-            session.bodies[stream] = nil
-            if !session.isServer {
-                session.events.append(
-                    .closed(stream: stream, message, isRefused: code == NGHTTP2_REFUSED_STREAM.rawValue))
-            }
-            return 0
+    func didReceiveHeader(name: UnsafeBufferPointer<UInt8>, value: UnsafeBufferPointer<UInt8>, on stream: Int32) {
+        switch role {
+        case .server:
+            let header = (name: String(decoding: name, as: UTF8.self), value: String(decoding: value, as: UTF8.self))
+            incomingByStream[stream, default: HTTP2Message()].headers.append(header)
+        case .client:
+            // `:status` is the only header of a response that starts with a colon.
+            guard name.first == UInt8(ascii: ":") else { return }
+            let status = Int(String(decoding: value, as: UTF8.self)) ?? 0
+            incomingByStream[stream, default: HTTP2Message()].status = status
         }
     }
 
-    private func note(_ frame: nghttp2_frame) {
-        // The flag that ends a stream is the one that acknowledges a ping.
-        let isFlagged = frame.hd.flags & 1 != 0
+    func didReceiveBodyPiece(_ piece: UnsafeBufferPointer<UInt8>, on stream: Int32) {
+        guard let bodyBytes = incomingByStream[stream]?.body.count, bodyBytes < Self.largestBodyBytes else { return }
+        incomingByStream[stream]?.body += piece
+    }
+
+    func didReceiveFrame(_ frame: nghttp2_frame) {
+        let stream = frame.hd.stream_id
+        let flags = UInt32(frame.hd.flags)
         switch nghttp2_frame_type(UInt32(frame.hd.type)) {
-        case NGHTTP2_SETTINGS: hasSettings = true
-        case NGHTTP2_PING: pongs += isFlagged ? 1 : 0
-        case NGHTTP2_GOAWAY:
-            farewell = Array(UnsafeBufferPointer(start: frame.goaway.opaque_data, count: frame.goaway.opaque_data_len))
-        case NGHTTP2_HEADERS, NGHTTP2_DATA:
-            if isServer, isFlagged, let message = incoming.removeValue(forKey: frame.hd.stream_id) {
-                events.append(.request(stream: frame.hd.stream_id, message))
+        case NGHTTP2_SETTINGS:
+            hasReceivedSettings = true
+        case NGHTTP2_PING:
+            let isReply = flags & NGHTTP2_FLAG_ACK.rawValue != 0
+            if isReply {
+                pingReplyCount += 1
             }
-        default: break
+        case NGHTTP2_GOAWAY:
+            let data = UnsafeBufferPointer(start: frame.goaway.opaque_data, count: frame.goaway.opaque_data_len)
+            goAwayData = Array(data)
+        case NGHTTP2_HEADERS, NGHTTP2_DATA:
+            let endsRequest = role == .server && flags & NGHTTP2_FLAG_END_STREAM.rawValue != 0
+            if endsRequest, let request = incomingByStream.removeValue(forKey: stream) {
+                pendingEvents.append(.request(stream: stream, request))
+            }
+        default:
+            break
         }
+    }
+
+    func didCloseStream(_ stream: Int32, errorCode: UInt32) {
+        let message = incomingByStream.removeValue(forKey: stream) ?? HTTP2Message()
+        outgoingBodyByStream[stream] = nil
+        if role == .client {
+            let wasRefused = errorCode == NGHTTP2_REFUSED_STREAM.rawValue
+            pendingEvents.append(.closed(stream: stream, message, wasRefused: wasRefused))
+        }
+    }
+
+    /// Copies as much of a stream's outgoing body as fits into the library's buffer.
+    func takeBodyPiece(of stream: Int32, into buffer: UnsafeMutableRawBufferPointer) -> (count: Int, isLast: Bool) {
+        let remaining = outgoingBodyByStream.removeValue(forKey: stream) ?? []
+        let piece = remaining.prefix(buffer.count)
+        piece.withUnsafeBytes { buffer.copyMemory(from: $0) }
+
+        let isLast = piece.count == remaining.count
+        if !isLast {
+            outgoingBodyByStream[stream] = remaining.dropFirst(piece.count)
+        }
+        return (piece.count, isLast)
     }
 }

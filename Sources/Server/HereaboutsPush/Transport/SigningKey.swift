@@ -2,98 +2,132 @@ import COpenSSL
 import Foundation
 import HereaboutsText
 
-/// A private key on the curve P-256, such as an APNs `.p8` file holds.
+/// A private key on the elliptic curve P-256, such as Apple's `.p8` file holds. ``ProviderToken`` signs with one.
+///
+/// Signatures are ES256, in the form that JSON Web Tokens use: the two numbers r and s, each padded to 32 bytes.
+/// OpenSSL works with the same two numbers in DER, so this class converts between the forms.
 package final class SigningKey: @unchecked Sendable {
+    /// The size of each of a signature's two numbers.
+    private static let numberBytes = 32
+    /// Room for a signature in DER, which takes 72 bytes at most.
+    private static let derCapacity = 80
+    /// A key's file is a few hundred bytes, so no more than this is read.
+    private static let largestFileBytes = 20_000
+    /// OpenSSL's name for P-256.
+    private static let curveName = "prime256v1"
+    private static let curveNameCapacity = 80
+    /// Room for one key or certificate as PEM text.
+    private static let pemCapacity = 4096
+
+    /// OpenSSL's key, which is never changed and so is safe to share between threads. It is freed in `deinit`.
     let handle: OpaquePointer?
 
-    /// A new one, for a stand-in.
+    /// Makes a random key, for tests and stand-ins.
     package init() {
-        handle = hereabouts_make_p256()
+        handle = hereabouts_ssl_make_p256_key()
     }
 
+    /// Reads a key from the contents of a `.p8` file. `file` names it in errors.
     package init(pem: Data, file: String) throws(InputError) {
-        handle = pem.prefix(20_000).withUnsafeBytes { bytes in
-            let source = BIO_new_mem_buf(bytes.baseAddress, Int32(bytes.count))
-            defer { BIO_free(source) }
-            // With no callback, OpenSSL would ask the terminal for a pass phrase.
-            return source.flatMap { PEM_read_bio_PrivateKey($0, nil, { _, _, _, _ in -1 }, nil) }
-        }
         defer { ERR_clear_error() }
+        handle = Self.readPrivateKey(from: pem.prefix(Self.largestFileBytes))
         guard handle != nil else {
             throw InputError(
                 file: file, "this is not an APNs key. Apple's .p8 file starts with -----BEGIN PRIVATE KEY-----")
         }
-        var curve = [CChar](repeating: 0, count: 80)
-        guard EVP_PKEY_get_group_name(handle, &curve, curve.count, nil) == 1, strcmp(curve, "prime256v1") == 0 else {
+        guard isOnP256 else {
             throw InputError(file: file, "this key is not on the curve P-256, so it is not one for APNs")
         }
     }
 
     deinit { EVP_PKEY_free(handle) }
 
-    package var pem: String { Self.text { PEM_write_bio_PrivateKey($0, handle, nil, nil, 0, nil, nil) } }
+    /// The key as the text of a `.p8` file, with no pass phrase.
+    package var pem: String {
+        Self.pemText { sink in PEM_write_bio_PrivateKey(sink, handle, nil, nil, 0, nil, nil) }
+    }
 
-    /// ES256 as JWT has it: the two numbers, each padded to 32 bytes, and not OpenSSL's DER.
+    /// Signs a message. The result has 64 bytes, or none if OpenSSL fails.
     package func signature(of message: [UInt8]) -> [UInt8] {
         let context = EVP_MD_CTX_new()
         defer { EVP_MD_CTX_free(context) }
-        var (der, count) = ([UInt8](repeating: 0, count: 80), 80)
-        guard EVP_DigestSignInit(context, nil, EVP_sha256(), nil, handle) == 1,
-            EVP_DigestSign(context, &der, &count, message, message.count) == 1
-        else { return [] }
-        let parsed = der.withUnsafeBufferPointer { bytes in
-            var start = bytes.baseAddress
-            return d2i_ECDSA_SIG(nil, &start, count)
-        }
-        defer { ECDSA_SIG_free(parsed) }
-        return [ECDSA_SIG_get0_r(parsed), ECDSA_SIG_get0_s(parsed)].flatMap { number in
-            var half = [UInt8](repeating: 0, count: 32)
-            BN_bn2binpad(number, &half, 32)
-            return half
-        }
+        guard EVP_DigestSignInit(context, nil, EVP_sha256(), nil, handle) == 1 else { return [] }
+
+        var der = [UInt8](repeating: 0, count: Self.derCapacity)
+        var derCount = der.count
+        guard EVP_DigestSign(context, &der, &derCount, message, message.count) == 1 else { return [] }
+        return Self.signature(fromDER: der.prefix(derCount))
     }
 
+    /// Whether this key made a signature of a message.
     package func verifies(_ signature: [UInt8], of message: [UInt8]) -> Bool {
-        guard signature.count == 64 else { return false }
-        let der = [signature[..<32], signature[32...]].flatMap { half -> [UInt8] in
-            let digits = Array(half.drop { $0 == 0 })
-            let number = (digits.first ?? 128 >= 128 ? [0] : []) + digits
-            return [2, UInt8(number.count)] + number
-        }
+        defer { ERR_clear_error() }
+        guard let der = Self.der(fromSignature: signature) else { return false }
+
         let context = EVP_MD_CTX_new()
-        defer {
-            EVP_MD_CTX_free(context)
-            ERR_clear_error()
-        }
-        return EVP_DigestVerifyInit(context, nil, EVP_sha256(), nil, handle) == 1
-            && EVP_DigestVerify(context, [0x30, UInt8(der.count)] + der, der.count + 2, message, message.count) == 1
+        defer { EVP_MD_CTX_free(context) }
+        guard EVP_DigestVerifyInit(context, nil, EVP_sha256(), nil, handle) == 1 else { return false }
+        return EVP_DigestVerify(context, der, der.count, message, message.count) == 1
     }
 
-    /// A certificate for 127.0.0.1 that this key signs itself, in PEM.
-    package var loopbackCertificate: String {
-        let (certificate, names) = (X509_new(), X509V3_EXT_conf_nid(nil, nil, NID_subject_alt_name, "IP:127.0.0.1"))
-        defer {
-            X509_free(certificate)
-            X509_EXTENSION_free(names)
-        }
-        X509_set_version(certificate, 2)
-        ASN1_INTEGER_set(X509_get_serialNumber(certificate), 1)
-        X509_gmtime_adj(X509_getm_notBefore(certificate), -3600)
-        X509_gmtime_adj(X509_getm_notAfter(certificate), 7 * 86_400)
-        X509_NAME_add_entry_by_txt(
-            X509_get_subject_name(certificate), "CN", MBSTRING_FLAG, "Hereabouts stand-in", -1, -1, 0)
-        X509_set_issuer_name(certificate, X509_get_subject_name(certificate))
-        X509_add_ext(certificate, names, -1)
-        X509_set_pubkey(certificate, handle)
-        X509_sign(certificate, handle, EVP_sha256())
-        return Self.text { PEM_write_bio_X509($0, certificate) }
-    }
-
-    private static func text(_ write: (OpaquePointer?) -> Int32) -> String {
+    /// Returns what an OpenSSL function such as `PEM_write_bio_X509` writes to a sink. Empty if the function fails.
+    static func pemText(writtenBy write: (_ sink: OpaquePointer?) -> Int32) -> String {
         let sink = BIO_new(BIO_s_mem())
         defer { BIO_free(sink) }
-        var bytes = [UInt8](repeating: 0, count: 4096)
-        let count = write(sink) == 1 ? BIO_read(sink, &bytes, 4096) : 0
-        return String(decoding: bytes.prefix(max(Int(count), 0)), as: UTF8.self)
+        guard write(sink) == 1 else { return "" }
+
+        var bytes = [UInt8](repeating: 0, count: pemCapacity)
+        let count = Int(BIO_read(sink, &bytes, Int32(pemCapacity)))
+        return String(decoding: bytes.prefix(max(count, 0)), as: UTF8.self)
+    }
+
+    private static func readPrivateKey(from pem: Data) -> OpaquePointer? {
+        pem.withUnsafeBytes { bytes in
+            guard let source = BIO_new_mem_buf(bytes.baseAddress, Int32(bytes.count)) else { return nil }
+            defer { BIO_free(source) }
+            // The callback refuses to give a pass phrase. With none, OpenSSL would ask the terminal for one.
+            return PEM_read_bio_PrivateKey(source, nil, { _, _, _, _ in -1 }, nil)
+        }
+    }
+
+    private var isOnP256: Bool {
+        var name = [CChar](repeating: 0, count: Self.curveNameCapacity)
+        guard EVP_PKEY_get_group_name(handle, &name, name.count, nil) == 1 else { return false }
+        return strcmp(name, Self.curveName) == 0
+    }
+
+    // MARK: The two forms of a signature
+
+    private static func signature(fromDER der: ArraySlice<UInt8>) -> [UInt8] {
+        let numbers = der.withUnsafeBufferPointer { bytes in
+            var cursor = bytes.baseAddress
+            return d2i_ECDSA_SIG(nil, &cursor, bytes.count)
+        }
+        guard let numbers else { return [] }
+        defer { ECDSA_SIG_free(numbers) }
+        return paddedBytes(of: ECDSA_SIG_get0_r(numbers)) + paddedBytes(of: ECDSA_SIG_get0_s(numbers))
+    }
+
+    private static func paddedBytes(of number: OpaquePointer?) -> [UInt8] {
+        var bytes = [UInt8](repeating: 0, count: numberBytes)
+        BN_bn2binpad(number, &bytes, Int32(numberBytes))
+        return bytes
+    }
+
+    /// Nil if the signature has the wrong length.
+    private static func der(fromSignature signature: [UInt8]) -> [UInt8]? {
+        guard signature.count == 2 * numberBytes, let numbers = ECDSA_SIG_new() else { return nil }
+        defer { ECDSA_SIG_free(numbers) }
+        let r = BN_bin2bn(Array(signature.prefix(numberBytes)), Int32(numberBytes), nil)
+        let s = BN_bin2bn(Array(signature.suffix(numberBytes)), Int32(numberBytes), nil)
+        // From here on `numbers` owns r and s.
+        guard ECDSA_SIG_set0(numbers, r, s) == 1 else { return nil }
+
+        var der = [UInt8](repeating: 0, count: derCapacity)
+        let count = der.withUnsafeMutableBufferPointer { buffer in
+            var cursor = buffer.baseAddress
+            return i2d_ECDSA_SIG(numbers, &cursor)
+        }
+        return count > 0 ? Array(der.prefix(Int(count))) : nil
     }
 }

@@ -123,7 +123,7 @@ package final class Outbox: @unchecked Sendable {
                         try record(zip(own, outcomes), health, wasInterrupted: wasInterrupted, lease: lease, in: $0)
                     }
                     break
-                } catch let error as StoreError where error.isPassing && tries < 20 && isWanted() {
+                } catch let error as StoreError where error.isTransient && tries < 20 && isWanted() {
                     Thread.sleep(forTimeInterval: 1)
                 }
             }

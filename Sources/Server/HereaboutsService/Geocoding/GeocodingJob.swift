@@ -194,7 +194,7 @@ final class GeocodingJob: Sendable {
                 return try site.database.edit(at: site.now(), as: label) {
                     try keep(answers, settings, $0)
                 }
-            } catch let error as StoreError where error.isPassing {
+            } catch let error as StoreError where error.isTransient {
                 Thread.sleep(forTimeInterval: 1)
             } catch {
                 return pause(for: 60, after: GeocoderError(cause: "its answer could not be stored"))

@@ -50,7 +50,7 @@ final class ImportJob: Sendable {
                     try $0.connection.finishImport(record.id, as: .done, importer.run($0))
                 }
             }
-        } catch let error as StoreError where error.isPassing {
+        } catch let error as StoreError where error.isTransient {
             // That was not the import's doing.
             _ = try? site.database.write { try advance(record, from: 1, to: 0, in: $0) }
             throw error

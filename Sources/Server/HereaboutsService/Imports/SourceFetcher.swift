@@ -53,7 +53,7 @@ package final class SourceFetcher: Sendable {
                 }
             } catch {
                 // A time-out has taken a minute already, so it gets one more try.
-                guard error.isPassing, tries == 1 else {
+                guard error.isTransient, tries == 1 else {
                     throw InputError(file: name.absoluteString, "it could not be fetched: \(error)")
                 }
             }

@@ -1,81 +1,105 @@
-import CPostgres
 import Foundation
 
-/// Gives PostgreSQL the ways of SQLite: readers see one snapshot, and writers take turns.
+/// One connection to PostgreSQL, for one thread at a time. A ``Connection`` runs its statements through it.
+///
+/// It makes PostgreSQL behave as SQLite does, so that the rest of the server has one set of rules: a reader sees one
+/// snapshot, and writers take turns.
 final class PostgresDriver: Driver {
-    private static let rowsAtOnce: Int32 = 2000
+    /// A long result is fetched this many rows at a time.
+    private static let rowsPerFetch = 2000
+
+    /// What each connection sets first:
+    /// - A writer waits for its turn for 5 seconds at most.
+    /// - A floating-point number is sent with enough digits to be read back exactly.
+    /// - A commit is on the disk before it is acknowledged, even if the server's default says otherwise.
+    private static let sessionSettings = """
+        SET lock_timeout = '5s';
+        SET extra_float_digits = 3;
+        SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
+        """
+
+    /// Begins a write, and waits for the advisory lock that makes writers take turns.
+    ///
+    /// READ COMMITTED lets each later statement see all that the earlier holders of the lock did. The timeout frees the
+    /// lock if this program hangs.
+    private static let beginWriting = """
+        BEGIN ISOLATION LEVEL READ COMMITTED;
+        SET LOCAL idle_in_transaction_session_timeout = '\(PostgresSession.silenceLimitSeconds)s';
+        SELECT pg_advisory_xact_lock(\(PostgresSession.lockNamespaceSQL), 0)
+        """
 
     private let session: PostgresSession
     private var isInTransaction = false
-    private var cursors = 0
+    /// How many long queries are under way, one inside another. Each has a cursor of its own.
+    private var openCursorCount = 0
 
+    /// Connects to the server. `name` is the URL without its secrets, for messages.
     init(url: String, name: String) throws {
         session = try PostgresSession(url: url, name: name)
-        // A commit is on the disk before it is acknowledged, whatever the server's default.
-        try session.send(
-            "SET lock_timeout = '5s'; SET extra_float_digits = 3; SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
-        )
+        try session.send(Self.sessionSettings)
     }
 
-    var isUsable: Bool { session.isUsable && !session.isWorn }
+    var isUsable: Bool { session.isUsable && !session.hasTooManyPreparedStatements }
 
     func run(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws -> Int {
-        func give(_ result: PostgresSession.Result) throws -> Int32 {
-            defer { withExtendedLifetime(result) {} }
-            for index in 0..<PQntuples(result.handle) { try body(Row(source: result.handle, index: index)) }
-            return PQntuples(result.handle)
+        let cells = values.map { $0?.cell }
+        if isLong {
+            try runWithCursor(sql, cells, body)
+            return 0
         }
-        guard isLong else {
-            let result = try session.send(sql, values.map { $0?.cell })
-            let changed = strtol(PQcmdTuples(result.handle), nil, 10)
-            _ = try give(result)
-            return changed
-        }
-        cursors += 1
-        defer {
-            _ = try? session.send("CLOSE c\(cursors)")
-            cursors -= 1
-        }
-        _ = try session.send("DECLARE c\(cursors) NO SCROLL CURSOR FOR \(sql)", values.map { $0?.cell })
-        while try give(session.send("FETCH \(Self.rowsAtOnce) c\(cursors)")) == Self.rowsAtOnce {}
-        return 0
+        let result = try session.send(sql, cells)
+        try result.forEachRow(body)
+        return result.changedRowCount
     }
 
     func begin(writing: Bool) throws {
         isInTransaction = true
-        guard writing else {
+        if writing {
+            try session.send(Self.beginWriting)
+            session.startHeartbeat()
+        } else {
             try session.send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            return
         }
-        // Once it has the lock, each statement sees all that earlier writers did.
-        try session.send(
-            """
-            BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '\(PostgresSession.leaseSeconds)s';
-            SELECT pg_advisory_xact_lock(hashtext('hereabouts ' || COALESCE(current_schema(), '')), 0)
-            """)
-        session.setBeating(true)
     }
 
     func commit() throws {
-        session.setBeating(false)
+        session.stopHeartbeat()
         let result = try session.send("COMMIT")
-        defer { withExtendedLifetime(result) {} }
         isInTransaction = false
-        // After a failed statement, that is a rollback and no error.
-        guard strcmp(PQcmdStatus(result.handle), "COMMIT") == 0 else {
+        // If a statement has failed, PostgreSQL answers COMMIT by rolling back, and reports no error.
+        guard result.commandTag == "COMMIT" else {
             throw StoreError(.other, "a statement failed, so nothing was changed")
         }
     }
 
     func rollBack() {
         guard isInTransaction else { return }
-        session.setBeating(false)
+        session.stopHeartbeat()
         _ = try? session.send("ROLLBACK")
         isInTransaction = false
     }
 
-    /// Text is in the order of its bytes, as in SQLite, whatever the database's locale.
+    /// Drops SQLite's `WITHOUT ROWID`, and makes text sort by its bytes as in SQLite, whatever the database's locale.
     func dialect(_ definition: String) -> String {
-        definition.replacing(" WITHOUT ROWID", with: "").replacing(" TEXT", with: #" TEXT COLLATE "C""#)
+        definition
+            .replacing(" WITHOUT ROWID", with: "")
+            .replacing(" TEXT", with: #" TEXT COLLATE "C""#)
+    }
+
+    /// Runs a query without holding its whole result in memory.
+    private func runWithCursor(_ sql: String, _ cells: [Cell?], _ body: (Row) throws -> Void) throws {
+        openCursorCount += 1
+        let cursor = "c\(openCursorCount)"
+        defer {
+            _ = try? session.send("CLOSE \(cursor)")
+            openCursorCount -= 1
+        }
+
+        _ = try session.send("DECLARE \(cursor) NO SCROLL CURSOR FOR \(sql)", cells)
+        while true {
+            let page = try session.send("FETCH \(Self.rowsPerFetch) \(cursor)")
+            try page.forEachRow(body)
+            if page.rowCount < Self.rowsPerFetch { return }
+        }
     }
 }

@@ -1,38 +1,58 @@
-import CPostgres
 import Foundation
 
-/// The jobs that this node alone may do. A lease is a lock that PostgreSQL frees when its holder dies, or is silent for ten seconds.
-/// It needs no write, so a long import does not make it lapse.
+/// The leases that this server holds. Of several servers on one PostgreSQL database, only the holder of a background
+/// job's lease does that job. ``Database/holdsLease(on:)`` asks here.
+///
+/// A lease is an advisory lock, held on a connection of its own. PostgreSQL frees it when its holder dies, or has been
+/// silent for ten seconds. Keeping it needs no write, so a long import does not make it lapse.
 final class PostgresLeases: @unchecked Sendable {
-    private let connect: () throws -> PostgresSession
-    private let lock = NSLock()
-    private var session: PostgresSession?
-    private var held: Set<String> = []
+    private let url: String
+    private let name: String
 
+    /// Guards the two properties below.
+    private let lock = NSLock()
+    /// Nil until the first lease is asked for, and while the server cannot be reached.
+    private var session: PostgresSession?
+    /// The jobs whose locks ``session`` holds.
+    private var heldJobs: Set<String> = []
+
+    /// Does not connect yet. `name` is the URL without its secrets, for messages.
     init(url: String, name: String) {
-        connect = { try PostgresSession(url: url, name: name) }
+        self.url = url
+        self.name = name
     }
 
-    /// Takes the lease if it is free, and keeps it.
+    /// Whether this server holds a job's lease. If the lease is free, the server takes it and keeps it.
     func holds(_ job: String) throws -> Bool {
         try lock.withLock {
-            if session?.isUsable != true {
-                (session, held) = (nil, [])
-                let new = try connect()
-                try new.send("SET idle_session_timeout = '\(PostgresSession.leaseSeconds)s'")
-                new.setBeating(true)
-                session = new
+            let session = try usableSession()
+            if heldJobs.contains(job) {
+                // Any query throws if PostgreSQL has ended the session, and so freed its locks.
+                try session.send("SELECT 1")
+                return true
             }
-            // Asking anything shows whether the server still knows this session.
-            let test =
-                held.contains(job)
-                ? "?::text IS NOT NULL"
-                : "pg_try_advisory_lock(hashtext('hereabouts ' || COALESCE(current_schema(), '')), hashtext(?))"
-            guard let result = try session?.send("SELECT 1 WHERE \(test)", [.text(job)]),
-                withExtendedLifetime(result, { PQntuples(result.handle) }) == 1
-            else { return false }
-            held.insert(job)
-            return true
+
+            let tryToLock = "SELECT 1 WHERE pg_try_advisory_lock(\(PostgresSession.lockNamespaceSQL), hashtext(?))"
+            let isTaken = try session.send(tryToLock, [.text(job)]).rowCount == 1
+            if isTaken {
+                heldJobs.insert(job)
+            }
+            return isTaken
         }
+    }
+
+    /// Returns the present session. If that has been lost, its leases have too, and this opens another.
+    private func usableSession() throws -> PostgresSession {
+        if let session, session.isUsable {
+            return session
+        }
+        session = nil
+        heldJobs = []
+
+        let newSession = try PostgresSession(url: url, name: name)
+        try newSession.send("SET idle_session_timeout = '\(PostgresSession.silenceLimitSeconds)s'")
+        newSession.startHeartbeat()
+        session = newSession
+        return newSession
     }
 }

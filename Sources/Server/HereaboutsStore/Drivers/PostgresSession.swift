@@ -1,72 +1,64 @@
 import CPostgres
 import Foundation
 
-/// The numbers of PostgreSQL's types.
-enum PostgresType {
-    static let (bytes, integer, smallInteger, text, real): (Oid, Oid, Oid, Oid, Oid) = (17, 20, 23, 25, 701)
-}
-
-/// One libpq connection, on which no call waits for ever. While it `isBeating` it tells the server every few seconds that this
-/// program is alive, so that the server can free the locks of one that has hung.
+/// One libpq connection, on which no call waits for ever. ``PostgresDriver`` and ``PostgresLeases`` each have one.
+///
+/// While the owner holds a lock in PostgreSQL, it runs the session's heartbeat: an empty query every few seconds. If
+/// this program hangs, the heartbeat stops, and the server ends the session and frees the lock.
 final class PostgresSession: @unchecked Sendable {
-    final class Result {
-        let handle: OpaquePointer
-
-        init(_ handle: OpaquePointer) {
-            self.handle = handle
-        }
-
-        deinit { PQclear(handle) }
-    }
-
-    /// The server gives up on a silent holder of a lock after this long.
-    static let leaseSeconds = 10
-    private static let longestAnswerSeconds = 60.0
-
-    private let name: String
-    private let handle: OpaquePointer
-    /// Guards the handle and the rest against the heartbeat.
-    private let lock = NSLock()
-    private var isLost = false
-    private var heartbeat: (any DispatchSourceTimer)?
-    private var prepared: [Statement: String] = [:]
-
-    private struct Statement: Hashable {
+    /// A statement is prepared once for each combination of its SQL and its parameters' types.
+    private struct StatementKey: Hashable {
         let sql: String
         let types: [Oid]
     }
 
+    /// The holder of a lock asks the server to end its session after this much silence.
+    static let silenceLimitSeconds = 10
+    /// SQL for the first key of each of our advisory locks. It differs by schema, so that sites can share a database.
+    static let lockNamespaceSQL = "hashtext('hereabouts ' || COALESCE(current_schema(), ''))"
+
+    private static let heartbeatIntervalSeconds = 2.0
+    private static let heartbeatTimeout = Duration.seconds(2)
+    /// Heartbeats do not use the global queue, whose threads may all be blocked.
+    private static let heartbeatQueue = DispatchQueue(label: "heartbeats")
+    /// A server that says nothing for this long counts as lost.
+    private static let answerTimeout = Duration.seconds(60)
+    /// How long one wait on the socket lasts.
+    private static let pollMilliseconds: Int32 = 500
+    private static let mostPreparedStatements = 2000
+    /// PostgreSQL 14.0, as libpq numbers versions.
+    private static let oldestServerVersion = 140_000
+    /// libpq's codes for the formats of parameters and results.
+    private static let textFormat: Int32 = 0
+    private static let binaryFormat: Int32 = 1
+
+    /// The URL without its secrets, for messages.
+    private let name: String
+    /// Only the owner's thread touches the timer.
+    private var heartbeat: (any DispatchSourceTimer)?
+
+    /// Guards the three properties below, which the heartbeat's thread shares with the owner's.
+    private let lock = NSLock()
+    private let handle: OpaquePointer
+    /// Whether the connection has failed, which is final.
+    private var isLost = false
+    /// The name under which the server knows each prepared statement.
+    private var preparedNames: [StatementKey: String] = [:]
+
     init(url: String, name: String) throws(StoreError) {
-        let tls = try PostgresTLS.defaults(for: url)
-        // The URL comes later, so that it can override these.
-        let settings =
-            tls + [
-                ("connect_timeout", "3"), ("tcp_user_timeout", "10000"), ("keepalives_idle", "10"),
-                ("keepalives_interval", "3"), ("target_session_attrs", "read-write"),
-                ("fallback_application_name", "hereabouts"), ("dbname", url), ("client_encoding", "UTF8"),
-            ]
-        let (keys, values) = (settings.map { strdup($0.0) }, settings.map { strdup($0.1) })
-        defer { for each in keys + values { free(each) } }
-        guard
-            let handle = PQconnectdbParams(
-                keys.map { UnsafePointer($0) } + [nil], values.map { UnsafePointer($0) } + [nil], 1)
-        else {
-            throw .malformedURL
-        }
-        (self.name, self.handle) = (name, handle)
+        let tlsDefaults = try PostgresTLS.defaults(for: url)
+        self.name = name
+        handle = try PostgresConnector.connect(to: url, adding: tlsDefaults)
         guard PQstatus(handle) == CONNECTION_OK else {
-            let failure = loss()
-            guard !tls.isEmpty, failure.description.contains(/SSL|certificate/) else { throw failure }
-            throw StoreError(
-                .unavailable,
-                "\(failure). A database on another machine must have a certificate for its name. Add "
-                    + "sslrootcert=FILE to the URL for a private authority, or sslmode=disable for a network that you trust"
-            )
+            let failure = markLost()
+            throw tlsDefaults.isEmpty ? failure : PostgresTLS.addingAdvice(to: failure)
         }
+
+        // By default libpq prints the server's notices to standard error.
         PQsetNoticeProcessor(handle, { _, _ in }, nil)
-        guard PQserverVersion(handle) >= 140_000,
-            PQparameterStatus(handle, "server_encoding").map({ String(cString: $0) }) == "UTF8"
-        else {
+
+        let encoding = PQparameterStatus(handle, "server_encoding").map { String(cString: $0) }
+        guard PQserverVersion(handle) >= Self.oldestServerVersion, encoding == "UTF8" else {
             throw StoreError(.other, "\(name): it must be PostgreSQL 14 or later, and a database in UTF8")
         }
     }
@@ -76,116 +68,147 @@ final class PostgresSession: @unchecked Sendable {
         PQfinish(handle)
     }
 
-    var isUsable: Bool { lock.withLock { !isLost && PQstatus(handle) == CONNECTION_OK } }
+    /// False once the connection has been lost.
+    var isUsable: Bool {
+        lock.withLock { !isLost && PQstatus(handle) == CONNECTION_OK }
+    }
 
-    func setBeating(_ isBeating: Bool) {
+    /// Whether the session should be replaced. Filters and nulls make many shapes of statement, and each stays
+    /// prepared.
+    var hasTooManyPreparedStatements: Bool {
+        lock.withLock { preparedNames.count > Self.mostPreparedStatements }
+    }
+
+    // MARK: The heartbeat
+
+    func startHeartbeat() {
+        stopHeartbeat()
+        let timer = DispatchSource.makeTimerSource(queue: Self.heartbeatQueue)
+        timer.setEventHandler { [weak self] in self?.sendHeartbeat() }
+        timer.schedule(deadline: .now() + Self.heartbeatIntervalSeconds, repeating: Self.heartbeatIntervalSeconds)
+        timer.activate()
+        heartbeat = timer
+    }
+
+    func stopHeartbeat() {
         heartbeat?.cancel()
-        heartbeat = isBeating ? DispatchSource.makeTimerSource(queue: Self.heartbeats) : nil
-        heartbeat?.setEventHandler { [weak self] in
-            guard let self, lock.try() else { return }
-            defer { lock.unlock() }
-            if !isLost, PQsendQuery(handle, "") == 1 { _ = try? answer(within: 2) }
-        }
-        heartbeat?.schedule(deadline: .now() + 2, repeating: 2)
-        heartbeat?.activate()
+        heartbeat = nil
     }
 
-    /// Statements with no values. Returns the last one's result.
+    private func sendHeartbeat() {
+        // If the lock is taken, a statement is running, which shows the server as much as a heartbeat would.
+        guard lock.try() else { return }
+        defer { lock.unlock() }
+        guard !isLost, PQsendQuery(handle, "") == 1 else { return }
+        _ = try? awaitResult(timeout: Self.heartbeatTimeout)
+    }
+
+    // MARK: Statements
+
+    /// Runs one or more statements that have no placeholders, and returns the last one's result.
     @discardableResult
-    func send(_ sql: String) throws(StoreError) -> Result {
+    func send(_ sql: String) throws(StoreError) -> PostgresResult {
         lock.lock()
         defer { lock.unlock() }
-        guard !isLost, PQsendQuery(handle, sql) == 1 else { throw loss() }
-        return try answer()
+        guard !isLost, PQsendQuery(handle, sql) == 1 else { throw markLost() }
+        return try awaitResult()
     }
 
-    /// - Parameter sql: With a `?` for each value.
-    func send(_ sql: String, _ cells: [Cell?]) throws(StoreError) -> Result {
+    /// Runs one statement, with a cell for each `?` in it.
+    func send(_ sql: String, _ cells: [Cell?]) throws(StoreError) -> PostgresResult {
         lock.lock()
         defer { lock.unlock() }
-        guard !isLost else { throw loss() }
-        let encoded = cells.map(Self.encode)
-        let statement = Statement(sql: sql, types: encoded.map(\.type))
-        if prepared[statement] == nil {
-            let name = "s\(prepared.count)"
-            guard PQsendPrepare(handle, name, Self.numbered(sql), Int32(cells.count), statement.types) == 1 else {
-                throw loss()
+        guard !isLost else { throw markLost() }
+
+        let parameters = cells.map(PostgresParameter.init)
+        let statementName = try prepare(StatementKey(sql: sql, types: parameters.map(\.type)))
+        let lengths = parameters.map { Int32($0.bytes.count) }
+        let formats = Array(repeating: Self.binaryFormat, count: parameters.count)
+        let status = parameters.withValuePointers { values in
+            PQsendQueryPrepared(handle, statementName, Int32(values.count), values, lengths, formats, Self.textFormat)
+        }
+        guard status == 1 else { throw markLost() }
+        return try awaitResult()
+    }
+
+    /// Prepares a statement if that has not been done, and returns its name.
+    private func prepare(_ statement: StatementKey) throws(StoreError) -> String {
+        if let known = preparedNames[statement] {
+            return known
+        }
+        let statementName = "s\(preparedNames.count)"
+        let sql = Self.numberPlaceholders(in: statement.sql)
+        let status = PQsendPrepare(handle, statementName, sql, Int32(statement.types.count), statement.types)
+        guard status == 1 else { throw markLost() }
+        _ = try awaitResult()
+        preparedNames[statement] = statementName
+        return statementName
+    }
+
+    /// Turns each `?` into `$1`, `$2` and so on. Our SQL uses the question mark for nothing else.
+    private static func numberPlaceholders(in sql: String) -> String {
+        var placeholderCount = 0
+        var numbered = ""
+        for character in sql {
+            if character == "?" {
+                placeholderCount += 1
+                numbered += "$\(placeholderCount)"
+            } else {
+                numbered.append(character)
             }
-            _ = try answer()
-            prepared[statement] = name
         }
-        // One byte more, so that an empty last value has an address too.
-        let all = encoded.flatMap(\.bytes) + [0]
-        let status = all.withUnsafeBytes { buffer in
-            var next = buffer.bindMemory(to: CChar.self).baseAddress
-            let starts = zip(cells, encoded).map { cell, each in
-                defer { next = next?.advanced(by: each.bytes.count) }
-                return cell == nil ? nil : next
-            }
-            return PQsendQueryPrepared(
-                handle, prepared[statement], Int32(cells.count), starts, encoded.map { Int32($0.bytes.count) },
-                cells.map { _ in 1 }, 0)
-        }
-        guard status == 1 else { throw loss() }
-        return try answer()
+        return numbered
     }
 
-    /// Filters and nulls make many shapes of statement, so a session that has met too many is retired.
-    var isWorn: Bool { lock.withLock { prepared.count > 2000 } }
+    // MARK: Results and errors
 
-    /// Not the global queue, whose threads may all be waiting.
-    private static let heartbeats = DispatchQueue(label: "heartbeats")
-
-    /// In the binary format.
-    private static func encode(_ cell: Cell?) -> (type: Oid, bytes: [UInt8]) {
-        switch cell {
-        case nil: (0, [])
-        case .integer(let value): (PostgresType.integer, withUnsafeBytes(of: value.bigEndian, Array.init))
-        case .real(let value): (PostgresType.real, withUnsafeBytes(of: value.bitPattern.bigEndian, Array.init))
-        // PostgreSQL's text cannot hold a zero.
-        case .text(let text): (PostgresType.text, text.utf8.map { $0 == 0 ? 32 : $0 })
-        case .bytes(let bytes): (PostgresType.bytes, bytes)
-        }
-    }
-
-    /// Our SQL has no question mark but its placeholders.
-    private static func numbered(_ sql: String) -> String {
-        sql.split(separator: "?", omittingEmptySubsequences: false).enumerated().map {
-            $0 == 0 ? String($1) : "$\($0)\($1)"
-        }.joined()
-    }
-
-    private func answer(within seconds: TimeInterval = longestAnswerSeconds) throws(StoreError) -> Result {
-        var (last, deadline) = (Result?.none, ContinuousClock.now + .seconds(seconds))
+    /// Reads the results of what was just sent, and returns the last. Each result gets the whole timeout.
+    private func awaitResult(timeout: Duration = answerTimeout) throws(StoreError) -> PostgresResult {
+        var lastResult: PostgresResult?
         while true {
-            while PQisBusy(handle) == 1 {
-                var socket = pollfd(fd: PQsocket(handle), events: Int16(POLLIN), revents: 0)
-                guard poll(&socket, 1, 500) > 0 || .now < deadline else { throw loss("it does not answer") }
-                guard PQconsumeInput(handle) == 1 else { throw loss() }
-            }
+            try waitForServer(timeout: timeout)
             guard let next = PQgetResult(handle) else { break }
-            (last, deadline) = (Result(next), .now + .seconds(seconds))
+            lastResult = PostgresResult(next)
         }
-        guard let last, PQstatus(handle) == CONNECTION_OK else { throw loss() }
-        guard PQresultStatus(last.handle) == PGRES_FATAL_ERROR else { return last }
-        let field = { (code: UnicodeScalar) in
-            PQresultErrorField(last.handle, Int32(code.value)).map { String(cString: $0) } ?? ""
-        }
-        switch field("C") {
-        case "55P03": throw StoreError(.busy, "\(name): another program is writing to it. Try again")
-        case "53100": throw StoreError(.full, "\(name): its disk is full. Nothing was changed")
-        // Lost, shutting down, out of resources, or no longer the primary.
-        case let code where code.isEmpty || ["08", "57", "53", "25006", "25P03"].contains(where: code.hasPrefix):
-            throw loss(field("M"))
-        // A fault in a value is described by quoting it.
-        case let code:
-            throw StoreError(.other, "\(name): \(code.hasPrefix("22") ? "a value does not fit" : field("M")) (\(code))")
+        guard let lastResult, PQstatus(handle) == CONNECTION_OK else { throw markLost() }
+        guard !lastResult.isError else { throw error(for: lastResult) }
+        return lastResult
+    }
+
+    /// Reads from the socket until `PQgetResult` would not block. It gives up only while nothing is arriving.
+    private func waitForServer(timeout: Duration) throws(StoreError) {
+        let deadline = ContinuousClock.now + timeout
+        while PQisBusy(handle) == 1 {
+            var socket = pollfd(fd: PQsocket(handle), events: Int16(POLLIN), revents: 0)
+            let hasInput = poll(&socket, 1, Self.pollMilliseconds) > 0
+            guard hasInput || .now < deadline else { throw markLost(because: "it does not answer") }
+            guard PQconsumeInput(handle) == 1 else { throw markLost() }
         }
     }
 
-    private func loss(_ cause: String = "") -> StoreError {
+    /// Translates a failed statement, and marks the connection as lost if the failure means that.
+    private func error(for result: PostgresResult) -> StoreError {
+        let code = result.errorCode
+        switch PostgresFailure(sqlState: code) {
+        case .lockTimeout:
+            return .lockedByAnotherWriter(name)
+        case .diskFull:
+            return StoreError(.full, "\(name): its disk is full. Nothing was changed")
+        case .serverUnavailable:
+            return markLost(because: result.errorMessage)
+        case .badValue:
+            // The server's own message would quote the value, which may be private.
+            return StoreError(.other, "\(name): a value does not fit (\(code))")
+        case .other:
+            return StoreError(.other, "\(name): \(result.errorMessage) (\(code))")
+        }
+    }
+
+    /// Ends the use of this connection, and returns the error to throw. An empty cause stands for libpq's own message.
+    private func markLost(because cause: String = "") -> StoreError {
         isLost = true
-        let said = String(cString: PQerrorMessage(handle)).split(separator: "\n").first ?? "the connection was lost"
-        return StoreError(.unavailable, "\(name): \(cause.isEmpty ? String(said) : cause)")
+        guard cause.isEmpty else { return StoreError(.unavailable, "\(name): \(cause)") }
+        let firstLine = String(cString: PQerrorMessage(handle)).split(separator: "\n").first
+        return StoreError(.unavailable, "\(name): \(firstLine ?? "the connection was lost")")
     }
 }

@@ -1,80 +1,145 @@
 import CSQLite
 
+/// One connection to a SQLite file, for one thread at a time. A ``Connection`` runs its statements through it.
 final class SQLiteDriver: Driver {
-    /// How much of the database a writer keeps in memory.
-    static let cacheBytes = 16_000 << 10
+    /// How much of the database a writer keeps in memory: about 16 MB.
+    static let cacheBytes = cacheKilobytes << 10
+    private static let cacheKilobytes = 16_000
+    private static let pageBytes = 16 << 10
+    /// A write-ahead log that has grown larger is cut back to 64 MB once it has been emptied.
+    private static let keptLogBytes = 64 << 20
+    /// How long a statement waits for another program's lock.
+    private static let lockWaitMilliseconds: Int32 = 5000
 
+    /// A connection to a file cannot be lost.
     let isUsable = true
     private let path: String
     private var handle: OpaquePointer?
-    private var statements: [String: OpaquePointer] = [:]
+    /// The prepared statements that are not running, by their SQL.
+    private var cachedStatements: [String: OpaquePointer] = [:]
 
+    /// Opens the file, and makes it if it is missing.
     init(path: String, isWriter: Bool) throws {
         self.path = path
-        try check(sqlite3_open_v2(path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nil))
-        sqlite3_busy_timeout(handle, 5000)
-        guard isWriter else { return }
-        // These can be set only before the first write. The second lets a full disk have its space back.
-        if fileSize(path) == 0 {
-            try run("PRAGMA page_size = 16384")
-            try run("PRAGMA auto_vacuum = INCREMENTAL")
+        // SQLite's own mutex is turned off, since only one thread at a time uses the connection.
+        let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX
+        try check(sqlite3_open_v2(path, &handle, flags, nil))
+        sqlite3_busy_timeout(handle, Self.lockWaitMilliseconds)
+        if isWriter {
+            try configureForWriting()
         }
-        // With FULL, a commit is on the disk before it is acknowledged.
-        let settings = [
-            "journal_mode = WAL", "synchronous = FULL", "cache_size = -\(Self.cacheBytes >> 10)",
-            "journal_size_limit = 67108864",
-        ]
-        for setting in settings { try run("PRAGMA \(setting)") }
     }
 
     deinit {
-        for statement in statements.values { sqlite3_finalize(statement) }
+        for statement in cachedStatements.values {
+            sqlite3_finalize(statement)
+        }
         sqlite3_close(handle)
     }
 
+    /// SQLite always gives its rows one at a time, so `isLong` makes no difference.
     func run(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws -> Int {
-        // A statement is out of the cache while it runs, so that `body` may run the same one.
-        var prepared = statements.removeValue(forKey: sql)
-        if prepared == nil { try check(sqlite3_prepare_v2(handle, sql, -1, &prepared, nil)) }
-        guard let statement = prepared else { return 0 }
-        defer {
-            sqlite3_reset(statement)
-            sqlite3_finalize(statements.updateValue(statement, forKey: sql))
+        guard let statement = try takeStatement(for: sql) else { return 0 }
+        defer { putBack(statement, for: sql) }
+
+        // SQLite numbers its parameters from 1.
+        for (position, value) in zip(Int32(1)..., values) {
+            try check(bind(value?.cell, to: statement, at: position))
         }
-        for (index, value) in zip(Int32(1)..., values) { try check(bind(value?.cell, to: statement, at: index)) }
-        while try check(sqlite3_step(statement)) == SQLITE_ROW { try body(Row(source: statement)) }
+        while try check(sqlite3_step(statement)) == SQLITE_ROW {
+            try body(Row(source: statement))
+        }
         return Int(sqlite3_changes(handle))
     }
 
-    func begin(writing: Bool) throws { try run(writing ? "BEGIN IMMEDIATE" : "BEGIN") }
-    func commit() throws { try run("COMMIT") }
-    /// Some failures roll back by themselves.
-    func rollBack() { if sqlite3_get_autocommit(handle) == 0 { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) } }
-    func dialect(_ definition: String) -> String { definition }
+    func begin(writing: Bool) throws {
+        // IMMEDIATE takes the write lock at once, and not at the first change.
+        try execute(writing ? "BEGIN IMMEDIATE" : "BEGIN")
+    }
 
-    private func run(_ sql: String) throws { _ = try run(sql, [], isLong: false) { _ in } }
+    func commit() throws {
+        try execute("COMMIT")
+    }
 
-    private func bind(_ cell: Cell?, to statement: OpaquePointer, at index: Int32) -> Int32 {
-        // SQLITE_TRANSIENT, which Swift does not import.
-        let copying = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
-        return switch cell {
-        case nil: sqlite3_bind_null(statement, index)
-        case .integer(let value): sqlite3_bind_int64(statement, index, Int64(value))
-        case .real(let value): sqlite3_bind_double(statement, index, value)
-        case .text(let text): sqlite3_bind_text(statement, index, text, Int32(text.utf8.count), copying)
-        case .bytes(let bytes): sqlite3_bind_blob(statement, index, bytes, Int32(bytes.count), copying)
+    func rollBack() {
+        // Some failures end the transaction by themselves.
+        let isInTransaction = sqlite3_get_autocommit(handle) == 0
+        if isInTransaction {
+            sqlite3_exec(handle, "ROLLBACK", nil, nil, nil)
         }
     }
 
+    /// The schema is written in SQLite's dialect already.
+    func dialect(_ definition: String) -> String { definition }
+
+    private func configureForWriting() throws {
+        // These two can be set only before the first write.
+        let isNewFile = fileSize(path) == 0
+        if isNewFile {
+            try execute("PRAGMA page_size = \(Self.pageBytes)")
+            // This lets the file shrink, so that a full disk can have its space back.
+            try execute("PRAGMA auto_vacuum = INCREMENTAL")
+        }
+        // With a write-ahead log, readers do not wait for the writer.
+        try execute("PRAGMA journal_mode = WAL")
+        // With FULL, a commit is on the disk before it is acknowledged.
+        try execute("PRAGMA synchronous = FULL")
+        // A negative size is in kilobytes, and not in pages.
+        try execute("PRAGMA cache_size = -\(Self.cacheKilobytes)")
+        try execute("PRAGMA journal_size_limit = \(Self.keptLogBytes)")
+    }
+
+    private func execute(_ sql: String) throws {
+        _ = try run(sql, [], isLong: false) { _ in }
+    }
+
+    /// Takes a statement out of the cache, or prepares one. Nil if the SQL is empty.
+    ///
+    /// A statement stays out of the cache while it runs, so that the same SQL can be run again for one of its rows.
+    private func takeStatement(for sql: String) throws -> OpaquePointer? {
+        if let cached = cachedStatements.removeValue(forKey: sql) {
+            return cached
+        }
+        var statement: OpaquePointer?
+        let untilTerminator: Int32 = -1
+        try check(sqlite3_prepare_v2(handle, sql, untilTerminator, &statement, nil))
+        return statement
+    }
+
+    private func putBack(_ statement: OpaquePointer, for sql: String) {
+        sqlite3_reset(statement)
+        if let duplicate = cachedStatements.updateValue(statement, forKey: sql) {
+            sqlite3_finalize(duplicate)
+        }
+    }
+
+    /// Returns SQLite's status.
+    private func bind(_ cell: Cell?, to statement: OpaquePointer, at position: Int32) -> Int32 {
+        // This is the macro SQLITE_TRANSIENT, which Swift does not import. It makes SQLite copy the value.
+        let copyValue = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
+        return switch cell {
+        case nil: sqlite3_bind_null(statement, position)
+        case .integer(let value): sqlite3_bind_int64(statement, position, Int64(value))
+        case .real(let value): sqlite3_bind_double(statement, position, value)
+        case .text(let text): sqlite3_bind_text(statement, position, text, Int32(text.utf8.count), copyValue)
+        case .bytes(let bytes): sqlite3_bind_blob(statement, position, bytes, Int32(bytes.count), copyValue)
+        }
+    }
+
+    /// Throws if a status is a failure, and otherwise returns it.
     @discardableResult
     private func check(_ status: Int32) throws(StoreError) -> Int32 {
         switch status {
-        case SQLITE_OK, SQLITE_ROW, SQLITE_DONE: status
-        case SQLITE_BUSY: throw StoreError(.busy, "\(path): another program is writing to it. Try again")
+        case SQLITE_OK, SQLITE_ROW, SQLITE_DONE: return status
+        case SQLITE_BUSY: throw .lockedByAnotherWriter(path)
         case SQLITE_FULL, SQLITE_IOERR: throw .diskFull(path)
-        case SQLITE_CORRUPT, SQLITE_NOTADB:
-            throw StoreError(.damaged, "\(path): \(String(cString: sqlite3_errmsg(handle)))")
-        default: throw StoreError(.other, "\(path): \(String(cString: sqlite3_errmsg(handle)))")
+        case SQLITE_CORRUPT, SQLITE_NOTADB: throw lastError(as: .damaged)
+        default: throw lastError(as: .other)
         }
+    }
+
+    private func lastError(as kind: StoreError.Kind) -> StoreError {
+        let message = String(cString: sqlite3_errmsg(handle))
+        return StoreError(kind, "\(path): \(message)")
     }
 }

@@ -7,16 +7,22 @@ import HereaboutsSimulator
 import HereaboutsText
 import HereaboutsWire
 
+/// `hereabouts demo`: simulates a built-in trip past built-in landmarks, to show a newcomer what the project does.
+///
+/// In a build that has the server, the extensions in the `Server` folder serve the landmarks to the simulated phone,
+/// and go on to show a deal.
 struct Demo: Command {
-    private static let defaultReport = "hereabouts-demo.html"
+    private static let defaultReportPath = "hereabouts-demo.html"
 
     static let help = Help(
-        name: "demo", synopsis: "[OPTIONS]", summary: "Take a walk, a cab and another walk through Philadelphia",
+        name: "demo",
+        synopsis: "[OPTIONS]",
+        summary: "Take a walk, a cab and another walk through Philadelphia",
         details: """
             Prints what a reader would be told and what is held back, compares that with the HERE app, and writes a
-            report, to \(defaultReport) unless --report says otherwise. The landmarks and the trip are built in.
+            report, to \(defaultReportPath) unless --report says otherwise. The landmarks and the trip are built in.
             """,
-        options: [Simulate.report, Simulate.seed],
+        options: [Simulate.reportOption, Simulate.seedOption],
         examples: ["hereabouts demo", "hereabouts demo --seed 2 --report philly.html"])
 
     private let reportPath: String
@@ -24,45 +30,65 @@ struct Demo: Command {
 
     init(_ arguments: Arguments) throws(UsageError) {
         try arguments.allowOperands(upTo: 0)
-        (reportPath, seed) = (arguments[Simulate.report] ?? Self.defaultReport, try Simulate.seed(in: arguments))
+        reportPath = arguments[Simulate.reportOption] ?? Self.defaultReportPath
+        seed = try Simulate.seed(in: arguments)
     }
 
     func run() throws {
-        let report = try OutputFile(reportPath)
-        let places = try builtIn("places.csv", hereabouts_demo_places())
-        let stories = try PlaceList(places).stories
-        let trip = try LoadedTrace(builtIn("Philadelphia", hereabouts_demo_trip()))
-        var simulation = Simulation(library: Library(stories), settings: Settings(policy: .unlimited), seed: seed)
-        let comparison = try serving(places) { url in
-            simulation.source = url.map(Source.tiles)
+        let reportFile = try OutputFile(reportPath)
+        let placesFile = try Self.builtInFile(named: "places.csv", contents: hereabouts_demo_places())
+        let landmarks = try PlaceList(placesFile).stories
+        let trip = try LoadedTrace(Self.builtInFile(named: "Philadelphia", contents: hereabouts_demo_trip()))
+
+        var simulation = Simulation(library: Library(landmarks), settings: Settings(policy: .unlimited), seed: seed)
+        let comparison = try serving(placesFile) { serverURL in
+            simulation.source = serverURL.map(Source.tiles)
             return Comparison(Strategy.allCases, on: [trip.day], in: simulation)
         }
-        let requests = comparison.runs(of: .hereabouts)[0].downloads.count
-        let origin =
-            simulation.source == nil
-            ? "The app has \(stories.count) landmarks built in."
-            : "\(stories.count) landmarks are imported into a local server. The phone fetches tiles in \(requests) requests, and sends no position."
-        try report.write(Report(comparison, mapping: .hereabouts).html)
-        let summary = Summary(comparison: comparison, traces: [trip], chosen: .hereabouts, shown: [.hereabouts, .here])
-        try Console.print(
-            lines: [
-                "A reader walks through Old City, takes a cab up Arch Street and the Parkway, and walks on to Boathouse Row.",
-                origin, "Its caps are off: with the defaults it would tell 4 a day at most.",
-                "",
-            ] + summary.lines(isVerbose: true) + [""] + MainActor.assumeIsolated { try tellDeal() } + [
-                "Open \(reportPath) for the map."
-            ])
+        try reportFile.write(Report(comparison, mapping: .hereabouts).html)
+
+        // `here` is the strategy of the HERE app, an earlier app for local news that serves as a baseline.
+        let summary = ComparisonSummary(
+            comparison: comparison, traces: [trip], listedStrategy: .hereabouts, scoredStrategies: [.hereabouts, .here])
+        var lines = Self.introduction(to: comparison, landmarkCount: landmarks.count)
+        lines.append("")
+        lines += summary.lines(isVerbose: true)
+        lines.append("")
+        // Commands run on the main thread.
+        lines += try MainActor.assumeIsolated { try tellDeal() }
+        lines.append("Open \(reportPath) for the map.")
+        try Console.print(lines: lines)
     }
 
     #if !SERVER
+        /// With no server there is no URL, and the simulated app has the places built in.
         private func serving<Value>(_ places: TextFile, _ body: (URL?) throws -> Value) throws -> Value {
             try body(nil)
         }
 
+        /// With no server there is no deal to describe.
         private func tellDeal() throws -> [String] { [] }
     #endif
 
-    private func builtIn(_ name: String, _ text: UnsafePointer<CChar>) throws(InputError) -> TextFile {
-        try TextFile(name: name, data: Data(String(cString: text).utf8))
+    private static func introduction(to comparison: Comparison, landmarkCount: Int) -> [String] {
+        let requestCount = comparison.runs(of: .hereabouts)[0].downloads.count
+        let whereLandmarksAre =
+            if comparison.simulation.source == nil {
+                "The app has \(landmarkCount) landmarks built in."
+            } else {
+                "\(landmarkCount) landmarks are imported into a local server. "
+                    + "The phone fetches tiles in \(requestCount) requests, and sends no position."
+            }
+        return [
+            "A reader walks through Old City, takes a cab up Arch Street and the Parkway, "
+                + "and walks on to Boathouse Row.",
+            whereLandmarksAre,
+            "Its caps are off: with the defaults it would tell 4 a day at most.",
+        ]
+    }
+
+    /// Wraps text that `HereaboutsAssets` has compiled into the program.
+    private static func builtInFile(named name: String, contents: UnsafePointer<CChar>) throws(InputError) -> TextFile {
+        try TextFile(name: name, data: Data(String(cString: contents).utf8))
     }
 }

@@ -5,7 +5,7 @@ import HereaboutsKit
 import HereaboutsText
 import HereaboutsWire
 
-/// The options of every command that runs the engine.
+/// The options that `simulate`, `replay` and `walk` share, and the reading of the files that they name.
 struct EngineOptions {
     static let places = Option("--places", "FILE", summary: "The places, as CSV or GeoJSON.")
     static let policy = Option(
@@ -18,18 +18,21 @@ struct EngineOptions {
 
     private let placesPath: String?
     private let settingsPath: String?
+    /// The policy that `--policy` chooses, which the settings file may then change.
     private let basePolicy: Policy
 
+    /// With `needsPlaces`, `--places` is required. Without it, the option is ignored and there are no places.
     init(_ arguments: Arguments, needsPlaces: Bool = true) throws(UsageError) {
         placesPath = needsPlaces ? try arguments.required(Self.places) : nil
         settingsPath = arguments[Self.settings]
-        basePolicy =
-            try arguments.choice(Self.policy, among: [("default", Policy()), ("none", .unlimited)]) ?? Policy()
+        let policies = [(name: "default", value: Policy()), (name: "none", value: .unlimited)]
+        basePolicy = try arguments.choice(Self.policy, among: policies) ?? Policy()
     }
 
+    /// The files that will be read, so that a command can avoid overwriting them.
     var paths: [String] { [placesPath, settingsPath].compactMap { $0 } }
 
-    /// - Parameter zone: For dates that give none.
+    /// Reads the stories in the `--places` file, and prints any warnings. `zone` is for dates that name no time zone.
     func readLibrary(zone: TimeZone = .gmt) throws(InputError) -> Library {
         guard let placesPath else { return Library([]) }
         let list = try PlaceList(TextFile(path: placesPath), zone: zone)
@@ -37,6 +40,7 @@ struct EngineOptions {
         return Library(list.stories)
     }
 
+    /// The engine's settings: the chosen policy, with any changes from the `--settings` file.
     func readSettings() throws(InputError) -> Settings {
         var settings = Settings(policy: basePolicy)
         guard let settingsPath else { return settings }

@@ -4,14 +4,28 @@ import HereaboutsModel
 import HereaboutsSimulator
 import HereaboutsText
 
-/// A trace with its motion and its zone, and where each came from.
+/// A trace, which is a record of where someone went, as `simulate`, `journal` and `demo` load it from a file.
+///
+/// It adds the phone's time zone and any recorded motion, and remembers where each came from so that a command can say.
 struct LoadedTrace: Sendable {
+    /// Where the time zone came from. The raw values are printed in JSON.
     enum ZoneSource: String {
-        case option, trace, longitude
+        /// The `--time-zone` option.
+        case option
+        /// The UTC offset in the trace's times.
+        case trace
+        /// A guess from the first point's longitude.
+        case longitude
     }
 
-    enum MotionOrigin: String {
-        case recorded, modes, speed
+    /// Where a simulated phone's motion readings come from. The raw values are printed in JSON.
+    enum MotionSource: String {
+        /// A file of real Core Motion readings.
+        case recorded
+        /// A model, from the trace's labels such as "walk" and "car".
+        case modes
+        /// A model, from the trace's speed.
+        case speed
     }
 
     static let encodingOption = Option(
@@ -19,59 +33,94 @@ struct LoadedTrace: Sendable {
     static let deviceOption = Option(
         "--device", "NAME,...", summary: "Whose points to read, of a trace that has several devices'.")
 
+    /// The sun crosses this many degrees of longitude in an hour.
+    private static let degreesPerHour = 15.0
+    /// A motion reading holds until the next, so one from up to a day before a trace may still belong to it.
+    private static let longestReadingSeconds: TimeInterval = 86_400
+
+    /// The trace, motion and zone together, as the simulator takes them.
     let day: Day
     let file: TraceFile
-    let pointCount: Int
     let zoneSource: ZoneSource
-    let motionOrigin: MotionOrigin
+    let motionSource: MotionSource
+    /// What was odd about the files, for the command to print.
     private(set) var warnings: [InputError]
 
-    /// - Parameter motion: A file of readings, or a folder that holds one for this trace.
-    init(path: String, motion: String?, _ options: TraceFile.Options) throws(InputError) {
-        try self.init(TraceFile(path: path, options), name: path, motion: motion, zone: options.zone)
+    /// Reads a trace from a path.
+    ///
+    /// - Parameters:
+    ///   - path: The trace's file.
+    ///   - motionPath: A file of Core Motion readings, or a folder that holds one named as the trace is.
+    ///   - options: How to read the trace.
+    init(path: String, motionPath: String?, options: TraceFile.Options) throws(InputError) {
+        try self.init(TraceFile(path: path, options), name: path, motionPath: motionPath, chosenZone: options.zone)
     }
 
+    /// Reads a trace that is in memory already, and has no recorded motion.
     init(_ file: TextFile) throws(InputError) {
-        try self.init(TraceFile(file), name: file.name, motion: nil, zone: nil)
+        try self.init(TraceFile(file), name: file.name, motionPath: nil, chosenZone: nil)
     }
 
-    private init(_ read: TraceFile, name: String, motion: String?, zone: TimeZone?) throws(InputError) {
-        file = read
-        (pointCount, warnings) = (read.pointCount, read.warnings)
-        zoneSource = zone != nil ? .option : read.offset != nil ? .trace : .longitude
-        let solarOffset = Int((read.trace.points[0].coordinate.longitude / 15).rounded()) * 3600
-        let phoneZone = zone ?? TimeZone(secondsFromGMT: read.offset ?? solarOffset) ?? .gmt
+    private init(_ file: TraceFile, name: String, motionPath: String?, chosenZone: TimeZone?) throws(InputError) {
+        self.file = file
+        warnings = file.warnings
+        let (zone, zoneSource) = Self.timeZone(of: file, chosen: chosenZone)
+        self.zoneSource = zoneSource
 
-        var activities: [MotionActivity]?
-        if let motion {
-            let path = try Self.motionFile(in: motion, for: name)
-            let readings = try MotionFile.activities(
-                in: TextFile(path: path), zone: zoneSource == .longitude ? nil : phoneZone)
-            if readings.first?.start ?? .distantFuture > read.trace.end
-                || readings.last?.start ?? .distantPast < read.trace.start - 86_400
-            {
-                warnings.append(InputError(file: path, "it has no readings from the time of \(name)"))
-            }
-            activities = readings
+        guard let motionPath else {
+            motionSource = file.hasModes ? .modes : .speed
+            day = Day(name: name, trace: file.trace, activities: nil, timeZone: zone)
+            return
         }
-        motionOrigin = activities != nil ? .recorded : read.hasModes ? .modes : .speed
-        day = Day(name: name, trace: read.trace, activities: activities, timeZone: phoneZone)
+
+        let readingsPath = try Self.findMotionFile(at: motionPath, forTrace: name)
+        // A guessed zone is not good enough for reading times that have no offset.
+        let knownZone = zoneSource == .longitude ? nil : zone
+        let readings = try MotionFile.activities(in: TextFile(path: readingsPath), zone: knownZone)
+        if !Self.overlap(readings, file) {
+            warnings.append(InputError(file: readingsPath, "it has no readings from the time of \(name)"))
+        }
+        motionSource = .recorded
+        day = Day(name: name, trace: file.trace, activities: readings, timeZone: zone)
     }
 
-    private static func motionFile(in path: String, for trace: String) throws(InputError) -> String {
+    private static func timeZone(of file: TraceFile, chosen: TimeZone?) -> (zone: TimeZone, source: ZoneSource) {
+        if let chosen {
+            return (chosen, .option)
+        }
+        if let offsetSeconds = file.offset {
+            return (TimeZone(secondsFromGMT: offsetSeconds) ?? .gmt, .trace)
+        }
+        let longitude = file.trace.points[0].coordinate.longitude
+        let offsetHours = Int((longitude / degreesPerHour).rounded())
+        return (TimeZone(secondsFromGMT: offsetHours * 3600) ?? .gmt, .longitude)
+    }
+
+    /// Whether some readings are from the time of a trace.
+    private static func overlap(_ readings: [MotionActivity], _ file: TraceFile) -> Bool {
+        guard let first = readings.first, let last = readings.last else { return false }
+        return first.start <= file.trace.end && last.start >= file.trace.start - longestReadingSeconds
+    }
+
+    /// The path itself if it is a file. In a folder, the motion of the trace `walk.gpx` is `walk.csv`, or else
+    /// `walk.gpx`, or else `walk.csv` in any mix of cases.
+    private static func findMotionFile(at path: String, forTrace tracePath: String) throws(InputError) -> String {
         guard FileManager.default.isFolder(path) else { return path }
-        let name = URL(fileURLWithPath: trace).deletingPathExtension().lastPathComponent + ".csv"
-        let names = (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []
-        let wanted = [name, URL(fileURLWithPath: trace).lastPathComponent]
-        guard
-            let found = wanted.first(where: names.contains)
-                ?? names.first(where: { $0.lowercased() == name.lowercased() })
-        else { throw InputError(file: path, "it has no \(name) to go with the trace \(trace)") }
-        return path + (path.hasSuffix("/") ? "" : "/") + found
+        let namesInFolder = (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []
+        let traceURL = URL(fileURLWithPath: tracePath)
+        let csvName = traceURL.deletingPathExtension().lastPathComponent + ".csv"
+
+        let exactMatch = [csvName, traceURL.lastPathComponent].first(where: namesInFolder.contains)
+        let looseMatch = namesInFolder.first { $0.lowercased() == csvName.lowercased() }
+        guard let name = exactMatch ?? looseMatch else {
+            throw InputError(file: path, "it has no \(csvName) to go with the trace \(tracePath)")
+        }
+        return path.hasSuffix("/") ? path + name : path + "/" + name
     }
 }
 
 extension TraceFile.Options {
+    /// Takes `--encoding` and `--device` from a command's arguments.
     init(_ arguments: Arguments, zone: TimeZone?) {
         self.init(zone: zone)
         encoding = arguments[LoadedTrace.encodingOption]

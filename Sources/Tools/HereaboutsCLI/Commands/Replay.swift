@@ -4,75 +4,125 @@ import HereaboutsKit
 import HereaboutsStorage
 import HereaboutsText
 
+/// `hereabouts replay`: feeds recorded events to the engine, with no simulated phone, and prints the effects of each.
 struct Replay: Command {
-    private static let state = Option(
+    /// One line of a recording.
+    private struct RecordedLine {
+        /// An event and its time.
+        let step: Step
+        /// The places, settings and state that an app had at that event. Nil if the line has none.
+        let context: RecordingContext?
+    }
+
+    private static let stateOption = Option(
         "--state", "FILE", summary: "Start from this state if the file exists, and save to it after each event.")
 
     static let help = Help(
-        name: "replay", synopsis: "[EVENTS] --places FILE [OPTIONS]", summary: "Feed events to the bare engine",
+        name: "replay",
+        synopsis: "[EVENTS] --places FILE [OPTIONS]",
+        summary: "Feed events to the bare engine",
         details: """
             Reads one JSON event a line, from EVENTS or standard input, and answers each at once with one line of
             effects. A recording from simulate --record has the same form, and one from an app carries its own
             places and state. docs/replay.md lists the events and effects.
             """,
-        options: [EngineOptions.places, EngineOptions.policy, EngineOptions.settings, state],
+        options: [EngineOptions.places, EngineOptions.policy, EngineOptions.settings, stateOption],
         examples: [
-            "hereabouts replay day.jsonl --places places.csv", "hereabouts replay recording.jsonl",
+            "hereabouts replay day.jsonl --places places.csv",
+            "hereabouts replay recording.jsonl",
             #"echo '{"time":"2026-05-16T14:00:00Z","event":"launched"}' | hereabouts replay --places places.csv"#,
         ])
 
-    private let options: EngineOptions
+    /// One line may carry all of an app's places, so the limit is 32 MB.
+    private static let longestLineBytes = 32 << 20
+
+    private let engineOptions: EngineOptions
+    /// Nil means standard input.
     private let eventsPath: String?
     private let statePath: String?
-    private let hasPlaces: Bool
+    private let hasPlacesOption: Bool
 
     init(_ arguments: Arguments) throws(UsageError) {
         try arguments.allowOperands(upTo: 1)
-        (eventsPath, statePath, hasPlaces) = (
-            arguments.operands.first, arguments[Self.state], arguments.has(EngineOptions.places)
-        )
-        options = try EngineOptions(arguments, needsPlaces: hasPlaces || eventsPath == nil)
+        eventsPath = arguments.operands.first
+        statePath = arguments[Self.stateOption]
+        hasPlacesOption = arguments.has(EngineOptions.places)
+        // Only a file of events may do without `--places`, since it may carry its own.
+        engineOptions = try EngineOptions(arguments, needsPlaces: hasPlacesOption || eventsPath == nil)
     }
 
     func run() throws {
         OutputFile.makeRedirectedOutputPrivate()
         let storage = statePath.map { FileStorage(file: URL(fileURLWithPath: $0)) }
-        var saved = try withStateFile { () throws(StorageError) in try storage?.load() } ?? SavedState()
-        var engine = Engine(
-            catalog: try options.readLibrary().catalog, settings: try options.readSettings(), state: saved.engine)
-        var lines = try LineReader(path: eventsPath, longestLineBytes: 32 << 20)
-        var knowsPlaces = hasPlaces
-        while let line = try lines.next() {
-            guard !line.allSatisfy(\.isWhitespace) else { continue }
-            let (step, context) = try read(line, of: lines)
-            knowsPlaces = knowsPlaces || context?.library != nil
-            guard knowsPlaces else {
-                throw UsageError("--places FILE is required, since \(lines.name) has no places of its own.")
+        var savedState = try loadState(from: storage)
+        let catalog = try engineOptions.readLibrary().catalog
+        var engine = Engine(catalog: catalog, settings: try engineOptions.readSettings(), state: savedState.engine)
+
+        var reader = try LineReader(path: eventsPath, longestLineBytes: Self.longestLineBytes)
+        var hasPlaces = hasPlacesOption
+        while let line = try nextRecordedLine(from: &reader) {
+            if let context = line.context {
+                engine = applying(context, to: engine)
+                hasPlaces = hasPlaces || context.library != nil
             }
-            engine = Engine(
-                catalog: (hasPlaces ? nil : context?.library?.catalog) ?? engine.catalog,
-                settings: context?.settings ?? engine.settings, state: context?.state ?? engine.state)
-            let effects = engine.handle(step.event, at: step.time)
-            saved.engine = engine.state
-            try withStateFile { [saved] () throws(StorageError) in try storage?.save(saved) }
-            try Console.print(json: ["time": step.time, "effects": effects])
+            guard hasPlaces else {
+                throw UsageError("--places FILE is required, since \(reader.name) has no places of its own.")
+            }
+
+            let effects = engine.handle(line.step.event, at: line.step.time)
+            savedState.engine = engine.state
+            try save(savedState, to: storage)
+            try Console.print(json: ["time": line.step.time, "effects": effects])
         }
     }
 
-    private func read(_ line: String, of lines: LineReader) throws(InputError) -> (Step, RecordingContext?) {
+    /// An engine with whatever a recording's context gives. Places from `--places` win over the recording's own.
+    private func applying(_ context: RecordingContext, to engine: Engine) -> Engine {
+        let recordedCatalog = hasPlacesOption ? nil : context.library?.catalog
+        return Engine(
+            catalog: recordedCatalog ?? engine.catalog,
+            settings: context.settings ?? engine.settings,
+            state: context.state ?? engine.state)
+    }
+
+    /// Reads the next line that is not blank. Nil at the end of the input.
+    private func nextRecordedLine(from reader: inout LineReader) throws(InputError) -> RecordedLine? {
+        while let text = try reader.next() {
+            if text.allSatisfy(\.isWhitespace) { continue }
+            do {
+                let json = try JSONValue(parsing: text, file: reader.name)
+                let step = try Step(json: json)
+                let context = try json["context"].map(RecordingContext.init(json:))
+                return RecordedLine(step: step, context: context)
+            } catch {
+                // The JSON parser saw only this line, so any row that its own error names is wrong.
+                let cause = (error as? InputError)?.message ?? "\(error)"
+                throw InputError(file: reader.name, row: reader.row, cause)
+            }
+        }
+        return nil
+    }
+
+    // MARK: The state file
+
+    /// The state of a first run, if there is no `--state` or its file does not exist yet.
+    private func loadState(from storage: FileStorage?) throws(InputError) -> SavedState {
         do {
-            let json = try JSONValue(parsing: line, file: lines.name)
-            return (try Step(json: json), try json["context"].map(RecordingContext.init(json:)))
+            return try storage?.load() ?? SavedState()
         } catch {
-            throw InputError(file: lines.name, row: lines.row, (error as? InputError)?.message ?? "\(error)")
+            throw stateFileError(error)
         }
     }
 
-    private func withStateFile<Value>(_ body: () throws(StorageError) -> Value) throws(InputError) -> Value {
+    private func save(_ state: SavedState, to storage: FileStorage?) throws(InputError) {
         do {
-            return try body()
+            try storage?.save(state)
         } catch {
-            throw InputError(file: statePath ?? "", "\(error). The file was left as it is")
+            throw stateFileError(error)
         }
+    }
+
+    private func stateFileError(_ cause: any Error) -> InputError {
+        InputError(file: statePath ?? "", "\(cause). The file was left as it is")
     }
 }

@@ -4,92 +4,139 @@ import HereaboutsJournal
 import HereaboutsModel
 import HereaboutsText
 
+/// `hereabouts journal`: turns a record of where someone went into a diary of visits and the trips between them.
 struct JournalCommand: Command {
-    private static let motion = Option(
+    private static let motionOption = Option(
         "--motion", "FILE", summary: "Core Motion's activities, or a folder that has them under the trace's name.")
-    private static let zone = Option(
+    private static let timeZoneOption = Option(
         "--time-zone", "NAME",
         summary: "Whose days and hours to use. The default is the trace's offset, or its longitude's.")
-    private static let goal = Option("--goal", "STEPS", summary: "For each day. The default is 10000.")
-    private static let geoJSON = Option("--geojson", "FILE", summary: "Write visits as points and legs as lines.")
-    private static let report = Option(
+    private static let goalOption = Option(
+        "--goal", "STEPS", summary: "For each day. The default is \(defaultStepGoal).")
+    private static let geoJSONOption = Option("--geojson", "FILE", summary: "Write visits as points and legs as lines.")
+    private static let reportOption = Option(
         "--report", "FILE.html", summary: "Write a page with a map, the week's totals and each day.")
 
     static let help = Help(
-        name: "journal", synopsis: "TRACE [OPTIONS]", summary: "Tell a trace as visits and the trips between them",
-        details:
-            "Reads GPX, TCX, KML, GeoJSON, CSV, Google's Timeline and OwnTracks, gzipped or not. Modes are worked out from speed and any activities, and a mode column is ignored. Steps are estimated.",
-        options: [motion, zone, LoadedTrace.deviceOption, LoadedTrace.encodingOption, goal, geoJSON, report, .json],
+        name: "journal",
+        synopsis: "TRACE [OPTIONS]",
+        summary: "Tell a trace as visits and the trips between them",
+        details: """
+            Reads GPX, TCX, KML, GeoJSON, CSV, Google's Timeline and OwnTracks, gzipped or not. Modes are worked out
+            from speed and any activities, and a mode column is ignored. Steps are estimated.
+            """,
+        options: [
+            motionOption, timeZoneOption, LoadedTrace.deviceOption, LoadedTrace.encodingOption, goalOption,
+            geoJSONOption, reportOption, .json,
+        ],
         examples: [
             "hereabouts journal week.gpx --report week.html",
             "hereabouts journal day.csv --motion motion.csv --time-zone America/New_York",
         ])
 
+    private static let defaultStepGoal = 10_000
+    private static let largestStepGoal = 1_000_000
+    /// Six decimal places of a degree are about 10 cm.
+    private static let coordinateDecimalPlaces = 6
+
     private let arguments: Arguments
-    private let path: String
-    private let zone: TimeZone?
-    private let goal: Int
+    private let tracePath: String
+    /// Nil leaves the trace to settle it.
+    private let timeZone: TimeZone?
+    private let stepGoal: Int
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (self.arguments, path) = (arguments, try arguments.onlyOperand(or: "journal needs a trace."))
-        zone = try arguments.value(Self.zone, "a zone such as America/New_York", parse: TimeZone.init(name:))
-        goal =
-            try arguments.value(Self.goal, "a whole number from 1 to 1000000") {
-                Int($0).flatMap { (1...1_000_000).contains($0) ? $0 : nil }
-            } ?? 10_000
+        self.arguments = arguments
+        tracePath = try arguments.onlyOperand(or: "journal needs a trace.")
+        timeZone = try arguments.timeZone(Self.timeZoneOption)
+        let chosenGoal = try arguments.value(
+            Self.goalOption, "a whole number from 1 to \(Self.largestStepGoal)", parse: Self.parseStepGoal)
+        stepGoal = chosenGoal ?? Self.defaultStepGoal
     }
 
     func run() throws {
         OutputFile.makeRedirectedOutputPrivate()
-        let inputs = [path, arguments[Self.motion]].compactMap { $0 }
-        let (page, features) = (
-            try arguments[Self.report].map { try OutputFile($0, sparing: inputs) },
-            try arguments[Self.geoJSON].map {
-                try OutputFile($0, sparing: inputs + [arguments[Self.report]].compactMap { $0 })
-            }
-        )
-        var options = TraceFile.Options(arguments, zone: zone)
-        options.isForJournal = true
-        let trace = try LoadedTrace(path: path, motion: arguments[Self.motion], options)
-        Console.warn(trace.warnings)
+        let reportFile = try outputFile(for: Self.reportOption)
+        let geoJSONFile = try outputFile(for: Self.geoJSONOption, alsoSparing: reportFile)
+
+        let trace = try readTrace()
         var journal = Journal()
         journal.add(trace.file.fixes)
         journal.add(trace.day.activities ?? [])
-        let (entries, timeline) = (
-            journal.entries(),
-            Timeline(days: journal.days(in: trace.day.timeZone, stepGoal: goal), zone: trace.day.timeZone, goal: goal)
-        )
-        try page?.write(JournalPage(timeline).html)
-        try features?.write(
-            (["type": "FeatureCollection", "features": entries.map(Self.feature)] as JSONValue).line + "\n")
-        guard !arguments.has(.json) else {
-            let days = timeline.days.map {
-                ["date": WallClock($0.start, in: timeline.zone).dayName, "steps": $0.steps, "goal": goal] as JSONValue
-            }
-            return try Console.print(json: [
-                "entries": entries.map(Self.json), "days": days, "time_zone": timeline.zone.identifier,
-                "time_zone_source": trace.zoneSource.rawValue,
-            ])
+        let entries = journal.entries()
+        let zone = trace.day.timeZone
+        let text = JournalText(days: journal.days(in: zone, stepGoal: stepGoal), zone: zone, stepGoal: stepGoal)
+
+        try reportFile?.write(JournalPage(text).html)
+        try geoJSONFile?.write(Self.featureCollection(of: entries).line + "\n")
+        if arguments.has(.json) {
+            try Console.print(json: json(entries: entries, days: text.days, trace: trace))
+        } else {
+            let zoneNote = trace.zoneSource == .longitude ? ", going by the longitude" : ""
+            try Console.print(lines: text.lines + ["Times are in \(zone.identifier)\(zoneNote). Steps are estimated."])
         }
-        let source = trace.zoneSource == .longitude ? ", going by the longitude" : ""
-        try Console.print(
-            lines: timeline.lines + ["Times are in \(timeline.zone.identifier)\(source). Steps are estimated."])
+    }
+
+    private static func parseStepGoal(_ text: String) -> Int? {
+        guard let steps = Int(text), (1...largestStepGoal).contains(steps) else { return nil }
+        return steps
+    }
+
+    /// The file that an option names, which must be none of the command's other files. Nil if the option is not given.
+    private func outputFile(for option: Option, alsoSparing otherOutput: OutputFile? = nil) throws -> OutputFile? {
+        guard let path = arguments[option] else { return nil }
+        let otherPaths = [tracePath, arguments[Self.motionOption], otherOutput?.path].compactMap { $0 }
+        return try OutputFile(path, sparing: otherPaths)
+    }
+
+    private func readTrace() throws -> LoadedTrace {
+        var options = TraceFile.Options(arguments, zone: timeZone)
+        options.isForJournal = true
+        let trace = try LoadedTrace(path: tracePath, motionPath: arguments[Self.motionOption], options: options)
+        Console.warn(trace.warnings)
+        return trace
+    }
+
+    // MARK: JSON and GeoJSON
+
+    private func json(entries: [JournalEntry], days: [JournalDay], trace: LoadedTrace) -> JSONValue {
+        let zone = trace.day.timeZone
+        let dayTotals = days.map { day -> JSONValue in
+            ["date": WallClock(day.start, in: zone).dayName, "steps": day.steps, "goal": stepGoal]
+        }
+        return [
+            "entries": entries.map(Self.json(of:)),
+            "days": dayTotals,
+            "time_zone": zone.identifier,
+            "time_zone_source": trace.zoneSource.rawValue,
+        ]
     }
 
     private static func json(of entry: JournalEntry) -> JSONValue {
-        let own: JSONValue =
-            entry.mode.map { ["kind": "trip", "mode": $0.rawValue, "distance_meters": entry.distanceMeters.rounded()] }
-            ?? ["kind": "visit", "lat": rounded(entry.path[0].latitude), "lon": rounded(entry.path[0].longitude)]
-        return own + ["start": entry.start, "end": entry.end, "steps": entry.steps]
+        let common: JSONValue = ["start": entry.start, "end": entry.end, "steps": entry.steps]
+        if let mode = entry.mode {
+            return common + ["kind": "trip", "mode": mode.rawValue, "distance_meters": entry.distanceMeters.rounded()]
+        }
+        let position = entry.path[0]
+        return common + ["kind": "visit", "lat": rounded(position.latitude), "lon": rounded(position.longitude)]
     }
 
-    private static func feature(of entry: JournalEntry) -> JSONValue {
-        let points = entry.path.map { [rounded($0.longitude), rounded($0.latitude)] }
+    private static func featureCollection(of entries: [JournalEntry]) -> JSONValue {
+        ["type": "FeatureCollection", "features": entries.map(feature(for:))]
+    }
+
+    private static func feature(for entry: JournalEntry) -> JSONValue {
+        let positions = entry.path.map { [rounded($0.longitude), rounded($0.latitude)] }
         let geometry: JSONValue =
-            entry.isVisit
-            ? ["type": "Point", "coordinates": points[0]] : ["type": "LineString", "coordinates": points]
+            if entry.isVisit {
+                ["type": "Point", "coordinates": positions[0]]
+            } else {
+                ["type": "LineString", "coordinates": positions]
+            }
         return ["type": "Feature", "geometry": geometry, "properties": json(of: entry)]
     }
 
-    private static func rounded(_ degrees: Double) -> Double { (degrees * 1e6).rounded() / 1e6 }
+    private static func rounded(_ degrees: Double) -> Double {
+        degrees.rounded(decimalPlaces: coordinateDecimalPlaces)
+    }
 }

@@ -1,50 +1,67 @@
 import Foundation
 import HereaboutsText
 
-/// Results go to standard output, and all else to standard error. Nothing is buffered.
+/// Where commands write. Results go to standard output, and all else to standard error. Nothing is buffered.
 ///
-/// Every line is stripped of control characters, since titles and file names come from outside.
+/// Lines are stripped of control characters, since a title or a file's name could otherwise send commands to the
+/// terminal.
 enum Console {
-    static func print(_ line: String) throws(InputError) { try print(lines: [line]) }
+    // MARK: Standard output
 
-    static func print(lines: [String]) throws(InputError) { try write(lines.map { $0.printable + "\n" }.joined()) }
-
-    static func print(json: JSONValue) throws(InputError) { try write(json.line + "\n") }
-
-    static func note(_ line: String) { writeError(line.printable + "\n") }
-
-    static func warn(_ warnings: [InputError]) {
-        for warning in warnings { note("warning: \(warning)") }
+    static func print(_ line: String) throws(InputError) {
+        try print(lines: [line])
     }
 
-    /// There is nowhere left to report a failure of standard error.
-    static func writeError(_ text: String) { try? FileHandle.standardError.write(contentsOf: Data(text.utf8)) }
-
-    /// Rows in columns: the first aligned left, and the others right.
-    static func table(_ rows: [[String]]) -> [String] {
-        let widths = (rows.first ?? []).indices.map { column in rows.map { $0[column].count }.max() ?? 0 }
-        return rows.map { row in
-            zip(row, widths).enumerated().map { column, cell in
-                column == 0 ? cell.0.padded(to: cell.1) : String(repeating: " ", count: cell.1 - cell.0.count) + cell.0
-            }
-            .joined(separator: "  ")
-        }
+    static func print(lines: [String]) throws(InputError) {
+        let text = lines.map { $0.printable + "\n" }.joined()
+        try writeOutput(text)
     }
 
-    private static func write(_ text: String) throws(InputError) {
+    /// Prints a JSON document on one line.
+    static func print(json: JSONValue) throws(InputError) {
+        try writeOutput(json.line + "\n")
+    }
+
+    private static func writeOutput(_ text: String) throws(InputError) {
         do {
             try FileHandle.standardOutput.write(contentsOf: Data(text.utf8))
         } catch {
             throw InputError(file: "standard output", "it cannot be written: \(error.localizedDescription)")
         }
     }
-}
 
-extension String {
-    func padded(to width: Int) -> String { self + String(repeating: " ", count: Swift.max(width - count, 0)) }
-}
+    // MARK: Standard error
 
-extension Int {
-    /// For example "1 alert" or "3 alerts".
-    func counting(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
+    /// Tells the user something that is not part of the result.
+    static func note(_ line: String) {
+        writeError(line.printable + "\n")
+    }
+
+    static func warn(_ warnings: [InputError]) {
+        for warning in warnings {
+            note("warning: \(warning)")
+        }
+    }
+
+    /// Writes text as it is, control characters included, so it must not come from outside.
+    static func writeError(_ text: String) {
+        // There is nowhere left to report a failure of standard error.
+        try? FileHandle.standardError.write(contentsOf: Data(text.utf8))
+    }
+
+    // MARK: Tables
+
+    /// Lays out rows of equal length as lines. The first column is aligned to the left, and the others to the right.
+    static func table(_ rows: [[String]]) -> [String] {
+        guard let firstRow = rows.first else { return [] }
+        let widths = firstRow.indices.map { column in
+            rows.map { $0[column].count }.max() ?? 0
+        }
+        return rows.map { row in
+            let cells = widths.enumerated().map { column, width in
+                column == 0 ? row[column].padded(to: width) : row[column].rightAligned(in: width)
+            }
+            return cells.joined(separator: "  ")
+        }
+    }
 }

@@ -1,61 +1,90 @@
 import Foundation
 import HereaboutsText
 
-/// Reads a file or pipe a line at a time, handing each over as soon as it is complete.
+/// Reads UTF-8 text from a file or a pipe, a line at a time, for commands such as `replay`.
+///
+/// Each line is handed over as soon as it is complete, so another program can send one and wait for the answer.
 struct LineReader {
+    private static let chunkBytes = 64 << 10
+    private static let newline = UInt8(ascii: "\n")
+    private static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
+
+    /// The file's path, or "standard input", for messages.
     let name: String
-    /// The number of the line last returned.
+    /// The number of the line that was last returned, counting from 1.
     private(set) var row = 0
     private let longestLineBytes: Int
     private let handle: FileHandle
+    /// What has been read from the file and not yet returned.
     private var buffer: ArraySlice<UInt8> = []
 
-    /// Nil or "-" means standard input.
+    /// Opens a file. A path of nil or "-" means standard input. A line may have 1 MB, unless another limit is given.
     init(path: String?, longestLineBytes: Int = 1 << 20) throws(InputError) {
         self.longestLineBytes = longestLineBytes
         guard let path, path != "-" else {
-            (name, handle) = ("standard input", .standardInput)
+            name = "standard input"
+            handle = .standardInput
             return
         }
         guard !FileManager.default.isFolder(path), let handle = FileHandle(forReadingAtPath: path) else {
             throw InputError(file: path, "there is no such file, or it cannot be read")
         }
-        (name, self.handle) = (path, handle)
+        name = path
+        self.handle = handle
     }
 
+    /// Waits for the next line, and returns it without its newline. Nil at the end of the file.
     mutating func next() throws(InputError) -> String? {
         var line: [UInt8] = []
         while true {
-            if buffer.isEmpty, try !fill() { break }
-            let part = buffer.prefix { $0 != 10 }
-            let isComplete = part.count < buffer.count
-            line += part
-            buffer = buffer.dropFirst(part.count + 1)
-            guard line.count <= longestLineBytes else {
-                throw InputError(
-                    file: name, row: row + 1, "the line is longer than the limit of \(longestLineBytes >> 20) MB")
+            if buffer.isEmpty {
+                buffer = try readChunk()
             }
-            if isComplete { return try text(of: line) }
+            let isAtEndOfFile = buffer.isEmpty
+            if isAtEndOfFile {
+                // The last line need not end in a newline.
+                return line.isEmpty ? nil : try finish(line)
+            }
+
+            let piece = buffer.prefix { $0 != Self.newline }
+            let hasNewline = piece.count < buffer.count
+            buffer = buffer.dropFirst(piece.count + 1)
+            line += piece
+            guard line.count <= longestLineBytes else {
+                let megabytes = longestLineBytes >> 20
+                throw InputError(file: name, row: row + 1, "the line is longer than the limit of \(megabytes) MB")
+            }
+            if hasNewline {
+                return try finish(line)
+            }
         }
-        return line.isEmpty ? nil : try text(of: line)
     }
 
-    private mutating func text(of line: [UInt8]) throws(InputError) -> String {
+    /// Counts a whole line, and decodes it.
+    private mutating func finish(_ line: [UInt8]) throws(InputError) -> String {
         row += 1
-        let bytes = line.dropFirst(line.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
+        let bytes = line.trimmingPrefix(Self.byteOrderMark)
+        // A zero byte is valid UTF-8, but is a sign of UTF-16 or of a file that is not text.
         guard !bytes.contains(0), let text = String(bytes: bytes, encoding: .utf8) else {
             throw InputError(file: name, row: row, "the line is not UTF-8. Save the file as UTF-8")
         }
         return text
     }
 
-    /// FileHandle's own read waits for a full buffer, which would stall a program that waits for each answer.
-    private mutating func fill() throws(InputError) -> Bool {
-        var bytes = [UInt8](repeating: 0, count: 1 << 16)
-        var count = -1
-        repeat { count = read(handle.fileDescriptor, &bytes, bytes.count) } while count < 0 && errno == EINTR
-        guard count >= 0 else { throw InputError(file: name, "it cannot be read: \(String(cString: strerror(errno)))") }
-        buffer = bytes[..<count]
-        return count > 0
+    /// Returns whatever has arrived, and waits only if nothing has. Empty at the end of the file.
+    ///
+    /// `FileHandle`'s own method waits for a full chunk, which would stall a program that waits for each answer.
+    private func readChunk() throws(InputError) -> ArraySlice<UInt8> {
+        var bytes = [UInt8](repeating: 0, count: Self.chunkBytes)
+        while true {
+            let count = read(handle.fileDescriptor, &bytes, Self.chunkBytes)
+            if count >= 0 {
+                return bytes[..<count]
+            }
+            let wasInterruptedBySignal = errno == EINTR
+            guard wasInterruptedBySignal else {
+                throw InputError(file: name, "it cannot be read: \(String(cString: strerror(errno)))")
+            }
+        }
     }
 }

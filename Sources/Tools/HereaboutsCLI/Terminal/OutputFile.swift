@@ -1,24 +1,34 @@
 import Foundation
 import HereaboutsText
 
-/// A file that a command will write. It is checked before the work, and replaced only once the work is done.
+/// A file that a command will write, such as a report.
 ///
-/// Only its owner can read it. Reports, recordings and journals show where someone went, and exports hold secrets.
+/// A command makes one before its work, so that a wrong path is reported at once. The file is replaced only when its
+/// new contents are whole. Only its owner can read it, since reports show where someone went and exports hold secrets.
 struct OutputFile {
+    /// A function that writes the next bytes of a file.
+    typealias Append = ([UInt8]) throws -> Void
+
+    /// The permissions that let only the owner read and write.
     private static let ownerOnly: mode_t = 0o600
 
+    /// The path as the user gave it.
     let path: String
 
-    /// Does the same for a file that the shell has sent standard output to.
+    /// If the shell has sent standard output to a file, lets only its owner read that file too.
     static func makeRedirectedOutputPrivate() {
         var status = stat()
-        if fstat(STDOUT_FILENO, &status) == 0, status.st_mode & S_IFMT == S_IFREG { fchmod(STDOUT_FILENO, ownerOnly) }
+        guard fstat(STDOUT_FILENO, &status) == 0 else { return }
+        let isRegularFile = status.st_mode & S_IFMT == S_IFREG
+        if isRegularFile {
+            fchmod(STDOUT_FILENO, ownerOnly)
+        }
     }
 
-    /// - Parameter inputs: Files that must not be written over.
-    init(_ path: String, sparing inputs: [String] = []) throws(InputError) {
-        let file = URL(fileURLWithPath: path).resolvingSymlinksInPath()
-        guard !inputs.contains(where: { URL(fileURLWithPath: $0).resolvingSymlinksInPath() == file }) else {
+    /// Checks a path, and writes nothing. `otherPaths` are the command's other files, which must not be overwritten.
+    init(_ path: String, sparing otherPaths: [String] = []) throws(InputError) {
+        let file = Self.resolve(path)
+        guard !otherPaths.map(Self.resolve).contains(file) else {
             throw InputError(file: path, "it is also used for something else in this command. Choose another name")
         }
         guard !FileManager.default.isFolder(file.path) else {
@@ -31,35 +41,51 @@ struct OutputFile {
     }
 
     func write(_ text: String) throws {
-        try write { try $0(Array(text.utf8)) }
+        try write { append in try append(Array(text.utf8)) }
     }
 
-    /// Writes in pieces, for what is too large to hold.
-    func write(_ body: (_ append: ([UInt8]) throws -> Void) throws -> Void) throws {
-        let target = URL(fileURLWithPath: path).resolvingSymlinksInPath().path
-        let type = try? FileManager.default.attributesOfItem(atPath: target)[.type] as? FileAttributeType
-        // Renaming would put a plain file in the place of a pipe or of /dev/null.
-        let partial = type ?? .typeRegular == .typeRegular ? "\(target).\(UUID()).partial" : target
-        func check(_ isDone: Bool) throws(InputError) {
-            guard isDone else {
-                throw InputError(file: path, "it cannot be written: \(String(cString: strerror(errno)))")
-            }
+    /// Writes the file in pieces, for contents that are too large to hold. `body` calls `append` with each piece.
+    func write(_ body: (_ append: Append) throws -> Void) throws {
+        let target = Self.resolve(path).path
+        guard !Self.isSpecialFile(target) else {
+            // Renaming would put a plain file in the place of a pipe or of /dev/null.
+            try writeStream(to: target, syncingToDisk: false, body)
+            return
         }
-        guard let file = fdopen(open(partial, O_WRONLY | O_CREAT, Self.ownerOnly), "w") else {
-            return try check(false)
-        }
-        defer {
-            fclose(file)
-            if partial != target { unlink(partial) }
-        }
-        try body { try check(fwrite($0, 1, $0.count, file) == $0.count) }
-        try check(fflush(file) == 0 && (partial == target || fsync(fileno(file)) == 0 && rename(partial, target) == 0))
-    }
-}
 
-extension FileManager {
-    func isFolder(_ path: String) -> Bool {
-        var isFolder: ObjCBool = false
-        return fileExists(atPath: path, isDirectory: &isFolder) && isFolder.boolValue
+        let partial = "\(target).\(UUID()).partial"
+        defer { unlink(partial) }
+        try writeStream(to: partial, syncingToDisk: true, body)
+        guard rename(partial, target) == 0 else { throw lastSystemError() }
+    }
+
+    private func writeStream(to destination: String, syncingToDisk: Bool, _ body: (Append) throws -> Void) throws {
+        let descriptor = open(destination, O_WRONLY | O_CREAT, Self.ownerOnly)
+        guard descriptor >= 0, let stream = fdopen(descriptor, "w") else { throw lastSystemError() }
+        defer { fclose(stream) }
+
+        try body { bytes in
+            guard fwrite(bytes, 1, bytes.count, stream) == bytes.count else { throw lastSystemError() }
+        }
+        guard fflush(stream) == 0 else { throw lastSystemError() }
+        if syncingToDisk {
+            guard fsync(descriptor) == 0 else { throw lastSystemError() }
+        }
+    }
+
+    /// The failure of the system call that has just been made, from `errno`.
+    private func lastSystemError() -> InputError {
+        InputError(file: path, "it cannot be written: \(String(cString: strerror(errno)))")
+    }
+
+    private static func resolve(_ path: String) -> URL {
+        URL(fileURLWithPath: path).resolvingSymlinksInPath()
+    }
+
+    /// Whether something other than a plain file is at a path, such as a pipe or a device.
+    private static func isSpecialFile(_ path: String) -> Bool {
+        let attributes = try? FileManager.default.attributesOfItem(atPath: path)
+        guard let type = attributes?[.type] as? FileAttributeType else { return false }
+        return type != .typeRegular
     }
 }

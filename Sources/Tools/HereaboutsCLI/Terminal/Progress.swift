@@ -1,30 +1,60 @@
 import Foundation
 
-/// Shows how far a long job has got, on standard error. A job of under a second shows nothing.
+/// Shows on standard error how far a command's long job has got, as in "Importing: 42%". Any thread may advance it.
 final class Progress: @unchecked Sendable {
+    /// A job that is quicker than this shows nothing.
+    private static let firstUpdateDelay = Duration.seconds(1)
+    /// A terminal redraws one line, and so can be updated often.
+    private static let terminalUpdateInterval = Duration.milliseconds(200)
+    /// A log gets a new line for each update, and so gets fewer.
+    private static let logUpdateInterval = Duration.seconds(5)
+    /// A job that is still running never shows 100%.
+    private static let highestPercent = 99
+    /// Tells a terminal to go to the start of the line, and erase it.
+    private static let eraseLine = "\r\u{1B}[K"
+
     private let label: String
     private let isTerminal = isatty(STDERR_FILENO) == 1
+
+    /// Guards the properties below.
     private let lock = NSLock()
-    private var share = 0.0
-    private var next = ContinuousClock.now + .seconds(1)
-    private var hasShown = false
+    /// From 0 to 1.
+    private var fractionDone = 0.0
+    private var nextUpdate = ContinuousClock.now + Progress.firstUpdateDelay
+    private var hasShownUpdate = false
 
     init(_ label: String) {
         self.label = label
     }
 
-    func advance(by more: Double) {
+    /// Adds to the work that is done. The fractions of a whole job add up to 1.
+    func advance(by fraction: Double) {
         lock.withLock {
-            share += more
-            guard ContinuousClock.now >= next else { return }
-            // A terminal redraws one line. A log gets a new one, so it gets fewer.
-            (next, hasShown) = (.now + (isTerminal ? .milliseconds(200) : .seconds(5)), true)
-            Console.writeError(
-                "\(isTerminal ? "\r" : "")\(label): \(min(Int(share * 100), 99))%\(isTerminal ? "" : "\n")")
+            fractionDone += fraction
+            if ContinuousClock.now >= nextUpdate {
+                showUpdate()
+            }
         }
     }
 
+    /// Takes the progress line off a terminal.
     func finish() {
-        lock.withLock { if hasShown, isTerminal { Console.writeError("\r\u{1B}[K") } }
+        lock.withLock {
+            if hasShownUpdate, isTerminal {
+                Console.writeError(Self.eraseLine)
+            }
+        }
+    }
+
+    private func showUpdate() {
+        let percent = min(Int(fractionDone * 100), Self.highestPercent)
+        if isTerminal {
+            Console.writeError("\r\(label): \(percent)%")
+            nextUpdate = .now + Self.terminalUpdateInterval
+        } else {
+            Console.writeError("\(label): \(percent)%\n")
+            nextUpdate = .now + Self.logUpdateInterval
+        }
+        hasShownUpdate = true
     }
 }

@@ -1,14 +1,21 @@
-/// The first schema. The SQL is what SQLite and PostgreSQL share, but for `WITHOUT ROWID`. Times are seconds since 1970.
-enum Tables {
-    static let stories = [
-        // One row. Each write takes the next revision, which is also the version of whatever it changes.
+/// The first migration, which makes the tables of release 0.1.0. ``Schema`` runs it, and ``Schema2`` adds to it.
+///
+/// The SQL is what SQLite and PostgreSQL share, except for `WITHOUT ROWID`, which the PostgreSQL driver removes. Times
+/// are seconds since 1970, and flags are 0 or 1. A *revision* is the serial number of a write, from `site.revision`.
+enum Schema1 {
+    static let statements = stories + history + people + imports + deals + trackers
+
+    private static let stories = [
+        // The site's settings, in a single row. Each write takes the next revision, which also becomes the version of
+        // whatever it changes.
         """
         CREATE TABLE site (
             revision BIGINT NOT NULL, config TEXT NOT NULL, config_version BIGINT NOT NULL, settings TEXT NOT NULL)
         """,
-        "INSERT INTO site VALUES (0, '{}', 0, '{}')",
-        // The document is the truth, and the columns before it are there to be searched. The baseline is what the story's
-        // source last said, if that differs. The batch is the revision of the import that made it.
+        "INSERT INTO site (revision, config, config_version, settings) VALUES (0, '{}', 0, '{}')",
+        // `document` is the story itself, as JSON. The columns from `published` to `search` are derived from it, for
+        // searching. `batch` is the revision of the import that made the story. `baseline` is what the story's source
+        // last said, and is null unless that differs from the document.
         """
         CREATE TABLE stories (
             id TEXT PRIMARY KEY, status TEXT NOT NULL, version BIGINT NOT NULL, updated DOUBLE PRECISION NOT NULL,
@@ -17,17 +24,23 @@ enum Tables {
             west DOUBLE PRECISION, east DOUBLE PRECISION, pins TEXT NOT NULL, tiles TEXT NOT NULL,
             categories TEXT NOT NULL, link TEXT, search TEXT NOT NULL, document TEXT NOT NULL, baseline TEXT)
         """,
-        // Derived from the published stories, already encoded and in tile order, so that a start is one scan.
+        // One row for each place of a published story in each map tile that it touches. The rows hold JSON that is
+        // ready to serve, and are stored in tile order, so that a server loads them all in one scan. `number` is the
+        // place's position in its story.
         """
         CREATE TABLE listings (
             tile BIGINT NOT NULL, story_id TEXT NOT NULL, number INTEGER NOT NULL, starts DOUBLE PRECISION,
             ends DOUBLE PRECISION, lat DOUBLE PRECISION, lon DOUBLE PRECISION, head TEXT NOT NULL,
             place TEXT NOT NULL, summary TEXT NOT NULL, PRIMARY KEY (tile, story_id, number)) WITHOUT ROWID
         """,
+        // The revision at which each tile last changed, from which a running server learns what to load again.
         "CREATE TABLE tile_changes (tile BIGINT PRIMARY KEY, revision BIGINT NOT NULL) WITHOUT ROWID",
         "CREATE INDEX tile_changes_by_revision ON tile_changes (revision)",
+        // The areas in which no story may alert.
         "CREATE TABLE no_alert_areas (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+        // Uploaded images.
         "CREATE TABLE images (name TEXT PRIMARY KEY, bytes BYTEA NOT NULL)",
+        // How often each story was shown and opened on each day.
         """
         CREATE TABLE counts (
             story_id TEXT NOT NULL, day TEXT NOT NULL, shown BIGINT NOT NULL, opened BIGINT NOT NULL,
@@ -35,13 +48,14 @@ enum Tables {
         """,
     ]
 
-    static let history = [
+    private static let history = [
+        // One row for each revision. `undone_by` is the revision of the undo that took it back, if any has.
         """
         CREATE TABLE changes (
             revision BIGINT PRIMARY KEY, time DOUBLE PRECISION NOT NULL, author TEXT NOT NULL, kind TEXT NOT NULL,
             summary TEXT NOT NULL, undone_by BIGINT)
         """,
-        // A story as it was before a change. An empty status means that it did not exist.
+        // A story as it was before the change with this revision. An empty status means that it did not exist.
         """
         CREATE TABLE history (
             story_id TEXT NOT NULL, revision BIGINT NOT NULL, status TEXT NOT NULL, batch BIGINT NOT NULL,
@@ -51,8 +65,8 @@ enum Tables {
         "CREATE INDEX history_by_revision ON history (revision)",
     ]
 
-    /// Secrets are kept only as hashes.
-    static let people = [
+    /// API keys, passwords, sessions and invitations are stored only as hashes.
+    private static let people = [
         """
         CREATE TABLE api_keys (
             id TEXT PRIMARY KEY, name TEXT NOT NULL, scope TEXT NOT NULL, hash TEXT NOT NULL UNIQUE,
@@ -63,9 +77,11 @@ enum Tables {
             id TEXT PRIMARY KEY, email TEXT NOT NULL UNIQUE, name TEXT NOT NULL, role TEXT NOT NULL, password TEXT)
         """,
         "CREATE TABLE sessions (hash TEXT PRIMARY KEY, account_id TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL)",
-        // One-time links. The one that makes the first admin has an empty account.
+        // One-time links for signing in. The link that makes the first admin has an empty `account_id`.
         "CREATE TABLE invitations (hash TEXT PRIMARY KEY, account_id TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL)",
+        // Counts of attempts to sign in, for rate limiting.
         "CREATE TABLE login_attempts (hash TEXT PRIMARY KEY, attempts INTEGER NOT NULL, since DOUBLE PRECISION NOT NULL)",
+        // Who has each story open in the editor, so that others can be warned.
         """
         CREATE TABLE open_stories (
             story_id TEXT NOT NULL, account_id TEXT NOT NULL, seen DOUBLE PRECISION NOT NULL,
@@ -73,6 +89,7 @@ enum Tables {
         """,
     ]
 
+    /// The columns that `review_rows` and `review_history` share.
     private static let reviewColumns = """
         story_id TEXT NOT NULL, place_id TEXT NOT NULL, state TEXT NOT NULL, doubt TEXT NOT NULL, subject TEXT NOT NULL,
         address TEXT NOT NULL, place TEXT NOT NULL, lat DOUBLE PRECISION, lon DOUBLE PRECISION,
@@ -80,7 +97,7 @@ enum Tables {
         publishes INTEGER NOT NULL, batch BIGINT NOT NULL DEFAULT 0
         """
 
-    static let imports = [
+    private static let imports = [
         """
         CREATE TABLE imports (
             id TEXT PRIMARY KEY, created DOUBLE PRECISION NOT NULL, author TEXT NOT NULL, state TEXT NOT NULL,
@@ -88,28 +105,30 @@ enum Tables {
             problems TEXT NOT NULL)
         """,
         "CREATE INDEX imports_by_state ON imports (state)",
+        // The files of an import, in the pieces in which they were uploaded. `start` is a piece's offset in its file.
         """
         CREATE TABLE upload_parts (
             import_id TEXT NOT NULL, file INTEGER NOT NULL, start BIGINT NOT NULL, bytes BYTEA NOT NULL,
             PRIMARY KEY (import_id, file, start))
         """,
+        // The feeds and sites that are imported again every so many `minutes`.
         """
         CREATE TABLE follows (
             id TEXT PRIMARY KEY, input TEXT NOT NULL, options TEXT NOT NULL, minutes INTEGER NOT NULL,
             due DOUBLE PRECISION NOT NULL, outcome TEXT NOT NULL)
         """,
-        // The spreadsheet that gave a post one of its places.
+        // For a post that got a place from a separate spreadsheet, which spreadsheet that was.
         """
         CREATE TABLE joins (
             story_id TEXT NOT NULL, place_id TEXT NOT NULL, source TEXT NOT NULL, PRIMARY KEY (story_id, place_id))
         """,
-        // Rows that share a subject, which is usually an address, are settled together. The batch is the revision that
-        // put the row there.
+        // Imported rows whose place waits for the geocoder or for a person. Rows that share a `subject`, which is
+        // usually an address, are settled together. `batch` is the revision that added the row.
         "CREATE TABLE review_rows (\(reviewColumns), PRIMARY KEY (story_id, place_id))",
         "CREATE INDEX review_rows_by_subject ON review_rows (subject)",
-        // A row as it was before a change.
+        // A review row as it was before the change with this revision.
         "CREATE TABLE review_history (\(reviewColumns), revision BIGINT NOT NULL, PRIMARY KEY (story_id, place_id, revision))",
-        // The queue of addresses and the cache of answers. The result is null until there is one.
+        // Both the geocoder's queue of addresses and the cache of its answers. `result` is null until the answer comes.
         """
         CREATE TABLE geocodes (
             subject TEXT PRIMARY KEY, address TEXT NOT NULL, queued DOUBLE PRECISION NOT NULL, is_routine INTEGER NOT NULL,
@@ -118,9 +137,10 @@ enum Tables {
         "CREATE INDEX geocodes_waiting ON geocodes (queued) WHERE result IS NULL",
     ]
 
-    static let deals = [
-        // The area is a tile or a city. The profile is what many installs have in common, and the whereabouts are what one that
-        // opted in has reported. The token is null once it is known to be dead.
+    private static let deals = [
+        // One row for each app on each phone. `area` is a tile or a city. `profile` holds what many installs have in
+        // common. `whereabouts` is what an install has reported of its position, if its reader opted in. `token` is the
+        // device token for pushes, and is null once it is known to be dead.
         """
         CREATE TABLE installs (
             number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, secret TEXT NOT NULL, token TEXT, is_sandbox INTEGER NOT NULL,
@@ -129,20 +149,26 @@ enum Tables {
         "CREATE INDEX installs_by_area ON installs (area)",
         "CREATE INDEX installs_by_token ON installs (token)",
         "CREATE TABLE shops (id TEXT PRIMARY KEY, owner TEXT NOT NULL, document TEXT NOT NULL)",
-        // It is to be announced when it is due. The recall is the story as phones may hold it, until they have been told to look again.
+        // A deal is announced at the time `due`. `recall` is the deal as phones may still hold it, and is kept until
+        // they have been told to fetch it again.
         """
         CREATE TABLE deals (
             story_id TEXT PRIMARY KEY, shop TEXT NOT NULL, created DOUBLE PRECISION NOT NULL, due DOUBLE PRECISION,
             is_announced INTEGER NOT NULL, recall TEXT)
         """,
+        // Each announcement or recall of a deal, with a serial number.
         """
         CREATE TABLE announcements (
             number BIGINT PRIMARY KEY, story_id TEXT NOT NULL, is_recall INTEGER NOT NULL, document TEXT NOT NULL,
             expires DOUBLE PRECISION NOT NULL)
         """,
-        // The outbox. A push stands for a list of announcements, from `first` on, and more may join while it waits. It is due
-        // until it has an outcome, and while it is being sent that is when its lease ends. `sent` is set if it counts towards a cap.
-        // The story is the deal that it shows, or that it does nothing but recall.
+        // The queue of pushes, and the record of those that were sent.
+        // - `announcements` lists the numbers of the announcements that the push stands for, starting with `first`.
+        //   More may join while it waits.
+        // - `repetition` counts how often the push has been queued again because no answer came.
+        // - `due` is when to send the push, or when the sender's claim on it ends. It is null once there is an outcome.
+        // - `sent` is set if the push counts towards the install's rate limit.
+        // - `story_id` is the deal that the push shows, or the one that it recalls if it does nothing else.
         """
         CREATE TABLE pushes (
             install BIGINT NOT NULL, first BIGINT NOT NULL, is_visible INTEGER NOT NULL, repetition INTEGER NOT NULL,
@@ -150,16 +176,20 @@ enum Tables {
             story_id TEXT, PRIMARY KEY (install, first, is_visible, repetition)) WITHOUT ROWID
         """,
         "CREATE INDEX pushes_due ON pushes (due, install) WHERE due IS NOT NULL",
+        // For each deal, how many times each event has happened, such as a push being accepted.
         "CREATE TABLE funnel (story_id TEXT NOT NULL, event TEXT NOT NULL, total BIGINT NOT NULL, PRIMARY KEY (story_id, event))",
     ]
 
-    static let trackers = [
-        // The state is the engine's, with the last position. `announced` is the last deal that it has been judged for.
+    private static let trackers = [
+        // A tracker is an app such as OwnTracks that reports positions, for which the server runs the engine. `state`
+        // is the engine's state, with the last position. `announced` is the number of the last announcement that the
+        // tracker has been checked against.
         """
         CREATE TABLE trackers (
             name TEXT PRIMARY KEY, secret TEXT NOT NULL, settings TEXT NOT NULL, state TEXT, seen DOUBLE PRECISION,
             announced BIGINT NOT NULL DEFAULT 0, failure TEXT)
         """,
+        // The queue of alerts to send to trackers.
         """
         CREATE TABLE deliveries (
             id TEXT PRIMARY KEY, tracker TEXT NOT NULL, story TEXT NOT NULL, due DOUBLE PRECISION NOT NULL,

@@ -1,0 +1,21 @@
+/// One kind of slow work, such as edits or sign-ins, with its limits. A ``Responder`` names one in each deferred reply.
+///
+/// The server gives each kind its own threads and its own short queue, so that a flood of one kind holds up no other.
+package struct WorkKind: Hashable, Sendable {
+    /// Also the name of the kind's threads.
+    let name: String
+    /// How many jobs run at once.
+    let workers: Int
+    /// How many jobs may be running or waiting. The next is refused at once.
+    let capacity: Int
+    /// How many of the running and waiting jobs may be one client's.
+    let capacityPerClient: Int
+
+    /// With no `capacityPerClient`, one client may take the whole capacity.
+    package init(_ name: String, workers: Int, capacity: Int, capacityPerClient: Int? = nil) {
+        self.name = name
+        self.workers = workers
+        self.capacity = capacity
+        self.capacityPerClient = capacityPerClient ?? capacity
+    }
+}

@@ -1,0 +1,20 @@
+extension APNsClient {
+    /// Where an ``APNsClient`` connects: one of Apple's two push services, or a stand-in for them.
+    package struct Endpoint: Sendable {
+        /// For apps from the App Store and TestFlight.
+        package static let production = Endpoint(host: "api.push.apple.com")
+        /// For apps that Xcode has built and installed.
+        package static let sandbox = Endpoint(host: "api.sandbox.push.apple.com")
+
+        package var host: String
+        package var port: Int
+        /// The certificate authorities to trust in place of the system's, in PEM. Nil trusts the system's.
+        package var authority: String?
+
+        package init(host: String, port: Int = 443, authority: String? = nil) {
+            self.host = host
+            self.port = port
+            self.authority = authority
+        }
+    }
+}

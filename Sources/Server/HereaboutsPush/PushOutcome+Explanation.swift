@@ -1,0 +1,42 @@
+extension PushOutcome {
+    /// What happened to the push and what to do about it, in sentences for an operator.
+    package var explanation: String {
+        switch self {
+        case .accepted: "APNs accepted it. That does not say that the phone has it."
+        case .dead: "The app is no longer on that phone, or has another token (Unregistered)."
+        case .unsent: "It was not sent: it had expired or been stopped, or APNs took no streams."
+        case .unknown: "It was sent, and no answer came. It may or may not arrive."
+        case .badToken(let reason), .failed(let reason), .retry(_, let reason), .halted(let reason):
+            Self.explain(reason)
+        }
+    }
+
+    private static func explain(_ reason: String) -> String {
+        if let advice = adviceByReason[reason] {
+            return "\(advice) (\(reason))."
+        }
+        // APNs's reasons are single words. A phrase is our own, and explains itself.
+        let isPhrase = reason.contains(" ")
+        return isPhrase ? "\(reason)." : "APNs refused it (\(reason))."
+    }
+
+    private static let adviceByReason = [
+        "BadDeviceToken":
+            "The token is malformed, or from the other environment. Xcode's builds use the sandbox, and TestFlight's production",
+        "DeviceTokenNotForTopic": "The token is another app's. The topic must be the bundle id of the app that gave it",
+        "TopicDisallowed": "The key may not push to this topic. Check the bundle id, the team and the key's topics",
+        "BadTopic": "The topic is not a bundle id",
+        "InvalidProviderToken":
+            "APNs does not accept the key. Check the key's id, the team's id, and that the key has not been revoked",
+        "ExpiredProviderToken": "APNs takes a new token for an old one, so this machine's clock is wrong",
+        "BadEnvironmentKeyIdInToken":
+            "The key is for the other environment. Give one key for production and one for the sandbox",
+        "TooManyProviderTokenUpdates": "The key's token has changed too often. It is kept, and sending goes on shortly",
+        "TooManyRequests": "This phone has had too many pushes. Try again in a minute",
+        "PayloadTooLarge": "The payload is over 4,096 bytes",
+        "Forbidden": "APNs does not allow this",
+        "InternalServerError": "APNs has a fault. Try again in 15 minutes",
+        "ServiceUnavailable": "APNs is unavailable. Try again in 15 minutes",
+        "Shutdown": "That APNs server is shutting down. Try again in 15 minutes",
+    ]
+}

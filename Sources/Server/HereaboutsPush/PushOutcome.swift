@@ -1,0 +1,72 @@
+import Foundation
+import HereaboutsText
+
+/// What became of a push. A ``PushSender`` returns one for each, and the case tells its caller what to do next.
+///
+/// The text in a case is the reason that APNs gave, such as `BadDeviceToken`, or else a phrase of our own.
+package enum PushOutcome: Equatable, Sendable {
+    /// APNs took the push. That does not mean that it was delivered.
+    case accepted
+    /// The device token no longer works, unless the app has registered it again after the given time.
+    case dead(since: Date?)
+    /// The device token is wrong, or else the environment or the topic is.
+    case badToken(String)
+    /// This message will never be accepted.
+    case failed(String)
+    /// The same push may be accepted later.
+    case retry(afterSeconds: TimeInterval, String)
+    /// No push will be accepted until the operator mends a setting, or the network recovers.
+    case halted(String)
+    /// The push never left.
+    case unsent
+    /// The push left, and no answer came.
+    case unknown
+}
+
+// MARK: Reading an answer from APNs
+
+extension PushOutcome {
+    /// The pause after too many pushes to one device.
+    private static let rateLimitRetrySeconds: TimeInterval = 60
+    /// The pause after a fault of APNs itself: the 15 minutes that Apple asks for.
+    private static let serverErrorRetrySeconds: TimeInterval = 15 * 60
+    /// A reason ends up in logs, so only this many of its letters are kept.
+    private static let longestReasonLetters = 40
+
+    /// Classifies an HTTP response, whose body is JSON such as `{"reason": "BadTopic"}`.
+    ///
+    /// A reason that is not known here is classified by its status alone.
+    init(status: Int, body: [UInt8]) {
+        guard status != 200 else {
+            self = .accepted
+            return
+        }
+        let json = try? JSONValue(parsing: String(decoding: body, as: UTF8.self), file: "")
+        let reason = Self.reason(in: json) ?? "Status\(status)"
+        self =
+            switch (status, reason) {
+            case (410, _): .dead(since: Self.timestamp(in: json))
+            case (400, "BadDeviceToken"), (400, "DeviceTokenNotForTopic"): .badToken(reason)
+            case (400, "TopicDisallowed"), (400, "BadTopic"), (400, "MissingTopic"): .halted(reason)
+            case (400, "IdleTimeout"): .halted(reason)
+            case (403, "Forbidden"): .failed(reason)
+            case (403, _): .halted(reason)
+            case (429, "TooManyProviderTokenUpdates"): .halted(reason)
+            case (429, _): .retry(afterSeconds: Self.rateLimitRetrySeconds, reason)
+            case (500..., _): .retry(afterSeconds: Self.serverErrorRetrySeconds, reason)
+            default: .failed(reason)
+            }
+    }
+
+    private static func reason(in json: JSONValue?) -> String? {
+        guard let text = json?["reason"]?.text else { return nil }
+        let letters = text.filter { $0.isASCII && $0.isLetter }
+        return String(letters.prefix(longestReasonLetters))
+    }
+
+    /// When APNs learnt that the device token had stopped working.
+    private static func timestamp(in json: JSONValue?) -> Date? {
+        guard let text = json?["timestamp"]?.text, let milliseconds = Double(text) else { return nil }
+        return Date(timeIntervalSince1970: milliseconds / 1000)
+    }
+}

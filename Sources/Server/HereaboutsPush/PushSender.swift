@@ -1,0 +1,10 @@
+/// Whatever takes the server's pushes: an ``APNsClient``, or the phones of a simulation.
+package protocol PushSender: AnyObject, Sendable {
+    /// Sends pushes, and blocks until each has an outcome, which takes about 40 seconds at most.
+    ///
+    /// - Parameters:
+    ///   - pushes: What to send.
+    ///   - isWanted: Asked as the sending goes on. Once it returns false, no more pushes start.
+    /// - Returns: One outcome for each push, in the same order.
+    func send(_ pushes: [Push], while isWanted: () -> Bool) -> [PushOutcome]
+}

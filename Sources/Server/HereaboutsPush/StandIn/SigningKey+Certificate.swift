@@ -1,0 +1,35 @@
+import COpenSSL
+
+extension SigningKey {
+    /// A certificate is valid from an hour before its making.
+    private static let certificateBackdatingSeconds = 3600
+    /// A certificate is valid for a week.
+    private static let certificateLifetimeSeconds = 7 * 86_400
+
+    /// A new TLS certificate for 127.0.0.1, in PEM, with which a stand-in for APNs can serve.
+    ///
+    /// The key signs it itself, so a client must be given the same text as its certificate authority.
+    package var loopbackCertificate: String {
+        let certificate = X509_new()
+        defer { X509_free(certificate) }
+        X509_set_version(certificate, Int(X509_VERSION_3))
+        ASN1_INTEGER_set(X509_get_serialNumber(certificate), 1)
+        X509_gmtime_adj(X509_getm_notBefore(certificate), -Self.certificateBackdatingSeconds)
+        X509_gmtime_adj(X509_getm_notAfter(certificate), Self.certificateLifetimeSeconds)
+
+        // OpenSSL takes -1 as a position to mean the end of a list.
+        let atEnd: Int32 = -1
+        let commonName = "Hereabouts stand-in"
+        let subject = X509_get_subject_name(certificate)
+        X509_NAME_add_entry_by_txt(subject, "CN", MBSTRING_FLAG, commonName, Int32(commonName.utf8.count), atEnd, 0)
+        X509_set_issuer_name(certificate, subject)
+
+        let address = X509V3_EXT_conf_nid(nil, nil, NID_subject_alt_name, "IP:127.0.0.1")
+        defer { X509_EXTENSION_free(address) }
+        X509_add_ext(certificate, address, atEnd)
+
+        X509_set_pubkey(certificate, handle)
+        X509_sign(certificate, handle, EVP_sha256())
+        return Self.pemText { sink in PEM_write_bio_X509(sink, certificate) }
+    }
+}

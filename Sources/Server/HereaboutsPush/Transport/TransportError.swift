@@ -1,0 +1,11 @@
+/// Why a connection to APNs could not be made or kept. The description holds no token, so it is safe to log.
+package struct TransportError: Error, CustomStringConvertible {
+    static let noAnswer = TransportError("it did not answer")
+
+    /// A phrase about the other side, such as "its name could not be resolved".
+    package let description: String
+
+    init(_ description: String) {
+        self.description = description
+    }
+}

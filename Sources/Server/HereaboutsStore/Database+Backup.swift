@@ -1,0 +1,85 @@
+import Foundation
+
+// Making and opening backups. A backup is one SQLite file, whether the database is SQLite or PostgreSQL.
+extension Database {
+    /// Writes a consistent backup to a file, while others go on reading and writing.
+    ///
+    /// The file appears only once it is whole.
+    package func backUp(to target: String) throws {
+        let partialPath = "\(target).\(UUID()).partial"
+        defer {
+            for suffix in DataFolder.fileSuffixes {
+                try? FileManager.default.removeItem(atPath: partialPath + suffix)
+            }
+        }
+
+        // A backup holds drafts and the hashes of keys, so only its owner may read it.
+        let isCreated = FileManager.default.createFile(
+            atPath: partialPath, contents: nil, attributes: [.posixPermissions: Int(FileMode.privateFile)])
+        guard isCreated else { throw StoreError(.other, "\(target): it cannot be written") }
+
+        do {
+            try writeBackup(to: partialPath)
+        } catch let error as StoreError where error.kind == .full {
+            throw StoreError(.full, "\(target): its disk is full or refused the write. No backup was made")
+        }
+
+        try FileHandle(forUpdating: URL(fileURLWithPath: partialPath)).synchronize()
+        guard rename(partialPath, target) == 0 else { throw StoreError.lastSystemError(at: target) }
+    }
+
+    /// Copies a backup into an empty folder, opens the copy, and brings its schema up to date. The backup is only read.
+    package static func openCopy(ofBackup backupPath: String, in folder: String) throws -> Database {
+        let copyPath = try DataFolder(path: folder).databasePath
+        do {
+            try copyDatabaseFiles(from: backupPath, to: copyPath)
+        } catch {
+            throw StoreError(.other, "\(backupPath): it cannot be copied to \(folder): \(error.localizedDescription)")
+        }
+
+        do {
+            let database = try Database(folder: folder)
+            guard !database.isNew else { throw StoreError(.other, "\(copyPath): it has none of our tables") }
+            try database.checkIntegrity()
+            return database
+        } catch let error as StoreError {
+            // The operator knows the backup's name, and not the copy's.
+            throw StoreError(error.kind, error.description.replacing(copyPath, with: backupPath))
+        }
+    }
+
+    /// Throws if a SQLite database is corrupt anywhere. It reads the whole file. For PostgreSQL it does nothing.
+    package func checkIntegrity() throws {
+        guard folder != nil else { return }
+        let findings = try read { connection in
+            // The argument makes the check stop at the first fault.
+            try connection.rows("PRAGMA integrity_check(1)") { row in row.text(0) }
+        }
+        guard findings == ["ok"] else { throw StoreError(.damaged, "\(name): it is damaged") }
+    }
+
+    private func writeBackup(to path: String) throws {
+        let isSQLite = leases == nil
+        if isSQLite {
+            // SQLite does not allow this inside a transaction.
+            try openConnection(isWriter: false).execute("VACUUM INTO ?", path)
+            return
+        }
+        let backup = try Database(file: path)
+        _ = try read { source in try backup.fill(from: source) }
+        // The file must be whole without its write-ahead log.
+        try backup.openConnection(isWriter: false).execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    }
+
+    private static func copyDatabaseFiles(from source: String, to target: String) throws {
+        let sourceFile = URL(fileURLWithPath: source).resolvingSymlinksInPath()
+        try FileManager.default.copyItem(at: sourceFile, to: URL(fileURLWithPath: target))
+        // A database that was copied by hand, or set aside, may have its last writes in its write-ahead log.
+        if FileManager.default.fileExists(atPath: source + "-wal") {
+            try FileManager.default.copyItem(atPath: source + "-wal", toPath: target + "-wal")
+        }
+        for suffix in DataFolder.fileSuffixes {
+            chmod(target + suffix, FileMode.privateFile)
+        }
+    }
+}

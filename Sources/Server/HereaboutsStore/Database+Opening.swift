@@ -1,0 +1,72 @@
+import Foundation
+
+extension Database {
+    /// Opens the SQLite database in a data folder, and brings its schema up to date.
+    ///
+    /// - Parameters:
+    ///   - path: The data folder.
+    ///   - creating: Whether to make the database if it is not there. If false, that is an error.
+    ///   - migrating: False leaves an earlier release's schema as it is. Such a database can only be backed up.
+    package convenience init(folder path: String, creating: Bool = true, migrating: Bool = true) throws {
+        guard creating || DataFolder.holdsDatabase(atPath: path) else {
+            throw StoreError(.missing, "\(path): there is no database here. Is --data right?")
+        }
+        let folder = try DataFolder(path: path)
+        folder.makeDatabasePrivate()
+        try self.init(name: folder.databasePath, folder: folder, migrating: migrating) { isWriter in
+            try SQLiteDriver(path: folder.databasePath, isWriter: isWriter)
+        }
+    }
+
+    /// Opens a PostgreSQL database, and brings its schema up to date.
+    ///
+    /// - Parameters:
+    ///   - url: Such as `postgres://USER:PASSWORD@HOST/DATABASE`.
+    ///   - creating: Whether to make our tables if they are not there. If false, that is an error.
+    package convenience init(url: String, creating: Bool = true) throws {
+        guard let name = Self.name(of: url) else { throw StoreError.malformedURL }
+        if !creating {
+            try Self.requireOurTables(at: url, name: name)
+        }
+        try self.init(name: name, leases: PostgresLeases(url: url, name: name)) { _ in
+            try PostgresDriver(url: url, name: name)
+        }
+    }
+
+    /// Opens a SQLite file that is in no data folder, to write a backup of PostgreSQL into it.
+    convenience init(file path: String) throws {
+        try self.init(name: path) { isWriter in
+            try SQLiteDriver(path: path, isWriter: isWriter)
+        }
+    }
+
+    /// A PostgreSQL URL without its user, password and settings, which is safe to show.
+    ///
+    /// Nil if the URL is malformed, since any part of it might then be the password.
+    package static func name(of url: String) -> String? {
+        let pattern =
+            #/
+            postgres (?:ql)? ://
+            (?: [^@/?]* @ )?                        # The user and password
+            (?<hosts>
+                (?: [^@/?:,\[]* | \[ [^@/?\]]* \] ) # A host's name, or an IPv6 address in brackets
+                (?: : \d+ )?                        # Its port
+                (?: , [^@/?]* )?                    # More hosts
+            )
+            (?:
+                (?<path> / [^@?]* ) (?: \? .* )?    # The database's name, and any settings
+                | \? [^@]*                          # Or only settings
+            )?
+            /#
+        guard let match = url.wholeMatch(of: pattern) else { return nil }
+        return "postgres://\(match.hosts)\(match.path ?? "")"
+    }
+
+    private static func requireOurTables(at url: String, name: String) throws {
+        let connection = Connection(try PostgresDriver(url: url, name: name))
+        let hasOurTables = try connection.number("SELECT 1 WHERE to_regclass('migrations') IS NOT NULL") > 0
+        guard hasOurTables else {
+            throw StoreError(.missing, "\(name): it has none of our tables. Is the URL right?")
+        }
+    }
+}

@@ -1,0 +1,39 @@
+/// The kinds of failed statement that ``PostgresSession`` tells apart, by their SQLSTATE codes.
+///
+/// A code has five characters, of which the first two are its class. Appendix A of PostgreSQL's manual lists them.
+enum PostgresFailure {
+    /// Another writer kept its lock for too long.
+    case lockTimeout
+    case diskFull
+    /// The connection is of no more use, though a new one may work.
+    case serverUnavailable
+    /// A value was out of range, or of the wrong form.
+    case badValue
+    case other
+
+    private static let lockNotAvailableCode = "55P03"
+    private static let diskFullCode = "53100"
+    private static let dataExceptionClass = "22"
+    private static let unavailablePrefixes = [
+        "08",  // The connection has failed.
+        "53",  // The server is out of resources.
+        "57",  // The server is shutting down, or an operator has ended the query.
+        "25006",  // The server is read-only, so it is no longer the primary.
+        "25P03",  // The server has ended a transaction that was idle for too long.
+    ]
+
+    /// An empty code means that libpq itself failed, with no answer from the server.
+    init(sqlState code: String) {
+        if code == Self.lockNotAvailableCode {
+            self = .lockTimeout
+        } else if code == Self.diskFullCode {
+            self = .diskFull
+        } else if code.isEmpty || Self.unavailablePrefixes.contains(where: code.hasPrefix) {
+            self = .serverUnavailable
+        } else if code.hasPrefix(Self.dataExceptionClass) {
+            self = .badValue
+        } else {
+            self = .other
+        }
+    }
+}

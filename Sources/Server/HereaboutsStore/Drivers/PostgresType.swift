@@ -1,0 +1,17 @@
+import CPostgres
+
+/// The numbers (OIDs) by which PostgreSQL knows the types that we bind and read. They are the same on every server.
+enum PostgresType {
+    /// Leaves the server to infer the type, as it must for a null.
+    static let unspecified: Oid = 0
+    /// `BYTEA`.
+    static let bytes: Oid = 17
+    /// `BIGINT`, of 64 bits.
+    static let integer: Oid = 20
+    /// `INTEGER`, of 32 bits.
+    static let smallInteger: Oid = 23
+    /// `TEXT`.
+    static let text: Oid = 25
+    /// `DOUBLE PRECISION`.
+    static let real: Oid = 701
+}

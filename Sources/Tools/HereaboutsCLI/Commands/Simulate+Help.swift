@@ -1,0 +1,46 @@
+// The options and the help of `hereabouts simulate`. The demo shares `--report` and `--seed`.
+extension Simulate {
+    static let reportOption = Option("--report", "FILE", summary: "Write an HTML report that works offline.")
+    static let seedOption = Option("--seed", "N", summary: "Seeds the phone's errors and delays. The default is 1.")
+    static let motionOption = Option(
+        "--motion", "PATH",
+        summary: "Recorded Core Motion: a CSV file, or a folder of them named as the traces are. Without it, readings "
+            + "are modelled from each trace's modes or speed.")
+    static let serverOption = Option(
+        "--server", "URL",
+        summary:
+            "Fetch the places as a phone would, in place of --places: from a server, a folder of tiles, or a GeoJSON file."
+    )
+    static let noMotionOption = Option("--no-motion", summary: "Play a reader who has denied Motion & Fitness.")
+    static let strategyOption = Option(
+        "--strategy", "NAME", summary: "hereabouts (the default), or a baseline: here, bubble, polling or gps.")
+    static let compareOption = Option("--compare", summary: "Run every strategy, and print them side by side.")
+    static let phoneOption = Option("--phone", "NAME", summary: "ideal, typical (the default) or harsh.")
+    static let timeZoneOption = Option(
+        "--time-zone", "NAME",
+        summary: "The phone's zone, such as America/New_York. Without it, the offset in the trace's times, or else the "
+            + "one that its longitude suggests.")
+    static let killsOption = Option(
+        "--kills", "CHANCE", summary: "Kill the app after any event with this chance, 0 to 1.")
+    static let recordOption = Option("--record", "FILE", summary: "Write one trace's events and effects, for replay.")
+    static let verboseOption = Option("--verbose", summary: "List every place passed, on every trace.")
+
+    static let help = Help(
+        name: "simulate",
+        synopsis: "TRACE... --places FILE [OPTIONS]",
+        summary: "Carry a simulated iPhone along recorded traces",
+        details: """
+            A trace is GPX, or CSV with the columns time, lat, lon and, if known, mode. Each is a fresh install, opened
+            at its first point. Places are GeoJSON, or CSV with lat and lon and, if wanted, id, title and radius.
+            """,
+        options: [
+            EngineOptions.places, serverOption, motionOption, noMotionOption, strategyOption, compareOption,
+            phoneOption, EngineOptions.policy, EngineOptions.settings, timeZoneOption, LoadedTrace.deviceOption,
+            LoadedTrace.encodingOption, seedOption, killsOption, reportOption, recordOption, verboseOption, .json,
+        ],
+        examples: [
+            "hereabouts simulate walk.gpx --places places.csv --report walk.html",
+            "hereabouts simulate days/*.csv --motion core-motion --places places.geojson --policy none --compare",
+            "hereabouts simulate walk.gpx --places places.csv --phone harsh --seed 7 --json",
+        ])
+}

@@ -1,0 +1,105 @@
+import Foundation
+import HereaboutsJournal
+import HereaboutsModel
+
+/// The SVG map on a ``JournalPage``: a line for each leg of a trip, a circle for each visit, and a scale bar.
+///
+/// It has no background. North is up, and distances from the first point are true.
+struct JournalMap {
+    /// A position in metres east and south of the first point, or in pixels from the picture's top left corner.
+    private typealias Point = SIMD2<Double>
+
+    /// Fits positions in metres into the picture.
+    private struct Viewport {
+        /// The part of the picture that the entries may fill, in pixels, and its centre.
+        private static let size = Point(420, 280)
+        private static let center = Point(240, 165)
+        /// The map shows at least this many metres each way, so that a day at one spot is not magnified without end.
+        private static let leastExtentMeters = Point(300, 300)
+
+        let pixelsPerMeter: Double
+        private let centerMeters: Point
+
+        init(fitting points: some Collection<Point>) {
+            let lowest = points.reduce(Point.zero, pointwiseMin)
+            let highest = points.reduce(Point.zero, pointwiseMax)
+            let extent = pointwiseMax(highest - lowest, Self.leastExtentMeters)
+            pixelsPerMeter = (Self.size / extent).min()
+            centerMeters = (lowest + highest) / 2
+        }
+
+        /// The result is rounded to a tenth of a pixel, to keep the page small.
+        func pixel(at meters: Point) -> Point {
+            let exact = (meters - centerMeters) * pixelsPerMeter + Self.center
+            return (exact * 10).rounded(.toNearestOrEven) / 10
+        }
+    }
+
+    // Sizes and positions in pixels, in a picture of 480 by 360.
+    private static let numberedVisitRadius = 10
+    private static let plainVisitRadius = 4
+    /// How far below a circle's centre the baseline of its number is.
+    private static let numberBaselineOffset = 4.5
+    private static let longestScaleBar = 150.0
+    /// The scale bar starts 16 from the left, and its label 6 after its end.
+    private static let scaleLabelOffset = 22.0
+
+    let entries: [JournalEntry]
+    /// Whether the visits are numbered from 1, in order.
+    let numbersVisits: Bool
+
+    /// Empty if there is nothing to draw.
+    var svg: String {
+        let paths = pathsInMeters
+        guard !paths.isEmpty else { return "" }
+        let viewport = Viewport(fitting: paths.joined())
+
+        var legs = ""
+        var visits: [String] = []
+        for (entry, path) in zip(entries, paths) {
+            if let mode = entry.mode {
+                legs += Self.line(through: path.map(viewport.pixel), mode: mode)
+            } else {
+                visits.append(circle(at: viewport.pixel(at: path[0]), visitNumber: visits.count + 1))
+            }
+        }
+
+        // The visits come after the legs, so that they are drawn on top.
+        let shapes = legs + visits.joined() + Self.scaleBar(pixelsPerMeter: viewport.pixelsPerMeter)
+        return #"<svg viewBox="0 0 480 360" role="img" aria-label="A map of the visits and trips">\#(shapes)</svg>"#
+    }
+
+    /// Each entry's path, projected by its bearing and distance from the first point.
+    private var pathsInMeters: [[Point]] {
+        guard let origin = entries.first?.path.first else { return [] }
+        return entries.map { entry in
+            entry.path.map { coordinate in
+                let bearing = origin.bearing(to: coordinate)
+                return Point(sin(bearing), -cos(bearing)) * origin.distance(to: coordinate)
+            }
+        }
+    }
+
+    private static func line(through pixels: [Point], mode: JournalEntry.Mode) -> String {
+        let points = pixels.map { "\($0.x),\($0.y)" }.joined(separator: " ")
+        return #"<polyline class="\#(mode)" points="\#(points)"/>"#
+    }
+
+    private func circle(at pixel: Point, visitNumber: Int) -> String {
+        let radius = numbersVisits ? Self.numberedVisitRadius : Self.plainVisitRadius
+        let circle = #"<circle cx="\#(pixel.x)" cy="\#(pixel.y)" r="\#(radius)"/>"#
+        guard numbersVisits else { return circle }
+
+        let baseline = pixel.y + Self.numberBaselineOffset
+        return circle + #"<text x="\#(pixel.x)" y="\#(baseline)" text-anchor="middle">\#(visitNumber)</text>"#
+    }
+
+    /// A bar at the bottom left, whose length in metres is the largest power of ten that fits.
+    private static func scaleBar(pixelsPerMeter: Double) -> String {
+        let meters = pow(10, log10(longestScaleBar / pixelsPerMeter).rounded(.down))
+        let width = meters * pixelsPerMeter
+        let bar = #"<path d="M16 342h\#(width)" stroke="currentColor"/>"#
+        let label = #"<text x="\#(scaleLabelOffset + width)" y="346">\#(Formatted.distance(meters: meters))</text>"#
+        return bar + label
+    }
+}

@@ -1,0 +1,49 @@
+/// The man page that `hereabouts manual man` prints, in the roff markup that man(7) describes.
+struct ManPage {
+    let commands: [Help]
+
+    var lines: [String] {
+        var lines = [
+            #".TH HEREABOUTS 1 "" "Hereabouts \#(CommandLineTool.version)""#,
+            ".nh",  // No hyphenation
+            ".ad l",  // Aligned to the left
+            ".SH NAME",
+            #"hereabouts \- tell people about a story at the place it concerns"#,
+            ".SH SYNOPSIS",
+            ".B hereabouts",
+            "COMMAND [OPTIONS]",
+            ".SH COMMANDS",
+        ]
+        lines += commands.flatMap(Self.subsection)
+        lines += [".SH EXIT STATUS", "0 when done, 1 when it failed, and 2 on wrong usage."]
+        return lines
+    }
+
+    private static func subsection(for command: Help) -> [String] {
+        var lines = [
+            ".SS " + escaped("\(command.name) \(command.synopsis)"),
+            escaped("\(command.summary). \(command.details)"),
+        ]
+        for option in command.options {
+            // A paragraph with a bold tag
+            lines += [".TP", ".B " + escaped(option.usage), escaped(option.summary)]
+        }
+        // A new paragraph, with a block of examples
+        lines += [".PP", ".EX"]
+        lines += command.examples.map(escaped)
+        lines.append(".EE")
+        return lines
+    }
+
+    /// Makes text into one line that roff prints as it is, so that hyphens and quotes can be copied into a shell.
+    private static func escaped(_ text: String) -> String {
+        let line =
+            text
+            .replacing("\\", with: #"\e"#)
+            .replacing("-", with: #"\-"#)
+            .replacing("'", with: #"\(aq"#)
+            .replacing("\n", with: " ")
+        // This prints nothing, and keeps a leading full stop from being read as markup.
+        return #"\&"# + line
+    }
+}

@@ -1,0 +1,34 @@
+/// A flag that a command takes, with or without a value.
+///
+/// A command lists its options in its ``Help``, and reads their values from its ``Arguments``.
+struct Option {
+    static let json = Option("--json", summary: "Print one JSON document.")
+
+    /// Such as `--report`.
+    let flag: String
+    /// The placeholder that help shows for the value, such as `FILE`. Nil for a switch, which takes no value.
+    let value: String?
+    /// What help says of the option.
+    let summary: String
+    /// The environment variable that is used if the flag is not given. Nil if there is none.
+    let variable: String?
+
+    init(_ flag: String, _ value: String? = nil, variable: String? = nil, summary: String) {
+        self.flag = flag
+        self.value = value
+        self.variable = variable
+        if let variable {
+            self.summary = "\(summary) Or set \(variable)."
+        } else {
+            self.summary = summary
+        }
+    }
+
+    var takesValue: Bool { value != nil }
+
+    /// The flag with its placeholder, such as `--report FILE`.
+    var usage: String {
+        guard let value else { return flag }
+        return "\(flag) \(value)"
+    }
+}

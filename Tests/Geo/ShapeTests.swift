@@ -3,59 +3,81 @@ import HereaboutsGeo
 import HereaboutsTesting
 import Testing
 
+/// Checks distances, circles and polygons against simpler methods, at random points that favour the poles and the
+/// antimeridian. `Dice` is a seeded random generator, and `referenceDistance` is the haversine formula.
 @Suite struct ShapeTests {
+    private static let toleranceMeters = 0.01
+
     @Test func distancesAgreeWithTheHaversineAnywhere() {
         var dice = Dice(seed: 1)
         for _ in 0..<500 {
-            let a = dice.anywhere()
-            let b = dice.chance(0.5) ? dice.anywhere() : dice.near(a, within: 300)
-            #expect(abs(a.distance(to: b) - a.referenceDistance(to: b)) < 0.01)
+            let start = dice.anywhere()
+            let end = dice.chance(0.5) ? dice.anywhere() : dice.near(start, within: 300)
+
+            #expect(abs(start.distance(to: end) - start.referenceDistance(to: end)) < Self.toleranceMeters)
         }
     }
 
-    @Test func movingAlongABearingArrives() {
+    @Test func movingByTheDistanceAndBearingToAPointArrivesThere() {
         var dice = Dice(seed: 2)
         for _ in 0..<500 {
-            let a = dice.anywhere()
-            let b = dice.near(a, within: 500_000)
-            #expect(a.moved(meters: a.distance(to: b), bearing: a.bearing(to: b)).referenceDistance(to: b) < 0.01)
+            let start = dice.anywhere()
+            let target = dice.near(start, within: 500_000)
+
+            let reached = start.moved(meters: start.distance(to: target), bearing: start.bearing(to: target))
+
+            #expect(reached.referenceDistance(to: target) < Self.toleranceMeters)
         }
     }
 
     @Test func aUnionHoldsBothCirclesAndIsNoLarger() {
         var dice = Dice(seed: 3)
         for _ in 0..<300 {
-            let a = GeoCircle(center: dice.anywhere(), radiusMeters: dice.uniform(1...900))
-            let b = GeoCircle(center: dice.near(a.center, within: 2000), radiusMeters: dice.uniform(1...900))
-            let union = a.union(b)
-            let reaches = [a, b].map { union.center.referenceDistance(to: $0.center) + $0.radiusMeters }
-            #expect(abs((reaches.max() ?? 0) - union.radiusMeters) < 0.01)
+            let first = GeoCircle(center: dice.anywhere(), radiusMeters: dice.uniform(1...900))
+            let second = GeoCircle(center: dice.near(first.center, within: 2000), radiusMeters: dice.uniform(1...900))
+
+            let union = first.union(second)
+
+            let neededRadius = max(
+                union.center.referenceDistance(to: first.center) + first.radiusMeters,
+                union.center.referenceDistance(to: second.center) + second.radiusMeters)
+            #expect(abs(neededRadius - union.radiusMeters) < Self.toleranceMeters)
         }
     }
 
     @Test func polygonsWithHolesAgreeWithBruteForceAnywhere() throws {
-        var (dice, inside, inHole) = (Dice(seed: 4), 0, 0)
+        // The edges are sampled at intervals, so the nearest sample may be this much further off than the edge itself.
+        let samplingErrorMeters = 160.0
+
+        var dice = Dice(seed: 4)
+        var insideCount = 0
+        var inHoleCount = 0
         for _ in 0..<40 {
             let center = dice.anywhere()
-            let (outline, hole) = (
-                dice.star(round: center, meters: 12_000...30_000), dice.star(round: center, meters: 2000...6000)
-            )
+            let outline = dice.star(round: center, meters: 12_000...30_000)
+            let hole = dice.star(round: center, meters: 2000...6000)
             let area = Area(try GeoPolygon(outline: dice.chance(0.5) ? outline : outline.reversed(), holes: [hole]))
-            let edge = [outline, hole].flatMap { ring in
-                zip(ring, ring.dropFirst() + ring.prefix(1)).flatMap { a, b in
-                    (0..<100).map { a.moved(share: Double($0) / 100, towards: b) }
-                }
-            }
+            let edgeSamples = pointsAlong(outline) + pointsAlong(hole)
+
             for _ in 0..<10 {
                 let point = dice.near(center, within: 35_000)
-                let expected = winds(outline, round: point) && !winds(hole, round: point)
-                #expect(area.contains(point) == expected)
-                let sampled = edge.map(point.referenceDistance).min() ?? 0
-                #expect((-0.01...160).contains(sampled - abs(area.edgeDistance(from: point))))
-                (inside, inHole) = (inside + (expected ? 1 : 0), inHole + (winds(hole, round: point) ? 1 : 0))
+                let isInHole = ring(hole, windsAround: point)
+                let isInside = ring(outline, windsAround: point) && !isInHole
+                #expect(area.contains(point) == isInside)
+
+                let metersToNearestSample = try #require(edgeSamples.map(point.referenceDistance).min())
+                let excess = metersToNearestSample - abs(area.edgeDistance(from: point))
+                #expect(excess >= -Self.toleranceMeters)
+                #expect(excess <= samplingErrorMeters)
+
+                if isInside { insideCount += 1 }
+                if isInHole { inHoleCount += 1 }
             }
         }
-        #expect(inside > 50 && inHole > 10)
+
+        // The random points must have tried both cases.
+        #expect(insideCount > 50)
+        #expect(inHoleCount > 10)
     }
 
     @Test func aMultipolygonIsAsNearAsItsNearestPart() throws {
@@ -66,27 +88,40 @@ import Testing
                 try GeoPolygon(outline: dice.star(round: dice.near(center, within: 3000), meters: 200...900))
             }
             let point = dice.near(center, within: 3000)
-            #expect(try Area(parts).edgeDistance(from: point) == parts.map { Area($0).edgeDistance(from: point) }.min())
+
+            let metersToNearestPart = parts.map { Area($0).edgeDistance(from: point) }.min()
+            #expect(try Area(parts).edgeDistance(from: point) == metersToNearestPart)
         }
     }
 
-    @Test func badShapesSayWhy() {
+    @Test func badShapesSayWhatIsWrong() {
+        let notANumber = Coordinate(latitude: .nan, longitude: 0)
+        let otherSideOfTheWorld = Coordinate(latitude: -40, longitude: 100)
+
         expectError("three distinct points") { try GeoPolygon(outline: [.home, .at(10), .home]) }
-        expectError("latitude nan") {
-            try GeoPolygon(outline: [.home, .at(10), Coordinate(latitude: .nan, longitude: 0)])
-        }
-        expectError("2,000 km") {
-            try GeoPolygon(outline: [.home, .at(10), Coordinate(latitude: -40, longitude: 100)])
-        }
+        expectError("latitude nan") { try GeoPolygon(outline: [.home, .at(10), notANumber]) }
+        expectError("2,000 km") { try GeoPolygon(outline: [.home, .at(10), otherSideOfTheWorld]) }
         expectError("limit is 50000") { try GeoPolygon(outline: Array(repeating: .home, count: 50_001)) }
         expectError("at least one polygon") { try Area([]) }
     }
 
-    /// Adds up the angles that the edges span, as seen from the point.
-    private func winds(_ ring: [Coordinate], round point: Coordinate) -> Bool {
-        let turns = zip(ring, ring.dropFirst() + ring.prefix(1)).map {
-            remainder(point.bearing(to: $1) - point.bearing(to: $0), 2 * .pi)
+    private func edges(of ring: [Coordinate]) -> [(start: Coordinate, end: Coordinate)] {
+        ring.indices.map { index in (start: ring[index], end: ring[(index + 1) % ring.count]) }
+    }
+
+    /// A hundred evenly spaced points on each edge of a ring.
+    private func pointsAlong(_ ring: [Coordinate]) -> [Coordinate] {
+        edges(of: ring).flatMap { edge in
+            (0..<100).map { percent in edge.start.moved(share: Double(percent) / 100, towards: edge.end) }
         }
-        return abs(turns.reduce(0, +)) > .pi
+    }
+
+    /// The winding test. Seen from a point inside a ring, its edges span a full turn in all, and from outside they span
+    /// none.
+    private func ring(_ ring: [Coordinate], windsAround point: Coordinate) -> Bool {
+        let angles = edges(of: ring).map { edge in
+            remainder(point.bearing(to: edge.end) - point.bearing(to: edge.start), 2 * .pi)
+        }
+        return abs(angles.reduce(0, +)) > .pi
     }
 }

@@ -1,60 +1,54 @@
 import Foundation
-import HereaboutsGeo
 import HereaboutsModel
 
-/// Everything that the engine remembers, so that a kill between any two events loses nothing.
+/// Everything that the ``Engine`` remembers. The runtime saves it after each event, so that nothing is lost if the app
+/// is killed between any two.
 ///
-/// The names of its stored properties, and those of its parts, are the format of the state file.
-package struct EngineState: Equatable, Sendable, Codable {
+/// ``StoredEngineState`` is the form in which it is saved. A new property here needs a key there.
+package struct EngineState: Equatable, Sendable {
+    /// The phone's permissions and time zone, as last reported.
     package internal(set) var conditions = Conditions()
+    /// The status that the engine last reported.
     package internal(set) var status = Status()
     var isInForeground = false
+    /// Where the reader is, how they are travelling and what they have been told.
     var judge = Judge()
-    var watchlist = Watchlist()
+    /// The geofences that the system is watching for the engine.
+    var registered = RegisteredRegions()
+    /// The wake-up in progress, or nil if the engine is waiting for nothing.
     var check: Check?
     var course = Course()
-    /// How many regions the system took before it refused one.
-    var acceptedRegions: Int?
-    var lastEvent: Date?
+    /// How many regions the system accepted before it refused one. It is nil until a refusal, and again after a launch,
+    /// a return to the foreground or a change of conditions.
+    var observedRegionLimit: Int?
+    /// The time of the last event, by which a clock that has been set back is noticed.
+    var lastEventTime: Date?
 
     /// The state of a first run.
     package init() {}
 
-    /// The state that stands in for a damaged one.
+    /// The state that stands in for a damaged one. It tells no story for a day, since it cannot know what was told.
     package init(historyLostAt now: Date) {
         judge.ledger = Ledger(lostAt: now)
     }
-
-    package var ledger: Ledger { judge.ledger }
-    package var appointedStory: String? { judge.appointment?.key.story }
-    package var appointmentTime: Date? { judge.appointment?.time }
-    package var isChecking: Bool { check != nil }
-    package var lastFix: Fix? { judge.screen.last }
-    package var heading: Double? { course.heading }
-    package var travel: Travel { course.travel }
-    package var regions: [Region] { watchlist.regions }
 }
 
-/// Where the reader has been heading, from one check to the next.
-struct Course: Equatable, Sendable, Codable {
-    /// Less movement than this, beyond a fix's error, is staying put.
-    private static let idleMeters = 20.0
-
-    private var anchor: Coordinate?
-    private(set) var heading: Double?
-    private(set) var idleChecks = 0
-    private(set) var travel = Travel.unsure
-
-    mutating func advance(to fix: Fix, travel: Travel, isNewCheck: Bool) {
-        self.travel = travel
-        guard let anchor else {
-            self.anchor = fix.coordinate
-            return
-        }
-        if anchor.distance(to: fix.coordinate) > Self.idleMeters + fix.accuracyMeters {
-            (self.anchor, heading, idleChecks) = (fix.coordinate, anchor.bearing(to: fix.coordinate), 0)
-        } else if isNewCheck {
-            idleChecks = min(idleChecks + 1, 100)
-        }
-    }
+// What the SDK may read of the engine's private state.
+extension EngineState {
+    /// The record of what the reader has been told.
+    package var ledger: Ledger { judge.ledger }
+    /// The deal whose alert has been left with the system to show later, if there is one.
+    package var scheduledStoryID: String? { judge.scheduledAlert?.key.story }
+    /// When the system will show that alert.
+    package var scheduledAlertTime: Date? { judge.scheduledAlert?.time }
+    /// Whether the engine is keeping the app awake.
+    package var isChecking: Bool { check != nil }
+    /// The last fix that the engine trusted.
+    package var lastFix: Fix? { judge.lastFix }
+    /// The direction of the reader's last movement, in radians clockwise from north.
+    package var heading: Double? { course.heading }
+    /// How the reader was travelling at the last trusted fix.
+    package var travel: Travel { course.travel }
+    /// The geofences that the system is watching for the engine.
+    package var regions: [Region] { registered.regions }
 }

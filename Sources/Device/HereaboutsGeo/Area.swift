@@ -27,7 +27,8 @@ public struct Area: Hashable, Sendable {
     /// - Throws: ``GeometryError`` if there are none.
     public init(_ polygons: [GeoPolygon]) throws(GeometryError) {
         guard let first = polygons.first else { throw GeometryError("a multipolygon needs at least one polygon") }
-        bounds = polygons.dropFirst().reduce(first.bounds) { $0.union($1.bounds) }
+
+        bounds = polygons.dropFirst().reduce(first.bounds) { circle, polygon in circle.union(polygon.bounds) }
         self.polygons = polygons
     }
 
@@ -38,15 +39,27 @@ public struct Area: Hashable, Sendable {
 
     /// Metres from the point to the edge of the area: positive outside, negative inside.
     package func edgeDistance(from point: Coordinate) -> Double {
-        guard !polygons.isEmpty else { return bounds.edgeDistance(from: point) }
+        if isCircle { return bounds.edgeDistance(from: point) }
+
         let vector = UnitVector(point)
-        return polygons.reduce(.infinity) { least, polygon in
-            polygon.bounds.edgeDistance(from: point) < least ? min(least, polygon.edgeDistance(from: vector)) : least
+        var nearest = Double.infinity
+        for polygon in polygons {
+            // Measuring to every edge is costly, so skip a polygon whose bounding circle is already too far away.
+            guard polygon.bounds.edgeDistance(from: point) < nearest else { continue }
+            nearest = min(nearest, polygon.edgeDistance(from: vector))
         }
+        return nearest
     }
 
-    /// Polygons check themselves when they are made; a circle takes any numbers.
+    /// Throws if the area is an invalid circle. A circle can be made from any numbers, whereas polygons are checked
+    /// when they are made.
     package func validate() throws(GeometryError) {
-        if polygons.isEmpty { try bounds.validate() }
+        if isCircle { try bounds.validate() }
     }
+
+    /// Whether the area is a plain circle, and so is the same as its ``bounds``.
+    package var isCircle: Bool { polygons.isEmpty }
+
+    /// Whether ``validate()`` accepts the area.
+    var isValid: Bool { (try? validate()) != nil }
 }

@@ -1,6 +1,10 @@
-/// An axis-aligned box round some points of the unit sphere.
+/// The axis-aligned bounding box, in three dimensions, of some points on the Earth.
+///
+/// K-d trees, such as ``SpatialIndex``, use boxes to choose where to split and to skip groups of distant points.
 @usableFromInline package struct Box: Sendable {
+    /// The corner with the least x, y and z.
     @usableFromInline var low = UnitVector(x: .infinity, y: .infinity, z: .infinity)
+    /// The corner with the greatest x, y and z.
     @usableFromInline var high = UnitVector(x: -.infinity, y: -.infinity, z: -.infinity)
 
     package init(_ points: some Sequence<UnitVector>) {
@@ -10,18 +14,25 @@
         }
     }
 
+    /// The axis along which the box is longest, as ``UnitVector``'s subscript takes it: 0 for x, 1 for y and 2 for z.
     package var widestAxis: Int {
         let size = high - low
-        return size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2
+        if size.x >= max(size.y, size.z) { return 0 }
+        if size.y >= size.z { return 1 }
+        return 2
     }
 
-    /// No point in the box is nearer than this, in metres.
-    func distance(from point: UnitVector) -> Double { Earth.meters(overChord: squaredChord(to: point).squareRoot()) }
+    /// A lower bound on the distance along the ground to any point in the box, in metres.
+    func distance(from point: UnitVector) -> Double {
+        Earth.meters(overChord: squaredChord(to: point).squareRoot())
+    }
 
+    /// The square of the straight line from a point to the nearest part of the box. It is 0 for a point inside.
     @inlinable package func squaredChord(to point: UnitVector) -> Double {
-        point.squaredChord(
-            to: UnitVector(
-                x: min(max(point.x, low.x), high.x), y: min(max(point.y, low.y), high.y),
-                z: min(max(point.z, low.z), high.z)))
+        let nearestInBox = UnitVector(
+            x: min(max(point.x, low.x), high.x),
+            y: min(max(point.y, low.y), high.y),
+            z: min(max(point.z, low.z), high.z))
+        return point.squaredChord(to: nearestInBox)
     }
 }

@@ -23,6 +23,7 @@ public struct Coordinate: Hashable, Sendable, Codable {
         UnitVector(self).distance(to: UnitVector(other))
     }
 
+    /// These keys are in saved files, so they must not change.
     private enum CodingKeys: String, CodingKey {
         case latitude = "lat"
         case longitude = "lon"
@@ -32,7 +33,8 @@ public struct Coordinate: Hashable, Sendable, Codable {
 extension Coordinate {
     /// The direction in which to set off for another point, in radians clockwise from north.
     package func bearing(to other: Coordinate) -> Double {
-        let (frame, target) = (TangentFrame(at: self), UnitVector(other))
+        let frame = TangentFrame(at: self)
+        let target = UnitVector(other)
         return atan2(frame.east.dot(target), frame.north.dot(target))
     }
 
@@ -46,7 +48,7 @@ extension Coordinate {
         TangentFrame(at: self).point(north: north, east: east).coordinate
     }
 
-    /// The point a share of the way to another, along the great circle.
+    /// The point part of the way to another, along the great circle. A `share` of 0 is here, and 1 is `other`.
     package func moved(share: Double, towards other: Coordinate) -> Coordinate {
         moved(meters: distance(to: other) * share, bearing: bearing(to: other))
     }
@@ -54,7 +56,8 @@ extension Coordinate {
     /// Throws an error that says which number is wrong, unless the coordinate is valid.
     package func validate() throws(GeometryError) {
         guard abs(latitude) <= 90 else {
-            let hint = abs(latitude) <= 180 && abs(longitude) <= 90 ? ". Are latitude and longitude swapped?" : ""
+            let isValidIfSwapped = Coordinate(latitude: longitude, longitude: latitude).isValid
+            let hint = isValidIfSwapped ? ". Are latitude and longitude swapped?" : ""
             throw GeometryError("latitude \(latitude) is outside -90...90\(hint)")
         }
         guard abs(longitude) <= 180 else { throw GeometryError("longitude \(longitude) is outside -180...180") }

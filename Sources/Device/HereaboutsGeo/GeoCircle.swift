@@ -1,11 +1,11 @@
-/// Everything within a distance of a point. The prefix keeps it apart from SwiftUI's `Circle`.
+/// Everything within a distance of a point. The `Geo` in its name avoids a clash with SwiftUI's `Circle`.
 public struct GeoCircle: Hashable, Sendable, Codable {
     /// The middle of the circle.
     public var center: Coordinate
     /// The distance from the centre to the edge, along the ground.
     public var radiusMeters: Double
 
-    /// Creates a circle, of 100 m unless stated.
+    /// Creates a circle. Its radius is 100 m unless stated.
     public init(center: Coordinate, radiusMeters: Double = 100) {
         self.center = center
         self.radiusMeters = radiusMeters
@@ -13,25 +13,31 @@ public struct GeoCircle: Hashable, Sendable, Codable {
 }
 
 extension GeoCircle {
-    /// The largest radius of a circle, or of the circle round one polygon.
+    /// The largest valid radius of a circle, and of the bounding circle of one polygon.
     package static let largestRadiusMeters = 2_000_000.0
 
-    /// Metres to the edge: negative inside.
+    /// Metres from the point to the edge of the circle: positive outside, negative inside.
     package func edgeDistance(from point: Coordinate) -> Double {
         center.distance(to: point) - radiusMeters
     }
 
-    /// The smallest circle that holds both.
+    /// The smallest circle that holds both this circle and another.
     package func union(_ other: GeoCircle) -> GeoCircle {
-        let apart = center.distance(to: other.center)
-        if apart + other.radiusMeters <= radiusMeters { return self }
-        if apart + radiusMeters <= other.radiusMeters { return other }
-        let radius = (apart + radiusMeters + other.radiusMeters) / 2
-        return GeoCircle(
-            center: center.moved(meters: radius - radiusMeters, bearing: center.bearing(to: other.center)),
-            radiusMeters: radius)
+        let metersApart = center.distance(to: other.center)
+
+        let holdsOther = metersApart + other.radiusMeters <= radiusMeters
+        if holdsOther { return self }
+
+        let isInsideOther = metersApart + radiusMeters <= other.radiusMeters
+        if isInsideOther { return other }
+
+        // The union's diameter runs through both centres, from the far edge of one circle to the far edge of the other.
+        let unionRadius = (metersApart + radiusMeters + other.radiusMeters) / 2
+        let unionCenter = center.moved(meters: unionRadius - radiusMeters, bearing: center.bearing(to: other.center))
+        return GeoCircle(center: unionCenter, radiusMeters: unionRadius)
     }
 
+    /// Throws an error that says what is wrong, unless the centre and the radius are both in range.
     package func validate() throws(GeometryError) {
         try center.validate()
         guard radiusMeters > 0, radiusMeters <= Self.largestRadiusMeters else {

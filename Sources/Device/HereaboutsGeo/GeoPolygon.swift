@@ -10,92 +10,136 @@ public struct GeoPolygon: Hashable, Sendable {
     /// The rings cut out of the area, without closing points.
     public let holes: [[Coordinate]]
 
+    /// A circle that holds the whole polygon.
     package let bounds: GeoCircle
-    private let frame: TangentFrame
-    private let rings: [[UnitVector]]
-    private let flatRings: [[SIMD2<Double>]]
 
+    /// The outline and then the holes, as vectors, for measuring distances.
+    private let rings: [[UnitVector]]
+    /// A flat map that touches the Earth at the centre of `bounds`.
+    private let frame: TangentFrame
+    /// The same rings on that flat map, for testing whether a point is inside.
+    private let projectedRings: [[SIMD2<Double>]]
+
+    /// The most points in all rings together. It bounds the cost of a distance, which visits every edge.
     package static let mostVertices = 50_000
+
+    /// The bounding circle is this much wider than its farthest corner, so that rounding leaves no corner outside.
+    private static let boundsPaddingMeters = 0.001
 
     /// Creates a polygon.
     ///
     /// - Throws: ``GeometryError`` if a coordinate is invalid, a ring has fewer than three distinct points, there are
     ///   over 50,000 points, or the polygon does not fit in a circle of 2,000 km radius.
     public init(outline: [Coordinate], holes: [[Coordinate]] = []) throws(GeometryError) {
-        let count = holes.reduce(outline.count) { $0 + $1.count }
+        let count = holes.reduce(outline.count) { total, hole in total + hole.count }
         guard count <= Self.mostVertices else {
             throw GeometryError("the polygon has \(count) points, and the limit is \(Self.mostVertices). Simplify it")
         }
-        self.outline = try Self.opened(outline)
-        self.holes = try holes.map(Self.opened)
-        rings = ([self.outline] + self.holes).map { $0.map(UnitVector.init) }
-        guard let bounds = Self.circle(round: rings.flatMap { $0 }),
-            bounds.radiusMeters <= GeoCircle.largestRadiusMeters
-        else { throw GeometryError("the polygon does not fit in a circle of 2,000 km radius") }
-        let frame = TangentFrame(at: bounds.center)
-        (self.bounds, self.frame) = (bounds, frame)
-        flatRings = rings.map { $0.map(frame.project) }
+
+        self.outline = try Self.validatedRing(outline)
+        self.holes = try holes.map(Self.validatedRing)
+        rings = ([self.outline] + self.holes).map { ring in ring.map(UnitVector.init) }
+
+        let boundingCircle = Self.boundingCircle(of: Array(rings.joined()))
+        guard let boundingCircle, boundingCircle.radiusMeters <= GeoCircle.largestRadiusMeters else {
+            throw GeometryError("the polygon does not fit in a circle of 2,000 km radius")
+        }
+        bounds = boundingCircle
+
+        let frame = TangentFrame(at: boundingCircle.center)
+        self.frame = frame
+        projectedRings = rings.map { ring in ring.map(frame.project) }
     }
 
+    /// Whether the point is inside the outline, and in none of the holes.
     func contains(_ point: UnitVector) -> Bool {
+        // This test also keeps out points on the far side of the Earth, for which the flat map does not hold.
         guard frame.origin.distance(to: point) <= bounds.radiusMeters else { return false }
-        let flat = frame.project(point)
-        return Self.ring(flatRings[0], holds: flat) && !flatRings.dropFirst().contains { Self.ring($0, holds: flat) }
+
+        let projected = frame.project(point)
+        guard Self.ring(projectedRings[0], contains: projected) else { return false }
+
+        let projectedHoles = projectedRings.dropFirst()
+        return !projectedHoles.contains { hole in Self.ring(hole, contains: projected) }
     }
 
-    /// Metres to the nearest edge: negative inside.
+    /// Metres from the point to the nearest edge of the outline or of a hole: positive outside, negative inside.
     func edgeDistance(from point: UnitVector) -> Double {
-        var least = Double.infinity
+        var leastSquaredChord = Double.infinity
         for ring in rings {
             var start = ring[ring.count - 1]
             for end in ring {
-                least = min(least, Self.squaredChord(from: point, toArcFrom: start, to: end))
+                let squaredChord = Self.squaredChord(from: point, toEdgeFrom: start, to: end)
+                leastSquaredChord = min(leastSquaredChord, squaredChord)
                 start = end
             }
         }
-        let meters = Earth.meters(overChord: least.squareRoot())
+
+        let meters = Earth.meters(overChord: leastSquaredChord.squareRoot())
         return contains(point) ? -meters : meters
     }
 
-    private static func opened(_ ring: [Coordinate]) throws(GeometryError) -> [Coordinate] {
+    /// Checks a ring's points, and returns them without immediate repeats or a closing point.
+    private static func validatedRing(_ ring: [Coordinate]) throws(GeometryError) -> [Coordinate] {
         var points: [Coordinate] = []
         for point in ring where point != points.last {
             try point.validate()
             points.append(point)
         }
         if points.first == points.last { _ = points.popLast() }
+
         guard Set(points).count >= 3 else { throw GeometryError("a polygon's ring needs three distinct points") }
         return points
     }
 
-    /// Centred on the middle of the bounding box, which densely drawn stretches of the outline cannot pull aside.
-    private static func circle(round points: [UnitVector]) -> GeoCircle? {
+    /// A circle that holds the points, or nil if they lie so evenly round the Earth that they have no middle.
+    ///
+    /// Its centre is the middle of their bounding box. Their average would be pulled aside by any stretch of the
+    /// outline that is densely drawn.
+    private static func boundingCircle(of points: [UnitVector]) -> GeoCircle? {
         let box = Box(points)
         guard let center = (box.low + box.high).normalized else { return nil }
-        let chord = points.reduce(0) { max($0, center.squaredChord(to: $1)) }.squareRoot()
-        return GeoCircle(center: center.coordinate, radiusMeters: Earth.meters(overChord: chord) + 0.001)
+
+        let greatestSquaredChord = points.reduce(0) { greatest, point in max(greatest, center.squaredChord(to: point)) }
+        let metersToFarthest = Earth.meters(overChord: greatestSquaredChord.squareRoot())
+        return GeoCircle(center: center.coordinate, radiusMeters: metersToFarthest + boundsPaddingMeters)
     }
 
-    private static func ring(_ ring: [SIMD2<Double>], holds point: SIMD2<Double>) -> Bool {
-        var (isInside, a) = (false, ring[ring.count - 1])
-        for b in ring {
-            if (a.y > point.y) != (b.y > point.y), point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x) {
-                isInside.toggle()
+    /// The ray-casting test: a point is inside a ring if a ray from it, towards greater x, crosses an odd number of
+    /// edges.
+    private static func ring(_ ring: [SIMD2<Double>], contains point: SIMD2<Double>) -> Bool {
+        var isInside = false
+        var start = ring[ring.count - 1]
+        for end in ring {
+            let straddlesRay = (start.y > point.y) != (end.y > point.y)
+            if straddlesRay {
+                let shareOfEdge = (point.y - start.y) / (end.y - start.y)
+                let crossingX = start.x + shareOfEdge * (end.x - start.x)
+                if point.x < crossingX { isInside.toggle() }
             }
-            a = b
+            start = end
         }
         return isInside
     }
 
-    /// The start of the arc is left to the edge before it.
-    private static func squaredChord(from point: UnitVector, toArcFrom start: UnitVector, to end: UnitVector) -> Double
-    {
-        // Crossing with the difference keeps its precision on edges a few centimetres long.
+    /// The square of the straight line (the chord) from a point to the nearest part of one edge.
+    ///
+    /// If the point is not alongside the edge, this measures to `end`, even when `start` is nearer. The caller visits
+    /// every edge of a ring, so it measures to `start` as the end of the edge before.
+    private static func squaredChord(
+        from point: UnitVector, toEdgeFrom start: UnitVector, to end: UnitVector
+    ) -> Double {
+        // The normal of the edge's great circle. This equals `start × end`, but stays precise for an edge that is only
+        // a few centimetres long.
         let normal = start.cross(end - start)
-        guard normal.cross(start).dot(point) > 0, end.cross(normal).dot(point) > 0 else {
-            return point.squaredChord(to: end)
-        }
+
+        let isAlongsideEdge = normal.cross(start).dot(point) > 0 && end.cross(normal).dot(point) > 0
+        guard isAlongsideEdge else { return point.squaredChord(to: end) }
+
+        // For the angle θ between the point and the great circle, chord² = 2 − 2 cos θ = 2 sin² θ / (1 + cos θ). The
+        // last form stays precise for small angles.
         let squaredSine = min(normal.dot(point) * normal.dot(point) / normal.dot(normal), 1)
-        return 2 * squaredSine / (1 + (1 - squaredSine).squareRoot())
+        let cosine = (1 - squaredSine).squareRoot()
+        return 2 * squaredSine / (1 + cosine)
     }
 }

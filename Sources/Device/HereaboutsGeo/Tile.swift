@@ -1,103 +1,101 @@
 import Foundation
 
-/// A map square about 7 km on a side: the unit of download.
+/// A map square about 7 km on a side. The server groups places by tile, and a phone downloads the tiles around it.
 ///
 /// Rows are a sixteenth of a degree tall, counted from the south pole. Each is cut, eastward from longitude -180, into
-/// `floor(5760 × cos(latitude of its middle))` columns. Web Mercator tiles would shrink towards the poles, and a
-/// request for one would then give away a finer position in Tromsø than in Quito.
+/// `floor(5760 × cos(latitude of its middle))` columns, which keeps all tiles about the same size. Web Mercator tiles
+/// would shrink towards the poles, and a request for one would then give away a finer position in Tromsø than in Quito.
 package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
     package let row: Int
     package let column: Int
 
+    /// Sixteen rows for each of the 180 degrees from pole to pole.
     package static let rowCount = 2880
-    private static let rowDegrees = 180 / Double(rowCount)
+    private static let degreesPerRow = 180 / Double(rowCount)
 
-    package static func columnCount(inRow row: Int) -> Int {
-        Int(2 * Double(rowCount) * cos((-90 + (Double(row) + 0.5) * rowDegrees) * .pi / 180))
-    }
-
+    /// Creates a tile, or returns nil if the map has no such row or column.
     package init?(row: Int, column: Int) {
-        guard (0..<Self.rowCount).contains(row), (0..<Self.columnCount(inRow: row)).contains(column) else { return nil }
-        (self.row, self.column) = (row, column)
+        guard (0..<Self.rowCount).contains(row) else { return nil }
+        guard (0..<Self.columnCount(inRow: row)).contains(column) else { return nil }
+        self.row = row
+        self.column = column
     }
 
     /// The tile that holds a point, or nil if the point is invalid.
     package init?(containing point: Coordinate) {
         guard point.isValid else { return nil }
+
         let row = Self.row(at: point.latitude)
-        let columns = Self.columnCount(inRow: row)
-        self.init(row: row, column: Int((point.longitude + 180) / 360 * Double(columns)) % columns)
+        let columnCount = Self.columnCount(inRow: row)
+        // Longitude 180 is the same meridian as -180, so it wraps round to column 0.
+        let column = Self.unwrappedColumn(at: point.longitude, columnCount: columnCount) % columnCount
+        self.init(row: row, column: column)
     }
 
+    /// The tile as `row/column`.
     package var description: String { "\(row)/\(column)" }
 
+    /// The latitudes from the tile's south edge to its north edge.
     package var latitudes: ClosedRange<Double> {
-        (-90 + Double(row) * Self.rowDegrees)...(-90 + Double(row + 1) * Self.rowDegrees)
+        let south = -90 + Double(row) * Self.degreesPerRow
+        let north = -90 + Double(row + 1) * Self.degreesPerRow
+        return south...north
     }
 
+    /// The longitudes from the tile's west edge to its east edge.
     package var longitudes: ClosedRange<Double> {
-        let columns = Double(Self.columnCount(inRow: row))
-        return (-180 + 360 * Double(column) / columns)...(-180 + 360 * Double(column + 1) / columns)
+        let columnCount = Double(Self.columnCount(inRow: row))
+        let west = -180 + 360 * Double(column) / columnCount
+        let east = -180 + 360 * Double(column + 1) / columnCount
+        return west...east
     }
 
-    package var middle: Coordinate {
-        Coordinate(
-            latitude: (latitudes.lowerBound + latitudes.upperBound) / 2,
-            longitude: (longitudes.lowerBound + longitudes.upperBound) / 2)
+    package var middle: Coordinate { Coordinate(middleOf: latitudes, longitudes) }
+
+    /// Orders tiles from south to north, and within a row from west to east.
+    package static func < (a: Tile, b: Tile) -> Bool {
+        if a.row != b.row { return a.row < b.row }
+        return a.column < b.column
     }
 
-    package static func < (a: Tile, b: Tile) -> Bool { (a.row, a.column) < (b.row, b.column) }
-
-    /// Every tile that the area touches, in order. A tile that it misses by under 10 m may be among them.
-    package static func touching(_ area: Area) -> [Tile] {
-        guard (try? area.validate()) != nil else { return [] }
-        let parts = area.polygons.isEmpty ? [area] : area.polygons.map(Area.init)
-        let tiles = parts.flatMap { part in
-            let candidates = candidates(round: part.bounds)
-            return candidates.count == 1 ? candidates : candidates.filter { touches(part, $0.latitudes, $0.longitudes) }
-        }
-        return Set(tiles).sorted()
+    package static func columnCount(inRow row: Int) -> Int {
+        let columnsAtEquator = 2 * Double(rowCount)
+        let middleLatitude = -90 + (Double(row) + 0.5) * degreesPerRow
+        return Int(columnsAtEquator * cos(middleLatitude.degreesToRadians))
     }
 
-    private static func row(at latitude: Double) -> Int {
-        min(max(Int((latitude + 90) / rowDegrees), 0), rowCount - 1)
+    /// The row that holds a latitude. A latitude at or past a pole gives the row at that pole.
+    static func row(at latitude: Double) -> Int {
+        let row = Int((latitude + 90) / degreesPerRow)
+        return min(max(row, 0), rowCount - 1)
     }
 
-    private static func candidates(round circle: GeoCircle) -> [Tile] {
-        let (center, angle) = (circle.center, circle.radiusMeters / Earth.radiusMeters)
-        let degrees = angle * 180 / .pi
-        let holdsPole = abs(center.latitude) + degrees >= 90
-        let halfWidth = holdsPole ? 180 : asin(min(sin(angle) / cos(center.latitude * .pi / 180), 1)) * 180 / .pi
-        return (row(at: center.latitude - degrees)...row(at: center.latitude + degrees)).flatMap { row in
-            let columns = columnCount(inRow: row)
-            let column = { (longitude: Double) in Int(((longitude + 180) / 360 * Double(columns)).rounded(.down)) }
-            return (column(center.longitude - halfWidth)...column(center.longitude + halfWidth)).prefix(columns)
-                .compactMap { Tile(row: row, column: ($0 + columns) % columns) }
-        }
-    }
-
-    /// Quarters the box until the distance from its middle settles the matter, which works for any shape.
-    private static func touches(_ area: Area, _ rows: ClosedRange<Double>, _ columns: ClosedRange<Double>) -> Bool {
-        let middle = Coordinate(
-            latitude: (rows.lowerBound + rows.upperBound) / 2, longitude: (columns.lowerBound + columns.upperBound) / 2)
-        let reach = max(
-            middle.distance(to: Coordinate(latitude: rows.lowerBound, longitude: columns.lowerBound)),
-            middle.distance(to: Coordinate(latitude: rows.upperBound, longitude: columns.lowerBound)))
-        let distance = area.edgeDistance(from: middle)
-        if distance > reach { return false }
-        if distance <= 0 || reach < 10 { return true }
-        return [rows.lowerBound...middle.latitude, middle.latitude...rows.upperBound].contains { half in
-            touches(area, half, columns.lowerBound...middle.longitude)
-                || touches(area, half, middle.longitude...columns.upperBound)
-        }
+    /// The column that holds a longitude. Past the antimeridian it is negative, or `columnCount` or more.
+    static func unwrappedColumn(at longitude: Double, columnCount: Int) -> Int {
+        let shareOfRow = (longitude + 180) / 360
+        return Int((shareOfRow * Double(columnCount)).rounded(.down))
     }
 }
 
 extension Tile {
-    /// One number for the row and the column.
-    package var key: Int { row << 16 | column }
+    private static let columnBits = 16
+    private static let columnMask = (1 << columnBits) - 1
 
+    /// The tile as one number, which is how the server's database stores it. The low 16 bits are the column, and the
+    /// bits above them are the row.
+    package var key: Int { row << Self.columnBits | column }
+
+    /// The tile that has the given ``key``, or nil if none has.
     package init?(key: Int) {
-        self.init(row: key >> 16, column: key & 0xFFFF)
+        self.init(row: key >> Self.columnBits, column: key & Self.columnMask)
+    }
+}
+
+extension Coordinate {
+    /// The point halfway along a range of latitudes, and halfway along a range of longitudes.
+    init(middleOf latitudes: ClosedRange<Double>, _ longitudes: ClosedRange<Double>) {
+        self.init(
+            latitude: (latitudes.lowerBound + latitudes.upperBound) / 2,
+            longitude: (longitudes.lowerBound + longitudes.upperBound) / 2)
     }
 }

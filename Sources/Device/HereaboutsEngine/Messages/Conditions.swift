@@ -1,8 +1,10 @@
 import Foundation
-import HereaboutsGeo
 
-/// What the system lets the app do just now.
-package struct Conditions: Equatable, Sendable, Codable {
+/// What the phone lets the app do just now, and its time zone. The defaults permit everything.
+///
+/// The runtime reads these from the system, and sends ``Event/conditionsChanged(_:)`` to the engine when they differ.
+package struct Conditions: Equatable, Sendable {
+    /// The location permission. The raw values are in saved states and recordings, so they must not change.
     package enum LocationAccess: String, Sendable, Codable, CaseIterable {
         case always
         case whenInUse = "when_in_use"
@@ -10,14 +12,32 @@ package struct Conditions: Equatable, Sendable, Codable {
     }
 
     package var locationAccess = LocationAccess.always
+    /// False if the reader has turned Precise Location off.
     package var isLocationPrecise = true
-    /// Core Motion exists and is permitted.
+    /// Whether Core Motion exists and is permitted.
     package var hasMotion = true
-    /// An alert would reach the reader, as a notification or in the open app.
+    /// Whether an alert would reach the reader, as a notification or in the open app.
     package var mayNotify = true
-    /// The system's 20, less the regions that the rest of the app holds.
+    /// How many geofences the engine could register: the system's 20, less those that the rest of the app holds.
     package var regionSlots = Region.systemLimit
     package var timeZone = TimeZone.gmt
 
     package init() {}
+
+    /// Whether the app can get fixes that are precise enough to tell which place the reader is at.
+    package var canLocate: Bool { locationAccess != .denied && isLocationPrecise }
+
+    /// Whatever in these conditions stops or weakens alerts.
+    var obstacles: [Status.Obstacle] { Status.Obstacle.allCases.filter(has) }
+
+    private func has(_ obstacle: Status.Obstacle) -> Bool {
+        switch obstacle {
+        case .locationDenied: locationAccess == .denied
+        case .locationOnlyInUse: locationAccess == .whenInUse
+        case .approximateLocation: !isLocationPrecise
+        case .notificationsOff: !mayNotify
+        case .noRegionSlots: regionSlots < 1
+        case .noMotion: !hasMotion
+        }
+    }
 }

@@ -1,27 +1,54 @@
 import Foundation
-import HereaboutsGeo
 import HereaboutsModel
 
-/// Something that the engine wants done, or known.
+/// An output of the ``Engine``: something for its caller to do, or to know. The caller carries effects out in order.
 package enum Effect: Equatable, Sendable {
+    // MARK: Geofences
+
+    /// Register this geofence with the system.
     case watch(Region)
+    /// Remove the geofence that has this id.
     case unwatch(Region.ID)
 
-    /// Take background time and listen to live motion, until ``endCheck``.
+    // MARK: Staying awake for a fix
+
+    /// Take background time and send live motion, until ``endCheck``.
     case beginCheck
-    /// Stop the receiver, live motion and the timer, and give the background time back.
+    /// Stop the location receiver, live motion and the timer, and give the background time back.
     case endCheck
+    /// Get one fix, and answer with ``Event/located(_:)`` or ``Event/locationFailed``.
     case requestFix
+    /// Query Core Motion's history from this time on, and answer with ``Event/activitiesRecalled(_:)``.
     case recallActivities(since: Date)
-    /// Replaces any earlier timer. It fires only while the app is awake.
+    /// Send ``Event/timerFired`` at this time, if the app is still awake. This replaces any earlier timer.
     case setTimer(Date)
 
-    /// What became of a story. If the outcome is `alerted`, show it.
+    // MARK: Alerts
+
+    /// What became of a story. Show its alert if ``Decision/needsShowing`` is true.
     case decide(Decision)
-    /// Hand the system an alert to show at that time. It replaces an earlier one for the story.
+    /// Hand the system an alert to show at this time. It replaces an earlier one for the same story.
     case schedule(PlaceKey, at: Date)
+    /// Take back the story's scheduled alert.
     case unschedule(story: String)
+
+    // MARK: For information
+
+    /// The reader has arrived at a place, whether or not its story is told.
     case arrive(PlaceKey)
+    /// The reader has left a place.
     case leave(PlaceKey)
+    /// The engine's status has changed.
     case report(Status)
+}
+
+extension Effect {
+    /// Whether the effect puts a story before the reader, now or at a set time.
+    package var showsAlert: Bool {
+        switch self {
+        case .decide(let decision): decision.needsShowing
+        case .schedule: true
+        default: false
+        }
+    }
 }

@@ -1,39 +1,63 @@
 import Foundation
-import HereaboutsGeo
 import HereaboutsModel
 
-/// Something that happened on the phone. Any event may come late, twice, or straight after a relaunch.
+/// An input to the ``Engine``: something that happened on the phone.
+///
+/// Any event may come late, twice, or straight after a relaunch, and the engine copes with each.
 package enum Event: Equatable, Sendable {
-    /// The process started. `regions` are those of ours that the system still watches. Nil settings keep the engine's.
+    // MARK: The app
+
+    /// The process started. `regions` are the engine's geofences that the system still watches. If `settings` is nil,
+    /// the engine keeps those that it has.
     case launched(regions: [Region.ID], settings: Settings? = nil)
     case foregrounded
     case backgrounded
+    /// A permission, the number of free geofences or the time zone changed.
     case conditionsChanged(Conditions)
     case settingsChanged(Settings)
     /// The engine was given another catalogue.
     case placesChanged
 
+    // MARK: Wake-ups
+
+    /// The system says that the phone entered a geofence.
     case entered(Region.ID)
+    /// The system says that the phone left a geofence.
     case exited(Region.ID)
+    /// The system refused to watch a geofence.
     case regionFailed(Region.ID)
+    /// Core Location's significant-change service gave a rough position, as it does after some hundreds of metres.
     case movedSignificantly(Fix)
-    /// The system thinks that a stay somewhere began, or ended, some minutes ago.
+    /// Core Location's visit service thinks that a stay somewhere began, or ended, some minutes ago.
     case visited(isArrival: Bool)
     /// Anything else gave the app time to run, such as a silent push or the first unlock.
     case woken
 
-    /// A silent push says that there are deals. With a cached fix, no GPS is used.
+    // MARK: Deals
+
+    /// A silent push says that there are deals. If `usesCachedFix` is true, they are judged from the last fix, with no
+    /// GPS.
     case dealsAnnounced(usesCachedFix: Bool)
-    /// The server's own alert for a deal was sent at that time.
+    /// The server pushed its own alert for a deal, at the time `sent`.
     case dealPushed(story: String, sent: Date)
 
+    // MARK: While awake
+
+    /// A fix arrived, usually in answer to ``Effect/requestFix``.
     case located(Fix)
+    /// A request for a fix failed.
     case locationFailed
+    /// A live reading from Core Motion.
     case activityChanged(MotionActivity)
     /// The answer to ``Effect/recallActivities(since:)``. It is empty if the query failed.
     case activitiesRecalled([MotionActivity])
+    /// The time of the last ``Effect/setTimer(_:)`` has come.
     case timerFired
+    /// The system is about to suspend the app.
     case backgroundTimeExpired
+
+    // MARK: Corrections to the record of what was told
+
     /// An alert for this story was not shown after all.
     case alertFailed(story: String)
     /// The system showed this story from a location trigger, without waking the app.

@@ -1,38 +1,60 @@
-import Foundation
 import HereaboutsGeo
 
-/// One of the circles that the system watches for the app.
-package struct Region: Hashable, Identifiable, Sendable, Codable {
+/// A geofence: one of the circles that the system watches for the app, and wakes the app for.
+///
+/// The ``Planner`` chooses them, and the runtime registers them with Core Location when it gets ``Effect/watch(_:)``.
+package struct Region: Hashable, Identifiable, Sendable {
+    /// What a region is for. The raw values are in region ids, saved states and recordings, so they must not change.
     package enum Role: String, Sendable, Codable {
-        /// Stands for one or more places, and reports entry.
+        /// Stands for one or more places, and reports an entry.
         case place
-        /// Lies just beside the phone, and reports entry. The system reports entries much sooner than exits.
+        /// Lies just beside the phone, and reports an entry, which shows that the reader has moved. The system reports
+        /// entries much sooner than exits.
         case tripwire
-        /// Holds the phone, and reports leaving.
+        /// Surrounds the phone, and reports an exit before the reader can reach a place that has no region.
         case horizon
     }
 
-    /// iOS gives an app this many, whoever in the app asks for them.
+    /// The most regions that iOS watches for one app, whichever part of the app asks for them.
     package static let systemLimit = 20
     /// iOS treats a smaller circle as being about this size.
     static let leastRadiusMeters = 100.0
+    /// How the ids of the engine's regions start, which tells them from any that the rest of the app has.
     package static let idPrefix = "hereabouts."
 
     package let id: String
     package let role: Role
     package let circle: GeoCircle
 
-    /// The id is a serial number, which tells a late event from a current one and puts no position in a log.
+    /// Creates a region with an id such as `hereabouts.place.7`. A serial number tells a late event from a current one,
+    /// and puts no position in a log.
     package init(_ role: Role, _ circle: GeoCircle, serial: Int) {
         self.init(id: "\(Self.idPrefix)\(role.rawValue).\(serial)", role, circle)
     }
 
     package init(id: String, _ role: Role, _ circle: GeoCircle) {
-        (self.id, self.role, self.circle) = (id, role, circle)
+        self.id = id
+        self.role = role
+        self.circle = circle
     }
 
-    package static func isHorizon(_ id: ID) -> Bool { id.hasPrefix("\(idPrefix)\(Role.horizon.rawValue).") }
+    /// Whether an id is a horizon's. The system's events carry only the id, and the region itself may be long gone.
+    package static func isHorizon(_ id: ID) -> Bool {
+        id.hasPrefix("\(idPrefix)\(Role.horizon.rawValue).")
+    }
 
     package var reportsEntry: Bool { role != .horizon }
     package var reportsExit: Bool { role == .horizon }
+}
+
+/// A region as the ``Planner`` asks for it. It has no id, which lets it be compared with those that are registered.
+struct PlannedRegion: Hashable {
+    var role: Region.Role
+    var circle: GeoCircle
+}
+
+extension PlannedRegion {
+    init(_ region: Region) {
+        self.init(role: region.role, circle: region.circle)
+    }
 }

@@ -1,103 +1,101 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsText
 
-/// The record of what the reader has been told, and when.
-package struct Ledger: Equatable, Sendable, Codable {
-    /// About 13 years at the default cap. Past it the oldest are forgotten, which bounds the size of the state.
+/// The record of which stories the reader has been told, and when.
+///
+/// The ``Judge`` writes it. It keeps a story from being told twice, and `Ledger+Limits.swift` works out from it whether
+/// the rate limits allow another alert.
+package struct Ledger: Equatable, Sendable {
+    /// The most stories that are remembered, which bounds the size of the saved state. It is about 13 years' worth at
+    /// the default cap.
     static let mostStories = 20_000
+    /// Past that limit, the oldest tenth are forgotten together, so that the sort is seldom needed.
+    private static let storiesKeptAfterPruning = mostStories * 9 / 10
+    /// How long an alert is kept for counting towards the daily cap. Two days hold all of today in any time zone.
+    private static let recentSeconds = 2 * 86_400.0
 
-    private var told: [String: Date] = [:]
-    /// Alerts of the last two days, oldest first: enough for today in any zone.
-    private var recent: [Date] = []
-    private var lastAlert: Date?
-    private var lostAt: Date?
-    /// The deals of the last two days that the server pushed.
-    private var pushes: [String: Date]?
+    /// When each story was last told, by its id.
+    var timesTold: [String: Date] = [:]
+    /// The times of the recent alerts that the phone raised itself, oldest first.
+    var recentAlerts: [Date] = []
+    /// When the server pushed each recent deal, by its id.
+    var recentPushes: [String: Date] = [:]
+    /// The time of the last alert, whether the phone raised it or the server pushed it.
+    var lastAlert: Date?
+    /// When the ledger before this one was found to be damaged, if it was.
+    var lostAt: Date?
 
     package init() {}
 
-    /// A ledger that stands in for a damaged one. Yesterday's cap and stories are unknown, so it waits a day.
+    /// Creates a ledger that stands in for a damaged one.
     init(lostAt: Date) {
         self.lostAt = lostAt
     }
 
-    package func timeTold(_ story: String) -> Date? { told[story] }
+    /// When a story was last told, or nil if it never was.
+    package func timeTold(_ story: String) -> Date? {
+        timesTold[story]
+    }
 
+    /// Records an alert that the phone raised.
     package mutating func record(_ story: String, at now: Date) {
+        let outdatedCount = recentAlerts.partitionPoint { time in now.since(time) < Self.recentSeconds }
+        recentAlerts.removeFirst(outdatedCount)
+        recentAlerts.append(now)
+
         lastAlert = now
-        recent.removeFirst(recent.partitionPoint { now.since($0) < 2 * 86_400 })
-        recent.append(now)
         mark([story], at: now)
     }
 
-    /// Returns whether it is news.
+    /// Records an alert that the server pushed. It returns false, and changes nothing, if that push is known already.
     mutating func recordPush(of story: String, at time: Date) -> Bool {
-        guard pushes?[story] == nil else { return false }
-        pushes = (pushes ?? [:]).filter { time.since($1) < 2 * 86_400 }.merging([story: time]) { $1 }
+        guard recentPushes[story] == nil else { return false }
+
+        recentPushes = recentPushes.filter { _, pushTime in time.since(pushTime) < Self.recentSeconds }
+        recentPushes[story] = time
+
+        // The phone may hear of a push late, after alerts of its own.
         lastAlert = max(lastAlert ?? time, time)
         mark([story], at: time)
         return true
     }
 
-    /// Remembers stories without counting them towards the cap or the gap.
+    /// Marks stories as told, without counting them towards the daily cap or the gap between alerts.
     mutating func mark(_ stories: [String], at now: Date) {
-        for story in stories { told[story] = now }
-        guard told.count > Self.mostStories else { return }
-        let oldest = told.sorted { ($0.value, $0.key) < ($1.value, $1.key) }.prefix(
-            told.count - Self.mostStories * 9 / 10)
-        for (story, _) in oldest { told[story] = nil }
+        for story in stories { timesTold[story] = now }
+        if timesTold.count > Self.mostStories { forgetOldestStories() }
     }
 
     /// Takes back an alert that was never shown.
     mutating func retract(_ story: String) {
-        guard let time = told.removeValue(forKey: story), let position = recent.lastIndex(of: time) else { return }
-        recent.remove(at: position)
-        lastAlert = recent.last
+        guard let time = timesTold.removeValue(forKey: story) else { return }
+        guard let index = recentAlerts.lastIndex(of: time) else { return }
+
+        recentAlerts.remove(at: index)
+        lastAlert = recentAlerts.last
     }
 
-    /// After the clock jumps back, alerts from what is now the future count as just given.
+    /// After the clock is set back, makes the alerts from what is now the future count as just given.
     mutating func rewind(to now: Date) {
-        told = told.mapValues { min($0, now) }
-        (recent, pushes) = (recent.map { min($0, now) }, pushes?.mapValues { min($0, now) })
-        (lastAlert, lostAt) = (lastAlert.map { min($0, now) }, lostAt.map { min($0, now) })
+        func notAfterNow(_ time: Date) -> Date {
+            min(time, now)
+        }
+
+        timesTold = timesTold.mapValues(notAfterNow)
+        recentAlerts = recentAlerts.map(notAfterNow)
+        recentPushes = recentPushes.mapValues(notAfterNow)
+        lastAlert = lastAlert.map(notAfterNow)
+        lostAt = lostAt.map(notAfterNow)
     }
 
-    /// The longest-lasting reason why no story may be told now.
-    package func pause(under policy: Policy, in zone: TimeZone, at now: Date) -> Pause? {
-        // Nobody knows for how long, so it is taken to be until the end of tomorrow.
-        if policy.isSwitchedOff {
-            return Pause(
-                reason: .switchedOff, until: WallClock(day: WallClock(now, in: zone).day + 2, minute: 0).date(in: zone))
+    private mutating func forgetOldestStories() {
+        // Ties go by id, since a dictionary's order differs from run to run.
+        let oldestFirst = timesTold.sorted { first, second in
+            first.value != second.value ? first.value < second.value : first.key < second.key
         }
-        var pauses: [Pause] = []
-        if let end = policy.quietHours?.end(ofStretchAt: now, in: zone) {
-            pauses.append(Pause(reason: .quietHours, until: end))
+        for (story, _) in oldestFirst.dropLast(Self.storiesKeptAfterPruning) {
+            timesTold[story] = nil
         }
-        let today = WallClock(now, in: zone).day
-        let pushed = max(policy.reservedForPushes, pushes?.values.count { WallClock($0, in: zone).day >= today } ?? 0)
-        if let cap = policy.dailyCap.map({ max($0, 0) - pushed }), recent.count >= cap {
-            if cap <= 0 || WallClock(recent[recent.count - cap], in: zone).day >= today {
-                pauses.append(Pause(reason: .dailyCap, until: WallClock(day: today + 1, minute: 0).date(in: zone)))
-            }
-        }
-        if let lastAlert, policy.leastGap > .zero, now < lastAlert + policy.leastGap.seconds {
-            pauses.append(Pause(reason: .tooSoon, until: lastAlert + policy.leastGap.seconds))
-        }
-        if let lostAt, now < lostAt + 86_400 { pauses.append(Pause(reason: .historyLost, until: lostAt + 86_400)) }
-        return pauses.max { $0.until < $1.until }
     }
-}
-
-extension Ledger {
-    /// How many visible pushes today's cap has room for. It is less than the share if the reader opted in after some alerts.
-    ///
-    /// - Parameter since: When the install was made. The server knows nothing of earlier pushes.
-    package func pushesAllowed(under policy: Policy, in zone: TimeZone, at now: Date, since: Date) -> Int {
-        let isToday = { (time: Date) in WallClock(time, in: zone).day >= WallClock(now, in: zone).day }
-        let share = min(policy.reservedForPushes, max(policy.dailyCap ?? .max, 0) - recent.count(where: isToday))
-        let forgotten = pushes?.values.count { isToday($0) && $0 < since } ?? 0
-        return policy.isSwitchedOff ? 0 : max(share - forgotten, 0)
-    }
-
-    package func gapEnd(under policy: Policy) -> Date? { lastAlert.map { $0 + policy.leastGap.seconds } }
 }

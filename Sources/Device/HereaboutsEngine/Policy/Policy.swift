@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsModel
 
-/// When a story is worth an interruption. The defaults suit a news app.
+/// The rules for when a story is worth interrupting the reader: how often, at what hours, and during what kind of
+/// travel. The defaults suit a news app.
 ///
 /// ```swift
 /// var policy = Policy()
@@ -14,7 +15,7 @@ public struct Policy: Hashable, Sendable {
     /// The most alerts in a calendar day of the phone's zone. The default is 4, and nil means no cap.
     public var dailyCap: Int? = 4
     /// The least time between two alerts. The default is 30 minutes.
-    public var leastGap = Duration.seconds(1800)
+    public var leastGap = Duration.seconds(30 * 60)
     /// Hours with no alerts, by the phone's clock. The default is 22:00 to 07:00.
     public var quietHours: Hours? = Hours(from: (22, 0), to: (7, 0))
     /// Whether only the best story is told where several apply. The others wait for a later arrival. On by default.
@@ -23,28 +24,38 @@ public struct Policy: Hashable, Sendable {
     ///
     /// iOS gives a suspended app no timers, so the alert comes at the first wake-up after this time.
     public var dwell = Duration.zero
-    /// Whether a reader who was at a place before its story, or before the app, is told. On by default.
+    /// Whether a reader is told who was at a place before its story was published, or before the app was installed. On
+    /// by default.
     public var alertsWhenAlreadyInside = true
     /// Whether cyclists are alerted. Off by default: their stories are held, as in a vehicle.
     public var alertsCyclists = false
     /// Whether stories passed in a vehicle are delivered silently, counting towards the cap. Off by default: they
     /// are withheld, and told if the reader gets out there.
     public var deliversSilentlyInVehicle = false
-    /// The publisher has switched alerts off.
+    /// Whether the publisher has switched all alerts off, through the config that the server gives to phones.
     package var isSwitchedOff = false
     /// How many alerts a day the reader lets the server push.
     package var dailyPushes = 0
 
-    /// The phone and the server cannot ask each other before an alert, so each keeps to its own part of the cap.
-    package var reservedForPushes: Int { max(min(dailyPushes, (dailyCap ?? .max) / 2), 0) }
+    /// The part of the daily cap that is set aside for the server's pushes, which is never more than half.
+    ///
+    /// The phone and the server cannot ask each other before an alert, so each keeps to its own part.
+    package var reservedForPushes: Int {
+        let halfOfCap = (dailyCap ?? .max) / 2
+        return max(min(dailyPushes, halfOfCap), 0)
+    }
 
     /// Creates the default policy.
     public init() {}
 
-    /// No cap, gap, quiet hours or limit on a spot. Each story is still told once, and never in a vehicle.
+    /// A policy with no cap, gap, quiet hours or limit on a spot. Each story is still told once, and never in a
+    /// vehicle.
     public static var unlimited: Policy {
         var policy = Policy()
-        (policy.dailyCap, policy.leastGap, policy.quietHours, policy.tellsOneStoryPerSpot) = (nil, .zero, nil, false)
+        policy.dailyCap = nil
+        policy.leastGap = .zero
+        policy.quietHours = nil
+        policy.tellsOneStoryPerSpot = false
         return policy
     }
 }

@@ -1,7 +1,8 @@
-import Foundation
 import HereaboutsModel
 
-/// What one reader wants more and less of. Letter case does not matter.
+/// One reader's choices about which stories they are told, and when. An app sets these from its settings screen.
+///
+/// Letter case does not matter in the names of categories and publishers.
 public struct Preferences: Hashable, Sendable {
     /// A story with any of these categories is never told.
     public var mutedCategories: Set<String>
@@ -9,13 +10,15 @@ public struct Preferences: Hashable, Sendable {
     public var favorites: Set<String>
     /// The reader's own quiet hours, which replace the app's and the publisher's. Nil, the default, keeps theirs.
     public var quietHours: Hours?
-    /// False is the reader's opt-out: nothing is watched, at this launch or any later one, until it is true again.
+    /// Whether the reader wants alerts at all. Set it to false to opt out: nothing is then watched, at this launch or
+    /// any later one, until it is true again.
     public var wantsAlerts = true
     /// What the reader has agreed to about deals. By default, nothing.
     public var deals = DealConsent()
 
-    /// Creates preferences.
+    /// Creates preferences that have alerts on, and no consent to deals.
     public init(mutedCategories: Set<String> = [], favorites: Set<String> = []) {
-        (self.mutedCategories, self.favorites) = (mutedCategories, favorites)
+        self.mutedCategories = mutedCategories
+        self.favorites = favorites
     }
 }

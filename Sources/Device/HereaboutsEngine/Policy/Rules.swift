@@ -1,70 +1,122 @@
 import Foundation
+import HereaboutsGeo
+import HereaboutsModel
 import HereaboutsText
 
-/// The policy, the reader's preferences and the moment, ready to be applied to one story after another.
+/// Answers questions about one story after another, such as whether it may be told and how good it is.
+///
+/// It bundles the catalogue, the app's policy, the reader's preferences and one moment in time. Make one for each
+/// event, and hand it to the ``Judge``.
 package struct Rules {
-    /// Whether a story itself may be told, whatever the reader is doing.
-    package enum Standing: Equatable {
+    /// Whether a story itself may be told, whatever the reader is doing and however many alerts they have had.
+    package enum Availability: Equatable {
         case open
+        /// It may not, for this reason. `opens` is when it next may, or nil if waiting will not help.
         case closed(Decision.Reason, opens: Date?)
     }
 
+    /// A story is watched from this long before it may be told. No timer can announce that it has gone live, and a
+    /// phone at rest may not wake for days.
+    private static let watchAheadSeconds = 31 * 86_400.0
+
     package let catalog: Catalog
     package let policy: Policy
+    /// The phone's time zone, in which quiet hours, the daily cap and stories' hours are read.
     package let zone: TimeZone
     package let now: Date
     /// Whether an alert would reach the reader, as a notification or in the open app.
     let canShow: Bool
-    /// Whether the app would be woken if the reader left, and so may hand the system an alert for later.
+    /// Whether the app would be woken if the reader left, and so may hand the system an alert to show later.
     var canSchedule = false
-    let consent: DealConsent
-    private let muted: Set<String>
-    private let favorites: Set<String>
+
+    private let consent: DealConsent
+    /// The reader's muted categories and favourites, in the form that the catalogue has them: trimmed and in lower
+    /// case.
+    private let mutedTopics: Set<String>
+    private let favoriteTopics: Set<String>
 
     package init(catalog: Catalog, settings: Settings, zone: TimeZone, canShow: Bool = true, now: Date) {
-        (self.catalog, policy, self.zone, self.canShow, self.now) = (catalog, settings.policy, zone, canShow, now)
+        self.catalog = catalog
+        self.policy = settings.policy
+        self.zone = zone
+        self.canShow = canShow
+        self.now = now
         consent = settings.preferences.deals
-        muted = Set(settings.preferences.mutedCategories.map(\.topic))
-        favorites = Set(settings.preferences.favorites.map(\.topic))
+        mutedTopics = Set(settings.preferences.mutedCategories.map(\.topic))
+        favoriteTopics = Set(settings.preferences.favorites.map(\.topic))
     }
 
-    package func standing(of place: Catalog.Index, in ledger: Ledger) -> Standing {
-        let terms = catalog.terms(of: place)
-        if terms.kind != .story {
-            guard consent.wantsDeals, terms.kind != .shop else { return .closed(.noConsent, opens: nil) }
-            if consent.wantsOnlyFavorites, rank(of: place).0 == 0 { return .closed(.muted, opens: nil) }
-        }
-        if terms.categories.contains(where: muted.contains) { return .closed(.muted, opens: nil) }
+    /// Whether a place's story may be told, given the reader's preferences, what they have had, and its schedule.
+    package func availability(of place: Catalog.Index, in ledger: Ledger) -> Availability {
+        let attributes = catalog.attributes(of: place)
+        if let reason = reasonUnwanted(attributes) { return .closed(reason, opens: nil) }
+
         var earliest = now
-        if let told = ledger.timeTold(catalog.storyID(of: place)) {
-            guard let interval = policy.repeatInterval else { return .closed(.alreadyTold, opens: nil) }
-            earliest = max(now, told + interval.seconds)
+        if let timeTold = ledger.timeTold(catalog.storyID(of: place)) {
+            guard let repeatInterval = policy.repeatInterval else { return .closed(.alreadyTold, opens: nil) }
+            earliest = max(now, timeTold + repeatInterval.seconds)
         }
-        guard let live = terms.schedule.nextLive(from: earliest, phoneZone: zone) else {
-            return .closed(earliest > now ? .alreadyTold : .expired, opens: nil)
+        let isTooSoonToRepeat = earliest > now
+
+        guard let nextLive = attributes.schedule.nextLive(from: earliest, phoneZone: zone) else {
+            return .closed(isTooSoonToRepeat ? .alreadyTold : .expired, opens: nil)
         }
-        return live <= now ? .open : .closed(earliest > now ? .alreadyTold : .notLive, opens: live)
+        if nextLive <= now { return .open }
+        return .closed(isTooSoonToRepeat ? .alreadyTold : .notLive, opens: nextLive)
     }
 
-    /// Seconds until a place's story may be told, or nil if it deserves no region. No timer can announce that a story
-    /// has gone live, and a phone at rest may not wake for days, so it is watched a month ahead.
-    func wait(for place: Catalog.Index, in ledger: Ledger) -> TimeInterval? {
-        if catalog.terms(of: place).kind == .shop { return consent.wantsDeals && consent.sharesPresence ? 0 : nil }
-        guard case .closed(_, let opens) = standing(of: place, in: ledger) else { return 0 }
-        return opens.flatMap { $0.since(now) < 31 * 86_400 ? $0.since(now) : nil }
+    /// Seconds until a place's story may be told, or nil if that is never, or too far off for it to deserve a geofence.
+    func secondsUntilAvailable(_ place: Catalog.Index, in ledger: Ledger) -> TimeInterval? {
+        // A shop is never told. It is watched only so that the server can learn that the reader is in it.
+        if catalog.isShop(place) {
+            let reportsShops = consent.wantsDeals && consent.sharesPresence
+            return reportsShops ? 0 : nil
+        }
+
+        switch availability(of: place, in: ledger) {
+        case .open:
+            return 0
+        case .closed(_, let opens):
+            guard let seconds = opens?.since(now), seconds < Self.watchAheadSeconds else { return nil }
+            return seconds
+        }
     }
 
+    /// How long the reader must stay at a place before its story is told.
     func dwellSeconds(at place: Catalog.Index) -> TimeInterval {
-        (catalog.terms(of: place).dwell ?? policy.dwell).seconds
+        let dwell = catalog.attributes(of: place).dwell ?? policy.dwell
+        return dwell.seconds
     }
 
-    /// Greater is better: a favourite, then priority, then the newer story, then the smaller and so more local place.
-    func rank(of place: Catalog.Index) -> (Int, Int, Date, Double) {
-        let terms = catalog.terms(of: place)
-        let isFavorite = terms.categories.contains(where: favorites.contains) || favorites.contains(terms.publisher)
-        return (
-            isFavorite ? 1 : 0, terms.priority, catalog.published(of: place) ?? .distantPast,
-            -catalog.bounds(of: place).radiusMeters
-        )
+    func rank(of place: Catalog.Index) -> Rank {
+        let attributes = catalog.attributes(of: place)
+        return Rank(
+            importance: Rank.Importance(isFavorite: isFavorite(attributes), priority: attributes.priority),
+            published: catalog.published(of: place) ?? .distantPast,
+            radiusMeters: catalog.bounds(of: place).radiusMeters)
+    }
+
+    /// Whether a place is a deal's, and is less important than another deal. It is false if there is no other.
+    func isDeal(_ place: Catalog.Index, worseThan other: Rank.Importance?) -> Bool {
+        guard let other, catalog.isDeal(place) else { return false }
+        return rank(of: place).importance < other
+    }
+
+    /// Why the reader's preferences rule a story out, or nil if they do not.
+    private func reasonUnwanted(_ attributes: Catalog.Attributes) -> Decision.Reason? {
+        switch attributes.kind {
+        case .shop:
+            return .noConsent
+        case .deal:
+            guard consent.wantsDeals else { return .noConsent }
+            if consent.wantsOnlyFavorites, !isFavorite(attributes) { return .muted }
+        case .story:
+            break
+        }
+        return attributes.categories.contains(where: mutedTopics.contains) ? .muted : nil
+    }
+
+    private func isFavorite(_ attributes: Catalog.Attributes) -> Bool {
+        attributes.categories.contains(where: favoriteTopics.contains) || favoriteTopics.contains(attributes.publisher)
     }
 }

@@ -1,13 +1,19 @@
 import HereaboutsGeo
+import HereaboutsModel
 import HereaboutsText
 
+// Writes effects as they appear in recordings and in the output of `hereabouts replay`, which `docs/replay.md`
+// describes. Nothing reads them back. A member whose value is nil is left out, and `+` merges two objects.
 extension Effect: JSONConvertible {
     package var json: JSONValue {
         switch self {
         case .watch(let region):
             [
-                "effect": "watch", "region": region.id, "role": region.role.rawValue,
-                "lat": region.circle.center.latitude, "lon": region.circle.center.longitude,
+                "effect": "watch",
+                "region": region.id,
+                "role": region.role.rawValue,
+                "lat": region.circle.center.latitude,
+                "lon": region.circle.center.longitude,
                 "radius_meters": region.circle.radiusMeters,
             ]
         case .unwatch(let id): ["effect": "unwatch", "region": id]
@@ -23,8 +29,11 @@ extension Effect: JSONConvertible {
         case .leave(let key): ["effect": "leave", "story": key.story, "place": key.place]
         case .report(let status):
             [
-                "effect": "report", "obstacles": status.obstacles.map(\.rawValue), "crowded": status.isCrowded,
-                "pause_reason": status.pause?.reason.rawValue, "pause_until": status.pause?.until,
+                "effect": "report",
+                "obstacles": status.obstacles.map(\.rawValue),
+                "crowded": status.isCrowded,
+                "pause_reason": status.pause?.reason.rawValue,
+                "pause_until": status.pause?.until,
             ]
         }
     }

@@ -1,9 +1,11 @@
 import Foundation
-import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
+// Reads and writes events as they appear in recordings, which `docs/replay.md` describes. An event is one flat object,
+// such as `{"event": "entered", "region": "hereabouts.place.7"}`.
 extension Event: JSONConvertible {
+    /// The values of the `event` member.
     private enum Name: String, CaseIterable {
         case launched, foregrounded, backgrounded, entered, exited, visited, woken, located, triggered
         case dealsAnnounced = "deals_announced"
@@ -23,132 +25,114 @@ extension Event: JSONConvertible {
         case alertFailed = "alert_failed"
     }
 
+    // MARK: Reading
+
+    /// Reads an event. `time` is the time of its line, and stands in for any time that the event leaves out.
     init(_ fields: JSONFields, at time: Date) throws(FieldError) {
-        let text = try fields.required("event", .string)
-        guard let name = Name(rawValue: text) else {
-            throw FieldError(
-                "event \(text.quoted) is not known. \(text.suggestion(among: Name.allCases.map(\.rawValue)))")
-        }
-        switch name {
+        switch try Self.name(in: fields) {
         case .launched:
-            self = .launched(
-                regions: try fields.optional("regions", .list(of: .string)) ?? [],
-                settings: try fields.optional("settings", .object).map(Settings.init))
-        case .foregrounded: self = .foregrounded
-        case .backgrounded: self = .backgrounded
-        case .conditionsChanged: self = .conditionsChanged(try Conditions(fields))
-        case .settingsChanged: self = .settingsChanged(try Settings(fields.required("settings", .object)))
-        case .placesChanged: self = .placesChanged
-        case .entered: self = .entered(try fields.required("region", .string))
-        case .exited: self = .exited(try fields.required("region", .string))
-        case .regionFailed: self = .regionFailed(try fields.required("region", .string))
-        case .movedSignificantly: self = .movedSignificantly(try Fix(fields, at: time))
-        case .visited: self = .visited(isArrival: try fields.required("arrival", .bool))
-        case .woken: self = .woken
-        case .dealsAnnounced: self = .dealsAnnounced(usesCachedFix: try fields.optional("cached_fix", .bool) ?? false)
+            let regions = try fields.optional("regions", .list(of: .string)) ?? []
+            let settings = try fields.optional("settings", .object).map(Settings.init)
+            self = .launched(regions: regions, settings: settings)
+        case .foregrounded:
+            self = .foregrounded
+        case .backgrounded:
+            self = .backgrounded
+        case .conditionsChanged:
+            self = .conditionsChanged(try Conditions(recorded: fields))
+        case .settingsChanged:
+            self = .settingsChanged(try Settings(fields.required("settings", .object)))
+        case .placesChanged:
+            self = .placesChanged
+        case .entered:
+            self = .entered(try fields.required("region", .string))
+        case .exited:
+            self = .exited(try fields.required("region", .string))
+        case .regionFailed:
+            self = .regionFailed(try fields.required("region", .string))
+        case .movedSignificantly:
+            self = .movedSignificantly(try Fix(recorded: fields, at: time))
+        case .visited:
+            self = .visited(isArrival: try fields.required("arrival", .bool))
+        case .woken:
+            self = .woken
+        case .dealsAnnounced:
+            self = .dealsAnnounced(usesCachedFix: try fields.optional("cached_fix", .bool) ?? false)
         case .dealPushed:
-            self = .dealPushed(
-                story: try fields.required("story", .string), sent: try fields.optional("sent", .time) ?? time)
-        case .located: self = .located(try Fix(fields, at: time))
-        case .locationFailed: self = .locationFailed
-        case .activityChanged: self = .activityChanged(try MotionActivity(fields, at: time))
+            let story = try fields.required("story", .string)
+            let sent = try fields.optional("sent", .time) ?? time
+            self = .dealPushed(story: story, sent: sent)
+        case .located:
+            self = .located(try Fix(recorded: fields, at: time))
+        case .locationFailed:
+            self = .locationFailed
+        case .activityChanged:
+            self = .activityChanged(try MotionActivity(recorded: fields, at: time))
         case .activitiesRecalled:
             let readings = try fields.optional("readings", .list(of: .object)) ?? []
-            self = .activitiesRecalled(
-                try readings.map { each throws(FieldError) in try MotionActivity(each, at: time) })
-        case .timerFired: self = .timerFired
-        case .backgroundTimeExpired: self = .backgroundTimeExpired
-        case .alertFailed: self = .alertFailed(story: try fields.required("story", .string))
+            let activities = try readings.map { reading throws(FieldError) in
+                try MotionActivity(recorded: reading, at: time)
+            }
+            self = .activitiesRecalled(activities)
+        case .timerFired:
+            self = .timerFired
+        case .backgroundTimeExpired:
+            self = .backgroundTimeExpired
+        case .alertFailed:
+            self = .alertFailed(story: try fields.required("story", .string))
         case .triggered:
-            self = .triggered(
-                PlaceKey(story: try fields.required("story", .string), place: try fields.required("place", .string)))
-        case .markedTold: self = .markedTold(stories: try fields.required("stories", .list(of: .string)))
-        case .historyReset: self = .historyReset
+            let story = try fields.required("story", .string)
+            let place = try fields.required("place", .string)
+            self = .triggered(PlaceKey(story: story, place: place))
+        case .markedTold:
+            self = .markedTold(stories: try fields.required("stories", .list(of: .string)))
+        case .historyReset:
+            self = .historyReset
         }
     }
+
+    private static func name(in fields: JSONFields) throws(FieldError) -> Name {
+        let text = try fields.required("event", .string)
+        guard let name = Name(rawValue: text) else {
+            let suggestion = text.suggestion(among: Name.allCases.map(\.rawValue))
+            throw FieldError("event \(text.quoted) is not known. \(suggestion)")
+        }
+        return name
+    }
+
+    // MARK: Writing
 
     package var json: JSONValue {
-        let (name, members) = parts
-        return members + ["event": name.rawValue]
-    }
-
-    private var parts: (Name, JSONValue) {
         switch self {
-        case .launched(let regions, let settings): (.launched, ["regions": regions, "settings": settings])
-        case .foregrounded: (.foregrounded, [:])
-        case .backgrounded: (.backgrounded, [:])
-        case .conditionsChanged(let conditions): (.conditionsChanged, conditions.json)
-        case .settingsChanged(let settings): (.settingsChanged, ["settings": settings])
-        case .placesChanged: (.placesChanged, [:])
-        case .entered(let id): (.entered, ["region": id])
-        case .exited(let id): (.exited, ["region": id])
-        case .regionFailed(let id): (.regionFailed, ["region": id])
-        case .movedSignificantly(let fix): (.movedSignificantly, fix.json)
-        case .visited(let isArrival): (.visited, ["arrival": isArrival])
-        case .woken: (.woken, [:])
-        case .dealsAnnounced(let usesCachedFix): (.dealsAnnounced, ["cached_fix": usesCachedFix])
-        case .dealPushed(let story, let sent): (.dealPushed, ["story": story, "sent": sent])
-        case .located(let fix): (.located, fix.json)
-        case .locationFailed: (.locationFailed, [:])
-        case .activityChanged(let activity): (.activityChanged, activity.json)
-        case .activitiesRecalled(let activities): (.activitiesRecalled, ["readings": activities.map(\.json)])
-        case .timerFired: (.timerFired, [:])
-        case .backgroundTimeExpired: (.backgroundTimeExpired, [:])
-        case .alertFailed(let story): (.alertFailed, ["story": story])
-        case .triggered(let key): (.triggered, ["story": key.story, "place": key.place])
-        case .markedTold(let stories): (.markedTold, ["stories": stories])
-        case .historyReset: (.historyReset, [:])
+        case .launched(let regions, let settings): object(.launched, ["regions": regions, "settings": settings])
+        case .foregrounded: object(.foregrounded)
+        case .backgrounded: object(.backgrounded)
+        case .conditionsChanged(let conditions): object(.conditionsChanged, conditions.recordedMembers)
+        case .settingsChanged(let settings): object(.settingsChanged, ["settings": settings])
+        case .placesChanged: object(.placesChanged)
+        case .entered(let id): object(.entered, ["region": id])
+        case .exited(let id): object(.exited, ["region": id])
+        case .regionFailed(let id): object(.regionFailed, ["region": id])
+        case .movedSignificantly(let fix): object(.movedSignificantly, fix.recordedMembers)
+        case .visited(let isArrival): object(.visited, ["arrival": isArrival])
+        case .woken: object(.woken)
+        case .dealsAnnounced(let usesCachedFix): object(.dealsAnnounced, ["cached_fix": usesCachedFix])
+        case .dealPushed(let story, let sent): object(.dealPushed, ["story": story, "sent": sent])
+        case .located(let fix): object(.located, fix.recordedMembers)
+        case .locationFailed: object(.locationFailed)
+        case .activityChanged(let activity): object(.activityChanged, activity.recordedMembers)
+        case .activitiesRecalled(let activities):
+            object(.activitiesRecalled, ["readings": activities.map(\.recordedMembers)])
+        case .timerFired: object(.timerFired)
+        case .backgroundTimeExpired: object(.backgroundTimeExpired)
+        case .alertFailed(let story): object(.alertFailed, ["story": story])
+        case .triggered(let key): object(.triggered, ["story": key.story, "place": key.place])
+        case .markedTold(let stories): object(.markedTold, ["stories": stories])
+        case .historyReset: object(.historyReset)
         }
     }
-}
 
-extension Fix {
-    /// A fix out of range is read as it is: a phone can give one, and a recording must replay what it gave.
-    fileprivate init(_ fields: JSONFields, at time: Date) throws(FieldError) {
-        func number(_ key: String) throws(FieldError) -> Double {
-            fields.has(key) ? try fields.optional(key, .number) ?? .nan : try fields.required(key, .number)
-        }
-        self.init(
-            time: try fields.optional("fix_time", .time) ?? time,
-            coordinate: Coordinate(latitude: try number("lat"), longitude: try number("lon")),
-            accuracyMeters: try number("accuracy_meters"), speed: try fields.optional("speed", .number))
-    }
-
-    fileprivate var json: JSONValue {
-        [
-            "fix_time": time, "lat": coordinate.latitude, "lon": coordinate.longitude,
-            "accuracy_meters": accuracyMeters, "speed": speed,
-        ]
-    }
-}
-
-extension MotionActivity {
-    fileprivate init(_ fields: JSONFields, at time: Date) throws(FieldError) {
-        let flag = JSONFields.Kind.text("one of " + Flags.allNames.joined(separator: ", ")) { Flags(names: [$0]) }
-        self.init(
-            start: try fields.optional("start", .time) ?? time,
-            flags: Flags(try fields.required("activities", .list(of: flag))),
-            confidence: try fields.optional("confidence", .choice) ?? .high)
-    }
-
-    fileprivate var json: JSONValue { ["start": start, "activities": flags.names, "confidence": confidence.rawValue] }
-}
-
-extension Conditions {
-    fileprivate init(_ fields: JSONFields) throws(FieldError) {
-        self.init()
-        try fields.update(&locationAccess, "location_access", .choice)
-        try fields.update(&isLocationPrecise, "precise_location", .bool)
-        try fields.update(&hasMotion, "motion", .bool)
-        try fields.update(&mayNotify, "notifications", .bool)
-        try fields.update(&regionSlots, "region_slots", .integer(in: 0...Region.systemLimit))
-        try fields.update(&timeZone, "time_zone", .timeZone)
-    }
-
-    fileprivate var json: JSONValue {
-        [
-            "location_access": locationAccess.rawValue, "precise_location": isLocationPrecise, "motion": hasMotion,
-            "notifications": mayNotify, "region_slots": max(regionSlots, 0), "time_zone": timeZone.identifier,
-        ]
+    private func object(_ name: Name, _ members: JSONValue = [:]) -> JSONValue {
+        members + ["event": name.rawValue]
     }
 }

@@ -1,47 +1,78 @@
 import HereaboutsModel
 import HereaboutsText
 
+// Reads and writes settings as one flat JSON object, such as `{"daily_cap": 2, "quiet_hours": null}`. That is their
+// form in recordings, in the file that `--settings` names and in a publisher's config. `docs/engine.md` lists the keys.
 extension Settings: JSONConvertible {
-    /// What a publisher may decide, as opposed to the app or its reader.
+    /// The keys that a publisher may set, as opposed to the app or its reader.
     package static let policyKeys = [
         "repeat_seconds", "daily_cap", "least_gap_seconds", "quiet_hours", "one_story_per_spot", "dwell_seconds",
         "alert_when_already_inside", "alert_cyclists", "silent_in_vehicle",
     ]
-    private static let keys =
+    private static let allKeys =
         policyKeys + [
             "version", "muted_categories", "favorites", "region_budget", "switched_off", "deals", "only_favorites",
             "presence", "location", "daily_pushes",
         ]
 
+    /// The largest values that are accepted for `daily_cap` and `daily_pushes`.
+    private static let largestDailyCap = 1_000_000
+    private static let mostDailyPushes = 24
+
+    // MARK: Reading
+
+    /// Reads settings. Those that the object leaves out take their defaults.
     package init(_ fields: JSONFields) throws(FieldError) {
         self.init()
         try update(from: fields)
     }
 
-    /// Changes the settings that the object names. Null lifts a limit.
+    /// Changes the settings that the object names, and leaves the rest. An unknown key is an error.
     package mutating func update(from fields: JSONFields) throws(FieldError) {
-        try fields.allowOnly(Self.keys)
+        try fields.allowOnly(Self.allKeys)
         _ = try fields.optional("version", .integer(in: 1...Step.formatVersion))
-        if fields.has("repeat_seconds") { policy.repeatInterval = try fields.optional("repeat_seconds", .seconds) }
-        if fields.has("daily_cap") { policy.dailyCap = try fields.optional("daily_cap", .integer(in: 0...1_000_000)) }
+
+        try updateLimits(from: fields)
+        try updateRestOfPolicy(from: fields)
+        try updateDealConsent(from: fields)
+        try fields.update(&regionBudget, "region_budget", .integer(in: 0...Region.systemLimit))
+        try updateTopics(from: fields)
+    }
+
+    /// For these keys, null differs from being left out: it removes the setting's value.
+    private mutating func updateLimits(from fields: JSONFields) throws(FieldError) {
+        if fields.has("repeat_seconds") {
+            policy.repeatInterval = try fields.optional("repeat_seconds", .seconds)
+        }
+        if fields.has("daily_cap") {
+            policy.dailyCap = try fields.optional("daily_cap", .integer(in: 0...Self.largestDailyCap))
+        }
         if fields.has("least_gap_seconds") {
             policy.leastGap = try fields.optional("least_gap_seconds", .seconds) ?? .zero
         }
         if fields.has("quiet_hours") {
             policy.quietHours = try fields.optional("quiet_hours", .text("hours such as 22:00-07:00") { Hours($0) })
         }
+    }
+
+    private mutating func updateRestOfPolicy(from fields: JSONFields) throws(FieldError) {
         try fields.update(&policy.tellsOneStoryPerSpot, "one_story_per_spot", .bool)
         try fields.update(&policy.dwell, "dwell_seconds", .seconds)
         try fields.update(&policy.alertsWhenAlreadyInside, "alert_when_already_inside", .bool)
         try fields.update(&policy.alertsCyclists, "alert_cyclists", .bool)
         try fields.update(&policy.deliversSilentlyInVehicle, "silent_in_vehicle", .bool)
         try fields.update(&policy.isSwitchedOff, "switched_off", .bool)
-        try fields.update(&policy.dailyPushes, "daily_pushes", .integer(in: 0...24))
+        try fields.update(&policy.dailyPushes, "daily_pushes", .integer(in: 0...Self.mostDailyPushes))
+    }
+
+    private mutating func updateDealConsent(from fields: JSONFields) throws(FieldError) {
         try fields.update(&preferences.deals.wantsDeals, "deals", .bool)
         try fields.update(&preferences.deals.wantsOnlyFavorites, "only_favorites", .bool)
         try fields.update(&preferences.deals.sharesPresence, "presence", .bool)
         try fields.update(&preferences.deals.location, "location", .choice)
-        try fields.update(&regionBudget, "region_budget", .integer(in: 0...Region.systemLimit))
+    }
+
+    private mutating func updateTopics(from fields: JSONFields) throws(FieldError) {
         if let muted = try fields.optional("muted_categories", .list(of: .string)) {
             preferences.mutedCategories = Set(muted)
         }
@@ -50,6 +81,10 @@ extension Settings: JSONConvertible {
         }
     }
 
+    // MARK: Writing
+
+    /// A member that is nil here is left out, so the settings for deals and the off switch appear only when they are in
+    /// use. A member that is `.null` is written as null.
     package var json: JSONValue {
         [
             "repeat_seconds": policy.repeatInterval?.seconds.json ?? .null,

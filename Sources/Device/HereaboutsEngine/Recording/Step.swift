@@ -1,8 +1,12 @@
 import Foundation
 import HereaboutsText
 
-/// One event that the engine handled, and its answer: a line of a recording. `docs/replay.md` gives the format.
+/// One event that the engine handled, with the effects that it answered: one line of a recording.
+///
+/// The SDK and `hereabouts simulate --record` write these as JSON, and `hereabouts replay` reads them back.
+/// `docs/replay.md` gives the format.
 package struct Step: Equatable, Sendable, JSONConvertible {
+    /// The version of the recording format. A line with a higher one is refused.
     package static let formatVersion = 1
 
     package var time: Date
@@ -10,19 +14,24 @@ package struct Step: Equatable, Sendable, JSONConvertible {
     package var effects: [Effect]
 
     package init(time: Date, event: Event, effects: [Effect]) {
-        (self.time, self.event, self.effects) = (time, event, effects)
+        self.time = time
+        self.event = event
+        self.effects = effects
     }
 
     /// Reads the time and the event. Recorded effects are left out, since a replay works out its own.
     package init(json: JSONValue) throws(FieldError) {
         let fields = try JSONFields(json)
         try fields.checkVersion(upTo: Self.formatVersion)
+
         let time = try fields.required("time", .time)
         self.init(time: time, event: try Event(fields, at: time), effects: [])
     }
 
+    /// The event's JSON object, with the time and the effects added to it. Only the line of a launch has the version.
     package var json: JSONValue {
-        let version = if case .launched = event { Self.formatVersion } else { Int?.none }
+        var version: Int?
+        if case .launched = event { version = Self.formatVersion }
         return event.json + ["time": time, "version": version, "effects": effects]
     }
 }

@@ -2,75 +2,110 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Core Motion's recent readings, live and recalled, merged into one line of time.
-struct ActivityLog: Equatable, Sendable, Codable {
-    /// What a reading says about getting around.
+/// Core Motion's recent readings, both live and from its history, merged into one timeline for the ``TravelEstimator``.
+///
+/// A reading has a start and no end: it holds until the next one starts.
+struct ActivityLog: Equatable, Sendable {
+    /// What a reading says about getting around, once its flags and its confidence have been weighed.
     enum Kind {
-        case stepping, running, pedalling, driving, resting
+        case walking
+        case running
+        case cycling
+        case automotive
+        case stationary
         /// Every flag is false: the phone is moving in some way that Core Motion will not name. Trams read so.
         case unclassified
-        /// No estimate. It is evidence of nothing.
+        /// Core Motion has no estimate, or too little confidence in one. It is evidence of nothing.
         case unknown
 
-        var isOnFoot: Bool { self == .stepping || self == .running }
+        var isOnFoot: Bool { self == .walking || self == .running }
+        var isRiding: Bool { self == .automotive || self == .cycling }
     }
 
+    /// A period in which every reading was of one kind.
     struct Span {
+        /// How long steps must last to be a real walk. Trams and buses jolt a phone into short spells of walking,
+        /// mostly at medium confidence.
+        private static let sustainedSecondsAtHighConfidence = 10.0
+        private static let sustainedSecondsAtMediumConfidence = 20.0
+
         var kind: Kind
         var start: Date
         var end: Date
-        /// Core Motion had high confidence at some point in it.
-        var isSure = false
+        /// Whether Core Motion had high confidence at any point in it.
+        var hadHighConfidence = false
 
         var seconds: TimeInterval { end.since(start) }
-        /// Trams and buses jolt a phone into short spells of walking, mostly at medium confidence.
-        var isPlainWalking: Bool { kind.isOnFoot && seconds >= (isSure ? 10 : 20) }
-    }
 
-    private static let mostReadings = 200
-    private var readings: [MotionActivity] = []
-
-    mutating func add(_ activities: [MotionActivity], at now: Date) {
-        for activity in activities.suffix(Self.mostReadings) where activity.start.isOnCalendar {
-            guard activity.start <= now + 5 else { continue }
-            let position = readings.partitionPoint { $0.start > activity.start }
-            if position > 0, readings[position - 1].start == activity.start {
-                readings[position - 1] = activity
-            } else {
-                readings.insert(activity, at: position)
-            }
+        /// Whether the reader was on foot for too long for it to have been a vehicle's jolts.
+        var isSustainedWalking: Bool {
+            let neededSeconds =
+                hadHighConfidence ? Self.sustainedSecondsAtHighConfidence : Self.sustainedSecondsAtMediumConfidence
+            return kind.isOnFoot && seconds >= neededSeconds
         }
-        readings.removeFirst(max(readings.count - Self.mostReadings, 0))
     }
 
-    /// Keeps the reading that was in force at `date`, and all later ones.
-    mutating func forget(before date: Date) {
-        readings.removeFirst(max(readings.partitionPoint { $0.start > date } - 1, 0))
+    /// Only the newest readings are kept, which bounds the size of the saved state.
+    private static let mostReadings = 200
+    /// A reading that starts further in the future than this is ignored.
+    private static let clockSkewSeconds = 5.0
+
+    /// In order of their starts, no two of which are the same.
+    private(set) var readings: [MotionActivity] = []
+
+    /// Adds readings in any order. One that has the same start as an earlier one replaces it.
+    mutating func add(_ activities: [MotionActivity], at now: Date) {
+        for activity in activities.suffix(Self.mostReadings) {
+            guard activity.start.isOnCalendar, activity.start <= now + Self.clockSkewSeconds else { continue }
+            insert(activity)
+        }
+
+        let excessCount = max(readings.count - Self.mostReadings, 0)
+        readings.removeFirst(excessCount)
     }
 
-    /// The log up to `now`, with neighbours of one kind joined. The last span is the current one.
+    /// Forgets the readings that were over by a time. The one that was in force at that time is kept.
+    mutating func forget(before time: Date) {
+        let startedCount = readings.partitionPoint { $0.start > time }
+        readings.removeFirst(max(startedCount - 1, 0))
+    }
+
+    /// The timeline up to `now`, with neighbouring readings of one kind joined. The last span is the current one.
     func spans(until now: Date) -> [Span] {
         var spans: [Span] = []
         for reading in readings {
-            let (kind, start) = (Self.kind(of: reading), min(reading.start, now))
+            let kind = Self.kind(of: reading)
             if kind != spans.last?.kind {
+                let start = min(reading.start, now)
                 if !spans.isEmpty { spans[spans.count - 1].end = start }
                 spans.append(Span(kind: kind, start: start, end: now))
             }
-            if reading.confidence == .high { spans[spans.count - 1].isSure = true }
+            if reading.confidence == .high { spans[spans.count - 1].hadHighConfidence = true }
         }
         return spans
     }
 
-    /// A hint of a vehicle is believed at any confidence. A claim that would permit an alert needs more than low.
+    private mutating func insert(_ activity: MotionActivity) {
+        let firstLater = readings.partitionPoint { $0.start > activity.start }
+        if firstLater > 0, readings[firstLater - 1].start == activity.start {
+            readings[firstLater - 1] = activity
+        } else {
+            readings.insert(activity, at: firstLater)
+        }
+    }
+
+    /// A hint of a ride is believed at any confidence. A claim that would permit an alert needs more than low
+    /// confidence.
     private static func kind(of reading: MotionActivity) -> Kind {
         let flags = reading.flags
-        if flags.contains(.automotive) { return .driving }
-        if flags.contains(.cycling) { return .pedalling }
+        if flags.contains(.automotive) { return .automotive }
+        if flags.contains(.cycling) { return .cycling }
         if flags.isEmpty { return .unclassified }
-        if reading.confidence == .low { return .unknown }
+
+        guard reading.confidence != .low else { return .unknown }
         if flags.contains(.running) { return .running }
-        if flags.contains(.walking) { return .stepping }
-        return flags.contains(.stationary) ? .resting : .unknown
+        if flags.contains(.walking) { return .walking }
+        if flags.contains(.stationary) { return .stationary }
+        return .unknown
     }
 }

@@ -1,13 +1,21 @@
-/// The engine's conclusion about how the reader is getting around.
+/// How the reader is getting around, as the ``TravelEstimator`` concludes at each fix.
+///
+/// The raw values are in saved states and in diagnostics, so they must not change.
 package enum Travel: String, Sendable, Codable {
     case onFoot = "on_foot"
     case cycling
+    /// In a car, bus, tram or train, whether or not it is moving. Any ride that is not known to be a bicycle's is this.
     case inVehicle = "in_vehicle"
+    /// Staying in one spot, and not in a vehicle.
     case still
+    /// Nothing shows yet whether the reader is riding.
     case unsure
 
-    /// What keeps a story from being told during this kind of travel.
-    func objection(under policy: Policy) -> Decision.Reason? {
+    /// Whether the reader is in a vehicle or on a bicycle.
+    package var isRiding: Bool { self == .inVehicle || self == .cycling }
+
+    /// Why a story must be held during this kind of travel, or nil if it may be told.
+    func reasonToHold(under policy: Policy) -> Decision.Reason? {
         switch self {
         case .onFoot, .still: nil
         case .cycling: policy.alertsCyclists ? nil : .cycling

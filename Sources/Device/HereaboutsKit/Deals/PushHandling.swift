@@ -81,7 +81,7 @@ final class PushHandling {
             return finish(.newData, owner)
         case .wake(let usesCachedFix, let recalled):
             owner.platform.notifier.remove(recalled, isPendingOnly: false)
-            if let story = owner.session.runtime.engine?.state.appointedStory, recalled.contains(story) {
+            if let story = owner.session.runtime.engine?.state.scheduledStoryID, recalled.contains(story) {
                 owner.receive(.markedTold(stories: [story]))
             }
             guard push.expires > owner.platform.clock.now else { return finish(.noData, owner) }

@@ -115,10 +115,10 @@ final class Registrar {
                 under: settings.policy, in: zone, at: now, since: owner.dealNotes.install?.created ?? now) : 0
         record.gapSeconds = min(max(settings.policy.leastGap.seconds, 0), 86_400)
         record.holdUntil = engine.state.ledger.gapEnd(under: settings.policy).flatMap { $0 > now ? $0 : nil }
-        record.scheduled = engine.state.appointmentTime
+        record.scheduled = engine.state.scheduledAlertTime
         let alerts =
             owner.history.filter { now.since($0.time) < 86_400 }.map(\.story)
-            + owner.dealNotes.scheduled.map(\.story).filter { $0.id == engine.state.appointedStory }
+            + owner.dealNotes.scheduled.map(\.story).filter { $0.id == engine.state.scheduledStoryID }
         record.told = Array(
             Set(alerts.filter { $0.kind.route?.isVisible == true }.map(\.id)).sorted().prefix(Registration.mostTopics))
         record.shops = consent.sharesPresence ? Array(engine.shops.sorted().prefix(20)) : []

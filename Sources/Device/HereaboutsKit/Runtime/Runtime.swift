@@ -76,7 +76,7 @@ package final class Runtime {
 
     /// Removes our regions, and no others. What was told is remembered.
     package func stop() {
-        if let story = engine?.state.appointedStory { ports.notifications.unschedule(story: story) }
+        if let story = engine?.state.scheduledStoryID { ports.notifications.unschedule(story: story) }
         (isRunning, engine, backlog, afterSync) = (false, nil, [], nil)
         sync?.cancel()
         perform(.endCheck)

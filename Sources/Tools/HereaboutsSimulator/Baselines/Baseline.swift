@@ -41,7 +41,7 @@ class Baseline {
     /// Tells a story on the system's word alone, if the policy allows.
     func tell(_ place: Catalog.Index) {
         let rules = rules
-        guard rules.standing(of: place, in: memory.ledger) == .open,
+        guard rules.availability(of: place, in: memory.ledger) == .open,
             memory.ledger.pause(under: rules.policy, in: rules.zone, at: rules.now) == nil,
             let alert = memory.library.alert(for: catalog.key(of: place))
         else { return }

@@ -104,7 +104,7 @@ private struct Inquiry {
                 ledger.record(alert.key.story, at: time)
             }
             let rules = Rules(catalog: truth.catalog, settings: simulation.settings, zone: run.day.timeZone, now: time)
-            if case .closed(let reason, _) = rules.standing(of: place, in: ledger) { return reason }
+            if case .closed(let reason, _) = rules.availability(of: place, in: ledger) { return reason }
             return ledger.pause(under: rules.policy, in: rules.zone, at: time)?.reason
         }
         return reasons[0] == nil ? nil : reasons[1]

@@ -1,0 +1,162 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+/// Works out which places the reader is at, and when they arrive and leave. The ``Judge`` gives it each trusted fix.
+///
+/// Arriving takes one fix inside a place or within a small margin of it. Leaving takes more, so that a position that
+/// jitters on the edge makes one ``Stay`` and not many.
+struct ArrivalDetector: Equatable, Sendable {
+    /// A place that a fix is at.
+    struct CurrentPlace {
+        var place: Catalog.Index
+        /// The position of the place's stay in ``ArrivalDetector/stays``. It holds only until the next fix.
+        var stayIndex: Int
+    }
+
+    /// What one fix showed.
+    struct Observation {
+        var arrivals: [PlaceKey] = []
+        var endedStays: [Stay] = []
+        /// The places that this very fix is at, the one that it is deepest in first.
+        var currentPlaces: [CurrentPlace] = []
+    }
+
+    /// A fix this far outside a place still counts as at it: a phone's error, and the width of a street.
+    static let marginMeters = 25.0
+    /// A place with a smaller radius than this gets a margin that is smaller in proportion, since whoever drew it
+    /// wanted precision.
+    private static let fullMarginRadiusMeters = 100.0
+    /// A fix with no more error than this is taken at its word.
+    static let forgivenErrorMeters = 15.0
+    /// A worse fix must be deeper inside, by this share of the rest of its error.
+    private static let errorPenaltyShare = 0.75
+
+    /// A fix is clearly outside a place when it is this far beyond the margin, plus its own error.
+    private static let leavingMeters = 40.0
+    /// A stay ends when fixes have been clearly outside for this long.
+    private static let leavingSeconds = 20.0
+    /// A single fix this far from where the reader was last seen ends a stay at once.
+    private static let farAwayMeters = 500.0
+    /// A reader who was seen outside, and is next seen at the place more than this much later, has left and returned.
+    private static let returnSeconds = 300.0
+    /// A resident may never leave a district. So a story that lost to a better one gets another chance this far from
+    /// where it lost.
+    private static let newSpotMeters = 500.0
+
+    /// The stays that have not ended.
+    var stays: [Stay] = []
+
+    /// How far outside a place a fix may be and still count as at it.
+    static func marginMeters(for bounds: GeoCircle) -> Double {
+        min(marginMeters, marginMeters * bounds.radiusMeters / fullMarginRadiusMeters)
+    }
+
+    /// Ends and begins stays according to a fix. `previous` is the trusted fix before it.
+    mutating func observe(_ fix: Fix, after previous: Fix?, in catalog: Catalog) -> Observation {
+        let searchMeters = Self.marginMeters + Self.leavingMeters + fix.accuracyMeters
+        let nearby = Array(catalog.nearest(to: fix.coordinate, within: searchMeters))
+        let nearbyKeys = nearby.map { catalog.key(of: $0.item) }
+
+        var observation = Observation()
+        observation.endedStays = updateStays(with: fix, nearbyKeys: Set(nearbyKeys))
+
+        let existingStayIndexes = Dictionary(zip(stays.map(\.key), stays.indices)) { first, _ in first }
+        var handledKeys: Set<PlaceKey> = []
+        for (match, key) in zip(nearby, nearbyKeys) {
+            let place = match.item
+            guard Self.isAtPlace(fix, edgeDistance: match.edgeDistance, bounds: catalog.bounds(of: place)) else {
+                continue
+            }
+            // Nothing stops a story from having two places with one id, and they share a stay.
+            guard handledKeys.insert(key).inserted else { continue }
+
+            if let stayIndex = existingStayIndexes[key] {
+                observation.currentPlaces.append(CurrentPlace(place: place, stayIndex: stayIndex))
+                continue
+            }
+
+            let wasInside = Self.wasAlreadyInside(catalog.area(of: place), previous: previous)
+            stays.append(Stay(key: key, start: fix.time, wasAlreadyInside: wasInside, lastPosition: fix.coordinate))
+            observation.arrivals.append(key)
+            observation.currentPlaces.append(CurrentPlace(place: place, stayIndex: stays.count - 1))
+        }
+        return observation
+    }
+
+    /// After the clock is set back, keeps the stays but forgets their times that would now be wrong.
+    mutating func rewind(to now: Date) {
+        for index in stays.indices {
+            stays[index].start = min(stays[index].start, now)
+            stays[index].outsideSince = nil
+        }
+    }
+
+    /// Updates every stay with a fix, and removes and returns those that have ended.
+    private mutating func updateStays(with fix: Fix, nearbyKeys: Set<PlaceKey>) -> [Stay] {
+        var continuing: [Stay] = []
+        var ended: [Stay] = []
+        for var stay in stays {
+            let isNearby = nearbyKeys.contains(stay.key)
+            let hasEnded = Self.hasEnded(stay, at: fix, isNearby: isNearby)
+
+            if isNearby {
+                Self.noteFixNearby(fix, in: &stay)
+            } else if stay.outsideSince == nil {
+                stay.outsideSince = fix.time
+            }
+
+            if hasEnded {
+                ended.append(stay)
+            } else {
+                continuing.append(stay)
+            }
+        }
+        stays = continuing
+        return ended
+    }
+
+    private static func hasEnded(_ stay: Stay, at fix: Fix, isNearby: Bool) -> Bool {
+        let secondsOutside = stay.outsideSince.map(fix.time.since) ?? 0
+        if isNearby { return secondsOutside > returnSeconds }
+
+        let metersAway = fix.coordinate.distance(to: stay.lastPosition) - fix.accuracyMeters
+        return secondsOutside >= leavingSeconds || metersAway > farAwayMeters
+    }
+
+    private static func noteFixNearby(_ fix: Fix, in stay: inout Stay) {
+        stay.outsideSince = nil
+        stay.lastPosition = fix.coordinate
+
+        if let outrankedPosition = stay.outrankedPosition,
+            outrankedPosition.distance(to: fix.coordinate) > newSpotMeters
+        {
+            stay.verdict = nil
+            stay.outrankedPosition = nil
+        }
+    }
+
+    /// With no earlier fix, nothing shows that the reader came to the place, so they count as having been there.
+    private static func wasAlreadyInside(_ area: Area, previous: Fix?) -> Bool {
+        guard let previous else { return true }
+        return isAtPlace(previous, edgeDistance: area.edgeDistance(from: previous.coordinate), bounds: area.bounds)
+    }
+
+    /// Whether a fix counts as at a place. `edgeDistance` is from the fix to the place's edge, and is negative inside.
+    private static func isAtPlace(_ fix: Fix, edgeDistance: Double, bounds: GeoCircle) -> Bool {
+        let penaltyMeters = max(fix.accuracyMeters - forgivenErrorMeters, 0) * errorPenaltyShare
+        return edgeDistance + penaltyMeters <= marginMeters(for: bounds)
+    }
+}
+
+// The server uses these to keep alerts out of areas where none may be raised.
+extension Area {
+    /// The greatest ``alertReachMeters`` of any place.
+    package static let longestAlertReachMeters = ArrivalDetector.marginMeters + ArrivalDetector.forgivenErrorMeters
+
+    /// How far outside a place of this shape a reader can be, and still be alerted by a good fix.
+    package var alertReachMeters: Double {
+        ArrivalDetector.marginMeters(for: bounds) + ArrivalDetector.forgivenErrorMeters
+    }
+}

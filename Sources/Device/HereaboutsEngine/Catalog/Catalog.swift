@@ -1,0 +1,143 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+/// The places of all the stories that the phone knows, packed for the ``Engine`` to search.
+///
+/// It holds what decisions need and none of the stories' text, so that 100,000 places take a few megabytes. A
+/// ``Library`` has the text. A place is named by its ``Index``:
+///
+/// ```swift
+/// for match in catalog.nearest(to: here, within: 500) {
+///     print(catalog.key(of: match.item))
+/// }
+/// ```
+package struct Catalog: Sendable {
+    /// A place's position in this catalogue. It means nothing in another.
+    package typealias Index = Int
+
+    /// What the rules need to know of a place and its story. Many places have the same, so each distinct value is
+    /// stored once.
+    struct Attributes: Hashable {
+        /// The story's categories, each as a `topic`: trimmed and in lower case.
+        var categories: [String]
+        /// The story's publisher in the same form, or empty if it has none.
+        var publisher: String
+        var priority: Int
+        var schedule: Schedule
+        var kind: Story.Kind
+        /// How long the reader must stay at the place, if that is not left to the policy.
+        var dwell: Duration?
+    }
+
+    /// One place. Its indexes have 32 bits to keep it small.
+    private struct Entry {
+        var bounds: GeoCircle
+        /// A position in `storyIDs` and `publicationDates`.
+        var storyIndex: Int32
+        /// A position in `distinctAttributes`.
+        var attributesIndex: Int32
+    }
+
+    /// The distance from the phone within which the catalogue is complete. A phone may download only the tiles around
+    /// it, so further out there may be places that it has not been given.
+    package let sightMeters: Double
+
+    // One for each place.
+    private var entries: [Entry] = []
+    private var placeIDs = StringTable()
+    private let spatialIndex: SpatialIndex
+
+    // One for each story.
+    private var storyIDs = StringTable()
+    private let publicationDates: [Date?]
+
+    private var distinctAttributes: [Attributes] = []
+
+    /// Packs the stories. A place whose circle is invalid is never found.
+    package init(_ stories: [Story] = [], sightMeters: Double = .infinity) {
+        self.sightMeters = sightMeters
+        spatialIndex = SpatialIndex(stories.flatMap { story in story.places.map(\.area) })
+        publicationDates = stories.map(\.published)
+
+        let placeCount = stories.reduce(0) { count, story in count + story.places.count }
+        entries.reserveCapacity(placeCount)
+
+        var attributesIndexes: [Attributes: Int32] = [:]
+        for (storyIndex, story) in zip(Int32(0)..., stories) {
+            storyIDs.append(story.id)
+
+            var attributes = Attributes(story)
+            for place in story.places {
+                attributes.dwell = place.dwell
+                let attributesIndex = store(attributes, knownIndexes: &attributesIndexes)
+                placeIDs.append(place.id)
+                entries.append(
+                    Entry(bounds: place.area.bounds, storyIndex: storyIndex, attributesIndex: attributesIndex))
+            }
+        }
+    }
+
+    /// The number of places.
+    package var count: Int { entries.count }
+
+    /// The places whose edges are within a distance, nearest first. Each match's `item` is the place's ``Index``.
+    package func nearest(to point: Coordinate, within meters: Double = .infinity) -> SpatialIndex.Search {
+        spatialIndex.nearest(to: point, within: meters)
+    }
+
+    /// The ids of a place and its story, which mean the same in every catalogue.
+    package func key(of place: Index) -> PlaceKey {
+        PlaceKey(story: storyID(of: place), place: placeIDs[place])
+    }
+
+    /// A circle that holds the whole place.
+    package func bounds(of place: Index) -> GeoCircle {
+        entries[place].bounds
+    }
+
+    /// The exact ground that a place covers.
+    package func area(of place: Index) -> Area {
+        spatialIndex.polygonArea(of: place) ?? Area(entries[place].bounds)
+    }
+
+    func storyID(of place: Index) -> String {
+        storyIDs[Int(entries[place].storyIndex)]
+    }
+
+    func published(of place: Index) -> Date? {
+        publicationDates[Int(entries[place].storyIndex)]
+    }
+
+    func attributes(of place: Index) -> Attributes {
+        distinctAttributes[Int(entries[place].attributesIndex)]
+    }
+
+    /// Whether the place's story is a retailer's deal.
+    func isDeal(_ place: Index) -> Bool {
+        attributes(of: place).kind.route != nil
+    }
+
+    /// Whether the place is a retailer's shop, which has no story to tell.
+    func isShop(_ place: Index) -> Bool {
+        attributes(of: place).kind == .shop
+    }
+
+    /// Returns the position of the attributes in `distinctAttributes`, and adds them first if they are new.
+    private mutating func store(_ attributes: Attributes, knownIndexes: inout [Attributes: Int32]) -> Int32 {
+        if let index = knownIndexes[attributes] { return index }
+
+        let index = Int32(distinctAttributes.count)
+        distinctAttributes.append(attributes)
+        knownIndexes[attributes] = index
+        return index
+    }
+}
+
+extension Catalog.Attributes {
+    fileprivate init(_ story: Story) {
+        self.init(
+            categories: story.categories.map(\.topic), publisher: story.publisher?.topic ?? "",
+            priority: story.priority, schedule: story.schedule, kind: story.kind)
+    }
+}

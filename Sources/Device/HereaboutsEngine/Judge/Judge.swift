@@ -1,0 +1,194 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+/// Turns location fixes into ``Decision``s about stories: alert, hold or drop.
+///
+/// For each fix it asks, in this order:
+///
+/// 1. Can the fix be trusted? ``FixFilter`` answers.
+/// 2. Is the reader on foot, or riding? ``TravelEstimator`` answers.
+/// 3. Which places are they at? ``ArrivalDetector`` answers.
+/// 4. May each place's story be told now, and which is best? The ``Rules`` and the ``Ledger`` answer.
+///
+/// It knows nothing of how fixes are come by. So it serves the ``Engine``, the server's trackers (people who post their
+/// positions instead of running the SDK), and the simulator's polling and GPS baselines.
+package struct Judge: Equatable, Sendable {
+    /// What came of one trusted fix.
+    package struct Judgement {
+        package var travel: Travel
+        /// The departures, arrivals and decisions, and any change to the scheduled alert.
+        package var effects: [Effect] = []
+        /// The reasons for which stories at this spot are being held back.
+        var holdReasons: Set<Decision.Reason> = []
+    }
+
+    /// What was decided about a story, and why: a ``Decision`` without its place and time.
+    struct Verdict: Equatable, Sendable {
+        var outcome: Decision.Outcome
+        var reason: Decision.Reason
+
+        static func alerted(_ reason: Decision.Reason) -> Verdict { Verdict(outcome: .alerted, reason: reason) }
+        static func held(_ reason: Decision.Reason) -> Verdict { Verdict(outcome: .held, reason: reason) }
+        static func dropped(_ reason: Decision.Reason) -> Verdict { Verdict(outcome: .dropped, reason: reason) }
+    }
+
+    typealias CurrentPlace = ArrivalDetector.CurrentPlace
+
+    /// iOS keeps at most this many of an app's notifications pending, and discards the rest.
+    package static let mostAlertsAtOnce = 64
+
+    var fixFilter = FixFilter()
+    var travelEstimator = TravelEstimator()
+    var arrivalDetector = ArrivalDetector()
+    /// The record of what the reader has been told.
+    package internal(set) var ledger = Ledger()
+    /// The deal's alert that the system is holding for later, if there is one.
+    var scheduledAlert: ScheduledAlert?
+
+    package init() {}
+
+    /// The last fix that was trusted.
+    var lastFix: Fix? { fixFilter.lastTrusted }
+
+    /// The places that the reader is at, or has only just left.
+    var stays: [Stay] { arrivalDetector.stays }
+
+    /// How far back to ask for Core Motion's history before judging the next fix.
+    package func recallStart(at now: Date) -> Date {
+        TravelEstimator.historyStart(after: lastFix, at: now)
+    }
+
+    /// Takes Core Motion's readings, live or from its history, as evidence for the next fix.
+    package mutating func note(_ activities: [MotionActivity], at now: Date) {
+        travelEstimator.note(activities, at: now)
+    }
+
+    /// Decides about every story that a fix is at. It returns nil if the fix is not to be trusted.
+    package mutating func judge(_ fix: Fix, by rules: Rules) -> Judgement? {
+        let previous = lastFix
+        guard fixFilter.accept(fix, at: rules.now) else { return nil }
+
+        let travel = travelEstimator.estimate(at: fix, after: previous, now: rules.now)
+        let observation = arrivalDetector.observe(fix, after: previous, in: rules.catalog)
+
+        var judgement = Judgement(travel: travel)
+        judgement.effects += observation.endedStays.flatMap { Self.departureEffects(for: $0, at: rules.now) }
+        judgement.effects += observation.arrivals.map(Effect.arrive)
+        decideStories(at: observation.currentPlaces, by: rules, into: &judgement)
+        judgement.effects += updateScheduledAlert(among: observation.currentPlaces, travel: travel, by: rules)
+        return judgement
+    }
+
+    // MARK: Deciding
+
+    /// Gives a verdict to each place's story, the best story first, and adds the results to the judgement.
+    mutating func decideStories(at places: [CurrentPlace], by rules: Rules, into judgement: inout Judgement) {
+        let travel = judgement.travel
+        let canWaitForDeal = travel == .still && rules.canSchedule
+        let upcomingDeal = canWaitForDeal ? bestUpcomingDeal(among: places, by: rules) : nil
+
+        var alertCount = 0
+        for current in placesToJudge(among: places, by: rules) {
+            let stay = stays[current.stayIndex]
+            var verdict = verdict(on: current.place, during: stay, travel: travel, alertsSoFar: alertCount, by: rules)
+
+            if verdict.outcome == .alerted, rules.isDeal(current.place, worseThan: upcomingDeal) {
+                verdict = .held(.betterDealComing)
+            }
+
+            switch verdict.outcome {
+            case .alerted:
+                ledger.record(stay.key.story, at: rules.now)
+                alertCount += 1
+            case .held:
+                judgement.holdReasons.insert(verdict.reason)
+            case .dropped:
+                break
+            }
+            judgement.effects += setVerdict(verdict, forStayAt: current.stayIndex, time: rules.now)
+        }
+    }
+
+    /// Stores a stay's verdict, and returns a decision if that is not the verdict that it had already.
+    mutating func setVerdict(_ verdict: Verdict, forStayAt index: Int, time: Date) -> [Effect] {
+        if verdict.reason == .outranked {
+            arrivalDetector.stays[index].outrankedPosition = stays[index].lastPosition
+        }
+        guard stays[index].verdict != verdict else { return [] }
+
+        arrivalDetector.stays[index].verdict = verdict
+        return [.decide(Decision(verdict.outcome, stays[index].key, because: verdict.reason, at: time))]
+    }
+
+    /// The places whose stories are still to be decided, the best first. A shop has no story to tell.
+    private func placesToJudge(among places: [CurrentPlace], by rules: Rules) -> [CurrentPlace] {
+        let undecided = places.filter { stays[$0.stayIndex].needsJudging && !rules.catalog.isShop($0.place) }
+        let ranked = undecided.map { (current: $0, rank: rules.rank(of: $0.place)) }
+
+        // The sort is stable, so the place that the reader is deepest in wins a tie.
+        return ranked.sorted { $0.rank > $1.rank }.map(\.current)
+    }
+
+    /// The rules for telling a story. The first obstacle that applies is the reason that is given.
+    private func verdict(
+        on place: Catalog.Index, during stay: Stay, travel: Travel, alertsSoFar: Int, by rules: Rules
+    ) -> Verdict {
+        let policy = rules.policy
+
+        // The story itself.
+        if case .closed(let reason, _) = rules.availability(of: place, in: ledger) {
+            return reason == .notLive ? .held(reason) : .dropped(reason)
+        }
+        let needsArrival = !policy.alertsWhenAlreadyInside && !rules.catalog.isDeal(place)
+        if needsArrival, stay.wasAlreadyInside { return .dropped(.alreadyInside) }
+        if policy.tellsOneStoryPerSpot, alertsSoFar > 0 { return .dropped(.outranked) }
+
+        // The moment.
+        if !rules.canShow { return .held(.notificationsOff) }
+        if let pause = ledger.pause(under: policy, in: rules.zone, at: rules.now) { return .held(pause.reason) }
+        if let reason = travel.reasonToHold(under: policy) { return .held(reason) }
+
+        let secondsAtPlace = max(rules.now.since(stay.start), 0)
+        if secondsAtPlace < rules.dwellSeconds(at: place) { return .held(.dwelling) }
+        if alertsSoFar >= Self.mostAlertsAtOnce { return .held(.tooManyAtOnce) }
+
+        return .alerted(travel == .inVehicle ? .passingInVehicle : .arrived)
+    }
+
+    /// A story that is still held when the reader leaves is dropped, for the reason that it was held.
+    private static func departureEffects(for stay: Stay, at now: Date) -> [Effect] {
+        guard let verdict = stay.verdict, verdict.outcome == .held else { return [.leave(stay.key)] }
+        return [.decide(Decision(.dropped, stay.key, because: verdict.reason, at: now)), .leave(stay.key)]
+    }
+
+    // MARK: Correcting the record
+
+    /// Takes back an alert that was never shown, so that its story can be told at the next fix.
+    mutating func retract(_ story: String, at now: Date) -> [Effect] {
+        if scheduledAlert?.key.story == story { scheduledAlert = nil }
+        guard ledger.timeTold(story) != nil else { return [] }
+        ledger.retract(story)
+
+        var effects: [Effect] = []
+        for index in stays.indices where stays[index].key.story == story {
+            effects += setVerdict(.held(.deliveryFailed), forStayAt: index, time: now)
+        }
+        return effects
+    }
+
+    /// After the clock is set back, keeps what was told, and forgets all that was measured by the old clock.
+    mutating func rewind(to now: Date) {
+        fixFilter = FixFilter()
+        travelEstimator = TravelEstimator()
+        ledger.rewind(to: now)
+        arrivalDetector.rewind(to: now)
+    }
+
+    /// Makes every story new again, including those at the places where the reader is.
+    mutating func forgetHistory() {
+        ledger = Ledger()
+        arrivalDetector = ArrivalDetector()
+    }
+}

@@ -1,0 +1,109 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+// Connects the engine to the `Planner`: describes the reader's situation to it, and registers the geofences (regions)
+// that it chooses. The horizon is the region around the phone, whose exit wakes the app.
+extension Engine {
+    /// What came of planning the regions.
+    struct PlanningResult {
+        /// The regions to add and remove, and any change of status.
+        var effects: [Effect]
+        /// The distance to the edge of the nearest place that could alert: negative inside.
+        var metersToNearestPlace: Double
+    }
+
+    /// How far from a fix to search for the places that the reader is at.
+    private static let staySearchMeters = 200.0
+    /// The horizon's radius when the app must learn at once that the reader has set off.
+    private static let departureHorizonMeters = 40.0
+    /// The horizon's radius when the reader shares their location with the server, which can wait a little.
+    private static let sharedLocationHorizonMeters = 200.0
+
+    /// How many regions the app's settings and the system leave for the engine.
+    var availableRegionCount: Int {
+        let allowed = min(settings.regionBudget, state.conditions.regionSlots, Region.systemLimit)
+        return min(allowed, state.observedRegionLimit ?? allowed)
+    }
+
+    /// Plans again from the last trusted fix, after a change that brought no new one.
+    mutating func replan(at now: Date) -> [Effect] {
+        guard state.conditions.canLocate, let fix = state.lastFix else { return [] }
+        return planRegions(for: situation(at: fix), at: now).effects
+    }
+
+    mutating func planRegions(for situation: Planner.Situation, at now: Date) -> PlanningResult {
+        let pause = pause(at: now)
+        let plan = makePlanner(for: situation, at: now).plan(pausedSeconds: pause?.until.since(now) ?? 0)
+        var effects = state.registered.update(to: plan.regions)
+
+        var status = state.status
+        status.isCrowded = plan.isCrowded
+        status.pause = pause
+        effects += updateStatus(to: status)
+
+        return PlanningResult(effects: effects, metersToNearestPlace: plan.metersToNearestPlace)
+    }
+
+    func situation(at fix: Fix) -> Planner.Situation {
+        Planner.Situation(
+            fix: fix,
+            travel: state.course.travel,
+            heading: state.course.heading,
+            idleChecks: state.course.idleChecks,
+            metersToLeave: metersToLeaveWaitingPlace(from: fix),
+            largestHorizonMeters: largestHorizonForDeals)
+    }
+
+    /// The places near a fix at which the reader has a stay that passes the test, nearest first.
+    func matches(near fix: Fix, whereStay isIncluded: (Stay) -> Bool) -> [SpatialIndex.Match] {
+        let keys = Set(state.judge.stays.filter(isIncluded).map(\.key))
+        guard !keys.isEmpty else { return [] }
+
+        let nearby = catalog.nearest(to: fix.coordinate, within: Self.staySearchMeters)
+        return nearby.filter { match in keys.contains(catalog.key(of: match.item)) }
+    }
+
+    private func makePlanner(for situation: Planner.Situation, at now: Date) -> Planner {
+        let rules = rules(at: now)
+        let ledger = state.ledger
+
+        // A place that the reader is in, and whose story has been told or dropped on this stay, needs no region.
+        let finishedStays = state.judge.stays.filter { stay in stay.isPresent && stay.hasFinalVerdict }
+        let finishedKeys = Set(finishedStays.map(\.key))
+
+        return Planner(
+            catalog: catalog,
+            tuning: tuning,
+            budget: state.conditions.mayNotify ? availableRegionCount : 0,
+            armedRegions: state.registered.armed,
+            situation: situation,
+            secondsUntilAvailable: { place in
+                // Building a key allocates, so it is skipped in the usual case of there being none to compare with.
+                if !finishedKeys.isEmpty, finishedKeys.contains(rules.catalog.key(of: place)) { return nil }
+                return rules.secondsUntilAvailable(place, in: ledger)
+            })
+    }
+
+    /// The distance to the nearest way out of a place whose story waits for the reader to leave and return, or nil if
+    /// no story does. Only an exit from the horizon can tell that they have left.
+    private func metersToLeaveWaitingPlace(from fix: Fix) -> Double? {
+        let waiting = matches(near: fix) { stay in stay.isPresent && stay.isWaitingForReturn }
+        return waiting.map { -$0.edgeDistance }.min()
+    }
+
+    /// The widest that deals allow the horizon to be, or nil if they set no limit.
+    private var largestHorizonForDeals: Double? {
+        let consent = settings.preferences.deals
+
+        // As soon as the reader sets off, a scheduled alert must be cancelled, and the server told that they left a
+        // shop.
+        if state.judge.scheduledAlert != nil { return Self.departureHorizonMeters }
+        if consent.sharesPresence, !shops.isEmpty { return Self.departureHorizonMeters }
+
+        let sharesLocation = consent.wantsDeals && consent.location != .tile
+        if sharesLocation, !state.travel.isRiding { return Self.sharedLocationHorizonMeters }
+        return nil
+    }
+}

@@ -1,0 +1,30 @@
+import Foundation
+
+/// How good a story is, for choosing among several at one spot. Greater is better. ``Rules/rank(of:)`` makes one.
+///
+/// A favourite wins, then the higher priority, then the newer story, and then the smaller and so more local place.
+struct Rank: Comparable {
+    /// The part of a rank that makes one story really better than another. The rest only breaks ties.
+    struct Importance: Comparable {
+        /// Whether the story's publisher, or one of its categories, is among the reader's favourites.
+        var isFavorite: Bool
+        /// The priority that the story's editor gave it.
+        var priority: Int
+
+        static func < (worse: Importance, better: Importance) -> Bool {
+            if worse.isFavorite != better.isFavorite { return better.isFavorite }
+            return worse.priority < better.priority
+        }
+    }
+
+    var importance: Importance
+    /// When the story was published, or the distant past if it does not say.
+    var published: Date
+    var radiusMeters: Double
+
+    static func < (worse: Rank, better: Rank) -> Bool {
+        if worse.importance != better.importance { return worse.importance < better.importance }
+        if worse.published != better.published { return worse.published < better.published }
+        return worse.radiusMeters > better.radiusMeters
+    }
+}

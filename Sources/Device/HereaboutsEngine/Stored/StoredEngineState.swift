@@ -1,0 +1,164 @@
+import Foundation
+import HereaboutsGeo
+
+/// The form in which an ``EngineState`` is saved, at version 1: in the SDK's state file, and in recordings.
+///
+/// The types whose names start with `Stored` are the file format, which leaves the engine's own types free to change.
+/// Each has an initializer that takes the engine's value, and a `restored` property that gives it back.
+///
+/// Released apps have these files on their disks, so a key must never be renamed or removed, and a new key must be
+/// optional. The same holds for the raw values of the enums that are stored here. `Fix`, `Coordinate`, `GeoCircle` and
+/// `MotionActivity` are stored as they encode themselves, since that is public API and cannot change either.
+///
+/// The properties are named as the keys are, which is not always as the engine names them. Each type also spells its
+/// keys out, so that renaming a property breaks the build rather than the format.
+///
+/// The version number is written by the document that holds this value.
+struct StoredEngineState: Codable {
+    var conditions: StoredConditions
+    var status: StoredStatus
+    var isInForeground: Bool
+    var judge: StoredJudge
+    var watchlist: StoredRegisteredRegions
+    var check: StoredCheck?
+    var course: StoredCourse
+    var acceptedRegions: Int?
+    var lastEvent: Date?
+
+    private enum CodingKeys: String, CodingKey {
+        case conditions, status, isInForeground, judge, watchlist, check, course, acceptedRegions, lastEvent
+    }
+
+    init(_ state: EngineState) {
+        conditions = StoredConditions(state.conditions)
+        status = StoredStatus(state.status)
+        isInForeground = state.isInForeground
+        judge = StoredJudge(state.judge)
+        watchlist = StoredRegisteredRegions(state.registered)
+        check = state.check.map(StoredCheck.init)
+        course = StoredCourse(state.course)
+        acceptedRegions = state.observedRegionLimit
+        lastEvent = state.lastEventTime
+    }
+
+    var restored: EngineState {
+        var state = EngineState()
+        state.conditions = conditions.restored
+        state.status = status.restored
+        state.isInForeground = isInForeground
+        state.judge = judge.restored
+        state.registered = watchlist.restored
+        state.check = check?.restored
+        state.course = course.restored
+        state.observedRegionLimit = acceptedRegions
+        state.lastEventTime = lastEvent
+        return state
+    }
+}
+
+extension EngineState: Codable {
+    package init(from decoder: any Decoder) throws {
+        self = try StoredEngineState(from: decoder).restored
+    }
+
+    package func encode(to encoder: any Encoder) throws {
+        try StoredEngineState(self).encode(to: encoder)
+    }
+}
+
+/// The saved form of ``Conditions``.
+struct StoredConditions: Codable {
+    var locationAccess: Conditions.LocationAccess
+    var isLocationPrecise: Bool
+    var hasMotion: Bool
+    var mayNotify: Bool
+    var regionSlots: Int
+    var timeZone: TimeZone
+
+    private enum CodingKeys: String, CodingKey {
+        case locationAccess, isLocationPrecise, hasMotion, mayNotify, regionSlots, timeZone
+    }
+
+    init(_ conditions: Conditions) {
+        locationAccess = conditions.locationAccess
+        isLocationPrecise = conditions.isLocationPrecise
+        hasMotion = conditions.hasMotion
+        mayNotify = conditions.mayNotify
+        regionSlots = conditions.regionSlots
+        timeZone = conditions.timeZone
+    }
+
+    var restored: Conditions {
+        var conditions = Conditions()
+        conditions.locationAccess = locationAccess
+        conditions.isLocationPrecise = isLocationPrecise
+        conditions.hasMotion = hasMotion
+        conditions.mayNotify = mayNotify
+        conditions.regionSlots = regionSlots
+        conditions.timeZone = timeZone
+        return conditions
+    }
+}
+
+/// The saved form of ``Status``.
+struct StoredStatus: Codable {
+    var obstacles: [Status.Obstacle]
+    var isCrowded: Bool
+    var pause: StoredPause?
+
+    private enum CodingKeys: String, CodingKey {
+        case obstacles, isCrowded, pause
+    }
+
+    init(_ status: Status) {
+        obstacles = status.obstacles
+        isCrowded = status.isCrowded
+        pause = status.pause.map(StoredPause.init)
+    }
+
+    var restored: Status {
+        var status = Status()
+        status.obstacles = obstacles
+        status.isCrowded = isCrowded
+        status.pause = pause?.restored
+        return status
+    }
+}
+
+/// The saved form of a ``Pause``.
+struct StoredPause: Codable {
+    var reason: Decision.Reason
+    var until: Date
+
+    private enum CodingKeys: String, CodingKey {
+        case reason, until
+    }
+
+    init(_ pause: Pause) {
+        reason = pause.reason
+        until = pause.until
+    }
+
+    var restored: Pause { Pause(reason: reason, until: until) }
+}
+
+/// The saved form of a ``Course``.
+struct StoredCourse: Codable {
+    var anchor: Coordinate?
+    var heading: Double?
+    var idleChecks: Int
+    var travel: Travel
+
+    private enum CodingKeys: String, CodingKey {
+        case anchor, heading, idleChecks, travel
+    }
+
+    init(_ course: Course) {
+        anchor = course.anchor
+        heading = course.heading
+        idleChecks = course.idleChecks
+        travel = course.travel
+    }
+
+    var restored: Course { Course(anchor: anchor, heading: heading, idleChecks: idleChecks, travel: travel) }
+}

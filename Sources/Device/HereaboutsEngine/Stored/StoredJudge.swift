@@ -1,0 +1,182 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+/// The saved form of a ``Judge``: part of the engine's state, and of each tracker's row in the server's database.
+///
+/// Its keys, and those of its parts, are a file format: see ``StoredEngineState``.
+struct StoredJudge: Codable {
+    var screen: StoredFixFilter
+    var estimator: StoredTravelEstimator
+    var arrival: StoredArrivalDetector
+    var ledger: StoredLedger
+    var appointment: StoredScheduledAlert?
+
+    private enum CodingKeys: String, CodingKey {
+        case screen, estimator, arrival, ledger, appointment
+    }
+
+    init(_ judge: Judge) {
+        screen = StoredFixFilter(judge.fixFilter)
+        estimator = StoredTravelEstimator(judge.travelEstimator)
+        arrival = StoredArrivalDetector(judge.arrivalDetector)
+        ledger = StoredLedger(judge.ledger)
+        appointment = judge.scheduledAlert.map(StoredScheduledAlert.init)
+    }
+
+    var restored: Judge {
+        var judge = Judge()
+        judge.fixFilter = screen.restored
+        judge.travelEstimator = estimator.restored
+        judge.arrivalDetector = arrival.restored
+        judge.ledger = ledger.restored
+        judge.scheduledAlert = appointment?.restored
+        return judge
+    }
+}
+
+extension Judge: Codable {
+    package init(from decoder: any Decoder) throws {
+        self = try StoredJudge(from: decoder).restored
+    }
+
+    package func encode(to encoder: any Encoder) throws {
+        try StoredJudge(self).encode(to: encoder)
+    }
+}
+
+/// The saved form of a ``FixFilter``.
+struct StoredFixFilter: Codable {
+    var last: Fix?
+    var doubted: Fix?
+
+    private enum CodingKeys: String, CodingKey {
+        case last, doubted
+    }
+
+    init(_ filter: FixFilter) {
+        last = filter.lastTrusted
+        doubted = filter.outlier
+    }
+
+    var restored: FixFilter { FixFilter(lastTrusted: last, outlier: doubted) }
+}
+
+/// The saved form of an ``ArrivalDetector``.
+struct StoredArrivalDetector: Codable {
+    var stays: [StoredStay]
+
+    private enum CodingKeys: String, CodingKey {
+        case stays
+    }
+
+    init(_ detector: ArrivalDetector) {
+        stays = detector.stays.map(StoredStay.init)
+    }
+
+    var restored: ArrivalDetector { ArrivalDetector(stays: stays.map(\.restored)) }
+}
+
+/// The saved form of a ``Stay``.
+struct StoredStay: Codable {
+    var key: StoredPlaceKey
+    var since: Date
+    var wasAlreadyInside: Bool
+    var lastSeenAt: Coordinate
+    var outsideSince: Date?
+    var outcome: Decision.Outcome?
+    var reason: Decision.Reason?
+    var outrankedAt: Coordinate?
+
+    private enum CodingKeys: String, CodingKey {
+        case key, since, wasAlreadyInside, lastSeenAt, outsideSince, outcome, reason, outrankedAt
+    }
+
+    init(_ stay: Stay) {
+        key = StoredPlaceKey(stay.key)
+        since = stay.start
+        wasAlreadyInside = stay.wasAlreadyInside
+        lastSeenAt = stay.lastPosition
+        outsideSince = stay.outsideSince
+        outcome = stay.verdict?.outcome
+        reason = stay.verdict?.reason
+        outrankedAt = stay.outrankedPosition
+    }
+
+    var restored: Stay {
+        var stay = Stay(
+            key: key.restored, start: since, wasAlreadyInside: wasAlreadyInside, lastPosition: lastSeenAt)
+        stay.outsideSince = outsideSince
+        stay.outrankedPosition = outrankedAt
+        if let outcome, let reason { stay.verdict = Judge.Verdict(outcome: outcome, reason: reason) }
+        return stay
+    }
+}
+
+/// The saved form of a ``Ledger``.
+struct StoredLedger: Codable {
+    var told: [String: Date]
+    var recent: [Date]
+    var lastAlert: Date?
+    var lostAt: Date?
+    /// Left out until the server has pushed a deal.
+    var pushes: [String: Date]?
+
+    private enum CodingKeys: String, CodingKey {
+        case told, recent, lastAlert, lostAt, pushes
+    }
+
+    init(_ ledger: Ledger) {
+        told = ledger.timesTold
+        recent = ledger.recentAlerts
+        lastAlert = ledger.lastAlert
+        lostAt = ledger.lostAt
+        pushes = ledger.recentPushes.isEmpty ? nil : ledger.recentPushes
+    }
+
+    var restored: Ledger {
+        var ledger = Ledger()
+        ledger.timesTold = told
+        ledger.recentAlerts = recent
+        ledger.lastAlert = lastAlert
+        ledger.lostAt = lostAt
+        ledger.recentPushes = pushes ?? [:]
+        return ledger
+    }
+}
+
+/// The saved form of a ``ScheduledAlert``.
+struct StoredScheduledAlert: Codable {
+    var key: StoredPlaceKey
+    var time: Date
+    var rivals: [StoredPlaceKey]
+
+    private enum CodingKeys: String, CodingKey {
+        case key, time, rivals
+    }
+
+    init(_ alert: ScheduledAlert) {
+        key = StoredPlaceKey(alert.key)
+        time = alert.time
+        rivals = alert.outranked.map(StoredPlaceKey.init)
+    }
+
+    var restored: ScheduledAlert { ScheduledAlert(key: key.restored, time: time, outranked: rivals.map(\.restored)) }
+}
+
+/// The saved form of a `PlaceKey`.
+struct StoredPlaceKey: Codable {
+    var story: String
+    var place: String
+
+    private enum CodingKeys: String, CodingKey {
+        case story, place
+    }
+
+    init(_ key: PlaceKey) {
+        story = key.story
+        place = key.place
+    }
+
+    var restored: PlaceKey { PlaceKey(story: story, place: place) }
+}

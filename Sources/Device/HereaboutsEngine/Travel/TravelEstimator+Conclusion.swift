@@ -1,0 +1,152 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+// Concludes how the reader is travelling, once the signs of a ride are up to date. `.onFoot` and `.still` permit an
+// alert, so each needs positive evidence. Speeds are in metres a second.
+extension TravelEstimator {
+    /// For this long after a ride, only Core Motion's report of sustained walking permits an alert.
+    private static let afterRideSeconds = 120.0
+    /// Up to this speed, a reader whose steps have only just stopped is still on foot.
+    private static let pausedWalkSpeed = 1.6
+
+    func conclusion(from evidence: TravelEvidence) -> Travel {
+        if let ride = lastRide, !ride.isOver {
+            let riding: Travel = ride.isCycling ? .cycling : .inVehicle
+            return conclusionFromFixes(evidence) ?? riding
+        }
+
+        if evidence.currentActivity.isOnFoot {
+            // Core Motion calls some rides walking, so one very brisk fix needs a second.
+            let isVeryBrisk = evidence.currentActivity == .walking && evidence.speed > Self.briskWalkingSpeed
+            return isVeryBrisk && evidence.previousSpeed == nil ? .unsure : .onFoot
+        }
+
+        guard secondsSinceRide(at: evidence.now) >= Self.afterRideSeconds else { return .unsure }
+        if evidence.recentGait != nil, evidence.speed <= Self.pausedWalkSpeed { return .onFoot }
+        if isStillByMotion(evidence) { return .still }
+        return conclusionFromFixes(evidence) ?? .unsure
+    }
+
+    /// Infinity if there has been no sign of a ride.
+    private func secondsSinceRide(at now: Date) -> TimeInterval {
+        guard let lastRide else { return .infinity }
+        return now.since(lastRide.time)
+    }
+
+    // MARK: Still, with Core Motion's help
+
+    /// The most speed that a fix's noise gives a phone that is not moving.
+    private static let topStillSpeed = 0.9
+    /// Someone who has just stopped walking may have boarded a bus that has yet to leave, so stillness must last this
+    /// long.
+    private static let settlingSeconds = 60.0
+
+    private func isStillByMotion(_ evidence: TravelEvidence) -> Bool {
+        guard evidence.speed <= Self.topStillSpeed else { return false }
+        guard let span = evidence.spans.last, span.kind != .unknown else { return false }
+        guard !hasMovedWithoutSteps else { return false }
+
+        let hasStayedAtSpot = secondsAtSpot(until: evidence.fix) >= Self.settlingSeconds
+
+        // The phone is being moved about, as in a hand. That counts only for a reader who is known to have walked.
+        guard span.kind == .stationary else { return hasStayedAtSpot && lastStepTime != nil }
+
+        let hasBeenStationary = slowStretch != nil && span.seconds >= Self.settlingSeconds
+        let isFirstFix = evidence.previous == nil
+        return hasStayedAtSpot || hasBeenStationary || isFirstFix
+    }
+
+    /// Whether the reader has covered ground that steps do not explain, and has not walked since.
+    private var hasMovedWithoutSteps: Bool {
+        guard let lastUnexplainedMoveTime else { return false }
+        return lastUnexplainedMoveTime >= (lastStepTime ?? .distantPast)
+    }
+
+    /// For how long good fixes have shown the reader in one spot.
+    private func secondsAtSpot(until fix: Fix) -> TimeInterval {
+        guard let slowStretch else { return 0 }
+        return fix.time.since(slowStretch.firstFixAtSpot.time)
+    }
+
+    // MARK: From fixes alone
+
+    /// With no word from Core Motion and no recent ride, this long at walking pace is walking.
+    static let secondsToShowWalking = 12.0
+    /// After a recent ride, or when Core Motion works and reports no steps, it takes this long instead.
+    private static let secondsToShowWalkingInDoubt = 120.0
+    /// How long a ride counts as recent.
+    private static let recentRideSeconds = 600.0
+    /// If Core Motion has reported steps within this time, it can be expected to report this reader's steps again.
+    private static let stepMemorySeconds = 3 * 3600.0
+    /// Below this speed, the reader is not making progress.
+    private static let slowestWalkingSpeed = 0.5
+    /// A reader who has come this far has made progress, however long it took.
+    private static let sufficientProgressMeters = 40.0
+
+    /// For two fixes further apart than this, the average speed between them must agree with the fix's own.
+    private static let closeFixesSeconds = 40.0
+    /// The most by which those two speeds may differ.
+    private static let speedAgreement = 0.6
+
+    /// With no ride on record, this long in one spot is being still.
+    private static let stoppedSeconds = 120.0
+    /// After a ride it takes this long, which is more than any red light.
+    private static let parkedSeconds = 300.0
+
+    /// The conclusion when Core Motion does not vouch for walking: it is denied or unsure, or the reader uses a
+    /// wheelchair. It is nil if the fixes show nothing either way.
+    private func conclusionFromFixes(_ evidence: TravelEvidence) -> Travel? {
+        guard let slowStretch else { return nil }
+        guard secondsSinceRide(at: evidence.now) >= Self.afterRideSeconds else { return nil }
+
+        let mayBeWalking = !rulesOutWalking(evidence) && hasKeptWalkingPace(over: slowStretch, evidence)
+        if mayBeWalking, let previous = evidence.previous {
+            return Self.speedsAgreeWithGround(from: previous, to: evidence.fix) ? .onFoot : .unsure
+        }
+        return hasParked(evidence) ? .still : nil
+    }
+
+    /// Whether Core Motion's report contradicts a walk.
+    private func rulesOutWalking(_ evidence: TravelEvidence) -> Bool {
+        if evidence.currentActivity == .stationary { return true }
+        guard evidence.currentActivity != .unknown, let lastStepTime else { return false }
+
+        // It has lately reported this reader's steps and vouches for none now, so slow progress is a tram in traffic.
+        return evidence.fix.time.since(lastStepTime) < Self.stepMemorySeconds
+    }
+
+    private func hasKeptWalkingPace(over stretch: SlowStretch, _ evidence: TravelEvidence) -> Bool {
+        guard evidence.speed >= Self.slowestWalkingSpeed else { return false }
+
+        let rodeRecently = secondsSinceRide(at: evidence.now) < Self.recentRideSeconds
+        let isInDoubt = rodeRecently || evidence.currentActivity != .unknown
+        let neededSeconds = isInDoubt ? Self.secondsToShowWalkingInDoubt : Self.secondsToShowWalking
+        let seconds = evidence.fix.time.since(stretch.firstFix.time)
+        guard seconds >= neededSeconds else { return false }
+
+        let neededMeters = min(Self.slowestWalkingSpeed * seconds, Self.sufficientProgressMeters)
+        return evidence.fix.coordinate.distance(to: stretch.firstFix.coordinate) >= neededMeters
+    }
+
+    /// Fixes at two red lights are slow too, and may average a walking pace. A walker's speed agrees with the ground
+    /// covered.
+    private static func speedsAgreeWithGround(from previous: Fix, to fix: Fix) -> Bool {
+        let seconds = fix.time.since(previous.time)
+        let averageSpeed = fix.coordinate.distance(to: previous.coordinate) / seconds
+        let previousSpeed = previous.speed ?? 0
+        guard previousSpeed >= slowestWalkingSpeed, averageSpeed >= slowestWalkingSpeed else { return false }
+        if seconds <= closeFixesSeconds { return true }
+
+        let speed = fix.speed ?? 0
+        return speed >= topStillSpeed && abs(averageSpeed - speed) <= speedAgreement
+    }
+
+    private func hasParked(_ evidence: TravelEvidence) -> Bool {
+        guard secondsSinceRide(at: evidence.now) >= Self.parkedSeconds else { return false }
+
+        let neededSeconds = lastRide == nil ? Self.stoppedSeconds : Self.parkedSeconds
+        return secondsAtSpot(until: evidence.fix) >= neededSeconds
+    }
+}

@@ -1,0 +1,140 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+// Finds the signs of a ride in a vehicle or on a bicycle. There are three: Core Motion says so, the reader covered more
+// ground than their steps explain, or a fix is too fast. Sustained walking afterwards ends the ride.
+extension TravelEstimator {
+    // The top speeds, in metres a second, allowing for a fix's noise.
+
+    /// The top speed on foot when Core Motion reports no steps.
+    private static let topSpeedWithoutSteps = 2.5
+    /// The top speed of a walk that Core Motion vouches for.
+    private static let topWalkingSpeed = 3.2
+    /// A very brisk walk. Nobody keeps up more between two fixes, and one fix that is faster needs a second.
+    static let briskWalkingSpeed = 2.8
+    private static let topRunningSpeed = 6.5
+    private static let topCyclingSpeed = 12.0
+    /// Noise seldom makes two fixes in a row too fast, so a pair is held to this share of the top speed on foot.
+    private static let topSpeedShareForTwoFixes = 0.8
+
+    /// For this long after Core Motion last said cycling, a fast fix is taken to be the same bicycle ride.
+    private static let cyclingMemorySeconds = 60.0
+    /// Up to this much ground that steps do not explain is put down to error.
+    private static let unexplainedAllowanceMeters = 20.0
+    /// If no more than this share of an interval was off foot, the steps themselves must have been taken on wheels.
+    private static let negligibleShareOffFoot = 0.2
+    /// In guessing when an unseen ride happened, a second stationary counts for this much of a second being shaken.
+    private static let stationaryWeight = 0.1
+
+    mutating func updateLastRide(from evidence: TravelEvidence) {
+        for span in evidence.spans where span.kind.isRiding {
+            noteRide(at: span.end, isCycling: span.kind == .cycling)
+        }
+        noteRideIfTooFar(evidence)
+        noteRideIfTooFast(evidence)
+        endRideIfWalkedSince(evidence)
+    }
+
+    /// Keeps the later of this sign and the last one. Of two signs at one time, a vehicle's wins over a bicycle's.
+    private mutating func noteRide(at time: Date, isCycling: Bool) {
+        let isLater = time > (lastRide?.time ?? .distantPast)
+        let overrulesCycling = time == lastRide?.time && lastRide?.isCycling == true && !isCycling
+        if isLater || overrulesCycling {
+            lastRide = Ride(time: time, isCycling: isCycling)
+        }
+    }
+
+    private mutating func endRideIfWalkedSince(_ evidence: TravelEvidence) {
+        guard let ride = lastRide, let steps = evidence.lastSteps else { return }
+
+        // Steps that ended soon after the sign may only be Core Motion being slow to notice that the ride had begun.
+        let outlastedRide = steps.end.since(ride.time) >= TravelEvidence.motionLagSeconds
+        if outlastedRide, steps.isSustainedWalking { lastRide?.isOver = true }
+    }
+
+    // MARK: Speed
+
+    private mutating func noteRideIfTooFast(_ evidence: TravelEvidence) {
+        guard let speed = evidence.smoothedSpeed else { return }
+        guard Self.isTooFastOnFoot(speed, previousSpeed: evidence.previousSpeed, gait: evidence.recentGait) else {
+            return
+        }
+
+        let isCycling = speed < Self.topCyclingSpeed && Self.wasJustCycling(evidence)
+        noteRide(at: evidence.now, isCycling: isCycling)
+    }
+
+    /// `gait` is walking or running, or nil if Core Motion reports no steps.
+    private static func isTooFastOnFoot(_ speed: Double, previousSpeed: Double?, gait: ActivityLog.Kind?) -> Bool {
+        guard let gait else { return speed > topSpeedWithoutSteps }
+
+        let topSpeed = gait == .running ? topRunningSpeed : topWalkingSpeed
+        let slowerOfTwoFixes = min(speed, previousSpeed ?? 0)
+        return speed > topSpeed || slowerOfTwoFixes > topSpeedShareForTwoFixes * topSpeed
+    }
+
+    /// Only Core Motion's word makes a ride a bicycle's. Steps and then speed are also how a drive begins.
+    private static func wasJustCycling(_ evidence: TravelEvidence) -> Bool {
+        guard let lastRidingSpan = evidence.spans.last(where: \.kind.isRiding) else { return false }
+        return lastRidingSpan.kind == .cycling && evidence.now.since(lastRidingSpan.end) < cyclingMemorySeconds
+    }
+
+    // MARK: Ground covered
+
+    /// Ground that steps cannot account for was covered on wheels, whatever Core Motion called it.
+    private mutating func noteRideIfTooFar(_ evidence: TravelEvidence) {
+        guard let previous = evidence.previous else { return }
+
+        // If Core Motion reported a ride between the two fixes, that has been noted, and it explains any distance.
+        let spans = Self.trim(evidence.spans, toStartAt: previous.time)
+        if spans.contains(where: \.kind.isRiding) { return }
+
+        let walkableMeters = spans.reduce(0) { meters, span in meters + Self.mostMetersOnFoot(during: span) }
+        let unexplainedMeters = evidence.fix.leastDistance(to: previous) - walkableMeters
+        guard unexplainedMeters > Self.unexplainedAllowanceMeters else { return }
+
+        let seconds = evidence.now.since(previous.time)
+        let secondsOnFoot = spans.filter(\.kind.isOnFoot).reduce(0) { total, span in total + span.seconds }
+        let secondsOffFoot = seconds - secondsOnFoot
+        guard secondsOffFoot > Self.negligibleShareOffFoot * seconds else {
+            noteRide(at: evidence.now, isCycling: false)
+            return
+        }
+
+        let end = Self.endOfLikeliestRide(in: spans) ?? evidence.now
+        if unexplainedMeters > Self.topSpeedWithoutSteps * secondsOffFoot {
+            noteRide(at: end, isCycling: false)
+        } else {
+            lastUnexplainedMoveTime = end
+        }
+    }
+
+    /// The part of a timeline that comes after a time.
+    private static func trim(_ spans: [ActivityLog.Span], toStartAt start: Date) -> [ActivityLog.Span] {
+        let later = spans.filter { $0.end > start }
+        return later.map { span in ActivityLog.Span(kind: span.kind, start: max(span.start, start), end: span.end) }
+    }
+
+    private static func mostMetersOnFoot(during span: ActivityLog.Span) -> Double {
+        switch span.kind {
+        case .running: span.seconds * topRunningSpeed
+        case .walking: span.seconds * briskWalkingSpeed
+        default: 0
+        }
+    }
+
+    /// Of the gaps between the reader's walks, the end of the one in which the phone was shaken for longest.
+    private static func endOfLikeliestRide(in spans: [ActivityLog.Span]) -> Date? {
+        let gaps = spans.split(whereSeparator: \.kind.isOnFoot)
+        let likeliest = gaps.max { secondsShaken(in: $0) < secondsShaken(in: $1) }
+        return likeliest?.last?.end
+    }
+
+    private static func secondsShaken(in spans: ArraySlice<ActivityLog.Span>) -> TimeInterval {
+        spans.reduce(0) { total, span in
+            let weight = span.kind == .stationary ? stationaryWeight : 1
+            return total + span.seconds * weight
+        }
+    }
+}

@@ -1,0 +1,63 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+/// What the sensors say at one fix, in the terms that the ``TravelEstimator``'s rules use. Speeds are in metres a
+/// second.
+struct TravelEvidence {
+    /// About how long Core Motion takes to notice that walking has begun or ended.
+    static let motionLagSeconds = 8.0
+    /// Steps that are over, and lasted less than this, may have been a jolt or a move to the door of a bus.
+    private static let shortestFinishedStepsSeconds = 5.0
+    /// The previous fix's speed says something about this fix only if it is at most this much older.
+    private static let recentFixSeconds = 20.0
+    /// Fixes at most this far apart come from continuous updates.
+    private static let continuousFixSeconds = 2.0
+    /// Smoothing never takes more than this off a fix's speed, so that a real burst of speed still shows.
+    private static let greatestSmoothing = 1.0
+
+    let fix: Fix
+    /// The trusted fix before `fix`.
+    let previous: Fix?
+    /// Core Motion's timeline, oldest first. The last span is the current one.
+    let spans: [ActivityLog.Span]
+    let now: Date
+
+    /// What Core Motion says that the reader is doing now.
+    var currentActivity: ActivityLog.Kind { spans.last?.kind ?? .unknown }
+
+    /// The fix's speed, or 0 if it has none.
+    var speed: Double { fix.speed ?? 0 }
+
+    /// The latest span on foot, leaving out any that is over and was very short.
+    var lastSteps: ActivityLog.Span? {
+        spans.last { span in
+            guard span.kind.isOnFoot else { return false }
+            let isOngoing = span.end == now
+            return isOngoing || span.seconds >= Self.shortestFinishedStepsSeconds
+        }
+    }
+
+    /// Walking or running, if the reader is doing that now or was a moment ago. Otherwise it is nil.
+    var recentGait: ActivityLog.Kind? {
+        guard let lastSteps, now.since(lastSteps.end) <= Self.motionLagSeconds else { return nil }
+        return lastSteps.kind
+    }
+
+    /// The speed of the previous fix, if that was recent and had one.
+    var previousSpeed: Double? {
+        guard let previous, fix.time.since(previous.time) <= Self.recentFixSeconds else { return nil }
+        return previous.speed
+    }
+
+    /// The fix's speed with its noise damped, or nil if it has none.
+    ///
+    /// Among fixes a second apart, noise alone would often pass a speed limit, so each is averaged with the one before.
+    var smoothedSpeed: Double? {
+        guard let speed = fix.speed else { return nil }
+        guard let previous, fix.time.since(previous.time) <= Self.continuousFixSeconds else { return speed }
+
+        let average = (speed + (previousSpeed ?? speed)) / 2
+        return max(average, speed - Self.greatestSmoothing)
+    }
+}

@@ -1,0 +1,86 @@
+import Foundation
+
+// Finds the map tiles that an area overlaps. The server lists a place in each of them, and a phone downloads those
+// that overlap a circle around it.
+extension Tile {
+    /// A box whose corners are nearer than this to its middle is not divided any further, and counts as touched.
+    private static let precisionMeters = 10.0
+
+    /// Every tile that the area touches, in order. A tile that it misses by under 10 m may be among them. An invalid
+    /// area touches none.
+    package static func touching(_ area: Area) -> [Tile] {
+        guard area.isValid else { return [] }
+
+        // The polygons of one area may lie far apart, so each is taken by itself.
+        let parts = area.isCircle ? [area] : area.polygons.map(Area.init)
+        return Set(parts.flatMap(tilesTouching)).sorted()
+    }
+
+    private static func tilesTouching(part: Area) -> [Tile] {
+        let candidates = tilesInBoundingBox(of: part.bounds)
+        if candidates.count == 1 { return candidates }
+
+        return candidates.filter { tile in overlaps(part, latitudes: tile.latitudes, longitudes: tile.longitudes) }
+    }
+
+    /// The tiles between a circle's least and greatest latitudes, and between its least and greatest longitudes.
+    private static func tilesInBoundingBox(of circle: GeoCircle) -> [Tile] {
+        let center = circle.center
+        let radiusRadians = circle.radiusMeters / Earth.radiusMeters
+        let halfHeightDegrees = radiusRadians.radiansToDegrees
+
+        let halfWidthDegrees: Double
+        let holdsPole = abs(center.latitude) + halfHeightDegrees >= 90
+        if holdsPole {
+            halfWidthDegrees = 180
+        } else {
+            let sineOfHalfWidth = sin(radiusRadians) / cos(center.latitude.degreesToRadians)
+            halfWidthDegrees = asin(min(sineOfHalfWidth, 1)).radiansToDegrees
+        }
+
+        let southRow = row(at: center.latitude - halfHeightDegrees)
+        let northRow = row(at: center.latitude + halfHeightDegrees)
+        return (southRow...northRow).flatMap { row in
+            tiles(inRow: row, west: center.longitude - halfWidthDegrees, east: center.longitude + halfWidthDegrees)
+        }
+    }
+
+    /// The tiles of one row between two longitudes, either of which may lie past the antimeridian.
+    private static func tiles(inRow row: Int, west: Double, east: Double) -> [Tile] {
+        let count = columnCount(inRow: row)
+        let westColumn = unwrappedColumn(at: west, columnCount: count)
+        let eastColumn = unwrappedColumn(at: east, columnCount: count)
+
+        // Round a pole the range would overlap itself, so it is cut to one turn.
+        let columns = (westColumn...eastColumn).prefix(count)
+        return columns.compactMap { column in Tile(row: row, column: (column + count) % count) }
+    }
+
+    /// Whether the area overlaps a box of latitudes and longitudes.
+    ///
+    /// It quarters the box until the distance from a quarter's middle to the area settles the matter. That needs
+    /// nothing but distances, so it works for any shape.
+    private static func overlaps(_ area: Area, latitudes: ClosedRange<Double>, longitudes: ClosedRange<Double>) -> Bool
+    {
+        let middle = Coordinate(middleOf: latitudes, longitudes)
+
+        // The two east corners are as far from the middle as the two west ones.
+        let southWest = Coordinate(latitude: latitudes.lowerBound, longitude: longitudes.lowerBound)
+        let northWest = Coordinate(latitude: latitudes.upperBound, longitude: longitudes.lowerBound)
+        let metersToFarthestCorner = max(middle.distance(to: southWest), middle.distance(to: northWest))
+
+        let metersToArea = area.edgeDistance(from: middle)
+        if metersToArea > metersToFarthestCorner { return false }
+        if metersToArea <= 0 { return true }
+        if metersToFarthestCorner < precisionMeters { return true }
+
+        let south = latitudes.lowerBound...middle.latitude
+        let north = middle.latitude...latitudes.upperBound
+        let west = longitudes.lowerBound...middle.longitude
+        let east = middle.longitude...longitudes.upperBound
+        return overlaps(area, latitudes: south, longitudes: west)
+            || overlaps(area, latitudes: south, longitudes: east)
+            || overlaps(area, latitudes: north, longitudes: west)
+            || overlaps(area, latitudes: north, longitudes: east)
+    }
+}

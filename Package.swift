@@ -67,8 +67,8 @@ let package = Package(
         module("Device", "Testing", imports: basics + ["Engine", "Kit"]),
         module("Device", "Motion", imports: ["Geo", "Text", "Storage", "Model"]),
         module("Device", "Journal", imports: ["Geo", "Text", "Storage", "Model"]),
-        module("Device", "Gazetteer", exclude: ["gazetteer.txt"]),
-        module("Device", "Guess", imports: ["Geo", "Text", "Model", "Gazetteer"]),
+        module("Device", "Towns", exclude: ["towns.txt"]),
+        module("Device", "Guess", imports: ["Geo", "Text", "Model", "Towns"]),
         .target(
             name: "HereaboutsContacts",
             dependencies: dependencies(["Guess"])

@@ -6,9 +6,11 @@ import HereaboutsTesting
 import HereaboutsText
 import Testing
 
-/// Location history as people have it.
+/// Reading location history for the journal, in the formats that people have it in.
 @Suite struct HistoryFileTests {
     /// How each format writes a point, what joins two, and what is round them all.
+    ///
+    /// Words in capitals are placeholders. `NORTH7` and `EAST7` are ten-millionths of a degree, and `ALL` is the points.
     private static let formats: [(point: String, separator: String, whole: String)] = [
         (
             #"{"latitudeE7":NORTH7,"longitudeE7":EAST7,"timestamp":"TIME","activity":[{"timestamp":"TIME"}]}"#, ",\n",
@@ -51,6 +53,7 @@ import Testing
         ("UNIX000000000;LON;LAT", "\r\n", "time;longitude;latitude\r\nALL"),
     ]
 
+    /// Reads a file as the journal command does, with any changes to its options.
     private func read(_ text: String, _ edit: (inout TraceFile.Options) -> Void = { _ in }) throws -> TraceFile {
         var options = TraceFile.Options()
         options.isForJournal = true
@@ -58,45 +61,68 @@ import Testing
         return try TraceFile(TextFile(text), options)
     }
 
-    private func entries(_ file: TraceFile) -> [JournalEntry] {
+    private func journalEntries(of file: TraceFile) -> [JournalEntry] {
         var journal = Journal()
         journal.add(file.fixes)
         return journal.entries()
     }
 
-    /// One row a step, with the cells after the time that the closure gives.
+    /// A CSV file whose first column is a time, from noon on.
+    ///
+    /// - Parameters:
+    ///   - header: The names of the other columns.
+    ///   - rows: How many rows there are.
+    ///   - minutes: The time between two rows.
+    ///   - cells: Gives the other cells of a row, by its number from 0.
     private func table(_ header: String = "lat,lon", rows: Int, minutes: Double = 1, _ cells: (Int) -> String) -> String
     {
-        "time,\(header)\n"
-            + (0..<rows).map { "\((Date.noon + 60 * minutes * Double($0)).iso8601),\(cells($0))\n" }.joined()
+        let lines = (0..<rows).map { row in
+            let time = Date.noon + 60 * minutes * Double(row)
+            return "\(time.iso8601),\(cells(row))\n"
+        }
+        return "time,\(header)\n" + lines.joined()
     }
 
-    @Test(arguments: formats.indices, 1...3 as ClosedRange<UInt64>) func pointsComeBackAsTheyWereWritten(
-        format: Int, seed: UInt64
-    ) throws {
-        var dice = Dice(seed: seed)
-        let points = (0..<dice.pick(2...20)).map { (number: Int) -> (minute: Int, north: Int, east: Int) in
-            let minute = 2 * number + dice.pick(0...1)
-            return (minute, dice.pick(399_500_000...399_509_999), -dice.pick(751_600_000...751_609_999))
-        }
-        let records = points.map { point in
-            let time = Date.noon + 60 * Double(point.minute)
+    /// Reads rows at these times on the night when New York's clocks go back.
+    private func readOnNightOfClockChange(_ localTimes: [String]) throws -> TraceFile {
+        let rows = localTimes.map { "2026-11-01 \($0),39.95,-75.16\n" }
+        return try read("time,lat,lon\n" + rows.joined()) { $0.zone = TimeZone(identifier: "America/New_York") }
+    }
+
+    /// A point near Philadelphia that every format can write exactly.
+    private struct SamplePoint {
+        let minute: Int
+        let northE7: Int
+        let eastE7: Int
+
+        var time: Date { .noon + 60 * Double(minute) }
+        var coordinate: Coordinate { Coordinate(latitude: Double(northE7) / 1e7, longitude: Double(eastE7) / 1e7) }
+
+        func filling(_ template: String) -> String {
             let values = [
-                "NORTH7": "\(point.north)", "EAST7": "\(point.east)", "LAT": "\(Double(point.north) / 1e7)",
-                "LON": "\(Double(point.east) / 1e7)",
-                "TIME": time.iso8601, "UNIX": "\(Int(time.timeIntervalSince1970))", "MINUTES": "\(point.minute)",
+                "NORTH7": "\(northE7)", "EAST7": "\(eastE7)",
+                "LAT": "\(coordinate.latitude)", "LON": "\(coordinate.longitude)",
+                "TIME": time.iso8601, "UNIX": "\(Int(time.timeIntervalSince1970))", "MINUTES": "\(minute)",
             ]
-            return values.reduce(Self.formats[format].point) { $0.replacing($1.key, with: $1.value) }
+            return values.reduce(template) { text, value in text.replacing(value.key, with: value.value) }
         }
+    }
 
-        let file = try read(
-            Self.formats[format].whole.replacing("ALL", with: records.joined(separator: Self.formats[format].separator))
-        )
+    @Test(arguments: formats.indices, 1...3 as ClosedRange<UInt64>)
+    func pointsComeBackAsTheyWereWritten(formatIndex: Int, seed: UInt64) throws {
+        var dice = Dice(seed: seed)
+        let points = (0..<dice.pick(2...20)).map { number in
+            SamplePoint(
+                minute: 2 * number + dice.pick(0...1), northE7: dice.pick(399_500_000...399_509_999),
+                eastE7: -dice.pick(751_600_000...751_609_999))
+        }
+        let format = Self.formats[formatIndex]
+        let records = points.map { $0.filling(format.point) }.joined(separator: format.separator)
 
-        #expect(file.fixes.map(\.time) == points.map { Date.noon + 60 * Double($0.minute) })
-        #expect(
-            file.fixes.map(\.coordinate)
-                == points.map { Coordinate(latitude: Double($0.north) / 1e7, longitude: Double($0.east) / 1e7) })
+        let file = try read(format.whole.replacing("ALL", with: records))
+
+        #expect(file.fixes.map(\.time) == points.map(\.time))
+        #expect(file.fixes.map(\.coordinate) == points.map(\.coordinate))
         #expect(file.warnings.isEmpty)
     }
 
@@ -136,15 +162,20 @@ import Testing
     }
 
     @Test(arguments: [
-        (1.0, 20...60, "0,0,10"), (1, 20...60, "42.65,-75.16,10"), (1, 20...30, "39.97,-75.16,1500"),
-        (30, 12...12, "39.97,-75.16,10"), (1, 0...11, "42.65,-75.16,10"), (1, 80...89, "42.65,-75.16,10"),
-        (1, 20...30, "39.9538,-75.16,400 m"),
+        // A long run at 0, 0, and one that is impossibly far away.
+        (1.0, 20...60, "0,0,10"), (1, 20...60, "42.65,-75.16,10"),
+        // Rough fixes from masts.
+        (1, 20...30, "39.97,-75.16,1500"), (1, 20...30, "39.9538,-75.16,400 m"),
+        // One stray among sparse fixes.
+        (30, 12...12, "39.97,-75.16,10"),
+        // An impossible run at the start, and one at the end.
+        (1, 0...11, "42.65,-75.16,10"), (1, 80...89, "42.65,-75.16,10"),
     ])
-    func falseFixesDoNotSplitAStay(minutes: Double, rows: ClosedRange<Int>, cells: String) throws {
+    func falseFixesDoNotSplitAStay(minutes: Double, falseRows: ClosedRange<Int>, falseCells: String) throws {
         let text = table("lat,lon,accuracy", rows: 90, minutes: minutes) {
-            rows.contains($0) ? cells : "39.95,-75.16,10"
+            falseRows.contains($0) ? falseCells : "39.95,-75.16,10"
         }
-        #expect(try entries(read(text)).map(\.isVisit) == [true])
+        #expect(try journalEntries(of: read(text)).map(\.isVisit) == [true])
     }
 
     @Test(arguments: ["0000-00-00T00:00:00Z", "1970-01-01T00:00:00Z", "2046-01-01T00:00:00Z"])
@@ -155,10 +186,10 @@ import Testing
     }
 
     @Test(arguments: [([0], -1024.0 * 7), ([29], 29_000), ([12, 13], -9000), ([13], 1)] as [([Int], Double)])
-    func aFewWrongDatesCostOnlyTheirOwnRows(rows: [Int], days: Double) throws {
+    func aFewWrongDatesCostOnlyTheirOwnRows(rows: [Int], daysOff: Double) throws {
         var text = table(rows: 30) { _ in "39.95,-75.16" }
         for time in rows.map({ Date.noon + 60 * Double($0) }) {
-            text.replace(time.iso8601, with: (time + days * 86_400).iso8601)
+            text.replace(time.iso8601, with: (time + daysOff * 86_400).iso8601)
         }
         #expect(try read(text).pointCount == 30 - rows.count)
     }
@@ -195,8 +226,7 @@ import Testing
     }
 
     @Test func theHourThatRepeatsIsReadTwiceInAFileWithTheNewestFirst() throws {
-        let rows = ["02:10", "01:50", "01:10", "01:50", "01:10", "00:50"].map { "2026-11-01 \($0),39.95,-75.16\n" }
-        let file = try read("time,lat,lon\n" + rows.joined()) { $0.zone = TimeZone(identifier: "America/New_York") }
+        let file = try readOnNightOfClockChange(["02:10", "01:50", "01:10", "01:50", "01:10", "00:50"])
         #expect(file.pointCount == 6)
     }
 
@@ -207,12 +237,10 @@ import Testing
     }
 
     @Test func theHourThatRepeatsIsReadTwice() throws {
-        let rows = ["00:50", "01:10", "01:50", "01:10", "01:50", "02:10"].map { "2026-11-01 \($0),39.95,-75.16\n" }
-        let file = try read("time,lat,lon\n" + rows.joined()) { $0.zone = TimeZone(identifier: "America/New_York") }
-        #expect(
-            file.fixes.map { $0.time.iso8601.dropFirst(11).prefix(5) } == [
-                "04:50", "05:10", "05:50", "06:10", "06:50", "07:10",
-            ])
+        let file = try readOnNightOfClockChange(["00:50", "01:10", "01:50", "01:10", "01:50", "02:10"])
+
+        let expected = ["04:50", "05:10", "05:50", "06:10", "06:50", "07:10"].map { "2026-11-01T\($0):00Z" }
+        #expect(file.fixes.map(\.time.iso8601) == expected)
     }
 
     @Test(arguments: [";", "\t"]) func samplesAreReadWithAnySeparator(separator: String) throws {
@@ -224,25 +252,34 @@ import Testing
 
     @Test func samplesThatAreStampedByTheBatchAreRefused() throws {
         let scratch = try Scratch()
-        let rows = (0..<1000).map { "\(Double($0 / 25) / 2 + Double($0 % 25) / 1000),0,0,1\n" }
+        // Every half second, 25 samples arrive a millisecond apart.
+        let rows = (0..<1000).map { number in
+            let (batch, placeInBatch) = number.quotientAndRemainder(dividingBy: 25)
+            let seconds = Double(batch) / 2 + Double(placeInBatch) / 1000
+            return "\(seconds),0,0,1\n"
+        }
         try scratch.write("a.csv", "time,x,y,z\n" + rows.joined())
         #expect(try scratch.hereabouts("motion a.csv").errors.contains("each batch"))
     }
 
     @Test func aHemisphereInItsOwnColumnCounts() throws {
-        #expect(
-            try read(table("Latitude,N/S,Longitude,E/W", rows: 1) { _ in "39.95,N,75.16,W" }).fixes.map(\.coordinate)
-                == [.home])
+        let file = try read(table("Latitude,N/S,Longitude,E/W", rows: 1) { _ in "39.95,N,75.16,W" })
+
+        #expect(file.fixes.map(\.coordinate) == [.home])
     }
 
-    @Test func tracksThatRunAtOnceAreNamed() throws {
-        let track = { (minutes: [Double]) in
-            let points = minutes.map {
-                #"<trkpt lat="39.95" lon="-75.16"><time>\#((Date.noon + 60 * $0).iso8601)</time></trkpt>"#
+    @Test func tracksThatRunAtOnceGetAWarning() throws {
+        func track(minutes: [Double]) -> String {
+            let points = minutes.map { minute in
+                let time = Date.noon + 60 * minute
+                return #"<trkpt lat="39.95" lon="-75.16"><time>\#(time.iso8601)</time></trkpt>"#
             }
             return "<trk><trkseg>\(points.joined())</trkseg></trk>"
         }
-        #expect(try read("<gpx>\(track([0, 10]))\(track([5, 15]))</gpx>").warnings.description.contains("two devices"))
-        #expect(try read("<gpx>\(track([0, 10]))\(track([11, 15]))</gpx>").warnings.isEmpty)
+        let overlapping = try read("<gpx>\(track(minutes: [0, 10]))\(track(minutes: [5, 15]))</gpx>")
+        let successive = try read("<gpx>\(track(minutes: [0, 10]))\(track(minutes: [11, 15]))</gpx>")
+
+        #expect(overlapping.warnings.description.contains("two devices"))
+        #expect(successive.warnings.isEmpty)
     }
 }

@@ -6,6 +6,7 @@ import HereaboutsText
 import HereaboutsWire
 import Testing
 
+/// Reading a file of places, in CSV or GeoJSON.
 @Suite struct PlacesFileTests {
     @Test func everyColumnIsRead() throws {
         let text = """
@@ -14,14 +15,19 @@ import Testing
             lines";39,95;-75,16;0,2 km;Food, Drink;3;16.05.2026;Mon-Fri 11:30-14:00;America/New_York;60;www.example.org
             two;cafés;Café B;;39,96;-75,16
             """
+
         let story = try #require(try PlaceList(TextFile(text, .windowsCP1252)).stories.first)
-        #expect([story.id, story.title, story.blurb] == ["cafés", "Café \"A\"", "Two\nlines"])
-        #expect(
-            story.categories == ["Food", "Drink"] && story.priority == 3
-                && story.link?.absoluteString == "https://www.example.org")
-        #expect(story.schedule.end == Date("2026-05-17T04:00:00Z") && story.schedule.hours.first?.startMinute == 690)
-        #expect(
-            story.places.map(\.area.bounds.radiusMeters) == [200, 100] && story.places.map(\.title) == [nil, "Café B"])
+
+        #expect(story.id == "cafés")
+        #expect(story.title == "Café \"A\"")
+        #expect(story.blurb == "Two\nlines")
+        #expect(story.categories == ["Food", "Drink"])
+        #expect(story.priority == 3)
+        #expect(story.link?.absoluteString == "https://www.example.org")
+        #expect(story.schedule.end == Date("2026-05-17T04:00:00Z"))
+        #expect(story.schedule.hours.first?.startMinute == 690)
+        #expect(story.places.map(\.area.bounds.radiusMeters) == [200, 100])
+        #expect(story.places.map(\.title) == [nil, "Café B"])
         #expect(story.places.map(\.dwell) == [.seconds(60), nil])
     }
 
@@ -39,22 +45,22 @@ import Testing
     @Test(arguments: ["id,lat,lon\n", #"{"type":"FeatureCollection","features":[]}"#, "id,lat,lon\na,,\n"])
     func noPlacesIsAWarning(text: String) throws {
         let list = try PlaceList(TextFile(text))
-        #expect(list.stories.isEmpty && list.warnings.last?.message == "it has no places, so nothing will alert")
+
+        #expect(list.stories.isEmpty)
+        #expect(list.warnings.last?.message == "it has no places, so nothing will alert")
     }
 
     @Test(arguments: [("radius_km", 2000), ("Radius (ft)", 0.6096), ("radius miles", 3218.688)])
     func aRadiusColumnMayNameItsUnit(name: String, meters: Double) throws {
-        #expect(
-            try PlaceList(TextFile("lat,lon,\(name)\n1,1,2")).stories.map(\.places[0].area.bounds.radiusMeters) == [
-                meters
-            ])
+        let list = try PlaceList(TextFile("lat,lon,\(name)\n1,1,2"))
+
+        #expect(list.stories.map(\.places[0].area.bounds.radiusMeters) == [meters])
     }
 
     @Test func onlyARowOfOneCellIsAComment() throws {
-        #expect(
-            try PlaceList(TextFile("title,lat,lon,blurb\n# Food\n#1 cheesesteak,1,1")).stories.map(\.title) == [
-                "#1 cheesesteak"
-            ])
+        let list = try PlaceList(TextFile("title,lat,lon,blurb\n# Food\n#1 cheesesteak,1,1"))
+
+        #expect(list.stories.map(\.title) == ["#1 cheesesteak"])
     }
 
     @Test func geoJSONGivesCirclesAndPolygons() throws {
@@ -67,10 +73,18 @@ import Testing
                   [[[0,0],[3,0],[3,3],[0,3],[0,0]],[[1,1],[2,1],[2,2],[1,2],[1,1]]],[[[5,5],[6,5],[6,6],[5,5]]]]}},
                 {"type":"Feature","geometry":{"type":"LineString","coordinates":[[0,0],[1,1]]}}]}
                 """))
-        #expect(list.stories.map(\.id) == ["7", "feature-2"] && list.warnings.map(\.row) == [5])
+
+        try #require(list.stories.map(\.id) == ["7", "feature-2"])
+        #expect(list.warnings.map(\.row) == [5])
         #expect(list.stories[0].places[0].area == Area(GeoCircle(center: .home, radiusMeters: 50)))
-        let points = [(0.5, 0.5), (1.5, 1.5), (5.2, 5.8)].map { Coordinate(latitude: $0, longitude: $1) }
-        #expect(points.map(list.stories[1].places[0].area.contains) == [true, false, true])
+
+        let polygons = list.stories[1].places[0].area
+        let inFirstPolygon = Coordinate(latitude: 0.5, longitude: 0.5)
+        let inItsHole = Coordinate(latitude: 1.5, longitude: 1.5)
+        let inSecondPolygon = Coordinate(latitude: 5.2, longitude: 5.8)
+        #expect(polygons.contains(inFirstPolygon))
+        #expect(!polygons.contains(inItsHole))
+        #expect(polygons.contains(inSecondPolygon))
     }
 
     @Test(arguments: [

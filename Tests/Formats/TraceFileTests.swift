@@ -4,20 +4,22 @@ import HereaboutsText
 import Testing
 
 extension TextFile {
+    /// A file named "in" that has this text in this encoding.
     init(_ text: String, _ encoding: String.Encoding = .utf8) throws {
         try self.init(name: "in", data: #require(text.data(using: encoding)))
     }
 }
 
+/// Reading traces for the simulator, in CSV and GPX, and Core Motion's activities beside them.
 @Suite struct TraceFileTests {
+    /// A header and two rows, so that a row which a test adds is the fourth.
     private static let clean =
         "time,lat,lon,mode\n2026-05-16T12:00:00Z,39.95,-75.16,walk\n2026-05-16T12:01:00Z,39.951,-75.16,car\n"
 
     private func gpx(_ body: String) throws -> TraceFile {
-        try TraceFile(
-            TextFile(
-                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<gpx xmlns=\"http://www.topografix.com/GPX/1/1\">\n\(body)</gpx>"
-            ))
+        let declaration = #"<?xml version="1.0" encoding="UTF-8"?>"#
+        let root = #"<gpx xmlns="http://www.topografix.com/GPX/1/1">"#
+        return try TraceFile(TextFile("\(declaration)\n\(root)\n\(body)</gpx>"))
     }
 
     @Test(
@@ -29,6 +31,7 @@ extension TextFile {
             "Mode|Longitude|Latitude|Date|Time\nWalking|75.16 W|39.95 N|16/05/2026|12:00\n\"driving\" | -75.16|39.951|16/05/2026|12:01",
         ], [String.Encoding.utf8, .utf16])
     func anOrdinaryFileReadsLikeACleanOne(text: String, encoding: String.Encoding) throws {
+        // Encoding as UTF-16 adds a byte order mark of its own.
         let text = encoding == .utf16 ? String(text.unicodeScalars.drop { $0 == "\u{FEFF}" }) : text
         #expect(try TraceFile(TextFile(text, encoding)).trace == TraceFile(TextFile(Self.clean)).trace)
     }
@@ -58,7 +61,9 @@ extension TextFile {
     ])
     func anOddRowIsRepairedWithAWarning(row: String, points: Int, warning: String) throws {
         let file = try TraceFile(TextFile(Self.clean + row))
-        #expect(file.trace.points.count == points && file.warnings.map(\.row) == [4])
+
+        #expect(file.trace.points.count == points)
+        #expect(file.warnings.map(\.row) == [4])
         #expect(file.warnings.first?.message.contains(warning) == true)
     }
 
@@ -69,13 +74,18 @@ extension TextFile {
             <trkseg><trkpt lat="39.95" lon="-75.16"><ele>3</ele><time>2026-05-16T08:00:00-04:00</time></trkpt></trkseg>
             <trkseg><trkpt lon="-75.16" lat="39.953"><time>2026-05-16T08:01:00.5-04:00</time></trkpt></trkseg></trk>
             """)
-        #expect(file.trace.points.map(\.time) == [.noon, .noon + 60.5] && file.offset == -4 * 3600)
+
+        #expect(file.trace.points.map(\.time) == [.noon, .noon + 60.5])
+        #expect(file.offset == -4 * 3600)
         #expect(file.trace.points.map(\.mode) == [.bike, .bike])
     }
 
     @Test func untimedPointsAreWalkedAndItSaysSo() throws {
         let file = try gpx(#"<wpt lat="0" lon="0"/><wpt lat="0.01" lon="0"/>"#)
-        #expect(file.pointCount == 2 && abs(file.trace.seconds - 1111.95 / 1.4) < 0.1)
+        let routeMeters = 1111.95
+
+        #expect(file.pointCount == 2)
+        #expect(abs(file.trace.seconds - routeMeters / 1.4) < 0.1)
         #expect(file.warnings.map(\.description) == ["in: it has no times, so its points are walked at 1.4 m/s"])
     }
 
@@ -88,21 +98,40 @@ extension TextFile {
     }
 
     @Test func modesAreGuessedFromSpeedAndARedLightStaysInTheDrive() throws {
-        let speeds: [Double] = [1.4, 1.4, 14, 14, 0, 14, 1.4, 1.4, 1.4, 0, 0]
-        let rows = speeds.indices.map {
-            "\((Date.noon + 60 * Double($0)).iso8601),\(speeds[..<$0].reduce(0, +) * 60 / 111_195),0"
+        let speedInEachMinute: [Double] = [1.4, 1.4, 14, 14, 0, 14, 1.4, 1.4, 1.4, 0, 0]
+        let metersPerDegree = 111_195.0
+        var text = "time,lat,lon\n"
+        var metersNorth = 0.0
+        for (minute, speed) in speedInEachMinute.enumerated() {
+            let time = Date.noon + 60 * Double(minute)
+            text += "\(time.iso8601),\(metersNorth / metersPerDegree),0\n"
+            metersNorth += 60 * speed
         }
-        let modes = try TraceFile(TextFile("time,lat,lon\n" + rows.joined(separator: "\n"))).trace.points.map(\.mode)
+
+        let modes = try TraceFile(TextFile(text)).trace.points.map(\.mode)
+
         #expect(modes == [.walk, .walk, .car, .car, .car, .car, .walk, .walk, .walk, .still, .still])
     }
 
-    @Test func motionKeepsOverlapsAndTellsNoFlagsFromUnknown() throws {
-        let text =
-            "time,activities,confidence\n2026-05-16T12:02:00Z,unknown,low\n2026-05-16T12:00:00Z,Automotive+stationary,2\n2026-05-16T12:01:00Z,,high\n"
-        #expect(
-            try MotionFile.activities(in: TextFile(text)).map(\.flags) == [[.automotive, .stationary], [], .unknown])
+    // MARK: Activities
+
+    private static let activities = """
+        time,activities,confidence
+        2026-05-16T12:02:00Z,unknown,low
+        2026-05-16T12:00:00Z,Automotive+stationary,2
+        2026-05-16T12:01:00Z,,high
+
+        """
+
+    @Test func activitiesKeepOverlapsAndTellNoFlagsFromUnknown() throws {
+        let activities = try MotionFile.activities(in: TextFile(Self.activities))
+
+        #expect(activities.map(\.flags) == [[.automotive, .stationary], [], .unknown])
+    }
+
+    @Test func anUnknownActivityIsNamedWithItsRow() {
         expectError("row 5", "\"flying\"") {
-            try MotionFile.activities(in: TextFile(text + "2026-05-16T12:03:00Z,flying,low"))
+            try MotionFile.activities(in: TextFile(Self.activities + "2026-05-16T12:03:00Z,flying,low"))
         }
     }
 }

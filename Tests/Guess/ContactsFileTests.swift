@@ -5,6 +5,7 @@ import HereaboutsTesting
 import HereaboutsText
 import Testing
 
+/// Reading exports of contacts, and the `guess` command.
 @Suite struct ContactsFileTests {
     private let cologne = PostalAddress(street: "Weg 1", city: "Köln", postalCode: "50667", country: "DE", kind: .home)
 
@@ -26,25 +27,71 @@ import Testing
     func everyWayOfWritingAnAddressReadsAlike(lines: String) throws {
         for encoding in [String.Encoding.utf8, .isoLatin1, .utf16] {
             let file = try read(card(lines), as: encoding)
-            #expect(file.contacts == [[cologne]] && file.problems.isEmpty)
+            #expect(file.contacts == [[cologne]])
+            #expect(file.problems.isEmpty)
         }
     }
 
-    @Test func aLabelStandsInForAnEmptyAddressAndEscapesAreUndone() throws {
-        let file = try read(
-            card("ADR;LABEL=\"1 Elm\\nBoston\":;;;;;;") + card("LABEL;WORK:1 Elm\\, Boston") + card("ADR:;;a\\;b;c"))
-        #expect(file.contacts.joined().map(\.street) == ["1 Elm\nBoston", "1 Elm, Boston", "a;b"])
+    @Test(arguments: [
+        ("CHARSET=WINDOWS-1251:;;;=CC=EE=F1=EA=E2=E0", "Москва"),
+        ("CHARSET=SHIFT_JIS:;;;=93=8C=8B=9E", "東京"),
+        ("CHARSET=ISO-8859-2:;;;=A3=F3d=BC", "Łódź"),
+    ])
+    func anAddressIsReadInTheCharacterSetThatItNames(rest: String, city: String) throws {
+        let file = try read(card("ADR;QUOTED-PRINTABLE;" + rest))
+
+        #expect(file.contacts.joined().map(\.city) == [city])
+    }
+
+    @Test(arguments: ["CHARSET=ISO-8859-1:;;;K=C3=B6ln", "CHARSET=UTF-8:;;;K=F6ln"])
+    func aWrongCharacterSetIsSeenThrough(rest: String) throws {
+        let file = try read(card("ADR;QUOTED-PRINTABLE;" + rest))
+
+        #expect(file.contacts.joined().map(\.city) == ["Köln"])
+    }
+
+    @Test func anAddressInAnUnknownCharacterSetIsReported() throws {
+        let file = try read(card("ADR;QUOTED-PRINTABLE;CHARSET=NONESUCH:;;;K=F6ln"))
+
+        #expect(file.contacts == [[]])
+        #expect(file.problems.map(\.row) == [3])
+    }
+
+    @Test(arguments: [
+        (#"ADR;LABEL="1 Elm\nBoston":;;;;;;"#, "1 Elm\nBoston"),
+        (#"LABEL;WORK:1 Elm\, Boston"#, "1 Elm, Boston"),
+        (#"ADR:;;a\;b;c"#, "a;b"),
+    ])
+    func aLabelStandsInForAnEmptyAddressAndEscapesAreUndone(line: String, street: String) throws {
+        #expect(try read(card(line)).contacts.joined().map(\.street) == [street])
     }
 
     @Test func aBrokenCardIsReportedByLineAndTheRestAreUsed() throws {
         let good = card("ADR;HOME:;;Weg 1;Köln;;50667;DE")
-        let file = try read(
-            good + "BEGIN:VCARD\r\nADR:;;;Bonn\r\n" + good + card("Secret Street") + "END:VCARD\r\n" + good
-                + "BEGIN:VCARD")
-        #expect(file.contacts.joined().count == 3 && file.problems.map(\.row) == [5, 13, 15, 20])
-        #expect(!"\(file.problems)".contains("Secret"))
+        let withoutEnd = "BEGIN:VCARD\r\nADR:;;;Bonn\r\n"
+        let withoutColon = card("Secret Street")
+        let withoutBeginning = "END:VCARD\r\n"
+        let cutShort = "BEGIN:VCARD"
+
+        let file = try read([good, withoutEnd, good, withoutColon, withoutBeginning, good, cutShort].joined())
+
+        #expect(file.contacts.joined().count == 3)
+        #expect(file.problems.map(\.row) == [5, 13, 15, 20])
+        #expect(!file.problems.description.contains("Secret"))
+    }
+
+    @Test func aFileThatHasNoContactsIsRefused() {
         expectError("book", "neither") { try read("a,b\n1,2\n") }
         expectError("empty") { try read("") }
+    }
+
+    @Test func aTableWithTooManyLinesIsRefused() {
+        // These keep the long note out of the search for a header, which would read it once for each separator.
+        let firstRows = "Name,City,Note\n" + String(repeating: "A,Bonn,\n", count: 40)
+        let longNote = "\"a" + String(repeating: "\n", count: RowReader.mostRows) + "b\""
+        let data = Data("\(firstRows)B,Bonn,\(longNote)\nC,Bonn,\n".utf8)
+
+        expectError("more than 5000000 lines") { try ContactsFile(name: "book", data: data) }
     }
 
     @Test(arguments: [
@@ -53,35 +100,54 @@ import Testing
         "Meine Kontakte\n\nVorname;Straße privat;Ort privat;Bundesland/Kanton privat;Postleitzahl privat;Land/Region privat;Webseite\nA;Weg 1;Köln;;50667;DE;",
     ])
     func googleAndOutlookTablesReadAlike(text: String) throws {
-        #expect(try read(text).contacts == [[cologne]] && read(text, as: .windowsCP1252).contacts == [[cologne]])
+        #expect(try read(text).contacts == [[cologne]])
+        #expect(try read(text, as: .windowsCP1252).contacts == [[cologne]])
     }
 
-    @Test func noDamageTraps() throws {
-        var dice = Dice(seed: 8)
-        let texts = [
+    @Test func aDamagedFileNeverTrapsAndIsOftenStillRead() {
+        let originals = [
             card("a.ADR;CHARSET=SHIFT_JIS;QUOTED-PRINTABLE;LABEL=\"x\":;1 Elm\\, Köln 50667=0A=\r\nDE;;;;;"),
             "Home Address,Home City\n\"1 Elm, Boston MA 02101\",a ::: b\n",
         ]
-        let read = (0..<300).count { number in
-            var bytes = Array(texts[number % 2].utf8)
-            for _ in 0..<3 { bytes[dice.pick(0...bytes.count - 1)] = Array(";:=\"\\\n ,.é".utf8)[dice.pick(0...10)] }
-            return (try? ContactsFile(name: "book", data: Data(bytes))).map { AddressTally($0.contacts) } != nil
+        let harmfulBytes = Array(";:=\"\\\n ,.é".utf8)
+        var dice = Dice(seed: 8)
+
+        var readCount = 0
+        for trial in 0..<300 {
+            var bytes = Array(originals[trial % 2].utf8)
+            for _ in 0..<3 {
+                bytes[dice.pick(0...bytes.count - 1)] = harmfulBytes[dice.pick(0...harmfulBytes.count - 1)]
+            }
+            guard let file = try? ContactsFile(name: "book", data: Data(bytes)) else { continue }
+            _ = AddressTally(file.contacts)
+            readCount += 1
         }
-        #expect(read > 100)
+        #expect(readCount > 100)
     }
 
-    @Test func guessFollowsTheContract() throws {
+    // MARK: The command
+
+    @Test func guessPrintsTheCityAsJSON() throws {
         let folder = try Scratch()
-        try folder.write(
-            "book.vcf", (1...5).map { card("ADR;HOME:;;\($0) Elm St;Philly;Pennsylvania;19103-1000;") }.joined())
+        let cards = (1...5).map { card("ADR;HOME:;;\($0) Elm St;Philly;Pennsylvania;19103-1000;") }
+        try folder.write("book.vcf", cards.joined())
+
+        let guess = try #require(try folder.hereabouts("guess book.vcf --json").json["guess"])
+
+        #expect(guess["city"]?.text == "Philadelphia")
+        #expect(guess["region"]?.text == "PA")
+        #expect(guess["postal_code"]?.text == "19103")
+        #expect(guess["country"]?.text == "US")
+        #expect(guess["lat"]?.text == "39.95")
+        #expect(guess["lon"]?.text == "-75.16")
+    }
+
+    @Test func guessPrintsNullWhenThereAreNoAddresses() throws {
+        let folder = try Scratch()
         try folder.write("thin.vcf", card("TEL:1"))
-        let guess = try folder.hereabouts("guess book.vcf --json").json["guess"]
-        #expect(
-            ["city", "region", "postal_code", "country", "lat", "lon"].map { guess?[$0]?.text } == [
-                "Philadelphia", "PA", "19103", "US", "39.95", "-75.16",
-            ])
-        #expect(
-            try folder.hereabouts("guess thin.vcf --json").output.filter { !$0.isWhitespace }.contains(#""guess":null"#)
-        )
+
+        let output = try folder.hereabouts("guess thin.vcf --json").output
+
+        #expect(output.filter { !$0.isWhitespace }.contains(#""guess":null"#))
     }
 }

@@ -3,44 +3,73 @@ import HereaboutsGuess
 import HereaboutsTesting
 import Testing
 
+extension PostalAddress {
+    /// A home with no street yet.
+    fileprivate static func home(_ city: String, _ region: String = "", code: String = "", country: String = "")
+        -> PostalAddress
+    {
+        PostalAddress(city: city, region: region, postalCode: code, country: country, kind: .home)
+    }
+}
+
+/// Guessing where someone is from their contacts and their device's settings, and searching for a city.
 @Suite struct GuessTests {
-    /// Each is "city|region|code|country", and gets a house of its own.
-    private func book(_ entries: (Int, String)..., kind: PostalAddress.Kind = .home) -> [[PostalAddress]] {
-        entries.flatMap { Array(repeating: $1, count: $0) }.enumerated().map { number, text in
-            let parts = text.components(separatedBy: "|") + ["", "", ""]
-            return [
-                PostalAddress(
-                    street: "\(number + 1) Elm St", city: parts[0], region: parts[1], postalCode: parts[2],
-                    country: parts[3], kind: kind)
-            ]
+    /// An address book with some number of contacts at each place. Each contact gets a house of their own.
+    private func book(_ groups: (count: Int, place: PostalAddress)...) -> [[PostalAddress]] {
+        let places = groups.flatMap { Array(repeating: $0.place, count: $0.count) }
+        return places.enumerated().map { index, place in
+            var address = place
+            address.street = "\(index + 1) Elm St"
+            return [address]
         }
     }
 
-    private func guess(_ contacts: [[PostalAddress]]) -> String? { AddressTally(contacts).guess?.locality.fullName }
+    private func guessedName(_ contacts: [[PostalAddress]]) -> String? {
+        AddressTally(contacts).guess?.locality.fullName
+    }
 
-    @Test(arguments: [
+    // MARK: Reading one address
+
+    private static let spellings: [(city: String, addresses: [PostalAddress])] = [
         (
             "St. Louis, MO, US",
             [
-                "St. Louis|MO", "SAINT LOUIS|Missouri", "st louis|mo.|63101-1234|U.S.A.", "||63103", "St Lous|MO",
-                "St. Louis, MO 63101",
+                .home("St. Louis", "MO"), .home("SAINT LOUIS", "Missouri"),
+                .home("st louis", "mo.", code: "63101-1234", country: "U.S.A."), .home("", code: "63103"),
+                .home("St Lous", "MO"), .home("St. Louis, MO 63101"),
             ]
         ),
         (
             "Munich, Bavaria, DE",
-            ["München||80331", "Muenchen|||Deutschland", "MUNICH|Bayern||Germany", "Mu\u{308}nchen|||Allemagne"]
+            [
+                .home("München", code: "80331"), .home("Muenchen", country: "Deutschland"),
+                .home("MUNICH", "Bayern", country: "Germany"), .home("Mu\u{308}nchen", country: "Allemagne"),
+            ]
         ),
-        ("Montréal, QC, CA", ["Montreal|QC|h2x1y4", "MONTRÉAL|Québec||Canada"]),
-        ("New York, NY, US", ["NYC", "New York City|N.Y.", "New York||12345|USA"]),
-        ("London, ON, CA", ["London||N6A 1C3"]), ("Perth, Scotland, GB", ["Perth||PH1 5AA"]),
-        ("Naples, FL, US", ["Naples|Fla."]), ("Córdoba, Andalusia, ES", ["Cordoba||14001"]),
-        ("Paris, Île-de-France, FR", ["Paris Cedex 08||75008", "Paris 15e||75015|France"]),
-        ("Berlin, Berlin, DE", ["Berlin||10115"]), ("Milan, Lombardy, IT", ["Milano|MI|20121", "Milano|MI||Italia"]),
-        ("Tokyo, Tōkyō, JP", ["東京|||日本"]),
-    ])
-    func spellingsAgree(name: String, spellings: [String]) {
-        for spelling in spellings {
-            #expect(AddressTally(book((1, spelling))).cities.map(\.name) == [name], "\(spelling)")
+        (
+            "Montréal, QC, CA",
+            [.home("Montreal", "QC", code: "h2x1y4"), .home("MONTRÉAL", "Québec", country: "Canada")]
+        ),
+        (
+            "New York, NY, US",
+            [.home("NYC"), .home("New York City", "N.Y."), .home("New York", code: "12345", country: "USA")]
+        ),
+        ("London, ON, CA", [.home("London", code: "N6A 1C3")]),
+        ("Perth, Scotland, GB", [.home("Perth", code: "PH1 5AA")]),
+        ("Naples, FL, US", [.home("Naples", "Fla.")]),
+        ("Córdoba, Andalusia, ES", [.home("Cordoba", code: "14001")]),
+        (
+            "Paris, Île-de-France, FR",
+            [.home("Paris Cedex 08", code: "75008"), .home("Paris 15e", code: "75015", country: "France")]
+        ),
+        ("Berlin, Berlin, DE", [.home("Berlin", code: "10115")]),
+        ("Milan, Lombardy, IT", [.home("Milano", "MI", code: "20121"), .home("Milano", "MI", country: "Italia")]),
+        ("Tokyo, Tōkyō, JP", [.home("東京", country: "日本")]),
+    ]
+
+    @Test(arguments: spellings) func everySpellingFindsTheSameCity(city: String, addresses: [PostalAddress]) {
+        for address in addresses {
+            #expect(AddressTally(book((1, address))).cities.map(\.name) == [city], "\(address)")
         }
     }
 
@@ -54,139 +83,204 @@ import Testing
         ("1 Peachtree St, Atlanta, Georgia", "Atlanta, GA, US"),
         ("3 High St, Guildford, Surrey GU1 3AA", "Guildford, England, GB"),
         ("3 High St, Maidstone, Kent", "Maidstone, England, GB"),
-        ("Dorfstr. 11, 85653 Aying", nil), ("11 Main St, Newark, New Jersey", "Newark, NJ, US"),
+        ("11 Main St, Newark, New Jersey", "Newark, NJ, US"),
         ("1 Elm St, Boston, MA 02101, US, US", "Boston, MA, US"),
         ("Damrak 11, 1012 LG Amsterdam", "Amsterdam, North Holland, NL"),
         ("Via Roma 11, 00184 Roma RM, Italia", "Rome, Latium, IT"),
-        ("Storgatan 11, 114 55 Stockholm", "Stockholm, Stockholm, SE"), ("12345 Main Street", nil), ("ask Mum", nil),
+        ("Storgatan 11, 114 55 Stockholm", "Stockholm, Stockholm, SE"),
     ])
-    func anAddressInOneFieldIsRead(text: String, name: String?) {
-        #expect(AddressTally([[PostalAddress(street: text)]]).cities.first?.name == name)
+    func anAddressInOneFieldIsRead(text: String, city: String) {
+        #expect(AddressTally([[PostalAddress(street: text)]]).cities.first?.name == city)
     }
+
+    @Test(arguments: ["Dorfstr. 11, 85653 Aying", "12345 Main Street", "ask Mum"])
+    func aVillageAHouseNumberOrANoteGivesNoCity(text: String) {
+        #expect(AddressTally([[PostalAddress(street: text)]]).cities.isEmpty)
+    }
+
+    @Test func aHouseNumberMayFollowItsStreet() {
+        let houses = (1...6).map { [PostalAddress(street: "Calle Mayor, \($0), 3º B", city: "Madrid")] }
+
+        #expect(AddressTally(houses).cities.map(\.count) == [6])
+    }
+
+    @Test func postalCodesKeepTheirOwnCountrysForms() {
+        let contacts = book(
+            (3, .home("Perth", "WA", code: "6000")), (2, .home("Warszawa", code: "00-238")),
+            (1, .home("Boston", "MA", code: "2101")))
+
+        #expect(AddressTally(contacts).postalCodes.map(\.name) == ["6000", "00-238", "02101"])
+    }
+
+    // MARK: Guessing from a whole book
 
     @Test func suburbsAddUpAndTheExplanationCountsContacts() throws {
-        let contacts = book(
-            (5, "Philadelphia|PA|19103"), (3, "Camden|NJ"), (3, "Ardmore|PA"), (3, "Cherry Hill|NJ"), (6, "Chicago|IL"),
-            (2, "Austin|TX"))
-        let tally = AddressTally(contacts + [[], [PostalAddress()]])
+        let withAddresses = book(
+            (5, .home("Philadelphia", "PA", code: "19103")), (3, .home("Camden", "NJ")), (3, .home("Ardmore", "PA")),
+            (3, .home("Cherry Hill", "NJ")), (6, .home("Chicago", "IL")), (2, .home("Austin", "TX")))
+        let withoutAddresses = [[], [PostalAddress()]]
+
+        let tally = AddressTally(withAddresses + withoutAddresses)
+
+        #expect(tally.cities.first?.name == "Chicago, IL, US")
+        #expect(tally.postalCodes.map(\.count) == [5])
         let guess = try #require(tally.guess)
-        #expect(tally.cities.first?.name == "Chicago, IL, US" && tally.postalCodes.map(\.count) == [5])
-        #expect(guess.explanation == "14 of your 22 contacts with an address are near Philadelphia." && guess.isGuess)
-        #expect(guess.locality.postalCode == "19103" && guess.locality.region == "PA")
+        #expect(guess.explanation == "14 of your 22 contacts with an address are near Philadelphia.")
+        #expect(guess.isGuess)
+        #expect(guess.locality.postalCode == "19103")
+        #expect(guess.locality.region == "PA")
     }
 
-    @Test func namesakesStayApartAndOneWithNoStateFollowsItsNeighbours() {
-        #expect(
-            guess(book((4, "Springfield|IL"), (4, "Springfield|MA"), (4, "Springfield|MO"), (9, "Denver|CO")))
-                == "Denver, CO, US")
-        #expect(guess(book((6, "Portland"), (2, "Westbrook|ME"), (3, "Boston|MA"))) == "Portland, ME, US")
-        #expect(AddressTally(book((10, "Springfield"))).guess?.locality.city == nil)
+    @Test func namesakesInDifferentStatesStayApart() {
+        let contacts = book(
+            (4, .home("Springfield", "IL")), (4, .home("Springfield", "MA")), (4, .home("Springfield", "MO")),
+            (9, .home("Denver", "CO")))
+
+        #expect(guessedName(contacts) == "Denver, CO, US")
     }
 
-    @Test func anOfficeCountsOnceAndForLessThanAHome() {
+    @Test func aNamesakeWithNoStateFollowsItsNeighbors() {
+        let contacts = book((6, .home("Portland")), (2, .home("Westbrook", "ME")), (3, .home("Boston", "MA")))
+
+        #expect(guessedName(contacts) == "Portland, ME, US")
+    }
+
+    @Test func aNamesakeWithNoStateAndNoNeighborsNamesNoCity() {
+        #expect(AddressTally(book((10, .home("Springfield")))).guess?.locality.city == nil)
+    }
+
+    @Test func anOfficeCountsOnceHoweverItIsWritten() {
         let spellings = [
             "1 N. Main Street, Suite 200", "1 North Main St", "1 north main st #4", "Floor 3\n1 N Main St.",
         ]
-        let office = (0..<20).map {
+        let colleagues = (0..<20).map {
             [PostalAddress(street: spellings[$0 % 4], city: "Chicago", region: "IL", kind: .work)]
         }
-        #expect(
-            guess(office + book((4, "Denver|CO"))) == "Denver, CO, US"
-                && AddressTally(office).cities.map(\.count) == [1])
-        #expect(guess(book((9, "Chicago|IL"), kind: .work) + book((8, "Denver|CO"))) == "Denver, CO, US")
+
+        #expect(AddressTally(colleagues).cities.map(\.count) == [1])
+        #expect(guessedName(colleagues + book((4, .home("Denver", "CO")))) == "Denver, CO, US")
     }
 
-    @Test func housesAndCodesKeepTheirOwnCountrysForms() {
-        let flats = (1...6).map { [PostalAddress(street: "Calle Mayor, \($0), 3º B", city: "Madrid")] }
-        #expect(AddressTally(flats).cities.map(\.count) == [6])
-        #expect(
-            AddressTally(book((3, "Perth|WA|6000"), (2, "Warszawa||00-238"), (1, "Boston|MA|2101"))).postalCodes.map(
-                \.name) == ["6000", "00-238", "02101"])
+    @Test func anOfficeCountsForLessThanAHome() {
+        let offices = book((9, PostalAddress(city: "Chicago", region: "IL", kind: .work)))
+
+        #expect(guessedName(offices + book((8, .home("Denver", "CO")))) == "Denver, CO, US")
     }
 
-    @Test func thinOrSplitEvidenceFallsBack() {
-        #expect(guess(book((8, "Houston|TX"), (8, "Dallas|TX"))) == "Texas, US")
-        let states = Gazetteer.shared.regions.filter {
-            $0.abbreviation.count == 2 && Gazetteer.shared.countries[$0.country].code == "US"
-        }
-        let list = states.map {
-            [
-                PostalAddress(
-                    city: Gazetteer.shared.towns[$0.towns.lowerBound].name, region: $0.abbreviation, kind: .home)
-            ]
-        }
-        #expect(guess(list + book((5, "Chicago|IL"))) == "United States")
-        #expect(guess(book((8, "Houston|TX"), (8, "Boston|MA"))) == "United States")
-        #expect(
-            guess(book((8, "Houston|TX"), (8, "Paris|||France"))) == nil && guess(book((1, "Houston|TX"))) == nil
-                && guess([]) == nil)
+    @Test func evidenceThatIsSplitFallsBackToARegionACountryOrNothing() {
+        let houston = (8, PostalAddress.home("Houston", "TX"))
+
+        #expect(guessedName(book(houston, (8, .home("Dallas", "TX")))) == "Texas, US")
+        #expect(guessedName(book(houston, (8, .home("Boston", "MA")))) == "United States")
+        #expect(guessedName(book(houston, (8, .home("Paris", country: "France")))) == nil)
     }
 
-    /// The reference is the gazetteer's own list, searched plainly.
+    @Test func oneContactOrNoneGivesNoGuess() {
+        #expect(guessedName(book((1, .home("Houston", "TX")))) == nil)
+        #expect(guessedName([]) == nil)
+    }
+
+    @Test func theLeadingCityOfAMailingListIsNotGuessed() {
+        let towns = Towns.shared
+        let states = towns.regions.filter { $0.abbreviation.count == 2 && towns.countries[$0.country].code == "US" }
+        let oneInEachState = states.map { [PostalAddress.home(towns[$0.towns.lowerBound].name, $0.abbreviation)] }
+
+        #expect(guessedName(oneInEachState + book((5, .home("Chicago", "IL")))) == "United States")
+    }
+
     @Test func anyBookGivesPartsThatBelongTogetherInAnyOrder() throws {
-        let gazetteer = Gazetteer.shared
-        var dice = Dice(seed: 8)
-        let american = gazetteer.towns.filter {
-            gazetteer.countries[gazetteer.regions[$0.region].country].code == "US" && $0.population > 50_000
+        let towns = Towns.shared
+        func state(of town: Towns.Town) -> Towns.Region { towns.regions[town.region] }
+        let largeUSTowns = towns.all.filter {
+            towns.countries[state(of: $0).country].code == "US" && $0.population > 50_000
         }
+
+        var dice = Dice(seed: 8)
         for _ in 0..<20 {
-            let towns = (0..<3).map { _ in american[dice.pick(0...american.count - 1)] }
+            let cities = (0..<3).map { _ in largeUSTowns[dice.pick(0...largeUSTowns.count - 1)] }
             let contacts = (0..<25).map { number in
-                let town = towns[dice.chance(0.7) ? 0 : dice.pick(1...2)]
-                let code = String(format: "%05d", dice.pick(1000...99_000))
-                return [
-                    PostalAddress(
-                        street: "\(number) Elm St", city: town.name,
-                        region: gazetteer.regions[town.region].abbreviation, postalCode: code)
-                ]
+                let city = cities[dice.chance(0.7) ? 0 : dice.pick(1...2)]
+                let anyCode = String(format: "%05d", dice.pick(1000...99_000))
+                let region = state(of: city).abbreviation
+                return [PostalAddress(street: "\(number) Elm St", city: city.name, region: region, postalCode: anyCode)]
             }
+
             let place = try #require(AddressTally(contacts).guess?.locality)
+
             #expect(AddressTally(contacts.reversed()).guess?.locality == place)
-            #expect(
-                place.city == nil
-                    || towns.contains {
-                        $0.name == place.city && gazetteer.regions[$0.region].abbreviation == place.region
-                    })
-            #expect(
-                place.postalCode.flatMap { gazetteer.zip(Int($0) ?? 0) }?.coordinate.distance(to: place.coordinate) ?? 0
-                    <= 35_000)
+            if let name = place.city {
+                let statesWithThatCity = cities.filter { $0.name == name }.map { state(of: $0).abbreviation }
+                #expect(statesWithThatCity.contains(place.region ?? ""))
+            }
+            if let code = place.postalCode, let area = towns.zip(Int(code) ?? 0) {
+                #expect(area.coordinate.distance(to: place.coordinate) <= 35_000)
+            }
         }
     }
 
-    @Test func searchFindsCitiesOffline() {
-        let first = { (text: String) in Locality.search(text).first?.fullName }
-        #expect(
-            ["phil", "portland me", "Cologne", "19103", " "].map(first) == [
-                "Philadelphia, PA, US", "Portland, ME, US", "Köln, North Rhine-Westphalia, DE", "Philadelphia, PA, US",
-                nil,
-            ])
+    // MARK: Searching
+
+    @Test(arguments: [
+        ("phil", "Philadelphia, PA, US"), ("portland me", "Portland, ME, US"),
+        ("Cologne", "Köln, North Rhine-Westphalia, DE"), ("19103", "Philadelphia, PA, US"), (" ", nil),
+    ])
+    func searchFindsCitiesOffline(text: String, firstResult: String?) {
+        #expect(Locality.search(text).first?.fullName == firstResult)
+    }
+
+    @Test func searchPutsNearbyCitiesFirst() {
         #expect(Locality.search("camden", near: .home).first?.region == "NJ")
     }
 
-    @Test func theBestLocationToHandSaysWhereItCameFrom() {
-        let (home, contacts) = (
-            Locality(name: "Philadelphia", coordinate: .home), AddressTally(book((5, "Denver|CO"))).guess
-        )
-        let (zone, german) = ({ (name: String) in TimeZone(identifier: name) }, Locale(identifier: "de_DE"))
-        let points: [StartingPoint?] = [
-            .best(fix: .at(500), chosen: home, contacts: contacts), .best(chosen: home, contacts: contacts),
-            .best(contacts: contacts, default: home),
-            .best(timeZone: zone("Asia/Singapore"), default: home), .best(timeZone: .newYork),
-            .best(timeZone: .newYork, default: home),
-            .best(timeZone: .gmt, locale: german, default: home), .best(timeZone: nil, locale: nil),
-        ]
-        #expect(
-            points.map { $0.map { "\($0.source.rawValue) \($0.locality.name) \($0.isGuess)" } } == [
-                "fix Philadelphia false", "chosen Philadelphia false", "contacts Denver true",
-                "time_zone Singapore true", "time_zone United States true",
-                "app_default Philadelphia true", "locale Germany true", nil,
-            ])
+    // MARK: The best location to hand
+
+    private let philadelphia = Locality(name: "Philadelphia", coordinate: .home)
+
+    private func expect(
+        _ point: StartingPoint?, toBe name: String, from source: StartingPoint.Source, isGuess: Bool = true,
+        sourceLocation: SourceLocation = #_sourceLocation
+    ) {
+        #expect(point?.locality.name == name, sourceLocation: sourceLocation)
+        #expect(point?.source == source, sourceLocation: sourceLocation)
+        #expect(point?.isGuess == isGuess, sourceLocation: sourceLocation)
     }
 
-    @Test func theGazetteerIsUnderThreeMegabytes() throws {
-        #expect(
-            try Data(
-                contentsOf: URL(fileURLWithPath: Checkout.path("Sources/Device/HereaboutsGazetteer/gazetteer.txt"))
-            ).count < 3_000_000)
+    @Test func aFixComesBeforeAChoiceAndAChoiceBeforeContacts() {
+        let contacts = AddressTally(book((5, .home("Denver", "CO")))).guess
+
+        let withFix = StartingPoint.best(fix: .at(500), chosen: philadelphia, contacts: contacts)
+        expect(withFix, toBe: "Philadelphia", from: .fix, isGuess: false)
+        expect(.best(chosen: philadelphia, contacts: contacts), toBe: "Philadelphia", from: .chosen, isGuess: false)
+        expect(.best(contacts: contacts, default: philadelphia), toBe: "Denver", from: .contacts)
+    }
+
+    @Test func aTimeZoneSuggestsACityOrElseACountry() {
+        let singapore = TimeZone(identifier: "Asia/Singapore")
+
+        expect(.best(timeZone: singapore, default: philadelphia), toBe: "Singapore", from: .timeZone)
+        expect(.best(timeZone: .newYork), toBe: "United States", from: .timeZone)
+    }
+
+    @Test func theAppsDefaultTakesThePlaceOfItsOwnTimeZone() {
+        expect(.best(timeZone: .newYork, default: philadelphia), toBe: "Philadelphia", from: .appDefault)
+    }
+
+    @Test func theLocaleIsUsedWhenTheTimeZoneSaysNothing() {
+        let german = Locale(identifier: "de_DE")
+
+        expect(.best(timeZone: .gmt, locale: german, default: philadelphia), toBe: "Germany", from: .locale)
+        #expect(StartingPoint.best(timeZone: nil, locale: nil) == nil)
+    }
+
+    @Test func sourcesKeepTheirRawValues() {
+        let sources: [StartingPoint.Source] = [.fix, .chosen, .contacts, .timeZone, .locale, .appDefault]
+
+        #expect(sources.map(\.rawValue) == ["fix", "chosen", "contacts", "time_zone", "locale", "app_default"])
+    }
+
+    @Test func theListOfTownsIsUnderThreeMegabytes() throws {
+        let file = URL(fileURLWithPath: Checkout.path("Sources/Device/HereaboutsTowns/towns.txt"))
+
+        #expect(try Data(contentsOf: file).count < 3_000_000)
     }
 }

@@ -4,76 +4,109 @@ import HereaboutsMotion
 import HereaboutsTesting
 import HereaboutsText
 
-/// What an accelerometer feels on someone who does one thing after another, from noon on.
+/// Makes the samples that an accelerometer would give on someone who does one thing after another, from noon on.
+///
+/// `Body().rest(10).walk(60).samples` is ten seconds at rest and then a minute's walk.
 struct Body {
-    var rate = 50.0
-    /// About two axes, in radians.
-    var turn = SIMD2<Double>.zero
+    /// Samples a second. Each interval varies by up to a fifth.
+    var rate: Double
+    /// How the phone is turned about two axes, in radians.
+    let turn: SIMD2<Double>
     private(set) var samples: [AccelerometerSample] = []
-    private(set) var seconds = 0.0
-    private var phase = 0.0
+    private var secondsFromNoon = 0.0
+    /// How far the walk has gone, at one full turn for each step.
+    private var stepPhase = 0.0
     private var dice = Dice(seed: 7)
 
     init(rate: Double = 50, turn: SIMD2<Double> = .zero) {
-        (self.rate, self.turn) = (rate, turn)
+        self.rate = rate
+        self.turn = turn
     }
 
-    func rest(_ seconds: Double) -> Body { move(seconds, hertz: 0, bounce: 0) }
-    func walk(_ seconds: Double, hertz: Double = 1.8) -> Body { move(seconds, hertz: hertz, bounce: 0.15 * hertz) }
-    func run(_ seconds: Double) -> Body { move(seconds, hertz: 2.8, bounce: 1) }
+    func rest(_ seconds: Double) -> Body { step(for: seconds, hertz: 0, bounce: 0) }
+    func walk(_ seconds: Double, hertz: Double = 1.8) -> Body { step(for: seconds, hertz: hertz, bounce: 0.15 * hertz) }
+    func run(_ seconds: Double) -> Body { step(for: seconds, hertz: 2.8, bounce: 1) }
 
+    /// Lets time pass with no samples.
     func gap(_ seconds: Double) -> Body {
         var body = self
-        body.seconds += seconds
+        body.secondsFromNoon += seconds
         return body
     }
 
-    /// Springs bounce unevenly, and brakes and bends push slowly.
+    /// Rides in a vehicle, whose springs bounce unevenly, and whose brakes and bends push slowly.
     func ride(_ seconds: Double) -> Body {
-        var (body, spring, bend) = (self, SIMD2<Double>.zero, 0.0)
-        body.fill(seconds) { dice, step in
-            spring.y += -90 * spring.x * step - 4 * spring.y * step + dice.uniform(-1...1) * 1.4 * step.squareRoot()
-            spring.x += spring.y * step
-            bend += (dice.uniform(-1...1) * 0.04 * step.squareRoot()) - 0.2 * bend * step
-            return SIMD3(bend, dice.uniform(-0.02...0.02), spring.x + dice.uniform(-0.02...0.02))
+        var body = self
+        var bounce = 0.0
+        var bounceSpeed = 0.0
+        var push = 0.0
+        body.addSamples(for: seconds) { dice, interval in
+            let bump = dice.uniform(-1...1) * 1.4 * interval.squareRoot()
+            bounceSpeed += -90 * bounce * interval - 4 * bounceSpeed * interval + bump
+            bounce += bounceSpeed * interval
+
+            let swerve = dice.uniform(-1...1) * 0.04 * interval.squareRoot()
+            push += swerve - 0.2 * push * interval
+            return SIMD3(push, dice.uniform(-0.02...0.02), bounce + dice.uniform(-0.02...0.02))
         }
         return body
     }
 
+    /// The samples as a file.
+    ///
+    /// - Parameters:
+    ///   - header: The first line.
+    ///   - unit: What 1 g is in the file.
+    ///   - time: Writes a sample's seconds from noon.
     func csv(header: String = "t,x,y,z", unit: Double = 1, time: (Double) -> String = { String(format: "%.4f", $0) })
         -> String
     {
-        header + "\n"
-            + samples.map { sample in
-                let value = sample.acceleration * unit
-                return time(sample.time.since(.noon)) + String(format: ",%.4f,%.4f,%.4f\n", value.x, value.y, value.z)
-            }.joined()
+        let rows = samples.map { sample in
+            let value = sample.acceleration * unit
+            return time(sample.time.since(.noon)) + String(format: ",%.4f,%.4f,%.4f\n", value.x, value.y, value.z)
+        }
+        return header + "\n" + rows.joined()
     }
 
-    private func move(_ seconds: Double, hertz: Double, bounce: Double) -> Body {
-        var (body, phase) = (self, phase)
-        body.fill(seconds) { _, step in
-            phase += 2 * .pi * hertz * step
-            let lift: Double = cos(phase) + 0.3 * cos(2 * phase + 0.5)
-            return SIMD3(0.4 * cos(phase + 1.2), 0.3 * cos(phase / 2), lift) * bounce
+    /// - Parameter bounce: The size of each step's jolt, in g.
+    private func step(for seconds: Double, hertz: Double, bounce: Double) -> Body {
+        var body = self
+        var phase = stepPhase
+        body.addSamples(for: seconds) { _, interval in
+            phase += 2 * .pi * hertz * interval
+            let forward = 0.4 * cos(phase + 1.2)
+            let sideways = 0.3 * cos(phase / 2)
+            let upward: Double = cos(phase) + 0.3 * cos(2 * phase + 0.5)
+            return SIMD3(forward, sideways, upward) * bounce
         }
-        body.phase = phase
+        body.stepPhase = phase
         return body
     }
 
-    private mutating func fill(_ span: Double, _ feel: (inout Dice, Double) -> SIMD3<Double>) {
-        let end = seconds + span
-        while seconds < end {
-            let step = dice.uniform(0.8...1.2) / rate
-            var value = feel(&dice, step) + SIMD3(dice.uniform(-0.002...0.002), dice.uniform(-0.002...0.002), 1)
+    /// - Parameter movement: Gives the acceleration without gravity, after an interval of some seconds.
+    private mutating func addSamples(for seconds: Double, movement: (inout Dice, Double) -> SIMD3<Double>) {
+        let end = secondsFromNoon + seconds
+        while secondsFromNoon < end {
+            let interval = dice.uniform(0.8...1.2) / rate
+            var value = movement(&dice, interval)
+            let noiseAndGravity = SIMD3(dice.uniform(-0.002...0.002), dice.uniform(-0.002...0.002), 1)
+            value += noiseAndGravity
+            // A runner in the air is in free fall, and cannot fall much faster.
             value.z = max(value.z, -0.1)
-            for (axis, angle) in [(0, turn.x), (1, turn.y)] {
-                let (a, b) = (value[axis], value.z)
-                (value[axis], value.z) = (a * cos(angle) - b * sin(angle), a * sin(angle) + b * cos(angle))
-            }
-            samples.append(AccelerometerSample(time: .noon + seconds, x: value.x, y: value.y, z: value.z))
-            seconds += step
+            value = Self.tilting(value, axis: 0, by: turn.x)
+            value = Self.tilting(value, axis: 1, by: turn.y)
+
+            samples.append(AccelerometerSample(time: .noon + secondsFromNoon, x: value.x, y: value.y, z: value.z))
+            secondsFromNoon += interval
         }
+    }
+
+    /// Rotates a vector in the plane of z and another axis.
+    private static func tilting(_ vector: SIMD3<Double>, axis: Int, by angle: Double) -> SIMD3<Double> {
+        var tilted = vector
+        tilted[axis] = vector[axis] * cos(angle) - vector.z * sin(angle)
+        tilted.z = vector[axis] * sin(angle) + vector.z * cos(angle)
+        return tilted
     }
 }
 
@@ -83,14 +116,19 @@ extension AccelerometerMotion {
         add(body.samples)
     }
 
-    /// The activities' names, without repeats.
-    var story: [String] {
+    /// The names of the activities since noon, without repeats and without the "moving" that comes between two.
+    var activityNames: [String] {
         get throws {
-            try activities(from: .noon, to: .distantFuture).map(\.name).filter { $0 != "moving" }.reduce(into: []) {
-                if $0.last != $1 { $0.append($1) }
+            var names: [String] = []
+            for activity in try activities(from: .noon, to: .distantFuture) where activity.name != "moving" {
+                if activity.name != names.last { names.append(activity.name) }
             }
+            return names
         }
     }
 
-    var total: Steps { get throws { try steps(from: .noon, to: .distantFuture) } }
+    /// All the steps since noon.
+    var total: Steps {
+        get throws { try steps(from: .noon, to: .distantFuture) }
+    }
 }

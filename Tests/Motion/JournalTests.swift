@@ -5,61 +5,120 @@ import HereaboutsMotion
 import HereaboutsTesting
 import Testing
 
-@Suite struct JournalTests {
-    /// Each part is an activity, its minutes and its speed to the east.
-    private typealias Day = [(flags: MotionActivity.Flags, minutes: Double, speed: Double)]
+/// A part of a made-up day.
+private struct DayPart {
+    let flags: MotionActivity.Flags
+    let seconds: Double
+    /// Metres a second to the east.
+    let speed: Double
 
-    private let errand: Day = [
-        (.stationary, 60, 0), (.walking, 10, 1.3), (.automotive, 8, 14), (.stationary, 3, 0), (.automotive, 8, 14),
-        (.walking, 5, 1.3), (.stationary, 90, 0), (.cycling, 20, -4.5),
-        (.stationary, 30, 0),
-    ]
-    private let told = ["visit", "walking", "automotive", "walking", "visit", "cycling", "visit"]
+    init(_ flags: MotionActivity.Flags, minutes: Double, speed: Double = 0) {
+        self.flags = flags
+        self.seconds = 60 * minutes
+        self.speed = speed
+    }
+}
 
-    private func record(_ day: Day, every seconds: Double = 10) -> (fixes: [Fix], activities: [MotionActivity]) {
-        var (fixes, activities, time, east) = ([Fix](), [MotionActivity](), Date.noon, 0.0)
-        for part in day {
+/// What a phone records of a day that starts at home at noon.
+private struct RecordedDay {
+    var fixes: [Fix] = []
+    var activities: [MotionActivity] = []
+
+    init(_ parts: [DayPart], secondsBetweenFixes: Double = 10) {
+        var time = Date.noon
+        var metersEast = 0.0
+        for part in parts {
             activities.append(MotionActivity(start: time, flags: part.flags))
-            fixes += stride(from: 0, to: 60 * part.minutes, by: seconds).map {
-                Fix(time: time + $0, coordinate: .at(east + part.speed * $0), accuracyMeters: 10)
+            for seconds in stride(from: 0, to: part.seconds, by: secondsBetweenFixes) {
+                fixes.append(
+                    Fix(time: time + seconds, coordinate: .at(metersEast + part.speed * seconds), accuracyMeters: 10))
             }
-            (time, east) = (time + 60 * part.minutes, east + 60 * part.minutes * part.speed)
+            time += part.seconds
+            metersEast += part.seconds * part.speed
         }
-        return (fixes, activities)
+    }
+}
+
+extension Journal {
+    fileprivate init(day parts: [DayPart]) {
+        self.init()
+        add(RecordedDay(parts))
     }
 
-    private func journal(_ day: Day) -> Journal {
-        var journal = Journal()
-        journal.add(record(day).fixes)
-        journal.add(record(day).activities)
-        return journal
+    fileprivate mutating func add(_ day: RecordedDay) {
+        add(day.fixes)
+        add(day.activities)
     }
 
-    private func story(_ journal: Journal) -> [String] {
-        journal.entries().map { $0.name ?? $0.mode?.rawValue ?? "visit" }
+    /// Each entry's name, or else its mode, or else "visit".
+    fileprivate var outline: [String] {
+        entries().map { $0.name ?? $0.mode?.rawValue ?? "visit" }
+    }
+}
+
+/// Working out visits and trips from fixes and activities.
+@Suite struct JournalTests {
+    /// A walk to a car, a drive with a stop in it, a long visit, and a bike ride to a third place.
+    private let errand = [
+        DayPart(.stationary, minutes: 60),
+        DayPart(.walking, minutes: 10, speed: 1.3),
+        DayPart(.automotive, minutes: 8, speed: 14),
+        DayPart(.stationary, minutes: 3),
+        DayPart(.automotive, minutes: 8, speed: 14),
+        DayPart(.walking, minutes: 5, speed: 1.3),
+        DayPart(.stationary, minutes: 90),
+        DayPart(.cycling, minutes: 20, speed: -4.5),
+        DayPart(.stationary, minutes: 30),
+    ]
+    private let errandOutline = ["visit", "walking", "automotive", "walking", "visit", "cycling", "visit"]
+
+    private func fix(atSeconds seconds: Double, _ coordinate: Coordinate) -> Fix {
+        Fix(time: .noon + seconds, coordinate: coordinate, accuracyMeters: 10)
     }
 
-    @Test func aDayIsVisitsAndLegsAndADriveOutlastsAStop() {
-        let entries = journal(errand).entries()
-        #expect(story(journal(errand)) == told && zip(entries, entries.dropFirst()).allSatisfy { $0.end == $1.start })
-        #expect((13_100...13_700).contains(entries[2].distanceMeters))
-        #expect((940...1140).contains(entries[1].steps) && entries[2].steps == 0)
+    private func activity(atSeconds seconds: Double, _ flags: MotionActivity.Flags) -> MotionActivity {
+        MotionActivity(start: .noon + seconds, flags: flags)
+    }
+
+    private func expectCounts(
+        _ found: [Int], within3Of expected: [Int], sourceLocation: SourceLocation = #_sourceLocation
+    ) {
+        #expect(found.count == expected.count, sourceLocation: sourceLocation)
+        for (count, target) in zip(found, expected) {
+            #expect(abs(count - target) <= 3, sourceLocation: sourceLocation)
+        }
+    }
+
+    // MARK: Visits and legs
+
+    @Test func aDayIsVisitsAndLegsAndADriveOutlastsAStop() throws {
+        let journal = Journal(day: errand)
+        try #require(journal.outline == errandOutline)
+
+        let entries = journal.entries()
+        for (entry, next) in zip(entries, entries.dropFirst()) { #expect(entry.end == next.start) }
+        let walk = entries[1]
+        let drive = entries[2]
+        #expect((940...1140).contains(walk.steps))
+        #expect((13_100...13_700).contains(drive.distanceMeters))
+        #expect(drive.steps == 0)
     }
 
     @Test(arguments: 1...10) func sparseWildAndShuffledFixesTellTheSameDay(seed: Int) {
-        var (dice, journal) = (Dice(seed: UInt64(seed)), Journal())
-        let (fixes, activities) = record(errand, every: [5, 30, 120][seed % 3])
-        let rough = fixes.enumerated().map { number, fix in
-            Fix(
-                time: fix.time, coordinate: dice.near(fix.coordinate, within: number % 23 == 11 ? 20_000 : 20),
-                accuracyMeters: 20)
+        var dice = Dice(seed: UInt64(seed))
+        let day = RecordedDay(errand, secondsBetweenFixes: [5, 30, 120][seed % 3])
+        let rough = day.fixes.enumerated().map { number, fix in
+            let isWild = number % 23 == 11
+            let coordinate = dice.near(fix.coordinate, within: isWild ? 20_000 : 20)
+            return Fix(time: fix.time, coordinate: coordinate, accuracyMeters: 20)
         }
-        journal.add(
-            rough.reversed() + rough.prefix(50) + [
-                Fix(time: .noon + 1, coordinate: Coordinate(latitude: .nan, longitude: 0), accuracyMeters: 5)
-            ])
-        journal.add(activities)
-        #expect(story(journal) == told)
+        let invalid = Fix(time: .noon + 1, coordinate: Coordinate(latitude: .nan, longitude: 0), accuracyMeters: 5)
+
+        var journal = Journal()
+        journal.add(rough.reversed() + rough.prefix(50) + [invalid])
+        journal.add(day.activities)
+
+        #expect(journal.outline == errandOutline)
     }
 
     @Test func systemVisitsAreEnoughAndASilentJourneyIsUnknown() {
@@ -68,94 +127,140 @@ import Testing
         journal.addVisit(at: .home, arrival: .noon, departure: .noon + 3600)
         journal.addVisit(at: .at(9000), arrival: .noon + 4800, departure: .noon + 9000)
         journal.addVisit(at: .at(900_000), arrival: .noon + 30_000, departure: .noon + 40_000)
-        journal.add([
-            MotionActivity(start: .noon + 3600, flags: .automotive),
-            MotionActivity(start: .noon + 4800, flags: .stationary),
-        ])
-        #expect(story(journal) == ["visit", "automotive", "visit", "unknown", "visit"])
+        journal.add([activity(atSeconds: 3600, .automotive), activity(atSeconds: 4800, .stationary)])
+
+        #expect(journal.outline == ["visit", "automotive", "visit", "unknown", "visit"])
     }
 
-    @Test func aTripAfterASilenceRunsFromVisitToVisit() {
-        let fixes = [(0.0, 0.0), (600, 0), (36_000, 4000), (39_000, 4000)].map {
-            Fix(time: .noon + $0, coordinate: .at($1), accuracyMeters: 10)
-        }
+    @Test func aTripAfterASilenceRunsFromVisitToVisit() throws {
         var journal = Journal()
-        journal.add(fixes)
-        #expect(story(journal) == ["visit", "unknown", "visit"] && journal.entries()[1].distanceMeters > 3900)
-        journal.add([
-            MotionActivity(start: .noon + 33_000, flags: .walking),
-            MotionActivity(start: .noon + 36_000, flags: .stationary),
-        ])
-        #expect(story(journal) == ["visit", "walking", "visit"] && abs(journal.entries()[1].seconds - 3000) < 60)
+        journal.add([fix(atSeconds: 0, .at(0)), fix(atSeconds: 600, .at(0))])
+        journal.add([fix(atSeconds: 36_000, .at(4000)), fix(atSeconds: 39_000, .at(4000))])
+        try #require(journal.outline == ["visit", "unknown", "visit"])
+        #expect(journal.entries()[1].distanceMeters > 3900)
+
+        journal.add([activity(atSeconds: 33_000, .walking), activity(atSeconds: 36_000, .stationary)])
+        try #require(journal.outline == ["visit", "walking", "visit"])
+        #expect(abs(journal.entries()[1].seconds - 3000) < 60)
     }
 
-    @Test func walkingRoundAShopAndLyingStillIndoorsAreVisits() {
-        let shop = journal([(.automotive, 10, 14), (.walking, 25, 0), (.automotive, 10, 14)])
-        #expect(story(shop) == ["automotive", "visit", "automotive"] && shop.entries()[1].steps > 2000)
-        var (dice, indoors) = (Dice(seed: 1), Journal())
-        indoors.add(
-            (0..<480).map {
-                Fix(time: .noon + 60 * Double($0), coordinate: dice.near(.home, within: 180), accuracyMeters: 10)
-            })
-        indoors.add([
-            MotionActivity(start: .noon - 600, flags: .stationary),
-            MotionActivity(start: .noon + 30_000, flags: .walking),
-        ])
-        indoors.add([-60.0, 28_800].map { Fix(time: .noon + $0, coordinate: .at(50_000), accuracyMeters: 10) })
-        #expect(story(indoors) == ["visit"])
+    @Test func walkingRoundAShopIsAVisit() throws {
+        let drive = DayPart(.automotive, minutes: 10, speed: 14)
+        let journal = Journal(day: [drive, DayPart(.walking, minutes: 25), drive])
+
+        try #require(journal.outline == ["automotive", "visit", "automotive"])
+        #expect(journal.entries()[1].steps > 2000)
     }
 
-    @Test(arguments: [(0.0, 100.0), (500, 0), (5e6, 0), (5e6, 5e6)]) func aClockThatJumpsMillenniaHangsNothing(
-        east: Double, north: Double
-    ) {
-        var journal = journal(errand)
-        let later = Date.noon + 2e11
-        journal.add(
-            [0.0, 60, 120, 180, 240, 300].map {
-                Fix(time: later + $0, coordinate: .at(east + 2 * $0, north), accuracyMeters: 10)
-            })
-        journal.add([
-            MotionActivity(start: .noon + 1e5, flags: .automotive), MotionActivity(start: later, flags: .walking),
-        ])
-        #expect(journal.days(in: .gmt).count < 2000 && journal.entries().last?.end ?? .noon >= later)
+    @Test func lyingStillIndoorsIsOneVisitThoughThePositionWanders() {
+        var dice = Dice(seed: 1)
+        let wandering = (0..<480).map { minute in fix(atSeconds: 60 * Double(minute), dice.near(.home, within: 180)) }
+        let outliersAtEnds = [fix(atSeconds: -60, .at(50_000)), fix(atSeconds: 28_800, .at(50_000))]
+
+        var journal = Journal()
+        journal.add(wandering)
+        journal.add([activity(atSeconds: -600, .stationary), activity(atSeconds: 30_000, .walking)])
+        journal.add(outliersAtEnds)
+
+        #expect(journal.outline == ["visit"])
     }
+
+    @Test(arguments: [(0.0, 100.0), (500, 0), (5e6, 0), (5e6, 5e6)])
+    func aClockThatJumpsMillenniaHangsNothing(east: Double, north: Double) throws {
+        let jumpSeconds = 2e11
+        var journal = Journal(day: errand)
+        let fixesAfterJump = stride(from: 0.0, through: 300, by: 60).map { seconds in
+            fix(atSeconds: jumpSeconds + seconds, .at(east + 2 * seconds, north))
+        }
+        journal.add(fixesAfterJump)
+        journal.add([activity(atSeconds: 1e5, .automotive), activity(atSeconds: jumpSeconds, .walking)])
+
+        #expect(journal.days(in: .gmt).count < 2000)
+        let lastEntry = try #require(journal.entries().last)
+        #expect(lastEntry.end >= .noon + jumpSeconds)
+    }
+
+    // MARK: Names and corrections
 
     @Test func aNameOutlastsTheVisitThatGaveIt() {
-        var journal = journal([(.stationary, 60, 0), (.walking, 10, 1.3), (.walking, 10, -1.3), (.stationary, 60, 0)])
+        let stay = DayPart(.stationary, minutes: 60)
+        let walkOut = DayPart(.walking, minutes: 10, speed: 1.3)
+        let walkBack = DayPart(.walking, minutes: 10, speed: -1.3)
+        var journal = Journal(day: [stay, walkOut, walkBack, stay])
+
         journal.confirm(journal.entries()[0], as: "Home")
         journal.forget(before: .noon + 4200)
-        #expect(story(journal) == ["walking", "Home"])
+
+        #expect(journal.outline == ["walking", "Home"])
     }
 
-    /// R25.
-    @Test func namesAndCorrectionsSurviveRecomputingAndStorage() throws {
+    /// R25: https://github.com/Freika/dawarich/issues/2952
+    @Test func addingTheSamePointsAgainLeavesOneVisitWithThePersonsName() throws {
+        var journal = Journal(day: errand)
+        let detected = journal.entries()[4]
+        try #require(detected.isVisit)
+        journal.confirm(detected, as: "Library")
+        let entriesOnceConfirmed = journal.entries()
+
+        for _ in 1...2 {
+            journal.add(RecordedDay(errand))
+
+            let entries = journal.entries()
+            let visitsAtThatTime = entries.filter {
+                $0.isVisit && $0.overlap(from: detected.start, to: detected.end) > 0
+            }
+            #expect(visitsAtThatTime.map(\.name) == ["Library"])
+            #expect(visitsAtThatTime.map(\.isConfirmed) == [true])
+            #expect(entries == entriesOnceConfirmed)
+        }
+    }
+
+    @Test func namesAndCorrectionsSurviveStorageAndMorePoints() throws {
         let folder = try Scratch()
-        var journal = journal(errand)
+        var journal = Journal(day: errand)
         journal.confirm(journal.entries()[0], as: "Home")
         journal.correct(journal.entries()[5], to: .running)
         try journal.save(to: folder["journal"])
-        journal = try Journal(contentsOf: folder["journal"])
-        let more = record(errand + [(.automotive, 10, -15.35), (.stationary, 60, 0)], every: 7)
-        journal.add(more.fixes)
-        journal.add(more.activities)
-        #expect(
-            story(journal) == [
-                "Home", "walking", "automotive", "walking", "visit", "running", "visit", "automotive", "Home",
-            ])
-        try journal.erase(file: folder["journal"])
-        #expect(try journal == Journal() && Journal(contentsOf: folder["journal"]).entries() == [])
+
+        var reopened = try Journal(contentsOf: folder["journal"])
+        let goingHome = [DayPart(.automotive, minutes: 10, speed: -15.35), DayPart(.stationary, minutes: 60)]
+        reopened.add(RecordedDay(errand + goingHome, secondsBetweenFixes: 7))
+
+        let expected = ["Home", "walking", "automotive", "walking", "visit", "running", "visit", "automotive", "Home"]
+        #expect(reopened.outline == expected)
     }
 
+    @Test func erasingEmptiesTheJournalAndItsFile() throws {
+        let folder = try Scratch()
+        var journal = Journal(day: errand)
+        journal.confirm(journal.entries()[0], as: "Home")
+        try journal.save(to: folder["journal"])
+
+        try journal.erase(file: folder["journal"])
+
+        #expect(journal == Journal())
+        #expect(try Journal(contentsOf: folder["journal"]).entries().isEmpty)
+    }
+
+    // MARK: Steps
+
     @MainActor @Test func stepsAreCountedForEachEntryAndEachZonesDay() async throws {
-        var journal = journal([(.stationary, 1430, 0), (.walking, 20, 1.3), (.stationary, 30, 0)])
-        let motion = AccelerometerMotion(Body(rate: 15).gap(600).walk(50).rest(10).gap(86_300 - 660).walk(200).rest(10))
-        for _ in 0..<2 { try await journal.update(from: motion, until: .noon + 88_000) }
-        let isNear = { (found: [Int], expected: [Int]) in
-            found.count == expected.count && zip(found, expected).allSatisfy { abs($0 - $1) <= 3 }
-        }
-        #expect(!journal.estimatesSteps && isNear(journal.entries().map(\.steps), [90, 360, 0]))
-        let days = journal.days(in: try #require(TimeZone(secondsFromGMT: 12 * 3600)), stepGoal: 200)
-        #expect(isNear(days.map(\.steps), [270, 180]))
+        var journal = Journal(day: [
+            DayPart(.stationary, minutes: 1430), DayPart(.walking, minutes: 20, speed: 1.3),
+            DayPart(.stationary, minutes: 30),
+        ])
+        // The second walk spans the next noon in UTC, which is midnight twelve hours to the east.
+        let body = Body(rate: 15).gap(600).walk(50).rest(10).gap(86_300 - 660).walk(200).rest(10)
+        let motion = AccelerometerMotion(body)
+
+        for _ in 1...2 { try await journal.update(from: motion, until: .noon + 88_000) }
+
+        #expect(!journal.estimatesSteps)
+        expectCounts(journal.entries().map(\.steps), within3Of: [90, 360, 0])
+
+        let zone = try #require(TimeZone(secondsFromGMT: 12 * 3600))
+        let days = journal.days(in: zone, stepGoal: 200)
+        expectCounts(days.map(\.steps), within3Of: [270, 180])
         #expect(days.map { $0.progress >= 1 } == [true, false])
     }
 }

@@ -4,13 +4,16 @@
     import HereaboutsModel
     @_exported import HereaboutsGuess
 
-    /// The device's contacts, of which it reads the postal addresses and nothing else. Nothing is stored or sent.
+    /// Lets an app guess where someone lives from the device's contacts.
+    ///
+    /// It reads their postal addresses and nothing else. Nothing is stored or sent.
     ///
     /// The app needs `NSContactsUsageDescription`.
     public struct AddressBook: Sendable {
-        /// What came of asking.
+        /// The result of ``AddressBook/guess()``.
         public enum Outcome: Hashable, Sendable {
-            /// The best guess. It is nil if the addresses say too little, and `isLimited` if the person shared only some contacts.
+            /// The contacts were read. The guess is nil if their addresses say too little, and `isLimited` is true if
+            /// the person shared only some contacts.
             case read(StartingPoint?, isLimited: Bool)
             /// The person refused. Offer a search instead.
             case denied
@@ -18,26 +21,28 @@
             case unavailable
         }
 
+        /// Whether the app's Info.plist has `NSContactsUsageDescription`, without which it must not ask.
         private let hasPurpose: Bool
+        /// Whether to try the person's own contact card first. Only a Mac says which card that is.
         private let usesOwnCard: Bool
 
-        /// Creates one, which does nothing until it is asked.
+        /// Creates an address book, which reads nothing until ``guess()`` is called.
         public init() {
             #if os(macOS)
                 let isMac = true
             #else
                 let isMac = false
             #endif
-            self.init(
-                hasPurpose: Bundle.main.object(forInfoDictionaryKey: "NSContactsUsageDescription") != nil,
-                usesOwnCard: isMac)
+            let purpose = Bundle.main.object(forInfoDictionaryKey: "NSContactsUsageDescription")
+            self.init(hasPurpose: purpose != nil, usesOwnCard: isMac)
         }
 
         package init(hasPurpose: Bool, usesOwnCard: Bool) {
-            (self.hasPurpose, self.usesOwnCard) = (hasPurpose, usesOwnCard)
+            self.hasPurpose = hasPurpose
+            self.usesOwnCard = usesOwnCard
         }
 
-        /// Where the permission stands. Reading this shows no prompt.
+        /// Whether the app may read contacts. Reading this shows no prompt.
         public var authorization: Authorization {
             switch CNContactStore.authorizationStatus(for: .contacts) {
             case .notDetermined: hasPurpose ? .notAsked : .unavailable
@@ -47,48 +52,74 @@
             }
         }
 
-        /// Guesses where the person lives. Call it only when they ask, since it shows the system's prompt if that is unanswered.
+        /// Guesses where the person lives.
         ///
-        /// On a Mac, the address on the person's own card comes first.
+        /// Call it only when they ask, since it shows the system's prompt if that is unanswered. On a Mac, the address
+        /// on the person's own card comes first.
         public func guess() async -> Outcome {
-            if authorization == .notAsked { _ = try? await CNContactStore().requestAccess(for: .contacts) }
-            guard authorization == .granted else { return authorization == .denied ? .denied : .unavailable }
-            // Reading blocks.
-            return await withCheckedContinuation { done in
-                DispatchQueue.global(qos: .userInitiated).async { done.resume(returning: read()) }
+            if authorization == .notAsked {
+                _ = try? await CNContactStore().requestAccess(for: .contacts)
+            }
+            guard authorization == .granted else { return failure }
+
+            // Reading contacts blocks its thread, so it is kept off those of Swift's concurrency.
+            return await withCheckedContinuation { continuation in
+                DispatchQueue.global(qos: .userInitiated).async { continuation.resume(returning: readContacts()) }
             }
         }
 
-        private func read() -> Outcome {
-            let (store, keys) = (CNContactStore(), [CNContactPostalAddressesKey as any CNKeyDescriptor])
+        /// The outcome to report when the contacts cannot be read.
+        private var failure: Outcome {
+            authorization == .denied ? .denied : .unavailable
+        }
+
+        private func readContacts() -> Outcome {
+            let store = CNContactStore()
+            let keys = [CNContactPostalAddressesKey as any CNKeyDescriptor]
             // The only other status that allows reading is iOS 18's limited one.
             let isLimited = CNContactStore.authorizationStatus(for: .contacts) != .authorized
-            #if os(macOS) || os(Linux)
-                if usesOwnCard, let card = try? store.unifiedMeContactWithKeys(toFetch: keys),
-                    let own = StartingPoint(ownAddresses: Self.addresses(of: card))
-                {
-                    return .read(own, isLimited: isLimited)
-                }
-            #endif
+
+            if usesOwnCard, let guess = Self.guessFromOwnCard(in: store, keys: keys) {
+                return .read(guess, isLimited: isLimited)
+            }
+
             var contacts: [[PostalAddress]] = []
             do {
                 try store.enumerateContacts(with: CNContactFetchRequest(keysToFetch: keys)) { contact, _ in
                     contacts.append(Self.addresses(of: contact))
                 }
             } catch {
-                return authorization == .denied ? .denied : .unavailable
+                return failure
             }
             return .read(AddressTally(contacts).guess, isLimited: isLimited)
+        }
+
+        private static func guessFromOwnCard(in store: CNContactStore, keys: [any CNKeyDescriptor]) -> StartingPoint? {
+            // On Linux, the tests' stand-in for Contacts has a Mac's API.
+            #if os(macOS) || os(Linux)
+                guard let card = try? store.unifiedMeContactWithKeys(toFetch: keys) else { return nil }
+                return StartingPoint(ownAddresses: addresses(of: card))
+            #else
+                return nil
+            #endif
         }
 
         private static func addresses(of contact: CNContact) -> [PostalAddress] {
             contact.postalAddresses.map { labelled in
                 let address = labelled.value
                 // The code is the device's own country if none was chosen, so a name that was typed comes first.
+                let country = address.country.isEmpty ? address.isoCountryCode : address.country
                 return PostalAddress(
                     street: address.street, city: address.city, region: address.state, postalCode: address.postalCode,
-                    country: address.country.isEmpty ? address.isoCountryCode : address.country,
-                    kind: labelled.label == CNLabelHome ? .home : labelled.label == CNLabelWork ? .work : .other)
+                    country: country, kind: kind(forLabel: labelled.label))
+            }
+        }
+
+        private static func kind(forLabel label: String?) -> PostalAddress.Kind {
+            switch label {
+            case CNLabelHome: .home
+            case CNLabelWork: .work
+            default: .other
             }
         }
     }

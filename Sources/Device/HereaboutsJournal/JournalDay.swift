@@ -1,18 +1,18 @@
 import Foundation
 
-/// One calendar day.
+/// One calendar day of a ``Journal``, with its entries and its totals.
 public struct JournalDay: Hashable, Sendable, Identifiable {
-    /// Its first moment.
+    /// The day's first moment.
     public let start: Date
-    /// Those that touch it, whole, so a night at home is in two days.
+    /// The entries that touch the day. They are not cut at midnight, so a night at home is in two days.
     public let entries: [JournalEntry]
-    /// The steps taken within it.
+    /// The steps taken within the day.
     public let steps: Int
-    /// How far was travelled within it, by each mode.
+    /// How far was travelled within the day, by each mode.
     public let distanceMetersByMode: [JournalEntry.Mode: Double]
-    /// The steps as a share of the goal. One or more means that it was met.
+    /// The steps as a share of the goal. One or more means that the goal was met.
     public let progress: Double
 
-    /// Its start.
+    /// The day's start, which identifies it.
     public var id: Date { start }
 }

@@ -1,46 +1,65 @@
 import Foundation
 import HereaboutsText
 
-/// A part of a day: a visit, or one leg of a trip.
+/// A part of a day in a ``Journal``: a visit to one place, or one leg of a trip.
 public struct JournalEntry: Hashable, Sendable, Identifiable {
-    /// How a leg was travelled.
+    /// How a leg was travelled. The raw values are written to the journal's file.
     public enum Mode: String, CaseIterable, Sendable, Codable {
         /// On foot.
-        case walking
+        case walking = "walking"
         /// At a run.
-        case running
+        case running = "running"
         /// On a bicycle.
-        case cycling
+        case cycling = "cycling"
         /// In a car, bus, tram or train.
-        case automotive
+        case automotive = "automotive"
         /// There is too little data to say.
-        case unknown
+        case unknown = "unknown"
     }
 
-    /// When it began.
+    /// When the entry began.
     public internal(set) var start: Date
-    /// When it ended, or when the journal last heard of it.
+    /// When the entry ended. For one that is still going on, this is when the journal last heard of it.
     public internal(set) var end: Date
-    /// Nil for a visit.
+    /// How the leg was travelled. Nil for a visit.
     public internal(set) var mode: Mode?
-    /// A visit's one point, or a leg's line.
+    /// A visit's one point, or a leg's line. It is never empty.
     public internal(set) var path: [Coordinate]
-    /// What the person calls the place.
+    /// What the person calls the place. Nil for a leg, and for a place that has no name.
     public internal(set) var name: String?
-    /// Whether the person has confirmed or corrected it, so that recomputing leaves it alone.
+    /// Whether the person has confirmed or corrected the entry, so that recomputing leaves it alone.
     public internal(set) var isConfirmed = false
-    /// The steps taken during it.
+    /// The steps taken during the entry.
     public internal(set) var steps = 0
 
-    /// Its start, which no other entry shares.
+    /// The entry's start, which no other entry shares.
     public var id: Date { start }
-    /// Whether it is a stay at one place.
-    public var isVisit: Bool { mode == nil }
-    /// The length of its path.
-    public var distanceMeters: Double { zip(path, path.dropFirst()).reduce(0) { $0 + $1.0.distance(to: $1.1) } }
 
+    /// Whether the entry is a stay at one place.
+    public var isVisit: Bool { mode == nil }
+
+    /// The length of the path, which is 0 for a visit.
+    public var distanceMeters: Double {
+        var meters = 0.0
+        for (point, next) in zip(path, path.dropFirst()) { meters += point.distance(to: next) }
+        return meters
+    }
+
+    /// How long the entry lasted.
     package var seconds: TimeInterval { end.since(start) }
 
-    /// The seconds that it shares with a span.
-    package func overlap(from: Date, to: Date) -> TimeInterval { max(min(end, to).since(max(start, from)), 0) }
+    /// Where a visit was, or where a leg began.
+    var point: Coordinate { path[0] }
+
+    /// The seconds that the entry shares with a span of time.
+    package func overlap(from spanStart: Date, to spanEnd: Date) -> TimeInterval {
+        let sharedStart = max(start, spanStart)
+        let sharedEnd = min(end, spanEnd)
+        return max(sharedEnd.since(sharedStart), 0)
+    }
+
+    /// The distance covered within a span of time, if the entry was travelled at an even speed.
+    func distanceMeters(from spanStart: Date, to spanEnd: Date) -> Double {
+        distanceMeters * overlap(from: spanStart, to: spanEnd) / max(seconds, 1)
+    }
 }

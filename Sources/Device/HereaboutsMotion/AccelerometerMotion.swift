@@ -11,122 +11,158 @@ import HereaboutsText
 /// let today = try await motion.steps(from: midnight, to: .now)
 /// ```
 ///
-/// Samples may come at 15 to 200 a second, unevenly and with gaps. Their times are its only clock.
+/// Samples may come at 15 to 200 a second, unevenly and with gaps. Their times are this source's only clock.
 @MainActor
 public final class AccelerometerMotion: MotionSource {
-    private typealias Listener<Value> = AsyncThrowingStream<Value, any Error>.Continuation
+    private typealias Continuation<Value> = AsyncThrowingStream<Value, any Error>.Continuation
 
-    /// There is no system prompt, so the app sets this from its own. While it is not granted, samples are ignored.
+    /// An open stream of step totals.
+    private struct StepStream {
+        /// The time from which its totals count.
+        let start: Date
+        let continuation: Continuation<Steps>
+    }
+
+    /// How many values a stream holds for a slow reader. With one every 2.5 seconds, this is about an hour's worth.
+    private static let streamBufferSize = 1500
+    /// How many older stretches may wait for their steps, so that fixes with no samples cannot fill the memory.
+    private static let mostWaitingStretches = 100
+    /// A total has a cadence and a pace only if the last stride ended less than this long ago.
+    private static let freshStrideSeconds = 10.0
+    /// The least duration by which a stride's steps are divided, which keeps the cadence finite.
+    private static let shortestStrideSeconds = 0.1
+
+    /// Whether the person allows motion to be read. There is no system prompt, so the app sets this from its own.
+    ///
+    /// While it is not granted, samples are ignored and queries throw. Withdrawing it ends every stream with an error.
     public var authorization = Authorization.granted {
         didSet {
             guard let error = authorization.motionError else { return }
             pause()
-            for listener in activityListeners.values { listener.finish(throwing: error) }
-            for (_, listener) in stepListeners.values { listener.finish(throwing: error) }
-            (activityListeners, stepListeners) = ([:], [:])
+            finishStreams(throwing: error)
         }
     }
 
+    /// Nil if the source stores nothing.
     private let file: StoredFile?
     private var tracker = MotionTracker()
     private var history = History()
-    private var calibration = Calibration()
-    private var stretches: [Calibration.Stretch] = []
-    private var current: MotionActivity?
+    private var stretchFinder = StraightStretchFinder()
+    /// Stretches that GPS has measured, and whose steps have not all been counted yet. The oldest is first.
+    private var waitingStretches: [StraightStretchFinder.Stretch] = []
+    /// The activity that the streams were last given. Nil before the first.
+    private var liveActivity: MotionActivity?
+    /// The newest stride, scaled to the person's step. Nil before the first.
     private var lastStride: MotionTracker.Stride?
-    private var activityListeners: [UUID: Listener<MotionActivity>] = [:]
-    private var stepListeners: [UUID: (start: Date, listener: Listener<Steps>)] = [:]
+    private var activityStreams: [UUID: Continuation<MotionActivity>] = [:]
+    private var stepStreams: [UUID: StepStream] = [:]
 
     /// Creates a source that stores nothing.
     public init() {
         file = nil
     }
 
-    /// Creates a source that goes on from a file, if there is one, and that ``save()`` writes to it.
+    /// Creates a source that goes on from a file, if the file exists. ``save()`` writes to that file.
     ///
-    /// - Throws: A `StorageError` if the file cannot be read, is damaged, or is from a newer release. It is left as it is.
+    /// - Throws: A `StorageError` if the file cannot be read, is damaged, or is from a newer release. The file is left
+    ///   as it is.
     public init(file url: URL) throws {
         file = StoredFile(url: url)
         history = try file?.read(History.self, upToVersion: History.currentVersion) ?? History()
     }
 
-    /// Takes samples in order of time. One from before the last is passed over.
+    // MARK: - Input
+
+    /// Takes samples in order of time. A sample from before the last is ignored.
     public func add(_ samples: some Sequence<AccelerometerSample>) {
         guard authorization == .granted else { return }
+        // A tracker that has only just started does not know how far the history already reaches.
+        let historyEnd = tracker.classifiedUntil == nil ? history.end : nil
+        let earliest = historyEnd ?? .distantPast
+        // Handling an output reads the tracker, so it has to wait until the tracker's own method has returned.
         var outputs: [MotionTracker.Output] = []
-        let floor = tracker.judgedUntil == nil ? history.end : nil
-        for sample in samples where sample.time > floor ?? .distantPast {
+        for sample in samples where sample.time > earliest {
             tracker.add(sample) { outputs.append($0) }
-            outputs.forEach(take)
+            for output in outputs { handle(output) }
             outputs.removeAll()
         }
         history.forget(before: now - History.keptSeconds)
     }
 
-    /// Takes a position. Straight stretches of 150 m with good GPS teach it the length of this person's step.
+    /// Takes a position. Straight stretches of 150 m with good GPS teach the source the length of this person's step.
     public func add(_ fix: Fix) {
-        if authorization == .granted, let stretch = calibration.add(fix) {
-            stretches = stretches.suffix(100) + [stretch]
-        }
+        guard authorization == .granted, let stretch = stretchFinder.add(fix) else { return }
+        waitingStretches = waitingStretches.suffix(Self.mostWaitingStretches) + [stretch]
     }
 
-    /// Says that samples have stopped. What is open is settled, and the activity is unknown until they start again.
+    /// Says that samples have stopped. Recent activities become final, and the activity is unknown until samples start
+    /// again.
     public func pause() {
         var outputs: [MotionTracker.Output] = []
         tracker.finish { outputs.append($0) }
-        outputs.forEach(take)
+        for output in outputs { handle(output) }
     }
 
-    /// Call when the app comes to the foreground. Each stream of steps gets its total at once.
+    /// Gives each stream of steps its total at once. Call it when the app comes to the foreground.
     public func refresh() {
-        for (start, listener) in stepListeners.values { listener.yield(total(from: start)) }
+        for stream in stepStreams.values { stream.continuation.yield(liveTotal(from: stream.start)) }
     }
 
-    /// Writes the seven days, and the length of the person's step, to the file.
+    // MARK: - Storage
+
+    /// Writes the last seven days, and the length of the person's step, to the file.
     public func save() throws {
-        var (whole, rest) = (history, tracker)
-        rest.finish {
-            if case .settled(let activity) = $0 { whole.add(activity) }
-            if case .stepped(let stride) = $0 { whole.add(stride) }
+        // Finishing a copy of the tracker brings in the last few minutes, and leaves the real one running.
+        var completeHistory = history
+        var trackerCopy = tracker
+        trackerCopy.finish { output in
+            switch output {
+            case .settled(let activity): completeHistory.add(activity)
+            case .stepped(let stride): completeHistory.add(stride)
+            case .live: break
+            }
         }
-        try file?.write(whole)
+        try file?.write(completeHistory)
     }
 
     /// Forgets everything, and deletes the file.
     public func erase() throws {
-        (tracker, history, calibration, stretches, current, lastStride) = (
-            MotionTracker(), History(), Calibration(), [], nil, nil
-        )
+        tracker = MotionTracker()
+        history = History()
+        stretchFinder = StraightStretchFinder()
+        waitingStretches = []
+        liveActivity = nil
+        lastStride = nil
         refresh()
         try file?.remove()
     }
 
+    // MARK: - Queries and streams
+
     /// The current activity at once, and then each change.
     public func activities() -> AsyncThrowingStream<MotionActivity, any Error> {
-        listen { id, listener in
-            activityListeners[id] = listener
-            listener.yield(current ?? MotionActivity(start: now, flags: .unknown, confidence: .low))
+        makeStream { id, continuation in
+            activityStreams[id] = continuation
+            continuation.yield(liveActivity ?? .unknown(from: now))
         }
     }
 
-    /// Past activities, of which the last two minutes may still change.
+    /// Past activities, beginning with the one in force at the start. The last two minutes may still change.
     public func activities(from start: Date, to end: Date) throws -> [MotionActivity] {
         if let error = authorization.motionError { throw error }
+        if start > end { return [] }
         var all = history.activities
         for activity in tracker.unsettled { all.appendIfChanged(activity) }
-        return start > end
-            ? []
-            : Array(
-                all.dropFirst(max(all.partitionPoint { $0.start > start } - 1, 0)).prefix {
-                    $0.start < end || $0.start <= start
-                })
+        let fromStart = all.dropFirst(all.indexInForce(at: start))
+        // The second condition matters when the start and the end are the same instant.
+        return Array(fromStart.prefix { $0.start < end || $0.start <= start })
     }
 
     /// Totals since a time. They are about four seconds behind the samples, and half a minute just after a ride.
     public func steps(from start: Date) -> AsyncThrowingStream<Steps, any Error> {
-        listen { id, listener in
-            stepListeners[id] = (start, listener)
-            listener.yield(total(from: start))
+        makeStream { id, continuation in
+            stepStreams[id] = StepStream(start: start, continuation: continuation)
+            continuation.yield(liveTotal(from: start))
         }
     }
 
@@ -136,57 +172,75 @@ public final class AccelerometerMotion: MotionSource {
         return history.steps(from: start, to: end)
     }
 
-    private var now: Date { tracker.judgedUntil ?? history.end ?? tracker.lastSample ?? Date(timeIntervalSince1970: 0) }
+    /// The present, as far as the samples tell it.
+    private var now: Date {
+        tracker.classifiedUntil ?? history.end ?? tracker.lastSample ?? Date(timeIntervalSince1970: 0)
+    }
 
-    private func listen<Value: Sendable>(_ begin: (UUID, Listener<Value>) -> Void) -> AsyncThrowingStream<
-        Value, any Error
-    > {
-        // An hour's worth, for a reader that is slow or is handed a recording.
-        let (id, (stream, listener)) = (
-            UUID(), AsyncThrowingStream<Value, any Error>.makeStream(bufferingPolicy: .bufferingNewest(1500))
-        )
-        listener.onTermination = { [weak self] _ in
+    /// Makes a stream, and has `register` keep its continuation. Without authorization the stream only throws.
+    private func makeStream<Value: Sendable>(
+        register: (UUID, Continuation<Value>) -> Void
+    ) -> AsyncThrowingStream<Value, any Error> {
+        let id = UUID()
+        let (stream, continuation) = AsyncThrowingStream<Value, any Error>.makeStream(
+            bufferingPolicy: .bufferingNewest(Self.streamBufferSize))
+        continuation.onTermination = { [weak self] _ in
             Task { @MainActor [weak self] in
-                self?.activityListeners[id] = nil
-                self?.stepListeners[id] = nil
+                self?.activityStreams[id] = nil
+                self?.stepStreams[id] = nil
             }
         }
-        if let error = authorization.motionError { listener.finish(throwing: error) } else { begin(id, listener) }
+        if let error = authorization.motionError {
+            continuation.finish(throwing: error)
+        } else {
+            register(id, continuation)
+        }
         return stream
     }
 
-    private func take(_ output: MotionTracker.Output) {
+    private func finishStreams(throwing error: any Error) {
+        for continuation in activityStreams.values { continuation.finish(throwing: error) }
+        for stream in stepStreams.values { stream.continuation.finish(throwing: error) }
+        activityStreams = [:]
+        stepStreams = [:]
+    }
+
+    /// The total from a time up to the present, with a cadence and a pace if the person is still on the move.
+    private func liveTotal(from start: Date) -> Steps {
+        guard let stride = lastStride, now.since(stride.end) < Self.freshStrideSeconds, stride.end > start else {
+            return history.steps(from: start, to: max(now, start))
+        }
+        let seconds = max(stride.end.since(stride.start), Self.shortestStrideSeconds)
+        var total = history.steps(from: start, to: stride.end)
+        total.cadence = stride.steps / seconds
+        total.pace = stride.meters > 0 ? seconds / stride.meters : nil
+        return total
+    }
+
+    // MARK: - The tracker's output
+
+    private func handle(_ output: MotionTracker.Output) {
         switch output {
         case .live(let activity):
-            guard (activity.flags, activity.confidence) != (current?.flags, current?.confidence) else { return }
-            current = activity
-            for listener in activityListeners.values { listener.yield(activity) }
-        case .settled(let activity): history.add(activity)
+            guard activity.isChange(from: liveActivity) else { return }
+            liveActivity = activity
+            for continuation in activityStreams.values { continuation.yield(activity) }
+        case .settled(let activity):
+            history.add(activity)
         case .stepped(let stride):
             lastStride = history.add(stride)
-            while let stretch = stretches.first, stretch.end <= stride.end { calibrate(by: stretches.removeFirst()) }
-            for (start, listener) in stepListeners.values where start < stride.end {
-                listener.yield(total(from: start))
+            calibrate(byStretchesUpTo: stride.end)
+            for stream in stepStreams.values where stream.start < stride.end {
+                stream.continuation.yield(liveTotal(from: stream.start))
             }
         }
     }
 
-    private func total(from start: Date) -> Steps {
-        guard let stride = lastStride, now.since(stride.end) < 10, stride.end > start else {
-            return history.steps(from: start, to: max(now, start))
+    private func calibrate(byStretchesUpTo time: Date) {
+        while let stretch = waitingStretches.first, stretch.end <= time {
+            waitingStretches.removeFirst()
+            let during = try? activities(from: stretch.start, to: stretch.end)
+            history.calibrate(by: stretch, activities: during ?? [])
         }
-        var (total, seconds) = (history.steps(from: start, to: stride.end), stride.end.since(stride.start))
-        seconds = max(seconds, 0.1)
-        (total.cadence, total.pace) = (stride.steps / seconds, stride.meters > 0 ? seconds / stride.meters : nil)
-        return total
-    }
-
-    /// Only a stretch of one gait counts, and it moves the scale part of the way.
-    private func calibrate(by stretch: Calibration.Stretch) {
-        let gaits = Set(((try? activities(from: stretch.start, to: stretch.end)) ?? []).map(\.flags))
-        let ratio = stretch.meters / max(history.steps(from: stretch.start, to: stretch.end).distanceMeters ?? 0, 1)
-        guard gaits == [.walking] || gaits == [.running], (0.5...2).contains(ratio) else { return }
-        let scale = gaits == [.running] ? \History.runningScale : \.walkingScale
-        history[keyPath: scale] = min(max(history[keyPath: scale] * pow(ratio, 0.4), 0.6), 1.8)
     }
 }

@@ -1,5 +1,3 @@
-// zlib, for reading gzipped files in HereaboutsFormats and compressing responses in HereaboutsHTTP.
-
-// This declares zlib's input as const, so that Swift can pass it an immutable buffer.
+// Exposes the system's zlib to Swift. ZLIB_CONST makes its input pointers constant.
 #define ZLIB_CONST
 #include <zlib.h>

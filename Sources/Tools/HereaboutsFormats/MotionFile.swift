@@ -2,27 +2,40 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Core Motion's readings as CSV: `time,activities,confidence`, with flags joined by `+` and none for "all false".
+/// Reads Core Motion's activities from CSV, for the simulator and the journal to use beside a trace.
+///
+/// The columns are `time,activities,confidence`. Activities are joined by `+`, and a blank means that all were false.
 package enum MotionFile {
-    /// The readings in order of time. Of several at one time, the last in the file holds.
+    private static let flagsColumn = Table.Column(names: ["activities", "activity", "flags"])
+    private static let confidenceColumn = Table.Column(names: ["confidence"])
+    /// Core Motion's own raw values.
+    private static let confidenceByNumber: [String: MotionActivity.Confidence] = ["0": .low, "1": .medium, "2": .high]
+
+    /// The activities in order of time. Of several at one time, the last in the file comes last, and so holds.
+    ///
+    /// - Parameters:
+    ///   - file: The CSV.
+    ///   - zone: The zone of times that name none. The default is UTC.
     package static func activities(in file: TextFile, zone: TimeZone? = nil) throws(InputError) -> [MotionActivity] {
-        let flagsColumn = Table.Column(names: ["activities", "activity", "flags"])
         let table = try Table(file, requiring: [.time, flagsColumn])
-        let (time, flags) = (table.timeReader, table.position(of: flagsColumn))
-        let confidence = table.position(of: Table.Column(names: ["confidence"]))
-        let parser = TimestampParser(samples: table.rows.lazy.compactMap(time))
-        return try table.rows.map { row throws(InputError) in
+        let timeColumns = TimeColumns(in: table)
+        let flagsPosition = table.position(of: flagsColumn)
+        let confidencePosition = table.position(of: confidenceColumn)
+        let parser = TimestampParser(samples: table.rows.lazy.compactMap(timeColumns.text))
+
+        let activities = try table.rows.map { row throws(InputError) in
             try file.reading(row: row.line) {
-                guard let text = time(row) else { throw FieldError("it has no time") }
+                guard let time = timeColumns.text(in: row) else { throw FieldError("it has no time") }
                 return MotionActivity(
-                    start: try parser.instant(text).date(in: zone ?? .gmt), flags: try self.flags(row[flags] ?? ""),
-                    confidence: try row[confidence].map(self.confidence) ?? .high)
+                    start: try parser.instant(time).date(in: zone ?? .gmt),
+                    flags: try flags(from: row[flagsPosition] ?? ""),
+                    confidence: try confidence(from: row[confidencePosition]))
             }
         }
-        .sorted { $0.start < $1.start }
+        return activities.sorted { $0.start < $1.start }
     }
 
-    private static func flags(_ text: String) throws -> MotionActivity.Flags {
+    private static func flags(from text: String) throws -> MotionActivity.Flags {
         let names = text.lowercased().split { "+|;, ".contains($0) }.map(String.init)
         guard let flags = MotionActivity.Flags(names: names) else {
             let known = MotionActivity.Flags.allNames.joined(separator: ", ")
@@ -31,10 +44,9 @@ package enum MotionFile {
         return flags
     }
 
-    /// Core Motion's own raw values are 0, 1 and 2.
-    private static func confidence(_ text: String) throws -> MotionActivity.Confidence {
-        let numbered: [String: MotionActivity.Confidence] = ["0": .low, "1": .medium, "2": .high]
-        guard let confidence = MotionActivity.Confidence(rawValue: text.lowercased()) ?? numbered[text] else {
+    private static func confidence(from text: String?) throws -> MotionActivity.Confidence {
+        guard let text else { return .high }
+        guard let confidence = MotionActivity.Confidence(rawValue: text.lowercased()) ?? confidenceByNumber[text] else {
             throw FieldError("confidence \(text.quoted) must be low, medium or high")
         }
         return confidence

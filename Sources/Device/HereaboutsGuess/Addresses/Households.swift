@@ -1,88 +1,117 @@
-import Foundation
-
-/// An address book's distinct homes and offices, each placed with the help of the others.
+/// Groups an address book's addresses into distinct homes and offices, and places each with the help of the others.
+///
+/// ``AddressTally`` counts the result.
 struct Households {
-    struct Household {
-        var reading: Int
-        var weight: Double
-        var contacts: [Int]
-        /// The chance of each town.
-        var towns: [(town: Int, weight: Double)] = []
+    /// What two addresses of one household have in common.
+    private struct Identity: Hashable {
+        enum Site: Hashable {
+            /// A key from ``BuildingKey``.
+            case building(String)
+            /// Without a street, only one contact's addresses can be told to be the same.
+            case contact(Int)
+        }
 
-        var likeliest: (town: Int, weight: Double)? { towns.max { $0.weight < $1.weight } }
-        /// Nil if several are about as likely.
-        var town: Int? { likeliest.flatMap { $0.weight >= 0.6 ? $0.town : nil } }
+        enum City: Hashable {
+            case known(TownID)
+            /// A key from ``Spelling``, for a name that is not in the list of towns.
+            case unknown(String)
+        }
+
+        let site: Site
+        let city: City
     }
+
+    private static let mostAddressesPerContact = 20
+    private static let workWeight = 0.4
+    private static let otherWeight = 0.7
+    /// The weight of a contact's other addresses is multiplied by this if the contact has a home too.
+    private static let besideHomeFactor = 0.5
+    /// A town that is no more probable than this gets none of a household's weight.
+    private static let negligibleProbability = 0.01
 
     private(set) var all: [Household] = []
-    private(set) var readings: [Reading] = []
+    private let towns: Towns
+    private var positionByIdentity: [Identity: Int] = [:]
+    /// Many addresses differ only in their streets, and are looked up once.
+    private var matchCache: [PostalAddress: AddressMatch] = [:]
 
-    init(_ contacts: [[PostalAddress]], in gazetteer: Gazetteer) {
-        var (known, buildings) = ([PostalAddress: Int](), [String: Int]())
+    /// - Parameters:
+    ///   - contacts: The addresses of each contact.
+    ///   - towns: The list in which to look them up.
+    init(_ contacts: [[PostalAddress]], in towns: Towns) {
+        self.towns = towns
         for (contact, addresses) in contacts.enumerated() {
             let hasHome = addresses.contains { $0.kind == .home }
-            for address in addresses.prefix(20) where !address.isEmpty {
-                var place = address
-                (place.kind, place.street) = (.other, address.city.isEmpty ? address.street : "")
-                if known[place] == nil {
-                    known[place] = readings.count
-                    readings.append(Reading(place, in: gazetteer))
-                }
-                let index = known[place] ?? 0
-                let weight =
-                    (address.kind == .home ? 1 : address.kind == .other ? 0.7 : 0.4)
-                    * (hasHome && address.kind != .home ? 0.5 : 1)
-                // With no street, only one contact's addresses can be told to be the same.
-                let building =
-                    address.street.contains(where: \.isNumber) || !address.city.isEmpty
-                        || address.street.count { $0 == "," || $0.isNewline } > 2
-                    ? Spelling.building(address.street) : ""
-                let town = readings[index].towns.max { $0.weight < $1.weight }.map { String($0.town) }
-                let key = (building.isEmpty ? "\(contact)" : building) + " " + (town ?? Spelling.key(address.city))
-                if let same = buildings[key] {
-                    all[same].weight = max(all[same].weight, weight)
-                    all[same].contacts.append(contact)
-                } else {
-                    buildings[key] = all.count
-                    all.append(
-                        Household(reading: index, weight: weight, contacts: [contact], towns: readings[index].towns))
-                }
+            for address in addresses.prefix(Self.mostAddressesPerContact) where !address.isEmpty {
+                add(address, of: contact, weight: Self.weight(of: address.kind, contactHasHome: hasHome))
             }
         }
-        settleNamesakes(in: gazetteer)
-    }
 
-    /// The weight in each town.
-    var weights: [Int: Double] {
-        all.reduce(into: [:]) { sums, household in
-            for (town, chance) in household.towns where chance > 0.01 {
-                sums[town, default: 0] += chance * household.weight
-            }
+        var resolver = NamesakeResolver(all, in: towns)
+        for index in all.indices {
+            all[index].candidates = resolver.resolve(all[index].candidates)
         }
     }
 
-    /// A Springfield with no state is the one that the other addresses are near.
-    private mutating func settleNamesakes(in gazetteer: Gazetteer) {
-        var (firm, byCountry) = ([Int: Double](), [Int: Double]())
+    /// The households' weights, shared among the towns that they may be in.
+    var weightByTown: [TownID: Double] {
+        var sums: [TownID: Double] = [:]
         for household in all {
-            guard let (town, chance) = household.likeliest, chance > 0.9 else { continue }
-            firm[town, default: 0] += household.weight
-            byCountry[gazetteer.country(of: town), default: 0] += household.weight
-        }
-        let (crowd, total) = (Crowd(firm, in: gazetteer), byCountry.values.reduce(1, +))
-        var support: [Int: Double] = [:]
-        for index in all.indices where all[index].likeliest?.weight ?? 1 < 1 {
-            let own = all[index].likeliest.flatMap { $0.weight > 0.9 ? $0.town : nil }
-            let odds = all[index].towns.map { town, chance in
-                let near = support[town] ?? crowd.weight(near: town)
-                support[town] = near
-                let others = max(near - (town == own ? firm[town] ?? 0 : 0), 0)
-                return (
-                    town, chance * (1 + 30 * others) * (1 + 100 * (byCountry[gazetteer.country(of: town)] ?? 0) / total)
-                )
+            for candidate in household.candidates where candidate.weight > Self.negligibleProbability {
+                sums[candidate.town, default: 0] += candidate.weight * household.weight
             }
-            let sum = odds.reduce(max(1 - all[index].towns.reduce(0) { $0 + $1.weight }, 0)) { $0 + $1.1 }
-            all[index].towns = odds.map { ($0, $1 / sum) }
         }
+        return sums
+    }
+
+    private mutating func add(_ address: PostalAddress, of contact: Int, weight: Double) {
+        let match = cachedMatch(for: address)
+        let identity = Identity(site: Self.site(of: address, contact: contact), city: Self.city(of: address, match))
+
+        if let position = positionByIdentity[identity] {
+            all[position].weight = max(all[position].weight, weight)
+            all[position].contacts.append(contact)
+        } else {
+            positionByIdentity[identity] = all.count
+            all.append(Household(match: match, weight: weight, contacts: [contact], candidates: match.candidates))
+        }
+    }
+
+    private mutating func cachedMatch(for address: PostalAddress) -> AddressMatch {
+        var place = address
+        place.kind = .other
+        // The street matters only if the whole address may be in it.
+        if !address.city.isEmpty { place.street = "" }
+
+        if let cached = matchCache[place] { return cached }
+        let match = AddressMatch(place, in: towns)
+        matchCache[place] = match
+        return match
+    }
+
+    private static func weight(of kind: PostalAddress.Kind, contactHasHome: Bool) -> Double {
+        let factor = contactHasHome ? besideHomeFactor : 1
+        switch kind {
+        case .home: return 1
+        case .work: return workWeight * factor
+        case .other: return otherWeight * factor
+        }
+    }
+
+    private static func site(of address: PostalAddress, contact: Int) -> Identity.Site {
+        let building = mayNameStreet(address) ? BuildingKey.of(street: address.street) : ""
+        return building.isEmpty ? .contact(contact) : .building(building)
+    }
+
+    /// An address in one field may be no more than "Boston, MA, USA". A number or a fourth part suggests a street.
+    private static func mayNameStreet(_ address: PostalAddress) -> Bool {
+        if !address.city.isEmpty || address.street.contains(where: \.isNumber) { return true }
+        let partCount = address.street.count { $0 == "," || $0.isNewline } + 1
+        return partCount >= 4
+    }
+
+    private static func city(of address: PostalAddress, _ match: AddressMatch) -> Identity.City {
+        guard let likeliest = match.candidates.likeliest else { return .unknown(Spelling.key(address.city)) }
+        return .known(likeliest.town)
     }
 }

@@ -1,4 +1,6 @@
-/// An address as someone wrote it. Any part may be empty, and the whole may be in `street`.
+/// A contact's address as someone wrote it, for an ``AddressTally`` to count.
+///
+/// Any part may be empty, and the whole may be in `street`.
 public struct PostalAddress: Hashable, Sendable {
     /// What it is the address of.
     public enum Kind: Sendable {
@@ -15,7 +17,7 @@ public struct PostalAddress: Hashable, Sendable {
     public var postalCode: String
     /// The country's name or code.
     public var country: String
-    /// A home counts for more than an office.
+    /// What it is the address of. In a guess, a home counts for more than an office.
     public var kind: Kind
 
     /// Creates an address.
@@ -23,10 +25,15 @@ public struct PostalAddress: Hashable, Sendable {
         street: String = "", city: String = "", region: String = "", postalCode: String = "", country: String = "",
         kind: Kind = .other
     ) {
-        (self.street, self.city, self.region) = (street, city, region)
-        (self.postalCode, self.country, self.kind) = (postalCode, country, kind)
+        self.street = street
+        self.city = city
+        self.region = region
+        self.postalCode = postalCode
+        self.country = country
+        self.kind = kind
     }
 
+    /// Whether every part is blank.
     package var isEmpty: Bool {
         [street, city, region, postalCode, country].allSatisfy { $0.allSatisfy(\.isWhitespace) }
     }

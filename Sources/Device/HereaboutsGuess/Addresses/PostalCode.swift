@@ -1,33 +1,63 @@
-/// A postal code, in one spelling.
+/// A postal code in one standard spelling, so that "h2x1y4" and "H2X 1Y4" count as the same.
 struct PostalCode {
+    /// The rest of a longer text is ignored.
+    private static let mostWrittenBytes = 20
+    private static let mostLettersAndDigits = 10
+    private static let zipDigits = 5
+    /// A ZIP+4 code adds four digits for the block or building.
+    private static let zipPlusFourDigits = 9
+
     let text: String
-    /// With # for each digit and @ for each letter.
+    /// The code with # for each digit and @ for each letter, and with no space or hyphen.
     let shape: String
 
-    /// - Parameter isZIP: Whether a spreadsheet may have dropped a first zero.
+    /// The code as a number, if it has the shape of a US ZIP code.
+    var zip: Int? { shape == "#####" ? Int(text) : nil }
+    /// Whether few countries have codes like it. That is so of the codes that are written with a space.
+    var isDistinctive: Bool { text.contains(" ") }
+
+    /// Fails if the text has no digit or is too long.
+    ///
+    /// - Parameters:
+    ///   - written: The code as the address gives it.
+    ///   - isZIP: Whether the address is in the US, so that four digits are a ZIP code that has lost its first zero
+    ///     in a spreadsheet.
     init?(_ written: String, isZIP: Bool) {
-        var marks = Array(written.utf8.prefix(20)).filter { (48...57).contains($0) || (97...122).contains($0 | 32) }.map
-        { $0 > 96 ? $0 - 32 : $0 }
-        guard marks.contains(where: { $0 < 58 }), marks.count <= 10 else { return nil }
-        if marks.allSatisfy({ $0 < 58 }) {
-            marks = marks.count == 9 ? Array(marks.prefix(5)) : isZIP && marks.count == 4 ? [48] + marks : marks
+        let scalars = written.utf8.prefix(Self.mostWrittenBytes).map(UnicodeScalar.init).filter(\.isASCII)
+        let lettersAndDigits = scalars.map(Character.init).filter { $0.isLetter || $0.isNumber }
+        var code = Array(String(lettersAndDigits).uppercased())
+        guard code.contains(where: \.isNumber), code.count <= Self.mostLettersAndDigits else { return nil }
+
+        let isAllDigits = code.allSatisfy(\.isNumber)
+        if isAllDigits, code.count == Self.zipPlusFourDigits {
+            code = Array(code.prefix(Self.zipDigits))
+        } else if isAllDigits, isZIP, code.count == Self.zipDigits - 1 {
+            code.insert("0", at: 0)
         }
-        shape = String(decoding: marks.map { $0 < 58 ? 35 : 64 }, as: UTF8.self)
-        // British, Canadian and Dutch codes have a space.
-        if shape.hasPrefix("@"), shape.hasSuffix("#@@") || shape.hasSuffix("#@#") {
-            marks.insert(32, at: marks.count - 3)
+        shape = String(code.map { $0.isNumber ? "#" : "@" })
+
+        if let position = Self.positionOfSpace(inShape: shape) {
+            code.insert(" ", at: position)
+        } else if isAllDigits, let position = Self.positionOfHyphen(in: written), position < code.count {
+            code.insert("-", at: position)
         }
-        if shape == "####@@" { marks.insert(32, at: 4) }
-        if !shape.contains("@"), case let head = written.utf8.prefix(while: { (48...57).contains($0) }),
-            head.count >= 2, head.count < marks.count, written.utf8.dropFirst(head.count).first == 45
-        {
-            marks.insert(45, at: head.count)
-        }
-        text = String(decoding: marks, as: UTF8.self)
+        text = String(code)
     }
 
-    /// Nil unless it could be a ZIP code.
-    var zip: Int? { shape == "#####" ? Int(text) : nil }
-    /// Few countries have codes like it.
-    var isDistinctive: Bool { text.contains(" ") }
+    private static func positionOfSpace(inShape shape: String) -> Int? {
+        // As in "M3 1RH" and "H2X 1Y4".
+        let isBritishOrCanadian = shape.hasPrefix("@") && (shape.hasSuffix("#@@") || shape.hasSuffix("#@#"))
+        if isBritishOrCanadian { return shape.count - 3 }
+
+        // As in "1012 LG".
+        let isDutch = shape == "####@@"
+        return isDutch ? shape.count - 2 : nil
+    }
+
+    /// Where a hyphen follows the first two or more digits, as in the Polish "00-238".
+    private static func positionOfHyphen(in written: String) -> Int? {
+        let digitCount = written.utf8.prefix { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) }.count
+        let isHyphenNext = written.utf8.dropFirst(digitCount).first == UInt8(ascii: "-")
+        return digitCount >= 2 && isHyphenNext ? digitCount : nil
+    }
 }

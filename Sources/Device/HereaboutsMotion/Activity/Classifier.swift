@@ -1,48 +1,66 @@
 import Foundation
 
-/// One number for each of stationary, walking, running, cycling and automotive. The last three lanes are zero.
-package typealias Odds = SIMD8<Double>
-
-extension Odds {
-    static let (stationary, walking, running, cycling, automotive) = (0, 1, 2, 3, 4)
-
-    static func of(_ five: Double...) -> Odds { Odds(five + [0, 0, 0]) }
-
-    var normalized: Odds { self / Swift.max(sum(), .leastNormalMagnitude) }
-    var best: Int { (0..<5).max { self[$0] < self[$1] } ?? 0 }
-}
-
-/// A network of 45 inputs, two hidden layers and five outputs, which `training/train.py` trains.
+/// A small neural network that gives the probability of each activity, from the ``Features`` of one window of samples.
+///
+/// `training/train.py` trains it and writes `Weights.swift`. ``MotionTracker`` runs it.
 package struct Classifier: Sendable {
-    private static let sizes = [45, 48, 24, 5]
-
+    /// The network that ships with the library.
     package static let shipped = Classifier(weights: weights)
 
-    /// For each neuron, its weights and then its bias.
-    private let numbers: [Double]
+    /// The neurons in each hidden layer, as the training script has them.
+    private static let hiddenLayerSizes = [48, 24]
 
-    /// - Parameter weights: Little-endian 32-bit floats in base 64.
+    /// For each neuron in turn, layer by layer, its weights and then its bias.
+    private let parameters: [Double]
+
+    /// - Parameter weights: The parameters, as little-endian 32-bit floats in base 64.
     package init(weights: String) {
         let bytes = [UInt8](Data(base64Encoded: weights, options: .ignoreUnknownCharacters) ?? Data())
-        numbers = stride(from: 0, to: bytes.count - 3, by: 4).map { start in
-            Double(Float(bitPattern: bytes[start..<start + 4].reversed().reduce(0) { $0 << 8 | UInt32($1) }))
+        let floatSize = MemoryLayout<Float>.size
+        parameters = stride(from: 0, through: bytes.count - floatSize, by: floatSize).map { offset in
+            let bits = bytes.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: offset, as: UInt32.self) }
+            return Double(Float(bitPattern: UInt32(littleEndian: bits)))
         }
-        precondition(
-            numbers.count == zip(Self.sizes, Self.sizes.dropFirst()).reduce(0) { $0 + ($1.0 + 1) * $1.1 },
-            "The weights are for another network.")
+        precondition(parameters.count == Self.parameterCount, "The weights are for another network.")
     }
 
-    package func odds(of features: [Double]) -> Odds {
-        var (inputs, start) = (features, 0)
-        for size in Self.sizes.dropFirst() {
-            inputs = (0..<size).map { _ in
-                var sum = numbers[start + inputs.count]
-                for index in inputs.indices { sum += inputs[index] * numbers[start + index] }
-                start += inputs.count + 1
-                return size == 5 ? sum : max(sum, 0)
-            }
+    /// The probability of each activity, which add up to 1.
+    package func probabilities(of features: [Double]) -> ActivityVector {
+        var nextParameter = 0
+        var activations = features
+        for size in Self.hiddenLayerSizes {
+            activations = weightedSums(of: activations, neurons: size, nextParameter: &nextParameter)
+            // The activation function is ReLU.
+            for index in activations.indices { activations[index] = max(activations[index], 0) }
         }
-        let top = inputs.max() ?? 0
-        return Odds(inputs.map { exp($0 - top) } + [0, 0, 0]).normalized
+        let scores = weightedSums(of: activations, neurons: ActivityClass.count, nextParameter: &nextParameter)
+        return Self.softmax(scores)
+    }
+
+    /// Runs one layer, whose parameters start at `nextParameter`, and moves that index past them.
+    private func weightedSums(of inputs: [Double], neurons: Int, nextParameter: inout Int) -> [Double] {
+        (0..<neurons).map { _ in
+            let bias = parameters[nextParameter + inputs.count]
+            var sum = bias
+            for index in inputs.indices { sum += inputs[index] * parameters[nextParameter + index] }
+            nextParameter += inputs.count + 1
+            return sum
+        }
+    }
+
+    private static func softmax(_ scores: [Double]) -> ActivityVector {
+        // Subtracting the highest score keeps `exp` from overflowing.
+        let highest = scores.max() ?? 0
+        var weights = ActivityVector.zero
+        for (index, score) in scores.enumerated() { weights[index] = exp(score - highest) }
+        return weights.normalized
+    }
+
+    /// How many weights and biases the network has.
+    private static var parameterCount: Int {
+        let layerSizes = [Features.count] + hiddenLayerSizes + [ActivityClass.count]
+        var count = 0
+        for (inputs, neurons) in zip(layerSizes, layerSizes.dropFirst()) { count += (inputs + 1) * neurons }
+        return count
     }
 }

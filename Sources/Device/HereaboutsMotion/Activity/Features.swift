@@ -1,89 +1,192 @@
 import Foundation
 
-/// What the classifier is shown of five seconds. No feature changes if the device is turned. `training/features.py` computes the same.
+/// The numbers that describe five seconds of movement to ``Classifier``. None changes if the device is turned.
+///
+/// `training/features.py` computes the same numbers in the same order, and a test holds the two together. The network
+/// was trained on them, so a change to any constant here needs new weights.
 package struct Features: Sendable {
-    package static let window = 128
-    package static let hop = 64
-    /// They are 0.2 Hz apart. Nothing above 6 Hz is used, so that a source's own sample rate cannot show.
-    static let bins = 31
-    static let hann = (0..<window).map { 0.5 - 0.5 * turns[$0].x }
-    /// Cosine and sine, once round.
-    static let turns = (0..<window).map {
-        SIMD2(cos(2 * Double.pi * Double($0) / Double(window)), sin(2 * Double.pi * Double($0) / Double(window)))
-    }
+    /// The length of a window, which is five seconds. A tick is one of the even samples that ``Resampler`` makes.
+    package static let windowTicks = 128
+    /// The distance from the start of one window to the next, so that they overlap by half.
+    package static let hopTicks = 64
+    /// How many features there are: 12 for each of three power spectra, and 9 for the shape of the signal.
+    static let count = 45
 
-    private static let bands = [1..<3, 3..<7, 7..<12, 12..<19, 19..<bins]
-    /// In ticks: running steps, walking steps, and strides or turns of the pedals.
-    private static let lags = [7..<11, 11..<22, 22..<46]
-    /// In g squared: about the noise of a phone's sensor.
-    private static let floor = 1e-6
+    /// The bins of each frequency band whose power is a feature. Bins are 0.2 Hz apart.
+    private static let bands = [1..<3, 3..<7, 7..<12, 12..<19, 19..<Fourier.binCount]
+    /// The bins from 0.6 Hz up, in which a rhythm is looked for.
+    private static let rhythmBins = 3..<Fourier.binCount
+    /// The periods, in ticks, of running steps, of walking steps, and of strides or turns of the pedals.
+    private static let periods = [7..<11, 11..<22, 22..<46]
+    /// The lags, in ticks, at which the autocorrelation is computed.
+    private static let lags = 3..<46
+    /// The lags, in ticks, up to one walking step. A steady rhythm has a deep trough of autocorrelation among them.
+    private static let troughLags = 3..<22
+    /// About the noise of a phone's sensor, in g². Adding it to a power keeps logarithms and quotients finite.
+    private static let noisePower = 1e-6
+    /// What each power is divided by, because the training script divides each amplitude by 40.
+    private static let powerScale = 1600.0
+    /// Added to the length of gravity, in g, to avoid dividing by zero.
+    private static let gravityEpsilon = 1e-9
+    /// Added to a sum of cubed shares, to avoid dividing by zero.
+    private static let shareEpsilon = 1e-12
+    /// The width of the moving average that smooths the magnitude.
+    private static let smoothingTicks = 3
+    /// A quarter of the smoothed magnitude's 126 ticks, once the first two are left out.
+    private static let quarterTicks = 31
 
+    /// The features, in the order of the network's inputs.
     package private(set) var values: [Double] = []
-    /// Of the acceleration's size, for counting steps.
+    /// The spectrum of the acceleration's magnitude, for ``StepCounter``. Each bin is a complex number.
     let spectrum: [SIMD2<Double>]
 
+    /// - Parameter ticks: One window of accelerations, in g, with gravity.
     package init(_ ticks: [SIMD3<Double>]) {
-        let (count, half) = (Double(Self.window), Self.hop)
-        let all = ticks.map { SIMD4($0, ($0 * $0).sum().squareRoot()) }
-        let (early, late) = (all[..<half].reduce(.zero, +), all[half...].reduce(.zero, +))
-        let mean = (early + late) / count
-        var up = mean
-        up.w = 0
-        up /= (up * up).sum().squareRoot() + 1e-9
+        // The lanes x, y and z hold the acceleration, and w holds its magnitude.
+        let signals = ticks.map { SIMD4($0, ($0 * $0).sum().squareRoot()) }
+        let firstHalfSum = signals[..<Self.hopTicks].reduce(.zero, +)
+        let secondHalfSum = signals[Self.hopTicks...].reduce(.zero, +)
+        let mean = (firstHalfSum + secondHalfSum) / Double(Self.windowTicks)
 
-        let (real, imaginary) = Self.transform(zip(all, Self.hann).map { ($0 - mean) * $1 })
-        spectrum = zip(real, imaginary).map { SIMD2($0.w, $1.w) }
-        let vertical = zip(real, imaginary).map { (pow(($0 * up).sum(), 2) + pow(($1 * up).sum(), 2)) / 1600 }
-        let power = zip(real, imaginary).map { ($0 * $0 + $1 * $1) / 1600 }
-        values.reserveCapacity(45)
-        describe(vertical)
-        describe(zip(power, vertical).map { max($0.x + $0.y + $0.z - $1, 0) })
-        describe(power.map(\.w))
+        let faded = zip(signals, Fourier.hannWindow).map { signal, fade in (signal - mean) * fade }
+        let spectra = Fourier.transform(faded)
+        spectrum = zip(spectra.real, spectra.imaginary).map { real, imaginary in SIMD2(real.w, imaginary.w) }
 
-        let smooth = (2..<Self.window).map { (all[$0 - 2].w + all[$0 - 1].w + all[$0].w) / 3 - mean.w }
-        let moments = smooth.reduce(SIMD3<Double>.zero) { $0 + SIMD3(1, $1, $1 * $1) * ($1 * $1) } / (count - 2)
-        let variance = moments.x + Self.floor
-        let quarters = stride(from: 2, to: smooth.count, by: 31).map { start in
-            let sums = smooth[start..<start + 31].reduce(SIMD2<Double>.zero) { $0 + SIMD2($1, $1 * $1) } / 31
-            return Self.level(max(sums.y - sums.x * sums.x, 0))
-        }
-        let tilt = (late - early) * (late - early) / Double(half * half)
-        values += [tanh(moments.y / pow(variance, 1.5) / 2), log10(moments.z / (variance * variance) + 1)] + quarters
-        values += [
-            (quarters.max() ?? 0) - (quarters.min() ?? 0), smooth[half...].min() ?? 0,
-            Self.level(tilt.x + tilt.y + tilt.z),
-        ]
+        values.reserveCapacity(Self.count)
+        appendFeatures(of: spectra, up: Self.directionOfGravity(in: mean))
+        appendShape(ofMagnitude: Self.smoothedMagnitude(of: signals, less: mean.w))
+        appendTilt(change: secondHalfSum - firstHalfSum)
     }
 
-    private static func level(_ power: Double) -> Double { log10(power + floor) }
+    /// A vector of length 1, with nothing in the magnitude's lane.
+    private static func directionOfGravity(in mean: SIMD4<Double>) -> SIMD4<Double> {
+        var gravity = mean
+        gravity.w = 0
+        let length = (gravity * gravity).sum().squareRoot()
+        return gravity / (length + gravityEpsilon)
+    }
 
-    /// So few bins are wanted that the plain sum is as quick as a fast transform.
-    private static func transform(_ signal: [SIMD4<Double>]) -> ([SIMD4<Double>], [SIMD4<Double>]) {
-        var (real, imaginary) = ([SIMD4<Double>](), [SIMD4<Double>]())
-        turns.withUnsafeBufferPointer { turns in
-            for bin in 0..<bins {
-                var (cosines, sines) = (SIMD4<Double>.zero, SIMD4<Double>.zero)
-                for tick in 0..<window {
-                    cosines += signal[tick] * turns[bin * tick & (window - 1)].x
-                    sines -= signal[tick] * turns[bin * tick & (window - 1)].y
-                }
-                real.append(cosines)
-                imaginary.append(sines)
+    private static func logPower(_ power: Double) -> Double { log10(power + noisePower) }
+
+    // MARK: - Frequencies
+
+    /// Describes the vertical movement, the horizontal movement and the magnitude, in that order.
+    private mutating func appendFeatures(of spectra: Fourier.Spectra, up: SIMD4<Double>) {
+        let bins = zip(spectra.real, spectra.imaginary)
+        let powerByLane: [SIMD4<Double>] = bins.map { real, imaginary in
+            (real * real + imaginary * imaginary) / Self.powerScale
+        }
+        let vertical: [Double] = bins.map { real, imaginary in
+            let realUp = (real * up).sum()
+            let imaginaryUp = (imaginary * up).sum()
+            return (pow(realUp, 2) + pow(imaginaryUp, 2)) / Self.powerScale
+        }
+        let horizontal: [Double] = zip(powerByLane, vertical).map { power, verticalPower in
+            max(power.x + power.y + power.z - verticalPower, 0)
+        }
+        appendFeatures(ofPower: vertical)
+        appendFeatures(ofPower: horizontal)
+        appendFeatures(ofPower: powerByLane.map(\.w))
+    }
+
+    /// Describes how strong, how regular and how fast a movement is, from its power in each bin.
+    private mutating func appendFeatures(ofPower power: [Double]) {
+        for band in Self.bands { values.append(Self.logPower(power[band].reduce(0, +))) }
+
+        let totalPower = power[Self.rhythmBins].reduce(Self.noisePower, +)
+        appendRegularity(of: power, totalPower: totalPower)
+        appendFrequencies(of: power, totalPower: totalPower)
+    }
+
+    /// Appends how well the movement repeats at each kind of period, and then its deepest trough.
+    private mutating func appendRegularity(of power: [Double], totalPower: Double) {
+        // An autocorrelation is the cosine transform of a power spectrum.
+        let unitCircle = Fourier.unitCircle
+        var autocorrelation = [Double](repeating: 0, count: Self.lags.upperBound)
+        for bin in Self.rhythmBins {
+            let share = power[bin] / totalPower
+            for lag in Self.lags {
+                autocorrelation[lag] += share * unitCircle[Fourier.angleIndex(bin: bin, tick: lag)].x
             }
         }
-        return (real, imaginary)
+        for period in Self.periods { values.append(autocorrelation[period].max() ?? 0) }
+        values.append(autocorrelation[Self.troughLags].min() ?? 0)
     }
 
-    /// How strong, how fast and how regular one direction's movement is.
-    private mutating func describe(_ power: [Double]) {
-        let (total, turns) = (power[3...].reduce(Self.floor, +), Self.turns)
-        var (echoes, sums) = ([Double](repeating: 0, count: 46), SIMD4<Double>.zero)
-        for bin in 3..<Self.bins {
-            let share = power[bin] / total
-            for lag in 3..<46 { echoes[lag] += share * turns[bin * lag & (Self.window - 1)].x }
-            sums += SIMD4(Double(bin), share * share * Double(bin), share * share, share) * share
+    /// Appends the mean frequency, the dominant frequency, and how far the power is gathered in a few bins.
+    private mutating func appendFrequencies(of power: [Double], totalPower: Double) {
+        var meanBin = 0.0
+        var sumOfSquares = 0.0
+        // Weighting by the cube of each share picks out the peak, with no sudden jump when another bin overtakes it.
+        var sumOfCubes = 0.0
+        var binsWeightedByCubes = 0.0
+        for bin in Self.rhythmBins {
+            let share = power[bin] / totalPower
+            let square = share * share
+            meanBin += Double(bin) * share
+            sumOfSquares += square
+            sumOfCubes += square * share
+            binsWeightedByCubes += square * Double(bin) * share
         }
-        values += Self.bands.map { Self.level(power[$0].reduce(0, +)) } + Self.lags.map { echoes[$0].max() ?? 0 }
-        values += [echoes[3..<22].min() ?? 0, sums.x / 5, sums.y / (sums.z + 1e-12) / 5, sums.w.squareRoot()]
+        let dominantBin = binsWeightedByCubes / (sumOfCubes + Self.shareEpsilon)
+        values.append(meanBin / Fourier.binsPerHertz)
+        values.append(dominantBin / Fourier.binsPerHertz)
+        values.append(sumOfSquares.squareRoot())
+    }
+
+    // MARK: - Shape over time
+
+    /// The moving average of the magnitude, about its mean.
+    private static func smoothedMagnitude(of signals: [SIMD4<Double>], less mean: Double) -> [Double] {
+        (smoothingTicks - 1..<windowTicks).map { (tick: Int) -> Double in
+            let sum = signals[tick - 2].w + signals[tick - 1].w + signals[tick].w
+            return sum / Double(smoothingTicks) - mean
+        }
+    }
+
+    /// Appends the skewness and kurtosis, the power in each quarter and the spread of those, and the deepest dip in the
+    /// second half.
+    private mutating func appendShape(ofMagnitude magnitude: [Double]) {
+        var sumOfSquares = 0.0
+        var sumOfCubes = 0.0
+        var sumOfFourthPowers = 0.0
+        for value in magnitude {
+            let square = value * value
+            sumOfSquares += square
+            sumOfCubes += value * square
+            sumOfFourthPowers += square * square
+        }
+        let count = Double(magnitude.count)
+        let variance = sumOfSquares / count + Self.noisePower
+        let skewness = sumOfCubes / count / pow(variance, 3.0 / 2)
+        let kurtosis = sumOfFourthPowers / count / (variance * variance)
+        // Both are squeezed into a small range, which suits the network.
+        values.append(tanh(skewness / 2))
+        values.append(log10(kurtosis + 1))
+
+        let firstTick = magnitude.count % Self.quarterTicks
+        let quarters = stride(from: firstTick, to: magnitude.count, by: Self.quarterTicks).map { start in
+            Self.logPower(Self.variance(of: magnitude[start..<start + Self.quarterTicks]))
+        }
+        let strongestQuarter = quarters.max() ?? 0
+        let weakestQuarter = quarters.min() ?? 0
+        values += quarters
+        values.append(strongestQuarter - weakestQuarter)
+        values.append(magnitude[Self.hopTicks...].min() ?? 0)
+    }
+
+    private static func variance(of values: ArraySlice<Double>) -> Double {
+        let count = Double(values.count)
+        let mean = values.reduce(0, +) / count
+        let meanSquare = values.reduce(0) { sum, value in sum + value * value } / count
+        return max(meanSquare - mean * mean, 0)
+    }
+
+    /// Appends how far the device tilted during the window.
+    ///
+    /// - Parameter change: The sum of the window's second half, less the sum of its first.
+    private mutating func appendTilt(change: SIMD4<Double>) {
+        let squaredChangeOfMean = change * change / Double(Self.hopTicks * Self.hopTicks)
+        values.append(Self.logPower(squaredChangeOfMean.x + squaredChangeOfMean.y + squaredChangeOfMean.z))
     }
 }

@@ -1,29 +1,48 @@
-import Foundation
-
-/// Turns samples at any rate into even ticks. A tick is the mean of the line through the samples, which also keeps most vibration
-/// from aliasing.
+/// Turns accelerometer samples at any rate into evenly spaced *ticks*, for ``MotionTracker``.
+///
+/// The samples are joined by straight lines, and a tick is the mean of that line over its interval. Taking the mean also
+/// keeps most vibration from aliasing.
 package struct Resampler: Sendable {
-    package static let rate = 25.6
+    /// The rate at which five seconds hold 128 ticks, which is a power of two.
+    package static let ticksPerSecond = 25.6
 
+    /// The time of the first sample, in seconds.
+    private let startTime: Double
+    private var finishedTicks = 0.0
+    /// How far the line has been followed, in seconds.
     private var time: Double
-    private var value: SIMD3<Double>
-    private let origin: Double
-    private var ticks = 0.0
+    /// The acceleration on the line at `time`.
+    private var acceleration: SIMD3<Double>
+    /// The area under the line, from the start of the unfinished tick to `time`.
     private var area = SIMD3<Double>.zero
 
-    package init(at time: Double, _ value: SIMD3<Double>) {
-        (self.time, self.value, origin) = (time, value, time)
+    /// Starts from the first sample, whose time is in seconds.
+    package init(at time: Double, _ acceleration: SIMD3<Double>) {
+        startTime = time
+        self.time = time
+        self.acceleration = acceleration
     }
 
-    /// The time must be later than the last.
-    package mutating func add(at end: Double, _ next: SIMD3<Double>, _ tick: (SIMD3<Double>) -> Void) {
-        let slope = (next - value) / (end - time)
-        while case let edge = origin + (ticks + 1) / Self.rate, edge <= end {
-            let reached = value + slope * (edge - time)
-            tick((area + (value + reached) / 2 * (edge - time)) * Self.rate)
-            (time, value, area, ticks) = (edge, reached, .zero, ticks + 1)
+    /// Takes a sample, which must be later than the last, and calls `emit` with each tick that it completes.
+    package mutating func add(at sampleTime: Double, _ sample: SIMD3<Double>, _ emit: (SIMD3<Double>) -> Void) {
+        let slope = (sample - acceleration) / (sampleTime - time)
+        while endOfTick <= sampleTime {
+            let end = endOfTick
+            extendLine(to: acceleration + slope * (end - time), at: end)
+            emit(area * Self.ticksPerSecond)
+            area = .zero
+            finishedTicks += 1
         }
-        area += (value + next) / 2 * (end - time)
-        (time, value) = (end, next)
+        extendLine(to: sample, at: sampleTime)
+    }
+
+    /// When the unfinished tick ends, in seconds.
+    private var endOfTick: Double { startTime + (finishedTicks + 1) / Self.ticksPerSecond }
+
+    /// Follows the line to a later point, and adds the trapezoid under it to `area`.
+    private mutating func extendLine(to next: SIMD3<Double>, at nextTime: Double) {
+        area += (acceleration + next) / 2 * (nextTime - time)
+        time = nextTime
+        acceleration = next
     }
 }

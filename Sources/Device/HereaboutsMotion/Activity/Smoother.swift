@@ -1,57 +1,120 @@
 import Foundation
 import HereaboutsModel
 
-/// A hidden Markov model over the classifier's guesses. People take up walking at once, and get in and out of vehicles seldom.
+/// A hidden Markov model that steadies the classifier's guesses, for ``MotionTracker``.
+///
+/// A *guess* is what the classifier says of one window alone. A *belief* is the probability of each activity, given the
+/// other windows too. The model knows that people take up walking at once, and seldom get in or out of a vehicle. Its
+/// numbers were set by tuning on the recordings that `docs/motion.md` lists.
 enum Smoother {
-    /// A recording seldom starts in the middle of a ride.
-    static let prior = Odds.of(1, 1, 1, 0.02, 0.02)
+    /// What to pass to ``backward(_:evidence:)`` for the newest window, after which nothing is known.
+    static let noLaterEvidence = ActivityVector(stationary: 1, walking: 1, running: 1, cycling: 1, automotive: 1)
 
-    /// For each state, the chance of each next one in 2.5 seconds.
-    private static let changes: [Odds] = [
-        Odds.of(0, 2e-2, 1e-2, 1e-4, 5e-5), .of(2e-2, 0, 3e-2, 1e-4, 1e-4), .of(5e-3, 2e-2, 0, 1e-5, 1e-5),
-        .of(2e-4, 2e-3, 1e-3, 0, 1e-6), .of(2e-4, 1e-3, 1e-3, 1e-6, 0),
-    ].enumerated().map { state, row in
-        var row = row
-        row[state] = 1 - row.sum()
-        return row
-    }
-    /// For each state, how well each guess fits it. Stillness fits a vehicle, so a drive outlasts a red light by about two minutes.
-    private static let fits: [Odds] = [
-        .of(1, 0.02, 0.003, 0.02, 0.3), .of(0.01, 1, 0.02, 0.05, 0.005), .of(0.003, 0.02, 1, 0.003, 0.003),
-        .of(0.5, 0.12, 0.003, 1, 0.25), .of(0.8, 0.08, 0.003, 0.15, 1),
-    ]
+    /// The relative chance of each activity before any window. A recording seldom starts in the middle of a ride.
+    private static let prior = ActivityVector(stationary: 1, walking: 1, running: 1, cycling: 0.02, automotive: 0.02)
 
-    static func evidence(of guess: Odds) -> Odds { product(fits, guess) }
-
-    /// The belief after one more window.
-    static func forward(_ belief: Odds?, _ evidence: Odds) -> Odds {
-        ((belief.map { belief in (0..<5).reduce(.zero) { $0 + changes[$1] * belief[$1] } } ?? prior) * evidence)
-            .normalized
+    /// For each ``ActivityClass``, the chance of each activity in the next window, 2.5 seconds later.
+    private static let transitions: [ActivityVector] = ActivityClass.allCases.map { activity in
+        var chances = chancesOfChanging(from: activity)
+        chances[activity.rawValue] = 1 - chances.sum()
+        return chances
     }
 
-    /// What a window and all after it say of the one before.
-    static func backward(_ later: Odds, _ evidence: Odds) -> Odds { product(changes, later * evidence).normalized }
+    /// For each ``ActivityClass``, how well each of the classifier's guesses fits it.
+    private static let emissions: [ActivityVector] = ActivityClass.allCases.map(fitOfGuesses(to:))
 
-    /// - Parameter guess: The classifier's own, for this window alone.
-    static func activity(at start: Date, belief: Odds, guess: Odds) -> MotionActivity {
-        let (best, sureness) = (belief.best, belief.max())
-        var flags = sureness < 0.5 ? [] : MotionActivity.Flags(rawValue: 1 << best)
-        if flags == .automotive, guess[Odds.stationary] > 0.8 { flags.insert(.stationary) }
-        return MotionActivity(
-            start: start, flags: flags, confidence: sureness >= 0.95 ? .high : sureness >= 0.75 ? .medium : .low)
+    /// With less belief than this in any one activity, none is named.
+    private static let leastBeliefToName = 0.5
+    private static let leastBeliefForMediumConfidence = 0.75
+    private static let leastBeliefForHighConfidence = 0.95
+    /// A vehicle is also called stationary when the guess that it is still is above this.
+    private static let stoppedVehicleGuess = 0.8
+    /// A run is announced early when the guess of running is above this, and the person was probably walking.
+    private static let earlyRunGuess = 0.6
+    /// The belief in walking above which the person was probably walking.
+    private static let earlyRunWalkingBelief = 0.3
+
+    // MARK: - The forward-backward algorithm
+
+    /// How likely each activity is to have produced a guess.
+    static func evidence(of guess: ActivityVector) -> ActivityVector { multiply(emissions, by: guess) }
+
+    /// The belief after one more window, given only the windows so far.
+    ///
+    /// - Parameters:
+    ///   - belief: The belief after the window before, or nil if this is the first.
+    ///   - evidence: The new window's evidence.
+    static func forward(_ belief: ActivityVector?, evidence: ActivityVector) -> ActivityVector {
+        guard let belief else { return (prior * evidence).normalized }
+        var predicted = ActivityVector.zero
+        for activity in 0..<ActivityClass.count { predicted += transitions[activity] * belief[activity] }
+        return (predicted * evidence).normalized
     }
 
-    /// A runner's app cannot wait for a second window, so one that looks like running is called so, with low confidence.
-    static func liveActivity(at start: Date, belief: Odds, guess: Odds) -> MotionActivity {
-        let isBreakingIntoRun = belief[Odds.running] < 0.5 && guess[Odds.running] > 0.6 && belief[Odds.walking] > 0.3
-        return isBreakingIntoRun
-            ? MotionActivity(start: start, flags: .running, confidence: .low)
-            : activity(at: start, belief: belief, guess: guess)
+    /// What a window and all those after it say about the window before.
+    ///
+    /// - Parameters:
+    ///   - laterEvidence: What the windows after this one say about it.
+    ///   - evidence: This window's own evidence.
+    static func backward(_ laterEvidence: ActivityVector, evidence: ActivityVector) -> ActivityVector {
+        multiply(transitions, by: laterEvidence * evidence).normalized
     }
 
-    private static func product(_ rows: [Odds], _ odds: Odds) -> Odds {
-        var result = Odds.zero
-        for state in 0..<5 { result[state] = (rows[state] * odds).sum() }
-        return result
+    // MARK: - Naming the activity
+
+    /// A belief as Core Motion would report it.
+    static func activity(at start: Date, belief: ActivityVector, guess: ActivityVector) -> MotionActivity {
+        let highestBelief = belief.max()
+        var flags: MotionActivity.Flags = highestBelief < leastBeliefToName ? [] : belief.likeliest.flag
+        if flags == .automotive, guess[.stationary] > stoppedVehicleGuess { flags.insert(.stationary) }
+        return MotionActivity(start: start, flags: flags, confidence: confidence(ofBelief: highestBelief))
+    }
+
+    /// The activity to report at once. A runner's app cannot wait for a second window, so the first that looks like
+    /// running is called so, with low confidence.
+    static func liveActivity(at start: Date, belief: ActivityVector, guess: ActivityVector) -> MotionActivity {
+        let isBreakingIntoRun =
+            belief[.running] < leastBeliefToName
+            && guess[.running] > earlyRunGuess
+            && belief[.walking] > earlyRunWalkingBelief
+        guard isBreakingIntoRun else { return activity(at: start, belief: belief, guess: guess) }
+        return MotionActivity(start: start, flags: .running, confidence: .low)
+    }
+
+    private static func confidence(ofBelief belief: Double) -> MotionActivity.Confidence {
+        if belief >= leastBeliefForHighConfidence { return .high }
+        if belief >= leastBeliefForMediumConfidence { return .medium }
+        return .low
+    }
+
+    // MARK: - The model's tables
+
+    /// The chance of changing to each other activity within 2.5 seconds.
+    private static func chancesOfChanging(from activity: ActivityClass) -> ActivityVector {
+        switch activity {
+        case .stationary: ActivityVector(stationary: 0, walking: 2e-2, running: 1e-2, cycling: 1e-4, automotive: 5e-5)
+        case .walking: ActivityVector(stationary: 2e-2, walking: 0, running: 3e-2, cycling: 1e-4, automotive: 1e-4)
+        case .running: ActivityVector(stationary: 5e-3, walking: 2e-2, running: 0, cycling: 1e-5, automotive: 1e-5)
+        case .cycling: ActivityVector(stationary: 2e-4, walking: 2e-3, running: 1e-3, cycling: 0, automotive: 1e-6)
+        case .automotive: ActivityVector(stationary: 2e-4, walking: 1e-3, running: 1e-3, cycling: 1e-6, automotive: 0)
+        }
+    }
+
+    /// How well each guess fits a true activity, from 0 to 1. Stillness fits a vehicle well, so a drive outlasts a red
+    /// light by about two minutes.
+    private static func fitOfGuesses(to activity: ActivityClass) -> ActivityVector {
+        switch activity {
+        case .stationary: ActivityVector(stationary: 1, walking: 0.02, running: 0.003, cycling: 0.02, automotive: 0.3)
+        case .walking: ActivityVector(stationary: 0.01, walking: 1, running: 0.02, cycling: 0.05, automotive: 0.005)
+        case .running: ActivityVector(stationary: 0.003, walking: 0.02, running: 1, cycling: 0.003, automotive: 0.003)
+        case .cycling: ActivityVector(stationary: 0.5, walking: 0.12, running: 0.003, cycling: 1, automotive: 0.25)
+        case .automotive: ActivityVector(stationary: 0.8, walking: 0.08, running: 0.003, cycling: 0.15, automotive: 1)
+        }
+    }
+
+    private static func multiply(_ rows: [ActivityVector], by vector: ActivityVector) -> ActivityVector {
+        var product = ActivityVector.zero
+        for row in rows.indices { product[row] = (rows[row] * vector).sum() }
+        return product
     }
 }

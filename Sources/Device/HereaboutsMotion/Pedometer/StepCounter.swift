@@ -1,74 +1,206 @@
 import Foundation
 
-/// Counts steps by following the phase of the body's bounce. A narrow band round the cadence ignores the second bump of a
-/// footfall and the swing of a leg or an arm, so that the device may be anywhere.
+/// Counts steps by following the phase of the body's bounce, one window at a time, for ``MotionTracker``.
+///
+/// The counter finds the cadence in a window's spectrum, keeps a narrow band round it, and counts the cycles of what is
+/// left. The narrow band ignores the second bump of a footfall and the swing of a leg or an arm, so that the device may
+/// be carried anywhere. The thresholds were set by tuning on the recordings that `docs/motion.md` lists.
 struct StepCounter: Sendable {
+    /// The steps in the middle half of one window. A part of a step counts as a fraction.
     struct Count {
         var steps = 0.0
         var meters = 0.0
     }
 
-    private static let binHertz = 0.2
-    /// In g. Below this it is a tremor, or a shuffle on the spot.
-    private static let leastBounce = 0.02
+    /// A complex number, with its real part in `x` and its imaginary part in `y`.
+    private typealias Complex = SIMD2<Double>
+
+    /// A bell curve over the spectrum, whose height is 1 at its centre.
+    private struct Bell {
+        let centerHertz: Double
+        /// The standard deviation.
+        let widthHertz: Double
+
+        func height(atBin bin: Int) -> Double {
+            let deviations = (Double(bin) * Fourier.hertzPerBin - centerHertz) / widthHertz
+            return exp(-pow(deviations, 2) / 2)
+        }
+    }
+
+    /// The rate of steps in a window.
+    private struct Cadence {
+        /// The strongest bin.
+        let bin: Int
+        /// The frequency, which may lie between two bins.
+        let hertz: Double
+    }
 
     /// The power in each bin over the last few windows, so that one stumble does not move the cadence.
-    private var recent = [Double](repeating: 0, count: Features.bins)
+    private var recentPower = [Double](repeating: 0, count: Fourier.binCount)
+    /// A moving average of the bounce's amplitude, in g. Nil before the first window.
     private var usualBounce: Double?
 
-    /// Counts in the middle half of a window.
+    /// Counts the steps in the middle half of a window.
     ///
-    /// - Parameter isNearRide: A bumpy road can shake a bus at a walker's rate, but seldom as evenly.
-    mutating func count(in spectrum: [SIMD2<Double>], isRunning: Bool, isNearRide: Bool) -> Count {
+    /// - Parameters:
+    ///   - spectrum: The spectrum of the acceleration's magnitude, from ``Features``.
+    ///   - gait: Decides which cadences are likely.
+    ///   - isNearRide: Whether the person was lately in a vehicle, so that the rhythm must be clearer to count.
+    mutating func count(in spectrum: [SIMD2<Double>], gait: Gait, isNearRide: Bool) -> Count {
         let power = spectrum.map { ($0 * $0).sum() }
+        remember(power)
+        let cadence = cadence(of: gait)
+
+        let bounce = Self.bounce(in: spectrum, atHertz: cadence.hertz)
+        let amplitudes = bounce.map { ($0 * $0).sum().squareRoot() }
+        let leastAmplitude = updateLeastAmplitude(with: amplitudes)
+        guard Self.hasClearRhythm(power, atBin: cadence.bin, isNearRide: isNearRide) else { return Count() }
+
+        var cycles = 0.0
+        for tick in bounce.indices.dropFirst() where amplitudes[tick] > leastAmplitude {
+            cycles += Self.turns(from: bounce[tick - 1], to: bounce[tick])
+        }
+        let steps = max(cycles, 0)
+        return Count(steps: steps, meters: steps * Self.stepMeters(power: power, cadence: cadence, gait: gait))
+    }
+
+    // MARK: - Finding the cadence
+
+    /// The share of `recentPower` that is carried over to the next window.
+    private static let powerMemory = 0.6
+    private static let likelyWalkingCadences = Bell(centerHertz: 1.75, widthHertz: 0.45)
+    private static let likelyRunningCadences = Bell(centerHertz: 2.75, widthHertz: 0.55)
+    /// The bins in which a cadence is looked for, from 0.6 Hz to 5 Hz.
+    private static let cadenceBins = 3...25
+
+    private mutating func remember(_ power: [Double]) {
         let total = max(power.reduce(0, +), .leastNormalMagnitude)
-        recent = zip(recent, power).map { 0.6 * $0 + $1 / total }
-        let (center, width) = isRunning ? (2.75, 0.55) : (1.75, 0.45)
-        let scores = recent.enumerated().map { $1 * Self.bell($0, center, width) }
-        let peak = (3..<Features.bins - 5).max { scores[$0] < scores[$1] } ?? 9
-        let hertz =
-            (peak - 1...peak + 1).reduce(0) { $0 + scores[$1] * Double($1) * Self.binHertz }
-            / max(scores[peak - 1...peak + 1].reduce(0, +), .leastNormalMagnitude)
+        for bin in recentPower.indices {
+            recentPower[bin] = Self.powerMemory * recentPower[bin] + power[bin] / total
+        }
+    }
 
-        let wave = Self.wave(spectrum, round: hertz)
-        let sizes = wave.map { ($0 * $0).sum().squareRoot() }
-        let bounce = sizes.reduce(0, +) / Double(sizes.count)
-        let usual = 0.8 * (usualBounce ?? bounce) + 0.2 * bounce
+    /// The strongest recent frequency among those that are likely for a gait.
+    private func cadence(of gait: Gait) -> Cadence {
+        let likely = gait == .running ? Self.likelyRunningCadences : Self.likelyWalkingCadences
+        let scores = recentPower.enumerated().map { bin, power in power * likely.height(atBin: bin) }
+        let peak = Self.cadenceBins.max { scores[$0] < scores[$1] } ?? Self.cadenceBins.lowerBound
+
+        // The weighted mean of the peak and its neighbours is finer than one bin.
+        var weightedHertz = 0.0
+        var totalScore = 0.0
+        for bin in peak - 1...peak + 1 {
+            weightedHertz += scores[bin] * Double(bin) * Fourier.hertzPerBin
+            totalScore += scores[bin]
+        }
+        return Cadence(bin: peak, hertz: weightedHertz / max(totalScore, .leastNormalMagnitude))
+    }
+
+    // MARK: - Telling steps from other movement
+
+    /// A smaller bounce, in g, is a tremor or a shuffle on the spot.
+    private static let leastBounce = 0.02
+    /// A bounce under this share of the usual one is no step either.
+    private static let leastShareOfUsualBounce = 0.15
+    /// The weights of the past and of the new window in `usualBounce`.
+    private static let pastBounceWeight = 0.8
+    private static let newBounceWeight = 0.2
+    /// How many bins on either side of a peak it is compared with.
+    private static let surroundingBins = 4
+    /// The lowest bin that a peak is compared with, which is 0.4 Hz.
+    private static let lowestSurroundingBin = 2
+    /// The share of the surrounding power that a walk has in its peak. Handling the device spreads the power wider.
+    private static let leastPeakShare = 0.45
+    /// The same share near a ride. A bumpy road can shake a bus at a walker's rate, but seldom as evenly.
+    private static let leastPeakShareNearRide = 0.75
+
+    /// Adds a window to `usualBounce`, and returns the amplitude that a bounce must now exceed to count.
+    private mutating func updateLeastAmplitude(with amplitudes: [Double]) -> Double {
+        let mean = amplitudes.reduce(0, +) / Double(amplitudes.count)
+        let past = usualBounce ?? mean
+        let usual = Self.pastBounceWeight * past + Self.newBounceWeight * mean
         usualBounce = usual
-        // Handling the device spreads the power.
-        guard
-            power[peak - 1...peak + 1].reduce(0, +) >= (isNearRide ? 0.75 : 0.45)
-                * power[max(peak - 4, 2)...peak + 4].reduce(0, +)
-        else { return Count() }
-        let steps = wave.indices.dropFirst().reduce(0.0) { sum, tick in
-            let (a, b) = (wave[tick - 1], wave[tick])
-            return sum
-                + (sizes[tick] > max(Self.leastBounce, 0.15 * usual)
-                    ? atan2(a.x * b.y - a.y * b.x, (a * b).sum()) / (2 * .pi) : 0)
-        }
-        // A quicker pace means a harder bounce and a longer step: Weinberg's rule, from peak to trough of a sine of this power.
-        let swing = 2 * (power[3...(isRunning ? 18 : 15)].reduce(0, +) / 1536).squareRoot()
-        let length = 0.865 * pow(swing, 0.25) * (isRunning ? min(max(hertz / 2.7, 0.9), 1.3) : 1)
-        return Count(steps: max(steps, 0), meters: max(steps, 0) * length)
+        return max(Self.leastBounce, Self.leastShareOfUsualBounce * usual)
     }
 
-    private static func bell(_ bin: Int, _ center: Double, _ width: Double) -> Double {
-        exp(-pow((Double(bin) * binHertz - center) / width, 2) / 2)
+    private static func hasClearRhythm(_ power: [Double], atBin peak: Int, isNearRide: Bool) -> Bool {
+        let surroundings = max(peak - surroundingBins, lowestSurroundingBin)...peak + surroundingBins
+        let surroundingPower = power[surroundings].reduce(0, +)
+        let peakPower = power[peak - 1...peak + 1].reduce(0, +)
+        let leastShare = isNearRide ? leastPeakShareNearRide : leastPeakShare
+        return peakPower >= leastShare * surroundingPower
     }
 
-    /// The bounce as a turning arrow, at each tick of the middle half.
-    private static func wave(_ spectrum: [SIMD2<Double>], round hertz: Double) -> [SIMD2<Double>] {
-        let (turns, hann) = (Features.turns, Features.hann)
-        let band = spectrum.enumerated().map { (bin: $0, gain: bell($0, hertz, 0.35), value: $1) }.filter {
-            $0.gain > 0.002
+    // MARK: - Following the bounce
+
+    /// The width of the band that is kept round the cadence.
+    private static let bandWidthHertz = 0.35
+    /// A bin with no more gain than this adds too little to be worth summing.
+    private static let negligibleGain = 0.002
+    /// The ticks of a window's middle half, with both of its ends.
+    private static let middleTicks =
+        (Features.windowTicks - Features.hopTicks) / 2...(Features.windowTicks + Features.hopTicks) / 2
+
+    /// The bounce at each tick of the middle half, as an analytic signal: a complex number whose length is the
+    /// amplitude in g, and which turns once for each step.
+    private static func bounce(in spectrum: [Complex], atHertz hertz: Double) -> [Complex] {
+        let band = Bell(centerHertz: hertz, widthHertz: bandWidthHertz)
+        let gains = spectrum.indices.map(band.height(atBin:))
+        let bins = spectrum.indices.filter { gains[$0] > negligibleGain }
+        let unitCircle = Fourier.unitCircle
+        let hannWindow = Fourier.hannWindow
+        // An inverse transform of only the positive frequencies is scaled by half of the window's length.
+        let scale = Double(Features.windowTicks / 2)
+        return middleTicks.map { tick in
+            var sum = Complex.zero
+            for bin in bins {
+                let rotation = unitCircle[Fourier.angleIndex(bin: bin, tick: tick)]
+                sum += multiply(spectrum[bin], by: rotation) * gains[bin]
+            }
+            // The signal was faded by the Hann window before its transform, and this undoes that.
+            return sum / (scale * hannWindow[tick])
         }
-        return (Features.hop / 2...Features.hop * 3 / 2).map { tick in
-            band.reduce(SIMD2<Double>.zero) { sum, each in
-                let turn = turns[each.bin * tick & (Features.window - 1)]
-                return sum + SIMD2(
-                    each.value.x * turn.x - each.value.y * turn.y, each.value.x * turn.y + each.value.y * turn.x)
-                    * each.gain
-            } / (64 * hann[tick])
-        }
+    }
+
+    private static func multiply(_ first: Complex, by second: Complex) -> Complex {
+        let real = first.x * second.x - first.y * second.y
+        let imaginary = first.x * second.y + first.y * second.x
+        return Complex(real, imaginary)
+    }
+
+    /// The signed angle from one complex number to another, in full turns.
+    private static func turns(from start: Complex, to end: Complex) -> Double {
+        let crossProduct = start.x * end.y - start.y * end.x
+        let dotProduct = (start * end).sum()
+        return atan2(crossProduct, dotProduct) / (2 * .pi)
+    }
+
+    // MARK: - The length of a step
+
+    /// The bins that hold the bounce of a walk, from 0.6 Hz to 3 Hz.
+    private static let walkingBounceBins = 3...15
+    /// The bins that hold the bounce of a run, from 0.6 Hz to 3.6 Hz.
+    private static let runningBounceBins = 3...18
+    /// The power that a sine of amplitude 1 has in the spectrum: 128 ticks, times 48 for the sum of the Hann window's
+    /// squares, over 4.
+    private static let powerOfUnitSine = 1536.0
+    /// Weinberg's rule: a step's length is a constant times the fourth root of the bounce from peak to trough. This
+    /// constant is the length for a bounce of 1 g.
+    private static let weinbergMeters = 0.865
+    private static let weinbergExponent = 0.25
+    /// A runner's step is lengthened in proportion to the cadence, and is left as it is at this one.
+    private static let neutralRunningHertz = 2.7
+    private static let leastRunningFactor = 0.9
+    private static let greatestRunningFactor = 1.3
+
+    /// The length of a step. A quicker pace means a harder bounce and a longer step.
+    private static func stepMeters(power: [Double], cadence: Cadence, gait: Gait) -> Double {
+        let bins = gait == .running ? runningBounceBins : walkingBounceBins
+        let amplitude = (power[bins].reduce(0, +) / powerOfUnitSine).squareRoot()
+        let peakToTrough = 2 * amplitude
+        let meters = weinbergMeters * pow(peakToTrough, weinbergExponent)
+        guard gait == .running else { return meters }
+        let factor = cadence.hertz / neutralRunningHertz
+        return meters * min(max(factor, leastRunningFactor), greatestRunningFactor)
     }
 }

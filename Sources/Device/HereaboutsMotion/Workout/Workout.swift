@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Follows a run with no button pressed.
+/// Follows a run with no button pressed, and reports its phases, pace, splits and totals.
 ///
 /// ```swift
 /// for try await event in Workout(targetPace: 0.33).events(from: motion) {
@@ -10,182 +10,139 @@ import HereaboutsText
 /// }
 /// ```
 public struct Workout: Sendable {
-    /// A part of a workout.
-    public enum Phase: String, Sendable {
-        /// Twenty seconds of walking, which may lead to a run.
-        case warmUp = "warm_up"
-        /// Five seconds of running.
-        case run
-        /// Walking, half a minute after running. Running again goes back to the run.
-        case coolDown = "cool_down"
-        /// A minute and a half off one's feet, or five minutes of cooling down.
-        case finish
+    /// A time of unbroken running.
+    private struct RunningSpell {
+        let start: Date
+        /// The distant future, while the spell lasts.
+        var end = Date.distantFuture
     }
 
-    /// Something that happened.
-    public struct Event: Hashable, Sendable {
-        /// What happened.
-        public enum Kind: Hashable, Sendable {
-            /// A phase began.
-            case phase(Phase)
-            /// The pace over the last 20 seconds of a run, in seconds a metre, and how it stands against any target.
-            case pace(Double, Standing?)
-            /// Another mile or kilometre has been run, in this many seconds.
-            case split(number: Int, seconds: TimeInterval)
-            /// It follows the finish, if there was a run.
-            case summary(Summary)
-        }
-
-        /// When.
-        public let time: Date
-        /// What.
-        public let kind: Kind
-
-        package func moved(to time: Date) -> Event { Event(time: time, kind: kind) }
-    }
-
-    /// How a pace stands against the target.
-    public enum Standing: String, Sendable {
-        /// Faster.
-        case ahead
-        /// Within 5%.
-        case onPace = "on_pace"
-        /// Slower.
-        case behind
-    }
-
-    /// The running in one workout, without its walks and stops.
-    public struct Summary: Hashable, Sendable {
-        /// When the running began.
-        public let start: Date
-        /// How long was spent running.
-        public internal(set) var seconds = 0.0
-        /// How far was run.
-        public internal(set) var distanceMeters = 0.0
-        /// The seconds that each whole mile or kilometre took.
-        public internal(set) var splits: [TimeInterval] = []
-
-        /// Seconds a metre.
-        public var pace: Double { seconds / max(distanceMeters, 1) }
-
-        package func moved(to start: Date) -> Summary {
-            Summary(start: start, seconds: seconds, distanceMeters: distanceMeters, splits: splits)
-        }
-
-        /// Sets it against the runs of the seven days before it, or gives nil if there were none.
-        public func compared(with others: [Summary]) -> Comparison? {
-            let week = others.filter { (1...History.keptSeconds).contains(start.since($0.start)) }
-            let (meters, seconds) = (week.reduce(0) { $0 + $1.distanceMeters }, week.reduce(0) { $0 + $1.seconds })
-            guard meters > 0, seconds > 0 else { return nil }
-            return Comparison(
-                runs: week.count, distanceRatio: distanceMeters * Double(week.count) / meters,
-                paceRatio: pace * meters / seconds)
-        }
-    }
-
-    /// A run against those of the week before it.
-    public struct Comparison: Hashable, Sendable {
-        /// How many there were.
-        public let runs: Int
-        /// Its distance as a multiple of their mean.
-        public let distanceRatio: Double
-        /// Its pace as a multiple of their mean, so below 1 is faster.
-        public let paceRatio: Double
+    /// The distance that the pedometer had reached at a time.
+    private struct DistanceReading {
+        let time: Date
+        let meters: Double
     }
 
     /// Metres in a mile, for `splitMeters`.
     public static let mile = 1609.344
 
-    /// Nil until one begins, and after it finishes.
-    package private(set) var phase: Phase?
+    private static let kilometer = 1000.0
+    /// How many finished spells are remembered. Steps arrive late, and may belong to a spell that has ended.
+    private static let keptSpells = 10
+    /// The pace is taken over this much time.
+    private static let paceWindowSeconds = 20.0
+    /// No pace is reported from less running than this.
+    private static let leastPaceSeconds = 5.0
+    /// The most splits that one reading can add, so that an absurd distance cannot hang the workout.
+    private static let mostSplitsPerReading = 100.0
+    /// The usual time between two readings while the person moves.
+    private static let usualReadingSeconds = 2.5
+
+    /// The pace to aim for, in seconds a metre. Nil if there is none.
     private let targetPace: Double?
     private let splitMeters: Double
+    private var phases = WorkoutPhases()
+    /// What the person is doing. Nil before the first activity.
     private var activity: MotionActivity?
-    private var lastOnFoot = Date.distantPast
-    private var lastRunning = Date.distantPast
-    /// When each recent spell of running began and ended.
-    private var spells: [(start: Date, end: Date)] = []
-    private var recent: [(time: Date, meters: Double)] = []
+    /// The recent spells of running, oldest first.
+    private var spells: [RunningSpell] = []
+    /// The readings of the last `paceWindowSeconds`, oldest first.
+    private var readings: [DistanceReading] = []
+    /// The running in this workout so far. Nil until there is some.
     private var summary: Summary?
 
     /// Creates a workout that has not begun.
     ///
     /// - Parameters:
     ///   - targetPace: In seconds a metre. Five and a half minutes a kilometre is 0.33.
-    ///   - splitMeters: A kilometre, or ``mile``.
+    ///   - splitMeters: A kilometre, or ``mile``. Less than a metre is taken as a kilometre.
     public init(targetPace: Double? = nil, splitMeters: Double = 1000) {
-        (self.targetPace, self.splitMeters) = (targetPace, splitMeters >= 1 ? splitMeters : 1000)
+        self.targetPace = targetPace
+        self.splitMeters = splitMeters >= 1 ? splitMeters : Self.kilometer
     }
 
-    /// Takes a change of activity.
-    package mutating func update(_ new: MotionActivity) -> [Event] {
-        let events = advance(to: new.start)
-        // A moment of doubt ends nothing, and a change of confidence is no change.
-        guard !new.flags.isEmpty, new.name != activity?.name else { return events }
-        if activity?.name == "running" { spells[spells.count - 1].end = new.start }
-        if new.name == "running" { spells = spells.suffix(10) + [(new.start, .distantFuture)] }
-        activity = new
+    /// Takes a change of activity, and returns the events up to its start.
+    package mutating func update(_ next: MotionActivity) -> [Event] {
+        let events = advance(to: next.start)
+        // A moment of doubt, with no flags, ends nothing. Nor does a change of confidence alone.
+        guard !next.flags.isEmpty, next.name != activity?.name else { return events }
+
+        if let activity, Gait(of: activity) == .running {
+            spells[spells.count - 1].end = next.start
+        }
+        if Gait(of: next) == .running {
+            spells = spells.suffix(Self.keptSpells) + [RunningSpell(start: next.start)]
+        }
+        activity = next
         return events
     }
 
-    /// Takes a total from one stream of steps.
+    /// Takes the next total from one stream of steps, and returns the events up to its end.
     package mutating func update(_ total: Steps) -> [Event] {
-        guard let meters = total.distanceMeters, meters.isFinite, total.end > recent.last?.time ?? .distantPast else {
-            return []
+        let lastReadingTime = readings.last?.time ?? .distantPast
+        guard let meters = total.distanceMeters, meters.isFinite, total.end > lastReadingTime else { return [] }
+        let reading = DistanceReading(time: total.end, meters: meters)
+
+        var events = advance(to: reading.time)
+        if let previous = readings.last, let spell = lastSpell(between: previous, and: reading) {
+            events += addRunning(from: previous, to: reading, during: spell)
+            if let pace = paceEvent(at: reading, during: spell) { events.append(pace) }
         }
-        var events = advance(to: total.end)
-        defer { recent = recent.filter { total.end.since($0.time) < 20 } + [(total.end, meters)] }
-        guard let last = recent.last, let spell = spells.last(where: { $0.start < total.end && $0.end > last.time })
-        else { return events }
-        let (seconds, gone) = (
-            min(spell.end, total.end).since(max(spell.start, last.time)),
-            min(max(meters - last.meters, 0), 100 * splitMeters)
-        )
-        var sum = summary ?? Summary(start: spell.start)
-        let (before, run) = (sum, gone * min(seconds / min(total.end.since(last.time), max(seconds, 2.5)), 1))
-        (sum.seconds, sum.distanceMeters) = (sum.seconds + seconds, sum.distanceMeters + run)
-        while case let mark = Double(sum.splits.count + 1) * splitMeters, mark <= sum.distanceMeters {
-            sum.splits.append(before.seconds + seconds * (mark - before.distanceMeters) / run - sum.splits.reduce(0, +))
-            events.append(
-                Event(
-                    time: total.end, kind: .split(number: sum.splits.count, seconds: sum.splits[sum.splits.count - 1])))
-        }
-        summary = sum
-        guard phase == .run, let first = recent.first(where: { $0.time >= spell.start }),
-            total.end.since(first.time) >= 5, meters > first.meters
-        else { return events }
-        let pace = total.end.since(first.time) / (meters - first.meters)
-        return events + [
-            Event(
-                time: total.end,
-                kind: .pace(pace, targetPace.map { pace < 0.95 * $0 ? .ahead : pace > 1.05 * $0 ? .behind : .onPace }))
-        ]
+        readings = readings.filter { reading.time.since($0.time) < Self.paceWindowSeconds }
+        readings.append(reading)
+        return events
     }
 
-    /// Lets time pass. Someone who stands still gives no update, so call this now and then.
+    /// Lets time pass, and returns the events up to then. Someone who stands still gives no update, so call this now
+    /// and then.
     package mutating func advance(to time: Date) -> [Event] {
         guard let activity else { return [] }
         var events: [Event] = []
-        func enter(_ next: Phase, at moment: Date) {
-            guard moment <= time, next != phase else { return }
-            events.append(Event(time: moment, kind: .phase(next)))
-            if next == .finish, let summary, phase != .warmUp {
-                events.append(Event(time: moment, kind: .summary(summary)))
+        for transition in phases.advance(to: time, during: activity) {
+            events.append(Event(time: transition.time, kind: .phase(transition.next)))
+            if transition.next == .finish, transition.previous != .warmUp, let summary {
+                events.append(Event(time: transition.time, kind: .summary(summary)))
             }
-            if next == .finish || next == .warmUp { summary = nil }
-            phase = next == .finish ? nil : next
-        }
-        switch activity.name {
-        case "running":
-            enter(.run, at: activity.start + 5)
-            (lastOnFoot, lastRunning) = (max(time, lastOnFoot), max(time, lastRunning))
-        case "walking":
-            if phase == nil, activity.start.since(lastRunning) > 300 { enter(.warmUp, at: activity.start + 20) }
-            if phase == .run { enter(.coolDown, at: max(lastRunning + 30, activity.start + 10)) }
-            if phase == .coolDown { enter(.finish, at: max(lastRunning + 330, activity.start)) }
-            lastOnFoot = max(time, lastOnFoot)
-        default: if phase != nil { enter(.finish, at: min(lastOnFoot, activity.start) + 90) }
+            if transition.next == .finish || transition.next == .warmUp { summary = nil }
         }
         return events
+    }
+
+    /// The latest spell of running that overlaps the time between two readings.
+    private func lastSpell(between previous: DistanceReading, and reading: DistanceReading) -> RunningSpell? {
+        spells.last { $0.start < reading.time && $0.end > previous.time }
+    }
+
+    /// Adds the running between two readings to the summary, and returns an event for each split that it completes.
+    private mutating func addRunning(
+        from previous: DistanceReading, to reading: DistanceReading, during spell: RunningSpell
+    ) -> [Event] {
+        let runningSeconds = min(spell.end, reading.time).since(max(spell.start, previous.time))
+        let gainedMeters = max(reading.meters - previous.meters, 0)
+        let meters = min(gainedMeters, Self.mostSplitsPerReading * splitMeters)
+
+        // Only the spell's share of the distance was run. No readings come while the person stands still, so the time
+        // outside the spell counts only as far as one usual interval.
+        let intervalSeconds = reading.time.since(previous.time)
+        let movingSeconds = min(intervalSeconds, max(runningSeconds, Self.usualReadingSeconds))
+        let runningShare = min(runningSeconds / movingSeconds, 1)
+
+        var updated = summary ?? Summary(start: spell.start)
+        let firstNewSplit = updated.splits.count
+        updated.addRunning(seconds: runningSeconds, meters: meters * runningShare, splitMeters: splitMeters)
+        summary = updated
+        return (firstNewSplit..<updated.splits.count).map { index in
+            Event(time: reading.time, kind: .split(number: index + 1, seconds: updated.splits[index]))
+        }
+    }
+
+    /// The recent pace. Nil outside the run, and when the spell has gone on too briefly to tell.
+    private func paceEvent(at reading: DistanceReading, during spell: RunningSpell) -> Event? {
+        guard phases.current == .run, let first = readings.first(where: { $0.time >= spell.start }) else { return nil }
+        let seconds = reading.time.since(first.time)
+        guard seconds >= Self.leastPaceSeconds, reading.meters > first.meters else { return nil }
+        let pace = seconds / (reading.meters - first.meters)
+        let standing = targetPace.map { Standing(pace: pace, target: $0) }
+        return Event(time: reading.time, kind: .pace(pace, standing))
     }
 }

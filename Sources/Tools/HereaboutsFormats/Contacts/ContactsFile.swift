@@ -2,42 +2,30 @@ import Foundation
 import HereaboutsGuess
 import HereaboutsText
 
-/// The postal addresses in an export of contacts. Its messages quote nothing from a card.
+/// The postal addresses in an export of contacts, which is vCard or CSV. `hereabouts guess` reads one.
+///
+/// Its errors and problems quote nothing from a card.
 package struct ContactsFile {
-    /// Each contact's, which may be none.
+    /// A file is vCard if it has the start or end of a card within this many bytes.
+    private static let bytesSearchedForCard = 1 << 16
+
+    /// The addresses of each contact, who may have none.
     package var contacts: [[PostalAddress]] = []
+    /// The cards and rows that were passed over, and why.
     package var problems: [InputError] = []
 
-    package init(name: String, data: Data) throws(InputError) {
-        // A vCard may name a character set for each property, so it is read as bytes. Only UTF-16 needs decoding first.
-        let isWide = data.prefix(4).contains(0)
-        let bytes = isWide ? Array(try TextFile(name: name, data: data).text.utf8) : [UInt8](data)
-        let head = String(decoding: bytes.prefix(1 << 16), as: UTF8.self).uppercased()
-        if head.contains("BEGIN:VCARD") || head.contains("END:VCARD") {
-            guard bytes.count <= TextFile.largestBytes else {
-                throw InputError(file: name, "it is larger than the limit of \(TextFile.largestBytes >> 20) MB")
-            }
-            let end: UInt8 = bytes.contains(10) ? 10 : 13
-            guard bytes.count(where: { $0 == end }) <= RowReader.mostRows else {
-                throw InputError(file: name, "it has more than \(RowReader.mostRows) lines")
-            }
-            (contacts, problems) = VCardReader.read(bytes, file: name)
-            if contacts.isEmpty, let first = problems.first { throw first }
-        } else {
-            (contacts, problems) = try ContactsTable.read(TextFile(name: name, data: data))
-        }
-    }
-}
+    init() {}
 
-extension PostalAddress.Kind {
-    /// From a label or a column's name, in some common languages.
-    init(label: String) {
-        let words = label.searchable.split { !$0.isLetter }
-        let has = { (start: String) in words.contains { $0.utf8.starts(with: start.utf8) } }
-        let (home, work) = (
-            ["home", "privat", "domicile", "personal", "particular", "casa", "thuis"],
-            ["work", "business", "office", "gesch", "bureau", "profession", "trabajo", "werk", "uff"]
-        )
-        self = home.contains(where: has) || words.contains("ab") ? .home : work.contains(where: has) ? .work : .other
+    package init(name: String, data: Data) throws(InputError) {
+        // A vCard may name a character set for each property, so it is read as bytes. Only UTF-16 is decoded first.
+        let isUTF16 = data.prefix(4).contains(ASCII.null)
+        let bytes = isUTF16 ? Array(try TextFile(name: name, data: data).text.utf8) : [UInt8](data)
+
+        let start = String(decoding: bytes.prefix(Self.bytesSearchedForCard), as: UTF8.self).uppercased()
+        if start.contains(VCardProperty.beginLine) || start.contains(VCardProperty.endLine) {
+            self = try VCardReader.read(bytes, file: name)
+        } else {
+            self = try ContactsTable.read(TextFile(name: name, data: data))
+        }
     }
 }

@@ -1,209 +1,164 @@
-import Foundation
 import HereaboutsGuess
 import HereaboutsText
 
-/// vCard 2.1, 3.0 and 4.0. Only addresses are decoded.
+/// Reads the postal addresses in vCard 2.1, 3.0 and 4.0, for ``ContactsFile``. Nothing else is decoded.
+///
+/// A broken card is recorded as a problem, and the rest are still read.
 struct VCardReader {
-    /// A line, with those that continue it.
-    private struct Property {
-        let line: Int
-        var group = ""
-        var name = ""
-        /// In upper case.
-        var parameters = ""
-        /// Version 4.0's whole address.
-        var label = ""
-        var value: [UInt8] = []
-
-        var isQuotedPrintable: Bool { parameters.contains("QUOTED-PRINTABLE") }
-        var isWanted: Bool { ["BEGIN", "END", "ADR", "LABEL", "X-ABLABEL", "X-ABADR"].contains(name) }
+    /// A card whose end has not yet been read.
+    private struct Card {
+        let firstLine: Int
+        /// Only those that describe addresses.
+        var properties: [VCardProperty] = []
+        /// Only a card's first line without a colon is reported.
+        var hasReportedBadLine = false
+        /// Version 2.1 puts the card of someone's agent inside their own. This many such cards are open.
+        var agentDepth = 0
     }
 
-    private static let encodings: [String: String.Encoding] = [
-        "ISO88591": .windowsCP1252, "ISO885915": .windowsCP1252, "WINDOWS1252": .windowsCP1252, "ISO88592": .isoLatin2,
-        "WINDOWS1250": .windowsCP1250, "WINDOWS1251": .windowsCP1251,
-        "WINDOWS1253": .windowsCP1253, "WINDOWS1254": .windowsCP1254, "ISO88599": .windowsCP1254, "SHIFTJIS": .shiftJIS,
-        "EUCJP": .japaneseEUC,
-    ]
+    private static let mostPropertiesPerCard = 200
 
     private let file: String
-    private var contacts: [[PostalAddress]] = []
-    private var problems: [InputError] = []
+    private var result = ContactsFile()
     /// Nil between cards.
-    private var card: (line: Int, properties: [Property], isBroken: Bool)?
-    /// Version 2.1 puts an agent's card inside its principal's.
-    private var agents = 0
-    private var lastName = ""
+    private var card: Card?
+    private var previousName: VCardProperty.Name?
 
-    static func read(_ bytes: [UInt8], file: String) -> ([[PostalAddress]], [InputError]) {
-        var (reader, open) = (VCardReader(file: file), Property?.none)
-        for (number, line) in zip(1..., lines(of: bytes)) {
-            let isMarker =
-                line.count <= 16
-                && ["BEGIN:VCARD", "END:VCARD"].contains(String(decoding: line, as: UTF8.self).uppercased())
-            if open?.value.last == 61, open?.isQuotedPrintable == true, !isMarker {
-                open?.value.removeLast()
-                open?.value += line
-            } else if line.first == 32 || line.first == 9, open != nil {
-                // A photo is passed over, and the fold may come before the colon.
-                if open?.isWanted == true || open?.isQuotedPrintable == true || open?.name == "" {
-                    open?.value += line.dropFirst()
-                }
-                if let whole = open, whole.name.isEmpty { open = property(whole.value[...], line: whole.line) }
-            } else if !line.allSatisfy({ $0 <= 32 }),
-                !(open?.parameters.contains("BASE64") == true && !line.contains(58))
-            {
-                if let open { reader.take(open) }
-                open = property(line, line: number)
-            }
-        }
-        if let open { reader.take(open) }
-        reader.abandonCard()
-        return (reader.contacts, reader.problems)
+    /// Throws if the file is too large, or has problems and no sound card.
+    static func read(_ bytes: [UInt8], file: String) throws(InputError) -> ContactsFile {
+        guard bytes.count <= TextFile.largestBytes else { throw TextFile.tooLarge(file) }
+
+        var reader = VCardReader(file: file)
+        try VCardUnfolder.forEachProperty(in: bytes, file: file) { reader.take($0) }
+        reader.reportUnfinishedCard()
+
+        if reader.result.contacts.isEmpty, let problem = reader.result.problems.first { throw problem }
+        return reader.result
     }
 
     private init(file: String) {
         self.file = file
     }
 
-    /// Some exports end a line with two returns and a line feed, and old ones with a return alone.
-    private static func lines(of bytes: [UInt8]) -> [ArraySlice<UInt8>] {
-        bytes.split(separator: bytes.contains(10) ? 10 : 13, omittingEmptySubsequences: false).map { line in
-            var line = line.starts(with: [0xEF, 0xBB, 0xBF]) ? line.dropFirst(3) : line
-            while line.last == 13 { line.removeLast() }
-            return line
-        }
-    }
+    // MARK: Cards
 
-    /// With no colon it has no name, and the whole line is its value.
-    private static func property(_ bytes: ArraySlice<UInt8>, line: Int) -> Property {
-        var isQuoted = false
-        let colon = bytes.prefix(4096).firstIndex {
-            if $0 == 34 { isQuoted.toggle() }
-            return $0 == 58 && !isQuoted
-        }
-        guard let colon, colon > bytes.startIndex else {
-            return Property(line: line, name: bytes.count > 4096 ? "?" : "", value: Array(bytes.prefix(4096)))
-        }
-        let end = bytes[..<colon].firstIndex(of: 59) ?? colon
-        let dot = bytes[..<end].lastIndex(of: 46)
-        let text = { (range: Range<Int>) in String(decoding: bytes[range], as: UTF8.self) }
-        var property = Property(
-            line: line, group: text(bytes.startIndex..<(dot ?? bytes.startIndex)),
-            name: text((dot.map { $0 + 1 } ?? bytes.startIndex)..<end).uppercased())
-        var parameters = text(end..<colon)
-        if property.name == "ADR", bytes[end..<colon].contains(34),
-            let start = parameters.range(of: "LABEL=\"", options: .caseInsensitive)
-        {
-            let label = parameters[start.upperBound...].prefix { $0 != "\"" }
-            property.label = label.replacingOccurrences(of: "\\n", with: "\n").replacingOccurrences(
-                of: "^n", with: "\n")
-            parameters.removeSubrange(start.lowerBound..<label.endIndex)
-        }
-        property.parameters = parameters.uppercased()
-        if property.name.isEmpty { property.name = "?" }
-        if property.isWanted || property.isQuotedPrintable { property.value = Array(bytes[(colon + 1)...]) }
-        return property
-    }
-
-    private mutating func take(_ property: Property) {
-        defer { lastName = property.name }
+    private mutating func take(_ property: VCardProperty) {
         switch property.name {
-        case "BEGIN" where lastName == "AGENT" && card != nil: agents += 1
-        // Files that were joined with no line feed between them.
-        case "END" where String(decoding: property.value, as: UTF8.self).uppercased().hasSuffix("BEGIN:VCARD"):
-            take(Property(line: property.line, name: "END"))
-            take(Property(line: property.line, name: "BEGIN"))
-        case "END" where agents > 0: agents -= 1
-        case "BEGIN":
-            abandonCard()
-            (card, agents) = ((property.line, [], false), 0)
-        case "END":
-            if let card {
-                contacts.append(addresses(in: card.properties))
-            } else {
-                report(property.line, "a card ends here that never began, so it was passed over")
-            }
+        case .begin where previousName == .agent && card != nil:
+            card?.agentDepth += 1
+        case .begin:
+            beginCard(at: property.line)
+        case .end:
+            endCard(at: property.line)
+            // Files that were joined with no line feed between them have "END:VCARDBEGIN:VCARD".
+            if property.plainValue.uppercased().hasSuffix(VCardProperty.beginLine) { beginCard(at: property.line) }
+        case .address, .label, .appleLabel, .appleCountryCode:
+            keep(property)
+        case .missing where card?.hasReportedBadLine == false:
+            card?.hasReportedBadLine = true
+            report(line: property.line, "the line has no colon, so it was passed over")
+        case .missing, .agent, .other:
+            break
+        }
+        previousName = property.name
+    }
+
+    private mutating func beginCard(at line: Int) {
+        reportUnfinishedCard()
+        card = Card(firstLine: line)
+    }
+
+    private mutating func endCard(at line: Int) {
+        guard let openCard = card else {
+            report(line: line, "a card ends here that never began, so it was passed over")
+            return
+        }
+        if openCard.agentDepth > 0 {
+            card?.agentDepth -= 1
+        } else {
+            result.contacts.append(addresses(in: openCard))
             card = nil
-        case "" where card?.isBroken == false:
-            card?.isBroken = true
-            report(property.line, "the line has no colon, so it was passed over")
-        default:
-            if property.isWanted, agents == 0, card?.properties.count ?? 0 < 200 { card?.properties.append(property) }
         }
     }
 
-    private mutating func abandonCard() {
-        if let card { report(card.line, "the card that begins here has no END:VCARD, so it was passed over") }
+    private mutating func keep(_ property: VCardProperty) {
+        guard card?.agentDepth == 0, let count = card?.properties.count, count < Self.mostPropertiesPerCard else {
+            return
+        }
+        card?.properties.append(property)
     }
 
-    private mutating func report(_ line: Int, _ message: String) {
-        problems.append(InputError(file: file, row: line, message))
+    private mutating func reportUnfinishedCard() {
+        guard let card else { return }
+        report(line: card.firstLine, "the card that begins here has no END:VCARD, so it was passed over")
     }
 
-    private mutating func addresses(in properties: [Property]) -> [PostalAddress] {
-        // Apple keeps a label and a country's code in properties of the same group.
-        let sibling = { (property: Property, name: String) in
-            properties.first { !$0.group.isEmpty && $0.group == property.group && $0.name == name }.map {
-                String(decoding: $0.value, as: UTF8.self)
-            } ?? ""
-        }
-        for name in ["ADR", "LABEL"] {
-            let found = properties.filter { $0.name == name }.compactMap { property -> PostalAddress? in
-                guard let text = text(of: property) else { return nil }
-                let parts =
-                    Self.parts(of: text, separator: name == "ADR" ? ";" : nil) + [String](repeating: "", count: 6)
-                let (street, code) = (
-                    parts[..<3].reversed().filter { !$0.isEmpty }.joined(separator: "\n"), sibling(property, "X-ABADR")
-                )
-                var address = PostalAddress(
-                    street: street, city: parts[3], region: parts[4], postalCode: parts[5], country: parts[6])
-                if address.isEmpty { address.street = property.label }
-                if address.isEmpty { return nil }
-                address.kind = PostalAddress.Kind(label: property.parameters + sibling(property, "X-ABLABEL"))
-                if address.country.isEmpty, !address.city.isEmpty, code.count == 2 { address.country = code }
-                return address
-            }
-            if !found.isEmpty { return found }
-        }
-        return []
+    private mutating func report(line: Int, _ message: String) {
+        result.problems.append(InputError(file: file, row: line, message))
     }
 
-    private mutating func text(of property: Property) -> String? {
-        var (bytes, rest) = ([UInt8](), property.value.prefix(8192))
-        while let byte = rest.popFirst() {
-            let escaped =
-                byte == 61 && property.isQuotedPrintable && rest.count >= 2
-                ? UInt8(String(decoding: rest.prefix(2), as: UTF8.self), radix: 16) : nil
-            bytes.append(escaped ?? byte)
-            if escaped != nil { rest.removeFirst(2) }
-        }
-        guard bytes.contains(where: { $0 > 127 }) else { return String(decoding: bytes, as: UTF8.self) }
-        let named =
-            property.parameters.split(separator: ";").first { $0.hasPrefix("CHARSET=") }?.dropFirst(8).filter {
-                $0.isLetter || $0.isNumber
-            } ?? "UTF8"
-        // Exports that say one set and write UTF-8 are common, and other sets' text is seldom valid as that.
-        let stated = named == "UTF8" || named == "USASCII" ? .windowsCP1252 : Self.encodings[named]
-        guard let text = String(bytes: bytes, encoding: .utf8) ?? stated.flatMap({ String(bytes: bytes, encoding: $0) })
-        else {
-            report(property.line, "the address is not in a character set that can be read, so it was passed over")
+    // MARK: Addresses
+
+    /// A card's labels repeat its addresses, so they are read only if it has none.
+    private mutating func addresses(in card: Card) -> [PostalAddress] {
+        let addresses = card.properties.filter { $0.name == .address }.compactMap { address(from: $0, in: card) }
+        guard addresses.isEmpty else { return addresses }
+        return card.properties.filter { $0.name == .label }.compactMap { address(from: $0, in: card) }
+    }
+
+    private mutating func address(from property: VCardProperty, in card: Card) -> PostalAddress? {
+        guard let text = property.decodedValue() else {
+            report(line: property.line, "the address is not in a character set that can be read, so it was passed over")
             return nil
         }
-        return text
+        let components = Self.unescapedComponents(of: text, separator: property.name == .address ? ";" : nil)
+        var address = Self.address(fromComponents: components)
+        if address.isEmpty { address.street = property.labelParameter }
+        if address.isEmpty { return nil }
+
+        let appleLabel = Self.value(of: .appleLabel, inGroup: property.group, of: card)
+        address.kind = PostalAddress.Kind(label: property.parameters + appleLabel)
+
+        let countryCode = Self.value(of: .appleCountryCode, inGroup: property.group, of: card)
+        let lacksCountry = address.country.isEmpty && !address.city.isEmpty
+        if lacksCountry, countryCode.count == 2 { address.country = countryCode }
+        return address
     }
 
-    private static func parts(of text: String, separator: UnicodeScalar?) -> [String] {
-        var (parts, isEscaped) = ([""], false)
+    /// The standard's order is post box, flat or suite, street, city, region, postal code and country.
+    private static func address(fromComponents components: [String]) -> PostalAddress {
+        func component(_ index: Int) -> String { index < components.count ? components[index] : "" }
+
+        let streetLines = [component(2), component(1), component(0)].filter { !$0.isEmpty }
+        return PostalAddress(
+            street: streetLines.joined(separator: "\n"), city: component(3), region: component(4),
+            postalCode: component(5), country: component(6))
+    }
+
+    private static func value(of name: VCardProperty.Name, inGroup group: String, of card: Card) -> String {
+        guard !group.isEmpty else { return "" }
+        return card.properties.first { $0.group == group && $0.name == name }?.plainValue ?? ""
+    }
+
+    /// Splits a value at each separator that has no backslash before it, and undoes the backslashes' escapes.
+    private static func unescapedComponents(of text: String, separator: UnicodeScalar?) -> [String] {
+        var components: [String] = []
+        var current = ""
+        var isEscaped = false
         for scalar in text.unicodeScalars {
-            if !isEscaped, scalar == separator {
-                parts.append("")
-            } else if isEscaped || scalar != "\\" {
-                parts[parts.count - 1].unicodeScalars.append(
-                    isEscaped && (scalar == "n" || scalar == "N") ? "\n" : scalar)
+            if isEscaped {
+                let meansLineFeed = scalar == "n" || scalar == "N"
+                current.unicodeScalars.append(meansLineFeed ? "\n" : scalar)
+                isEscaped = false
+            } else if scalar == "\\" {
+                isEscaped = true
+            } else if scalar == separator {
+                components.append(current.trimmed)
+                current = ""
+            } else {
+                current.unicodeScalars.append(scalar)
             }
-            isEscaped = !isEscaped && scalar == "\\"
         }
-        return parts.map(\.trimmed)
+        return components + [current.trimmed]
     }
 }

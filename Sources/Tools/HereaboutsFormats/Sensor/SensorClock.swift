@@ -1,42 +1,76 @@
-import Foundation
+import HereaboutsText
 
-/// Keeps a file's times going forward. It holds each row back until the next shows whether a jump was real.
+/// Keeps the times of an accelerometer's file going forward, for ``SensorFile``.
+///
+/// It drops a row whose time is out of place. If the clock was set back for good, it moves all later rows forward.
+/// To tell the two apart, it holds each row until it has seen the next.
 struct SensorClock {
-    /// What is less is jitter in the order of rows.
+    /// A smaller step back is only jitter in the order of rows. This is also the gap left where the clock is set back.
     private static let jumpSeconds = 2.0
+    /// A file that needs this many warnings is not in order at all.
+    private static let mostWarnings = 10
+    /// Nor is one that loses more than this many rows, and more than one line in `linesPerDroppedRow`.
+    private static let droppedRowsAlwaysAllowed = 10
+    private static let linesPerDroppedRow = 5
 
-    /// The first few things that were done, by row.
-    private(set) var notes: [(row: Int, message: String)] = []
-    private(set) var dropped = 0
-    private var held: SensorLayout.Row?
-    private var (latest, shift) = (-Double.infinity, 0.0)
+    private let file: String
+    private(set) var warnings: [InputError] = []
+    private var droppedCount = 0
+    private var heldRow: SensorRow?
+    /// The time of the last row that was passed on.
+    private var latestTime = -Double.infinity
+    /// What is added to each time, to make up for the clock's having been set back.
+    private var shiftSeconds = 0.0
 
-    /// - Parameter next: With its time in seconds. Nil at the end of the file.
-    mutating func take(_ next: SensorLayout.Row?) -> SensorLayout.Row? {
-        defer { held = next }
-        guard var row = held else { return nil }
-        let jump = row.time + shift - latest
-        if latest.isFinite, abs(jump) > Self.jumpSeconds {
-            guard let next, abs(next.time - row.time) <= abs(next.time + shift - latest) else { return drop(row) }
-            if jump < 0 {
-                shift += Self.jumpSeconds - jump
-                note(row, "the clock goes back here, so the rest is taken to follow after a gap")
-            }
-        } else if jump < 0 {
-            return drop(row)
+    init(file: String) {
+        self.file = file
+    }
+
+    /// Takes a row, and returns the one before it with its time corrected, unless that one is dropped.
+    ///
+    /// - Parameter next: A row with its time in seconds, or nil at the end of the file.
+    mutating func advance(to next: SensorRow?) -> SensorRow? {
+        defer { heldRow = next }
+        guard var row = heldRow else { return nil }
+
+        let step = row.time + shiftSeconds - latestTime
+        let isJump = latestTime.isFinite && abs(step) > Self.jumpSeconds
+        let isOutOfPlace = isJump ? !isConfirmed(jumpTo: row, by: next) : step < 0
+        if isOutOfPlace {
+            drop(row)
+            return nil
         }
-        row.time += shift
-        latest = row.time
+        if step < 0 {
+            shiftSeconds += Self.jumpSeconds - step
+            warn(about: row, "the clock goes back here, so the rest is taken to follow after a gap")
+        }
+
+        row.time += shiftSeconds
+        latestTime = row.time
         return row
     }
 
-    private mutating func drop(_ row: SensorLayout.Row) -> SensorLayout.Row? {
-        dropped += 1
-        if dropped == 1 { note(row, "its time is out of order, so it was passed over, as is any other such row") }
-        return nil
+    /// Whether so little was repaired that the file can be said to be in order of time.
+    func foundRowsInOrder(lineCount: Int) -> Bool {
+        let mostDropped = max(lineCount / Self.linesPerDroppedRow, Self.droppedRowsAlwaysAllowed)
+        return droppedCount <= mostDropped && warnings.count < Self.mostWarnings
     }
 
-    private mutating func note(_ row: SensorLayout.Row, _ message: String) {
-        if notes.count < 10 { notes.append((row.line, message)) }
+    /// A jump is real if the row after it is closer to the new time than to the old.
+    private func isConfirmed(jumpTo row: SensorRow, by next: SensorRow?) -> Bool {
+        guard let next else { return false }
+        return abs(next.time - row.time) <= abs(next.time + shiftSeconds - latestTime)
+    }
+
+    private mutating func drop(_ row: SensorRow) {
+        droppedCount += 1
+        if droppedCount == 1 {
+            warn(about: row, "its time is out of order, so it was passed over, as is any other such row")
+        }
+    }
+
+    private mutating func warn(about row: SensorRow, _ message: String) {
+        guard warnings.count < Self.mostWarnings else { return }
+        warnings.append(InputError(file: file, row: row.line, message))
     }
 }

@@ -1,143 +1,122 @@
 import Foundation
 import HereaboutsText
 
-/// Where a sensor file keeps its time and its three axes.
+/// Which columns of an accelerometer's file hold the time and the three axes. ``SensorFile`` parses each line with it.
 struct SensorLayout {
-    struct Row {
-        var time: Double
-        var value: SIMD3<Double>
-        var line = 0
+    /// What a column holds. The raw value is its place among the four numbers of a row.
+    private enum Quantity: Int {
+        case x, y, z, time
     }
 
-    private static let timeNames = [
-        "t", "time", "timestamp", "secondselapsed", "elapsed", "seconds", "datetime", "loggingtime", "zeit", "epoch",
-        "date", "ts", "millis", "ms", "ns",
-    ]
-    private static let timeUnits = ["s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "millis": 1e-3, "us": 1e-6, "ns": 1e-9]
-    private static let powers = (0...22).map { pow(10.0, Double($0)) }
+    /// The columns of a file that has no header.
+    private static let usualColumns: [Quantity] = [.time, .x, .y, .z]
+    private static let quantityCount = 4
+    private static let separators = RowReader.separators + [ASCII.space]
+    private static let timestamps = TimestampParser()
 
-    /// Its names say that gravity has been taken out.
-    private(set) var isLinear = false
-    /// In one unit of its time, if the header says.
-    private(set) var seconds: Double?
+    /// Whether the header says that gravity has been taken out.
+    let lacksGravity: Bool
+    /// The seconds in the unit of time, if the header names one.
+    let secondsPerTimeUnit: Double?
     private let separator: UInt8
-    /// For each column, 0 to 2 for an axis, 3 for the time, and -1 for the rest.
-    private let roles: [Int]
-    private let timestamps = TimestampParser()
+    /// One for each column, and nil for a column that is not needed.
+    private let columns: [Quantity?]
 
+    // MARK: Finding the columns
+
+    /// Fails unless the line names a time and three axes.
     init?(header: String) {
-        for separator in RowReader.separators + [32] {
-            let names = header.utf8.split(separator: separator, omittingEmptySubsequences: separator == 32).map {
-                String(decoding: $0, as: UTF8.self).lowercased()
-            }
-            let bare = names.map { String($0.prefix { $0 != "(" && $0 != "[" }) }
-            let axes = ["x", "y", "z"].map { axis in
-                bare.indices.compactMap { index in Self.rank(of: bare[index], as: axis).map { ($0, index) } }.min {
-                    $0 < $1
-                }
-            }
-            let exact = Self.timeNames.lazy.compactMap { name in bare.firstIndex { $0.fieldName == name } }.first
-            guard let time = exact ?? bare.firstIndex(where: { $0.contains("time") || $0.hasPrefix("t_") }),
-                case let found = axes.compactMap({ $0 }), Set(found.map(\.1) + [time]).count == 4
-            else { continue }
-            (self.separator, isLinear) = (separator, found[0].0 == 2)
-            seconds = names[time].split { !$0.isLetter }.compactMap { Self.timeUnits[String($0)] }.first
-            roles = names.indices.map { index in (found.map(\.1) + [time]).firstIndex(of: index) ?? -1 }
+        for separator in Self.separators {
+            guard let layout = SensorLayout(header: header, separator: separator) else { continue }
+            self = layout
             return
         }
         return nil
     }
 
-    init?(numbers line: String) {
-        let fits = { (separator: UInt8) in
-            line.utf8.split(separator: separator).map {
-                Numeral.parse(String(decoding: $0, as: UTF8.self).trimmed) != nil
-            } == [true, true, true, true]
+    /// The layout of a file that has no header. It fails unless the line is four numbers.
+    init?(firstRow: String) {
+        let fitting = Self.separators.first { separator in
+            let cells = Self.cells(in: firstRow, separator: separator).filter { !$0.isEmpty }
+            return cells.count == Self.quantityCount && cells.allSatisfy { Numeral.parse($0) != nil }
         }
-        guard let separator = (RowReader.separators + [32]).first(where: fits) else { return nil }
-        (self.separator, roles) = (separator, [3, 0, 1, 2])
+        guard let fitting else { return nil }
+        separator = fitting
+        columns = Self.usualColumns
+        lacksGravity = false
+        secondsPerTimeUnit = nil
     }
 
-    static func missingColumns(in lines: [String], file: String) -> InputError {
-        guard let first = lines.first(where: { !$0.trimmed.isEmpty }) else {
-            return InputError(file: file, "the file is empty")
-        }
-        return InputError(
-            file: file, "it needs columns with names such as time, x, y and z, and its header is \(first.quoted)")
-    }
-
-    /// Nil for a blank row, a comment, or the header again.
-    func row(in bytes: [UInt8], _ range: Range<Int>) throws(FieldError) -> Row? {
-        var (numbers, found, start) = (SIMD4<Double>.zero, 0, range.lowerBound)
-        for role in roles where start <= range.upperBound {
-            while separator == 32, start < range.upperBound, bytes[start] == 32 { start += 1 }
-            var (end, isQuoted) = (start, false)
-            while end < range.upperBound, isQuoted || bytes[end] != separator {
-                if bytes[end] == 34 { isQuoted.toggle() }
-                end += 1
-            }
-            if role >= 0,
-                let number = Self.plainNumber(bytes, start..<end) ?? unusual(bytes[start..<end], isTime: role == 3)
-            {
-                (numbers[role], found) = (number, found + 1)
-            }
-            start = end + 1
-        }
-        guard found < 4 else { return Row(time: numbers.w, value: SIMD3(numbers.x, numbers.y, numbers.z)) }
-        let text = String(decoding: bytes[range], as: UTF8.self)
-        if text.hasPrefix("#") || !text.contains(where: { $0.isLetter || $0.isNumber })
-            || SensorLayout(header: text) != nil
-        {
-            return nil
-        }
-        throw FieldError("\(text.quoted) is not a time and three numbers")
-    }
-
-    private func unusual(_ cell: ArraySlice<UInt8>, isTime: Bool) -> Double? {
-        let text = String(decoding: cell.filter { $0 != 34 }, as: UTF8.self).trimmed
-        if let number = Numeral.parse(text) { return number.isFinite ? number : nil }
-        return isTime ? (try? timestamps.instant(text))?.date(in: .gmt).timeIntervalSince1970 : nil
-    }
-
-    /// Millions of these are read, and making a string of each would take most of the time.
-    private static func plainNumber(_ bytes: [UInt8], _ range: Range<Int>) -> Double? {
-        var (digits, count, decimals, exponent, index) = (0.0, 0, -1, 0, range.lowerBound)
-        let isNegative = !range.isEmpty && bytes[index] == 45
-        if isNegative { index += 1 }
-        while index < range.upperBound {
-            let byte = bytes[index]
-            if byte &- 48 < 10 {
-                (digits, count, decimals) = (
-                    digits * 10 + Double(byte - 48), count + 1, decimals < 0 ? -1 : decimals + 1
-                )
-            } else if byte == 46, decimals < 0 {
-                decimals = 0
-            } else if byte | 32 == 101,
-                let power = Int8(String(decoding: bytes[index + 1..<range.upperBound], as: UTF8.self))
-            {
-                exponent = Int(power)
-                break
-            } else {
-                return nil
-            }
-            index += 1
-        }
-        let shift = exponent - max(decimals, 0)
-        guard (1...22).contains(count), abs(shift) <= 22 else { return nil }
-        return (isNegative ? -digits : digits) / (shift < 0 ? powers[-shift] : 1 / powers[shift])
-    }
-
-    /// Lower is better: an accelerometer's own column, then a bare letter, then one with no gravity. Nil for another sensor's.
-    private static func rank(of name: String, as axis: String) -> Int? {
-        let words = name.split { !$0.isLetter }.map(String.init)
-        let whole = words.joined()
-        guard
-            words.contains(axis)
-                || ["a", "acc", "accel", "acceleration", "gf", "accelerometeracceleration", "useracceleration"]
-                    .contains(where: { $0 + axis == whole || axis + $0 == whole }),
-            !["gyr", "mag", "rot", "grav", "quat", "orient"].contains(where: whole.contains)
+    private init?(header: String, separator: UInt8) {
+        let cells = Self.cells(in: header, separator: separator)
+        let names = SensorColumnNames(cells)
+        guard let time = names.timeColumn,
+            let x = names.bestColumn(forAxis: "x"),
+            let y = names.bestColumn(forAxis: "y"),
+            let z = names.bestColumn(forAxis: "z")
         else { return nil }
-        return whole.contains("lin") || whole.contains("user")
-            ? 2 : whole.contains("acc") || whole.hasPrefix("gf") ? 0 : 1
+        let areDistinct = Set([time, x.column, y.column, z.column]).count == Self.quantityCount
+        guard areDistinct else { return nil }
+
+        var columns = [Quantity?](repeating: nil, count: cells.count)
+        columns[time] = .time
+        columns[x.column] = .x
+        columns[y.column] = .y
+        columns[z.column] = .z
+
+        self.separator = separator
+        self.columns = columns
+        lacksGravity = x.match == .withoutGravity
+        secondsPerTimeUnit = names.secondsPerUnit(ofColumn: time)
+    }
+
+    /// Returns no cells if the line cannot be split.
+    private static func cells(in line: String, separator: UInt8) -> [String] {
+        let file = TextFile(name: "", text: line)
+        var reader = RowReader(bytes: Array(file.text.utf8), separator: separator, file: file)
+        return (try? reader.next())?.cells ?? []
+    }
+
+    // MARK: Parsing a row
+
+    /// Returns nil for a blank row, a comment, or the header again.
+    func row(from line: LineReader.Line) throws(FieldError) -> SensorRow? {
+        var numbers = SIMD4<Double>.zero
+        var foundCount = 0
+        var position = line.range.lowerBound
+        let lineEnd = line.range.upperBound
+
+        for quantity in columns where position <= lineEnd {
+            let bounds = RowReader.CellBounds(in: line.buffer, from: position, upTo: lineEnd, separator: separator)
+            guard let cell = bounds else { break }
+            if let quantity, let number = number(in: cell, of: line.buffer, as: quantity) {
+                numbers[quantity.rawValue] = number
+                foundCount += 1
+            }
+            position = cell.end + 1
+        }
+
+        if foundCount == Self.quantityCount {
+            let acceleration = SIMD3(numbers.x, numbers.y, numbers.z)
+            return SensorRow(time: numbers[Quantity.time.rawValue], acceleration: acceleration, line: line.number)
+        }
+        if Self.isMeantToBeSkipped(line.text) { return nil }
+        throw FieldError("\(line.text.quoted) is not a time and three numbers")
+    }
+
+    private func number(in cell: RowReader.CellBounds, of bytes: [UInt8], as quantity: Quantity) -> Double? {
+        if cell.quoted.isEmpty, let number = PlainNumber.parse(bytes, in: cell.unquoted) { return number }
+
+        // The slower way reads quotes, decimal commas and dates.
+        let text = String(decoding: cell.content(in: bytes), as: UTF8.self).trimmed
+        if let number = Numeral.parse(text) { return number.isFinite ? number : nil }
+        guard quantity == .time, let stamp = try? Self.timestamps.instant(text) else { return nil }
+        return stamp.date(in: .gmt).timeIntervalSince1970
+    }
+
+    private static func isMeantToBeSkipped(_ line: String) -> Bool {
+        let isComment = line.hasPrefix("#")
+        let isBlank = !line.contains { $0.isLetter || $0.isNumber }
+        return isComment || isBlank || SensorLayout(header: line) != nil
     }
 }

@@ -1,69 +1,161 @@
 import Foundation
 import HereaboutsText
 
-/// What a sensor file's numbers are in, told from its first rows.
+/// The units of an accelerometer's file, which ``SensorFile`` works out from its first rows.
+///
+/// Working them out also shows whether the recording can be used at all. If it cannot, the error says what to export.
 struct SensorUnits {
-    private static let leastRate = 12.0
+    /// Seconds, milliseconds, microseconds and nanoseconds.
+    private static let timeUnits = [1, 1e-3, 1e-6, 1e-9]
+    /// The Unix times of the years 2011 to 2039.
+    private static let plausibleDates = 1.3e9..<2.2e9
+    private static let plausibleIntervalSeconds = 1e-4...60
+    /// With nothing else to go by, the unit is the largest that puts samples less than this far apart.
+    private static let longestAssumedIntervalSeconds = 1.5
+    /// Users are asked for 15 Hz, and somewhat less is let through.
+    private static let leastHertz = 12.0
+
     /// Shorter batches blur no step.
-    private static let longestBatchSeconds = 0.15
+    private static let longestHarmlessBatchSeconds = 0.15
+    /// A longer gap is a pause in the recording, and not the wait for a batch.
+    private static let shortestPauseSeconds = 10.0
+    /// Samples were stamped by the batch if this many gaps, or more, take up this share of the time.
+    private static let leastBatchGaps = 5
+    private static let leastShareInBatchGaps = 0.7
+
+    /// Gravity in g, in m/s² and in thousandths of g.
+    private static let gravityInEachUnit = [1, 9.80665, 1000]
+    /// What the measured gravity may come to, in g.
+    private static let plausibleGravity = 0.55...1.5
+    /// Movement averages out over this long, and gravity does not.
+    private static let averagingSeconds = 2.0
+    /// A runner's hard steps make the usual acceleration up to this many times gravity.
+    private static let mostAccelerationOverGravity = 3.5
+    /// A steady pull that fits no unit is taken to be no gravity below this, and gravity in an unknown unit above it.
+    private static let weakestPullInUnknownUnit = 5.0
+
     private static let noGravity = FieldError(
-        "it has no gravity in it, and that is needed to tell up from sideways. In phyphox record \"Acceleration with g\", and from Sensor Logger use TotalAcceleration.csv or AccelerometerUncalibrated.csv"
-    )
+        "it has no gravity in it, and that is needed to tell up from sideways. In phyphox record "
+            + "\"Acceleration with g\", and from Sensor Logger use TotalAcceleration.csv or "
+            + "AccelerometerUncalibrated.csv")
 
-    /// In one unit of its time.
-    let seconds: Double
-    /// In one unit of its acceleration.
-    let gravities: Double
+    private let secondsPerTimeUnit: Double
+    private let gPerAccelerationUnit: Double
 
-    /// - Parameter stated: The unit of time that the header names, if any.
-    init(_ rows: [SensorLayout.Row], isLinear: Bool, seconds stated: Double?) throws(FieldError) {
-        guard !isLinear else { throw Self.noGravity }
+    /// - Parameters:
+    ///   - rows: The file's first rows.
+    ///   - lacksGravity: Whether it is already known that gravity has been taken out.
+    ///   - statedTimeUnit: The seconds in the unit that the header names, if it names one.
+    init(judging rows: [SensorRow], lacksGravity: Bool, statedTimeUnit: Double?) throws(FieldError) {
+        guard !lacksGravity else { throw Self.noGravity }
         guard rows.count >= 2 else { throw FieldError("it has \(rows.isEmpty ? "no samples" : "only one sample")") }
-        let intervals = zip(rows, rows.dropFirst()).map { $1.time - $0.time }
-        let forward = intervals.filter { $0 > 0 }.sorted()
-        guard !forward.isEmpty, intervals.count(where: { $0 < 0 }) < intervals.count / 3 + 1 else {
-            throw FieldError("its times do not go forward. Sort its rows by time")
-        }
-        // Samples that come in bursts are as quick as their mean, without the gaps.
-        let usual = forward.prefix(max(forward.count * 19 / 20, 1))
-        let interval = usual.reduce(0, +) / Double(usual.count)
-        // A date shows its unit by its size. A count from the start shows it by the rate that it would make.
-        let byDate = [1, 1e-3, 1e-6, 1e-9].first {
-            (1.3e9..<2.2e9).contains(rows[0].time * $0) && (1e-4...60).contains(interval * $0)
-        }
-        seconds = byDate ?? stated ?? (interval < 1.5 ? 1 : interval < 1500 ? 1e-3 : interval < 1.5e6 ? 1e-6 : 1e-9)
-        let rate = 1 / (interval * seconds)
-        guard rate >= Self.leastRate else {
-            let isCoarse = forward.count < intervals.count * 9 / 10
-            throw FieldError(
-                isCoarse
-                    ? "its times are too coarse: many samples share each one. Export them to the millisecond"
-                    : "its sample rate is too slow: \(String(format: "%.3g", rate)) Hz, and at least 15 are needed")
+
+        let intervals = try Intervals(between: rows)
+        secondsPerTimeUnit =
+            Self.timeUnit(ofDate: rows[0].time, interval: intervals.usual) ?? statedTimeUnit
+            ?? Self.timeUnit(ofInterval: intervals.usual)
+
+        let hertz = 1 / (intervals.usual * secondsPerTimeUnit)
+        try Self.checkRate(hertz, intervals: intervals)
+        try Self.checkForBatches(in: intervals, secondsPerTimeUnit: secondsPerTimeUnit)
+        gPerAccelerationUnit = 1 / (try Self.gravity(in: rows, hertz: hertz))
+    }
+
+    /// The row in seconds and g.
+    func converting(_ row: SensorRow) -> SensorRow {
+        SensorRow(
+            time: row.time * secondsPerTimeUnit, acceleration: row.acceleration * gPerAccelerationUnit, line: row.line)
+    }
+
+    // MARK: Time
+
+    /// The times from each row to the next, in the file's unit.
+    private struct Intervals {
+        let all: [Double]
+        /// Those above zero, shortest first.
+        let forward: [Double]
+        /// The mean of the forward ones without their longest twentieth. A mean suits samples that come in bursts, and
+        /// the longest are gaps.
+        let usual: Double
+
+        init(between rows: [SensorRow]) throws(FieldError) {
+            all = zip(rows, rows.dropFirst()).map { earlier, later in later.time - earlier.time }
+            forward = all.filter { $0 > 0 }.sorted()
+
+            let backwardCount = all.count { $0 < 0 }
+            guard !forward.isEmpty, backwardCount <= all.count / 3 else {
+                throw FieldError("its times do not go forward. Sort its rows by time")
+            }
+            let withoutGaps = forward.prefix(max(forward.count * 19 / 20, 1))
+            usual = withoutGaps.reduce(0, +) / Double(withoutGaps.count)
         }
 
-        // A recorder that stamps samples as each batch arrives spends most of its time between batches.
-        let gaps = intervals.filter { [seconds] in $0 * seconds > Self.longestBatchSeconds && $0 * seconds < 10 }
-        guard gaps.count < 5 || gaps.reduce(0, +) < 0.7 * forward.reduce(0, +) else {
-            throw FieldError(
-                "its times are when each batch of samples arrived, and not when they were taken. Export the sensor's own times"
-            )
-        }
+        /// Whether over a tenth of the rows are no later than the row before.
+        var oftenStandStill: Bool { forward.count < all.count * 9 / 10 }
+    }
 
-        // Movement averages out over two seconds, and gravity does not.
-        let span = min(max(Int(min(2 * rate, 1e6)), 2), rows.count)
-        let pulls = stride(from: 0, through: rows.count - span, by: span).map { start in
-            let mean = rows[start..<start + span].reduce(SIMD3<Double>.zero) { $0 + $1.value } / Double(span)
-            return (mean * mean).sum().squareRoot()
-        }.sorted()
-        let (pull, sizes) = (pulls[pulls.count / 2], rows.map { ($0.value * $0.value).sum().squareRoot() }.sorted())
-        // A runner's hard steps are the most that a file with gravity has beside it.
-        guard sizes[sizes.count / 2] < 3.5 * pull,
-            let unit = [1, 9.80665, 1000].first(where: { (0.55...1.5).contains(pull / $0) })
-        else {
-            throw pull < 5
-                ? Self.noGravity
-                : FieldError("its accelerations are not in g or m/s²: gravity comes to \(String(format: "%.3g", pull))")
+    /// A date shows its unit by its size.
+    private static func timeUnit(ofDate time: Double, interval: Double) -> Double? {
+        timeUnits.first { plausibleDates.contains(time * $0) && plausibleIntervalSeconds.contains(interval * $0) }
+    }
+
+    /// A count from the start shows its unit by the rate that it would make.
+    private static func timeUnit(ofInterval interval: Double) -> Double {
+        timeUnits.first { interval < longestAssumedIntervalSeconds / $0 } ?? timeUnits[timeUnits.count - 1]
+    }
+
+    private static func checkRate(_ hertz: Double, intervals: Intervals) throws(FieldError) {
+        if hertz >= leastHertz { return }
+        if intervals.oftenStandStill {
+            throw FieldError("its times are too coarse: many samples share each one. Export them to the millisecond")
         }
-        gravities = 1 / unit
+        throw FieldError("its sample rate is too slow: \(String(format: "%.3g", hertz)) Hz, and at least 15 are needed")
+    }
+
+    /// A recorder that stamps samples as each batch arrives seems to spend most of its time between batches.
+    private static func checkForBatches(in intervals: Intervals, secondsPerTimeUnit: Double) throws(FieldError) {
+        let gaps = intervals.all.filter { interval in
+            let seconds = interval * secondsPerTimeUnit
+            return seconds > longestHarmlessBatchSeconds && seconds < shortestPauseSeconds
+        }
+        let isMostlyGaps = gaps.reduce(0, +) >= leastShareInBatchGaps * intervals.forward.reduce(0, +)
+        guard gaps.count >= leastBatchGaps, isMostlyGaps else { return }
+        throw FieldError(
+            "its times are when each batch of samples arrived, and not when they were taken. "
+                + "Export the sensor's own times")
+    }
+
+    // MARK: Acceleration
+
+    /// What 1 g is in the file's unit.
+    private static func gravity(in rows: [SensorRow], hertz: Double) throws(FieldError) -> Double {
+        let pull = steadyPull(in: rows, hertz: hertz)
+        let usualAcceleration = median(rows.map { length(of: $0.acceleration) })
+
+        let isPullStrongEnough = usualAcceleration < mostAccelerationOverGravity * pull
+        if isPullStrongEnough, let gravity = gravityInEachUnit.first(where: { plausibleGravity.contains(pull / $0) }) {
+            return gravity
+        }
+        if pull < weakestPullInUnknownUnit { throw noGravity }
+        throw FieldError("its accelerations are not in g or m/s²: gravity comes to \(String(format: "%.3g", pull))")
+    }
+
+    /// The size of the acceleration that is left when movement is averaged out.
+    private static func steadyPull(in rows: [SensorRow], hertz: Double) -> Double {
+        // The limit comes before the conversion, since an absurd rate would not fit an `Int`.
+        let rowsPerWindow = max(Int(min(averagingSeconds * hertz, Double(rows.count))), 2)
+        let pulls = stride(from: 0, through: rows.count - rowsPerWindow, by: rowsPerWindow).map { start in
+            let sum = rows[start..<start + rowsPerWindow].reduce(SIMD3<Double>.zero) { $0 + $1.acceleration }
+            return length(of: sum / Double(rowsPerWindow))
+        }
+        return median(pulls)
+    }
+
+    private static func length(of vector: SIMD3<Double>) -> Double {
+        (vector * vector).sum().squareRoot()
+    }
+
+    private static func median(_ values: [Double]) -> Double {
+        values.sorted()[values.count / 2]
     }
 }

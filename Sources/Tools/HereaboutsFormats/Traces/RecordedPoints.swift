@@ -3,8 +3,9 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// The points of a trace as its file gives them, before they are checked and put in order.
+/// The points of a trace as its file gives them. Each format's reader fills one, and ``TraceRepair`` then checks it.
 struct RecordedPoints {
+    /// There can be millions of these, so their fields are small.
     struct Point {
         /// The line of its file, or the number of its record.
         var line: Int
@@ -12,7 +13,7 @@ struct RecordedPoints {
         var coordinate: Coordinate?
         var mode: Trace.Mode?
         var accuracyMeters: Float?
-        /// Its position in ``RecordedPoints/devices``.
+        /// The position of its device's name in ``RecordedPoints/devices``.
         var device: Int32?
     }
 
@@ -21,87 +22,47 @@ struct RecordedPoints {
         case stamp(Timestamp)
         /// Seconds from the start of the recording.
         case elapsed(TimeInterval)
+
+        var timestamp: Timestamp? {
+            guard case .stamp(let stamp) = self else { return nil }
+            return stamp
+        }
     }
 
     /// Twenty years of a fix a minute. Each takes about 250 bytes on its way to a journal.
-    static let mostPoints = 10_000_000
+    private static let mostPoints = 10_000_000
     private static let mostDevices = 1000
+    /// An accuracy of this or more is taken to be unknown.
+    private static let absurdAccuracyMeters = 1e9
 
     let file: String
     private(set) var points: [Point] = []
+    /// The names of the devices that recorded the points.
     private(set) var devices: [String] = []
-    /// Whether the format has several lists of points, so that it is no fault if they are out of order or repeat a time.
-    var isMerged = false
+    /// Whether the points come from several lists in the file. If so, it is no fault that they are out of order or
+    /// repeat a time.
+    var isFromSeveralLists = false
     /// The line of a GPX track that starts before an earlier one has ended.
     var overlappingTrackLine: Int?
     /// Why the first unreadable time could not be read.
-    private(set) var timeError: InputError?
-    var timestamps = TimestampParser()
+    private(set) var firstTimeError: InputError?
+    private let timestamps: TimestampParser
 
-    init(file: String) {
+    init(file: String, timestamps: TimestampParser = TimestampParser()) {
         self.file = file
+        self.timestamps = timestamps
     }
 
-    /// Reads a file of any format, which is told from its content. It may be gzipped.
-    init(path: String, encoding: String?, readsModes: Bool) throws(InputError) {
-        var source = try ByteSource(path: path)
-        if source.startsLikeJSON {
-            self = try JSONTrace.points(from: &source)
-        } else {
-            self = try Self(
-                name: path, data: source.readAll(upTo: TextFile.largestBytes), encoding: encoding,
-                readsModes: readsModes)
-        }
-    }
-
-    init(name: String, data: Data, encoding: String?, readsModes: Bool) throws(InputError) {
-        guard data.dropFirst(8).prefix(4) != Data(".FIT".utf8) else {
-            throw InputError(file: name, "this is a FIT file, which is not read. Export the activity as GPX or TCX")
-        }
-        guard !data.starts(with: [0x50, 0x4B, 3, 4]) else {
-            throw InputError(file: name, "this is a zip archive. Unpack it, and name the file that has the positions")
-        }
-        if encoding == nil, data.first(where: { $0 > UInt8(ascii: " ") && $0 < 0x80 }) == UInt8(ascii: "<"),
-            !data.prefix(4).contains(0)
-        {
-            self = try XMLTrace.points(in: data, file: name)
-        } else {
-            try self.init(TextFile(name: name, data: data, encoding: encoding), readsModes: readsModes)
-        }
-    }
-
-    init(_ file: TextFile, readsModes: Bool) throws(InputError) {
-        var source = ByteSource(name: file.name, bytes: Array(file.text.utf8.prefix(ByteSource.chunkBytes)))
-        if file.firstMark == "<" {
-            self = try XMLTrace.points(inText: file)
-        } else if source.startsLikeJSON {
-            source = ByteSource(name: file.name, bytes: Array(file.text.utf8))
-            self = try JSONTrace.points(from: &source)
-        } else {
-            self = try TableTrace.points(in: file, readsModes: readsModes)
-        }
-    }
-
-    mutating func time(_ text: String?, line: Int) -> Time {
+    /// Parses a point's time, and remembers the first failure.
+    mutating func parseTime(_ text: String?, line: Int) -> Time {
         guard let text, !text.isEmpty else { return .absent }
-        // No calendar has this date. It is a clock that was not set, as one in 1970 is.
+        // No calendar has a year 0000. It shows a clock that was not set, and is passed on as 1970, which does too.
         if text.hasPrefix("0000-") { return .stamp(Timestamp(Date(timeIntervalSince1970: 0))) }
         do {
             return .stamp(try timestamps.instant(text))
         } catch {
-            timeError = timeError ?? InputError(file: file, row: line, error.description)
+            firstTimeError = firstTimeError ?? InputError(file: file, row: line, error.description)
             return .unreadable
-        }
-    }
-
-    /// Drops the points whose times are within any of the spans.
-    mutating func removePoints(during spans: [ClosedRange<Date>]) {
-        let spans = spans.sorted { $0.lowerBound < $1.lowerBound }
-        points.removeAll { point in
-            guard case .stamp(let stamp) = point.time else { return false }
-            let time = stamp.date(in: .gmt)
-            let next = spans.partitionPoint { $0.lowerBound > time }
-            return next > 0 && spans[next - 1].contains(time)
         }
     }
 
@@ -112,16 +73,32 @@ struct RecordedPoints {
         guard points.count < Self.mostPoints else {
             throw InputError(file: file, row: line, "it has more than \(Self.mostPoints) points. Split the file")
         }
-        if let device, !devices.contains(device) {
-            guard devices.count < Self.mostDevices else {
-                throw InputError(file: file, row: line, "it names more than \(Self.mostDevices) devices")
-            }
-            devices.append(device)
+        var point = Point(line: line, time: time, coordinate: coordinate, mode: mode)
+        // Recorders write 0 or -1 when they do not know the accuracy.
+        if let accuracyMeters, accuracyMeters > 0, accuracyMeters < Self.absurdAccuracyMeters {
+            point.accuracyMeters = Float(accuracyMeters)
         }
-        // Recorders write 0 or -1 when they do not know.
-        let accuracy = accuracyMeters.flatMap { $0 > 0 && $0 < 1e9 ? Float($0) : nil }
-        let number = device.flatMap(devices.firstIndex).map(Int32.init)
-        points.append(
-            Point(line: line, time: time, coordinate: coordinate, mode: mode, accuracyMeters: accuracy, device: number))
+        if let device { point.device = try register(device, line: line) }
+        points.append(point)
+    }
+
+    /// Drops the points whose times are within any of the spans.
+    mutating func removePoints(during spans: [ClosedRange<Date>]) {
+        let spans = spans.sorted { $0.lowerBound < $1.lowerBound }
+        points.removeAll { point in
+            guard let time = point.time.timestamp?.date(in: .gmt) else { return false }
+            let firstLaterSpan = spans.partitionPoint { $0.lowerBound > time }
+            return firstLaterSpan > 0 && spans[firstLaterSpan - 1].contains(time)
+        }
+    }
+
+    /// Returns the position of a device's name, which is added if it is new.
+    private mutating func register(_ device: String, line: Int) throws(InputError) -> Int32 {
+        if let position = devices.firstIndex(of: device) { return Int32(position) }
+        guard devices.count < Self.mostDevices else {
+            throw InputError(file: file, row: line, "it names more than \(Self.mostDevices) devices")
+        }
+        devices.append(device)
+        return Int32(devices.count - 1)
     }
 }

@@ -3,15 +3,19 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// A trace read from a file, with what had to be assumed or repaired on the way.
+/// A trace read from a user's file, with what had to be assumed or repaired on the way.
+///
+/// The simulator and the journal command start from one. A reader for the file's format gives ``RecordedPoints``,
+/// ``TraceRepair`` cleans those, and ``ModeGuess`` says how they were travelled if the file does not.
 package struct TraceFile: Sendable {
     package struct Options: Sendable {
         /// The zone of times that name none. Without it they are read as UTC, with a warning.
         package var zone: TimeZone?
+        /// The file's character encoding. Without it, that is detected.
         package var encoding: String?
         /// The devices whose points are wanted. Empty means all.
         package var devices: [String] = []
-        /// A journal takes years of history, with gaps of any length, and needs no modes.
+        /// A journal takes years of history, with gaps of any length, and needs no modes of travel.
         package var isForJournal = false
 
         package init(zone: TimeZone? = nil) {
@@ -19,27 +23,26 @@ package struct TraceFile: Sendable {
         }
     }
 
-    /// Longer is nearly always one wrong date, and would take minutes to simulate.
-    private static let longestGapSeconds = 31 * 86_400.0
-    private static let longestSeconds = 400 * 86_400.0
-    /// That of a phone outdoors, for a file that gives none.
+    /// The accuracy of a phone outdoors, for a file that gives none.
     private static let assumedAccuracyMeters = 10.0
+    /// A route with no times may have only its corners, so points are added along it this often.
+    private static let untimedRouteStepSeconds = 30.0
 
     package let trace: Trace
     /// How many of the file's points were used.
     package let pointCount: Int
-    /// Seconds ahead of UTC in the first time, unless the file is in UTC.
+    /// How many seconds the file's first time is ahead of UTC. It is nil if that time is in UTC or names no zone.
     package let offset: Int?
-    /// False if the modes were guessed from speed.
+    /// Whether the file gave modes of travel. If not, they were guessed from speed.
     package let hasModes: Bool
     package let warnings: [InputError]
-    /// One for each of the trace's points, or none.
-    private let accuracies: [Float?]
+    /// One for each of the trace's points, or none at all for a route with no times.
+    private let accuraciesMeters: [Float?]
 
-    /// The file may be gzipped.
+    /// Reads a file of any format, which may be gzipped.
     package init(path: String, _ options: Options) throws(InputError) {
-        try self.init(
-            RecordedPoints(path: path, encoding: options.encoding, readsModes: !options.isForJournal), options)
+        let reader = TraceReader(encoding: options.encoding, readsModes: !options.isForJournal)
+        try self.init(reader.points(atPath: path), options)
     }
 
     package init(_ file: TextFile, zone: TimeZone? = nil) throws(InputError) {
@@ -47,61 +50,49 @@ package struct TraceFile: Sendable {
     }
 
     package init(_ file: TextFile, _ options: Options) throws(InputError) {
-        try self.init(RecordedPoints(file, readsModes: !options.isForJournal), options)
+        let reader = TraceReader(encoding: nil, readsModes: !options.isForJournal)
+        try self.init(reader.points(in: file), options)
     }
 
     private init(_ recorded: consuming RecordedPoints, _ options: Options) throws(InputError) {
         var repair = TraceRepair(file: recorded.file)
-        let timed = try repair.points(of: recorded, options)
-        if !options.isForJournal {
-            repair.warnings += try Self.checkGaps(timed, in: repair.file, isDrawn: repair.isDrawn)
-        }
+        let repaired = try repair.points(of: recorded, options)
+        if !options.isForJournal { try repair.checkGapsForSimulation(in: repaired) }
 
-        let firstMode = timed.lazy.compactMap(\.mode).first
-        var mode = firstMode ?? .still
-        let points = timed.map { point in
-            mode = point.mode ?? mode
-            return Trace.Point(time: point.time, coordinate: point.coordinate, mode: mode)
-        }
-        hasModes = firstMode != nil
-        guard let trace = Trace(hasModes || options.isForJournal ? points : ModeGuess.label(points)) else {
+        hasModes = repaired.contains { $0.mode != nil }
+        var points = Self.fillingInModes(of: repaired)
+        if !hasModes, !options.isForJournal { points = ModeGuess.label(points) }
+        guard let trace = Trace(points) else {
             throw InputError(file: repair.file, "its times lie outside the years 1 to 9999")
         }
-        self.trace = repair.isDrawn ? trace.filledIn(everySeconds: 30) : trace
-        accuracies = repair.isDrawn ? [] : timed.map(\.accuracyMeters)
-        pointCount = points.count
-        offset = repair.offset
+
+        if repair.isUntimedRoute {
+            self.trace = trace.filledIn(everySeconds: Self.untimedRouteStepSeconds)
+            accuraciesMeters = []
+        } else {
+            self.trace = trace
+            accuraciesMeters = repaired.map(\.accuracyMeters)
+        }
+        pointCount = repaired.count
+        offset = repair.utcOffsetSeconds
         warnings = repair.warnings
     }
 
+    /// The trace's points as a phone's fixes, for a journal.
     package var fixes: [Fix] {
         trace.points.enumerated().map { index, point in
-            let accuracy = accuracies.isEmpty ? nil : accuracies[index].map(Double.init)
+            let accuracy = accuraciesMeters.isEmpty ? nil : accuraciesMeters[index].map(Double.init)
             return Fix(
                 time: point.time, coordinate: point.coordinate, accuracyMeters: accuracy ?? Self.assumedAccuracyMeters)
         }
     }
 
-    private static func checkGaps(_ points: [TraceRepair.Point], in file: String, isDrawn: Bool) throws(InputError)
-        -> [InputError]
-    {
-        var jumps: [Int] = []
-        for (before, after) in zip(points, points.dropFirst()) {
-            let seconds = after.time.since(before.time)
-            guard seconds <= longestGapSeconds else {
-                throw InputError(
-                    file: file, row: after.line,
-                    "it is more than 31 days after row \(before.line). Correct the date, or split the file")
-            }
-            guard after.time.since(points[0].time) <= longestSeconds else {
-                throw InputError(
-                    file: file, row: after.line, "the trace passes the limit of 400 days here. Split the file")
-            }
-            if !isDrawn, seconds > 900, after.coordinate.distance(to: before.coordinate) > 2000 {
-                jumps.append(after.line)
-            }
+    /// A point with no mode keeps the one before it. Points before the first mode get that one.
+    private static func fillingInModes(of points: [TimedPoint]) -> [Trace.Point] {
+        var mode = points.lazy.compactMap(\.mode).first ?? .still
+        return points.map { point in
+            mode = point.mode ?? mode
+            return Trace.Point(time: point.time, coordinate: point.coordinate, mode: mode)
         }
-        return InputError.summarizing(
-            rows: jumps, of: file, "it follows a gap of over 15 minutes and 2 km, crossed in a straight line")
     }
 }

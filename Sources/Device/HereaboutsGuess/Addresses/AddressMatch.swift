@@ -1,0 +1,89 @@
+/// The towns that one address may be in, going by that address alone. ``Households`` then brings in the other addresses.
+///
+/// It tries the fields as they stand, then other ways to split them, then typos, and last the ZIP code by itself.
+struct AddressMatch {
+    /// One way to read an address.
+    private struct Attempt {
+        let address: PostalAddress
+        var assumesTypo = false
+    }
+
+    /// Typos are sought in this many of the likeliest splits of an address that is in one field.
+    private static let splitsTriedForTypos = 2
+    /// The probability that five digits are a ZIP code, when nothing else says that the address is in the US. Many
+    /// countries have such codes, and villages that are not in the list of towns.
+    private static let bareZIPProbability = 0.01
+    /// A town's ZIP codes lie within this many metres of it, times the square root of its population.
+    private static let zipMetersPerRootOfPopulation = 25.0
+    /// How far from even the smallest town its ZIP code may lie.
+    private static let leastZIPReachMeters = 8000.0
+
+    /// Their weights are probabilities. They add up to one, or to less if the address may be in none of these towns.
+    private(set) var candidates: [TownCandidate]
+    private var lookup: AddressLookup
+
+    /// The region that the address names, for when no town is known.
+    var region: RegionID? { lookup.region }
+    /// The country that the address names, for when no town is known.
+    var country: CountryID? { lookup.country }
+    var postalCode: String? { lookup.postalCode?.text }
+
+    init(_ address: PostalAddress, in towns: Towns) {
+        lookup = AddressLookup(address, in: towns)
+        candidates = lookup.candidates(assumingTypo: false)
+        guard candidates.isEmpty else { return }
+
+        let cityOrStreet = address.city.isEmpty ? address.street : address.city
+        let text = [cityOrStreet, address.region, address.postalCode, address.country].joined(separator: ",")
+        let splits = AddressSplitter.splits(of: text, in: towns)
+
+        for attempt in Self.attempts(for: address, splits: splits) {
+            let newLookup = AddressLookup(attempt.address, in: towns)
+            candidates = newLookup.candidates(assumingTypo: attempt.assumesTypo)
+            // An attempt that finds no town may still be the first to find a region or a country.
+            let knowsNoArea = region == nil && country == nil
+            if !candidates.isEmpty || knowsNoArea { lookup = newLookup }
+            if !candidates.isEmpty { return }
+        }
+        candidates = candidatesFromZIPCode(of: address, splits: splits, in: towns)
+    }
+
+    /// The postal code, unless it is known to be another town's. Only US codes can be checked.
+    func postalCode(ifPlausibleFor id: TownID, in towns: Towns) -> String? {
+        guard towns.isInUnitedStates(id) else { return postalCode }
+        guard let zip = lookup.postalCode?.zip, let area = towns.tables.zipAreas[zip] else { return nil }
+
+        let town = towns[id]
+        let reachBySize = Self.zipMetersPerRootOfPopulation * town.population.squareRoot()
+        let reachMeters = min(max(reachBySize, Self.leastZIPReachMeters), AddressLookup.farthestZIPMeters)
+        let isWithinReach = town.coordinate.distance(to: area.coordinate) <= reachMeters
+        return town.region == area.region && isWithinReach ? postalCode : nil
+    }
+
+    /// The other ways to read an address whose fields found no town, in the order to try them.
+    private static func attempts(for address: PostalAddress, splits: [PostalAddress]) -> [Attempt] {
+        let likelySplits = splits.filter { $0.region == splits.first?.region }
+        let exactAttempts = likelySplits.map { Attempt(address: $0) }
+        let isInOneField = address.city.isEmpty
+        guard isInOneField else { return exactAttempts + [Attempt(address: address, assumesTypo: true)] }
+
+        let typoAttempts = likelySplits.prefix(splitsTriedForTypos).map { Attempt(address: $0, assumesTypo: true) }
+        // Last of all, what looked like the region may be the city, as in "5 Park Avenue, New York".
+        let splitsWithoutRegion = splits.filter { $0.region != splits.first?.region }
+        return exactAttempts + typoAttempts + splitsWithoutRegion.map { Attempt(address: $0) }
+    }
+
+    /// The town at the address's ZIP code, unless the address names another region.
+    private func candidatesFromZIPCode(of address: PostalAddress, splits: [PostalAddress], in towns: Towns)
+        -> [TownCandidate]
+    {
+        guard let area = lookup.zipArea else { return [] }
+        if let region, region != area.region { return [] }
+        guard let town = towns.town(at: area.coordinate, in: area.region) else { return [] }
+
+        let namesAmericanArea = country != nil || region != nil
+        // A city that was not found suggests a village abroad.
+        let namesNoCity = address.city.isEmpty && (!address.postalCode.isEmpty || splits.allSatisfy(\.city.isEmpty))
+        return [TownCandidate(town: town, weight: namesAmericanArea || namesNoCity ? 1 : Self.bareZIPProbability)]
+    }
+}

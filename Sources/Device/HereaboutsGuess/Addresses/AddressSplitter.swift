@@ -1,0 +1,181 @@
+/// Splits an address that is all in one field, such as "1500 Market St, Philadelphia, PA 19102", for ``AddressMatch``.
+///
+/// It works from the end, taking off the country, then the postal code, then the region. The city is what comes before.
+struct AddressSplitter {
+    /// The words between two commas, semicolons or line breaks.
+    private typealias Part = [String]
+
+    /// Only this much of the end of the text is read.
+    private static let mostCharacters = 300
+    private static let mostWordsInRegionOrCountry = 5
+    /// The most words that are tried as a city that follows its street with no comma.
+    private static let mostWordsInCity = 3
+    private static let largeCityPopulation = 300_000.0
+
+    private let towns: Towns
+    /// What has not yet been taken off. No part is empty.
+    private var parts: [Part]
+
+    /// What the text may mean, likeliest first. The streets are left out.
+    static func splits(of text: String, in towns: Towns) -> [PostalAddress] {
+        var splitter = AddressSplitter(text, towns: towns)
+        var address = PostalAddress()
+        // An export may give the country twice.
+        for _ in 0..<2 { address.country = splitter.takeCountry() ?? address.country }
+        address.postalCode = splitter.takePostalCode() ?? ""
+
+        // What looks like a region may be the city, so the splits with no region follow those with one.
+        let splitsWithoutRegion = splitter.fillingCity(of: address)
+        guard let region = splitter.takeRegion(in: towns.country(named: address.country)) else {
+            return splitsWithoutRegion
+        }
+        address.region = region
+        return splitter.fillingCity(of: address) + splitsWithoutRegion
+    }
+
+    private init(_ text: String, towns: Towns) {
+        self.towns = towns
+        let pieces = text.suffix(Self.mostCharacters).split { $0 == "," || $0 == ";" || $0.isNewline }
+        parts = pieces.map { $0.split(whereSeparator: \.isWhitespace).map(String.init) }
+        parts.removeAll(where: \.isEmpty)
+    }
+
+    // MARK: Country and region
+
+    private mutating func takeCountry() -> String? {
+        guard let words = longestEnding(where: isCountry) else { return nil }
+        let isWholeAddress = parts.joined().count == words.count
+        guard !isWholeAddress else { return nil }
+
+        // "CA", "Georgia" and the end of "New Jersey" are likelier to be states than countries.
+        if let state = longestEnding(where: isState), state.count >= words.count { return nil }
+
+        return takeLastWords(words.count)
+    }
+
+    private func isCountry(_ name: String) -> Bool {
+        guard towns.country(named: name) != nil else { return false }
+        // Many short words are some country's code, so one counts only in capitals or as a part of its own.
+        let isLongerThanCode = name.count > 3
+        return isLongerThanCode || name == name.uppercased() || parts.last == [name]
+    }
+
+    /// Whether it names a region of the kind that addresses abbreviate.
+    private func isState(_ name: String) -> Bool {
+        towns.regions(named: name, in: nil).contains { !towns.regions[$0].abbreviation.isEmpty }
+    }
+
+    private mutating func takeRegion(in country: CountryID?) -> String? {
+        guard let words = longestEnding(where: { !towns.regions(named: $0, in: country).isEmpty }) else { return nil }
+        return takeLastWords(words.count)
+    }
+
+    /// The most words at the end of the last part that together pass a test.
+    private func longestEnding(where passes: (String) -> Bool) -> [String]? {
+        guard let lastPart = parts.last else { return nil }
+        for count in (1...Self.mostWordsInRegionOrCountry).reversed() where count <= lastPart.count {
+            let words = Array(lastPart.suffix(count))
+            if passes(words.joined(separator: " ")) { return words }
+        }
+        return nil
+    }
+
+    private mutating func takeLastWords(_ count: Int) -> String {
+        let lastPart = parts.count - 1
+        let wordCount = parts[lastPart].count
+        return takeWords(wordCount - count..<wordCount, ofPart: lastPart)
+    }
+
+    private mutating func takeWords(_ range: Range<Int>, ofPart index: Int) -> String {
+        let taken = parts[index][range].joined(separator: " ")
+        parts[index].removeSubrange(range)
+        parts.removeAll(where: \.isEmpty)
+        return taken
+    }
+
+    // MARK: Postal code
+
+    /// Looks in the last two parts for the last word that has a digit.
+    private mutating func takePostalCode() -> String? {
+        for index in parts.indices.suffix(2).reversed() {
+            let words = parts[index]
+            guard let numbered = words.lastIndex(where: \.hasDigit) else { continue }
+            guard let range = Self.rangeOfPostalCode(around: numbered, in: words) else { continue }
+
+            // In the first of several parts, or before the name of a street, a number is that of a house.
+            let isInFirstOfSeveralParts = index == 0 && parts.count > 1
+            let isBeforeStreetName = index == 0 && numbered == 0 && words.count > 2
+            if isInFirstOfSeveralParts || isBeforeStreetName { return nil }
+
+            return takeWords(range, ofPart: index)
+        }
+        return nil
+    }
+
+    /// The words of the code that includes a word with a digit. It is nil if that word is too short for a code.
+    private static func rangeOfPostalCode(around index: Int, in words: Part) -> Range<Int>? {
+        let word = words[index]
+
+        // As in "M3 1RH" and "114 55".
+        let previous = index > 0 ? words[index - 1] : ""
+        let isSecondHalf = (2...3).contains(word.count) && previous.count <= 4 && previous.hasDigit
+        if isSecondHalf { return index - 1..<index + 1 }
+
+        // As in "1012 LG Amsterdam".
+        let hasTwoMoreWords = words.count > index + 2
+        let isDutch = word.count == 4 && hasTwoMoreWords && words[index + 1].isTwoCapitals
+        if isDutch { return index..<index + 2 }
+
+        return word.count >= 3 ? index..<index + 1 : nil
+    }
+
+    // MARK: City
+
+    /// A copy of the address for each name that its city may have, likeliest first.
+    private func fillingCity(of address: PostalAddress) -> [PostalAddress] {
+        possibleCities(hasOtherFields: !address.isEmpty).map { words in
+            var filled = address
+            filled.city = words.joined(separator: " ")
+            return filled
+        }
+    }
+
+    /// - Parameter hasOtherFields: Whether a region, code or country shows that the text is more than a street.
+    private func possibleCities(hasOtherFields: Bool) -> [[String]] {
+        let lastPart = parts.last ?? []
+        var cities = [lastPart]
+
+        let plainName = Self.withoutDistrict(lastPart)
+        let isMoreThanStreet = hasOtherFields || parts.count > 1
+        if isMoreThanStreet, !plainName.isEmpty, plainName != lastPart { cities.append(plainName) }
+
+        // A street may come before the city with no comma.
+        if parts.count == 1, hasOtherFields {
+            let mostWords = min(lastPart.count - 1, Self.mostWordsInCity)
+            return cities + stride(from: mostWords, through: 1, by: -1).map { Array(lastPart.suffix($0)) }
+        }
+        guard parts.count > 2 else { return cities }
+
+        // A large city may follow a district. A small one may be followed by a county that shares some town's name.
+        let partBefore = parts[parts.count - 2]
+        return isLargeCity(lastPart) ? cities + [partBefore] : [partBefore] + cities
+    }
+
+    /// The city's name alone in the likes of "Paris Cedex 08", "Dublin 4" and "Roma RM".
+    private static func withoutDistrict(_ words: Part) -> [String] {
+        var name = Array(words.prefix { !$0.hasDigit && $0.lowercased() != "cedex" })
+        if name.count > 1, name.last?.isTwoCapitals == true { name.removeLast() }
+        return name
+    }
+
+    private func isLargeCity(_ words: Part) -> Bool {
+        let key = Spelling.key(words.joined(separator: " "))
+        let candidates = towns.candidates(withNameHashes: [NameHash.of(key.utf8)])
+        return candidates.contains { $0.weight >= Self.largeCityPopulation }
+    }
+}
+
+extension String {
+    fileprivate var hasDigit: Bool { contains(where: \.isNumber) }
+    fileprivate var isTwoCapitals: Bool { count == 2 && allSatisfy(\.isUppercase) }
+}

@@ -1,0 +1,163 @@
+import Foundation
+
+/// Guesses where an address book's owner lives from the book's households, for ``AddressTally``.
+///
+/// It names a city if one area clearly leads, or else a region, or else a country. `docs/guess.md` has the rules.
+struct HomeGuesser {
+    /// A town, with the weight of the households in and around it.
+    private struct Area {
+        let town: TownID
+        let weight: Double
+    }
+
+    /// People move and their contacts stay behind, so no address book makes a guess surer than this.
+    private static let highestConfidence = 0.98
+    /// What "near" means in a guess's explanation.
+    private static let nearMeters = 50_000.0
+    /// An area further than this from the leading one is a rival, and no suburb of it.
+    private static let rivalMeters = 1.5 * nearMeters
+    /// A town is central if its area has this share of the leading area's weight.
+    private static let centralShare = 0.85
+    private static let leastHouseholdsForCity = 3
+    private static let leastConfidenceForCity = 0.6
+    /// Twice the variance of a weight, as a multiple of that weight. It was fitted to synthetic books, and would be 2
+    /// for a Poisson count.
+    private static let doubledVariancePerWeight = 1.1
+    /// The confidence in a city falls by this much over the square of the number of its households.
+    private static let fewHouseholdsPenalty = 1.5
+    /// The confidence in a city falls if the city has less than one part in this many of all the weight.
+    private static let partsOfWeight = 5.0
+    private static let leastHouseholdsForWideArea = 2
+    /// A region or a country is guessed only if it has this share of all the weight.
+    private static let leastShareForWideArea = 0.65
+    /// The confidence in a region or a country is halved if it rests on only this many homes.
+    private static let homesForHalfConfidence = 1.5
+
+    private let households: [Household]
+    private let contactCount: Int
+    private let towns: Towns
+    private let weightByTown: [TownID: Double]
+    /// One for each town that has any weight, heaviest first.
+    private let areas: [Area]
+
+    init(_ households: Households, contactCount: Int, in towns: Towns) {
+        self.households = households.all
+        self.contactCount = contactCount
+        self.towns = towns
+        weightByTown = households.weightByTown
+
+        let areaWeights = AreaWeights(weightByTown, in: towns)
+        let unsorted = weightByTown.keys.map { Area(town: $0, weight: areaWeights.weight(around: $0)) }
+        areas = unsorted.sorted { ($0.weight, $0.town) > ($1.weight, $1.town) }
+    }
+
+    func bestGuess() -> StartingPoint? {
+        cityGuess() ?? regionGuess() ?? countryGuess()
+    }
+
+    // MARK: A city
+
+    private func cityGuess() -> StartingPoint? {
+        guard let leader = areas.first else { return nil }
+        let city = townToName(in: leader)
+        let nearby = households.filter { household in
+            guard let town = household.town else { return false }
+            return towns.meters(from: town, to: city) <= Self.nearMeters
+        }
+        guard nearby.count >= Self.leastHouseholdsForCity else { return nil }
+
+        let confidence = confidence(in: city, leader: leader, nearby: nearby)
+        guard confidence >= Self.leastConfidenceForCity else { return nil }
+
+        var locality = towns.locality(of: city)
+        let inCity = nearby.filter { $0.town == city }
+        let postalCodes = inCity.compactMap { $0.match.postalCode(ifPlausibleFor: city, in: towns) }
+        locality.postalCode = AddressTally.ranked(postalCodes) { $0 }.first?.name
+        return guess(locality, confidence: confidence, from: nearby, whereabouts: "near \(locality.name)")
+    }
+
+    /// Of the central towns of the leading area, the one where most contacts live. A larger town is slightly favoured.
+    private func townToName(in leader: Area) -> TownID {
+        let central = areas.filter { area in
+            area.weight >= Self.centralShare * leader.weight
+                && towns.meters(from: area.town, to: leader.town) <= Self.nearMeters
+        }
+        func score(_ town: TownID) -> Double {
+            weightByTown[town, default: 0] * log10(towns[town].population)
+        }
+        let best = central.map(\.town).max { (score($0), $0) < (score($1), $1) }
+        return best ?? leader.town
+    }
+
+    private func confidence(in city: TownID, leader: Area, nearby: [Household]) -> Double {
+        let rival = areas.first { towns.meters(from: $0.town, to: city) > Self.rivalMeters }
+        let rivalWeight = rival?.weight ?? 0
+        // This is the normal distribution's chance that the lead over the rival is more than noise.
+        let noise = (Self.doubledVariancePerWeight * (leader.weight + rivalWeight)).squareRoot()
+        let chanceLeadIsReal = 0.5 * erfc(-(leader.weight - rivalWeight) / noise)
+
+        // In a mailing list the largest city leads with a small share, and is nobody's home.
+        let shareFactor = min(Self.partsOfWeight * leader.weight / weightByTown.values.reduce(0, +), 1)
+        let chanceNamesAreRight = nearby.compactMap(\.candidates.likeliest?.weight).max() ?? 0
+        let sampleSizeFactor = 1 - Self.fewHouseholdsPenalty / pow(Double(nearby.count), 2)
+
+        return Self.highestConfidence * chanceLeadIsReal * shareFactor * chanceNamesAreRight * sampleSizeFactor
+    }
+
+    // MARK: A region or a country
+
+    private func regionGuess() -> StartingPoint? {
+        wideGuess(level: .region, ofHousehold: { $0.region(in: towns) }, ofTown: { towns[$0].region })
+    }
+
+    private func countryGuess() -> StartingPoint? {
+        wideGuess(level: .country, ofHousehold: { $0.country(in: towns) }, ofTown: towns.country(of:))
+    }
+
+    /// Guesses the region or country that has most of the weight. The closures give the ID of the one that a household
+    /// or a town is in.
+    private func wideGuess(level: Towns.Level, ofHousehold: (Household) -> Int?, ofTown: (TownID) -> Int)
+        -> StartingPoint?
+    {
+        var groups: [Int: [Household]] = [:]
+        for household in households {
+            if let id = ofHousehold(household) { groups[id, default: []].append(household) }
+        }
+        let heaviest = groups.max { ($0.value.totalWeight, $0.key) < ($1.value.totalWeight, $1.key) }
+        guard let (id, group) = heaviest, group.count >= Self.leastHouseholdsForWideArea else { return nil }
+
+        // An address that could not be placed at all is no evidence either way.
+        let placed = households.filter { $0.country(in: towns) != nil || !$0.candidates.isEmpty }
+        guard group.totalWeight >= Self.leastShareForWideArea * placed.totalWeight else { return nil }
+
+        let heaviestTown = areas.map(\.town).first { ofTown($0) == id }
+        guard let town = heaviestTown ?? towns.largestTown(where: { ofTown($0) == id }) else { return nil }
+        let locality = towns.locality(of: town, as: level)
+        return guess(
+            locality, confidence: Self.confidence(inGroup: group, outOf: placed.totalWeight), from: group,
+            whereabouts: "in \(locality.nameInSentence)")
+    }
+
+    private static func confidence(inGroup group: [Household], outOf totalWeight: Double) -> Double {
+        // A household with no town is in the group because its address names the region or country outright.
+        let chances = group.map { $0.town == nil ? 1 : ($0.candidates.likeliest?.weight ?? 1) }
+        let chanceNamesAreRight = chances.max() ?? 1
+        // One contact counts as one home at most, however many addresses they have.
+        let homes = min(group.totalWeight, Double(group.contactCount))
+        return chanceNamesAreRight * group.totalWeight / totalWeight * homes / (homes + homesForHalfConfidence)
+    }
+
+    // MARK: The result
+
+    /// - Parameter whereabouts: The end of the explanation, such as "near Denver".
+    private func guess(_ locality: Locality, confidence: Double, from group: [Household], whereabouts: String)
+        -> StartingPoint
+    {
+        let count = group.contactCount
+        let subject = contactCount == 1 ? "Your one contact" : "\(count) of your \(contactCount) contacts"
+        let verb = count == 1 ? "is" : "are"
+        return StartingPoint(
+            locality, source: .contacts, confidence: min(confidence, Self.highestConfidence),
+            explanation: "\(subject) with an address \(verb) \(whereabouts).")
+    }
+}

@@ -1,0 +1,67 @@
+/// Chooses between towns of one name, for ``Households``.
+///
+/// A Springfield with no state is taken to be the one that the clear addresses of the same book are near.
+struct NamesakeResolver {
+    /// An address is clear if one town is more probable than this.
+    private static let clearProbability = 0.9
+    /// How much a town's odds rise for each clear home near it.
+    private static let oddsPerNeighbor = 30.0
+    /// How much a town's odds would rise if its country had all of the clear weight.
+    private static let oddsForWholeCountry = 100.0
+
+    private let towns: Towns
+    private let clearWeightByTown: [TownID: Double]
+    private let clearWeightByCountry: [CountryID: Double]
+    /// One more than all of the clear weight, so that a single address cannot give its country the whole share.
+    private let paddedTotalWeight: Double
+    private let areas: AreaWeights
+    private var areaWeightCache: [TownID: Double] = [:]
+
+    init(_ households: [Household], in towns: Towns) {
+        var byTown: [TownID: Double] = [:]
+        var byCountry: [CountryID: Double] = [:]
+        for household in households {
+            guard let town = Self.clearTown(among: household.candidates) else { continue }
+            byTown[town, default: 0] += household.weight
+            byCountry[towns.country(of: town), default: 0] += household.weight
+        }
+        self.towns = towns
+        clearWeightByTown = byTown
+        clearWeightByCountry = byCountry
+        paddedTotalWeight = byCountry.values.reduce(1, +)
+        areas = AreaWeights(byTown, in: towns)
+    }
+
+    /// One household's candidates, with their probabilities moved towards where the clear addresses are.
+    mutating func resolve(_ candidates: [TownCandidate]) -> [TownCandidate] {
+        guard let likeliest = candidates.likeliest, likeliest.weight < 1 else { return candidates }
+
+        let ownTown = Self.clearTown(among: candidates)
+        var odds: [TownCandidate] = []
+        for candidate in candidates {
+            // A clear address must not count as its own neighbour, so its town is left out.
+            let ownWeight = candidate.town == ownTown ? clearWeightByTown[candidate.town, default: 0] : 0
+            let neighborWeight = max(clearWeight(around: candidate.town) - ownWeight, 0)
+            let countryWeight = clearWeightByCountry[towns.country(of: candidate.town), default: 0]
+
+            let neighborFactor = 1 + Self.oddsPerNeighbor * neighborWeight
+            let countryFactor = 1 + Self.oddsForWholeCountry * countryWeight / paddedTotalWeight
+            odds.append(TownCandidate(town: candidate.town, weight: candidate.weight * neighborFactor * countryFactor))
+        }
+
+        let oddsOfNone = max(1 - candidates.totalWeight, 0)
+        let totalOdds = odds.reduce(oddsOfNone) { $0 + $1.weight }
+        return odds.map { TownCandidate(town: $0.town, weight: $0.weight / totalOdds) }
+    }
+
+    private mutating func clearWeight(around town: TownID) -> Double {
+        let weight = areaWeightCache[town] ?? areas.weight(around: town)
+        areaWeightCache[town] = weight
+        return weight
+    }
+
+    private static func clearTown(among candidates: [TownCandidate]) -> TownID? {
+        guard let likeliest = candidates.likeliest, likeliest.weight > clearProbability else { return nil }
+        return likeliest.town
+    }
+}

@@ -1,0 +1,47 @@
+/// Reduces a street address to a key that is the same for every flat and office in a building.
+///
+/// "1 N. Main Street, Suite 200" and "1 North Main St" both give "1nmainst". ``Households`` counts a building once.
+enum BuildingKey {
+    /// The keys are as ``Spelling/words(in:)`` gives them, which drops the last letter of "avenue".
+    private static let abbreviations = [
+        "street": "st", "saint": "st", "avenu": "ave", "av": "ave", "road": "rd", "drive": "dr", "lane": "ln",
+        "boulevard": "blvd", "court": "ct", "place": "pl", "square": "sq",
+        "north": "n", "south": "s", "east": "e", "west": "w",
+    ]
+    /// Words that are followed by the number of a part of a building.
+    private static let unitWords: Set = [
+        "apt", "apartment", "suite", "ste", "floor", "fl", "unit", "flat", "room", "rm",
+    ]
+
+    static func of(street: String) -> String {
+        let lines = street.split { $0 == "," || $0.isNewline }.map(wordsWithoutUnit)
+        // A firm's name may come before the street, so the second line is tried too.
+        let firstTwoLines = lines.filter { !$0.isEmpty }.prefix(2)
+        let words = firstTwoLines.first(where: hasNumberAndName) ?? lines.flatMap { $0 }
+        return words.joined()
+    }
+
+    /// A line's words, abbreviated, without any "#4" or "Suite 200".
+    private static func wordsWithoutUnit(in line: Substring) -> [String] {
+        var kept: [String] = []
+        var followsUnitWord = false
+        for word in Spelling.words(in: line.prefix { $0 != "#" }) {
+            let isUnitWord = unitWords.contains(word)
+            if !isUnitWord, !followsUnitWord { kept.append(abbreviated(word)) }
+            followsUnitWord = isUnitWord
+        }
+        return kept
+    }
+
+    private static func abbreviated(_ word: String) -> String {
+        // "Hauptstrasse" is also written "Hauptstr."
+        if word.hasSuffix("strasse") { return String(word.dropLast("asse".count)) }
+        return abbreviations[word] ?? word
+    }
+
+    private static func hasNumberAndName(_ words: [String]) -> Bool {
+        let hasNumber = words.contains { $0.first?.isNumber == true }
+        let hasName = words.contains { $0.count(where: \.isLetter) >= 2 }
+        return hasNumber && hasName
+    }
+}

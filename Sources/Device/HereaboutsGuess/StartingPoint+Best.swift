@@ -1,0 +1,104 @@
+import Foundation
+
+extension StartingPoint {
+    /// A fix that is further than this from its town is named "Here".
+    private static let farthestNamingTownMeters = 100_000.0
+    /// A time zone suggests its largest city only if this share of its townspeople live near that. Otherwise it
+    /// suggests the country, since naming New York to all in its zone would mislead most of them.
+    private static let leastShareForCity = 0.5
+    /// The chance that a device is in the time zone that it is set to.
+    private static let timeZoneConfidence = 0.9
+    /// The chance that a device is in the country of its region setting.
+    private static let localeConfidence = 0.7
+
+    /// The present identifier for each older one that devices still give.
+    private static let renamedZones = [
+        "Asia/Calcutta": "Asia/Kolkata", "Asia/Saigon": "Asia/Ho_Chi_Minh", "Asia/Katmandu": "Asia/Kathmandu",
+        "Asia/Rangoon": "Asia/Yangon", "Europe/Kiev": "Europe/Kyiv",
+        "America/Buenos_Aires": "America/Argentina/Buenos_Aires",
+        "America/Indianapolis": "America/Indiana/Indianapolis", "America/Montreal": "America/Toronto",
+        "US/Eastern": "America/New_York", "US/Central": "America/Chicago", "US/Mountain": "America/Denver",
+        "US/Pacific": "America/Los_Angeles",
+    ]
+
+    /// The best location to hand. It asks for no permission, and stores and sends nothing.
+    ///
+    /// Call it away from the main actor, as it may have to parse the built-in list of towns.
+    ///
+    /// - Parameters:
+    ///   - fix: Where the device is, if the app knows.
+    ///   - chosen: What the person picked, as from ``Locality/search(_:near:limit:)``.
+    ///   - contacts: A guess from contacts, if the person asked for one.
+    ///   - timeZone: The device's time zone.
+    ///   - locale: The device's locale.
+    ///   - home: The app's default. It takes the place of a zone or a country that it lies in, being the narrower.
+    /// - Returns: Nil if there is nothing at all to go by.
+    public static func best(
+        fix: Coordinate? = nil, chosen: Locality? = nil, contacts: StartingPoint? = nil, timeZone: TimeZone? = .current,
+        locale: Locale? = .current, default home: Locality? = nil
+    ) -> StartingPoint? {
+        if let fix, fix.isValid { return fromFix(fix) }
+        if let chosen, chosen.coordinate.isValid {
+            return StartingPoint(chosen, source: .chosen, confidence: 1, explanation: "You chose \(chosen.name).")
+        }
+        if let contacts { return contacts }
+
+        let appDefault = home.flatMap(fromAppDefault)
+        if let timeZone, let point = fromTimeZone(timeZone, appDefault: appDefault) { return point }
+        if let locale, let point = fromLocale(locale, appDefault: appDefault) { return point }
+        return appDefault
+    }
+
+    private static func fromFix(_ fix: Coordinate) -> StartingPoint {
+        let towns = Towns.shared
+        var locality = Locality(name: "Here", coordinate: fix)
+        if let town = towns.town(at: fix), towns[town].coordinate.distance(to: fix) < farthestNamingTownMeters {
+            locality = towns.locality(of: town)
+            locality.coordinate = fix
+        }
+        return StartingPoint(locality, source: .fix, confidence: 1, explanation: "This is where your device is.")
+    }
+
+    private static func fromAppDefault(_ home: Locality) -> StartingPoint? {
+        guard home.coordinate.isValid else { return nil }
+        return StartingPoint(home, source: .appDefault, confidence: 0, explanation: "This app starts in \(home.name).")
+    }
+
+    /// Returns the app's default if that lies in the zone, and nil if the zone is not known.
+    private static func fromTimeZone(_ timeZone: TimeZone, appDefault: StartingPoint?) -> StartingPoint? {
+        let towns = Towns.shared
+        let identifier = renamedZones[timeZone.identifier] ?? timeZone.identifier
+        guard let center = towns.tables.zoneCenters[identifier] else { return nil }
+        guard let largestCity = towns.town(at: center.coordinate) else { return nil }
+
+        if appDefault?.regionOfTown?.timeZone == identifier { return appDefault }
+
+        let namesCity = center.populationShare >= leastShareForCity
+        let locality = towns.locality(of: largestCity, as: namesCity ? .city : .country)
+        return StartingPoint(
+            locality, source: .timeZone,
+            confidence: namesCity ? timeZoneConfidence * center.populationShare : timeZoneConfidence,
+            explanation: "Your time zone suggests \(locality.nameInSentence).")
+    }
+
+    /// Returns the app's default if that lies in the locale's country, and nil if the country is not known.
+    private static func fromLocale(_ locale: Locale, appDefault: StartingPoint?) -> StartingPoint? {
+        let towns = Towns.shared
+        guard let code = locale.region?.identifier, let country = towns.country(named: code) else { return nil }
+
+        if appDefault?.regionOfTown?.country == country { return appDefault }
+
+        guard let largestCity = towns.largestTown(where: { towns.country(of: $0) == country }) else { return nil }
+        let locality = towns.locality(of: largestCity, as: .country)
+        return StartingPoint(
+            locality, source: .locale, confidence: localeConfidence,
+            explanation: "Your region setting suggests \(locality.nameInSentence).")
+    }
+
+    /// The region of the built-in town that this point is most likely in.
+    private var regionOfTown: Towns.Region? {
+        let towns = Towns.shared
+        guard let town = towns.town(at: locality.coordinate) else { return nil }
+        return towns.regions[towns[town].region]
+    }
+}

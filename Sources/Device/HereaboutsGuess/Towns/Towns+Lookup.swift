@@ -1,0 +1,94 @@
+import Foundation
+
+// Finds countries, regions and towns by name, by ZIP code and by position.
+extension Towns {
+    /// A match on one of a town's other names counts for this much of a match on its own name.
+    private static let aliasWeight = 0.1
+    /// ZIP codes that share their first three digits are in one district.
+    private static let zipCodesPerDistrict = 100
+    /// Added to each squared distance, so that population still decides between towns that are at the very point.
+    /// It is the square of a hundredth of a degree, to which the file rounds positions.
+    private static let squaredDegreesOfRounding = 1e-4
+
+    /// Countries by their names in other languages. It is built apart from the tables, since it is seldom needed.
+    private static let countryCodeByTranslatedKey: [String: String] = {
+        let languages = ["de", "fr", "es", "it", "pt", "nl", "pl", "sv", "da", "ru", "tr", "ja", "zh", "ko", "en"]
+        var codes: [String: String] = [:]
+        for locale in [Locale.current] + languages.map(Locale.init(identifier:)) {
+            for country in shared.countries {
+                guard let name = locale.localizedString(forRegionCode: country.code) else { continue }
+                codes[Spelling.key(name)] = country.code.lowercased()
+            }
+        }
+        return codes
+    }()
+
+    /// The country that has this code, or this name in English or another common language.
+    func country(named name: String) -> CountryID? {
+        let key = Spelling.key(name)
+        guard !key.isEmpty else { return nil }
+        if let country = tables.countryByKey[key] { return country }
+
+        guard let code = Self.countryCodeByTranslatedKey[key] else { return nil }
+        return tables.countryByKey[code]
+    }
+
+    /// The regions that have this name or abbreviation, in one country or, if that is nil, in any.
+    func regions(named name: String, in country: CountryID?) -> [RegionID] {
+        let namesakes = tables.regionsByKey[Spelling.key(name)] ?? []
+        guard let country else { return namesakes }
+        return namesakes.filter { regions[$0].country == country }
+    }
+
+    /// The towns that have a name with one of these hashes, each weighted by its population.
+    func candidates(withNameHashes hashes: [UInt64]) -> [TownCandidate] {
+        var found: [TownCandidate] = []
+        for hash in hashes {
+            tables.townNames.forEachName(withHash: hash) { name in
+                guard !found.contains(where: { $0.town == name.town }) else { return }
+                let weight = self[name.town].population * (name.isAlias ? Self.aliasWeight : 1)
+                found.append(TownCandidate(town: name.town, weight: weight))
+            }
+        }
+        return found
+    }
+
+    /// Where a ZIP code is. A code of post boxes has no area, so it gets that of the nearest number in its district.
+    package func zip(_ code: Int) -> ZIPArea? {
+        guard tables.zipAreas.indices.contains(code) else { return nil }
+        let districtStart = code - code % Self.zipCodesPerDistrict
+        let district = districtStart..<districtStart + Self.zipCodesPerDistrict
+
+        for offset in 0..<Self.zipCodesPerDistrict {
+            if district.contains(code - offset), let area = tables.zipAreas[code - offset] { return area }
+            if district.contains(code + offset), let area = tables.zipAreas[code + offset] { return area }
+        }
+        return nil
+    }
+
+    /// The town that a point is most likely in. That is the nearest, but a large town reaches further than a small one.
+    package func town(at point: Coordinate, in region: RegionID? = nil) -> TownID? {
+        let towns = all
+        let searched = region.map { regions[$0].towns } ?? towns.indices
+        // A degree of longitude is shorter than one of latitude, by the cosine of the latitude.
+        let squaredLongitudeScale = pow(cos(point.latitude * .pi / 180), 2)
+
+        var best: TownID?
+        var lowestCost = Double.infinity
+        for id in searched {
+            let north = towns[id].coordinate.latitude - point.latitude
+            let east = towns[id].coordinate.longitude - point.longitude
+            let squaredDegrees = north * north + east * east * squaredLongitudeScale + Self.squaredDegreesOfRounding
+            let cost = squaredDegrees / towns[id].population.squareRoot()
+            if cost < lowestCost {
+                best = id
+                lowestCost = cost
+            }
+        }
+        return best
+    }
+
+    func largestTown(where isWanted: (TownID) -> Bool) -> TownID? {
+        all.indices.filter(isWanted).max { self[$0].population < self[$1].population }
+    }
+}

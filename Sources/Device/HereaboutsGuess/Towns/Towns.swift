@@ -1,0 +1,96 @@
+import Foundation
+
+/// A town's position in ``Towns/all``.
+package typealias TownID = Int
+/// A region's position in ``Towns/regions``.
+package typealias RegionID = Int
+/// A country's position in ``Towns/countries``.
+package typealias CountryID = Int
+
+/// The built-in list of the world's towns of 5,000 people or more, every US town, and US ZIP codes.
+///
+/// Guesses and searches look places up here, so that they need no network.
+package final class Towns: Sendable {
+    package struct Country: Sendable {
+        /// The two letters of ISO 3166.
+        package let code: String
+        package let name: String
+        /// The forms that its postal codes take, with # for a digit and @ for a letter.
+        let postalCodeShapes: [String]
+    }
+
+    /// A state, province or the like.
+    package struct Region: Sendable {
+        package let country: CountryID
+        /// Empty if it is not known.
+        package let name: String
+        /// Empty unless addresses abbreviate the name.
+        package let abbreviation: String
+        /// The identifier of its usual time zone.
+        let timeZone: String
+        package var towns: Range<TownID>
+    }
+
+    package struct Town: Sendable {
+        package let name: String
+        package let coordinate: Coordinate
+        package let region: RegionID
+        /// The file rounds this, so it is right only to within a quarter.
+        package let population: Double
+    }
+
+    /// Where a US ZIP code is.
+    package struct ZIPArea: Sendable {
+        package let coordinate: Coordinate
+        package let region: RegionID
+    }
+
+    /// Where the people of a time zone live.
+    struct ZoneCenter: Sendable {
+        /// The position of the zone's largest city.
+        let coordinate: Coordinate
+        /// The share of the zone's townspeople who live within 50 km of that city.
+        let populationShare: Double
+    }
+
+    /// Everything that ``TownsFileReader`` reads from the built-in file.
+    struct Tables {
+        var countries: [Country] = []
+        var regions: [Region] = []
+        var towns: [Town] = []
+        var townNames = TownNameIndex()
+        /// The keys of this table and the next are names, as ``Spelling/key(_:)`` reduces them.
+        var countryByKey: [String: CountryID] = [:]
+        var regionsByKey: [String: [RegionID]] = [:]
+        /// One slot for each five-digit number.
+        var zipAreas = [ZIPArea?](repeating: nil, count: 100_000)
+        /// By the time zone's identifier.
+        var zoneCenters: [String: ZoneCenter] = [:]
+    }
+
+    /// The file is parsed when this is first used, and the result stays in memory.
+    package static let shared = Towns()
+
+    let tables = TownsFileReader.readBuiltInFile()
+
+    /// Parses the file again. A benchmark does so to time it, and all else uses ``shared``.
+    package init() {}
+
+    package var countries: [Country] { tables.countries }
+    package var regions: [Region] { tables.regions }
+    package var all: [Town] { tables.towns }
+
+    package subscript(town: TownID) -> Town { tables.towns[town] }
+
+    package func country(of town: TownID) -> CountryID {
+        regions[self[town].region].country
+    }
+
+    func isInUnitedStates(_ town: TownID) -> Bool {
+        countries[country(of: town)].code == "US"
+    }
+
+    func meters(from first: TownID, to second: TownID) -> Double {
+        self[first].coordinate.distance(to: self[second].coordinate)
+    }
+}

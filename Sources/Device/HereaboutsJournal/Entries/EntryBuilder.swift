@@ -1,0 +1,119 @@
+import Foundation
+import HereaboutsModel
+
+/// Works out a ``Journal``'s visits and legs from its records. The journal then adds their names and steps.
+///
+/// 1. ``Track`` drops the fixes that cannot be believed.
+/// 2. ``StayFinder`` finds where the person stayed.
+/// 3. The entries that the person has confirmed are cut out of those stays.
+/// 4. ``LegFinder`` fills the time that is left with legs.
+struct EntryBuilder {
+    /// The accuracy given to the fixes that stand for the start and end of a reported or confirmed visit.
+    private static let visitAccuracyMeters = 30.0
+    /// Fixes often start some way into a trip, and stop before its end. Activities may extend the journal this far.
+    private static let longestExtensionSeconds = 1800.0
+    /// A leg at either end of the journal that is shorter than both of these is no trip.
+    private static let shortestTripMeters = 30.0
+    private static let shortestTripSeconds = 60.0
+
+    private let activities: [MotionActivity]
+    private let reportedVisits: [JournalEntry]
+    private let confirmedEntries: [JournalEntry]
+    private let track: Track
+
+    init(_ records: JournalRecords) {
+        activities = records.activities
+        reportedVisits = records.reportedVisitEntries
+        confirmedEntries = records.confirmations.map(\.entry)
+
+        // A known visit says where the person was, even if no fix does.
+        let knownVisits = reportedVisits + confirmedEntries.filter(\.isVisit)
+        let visitFixes = knownVisits.flatMap(Self.fixesAtEnds(of:))
+        track = Track(
+            (visitFixes + records.fixes).sortedKeepingLast(by: \.time), activities: records.activities,
+            knownDepartures: Set(records.reportedVisits.map(\.end)))
+    }
+
+    /// Every visit and leg in order, with no gap between them.
+    func entries() -> [JournalEntry] {
+        guard let firstFix = track.fixes.first, let lastFix = track.fixes.last else { return [] }
+        let legFinder = LegFinder(track: track, activities: activities)
+        var entries: [JournalEntry] = []
+        var time = startOfJournal(firstFixTime: firstFix.time)
+        for entry in visitsAndConfirmedLegs() {
+            entries += legFinder.legs(from: time, to: entry.start)
+            entries.append(entry)
+            time = entry.end
+        }
+        entries += legFinder.legs(from: time, to: endOfJournal(lastFixTime: lastFix.time))
+        return Self.withoutTinyLegsAtEnds(entries)
+    }
+
+    private static func fixesAtEnds(of visit: JournalEntry) -> [Fix] {
+        [visit.start, visit.end].map { Fix(time: $0, coordinate: visit.point, accuracyMeters: visitAccuracyMeters) }
+    }
+
+    private func startOfJournal(firstFixTime: Date) -> Date {
+        activities.extentOfMovement(from: firstFixTime, towards: firstFixTime - Self.longestExtensionSeconds)
+    }
+
+    private func endOfJournal(lastFixTime: Date) -> Date {
+        let lastActivityTime = activities.last?.start ?? lastFixTime
+        let limit = min(lastFixTime + Self.longestExtensionSeconds, lastActivityTime)
+        return activities.extentOfMovement(from: lastFixTime, towards: max(limit, lastFixTime))
+    }
+
+    /// The entries between which legs are still to be found, in order.
+    private func visitsAndConfirmedLegs() -> [JournalEntry] {
+        var confirmed = confirmedEntries
+        for index in confirmed.indices where !confirmed[index].isVisit {
+            confirmed[index].path = track.path(from: confirmed[index].start, to: confirmed[index].end)
+        }
+        var visits: [JournalEntry] = []
+        for stay in StayFinder(track: track, activities: activities).stays(including: reportedVisits) {
+            visits += Self.parts(of: stay, outside: &confirmed)
+        }
+        return (confirmed + visits).sorted { $0.start < $1.start }
+    }
+
+    /// Cuts the confirmed entries out of a stay, and returns the parts that are still long enough to be visits.
+    ///
+    /// A visit that was confirmed while it lasted is lengthened, in `confirmed`, to the end of the stay.
+    private static func parts(of stay: JournalEntry, outside confirmed: inout [JournalEntry]) -> [JournalEntry] {
+        var parts: [JournalEntry] = []
+        var remainder = stay
+        for index in confirmed.indices {
+            let entry = confirmed[index]
+            guard entry.overlap(from: remainder.start, to: remainder.end) > 0 else { continue }
+            var partBefore = remainder
+            partBefore.end = entry.start
+            if partBefore.seconds >= StayFinder.shortestStaySeconds { parts.append(partBefore) }
+
+            if entry.isVisit, entry.point.distance(to: stay.point) < StayFinder.sameSpotMeters {
+                let nextConfirmed = confirmed.dropFirst(index + 1).first
+                let limit = min(stay.end, nextConfirmed?.start ?? stay.end)
+                confirmed[index].end = max(entry.end, limit)
+            }
+            remainder.start = confirmed[index].end
+        }
+        if remainder.seconds >= StayFinder.shortestPartOfStaySeconds { parts.append(remainder) }
+        return parts
+    }
+
+    /// Drops a leg of a few metres before the first visit, and one after the last.
+    private static func withoutTinyLegsAtEnds(_ all: [JournalEntry]) -> [JournalEntry] {
+        var entries = all
+        if entries.count > 1, isTinyLeg(entries[0]), entries[1].isVisit {
+            entries.removeFirst()
+        }
+        if entries.count > 1, isTinyLeg(entries[entries.count - 1]), entries[entries.count - 2].isVisit {
+            entries.removeLast()
+        }
+        return entries
+    }
+
+    private static func isTinyLeg(_ entry: JournalEntry) -> Bool {
+        guard !entry.isVisit, !entry.isConfirmed else { return false }
+        return entry.distanceMeters < shortestTripMeters && entry.seconds < shortestTripSeconds
+    }
+}

@@ -1,0 +1,60 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+// The steps in an entry or a day. They are a pedometer's from its first count on, and are estimated before that.
+extension JournalRecords {
+    /// The step lengths and cadences of a usual adult, for estimates.
+    private static let walkingStepMeters = 0.75
+    private static let runningStepMeters = 1.4 * walkingStepMeters
+    private static let walkingStepsPerSecond = 1.6
+    private static let runningStepsPerSecond = 2.7
+    /// The least duration by which a count is divided, to avoid dividing by zero.
+    private static let shortestCountSeconds = 0.001
+
+    /// The steps between two times.
+    ///
+    /// - Parameters:
+    ///   - start: The start of the span.
+    ///   - end: The end of the span.
+    ///   - entries: The entries that touch the span, from which steps are estimated.
+    func steps(from start: Date, to end: Date, during entries: [JournalEntry]) -> Int {
+        let estimatesEnd = min(end, stepCounts.first?.start ?? end)
+        var steps = countedSteps(from: start, to: end)
+        for entry in entries {
+            steps += estimatedSteps(in: entry, from: max(entry.start, start), to: min(entry.end, estimatesEnd))
+        }
+        return steps
+    }
+
+    /// The pedometer's steps. A count that lies partly outside the span adds its share.
+    private func countedSteps(from start: Date, to end: Date) -> Int {
+        let first = stepCounts.partitionPoint { $0.end > start }
+        var sum = 0.0
+        for steps in stepCounts[first...].prefix(while: { $0.start < end }) {
+            let sharedSeconds = max(min(steps.end, end).since(max(steps.start, start)), 0)
+            let wholeSeconds = max(steps.end.since(steps.start), Self.shortestCountSeconds)
+            sum += Double(steps.count) * sharedSeconds / wholeSeconds
+        }
+        return Int(exactly: sum.rounded()) ?? 0
+    }
+
+    /// The steps in a part of an entry, going by the time spent on foot or the distance covered, whichever gives more.
+    private func estimatedSteps(in entry: JournalEntry, from start: Date, to end: Date) -> Int {
+        let stepMeters: Double
+        switch entry.mode {
+        case nil: return stepsByTimeOnFoot(from: start, to: end)
+        case .walking: stepMeters = Self.walkingStepMeters
+        case .running: stepMeters = Self.runningStepMeters
+        case .cycling, .automotive, .unknown: return 0
+        }
+        let stepsByDistance = Int(entry.distanceMeters(from: start, to: end) / stepMeters)
+        return max(stepsByDistance, stepsByTimeOnFoot(from: start, to: end))
+    }
+
+    private func stepsByTimeOnFoot(from start: Date, to end: Date) -> Int {
+        let walkingSeconds = activities.seconds(from: start, to: end) { $0.contains(.walking) }
+        let runningSeconds = activities.seconds(from: start, to: end) { $0.contains(.running) }
+        return Int(Self.walkingStepsPerSecond * walkingSeconds + Self.runningStepsPerSecond * runningSeconds)
+    }
+}

@@ -1,0 +1,163 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+/// Cuts a trip into legs of one mode each, for ``EntryBuilder``.
+///
+/// The trip is divided into slices of about ten seconds. Speed and activities give each mode a cost in each slice, and a
+/// change of mode has a cost too (see ``ModeCosts``). The Viterbi algorithm finds the cheapest sequence of modes.
+/// Standing still costs every mode about the same, so a drive lasts until the person walks away. The thresholds were set
+/// by tuning on recorded days.
+struct LegFinder {
+    /// A trip's time, divided evenly.
+    private struct Slices {
+        let start: Date
+        let end: Date
+        let count: Int
+
+        /// When a slice starts, in whole seconds from the start of the trip. The index `count` gives the trip's end.
+        func start(of slice: Int) -> Date {
+            guard slice < count else { return end }
+            return start + (end.since(start) * Double(slice) / Double(count)).rounded()
+        }
+    }
+
+    /// Less time than this between two visits holds no trip.
+    private static let shortestTripSeconds = 1.0
+    private static let sliceSeconds = 10.0
+    /// A trip of more than about two days gets longer slices, which bounds the work.
+    private static let mostSlices = 20_000
+
+    let track: Track
+    let activities: [MotionActivity]
+
+    /// The legs that fill the time between two visits, in order.
+    func legs(from start: Date, to end: Date) -> [JournalEntry] {
+        let seconds = end.since(start)
+        guard seconds >= Self.shortestTripSeconds else { return [] }
+        let count = min(Int((seconds / Self.sliceSeconds).rounded(.up)), Self.mostSlices)
+        let slices = Slices(start: start, end: end, count: count)
+        let modes = cheapestModes(for: slices)
+
+        var legs: [JournalEntry] = []
+        var firstOfLeg = 0
+        for next in 1...count where next == count || modes[next] != modes[firstOfLeg] {
+            legs.append(leg(from: slices.start(of: firstOfLeg), to: slices.start(of: next), mode: modes[firstOfLeg]))
+            firstOfLeg = next
+        }
+        return legs
+    }
+
+    /// The mode of each slice, by the Viterbi algorithm.
+    private func cheapestModes(for slices: Slices) -> [JournalEntry.Mode] {
+        let lanes = ModeCosts.modes.indices
+        // For each mode, the cost of the cheapest sequence so far that ends in it.
+        var totals = ModeCosts.ofStarting
+        // For each slice and each mode, the lane of the mode before it in that sequence.
+        var predecessors: [SIMD4<Int>] = []
+        for slice in 0..<slices.count {
+            var cheapest = ModeCosts(repeating: .infinity)
+            var cheapestPrevious = SIMD4<Int>.zero
+            for previous in lanes {
+                let afterChange = ModeCosts.ofChanging[previous] + totals[previous]
+                for next in lanes where afterChange[next] < cheapest[next] {
+                    cheapest[next] = afterChange[next]
+                    cheapestPrevious[next] = previous
+                }
+            }
+            totals = cheapest + costs(from: slices.start(of: slice), to: slices.start(of: slice + 1))
+            predecessors.append(cheapestPrevious)
+        }
+
+        var lane = lanes.min { totals[$0] < totals[$1] } ?? 0
+        var modesBackwards: [JournalEntry.Mode] = []
+        for previousLanes in predecessors.reversed() {
+            modesBackwards.append(ModeCosts.modes[lane])
+            lane = previousLanes[lane]
+        }
+        return modesBackwards.reversed()
+    }
+
+    // MARK: - The costs of a slice
+
+    /// A speed is measured over this much time.
+    private static let speedSpanSeconds = 20.0
+    /// In a longer silence the speed is only a mean, perhaps of a wait, a ride and a walk.
+    private static let longestTrustedSilenceSeconds = 90.0
+    /// How much such a speed counts, if there are activities to go by instead.
+    private static let weightOfSpeedInSilence = 0.15
+    /// Above this speed, in metres a second, the person is surely covering ground.
+    private static let briskSpeed = 2.0
+
+    private func costs(from start: Date, to end: Date) -> ModeCosts {
+        let middle = start + Self.sliceSeconds / 2
+        let speed = speed(at: middle)
+        var costs = ModeCosts.ofSpeed(metersPerSecond: speed)
+        if track.silenceSeconds(at: middle) > Self.longestTrustedSilenceSeconds, !activities.isEmpty {
+            costs *= Self.weightOfSpeedInSilence
+        }
+
+        // Each activity adds its costs in proportion to its share of the slice.
+        let seconds = max(end.since(start), 1)
+        for row in ModeCosts.ofFlags {
+            let flaggedSeconds = activities.seconds(from: start, to: end) { $0.contains(row.flag) }
+            costs += row.costs * flaggedSeconds / seconds
+        }
+        if speed > Self.briskSpeed {
+            let stillSeconds = activities.seconds(from: start, to: end) { $0 == .stationary }
+            let unflaggedSeconds = activities.seconds(from: start, to: end) { $0.isEmpty }
+            costs += ModeCosts.ofStillnessAtSpeed * stillSeconds / seconds
+            costs += ModeCosts.ofNoFlagsAtSpeed * unflaggedSeconds / seconds
+        }
+        return costs
+    }
+
+    /// The speed in metres a second. It is the median of three spans, so that one jump of the position is no sprint.
+    private func speed(at time: Date) -> Double {
+        let span = Self.speedSpanSeconds
+        let speeds = [-span, 0, span].map { (offset: Double) -> Double in
+            let middle = time + offset
+            let before = track.position(at: middle - span / 2)
+            let after = track.position(at: middle + span / 2)
+            return before.distance(to: after) / span
+        }
+        return speeds.sorted()[1]
+    }
+
+    // MARK: - Legs whose mode is unknown
+
+    /// About 400 km/h, in metres a second. A faster leg is in none of the modes, since no train goes so fast.
+    private static let fastestGroundSpeed = 110.0
+    /// A leg has no fixes to go by if one silence covers more than this share of it.
+    private static let silentShare = 0.9
+    /// Across a silence of up to this length, the mean speed is still taken to show the mode.
+    private static let longestTellingSilenceSeconds = 1800.0
+    /// If a trip's start is only a guess then so is its speed, and beyond this distance a walk cannot be presumed.
+    private static let longestPresumedWalkMeters = 700.0
+    /// Activities show a leg's mode if they name some movement for this share of it.
+    private static let leastActivityShare = 0.2
+
+    private func leg(from start: Date, to end: Date, mode: JournalEntry.Mode) -> JournalEntry {
+        var leg = JournalEntry(start: start, end: end, mode: mode, path: track.path(from: start, to: end))
+        let lacksEvidence = lacksFixes(leg) && lacksActivities(leg)
+        let isTooFast = leg.distanceMeters > Self.fastestGroundSpeed * leg.seconds
+        if lacksEvidence || isTooFast { leg.mode = .unknown }
+        return leg
+    }
+
+    /// Whether the track has nothing of a leg but two far points, which say too little of how it was travelled.
+    private func lacksFixes(_ leg: JournalEntry) -> Bool {
+        let middle = leg.start + leg.seconds / 2
+        let silenceSeconds = track.silenceSeconds(at: middle)
+        guard silenceSeconds > Self.silentShare * leg.seconds else { return false }
+        if silenceSeconds > Self.longestTellingSilenceSeconds { return true }
+        return track.followsGuessedDeparture(at: middle) && leg.distanceMeters > Self.longestPresumedWalkMeters
+    }
+
+    private func lacksActivities(_ leg: JournalEntry) -> Bool {
+        let movingSeconds = activities.seconds(from: leg.start, to: leg.end) { flags in
+            !flags.isEmpty && flags != .unknown && flags != .stationary
+        }
+        return movingSeconds < Self.leastActivityShare * leg.seconds
+    }
+}

@@ -1,0 +1,61 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+// Copying activities and steps from a motion source, which forgets them after a week.
+extension Journal {
+    /// How far back a source remembers.
+    private static let sourceMemorySeconds = 7 * 86_400.0
+    /// At least this much of the recent past is read again, since the source may have revised it.
+    private static let revisedSeconds = 300.0
+    /// Steps are counted for each quarter of an hour. Every time zone's midnight falls between two of those.
+    private static let stepIntervalSeconds = 900.0
+
+    /// Takes the activities and steps that a source has gained since the last call, up to seven days' worth.
+    @MainActor
+    public mutating func update(from source: any MotionSource, until end: Date) async throws {
+        let lastSettledCount = records.stepCounts.last { end.since($0.start) > Self.revisedSeconds }
+        let start = max(lastSettledCount?.start ?? .distantPast, end - Self.sourceMemorySeconds)
+        let activities = try await source.activities(from: start, to: end)
+        guard let firstActivity = activities.first else { return }
+
+        let countingStart = max(start, firstActivity.start)
+        let boundaries = Self.stepCountBoundaries(from: countingStart, to: end, activities: activities)
+        let stepCounts = try await Self.stepCounts(between: boundaries, from: source)
+
+        records.activities.removeAll { $0.start >= firstActivity.start }
+        add(activities)
+        records.stepCounts = records.stepCounts.filter { $0.start < countingStart } + stepCounts
+    }
+
+    /// The times at which one count of steps ends and the next begins, in order. They are each quarter of an hour, and
+    /// each start and end of a spell on foot.
+    private static func stepCountBoundaries(from start: Date, to end: Date, activities: [MotionActivity]) -> [Date] {
+        var boundaries: Set<Date> = [start, end]
+        for (activity, next) in zip(activities, activities.dropFirst()) where isOnFoot(activity) != isOnFoot(next) {
+            boundaries.insert(next.start)
+        }
+        let firstQuarter = (start.timeIntervalSince1970 / stepIntervalSeconds).rounded(.up) * stepIntervalSeconds
+        for quarter in stride(from: firstQuarter, to: end.timeIntervalSince1970, by: stepIntervalSeconds) {
+            boundaries.insert(Date(timeIntervalSince1970: quarter))
+        }
+        return boundaries.filter { $0 >= start }.sorted()
+    }
+
+    private static func isOnFoot(_ activity: MotionActivity) -> Bool {
+        activity.name == "walking" || activity.name == "running"
+    }
+
+    @MainActor
+    private static func stepCounts(between boundaries: [Date], from source: any MotionSource) async throws -> [Steps] {
+        var counts: [Steps] = []
+        do {
+            for (start, end) in zip(boundaries, boundaries.dropFirst()) {
+                counts.append(try await source.steps(from: start, to: end))
+            }
+        } catch let error as MotionError where error == .unavailable {
+            // Some devices have activities and no pedometer.
+        }
+        return counts
+    }
+}

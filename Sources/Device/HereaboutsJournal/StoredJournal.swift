@@ -1,0 +1,179 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsStorage
+import HereaboutsText
+
+/// The format of the file in which a ``Journal`` keeps its ``JournalRecords``.
+///
+/// Every key is spelt out, so that renaming a property cannot change the format. Released files must always open, and
+/// `Tests/Fixtures/released/journal-1.json` is one.
+struct StoredJournal: Codable {
+    /// The version of the format that this release writes, and the newest that it reads.
+    static let currentVersion = 1
+
+    private let version: Int
+    private let fixes: [StoredFix]
+    private let activities: [StoredActivity]
+    private let stepCounts: [StoredSteps]
+    private let reportedVisits: [StoredSpan]
+    private let confirmations: [StoredSpan]
+    private let placeNames: [StoredSpan]
+
+    private enum CodingKeys: String, CodingKey {
+        case version = "version"
+        case fixes = "fixes"
+        case activities = "activities"
+        case stepCounts = "steps"
+        case reportedVisits = "reported"
+        case confirmations = "confirmed"
+        case placeNames = "named"
+    }
+
+    init(_ records: JournalRecords) {
+        version = Self.currentVersion
+        fixes = records.fixes.map(StoredFix.init)
+        activities = records.activities.map(StoredActivity.init)
+        stepCounts = records.stepCounts.map(StoredSteps.init)
+        reportedVisits = records.reportedVisits.map { StoredSpan(start: $0.start, end: $0.end, point: $0.point) }
+        confirmations = records.confirmations.map {
+            StoredSpan(start: $0.start, end: $0.end, point: $0.point, mode: $0.mode, name: $0.name)
+        }
+        placeNames = records.placeNames.map {
+            StoredSpan(start: .distantPast, end: .distantPast, point: $0.point, name: $0.name)
+        }
+    }
+
+    /// The records in the file. The fixes and activities are as they were found, and have yet to be checked and sorted.
+    ///
+    /// - Throws: A `StorageError` if any other record is out of range.
+    func records() throws -> JournalRecords {
+        let spans = reportedVisits + confirmations
+        guard spans.allSatisfy(\.hasValidTimes), stepCounts.allSatisfy(\.isValid) else { throw outOfRange }
+
+        var records = JournalRecords()
+        records.fixes = fixes.map(\.fix)
+        records.activities = activities.map(\.activity)
+        records.stepCounts = stepCounts.map(\.steps)
+        records.reportedVisits = try reportedVisits.map { span in
+            JournalRecords.ReportedVisit(start: span.start, end: span.end, point: try validPoint(of: span))
+        }
+        records.confirmations = try confirmations.map { span in
+            JournalRecords.Confirmation(
+                start: span.start, end: span.end, point: try validPoint(of: span), mode: span.mode, name: span.name)
+        }
+        records.placeNames = try placeNames.compactMap { span in
+            let point = try validPoint(of: span)
+            return span.name.map { JournalRecords.PlaceName(point: point, name: $0) }
+        }
+        return records
+    }
+
+    private func validPoint(of span: StoredSpan) throws -> Coordinate {
+        guard let point = span.point, point.isValid else { throw outOfRange }
+        return point
+    }
+
+    private var outOfRange: StorageError { .damaged("a visit, a leg or a count of steps is out of range") }
+}
+
+/// A reported visit, a confirmed entry or a place's name, which all have one shape in the file.
+private struct StoredSpan: Codable {
+    var start: Date
+    var end: Date
+    /// Nil only in a damaged file.
+    var point: Coordinate?
+    var mode: JournalEntry.Mode?
+    var name: String?
+
+    enum CodingKeys: String, CodingKey {
+        case start = "start"
+        case end = "end"
+        case point = "point"
+        case mode = "mode"
+        case name = "name"
+    }
+
+    var hasValidTimes: Bool { start.isOnCalendar && end.isOnCalendar && start <= end }
+}
+
+private struct StoredFix: Codable {
+    let time: Date
+    let coordinate: Coordinate
+    let accuracyMeters: Double
+    let speed: Double?
+
+    enum CodingKeys: String, CodingKey {
+        case time = "time"
+        case coordinate = "coordinate"
+        case accuracyMeters = "accuracyMeters"
+        case speed = "speed"
+    }
+
+    init(_ fix: Fix) {
+        time = fix.time
+        coordinate = fix.coordinate
+        accuracyMeters = fix.accuracyMeters
+        speed = fix.speed
+    }
+
+    var fix: Fix {
+        var fix = Fix(time: time, coordinate: coordinate, accuracyMeters: accuracyMeters)
+        // The initializer would drop a negative speed, and so hide that the fix is damaged.
+        fix.speed = speed
+        return fix
+    }
+}
+
+private struct StoredActivity: Codable {
+    let start: Date
+    let flags: MotionActivity.Flags
+    let confidence: MotionActivity.Confidence
+
+    enum CodingKeys: String, CodingKey {
+        case start = "start"
+        case flags = "flags"
+        case confidence = "confidence"
+    }
+
+    init(_ activity: MotionActivity) {
+        start = activity.start
+        flags = activity.flags
+        confidence = activity.confidence
+    }
+
+    var activity: MotionActivity { MotionActivity(start: start, flags: flags, confidence: confidence) }
+}
+
+private struct StoredSteps: Codable {
+    let start: Date
+    let end: Date
+    let count: Int
+    let distanceMeters: Double?
+    let cadence: Double?
+    let pace: Double?
+
+    enum CodingKeys: String, CodingKey {
+        case start = "start"
+        case end = "end"
+        case count = "count"
+        case distanceMeters = "distanceMeters"
+        case cadence = "cadence"
+        case pace = "pace"
+    }
+
+    init(_ steps: Steps) {
+        start = steps.start
+        end = steps.end
+        count = steps.count
+        distanceMeters = steps.distanceMeters
+        cadence = steps.cadence
+        pace = steps.pace
+    }
+
+    var steps: Steps {
+        Steps(start: start, end: end, count: count, distanceMeters: distanceMeters, cadence: cadence, pace: pace)
+    }
+
+    /// Whether the times are on the calendar, and the count is small enough that sums of counts cannot overflow.
+    var isValid: Bool { start.isOnCalendar && end.isOnCalendar && count.magnitude <= Int32.max.magnitude }
+}

@@ -1,0 +1,92 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+/// Finds the few fixes that jump away from the track and straight back, so that ``Track`` can leave them out.
+enum StrayFixes {
+    /// The track has come back from a jump when it is within this share of the jump's length from where it left.
+    static let returnShare = 0.3
+
+    /// A fix that may be this near to the last has not strayed.
+    private static let stayMeters = 100.0
+
+    /// How many of the next fixes are strays, which is usually 0.
+    ///
+    /// - Parameters:
+    ///   - upcoming: The fixes that are still to be judged, in order of time.
+    ///   - accepted: The last two fixes of the track so far, or fewer at its start.
+    ///   - activities: Every activity, in order of time.
+    static func count(
+        atStartOf upcoming: ArraySlice<Fix>, after accepted: ArraySlice<Fix>, activities: [MotionActivity]
+    ) -> Int {
+        guard let last = accepted.last, let next = upcoming.first else { return 0 }
+        let jumpMeters = next.leastDistance(to: last)
+        guard jumpMeters > stayMeters else { return 0 }
+
+        let following = upcoming.dropFirst()
+        if isInStillStay(before: accepted, after: following.prefix(2), activities: activities) { return 1 }
+        return lengthOfTooFastExcursion(from: last, jumpMeters: jumpMeters, following: following) ?? 0
+    }
+
+    // MARK: - One fix in a stay
+
+    /// A lone stray may stretch the usual time between fixes this many times. A longer silence may be a real outing.
+    private static let mostUsualGaps = 3.0
+    private static let longestLoneStraySeconds = 3 * 3600.0
+    /// With this much movement among the activities, the outing may have been real.
+    private static let leastOutingMovementSeconds = 60.0
+
+    /// Whether the two fixes on either side of a far one are all in one stay, with no sign of movement. At night fixes
+    /// are too far apart for speed to give a stray away.
+    private static func isInStillStay(
+        before: ArraySlice<Fix>, after: ArraySlice<Fix>, activities: [MotionActivity]
+    ) -> Bool {
+        guard before.count == 2, after.count == 2 else { return false }
+        let secondLast = before[before.startIndex]
+        let last = before[before.startIndex + 1]
+        let firstBack = after[after.startIndex]
+        let secondBack = after[after.startIndex + 1]
+        let isOneStay = [secondLast, firstBack, secondBack].allSatisfy { $0.leastDistance(to: last) <= stayMeters }
+        guard isOneStay else { return false }
+
+        // The fixes on either side show how often the phone records.
+        let usualGapSeconds = max(last.time.since(secondLast.time), secondBack.time.since(firstBack.time))
+        let secondsAway = firstBack.time.since(last.time)
+        guard secondsAway <= min(mostUsualGaps * usualGapSeconds, longestLoneStraySeconds) else { return false }
+
+        let movingSeconds = activities.seconds(from: last.time, to: firstBack.time) { flags in
+            !flags.isDisjoint(with: [.walking, .running, .cycling, .automotive])
+        }
+        return movingSeconds < leastOutingMovementSeconds
+    }
+
+    // MARK: - A quick excursion
+
+    private static let mostFixesInExcursion = 8
+    /// An excursion there and back at more than this, in metres a second, is false. It is a car's speed in town.
+    private static let fastestExcursionSpeed = 12.0
+    /// A brief excursion that only one fix shows is false at a lower speed, which is a jogger's.
+    private static let fastestSingleFixSpeed = 3.0
+    private static let longestSingleFixSeconds = 600.0
+
+    /// How many fixes are in an excursion that comes back faster than anyone could have. Nil if there is no such one.
+    ///
+    /// - Parameters:
+    ///   - origin: The last fix before the jump.
+    ///   - jumpMeters: How far the jump goes.
+    ///   - following: The fixes after the one that jumps.
+    private static func lengthOfTooFastExcursion(
+        from origin: Fix, jumpMeters: Double, following: ArraySlice<Fix>
+    ) -> Int? {
+        let roundTripMeters = 2 * jumpMeters
+        for (fixesAway, fix) in zip(1..., following.prefix(mostFixesInExcursion)) {
+            let isBack = fix.coordinate.distance(to: origin.coordinate) < returnShare * jumpMeters
+            guard isBack else { continue }
+            let seconds = fix.time.since(origin.time)
+            let isBriefSingleFix = fixesAway == 1 && seconds < longestSingleFixSeconds
+            let fastestSpeed = isBriefSingleFix ? fastestSingleFixSpeed : fastestExcursionSpeed
+            if roundTripMeters > fastestSpeed * seconds { return fixesAway }
+        }
+        return nil
+    }
+}

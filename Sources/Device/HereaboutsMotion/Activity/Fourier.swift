@@ -1,0 +1,55 @@
+import Foundation
+
+/// The discrete Fourier transform of one five-second window of ticks. ``Features`` and ``StepCounter`` share it.
+///
+/// A *tick* is one of the evenly spaced samples that ``Resampler`` makes. A *bin* is one frequency of the transform.
+enum Fourier {
+    /// The transform of four signals at once, one in each SIMD lane. Each array has an element for each bin.
+    struct Spectra {
+        var real: [SIMD4<Double>] = []
+        var imaginary: [SIMD4<Double>] = []
+    }
+
+    /// The bins that are computed, from 0 Hz to 6 Hz. Nothing higher is used, so that a source's own sample rate
+    /// cannot show in the result.
+    static let binCount = 31
+    /// The distance between two bins, which is one cycle in a window of five seconds.
+    static let hertzPerBin = 0.2
+    /// The reciprocal of ``hertzPerBin``.
+    static let binsPerHertz = 5.0
+
+    /// The cosine (`x`) and sine (`y`) of one full turn, in as many steps as a window has ticks.
+    static let unitCircle: [SIMD2<Double>] = (0..<Features.windowTicks).map { step in
+        let angle = 2 * Double.pi * Double(step) / Double(Features.windowTicks)
+        return SIMD2(cos(angle), sin(angle))
+    }
+
+    /// The Hann window, which fades a signal in and out so that its cut ends add no false frequencies.
+    static let hannWindow: [Double] = unitCircle.map { 0.5 - 0.5 * $0.x }
+
+    /// Where on ``unitCircle`` a bin's wave is at a tick.
+    @inline(__always)
+    static func angleIndex(bin: Int, tick: Int) -> Int {
+        // A window's length is a power of two, so the mask takes the remainder.
+        (bin * tick) & (Features.windowTicks - 1)
+    }
+
+    /// Transforms a window by the plain sum. So few bins are wanted that this is as quick as a fast transform.
+    static func transform(_ signals: [SIMD4<Double>]) -> Spectra {
+        var spectra = Spectra()
+        unitCircle.withUnsafeBufferPointer { unitCircle in
+            for bin in 0..<binCount {
+                var real = SIMD4<Double>.zero
+                var imaginary = SIMD4<Double>.zero
+                for tick in 0..<Features.windowTicks {
+                    let rotation = unitCircle[angleIndex(bin: bin, tick: tick)]
+                    real += signals[tick] * rotation.x
+                    imaginary -= signals[tick] * rotation.y
+                }
+                spectra.real.append(real)
+                spectra.imaginary.append(imaginary)
+            }
+        }
+        return spectra
+    }
+}

@@ -1,0 +1,36 @@
+import Foundation
+import HereaboutsModel
+
+// Learning the length of a person's step from stretches that GPS has measured.
+extension History {
+    /// The measured distance as a multiple of the counted one. Outside this range, one of them is taken to be wrong.
+    private static let believableRatios = 0.5...2
+    /// The ratio is raised to this power, so that one stretch moves the scale only part of the way.
+    private static let learningRate = 0.4
+    /// The shortest and longest steps that can be learnt, as multiples of the usual one.
+    private static let leastScale = 0.6
+    private static let greatestScale = 1.8
+
+    /// Moves the scale of one gait towards what GPS has measured. A stretch that was not all in one gait is ignored.
+    ///
+    /// - Parameters:
+    ///   - stretch: A stretch whose steps have all been recorded.
+    ///   - activities: The activities during it, including those that are too recent to be in the history.
+    mutating func calibrate(by stretch: StraightStretchFinder.Stretch, activities: [MotionActivity]) {
+        let countedMeters = steps(from: stretch.start, to: stretch.end).distanceMeters ?? 0
+        let ratio = stretch.meters / max(countedMeters, 1)
+        guard Self.believableRatios.contains(ratio) else { return }
+
+        let distinctFlags = Set(activities.map(\.flags))
+        if distinctFlags == [.walking] {
+            walkingScale = Self.adjusted(walkingScale, by: ratio)
+        } else if distinctFlags == [.running] {
+            runningScale = Self.adjusted(runningScale, by: ratio)
+        }
+    }
+
+    private static func adjusted(_ scale: Double, by ratio: Double) -> Double {
+        let adjusted = scale * pow(ratio, learningRate)
+        return min(max(adjusted, leastScale), greatestScale)
+    }
+}

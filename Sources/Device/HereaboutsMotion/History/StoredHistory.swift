@@ -1,0 +1,75 @@
+import Foundation
+import HereaboutsModel
+
+/// The format of the file in which ``AccelerometerMotion`` keeps its ``History``.
+///
+/// Every key is spelt out, so that renaming a property cannot change the format. Released files must always open, and
+/// `Tests/Fixtures/released/motion-1.json` is one.
+private struct StoredHistory: Codable {
+    struct Activity: Codable {
+        let start: Date
+        let flags: MotionActivity.Flags
+        let confidence: MotionActivity.Confidence
+
+        enum CodingKeys: String, CodingKey {
+            case start = "start"
+            case flags = "flags"
+            case confidence = "confidence"
+        }
+    }
+
+    struct RunningTotal: Codable {
+        let time: Date
+        let steps: Double
+        let meters: Double
+
+        enum CodingKeys: String, CodingKey {
+            case time = "time"
+            case steps = "steps"
+            case meters = "meters"
+        }
+    }
+
+    let version: Int
+    let activities: [Activity]
+    let totals: [RunningTotal]
+    let walkingScale: Double
+    let runningScale: Double
+
+    enum CodingKeys: String, CodingKey {
+        case version = "version"
+        case activities = "activities"
+        case totals = "marks"
+        case walkingScale = "walkingScale"
+        case runningScale = "runningScale"
+    }
+}
+
+// A history is coded by way of its stored form.
+extension History: Codable {
+    /// The version of the format that this release writes, and the newest that it reads.
+    package static let currentVersion = 1
+
+    package init(from decoder: any Decoder) throws {
+        let stored = try StoredHistory(from: decoder)
+        self.init(
+            activities: stored.activities.map {
+                MotionActivity(start: $0.start, flags: $0.flags, confidence: $0.confidence)
+            },
+            totals: stored.totals.map { RunningTotal(time: $0.time, steps: $0.steps, meters: $0.meters) },
+            walkingScale: stored.walkingScale,
+            runningScale: stored.runningScale)
+    }
+
+    package func encode(to encoder: any Encoder) throws {
+        let stored = StoredHistory(
+            version: Self.currentVersion,
+            activities: activities.map {
+                StoredHistory.Activity(start: $0.start, flags: $0.flags, confidence: $0.confidence)
+            },
+            totals: totals.map { StoredHistory.RunningTotal(time: $0.time, steps: $0.steps, meters: $0.meters) },
+            walkingScale: walkingScale,
+            runningScale: runningScale)
+        try stored.encode(to: encoder)
+    }
+}

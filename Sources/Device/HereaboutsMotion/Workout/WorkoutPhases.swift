@@ -1,0 +1,71 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+/// The rules for when a ``Workout`` moves from one phase to the next.
+struct WorkoutPhases: Sendable {
+    /// The start of a phase.
+    struct Transition {
+        let time: Date
+        /// The phase that ends. Nil if no workout was under way.
+        let previous: Workout.Phase?
+        let next: Workout.Phase
+    }
+
+    /// The time after running at which a walk finishes the workout: half a minute, and five minutes of cooling down.
+    static let longestBreakSeconds = coolDownDelaySeconds + coolDownSeconds
+
+    /// How much walking begins a warm-up.
+    private static let warmUpDelaySeconds = 20.0
+    /// How much running begins a run.
+    private static let runDelaySeconds = 5.0
+    /// How long after running the cool-down begins, so that a breather does not end the run.
+    private static let coolDownDelaySeconds = 30.0
+    /// How much walking the cool-down needs before it begins.
+    private static let leastCoolDownWalkSeconds = 10.0
+    /// How long a cool-down lasts. A walk that starts this soon after running begins no new warm-up.
+    private static let coolDownSeconds = 300.0
+    /// How long off one's feet finishes the workout.
+    private static let longestRestSeconds = 90.0
+
+    /// Nil until a workout begins, and after it finishes.
+    private(set) var current: Workout.Phase?
+    private var lastOnFoot = Date.distantPast
+    private var lastRunning = Date.distantPast
+
+    /// Lets an activity go on until a time, and returns the phases that begin by then.
+    mutating func advance(to now: Date, during activity: MotionActivity) -> [Transition] {
+        var transitions: [Transition] = []
+        func begin(_ next: Workout.Phase, at time: Date) {
+            guard time <= now, next != current else { return }
+            transitions.append(Transition(time: time, previous: current, next: next))
+            current = next == .finish ? nil : next
+        }
+
+        switch Gait(of: activity) {
+        case .running:
+            begin(.run, at: activity.start + Self.runDelaySeconds)
+            lastOnFoot = max(now, lastOnFoot)
+            lastRunning = max(now, lastRunning)
+        case .walking:
+            // A long walk can pass through more than one phase in a single call.
+            if current == nil, activity.start.since(lastRunning) > Self.coolDownSeconds {
+                begin(.warmUp, at: activity.start + Self.warmUpDelaySeconds)
+            }
+            if current == .run {
+                let afterRunning = lastRunning + Self.coolDownDelaySeconds
+                let afterWalking = activity.start + Self.leastCoolDownWalkSeconds
+                begin(.coolDown, at: max(afterRunning, afterWalking))
+            }
+            if current == .coolDown {
+                begin(.finish, at: max(lastRunning + Self.longestBreakSeconds, activity.start))
+            }
+            lastOnFoot = max(now, lastOnFoot)
+        case nil:
+            if current != nil {
+                begin(.finish, at: min(lastOnFoot, activity.start) + Self.longestRestSeconds)
+            }
+        }
+        return transitions
+    }
+}

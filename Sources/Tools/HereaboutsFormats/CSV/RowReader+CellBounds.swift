@@ -1,0 +1,67 @@
+extension RowReader {
+    /// Where one cell of CSV lies among a file's bytes.
+    ///
+    /// Finding it allocates nothing. ``SensorLayout`` therefore uses it directly, on millions of numbers that need
+    /// never become strings.
+    struct CellBounds {
+        /// The bytes between the quotes, with any quote still doubled. It is empty if the cell starts with no quote.
+        let quoted: Range<Int>
+        /// The bytes after any closing quote, up to the separator or the end of the line.
+        let unquoted: Range<Int>
+
+        /// The position of the separator or line feed that ends the cell.
+        var end: Int { unquoted.upperBound }
+
+        /// Finds the cell that begins at `start`, after any spaces. It fails if a quote is not closed before `limit`.
+        init?(in bytes: [UInt8], from start: Int, upTo limit: Int, separator: UInt8) {
+            var position = start
+            while position < limit, bytes[position] == ASCII.space { position += 1 }
+
+            if position < limit, bytes[position] == ASCII.quote {
+                guard let closing = Self.closingQuote(in: bytes, from: position + 1, upTo: limit) else { return nil }
+                quoted = position + 1..<closing
+                position = closing + 1
+            } else {
+                quoted = position..<position
+            }
+
+            let unquotedStart = position
+            while position < limit {
+                let byte = bytes[position]
+                if byte == separator || byte == ASCII.lineFeed { break }
+                position += 1
+            }
+            unquoted = unquotedStart..<position
+        }
+
+        /// The cell's bytes, without its quoting.
+        func content(in bytes: [UInt8]) -> ArraySlice<UInt8> {
+            guard !quoted.isEmpty else { return bytes[unquoted] }
+
+            var content: [UInt8] = []
+            content.reserveCapacity(quoted.count + unquoted.count)
+            var position = quoted.lowerBound
+            while position < quoted.upperBound {
+                content.append(bytes[position])
+                // Two quotes stand for one.
+                position += bytes[position] == ASCII.quote ? 2 : 1
+            }
+            content += bytes[unquoted]
+            return content[...]
+        }
+
+        /// The position of the first quote that is not doubled.
+        private static func closingQuote(in bytes: [UInt8], from start: Int, upTo limit: Int) -> Int? {
+            var position = start
+            while position < limit {
+                if bytes[position] == ASCII.quote {
+                    let isDoubled = position + 1 < limit && bytes[position + 1] == ASCII.quote
+                    guard isDoubled else { return position }
+                    position += 1
+                }
+                position += 1
+            }
+            return nil
+        }
+    }
+}

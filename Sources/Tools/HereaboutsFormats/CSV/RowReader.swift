@@ -1,0 +1,97 @@
+import HereaboutsText
+
+/// Splits CSV into rows of cells. Every reader of tables, here and in the server, goes through it.
+///
+/// It follows RFC 4180, but is lenient about stray quotes and about spaces round a cell.
+package struct RowReader {
+    /// The separators that files use, in the order to try them.
+    package static let separators = Array(",;\t|".utf8)
+    /// Rows and cells are limited because each may take one byte of a file, and takes many more of memory.
+    package static let mostRows = 5_000_000
+    package static let mostCells = 30_000_000
+    /// Excel's own limit.
+    private static let mostCellsPerRow = 16_384
+    private static let largestCellMegabytes = 8
+
+    private static let unclosedQuoteMessage = "a quote opens here and is never closed"
+
+    private let bytes: [UInt8]
+    private let separator: UInt8
+    private let file: TextFile
+    private var position = 0
+    private var line = 1
+    private var cellCount = 0
+
+    /// - Parameters:
+    ///   - bytes: The file's text, which the readers that try different separators can share.
+    ///   - separator: What comes between two cells.
+    ///   - file: The file to name in errors.
+    package init(bytes: [UInt8], separator: UInt8, file: TextFile) {
+        self.bytes = bytes
+        self.separator = separator
+        self.file = file
+    }
+
+    /// Whether the file has too many rows or cells. If so, every further call to ``next()`` would fail.
+    var isOverLimit: Bool { line > Self.mostRows || cellCount > Self.mostCells }
+
+    /// Whether an error from ``next()`` is about a quote that swallowed the lines after it.
+    static func isUnclosedQuote(_ error: InputError) -> Bool {
+        error.message == unclosedQuoteMessage
+    }
+
+    /// The next row that is not blank, or nil at the end of the file.
+    package mutating func next() throws(InputError) -> TableRow? {
+        while position < bytes.count {
+            let row = try readRow()
+            if !row.cells.allSatisfy(\.isEmpty) { return row }
+        }
+        return nil
+    }
+
+    private mutating func readRow() throws(InputError) -> TableRow {
+        guard line <= Self.mostRows else { throw file.error("it has more than \(Self.mostRows) lines") }
+        let firstLine = line
+
+        var cells = [try readCell()]
+        while position < bytes.count, bytes[position] == separator {
+            position += 1
+            guard cells.count < Self.mostCellsPerRow else {
+                throw file.error(row: firstLine, "it has more than \(Self.mostCellsPerRow) cells")
+            }
+            cells.append(try readCell())
+        }
+
+        cellCount += cells.count
+        guard cellCount <= Self.mostCells else {
+            throw file.error(row: firstLine, "the sheet has more than \(Self.mostCells) cells")
+        }
+
+        // Step over the line feed.
+        position += 1
+        line += 1
+        return TableRow(line: firstLine, cells: cells)
+    }
+
+    private mutating func readCell() throws(InputError) -> String {
+        let firstLine = line
+        guard let cell = CellBounds(in: bytes, from: position, upTo: bytes.count, separator: separator) else {
+            position = bytes.count
+            throw file.error(row: firstLine, Self.unclosedQuoteMessage)
+        }
+
+        if !cell.quoted.isEmpty { line += bytes[cell.quoted].count { $0 == ASCII.lineFeed } }
+        // If text follows a quote on a later line, that quote opens another cell, and the first was never closed.
+        if line > firstLine, bytes[cell.unquoted].contains(where: { $0 != ASCII.space }) {
+            position = cell.unquoted.lowerBound
+            throw file.error(row: firstLine, Self.unclosedQuoteMessage)
+        }
+
+        position = cell.end
+        let content = cell.content(in: bytes)
+        guard content.count <= Self.largestCellMegabytes << 20 else {
+            throw file.error(row: line, "a cell is larger than \(Self.largestCellMegabytes) MB")
+        }
+        return String(decoding: content, as: UTF8.self).trimmed
+    }
+}

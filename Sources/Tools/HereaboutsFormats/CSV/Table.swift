@@ -1,0 +1,80 @@
+import HereaboutsText
+import HereaboutsWire
+
+/// A whole CSV file, whose columns are found by name. The readers of places, traces and motion start from one.
+package struct Table {
+    /// A column that a kind of file has, under any of several names.
+    package struct Column {
+        /// In order of preference, each with only its letters and digits, in lower case.
+        let names: [String]
+
+        package init(names: [String]) {
+            self.names = names
+        }
+
+        static let latitude = Column(names: PlaceField.latitude.names)
+        static let longitude = Column(names: PlaceField.longitude.names)
+        static let time = Column(
+            names: [
+                "time", "timestamp", "datetime", "timeutc", "fixtime", "isotst", "tst", "gpstime", "timestampms",
+                "recordedat", "utctime", "utcdatetime", "loggingtimetxt", "localtime", "date", "start",
+            ] + elapsedSeconds.names)
+        /// Seconds from the start of a recording. The first name is what "Time (s)" comes to.
+        static let elapsedSeconds = Column(names: ["times", "secondselapsed", "elapsedseconds"])
+    }
+
+    /// These two limits keep the search for a header quick in a file of very long rows.
+    private static let mostCellsSearched = 1000
+    private static let longestNameSearched = 100
+
+    /// The rows of data under the header.
+    package let rows: [TableRow]
+    private let columnNames: [String]
+
+    /// Reads a file, taking as its header the first row that has all the required columns.
+    package init(_ file: TextFile, requiring required: [Column]) throws(InputError) {
+        let header = try Self.header(of: file, requiring: required)
+        columnNames = header.row.cells.map(\.fieldName)
+
+        var reader = header.remainingRows
+        var rows: [TableRow] = []
+        while let row = try reader.next() {
+            guard row.isData(under: header.row) else { continue }
+            try file.reading(row: row.line) { try row.checkLength(upTo: header.row.cells.count) }
+            rows.append(row)
+        }
+        self.rows = rows
+    }
+
+    /// Where a column is, under the first of its names that the header has.
+    package func position(of column: Column) -> Int? {
+        column.names.lazy.compactMap(columnNames.firstIndex).first
+    }
+
+    /// The first column whose name, as `fieldName` gives it, passes a test.
+    func position(where isWanted: (String) -> Bool) -> Int? {
+        columnNames.firstIndex(where: isWanted)
+    }
+
+    private static func header(of file: TextFile, requiring required: [Column]) throws(InputError) -> TableHeader {
+        let best = TableHeader.find(in: file, perfectScore: required.count) { row in
+            required.count - columns(required, missingFrom: row).count
+        }
+        guard let best else {
+            throw file.error(file.firstMark == nil ? "the file is empty" : "it has no header row that can be read")
+        }
+
+        let missing = columns(required, missingFrom: best.row)
+        guard missing.isEmpty else {
+            let wanted = missing.map { $0.names[0].quoted }.joined(separator: " or ")
+            let found = best.row.cells.joined(separator: ", ").quoted
+            throw file.error(row: best.row.line, "the header has no column \(wanted). It reads \(found)")
+        }
+        return best
+    }
+
+    private static func columns(_ columns: [Column], missingFrom row: TableRow) -> [Column] {
+        let names = Set(row.cells.prefix(mostCellsSearched).map { String($0.prefix(longestNameSearched)).fieldName })
+        return columns.filter { names.isDisjoint(with: $0.names) }
+    }
+}

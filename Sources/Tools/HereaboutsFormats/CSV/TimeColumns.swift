@@ -1,0 +1,40 @@
+import HereaboutsText
+
+/// Where a table of positions or motion keeps its times. Some have a column for the date and another for the time.
+struct TimeColumns {
+    private let time: Int?
+    private let date: Int?
+    /// Whether the header says that the times are in UTC.
+    private let isUTC: Bool
+
+    init(in table: Table) {
+        time = table.position(of: .time)
+        isUTC = time == table.position(of: Table.Column(names: ["utctime"]))
+
+        let isLocal = time == table.position(of: Table.Column(names: ["localtime"]))
+        let dateColumn = table.position(of: Table.Column(names: [isLocal ? "localdate" : "utcdate", "date"]))
+        date = dateColumn == time ? nil : dateColumn
+    }
+
+    /// A row's date and time as one text, for a `TimestampParser`.
+    func text(in row: TableRow) -> String? {
+        guard let clock = row[time] else { return nil }
+        guard let day = row[date] else { return clock }
+
+        // Columbus's loggers write 260516 and 143000.
+        if Self.isSixDigits(day), Self.isSixDigits(clock) { return "20\(day)T\(clock)" }
+        guard clock.startsWithTimeOfDay else { return clock }
+
+        let needsZone = isUTC && clock.last?.isNumber == true
+        return day + " " + clock + (needsZone ? "Z" : "")
+    }
+
+    private static func isSixDigits(_ text: String) -> Bool {
+        text.utf8.count == 6 && text.utf8.allSatisfy(\.isDigit)
+    }
+}
+
+extension String {
+    /// Whether it starts like "9:30" or "14:30", and so has no date of its own.
+    var startsWithTimeOfDay: Bool { prefix(3).contains(":") }
+}

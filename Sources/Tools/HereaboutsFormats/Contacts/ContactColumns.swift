@@ -1,0 +1,136 @@
+import Foundation
+import HereaboutsGuess
+import HereaboutsText
+
+/// Which columns of a table of contacts hold which parts of which address. ``ContactsTable`` reads each row with it.
+///
+/// It knows Google's names, such as "Address 1 - City", and Outlook's in several languages, such as "Home City".
+struct ContactColumns {
+    /// What a column holds. They are tried in this order, since Outlook calls the country "Country/Region".
+    private enum Part: CaseIterable {
+        case label, wholeAddress, country, postalCode, region, street, city
+
+        /// A column's name has one of these words.
+        var words: [String] {
+            switch self {
+            case .label: ["type", "label"]
+            case .wholeAddress: ["formatted"]
+            case .country: ["country", "land", "pays", "pais", "paese"]
+            case .postalCode: ["postal", "postcode", "zip", "zipcode", "postleitzahl", "plz", "cap"]
+            case .region: ["region", "state", "province", "provincia", "provincie", "bundesland", "departement"]
+            case .street: ["street", "strasse", "straße", "stra", "rue", "calle", "straat", "via"]
+            case .city: ["city", "town", "ort", "ville", "ciudad", "plaats", "citta"]
+            }
+        }
+    }
+
+    /// What the names of one address's columns have in common.
+    private enum GroupID: Equatable {
+        /// Google numbers its addresses.
+        case number(String)
+        /// Outlook names them by kind. Any number of its own is that of a line of the street.
+        case kind(PostalAddress.Kind)
+    }
+
+    /// The columns of one of a contact's addresses.
+    private struct Group {
+        let id: GroupID
+        /// The kind that the columns' names give. A column of labels overrides it.
+        let kind: PostalAddress.Kind
+        var positions: [Part: Int]
+    }
+
+    /// Words that show a table to be of contacts, even if it has no addresses.
+    private static let contactWords = ["name", "mail", "phone", "vorname", "nom", "nombre"]
+    private static let mostColumns = 500
+    private static let longestName = 100
+    private static let mostWordsInName = 5
+    /// Google puts all the addresses that have one label in the same cells, with this between them.
+    private static let addressSeparator = ":::"
+    private static let mostAddressesPerCell = 20
+
+    private var groups: [Group] = []
+    private var hasContactColumn = false
+
+    init(header: TableRow) {
+        for (position, name) in header.cells.prefix(Self.mostColumns).enumerated() {
+            addColumn(named: name, at: position)
+        }
+    }
+
+    var hasAddresses: Bool { !groups.isEmpty }
+
+    /// How much the row looks like a header of contacts, or nil if it does not at all. One part of an address
+    /// outweighs any number of names and phones.
+    var score: Int? {
+        let partCount = groups.reduce(0) { $0 + $1.positions.count }
+        guard partCount > 0 || hasContactColumn else { return nil }
+        return 2 * partCount + (hasContactColumn ? 1 : 0)
+    }
+
+    func addresses(in row: TableRow) -> [PostalAddress] {
+        groups.flatMap { Self.addresses(of: $0, in: row) }
+    }
+
+    // MARK: Reading the header
+
+    private mutating func addColumn(named name: String, at position: Int) {
+        let words = name.prefix(Self.longestName).searchable.split { !$0.isLetter && !$0.isNumber }.map(String.init)
+        if words.contains(where: Self.contactWords.contains) || words == ["email"] { hasContactColumn = true }
+        guard let part = Self.part(namedBy: words) else { return }
+
+        // Only a numbered address has a label. Any other "Type" is that of a phone or the like.
+        let isNumbered = words.count > 2 && words[0] == "address"
+        guard isNumbered || part != .label else { return }
+
+        let kind = PostalAddress.Kind(label: name)
+        let id = isNumbered ? GroupID.number(words[1]) : .kind(kind)
+        guard let index = groups.firstIndex(where: { $0.id == id }) else {
+            groups.append(Group(id: id, kind: kind, positions: [part: position]))
+            return
+        }
+        if groups[index].positions[part] == nil { groups[index].positions[part] = position }
+    }
+
+    private static func part(namedBy words: [String]) -> Part? {
+        guard words.count <= mostWordsInName else { return nil }
+        if let part = Part.allCases.first(where: { $0.words.contains(where: words.contains) }) { return part }
+
+        // "Address" and "Home Address" are whole postal addresses, and "Email Address" is not.
+        guard words.last == "address", words.count <= 2 else { return nil }
+        return words[0].contains("mail") ? nil : .wholeAddress
+    }
+
+    // MARK: Reading a row
+
+    private static func addresses(of group: Group, in row: TableRow) -> [PostalAddress] {
+        let valuesByPart = group.positions.mapValues { values(in: row[$0]) }
+        let kind = valuesByPart[.label]?.first.map(PostalAddress.Kind.init(label:)) ?? group.kind
+        let addressCount = valuesByPart.values.map(\.count).max() ?? 0
+
+        return (0..<min(addressCount, mostAddressesPerCell)).compactMap { index in
+            address(kind: kind) { part in valuesByPart[part]?.dropFirst(index).first ?? "" }
+        }
+    }
+
+    /// One value for each address that a cell holds.
+    private static func values(in cell: String?) -> [String] {
+        guard let cell else { return [] }
+        guard cell.contains(addressSeparator) else { return [cell] }
+        return cell.components(separatedBy: addressSeparator).map(\.trimmed)
+    }
+
+    private static func address(kind: PostalAddress.Kind, value: (Part) -> String) -> PostalAddress? {
+        var address = PostalAddress(
+            street: value(.street), city: value(.city), region: value(.region), postalCode: value(.postalCode),
+            country: value(.country), kind: kind)
+
+        let hasCityOrCode = !address.city.isEmpty || !address.postalCode.isEmpty
+        let isSplitIntoParts = hasCityOrCode && !address.street.isEmpty
+        if !isSplitIntoParts, !value(.wholeAddress).isEmpty { address.street = value(.wholeAddress) }
+
+        // Outlook fills in the country of an empty address, so that does not count.
+        let isEmpty = [address.street, address.city, address.region, address.postalCode].allSatisfy(\.isEmpty)
+        return isEmpty ? nil : address
+    }
+}

@@ -1,0 +1,28 @@
+import HereaboutsGuess
+import HereaboutsText
+
+extension PostalAddress.Kind {
+    /// How the words for a home and for a workplace start, in some common languages.
+    private static let homePrefixes = ["home", "privat", "domicile", "personal", "particular", "casa", "thuis"]
+    private static let workPrefixes = [
+        "work", "business", "office", "gesch", "bureau", "profession", "trabajo", "werk", "uff",
+    ]
+    /// This marks a home too, but only as a whole word, since many others start with it.
+    private static let homeAbbreviation: Substring = "ab"
+
+    /// Tells the kind from a vCard's label or a column's name, such as "Home Street".
+    init(label: String) {
+        let words = label.searchable.split { !$0.isLetter }
+        func hasWord(startingWith prefix: String) -> Bool {
+            words.contains { $0.utf8.starts(with: prefix.utf8) }
+        }
+
+        if Self.homePrefixes.contains(where: hasWord) || words.contains(Self.homeAbbreviation) {
+            self = .home
+        } else if Self.workPrefixes.contains(where: hasWord) {
+            self = .work
+        } else {
+            self = .other
+        }
+    }
+}

@@ -1,0 +1,19 @@
+import Foundation
+import HereaboutsText
+import HereaboutsWire
+
+extension PlaceList {
+    /// Reads the file of places that a command is given. It tells CSV from GeoJSON by the content.
+    ///
+    /// - Parameters:
+    ///   - file: The user's file.
+    ///   - zone: The zone of dates that name none.
+    package init(_ file: TextFile, zone: TimeZone = .gmt) throws(InputError) {
+        switch file.firstMark {
+        case "{", "[": self = try GeoJSON.places(in: file.text, file: file.name, zone: zone)
+        case "<": throw file.error("this is XML. Places are read from CSV or GeoJSON")
+        default: self = try PlacesTable(file).places(zone: zone)
+        }
+        if stories.isEmpty { warnings.append(file.error("it has no places, so nothing will alert")) }
+    }
+}

@@ -1,0 +1,90 @@
+import Foundation
+import HereaboutsText
+
+/// Reads a text file line by line, holding only a chunk of it at a time. ``SensorFile`` uses it.
+///
+/// A line may end in a line feed, a carriage return, or both.
+struct LineReader {
+    /// A line, as a range of the buffer that holds it, so that nothing is copied.
+    struct Line {
+        let buffer: [UInt8]
+        let range: Range<Int>
+        /// Counted from 1.
+        let number: Int
+
+        var text: String { String(decoding: buffer[range], as: UTF8.self) }
+    }
+
+    private static let chunkBytes = 1 << 20
+    private static let longestLineKilobytes = 64
+    /// A file with a zero among this many first bytes is taken to be UTF-16.
+    private static let bytesSearchedForZero = 200
+
+    private let path: String
+    /// The lines that have been read so far, blank ones included.
+    private(set) var lineCount = 0
+
+    init(path: String) {
+        self.path = path
+    }
+
+    /// Gives each line that is not empty.
+    mutating func forEachLine(_ take: (Line) throws(InputError) -> Void) throws(InputError) {
+        guard let handle = FileHandle(forReadingAtPath: path), var chunk = Self.nextChunk(from: handle) else {
+            throw InputError.cannotOpen(path)
+        }
+        if chunk.prefix(Self.bytesSearchedForZero).contains(ASCII.null) {
+            // UTF-16 comes from a spreadsheet, which cannot hold a day of samples, so it is decoded whole.
+            let rest = (try? handle.read(upToCount: TextFile.largestBytes)) ?? Data()
+            chunk = Array(try TextFile(name: path, data: Data(chunk) + rest).text.utf8)
+        }
+
+        var buffer: [UInt8] = []
+        while !chunk.isEmpty {
+            buffer += chunk
+            let usedCount = try takeWholeLines(from: buffer, take)
+            buffer.removeFirst(usedCount)
+            // The last byte that is left may be the end of a line.
+            try checkLineLength(buffer.count - 1)
+
+            guard let next = Self.nextChunk(from: handle) else {
+                throw InputError(file: path, row: lineCount + 1, "it could not be read to its end")
+            }
+            chunk = next
+        }
+        // One line feed ends the last line, and the other stands as the last byte, which is never used.
+        _ = try takeWholeLines(from: buffer + [ASCII.lineFeed, ASCII.lineFeed], take)
+    }
+
+    /// Returns no bytes at the end of the file, and nil if reading fails.
+    private static func nextChunk(from handle: FileHandle) -> [UInt8]? {
+        try? Array(handle.read(upToCount: chunkBytes) ?? Data())
+    }
+
+    /// Returns how many bytes it used. A line that ends at the last byte waits, as a line feed may follow a return.
+    private mutating func takeWholeLines(from buffer: [UInt8], _ take: (Line) throws(InputError) -> Void)
+        throws(InputError) -> Int
+    {
+        let lastIndex = buffer.count - 1
+        var lineStart = 0
+        var index = 0
+        while index < lastIndex {
+            let byte = buffer[index]
+            if byte == ASCII.lineFeed || byte == ASCII.carriageReturn {
+                try checkLineLength(index - lineStart)
+                lineCount += 1
+                if index > lineStart { try take(Line(buffer: buffer, range: lineStart..<index, number: lineCount)) }
+
+                if byte == ASCII.carriageReturn, buffer[index + 1] == ASCII.lineFeed { index += 1 }
+                lineStart = index + 1
+            }
+            index += 1
+        }
+        return lineStart
+    }
+
+    private func checkLineLength(_ byteCount: Int) throws(InputError) {
+        guard byteCount > Self.longestLineKilobytes << 10 else { return }
+        throw InputError(file: path, row: lineCount + 1, "the line is longer than \(Self.longestLineKilobytes) KB")
+    }
+}

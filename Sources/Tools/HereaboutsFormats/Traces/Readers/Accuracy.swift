@@ -1,0 +1,29 @@
+import HereaboutsText
+
+/// Reads how far off a recorded position may be, for the readers of CSV and XML traces.
+enum Accuracy {
+    private static let shortNames: Set = ["acc", "hacc", "haccm", "eph", "precision", "horizontalerror"]
+    /// Loggers also give the accuracy of these.
+    private static let otherQuantities = ["vertical", "altitude", "speed", "bearing", "heading", "course", "compass"]
+    /// The usual error of a receiver's range to one satellite, which the dilution of precision multiplies.
+    private static let metersPerDilution = 5.0
+
+    /// Whether a column holds the accuracy of the position.
+    ///
+    /// - Parameter name: The column's name with only its letters and digits, in lower case.
+    static func isColumnName(_ name: String) -> Bool {
+        if shortNames.contains(name) { return true }
+        return name.contains("accuracy") && !otherQuantities.contains(where: name.contains)
+    }
+
+    /// - Parameters:
+    ///   - text: The accuracy, such as "12" or "12 m".
+    ///   - dilution: The horizontal dilution of precision (HDOP), which is used if there is no accuracy.
+    static func meters(_ text: String?, dilution: String?) -> Double? {
+        if let text {
+            let number = text.last == "m" ? text.dropLast().trimmed : text
+            if let meters = Numeral.parse(number) { return meters }
+        }
+        return dilution.flatMap(Numeral.parse).map { $0 * metersPerDilution }
+    }
+}

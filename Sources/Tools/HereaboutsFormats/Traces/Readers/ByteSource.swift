@@ -1,0 +1,73 @@
+import CZlib
+import Foundation
+import HereaboutsText
+
+/// Gives a trace's file to its reader a chunk at a time, unpacked by zlib if it is gzipped.
+///
+/// A location history of ten years is too large to hold whole.
+struct ByteSource {
+    /// Closes the file when the source goes away.
+    private final class OpenFile {
+        let handle: gzFile
+
+        init(_ handle: gzFile) { self.handle = handle }
+        deinit { gzclose(handle) }
+    }
+
+    static let chunkBytes = 1 << 20
+    /// Google's Records.json takes about 200 MB a year.
+    private static let largestGigabytes = 4
+
+    let name: String
+    /// The current chunk. A new source starts with its first.
+    private(set) var chunk: [UInt8] = []
+    /// Nil if the bytes were given in memory.
+    private var file: OpenFile?
+    private var totalBytes = 0
+
+    /// A source whose only chunk is these bytes.
+    init(name: String, bytes: [UInt8]) {
+        self.name = name
+        chunk = bytes
+    }
+
+    init(path: String) throws(InputError) {
+        name = path
+        guard !Self.isFolder(path), let handle = gzopen(path, "rb") else { throw InputError.cannotOpen(path) }
+        file = OpenFile(handle)
+        _ = try advance()
+    }
+
+    /// Moves to the next chunk, and returns false at the end of the file.
+    mutating func advance() throws(InputError) -> Bool {
+        guard let handle = file?.handle else { return false }
+        chunk = [UInt8](unsafeUninitializedCapacity: Self.chunkBytes) { buffer, count in
+            // A failure gives a negative count, and is reported below.
+            count = max(Int(gzread(handle, buffer.baseAddress, UInt32(Self.chunkBytes))), 0)
+        }
+        var status = Z_OK
+        gzerror(handle, &status)
+        guard status == Z_OK else { throw InputError(file: name, "it is damaged or cut short, and cannot be unpacked") }
+
+        totalBytes += chunk.count
+        guard totalBytes <= Self.largestGigabytes << 30 else {
+            throw InputError(file: name, "it is larger than the limit of \(Self.largestGigabytes) GB")
+        }
+        return !chunk.isEmpty
+    }
+
+    /// The current chunk and all that follows, for formats that are parsed whole. They have a text file's lower limit.
+    mutating func readWholeFile() throws(InputError) -> Data {
+        var data = Data()
+        repeat {
+            data += chunk
+            guard data.count <= TextFile.largestBytes else { throw TextFile.tooLarge(name) }
+        } while try advance()
+        return data
+    }
+
+    private static func isFolder(_ path: String) -> Bool {
+        var isFolder: ObjCBool = false
+        return FileManager.default.fileExists(atPath: path, isDirectory: &isFolder) && isFolder.boolValue
+    }
+}

@@ -1,0 +1,56 @@
+import HereaboutsGeo
+import HereaboutsText
+
+// Reads GeoJSON features: a point with a time, or a line with a list of times beside it.
+extension JSONTrace {
+    /// Some programs put a time in each position, after the longitude, the latitude and the height.
+    private static let indexOfTimeInPosition = 3
+
+    mutating func addFeature(geometry: JSONRecord, properties: JSONRecord) throws(InputError) {
+        let coordinates = geometry.list("coordinates") ?? []
+        switch geometry.text("type") {
+        case "Point":
+            try addPoint(position: coordinates, properties: properties)
+        case "LineString", "MultiPoint":
+            try addLine(positions: coordinates, properties: properties)
+        case "MultiLineString":
+            try addLine(positions: coordinates.flatMap { $0.elements ?? [] }, properties: properties)
+        default:
+            break
+        }
+    }
+
+    private mutating func addPoint(position: [JSONValue], properties: JSONRecord) throws(InputError) {
+        let accuracy = properties["horizontal_accuracy"] ?? properties["accuracy"] ?? properties["acc"]
+        let device = properties.text("device_id") ?? properties.text("device")
+        try add(
+            time: properties.timeUnderAnyName, at: Self.coordinate(of: position), accuracy: accuracy, device: device)
+    }
+
+    private mutating func addLine(positions: [JSONValue], properties: JSONRecord) throws(InputError) {
+        let times = Self.listedTimes(in: properties)
+        guard times.isEmpty || times.count == positions.count else {
+            throw InputError(
+                file: recorded.file, row: line, "its line has \(positions.count) positions and \(times.count) times")
+        }
+        for (index, position) in positions.enumerated() {
+            let numbers = position.elements ?? []
+            let time = times.isEmpty ? numbers.dropFirst(Self.indexOfTimeInPosition).first : times[index]
+            try add(time: time?.text, at: Self.coordinate(of: numbers))
+        }
+    }
+
+    /// The times of a line's positions. Several lines have a list each, and those are joined.
+    private static func listedTimes(in properties: JSONRecord) -> [JSONValue] {
+        let list =
+            properties["coordTimes"] ?? properties.object("coordinateProperties")?["times"] ?? properties["times"]
+            ?? properties["timestamps"] ?? properties["time"]
+        return (list?.elements ?? []).flatMap { $0.elements ?? [$0] }
+    }
+
+    /// GeoJSON puts the longitude first.
+    private static func coordinate(of position: [JSONValue]) -> Coordinate? {
+        guard position.count >= 2 else { return nil }
+        return Coordinate(jsonLatitude: position[1], jsonLongitude: position[0])
+    }
+}

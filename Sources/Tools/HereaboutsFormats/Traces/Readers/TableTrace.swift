@@ -1,0 +1,109 @@
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// Reads a trace in CSV, as loggers and trackers write it, for ``TraceReader``.
+struct TableTrace {
+    private static let latitudeNames = Table.Column(
+        names: PlaceField.latitude.names + ["latitudens", "locationlat", "locationlatitudewgs84", "gpslatitude"])
+    private static let longitudeNames = Table.Column(
+        names: PlaceField.longitude.names + ["longitudeew", "locationlong", "locationlongitudewgs84", "gpslongitude"])
+    private static let deviceNames = Table.Column(names: [
+        "deviceid", "device", "devicename", "imei", "trackerid", "tid", "user", "userid", "username",
+        "individuallocalidentifier",
+    ])
+    /// Up to about three years. No real Unix time is so small.
+    private static let plausibleElapsedSeconds = 0..<1e8
+
+    private let timeColumns: TimeColumns
+    private let latitudeColumn: Int?
+    private let longitudeColumn: Int?
+    private let modeColumn: Int?
+    private let accuracyColumn: Int?
+    private let dilutionColumn: Int?
+    private let deviceColumn: Int?
+    private let validColumn: Int?
+
+    static func points(in file: TextFile, readsModes: Bool) throws(InputError) -> RecordedPoints {
+        let table = try Table(file, requiring: [.time, latitudeNames, longitudeNames])
+        let reader = TableTrace(table, readsModes: readsModes)
+        let hasElapsedTimes = reader.hasElapsedTimes(table)
+        let parser = TimestampParser(samples: table.rows.lazy.compactMap(reader.timeColumns.text))
+
+        var recorded = RecordedPoints(file: file.name, timestamps: parser)
+        for row in table.rows {
+            let timeText = reader.timeColumns.text(in: row)
+            let coordinate = try file.reading(row: row.line) {
+                try reader.coordinate(in: row, hasTime: timeText != nil)
+            }
+            let mode = try file.reading(row: row.line) { try reader.mode(in: row) }
+
+            let time: RecordedPoints.Time
+            if hasElapsedTimes {
+                time = elapsedSeconds(timeText).map(RecordedPoints.Time.elapsed) ?? .absent
+            } else {
+                time = coordinate == nil ? .absent : recorded.parseTime(timeText, line: row.line)
+            }
+            let accuracy = Accuracy.meters(row[reader.accuracyColumn], dilution: row[reader.dilutionColumn])
+            try recorded.add(
+                line: row.line, time: time, at: coordinate, mode: mode, accuracyMeters: accuracy,
+                device: row[reader.deviceColumn])
+        }
+        return recorded
+    }
+
+    private init(_ table: Table, readsModes: Bool) {
+        timeColumns = TimeColumns(in: table)
+        latitudeColumn = table.position(of: Self.latitudeNames)
+        longitudeColumn = table.position(of: Self.longitudeNames)
+        modeColumn = readsModes ? table.position(of: Table.Column(names: ["mode", "travelmode"])) : nil
+        accuracyColumn = table.position(where: Accuracy.isColumnName)
+        dilutionColumn = table.position(of: Table.Column(names: ["hdop"]))
+        deviceColumn = table.position(of: Self.deviceNames)
+        validColumn = table.position(of: Table.Column(names: ["valid"]))
+    }
+
+    /// Whether the times count seconds from the start. The header must say so, since a date that has lost its format
+    /// in a spreadsheet is a small number too.
+    private func hasElapsedTimes(_ table: Table) -> Bool {
+        guard let column = table.position(of: .elapsedSeconds), column == table.position(of: .time) else {
+            return false
+        }
+        return Self.elapsedSeconds(table.rows.first.flatMap(timeColumns.text)) != nil
+    }
+
+    private static func elapsedSeconds(_ text: String?) -> Double? {
+        guard let seconds = text.flatMap(Numeral.parse), plausibleElapsedSeconds.contains(seconds) else { return nil }
+        return seconds
+    }
+
+    /// Returns nil if the recorder had no fix.
+    private func coordinate(in row: TableRow, hasTime: Bool) throws -> Coordinate? {
+        if !hasTime, row[latitudeColumn] != nil { throw FieldError("it has no time") }
+        let coordinate = try Coordinate(
+            latitudeText: Self.degrees(in: row, column: latitudeColumn, hemispheres: ["N", "S"]),
+            longitudeText: Self.degrees(in: row, column: longitudeColumn, hemispheres: ["E", "W"]))
+
+        // While it has no fix, Traccar repeats the last position and marks it as not valid.
+        let validity = row[validColumn]?.lowercased()
+        return validity == "false" || validity == "no fix" ? nil : coordinate
+    }
+
+    /// A cell of degrees, joined with its hemisphere if the logger gives that in the next column.
+    private static func degrees(in row: TableRow, column: Int?, hemispheres: [String]) -> String? {
+        guard let column, let degrees = row[column] else { return nil }
+        guard let hemisphere = row[column + 1], hemispheres.contains(hemisphere.uppercased()) else { return degrees }
+        let isSigned = degrees.first == "-"
+        return isSigned ? degrees : "\(degrees) \(hemisphere)"
+    }
+
+    private func mode(in row: TableRow) throws -> Trace.Mode? {
+        guard let name = row[modeColumn] else { return nil }
+        guard let mode = Trace.Mode(name: name) else {
+            let known = Trace.Mode.allCases.map(\.rawValue).joined(separator: ", ")
+            throw FieldError("mode \(name.quoted) is not one of \(known)")
+        }
+        return mode
+    }
+}

@@ -1,0 +1,22 @@
+import HereaboutsModel
+import HereaboutsText
+
+extension Trace.Mode {
+    /// What other programs call the modes.
+    private static let otherNames: [String: Trace.Mode] = [
+        "stationary": .still, "stopped": .still,
+        "walking": .walk, "foot": .walk, "onfoot": .walk, "hiking": .walk,
+        "running": .run,
+        "cycling": .bike, "bicycle": .bike, "biking": .bike,
+        "scooter": .escooter,
+        "driving": .car, "drive": .car, "automotive": .car,
+        "cab": .taxi, "rail": .train, "lightrail": .tram, "metro": .subway,
+    ]
+
+    /// The mode of travel that a file names, in any letter case.
+    init?(name: String) {
+        guard let mode = Self(rawValue: name) ?? Self(rawValue: name.fieldName) ?? Self.otherNames[name.fieldName]
+        else { return nil }
+        self = mode
+    }
+}

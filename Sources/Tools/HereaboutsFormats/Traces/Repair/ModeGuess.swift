@@ -1,0 +1,66 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+/// Guesses modes of travel from speed, for a ``TraceFile`` that names none. All speeds are in metres a second.
+enum ModeGuess {
+    private static let slowestWalk = 0.3
+    private static let fastestWalk = 2.5
+    /// A spell that is faster than walking is a run, a bike ride or a drive according to its cruising speed.
+    private static let slowestBikeRide = 4.2
+    private static let slowestDrive = 8.5
+    /// The cruising speed is this percentile of a spell's speeds above walking.
+    private static let cruisingPercentile = 90
+    /// Speed is measured over at least this long, since a recorder's jitter looks like a sprint over one second.
+    private static let shortestMeasureSeconds = 20.0
+    /// A slow spell shorter than this, between two fast ones, is a red light or a station.
+    private static let longestStopSeconds = 150.0
+
+    /// The same points, each with a mode.
+    static func label(_ points: [Trace.Point]) -> [Trace.Point] {
+        guard let trace = Trace(points), points.count > 1 else { return points }
+        let speeds = points.indices.map { index in
+            let next = min(index + 1, points.count - 1)
+            return speed(along: trace, from: points[index].time, to: points[next].time)
+        }
+
+        var labelled = points
+        for index in points.indices {
+            labelled[index].mode = speeds[index] < slowestWalk ? .still : .walk
+        }
+        for spell in fastSpells(of: points, speeds: speeds) {
+            let mode = modeOfFastSpell(speeds: speeds[spell])
+            for index in spell { labelled[index].mode = mode }
+        }
+        return labelled
+    }
+
+    private static func speed(along trace: Trace, from start: Date, to end: Date) -> Double {
+        let marginSeconds = max(shortestMeasureSeconds - end.since(start), 0) / 2
+        let earlier = max(start - marginSeconds, trace.start)
+        let later = min(end + marginSeconds, trace.end)
+        return trace.coordinate(at: earlier).distance(to: trace.coordinate(at: later)) / later.since(earlier)
+    }
+
+    /// The ranges of points that are faster than walking, with any short stops in them.
+    private static func fastSpells(of points: [Trace.Point], speeds: [Double]) -> [ClosedRange<Int>] {
+        var spells: [ClosedRange<Int>] = []
+        for index in points.indices where speeds[index] > fastestWalk {
+            // A point's speed is that of the step to the next point, so the last spell slowed down at that one.
+            if let last = spells.last, points[index].time.since(points[last.upperBound + 1].time) < longestStopSeconds {
+                spells[spells.count - 1] = last.lowerBound...index
+            } else {
+                spells.append(index...index)
+            }
+        }
+        return spells
+    }
+
+    private static func modeOfFastSpell(speeds: ArraySlice<Double>) -> Trace.Mode {
+        let fastSpeeds = speeds.filter { $0 > fastestWalk }.sorted()
+        let cruisingSpeed = fastSpeeds[fastSpeeds.count * cruisingPercentile / 100]
+        if cruisingSpeed < slowestBikeRide { return .run }
+        return cruisingSpeed < slowestDrive ? .bike : .car
+    }
+}

@@ -1,0 +1,51 @@
+import Foundation
+import HereaboutsText
+
+/// Finds the few points of a trace whose dates are wrong, for ``TraceRepair`` to drop.
+///
+/// Dates go wrong before a receiver's clock is set, and when its count of weeks rolls over. The times are cut into runs
+/// wherever they leap, and a short run is stray if it does not fit between its neighbours.
+enum StrayTimes {
+    private static let daySeconds = 86_400.0
+    /// In a trace with a point every few minutes, a leap of this much there and back is no real gap.
+    private static let leapSeconds = daySeconds / 2
+    /// At an end of the trace, or among sparse points, only a leap of this much shows a wrong date.
+    private static let longLeapSeconds = 31 * daySeconds
+    private static let mostPointsInStrayRun = 10
+    /// A trace must have this many points for each stray, or the strays could as well be the sound ones.
+    private static let pointsPerStray = 5
+
+    /// The positions of the wrong times.
+    ///
+    /// - Parameters:
+    ///   - times: The times in the order of the file.
+    ///   - isInOrder: Whether the format gives its points in order of time.
+    static func indices(in times: [Date], isInOrder: Bool) -> [Int] {
+        let runsBetweenLeaps = runs(in: times, splitAt: leapSeconds)
+        let isDense = isInOrder && runsBetweenLeaps.count * pointsPerStray <= times.count
+        let runs = isDense ? runsBetweenLeaps : runs(in: times, splitAt: longLeapSeconds)
+        guard runs.count > 1 else { return [] }
+
+        return Array(runs.filter { isStray($0, in: times, isDense: isDense) }.joined())
+    }
+
+    private static func isStray(_ run: Range<Int>, in times: [Date], isDense: Bool) -> Bool {
+        guard run.count <= mostPointsInStrayRun else { return false }
+        let before = run.lowerBound > 0 ? times[run.lowerBound - 1] : nil
+        let after = run.upperBound < times.count ? times[run.upperBound] : nil
+
+        // In the middle of the trace, a run is stray if the times on either side of it carry on from each other.
+        if let before, let after {
+            return abs(after.since(before)) <= (isDense ? leapSeconds : daySeconds)
+        }
+
+        guard let neighbor = before ?? after, run.count * pointsPerStray <= times.count else { return false }
+        return abs(times[run.lowerBound].since(neighbor)) > longLeapSeconds
+    }
+
+    /// Cuts the times wherever one is more than `seconds` from the one before, in either direction.
+    private static func runs(in times: [Date], splitAt seconds: TimeInterval) -> [Range<Int>] {
+        let cuts = times.indices.dropFirst().filter { abs(times[$0].since(times[$0 - 1])) > seconds }
+        return zip([0] + cuts, cuts + [times.count]).map { start, end in start..<end }
+    }
+}

@@ -1,0 +1,50 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsText
+
+/// Notices moves in a trace that no one could have made, for ``TraceRepair`` to warn of.
+///
+/// They are the only sign of a second device in a file that names none.
+enum TraceLeaps {
+    /// Shorter moves are ignored.
+    private static let leastMoveMeters = 500.0
+    /// A move is real only if it is more than this many times the point's own accuracy.
+    private static let leastMoveOverAccuracy = 2.0
+    /// A leap is a move longer than this and faster than any airliner.
+    private static let leastLeapMeters = 1000.0
+    private static let impossibleMetersPerSecond = 350.0
+    /// A zigzag is a move that lands this many times nearer to the point before last than to the last.
+    private static let zigzagNearness = 3.0
+    /// Zigzags suggest two devices if there are this many, and one in every `pointsPerZigzag` points is one.
+    private static let leastZigzags = 10
+    private static let pointsPerZigzag = 10
+
+    /// - Parameters:
+    ///   - points: A trace in order of time.
+    ///   - file: The name for the warning.
+    static func warning(about points: [TimedPoint], file: String) -> InputError? {
+        var leapRows: [Int] = []
+        var zigzagRows: [Int] = []
+        for index in points.indices.dropFirst() {
+            let point = points[index]
+            let previous = points[index - 1]
+            let meters = previous.coordinate.distance(to: point.coordinate)
+            guard meters > leastMoveMeters else { continue }
+            guard (point.accuracyMeters ?? 0) < Float(meters / leastMoveOverAccuracy) else { continue }
+
+            let reachableMeters = impossibleMetersPerSecond * point.time.since(previous.time)
+            if meters > max(leastLeapMeters, reachableMeters) { leapRows.append(point.line) }
+
+            if index >= 2, points[index - 2].coordinate.distance(to: point.coordinate) < meters / zigzagNearness {
+                zigzagRows.append(point.line)
+            }
+        }
+
+        if zigzagRows.count >= max(leastZigzags, points.count / pointsPerZigzag) {
+            return InputError.summarizing(
+                rows: zigzagRows, of: file, "it goes to and fro between two places. Are two devices in this file?")
+        }
+        return InputError.summarizing(
+            rows: leapRows, of: file, "it is further from the point before than anyone could have gone")
+    }
+}

@@ -1,0 +1,36 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsText
+
+extension TraceRepair {
+    /// A longer gap or trace nearly always comes of one wrong date, and would take minutes to simulate.
+    private static let longestGapDays = 31
+    private static let longestTraceDays = 400
+    private static let secondsPerDay = 86_400
+    /// The simulator crosses every gap in a straight line. A gap that is longer and wider than these gets a warning.
+    private static let notableGapMinutes = 15
+    private static let notableGapKilometers = 2
+
+    /// Refuses a trace that is too long to simulate, and warns of gaps in which the true path is not known.
+    mutating func checkGapsForSimulation(in points: [TimedPoint]) throws(InputError) {
+        var rowsAfterGaps: [Int] = []
+        for (previous, point) in zip(points, points.dropFirst()) {
+            let gapSeconds = point.time.since(previous.time)
+            guard gapSeconds <= Double(Self.longestGapDays * Self.secondsPerDay) else {
+                let fault = "it is more than \(Self.longestGapDays) days after row \(previous.line)"
+                throw InputError(file: file, row: point.line, "\(fault). Correct the date, or split the file")
+            }
+            guard point.time.since(points[0].time) <= Double(Self.longestTraceDays * Self.secondsPerDay) else {
+                let fault = "the trace passes the limit of \(Self.longestTraceDays) days here"
+                throw InputError(file: file, row: point.line, "\(fault). Split the file")
+            }
+
+            guard !isUntimedRoute, gapSeconds > Double(Self.notableGapMinutes * 60) else { continue }
+            let gapMeters = point.coordinate.distance(to: previous.coordinate)
+            if gapMeters > Double(Self.notableGapKilometers * 1000) { rowsAfterGaps.append(point.line) }
+        }
+
+        let gap = "\(Self.notableGapMinutes) minutes and \(Self.notableGapKilometers) km"
+        warn(rows: rowsAfterGaps, "it follows a gap of over \(gap), crossed in a straight line")
+    }
+}

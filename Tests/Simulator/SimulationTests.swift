@@ -6,92 +6,153 @@ import HereaboutsSimulator
 import HereaboutsTesting
 import Testing
 
+/// The simulator's strategies, scores and verdicts. Positions are in metres east of home, where every outing starts.
 @Suite struct SimulationTests {
-    private func compare(
-        _ strategies: [Strategy] = [.hereabouts], _ stories: [Story], _ outing: Outing, policy: Policy = .unlimited,
-        profile: PhoneProfile = .ideal, seed: UInt64 = 1
-    ) -> Comparison {
-        Comparison(
-            strategies, on: [Day(name: "day", trace: outing.trace, timeZone: .gmt)],
-            in: Simulation(library: Library(stories), settings: Settings(policy: policy), profile: profile, seed: seed))
-    }
+    // MARK: - Strategies
 
-    private func verdicts(_ comparison: Comparison) -> [Verdict] {
-        Verdict.all(of: comparison.runs[0], against: comparison.truths[0], in: comparison.simulation)
-    }
-
-    @Test(arguments: Strategy.allCases) func everyStrategyTellsAWalkerAndNotADriver(strategy: Strategy) {
+    @Test(arguments: Strategy.allCases)
+    func everyStrategyTellsAWalkerAndNotADriver(strategy: Strategy) {
+        let stories = [Story.at(500, id: "walked"), .at(3000, id: "driven")]
         let outing = Outing.fromHome.go(.walk, east: 800).go(.car, east: 4000)
-        let run = compare([strategy], [.at(500, id: "walked"), .at(3000, id: "driven")], outing).runs[0]
+
+        let run = simulate(outing, among: stories, strategies: [strategy]).runs[0]
+
         #expect(run.alerts.map(\.alert.key.story) == ["walked"])
     }
 
-    @Test func theBaselinesKeepTheirCharacter() {
-        let comparison = compare(
-            Strategy.allCases, Story.scattered(1500, within: 2500), .fromHome.go(.walk, east: 2400), profile: .typical)
-        let usage = Dictionary(uniqueKeysWithValues: comparison.runs.map { ($0.strategy, $0.usage) })
-        let seconds = Int(comparison.days[0].trace.seconds)
-        #expect(usage[.here]?.mostRegions == 10 && usage[.here]?.gpsSeconds == 0 && usage[.here]?.requests ?? 0 >= 3)
-        #expect(usage[.bubble]?.mostRegions == 20 && usage[.bubble]?.requests == 1)
-        #expect(usage[.polling]?.awakeSeconds ?? 0 > seconds * 9 / 10 && usage[.gps]?.gpsSeconds == seconds)
+    @Test func eachBaselineUsesThePhoneAsItsOriginalDoes() throws {
+        let comparison = simulate(
+            .fromHome.go(.walk, east: 2400), among: Story.scattered(1500, within: 2500),
+            strategies: Strategy.allCases, profile: .typical)
+        let secondsOfWalk = Int(comparison.days[0].trace.seconds)
+        func usage(of strategy: Strategy) throws -> Usage {
+            try #require(comparison.runs(of: strategy).first).usage
+        }
+
+        #expect(try usage(of: .here).mostRegions == 10)
+        #expect(try usage(of: .here).gpsSeconds == 0)
+        #expect(try usage(of: .here).requests >= 3)
+        #expect(try usage(of: .bubble).mostRegions == 20)
+        #expect(try usage(of: .bubble).requests == 1)
+        #expect(try usage(of: .polling).awakeSeconds > secondsOfWalk * 9 / 10)
+        #expect(try usage(of: .gps).gpsSeconds == secondsOfWalk)
         #expect(comparison.score(of: .hereabouts).caught > 2 * comparison.score(of: .here).caught)
     }
 
-    @Test func aScoreCountsWhatItsTermsSay() throws {
+    @Test func gettingOutOfATaxiAtAPlaceUsuallyTellsItsStory() {
+        let taxiRide = Outing.fromHome.go(.taxi, east: 3000).wait(20, .taxi)
+        let outing = taxiRide.go(.walk, east: 3000, north: 90).go(.walk, east: 3000, north: -90)
+
+        let scores = (1...20).map { seed in
+            simulate(outing, among: [.at(3000)], profile: .typical, seed: seed).score(of: .hereabouts)
+        }
+
+        let total = scores.reduce(Score(), +)
+        #expect(total.caught >= 16)
+        #expect(total.inVehicle == 0)
+    }
+
+    // MARK: - Scores
+
+    @Test func aScoreCountsEachKindOfAlertAsTheDocsDefineIt() throws {
         let stories = [
-            Story.at(200, id: "met"), .at(600, id: "missed"), .at(400, 99, id: "grazed"), .at(1500, id: "driven"),
+            Story.at(200, id: "met"),
+            .at(600, id: "missed"),
+            .at(400, 99, id: "grazed"),
+            .at(1500, id: "driven"),
             .at(2500, id: "cycled"),
         ]
-        let comparison = compare(
-            [.gps], stories, .fromHome.go(.walk, east: 840).go(.car, east: 2040).go(.bike, east: 3000))
-        var run = comparison.runs[0]
-        run.alerts = try [("met", 140.0), ("missed", 10), ("grazed", 285), ("driven", 655), ("cycled", 780)].map {
-            id, second in
-            (.noon + second, try #require(comparison.simulation.library.alert(for: PlaceKey(story: id, place: id))))
+        let outing = Outing.fromHome.go(.walk, east: 840).go(.car, east: 2040).go(.bike, east: 3000)
+        let comparison = simulate(outing, among: stories, strategies: [.gps])
+        func alert(_ id: String, atSecond second: TimeInterval) throws -> Run.TimedAlert {
+            let alert = try #require(comparison.simulation.library.alert(for: PlaceKey(story: id, place: id)))
+            return (.noon + second, alert)
         }
+
+        // The scorer is under test, so the run is given one alert of each kind in place of its own.
+        var run = comparison.runs[0]
+        run.alerts = [
+            try alert("met", atSecond: 140),  // Good, and an encounter.
+            try alert("missed", atSecond: 10),  // Far too early for its encounter.
+            try alert("grazed", atSecond: 285),  // Good, but inside too briefly for an encounter.
+            try alert("driven", atSecond: 655),
+            try alert("cycled", atSecond: 780),
+        ]
         let score = Score(run, against: comparison.truths[0])
-        #expect(score.encounters == 2 && score.caught == 1)
-        #expect(score.alerts == 4 && score.good == 2 && score.inVehicle == 1 && score.riding == 1)
+
+        #expect(score.encounters == 2)
+        #expect(score.caught == 1)
+        #expect(score.alerts == 4)
+        #expect(score.good == 2)
+        #expect(score.inVehicle == 1)
+        #expect(score.riding == 1)
     }
 
-    @Test("R24: a place crossed between two fixes is a possible miss, and never a late alert")
-    func r24() throws {
+    // MARK: - Verdicts
+
+    @Test("R24: the engine raises no late alert for a place that was crossed between two fixes")
+    func aPlaceCrossedBetweenTwoFixesGetsNoDecision() {
         var script = Script([.at(300)])
+
         script.wake(at: .home)
         script.walk(from: 0, to: 600)
-        #expect(script.decisions.isEmpty)
 
-        let comparison = compare([.hereabouts], [.at(300)], .fromHome.go(.walk, east: 600))
-        var run = comparison.runs[0]
-        let fixes = [(0.0, 0.0), (429, 600)].map { Fix(time: .noon + $0, coordinate: .at($1), accuracyMeters: 10) }
-        (run.alerts, run.log) = ([], fixes.map { Step(time: $0.time, event: .located($0), effects: []) })
-        let verdict = try #require(Verdict.all(of: run, against: comparison.truths[0], in: comparison.simulation).first)
-        #expect(
-            verdict.kind == .missed && verdict.explanation.contains("between two fixes, 200 m and 200 m from its edge"))
+        #expect(script.decisions.isEmpty)
     }
 
-    @Test func everyPlacePassedIsExplained() {
+    @Test("R24: the simulator reports a place that was crossed between two fixes as missed")
+    func aPlaceCrossedBetweenTwoFixesIsReportedAsMissed() throws {
+        // The app takes a fix at the start, 300 m short of the place's centre. This phone reports every region ten
+        // minutes late, so the next fix comes with its first significant change of location, 300 m beyond the centre.
+        let lateSeconds = 600.0
+        var profile = PhoneProfile.ideal
+        profile.entryDelay.median = lateSeconds
+        profile.entryDelay.percentile95 = lateSeconds
+        profile.exitDelay = profile.entryDelay
+        profile.significantMeters = 599.5...599.5  // The phone is moved a metre at a time, so this fires at 600 m.
+        let walk = Outing.fromHome.go(.walk, east: 700, speed: 1)
+
+        let comparison = simulate(walk, among: [.at(300)], profile: profile)
+
+        #expect(comparison.runs[0].alerts.isEmpty)
+        let verdict = try #require(verdicts(in: comparison).first)
+        #expect(verdict.kind == .missed)
+        #expect(verdict.explanation.contains("between two fixes, 200 m and 200 m from its edge"))
+    }
+
+    @Test func everyPlacePassedIsExplained() throws {
         let stories = [
-            Story.at(300, id: "told"), .at(900, id: "soon"), .at(1500, id: "old") { $0.schedule.end = .noon },
+            Story.at(300, id: "told"),
+            .at(900, id: "soon"),
+            .at(1500, id: "old") { $0.schedule.end = .noon },
             .at(6000, id: "driven"),
         ]
-        let found = verdicts(
-            compare(
-                [.hereabouts], stories, .fromHome.go(.walk, east: 1800).wait(1800).go(.car, east: 8000),
-                policy: Policy()))
-        #expect(found.map(\.kind) == [.alerted, .withheld, .withheld, .withheld])
-        for (verdict, words) in zip(found, ["Told on foot", "too recent", "expired", "vehicle"]) {
-            #expect(verdict.explanation.contains(words))
-        }
+        let outing = Outing.fromHome.go(.walk, east: 1800).wait(1800).go(.car, east: 8000)
+
+        let verdicts = verdicts(in: simulate(outing, among: stories, policy: Policy()))
+
+        try #require(verdicts.map(\.kind) == [.alerted, .withheld, .withheld, .withheld])
+        #expect(verdicts[0].explanation.contains("Told on foot"))
+        #expect(verdicts[1].explanation.contains("too recent"))
+        #expect(verdicts[2].explanation.contains("expired"))
+        #expect(verdicts[3].explanation.contains("vehicle"))
     }
 
-    @Test func gettingOutAtAPlaceUsuallyTellsItsStory() {
-        let outing = Outing.fromHome.go(.taxi, east: 3000).wait(20, .taxi).go(.walk, east: 3000, north: 90).go(
-            .walk, east: 3000, north: -90)
-        let scores = (1...20).map {
-            compare([.hereabouts], [.at(3000)], outing, profile: .typical, seed: $0).score(of: .hereabouts)
-        }
-        let total = scores.reduce(Score(), +)
-        #expect(total.caught >= 16 && total.inVehicle == 0)
+    // MARK: - Fixtures
+
+    /// Simulates one outing. By default our own engine runs on a perfect phone, with no limit on alerts.
+    private func simulate(
+        _ outing: Outing, among stories: [Story], strategies: [Strategy] = [.hereabouts], policy: Policy = .unlimited,
+        profile: PhoneProfile = .ideal, seed: UInt64 = 1
+    ) -> Comparison {
+        let day = Day(name: "day", trace: outing.trace, timeZone: .gmt)
+        let simulation = Simulation(
+            library: Library(stories), settings: Settings(policy: policy), profile: profile, seed: seed)
+        return Comparison(strategies, on: [day], in: simulation)
+    }
+
+    /// The verdicts on the first run.
+    private func verdicts(in comparison: Comparison) -> [Verdict] {
+        Verdict.all(of: comparison.runs[0], against: comparison.truths[0], in: comparison.simulation)
     }
 }

@@ -3,12 +3,15 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsTesting
 import HereaboutsText
-import Testing
+
+// The times, positions and stories that tests share. Most tests start at `Coordinate.home` at `Date.noon`, and give
+// other positions in metres east and north of there.
 
 extension Date {
-    /// Saturday 16 May 2026, in UTC.
+    /// Noon in UTC on Saturday 16 May 2026.
     static let noon = Date("2026-05-16T12:00:00Z")
 
+    /// Reads ISO 8601 with Foundation's parser, and not with the code under test. Bad text gives the distant past.
     init(_ text: String) {
         self = (try? Date(text, strategy: .iso8601)) ?? .distantPast
     }
@@ -19,51 +22,75 @@ extension TimeZone {
 }
 
 extension Coordinate {
+    /// The middle of Philadelphia.
     static let home = Coordinate(latitude: 39.95, longitude: -75.16)
 
-    static func at(_ east: Double, _ north: Double = 0) -> Coordinate { home.moved(north: north, east: east) }
+    /// The point that is so many metres east and north of ``home``.
+    static func at(_ east: Double, _ north: Double = 0) -> Coordinate {
+        home.moved(north: north, east: east)
+    }
 
-    /// The haversine formula, which shares nothing with the code under test.
+    /// The distance in metres by the haversine formula, which shares nothing with the code under test.
     func referenceDistance(to other: Coordinate) -> Double {
-        let (a, b) = (latitude * .pi / 180, other.latitude * .pi / 180)
-        let h = pow(sin((b - a) / 2), 2) + cos(a) * cos(b) * pow(sin((other.longitude - longitude) * .pi / 360), 2)
-        return 2 * 6_371_008.8 * asin(min(h.squareRoot(), 1))
+        let earthRadiusMeters = 6_371_008.8
+        let latitudeRadians = latitude * .pi / 180
+        let otherLatitudeRadians = other.latitude * .pi / 180
+        let longitudeDifference = (other.longitude - longitude) * .pi / 180
+
+        let latitudeTerm = pow(sin((otherLatitudeRadians - latitudeRadians) / 2), 2)
+        let longitudeTerm = cos(latitudeRadians) * cos(otherLatitudeRadians) * pow(sin(longitudeDifference / 2), 2)
+        let haversine = latitudeTerm + longitudeTerm
+        return 2 * earthRadiusMeters * asin(min(haversine.squareRoot(), 1))
     }
 }
 
 extension Story {
-    /// A story with one circle, measured in metres from home.
+    /// A story with one circular place, so many metres east and north of home. The place has the story's id.
+    ///
+    /// - Parameter edit: Makes any further changes to the story.
     static func at(
         _ east: Double, _ north: Double = 0, id: String = "a", radius: Double = 100,
         _ edit: (inout Story) -> Void = { _ in }
     ) -> Story {
-        let place = Place(id: id, area: Area(GeoCircle(center: .at(east, north), radiusMeters: radius)))
-        var story = Story(id: id, title: "Story \(id)", places: [place])
+        let circle = GeoCircle(center: .at(east, north), radiusMeters: radius)
+        var story = Story(id: id, title: "Story \(id)", places: [Place(id: id, area: Area(circle))])
         edit(&story)
         return story
     }
 
-    /// Stories far from home that make a catalogue too large to fetch whole, since random text does not compress.
+    /// Stories far from home that make a catalogue too large to fetch whole, so that a phone must fetch tiles.
+    ///
+    /// Their blurbs are random, since other text would compress to nothing.
     static let ballast: [Story] = {
+        let storyCount = 480
+        let randomBytesPerBlurb = 2990
+        let metersSouthOfHome = 500_000.0
         var dice = Dice(seed: 1)
-        return (0..<480).map { number in
-            let bytes = (0..<2990).map { _ in UInt8(dice.pick(0...255)) }
-            return .at(0, -500_000, id: "ballast\(number)") { $0.blurb = Data(bytes).base64EncodedString() }
+        return (0..<storyCount).map { number in
+            let bytes = (0..<randomBytesPerBlurb).map { _ in UInt8(dice.pick(0...255)) }
+            return .at(0, -metersSouthOfHome, id: "ballast\(number)") { $0.blurb = Data(bytes).base64EncodedString() }
         }
     }()
 
+    /// Stories `s0`, `s1` and so on, at random in a square that reaches `meters` from home in each direction.
     static func scattered(_ count: Int, within meters: Double, seed: UInt64 = 1) -> [Story] {
         var dice = Dice(seed: seed)
-        return (0..<count).map { .at(dice.uniform(-meters...meters), dice.uniform(-meters...meters), id: "s\($0)") }
+        return (0..<count).map { number in
+            let east = dice.uniform(-meters...meters)
+            let north = dice.uniform(-meters...meters)
+            return .at(east, north, id: "s\(number)")
+        }
     }
 }
 
 extension Outing {
+    /// The start of a simulated trip, to which a test adds walks and rides.
     static let fromHome = Outing(from: .home, at: .noon)
 }
 
+// Random geometry, for tests of properties. `Dice` is the seeded random generator.
 extension Dice {
-    /// Half the time near a pole or the antimeridian, where geometry goes wrong.
+    /// A random point on the Earth. Half the time it is near a pole or the antimeridian, where geometry goes wrong.
     mutating func anywhere() -> Coordinate {
         let sign = chance(0.5) ? 1.0 : -1
         return switch pick(0...3) {
@@ -73,55 +100,17 @@ extension Dice {
         }
     }
 
+    /// A random point within a distance of another.
     mutating func near(_ point: Coordinate, within meters: Double) -> Coordinate {
         point.moved(meters: uniform(0...meters), bearing: uniform(0...2 * .pi))
     }
 
-    /// A jagged ring whose corners go once round a point.
+    /// The corners of a jagged polygon. They go once round a point, each at a random distance from it.
     mutating func star(round center: Coordinate, meters: ClosedRange<Double>) -> [Coordinate] {
-        let count = pick(6...12)
-        return (0..<count).map { center.moved(meters: uniform(meters), bearing: 2 * .pi * Double($0) / Double(count)) }
-    }
-}
-
-/// A folder that lasts as long as the value does.
-final class Scratch {
-    let url = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-\(UUID())")
-
-    init() throws {
-        try FileManager.default.createDirectory(at: url, withIntermediateDirectories: true)
-    }
-
-    deinit { try? FileManager.default.removeItem(at: url) }
-
-    subscript(name: String) -> URL { url.appendingPathComponent(name) }
-
-    func write(_ name: String, _ text: String) throws {
-        try FileManager.default.createDirectory(
-            at: self[name].deletingLastPathComponent(), withIntermediateDirectories: true)
-        try Data(text.utf8).write(to: self[name])
-    }
-
-    func permissions(of name: String) throws -> Int? {
-        (try FileManager.default.attributesOfItem(atPath: self[name].path)[.posixPermissions] as? NSNumber)?.intValue
-    }
-
-    func read(_ name: String) throws -> String { try String(contentsOf: self[name], encoding: .utf8) }
-}
-
-enum Checkout {
-    static let root = URL(fileURLWithPath: #filePath).deletingLastPathComponent().deletingLastPathComponent()
-        .deletingLastPathComponent()
-
-    static func path(_ relative: String) -> String { root.appendingPathComponent(relative).path }
-}
-
-/// Expects a failure whose message has each of the parts.
-func expectError(_ parts: String..., sourceLocation: SourceLocation = #_sourceLocation, in body: () throws -> Any) {
-    do {
-        _ = try body()
-        Issue.record("nothing was thrown", sourceLocation: sourceLocation)
-    } catch {
-        for part in parts { #expect("\(error)".contains(part), sourceLocation: sourceLocation) }
+        let cornerCount = pick(6...12)
+        return (0..<cornerCount).map { corner in
+            let bearing = 2 * .pi * Double(corner) / Double(cornerCount)
+            return center.moved(meters: uniform(meters), bearing: bearing)
+        }
     }
 }

@@ -1,17 +1,24 @@
+// The two calls into ICU that include/icu.h describes.
+//
+// An ICU function does nothing if the status that it is given already holds a failure. A run of calls can therefore
+// share one status, which is checked at the end.
 #include "icu.h"
 
+#include <stdbool.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 
-void hereabouts_detect(
-    const char *bytes, int32_t count, void *context, void (*take)(void *context, const char *name, int32_t confidence)) {
+void hereabouts_detect(const char *bytes, int32_t count, void *context, HereaboutsEncodingCallback callback) {
     UErrorCode status = U_ZERO_ERROR;
     UCharsetDetector *detector = ucsdet_open(&status);
     ucsdet_setText(detector, bytes, count, &status);
-    int32_t found = 0;
-    const UCharsetMatch **matches = ucsdet_detectAll(detector, &found, &status);
-    for (int32_t index = 0; U_SUCCESS(status) && index < found; index++) {
-        take(context, ucsdet_getName(matches[index], &status), ucsdet_getConfidence(matches[index], &status));
+
+    int32_t match_count = 0;
+    const UCharsetMatch **matches = ucsdet_detectAll(detector, &match_count, &status);
+    for (int32_t index = 0; U_SUCCESS(status) && index < match_count; index++) {
+        const char *name = ucsdet_getName(matches[index], &status);
+        int32_t confidence = ucsdet_getConfidence(matches[index], &status);
+        callback(context, name, confidence);
     }
     ucsdet_close(detector);
 }
@@ -19,14 +26,26 @@ void hereabouts_detect(
 HereaboutsConversion hereabouts_convert(
     const char *encoding, const char *bytes, size_t count, char *output, size_t capacity, size_t *written) {
     UErrorCode status = U_ZERO_ERROR;
-    UConverter *from = ucnv_open(encoding, &status);
-    UConverter *to = ucnv_open("UTF-8", &status);
-    int isKnown = U_SUCCESS(status);
-    ucnv_setToUCallBack(from, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
-    char *end = output;
-    ucnv_convertEx(to, from, &end, output + capacity, &bytes, bytes + count, NULL, NULL, NULL, NULL, 1, 1, &status);
-    *written = (size_t)(end - output);
-    ucnv_close(from);
-    ucnv_close(to);
-    return !isKnown ? HereaboutsUnknownEncoding : U_SUCCESS(status) ? HereaboutsConverted : HereaboutsBadByte;
+    UConverter *source = ucnv_open(encoding, &status);
+    UConverter *target = ucnv_open("UTF-8", &status);
+    bool is_known_encoding = U_SUCCESS(status);
+
+    // Stop at a bad byte. By default ICU would put a replacement character there, and go on.
+    ucnv_setToUCallBack(source, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+
+    // The whole text is converted in one call, so ICU may use a pivot buffer of its own (the four NULLs).
+    const bool resets_converters = true;
+    const bool is_end_of_input = true;
+    char *output_end = output;
+    ucnv_convertEx(
+        target, source, &output_end, output + capacity, &bytes, bytes + count, NULL, NULL, NULL, NULL,
+        resets_converters, is_end_of_input, &status);
+    *written = (size_t)(output_end - output);
+    ucnv_close(source);
+    ucnv_close(target);
+
+    if (!is_known_encoding) {
+        return HereaboutsUnknownEncoding;
+    }
+    return U_SUCCESS(status) ? HereaboutsConverted : HereaboutsBadByte;
 }

@@ -1,10 +1,14 @@
-/// Why a stored file could not be read or saved. None of these means "first run".
+/// Why a file that the library keeps on the phone could not be read or saved.
+///
+/// A missing file is not an error, but the sign of a first run. None of these cases may be taken for one, or the
+/// reader would be told old stories again.
 public enum StorageError: Error, Equatable, CustomStringConvertible {
-    /// It may work later: the phone has not been unlocked since it started, or the disk is full.
+    /// The file may work later: the phone has not been unlocked since it started, or the disk is full. The string is
+    /// the cause.
     case unavailable(String)
-    /// It is not what this library wrote.
+    /// The file does not hold what this library wrote. The string is the cause.
     case damaged(String)
-    /// A later release wrote it.
+    /// A later release wrote the file, in the format that has this version number.
     case newer(version: Int)
 
     /// The cause, in English.

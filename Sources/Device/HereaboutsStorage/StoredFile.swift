@@ -1,99 +1,95 @@
 import Foundation
-import HereaboutsText
 
-/// A versioned JSON document that tells "missing" from "unreadable just now", "damaged" and "newer".
+/// A JSON document on the phone's disk, such as the engine's state or the reader's preferences.
+///
+/// The document has a top-level member `version`. Reading tells a missing file from one that is unreadable just now,
+/// damaged, or from a newer release (see ``StorageError``), because the caller must answer each of those differently.
 package struct StoredFile {
+    private static let bytesPerMegabyte = 1 << 20
+
+    /// Where the file is.
     package let url: URL
-    private let megabytes: Int
+    private let limitMegabytes: Int
     private let isBackedUp: Bool
 
+    /// Names a file, without touching the disk.
+    ///
     /// - Parameters:
-    ///   - megabytes: The most that it may hold. A full ledger of long ids is about a tenth of the default.
-    ///   - isBackedUp: Only for a file that does not show where the reader has been.
+    ///   - url: Where the file is.
+    ///   - megabytes: The most that the file may hold. The default is about ten times what the engine's state takes
+    ///     when its list of told stories is full and their ids are long.
+    ///   - isBackedUp: Pass true only for a file that does not show where the reader has been.
     package init(url: URL, megabytes: Int = 32, isBackedUp: Bool = false) {
         self.url = url
-        self.megabytes = megabytes
+        self.limitMegabytes = megabytes
         self.isBackedUp = isBackedUp
     }
 
+    private var limitBytes: Int { limitMegabytes * Self.bytesPerMegabyte }
+
+    /// Where ``setAside()`` keeps its copy.
+    private var damagedCopy: URL { url.appendingPathExtension("damaged") }
+
+    /// Reads and decodes the document, and returns nil if the file does not exist.
+    ///
+    /// - Parameter newest: The latest version of the format that the caller understands.
     package func read<Value: Decodable>(_: Value.Type, upToVersion newest: Int) throws(StorageError) -> Value? {
         let data: Data
         do {
             let handle = try FileHandle(forReadingFrom: url)
             defer { try? handle.close() }
-            data = try handle.read(upToCount: megabytes << 20 + 1) ?? Data()
+            // One byte more than the limit is enough to show that the file is over it.
+            data = try handle.read(upToCount: limitBytes + 1) ?? Data()
         } catch let error as CocoaError where error.code == .fileNoSuchFile || error.code == .fileReadNoSuchFile {
             return nil
         } catch {
             throw .unavailable(error.localizedDescription)
         }
-        guard data.count <= megabytes << 20 else { throw .damaged("it is larger than \(megabytes) MB") }
+        guard data.count <= limitBytes else { throw .damaged("it is larger than \(limitMegabytes) MB") }
         return try data.decoded(upToVersion: newest)
     }
 
+    /// Replaces the document atomically. The value must encode its own member `version`.
     package func write(_ value: some Encodable) throws(StorageError) {
         let data = try Data(storing: value)
-        guard data.count <= megabytes << 20 else { throw .unavailable("it would be larger than \(megabytes) MB") }
-        try attempt { try data.writeForBackground(to: url, isBackedUp: isBackedUp) }
+        guard data.count <= limitBytes else { throw .unavailable("it would be larger than \(limitMegabytes) MB") }
+        do {
+            try data.writeForBackground(to: url, isBackedUp: isBackedUp)
+        } catch {
+            throw .unavailable(error.localizedDescription)
+        }
+    }
+
+    /// Keeps a copy of a damaged file beside it, with the extension `.damaged`, before the caller writes a new one.
+    ///
+    /// The file is copied and not moved. Otherwise a kill before the next write would make the next launch a first run.
+    package func setAside() throws(StorageError) {
+        do {
+            let contents = try Data(contentsOf: url, options: .mappedIfSafe)
+            try contents.writeForBackground(to: damagedCopy)
+        } catch {
+            throw .unavailable(error.localizedDescription)
+        }
     }
 
     /// Deletes the file, any damaged copy that was set aside, and their folder if that leaves it empty.
     package func remove() throws {
         try removeDamagedCopy()
         try FileManager.default.removeIfPresent(url)
+        // `rmdir` fails on a folder that is not empty, which is just what is wanted.
         rmdir(url.deletingLastPathComponent().path)
     }
 
-    package func removeDamagedCopy() throws { try FileManager.default.removeIfPresent(damagedCopy) }
-
-    /// Copies the file, since moving it would leave a moment in which a kill made the next launch a first run.
-    package func setAside() throws(StorageError) {
-        try attempt { try Data(contentsOf: url, options: .mappedIfSafe).writeForBackground(to: damagedCopy) }
-    }
-
-    private var damagedCopy: URL { url.appendingPathExtension("damaged") }
-
-    private func attempt(_ body: () throws -> Void) throws(StorageError) {
-        do {
-            try body()
-        } catch {
-            throw .unavailable(error.localizedDescription)
-        }
+    /// Deletes the copy that ``setAside()`` made, if there is one.
+    package func removeDamagedCopy() throws {
+        try FileManager.default.removeIfPresent(damagedCopy)
     }
 }
 
 extension FileManager {
+    /// Deletes a file or a folder, and does nothing if it does not exist.
     package func removeIfPresent(_ item: URL) throws {
-        if fileExists(atPath: item.path) { try removeItem(at: item) }
-    }
-}
-
-private struct Header: Decodable {
-    var version: Int
-}
-
-extension Data {
-    package init(storing value: some Encodable) throws(StorageError) {
-        do {
-            self = try JSONEncoder().encode(value)
-        } catch {
-            // The error's own description would quote the value, which may be a position.
-            throw .unavailable("the state holds a value that JSON cannot")
-        }
-    }
-
-    package func decoded<Value: Decodable>(upToVersion newest: Int) throws(StorageError) -> Value {
-        let version = try decoded(as: Header.self).version
-        guard version <= newest else { throw .newer(version: version) }
-        guard version >= 1 else { throw .damaged("there is no version \(version)") }
-        return try decoded(as: Value.self)
-    }
-
-    private func decoded<Value: Decodable>(as _: Value.Type) throws(StorageError) -> Value {
-        do {
-            return try JSONDecoder().decode(Value.self, from: self)
-        } catch {
-            throw .damaged(FieldError(explaining: error).description)
-        }
+        guard fileExists(atPath: item.path) else { return }
+        try removeItem(at: item)
     }
 }

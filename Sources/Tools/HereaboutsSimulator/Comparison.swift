@@ -1,33 +1,56 @@
 import Foundation
+import HereaboutsModel
 
-/// Several strategies run on the same days, and scored against the same truth.
+/// The results of simulating several strategies on the same days, ready to be scored against what truly happened.
+///
+/// The commands `simulate` and `demo` make one, and print it or hand it to ``Report``.
 package struct Comparison: Sendable {
     package let simulation: Simulation
     package let days: [Day]
     package let strategies: [Strategy]
-    /// One for each day.
-    package let truths: [Truth]
-    /// Strategy by strategy, and within each day by day.
+    /// For each of ``days``, the places that it truly passed.
+    package let truths: [GroundTruth]
+    /// The first strategy's run on each day, then the second strategy's, and so on.
     package let runs: [Run]
 
-    /// Uses every core. Each run has its own dice, so the result does not depend on how many there are.
+    /// Runs every strategy on every day, using all the cores.
     ///
-    /// - Parameter progress: Told of each further share of the work, from any thread.
+    /// Each run has a random generator of its own, so the result does not depend on the number of cores.
+    ///
+    /// - Parameter progress: Called from any thread, with the fraction of the whole work done since its last call.
     package init(
         _ strategies: [Strategy], on days: [Day], in simulation: Simulation,
         progress: @Sendable (Double) -> Void = { _ in }
     ) {
-        (self.simulation, self.days, self.strategies) = (simulation, days, strategies)
-        let seconds = max(days.reduce(0) { $0 + $1.trace.seconds } * Double(strategies.count), 1)
-        truths = days.concurrentMap { Truth(trace: $0.trace, catalog: simulation.library.catalog) }
-        runs = strategies.flatMap { strategy in days.map { (strategy, $0) } }
-            .concurrentMap { simulation.run($0, on: $1) { progress($0 / seconds) } }
+        self.simulation = simulation
+        self.days = days
+        self.strategies = strategies
+        truths = days.concurrentMap { day in
+            GroundTruth(trace: day.trace, catalog: simulation.library.catalog)
+        }
+
+        let secondsPerStrategy = days.map(\.trace.seconds).reduce(0, +)
+        // The total is a divisor, and a trace of one point lasts no time.
+        let totalSeconds = max(secondsPerStrategy * Double(strategies.count), 1)
+        let jobs = strategies.flatMap { strategy in
+            days.map { day in (strategy: strategy, day: day) }
+        }
+        runs = jobs.concurrentMap { job in
+            simulation.run(job.strategy, on: job.day) { seconds in progress(seconds / totalSeconds) }
+        }
     }
 
-    package func runs(of strategy: Strategy) -> [Run] { runs.filter { $0.strategy == strategy } }
+    /// One strategy's runs, in the order of ``days``.
+    package func runs(of strategy: Strategy) -> [Run] {
+        runs.filter { $0.strategy == strategy }
+    }
 
-    /// The score over all the days.
+    /// One strategy's score over all the days.
     package func score(of strategy: Strategy) -> Score {
-        zip(runs(of: strategy), truths).map(Score.init).reduce(Score(), +)
+        var score = Score()
+        for (run, truth) in zip(runs(of: strategy), truths) {
+            score.add(run, against: truth)
+        }
+        return score
     }
 }

@@ -3,42 +3,84 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsTesting
 
-/// Straight passes through the middle of a 100 m region, to compare the simulated phone with field studies.
+/// An experiment that checks the simulated phone itself against field studies of real phones.
 ///
-/// False entries, duplicates and the very late exits are left out. Positions are medians at delivery, in metres past
-/// the centre.
+/// The phone travels many times in a straight line through the middle of a region (geofence) of 100 m radius, and the
+/// trial notes where it is when it reports entering and leaving. Positions are in metres past the centre, and so are
+/// negative before it. The benchmarks print the results, and a test holds them to the studies' figures.
 package struct PassTrial: Sendable {
+    private static let radiusMeters = 100.0
+    /// Where each pass starts.
+    private static let startMeters = -700.0
+    /// Where each pass ends, unless a report is still on its way.
+    private static let endMeters = 1200.0
+
+    /// The fraction of the passes in which an entry was reported.
     package let deliveredShare: Double
+    /// The median position at which the entry was reported. NaN if none was.
     package let entryMeters: Double
-    /// Of the entries delivered, the share that came while the phone was truly in the region.
+    /// Of the entries that were reported, the fraction that came while the phone was truly in the region.
     package let insideShare: Double
+    /// The median position at which the exit was reported. NaN if none was.
     package let exitMeters: Double
 
-    package init(profile: PhoneProfile, speed: Double, passes: Int, seed: UInt64 = 1) {
-        var (profile, dice) = (profile, Dice(seed: seed))
-        (profile.falseEntryRate, profile.duplicateRate, profile.veryLateExitRate) = (0, 0, 0)
-        let results = (0..<passes).map { _ in Self.pass(profile, speed: speed, dice: dice.split()) }
-        let (entries, exits) = (results.compactMap(\.entry).sorted(), results.compactMap(\.exit).sorted())
-        deliveredShare = Double(entries.count) / Double(passes)
-        insideShare = Double(entries.count { abs($0) <= 100 }) / Double(entries.count)
-        entryMeters = entries.isEmpty ? .nan : entries[entries.count / 2]
-        exitMeters = exits.isEmpty ? .nan : exits[exits.count / 2]
+    /// Where the phone was at the first report of each kind in one pass. Nil if no such report came.
+    private struct PassResult {
+        var entryMeters: Double?
+        var exitMeters: Double?
     }
 
-    private static func pass(_ profile: PhoneProfile, speed: Double, dice: Dice) -> (entry: Double?, exit: Double?) {
-        let circle = GeoCircle(center: Coordinate(latitude: 0, longitude: 0))
-        let (frame, start) = (TangentFrame(at: circle.center), -700.0)
-        var monitor = RegionMonitor(profile: profile, at: frame.point(north: 0, east: start), dice: dice)
+    /// Runs the trial. The profile's false entries, duplicates and very late exits are switched off for it.
+    ///
+    /// - Parameters:
+    ///   - profile: The phone to try.
+    ///   - speed: The speed in metres a second.
+    ///   - passes: How many passes to make.
+    ///   - seed: Seeds the phone's random errors and delays.
+    package init(profile: PhoneProfile, speed: Double, passes: Int, seed: UInt64 = 1) {
+        var profile = profile
+        profile.falseEntryRate = 0
+        profile.duplicateRate = 0
+        profile.veryLateExitRate = 0
+
+        var dice = Dice(seed: seed)
+        let results = (0..<passes).map { _ in Self.makePass(profile: profile, speed: speed, dice: dice.split()) }
+        let entries = results.compactMap(\.entryMeters)
+        let entriesInside = entries.count { abs($0) <= Self.radiusMeters }
+
+        deliveredShare = Double(entries.count) / Double(passes)
+        insideShare = Double(entriesInside) / Double(entries.count)
+        entryMeters = Self.median(of: entries)
+        exitMeters = Self.median(of: results.compactMap(\.exitMeters))
+    }
+
+    /// Moves a phone eastwards through the region, a second at a time.
+    private static func makePass(profile: PhoneProfile, speed: Double, dice: Dice) -> PassResult {
+        let circle = GeoCircle(center: Coordinate(latitude: 0, longitude: 0), radiusMeters: radiusMeters)
+        let frame = TangentFrame(at: circle.center)
+        var monitor = RegionMonitor(profile: profile, at: frame.point(north: 0, east: startMeters), dice: dice)
+        // A region reports either entries or exits, according to its role, so the circle is watched twice.
         monitor.add(Region(id: "entry", .place, circle), at: 0)
         monitor.add(Region(id: "exit", .horizon, circle), at: 0)
-        var (entry, exit, second, meters) = (Double?.none, Double?.none, 0, start)
-        while meters < 1200 || monitor.hasPendingEvents {
+
+        var result = PassResult()
+        var second = 0
+        var meters = startMeters
+        while meters < endMeters || monitor.hasPendingEvents {
             second += 1
-            meters = start + speed * Double(second)
+            meters = startMeters + speed * Double(second)
             for event in monitor.advance(to: second, truth: frame.point(north: 0, east: meters)) {
-                if case .entered = event { entry = entry ?? meters } else { exit = exit ?? meters }
+                if case .entered = event {
+                    result.entryMeters = result.entryMeters ?? meters
+                } else {
+                    result.exitMeters = result.exitMeters ?? meters
+                }
             }
         }
-        return (entry, exit)
+        return result
+    }
+
+    private static func median(of values: [Double]) -> Double {
+        values.isEmpty ? .nan : values.sorted()[values.count / 2]
     }
 }

@@ -4,72 +4,75 @@ import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
 
-/// A trace, with what else a phone carried along it would know.
-package struct Day: Sendable {
-    package var name: String
-    package var trace: Trace
-    /// Recorded Core Motion. Without it, readings are modelled.
-    package var activities: [MotionActivity]?
-    package var timeZone: TimeZone
-
-    package init(name: String, trace: Trace, activities: [MotionActivity]? = nil, timeZone: TimeZone) {
-        (self.name, self.trace, self.activities, self.timeZone) = (name, trace, activities, timeZone)
-    }
-}
-
-/// What one strategy did on one day.
-package struct Run: Sendable {
-    package var day: Day
-    package var strategy: Strategy
-    package var alerts: [(time: Date, alert: Alert)]
-    package var usage: Usage
-    package var energy: Double
-    package var regions: [(region: Region, from: Date, to: Date?)]
-    /// Empty for the baselines.
-    package var log: [Step]
-    package var downloads: [Download]
-
-    package var decisions: [Decision] {
-        log.flatMap(\.effects).compactMap { if case .decide(let decision) = $0 { decision } else { nil } }
-    }
-}
-
-/// The places, settings and phone that days are run with. Each day is a fresh install, opened at its first point.
+/// The set-up of an experiment: the stories, the app's settings, and the kind of phone.
+///
+/// ``run(_:on:progress:)`` carries a simulated phone through one day. To run and score several strategies on several
+/// days, use ``Comparison``.
 package struct Simulation: Sendable {
+    /// How much is simulated between two reports of progress.
+    private static let progressIntervalSeconds: TimeInterval = 3600
+
+    /// The stories.
     package var library: Library
     package var settings: Settings
+    /// How accurate, prompt and reliable the phone is.
     package var profile: PhoneProfile
+    /// Seeds the phone's random errors and delays. The same seed gives the same result.
     package var seed: UInt64
-    /// False plays a reader who denied Motion & Fitness.
+    /// Whether the reader has allowed Motion & Fitness.
     package var hasMotion = true
-    /// The chance that the app is killed after any one event.
+    /// The chance that the system kills the app after any one event.
     package var killRate = 0.0
-    /// Where our strategy fetches its places, with real requests. The truth and the baselines still use `library`.
+    /// A server from which our own strategy fetches its stories, with real requests. If this is nil it uses
+    /// ``library``, as the scoring and the other strategies always do.
     package var source: Source?
 
     package init(library: Library, settings: Settings = Settings(), profile: PhoneProfile = .typical, seed: UInt64 = 1)
     {
-        (self.library, self.settings, self.profile, self.seed) = (library, settings, profile, seed)
+        self.library = library
+        self.settings = settings
+        self.profile = profile
+        self.seed = seed
     }
 
-    /// - Parameter progress: Told the seconds simulated since its last call, about every simulated hour.
+    /// Simulates one day with a fresh install of an app, which the reader opens at the trace's first point.
+    ///
+    /// - Parameters:
+    ///   - strategy: Which app the phone runs.
+    ///   - day: Where the phone goes.
+    ///   - progress: Called after each simulated hour and at the end, with the seconds simulated since its last call.
     package func run(_ strategy: Strategy, on day: Day, progress: (TimeInterval) -> Void = { _ in }) -> Run {
         let memory = AppMemory(library: library, settings: settings)
-        let phone = SimulatedPhone(trace: day.trace, activities: day.activities, profile: profile, seed: seed) {
-            strategy.launch(on: $0, memory, source: source)
-        }
+        let phone = makePhone(running: strategy, on: day, memory: memory)
         defer { phone.switchOff() }
-        (phone.timeZone, phone.hasMotion, phone.killRate) = (day.timeZone, hasMotion, killRate)
-        phone.network = { Downloader.shared.reply(to: $0) }
+
         phone.open()
-        for start in stride(from: 0, to: day.trace.seconds, by: 3600) {
-            let end = min(start + 3600, day.trace.seconds)
-            phone.run(until: day.trace.start + end)
-            progress(end - start)
+        let totalSeconds = day.trace.seconds
+        for startOffset in stride(from: 0, to: totalSeconds, by: Self.progressIntervalSeconds) {
+            let endOffset = min(startOffset + Self.progressIntervalSeconds, totalSeconds)
+            phone.run(until: day.trace.start + endOffset)
+            progress(endOffset - startOffset)
         }
+
         return Run(
-            day: day, strategy: strategy, alerts: phone.alerts, usage: phone.usage,
-            energy: phone.usage.energy(at: profile.prices), regions: phone.regionLog, log: memory.log,
+            day: day,
+            strategy: strategy,
+            alerts: phone.alerts,
+            usage: phone.usage,
+            energy: phone.usage.energy(at: profile.prices),
+            regions: phone.regionLog,
+            log: memory.log,
             downloads: phone.downloads.map(\.download))
+    }
+
+    private func makePhone(running strategy: Strategy, on day: Day, memory: AppMemory) -> SimulatedPhone {
+        let phone = SimulatedPhone(trace: day.trace, activities: day.activities, profile: profile, seed: seed) {
+            strategy.makeApp(on: $0, memory: memory, source: source)
+        }
+        phone.timeZone = day.timeZone
+        phone.hasMotion = hasMotion
+        phone.killRate = killRate
+        phone.network = { download in Downloader.shared.reply(to: download) }
+        return phone
     }
 }

@@ -2,10 +2,14 @@ import HereaboutsEngine
 import HereaboutsKit
 import HereaboutsTesting
 
-/// A way to catch places: ours, or a baseline in the style of another product.
+/// A way for an app to notice that its reader has come to a place.
+///
+/// The first is our own engine. The others are *baselines*, in the style of other products, against which the simulator
+/// measures it. The raw value is the name on the command line.
 package enum Strategy: String, CaseIterable, Sendable {
     case hereabouts, here, bubble, polling, gps
 
+    /// What the strategy does, in one line for the report.
     package var summary: String {
         switch self {
         case .hereabouts: "This engine"
@@ -16,18 +20,31 @@ package enum Strategy: String, CaseIterable, Sendable {
         }
     }
 
-    func launch(on phone: SimulatedPhone, _ memory: AppMemory, source: Source?) -> any PhoneApp {
+    /// Makes the strategy's app. The simulated phone asks for a new one each time that it launches the app's process.
+    ///
+    /// - Parameters:
+    ///   - phone: The phone that the app runs on.
+    ///   - memory: What outlasts the process.
+    ///   - source: A server from which our own engine fetches its stories, or nil to use those in `memory`.
+    func makeApp(on phone: SimulatedPhone, memory: AppMemory, source: Source?) -> any PhoneApp {
         switch self {
-        case .hereabouts:
-            let runtime =
-                source.map { Runtime(sync: phone.makeSync(from: $0), settings: memory.settings, ports: phone.ports) }
-                ?? Runtime(library: memory.library, settings: memory.settings, ports: phone.ports)
-            runtime.observer = { memory.log.append($0) }
-            return runtime
-        case .here: return HereApp(phone, memory)
-        case .bubble: return BubbleApp(phone, memory)
-        case .polling: return PollingApp(phone, memory)
-        case .gps: return GPSApp(phone, memory)
+        case .hereabouts: Self.makeRuntime(on: phone, memory: memory, source: source)
+        case .here: HereApp(phone: phone, memory: memory)
+        case .bubble: BubbleApp(phone: phone, memory: memory)
+        case .polling: PollingApp(phone: phone, memory: memory)
+        case .gps: GPSApp(phone: phone, memory: memory)
         }
+    }
+
+    /// The same runtime that ships in apps, with each of its steps written to the log in `memory`.
+    private static func makeRuntime(on phone: SimulatedPhone, memory: AppMemory, source: Source?) -> Runtime {
+        let runtime: Runtime
+        if let source {
+            runtime = Runtime(sync: phone.makeSync(from: source), settings: memory.settings, ports: phone.ports)
+        } else {
+            runtime = Runtime(library: memory.library, settings: memory.settings, ports: phone.ports)
+        }
+        runtime.observer = { step in memory.log.append(step) }
+        return runtime
     }
 }

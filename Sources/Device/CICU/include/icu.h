@@ -1,13 +1,30 @@
-// The system's ICU, behind functions of our own. Its headers clash with those of the copy inside Foundation.
+// Detects and converts text encodings on Linux, with the system's ICU library (International Components for Unicode).
+//
+// Swift cannot import ICU's own headers, because they clash with those of the copy of ICU inside Foundation. These two
+// functions stand between them. HereaboutsText is their only caller.
 #include <stddef.h>
 #include <stdint.h>
 
-/// Calls back with each encoding that the bytes could be in, and ICU's confidence from 1 to 100. The likeliest is first.
-void hereabouts_detect(
-    const char *bytes, int32_t count, void *context, void (*take)(void *context, const char *name, int32_t confidence));
+/// Receives the name of an encoding, which is valid only during the call, and ICU's confidence in it from 1 to 100.
+typedef void (*HereaboutsEncodingCallback)(void *context, const char *name, int32_t confidence);
 
-typedef enum { HereaboutsConverted, HereaboutsUnknownEncoding, HereaboutsBadByte } HereaboutsConversion;
+/// Calls `callback` once for each encoding that the bytes could be in, the likeliest first.
+///
+/// `context` is handed to the callback unchanged.
+void hereabouts_detect(const char *bytes, int32_t count, void *context, HereaboutsEncodingCallback callback);
 
-/// Writes the bytes as UTF-8, up to the first that is not in the encoding. `written` is set either way.
+/// How a conversion to UTF-8 ended.
+typedef enum {
+    /// Every byte was converted.
+    HereaboutsConverted,
+    /// ICU knows no encoding of that name.
+    HereaboutsUnknownEncoding,
+    /// The conversion stopped at a byte that the encoding does not allow.
+    HereaboutsBadByte,
+} HereaboutsConversion;
+
+/// Converts `count` bytes from the named encoding to UTF-8, into `output`, which has room for `capacity` bytes.
+///
+/// `written` is set to the length of the output, even if the conversion stops early.
 HereaboutsConversion hereabouts_convert(
     const char *encoding, const char *bytes, size_t count, char *output, size_t capacity, size_t *written);

@@ -102,7 +102,7 @@ extension Hereabouts {
 
     /// They go with no id, and with a later request than the wake-up that they are about, unless the app is open.
     func reportDealEvents() {
-        let due = Array(dealNotes.unreported.prefix(DealEvent.mostInReport))
+        let due = Array(dealNotes.unreported.prefix(DealEvent.maxPerReport))
         guard !due.isEmpty, let url = configuration.places.server?.appendingPathComponent("v1/deal-events") else {
             return
         }

@@ -92,7 +92,7 @@ final class Registrar {
             { (names: Set<String>) in
                 Array(
                     names.map { String($0.topic.prefix(200).unicodeScalars.prefix(200)) }.sorted().prefix(
-                        Registration.mostTopics))
+                        Registration.maxListEntries))
             }
         )
         var record = Registration(token: token)
@@ -120,7 +120,8 @@ final class Registrar {
             owner.history.filter { now.since($0.time) < 86_400 }.map(\.story)
             + owner.dealNotes.scheduled.map(\.story).filter { $0.id == engine.state.scheduledStoryID }
         record.told = Array(
-            Set(alerts.filter { $0.kind.route?.isVisible == true }.map(\.id)).sorted().prefix(Registration.mostTopics))
+            Set(alerts.filter { $0.kind.route?.isVisible == true }.map(\.id)).sorted().prefix(
+                Registration.maxListEntries))
         record.shops = consent.sharesPresence ? Array(engine.shops.sorted().prefix(20)) : []
         // A position on the road is of no use, and would bring an alert to a driver.
         if let fix, consent.location != .tile, engine.state.travel != .inVehicle,

@@ -27,10 +27,10 @@ extension Hereabouts {
         guard let url = countsURL else { return }
         let (now, zone) = (platform.clock.now, platform.clock.timeZone)
         let (today, oldest) = (
-            WallClock(now, in: zone).dayName, WallClock(now - Double(Count.oldestDays - 1) * 86_400, in: zone).dayName
+            WallClock(now, in: zone).dayName, WallClock(now - Double(Count.maxAgeDays - 1) * 86_400, in: zone).dayName
         )
         let due = Array(
-            notebook.contents.counts.filter { oldest <= $0.day && $0.day < today }.prefix(Count.mostInReport))
+            notebook.contents.counts.filter { oldest <= $0.day && $0.day < today }.prefix(Count.maxPerReport))
         notebook.edit { $0.counts.removeAll { $0.day < oldest || due.contains($0) } }
         guard !due.isEmpty else { return }
         // In the order that they were told, they would give the route.

@@ -1,14 +1,15 @@
 import Foundation
 
-/// One reading of an accelerometer, in g, with gravity. The axes may point any way.
+/// One reading of an accelerometer. `HereaboutsMotion` works out activities and steps from a run of these.
 public struct AccelerometerSample: Hashable, Sendable {
-    /// When it was read.
+    /// When the reading was taken.
     public var time: Date
-    /// Along the three axes.
+    /// The acceleration along the device's three axes, in g, with gravity included. The axes may point any way.
     public var acceleration: SIMD3<Double>
 
-    /// Creates a sample.
+    /// Creates a sample from the acceleration along each axis, in g.
     public init(time: Date, x: Double, y: Double, z: Double) {
-        (self.time, acceleration) = (time, SIMD3(x, y, z))
+        self.time = time
+        acceleration = SIMD3(x, y, z)
     }
 }

@@ -1,12 +1,12 @@
-/// Where a permission stands.
+/// Whether the app has one of the system's permissions, such as that for Motion & Fitness.
 public enum Authorization: Sendable {
     /// The reader has not been asked.
     case notAsked
-    /// The reader allows it.
+    /// The reader has given the permission.
     case granted
     /// The reader refused, and can change that only in Settings.
     case denied
-    /// It cannot be asked for: the phone lacks the hardware, a restriction forbids it, or the app lacks its Info.plist
-    /// key.
+    /// The permission cannot be asked for: the phone lacks the hardware, a restriction forbids it, or the app lacks its
+    /// Info.plist key.
     case unavailable
 }

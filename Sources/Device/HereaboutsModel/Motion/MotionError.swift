@@ -1,6 +1,6 @@
-/// Why a ``MotionSource`` gave nothing.
+/// Why a ``MotionSource`` could give no activities or steps.
 public struct MotionError: Error, Hashable, Sendable, CustomStringConvertible {
-    /// The person has not allowed it, or no longer does.
+    /// The person has not allowed Motion & Fitness, or no longer does.
     public static let notAuthorized = MotionError("Motion & Fitness is not allowed.")
     /// The device has no such sensor, a restriction forbids it, or the app lacks `NSMotionUsageDescription`.
     public static let unavailable = MotionError("Motion data is not available on this device.")
@@ -14,8 +14,12 @@ public struct MotionError: Error, Hashable, Sendable, CustomStringConvertible {
 }
 
 extension Authorization {
-    /// Nil if it is granted.
+    /// The error that a ``MotionSource`` throws while its permission is in this state, or nil if it is granted.
     package var motionError: MotionError? {
-        self == .granted ? nil : self == .unavailable ? .unavailable : .notAuthorized
+        switch self {
+        case .granted: nil
+        case .unavailable: .unavailable
+        case .notAsked, .denied: .notAuthorized
+        }
     }
 }

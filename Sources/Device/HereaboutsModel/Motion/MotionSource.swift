@@ -1,20 +1,32 @@
 import Foundation
 
-/// Activities and steps, live and for the past seven days. `DeviceMotion` gives Core Motion's, and `AccelerometerMotion` works
-/// them out from samples.
+/// Gives an app activities and steps, both live and for the past seven days.
 ///
-/// Streams and queries throw a ``MotionError`` unless the source is authorised, and a stream does so at the moment when that ends.
+/// `DeviceMotion` gives those of Core Motion, and `AccelerometerMotion` works them out from raw samples.
+///
+/// Streams and queries throw a ``MotionError`` unless the source is authorised. A stream that is open throws at the
+/// moment when the permission is withdrawn.
 @MainActor
 public protocol MotionSource: AnyObject {
-    /// Whether the person allows it. `unavailable` means that the device has no such sensor, or may not use it.
+    /// Whether the person allows the use of motion data.
+    ///
+    /// `unavailable` means that the device has no such sensor, or may not use it.
     var authorization: Authorization { get }
 
-    /// The current activity at once, and then each change.
+    /// A stream that gives the current activity at once, and then each change.
     func activities() -> AsyncThrowingStream<MotionActivity, any Error>
-    /// Past activities in order, smoothed with hindsight. The first is the state at the start, and may begin before it.
+
+    /// The activities between two past times, in order, and smoothed with hindsight.
+    ///
+    /// The first is the activity that was under way at `start`, and so may have begun before it.
     func activities(from start: Date, to end: Date) async throws -> [MotionActivity]
-    /// Totals since a time, which may be past: at once, about every 2.5 seconds while stepping, and on coming back to the foreground.
+
+    /// A stream of running totals of the steps since a time, which may be in the past.
+    ///
+    /// A total comes at once, then about every 2.5 seconds while the person is stepping, and whenever the app comes
+    /// back to the foreground.
     func steps(from start: Date) -> AsyncThrowingStream<Steps, any Error>
-    /// The total between two times.
+
+    /// The total of the steps between two times.
     func steps(from start: Date, to end: Date) async throws -> Steps
 }

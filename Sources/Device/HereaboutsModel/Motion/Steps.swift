@@ -1,26 +1,29 @@
 import Foundation
 
-/// Steps taken between two times.
+/// The steps that someone took between two times, as a ``MotionSource`` counts them.
 public struct Steps: Hashable, Sendable, Codable {
-    /// From when.
+    /// When the counting began.
     public var start: Date
-    /// Until when.
+    /// When the counting ended.
     public var end: Date
-    /// How many.
+    /// The number of steps.
     public var count: Int
-    /// How far they went, if the device can tell.
+    /// How far the steps went, or nil if the device cannot tell.
     public var distanceMeters: Double?
-    /// Steps a second just now. Only a live total has it.
+    /// The current rate, in steps a second. Only a total from a live stream has it.
     public var cadence: Double?
-    /// Seconds a metre just now. Only a live total has it.
+    /// The current pace, in seconds a metre. Only a total from a live stream has it.
     public var pace: Double?
 
     /// Creates a total.
     public init(
         start: Date, end: Date, count: Int, distanceMeters: Double? = nil, cadence: Double? = nil, pace: Double? = nil
     ) {
-        (self.start, self.end, self.count, self.distanceMeters, self.cadence, self.pace) = (
-            start, end, count, distanceMeters, cadence, pace
-        )
+        self.start = start
+        self.end = end
+        self.count = count
+        self.distanceMeters = distanceMeters
+        self.cadence = cadence
+        self.pace = pace
     }
 }

@@ -1,24 +1,36 @@
-import Foundation
-
 /// Reads the members of one JSON object by type, with errors that name the member.
+///
+/// The phone and the server read every format of our own with it.
+///
+/// ```swift
+/// let fields = try JSONFields(json)
+/// let title = try fields.required("title", .string)
+/// let priority = try fields.optional("priority", .integer(in: 0...10)) ?? 0
+/// ```
+///
+/// The second argument is a ``Kind``. Names must match exactly, including their letter case.
 package struct JSONFields {
+    /// The member `version` must be in this range to be taken for the number of a format at all.
+    private static let plausibleVersions = 1...1_000_000
+
     private let members: [String: JSONValue]
 
+    /// - Throws: If the value is not an object.
     package init(_ value: JSONValue) throws(FieldError) {
         guard case .object(let members) = value else { throw FieldError("expected a JSON object") }
         self.members = members
     }
 
-    /// Whether the member is there, even as null.
-    package func has(_ key: String) -> Bool { members[key] != nil }
+    // MARK: - Reading members
 
-    /// Refuses any other member, since a mistyped setting would otherwise do nothing in silence.
-    package func allowOnly(_ keys: [String]) throws(FieldError) {
-        guard let unknown = members.keys.filter({ !keys.contains($0) }).min() else { return }
-        throw FieldError("\(unknown.quoted) is not known. \(unknown.suggestion(among: keys))", field: unknown)
+    /// Whether the member is there, even as null.
+    package func has(_ key: String) -> Bool {
+        members[key] != nil
     }
 
-    /// Nil if the member is absent or null.
+    /// Reads a member, and returns nil if it is absent or null.
+    ///
+    /// - Throws: If the member is of another kind.
     package func optional<Value>(_ key: String, _ kind: Kind<Value>) throws(FieldError) -> Value? {
         guard let member = members[key], member != .null else { return nil }
         guard let value = try kind.read(member) else {
@@ -27,120 +39,65 @@ package struct JSONFields {
         return value
     }
 
+    /// Reads a member that must be there.
+    ///
+    /// - Throws: If the member is absent, null or of another kind.
     package func required<Value>(_ key: String, _ kind: Kind<Value>) throws(FieldError) -> Value {
-        guard let value = try optional(key, kind) else { throw FieldError("\(key.quoted) is missing", field: key) }
+        guard let value = try optional(key, kind) else {
+            throw FieldError("\(key.quoted) is missing", field: key)
+        }
         return value
     }
 
-    /// Leaves `value` alone if the member is absent or null.
+    /// Reads a member into `value`, which is left alone if the member is absent or null.
     package func update<Value>(_ value: inout Value, _ key: String, _ kind: Kind<Value>) throws(FieldError) {
-        value = try optional(key, kind) ?? value
+        if let newValue = try optional(key, kind) {
+            value = newValue
+        }
     }
 
-    /// Reads each object of an array, with its position. An absent array is an empty one.
+    /// Reads a member that is an array of objects. An absent array counts as an empty one.
+    ///
+    /// - Parameters:
+    ///   - key: The name of the array.
+    ///   - read: Makes a value from an object's index and its members. An error that it throws is given the object's
+    ///     path, such as `places[0]`.
     package func each<Value>(_ key: String, _ read: (Int, JSONFields) throws(FieldError) -> Value) throws(FieldError)
         -> [Value]
     {
-        try (optional(key, .list(of: .object)) ?? []).enumerated().map { element throws(FieldError) in
+        let objects = try optional(key, .list(of: .object)) ?? []
+        var values: [Value] = []
+        values.reserveCapacity(objects.count)
+        for (index, object) in objects.enumerated() {
             do throws(FieldError) {
-                return try read(element.offset, element.element)
+                values.append(try read(index, object))
             } catch {
-                throw error.inside("\(key)[\(element.offset)]")
+                throw error.inside("\(key)[\(index)]")
             }
         }
+        return values
     }
 
-    /// A type of member, with its name for errors.
-    package struct Kind<Value> {
-        let name: String
-        /// A stored function with a typed error would need iOS 18's runtime.
-        private let parse: (JSONValue) -> Result<Value?, FieldError>
+    // MARK: - Checking the whole object
 
-        package init(_ name: String, read: @escaping (JSONValue) throws(FieldError) -> Value?) {
-            self.name = name
-            parse = { value in Result { () throws(FieldError) in try read(value) } }
-        }
-
-        func read(_ value: JSONValue) throws(FieldError) -> Value? { try parse(value).get() }
+    /// Throws if the object has a member that is not among `keys`, since a mistyped setting would otherwise be ignored.
+    package func allowOnly(_ keys: [String]) throws(FieldError) {
+        let unknownKeys = members.keys.filter { !keys.contains($0) }
+        // A dictionary has no order, so the key that sorts first is named, to give the same message in every run.
+        guard let unknown = unknownKeys.min() else { return }
+        throw FieldError("\(unknown.quoted) is not known. \(unknown.suggestion(among: keys))", field: unknown)
     }
-}
 
-extension JSONFields {
     /// Throws if the member `version` is that of a later release's format.
+    ///
+    /// - Parameters:
+    ///   - newest: The latest format that this release reads.
+    ///   - isRequired: Whether an object with no `version` is refused too.
     package func checkVersion(upTo newest: Int, isRequired: Bool = false) throws(FieldError) {
-        guard isRequired || has("version"), case let version = try required("version", .integer(in: 1...1_000_000)),
-            version > newest
-        else { return }
-        throw FieldError("it has format \(version), and this release reads up to \(newest). Upgrade it")
-    }
-}
-
-extension JSONFields.Kind {
-    package static var bool: JSONFields.Kind<Bool> {
-        .init("true or false") { if case .bool(let bool) = $0 { bool } else { nil } }
-    }
-
-    package static var string: JSONFields.Kind<String> {
-        .init("a string") { if case .string(let string) = $0 { string } else { nil } }
-    }
-
-    package static var number: JSONFields.Kind<Double> {
-        .init("a number") { if case .number(let number) = $0 { number } else { nil } }
-    }
-
-    package static var seconds: JSONFields.Kind<Duration> {
-        .init("a number of seconds, not negative") {
-            if case .number(let number) = $0 { Duration(checkingSeconds: number) } else { nil }
+        guard isRequired || has("version") else { return }
+        let version = try required("version", .integer(in: Self.plausibleVersions))
+        if version > newest {
+            throw FieldError("it has format \(version), and this release reads up to \(newest). Upgrade it")
         }
-    }
-
-    package static var time: JSONFields.Kind<Date> {
-        .init("a time such as 2026-05-16T14:30:00Z") { value in
-            let stamp = value.text.flatMap { try? TimestampParser().parse($0) }
-            return stamp?.offset == nil ? nil : stamp?.date(in: .gmt)
-        }
-    }
-
-    package static var timeZone: JSONFields.Kind<TimeZone> {
-        .text("a zone such as America/New_York", TimeZone.init(name:))
-    }
-
-    package static var webAddress: JSONFields.Kind<URL> {
-        .text("an http or https address of up to 2000 bytes") {
-            $0.utf8.count <= 2000 ? URL(webAddress: $0.trimmed) : nil
-        }
-    }
-
-    package static var object: JSONFields.Kind<JSONFields> { .init("an object") { try? JSONFields($0) } }
-
-    package static func number(in range: ClosedRange<Double>) -> JSONFields.Kind<Double> {
-        .init("a number from \(range.lowerBound.json.line) to \(range.upperBound.json.line)") {
-            if case .number(let number) = $0, range.contains(number) { number } else { nil }
-        }
-    }
-
-    package static func integer(in range: ClosedRange<Int>) -> JSONFields.Kind<Int> {
-        .init("a whole number from \(range.lowerBound) to \(range.upperBound)") { value in
-            guard case .number(let number) = value, let integer = Int(exactly: number) else { return nil }
-            return range.contains(integer) ? integer : nil
-        }
-    }
-
-    package static func text(_ name: String, _ parse: @escaping (String) -> Value?) -> Self {
-        .init(name) { if case .string(let string) = $0 { parse(string) } else { nil } }
-    }
-
-    package static func list<Element>(of kind: JSONFields.Kind<Element>) -> Self where Value == [Element] {
-        .init("an array, each element \(kind.name)") { value throws(FieldError) in
-            guard let elements = value.elements else { return nil }
-            let values = try elements.map(kind.read).compactMap { $0 }
-            return values.count == elements.count ? values : nil
-        }
-    }
-}
-
-extension JSONFields.Kind where Value: RawRepresentable<String> & CaseIterable {
-    package static var choice: Self {
-        .text("one of " + Value.allCases.map(\.rawValue).joined(separator: ", "), Value.init)
     }
 }

@@ -1,177 +1,175 @@
 import Foundation
 
-/// Reads JSON (RFC 8259), and allows a comma after a last element.
+/// Reads JSON (RFC 8259) into a ``JSONValue``. It also allows a comma after the last element of an array or object.
 ///
-/// Foundation's decoder does not say on which line a fault or a record lies, and recurses as deep as the text asks.
+/// Foundation's decoder is not used, because it does not say on which line a fault or a record lies, and because it
+/// recurses as deep as the text asks. Most callers need only `JSONValue(parsing:file:)`. Use the parser itself to
+/// learn ``recordLines`` or ``memberAtFault``.
+///
+/// This type deals with arrays and objects, and ``JSONScanner`` with the tokens inside them.
 package struct JSONParser {
+    /// How deep arrays and objects may be nested. The parser is recursive, so this limit protects the stack.
     package static let deepestNesting = 32
-    /// A value takes two bytes of a file, and many more of memory.
-    private static let (mostValues, mostElements) = (16_000_000, 2_000_000)
+    /// The most values in a document. A value can take just two bytes of a file, but takes many more of memory.
+    private static let maxValues = 16_000_000
+    /// The most values directly inside one array or object.
+    private static let maxValuesPerContainer = 2_000_000
+    /// How much of each member's name ``memberAtFault`` keeps.
+    private static let maxPathComponentCharacters = 60
+    /// The key in ``recordLines`` of records that are in no named array.
+    private static let topLevelKey = ""
 
-    /// The line of each element of the arrays in the top-level object, by lower-case name. A top-level array's is "".
+    /// The line on which each record starts, so that an importer can say where a bad record is.
+    ///
+    /// Records are the elements of an array that is a member of the top-level object, and are listed under that
+    /// member's name in lower case. The elements of a top-level array, or of a sequence, are listed under "".
     package private(set) var recordLines: [String: [Int]] = [:]
-    /// After a failure, the path of the member that was being read, such as `places[0].lat`.
+    /// After a failure, the path of the member that was being read, such as `places[0].lat`. Otherwise nil.
     package private(set) var memberAtFault: String?
-    private let bytes: [UInt8]
-    private var position = 0
-    private var line = 1
+
+    private var scanner: JSONScanner
     private var valueCount = 0
 
+    /// Creates a parser for text in UTF-8.
     package init(_ bytes: some Sequence<UInt8>) {
-        self.bytes = Array(bytes)
+        scanner = JSONScanner(Array(bytes))
     }
 
+    /// Reads the text as one value, with nothing after it.
+    ///
+    /// - Parameter file: The name that an error gives the text.
     package mutating func document(file: String) throws(InputError) -> JSONValue {
-        do {
-            let value = try value(depth: 0, records: "")
-            guard peek() == nil else { throw expected("the end") }
+        do throws(FieldError) {
+            let value = try readValue(depth: 0, recordsKey: Self.topLevelKey)
+            guard scanner.peek() == nil else { throw scanner.errorExpecting("the end") }
             return value
         } catch {
-            throw InputError(file: file, row: line, "not valid JSON: \(error)")
+            throw inputError(error, file: file)
         }
     }
 
-    /// Reads values that follow one another with only space between, as in JSON Lines. Their lines are under "".
+    /// Reads values that follow one another with only white space between them, as in JSON Lines.
+    ///
+    /// - Parameter file: The name that an error gives the text.
     package mutating func sequence(file: String) throws(InputError) -> [JSONValue] {
         var values: [JSONValue] = []
         do {
-            while peek() != nil {
-                recordLines["", default: []].append(line)
-                values.append(try value(depth: 1))
+            while scanner.peek() != nil {
+                recordLines[Self.topLevelKey, default: []].append(scanner.line)
+                // Each value is as deep as it would be if the sequence were an array.
+                values.append(try readValue(depth: 1, recordsKey: nil))
             }
         } catch {
-            throw InputError(file: file, row: line, "not valid JSON: \(error)")
+            throw inputError(error, file: file)
         }
         return values
     }
 
-    private mutating func value(depth: Int, records: String? = nil) throws(FieldError) -> JSONValue {
+    private func inputError(_ error: FieldError, file: String) -> InputError {
+        InputError(file: file, row: scanner.line, "not valid JSON: \(error)")
+    }
+
+    // MARK: - Values
+
+    /// Reads any value.
+    ///
+    /// - Parameters:
+    ///   - depth: How many arrays and objects are round the value.
+    ///   - recordsKey: If the value is an array, the key in ``recordLines`` for its elements. Nil notes no lines.
+    private mutating func readValue(depth: Int, recordsKey: String?) throws(FieldError) -> JSONValue {
         valueCount += 1
-        guard valueCount <= Self.mostValues else { throw FieldError("it has more than \(Self.mostValues) values") }
-        if take("\"") { return .string(try string()) }
-        guard peek() == UInt8(ascii: "[") || peek() == UInt8(ascii: "{") else { return try word() }
-        guard depth < Self.deepestNesting else {
-            throw FieldError("it is nested more than \(Self.deepestNesting) deep")
-        }
-        position += 1
-        let isArray = bytes[position - 1] == UInt8(ascii: "[")
-        let closer: UnicodeScalar = isArray ? "]" : "}"
-        var (elements, members) = ([JSONValue](), [String: JSONValue]())
-        while !take(closer) {
-            guard elements.count + members.count < Self.mostElements else {
-                throw FieldError("an array or object has more than \(Self.mostElements) values")
+        guard valueCount <= Self.maxValues else { throw FieldError("it has more than \(Self.maxValues) values") }
+
+        if scanner.skip("\"") { return .string(try scanner.readRestOfString()) }
+        if scanner.skip("[") { return .array(try readRestOfArray(depth: depth, recordsKey: recordsKey)) }
+        if scanner.skip("{") { return .object(try readRestOfObject(depth: depth)) }
+        return try scanner.readNumberOrKeyword()
+    }
+
+    /// Reads an array whose opening bracket has been passed.
+    private mutating func readRestOfArray(depth: Int, recordsKey: String?) throws(FieldError) -> [JSONValue] {
+        try Self.checkDepth(depth)
+        var elements: [JSONValue] = []
+        while !scanner.skip("]") {
+            try Self.checkRoom(after: elements.count)
+            if let recordsKey {
+                recordLines[recordsKey, default: []].append(scanner.line)
             }
-            if isArray {
-                if let records { recordLines[records, default: []].append(line) }
-                elements.append(try member("[\(elements.count)]", depth: depth + 1))
-            } else {
-                guard take("\"") else { throw expected("a name in double quotes") }
-                let key = try string()
-                guard take(":") else { throw expected("a colon") }
-                members[key] = try member(
-                    key, depth: depth + 1, records: depth == 0 ? key.lowercased() : nil)
+            do {
+                elements.append(try readValue(depth: depth + 1, recordsKey: nil))
+            } catch {
+                prependToMemberAtFault("[\(elements.count)]")
+                throw error
             }
-            guard take(",") || peek() == UInt8(ascii: closer) else { throw expected("a comma or \(closer)") }
+            try skipComma(unlessAt: "]")
         }
-        return isArray ? .array(elements) : .object(members)
+        return elements
     }
 
-    private mutating func member(_ name: @autoclosure () -> String, depth: Int, records: String? = nil)
-        throws(FieldError) -> JSONValue
-    {
-        do {
-            return try value(depth: depth, records: records)
-        } catch {
-            memberAtFault = name().prefix(60) + (memberAtFault.map { $0.hasPrefix("[") ? $0 : "." + $0 } ?? "")
-            throw error
-        }
-    }
+    /// Reads an object whose opening brace has been passed. Of two members with one name, the later wins.
+    private mutating func readRestOfObject(depth: Int) throws(FieldError) -> [String: JSONValue] {
+        try Self.checkDepth(depth)
+        var members: [String: JSONValue] = [:]
+        while !scanner.skip("}") {
+            try Self.checkRoom(after: members.count)
+            guard scanner.skip("\"") else { throw scanner.errorExpecting("a name in double quotes") }
+            let name = try scanner.readRestOfString()
+            guard scanner.skip(":") else { throw scanner.errorExpecting("a colon") }
 
-    private mutating func word() throws(FieldError) -> JSONValue {
-        // Letters, digits, and the marks of a number.
-        let word = bytes[position...].prefix {
-            $0.isDigit || (97...122).contains($0 | 32) || $0 == 43 || $0 == 45 || $0 == 46
-        }
-        let text = String(decoding: word, as: UTF8.self)
-        let digits = word.dropFirst(word.first == 45 ? 1 : 0)
-        let value: JSONValue
-        if digits.first?.isDigit == true, digits.first != 48 || digits.dropFirst().first?.isDigit != true,
-            let number = Numeral.parse(text), number.isFinite
-        {
-            // An id too long for a Double keeps its digits.
-            let isLongID =
-                digits.count > 15 && digits.allSatisfy(\.isDigit) && Int(exactly: number).map(String.init) != text
-            value = isLongID ? .string(text) : .number(number)
-        } else if text == "true" || text == "false" || text == "null" {
-            value = text == "null" ? .null : .bool(text == "true")
-        } else {
-            throw expected("a value")
-        }
-        position += word.count
-        return value
-    }
-
-    private mutating func string() throws(FieldError) -> String {
-        var text = ""
-        while true {
-            let plain = bytes[position...].prefix { $0 >= 32 && $0 != UInt8(ascii: "\"") && $0 != UInt8(ascii: "\\") }
-            text += String(decoding: plain, as: UTF8.self)
-            position += plain.count + 1
-            guard position <= bytes.count, bytes[position - 1] >= 32 else {
-                throw FieldError("a string is not closed, or holds a tab or line break")
+            let recordsKey = depth == 0 ? name.lowercased() : nil
+            do {
+                members[name] = try readValue(depth: depth + 1, recordsKey: recordsKey)
+            } catch {
+                prependToMemberAtFault(name)
+                throw error
             }
-            if bytes[position - 1] == UInt8(ascii: "\"") { return text }
-            text += try escape()
+            try skipComma(unlessAt: "}")
         }
+        return members
     }
 
-    /// Half a surrogate pair becomes the replacement character.
-    private mutating func escape() throws(FieldError) -> String {
-        if let index = bytes[position...].first.flatMap(Array(#""\/bfnrt"#.utf8).firstIndex) {
-            position += 1
-            return ["\"", "\\", "/", "\u{8}", "\u{C}", "\n", "\r", "\t"][index]
+    /// Passes the comma after a value. The last value of an array or object needs none.
+    private mutating func skipComma(unlessAt closingMark: UnicodeScalar) throws(FieldError) {
+        if scanner.skip(",") || scanner.peek() == UInt8(ascii: closingMark) { return }
+        throw scanner.errorExpecting("a comma or \(closingMark)")
+    }
+
+    /// Builds the path from the inside out, as an error leaves each array and object.
+    private mutating func prependToMemberAtFault(_ name: String) {
+        let component = String(name.prefix(Self.maxPathComponentCharacters))
+        guard let innerPath = memberAtFault else {
+            memberAtFault = component
+            return
         }
-        var units: [UInt16] = []
-        repeat {
-            position += units.isEmpty ? 0 : 1
-            let digits = bytes[position...].dropFirst().prefix(4)
-            guard bytes[position...].first == UInt8(ascii: "u"), digits.count == 4, digits.allSatisfy({ $0 >= 48 }),
-                let unit = UInt16(String(decoding: digits, as: UTF8.self), radix: 16)
-            else { throw FieldError("a backslash in a string must be doubled") }
-            units.append(unit)
-            position += 5
-        } while bytes[position...].starts(with: #"\u"#.utf8)
-        return String(decoding: units, as: UTF16.self)
+        let separator = innerPath.hasPrefix("[") ? "" : "."
+        memberAtFault = component + separator + innerPath
     }
 
-    private mutating func peek() -> UInt8? {
-        while position < bytes.count, bytes[position] == 32 || (9...13).contains(bytes[position]) {
-            line += bytes[position] == 10 ? 1 : 0
-            position += 1
+    // MARK: - Limits
+
+    private static func checkDepth(_ depth: Int) throws(FieldError) {
+        guard depth < deepestNesting else { throw FieldError("it is nested more than \(deepestNesting) deep") }
+    }
+
+    private static func checkRoom(after count: Int) throws(FieldError) {
+        guard count < maxValuesPerContainer else {
+            throw FieldError("an array or object has more than \(maxValuesPerContainer) values")
         }
-        return position < bytes.count ? bytes[position] : nil
-    }
-
-    private mutating func take(_ mark: UnicodeScalar) -> Bool {
-        guard peek() == UInt8(ascii: mark) else { return false }
-        position += 1
-        return true
-    }
-
-    private func expected(_ what: String) -> FieldError {
-        let rest = String(decoding: bytes[position...].prefix(24).prefix { $0 != 10 }, as: UTF8.self)
-        return FieldError("expected \(what), but \(rest.isEmpty ? "the text ends" : "found \(rest.quoted)")")
     }
 }
 
 extension JSONValue {
+    /// Parses a whole document.
+    ///
+    /// - Parameters:
+    ///   - text: The document.
+    ///   - file: The name that an error gives the text.
     package init(parsing text: String, file: String) throws(InputError) {
         var parser = JSONParser(text.utf8)
         self = try parser.document(file: file)
     }
-}
 
-extension JSONValue {
+    /// Parses the body of a server's reply. An error calls the text "the reply".
     package init(_ data: Data) throws(InputError) {
         var parser = JSONParser(data)
         self = try parser.document(file: "the reply")

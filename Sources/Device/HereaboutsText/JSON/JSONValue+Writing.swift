@@ -1,57 +1,97 @@
 extension JSONValue {
-    /// The document on one line, with its keys in order, so that equal values give equal text.
+    /// The document as text on one line. Members are sorted by name, so that equal values give equal text.
     package var line: String { String(decoding: bytes, as: UTF8.self) }
 
+    /// The same text as ``line``, in UTF-8.
     package var bytes: [UInt8] {
-        var bytes: [UInt8] = []
-        bytes.reserveCapacity(256)
-        write(to: &bytes)
-        return bytes
+        var writer = JSONWriter()
+        writer.write(self)
+        return writer.output
+    }
+}
+
+/// Turns a ``JSONValue`` into UTF-8 with no white space.
+private struct JSONWriter {
+    /// The room that the output starts with, so that a small document needs only one allocation.
+    private static let initialCapacityBytes = 256
+
+    private(set) var output: [UInt8] = []
+
+    init() {
+        output.reserveCapacity(Self.initialCapacityBytes)
     }
 
-    private func write(to bytes: inout [UInt8]) {
-        switch self {
-        // JSON has no NaN or infinity.
-        case .null: bytes += "null".utf8
-        case .number(let number) where !number.isFinite: bytes += "null".utf8
-        case .bool, .number: bytes += (text ?? "").utf8
-        case .string(let string): Self.write(string, to: &bytes)
-        case .array(let elements):
-            bytes.append(UInt8(ascii: "["))
-            for (index, element) in elements.enumerated() {
-                if index > 0 { bytes.append(UInt8(ascii: ",")) }
-                element.write(to: &bytes)
-            }
-            bytes.append(UInt8(ascii: "]"))
-        case .object(let members):
-            bytes.append(UInt8(ascii: "{"))
-            for (index, member) in members.sorted(by: { $0.key < $1.key }).enumerated() {
-                if index > 0 { bytes.append(UInt8(ascii: ",")) }
-                Self.write(member.key, to: &bytes)
-                bytes.append(UInt8(ascii: ":"))
-                member.value.write(to: &bytes)
-            }
-            bytes.append(UInt8(ascii: "}"))
+    mutating func write(_ value: JSONValue) {
+        switch value {
+        case .null: output += "null".utf8
+        case .bool(let bool): output += String(bool).utf8
+        case .number(let number): writeNumber(number)
+        case .string(let string): writeString(string)
+        case .array(let elements): writeArray(elements)
+        case .object(let members): writeObject(members)
         }
     }
 
-    private static func write(_ string: String, to bytes: inout [UInt8]) {
-        bytes.append(UInt8(ascii: "\""))
-        defer { bytes.append(UInt8(ascii: "\"")) }
+    /// JSON has no NaN or infinity, so they are written as null.
+    private mutating func writeNumber(_ number: Double) {
+        let text = number.isFinite ? JSONValue.text(of: number) : "null"
+        output += text.utf8
+    }
+
+    private mutating func writeArray(_ elements: [JSONValue]) {
+        output.append(UInt8(ascii: "["))
+        for (index, element) in elements.enumerated() {
+            if index > 0 { output.append(UInt8(ascii: ",")) }
+            write(element)
+        }
+        output.append(UInt8(ascii: "]"))
+    }
+
+    private mutating func writeObject(_ members: [String: JSONValue]) {
+        let sortedMembers = members.sorted { $0.key < $1.key }
+        output.append(UInt8(ascii: "{"))
+        for (index, member) in sortedMembers.enumerated() {
+            if index > 0 { output.append(UInt8(ascii: ",")) }
+            writeString(member.key)
+            output.append(UInt8(ascii: ":"))
+            write(member.value)
+        }
+        output.append(UInt8(ascii: "}"))
+    }
+
+    private mutating func writeString(_ string: String) {
+        output.append(UInt8(ascii: "\""))
         var string = string
-        let isPlain = string.withUTF8 { text in
-            guard text.allSatisfy({ $0 >= 32 && $0 != 34 && $0 != 92 && $0 != 127 }) else { return false }
-            bytes.append(contentsOf: text)
-            return true
-        }
-        if isPlain { return }
-        for byte in string.utf8 {
-            switch byte {
-            case UInt8(ascii: "\""), UInt8(ascii: "\\"): bytes += [UInt8(ascii: "\\"), byte]
-            case 10: bytes += #"\n"#.utf8
-            case 0..<32, 127: bytes += (#"\u00"# + (byte < 16 ? "0" : "") + String(byte, radix: 16)).utf8
-            default: bytes.append(byte)
+        string.withUTF8 { bytes in
+            if bytes.contains(where: Self.needsEscaping) {
+                for byte in bytes { writeEscapingIfNeeded(byte) }
+            } else {
+                // Most strings need no escapes, and are copied in one step.
+                output.append(contentsOf: bytes)
             }
         }
+        output.append(UInt8(ascii: "\""))
+    }
+
+    private mutating func writeEscapingIfNeeded(_ byte: UInt8) {
+        guard Self.needsEscaping(byte) else {
+            output.append(byte)
+            return
+        }
+        switch byte {
+        case UInt8(ascii: "\""): output += #"\""#.utf8
+        case UInt8(ascii: "\\"): output += #"\\"#.utf8
+        case UInt8(ascii: "\n"): output += #"\n"#.utf8
+        default:
+            // Any other control character is written as four hexadecimal digits, such as \u001f.
+            let digits = String(byte, radix: 16)
+            let prefix = digits.count == 1 ? #"\u000"# : #"\u00"#
+            output += (prefix + digits).utf8
+        }
+    }
+
+    private static func needsEscaping(_ byte: UInt8) -> Bool {
+        let delete: UInt8 = 0x7F
+        return byte.isBelowSpace || byte == delete || byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\")
     }
 }

@@ -1,6 +1,14 @@
-import Foundation
-
-/// Any JSON, for documents whose shape is not known in advance.
+/// Any JSON value. Every JSON document that Hereabouts exchanges with a user, a server or a phone passes through it.
+///
+/// ```swift
+/// let story = try JSONValue(parsing: #"{"Title": "The bell"}"#, file: "story.json")
+/// story["title"]?.text  // "The bell"
+///
+/// let reply: JSONValue = ["id": "bell", "priority": 2]
+/// reply.line  // {"id":"bell","priority":2}
+/// ```
+///
+/// The accessors here are forgiving, to suit other people's files. ``JSONFields`` reads our own formats strictly.
 package enum JSONValue: Equatable, Sendable {
     case null
     case bool(Bool)
@@ -9,56 +17,43 @@ package enum JSONValue: Equatable, Sendable {
     case array([JSONValue])
     case object([String: JSONValue])
 
-    /// The member of an object, in any letter case. Null counts as absent.
+    /// The member of an object. Nil if the member is absent or null, or if this value is not an object.
+    ///
+    /// A key in lower case also finds a member that is spelled in another case, unless one matches exactly.
     package subscript(key: String) -> JSONValue? {
         guard case .object(let members) = self else { return nil }
-        let value = members[key] ?? members.filter { $0.key.lowercased() == key }.min { $0.key < $1.key }?.value
+        let value = members[key] ?? Self.member(of: members, withLowercasedName: key)
         return value == .null ? nil : value
     }
 
+    /// The elements of an array, or nil if this value is not an array.
     package var elements: [JSONValue]? {
-        if case .array(let elements) = self { elements } else { nil }
+        guard case .array(let elements) = self else { return nil }
+        return elements
     }
 
-    /// The value as a spreadsheet's cell would hold it.
+    /// The value as a spreadsheet's cell would hold it. Nil for null and for an object.
+    ///
+    /// A string is trimmed, a whole number has no decimal point, and an array's elements are joined by semicolons.
     package var text: String? {
         switch self {
         case .null, .object: nil
         case .bool(let bool): String(bool)
-        case .number(let number): Int(exactly: number).map(String.init) ?? String(number)
+        case .number(let number): Self.text(of: number)
         case .string(let string): string.trimmed
         case .array(let elements): elements.compactMap(\.text).joined(separator: ";")
         }
     }
-}
 
-/// A value with a JSON form, so that documents can be written as literals.
-package protocol JSONConvertible {
-    var json: JSONValue { get }
-}
-
-extension JSONValue: JSONConvertible, ExpressibleByDictionaryLiteral {
-    package var json: JSONValue { self }
-
-    /// Nil members are left out.
-    package init(dictionaryLiteral members: (String, (any JSONConvertible)?)...) {
-        var object = [String: JSONValue](minimumCapacity: min(members.count, 6))
-        for index in members.indices { if let value = members[index].1?.json { object[members[index].0] = value } }
-        self = .object(object)
+    /// A number as text, with no decimal point if it is whole.
+    static func text(of number: Double) -> String {
+        guard let integer = Int(exactly: number) else { return String(number) }
+        return String(integer)
     }
 
-    /// The members of two objects together.
-    package static func + (a: JSONValue, b: JSONValue) -> JSONValue {
-        guard case .object(let first) = a, case .object(let second) = b else { return a }
-        return .object(first.merging(second) { $1 })
+    /// If several members match, the one whose name sorts first wins, so that the result is the same in every run.
+    private static func member(of members: [String: JSONValue], withLowercasedName name: String) -> JSONValue? {
+        let matches = members.filter { $0.key.lowercased() == name }
+        return matches.min { $0.key < $1.key }?.value
     }
-}
-
-extension String: JSONConvertible { package var json: JSONValue { .string(self) } }
-extension Bool: JSONConvertible { package var json: JSONValue { .bool(self) } }
-extension Int: JSONConvertible { package var json: JSONValue { .number(Double(self)) } }
-extension Double: JSONConvertible { package var json: JSONValue { .number(self) } }
-extension Date: JSONConvertible { package var json: JSONValue { .string(iso8601) } }
-extension Array: JSONConvertible where Element: JSONConvertible {
-    package var json: JSONValue { .array(map(\.json)) }
 }

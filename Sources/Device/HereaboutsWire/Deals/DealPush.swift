@@ -1,106 +1,79 @@
 import Foundation
-import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// What a push says under its key `hereabouts`.
+/// A push notification about deals, which the server sends to a phone through Apple's push service (APNs).
+///
+/// The phone reads one with ``init(payload:)``, and the server writes one with ``payload``. Apple's part of the JSON is
+/// under the key `aps`, and ours under `hereabouts`:
+///
+/// ```json
+/// {"aps": {"content-available": 1},
+///  "hereabouts": {"version": 1, "expires": "2026-05-16T17:00:00Z", "fix": "fresh", "recalled": ["a-stopped-deal"]}}
+/// ```
 package struct DealPush: Equatable, Sendable {
+    /// The two kinds of push.
     package enum Content: Equatable, Sendable {
-        /// Fetch your tile, and judge. It names no live deal, so one that replaces another loses nothing.
+        /// A silent push, which has the phone download the deals near it and decide for itself whether to alert.
+        ///
+        /// It names no live deal, so nothing is lost if APNs replaces one such push with another.
+        ///
+        /// - Parameters:
+        ///   - usesCachedFix: Whether the phone may use a position that it already has, and take no new one.
+        ///   - recalled: The ids of deals that have been stopped, whose alerts the phone is to clear.
         case wake(usesCachedFix: Bool, recalled: [String])
-        /// The push is the alert.
+        /// A visible push, which is itself the alert for a deal.
         case alert(Story, sent: Date)
     }
 
+    /// The key of our part of the payload.
     package static let key = "hereabouts"
-    /// APNs refuses more.
+    /// The largest payload that APNs takes.
     package static let largestBytes = 4096
-    /// The phone's own alerts have these too.
-    package static let (alertPrefix, alertCategory) = ("hereabouts.story.", "hereabouts.story")
+    /// How the identifier of an alert starts, whether the server pushed it or the phone made it.
+    package static let alertPrefix = "hereabouts.story."
+    /// The notification category of an alert, whether the server pushed it or the phone made it.
+    package static let alertCategory = "hereabouts.story"
+    /// The version of the format of our part.
+    static let version = 1
+    /// The longest collapse id that APNs takes.
+    private static let maxCollapseIDBytes = 64
 
     package let content: Content
+    /// After this time the push is out of date, and brings no new alert.
     package let expires: Date
 
     package init(_ content: Content, expires: Date) {
-        (self.content, self.expires) = (content, expires)
+        self.content = content
+        self.expires = expires
     }
 
-    /// Reads a whole payload.
+    /// Reads the whole payload of a push that has arrived.
     package init(payload: JSONValue) throws(FieldError) {
         let fields = try JSONFields(payload).required(Self.key, .object)
-        _ = try fields.required("version", .integer(in: 1...1))
+        _ = try fields.required("version", .integer(in: Self.version...Self.version))
         expires = try fields.required("expires", .time)
-        guard let story = payload[Self.key]?["story"] else {
-            content = .wake(
-                usesCachedFix: try fields.optional("fix", .string) == "cached",
-                recalled: try fields.optional("recalled", .list(of: .string)) ?? [])
-            return
-        }
-        let text = payload["aps"]?["alert"]
-        content = .alert(
-            try Story(JSONFields(story + ["title": text?["title"], "blurb": text?["body"]])),
-            sent: try fields.required("sent", .time))
-    }
 
-    /// Whatever the story, it fits: the trimmings go first, and then the text is shortened.
-    package var payload: [UInt8] {
-        let own: JSONValue = ["version": 1, "expires": expires]
-        switch content {
-        case .wake(let usesCachedFix, let recalled):
-            var size = 0
-            let fitting = recalled.reversed().prefix {
-                size += $0.json.bytes.count + 1
-                return size <= Self.largestBytes - 300
-            }
-            let members: JSONValue = [
-                "fix": usesCachedFix ? "cached" : "fresh",
-                "recalled": fitting.isEmpty ? nil : Array(fitting.reversed()),
-            ]
-            return (["aps": ["content-available": 1] as JSONValue, Self.key: own + members] as JSONValue).bytes
-        case .alert(var story, let sent):
-            story.places = story.places.prefix(1).map { Place(id: "", area: Area($0.area.bounds)) }
-            (story.schedule, story.city, story.image) = (Schedule(end: story.schedule.end), nil, nil)
-            (story.title, story.blurb) = (story.title.cut(toBytes: 400), story.blurb.cut(toBytes: 800))
-            let trims: [(inout Story) -> Void] = [
-                { ($0.categories, $0.publisher) = ([], nil) }, { $0.blurb = $0.blurb.cut(toBytes: 100) },
-                { $0.link = nil }, { $0.title = $0.title.cut(toBytes: 100) },
-            ]
-            var bytes = Self.alert(story, own + ["sent": sent])
-            for trim in trims where bytes.count > Self.largestBytes {
-                trim(&story)
-                bytes = Self.alert(story, own + ["sent": sent])
-            }
-            return bytes
+        if let storyWithoutText = payload[Self.key]?["story"] {
+            // The title and the blurb travel only once, in Apple's part.
+            let alert = payload["aps"]?["alert"]
+            let storyJSON = storyWithoutText + ["title": alert?["title"], "blurb": alert?["body"]]
+            let story = try Story(JSONFields(storyJSON))
+            content = .alert(story, sent: try fields.required("sent", .time))
+        } else {
+            let usesCachedFix = try fields.optional("fix", .string) == "cached"
+            let recalled = try fields.optional("recalled", .list(of: .string)) ?? []
+            content = .wake(usesCachedFix: usesCachedFix, recalled: recalled)
         }
     }
 
-    /// A visible push takes the place of the phone's own alert for that story, and of an earlier try.
-    package static func collapseID(for story: String) -> String {
-        let isPlain = story.utf8.count <= 47 && story.utf8.allSatisfy { $0 > 32 && $0 < 127 }
-        return alertPrefix + (isPlain ? story : story.derivedID)
-    }
-
-    /// It wakes the app too, so that the phone learns of it.
-    private static func alert(_ story: Story, _ own: JSONValue) -> [UInt8] {
-        guard case .object(var members) = story.json else { return [] }
-        let text: JSONValue = [
-            "title": members.removeValue(forKey: "title"), "body": members.removeValue(forKey: "blurb"),
-        ]
-        let aps: JSONValue = [
-            "alert": text, "sound": "default", "category": alertCategory, "thread-id": "hereabouts.deals",
-            "content-available": 1,
-        ]
-        return (["aps": aps, key: own + ["story": JSONValue.object(members)]] as JSONValue).bytes
-    }
-}
-
-extension String {
-    fileprivate func cut(toBytes limit: Int) -> String {
-        guard utf8.count > limit else { return self }
-        var size = 0
-        return prefix {
-            size += $0.utf8.count
-            return size <= limit - 3
-        } + "…"
+    /// The `apns-collapse-id` of a visible push for a story.
+    ///
+    /// With this id, the push replaces both the phone's own alert for the story and any earlier attempt at the push. A
+    /// story's id that is too long, or unfit for an HTTP header, is replaced by its hash.
+    package static func collapseID(for storyID: String) -> String {
+        let fits = alertPrefix.utf8.count + storyID.utf8.count <= maxCollapseIDBytes
+        let isHeaderSafe = storyID.utf8.allSatisfy(\.isVisibleASCII)
+        return alertPrefix + (fits && isHeaderSafe ? storyID : storyID.derivedID)
     }
 }

@@ -3,120 +3,81 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// All that an install tells the server, as `docs/protocol.md` describes it. Each one replaces the last.
-package struct Registration: Equatable, Sendable, JSONConvertible {
-    package static let mostTopics = 100
-    /// As JSON. A usual one has about 300 bytes.
-    package static let largestBytes = 4 << 10
+/// All that an install (one app on one phone) tells the server, so that the server can push deals to it.
+///
+/// The phone sends the whole record whenever any of it changes, and each replaces the last. `docs/protocol.md`
+/// describes the exchange, and `Registration+JSON.swift` has the JSON.
+///
+/// A *silent* push only wakes the app, which then decides for itself. A *visible* push is an alert as it stands, so for
+/// those the server must know the reader's preferences and limits.
+package struct Registration: Equatable, Sendable {
+    /// The most entries in each of ``muted``, ``favorites``, ``shops`` and ``told``.
+    package static let maxListEntries = 100
+    /// The largest registration that a server takes, as JSON. A usual one has about 300 bytes.
+    package static let largestBytes = 4096
 
-    /// In hexadecimal.
+    // MARK: - How to reach the phone
+
+    /// The device token from Apple's push service, in hexadecimal.
     package var token: String
+    /// Whether the token is for Apple's development environment, and not for production.
     package var isSandbox = false
+
+    // MARK: - Where the phone is
+
+    /// The map tile that the phone is in, for silent pushes.
     package var tile: Tile?
+    /// The city that the app names in place of a tile.
     package var city: String?
-    package var timeZone = TimeZone.gmt
-    package var quietHours: Hours?
-    package var muted: [String] = []
-    package var favorites: [String] = []
-    package var wantsOnlyFavorites = false
-    /// The share of the day's cap that the phone has set aside for visible pushes.
-    package var dailyPushes = 0
-    package var gapSeconds = 1800.0
-    /// No visible push may come before this.
-    package var holdUntil: Date?
-    /// When an alert that the phone has left with the system will be shown. The gap holds on both sides of it.
-    package var scheduled: Date?
+    /// The phone's last position, if the reader has agreed to share it.
     package var location: Fix?
+    /// The ids of the shops that the phone is in, if the reader has agreed to share them.
     package var shops: [String] = []
-    /// Deals that the phone has told by itself.
+
+    // MARK: - What the reader wants
+
+    /// The zone in which ``quietHours`` apply.
+    package var timeZone = TimeZone.gmt
+    /// When the reader wants no alerts.
+    package var quietHours: Hours?
+    /// The categories that the reader has muted.
+    package var muted: [String] = []
+    /// The retailers and categories that the reader has made favourites.
+    package var favorites: [String] = []
+    /// Whether the reader wants deals only from ``favorites``.
+    package var wantsOnlyFavorites = false
+
+    // MARK: - When a visible push may come
+
+    /// How many of the reader's daily cap of alerts the phone has set aside for visible pushes.
+    package var dailyPushes = 0
+    /// The least time between two alerts. The default is half an hour.
+    package var gapSeconds = 1800.0
+    /// No visible push may come before this time, because the phone has lately shown an alert of its own.
+    package var holdUntil: Date?
+    /// When iOS will show an alert that the phone has scheduled. The gap applies both before and after it.
+    package var scheduled: Date?
+    /// The ids of the deals that the phone has shown by itself, which need no push.
     package var told: [String] = []
 
     package init(token: String) {
         self.token = token
     }
 
-    /// Members that it does not know are ignored, so that a later SDK can talk to this server.
-    package init(_ fields: JSONFields) throws(FieldError) {
-        let hex = JSONFields.Kind<String>.text("a device token in hexadecimal") {
-            (16...400).contains($0.utf8.count) && $0.utf8.count.isMultiple(of: 2)
-                && $0.allSatisfy { $0.isASCII && $0.isHexDigit } ? $0.lowercased() : nil
-        }
-        let name = JSONFields.Kind<String>.text("text of at most 800 bytes") {
-            $0.utf8.count <= 800 ? $0.printable : nil
-        }
-        self.init(token: try fields.required("token", hex))
-        isSandbox =
-            try fields.optional(
-                "environment", .text("production or sandbox") { ["production": false, "sandbox": true][$0] }) ?? false
-        tile = try fields.optional("tile", .text("a tile such as 2079/1285", Tile.init(named:)))
-        (city, holdUntil) = (try fields.optional("city", name), try fields.optional("hold_until", .time))
-        scheduled = try fields.optional("scheduled", .time)
-        try fields.update(&timeZone, "time_zone", .timeZone)
-        quietHours = try fields.optional(
-            "quiet_hours", .text("hours such as 22:00-07:00") { $0.utf8.count <= 100 ? Hours($0) : nil })
-        try fields.update(&wantsOnlyFavorites, "only_favorites", .bool)
-        try fields.update(&dailyPushes, "daily_pushes", .integer(in: 0...24))
-        try fields.update(&gapSeconds, "least_gap_seconds", .number(in: 0...86_400))
-        for (member, path) in [
-            ("muted_categories", \Registration.muted), ("favorites", \.favorites), ("shops", \.shops), ("told", \.told),
-        ] {
-            self[keyPath: path] = try fields.optional(member, .list(of: name)) ?? []
-            guard self[keyPath: path].count <= Self.mostTopics else {
-                throw FieldError("\(member) may have \(Self.mostTopics) entries", field: member)
-            }
-        }
-        guard let place = try fields.optional("location", .object) else { return }
-        do throws(FieldError) {
-            location = Fix(
-                time: try place.required("time", .time),
-                coordinate: try place.coordinate(),
-                accuracyMeters: try place.required("accuracy_meters", .number(in: 0...1000)))
-        } catch {
-            throw error.inside("location")
-        }
-    }
-
-    /// The registration, cut to the size that a server takes.
+    /// The registration itself if it is within ``largestBytes``, and otherwise a copy without its lists and location.
     ///
-    /// Without its lists the server could push a muted topic, so it is then allowed no visible push. The phone still
-    /// judges deals by itself.
+    /// Without the lists the server could push a muted topic, so the copy allows no visible push. The phone still gets
+    /// silent pushes, and decides on deals by itself.
     package func fitted() -> Registration {
         guard json.bytes.count > Self.largestBytes else { return self }
-        var record = self
-        record.muted = []
-        record.favorites = []
-        record.wantsOnlyFavorites = false
-        record.told = []
-        record.shops = []
-        record.location = nil
-        record.dailyPushes = 0
-        return record
-    }
-
-    package var json: JSONValue {
-        let list = { (names: [String]) in names.isEmpty ? nil : names }
-        return [
-            "token": token, "environment": isSandbox ? "sandbox" : "production", "tile": tile?.description,
-            "city": city,
-            "time_zone": timeZone.identifier, "quiet_hours": quietHours?.description, "muted_categories": list(muted),
-            "favorites": list(favorites),
-            "only_favorites": wantsOnlyFavorites ? true : nil, "daily_pushes": dailyPushes,
-            "least_gap_seconds": gapSeconds, "hold_until": holdUntil, "scheduled": scheduled,
-            "shops": list(shops), "told": list(told),
-            "location": location.map {
-                [
-                    "lat": $0.coordinate.latitude, "lon": $0.coordinate.longitude, "accuracy_meters": $0.accuracyMeters,
-                    "time": $0.time,
-                ] as JSONValue
-            },
-        ]
-    }
-}
-
-extension Tile {
-    fileprivate init?(named text: String) {
-        let parts = text.split(separator: "/", omittingEmptySubsequences: false).map { Int($0) }
-        guard parts.count == 2, let row = parts[0], let column = parts[1] else { return nil }
-        self.init(row: row, column: column)
+        var reduced = self
+        reduced.muted = []
+        reduced.favorites = []
+        reduced.wantsOnlyFavorites = false
+        reduced.told = []
+        reduced.shops = []
+        reduced.location = nil
+        reduced.dailyPushes = 0
+        return reduced
     }
 }

@@ -1,14 +1,36 @@
-/// A column of a places file, or a property of a GeoJSON feature.
+/// Something that a file of places can say about a place: a column of a table, or a property of a GeoJSON feature.
+///
+/// Readers match a file's own headings to these by ``names``, and ``StoryReader`` then turns the cells into a story.
 package enum PlaceField: Int, CaseIterable, Sendable {
-    case id, story, title, blurb, link, image, publisher, categories, priority, published, start, end, hours, timeZone
-    case radius, dwell, radiusKilometers, radiusFeet, radiusMiles
-    // Only an import reads these by name.
-    case latitude, longitude, position, address, city, state, postalCode, country, post
+    /// The id of the row's place.
+    case id
+    /// The id of the story. Rows that share it are places of one story.
+    case story
+    case title, blurb, link, image, publisher, categories, priority, published
+    /// The parts of the story's schedule.
+    case start, end, hours, timeZone
+    /// The radius of a circular place, in metres unless the cell ends in "km".
+    case radius
+    /// How many seconds a reader must stay before being told.
+    case dwell
+    case radiusKilometers, radiusFeet, radiusMiles
 
-    package static let ofStory = allCases.filter { $0.rawValue < latitude.rawValue }
+    // Only the server's importer looks for the fields from here on by these names.
+
+    case latitude, longitude
+    /// One cell that holds a whole position or shape, such as "39.95, -75.16".
+    case position
+    /// The parts of a postal address, for a row that has no coordinates.
+    case address, city, state, postalCode, country
+    /// The post, in another of an import's files, that the row is a place for.
+    case post
+
+    /// The fields that ``StoryReader`` reads, which are all those before ``latitude``.
+    package static let storyFields = allCases.filter { $0.rawValue < latitude.rawValue }
+    /// The fields that hold a date, with or without a time.
     package static let dates: [PlaceField] = [.published, .start, .end]
 
-    /// As the docs and `--map` spell it.
+    /// The field's name as the docs, messages and the option `--map` spell it.
     package var name: String {
         switch self {
         case .timeZone: "time_zone"
@@ -20,7 +42,9 @@ package enum PlaceField: Int, CaseIterable, Sendable {
         }
     }
 
-    /// The names that it goes by, best first, in the form of `String.fieldName`.
+    /// The headings that mean this field, the best first.
+    ///
+    /// They are in the form of `String.fieldName`: in lower case, and with only letters and digits.
     package var names: [String] {
         switch self {
         case .id: ["id", "placeid", "identifier", "uid", "businessid"]

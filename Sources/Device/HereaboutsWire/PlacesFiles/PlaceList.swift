@@ -1,10 +1,11 @@
 import HereaboutsModel
 import HereaboutsText
 
-/// What a places file held.
+/// The result of reading a CSV or GeoJSON file of places. ``StoryCollector`` builds it.
 package struct PlaceList: Sendable {
+    /// The stories, in the order of the file.
     package var stories: [Story] = []
-    /// The row on which each story starts.
+    /// For each of ``stories``, the row of the file on which it starts.
     package var rows: [Int] = []
     /// What was left out, and why.
     package var warnings: [InputError] = []

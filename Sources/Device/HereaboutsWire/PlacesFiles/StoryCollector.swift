@@ -2,64 +2,94 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsText
 
-/// Gathers the rows of a places file into stories. Rows that name one `story` become the places of that story.
+/// Gathers the rows of a places file into stories. Rows that name the same `story` become the places of that story.
+///
+/// The readers of CSV and GeoJSON call ``add(_:_:defaultID:row:)`` for each row, hand any error to ``reject(_:_:)``,
+/// and at the end take ``list``.
 package struct StoryCollector {
+    /// The cells of one row, without the blank ones.
     package typealias Fields = [PlaceField: String]
 
+    /// The stories and warnings so far.
     package private(set) var list = PlaceList()
-    private let isLenient: Bool
-    /// Stories whose first row was rejected, with that row.
-    private var spoiled: [String: Int] = [:]
-    private var positions: [String: Int] = [:]
-    private var rowsByPlaceID: [String: Int] = [:]
-    private let reader: StoryReader
 
-    /// - Parameter isLenient: Lists a bad row and goes on, and gives a row with no id one that will last.
+    private let reader: StoryReader
+    private let isLenient: Bool
+    /// Where each story is in `list.stories`.
+    private var indexByStoryID: [String: Int] = [:]
+    /// The row of each place, for the error when a later row repeats its id.
+    private var rowByPlaceID: [String: Int] = [:]
+    /// The first row of each story whose first row was rejected.
+    private var rejectedFirstRowByStoryID: [String: Int] = [:]
+
+    /// Creates a collector for one file.
+    ///
+    /// - Parameters:
+    ///   - timestamps: The parser for the file's dates.
+    ///   - zone: The time zone of dates that give none.
+    ///   - isLenient: Suits a file that is downloaded again and again with nobody there to correct it. A bad row is
+    ///     then only a warning, and a row with no id is given one that survives edits to the rest of the file.
     package init(timestamps: TimestampParser, zone: TimeZone, isLenient: Bool = false) {
         reader = StoryReader(timestamps: timestamps, defaultZone: zone)
         self.isLenient = isLenient
     }
 
-    /// Throws the error, unless it is lenient.
+    /// Adds a row, either as a new story or as a further place of an earlier one.
     ///
-    /// A story's first row holds its schedule, so without that row the others must not go live.
+    /// - Parameters:
+    ///   - area: The ground that the row's place covers.
+    ///   - fields: The row's cells.
+    ///   - defaultID: An id made from the row's position, such as `row-7`, in case the row has none.
+    ///   - row: The row's line in the file.
+    /// - Throws: If the row is bad, in which case nothing is added.
+    package mutating func add(_ area: Area, _ fields: Fields, defaultID: String, row: Int) throws {
+        let id = placeID(of: area, fields, defaultID: defaultID)
+        let place = try StoryReader.place(id, area, fields)
+        if let earlierRow = rowByPlaceID[id] {
+            throw FieldError("id \(id.quoted) is also on row \(earlierRow). Give each place its own")
+        }
+
+        let story = try reader.story(fields, at: place)
+        // A story's first row holds its schedule, so without that row the others must not go live.
+        if fields[.story] != nil, let rejectedRow = rejectedFirstRowByStoryID[story.id] {
+            throw FieldError("its story starts on row \(rejectedRow), which was left out")
+        }
+
+        if let index = indexByStoryID[story.id] {
+            let firstRow = list.rows[index]
+            try list.stories[index].addPlace(of: story, fields, firstRow: firstRow)
+        } else {
+            indexByStoryID[story.id] = list.stories.count
+            list.stories.append(story)
+            list.rows.append(row)
+        }
+        rowByPlaceID[id] = row
+    }
+
+    /// Deals with a bad row: a lenient collector lists the error as a warning, and any other throws it.
     package mutating func reject(_ error: InputError, _ fields: Fields) throws(InputError) {
         guard isLenient else { throw error }
-        if let id = fields[.story] ?? fields[.id], positions[id] == nil { spoiled[id] = spoiled[id] ?? error.row }
         list.warnings.append(error)
+
+        guard let storyID = fields[.story] ?? fields[.id] else { return }
+        let isFirstRowOfStory = indexByStoryID[storyID] == nil && rejectedFirstRowByStoryID[storyID] == nil
+        if isFirstRowOfStory {
+            rejectedFirstRowByStoryID[storyID] = error.row
+        }
     }
 
-    package mutating func warn(_ warnings: [InputError]) { list.warnings += warnings }
+    /// Adds warnings that are no reason to refuse the file.
+    package mutating func warn(_ warnings: [InputError]) {
+        list.warnings += warnings
+    }
 
-    /// An id made from the row's number would shift when a row was added, and its story be told again.
-    func id(of area: Area, _ fields: Fields, or positional: String) -> String {
+    /// The id of a row's place: the row's own if it has one, and otherwise one that is made up.
+    func placeID(of area: Area, _ fields: Fields, defaultID: String) -> String {
         if let id = fields[.id] { return id }
-        guard isLenient else { return positional }
-        return "\(fields[.story] ?? "")|\(fields[.title] ?? "")|\(area.bounds.center.key)".derivedID
+        guard isLenient else { return defaultID }
+        // An id made from the row's position would shift when a row was added, and readers would be told its story
+        // again.
+        let identity = [fields[.story] ?? "", fields[.title] ?? "", area.bounds.center.key]
+        return identity.joined(separator: "|").derivedID
     }
-
-    package mutating func add(_ area: Area, _ fields: Fields, defaultID: String, row: Int) throws {
-        let place = try StoryReader.place(id(of: area, fields, or: defaultID), area, fields)
-        if let earlier = rowsByPlaceID[place.id] {
-            throw FieldError("id \(place.id.quoted) is also on row \(earlier). Give each place its own")
-        }
-        let story = try reader.story(fields, at: place)
-        if let first = spoiled[story.id], fields[.story] != nil {
-            throw FieldError("its story starts on row \(first), which was left out")
-        }
-        if let position = positions[story.id] {
-            let firstRow = list.rows[position]
-            try list.stories[position].addPlace(of: story, fields, firstRow: firstRow)
-        } else {
-            list.rows.append(row)
-            positions[story.id] = list.stories.count
-            list.stories.append(story)
-        }
-        rowsByPlaceID[place.id] = row
-    }
-}
-
-extension Coordinate {
-    /// The same for two spellings of one position.
-    package var key: String { "\((latitude * 1e6).rounded())|\((longitude * 1e6).rounded())" }
 }

@@ -3,123 +3,169 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// The cells of one row. A blank one is nil.
-package protocol PlaceFields {
-    subscript(field: PlaceField) -> String? { get }
-}
-
-extension [PlaceField: String]: PlaceFields {}
-
-/// Turns the cells of one row into a story and a place.
+/// Turns the cells of one row of a places file into a story with one place.
+///
+/// ``StoryCollector`` and the server's importer both use it, in three steps: ``circle(at:_:orRadius:)`` unless the row
+/// has polygons, then ``place(_:_:_:)``, and then ``story(_:at:)``. Each throws an error that names the bad cell.
 package struct StoryReader: Sendable {
+    private static let metersPerKilometer = 1000.0
+    /// The columns that give a radius in another unit than metres.
+    private static let otherRadiusColumns: [(field: PlaceField, metersPerUnit: Double)] = [
+        (.radiusKilometers, metersPerKilometer),
+        (.radiusFeet, 0.3048),
+        (.radiusMiles, 1609.344),
+    ]
+
     private let timestamps: TimestampParser
     private let defaultZone: TimeZone
 
-    /// - Parameter defaultZone: For a time with no offset, in a row that names no zone.
+    /// Creates a reader for one file.
+    ///
+    /// - Parameters:
+    ///   - timestamps: The parser for the file's dates.
+    ///   - defaultZone: The zone of a time that has no offset, in a row that names no zone.
     package init(timestamps: TimestampParser, defaultZone: TimeZone) {
         self.timestamps = timestamps
         self.defaultZone = defaultZone
     }
 
-    /// Whether a cell holds a time whose zone neither it nor its row gives.
-    package func lacksZone(_ field: PlaceField, in fields: some PlaceFields) -> Bool {
-        guard fields[.timeZone] == nil, let text = fields[field], let stamp = try? timestamps.parse(text) else {
-            return false
-        }
-        return stamp.offset == nil
-    }
+    // MARK: - The place
 
-    /// A circle of the row's radius.
-    package static func circle(at center: Coordinate, _ fields: some PlaceFields, orRadius meters: Double = 100) throws
-        -> Area
-    {
-        var circle = GeoCircle(center: center, radiusMeters: meters)
-        if let text = fields[.radius] {
-            let isKilometers = text.lowercased().hasSuffix("km")
-            let number = text.dropLast(isKilometers ? 2 : text.lowercased().hasSuffix("m") ? 1 : 0)
-            circle.radiusMeters = try Numeral.amount(String(number), named: "radius") * (isKilometers ? 1000 : 1)
-        }
-        for (field, meters) in [(PlaceField.radiusKilometers, 1000), (.radiusFeet, 0.3048), (.radiusMiles, 1609.344)] {
-            guard fields[.radius] == nil, let text = fields[field] else { continue }
-            circle.radiusMeters = try Numeral.amount(text, named: "radius") * meters
-        }
+    /// A circle with the row's radius, or with `defaultMeters` if the row gives none.
+    package static func circle(
+        at center: Coordinate, _ fields: some PlaceFields, orRadius defaultMeters: Double = Place.defaultRadiusMeters
+    ) throws -> Area {
+        let radius = try radiusMeters(in: fields) ?? defaultMeters
+        let circle = GeoCircle(center: center, radiusMeters: radius)
         try circle.validate()
         return Area(circle)
     }
 
+    /// A place with the row's dwell, which is how many seconds a reader must stay there before being told.
     package static func place(_ id: String, _ area: Area, _ fields: some PlaceFields) throws -> Place {
         guard let text = fields[.dwell] else { return Place(id: id, area: area) }
-        guard let dwell = Duration(checkingSeconds: try Numeral.amount(text, named: "dwell")) else {
+        let seconds = try Numeral.amount(text, named: "dwell")
+        guard let dwell = Duration(checkingSeconds: seconds) else {
             throw FieldError("dwell \(text.quoted) is not a span of seconds")
         }
         return Place(id: id, area: area, dwell: dwell)
     }
 
-    package func story(_ fields: some PlaceFields, at place: Place) throws -> Story {
-        let zone = try fields[.timeZone].map { name in
-            guard let zone = TimeZone(identifier: name) else {
-                throw FieldError("time_zone \(name.quoted) is not a zone such as America/New_York")
-            }
-            return zone
+    /// The column `radius` wins over those in other units. Among those, the last that is filled in wins.
+    private static func radiusMeters(in fields: some PlaceFields) throws -> Double? {
+        if let text = fields[.radius] { return try meters(from: text) }
+        var meters: Double?
+        for column in otherRadiusColumns {
+            guard let text = fields[column.field] else { continue }
+            meters = try Numeral.amount(text, named: "radius") * column.metersPerUnit
         }
-        let hours = try (fields[.hours]?.split(separator: ";") ?? []).map { text in
+        return meters
+    }
+
+    /// Reads a radius such as `250`, `250 m` or `1.5 km`.
+    private static func meters(from text: String) throws -> Double {
+        let lowercased = text.lowercased()
+        if lowercased.hasSuffix("km") {
+            return try Numeral.amount(String(text.dropLast(2)), named: "radius") * metersPerKilometer
+        }
+        let number = lowercased.hasSuffix("m") ? String(text.dropLast()) : text
+        return try Numeral.amount(number, named: "radius")
+    }
+
+    // MARK: - The story
+
+    /// The row's story, at one place. A row that gives no story id or no title has the place's id in its stead.
+    package func story(_ fields: some PlaceFields, at place: Place) throws -> Story {
+        let schedule = try schedule(in: fields)
+        let priority = try Self.priority(in: fields)
+        return Story(
+            id: fields[.story] ?? place.id,
+            title: fields[.title] ?? place.id,
+            blurb: fields[.blurb] ?? "",
+            link: try Self.url(.link, in: fields),
+            image: try Self.url(.image, in: fields),
+            publisher: fields[.publisher],
+            categories: Self.categories(in: fields),
+            priority: priority,
+            published: try date(.published, in: fields, rowZone: schedule.timeZone),
+            schedule: schedule,
+            places: [place])
+    }
+
+    private static func priority(in fields: some PlaceFields) throws -> Int {
+        guard let text = fields[.priority] else { return 0 }
+        let number = try Numeral.amount(text, named: "priority")
+        guard let priority = Int(exactly: number) else {
+            throw FieldError("priority \(text.quoted) is not a whole number")
+        }
+        return priority
+    }
+
+    private static func categories(in fields: some PlaceFields) -> [String] {
+        guard let text = fields[.categories] else { return [] }
+        let names = text.split { $0 == ";" || $0 == "," || $0 == "|" }
+        return names.map(\.trimmed).filter { !$0.isEmpty }
+    }
+
+    private static func url(_ field: PlaceField, in fields: some PlaceFields) throws -> URL? {
+        guard let text = fields[field] else { return nil }
+        let address = text.hasPrefix("www.") ? "https://" + text : text
+        guard let url = URL(webAddress: address) else {
+            throw FieldError("\(field.name) \(text.quoted) is not an http or https address")
+        }
+        return url
+    }
+
+    // MARK: - Times
+
+    /// Whether a cell holds a time that will be read in the default zone, because neither it nor its row gives one.
+    package func lacksZone(_ field: PlaceField, in fields: some PlaceFields) -> Bool {
+        guard fields[.timeZone] == nil else { return false }
+        guard let text = fields[field], let timestamp = try? timestamps.parse(text) else { return false }
+        return timestamp.offset == nil
+    }
+
+    private func schedule(in fields: some PlaceFields) throws -> Schedule {
+        let zone = try Self.timeZone(in: fields)
+        let hours = try Self.hours(in: fields)
+        let start = try date(.start, in: fields, rowZone: zone)
+        let end = try date(.end, in: fields, rowZone: zone)
+        if let start, let end, end <= start {
+            throw FieldError("end is not after start")
+        }
+        return Schedule(start: start, end: end, hours: hours, timeZone: zone)
+    }
+
+    private static func timeZone(in fields: some PlaceFields) throws -> TimeZone? {
+        guard let name = fields[.timeZone] else { return nil }
+        guard let zone = TimeZone(identifier: name) else {
+            throw FieldError("time_zone \(name.quoted) is not a zone such as America/New_York")
+        }
+        return zone
+    }
+
+    private static func hours(in fields: some PlaceFields) throws -> [Hours] {
+        guard let cell = fields[.hours] else { return [] }
+        return try cell.split(separator: ";").map { text in
             guard let hours = Hours(String(text)) else {
                 throw FieldError("hours \(text.quoted) should be like \"Mon-Fri 11:30-14:00; Sat 12:00-15:00\"")
             }
             return hours
         }
-        let schedule = Schedule(
-            start: try date(.start, fields, zone), end: try date(.end, fields, zone), hours: hours, timeZone: zone)
-        if let start = schedule.start, let end = schedule.end, end <= start {
-            throw FieldError("end is not after start")
-        }
-        let priority = try fields[.priority].map { text in
-            guard let priority = Int(exactly: try Numeral.amount(text, named: "priority")) else {
-                throw FieldError("priority \(text.quoted) is not a whole number")
-            }
-            return priority
-        }
-        let categories = fields[.categories]?.split { $0 == ";" || $0 == "," || $0 == "|" }.map(\.trimmed) ?? []
-        return Story(
-            id: fields[.story] ?? place.id, title: fields[.title] ?? place.id, blurb: fields[.blurb] ?? "",
-            link: try url(.link, fields), image: try url(.image, fields), publisher: fields[.publisher],
-            categories: categories.filter { !$0.isEmpty }, priority: priority ?? 0,
-            published: try date(.published, fields, zone), schedule: schedule, places: [place])
     }
 
-    private func date(_ field: PlaceField, _ fields: some PlaceFields, _ zone: TimeZone?) throws -> Date? {
+    private func date(_ field: PlaceField, in fields: some PlaceFields, rowZone: TimeZone?) throws -> Date? {
         guard let text = fields[field] else { return nil }
+        var timestamp: Timestamp
         do {
-            let stamp = try timestamps.parse(text)
-            // A story that ends on a date is still live on that date.
-            let isWholeDay = field == .end && !stamp.hasTime
-            return (isWholeDay ? stamp.aDayLater : stamp).date(in: zone ?? defaultZone)
+            timestamp = try timestamps.parse(text)
         } catch {
             throw FieldError("\(field.name) \(error)")
         }
-    }
-
-    private func url(_ field: PlaceField, _ fields: some PlaceFields) throws -> URL? {
-        guard let text = fields[field] else { return nil }
-        guard let url = URL(webAddress: text.hasPrefix("www.") ? "https://" + text : text)
-        else { throw FieldError("\(field.name) \(text.quoted) is not an http or https address") }
-        return url
-    }
-}
-
-extension Story {
-    /// Takes the place of a later row, with whatever text of its own that row has.
-    ///
-    /// - Parameter row: The later row, read as a story of one place.
-    package mutating func addPlace(of row: Story, _ fields: some PlaceFields, firstRow: Int) throws(FieldError) {
-        guard row.schedule == schedule || [.start, .end, .hours].allSatisfy({ fields[$0] == nil }) else {
-            throw FieldError("its start, end or hours differ from those of its story, on row \(firstRow)")
+        // A story that ends on a date, with no time, is still live all through that date.
+        if field == .end, !timestamp.hasTime {
+            timestamp = timestamp.aDayLater
         }
-        for var place in row.places {
-            if fields[.title] != title { place.title = fields[.title] }
-            if fields[.blurb] != blurb { place.blurb = fields[.blurb] }
-            if row.image != image { place.image = row.image }
-            places.append(place)
-        }
+        return timestamp.date(in: rowZone ?? defaultZone)
     }
 }

@@ -74,7 +74,7 @@ struct Audience {
     func expiry(at now: Date) -> Date? {
         let (schedule, zone) = (deal.schedule, deal.schedule.timeZone ?? .gmt)
         guard schedule.nextLive(from: now, phoneZone: zone) == now, let end = schedule.end else { return nil }
-        return min(end, schedule.hours.compactMap { $0.end(ofStretchAt: now, in: zone) }.max() ?? end)
+        return min(end, schedule.hours.compactMap { $0.end(ofPeriodContaining: now, in: zone) }.max() ?? end)
     }
 
     /// How many installs it has now.

@@ -66,8 +66,8 @@ struct InstallRoutes {
 
     /// What is not known is dropped in silence, since it may be from a later SDK.
     private func count(_ call: Call) throws -> Response {
-        guard try call.fields().required("events", .list(of: .object)).count <= DealEvent.mostInReport else {
-            throw FieldError("a report may have \(DealEvent.mostInReport) events", field: "events")
+        guard try call.fields().required("events", .list(of: .object)).count <= DealEvent.maxPerReport else {
+            throw FieldError("a report may have \(DealEvent.maxPerReport) events", field: "events")
         }
         let events = try call.fields().each("events") { _, each throws(FieldError) in
             DealEvent(deal: try each.required("deal", .string).printable, event: try each.required("event", .string))

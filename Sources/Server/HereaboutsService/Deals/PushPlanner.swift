@@ -128,7 +128,7 @@ final class PushPlanner {
 
     private func quietEnd(of group: Matcher.Group) -> Date? {
         if let known = quietEnds[ObjectIdentifier(group)] { return known.end }
-        let end = group.profile.quietHours?.end(ofStretchAt: now, in: group.profile.timeZone)
+        let end = group.profile.quietHours?.end(ofPeriodContaining: now, in: group.profile.timeZone)
         quietEnds[ObjectIdentifier(group)] = (end, group)
         return end
     }

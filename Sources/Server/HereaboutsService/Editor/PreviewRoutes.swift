@@ -39,7 +39,7 @@ struct PreviewRoutes {
         )
         let run = simulation.run(.hereabouts, on: Day(name: "", trace: trace, timeZone: zone))
         var lines = Verdict.all(
-            of: run, against: Truth(trace: trace, catalog: simulation.library.catalog), in: simulation
+            of: run, against: GroundTruth(trace: trace, catalog: simulation.library.catalog), in: simulation
         ).map { ($0.key, $0.time, $0.kind.rawValue, $0.explanation) }
         let judged = Set(lines.map(\.0))
         for (place, (time, meters)) in closestApproaches(along: trace, in: all.catalog)

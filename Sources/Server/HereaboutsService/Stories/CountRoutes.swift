@@ -18,12 +18,12 @@ struct CountRoutes {
     private func report(_ call: Call) throws -> Response {
         let fields = try call.fields()
         try fields.allowOnly(["counts"])
-        guard try fields.required("counts", .list(of: .object)).count <= Count.mostInReport else {
-            throw FieldError("a report may have \(Count.mostInReport) counts", field: "counts")
+        guard try fields.required("counts", .list(of: .object)).count <= Count.maxPerReport else {
+            throw FieldError("a report may have \(Count.maxPerReport) counts", field: "counts")
         }
         // The phone's calendar may be a day ahead. What is out of range or unknown is dropped in silence, so that the
         // answer cannot be used to find a draft.
-        let days = day(ago: Count.oldestDays + 1)...day(ago: -1)
+        let days = day(ago: Count.maxAgeDays + 1)...day(ago: -1)
         let counts = try fields.each("counts") { _, count throws(FieldError) in try Count(count) }.filter {
             days.contains($0.day)
         }

@@ -102,8 +102,8 @@ struct StoryRoutes {
         let fields = try JSONFields(body["id"] == nil ? body + ["id": defaultID] : body)
         // A program may send back the members that it was given.
         let readOnly = ["version", "updated", "note", "silenced"]
-        try fields.allowOnly(Story.members + ["status", "confirm_sensitive"] + readOnly)
-        _ = try fields.each("places") { _, place throws(FieldError) in try place.allowOnly(Place.members) }
+        try fields.allowOnly(Story.jsonKeys + ["status", "confirm_sensitive"] + readOnly)
+        _ = try fields.each("places") { _, place throws(FieldError) in try place.allowOnly(Place.jsonKeys) }
         _ = try fields.optional("route", .choice) as DealRoute?
         _ = try fields.optional("confirm_sensitive", .bool)
         let story = try Story(fields)

@@ -4,11 +4,20 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsTesting
 
-/// In the style of Customer.io. It watches the 19 places with the nearest edges inside a fixed 1 km bubble, ranks them
-/// again on leaving it, and fetches every 5 km. An entry alerts unless the phone is driving.
-final class BubbleApp: Baseline, PhoneApp {
+/// A simulated rival in the style of Customer.io, against which the simulator measures our engine.
+///
+/// It watches the 19 places with the nearest edges, and a *bubble*: a region of fixed size round the phone. On leaving
+/// the bubble it chooses its places again. Entering a place raises an alert unless the phone is in a vehicle.
+final class BubbleApp: BaselineApp, PhoneApp {
+    private static let bubbleRadiusMeters = 1000.0
+    /// How far the phone moves between two requests to the app's server.
+    private static let refetchMeters = 5000.0
+    /// A place that is further away is never watched.
+    private static let maxPlaceMeters = 1_000_000.0
+
     private var isDriving = false
-    private var entered: [Catalog.Index] = []
+    /// Places that have been entered, whose alerts wait for a motion reading.
+    private var pendingPlaces: [Catalog.Index] = []
 
     func start() {
         phone.setActivityUpdates(on: true)
@@ -20,34 +29,62 @@ final class BubbleApp: Baseline, PhoneApp {
             phone.setBackgroundTime(held: true)
             phone.requestCoarseFix()
         case .located(let fix):
-            guard memory.lastFetch?.distance(to: fix.coordinate) ?? .infinity >= 5000 else { return rank(at: fix) }
-            memory.lastFetch = fix.coordinate
-            phone.request { [unowned self] in rank(at: fix) }
-        case .entered(let id):
-            entered += [place(inRegion: id)].compactMap { $0 }
-            // The answer comes after the live reading, which is all that it waits for.
+            refreshPlaces(around: fix.coordinate)
+        case .entered(let regionID):
+            if let place = place(inRegion: regionID) {
+                pendingPlaces.append(place)
+            }
+            // This query is only a way to wait: its answer comes after the live reading that sets `isDriving`.
             phone.recallActivities(since: phone.now)
-        case .activityChanged(let activity): isDriving = activity.flags.contains(.automotive)
+        case .activityChanged(let activity):
+            isDriving = activity.flags.contains(.automotive)
         case .activitiesRecalled:
-            for place in entered where !isDriving { tell(place) }
-            entered = []
-        case .locationFailed, .backgroundTimeExpired: phone.setBackgroundTime(held: false)
-        default: break
+            alertForPendingPlaces()
+        case .locationFailed, .backgroundTimeExpired:
+            phone.setBackgroundTime(held: false)
+        default:
+            break
         }
     }
 
-    private func rank(at fix: Fix) {
-        let nearest = Array(catalog.nearest(to: fix.coordinate, within: 1_000_000).prefix(placeSlots))
-        let (wanted, held) = (Set(nearest.map { region(for: $0.item).id }), Set(phone.monitoredRegionIDs))
-        for id in phone.monitoredRegionIDs where place(inRegion: id) != nil && !wanted.contains(id) {
+    private func alertForPendingPlaces() {
+        defer { pendingPlaces = [] }
+        guard !isDriving else { return }
+        for place in pendingPlaces {
+            alertIfAllowed(at: place)
+        }
+    }
+
+    /// Chooses the places again, after a request to the server if the phone has gone far since the last.
+    private func refreshPlaces(around position: Coordinate) {
+        let metersSinceFetch = memory.lastFetchPosition?.distance(to: position) ?? .infinity
+        if metersSinceFetch >= Self.refetchMeters {
+            memory.lastFetchPosition = position
+            phone.request { [unowned self] in watchNearestPlaces(to: position) }
+        } else {
+            watchNearestPlaces(to: position)
+        }
+    }
+
+    /// Moves the bubble and changes the watched places, leaving alone those that are watched already.
+    private func watchNearestPlaces(to position: Coordinate) {
+        let nearest = Array(catalog.nearest(to: position, within: Self.maxPlaceMeters).prefix(maxWatchedPlaces))
+        let wantedIDs = Set(nearest.map { region(for: $0.item).id })
+        let alreadyWatchedIDs = Set(phone.monitoredRegionIDs)
+
+        for id in phone.monitoredRegionIDs where place(inRegion: id) != nil && !wantedIDs.contains(id) {
             phone.stopMonitoring(id)
         }
-        phone.startMonitoring(
-            Region(id: Self.bubbleID, .horizon, GeoCircle(center: fix.coordinate, radiusMeters: 1000)))
-        for match in nearest where !held.contains(region(for: match.item).id) {
-            phone.startMonitoring(region(for: match.item))
-            // The original reports an entry for a new fence that the phone is already inside.
-            if match.edgeDistance <= 0, !isDriving { tell(match.item) }
+        watchBubble(around: position, radiusMeters: Self.bubbleRadiusMeters)
+        for match in nearest {
+            let region = region(for: match.item)
+            if alreadyWatchedIDs.contains(region.id) { continue }
+            phone.startMonitoring(region)
+            // The real product reports an entry for a new region that the phone is already inside.
+            let isInside = match.edgeDistance <= 0
+            if isInside, !isDriving {
+                alertIfAllowed(at: match.item)
+            }
         }
         phone.setBackgroundTime(held: false)
     }

@@ -3,10 +3,13 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsTesting
 
-/// GPS always on, with every fix judged by our rules: the most that those rules can catch.
-final class GPSApp: Baseline, PhoneApp {
+/// A simulated app that keeps GPS on all day, and applies our engine's rules to every fix.
+///
+/// It shows the most that those rules can catch when the battery is no object.
+final class GPSApp: BaselineApp, PhoneApp {
     func start() {
-        // Only so that a kill is followed by a launch.
+        // The app ignores significant changes of location. It asks for them so that the system relaunches it after a
+        // kill.
         phone.setSignificantChanges(on: true)
         phone.setActivityUpdates(on: true)
         phone.startUpdates(usingGPS: true, asIfInForeground: true)
@@ -14,9 +17,12 @@ final class GPSApp: Baseline, PhoneApp {
 
     func receive(_ event: Event) {
         switch event {
-        case .activityChanged(let activity): memory.judge.note([activity], at: phone.now)
-        case .located(let fix): judge(fix)
-        default: break
+        case .activityChanged(let activity):
+            memory.judge.note([activity], at: phone.now)
+        case .located(let fix):
+            alertByEngineRules(at: fix)
+        default:
+            break
         }
     }
 }

@@ -1,14 +1,23 @@
 import Foundation
 import HereaboutsEngine
+import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsTesting
 import HereaboutsText
 
-/// The Lenfest Lab's HERE app. At each significant change it asks its server for the ten nearest places and registers
-/// them afresh. An entry alerts unless motion is unknown, or was automotive in the last two minutes.
-final class HereApp: Baseline, PhoneApp {
-    private var current: MotionActivity?
-    private var entered: [Catalog.Index] = []
+/// A simulation of the Lenfest Lab's HERE app, against which the simulator measures our engine.
+///
+/// At each significant change of location, it asks its server for the nearest places and watches those in place of the
+/// old ones. Entering a place raises an alert, unless the phone's motion is unknown or was lately that of a vehicle.
+final class HereApp: BaselineApp, PhoneApp {
+    private static let watchedPlaceCount = 10
+    /// How far back the app looks for a sign of driving.
+    private static let drivingLookbackSeconds: TimeInterval = 120
+
+    /// The latest motion reading, or nil if none has come since the launch.
+    private var currentActivity: MotionActivity?
+    /// Places that have been entered, whose alerts wait for the recent history of motion.
+    private var pendingPlaces: [Catalog.Index] = []
 
     func start() {
         phone.setSignificantChanges(on: true)
@@ -17,28 +26,48 @@ final class HereApp: Baseline, PhoneApp {
 
     func receive(_ event: Event) {
         switch event {
-        // The original takes a fix as fresh only within the current minute of the clock.
-        case .movedSignificantly(let fix) where WallClock(fix.time, in: .gmt) == WallClock(phone.now, in: .gmt):
+        case .movedSignificantly(let fix) where isFresh(fix):
             phone.setBackgroundTime(held: true)
-            phone.request { [unowned self] in
-                for id in phone.monitoredRegionIDs { phone.stopMonitoring(id) }
-                for place in nearestByCenter(10, to: fix.coordinate) { phone.startMonitoring(region(for: place)) }
-                phone.setBackgroundTime(held: false)
-            }
-        case .entered(let id):
-            // Straight after a launch there is no reading yet, which the original takes as unknown.
-            guard current != nil, let place = place(inRegion: id) else { return }
-            entered.append(place)
-            phone.recallActivities(since: phone.now - 120)
-        case .activityChanged(let activity): current = activity
-        case .activitiesRecalled(let recent):
-            defer { entered = [] }
-            guard let current, !current.flags.subtracting(.unknown).isEmpty,
-                !(recent + [current]).contains(where: { $0.flags.contains(.automotive) })
-            else { return }
-            for place in entered { tell(place) }
-        case .backgroundTimeExpired: phone.setBackgroundTime(held: false)
-        default: break
+            phone.request { [unowned self] in watchNearestPlaces(to: fix.coordinate) }
+        case .entered(let regionID):
+            // Straight after a launch there is no reading yet, which the real app takes as unknown motion.
+            guard currentActivity != nil, let place = place(inRegion: regionID) else { return }
+            pendingPlaces.append(place)
+            phone.recallActivities(since: phone.now - Self.drivingLookbackSeconds)
+        case .activityChanged(let activity):
+            currentActivity = activity
+        case .activitiesRecalled(let recentActivities):
+            alertForPendingPlaces(recentActivities: recentActivities)
+        case .backgroundTimeExpired:
+            phone.setBackgroundTime(held: false)
+        default:
+            break
+        }
+    }
+
+    /// The real app uses a fix only if it was taken within the current minute of the clock.
+    private func isFresh(_ fix: Fix) -> Bool {
+        WallClock(fix.time, in: .gmt) == WallClock(phone.now, in: .gmt)
+    }
+
+    private func watchNearestPlaces(to position: Coordinate) {
+        for id in phone.monitoredRegionIDs {
+            phone.stopMonitoring(id)
+        }
+        for place in nearestByCenter(Self.watchedPlaceCount, to: position) {
+            phone.startMonitoring(region(for: place))
+        }
+        phone.setBackgroundTime(held: false)
+    }
+
+    private func alertForPendingPlaces(recentActivities: [MotionActivity]) {
+        defer { pendingPlaces = [] }
+        guard let currentActivity else { return }
+        let isMotionKnown = !currentActivity.flags.subtracting(.unknown).isEmpty
+        let wasDriving = (recentActivities + [currentActivity]).contains { $0.flags.contains(.automotive) }
+        guard isMotionKnown, !wasDriving else { return }
+        for place in pendingPlaces {
+            alertIfAllowed(at: place)
         }
     }
 }

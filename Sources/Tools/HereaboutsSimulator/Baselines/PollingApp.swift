@@ -5,13 +5,24 @@ import HereaboutsModel
 import HereaboutsTesting
 import HereaboutsText
 
-/// In the style of Radar's responsive preset. It holds the 19 nearest places and a 100 m bubble, and stays awake with a
-/// fix every 150 seconds until it has been within 70 m for 140 seconds. Fixes are judged by our rules, and the requests
-/// that the original would make are not charged.
-final class PollingApp: Baseline, PhoneApp {
-    private var anchor: Fix?
+/// A simulated rival in the style of Radar's "responsive" preset, against which the simulator measures our engine.
+///
+/// While the phone is moving, the app stays awake and takes a fix at a steady interval. Once the phone has stopped, it
+/// sleeps until the system wakes it. It watches the 19 nearest places, and a small region round the phone (the bubble).
+///
+/// Our engine's rules decide on each fix. The requests that the real product would make are not charged for.
+final class PollingApp: BaselineApp, PhoneApp {
+    private static let pollIntervalSeconds: TimeInterval = 150
+    private static let bubbleRadiusMeters = 100.0
+    // The phone has stopped once it has stayed within this distance of one spot for this long.
+    private static let stopRadiusMeters = 70.0
+    private static let stopSeconds: TimeInterval = 140
+
+    /// The first fix at the spot where the phone may be stopping.
+    private var possibleStop: Fix?
     private var isMoving = false
-    private var hasArrived = false
+    /// Whether the system has reported the start of a visit since the last fix. That counts as a stop at once.
+    private var hasVisitJustStarted = false
 
     func start() {
         phone.setSignificantChanges(on: true)
@@ -22,38 +33,68 @@ final class PollingApp: Baseline, PhoneApp {
     func receive(_ event: Event) {
         switch event {
         case .visited(let isArrival):
-            hasArrived = isArrival
-            locate()
-        case .foregrounded, .entered, .exited, .movedSignificantly, .timerFired: locate()
-        case .activityChanged(let activity): memory.judge.note([activity], at: phone.now)
-        case .activitiesRecalled(let activities): memory.judge.note(activities, at: phone.now)
+            hasVisitJustStarted = isArrival
+            requestFixAndMotion()
+        case .foregrounded, .entered, .exited, .movedSignificantly, .timerFired:
+            requestFixAndMotion()
+        case .activityChanged(let activity):
+            memory.judge.note([activity], at: phone.now)
+        case .activitiesRecalled(let activities):
+            memory.judge.note(activities, at: phone.now)
         case .located(let fix):
-            judge(fix)
-            track(fix)
-        case .locationFailed: phone.requestFix()
-        case .backgroundTimeExpired: phone.setBackgroundTime(held: false)
-        default: break
+            alertByEngineRules(at: fix)
+            updateIsMoving(with: fix)
+            watchRegions(around: fix.coordinate)
+            pollAgainOrSleep()
+        case .locationFailed:
+            phone.requestFix()
+        case .backgroundTimeExpired:
+            phone.setBackgroundTime(held: false)
+        default:
+            break
         }
     }
 
-    private func locate() {
+    private func requestFixAndMotion() {
         phone.setBackgroundTime(held: true)
         phone.recallActivities(since: memory.judge.recallStart(at: phone.now))
         phone.requestFix()
     }
 
-    private func track(_ fix: Fix) {
-        if let anchor, anchor.coordinate.distance(to: fix.coordinate) <= 70 {
-            if fix.time.since(anchor.time) >= 140 { isMoving = false }
+    private func updateIsMoving(with fix: Fix) {
+        if let possibleStop, possibleStop.coordinate.distance(to: fix.coordinate) <= Self.stopRadiusMeters {
+            if fix.time.since(possibleStop.time) >= Self.stopSeconds {
+                isMoving = false
+            }
         } else {
-            (anchor, isMoving) = (fix, true)
+            possibleStop = fix
+            isMoving = true
         }
-        if hasArrived { (isMoving, hasArrived) = (false, false) }
-        for id in phone.monitoredRegionIDs where place(inRegion: id) != nil { phone.stopMonitoring(id) }
-        phone.startMonitoring(Region(id: Self.bubbleID, .horizon, GeoCircle(center: fix.coordinate)))
-        for place in nearestByCenter(placeSlots, to: fix.coordinate) { phone.startMonitoring(region(for: place)) }
-        if isMoving { phone.startUpdates(usingGPS: false, asIfInForeground: true) } else { phone.stopUpdates() }
-        phone.setTimer(isMoving ? phone.now + 150 : nil)
+        if hasVisitJustStarted {
+            isMoving = false
+            hasVisitJustStarted = false
+        }
+    }
+
+    private func watchRegions(around position: Coordinate) {
+        for id in phone.monitoredRegionIDs where place(inRegion: id) != nil {
+            phone.stopMonitoring(id)
+        }
+        watchBubble(around: position, radiusMeters: Self.bubbleRadiusMeters)
+        for place in nearestByCenter(maxWatchedPlaces, to: position) {
+            phone.startMonitoring(region(for: place))
+        }
+    }
+
+    private func pollAgainOrSleep() {
+        if isMoving {
+            // Cheap location updates keep the app awake, without which its timer could not fire.
+            phone.startUpdates(usingGPS: false, asIfInForeground: true)
+            phone.setTimer(phone.now + Self.pollIntervalSeconds)
+        } else {
+            phone.stopUpdates()
+            phone.setTimer(nil)
+        }
         phone.setBackgroundTime(held: false)
     }
 }

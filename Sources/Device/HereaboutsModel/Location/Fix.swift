@@ -1,0 +1,41 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsText
+
+/// One reading of the phone's position, with its time, accuracy and speed. It stands for Core Location's `CLLocation`.
+public struct Fix: Hashable, Sendable, Codable {
+    /// A speed outside this range, in metres a second, can only be a fault.
+    private static let plausibleSpeeds = 0.0...10_000
+
+    /// When the reading was taken.
+    public var time: Date
+    /// Where the phone seemed to be.
+    public var coordinate: Coordinate
+    /// The radius within which the true position lies about two times in three.
+    public var accuracyMeters: Double
+    /// The speed in metres a second, or nil if the receiver does not know it.
+    public var speed: Double?
+
+    /// Creates a fix. A negative speed is Core Location's way to say "unknown", and is stored as nil.
+    public init(time: Date, coordinate: Coordinate, accuracyMeters: Double, speed: Double? = nil) {
+        self.time = time
+        self.coordinate = coordinate
+        self.accuracyMeters = accuracyMeters
+        if let speed, speed >= 0, speed.isFinite {
+            self.speed = speed
+        }
+    }
+
+    /// Whether every number is in range, so that it is safe to calculate with the fix.
+    package var isValid: Bool {
+        let hasValidAccuracy = accuracyMeters >= 0 && accuracyMeters.isFinite
+        let hasValidSpeed = Self.plausibleSpeeds.contains(speed ?? 0)
+        return coordinate.isValid && time.isOnCalendar && hasValidAccuracy && hasValidSpeed
+    }
+
+    /// How many metres the phone must have moved between two fixes: their distance less both accuracies, or else 0.
+    package func leastDistance(to other: Fix) -> Double {
+        let apparentMeters = coordinate.distance(to: other.coordinate)
+        return max(apparentMeters - accuracyMeters - other.accuracyMeters, 0)
+    }
+}

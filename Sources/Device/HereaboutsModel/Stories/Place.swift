@@ -1,0 +1,40 @@
+import Foundation
+import HereaboutsGeo
+
+/// A circle or polygon where a ``Story`` applies. A reader who arrives there may be told the story.
+public struct Place: Hashable, Identifiable, Sendable {
+    /// The radius of a place whose file or JSON gives none. The public initializer has the same default.
+    package static let defaultRadiusMeters = 100.0
+
+    /// Identifies the place within its story.
+    public var id: String
+    /// The ground that the place covers.
+    public var area: Area
+    /// The title of an alert at this place, or nil to use the story's.
+    public var title: String?
+    /// The blurb of an alert at this place, or nil to use the story's.
+    public var blurb: String?
+    /// The image of an alert at this place, or nil to use the story's.
+    public var image: URL?
+    /// How long a reader must stay here before being told, or nil to use the dwell of the app's policy.
+    public var dwell: Duration?
+
+    /// Creates a place of any shape.
+    public init(
+        id: String, area: Area, title: String? = nil, blurb: String? = nil, image: URL? = nil, dwell: Duration? = nil
+    ) {
+        self.id = id
+        self.area = area
+        self.title = title
+        self.blurb = blurb
+        self.image = image
+        self.dwell = dwell
+    }
+
+    /// Creates a circular place.
+    public init(id: String, latitude: Double, longitude: Double, radiusMeters: Double = 100) {
+        let center = Coordinate(latitude: latitude, longitude: longitude)
+        let circle = GeoCircle(center: center, radiusMeters: radiusMeters)
+        self.init(id: id, area: Area(circle))
+    }
+}

@@ -1,0 +1,24 @@
+import Foundation
+import HereaboutsText
+
+extension Story {
+    /// How long a story counts as news: 30 days. After that, "tonight" or "this week" in its title would mislead.
+    private static let maxNewsAgeSeconds: TimeInterval = 30 * 24 * 60 * 60
+
+    /// The first line of the story's alert.
+    ///
+    /// A story that is over 30 days old starts with its month and year, as in "Mar 2014: Road closed tonight", so that
+    /// it is not taken for news. A deal never does.
+    ///
+    /// Notifications have this title already. Use it where the app shows an arrival in its own way.
+    public func alertTitle(at now: Date = Date(), locale: Locale = .current) -> String {
+        guard !isDeal else { return title }
+        guard let published, published.isOnCalendar else { return title }
+        guard now.since(published) > Self.maxNewsAgeSeconds else { return title }
+
+        // A date with no time is stored as midnight in UTC. A zone further west would show it as the day before.
+        let style = Date.FormatStyle(locale: locale, calendar: locale.calendar, timeZone: .gmt)
+        let monthAndYear = published.formatted(style.month(.abbreviated).year())
+        return "\(monthAndYear): \(title)"
+    }
+}

@@ -1,0 +1,78 @@
+import Foundation
+
+/// Something to tell people at the places that it concerns. A story is "told" by showing the reader an alert.
+///
+/// An app writes its stories in code, reads them from a file, or has the library fetch them from a server.
+///
+/// ```swift
+/// let story = Story(
+///     id: "liberty-bell", title: "The bell that cracked twice",
+///     places: [Place(id: "liberty-bell", latitude: 39.9496, longitude: -75.1503)])
+/// ```
+public struct Story: Hashable, Identifiable, Sendable {
+    /// The story's permanent identifier. A reader who was told a story is not told another with the same id.
+    public var id: String
+    /// The first line of the alert.
+    public var title: String
+    /// The rest of the alert.
+    public var blurb: String
+    /// Where to read the story.
+    public var link: URL?
+    /// A picture for the alert.
+    public var image: URL?
+    /// Who published the story. A reader can make a publisher a favourite.
+    public var publisher: String?
+    /// Topics that a reader can mute or make favourites. Letter case does not matter.
+    public var categories: [String]
+    /// Of several stories at one spot, the one with the highest priority is told.
+    public var priority: Int
+    /// When the story was published. Of several stories with equal priority, the newest is told.
+    public var published: Date?
+    /// When the story may be told.
+    public var schedule: Schedule
+    /// Where the story applies.
+    public var places: [Place]
+
+    /// Whether this is an ordinary story, a deal or a shop.
+    package var kind = Kind.story
+    /// The city of a deal. Phones that registered with this city, in place of a map tile, get the deal's push too.
+    package var city: String?
+
+    /// Creates a story.
+    public init(
+        id: String,
+        title: String,
+        blurb: String = "",
+        link: URL? = nil,
+        image: URL? = nil,
+        publisher: String? = nil,
+        categories: [String] = [],
+        priority: Int = 0,
+        published: Date? = nil,
+        schedule: Schedule = .always,
+        places: [Place]
+    ) {
+        self.id = id
+        self.title = title
+        self.blurb = blurb
+        self.link = link
+        self.image = image
+        self.publisher = publisher
+        self.categories = categories
+        self.priority = priority
+        self.published = published
+        self.schedule = schedule
+        self.places = places
+    }
+
+    /// The story as an alert shows it at one place: with that place alone, and with any text or image of the place's
+    /// own.
+    package func told(at place: Place) -> Story {
+        var story = self
+        story.title = place.title ?? title
+        story.blurb = place.blurb ?? blurb
+        story.image = place.image ?? image
+        story.places = [place]
+        return story
+    }
+}

@@ -1,0 +1,19 @@
+extension String {
+    // The two constants of the 64-bit Fowler–Noll–Vo hash, FNV-1a.
+    private static let fnvOffsetBasis: UInt64 = 0xCBF2_9CE4_8422_2325
+    private static let fnvPrime: UInt64 = 0x100_0000_01B3
+    /// Ten digits and 26 letters, which make the shortest text that `String(_:radix:)` can.
+    private static let derivedIDRadix = 36
+
+    /// A short id made from this text: `p-` and then the text's FNV-1a hash in base 36.
+    ///
+    /// Imports use it for a row that has no id of its own. Unlike `Hasher`, it gives the same result in every run. The
+    /// formula must never change, because these ids are stored, and `docs/protocol.md` promises it to other clients.
+    package var derivedID: String {
+        var hash = Self.fnvOffsetBasis
+        for byte in utf8 {
+            hash = (hash ^ UInt64(byte)) &* Self.fnvPrime
+        }
+        return "p-" + String(hash, radix: Self.derivedIDRadix)
+    }
+}

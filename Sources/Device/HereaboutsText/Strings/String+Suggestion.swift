@@ -1,0 +1,70 @@
+// "Did you mean…?" for a mistyped command, option, setting or id.
+
+extension String {
+    /// How much of the typed text is compared, since the work grows with its length.
+    private static let maxComparedCharacters = 60
+    /// A text shorter than this is the start of too many words to count as an abbreviation.
+    private static let minAbbreviationCharacters = 3
+    /// One typing mistake is forgiven for each so many characters, and one is always forgiven.
+    private static let charactersPerMistake = 3
+
+    /// A sentence for someone who typed this text in place of one of `words`.
+    ///
+    /// The sentence names the closest word, or lists all the words if none is close.
+    package func suggestion(among words: [String]) -> String {
+        if let word = closest(among: words) { return "Did you mean \(word)?" }
+        return "The choices are \(words.joined(separator: ", "))."
+    }
+
+    /// The word that this text most likely misspells or abbreviates, or nil if no word is close.
+    ///
+    /// Letter case and leading hyphens are ignored. Of words that are equally close, the first wins.
+    package func closest(among words: [String]) -> String? {
+        let typed = Self.comparableCharacters(of: prefix(Self.maxComparedCharacters))
+        let allowedMistakes = Swift.max(typed.count / Self.charactersPerMistake, 1)
+        var closestWord: String?
+        var fewestMistakes = Int.max
+        for word in words {
+            let letters = Self.comparableCharacters(of: word)
+            let isAbbreviation = typed.count >= Self.minAbbreviationCharacters && letters.starts(with: typed)
+            let mistakes = isAbbreviation ? 1 : Self.editDistance(from: typed, to: letters)
+            if mistakes <= allowedMistakes, mistakes < fewestMistakes {
+                closestWord = word
+                fewestMistakes = mistakes
+            }
+        }
+        return closestWord
+    }
+
+    private static func comparableCharacters(of text: some StringProtocol) -> [Character] {
+        Array(text.lowercased().drop { $0 == "-" })
+    }
+
+    /// The fewest insertions, deletions, substitutions and swaps of neighbours that turn one text into another.
+    ///
+    /// This is the "optimal string alignment" form of the Damerau–Levenshtein distance. It fills a table whose cell
+    /// in row `i` and column `j` is the distance from the first `i` characters of `source` to the first `j` of
+    /// `target`. Only the last three rows are kept.
+    private static func editDistance(from source: [Character], to target: [Character]) -> Int {
+        var rowBeforePrevious: [Int] = []
+        var previousRow = Array(0...target.count)
+        for i in source.indices {
+            var row = [i + 1]
+            for j in target.indices {
+                let byDeleting = previousRow[j + 1] + 1
+                let byInserting = row[j] + 1
+                let bySubstituting = previousRow[j] + (source[i] == target[j] ? 0 : 1)
+                var distance = Swift.min(byDeleting, byInserting, bySubstituting)
+
+                let areNeighborsSwapped = i > 0 && j > 0 && source[i] == target[j - 1] && source[i - 1] == target[j]
+                if areNeighborsSwapped {
+                    distance = Swift.min(distance, rowBeforePrevious[j - 1] + 1)
+                }
+                row.append(distance)
+            }
+            rowBeforePrevious = previousRow
+            previousRow = row
+        }
+        return previousRow[target.count]
+    }
+}

@@ -1,0 +1,29 @@
+import Foundation
+
+// Spans of time as plain numbers of seconds, which is how the engine and the JSON formats hold them.
+
+extension Duration {
+    /// A little over a century, which is longer than any span that a setting could sensibly have.
+    private static let maxCheckedSeconds = 3.2e9
+    private static let secondsPerAttosecond = 1e-18
+
+    /// The span in seconds, with its fraction.
+    package var seconds: TimeInterval {
+        Double(components.seconds) + Double(components.attoseconds) * Self.secondsPerAttosecond
+    }
+
+    /// Creates a span from a number that a user gave, with which `Duration.seconds(_:)` could crash.
+    ///
+    /// Returns nil if the number is negative, over a century or NaN.
+    package init?(checkingSeconds seconds: Double) {
+        guard (0...Self.maxCheckedSeconds).contains(seconds) else { return nil }
+        self = .seconds(seconds)
+    }
+}
+
+extension Date {
+    /// The seconds from an earlier date to this one. The result is negative if `earlier` is in fact later.
+    @inlinable package func since(_ earlier: Date) -> TimeInterval {
+        timeIntervalSince(earlier)
+    }
+}

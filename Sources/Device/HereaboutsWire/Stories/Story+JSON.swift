@@ -1,0 +1,96 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+// The JSON form of a story, as it appears in map tiles, the editing API and exports.
+// A member that has its default value is left out.
+
+extension Story: JSONConvertible {
+    /// The members that an editor may write. The editing API refuses others, which are likely to be mistyped.
+    package static let jsonKeys = [
+        "id", "title", "blurb", "link", "image", "publisher", "categories", "priority", "published",
+        "start", "end", "hours", "time_zone", "places", "route", "city",
+    ]
+    private static let priorityRange = -1_000_000...1_000_000
+
+    // MARK: - Reading
+
+    /// Reads a story. Unknown members are ignored, so that later releases may add some.
+    package init(_ fields: JSONFields) throws(FieldError) {
+        let id = try fields.required("id", .string)
+        let schedule = try Self.schedule(in: fields)
+        self.init(
+            id: id,
+            title: try fields.required("title", .string),
+            blurb: try fields.optional("blurb", .string) ?? "",
+            link: try fields.optional("link", .webAddressOfAnyLength),
+            image: try fields.optional("image", .webAddressOfAnyLength),
+            publisher: try fields.optional("publisher", .string),
+            categories: try fields.optional("categories", .list(of: .string)) ?? [],
+            priority: try fields.optional("priority", .integer(in: Self.priorityRange)) ?? 0,
+            published: try fields.optional("published", .time),
+            schedule: schedule,
+            places: try Self.places(in: fields, storyID: id))
+        kind = try Self.kind(in: fields)
+        city = try fields.optional("city", .string)
+    }
+
+    private static func schedule(in fields: JSONFields) throws(FieldError) -> Schedule {
+        let hours = JSONFields.Kind.text("hours such as Mon-Fri 11:30-14:00") { Hours($0) }
+        return Schedule(
+            start: try fields.optional("start", .time),
+            end: try fields.optional("end", .time),
+            hours: try fields.optional("hours", .list(of: hours)) ?? [],
+            timeZone: try fields.optional("time_zone", .timeZone))
+    }
+
+    /// Places that have no id are named after their story: `bell`, `bell#2`, `bell#3` and so on.
+    private static func places(in fields: JSONFields, storyID: String) throws(FieldError) -> [Place] {
+        try fields.each("places") { index, placeFields throws(FieldError) in
+            let defaultID = index == 0 ? storyID : "\(storyID)#\(index + 1)"
+            return try Place(placeFields, defaultID: defaultID)
+        }
+    }
+
+    private static func kind(in fields: JSONFields) throws(FieldError) -> Kind {
+        let routeName = try fields.optional("route", .string)
+        let isShop = try fields.optional("shop", .bool) ?? false
+        if isShop { return .shop }
+        guard let routeName else { return .story }
+        // A route from a later release still marks a deal, which must not be told without the reader's consent.
+        return .deal(DealRoute(rawValue: routeName) ?? .freshFix)
+    }
+
+    // MARK: - Writing
+
+    /// The story's JSON without its places, for a caller that adds only some of them or none.
+    package var head: JSONValue {
+        [
+            "id": id,
+            "title": title,
+            "blurb": blurb.isEmpty ? nil : blurb,
+            "link": link?.absoluteString,
+            "image": image?.absoluteString,
+            "publisher": publisher,
+            "categories": categories.isEmpty ? nil : categories,
+            "priority": priority == 0 ? nil : priority,
+            "published": published,
+            "start": schedule.start,
+            "end": schedule.end,
+            "hours": schedule.hours.isEmpty ? nil : schedule.hours.map(\.description),
+            "time_zone": schedule.timeZone?.identifier,
+            "route": kind.route?.rawValue,
+            "city": city,
+            "shop": kind == .shop ? true : nil,
+        ]
+    }
+
+    package var json: JSONValue { head + ["places": places] }
+}
+
+extension JSONFields.Kind<URL> {
+    /// The link or the image of a story or a place. Unlike the kind `webAddress`, it has no limit on its length.
+    static var webAddressOfAnyLength: Self {
+        .text("an http or https address", URL.init(webAddress:))
+    }
+}

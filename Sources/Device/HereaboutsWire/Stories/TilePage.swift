@@ -1,0 +1,56 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+/// One page of the stories in a map tile, as a phone downloads it. `docs/server.md` describes the format.
+///
+/// A page holds only some of a story's places, so one story may be split over several pages and several tiles.
+/// ``merge(_:)`` puts the parts together again.
+package struct TilePage {
+    /// The version of the format that this release writes, and the newest that it reads.
+    package static let version = 1
+    private static let pageNumberRange = 1...10_000
+
+    /// The stories, each with only those of its places that are on this page.
+    package let stories: [Story]
+    /// The number of this page, counted from 1.
+    package let number: Int
+    /// How many pages the tile has.
+    package let count: Int
+    /// Changes whenever the tile does. Pages of different editions do not belong together.
+    package let edition: String
+
+    package init(_ json: JSONValue) throws(FieldError) {
+        let fields = try JSONFields(json)
+        try fields.checkVersion(upTo: Self.version, isRequired: true)
+        // `each` alone would take a missing list for an empty tile.
+        _ = try fields.required("stories", .list(of: .object))
+        stories = try fields.each("stories") { _, storyFields throws(FieldError) in try Story(storyFields) }
+        number = try fields.required("page", .integer(in: Self.pageNumberRange))
+        count = try fields.required("pages", .integer(in: Self.pageNumberRange))
+        edition = try fields.required("edition", .string)
+    }
+
+    /// Joins the parts of each story into one story, which has each place once.
+    ///
+    /// Where parts disagree, the first wins. The stories are in the order in which they first appear.
+    package static func merge(_ parts: some Sequence<Story>) -> [Story] {
+        var stories: [Story] = []
+        var indexByStoryID: [String: Int] = [:]
+        var seenPlaces: Set<PlaceKey> = []
+        for var part in parts {
+            let storyID = part.id
+            part.places.removeAll { place in
+                let isNew = seenPlaces.insert(PlaceKey(story: storyID, place: place.id)).inserted
+                return !isNew
+            }
+            if let index = indexByStoryID[storyID] {
+                stories[index].places += part.places
+            } else {
+                indexByStoryID[storyID] = stories.count
+                stories.append(part)
+            }
+        }
+        return stories
+    }
+}

@@ -1,0 +1,93 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsKit
+import HereaboutsModel
+import HereaboutsTesting
+
+/// The superclass of the *baselines*: imitations of other products' apps, against which the simulator measures ours.
+///
+/// A subclass decides when to wake and which regions (geofences) to watch. This class gives them all the same stories
+/// and the same policy on when to alert, so that the comparison is fair.
+class BaselineApp {
+    /// The id of the *bubble*: a region round the phone, whose exit wakes the app to choose its places again.
+    static let bubbleID = "bubble"
+    /// The system reports only a region's id, so the id of a place's region is this and the place's number.
+    private static let placeIDPrefix = "place."
+
+    let phone: SimulatedPhone
+    let memory: AppMemory
+
+    init(phone: SimulatedPhone, memory: AppMemory) {
+        self.phone = phone
+        self.memory = memory
+    }
+
+    /// The places of all the stories.
+    var catalog: Catalog { memory.library.catalog }
+
+    // MARK: - Regions
+
+    /// How many places can be watched at once: the system's limit, less the rest of the app's regions and the bubble.
+    var maxWatchedPlaces: Int { Region.systemLimit - phone.hostRegionIDs.count - 1 }
+
+    /// The region that reports entry to a place.
+    func region(for place: Catalog.Index) -> Region {
+        Region(id: "\(Self.placeIDPrefix)\(place)", .place, catalog.bounds(of: place))
+    }
+
+    /// The place that a region stands for, or nil for any other region.
+    func place(inRegion id: Region.ID) -> Catalog.Index? {
+        guard id.hasPrefix(Self.placeIDPrefix) else { return nil }
+        return Int(id.dropFirst(Self.placeIDPrefix.count))
+    }
+
+    /// Starts to watch the bubble, in place of any earlier one.
+    func watchBubble(around center: Coordinate, radiusMeters: Double) {
+        let circle = GeoCircle(center: center, radiusMeters: radiusMeters)
+        phone.startMonitoring(Region(id: Self.bubbleID, .horizon, circle))
+    }
+
+    /// Up to `count` places whose centres are nearest to a point, the nearest first.
+    func nearestByCenter(_ count: Int, to point: Coordinate) -> [Catalog.Index] {
+        var nearest: [(place: Catalog.Index, centerMeters: Double)] = []
+        // The catalogue gives places in order of the distance to their edges. A centre is never nearer than its edge,
+        // so the search ends at the first edge that is beyond all the chosen centres.
+        for match in catalog.nearest(to: point) {
+            let farthestChosenMeters = nearest.last?.centerMeters ?? 0
+            if nearest.count >= count, match.edgeDistance > farthestChosenMeters { break }
+
+            let centerMeters = catalog.bounds(of: match.item).center.distance(to: point)
+            let rank = nearest.partitionPoint { $0.centerMeters > centerMeters }
+            nearest.insert((match.item, centerMeters), at: rank)
+            if nearest.count > count { nearest.removeLast() }
+        }
+        return nearest.map(\.place)
+    }
+
+    // MARK: - Alerts
+
+    /// Shows a place's alert if the policy allows it, with no check that the reader is really there.
+    func alertIfAllowed(at place: Catalog.Index) {
+        let rules = currentRules
+        guard rules.standing(of: place, in: memory.ledger) == .open else { return }
+        guard memory.ledger.pause(under: rules.policy, in: rules.zone, at: rules.now) == nil else { return }
+        guard let alert = memory.library.alert(for: catalog.key(of: place)) else { return }
+        memory.ledger.record(alert.key.story, at: phone.now)
+        phone.post(alert)
+    }
+
+    /// Shows whatever alerts our own engine's rules for arrival, travel and policy would raise at a fix.
+    func alertByEngineRules(at fix: Fix) {
+        guard let judgement = memory.judge.judge(fix, by: currentRules) else { return }
+        for case .decide(let decision) in judgement.effects where decision.outcome == .alerted {
+            if let alert = memory.library.alert(for: decision.key, isSilent: decision.isSilent) {
+                phone.post(alert)
+            }
+        }
+    }
+
+    private var currentRules: Rules {
+        Rules(catalog: catalog, settings: memory.settings, zone: phone.timeZone, now: phone.now)
+    }
+}

@@ -1,0 +1,50 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsModel
+import HereaboutsText
+
+extension GroundTruth {
+    /// All the time that a simulated reader truly spent inside one place, over a whole trace.
+    package struct Pass: Sendable {
+        /// A reader who is inside on foot for this long in all ought to be told.
+        private static let minEncounterSeconds: TimeInterval = 30
+        /// Stepping out for no longer than this does not end a visit.
+        private static let maxGapWithinVisitSeconds: TimeInterval = 60
+
+        /// The place, by its position in the catalogue.
+        package let place: Catalog.Index
+        /// The same place, by its ids.
+        package let key: PlaceKey
+        /// How the reader was travelling on first coming inside.
+        package let mode: Trace.Mode
+        /// The periods spent inside, by any means of travel, in order. A finished pass has at least one.
+        package private(set) var visits: [ClosedRange<Date>] = []
+        /// From the first to the last moment at which the reader was surely inside on foot. Nil if there was none.
+        package private(set) var periodOnFoot: ClosedRange<Date>?
+        /// The total time for which the reader was surely inside on foot.
+        package private(set) var secondsOnFoot = 0.0
+
+        /// Whether a good strategy ought to have raised an alert.
+        package var isEncounter: Bool { secondsOnFoot >= Self.minEncounterSeconds }
+
+        init(place: Catalog.Index, key: PlaceKey, mode: Trace.Mode) {
+            self.place = place
+            self.key = key
+            self.mode = mode
+        }
+
+        /// Notes that the reader was inside at one sample of the trace. Samples must be added in order of time.
+        mutating func addSample(at time: Date, isOnFoot: Bool) {
+            if let lastVisit = visits.last, time.since(lastVisit.upperBound) <= Self.maxGapWithinVisitSeconds {
+                visits[visits.count - 1] = lastVisit.lowerBound...time
+            } else {
+                visits.append(time...time)
+            }
+
+            guard isOnFoot else { return }
+            secondsOnFoot += GroundTruth.sampleSeconds
+            let firstTimeOnFoot = periodOnFoot?.lowerBound ?? time
+            periodOnFoot = firstTimeOnFoot...time
+        }
+    }
+}

@@ -1,0 +1,79 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+/// Which places a trace truly went through, and when. No strategy sees this.
+///
+/// ``Score`` and ``Verdict`` compare a run's alerts with it. `docs/simulator.md` defines the two terms that they use:
+/// an *encounter* is a place that ought to have raised an alert, and a *good alert* is one that came at the right spot.
+package struct GroundTruth: Sendable {
+    /// The interval at which the trace is sampled.
+    static let sampleSeconds: TimeInterval = 5
+
+    // A line drawn across a gap in the recording, or out to a stray GPS point, is not evidence of a walk. So a line
+    // counts as walked only within these two limits.
+    private static let maxWalkedLineSeconds: TimeInterval = 60
+    private static let maxWalkedMetersPerSecond = 4.0
+
+    /// A good alert comes within this distance of its place.
+    private static let maxAlertMeters = 50.0
+    /// The path must come within this distance of the place, at some time near that of the alert.
+    private static let maxApproachMeters = 30.0
+    /// How long before or after the alert that approach may be.
+    private static let approachWindowSeconds: TimeInterval = 300
+
+    /// One for each place that the trace went through, in order of first arrival.
+    package private(set) var passes: [Pass] = []
+    package let trace: Trace
+    let catalog: Catalog
+
+    /// Follows a trace from start to end, and notes each of the catalogue's places that it is inside.
+    package init(trace: Trace, catalog: Catalog) {
+        self.trace = trace
+        self.catalog = catalog
+
+        var passIndexByPlace: [Catalog.Index: Int] = [:]
+        for offset in stride(from: 0, to: trace.seconds, by: Self.sampleSeconds) {
+            let time = trace.start + offset
+            let stretch = trace.stretch(at: time)
+            let isOnFoot = Self.isSurelyOnFoot(stretch)
+            for match in catalog.nearest(to: stretch.coordinate(at: time), within: 0) {
+                let place = match.item
+                let passIndex = passIndexByPlace[place] ?? passes.count
+                if passIndex == passes.count {
+                    passIndexByPlace[place] = passIndex
+                    passes.append(Pass(place: place, key: catalog.key(of: place), mode: stretch.mode))
+                }
+                passes[passIndex].addSample(at: time, isOnFoot: isOnFoot)
+            }
+        }
+    }
+
+    /// Whether an alert for a place at a time would be a good one.
+    ///
+    /// The reader must be on foot or still, and near the place. The path must also come closer still to the place,
+    /// shortly before or after.
+    package func isGood(_ key: PlaceKey, at time: Date) -> Bool {
+        let stretch = trace.stretch(at: time)
+        if stretch.mode.isVehicle || stretch.mode.isRiding { return false }
+
+        let nearbyPlaces = catalog.nearest(to: stretch.coordinate(at: time), within: Self.maxAlertMeters)
+        guard let match = nearbyPlaces.first(where: { catalog.key(of: $0.item) == key }) else { return false }
+        if match.edgeDistance <= Self.maxApproachMeters { return true }
+        return pathApproaches(catalog.area(of: match.item), around: time)
+    }
+
+    private func pathApproaches(_ area: Area, around time: Date) -> Bool {
+        let window = Self.approachWindowSeconds
+        return stride(from: -window, through: window, by: Self.sampleSeconds).contains { offset in
+            area.edgeDistance(from: trace.coordinate(at: time + offset)) <= Self.maxApproachMeters
+        }
+    }
+
+    private static func isSurelyOnFoot(_ stretch: Trace.Stretch) -> Bool {
+        guard stretch.mode.isOnFoot else { return false }
+        return stretch.end.since(stretch.start) <= maxWalkedLineSeconds && stretch.speed <= maxWalkedMetersPerSecond
+    }
+}

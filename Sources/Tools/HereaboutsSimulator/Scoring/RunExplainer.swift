@@ -1,0 +1,188 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsKit
+import HereaboutsModel
+import HereaboutsText
+
+/// Searches the record of a simulated run for the reason why a place did or did not raise an alert.
+///
+/// `Verdict.all(of:against:in:)` makes one for a run, and asks it about each place.
+struct RunExplainer {
+    // One of the engine's decisions is taken to be about a visit if it came within these margins of the visit.
+    private static let decisionSecondsBeforeVisit: TimeInterval = 60
+    private static let decisionSecondsAfterVisit: TimeInterval = 30
+
+    private let run: Run
+    private let truth: GroundTruth
+    private let settings: Settings
+    private let alertsByStoryID: [String: [Run.TimedAlert]]
+    private let decisionsByPlace: [PlaceKey: [Decision]]
+    /// The location fixes that the engine was given, in order of time.
+    private let fixes: [Fix]
+
+    init(run: Run, truth: GroundTruth, settings: Settings) {
+        self.run = run
+        self.truth = truth
+        self.settings = settings
+        alertsByStoryID = Dictionary(grouping: run.alerts, by: \.alert.key.story)
+        decisionsByPlace = Dictionary(grouping: run.decisions, by: \.key)
+        fixes = run.log.compactMap { step in
+            guard case .located(let fix) = step.event else { return nil }
+            return fix
+        }
+    }
+
+    // MARK: - Verdicts
+
+    /// Says where the reader truly was when an alert came, and how they were travelling.
+    func verdict(onAlertFor place: Catalog.Index, at time: Date) -> Verdict {
+        let key = truth.catalog.key(of: place)
+        let stretch = truth.trace.stretch(at: time)
+        let meters = wholeMeters(from: stretch.coordinate(at: time), to: place)
+        let position = meters > 0 ? "\(meters) m outside the place" : "at the place"
+
+        var explanation = "Told \(stretch.mode.phrase), \(position)."
+        if !truth.isGood(key, at: time) {
+            explanation += " It does not count as a good alert."
+        }
+        return Verdict(place: place, key: key, time: time, kind: .alerted, explanation: explanation)
+    }
+
+    /// Says what became of a place that the reader truly went through.
+    func verdict(on pass: GroundTruth.Pass) -> Verdict {
+        let alertsOfStory = alertsByStoryID[pass.key.story] ?? []
+        if let alertHere = alertsOfStory.first(where: { $0.alert.key == pass.key }) {
+            return verdict(onAlertFor: pass.place, at: alertHere.time)
+        }
+        let visit = pass.periodOnFoot ?? pass.visits[0]
+        let (kind, explanation) = explainSilence(at: pass, during: visit)
+        return Verdict(place: pass.place, key: pass.key, time: visit.lowerBound, kind: kind, explanation: explanation)
+    }
+
+    /// Why a place raised no alert. The possible causes are tried in turn, the most direct first.
+    private func explainSilence(at pass: GroundTruth.Pass, during visit: ClosedRange<Date>) -> (Verdict.Kind, String) {
+        let decisions = decisions(about: pass.key, around: visit)
+
+        // The engine knew that the reader was there, and chose to say nothing.
+        if let decision = decisions.last(where: { $0.reason != .notThere && $0.reason != .noFix }) {
+            let misjudgedTravel = decision.reason.isAboutTravel && pass.isEncounter
+            guard misjudgedTravel else { return (.withheld, decision.explanation) }
+            let correction = "The reader was in fact on foot here for \(Int(pass.secondsOnFoot)) s."
+            return (.missed, "\(decision.explanation) \(correction)")
+        }
+
+        // The app did not notice the place, but would have said nothing if it had.
+        if let reason = policyObjection(to: pass.place, throughout: visit) {
+            return (.withheld, "Not told: \(reason).")
+        }
+        let arrivedOnWheels = pass.mode.isVehicle || pass.mode.isRiding
+        if arrivedOnWheels, pass.periodOnFoot == nil {
+            return (.withheld, "Passed \(pass.mode.phrase), with no stop to get out.")
+        }
+
+        // The app did not notice a place that it could have told.
+        let sentences = [
+            describeLength(of: visit, isEncounter: pass.isEncounter),
+            decisions.last?.explanation ?? describeRegions(over: pass.place, at: visit.lowerBound),
+            describeFixes(around: visit, to: pass.place),
+        ]
+        return (pass.isEncounter ? .missed : .brief, sentences.compactMap { $0 }.joined(separator: " "))
+    }
+
+    private func decisions(about key: PlaceKey, around visit: ClosedRange<Date>) -> [Decision] {
+        let earliest = visit.lowerBound - Self.decisionSecondsBeforeVisit
+        let latest = visit.upperBound + Self.decisionSecondsAfterVisit
+        let decisions = decisionsByPlace[key] ?? []
+        return decisions.filter { (earliest...latest).contains($0.time) }
+    }
+
+    // MARK: - What the policy would have said
+
+    /// Why the policy forbade an alert at the end of a visit, provided that it also forbade one at the start.
+    private func policyObjection(to place: Catalog.Index, throughout visit: ClosedRange<Date>) -> Decision.Reason? {
+        guard policyObjection(to: place, at: visit.lowerBound) != nil else { return nil }
+        return policyObjection(to: place, at: visit.upperBound)
+    }
+
+    private func policyObjection(to place: Catalog.Index, at time: Date) -> Decision.Reason? {
+        let ledger = ledger(at: time, forStory: truth.catalog.key(of: place).story)
+        let rules = Rules(catalog: truth.catalog, settings: settings, zone: run.day.timeZone, now: time)
+        if case .closed(let reason, _) = rules.standing(of: place, in: ledger) { return reason }
+        return ledger.pause(under: rules.policy, in: rules.zone, at: time)?.reason
+    }
+
+    /// Rebuilds the app's record of past alerts as it was at a time, with only those that could hold one story back.
+    ///
+    /// Those are the story's own alerts, and the latest of any story: enough to fill the daily cap, and at least one,
+    /// which starts the gap between alerts.
+    private func ledger(at time: Date, forStory storyID: String) -> Ledger {
+        let pastCount = run.alerts.partitionPoint { $0.time > time }
+        let latestCount = max(settings.policy.dailyCap ?? 0, 1)
+        let latestAlerts = run.alerts.prefix(pastCount).suffix(latestCount)
+
+        let startOfLatest = latestAlerts.first?.time ?? time
+        let ownAlerts = alertsByStoryID[storyID] ?? []
+        let olderOwnAlerts = ownAlerts.filter { $0.time < startOfLatest }
+
+        var ledger = Ledger()
+        for past in olderOwnAlerts + latestAlerts {
+            ledger.record(past.alert.key.story, at: past.time)
+        }
+        return ledger
+    }
+
+    // MARK: - Why the app did not notice
+
+    private func describeLength(of visit: ClosedRange<Date>, isEncounter: Bool) -> String {
+        // The visit runs from its first sample to its last, and the last stands for one more interval.
+        let seconds = Int(visit.upperBound.since(visit.lowerBound) + GroundTruth.sampleSeconds)
+        return isEncounter ? "Inside for \(seconds) s." : "A possible miss: inside for about \(seconds) s."
+    }
+
+    /// Says whether the phone was watching a region (geofence) that should have woken the app at the place.
+    private func describeRegions(over place: Catalog.Index, at time: Date) -> String {
+        let center = truth.catalog.bounds(of: place).center
+        let wasCovered = run.regions.contains { watched in
+            let watchedUntil = watched.to ?? .distantFuture
+            guard watched.from <= time, time < watchedUntil else { return false }
+            return watched.region.reportsEntry && watched.region.circle.edgeDistance(from: center) <= 0
+        }
+        return wasCovered
+            ? "A region covered the place, but the system's report was late, lost or not acted on."
+            : "No region covered the place when the reader came to it."
+    }
+
+    /// Says why no fix showed the reader at the place. Nil unless there are fixes both before and after the arrival.
+    private func describeFixes(around visit: ClosedRange<Date>, to place: Catalog.Index) -> String? {
+        let nextIndex = fixes.partitionPoint { $0.time >= visit.lowerBound }
+        guard nextIndex > 0, nextIndex < fixes.count else { return nil }
+        let previousFix = fixes[nextIndex - 1]
+        let nextFix = fixes[nextIndex]
+        if nextFix.time <= visit.upperBound { return "The fix taken meanwhile was too rough to confirm it." }
+
+        let metersBefore = wholeMeters(from: previousFix.coordinate, to: place)
+        let metersAfter = wholeMeters(from: nextFix.coordinate, to: place)
+        return "It fell between two fixes, \(metersBefore) m and \(metersAfter) m from its edge, "
+            + "and a late alert would mislead."
+    }
+
+    /// The distance from a point to the edge of a place, or 0 if the point is inside.
+    private func wholeMeters(from point: Coordinate, to place: Catalog.Index) -> Int {
+        let meters = truth.catalog.area(of: place).edgeDistance(from: point)
+        return Int(max(meters, 0).rounded())
+    }
+}
+
+extension Trace.Mode {
+    /// The words that follow "Told" or "Passed".
+    fileprivate var phrase: String {
+        switch self {
+        case .still: "standing still"
+        case .walk, .run: "on foot"
+        case .ebike: "by e-bike"
+        case .escooter: "by e-scooter"
+        case .bike, .car, .taxi, .bus, .tram, .train, .subway: "by \(rawValue)"
+        }
+    }
+}

@@ -1,0 +1,116 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsText
+
+/// How well a strategy did in one or more simulated runs, and at what cost. The simulator and the benchmarks print it.
+///
+/// An *encounter* is a story whose place the reader was inside on foot for long enough to deserve an alert. A *good*
+/// alert is one that came on foot or still, at or beside its place. ``GroundTruth`` has the exact rules.
+package struct Score: Equatable, Sendable {
+    private static let secondsPerHour = 3600.0
+
+    /// How many stories were encountered.
+    package private(set) var encounters = 0
+    /// How many of the encountered stories got a good alert.
+    package private(set) var caught = 0
+    /// How many alerts were shown, other than those counted in ``riding``.
+    package private(set) var alerts = 0
+    /// How many alerts were good.
+    package private(set) var good = 0
+    /// How many alerts came in a car or on public transport.
+    package private(set) var inVehicle = 0
+    /// How many alerts came on a bike or a scooter. They count neither for the strategy nor against it.
+    package private(set) var riding = 0
+    /// How long the runs lasted.
+    package private(set) var hours = 0.0
+    /// What the runs cost, expressed in seconds of GPS.
+    package private(set) var energy = 0.0
+    /// How many times the system woke the app.
+    package private(set) var wakeups = 0
+
+    /// Creates the score of no runs.
+    package init() {}
+
+    /// Scores one run against the truth of its day.
+    package init(_ run: Run, against truth: GroundTruth) {
+        add(run, against: truth)
+    }
+
+    /// Adds a further run to the totals.
+    package mutating func add(_ run: Run, against truth: GroundTruth) {
+        var storiesWithGoodAlert: Set<String> = []
+        for (time, alert) in run.alerts {
+            let mode = truth.trace.stretch(at: time).mode
+            if mode.isRiding {
+                riding += 1
+            } else {
+                alerts += 1
+            }
+            if mode.isVehicle {
+                inVehicle += 1
+            }
+            if truth.isGood(alert.key, at: time) {
+                good += 1
+                storiesWithGoodAlert.insert(alert.key.story)
+            }
+        }
+
+        let encounteredStories = Set(truth.passes.filter(\.isEncounter).map(\.key.story))
+        encounters += encounteredStories.count
+        caught += encounteredStories.intersection(storiesWithGoodAlert).count
+
+        hours += truth.trace.seconds / Self.secondsPerHour
+        energy += run.energy
+        wakeups += run.usage.wakeups
+    }
+
+    /// The score of both sets of runs together.
+    package static func + (first: Score, second: Score) -> Score {
+        var sum = first
+        sum.encounters += second.encounters
+        sum.caught += second.caught
+        sum.alerts += second.alerts
+        sum.good += second.good
+        sum.inVehicle += second.inVehicle
+        sum.riding += second.riding
+        sum.hours += second.hours
+        sum.energy += second.energy
+        sum.wakeups += second.wakeups
+        return sum
+    }
+
+    // MARK: - Ratios
+
+    /// The fraction of the encounters that got a good alert. Nil if there were no encounters.
+    package var recall: Double? { Self.ratio(Double(caught), to: Double(encounters)) }
+    /// The fraction of the alerts that were good. Nil if there were no alerts.
+    package var precision: Double? { Self.ratio(Double(good), to: Double(alerts)) }
+    /// The fraction of the alerts that came in a vehicle. Nil if there were no alerts.
+    package var inVehicleShare: Double? { Self.ratio(Double(inVehicle), to: Double(alerts)) }
+    /// Nil if the runs lasted no time.
+    package var energyPerHour: Double? { Self.ratio(energy, to: hours) }
+    /// Nil if the runs lasted no time.
+    package var wakeupsPerHour: Double? { Self.ratio(Double(wakeups), to: hours) }
+
+    private static func ratio(_ amount: Double, to total: Double) -> Double? {
+        total > 0 ? amount / total : nil
+    }
+}
+
+extension Score: JSONConvertible {
+    /// A ratio with nothing to divide by is given as NaN, which is written as `null`. A nil member would be left out.
+    package var json: JSONValue {
+        [
+            "encounters": encounters,
+            "caught": caught,
+            "alerts": alerts,
+            "good": good,
+            "riding": riding,
+            "recall": recall ?? .nan,
+            "precision": precision ?? .nan,
+            "in_vehicle": inVehicleShare ?? .nan,
+            "energy_per_hour": energyPerHour ?? .nan,
+            "wakeups_per_hour": wakeupsPerHour ?? .nan,
+        ]
+    }
+}

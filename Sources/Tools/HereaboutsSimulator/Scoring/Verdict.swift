@@ -1,0 +1,47 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsModel
+
+/// What became of one place in a simulated run, and why: the answer to "why was there no alert here?".
+///
+/// The command line, the HTML report and the editor's preview of a walk all list these.
+package struct Verdict: Sendable {
+    /// The possible outcomes. The raw value is the word that the user sees.
+    package enum Kind: String, Sendable {
+        /// The reader was told the place's story.
+        case alerted
+        /// The alert was kept back on purpose, or would have been: the reader was travelling, or the policy forbade it.
+        case withheld
+        /// The reader was there on foot for long enough, and was not told.
+        case missed
+        /// The reader was there too briefly for an alert to be expected.
+        case brief
+    }
+
+    /// The place, by its position in the catalogue.
+    package var place: Catalog.Index
+    /// The same place, by its ids.
+    package var key: PlaceKey
+    /// When the alert came, or else when the reader reached the place.
+    package var time: Date
+    package var kind: Kind
+    /// One or more sentences for the user.
+    package var explanation: String
+
+    /// A verdict for every place that the trace went through or that raised an alert, in order of time.
+    package static func all(of run: Run, against truth: GroundTruth, in simulation: Simulation) -> [Verdict] {
+        let explainer = RunExplainer(run: run, truth: truth, settings: simulation.settings)
+        var verdicts = truth.passes.map(explainer.verdict(on:))
+
+        // The phone's errors can raise an alert for a place that the reader never truly entered.
+        let passedPlaces = Set(truth.passes.map(\.key))
+        for (time, alert) in run.alerts where !passedPlaces.contains(alert.key) {
+            // The catalogue is searched by position, and the alert's place will be among the nearest.
+            let placesByDistance = truth.catalog.nearest(to: truth.trace.coordinate(at: time))
+            let match = placesByDistance.first { truth.catalog.key(of: $0.item) == alert.key }
+            guard let match else { continue }
+            verdicts.append(explainer.verdict(onAlertFor: match.item, at: time))
+        }
+        return verdicts.sorted { $0.time < $1.time }
+    }
+}

@@ -1,0 +1,107 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsKit
+import HereaboutsModel
+import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
+
+// When `hereabouts simulate` is given a server, the scoring and the baseline apps still need the stories in advance.
+// This file downloads them. No simulated phone is charged for these requests.
+extension Source {
+    /// Points are first added to a trace at this interval, so that a long straight line misses no tile.
+    private static let traceIntervalSeconds: TimeInterval = 30
+    /// How far apart the points are round which tiles are looked for.
+    private static let searchSpacingMeters = 500.0
+    /// How far from each of those points a tile may be.
+    private static let searchRadiusMeters = 2500.0
+    /// The statuses with which a plain file host answers for a tile that is empty, and so has no file.
+    private static let missingTileStatuses = [403, 404]
+    private static let okStatus = 200
+
+    /// Downloads every story that is on or beside any of the traces. From a GeoJSON file, that is all of its stories.
+    ///
+    /// - Parameter zone: The time zone of dates that give none, in a GeoJSON file.
+    package func fetchStories(along traces: [Trace], zone: TimeZone = .gmt) throws(InputError) -> [Story] {
+        guard case .tiles = self else { return try fetchPlacesFile(zone: zone) }
+
+        // Tiles are used even if the server offers everything in one file, which spares the scoring all distant
+        // stories.
+        let coverage = try fetchConfig().coverage
+        var storyParts: [Story] = []
+        for tile in Self.tiles(along: traces).sorted() {
+            if let coverage, !coverage.contains(tile) { continue }
+            storyParts += try fetchStories(in: tile)
+        }
+        return TilePage.merge(storyParts)
+    }
+
+    private static func tiles(along traces: [Trace]) -> Set<Tile> {
+        var tiles: Set<Tile> = []
+        for trace in traces {
+            let filledTrace = trace.filledIn(everySeconds: traceIntervalSeconds)
+            for point in filledTrace.coordinates(spacedOver: searchSpacingMeters) {
+                let surroundings = Area(GeoCircle(center: point, radiusMeters: searchRadiusMeters))
+                tiles.formUnion(Tile.touching(surroundings))
+            }
+        }
+        return tiles
+    }
+
+    private func fetchPlacesFile(zone: TimeZone) throws(InputError) -> [Story] {
+        do {
+            let body = try fetchBody(of: .places) ?? Data()
+            return try Fetch.stories(in: body, of: .places, zone: zone)
+        } catch let error as InputError {
+            throw InputError(file: url.absoluteString, row: error.row, error.message)
+        } catch {
+            throw InputError(file: url.absoluteString, "\(error)")
+        }
+    }
+
+    private func fetchConfig() throws(InputError) -> PublisherConfig {
+        let body = try fetchBody(of: .config) ?? Data()
+        do {
+            return try PublisherConfig(JSONValue(body))
+        } catch {
+            throw InputError(file: url(of: .config).absoluteString, "\(error)")
+        }
+    }
+
+    /// Downloads all the pages of one tile.
+    private func fetchStories(in tile: Tile) throws(InputError) -> [Story] {
+        var stories: [Story] = []
+        var totalBytes = 0
+        var pageNumber = 1
+        // Each page says how many there are.
+        var pageCount = 1
+        while pageNumber <= pageCount {
+            guard let body = try fetchBody(of: .tile(tile), page: pageNumber) else { break }
+            totalBytes += body.count
+            do {
+                guard totalBytes <= Download.largestBytes else { throw FieldError("the tile is larger than 32 MB") }
+                let page = try TilePage(JSONValue(body))
+                stories += page.stories
+                pageCount = page.count
+            } catch {
+                throw InputError(file: url(of: .tile(tile), page: pageNumber).absoluteString, "\(error)")
+            }
+            pageNumber += 1
+        }
+        return stories
+    }
+
+    /// Makes one request, and waits for the reply. Returns nil only for a tile that the host does not have.
+    private func fetchBody(of resource: Resource, page: Int = 1) throws(InputError) -> Data? {
+        let url = url(of: resource, page: page)
+        guard let reply = Downloader.shared.reply(to: Download(url: url)) else {
+            throw InputError(
+                file: url.absoluteString, "no whole reply of up to 32 MB came within 20 s. Is the server running?")
+        }
+        if case .tile = resource, page == 1, Self.missingTileStatuses.contains(reply.status) { return nil }
+        guard reply.status == Self.okStatus else {
+            throw InputError(file: url.absoluteString, "the reply had the status \(reply.status)")
+        }
+        return reply.body
+    }
+}

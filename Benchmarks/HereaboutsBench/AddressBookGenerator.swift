@@ -19,11 +19,11 @@ struct AddressBookGenerator {
 
     /// Picks one of a country's towns at random, each by its own weight.
     private struct TownLottery {
-        private let towns: [Gazetteer.Town]
+        private let towns: [Towns.Town]
         /// For each town, the sum of the weights up to and including its own.
         private var cumulativeWeights: [Double] = []
 
-        init(_ towns: [Gazetteer.Town], weight: (Gazetteer.Town) -> Double) {
+        init(_ towns: [Towns.Town], weight: (Towns.Town) -> Double) {
             self.towns = towns
             var sum = 0.0
             for town in towns {
@@ -32,7 +32,7 @@ struct AddressBookGenerator {
             }
         }
 
-        func draw(using dice: inout Dice) -> Gazetteer.Town {
+        func draw(using dice: inout Dice) -> Towns.Town {
             let ticket = dice.uniform() * (cumulativeWeights.last ?? 0)
             let index = cumulativeWeights.partitionPoint { $0 > ticket }
             return towns[min(index, towns.count - 1)]
@@ -58,11 +58,11 @@ struct AddressBookGenerator {
     private static let familySizes = 2...4
 
     private let writer = AddressWriter()
-    private let townsByCountry: [String: [Gazetteer.Town]]
+    private let townsByCountry: [String: [Towns.Town]]
     private var dice: Dice
 
     init(seed: UInt64) {
-        townsByCountry = Dictionary(grouping: Gazetteer.shared.towns, by: AddressWriter.countryCode(of:))
+        townsByCountry = Dictionary(grouping: Towns.shared.all, by: AddressWriter.countryCode(of:))
         dice = Dice(seed: seed)
     }
 
@@ -100,7 +100,7 @@ struct AddressBookGenerator {
         return Book(home: home.coordinate, contacts: contacts)
     }
 
-    private static func lottery(of towns: [Gazetteer.Town], around center: Gazetteer.Town) -> TownLottery {
+    private static func lottery(of towns: [Towns.Town], around center: Towns.Town) -> TownLottery {
         TownLottery(towns) { town in
             let meters = town.coordinate.distance(to: center.coordinate)
             return town.population / pow(1 + meters / falloffMeters, 3)
@@ -108,14 +108,14 @@ struct AddressBookGenerator {
     }
 
     /// Every town of the chosen country is as likely, whatever its size.
-    private mutating func townInAnyCountry(fallingBackOn domesticTowns: [Gazetteer.Town]) -> Gazetteer.Town {
+    private mutating func townInAnyCountry(fallingBackOn domesticTowns: [Towns.Town]) -> Towns.Town {
         let country = Self.countries[dice.pick(0...Self.countries.count - 1)]
         let towns = townsByCountry[country] ?? domesticTowns
         return towns[dice.pick(0...towns.count - 1)]
     }
 
     /// One person, or a family.
-    private mutating func contactsAtOneAddress(in town: Gazetteer.Town) -> [[PostalAddress]] {
+    private mutating func contactsAtOneAddress(in town: Towns.Town) -> [[PostalAddress]] {
         let kind = randomAddressKind()
         let address = writer.address(in: town, kind: kind, using: &dice)
         let count = dice.chance(Self.familyChance) ? dice.pick(Self.familySizes) : 1

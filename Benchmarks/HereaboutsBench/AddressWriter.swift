@@ -41,24 +41,24 @@ struct AddressWriter {
     private static let shortestNameWithTypo = 4
     private static let lowerCaseLetters = Array("abcdefghijklmnopqrstuvwxyz")
 
-    private let gazetteer = Gazetteer.shared
+    private let gazetteer = Towns.shared
     /// About a third of the real ZIP codes.
     private let zipCodes: [ZIPCode]
 
     init() {
         zipCodes = stride(from: 1000, to: 100_000, by: 3).compactMap { code in
-            guard let zip = Gazetteer.shared.zip(code) else { return nil }
+            guard let zip = Towns.shared.zip(code) else { return nil }
             return ZIPCode(code: code, position: UnitVector(zip.coordinate), region: zip.region)
         }
     }
 
     /// Such as "US".
-    static func countryCode(of town: Gazetteer.Town) -> String {
-        let region = Gazetteer.shared.regions[town.region]
-        return Gazetteer.shared.countries[region.country].code
+    static func countryCode(of town: Towns.Town) -> String {
+        let region = Towns.shared.regions[town.region]
+        return Towns.shared.countries[region.country].code
     }
 
-    func address(in town: Gazetteer.Town, kind: PostalAddress.Kind, using dice: inout Dice) -> PostalAddress {
+    func address(in town: Towns.Town, kind: PostalAddress.Kind, using dice: inout Dice) -> PostalAddress {
         let houseNumber = dice.pick(Self.houseNumbers)
         let streetName = Self.streetNames[dice.pick(0...Self.streetNames.count - 1)]
         let city = Self.carelessSpelling(of: town.name, using: &dice)
@@ -84,7 +84,7 @@ struct AddressWriter {
     }
 
     /// A real ZIP code near an American town, and any five digits elsewhere.
-    private func postalCode(for town: Gazetteer.Town, using dice: inout Dice) -> String {
+    private func postalCode(for town: Towns.Town, using dice: inout Dice) -> String {
         guard Self.countryCode(of: town) == "US", let zipCode = nearestZIPCode(to: town) else {
             return String(dice.pick(Self.fiveDigitNumbers))
         }
@@ -93,7 +93,7 @@ struct AddressWriter {
     }
 
     /// Nil if the town's state has none.
-    private func nearestZIPCode(to town: Gazetteer.Town) -> ZIPCode? {
+    private func nearestZIPCode(to town: Towns.Town) -> ZIPCode? {
         let position = UnitVector(town.coordinate)
         let inSameState = zipCodes.filter { $0.region == town.region }
         return inSameState.min { $0.position.squaredChord(to: position) < $1.position.squaredChord(to: position) }

@@ -4,7 +4,7 @@ import HereaboutsText
 /// One row of a CSV file of benchmark data, whose cells are read by the names of their columns.
 struct CSVRecord {
     private let table: Table
-    private let row: Table.Row
+    private let row: TableRow
 
     /// Reads every row of a file, which must have the given columns.
     static func readAll(path: String, requiring columnNames: [String]) throws -> [CSVRecord] {

@@ -85,7 +85,7 @@ struct CoverageBench {
         var scores = contenders.map { _ in Score() }
         for seed in 1...density.layoutCount {
             let library = Library(layout.stories(perSquareKilometer: density.placesPerSquareKilometer, seed: seed))
-            let truths = days.concurrentMap { Truth(trace: $0.trace, catalog: library.catalog) }
+            let truths = days.concurrentMap { GroundTruth(trace: $0.trace, catalog: library.catalog) }
 
             for (index, contender) in contenders.enumerated() {
                 let strategy = contender.strategy

@@ -151,7 +151,7 @@ enum GuessBench {
         let data = Data(book.contacts.joined().map(vCard).joined().utf8)
         let duration = try ContinuousClock().measure {
             let contacts = try ContactsFile(name: "cards", data: data).contacts
-            let tally = AddressTally(contacts, in: Gazetteer())
+            let tally = AddressTally(contacts, in: Towns())
             guard tally.guess != nil else { throw BenchError("\(largeBookSize) cards gave no guess") }
         }
         return duration.seconds

@@ -9,7 +9,7 @@ extension PlaceList {
     ///   - file: The user's file.
     ///   - zone: The zone of dates that name none.
     package init(_ file: TextFile, zone: TimeZone = .gmt) throws(InputError) {
-        switch file.firstMark {
+        switch file.firstNonWhitespace {
         case "{", "[": self = try GeoJSON.places(in: file.text, file: file.name, zone: zone)
         case "<": throw file.error("this is XML. Places are read from CSV or GeoJSON")
         default: self = try PlacesTable(file).places(zone: zone)

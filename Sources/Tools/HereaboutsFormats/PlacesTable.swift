@@ -18,7 +18,7 @@ struct PlacesTable {
         self.table = table
         latitudeColumn = table.position(of: .latitude)
         longitudeColumn = table.position(of: .longitude)
-        storyColumns = PlaceField.ofStory.compactMap { field in
+        storyColumns = PlaceField.storyFields.compactMap { field in
             guard let position = table.position(of: Table.Column(names: field.names)) else { return nil }
             return (field, position)
         }

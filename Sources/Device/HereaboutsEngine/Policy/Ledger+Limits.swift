@@ -18,7 +18,7 @@ extension Ledger {
         if policy.isSwitchedOff { return Pause(reason: .switchedOff, until: today.midnight(daysLater: 2)) }
 
         var pauses: [Pause] = []
-        if let end = policy.quietHours?.end(ofStretchAt: now, in: zone) {
+        if let end = policy.quietHours?.end(ofPeriodContaining: now, in: zone) {
             pauses.append(Pause(reason: .quietHours, until: end))
         }
         if hasReachedDailyCap(under: policy, on: today) {

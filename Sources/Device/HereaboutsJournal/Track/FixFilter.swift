@@ -13,7 +13,7 @@ enum FixFilter {
     static func believable(_ recorded: [Fix]) -> [Fix] {
         var fixes = recorded.filter { $0.accuracyMeters <= worstAccuracyMeters }
         // A receiver gives the position 0, 0 before it has a fix.
-        if NullIsland.isFalse(among: fixes.lazy.map(\.coordinate)) {
+        if NullIsland.isSpurious(among: fixes.lazy.map(\.coordinate)) {
             fixes.removeAll { NullIsland.contains($0.coordinate) }
         }
         fixes = withoutRoughFixesInStays(fixes)

@@ -71,8 +71,8 @@ extension Records {
 
     private static func readText(_ data: Data, name: String, options: ImportOptions) throws(InputError) -> Records {
         let file = try TextFile(name: name, data: data, encoding: options.encoding)
-        guard let firstMark = file.firstMark else { throw file.error("the file is empty") }
-        let isJSON = firstMark == "{" || firstMark == "["
+        guard let firstNonWhitespace = file.firstNonWhitespace else { throw file.error("the file is empty") }
+        let isJSON = firstNonWhitespace == "{" || firstNonWhitespace == "["
         var records = try isJSON ? readJSON(file, options: options) : CSV.records(in: file)
         records.setEncoding(file.encoding, of: data)
 

@@ -30,7 +30,7 @@ struct Guess: Command {
     func run() throws {
         OutputFile.makeRedirectedOutputPrivate()
         // The built-in list of towns loads on first use. Asking for it now lets that overlap with reading the file.
-        Thread.detachNewThread { _ = Gazetteer.shared }
+        Thread.detachNewThread { _ = Towns.shared }
 
         let file = try ContactsFile(name: path, data: TextFile.data(at: path))
         Console.warn(file.problems)

@@ -92,7 +92,7 @@ struct Simulate: Command {
         let traces = try readTraces()
         if let source = simulation.source {
             // Scoring needs every story along the traces, whether or not the simulated phone fetches it.
-            let stories = try source.survey(along: traces.map(\.day.trace), zone: zoneForPlaces)
+            let stories = try source.fetchStories(along: traces.map(\.day.trace), zone: zoneForPlaces)
             simulation.library = Library(stories)
         }
 

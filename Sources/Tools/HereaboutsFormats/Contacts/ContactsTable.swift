@@ -32,7 +32,7 @@ enum ContactsTable {
     private static func header(of file: TextFile) throws(InputError) -> TableHeader {
         if let header = TableHeader.find(in: file, score: { ContactColumns(header: $0).score }) { return header }
 
-        if file.firstMark == nil { throw file.error("the file is empty") }
+        if file.firstNonWhitespace == nil { throw file.error("the file is empty") }
         throw file.error(
             "it is neither a vCard nor a table of contacts: no header names a city, a postal code, a name or an email")
     }

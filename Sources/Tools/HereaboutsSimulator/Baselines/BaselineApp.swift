@@ -70,7 +70,7 @@ class BaselineApp {
     /// Shows a place's alert if the policy allows it, with no check that the reader is really there.
     func alertIfAllowed(at place: Catalog.Index) {
         let rules = currentRules
-        guard rules.standing(of: place, in: memory.ledger) == .open else { return }
+        guard rules.availability(of: place, in: memory.ledger) == .open else { return }
         guard memory.ledger.pause(under: rules.policy, in: rules.zone, at: rules.now) == nil else { return }
         guard let alert = memory.library.alert(for: catalog.key(of: place)) else { return }
         memory.ledger.record(alert.key.story, at: phone.now)

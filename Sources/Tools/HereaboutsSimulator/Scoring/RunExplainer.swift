@@ -108,7 +108,7 @@ struct RunExplainer {
     private func policyObjection(to place: Catalog.Index, at time: Date) -> Decision.Reason? {
         let ledger = ledger(at: time, forStory: truth.catalog.key(of: place).story)
         let rules = Rules(catalog: truth.catalog, settings: settings, zone: run.day.timeZone, now: time)
-        if case .closed(let reason, _) = rules.standing(of: place, in: ledger) { return reason }
+        if case .closed(let reason, _) = rules.availability(of: place, in: ledger) { return reason }
         return ledger.pause(under: rules.policy, in: rules.zone, at: time)?.reason
     }
 

@@ -26,7 +26,7 @@ struct TraceReader {
     }
 
     func points(in file: TextFile) throws(InputError) -> RecordedPoints {
-        if file.firstMark == "<" { return try XMLTrace.points(inText: file) }
+        if file.firstNonWhitespace == "<" { return try XMLTrace.points(inText: file) }
 
         if Self.startsLikeJSON(Array(file.text.utf8.prefix(ByteSource.chunkBytes))) {
             var source = ByteSource(name: file.name, bytes: Array(file.text.utf8))

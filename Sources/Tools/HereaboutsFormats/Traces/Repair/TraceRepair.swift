@@ -84,7 +84,7 @@ struct TraceRepair {
         -> [RecordedPoints.Point]
     {
         // A position of 0, 0 is believed only in a trace that really is near there.
-        let areZerosFalse = NullIsland.isFalse(among: points.lazy.compactMap(\.coordinate))
+        let areZerosFalse = NullIsland.isSpurious(among: points.lazy.compactMap(\.coordinate))
 
         var located: [RecordedPoints.Point] = []
         located.reserveCapacity(points.count)

@@ -6,56 +6,77 @@ import Testing
 import UserNotifications
 
 extension AppleTests {
+    /// Deals through the iOS adapters, for a reader who stays at home and has asked for deals.
     @MainActor @Suite struct Deals {
+        /// `UIBackgroundFetchResult`, by its raw values. This file cannot import both UIKit and Testing.
+        private enum FetchResult: UInt {
+            case newData, noData, failed
+        }
+
+        private let soup = Story.at(0, id: "soup") { $0.kind = .deal(.presence) }
+
         private func makeSystem(_ stories: [Story]) throws -> FakeSystem {
             let system = try FakeSystem(stories, Outing.fromHome.wait(1800))
             system.configuration.deals = DealOptions(environment: .sandbox)
-            system.setUp = {
-                ($0.preferences.deals.wantsDeals, UNUserNotificationCenter.current().delegate) = (
-                    true, $0.notificationDelegate
-                )
+            system.onLaunch = { sdk in
+                sdk.preferences.deals.wantsDeals = true
+                UNUserNotificationCenter.current().delegate = sdk.notificationDelegate
             }
             return system
         }
 
-        private func userInfo(_ content: DealPush.Content) throws -> [AnyHashable: Any] {
-            try JSONSerialization.jsonObject(with: Data(DealPush(content, expires: .noon + 900).payload))
-                as? [String: Any] ?? [:]
+        /// Returns a push as iOS hands it to an app.
+        private func userInfo(of content: DealPush.Content) throws -> [AnyHashable: Any] {
+            let payload = Data(DealPush(content, expires: .noon + 900).payload)
+            return try #require(try JSONSerialization.jsonObject(with: payload) as? [String: Any])
+        }
+
+        private func push(_ userInfo: [AnyHashable: Any], to system: FakeSystem) async throws -> FetchResult? {
+            let rawValue = try await system.waiting { await $0.handlePush(userInfo)?.rawValue }
+            return rawValue.flatMap(FetchResult.init)
         }
 
         @Test func aScheduledDealIsLeftWithTheSystemAndSurvivesAKill() async throws {
-            let system = try makeSystem([.at(0) { ($0.kind, $0.schedule.start) = (.deal(.freshFix), .noon + 1200) }])
+            let laterDeal = Story.at(0) { story in
+                story.kind = .deal(.freshFix)
+                story.schedule.start = .noon + 1200
+            }
+            let system = try makeSystem([laterDeal])
             await system.run(to: 1100)
-            await system.drive { $0.kill() }
-            #expect(system.alerts == [])
+            await system.killApp()
+            #expect(system.alerts.isEmpty)
+
             await system.run(to: 1300)
-            await system.drive { $0.open() }
+            await system.openApp()
             await system.run()
-            #expect(try system.alerts == ["a"] && system.sdk.history.map(\.time) == [.noon + 1200])
+            #expect(system.alerts == ["a"])
+            #expect(try system.sdk.history.map(\.time) == [.noon + 1200])
         }
 
-        @Test func aPushIsAnsweredOnlyIfItIsOursAndAVisibleOneOpensItsDeal() async throws {
+        @Test func aPushIsAnsweredOnlyIfItIsTheSDKs() async throws {
             let system = try makeSystem([.at(5000)])
             await system.run(to: 10)
-            let deal = Story.at(0, id: "soup") { $0.kind = .deal(.presence) }
-            let payloads = [
-                ["other": 1], ["hereabouts": Date()], try userInfo(.wake(usesCachedFix: false, recalled: [])),
-                try userInfo(.alert(deal, sent: .noon)),
-            ]
-            var results: [UInt?] = []
-            for payload in payloads {
-                results.append(try await system.waiting { await $0.handlePush(payload)?.rawValue })
-            }
-            #expect(results == [nil, 2, 1, 0], "not ours, failed, no data and new data")
 
-            var opened: [String] = []
-            try system.sdk.onOpen = { opened.append($0.title) }
+            #expect(try await push(["other": 1], to: system) == nil)
+            #expect(try await push(["hereabouts": Date()], to: system) == .failed)
+            #expect(try await push(userInfo(of: .wake(usesCachedFix: false, recalled: [])), to: system) == .noData)
+            #expect(try await push(userInfo(of: .alert(soup, sent: .noon)), to: system) == .newData)
+        }
+
+        @Test func tappingAVisiblePushOpensItsDealAndRecordsItOnce() async throws {
+            let system = try makeSystem([.at(5000)])
+            await system.run(to: 10)
+            var openedTitles: [String] = []
+            try system.sdk.onOpen = { openedTitles.append($0.title) }
+
             let content = UNMutableNotificationContent()
-            content.userInfo = payloads[3]
-            await system.respond(
-                to: UNNotificationRequest(identifier: DealPush.collapseID(for: deal.id), content: content, trigger: nil)
-            )
-            #expect(try opened == ["Story soup"] && system.sdk.history.count == 1)
+            content.userInfo = try userInfo(of: .alert(soup, sent: .noon))
+            _ = try await push(content.userInfo, to: system)
+            let identifier = DealPush.collapseID(for: soup.id)
+            await system.respond(to: UNNotificationRequest(identifier: identifier, content: content, trigger: nil))
+
+            #expect(openedTitles == ["Story soup"])
+            #expect(try system.sdk.history.count == 1)
         }
     }
 }

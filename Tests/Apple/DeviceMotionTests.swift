@@ -6,6 +6,8 @@ import HereaboutsTesting
 import Testing
 
 extension AppleTests {
+    /// `DeviceMotion`. Each test starts at second 500, when the reader has stood for 300 seconds and then walked for
+    /// 200. The fake pedometer counts two steps for every second.
     @MainActor @Suite struct Pedometer {
         private let system: FakeSystem
         private let motion: DeviceMotion
@@ -16,39 +18,51 @@ extension AppleTests {
             motion = DeviceMotion(in: try #require(system.host))
         }
 
-        @Test func queriesGiveCoreMotionsOwnAnswers() async throws {
-            let (steps, activities) = try await system.waiting { [motion] _ in
-                (
-                    try await motion.steps(from: .noon, to: .noon + 100),
-                    try await motion.activities(from: .noon + 100, to: .noon + 500)
-                )
+        @Test func aQueryOfStepsGivesThePedometersCount() async throws {
+            let steps = try await system.waiting { [motion] _ in try await motion.steps(from: .noon, to: .noon + 100) }
+            #expect(steps.count == 200)
+        }
+
+        @Test func theFutureHasNoSteps() async throws {
+            let steps = try await system.waiting { [motion] _ in
+                try await motion.steps(from: .noon + 9000, to: .noon + 9900)
             }
-            #expect(steps.count == 200 && activities.first?.name == "stationary" && activities.last?.name == "walking")
-            let (start, end) = (Date.noon + 9000, Date.noon + 9900)
-            let future = try await system.waiting { [motion] _ in try await motion.steps(from: start, to: end) }
-            #expect(future.count == 0)
+            #expect(steps.count == 0)
+        }
+
+        @Test func aQueryOfActivitiesGivesCoreMotionsReadings() async throws {
+            let activities = try await system.waiting { [motion] _ in
+                try await motion.activities(from: .noon + 100, to: .noon + 500)
+            }
+            #expect(activities.first?.name == "stationary")
+            #expect(activities.last?.name == "walking")
         }
 
         @Test func totalsComeAtOnceAndInTheForegroundUntilAuthorisationIsWithdrawn() async throws {
-            var (counts, failure) = ([Int](), MotionError?.none)
-            let stream = motion.steps(from: .noon)
-            let reader = Task {
-                do { for try await total in stream { counts.append(total.count) } } catch {
-                    failure = error as? MotionError
+            var counts: [Int] = []
+            let totals = motion.steps(from: .noon)
+            let reading = Task {
+                for try await total in totals {
+                    counts.append(total.count)
                 }
             }
+
+            // The first total comes at once, and the second from a live update.
             await system.run(to: 510)
-            for counter in system.motion.counters.values {
-                counter.handler(CMPedometerData(from: .noon, to: .noon + 510, steps: 1020, meters: 700), nil)
+            for handler in system.motion.stepListeners.values {
+                handler(CMPedometerData(from: .noon, to: .noon + 510, steps: 1020, meters: 700), nil)
             }
+            // The third comes when the app returns to the foreground.
             await system.run(to: 600)
-            await system.drive { $0.open(forSeconds: 10) }
+            await system.openApp(forSeconds: 10)
             await system.run(to: 700)
+
             system.motion.authorization = .denied
-            await system.drive { $0.open(forSeconds: 10) }
-            await reader.value
+            await system.openApp(forSeconds: 10)
+            await #expect(throws: MotionError.notAuthorized) { try await reading.value }
             await system.run(to: 720)
-            #expect(counts == [1000, 1020, 1200] && failure == .notAuthorized && system.motion.counters.isEmpty)
+            #expect(counts == [1000, 1020, 1200])
+            #expect(system.motion.stepListeners.isEmpty)
         }
 
         @Test func nothingPromptsUntilTheAppAsks() async throws {
@@ -56,13 +70,15 @@ extension AppleTests {
             await #expect(throws: MotionError.notAuthorized) { try await motion.steps(from: .noon, to: .noon + 1) }
             await #expect(throws: MotionError.notAuthorized) { for try await _ in motion.activities() {} }
             #expect(system.motion.promptCount == 0)
+
             let answer = try await system.waiting { [motion] _ in await motion.requestAuthorization() }
             #expect(answer == .granted)
-            await system.drive { $0.open(forSeconds: 60) }
-            let first = try await system.waiting { [motion] _ in
+
+            await system.openApp(forSeconds: 60)
+            let firstActivity = try await system.waiting { [motion] _ in
                 try await motion.activities().first { @Sendable _ in true }
             }
-            #expect(first?.name == "walking")
+            #expect(firstActivity?.name == "walking")
         }
     }
 }

@@ -7,81 +7,102 @@ import HereaboutsTesting
 import Testing
 
 extension AppleTests {
+    /// The adapters, when iOS calls back with nonsense, refuses a request or never answers.
     @MainActor @Suite struct FaultyCallbacks {
         private let walk = Outing.fromHome.go(.walk, east: 600).wait(120)
 
-        @Test(arguments: 1...6 as ClosedRange<UInt64>) func noiseNeitherLosesNorRepeatsAnAlert(seed: UInt64)
-            async throws
-        {
+        /// Fixes that the engine must not believe. Those with a real position are 900 m north of home.
+        private func badFixes(at now: Date) -> [Fix] {
+            [
+                Fix(time: now, coordinate: Coordinate(latitude: .nan, longitude: 200), accuracyMeters: 5),
+                Fix(time: now, coordinate: .at(0, 900), accuracyMeters: -1),
+                Fix(time: now - 86_400, coordinate: .at(0, 900), accuracyMeters: 5, speed: 1),
+                Fix(time: Date(timeIntervalSince1970: .nan), coordinate: .at(0, 900), accuracyMeters: .infinity),
+            ]
+        }
+
+        /// Makes one of Core Location's callbacks, chosen at random, with something false or useless in it.
+        private func sendNoise(to system: FakeSystem, dice: inout Dice) {
+            let location = system.location
+            let regionIDs = system.phone.regionLog.map(\.region.id) + ["shop", "hereabouts.", ""]
+            let regionID = regionIDs[dice.pick(0...regionIDs.count - 1)]
+            let fixes = badFixes(at: system.phone.now)
+
+            switch dice.pick(0...5) {
+            case 0:
+                location.deliver(.entered(regionID))
+            case 1:
+                location.deliver(.exited(regionID))
+            case 2:
+                location.callDelegates { delegate, manager in
+                    let fix = fixes[dice.pick(0...fixes.count - 1)]
+                    delegate.locationManager(manager, didUpdateLocations: [CLLocation(fix)])
+                }
+            case 3:
+                location.callDelegates { $0.locationManager($1, didUpdateLocations: []) }
+            case 4:
+                location.callDelegates {
+                    $0.locationManager($1, monitoringDidFailFor: nil, withError: FakeSystemError())
+                }
+            default:
+                location.callDelegates { $0.locationManager($1, didFailWithError: FakeSystemError()) }
+            }
+        }
+
+        @Test(arguments: 1...6 as ClosedRange<UInt64>)
+        func noiseNeitherLosesNorRepeatsAnAlert(seed: UInt64) async throws {
             let system = try FakeSystem([.at(500), .at(0, 900, id: "far")], walk)
-            (system.configuration.usesCLMonitor, system.refusesBackgroundTime) = (seed % 2 == 0, seed % 3 == 0)
+            system.configuration.usesCLMonitor = seed.isMultiple(of: 2)
+            system.refusesBackgroundTime = seed.isMultiple(of: 3)
+
             var dice = Dice(seed: seed)
             for second in stride(from: 5.0, to: 540, by: 5) {
                 await system.run(to: second)
-                await system.drive { $0.wake(with: .woken) }
-                let (now, old) = (
-                    system.phone.now, system.phone.regionLog.map(\.region.id) + ["shop", "hereabouts.", ""]
-                )
-                let id = old[dice.pick(0...old.count - 1)]
-                let fixes = [
-                    Fix(time: now, coordinate: Coordinate(latitude: .nan, longitude: 200), accuracyMeters: 5),
-                    Fix(time: now, coordinate: .at(0, 900), accuracyMeters: -1),
-                    Fix(time: now - 86_400, coordinate: .at(0, 900), accuracyMeters: 5, speed: 1),
-                    Fix(time: Date(timeIntervalSince1970: .nan), coordinate: .at(0, 900), accuracyMeters: .infinity),
-                ]
-                switch dice.pick(0...5) {
-                case 0: system.location.deliver(.entered(id))
-                case 1: system.location.deliver(.exited(id))
-                case 2:
-                    system.location.tell {
-                        $0.locationManager($1, didUpdateLocations: [CLLocation(fixes[dice.pick(0...3)])])
-                    }
-                case 3: system.location.tell { $0.locationManager($1, didUpdateLocations: []) }
-                case 4:
-                    system.location.tell {
-                        $0.locationManager($1, monitoringDidFailFor: nil, withError: CancellationError())
-                    }
-                default: system.location.tell { $0.locationManager($1, didFailWithError: CancellationError()) }
-                }
+                await system.wakeApp()
+                sendNoise(to: system, dice: &dice)
             }
             await system.run(to: 700)
-            #expect(system.alerts == ["a"] && system.tasks.isEmpty && system.motion.listeners.isEmpty)
+
+            #expect(system.alerts == ["a"])
+            #expect(system.backgroundTasks.isEmpty)
+            #expect(system.motion.activityListeners.isEmpty)
         }
 
-        @Test(arguments: [false, true]) func aFailedRegistrationCostsNoAlert(usesMonitor: Bool) async throws {
-            let system = try FakeSystem(
-                [.at(500)]
-                    + Story.scattered(40, within: 300).map { story in
-                        var story = story
-                        story.places = Story.at(0, 2000 + Double(story.id.count * 300), id: story.id).places
-                        return story
-                    }, walk)
+        @Test(arguments: [false, true])
+        func aFailedRegistrationCostsNoAlert(usesMonitor: Bool) async throws {
+            // Forty other stories, at two spots far to the north, compete for the regions.
+            let farStories = (0..<40).map { Story.at(0, $0 < 10 ? 2600 : 2900, id: "s\($0)") }
+            let system = try FakeSystem([.at(500)] + farStories, walk)
             system.configuration.usesCLMonitor = usesMonitor
             await system.run(to: 60)
-            let failed = try #require(
-                system.phone.monitor.regions.first {
-                    $0.role != .horizon && $0.circle.center.distance(to: .at(500)) < 150
-                })
-            await system.drive { $0.wake(with: .regionFailed(failed.id)) }
-            #expect(!system.phone.monitoredRegionIDs.contains(failed.id))
+
+            let entryRegions = system.phone.monitor.regions.filter { $0.role != .horizon }
+            let storysRegion = try #require(entryRegions.first { $0.circle.center.distance(to: .at(500)) < 150 })
+            await system.wakeApp(with: .regionFailed(storysRegion.id))
+            #expect(!system.phone.monitoredRegionIDs.contains(storysRegion.id))
+
             await system.run()
             #expect(system.alerts == ["a"])
         }
 
         @Test func aFixThatNeverComesEndsTheCheckAndGivesTheTimeBack() async throws {
             let system = try FakeSystem([.at(500)], walk)
-            system.location.isDeaf = true
+            system.location.ignoresFixRequests = true
             await system.run(to: 100)
-            #expect(!system.phone.isAppAwake && system.tasks.isEmpty && system.motion.listeners.isEmpty)
-            await system.drive { $0.open() }
-            await #expect { try await system.waiting { try await $0.nearbyStories() } } throws: {
-                ($0 as? Problem)?.code == "no_fix"
+            #expect(!system.phone.isAppAwake)
+            #expect(system.backgroundTasks.isEmpty)
+            #expect(system.motion.activityListeners.isEmpty)
+
+            await system.openApp()
+            let problem = await #expect(throws: Problem.self) {
+                try await system.waiting { try await $0.nearbyStories() }
             }
+            #expect(problem?.code == "no_fix")
         }
 
-        @Test func aHorizonIsNoWiderThanTheSystemAllows() async throws {
+        @Test func aRegionIsNoWiderThanTheSystemAllows() async throws {
             let system = try FakeSystem([.at(90_000)], walk)
-            system.location.largestRadius = 400
+            system.location.maxRegionRadiusMeters = 400
             await system.run(to: 10)
             #expect(system.phone.monitor.regions.map(\.circle.radiusMeters).max() == 400)
         }
@@ -91,16 +112,23 @@ extension AppleTests {
             await system.run(to: 280)
             system.motion.authorization = .denied
             await system.run()
-            #expect(try await system.sdk.checkStatus().map(\.code).contains("motion_denied"))
-            #expect(system.alerts == ["a"] && system.motion.listeners.isEmpty)
+
+            #expect(try await system.sdk.problemCodes().contains("motion_denied"))
+            #expect(system.alerts == ["a"])
+            #expect(system.motion.activityListeners.isEmpty)
         }
 
         @Test func theRealClockFiresATimerUnlessItIsCancelled() async {
             let host = AppHost()
-            var fired: [Int] = []
-            host.schedule(host.now()) { fired.append(1) }()
-            await withCheckedContinuation { done in _ = host.schedule(host.now() + 0.02) { done.resume() } }
-            #expect(fired.isEmpty)
+            var didCancelledTimerFire = false
+            let cancel = host.schedule(host.now()) { didCancelledTimerFire = true }
+            cancel()
+
+            // This returns only when a later timer has fired.
+            await withCheckedContinuation { continuation in
+                _ = host.schedule(host.now() + 0.02) { continuation.resume() }
+            }
+            #expect(!didCancelledTimerFire)
         }
     }
 }

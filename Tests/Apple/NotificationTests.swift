@@ -6,100 +6,165 @@ import Testing
 import UserNotifications
 
 extension AppleTests {
+    /// Alerts as iOS notifications. The reader walks 900 m east, and reaches the story's place after about 290 seconds.
     @MainActor @Suite struct Notifications {
-        private static let png = Download.Reply(status: 200, body: Data([0x89, 0x50, 0x4E, 0x47]))
-        private let walk = Outing.fromHome.go(.walk, east: 900)
-        private let story = Story.at(500) {
-            ($0.blurb, $0.categories, $0.link) = ("A blurb", ["Food", "news"], URL(string: "paper://story/1"))
-            ($0.image, $0.places[0].title) = (URL(string: "https://example.org/a"), "At this door")
+        /// What becomes of the request for an alert's image.
+        enum ImageOutcome: CaseIterable {
+            case good, missing, notAnImage, tooLarge, offline, neverAnswered, refusedByTheSystem
+
+            var networkOutcome: FakeSystem.NetworkOutcome {
+                let pngSignature = Data([0x89, 0x50, 0x4E, 0x47])
+                return switch self {
+                case .good, .refusedByTheSystem: .reply(Download.Reply(status: 200, body: pngSignature))
+                case .missing: .reply(Download.Reply(status: 404, body: pngSignature))
+                case .notAnImage: .reply(Download.Reply(status: 200, body: Data("<html>".utf8)))
+                case .tooLarge: .reply(Download.Reply(status: 200, body: pngSignature + Data(count: 11 << 20)))
+                case .offline: .failure
+                case .neverAnswered: .neverAnswered
+                }
+            }
         }
 
+        private let walk = Outing.fromHome.go(.walk, east: 900)
+        private let story = Story.at(500) { story in
+            story.blurb = "A blurb"
+            story.categories = ["Food", "news"]
+            story.link = URL(string: "paper://story/1")
+            story.image = URL(string: "https://example.org/a")
+            story.places[0].title = "At this door"
+        }
+
+        /// Makes a system whose app installs the SDK's notification delegate.
         private func makeSystem(_ stories: [Story]? = nil, fetchesImages: Bool = false) throws -> FakeSystem {
             let system = try FakeSystem(stories ?? [story], walk)
             system.configuration.fetchesImages = fetchesImages
-            system.setUp = { UNUserNotificationCenter.current().delegate = $0.notificationDelegate }
+            system.onLaunch = { UNUserNotificationCenter.current().delegate = $0.notificationDelegate }
             return system
+        }
+
+        // MARK: Content, taps and actions
+
+        @Test func anAlertHasThePlacesTitleAndFetchesNoImageUnlessAsked() async throws {
+            let system = try makeSystem()
+            await system.run()
+
+            let content = try #require(system.notifications.delivered.first).content
+            #expect(content.title == "At this door")
+            #expect(content.body == "A blurb")
+            #expect(content.threadIdentifier == "hereabouts.food")
+            #expect(content.sound != nil)
+            #expect(content.attachments.isEmpty)
+            #expect(system.downloads.isEmpty)
         }
 
         @Test(arguments: [("2014-03-10T20:00:00Z", true), ("2026-05-10T20:00:00Z", false)])
         func anOldStorysAlertSaysItsYear(published: String, isOld: Bool) async throws {
             let system = try makeSystem([.at(500) { $0.published = Date(published) }])
             await system.run()
+
             let title = try #require(system.notifications.delivered.first).content.title
+            let year = published.prefix(4)
             #expect(title.hasSuffix("Story a"))
-            #expect(title.contains(published.prefix(4)) == isOld)
+            #expect(title.contains(year) == isOld)
         }
 
         @Test func aTapAfterAKillHandsTheStoryToAHandlerThatIsSetLater() async throws {
             let system = try makeSystem()
             await system.run()
             let request = try #require(system.notifications.delivered.first)
-            let content = request.content
-            #expect(
-                [content.title, content.body, content.threadIdentifier] == [
-                    "At this door", "A blurb", "hereabouts.food",
-                ])
-            #expect(content.sound != nil && content.attachments.isEmpty && system.downloads.isEmpty)
+
+            // The next launch has no stories, so the tapped one can come only from the notification.
             system.configuration.places = .stories([])
-            await system.drive { $0.kill() }
+            await system.killApp()
             await system.respond(to: request)
             var opened: [Story] = []
             try system.sdk.onOpen = { opened.append($0) }
-            #expect(opened.map(\.link) == [story.link] && opened.first?.places.map(\.area) == story.places.map(\.area))
+
+            #expect(opened.map(\.link) == [story.link])
+            #expect(opened.first?.places.map(\.area) == story.places.map(\.area))
         }
 
         @Test func theActionsSaveAndMuteAndTheAppsCategoriesStay() async throws {
-            let system = try makeSystem([story, .at(800, id: "b") { $0.categories = ["food"] }])
+            let laterFoodStory = Story.at(800, id: "b") { $0.categories = ["food"] }
+            let system = try makeSystem([story, laterFoodStory])
             await system.run(to: 100)
-            let own = UNNotificationCategory(identifier: "breaking", actions: [], intentIdentifiers: [])
-            UNUserNotificationCenter.current().setNotificationCategories([own])
+            let appsCategory = UNNotificationCategory(identifier: "breaking", actions: [], intentIdentifiers: [])
+            UNUserNotificationCenter.current().setNotificationCategories([appsCategory])
             await system.run(to: 330)
+
             let request = try #require(system.notifications.delivered.first)
-            let category = try #require(
-                system.notifications.categories.first { $0.identifier == request.content.categoryIdentifier })
-            #expect(
-                system.notifications.categories.contains(own)
-                    && category.actions.map(\.title) == ["Read Later", "Mute This Topic"])
-            for action in category.actions + category.actions { await system.respond(action.identifier, to: request) }
-            await system.drive { $0.relaunch() }
+            let categories = system.notifications.categories
+            let actions = try #require(categories.first { $0.identifier == request.content.categoryIdentifier }).actions
+            #expect(categories.contains(appsCategory))
+            #expect(actions.map(\.title) == ["Read Later", "Mute This Topic"])
+
+            // Each action is taken twice, which must be the same as taking it once.
+            for action in actions + actions {
+                await system.respond(action.identifier, to: request)
+            }
+            await system.relaunchApp()
             await system.run()
-            #expect(
-                try system.sdk.savedStories.map(\.title) == ["At this door"]
-                    && system.sdk.preferences.mutedCategories == ["Food"])
+            #expect(try system.sdk.savedStories.map(\.title) == ["At this door"])
+            #expect(try system.sdk.preferences.mutedCategories == ["Food"])
             #expect(system.alerts == ["a"])
         }
 
         @Test func theAppsOwnNotificationsAndDelegateAreLeftAlone() async throws {
-            final class Delegate: NSObject, UNUserNotificationCenterDelegate {}
-            let (system, delegate) = (try FakeSystem([story], walk), Delegate())
-            let own = UNNotificationRequest(
+            final class AppsDelegate: NSObject, UNUserNotificationCenterDelegate {}
+            let system = try FakeSystem([story], walk)
+            let center = UNUserNotificationCenter.current()
+            let appsDelegate = AppsDelegate()
+            center.delegate = appsDelegate
+            let appsRequest = UNNotificationRequest(
                 identifier: "breaking", content: UNMutableNotificationContent(), trigger: nil)
-            UNUserNotificationCenter.current().delegate = delegate
-            UNUserNotificationCenter.current().add(own)
+            center.add(appsRequest)
             await system.run()
-            let (sdk, ours) = (try system.sdk, try #require(system.notifications.delivered.last))
-            let tap = { UNNotificationResponse(notification: UNNotification(request: $0), actionIdentifier: "other") }
-            #expect(!sdk.handle(tap(own)) && sdk.presentationOptions(for: UNNotification(request: own)) == nil)
-            #expect(sdk.handle(tap(ours)))
+            let sdk = try system.sdk
+
+            let appsNotification = UNNotification(request: appsRequest)
+            #expect(!sdk.handle(UNNotificationResponse(notification: appsNotification, actionIdentifier: "other")))
+            #expect(sdk.presentationOptions(for: appsNotification) == nil)
+
+            let sdksNotification = UNNotification(request: try #require(system.notifications.delivered.last))
+            #expect(sdk.handle(UNNotificationResponse(notification: sdksNotification, actionIdentifier: "other")))
             var options: UNNotificationPresentationOptions?
-            sdk.notificationDelegate.userNotificationCenter(.current(), willPresent: UNNotification(request: ours)) {
-                options = $0
-            }
+            sdk.notificationDelegate.userNotificationCenter(center, willPresent: sdksNotification) { options = $0 }
             #expect(options == [.banner, .list, .sound])
+
             try sdk.erase()
-            await system.drive()
-            #expect(system.notifications.delivered == [own] && UNUserNotificationCenter.current().delegate === delegate)
+            await system.waitUntilIdle()
+            #expect(system.notifications.delivered == [appsRequest])
+            #expect(center.delegate === appsDelegate)
         }
+
+        @Test func aTestAlertComesAfterItsDelayAndDoesNotUseUpItsStory() async throws {
+            let system = try makeSystem()
+            await system.run(to: 10)
+            try await system.sdk.postTestAlert(story)
+            await system.run(to: 14)
+            #expect(system.alerts.isEmpty)
+
+            await system.run()
+            #expect(system.alerts == ["a", "a"])
+            #expect(try system.sdk.history.count == 1)
+        }
+
+        // MARK: When notifications are not allowed
 
         @Test func inFrontTheAppGetsTheStoryEvenWithNotificationsDenied() async throws {
             let system = try FakeSystem([.at(0), .at(500, id: "b")], walk)
-            var shown: [String] = []
+            var idsShownInApp: [String] = []
             system.notifications.authorization = .denied
-            system.setUp = { $0.onForegroundAlert = { shown.append($0.id) } }
+            system.onLaunch = { sdk in
+                sdk.onForegroundAlert = { idsShownInApp.append($0.id) }
+            }
             await system.run(to: 1)
-            await system.drive { $0.open(forSeconds: 400) }
+            await system.openApp(forSeconds: 400)
             await system.run()
-            #expect(shown == ["a", "b"] && system.alerts.isEmpty && system.phone.monitoredRegionIDs.isEmpty)
+
+            #expect(idsShownInApp == ["a", "b"])
+            #expect(system.alerts.isEmpty)
+            #expect(system.phone.monitoredRegionIDs.isEmpty)
         }
 
         @Test func withNowhereToShowItAStoryWaitsForThePermission() async throws {
@@ -108,109 +173,126 @@ extension AppleTests {
             await system.run(to: 20)
             #expect(try await system.waiting { await $0.request(.notifications) } == .granted)
             await system.run()
-            let seen = try await system.waiting { await $0.diagnostics.first { @Sendable _ in true } }
-            #expect(system.alerts == ["a"] && seen?.decisions.map(\.reason) == [.arrived, .notificationsOff])
+
+            #expect(system.alerts == ["a"])
+            let diagnostics = try await system.waiting { await $0.currentDiagnostics() }
+            #expect(diagnostics?.decisions.map(\.reason) == [.arrived, .notificationsOff])
         }
 
-        @Test func notificationsSwitchedOffDuringASleepSpendNoStory() async throws {
+        @Test func notificationsSwitchedOffWhileTheAppSleepsUseUpNoStory() async throws {
             let system = try makeSystem()
             await system.run(to: 250)
             system.notifications.authorization = .denied
             await system.run(to: 340)
             system.notifications.authorization = .authorized
-            await system.drive { $0.open() }
+            await system.openApp()
             await system.run()
-            #expect(try system.alerts == ["a"] && system.sdk.history.count == 1)
+
+            #expect(system.alerts == ["a"])
+            #expect(try system.sdk.history.count == 1)
         }
 
         @Test func aRefusedAlertIsToldAtTheNextFix() async throws {
             let system = try makeSystem()
-            system.notifications.refuses = { _ in true }
+            system.notifications.shouldRefuse = { _ in true }
             await system.run(to: 340)
             #expect(try system.sdk.history.isEmpty)
-            system.notifications.refuses = { _ in false }
-            await system.drive { $0.wake(with: .visited(isArrival: true)) }
+
+            system.notifications.shouldRefuse = { _ in false }
+            await system.wakeApp(with: .visited(isArrival: true))
             await system.run()
             #expect(system.alerts == ["a"])
         }
 
-        @Test(arguments: ["good", "missing", "not an image", "huge", "offline", "endless", "refused"])
-        func anAlertComesOnceWhateverBecomesOfItsImage(fate: String) async throws {
+        // MARK: Images
+
+        @Test(arguments: ImageOutcome.allCases)
+        func anAlertComesOnceWhateverBecomesOfItsImage(outcome: ImageOutcome) async throws {
             let system = try makeSystem(fetchesImages: true)
-            let replies: [String: Download.Reply?] = [
-                "good": Self.png, "refused": Self.png, "missing": .init(status: 404, body: Self.png.body),
-                "offline": nil,
-                "not an image": .init(status: 200, body: Data("<html>".utf8)),
-                "huge": .init(status: 200, body: Self.png.body + Data(count: 11 << 20)),
-            ]
-            system.network = { _ in replies[fate] }
-            system.notifications.refuses = { fate == "refused" && !$0.content.attachments.isEmpty }
+            system.network = { _ in outcome.networkOutcome }
+            if outcome == .refusedByTheSystem {
+                system.notifications.shouldRefuse = { !$0.content.attachments.isEmpty }
+            }
             await system.run()
-            #expect(system.notifications.shown.map(\.request.content.attachments.count) == [fate == "good" ? 1 : 0])
-            #expect(system.tasks.isEmpty && system.downloads == [story.image])
+
+            let expectedImageCount = outcome == .good ? 1 : 0
+            #expect(system.notifications.shown.map(\.request.content.attachments.count) == [expectedImageCount])
+            #expect(system.backgroundTasks.isEmpty)
+            #expect(system.downloads == [story.image])
         }
 
         @Test func aKillWhileTheImageIsFetchedLeavesTheText() async throws {
             let system = try makeSystem(fetchesImages: true)
-            system.network = { _ in nil }
-            for second in 250...400 where system.downloads.isEmpty { await system.run(to: Double(second)) }
+            system.network = { _ in .neverAnswered }
+            // The run stops in the second in which the image is asked for.
+            for second in 250...400 where system.downloads.isEmpty {
+                await system.run(to: Double(second))
+            }
             #expect(system.alerts.isEmpty)
-            await system.drive { $0.kill() }
+
+            await system.killApp()
             await system.run()
             #expect(system.alerts == ["a"])
         }
 
-        @Test func aTestPlaceComesAfterItsDelayAndSpendsNothing() async throws {
-            let system = try makeSystem()
-            await system.run(to: 10)
-            try await system.sdk.postTestAlert(story)
-            await system.run(to: 14)
-            #expect(system.alerts.isEmpty)
-            await system.run()
-            #expect(try system.alerts == ["a", "a"] && system.sdk.history.count == 1)
+        // MARK: Location triggers, for a reader who allows location only while using the app
+
+        private func storyIDsWithTriggers(in system: FakeSystem) -> [String] {
+            let identifiers = system.notifications.pending.map(\.identifier)
+            return identifiers.map { String($0.trimmingPrefix("hereabouts.trigger.")) }.sorted()
         }
 
         @Test func noMoreThan15SystemTriggersAreSet() async throws {
             let system = try makeSystem((1...16).map { .at(0, 400 * Double($0), id: "\($0)") })
-            (system.location.authorization, system.configuration.systemTriggerCount) = (.authorizedWhenInUse, 16)
+            system.location.authorization = .authorizedWhenInUse
+            system.configuration.systemTriggerCount = 16
             await system.run(to: 60)
             #expect(system.notifications.pending.count == 15)
         }
 
         @Test func systemTriggersStandInForAWhenInUseReaderAndAreNotRepeated() async throws {
-            let ending = Story.at(300, id: "ending") { $0.schedule.end = .noon + 9000 }
+            let rivalAtSameSpot = Story.at(510, id: "rival") { $0.priority = -1 }
+            let endingSoon = Story.at(300, id: "ending") { $0.schedule.end = .noon + 9000 }
             let system = try makeSystem([
-                story, .at(510, id: "rival") { $0.priority = -1 }, .at(0, 700, id: "b"), .at(0, 2000, id: "c"), ending,
+                story, rivalAtSameSpot, .at(0, 700, id: "b"), .at(0, 2000, id: "c"), endingSoon,
             ])
-            let triggers = {
-                system.notifications.pending.map { $0.identifier.dropFirst("hereabouts.trigger.".count) }.sorted()
-            }
-            (system.location.authorization, system.configuration.systemTriggerCount) = (.authorizedWhenInUse, 2)
+            system.location.authorization = .authorizedWhenInUse
+            system.configuration.systemTriggerCount = 2
             system.configuration.policy.tellsOneStoryPerSpot = true
+
+            // Triggers are set only once the reader has left the app, at second 30.
             await system.run(to: 20)
-            #expect(triggers().isEmpty)
+            #expect(storyIDsWithTriggers(in: system).isEmpty)
             await system.run(to: 60)
-            #expect(triggers() == ["a", "b"])
-            let before = system.notifications.pending
-            await system.drive { $0.relaunch() }
+            #expect(storyIDsWithTriggers(in: system) == ["a", "b"])
+
+            let pendingBeforeRelaunch = system.notifications.pending
+            await system.relaunchApp()
             await system.run(to: 340)
-            #expect(system.notifications.pending == before)
-            system.notifications.fire("hereabouts.trigger.a")
-            await system.drive { $0.open() }
+            #expect(system.notifications.pending == pendingBeforeRelaunch)
+
+            // iOS shows one trigger by itself, and the SDK finds out when the app is next opened.
+            system.notifications.show("hereabouts.trigger.a")
+            await system.openApp()
             await system.run(to: 350)
-            #expect(try triggers().isEmpty && system.sdk.history.map(\.story.id) == ["rival", "a"])
+            #expect(storyIDsWithTriggers(in: system).isEmpty)
+            #expect(try system.sdk.history.map(\.story.id) == ["rival", "a"])
+
             await system.run(to: 400)
-            #expect(triggers() == ["b", "c"] && system.alerts == ["a", "rival"])
+            #expect(storyIDsWithTriggers(in: system) == ["b", "c"])
+            #expect(system.alerts == ["a", "rival"])
+
             system.location.authorization = .authorizedAlways
-            await system.drive { $0.relaunch() }
-            #expect(triggers().isEmpty)
+            await system.relaunchApp()
+            #expect(storyIDsWithTriggers(in: system).isEmpty)
         }
 
         @Test func withoutTheOptInAWhenInUseReaderIsToldOnlyInTheApp() async throws {
             let system = try makeSystem([.at(0, id: "here"), story])
             system.location.authorization = .authorizedWhenInUse
             await system.run()
-            #expect(system.alerts == ["here"] && system.notifications.pending.isEmpty)
+            #expect(system.alerts == ["here"])
+            #expect(system.notifications.pending.isEmpty)
         }
     }
 }

@@ -8,78 +8,119 @@ import Testing
 @testable import HereaboutsEngine
 @testable import HereaboutsKit
 
-/// The limits of docs/limits.md that no command reaches, each tried just past its value.
+/// The limits in `docs/limits.md` that no command can reach. Each is tried just past its value.
 @MainActor @Suite struct BoundsTests {
-    private final class Pages: NetworkPort {
+    /// Serves a tile of two pages, of 100 and 200 bytes.
+    private final class TwoPageTileHost: NetworkPort {
         func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void) {
             let number = download.url.path.hasSuffix("-2.json") ? 2 : 1
             let page = #"{"version":1,"stories":[],"page":\#(number),"pages":2,"edition":"a"}"#
-            completion(
-                Download.Reply(
-                    status: 200, body: Data(page.padding(toLength: 100 * number, withPad: " ", startingAt: 0).utf8)))
+            let paddedPage = page.padding(toLength: 100 * number, withPad: " ", startingAt: 0)
+            completion(Download.Reply(status: 200, body: Data(paddedPage.utf8)))
         }
     }
 
-    @Test func theOldestOf20001StoriesAnd201ReadingsGo() {
-        var (ledger, log) = (Ledger(), ActivityLog())
+    private let scratch: Scratch
+    private let source: Source
+
+    init() throws {
+        scratch = try Scratch()
+        source = .tiles(try #require(URL(string: "https://example.org")))
+    }
+
+    /// Makes a sparse file, which takes no room on the disk.
+    private func makeFile(_ name: String, byteCount: UInt64) throws -> URL {
+        try scratch.write(name, "")
+        try FileHandle(forWritingTo: scratch[name]).truncate(atOffset: byteCount)
+        return scratch[name]
+    }
+
+    @Test func theOldestOf20001ToldStoriesIsForgotten() {
+        var ledger = Ledger()
         ledger.mark(["first"], at: .noon)
         ledger.mark((2...20_000).map(String.init), at: .noon + 1)
         #expect(ledger.timeTold("first") != nil)
+
         ledger.mark(["last"], at: .noon + 2)
-        #expect(ledger.timeTold("first") == nil && ledger.timeTold("last") != nil)
-        log.add(
-            (0...200).map { MotionActivity(start: .noon + Double($0), flags: $0 % 2 == 0 ? .walking : .cycling) },
-            at: .noon + 300)
+        #expect(ledger.timeTold("first") == nil)
+        #expect(ledger.timeTold("last") != nil)
+    }
+
+    @Test func theOldestOf201MotionReadingsIsForgotten() {
+        let readings = (0...200).map { second in
+            MotionActivity(start: .noon + Double(second), flags: second.isMultiple(of: 2) ? .walking : .cycling)
+        }
+        var log = ActivityLog()
+        log.add(readings, at: .noon + 300)
         #expect(log.spans(until: .noon + 300).map(\.start).first == .noon + 1)
     }
 
     @Test func only100EventsWaitForTheFirstUnlock() {
         let rig = Rig([.at(400)], .fromHome.wait(600)).run(to: 100)
         rig.phone.restart()
-        for number in 0...100 { rig.phone.wake(with: .exited("host.\(number)")) }
-        rig.phone.unlock()
-        let events = rig.run(to: 200).steps.map(\.event)
-        #expect(!events.contains(.exited("host.0")) && events.contains(.exited("host.2")))
-    }
-
-    @Test func theNotebookKeeps100AlertsAnd200Decisions() {
-        var notebook = Notebook()
-        for number in 0...100 { notebook.note(.at(0, id: "\(number)"), toldAt: .noon) }
-        notebook.note(
-            (0...200).map { Decision(.held, PlaceKey(story: "\($0)", place: ""), because: .muted, at: .noon) })
-        #expect(notebook.history.last?.story.story.id == "1" && notebook.decisions.last?.key.story == "1")
-    }
-
-    @Test func theCacheKeeps2000EntriesAndATileMayNotOutgrowIt() throws {
-        let (scratch, source) = (try Scratch(), Source.tiles(try #require(URL(string: "https://example.org"))))
-        let shelf = Shelf(cache: FileCache(folder: scratch.url), source: source, limitBytes: 300)
-        let tiles = (0...2000).compactMap { Tile(row: 1440, column: $0).map(Resource.tile) }
-        for (number, tile) in tiles.enumerated() {
-            _ = shelf.put(
-                Data(), as: tile, Shelf.Entry(bytes: 0, checked: .noon + Double(number), due: .noon), wanted: [])
+        for number in 0...100 {
+            rig.phone.wake(with: .exited("host.\(number)"))
         }
-        #expect(shelf.index.entries.count == 2000 && shelf.index.entries[tiles[0].name] == nil)
+        rig.phone.unlock()
+
+        let events = rig.run(to: 200).steps.map(\.event)
+        #expect(!events.contains(.exited("host.0")))
+        #expect(events.contains(.exited("host.2")))
+    }
+
+    @Test func theNotebookKeepsTheLast100Alerts() {
+        var notebook = Notebook()
+        for number in 0...100 {
+            notebook.addAlert(of: .at(0, id: "\(number)"), at: .noon)
+        }
+        #expect(notebook.alerts.last?.stored.id == "1")
+    }
+
+    @Test func theNotebookKeepsTheLast200Decisions() {
+        let decisions = (0...200).map {
+            Decision(.held, PlaceKey(story: "\($0)", place: ""), because: .muted, at: .noon)
+        }
+        var notebook = Notebook()
+        notebook.addDecisions(decisions)
+        #expect(notebook.decisions.last?.decision.storyID == "1")
+    }
+
+    @Test func theCacheKeepsTheNewest2000Entries() {
+        let cache = DownloadCache(files: FileCache(folder: scratch.url), source: source, limitBytes: 300)
+        let tiles = (0...2000).compactMap { Tile(row: 1440, column: $0) }.map(Resource.tile)
+        for (number, tile) in tiles.enumerated() {
+            let entry = CacheIndex.Entry(byteCount: 0, checkedAt: .noon + Double(number), dueAt: .noon)
+            _ = cache.store(Data(), as: tile, entry: entry, inUse: [])
+        }
+        #expect(cache.index.entries.count == 2000)
+        #expect(cache.index[tiles[0]] == nil)
+    }
+
+    @Test(arguments: [(300, false), (299, true)])
+    func aTileOf300BytesIsRefusedOnlyByASmallerCache(limitBytes: Int, isRefused: Bool) throws {
+        let tile = try #require(Tile(row: 1440, column: 0))
+        let fetch = ResourceFetch(
+            resource: .tile(tile), source: source, network: TwoPageTileHost(), limitBytes: limitBytes)
         var refusals: [Bool] = []
-        for limit in [300, 299] {
-            Fetch(resource: tiles[0], source: source, network: Pages(), limitBytes: limit).start(etag: nil) {
-                refusals.append({ if case .failed = $0 { true } else { false } }($0))
+        fetch.start(etag: nil) { outcome in
+            switch outcome {
+            case .failed: refusals.append(true)
+            case .downloaded, .unchanged: refusals.append(false)
             }
         }
-        #expect(refusals == [false, true])
+        #expect(refusals == [isRefused])
     }
 
-    @Test func aFullRecordingStopsAndAnOversizeJournalIsRefused() throws {
-        let scratch = try Scratch()
-        for (name, size) in [("recording", 32 << 20), ("journal", 128 << 20 + 1)] {
-            try scratch.write(name, "")
-            try FileHandle(forWritingTo: scratch[name]).truncate(atOffset: UInt64(size))
-        }
-        let recorder = Recorder(file: scratch["recording"])
-        recorder.needsContext = false
+    @Test func aRecordingStopsAt32MB() throws {
+        let recorder = Recorder(file: try makeFile("recording", byteCount: 32 << 20))
+        let library = Library([])
+        recorder.captureContext(engine: Engine(catalog: library.catalog), library: library)
         recorder.write(Step(time: .noon, event: .foregrounded, effects: []))
         #expect(recorder.hasFailed)
-        #expect(throws: StorageError.damaged("it is larger than 128 MB")) {
-            try Journal(contentsOf: scratch["journal"])
-        }
+    }
+
+    @Test func aJournalOfMoreThan128MBIsRefused() throws {
+        let file = try makeFile("journal", byteCount: (128 << 20) + 1)
+        #expect(throws: StorageError.damaged("it is larger than 128 MB")) { try Journal(contentsOf: file) }
     }
 }

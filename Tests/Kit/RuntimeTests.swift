@@ -6,108 +6,171 @@ import HereaboutsTesting
 import HereaboutsText
 import Testing
 
+/// The runtime, which connects the engine to a phone, through restarts, kills and faults of storage.
 @Suite struct RuntimeTests {
+    /// Story "a" is 400 m east of home, and story "b" is 1,200 m east.
     private let stories = [Story.at(400), .at(1200, id: "b")]
+    /// A walk through both. It reaches the middle of "a" after about 285 seconds.
     private let walk = Outing.fromHome.go(.walk, east: 1500)
 
-    @Test("R3: the event that launches the app waits for the state")
-    func r3() throws {
-        let rig = Rig(stories, walk).run(to: 100)
-        let region = try #require(rig.phone.monitoredRegionIDs.first { $0.contains("place") })
-        rig.phone.restart()
-        rig.run(to: 280).phone.wake(with: .entered(region))
-        #expect(rig.alerts.isEmpty && rig.runtime?.status == nil)
-        rig.phone.unlock()
-        #expect(rig.run(to: 290).alerts == ["a"])
-        #expect(rig.steps.contains { $0.event == .entered(region) })
+    private func makeRig(downloadingFrom server: StubServer, _ outing: Outing) -> Rig {
+        let rig = Rig([], outing)
+        rig.source = .tiles(server.url)
+        rig.phone.network = server.reply
+        return rig
     }
 
-    @Test("R4: waking before the first unlock overwrites nothing")
-    func r4() throws {
-        let rig = Rig(stories, .fromHome.go(.walk, east: 400).wait(600).go(.walk, east: 0).go(.walk, east: 400)).run(
-            to: 400)
-        let saved = try rig.phone.storage.load()
+    // MARK: Restarts
+
+    @Test func theEntryThatLaunchesAnOfflineAppWaitsForTheStateAndThenAlerts() throws {
+        let server = StubServer(stories)
+        let rig = makeRig(downloadingFrom: server, walk).run(to: 100)
+        let placeRegions = rig.phone.monitor.regions.filter { $0.role == .place }
+        let region = try #require(placeRegions.first { $0.circle.edgeDistance(from: .at(400)) < 0 })
+
+        rig.phone.restart()
+        server.isReachable = false
+        rig.run(to: 280)
+        rig.phone.wake(with: .entered(region.id))
+        #expect(rig.alerts.isEmpty)
+        #expect(rig.runtime?.status == nil)
+
+        rig.phone.unlock()
+        rig.run(to: 290)
+        #expect(rig.alerts == ["a"])
+        #expect(rig.steps.map(\.event).contains(.entered(region.id)))
+    }
+
+    @Test func wakingBeforeTheFirstUnlockOverwritesNothingAndRepeatsNothing() throws {
+        let twoVisits = Outing.fromHome.go(.walk, east: 400).wait(600).go(.walk, east: 0).go(.walk, east: 400)
+        let rig = Rig(stories, twoVisits).run(to: 400)
+        let stateBeforeRestart = try rig.phone.storage.load()
+
         rig.phone.restart()
         rig.phone.wake(with: .entered("hereabouts.place.2"))
         #expect(rig.runtime?.storageError == .unavailable("the phone is locked"))
-        #expect(try SavedState(decoding: #require(rig.phone.storage.contents)) == saved)
+        let file = try #require(rig.phone.storage.contents)
+        #expect(try SavedState(decoding: file) == stateBeforeRestart)
+
         rig.phone.unlock()
         #expect(rig.run().alerts == ["a"])
     }
 
-    @Test("R10: the host's regions are left alone")
-    func r10() {
-        let host = (1...5).map { "host.\($0)" }
+    // MARK: Regions
+
+    @Test func theAppsOwnRegionsAreLeftAlone() {
+        let appsRegionIDs = (1...5).map { "host.\($0)" }
         let rig = Rig(Story.scattered(200, within: 3000), walk)
-        rig.phone.hostRegionIDs = host
-        rig.run().phone.wake(with: .exited("host.1"))
-        #expect(rig.steps.last?.effects == [] && rig.phone.usage.mostRegions == 15)
+        rig.phone.hostRegionIDs = appsRegionIDs
+        rig.run()
+        #expect(rig.phone.usage.mostRegions == 15)
+
+        rig.phone.wake(with: .exited("host.1"))
+        #expect(rig.steps.last?.effects == [])
+
         rig.runtime?.stop()
-        #expect(rig.phone.monitoredRegionIDs == host)
+        #expect(rig.phone.monitoredRegionIDs == appsRegionIDs)
     }
 
+    // MARK: Kills
+
     @Test func aKillAfterAnyOneEventLosesAndRepeatsNothing() {
-        let seconds = Set(Rig(stories, walk).run().steps.map { $0.time.since(.noon) })
-        #expect(seconds.count >= 4)
-        for second in seconds.flatMap({ [$0, $0 + 1] }) where second >= 1 {
+        let eventSeconds = Set(Rig(stories, walk).run().steps.map { $0.time.since(.noon) })
+        #expect(eventSeconds.count >= 4)
+
+        let killSeconds = eventSeconds.flatMap { [$0, $0 + 1] }.filter { $0 >= 1 }
+        for second in killSeconds {
             let rig = Rig(stories, walk).run(to: second)
             rig.phone.kill()
             #expect(rig.run().alerts == ["a", "b"], "killed at \(second)")
         }
     }
 
-    @Test(arguments: 1...4 as ClosedRange<UInt64>) func constantKillsNeverRepeatAnAlert(seed: UInt64) {
-        let rig = Rig(Story.scattered(600, within: 1500), walk.go(.walk, east: 0), profile: .typical, seed: seed)
+    @Test(arguments: 1...4 as ClosedRange<UInt64>)
+    func constantKillsNeverRepeatAnAlert(seed: UInt64) {
+        let thereAndBack = walk.go(.walk, east: 0)
+        let rig = Rig(Story.scattered(600, within: 1500), thereAndBack, profile: .typical, seed: seed)
         rig.phone.killRate = 0.15
         rig.run()
-        #expect(rig.phone.usage.launches > 5 && rig.alerts.count > 3 && Set(rig.alerts).count == rig.alerts.count)
+
+        #expect(rig.phone.usage.launches > 5)
+        #expect(rig.alerts.count > 3)
+        #expect(Set(rig.alerts).count == rig.alerts.count)
     }
 
+    // MARK: Faults of storage
+
     @Test(arguments: ["", "{", "[]", #"{"version":1}"#, #"{"version":0}"#])
-    func aDamagedStateIsSetAsideAndIsNoFirstRun(text: String) {
-        let rig = Rig(stories, walk.wait(86_400).go(.walk, east: 0))
+    func aDamagedStateIsSetAsideAndPausesAlertsForADay(text: String) {
+        let backTheNextDay = walk.wait(86_400).go(.walk, east: 0)
+        let rig = Rig(stories, backTheNextDay)
         rig.phone.storage.contents = Data(text.utf8)
-        #expect(rig.run(to: 1100).alerts.isEmpty && rig.runtime?.status?.pause?.reason == .historyLost)
-        #expect(rig.phone.storage.setAside == Data(text.utf8))
+
+        rig.run(to: 1100)
+        #expect(rig.alerts.isEmpty)
+        #expect(rig.runtime?.status?.pause?.reason == .historyLost)
+        #expect(rig.phone.storage.damagedCopy == Data(text.utf8))
+
         #expect(rig.run().alerts == ["b", "a"])
     }
 
     @Test func aNewerStateIsLeftUntouched() {
-        let (rig, newer) = (Rig(stories, walk), Data(#"{"version":2}"#.utf8))
+        let newer = Data(#"{"version":2}"#.utf8)
+        let rig = Rig(stories, walk)
         rig.phone.storage.contents = newer
-        #expect(rig.run().alerts.isEmpty && rig.phone.storage.contents == newer)
+        rig.run()
+
+        #expect(rig.alerts.isEmpty)
+        #expect(rig.phone.storage.contents == newer)
         #expect(rig.runtime?.storageError == .newer(version: 2))
     }
 
     @Test func anAlertThatCannotBeRememberedIsNotShown() {
         let rig = Rig(stories, walk).run(to: 100)
         rig.phone.storage.isFull = true
-        #expect(rig.run(to: 600).alerts.isEmpty && rig.effects.decisions.contains { $0.reason == .deliveryFailed })
+        rig.run(to: 600)
+        #expect(rig.alerts.isEmpty)
+        #expect(rig.effects.decisions.map(\.reason).contains(.deliveryFailed))
+
         rig.phone.storage.isFull = false
-        #expect(rig.run().alerts == ["b"] && rig.runtime?.storageError == nil)
+        rig.run()
+        #expect(rig.alerts == ["b"])
+        #expect(rig.runtime?.storageError == nil)
     }
+
+    // MARK: Alerts
 
     @Test func aStoryIsNotUsedUpWhileNotificationsAreOff() {
         let rig = Rig([.at(400)], .fromHome.go(.walk, east: 900).go(.walk, east: 0))
         rig.phone.mayNotify = false
-        #expect(rig.run(to: 640).runtime?.status?.obstacles == [.notificationsOff])
+        rig.run(to: 640)
+        #expect(rig.runtime?.status?.obstacles == [.notificationsOff])
+
         rig.phone.mayNotify = true
         rig.phone.open()
         #expect(rig.run().alerts == ["a"])
     }
 
     @Test func aPlaceMayReplaceItsStorysText() {
-        let rig = Rig([.at(400) { ($0.blurb, $0.places[0].title) = ("Shared", "Local") }], walk).run()
-        #expect(rig.phone.alerts.map { [$0.alert.story.title, $0.alert.story.blurb] } == [["Local", "Shared"]])
+        let story = Story.at(400) { story in
+            story.blurb = "Shared"
+            story.places[0].title = "Local"
+        }
+        let shown = Rig([story], walk).run().phone.alerts.map(\.alert.story)
+        #expect(shown.map(\.title) == ["Local"])
+        #expect(shown.map(\.blurb) == ["Shared"])
     }
 
     @Test func aCrowdOfAlertsNeverOverflowsTheSystem() {
         let rig = Rig(Story.scattered(200, within: 40), .fromHome.go(.walk, east: 90), profile: .typical).run()
-        #expect(rig.alerts.count == 200 && rig.phone.discardedAlerts == 0)
+        #expect(rig.alerts.count == 200)
+        #expect(rig.phone.discardedAlertCount == 0)
     }
 
     @Test func someoneWhoStaysPutCostsAlmostNothing() {
         let rig = Rig(Story.scattered(800, within: 1000), .fromHome.wait(8 * 3600), profile: .typical).run()
-        #expect(rig.phone.usage.wakeups < 25 && !rig.phone.isAppAwake && !rig.phone.isReceiverOn)
+        #expect(rig.phone.usage.wakeups < 25)
+        #expect(!rig.phone.isAppAwake)
+        #expect(!rig.phone.isReceiverOn)
     }
 }

@@ -6,117 +6,187 @@ import HereaboutsSimulator
 import HereaboutsTesting
 import Testing
 
+/// The simulated phone itself, which must hold an app to the rules that `docs/simulator.md` describes.
 @Suite struct SimulatedPhoneTests {
-    /// An app that does what a test says, and notes what it is told.
-    private final class Probe: PhoneApp {
-        unowned let phone: SimulatedPhone
-        let react: (Event, SimulatedPhone) -> Void
+    /// An app that hands each event to a closure of the test's.
+    private final class ScriptedApp: PhoneApp {
+        private unowned let phone: SimulatedPhone
+        private let onEvent: (Event, SimulatedPhone) -> Void
 
-        init(_ phone: SimulatedPhone, _ react: @escaping (Event, SimulatedPhone) -> Void) {
-            (self.phone, self.react) = (phone, react)
+        init(on phone: SimulatedPhone, onEvent: @escaping (Event, SimulatedPhone) -> Void) {
+            self.phone = phone
+            self.onEvent = onEvent
         }
 
         func start() {}
-        func receive(_ event: Event) { react(event, phone) }
+
+        func receive(_ event: Event) {
+            onEvent(event, phone)
+        }
     }
 
-    private func phone(
-        _ outing: Outing = .fromHome.go(.walk, east: 3000), _ profile: PhoneProfile = .typical,
-        react: @escaping (Event, SimulatedPhone) -> Void
+    /// What should come of many straight passes through one region, at one speed.
+    struct ExpectedPasses: Sendable {
+        let profile: PhoneProfile
+        /// In metres a second.
+        let speed: Double
+        /// The share of passes whose entry is reported at all.
+        let deliveredShare: Double
+        /// How far past the region's centre the phone typically is when the entry is reported.
+        let entryMeters: Double
+        /// The share of passes whose entry is reported while the phone is still inside.
+        let insideShare: Double
+        /// How far past the region's centre the phone typically is when the exit is reported.
+        let exitMeters: Double
+    }
+
+    /// Something that keeps a region's entry from reaching the app.
+    enum Obstacle: CaseIterable {
+        case startsInside, approximateLocation, whenInUseOnly, lockedSinceRestart, forceQuit
+    }
+
+    private func makePhone(
+        _ outing: Outing = .fromHome.go(.walk, east: 3000), profile: PhoneProfile = .typical,
+        onEvent: @escaping (Event, SimulatedPhone) -> Void
     ) -> SimulatedPhone {
-        SimulatedPhone(trace: outing.trace, profile: profile, seed: 1) { Probe($0, react) }
-    }
-
-    @Test(arguments: [
-        (PhoneProfile.typical, 1.4, [0.97, -50, 0.84, 270]), (.typical, 5, [0.96, 40, 0.68, 415]),
-        (.typical, 14, [0.93, 250, 0.16, 860]),
-        (.harsh, 1.4, [0.74, 105, 0.44, 665]), (.harsh, 14, [0.54, 2600, 0, 3600]),
-    ])
-    func passesLandNearTheModelsTable(profile: PhoneProfile, speed: Double, expected: [Double]) {
-        let trial = PassTrial(profile: profile, speed: speed, passes: 1500)
-        #expect(abs(trial.deliveredShare - expected[0]) < 0.06 && abs(trial.insideShare - expected[2]) < 0.07)
-        #expect(abs(trial.entryMeters - expected[1]) < 15 + 0.1 * abs(expected[1]))
-        #expect(abs(trial.exitMeters - expected[3]) < 0.1 * expected[3])
+        SimulatedPhone(trace: outing.trace, profile: profile, seed: 1) { ScriptedApp(on: $0, onEvent: onEvent) }
     }
 
     @Test func aSeedGivesOneRun() {
-        let runs = [1, 1, 2].map {
-            Rig(Story.scattered(100, within: 1000), .fromHome.go(.walk, east: 900), profile: .typical, seed: $0).run()
-                .steps
+        func steps(seed: UInt64) -> [Step] {
+            let walk = Outing.fromHome.go(.walk, east: 900)
+            return Rig(Story.scattered(100, within: 1000), walk, profile: .typical, seed: seed).run().steps
         }
-        #expect(runs[0] == runs[1] && runs[0] != runs[2])
+        let firstRun = steps(seed: 1)
+        #expect(steps(seed: 1) == firstRun)
+        #expect(steps(seed: 2) != firstRun)
     }
 
+    // MARK: Regions
+
+    @Test(arguments: [
+        ExpectedPasses(
+            profile: .typical, speed: 1.4, deliveredShare: 0.97, entryMeters: -50, insideShare: 0.84, exitMeters: 270),
+        ExpectedPasses(
+            profile: .typical, speed: 5, deliveredShare: 0.96, entryMeters: 40, insideShare: 0.68, exitMeters: 415),
+        ExpectedPasses(
+            profile: .typical, speed: 14, deliveredShare: 0.93, entryMeters: 250, insideShare: 0.16, exitMeters: 860),
+        ExpectedPasses(
+            profile: .harsh, speed: 1.4, deliveredShare: 0.74, entryMeters: 105, insideShare: 0.44, exitMeters: 665),
+        ExpectedPasses(
+            profile: .harsh, speed: 14, deliveredShare: 0.54, entryMeters: 2600, insideShare: 0, exitMeters: 3600),
+    ])
+    func passesThroughARegionAreReportedAsTheModelPredicts(expected: ExpectedPasses) {
+        let trial = PassTrial(profile: expected.profile, speed: expected.speed, passes: 1500)
+        #expect(abs(trial.deliveredShare - expected.deliveredShare) < 0.06)
+        #expect(abs(trial.insideShare - expected.insideShare) < 0.07)
+        #expect(abs(trial.entryMeters - expected.entryMeters) < 15 + 0.1 * abs(expected.entryMeters))
+        #expect(abs(trial.exitMeters - expected.exitMeters) < 0.1 * expected.exitMeters)
+    }
+
+    /// Walks a phone through a region, and returns whether the app heard of the entry.
+    private func isEntryReported(despite obstacle: Obstacle?) -> Bool {
+        var events: [Event] = []
+        let phone = makePhone { event, _ in events.append(event) }
+        let center = obstacle == .startsInside ? Coordinate.home : .at(1500)
+        phone.startMonitoring(Region(id: "r", .place, GeoCircle(center: center, radiusMeters: 400)))
+
+        switch obstacle {
+        case .approximateLocation: phone.isLocationPrecise = false
+        case .whenInUseOnly: phone.locationAccess = .whenInUse
+        case .lockedSinceRestart: phone.restart()
+        case .forceQuit: phone.forceQuit()
+        case .startsInside, nil: break
+        }
+        phone.run()
+        return events.contains(.entered("r"))
+    }
+
+    @Test func walkingIntoARegionReportsAnEntry() {
+        #expect(isEntryReported(despite: nil))
+    }
+
+    @Test(arguments: Obstacle.allCases)
+    func anObstacleKeepsAnEntryFromBeingReported(obstacle: Obstacle) {
+        #expect(!isEntryReported(despite: obstacle))
+    }
+
+    @Test func aRegionPastTheLimitIsRefused() {
+        var refusedIDs: [Region.ID] = []
+        // The harsh phone has 15 free regions.
+        let phone = makePhone(.fromHome.wait(5), profile: .harsh) { event, _ in
+            guard case .regionFailed(let id) = event else { return }
+            refusedIDs.append(id)
+        }
+        phone.open()
+        for number in 1...16 {
+            phone.startMonitoring(Region(id: "\(number)", .place, GeoCircle(center: .at(5000))))
+        }
+        phone.run()
+
+        #expect(refusedIDs == ["16"])
+        #expect(phone.usage.mostRegions == 15)
+    }
+
+    // MARK: Time in the background
+
     @Test(arguments: [(PhoneProfile.typical, false, 10), (.typical, true, 25), (.harsh, false, 0), (.harsh, true, 10)])
-    func aSuspendedAppGetsNoTimersOrMotion(profile: PhoneProfile, holdsTime: Bool, seconds: Int) {
-        var last = Date.noon
-        let phone = phone(.fromHome.wait(100).go(.walk, east: 100), profile) { event, phone in
-            last = phone.now
-            if event == .woken { phone.setActivityUpdates(on: true) }
-            phone.setBackgroundTime(held: holdsTime && event != .backgroundTimeExpired)
+    func aSuspendedAppGetsNoTimersOrMotion(profile: PhoneProfile, takesBackgroundTime: Bool, awakeSeconds: Int) {
+        var lastEventTime = Date.noon
+        // The app listens to motion and sets a timer for every second, so it gets events for as long as it is awake.
+        let phone = makePhone(.fromHome.wait(100).go(.walk, east: 100), profile: profile) { event, phone in
+            lastEventTime = phone.now
+            if event == .woken {
+                phone.setActivityUpdates(on: true)
+            }
+            phone.setBackgroundTime(held: takesBackgroundTime && event != .backgroundTimeExpired)
             phone.setTimer(phone.now + 1)
         }
         phone.wake(with: .woken)
         phone.run()
-        #expect(last == .noon + Double(seconds) && phone.usage.awakeSeconds == seconds)
+
+        #expect(lastEventTime == .noon + Double(awakeSeconds))
+        #expect(phone.usage.awakeSeconds == awakeSeconds)
     }
 
     @Test(arguments: [
         (PhoneProfile.typical, true, true), (.typical, false, false), (.harsh, true, false), (.ideal, false, true),
     ])
-    func updatesPersistOnlyWhereThePhoneAllows(profile: PhoneProfile, isAfterChange: Bool, persists: Bool) {
-        let phone = phone(.fromHome.wait(200), profile) { _, phone in phone.startUpdates(usingGPS: false) }
-        phone.wake(
-            with: isAfterChange ? .movedSignificantly(Fix(time: .noon, coordinate: .home, accuracyMeters: 100)) : .woken
-        )
+    func locationUpdatesKeepTheAppAwakeOnlyWhereThePhoneAllows(
+        profile: PhoneProfile, isWokenBySignificantChange: Bool, staysAwake: Bool
+    ) {
+        let phone = makePhone(.fromHome.wait(200), profile: profile) { _, phone in phone.startUpdates(usingGPS: false) }
+        let significantChange = Event.movedSignificantly(Fix(time: .noon, coordinate: .home, accuracyMeters: 100))
+        phone.wake(with: isWokenBySignificantChange ? significantChange : .woken)
         phone.run()
-        #expect(phone.isAppAwake == persists)
+        #expect(phone.isAppAwake == staysAwake)
     }
 
-    @Test(arguments: ["inside", "approximate", "when in use", "locked", "force quit", "none"])
-    func regionEventsNeedTheRightConditions(obstacle: String) {
-        var entries = 0
-        let phone = phone { event, _ in entries += event == .entered("r") ? 1 : 0 }
-        phone.startMonitoring(
-            Region(id: "r", .place, GeoCircle(center: .at(obstacle == "inside" ? 0 : 1500), radiusMeters: 400)))
-        phone.isLocationPrecise = obstacle != "approximate"
-        if obstacle == "when in use" { phone.locationAccess = .whenInUse }
-        if obstacle == "locked" { phone.restart() }
-        if obstacle == "force quit" { phone.forceQuit() }
-        phone.run()
-        #expect((entries > 0) == (obstacle == "none"))
-    }
+    // MARK: Pushes and fixes
 
-    @Test func aRegionPastTheLimitIsRefused() {
-        var refused: [Event] = []
-        let phone = phone(.fromHome.wait(5), .harsh) { event, _ in
-            if case .regionFailed = event { refused.append(event) }
-        }
-        phone.open()
-        for number in 0..<16 { phone.startMonitoring(Region(id: "\(number)", .place, GeoCircle(center: .at(5000)))) }
-        phone.run()
-        #expect(refused == [.regionFailed("15")] && phone.usage.mostRegions == 15)
-    }
-
-    @Test func silentPushesAreRationed() {
-        var handled = 0
-        let phone = phone(.fromHome.wait(3500)) { _, _ in handled += 1 }
+    @Test func onlyThreeSilentPushesAnHourReachTheApp() {
+        var eventCount = 0
+        let phone = makePhone(.fromHome.wait(3500)) { _, _ in eventCount += 1 }
         for minute in 1...58 {
             phone.sendSilentPush()
             phone.run(until: .noon + 60 * Double(minute))
         }
-        #expect(handled == 3)
+        #expect(eventCount == 3)
     }
 
-    @Test func aFixUndergroundIsRoughAndHasNoSpeed() throws {
+    @Test func aFixUndergroundIsRoughAndHasNoSpeed() {
         var fixes: [Fix] = []
-        let phone = phone(.fromHome.go(.subway, east: 300)) { event, _ in
-            if case .located(let fix) = event { fixes.append(fix) }
+        let phone = makePhone(.fromHome.go(.subway, east: 300)) { event, _ in
+            guard case .located(let fix) = event else { return }
+            fixes.append(fix)
         }
         phone.open()
         phone.requestFix()
         phone.run()
-        #expect(fixes.map(\.speed) == [nil] && fixes.map(\.accuracyMeters) == [150])
+
+        #expect(fixes.map(\.speed) == [nil])
+        #expect(fixes.map(\.accuracyMeters) == [150])
+        // A launch costs 10, three seconds of GPS cost 3, and three seconds awake cost 1.5.
         #expect(phone.usage.energy(at: PhoneProfile.typical.prices) == 10 + 3 + 1.5)
     }
 }

@@ -106,10 +106,10 @@ import Testing
         // minutes late, so the next fix comes with its first significant change of location, 300 m beyond the centre.
         let lateSeconds = 600.0
         var profile = PhoneProfile.ideal
-        profile.entryDelay.median = lateSeconds
-        profile.entryDelay.percentile95 = lateSeconds
+        profile.entryDelay.medianSeconds = lateSeconds
+        profile.entryDelay.percentile95Seconds = lateSeconds
         profile.exitDelay = profile.entryDelay
-        profile.significantMeters = 599.5...599.5  // The phone is moved a metre at a time, so this fires at 600 m.
+        profile.significantChangeMeters = 599.5...599.5  // The phone is moved a metre at a time, so this fires at 600 m.
         let walk = Outing.fromHome.go(.walk, east: 700, speed: 1)
 
         let comparison = simulate(walk, among: [.at(300)], profile: profile)

@@ -4,50 +4,78 @@ import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
 
-/// The shipping runtime on a simulated phone.
+/// A test rig: the SDK's real runtime on a simulated phone, with a record of every step that its engine takes.
+///
+/// ```swift
+/// let rig = Rig([.at(400)], .fromHome.go(.walk, east: 600))
+/// rig.run()
+/// #expect(rig.alerts == ["a"])
+/// ```
 final class Rig {
-    /// What the next launch is given.
+    // MARK: What the next launch is given
+
     var stories: [Story]
     var settings: Settings
+    /// If set, the runtime downloads its stories from here, and ``stories`` is not used.
     var source: Source?
-    var cacheBytes = 32 << 20
-    var willStep: (EngineState) -> Void = { _ in }
+    var cacheBytes = PlaceSync.defaultCacheBytes
+    /// Called before each event, with the engine's state as it then is.
+    var willHandleEvent: (EngineState) -> Void = { _ in }
+
+    // MARK: What has happened
+
+    /// Every event with its effects, across all launches.
     private(set) var steps: [Step] = []
+    /// Nil while the app is not running.
     private(set) weak var runtime: Runtime?
+    private(set) lazy var phone = SimulatedPhone(trace: trace, profile: profile, seed: seed) { [unowned self] phone in
+        launchRuntime(on: phone)
+    }
+
     private let trace: Trace
     private let profile: PhoneProfile
     private let seed: UInt64
-
-    private(set) lazy var phone = SimulatedPhone(trace: trace, profile: profile, seed: seed) { [unowned self] phone in
-        let runtime =
-            source.map {
-                Runtime(sync: phone.makeSync(from: $0, limitBytes: cacheBytes), settings: settings, ports: phone.ports)
-            } ?? Runtime(library: Library(stories), settings: settings, ports: phone.ports)
-        runtime.observer = { [unowned self] in steps.append($0) }
-        runtime.willStep = { [unowned self] engine, _ in willStep(engine.state) }
-        self.runtime = runtime
-        return runtime
-    }
 
     init(
         _ stories: [Story], _ outing: Outing, policy: Policy = .unlimited, profile: PhoneProfile = .ideal,
         seed: UInt64 = 1
     ) {
-        (self.stories, settings, trace, self.profile, self.seed) = (
-            stories, Settings(policy: policy), outing.trace, profile, seed
-        )
+        self.stories = stories
+        self.settings = Settings(policy: policy)
+        self.trace = outing.trace
+        self.profile = profile
+        self.seed = seed
     }
 
-    deinit { phone.switchOff() }
+    deinit {
+        phone.switchOff()
+    }
 
+    /// The ids of the stories that the reader was shown, in order.
     var alerts: [String] { phone.alerts.map(\.alert.key.story) }
     var effects: [Effect] { steps.flatMap(\.effects) }
 
-    /// Opens the app if this is the start, and runs to some seconds from the start, or to the end.
+    /// Runs until some seconds after the outing's start, or to its end. The first run begins by opening the app.
     @discardableResult
     func run(to seconds: TimeInterval? = nil) -> Rig {
-        if phone.now == trace.start { phone.open() }
+        if phone.now == trace.start {
+            phone.open()
+        }
         phone.run(until: seconds.map { trace.start + $0 })
         return self
+    }
+
+    private func launchRuntime(on phone: SimulatedPhone) -> Runtime {
+        let runtime: Runtime
+        if let source {
+            let sync = phone.makeSync(from: source, limitBytes: cacheBytes)
+            runtime = Runtime(sync: sync, settings: settings, ports: phone.ports)
+        } else {
+            runtime = Runtime(library: Library(stories), settings: settings, ports: phone.ports)
+        }
+        runtime.observer = { [unowned self] step in steps.append(step) }
+        runtime.willHandleEvent = { [unowned self] engine, _ in willHandleEvent(engine.state) }
+        self.runtime = runtime
+        return runtime
     }
 }

@@ -1,4 +1,5 @@
-// An app writes one import, and has stories, shapes, the policy and decisions with it.
+// These modules hold public types that every app needs, such as `Story`, `GeoCircle`, `Policy` and `Decision`. They are
+// re-exported so that an app writes only `import HereaboutsKit`.
 @_exported import HereaboutsEngine
 @_exported import HereaboutsGeo
 @_exported import HereaboutsModel

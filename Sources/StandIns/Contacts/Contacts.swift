@@ -1,15 +1,24 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation, AlwaysUseLowerCamelCase
 
+// A stand-in for Apple's Contacts framework, so that the SDK's iOS code compiles and runs on Linux.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `contactsDaemon`, which
+// plays the system.
+
 @_exported import Foundation
 
+/// The part of the system that holds the address book. A test implements it.
 package protocol ContactsDaemon: Sendable {
     var authorization: CNAuthorizationStatus { get }
 
+    /// Plays the prompt, and returns whether access was granted.
     func requestAccess() throws -> Bool
+    /// Returns contacts with the fields that the keys name.
+    ///
     /// - Parameter isOwn: Whether only the person's own card is wanted.
     func fetch(_ keys: [any CNKeyDescriptor], isOwn: Bool) throws -> [CNContact]
 }
 
+/// Set by a test. While it is nil, access is restricted and there are no contacts.
 package nonisolated(unsafe) var contactsDaemon: (any ContactsDaemon)?
 
 public enum CNEntityType: Int, Sendable {
@@ -22,7 +31,7 @@ public enum CNAuthorizationStatus: Int, Sendable {
 
 public protocol CNKeyDescriptor {}
 
-/// On Apple's platforms it is `NSString` that conforms, and the cast bridges to it.
+/// On Apple's platforms it is `NSString` that conforms, and casting a `String` bridges to that.
 extension String: CNKeyDescriptor {}
 
 public let CNContactPostalAddressesKey = "postalAddresses"
@@ -38,7 +47,9 @@ open class CNPostalAddress: NSObject {
     public let isoCountryCode = "us"
 
     package init(street: String, city: String, state: String) {
-        (self.street, self.city, self.state) = (street, city, state)
+        self.street = street
+        self.city = city
+        self.state = state
     }
 }
 
@@ -47,7 +58,8 @@ open class CNLabeledValue<Value>: NSObject {
     public let value: Value
 
     public init(label: String?, value: Value) {
-        (self.label, self.value) = (label, value)
+        self.label = label
+        self.value = value
     }
 }
 
@@ -79,13 +91,15 @@ open class CNContactStore: NSObject {
     open func enumerateContacts(
         with fetchRequest: CNContactFetchRequest, usingBlock block: (CNContact, UnsafeMutablePointer<ObjCBool>) -> Void
     ) throws {
-        var stop: ObjCBool = false
-        for contact in try contactsDaemon?.fetch(fetchRequest.keysToFetch, isOwn: false) ?? [] where !stop.boolValue {
-            block(contact, &stop)
+        let contacts = try contactsDaemon?.fetch(fetchRequest.keysToFetch, isOwn: false) ?? []
+        var shouldStop: ObjCBool = false
+        for contact in contacts {
+            block(contact, &shouldStop)
+            if shouldStop.boolValue { break }
         }
     }
 
-    /// On macOS only.
+    /// Apple has this method on macOS only.
     open func unifiedMeContactWithKeys(toFetch keys: [any CNKeyDescriptor]) throws -> CNContact {
         guard let card = try contactsDaemon?.fetch(keys, isOwn: true).first else { throw CancellationError() }
         return card

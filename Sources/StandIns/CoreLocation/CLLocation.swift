@@ -1,5 +1,9 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
+// A stand-in for Apple's locations, visits and regions, so that the SDK's iOS code compiles and runs on Linux.
+// Public names are Apple's own, and mean what Apple's documentation says. Initialisers that only the system
+// may call are `package`.
+
 @_exported import Foundation
 
 public typealias CLLocationDegrees = Double
@@ -16,7 +20,8 @@ public struct CLLocationCoordinate2D: Sendable {
     public var longitude: CLLocationDegrees
 
     public init(latitude: CLLocationDegrees, longitude: CLLocationDegrees) {
-        (self.latitude, self.longitude) = (latitude, longitude)
+        self.latitude = latitude
+        self.longitude = longitude
     }
 }
 
@@ -27,8 +32,10 @@ open class CLLocation: NSObject, @unchecked Sendable {
     public let timestamp: Date
 
     package init(coordinate: CLLocationCoordinate2D, horizontalAccuracy: Double, speed: Double, timestamp: Date) {
-        (self.coordinate, self.horizontalAccuracy) = (coordinate, horizontalAccuracy)
-        (self.speed, self.timestamp) = (speed, timestamp)
+        self.coordinate = coordinate
+        self.horizontalAccuracy = horizontalAccuracy
+        self.speed = speed
+        self.timestamp = timestamp
     }
 }
 
@@ -55,7 +62,8 @@ open class CLCircularRegion: CLRegion {
     public let radius: CLLocationDistance
 
     public init(center: CLLocationCoordinate2D, radius: CLLocationDistance, identifier: String) {
-        (self.center, self.radius) = (center, radius)
+        self.center = center
+        self.radius = radius
         super.init(identifier: identifier)
     }
 }

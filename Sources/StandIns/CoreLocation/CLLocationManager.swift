@@ -1,5 +1,9 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
+// A stand-in for Apple's location manager, so that the SDK's iOS code compiles and runs on Linux.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `locationDaemon`, which
+// plays the system.
+
 import Foundation
 
 public enum CLAuthorizationStatus: Int32, Sendable {
@@ -21,6 +25,7 @@ public protocol CLLocationManagerDelegate: NSObjectProtocol {
     func locationManager(_ manager: CLLocationManager, didVisit visit: CLVisit)
 }
 
+// These defaults stand in for Objective-C's optional methods.
 extension CLLocationManagerDelegate {
     public func locationManagerDidChangeAuthorization(_ manager: CLLocationManager) {}
     public func locationManager(_ manager: CLLocationManager, didUpdateLocations locations: [CLLocation]) {}
@@ -37,7 +42,10 @@ open class CLLocationManager: NSObject {
     open weak var delegate: (any CLLocationManagerDelegate)?
     open var desiredAccuracy = kCLLocationAccuracyBest
     open var allowsBackgroundLocationUpdates = false {
-        didSet { if allowsBackgroundLocationUpdates { send(.allowBackgroundUpdates) } }
+        didSet {
+            guard allowsBackgroundLocationUpdates else { return }
+            send(.allowBackgroundUpdates)
+        }
     }
 
     public override init() {
@@ -48,9 +56,12 @@ open class CLLocationManager: NSObject {
     open var authorizationStatus: CLAuthorizationStatus { locationDaemon?.authorization ?? .notDetermined }
     open var accuracyAuthorization: CLAccuracyAuthorization { locationDaemon?.accuracy ?? .fullAccuracy }
     open var monitoredRegions: Set<CLRegion> { locationDaemon?.regions ?? [] }
-    open var maximumRegionMonitoringDistance: CLLocationDistance { locationDaemon?.largestRadius ?? -1 }
+    open var maximumRegionMonitoringDistance: CLLocationDistance { locationDaemon?.maxRegionRadiusMeters ?? -1 }
 
-    open class func isMonitoringAvailable(for regionClass: AnyClass) -> Bool { locationDaemon?.largestRadius ?? -1 > 0 }
+    open class func isMonitoringAvailable(for regionClass: AnyClass) -> Bool {
+        guard let locationDaemon else { return false }
+        return locationDaemon.maxRegionRadiusMeters > 0
+    }
 
     open func requestWhenInUseAuthorization() { send(.requestWhenInUse) }
     open func requestAlwaysAuthorization() { send(.requestAlways) }
@@ -58,29 +69,39 @@ open class CLLocationManager: NSObject {
     open func stopUpdatingLocation() { send(.stopUpdating) }
     open func startMonitoring(for region: CLRegion) { send(.startMonitoring(region)) }
     open func stopMonitoring(for region: CLRegion) { send(.stopMonitoring(region)) }
-    open func startMonitoringSignificantLocationChanges() { send(.significantChanges(true)) }
-    open func stopMonitoringSignificantLocationChanges() { send(.significantChanges(false)) }
-    open func startMonitoringVisits() { send(.visits(true)) }
-    open func stopMonitoringVisits() { send(.visits(false)) }
+    open func startMonitoringSignificantLocationChanges() { send(.significantChanges(isOn: true)) }
+    open func stopMonitoringSignificantLocationChanges() { send(.significantChanges(isOn: false)) }
+    open func startMonitoringVisits() { send(.visits(isOn: true)) }
+    open func stopMonitoringVisits() { send(.visits(isOn: false)) }
 
     private func send(_ call: LocationCall) { locationDaemon?.handle(call, from: self) }
 }
 
+/// Something that an app has asked of a `CLLocationManager`.
 package enum LocationCall {
-    case create, allowBackgroundUpdates, requestWhenInUse, requestAlways, requestLocation, stopUpdating
+    /// The manager has just been made.
+    case create
+    case allowBackgroundUpdates
+    case requestWhenInUse
+    case requestAlways
+    case requestLocation
+    case stopUpdating
     case startMonitoring(CLRegion)
     case stopMonitoring(CLRegion)
-    case significantChanges(Bool)
-    case visits(Bool)
+    case significantChanges(isOn: Bool)
+    case visits(isOn: Bool)
 }
 
+/// The part of the system that serves every location manager in the app. A test implements it.
 package protocol LocationDaemon: AnyObject {
     var authorization: CLAuthorizationStatus { get }
     var accuracy: CLAccuracyAuthorization { get }
     var regions: Set<CLRegion> { get }
-    var largestRadius: Double { get }
+    /// Negative on a device that cannot monitor regions.
+    var maxRegionRadiusMeters: Double { get }
 
     func handle(_ call: LocationCall, from manager: CLLocationManager)
 }
 
+/// Set by a test. While it is nil, nothing is permitted and nothing happens.
 package nonisolated(unsafe) var locationDaemon: (any LocationDaemon)?

@@ -1,5 +1,9 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
+// A stand-in for Apple's `CLMonitor` and `CLServiceSession`, so that the SDK's iOS code compiles and runs on Linux.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `monitorDaemon`, which
+// plays the system.
+
 import Foundation
 
 public protocol CLCondition: Sendable {}
@@ -10,7 +14,8 @@ public actor CLMonitor {
         public let radius: CLLocationDistance
 
         public init(center: CLLocationCoordinate2D, radius: CLLocationDistance) {
-            (self.center, self.radius) = (center, radius)
+            self.center = center
+            self.radius = radius
         }
     }
 
@@ -25,9 +30,10 @@ public actor CLMonitor {
         public let conditionUnsupported: Bool
 
         package init(_ identifier: String, _ state: State, isOverLimit: Bool = false) {
-            (self.identifier, self.state, conditionLimitExceeded, conditionUnsupported) = (
-                identifier, state, isOverLimit, false
-            )
+            self.identifier = identifier
+            self.state = state
+            self.conditionLimitExceeded = isOverLimit
+            self.conditionUnsupported = false
         }
     }
 
@@ -76,15 +82,20 @@ public final class CLServiceSession: Sendable {
     public func invalidate() { MainActor.assumeIsolated { monitorDaemon?.setSession(nil) } }
 }
 
+/// The part of the system that watches a `CLMonitor`'s conditions. A test implements it.
 @MainActor
 package protocol MonitorDaemon: AnyObject, Sendable {
+    /// The last state of each condition, by its identifier.
     var states: [String: CLMonitor.Event.State] { get }
 
     func open(_ name: String)
     func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitor.Event.State)
     func remove(_ identifier: String)
+    /// Waits for an event. Nil ends the sequence.
     func nextEvent() async -> CLMonitor.Event?
+    /// Called when a service session is taken, and with nil when it is invalidated.
     func setSession(_ requirement: CLServiceSession.AuthorizationRequirement?)
 }
 
+/// Set by a test. While it is nil, a monitor keeps no conditions and gives no events.
 package nonisolated(unsafe) var monitorDaemon: (any MonitorDaemon)?

@@ -1,5 +1,9 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
+// A stand-in for Apple's pedometer, so that the SDK's iOS code compiles and runs on Linux.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `motionDaemon`, which
+// plays the system.
+
 open class CMPedometerData: NSObject {
     public let startDate: Date
     public let endDate: Date
@@ -9,9 +13,10 @@ open class CMPedometerData: NSObject {
     public let currentCadence: NSNumber? = nil
 
     package init(from start: Date, to end: Date, steps: Int, meters: Double?) {
-        (startDate, endDate, numberOfSteps, distance) = (
-            start, end, NSNumber(value: steps), meters.map(NSNumber.init(value:))
-        )
+        startDate = start
+        endDate = end
+        numberOfSteps = NSNumber(value: steps)
+        distance = meters.map(NSNumber.init(value:))
     }
 }
 
@@ -21,11 +26,12 @@ open class CMPedometer: NSObject {
     open class func isStepCountingAvailable() -> Bool { motionDaemon?.isAvailable ?? false }
 
     open func startUpdates(from start: Date, withHandler handler: @escaping CMPedometerHandler) {
-        motionDaemon?.count(for: self, with: (start, handler))
+        motionDaemon?.startStepUpdates(for: self, handler: handler)
     }
-    open func stopUpdates() { motionDaemon?.count(for: self, with: nil) }
+
+    open func stopUpdates() { motionDaemon?.stopStepUpdates(for: self) }
 
     open func queryPedometerData(from start: Date, to end: Date, withHandler handler: @escaping CMPedometerHandler) {
-        motionDaemon?.querySteps(from: start, to: end, handler)
+        motionDaemon?.querySteps(from: start, to: end, handler: handler)
     }
 }

@@ -1,5 +1,9 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
+// A stand-in for Apple's `UIApplication`, so that the SDK's iOS code compiles and runs on Linux.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `applicationDaemon`, which
+// plays the system.
+
 @_exported import Foundation
 @_exported import UserNotifications
 
@@ -38,7 +42,7 @@ open class UIApplication: NSObject {
         "UIApplicationProtectedDataDidBecomeAvailable")
 
     open class var shared: UIApplication {
-        applicationDaemon?.noteUse()
+        applicationDaemon?.sharedApplicationWasUsed()
         return UIApplication()
     }
 
@@ -72,21 +76,25 @@ public protocol UIApplicationDelegate: NSObjectProtocol {
 }
 
 extension ProcessInfo {
-    /// Foundation has this on Apple's systems.
+    /// On Apple's systems, this property is part of Foundation.
     public var isLowPowerModeEnabled: Bool { MainActor.assumeIsolated { applicationDaemon?.isInLowPowerMode ?? false } }
 }
 
+/// The part of the system that runs the app and gives it time in the background. A test implements it.
 @MainActor
 package protocol ApplicationDaemon: AnyObject {
     var state: UIApplication.State { get }
     var refreshStatus: UIBackgroundRefreshStatus { get }
     var isInLowPowerMode: Bool { get }
 
-    /// There is no application yet while a SwiftUI app's initialiser runs.
-    func noteUse()
+    /// Called at each use of `UIApplication.shared`, so that a test can catch one that comes too early. There is no
+    /// application yet while a SwiftUI app's initialiser runs.
+    func sharedApplicationWasUsed()
     func registerForPushes()
+    /// Begins a background task. The handler is called if its time runs out.
     func beginTask(expiring handler: (@MainActor @Sendable () -> Void)?) -> UIBackgroundTaskIdentifier
     func endTask(_ identifier: UIBackgroundTaskIdentifier)
 }
 
+/// Set by a test. While it is nil, the app is in the background and gets no background time.
 @MainActor package var applicationDaemon: (any ApplicationDaemon)?

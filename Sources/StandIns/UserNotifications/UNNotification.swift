@@ -1,5 +1,8 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation, AlwaysUseLowerCamelCase
 
+// A stand-in for Apple's notification requests, triggers and categories, so that the SDK's iOS code compiles and runs
+// on Linux. Public names are Apple's own, and mean what Apple's documentation says.
+
 import CoreLocation
 @_exported import Foundation
 
@@ -14,12 +17,17 @@ open class UNNotificationSound: NSObject {
 }
 
 open class UNNotificationAttachment: NSObject {
+    /// iOS refuses an image of more than 10 MB.
+    private static let maxBytes = 10 << 20
+    private static let imageExtensions = ["jpg", "png", "gif"]
+
     public let url: URL
 
     public init(identifier: String, url: URL, options: [AnyHashable: Any]? = nil) throws {
-        guard url.isFileURL, ["jpg", "png", "gif"].contains(url.pathExtension),
-            try Data(contentsOf: url).count <= 10 << 20
-        else { throw CocoaError(.fileReadCorruptFile) }
+        let isImageFile = url.isFileURL && Self.imageExtensions.contains(url.pathExtension)
+        guard isImageFile, try Data(contentsOf: url).count <= Self.maxBytes else {
+            throw CocoaError(.fileReadCorruptFile)
+        }
         self.url = url
     }
 }
@@ -30,7 +38,7 @@ open class UNTimeIntervalNotificationTrigger: UNNotificationTrigger {
     public let timeInterval: TimeInterval
 
     public init(timeInterval: TimeInterval, repeats: Bool) {
-        precondition(timeInterval > 0, "iOS raises an exception")
+        precondition(timeInterval > 0, "iOS raises an exception for an interval that is not positive.")
         self.timeInterval = timeInterval
     }
 }
@@ -49,7 +57,9 @@ open class UNNotificationRequest: NSObject {
     public let trigger: UNNotificationTrigger?
 
     public init(identifier: String, content: UNNotificationContent, trigger: UNNotificationTrigger?) {
-        (self.identifier, self.content, self.trigger) = (identifier, content, trigger)
+        self.identifier = identifier
+        self.content = content
+        self.trigger = trigger
     }
 }
 
@@ -66,7 +76,8 @@ open class UNNotificationResponse: NSObject {
     public let actionIdentifier: String
 
     package init(notification: UNNotification, actionIdentifier: String) {
-        (self.notification, self.actionIdentifier) = (notification, actionIdentifier)
+        self.notification = notification
+        self.actionIdentifier = actionIdentifier
     }
 }
 
@@ -87,7 +98,8 @@ open class UNNotificationAction: NSObject {
     public let title: String
 
     public init(identifier: String, title: String, options: UNNotificationActionOptions = []) {
-        (self.identifier, self.title) = (identifier, title)
+        self.identifier = identifier
+        self.title = title
     }
 }
 
@@ -99,6 +111,7 @@ open class UNNotificationCategory: NSObject {
         identifier: String, actions: [UNNotificationAction], intentIdentifiers: [String],
         options: UNNotificationCategoryOptions = []
     ) {
-        (self.identifier, self.actions) = (identifier, actions)
+        self.identifier = identifier
+        self.actions = actions
     }
 }

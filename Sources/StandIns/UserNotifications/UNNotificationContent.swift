@@ -1,8 +1,13 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
+// A stand-in for Apple's notification content, so that the SDK's iOS code compiles and runs on Linux.
+// Public names are Apple's own, and mean what Apple's documentation says.
+
 import Foundation
 
 open class UNNotificationContent: NSObject {
+    /// The storage of both classes. Apple's base class is read-only and its subclass is writable, which Swift can match
+    /// only with computed properties.
     fileprivate struct Values {
         var title: String = ""
         var body: String = ""

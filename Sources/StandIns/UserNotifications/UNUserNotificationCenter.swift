@@ -1,5 +1,9 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
+// A stand-in for Apple's notification centre, so that the SDK's iOS code compiles and runs on Linux.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `notificationDaemon`, which
+// plays the system.
+
 import Foundation
 
 public struct UNAuthorizationOptions: OptionSet, Sendable {
@@ -43,6 +47,7 @@ public protocol UNUserNotificationCenterDelegate: NSObjectProtocol {
         withCompletionHandler completionHandler: @escaping () -> Void)
 }
 
+// These defaults stand in for Objective-C's optional methods.
 extension UNUserNotificationCenterDelegate {
     public func userNotificationCenter(
         _ center: UNUserNotificationCenter, willPresent notification: UNNotification,
@@ -57,6 +62,7 @@ extension UNUserNotificationCenterDelegate {
 
 /// As on a phone, calls are taken in order, and every handler is called away from the main queue.
 open class UNUserNotificationCenter: NSObject {
+    /// The queue on which every handler is called. A test waits for it to drain.
     package static let queue = DispatchQueue(label: "UserNotifications")
     private nonisolated(unsafe) static let center = UNUserNotificationCenter()
 
@@ -67,20 +73,22 @@ open class UNUserNotificationCenter: NSObject {
     open func requestAuthorization(
         options: UNAuthorizationOptions = [], completionHandler: @escaping @Sendable (Bool, (any Error)?) -> Void
     ) {
-        answer(notificationDaemon?.prompt() ?? false) { completionHandler($0, nil) }
+        let isGranted = notificationDaemon?.prompt() ?? false
+        answer(isGranted) { completionHandler($0, nil) }
     }
 
     open func getNotificationSettings(completionHandler: @escaping @Sendable (UNNotificationSettings) -> Void) {
-        answer(UNNotificationSettings(notificationDaemon?.authorization ?? .notDetermined), to: completionHandler)
+        let status = notificationDaemon?.authorization ?? .notDetermined
+        answer(UNNotificationSettings(status), to: completionHandler)
     }
 
     open func add(
         _ request: UNNotificationRequest,
         withCompletionHandler completionHandler: (@Sendable ((any Error)?) -> Void)? = nil
     ) {
-        answer(notificationDaemon?.add(request) == true ? nil : CocoaError(.featureUnsupported)) {
-            completionHandler?($0)
-        }
+        let isAccepted = notificationDaemon?.add(request) ?? false
+        let error: (any Error)? = isAccepted ? nil : CocoaError(.featureUnsupported)
+        answer(error) { completionHandler?($0) }
     }
 
     open func getPendingNotificationRequests(completionHandler: @escaping @Sendable ([UNNotificationRequest]) -> Void) {
@@ -107,23 +115,28 @@ open class UNUserNotificationCenter: NSObject {
         notificationDaemon?.delivered.removeAll { identifiers.contains($0.identifier) }
     }
 
+    /// Passes a value to a handler later, on the centre's queue.
     private func answer<Value>(_ value: Value, to handler: @escaping (Value) -> Void) {
         nonisolated(unsafe) let call = { handler(value) }
-        notificationDaemon?.noteCall()
+        notificationDaemon?.willQueueAnswer()
         Self.queue.async { call() }
     }
 }
 
+/// The part of the system that holds and shows notifications. A test implements it.
 package protocol NotificationDaemon: AnyObject {
     var authorization: UNAuthorizationStatus { get }
     var pending: [UNNotificationRequest] { get set }
     var delivered: [UNNotificationRequest] { get set }
     var categories: Set<UNNotificationCategory> { get set }
 
+    /// Plays the permission prompt, and returns whether notifications are then allowed.
     func prompt() -> Bool
+    /// Returns whether the request was accepted.
     func add(_ request: UNNotificationRequest) -> Bool
-    /// An answer is on its way.
-    func noteCall()
+    /// Called for each handler that the centre queues, so that a test can tell when the app has stopped calling.
+    func willQueueAnswer()
 }
 
+/// Set by a test. While it is nil, nothing is permitted and every request is refused.
 package nonisolated(unsafe) var notificationDaemon: (any NotificationDaemon)?

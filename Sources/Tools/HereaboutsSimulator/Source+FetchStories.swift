@@ -51,7 +51,7 @@ extension Source {
     private func fetchPlacesFile(zone: TimeZone) throws(InputError) -> [Story] {
         do {
             let body = try fetchBody(of: .places) ?? Data()
-            return try Fetch.stories(in: body, of: .places, zone: zone)
+            return try ResourceFetch.stories(in: body, of: .places, zone: zone)
         } catch let error as InputError {
             throw InputError(file: url.absoluteString, row: error.row, error.message)
         } catch {

@@ -3,181 +3,204 @@ import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
 
-/// locationd, over the simulated phone. It notes each rule of Apple's that an app breaks.
+/// The part of ``FakeSystem`` that serves the app's location managers. It passes their calls to the simulated phone,
+/// and the phone's events to their delegates. ``FakeMonitor`` does the same for `CLMonitor`.
 @MainActor
-final class FakeLocation: @preconcurrency LocationDaemon, MonitorDaemon {
-    private struct Client {
-        weak var manager: CLLocationManager?
-        var wants: Set<String> = []
+final class FakeLocation: @preconcurrency LocationDaemon {
+    /// Something that a manager is told of only if it has asked.
+    enum Service {
+        case fix, significantChanges, visits
     }
 
-    var authorization = CLAuthorizationStatus.authorizedAlways {
-        didSet { followAuthorization() }
+    enum Prompt {
+        case whenInUse, always
     }
-    var largestRadius = 2_000_000.0
-    /// What the reader chooses at the next prompt. Nil is for one that iOS does not show.
-    var answer: CLAuthorizationStatus?
+
+    /// One of the app's managers, with the services that it has asked for.
+    private struct Client {
+        weak var manager: CLLocationManager?
+        var services: Set<Service> = []
+    }
+
+    // MARK: What a test sets
+
+    var authorization = CLAuthorizationStatus.authorizedAlways {
+        didSet { authorizationDidChange() }
+    }
+    /// What the reader chooses at the next prompt. Nil means that iOS does not show the prompt.
+    var promptAnswer: CLAuthorizationStatus?
+    var maxRegionRadiusMeters = 2_000_000.0
     /// Whether requests for a fix get no answer at all.
-    var isDeaf = false
-    /// What the system still lists for a moment.
-    var laggingRegions: Set<CLRegion> = []
-    var states: [String: CLMonitor.Event.State] = [:]
-    private(set) var prompts: [String] = []
-    private(set) var session: CLServiceSession.AuthorizationRequirement?
+    var ignoresFixRequests = false
+    /// Changes each requested fix before the app gets it.
+    var alterFix: (Fix) -> Fix = { $0 }
+    /// Regions that the system goes on listing after they have been removed, as a phone does for a moment.
+    var staleRegions: Set<CLRegion> = []
+
+    /// The prompts that the reader has been shown.
+    private(set) var prompts: [Prompt] = []
 
     private unowned let system: FakeSystem
     private var clients: [Client] = []
-    private var classic: [String: CLRegion] = [:]
-    private var isMonitorOpen = false
-    private var events: [CLMonitor.Event] = []
-    private var listener: CheckedContinuation<CLMonitor.Event?, Never>?
-    private var isHandlingEvent = false
+    /// The regions that the app has given to a manager, by identifier.
+    private var managedRegions: [String: CLRegion] = [:]
 
     init(_ system: FakeSystem) {
         self.system = system
     }
 
     private var phone: SimulatedPhone { system.phone }
-    var accuracy: CLAccuracyAuthorization { phone.isLocationPrecise ? .fullAccuracy : .reducedAccuracy }
-    var regions: Set<CLRegion> {
-        laggingRegions.union(classic.values).union(phone.hostRegionIDs.map(CLRegion.init(identifier:)))
-    }
-    var isSettled: Bool { !isHandlingEvent }
-    var isListening: Bool { listener != nil }
 
-    func endProcess() {
-        listener?.resume(returning: nil)
-        (clients, isMonitorOpen, events, listener, isHandlingEvent, session) = ([], false, [], nil, false, nil)
+    var accuracy: CLAccuracyAuthorization { phone.isLocationPrecise ? .fullAccuracy : .reducedAccuracy }
+
+    /// What a manager lists as its `monitoredRegions`.
+    var regions: Set<CLRegion> {
+        let appsOwnRegions = phone.hostRegionIDs.map(CLRegion.init(identifier:))
+        return staleRegions.union(managedRegions.values).union(appsOwnRegions)
     }
+
+    /// Forgets the managers of a process that has been killed. Their regions stay.
+    func endProcess() {
+        clients = []
+    }
+
+    // MARK: Calls from the app
 
     func handle(_ call: LocationCall, from manager: CLLocationManager) {
-        func want(_ service: String, _ isWanted: Bool) {
-            guard let index = clients.firstIndex(where: { $0.manager === manager }) else { return }
-            if isWanted { clients[index].wants.insert(service) } else { clients[index].wants.remove(service) }
-        }
         switch call {
         case .create:
-            clients.append(Client(manager: manager))
-            system.later { [weak manager] in manager.map { $0.delegate?.locationManagerDidChangeAuthorization($0) } }
-        case .allowBackgroundUpdates: system.require(system.info["UIBackgroundModes"] != nil, "no background mode")
-        case .requestWhenInUse: prompt("when in use")
+            add(manager)
+        case .allowBackgroundUpdates:
+            system.enforce(system.infoPlist["UIBackgroundModes"] != nil, "background updates need a background mode")
+        case .requestWhenInUse:
+            show(.whenInUse)
         case .requestAlways:
-            system.require(authorization == .authorizedWhenInUse, "a provisional Always")
-            prompt("always")
+            system.enforce(authorization == .authorizedWhenInUse, "Always must be asked for after While Using")
+            show(.always)
         case .requestLocation:
-            want("fix", true)
-            if !isDeaf { phone.requestFix() }
+            set(.fix, isOn: true, for: manager)
+            if !ignoresFixRequests {
+                phone.requestFix()
+            }
         case .stopUpdating:
-            want("fix", false)
-            if !clients.contains(where: { $0.wants.contains("fix") }) { phone.cancelFix() }
+            set(.fix, isOn: false, for: manager)
+            if !clients.contains(where: { $0.services.contains(.fix) }) {
+                phone.cancelFix()
+            }
         case .startMonitoring(let region):
-            guard let circle = region as? CLCircularRegion else { return }
-            system.require(
-                circle.radius <= largestRadius && region.notifyOnEntry != region.notifyOnExit, "a bad region")
-            classic[region.identifier] = region
-            watch(region.identifier, circle.center, circle.radius, isHorizon: region.notifyOnExit)
+            startMonitoring(region)
         case .stopMonitoring(let region):
-            classic[region.identifier] = nil
+            managedRegions[region.identifier] = nil
             phone.stopMonitoring(region.identifier)
         case .significantChanges(let isOn):
-            want("changes", isOn)
+            set(.significantChanges, isOn: isOn, for: manager)
             phone.setSignificantChanges(on: isOn)
         case .visits(let isOn):
-            want("visits", isOn)
+            set(.visits, isOn: isOn, for: manager)
             phone.setVisits(on: isOn)
         }
     }
 
+    /// As on a phone, a new manager's delegate is soon told of the authorization, although it has not changed.
+    private func add(_ manager: CLLocationManager) {
+        clients.append(Client(manager: manager))
+        system.callLater { [weak manager] in
+            guard let manager else { return }
+            manager.delegate?.locationManagerDidChangeAuthorization(manager)
+        }
+    }
+
+    private func set(_ service: Service, isOn: Bool, for manager: CLLocationManager) {
+        guard let index = clients.firstIndex(where: { $0.manager === manager }) else { return }
+        if isOn {
+            clients[index].services.insert(service)
+        } else {
+            clients[index].services.remove(service)
+        }
+    }
+
+    private func startMonitoring(_ region: CLRegion) {
+        guard let circle = region as? CLCircularRegion else { return }
+        system.enforce(circle.radius <= maxRegionRadiusMeters, "a region must be within the largest radius")
+        system.enforce(region.notifyOnEntry != region.notifyOnExit, "a region must report either entries or exits")
+        managedRegions[region.identifier] = region
+        phone.startMonitoring(
+            Region(
+                id: region.identifier, center: circle.center, radius: circle.radius, reportsExit: region.notifyOnExit))
+    }
+
+    private func show(_ prompt: Prompt) {
+        guard let answer = promptAnswer else { return }
+        prompts.append(prompt)
+        system.callLater { [self] in
+            system.interruptApp {
+                // iOS says nothing if the reader keeps the permission as it is.
+                guard answer != authorization else { return }
+                authorization = answer
+            }
+        }
+    }
+
+    private func authorizationDidChange() {
+        switch authorization {
+        case .authorizedAlways: phone.locationAccess = .always
+        case .authorizedWhenInUse: phone.locationAccess = .whenInUse
+        case .notDetermined, .restricted, .denied: phone.locationAccess = .denied
+        }
+        guard phone.isAppAwake else { return }
+        callDelegates { delegate, manager in delegate.locationManagerDidChangeAuthorization(manager) }
+    }
+
+    // MARK: Events from the simulated phone
+
+    /// Passes an event to the app if it is about location.
     func deliver(_ event: Event) {
+        if system.monitor.deliver(event) { return }
         switch event {
-        case .entered(let id) where states[id] != nil: send(CLMonitor.Event(id, .satisfied))
-        case .exited(let id) where states[id] != nil: send(CLMonitor.Event(id, .unsatisfied))
-        case .regionFailed(let id) where states[id] != nil: send(CLMonitor.Event(id, .unmonitored, isOverLimit: true))
-        case .entered(let id): tell { $0.locationManager($1, didEnterRegion: CLRegion(identifier: id)) }
-        case .exited(let id): tell { $0.locationManager($1, didExitRegion: CLRegion(identifier: id)) }
+        case .entered(let id):
+            callDelegates { $0.locationManager($1, didEnterRegion: CLRegion(identifier: id)) }
+        case .exited(let id):
+            callDelegates { $0.locationManager($1, didExitRegion: CLRegion(identifier: id)) }
         case .regionFailed(let id):
-            classic[id] = nil
-            tell {
-                $0.locationManager($1, monitoringDidFailFor: CLRegion(identifier: id), withError: CancellationError())
-            }
+            managedRegions[id] = nil
+            let region = CLRegion(identifier: id)
+            callDelegates { $0.locationManager($1, monitoringDidFailFor: region, withError: FakeSystemError()) }
         case .movedSignificantly(let fix):
-            tell("changes") { $0.locationManager($1, didUpdateLocations: [CLLocation(fix)]) }
+            callDelegates(using: .significantChanges) { $0.locationManager($1, didUpdateLocations: [CLLocation(fix)]) }
         case .located(let fix):
-            tell("fix") { $0.locationManager($1, didUpdateLocations: [CLLocation(system.distort(fix))]) }
-        case .locationFailed: tell("fix") { $0.locationManager($1, didFailWithError: CancellationError()) }
+            callDelegates(using: .fix) { $0.locationManager($1, didUpdateLocations: [CLLocation(alterFix(fix))]) }
+        case .locationFailed:
+            callDelegates(using: .fix) { $0.locationManager($1, didFailWithError: FakeSystemError()) }
         case .visited(let isArrival):
-            tell("visits") {
-                $0.locationManager($1, didVisit: CLVisit(departureDate: isArrival ? .distantFuture : phone.now))
-            }
-        default: break
+            let visit = CLVisit(departureDate: isArrival ? .distantFuture : phone.now)
+            callDelegates(using: .visits) { $0.locationManager($1, didVisit: visit) }
+        default:
+            break
         }
     }
 
-    /// Calls the delegates of the managers that asked for a service, or of all.
-    func tell(_ service: String? = nil, _ call: (any CLLocationManagerDelegate, CLLocationManager) -> Void) {
-        for client in clients where service.map(client.wants.contains) ?? true {
-            if let manager = client.manager, let delegate = manager.delegate { call(delegate, manager) }
+    /// Calls the delegate of each manager that is using a service, or of every manager if the service is nil.
+    func callDelegates(
+        using service: Service? = nil, _ call: (any CLLocationManagerDelegate, CLLocationManager) -> Void
+    ) {
+        for client in clients {
+            if let service, !client.services.contains(service) { continue }
+            guard let manager = client.manager, let delegate = manager.delegate else { continue }
+            call(delegate, manager)
         }
     }
+}
 
-    func send(_ event: CLMonitor.Event) {
-        states[event.identifier]? = event.state
-        guard let waiting = listener else { return events.append(event) }
-        (listener, isHandlingEvent) = (nil, true)
-        waiting.resume(returning: event)
-    }
-
-    func open(_ name: String) {
-        system.require(!isMonitorOpen && name.allSatisfy(\.isLetter), "a monitor opened twice, or misnamed")
-        isMonitorOpen = true
-    }
-
-    func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitor.Event.State) {
-        guard let circle = condition as? CLMonitor.CircularGeographicCondition, states[identifier] == nil else {
-            return
-        }
-        states[identifier] = state
-        watch(identifier, circle.center, circle.radius, isHorizon: state == .satisfied)
-    }
-
-    func remove(_ identifier: String) {
-        if states.removeValue(forKey: identifier) != nil { phone.stopMonitoring(identifier) }
-    }
-
-    func nextEvent() async -> CLMonitor.Event? {
-        system.require(listener == nil, "a second iterator")
-        system.require(authorization != .notDetermined, "events that prompt")
-        isHandlingEvent = !events.isEmpty
-        return events.isEmpty ? await withCheckedContinuation { listener = $0 } : events.removeFirst()
-    }
-
-    func setSession(_ requirement: CLServiceSession.AuthorizationRequirement?) {
-        system.require(requirement == nil || authorization == .authorizedAlways, "a session that prompts")
-        session = requirement
-    }
-
-    private func watch(_ id: String, _ center: CLLocationCoordinate2D, _ radius: Double, isHorizon: Bool) {
-        let circle = GeoCircle(
-            center: Coordinate(latitude: center.latitude, longitude: center.longitude), radiusMeters: radius)
-        phone.startMonitoring(Region(id: id, isHorizon ? .horizon : .place, circle))
-    }
-
-    private func prompt(_ name: String) {
-        guard let answer else { return }
-        prompts.append(name)
-        system.later { [self] in
-            system.interrupt { if answer != authorization { authorization = answer } }
-        }
-    }
-
-    private func followAuthorization() {
-        phone.locationAccess =
-            authorization == .authorizedAlways ? .always : authorization == .authorizedWhenInUse ? .whenInUse : .denied
-        if phone.isAppAwake { tell { $0.locationManagerDidChangeAuthorization($1) } }
+extension Region {
+    /// Creates the simulated phone's region for one of Core Location's. A horizon is the kind that reports exits.
+    init(id: String, center: CLLocationCoordinate2D, radius: CLLocationDistance, reportsExit: Bool) {
+        let coordinate = Coordinate(latitude: center.latitude, longitude: center.longitude)
+        self.init(id: id, reportsExit ? .horizon : .place, GeoCircle(center: coordinate, radiusMeters: radius))
     }
 }
 
 extension CLLocation {
+    /// Core Location gives a negative speed if it has none.
     convenience init(_ fix: Fix) {
         self.init(
             coordinate: CLLocationCoordinate2D(latitude: fix.coordinate.latitude, longitude: fix.coordinate.longitude),

@@ -3,78 +3,137 @@ import HereaboutsKit
 import HereaboutsModel
 import HereaboutsText
 
-/// Core Motion, over the simulated phone. It answers on the queue that it was given.
+/// The part of ``FakeSystem`` that plays Core Motion. Activities come from the simulated phone, and each is given on
+/// the queue that the app asked for.
 @MainActor
 final class FakeMotion: @preconcurrency MotionDaemon {
+    /// One of the app's handlers, with the queue to call it on.
+    struct Callback<Handler> {
+        let queue: OperationQueue
+        let handler: Handler
+    }
+
+    /// The pedometer's answers pretend that the reader has always walked at this rate.
+    private static let stepsPerSecond = 2
+
     var isAvailable = true
     var authorization = CMAuthorizationStatus.authorized
-    var answer = CMAuthorizationStatus.authorized
+    /// What the reader chooses at the permission prompt.
+    var promptAnswer = CMAuthorizationStatus.authorized
     private(set) var promptCount = 0
-    private(set) var listeners: [ObjectIdentifier: (OperationQueue, CMMotionActivityHandler)] = [:]
-
-    private(set) var counters: [ObjectIdentifier: (start: Date, handler: CMPedometerHandler)] = [:]
+    /// The activity managers whose live updates are on.
+    private(set) var activityListeners: [ObjectIdentifier: Callback<CMMotionActivityHandler>] = [:]
+    /// The pedometers whose live updates are on. A test calls their handlers itself.
+    private(set) var stepListeners: [ObjectIdentifier: CMPedometerHandler] = [:]
 
     private unowned let system: FakeSystem
-    private var queries: [(OperationQueue, CMMotionActivityQueryHandler)] = []
+    /// Queries that the simulated phone has yet to answer, oldest first.
+    private var pendingQueries: [Callback<CMMotionActivityQueryHandler>] = []
 
     init(_ system: FakeSystem) {
         self.system = system
     }
 
-    func endProcess() { (listeners, queries) = ([:], []) }
-
-    func listen(_ manager: CMMotionActivityManager, with listener: (OperationQueue, CMMotionActivityHandler)?) {
-        if listener != nil { noteUse() }
-        listeners[ObjectIdentifier(manager)] = listener
-        system.phone.setActivityUpdates(on: !listeners.isEmpty)
+    /// Forgets what a process that has been killed asked for.
+    func endProcess() {
+        activityListeners = [:]
+        pendingQueries = []
     }
 
-    func query(
-        from start: Date, to end: Date, on queue: OperationQueue, _ handler: @escaping CMMotionActivityQueryHandler
+    // MARK: Calls from the app
+
+    func startActivityUpdates(
+        for manager: CMMotionActivityManager, on queue: OperationQueue, handler: @escaping CMMotionActivityHandler
     ) {
-        system.require(start <= end && end <= system.phone.now, "a query that is not in the past")
-        noteUse()
-        queries.append((queue, handler))
+        promptAtFirstUse()
+        activityListeners[ObjectIdentifier(manager)] = Callback(queue: queue, handler: handler)
+        system.phone.setActivityUpdates(on: true)
+    }
+
+    func stopActivityUpdates(for manager: CMMotionActivityManager) {
+        activityListeners[ObjectIdentifier(manager)] = nil
+        system.phone.setActivityUpdates(on: !activityListeners.isEmpty)
+    }
+
+    func queryActivities(
+        from start: Date, to end: Date, on queue: OperationQueue, handler: @escaping CMMotionActivityQueryHandler
+    ) {
+        enforcePastRange(from: start, to: end)
+        promptAtFirstUse()
+        pendingQueries.append(Callback(queue: queue, handler: handler))
         system.phone.recallActivities(since: start)
     }
 
-    func count(for pedometer: CMPedometer, with listener: (Date, CMPedometerHandler)?) {
-        counters[ObjectIdentifier(pedometer)] = listener
+    func startStepUpdates(for pedometer: CMPedometer, handler: @escaping CMPedometerHandler) {
+        stepListeners[ObjectIdentifier(pedometer)] = handler
     }
 
-    /// The person has always taken two steps a second. A pedometer answers on a queue of its own.
-    func querySteps(from start: Date, to end: Date, _ handler: @escaping CMPedometerHandler) {
-        system.require(start <= end && end <= system.phone.now, "a query that is not in the past")
-        noteUse()
-        let data =
-            authorization == .authorized
-            ? CMPedometerData(from: start, to: end, steps: 2 * Int(end.since(start)), meters: nil) : nil
-        system.later(on: OperationQueue()) { handler(data, data == nil ? CancellationError() : nil) }
+    func stopStepUpdates(for pedometer: CMPedometer) {
+        stepListeners[ObjectIdentifier(pedometer)] = nil
     }
 
+    func querySteps(from start: Date, to end: Date, handler: @escaping CMPedometerHandler) {
+        enforcePastRange(from: start, to: end)
+        promptAtFirstUse()
+        // A pedometer answers on a queue of its own.
+        let queue = OperationQueue()
+        guard authorization == .authorized else {
+            system.callLater(on: queue) { handler(nil, FakeSystemError()) }
+            return
+        }
+        let steps = Self.stepsPerSecond * Int(end.since(start))
+        let data = CMPedometerData(from: start, to: end, steps: steps, meters: nil)
+        system.callLater(on: queue) { handler(data, nil) }
+    }
+
+    private func enforcePastRange(from start: Date, to end: Date) {
+        system.enforce(start <= end, "a query must not end before it starts")
+        system.enforce(end <= system.phone.now, "a query must be about the past")
+    }
+
+    private func promptAtFirstUse() {
+        system.enforce(system.infoPlist["NSMotionUsageDescription"] != nil, "Core Motion needs its key in Info.plist")
+        guard authorization == .notDetermined else { return }
+        authorization = promptAnswer
+        promptCount += 1
+    }
+
+    // MARK: Events from the simulated phone
+
+    /// Passes an event to the app if it is about motion.
     func deliver(_ event: Event) {
         switch event {
         case .activityChanged(let activity):
-            for (queue, handler) in listeners.values { system.later(on: queue) { handler(CMMotionActivity(activity)) } }
+            for listener in activityListeners.values {
+                system.callLater(on: listener.queue) { listener.handler(CMMotionActivity(activity)) }
+            }
         case .activitiesRecalled(let activities):
-            let (queue, handler) = queries.removeFirst()
-            let readings =
-                activities.isEmpty || authorization != .authorized ? nil : activities.map(CMMotionActivity.init)
-            system.later(on: queue) { handler(readings, readings == nil ? CancellationError() : nil) }
-        default: break
+            answerOldestQuery(with: activities)
+        default:
+            break
         }
     }
 
-    private func noteUse() {
-        system.require(system.info["NSMotionUsageDescription"] != nil, "motion without its key")
-        if authorization == .notDetermined { (authorization, promptCount) = (answer, promptCount + 1) }
+    /// As on a phone, a span with no readings is reported as an error.
+    private func answerOldestQuery(with activities: [MotionActivity]) {
+        let query = pendingQueries.removeFirst()
+        if activities.isEmpty || authorization != .authorized {
+            system.callLater(on: query.queue) { query.handler(nil, FakeSystemError()) }
+        } else {
+            system.callLater(on: query.queue) { query.handler(activities.map(CMMotionActivity.init), nil) }
+        }
     }
 }
 
 extension CMMotionActivity {
     convenience init(_ activity: MotionActivity) {
         let confidence: CMMotionActivityConfidence =
-            activity.confidence == .high ? .high : activity.confidence == .low ? .low : .medium
-        self.init(startDate: activity.start, flags: activity.flags.names, confidence: confidence)
+            switch activity.confidence {
+            case .high: .high
+            case .low: .low
+            default: .medium
+            }
+        let flags = Set(activity.flags.names.compactMap(Flag.init))
+        self.init(startDate: activity.start, flags: flags, confidence: confidence)
     }
 }

@@ -5,218 +5,393 @@ import HereaboutsModel
 import HereaboutsTesting
 import UIKit
 
-/// iOS, played by the simulated phone through the stand-in frameworks, with the shipping SDK as its app.
+/// Plays iOS for the real SDK and its adapters. A simulated phone supplies the events, and they reach the SDK through
+/// the stand-in frameworks. The test fails if the SDK breaks one of Apple's rules.
 ///
-/// The phone runs on a thread of its own. It hands each event to the main queue, and waits until all that follows from
-/// it has settled, so simulated time stands still while real queues and tasks do their work.
+/// ```swift
+/// let system = try FakeSystem([.at(500)], Outing.fromHome.go(.walk, east: 600))
+/// await system.run()
+/// #expect(system.alerts == ["a"])
+/// ```
+///
+/// The phone runs on a thread of its own. It hands each event to the main queue, and waits until the app has done all
+/// that follows from it. So simulated time stands still while real queues and tasks do their work.
 @MainActor
 final class FakeSystem: ApplicationDaemon {
-    private final class Process: PhoneApp, @unchecked Sendable {
-        unowned let system: FakeSystem
+    /// What becomes of one of the app's requests.
+    enum NetworkOutcome {
+        case reply(Download.Reply)
+        /// The request fails after a second, as when the phone is offline.
+        case failure
+        case neverAnswered
+    }
+
+    /// The app as the simulated phone sees it. It is called on the phone's thread.
+    private final class AppProxy: PhoneApp, @unchecked Sendable {
+        private unowned let system: FakeSystem
 
         init(_ system: FakeSystem) {
             self.system = system
         }
 
-        func start() { system.step { [system] in system.launch() } }
-        func receive(_ event: Event) { system.step { [system] in system.deliver(event) } }
+        func start() {
+            system.runOnMainUntilIdle { [system] in system.launchApp() }
+        }
+
+        func receive(_ event: Event) {
+            system.runOnMainUntilIdle { [system] in system.deliver(event) }
+        }
     }
 
+    private struct AppTimer {
+        let time: Date
+        let work: @MainActor () -> Void
+    }
+
+    /// The longest that ``waiting(for:)`` lets the simulation run.
+    private static let maxWaitSeconds = 600
+    /// Keeps a rounding error in a date from making a timer miss its second.
+    private static let timerToleranceSeconds = 0.001
+    /// The app counts as idle once this many checks in a row find nothing going on. One is not enough, since work hops
+    /// between the main queue and the notification centre's.
+    private nonisolated static let idleChecksNeeded = 3
+
+    // MARK: What a test sets
+
+    /// The configuration for the next launch.
     var configuration: Hereabouts.Configuration
-    /// What the app does at launch, before it starts the SDK.
-    var setUp: (Hereabouts) -> Void = { _ in }
-    /// Delivered in the same turn as the next launch, before anything can be ready.
-    var launchEvents: [Event] = []
-    var info: [String: Any] = Dictionary(
-        uniqueKeysWithValues: ["NSLocationWhenInUse", "NSLocationAlwaysAndWhenInUse", "NSMotion"].map {
-            ($0 + "UsageDescription", "Why.")
-        })
-    var distort: (Fix) -> Fix = { $0 }
-    /// Nil never answers.
-    var network: (Download) -> Download.Reply?? = { _ in .some(nil) }
+    /// What the app does at each launch, before it starts the SDK.
+    var onLaunch: (Hereabouts) -> Void = { _ in }
+    /// Events to deliver in the same turn of the main queue as the next launch, before anything can be ready.
+    var eventsAtLaunch: [Event] = []
+    var infoPlist: [String: Any] = [
+        "NSLocationWhenInUseUsageDescription": "Why.",
+        "NSLocationAlwaysAndWhenInUseUsageDescription": "Why.",
+        "NSMotionUsageDescription": "Why.",
+    ]
+    var network: (Download) -> NetworkOutcome = { _ in .failure }
     var refusesBackgroundTime = false
-    var state = UIApplication.State.background
     var refreshStatus = UIBackgroundRefreshStatus.available
     var isInLowPowerMode = false
 
-    let scratch: Scratch
-    nonisolated let notifications = FakeNotifications()
-    private(set) lazy var location = FakeLocation(self)
-    private(set) lazy var motion = FakeMotion(self)
+    // MARK: The parts of the system
+
     private(set) lazy var phone = makePhone(self)
-    private(set) weak var app: Hereabouts?
+    private(set) lazy var location = FakeLocation(self)
+    private(set) lazy var monitor = FakeMonitor(self)
+    private(set) lazy var motion = FakeMotion(self)
+    nonisolated let notifications = FakeNotifications()
+    /// The app's container. The SDK's files are in its folders `kept` and `cache`.
+    let scratch: Scratch
+
+    // MARK: The app
+
+    private(set) var state = UIApplication.State.background
+    /// The host of the latest launch.
     private(set) var host: AppHost?
+    /// The addresses that the app has asked for.
     private(set) var downloads: [URL] = []
-    private(set) var tasks: [UIBackgroundTaskIdentifier: @MainActor () -> Void] = [:]
+    /// The expiration handler of each background task that the app has not ended.
+    private(set) var backgroundTasks: [UIBackgroundTaskIdentifier: @MainActor () -> Void] = [:]
 
     private let makePhone: (FakeSystem) -> SimulatedPhone
-    private var timers: [Int: (time: Date, work: @MainActor () -> Void)] = [:]
+    private weak var instance: Hereabouts?
+    private var timers: [Int: AppTimer] = [:]
+    /// The last number that was given to a timer or a background task.
+    private var lastID = 0
+    /// How many calls from ``callLater(on:_:)`` have not finished.
+    private var pendingCallCount = 0
     private var brokenRules: [String] = []
-    private var serial = 0
-    private var callsInFlight = 0
     private var isLaunching = false
-    private var hasOpened = false
+    private var hasOpenedApp = false
 
     init(
         _ places: PlaceSource, on trace: Trace, activities: [MotionActivity]? = nil, profile: PhoneProfile = .ideal,
         seed: UInt64 = 1
     ) throws {
-        (configuration, scratch) = (Hereabouts.Configuration(places: places), try Scratch())
+        scratch = try Scratch()
+        configuration = Hereabouts.Configuration(places: places)
         configuration.policy = .unlimited
         makePhone = { system in
             SimulatedPhone(trace: trace, activities: activities, profile: profile, seed: seed) { [unowned system] _ in
-                Process(system)
+                AppProxy(system)
             }
         }
         notifications.now = { [phone] in phone.now }
-        (locationDaemon, monitorDaemon, motionDaemon) = (location, location, motion)
-        (notificationDaemon, applicationDaemon) = (notifications, self)
+
+        locationDaemon = location
+        monitorDaemon = monitor
+        motionDaemon = motion
+        notificationDaemon = notifications
+        applicationDaemon = self
         UNUserNotificationCenter.current().delegate = nil
     }
 
-    isolated deinit {
-        host?.running = nil
-        location.endProcess()
+    convenience init(_ stories: [Story], _ outing: Outing) throws {
+        try self.init(.stories(stories), on: outing.trace)
     }
 
-    convenience init(_ stories: [Story], _ outing: Outing) throws { try self.init(.stories(stories), on: outing.trace) }
+    isolated deinit {
+        host?.runningInstance = nil
+        location.endProcess()
+        monitor.endProcess()
+    }
 
-    /// The ids of the stories that the reader was shown.
-    var alerts: [String] { notifications.shown.map { String($0.request.identifier.split(separator: ".")[2]) } }
-    var sdk: Hereabouts { get throws { try unwrap(app) } }
+    // MARK: Calls from a test
 
-    /// Opens the app if this is the start, and runs to some seconds from the start, or to the end.
+    /// The SDK's instance of the latest launch. It throws if there is none.
+    var sdk: Hereabouts {
+        get throws { try unwrap(instance) }
+    }
+
+    /// The ids of the stories that the reader was shown, in order.
+    var alerts: [String] {
+        // An identifier is `hereabouts.story.ID` or `hereabouts.trigger.ID`.
+        notifications.shown.map { String($0.request.identifier.split(separator: ".")[2]) }
+    }
+
+    /// Has a server answer all of the app's requests.
+    func connect(to server: StubServer) {
+        network = { request in server.reply(to: request).map(NetworkOutcome.reply) ?? .failure }
+    }
+
+    /// Runs until some seconds after the trace's start, or to its end. The first run begins by opening the app.
     func run(to seconds: TimeInterval? = nil) async {
-        let isStart = !hasOpened
-        hasOpened = true
-        await drive { phone in
-            if isStart { phone.open() }
+        let isFirstRun = !hasOpenedApp
+        hasOpenedApp = true
+        await withPhone { phone in
+            if isFirstRun {
+                phone.open()
+            }
             phone.run(until: seconds.map { phone.start + $0 })
         }
-        notifications.fireWhatIsDue()
+        notifications.showDueRequests()
     }
 
-    /// Does something to the phone, from the phone's own thread, and waits for the app to settle.
-    func drive(_ work: @escaping @Sendable (SimulatedPhone) -> Void = { _ in }) async {
+    /// Does something to the simulated phone, on the phone's own thread, and waits until the app is idle.
+    func withPhone(_ work: @escaping @Sendable (SimulatedPhone) -> Void) async {
         nonisolated(unsafe) let phone = phone
-        await withCheckedContinuation { done in
+        await withCheckedContinuation { continuation in
             Thread.detachNewThread { [self] in
-                step {}
+                runOnMainUntilIdle {}
                 work(phone)
-                done.resume()
+                continuation.resume()
             }
         }
-        while let rule = brokenRules.popLast() { fail("iOS would not stand for \(rule)") }
+        for rule in brokenRules {
+            fail("The SDK broke a rule of iOS: \(rule).")
+        }
+        brokenRules = []
     }
 
-    /// Lets simulated seconds pass until the app's own call has returned.
+    /// Waits until the app has done all that follows from the test's own calls. No simulated time passes.
+    func waitUntilIdle() async {
+        await withPhone { _ in }
+    }
+
+    /// The reader brings the app to the front.
+    func openApp(forSeconds seconds: Int = 30) async {
+        await withPhone { $0.open(forSeconds: seconds) }
+    }
+
+    func killApp() async {
+        await withPhone { $0.kill() }
+    }
+
+    func wakeApp(with event: Event = .woken) async {
+        await withPhone { $0.wake(with: event) }
+    }
+
+    /// Kills the app and launches it again in the background, as a region's event would.
+    func relaunchApp() async {
+        await withPhone { phone in
+            phone.kill()
+            phone.wake(with: .woken)
+        }
+    }
+
+    /// Makes one of the SDK's async calls, and lets simulated seconds pass until it has returned.
     func waiting<Value: Sendable>(for call: @escaping @MainActor (Hereabouts) async throws -> Value) async throws
         -> Value
     {
+        let sdk = try sdk
         var result: Result<Value, any Error>?
-        let app = try sdk
-        Task { do { result = .success(try await call(app)) } catch { result = .failure(error) } }
-        for _ in 0..<600 where result == nil { await drive { $0.run(until: $0.now + 1) } }
+        Task {
+            do {
+                result = .success(try await call(sdk))
+            } catch {
+                result = .failure(error)
+            }
+        }
+        for _ in 0..<Self.maxWaitSeconds where result == nil {
+            await withPhone { $0.run(until: $0.now + 1) }
+        }
         return try unwrap(result).get()
     }
 
-    /// The reader acts on a notification, and the centre tells its delegate away from the main queue.
+    /// The reader taps a notification, or one of its actions. As on a phone, the delegate is called off the main queue.
     func respond(_ action: String = UNNotificationDefaultActionIdentifier, to request: UNNotificationRequest) async {
-        await drive { if !$0.isAppAwake { $0.wake(with: .woken) } }
+        await withPhone { phone in
+            guard !phone.isAppAwake else { return }
+            phone.wake(with: .woken)
+        }
         nonisolated(unsafe) let response = UNNotificationResponse(
             notification: UNNotification(request: request), actionIdentifier: action)
-        await withCheckedContinuation { done in
+        await withCheckedContinuation { continuation in
             UNUserNotificationCenter.queue.async {
                 let center = UNUserNotificationCenter.current()
-                guard let delegate = center.delegate else { return done.resume() }
-                delegate.userNotificationCenter(center, didReceive: response) { done.resume() }
+                guard let delegate = center.delegate else {
+                    continuation.resume()
+                    return
+                }
+                delegate.userNotificationCenter(center, didReceive: response) { continuation.resume() }
             }
         }
-        await drive()
+        await waitUntilIdle()
     }
 
-    func require(_ isKept: Bool, _ rule: String) {
-        if !isKept { brokenRules.append(rule) }
+    // MARK: Calls from the parts of the system
+
+    /// Fails the test, at the end of the present ``withPhone(_:)``, unless a rule has been kept.
+    func enforce(_ isKept: Bool, _ rule: String) {
+        guard !isKept else { return }
+        brokenRules.append(rule)
     }
 
-    func later(on queue: OperationQueue = .main, _ work: @escaping () -> Void) {
+    /// Calls back to the app on a queue. The app does not count as idle until the call has been made.
+    func callLater(on queue: OperationQueue = .main, _ work: @escaping () -> Void) {
         nonisolated(unsafe) let work = work
-        callsInFlight += 1
+        pendingCallCount += 1
         queue.addOperation {
             work()
-            DispatchQueue.main.async { self.callsInFlight -= 1 }
+            DispatchQueue.main.async { self.pendingCallCount -= 1 }
         }
     }
 
-    /// A prompt takes the screen, and gives it back.
-    func interrupt(_ during: () -> Void) {
+    /// Makes the app inactive while some work is done, as a permission prompt does.
+    func interruptApp(during work: () -> Void) {
         post(UIApplication.willResignActiveNotification)
-        during()
+        work()
         post(UIApplication.didBecomeActiveNotification)
     }
 
-    func registerForPushes() { later { [self] in app?.setDeviceToken(Data(repeating: 0xAB, count: 32)) } }
+    // MARK: Calls from the app, through UIApplication
 
-    func noteUse() { require(!isLaunching, "the application being used before it exists") }
+    func sharedApplicationWasUsed() {
+        enforce(!isLaunching, "the application must not be used before it exists")
+    }
+
+    func registerForPushes() {
+        callLater { [self] in instance?.setDeviceToken(Data(repeating: 0xAB, count: 32)) }
+    }
 
     func beginTask(expiring handler: (@MainActor @Sendable () -> Void)?) -> UIBackgroundTaskIdentifier {
         guard !refusesBackgroundTime else { return .invalid }
-        serial += 1
-        tasks[UIBackgroundTaskIdentifier(rawValue: serial)] = handler ?? {}
+        let identifier = UIBackgroundTaskIdentifier(rawValue: nextID())
+        backgroundTasks[identifier] = handler ?? {}
         phone.setBackgroundTime(held: true)
-        return UIBackgroundTaskIdentifier(rawValue: serial)
+        return identifier
     }
 
     func endTask(_ identifier: UIBackgroundTaskIdentifier) {
-        require(tasks.removeValue(forKey: identifier) != nil, "a task ended twice")
-        phone.setBackgroundTime(held: !tasks.isEmpty)
+        let wasRunning = backgroundTasks.removeValue(forKey: identifier) != nil
+        enforce(wasRunning, "a background task must be ended only once")
+        phone.setBackgroundTime(held: !backgroundTasks.isEmpty)
     }
 
-    private func launch() {
-        // What the last process left behind goes now, since the phone does not say when it kills one.
-        host?.running = nil
-        (tasks, timers, state, isLaunching) = ([:], [:], .background, true)
-        location.endProcess()
-        motion.endProcess()
+    private func nextID() -> Int {
+        lastID += 1
+        return lastID
+    }
+
+    // MARK: Launching the app
+
+    private func launchApp() {
+        // The simulated phone does not say when it kills a process, so the last one is cleared away only now.
+        endProcess()
+        isLaunching = true
         let host = makeHost()
-        let app = Hereabouts(configuration, in: host)
-        require(self.app == nil, "an instance that outlives its process")
-        (self.app, self.host) = (app, host)
-        setUp(app)
-        app.start()
-        launchEvents.forEach(deliver)
-        (launchEvents, isLaunching) = ([], false)
+        let newInstance = Hereabouts(configuration, in: host)
+        enforce(instance == nil, "an instance must not outlive its process")
+        self.host = host
+        instance = newInstance
+
+        onLaunch(newInstance)
+        newInstance.start()
+        for event in eventsAtLaunch {
+            deliver(event)
+        }
+        eventsAtLaunch = []
+        isLaunching = false
+    }
+
+    private func endProcess() {
+        host?.runningInstance = nil
+        backgroundTasks = [:]
+        timers = [:]
+        state = .background
+        location.endProcess()
+        monitor.endProcess()
+        motion.endProcess()
     }
 
     private func makeHost() -> AppHost {
         let host = AppHost()
-        (host.folder, host.cacheFolder) = (scratch["kept"], scratch["cache"])
-        (host.info, host.now, host.timeZone) = (
-            { [unowned self] in info[$0] }, { [phone] in phone.now }, { [phone] in phone.timeZone }
-        )
+        host.folder = scratch["kept"]
+        host.cacheFolder = scratch["cache"]
+        host.infoPlistValue = { [unowned self] key in infoPlist[key] }
+        host.now = { [phone] in phone.now }
+        host.timeZone = { [phone] in phone.timeZone }
+        host.download = { [unowned self] request, completion in send(request, completion: completion) }
         host.schedule = { [unowned self] time, work in
-            serial += 1
-            setTimer(serial, (time, work))
-            return { [unowned self, serial] in setTimer(serial, nil) }
-        }
-        host.download = { [unowned self] download, finish in
-            downloads.append(download.url)
-            guard let reply = network(download) else { return }
-            phone.request { @Sendable [unowned self] in
-                finish(reply)
-                step {}
-            }
+            let id = nextID()
+            timers[id] = AppTimer(time: time, work: work)
+            updatePhoneTimer()
+            return { [unowned self] in removeTimer(id) }
         }
         return host
     }
 
-    private func setTimer(_ id: Int, _ timer: (time: Date, work: @MainActor () -> Void)?) {
-        timers[id] = timer
+    private func send(_ request: Download, completion: @escaping Downloader.Completion) {
+        downloads.append(request.url)
+        let reply: Download.Reply?
+        switch network(request) {
+        case .reply(let answer): reply = answer
+        case .failure: reply = nil
+        case .neverAnswered: return
+        }
+        phone.request { @Sendable [unowned self] in
+            completion(reply)
+            runOnMainUntilIdle {}
+        }
+    }
+
+    // MARK: Timers
+
+    /// The simulated phone has one timer, which is set for the earliest of the app's.
+    private func updatePhoneTimer() {
         phone.setTimer(timers.values.map(\.time).min())
     }
 
+    private func removeTimer(_ id: Int) {
+        timers[id] = nil
+        updatePhoneTimer()
+    }
+
+    private func fireDueTimers() {
+        for id in timers.keys.sorted() {
+            // An earlier timer's work may have cancelled this one.
+            guard let timer = timers[id], timer.time <= phone.now + Self.timerToleranceSeconds else { continue }
+            removeTimer(id)
+            timer.work()
+        }
+        updatePhoneTimer()
+    }
+
+    // MARK: Events from the simulated phone
+
     private func deliver(_ event: Event) {
-        notifications.fireWhatIsDue()
+        notifications.showDueRequests()
         switch event {
         case .foregrounded:
             state = .active
@@ -224,43 +399,44 @@ final class FakeSystem: ApplicationDaemon {
         case .backgrounded:
             state = .background
             post(UIApplication.didEnterBackgroundNotification)
-        case .woken: post(UIApplication.protectedDataDidBecomeAvailableNotification)
+        case .woken:
+            post(UIApplication.protectedDataDidBecomeAvailableNotification)
         case .backgroundTimeExpired:
-            for expire in tasks.values { expire() }
-            require(tasks.isEmpty, "a task that outlasts its time")
-        case .timerFired:
-            for id in timers.keys.sorted() {
-                guard let timer = timers[id], timer.time <= phone.now + 0.001 else { continue }
-                setTimer(id, nil)
-                timer.work()
+            for expirationHandler in backgroundTasks.values {
+                expirationHandler()
             }
-            setTimer(0, nil)
+            enforce(backgroundTasks.isEmpty, "a background task must be ended when its time runs out")
+        case .timerFired:
+            fireDueTimers()
         default:
             location.deliver(event)
             motion.deliver(event)
         }
     }
 
-    private func post(_ name: Notification.Name) { NotificationCenter.default.post(name: name, object: nil) }
+    private func post(_ name: Notification.Name) {
+        NotificationCenter.default.post(name: name, object: nil)
+    }
 
-    private nonisolated func step(_ work: @escaping @MainActor () -> Void) {
+    /// Runs work on the main queue, and blocks the phone's thread until the app has done all that follows from it.
+    private nonisolated func runOnMainUntilIdle(_ work: @escaping @MainActor () -> Void) {
         DispatchQueue.main.sync(execute: work)
-        var (quietRounds, calls) = (0, -1)
-        while quietRounds < 3 {
+        var idleCheckCount = 0
+        var lastAnswerCount: Int?
+        while idleCheckCount < Self.idleChecksNeeded {
             UNUserNotificationCenter.queue.sync {}
-            let isQuiet = DispatchQueue.main.sync {
-                callsInFlight == 0 && location.isSettled && host?.isSettled != false
-            }
-            let count = notifications.callCount.load(ordering: .relaxed)
-            (quietRounds, calls) = (isQuiet && count == calls ? quietRounds + 1 : 0, count)
+            let isMainQueueIdle = DispatchQueue.main.sync { !hasWorkUnderWay }
+            let answerCount = notifications.answerCount.load(ordering: .relaxed)
+            let isIdle = isMainQueueIdle && answerCount == lastAnswerCount
+            idleCheckCount = isIdle ? idleCheckCount + 1 : 0
+            lastAnswerCount = answerCount
         }
     }
-}
 
-extension SimulatedPhone {
-    /// Runs a launch again from nothing, as a region does after the system has ended the app.
-    func relaunch() {
-        kill()
-        wake(with: .woken)
+    private var hasWorkUnderWay: Bool {
+        pendingCallCount > 0 || monitor.isAppHandlingEvent || host?.isMonitorIdle == false
     }
 }
+
+/// The error that the fake frameworks report. The SDK never looks at which error it is given.
+struct FakeSystemError: Error {}

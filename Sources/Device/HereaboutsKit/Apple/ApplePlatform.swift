@@ -2,30 +2,45 @@
     import CoreLocation
     import Foundation
     import HereaboutsModel
+    import UIKit
 
-    /// iOS: it holds the adapters, and passes what they hear to the instance that is running.
+    /// The ``Platform`` of a real iPhone. It owns one adapter for each of Apple's frameworks, and passes what they
+    /// report to its *owner*, which is the instance of ``Hereabouts`` that has been started on it.
+    ///
+    /// Permissions are in `ApplePlatform+Permissions.swift`, and faults in the set-up in
+    /// `ApplePlatform+Problems.swift`.
     @MainActor
     final class ApplePlatform: Platform, @preconcurrency BackgroundPort {
-        /// How long a launch waits to hear whether notifications are allowed, before it takes them to be.
-        private static let patienceSeconds = 2.0
+        /// How long a launch waits to hear whether notifications are allowed, before it assumes that they are.
+        private static let notificationSettingTimeoutSeconds = 2.0
 
         let host: AppHost
-        let prompt: LocationPrompt
-        private(set) lazy var lifecycle = Lifecycle { [weak self] in self?.follow($0) }
-        private(set) lazy var motionAdapter = MotionAdapter(host, report: report)
-        private(set) lazy var notificationAdapter = NotificationAdapter(host, lifecycle, configuration)
-        private(set) lazy var locationAdapter = makeLocationAdapter()
-
         let configuration: Hereabouts.Configuration
-        private lazy var hostPorts = HostPorts(host, report: report)
+        let locationPrompt: LocationPrompt
+
+        // These are lazy because they call back to this platform.
+        private(set) lazy var lifecycle = AppLifecycle { [weak self] change in self?.lifecycleDidChange(change) }
+        private(set) lazy var locationAdapter = makeLocationAdapter()
+        private(set) lazy var motionAdapter = MotionAdapter(host: host, sendEvent: makeEventSender())
+        private(set) lazy var notificationAdapter = NotificationAdapter(
+            host: host, backgroundTask: backgroundTask, configuration: configuration)
+        private lazy var hostPorts = HostPorts(host: host, sendEvent: makeEventSender())
+        private lazy var backgroundTask = BackgroundTask { [weak self] in self?.owner?.receive(.backgroundTimeExpired) }
+
         private weak var owner: Hereabouts?
-        private var cancelPatience: AppHost.Cancel?
+        /// Set only while a launch is waiting for the notification setting.
+        private var cancelLaunchTimeout: Cancel?
         private var isRuntimeAwake = false
 
-        init(_ host: AppHost, _ configuration: Hereabouts.Configuration) {
-            (self.host, self.configuration, prompt) = (host, configuration, LocationPrompt(host))
+        init(host: AppHost, configuration: Hereabouts.Configuration) {
+            self.host = host
+            self.configuration = configuration
+            self.locationPrompt = LocationPrompt(host: host)
+            // The lifecycle is made at once, so that it misses none of UIKit's notifications.
             _ = lifecycle
         }
+
+        // MARK: Ports and files
 
         var location: any LocationPort { locationAdapter }
         var motion: any MotionPort { motionAdapter }
@@ -36,113 +51,180 @@
         var notebook: NotebookFile { host.notebook }
         var folder: URL { host.folder }
         var cacheFolder: URL { host.cacheFolder }
+
+        // MARK: Starting and stopping
+
         var isActive: Bool { lifecycle.isActive }
 
         func connect(_ owner: Hereabouts) {
-            host.running?.stop()
-            (host.running, self.owner) = (owner, owner)
-            locationAdapter.monitor?.report = report
-            locationAdapter.monitor?.didChangeSettled = { [weak self] in self?.followMonitor() }
-            lifecycle.set(.launch, held: true)
-            cancelPatience = host.after(Self.patienceSeconds) { [weak self] in self?.finishLaunch() }
-            notificationAdapter.refresh { [weak self] _ in self?.finishLaunch() }
+            host.runningInstance?.stop()
+            host.runningInstance = owner
+            self.owner = owner
+            // The monitor is shared by the whole process, and may still point at an earlier instance.
+            locationAdapter.monitor?.sendEvent = makeEventSender()
+            locationAdapter.monitor?.didChangeIdleness = { [weak self] in self?.monitorDidChangeIdleness() }
+            beginLaunch()
         }
 
         func disconnect(_ owner: Hereabouts) {
-            let running = host.running
-            (host.running, self.owner) = (nil, nil)
-            if running !== owner { running?.stop() }
+            let runningInstance = host.runningInstance
+            host.runningInstance = nil
+            self.owner = nil
+            if runningInstance !== owner {
+                runningInstance?.stop()
+            }
         }
 
-        func getReady() -> Bool {
-            guard let monitor = locationAdapter.monitor else { return lifecycle.hasLaunched && cancelPatience == nil }
-            monitor.follow(location.locationAccess)
+        func prepareForEngine() -> Bool {
+            guard let monitor = locationAdapter.monitor else { return hasFinishedLaunch }
+            monitor.updateSession(for: location.locationAccess)
             monitor.open()
-            return lifecycle.hasLaunched && cancelPatience == nil && monitor.regionIDs != nil
+            return hasFinishedLaunch && monitor.regionIDs != nil
         }
 
         func releaseRegions() {
-            locationAdapter.monitor?.follow(nil)
+            locationAdapter.monitor?.updateSession(for: nil)
             locationAdapter.monitor?.removeAll()
         }
 
-        func setBackgroundTime(held: Bool) {
-            defer { lifecycle.set(.runtime, held: held) }
-            guard held != isRuntimeAwake else { return }
-            isRuntimeAwake = held
-            guard held else { return notificationAdapter.joinCategories() }
-            // The answer comes long before the check's fix does.
-            notificationAdapter.refresh { [weak self] hasChanged in if hasChanged { self?.owner?.reconsider() } }
+        private var hasFinishedLaunch: Bool {
+            lifecycle.hasLaunched && cancelLaunchTimeout == nil
         }
 
-        func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> () -> Void {
+        /// Keeps the app awake while the notification setting is read, since the engine needs it before the first
+        /// event.
+        private func beginLaunch() {
+            backgroundTask.set(.launch, held: true)
+            cancelLaunchTimeout = host.after(Self.notificationSettingTimeoutSeconds) { [weak self] in
+                self?.finishLaunch()
+            }
+            notificationAdapter.refreshStatus { [weak self] _ in self?.finishLaunch() }
+        }
+
+        private func finishLaunch() {
+            cancelLaunchTimeout?()
+            cancelLaunchTimeout = nil
+            owner?.conditionsMayHaveChanged()
+            backgroundTask.set(.launch, held: false)
+        }
+
+        // MARK: Services
+
+        func setBackgroundTime(held: Bool) {
+            if held != isRuntimeAwake {
+                isRuntimeAwake = held
+                if held {
+                    checkNotificationSetting()
+                } else {
+                    notificationAdapter.registerCategories()
+                }
+            }
+            backgroundTask.set(.runtime, held: held)
+        }
+
+        func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> Cancel {
             host.after(seconds, work)
         }
-        func registerForPushes() { lifecycle.registerForPushes() }
+
+        func registerForPushes() {
+            UIApplication.shared.registerForRemoteNotifications()
+        }
 
         func locate() async -> Fix? {
+            // Nothing else holds the request, so it is kept alive here until it has answered.
             var request: FixRequest?
             defer { withExtendedLifetime(request) {} }
-            return await withCheckedContinuation { done in
-                request = FixRequest(host, accuracy: kCLLocationAccuracyHundredMeters) { done.resume(returning: $0) }
+            return await withCheckedContinuation { continuation in
+                request = FixRequest(host: host, accuracy: kCLLocationAccuracyHundredMeters) { fix in
+                    continuation.resume(returning: fix)
+                }
                 request?.start()
             }
         }
 
         func activities() -> AsyncStream<MotionActivity> {
             let (stream, continuation) = AsyncStream<MotionActivity>.makeStream(bufferingPolicy: .bufferingNewest(1))
-            // A manager has one handler, so the runtime's is left to it.
-            let adapter = MotionAdapter(host) {
-                if case .activityChanged(let activity) = $0 { continuation.yield(activity) }
+            // A motion manager has only one handler, so the stream cannot share the runtime's adapter.
+            let adapter = MotionAdapter(host: host) { event in
+                guard case .activityChanged(let activity) = event else { return }
+                continuation.yield(activity)
             }
             adapter.setActivityUpdates(on: adapter.hasMotion)
-            continuation.onTermination = { _ in onMain { adapter.setActivityUpdates(on: false) } }
+            continuation.onTermination = { _ in
+                onMain { adapter.setActivityUpdates(on: false) }
+            }
             return stream
         }
 
-        private var report: (Event) -> Void { { [weak self] in self?.owner?.receive($0) } }
+        // MARK: Calls from the adapters
+
+        /// Returns a closure that passes an event to whichever instance is then the owner.
+        private func makeEventSender() -> (Event) -> Void {
+            { [weak self] event in self?.owner?.receive(event) }
+        }
 
         private func makeLocationAdapter() -> LocationAdapter {
-            let adapter = LocationAdapter(host, report: report)
+            let adapter = LocationAdapter(host: host, sendEvent: makeEventSender())
             if configuration.usesCLMonitor, #available(iOS 18, *) {
                 host.monitor = host.monitor ?? MonitorAdapter()
                 adapter.monitor = host.monitor
             }
-            adapter.didChangeAuthorization = { [weak self] in
-                guard let self else { return }
-                prompt.noteStatus(locationAdapter.manager.authorizationStatus)
-                if owner?.session.runtime.engine != nil { locationAdapter.monitor?.follow(location.locationAccess) }
-                owner?.reconsider()
-            }
+            adapter.didChangeAuthorization = { [weak self] in self?.locationAuthorizationDidChange() }
             return adapter
         }
 
-        private func finishLaunch() {
-            cancelPatience?()
-            cancelPatience = nil
-            owner?.reconsider()
-            lifecycle.set(.launch, held: false)
+        /// Reads the notification setting at each wake-up, since iOS does not say when the reader changes it. The
+        /// answer comes long before the wake-up's fix does.
+        private func checkNotificationSetting() {
+            notificationAdapter.refreshStatus { [weak self] hasChanged in
+                guard hasChanged else { return }
+                self?.owner?.conditionsMayHaveChanged()
+            }
         }
 
-        private func followMonitor() {
-            let isSettled = host.isSettled
-            if isSettled { owner?.reconsider() }
-            lifecycle.set(.monitor, held: !host.isSettled)
+        private func locationAuthorizationDidChange() {
+            locationPrompt.authorizationDidChange(to: locationAdapter.authorizationStatus)
+            if let owner, owner.isEngineRunning {
+                locationAdapter.monitor?.updateSession(for: location.locationAccess)
+            }
+            owner?.conditionsMayHaveChanged()
         }
 
-        private func follow(_ change: Lifecycle.Change) {
-            prompt.note(change == .launched && isActive ? .becameActive : change)
+        private func monitorDidChangeIdleness() {
+            if host.isMonitorIdle {
+                owner?.conditionsMayHaveChanged()
+            }
+            // The monitor is asked again, since the owner may just have given it more work.
+            backgroundTask.set(.monitor, held: !host.isMonitorIdle)
+        }
+
+        private func lifecycleDidChange(_ change: AppLifecycle.Change) {
             switch change {
-            case .launched: if isActive { report(.foregrounded) } else { owner?.reconsider() }
+            case .launched:
+                applicationDidLaunch()
             case .becameActive:
-                report(.foregrounded)
-                notificationAdapter.refresh { [weak self] _ in self?.owner?.reconsider() }
-            // A swipe in the app switcher leaves no time after this.
-            case .resignedActive: owner?.triggers.update()
-            case .enteredBackground: report(.backgrounded)
-            // This comes at every unlock, and matters only if the files could not be read.
-            case .unlocked: owner?.reconsider()
-            case .ranOutOfTime: report(.backgroundTimeExpired)
+                locationPrompt.appDidBecomeActive()
+                owner?.receive(.foregrounded)
+                notificationAdapter.refreshStatus { [weak self] _ in self?.owner?.conditionsMayHaveChanged() }
+            case .resignedActive:
+                locationPrompt.appDidResignActive()
+                // If the reader now swipes the app away, there is no later chance to add the triggers.
+                owner?.updateSystemTriggers()
+            case .enteredBackground:
+                owner?.receive(.backgrounded)
+            case .unlocked:
+                // This comes at every unlock, and matters only if the files could not be read before.
+                owner?.conditionsMayHaveChanged()
+            }
+        }
+
+        private func applicationDidLaunch() {
+            backgroundTask.applicationDidLaunch()
+            if isActive {
+                locationPrompt.appDidBecomeActive()
+                owner?.receive(.foregrounded)
+            } else {
+                owner?.conditionsMayHaveChanged()
             }
         }
     }

@@ -1,142 +1,99 @@
 import Foundation
 import HereaboutsModel
 import HereaboutsText
-import HereaboutsWire
 
+// Deals are stories that the server also announces by push. This file has the app's calls, and what follows each of the
+// engine's steps. `Hereabouts+Pushes.swift` takes the pushes, and `Hereabouts+Registration.swift` registers the
+// install.
 extension Hereabouts {
-    /// The random id under which the server knows this install, for a test send. Nil until it has registered.
-    public var installID: String? { dealNotes.registered == nil ? nil : dealNotes.install?.id }
+    /// How long after a deal's end its notification is still looked for, to be cleared.
+    private static let endedDealCleanUpSeconds = 24 * 3600.0
+    /// Reasons for not telling a deal that are not reported, because the deal was not on offer to this reader then.
+    private static let unreportedReasons: Set<Decision.Reason> = [.notLive, .noConsent, .alreadyTold, .expired]
 
-    /// Takes the token that iOS gives to `application(_:didRegisterForRemoteNotificationsWithDeviceToken:)`. It goes to the
-    /// server only while the reader wants deals.
+    /// The random id under which the server knows this install, for a test send. Nil until the install has registered.
+    public var installID: String? {
+        let deals = notebook.contents.deals
+        guard deals.registrationHash != nil else { return nil }
+        return deals.install?.id
+    }
+
+    /// Takes the token that iOS gives to `application(_:didRegisterForRemoteNotificationsWithDeviceToken:)`. The token
+    /// goes to the server only while the reader wants deals.
     public func setDeviceToken(_ token: Data) {
         guard configuration.deals != nil else { return }
-        let hex = token.map { String($0 >> 4, radix: 16) + String($0 & 15, radix: 16) }.joined()
-        editDealNotes { $0.token = hex }
+        let hexToken = token.map { String(format: "%02x", $0) }.joined()
+        notebook.edit { $0.deals.deviceToken = hexToken }
         registrar.update()
     }
 
-    /// Counts a deal as redeemed in its funnel, once, if the app reports counts.
+    /// Counts a deal as redeemed in the server's statistics, once, if the app reports counts.
     public func markRedeemed(_ deal: Story) {
-        tally(deal.id, "redeemed")
-        reportDealEvents()
+        usageReporter.countDealEvent("redeemed", dealID: deal.id)
+        usageReporter.sendDealEvents()
     }
 
-    /// Returns false, and never completes, if the push is not ours. Otherwise it completes exactly once, within 24 seconds.
-    package func handlePush(_ payload: JSONValue, completion: @escaping @MainActor (PushResult) -> Void) -> Bool {
-        guard payload[DealPush.key] != nil else { return false }
-        if let push = try? DealPush(payload: payload) {
-            pushes.append(PushHandling(push, for: self, completion: completion))
-            followReader()
-            followDeals()
-        } else {
-            completion(.failed)
-        }
-        return true
+    /// Whether the app offers deals, and the reader wants them.
+    package var takesDeals: Bool {
+        configuration.deals != nil && notebook.contents.wantsDeals
     }
 
-    package var lastFix: Fix? { session.runtime.engine?.state.lastFix }
-    /// The newest first.
-    package var recentDecisions: [Decision] {
-        notebook.contents.decisions.map { Decision($0.outcome, $0.key, because: $0.reason, at: $0.time) }
-    }
-
-    var dealNotes: DealNotes { notebook.contents.deals ?? DealNotes() }
-    var takesDeals: Bool { configuration.deals != nil && preferences.wantsAlerts && dealNotes.consent.wantsDeals }
-
-    func editDealNotes(_ change: @escaping (inout DealNotes) -> Void) {
-        notebook.edit { notebook in
-            var notes = notebook.deals ?? DealNotes()
-            change(&notes)
-            notebook.deals = notes
-        }
-    }
-
-    /// Told whenever the runtime may have finished something.
-    func followDeals() {
+    /// Moves the registration and any unanswered pushes along. It is called whenever the runtime may have finished
+    /// something that they were waiting for.
+    func advanceDealWork() {
         registrar.update()
-        for push in pushes { push.advance(self) }
-        pushes.removeAll(where: \.isFinished)
+        for handler in pushHandlers {
+            handler.advance()
+        }
+        pushHandlers.removeAll(where: \.isFinished)
     }
 
-    func observeDeals(_ step: Step, _ decisions: [Decision]) {
-        for push in pushes { push.note(step) }
-        for decision in decisions {
-            if decision.reason == .scheduled,
-                let story = dealNotes.scheduled.last(where: { $0.id == decision.storyID })?.story
-            {
-                notebook.edit { $0.note(story, toldAt: decision.time) }
-                count(story, shown: 1)
-            }
-            let isNews =
-                decision.outcome != .alerted
-                && ![.notLive, .noConsent, .alreadyTold, .expired].contains(decision.reason)
-            if isNews, takesDeals, session.runtime.library.alert(for: decision.key)?.story.isDeal == true {
-                tally(decision.storyID, decision.reason.rawValue)
-            }
+    /// Keeps the history, the statistics and the notification centre up to date with what the engine did about deals.
+    func updateDeals(after step: Step) {
+        for handler in pushHandlers {
+            handler.observe(step)
+        }
+        for decision in step.madeDecisions {
+            recordIfScheduledAlertWasShown(decision)
+            countIfDealWasWithheld(decision)
         }
         guard step.effects.contains(.endCheck), takesDeals else { return }
-        // A deal that is over leaves the notification centre.
-        let over = history.filter {
-            (0..<86_400).contains(step.time.since($0.story.schedule.end ?? .distantFuture)) && $0.story.isDeal
-        }
-        platform.notifier.remove(over.map(\.story.id), isPendingOnly: false)
-        if platform.isActive { reportDealEvents() }
-    }
-
-    func notePush(of story: Story, sent: Date) {
-        // A test send is no deal, and starts no gap.
-        guard story.isDeal, !history.contains(where: { $0.story.id == story.id }) else { return }
-        notebook.edit { $0.note(story, toldAt: sent) }
-        count(story, shown: 1)
-        receive(.dealPushed(story: story.id, sent: sent))
-    }
-
-    func tally(_ deal: String, _ name: String) {
-        let event = DealEvent(deal: deal, event: name)
-        guard configuration.reportsCounts, takesDeals, !dealNotes.tallied.contains(event) else { return }
-        editDealNotes {
-            ($0.tallied, $0.unreported) = ($0.tallied.suffix(500) + [event], $0.unreported.suffix(500) + [event])
+        clearNotificationsOfEndedDeals(at: step.time)
+        // In the background, events wait for a later download, so that a report's time does not give away an alert's.
+        if platform.isActive {
+            usageReporter.sendDealEvents()
         }
     }
 
-    /// They go with no id, and with a later request than the wake-up that they are about, unless the app is open.
-    func reportDealEvents() {
-        let due = Array(dealNotes.unreported.prefix(DealEvent.maxPerReport))
-        guard !due.isEmpty, let url = configuration.places.server?.appendingPathComponent("v1/deal-events") else {
+    /// The system shows a scheduled alert without waking the app, so it joins the history only when the engine sees
+    /// that its time has passed.
+    private func recordIfScheduledAlertWasShown(_ decision: Decision) {
+        guard decision.reason == .scheduled else { return }
+        let scheduledAlerts = notebook.contents.deals.scheduledAlerts
+        guard let stored = scheduledAlerts.last(where: { $0.id == decision.storyID }) else { return }
+        recordAlert(of: stored.story, at: decision.time)
+    }
+
+    private func countIfDealWasWithheld(_ decision: Decision) {
+        guard decision.outcome != .alerted, !Self.unreportedReasons.contains(decision.reason), takesDeals else {
             return
         }
-        editDealNotes { $0.unreported.removeAll(where: due.contains) }
-        let report: JSONValue = ["events": due.sorted { ($0.deal, $0.event) < ($1.deal, $1.event) }]
-        send(report, to: url) { $0.editDealNotes { $0.unreported += due } }
+        guard let alert = runtime.library.alert(for: decision.key), alert.story.isDeal else { return }
+        usageReporter.countDealEvent(decision.reason.rawValue, dealID: decision.storyID)
     }
 
-    var dealProblems: [Problem] {
-        guard configuration.deals != nil else { return [] }
-        guard configuration.places.server != nil else {
-            return [
-                Problem(
-                    "deals_need_server", "Deals need a server.",
-                    remedy: "Use PlaceSource.server, with an http or https address.", stopsAlerts: false)
-            ]
+    private func clearNotificationsOfEndedDeals(at now: Date) {
+        let endedDeals = history.map(\.story).filter { story in
+            guard story.isDeal, let end = story.schedule.end else { return false }
+            return (0..<Self.endedDealCleanUpSeconds).contains(now.since(end))
         }
-        guard takesDeals else { return [] }
-        guard dealNotes.token != nil else {
-            return [
-                Problem(
-                    "no_device_token",
-                    "iOS has given no device token, so deals come only when the phone wakes by itself.",
-                    remedy:
-                        "Add the Push Notifications capability, and pass the app delegate's token to setDeviceToken.",
-                    stopsAlerts: false)
-            ]
-        }
-        return registrar.failure.map {
-            [
-                Problem(
-                    "not_registered", "The install is not registered: \($0).",
-                    remedy: "Check the server's address and log.", stopsAlerts: false)
-            ]
-        } ?? []
+        platform.notifier.removeAlerts(of: endedDeals.map(\.id))
+    }
+}
+
+extension Story {
+    /// Whether this is a deal for which the server chooses the readers, and sends them a push that is itself the alert.
+    var isDealPushedByServer: Bool {
+        kind.route?.isVisible ?? false
     }
 }

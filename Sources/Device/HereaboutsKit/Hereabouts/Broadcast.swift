@@ -1,25 +1,36 @@
 import Foundation
 
-/// Gives each value to every stream that is still being read. One `AsyncStream` would share its values out instead.
+/// Sends each value to every stream that is still being read. ``Hereabouts`` uses it for `decisions` and `changes`.
+///
+/// A single `AsyncStream` would not do, since it gives each value to only one of its readers.
 @MainActor
 final class Broadcast<Value: Sendable> {
-    private let limit: Int
-    private var listeners: [AsyncStream<Value>.Continuation] = []
+    private let bufferSize: Int
+    private var continuations: [AsyncStream<Value>.Continuation] = []
 
-    /// - Parameter limit: How many values wait for a slow reader. Past it the oldest go.
-    init(keeping limit: Int) {
-        self.limit = limit
+    /// - Parameter bufferSize: How many values wait for a slow reader, before the oldest are dropped.
+    init(bufferSize: Int) {
+        self.bufferSize = bufferSize
     }
 
     deinit {
-        for listener in listeners { listener.finish() }
+        for continuation in continuations {
+            continuation.finish()
+        }
     }
 
-    func stream() -> AsyncStream<Value> {
-        AsyncStream(bufferingPolicy: .bufferingNewest(limit)) { listeners.append($0) }
+    /// Returns a new stream, which gets every value that is sent from now on.
+    func makeStream() -> AsyncStream<Value> {
+        AsyncStream(bufferingPolicy: .bufferingNewest(bufferSize)) { continuations.append($0) }
     }
 
+    /// Sends a value to each stream, and forgets the streams whose readers have gone.
     func send(_ value: Value) {
-        listeners.removeAll { if case .terminated = $0.yield(value) { true } else { false } }
+        var stillRead: [AsyncStream<Value>.Continuation] = []
+        for continuation in continuations {
+            if case .terminated = continuation.yield(value) { continue }
+            stillRead.append(continuation)
+        }
+        continuations = stillRead
     }
 }

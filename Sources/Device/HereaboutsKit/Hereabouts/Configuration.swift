@@ -1,39 +1,51 @@
 import Foundation
 
 extension Hereabouts {
-    /// What the app chooses. It is not stored, so give the same at every launch.
+    /// What the app chooses. The configuration is not stored, so give the same one at every launch.
     public struct Configuration: Sendable {
         /// Where the stories come from.
         public var places: PlaceSource
+
         /// When a story is worth an interruption. A server's config replaces the settings that it names.
         public var policy = Policy()
+
         /// The most of iOS's 20 regions to use. Regions that the app already holds are left to it in any case, so
         /// lower this only if the app adds its own later on.
-        public var regionBudget = 20
-        /// How long downloaded stories stay in use while the phone cannot reach their source. After that they are dropped,
-        /// since any of them may have been withdrawn. The default is 24 hours.
+        public var regionBudget = Region.systemLimit
+
+        /// How long downloaded stories stay in use while the phone cannot reach their source. After that they are
+        /// dropped, since any of them may have been withdrawn. The default is 24 hours.
         public var offlineLimit = Duration.seconds(PlaceSync.defaultOfflineSeconds)
-        /// Whether to fetch a story's image for its alert. Off by default, since the request tells the image's host
-        /// that this phone is at that place now. An image with a `file:` address is always shown.
+
+        /// Whether to fetch a story's image for its alert. This is off by default, since the request tells the image's
+        /// host that this phone is at that place now. An image with a `file:` address is always shown.
         public var fetchesImages = false
-        /// Whether to tell the server how often each story was shown and its alert tapped. Off by default. Whole days are
-        /// sent later, with no id, position or time, but a story is a place: the server sees that one IP address was
-        /// at those places on that day. It needs ``PlaceSource/server(_:)``.
+
+        /// Whether to tell the server how often each story was shown and its alert tapped. This is off by default, and
+        /// needs ``PlaceSource/server(_:)``.
+        ///
+        /// Whole days are sent later, with no id, position or time. But a story is a place, so the server sees that one
+        /// IP address was at those places on that day.
         public var reportsCounts = false
-        /// Lets readers who ask for them have deals. Nil, the default, means that no deal is told and the app never registers.
-        /// It needs ``PlaceSource/server(_:)``. See <doc:Deals>.
+
+        /// Lets readers who ask for them have deals, and needs ``PlaceSource/server(_:)``. Nil, the default, means that
+        /// no deal is told and the app never registers with the server. See <doc:Deals>.
         public var deals: DealOptions?
-        /// Whether to watch regions with `CLMonitor` and a service session on iOS 18 and later. Off by default: the
-        /// classic API has fewer reported faults.
+
+        /// Whether to watch regions with `CLMonitor` and a service session on iOS 18 and later. This is off by default,
+        /// since the classic API has fewer reported faults.
         public var usesCLMonitor = false
+
         /// How many nearby places to hand to iOS's location triggers, for readers who allow location only while they
-        /// use the app. None by default, and 15 at most.
+        /// use the app. The default is none, and at most 15 are used.
         ///
         /// - Warning: iOS shows these without waking the app, so they can come **while the reader is driving**, in
         ///   quiet hours, and past the daily cap.
         public var systemTriggerCount = 0
+
         /// The title of the alert's action that saves its story.
         public var readLaterTitle = "Read Later"
+
         /// The title of the alert's action that mutes its story's first category.
         public var muteTitle = "Mute This Topic"
 

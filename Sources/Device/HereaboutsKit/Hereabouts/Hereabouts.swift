@@ -13,47 +13,79 @@ import HereaboutsStorage
 /// hereabouts.start()
 /// ```
 ///
-/// It touches only regions and notifications whose identifiers start with `hereabouts.`.
+/// Hereabouts touches only regions and notifications whose identifiers start with `hereabouts.`.
 @MainActor
 public final class Hereabouts {
-    /// What it was made with.
+    // This file has the stored properties, and starting and stopping. Each feature is an extension in its own folder,
+    // and `Hereabouts+Runtime.swift` connects the features to the engine's runtime.
+
+    /// How many decisions wait for a slow reader of ``decisions``, before the oldest are dropped.
+    private static let decisionBufferSize = 1000
+
+    /// The configuration that this instance was made with.
     public let configuration: Configuration
 
     /// Called with the story when the reader taps its alert. A tap that comes before this is set waits for it.
     ///
     /// The story has only the place that the reader was at, and that place's own title, blurb and image.
     public var onOpen: (@MainActor (Story) -> Void)? {
-        didSet { openWaitingStory() }
+        didSet { openTappedStory() }
     }
 
     /// Called in place of a notification while the app is in front, so that it can show the story in its own way.
-    /// Without it, the reader gets a banner.
+    /// Without this handler, the reader gets a banner.
     public var onForegroundAlert: (@MainActor (Story) -> Void)? {
-        didSet { reconsider() }
+        didSet { conditionsMayHaveChanged() }
     }
 
     /// Whether ``start()`` has been called, and ``stop()`` has not since.
     public private(set) var isStarted = false
 
+    /// The phone: iOS, or a simulated one.
     let platform: any Platform
+    /// The reader's preferences, saved stories and history, on the disk.
     let notebook: NotebookFile
-    let decisionStreams = Broadcast<Decision>(keeping: 1000)
-    let changeStreams = Broadcast<Void>(keeping: 1)
-    var waitingStory: Story?
-    var keptDelegate: AnyObject?
-    private(set) lazy var recorder = Recorder(file: platform.folder.appendingPathComponent("recording.jsonl"))
-    private(set) lazy var triggers = SystemTriggers(owner: self)
-    private(set) lazy var registrar = Registrar(owner: self)
-    var pushes: [PushHandling] = []
+    let decisionBroadcast = Broadcast<Decision>(bufferSize: decisionBufferSize)
+    /// A change carries no value, so one that is waiting stands for any number.
+    let changeBroadcast = Broadcast<Void>(bufferSize: 1)
+
+    /// A story whose alert was tapped before ``onOpen`` was set.
+    var tappedStory: Story?
+    /// Keeps `notificationDelegate` alive, since the notification centre holds its delegate weakly.
+    var retainedNotificationDelegate: AnyObject?
+    /// One handler for each push that has not been answered yet.
+    var pushHandlers: [PushHandler] = []
+    /// Whether the regions have been removed since the engine last ran, so that an opt-out removes them only once.
+    var hasReleasedRegions = false
+
+    // These are lazy because they refer back to this instance. The session also reads the app's places when it is made.
     private(set) lazy var session = makeSession()
-    private var hasReleasedRegions = false
+    private(set) lazy var recorder = Recorder(file: platform.folder.appendingPathComponent("recording.jsonl"))
+    private(set) lazy var systemTriggers = SystemTriggers(
+        notifier: platform.notifier, notebook: notebook, delegate: self)
+    private(set) lazy var usageReporter = UsageReporter(
+        configuration: configuration, notebook: notebook, clock: platform.clock, network: platform.network,
+        isStarted: { [weak self] in self?.isStarted ?? false })
+    private(set) lazy var backgroundWork = BackgroundWork(platform: platform) { [weak self] in self?.runtime }
+    private(set) lazy var registrar = InstallRegistrar(
+        serverURL: configuration.places.serverURL, notebook: notebook,
+        deletions: PendingDeletions(in: platform.folder.readerFolder, work: backgroundWork), work: backgroundWork,
+        delegate: self)
 
     package init(_ configuration: Configuration, on platform: any Platform) {
-        (self.configuration, self.platform) = (configuration, platform)
-        notebook = platform.notebook
-        // An app that has erased may never start again.
-        registrar.retryDeletions()
+        self.configuration = configuration
+        self.platform = platform
+        self.notebook = platform.notebook
+        // This cannot wait for `start()`, since an app that has called `erase()` may never start again.
+        registrar.sendPendingDeletions()
     }
+
+    /// What becomes of each nearby story from now on, and why. Every sequence that you take gets every decision.
+    ///
+    /// ```swift
+    /// for await decision in hereabouts.decisions { print(decision.storyID, decision.explanation) }
+    /// ```
+    public var decisions: AsyncStream<Decision> { decisionBroadcast.makeStream() }
 
     /// Begins watching for places. Call it at every launch, whatever caused the launch. It never prompts the reader.
     ///
@@ -62,20 +94,23 @@ public final class Hereabouts {
         guard !isStarted else { return }
         platform.connect(self)
         isStarted = true
-        followReader()
+        runEngineUnlessOptedOut()
     }
 
-    /// Removes its regions and stops waking the app. What was told, saved and muted is remembered.
+    /// Removes the SDK's regions and stops waking the app. What was told, saved and muted is remembered.
     ///
     /// For a switch that the reader controls, use `wantsAlerts` in ``preferences``, which holds across launches.
     public func stop() {
         isStarted = false
-        releaseRegions()
+        stopEngine()
         platform.disconnect(self)
-        for push in pushes { push.finish(.noData, self) }
+        for handler in pushHandlers {
+            handler.finish(.noData)
+        }
     }
 
-    /// Stops, takes back its notifications, and deletes everything that it has stored, the reader's preferences too.
+    /// Stops, takes back the SDK's notifications, and deletes everything that it has stored, the reader's preferences
+    /// too.
     ///
     /// Two things are kept. A reader who has turned alerts off stays opted out. And the server is asked to delete the
     /// install, at each launch and wake-up, until it confirms that it has.
@@ -85,109 +120,25 @@ public final class Hereabouts {
         stop()
         platform.notifier.removeAll()
         session = makeSession()
-        waitingStory = nil
-        defer { changeStreams.send(()) }
+        tappedStory = nil
+        defer { notifyOfChange() }
         do {
-            // These go first, since on a full phone that makes room to note the install's deletion.
+            // The cache and the engine's state go first. On a full phone, that makes room to queue the install's
+            // deletion.
             try FileManager.default.removeIfPresent(platform.cacheFolder)
             try notebook.deleteOtherFilesInFolder()
             try notebook.requireReadable()
             try registrar.deleteInstall()
             try notebook.erase()
+        } catch let error as StorageError {
+            throw Problem.storage(error)
         } catch {
-            throw Problem.storage(error as? StorageError ?? .unavailable(error.localizedDescription))
+            throw Problem.storage(.unavailable(error.localizedDescription))
         }
     }
 
-    /// What becomes of each nearby story from now on, and why. Every sequence that you take gets every decision.
-    ///
-    /// ```swift
-    /// for await decision in hereabouts.decisions { print(decision.storyID, decision.explanation) }
-    /// ```
-    public var decisions: AsyncStream<Decision> { decisionStreams.stream() }
-
-    /// The way in for everything that happens on the phone.
-    package func receive(_ event: Event) {
-        guard isStarted else { return }
-        followReader()
-        if session.runtime.isRunning { session.runtime.receive(event) }
-        followDeals()
-    }
-
-    /// Told that a permission may have changed, or that the platform has become ready.
-    package func reconsider() {
-        guard isStarted else { return }
-        followReader()
-        session.runtime.reconsider()
-        followDeals()
-        triggers.update()
-        changeStreams.send(())
-    }
-
-    var settings: Settings {
-        var settings = Settings(
-            policy: configuration.policy, preferences: preferences, regionBudget: configuration.regionBudget)
-        if configuration.deals == nil { settings.preferences.deals = DealConsent() }
-        settings.policy.dailyPushes =
-            settings.preferences.deals.allowsVisiblePushes ? min(configuration.deals?.dailyPushes ?? 0, 24) : 0
-        return settings
-    }
-
-    /// Runs the engine unless the reader has opted out, which cannot be known before the first unlock.
-    func followReader() {
-        guard isStarted else { return }
-        guard preferences.wantsAlerts else { return hasReleasedRegions ? () : releaseRegions() }
-        guard !session.runtime.isRunning else { return }
-        hasReleasedRegions = false
-        session.runtime.start()
-        if platform.isActive { session.runtime.receive(.foregrounded) }
-    }
-
-    private func releaseRegions() {
-        hasReleasedRegions = true
-        session.runtime.stop()
-        platform.releaseRegions()
-        triggers.update()
-        changeStreams.send(())
-    }
-
-    private func makeSession() -> Session {
-        let session = Session(configuration, on: platform, notifications: Announcer(owner: self))
-        session.runtime.prepare = { [weak self] in
-            // The monitor may not be opened until files can be read.
-            guard let self, notebook.isOpen, preferences.wantsAlerts, platform.getReady() else { return nil }
-            recorder.needsContext = true
-            return settings
-        }
-        session.runtime.reservedSlots = { [weak self] in self?.triggers.slots ?? 0 }
-        session.runtime.willStep = { [weak self] engine, library in
-            if self?.isRecording == true { self?.recorder.prepare(engine, library) }
-        }
-        session.sync?.didReachHost = { [weak self] in
-            self?.reportCounts()
-            self?.reportDealEvents()
-        }
-        session.runtime.didSync = { [weak self] in
-            self?.followCorrections()
-            self?.followDeals()
-        }
-        session.runtime.observer = { [weak self] in self?.observe($0) }
-        return session
-    }
-
-    private func observe(_ step: Step) {
-        // The app may have stopped or erased from inside this step.
-        guard isStarted else { return }
-        if isRecording { recorder.write(step) }
-        let decisions = step.effects.compactMap { if case .decide(let decision) = $0 { decision } else { nil } }
-        if !decisions.isEmpty { notebook.edit { $0.note(decisions) } }
-        decisions.forEach(decisionStreams.send)
-        observeDeals(step, decisions)
-        if case .launched = step.event { passOnMarkedStories() }
-        switch step.event {
-        case .launched, .foregrounded, .backgrounded, .conditionsChanged, .settingsChanged: triggers.update()
-        default: if step.effects.contains(.endCheck), triggers.slots > 0 { triggers.update() }
-        }
-        changeStreams.send(())
+    /// Makes ``changes`` yield, so that views read their values again.
+    func notifyOfChange() {
+        changeBroadcast.send(())
     }
 }

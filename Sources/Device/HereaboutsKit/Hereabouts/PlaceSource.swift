@@ -1,34 +1,45 @@
 import Foundation
 import HereaboutsModel
 
-/// Where the stories come from.
+/// Where the stories come from. Give one to ``Hereabouts/Configuration``.
 public struct PlaceSource: Sendable {
+    /// How the stories are loaded.
     enum Kind {
+        /// The app supplies them in code.
         case stories([Story])
+        /// They are read from a local GeoJSON file at each launch.
         case file(URL)
-        case synced(Source)
+        /// They are downloaded and cached.
+        case downloaded(Source)
     }
 
     let kind: Kind
 
-    /// Nil unless there is a server to report to.
-    var server: URL? {
-        if case .synced(.tiles(let url)) = kind, !url.isFileURL { url } else { nil }
+    /// The address of the server that takes reports and registrations. Nil if the stories do not come from one.
+    var serverURL: URL? {
+        guard case .downloaded(.tiles(let url)) = kind, !url.isFileURL else { return nil }
+        return url
     }
 
-    /// A Hereabouts server, or a folder that `hereabouts tiles` wrote. It learns which tiles are asked for, and no more.
-    public static func server(_ url: URL) -> PlaceSource { PlaceSource(kind: .synced(.tiles(url))) }
+    /// A Hereabouts server, or a folder that `hereabouts tiles` wrote. The host learns which tiles are asked for, and
+    /// no more.
+    public static func server(_ url: URL) -> PlaceSource {
+        PlaceSource(kind: .downloaded(.tiles(url)))
+    }
 
-    /// One GeoJSON file. A hosted one is kept for use offline, and checked for changes about every three hours.
+    /// One GeoJSON file. A hosted file is kept for use offline, and checked for changes about every three hours.
     public static func geoJSON(_ url: URL) -> PlaceSource {
-        PlaceSource(kind: url.isFileURL ? .file(url) : .synced(.geoJSON(url)))
+        PlaceSource(kind: url.isFileURL ? .file(url) : .downloaded(.geoJSON(url)))
     }
 
     /// A GeoJSON file in the app, such as `places.geojson`. ``Hereabouts/checkStatus()`` says if it is missing.
     public static func bundled(_ name: String, in bundle: Bundle = .main) -> PlaceSource {
-        PlaceSource(kind: .file((bundle.resourceURL ?? bundle.bundleURL).appendingPathComponent(name)))
+        let folder = bundle.resourceURL ?? bundle.bundleURL
+        return PlaceSource(kind: .file(folder.appendingPathComponent(name)))
     }
 
     /// Stories that the app already has.
-    public static func stories(_ stories: [Story]) -> PlaceSource { PlaceSource(kind: .stories(stories)) }
+    public static func stories(_ stories: [Story]) -> PlaceSource {
+        PlaceSource(kind: .stories(stories))
+    }
 }

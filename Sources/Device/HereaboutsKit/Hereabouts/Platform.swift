@@ -1,63 +1,64 @@
 import Foundation
 import HereaboutsModel
 
-/// A phone, as ``Hereabouts`` needs it: iOS, or the simulated one. Like the ports, it only translates.
+/// A phone, as ``Hereabouts`` needs it. `ApplePlatform` is iOS, and `SimulatedPlatform` is the phone in apps' tests.
+///
+/// A platform only translates between the system and the SDK, and makes no decisions. Its *owner* is the instance of
+/// ``Hereabouts`` that it sends events to.
 @MainActor
 package protocol Platform: AnyObject {
+    /// Cancels work that has not run yet.
+    typealias Cancel = () -> Void
+
+    // MARK: Ports
+
     var location: any LocationPort { get }
     var motion: any MotionPort { get }
     var clock: any ClockPort { get }
     var background: any BackgroundPort { get }
     var network: any NetworkPort { get }
     var notifier: any Notifier { get }
-    /// Shared by every instance, so that none writes over another's edits.
+
+    // MARK: Files
+
+    /// The reader's preferences and history. Every instance in a process shares this, so that none writes over
+    /// another's edits.
     var notebook: NotebookFile { get }
-    /// For what must be kept.
+    /// The folder for files that must be kept.
     var folder: URL { get }
-    /// For what can be downloaded again.
+    /// The folder for files that can be downloaded again.
     var cacheFolder: URL { get }
+
+    // MARK: Starting and stopping
+
     /// Whether the app is in front, and the reader can see it.
     var isActive: Bool { get }
 
-    /// Keeps the owner alive and sends it events, having stopped any other.
+    /// Stops any instance that is running. From then on, keeps the new owner alive and sends it events.
     func connect(_ owner: Hereabouts)
-    /// Stops any other too, since the regions that were removed were its own.
+    /// Stops sending events. If another instance was running, it is stopped too, since the caller has just removed its
+    /// regions.
     func disconnect(_ owner: Hereabouts)
-    /// False while a port cannot answer yet. The owner is told to reconsider once all can.
-    func getReady() -> Bool
-    /// Removes those of our regions that the location port could not list yet.
+    /// Readies the ports, and returns whether all of them can answer. If not, the platform calls the owner's
+    /// `conditionsMayHaveChanged()` once they can.
+    func prepareForEngine() -> Bool
+    /// Removes any of the SDK's regions that the location port could not list yet, and so the runtime could not remove.
     func releaseRegions()
 
-    /// Runs the work then, if the app is awake. The result cancels it.
-    func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> () -> Void
-    /// Leads to the app's giving the owner a device token.
+    // MARK: Services
+
+    /// Runs work after a delay, if the app is awake then.
+    func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> Cancel
+    /// Asks the system for a device token, which the app then passes to ``Hereabouts/setDeviceToken(_:)``.
     func registerForPushes()
-
+    /// Returns where a permission stands, without prompting.
     func authorization(for permission: Permission) async -> Authorization
-    /// Returns once the reader has answered, or at once if there is nothing to ask.
+    /// Prompts for a permission. Returns once the reader has answered, or at once if there is nothing to ask.
     func request(_ permission: Permission) async
-    /// One position, apart from the engine's checks. It may be approximate.
+    /// Takes one position without involving the engine. It may be approximate, and is nil if none came.
     func locate() async -> Fix?
-    /// Core Motion's readings for as long as the stream is held.
+    /// Gives Core Motion's readings for as long as the stream is held.
     func activities() -> AsyncStream<MotionActivity>
-    /// What is wrong with the app's set-up or the phone's settings, apart from the permissions.
+    /// Returns what is wrong with the app's set-up or the phone's settings, apart from the permissions.
     func problems() async -> [Problem]
-}
-
-/// The notification centre, with what the runtime's own port has no need of.
-@MainActor
-package protocol Notifier: AnyObject {
-    var mayNotify: Bool { get }
-
-    /// Calls `failed` if the system refuses it.
-    func post(_ story: Story, isSilent: Bool, afterSeconds: TimeInterval, failed: @escaping @MainActor () -> Void)
-    func schedule(_ story: Story, at time: Date, failed: @escaping @MainActor () -> Void)
-    /// Takes back stories' alerts.
-    func remove(_ storyIDs: [String], isPendingOnly: Bool)
-    /// Gives the ids of the stories whose location triggers have not fired.
-    func pendingTriggers(then finish: @escaping @MainActor (Set<String>) -> Void)
-    func addTrigger(for story: Story, failed: @escaping @MainActor () -> Void)
-    func removeTriggers(of storyIDs: [String])
-    /// Takes back all of ours, pending or delivered.
-    func removeAll()
 }

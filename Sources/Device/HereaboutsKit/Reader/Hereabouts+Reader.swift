@@ -1,92 +1,108 @@
 import Foundation
 import HereaboutsModel
 
-/// A story that the reader was alerted to.
-public struct PastAlert: Hashable, Sendable {
-    /// When.
-    public let time: Date
-    /// The story as it was told, or as it has been corrected since.
-    public let story: Story
-
-    /// Creates one, as for a preview.
-    public init(time: Date, story: Story) {
-        (self.time, self.story) = (time, story)
-    }
-}
-
+// The reader's preferences, saved stories and history. All of them are kept in `notebook`, a file on the phone.
 extension Hereabouts {
-    /// What the reader wants more and less of. It is stored, and the alert's "mute" action changes it too.
+    /// What the reader wants more and less of. Preferences are stored, and the alert's "mute" action changes them too.
     public var preferences: Preferences {
-        get {
-            let contents = notebook.contents
-            var preferences = Preferences(mutedCategories: contents.mutedCategories, favorites: contents.favorites)
-            (preferences.quietHours, preferences.wantsAlerts) = (contents.quietHours, contents.wantsAlerts)
-            preferences.deals = contents.deals?.consent ?? DealConsent()
-            return preferences
-        }
+        get { notebook.contents.preferences }
         set {
-            let old = preferences
-            guard newValue != old else { return }
-            // Only the differences are written, since before the first unlock the old value is not the stored one.
-            change { notebook in
-                notebook.mutedCategories.follow(from: old.mutedCategories, to: newValue.mutedCategories)
-                notebook.favorites.follow(from: old.favorites, to: newValue.favorites)
-                if newValue.quietHours != old.quietHours { notebook.quietHours = newValue.quietHours }
-                if newValue.wantsAlerts != old.wantsAlerts {
-                    notebook.wantsAlerts = newValue.wantsAlerts
-                    notebook.hasLostChoices = nil
-                }
+            let oldValue = preferences
+            guard newValue != oldValue else { return }
+            editNotebookAndNotify { $0.applyChanges(from: oldValue, to: newValue) }
+            runEngineUnlessOptedOut()
+            if isStarted, isEngineRunning {
+                runtime.update(engineSettings)
             }
-            if newValue.deals != old.deals { editDealNotes { ($0.consent, $0.retryAt) = (newValue.deals, nil) } }
-            followReader()
-            if isStarted, session.runtime.engine != nil { session.runtime.update(settings) }
-            followDeals()
+            advanceDealWork()
         }
     }
 
     /// The stories that the reader has kept for later, newest first. The alert's "read later" action adds to them.
-    public var savedStories: [Story] { notebook.contents.saved.map(\.story) }
+    public var savedStories: [Story] {
+        notebook.contents.savedStories.map(\.story)
+    }
 
     /// Keeps a story, with its first place, in ``savedStories``.
     public func save(_ story: Story) {
-        change { $0.saved = [StoryCard(story)] + $0.saved.filter { $0.id != story.id } }
+        editNotebookAndNotify { notebook in
+            notebook.savedStories.removeAll { $0.id == story.id }
+            notebook.savedStories.insert(StoredStory(story), at: 0)
+        }
     }
 
     /// Takes a story out of ``savedStories``.
     public func unsave(_ story: Story) {
-        change { $0.saved.removeAll { $0.id == story.id } }
+        editNotebookAndNotify { notebook in
+            notebook.savedStories.removeAll { $0.id == story.id }
+        }
     }
 
     /// The last 100 alerts, newest first.
     public var history: [PastAlert] {
-        notebook.contents.history.map { PastAlert(time: $0.time, story: $0.story.story) }
+        notebook.contents.alerts.map { PastAlert(time: $0.time, story: $0.stored.story) }
     }
 
     /// Treats stories as told, such as those that the reader has read in the app. They count towards no cap.
     public func markTold(_ storyIDs: some Sequence<String>) {
         let ids = Array(storyIDs)
-        notebook.edit { $0.marked = Array(($0.marked + ids).suffix(Notebook.mostMarked)) }
-        passOnMarkedStories()
+        notebook.edit { $0.markTold(ids) }
+        sendMarkedStoriesToEngine()
     }
 
     /// Yields whenever ``preferences``, ``savedStories``, ``history`` or a permission may have changed, so that a view
     /// can read them again.
-    public var changes: AsyncStream<Void> { changeStreams.stream() }
+    public var changes: AsyncStream<Void> { changeBroadcast.makeStream() }
 
-    func passOnMarkedStories() {
-        guard session.runtime.engine != nil, case let ids = notebook.contents.marked, !ids.isEmpty else { return }
+    /// Tells the engine of the stories given to ``markTold(_:)``. While there is no engine, they wait in the notebook.
+    func sendMarkedStoriesToEngine() {
+        guard isEngineRunning else { return }
+        let ids = notebook.contents.storyIDsMarkedTold
+        guard !ids.isEmpty else { return }
         receive(.markedTold(stories: ids))
-        notebook.edit { $0.marked = [] }
+        notebook.edit { $0.storyIDsMarkedTold = [] }
     }
 
-    func change(_ edit: @escaping (inout Notebook) -> Void) {
+    /// Makes an edit that the app's views can see, and makes ``changes`` yield.
+    func editNotebookAndNotify(_ edit: @escaping NotebookFile.Edit) {
         notebook.edit(edit)
-        changeStreams.send(())
+        notifyOfChange()
+    }
+}
+
+extension Notebook {
+    fileprivate var preferences: Preferences {
+        var preferences = Preferences(mutedCategories: mutedCategories, favorites: favorites)
+        preferences.quietHours = quietHours
+        preferences.wantsAlerts = wantsAlerts
+        preferences.deals = deals.consent
+        return preferences
+    }
+
+    /// Stores only what the app changed. Before the phone's first unlock, the app reads default preferences and not the
+    /// stored ones, so storing the whole of its new value would wipe out the reader's.
+    fileprivate mutating func applyChanges(from old: Preferences, to new: Preferences) {
+        mutedCategories.applyChanges(from: old.mutedCategories, to: new.mutedCategories)
+        favorites.applyChanges(from: old.favorites, to: new.favorites)
+        if new.quietHours != old.quietHours {
+            quietHours = new.quietHours
+        }
+        if new.wantsAlerts != old.wantsAlerts {
+            wantsAlerts = new.wantsAlerts
+            hasLostChoices = nil
+        }
+        if new.deals != old.deals {
+            deals.consent = new.deals
+            // The server should hear of a change of consent at once, even during a back-off.
+            deals.retryAt = nil
+        }
     }
 }
 
 extension Set {
-    fileprivate mutating func follow(from old: Set, to new: Set) {
-        self = subtracting(old.subtracting(new)).union(new.subtracting(old))
+    /// Removes the members that were removed between two other sets, and adds those that were added.
+    fileprivate mutating func applyChanges(from old: Set, to new: Set) {
+        subtract(old.subtracting(new))
+        formUnion(new.subtracting(old))
     }
 }

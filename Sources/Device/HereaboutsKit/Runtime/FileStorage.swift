@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsStorage
 
-/// Keeps the state in one file, which each save replaces atomically.
+/// Keeps the engine's state in one file, which each save replaces atomically. The SDK and `hereabouts replay` use it.
 package final class FileStorage: StoragePort {
     private let file: StoredFile
 
@@ -13,6 +13,11 @@ package final class FileStorage: StoragePort {
         try file.read(SavedState.self, upToVersion: SavedState.currentVersion)
     }
 
-    package func save(_ state: SavedState) throws(StorageError) { try file.write(state) }
-    package func setAsideDamagedState() throws(StorageError) { try file.setAside() }
+    package func save(_ state: SavedState) throws(StorageError) {
+        try file.write(state)
+    }
+
+    package func setAsideDamagedState() throws(StorageError) {
+        try file.setAside()
+    }
 }

@@ -2,56 +2,83 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsStorage
 
-// Ports only translate. Each call returns at once, and its result comes back through `Runtime.receive(_:)`.
+/// Everything outside the process that ``Runtime`` touches. iOS supplies one set, and the simulated phone another.
+///
+/// A port only translates, and makes no decisions. Each call returns at once. Its result comes back later as an
+/// `Event`, which the port's owner passes to ``Runtime/receive(_:)``.
+package struct Ports {
+    let location: any LocationPort
+    let motion: any MotionPort
+    let notifications: any NotificationPort
+    let storage: any StoragePort
+    let clock: any ClockPort
+    let background: any BackgroundPort
+
+    package init(
+        location: any LocationPort, motion: any MotionPort, notifications: any NotificationPort,
+        storage: any StoragePort, clock: any ClockPort, background: any BackgroundPort
+    ) {
+        self.location = location
+        self.motion = motion
+        self.notifications = notifications
+        self.storage = storage
+        self.clock = clock
+        self.background = background
+    }
+}
 
 /// Core Location, or something that behaves like it.
 package protocol LocationPort: AnyObject {
+    /// When the reader lets the app use location.
     var locationAccess: Conditions.LocationAccess { get }
+    /// Whether the reader has left Precise Location on.
     var isLocationPrecise: Bool { get }
-    /// Every region that the app holds, ours or not.
+    /// Every region (geofence) that the app monitors, including those that are not the SDK's.
     var monitoredRegionIDs: [Region.ID] { get }
 
-    /// Leads to `entered`, `exited` or `regionFailed`.
+    /// Starts watching a region, which leads to the events `entered`, `exited` or `regionFailed`.
     func startMonitoring(_ region: Region)
     func stopMonitoring(_ id: Region.ID)
-    /// Leads to `movedSignificantly`.
+    /// Turns the significant-change service on or off. While on, it sends `movedSignificantly`.
     func setSignificantChanges(on: Bool)
-    /// Leads to `visited`.
+    /// Turns the visit service on or off. While on, it sends `visited`.
     func setVisits(on: Bool)
-    /// Leads to one `located` or `locationFailed`.
+    /// Asks for one position, which leads to one `located` or `locationFailed` event.
     func requestFix()
     func cancelFix()
 }
 
-/// Core Motion's activities.
+/// Core Motion's activities, such as walking and driving.
 package protocol MotionPort: AnyObject {
-    /// Whether the hardware exists and the reader permits it.
+    /// Whether the hardware exists and the reader permits its use.
     var hasMotion: Bool { get }
 
-    /// Leads to `activityChanged`, with the current activity first.
+    /// Turns live updates on or off. While on, they send `activityChanged`, starting with the current activity.
     func setActivityUpdates(on: Bool)
-    /// Leads to one `activitiesRecalled`.
+    /// Asks for past activities, which leads to one `activitiesRecalled` event.
     func recallActivities(since start: Date)
 }
 
-/// The notification centre.
+/// The way that alerts reach the reader.
 package protocol NotificationPort: AnyObject {
+    /// Whether an alert that was posted now would reach the reader.
     var mayNotify: Bool { get }
 
-    /// Shows the alert at once, or leads to `alertFailed`.
+    /// Shows an alert at once. A failure leads to the event `alertFailed`.
     func post(_ alert: Alert)
-    /// Has the system show it then, whether or not the app is awake.
+    /// Has the system show an alert at a later time, whether or not the app is awake then.
     func schedule(_ alert: Alert, at time: Date)
+    /// Cancels the scheduled alert of the story with this id.
     func unschedule(story: String)
 }
 
-/// Where the state outlives the process.
+/// Keeps the engine's state from one launch to the next.
 package protocol StoragePort: AnyObject {
-    /// Nil only if nothing was ever saved.
+    /// Returns the last state that was saved, or nil if none ever was.
     func load() throws(StorageError) -> SavedState?
-    /// Saves all or nothing.
+    /// Saves the state atomically.
     func save(_ state: SavedState) throws(StorageError)
-    /// Keeps a damaged state for inspection, where the next save will not replace it.
+    /// Copies a damaged state, for inspection, to where the next save will not replace it.
     func setAsideDamagedState() throws(StorageError)
 }
 
@@ -60,30 +87,13 @@ package protocol ClockPort: AnyObject {
     var now: Date { get }
     var timeZone: TimeZone { get }
 
-    /// Leads to `timerFired` while the app is awake. Nil cancels the timer.
+    /// Replaces the timer, which sends `timerFired` if the app is awake at that time. Nil cancels the timer.
     func setTimer(_ time: Date?)
 }
 
-/// Time to run in the background.
+/// The extra seconds that iOS gives an app to finish its work in the background.
 package protocol BackgroundPort: AnyObject {
-    /// If it is still held when the system wants it back, leads to `backgroundTimeExpired`.
+    /// Takes background time or gives it back. Time that is still held when it runs out leads to the event
+    /// `backgroundTimeExpired`.
     func setBackgroundTime(held: Bool)
-}
-
-/// Everything outside that the runtime touches.
-package struct Ports {
-    package var location: any LocationPort
-    package var motion: any MotionPort
-    package var notifications: any NotificationPort
-    package var storage: any StoragePort
-    package var clock: any ClockPort
-    package var background: any BackgroundPort
-
-    package init(
-        location: any LocationPort, motion: any MotionPort, notifications: any NotificationPort,
-        storage: any StoragePort, clock: any ClockPort, background: any BackgroundPort
-    ) {
-        (self.location, self.motion, self.notifications) = (location, motion, notifications)
-        (self.storage, self.clock, self.background) = (storage, clock, background)
-    }
 }

@@ -2,20 +2,32 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsStorage
 
-/// What the runtime keeps between launches, as one versioned JSON document.
+/// The contents of `state.json`: the engine's state, with the version of its format. ``Runtime`` saves it after every
+/// event and reads it at launch.
 package struct SavedState: Equatable, Sendable, Codable {
-    package static let currentVersion = 1
+    /// The keys in the file. Phones hold files with these, so they must not change.
+    private enum CodingKeys: String, CodingKey {
+        case formatVersion = "version"
+        case engine = "engine"
+    }
 
-    private var version = Self.currentVersion
+    /// The format that this release writes, and the newest that it reads.
+    static let currentVersion = 1
+
+    private var formatVersion = Self.currentVersion
     package var engine: EngineState
 
     package init(engine: EngineState = EngineState()) {
         self.engine = engine
     }
 
+    /// Reads the bytes of a state file. Throws if they are damaged, or if a later release wrote them.
     package init(decoding data: Data) throws(StorageError) {
         self = try data.decoded(upToVersion: Self.currentVersion)
     }
 
-    package func encoded() throws(StorageError) -> Data { try Data(storing: self) }
+    /// Returns the bytes of a state file.
+    package func encoded() throws(StorageError) -> Data {
+        try Data(storing: self)
+    }
 }

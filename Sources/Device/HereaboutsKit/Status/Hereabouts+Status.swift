@@ -1,15 +1,28 @@
 import Foundation
 
 extension Hereabouts {
-    /// Everything that stops or weakens alerts, each with its fix, the worst first. None means that all is well.
+    /// Returns everything that stops or weakens alerts, each with its fix, the worst first. An empty list means that
+    /// all is well.
     ///
     /// ```swift
     /// for problem in await hereabouts.checkStatus() { print(problem) }
     /// ```
     public func checkStatus() async -> [Problem] {
         var problems = await platform.problems()
+        problems += await permissionProblems()
+        problems += session.sourceProblems
+        problems += storageProblems()
+        problems += runningProblems()
+        if let dealProblem = dealProblem() {
+            problems.append(dealProblem)
+        }
+        return problems.filter(\.stopsAlerts) + problems.filter { !$0.stopsAlerts }
+    }
+
+    private func permissionProblems() async -> [Problem] {
+        var problems: [Problem] = []
         for permission in Permission.allCases {
-            // With no location at all, the lack of "Always" is no news.
+            // With no location at all, the lack of "Always" is not worth a second entry.
             if permission == .backgroundLocation, platform.location.locationAccess == .denied { continue }
             switch await authorization(for: permission) {
             case .notAsked: problems.append(.notAsked(permission))
@@ -20,23 +33,60 @@ extension Hereabouts {
         if platform.location.locationAccess != .denied, !platform.location.isLocationPrecise {
             problems.append(.approximateLocation)
         }
-        problems += ownProblems + dealProblems
-        return problems.filter(\.stopsAlerts) + problems.filter { !$0.stopsAlerts }
+        return problems
     }
 
-    private var ownProblems: [Problem] {
-        let (engine, wantsAlerts) = (session.runtime.engine, preferences.wantsAlerts)
-        var problems =
-            session.problems
-            + Set([notebook.error, session.runtime.storageError].compactMap { $0.map(Problem.storage) })
-        if !isStarted { problems.append(.notStarted) }
-        if !wantsAlerts { problems.append(notebook.contents.hasLostChoices == true ? .choicesLost : .optedOut) }
-        if onOpen == nil { problems.append(.noOpenHandler) }
-        if configuration.regionBudget < 1 || engine?.state.conditions.regionSlots ?? 1 < 1 {
+    private func storageProblems() -> [Problem] {
+        // The notebook is read at first use, and has no error to report until that has been tried.
+        _ = notebook.isOpen
+        var problems: [Problem] = []
+        if let error = notebook.error {
+            problems.append(.storage(error))
+        }
+        // The two files often fail for the same reason, which is listed once.
+        if let error = runtime.storageError, error != notebook.error {
+            problems.append(.storage(error))
+        }
+        return problems
+    }
+
+    /// Returns what keeps the engine from running or alerting, and what the app has left undone.
+    private func runningProblems() -> [Problem] {
+        var problems: [Problem] = []
+        if !isStarted {
+            problems.append(.notStarted)
+        }
+        if !preferences.wantsAlerts {
+            problems.append(notebook.contents.hasLostChoices == true ? .choicesLost : .optedOut)
+        }
+        if onOpen == nil {
+            problems.append(.noOpenHandler)
+        }
+        if !hasFreeRegionSlot {
             problems.append(.noRegionSlots)
         }
-        if let pause = engine?.pause(at: platform.clock.now) { problems.append(.paused(pause)) }
-        if recorder.hasFailed { problems.append(.recordingStopped) }
+        if let pause = runtime.engine?.pause(at: platform.clock.now) {
+            problems.append(.paused(pause))
+        }
+        if recorder.hasFailed {
+            problems.append(.recordingStopped)
+        }
         return problems
+    }
+
+    private var hasFreeRegionSlot: Bool {
+        guard configuration.regionBudget > 0 else { return false }
+        // Only a running engine has counted the app's own regions.
+        guard let engine = runtime.engine else { return true }
+        return engine.state.conditions.regionSlots > 0
+    }
+
+    /// Returns the first thing that keeps deals from being pushed, or nil if nothing does or deals are not wanted.
+    private func dealProblem() -> Problem? {
+        guard configuration.deals != nil else { return nil }
+        guard configuration.places.serverURL != nil else { return .dealsNeedServer }
+        guard takesDeals else { return nil }
+        guard notebook.contents.deals.deviceToken != nil else { return .noDeviceToken }
+        return registrar.failure.map(Problem.notRegistered)
     }
 }

@@ -3,293 +3,288 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
-import HereaboutsWire
 
-/// Keeps the places round the phone on its disk and in its memory.
+/// Downloads the stories round the phone, and keeps them fresh. ``Runtime`` calls it as the phone moves.
 ///
-/// It works only while the app is awake for some other reason, and downloads in rounds, since waking the radio once costs
-/// more than many requests do. ``CatalogLayout`` says what a round asks for.
+/// It never wakes the app, and works only while the app is awake for some other reason. It downloads in batches, called
+/// *rounds*, since waking the radio once costs more than many requests do. Only one round runs at a time. A *full*
+/// round asks for the config and then for every file that is due, and a *deals* round only for the file that has the
+/// deals.
+///
+/// ``CatalogLayout`` says which files to ask for, ``RefreshSchedule`` says when, and ``CachedCatalog`` keeps them.
 package final class PlaceSync {
-    /// A day rides out a flight or an outage, and is the longest that a withdrawn story can still alert.
+    /// How long stories stay in use offline, unless the app says otherwise. A day outlasts a flight or an outage, and
+    /// is the longest that a withdrawn story can still alert.
     package static let defaultOfflineSeconds = 24 * 3600.0
-    private static let freshSeconds = 3 * 3600.0
-    /// Deals come and go by the minute, and a push that says so may be lost.
-    private static let dealsFreshSeconds = 300.0
-    private static let browsingFreshSeconds = 60.0
-    /// A round that ended this lately belongs to the present wake-up, so an alert waits for no other.
-    private static let wakeUpSeconds = 60.0
+    /// The size of the cache, unless a test says otherwise: 32 MB.
+    package static let defaultCacheBytes = 32 << 20
 
-    /// How long stories stay in use while they cannot be checked.
-    package var offlineSeconds = defaultOfflineSeconds
-    /// For a GeoJSON file's dates that give none.
-    package var zone = TimeZone.gmt
-    /// Why the last round failed, or nil if it did not.
-    package private(set) var failure: String? {
-        get { shelf.index.failure }
-        set { shelf.index.failure = newValue }
-    }
-    /// Whether any stories, or the news that there are none, are held.
-    var holdsAnything: Bool { shelf.index.entries.contains { $0.key != Resource.config.name && $0.value.hasArrived } }
-    var hasConfig: Bool { shelf.index.entries[Resource.config.name]?.hasArrived == true }
-    private(set) lazy var config = storedConfig()
-    /// A round is under way.
-    var isBusy: Bool { round != nil }
-    /// Told when the host has answered, and the rest of the round is about to be asked for.
-    var didReachHost: () -> Void = {}
+    /// How long the file of deals stays fresh. Deals come and go by the minute, and a push that says so may be lost.
+    private static let dealsFreshSeconds = 5 * 60.0
+    /// How long a file stays fresh for a reader who is looking at nearby stories.
+    private static let browsingFreshSeconds = 60.0
+    /// A round this recent belongs to the present wake-up, so an alert does not wait for another.
+    private static let sameWakeUpSeconds = 60.0
+
+    let catalog: CachedCatalog
+    /// Called when the radio is in use anyway, so that reports can be sent at no extra cost.
+    var didWakeRadio: () -> Void = {}
+    /// Called when a round has ended, whether or not it succeeded. It is not called for a cancelled round.
     var didEndRound: () -> Void = {}
     /// When a push last said that there are new deals.
-    var announcedAt = Date.distantPast
-    /// Counts the downloads that brought something new.
-    private(set) var novelties = 0
+    var dealsAnnouncedAt = Date.distantPast
 
-    private let source: Source
     private let network: any NetworkPort
-    private let openShelf: () -> Shelf
-    private let jitter: () -> Double
-    private var loaded: [Resource: [Story]] = [:]
-    private var round: UUID?
-    private var dealsTriedAt = Date.distantPast
-    /// When the last full round began, if it has ended, well or not.
-    private var lastRoundAt = Date.distantPast
-    private var waiting: [() -> Void] = []
-    /// Not before the first unlock, when the cache would look empty.
-    private lazy var shelf = openShelf()
+    private let schedule: RefreshSchedule
+    private let offlineSeconds: TimeInterval
+    /// Identifies the round under way, so that late replies to a cancelled round are ignored. Nil between rounds.
+    private var roundID: UUID?
+    private var lastDealsRoundAt = Date.distantPast
+    /// When the last full round that is over began, or was given up.
+    private var lastFullRoundAt = Date.distantPast
+    /// Work that is waiting for the round under way to end.
+    private var workAwaitingIdle: [() -> Void] = []
 
-    /// - Parameter jitter: Gives numbers from 0 to 1, so that phones do not all come back at once.
+    /// - Parameters:
+    ///   - limitBytes: The most that the cached files may take up.
+    ///   - offlineSeconds: How long stories stay in use while the host cannot confirm them.
+    ///   - timeZone: The zone for a GeoJSON file's dates that name none.
+    ///   - jitter: Gives random numbers from 0 to 1. The simulator passes seeded ones.
     package init(
-        source: Source, network: any NetworkPort, cache: any CachePort, limitBytes: Int = 32 << 20,
+        source: Source, network: any NetworkPort, cache: any CachePort, limitBytes: Int = defaultCacheBytes,
+        offlineSeconds: TimeInterval = defaultOfflineSeconds, timeZone: TimeZone,
         jitter: @escaping () -> Double = { .random(in: 0...1) }
     ) {
-        (self.source, self.network, self.jitter) = (source, network, jitter)
-        openShelf = { Shelf(cache: cache, source: source, limitBytes: limitBytes) }
+        self.catalog = CachedCatalog(source: source, files: cache, limitBytes: limitBytes, timeZone: timeZone)
+        self.network = network
+        self.offlineSeconds = offlineSeconds
+        self.schedule = RefreshSchedule(jitter: jitter)
     }
 
-    /// Reads from the disk what is in sight of a point. Nil if that is in memory already.
-    func library(round point: Coordinate?) -> Library? {
-        let needed = layout.needed(round: point)
-        guard needed.contains(where: { loaded[$0] == nil }) else { return nil }
-        loaded = read(needed)
-        return Library(merged(loaded, inOrder: needed), sightMeters: layout.sightMeters)
-    }
+    /// Whether a round is under way.
+    var isBusy: Bool { roundID != nil }
 
-    /// Starts a round if something in sight is missing or due.
+    /// Why the last round failed, or nil if it did not.
+    var failure: String? { cache.index.lastFailure }
+
+    private var cache: DownloadCache { catalog.cache }
+    private var layout: CatalogLayout { catalog.layout }
+
+    // MARK: Full rounds
+
+    /// Starts a full round if a file that is needed at a point is missing or due, unless a failed round is backing off.
     ///
-    /// - Parameter heading: Given if the phone will soon reach the next tile that way.
+    /// - Parameter heading: The direction of travel in radians, or nil unless the phone will soon reach the next tile.
     func refresh(at point: Coordinate, heading: Double?, now: Date) {
-        guard !Self.isAhead(shelf.index.retryAt, of: now) else { return }
-        let isAnyDue = layout.needed(round: point).contains {
-            !Self.isAhead(shelf.index.entries[$0.name]?.due, of: now)
+        let isBackingOff = RefreshSchedule.isInFuture(cache.index.retryAt, now: now)
+        guard !isBackingOff else { return }
+        let isAnyDue = layout.neededResources(around: point).contains { resource in
+            !RefreshSchedule.isInFuture(cache.index[resource]?.dueAt, now: now)
         }
-        if isAnyDue { startRound(at: point, heading: heading, now: now) }
+        if isAnyDue {
+            startRound(at: point, heading: heading, now: now)
+        }
     }
 
-    /// Whether what is in memory is overdue, and this wake-up has not yet tried to bring it up to date.
+    /// Whether the stories in memory are stale, and this wake-up has not yet tried to refresh them.
     func needsRoundBeforeAlert(at now: Date) -> Bool {
-        guard abs(now.since(lastRoundAt)) > Self.wakeUpSeconds else { return false }
-        return loaded.keys.contains { resource in
-            guard let entry = shelf.index.entries[resource.name] else { return true }
-            return entry.failures > 0 || !Self.isAhead(entry.due, of: now)
-        }
+        guard abs(now.since(lastFullRoundAt)) > Self.sameWakeUpSeconds else { return false }
+        return catalog.hasStaleStoriesInMemory(at: now)
     }
 
-    /// Starts a round whatever the back-off, unless one is under way.
+    /// Starts a full round, even during a back-off, unless a round is under way.
     func startRound(at point: Coordinate, heading: Double?, now: Date) {
-        guard round == nil else { return }
-        // The round counts as failed until it ends well, in case the app is suspended or killed during it.
-        (shelf.index.failures, shelf.index.retryAt) = backOff(after: shelf.index.failures, at: now)
-        shelf.save()
-        round = UUID()
-        failure = nil
-        // The config says what else to ask for, and a host that cannot give it is not to be believed.
-        fetch([layout.first], wanted: layout.wanted(round: point, heading: heading), now: now) { [weak self] in
-            guard let self else { return }
-            guard failure == nil else { return endFullRound(hasHost: false, begunAt: now) }
-            didReachHost()
-            let wanted = layout.wanted(round: point, heading: heading)
-            let stale = wanted.filter { $0 != layout.first && isWorthFetching($0, at: now) }
-            fetch(stale.sorted { $0.name < $1.name }, wanted: wanted, now: now) { [weak self] in
-                self?.endFullRound(hasHost: true, begunAt: now)
-            }
+        guard !isBusy else { return }
+        // The round is saved as failed until it succeeds, in case the app is suspended or killed during it.
+        let retry = schedule.retry(afterFailures: cache.index.failedRoundCount, at: now)
+        cache.index.failedRoundCount = retry.failureCount
+        cache.index.retryAt = retry.time
+        cache.saveIndex()
+        beginRound()
+
+        // The config goes first and alone, since it says what else to ask for.
+        let inUse = layout.resourcesToDownload(around: point, heading: heading)
+        download([layout.firstResource], inUse: inUse, now: now) { [weak self] in
+            self?.downloadRestOfRound(at: point, heading: heading, startedAt: now)
         }
     }
 
-    /// For when the app is about to be suspended with no answer. The phone then counts as offline.
+    /// Ends the round under way because the app is about to be suspended. The phone then counts as offline.
     func giveUpRound(at now: Date) {
-        lastRoundAt = now
-        dropWhatIsTooOld(at: now)
-        shelf.save()
-        cancel()
+        lastFullRoundAt = now
+        catalog.removeStories(olderThan: offlineSeconds, at: now)
+        cache.saveIndex()
+        cancelRound()
     }
 
-    /// Fetches only the file that has the deals at a point, unless it was fetched lately, and since any push.
-    func refreshDeals(at point: Coordinate, now: Date) {
-        guard round == nil, let resource = layout.resourceWithDeals(at: point),
-            let entry = shelf.index.entries[resource.name]
-        else { return }
-        let lastTried = max(entry.checked, dealsTriedAt)
-        guard lastTried < announcedAt || abs(now.since(lastTried)) > Self.dealsFreshSeconds else { return }
-        round = UUID()
-        failure = nil
-        dealsTriedAt = now
-        didReachHost()
-        fetch([resource], wanted: layout.needed(round: point), now: now) { [weak self] in
-            guard let self else { return }
-            // The file may be gone because the catalogue is now laid out in another way, which the config would say.
-            if failure != nil { shelf.index.entries[Resource.config.name]?.due = .distantPast }
-            let newlyCovered = [layout.resourceWithDeals(at: point)].compactMap { $0 }.filter { $0 != resource }
-            fetch(newlyCovered, wanted: layout.needed(round: point), now: now) { [weak self] in self?.endRound() }
+    /// Ends the round under way, if any. Replies that are still to come will be ignored.
+    func cancelRound() {
+        roundID = nil
+        runWorkAwaitingIdle()
+    }
+
+    /// Makes the files that were last checked before a time due at once, and ends any back-off.
+    func expireDownloads(checkedBefore time: Date) {
+        cache.index.retryAt = nil
+        for (key, entry) in cache.index.entries where entry.checkedAt < time {
+            cache.index.entries[key]?.dueAt = .distantPast
         }
     }
 
-    /// Gives what is in sight of any point, for a reader who is looking and so wants it fresh.
-    func browse(round point: Coordinate, now: Date, then finish: @escaping ([Story]) -> Void) {
+    /// Refreshes the stories round any point and then returns them, for a reader who is looking at nearby stories.
+    func freshStories(around point: Coordinate, now: Date, completion: @escaping ([Story]) -> Void) {
         whenIdle { [self] in
-            expire(checkedBefore: now - Self.browsingFreshSeconds)
+            expireDownloads(checkedBefore: now - Self.browsingFreshSeconds)
             refresh(at: point, heading: nil, now: now)
-            whenIdle { [self] in
-                let needed = layout.needed(round: point)
-                finish(merged(read(needed), inOrder: needed))
-            }
+            whenIdle { [self] in completion(catalog.stories(around: point)) }
         }
     }
 
-    /// Whether a story that the reader has seen is known to be public no longer.
-    func isGone(_ story: Story) -> Bool {
-        if config.hasTakenDown(story: story.id) { return true }
-        guard let point = story.places.first?.area.bounds.center else { return false }
-        guard let resource = layout.resourceWithStories(at: point) else { return true }
-        guard shelf.index.entries[resource.name]?.hasArrived == true, let stories = loaded[resource] else {
-            return false
+    private func downloadRestOfRound(at point: Coordinate, heading: Double?, startedAt start: Date) {
+        guard failure == nil else {
+            endFullRound(didReachHost: false, startedAt: start)
+            return
         }
-        return !stories.contains { $0.id == story.id }
-    }
-
-    /// Makes downloads due, and ends any back-off.
-    func expire(checkedBefore time: Date) {
-        shelf.index.retryAt = nil
-        for (name, entry) in shelf.index.entries where entry.checked < time {
-            shelf.index.entries[name]?.due = .distantPast
+        didWakeRadio()
+        let wanted = layout.resourcesToDownload(around: point, heading: heading)
+        let stale = wanted.filter { resource in
+            guard resource != layout.firstResource else { return false }
+            return RefreshSchedule.isWorthRefreshing(dueAt: cache.index[resource]?.dueAt, now: start)
         }
-    }
-
-    /// The hosted file as it is held, with what was left out of it.
-    var hostedList: PlaceList? { shelf.read(.places) { try PlaceList(geoJSON: $0, name: source.fileName, zone: zone) } }
-
-    /// Replies that are still to come will be ignored.
-    func cancel() {
-        round = nil
-        resumeWaiting()
-    }
-
-    private var layout: CatalogLayout { CatalogLayout(source, config) }
-
-    /// Whether a time is still to come. One far ahead means that the clock has jumped back, and does not count.
-    private static func isAhead(_ time: Date?, of now: Date) -> Bool {
-        guard let time else { return false }
-        return (0..<2 * freshSeconds).contains(time.since(now))
-    }
-
-    /// What is half way to being due goes along with a round, which saves another later.
-    private func isWorthFetching(_ resource: Resource, at now: Date) -> Bool {
-        let halfWay = shelf.index.entries[resource.name]?.due.addingTimeInterval(-Self.freshSeconds / 2)
-        return !Self.isAhead(halfWay, of: now)
-    }
-
-    private func storedConfig() -> PublisherConfig {
-        shelf.read(.config) { try PublisherConfig(JSONValue($0)) } ?? PublisherConfig()
-    }
-
-    private func whenIdle(_ work: @escaping () -> Void) {
-        if isBusy { waiting.append(work) } else { work() }
-    }
-
-    private func resumeWaiting() {
-        while !isBusy, !waiting.isEmpty { waiting.removeFirst()() }
-    }
-
-    private func read(_ resources: [Resource]) -> [Resource: [Story]] {
-        resources.reduce(into: [:]) { stories, resource in
-            stories[resource] =
-                loaded[resource]
-                ?? (resource == .config
-                    ? nil : shelf.read(resource) { try Fetch.stories(in: $0, of: resource, zone: zone) }) ?? []
+        // Requests go in order of name, since nearest first would tell the host where in its tile the phone is.
+        let byName = stale.sorted { $0.cacheKey < $1.cacheKey }
+        download(byName, inUse: wanted, now: start) { [weak self] in
+            self?.endFullRound(didReachHost: true, startedAt: start)
         }
     }
 
-    /// A story that is in two tiles takes its text from the one that was checked last.
-    private func merged(_ parts: [Resource: [Story]], inOrder order: [Resource]) -> [Story] {
-        let checked = { [shelf] (resource: Resource) in shelf.index.entries[resource.name]?.checked ?? .distantPast }
-        let stories = TilePage.merge(order.sorted { checked($0) > checked($1) }.flatMap { parts[$0] ?? [] })
-        return stories.filter { !config.hasTakenDown(story: $0.id) }
-    }
-
-    private func backOff(after failures: Int, at now: Date) -> (Int, Date) {
-        let count = min(max(failures, 0), 6) + 1
-        return (count, now + 30 * pow(2, Double(count)) * (0.75 + jitter() / 2))
-    }
-
-    private func endFullRound(hasHost: Bool, begunAt start: Date) {
-        lastRoundAt = start
-        if hasHost { (shelf.index.failures, shelf.index.retryAt) = (0, nil) }
-        if failure != nil { dropWhatIsTooOld(at: start) }
+    private func endFullRound(didReachHost: Bool, startedAt start: Date) {
+        lastFullRoundAt = start
+        if didReachHost {
+            cache.index.failedRoundCount = 0
+            cache.index.retryAt = nil
+        }
+        if failure != nil {
+            catalog.removeStories(olderThan: offlineSeconds, at: start)
+        }
         endRound()
     }
 
-    private func dropWhatIsTooOld(at now: Date) {
-        if shelf.removeStories(olderThan: offlineSeconds, at: now) { loaded = [:] }
+    // MARK: Deals rounds
+
+    /// Downloads only the file that has the deals at a point, if it is stale or a push has come since it was last
+    /// tried.
+    func refreshDeals(at point: Coordinate, now: Date) {
+        guard !isBusy, let resource = layout.resourceWithDeals(at: point) else { return }
+        // A file that has never been asked for is left to a full round.
+        guard let entry = cache.index[resource] else { return }
+        let lastTriedAt = max(entry.checkedAt, lastDealsRoundAt)
+        let isStale = abs(now.since(lastTriedAt)) > Self.dealsFreshSeconds
+        guard isStale || lastTriedAt < dealsAnnouncedAt else { return }
+
+        beginRound()
+        lastDealsRoundAt = now
+        didWakeRadio()
+        download([resource], inUse: layout.neededResources(around: point), now: now) { [weak self] in
+            self?.finishDealsRound(after: resource, at: point, now: now)
+        }
+    }
+
+    private func finishDealsRound(after downloaded: Resource, at point: Coordinate, now: Date) {
+        if failure != nil {
+            // The file may be gone because the catalogue is now laid out in another way, which the config would say.
+            cache.index[.config]?.dueAt = .distantPast
+        }
+        // Outside the coverage, the download was the config. If that now covers the point, its tile is needed too.
+        guard let tile = layout.resourceWithDeals(at: point), tile != downloaded else {
+            endRound()
+            return
+        }
+        download([tile], inUse: layout.neededResources(around: point), now: now) { [weak self] in self?.endRound() }
+    }
+
+    // MARK: Any round
+
+    private func beginRound() {
+        roundID = UUID()
+        cache.index.lastFailure = nil
     }
 
     private func endRound() {
-        round = nil
-        shelf.save()
+        roundID = nil
+        cache.saveIndex()
         didEndRound()
-        resumeWaiting()
+        runWorkAwaitingIdle()
     }
 
-    private func fetch(_ resources: [Resource], wanted: [Resource], now: Date, then finish: @escaping () -> Void) {
-        guard !resources.isEmpty else { return finish() }
-        var left = resources.count
+    private func whenIdle(_ work: @escaping () -> Void) {
+        if isBusy {
+            workAwaitingIdle.append(work)
+        } else {
+            work()
+        }
+    }
+
+    private func runWorkAwaitingIdle() {
+        // A piece of work may start another round, and the rest then wait for that one.
+        while !isBusy, !workAwaitingIdle.isEmpty {
+            let work = workAwaitingIdle.removeFirst()
+            work()
+        }
+    }
+
+    /// Downloads resources side by side, and calls the completion after the last, unless the round is cancelled.
+    ///
+    /// - Parameter inUse: The resources to evict last if the cache fills up, the most important first.
+    private func download(_ resources: [Resource], inUse: [Resource], now: Date, completion: @escaping () -> Void) {
+        guard !resources.isEmpty else {
+            completion()
+            return
+        }
+        var remainingCount = resources.count
         for resource in resources {
-            let fetch = Fetch(
-                resource: resource, source: source, network: network, limitBytes: shelf.limitBytes,
-                mayLackTiles: layout.mayLackTiles)
-            fetch.start(etag: shelf.index.entries[resource.name]?.etag) { [weak self, round] outcome in
-                guard let self, self.round == round else { return }
-                keep(outcome, of: resource, wanted: wanted, now: now)
-                left -= 1
-                if left == 0 { finish() }
+            let fetch = ResourceFetch(
+                resource: resource, source: catalog.source, network: network, limitBytes: catalog.limitBytes,
+                treatsMissingTileAsEmpty: layout.treatsMissingTileAsEmpty)
+            fetch.start(etag: cache.index[resource]?.etag) { [weak self, roundID] outcome in
+                guard let self, self.roundID == roundID else { return }
+                record(outcome, of: resource, inUse: inUse, now: now)
+                remainingCount -= 1
+                if remainingCount == 0 {
+                    completion()
+                }
             }
         }
     }
 
-    private func keep(_ outcome: Fetch.Outcome, of resource: Resource, wanted: [Resource], now: Date) {
-        let due = now + Self.freshSeconds * (0.75 + jitter() / 2)
+    private func record(_ outcome: ResourceFetch.Outcome, of resource: Resource, inUse: [Resource], now: Date) {
+        let dueAt = schedule.nextDueTime(after: now)
         switch outcome {
-        case .failed(let cause): fail(resource, because: cause, at: now)
+        case .failed(let cause):
+            recordFailure(of: resource, cause: cause, at: now)
         case .unchanged:
-            shelf.index.entries[resource.name]?.checked = now
-            shelf.index.entries[resource.name]?.due = due
-            shelf.index.entries[resource.name]?.failures = 0
-        case .fresh(let data, let etag):
-            let entry = Shelf.Entry(etag: etag, bytes: data.count, checked: now, due: due)
-            guard shelf.put(data, as: resource, entry, wanted: wanted) else {
-                fail(resource, because: "the cache cannot be written", at: now)
+            cache.index[resource]?.checkedAt = now
+            cache.index[resource]?.dueAt = dueAt
+            cache.index[resource]?.failureCount = 0
+        case .downloaded(let data, let etag):
+            let entry = CacheIndex.Entry(etag: etag, byteCount: data.count, checkedAt: now, dueAt: dueAt)
+            guard catalog.store(data, as: resource, entry: entry, inUse: inUse) else {
+                recordFailure(of: resource, cause: "the cache cannot be written", at: now)
                 return
             }
-            if resource == .config { config = storedConfig() }
-            if !data.isEmpty || loaded[resource]?.isEmpty == false {
-                (loaded[resource], novelties) = (nil, novelties + 1)
-            }
         }
-        shelf.save()
+        cache.saveIndex()
     }
 
-    /// A tile backs off by itself, so that one bad tile does not hold up the others.
-    private func fail(_ resource: Resource, because cause: String, at now: Date) {
-        failure = cause
-        guard resource != layout.first else { return }
-        var entry = shelf.index.entries[resource.name] ?? Shelf.Entry(bytes: 0, checked: .distantPast, due: now)
-        (entry.failures, entry.due) = backOff(after: entry.failures, at: now)
-        shelf.index.entries[resource.name] = entry
+    /// Each file backs off by itself, so that one bad tile does not hold up the others. The first file of a round is
+    /// the exception, since its failure backs off the whole round.
+    private func recordFailure(of resource: Resource, cause: String, at now: Date) {
+        cache.index.lastFailure = cause
+        guard resource != layout.firstResource else { return }
+        var entry = cache.index[resource] ?? CacheIndex.Entry(byteCount: 0, checkedAt: .distantPast, dueAt: now)
+        let retry = schedule.retry(afterFailures: entry.failureCount, at: now)
+        entry.failureCount = retry.failureCount
+        entry.dueAt = retry.time
+        cache.index[resource] = entry
     }
 }

@@ -2,42 +2,58 @@ import HereaboutsEngine
 import HereaboutsText
 import HereaboutsWire
 
-/// What the publisher says: how to fetch its stories, and settings that replace the app's own.
+/// A server's `config.json`, which the phone downloads before any stories. It says how the stories are laid out, and
+/// holds settings that override the app's own.
 package struct PublisherConfig {
-    /// Whether the catalogue is small enough to fetch whole.
-    package private(set) var isCatalogWhole = false
-    /// Nil if the publisher does not say which tiles it has.
-    package private(set) var coverage: Coverage?
-    private(set) var attribution: String?
-    /// The hashed ids of stories that were lately taken down.
-    private var takedowns: Set<String> = []
-    private var alertsEnabled = true
-    private var policy: JSONValue = [:]
+    /// The newest format that this release reads.
+    private static let newestVersion = 1
 
+    /// Whether the catalogue is small enough to download whole, and not by tiles.
+    package private(set) var isCatalogWhole = false
+    /// The tiles that have stories. Nil if the publisher does not say, as a server of release 0.1.0 does not.
+    package private(set) var coverage: Coverage?
+    /// A credit that the publisher's data asks for, if any.
+    private(set) var attribution: String?
+    /// The hashes of the ids of stories that were lately taken down.
+    private var takenDownIDHashes: Set<String> = []
+    /// False is the publisher's switch for stopping every alert.
+    private var areAlertsEnabled = true
+    /// The policy settings that the publisher overrides, as a JSON object.
+    private var policyOverrides: JSONValue = [:]
+
+    /// Creates the config that applies until one has been downloaded. It overrides nothing.
     init() {}
 
-    /// A setting that this release does not know is ignored.
+    /// Reads a downloaded config. A setting that this release does not know is ignored, and a bad value throws.
     package init(_ json: JSONValue) throws(FieldError) {
         let fields = try JSONFields(json)
-        try fields.checkVersion(upTo: 1, isRequired: true)
-        alertsEnabled = try fields.required("alerts_enabled", .bool)
+        try fields.checkVersion(upTo: Self.newestVersion, isRequired: true)
+        areAlertsEnabled = try fields.required("alerts_enabled", .bool)
         isCatalogWhole = try fields.optional("catalog", .string) == "whole"
         coverage = try Coverage(in: fields)
         attribution = try fields.optional("attribution", .string)
-        takedowns = Set(try fields.optional("taken_down", .list(of: .string)) ?? [])
+        takenDownIDHashes = Set(try fields.optional("taken_down", .list(of: .string)) ?? [])
         if case .object(let members) = json["policy"] {
-            policy = .object(members.filter { Settings.policyKeys.contains($0.key) })
+            policyOverrides = .object(members.filter { Settings.policyKeys.contains($0.key) })
         }
-        var trial = Settings()
-        try trial.update(from: JSONFields(policy))
+        // Applying the overrides once here finds any bad value, so that `applied(to:)` cannot fail.
+        var scratchSettings = Settings()
+        try scratchSettings.update(from: JSONFields(policyOverrides))
     }
 
-    func hasTakenDown(story id: String) -> Bool { !takedowns.isEmpty && takedowns.contains(id.derivedID) }
+    func hasTakenDown(story id: String) -> Bool {
+        // The list is usually empty, and then no id needs hashing.
+        guard !takenDownIDHashes.isEmpty else { return false }
+        return takenDownIDHashes.contains(id.derivedID)
+    }
 
+    /// Returns the app's settings with the publisher's overrides.
     package func applied(to settings: Settings) -> Settings {
         var settings = settings
-        try? settings.update(from: JSONFields(policy))
-        settings.policy.isSwitchedOff = settings.policy.isSwitchedOff || !alertsEnabled
+        try? settings.update(from: JSONFields(policyOverrides))
+        if !areAlertsEnabled {
+            settings.policy.isSwitchedOff = true
+        }
         return settings
     }
 }

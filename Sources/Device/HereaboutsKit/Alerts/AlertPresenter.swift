@@ -1,0 +1,68 @@
+import Foundation
+import HereaboutsModel
+
+/// What ``AlertPresenter`` needs from its owner, ``Hereabouts``.
+@MainActor
+protocol AlertPresenterDelegate: AnyObject {
+    /// The app's own way to show a story. Nil unless the app is in front and has set one.
+    var inAppAlertHandler: (@MainActor (Story) -> Void)? { get }
+
+    /// Adds an alert to the reader's history.
+    func recordAlert(of story: Story, at time: Date)
+    /// Undoes ``recordAlert(of:at:)`` for an alert that was not shown after all.
+    func alertDidFail(of story: Story, at time: Date)
+    /// Remembers an alert that the system will show later.
+    func recordScheduledAlert(of story: Story)
+    /// Called if the system refused to schedule an alert.
+    func scheduledAlertDidFail(storyID: String)
+}
+
+/// Takes the runtime's alerts to the reader: through the app if it is in front and wants them, and otherwise as
+/// notifications.
+@MainActor
+final class AlertPresenter: @preconcurrency NotificationPort {
+    private let notifier: any Notifier
+    private let clock: any ClockPort
+    private weak var delegate: (any AlertPresenterDelegate)?
+
+    init(notifier: any Notifier, clock: any ClockPort, delegate: any AlertPresenterDelegate) {
+        self.notifier = notifier
+        self.clock = clock
+        self.delegate = delegate
+    }
+
+    var mayNotify: Bool {
+        guard let delegate else { return false }
+        return notifier.mayNotify || delegate.inAppAlertHandler != nil
+    }
+
+    func post(_ alert: Alert) {
+        guard let delegate else { return }
+        let story = alert.story
+        let now = clock.now
+        delegate.recordAlert(of: story, at: now)
+
+        if !alert.isSilent, let showInApp = delegate.inAppAlertHandler {
+            showInApp(story)
+        } else if notifier.mayNotify {
+            notifier.post(story, isSilent: alert.isSilent, afterSeconds: 0) { [weak delegate] in
+                delegate?.alertDidFail(of: story, at: now)
+            }
+        } else {
+            // Without permission, iOS may accept a notification and then not show it, so none is posted.
+            delegate.alertDidFail(of: story, at: now)
+        }
+    }
+
+    func schedule(_ alert: Alert, at time: Date) {
+        guard let delegate else { return }
+        delegate.recordScheduledAlert(of: alert.story)
+        notifier.schedule(alert.story, at: time) { [weak delegate] in
+            delegate?.scheduledAlertDidFail(storyID: alert.key.story)
+        }
+    }
+
+    func unschedule(story: String) {
+        notifier.cancelPendingAlerts(of: [story])
+    }
+}

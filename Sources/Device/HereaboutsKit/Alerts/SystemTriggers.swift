@@ -1,0 +1,95 @@
+import Foundation
+import HereaboutsModel
+
+/// What ``SystemTriggers`` needs from its owner, ``Hereabouts``.
+@MainActor
+protocol SystemTriggersDelegate: AnyObject {
+    /// Whether there is an engine to tell of a trigger that has fired.
+    var isEngineRunning: Bool { get }
+
+    /// Returns the stories that should have triggers now, each with the one place to watch.
+    func storiesForSystemTriggers() -> [Story]
+    /// Called once for each trigger that the system has shown.
+    func systemTriggerDidFire(for stored: StoredStory)
+}
+
+/// Keeps iOS's location triggers in step with the stories that the engine chooses for them.
+///
+/// A location trigger is a notification that iOS shows on entering a circle, without waking the app. Triggers stand in
+/// for the engine when the reader allows location only while using the app. iOS never says that one has fired, so the
+/// notebook lists those that were added, and a trigger that is no longer pending counts as shown.
+@MainActor
+final class SystemTriggers {
+    private enum Phase {
+        case idle
+        /// The system has been asked for its pending triggers.
+        case updating
+        /// Another update was asked for meanwhile, and runs when this one ends.
+        case updatingWithAnotherQueued
+    }
+
+    private let notifier: any Notifier
+    private let notebook: NotebookFile
+    private weak var delegate: (any SystemTriggersDelegate)?
+    private var phase = Phase.idle
+
+    init(notifier: any Notifier, notebook: NotebookFile, delegate: any SystemTriggersDelegate) {
+        self.notifier = notifier
+        self.notebook = notebook
+        self.delegate = delegate
+    }
+
+    /// Reports the triggers that have fired, removes those that are no longer wanted, and adds new ones.
+    func update() {
+        // Updates take turns, since a list of pending triggers is wrong if any were added while it was on its way.
+        guard phase == .idle else {
+            phase = .updatingWithAnotherQueued
+            return
+        }
+        phase = .updating
+        notifier.pendingTriggers { [self] pendingIDs in
+            reconcile(withPending: pendingIDs)
+            let isAnotherQueued = phase == .updatingWithAnotherQueued
+            phase = .idle
+            if isAnotherQueued {
+                update()
+            }
+        }
+    }
+
+    private func reconcile(withPending pendingIDs: Set<String>) {
+        guard let delegate else { return }
+        let previous = notebook.contents.systemTriggers
+        let fired = previous.filter { !pendingIDs.contains($0.id) }
+
+        // With no engine to tell, the triggers that fired stay in the notebook until there is one.
+        var firedButUnreported: [StoredStory] = []
+        if delegate.isEngineRunning {
+            for stored in fired {
+                delegate.systemTriggerDidFire(for: stored)
+            }
+        } else {
+            firedButUnreported = fired
+        }
+
+        let wantedStories = delegate.storiesForSystemTriggers()
+        let wanted = wantedStories.map(StoredStory.init)
+        let unchangedIDs = previous.filter { pendingIDs.contains($0.id) && wanted.contains($0) }.map(\.id)
+        notifier.removeTriggers(of: pendingIDs.subtracting(unchangedIDs).sorted())
+
+        let current = wanted + firedButUnreported
+        if current != previous {
+            notebook.edit { $0.systemTriggers = current }
+        }
+        for story in wantedStories where !unchangedIDs.contains(story.id) {
+            addTrigger(for: story)
+        }
+    }
+
+    private func addTrigger(for story: Story) {
+        notifier.addTrigger(for: story) { [weak self] in
+            // A refused trigger is never pending, so if it stayed in the notebook it would count as shown.
+            self?.notebook.edit { notebook in notebook.systemTriggers.removeAll { $0.id == story.id } }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+#if IOS_FRAMEWORKS
+    import UIKit
+
+    /// Reports the app's launch, and its moves between the foreground and the background. ``ApplePlatform`` and
+    /// ``DeviceMotion`` each have one.
+    @MainActor
+    final class AppLifecycle {
+        enum Change {
+            /// `UIApplication.shared` exists and may be used. This comes once, on the main queue's next turn.
+            case launched
+            case becameActive
+            case resignedActive
+            case enteredBackground
+            /// The phone was unlocked, so protected files can be read.
+            case unlocked
+        }
+
+        /// False while a SwiftUI app's initialiser runs. There is no application yet, and asking for its state would
+        /// give "active", even in the background.
+        private(set) var hasLaunched = false
+
+        private let onChange: (Change) -> Void
+        private let observers = ObserverTokens()
+
+        init(onChange: @escaping (Change) -> Void) {
+            self.onChange = onChange
+            observe(UIApplication.didBecomeActiveNotification, as: .becameActive)
+            observe(UIApplication.willResignActiveNotification, as: .resignedActive)
+            observe(UIApplication.didEnterBackgroundNotification, as: .enteredBackground)
+            observe(UIApplication.protectedDataDidBecomeAvailableNotification, as: .unlocked)
+            onMain { [weak self] in
+                self?.hasLaunched = true
+                self?.onChange(.launched)
+            }
+        }
+
+        /// Whether the app is in front.
+        var isActive: Bool {
+            hasLaunched && UIApplication.shared.applicationState == .active
+        }
+
+        /// Whether Background App Refresh is known to be off.
+        var isBackgroundRefreshOff: Bool {
+            hasLaunched && UIApplication.shared.backgroundRefreshStatus != .available
+        }
+
+        private func observe(_ name: Notification.Name, as change: Change) {
+            let token = NotificationCenter.default.addObserver(forName: name, object: nil, queue: nil) {
+                @Sendable [weak self] _ in
+                guard let self else { return }
+                onMain { self.onChange(change) }
+            }
+            observers.tokens.append(token)
+        }
+    }
+
+    /// Removes notification observers when it is released. It is a separate class because the deinitialiser of a
+    /// main-actor class may not touch the tokens, which are not `Sendable`.
+    private final class ObserverTokens {
+        var tokens: [any NSObjectProtocol] = []
+
+        deinit {
+            for token in tokens {
+                NotificationCenter.default.removeObserver(token)
+            }
+        }
+    }
+#endif

@@ -1,0 +1,87 @@
+#if IOS_FRAMEWORKS
+    import UIKit
+
+    /// One UIKit background task, shared by every part of the SDK that needs the app to stay awake.
+    ///
+    /// The task begins with the first reason and ends with the last, or when iOS's time runs out.
+    @MainActor
+    final class BackgroundTask {
+        /// Why the app must stay awake.
+        enum Reason: Hashable {
+            /// The runtime is taking a fix, downloading or waiting for the server.
+            case runtime
+            /// The SDK has just been started, and is reading the notification setting.
+            case launch
+            /// The `CLMonitor` has changes to make.
+            case monitor
+            /// One call to the notification centre, or one download of an alert's image, has not finished.
+            case notification(UUID)
+        }
+
+        private enum Phase {
+            /// `UIApplication.shared` may not be used yet, so reasons are only collected.
+            case awaitingLaunch
+            case ready
+            /// Time has run out, and the owner is being told. No new task may begin.
+            case expiring
+        }
+
+        private let onExpiry: () -> Void
+        private var phase = Phase.awaitingLaunch
+        private var reasons: Set<Reason> = []
+        /// Nil while no task is running.
+        private var taskID: UIBackgroundTaskIdentifier?
+
+        /// - Parameter onExpiry: Called when time runs out, just before the task is ended.
+        init(onExpiry: @escaping () -> Void) {
+            self.onExpiry = onExpiry
+        }
+
+        /// Begins the task for any reasons that were given before the application existed.
+        func applicationDidLaunch() {
+            phase = .ready
+            beginOrEndTask()
+        }
+
+        /// Adds a reason to stay awake, or takes it away.
+        func set(_ reason: Reason, held: Bool) {
+            if held {
+                reasons.insert(reason)
+            } else {
+                reasons.remove(reason)
+            }
+            beginOrEndTask()
+        }
+
+        private func beginOrEndTask() {
+            guard phase == .ready else { return }
+            if reasons.isEmpty {
+                endTask()
+            } else {
+                beginTask()
+            }
+        }
+
+        private func beginTask() {
+            guard taskID == nil else { return }
+            // The handler keeps this object alive, since iOS kills an app whose task nobody ends.
+            let id = UIApplication.shared.beginBackgroundTask(withName: "Hereabouts") { [self] in expire() }
+            taskID = id == .invalid ? nil : id
+        }
+
+        private func endTask() {
+            guard let id = taskID else { return }
+            taskID = nil
+            UIApplication.shared.endBackgroundTask(id)
+        }
+
+        /// Ends the task, whatever reasons remain.
+        private func expire() {
+            phase = .expiring
+            onExpiry()
+            reasons = []
+            phase = .ready
+            endTask()
+        }
+    }
+#endif

@@ -1,0 +1,115 @@
+#if IOS_FRAMEWORKS
+    import CoreLocation
+    import HereaboutsModel
+    import UIKit
+    import UserNotifications
+
+    // The problems that only iOS can have, for `Hereabouts.checkStatus()`: how each is found, and then its wording.
+    extension ApplePlatform {
+        func problems() async -> [Problem] {
+            // The notification setting is read again, so that the check for provisional alerts is up to date.
+            _ = await notificationAdapter.currentAuthorization()
+            return infoPlistProblems() + sensorProblems() + notificationProblems() + powerProblems()
+        }
+
+        private func infoPlistProblems() -> [Problem] {
+            let missingKeys = PurposeKey.allCases.filter { !host.hasPurposeString($0) }
+            return missingKeys.map(Problem.missingPlistKey)
+        }
+
+        private func sensorProblems() -> [Problem] {
+            var problems: [Problem] = []
+            if locationAdapter.authorizationStatus == .restricted {
+                problems.append(.locationRestricted)
+            }
+            if !CLLocationManager.isMonitoringAvailable(for: CLCircularRegion.self) {
+                problems.append(.noRegionMonitoring)
+            }
+            // Without its key, motion is unavailable too, but the missing key has been reported already.
+            if host.hasPurposeString(.motion), motionAdapter.authorization == .unavailable {
+                problems.append(.motionUnavailable)
+            }
+            return problems
+        }
+
+        private func notificationProblems() -> [Problem] {
+            var problems: [Problem] = []
+            if notificationAdapter.lastKnownStatus == .provisional {
+                problems.append(.notificationsProvisional)
+            }
+            if !notificationAdapter.hasDelegate {
+                problems.append(.noNotificationDelegate)
+            }
+            if configuration.deals != nil, !host.hasBackgroundMode("remote-notification") {
+                problems.append(.missingBackgroundMode)
+            }
+            return problems
+        }
+
+        private func powerProblems() -> [Problem] {
+            // Low Power Mode turns Background App Refresh off too, so only the cause is reported.
+            if ProcessInfo.processInfo.isLowPowerModeEnabled { return [.lowPowerMode] }
+            if lifecycle.isBackgroundRefreshOff { return [.backgroundRefreshOff] }
+            return []
+        }
+    }
+
+    extension Problem {
+        fileprivate static func missingPlistKey(_ key: PurposeKey) -> Problem {
+            Problem(
+                code: Code.missingPlistKey,
+                cause: "Info.plist has no \(key.rawValue), so that permission cannot be asked for.",
+                remedy: "Add the key, with a sentence that tells the reader why.",
+                stopsAlerts: key != .motion)
+        }
+
+        fileprivate static let locationRestricted = Problem(
+            code: Code.locationRestricted,
+            cause: "A restriction on this phone forbids location.",
+            remedy: "Lift it in Screen Time, or ask whoever manages the phone.",
+            stopsAlerts: true)
+
+        fileprivate static let noRegionMonitoring = Problem(
+            code: Code.noRegionMonitoring,
+            cause: "This device cannot watch regions.",
+            remedy: "Use an iPhone.",
+            stopsAlerts: true)
+
+        fileprivate static let motionUnavailable = Problem(
+            code: Code.motionUnavailable,
+            cause: "Core Motion is unavailable, as it is in a simulator, so travel is judged from speed alone.",
+            remedy: "On a phone, turn on Fitness Tracking in Settings, under Privacy & Security, Motion & Fitness.",
+            stopsAlerts: false)
+
+        fileprivate static let notificationsProvisional = Problem(
+            code: Code.notificationsProvisional,
+            cause: "Notifications are provisional, so alerts go to the list without a banner.",
+            remedy: "In the app's page of Settings, choose Immediate Delivery.",
+            stopsAlerts: false)
+
+        fileprivate static let noNotificationDelegate = Problem(
+            code: Code.noNotificationDelegate,
+            cause: "The notification centre has no delegate, so taps, actions and banners in the app are lost.",
+            remedy: "At launch, set it to notificationDelegate, "
+                + "or to your own that calls handle(_:) and presentationOptions(for:).",
+            stopsAlerts: false)
+
+        fileprivate static let missingBackgroundMode = Problem(
+            code: Code.missingBackgroundMode,
+            cause: "Silent pushes do not reach the app, so deals come late.",
+            remedy: "Add remote-notification to UIBackgroundModes in Info.plist.",
+            stopsAlerts: false)
+
+        fileprivate static let lowPowerMode = Problem(
+            code: Code.lowPowerMode,
+            cause: "Low Power Mode is on, so iOS may wake the app late or not at all.",
+            remedy: "Turn it off in Settings, under Battery.",
+            stopsAlerts: false)
+
+        fileprivate static let backgroundRefreshOff = Problem(
+            code: Code.backgroundRefreshOff,
+            cause: "Background App Refresh is off, so iOS may not wake the app.",
+            remedy: "Turn it on in Settings, under General.",
+            stopsAlerts: false)
+    }
+#endif

@@ -1,0 +1,35 @@
+#if IOS_FRAMEWORKS
+    import CoreLocation
+    import Foundation
+    import HereaboutsModel
+
+    // Conversions between Core Location's types and the SDK's own.
+
+    extension CLLocationCoordinate2D {
+        init(_ coordinate: Coordinate) {
+            self.init(latitude: coordinate.latitude, longitude: coordinate.longitude)
+        }
+    }
+
+    extension CLCircularRegion {
+        /// - Parameter reportsEntry: True for a region that reports only entries, and false for one that reports only
+        ///   exits.
+        convenience init(_ circle: GeoCircle, identifier: String, reportsEntry: Bool) {
+            self.init(
+                center: CLLocationCoordinate2D(circle.center), radius: circle.radiusMeters, identifier: identifier)
+            notifyOnEntry = reportsEntry
+            notifyOnExit = !reportsEntry
+        }
+    }
+
+    extension Fix {
+        /// Copies a location without checking it. An invalid location makes an invalid fix, which the engine ignores.
+        init(_ location: CLLocation) {
+            let coordinate = Coordinate(
+                latitude: location.coordinate.latitude, longitude: location.coordinate.longitude)
+            self.init(
+                time: location.timestamp, coordinate: coordinate, accuracyMeters: location.horizontalAccuracy,
+                speed: location.speed)
+        }
+    }
+#endif

@@ -1,0 +1,65 @@
+#if IOS_FRAMEWORKS
+    import CoreLocation
+    import Foundation
+    import HereaboutsModel
+
+    /// Asks Core Location for one position at a time. Each request is answered exactly once, within 15 seconds, unless
+    /// it is cancelled.
+    ///
+    /// It has a location manager of its own, since a delegate cannot tell a requested location from a significant
+    /// change.
+    @MainActor
+    final class FixRequest: NSObject, @preconcurrency CLLocationManagerDelegate {
+        /// Core Location normally gives the best that it has after about ten seconds.
+        private static let timeoutSeconds = 15.0
+
+        private let manager = CLLocationManager()
+        private let host: AppHost
+        private let completion: (Fix?) -> Void
+        /// Set only while a request is under way.
+        private var cancelTimeout: Platform.Cancel?
+
+        /// - Parameter completion: Called after each ``start()``, with nil if no position came.
+        init(host: AppHost, accuracy: CLLocationAccuracy, completion: @escaping (Fix?) -> Void) {
+            self.host = host
+            self.completion = completion
+            super.init()
+            manager.desiredAccuracy = accuracy
+            manager.delegate = self
+            // Allowing background updates crashes an app that lacks the background mode.
+            if host.hasBackgroundMode("location") {
+                manager.allowsBackgroundLocationUpdates = true
+            }
+        }
+
+        private var isUnderWay: Bool { cancelTimeout != nil }
+
+        /// Asks for a position, unless a request is under way.
+        func start() {
+            guard !isUnderWay else { return }
+            cancelTimeout = host.after(Self.timeoutSeconds) { [weak self] in self?.finish(with: nil) }
+            manager.requestLocation()
+        }
+
+        func cancel() {
+            guard isUnderWay else { return }
+            cancelTimeout?()
+            cancelTimeout = nil
+            manager.stopUpdatingLocation()
+        }
+
+        func locationManager(_ manager: CLLocationManager, didUpdateLocations locations: [CLLocation]) {
+            finish(with: locations.last.map { Fix($0) })
+        }
+
+        func locationManager(_ manager: CLLocationManager, didFailWithError error: any Error) {
+            finish(with: nil)
+        }
+
+        private func finish(with fix: Fix?) {
+            guard isUnderWay else { return }
+            cancel()
+            completion(fix)
+        }
+    }
+#endif

@@ -1,0 +1,174 @@
+#if IOS_FRAMEWORKS
+    import CoreLocation
+    import Foundation
+    import HereaboutsModel
+
+    /// Turns the runtime's calls into `CLLocationManager`'s, and the manager's callbacks into the engine's events. It
+    /// covers regions (geofences), significant changes, visits, single fixes and the location permission.
+    ///
+    /// A manager calls back on the thread that made it, which here is always the main thread.
+    @MainActor
+    final class LocationAdapter: NSObject, @preconcurrency LocationPort, @preconcurrency CLLocationManagerDelegate {
+        var didChangeAuthorization: () -> Void = {}
+        /// Set if the app uses `CLMonitor`, which then takes all new regions. Regions that were given to the manager at
+        /// an earlier launch stay with it until the engine removes them.
+        var monitor: (any ConditionMonitor)?
+
+        private let manager = CLLocationManager()
+        private let sendEvent: (Event) -> Void
+        private let fixRequest: FixRequest
+        private var lastKnownStatus: CLAuthorizationStatus?
+        private var wantsSignificantChanges = false
+
+        // The manager's `monitoredRegions` shows a change only after a moment, so the changes are also kept here.
+        private var addedRegions: [Region.ID: CLRegion] = [:]
+        private var removedRegionIDs: Set<Region.ID> = []
+
+        init(host: AppHost, sendEvent: @escaping (Event) -> Void) {
+            self.sendEvent = sendEvent
+            self.fixRequest = FixRequest(host: host, accuracy: kCLLocationAccuracyNearestTenMeters) { fix in
+                sendEvent(fix.map(Event.located) ?? .locationFailed)
+            }
+            super.init()
+            lastKnownStatus = manager.authorizationStatus
+            manager.delegate = self
+        }
+
+        // MARK: Permission
+
+        var authorizationStatus: CLAuthorizationStatus { manager.authorizationStatus }
+
+        var locationAccess: Conditions.LocationAccess {
+            switch manager.authorizationStatus {
+            case .authorizedAlways: .always
+            case .authorizedWhenInUse: .whenInUse
+            default: .denied
+            }
+        }
+
+        var isLocationPrecise: Bool { manager.accuracyAuthorization == .fullAccuracy }
+
+        func requestWhenInUseAuthorization() {
+            manager.requestWhenInUseAuthorization()
+        }
+
+        func requestAlwaysAuthorization() {
+            manager.requestAlwaysAuthorization()
+        }
+
+        // MARK: Regions
+
+        var monitoredRegionIDs: [Region.ID] {
+            var ids = idsListedByManager
+            ids.subtract(removedRegionIDs)
+            ids.formUnion(addedRegions.keys)
+            ids.formUnion(monitor?.regionIDs ?? [])
+            return ids.sorted()
+        }
+
+        func startMonitoring(_ region: Region) {
+            let circle = shrunkToSystemLimit(region.circle)
+            if let monitor {
+                monitor.add(Region(id: region.id, region.role, circle))
+                return
+            }
+            let systemRegion = CLCircularRegion(circle, identifier: region.id, reportsEntry: region.reportsEntry)
+            addedRegions[region.id] = systemRegion
+            manager.startMonitoring(for: systemRegion)
+        }
+
+        func stopMonitoring(_ id: Region.ID) {
+            monitor?.remove(id)
+            let addedRegion = addedRegions.removeValue(forKey: id)
+            guard let region = addedRegion ?? manager.monitoredRegions.first(where: { $0.identifier == id }) else {
+                return
+            }
+            // Earlier removals that the manager's list has caught up with need not be remembered.
+            removedRegionIDs.formIntersection(idsListedByManager)
+            removedRegionIDs.insert(id)
+            manager.stopMonitoring(for: region)
+        }
+
+        private var idsListedByManager: Set<Region.ID> {
+            Set(manager.monitoredRegions.map(\.identifier))
+        }
+
+        /// iOS refuses a circle that is wider than its limit.
+        private func shrunkToSystemLimit(_ circle: GeoCircle) -> GeoCircle {
+            let systemLimit = manager.maximumRegionMonitoringDistance
+            // The limit is negative on a device that cannot monitor regions at all.
+            let maxRadiusMeters = systemLimit > 0 ? systemLimit : .infinity
+            return GeoCircle(center: circle.center, radiusMeters: min(circle.radiusMeters, maxRadiusMeters))
+        }
+
+        // MARK: Significant changes, visits and fixes
+
+        func setSignificantChanges(on: Bool) {
+            wantsSignificantChanges = on
+            if on {
+                manager.startMonitoringSignificantLocationChanges()
+            } else {
+                manager.stopMonitoringSignificantLocationChanges()
+            }
+        }
+
+        func setVisits(on: Bool) {
+            if on {
+                manager.startMonitoringVisits()
+            } else {
+                manager.stopMonitoringVisits()
+            }
+        }
+
+        func requestFix() {
+            fixRequest.start()
+        }
+
+        func cancelFix() {
+            fixRequest.cancel()
+        }
+
+        // MARK: Callbacks
+
+        func locationManagerDidChangeAuthorization(_ manager: CLLocationManager) {
+            // Apple does not promise that a service which was started without permission begins once it has permission.
+            if lastKnownStatus != manager.authorizationStatus, wantsSignificantChanges {
+                setSignificantChanges(on: true)
+                setVisits(on: true)
+            }
+            lastKnownStatus = manager.authorizationStatus
+            didChangeAuthorization()
+        }
+
+        func locationManager(_ manager: CLLocationManager, didUpdateLocations locations: [CLLocation]) {
+            // Requested fixes go to `FixRequest`'s manager, so a location here is always a significant change.
+            guard let location = locations.last else { return }
+            sendEvent(.movedSignificantly(Fix(location)))
+        }
+
+        func locationManager(_ manager: CLLocationManager, didVisit visit: CLVisit) {
+            sendEvent(.visited(isArrival: visit.departureDate == .distantFuture))
+        }
+
+        // Every manager in the app hears of every region. The app's own are dropped here, so that none reaches a
+        // recording.
+
+        func locationManager(_ manager: CLLocationManager, didEnterRegion region: CLRegion) {
+            guard region.identifier.isSDKIdentifier else { return }
+            sendEvent(.entered(region.identifier))
+        }
+
+        func locationManager(_ manager: CLLocationManager, didExitRegion region: CLRegion) {
+            guard region.identifier.isSDKIdentifier else { return }
+            sendEvent(.exited(region.identifier))
+        }
+
+        func locationManager(
+            _ manager: CLLocationManager, monitoringDidFailFor region: CLRegion?, withError error: any Error
+        ) {
+            guard let id = region?.identifier, id.isSDKIdentifier else { return }
+            stopMonitoring(id)
+            sendEvent(.regionFailed(id))
+        }
+    }
+#endif

@@ -1,0 +1,79 @@
+#if IOS_FRAMEWORKS
+    import CoreLocation
+    import Foundation
+
+    /// Lets ``ApplePlatform`` wait for the reader's answer to a location prompt.
+    ///
+    /// A change of status ends the wait. But iOS reports nothing if the reader declines "Always", or if it shows no
+    /// prompt. A prompt makes the app inactive, so the wait also ends once the app has been active for two seconds.
+    @MainActor
+    final class LocationPrompt {
+        /// A prompt makes the app inactive well within this time.
+        private static let timeoutSeconds = 2.0
+
+        private let host: AppHost
+        /// The callers who are waiting. Those who come during a prompt share it.
+        private var waiters: [CheckedContinuation<Void, Never>] = []
+        private var statusBeforePrompt: CLAuthorizationStatus?
+        private var cancelTimeout: Platform.Cancel?
+
+        init(host: AppHost) {
+            self.host = host
+        }
+
+        /// Calls `request`, which asks iOS to prompt, and returns once the prompt is over.
+        ///
+        /// - Parameter isAppActive: False if another prompt has the screen. The timeout then starts only when the app
+        ///   is active again.
+        func show(currentStatus: CLAuthorizationStatus, isAppActive: Bool, _ request: () -> Void) async {
+            await withCheckedContinuation { continuation in
+                let isAlreadyShowing = !waiters.isEmpty
+                waiters.append(continuation)
+                guard !isAlreadyShowing else { return }
+
+                statusBeforePrompt = currentStatus
+                if isAppActive {
+                    startTimeout()
+                }
+                request()
+            }
+        }
+
+        func authorizationDidChange(to status: CLAuthorizationStatus) {
+            // Core Location also calls back when nothing has changed, such as when a manager is made.
+            guard status != statusBeforePrompt else { return }
+            finish()
+        }
+
+        /// The prompt has appeared, and the reader may take any time over it.
+        func appDidResignActive() {
+            stopTimeout()
+        }
+
+        /// The prompt has gone. The wait goes on briefly, since the new status, or the next prompt, may follow in a
+        /// moment.
+        func appDidBecomeActive() {
+            guard !waiters.isEmpty else { return }
+            startTimeout()
+        }
+
+        private func startTimeout() {
+            stopTimeout()
+            cancelTimeout = host.after(Self.timeoutSeconds) { [weak self] in self?.finish() }
+        }
+
+        private func stopTimeout() {
+            cancelTimeout?()
+            cancelTimeout = nil
+        }
+
+        private func finish() {
+            stopTimeout()
+            let finishedWaiters = waiters
+            waiters = []
+            for waiter in finishedWaiters {
+                waiter.resume()
+            }
+        }
+    }
+#endif

@@ -1,0 +1,159 @@
+#if IOS_FRAMEWORKS
+    import CoreLocation
+    import Foundation
+
+    /// Watches the SDK's regions with `CLMonitor`, for an app that sets ``Hereabouts/Configuration/usesCLMonitor``.
+    ///
+    /// `CLMonitor` is an actor, and the runtime's calls are synchronous. So each change goes into a queue, and one task
+    /// makes the changes in order.
+    @available(iOS 18, *)
+    @MainActor
+    final class MonitorAdapter: ConditionMonitor {
+        private typealias Change = @MainActor (CLMonitor) async -> Void
+
+        /// A name with anything but letters and digits would crash the app.
+        private static let monitorName = "Hereabouts"
+
+        private(set) var regionIDs: Set<Region.ID>?
+        private(set) var isIdle = true
+        var sendEvent: (Event) -> Void = { _ in }
+        var didChangeIdleness: () -> Void = {}
+
+        /// Nil until it has been opened.
+        private var monitor: CLMonitor?
+        private var queuedChanges: [Change] = []
+        /// Lets events come while the app is in the background.
+        private var session: CLServiceSession?
+        private var hasLocationPermission = false
+        private var isListening = false
+
+        func open() {
+            guard monitor == nil, isIdle else { return }
+            // Making any change opens the monitor, so an empty one is queued.
+            enqueue { _ in }
+        }
+
+        func updateSession(for access: Conditions.LocationAccess?) {
+            // Taking a session, or reading events, prompts for any permission that the app lacks. So neither is done
+            // until the app has the permission.
+            if access != .always {
+                session?.invalidate()
+                session = nil
+            } else if session == nil {
+                session = CLServiceSession(authorization: .always)
+            }
+            hasLocationPermission = access == .always || access == .whenInUse
+            startListeningIfAllowed()
+        }
+
+        // MARK: Changing the regions
+
+        func add(_ region: Region) {
+            regionIDs?.insert(region.id)
+            enqueue { monitor in
+                let condition = CLMonitor.CircularGeographicCondition(
+                    center: CLLocationCoordinate2D(region.circle.center), radius: region.circle.radiusMeters)
+                // Adding alone may keep an old circle that has the same identifier.
+                await monitor.remove(region.id)
+                // An event comes only when the assumed state proves wrong. So the phone is assumed to be outside a
+                // region that waits for an entry, and inside one that waits for an exit.
+                await monitor.add(
+                    condition, identifier: region.id, assuming: region.reportsEntry ? .unsatisfied : .satisfied)
+            }
+        }
+
+        func remove(_ id: Region.ID) {
+            regionIDs?.remove(id)
+            enqueue { monitor in await monitor.remove(id) }
+        }
+
+        func removeAll() {
+            regionIDs?.removeAll()
+            enqueue { monitor in
+                for id in await monitor.identifiers {
+                    await monitor.remove(id)
+                }
+            }
+        }
+
+        private func enqueue(_ change: @escaping Change) {
+            queuedChanges.append(change)
+            guard isIdle else { return }
+            isIdle = false
+            didChangeIdleness()
+            Task { await makeQueuedChanges() }
+        }
+
+        private func makeQueuedChanges() async {
+            let monitor = await openedMonitor()
+            while !queuedChanges.isEmpty || regionIDs == nil {
+                if queuedChanges.isEmpty {
+                    await loadRegionIDs(from: monitor)
+                } else {
+                    let change = queuedChanges.removeFirst()
+                    await change(monitor)
+                }
+            }
+            isIdle = true
+            startListeningIfAllowed()
+            didChangeIdleness()
+        }
+
+        private func openedMonitor() async -> CLMonitor {
+            if let monitor { return monitor }
+            let opened = await CLMonitor(Self.monitorName)
+            monitor = opened
+            return opened
+        }
+
+        /// Reads the regions that earlier launches left with the monitor.
+        private func loadRegionIDs(from monitor: CLMonitor) async {
+            var ids: Set<Region.ID> = []
+            for id in await monitor.identifiers {
+                // A condition that has lost its slot stays listed, and never fires.
+                if await monitor.record(for: id)?.lastEvent.state == .unmonitored {
+                    await monitor.remove(id)
+                } else {
+                    ids.insert(id)
+                }
+            }
+            // A change that was queued meanwhile makes this list out of date, so it is read again after the change.
+            guard queuedChanges.isEmpty else { return }
+            regionIDs = ids
+        }
+
+        // MARK: Events
+
+        /// Starts the one loop that reads events. A second loop would take events away from the first.
+        private func startListeningIfAllowed() {
+            guard let monitor, hasLocationPermission, !isListening else { return }
+            isListening = true
+            Task { [weak self] in
+                do {
+                    for try await event in await monitor.events {
+                        self?.handle(event)
+                    }
+                } catch {
+                    // Listening starts again after the next change.
+                }
+                self?.isListening = false
+            }
+        }
+
+        /// A condition reports both entries and exits, and its state again at each launch and unlock. Only the crossing
+        /// that a region is for is passed on: the exit from the horizon, which is the region round the phone, and the
+        /// entry to any other.
+        private func handle(_ event: CLMonitor.Event) {
+            let id = event.identifier
+            let hasFailed = event.state == .unmonitored || event.conditionLimitExceeded || event.conditionUnsupported
+            if hasFailed {
+                remove(id)
+                sendEvent(.regionFailed(id))
+            } else if Region.isHorizon(id), event.state == .unsatisfied {
+                sendEvent(.exited(id))
+            } else if !Region.isHorizon(id), event.state == .satisfied {
+                sendEvent(.entered(id))
+            }
+        }
+    }
+#endif

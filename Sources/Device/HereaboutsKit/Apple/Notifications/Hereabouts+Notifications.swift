@@ -1,0 +1,75 @@
+#if IOS_FRAMEWORKS
+    import Foundation
+    import UserNotifications
+
+    // The calls by which an app's notification delegate passes the SDK's notifications on to it.
+    extension Hereabouts {
+        /// Acts on a tap or an action if the notification is one of ours. Call it from your notification delegate's
+        /// `userNotificationCenter(_:didReceive:withCompletionHandler:)`, on any thread.
+        ///
+        /// - Returns: Whether it was ours. If not, handle it as you did before. Either way, call the completion
+        ///   handler.
+        @discardableResult
+        public nonisolated func handle(_ response: UNNotificationResponse) -> Bool {
+            let request = response.notification.request
+            guard request.identifier.isSDKIdentifier else { return false }
+
+            let isTap = response.actionIdentifier == UNNotificationDefaultActionIdentifier
+            let action = isTap ? AlertAction.open : AlertAction(rawValue: response.actionIdentifier)
+            if let action, let story = StoryNotification.story(in: request) {
+                onMain { self.respond(action, to: story) }
+            }
+            return true
+        }
+
+        /// How to show one of our notifications while the app is in front, or nil if it is not ours. Call it from your
+        /// notification delegate's `userNotificationCenter(_:willPresent:withCompletionHandler:)`, on any thread.
+        public nonisolated func presentationOptions(for notification: UNNotification)
+            -> UNNotificationPresentationOptions?
+        {
+            guard notification.request.identifier.isSDKIdentifier else { return nil }
+            let isSilent = notification.request.content.interruptionLevel == .passive
+            return isSilent ? [.list] : [.banner, .list, .sound]
+        }
+
+        /// A notification delegate for an app that has none. Hereabouts never installs it, so that it cannot displace
+        /// yours.
+        ///
+        /// ```swift
+        /// UNUserNotificationCenter.current().delegate = hereabouts.notificationDelegate
+        /// ```
+        public var notificationDelegate: any UNUserNotificationCenterDelegate {
+            if let delegate = retainedNotificationDelegate as? NotificationDelegate { return delegate }
+            let delegate = NotificationDelegate(hereabouts: self)
+            retainedNotificationDelegate = delegate
+            return delegate
+        }
+    }
+
+    /// Passes the notification centre's two callbacks to ``Hereabouts``.
+    ///
+    /// It has the methods that take completion handlers, since under Swift 6 a `nonisolated` async one crashes at a
+    /// tap.
+    private final class NotificationDelegate: NSObject, UNUserNotificationCenterDelegate {
+        private weak var hereabouts: Hereabouts?
+
+        init(hereabouts: Hereabouts) {
+            self.hereabouts = hereabouts
+        }
+
+        func userNotificationCenter(
+            _ center: UNUserNotificationCenter, willPresent notification: UNNotification,
+            withCompletionHandler completionHandler: @escaping (UNNotificationPresentationOptions) -> Void
+        ) {
+            completionHandler(hereabouts?.presentationOptions(for: notification) ?? [])
+        }
+
+        func userNotificationCenter(
+            _ center: UNUserNotificationCenter, didReceive response: UNNotificationResponse,
+            withCompletionHandler completionHandler: @escaping () -> Void
+        ) {
+            hereabouts?.handle(response)
+            completionHandler()
+        }
+    }
+#endif

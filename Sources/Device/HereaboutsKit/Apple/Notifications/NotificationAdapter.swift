@@ -1,0 +1,250 @@
+#if IOS_FRAMEWORKS
+    import CoreLocation
+    import Foundation
+    import HereaboutsModel
+    import HereaboutsText
+    import UserNotifications
+
+    /// Shows and removes the SDK's alerts through `UNUserNotificationCenter`, and reads the notification permission.
+    ///
+    /// The centre calls back on a queue of its own, where a closure that belonged to the main actor would crash. So
+    /// each handler is `Sendable`, and passes only values back to the main queue.
+    @MainActor
+    final class NotificationAdapter: Notifier {
+        /// An alert that is being posted. One with an image is given to the centre more than once.
+        private struct Posting {
+            let story: Story
+            let isSilent: Bool
+            let startedAt: Date
+            /// How long after `startedAt` the alert should appear.
+            let delaySeconds: TimeInterval
+            let onFailure: @MainActor () -> Void
+        }
+
+        /// How late an alert comes, without its image, if the app is suspended or killed while it downloads the image.
+        private static let fallbackDelaySeconds = 8.0
+        /// An image that comes this near the fallback's time is dropped, since the reader might otherwise get both
+        /// alerts.
+        private static let fallbackMarginSeconds = 1.0
+        /// A scheduled alert waits at least this long. iOS raises an exception for an interval that is not positive.
+        private static let minScheduleSeconds = 1.0
+
+        /// The permission as ``refreshStatus(completion:)`` last found it. Nil until then.
+        private(set) var lastKnownStatus: UNAuthorizationStatus?
+
+        private let host: AppHost
+        private let backgroundTask: BackgroundTask
+        private let configuration: Hereabouts.Configuration
+        private let imageLoader: AlertImageLoader
+
+        init(host: AppHost, backgroundTask: BackgroundTask, configuration: Hereabouts.Configuration) {
+            self.host = host
+            self.backgroundTask = backgroundTask
+            self.configuration = configuration
+            self.imageLoader = AlertImageLoader(host: host, backgroundTask: backgroundTask)
+        }
+
+        private var center: UNUserNotificationCenter { .current() }
+
+        // MARK: Permission and set-up
+
+        /// True until the permission is known to be missing.
+        var mayNotify: Bool { lastKnownStatus != .denied && lastKnownStatus != .notDetermined }
+
+        var hasDelegate: Bool { center.delegate != nil }
+
+        /// Reads the permission again. iOS does not say when the reader changes it.
+        func refreshStatus(completion: @escaping @MainActor @Sendable (_ hasChanged: Bool) -> Void) {
+            center.getNotificationSettings { @Sendable settings in
+                let status = settings.authorizationStatus
+                onMain { [self] in
+                    let hasChanged = lastKnownStatus != status
+                    lastKnownStatus = status
+                    completion(hasChanged)
+                }
+            }
+        }
+
+        /// Reads the permission again, and returns where it stands.
+        func currentAuthorization() async -> Authorization {
+            await withCheckedContinuation { (continuation: CheckedContinuation<Void, Never>) in
+                refreshStatus { _ in continuation.resume() }
+            }
+            if lastKnownStatus == .notDetermined { return .notAsked }
+            return mayNotify ? .granted : .denied
+        }
+
+        /// Prompts the reader, and returns once they have answered.
+        func requestAuthorization() async {
+            await withCheckedContinuation { (continuation: CheckedContinuation<Void, Never>) in
+                center.requestAuthorization(options: [.alert, .sound]) { @Sendable _, _ in continuation.resume() }
+            }
+        }
+
+        /// Adds the SDK's categories, which give alerts their actions, to the app's own.
+        ///
+        /// Setting categories replaces them all, so it is done only if the SDK's are missing. Do not call this at
+        /// launch, when the app could be setting its own between this read and this write.
+        func registerCategories() {
+            let readLaterTitle = configuration.readLaterTitle
+            let muteTitle = configuration.muteTitle
+            center.getNotificationCategories { @Sendable existing in
+                let updated = StoryNotification.addingCategories(
+                    to: existing, readLaterTitle: readLaterTitle, muteTitle: muteTitle)
+                guard let updated else { return }
+                UNUserNotificationCenter.current().setNotificationCategories(updated)
+            }
+        }
+
+        // MARK: Posting alerts
+
+        func post(
+            _ story: Story, isSilent: Bool, afterSeconds: TimeInterval, onFailure: @escaping @MainActor () -> Void
+        ) {
+            registerCategories()
+            let posting = Posting(
+                story: story, isSilent: isSilent, startedAt: host.now(), delaySeconds: afterSeconds,
+                onFailure: onFailure)
+            if let url = story.image, url.isFileURL || configuration.fetchesImages {
+                post(posting, withImageAt: url)
+            } else {
+                add(makeRequest(for: posting), onFailure: onFailure)
+            }
+        }
+
+        func schedule(_ story: Story, at time: Date, onFailure: @escaping @MainActor () -> Void) {
+            registerCategories()
+            let seconds = max(time.since(host.now()), Self.minScheduleSeconds)
+            let request = UNNotificationRequest(
+                identifier: StoryNotification.alertIdentifier(of: story),
+                content: StoryNotification.content(of: story, at: time),
+                trigger: UNTimeIntervalNotificationTrigger(timeInterval: seconds, repeats: false))
+            add(request, onFailure: onFailure)
+        }
+
+        /// Leaves a text-only *fallback* with the system, on a timer, so that a kill during the download costs only the
+        /// image. The real alert has the same identifier, and so replaces the fallback.
+        private func post(_ posting: Posting, withImageAt url: URL) {
+            var hasFallback = true
+            add(makeRequest(for: posting, extraDelaySeconds: Self.fallbackDelaySeconds)) { hasFallback = false }
+
+            imageLoader.load(url) { [self] imageData in
+                let elapsedSeconds = host.now().since(posting.startedAt)
+                let lastSafeSecond = posting.delaySeconds + Self.fallbackDelaySeconds - Self.fallbackMarginSeconds
+                if hasFallback, elapsedSeconds >= lastSafeSecond { return }
+
+                replaceFallback(of: posting, imageData: imageData) {
+                    // If the fallback is in place, the reader still gets the alert.
+                    guard !hasFallback else { return }
+                    posting.onFailure()
+                }
+            }
+        }
+
+        /// Posts the alert with its image, or as text alone if there is no usable image or the system refuses it.
+        private func replaceFallback(of posting: Posting, imageData: Data?, onFailure: @escaping @MainActor () -> Void)
+        {
+            guard let imageData, let image = AlertImageLoader.makeAttachment(from: imageData) else {
+                add(makeRequest(for: posting), onFailure: onFailure)
+                return
+            }
+            let imageFile = image.url
+            add(makeRequest(for: posting, image: image)) { [self] in
+                try? FileManager.default.removeItem(at: imageFile)
+                add(makeRequest(for: posting), onFailure: onFailure)
+            }
+        }
+
+        private func makeRequest(
+            for posting: Posting, image: UNNotificationAttachment? = nil, extraDelaySeconds: TimeInterval = 0
+        ) -> UNNotificationRequest {
+            let content = StoryNotification.content(
+                of: posting.story, at: posting.startedAt, isSilent: posting.isSilent)
+            if let image {
+                content.attachments = [image]
+            }
+            let elapsedSeconds = host.now().since(posting.startedAt)
+            let seconds = posting.delaySeconds + extraDelaySeconds - elapsedSeconds
+            // A request with no trigger is shown at once.
+            let trigger = seconds > 0 ? UNTimeIntervalNotificationTrigger(timeInterval: seconds, repeats: false) : nil
+            return UNNotificationRequest(
+                identifier: StoryNotification.alertIdentifier(of: posting.story), content: content, trigger: trigger)
+        }
+
+        /// Gives a request to the centre, and keeps the app awake until the centre has answered.
+        private func add(_ request: UNNotificationRequest, onFailure: @escaping @MainActor () -> Void) {
+            let reason = BackgroundTask.Reason.notification(UUID())
+            backgroundTask.set(reason, held: true)
+            center.add(request) { @Sendable [backgroundTask] error in
+                let hasFailed = error != nil
+                onMain {
+                    if hasFailed {
+                        onFailure()
+                    }
+                    backgroundTask.set(reason, held: false)
+                }
+            }
+        }
+
+        // MARK: Removing alerts
+
+        func cancelPendingAlerts(of storyIDs: [String]) {
+            guard !storyIDs.isEmpty else { return }
+            let identifiers = storyIDs.flatMap(StoryNotification.possibleAlertIdentifiers)
+            center.removePendingNotificationRequests(withIdentifiers: identifiers)
+        }
+
+        func removeAlerts(of storyIDs: [String]) {
+            guard !storyIDs.isEmpty else { return }
+            cancelPendingAlerts(of: storyIDs)
+            let alertIdentifiers = storyIDs.flatMap(StoryNotification.possibleAlertIdentifiers)
+            let triggerIdentifiers = storyIDs.map(StoryNotification.triggerIdentifier)
+            center.removeDeliveredNotifications(withIdentifiers: alertIdentifiers + triggerIdentifiers)
+        }
+
+        func removeAll() {
+            imageLoader.cancelAll()
+            center.getPendingNotificationRequests { @Sendable requests in
+                let identifiers = requests.map(\.identifier).filter(\.isSDKIdentifier)
+                UNUserNotificationCenter.current().removePendingNotificationRequests(withIdentifiers: identifiers)
+            }
+            center.getDeliveredNotifications { @Sendable notifications in
+                let identifiers = notifications.map(\.request.identifier).filter(\.isSDKIdentifier)
+                UNUserNotificationCenter.current().removeDeliveredNotifications(withIdentifiers: identifiers)
+            }
+        }
+
+        // MARK: Location triggers, which the system shows on entering a place, without waking the app
+
+        func pendingTriggers(completion: @escaping @MainActor (Set<String>) -> Void) {
+            let reason = BackgroundTask.Reason.notification(UUID())
+            backgroundTask.set(reason, held: true)
+            center.getPendingNotificationRequests { @Sendable [backgroundTask] requests in
+                let storyIDs = requests.compactMap { StoryNotification.storyID(inTriggerIdentifier: $0.identifier) }
+                onMain {
+                    completion(Set(storyIDs))
+                    backgroundTask.set(reason, held: false)
+                }
+            }
+        }
+
+        func addTrigger(for story: Story, onFailure: @escaping @MainActor () -> Void) {
+            guard let circle = story.places.first?.area.bounds else {
+                onFailure()
+                return
+            }
+            let identifier = StoryNotification.triggerIdentifier(ofStory: story.id)
+            let region = CLCircularRegion(circle, identifier: identifier, reportsEntry: true)
+            let request = UNNotificationRequest(
+                identifier: identifier,
+                content: StoryNotification.content(of: story, at: host.now()),
+                trigger: UNLocationNotificationTrigger(region: region, repeats: false))
+            add(request, onFailure: onFailure)
+        }
+
+        func removeTriggers(of storyIDs: [String]) {
+            guard !storyIDs.isEmpty else { return }
+            center.removePendingNotificationRequests(withIdentifiers: storyIDs.map(StoryNotification.triggerIdentifier))
+        }
+    }
+#endif

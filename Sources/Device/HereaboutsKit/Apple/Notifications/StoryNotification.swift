@@ -1,0 +1,105 @@
+#if IOS_FRAMEWORKS
+    import Foundation
+    import HereaboutsModel
+    import HereaboutsText
+    import HereaboutsWire
+    import UserNotifications
+
+    /// How a story is laid out as a notification, and read back from one that the reader taps.
+    ///
+    /// A tap may come after the app has been upgraded, so the identifiers and `userInfo` must not change.
+    enum StoryNotification {
+        /// The category of an alert with only the "read later" action.
+        private static let plainCategoryID = DealPush.alertCategory
+        /// The category of an alert that has the "mute" action too, because its story has a topic to mute.
+        private static let topicCategoryID = "hereabouts.story-with-topic"
+        private static let triggerPrefix = "hereabouts.trigger."
+        /// The key in `userInfo` whose value is the ``StoredStory``, as JSON text.
+        private static let storyKey = "hereabouts.story.v1"
+
+        // MARK: Identifiers
+
+        /// A deal's alert has the identifier of the server's push for it, so that either one replaces the other.
+        static func alertIdentifier(of story: Story) -> String {
+            story.isDeal ? DealPush.collapseID(for: story.id) : DealPush.alertPrefix + story.id
+        }
+
+        /// Returns the identifiers that a story's alert may have, for when it is not known whether the story is a deal.
+        static func possibleAlertIdentifiers(ofStory id: String) -> Set<String> {
+            [DealPush.collapseID(for: id), DealPush.alertPrefix + id]
+        }
+
+        /// Returns the identifier of the notification that iOS shows by itself on entering a story's place.
+        static func triggerIdentifier(ofStory id: String) -> String {
+            triggerPrefix + id
+        }
+
+        /// Reverses ``triggerIdentifier(ofStory:)``. Returns nil for any other identifier.
+        static func storyID(inTriggerIdentifier identifier: String) -> String? {
+            // Bytes are compared, since an id that starts with a combining mark would merge with the prefix's last
+            // character.
+            guard identifier.utf8.starts(with: triggerPrefix.utf8) else { return nil }
+            return String(decoding: identifier.utf8.dropFirst(triggerPrefix.utf8.count), as: UTF8.self)
+        }
+
+        // MARK: Content
+
+        static func content(of story: Story, at now: Date, isSilent: Bool = false) -> UNMutableNotificationContent {
+            let content = UNMutableNotificationContent()
+            // iOS shows nothing for a notification with no text at all.
+            content.title = story.title.isEmpty ? story.id : story.alertTitle(at: now)
+            content.body = story.blurb
+            content.sound = isSilent ? nil : .default
+            content.interruptionLevel = isSilent ? .passive : .active
+
+            let topic = story.categories.first
+            content.threadIdentifier = "hereabouts." + (topic?.lowercased() ?? "")
+            content.categoryIdentifier = topic == nil ? plainCategoryID : topicCategoryID
+
+            let storyJSON = (try? Data(storing: StoredStory(story))) ?? Data()
+            content.userInfo = [storyKey: String(decoding: storyJSON, as: UTF8.self)]
+            return content
+        }
+
+        /// Returns the story of a notification, whether the server pushed it or the phone posted it.
+        static func story(in request: UNNotificationRequest) -> Story? {
+            let userInfo = request.content.userInfo
+            let push = try? DealPush(payload: JSONValue(pushUserInfo: userInfo))
+            if case .alert(let story, _) = push?.content { return story }
+
+            guard let storyJSON = userInfo[storyKey] as? String else { return nil }
+            return try? JSONDecoder().decode(StoredStory.self, from: Data(storyJSON.utf8)).story
+        }
+
+        // MARK: Categories, which give an alert its actions
+
+        /// Returns the app's categories with the SDK's two added or updated, or nil if they need no change.
+        static func addingCategories(
+            to existing: Set<UNNotificationCategory>, readLaterTitle: String, muteTitle: String
+        )
+            -> Set<UNNotificationCategory>?
+        {
+            let readLater = UNNotificationAction(
+                identifier: AlertAction.readLater.rawValue, title: readLaterTitle, options: [])
+            let mute = UNNotificationAction(identifier: AlertAction.mute.rawValue, title: muteTitle, options: [])
+            let sdkCategories = [
+                UNNotificationCategory(
+                    identifier: plainCategoryID, actions: [readLater], intentIdentifiers: [], options: []),
+                UNNotificationCategory(
+                    identifier: topicCategoryID, actions: [readLater, mute], intentIdentifiers: [], options: []),
+            ]
+
+            let isUpToDate = sdkCategories.allSatisfy { category in existing.contains { $0.matches(category) } }
+            guard !isUpToDate else { return nil }
+            let appCategories = existing.filter { $0.identifier != plainCategoryID && $0.identifier != topicCategoryID }
+            return appCategories.union(sdkCategories)
+        }
+    }
+
+    extension UNNotificationCategory {
+        /// Whether two categories have the same identifier, and actions with the same titles.
+        fileprivate func matches(_ other: UNNotificationCategory) -> Bool {
+            identifier == other.identifier && actions.map(\.title) == other.actions.map(\.title)
+        }
+    }
+#endif

@@ -1,0 +1,158 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsWire
+
+/// What came of a push, as iOS wants to know. It mirrors `UIBackgroundFetchResult`.
+package enum PushResult: Sendable {
+    /// Something was downloaded or told.
+    case newData
+    /// There was nothing new, or the push had expired.
+    case noData
+    /// The push was malformed, or the download or the fix did not come in time.
+    case failed
+}
+
+/// What ``PushHandler`` needs from its owner, ``Hereabouts``.
+@MainActor
+protocol PushHandlerDelegate: AnyObject {
+    var pushReadiness: PushHandler.Readiness { get }
+
+    /// Adds a deal that iOS has already shown to the history, and tells the engine of it.
+    func recordVisiblePush(of story: Story, sent: Date)
+    /// Takes back the alerts, shown or scheduled, of deals that have been stopped.
+    func recallDeals(_ dealIDs: [String])
+    /// Downloads the deals near the phone, and has the engine judge them.
+    func checkForDeals(usesCachedFix: Bool)
+}
+
+/// Handles one push about deals, from its arrival to the one call of the completion that iOS waits for.
+///
+/// A visible push only needs recording. A silent push starts a download and perhaps a fix, and is complete when the
+/// runtime is idle again. The owner calls ``advance()`` whenever something may have changed.
+@MainActor
+final class PushHandler {
+    /// Whether a push can be acted on.
+    enum Readiness {
+        /// The SDK is stopped, or the reader does not want deals.
+        case unwanted
+        /// The engine has not launched yet.
+        case waitingForEngine
+        case ready(RuntimeStatus)
+    }
+
+    /// What the runtime is doing, as far as it matters to a push.
+    struct RuntimeStatus {
+        let canLocate: Bool
+        /// Whether every check and download has ended.
+        let isIdle: Bool
+        /// How many downloads have brought something new since launch.
+        let changedDownloadCount: Int
+        let didDownloadFail: Bool
+    }
+
+    private enum Phase {
+        case waitingForEngine
+        /// The work is being started. That calls ``advance()`` again, when the runtime may still look idle.
+        case starting
+        case working(changedDownloadCountAtStart: Int)
+        case finished
+    }
+
+    /// iOS allows a push 30 seconds, counted from before the app's launch.
+    private static let deadlineSeconds = 24.0
+
+    private let push: DealPush
+    private let work: BackgroundWork
+    private let awakeTask: BackgroundWork.AwakeTask
+    private let completion: @MainActor (PushResult) -> Void
+    private weak var delegate: (any PushHandlerDelegate)?
+    private var phase = Phase.waitingForEngine
+    private var cancelDeadline: Platform.Cancel?
+    /// Whether the reader has had an alert since the push arrived.
+    private var hasAlerted = false
+    /// Whether the push asked for a new fix, and none has come.
+    private var isAwaitingFix = false
+
+    /// Keeps the app awake, and starts the deadline.
+    init(
+        _ push: DealPush, work: BackgroundWork, delegate: any PushHandlerDelegate,
+        completion: @escaping @MainActor (PushResult) -> Void
+    ) {
+        self.push = push
+        self.work = work
+        self.delegate = delegate
+        self.completion = completion
+        awakeTask = work.beginTask()
+        cancelDeadline = work.after(Self.deadlineSeconds) { [self] in
+            finish(hasAlerted ? .newData : .failed)
+        }
+    }
+
+    var isFinished: Bool {
+        guard case .finished = phase else { return false }
+        return true
+    }
+
+    /// Watches one of the engine's steps for the fix and for an alert.
+    func observe(_ step: Step) {
+        if case .located = step.event {
+            isAwaitingFix = false
+        }
+        if step.madeDecisions.contains(where: { $0.outcome == .alerted }) {
+            hasAlerted = true
+        }
+    }
+
+    /// Moves to the next phase, if the runtime is ready for it.
+    func advance() {
+        guard !isFinished, let delegate else { return }
+        switch (delegate.pushReadiness, phase) {
+        case (.unwanted, _):
+            finish(.noData)
+        case (.ready(let status), .waitingForEngine):
+            start(with: delegate, status: status)
+        case (.ready(let status), .working(let countAtStart)) where status.isIdle:
+            finish(result(given: status, changedDownloadCountAtStart: countAtStart))
+        default:
+            break
+        }
+    }
+
+    /// Calls the completion and lets the app sleep. Later calls do nothing.
+    func finish(_ result: PushResult) {
+        guard !isFinished else { return }
+        phase = .finished
+        cancelDeadline?()
+        cancelDeadline = nil
+        completion(result)
+        awakeTask.end()
+    }
+
+    private func start(with delegate: any PushHandlerDelegate, status: RuntimeStatus) {
+        phase = .starting
+        switch push.content {
+        case .alert(let story, let sent):
+            delegate.recordVisiblePush(of: story, sent: sent)
+            finish(.newData)
+        case .wake(let usesCachedFix, let recalledIDs):
+            // A recall holds even if the push came too late for anything else.
+            delegate.recallDeals(recalledIDs)
+            guard push.expires > work.now else {
+                finish(.noData)
+                return
+            }
+            isAwaitingFix = status.canLocate && !usesCachedFix
+            delegate.checkForDeals(usesCachedFix: usesCachedFix)
+            // The app may have stopped the SDK from inside those calls.
+            guard !isFinished else { return }
+            phase = .working(changedDownloadCountAtStart: status.changedDownloadCount)
+            advance()
+        }
+    }
+
+    private func result(given status: RuntimeStatus, changedDownloadCountAtStart: Int) -> PushResult {
+        if hasAlerted { return .newData }
+        if isAwaitingFix || status.didDownloadFail { return .failed }
+        return status.changedDownloadCount == changedDownloadCountAtStart ? .noData : .newData
+    }
+}

@@ -1,0 +1,192 @@
+import Foundation
+import HereaboutsStorage
+import HereaboutsText
+import HereaboutsWire
+
+/// What ``InstallRegistrar`` needs from its owner, ``Hereabouts``.
+@MainActor
+protocol InstallRegistrarDelegate: AnyObject {
+    /// Whether the app offers deals, and the reader wants them.
+    var takesDeals: Bool { get }
+    /// Whether the app has launched far enough to ask iOS for a device token.
+    var isReadyForDeviceToken: Bool { get }
+
+    func requestDeviceToken()
+    /// Returns the facts for a registration, or nil if they are not settled yet.
+    func makeRegistrationBuilder() -> RegistrationBuilder?
+    /// Called for each visible push that the server says it has sent.
+    func serverDidPushDeal(_ dealID: String, sent: Date)
+}
+
+/// Keeps the server's record of this install up to date, so that the server can push deals to it, and has the record
+/// deleted when the reader withdraws consent.
+///
+/// An *install* is one app on one phone, under a random id. Its progress is stored in the notebook, as ``DealState``.
+@MainActor
+final class InstallRegistrar {
+    /// What is asked of the server.
+    private enum Request {
+        case register(Registration)
+        case delete
+    }
+
+    private static let retrySeconds = 5 * 60.0
+    /// The delay after a 409, which means that the server has no push key. It will not have one in five minutes either.
+    private static let noPushKeyRetrySeconds = 3500.0
+    /// A retry time that is further ahead than this means that the clock has jumped back, and is not waited for.
+    private static let maxRetrySeconds = 3600.0
+
+    /// Why the last request failed, or nil if it did not.
+    private(set) var failure: String?
+
+    /// Nil if the app has no server, in which case nothing is sent.
+    private let serverURL: URL?
+    private let notebook: NotebookFile
+    private let deletions: PendingDeletions
+    private let work: BackgroundWork
+    private weak var delegate: (any InstallRegistrarDelegate)?
+    /// The task of the request whose reply has not come. Nil if there is none.
+    private var requestTaskID: UUID?
+    private var hasRequestedDeviceToken = false
+
+    init(
+        serverURL: URL?, notebook: NotebookFile, deletions: PendingDeletions, work: BackgroundWork,
+        delegate: any InstallRegistrarDelegate
+    ) {
+        self.serverURL = serverURL
+        self.notebook = notebook
+        self.deletions = deletions
+        self.work = work
+        self.delegate = delegate
+    }
+
+    /// Sends whatever the server lacks. This is called after every event, and is cheap when there is nothing to send.
+    func update() {
+        sendPendingDeletions()
+        guard let delegate, notebook.isOpen, !isAwaitingReply else { return }
+        if delegate.takesDeals, delegate.isReadyForDeviceToken, !hasRequestedDeviceToken {
+            // A token can change, so Apple wants it asked for at every launch.
+            hasRequestedDeviceToken = true
+            delegate.requestDeviceToken()
+        }
+        // The token may come at once and call this method again, so that a request is already on its way.
+        guard !isAwaitingReply, !isBackingOff else { return }
+
+        if delegate.takesDeals {
+            guard let registration = delegate.makeRegistrationBuilder()?.registrationIfDue() else { return }
+            // The install is stored before it is sent, so that the server never has one that the phone cannot delete.
+            let install = notebook.contents.deals.install ?? DealState.Install(createdAt: work.now)
+            notebook.edit { $0.deals.install = install }
+            send(.register(registration), for: install)
+        } else if let install = notebook.contents.deals.install {
+            send(.delete, for: install)
+        }
+    }
+
+    /// Queues the install for deletion from the server, in a file of its own, so that the notebook can then be erased.
+    func deleteInstall() throws(StorageError) {
+        guard let install = notebook.contents.deals.install, let url = url(of: install) else { return }
+        try deletions.add(url, secret: install.secret)
+        sendPendingDeletions()
+    }
+
+    /// Asks the server to delete any installs that have been erased on the phone.
+    func sendPendingDeletions() {
+        // A registration that is on its way could arrive after the deletion, and bring the install back.
+        guard requestTaskID == nil else { return }
+        deletions.sendIfDue { [weak self] in self?.sendPendingDeletions() }
+    }
+
+    /// A request that outlasted the app's background time may never be answered, so it is not waited for.
+    private var isAwaitingReply: Bool {
+        guard let requestTaskID else { return false }
+        return work.isPending(taskID: requestTaskID)
+    }
+
+    private var isBackingOff: Bool {
+        guard let retryAt = notebook.contents.deals.retryAt else { return false }
+        return (0..<Self.maxRetrySeconds).contains(retryAt.since(work.now))
+    }
+
+    private func url(of install: DealState.Install) -> URL? {
+        serverURL?.appendingPathComponent("v1/installs/\(install.id)")
+    }
+
+    // MARK: One request
+
+    private func send(_ request: Request, for install: DealState.Install) {
+        guard let url = url(of: install) else { return }
+        let download =
+            switch request {
+            case .register(let registration):
+                Download(url: url, body: Data(registration.json.bytes), method: "PUT", secret: install.secret)
+            case .delete:
+                Download(url: url, method: "DELETE", secret: install.secret)
+            }
+        let taskID = UUID()
+        let sentAt = work.now
+        requestTaskID = taskID
+        work.send(download, taskID: taskID) { [weak self] reply in
+            guard let self else { return }
+            if requestTaskID == taskID {
+                requestTaskID = nil
+            }
+            handle(reply, to: request, for: install, sentAt: sentAt)
+        }
+    }
+
+    private func handle(_ reply: Download.Reply?, to request: Request, for install: DealState.Install, sentAt: Date) {
+        guard notebook.contents.deals.install == install else {
+            // The SDK was erased while the request was on its way, and the install's deletion has been waiting for
+            // this.
+            sendPendingDeletions()
+            return
+        }
+        if let reply, reply.isSuccess {
+            recordSuccess(of: request, sentAt: sentAt)
+        } else {
+            recordFailure(status: reply?.status, sentAt: sentAt)
+        }
+        if let reply {
+            reportPushes(listedIn: reply)
+        }
+        update()
+    }
+
+    private func recordSuccess(of request: Request, sentAt: Date) {
+        failure = nil
+        notebook.edit { notebook in
+            notebook.deals.retryAt = nil
+            switch request {
+            case .register(let registration):
+                notebook.deals.registrationHash = RegistrationBuilder.changeHash(of: registration)
+                notebook.deals.registeredAt = sentAt
+            case .delete:
+                notebook.deals.registrationHash = nil
+                notebook.deals.registeredAt = nil
+                notebook.deals.install = nil
+            }
+        }
+    }
+
+    /// - Parameter status: Nil if no reply came.
+    private func recordFailure(status: Int?, sentAt: Date) {
+        if let status {
+            failure = "the server answered \(status)"
+        } else {
+            failure = "no reply came"
+        }
+        let delay = status == HTTPStatusCode.conflict ? Self.noPushKeyRetrySeconds : Self.retrySeconds
+        notebook.edit { $0.deals.retryAt = sentAt + delay }
+    }
+
+    /// The server lists its recent visible pushes, since the reader may have cleared one before the app heard of it.
+    private func reportPushes(listedIn reply: Download.Reply) {
+        guard let json = try? JSONValue(reply.body), let pushes = json["pushed"]?.elements else { return }
+        for push in pushes {
+            guard let dealID = push["story"]?.text else { continue }
+            guard let sent = try? JSONFields(push).required("sent", .time) else { continue }
+            delegate?.serverDidPushDeal(dealID, sent: sent)
+        }
+    }
+}

@@ -1,0 +1,169 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// Works out what the phone tells the server so that it can be sent deals, and whether the server needs telling again.
+///
+/// It decides from values alone, and gives away no more than the reader has consented to. ``InstallRegistrar`` sends
+/// the result.
+struct RegistrationBuilder {
+    /// A registration that has not changed is sent again after this long, to show that the install still exists.
+    private static let renewalSeconds = 24 * 3600.0
+    /// A registration with a position or a shop is renewed sooner, since those go out of date.
+    private static let positionRenewalSeconds = 30 * 60.0
+    /// A phone in a vehicle keeps changing tiles, so it reports a change no more often than this.
+    private static let vehicleUpdateSeconds = 15 * 60.0
+
+    /// A phone that is further than this from every story and deal reports no tile or position. The distance is
+    /// generous because a first deal may be posted an hour's drive from any story.
+    private static let maxMetersFromCoverage = 100_000.0
+    /// A coarse position is rounded to a grid of this size, which is about 550 m from north to south.
+    private static let coarseGridDegrees = 0.005
+    /// The accuracy that a coarse position claims, which is about half of the grid's size.
+    private static let coarseAccuracyMeters = 300.0
+    /// A move within a grid of this size, about 110 m, is not worth a request.
+    private static let changeGridDegrees = coarseGridDegrees / 5
+    /// A rounded coordinate keeps four decimal places, which removes floating-point noise from the JSON.
+    private static let decimalScale = 1e4
+
+    /// The server takes 800 bytes for a topic's name, and a Unicode scalar may need four.
+    private static let maxTopicLength = 200
+    private static let maxShops = 20
+    /// The server takes no longer a gap between alerts than a day.
+    private static let maxGapSeconds = 24 * 3600.0
+    /// The server is told of the deals that the phone has shown within this time, so that it does not push them too.
+    private static let recentAlertSeconds = 24 * 3600.0
+
+    let options: DealOptions
+    /// A copy of the engine, for its settings and what it knows of the reader's position and travel.
+    let engine: Engine
+    /// The tiles that have stories. Nil for a server of release 0.1.0, which does not say.
+    let coverage: Coverage?
+    let notebook: Notebook
+    let timeZone: TimeZone
+    let now: Date
+
+    /// Returns a hash that changes only when a registration says something new. It ignores the time of the fix, and
+    /// small moves.
+    static func changeHash(of registration: Registration) -> String {
+        var stable = registration
+        if let location = registration.location {
+            let coordinate = round(location.coordinate, toGridOf: changeGridDegrees)
+            stable.location = Fix(time: .distantPast, coordinate: coordinate, accuracyMeters: 0)
+        }
+        return stable.json.line.derivedID
+    }
+
+    /// Returns the registration to send, or nil if the server's copy is good enough or there is no device token.
+    func registrationIfDue() -> Registration? {
+        guard let deviceToken = notebook.deals.deviceToken else { return nil }
+        let registration = makeRegistration(deviceToken: deviceToken)
+        return isDue(registration) ? registration : nil
+    }
+
+    private func isDue(_ registration: Registration) -> Bool {
+        let lastSentAt = notebook.deals.registeredAt ?? .distantPast
+        let age = abs(now.since(lastSentAt))
+        let sharesPosition = registration.location != nil || !registration.shops.isEmpty
+        let maxAge = sharesPosition ? Self.positionRenewalSeconds : Self.renewalSeconds
+        if age > maxAge { return true }
+
+        // A phone that takes visible pushes reports at once, so that the server forgets its last position on foot.
+        let mayDelay = engine.state.travel == .inVehicle && registration.dailyPushes == 0
+        if mayDelay, age < Self.vehicleUpdateSeconds { return false }
+        return Self.changeHash(of: registration) != notebook.deals.registrationHash
+    }
+
+    // MARK: Filling in the registration
+
+    private var consent: DealConsent { engine.settings.preferences.deals }
+    private var policy: Policy { engine.settings.policy }
+
+    /// The engine's last fix, or nil if there is none or it is far from every story.
+    private var reportableFix: Fix? {
+        guard let fix = engine.state.lastFix else { return nil }
+        guard let coverage else { return fix }
+        return coverage.isNear(fix.coordinate, meters: Self.maxMetersFromCoverage) ? fix : nil
+    }
+
+    private func makeRegistration(deviceToken: String) -> Registration {
+        let fix = reportableFix
+        var registration = Registration(token: deviceToken)
+        registration.isSandbox = options.environment == .sandbox
+        registration.city = options.city
+        if options.city == nil, let fix {
+            registration.tile = Tile(containing: fix.coordinate)
+        }
+        registration.timeZone = timeZone
+        registration.quietHours = policy.quietHours
+        registration.wantsOnlyFavorites = consent.wantsOnlyFavorites
+        registration.muted = Self.topicList(engine.settings.preferences.mutedCategories)
+        registration.favorites = Self.topicList(engine.settings.preferences.favorites)
+
+        if consent.allowsVisiblePushes, engine.state.conditions.canLocate {
+            addAlertLimits(to: &registration)
+            addWhereabouts(to: &registration, fix: fix)
+        }
+        return registration.fitted()
+    }
+
+    /// A visible push is shown without asking the engine, so the server is told enough to keep to the policy itself.
+    private func addAlertLimits(to registration: inout Registration) {
+        let ledger = engine.state.ledger
+        if engine.state.conditions.mayNotify {
+            let installedAt = notebook.deals.install?.createdAt ?? now
+            registration.dailyPushes = ledger.pushesAllowed(under: policy, in: timeZone, at: now, since: installedAt)
+        }
+        registration.gapSeconds = min(max(policy.leastGap.seconds, 0), Self.maxGapSeconds)
+        if let gapEnd = ledger.gapEnd(under: policy), gapEnd > now {
+            registration.holdUntil = gapEnd
+        }
+        registration.scheduled = engine.state.scheduledAlertTime
+        registration.told = idsOfDealsNotToPush()
+    }
+
+    /// Returns the deals that the server might push, and that the phone has lately shown or is about to show by itself.
+    private func idsOfDealsNotToPush() -> [String] {
+        let recent = notebook.alerts.filter { now.since($0.time) < Self.recentAlertSeconds }.map(\.stored)
+        let scheduled = notebook.deals.scheduledAlerts.filter { $0.id == engine.state.scheduledStoryID }
+        let ids = (recent + scheduled).filter(\.story.isDealPushedByServer).map(\.id)
+        return Array(Set(ids).sorted().prefix(Registration.maxListEntries))
+    }
+
+    private func addWhereabouts(to registration: inout Registration, fix: Fix?) {
+        if consent.sharesPresence {
+            registration.shops = Array(engine.shops.sorted().prefix(Self.maxShops))
+        }
+        // A position on the road is soon out of date, and would bring an alert to a driver.
+        guard let fix, !engine.state.travel.isRiding else { return }
+        switch consent.location {
+        case .tile:
+            break
+        case .coarse:
+            let coordinate = Self.round(fix.coordinate, toGridOf: Self.coarseGridDegrees)
+            registration.location = Fix(
+                time: fix.time, coordinate: coordinate, accuracyMeters: Self.coarseAccuracyMeters)
+        case .exact:
+            // The fix is copied so as to leave out its speed.
+            registration.location = Fix(time: fix.time, coordinate: fix.coordinate, accuracyMeters: fix.accuracyMeters)
+        }
+    }
+
+    /// Returns category names as the server compares them, cut to the length and the number that it takes.
+    private static func topicList(_ names: Set<String>) -> [String] {
+        let topics = names.map { String($0.topic.prefix(maxTopicLength).unicodeScalars.prefix(maxTopicLength)) }
+        return Array(topics.sorted().prefix(Registration.maxListEntries))
+    }
+
+    private static func round(_ point: Coordinate, toGridOf gridDegrees: Double) -> Coordinate {
+        Coordinate(
+            latitude: round(point.latitude, toGridOf: gridDegrees),
+            longitude: round(point.longitude, toGridOf: gridDegrees))
+    }
+
+    private static func round(_ degrees: Double, toGridOf gridDegrees: Double) -> Double {
+        let onGrid = (degrees / gridDegrees).rounded() * gridDegrees
+        return (onGrid * decimalScale).rounded() / decimalScale
+    }
+}

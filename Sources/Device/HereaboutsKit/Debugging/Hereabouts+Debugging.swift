@@ -1,0 +1,114 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+// The tools for testing at a desk: test alerts, resetting, recording and live diagnostics.
+extension Hereabouts {
+    /// The longest that a test alert can be delayed: a day.
+    private static let maxTestAlertDelaySeconds = 24 * 3600.0
+
+    /// The story of a test alert, when the app gives none.
+    private static let sampleStory = Story(
+        id: "hereabouts-test", title: "A test place", blurb: "This is how a story will arrive. Tap to open it.",
+        link: URL(string: "https://example.org/"), categories: ["test"], places: [])
+
+    /// Posts a story's alert as if the reader had reached its place, whatever the policy says, and records nothing.
+    ///
+    /// - Parameters:
+    ///   - story: What to tell. Nil gives a sample.
+    ///   - delay: Time in which to lock the phone or leave the app.
+    /// - Throws: A ``Problem`` if notifications are not allowed.
+    public func postTestAlert(_ story: Story? = nil, after delay: Duration = .seconds(5)) async throws {
+        switch await authorization(for: .notifications) {
+        case .granted: break
+        case .notAsked: throw Problem.notAsked(.notifications)
+        case .denied, .unavailable: throw Problem.denied(.notifications)
+        }
+        var story = story ?? Self.sampleStory
+        if let place = story.places.first {
+            story = story.told(at: place)
+        }
+        let delaySeconds = min(max(delay.seconds, 0), Self.maxTestAlertDelaySeconds)
+        platform.notifier.post(story, isSilent: false, afterSeconds: delaySeconds, onFailure: {})
+    }
+
+    /// Makes every story new again, lifts today's cap and gap, and has the next check download afresh.
+    ///
+    /// Call it after ``start()``. Preferences and saved stories stay.
+    public func resetHistory() {
+        editNotebookAndNotify { notebook in
+            notebook.alerts = []
+            notebook.decisions = []
+        }
+        runtime.sync?.expireDownloads(checkedBefore: .distantFuture)
+        receive(.historyReset)
+    }
+
+    // MARK: Recording
+
+    /// Whether every event is written to ``recording``, across launches. Turning it off deletes the file.
+    ///
+    /// - Warning: A recording shows exactly where the reader went.
+    public var isRecording: Bool {
+        get { notebook.contents.isRecording }
+        set {
+            guard newValue != isRecording else { return }
+            recorder.delete()
+            editNotebookAndNotify { $0.isRecording = newValue }
+        }
+    }
+
+    /// The file that `hereabouts replay` reads, or nil if nothing has been recorded.
+    public var recording: URL? {
+        FileManager.default.fileExists(atPath: recorder.file.path) ? recorder.file : nil
+    }
+
+    // MARK: Diagnostics
+
+    /// What the SDK is doing, at once and then at each change. Core Motion runs for as long as this is read.
+    public var diagnostics: AsyncStream<Diagnostics> {
+        let (stream, continuation) = AsyncStream<Diagnostics>.makeStream(bufferingPolicy: .bufferingNewest(1))
+        let changes = changes
+        let activities = platform.activities()
+        var latestActivity: MotionActivity?
+        continuation.yield(makeDiagnostics(activity: nil))
+
+        // The tasks hold this instance weakly, so that a stream which is still being read does not keep it alive.
+        let activityTask = Task { [weak self] in
+            for await activity in activities {
+                latestActivity = activity
+                self?.yieldDiagnostics(to: continuation, activity: latestActivity)
+            }
+        }
+        let changeTask = Task { [weak self] in
+            for await _ in changes {
+                self?.yieldDiagnostics(to: continuation, activity: latestActivity)
+            }
+            continuation.finish()
+        }
+        continuation.onTermination = { _ in
+            activityTask.cancel()
+            changeTask.cancel()
+        }
+        return stream
+    }
+
+    /// The engine's last 200 decisions, newest first.
+    package var recentDecisions: [Decision] {
+        notebook.contents.decisions.map(\.decision)
+    }
+
+    private func yieldDiagnostics(to continuation: AsyncStream<Diagnostics>.Continuation, activity: MotionActivity?) {
+        continuation.yield(makeDiagnostics(activity: activity))
+    }
+
+    private func makeDiagnostics(activity: MotionActivity?) -> Diagnostics {
+        guard let state = runtime.engine?.state else {
+            return Diagnostics(
+                activity: activity, travelMode: nil, lastFixTime: nil, regions: [], decisions: recentDecisions)
+        }
+        return Diagnostics(
+            activity: activity, travelMode: Diagnostics.TravelMode(state.travel), lastFixTime: state.lastFix?.time,
+            regions: state.regions.map(Diagnostics.WatchedRegion.init), decisions: recentDecisions)
+    }
+}

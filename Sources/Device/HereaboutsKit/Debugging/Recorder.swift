@@ -1,0 +1,82 @@
+import Foundation
+import HereaboutsStorage
+import HereaboutsText
+
+/// Appends each of the engine's steps to a file, as one line of JSON, while ``Hereabouts/isRecording`` is on.
+///
+/// `hereabouts replay` must be able to read the file with nothing else. So the first line of each run also carries the
+/// engine's state, settings and stories, as a ``RecordingContext``, and a later line carries the stories if they
+/// change.
+@MainActor
+final class Recorder {
+    /// Recording stops when the file reaches 32 MB, so that one which is left on cannot fill the phone.
+    private static let maxFileBytes = 32 << 20
+
+    let file: URL
+    /// Whether the file is full or could not be written. Nothing more is recorded until ``delete()``.
+    private(set) var hasFailed = false
+
+    /// Identifies the stories that were last captured. Nil until the first context of a run has been captured.
+    private var capturedLibraryEdition: UUID?
+    /// The context to write with the next line, if that line needs one.
+    private var pendingContext: RecordingContext?
+
+    init(file: URL) {
+        self.file = file
+    }
+
+    /// Makes the next line carry a full context. Call it when the engine is launched.
+    func startNewRun() {
+        capturedLibraryEdition = nil
+    }
+
+    /// Captures whatever a replay could not know from the earlier lines. Call it before the engine handles an event.
+    func captureContext(engine: Engine, library: Library) {
+        if capturedLibraryEdition == nil {
+            pendingContext = RecordingContext(state: engine.state, settings: engine.settings, library: library)
+        } else if capturedLibraryEdition != library.edition {
+            pendingContext = RecordingContext(library: library)
+        }
+        capturedLibraryEdition = library.edition
+    }
+
+    /// Appends a step. Call it after the engine has handled the event.
+    func write(_ step: Step) {
+        // If recording was turned on during this step, no context was captured for it, so the file starts at the next.
+        guard capturedLibraryEdition != nil, !hasFailed else { return }
+        let json = step.json + ["context": pendingContext?.json]
+        pendingContext = nil
+        do {
+            let didFit = try append(Data(json.bytes + [UInt8(ascii: "\n")]))
+            hasFailed = !didFit
+        } catch {
+            hasFailed = true
+        }
+    }
+
+    /// Deletes the file, so that the next step starts a new recording.
+    func delete() {
+        try? FileManager.default.removeItem(at: file)
+        hasFailed = false
+        startNewRun()
+    }
+
+    /// Appends a line. Returns false, and writes nothing, if that would make the file too large.
+    private func append(_ line: Data) throws -> Bool {
+        if !FileManager.default.fileExists(atPath: file.path) {
+            try Data().writeForBackground(to: file)
+        }
+        let handle = try FileHandle(forWritingTo: file)
+        defer { try? handle.close() }
+        let oldSize = try handle.seekToEnd()
+        guard Int(oldSize) + line.count <= Self.maxFileBytes else { return false }
+        do {
+            try handle.write(contentsOf: line)
+        } catch {
+            // Half a line would stop a replay.
+            try handle.truncate(atOffset: oldSize)
+            throw error
+        }
+        return true
+    }
+}

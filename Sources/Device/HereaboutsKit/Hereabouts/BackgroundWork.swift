@@ -1,0 +1,57 @@
+import Foundation
+
+/// Lets the deals code send requests and set timers, and keeps the app awake while it waits for them.
+///
+/// It is the only way out to the phone for ``InstallRegistrar``, ``PendingDeletions`` and ``PushHandler``. The runtime
+/// is what holds iOS's background time, so each piece of work is registered there as a task.
+@MainActor
+final class BackgroundWork {
+    /// A reason for the app to stay awake, until ``end()`` is called or background time runs out.
+    struct AwakeTask {
+        fileprivate let id: UUID
+        fileprivate let runtime: Runtime?
+
+        func end() {
+            runtime?.pendingTaskIDs.remove(id)
+        }
+    }
+
+    private let platform: any Platform
+    private let currentRuntime: () -> Runtime?
+
+    /// - Parameter currentRuntime: Asked each time, since erasing replaces the runtime. It returns nil once the
+    ///   instance of ``Hereabouts`` has gone.
+    init(platform: any Platform, currentRuntime: @escaping () -> Runtime?) {
+        self.platform = platform
+        self.currentRuntime = currentRuntime
+    }
+
+    var now: Date { platform.clock.now }
+
+    /// Keeps the app awake until the task is ended.
+    func beginTask(id: UUID = UUID()) -> AwakeTask {
+        let runtime = currentRuntime()
+        runtime?.pendingTaskIDs.insert(id)
+        return AwakeTask(id: id, runtime: runtime)
+    }
+
+    /// Whether a task is still keeping the app awake. It is not once it has ended, or background time has run out.
+    func isPending(taskID: UUID) -> Bool {
+        currentRuntime()?.pendingTaskIDs.contains(taskID) ?? false
+    }
+
+    /// Sends a request, and keeps the app awake until the completion has run. The reply is nil if none came.
+    func send(_ request: Download, taskID: UUID = UUID(), completion: @escaping (Download.Reply?) -> Void) {
+        let task = beginTask(id: taskID)
+        platform.network.get(request) { reply in
+            completion(reply)
+            task.end()
+        }
+    }
+
+    /// Runs work after a delay, if the app is awake then. The timer does not keep the app awake.
+    @discardableResult
+    func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> Platform.Cancel {
+        platform.after(seconds, work)
+    }
+}

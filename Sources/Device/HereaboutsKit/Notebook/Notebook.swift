@@ -1,0 +1,102 @@
+import Foundation
+import HereaboutsModel
+
+/// The contents of `notebook.json`: what the reader has chosen and has been shown. ``NotebookFile`` reads and writes
+/// it.
+///
+/// It is kept apart from the engine's state, which is written at every event.
+struct Notebook: Codable, Equatable {
+    /// The keys in the file. Phones hold files with these, so they must not change.
+    private enum CodingKeys: String, CodingKey {
+        case formatVersion = "version"
+        case mutedCategories = "mutedCategories"
+        case favorites = "favorites"
+        case quietHours = "quietHours"
+        case wantsAlerts = "wantsAlerts"
+        case hasLostChoices = "hasLostChoices"
+        case savedStories = "saved"
+        case alerts = "history"
+        case decisions = "decisions"
+        case systemTriggers = "triggers"
+        case storyIDsMarkedTold = "marked"
+        case unreportedCounts = "counts"
+        case hasAskedForBackgroundLocation = "hasAskedForBackgroundLocation"
+        case isRecording = "isRecording"
+        case storedDeals = "deals"
+    }
+
+    /// The format that this release writes, and the newest that it reads.
+    static let currentVersion = 1
+
+    // The whole file is written at each edit, so every list that grows by itself has a limit.
+    private static let maxAlerts = 100
+    private static let maxDecisions = 200
+    /// The engine remembers this many told stories, so it would have no use for more.
+    private static let maxStoryIDsMarkedTold = 20_000
+
+    private var formatVersion = Self.currentVersion
+
+    // MARK: What the reader has chosen
+
+    var mutedCategories: Set<String> = []
+    var favorites: Set<String> = []
+    /// Nil keeps the app's quiet hours.
+    var quietHours: Hours?
+    var wantsAlerts = true
+    /// True if alerts are off only because the reader's choices could not be read. Otherwise it is nil.
+    var hasLostChoices: Bool?
+    /// Stories kept for later, newest first.
+    var savedStories: [StoredStory] = []
+
+    // MARK: What has happened
+
+    /// Past alerts, newest first.
+    var alerts: [AlertRecord] = []
+    /// The engine's latest decisions, newest first.
+    var decisions: [DecisionRecord] = []
+
+    // MARK: The SDK's own records
+
+    /// The stories that have been handed to iOS's location triggers.
+    var systemTriggers: [StoredStory] = []
+    /// Stories that the app has marked as told, and that the engine has yet to hear of.
+    var storyIDsMarkedTold: [String] = []
+    /// Daily counts that have yet to be sent to the server, if the app reports counts.
+    var unreportedCounts: [CountRecord] = []
+    /// iOS shows the prompt for "Always" only once, and does not say whether it has.
+    var hasAskedForBackgroundLocation = false
+    var isRecording = false
+    /// Nil until something about deals is stored.
+    private var storedDeals: DealState?
+
+    var deals: DealState {
+        get { storedDeals ?? DealState() }
+        set { storedDeals = newValue }
+    }
+
+    /// Whether the reader has asked for deals, and has not turned all alerts off.
+    var wantsDeals: Bool { wantsAlerts && deals.consent.wantsDeals }
+
+    func hasAlert(ofStory id: String) -> Bool {
+        alerts.contains { $0.stored.id == id }
+    }
+
+    mutating func addAlert(of story: Story, at time: Date) {
+        let record = AlertRecord(time: time, stored: StoredStory(story))
+        alerts = [record] + alerts.prefix(Self.maxAlerts - 1)
+    }
+
+    mutating func removeAlert(ofStory id: String, at time: Date) {
+        alerts.removeAll { $0.stored.id == id && $0.time == time }
+    }
+
+    /// - Parameter newDecisions: In the order in which they were made.
+    mutating func addDecisions(_ newDecisions: [Decision]) {
+        let records = newDecisions.reversed().map(DecisionRecord.init)
+        decisions = Array((records + decisions).prefix(Self.maxDecisions))
+    }
+
+    mutating func markTold(_ storyIDs: [String]) {
+        storyIDsMarkedTold = Array((storyIDsMarkedTold + storyIDs).suffix(Self.maxStoryIDsMarkedTold))
+    }
+}

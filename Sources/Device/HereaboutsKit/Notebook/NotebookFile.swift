@@ -1,0 +1,178 @@
+import Foundation
+import HereaboutsStorage
+
+/// Keeps the ``Notebook``, which has the reader's preferences and history, on the disk. It also keeps the backed-up
+/// copy of the reader's choices, and restores the notebook from that copy if the notebook is missing or damaged.
+///
+/// Before the phone's first unlock, the file cannot be read. Edits then wait in memory, and are applied once it can be,
+/// so that they never replace what the file holds.
+@MainActor
+package final class NotebookFile {
+    typealias Edit = (inout Notebook) -> Void
+
+    private static let fileName = "notebook.json"
+
+    /// Set while the notebook cannot be read or saved, and after a damaged file was replaced.
+    private(set) var error: StorageError?
+
+    private let folder: URL
+    private let file: StoredFile
+    private let choicesFile: StoredFile
+    /// Nil until the file has been read.
+    private var loadedNotebook: Notebook?
+    /// What the file of choices is known to hold, so that it is written only when they change.
+    private var backedUpChoices: ReaderChoices?
+    /// Edits that were made while the file could not be read.
+    private var pendingEdits: [Edit] = []
+
+    /// - Parameter folder: The SDK's own folder. Nothing is read until the notebook is first used.
+    package init(in folder: URL) {
+        self.folder = folder
+        file = StoredFile(url: folder.appendingPathComponent(Self.fileName))
+        choicesFile = StoredFile(url: folder.readerFolder.appendingPathComponent("choices.json"), isBackedUp: true)
+    }
+
+    /// Whether the file has been read, or can be now.
+    var isOpen: Bool { open() != nil }
+
+    /// The notebook. While the file cannot be read, this is an empty notebook with the pending edits applied.
+    var contents: Notebook {
+        if let notebook = open() { return notebook }
+        var placeholder = Notebook()
+        for edit in pendingEdits {
+            edit(&placeholder)
+        }
+        return placeholder
+    }
+
+    /// Changes the notebook and saves it, or queues the change if the file cannot be read.
+    func edit(_ change: @escaping Edit) {
+        guard var notebook = open() else {
+            pendingEdits.append(change)
+            return
+        }
+        change(&notebook)
+        guard notebook != loadedNotebook else { return }
+        loadedNotebook = notebook
+        save(notebook)
+    }
+
+    // MARK: Erasing
+
+    /// Throws while the file is locked. Erasing must then wait, since the file may hold an opt-out, and the secret that
+    /// deletes the install from the server.
+    func requireReadable() throws(StorageError) {
+        guard !isOpen, let error else { return }
+        if case .unavailable = error {
+            throw error
+        }
+    }
+
+    /// Deletes everything in the SDK's folder except the notebook, such as the engine's state and any recording.
+    func deleteOtherFilesInFolder() throws {
+        guard FileManager.default.fileExists(atPath: folder.path) else { return }
+        for name in try FileManager.default.contentsOfDirectory(atPath: folder.path) where name != Self.fileName {
+            try FileManager.default.removeItem(at: folder.appendingPathComponent(name))
+        }
+    }
+
+    /// Deletes the notebook with its folder, and every choice except an opt-out.
+    func erase() throws {
+        if contents.wantsAlerts {
+            try choicesFile.remove()
+        } else {
+            var optedOut = Notebook()
+            optedOut.wantsAlerts = false
+            try choicesFile.removeDamagedCopy()
+            try choicesFile.write(ReaderChoices(in: optedOut))
+        }
+        loadedNotebook = nil
+        backedUpChoices = nil
+        pendingEdits = []
+        error = nil
+        try FileManager.default.removeIfPresent(folder)
+    }
+
+    // MARK: Saving
+
+    private func save(_ notebook: Notebook) {
+        do {
+            try file.write(notebook)
+            try backUpChoices(of: notebook)
+            if case .unavailable = error {
+                error = nil
+            }
+        } catch {
+            self.error = error
+        }
+    }
+
+    private func backUpChoices(of notebook: Notebook) throws(StorageError) {
+        let choices = ReaderChoices(in: notebook)
+        guard choices != backedUpChoices else { return }
+        try choicesFile.write(choices)
+        backedUpChoices = choices
+    }
+
+    // MARK: Reading
+
+    /// Returns the notebook, and reads it first if need be. Nil means that the file must be left alone for now.
+    private func open() -> Notebook? {
+        if let loadedNotebook { return loadedNotebook }
+        do {
+            error = nil
+            loadedNotebook = try read()
+        } catch {
+            self.error = error
+            return nil
+        }
+        let edits = pendingEdits
+        pendingEdits = []
+        for change in edits {
+            edit(change)
+        }
+        return loadedNotebook
+    }
+
+    /// Throws if a file cannot be read just now, or if a later release wrote it.
+    private func read() throws(StorageError) -> Notebook {
+        guard let notebook = try readOrSetAside(Notebook.self, from: file, upToVersion: Notebook.currentVersion) else {
+            return try restoreFromChoices()
+        }
+        backedUpChoices = try? choicesFile.read(ReaderChoices.self, upToVersion: ReaderChoices.currentVersion)
+        // A failure here is met again, and reported, at the next edit.
+        try? backUpChoices(of: notebook)
+        return notebook
+    }
+
+    /// Starts a new notebook, for a first run, a new phone or a damaged file, with any choices that were backed up.
+    private func restoreFromChoices() throws(StorageError) -> Notebook {
+        backedUpChoices = try readOrSetAside(
+            ReaderChoices.self, from: choicesFile, upToVersion: ReaderChoices.currentVersion)
+        var notebook = backedUpChoices?.makeNotebook() ?? Notebook()
+        let wasEitherFileDamaged = error != nil
+        guard wasEitherFileDamaged else { return notebook }
+
+        if backedUpChoices == nil {
+            // The reader may have opted out, so alerts stay off until the reader asks for them.
+            notebook.wantsAlerts = false
+            notebook.hasLostChoices = true
+        }
+        save(notebook)
+        return notebook
+    }
+
+    /// Returns nil if the file is missing or damaged. A damaged file is copied aside, and reported in ``error``.
+    private func readOrSetAside<Value: Decodable>(_: Value.Type, from file: StoredFile, upToVersion version: Int)
+        throws(StorageError) -> Value?
+    {
+        do {
+            return try file.read(Value.self, upToVersion: version)
+        } catch {
+            guard case .damaged = error else { throw error }
+            try file.setAside()
+            self.error = error
+            return nil
+        }
+    }
+}

@@ -1,0 +1,61 @@
+import Foundation
+import HereaboutsModel
+
+/// The contents of `choices.json`: a copy of the parts of the ``Notebook`` that the reader chose.
+///
+/// The notebook shows where the reader has been, so it stays out of the phone's backups. This copy has no history and
+/// is backed up, so that neither a new phone nor a damaged notebook loses the reader's choices.
+struct ReaderChoices: Codable, Equatable {
+    /// The keys in the file. Phones hold files with these, so they must not change.
+    private enum CodingKeys: String, CodingKey {
+        case formatVersion = "version"
+        case mutedCategories = "mutedCategories"
+        case favorites = "favorites"
+        case quietHours = "quietHours"
+        case wantsAlerts = "wantsAlerts"
+        case savedStories = "saved"
+        case dealConsent = "dealConsent"
+    }
+
+    /// The format that this release writes, and the newest that it reads.
+    static let currentVersion = 1
+
+    private var formatVersion = Self.currentVersion
+    private let mutedCategories: Set<String>
+    private let favorites: Set<String>
+    private let quietHours: Hours?
+    private let wantsAlerts: Bool
+    private let savedStories: [StoredStory]
+    private let dealConsent: DealConsent
+
+    init(in notebook: Notebook) {
+        mutedCategories = notebook.mutedCategories
+        favorites = notebook.favorites
+        quietHours = notebook.quietHours
+        wantsAlerts = notebook.wantsAlerts
+        savedStories = notebook.savedStories
+        dealConsent = notebook.deals.consent
+    }
+
+    /// Returns a notebook with these choices and nothing else.
+    func makeNotebook() -> Notebook {
+        var notebook = Notebook()
+        notebook.mutedCategories = mutedCategories
+        notebook.favorites = favorites
+        notebook.quietHours = quietHours
+        notebook.wantsAlerts = wantsAlerts
+        notebook.savedStories = savedStories
+        notebook.deals.consent = dealConsent
+        return notebook
+    }
+}
+
+extension URL {
+    /// Given the SDK's own folder, the folder beside it for files that must outlive it, such as `Hereabouts-reader`.
+    ///
+    /// Erasing deletes the SDK's own folder, and on a phone that has run release 0.1.0 the whole of that folder is
+    /// excluded from backups.
+    var readerFolder: URL {
+        deletingLastPathComponent().appendingPathComponent(lastPathComponent + "-reader", isDirectory: true)
+    }
+}

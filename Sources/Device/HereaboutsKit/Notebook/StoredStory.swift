@@ -1,0 +1,88 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+/// A story at one place, in the form in which the phone stores it. It is small enough to travel in a notification's
+/// `userInfo`, and lets the history and the saved stories outlive the downloads that they came from.
+struct StoredStory: Codable, Equatable, Sendable {
+    /// The one place that is kept.
+    struct StoredPlace: Codable, Equatable {
+        private enum CodingKeys: String, CodingKey {
+            case id = "id"
+            case circle = "circle"
+        }
+
+        let id: String
+        /// The place's circle or, for a polygon, the circle round it.
+        let circle: GeoCircle
+    }
+
+    /// The stored keys. Phones hold files and notifications with these, so they must not change.
+    private enum CodingKeys: String, CodingKey {
+        case id = "id"
+        case place = "place"
+        case title = "title"
+        case blurb = "blurb"
+        case link = "link"
+        case image = "image"
+        case publisher = "publisher"
+        case categories = "categories"
+        case published = "published"
+        case dealRoute = "route"
+        case dealEnd = "end"
+    }
+
+    let id: String
+    /// Nil if the story has no valid place.
+    let place: StoredPlace?
+    private let title: String
+    private let blurb: String
+    private let link: URL?
+    private let image: URL?
+    private let publisher: String?
+    private let categories: [String]
+    private let published: Date?
+    /// How the deal reaches phones. Nil if the story is not a deal.
+    private let dealRoute: DealRoute?
+    /// When the deal ends. Nil if the story is not a deal.
+    private let dealEnd: Date?
+
+    /// Keeps a story with its first valid place. Dates are clamped and invalid places skipped, since JSON cannot hold a
+    /// NaN or an infinity, and one would make the whole file impossible to save.
+    init(_ story: Story) {
+        id = story.id
+        title = story.title
+        blurb = story.blurb
+        link = story.link
+        image = story.image
+        publisher = story.publisher
+        categories = story.categories
+        published = story.published?.clampedToCalendar
+        dealRoute = story.kind.route
+        dealEnd = story.isDeal ? story.schedule.end?.clampedToCalendar : nil
+        let firstValidPlace = story.places.first(where: \.hasValidArea)
+        place = firstValidPlace.map { StoredPlace(id: $0.id, circle: $0.area.bounds) }
+    }
+
+    /// The story as the app sees it.
+    var story: Story {
+        var story = Story(
+            id: id, title: title, blurb: blurb, link: link, image: image, publisher: publisher, categories: categories,
+            published: published, places: [])
+        if let place {
+            story.places = [Place(id: place.id, area: Area(place.circle))]
+        }
+        if let dealRoute {
+            story.kind = .deal(dealRoute)
+        }
+        story.schedule.end = dealEnd
+        return story
+    }
+}
+
+extension Place {
+    /// Whether the place is a real shape on Earth. One that an app made in code may not be.
+    var hasValidArea: Bool {
+        (try? area.validate()) != nil
+    }
+}

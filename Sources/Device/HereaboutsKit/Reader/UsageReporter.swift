@@ -1,0 +1,144 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// Counts how often stories and deals are shown and opened, and sends the counts to the server. It does nothing new
+/// unless the app has set ``Hereabouts/Configuration/reportsCounts``.
+///
+/// Reports carry no id, position or time. They wait in the notebook and go along with a later round of downloads, so
+/// they wake no radio, and the time of a report says nothing about the time of an alert.
+@MainActor
+final class UsageReporter {
+    /// The most daily counts that wait to be sent. Past this the oldest are dropped.
+    private static let maxUnreportedCounts = 1000
+    private static let secondsPerDay = 86_400.0
+
+    private let reportsCounts: Bool
+    private let offersDeals: Bool
+    /// Nil if the stories do not come from a server.
+    private let serverURL: URL?
+    private let notebook: NotebookFile
+    private let clock: any ClockPort
+    private let network: any NetworkPort
+    private let isStarted: () -> Bool
+
+    /// - Parameter isStarted: Asked when a report fails. If the SDK has stopped, it may have been erased, so the report
+    ///   is not stored again.
+    init(
+        configuration: Hereabouts.Configuration, notebook: NotebookFile, clock: any ClockPort, network: any NetworkPort,
+        isStarted: @escaping () -> Bool
+    ) {
+        self.reportsCounts = configuration.reportsCounts
+        self.offersDeals = configuration.deals != nil
+        self.serverURL = configuration.places.serverURL
+        self.notebook = notebook
+        self.clock = clock
+        self.network = network
+        self.isStarted = isStarted
+    }
+
+    // MARK: Daily counts, for every story
+
+    /// Nil unless the app reports counts and has a server.
+    private var countsURL: URL? {
+        reportsCounts ? serverURL?.appendingPathComponent("v1/counts") : nil
+    }
+
+    func countShown(_ story: Story) {
+        guard countsURL != nil else { return }
+        if story.isDeal {
+            countDealEvent("shown", dealID: story.id)
+        }
+        editTodaysCount(of: story) { $0.shown += 1 }
+    }
+
+    /// Takes back the daily count of an alert that the system refused.
+    func uncountShown(_ story: Story) {
+        guard countsURL != nil else { return }
+        editTodaysCount(of: story) { $0.shown = max($0.shown - 1, 0) }
+    }
+
+    func countOpened(_ story: Story) {
+        guard countsURL != nil else { return }
+        if story.isDeal {
+            countDealEvent("opened", dealID: story.id)
+        }
+        editTodaysCount(of: story) { $0.opened += 1 }
+    }
+
+    /// Sends the counts of the days that are over, and drops those that are too old for the server to take.
+    func sendCounts() {
+        guard let url = countsURL else { return }
+        let today = dayName(of: clock.now)
+        let oldestDay = dayName(of: clock.now - Double(Count.maxAgeDays - 1) * Self.secondsPerDay)
+        let ofPastDays = notebook.contents.unreportedCounts.filter { oldestDay <= $0.day && $0.day < today }
+        let batch = Array(ofPastDays.prefix(Count.maxPerReport))
+
+        // Counts leave the notebook before they are sent, so that a kill cannot make them be sent twice.
+        notebook.edit { notebook in
+            notebook.unreportedCounts.removeAll { $0.day < oldestDay || batch.contains($0) }
+        }
+        guard !batch.isEmpty else { return }
+        // In the order in which the stories were told, the counts would give away the reader's route.
+        let sorted = batch.sorted { ($0.day, $0.storyID) < ($1.day, $1.storyID) }
+        send(["counts": sorted.map(\.wireFormat)], to: url) { notebook in
+            notebook.unreportedCounts = batch + notebook.unreportedCounts
+        }
+    }
+
+    private func editTodaysCount(of story: Story, _ change: @escaping (inout Notebook.CountRecord) -> Void) {
+        let today = dayName(of: clock.now)
+        notebook.edit { notebook in
+            if let index = notebook.unreportedCounts.firstIndex(where: { $0.storyID == story.id && $0.day == today }) {
+                change(&notebook.unreportedCounts[index])
+            } else {
+                var count = Notebook.CountRecord(storyID: story.id, day: today)
+                change(&count)
+                notebook.unreportedCounts.append(count)
+            }
+            notebook.unreportedCounts = notebook.unreportedCounts.suffix(Self.maxUnreportedCounts)
+        }
+    }
+
+    private func dayName(of time: Date) -> String {
+        WallClock(time, in: clock.timeZone).dayName
+    }
+
+    // MARK: Events, for deals
+
+    /// Counts something that happened to a deal, unless it has been counted before.
+    ///
+    /// - Parameter name: `shown`, `opened` or `redeemed`, or the code of the reason why the deal was withheld.
+    func countDealEvent(_ name: String, dealID: String) {
+        guard reportsCounts, offersDeals, notebook.contents.wantsDeals else { return }
+        let event = DealState.EventRecord(dealID: dealID, name: name)
+        guard !notebook.contents.deals.countedEvents.contains(event) else { return }
+        notebook.edit { $0.deals.addEvent(event) }
+    }
+
+    func sendDealEvents() {
+        let batch = Array(notebook.contents.deals.unreportedEvents.prefix(DealEvent.maxPerReport))
+        guard !batch.isEmpty, let url = serverURL?.appendingPathComponent("v1/deal-events") else { return }
+        notebook.edit { $0.deals.unreportedEvents.removeAll(where: batch.contains) }
+        let sorted = batch.sorted { ($0.dealID, $0.name) < ($1.dealID, $1.name) }
+        send(["events": sorted.map(\.wireFormat)], to: url) { notebook in
+            notebook.deals.unreportedEvents += batch
+        }
+    }
+
+    // MARK: Sending
+
+    /// - Parameter requeue: Puts the report's contents back in the notebook. It runs if trying again later might help.
+    private func send(_ report: JSONValue, to url: URL, requeue: @escaping NotebookFile.Edit) {
+        network.get(Download(url: url, body: Data(report.bytes))) { [weak self] reply in
+            guard let self, isStarted(), Self.isWorthRetrying(after: reply) else { return }
+            notebook.edit(requeue)
+        }
+    }
+
+    private static func isWorthRetrying(after reply: Download.Reply?) -> Bool {
+        guard let status = reply?.status else { return true }
+        return status == HTTPStatusCode.tooManyRequests || HTTPStatusCode.serverErrors.contains(status)
+    }
+}

@@ -1,0 +1,64 @@
+import HereaboutsEngine
+
+// How the runtime turns each of the engine's effects into calls on its ports.
+extension Runtime {
+    func perform(_ effect: Effect) {
+        switch effect {
+        case .watch(let region):
+            ports.location.startMonitoring(region)
+        case .unwatch(let id):
+            ports.location.stopMonitoring(id)
+        case .beginCheck:
+            beginCheck()
+        case .endCheck:
+            endCheck()
+        case .requestFix:
+            ports.location.requestFix()
+        case .recallActivities(let start):
+            if ports.motion.hasMotion {
+                ports.motion.recallActivities(since: start)
+            } else {
+                // The engine waits for an answer, so it gets an empty one.
+                receive(.activitiesRecalled([]))
+            }
+        case .setTimer(let time):
+            ports.clock.setTimer(time)
+        case .decide(let decision) where decision.needsShowing:
+            guard let alert = library.alert(for: decision.key, isSilent: decision.isSilent) else { return }
+            ports.notifications.post(alert)
+        case .schedule(let key, let time):
+            guard let alert = library.alert(for: key) else { return }
+            ports.notifications.schedule(alert, at: time)
+        case .unschedule(let storyID):
+            ports.notifications.unschedule(story: storyID)
+        case .decide, .arrive, .leave, .report:
+            // These only inform, and the runtime's observer sees them.
+            break
+        }
+    }
+
+    /// Holds background time while a check, a download or a task of the owner's is under way, and otherwise gives it
+    /// back so that iOS can suspend the app.
+    func updateBackgroundTime() {
+        let hasWork = isChecking || isDownloading || !pendingTaskIDs.isEmpty
+        ports.background.setBackgroundTime(held: hasWork)
+    }
+
+    /// Keeps the app awake and listens to motion, while the engine takes a fix and acts on it.
+    private func beginCheck() {
+        isChecking = true
+        updateBackgroundTime()
+        if ports.motion.hasMotion {
+            ports.motion.setActivityUpdates(on: true)
+        }
+    }
+
+    /// Turns off everything that a check may have turned on.
+    private func endCheck() {
+        ports.location.cancelFix()
+        ports.motion.setActivityUpdates(on: false)
+        ports.clock.setTimer(nil)
+        isChecking = false
+        updateBackgroundTime()
+    }
+}

@@ -1,0 +1,152 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+// When the runtime downloads stories, and how it passes them to the engine. `PlaceSync` does the downloading, in
+// batches that are called rounds. If the app supplied its stories, `sync` is nil and nothing is downloaded.
+extension Runtime {
+    /// Metres a second above which the reader is taken to be riding, and so will soon reach the next map tile.
+    private static let ridingSpeed = 5.0
+    /// A significant change that is older than this is a cached position, which may be in another tile.
+    private static let maxSignificantChangeAgeSeconds = 60.0
+
+    /// Why the last round of downloads failed, or nil if it did not. Alerts go on from the stories that are cached.
+    package var syncFailure: String? { sync?.failure }
+
+    /// The publisher's config, or nil until one has been downloaded.
+    var publisherConfig: PublisherConfig? {
+        guard let sync, sync.catalog.hasConfig else { return nil }
+        return sync.catalog.config
+    }
+
+    var isDownloading: Bool { sync?.isBusy ?? false }
+
+    /// Answers a silent push: downloads the deals round the last fix, and has the engine judge them.
+    ///
+    /// - Parameter usesCachedFix: Whether the engine should judge from its last fix, and not take a new one.
+    func checkForDeals(usesCachedFix: Bool) {
+        sync?.dealsAnnouncedAt = ports.clock.now
+        if let fix = engine?.state.lastFix {
+            sync?.refreshDeals(at: fix.coordinate, now: ports.clock.now)
+        }
+        updateBackgroundTime()
+
+        let event = Event.dealsAnnounced(usesCachedFix: usesCachedFix)
+        if usesCachedFix, isDownloading {
+            eventAwaitingSync = event
+        } else {
+            // A new fix takes longer than the download does, so the two run side by side.
+            receive(event)
+        }
+    }
+
+    // MARK: Loading from the cache
+
+    /// Loads the stories round an event's fix, if it has one, so that the engine judges the fix against them.
+    func loadStories(for event: Event) {
+        guard case .located(let fix) = event, fix.isValid else { return }
+        loadStories(around: fix.coordinate)
+    }
+
+    /// Gives the engine the cached stories round a point. Returns false if it had them already.
+    @discardableResult
+    func loadStories(around point: Coordinate?) -> Bool {
+        libraryCenter = point
+        guard let library = sync?.catalog.loadLibrary(around: point) else { return false }
+        replaceLibrary(with: library)
+        return true
+    }
+
+    // MARK: Downloading
+
+    /// Starts a round of downloads if an event would raise an alert from stories that are overdue for a refresh, since
+    /// the publisher may have withdrawn them.
+    ///
+    /// - Returns: Whether the event must stay in the queue until the round has ended.
+    func startSyncIfNeeded(before event: Event) -> Bool {
+        guard let sync else { return false }
+        let now = ports.clock.now
+        loadStories(for: event)
+        guard sync.needsRoundBeforeAlert(at: now) else { return false }
+
+        // The engine is a value, so a copy shows what the event would do and changes nothing.
+        guard var engineCopy = engine else { return false }
+        let wouldAlert = engineCopy.handle(event, at: now).contains(where: \.showsAlert)
+        guard wouldAlert else { return false }
+        guard let point = libraryCenter ?? engineCopy.state.lastFix?.coordinate else { return false }
+
+        if eventQueue.contains(.backgroundTimeExpired) {
+            stopWaiting(for: sync, at: point, now: now)
+            return false
+        }
+        sync.startRound(at: point, heading: nil, now: now)
+        updateBackgroundTime()
+        return true
+    }
+
+    /// Starts a round of downloads if an event says where the phone is, and the stories there are missing or due.
+    func syncIfDue(after event: Event, at now: Date) {
+        guard let sync, let fix = usableFix(in: event, at: now) else { return }
+        let speed = fix.speed ?? 0
+        let heading = speed > Self.ridingSpeed ? engine?.state.heading : nil
+        sync.refresh(at: fix.coordinate, heading: heading, now: now)
+        if appSettings.preferences.deals.wantsDeals, speed <= Self.ridingSpeed {
+            sync.refreshDeals(at: fix.coordinate, now: now)
+        }
+        if sync.isBusy {
+            updateBackgroundTime()
+        }
+    }
+
+    /// Gives the engine the stories and settings that a round has brought, and then the events that waited for them.
+    func adoptDownloads() {
+        guard engine != nil else { return }
+        let hasNewStories = loadStories(around: libraryCenter)
+        var events: [Event] = []
+        if effectiveSettings != engine?.settings {
+            events.append(.settingsChanged(effectiveSettings))
+        }
+        if let eventAwaitingSync {
+            // `placesChanged` is left out because it would start GPS, which a push for a cached fix is meant to avoid.
+            events.append(eventAwaitingSync)
+        } else if hasNewStories {
+            events.append(.placesChanged)
+        }
+        eventAwaitingSync = nil
+
+        // These go first, so that the events which were held for this round are judged by what it brought.
+        eventQueue.insert(contentsOf: events, at: 0)
+        if !eventQueue.isEmpty {
+            processQueue()
+        }
+        didSync()
+        updateBackgroundTime()
+    }
+
+    /// Abandons a round because the app is about to be suspended, and goes on with what is cached.
+    private func stopWaiting(for sync: PlaceSync, at point: Coordinate, now: Date) {
+        sync.giveUpRound(at: now)
+        loadStories(around: point)
+        // The config may have arrived, even though the rest did not.
+        if effectiveSettings != engine?.settings {
+            eventQueue.insert(.settingsChanged(effectiveSettings), at: 0)
+        }
+    }
+
+    /// Returns an event's position if it is good enough to choose a map tile by.
+    private func usableFix(in event: Event, at now: Date) -> Fix? {
+        switch event {
+        case .located(let fix):
+            let didEngineAcceptIt = fix == engine?.state.lastFix
+            return didEngineAcceptIt ? fix : nil
+        case .movedSignificantly(let fix):
+            // This position is rough, but it is the only wake-up during a long walk far from any place.
+            let isRecent = abs(now.since(fix.time)) < Self.maxSignificantChangeAgeSeconds
+            return fix.isValid && isRecent ? fix : nil
+        default:
+            return nil
+        }
+    }
+}

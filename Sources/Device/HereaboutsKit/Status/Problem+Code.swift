@@ -1,0 +1,116 @@
+extension Problem {
+    /// The values of ``Problem/code``, as constants that the compiler can check.
+    ///
+    /// ```swift
+    /// switch problem.code {
+    /// case Problem.Code.locationDenied, Problem.Code.approximateLocation: print("Offer to open Settings")
+    /// default: print(problem)
+    /// }
+    /// ```
+    public enum Code {
+        // MARK: The app's set-up
+
+        /// ``Hereabouts/start()`` has not been called.
+        public static let notStarted = "not_started"
+        /// ``Hereabouts/onOpen`` is not set, so a tap does not open its story.
+        public static let noOpenHandler = "no_open_handler"
+        /// The notification centre has no delegate.
+        public static let noNotificationDelegate = "no_notification_delegate"
+        /// Info.plist lacks the purpose string of a permission.
+        public static let missingPlistKey = "missing_plist_key"
+        /// None of the app's 20 regions is free for the SDK.
+        public static let noRegionSlots = "no_region_slots"
+
+        // MARK: Permissions
+
+        /// The reader has not been asked for location.
+        public static let locationNotAsked = "location_not_asked"
+        /// The reader has refused location, or Location Services is off.
+        public static let locationDenied = "location_denied"
+        /// Screen Time or device management forbids location.
+        public static let locationRestricted = "location_restricted"
+        /// Precise Location is off.
+        public static let approximateLocation = "approximate_location"
+        /// The reader has not been asked for location "Always".
+        public static let backgroundLocationNotAsked = "background_location_not_asked"
+        /// The reader has refused location "Always".
+        public static let backgroundLocationDenied = "background_location_denied"
+        /// The reader has not been asked for notifications.
+        public static let notificationsNotAsked = "notifications_not_asked"
+        /// The reader has refused notifications.
+        public static let notificationsDenied = "notifications_denied"
+        /// Notifications are provisional, so alerts have no banner.
+        public static let notificationsProvisional = "notifications_provisional"
+        /// The reader has not been asked for Motion & Fitness.
+        public static let motionNotAsked = "motion_not_asked"
+        /// The reader has refused Motion & Fitness.
+        public static let motionDenied = "motion_denied"
+
+        // MARK: The phone
+
+        /// The device has no Core Motion, or Fitness Tracking is off.
+        public static let motionUnavailable = "motion_unavailable"
+        /// The device cannot watch regions.
+        public static let noRegionMonitoring = "no_region_monitoring"
+        /// Low Power Mode is on.
+        public static let lowPowerMode = "low_power_mode"
+        /// Background App Refresh is off.
+        public static let backgroundRefreshOff = "background_refresh_off"
+        /// The phone could not find where it is.
+        public static let noFix = "no_fix"
+
+        // MARK: Stories
+
+        /// The source has no places.
+        public static let noPlaces = "no_places"
+        /// The bundled file is missing.
+        public static let missingFile = "missing_file"
+        /// The bundled file is not GeoJSON.
+        public static let unreadableFile = "unreadable_file"
+        /// One place is invalid, and was left out.
+        public static let placeLeftOut = "place_left_out"
+        /// The last download failed.
+        public static let sourceFailed = "source_failed"
+        /// The point given to ``Hereabouts/nearbyStories(to:limit:)`` is not on Earth.
+        public static let invalidPoint = "invalid_point"
+
+        // MARK: Alerts that are off or paused
+
+        /// The reader has turned alerts off in the app.
+        public static let optedOut = "opted_out"
+        /// Alerts are off because the reader's choices were damaged.
+        public static let choicesLost = "choices_lost"
+        /// Alerts are paused for quiet hours.
+        public static let quietHours = Decision.Reason.quietHours.rawValue
+        /// Alerts are paused because the day's are used up.
+        public static let dailyCap = Decision.Reason.dailyCap.rawValue
+        /// Alerts are paused because the last one was too recent.
+        public static let tooSoon = Decision.Reason.tooSoon.rawValue
+        /// Alerts are paused for a day because the record of past alerts was damaged.
+        public static let historyLost = Decision.Reason.historyLost.rawValue
+        /// The publisher has switched alerts off.
+        public static let switchedOff = Decision.Reason.switchedOff.rawValue
+
+        // MARK: Storage
+
+        /// A file cannot be read or saved just now.
+        public static let storageUnavailable = "storage_unavailable"
+        /// A later release wrote one of the files.
+        public static let storageNewer = "storage_newer"
+        /// A file was damaged, and was started afresh.
+        public static let storageDamaged = "storage_damaged"
+        /// The recording is full, or cannot be written.
+        public static let recordingStopped = "recording_stopped"
+
+        // MARK: Deals
+
+        /// Deals are turned on, but the stories do not come from a server.
+        public static let dealsNeedServer = "deals_need_server"
+        /// The app lacks the background mode for remote notifications.
+        public static let missingBackgroundMode = "missing_background_mode"
+        /// iOS has given no device token.
+        public static let noDeviceToken = "no_device_token"
+        /// The last attempt to register with the server failed.
+        public static let notRegistered = "not_registered"
+    }
+}

@@ -1,0 +1,148 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// The publisher's config and stories, as far as the phone has downloaded them. ``PlaceSync`` owns it.
+///
+/// It parses the cached files, and keeps in memory the stories of those that are round the phone. It never uses the
+/// network.
+final class CachedCatalog {
+    let source: Source
+    /// The most that the cached files may take up.
+    let limitBytes: Int
+    /// Opened at first use, and so not before the phone's first unlock, when the cache would look empty.
+    private(set) lazy var cache = DownloadCache(files: files, source: source, limitBytes: limitBytes)
+    /// The last config that was downloaded, or the defaults.
+    private(set) lazy var config = readConfig()
+    /// How many downloads have brought something new since launch.
+    private(set) var changedDownloadCount = 0
+
+    private let files: any CachePort
+    private let timeZone: TimeZone
+    /// The parsed stories of each file that the engine is using. A file is left out once it has changed.
+    private var storiesInMemory: [Resource: [Story]] = [:]
+
+    /// - Parameter timeZone: The zone for a GeoJSON file's dates that name none.
+    init(source: Source, files: any CachePort, limitBytes: Int, timeZone: TimeZone) {
+        self.source = source
+        self.files = files
+        self.limitBytes = limitBytes
+        self.timeZone = timeZone
+    }
+
+    var layout: CatalogLayout { CatalogLayout(source: source, config: config) }
+
+    var hasConfig: Bool { isDownloaded(.config) }
+
+    /// Whether any file of stories has been downloaded, even an empty one.
+    var hasStoryFiles: Bool {
+        cache.index.entries.contains { key, entry in key != Resource.config.cacheKey && entry.isDownloaded }
+    }
+
+    /// A GeoJSON source's file as it is cached, with its warnings. Nil if there is no such file.
+    var geoJSONPlaces: PlaceList? {
+        cache.read(.places) { try PlaceList(geoJSON: $0, name: source.fileName, zone: timeZone) }
+    }
+
+    // MARK: Reading
+
+    /// Loads the stories round a point into memory, in place of any others. Returns nil if they are there already.
+    func loadLibrary(around point: Coordinate?) -> Library? {
+        let needed = layout.neededResources(around: point)
+        let isAnyMissing = needed.contains { storiesInMemory[$0] == nil }
+        guard isAnyMissing else { return nil }
+        storiesInMemory = readStories(in: needed)
+        return Library(merge(storiesInMemory, inOrder: needed), sightMeters: layout.sightMeters)
+    }
+
+    /// Returns the cached stories round any point, and leaves those in memory as they are.
+    func stories(around point: Coordinate) -> [Story] {
+        let needed = layout.neededResources(around: point)
+        return merge(readStories(in: needed), inOrder: needed)
+    }
+
+    /// Whether any file that the engine is using is due for a refresh, or failed its last one.
+    func hasStaleStoriesInMemory(at now: Date) -> Bool {
+        storiesInMemory.keys.contains { resource in
+            guard let entry = cache.index[resource] else { return true }
+            return entry.failureCount > 0 || !RefreshSchedule.isInFuture(entry.dueAt, now: now)
+        }
+    }
+
+    /// Whether a story is known to be public no longer. It is false if the phone cannot tell.
+    func isWithdrawn(_ story: Story) -> Bool {
+        if config.hasTakenDown(story: story.id) { return true }
+        guard let point = story.places.first?.area.bounds.center else { return false }
+        // If the publisher no longer has a tile at that point, every story there has gone.
+        guard let resource = layout.resourceWithStories(at: point) else { return true }
+        guard isDownloaded(resource), let stories = storiesInMemory[resource] else { return false }
+        return !stories.contains { $0.id == story.id }
+    }
+
+    // MARK: Writing
+
+    /// Caches a download, and has its stories parsed again when they are next needed.
+    ///
+    /// - Parameter inUse: The resources to evict last, the most important first.
+    /// - Returns: False if the disk refused the file.
+    func store(_ data: Data, as resource: Resource, entry: CacheIndex.Entry, inUse: [Resource]) -> Bool {
+        guard cache.store(data, as: resource, entry: entry, inUse: inUse) else { return false }
+        if resource == .config {
+            config = readConfig()
+        }
+        // An empty file is a change only if it replaces one that had stories.
+        let hadStories = storiesInMemory[resource]?.isEmpty == false
+        if !data.isEmpty || hadStories {
+            storiesInMemory[resource] = nil
+            changedDownloadCount += 1
+        }
+        return true
+    }
+
+    /// Drops the stories that the host has not confirmed for too long, from the disk and from memory.
+    func removeStories(olderThan seconds: TimeInterval, at now: Date) {
+        if cache.removeStories(olderThan: seconds, at: now) {
+            storiesInMemory = [:]
+        }
+    }
+
+    // MARK: Parsing
+
+    private func isDownloaded(_ resource: Resource) -> Bool {
+        cache.index[resource]?.isDownloaded ?? false
+    }
+
+    private func readConfig() -> PublisherConfig {
+        let cached = cache.read(.config) { try PublisherConfig(JSONValue($0)) }
+        return cached ?? PublisherConfig()
+    }
+
+    private func readStories(in resources: [Resource]) -> [Resource: [Story]] {
+        var storiesByResource: [Resource: [Story]] = [:]
+        for resource in resources {
+            storiesByResource[resource] = storiesInMemory[resource] ?? parseStories(in: resource)
+        }
+        return storiesByResource
+    }
+
+    private func parseStories(in resource: Resource) -> [Story] {
+        guard resource != .config else { return [] }
+        let stories = cache.read(resource) { try ResourceFetch.stories(in: $0, of: resource, zone: timeZone) }
+        return stories ?? []
+    }
+
+    /// Joins several files' stories, and leaves out those that were taken down. A story that is in two tiles takes its
+    /// text from the tile that was checked last.
+    private func merge(_ storiesByResource: [Resource: [Story]], inOrder resources: [Resource]) -> [Story] {
+        let newestFirst = resources.sorted { checkTime(of: $0) > checkTime(of: $1) }
+        let merged = TilePage.merge(newestFirst.flatMap { storiesByResource[$0] ?? [] })
+        return merged.filter { !config.hasTakenDown(story: $0.id) }
+    }
+
+    private func checkTime(of resource: Resource) -> Date {
+        cache.index[resource]?.checkedAt ?? .distantPast
+    }
+}

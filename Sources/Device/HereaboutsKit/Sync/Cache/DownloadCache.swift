@@ -1,0 +1,114 @@
+import Foundation
+import HereaboutsText
+
+/// The downloaded files on the disk, with their index and a limit on their total size. ``CachedCatalog`` reads stories
+/// from it, and ``PlaceSync`` fills it.
+///
+/// Nothing here is precious: a file that cannot be read is forgotten, and so is downloaded again.
+final class DownloadCache {
+    private static let indexFileName = "index"
+    /// Empty tiles take no bytes, so the number of entries needs a limit of its own.
+    private static let maxEntryCount = 2000
+
+    /// Changes to the index reach the disk at ``saveIndex()``.
+    var index: CacheIndex
+    private let limitBytes: Int
+    private let files: any CachePort
+
+    /// Opens the cache. It starts empty if the index is missing, damaged, of another version or for another source.
+    init(files: any CachePort, source: Source, limitBytes: Int) {
+        self.files = files
+        self.limitBytes = limitBytes
+        index = Self.readIndex(from: files, for: source) ?? CacheIndex(sourceURL: source.url)
+        removeFilesMissingFromIndex()
+    }
+
+    /// Writes the index. A failure is ignored, since it only costs some downloads again.
+    func saveIndex() {
+        guard let data = try? JSONEncoder().encode(index) else { return }
+        _ = files.write(data, to: Self.indexFileName)
+    }
+
+    /// Decodes a resource's file. Returns nil if there is none, and forgets a file that is lost or damaged.
+    func read<Value>(_ resource: Resource, decode: (Data) throws -> Value) -> Value? {
+        guard let entry = index[resource], entry.byteCount > 0 else { return nil }
+        if let data = files.read(resource.cacheKey), let value = try? decode(data) {
+            return value
+        }
+        index[resource] = nil
+        files.remove(resource.cacheKey)
+        return nil
+    }
+
+    /// Stores a resource, and evicts others if the cache is then too large.
+    ///
+    /// - Parameter inUse: The resources that the phone is using, the most important first. They are evicted last.
+    /// - Returns: False if the disk refused the file, in which case the old copy stays.
+    func store(_ data: Data, as resource: Resource, entry: CacheIndex.Entry, inUse: [Resource]) -> Bool {
+        if data.isEmpty {
+            files.remove(resource.cacheKey)
+        } else {
+            guard files.write(data, to: resource.cacheKey) else { return false }
+        }
+        index[resource] = entry
+        evictIfOverLimit(inUse: inUse)
+        return true
+    }
+
+    /// Deletes the files of stories that the host has not confirmed for too long, and returns whether there were any.
+    /// The config stays, and so does each file's retry time.
+    func removeStories(olderThan seconds: TimeInterval, at now: Date) -> Bool {
+        let expired = index.entries.filter { key, entry in
+            guard key != Resource.config.cacheKey, entry.isDownloaded else { return false }
+            return abs(now.since(entry.checkedAt)) > seconds
+        }
+        for (key, entry) in expired {
+            index.entries[key] = CacheIndex.Entry(
+                byteCount: 0, checkedAt: .distantPast, dueAt: entry.dueAt, failureCount: entry.failureCount)
+            files.remove(key)
+        }
+        return !expired.isEmpty
+    }
+
+    private static func readIndex(from files: any CachePort, for source: Source) -> CacheIndex? {
+        guard let data = files.read(indexFileName) else { return nil }
+        guard let index = try? JSONDecoder().decode(CacheIndex.self, from: data) else { return nil }
+        guard index.formatVersion == CacheIndex.currentVersion, index.sourceURL == source.url else { return nil }
+        return index
+    }
+
+    /// A kill between writing a file and writing the index leaves a file that nothing else would ever delete.
+    private func removeFilesMissingFromIndex() {
+        for name in files.names where name != Self.indexFileName && index.entries[name] == nil {
+            files.remove(name)
+        }
+    }
+
+    private func evictIfOverLimit(inUse: [Resource]) {
+        // Sizes are clamped because they come from a file, and a wild one could overflow the sum.
+        let totalBytes = index.entries.values.reduce(0) { $0 + min(max($1.byteCount, 0), limitBytes) }
+        var excessBytes = totalBytes - limitBytes
+        var isOverLimit: Bool { excessBytes > 0 || index.entries.count > Self.maxEntryCount }
+        guard isOverLimit else { return }
+
+        // First go the files that are not in use, starting with those that were checked longest ago.
+        let keysInUse = inUse.map(\.cacheKey)
+        let oldestFirst = index.entries.sorted { ($0.value.checkedAt, $0.key) < ($1.value.checkedAt, $1.key) }
+        for (key, entry) in oldestFirst where !keysInUse.contains(key) {
+            guard isOverLimit else { break }
+            excessBytes -= max(entry.byteCount, 0)
+            index.entries[key] = nil
+            files.remove(key)
+        }
+
+        // Then go the files in use, starting with the least important. These keep their entries, or they would be
+        // downloaded and evicted again at every wake-up.
+        for key in keysInUse.reversed() where excessBytes > 0 {
+            let byteCount = index.entries[key]?.byteCount ?? 0
+            excessBytes -= max(byteCount, 0)
+            index.entries[key]?.byteCount = 0
+            index.entries[key]?.etag = nil
+            files.remove(key)
+        }
+    }
+}

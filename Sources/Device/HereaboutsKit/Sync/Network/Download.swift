@@ -1,0 +1,62 @@
+import Foundation
+
+/// An HTTP request from the phone, which a ``NetworkPort`` sends. Most requests download stories, but reports and
+/// registrations for deals take this form too.
+package struct Download: Equatable, Sendable {
+    /// The host's complete response.
+    package struct Reply: Sendable {
+        /// The HTTP status code.
+        package var status: Int
+        package var etag: String?
+        package var body: Data
+
+        package init(status: Int, etag: String? = nil, body: Data = Data()) {
+            self.status = status
+            self.etag = etag
+            self.body = body
+        }
+
+        var isSuccess: Bool { HTTPStatusCode.successes.contains(status) }
+    }
+
+    /// The largest body that the phone accepts: 32 MB. A body is held in memory while it arrives.
+    package static let largestBytes = 32 << 20
+
+    package var url: URL
+    /// The ETag of the cached copy, sent as `If-None-Match`. Nil if there is no copy.
+    package var etag: String?
+    /// The JSON to send, if any.
+    package var body: Data?
+    package var method: String
+    /// The install's secret, sent as a bearer token. Nil for an anonymous request.
+    package var secret: String?
+
+    /// - Parameter method: Nil means POST if there is a body, and otherwise GET.
+    package init(url: URL, etag: String? = nil, body: Data? = nil, method: String? = nil, secret: String? = nil) {
+        let defaultMethod = body == nil ? "GET" : "POST"
+        self.url = url
+        self.etag = etag
+        self.body = body
+        self.method = method ?? defaultMethod
+        self.secret = secret
+    }
+}
+
+/// The HTTP status codes that the phone acts on.
+enum HTTPStatusCode {
+    static let ok = 200
+    static let successes = 200..<300
+    static let notModified = 304
+    static let forbidden = 403
+    static let notFound = 404
+    static let conflict = 409
+    static let tooManyRequests = 429
+    static let serverErrors = 500...
+}
+
+/// The network, as the SDK sees it: URLSession on a phone, or a simulated one.
+package protocol NetworkPort: AnyObject {
+    /// Sends a request, whatever its method. The completion is called later, in the runtime's isolation domain, with
+    /// nil if no complete reply came.
+    func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void)
+}

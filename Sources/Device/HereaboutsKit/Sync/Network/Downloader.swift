@@ -1,0 +1,116 @@
+import Foundation
+
+#if canImport(FoundationNetworking)
+    import FoundationNetworking
+#endif
+
+/// Sends the SDK's requests with URLSession, and reads `file:` addresses from the disk. Phones and the simulator share
+/// it.
+///
+/// Requests carry no cookies, and no header that tells one reader from another.
+package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sendable {
+    /// Takes the reply, or nil if no complete reply came.
+    package typealias Completion = @Sendable (Download.Reply?) -> Void
+
+    /// A request that has not finished.
+    private struct Transfer {
+        var body = Data()
+        let completion: Completion
+    }
+
+    package static let shared = Downloader()
+
+    /// How long a host may send nothing before the request fails.
+    private static let idleTimeoutSeconds = 15.0
+    /// How long a whole request may take. This must fit in a background wake-up, which lasts about 25 seconds.
+    private static let totalTimeoutSeconds = 20.0
+
+    /// Guards `transfers`, since URLSession calls its delegate on a queue of its own.
+    private let lock = NSLock()
+    /// The unfinished requests, by their tasks' identifiers.
+    private var transfers: [Int: Transfer] = [:]
+    /// Optional only because the session needs `self` as its delegate, which `init` cannot give until `super.init`.
+    private var session: URLSession?
+
+    private override init() {
+        super.init()
+        let configuration = URLSessionConfiguration.ephemeral
+        configuration.httpCookieStorage = nil
+        configuration.httpShouldSetCookies = false
+        configuration.urlCache = nil
+        configuration.timeoutIntervalForRequest = Self.idleTimeoutSeconds
+        configuration.timeoutIntervalForResource = Self.totalTimeoutSeconds
+        session = URLSession(configuration: configuration, delegate: self, delegateQueue: nil)
+    }
+
+    /// Sends a request. The completion may be called on any thread.
+    package func get(_ download: Download, completion: @escaping Completion) {
+        if download.url.isFileURL {
+            completion(Self.readFile(download.url))
+            return
+        }
+        guard let task = session?.dataTask(with: Self.urlRequest(for: download)) else {
+            completion(nil)
+            return
+        }
+        lock.withLock { transfers[task.taskIdentifier] = Transfer(completion: completion) }
+        task.resume()
+        #if canImport(FoundationNetworking)
+            // On Linux, URLSession ignores `timeoutIntervalForResource`.
+            DispatchQueue.global().asyncAfter(deadline: .now() + Self.totalTimeoutSeconds) { [weak task] in
+                task?.cancel()
+            }
+        #endif
+    }
+
+    package func urlSession(_ session: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {
+        let receivedBytes = lock.withLock {
+            transfers[dataTask.taskIdentifier]?.body.append(data)
+            return transfers[dataTask.taskIdentifier]?.body.count ?? 0
+        }
+        if receivedBytes > Download.largestBytes {
+            dataTask.cancel()
+        }
+    }
+
+    package func urlSession(_ session: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?) {
+        let finished = lock.withLock { transfers.removeValue(forKey: task.taskIdentifier) }
+        guard let transfer = finished else { return }
+        let isComplete = error == nil && transfer.body.count <= Download.largestBytes
+        guard isComplete, let response = task.response as? HTTPURLResponse else {
+            transfer.completion(nil)
+            return
+        }
+        let etag = response.value(forHTTPHeaderField: "ETag")
+        transfer.completion(Download.Reply(status: response.statusCode, etag: etag, body: transfer.body))
+    }
+
+    private static func urlRequest(for download: Download) -> URLRequest {
+        var request = URLRequest(url: download.url)
+        // The system's own values for these headers name the app, the system's version and the reader's languages.
+        request.allHTTPHeaderFields = ["User-Agent": "Hereabouts", "Accept-Language": "*"]
+        request.httpMethod = download.method
+        request.httpBody = download.body
+        if let etag = download.etag {
+            request.setValue(etag, forHTTPHeaderField: "If-None-Match")
+        }
+        if let secret = download.secret {
+            request.setValue("Bearer " + secret, forHTTPHeaderField: "Authorization")
+        }
+        if download.body != nil {
+            request.setValue("application/json", forHTTPHeaderField: "Content-Type")
+        }
+        return request
+    }
+
+    /// Answers for a local file as a web server would. Returns nil if the file is unreadable, empty or too large.
+    private static func readFile(_ file: URL) -> Download.Reply? {
+        guard FileManager.default.fileExists(atPath: file.path) else {
+            return Download.Reply(status: HTTPStatusCode.notFound)
+        }
+        // One byte past the limit is enough to show that the file is too large.
+        let body = try? FileHandle(forReadingFrom: file).read(upToCount: Download.largestBytes + 1)
+        guard let body, body.count <= Download.largestBytes else { return nil }
+        return Download.Reply(status: HTTPStatusCode.ok, body: body)
+    }
+}

@@ -1,0 +1,47 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsModel
+
+// Ways to get a position that the SDK never uses. The simulator's baselines, which imitate other products, do use them.
+extension SimulatedPhone {
+    /// Starts standard location updates.
+    ///
+    /// - Parameters:
+    ///   - usingGPS: True for a GPS fix each second. False for updates so rough that they only keep the app awake.
+    ///   - asIfInForeground: Keeps the app awake whatever the profile says. Tracking apps get that by starting their
+    ///     updates in the foreground and never stopping them.
+    package func startUpdates(usingGPS: Bool, asIfInForeground: Bool = false) {
+        if asIfInForeground || isAppInForeground || wouldBackgroundUpdatesKeepAppAwake {
+            process?.areUpdatesKeepingAppAwake = true
+        }
+        process?.hasLocationUpdates = true
+        if usingGPS {
+            gps.start(continuous: true, at: second)
+        }
+    }
+
+    package func stopUpdates() {
+        process?.hasLocationUpdates = false
+        process?.areUpdatesKeepingAppAwake = false
+        if gps.isContinuous {
+            gps.stop()
+        }
+    }
+
+    /// Asks for a position from Wi-Fi and cell towers, which takes a second at most. It is the region monitor's own
+    /// rough position, and has no speed.
+    package func requestCoarseFix() {
+        usage.coarseFixes += 1
+        let fix = Fix(time: now, position: monitor.roughPosition, sigmaMeters: profile.regionErrorMeters)
+        let event: Event = mayLocate ? .located(applyingPrecisionSetting(to: fix)) : .locationFailed
+        queueReply(event, afterSeconds: min(profile.secondsToFix, 1))
+    }
+
+    private var wouldBackgroundUpdatesKeepAppAwake: Bool {
+        switch profile.updatesKeepAppAwake {
+        case .always: true
+        case .afterSignificantChange: process?.wasWokenBySignificantChange == true
+        case .never: false
+        }
+    }
+}

@@ -1,0 +1,214 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+// What happens in each second of a simulation. First an app that is awake gets what is due to it, and may be suspended.
+// Then the clock moves on, and the system's services look at where the phone is, which may wake the app.
+extension SimulatedPhone {
+    /// How long iOS lets an app handle a silent push.
+    private static let pushHandlingSeconds = 30
+    /// With Precise Location off, a position is rounded to a twentieth of a degree, which is some 5 km.
+    private static let approximateCellsPerDegree = 20.0
+    private static let approximateAccuracyMeters = 3000.0
+
+    /// Runs until a time, or to the end of the trace.
+    package func run(until end: Date? = nil) {
+        let lastSecond = Int((end ?? trace.end).since(trace.start))
+        while second < lastSecond {
+            if isAppAwake {
+                runAppForOneSecond()
+            }
+            second += 1
+            alertCountThisSecond = 0
+            runSystemForOneSecond()
+        }
+    }
+
+    /// Hands an event to the app, if it is running, and then perhaps kills it.
+    func deliver(_ event: Event) {
+        process?.app.receive(event)
+        deliveredEventCount += 1
+        if shouldKillAfterEvent(deliveredEventCount) {
+            kill()
+        } else if killRate > 0, killDice.chance(killRate) {
+            kill()
+        }
+    }
+
+    // MARK: The location permission
+
+    /// Whether the app is allowed a position at this moment.
+    var mayLocate: Bool {
+        if locationAccess == .whenInUse { return isAppInForeground }
+        return locationAccess == .always
+    }
+
+    /// Returns a fix as the app sees it: unchanged, or made approximate if Precise Location is off.
+    func applyingPrecisionSetting(to fix: Fix) -> Fix {
+        guard !isLocationPrecise else { return fix }
+        let scale = Self.approximateCellsPerDegree
+        let rounded = Coordinate(
+            latitude: (fix.coordinate.latitude * scale).rounded() / scale,
+            longitude: (fix.coordinate.longitude * scale).rounded() / scale)
+        return Fix(time: fix.time, coordinate: rounded, accuracyMeters: Self.approximateAccuracyMeters)
+    }
+
+    // MARK: The system's second
+
+    private func runSystemForOneSecond() {
+        let now = now
+        if now >= stretch.end, stretch.end < trace.end {
+            stretch = trace.stretch(at: now)
+        }
+        let events = advanceLocationServices(to: now)
+        showScheduledAlerts(dueBy: now)
+
+        // Between a restart and the first unlock, nothing wakes the app.
+        guard !storage.isLocked else { return }
+        if pushes.advance(to: second) {
+            wake(with: pushHandler == nil ? .woken : nil, forSeconds: Self.pushHandlingSeconds)
+            pushHandler?()
+        }
+
+        guard !events.isEmpty, mayLocate else { return }
+        guard !isForceQuit || profile.relaunchesAfterForceQuit else { return }
+        for event in events {
+            wake(with: event)
+        }
+    }
+
+    /// Returns the events of the regions, significant changes and visits that the app has asked for. Every service
+    /// advances whether or not the app uses it, so that its random draws do not depend on the app.
+    private func advanceLocationServices(to now: Date) -> [Event] {
+        let truePosition = stretch.position(at: now)
+        let regionEvents = monitor.advance(to: second, truth: truePosition)
+        var events = isLocationPrecise ? regionEvents : []
+
+        let significantFix = significantChanges.advance(to: second, truePosition: truePosition, time: now)
+        if let significantFix, reportsSignificantChanges {
+            events.append(.movedSignificantly(applyingPrecisionSetting(to: significantFix)))
+        }
+
+        let visitEvent = visits.advance(to: second, truePosition: truePosition)
+        if let visitEvent, reportsVisits {
+            events.append(visitEvent)
+        }
+        return events
+    }
+
+    private func showScheduledAlerts(dueBy now: Date) {
+        for (storyID, alert) in scheduledAlerts where alert.time <= now {
+            scheduledAlerts[storyID] = nil
+            alert.show()
+        }
+    }
+
+    // MARK: The app's second
+
+    /// Gives the app what is due, and then either charges it for another second awake or suspends it.
+    private func runAppForOneSecond() {
+        if let foregroundEndSecond, second >= foregroundEndSecond {
+            moveAppToBackground()
+        }
+        while deliverNextDueItem() {}
+
+        // The app may have been killed by now.
+        guard let process else { return }
+        if hasWorkOutstanding(process), mayStayAwake(process) {
+            usage.awakeSeconds += 1
+            if gps.isOn {
+                usage.gpsSeconds += 1
+            }
+        } else if !isAppInForeground {
+            suspendApp()
+        }
+    }
+
+    private func hasWorkOutstanding(_ process: AppProcess) -> Bool {
+        let isWaiting = process.timerSecond != nil || !process.pendingReplies.isEmpty
+        let isLocating = process.hasLocationUpdates || gps.isOn
+        return process.holdsBackgroundTime || isWaiting || isLocating
+    }
+
+    private func mayStayAwake(_ process: AppProcess) -> Bool {
+        if isAppInForeground || process.areUpdatesKeepingAppAwake { return true }
+        if second < process.suspendSecond { return true }
+        return process.holdsBackgroundTime && second < process.wakeSecond + profile.awakeSecondsWithTask
+    }
+
+    private func moveAppToBackground() {
+        foregroundEndSecond = nil
+        process?.wakeSecond = second
+        process?.suspendSecond = second + profile.awakeSeconds
+        deliver(.backgrounded)
+    }
+
+    private func suspendApp() {
+        if process?.holdsBackgroundTime == true {
+            deliver(.backgroundTimeExpired)
+        }
+        // iOS kills an app that has been told that its time is up, and still does not give it back.
+        if process?.holdsBackgroundTime == true {
+            kill()
+            return
+        }
+        gps.stop()
+        process?.isAwake = false
+        process?.hasLocationUpdates = false
+    }
+
+    // MARK: Delivering what is due
+
+    /// Delivers one thing to the app, and returns false if nothing was due. Each delivery may make something else due,
+    /// so the search starts from the top every time.
+    private func deliverNextDueItem() -> Bool {
+        guard process != nil else { return false }
+        return deliverChangedActivity() || deliverDueReply() || deliverDueFix() || runDueTimeout() || fireDueTimer()
+    }
+
+    private func deliverChangedActivity() -> Bool {
+        guard process?.listensToMotion == true, hasMotion else { return false }
+        let currentIndex = activities.partitionPoint { $0.start > now } - 1
+        guard currentIndex != process?.deliveredActivityIndex else { return false }
+        process?.deliveredActivityIndex = currentIndex
+
+        let isBeforeFirstReading = currentIndex < 0
+        let activity =
+            isBeforeFirstReading ? MotionActivity(start: trace.start, flags: .unknown) : activities[currentIndex]
+        deliver(.activityChanged(activity))
+        return true
+    }
+
+    private func deliverDueReply() -> Bool {
+        guard let index = process?.pendingReplies.firstIndex(where: { $0.dueSecond <= second }) else { return false }
+        let reply = process?.pendingReplies.remove(at: index)
+        reply?.run()
+        return true
+    }
+
+    private func deliverDueFix() -> Bool {
+        guard let event = gps.takeDueEvent(at: second, time: now, on: stretch) else { return false }
+        if case .located(let fix) = event, mayLocate {
+            deliver(.located(applyingPrecisionSetting(to: fix)))
+        } else {
+            deliver(.locationFailed)
+        }
+        return true
+    }
+
+    private func runDueTimeout() -> Bool {
+        guard let (id, timeout) = process?.timeouts.first(where: { $0.value.dueSecond <= second }) else { return false }
+        process?.timeouts[id] = nil
+        timeout.run()
+        return true
+    }
+
+    private func fireDueTimer() -> Bool {
+        guard let timerSecond = process?.timerSecond, timerSecond <= second else { return false }
+        process?.timerSecond = nil
+        deliver(.timerFired)
+        return true
+    }
+}

@@ -1,0 +1,64 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+/// An error in a simulated phone's position that drifts slowly, as real errors do, and does not jump at each fix.
+///
+/// It is a Gauss–Markov process on each axis. ``GPSReceiver`` and ``RegionMonitor`` each have one.
+struct PositionError {
+    /// In this time, the present error's share of the later error falls to 1/e.
+    private static let correlationSeconds = 60.0
+
+    private var dice: Dice
+    /// The error to the north and to the east, in standard deviations.
+    private var offset: SIMD2<Double>
+    private var lastUpdateSecond = 0
+
+    init(dice: Dice) {
+        self.dice = dice
+        offset = self.dice.normalPair()
+    }
+
+    /// Returns a true position with the error added.
+    ///
+    /// - Parameters:
+    ///   - sigmaMeters: The standard deviation of the error on each axis.
+    ///   - second: The time, counted from the start of the simulation.
+    mutating func apply(to truePosition: UnitVector, sigmaMeters: Double, at second: Int) -> UnitVector {
+        guard sigmaMeters > 0 else { return truePosition }
+        if second > lastUpdateSecond {
+            // The old error fades, and enough new noise is added to keep the standard deviation at one.
+            let keptShare = exp(-Double(second - lastUpdateSecond) / Self.correlationSeconds)
+            let newShare = (1 - keptShare * keptShare).squareRoot()
+            offset = offset * keptShare + dice.normalPair() * newShare
+            lastUpdateSecond = second
+        }
+        return truePosition.displaced(by: offset * sigmaMeters)
+    }
+}
+
+extension UnitVector {
+    /// Returns a point `meters.x` to the north and `meters.y` to the east, for a short distance. This runs every
+    /// simulated second, so it steps along the tangent plane and avoids trigonometry.
+    func displaced(by meters: SIMD2<Double>) -> UnitVector {
+        // At a pole there is no east, and any direction will do.
+        let east = UnitVector(x: -y, y: x, z: 0).normalized ?? UnitVector(x: 0, y: 1, z: 0)
+        // North is the cross product of this point and east.
+        let north = UnitVector(x: -z * east.y, y: z * east.x, z: x * east.y - y * east.x)
+        let step = (north * meters.x + east * meters.y) * (1 / Earth.radiusMeters)
+        return (self + step).normalized ?? self
+    }
+}
+
+extension Fix {
+    /// A circle of this many standard deviations holds two thirds of a two-dimensional normal error.
+    private static let accuracySigmas = 1.5
+    /// No phone claims a better accuracy than this.
+    private static let bestAccuracyMeters = 5.0
+
+    /// Creates a fix with the accuracy that a phone would claim for an error of `sigmaMeters` on each axis.
+    init(time: Date, position: UnitVector, sigmaMeters: Double, speed: Double? = nil) {
+        let accuracyMeters = max(Self.accuracySigmas * sigmaMeters, Self.bestAccuracyMeters)
+        self.init(time: time, coordinate: position.coordinate, accuracyMeters: accuracyMeters, speed: speed)
+    }
+}

@@ -1,0 +1,83 @@
+import Foundation
+import HereaboutsModel
+
+/// Makes up the readings that Core Motion would have given along a trace, from the trace's true modes of travel.
+/// ``SimulatedPhone`` uses it for a trace that comes with no real readings.
+///
+/// As on a phone, each mode is recognised late, and the `automotive` flag comes and goes during a drive.
+struct ActivityModel {
+    /// During a drive, the `automotive` flag stays on or off for a spell of about this long.
+    private static let flagSpellSeconds = 10.0...50
+    /// How often a drive is sampled for a change of reading.
+    private static let driveSampleSeconds = 5.0
+    /// A vehicle that is slower than this, in metres a second, also gets the `stationary` flag.
+    private static let stoppedSpeed = 0.5
+
+    private let trace: Trace
+    private let profile: PhoneProfile
+    private var dice: Dice
+    private var readings: [MotionActivity] = []
+
+    /// Returns the readings for a whole trace, in order.
+    static func activities(along trace: Trace, profile: PhoneProfile, dice: Dice) -> [MotionActivity] {
+        var model = ActivityModel(trace: trace, profile: profile, dice: dice)
+        let points = trace.points
+
+        // A leg is a run of points with one mode.
+        var legStart = 0
+        while legStart < points.count {
+            let mode = points[legStart].mode
+            let nextLegStart = points[legStart...].firstIndex { $0.mode != mode } ?? points.count
+            let endTime = nextLegStart < points.count ? points[nextLegStart].time : trace.end + 1
+            model.addLeg(of: mode, during: points[legStart].time..<endTime)
+            legStart = nextLegStart
+        }
+        return model.readings
+    }
+
+    private mutating func addLeg(of mode: Trace.Mode, during leg: Range<Date>) {
+        let isOnWheels = mode.isVehicle || mode.isRiding
+        let secondsToRecognize = isOnWheels ? profile.secondsToRecognizeDriving : profile.secondsToRecognizeWalking
+        let recognizedAt = leg.lowerBound + secondsToRecognize
+
+        // The last leg's reading lingers until the phone notices a change. From then until it recognises the new mode,
+        // the reading has no flags.
+        let changeNoticedAt = readings.isEmpty ? leg.lowerBound : leg.lowerBound + profile.secondsToRecognizeWalking
+        if changeNoticedAt < min(recognizedAt, leg.upperBound) {
+            addReading([], at: changeNoticedAt)
+        }
+        guard recognizedAt < leg.upperBound else { return }
+
+        switch mode {
+        case .still: addReading(.stationary, at: recognizedAt)
+        case .walk: addReading(.walking, at: recognizedAt)
+        case .run: addReading(.running, at: recognizedAt)
+        case _ where mode.isVehicle: addDrive(during: recognizedAt..<leg.upperBound)
+        default: addReading(.cycling, at: recognizedAt)
+        }
+    }
+
+    private mutating func addDrive(during drive: Range<Date>) {
+        var time = drive.lowerBound
+        var spellEnd = drive.lowerBound
+        var isFlagged = true
+        while time < drive.upperBound {
+            if time >= spellEnd {
+                spellEnd = time + dice.uniform(Self.flagSpellSeconds)
+                isFlagged = !dice.chance(profile.unflaggedDriveShare)
+            }
+            var flags: MotionActivity.Flags = isFlagged ? .automotive : []
+            if trace.stretch(at: time).speed < Self.stoppedSpeed {
+                flags.insert(.stationary)
+            }
+            addReading(flags, at: time)
+            time += Self.driveSampleSeconds
+        }
+    }
+
+    /// Core Motion gives a reading only when the flags change.
+    private mutating func addReading(_ flags: MotionActivity.Flags, at time: Date) {
+        guard flags != readings.last?.flags else { return }
+        readings.append(MotionActivity(start: time, flags: flags))
+    }
+}

@@ -1,0 +1,66 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+
+/// The GPS of a ``SimulatedPhone``. It gives one fix after a warm-up, or a fix every second. Times are whole seconds
+/// from the start of the simulation.
+struct GPSReceiver {
+    /// The standard deviation of the noise in a fix's speed, in metres a second.
+    private static let speedNoise = 0.5
+    /// The standard deviation of a position's error on the subway, whatever the profile.
+    private static let undergroundErrorMeters = 100.0
+
+    /// Whether the receiver stays on after a fix, and gives another each second.
+    private(set) var isContinuous = false
+
+    private let profile: PhoneProfile
+    private var dice: Dice
+    private var positionError: PositionError
+    /// Nil while the receiver is off.
+    private var nextFixSecond: Int?
+    private var lastFixSecond = -1
+
+    init(profile: PhoneProfile, dice: Dice) {
+        self.profile = profile
+        self.dice = dice
+        positionError = PositionError(dice: self.dice.split())
+    }
+
+    var isOn: Bool { nextFixSecond != nil }
+
+    /// Turns the receiver on. As on a phone, a request that comes while it is on does not bring a fix any sooner.
+    mutating func start(continuous: Bool, at second: Int) {
+        if !isOn {
+            nextFixSecond = max(second + profile.secondsToFix, lastFixSecond + 1)
+        }
+        if continuous {
+            isContinuous = true
+        }
+    }
+
+    mutating func stop() {
+        nextFixSecond = nil
+        isContinuous = false
+    }
+
+    /// Returns the event `located` or `locationFailed` if a fix is due, and otherwise nil.
+    ///
+    /// - Parameter stretch: The part of the trace that the phone is on at that time.
+    mutating func takeDueEvent(at second: Int, time: Date, on stretch: Trace.Stretch) -> Event? {
+        guard let dueSecond = nextFixSecond, dueSecond <= second else { return nil }
+        nextFixSecond = isContinuous ? second + 1 : nil
+        lastFixSecond = second
+        if dice.chance(profile.fixFailureRate) { return .locationFailed }
+
+        let hasTraceEnded = time > stretch.end
+        let trueSpeed = hasTraceEnded ? 0 : stretch.speed
+        let speed = max(trueSpeed + dice.normalPair().x * Self.speedNoise, 0)
+
+        let isUnderground = stretch.mode == .subway
+        let sigmaMeters = isUnderground ? Self.undergroundErrorMeters : profile.gpsErrorMeters
+        let position = positionError.apply(to: stretch.position(at: time), sigmaMeters: sigmaMeters, at: second)
+        return .located(
+            Fix(time: time, position: position, sigmaMeters: sigmaMeters, speed: isUnderground ? nil : speed))
+    }
+}

@@ -1,0 +1,45 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+
+/// The significant-change service of a ``SimulatedPhone``. It gives a rough fix once the phone has moved some hundreds
+/// of metres, and at most every few minutes.
+struct SignificantChangeService {
+    private struct Report {
+        let fix: Fix
+        let truePosition: UnitVector
+        let second: Int
+        /// How far the phone must move from here before the next report, as a squared chord.
+        let squaredChordToNext: Double
+    }
+
+    private let profile: PhoneProfile
+    private var dice: Dice
+    private var lastReport: Report?
+
+    init(profile: PhoneProfile, dice: Dice) {
+        self.profile = profile
+        self.dice = dice
+    }
+
+    /// The last fix, however old. iOS gives it to an app at once when the app starts the service.
+    var cachedFix: Fix? { lastReport?.fix }
+
+    /// Moves on to a second of the simulation, and returns a fix if one is reported in it.
+    mutating func advance(to second: Int, truePosition: UnitVector, time: Date) -> Fix? {
+        if let lastReport {
+            guard second - lastReport.second >= profile.secondsBetweenSignificantChanges else { return nil }
+            guard truePosition.squaredChord(to: lastReport.truePosition) >= lastReport.squaredChordToNext else {
+                return nil
+            }
+        }
+        let sigmaMeters = profile.significantChangeErrorMeters
+        let roughPosition = truePosition.displaced(by: dice.normalPair() * sigmaMeters)
+        let fix = Fix(time: time, position: roughPosition, sigmaMeters: sigmaMeters)
+        let metersToNext = dice.uniform(profile.significantChangeMeters)
+        lastReport = Report(
+            fix: fix, truePosition: truePosition, second: second,
+            squaredChordToNext: squaredChord(ofMeters: metersToNext))
+        return fix
+    }
+}

@@ -1,0 +1,67 @@
+import Foundation
+import HereaboutsKit
+import HereaboutsModel
+
+/// The notification centre of a ``TestPhone``. It lists what the reader was shown, and ignores delays and images.
+@MainActor
+final class SimulatedNotifier: Notifier {
+    /// Every notification that was shown, oldest first.
+    private(set) var shown: [(time: Date, story: Story)] = []
+    /// The notifications that have been shown, and not taken back.
+    private(set) var delivered: [Story] = []
+
+    private let phone: SimulatedPhone
+
+    init(phone: SimulatedPhone) {
+        self.phone = phone
+    }
+
+    var mayNotify: Bool { phone.mayNotify }
+
+    /// Shows a story at once, if the reader allows notifications.
+    func show(_ story: Story) {
+        guard mayNotify else { return }
+        shown.append((time: phone.now, story: story))
+        delivered.append(story)
+    }
+
+    func post(_ story: Story, isSilent: Bool, afterSeconds: TimeInterval, onFailure: @escaping @MainActor () -> Void) {
+        if mayNotify {
+            show(story)
+        } else {
+            onFailure()
+        }
+    }
+
+    func schedule(_ story: Story, at time: Date, onFailure: @escaping @MainActor () -> Void) {
+        phone.scheduledAlerts[story.id] = SimulatedPhone.ScheduledAlert(time: time) { [weak self] in self?.show(story) }
+    }
+
+    func cancelPendingAlerts(of storyIDs: [String]) {
+        for id in storyIDs {
+            phone.unschedule(story: id)
+        }
+    }
+
+    func removeAlerts(of storyIDs: [String]) {
+        cancelPendingAlerts(of: storyIDs)
+        delivered.removeAll { storyIDs.contains($0.id) }
+    }
+
+    func removeAll() {
+        shown = []
+        delivered = []
+    }
+
+    // MARK: Location triggers, which are not simulated, and so are all refused
+
+    func pendingTriggers(completion: @escaping @MainActor (Set<String>) -> Void) {
+        completion([])
+    }
+
+    func addTrigger(for story: Story, onFailure: @escaping @MainActor () -> Void) {
+        onFailure()
+    }
+
+    func removeTriggers(of storyIDs: [String]) {}
+}

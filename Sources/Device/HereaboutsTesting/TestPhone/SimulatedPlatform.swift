@@ -1,0 +1,185 @@
+import Foundation
+import HereaboutsKit
+import HereaboutsModel
+import HereaboutsText
+
+/// Lets a `Hereabouts` run on a ``SimulatedPhone``, in place of iOS. ``TestPhone`` is its public face.
+///
+/// The SDK's files are real, in a temporary folder that is deleted with the platform.
+@MainActor
+final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
+    /// The app that the phone launches. It is the same object at every launch, and only passes events on, so that a
+    /// test can hold on to one instance of `Hereabouts`.
+    private final class EventForwarder: PhoneApp {
+        var forward: (Event) -> Void = { _ in }
+
+        func start() {}
+
+        func receive(_ event: Event) {
+            forward(event)
+        }
+    }
+
+    private static let deviceTokenByteCount = 32
+    /// The accuracy that a fix for nearby stories claims. Its position is exact.
+    private static let locateAccuracyMeters = 10.0
+
+    let phone: SimulatedPhone
+    let notificationCenter: SimulatedNotifier
+    let notebook: NotebookFile
+    let folder: URL
+    let cacheFolder: URL
+    let deviceToken = Data((0..<deviceTokenByteCount).map { _ in UInt8.random(in: .min ... .max) })
+    /// Called with an instance when it starts, and with nil when it stops.
+    var didChangeOwner: (Hereabouts?) -> Void = { _ in }
+    var permissions = Dictionary(uniqueKeysWithValues: Permission.allCases.map { ($0, Authorization.granted) }) {
+        didSet { applyPermissions() }
+    }
+
+    private let rootFolder = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-phone-\(UUID())")
+    /// The instance that has been started, which gets the phone's events.
+    private weak var owner: Hereabouts?
+    /// Whether simulated time is passing, inside ``run(until:)``.
+    private var isRunning = false
+    /// Answers to requests that were made while time stood still.
+    private var pendingAnswers: [() -> Void] = []
+
+    init(trace: Trace, profile: PhoneProfile, seed: UInt64) {
+        let forwarder = EventForwarder()
+        phone = SimulatedPhone(trace: trace, profile: profile, seed: seed) { _ in forwarder }
+        notificationCenter = SimulatedNotifier(phone: phone)
+        folder = rootFolder.appendingPathComponent("kept")
+        cacheFolder = rootFolder.appendingPathComponent("cache")
+        notebook = NotebookFile(in: folder)
+
+        forwarder.forward = { [weak self] event in self?.owner?.receive(event) }
+        phone.network = { Downloader.shared.reply(to: $0) }
+    }
+
+    deinit {
+        try? FileManager.default.removeItem(at: rootFolder)
+    }
+
+    /// Lets simulated time pass until a time, or to the end of the trace.
+    func run(until end: Date?) {
+        // A test that never awaits gives no turn to the tasks that would send these answers.
+        sendPendingAnswers()
+        isRunning = true
+        phone.run(until: end)
+        isRunning = false
+    }
+
+    // MARK: Ports
+
+    var location: any LocationPort { phone }
+    var motion: any MotionPort { phone }
+    var clock: any ClockPort { phone }
+    var background: any BackgroundPort { phone }
+    var network: any NetworkPort { self }
+    var notifier: any Notifier { notificationCenter }
+
+    // MARK: Starting and stopping
+
+    var isActive: Bool { phone.isAppInForeground }
+
+    func connect(_ owner: Hereabouts) {
+        self.owner?.stop()
+        if !phone.isAppAwake {
+            phone.wake(with: .woken)
+        }
+        self.owner = owner
+        didChangeOwner(owner)
+    }
+
+    func disconnect(_ owner: Hereabouts) {
+        let runningInstance = self.owner
+        self.owner = nil
+        if runningInstance !== owner {
+            runningInstance?.stop()
+        }
+        didChangeOwner(nil)
+    }
+
+    /// The simulated phone's ports can always answer.
+    func prepareForEngine() -> Bool { true }
+
+    /// The simulated phone lists every region at once, so the runtime has already removed them all.
+    func releaseRegions() {}
+
+    // MARK: Permissions
+
+    func authorization(for permission: Permission) -> Authorization {
+        permissions[permission] ?? .notAsked
+    }
+
+    /// The simulated reader grants whatever is asked for.
+    func request(_ permission: Permission) {
+        guard authorization(for: permission) == .notAsked else { return }
+        permissions[permission] = .granted
+    }
+
+    private func applyPermissions() {
+        if permissions[.location] != .granted {
+            phone.locationAccess = .denied
+        } else if permissions[.backgroundLocation] == .granted {
+            phone.locationAccess = .always
+        } else {
+            phone.locationAccess = .whenInUse
+        }
+        phone.hasMotion = permissions[.motion] == .granted
+        phone.mayNotify = permissions[.notifications] == .granted
+        if phone.isAppAwake {
+            owner?.conditionsMayHaveChanged()
+        }
+    }
+
+    // MARK: Services
+
+    func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> Cancel {
+        let id = UUID()
+        phone.process?.timeouts[id] = AppProcess.Callback(dueSecond: phone.second + Int(seconds)) { work() }
+        return { [weak phone] in phone?.process?.timeouts[id] = nil }
+    }
+
+    func registerForPushes() {
+        owner?.setDeviceToken(deviceToken)
+    }
+
+    func locate() -> Fix? {
+        Fix(
+            time: phone.now, coordinate: phone.trace.coordinate(at: phone.now),
+            accuracyMeters: Self.locateAccuracyMeters)
+    }
+
+    /// Gives only the present reading, since no simulated time passes while a test awaits the stream.
+    func activities() -> AsyncStream<MotionActivity> {
+        AsyncStream { continuation in
+            if phone.hasMotion, let current = phone.activities.last(where: { $0.start <= phone.now }) {
+                continuation.yield(current)
+            }
+            continuation.finish()
+        }
+    }
+
+    func problems() -> [Problem] { [] }
+
+    // MARK: Network
+
+    /// While time is passing, a request takes its simulated second. Otherwise that second would never come, and a test
+    /// that awaits nearby stories would hang, so the request is answered on the main actor's next turn.
+    func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void) {
+        if isRunning {
+            phone.get(download, completion: completion)
+        } else {
+            pendingAnswers.append { [phone] in completion(phone.network(download)) }
+            Task { sendPendingAnswers() }
+        }
+    }
+
+    private func sendPendingAnswers() {
+        while !pendingAnswers.isEmpty {
+            let sendAnswer = pendingAnswers.removeFirst()
+            sendAnswer()
+        }
+    }
+}

@@ -1,0 +1,170 @@
+import Foundation
+@_exported import HereaboutsKit
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// A simulated iPhone for an app's own tests. The real SDK runs on it, with no waiting and no prompts.
+///
+/// ```swift
+/// let phone = TestPhone(on: Outing(from: home).walk(to: market))
+/// let hereabouts = phone.install(Hereabouts.Configuration(places: .stories([story])))
+/// hereabouts.start()
+/// phone.run()
+/// #expect(phone.notifications.map(\.id) == [story.id])
+/// ```
+///
+/// The same outing, behaviour and seed give the same run. System location triggers are not simulated.
+@MainActor
+public final class TestPhone {
+    /// How well the phone behaves.
+    public struct Behavior: Sendable {
+        /// No error and no delay: a test of logic.
+        public static let ideal = Behavior(profile: .ideal)
+        /// Late, lost and repeated events at the rates that field studies suggest.
+        public static let typical = Behavior(profile: .typical)
+        /// A bad day in a city of tall buildings.
+        public static let harsh = Behavior(profile: .harsh)
+
+        fileprivate let profile: PhoneProfile
+    }
+
+    /// A longer duration, of over 31 years, is cut to this, so that it cannot overflow.
+    private static let maxDurationSeconds = 1e9
+    /// How long a pushed deal lasts, if its story gives no end.
+    private static let defaultDealSeconds = 3600.0
+
+    /// What the SDK answered to each push that woke the app.
+    package private(set) var pushResults: [PushResult] = []
+
+    private let platform: SimulatedPlatform
+    /// The last instance that was installed, which gets taps and pushes whether or not it has been started.
+    private weak var installedInstance: Hereabouts?
+    /// Keeps a started instance alive, as the SDK does on iOS.
+    private var startedInstance: Hereabouts?
+
+    /// Creates a phone at the start of an outing, with every permission granted.
+    public init(on outing: Outing, behavior: Behavior = .ideal, timeZone: TimeZone = .gmt, seed: UInt64 = 1) {
+        platform = SimulatedPlatform(trace: outing.trace, profile: behavior.profile, seed: seed)
+        platform.phone.timeZone = timeZone
+        platform.didChangeOwner = { [weak self] instance in self?.startedInstance = instance }
+    }
+
+    // MARK: Running the app
+
+    /// Where each permission stands. One that is `notAsked` is granted when the app asks.
+    public var permissions: [Permission: Authorization] {
+        get { platform.permissions }
+        set { platform.permissions = newValue }
+    }
+
+    /// Makes an instance that lives on this phone, and opens the app for 30 seconds. Call `start()` on it as the app
+    /// does.
+    public func install(_ configuration: Hereabouts.Configuration) -> Hereabouts {
+        openApp()
+        let hereabouts = Hereabouts(configuration, on: platform)
+        installedInstance = hereabouts
+        return hereabouts
+    }
+
+    /// Lets time pass, to the end of the outing unless told how much.
+    public func run(for duration: Duration? = nil) {
+        let end = duration.map { phone.now + Self.clampedSeconds(of: $0) }
+        platform.run(until: end)
+    }
+
+    /// The reader brings the app to the front, and leaves it there for a while.
+    public func openApp(for duration: Duration = .seconds(30)) {
+        phone.open(forSeconds: Int(Self.clampedSeconds(of: duration)))
+    }
+
+    private static func clampedSeconds(of duration: Duration) -> TimeInterval {
+        min(max(duration.seconds, 0), maxDurationSeconds)
+    }
+
+    // MARK: Notifications
+
+    /// The stories that were shown as notifications, oldest first.
+    public var notifications: [Story] { platform.notificationCenter.shown.map(\.story) }
+
+    /// The notifications that are still in the notification centre. That of a withdrawn or corrected story is taken
+    /// back.
+    public var deliveredNotifications: [Story] { platform.notificationCenter.delivered }
+
+    /// The reader taps a story's notification.
+    public func tap(_ story: Story) {
+        openApp()
+        installedInstance?.respond(.open, to: story)
+    }
+
+    /// The reader chooses "read later" on a story's notification.
+    public func readLater(_ story: Story) {
+        installedInstance?.respond(.readLater, to: story)
+    }
+
+    /// The reader chooses "mute this topic" on a story's notification.
+    public func mute(_ story: Story) {
+        installedInstance?.respond(.mute, to: story)
+    }
+
+    // MARK: Deals
+
+    /// Pushes a story to the phone as a deal, as if a server had chosen this reader for it. No server is needed.
+    ///
+    /// The deal joins ``notifications`` at once, with `isDeal` set, wherever the phone is and whatever the policy says.
+    /// It joins the app's history when the push wakes the app, during the next ``run(for:)``, or when it is tapped.
+    ///
+    /// ```swift
+    /// hereabouts.preferences.deals.wantsDeals = true
+    /// phone.pushDeal(soup)
+    /// phone.tap(try #require(phone.notifications.last))
+    /// ```
+    ///
+    /// - Parameter story: It needs a place. The deal lasts until the end of its schedule, or otherwise for an hour.
+    /// - Returns: Whether the deal was pushed. It is not unless the app's configuration has `deals` and the reader
+    ///   wants them, or if a server would refuse the story.
+    @discardableResult
+    public func pushDeal(_ story: Story) -> Bool {
+        guard installedInstance?.takesDeals == true, let payload = makePushPayload(ofDeal: story) else { return false }
+        receive(push: payload)
+        return true
+    }
+
+    /// Returns the visible push that a server would send for a deal, or nil if the SDK could not read it.
+    private func makePushPayload(ofDeal story: Story) -> JSONValue? {
+        guard let place = story.places.first, (try? place.area.validate()) != nil else { return nil }
+        let end = story.schedule.end ?? phone.now + Self.defaultDealSeconds
+        guard end.isOnCalendar else { return nil }
+
+        var deal = story.told(at: place)
+        deal.kind = .deal(.lastLocation)
+        deal.schedule.end = end
+        let push = DealPush(.alert(deal, sent: phone.now), expires: end)
+        guard let payload = try? JSONValue(Data(push.payload)) else { return nil }
+        let isReadable = (try? DealPush(payload: payload)) != nil
+        return isReadable ? payload : nil
+    }
+
+    // MARK: For the package's own tests and tools
+
+    /// The simulated hardware, with its settings and records.
+    package var phone: SimulatedPhone { platform.phone }
+    /// The folder in which the SDK keeps its files.
+    package var folder: URL { platform.folder }
+    /// The ``notifications``, each with the time at which it was shown.
+    package var timedNotifications: [(time: Date, story: Story)] { platform.notificationCenter.shown }
+    /// The APNs device token, in hexadecimal.
+    package var deviceToken: String { platform.deviceToken.map { String(format: "%02x", $0) }.joined() }
+
+    /// Delivers a push as APNs would. A visible push is shown at once, and is assumed never to be lost. But its waking
+    /// of the app may be late or lost, as a silent push's may.
+    package func receive(push payload: JSONValue) {
+        let push = try? DealPush(payload: payload)
+        if case .alert(let story, _) = push?.content {
+            platform.notificationCenter.show(story)
+        }
+        phone.sendSilentPush { [weak self] in
+            _ = self?.installedInstance?.handlePush(payload) { result in self?.pushResults.append(result) }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsKit
+import HereaboutsModel
+import HereaboutsText
+
+/// Plays a Hereabouts server in memory, for a simulated phone's `network`. It serves a config and map tiles, and
+/// accepts every registration.
+final class StubServer {
+    /// Nothing is ever sent to this address, since ``reply(to:)`` answers in its place.
+    let url = URL(string: "https://stories.invalid") ?? URL(fileURLWithPath: "/")
+    /// While false, no request gets a reply.
+    var isReachable = true
+    /// Every request that has reached the server.
+    private(set) var requests: [Download] = []
+
+    private let stories: [Story]
+
+    init(_ stories: [Story]) {
+        self.stories = stories
+    }
+
+    func reply(to request: Download) -> Download.Reply? {
+        guard isReachable else { return nil }
+        requests.append(request)
+        if request.method != "GET" {
+            return Download.Reply(status: 204)
+        }
+        if request.url.path == "/v1/config.json" {
+            return reply(with: ["version": 1, "alerts_enabled": true])
+        }
+        let storiesInTile = stories.filter { story in
+            story.places.contains { place in
+                Tile.touching(place.area).contains { request.url.path == "/v1/tiles/\($0).json" }
+            }
+        }
+        return reply(with: ["version": 1, "stories": storiesInTile, "page": 1, "pages": 1, "edition": "first"])
+    }
+
+    private func reply(with json: JSONValue) -> Download.Reply {
+        Download.Reply(status: 200, body: Data(json.bytes))
+    }
+}

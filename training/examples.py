@@ -1,228 +1,171 @@
-"""Windows to learn from: the recordings, changed as other people and phones would change them, and simulated rides.
+"""Makes the windows that the model learns from.
 
-All the recorded cycling is from two people with a phone on the thigh, and all the driving from the same two. A model
-that saw only those would learn their phones. So rides are also simulated from how bicycles and vehicles move.
+Some are recordings, changed as other people and phones would change them. The rest come from simulation.py.
 """
 
-import csv
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from features import HOP, RATE, WINDOW, Array, resample
-
-CLASSES = ["stationary", "walking", "running", "cycling", "automotive"]
-STATIONARY, WALKING, RUNNING, CYCLING, AUTOMOTIVE = range(5)
-TIMES = np.arange(WINDOW) / RATE
-FREQUENCIES = np.fft.rfftfreq(WINDOW, 1 / RATE)
+import simulation
+from features import HOP_TICKS, WINDOW_TICKS, Array
+from recordings import Activity, Recording
+from signals import BIN_HERTZ, RandomSignals, scaled
 
 
-@dataclass
-class Recording:
-    source: str
-    person: str
-    label: int
-    steps: int | None
-    ticks: Array
+@dataclass(frozen=True)
+class Variation:
+    """The ranges of the factors by which a recording is sped up, and by which its movement is strengthened."""
+
+    pace: tuple[float, float]
+    force: tuple[float, float]
 
 
-def read(folder: Path) -> list[Recording]:
-    recordings = []
-    with (folder / "index.csv").open() as index:
-        for row in csv.DictReader(index):
-            table = np.loadtxt(folder / row["file"], delimiter=",", skiprows=1)
-            table = table[np.append(True, np.diff(np.maximum.accumulate(table[:, 0])) > 0)]
-            steps = int(row["steps"]) if row["steps"] else None
-            label = CLASSES.index(row["activity"])
-            recordings.append(
-                Recording(row["dataset"], row["subject"], label, steps, resample(table[:, 0], table[:, 1:]))
-            )
-    return recordings
+VARIATIONS = {
+    Activity.STATIONARY: Variation(pace=(0.7, 1.4), force=(0.6, 1.5)),
+    Activity.WALKING: Variation(pace=(0.8, 1.2), force=(0.55, 1.2)),
+    Activity.RUNNING: Variation(pace=(0.9, 1.15), force=(0.75, 1.25)),
+    Activity.CYCLING: Variation(pace=(0.9, 1.9), force=(0.6, 1.3)),
+    Activity.AUTOMOTIVE: Variation(pace=(0.6, 1.6), force=(0.6, 1.7)),
+}
+
+# The changes of activity, from one to another, that the model is taught to notice within a window.
+TRANSITIONS = [
+    (Activity.WALKING, Activity.RUNNING),
+    (Activity.STATIONARY, Activity.RUNNING),
+    (Activity.STATIONARY, Activity.WALKING),
+    (Activity.RUNNING, Activity.WALKING),
+    (Activity.WALKING, Activity.STATIONARY),
+]
 
 
-class Examples:
+def fits_activity(batch: Array, activity: Activity) -> NDArray[np.bool_]:
+    """Whether each window moves about as much as its activity should. The thresholds are standard deviations, in g.
+
+    One label covers a whole recording, including its red lights and the walk from the car.
+    """
+    magnitude_deviation = np.linalg.norm(batch, axis=2).std(axis=1)
+    match activity:
+        case Activity.STATIONARY:
+            return magnitude_deviation < 0.12
+        case Activity.WALKING:
+            return magnitude_deviation > 0.045
+        case Activity.RUNNING:
+            return magnitude_deviation > 0.25
+        case Activity.CYCLING:
+            return magnitude_deviation > 0.04
+        case Activity.AUTOMOTIVE:
+            deviation_on_all_axes = np.sqrt(batch.var(axis=1).sum(axis=1))
+            return (deviation_on_all_axes > 0.012) & (magnitude_deviation < 0.2)
+
+
+class ExampleMaker:
+    """Makes a training set. The same recordings and seed always give the same set."""
+
     def __init__(self, recordings: list[Recording], seed: int) -> None:
-        self.dice = np.random.default_rng(seed)
         self.recordings = recordings
+        self.generator = np.random.default_rng(seed)
 
-    def make(self, count: int) -> list[Array]:
-        """Gives about that many windows for each class, and twice as many of walking, which takes the most forms."""
-        sets = [
-            [self.recorded(STATIONARY, count), self.held(count // 2)],
-            [
-                self.recorded(WALKING, 2 * count),
-                self.stepping(count // 4, running=False),
-                self.gliding(count // 5, running=False),
-            ],
-            [
-                self.recorded(RUNNING, count),
-                self.stepping(count // 4, running=True),
-                self.gliding(count // 10, running=True),
-            ],
-            [self.recorded(CYCLING, count // 2), self.pedalling(count // 2), self.rolling(count // 3)],
-            [self.recorded(AUTOMOTIVE, count), self.driving(count // 2)],
+    def make(self, count: int) -> dict[Activity, Array]:
+        """Gives about that many windows of each activity, and twice as many of walking, which takes the most forms."""
+        batches = {activity: np.concatenate(parts) for activity, parts in self._steady_activities(count).items()}
+
+        transitions = [
+            (after, self._transitions(batches[before], batches[after], count // 10)) for before, after in TRANSITIONS
         ]
-        made = [np.concatenate(parts) for parts in sets]
-        changes = [
-            (WALKING, RUNNING),
-            (STATIONARY, RUNNING),
-            (STATIONARY, WALKING),
-            (RUNNING, WALKING),
-            (WALKING, STATIONARY),
-        ]
-        spliced = [(after, self.splice(made[before], made[after], count // 10)) for before, after in changes]
-        for label, batch in spliced:
-            made[label] = np.concatenate([made[label], batch])
-        return [self.sensed(batch) for batch in made]
+        for activity, batch in transitions:
+            batches[activity] = np.concatenate([batches[activity], batch])
 
-    def spread(self, low: float, high: float, count: int) -> Array:
-        return np.exp(self.dice.uniform(np.log(low), np.log(high), (count, 1)))
+        return {activity: self._through_random_sensors(batch) for activity, batch in batches.items()}
 
-    def noise(self, count: int, center: Array | float, width: Array | float) -> Array:
-        """Of unit strength, with most of it round a frequency."""
-        gain = 1 / (1 + ((FREQUENCIES - center) / width) ** 2) * (FREQUENCIES > 0)
-        signal = np.fft.irfft(np.fft.rfft(self.dice.normal(size=(count, WINDOW))) * gain)
-        return signal / signal.std(axis=1, keepdims=True)
+    def _draw(self, window_count: int) -> RandomSignals:
+        return RandomSignals(self.generator, window_count)
 
-    def shake(self, count: int, center: Array | float, width: Array | float, sideways: Array | float) -> Array:
-        return np.stack([self.noise(count, center, width) * share for share in (sideways, sideways, 1)], axis=2)
+    def _steady_activities(self, count: int) -> dict[Activity, list[Array]]:
+        return {
+            Activity.STATIONARY: [
+                self._recorded(Activity.STATIONARY, count),
+                simulation.held_at_rest(self._draw(count // 2)),
+            ],
+            Activity.WALKING: [
+                self._recorded(Activity.WALKING, 2 * count),
+                simulation.steps_on_body(self._draw(count // 4), is_running=False),
+                simulation.steps_in_bag(self._draw(count // 5), is_running=False),
+            ],
+            Activity.RUNNING: [
+                self._recorded(Activity.RUNNING, count),
+                simulation.steps_on_body(self._draw(count // 4), is_running=True),
+                simulation.steps_in_bag(self._draw(count // 10), is_running=True),
+            ],
+            Activity.CYCLING: [
+                self._recorded(Activity.CYCLING, count // 2),
+                simulation.cycling_on_thigh(self._draw(count // 2)),
+                simulation.cycling_on_trunk(self._draw(count // 3)),
+            ],
+            Activity.AUTOMOTIVE: [
+                self._recorded(Activity.AUTOMOTIVE, count),
+                simulation.in_vehicle(self._draw(count // 2)),
+            ],
+        }
 
-    def wave(self, hertz: Array) -> Array:
-        drift = np.cumsum(self.noise(len(hertz), 0, 0.3), axis=1) * self.spread(0.002, 0.02, len(hertz))
-        return 2 * np.pi * hertz * TIMES + self.dice.uniform(0, 7, hertz.shape) + drift
+    def _recorded(self, activity: Activity, count: int) -> Array:
+        """Takes the same number of windows from each source, and within it, more from its longer recordings."""
+        usable = [each for each in self.recordings if each.activity == activity and len(each.ticks) > 2 * WINDOW_TICKS]
+        sources = sorted({each.source for each in usable})
 
-    def recorded(self, label: int, count: int) -> Array:
-        """Each source counts alike. The pace changes, and the force with it."""
-        slowest, fastest = [(0.7, 1.4), (0.8, 1.2), (0.9, 1.15), (0.9, 1.9), (0.6, 1.6)][label]
-        own = [each for each in self.recordings if each.label == label and len(each.ticks) > 2 * WINDOW]
-        sources = sorted({each.source for each in own})
-        batch = []
+        windows = []
         for source in sources:
-            pool = [each for each in own if each.source == source]
-            lengths = np.array([len(each.ticks) for each in pool])
-            for choice in self.dice.choice(len(pool), count // len(sources), p=lengths / lengths.sum()):
-                ticks, pace = pool[choice].ticks, self.dice.uniform(slowest, fastest)
-                places = self.dice.uniform(0, len(ticks) - 1 - WINDOW * pace) + np.arange(WINDOW) * pace
-                left = places.astype(int)
-                window = ticks[left] + (ticks[left + 1] - ticks[left]) * (places - left)[:, None]
-                mean = window.mean(axis=0)
-                force = self.dice.uniform(*[(0.6, 1.5), (0.55, 1.2), (0.75, 1.25), (0.6, 1.3), (0.6, 1.7)][label])
-                batch.append(mean + (window - mean) * force * (pace**0.5 if label != AUTOMOTIVE else 1))
-        return self.without_stops(np.array(batch).reshape(-1, WINDOW, 3), label)
+            candidates = [each for each in usable if each.source == source]
+            lengths = np.array([len(each.ticks) for each in candidates])
+            choices = self.generator.choice(len(candidates), count // len(sources), p=lengths / lengths.sum())
+            windows += [self._varied_window(candidates[index]) for index in choices]
 
-    @staticmethod
-    def without_stops(batch: Array, label: int) -> Array:
-        """One label covers a whole recording, with its red lights, and the walk from the car."""
-        swing = np.linalg.norm(batch, axis=2).std(axis=1)
-        sway = np.sqrt(batch.var(axis=1).sum(axis=1))
-        fits = [swing < 0.12, swing > 0.045, swing > 0.25, swing > 0.04, (sway > 0.012) & (swing < 0.2)][label]
-        return batch[fits]
+        batch = np.array(windows).reshape(-1, WINDOW_TICKS, 3)
+        return batch[fits_activity(batch, activity)]
 
-    def turned(self, batch: Array, radians: Array) -> Array:
-        """As a phone feels it while it swings about one level axis."""
-        x, y, z = np.moveaxis(batch, 2, 0)
-        return np.stack(
-            [x * np.cos(radians) - z * np.sin(radians), y, x * np.sin(radians) + z * np.cos(radians)], axis=2
-        )
+    def _varied_window(self, recording: Recording) -> Array:
+        """A window from anywhere in the recording, at a random pace and force."""
+        variation = VARIATIONS[recording.activity]
+        ticks = recording.ticks
 
-    def held(self, count: int) -> Array:
-        """In a hand or on a body at rest, a phone turns far more than it is lifted."""
-        size = self.spread(0.002, 0.15, count)
-        fidget = np.exp(self.noise(count, 0, 0.4) * self.dice.uniform(0.2, 1.2, (count, 1)))
-        fidget /= np.sqrt((fidget**2).mean(axis=1, keepdims=True))
-        moves = (
-            self.shake(count, self.spread(0.5, 3, count), 2, 1)
-            * (fidget * size * self.spread(0.05, 0.35, count))[..., None]
-        )
-        return self.turned(moves + [0, 0, 1], self.noise(count, 0, self.spread(0.15, 0.8, count)) * fidget * size)
+        pace = self.generator.uniform(*variation.pace)
+        start = self.generator.uniform(0, len(ticks) - 1 - WINDOW_TICKS * pace)
+        positions = start + np.arange(WINDOW_TICKS) * pace
+        previous = positions.astype(int)
+        fractions = (positions - previous)[:, None]
+        window = ticks[previous] + (ticks[previous + 1] - ticks[previous]) * fractions
 
-    def stepping(self, count: int, running: bool) -> Array:
-        """On the trunk or a swinging arm, where the recordings have little walking and no running."""
-        step = self.wave(self.spread(2.3, 3.3, count) if running else self.spread(1.25, 2.25, count))
-        bounce = self.spread(0.7, 1.4, count) if running else self.spread(0.08, 0.45, count)
-        second, arm = self.dice.uniform(0, 0.45, (count, 1)), self.dice.uniform(size=(count, 1)) < 0.5
-        lift = bounce * (np.cos(step) + second * np.cos(2 * step + self.dice.uniform(-1.5, 1.5, (count, 1))))
-        sides = [np.cos(step + 1.2), np.cos(step / 2)]
-        body = np.stack(
-            [*(each * bounce * self.spread(0.15, 0.7, count) for each in sides), np.maximum(1 + lift, -0.1)], axis=2
-        )
-        body += self.shake(count, 3, 3, 1) * (bounce * self.spread(0.04, 0.25, count))[..., None]
-        return self.turned(body, np.cos(step / 2 + 0.6) * arm * self.spread(0.1, 0.6, count))
+        force = self.generator.uniform(*variation.force)
+        # A body that moves faster also moves harder.
+        force_from_pace = 1 if recording.activity == Activity.AUTOMOTIVE else pace**0.5
+        gravity = window.mean(axis=0)
+        return gravity + (window - gravity) * force * force_from_pace
 
-    def gliding(self, count: int, running: bool) -> Array:
-        """A soft bag passes on little but the bounce itself. No vehicle's springs keep so even a beat."""
-        step = self.wave(self.spread(2.4, 3.4, count) if running else self.spread(1.3, 2.4, count))
-        bounce = self.spread(0.5, 1.3, count) if running else self.spread(0.07, 0.65, count)
-        sides = [np.cos(step + self.dice.uniform(0, 7, (count, 1))), np.cos(step / 2)]
-        body = np.stack(
-            [*(each * bounce * self.spread(0.003, 0.6, count) for each in sides), 1 + bounce * np.cos(step)], axis=2
-        )
-        return body + self.shake(count, 6, 8, 1) * (bounce * self.spread(0.002, 0.15, count))[..., None]
+    def _transitions(self, before: Array, after: Array, count: int) -> Array:
+        """Windows that start as one from `before` and end as one from `after`.
 
-    def road(self, count: int, low: float, high: float) -> Array:
-        """With no suspension, bumps come through at high frequencies."""
-        bumps = np.exp(self.noise(count, 0, 0.6) * self.dice.uniform(0, 0.5, (count, 1))) * self.spread(
-            low, high, count
-        )
-        return (
-            self.shake(count, self.spread(4, 9, count), self.spread(2, 5, count), self.spread(0.4, 1.3, count))
-            * bumps[..., None]
-        )
-
-    def pedalling(self, count: int) -> Array:
-        """The thigh swings smoothly about the hip, once a turn, and there is no footfall."""
-        hertz, swing, reach = (
-            self.spread(0.7, 1.7, count),
-            self.spread(0.12, 0.42, count),
-            self.spread(0.06, 0.3, count),
-        )
-        turn = self.wave(hertz)
-        second = self.dice.uniform(0, 0.12, (count, 1)) * np.cos(2 * turn + self.dice.uniform(0, 7, (count, 1)))
-        angle = self.dice.uniform(0.5, 1.15, (count, 1)) + swing * (np.cos(turn) + second)
-        pull = reach * swing * (2 * np.pi * hertz) ** 2 / 9.81
-        across = np.sin(angle) - pull * (np.cos(turn) + 4 * second)
-        along = np.cos(angle) + pull * swing * np.sin(turn) ** 2
-        side = np.cos(turn + self.dice.uniform(0, 7, (count, 1))) * self.spread(0.01, 0.15, count)
-        return np.stack([across, side, along], axis=2) + self.road(count, 0.02, 0.22)
-
-    def rolling(self, count: int) -> Array:
-        """On a rider's trunk or arm, or in a bag: the road, and a little sway."""
-        turn, sway = self.wave(self.spread(0.8, 1.6, count)), self.spread(0.015, 0.12, count)
-        body = np.stack(
-            [np.cos(2 * turn + 1) * sway * 0.6, np.cos(turn) * sway, 1 + np.cos(2 * turn) * sway * 0.4], axis=2
-        )
-        return (
-            body
-            + self.road(count, 0.07, 0.35)
-            + self.shake(count, 0.3, 0.5, 2) * self.spread(0.005, 0.03, count)[..., None]
-        )
-
-    def driving(self, count: int) -> Array:
-        """Springs turn bumps into a bounce of 1 to 2.5 Hz, and brakes and bends push slowly and level."""
-        size = self.spread(0.006, 0.06, count)[..., None]
-        bounce = self.shake(count, self.spread(1, 2.6, count), self.spread(0.5, 1.6, count), self.spread(0.3, 1, count))
-        rattle = (
-            self.shake(count, self.spread(4, 11, count), 4, self.spread(0.4, 1, count))
-            * self.spread(0.2, 1.2, count)[..., None]
-        )
-        bends = self.shake(count, 0, 0.15, 12) * self.spread(0.0004, 0.006, count)[..., None]
-        return (bounce + rattle) * size + bends + [0, 0, 1]
-
-    def splice(self, before: Array, after: Array, count: int) -> Array:
-        """A change is to be seen once it fills the later half of a window."""
-        first, second = (each[self.dice.integers(len(each), size=count)] for each in (before, after))
+        The model should see a change once it fills the later half of a window, so the join is in the earlier half.
+        """
+        starts = before[self.generator.integers(len(before), size=count)]
+        ends = after[self.generator.integers(len(after), size=count)]
         for index in range(count):
-            turn, _ = Rotation.align_vectors([second[index].mean(axis=0)], [first[index].mean(axis=0)])
-            first[index] = turn.apply(first[index])
-        is_early = np.arange(WINDOW) < self.dice.integers(HOP // 4, HOP + 1, (count, 1))
-        return np.where(is_early[..., None], first, second)
+            # The start is turned so that gravity points the same way on both sides of the join.
+            rotation, _ = Rotation.align_vectors([ends[index].mean(axis=0)], [starts[index].mean(axis=0)])
+            starts[index] = rotation.apply(starts[index])
 
-    def sensed(self, batch: Array) -> Array:
-        """Sensors differ in gain, noise and how much of the quickest movement they keep."""
-        count = len(batch)
-        gain = 1 / (1 + (FREQUENCIES / self.spread(6, 60, count)) ** 2)
-        dulled = np.fft.irfft(np.fft.rfft(batch, axis=1) * gain[..., None], axis=1)
-        hiss = self.dice.normal(size=batch.shape) * self.spread(0.0003, 0.006, count)[..., None]
-        return dulled * self.dice.uniform(0.96, 1.04, (count, 1, 3)) + hiss
+        join_ticks = self.generator.integers(HOP_TICKS // 4, HOP_TICKS + 1, (count, 1))
+        is_before_join = np.arange(WINDOW_TICKS) < join_ticks
+        return np.where(is_before_join[..., None], starts, ends)
+
+    def _through_random_sensors(self, batch: Array) -> Array:
+        """Sensors differ in how much of the quickest movement they keep, in their noise, and in each axis's gain."""
+        draw = self._draw(len(batch))
+        cutoff_hertz = draw.log_uniform(6, 60)
+        low_pass = 1 / (1 + (BIN_HERTZ / cutoff_hertz) ** 2)
+        filtered = np.fft.irfft(np.fft.rfft(batch, axis=1) * low_pass[..., None], axis=1)
+
+        noise = scaled(self.generator.normal(size=batch.shape), draw.log_uniform(0.0003, 0.006))
+        axis_gains = self.generator.uniform(0.96, 1.04, (len(batch), 1, 3))
+        return filtered * axis_gains + noise

@@ -8,102 +8,141 @@ import json
 import sys
 import textwrap
 import warnings
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from examples import Examples, Recording, read
+import simulation
+from examples import ExampleMaker
 from features import Array, features, resample, windows
+from recordings import Recording, read_recordings
+from signals import RandomSignals
 
 ROOT = Path(__file__).resolve().parent.parent
-Layers = list[tuple[Array, Array]]
+WEIGHTS_FILE = ROOT / "Sources/Device/HereaboutsMotion/Activity/Weights.swift"
+FIXTURE_FILE = ROOT / "Tests/Fixtures/activity-model.json"
+HELD_OUT_FILE = ROOT / "Benchmarks/held-out-models.json"
+
+# About how many windows of each activity a model learns from.
+SHIPPED_WINDOW_COUNT = 16000
+HELD_OUT_WINDOW_COUNT = 8000
+
+WEIGHTS_LINE_LENGTH = 108
+WEIGHTS_SOURCE = '''\
+// Written by training/train.py. docs/motion.md has the model's card.
+
+extension Classifier {{
+    static let weights = """
+{lines}
+        """
+}}
+'''
 
 
-def train(recordings: list[Recording], count: int) -> Layers:
-    batches = Examples(recordings, seed=1).make(count)
-    inputs = np.concatenate([features(batch) for batch in batches])
-    labels = np.concatenate([np.full(len(batch), label) for label, batch in enumerate(batches)])
-    mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
-    network = MLPClassifier((48, 24), alpha=0.03, max_iter=25, batch_size=256, learning_rate_init=0.002, random_state=1)
+@dataclass
+class Layer:
+    # A row for each input, and a column for each neuron.
+    weights: Array
+    biases: Array
+
+
+def train(recordings: list[Recording], window_count: int) -> list[Layer]:
+    batches = ExampleMaker(recordings, seed=1).make(window_count)
+    inputs = np.concatenate([features(batch) for batch in batches.values()])
+    labels = np.concatenate([np.full(len(batch), activity.value) for activity, batch in batches.items()])
+
+    mean = inputs.mean(axis=0)
+    deviation = inputs.std(axis=0)
+    network = MLPClassifier(
+        hidden_layer_sizes=(48, 24), alpha=0.03, max_iter=25, batch_size=256, learning_rate_init=0.002, random_state=1
+    )
+    # Training stops after `max_iter` passes, whether or not it has converged.
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        network.fit((inputs - mean) / spread, labels)
-    layers = list(zip(network.coefs_, network.intercepts_, strict=True))
-    # The scaling is folded into the first layer.
-    layers[0] = (layers[0][0] / spread[:, None], layers[0][1] - (mean / spread) @ layers[0][0])
-    return layers
+        network.fit((inputs - mean) / deviation, labels)
+    first, *others = map(Layer, network.coefs_, network.intercepts_)
+
+    # The scaling of the inputs is folded into the first layer, so that the phone can give it the features as they are.
+    first_with_scaling = Layer(
+        weights=first.weights / deviation[:, None],
+        biases=first.biases - (mean / deviation) @ first.weights,
+    )
+    return [first_with_scaling, *others]
 
 
-def predict(layers: Layers, inputs: Array) -> Array:
-    for weights, biases in layers[:-1]:
-        inputs = np.maximum(inputs @ weights + biases, 0)
-    scores = inputs @ layers[-1][0] + layers[-1][1]
+def predict(layers: list[Layer], inputs: Array) -> Array:
+    """Gives each activity's probability for each row of features: ReLU in the hidden layers, and then softmax."""
+    *hidden_layers, output_layer = layers
+    values = inputs
+    for layer in hidden_layers:
+        values = np.maximum(values @ layer.weights + layer.biases, 0)
+    scores = values @ output_layer.weights + output_layer.biases
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def encode(layers: Layers) -> str:
-    """Little-endian 32-bit floats: for each neuron, its weights and then its bias."""
-    numbers = np.concatenate([np.vstack([weights, biases]).T.ravel() for weights, biases in layers])
+def encode(layers: list[Layer]) -> str:
+    """Base 64 of little-endian 32-bit floats: for each neuron, its weights and then its bias."""
+    numbers = np.concatenate([np.vstack([layer.weights, layer.biases]).T.ravel() for layer in layers])
     return base64.b64encode(numbers.astype("<f4").tobytes()).decode()
 
 
-def write_shipped(layers: Layers) -> None:
-    lines = textwrap.indent("\n".join(textwrap.wrap(encode(layers), 108)), " " * 8)
-    head = "// Written by training/train.py. docs/motion.md has the model's card.\n\nextension Classifier {\n"
-    source = f'{head}    static let weights = """\n{lines}\n        """\n}}\n'
-    (ROOT / "Sources/Device/HereaboutsMotion/Activity/Weights.swift").write_text(source)
+def write_shipped_model(layers: list[Layer]) -> None:
+    lines = textwrap.fill(encode(layers), WEIGHTS_LINE_LENGTH)
+    WEIGHTS_FILE.write_text(WEIGHTS_SOURCE.format(lines=textwrap.indent(lines, " " * 8)))
 
 
-def write_fixture(layers: Layers) -> None:
-    """Simulated movement of each kind, at uneven times, with what this code makes of it."""
-    made = Examples([], seed=2)
-    kinds = [
-        made.held(1),
-        made.stepping(1, running=False),
-        made.stepping(1, running=True),
-        made.pedalling(1),
-        made.driving(1),
+def write_fixture(layers: list[Layer]) -> None:
+    """Writes a simulated window of each activity, at uneven times, with the features and probabilities found here."""
+    generator = np.random.default_rng(seed=2)
+    draw = RandomSignals(generator, window_count=1)
+    activities = [
+        simulation.held_at_rest(draw),
+        simulation.steps_on_body(draw, is_running=False),
+        simulation.steps_on_body(draw, is_running=True),
+        simulation.cycling_on_thigh(draw),
+        simulation.in_vehicle(draw),
     ]
-    samples = np.concatenate(kinds).reshape(-1, 3).round(4)
-    times = np.cumsum(made.dice.uniform(0.03, 0.05, len(samples))).round(4)
+    samples = np.concatenate(activities).reshape(-1, 3).round(4)
+    intervals = generator.uniform(0.03, 0.05, len(samples))
+    times = np.cumsum(intervals).round(4)
+
     inputs = features(windows(resample(times, samples)))
     fixture = {
         "samples": np.column_stack([times, samples]).tolist(),
         "features": inputs.round(6).tolist(),
         "probabilities": predict(layers, inputs).round(6).tolist(),
     }
-    (ROOT / "Tests/Fixtures/activity-model.json").write_text(json.dumps(fixture, separators=(",", ":")) + "\n")
+    FIXTURE_FILE.write_text(json.dumps(fixture, separators=(",", ":")) + "\n")
 
 
-def write_held_out(recordings: list[Recording]) -> None:
+def write_held_out_models(recordings: list[Recording]) -> None:
+    """Trains models that each leave some recordings out, so that the benchmark can score them on those."""
+    models: list[dict[str, object]] = []
+
     people = sorted({each.person for each in recordings})
-    folds: list[dict[str, object]] = []
-    for half in (0, 1):
-        unseen = people[half::2]
-        folds.append(
-            {
-                "people": unseen,
-                "weights": encode(train([each for each in recordings if each.person not in unseen], 8000)),
-            }
-        )
-    # Without the one source that has rides, the model has seen only simulated ones.
-    for source in sorted({each.source for each in recordings}):
-        folds.append(
-            {"source": source, "weights": encode(train([each for each in recordings if each.source != source], 8000))}
-        )
-    (ROOT / "Benchmarks/held-out-models.json").write_text(json.dumps(folds, indent=1) + "\n")
+    for unseen_people in (people[0::2], people[1::2]):
+        seen = [each for each in recordings if each.person not in unseen_people]
+        models.append({"people": unseen_people, "weights": encode(train(seen, HELD_OUT_WINDOW_COUNT))})
+
+    # Only one source has rides, so the model that leaves it out has seen only simulated ones.
+    for unseen_source in sorted({each.source for each in recordings}):
+        seen = [each for each in recordings if each.source != unseen_source]
+        models.append({"source": unseen_source, "weights": encode(train(seen, HELD_OUT_WINDOW_COUNT))})
+
+    HELD_OUT_FILE.write_text(json.dumps(models, indent=1) + "\n")
 
 
 def main() -> None:
     if len(sys.argv) != 2 or not (Path(sys.argv[1]) / "index.csv").is_file():
         sys.exit("Give the folder that has index.csv and the recordings.")
-    recordings = read(Path(sys.argv[1]))
-    layers = train(recordings, 16000)
-    write_shipped(layers)
+    recordings = read_recordings(Path(sys.argv[1]))
+    layers = train(recordings, SHIPPED_WINDOW_COUNT)
+    write_shipped_model(layers)
     write_fixture(layers)
-    write_held_out(recordings)
+    write_held_out_models(recordings)
 
 
 if __name__ == "__main__":

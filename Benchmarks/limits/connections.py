@@ -1,151 +1,249 @@
-"""What the server allows a request or a client, whatever the route."""
+"""Limits that the server puts on any request or client, whatever the route: size, time, queues and rate."""
 
 import contextlib
 import select
-import sqlite3
+import socket
 import time
 from collections.abc import Iterator
 
-from harness import KB, MB, POINT, Attempt, Lab, Limit, Outcome, repeating
-from servers import Server, read
-from shapes import from_now
+from inputs import POINT, days_from_now
+from limit import KB, MB, OK, Limit, Outcome, Refusal, rate_limited, repeated, too_large
+from people import NO_SUCH_INSTALL, WRONG_PASSWORD
+from server import CONNECTION_CLOSED, TIMED_OUT, Server, from_client, read_response
+from workspace import Workspace
 
-COUNTS, EMPTY = "POST /v1/counts", b'{"counts":[]}'
-SIGN_IN, WRONG, BUSY = "POST /editor/api/session", "400 wrong_password", "503 busy"
+# The simplest write that needs no sign-in: a phone's report, with nothing in it.
+POST_REPORT = "POST /v1/counts"
+EMPTY_REPORT = b'{"counts":[]}'
+
+BUSY = Refusal("503 busy", "busy")
 CLIENT = "203.0.113.1"
+# How long the server is given to take in requests that have been sent, before the next step of a trial.
+SETTLE_SECONDS = 1
+# A client may send this many seconds' worth of requests at once.
+BURST_SECONDS = 10
+
+
+def limits(workspace: Workspace) -> list[Limit]:
+    server = Server(workspace)
+    return [
+        *size_limits(server),
+        *slow_client_limits(workspace),
+        connection_limit(server),
+        *queue_limits(workspace),
+        lock_wait_limit(workspace),
+        body_memory_limit(server),
+        rate_limit(server),
+        burst_limit(workspace),
+    ]
 
 
 @contextlib.contextmanager
-def locked(server: Server) -> Iterator[None]:
-    """Holds the database, as an import does."""
-    with contextlib.closing(sqlite3.connect(server.data / "hereabouts.sqlite")) as database:
+def database_locked(server: Server) -> Iterator[None]:
+    """Holds the database's write lock, as an import does."""
+    with server.open_database() as database:
         database.execute("BEGIN IMMEDIATE")
         yield
 
 
-def limits(lab: Lab) -> list[Limit]:
-    server = Server(lab)
+def wait_for_response(connection: socket.socket, seconds: float) -> bool:
+    """Returns whether the server responded, or hung up, within that time."""
+    readable, _, _ = select.select([connection], [], [], seconds)
+    return bool(readable)
 
-    def chunked(size: int) -> Outcome:
-        body = b"%x\r\n%b\r\n0\r\n\r\n" % (size, EMPTY.ljust(size))
-        return server.ask(COUNTS, body, {"Content-Length": "", "Transfer-Encoding": "chunked"})
 
-    def headers(size: int) -> Outcome:
-        rest = len(server.request("GET /healthz", headers={"X": "a"})) - 1
-        return server.ask("GET /healthz", headers={"X": "a" * (size - rest)})
+def size_limits(server: Server) -> list[Limit]:
+    def plain_body(size: int) -> Outcome:
+        return server.request(POST_REPORT, EMPTY_REPORT.ljust(size))
 
-    def stall(seconds: int, after: int) -> Outcome:
-        """Pauses after some bytes of a request. Its server is its own, since other trials go on meanwhile."""
-        own = Server(lab)
-        request = own.request(COUNTS, EMPTY)
+    def chunked_body(size: int) -> Outcome:
+        one_chunk = b"%x\r\n%b\r\n0\r\n\r\n" % (size, EMPTY_REPORT.ljust(size))
+        return server.request(POST_REPORT, one_chunk, {"Content-Length": "", "Transfer-Encoding": "chunked"})
+
+    def large_headers(size: int) -> Outcome:
+        size_without_filler = len(server.encode("GET /healthz", headers={"X": "a"})) - 1
+        return server.request("GET /healthz", headers={"X": "a" * (size - size_without_filler)})
+
+    def long_url(length: int) -> Outcome:
+        return server.request("GET " + "/healthz?".ljust(length, "a"))
+
+    def many_parameters(count: int) -> Outcome:
+        return server.request("GET /healthz?" + "&".join(["a=1"] * count))
+
+    return [
+        Limit("A body", "1 MB", [plain_body, chunked_body], too_large("1048576 bytes")),
+        # The parsed headers share this space with the bytes that came.
+        Limit("The first line and headers", "32 KB", large_headers, Refusal("431", "header"), short_by=2 * KB),
+        Limit("An address", "4 KB", long_url, Refusal("414 too_large", "4096")),
+        Limit("Parameters", "50", many_parameters, Refusal("414 too_large", "50 parameters")),
+    ]
+
+
+def slow_client_limits(workspace: Workspace) -> list[Limit]:
+    def pause_in_request(seconds: int, at_index: int) -> Outcome:
+        # The server is this trial's own, because other trials go on meanwhile.
+        server = Server(workspace)
+        request = server.encode(POST_REPORT, EMPTY_REPORT)
 
         def exchange() -> Outcome:
-            with own.connect(request[:after]) as connection:
-                if not select.select([connection], [], [], seconds)[0]:
-                    connection.sendall(request[after:])
-                return read(connection)
+            with server.connect(request[:at_index]) as connection:
+                if not wait_for_response(connection, seconds):
+                    connection.sendall(request[at_index:])
+                return read_response(connection)
 
-        return own.measure(exchange)
+        return server.measure(exchange)
 
-    def crowd(count: int) -> Outcome:
-        with contextlib.ExitStack() as held:
+    return [
+        Limit(
+            "Time to send what follows the first line",
+            "10 s",
+            lambda seconds: pause_in_request(seconds, at_index=-1),
+            Refusal("408 too_slow", "10"),
+            past_by=2,
+            short_by=1,
+        ),
+        Limit(
+            "Time to stay idle, or send that line",
+            "60 s",
+            lambda seconds: pause_in_request(seconds, at_index=len("POST ")),
+            Refusal(CONNECTION_CLOSED),
+            past_by=2,
+            short_by=2,
+        ),
+    ]
+
+
+def connection_limit(server: Server) -> Limit:
+    def hold_connections(count: int) -> Outcome:
+        with contextlib.ExitStack() as open_connections:
             for _ in range(count):
-                if (outcome := read(held.enter_context(server.send("GET /healthz")), 2)).status != "ok":
+                connection = open_connections.enter_context(server.send("GET /healthz"))
+                outcome = read_response(connection, timeout=2)
+                if outcome.status != OK:
                     break
             return outcome
 
-    def backlog(line: str, body: object, accepted: str = "ok", client: str = "") -> Attempt:
-        """Requests of one kind wait for the database, and fill their queue. A refusal is the outcome, if any came."""
-        own = Server(lab, "--rate-limit", "0").sign_in()
-        own.ask("PUT /editor/api/shops/a", POINT | {"title": "A"}).require()
+    def attempt(count: int) -> Outcome:
+        return server.measure(lambda: hold_connections(count))
 
-        def exchange(count: int) -> Outcome:
-            with contextlib.ExitStack() as held:
-                with locked(own):
-                    # Unless one client is named, each request is another's, so that none is slowed as a guesser.
-                    clients = [{"X-Forwarded-For": client or f"198.51.100.{number}"} for number in range(count)]
-                    sent = [held.enter_context(own.send(line, body, headers)) for headers in clients]
-                    time.sleep(1)
-                    own.ask("GET /v1/stories").require()
-                outcomes = [read(connection) for connection in sent]
-            refusals = [outcome for outcome in outcomes if outcome.status == BUSY]
-            return (refusals + [outcome for outcome in outcomes if outcome.status == accepted] + outcomes)[0]
+    return Limit("Connections", "4,096", attempt, Refusal(TIMED_OUT))
 
-        return lambda count: own.measure(lambda: exchange(count))
 
-    def queue(what: str, value: str, line: str, body: object, accepted: str = "ok", client: str = "") -> Limit:
-        return Limit(what, value, backlog(line, body, accepted, client), BUSY, "busy", accepted=accepted)
+def first_with_status(outcomes: list[Outcome], status: str) -> Outcome | None:
+    return next((outcome for outcome in outcomes if outcome.status == status), None)
 
-    def wait_for_lock(seconds: int) -> Outcome:
-        own = Server(lab)
+
+def queue_limits(workspace: Workspace) -> list[Limit]:
+    def queue_limit(name: str, value: str, request_line: str, body: object, status: str, client: str = "") -> Limit:
+        """Fills a queue with copies of a request while the database is locked. `status` is the usual response."""
+        server = Server(workspace, "--rate-limit", "0").sign_in()
+        server.request("PUT /editor/api/shops/a", POINT | {"title": "A"}).require_ok()
+
+        def fill_queue(count: int) -> Outcome:
+            # Unless one client is named, each request is from another, so that none is slowed for guessing passwords.
+            clients = [client or f"198.51.100.{number}" for number in range(count)]
+            with contextlib.ExitStack() as open_connections:
+                with database_locked(server):
+                    connections = [
+                        open_connections.enter_context(server.send(request_line, body, from_client(address)))
+                        for address in clients
+                    ]
+                    time.sleep(SETTLE_SECONDS)
+                    # A full queue must not hold up other kinds of work.
+                    server.request("GET /v1/stories").require_ok()
+                outcomes = [read_response(connection) for connection in connections]
+            return first_with_status(outcomes, BUSY.status) or first_with_status(outcomes, status) or outcomes[0]
+
+        def attempt(count: int) -> Outcome:
+            return server.measure(lambda: fill_queue(count))
+
+        return Limit(name, value, attempt, BUSY, status_at_value=status)
+
+    sign_in = {"email": "a@example.org", "password": "not the one"}
+    new_password = {"current": "not the one", "password": "nor is this one"}
+    deal = {"shop": "a", "title": "A", "end": days_from_now(1), "install": "none"}
+    return [
+        queue_limit("Edits in hand", "64", "POST /v1/stories", {"title": "A"}, OK),
+        queue_limit("Registrations and reports in hand", "128", POST_REPORT, EMPTY_REPORT, OK),
+        queue_limit("Sign-ins in hand", "16", "POST /editor/api/session", sign_in, WRONG_PASSWORD),
+        queue_limit(
+            "Sign-ins in hand from one client", "4", "POST /editor/api/session", sign_in, WRONG_PASSWORD, client=CLIENT
+        ),
+        queue_limit("Changes of password in hand", "16", "POST /editor/api/password", new_password, WRONG_PASSWORD),
+        queue_limit(
+            "Address searches and test pushes in hand", "8", "POST /editor/api/deals/test", deal, NO_SUCH_INSTALL
+        ),
+    ]
+
+
+def lock_wait_limit(workspace: Workspace) -> Limit:
+    def write_while_locked(seconds: int) -> Outcome:
+        server = Server(workspace)
 
         def exchange() -> Outcome:
-            with locked(own):
-                connection = own.send(COUNTS, EMPTY)
-                select.select([connection], [], [], seconds)
+            with database_locked(server):
+                connection = server.send(POST_REPORT, EMPTY_REPORT)
+                wait_for_response(connection, seconds)
             with connection:
-                return read(connection)
+                return read_response(connection)
 
-        return own.measure(exchange)
+        return server.measure(exchange)
 
-    def bodies(size: int) -> Outcome:
-        """Unfinished bodies take up all but the last one's share."""
-        count, share = size // MB, MB - KB
-        with contextlib.ExitStack() as held:
-            for _ in range(count):
-                held.enter_context(server.connect(server.request(COUNTS, EMPTY.ljust(share + 1))[:-1]))
-            time.sleep(1)
-            return read(held.enter_context(server.send(COUNTS, EMPTY.ljust(size - count * share))))
+    return Limit("Time waiting for another writer", "5 s", write_while_locked, BUSY, past_by=2, short_by=1)
 
-    def rate(per_second: int) -> Outcome:
-        """The allowance refills meanwhile, so the count is checked against the time taken."""
-        start, count = time.monotonic(), 0
+
+def body_memory_limit(server: Server) -> Limit:
+    def fill_memory(total_size: int) -> Outcome:
+        """Leaves many requests one byte short of their end, and then sends a whole one that makes up the total."""
+        unfinished_count = total_size // MB
+        unfinished_size = MB - KB
+        unfinished_request = server.encode(POST_REPORT, EMPTY_REPORT.ljust(unfinished_size + 1))[:-1]
+        last_body = EMPTY_REPORT.ljust(total_size - unfinished_count * unfinished_size)
+
+        with contextlib.ExitStack() as open_connections:
+            for _ in range(unfinished_count):
+                open_connections.enter_context(server.connect(unfinished_request))
+            time.sleep(SETTLE_SECONDS)
+            with server.send(POST_REPORT, last_body) as connection:
+                return read_response(connection)
+
+    def attempt(total_size: int) -> Outcome:
+        return server.measure(lambda: fill_memory(total_size))
+
+    return Limit("All bodies in memory", "128 MB", attempt, BUSY)
+
+
+def rate_limit(server: Server) -> Limit:
+    allowed_per_second = 50
+    burst = allowed_per_second * BURST_SECONDS
+
+    def request_until_refused(most_requests: int) -> Outcome:
+        request = server.encode("GET /v1/config.json", headers=from_client(CLIENT))
+        start = time.monotonic()
+        accepted_count = 0
         with server.connect() as connection:
-            while count < 100 * per_second:
-                connection.sendall(server.request("GET /v1/config.json", headers={"X-Forwarded-For": CLIENT}))
-                if (outcome := read(connection)).status != "ok":
+            while accepted_count < most_requests:
+                connection.sendall(request)
+                outcome = read_response(connection)
+                if outcome.status != OK:
                     break
-                count += 1
-        is_right = 500 <= count <= 501 + 50 * (time.monotonic() - start)
-        return outcome if is_right else Outcome(f"{count} requests taken")
+                accepted_count += 1
 
-    slow, large = Server(lab, "--rate-limit", "1"), "413 too_large"
-    burst = repeating(lambda _: slow.ask("GET /v1/config.json", headers={"X-Forwarded-For": CLIENT}))
-    guess = {"email": "a@example.org", "password": "not the one"}
-    change = {"current": "not the one", "password": "nor is this one"}
-    deal = {"shop": "a", "title": "A", "end": from_now(1), "install": "none"}
-    return [
-        Limit("A body", "1 MB", [lambda n: server.ask(COUNTS, EMPTY.ljust(n)), chunked], large, "1048576 bytes"),
-        Limit("The first line and headers", "32 KB", headers, "431", "header", under=2 * KB),
-        Limit("An address", "4 KB", lambda n: server.ask("GET " + "/healthz?".ljust(n, "a")), "414 too_large", "4096"),
-        Limit(
-            "Parameters",
-            "50",
-            lambda n: server.ask("GET /healthz?" + "&".join(["a=1"] * n)),
-            "414 too_large",
-            "50 parameters",
-        ),
-        Limit("Time to send what follows the first line", "10 s", lambda n: stall(n, -1), "408 too_slow", "10", 2, 1),
-        Limit("Time to stay idle, or send that line", "60 s", lambda n: stall(n, 5), "closed", "", 2, 2),
-        Limit("Connections", "4,096", lambda n: server.measure(lambda: crowd(n)), "no answer", ""),
-        queue("Edits in hand", "64", "POST /v1/stories", {"title": "A"}),
-        queue("Registrations and reports in hand", "128", COUNTS, EMPTY),
-        queue("Sign-ins in hand", "16", SIGN_IN, guess, WRONG),
-        queue("Sign-ins in hand from one client", "4", SIGN_IN, guess, WRONG, CLIENT),
-        queue("Changes of password in hand", "16", "POST /editor/api/password", change, WRONG),
-        # No phone has the id, so nothing is pushed.
-        queue(
-            "Address searches and test pushes in hand", "8", "POST /editor/api/deals/test", deal, "400 invalid_field"
-        ),
-        Limit("Time waiting for another writer", "5 s", wait_for_lock, "503 busy", "busy", 2, 1),
-        Limit("All bodies in memory", "128 MB", lambda n: server.measure(lambda: bodies(n)), "503 busy", "busy"),
-        Limit(
-            "Requests from one client",
-            "50 a second",
-            lambda n: server.measure(lambda: rate(n)),
-            "429 rate_limited",
-            "50 requests a second",
-            under=None,
-        ),
-        Limit("A burst from one client", "10 seconds' worth", burst, "429 rate_limited", "a second"),
-    ]
+        # The allowance refills meanwhile, so the count is checked against the time taken.
+        refill = allowed_per_second * (time.monotonic() - start)
+        if burst <= accepted_count <= burst + refill + 1:
+            return outcome
+        return Outcome(f"{accepted_count} requests taken")
+
+    def attempt(per_second: int) -> Outcome:
+        return server.measure(lambda: request_until_refused(most_requests=100 * per_second))
+
+    refusal = rate_limited("50 requests a second")
+    return Limit("Requests from one client", "50 a second", attempt, refusal, is_tried_at_value=False)
+
+
+def burst_limit(workspace: Workspace) -> Limit:
+    # At one request a second, a number of seconds' worth is that number of requests.
+    server = Server(workspace, "--rate-limit", "1")
+    requests = repeated(lambda _: server.request("GET /v1/config.json", headers=from_client(CLIENT)))
+    return Limit("A burst from one client", "10 seconds' worth", requests, rate_limited("a second"))

@@ -1,4 +1,4 @@
-"""Answers from other servers: to an import, a phone, a search for an address, and a tracker's alert."""
+"""Limits on what other servers answer: to an import, a search for an address, a tracker's alert, and a phone."""
 
 import base64
 import gzip
@@ -6,174 +6,283 @@ import json
 import re
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from urllib.parse import parse_qs, urlsplit
 
-from harness import CAP_SECONDS, POINT, Lab, Limit, Outcome, padded
-from servers import Reply, Server, mock, read, trickle
-from shapes import GEOJSON, TRACE
+from editor import put_settings
+from inputs import GEOJSON, POINT, TRACE, padded
+from limit import OK, Attempt, Limit, Outcome, Refusal, command_fails
+from mock_server import Reply, Responder, start_mock
+from server import Headers, Server, read_response
+from workspace import TIME_CAP_SECONDS, Workspace
 
-Answer = Callable[[str], Reply]
-
-
-def sized(body: bytes, size: int, says_size: bool = True) -> Answer:
-    return lambda _: (200, {"Content-Length": size} if says_size else {}, padded(body, size))
-
-
-def slow(body: bytes, seconds: int) -> Answer:
-    return lambda _: (200, {}, trickle(body, seconds))
-
-
-def failing(count: int, retry_after: str) -> Answer:
-    """Is unavailable so many times, and then answers."""
-    failures = iter(range(count))
-
-    def answer(_: str) -> Reply:
-        return (200, {}, [GEOJSON]) if next(failures, None) is None else (503, {"Retry-After": retry_after}, [b""])
-
-    return answer
+TRICKLE_INTERVAL_SECONDS = 0.25
+GEOCODER_TIMEOUT_SECONDS = 20
+# An import pauses between the pages of a WordPress site. This is the time allowed for the pauses of the longest site.
+WORDPRESS_PAUSES_SECONDS = 110
+# The status that these trials give to a tracker's alert that was not delivered.
+DELIVERY_FAILED = "failed"
 
 
-def silent(seconds: int) -> Answer:
-    def answer(_: str) -> Reply:
-        time.sleep(seconds)
-        return 200, {}, [GEOJSON]
-
-    return answer
-
-
-def redirects(count: int) -> Answer:
-    return lambda path: (302, {"Location": path + "a"}, []) if path.count("a") < count else (200, {}, [GEOJSON])
-
-
-def wordpress(pages: int, size: int = 0) -> Answer:
-    """The posts are counted by their pages, so one on each will do."""
-
-    def answer(path: str) -> Reply:
-        page = int(path.split("&page=")[1].split("&")[0])
-        post = {"id": page, "status": "publish", "title": "A", "meta": {"geo_latitude": 39.95, "geo_longitude": -75.16}}
-        share = size // pages + (size % pages if page == pages else 0)
-        return 200, {"X-WP-TotalPages": pages}, padded(json.dumps([post]).encode(), share)
-
-    return answer
-
-
-def tiles(pages: int) -> Answer:
-    page = {"version": 1, "stories": [], "page": 1, "pages": pages, "edition": "a", "alerts_enabled": True}
-    return lambda _: (200, {}, [json.dumps(page).encode()])
-
-
-def limits(lab: Lab) -> list[Limit]:
-    trace = lab.file("walk.csv", TRACE)
-
-    def fetch(answer: Answer, *flags: str, wait: int = 0) -> Outcome:
-        return lab.dry_run(mock(lab, answer), "--allow-private", *flags, seconds=wait + CAP_SECONDS)
-
-    def unanswered(wait: int) -> Outcome:
-        # A listener whose queue is full lets the next connection hang.
-        with socket.create_server(("127.0.0.1", 0), backlog=0) as full, socket.create_connection(full.getsockname()):
-            url = f"http://127.0.0.1:{full.getsockname()[1]}"
-            return lab.dry_run(url, "--allow-private", seconds=2 * wait + CAP_SECONDS)
-
-    def sync(answer: Answer, path: str = "/places.geojson", wait: int = 0) -> Outcome:
-        return lab.run("simulate", trace, "--server", mock(lab, answer) + path, seconds=wait + CAP_SECONDS)
-
-    def once(answer: Answer) -> Answer:
-        """`simulate` fetches for its scores and again as the phone, and only the first is to be slow."""
-        answers = iter([answer])
-        return lambda path: next(answers, sized(GEOJSON, len(GEOJSON)))(path)
-
-    def geocode(answer: Answer) -> Outcome:
-        server = Server(lab).sign_in()
-        settings = {"geocoder": "nominatim", "geocoder_url": mock(lab, answer)}
-        server.ask("PUT /editor/api/settings", settings, {"If-Match": "*"}).require()
-        with server.send("POST /editor/api/search", {"query": "1 Elm St"}) as connection:
-            return server.measure(lambda: read(connection, 20 + CAP_SECONDS))
-
-    def deliver(answer: Answer, wait: int = 0) -> Outcome:
-        server = Server(lab, "--trackers").sign_in()
-        server.ask("PUT /v1/config", {"policy": {"quiet_hours": None}}, {"If-Match": "*"}).require()
-        server.ask("POST /v1/stories", {"title": "A", "status": "published", "places": [POINT]}).require()
-        added = server.run("trackers", "add", "a", "--webhook", mock(lab, answer), "--time-zone", "UTC")
-        password = re.search(r"[0-9a-f]{40}", added.require().text)
-        assert password
-        login = {"Authorization": "Basic " + base64.b64encode(f"a:{password[0]}".encode()).decode()}
-        fix = {"_type": "location", "tst": int(time.time()), "acc": 5, "vel": 4, "motionactivities": ["walking"]}
-
-        def outcome() -> Outcome:
-            server.ask("POST /v1/owntracks", fix | POINT, login).require()
-            time.sleep(wait + 2)
-            listed = server.run("trackers", "list").require().text
-            return Outcome("failed" if "answer" in listed else "ok", listed)
-
-        return server.measure(outcome)
-
-    site, geocoder = "limit of 50000 posts, 256 MB", "502 geocoder_failed"
+def limits(workspace: Workspace) -> list[Limit]:
     return [
+        *import_limits(workspace),
+        *wordpress_limits(workspace),
+        *geocoder_limits(workspace),
+        *webhook_limits(workspace),
+        *phone_limits(workspace),
+    ]
+
+
+# Ways for a mock server to respond
+
+
+def large_reply(body: bytes, size: int, states_length: bool = True) -> Responder:
+    headers: dict[str, object] = {"Content-Length": size} if states_length else {}
+    return lambda _: Reply(padded(body, size), headers=headers)
+
+
+def gzipped_reply(body: bytes, unpacked_size: int) -> Responder:
+    def respond(_: str) -> Reply:
+        packed = gzip.compress(body.ljust(unpacked_size), compresslevel=1)
+        return Reply([packed], headers={"Content-Encoding": "gzip"})
+
+    return respond
+
+
+def slow_reply(body: bytes, seconds: int) -> Responder:
+    """Sends spaces before the body. It is never silent for long, so only a limit on the whole time can stop it."""
+
+    def trickle() -> Iterator[bytes]:
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            yield b" "
+            time.sleep(TRICKLE_INTERVAL_SECONDS)
+        yield body
+
+    return lambda _: Reply(trickle())
+
+
+def reply_after_silence(seconds: int) -> Responder:
+    def respond(_: str) -> Reply:
+        time.sleep(seconds)
+        return Reply([GEOJSON])
+
+    return respond
+
+
+def reply_after_failures(failure_count: int, retry_after_seconds: int) -> Responder:
+    failure = Reply(status=503, headers={"Retry-After": retry_after_seconds})
+    failures = iter([failure] * failure_count)
+    return lambda _: next(failures, Reply([GEOJSON]))
+
+
+def reply_after_redirects(redirect_count: int) -> Responder:
+    def respond(path: str) -> Reply:
+        # Each redirect adds a letter to the path, so the path shows how many there have been.
+        if path.count("a") < redirect_count:
+            return Reply(status=302, headers={"Location": path + "a"})
+        return Reply([GEOJSON])
+
+    return respond
+
+
+def wordpress_site(page_count: int, total_size: int = 0) -> Responder:
+    """An import counts a site's posts by its pages, so one post on each page is enough."""
+
+    def respond(path: str) -> Reply:
+        page = int(parse_qs(urlsplit(path).query)["page"][0])
+        location = {"geo_latitude": POINT["lat"], "geo_longitude": POINT["lon"]}
+        post = {"id": page, "status": "publish", "title": "A", "meta": location}
+        page_size = total_size // page_count
+        if page == page_count:
+            page_size += total_size % page_count
+        return Reply(padded(json.dumps([post]).encode(), page_size), headers={"X-WP-TotalPages": page_count})
+
+    return respond
+
+
+def first_page_of_tile(page_count: int) -> Responder:
+    page = {"version": 1, "stories": [], "page": 1, "pages": page_count, "edition": "a", "alerts_enabled": True}
+    return lambda _: Reply([json.dumps(page).encode()])
+
+
+def only_at_first(respond: Responder) -> Responder:
+    """Responds in this way to the first request, and promptly to any later one."""
+    responders = iter([respond])
+    prompt = large_reply(GEOJSON, len(GEOJSON))
+    return lambda path: next(responders, prompt)(path)
+
+
+# The limits
+
+
+def import_from_mock(workspace: Workspace, respond: Responder, *options: str, extra_seconds: int = 0) -> Outcome:
+    url = start_mock(workspace, respond)
+    return workspace.check_import(url, "--allow-private", *options, timeout=TIME_CAP_SECONDS + extra_seconds)
+
+
+def import_limits(workspace: Workspace) -> list[Limit]:
+    """An import tries once more after a timeout, so those trials allow for two."""
+
+    def slow_file(seconds: int) -> Outcome:
+        return import_from_mock(workspace, slow_reply(GEOJSON, seconds), extra_seconds=2 * seconds)
+
+    def many_tries(count: int) -> Outcome:
+        return import_from_mock(workspace, reply_after_failures(count - 1, retry_after_seconds=0))
+
+    def long_retry_after(seconds: int) -> Outcome:
+        return import_from_mock(workspace, reply_after_failures(1, retry_after_seconds=seconds))
+
+    def hanging_connection(seconds: int) -> Outcome:
+        # One connection fills this listener's queue, so that the next one hangs.
+        with socket.create_server(("127.0.0.1", 0), backlog=0) as listener:
+            host, port = listener.getsockname()
+            with socket.create_connection((host, port)):
+                timeout = TIME_CAP_SECONDS + 2 * seconds
+                return workspace.check_import(f"http://{host}:{port}", "--allow-private", timeout=timeout)
+
+    def many_redirects(count: int) -> Outcome:
+        return import_from_mock(workspace, reply_after_redirects(count))
+
+    large_files: list[Attempt] = [
+        lambda size: import_from_mock(workspace, large_reply(GEOJSON, size)),
+        lambda size: import_from_mock(workspace, large_reply(GEOJSON, size, states_length=False)),
+        lambda size: import_from_mock(workspace, gzipped_reply(GEOJSON, size)),
+    ]
+    return [
+        Limit("A fetched file, unpacked", "32 MB", large_files, command_fails("larger than the limit of 32 MB")),
         Limit(
-            "A fetched file, unpacked",
-            "32 MB",
-            [
-                lambda n: fetch(sized(GEOJSON, n)),
-                lambda n: fetch(sized(GEOJSON, n, says_size=False)),
-                lambda n: fetch(lambda _: (200, {"Content-Encoding": "gzip"}, [gzip.compress(GEOJSON.ljust(n), 1)])),
-            ],
-            "exit 1",
-            "larger than the limit of 32 MB",
+            "Time for a fetch", "60 s", slow_file, command_fails("within 60 s"), past_by=2, short_by=2, extra_seconds=60
         ),
-        Limit(
-            "Time for a fetch",
-            "60 s",
-            lambda n: fetch(slow(GEOJSON, n), wait=2 * n),
-            "exit 1",
-            "within 60 s",
-            2,
-            2,
-            waiting_seconds=60,
-        ),
-        Limit("Tries at a page", "4", lambda n: fetch(failing(n - 1, "0")), "exit 1", "status 503"),
+        Limit("Tries at a page", "4", many_tries, command_fails("status 503")),
         Limit(
             "A wait that a site asks for",
             "120 s",
-            lambda n: fetch(failing(1, str(n))),
-            "exit 1",
-            "left alone",
-            under=None,
-        ),
-        Limit("Time to connect", "15 s", unanswered, "exit 1", "15 s", under=None, waiting_seconds=16),
-        Limit("Redirects", "5", lambda n: fetch(redirects(n)), "exit 1", "redirects more than 5 times"),
-        Limit(
-            "A WordPress site",
-            "500 pages",
-            lambda n: fetch(wordpress(n), "--wordpress", wait=110),
-            "exit 1",
-            site,
-            waiting_seconds=110,
+            long_retry_after,
+            command_fails("left alone"),
+            is_tried_at_value=False,
         ),
         Limit(
-            "All pages of a WordPress site", "256 MB", lambda n: fetch(wordpress(16, n), "--wordpress"), "exit 1", site
-        ),
-        Limit("A geocoder's answer", "8 MB", lambda n: geocode(sized(b"[]", n)), geocoder, "limit of 8 MB"),
-        Limit("Time for a geocoder", "20 s", lambda n: geocode(slow(b"[]", n)), geocoder, "within 20 s", 2, 2),
-        Limit("A webhook's or ntfy's answer", "1 MB", lambda n: deliver(sized(b"", n)), "failed", "of 1 MB"),
-        Limit("Time for a webhook or ntfy", "10 s", lambda n: deliver(slow(b"", n), n), "failed", "within 10 s", 2, 2),
-        Limit("A download", "32 MB", lambda n: sync(sized(GEOJSON, n)), "exit 1", "32 MB"),
-        Limit(
-            "Time for a download",
-            "20 s",
-            lambda n: sync(once(slow(GEOJSON, n)), wait=n),
-            "exit 1",
-            "no whole reply",
-            2,
-            2,
-        ),
-        Limit(
-            "Silence during a download",
+            "Time to connect",
             "15 s",
-            lambda n: sync(once(silent(n)), wait=n),
-            "exit 1",
-            "no whole reply",
-            2,
-            2,
+            hanging_connection,
+            command_fails("15 s"),
+            is_tried_at_value=False,
+            extra_seconds=16,
         ),
-        Limit("Pages of a tile", "10,000", lambda n: sync(tiles(n), ""), "exit 1", "1 to 10000", under=None),
+        Limit("Redirects", "5", many_redirects, command_fails("redirects more than 5 times")),
+    ]
+
+
+def wordpress_limits(workspace: Workspace) -> list[Limit]:
+    def many_pages(count: int) -> Outcome:
+        return import_from_mock(workspace, wordpress_site(count), "--wordpress", extra_seconds=WORDPRESS_PAUSES_SECONDS)
+
+    def large_pages(total_size: int) -> Outcome:
+        return import_from_mock(workspace, wordpress_site(page_count=16, total_size=total_size), "--wordpress")
+
+    refusal = command_fails("limit of 50000 posts, 256 MB")
+    return [
+        Limit("A WordPress site", "500 pages", many_pages, refusal, extra_seconds=WORDPRESS_PAUSES_SECONDS),
+        Limit("All pages of a WordPress site", "256 MB", large_pages, refusal),
+    ]
+
+
+def geocoder_limits(workspace: Workspace) -> list[Limit]:
+    def search_address(respond: Responder) -> Outcome:
+        server = Server(workspace).sign_in()
+        put_settings(server, {"geocoder": "nominatim", "geocoder_url": start_mock(workspace, respond)}).require_ok()
+        with server.send("POST /editor/api/search", {"query": "1 Elm St"}) as connection:
+            return server.measure(lambda: read_response(connection, GEOCODER_TIMEOUT_SECONDS + TIME_CAP_SECONDS))
+
+    return [
+        Limit(
+            "A geocoder's answer",
+            "8 MB",
+            lambda size: search_address(large_reply(b"[]", size)),
+            Refusal("502 geocoder_failed", "limit of 8 MB"),
+        ),
+        Limit(
+            "Time for a geocoder",
+            "20 s",
+            lambda seconds: search_address(slow_reply(b"[]", seconds)),
+            Refusal("502 geocoder_failed", "within 20 s"),
+            past_by=2,
+            short_by=2,
+        ),
+    ]
+
+
+def add_tracker(server: Server, webhook_url: str) -> Headers:
+    """Returns the header with which the new tracker signs in."""
+    added = server.run_command("trackers", "add", "a", "--webhook", webhook_url, "--time-zone", "UTC").require_ok()
+    password = re.search(r"[0-9a-f]{40}", added.text)
+    assert password
+    return {"Authorization": "Basic " + base64.b64encode(f"a:{password[0]}".encode()).decode()}
+
+
+def webhook_limits(workspace: Workspace) -> list[Limit]:
+    def deliver_alert(respond: Responder, extra_seconds: int = 0) -> Outcome:
+        """Has a tracker walk into a story's place, and gives what `trackers list` then says of the delivery."""
+        server = Server(workspace, "--trackers").sign_in()
+        server.request("PUT /v1/config", {"policy": {"quiet_hours": None}}, {"If-Match": "*"}).require_ok()
+        server.request("POST /v1/stories", {"title": "A", "status": "published", "places": [POINT]}).require_ok()
+        credentials = add_tracker(server, webhook_url=start_mock(workspace, respond))
+        # This is OwnTracks' format: a time, an accuracy in metres, and a speed in km/h.
+        fix = {"_type": "location", "tst": int(time.time()), "acc": 5, "vel": 4, "motionactivities": ["walking"]}
+
+        def exchange() -> Outcome:
+            server.request("POST /v1/owntracks", fix | POINT, credentials).require_ok()
+            time.sleep(extra_seconds + 2)
+            listing = server.run_command("trackers", "list").require_ok().text
+            # The listing mentions the webhook's answer only to say what was wrong with it.
+            return Outcome(DELIVERY_FAILED if "answer" in listing else OK, listing)
+
+        return server.measure(exchange)
+
+    return [
+        Limit(
+            "A webhook's or ntfy's answer",
+            "1 MB",
+            lambda size: deliver_alert(large_reply(b"", size)),
+            Refusal(DELIVERY_FAILED, "of 1 MB"),
+        ),
+        Limit(
+            "Time for a webhook or ntfy",
+            "10 s",
+            lambda seconds: deliver_alert(slow_reply(b"", seconds), extra_seconds=seconds),
+            Refusal(DELIVERY_FAILED, "within 10 s"),
+            past_by=2,
+            short_by=2,
+        ),
+    ]
+
+
+def phone_limits(workspace: Workspace) -> list[Limit]:
+    """`simulate --server` downloads as a phone does. It fetches twice, for its scores and then as the phone."""
+    trace = workspace.write("walk.csv", TRACE)
+
+    def simulate(respond: Responder, path: str = "/places.geojson", extra_seconds: int = 0) -> Outcome:
+        url = start_mock(workspace, respond) + path
+        return workspace.run("simulate", trace, "--server", url, timeout=TIME_CAP_SECONDS + extra_seconds)
+
+    def large_download(size: int) -> Outcome:
+        return simulate(large_reply(GEOJSON, size))
+
+    def slow_download(seconds: int) -> Outcome:
+        return simulate(only_at_first(slow_reply(GEOJSON, seconds)), extra_seconds=seconds)
+
+    def silent_download(seconds: int) -> Outcome:
+        return simulate(only_at_first(reply_after_silence(seconds)), extra_seconds=seconds)
+
+    def many_pages(count: int) -> Outcome:
+        return simulate(first_page_of_tile(count), path="")
+
+    timed_out = command_fails("no whole reply")
+    return [
+        Limit("A download", "32 MB", large_download, command_fails("32 MB")),
+        Limit("Time for a download", "20 s", slow_download, timed_out, past_by=2, short_by=2),
+        Limit("Silence during a download", "15 s", silent_download, timed_out, past_by=2, short_by=2),
+        Limit("Pages of a tile", "10,000", many_pages, command_fails("1 to 10000"), is_tried_at_value=False),
     ]

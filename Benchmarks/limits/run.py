@@ -1,89 +1,160 @@
-"""Tries every limit at its value and just past it, under a cap on memory and time.
+"""What `make limits` runs: tries each limit of docs/limits.md at its value and just past it, and prints a table.
 
-Usage: run.py PROGRAM [WORDS]    With words, only the limits whose names hold them.
+Usage: run.py PROGRAM [TEXT]    With a text, only the limits whose names contain it.
 """
 
 import resource
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import api
 import connections
 import editor
 import fetches
 import files
 import imports
+import installs
 import people
-from harness import CAP_MB, CAP_SECONDS, Lab, Limit, Outcome
+import stories
+from limit import OK, Limit, Outcome
+from workspace import MEMORY_CAP_MEGABYTES, TIME_CAP_SECONDS, Workspace
 
-PAGE = Path(__file__).resolve().parents[2] / "docs/limits.md"
-Result = tuple[list[str], list[Outcome]]
+LIMITS_PAGE = Path(__file__).resolve().parents[2] / "docs/limits.md"
+CONCURRENT_TIMEOUT_TRIALS = 32
 
 
-def attempt(limit: Limit, is_past: bool) -> Result:
-    """Returns the misses, and the outcomes."""
-    if not is_past and limit.under is None:
-        return [], []
-    size = limit.number + (limit.over if is_past else -(limit.under or 0))
-    status, words = (limit.refusal, limit.words) if is_past else (limit.accepted, "")
-    misses, outcomes = [], []
-    for each in limit.attempts if isinstance(limit.attempts, list) else [limit.attempts]:
+@dataclass
+class Trial:
+    """What came of a limit's attempts at one size."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    # Each way in which the program did not do as documented.
+    misses: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Result:
+    """Both trials of one limit."""
+
+    limit: Limit
+    at_value: Trial
+    past_value: Trial
+
+    @property
+    def misses(self) -> list[str]:
+        misses = self.at_value.misses + self.past_value.misses
+        if not is_documented(self.limit):
+            misses.append("not in docs/limits.md")
+        return misses
+
+    def table_row(self) -> str:
+        if self.misses:
+            verdict = "**MISS** " + "; ".join(self.misses)
+        elif self.limit.is_tried_at_value:
+            verdict = self.limit.refusal.status
+        else:
+            verdict = f"{self.limit.refusal.status} (not tried at the value)"
+        seconds = max(outcome.seconds for outcome in self.past_value.outcomes)
+        megabytes = max(outcome.peak_megabytes for outcome in self.past_value.outcomes)
+        return f"| {self.limit.name} | {self.limit.value} | {verdict} | {seconds:.2f} | {megabytes:.0f} |"
+
+
+def is_documented(limit: Limit) -> bool:
+    name_without_brackets = limit.name.split(" (")[0]
+    return f"| {name_without_brackets} | {limit.value} |" in LIMITS_PAGE.read_text()
+
+
+def find_miss(outcome: Outcome, status: str, phrase: str, allowed_seconds: float) -> str | None:
+    if outcome.peak_megabytes > MEMORY_CAP_MEGABYTES:
+        return f"over {MEMORY_CAP_MEGABYTES} MB"
+    if outcome.seconds > allowed_seconds:
+        return "out of time"
+    if outcome.status != status:
+        return "accepted" if outcome.status == OK else outcome.status
+    if phrase not in outcome.text:
+        return f'the message lacks "{phrase}"'
+    return None
+
+
+def run_trial(limit: Limit, label: str, size: int, status: str, phrase: str = "") -> Trial:
+    """Makes each of the limit's attempts at one size, and expects that status and phrase."""
+    allowed_seconds = TIME_CAP_SECONDS + limit.extra_seconds
+    if limit.is_timeout:
+        allowed_seconds += size
+
+    trial = Trial()
+    for attempt in limit.all_attempts:
         try:
-            outcome = each(size)
+            outcome = attempt(size)
         except (OSError, RuntimeError) as error:
             outcome = Outcome("no trial", str(error))
-        outcomes.append(outcome)
-        if outcome.peak_mb > CAP_MB:
-            miss = f"over {CAP_MB} MB"
-        elif outcome.seconds > CAP_SECONDS + limit.waiting_seconds + (size if limit.is_time else 0):
-            miss = "out of time"
-        elif outcome.status != status:
-            miss = "accepted" if outcome.status == "ok" else outcome.status
-        elif words not in outcome.text:
-            miss = f'the message lacks "{words}"'
-        else:
-            continue
-        misses.append(f"{'past' if is_past else 'at'} the value: {miss}")
-        print(f"{limit.what}, {misses[-1]}: {outcome.text.strip()[:300]}", file=sys.stderr)
-    return misses, outcomes
+        trial.outcomes.append(outcome)
+
+        if miss := find_miss(outcome, status, phrase, allowed_seconds):
+            trial.misses.append(f"{label}: {miss}")
+            print(f"{limit.name}, {label}: {miss}: {outcome.text.strip()[:300]}", file=sys.stderr)
+    return trial
 
 
-def row(limit: Limit, at: Result, past: Result) -> tuple[bool, str]:
-    misses = at[0] + past[0]
-    # Brackets mark another way to reach the same limit.
-    if f"| {limit.what.split(' (')[0]} | {limit.value} |" not in PAGE.read_text():
-        misses.append("not in docs/limits.md")
-    passed = limit.refusal + ("" if at[1] else " (not tried at the value)")
-    result = "**MISS** " + "; ".join(misses) if misses else passed
-    seconds, peak = max(each.seconds for each in past[1]), max(each.peak_mb for each in past[1])
-    return not misses, f"| {limit.what} | {limit.value} | {result} | {seconds:.2f} | {peak:.0f} |"
+def try_at_value(limit: Limit) -> Trial:
+    if not limit.is_tried_at_value:
+        return Trial()
+    return run_trial(limit, "at the value", limit.size - limit.short_by, limit.status_at_value)
 
 
-def main(program: str, words: str = "") -> int:
-    # The servers inherit this, and one is given thousands of connections.
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    with tempfile.TemporaryDirectory(prefix="limits-") as root:
-        lab = Lab(str(Path(program).resolve()), Path(root))
-        with lab.cleanup, ThreadPoolExecutor(32) as pool:
-            tables = [api, editor, people, connections, files, imports, fetches]
-            limits = [limit for table in tables for limit in table.limits(lab) if words in limit.what]
-            # Limits of time only wait, so they all do that while the others are tried.
-            waits = {
-                limit.what: [pool.submit(attempt, limit, is_past) for is_past in (False, True)]
-                for limit in limits
-                if limit.is_time
-            }
-            results = {each.what: [attempt(each, False), attempt(each, True)] for each in limits if not each.is_time}
-            results |= {what: [future.result() for future in futures] for what, futures in waits.items()}
-    rows = [row(limit, *results[limit.what]) for limit in limits]
-    print(f"{sum(passed for passed, _ in rows)} of {len(rows)} limits hold. The figures are of the refusal.\n")
+def try_past_value(limit: Limit) -> Trial:
+    return run_trial(limit, "past the value", limit.size + limit.past_by, limit.refusal.status, limit.refusal.phrase)
+
+
+def try_all(limits: list[Limit]) -> list[Result]:
+    """Tries the limits in order. Trials of timeouts only wait, so they all do that meanwhile, on other threads."""
+    timeouts = [limit for limit in limits if limit.is_timeout]
+    others = [limit for limit in limits if not limit.is_timeout]
+
+    with ThreadPoolExecutor(CONCURRENT_TIMEOUT_TRIALS) as pool:
+        timeouts_at_value = pool.map(try_at_value, timeouts)
+        timeouts_past_value = pool.map(try_past_value, timeouts)
+        results = [Result(limit, try_at_value(limit), try_past_value(limit)) for limit in others]
+        results += map(Result, timeouts, timeouts_at_value, timeouts_past_value)
+    return sorted(results, key=lambda result: limits.index(result.limit))
+
+
+def all_limits(workspace: Workspace) -> list[Limit]:
+    """Starts the servers that the trials share. Order matters within a group, whose trials share a database."""
+    groups = [stories, installs, editor, people, connections, files, imports, fetches]
+    return [limit for group in groups for limit in group.limits(workspace)]
+
+
+def raise_open_file_limit() -> None:
+    """The servers inherit this, and one of them is given thousands of connections."""
+    _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
+
+
+def report(results: list[Result]) -> bool:
+    """Prints the table, and returns whether any limits were tried and all of them hold."""
+    held_count = sum(not result.misses for result in results)
+    print(f"{held_count} of {len(results)} limits hold. The figures are of the refusal.\n")
     print("| Limit | Value | Result | Seconds | Peak MB |\n|---|---|---|--:|--:|")
-    print("\n".join(line for _, line in rows))
-    return 0 if rows and all(passed for passed, _ in rows) else 1
+    print("\n".join(result.table_row() for result in results))
+    return bool(results) and held_count == len(results)
+
+
+def main() -> None:
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    program = Path(sys.argv[1]).resolve()
+    name_filter = sys.argv[2] if len(sys.argv) == 3 else ""
+
+    raise_open_file_limit()
+    with tempfile.TemporaryDirectory(prefix="limits-") as root:
+        workspace = Workspace(str(program), Path(root))
+        with workspace.cleanup:
+            results = try_all([limit for limit in all_limits(workspace) if name_filter in limit.name])
+    sys.exit(0 if report(results) else 1)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]) if len(sys.argv) in (2, 3) else __doc__)
+    main()

@@ -5,157 +5,267 @@ import Testing
 
 @testable import ReaderModels
 
+/// The models of the Reader example, on a simulated phone that walks past three stories.
 @MainActor @Suite(.timeLimit(.minutes(5))) struct ReaderTests {
     private let phone = TestPhone(on: Outing(from: .home).walk(to: .at(1200)))
-    private let stories = [
-        Story.at(0, id: "here"), .at(400) { $0.categories = ["Food"] },
-        .at(1100, id: "b") { $0.categories = ["food", "Art"] },
-    ]
+    private let storyHere = Story.at(0, id: "here")
+    private let storyA = Story.at(400, id: "a") { $0.categories = ["Food"] }
+    private let storyB = Story.at(1100, id: "b") { $0.categories = ["food", "Art"] }
 
-    private func launch(_ brand: [String: Any] = [:], places: PlaceSource? = nil) -> AppModel {
-        var configuration = Hereabouts.Configuration(places: places ?? .stories(stories))
+    private func launch(brand: [String: Any] = [:], places: PlaceSource? = nil, fetchesImages: Bool = false) -> AppModel
+    {
+        var configuration = Hereabouts.Configuration(places: places ?? .stories([storyHere, storyA, storyB]))
         configuration.policy.leastGap = .zero
+        configuration.fetchesImages = fetchesImages
         return AppModel(brand: Brand(info: ["Brand": brand]), hereabouts: phone.install(configuration))
     }
+
+    private func settings(of app: AppModel) -> SettingsModel {
+        SettingsModel(app, nearby: NearbyModel(app))
+    }
+
+    /// Lets other tasks run until the condition holds. The suite's time limit ends a wait that would never end.
+    private func waitUntil(_ condition: () -> Bool) async throws {
+        while !condition() {
+            try Task.checkCancellation()
+            await Task.yield()
+        }
+    }
+
+    // MARK: Onboarding
 
     @Test(arguments: [
         ([:], [Permission.location, .notifications, .motion, .backgroundLocation]),
         ([Permission.motion: Authorization.unavailable, .notifications: .granted], [.location, .backgroundLocation]),
         ([.location: .denied], []),
     ])
-    func onboardingExplainsWhatIsLeftToAsk(before: [Permission: Authorization], asked: [Permission]) async {
+    func onboardingExplainsWhatIsLeftToAsk(before: [Permission: Authorization], expected: [Permission]) async {
         phone.permissions = before
         let onboarding = OnboardingModel(launch())
+
         var explained: [Permission] = []
         while let page = onboarding.page {
             if let permission = page.permission {
-                #expect(phone.permissions[permission] == nil)
+                #expect(phone.permissions[permission] == nil, "A page comes before its prompt.")
                 explained.append(permission)
             }
             await onboarding.proceed()
         }
-        #expect(explained == asked && asked.allSatisfy { phone.permissions[$0] == .granted })
+
+        #expect(explained == expected)
+        for permission in expected {
+            #expect(phone.permissions[permission] == .granted)
+        }
     }
 
-    @Test(arguments: [true, false]) func aStorysPageFetchesItsImageOnlyIfTheBrandAllows(alertImages: Bool) {
-        var configuration = Hereabouts.Configuration(places: .stories(stories))
-        configuration.fetchesImages = alertImages
-        let app = AppModel(brand: Brand(info: [:]), hereabouts: phone.install(configuration))
-        let story = Story.at(0) { $0.image = URL(string: "https://cdn.example.org/a.jpg") }
-        #expect(app.image(of: story) == (alertImages ? story.image : nil))
-    }
+    // MARK: Alerts and stories
 
-    @Test func aStoryComesAsABannerInFrontAndAsANotificationBehind() async throws {
+    @Test func aStoryComesAsABannerInFrontAndAsANotificationBehind() {
         let app = launch()
         phone.run()
-        #expect(app.arrival?.id == "here" && phone.notifications.map(\.id) == ["a", "b"])
-        app.closeArrival(opening: true)
-        #expect(app.arrival == nil && app.openStory?.id == "here")
-        phone.tap(try #require(phone.notifications.first))
-        #expect(app.openStory?.id == "a")
-        let following = Task { await app.follow() }
-        defer { following.cancel() }
-        while app.history.count < 3 { await Task.yield() }
-        phone.readLater(stories[1])
-        while !app.isSaved(stories[1]) { await Task.yield() }
-        app.toggleSaved(stories[1])
-        #expect(app.saved.isEmpty && app.history.map(\.story.id) == ["b", "a", "here"])
+
+        #expect(app.arrival?.id == "here")
+        #expect(phone.notifications.map(\.id) == ["a", "b"])
     }
 
-    @Test func nearbyGivesDistancesInTheReadersUnits() async {
+    @Test func tappingABannerOrANotificationOpensItsStory() throws {
+        let app = launch()
+        phone.run()
+
+        app.openArrival()
+        #expect(app.arrival == nil)
+        #expect(app.openStory?.id == "here")
+
+        phone.tap(try #require(phone.notifications.first))
+        #expect(app.openStory?.id == "a")
+    }
+
+    @Test func historyAndSavedStoriesKeepUpWithTheSDK() async throws {
+        let app = launch()
+        phone.run()
+        let observing = Task { await app.observeChanges() }
+        defer { observing.cancel() }
+        try await waitUntil { app.history.count >= 3 }
+
+        phone.readLater(storyA)
+        try await waitUntil { app.isSaved(storyA) }
+        app.toggleSaved(storyA)
+
+        #expect(app.savedStories.isEmpty)
+        #expect(app.history.map(\.story.id) == ["b", "a", "here"])
+    }
+
+    @Test(arguments: [true, false]) func aStorysPageFetchesItsImageOnlyIfTheBrandAllows(isAllowed: Bool) {
+        let app = launch(fetchesImages: isAllowed)
+        let story = Story.at(0) { $0.image = URL(string: "https://cdn.example.org/a.jpg") }
+
+        let expected = isAllowed ? story.image : nil
+        #expect(app.image(of: story) == expected)
+    }
+
+    @Test func aLinkThatIsNotAWebPageIsNotGivenToSafari() {
+        let story = Story.at(0) { $0.link = URL(string: "paper://1") }
+        #expect(story.webLink == nil)
+    }
+
+    // MARK: Nearby
+
+    @Test(arguments: [("en_US", ["Here", "0.2 mi", "0.7 mi"]), ("de_DE", ["Here", "400 m", "1,1 km"])])
+    func nearbyGivesDistancesInTheReadersUnits(locale: String, expected: [String]) async {
+        let nearby = NearbyModel(launch())
+        await nearby.load()
+
+        let distances = nearby.stories.map { nearby.distance(to: $0, locale: Locale(identifier: locale)) }
+        #expect(distances == expected)
+        #expect(nearby.title == "Near you")
+    }
+
+    @Test func choosingANearbyStoryOpensIt() async {
         let app = launch()
         let nearby = NearbyModel(app)
         await nearby.load()
-        let distances = { (locale: String) in
-            nearby.stories.map { nearby.distance(to: $0, locale: Locale(identifier: locale)) }
-        }
-        #expect(
-            distances("en_US") == ["Here", "0.2 mi", "0.7 mi"] && distances("de_DE") == ["Here", "400 m", "1,1 km"])
-        nearby.open("b")
-        #expect(nearby.title == "Near you" && app.openStory?.id == "b")
+
+        nearby.openStory(withID: "b")
+        #expect(app.openStory?.id == "b")
     }
 
-    @Test func withoutLocationTheHomeTownIsShownAsSuch() async {
+    @Test func withoutLocationTheHomeTownIsShownAsAGuess() async {
         phone.permissions[.location] = .denied
-        let app = launch(["home": ["name": "Camden", "lat": 39.95, "lon": -75] as [String: Any]])
-        let nearby = NearbyModel(app, town: TownModel(app.brand, zone: TimeZone(identifier: "America/Chicago")))
+        let camden: [String: Any] = ["name": "Camden", "lat": 39.95, "lon": -75]
+        let app = launch(brand: ["home": camden])
+        let townModel = TownModel(app.brand, timeZone: TimeZone(identifier: "America/Chicago"))
+        let nearby = NearbyModel(app, townModel: townModel)
         await nearby.load()
-        #expect(nearby.title == "Stories near Camden?" && nearby.stories.map(\.id) == ["b", "a", "here"])
-        #expect(nearby.stories.allSatisfy { nearby.distance(to: $0) == nil })
-        let homeless = NearbyModel(launch(), town: TownModel(Brand(info: [:]), zone: nil, locale: nil))
-        await homeless.load()
-        #expect(homeless.hasLoaded && homeless.failure?.hasPrefix("Allow location") == true)
+
+        #expect(nearby.title == "Stories near Camden?")
+        #expect(nearby.stories.map(\.id) == ["b", "a", "here"])
+        #expect(nearby.stories.compactMap { nearby.distance(to: $0) }.isEmpty)
     }
 
-    @Test func aTopicMutedFromAnAlertCanBeFollowedAgain() async {
+    @Test func withNeitherLocationNorATownTheReaderIsAskedForLocation() async throws {
+        phone.permissions[.location] = .denied
         let app = launch()
-        let settings = SettingsModel(app, nearby: NearbyModel(app))
-        phone.mute(stories[1])
+        let nearby = NearbyModel(app, townModel: TownModel(app.brand, timeZone: nil, locale: nil))
+        await nearby.load()
+
+        #expect(nearby.hasLoaded)
+        let message = try #require(nearby.errorMessage)
+        #expect(message.hasPrefix("Allow location"))
+    }
+
+    // MARK: Settings
+
+    @Test func aTopicMutedFromAnAlertCanBeFollowedAgain() {
+        let settings = settings(of: launch())
+        phone.mute(storyA)
+        // Any change of preferences makes the app copy them from the SDK, and so learn of the mute.
         settings.wantsAlerts = true
-        #expect(settings.topics == ["food"] && !settings[follows: "food"])
+        #expect(settings.topics == ["food"])
+        #expect(!settings[follows: "food"])
+
+        // The reader passes the first story about food while it is muted, and the second afterwards.
         phone.run(for: .seconds(500))
         settings[follows: "food"] = true
         #expect(settings.topics == ["food"])
+
         phone.openApp()
         phone.run()
         #expect(phone.notifications.map(\.id) == ["b"])
     }
 
-    @Test func quietHoursStartAsTheAppsAndKeepTheirTimesWhileOff() {
-        let app = launch()
-        let settings = SettingsModel(app, nearby: NearbyModel(app))
-        #expect(settings.hasQuietHours && settings.quietStart.timeIntervalSince(settings.quietEnd) == 15 * 3600)
-        settings.quietEnd += 5.5 * 3600
-        settings.hasQuietHours = false
-        #expect(app.preferences.quietHours?.days == [])
-        settings.hasQuietHours = true
-        phone.run()
-        #expect(app.preferences.quietHours == Hours("22:00-12:30") && phone.notifications.isEmpty)
+    @Test func quietHoursStartAsTheAppsOwn() {
+        let quietHours = settings(of: launch()).quietHours
+
+        #expect(quietHours.isOn)
+        #expect(quietHours.start.timeIntervalSince(quietHours.end) == 15 * 3600)
     }
 
-    @Test func erasingKeepsAnOptOutAndNothingElse() async {
-        phone.permissions[.motion] = .notAsked
+    @Test func quietHoursKeepTheirTimesWhileOff() {
         let app = launch()
-        let settings = SettingsModel(app, nearby: NearbyModel(app))
+        let settings = settings(of: app)
+        settings.quietHours.end += 5.5 * 3600
+
+        settings.quietHours.isOn = false
+        #expect(app.preferences.quietHours?.days == [])
+
+        settings.quietHours.isOn = true
+        phone.run()
+        #expect(app.preferences.quietHours == Hours("22:00-12:30"))
+        #expect(phone.notifications.isEmpty)
+    }
+
+    @Test func aPermissionThatIsGivenInSettingsShowsAsGranted() async {
+        phone.permissions[.motion] = .notAsked
+        let settings = settings(of: launch())
         await settings.request(.motion)
+
         #expect(settings.permissions.map(\.authorization) == [.granted, .granted, .granted, .granted])
-        app.toggleSaved(stories[0])
+    }
+
+    @Test func erasingKeepsAnOptOutAndNothingElse() {
+        let app = launch()
+        let settings = settings(of: app)
+        app.toggleSaved(storyHere)
         settings.wantsAlerts = false
+
         settings.erase()
         phone.run()
-        #expect(
-            app.saved.isEmpty && !settings.wantsAlerts && phone.notifications.isEmpty && settings.eraseFailure == nil)
+
+        #expect(settings.eraseErrorMessage == nil)
+        #expect(app.savedStories.isEmpty)
+        #expect(!settings.wantsAlerts)
+        #expect(phone.notifications.isEmpty)
     }
 
-    @Test func theDebugScreenShowsRegionsAndDecisionsAndRecords() async {
+    // MARK: The debug screen
+
+    @Test func theDebugScreenShowsRegionsAndDecisionsAndRecords() async throws {
         let app = launch()
         let debug = DebugModel(app, nearby: NearbyModel(app))
         debug.isRecording = true
         phone.run(for: .seconds(20))
-        let following = Task { await debug.follow() }
-        defer { following.cancel() }
-        while debug.diagnostics?.activity == nil { await Task.yield() }
-        #expect(debug.diagnostics?.regions.isEmpty == false && debug.diagnostics?.decisions.first?.storyID == "here")
+        let observing = Task { await debug.observeDiagnostics() }
+        defer { observing.cancel() }
+        try await waitUntil { debug.diagnostics?.activity != nil }
+
+        let diagnostics = try #require(debug.diagnostics)
+        #expect(!diagnostics.regions.isEmpty)
+        #expect(diagnostics.decisions.first?.storyID == "here")
+
         await debug.postTestAlert()
         debug.resetHistory()
-        #expect(debug.recording != nil && phone.notifications.count == 1 && app.hereabouts.history.isEmpty)
+        #expect(debug.recording != nil)
+        #expect(phone.notifications.count == 1)
+        #expect(app.hereabouts.history.isEmpty)
     }
 
-    @Test func aBrandWithMistakesStillLaunches() {
-        let brand = Brand(info: [
-            "Brand": ["color": "#FF8000", "home": ["name": "Nowhere", "lat": 99], "alertImages": true] as [String: Any]
-        ])
-        #expect(
-            brand.color?.red == 1 && brand.color?.blue == 0 && brand.home == nil && brand.configuration.fetchesImages)
+    // MARK: The brand and the shipped files
+
+    @Test func aBrandWithAMistakenHomeTownKeepsItsOtherValues() {
+        let home: [String: Any] = ["name": "Nowhere", "lat": 99]
+        let values: [String: Any] = ["color": "#FF8000", "home": home, "alertImages": true]
+        let brand = Brand(info: ["Brand": values])
+
+        #expect(brand.home == nil)
+        #expect(brand.color?.red == 1)
+        #expect(brand.color?.blue == 0)
+        #expect(brand.configuration.fetchesImages)
+    }
+
+    @Test func aColorThatIsNotHexadecimalIsIgnored() {
         #expect(Brand(info: ["Brand": ["color": "red"]]).color == nil)
-        #expect(Story.at(0) { $0.link = URL(string: "paper://1") }.webLink == nil)
     }
 
-    @Test func theShippedPlacesAreSoundAndTheShippedWalkIsTheFirstOnes() async throws {
-        let file = Checkout.path("Examples/Reader/Resources/places.geojson")
-        #expect(await launch(places: .geoJSON(URL(fileURLWithPath: file))).hereabouts.checkStatus().isEmpty)
-        #expect(
-            try Scratch().hereabouts("walk --places \(file)").output
-                == String(contentsOfFile: Checkout.path("Examples/Reader/Walk.gpx"), encoding: .utf8))
+    private var shippedPlaces: String { Checkout.path("Examples/Reader/Resources/places.geojson") }
+
+    @Test func theShippedPlacesHaveNoProblems() async {
+        let app = launch(places: .geoJSON(URL(fileURLWithPath: shippedPlaces)))
+        #expect(await app.hereabouts.checkStatus().isEmpty)
+    }
+
+    @Test func theShippedWalkIsWhatTheWalkCommandMakesOfTheShippedPlaces() throws {
+        let shippedWalk = try String(contentsOfFile: Checkout.path("Examples/Reader/Walk.gpx"), encoding: .utf8)
+        let madeWalk = try Scratch().hereabouts("walk --places \(shippedPlaces)").output
+        #expect(madeWalk == shippedWalk)
     }
 }

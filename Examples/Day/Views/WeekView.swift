@@ -2,20 +2,21 @@ import Charts
 import HereaboutsMotion
 import SwiftUI
 
+/// The Week tab: the current activity, today's steps, and a chart of the last seven days.
 struct WeekView: View {
     let model: DayModel
 
     var body: some View {
         List {
-            if let problem = model.problem { Text(problem).foregroundStyle(.red) }
+            if let message = model.errorMessage { Text(message).foregroundStyle(.red) }
             LabeledContent("Now", value: model.activity?.name.capitalized ?? "Unknown")
-            LabeledContent("Steps today", value: (model.today?.count ?? 0).formatted())
-            Chart(model.week, id: \.start) {
-                BarMark(x: .value("Day", $0.start, unit: .day), y: .value("Steps", $0.count))
+            LabeledContent("Steps today", value: (model.stepsToday?.count ?? 0).formatted())
+            Chart(model.stepsByDay, id: \.start) { steps in
+                BarMark(x: .value("Day", steps.start, unit: .day), y: .value("Steps", steps.count))
             }
             .frame(height: 200)
         }
-        .task { await model.followActivity() }
-        .task { await model.followSteps() }
+        .task { await model.observeActivity() }
+        .task { await model.observeSteps() }
     }
 }

@@ -1,55 +1,91 @@
 import Foundation
 import HereaboutsKit
 
-/// What `brand.yml` says, by way of Info.plist.
+/// What makes the app one newsroom's own: its name, colour, home town and source of stories.
+///
+/// The values are written in `brand.yml`, and XcodeGen copies them into Info.plist. One that is missing or mistaken
+/// falls back to a default, so that the app still launches.
 struct Brand {
+    /// A colour whose components run from 0 to 1.
+    struct RGB {
+        let red: Double
+        let green: Double
+        let blue: Double
+    }
+
+    /// The town that the newsroom covers.
+    struct HomeTown {
+        let name: String
+        let center: Coordinate
+    }
+
     let name: String
     let tagline: String
-    /// Red, green and blue, from 0 to 1. Nil keeps the system's.
-    let color: (red: Double, green: Double, blue: Double)?
-    let home: (name: String, center: Coordinate)?
+    /// The app's tint. Nil keeps the system's.
+    let color: RGB?
+    let home: HomeTown?
     let privacyPolicy: URL?
     let showsDebugScreen: Bool
     let configuration: Hereabouts.Configuration
 
+    /// Reads the brand from the contents of Info.plist.
     init(info: [String: Any]) {
-        let brand = info["Brand"] as? [String: Any] ?? [:]
+        let values = info["Brand"] as? [String: Any] ?? [:]
         name = info["CFBundleDisplayName"] as? String ?? "Reader"
-        tagline = brand["tagline"] as? String ?? ""
-        color = (brand["color"] as? String).flatMap(Self.color)
-        home = (brand["home"] as? [String: Any]).flatMap(Self.home)
-        privacyPolicy = (brand["privacyPolicy"] as? String).flatMap { URL(string: $0) }
-        showsDebugScreen = brand["debugScreen"] as? Bool ?? false
-        var configuration = Hereabouts.Configuration(
-            places: Self.source(brand["places"] as? String ?? "places.geojson"))
-        configuration.fetchesImages = brand["alertImages"] as? Bool ?? false
-        configuration.reportsCounts = brand["reportCounts"] as? Bool ?? false
-        if brand["deals"] as? Bool == true {
+        tagline = values["tagline"] as? String ?? ""
+        color = (values["color"] as? String).flatMap(Self.color(fromHex:))
+        home = (values["home"] as? [String: Any]).flatMap(Self.homeTown(from:))
+        privacyPolicy = (values["privacyPolicy"] as? String).flatMap { URL(string: $0) }
+        showsDebugScreen = values["debugScreen"] as? Bool ?? false
+        configuration = Self.configuration(from: values)
+    }
+
+    private static func configuration(from values: [String: Any]) -> Hereabouts.Configuration {
+        let places = values["places"] as? String ?? "places.geojson"
+        var configuration = Hereabouts.Configuration(places: placeSource(from: places))
+        configuration.fetchesImages = values["alertImages"] as? Bool ?? false
+        configuration.reportsCounts = values["reportCounts"] as? Bool ?? false
+
+        if values["deals"] as? Bool == true {
             #if DEBUG
                 configuration.deals = DealOptions(environment: .sandbox)
             #else
                 configuration.deals = DealOptions(environment: .production)
             #endif
         }
-        self.configuration = configuration
+        return configuration
     }
 
-    private static func source(_ text: String) -> PlaceSource {
+    /// The text is the name of a file in the app, the URL of a GeoJSON file, or the URL of a Hereabouts server.
+    private static func placeSource(from text: String) -> PlaceSource {
         guard let url = URL(string: text), url.scheme != nil else { return .bundled(text) }
-        return ["geojson", "json"].contains(url.pathExtension.lowercased()) ? .geoJSON(url) : .server(url)
+        let isGeoJSON = ["geojson", "json"].contains(url.pathExtension.lowercased())
+        return isGeoJSON ? .geoJSON(url) : .server(url)
     }
 
-    private static func color(_ text: String) -> (red: Double, green: Double, blue: Double)? {
+    /// Reads a colour such as "#FF8000".
+    private static func color(fromHex text: String) -> RGB? {
         let digits = text.drop { $0 == "#" }
         guard digits.count == 6, let value = UInt32(digits, radix: 16) else { return nil }
-        let part = { (shift: UInt32) in Double(value >> shift & 0xFF) / 255 }
-        return (part(16), part(8), part(0))
+
+        let red = (value >> 16) & 0xFF
+        let green = (value >> 8) & 0xFF
+        let blue = value & 0xFF
+        return RGB(red: Double(red) / 255, green: Double(green) / 255, blue: Double(blue) / 255)
     }
 
-    private static func home(_ values: [String: Any]) -> (name: String, center: Coordinate)? {
-        let degrees = ["lat", "lon"].map { values[$0].flatMap { Double("\($0)") } ?? .nan }
-        let center = Coordinate(latitude: degrees[0], longitude: degrees[1])
-        guard let name = values["name"] as? String, center.isValid else { return nil }
-        return (name, center)
+    private static func homeTown(from values: [String: Any]) -> HomeTown? {
+        guard let name = values["name"] as? String else { return nil }
+        guard let latitude = number(from: values["lat"]), let longitude = number(from: values["lon"]) else {
+            return nil
+        }
+        let center = Coordinate(latitude: latitude, longitude: longitude)
+        return center.isValid ? HomeTown(name: name, center: center) : nil
+    }
+
+    /// Accepts a whole number, a decimal, or either in quotes.
+    private static func number(from value: Any?) -> Double? {
+        guard let value else { return nil }
+        return Double("\(value)")
     }
 }

@@ -2,30 +2,41 @@ import Foundation
 import HereaboutsKit
 import Observation
 
-/// Live activity, watched regions and decisions, and the tools for testing at a desk.
+/// The model of the Debug screen: what the SDK is doing now, and tools for testing it at a desk.
 @MainActor @Observable
 final class DebugModel {
+    /// The current activity, the watched regions and the latest decisions.
     private(set) var diagnostics: Diagnostics?
     private(set) var problems: [Problem] = []
+    /// The file of recorded events, which the screen offers to share.
     private(set) var recording: URL?
+    /// What came of the last button that was pressed.
     private(set) var notice: String?
+
     var isRecording: Bool {
-        didSet { (hereabouts.isRecording, recording) = (isRecording, nil) }
+        didSet {
+            hereabouts.isRecording = isRecording
+            recording = nil
+        }
     }
 
     private let hereabouts: Hereabouts
     private let nearby: NearbyModel
 
     init(_ app: AppModel, nearby: NearbyModel) {
-        (hereabouts, self.nearby) = (app.hereabouts, nearby)
+        hereabouts = app.hereabouts
+        self.nearby = nearby
         isRecording = app.hereabouts.isRecording
     }
 
-    /// Core Motion runs until this is cancelled, so it belongs to the screen's own task.
-    func follow() async {
+    /// Keeps the screen current. Core Motion runs until this is cancelled, so call it from the screen's own task.
+    func observeDiagnostics() async {
         for await latest in hereabouts.diagnostics {
-            (diagnostics, recording) = (latest, hereabouts.recording)
-            if isRecording != hereabouts.isRecording { isRecording = hereabouts.isRecording }
+            diagnostics = latest
+            recording = hereabouts.recording
+            if isRecording != hereabouts.isRecording {
+                isRecording = hereabouts.isRecording
+            }
             problems = await hereabouts.checkStatus()
         }
     }

@@ -3,71 +3,79 @@ import HereaboutsGuess
 import HereaboutsKit
 import Observation
 
-/// The stories on the map and in the list.
+/// The model of the Nearby screen: the stories round the reader, or round a town while their location is unknown.
 @MainActor @Observable
 final class NearbyModel {
     private(set) var stories: [NearbyStory] = []
     /// Why the list is empty, or may be out of date.
-    private(set) var failure: String?
+    private(set) var errorMessage: String?
     private(set) var hasLoaded = false
-    /// Set while the stories are those of a town, for want of the reader's own location.
-    private(set) var standInTown: StartingPoint?
-    let town: TownModel
-    private let app: AppModel
-    private var latestLoad = 0
+    /// The town whose stories are shown. Nil when they are those round the reader's own location.
+    private(set) var fallbackTown: StartingPoint?
 
-    init(_ app: AppModel, town: TownModel? = nil) {
-        (self.app, self.town) = (app, town ?? TownModel(app.brand))
+    let townModel: TownModel
+    private let app: AppModel
+    /// Loads are numbered, so that a slow one cannot overwrite the result of a later one.
+    private var latestLoadNumber = 0
+
+    init(_ app: AppModel, townModel: TownModel? = nil) {
+        self.app = app
+        self.townModel = townModel ?? TownModel(app.brand)
     }
 
+    /// Such as "Near you", "Stories near Camden", or "Stories in Canada?" for a guess at a country.
     var title: String {
-        standInTown.map {
-            "Stories \($0.locality.city == nil ? "in" : "near") \($0.locality.name)\($0.isGuess ? "?" : "")"
-        } ?? "Near you"
+        guard let fallbackTown else { return "Near you" }
+        let preposition = fallbackTown.locality.city == nil ? "in" : "near"
+        let questionMark = fallbackTown.isGuess ? "?" : ""
+        return "Stories \(preposition) \(fallbackTown.locality.name)\(questionMark)"
     }
 
     func load() async {
-        latestLoad += 1
-        let load = latestLoad
-        let isLocated = await app.hereabouts.authorization(for: .location) == .granted
-        await show(isLocated ? nil : await town.startingPoint(), load)
+        latestLoadNumber += 1
+        let loadNumber = latestLoadNumber
+
+        let mayUseLocation = await app.hereabouts.authorization(for: .location) == .granted
+        let town = mayUseLocation ? nil : await townModel.startingPoint()
+        await loadStories(near: town, loadNumber: loadNumber)
     }
 
-    private func show(_ town: StartingPoint?, _ load: Int) async {
+    func openStory(withID id: NearbyStory.ID?) {
+        guard let nearbyStory = stories.first(where: { $0.id == id }) else { return }
+        app.openStory = nearbyStory.story
+    }
+
+    /// Nil while a town is shown, because a distance from its centre would be taken for one from the reader.
+    func distance(to story: NearbyStory, locale: Locale = .current) -> String? {
+        guard fallbackTown == nil else { return nil }
+        return DistanceFormat(locale: locale).string(fromMeters: story.distanceMeters)
+    }
+
+    /// With no town, it loads the stories round the reader.
+    private func loadStories(near town: StartingPoint?, loadNumber: Int) async {
         do {
             let found = try await app.hereabouts.nearbyStories(to: town?.locality.coordinate)
-            guard load == latestLoad else { return }
-            (stories, standInTown, failure, hasLoaded) = (found, town, nil, true)
+            guard loadNumber == latestLoadNumber else { return }
+            stories = found
+            errorMessage = nil
         } catch {
-            if (error as? Problem)?.code == "no_fix", let other = await self.town.startingPoint() {
-                return await show(other, load)
+            let problem = error as? Problem
+            if problem?.code == "no_fix", let fallback = await townModel.startingPoint() {
+                await loadStories(near: fallback, loadNumber: loadNumber)
+                return
             }
-            guard load == latestLoad else { return }
-            if town != standInTown { stories = [] }
-            (standInTown, failure, hasLoaded) = (town, Self.words(for: error as? Problem), true)
+
+            guard loadNumber == latestLoadNumber else { return }
+            // Old stories are better than none, unless they are of somewhere else.
+            if town != fallbackTown { stories = [] }
+            errorMessage = Self.message(for: problem)
         }
+        fallbackTown = town
+        hasLoaded = true
     }
 
-    func open(_ id: NearbyStory.ID?) {
-        if let found = stories.first(where: { $0.id == id }) { app.openStory = found.story }
-    }
-
-    /// A distance from a town's middle would be taken for one from the reader.
-    func distance(to story: NearbyStory, locale: Locale = .current) -> String? {
-        guard standInTown == nil else { return nil }
-        guard story.distanceMeters >= 25 else { return "Here" }
-        let isImperial = locale.measurementSystem != .metric
-        let (small, large) =
-            isImperial
-            ? (story.distanceMeters / 0.3048, story.distanceMeters / 1609.344)
-            : (story.distanceMeters, story.distanceMeters / 1000)
-        if small < 995 { return "\(Int((small / 10).rounded()) * 10) \(isImperial ? "ft" : "m")" }
-        let number = large.formatted(.number.precision(.fractionLength(large < 10 ? 1 : 0)).locale(locale))
-        return "\(number) \(isImperial ? "mi" : "km")"
-    }
-
-    /// The SDK's own words are for developers.
-    private static func words(for problem: Problem?) -> String {
+    /// A problem's own description is written for developers, so readers get these words.
+    private static func message(for problem: Problem?) -> String {
         switch problem?.code {
         case "location_denied", "location_not_asked": "Allow location in Settings to see the stories near you."
         case "no_fix": "Your phone could not find where it is."

@@ -1,67 +1,96 @@
 import HereaboutsKit
 import Observation
 
-/// Explains each permission, and then asks for it. A refusal skips what depends on it, and never blocks the way in.
+/// The model of the onboarding pages, which explain each permission and then ask for it.
+///
+/// A refusal skips the pages that depend on it, and never keeps the reader out of the app.
 @MainActor @Observable
 final class OnboardingModel {
+    /// The welcome, or the explanation of one permission.
     struct Page: Equatable {
+        /// The name of an SF Symbol.
         let symbol: String
         let title: String
         let text: String
+        /// What the page's button asks for. The welcome asks for nothing.
         var permission: Permission?
     }
 
-    /// Nil once there is nothing left to ask.
+    /// The page on show. Nil once there is nothing left to ask.
     private(set) var page: Page?
+    /// Whether the page's button is still at work, as it is while iOS shows a prompt.
     private(set) var isAsking = false
+
     private let hereabouts: Hereabouts
-    private var remaining = Permission.allCases
+    private var remainingPermissions = Permission.allCases
 
     init(_ app: AppModel) {
         hereabouts = app.hereabouts
         page = Page(symbol: "newspaper", title: app.brand.name, text: app.brand.tagline)
     }
 
-    /// The page's one button. App Review wants the choice left to iOS's own prompt.
+    /// Asks for the page's permission, and turns to the next page.
+    ///
+    /// A page has only this one button, because App Review wants the choice left to iOS's own prompt.
     func proceed() async {
         guard !isAsking else { return }
         isAsking = true
         defer { isAsking = false }
-        if let permission = page?.permission { await hereabouts.request(permission) }
-        while !remaining.isEmpty {
-            let permission = remaining.removeFirst()
-            let hasLocation = await hereabouts.authorization(for: .location) == .granted
-            if await hereabouts.authorization(for: permission) == .notAsked, hasLocation || permission == .location {
-                page = Self.page(for: permission)
-                return
-            }
+
+        if let permission = page?.permission {
+            await hereabouts.request(permission)
         }
-        page = nil
+        page = await nextPage()
+    }
+
+    private func nextPage() async -> Page? {
+        while !remainingPermissions.isEmpty {
+            let permission = remainingPermissions.removeFirst()
+            if await shouldAsk(for: permission) { return Self.page(for: permission) }
+        }
+        return nil
+    }
+
+    private func shouldAsk(for permission: Permission) async -> Bool {
+        guard await hereabouts.authorization(for: permission) == .notAsked else { return false }
+        if permission == .location { return true }
+        // The other permissions are of no use without location.
+        return await hereabouts.authorization(for: .location) == .granted
     }
 
     static func page(for permission: Permission) -> Page {
         switch permission {
         case .location:
             Page(
-                symbol: "location", title: "Stories near you",
-                text:
-                    "Your phone compares its location with our stories by itself. We see only which part of the map it downloads, about 7 km across.",
+                symbol: "location",
+                title: "Stories near you",
+                text: """
+                    Your phone compares its location with our stories by itself. \
+                    We see only which part of the map it downloads, about 7 km across.
+                    """,
                 permission: permission)
         case .notifications:
             Page(
-                symbol: "bell", title: "A nudge at the right spot",
-                text:
-                    "We tell you when you reach a story's place: a few a day at most, each only once, and not at night.",
+                symbol: "bell",
+                title: "A nudge at the right spot",
+                text: """
+                    We tell you when you reach a story's place: \
+                    a few a day at most, each only once, and not at night.
+                    """,
                 permission: permission)
         case .motion:
             Page(
-                symbol: "figure.walk", title: "Not while you drive",
-                text:
-                    "Motion lets your phone tell walking from riding, so that alerts wait until you are on foot. It stays on your phone.",
+                symbol: "figure.walk",
+                title: "Not while you drive",
+                text: """
+                    Motion lets your phone tell walking from riding, so that alerts wait until you are on foot. \
+                    It stays on your phone.
+                    """,
                 permission: permission)
         case .backgroundLocation:
             Page(
-                symbol: "map", title: "With your phone in your pocket",
+                symbol: "map",
+                title: "With your phone in your pocket",
                 text: "To be told while the app is closed, choose Always. GPS runs only for a few seconds at a time.",
                 permission: permission)
         }

@@ -2,26 +2,40 @@ import Foundation
 import HereaboutsKit
 import Observation
 
-/// Alerts on or off, topics, quiet hours and permissions.
+/// The model of the Settings screen: alerts on or off, quiet hours, topics, permissions, and erasing everything.
 @MainActor @Observable
 final class SettingsModel {
+    /// One permission, and whether the reader has given it.
     struct PermissionRow: Identifiable {
         let id: Permission
-        let title: String
         let authorization: Authorization
+
+        var title: String {
+            switch id {
+            case .location: "Location"
+            case .notifications: "Notifications"
+            case .motion: "Motion & Fitness"
+            case .backgroundLocation: "Location while closed"
+            }
+        }
     }
 
+    var quietHours: QuietHoursModel
     private(set) var permissions: [PermissionRow] = []
     private(set) var needsPreciseLocation = false
+    /// The credit that the source of the stories asks for.
     private(set) var attribution: String?
-    var eraseFailure: String?
+    private(set) var eraseErrorMessage: String?
+
     private let app: AppModel
     private let nearby: NearbyModel
-    /// A topic stays listed once it has been seen, or unmuting it could make its switch vanish.
-    private var seenTopics: Set<String> = []
+    /// Topics whose switches the reader has used. They stay listed, or unmuting one could make its switch vanish.
+    private var toggledTopics: Set<String> = []
 
     init(_ app: AppModel, nearby: NearbyModel) {
-        (self.app, self.nearby) = (app, nearby)
+        self.app = app
+        self.nearby = nearby
+        quietHours = QuietHoursModel(app: app)
     }
 
     var wantsAlerts: Bool {
@@ -29,53 +43,40 @@ final class SettingsModel {
         set { app.changePreferences { $0.wantsAlerts = newValue } }
     }
 
+    /// The categories of all the stories that the reader has met, and those that are muted, in lower case.
     var topics: [String] {
-        let stories = nearby.stories.map(\.story) + app.saved + app.history.map(\.story)
-        let names = stories.flatMap(\.categories) + app.preferences.mutedCategories
-        return seenTopics.union(names.map { $0.lowercased() }).sorted()
+        let stories = nearby.stories.map(\.story) + app.savedStories + app.history.map(\.story)
+        let categories = stories.flatMap(\.categories) + app.preferences.mutedCategories
+        return toggledTopics.union(categories.map { $0.lowercased() }).sorted()
     }
 
+    /// Whether the reader wants alerts about a topic. It is a subscript so that a `Toggle` can bind to it.
     subscript(follows topic: String) -> Bool {
         get { !app.preferences.mutedCategories.contains { $0.lowercased() == topic } }
         set {
-            seenTopics.insert(topic)
-            app.changePreferences {
-                $0.mutedCategories = $0.mutedCategories.filter { $0.lowercased() != topic }.union(
-                    newValue ? [] : [topic])
+            toggledTopics.insert(topic)
+            app.changePreferences { preferences in
+                var muted = preferences.mutedCategories.filter { $0.lowercased() != topic }
+                if !newValue { muted.insert(topic) }
+                preferences.mutedCategories = muted
             }
         }
     }
 
-    var hasQuietHours: Bool {
-        get { !quietHours.days.isEmpty }
-        set { setQuietHours(from: quietHours.startMinute, to: quietHours.endMinute, isOn: newValue) }
-    }
-
-    var quietStart: Date {
-        get { Self.time(atMinute: quietHours.startMinute) }
-        set { setQuietHours(from: Self.minute(of: newValue), to: quietHours.endMinute) }
-    }
-
-    var quietEnd: Date {
-        get { Self.time(atMinute: quietHours.endMinute) }
-        set { setQuietHours(from: quietHours.startMinute, to: Self.minute(of: newValue)) }
-    }
-
+    /// Reads the permissions again. The reader may have changed them in iOS's Settings.
     func load() async {
-        let titles: [Permission: String] = [
-            .location: "Location", .notifications: "Notifications", .motion: "Motion & Fitness",
-            .backgroundLocation: "Location while closed",
-        ]
         var rows: [PermissionRow] = []
         for permission in Permission.allCases {
-            rows.append(
-                PermissionRow(
-                    id: permission, title: titles[permission] ?? "",
-                    authorization: await app.hereabouts.authorization(for: permission)))
+            let authorization = await app.hereabouts.authorization(for: permission)
+            if authorization != .unavailable {
+                rows.append(PermissionRow(id: permission, authorization: authorization))
+            }
         }
-        permissions = rows.filter { $0.authorization != .unavailable }
+        permissions = rows
         attribution = app.hereabouts.attribution
-        needsPreciseLocation = await app.hereabouts.checkStatus().contains { $0.code == "approximate_location" }
+
+        let problems = await app.hereabouts.checkStatus()
+        needsPreciseLocation = problems.contains { $0.code == "approximate_location" }
     }
 
     func request(_ permission: Permission) async {
@@ -84,33 +85,12 @@ final class SettingsModel {
     }
 
     func erase() {
-        seenTopics = []
+        toggledTopics = []
+        nearby.townModel.forgetTown()
         do {
-            nearby.town.choose(nil)
             try app.erase()
         } catch {
-            eraseFailure = error.localizedDescription
+            eraseErrorMessage = error.localizedDescription
         }
-    }
-
-    private var quietHours: Hours {
-        app.preferences.quietHours ?? app.hereabouts.configuration.policy.quietHours
-            ?? Hours(from: (22, 0), to: (7, 0), on: [])
-    }
-
-    /// Hours on no days are how a reader says "none".
-    private func setQuietHours(from start: Int, to end: Int, isOn: Bool = true) {
-        app.changePreferences {
-            $0.quietHours = Hours(from: (0, start), to: (0, end), on: isOn ? Set(Hours.Weekday.allCases) : [])
-        }
-    }
-
-    /// On a day when no clock changes.
-    private static func time(atMinute minute: Int) -> Date {
-        Calendar.current.startOfDay(for: Date(timeIntervalSince1970: 1_768_478_400)) + Double(minute * 60)
-    }
-
-    private static func minute(of time: Date) -> Int {
-        Calendar.current.component(.hour, from: time) * 60 + Calendar.current.component(.minute, from: time)
     }
 }

@@ -1,6 +1,7 @@
 import HereaboutsKit
 import SwiftUI
 
+/// Lets the reader opt in to deals, lists those nearby, and says what each choice shares with the server.
 struct DealsView: View {
     @Environment(DealsModel.self) private var model
 
@@ -16,8 +17,8 @@ struct DealsView: View {
             }
             if model.consent.wantsDeals {
                 Section("Near you now") {
-                    if model.deals.isEmpty { Text("None just now.").foregroundStyle(.secondary) }
-                    ForEach(model.deals) { StoryRow(story: $0) }
+                    if model.nearbyDeals.isEmpty { Text("None just now.").foregroundStyle(.secondary) }
+                    ForEach(model.nearbyDeals) { StoryRow(story: $0) }
                 }
                 Section("Favourites") {
                     Toggle("Only from my favourites", isOn: $model.consent.wantsOnlyFavorites)

@@ -2,42 +2,40 @@ import HereaboutsKit
 import MapKit
 import SwiftUI
 
+/// Shows a developer what the SDK is doing and why, with tools for testing at a desk.
 struct DebugView: View {
     @Environment(DebugModel.self) private var model
 
     var body: some View {
         List {
-            Section("Now") {
-                LabeledContent(
-                    "Activity", value: model.diagnostics?.activity.map { "\($0.name) (\($0.confidence))" } ?? "none")
-                LabeledContent("Travel", value: model.diagnostics?.travel ?? "none")
-                LabeledContent(
-                    "Last fix",
-                    value: model.diagnostics?.lastFixTime?.formatted(date: .omitted, time: .standard) ?? "none")
-            }
-            Section("Status") {
-                if model.problems.isEmpty { Label("All is well", systemImage: "checkmark.circle") }
-                ForEach(model.problems, id: \.self) { problem in
-                    Label(
-                        problem.description,
-                        systemImage: problem.stopsAlerts ? "xmark.octagon" : "exclamationmark.triangle")
-                }
-            }
+            currentState
+            status
             tools
             regions
-            Section("Decisions") {
-                ForEach(Array((model.diagnostics?.decisions ?? []).enumerated()), id: \.offset) { entry in
-                    VStack(alignment: .leading) {
-                        Text(entry.element.storyID).font(.headline)
-                        Text(entry.element.explanation)
-                        Text(entry.element.time.formatted(date: .abbreviated, time: .standard)).font(.caption)
-                    }
-                    .accessibilityElement(children: .combine)
-                }
-            }
+            decisions
         }
         .navigationTitle("Debug")
-        .task { await model.follow() }
+        .task { await model.observeDiagnostics() }
+    }
+
+    @ViewBuilder private var currentState: some View {
+        let activity: String? = model.diagnostics?.activity.map { "\($0.name) (\($0.confidence))" }
+        let lastFixTime: String? = model.diagnostics?.lastFixTime?.formatted(date: .omitted, time: .standard)
+        Section("Now") {
+            LabeledContent("Activity", value: activity ?? "none")
+            LabeledContent("Travel", value: model.diagnostics?.travel ?? "none")
+            LabeledContent("Last fix", value: lastFixTime ?? "none")
+        }
+    }
+
+    private var status: some View {
+        Section("Status") {
+            if model.problems.isEmpty { Label("All is well", systemImage: "checkmark.circle") }
+            ForEach(model.problems, id: \.self) { problem in
+                let symbol = problem.stopsAlerts ? "xmark.octagon" : "exclamationmark.triangle"
+                Label(problem.description, systemImage: symbol)
+            }
+        }
     }
 
     @ViewBuilder private var tools: some View {
@@ -54,6 +52,7 @@ struct DebugView: View {
     @ViewBuilder private var regions: some View {
         let watched = model.diagnostics?.regions ?? []
         Section("Watched regions: \(watched.count)") {
+            // A story's place is filled. The horizon, the region round the phone itself, is outlined in blue.
             Map {
                 ForEach(watched) { region in
                     MapCircle(center: region.circle.center.onMap, radius: region.circle.radiusMeters)
@@ -64,6 +63,20 @@ struct DebugView: View {
             .frame(height: 260)
             .accessibilityHidden(true)
             ForEach(watched) { LabeledContent($0.id, value: "\(Int($0.circle.radiusMeters)) m") }
+        }
+    }
+
+    @ViewBuilder private var decisions: some View {
+        let latest = model.diagnostics?.decisions ?? []
+        Section("Decisions") {
+            ForEach(Array(latest.enumerated()), id: \.offset) { _, decision in
+                VStack(alignment: .leading) {
+                    Text(decision.storyID).font(.headline)
+                    Text(decision.explanation)
+                    Text(decision.time.formatted(date: .abbreviated, time: .standard)).font(.caption)
+                }
+                .accessibilityElement(children: .combine)
+            }
         }
     }
 }

@@ -1,12 +1,13 @@
 import HereaboutsKit
 import SwiftUI
 
+/// The Alerts tab: the stories that the reader has been told of, newest first.
 struct HistoryView: View {
     @Environment(AppModel.self) private var app
 
     var body: some View {
-        List(app.history, id: \.self) {
-            StoryRow(story: $0.story, detail: $0.time.formatted(.relative(presentation: .named)))
+        List(app.history, id: \.self) { alert in
+            StoryRow(story: alert.story, detail: alert.time.formatted(.relative(presentation: .named)))
         }
         .listStyle(.plain)
         .navigationTitle("Alerts")

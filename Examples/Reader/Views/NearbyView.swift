@@ -2,6 +2,7 @@ import HereaboutsKit
 import MapKit
 import SwiftUI
 
+/// The Nearby tab: the stories round the reader, as a list or on a map.
 struct NearbyView: View {
     @Environment(NearbyModel.self) private var model
     @Environment(\.scenePhase) private var scenePhase
@@ -12,7 +13,7 @@ struct NearbyView: View {
             if showsMap { StoryMap() } else { list }
         }
         .safeAreaInset(edge: .top, spacing: 0) { TownBanner() }
-        .navigationTitle(model.standInTown == nil ? model.title : "Stories")
+        .navigationTitle(model.fallbackTown == nil ? model.title : "Stories")
         .navigationBarTitleDisplayMode(showsMap ? .inline : .large)
         .toolbar {
             Button(showsMap ? "List" : "Map", systemImage: showsMap ? "list.bullet" : "map") { showsMap.toggle() }
@@ -24,8 +25,8 @@ struct NearbyView: View {
 
     private var list: some View {
         List {
-            if let failure = model.failure {
-                Label(failure, systemImage: "exclamationmark.triangle")
+            if let message = model.errorMessage {
+                Label(message, systemImage: "exclamationmark.triangle")
                 Button("Try Again") { Task { await model.load() } }
             }
             ForEach(model.stories) { StoryRow(story: $0.story, detail: model.distance(to: $0)) }
@@ -35,7 +36,7 @@ struct NearbyView: View {
         .overlay {
             if !model.hasLoaded {
                 ProgressView("Finding stories")
-            } else if model.stories.isEmpty, model.failure == nil {
+            } else if model.stories.isEmpty, model.errorMessage == nil {
                 ContentUnavailableView(
                     "No stories here yet", systemImage: "mappin.slash",
                     description: Text("We will tell you when you reach one."))
@@ -44,6 +45,7 @@ struct NearbyView: View {
     }
 }
 
+/// A map with a marker for each nearby story. Tapping a marker opens its story.
 private struct StoryMap: View {
     @Environment(NearbyModel.self) private var model
     @State private var selection: String?
@@ -53,15 +55,16 @@ private struct StoryMap: View {
             ForEach(model.stories) { nearby in
                 Marker(nearby.story.title, systemImage: "newspaper", coordinate: nearby.coordinate.onMap).tag(nearby.id)
             }
-            if model.standInTown == nil { UserAnnotation() }
+            if model.fallbackTown == nil { UserAnnotation() }
         }
         .onChange(of: selection) {
-            model.open(selection)
+            model.openStory(withID: selection)
             selection = nil
         }
     }
 }
 
 extension Coordinate {
+    /// The same point, as MapKit takes it.
     var onMap: CLLocationCoordinate2D { CLLocationCoordinate2D(latitude: latitude, longitude: longitude) }
 }

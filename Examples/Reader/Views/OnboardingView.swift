@@ -1,13 +1,15 @@
 import SwiftUI
 
+/// The pages that explain each permission before iOS asks for it.
 struct OnboardingView: View {
+    /// Called after the last page.
     let finish: () -> Void
     @Environment(OnboardingModel.self) private var model
     @AccessibilityFocusState private var isTitleFocused: Bool
     @ScaledMetric(relativeTo: .largeTitle) private var symbolSize: CGFloat = 64
 
     var body: some View {
-        // It scrolls, so that the largest text sizes fit.
+        // The page scrolls, so that the largest text sizes fit.
         ScrollView {
             if let page = model.page {
                 VStack(spacing: 20) {
@@ -30,7 +32,12 @@ struct OnboardingView: View {
             Button {
                 Task {
                     await model.proceed()
-                    if model.page == nil { finish() } else { isTitleFocused = true }
+                    if model.page == nil {
+                        finish()
+                    } else {
+                        // VoiceOver starts again from the new page's title.
+                        isTitleFocused = true
+                    }
                 }
             } label: {
                 Text("Continue").frame(maxWidth: .infinity)

@@ -2,6 +2,7 @@ import HereaboutsKit
 import SwiftUI
 import UserNotifications
 
+/// Makes the SDK and every screen's model at launch, and hands the models to the views through the environment.
 @main
 struct ReaderApp: App {
     @UIApplicationDelegateAdaptor(PushDelegate.self) private var pushDelegate
@@ -16,14 +17,16 @@ struct ReaderApp: App {
         let brand = Brand(info: Bundle.main.infoDictionary ?? [:])
         let app = AppModel(brand: brand, hereabouts: Hereabouts(brand.configuration))
         let nearby = NearbyModel(app)
-        UNUserNotificationCenter.current().delegate = app.hereabouts.notificationDelegate
-        PushDelegate.hereabouts = app.hereabouts
-        deals = DealsModel(app, nearby: nearby)
         self.app = app
         self.nearby = nearby
+        deals = DealsModel(app, nearby: nearby)
         onboarding = OnboardingModel(app)
         settings = SettingsModel(app, nearby: nearby)
         debug = DebugModel(app, nearby: nearby)
+
+        // Taps on alerts, and pushes, reach the SDK through these two delegates.
+        UNUserNotificationCenter.current().delegate = app.hereabouts.notificationDelegate
+        PushDelegate.hereabouts = app.hereabouts
     }
 
     var body: some Scene {

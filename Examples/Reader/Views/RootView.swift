@@ -1,6 +1,7 @@
 import HereaboutsKit
 import SwiftUI
 
+/// The four tabs, and what can appear over any of them: the banner of an arrival, and an open story.
 struct RootView: View {
     @Bindable var app: AppModel
 
@@ -10,7 +11,7 @@ struct RootView: View {
                 if let story = app.arrival { ArrivalBanner(story: story).id(story.id) }
             }
             .sheet(item: $app.openStory) { StoryView(story: $0).environment(app) }
-            .task { await app.follow() }
+            .task { await app.observeChanges() }
     }
 
     private var tabs: some View {
@@ -23,7 +24,7 @@ struct RootView: View {
     }
 }
 
-/// Stands in for a notification while the app is in front.
+/// Tells the reader that they have reached a story. It takes the place of a notification while the app is in front.
 private struct ArrivalBanner: View {
     let story: Story
     @Environment(AppModel.self) private var app
@@ -31,7 +32,7 @@ private struct ArrivalBanner: View {
     var body: some View {
         HStack(alignment: .top) {
             Button {
-                app.closeArrival(opening: true)
+                app.openArrival()
             } label: {
                 VStack(alignment: .leading, spacing: 2) {
                     Text("You are here").font(.caption).foregroundStyle(.secondary)
@@ -43,7 +44,7 @@ private struct ArrivalBanner: View {
             .buttonStyle(.plain)
             .accessibilityHint("Opens the story")
             Button {
-                app.closeArrival(opening: false)
+                app.dismissArrival()
             } label: {
                 Image(systemName: "xmark").frame(minWidth: 44, minHeight: 44)
             }

@@ -2,6 +2,7 @@ import HereaboutsKit
 import SwiftUI
 import UIKit
 
+/// The Settings tab, which also leads to the Deals and Debug screens.
 struct SettingsView: View {
     @Environment(AppModel.self) private var app
     @Environment(SettingsModel.self) private var model
@@ -15,19 +16,8 @@ struct SettingsView: View {
         Form {
             Section { Toggle("Alerts at places", isOn: $model.wantsAlerts) }
             if deals.isOffered { NavigationLink("Deals") { DealsView() } }
-            Section("Quiet hours") {
-                Toggle("Quiet hours", isOn: $model.hasQuietHours)
-                if model.hasQuietHours {
-                    DatePicker("From", selection: $model.quietStart, displayedComponents: .hourAndMinute)
-                    DatePicker("Until", selection: $model.quietEnd, displayedComponents: .hourAndMinute)
-                }
-            }
-            if !model.topics.isEmpty {
-                Section("Alert me about") {
-                    ForEach(model.topics, id: \.self) { topic in Toggle(topic.capitalized, isOn: $model[follows: topic])
-                    }
-                }
-            }
+            quietHours
+            if !model.topics.isEmpty { topics }
             permissions
             privacy
             if let credit = model.attribution { Section("Credits") { Text(credit) } }
@@ -37,6 +27,26 @@ struct SettingsView: View {
         .task(id: scenePhase) { await model.load() }
     }
 
+    @ViewBuilder private var quietHours: some View {
+        @Bindable var model = model
+        Section("Quiet hours") {
+            Toggle("Quiet hours", isOn: $model.quietHours.isOn)
+            if model.quietHours.isOn {
+                DatePicker("From", selection: $model.quietHours.start, displayedComponents: .hourAndMinute)
+                DatePicker("Until", selection: $model.quietHours.end, displayedComponents: .hourAndMinute)
+            }
+        }
+    }
+
+    @ViewBuilder private var topics: some View {
+        @Bindable var model = model
+        Section("Alert me about") {
+            ForEach(model.topics, id: \.self) { topic in
+                Toggle(topic.capitalized, isOn: $model[follows: topic])
+            }
+        }
+    }
+
     private var permissions: some View {
         Section("Permissions") {
             ForEach(model.permissions) { row in
@@ -44,11 +54,7 @@ struct SettingsView: View {
                     LabeledContent(row.title, value: "Allowed")
                 } else {
                     Button {
-                        if row.authorization == .notAsked {
-                            Task { await model.request(row.id) }
-                        } else {
-                            openSettings()
-                        }
+                        askFor(row)
                     } label: {
                         LabeledContent(row.title, value: row.authorization == .notAsked ? "Set Up" : "Open Settings")
                     }
@@ -69,7 +75,7 @@ struct SettingsView: View {
                 ) {
                     Button("Erase", role: .destructive) { model.erase() }
                 }
-            if let failure = model.eraseFailure { Label(failure, systemImage: "exclamationmark.triangle") }
+            if let message = model.eraseErrorMessage { Label(message, systemImage: "exclamationmark.triangle") }
         }
     }
 
@@ -79,6 +85,15 @@ struct SettingsView: View {
         #else
             return app.brand.showsDebugScreen
         #endif
+    }
+
+    /// iOS prompts for a permission only once. After that, the reader must change it in iOS's Settings.
+    private func askFor(_ row: SettingsModel.PermissionRow) {
+        if row.authorization == .notAsked {
+            Task { await model.request(row.id) }
+        } else {
+            openSettings()
+        }
     }
 
     private func openSettings() {

@@ -1,9 +1,12 @@
 import HereaboutsKit
 import SwiftUI
 
-/// It shows no image: fetching those of every nearby story would tell their host where the reader is.
+/// A story in a list. Tapping it opens the story, and swiping it saves the story.
+///
+/// A row shows no image, because fetching those of every nearby story would tell their host where the reader is.
 struct StoryRow: View {
     let story: Story
+    /// What goes before the byline, such as a distance or the time of an alert.
     var detail: String?
     @Environment(AppModel.self) private var app
     @Environment(\.dynamicTypeSize) private var typeSize
@@ -17,7 +20,7 @@ struct StoryRow: View {
                 if !story.blurb.isEmpty {
                     Text(story.blurb).font(.subheadline).lineLimit(typeSize.isAccessibilitySize ? 6 : 2)
                 }
-                Text([detail ?? "", story.byline].filter { !$0.isEmpty }.joined(separator: " · "))
+                Text(caption)
                     .font(.caption)
                     .foregroundStyle(.secondary)
             }
@@ -28,8 +31,13 @@ struct StoryRow: View {
         .accessibilityHint("Opens the story")
         .swipeActions { SaveButton(story: story) }
     }
+
+    private var caption: String {
+        [detail ?? "", story.byline].filter { !$0.isEmpty }.joined(separator: " · ")
+    }
 }
 
+/// Adds a story to the Saved tab, or removes it.
 struct SaveButton: View {
     let story: Story
     @Environment(AppModel.self) private var app

@@ -2,12 +2,13 @@ import HereaboutsKit
 import SafariServices
 import SwiftUI
 
+/// The sheet that shows one story, with buttons to save it, share it and read it on the web.
 struct StoryView: View {
     let story: Story
     @Environment(AppModel.self) private var app
     @Environment(DealsModel.self) private var deals
     @Environment(\.dismiss) private var dismiss
-    @State private var isReading = false
+    @State private var showsWebPage = false
 
     var body: some View {
         NavigationStack {
@@ -25,7 +26,7 @@ struct StoryView: View {
                     }
                 }
         }
-        .fullScreenCover(isPresented: $isReading) {
+        .fullScreenCover(isPresented: $showsWebPage) {
             if let link = story.webLink { SafariView(url: link).ignoresSafeArea() }
         }
     }
@@ -41,21 +42,25 @@ struct StoryView: View {
             if !story.byline.isEmpty { Text(story.byline).font(.subheadline).foregroundStyle(.secondary) }
             Text(story.blurb).textSelection(.enabled)
             if story.isDeal {
-                Button(deals.redeemed.contains(story.id) ? "Redeemed" : "I Used This Deal") { deals.redeem(story) }
+                Button(deals.isRedeemed(story) ? "Redeemed" : "I Used This Deal") { deals.redeem(story) }
                     .buttonStyle(.bordered)
-                    .disabled(deals.redeemed.contains(story.id))
+                    .disabled(deals.isRedeemed(story))
             }
             if story.webLink != nil {
-                Button("Read the Story") { isReading = true }.buttonStyle(.borderedProminent).controlSize(.large)
+                Button("Read the Story") { showsWebPage = true }.buttonStyle(.borderedProminent).controlSize(.large)
             }
         }
         .frame(maxWidth: .infinity, alignment: .leading)
     }
 }
 
+/// Shows a web page without leaving the app.
 private struct SafariView: UIViewControllerRepresentable {
     let url: URL
 
-    func makeUIViewController(context: Context) -> SFSafariViewController { SFSafariViewController(url: url) }
+    func makeUIViewController(context: Context) -> SFSafariViewController {
+        SFSafariViewController(url: url)
+    }
+
     func updateUIViewController(_ controller: SFSafariViewController, context: Context) {}
 }

@@ -1,0 +1,29 @@
+import Foundation
+import HereaboutsKit
+
+/// How the app's views present a story.
+extension Story {
+    /// The link, if it is a web page. Safari's view controller crashes on any other kind of URL.
+    var webLink: URL? {
+        let scheme = link?.scheme?.lowercased()
+        let isWebPage = scheme == "http" || scheme == "https"
+        return isWebPage ? link : nil
+    }
+
+    /// The publisher, the date and the first category. The date keeps an old story from being taken for news.
+    var byline: String {
+        let parts = [publisher, dateText, categories.first?.capitalized]
+        return parts.compactMap { $0 }.joined(separator: " · ")
+    }
+
+    /// What is shared of a story that has no link.
+    var shareText: String {
+        [title, blurb].filter { !$0.isEmpty }.joined(separator: "\n")
+    }
+
+    private var dateText: String? {
+        guard isDeal else { return published?.formatted(date: .abbreviated, time: .omitted) }
+        guard let end = schedule.end else { return nil }
+        return "Deal until " + end.formatted(date: .abbreviated, time: .shortened)
+    }
+}

@@ -1,4 +1,4 @@
-"""Reads the labelled accelerometer recordings that the model learns from. docs/motion.md names their sources."""
+"""Reads the labelled accelerometer recordings that the model learns from. docs/motion-model.md names their sources."""
 
 import csv
 from dataclasses import dataclass

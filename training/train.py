@@ -32,7 +32,7 @@ HELD_OUT_WINDOW_COUNT = 8000
 
 WEIGHTS_LINE_LENGTH = 108
 WEIGHTS_SOURCE = '''\
-// Written by training/train.py. docs/motion.md has the model's card.
+// Written by training/train.py. docs/motion-model.md has the model's card.
 
 extension Classifier {{
     static let weights = """

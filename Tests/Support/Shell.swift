@@ -44,7 +44,7 @@ extension Scratch {
     ///   - environment: Variables to add to those of the test process.
     func hereabouts(_ words: String, input: String = "", environment: [String: String] = [:]) throws -> Outcome {
         var environment = environment
-        #if os(Linux)
+        #if SERVER
             // When the suite is run on PostgreSQL, so is the command, unless the test names a data folder.
             if Postgres.isDefault, !words.contains("--data") {
                 environment["HEREABOUTS_DATABASE_URL"] = try postgresURL

@@ -60,7 +60,7 @@ final class NearbyModel {
             errorMessage = nil
         } catch {
             let problem = error as? Problem
-            if problem?.code == "no_fix", let fallback = await townModel.startingPoint() {
+            if problem?.code == Problem.Code.noFix, let fallback = await townModel.startingPoint() {
                 await loadStories(near: fallback, loadNumber: loadNumber)
                 return
             }
@@ -77,8 +77,9 @@ final class NearbyModel {
     /// A problem's own description is written for developers, so readers get these words.
     private static func message(for problem: Problem?) -> String {
         switch problem?.code {
-        case "location_denied", "location_not_asked": "Allow location in Settings to see the stories near you."
-        case "no_fix": "Your phone could not find where it is."
+        case Problem.Code.locationDenied, Problem.Code.locationNotAsked:
+            "Allow location in Settings to see the stories near you."
+        case Problem.Code.noFix: "Your phone could not find where it is."
         default: "Stories could not be loaded. Check your connection."
         }
     }

@@ -76,7 +76,7 @@ final class SettingsModel {
         attribution = app.hereabouts.attribution
 
         let problems = await app.hereabouts.checkStatus()
-        needsPreciseLocation = problems.contains { $0.code == "approximate_location" }
+        needsPreciseLocation = problems.contains { $0.code == Problem.Code.approximateLocation }
     }
 
     func request(_ permission: Permission) async {

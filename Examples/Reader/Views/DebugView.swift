@@ -56,8 +56,8 @@ struct DebugView: View {
             Map {
                 ForEach(watched) { region in
                     MapCircle(center: region.circle.center.onMap, radius: region.circle.radiusMeters)
-                        .foregroundStyle(region.role == "place" ? Color.red.opacity(0.2) : Color.clear)
-                        .stroke(region.role == "horizon" ? Color.blue : Color.red, lineWidth: 1)
+                        .foregroundStyle(region.kind == .place ? Color.red.opacity(0.2) : Color.clear)
+                        .stroke(region.kind == .horizon ? Color.blue : Color.red, lineWidth: 1)
                 }
             }
             .frame(height: 260)

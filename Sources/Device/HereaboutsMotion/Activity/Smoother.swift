@@ -5,7 +5,7 @@ import HereaboutsModel
 ///
 /// A *guess* is what the classifier says of one window alone. A *belief* is the probability of each activity, given the
 /// other windows too. The model knows that people take up walking at once, and seldom get in or out of a vehicle. Its
-/// numbers were set by tuning on the recordings that `docs/motion.md` lists.
+/// numbers were set by tuning on the recordings that `docs/motion-model.md` lists.
 enum Smoother {
     /// What to pass to ``backward(_:evidence:)`` for the newest window, after which nothing is known.
     static let noLaterEvidence = ActivityVector(stationary: 1, walking: 1, running: 1, cycling: 1, automotive: 1)

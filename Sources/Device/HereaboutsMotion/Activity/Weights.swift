@@ -1,4 +1,4 @@
-// Written by training/train.py. docs/motion.md has the model's card.
+// Written by training/train.py. docs/motion-model.md has the model's card.
 
 extension Classifier {
     static let weights = """

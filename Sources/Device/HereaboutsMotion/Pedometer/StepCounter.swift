@@ -4,7 +4,7 @@ import Foundation
 ///
 /// The counter finds the cadence in a window's spectrum, keeps a narrow band round it, and counts the cycles of what is
 /// left. The narrow band ignores the second bump of a footfall and the swing of a leg or an arm, so that the device may
-/// be carried anywhere. The thresholds were set by tuning on the recordings that `docs/motion.md` lists.
+/// be carried anywhere. The thresholds were set by tuning on the recordings that `docs/motion-model.md` lists.
 struct StepCounter: Sendable {
     /// The steps in the middle half of one window. A part of a step counts as a fraction.
     struct Count {

@@ -3,7 +3,7 @@ import Foundation
 /// How well a ``SimulatedPhone`` behaves: its errors, delays and losses. The defaults are the ``typical`` phone.
 ///
 /// The simulator measures the engine with these figures, so one changes only when better evidence about real phones
-/// turns up. `docs/simulator.md` gives the evidence for each, where there is any. An *error* is a standard deviation on
+/// turns up. `docs/simulated-phone.md` gives the evidence for each, where there is any. An *error* is a standard deviation on
 /// each axis, and a *rate* is a probability from 0 to 1.
 package struct PhoneProfile: Sendable {
     /// When location updates that were started in the background keep the app awake.

@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// One page of the stories in a map tile, as a phone downloads it. `docs/server.md` describes the format.
+/// One page of the stories in a map tile, as a phone downloads it. `docs/protocol.md` describes the format.
 ///
 /// A page holds only some of a story's places, so one story may be split over several pages and several tiles.
 /// ``merge(_:)`` puts the parts together again.

@@ -1,4 +1,4 @@
-// The grid of tiles into which the server divides a large catalogue. It is described in docs/server.md.
+// The grid of tiles into which the server divides a large catalogue. It is described in docs/protocol.md.
 //
 // Rows are bands of latitude, counted from the south pole. Each row is cut into columns, counted eastwards from
 // longitude -180. Rows nearer a pole have fewer columns, so that every tile is a square of about 7 km.

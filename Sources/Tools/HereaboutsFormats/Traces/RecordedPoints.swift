@@ -31,6 +31,9 @@ struct RecordedPoints {
 
     /// Twenty years of a fix a minute. Each takes about 250 bytes on its way to a journal.
     private static let mostPoints = 10_000_000
+    /// From this many points on, the array has room for all that are allowed. An array that grows holds its old and its
+    /// new buffer at once, which would double the peak memory. Room that is never written to takes none.
+    private static let largeTracePoints = 1_000_000
     private static let mostDevices = 1000
     /// An accuracy of this or more is taken to be unknown.
     private static let absurdAccuracyMeters = 1e9
@@ -79,6 +82,7 @@ struct RecordedPoints {
             point.accuracyMeters = Float(accuracyMeters)
         }
         if let device { point.device = try register(device, line: line) }
+        if points.count == Self.largeTracePoints { points.reserveCapacity(Self.mostPoints) }
         points.append(point)
     }
 

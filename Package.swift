@@ -1,40 +1,180 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-// The server needs C libraries, so a Mac builds without it unless asked. Where Apple's frameworks exist, their stand-ins
-// are not even declared.
+// docs/architecture.md has a picture of these modules. The name of each starts with "Hereabouts", which the lists below
+// leave out. The name of each C library's module starts with "C".
+
 #if os(Linux)
-    let hasServer = Context.environment["HEREABOUTS_SERVER"] != "0"
-    let standIns = ["CoreLocation", "CoreMotion", "UserNotifications", "UIKit", "Contacts"]
+    let isLinux = true
 #else
-    let (hasServer, standIns) = (Context.environment["HEREABOUTS_SERVER"] == "1", [String]())
+    let isLinux = false
 #endif
 
-/// On Apple's systems, Foundation tells a file's encoding instead.
-let hasICU = !standIns.isEmpty
+/// The server needs C libraries, so by default only Linux builds it. HEREABOUTS_SERVER=1 or 0 overrides that.
+let hasServer = Context.environment["HEREABOUTS_SERVER"].map { $0 == "1" } ?? isLinux
 
-/// Every Swift target's name starts with Hereabouts, and every C library's with C.
-func dependencies(_ names: [String], libraries: [String] = []) -> [Target.Dependency] {
-    names.map { .target(name: "Hereabouts\($0)") } + libraries.map { .target(name: "C\($0)") }
+// MARK: Helpers
+
+func modules(_ names: [String]) -> [Target.Dependency] {
+    names.map { .target(name: "Hereabouts\($0)") }
 }
 
-func module(_ side: String, _ name: String, imports: [String] = [], libraries: [String] = [], exclude: [String] = [])
-    -> Target
-{
-    .target(
-        name: "Hereabouts\(name)", dependencies: dependencies(imports, libraries: libraries),
-        path: "Sources/\(side)/Hereabouts\(name)",
+/// Dependencies that only Linux has: ICU, and the stand-ins for Apple's frameworks. Elsewhere they are not declared.
+func onLinux(_ targetNames: [String]) -> [Target.Dependency] {
+    guard isLinux else { return [] }
+    return targetNames.map { .target(name: $0, condition: .when(platforms: [.linux])) }
+}
+
+/// A module in `Sources/<folder>/Hereabouts<name>`.
+func module(
+    _ name: String, in folder: String, imports: [String] = [], cLibraries: [String] = [],
+    linuxImports: [String] = [], exclude: [String] = []
+) -> Target {
+    let libraries = cLibraries.map { Target.Dependency.target(name: "C\($0)") }
+    return .target(
+        name: "Hereabouts\(name)",
+        dependencies: modules(imports) + libraries + onLinux(linuxImports),
+        path: "Sources/\(folder)/Hereabouts\(name)",
         exclude: exclude)
 }
 
+// MARK: Groups of modules
+
 let basics = ["Geo", "Text", "Storage", "Model", "Wire"]
-let device = basics + ["Engine", "Kit", "Testing"]
+let sdk = basics + ["Engine", "Kit", "Testing"]
 let toolkit = ["Motion", "Journal", "Guess"]
 let tools = ["Assets", "Formats", "Simulator"]
-let server = hasServer ? ["HTTP", "Fetch", "Store", "Import", "Push", "Service"] : []
-let onLinux = (standIns.isEmpty ? [] : standIns + ["ReaderModels", "DayModels"]).map {
-    Target.Dependency.target(name: $0)
+let serverLibraries = ["HTTP", "Fetch", "Store", "Import", "Push"]
+let features = ["Stories", "Tiles", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview"]
+let server = hasServer ? serverLibraries + features + ["API", "Service"] : []
+let everything = sdk + toolkit + tools + server
+
+/// Lets `#if SERVER` leave out the code that needs the server.
+let serverFlag: [SwiftSetting] = hasServer ? [.define("SERVER")] : []
+let serverFolderIfLeftOut = hasServer ? [] : ["Server"]
+
+// MARK: What runs on a phone
+
+let deviceTargets: [Target] = [
+    module("Geo", in: "Device"),
+    module("Text", in: "Device", linuxImports: ["CICU"]),
+    module("Storage", in: "Device", imports: ["Text"]),
+    module("Model", in: "Device", imports: ["Geo", "Text"]),
+    module("Wire", in: "Device", imports: ["Geo", "Text", "Model"]),
+    module("Engine", in: "Device", imports: ["Geo", "Text", "Model"]),
+    .target(
+        name: "HereaboutsKit",
+        dependencies: modules(basics + ["Engine"])
+            + onLinux(["CoreLocation", "CoreMotion", "UserNotifications", "UIKit"]),
+        path: "Sources/Device/HereaboutsKit",
+        resources: [.copy("PrivacyInfo.xcprivacy")],
+        swiftSettings: [.define("IOS_FRAMEWORKS", .when(platforms: [.iOS, .linux]))]),
+    module("Testing", in: "Device", imports: basics + ["Engine", "Kit"]),
+    module("Motion", in: "Device", imports: ["Geo", "Text", "Storage", "Model"]),
+    module("Journal", in: "Device", imports: ["Geo", "Text", "Storage", "Model"]),
+    module("Towns", in: "Device", exclude: ["towns.txt"]),
+    module("Guess", in: "Device", imports: ["Geo", "Text", "Model", "Towns"]),
+    module("Contacts", in: "Device", imports: ["Guess"], linuxImports: ["Contacts"]),
+]
+
+// MARK: The command line and the simulator
+
+let toolTargets: [Target] = [
+    .systemLibrary(name: "CZlib", path: "Sources/Tools/CZlib"),
+    module("Assets", in: "Tools", exclude: ["report", "editor"]),
+    module("Formats", in: "Tools", imports: basics + ["Guess"], cLibraries: ["Zlib"]),
+    module("Simulator", in: "Tools", imports: sdk + ["Assets"]),
+    .executableTarget(
+        name: "HereaboutsCLI", dependencies: modules(everything), path: "Sources/Tools/HereaboutsCLI",
+        exclude: serverFolderIfLeftOut, swiftSettings: serverFlag),
+    .target(name: "HereaboutsHeap", path: "Benchmarks/HereaboutsHeap"),
+    .executableTarget(
+        name: "HereaboutsBench", dependencies: modules(sdk + toolkit + tools + ["Heap"]),
+        path: "Benchmarks/HereaboutsBench"),
+]
+
+// MARK: What only Linux builds
+
+let linuxTargets: [Target] = [
+    // ICU detects a file's encoding. On Apple's systems, Foundation does.
+    .target(
+        name: "CICU", path: "Sources/Device/CICU",
+        linkerSettings: [.linkedLibrary("icui18n"), .linkedLibrary("icuuc")]),
+
+    // Stand-ins for Apple's frameworks, so that the iOS code can be compiled and tested here.
+    .target(name: "CoreLocation", path: "Sources/StandIns/CoreLocation"),
+    .target(name: "CoreMotion", path: "Sources/StandIns/CoreMotion"),
+    .target(name: "Contacts", path: "Sources/StandIns/Contacts"),
+    .target(name: "UserNotifications", dependencies: ["CoreLocation"], path: "Sources/StandIns/UserNotifications"),
+    .target(name: "UIKit", dependencies: ["UserNotifications"], path: "Sources/StandIns/UIKit"),
+
+    // The example apps' models. Like any app, they see only what is public.
+    .target(
+        name: "ReaderModels", dependencies: modules(["Kit", "Contacts"]) + ["UIKit"], path: "Examples/Reader/Models",
+        packageAccess: false),
+    .target(name: "DayModels", dependencies: modules(toolkit), path: "Examples/Day/Models", packageAccess: false),
+]
+
+// MARK: The server
+
+/// These name no `pkgConfig`, so an app that wants only the SDK gets no warning about libraries that it lacks.
+let serverCLibraries = ["Microhttpd", "SQLite", "Postgres", "Sodium", "Curl", "Zip", "Nghttp2", "OpenSSL"].map {
+    Target.systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)")
 }
+
+let featureBasics = ["Geo", "Text", "Model", "Wire", "Store"]
+
+let serverTargets: [Target] = [
+    // libxml2's headers are off the usual path. Swift's own toolchain needs the library, so no app lacks it.
+    .systemLibrary(name: "CLibXML", path: "Sources/Server/CLibXML", pkgConfig: "libxml-2.0"),
+    module("HTTP", in: "Server", imports: ["Text"], cLibraries: ["Microhttpd"]),
+    module("Fetch", in: "Server", imports: ["Text", "Model"], cLibraries: ["Curl"]),
+    module("Store", in: "Server", cLibraries: ["SQLite", "Postgres", "Sodium"]),
+    module("Import", in: "Server", imports: basics + ["Formats"], cLibraries: ["LibXML", "Zip"]),
+    module("Push", in: "Server", imports: ["Text", "Model", "Wire"], cLibraries: ["Nghttp2", "OpenSSL"]),
+
+    // A feature holds its rules and its SQL. None may import HTTP, and each imports only the features above it.
+    module("Stories", in: "Server", imports: featureBasics + ["Engine", "Import"]),
+    module("Tiles", in: "Server", imports: featureBasics + ["Stories"], cLibraries: ["Zlib"]),
+    module("Site", in: "Server", imports: ["Text", "Store", "Stories", "Tiles"]),
+    module("Accounts", in: "Server", imports: ["Text", "Store", "Stories", "Site"]),
+    module("Deals", in: "Server", imports: featureBasics + ["Engine", "Push", "Stories", "Site", "Accounts"]),
+    module("Ingest", in: "Server", imports: featureBasics + ["Formats", "Fetch", "Import", "Stories", "Site"]),
+    module(
+        "Trackers", in: "Server",
+        imports: featureBasics + ["Storage", "Engine", "Fetch", "Stories", "Site", "Accounts", "Deals"]),
+    module(
+        "Transfer", in: "Server",
+        imports: featureBasics + ["Import", "Stories", "Accounts", "Deals", "Ingest", "Trackers"]),
+    module("Preview", in: "Server", imports: featureBasics + ["Engine", "Testing", "Simulator", "Stories"]),
+
+    // The API turns requests into calls to the features, and the service puts the whole server together.
+    module("API", in: "Server", imports: featureBasics + ["Assets", "HTTP", "Import", "Push"] + features),
+    module(
+        "Service", in: "Server",
+        imports: ["HTTP", "Store", "Stories", "Site", "Deals", "Ingest", "Trackers", "Transfer", "API"]),
+
+    .executableTarget(
+        name: "HereaboutsServerBench", dependencies: modules(sdk + server), path: "Benchmarks/HereaboutsServerBench"),
+    .target(name: "HereaboutsFuzz", dependencies: modules(everything), path: "Benchmarks/HereaboutsFuzz"),
+]
+
+// MARK: The tests
+
+let testedModules = everything + ["CLI", "Contacts"] + (hasServer ? ["Fuzz"] : [])
+let testedLinuxTargets = [
+    "CoreLocation", "CoreMotion", "UserNotifications", "UIKit", "Contacts", "ReaderModels", "DayModels",
+]
+let linuxTestFoldersIfLeftOut = isLinux ? [] : ["Apple", "Reader"]
+
+let testTarget = Target.testTarget(
+    name: "HereaboutsTests",
+    dependencies: modules(testedModules) + onLinux(testedLinuxTargets),
+    path: "Tests",
+    exclude: ["Fixtures", "Scripts"] + serverFolderIfLeftOut + linuxTestFoldersIfLeftOut,
+    swiftSettings: serverFlag)
+
+// MARK: The package
 
 let package = Package(
     name: "Hereabouts",
@@ -48,101 +188,12 @@ let package = Package(
         .library(name: "HereaboutsContacts", targets: ["HereaboutsContacts"]),
         .executable(name: "hereabouts", targets: ["HereaboutsCLI"]),
     ],
-    targets: [
-        module("Device", "Geo"),
-        .target(
-            name: "HereaboutsText",
-            dependencies: hasICU ? [.target(name: "CICU", condition: .when(platforms: [.linux]))] : [],
-            path: "Sources/Device/HereaboutsText"),
-        module("Device", "Storage", imports: ["Text"]),
-        module("Device", "Model", imports: ["Geo", "Text"]),
-        module("Device", "Wire", imports: ["Geo", "Text", "Model"]),
-        module("Device", "Engine", imports: ["Geo", "Text", "Model"]),
-        .target(
-            name: "HereaboutsKit",
-            dependencies: dependencies(basics + ["Engine"])
-                + standIns.filter { $0 != "Contacts" }.map { .target(name: $0, condition: .when(platforms: [.linux])) },
-            path: "Sources/Device/HereaboutsKit", resources: [.copy("PrivacyInfo.xcprivacy")],
-            swiftSettings: [.define("IOS_FRAMEWORKS", .when(platforms: [.iOS, .linux]))]),
-        module("Device", "Testing", imports: basics + ["Engine", "Kit"]),
-        module("Device", "Motion", imports: ["Geo", "Text", "Storage", "Model"]),
-        module("Device", "Journal", imports: ["Geo", "Text", "Storage", "Model"]),
-        module("Device", "Towns", exclude: ["towns.txt"]),
-        module("Device", "Guess", imports: ["Geo", "Text", "Model", "Towns"]),
-        .target(
-            name: "HereaboutsContacts",
-            dependencies: dependencies(["Guess"])
-                + (standIns.isEmpty ? [] : [.target(name: "Contacts", condition: .when(platforms: [.linux]))]),
-            path: "Sources/Device/HereaboutsContacts"),
-        module("Tools", "Assets", exclude: ["report", "editor"]),
-        .systemLibrary(name: "CZlib", path: "Sources/Tools/CZlib"),
-        module("Tools", "Formats", imports: basics + ["Guess"], libraries: ["Zlib"]),
-        module("Tools", "Simulator", imports: device + ["Assets"]),
-        .executableTarget(
-            name: "HereaboutsCLI", dependencies: dependencies(device + toolkit + tools + server),
-            path: "Sources/Tools/HereaboutsCLI",
-            exclude: hasServer ? [] : ["Server"], swiftSettings: hasServer ? [.define("SERVER")] : []),
-        .target(name: "HereaboutsHeap", path: "Benchmarks/HereaboutsHeap"),
-        .executableTarget(
-            name: "HereaboutsBench", dependencies: dependencies(device + toolkit + tools + ["Heap"]),
-            path: "Benchmarks/HereaboutsBench"),
-        .testTarget(
-            name: "HereaboutsTests",
-            dependencies: dependencies(
-                device + toolkit + tools + server + ["CLI", "Contacts"] + (hasServer ? ["Fuzz"] : [])) + onLinux,
-            path: "Tests",
-            exclude: ["Fixtures", "Scripts"] + (hasServer ? [] : ["Server"])
-                + (standIns.isEmpty ? ["Apple", "Reader"] : [])),
-    ]
+    targets: deviceTargets + toolTargets + [testTarget]
 )
 
-let standInImports: [String: [Target.Dependency]] = [
-    "UserNotifications": ["CoreLocation"], "UIKit": ["UserNotifications"],
-]
-package.targets += standIns.map {
-    .target(name: $0, dependencies: standInImports[$0] ?? [], path: "Sources/StandIns/\($0)")
+if isLinux {
+    package.targets += linuxTargets
 }
-
-if hasICU {
-    package.targets.append(
-        .target(
-            name: "CICU", path: "Sources/Device/CICU",
-            linkerSettings: [.linkedLibrary("icui18n"), .linkedLibrary("icuuc")]))
-}
-
-if !standIns.isEmpty {
-    // Like any app, they see only what is public.
-    package.targets += [
-        .target(
-            name: "ReaderModels", dependencies: dependencies(["Kit", "Contacts"]) + ["UIKit"],
-            path: "Examples/Reader/Models",
-            packageAccess: false),
-        .target(
-            name: "DayModels", dependencies: dependencies(toolkit), path: "Examples/Day/Models", packageAccess: false),
-    ]
-}
-
 if hasServer {
-    // With no `pkgConfig`, an app that wants only the kit gets no warning about libraries that it lacks.
-    package.targets += [
-        "Microhttpd", "SQLite", "Postgres", "Sodium", "Curl", "Zip", "Nghttp2", "OpenSSL",
-    ].map {
-        .systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)")
-    }
-    package.targets += [
-        // Its headers are off the usual path. Swift's own toolchain needs it, so no app lacks it.
-        .systemLibrary(name: "CLibXML", path: "Sources/Server/CLibXML", pkgConfig: "libxml-2.0"),
-        module("Server", "HTTP", imports: ["Text"], libraries: ["Microhttpd", "Zlib"]),
-        module("Server", "Fetch", imports: ["Text", "Model"], libraries: ["Curl"]),
-        module("Server", "Store", libraries: ["SQLite", "Postgres", "Sodium"]),
-        module("Server", "Import", imports: basics + ["Formats"], libraries: ["LibXML", "Zip"]),
-        module("Server", "Push", imports: ["Text", "Model", "Wire"], libraries: ["Nghttp2", "OpenSSL"]),
-        module("Server", "Service", imports: device + tools + ["HTTP", "Fetch", "Store", "Import", "Push"]),
-        .executableTarget(
-            name: "HereaboutsServerBench", dependencies: dependencies(device + server),
-            path: "Benchmarks/HereaboutsServerBench"),
-        .target(
-            name: "HereaboutsFuzz", dependencies: dependencies(device + toolkit + tools + server),
-            path: "Benchmarks/HereaboutsFuzz"),
-    ]
+    package.targets += serverCLibraries + serverTargets
 }

@@ -1,10 +1,16 @@
 import Foundation
+import HereaboutsAPI
+import HereaboutsAccounts
 import HereaboutsHTTP
 import HereaboutsImport
+import HereaboutsIngest
 import HereaboutsPush
 import HereaboutsService
+import HereaboutsSite
 import HereaboutsStore
 import HereaboutsText
+import HereaboutsTrackers
+import HereaboutsTransfer
 
 /// A throwaway folder and server, for the parsers that need one.
 final class Sandbox: Sendable {
@@ -24,7 +30,7 @@ final class Sandbox: Sendable {
 
     private init() throws {
         var options = Service.Options()
-        options.takesTrackers = true
+        options.api.takesTrackers = true
         database = try Database(folder: folder.path)
         emptyDatabase = try Database(folder: folder.appendingPathComponent("empty").path)
         // Installs are taken only by a server that could push to them. The outbox never runs, so this is never used.
@@ -37,10 +43,11 @@ final class Sandbox: Sendable {
             JSONFields(["channel": "webhook", "url": "http://127.0.0.1:\(server.port)/"]))
         credentials = try database.write {
             [
-                "KEY": "Bearer " + (try $0.makeKey(named: "fuzz", scope: .admin, at: Self.now).secret),
-                "TRACKER": "Basic " + Data("a:\(try $0.addTracker(named: "a", tracker))".utf8).base64EncodedString(),
+                "KEY": "Bearer " + (try $0.apiKeys.create(named: "fuzz", scope: .admin, at: Self.now).secret),
+                "TRACKER": "Basic " + Data("a:\(try $0.trackers.add(named: "a", tracker))".utf8).base64EncodedString(),
             ]
         }
+        service.start()
     }
 
     func file(of data: Data) throws -> URL {
@@ -50,7 +57,7 @@ final class Sandbox: Sendable {
     }
 
     func rehearse(_ records: Records) throws {
-        _ = try Importer([records], options: ImportOptions()).rehearse(on: database, at: Self.now)
+        _ = try Importer([records], options: ImportOptions()).dryRun(on: database, at: Self.now)
     }
 
     /// It is rolled back, so that the database is empty for the next.

@@ -127,7 +127,7 @@ extension Answer {
 
     @Test func cachesAreToldWhatTheyNeed() throws {
         let (stories, path) = (Story.scattered(40, within: 50), Coordinate.home.tilePath)
-        let (server, twin) = (try TestServer(stories), try TestServer(stories.reversed()) { $0.cacheSeconds = 30 })
+        let (server, twin) = (try TestServer(stories), try TestServer(stories.reversed()) { $0.api.cacheSeconds = 30 })
         let plain = try server.get(path, "Accept-Encoding: gzip;q=0, br")
         let tag = try #require(plain.headers["etag"])
         #expect(plain.headers["vary"] == "Accept-Encoding" && plain.headers["access-control-allow-origin"] == "*")

@@ -1,7 +1,7 @@
 import Foundation
+import HereaboutsAccounts
 import HereaboutsGeo
 import HereaboutsModel
-import HereaboutsService
 import HereaboutsText
 import Testing
 

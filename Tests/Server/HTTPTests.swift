@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
+import HereaboutsService
 import HereaboutsStore
 import HereaboutsText
 import Testing
@@ -122,8 +123,8 @@ import Testing
 
     @Test func eachClientHasItsOwnRateLimit() throws {
         let server = try TestServer { options in
-            options.rateLimit = 1
-            options.trustsProxy = true
+            options.api.rateLimit = 1
+            options.api.trustsProxy = true
         }
 
         // The proxy adds the last address. A client can invent the first, which must gain it nothing.
@@ -135,6 +136,16 @@ import Testing
         #expect(statuses.prefix(10).allSatisfy { $0 == 200 })
         #expect(statuses.contains(429))
         #expect(otherClient.status == 200)
+    }
+
+    @Test func aPagesScriptsCountAsATenthOfARequest() throws {
+        // At one request a second, the burst is ten requests, or a hundred scripts.
+        let server = try TestServer { $0.api.rateLimit = 1 }
+
+        let statuses = try (0..<600).map { _ in try server.get("/assets/app.js").status }
+
+        #expect(statuses.prefix(100).allSatisfy { $0 == 200 })
+        #expect(statuses.contains(429))
     }
 
     // MARK: Responses
@@ -151,25 +162,10 @@ import Testing
         #expect(answer.text.hasSuffix("\r\n\r\n"))
     }
 
-    @Test func aBodyWriterWritesWhatStringFormattingWouldAsItGrows() {
-        let numbers = [0, 7, 99, 100, 999, 1000, 123_456, 2_001_511_444] + Array(5000..<5040)
-        var writer = BodyWriter(capacity: 0)
-        var expected = ""
-
-        for number in numbers {
-            writer.append(hundredths: number)
-            writer.append(Array("-, -".utf8), in: 1..<3)
-            expected += String(format: "%.2f, ", Double(number) / 100)
-        }
-
-        let written = writer.finish()
-        #expect(written == Array(expected.utf8))
-    }
-
     // MARK: Logs and documentation
 
     @Test func logsAndMetricsNameRoutesAndHoldNoPositionAddressOrKey() throws {
-        let server = try TestServer([.at(0)]) { $0.logsEveryRequest = true }
+        let server = try TestServer([.at(0)]) { $0.api.logsEveryRequest = true }
         let editor = try server.client(.publish)
         for path in [Coordinate.home.tilePath, Coordinate.home.nearestPath, "/39.95/-75.16", "/"] {
             try editor("GET " + path)

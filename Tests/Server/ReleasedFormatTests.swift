@@ -5,6 +5,7 @@ import HereaboutsJournal
 import HereaboutsKit
 import HereaboutsMotion
 import HereaboutsStore
+import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 import Testing

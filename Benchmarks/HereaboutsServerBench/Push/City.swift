@@ -1,6 +1,6 @@
 import Foundation
+import HereaboutsDeals
 import HereaboutsModel
-import HereaboutsService
 import HereaboutsStore
 import HereaboutsTesting
 import HereaboutsWire
@@ -40,8 +40,9 @@ struct City {
                         Fix(time: opening, coordinate: point, accuracyMeters: 300), 2
                     )
                 }
-                try connection.register(
-                    record, as: "install-\(token(number).suffix(16))", secret: token(number), at: opening)
+                let credentials = InstallRegistry.Credentials(
+                    id: "install-\(token(number).suffix(16))", secret: token(number))
+                try connection.installRegistry.register(record, as: credentials, at: opening)
                 return record
             }
         }

@@ -3,7 +3,9 @@ import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
+import HereaboutsSite
 import HereaboutsStore
+import HereaboutsStories
 import HereaboutsTesting
 import HereaboutsText
 import HereaboutsWire
@@ -36,8 +38,9 @@ final class LunchHour: Sendable {
             token: token, topic: APNsStandIn.topic
         ) { clock.now }
         let site = try Site(database: Database(folder: folder + "/data")) { clock.now }
-        let server = try HTTPServer(
-            host: "127.0.0.1", port: 0, responder: Service(site: site, options: options, log: Log { _ in }))
+        let service = Service(site: site, options: options, log: Log { _ in })
+        let server = try HTTPServer(host: "127.0.0.1", port: 0, responder: service)
+        service.start()
         FileHandle.standardOutput.write(Data("ready on \(server.port)\n".utf8))
         while true { sleep(1000) }
     }

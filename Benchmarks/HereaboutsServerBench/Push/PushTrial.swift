@@ -1,9 +1,12 @@
 import Foundation
+import HereaboutsDeals
 import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
+import HereaboutsSite
 import HereaboutsStore
+import HereaboutsStories
 import HereaboutsTesting
 import HereaboutsWire
 

@@ -1,53 +1,100 @@
-/// What differs between SQLite and PostgreSQL.
+/// What differs between SQLite and PostgreSQL. A ``Connection`` runs every statement through one of these.
 protocol Driver: AnyObject {
-    /// False once it has lost its server.
+    /// False once the driver has lost its server.
     var isUsable: Bool { get }
 
-    /// Returns how many rows were changed.
+    /// Runs a statement, calls `body` with each row of its result, and returns how many rows were changed.
     ///
-    /// - Parameter isLong: Whether the result may be too large to hold.
+    /// - Parameter isLong: Whether the result may be too large to hold in memory.
     func run(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws -> Int
-    /// There is one writer at a time, of all the programs that share the database.
+    /// Begins a transaction. There is one writer at a time, of all the programs that share the database.
     func begin(writing: Bool) throws
     func commit() throws
     /// Does nothing outside a transaction.
     func rollBack()
-    /// A statement of the schema, in its own dialect.
+    /// Translates a statement of the schema into the driver's own dialect.
     func dialect(_ definition: String) -> String
 }
 
 /// A connection to the database, for one thread at a time. Statements are prepared once and kept.
+///
+/// ``Database`` lends one for the length of a transaction. Each feature runs its SQL on it through small store types:
+///
+///     try database.read { connection in try connection.stories.record(id: "pier") }
 package final class Connection {
     let driver: any Driver
+    /// The columns of each statement that has given a row, by its SQL, so that a name is looked for only once.
+    private var columnsByStatement: [String: ColumnPositions] = [:]
 
     init(_ driver: any Driver) {
         self.driver = driver
     }
 
-    /// Returns how many rows were changed.
+    /// Runs a statement with a value for each `?`, and returns how many rows were changed.
     @discardableResult
     package func execute(_ sql: String, _ values: (any SQLValue)?...) throws -> Int { try execute(sql, values: values) }
 
+    /// Runs a statement with a value for each `?`, and returns how many rows were changed.
     @discardableResult
     package func execute(_ sql: String, values: [(any SQLValue)?]) throws -> Int {
         try driver.run(sql, values, isLong: false) { _ in }
     }
 
-    package func rows<Value>(_ sql: String, _ values: [(any SQLValue)?] = [], as make: (Row) throws -> Value) throws
-        -> [Value]
-    {
-        var rows: [Value] = []
-        _ = try driver.run(sql, values, isLong: false) { rows.append(try make($0)) }
-        return rows
+    /// Runs a query, and makes a value of each row.
+    package func rows<Value>(
+        _ sql: String, _ values: [(any SQLValue)?] = [], as make: (Row) throws -> Value
+    ) throws -> [Value] {
+        var made: [Value] = []
+        try query(sql, values, isLong: false) { row in made.append(try make(row)) }
+        return made
     }
 
-    /// The first column of the first row, or zero.
-    package func number(_ sql: String, _ values: [(any SQLValue)?] = []) throws -> Int {
-        try rows(sql, values) { $0.int(0) }.first ?? 0
-    }
-
-    /// For a SELECT of any length. The body may run other statements.
+    /// Runs a query of any length, without holding its result in memory. The body may run other statements.
     package func forEach(_ sql: String, _ values: [(any SQLValue)?] = [], _ body: (Row) throws -> Void) throws {
-        _ = try driver.run(sql, values, isLong: true, body)
+        try query(sql, values, isLong: true, body)
+    }
+
+    /// Runs a query for a single whole number. The result is zero if there is no row, or if the value is null.
+    package func number(_ sql: String, _ values: [(any SQLValue)?] = []) throws -> Int {
+        try numbers(sql, values).first ?? 0
+    }
+
+    /// Runs a query for a single column of whole numbers.
+    package func numbers(_ sql: String, _ values: [(any SQLValue)?] = []) throws -> [Int] {
+        var numbers: [Int] = []
+        _ = try driver.run(sql, values, isLong: false) { row in numbers.append(row.int(0)) }
+        return numbers
+    }
+
+    /// Runs a query for a single column of text.
+    package func texts(_ sql: String, _ values: [(any SQLValue)?] = []) throws -> [String] {
+        var texts: [String] = []
+        _ = try driver.run(sql, values, isLong: false) { row in texts.append(row.text(0)) }
+        return texts
+    }
+
+    /// Whether a query gives any row.
+    package func hasRow(_ sql: String, _ values: [(any SQLValue)?] = []) throws -> Bool {
+        var hasRow = false
+        _ = try driver.run(sql, values, isLong: false) { _ in hasRow = true }
+        return hasRow
+    }
+
+    /// Runs a query whose rows can be read by column name.
+    private func query(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws {
+        var columns: ColumnPositions?
+        _ = try driver.run(sql, values, isLong: isLong) { unnamedRow in
+            if columns == nil { columns = columnPositions(of: sql) }
+            var row = unnamedRow
+            row.columns = columns
+            try body(row)
+        }
+    }
+
+    private func columnPositions(of sql: String) -> ColumnPositions {
+        if let known = columnsByStatement[sql] { return known }
+        let columns = ColumnPositions()
+        columnsByStatement[sql] = columns
+        return columns
     }
 }

@@ -8,7 +8,9 @@ let packageFolder = URL(fileURLWithPath: Context.packageDirectory)
 let cloneFolder = packageFolder.deletingLastPathComponent().appendingPathComponent("hereabouts.git")
 let guides = (try? FileManager.default.contentsOfDirectory(atPath: packageFolder.path + "/Guides")) ?? []
 
-let productNames = ["HereaboutsKit", "HereaboutsTesting", "HereaboutsMotion", "HereaboutsJournal", "HereaboutsContacts"]
+let productNames = [
+    "HereaboutsKit", "HereaboutsTesting", "HereaboutsMotion", "HereaboutsJournal", "HereaboutsContacts",
+]
 let products = productNames.map { Target.Dependency.product(name: $0, package: "hereabouts") }
 
 // Each guide is a target of its own, since two guides may declare the same name.

@@ -1,8 +1,10 @@
 import Foundation
+import HereaboutsDeals
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
+import HereaboutsSite
 import HereaboutsTesting
 import HereaboutsText
 import Testing

@@ -1,5 +1,4 @@
 import Foundation
-import HereaboutsService
 import HereaboutsWire
 import Testing
 

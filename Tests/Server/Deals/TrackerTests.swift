@@ -17,7 +17,7 @@ import Testing
     }
 
     private func serve(_ stories: [Story] = []) throws -> TestServer {
-        try TestServer(stories, in: folder) { $0.takesTrackers = true }
+        try TestServer(stories, in: folder) { $0.api.takesTrackers = true }
     }
 
     /// Returns the password, and any signing secret.

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsAccounts
 import HereaboutsModel
 import HereaboutsService
 import HereaboutsText
@@ -18,7 +19,8 @@ import Testing
 
     @Test func theSetUpLinkWorksOnceAndOnlyHashesAreStored() throws {
         let token = String(
-            try server.site.database.write { try $0.makeLink(for: nil, at: .noon) }.split(separator: "/").last ?? "")
+            try server.site.database.write { try $0.people.makeLink(for: nil, at: .noon) }.split(separator: "/").last
+                ?? "")
         let form: JSONValue = ["token": token, "email": "desk@example.org", "password": TestServer.password]
         #expect(try server.stranger.editor("POST /welcome", form + ["token": "guess"]).status == 404)
         #expect(
@@ -44,7 +46,7 @@ import Testing
         try editor("POST /v1/counts", ["counts": counts] as JSONValue)
         #expect(
             try server.site.database.read { try $0.rows("SELECT day FROM counts") { $0.text(0) } } == ["2026-04-15"])
-        let link = try server.site.database.write { try $0.makeLink(for: nil, at: .noon) }
+        let link = try server.site.database.write { try $0.people.makeLink(for: nil, at: .noon) }
         let form: JSONValue = ["token": String(link.split(separator: "/").last ?? "")]
         for (seconds, status) in [(3 * 86_400.0 - 1, 200), (2, 404)] {
             server.pass(seconds: seconds)

@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsFetch
 import HereaboutsHTTP
 import HereaboutsText
+import HereaboutsTiles
 import Testing
 
 @Suite struct FollowTests {
@@ -66,7 +67,7 @@ import Testing
             switch request.path.first {
             case "large": return Response(body: Array(repeating: 65, count: 2000))
             case "packed":
-                return Response(body: [UInt8](repeating: 65, count: 200_000).gzipped ?? []).with(
+                return Response(body: PublicFile([UInt8](repeating: 65, count: 200_000)).gzippedBytes ?? []).with(
                     "Content-Encoding", "gzip")
             case "slow":
                 sleep(1)

@@ -5,7 +5,7 @@ import HereaboutsText
 import Synchronization
 import Testing
 
-@testable import HereaboutsService
+@testable import HereaboutsIngest
 
 /// A geocoder that refuses, leaves out or mistakes an address.
 @Suite struct GeocoderFaultTests {

@@ -1,6 +1,5 @@
 import Foundation
 import HereaboutsModel
-import HereaboutsService
 import HereaboutsText
 import HereaboutsWire
 import Testing
@@ -52,7 +51,7 @@ import Testing
         "Forwarded: for=\"203.0.113.7:N\"",
     ])
     func aClientBehindALocalProxyIsLimitedWithNoFlag(header: String) throws {
-        let server = try TestServer { $0.rateLimit = 1 }
+        let server = try TestServer { $0.api.rateLimit = 1 }
         let statuses = try (1...60).map { try server.get("/healthz", header.replacing(":N", with: ":\($0)")).status }
         #expect(statuses.contains(429))
         #expect(try server.get("/healthz", "X-Forwarded-For: 198.51.100.2").status == 200)
@@ -86,7 +85,7 @@ import Testing
     }
 
     @Test func oneClientsInstallsAreCappedInSizeAndNumberAndCounted() throws {
-        let market = try Market { $0.rateLimit = 10_000 }
+        let market = try Market { $0.api.rateLimit = 10_000 }
         let topics = (1...30).map { String(repeating: "x", count: 190) + "\($0)" }
         #expect(try market.register(1) { $0.muted = topics }.status == 413)
 
@@ -149,7 +148,7 @@ import Testing
     }
 
     @Test func aClientThatInventsAddressesIsStillLimited() throws {
-        let server = try TestServer { $0.rateLimit = 1 }
+        let server = try TestServer { $0.api.rateLimit = 1 }
         let statuses = try (1...60).map {
             try server.get("/healthz", "X-Forwarded-For: 203.0.113.\($0)", "X-Real-IP: 198.51.100.2").status
         }

@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsService
+import HereaboutsStories
 import HereaboutsTesting
 import HereaboutsText
+import HereaboutsTransfer
 import Testing
 
 /// The reference: a list of what editors have decided, from which it follows what the public may see.
@@ -175,7 +177,8 @@ private final class Newsroom {
         guard !backups.isEmpty else { return }
         let number = dice.pick(0...backups.count - 1)
         let scratch = try Scratch()
-        let restore = try Restore(backup: backups[number], scratchFolder: scratch["copy"].path, at: now)
+        let restore = try Restore(
+            backup: backups[number], scratchFolder: scratch["copy"].path, observers: .all, at: now)
         _ = try restore.run(into: server.site.database, savingReplacedTo: scratch["replaced"].path, isExact: false)
         diary.append("restore \(number)")
     }

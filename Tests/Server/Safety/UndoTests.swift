@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsStories
 import Testing
 
 @Suite struct UndoTests {

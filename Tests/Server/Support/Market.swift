@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsDeals
 import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsPush

@@ -1,9 +1,9 @@
 import Foundation
+import HereaboutsAccounts
 import HereaboutsFuzz
 import HereaboutsGeo
 import HereaboutsHTTP
 import HereaboutsModel
-import HereaboutsService
 import HereaboutsText
 import Testing
 
@@ -13,8 +13,8 @@ extension TestServer {
     /// Makes an account, and signs in through its one-time link.
     func person(_ role: Account.Role, named name: String? = nil) throws -> Client {
         let link = try site.database.write {
-            let account = try $0.makeAccount(email: "\(name ?? role.rawValue)@example.org", name: nil, role: role)
-            return try $0.makeLink(for: account, at: shared.now.withLock { $0 })
+            let account = try $0.people.add(email: "\(name ?? role.rawValue)@example.org", name: nil, role: role)
+            return try $0.people.makeLink(for: account, at: shared.now.withLock { $0 })
         }
         let token = String(link.split(separator: "/").last ?? "")
         return try signedIn(by: stranger.editor("POST /welcome", ["token": token, "password": Self.password]))

@@ -1,8 +1,11 @@
 import Foundation
+import HereaboutsAccounts
 import HereaboutsHTTP
 import HereaboutsModel
 import HereaboutsService
+import HereaboutsSite
 import HereaboutsStore
+import HereaboutsStories
 import HereaboutsText
 import Synchronization
 import Testing
@@ -123,6 +126,7 @@ final class TestServer: Sendable {
         service = Service(
             site: site, options: options, log: Log { [shared] line in shared.log.withLock { $0 += line } })
         http = try HTTPServer(host: "127.0.0.1", port: 0, limits: limits, responder: service)
+        service.start()
     }
 
     deinit { http.stop() }
@@ -135,7 +139,7 @@ final class TestServer: Sendable {
         Client(
             port: http.port,
             key: try scope.map { scope in
-                try site.database.write { try $0.makeKey(named: "test", scope: scope, at: .noon).secret }
+                try site.database.write { try $0.apiKeys.create(named: "test", scope: scope, at: .noon).secret }
             })
     }
 

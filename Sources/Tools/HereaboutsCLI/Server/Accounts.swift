@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsService
+import HereaboutsAccounts
 import HereaboutsText
 
 struct Accounts: Command {
@@ -35,10 +35,10 @@ struct Accounts: Command {
             return try Console.print(
                 lines: Console.table(
                     [["Email", "Name", "Role"]]
-                        + database.read { try $0.accounts() }.map { [$0.email, $0.name, $0.role.rawValue] }))
+                        + database.read { try $0.accounts.all() }.map { [$0.email, $0.name, $0.role.rawValue] }))
         }
         let link = try database.write { connection in
-            let existing = try connection.account(email: words[1])
+            let existing = try connection.accounts.account(email: words[1])
             guard (existing == nil) == (words[0] == "add") else {
                 throw InputError(
                     file: storage.name,
@@ -46,8 +46,8 @@ struct Accounts: Command {
                         ? "no account has that address. accounts list shows them"
                         : "that address has an account already")
             }
-            return try connection.makeLink(
-                for: existing ?? connection.makeAccount(email: words[1], name: nil, role: role), at: Date())
+            return try connection.people.makeLink(
+                for: existing ?? connection.people.add(email: words[1], name: nil, role: role), at: Date())
         }
         Console.note(
             "Open this\(link.hasPrefix("/") ? " on the server" : "") to choose a password. It works once, for three days:"

@@ -1,10 +1,13 @@
 import Foundation
+import HereaboutsDeals
 import HereaboutsHTTP
 import HereaboutsKit
 import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
+import HereaboutsSite
 import HereaboutsStore
+import HereaboutsStories
 import HereaboutsTesting
 import HereaboutsText
 import Synchronization

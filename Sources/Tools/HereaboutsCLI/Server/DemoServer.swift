@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsHTTP
 import HereaboutsImport
+import HereaboutsIngest
 import HereaboutsService
+import HereaboutsSite
 import HereaboutsStore
 import HereaboutsText
 

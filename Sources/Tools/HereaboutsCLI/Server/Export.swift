@@ -1,4 +1,4 @@
-import HereaboutsService
+import HereaboutsTransfer
 
 struct Export: Command {
     static let help = Help(

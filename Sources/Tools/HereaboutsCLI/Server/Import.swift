@@ -1,9 +1,12 @@
 import Foundation
 import HereaboutsImport
+import HereaboutsIngest
 import HereaboutsModel
 import HereaboutsService
 import HereaboutsStore
+import HereaboutsStories
 import HereaboutsText
+import HereaboutsTransfer
 import HereaboutsWire
 
 struct Import: Command {
@@ -154,7 +157,7 @@ struct Import: Command {
     }
 
     private func prepare(found: @escaping (Story) -> Void, progress: Progress) throws -> (
-        run: (Edit) throws -> ImportReport, rehearse: ((Database) throws -> ImportReport)?
+        run: (EditTransaction) throws -> ImportReport, rehearse: ((Database) throws -> ImportReport)?
     ) {
         if let path = arguments.operands.first(where: Self.isExport) {
             guard arguments.operands.count == 1 else {
@@ -162,10 +165,10 @@ struct Import: Command {
             }
             let scope: ArchiveImport.Scope =
                 arguments.has(Self.storiesOnly) ? .storiesOnly(isPublishing: options.isPublishing) : .everything
-            let run = { (edit: Edit) in
+            let run = { (edit: EditTransaction) in
                 var lines = try LineReader(path: path, longestLineBytes: Archive.longestLineBytes)
                 let reader = ArchiveImport(file: path, scope: scope, into: edit)
-                reader.found = found
+                reader.didFindStory = found
                 return try reader.run { try lines.next() }
             }
             return (run, nil)
@@ -173,20 +176,22 @@ struct Import: Command {
         let options = try optionsWithDates()
         let files = try arguments.operands.map { try read($0, options) }
         let importer = Importer(files, options: options)
-        (importer.found, importer.progress) = (found, progress.advance)
-        let run = { (edit: Edit) in
+        (importer.didFindStory, importer.didProgress) = (found, progress.advance)
+        let run = { (edit: EditTransaction) in
             let report = try importer.run(edit)
-            try edit.record(
-                report, of: .files(files.prefix(10).map { (URL(fileURLWithPath: $0.file).lastPathComponent, 0) }),
-                options: options)
+            let listed = files.prefix(ImportInput.mostFiles).map { records in
+                ImportInput.File(name: URL(fileURLWithPath: records.file).lastPathComponent, byteCount: 0)
+            }
+            try edit.record(report, of: .files(listed), options: options)
             return report
         }
-        return (run, { try importer.rehearse(on: $0, at: Date()) })
+        return (run, { try importer.dryRun(on: $0, at: Date()) })
     }
 
     private func optionsWithDates() throws -> ImportOptions {
         guard since != nil || expiry != nil else { return options }
-        let zone = try options.timeZone ?? storage.withExistingOrScratch { try $0.read { try $0.siteTimeZone() } }
+        let zone =
+            try options.timeZone ?? storage.withExistingOrScratch { try $0.read { try $0.site.settings().timeZone } }
         var options = options
         options.since = since?.date(in: zone ?? .gmt)
         options.expiry = expiry.map { ($0.hasTime ? $0 : $0.aDayLater).date(in: zone ?? .gmt) }

@@ -1,5 +1,5 @@
 import Foundation
-import HereaboutsService
+import HereaboutsAccounts
 import HereaboutsText
 
 struct Keys: Command {
@@ -41,19 +41,20 @@ struct Keys: Command {
     func run() throws {
         switch action {
         case .create(let name, let scope):
-            let (key, secret) = try storage.open(creating: true).write {
-                try $0.makeKey(named: name, scope: scope, at: Date())
+            let new = try storage.open(creating: true).write {
+                try $0.apiKeys.create(named: name, scope: scope, at: Date())
             }
-            Console.note("Key \(key.id) has the scope \(scope.rawValue). Keep it now, since it cannot be shown again:")
-            try Console.print(secret)
+            Console.note(
+                "Key \(new.key.id) has the scope \(scope.rawValue). Keep it now, since it cannot be shown again:")
+            try Console.print(new.secret)
         case .list:
-            let rows = try storage.open(creating: false).read { try $0.keys() }.map { key in
+            let rows = try storage.open(creating: false).read { try $0.apiKeys.all() }.map { key in
                 [key.name, key.id, key.scope.rawValue]
                     + [key.created, key.revoked].map { String($0?.iso8601.prefix(10) ?? "-") }
             }
             try Console.print(lines: Console.table([["Name", "ID", "Scope", "Made", "Revoked"]] + rows))
         case .revoke(let id):
-            guard try storage.open(creating: false).write(.urgent, { try $0.revokeKey(id, at: Date()) }) else {
+            guard try storage.open(creating: false).write(.urgent, { try $0.apiKeys.revoke(id: id, at: Date()) }) else {
                 // What was given may be a whole key, so it is not repeated.
                 throw InputError(file: storage.name, "no key has that id. keys list shows the ids")
             }

@@ -1,6 +1,6 @@
 import Foundation
+import HereaboutsDeals
 import HereaboutsPush
-import HereaboutsService
 import HereaboutsText
 
 /// The options that say how to reach APNs.
@@ -48,7 +48,7 @@ struct PushKeys {
         }
     }
 
-    func senders() throws -> Outbox.Senders {
+    func senders() throws -> PushSenders {
         let production = try arguments[Self.key].map { try token(in: $0, id: arguments[Self.keyID]) }
         let sandbox = try arguments[Self.sandboxKey].map { try token(in: $0, id: nil) } ?? production
         let trusted = try arguments[Self.authority].map { String(decoding: try TextFile.data(at: $0), as: UTF8.self) }
@@ -58,7 +58,7 @@ struct PushKeys {
                     host: address?.host ?? apple.host, port: address?.port ?? apple.port, authority: trusted),
                 token: token, topic: arguments[Self.topic] ?? "")
         }
-        return Outbox.Senders(
+        return PushSenders(
             production: production.map { client(.production, $0) }, sandbox: sandbox.map { client(.sandbox, $0) })
     }
 

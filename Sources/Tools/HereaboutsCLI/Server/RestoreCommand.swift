@@ -2,6 +2,7 @@ import Foundation
 import HereaboutsService
 import HereaboutsStore
 import HereaboutsText
+import HereaboutsTransfer
 
 struct RestoreCommand: Command {
     private static let exact = Option(
@@ -39,7 +40,7 @@ struct RestoreCommand: Command {
         let scratch = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-restore-\(UUID())")
         defer { try? FileManager.default.removeItem(at: scratch) }
         // The backup is read before the site is touched.
-        let restore = try Restore(backup: path, scratchFolder: scratch.path, at: Date())
+        let restore = try Restore(backup: path, scratchFolder: scratch.path, observers: .all, at: Date())
         let keepPath = try keepPath()
         let report = try restore.run(
             into: openSite(settingDamageAsideAs: keepPath), savingReplacedTo: keepPath, isExact: isExact)

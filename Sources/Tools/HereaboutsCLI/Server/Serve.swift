@@ -1,6 +1,9 @@
 import Foundation
+import HereaboutsAPI
+import HereaboutsAccounts
 import HereaboutsHTTP
 import HereaboutsService
+import HereaboutsSite
 import HereaboutsText
 
 struct Serve: Command {
@@ -48,11 +51,11 @@ struct Serve: Command {
         try arguments.allowOperands(upTo: 0)
         (storage, keys) = (try Storage(arguments), try PushKeys(arguments))
         address = (arguments[Self.host] ?? "127.0.0.1", try integer(Self.port, upTo: 65_535) ?? 8080)
-        (options.cacheSeconds, options.rateLimit) = (
+        (options.api.cacheSeconds, options.api.rateLimit) = (
             try integer(Self.cache, upTo: 86_400) ?? 0, try integer(Self.rate, upTo: 1_000_000)
         )
-        (options.trustsProxy, options.logsEveryRequest) = (arguments.has(Self.proxy), arguments.has(Self.logs))
-        options.takesTrackers = arguments.has(Self.trackers)
+        (options.api.trustsProxy, options.api.logsEveryRequest) = (arguments.has(Self.proxy), arguments.has(Self.logs))
+        options.api.takesTrackers = arguments.has(Self.trackers)
     }
 
     func run() throws {
@@ -74,10 +77,11 @@ struct Serve: Command {
         }
         let service = Service(site: site, options: options, log: log)
         let server = try HTTPServer(host: address.host, port: address.port, responder: service)
+        service.start()
         // Whoever can read this terminal runs the server, and so may make its first admin.
         let link =
-            try site.database.read { try $0.accounts().isEmpty }
-            ? try? site.database.write { try $0.makeLink(for: nil, at: Date()) } : nil
+            try site.database.read { try !$0.accounts.hasAny() }
+            ? try? site.database.write { try $0.people.makeLink(for: nil, at: Date()) } : nil
         log.write(.info, "started", ["port": server.port, "places": site.placeCount])
         try Console.print(lines: welcome(port: server.port, places: site.placeCount, link: link))
         withExtendedLifetime(sources) { stopped.wait() }

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsService
 import HereaboutsStore
+import HereaboutsTransfer
 
 /// Where a server's database is: in a folder, or at a URL.
 struct Storage {
@@ -50,7 +51,7 @@ struct Storage {
             try existing.backUp(to: scratch.appendingPathComponent(DataFolder.databaseName).path)
         } catch let error as StoreError where error.kind == .missing {}
         let database = try Database(folder: scratch.path)
-        try database.finishUpgrade(at: Date())
+        try database.finishUpgrade(at: Date(), observers: .all)
         return try body(database)
     }
 
@@ -68,7 +69,7 @@ struct Storage {
             let place = url == nil ? URL(fileURLWithPath: path).standardizedFileURL.path : name
             tell("Made a new database in \(place). If you meant to use another, give its --data or --database.")
         }
-        try database.finishUpgrade(at: Date()).forEach(tell)
+        try database.finishUpgrade(at: Date(), observers: .all).forEach(tell)
         return database
     }
 

@@ -1,4 +1,6 @@
 import HereaboutsService
+import HereaboutsSite
+import HereaboutsTiles
 
 struct Tiles: Command {
     static let help = Help(
@@ -19,6 +21,7 @@ struct Tiles: Command {
     func run() throws {
         let site = try Site(database: storage.open(creating: false))
         try Console.print(
-            "\(path) has \(site.placeCount.counting("place")) in \(try site.writeTiles(to: path).counting("tile")).")
+            "\(path) has \(site.placeCount.counting("place")) in \(try site.tiles.snapshot.writeFiles(to: path).counting("tile"))."
+        )
     }
 }

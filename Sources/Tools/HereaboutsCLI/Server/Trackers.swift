@@ -1,6 +1,7 @@
 import Foundation
-import HereaboutsService
+import HereaboutsStories
 import HereaboutsText
+import HereaboutsTrackers
 
 struct Trackers: Command {
     private static let ntfy = Option("--ntfy", "URL", summary: "The ntfy topic that gets the alerts.")
@@ -49,10 +50,10 @@ struct Trackers: Command {
     func run() throws {
         let database = try storage.open(creating: options != nil)
         if let options {
-            let password = try database.write { try $0.addTracker(named: words[1], options) }
+            let password = try database.write { try $0.trackers.add(named: words[1], options) }
             Console.note(
                 "In OwnTracks, choose the mode HTTP and turn authentication on. The password is not shown again.")
-            let link = try database.read { try $0.publicLink(to: "/v1/owntracks") }
+            let link = try database.read { try $0.site.settings().link(to: "/v1/owntracks") }
             try Console.print(
                 lines: [
                     "URL: \(link.hasPrefix("/") ? "your server's address, then " : "")\(link)", "User: \(words[1])",
@@ -60,11 +61,11 @@ struct Trackers: Command {
                 ]
                     + (options.channel == .webhook ? ["Signing secret: \(options.secret ?? "")"] : []))
         } else if words[0] == "remove" {
-            guard try database.write(.urgent, { try $0.removeTracker(named: words[1]) }) else {
+            guard try database.write(.urgent, { try $0.trackers.remove(named: words[1]) }) else {
                 throw InputError(file: storage.name, "no tracker has that name. trackers list shows them")
             }
         } else {
-            let rows = try database.read { try $0.trackers() }.map {
+            let rows = try database.read { try $0.trackers.all() }.map {
                 [$0.name, $0.options.channel.rawValue, $0.seen?.iso8601 ?? "never", $0.failure ?? ""]
             }
             try Console.print(lines: Console.table([["Name", "Through", "Last position", "Last failure"]] + rows))

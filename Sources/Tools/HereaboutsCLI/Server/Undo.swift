@@ -1,6 +1,6 @@
 import Foundation
-import HereaboutsHTTP
 import HereaboutsService
+import HereaboutsStories
 import HereaboutsText
 
 struct Undo: Command {
@@ -34,9 +34,10 @@ struct Undo: Command {
                 try Console.print("Stories that were taken down later, and stay down: \(report.keptDown).")
             }
             for explanation in report.silenced { Console.note("Note: \(explanation).") }
-        } catch let error as HTTPError {
-            throw InputError(
-                file: storage.name, error.message + (error.code == "changed_since" ? ". Add --force to go ahead" : ""))
+        } catch let error as StoryError {
+            var message = error.description
+            if case .changedSince = error { message += ". Add --force to go ahead" }
+            throw InputError(file: storage.name, message)
         }
     }
 }

@@ -61,7 +61,8 @@ package struct Table {
             required.count - columns(required, missingFrom: row).count
         }
         guard let best else {
-            throw file.error(file.firstNonWhitespace == nil ? "the file is empty" : "it has no header row that can be read")
+            throw file.error(
+                file.firstNonWhitespace == nil ? "the file is empty" : "it has no header row that can be read")
         }
 
         let missing = columns(required, missingFrom: best.row)

@@ -1,0 +1,48 @@
+import HereaboutsModel
+import Synchronization
+
+/// A histogram of how long requests take, for each route and status. ``API`` counts into it, and `/metrics` shows it.
+final class Metrics: Sendable {
+    private struct Series {
+        let route: String
+        let method: String
+        let status: Int
+        /// One for each bucket, and one for the requests that took longer than any.
+        var counts = [Int](repeating: 0, count: Metrics.bucketLimits.count + 1)
+        var totalSeconds = 0.0
+    }
+
+    /// The longest time of each bucket, in seconds.
+    private static let bucketLimits = [0.0001, 0.001, 0.01, 0.1, 1]
+
+    /// There are a few dozen at most, and comparing them is quicker than hashing.
+    private let allSeries = Mutex<[Series]>([])
+
+    func count(route: String, method: String, status: Int, seconds: Double) {
+        let bucket = Self.bucketLimits.partitionPoint { $0 >= seconds }
+        allSeries.withLock { all in
+            let known = all.firstIndex { $0.status == status && $0.route == route && $0.method == method }
+            if known == nil { all.append(Series(route: route, method: method, status: status)) }
+            let index = known ?? all.count - 1
+            all[index].counts[bucket] += 1
+            all[index].totalSeconds += seconds
+        }
+    }
+
+    func addRequestTimes(to text: inout PrometheusText) {
+        let name = "hereabouts_request_seconds"
+        let limitNames = Self.bucketLimits.map { "\($0)" } + ["+Inf"]
+        text.addHeading(name, type: "histogram", "Time from a whole request to its answer.")
+        for series in allSeries.withLock({ $0 }) {
+            let labels = #"route="\#(series.route)",method="\#(series.method)",status="\#(series.status)""#
+            // In Prometheus, each bucket includes the quicker ones.
+            var total = 0
+            for (limit, count) in zip(limitNames, series.counts) {
+                total += count
+                text.addLine(#"\#(name)_bucket{\#(labels),le="\#(limit)"} \#(total)"#)
+            }
+            text.addLine("\(name)_sum{\(labels)} \(series.totalSeconds)")
+            text.addLine("\(name)_count{\(labels)} \(total)")
+        }
+    }
+}

@@ -1,0 +1,29 @@
+/// Builds the answer of `/metrics`, in Prometheus's text format.
+struct PrometheusText {
+    private(set) var bytes: [UInt8] = []
+
+    mutating func addLine(_ line: String) {
+        bytes += (line + "\n").utf8
+    }
+
+    mutating func addHeading(_ name: String, type: String, _ help: String) {
+        addLine("# HELP \(name) \(help)")
+        addLine("# TYPE \(name) \(type)")
+    }
+
+    mutating func addGauge(_ name: String, _ help: String, _ value: Int) {
+        addHeading(name, type: "gauge", help)
+        addLine("\(name) \(value)")
+    }
+
+    /// A gauge that is 1 or 0.
+    mutating func addGauge(_ name: String, _ help: String, isOn: Bool) {
+        addGauge(name, help, isOn ? 1 : 0)
+    }
+
+    /// A counter with one label, `outcome`.
+    mutating func addCounter(_ name: String, _ help: String, _ counts: [(outcome: String, count: Int)]) {
+        addHeading(name, type: "counter", help)
+        for (outcome, count) in counts { addLine("\(name){outcome=\"\(outcome)\"} \(count)") }
+    }
+}

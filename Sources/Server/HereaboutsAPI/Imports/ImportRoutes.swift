@@ -1,0 +1,78 @@
+import HereaboutsHTTP
+import HereaboutsImport
+import HereaboutsIngest
+import HereaboutsSite
+import HereaboutsText
+
+/// Imports from the browser. A file comes in parts, so that the limits on a request's size and time hold here too.
+struct ImportRoutes: RouteGroup {
+    private static let mostListed = 30
+
+    let site: Site
+    let job: ImportJob
+
+    private var queue: ImportQueue { ImportQueue(site: site) }
+
+    var routes: [Route] {
+        [
+            Route("GET", "/editor/api/imports", access: .person(.publish), work: .reads, list),
+            Route("POST", "/editor/api/imports", access: .person(.publish), work: .edits, begin),
+            Route("GET", "/editor/api/imports/{id}", access: .person(.publish), work: .reads, show),
+            Route("DELETE", "/editor/api/imports/{id}", access: .person(.publish), work: .edits, discard),
+            Route("PUT", "/editor/api/imports/{id}/files/{number}", access: .person(.publish), work: .edits, upload),
+            Route("POST", "/editor/api/imports/{id}/check", access: .person(.publish), work: .edits, check),
+            Route("POST", "/editor/api/imports/{id}/run", access: .person(.publish), work: .edits, run),
+            Route("GET", "/editor/api/imports/{id}/problems.csv", access: .person(.publish), work: .reads, problems),
+        ]
+    }
+
+    private func list(_ context: RequestContext) throws -> Response {
+        let records = try site.database.read { try $0.imports.newest(limit: Self.mostListed) }
+        return Response(json: ["imports": records.map(\.abridged)])
+    }
+
+    private func begin(_ context: RequestContext) throws -> Response {
+        let input = try ImportInput(context.bodyFields())
+        return try response(withImport: queue.begin(input, by: context.author))
+    }
+
+    private func show(_ context: RequestContext) throws -> Response {
+        try response(withImport: context.pathParameter("id"))
+    }
+
+    private func discard(_ context: RequestContext) throws -> Response {
+        try queue.discard(id: context.pathParameter("id"))
+        return .empty
+    }
+
+    private func upload(_ context: RequestContext) throws -> Response {
+        let start = try context.queryInteger("start", in: 0...Records.largestBytes) ?? 0
+        // No import has a file of this number, so a path with no number is refused as one with a wrong number is.
+        let noFile = -1
+        let file = Int(context.pathParameter("number")) ?? noFile
+        try queue.upload(context.request.body, at: start, ofFile: file, inImport: context.pathParameter("id"))
+        return .empty
+    }
+
+    private func check(_ context: RequestContext) throws -> Response {
+        try queue.check(id: context.pathParameter("id"), with: ImportOptions(context.bodyFields()))
+        return try show(context)
+    }
+
+    private func run(_ context: RequestContext) throws -> Response {
+        try queue.run(id: context.pathParameter("id"), by: context.author)
+        return try show(context)
+    }
+
+    private func problems(_ context: RequestContext) throws -> Response {
+        let problems = try site.database.read { try $0.imports.problems(ofImport: context.pathParameter("id")) }
+        var csv = CSVDownload(header: ["file", "row", "outcome", "reason"])
+        for problem in problems { csv.addRow([problem["file"], problem["row"], problem["kind"], problem["message"]]) }
+        return csv.response(named: "import-problems.csv")
+    }
+
+    private func response(withImport id: String) throws -> Response {
+        let record = try site.database.read { try $0.imports.existingRecord(id: id) }
+        return Response(json: record.json + ["progress": job.progress(of: id)])
+    }
+}

@@ -1,0 +1,112 @@
+import Foundation
+import HereaboutsAssets
+import HereaboutsHTTP
+import HereaboutsSite
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsTiles
+
+/// The editor's and the reader's pages, with their scripts and styles, and the OpenAPI document. All are built into the
+/// program. They hold no story: a script fetches those.
+struct PageRoutes: RouteGroup {
+    private static let mediaTypesByExtension = [
+        "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8", "svg": "image/svg+xml",
+    ]
+
+    private let site: Site
+    private let assetsByName = Self.builtInAssets()
+    private let openAPI = Self.file(hereabouts_openapi())
+
+    init(site: Site) {
+        self.site = site
+    }
+
+    var routes: [Route] {
+        [
+            Route("GET", "/", access: .anyone, work: .fromMemory, home),
+            Route("GET", "/openapi.json", access: .anyone, work: .fromMemory) { context in
+                Response(openAPI, for: context.request, cacheControl: "no-cache")
+            },
+            Route("GET", "/editor", access: .editorPage, work: .publicReads) { _ in
+                try page("editor.html", framedBy: "'none'")
+            },
+            Route("GET", "/reader", access: .anyone, work: .publicReads) { _ in
+                try page("reader.html", framedBy: "*")
+            },
+            Route("GET", "/reader/site.json", access: .anyone, work: .publicReads, readerSettings),
+            Route("GET", "/assets/{name}", access: .anyone, work: .fromMemory, rateLimitCost: .oneTenth, asset),
+        ]
+    }
+
+    /// Sends a browser to the editor, and tells a program where the API is described.
+    private func home(_ context: RequestContext) -> Response {
+        if context.request.header("accept")?.contains("text/html") == true {
+            return Response(status: 302, type: nil).with("Location", "editor")
+        }
+        return Response(json: ["name": "Hereabouts", "openapi": "/openapi.json"]).with("Vary", "Accept")
+    }
+
+    private func readerSettings(_ context: RequestContext) throws -> Response {
+        let settings = try site.database.read { try $0.site.settings() }
+        // The map opens here if the site has no home area.
+        let start = site.tiles.snapshot.typicalPlaceCenter.map {
+            ["lat": $0.latitude, "lon": $0.longitude] as JSONValue
+        }
+        return Response(json: settings.publicJSON + ["start": start]).with("Cache-Control", "no-cache")
+    }
+
+    private func asset(_ context: RequestContext) throws -> Response {
+        let name = context.pathParameter("name")
+        let fileExtension = String(name.split(separator: ".").last ?? "")
+        guard let type = Self.mediaTypesByExtension[fileExtension], let asset = assetsByName[name] else {
+            throw HTTPError.notFound("there is no such file")
+        }
+        return Response(asset, type: type, for: context.request, cacheControl: "no-cache")
+            .with("X-Content-Type-Options", "nosniff")
+    }
+
+    /// A page's policy lets the browser reach this server, and the base map if an admin has chosen one, and nothing
+    /// else.
+    ///
+    /// - Parameter ancestors: The sites that may show the page in a frame, as a Content-Security-Policy names them.
+    private func page(_ name: String, framedBy ancestors: String) throws -> Response {
+        let mapTiles = try site.database.read { try $0.site.settings().mapTiles }
+        var imageSources = ["'self'", "data:"]
+        if let mapOrigin = Self.policySource(ofMapTiles: mapTiles) { imageSources.append(mapOrigin) }
+        let policy = [
+            "default-src 'none'", "script-src 'self'", "style-src 'self'",
+            "img-src " + imageSources.joined(separator: " "), "connect-src 'self'", "base-uri 'none'",
+            "form-action 'none'", "frame-ancestors \(ancestors)",
+        ]
+        return Response(type: "text/html; charset=utf-8", body: assetsByName[name]?.bytes ?? [])
+            .with("Content-Security-Policy", policy.joined(separator: "; "))
+            // OpenStreetMap's tiles need a referrer, and the origin is enough.
+            .with("Referrer-Policy", "strict-origin")
+            // A browser would otherwise look up the hosts of the links that a page shows.
+            .with("X-DNS-Prefetch-Control", "off")
+            .with("Cache-Control", "no-cache")
+    }
+
+    /// The origin of a base map's address, or nil if there is none. A first label with Leaflet's `{s}` becomes `*`.
+    private static func policySource(ofMapTiles address: String) -> String? {
+        let origin =
+            /(?<scheme>https?:\/\/)(?<anyLabel>[a-z0-9-]*\{s\}[a-z0-9-]*\.)?(?<host>[a-z0-9.-]+(?::\d+)?)(?:[\/?]|$)/
+        guard let match = address.lowercased().prefixMatch(of: origin) else { return nil }
+        return "\(match.scheme)\(match.anyLabel == nil ? "" : "*.")\(match.host)"
+    }
+
+    private static func builtInAssets() -> [String: PublicFile] {
+        var assets = ["leaflet.js": file(hereabouts_leaflet_js()), "leaflet.css": file(hereabouts_leaflet_css())]
+        // The list of the editor's files ends with one that has no name.
+        for index in Int32(0)... {
+            let entry = hereabouts_editor_file(index)
+            guard let name = entry.name, let text = entry.text else { break }
+            assets[String(cString: name)] = file(text)
+        }
+        return assets
+    }
+
+    private static func file(_ text: UnsafePointer<CChar>) -> PublicFile {
+        PublicFile(Array(String(cString: text).utf8))
+    }
+}

@@ -1,0 +1,79 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsHTTP
+import HereaboutsModel
+import HereaboutsSite
+import HereaboutsText
+import HereaboutsTiles
+import HereaboutsWire
+
+/// The public searches for places, by distance from a point and within a box.
+struct SearchRoutes: RouteGroup {
+    private static let limits = 1...1000
+    private static let defaultNearestCount = 10
+    private static let defaultBoxCount = 500
+
+    let site: Site
+
+    var routes: [Route] {
+        [
+            Route("GET", "/v1/places/nearest", access: .anyone, work: .fromMemory, nearest),
+            Route("GET", "/v1/places", access: .anyone, work: .publicReads, inBox),
+            Route("GET", "/places.json", access: .anyone, work: .publicReads, nearestForHereApp),
+        ]
+    }
+
+    private func nearest(_ context: RequestContext) throws -> Response {
+        let point = try context.queryCoordinate(longitudeName: "lon")
+        let count = try context.queryInteger("limit", in: Self.limits) ?? Self.defaultNearestCount
+        return Response(body: site.tiles.snapshot.nearestPlacesJSON(count: count, to: point)).uncached()
+    }
+
+    private func inBox(_ context: RequestContext) throws -> Response {
+        guard let box = try context.queryBox("bbox") else { throw FieldError("bbox is missing", field: "bbox") }
+        let limit = try context.queryInteger("limit", in: Self.limits) ?? Self.defaultBoxCount
+        let offset = try context.queryOffset()
+
+        let page = try site.tiles.snapshot.places(in: box, skipping: offset, limit: limit)
+        let collection: JSONValue = [
+            "type": "FeatureCollection",
+            "features": page.stories.map { GeoJSON.feature($0.places[0], of: $0) },
+            "next_offset": page.hasMore ? (offset + limit).json : .null,
+        ]
+        return Response(type: "application/geo+json", body: collection.bytes).with("Cache-Control", "no-cache")
+    }
+
+    /// The search in the form that the Lenfest Local Lab's HERE app expects.
+    ///
+    /// That app reads no config and knows no hours. So it gets nothing while alerts are off, and no story that has
+    /// hours.
+    private func nearestForHereApp(_ context: RequestContext) throws -> Response {
+        let point = try context.queryCoordinate(longitudeName: "lng")
+        let count = try context.queryInteger("limit", in: Self.limits) ?? Self.defaultNearestCount
+
+        let snapshot = site.tiles.snapshot
+        let stories = snapshot.alertsEnabled ? try snapshot.nearestStories(count: count, to: point) : []
+        let places = stories.filter(\.schedule.hours.isEmpty).map(Self.hereAppPlace)
+        let meta: JSONValue = ["count": places.count]
+        return Response(json: ["meta": meta, "data": places]).uncached()
+    }
+
+    /// - Parameter story: A story with one place.
+    private static func hereAppPlace(_ story: Story) -> JSONValue {
+        let place = story.places[0]
+        let circle = place.area.bounds
+        // The app drops a place whose links are not strings, so a missing link is an empty one.
+        let link = story.link?.absoluteString ?? ""
+        let location: JSONValue = ["lat": circle.center.latitude, "lng": circle.center.longitude]
+        let post: JSONValue = [
+            "identifier": story.id, "title": story.title, "blurb": story.blurb, "url": link, "url_short": link,
+            "image_url": story.image?.absoluteString.json ?? .null, "publication_name": story.publisher?.json ?? .null,
+            "publication_twitter": JSONValue.null,
+        ]
+        return [
+            "identifier": place.id, "title": place.title ?? story.title, "blurb": place.blurb ?? story.blurb,
+            "image_url": (place.image ?? story.image)?.absoluteString.json ?? .null, "radius": circle.radiusMeters,
+            "location": location, "post": post,
+        ]
+    }
+}

@@ -1,0 +1,102 @@
+import HereaboutsAccounts
+import HereaboutsDeals
+import HereaboutsHTTP
+import HereaboutsIngest
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+// The features know nothing of HTTP. This file gives each of their errors its status, and the code that programs rely
+// on.
+extension HTTPError {
+    /// How long a client is asked to wait for a database that is busy or away.
+    private static let databaseRetrySeconds = 5
+    /// How long a client is asked to wait once it has registered too many installs.
+    private static let installRetrySeconds = 3600
+
+    static func notFound(_ message: String) -> HTTPError { HTTPError(404, "not_found", message) }
+
+    /// The answer to an error by which a request is refused. Nil if the error is a failure of the server itself.
+    init?(refusal error: any Error) {
+        switch error {
+        case let error as HTTPError: self = error
+        case let error as FieldError: self.init(400, "invalid_field", error.description, field: error.field)
+        case let error as StoryError: self.init(error)
+        case let error as AccountError: self.init(error)
+        case let error as DealError: self.init(error)
+        case let error as IngestError: self.init(error)
+        default: return nil
+        }
+    }
+
+    /// The answer to a failure of the server. It repeats nothing of the error, which might quote a position.
+    init(failure error: any Error) {
+        let retryAfter = [(name: "Retry-After", value: "\(Self.databaseRetrySeconds)")]
+        switch (error as? StoreError)?.kind {
+        case .busy:
+            let message = "a long write, such as an import, is under way. Try again shortly"
+            self.init(503, "busy", message, headers: retryAfter)
+        case .unavailable:
+            let message = "the database cannot be reached. Try again shortly, and look first whether a write was made"
+            self.init(503, "database_unavailable", message, headers: retryAfter)
+        case .full:
+            self.init(507, "storage_full", "the server's disk is full. Nothing was changed")
+        default:
+            self.init(500, "internal", "the server failed, and its log says why")
+        }
+    }
+
+    private init(_ error: StoryError) {
+        let message = error.description
+        switch error {
+        case .storyNotFound, .imageNotFound, .changeNotFound: self = .notFound(message)
+        case .idTaken: self.init(409, "already_exists", message, field: "id")
+        case .editedSince: self.init(409, "edited_since", message)
+        case .alreadyUndone, .changeCannotBeUndone: self.init(409, "cannot_undo", message)
+        case .changedSince: self.init(409, "changed_since", message)
+        case .filterCountChanged: self.init(409, "conflict", message)
+        }
+    }
+
+    private init(_ error: AccountError) {
+        let message = error.description
+        switch error {
+        case .accountNotFound, .keyNotFound, .linkNotFound: self = .notFound(message)
+        case .emailTaken: self.init(409, "already_exists", message, field: "email")
+        case .lastAdmin: self.init(409, "last_admin", message)
+        case .wrongEmailOrPassword: self.init(400, "wrong_password", message, field: "password")
+        case .wrongCurrentPassword: self.init(400, "wrong_password", message, field: "current")
+        case .tooManyAttempts:
+            self.init(429, "too_many_attempts", message, headers: [("Retry-After", "\(AttemptLimiter.windowSeconds)")])
+        case .unknownBrowser: self.init(503, "busy", message)
+        case .keyLacksScope, .roleLacksScope: self.init(403, "forbidden", message)
+        }
+    }
+
+    private init(_ error: DealError) {
+        let message = error.description
+        switch error {
+        case .dealNotFound: self = .notFound(message)
+        case .quotaUsed: self.init(429, "quota_used", message)
+        case .noPushKey, .installsNotTaken: self.init(409, "no_push_key", message)
+        case .wrongInstallSecret: self.init(403, "forbidden", message)
+        case .tooManyNewInstalls:
+            self.init(429, "rate_limited", message, headers: [("Retry-After", "\(Self.installRetrySeconds)")])
+        }
+    }
+
+    private init(_ error: IngestError) {
+        let message = error.description
+        switch error {
+        case .importNotFound, .followNotFound: self = .notFound(message)
+        case .filesTooLarge: self.init(413, "too_large", message, field: "files")
+        case .uploadLargerThanDeclared: self.init(413, "too_large", message)
+        case .tooManyUnfinishedImports, .uploadNotExpected, .cannotCheckNow, .cannotRunNow, .alreadySettled,
+            .sourceChangedAgain:
+            self.init(409, "conflict", message)
+        case .noGeocoder: self.init(409, "no_geocoder", message)
+        case .geocoderUsedByAnotherNode, .geocoderBusy: self.init(503, "busy", message)
+        case .geocoderFailed: self.init(502, "geocoder_failed", message)
+        }
+    }
+}

@@ -1,0 +1,54 @@
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStories
+
+/// The spreadsheet of stories that an editor downloads. It has one row for each place, in columns that an import reads
+/// back.
+struct StorySpreadsheet {
+    private static let storyColumns = [
+        "title", "blurb", "link", "image", "publisher", "categories", "priority", "published", "start", "end", "hours",
+        "time_zone",
+    ]
+    private static let shapeColumns = ["lat", "lon", "radius", "wkt", "dwell"]
+
+    private(set) var csv = CSVDownload(
+        header: ["story", "id"] + storyColumns + shapeColumns + ["status"] + EditorColumns.names)
+
+    mutating func add(_ record: StoryRecord) throws {
+        let story = try record.story
+        let schedule = story.schedule
+        // A story with no place still has its row.
+        let places: [Place?] = story.places.isEmpty ? [nil] : story.places
+        for place in places {
+            let circle = place?.area.polygons.isEmpty == true ? place?.area.bounds : nil
+            csv.addRow([
+                story.id, place?.id,
+                // The story's columns
+                story.title, story.blurb, story.link?.absoluteString, story.image?.absoluteString, story.publisher,
+                story.categories.joined(separator: ";"), story.priority, story.published, schedule.start, schedule.end,
+                schedule.hours.map(\.description).joined(separator: ";"), schedule.timeZone?.identifier,
+                // The shape's columns
+                circle?.center.latitude, circle?.center.longitude, circle?.radiusMeters, place?.area.wellKnownText,
+                place?.dwell?.seconds,
+                record.status.rawValue,
+                // The columns of `EditorColumns`
+                story.kind.route?.rawValue, story.city, place?.title, place?.blurb, place?.image?.absoluteString,
+                record.version,
+            ])
+        }
+    }
+}
+
+extension Area {
+    /// The polygons in the WKT format of GIS programs. Nil for a circle.
+    fileprivate var wellKnownText: String? {
+        guard !polygons.isEmpty else { return nil }
+        func list(_ items: [String]) -> String { "(" + items.joined(separator: ", ") + ")" }
+        // A ring ends with its first point again.
+        func ring(_ points: [Coordinate]) -> String {
+            list((points + points.prefix(1)).map { "\($0.longitude) \($0.latitude)" })
+        }
+        return "MULTIPOLYGON " + list(polygons.map { polygon in list(([polygon.outline] + polygon.holes).map(ring)) })
+    }
+}

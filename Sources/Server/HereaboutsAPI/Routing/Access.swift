@@ -1,0 +1,86 @@
+import HereaboutsAccounts
+import HereaboutsHTTP
+import HereaboutsSite
+
+/// Who may call a ``Route``. ``API`` checks this before it calls the handler.
+enum Access: Equatable {
+    /// Anyone, from a page of any origin. A route may still ask for a secret of its own, as an install's does.
+    case anyone
+    /// Anyone, but no page of another origin may read the answer. The handler decides whom it answers.
+    case decidedByHandler
+    /// The editor's own pages, whether or not anyone is signed in.
+    case editorPage
+    /// A person who is signed in to the editor, and whose role has the scope. Such a route may change in any release.
+    case person(APIKey.Scope)
+    /// The same, or a retailer, who has no scope.
+    case personOrRetailer(APIKey.Scope)
+    /// A program whose API key has the scope, or a person whose role has it.
+    case keyOrPerson(APIKey.Scope)
+
+    /// The cookie that holds the secret of a person's session.
+    static let sessionCookie = "hereabouts_session"
+    /// A form on another site can set no header, and a script there may not, since these routes allow no other origin.
+    private static let csrfHeader = "x-csrf-token"
+
+    private static let notSignedIn = HTTPError(401, "unauthorized", "sign in first")
+    private static let noValidKey = HTTPError(
+        401, "unauthorized", "send a valid API key as \"Authorization: Bearer KEY\"",
+        headers: [("WWW-Authenticate", "Bearer")])
+    private static let forged = HTTPError(
+        403, "csrf", "this request did not come from the editor's page. Load the page again")
+
+    var needsSignIn: Bool {
+        switch self {
+        case .anyone, .decidedByHandler, .editorPage: false
+        case .person, .personOrRetailer, .keyOrPerson: true
+        }
+    }
+
+    /// Finds out who a request is from, and throws unless they may make it.
+    ///
+    /// - Parameter isRead: False for a write, which must show that another site did not make the browser send it.
+    /// - Returns: Nil if the route needs no sign-in, and there is none or it is not looked for.
+    func admit(_ request: Request, to site: Site, isRead: Bool) throws -> Caller? {
+        switch self {
+        case .anyone, .decidedByHandler:
+            return nil
+
+        case .editorPage:
+            // With no session there is no token to compare, and the header's being there is enough.
+            guard isRead || request.header(Self.csrfHeader) != nil else { throw Self.forged }
+            return try Self.session(of: request, site).map(Caller.person)
+
+        case .person(let scope), .personOrRetailer(let scope):
+            guard let caller = try Self.person(behind: request, site, isRead: isRead) else { throw Self.notSignedIn }
+            let isAdmittedAsRetailer = self == .personOrRetailer(scope) && caller.retailerID != nil
+            if !isAdmittedAsRetailer { try caller.require(scope) }
+            return caller
+
+        case .keyOrPerson(let scope):
+            let hasKey = request.credentials(scheme: "bearer") != nil
+            let caller =
+                try hasKey ? Self.program(behind: request, site) : Self.person(behind: request, site, isRead: isRead)
+            guard let caller else { throw Self.noValidKey }
+            try caller.require(scope)
+            return caller
+        }
+    }
+
+    /// Nil unless the request has an API key that works.
+    static func program(behind request: Request, _ site: Site) throws -> Caller? {
+        guard let secret = request.credentials(scheme: "bearer") else { return nil }
+        return try site.database.read { try $0.apiKeys.workingKey(withSecret: secret) }.map(Caller.program)
+    }
+
+    /// Nil unless the request has a session. Throws if it is a write that lacks that session's CSRF token.
+    private static func person(behind request: Request, _ site: Site, isRead: Bool) throws -> Caller? {
+        guard let session = try session(of: request, site) else { return nil }
+        guard isRead || session.accepts(csrfToken: request.header(csrfHeader) ?? "") else { throw forged }
+        return .person(session)
+    }
+
+    private static func session(of request: Request, _ site: Site) throws -> Session? {
+        guard let secret = request.cookie(sessionCookie) else { return nil }
+        return try site.database.read { try $0.sessions.session(secret: secret, at: site.now()) }
+    }
+}

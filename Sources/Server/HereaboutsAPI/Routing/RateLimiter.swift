@@ -1,0 +1,51 @@
+import Foundation
+import HereaboutsHTTP
+import Synchronization
+
+/// Allows each client a rate of requests, and ten seconds' worth at once. ``API`` asks it about every request.
+///
+/// It is the generic cell rate algorithm, which needs only one time for each client.
+final class RateLimiter: Sendable {
+    /// How much of a client's allowance one request uses.
+    enum Cost {
+        case full
+        /// For a page's scripts and styles. One load of the editor fetches about 85, and a whole newsroom may share
+        /// one address.
+        case oneTenth
+
+        var requestsPerFullRequest: Int { self == .oneTenth ? 10 : 1 }
+    }
+
+    private static let defaultPerSecond = 50
+    private static let burst = Duration.seconds(10)
+    private static let mostClients = 100_000
+
+    private let perSecond: Int
+    private let sparesThisMachine: Bool
+    /// When each client's requests so far would have been over, had they come at the allowed rate.
+    private let endsByClient = Mutex<[String: ContinuousClock.Instant]>([:])
+
+    /// - Parameter perSecond: Zero means no limit. Nil means the default, with no limit for this machine's own
+    ///   programs.
+    init(perSecond: Int?) {
+        self.perSecond = perSecond ?? Self.defaultPerSecond
+        sparesThisMachine = perSecond == nil
+    }
+
+    /// Counts a request. Returns the error to answer it with, or nil if it is allowed.
+    func refusal(of client: ClientAddress, cost: Cost, at now: ContinuousClock.Instant) -> HTTPError? {
+        if perSecond <= 0 || sparesThisMachine && client.isLoopback { return nil }
+        let allowanceUsed = Duration.seconds(1) / perSecond / cost.requestsPerFullRequest
+        let isAllowed = endsByClient.withLock { ends in
+            // Forgetting everyone is lenient for a moment, and bounds the memory.
+            if ends.count >= Self.mostClients { ends = [:] }
+            let end = max(ends[client.key] ?? now, now) + allowanceUsed
+            guard end <= now + Self.burst else { return false }
+            ends[client.key] = end
+            return true
+        }
+        if isAllowed { return nil }
+        return HTTPError(
+            429, "rate_limited", "the limit is \(perSecond) requests a second", headers: [("Retry-After", "1")])
+    }
+}

@@ -1,0 +1,65 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsStories
+import HereaboutsText
+
+// The parameters of a query that several routes share.
+extension RequestContext {
+    private static let longestSearchBytes = 400
+    private static let offsets = 0...100_000_000
+
+    /// The words to search for, from `q`. Empty if there are none.
+    func querySearch() throws(FieldError) -> String {
+        let search = try queryText("q") ?? ""
+        guard search.utf8.count <= Self.longestSearchBytes else {
+            throw FieldError("q is longer than \(Self.longestSearchBytes) bytes", field: "q")
+        }
+        return search
+    }
+
+    /// How many results to skip.
+    func queryOffset() throws(FieldError) -> Int { try queryInteger("offset", in: Self.offsets) ?? 0 }
+
+    /// The filter of the editor's list, which its map, its spreadsheet and a bulk edit take too.
+    func queryStoryFilter(at now: Date) throws(FieldError) -> StoryFilter {
+        var filter = StoryFilter()
+        filter.search = try querySearch()
+        let stateNames = StoryFilter.State.allCases.map(\.rawValue).joined(separator: ", ")
+        if let state = try queryValue("state", expected: "one of \(stateNames)", parse: StoryFilter.State.init) {
+            filter.require(state, at: now)
+        }
+        filter.category = try queryText("category")
+        filter.publishedBefore = try queryValue("before", expected: "a date") { text in
+            try? TimestampParser().parse(text).date(in: .gmt)
+        }
+        filter.changedBy = try queryInteger("change", in: 1...Int.largestInJSON)
+        if let box = try queryBox("within") { filter.extents = [box] }
+        return filter
+    }
+
+    /// Nil if the parameter is not given.
+    func queryBox(_ name: String) throws(FieldError) -> Extent? {
+        try queryValue(name, expected: "west,south,east,north in degrees, with south no greater than north") { text in
+            let edges = text.split(separator: ",", omittingEmptySubsequences: false).map { Numeral.parse($0.trimmed) }
+            guard edges.count == 4, let west = edges[0], let south = edges[1], let east = edges[2], let north = edges[3]
+            else { return nil }
+            guard abs(west) <= Extent.largestLongitude, abs(east) <= Extent.largestLongitude else { return nil }
+            guard -Extent.largestLatitude <= south, south <= north, north <= Extent.largestLatitude else { return nil }
+            return Extent(west: west, south: south, east: east, north: north)
+        }
+    }
+
+    /// A position from `lat` and a parameter for the longitude. Throws if either is missing.
+    func queryCoordinate(longitudeName: String) throws(FieldError) -> Coordinate {
+        Coordinate(latitude: try queryDegrees("lat", upTo: 90), longitude: try queryDegrees(longitudeName, upTo: 180))
+    }
+
+    private func queryDegrees(_ name: String, upTo limit: Int) throws(FieldError) -> Double {
+        let degrees = try queryValue(name, expected: "a number from -\(limit) to \(limit)") { text -> Double? in
+            guard let number = Numeral.parse(text), abs(number) <= Double(limit) else { return nil }
+            return number
+        }
+        guard let degrees else { throw FieldError("\(name) is missing", field: name) }
+        return degrees
+    }
+}

@@ -1,0 +1,57 @@
+import HereaboutsHTTP
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+// Optimistic locking. A write names the version that its author last read, so that no edit is lost under another.
+extension RequestContext {
+    /// Whether the caller has asked to replace whatever version is stored.
+    var overwritesAnyVersion: Bool { request.header("if-match") == "*" }
+
+    /// Throws unless the caller gives the stored version, in If-Match, in the query or in the body.
+    func requireVersion(_ stored: Int) throws {
+        guard let given = try givenVersion(stored: stored) else {
+            throw HTTPError(
+                428, "version_required", "give the version that you last read, as \"version\" or in If-Match",
+                field: "version")
+        }
+        try Self.compare(given, with: stored)
+    }
+
+    /// Throws if the caller gives a version, and it is not the stored one.
+    func checkVersionIfGiven(_ stored: Int) throws {
+        if let given = try givenVersion(stored: stored) { try Self.compare(given, with: stored) }
+    }
+
+    private func givenVersion(stored: Int) throws -> Int? {
+        let versions = 0...Int.largestInJSON
+        let inBody = try bodyFields().optional("version", .integer(in: versions))
+        let inQuery = try queryInteger("version", in: versions)
+        guard let tag = request.header("if-match") else { return inQuery ?? inBody }
+        if overwritesAnyVersion { return stored }
+
+        // An entity tag is written "12" or W/"12". One that is no number matches no version.
+        let digits = tag.drop { $0 == "W" || $0 == "/" }.filter { $0 != "\"" }
+        return Int(String(digits)) ?? -1
+    }
+
+    private static func compare(_ given: Int, with stored: Int) throws(HTTPError) {
+        guard given == stored else {
+            throw HTTPError(
+                409, "conflict", "someone else changed it, and it is now at version \(stored). Read it again",
+                field: "version")
+        }
+    }
+}
+
+// Versions for what has no revision of its own, such as a shop or a no-alert area.
+extension JSONConvertible {
+    /// A number that changes whenever the content does.
+    var contentVersion: Int {
+        // That is 48 bits, which JSON holds exactly.
+        let hexDigits = 12
+        return Int(Sodium.hash(json.bytes).prefix(hexDigits), radix: 16) ?? 0
+    }
+
+    var versionedJSON: JSONValue { json + ["version": contentVersion] }
+}

@@ -1,0 +1,64 @@
+import Foundation
+import HereaboutsHTTP
+import HereaboutsSite
+import HereaboutsStories
+import HereaboutsText
+
+/// How often stories were shown and opened: phones' reports, and the editor's page and spreadsheet of the totals.
+struct CountRoutes: RouteGroup {
+    /// From one day to ten years.
+    private static let dayCounts = 1...3660
+    private static let defaultDayCount = 30
+    private static let mostStoriesListed = 100
+
+    let site: Site
+
+    var routes: [Route] {
+        [
+            Route("POST", "/v1/counts", access: .anyone, work: .phoneWrites, takeReport),
+            Route("GET", "/editor/api/counts", access: .person(.read), work: .reads, summary),
+            Route("GET", "/editor/api/counts.csv", access: .person(.read), work: .reports, spreadsheet),
+        ]
+    }
+
+    private func takeReport(_ context: RequestContext) throws -> Response {
+        let report = try CountReport(context.bodyFields(), at: site.now())
+        try site.database.write { try $0.counts.add(report) }
+        return .empty
+    }
+
+    private func summary(_ context: RequestContext) throws -> Response {
+        let period = try period(context)
+        return try site.database.read { connection in
+            let totalsByDay = try connection.counts.totalsByDay(in: period)
+            let days = period.days.map { day -> JSONValue in
+                ["day": day, "shown": totalsByDay[day]?.shown ?? 0, "opened": totalsByDay[day]?.opened ?? 0]
+            }
+            let mostShown = try connection.counts.mostShownStories(in: period, limit: Self.mostStoriesListed)
+            let stories = try mostShown.map { entry -> JSONValue in
+                let title = try connection.stories.record(id: entry.storyID)?.story.title
+                return [
+                    "id": entry.storyID, "title": title, "shown": entry.totals.shown, "opened": entry.totals.opened,
+                ]
+            }
+            return Response(json: ["days": days, "stories": stories])
+        }
+    }
+
+    private func spreadsheet(_ context: RequestContext) throws -> Response {
+        let period = try period(context)
+        var csv = CSVDownload(header: ["day", "story", "title", "shown", "opened"])
+        try site.database.read { connection in
+            try connection.counts.forEach(in: period) { day, entry in
+                let title = try connection.stories.record(id: entry.storyID)?.story.title
+                csv.addRow([day, entry.storyID, title, entry.totals.shown, entry.totals.opened])
+            }
+        }
+        return csv.response(named: "counts.csv")
+    }
+
+    private func period(_ context: RequestContext) throws -> CountPeriod {
+        let dayCount = try context.queryInteger("days", in: Self.dayCounts) ?? Self.defaultDayCount
+        return CountPeriod(dayCount: dayCount, endingAt: site.now(), storyID: try context.queryText("story"))
+    }
+}

@@ -1,0 +1,83 @@
+import HereaboutsHTTP
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// The pictures that editors upload. The public gets one only while a live story uses it, and the newsroom at any time.
+struct ImageRoutes: RouteGroup {
+    private static let pageSize = 60
+    /// How many of the stories that use an image its entry in the list names.
+    private static let mostStoriesNamed = 3
+
+    let site: Site
+    /// How long a cache may answer without asking again.
+    let cacheSeconds: Int
+
+    var routes: [Route] {
+        [
+            Route("GET", "/v1/images/{name}", access: .anyone, work: .publicReads, showToPublic),
+            Route("GET", "/editor/api/images", access: .person(.read), work: .reads, list),
+            Route("POST", "/editor/api/images", access: .person(.draft), work: .edits, upload),
+            Route("GET", "/editor/api/images/{name}", access: .person(.read), work: .reads, showToNewsroom),
+            Route("DELETE", "/editor/api/images/{name}", access: .person(.publish), work: .edits, delete),
+        ]
+    }
+
+    /// A cache must ask again, as it does for a tile, so that a withdrawal reaches it.
+    private func showToPublic(_ context: RequestContext) throws -> Response {
+        let name = context.pathParameter("name")
+        let tag = "\"\(name)\""
+        let isCachedByClient = context.request.header("if-none-match")?.contains(tag) == true
+        let response = try site.database.read { connection in
+            guard try connection.images.isPublic(name, at: site.now()) else { throw StoryError.imageNotFound }
+            return isCachedByClient ? .notModified : Self.response(with: try connection.images.image(named: name))
+        }
+        return response.with("ETag", tag).with("Cache-Control", Response.publicCacheControl(seconds: cacheSeconds))
+    }
+
+    private func showToNewsroom(_ context: RequestContext) throws -> Response {
+        Self.response(with: try site.database.read { try $0.images.image(named: context.pathParameter("name")) })
+    }
+
+    /// The headers keep a browser from running an upload as a page or a script.
+    private static func response(with image: UploadedImage) -> Response {
+        Response(type: image.mediaType, body: image.bytes)
+            .with("X-Content-Type-Options", "nosniff")
+            .with("Content-Security-Policy", "default-src 'none'; sandbox")
+    }
+
+    private func list(_ context: RequestContext) throws -> Response {
+        let cursor = try context.queryText("after") ?? ""
+        return try site.database.read { connection in
+            // One more than a page shows whether there is another page.
+            let names = try connection.images.names(after: cursor, limit: Self.pageSize + 1)
+            let images = try names.prefix(Self.pageSize).map { try listEntry(forImage: $0, connection) }
+            let nextCursor = names.count > Self.pageSize ? names[Self.pageSize - 1] : nil
+            return Response(json: ["images": images, "next": nextCursor])
+        }
+    }
+
+    private func listEntry(forImage name: String, _ connection: Connection) throws -> JSONValue {
+        let ids = try connection.images.storyIDs(using: name)
+        let stories = try ids.prefix(Self.mostStoriesNamed).compactMap {
+            try connection.stories.record(id: $0)?.story.head
+        }
+        let isPublic = try connection.images.isPublic(name, at: site.now())
+        return ["name": name, "is_public": isPublic, "stories": stories, "story_count": ids.count]
+    }
+
+    private func upload(_ context: RequestContext) throws -> Response {
+        let image = try UploadedImage(bytes: context.request.body)
+        let name = try site.database.write { try $0.images.add(image) }
+        return Response(status: 201, json: ["path": UploadedImage.pathPrefix + name])
+    }
+
+    private func delete(_ context: RequestContext) throws -> Response {
+        try site.edit(as: context.label(.settings, "Deleted an uploaded image"), priority: .urgent) { edit in
+            guard try edit.deleteImage(named: context.pathParameter("name")) else { throw StoryError.imageNotFound }
+        }
+        return .empty
+    }
+}

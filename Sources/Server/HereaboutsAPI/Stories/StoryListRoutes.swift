@@ -1,0 +1,127 @@
+import Foundation
+import HereaboutsAccounts
+import HereaboutsGeo
+import HereaboutsHTTP
+import HereaboutsIngest
+import HereaboutsModel
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// The editor's list, map and spreadsheet of stories, drafts too, and what its form for one story asks as it is used.
+struct StoryListRoutes: RouteGroup {
+    private static let pageSize = 50
+    private static let mostCategories = 200
+    private static let zoomLevels = 0...22
+    /// From this zoom on, the map draws a lone place's shape.
+    private static let zoomShowingShapes = 13
+    /// A cluster of one place has its middle at that place's centre, but for rounding.
+    private static let roundingMeters = 0.01
+
+    let site: Site
+
+    var routes: [Route] {
+        [
+            Route("GET", "/editor/api/stories", access: .person(.read), work: .reads, list),
+            Route("GET", "/editor/api/map", access: .person(.read), work: .reads, map),
+            Route("GET", "/editor/api/categories", access: .person(.read), work: .reads, categories),
+            Route("GET", "/editor/api/stories.csv", access: .person(.read), work: .reports, spreadsheet),
+            Route("POST", "/editor/api/sensitive", access: .person(.draft), work: .reads, categoryToConfirm),
+            Route(
+                "POST", "/editor/api/stories/{id}/presence", access: .person(.read), work: .edits, isPolled: true,
+                reportPresence),
+        ]
+    }
+
+    private func list(_ context: RequestContext) throws -> Response {
+        let filter = try context.queryStoryFilter(at: site.now())
+        let offset = try context.queryOffset()
+        return try site.database.read { connection in
+            let matches = connection.stories(matching: filter)
+            let stories = try matches.newestRecords(offset: offset, limit: Self.pageSize).map(Self.listEntry)
+            let summary = try matches.summary()
+            return Response(json: ["count": summary.count, "extent": summary.extent, "stories": stories])
+        }
+    }
+
+    private static func listEntry(_ record: StoryRecord) throws -> JSONValue {
+        let story = try record.story
+        return story.head + [
+            "status": record.status.rawValue, "place_count": story.places.count,
+            "is_silenced": record.status == .published && !record.isListed, "note": record.safeguards.note,
+        ]
+    }
+
+    private func map(_ context: RequestContext) throws -> Response {
+        guard let box = try context.queryBox("bbox"), let zoom = try context.queryInteger("zoom", in: Self.zoomLevels)
+        else { throw FieldError("bbox and zoom are both needed", field: "bbox") }
+        let filter = try context.queryStoryFilter(at: site.now())
+        let marks = try site.database.read { connection in
+            let clusters = try MapCluster.all(in: box, zoom: zoom, matching: filter, connection)
+            return try clusters.map { try Self.mark(for: $0, zoom: zoom, connection) }
+        }
+        return Response(json: ["marks": marks])
+    }
+
+    /// A mark for one place has its story. A mark for several has the box round them, for the map to zoom to.
+    private static func mark(for cluster: MapCluster, zoom: Int, _ connection: Connection) throws -> JSONValue {
+        let middle = cluster.middle
+        let mark: JSONValue = ["lat": middle.latitude, "lon": middle.longitude, "count": cluster.count]
+        guard cluster.count == 1, let record = try connection.stories.record(id: cluster.storyID) else {
+            return mark + ["extent": cluster.extent]
+        }
+        let story = try record.story
+        let place = story.places.first { $0.area.bounds.center.distance(to: middle) < roundingMeters }
+        return mark + [
+            "story": story.head + ["status": record.status.rawValue], "place": zoom >= zoomShowingShapes ? place : nil,
+        ]
+    }
+
+    private func categories(_ context: RequestContext) throws -> Response {
+        let names = try site.database.read { connection in
+            try connection.stories(matching: StoryFilter()).commonestCategories(limit: Self.mostCategories)
+        }
+        return Response(json: ["categories": names])
+    }
+
+    private func spreadsheet(_ context: RequestContext) throws -> Response {
+        let filter = try context.queryStoryFilter(at: site.now())
+        var spreadsheet = StorySpreadsheet()
+        try site.database.read { connection in
+            try connection.stories(matching: filter).forEachRecord { try spreadsheet.add($0) }
+        }
+        return spreadsheet.csv.response(named: "stories.csv")
+    }
+
+    /// Says which of a story's categories, if any, the page must ask the editor to confirm before publishing it.
+    private func categoryToConfirm(_ context: RequestContext) throws -> Response {
+        let fields = try context.bodyFields()
+        let categories = try fields.required("categories", .list(of: .string))
+        let storyID = try fields.optional("story", .string)?.printable
+        let category = try site.database.read { connection in
+            let stored = try storyID.flatMap(connection.stories.record(id:))
+            return try StoryGate(connection, at: site.now()).categoryToConfirm(among: categories, editing: stored)
+        }
+        return Response(json: ["category": category])
+    }
+
+    /// The page says every ten seconds that it has a story open. It hears who else has, and whether the story has
+    /// changed.
+    private func reportPresence(_ context: RequestContext) throws -> Response {
+        let caller = try context.signedInCaller()
+        let isLeaving = try context.bodyFields().optional("leaving", .bool) ?? false
+        return try site.database.write { connection in
+            let record = try connection.stories.existingRecord(id: context.pathParameter("id"))
+            let others = try connection.presence.report(
+                storyID: record.id, isOpen: !isLeaving, by: context.accountID, at: site.now())
+            return Response(json: [
+                "others": others, "version": record.version, "source": record.origin.source,
+                "silenced": try connection.noAlertAreas.all().silencedPlaces(of: record.story),
+                "conflicts": record.safeguards.conflicts.map(\.description), "may_change": caller.mayChange(record),
+                "in_review": try connection.reviewRows.openCount(ofStory: record.id),
+            ])
+        }
+    }
+}

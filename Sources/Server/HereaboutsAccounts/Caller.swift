@@ -1,0 +1,61 @@
+import HereaboutsStories
+
+/// Whoever a request is from: a program with an API key, or a person with a session. It knows what they may do.
+package enum Caller {
+    case program(APIKey)
+    case person(Session)
+
+    /// How the history names the caller.
+    package var name: String {
+        switch self {
+        case .program(let key): "the key \(key.name)"
+        case .person(let session): session.account.name
+        }
+    }
+
+    /// Nil for a program.
+    package var session: Session? {
+        guard case .person(let session) = self else { return nil }
+        return session
+    }
+
+    /// Nil for a program.
+    package var account: Account? { session?.account }
+
+    /// The id of the caller's account if it is a retailer's. Nil for the newsroom's own people and programs.
+    package var retailerID: String? { account?.role == .retailer ? account?.id : nil }
+
+    /// Throws unless the caller has a scope, or one that includes it.
+    package func require(_ needed: APIKey.Scope) throws(AccountError) {
+        if has(needed) { return }
+        throw account == nil ? .keyLacksScope(needed) : .roleLacksScope(needed)
+    }
+
+    /// Whether the caller may edit or delete a story. Without the scope `publish`, a key may change only drafts, and a
+    /// person only drafts of their own.
+    package func mayChange(_ story: StoryRecord) -> Bool {
+        if has(.publish) { return true }
+        guard story.status == .draft else { return false }
+        return account == nil || account?.id == story.origin.owner
+    }
+
+    /// Throws unless the caller may edit or delete a story.
+    package func requireRight(toChange story: StoryRecord) throws(AccountError) {
+        if !mayChange(story) { try require(.publish) }
+    }
+
+    /// Throws unless the caller may give a story a status. Nil leaves the status alone, which anyone may do.
+    package func requireRight(toSet status: StoryRecord.Status?) throws(AccountError) {
+        if let status, status != .draft { try require(.publish) }
+    }
+
+    private func has(_ needed: APIKey.Scope) -> Bool {
+        switch self {
+        case .program(let key):
+            return key.scope >= needed
+        case .person(let session):
+            guard let scope = session.account.role.scope else { return false }
+            return scope >= needed
+        }
+    }
+}

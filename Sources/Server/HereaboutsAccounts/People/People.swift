@@ -1,0 +1,101 @@
+import Foundation
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+/// The rules for adding people, changing their roles, removing them and inviting them, within one transaction.
+package struct People {
+    /// The limit that the standards for email set.
+    private static let longestEmailBytes = 254
+    private static let longestName = 100
+    private static let idBytes = 8
+    private static let linkTokenBytes = 24
+    private static let linkSeconds = 3 * Seconds.perDay
+
+    let connection: Connection
+
+    /// Makes an account with no password.
+    ///
+    /// - Parameter name: If it is nil or blank, the part of the address before the @ is used.
+    package func add(email: String, name: String?, role: Account.Role) throws -> Account {
+        let address = email.trimmed.lowercased()
+        let parts = address.split(separator: "@", omittingEmptySubsequences: false)
+        let hasSpaceOrControl = address.utf8.contains { $0 <= UInt8(ascii: " ") }
+        guard parts.count == 2, !parts.contains(""), address.utf8.count <= Self.longestEmailBytes, !hasSpaceOrControl
+        else {
+            throw FieldError("that is not an email address of up to \(Self.longestEmailBytes) bytes", field: "email")
+        }
+        let name = name?.trimmed.printable ?? ""
+        guard name.unicodeScalars.count <= Self.longestName else {
+            throw FieldError("the name is longer than \(Self.longestName) characters", field: "name")
+        }
+        guard try connection.accounts.account(email: address) == nil else { throw AccountError.emailTaken }
+
+        let account = Account(
+            id: Sodium.randomToken(bytes: Self.idBytes), email: address, name: name.isEmpty ? String(parts[0]) : name,
+            role: role, passwordHash: nil)
+        try connection.accounts.insert(account)
+        return account
+    }
+
+    /// Throws if that would leave the site with no admin.
+    package func setRole(_ role: Account.Role, of id: String) throws {
+        let account = try connection.accounts.existingAccount(id: id)
+        if role != .admin { try requireAnotherAdmin(ifLosing: account) }
+        try connection.accounts.setRole(role, of: id)
+    }
+
+    /// Throws if that would leave the site with no admin.
+    package func remove(id: String) throws {
+        try requireAnotherAdmin(ifLosing: connection.accounts.existingAccount(id: id))
+        try removeUnchecked(id: id)
+    }
+
+    /// Removes an account with its sessions and links, even if it is the last admin's or is not there.
+    package func removeUnchecked(id: String) throws {
+        try connection.sessions.deleteAll(of: id)
+        try connection.invitations.deleteAll(for: id)
+        try connection.presence.deleteAll(of: id)
+        try connection.accounts.delete(id: id)
+        try connection.removals.record(.account, id: id)
+    }
+
+    /// Makes a link that sets an account's password, once, within three days. It replaces that account's earlier link.
+    ///
+    /// - Parameter account: Nil gives a link that makes the first admin. Each node prints one, and any of them will do.
+    /// - Returns: The link, which is a bare path if the site has no public address.
+    package func makeLink(for account: Account?, at now: Date) throws -> String {
+        let token = Sodium.randomToken(bytes: Self.linkTokenBytes)
+        try connection.invitations.deleteExpired(at: now)
+        if let account { try connection.invitations.deleteAll(for: account.id) }
+        try connection.invitations.insert(token: token, accountID: account?.id, expires: now + Self.linkSeconds)
+        // What follows "#" is sent to no server, and so is in no proxy's log.
+        return try connection.site.settings().link(to: "/editor#/welcome/\(token)")
+    }
+
+    /// The account that a link's token is for, or nil if it is for the first admin. Throws if the link does not work.
+    func invitee(token: String, at now: Date) throws -> Account? {
+        switch try connection.invitations.invitee(token: token, at: now) {
+        case .account(let id): return try connection.accounts.existingAccount(id: id)
+        case .firstAdmin where try !connection.accounts.hasAny(): return nil
+        case .firstAdmin, nil: throw AccountError.linkNotFound
+        }
+    }
+
+    /// Also signs the account out everywhere, ends its links, and lifts any limit on its attempts to sign in.
+    func setPassword(hash: String, of account: Account) throws {
+        try connection.accounts.setPassword(hash: hash, of: account.id)
+        try connection.sessions.deleteAll(of: account.id)
+        try connection.invitations.deleteAll(for: account.id)
+        try AttemptLimiter(connection).forgetSignIns(to: account.email)
+    }
+
+    private func requireAnotherAdmin(ifLosing account: Account) throws {
+        guard account.role == .admin else { return }
+        guard try connection.accounts.hasWorkingAdmin(besides: account.id) else { throw AccountError.lastAdmin }
+    }
+}
+
+extension Connection {
+    package var people: People { People(connection: self) }
+}

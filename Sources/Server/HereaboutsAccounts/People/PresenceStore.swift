@@ -1,0 +1,32 @@
+import Foundation
+import HereaboutsStore
+
+/// The `open_stories` table, by which the editor's page shows who else has a story open.
+package struct PresenceStore {
+    /// A page reports every ten seconds, so one that has been silent for this long has been closed.
+    private static let expirySeconds = 30.0
+
+    let connection: Connection
+
+    /// Records whether a person has a story open, and returns the names of the others who have.
+    package func report(storyID: String, isOpen: Bool, by accountID: String, at now: Date) throws -> [String] {
+        try connection.execute(
+            "DELETE FROM open_stories WHERE seen < ? OR story_id = ? AND account_id = ?",
+            now - Self.expirySeconds, storyID, accountID)
+        let others = try connection.texts(
+            "SELECT name FROM open_stories JOIN accounts ON id = account_id WHERE story_id = ?", [storyID])
+        if isOpen {
+            try connection.execute(
+                "INSERT INTO open_stories (story_id, account_id, seen) VALUES (?, ?, ?)", storyID, accountID, now)
+        }
+        return others
+    }
+
+    func deleteAll(of accountID: String) throws {
+        try connection.execute("DELETE FROM open_stories WHERE account_id = ?", accountID)
+    }
+}
+
+extension Connection {
+    package var presence: PresenceStore { PresenceStore(connection: self) }
+}

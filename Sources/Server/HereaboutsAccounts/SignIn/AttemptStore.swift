@@ -1,0 +1,30 @@
+import Foundation
+import HereaboutsStore
+
+/// The `login_attempts` table, which has ``AttemptLimiter``'s count for each key, and when that count began.
+struct AttemptStore {
+    let connection: Connection
+
+    /// Adds one to a count, or begins it, and returns the new count.
+    func increment(_ key: String, at now: Date) throws -> Int {
+        try connection.execute(
+            """
+            INSERT INTO login_attempts (hash, attempts, since) VALUES (?, 1, ?)
+            ON CONFLICT (hash) DO UPDATE SET attempts = login_attempts.attempts + 1
+            """, key, now)
+        return try connection.number("SELECT attempts FROM login_attempts WHERE hash = ?", [key])
+    }
+
+    func delete(begunBefore time: Date) throws {
+        try connection.execute("DELETE FROM login_attempts WHERE since < ?", time)
+    }
+
+    func delete(begunAfter time: Date) throws {
+        try connection.execute("DELETE FROM login_attempts WHERE since > ?", time)
+    }
+
+    /// - Parameter prefix: Hexadecimal, so that it has none of `LIKE`'s wildcards.
+    func delete(keysStartingWith prefix: String) throws {
+        try connection.execute("DELETE FROM login_attempts WHERE hash LIKE ?", prefix + "%")
+    }
+}

@@ -1,0 +1,53 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+
+/// The `announcements` table, which has each ``Announcement`` with its deal as it was then.
+package struct AnnouncementStore {
+    /// One row, and what has become of its deal.
+    struct Entry {
+        let number: Int
+        let kind: Announcement.Kind
+        let announcedDocument: StoryDocument
+        /// The story as it is published now. Nil if it no longer is.
+        let publishedDocument: StoryDocument?
+    }
+
+    let connection: Connection
+
+    /// Zero if there has been no announcement.
+    package func lastNumber() throws -> Int { try connection.number("SELECT MAX(number) FROM announcements") }
+
+    /// The announcements of deals that end after a time, in order of number.
+    func entries(endingAfter time: Date) throws -> [Entry] {
+        try connection.rows(
+            """
+            SELECT number, is_recall, announcements.document AS announced, stories.document AS current_document
+            FROM announcements LEFT JOIN stories ON stories.id = story_id AND status = 'published'
+            WHERE expires > ? ORDER BY number
+            """, [time]
+        ) { row in
+            Entry(
+                number: row.int("number"), kind: row.bool("is_recall") ? .recall : .newDeal,
+                announcedDocument: row.document("announced"),
+                publishedDocument: row.optionalDocument("current_document"))
+        }
+    }
+
+    /// The id of the deal that an announcement made known. Nil if it is a recall, or has been deleted.
+    func newDealID(number: Int) throws -> String? {
+        try connection.texts("SELECT story_id FROM announcements WHERE number = ? AND is_recall = 0", [number]).first
+    }
+
+    func insert(_ announcement: Announcement, at now: Date) throws {
+        let deal = announcement.audience.deal
+        try connection.execute(
+            "INSERT INTO announcements (number, story_id, is_recall, document, expires) VALUES (?, ?, ?, ?, ?)",
+            announcement.number, deal.id, announcement.kind == .recall, StoryDocument(deal), deal.schedule.end ?? now)
+    }
+}
+
+extension Connection {
+    package var announcements: AnnouncementStore { AnnouncementStore(connection: self) }
+}

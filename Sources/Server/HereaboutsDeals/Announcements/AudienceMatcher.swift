@@ -1,0 +1,62 @@
+import Foundation
+import HereaboutsWire
+
+/// Finds which of some announcements are for an install. Most installs in a tile have the same preferences, so the
+/// answer is cached for each area and profile.
+final class AudienceMatcher {
+    /// The installs that have one area and one profile, and the announcements that suit them.
+    final class Group {
+        let profile: Registration
+        let silent: [Announcement]
+        let visible: [Announcement]
+        private let numbers: Set<Int>
+
+        fileprivate init(profile: Registration, announcements: [Announcement]) {
+            self.profile = profile
+            silent = announcements.filter { !$0.isVisible }
+            visible = announcements.filter(\.isVisible)
+            numbers = Set(announcements.map(\.number))
+        }
+
+        func isInAudience(of announcement: Announcement) -> Bool { numbers.contains(announcement.number) }
+    }
+
+    /// Bounds the memory of the cache.
+    private static let mostCachedProfiles = 20_000
+
+    private let now: Date
+    private var announcementsByArea: [InstallArea: [Announcement]] = [:]
+    private var cachedProfiles: [StoredRegistration: Registration] = [:]
+    private var cachedGroups: [InstallArea: [StoredRegistration: Group]] = [:]
+
+    init(_ announcements: [Announcement], at now: Date) {
+        self.now = now
+        for announcement in announcements {
+            for area in announcement.audience.areas { announcementsByArea[area, default: []].append(announcement) }
+        }
+    }
+
+    func group(of install: Install) -> Group {
+        if let group = cachedGroups[install.area]?[install.profile] { return group }
+        let profile = cachedProfiles[install.profile] ?? install.profile.parsed()
+        let inArea = announcementsByArea[install.area] ?? []
+        let group = Group(profile: profile, announcements: inArea.filter { $0.audience.suits(profile) })
+        if cachedProfiles.count < Self.mostCachedProfiles {
+            cachedProfiles[install.profile] = profile
+            cachedGroups[install.area, default: [:]][install.profile] = group
+        }
+        return group
+    }
+
+    /// The announcements to wake an install for.
+    func silentMatches(for install: Install) -> [Announcement] { group(of: install).silent }
+
+    /// The announcements to show on an install's screen. Its last report must put it at the deal.
+    func visibleMatches(for install: Install) -> [Announcement] {
+        guard let stored = install.whereabouts else { return [] }
+        let candidates = group(of: install).visible
+        guard !candidates.isEmpty else { return [] }
+        let whereabouts = stored.parsed()
+        return candidates.filter { $0.audience.proximity(of: whereabouts, at: now) != nil }
+    }
+}

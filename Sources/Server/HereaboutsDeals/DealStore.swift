@@ -1,0 +1,140 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+
+/// The `deals` table, which says of each story that is a deal which shop posted it, and when it is to be announced.
+///
+/// A deal's `recall` is its story as phones may hold it. It is kept until they have been told to look again.
+package struct DealStore {
+    /// A deal that is waiting to be announced.
+    struct Scheduled {
+        let deal: Story
+        let due: Date
+    }
+
+    private static let selectScheduled = "SELECT document, due FROM deals JOIN stories ON id = story_id"
+
+    let connection: Connection
+
+    /// The ids of the published stories that are deals, or once were.
+    package func publishedIDs() throws -> [String] {
+        try connection.texts("SELECT id FROM stories WHERE status = 'published' AND id IN (SELECT story_id FROM deals)")
+    }
+
+    /// Whether a story is a deal that was posted from a shop which is gone.
+    package func isFromRemovedShop(id: String) throws -> Bool {
+        try connection.hasRow(
+            "SELECT 1 FROM deals WHERE story_id = ? AND shop <> '' AND shop NOT IN (SELECT id FROM shops)", [id])
+    }
+
+    /// Marks the deals that are due as announced, without announcing them.
+    package func skipAnnouncements(dueBy now: Date) throws {
+        try connection.execute("UPDATE deals SET due = NULL, is_announced = 1 WHERE due <= ?", now)
+    }
+
+    func contains(id: String) throws -> Bool { try connection.hasRow("SELECT 1 FROM deals WHERE story_id = ?", [id]) }
+
+    func isAnnounced(id: String) throws -> Bool {
+        try connection.number("SELECT is_announced FROM deals WHERE story_id = ?", [id]) != 0
+    }
+
+    /// The account that owns the deal's shop. Empty if no account does, and nil if there is no such deal.
+    func ownerID(ofDeal id: String) throws -> String? {
+        let query = "SELECT COALESCE(owner, '') FROM deals LEFT JOIN shops ON id = shop WHERE story_id = ?"
+        return try connection.texts(query, [id]).first
+    }
+
+    /// - Parameter ownerID: Keeps only the deals of that account's shops. Nil keeps all.
+    func newestIDs(ownedBy ownerID: String?, limit: Int) throws -> [String] {
+        try connection.texts(
+            """
+            SELECT story_id FROM deals JOIN stories ON id = story_id
+            WHERE '' = ? OR shop IN (SELECT id FROM shops WHERE owner = ?) ORDER BY created DESC, story_id LIMIT ?
+            """, [ownerID ?? "", ownerID ?? "", limit])
+    }
+
+    func count(ofShop shopID: String, postedAfter time: Date) throws -> Int {
+        try connection.number("SELECT COUNT(*) FROM deals WHERE shop = ? AND created > ?", [shopID, time])
+    }
+
+    func records(ofShop shopID: String, endingAfter time: Date) throws -> [StoryRecord] {
+        try connection.rows(
+            """
+            SELECT \(StoryStore.columns) FROM stories
+            WHERE id IN (SELECT story_id FROM deals WHERE shop = ?) AND ends > ?
+            """, [shopID, time], as: StoryRecord.init)
+    }
+
+    func hasAnythingToAnnounce(at now: Date) throws -> Bool {
+        try connection.hasRow("SELECT 1 FROM deals WHERE due <= ? OR recall IS NOT NULL LIMIT 1", [now])
+    }
+
+    /// The deals to be announced by a time, the earliest first.
+    func scheduled(by time: Date) throws -> [Scheduled] {
+        try connection.rows(Self.selectScheduled + " WHERE due <= ? ORDER BY due, id", [time], as: Scheduled.init)
+    }
+
+    /// The next deals to be announced, the earliest first.
+    func nextScheduled(limit: Int) throws -> [Scheduled] {
+        try connection.rows(
+            Self.selectScheduled + " WHERE due IS NOT NULL ORDER BY due LIMIT ?", [limit], as: Scheduled.init)
+    }
+
+    func pendingRecalls() throws -> [Story] {
+        try connection.rows("SELECT recall FROM deals WHERE recall IS NOT NULL ORDER BY story_id") { row in
+            try row.document("recall").story
+        }
+    }
+
+    func publishedButUnannounced() throws -> [Story] {
+        let query =
+            "SELECT document FROM deals JOIN stories ON id = story_id WHERE is_announced = 0 AND status = 'published'"
+        return try connection.rows(query) { row in try row.document("document").story }
+    }
+
+    func insertIfMissing(id: String, created: Date) throws {
+        try connection.execute(
+            "INSERT INTO deals (story_id, shop, created, is_announced) VALUES (?, '', ?, 0) ON CONFLICT DO NOTHING",
+            id, created)
+    }
+
+    func setShop(of id: String, to shopID: String) throws {
+        try connection.execute("UPDATE deals SET shop = ? WHERE story_id = ?", shopID, id)
+    }
+
+    /// - Parameter due: Nil if the deal is not to be announced.
+    func setDue(of id: String, to due: Date?) throws {
+        try connection.execute("UPDATE deals SET due = ? WHERE story_id = ?", due, id)
+    }
+
+    func markAnnounced(id: String, at now: Date) throws {
+        try connection.execute(
+            "UPDATE deals SET due = NULL, is_announced = 1, announced_at = ? WHERE story_id = ?", now, id)
+    }
+
+    /// A recall that is waiting already stays, since it has the version that phones hold.
+    func requestRecall(of id: String, as document: StoryDocument) throws {
+        try connection.execute("UPDATE deals SET recall = COALESCE(recall, ?) WHERE story_id = ?", document, id)
+    }
+
+    func markRecalled(id: String) throws {
+        try connection.execute("UPDATE deals SET recall = NULL WHERE story_id = ?", id)
+    }
+
+    /// Forgets announcements that were made after a time, and moves later postings back to it.
+    func forgetTimes(after now: Date) throws {
+        try connection.execute("UPDATE deals SET is_announced = 0, announced_at = NULL WHERE announced_at > ?", now)
+        try connection.execute("UPDATE deals SET created = ? WHERE created > ?", now, now)
+    }
+}
+
+extension Connection {
+    package var deals: DealStore { DealStore(connection: self) }
+}
+
+extension DealStore.Scheduled {
+    fileprivate init(_ row: Row) throws {
+        self.init(deal: try row.document("document").story, due: row.date("due"))
+    }
+}

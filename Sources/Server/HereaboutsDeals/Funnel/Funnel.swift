@@ -1,0 +1,56 @@
+import HereaboutsEngine
+import HereaboutsText
+import HereaboutsWire
+
+/// How many phones one deal was for, how many showed it, and why the rest did not. The editor's page of deals shows it.
+package struct Funnel: JSONConvertible {
+    /// The events on the way to a redeemed deal. Any other event is a reason why a phone did not get that far.
+    private static let steps: [FunnelEvent] = [.targeted, .settled(.accepted)] + DealEvent.steps.map(FunnelEvent.step)
+    private static let roundingStep = 10
+
+    private var totals: [FunnelEvent: Int]
+    /// How many of the targeted installs have a push that is not settled yet.
+    private var waitingCount: Int
+    private var isRounded = false
+
+    init(totals: [FunnelEvent: Int]) {
+        self.totals = totals
+        waitingCount = totals[.targeted, default: 0]
+        for case (.settled, let count) in totals { waitingCount -= count }
+    }
+
+    /// A count of phones rounded down to ten, since an exact one could single a person out.
+    static func rounded(_ count: Int) -> Int { count / roundingStep * roundingStep }
+
+    /// The funnel as a retailer sees it. A reason that fewer than ten phones had is left out.
+    func rounded() -> Funnel {
+        var funnel = self
+        funnel.totals = totals.mapValues(Self.rounded).filter { $0.value > 0 }
+        funnel.waitingCount = Self.rounded(waitingCount)
+        funnel.isRounded = true
+        return funnel
+    }
+
+    package var json: JSONValue {
+        var stepCounts: [String: JSONValue] = [:]
+        for step in Self.steps { stepCounts[step.storedName] = totals[step, default: 0].json }
+
+        let reasons = totals.filter { !Self.steps.contains($0.key) }
+        let commonestFirst = reasons.sorted { first, second in
+            first.value == second.value ? first.key.storedName < second.key.storedName : first.value > second.value
+        }
+        let withheld = commonestFirst.map { event, count in Self.describe(event) + ["count": count] }
+        return .object(stepCounts) + [
+            "withheld": withheld, "waiting": waitingCount, "is_rounded": isRounded ? true : nil,
+        ]
+    }
+
+    private static func describe(_ event: FunnelEvent) -> JSONValue {
+        if case .withheldByPhone(let reason) = event {
+            return ["by": "phone", "reason": reason, "explanation": Decision.Reason(rawValue: reason).description]
+        }
+        let reason = event.storedName
+        let explanation = PushState(rawValue: reason)?.explanation ?? Decision.Reason(rawValue: reason).description
+        return ["by": "server", "reason": reason, "explanation": explanation]
+    }
+}

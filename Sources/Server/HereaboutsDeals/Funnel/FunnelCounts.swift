@@ -1,0 +1,49 @@
+/// Something that a deal's funnel counts. The funnel shows how many phones the deal was for, and what became of each.
+enum FunnelEvent: Hashable {
+    /// An install was in the deal's audience when it was announced.
+    case targeted
+    /// The server has finished with an install's push, in this state.
+    case settled(PushState)
+    /// A phone has reported one of `DealEvent.steps`, such as "shown".
+    case step(String)
+    /// A phone has reported that it kept the deal back, for this reason.
+    case withheldByPhone(reason: String)
+
+    private static let phonePrefix = "phone:"
+
+    init(storedName name: String) {
+        if name == Self.targeted.storedName {
+            self = .targeted
+        } else if let state = PushState(rawValue: name) {
+            self = .settled(state)
+        } else if name.hasPrefix(Self.phonePrefix) {
+            self = .withheldByPhone(reason: String(name.dropFirst(Self.phonePrefix.count)))
+        } else {
+            self = .step(name)
+        }
+    }
+
+    /// The event as the `funnel` table has it.
+    var storedName: String {
+        switch self {
+        case .targeted: "targeted"
+        case .settled(let state): state.rawValue
+        case .step(let name): name
+        case .withheldByPhone(let reason): Self.phonePrefix + reason
+        }
+    }
+}
+
+/// Counts that are gathered in memory, to be added to deals' funnels in few statements.
+struct FunnelCounts {
+    struct Key: Hashable {
+        let dealID: String
+        let event: FunnelEvent
+    }
+
+    private(set) var byKey: [Key: Int] = [:]
+
+    mutating func add(_ event: FunnelEvent, to dealID: String, count: Int = 1) {
+        byKey[Key(dealID: dealID, event: event), default: 0] += count
+    }
+}

@@ -1,0 +1,29 @@
+import HereaboutsStore
+
+/// The `funnel` table, which has a total for each deal and ``FunnelEvent``.
+package struct FunnelStore {
+    let connection: Connection
+
+    /// A deal's funnel. All of its counts are zero if there is no such deal.
+    package func funnel(ofDeal id: String) throws -> Funnel {
+        var totals: [FunnelEvent: Int] = [:]
+        try connection.forEach("SELECT event, total FROM funnel WHERE story_id = ?", [id]) { row in
+            totals[FunnelEvent(storedName: row.text("event"))] = row.int("total")
+        }
+        return Funnel(totals: totals)
+    }
+
+    func add(_ counts: FunnelCounts) throws {
+        for (key, count) in counts.byKey {
+            try connection.execute(
+                """
+                INSERT INTO funnel (story_id, event, total) VALUES (?, ?, ?)
+                ON CONFLICT (story_id, event) DO UPDATE SET total = funnel.total + excluded.total
+                """, key.dealID, key.event.storedName, count)
+        }
+    }
+}
+
+extension Connection {
+    package var funnels: FunnelStore { FunnelStore(connection: self) }
+}

@@ -1,0 +1,85 @@
+import Foundation
+import HereaboutsAccounts
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// The rules for registering and deleting the installs that take deals, within one transaction.
+package struct InstallRegistry {
+    /// The random id and secret that an install makes for itself.
+    package struct Credentials {
+        let id: String
+        let secret: String
+
+        package init(id: String, secret: String) {
+            self.id = id
+            self.secret = secret
+        }
+    }
+
+    /// A deal that the server has shown on a phone, or may have. The phone counts it towards its own caps.
+    package struct PushedDeal: JSONConvertible {
+        let dealID: String
+        let sent: Date
+
+        package var json: JSONValue { ["story": dealID, "sent": sent] }
+    }
+
+    let connection: Connection
+
+    package func isRegistered(_ credentials: Credentials) throws -> Bool {
+        try connection.installs.identity(id: credentials.id) != nil
+    }
+
+    /// Makes the install, or replaces what it said before. Throws if the secret is not its own.
+    package func register(_ registration: Registration, as credentials: Credentials, at now: Date) throws {
+        let known = try verifiedIdentity(credentials)
+        let identity =
+            try known
+            ?? InstallStore.Identity(
+                number: connection.installs.unusedNumber(), secretHash: Secret.hash(credentials.secret))
+
+        // An app that was installed again has a new id and may have the old token. It is the same phone, so the pushes
+        // that it has had still count towards its caps.
+        for other in try connection.installs.numbers(withToken: registration.token, besides: identity.number) {
+            if known == nil { try connection.pushes.transfer(fromInstall: other, to: identity.number) }
+            try remove(number: other)
+        }
+        try connection.installs.save(registration, id: credentials.id, identity, at: now)
+        if known != nil { try connection.pushes.replan(ofInstall: identity.number, at: now) }
+    }
+
+    /// The deals that were shown on the install's screen in the last day.
+    package func recentlyPushedDeals(to credentials: Credentials, at now: Date) throws -> [PushedDeal] {
+        try connection.pushes.shownDeals(installID: credentials.id, after: now - Seconds.perDay)
+    }
+
+    /// Does nothing if there is no such install. Throws if the secret is not its own.
+    package func unregister(_ credentials: Credentials) throws {
+        if let identity = try verifiedIdentity(credentials) { try remove(number: identity.number) }
+    }
+
+    /// Deletes an install and its pushes. The deals that it was still to be pushed count it as having moved away.
+    func remove(number: Int) throws {
+        var counts = FunnelCounts()
+        for announcementNumber in try connection.pushes.unsettledAnnouncements(ofInstall: number).flatMap(\.numbers) {
+            guard let dealID = try connection.announcements.newDealID(number: announcementNumber) else { continue }
+            counts.add(.settled(.movedAway), to: dealID)
+        }
+        try connection.funnels.add(counts)
+        try connection.installs.delete(number: number)
+        try connection.pushes.deleteAll(ofInstall: number)
+    }
+
+    /// Nil if no install has the id.
+    private func verifiedIdentity(_ credentials: Credentials) throws -> InstallStore.Identity? {
+        guard let identity = try connection.installs.identity(id: credentials.id) else { return nil }
+        guard identity.secretHash == Secret.hash(credentials.secret) else { throw DealError.wrongInstallSecret }
+        return identity
+    }
+}
+
+extension Connection {
+    package var installRegistry: InstallRegistry { InstallRegistry(connection: self) }
+}

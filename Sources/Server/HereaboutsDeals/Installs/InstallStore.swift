@@ -1,0 +1,93 @@
+import Foundation
+import HereaboutsStore
+import HereaboutsWire
+
+/// The `installs` table, with a row for each ``Install``. ``InstallRegistry`` has the rules for changing it.
+struct InstallStore {
+    /// What is needed to check that a request comes from an install itself.
+    struct Identity {
+        let number: Int
+        let secretHash: String
+    }
+
+    /// What a query must select for `Install(row)` to read it.
+    static let columns = "number, token, is_sandbox, area, profile, whereabouts"
+
+    private static let selectReachableInArea =
+        "SELECT \(columns) FROM installs WHERE area = ? AND token IS NOT NULL AND seen > ?"
+
+    let connection: Connection
+
+    /// Nil if no install has the id.
+    func identity(id: String) throws -> Identity? {
+        try connection.rows("SELECT number, secret FROM installs WHERE id = ?", [id]) { row in
+            Identity(number: row.int("number"), secretHash: row.text("secret"))
+        }.first
+    }
+
+    /// Nil if no install has the id.
+    func install(id: String) throws -> Install? {
+        try connection.rows("SELECT \(Self.columns) FROM installs WHERE id = ?", [id], as: Install.init).first
+    }
+
+    func unusedNumber() throws -> Int { try connection.number("SELECT MAX(number) FROM installs") + 1 }
+
+    func numbers(withToken token: String, besides number: Int) throws -> [Int] {
+        try connection.numbers("SELECT number FROM installs WHERE token = ? AND number <> ?", [token, number])
+    }
+
+    /// Visits the installs in some areas that have a live token and have registered lately.
+    func forEachReachable(in areas: Set<InstallArea>, at now: Date, _ body: (Install) throws -> Void) throws {
+        for area in areas.sorted() {
+            try connection.forEach(Self.selectReachableInArea, [area, now - Install.audienceSeconds]) { row in
+                try body(Install(row))
+            }
+        }
+    }
+
+    /// Makes the install, or replaces all that it said before.
+    func save(_ registration: Registration, id: String, _ identity: Identity, at now: Date) throws {
+        try connection.execute(
+            """
+            INSERT INTO installs (number, id, secret, token, is_sandbox, area, profile, whereabouts, seen)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (number) DO UPDATE SET
+                token = excluded.token, is_sandbox = excluded.is_sandbox, area = excluded.area,
+                profile = excluded.profile, whereabouts = excluded.whereabouts, seen = excluded.seen
+            """,
+            identity.number, id, identity.secretHash, registration.token, registration.isSandbox,
+            InstallArea(of: registration), StoredRegistration.profile(of: registration),
+            StoredRegistration.whereabouts(of: registration), now)
+    }
+
+    /// Forgets a token that APNs has called dead, unless the install has registered since it died.
+    func forgetToken(_ token: String, of number: Int, deadSince time: Date) throws {
+        try connection.execute(
+            "UPDATE installs SET token = NULL, whereabouts = NULL WHERE number = ? AND token = ? AND seen <= ?",
+            number, token, time)
+    }
+
+    func delete(number: Int) throws {
+        try connection.execute("DELETE FROM installs WHERE number = ?", number)
+    }
+
+    /// Moves the registrations that were made in what is now the future back to the present.
+    func moveTimesBack(to now: Date) throws {
+        try connection.execute("UPDATE installs SET seen = ? WHERE seen > ?", now, now)
+    }
+}
+
+extension Connection {
+    var installs: InstallStore { InstallStore(connection: self) }
+}
+
+extension Install {
+    /// Reads a row that has ``InstallStore/columns``.
+    init(_ row: Row) {
+        self.init(
+            number: row.int("number"), token: row.optionalText("token"),
+            environment: row.bool("is_sandbox") ? .sandbox : .production, area: InstallArea(stored: row.text("area")),
+            profile: StoredRegistration(text: row.text("profile")),
+            whereabouts: row.optionalText("whereabouts").map(StoredRegistration.init(text:)))
+    }
+}

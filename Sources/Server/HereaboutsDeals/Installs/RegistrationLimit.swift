@@ -1,0 +1,56 @@
+import Foundation
+import HereaboutsAccounts
+import HereaboutsStories
+import HereaboutsText
+import Synchronization
+
+/// Caps the new installs that one client may register in a day, and counts registrations for the metrics.
+///
+/// It is kept in each node's memory, so that no client's address is ever stored.
+package final class RegistrationLimit: Sendable {
+    package enum Outcome: String, CaseIterable, Sendable {
+        case new, renewed, refused
+    }
+
+    /// The new installs of the 24 hours from `start`.
+    private struct Window {
+        let start: Date
+        var countsByClient: [String: Int] = [:]
+    }
+
+    /// Many phones of one carrier can share an address.
+    private static let perClient = 100
+    /// For an address that may be a proxy's, and so stand for every reader.
+    private static let perSharedAddress = 10_000
+    /// Bounds the memory. Once so many clients have registered in a day, further ones wait for the next day.
+    private static let mostClients = 500_000
+
+    private let isOn: Bool
+    private let window = Mutex(Window(start: .distantPast))
+    private let outcomeCounts = Mutex<[Outcome: Int]>([:])
+
+    /// - Parameter isOn: False admits any number, and only counts them.
+    package init(isOn: Bool) {
+        self.isOn = isOn
+    }
+
+    /// How many registrations have had each outcome since the server started.
+    package var counts: [Outcome: Int] { outcomeCounts.withLock { $0 } }
+
+    package func count(_ outcome: Outcome) { outcomeCounts.withLock { $0[outcome, default: 0] += 1 } }
+
+    /// Counts one new install against the client, or throws if it has had its share.
+    package func admitNewInstall(from client: Requester, at now: Date) throws(DealError) {
+        guard isOn else { return }
+        let limit = client.isDistinct ? Self.perClient : Self.perSharedAddress
+        let isAdmitted = window.withLock { window in
+            if !(0..<Seconds.perDay).contains(now.since(window.start)) { window = Window(start: now) }
+            let count = window.countsByClient[client.key, default: 0]
+            let hasRoomForClient = count > 0 || window.countsByClient.count < Self.mostClients
+            guard count < limit, hasRoomForClient else { return false }
+            window.countsByClient[client.key] = count + 1
+            return true
+        }
+        guard isAdmitted else { throw .tooManyNewInstalls(dailyLimit: limit) }
+    }
+}

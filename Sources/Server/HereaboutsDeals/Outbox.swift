@@ -1,0 +1,193 @@
+import Foundation
+import HereaboutsPush
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import Synchronization
+
+/// Announces deals and sends their pushes. A background job calls ``work(while:)`` five times a second.
+///
+/// A deal goes through these steps:
+///
+/// 1. ``DealObserver`` notes when it is due, in the edit that publishes it.
+/// 2. ``Announcer`` then queues a push for each install in its ``Audience``.
+/// 3. ``PushBatch`` asks ``PushPlanner`` about each push, and claims those that are to be sent.
+/// 4. They are sent, and ``PushResults`` records the answers.
+///
+/// A claim is stored before its push leaves, and counts towards the caps. So a crash can lose an answer, but can never
+/// exceed a cap.
+package final class Outbox: @unchecked Sendable {
+    /// Announcements that were read from the database, and what shows whether they are still current.
+    private struct CachedAnnouncements {
+        let revision: Int
+        let lastNumber: Int
+        let live: LiveAnnouncements
+    }
+
+    private static let retentionIntervalSeconds = 15 * Seconds.perMinute
+    /// How often storing the answers is tried, a second apart, while the database is busy or away.
+    private static let mostTriesToRecord = 20
+
+    package let senders: PushSenders
+    private let site: Site
+    private let log: Log
+    private let health = Mutex<[PushEnvironment: PushServiceHealth]>([:])
+    private let answerCounts = Mutex<[String: Int]>([:])
+
+    /// Held by whoever is working. It guards the properties below it.
+    private let workLock = NSLock()
+    private var cachedAnnouncements: CachedAnnouncements?
+    private var lastRetentionRun = Date.distantPast
+    private var clockWatch: ClockWatch
+
+    package init(site: Site, senders: PushSenders, log: Log) {
+        self.site = site
+        self.senders = senders
+        self.log = log
+        clockWatch = ClockWatch(site: site, log: log)
+    }
+
+    /// What an operator must mend before pushes can be sent. Nil if all is well.
+    package var failure: String? {
+        health.withLock { health in
+            health[.production]?.failure ?? health[.sandbox]?.failure.map { "In the sandbox: " + $0 }
+        }
+    }
+
+    /// How many of this node's pushes APNs has "accepted", "refused" or left "unknown", for the metrics.
+    package var countsByAnswer: [String: Int] { answerCounts.withLock { $0 } }
+
+    /// Does all that is due, unless `shouldContinue` says to stop first.
+    package func work(while shouldContinue: () -> Bool = { true }) throws {
+        workLock.lock()
+        defer { workLock.unlock() }
+        while shouldContinue() {
+            let now = site.now()
+            if try clockWatch.hasClockGoneBack(at: now) { forgetTimes() }
+
+            let (hasDeals, hasPushes) = try site.database.read { connection in
+                (try connection.deals.hasAnythingToAnnounce(at: now), try connection.pushes.hasDue(at: now))
+            }
+            guard hasDeals || hasPushes else { return try runRetentionIfDue(at: now) }
+            if hasDeals { try announce(at: now) }
+            try sendBatch(while: shouldContinue)
+        }
+    }
+
+    /// Drops what was worked out by a clock that has since gone back.
+    private func forgetTimes() {
+        cachedAnnouncements = nil
+        health.withLock { health in
+            for environment in health.keys { health[environment]?.resumes = .distantPast }
+        }
+    }
+
+    /// - Parameter now: A time that the clock watch has seen, so that a leap has paused retention already.
+    private func runRetentionIfDue(at now: Date) throws {
+        guard abs(now.since(lastRetentionRun)) > Self.retentionIntervalSeconds else { return }
+        lastRetentionRun = now
+        guard try site.database.holdsLease(on: Retention.leaseName) else { return }
+        try Retention(database: site.database, now: now).deleteWhatIsOld()
+    }
+
+    private func announce(at now: Date) throws {
+        try site.database.write { connection in
+            let announcer = Announcer(connection: connection, now: now)
+            let announcements = try announcer.announceWhatIsDue()
+            if !senders.isEmpty { try announcer.queuePushes(for: announcements) }
+        }
+        // A phone that is woken must find the deal in the tiles.
+        try site.refresh()
+    }
+
+    private func sendBatch(while shouldContinue: () -> Bool) throws {
+        let batch = try site.database.write { connection in
+            let now = site.now()
+            let live = try liveAnnouncements(in: connection, at: now)
+            return try PushBatch(claimingIn: connection, live: live, resumeTimes: resumeTimes, at: now)
+        }
+        let plannedRevision = cachedAnnouncements?.revision ?? 0
+        let deadline = site.now() + PushBatch.leaseSeconds / 2
+
+        for environment in PushEnvironment.allCases {
+            let claims = batch.claims.filter { $0.queued.install.environment == environment }
+            guard let sender = senders[environment], !claims.isEmpty else { continue }
+
+            // Any edit may have stopped a deal, and a node that has hung may have lost its lease. In either case the
+            // pushes that have not left are planned again.
+            var wasInterrupted = false
+            let answers = sender.send(claims.map(\.push)) {
+                if wasInterrupted { return false }
+                let isPlanStale = site.tiles.snapshot.revision > plannedRevision || site.now() > deadline
+                wasInterrupted = !shouldContinue() || isPlanStale
+                return !wasInterrupted
+            }
+
+            let isStalled = !wasInterrupted && tookNone(of: claims, answers)
+            let stall = PushOutcome.halted("APNs takes no pushes on its connection")
+            let serviceResumes = noteHealth(of: environment, after: isStalled ? [stall] : answers)
+            let results = PushResults(
+                claims: claims, answers: answers, leaseEnd: batch.leaseEnd, wasInterrupted: wasInterrupted,
+                serviceResumes: serviceResumes)
+            try record(results, while: shouldContinue)
+        }
+    }
+
+    /// When each service that has a key may next be tried.
+    private var resumeTimes: [PushEnvironment: Date] {
+        var times: [PushEnvironment: Date] = [:]
+        for environment in PushEnvironment.allCases where senders[environment] != nil {
+            times[environment] = health.withLock { $0[environment]?.resumes } ?? .distantPast
+        }
+        return times
+    }
+
+    private func liveAnnouncements(in connection: Connection, at now: Date) throws -> LiveAnnouncements {
+        let revision = try connection.site.revision()
+        let lastNumber = try connection.announcements.lastNumber()
+        if let cached = cachedAnnouncements, cached.revision == revision, cached.lastNumber == lastNumber {
+            return cached.live
+        }
+        let live = try LiveAnnouncements(readFrom: connection, at: now)
+        cachedAnnouncements = CachedAnnouncements(revision: revision, lastNumber: lastNumber, live: live)
+        return live
+    }
+
+    /// Whether no push left, although some had not expired.
+    private func tookNone(of claims: [PushBatch.Claim], _ answers: [PushOutcome]) -> Bool {
+        answers.allSatisfy { $0 == .unsent } && claims.contains { $0.push.message.expires > site.now() }
+    }
+
+    /// Counts the answers and logs any new failure. Returns when the service may next be tried.
+    private func noteHealth(of environment: PushEnvironment, after answers: [PushOutcome]) -> Date {
+        let accepted = answers.count { $0 == .accepted }
+        let unknown = answers.count { $0 == .unknown }
+        let unsent = answers.count { $0 == .unsent }
+        let counts = ["accepted": accepted, "unknown": unknown, "refused": answers.count - accepted - unknown - unsent]
+        answerCounts.withLock { $0.merge(counts, uniquingKeysWith: +) }
+
+        return health.withLock { health in
+            var service = health[environment] ?? PushServiceHealth()
+            service.record(answers, at: site.now())
+            if let failure = service.failure, failure != health[environment]?.failure {
+                log.write(.error, "push_failed", ["cause": failure, "sandbox": environment == .sandbox])
+            }
+            health[environment] = service
+            return service.resumes
+        }
+    }
+
+    /// Waits out a short outage of the database. Answers that are not stored become unknown, and their pushes may be
+    /// sent again.
+    private func record(_ results: PushResults, while shouldContinue: () -> Bool) throws {
+        for tryCount in 1... {
+            do {
+                return try site.database.write { try results.record(in: $0, at: site.now()) }
+            } catch let error as StoreError where error.isTransient {
+                guard tryCount < Self.mostTriesToRecord, shouldContinue() else { throw error }
+                Thread.sleep(forTimeInterval: 1)
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+import Foundation
+import HereaboutsPush
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// Plans one visible push for ``PushPlanner``. The phone shows such a push unjudged, so the server itself chooses the
+/// best deal and keeps to the reader's caps.
+struct VisiblePushPlanner {
+    /// How much a reader would want a deal. A favourite beats any other deal, and then the higher priority wins.
+    private struct Rank: Comparable {
+        let isFavorite: Bool
+        let priority: Int
+
+        static func < (first: Rank, second: Rank) -> Bool {
+            first.isFavorite == second.isFavorite ? first.priority < second.priority : second.isFavorite
+        }
+    }
+
+    /// A deal that the push could show.
+    private struct Candidate {
+        let audience: Audience
+        let proximity: Audience.Proximity
+        let rank: Rank
+
+        /// Of two deals of one rank, the farther is the worse.
+        func isWorse(than other: Candidate) -> Bool {
+            rank == other.rank ? proximity.metersFromCenter > other.proximity.metersFromCenter : rank < other.rank
+        }
+    }
+
+    /// A push that APNs has held for longer would find its reader somewhere else.
+    private static let lifetimeSeconds = 15 * Seconds.perMinute
+    /// The longest that a push waits for a better deal to start.
+    private static let lookAheadSeconds = 30 * Seconds.perMinute
+    /// Allows for a send that is slow.
+    private static let spareSeconds = Seconds.perMinute
+    /// A push that is sent just before quiet hours begin still gets this long to arrive.
+    private static let shortestLifetimeSeconds = 1.0
+
+    private let push: QueuedPush
+    private let group: AudienceMatcher.Group
+    private let live: LiveAnnouncements
+    private let now: Date
+    private let whereabouts: Registration
+    /// The install's earlier visible pushes.
+    private let history: [SentPush]
+
+    init(
+        _ push: QueuedPush, group: AudienceMatcher.Group, after history: [SentPush], live: LiveAnnouncements,
+        at now: Date
+    ) {
+        self.push = push
+        self.group = group
+        self.live = live
+        self.now = now
+        self.history = history.filter(\.isVisible)
+        whereabouts = push.install.whereabouts?.parsed() ?? Registration(token: "")
+    }
+
+    private var profile: Registration { group.profile }
+
+    func plan(delayedBy common: PushPlanner.CommonDelays) -> PushPlan {
+        let (candidates, outcomes) = assessDeals()
+        guard let best = candidates.max(by: { $0.isWorse(than: $1) }), let expiry = best.audience.expiry(at: now) else {
+            return .drop(outcomes.reasonForDropping, outcomes)
+        }
+
+        var delays = common.unreachable + common.noAlerts + capDelays()
+        if !push.isRepeat, let start = startOfDeal(betterThan: best, expiring: expiry) {
+            delays.append(PushDelay(.outranked, until: start))
+        }
+        let lastEnd = candidates.compactMap { $0.audience.expiry(at: now) }.max() ?? expiry
+        if let delayed = delays.plan(at: now, expires: lastEnd, outcomes) { return delayed }
+
+        let shownID = best.audience.deal.id
+        let finalOutcomes = outcomes.deals.map { deal in
+            let isOutranked = deal.state == nil && deal.id != shownID
+            return isOutranked ? DealOutcomes.Deal(id: deal.id, state: .outranked) : deal
+        }
+        return .send(
+            message(showing: best, expiry: expiry), dealID: shownID, DealOutcomes(finalOutcomes, lastEnd: lastEnd))
+    }
+
+    /// Finds the deals that the push could show, and why it cannot show the others.
+    private func assessDeals() -> (candidates: [Candidate], outcomes: DealOutcomes) {
+        var toldIDs = Set(whereabouts.told)
+        if !push.isRepeat { toldIDs.formUnion(history.compactMap(\.shownDealID)) }
+
+        var candidates: [Candidate] = []
+        var outcomes: [DealOutcomes.Deal] = []
+        for announcement in live.announcements(in: push.announcements) {
+            let id = announcement.dealID
+            let audience = announcement.audience
+            if let reason = announcement.reasonItIsOver(at: now) ?? (toldIDs.contains(id) ? .alreadyTold : nil) {
+                outcomes.append(DealOutcomes.Deal(id: id, state: reason))
+                continue
+            }
+            guard group.isInAudience(of: announcement), let proximity = audience.proximity(of: whereabouts, at: now)
+            else {
+                outcomes.append(DealOutcomes.Deal(id: id, state: .movedAway))
+                continue
+            }
+            outcomes.append(DealOutcomes.Deal(id: id, state: nil))
+            // A repeat shows the same deal, so that it replaces the first copy if that did arrive.
+            if !push.isRepeat || id == push.dealID {
+                candidates.append(Candidate(audience: audience, proximity: proximity, rank: rank(of: audience)))
+            }
+        }
+        return (candidates, DealOutcomes(outcomes))
+    }
+
+    /// The reader's daily cap, and their least gap between alerts, of which some are the phone's own.
+    private func capDelays() -> [PushDelay] {
+        var delays: [PushDelay] = []
+        if let holdUntil = whereabouts.holdUntil { delays.append(PushDelay(.tooSoon, until: holdUntil)) }
+        if let scheduled = whereabouts.scheduled, scheduled.since(now) < profile.gapSeconds {
+            delays.append(PushDelay(.tooSoon, until: scheduled + profile.gapSeconds))
+        }
+
+        let zone = profile.timeZone
+        let today = WallClock(now, in: zone).day
+        let sentToday = history.count { WallClock($0.time, in: zone).day >= today }
+        if sentToday >= profile.dailyPushes {
+            delays.append(PushDelay(.dailyCap, until: WallClock(day: today + 1, minute: 0).date(in: zone)))
+        }
+        if !push.isRepeat, let lastSent = history.map(\.time).max() {
+            delays.append(PushDelay(.tooSoon, until: lastSent + profile.gapSeconds + Self.spareSeconds))
+        }
+        return delays
+    }
+
+    /// When a better deal for this reader is due, if that is soon enough to wait for without losing the present best.
+    private func startOfDeal(betterThan best: Candidate, expiring expiry: Date) -> Date? {
+        let better = live.upcoming.first { upcoming in
+            let isSoon = upcoming.due > now && upcoming.due.since(now) <= Self.lookAheadSeconds
+            guard isSoon, upcoming.due + Self.spareSeconds < expiry else { return false }
+            let audience = upcoming.audience
+            guard rank(of: audience) > best.rank, audience.suits(profile) else { return false }
+            return audience.proximity(of: whereabouts, at: now) != nil
+        }
+        return better?.due
+    }
+
+    private func rank(of audience: Audience) -> Rank {
+        Rank(isFavorite: audience.isFavorite(of: profile), priority: audience.deal.priority)
+    }
+
+    private func message(showing candidate: Candidate, expiry: Date) -> Push.Message {
+        let story = candidate.audience.deal.told(at: candidate.proximity.place)
+        let quietHoursStart = profile.quietHours?.next(from: now, in: profile.timeZone) ?? .distantFuture
+        let latestArrival = max(quietHoursStart, now + Self.shortestLifetimeSeconds)
+        let expires = min(expiry, now + Self.lifetimeSeconds, latestArrival)
+        return Push.Message(
+            payload: DealPush(.alert(story, sent: now), expires: expires).payload, isSilent: false, expires: expires,
+            collapseID: DealPush.collapseID(for: story.id))
+    }
+}

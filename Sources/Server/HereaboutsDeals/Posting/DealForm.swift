@@ -1,0 +1,112 @@
+import Foundation
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// What a retailer or an editor has typed into the form for a new deal, and the shop that they chose.
+///
+/// The form gives the words and the times. The place, the publisher and the priority are the shop's.
+package struct DealForm {
+    /// The members of a story that the form may set.
+    private static let storyMembers = ["title", "blurb", "link", "image", "categories", "start", "end"]
+    private static let smallestRadiusMeters = 50.0
+    private static let defaultRadiusMeters = 400.0
+    private static let longestDays = 31
+
+    let shop: Shop
+    /// Nil if the form is from the newsroom, which the shop's limits do not bind.
+    let retailerID: String?
+    /// The deal as it was typed, unchecked. It may have no words or times yet.
+    private let draft: Story
+    private let delivery: DealRoute
+    private let connection: Connection
+    private let now: Date
+
+    package init(_ body: JSONValue, fromRetailer retailerID: String?, in connection: Connection, at now: Date) throws {
+        let fields = try JSONFields(body)
+        let shopID = try fields.required("shop", .string).printable
+        guard let shop = try connection.shops.shop(id: shopID), shop.isOpen(toRetailer: retailerID) else {
+            throw FieldError("choose one of your shops", field: "shop")
+        }
+        self.shop = shop
+        self.retailerID = retailerID
+        self.connection = connection
+        self.now = now
+        delivery = try fields.optional("route", .choice) ?? .freshFix
+
+        let id = UUID().uuidString.lowercased()
+        var members: [String: JSONValue] = ["id": .string(id), "title": .string("")]
+        for name in Self.storyMembers {
+            if let value = body[name] { members[name] = value }
+        }
+        var draft = try Story(JSONFields(JSONValue.object(members)))
+
+        let largestRadius = retailerID == nil ? Story.largestRadiusMeters : shop.largestRadiusMeters
+        let typedRadius = try fields.optional("radius", .number(in: Self.smallestRadiusMeters...largestRadius))
+        let radius = typedRadius ?? min(Self.defaultRadiusMeters, shop.largestRadiusMeters)
+        draft.places = [Place(id: id, area: Area(GeoCircle(center: shop.circle.center, radiusMeters: radius)))]
+        draft.kind = .deal(delivery)
+        draft.city = shop.story.city
+        draft.publisher = shop.story.publisher
+        draft.priority = shop.priority
+        draft.published = now
+        self.draft = draft
+    }
+
+    /// The deal, ready to publish. Throws a `FieldError` if it may not be posted.
+    package func checkedDeal() throws -> Story {
+        var deal = draft
+        // A deal for those inside the shop is told to nobody outside it, whether by a push or by the phone itself.
+        if delivery == .presence { deal.places = [Place(id: deal.id, area: Area(shop.circle))] }
+
+        // The newsroom may use any delivery but presence, for which phones must have been told of the shop.
+        let isNewsroomsRight = retailerID == nil && delivery != .presence
+        guard shop.deliveries.contains(delivery) || isNewsroomsRight else {
+            throw FieldError("this shop may not use that route", field: "route")
+        }
+        try refuseRivalNames(in: deal.categories)
+        try deal.checkLimits(namingPlaces: false)
+        guard let end = deal.schedule.end, end > now, end.since(now) <= Double(Self.longestDays) * Seconds.perDay else {
+            throw FieldError("a deal must end within the next \(Self.longestDays) days", field: "end")
+        }
+        return deal
+    }
+
+    /// About how many installs the deal would be pushed to now, by each way of delivering it.
+    ///
+    /// The counts are rounded. Estimates have no quota, so exact ones would show people coming and going.
+    package func estimatedAudienceSizes() throws -> [DealRoute: Int] {
+        let noAlertAreas = try connection.noAlertAreas.all()
+        var sizes: [DealRoute: Int] = [:]
+        for delivery in DealRoute.allCases {
+            var deal = draft
+            deal.kind = .deal(delivery)
+            sizes[delivery] = Funnel.rounded(try size(of: Audience(of: deal, shops: [shop], avoiding: noAlertAreas)))
+        }
+        return sizes
+    }
+
+    private func size(of audience: Audience) throws -> Int {
+        let matcher = AudienceMatcher([Announcement(number: 0, .newDeal, audience: audience)], at: now)
+        var count = 0
+        try connection.installs.forEachReachable(in: audience.areas, at: now) { install in
+            let matches =
+                audience.isVisible ? matcher.visibleMatches(for: install) : matcher.silentMatches(for: install)
+            if !matches.isEmpty { count += 1 }
+        }
+        return count
+    }
+
+    /// A reader's favourites are categories and retailers alike, so such a category would reach a rival's followers.
+    private func refuseRivalNames(in categories: [String]) throws {
+        var rivals = Set(try connection.shops.all().compactMap(\.story.publisher?.topic))
+        rivals.remove(shop.story.publisher?.topic ?? "")
+        if let name = categories.first(where: { rivals.contains($0.topic) }) {
+            throw FieldError("\(name.quoted) is the name of another retailer", field: "categories")
+        }
+    }
+}

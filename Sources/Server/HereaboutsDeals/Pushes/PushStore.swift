@@ -1,0 +1,210 @@
+import Foundation
+import HereaboutsStore
+
+/// The `pushes` table, which is both the outbox's queue and the record of what each install has been sent.
+///
+/// A push has a `due` time until it is settled. While it is being sent, that is when the sender's lease on it ends.
+/// `sent` is set if the push may have reached APNs, and so counts towards the install's caps.
+package struct PushStore {
+    /// A waiting push that more announcements may join.
+    struct Joinable {
+        let recipient: PushRecipient
+        let firstAnnouncement: Int
+        /// For a silent push, whether it brings no new deal so far.
+        let isRecallOnly: Bool
+    }
+
+    /// Queues new pushes many to a statement. Other writers are waiting, and a statement for each push would be a round
+    /// trip to PostgreSQL.
+    struct Inserter {
+        private static let pushesPerStatement = 200
+
+        fileprivate let connection: Connection
+        fileprivate let firstAnnouncement: Int
+        fileprivate let due: Date
+        fileprivate var values: [(any SQLValue)?] = []
+        fileprivate var count = 0
+
+        mutating func add(for recipient: PushRecipient, _ announcements: AnnouncementList) throws {
+            values += [recipient.installNumber, firstAnnouncement, recipient.isVisible, announcements, due]
+            count += 1
+            if count == Self.pushesPerStatement { try flush() }
+        }
+
+        /// Writes the pushes that have been added since the last statement.
+        mutating func flush() throws {
+            guard count > 0 else { return }
+            let rows = repeatElement("(?, ?, ?, ?, ?, 0, 'waiting', 0)", count: count).joined(separator: ", ")
+            try connection.execute(
+                """
+                INSERT INTO pushes (install, first, is_visible, announcements, due, repetition, state, attempts)
+                VALUES \(rows)
+                """, values: values)
+            values = []
+            count = 0
+        }
+    }
+
+    private static let isJoinable = "state = 'waiting' AND repetition = 0"
+    /// A push that APNs has asked to wait is not hurried.
+    private static let canBeReplanned = "\(isJoinable) AND attempts = 0"
+    private static let selectDue = """
+        SELECT \(InstallStore.columns), first, is_visible, repetition, announcements, state, attempts, story_id
+        FROM pushes JOIN installs ON number = install WHERE due <= ? ORDER BY due, install LIMIT ?
+        """
+
+    let connection: Connection
+
+    // MARK: Reading
+
+    func hasDue(at now: Date) throws -> Bool {
+        try connection.hasRow("SELECT 1 FROM pushes WHERE due <= ? LIMIT 1", [now])
+    }
+
+    /// The pushes that are due, the earliest first.
+    func due(at now: Date, limit: Int) throws -> [QueuedPush] {
+        try connection.rows(Self.selectDue, [now, limit], as: QueuedPush.init)
+    }
+
+    func sent(to install: Install, after time: Date) throws -> [SentPush] {
+        try connection.rows(
+            "SELECT sent, is_visible, story_id FROM pushes WHERE install = ? AND sent > ?", [install.number, time],
+            as: SentPush.init)
+    }
+
+    /// The deals that visible pushes have shown on an install's screen, or may have, each with its first time.
+    func shownDeals(installID: String, after time: Date) throws -> [InstallRegistry.PushedDeal] {
+        try connection.rows(
+            """
+            SELECT story_id, MIN(sent) AS first_sent FROM pushes
+            WHERE install = (SELECT number FROM installs WHERE id = ?)
+            AND state IN ('accepted', 'unknown') AND is_visible = 1 AND sent > ? GROUP BY story_id
+            """, [installID, time]
+        ) { row in InstallRegistry.PushedDeal(dealID: row.text("story_id"), sent: row.date("first_sent")) }
+    }
+
+    func unsettledAnnouncements(ofInstall number: Int) throws -> [AnnouncementList] {
+        let query = "SELECT announcements FROM pushes WHERE install = ? AND due IS NOT NULL"
+        return try connection.texts(query, [number]).map(AnnouncementList.init(stored:))
+    }
+
+    func joinable() throws -> [PushRecipient: Joinable] {
+        var pushes: [PushRecipient: Joinable] = [:]
+        let query =
+            "SELECT install, is_visible, first, story_id FROM pushes WHERE due IS NOT NULL AND \(Self.isJoinable)"
+        try connection.forEach(query) { row in
+            let recipient = PushRecipient(installNumber: row.int("install"), isVisible: row.bool("is_visible"))
+            pushes[recipient] = Joinable(
+                recipient: recipient, firstAnnouncement: row.int("first"),
+                isRecallOnly: row.optionalText("story_id") != nil)
+        }
+        return pushes
+    }
+
+    // MARK: Queueing
+
+    func inserter(firstAnnouncement: Int, due: Date) -> Inserter {
+        Inserter(connection: connection, firstAnnouncement: firstAnnouncement, due: due)
+    }
+
+    func append(_ announcements: AnnouncementList, to push: Joinable) throws {
+        try connection.execute(
+            """
+            UPDATE pushes SET announcements = announcements || ?
+            WHERE install = ? AND first = ? AND is_visible = ? AND repetition = 0
+            """, announcements, push.recipient.installNumber, push.firstAnnouncement, push.recipient.isVisible)
+    }
+
+    /// Queues another copy of a push that got no answer.
+    func insertRepeat(of push: QueuedPush, due: Date) throws {
+        try connection.execute(
+            """
+            INSERT INTO pushes (install, first, is_visible, repetition, announcements, state, due, attempts, story_id)
+            VALUES (?, ?, ?, ?, ?, 'waiting', ?, 0, ?)
+            """,
+            push.install.number, push.firstAnnouncement, push.isVisible, push.repetition + 1, push.announcements, due,
+            push.dealID)
+    }
+
+    /// Stores a push's new state, with its `dealID` and `attempts`.
+    ///
+    /// - Parameter leaseEnd: Changes the row only if it is still held under this lease. Nil changes it in any case.
+    /// - Returns: False if the row was not changed.
+    func update(_ push: QueuedPush, to state: PushState, due: Date?, sent: Date?, leaseEnd: Date?) throws -> Bool {
+        try connection.execute(
+            """
+            UPDATE pushes SET state = ?, due = ?, sent = ?, story_id = ?, attempts = ?
+            WHERE install = ? AND first = ? AND is_visible = ? AND repetition = ? AND due = COALESCE(?, due)
+            """,
+            state.rawValue, due, sent, push.dealID, push.attempts,
+            push.install.number, push.firstAnnouncement, push.isVisible, push.repetition, leaseEnd) > 0
+    }
+
+    // MARK: Making waiting pushes due, so that they are planned again
+
+    func replan(_ push: Joinable, at now: Date) throws {
+        try connection.execute(
+            """
+            UPDATE pushes SET due = ?
+            WHERE install = ? AND first = ? AND is_visible = ? AND repetition = 0 AND attempts = 0
+            """, now, push.recipient.installNumber, push.firstAnnouncement, push.recipient.isVisible)
+    }
+
+    func replan(ofInstall number: Int, at now: Date) throws {
+        try connection.execute(
+            "UPDATE pushes SET due = ? WHERE install = ? AND due > ? AND \(Self.canBeReplanned)", now, number, now)
+    }
+
+    func replanVisible(at now: Date) throws {
+        try connection.execute(
+            "UPDATE pushes SET due = ? WHERE is_visible = 1 AND due > ? AND \(Self.canBeReplanned)", now, now)
+    }
+
+    // MARK: Upkeep
+
+    /// Settles every push that is waiting or being sent, as one whose outcome is unknown.
+    package func abandonUnsettled() throws {
+        try connection.execute(
+            "UPDATE pushes SET state = ?, due = NULL WHERE due IS NOT NULL", PushState.unknown.rawValue)
+    }
+
+    func transfer(fromInstall old: Int, to new: Int) throws {
+        try connection.execute("UPDATE pushes SET install = ? WHERE install = ?", new, old)
+    }
+
+    func deleteAll(ofInstall number: Int) throws {
+        try connection.execute("DELETE FROM pushes WHERE install = ?", number)
+    }
+
+    /// Makes every waiting push due, and moves sendings in what is now the future back to the present.
+    func moveTimesBack(to now: Date) throws {
+        try connection.execute("UPDATE pushes SET due = ? WHERE due > ? AND state = 'waiting'", now, now)
+        try connection.execute("UPDATE pushes SET sent = ? WHERE sent > ?", now, now)
+    }
+}
+
+extension Connection {
+    package var pushes: PushStore { PushStore(connection: self) }
+}
+
+extension QueuedPush {
+    fileprivate init(_ row: Row) {
+        self.init(
+            install: Install(row), isVisible: row.bool("is_visible"), firstAnnouncement: row.int("first"),
+            announcements: AnnouncementList(stored: row.text("announcements")), repetition: row.int("repetition"),
+            attempts: row.int("attempts"), wasAbandoned: row.text("state") == PushState.sending.rawValue,
+            dealID: row.optionalText("story_id"))
+    }
+}
+
+extension SentPush {
+    fileprivate init(_ row: Row) {
+        time = row.date("sent")
+        let dealID = row.optionalText("story_id")
+        if row.bool("is_visible") {
+            kind = .visible(dealID: dealID)
+        } else {
+            kind = dealID == nil ? .silent : .recallOnly
+        }
+    }
+}

@@ -1,0 +1,97 @@
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// A retailer's place, from which deals are posted, with the limits that an editor has set on those deals.
+package struct Shop: JSONConvertible {
+    private static let largestOwnRadiusMeters = 500.0
+    private static let dailyDealLimits = 0...1000
+    private static let priorities = -1000...1000
+    private static let dealRadiusLimits = 100...Story.largestRadiusMeters
+    private static let defaultDailyDeals = 2
+    private static let defaultLargestRadiusMeters = 1000.0
+    private static let defaultDeliveries: [DealRoute] = [.freshFix, .cachedFix]
+
+    /// The shop in the form in which tiles list it. The title is its name, and the publisher is the retailer.
+    let story: Story
+    /// The id of the account that may post the shop's deals, or empty if there is none.
+    package var owner: String
+    /// How many deals a retailer may post from the shop in 24 hours.
+    let dailyDeals: Int
+    /// The largest radius that a retailer may give a deal.
+    let largestRadiusMeters: Double
+    /// The ways in which the shop's deals may reach phones.
+    let deliveries: [DealRoute]
+    /// The priority of the shop's deals. A retailer cannot choose it.
+    let priority: Int
+
+    package init(_ fields: JSONFields, id: String) throws(FieldError) {
+        let name = try fields.required("title", .string).trimmed
+        let area = try Place(fields, defaultID: id).area
+        guard area.polygons.isEmpty, area.bounds.radiusMeters <= Self.largestOwnRadiusMeters else {
+            throw FieldError("a shop is a circle of \(Int(Self.largestOwnRadiusMeters)) m or less", field: "radius")
+        }
+        let publisher = try Self.text("publisher", in: fields) ?? name
+        var story = Story(id: id, title: name, publisher: publisher, places: [Place(id: id, area: area)])
+        story.kind = .shop
+        story.city = try Self.text("city", in: fields)
+        try story.checkLimits(namingPlaces: false)
+        self.story = story
+
+        owner = try Self.text("owner", in: fields)?.printable ?? ""
+        deliveries = try fields.optional("routes", .list(of: .choice)) ?? Self.defaultDeliveries
+        dailyDeals = try fields.optional("daily_deals", .integer(in: Self.dailyDealLimits)) ?? Self.defaultDailyDeals
+        priority = try fields.optional("priority", .integer(in: Self.priorities)) ?? 0
+        largestRadiusMeters =
+            try fields.optional("largest_radius", .number(in: Self.dealRadiusLimits)) ?? Self.defaultLargestRadiusMeters
+    }
+
+    package var id: String { story.id }
+    package var name: String { story.title }
+
+    /// The ground that counts as inside the shop.
+    var circle: GeoCircle { story.places[0].area.bounds }
+
+    /// Whether someone may see the shop and post from it.
+    ///
+    /// - Parameter retailerID: Nil for the newsroom, which may use every shop.
+    package func isOpen(toRetailer retailerID: String?) -> Bool { retailerID == nil || retailerID == owner }
+
+    package var json: JSONValue {
+        story.places[0].circleJSON + [
+            "id": id, "title": name, "publisher": story.publisher, "city": story.city, "owner": owner,
+            "daily_deals": dailyDeals, "largest_radius": largestRadiusMeters, "routes": deliveries.map(\.rawValue),
+            "priority": priority,
+        ]
+    }
+
+    /// A deal with whatever has changed in its shop. What an editor gave the deal in place of the shop's own stays.
+    ///
+    /// - Parameter old: The shop before the change.
+    func applyingChanges(since old: Shop, to deal: Story) -> Story {
+        var deal = deal
+        if deal.publisher == old.story.publisher { deal.publisher = story.publisher }
+        if deal.city == old.story.city { deal.city = story.city }
+        if deal.priority == old.priority { deal.priority = priority }
+        for (index, place) in deal.places.enumerated() where place.area.polygons.isEmpty {
+            guard place.area.bounds.center == old.circle.center else { continue }
+            var radius = place.area.bounds.radiusMeters
+            if deal.kind.route == .presence {
+                radius = circle.radiusMeters
+            } else if radius <= old.largestRadiusMeters {
+                radius = min(radius, largestRadiusMeters)
+            }
+            deal.places[index].area = Area(GeoCircle(center: circle.center, radiusMeters: radius))
+        }
+        return deal
+    }
+
+    /// Nil if the member is missing or blank.
+    private static func text(_ name: String, in fields: JSONFields) throws(FieldError) -> String? {
+        guard let text = try fields.optional(name, .string)?.trimmed, !text.isEmpty else { return nil }
+        return text
+    }
+}

@@ -1,0 +1,85 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsStories
+import HereaboutsText
+
+/// What an import reads: uploaded files, or something on the web. Its JSON is a stored format.
+package enum ImportInput: Sendable, JSONConvertible {
+    package struct File: Sendable {
+        let name: String
+        let byteCount: Int
+
+        package init(name: String, byteCount: Int) {
+            self.name = name
+            self.byteCount = byteCount
+        }
+    }
+
+    case files([File])
+    /// Any file that could be uploaded, such as a feed.
+    case address(URL)
+    /// A WordPress site, which is read through its REST API.
+    case wordPress(URL)
+
+    package static let mostFiles = 10
+    private static let longestFileName = 200
+
+    package init(_ fields: JSONFields) throws {
+        guard fields.has("url") else {
+            self = .files(try Self.files(in: fields))
+            return
+        }
+        let url = try fields.required("url", .webAddress)
+        guard url.user == nil else { throw FieldError("the address must not hold a password", field: "url") }
+        let isWordPress = try fields.optional("wordpress", .bool) ?? false
+        self = isWordPress ? .wordPress(url) : .address(url)
+    }
+
+    /// Nil for files.
+    var url: URL? {
+        switch self {
+        case .files: nil
+        case .address(let url), .wordPress(let url): url
+        }
+    }
+
+    package var json: JSONValue {
+        switch self {
+        case .files(let files): ["files": files.map { ["name": $0.name, "size": $0.byteCount] as JSONValue }]
+        case .address(let url): ["url": url.absoluteString]
+        case .wordPress(let url): ["url": url.absoluteString, "wordpress": true]
+        }
+    }
+
+    /// Downloads and reads what is on the web. Nil for files.
+    package func fetch(with fetcher: SourceFetcher, _ options: ImportOptions) throws(InputError) -> Records? {
+        switch self {
+        case .files: nil
+        case .address(let url): try Records(name: url.absoluteString, data: fetcher.body(of: url), options: options)
+        case .wordPress(let url): try WordPressSite(url, fetcher: fetcher).posts(since: options.since).records
+        }
+    }
+
+    private static func files(in fields: JSONFields) throws -> [File] {
+        let files = try fields.each("files") { _, file throws(FieldError) in
+            let name = try file.required("name", .string).printable.prefix(longestFileName)
+            return File(name: String(name), byteCount: try file.required("size", .integer(in: 0...Int.largestInJSON)))
+        }
+        guard (1...mostFiles).contains(files.count) else {
+            throw FieldError("choose 1 to \(mostFiles) files", field: "files")
+        }
+        guard files.map(\.byteCount).reduce(0, +) <= Records.largestBytes else { throw IngestError.filesTooLarge }
+        return files
+    }
+}
+
+extension String {
+    /// The name by which a story's origin knows the file or the site that this text names.
+    ///
+    /// It is a site's address, or a file's name without its folder or the " (2)" that a browser adds.
+    package var sourceName: String {
+        if hasPrefix("http://") || hasPrefix("https://") { return replacing(/\/+$/, with: "") }
+        let fileName = String(split(separator: "/").last ?? "")
+        return fileName.replacing(/\s?\(\d+\)(?=\.\w+$)/, with: "").printable
+    }
+}

@@ -1,0 +1,83 @@
+import Foundation
+import HereaboutsFetch
+import HereaboutsStories
+import HereaboutsText
+import Synchronization
+
+/// Fetches from a feed or a site that is being imported, and retries after a failure that may pass.
+package final class SourceFetcher: Sendable {
+    private static let mostTries = 4
+    /// An import holds up the others while it waits, so it gives up on a site that asks for a longer wait.
+    private static let longestWaitSeconds = 120.0
+    private static let keptHeaders = ["x-wp-total", "x-wp-totalpages", "retry-after"]
+    /// How much of a site's own error message is repeated to the editor, in characters.
+    private static let longestQuote = 300
+
+    private let fetcher: Fetcher
+    private let lastRequestedWait = Mutex<TimeInterval?>(nil)
+
+    /// - Parameter contact: Where the site's operator can learn who is asking. It goes in the User-Agent header.
+    package init(allowsPrivateAddresses: Bool, contact: String = "") {
+        var fetcher = Fetcher()
+        fetcher.allowsPrivateAddresses = allowsPrivateAddresses
+        if !contact.isEmpty { fetcher.userAgent += " (+\(contact.filter { $0.isASCII && $0 != ")" }))" }
+        self.fetcher = fetcher
+    }
+
+    convenience init(_ settings: SiteSettings) {
+        let contact = settings.address.isEmpty ? settings.geocoderContact : settings.address
+        self.init(allowsPrivateAddresses: settings.allowsPrivateFetches, contact: contact)
+    }
+
+    /// How long the site asked to be left alone, if a fetch gave up on it.
+    var requestedWaitSeconds: TimeInterval? { lastRequestedWait.withLock { $0 } }
+
+    /// Throws unless the status is 200.
+    func body(of url: URL) throws(InputError) -> Data {
+        let answer = try answer(from: url, named: url)
+        guard answer.status == 200 else { throw Self.error(for: answer, from: url) }
+        return answer.body
+    }
+
+    /// The answer to the last try, whatever its status. The wait between tries doubles from one second.
+    ///
+    /// - Parameter name: What an error calls the source.
+    func answer(from url: URL, named name: URL) throws(InputError) -> Fetcher.Answer {
+        var tryCount = 0
+        while true {
+            tryCount += 1
+            var waitSeconds = pow(2, Double(tryCount - 1))
+            do {
+                let answer = try fetcher.fetch(url, keeping: Self.keptHeaders)
+                let isOverloaded = answer.status == 429 || answer.status >= 500
+                guard isOverloaded else { return answer }
+                waitSeconds = max(answer.retryAfter ?? 0, waitSeconds)
+                guard tryCount < Self.mostTries, waitSeconds <= Self.longestWaitSeconds else {
+                    lastRequestedWait.withLock { $0 = answer.retryAfter }
+                    return answer
+                }
+            } catch {
+                // A time-out has taken a minute already, so it gets only one more try.
+                guard error.isTransient, tryCount == 1 else {
+                    throw InputError(file: name.absoluteString, "it could not be fetched: \(error)")
+                }
+            }
+            Thread.sleep(forTimeInterval: waitSeconds)
+        }
+    }
+
+    /// Describes an answer with a bad status. It quotes the site's own message, if it gives one as WordPress does.
+    static func error(for answer: Fetcher.Answer, from name: URL) -> InputError {
+        var message = "it answered with the status \(answer.status)"
+        if let words = answer.json?["message"]?.text { message += ": \"\(words.prefix(longestQuote).printable)\"" }
+        if let seconds = answer.retryAfter, seconds > 0 {
+            message += ". It asks to be left alone for \(Int(seconds)) s"
+        }
+        return InputError(file: name.absoluteString, message)
+    }
+}
+
+extension Fetcher.Answer {
+    /// Nil if the body is not JSON.
+    var json: JSONValue? { try? JSONValue(body) }
+}

@@ -1,0 +1,49 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsStories
+import HereaboutsText
+
+/// A feed or a WordPress site that is imported again on a schedule, by ``FollowJob``.
+package struct Follow: JSONConvertible {
+    /// How far a WordPress site has been read, so that the next fetch need ask only for what has changed.
+    struct Checkpoint: JSONConvertible {
+        let lastFetch: Date
+        let lastFullFetch: Date
+        /// How many posts the site had.
+        let postCount: Int
+
+        var json: JSONValue { ["fetched": lastFetch, "fetched_whole": lastFullFetch, "total": postCount] }
+    }
+
+    /// The intervals that an editor may choose, in minutes: from five minutes to thirty days.
+    package static let allowedMinutes = 5...43_200
+    private static let mostFollows = 100
+
+    let id: String
+    let input: ImportInput
+    let options: ImportOptions
+    /// The interval between fetches.
+    let minutes: Int
+    let due: Date
+    /// The counts or the failure of the last fetch, for the editor's page. It holds the checkpoint too.
+    let lastOutcome: JSONValue
+    /// Nil unless the next fetch can start from it.
+    let checkpoint: Checkpoint?
+
+    /// Throws if a site may not follow that many sources.
+    package static func checkLimit(count: Int) throws(FieldError) {
+        guard count <= mostFollows else { throw FieldError("the limit is \(mostFollows) followed sites") }
+    }
+
+    package var json: JSONValue {
+        input.json + ["id": id, "options": options, "minutes": minutes, "due": due, "outcome": lastOutcome]
+    }
+}
+
+extension Follow.Checkpoint {
+    init(_ fields: JSONFields) throws(FieldError) {
+        lastFetch = try fields.required("fetched", .time)
+        lastFullFetch = try fields.required("fetched_whole", .time)
+        postCount = try fields.required("total", .integer(in: 0...Int.largestInJSON))
+    }
+}

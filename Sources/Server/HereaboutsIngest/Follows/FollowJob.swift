@@ -1,0 +1,98 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsSite
+import HereaboutsStories
+import HereaboutsText
+
+/// Fetches and imports the followed sites as they fall due. A background job calls ``fetchOneThatIsDue()``.
+package struct FollowJob: Sendable {
+    private struct Fetched {
+        let records: Records?
+        /// Nil for anything but a WordPress site.
+        var checkpoint: Follow.Checkpoint?
+    }
+
+    /// How often a WordPress site is read whole, although nothing shows that a post has gone.
+    private static let fullFetchIntervalSeconds = Seconds.perDay
+    /// The longest that a site may ask to be left alone.
+    private static let longestRequestedWaitSeconds = Seconds.perDay
+
+    private let site: Site
+
+    package init(site: Site) {
+        self.site = site
+    }
+
+    /// A failure of the site or of its import is not thrown, but recorded for the editor's page.
+    package func fetchOneThatIsDue() throws {
+        let now = site.now()
+        guard let follow = try site.database.read({ try $0.follows.firstDue(at: now) }),
+            let settings = try claim(follow, at: now)
+        else { return }
+
+        let fetcher = SourceFetcher(settings)
+        var outcome: JSONValue
+        var checkpoint = follow.checkpoint
+        do {
+            let fetched = try fetch(follow, with: fetcher, at: now)
+            let report = try runImport(of: fetched.records, for: follow)
+            outcome = report.counts
+            // While withdrawals wait for an editor, each fetch must be a full one, so that it goes on saying so.
+            checkpoint = report.missing == 0 ? fetched.checkpoint : nil
+        } catch {
+            outcome = ["failure": "\(error)"]
+        }
+
+        try site.database.write { connection in
+            if let seconds = fetcher.requestedWaitSeconds {
+                let due = now + min(seconds, Self.longestRequestedWaitSeconds)
+                try connection.follows.postpone(id: follow.id, until: due)
+            }
+            try connection.follows.setOutcome(outcome, checkpoint: checkpoint, of: follow.id, at: now)
+        }
+    }
+
+    /// Sets the next time before the fetch, so that one which fails, or kills the server, is not tried again at once.
+    ///
+    /// - Returns: The site's settings, or nil if another node has taken the fetch.
+    private func claim(_ follow: Follow, at now: Date) throws -> SiteSettings? {
+        let minutes = max(follow.minutes, Follow.allowedMinutes.lowerBound)
+        let nextDue = now + Double(minutes) * Seconds.perMinute
+        return try site.database.write { connection in
+            guard try connection.follows.claim(id: follow.id, at: now, nextDue: nextDue) else { return nil }
+            return try connection.site.settings()
+        }
+    }
+
+    private func fetch(_ follow: Follow, with fetcher: SourceFetcher, at now: Date) throws -> Fetched {
+        guard case .wordPress(let url) = follow.input else {
+            return Fetched(records: try follow.input.fetch(with: fetcher, follow.options))
+        }
+        let wordPress = WordPressSite(url, fetcher: fetcher)
+        let since = follow.options.since
+
+        if let last = follow.checkpoint, (0..<Self.fullFetchIntervalSeconds).contains(now.since(last.lastFullFetch)) {
+            let changed = try wordPress.posts(since: since, modifiedSince: last.lastFetch)
+            let expectedCount = last.postCount + changed.publicationDates.count { $0 > last.lastFetch }
+            // Any other count shows that a post has gone, and only a full fetch can tell which.
+            if try (wordPress.postCount(since: since) ?? expectedCount) == expectedCount {
+                let next = Follow.Checkpoint(
+                    lastFetch: now, lastFullFetch: last.lastFullFetch, postCount: expectedCount)
+                return Fetched(records: changed.records, checkpoint: next)
+            }
+        }
+        let all = try wordPress.posts(since: since)
+        let next = Follow.Checkpoint(lastFetch: now, lastFullFetch: now, postCount: all.total)
+        return Fetched(records: all.records, checkpoint: next)
+    }
+
+    private func runImport(of records: Records?, for follow: Follow) throws -> ImportReport {
+        let importer = Importer(records.map { [$0] } ?? [], options: follow.options)
+        importer.isScheduled = true
+        return try site.edit(as: Change.Label(.import, by: "the schedule")) { edit in
+            let report = try importer.run(edit)
+            try edit.record(report, of: follow.input, options: follow.options)
+            return report
+        }
+    }
+}

@@ -1,0 +1,93 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsSite
+import HereaboutsStories
+import HereaboutsText
+
+/// Finds what an editor has typed into the search box of a map. It asks the geocoder only about what is not known.
+package struct AddressSearch: Sendable {
+    package struct Result: JSONConvertible {
+        let candidates: [AddressCandidate]
+        /// The credit that the geocoder's data asks for. Nil if it asks for none, or the text was a position.
+        var credit: String?
+
+        package var json: JSONValue { ["candidates": candidates, "credit": credit] }
+    }
+
+    /// Longer text is not tried as a position.
+    private static let longestPositionBytes = 2000
+    /// How long a search that found nothing is not repeated.
+    private static let missSeconds = Seconds.perDay
+    private static let longestWaitForTurnSeconds = 5.0
+
+    private let site: Site
+    private let state: GeocoderState
+
+    package init(site: Site, state: GeocoderState) {
+        self.site = site
+        self.state = state
+    }
+
+    /// - Parameter text: An address, or a position in any form that an import takes.
+    package func search(_ text: String) throws -> Result {
+        if let point = Self.position(in: text) {
+            return Result(candidates: [AddressCandidate(point: point, label: text)])
+        }
+        guard let address = Address(street: text) else {
+            throw FieldError("type an address, or coordinates", field: "query")
+        }
+        let settings = try site.database.read { try $0.site.settings() }
+        var candidates = try rememberedCandidates(for: address)
+        if candidates.isEmpty { candidates = try askGeocoder(about: address, settings) }
+        return Result(candidates: candidates, credit: settings.geocoderCredit)
+    }
+
+    private static func position(in text: String) -> Coordinate? {
+        guard text.utf8.count <= longestPositionBytes else { return nil }
+        guard case .point(let point)? = try? Position.shapes(in: text).first, point.isValid else { return nil }
+        return point
+    }
+
+    /// Where a person has put the address before, and then what the geocoder has said of it before.
+    private func rememberedCandidates(for address: Address) throws -> [AddressCandidate] {
+        try site.database.read { connection in
+            var candidates = try connection.geocodes.answer(about: address.key)?.candidates ?? []
+            if let point = try connection.reviewRows.positionPlacedByHand(for: address.key) {
+                candidates.insert(AddressCandidate(point: point, label: address.line + " (placed by hand)"), at: 0)
+            }
+            return candidates
+        }
+    }
+
+    private func askGeocoder(about address: Address, _ settings: SiteSettings) throws -> [AddressCandidate] {
+        guard let geocoder = settings.chosenGeocoder else { throw IngestError.noGeocoder }
+        state.adopt(settings)
+        if let missTime = state.timeOfMiss(of: address.key), site.now().since(missTime) < Self.missSeconds { return [] }
+        if settings.usesPublicNominatim, try !site.database.holdsLease(on: GeocodingJob.leaseName) {
+            throw IngestError.geocoderUsedByAnotherNode
+        }
+        guard state.waitForTurn(at: geocoder, upToSeconds: Self.longestWaitForTurnSeconds) else {
+            throw IngestError.geocoderBusy
+        }
+
+        let answer: GeocoderAnswer
+        do throws(GeocoderError) {
+            answer = try geocoder.search(address.completed(withTown: settings.homeName))
+        } catch {
+            if let seconds = error.restSeconds { state.pauseQueue(forSeconds: seconds, after: error) }
+            throw IngestError.geocoderFailed(cause: error.cause)
+        }
+        if let doubt = answer.doubt {
+            throw FieldError(doubt.explanation.replacing("its address", with: "this"), field: "query")
+        }
+
+        if answer.candidates.isEmpty {
+            state.recordMiss(of: address.key, at: site.now())
+        } else {
+            // The editor has their answer whether or not it can be cached.
+            try? site.database.write { try $0.geocodes.cache(answer, about: address) }
+        }
+        return answer.candidates
+    }
+}

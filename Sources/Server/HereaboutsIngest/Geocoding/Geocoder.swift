@@ -1,0 +1,54 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsStories
+
+/// A service that finds the positions of addresses. ``GeocodingJob`` uses whichever an admin has chosen.
+protocol Geocoder {
+    /// How many addresses one request may hold.
+    var batchSize: Int { get }
+
+    /// The least time from one request to the next.
+    ///
+    /// - Parameter isRoutine: Whether the work is scheduled, or has run for over a day. A service may allow that less.
+    func pauseSeconds(isRoutine: Bool) -> TimeInterval
+
+    /// Makes one request for a batch. It gives an answer for each address, or nil where none came.
+    func lookUp(_ addresses: [Address]) throws(GeocoderError) -> [GeocoderAnswer?]
+
+    /// Makes one request for someone who is waiting.
+    func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer
+}
+
+/// That a geocoder gave no answer. The words never quote an address.
+struct GeocoderError: Error {
+    let cause: String
+    /// How long the service asked to be left alone. Nil if it did not ask.
+    var restSeconds: TimeInterval?
+    /// Whether the service refused this one request, and may well take another.
+    var isAboutRequest = false
+}
+
+extension SiteSettings {
+    /// Nil until an admin has chosen one.
+    var chosenGeocoder: (any Geocoder)? {
+        switch geocoder {
+        case .none: nil
+        case .nominatim: NominatimGeocoder(settings: self)
+        case .census: CensusGeocoder(settings: self)
+        }
+    }
+}
+
+extension Address {
+    /// The address with the site's home town, if it names no town itself.
+    ///
+    /// - Parameter homeName: Such as "Philadelphia, PA", or empty if the site has none.
+    func completed(withTown homeName: String) -> Address {
+        // The town is split into its city and state by parsing it as the end of an address.
+        guard !hasTown, !homeName.isEmpty, let home = Address(street: "1 Any St, " + homeName) else { return self }
+        var address = self
+        address.city = home.city
+        if state.isEmpty { address.state = home.state }
+        return address
+    }
+}

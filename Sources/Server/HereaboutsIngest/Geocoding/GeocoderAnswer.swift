@@ -1,0 +1,92 @@
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// Somewhere that an address may be.
+package struct AddressCandidate: Sendable, JSONConvertible {
+    /// How well the position fits the address that was asked about.
+    enum Fit: String, CaseIterable, Sendable {
+        case exact
+        /// A building, but perhaps not the one that was meant.
+        case loose
+        /// A town, a district or a whole street.
+        case coarse
+    }
+
+    /// The most characters of a geocoder's label that are kept.
+    static let longestLabel = 300
+    /// The most candidates that are taken from one answer.
+    static let mostPerAnswer = 5
+
+    let point: Coordinate
+    let label: String
+    var fit = Fit.exact
+
+    package var json: JSONValue {
+        ["lat": point.latitude, "lon": point.longitude, "label": label, "fit": fit.rawValue]
+    }
+}
+
+/// What a geocoder said about one address. Its JSON is a stored format.
+struct GeocoderAnswer: Sendable, JSONConvertible {
+    /// Whether an answer can be used without a person's looking at it.
+    enum Verdict {
+        case found(Coordinate)
+        case doubtful(Doubt)
+    }
+
+    /// Candidates within this distance are one place, as a shop, its building and its door are.
+    private static let samePlaceMeters = 150.0
+
+    /// The best first.
+    let candidates: [AddressCandidate]
+    /// Whether the geocoder says that there are several matches, and not where. Only the Census's does.
+    let isTie: Bool
+    /// Why there are no candidates, if it is not that the geocoder found none.
+    let doubt: Doubt?
+
+    init(candidates: [AddressCandidate] = [], isTie: Bool = false, doubt: Doubt? = nil) {
+        self.candidates = candidates.filter(\.point.isValid)
+        self.isTie = isTie
+        self.doubt = doubt
+    }
+
+    init(_ fields: JSONFields) throws(FieldError) {
+        doubt = try fields.optional("doubt", .choice)
+        isTie = try fields.optional("tie", .bool) ?? false
+        candidates = try fields.each("candidates") { _, candidate throws(FieldError) in
+            AddressCandidate(
+                point: try Place(candidate, defaultID: "").area.bounds.center,
+                label: try candidate.required("label", .string), fit: try candidate.required("fit", .choice))
+        }
+    }
+
+    var json: JSONValue { ["candidates": candidates, "tie": isTie, "doubt": doubt?.rawValue] }
+
+    /// Candidates outside the neighbourhood are ignored.
+    func verdict(in neighborhood: Neighborhood) -> Verdict {
+        if let doubt { return .doubtful(doubt) }
+        let nearby = candidates.filter { neighborhood.holds($0.point) }
+        guard let best = nearby.first else {
+            if isTie { return .doubtful(.severalMatches) }
+            return .doubtful(candidates.isEmpty ? .noMatch : .far)
+        }
+        if best.fit == .coarse { return .doubtful(.townCenter) }
+
+        let hasRival = nearby.contains { $0.fit != .coarse && $0.point.distance(to: best.point) > Self.samePlaceMeters }
+        if hasRival || isTie || best.fit == .loose { return .doubtful(.severalMatches) }
+        return .found(best.point)
+    }
+}
+
+extension Neighborhood {
+    /// Where a site's addresses are expected to be: in its home area, or else near the stories that it has.
+    init(of settings: SiteSettings, in connection: Connection) throws {
+        let centers = settings.home == nil ? try connection.storyMatches.sampleOfCenters() : []
+        self.init(home: settings.home, known: centers, points: centers)
+    }
+}

@@ -1,0 +1,77 @@
+import Foundation
+import HereaboutsFetch
+import HereaboutsStories
+
+/// Makes the HTTP requests of a ``Geocoder``, and turns their failures into ``GeocoderError``.
+struct GeocoderClient {
+    /// The parameters of a query, in order. One whose value is nil is left out.
+    typealias Query = KeyValuePairs<String, String?>
+
+    private static let searchTimeoutSeconds = 20.0
+    private static let batchTimeoutSeconds = 10 * Seconds.perMinute
+    private static let largestAnswerBytes = 8 << 20
+    /// How long to rest after a status, if the service does not say. Asking again soon after a ban would lengthen it.
+    private static let restSecondsByStatus = [403: Seconds.perHour, 429: Seconds.perMinute]
+    /// The statuses that find fault with one request.
+    private static let badRequestStatuses: Set = [400, 413, 414, 422]
+
+    private let baseAddress: String
+    private let siteName: String
+
+    /// - Parameter defaultAddress: The server to ask if the settings name none.
+    init(_ settings: SiteSettings, defaultAddress: String) {
+        baseAddress = settings.geocoderURL.isEmpty ? defaultAddress : settings.geocoderURL
+        siteName = settings.name
+    }
+
+    func get(_ path: String, _ query: Query) throws(GeocoderError) -> Fetcher.Answer {
+        try fetch(url(path, query), posting: nil, timeoutSeconds: Self.searchTimeoutSeconds)
+    }
+
+    func post(_ body: Data, ofType type: String, to path: String) throws(GeocoderError) -> Fetcher.Answer {
+        try fetch(url(path, [:]), posting: (type, body), timeoutSeconds: Self.batchTimeoutSeconds)
+    }
+
+    /// Any query in the admin's address, such as an API key, is kept.
+    private func url(_ path: String, _ query: Query) throws(GeocoderError) -> URL {
+        let invalid = GeocoderError(cause: "its address is not valid")
+        guard let endpoint = URL(string: baseAddress)?.appendingPathComponent(path),
+            var components = URLComponents(url: endpoint, resolvingAgainstBaseURL: false)
+        else { throw invalid }
+
+        var pairs = components.percentEncodedQuery.map { [$0] } ?? []
+        for case (let name, let value?) in query { pairs.append("\(name)=\(value.percentEncoded)") }
+        components.percentEncodedQuery = pairs.isEmpty ? nil : pairs.joined(separator: "&")
+        guard let url = components.url else { throw invalid }
+        return url
+    }
+
+    private func fetch(_ url: URL, posting form: (type: String, body: Data)?, timeoutSeconds: TimeInterval)
+        throws(GeocoderError) -> Fetcher.Answer
+    {
+        var fetcher = Fetcher()
+        // An admin named the server, so it may be a private one.
+        fetcher.allowsPrivateAddresses = true
+        fetcher.seconds = timeoutSeconds
+        fetcher.largestBytes = Self.largestAnswerBytes
+        fetcher.userAgent += " (\(String(siteName.unicodeScalars.filter { $0.isASCII && $0 != ")" })))"
+
+        let answer: Fetcher.Answer
+        do {
+            answer = try fetcher.fetch(url, posting: form, keeping: ["retry-after"])
+        } catch {
+            throw GeocoderError(cause: error.description)
+        }
+        guard answer.status == 200 else { throw Self.error(for: answer) }
+        return answer
+    }
+
+    private static func error(for answer: Fetcher.Answer) -> GeocoderError {
+        var restSeconds = restSecondsByStatus[answer.status]
+        // A date that has passed, by a clock that differs from ours, is no licence to ask again at once.
+        if let requested = answer.retryAfter, requested > 0 { restSeconds = requested }
+        return GeocoderError(
+            cause: "it answered with the status \(answer.status)", restSeconds: restSeconds,
+            isAboutRequest: badRequestStatuses.contains(answer.status))
+    }
+}

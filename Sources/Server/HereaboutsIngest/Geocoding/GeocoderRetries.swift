@@ -1,0 +1,86 @@
+import Foundation
+
+/// Decides what follows when a geocoder fails: how long the queue waits, how large its next batch is, and when an
+/// address is given up.
+///
+/// ``GeocodingJob`` keeps one. It has no clock and no database. An address is known by its subject, which is its
+/// normalised form.
+struct GeocoderRetries {
+    /// What follows from a failed request.
+    struct Consequence {
+        /// How long the queue must wait. Zero if it may go on at once.
+        let waitSeconds: TimeInterval
+        /// The addresses that have had their last try.
+        let exhausted: [String]
+    }
+
+    private struct Tries {
+        var count = 0
+        /// How many requests had succeeded when the address first failed.
+        let earlierSuccesses: Int
+    }
+
+    private static let mostTries = 3
+    /// While the service answers nothing else either, it is likelier to be at fault than the address is. One address
+    /// takes five minutes over these tries.
+    private static let mostTriesDuringOutage = 6
+    /// So many refusals with no success between may be about the settings, so the queue waits as it does for an outage.
+    private static let mostRefusalsInARow = 10
+    private static let firstWaitSeconds = 10.0
+    private static let longestWaitSeconds = 1800.0
+
+    /// The most addresses for the next request. It is halved after a failure, in case one address is the cause, and
+    /// doubled after a success.
+    private(set) var batchLimit = Int.max
+    private var successes = 0
+    private var refusalsInARow = 0
+    private var nextWaitSeconds = firstWaitSeconds
+    private var triesBySubject: [String: Tries] = [:]
+
+    /// Records an answer. Of the addresses that it left out, returns those that have had their last try.
+    mutating func recordAnswer(toBatchOf size: Int, leavingOut missing: [String]) -> [String] {
+        // An answer that lacks half of its rows was cut short, which says nothing against those rows.
+        let wasCutShort = 2 * missing.count >= size
+        let exhausted = wasCutShort ? [] : countTry(of: missing, isTheirFault: true)
+        successes += 1
+        refusalsInARow = 0
+        nextWaitSeconds = Self.firstWaitSeconds
+        batchLimit = 2 * min(batchLimit, Int.max / 2)
+        return exhausted
+    }
+
+    mutating func recordFailure(_ error: GeocoderError, of subjects: [String]) -> Consequence {
+        // A service that asks for a rest finds no fault with these addresses.
+        if let rest = error.restSeconds { return Consequence(waitSeconds: rest, exhausted: []) }
+        batchLimit = max(subjects.count / 2, 1)
+        // In a batch of several, the cause is known only if each of them has failed before.
+        let isCauseKnown = subjects.count == 1 || subjects.allSatisfy { triesBySubject[$0] != nil }
+        let exhausted = isCauseKnown ? countTry(of: subjects, isTheirFault: error.isAboutRequest) : []
+
+        if error.isAboutRequest {
+            refusalsInARow += 1
+            if refusalsInARow < Self.mostRefusalsInARow { return Consequence(waitSeconds: 0, exhausted: exhausted) }
+            refusalsInARow = 0
+        }
+        let waitSeconds = nextWaitSeconds
+        nextWaitSeconds = min(2 * waitSeconds, Self.longestWaitSeconds)
+        return Consequence(waitSeconds: waitSeconds, exhausted: exhausted)
+    }
+
+    /// Returns the subjects for which this was the last try.
+    private mutating func countTry(of subjects: [String], isTheirFault: Bool) -> [String] {
+        var exhausted: [String] = []
+        for subject in subjects {
+            var tries = triesBySubject[subject] ?? Tries(earlierSuccesses: successes)
+            tries.count += 1
+            let isServiceWorking = isTheirFault || successes > tries.earlierSuccesses
+            if tries.count >= (isServiceWorking ? Self.mostTries : Self.mostTriesDuringOutage) {
+                exhausted.append(subject)
+                triesBySubject[subject] = nil
+            } else {
+                triesBySubject[subject] = tries
+            }
+        }
+        return exhausted
+    }
+}

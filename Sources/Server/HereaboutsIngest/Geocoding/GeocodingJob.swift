@@ -1,0 +1,124 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+/// Looks up the addresses that imports have queued, and places the rows that were waiting for them. A background job
+/// calls ``work(while:)``.
+///
+/// Each answer is stored as it comes, so no address is asked about twice. An address is known by its subject, which is
+/// its normalised form.
+package struct GeocodingJob: Sendable {
+    /// Of several nodes, only the one that holds this lease works on the queue.
+    static let leaseName = "geocode"
+
+    private static let longestWaitForTurnSeconds = 1.0
+    /// An answer has been paid for, so storing it is tried once a second for as long as an import may hold the
+    /// database.
+    private static let mostTriesToStore = 60
+    private static let pauseAfterFailedStoreSeconds = Seconds.perMinute
+
+    private let site: Site
+    private let state: GeocoderState
+
+    package init(site: Site, state: GeocoderState) {
+        self.site = site
+        self.state = state
+    }
+
+    /// For the Review page: how many addresses are queued, and any failure that is holding them up.
+    package func status(in connection: Connection) throws -> JSONValue {
+        let pause = state.pause
+        return ["addresses": try connection.geocodes.wantedCount(), "failure": pause?.cause, "resumes": pause?.until]
+    }
+
+    /// Works until the queue is empty or must wait, or until `shouldContinue` says to stop.
+    package func work(while shouldContinue: () -> Bool) throws {
+        while shouldContinue(), try lookUpNextBatch() {}
+    }
+
+    /// Returns whether there may be more to do at once.
+    private func lookUpNextBatch() throws -> Bool {
+        guard try site.database.read({ try $0.geocodes.hasQueued() }) else { return false }
+        guard try site.database.holdsLease(on: Self.leaseName) else { return false }
+        let settings = try site.database.read { try $0.site.settings() }
+        state.adopt(settings)
+        guard let geocoder = settings.chosenGeocoder, state.mayQueueRun else { return false }
+
+        let limit = min(geocoder.batchSize, state.withRetries { $0.batchLimit })
+        let batch = try site.database.read { try $0.geocodes.nextWanted(limit: limit) }
+        guard let oldest = batch.first else { return false }
+        let isRoutine = oldest.isScheduled || site.now().since(oldest.queued) > Seconds.perDay
+        guard state.waitForTurn(at: geocoder, upToSeconds: Self.longestWaitForTurnSeconds) else { return false }
+
+        let addresses = batch.compactMap { $0.address?.completed(withTown: settings.homeName) }
+        let answers: [GeocoderAnswer?]
+        do throws(GeocoderError) {
+            answers = addresses.isEmpty ? [] : try geocoder.lookUp(addresses)
+        } catch {
+            return try handle(error, of: batch.map(\.subject), settings)
+        }
+        state.resumeQueue(afterSeconds: isRoutine ? geocoder.pauseSeconds(isRoutine: true) : 0)
+        try handle(answers, to: batch, settings)
+        return true
+    }
+
+    /// - Parameter answers: One for each of the batch's addresses that could be read.
+    private func handle(_ answers: [GeocoderAnswer?], to batch: [GeocodeStore.QueuedAddress], _ settings: SiteSettings)
+        throws
+    {
+        let askedSubjects = batch.filter { $0.address != nil }.map(\.subject)
+        var answered: [(subject: String, answer: GeocoderAnswer)] = []
+        var missing: [String] = []
+        for (subject, answer) in zip(askedSubjects, answers) {
+            if let answer { answered.append((subject, answer)) } else { missing.append(subject) }
+        }
+        // An address that cannot be read counts as not found.
+        for entry in batch where entry.address == nil { answered.append((entry.subject, GeocoderAnswer())) }
+
+        let exhausted = state.withRetries { $0.recordAnswer(toBatchOf: askedSubjects.count, leavingOut: missing) }
+        store(answered, settings)
+        if !missing.isEmpty { try site.database.write { try $0.geocodes.moveToBack(missing) } }
+        giveUp(on: exhausted, settings)
+    }
+
+    /// Returns whether the queue may go on at once.
+    private func handle(_ error: GeocoderError, of subjects: [String], _ settings: SiteSettings) throws -> Bool {
+        let consequence = state.withRetries { $0.recordFailure(error, of: subjects) }
+        if consequence.waitSeconds > 0 { state.pauseQueue(forSeconds: consequence.waitSeconds, after: error) }
+        // An address that may be the cause must not hold up the others.
+        if error.restSeconds == nil, subjects.count == 1 {
+            try site.database.write { try $0.geocodes.moveToBack(subjects) }
+        }
+        giveUp(on: consequence.exhausted, settings)
+        return consequence.waitSeconds == 0
+    }
+
+    /// Leaves some addresses for a person to place.
+    private func giveUp(on subjects: [String], _ settings: SiteSettings) {
+        guard !subjects.isEmpty else { return }
+        store(subjects.map { ($0, GeocoderAnswer(doubt: .noAnswer)) }, settings)
+    }
+
+    private func store(_ answers: [(subject: String, answer: GeocoderAnswer)], _ settings: SiteSettings) {
+        let label = Change.Label(.geocode, "Found the address", by: "the geocoder")
+        for _ in 0..<Self.mostTriesToStore {
+            do {
+                return try site.editWithoutRefreshing(as: label) { edit in
+                    let neighborhood = try Neighborhood(of: settings, in: edit.connection)
+                    for (subject, answer) in answers {
+                        try edit.connection.geocodes.setAnswer(answer, about: subject)
+                        try edit.apply(answer, to: subject, in: neighborhood)
+                    }
+                }
+            } catch let error as StoreError where error.isTransient {
+                Thread.sleep(forTimeInterval: 1)
+            } catch {
+                let failure = GeocoderError(cause: "its answer could not be stored")
+                return state.pauseQueue(forSeconds: Self.pauseAfterFailedStoreSeconds, after: failure)
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsStories
+import HereaboutsText
+
+/// The search API of Nominatim, which is OpenStreetMap's geocoder. It takes one address at a time.
+struct NominatimGeocoder: Geocoder {
+    // The public server's policy: one request a second, and four a minute for scripts that are regular or long.
+    private static let publicPauseSeconds = 1.0
+    private static let publicRoutinePauseSeconds = 15.0
+    /// Ranks up to 25 are towns and districts, and 26 and 27 are streets.
+    private static let lowestRankOfBuilding = 28.0
+    /// These may have any rank, and are still small enough to be a place.
+    private static let openSpaceTypes: Set<String?> = ["park", "garden", "square"]
+
+    let settings: SiteSettings
+    let batchSize = 1
+
+    func pauseSeconds(isRoutine: Bool) -> TimeInterval {
+        let chosen = 1 / settings.geocoderPerSecond
+        guard settings.usesPublicNominatim else { return chosen }
+        return max(chosen, isRoutine ? Self.publicRoutinePauseSeconds : Self.publicPauseSeconds)
+    }
+
+    func lookUp(_ addresses: [Address]) throws(GeocoderError) -> [GeocoderAnswer?] { try addresses.map(search) }
+
+    func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer {
+        guard !address.isCorner else { return GeocoderAnswer(doubt: .corner) }
+        let client = GeocoderClient(settings, defaultAddress: "https://" + SiteSettings.publicNominatimHost)
+        let reply = try client.get(
+            "search",
+            [
+                "q": address.line, "format": "jsonv2", "limit": "\(AddressCandidate.mostPerAnswer)",
+                "addressdetails": "1", "viewbox": homeBox,
+                "email": settings.geocoderContact.isEmpty ? nil : settings.geocoderContact,
+            ])
+        guard let results = reply.json?.elements else { throw GeocoderError(cause: "its answer is not Nominatim's") }
+
+        let candidates = results.prefix(AddressCandidate.mostPerAnswer).map { result in
+            let label = result["display_name"]?.text ?? ""
+            return AddressCandidate(
+                point: Coordinate(latitude: result.numberOrNaN("lat"), longitude: result.numberOrNaN("lon")),
+                label: String(label.printable.prefix(AddressCandidate.longestLabel)),
+                fit: Self.fit(of: result, to: address))
+        }
+        return GeocoderAnswer(candidates: candidates)
+    }
+
+    /// The box round the site's home area, whose results Nominatim puts first. Nil if there is no home area.
+    private var homeBox: String? {
+        guard let home = settings.home, let box = Extent(round: [home]) else { return nil }
+        let south = max(box.south, -Extent.largestLatitude)
+        let north = min(box.north, Extent.largestLatitude)
+        return "\(box.west),\(south),\(box.east),\(north)"
+    }
+
+    private static func fit(of result: JSONValue, to address: Address) -> AddressCandidate.Fit {
+        let isBuilding = result.numberOrNaN("place_rank") >= lowestRankOfBuilding
+        let isOpenSpace = address.houseNumbers.isEmpty && openSpaceTypes.contains(result["type"]?.text)
+        guard isBuilding || isOpenSpace else { return .coarse }
+        return agrees(result, with: address) ? .exact : .loose
+    }
+
+    /// Nominatim answers a house or a corner that it does not know with anything else in the street, such as a bus
+    /// stop.
+    private static func agrees(_ result: JSONValue, with address: Address) -> Bool {
+        let label = result["display_name"]?.text ?? ""
+        let wantedNumbers = address.houseNumbers
+        guard !wantedNumbers.isEmpty else {
+            // What may be a corner must have both of its streets named.
+            let streets = address.sides
+            return streets.count != 2 || streets.allSatisfy { Address.haveNameInCommon($0, label) }
+        }
+        guard let parts = result["address"] else {
+            // A compatible server may give no parts. A result that is of some kind other than a house must then have
+            // the number in its label.
+            let hasKind = (result["category"] ?? result["class"] ?? result["type"]) != nil
+            if !hasKind || result["type"]?.text == "house" { return true }
+            return !numbers(in: label).isDisjoint(with: wantedNumbers)
+        }
+        // The number may be part of a name, as in "Pier 70".
+        if wantedNumbers.isSubset(of: numbers(in: result["name"]?.text ?? "")) { return true }
+
+        // Either may be a range or a list, as "100-102" is.
+        let found = numbers(in: parts["house_number"]?.text ?? "")
+        let hasNumber = !found.isEmpty && (found.isSubset(of: wantedNumbers) || wantedNumbers.isSubset(of: found))
+        let hasStreet = parts["road"]?.text.map { Address.haveNameInCommon($0, address.street) } ?? true
+        return hasNumber && hasStreet
+    }
+
+    private static func numbers(in text: String) -> Set<Substring> { Set(text.split { !$0.isNumber }) }
+}
+
+extension JSONValue {
+    /// A member that a geocoder may give as a number or as text. If it is neither, NaN makes its position invalid.
+    func numberOrNaN(_ name: String) -> Double { self[name]?.text.flatMap(Numeral.parse) ?? .nan }
+}

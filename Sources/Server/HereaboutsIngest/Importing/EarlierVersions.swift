@@ -1,0 +1,33 @@
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+
+/// The two versions of a story that the site has before an import. What differs between them is an editor's work.
+struct EarlierVersions {
+    /// The story as it is stored, or as it was when it was deleted.
+    let current: Story
+    /// The story as its source last gave it.
+    let baseline: Story
+
+    /// Whether a person put a place where it is, by adding it or by moving it.
+    func wasPlacedByEditor(_ placeID: String) -> Bool {
+        guard let place = current.places.first(where: { $0.id == placeID }) else { return false }
+        guard let original = baseline.places.first(where: { $0.id == placeID }) else { return true }
+        return !original.area.isAtSamePosition(as: place.area)
+    }
+
+    /// The places whose location the source once gave and has now blanked, as it would for somebody's home.
+    func placeIDs(blankedBy imported: ImportedStory, reviewRows: [ReviewRow]) -> Set<String> {
+        guard imported.sourceHasLocations else { return [] }
+        let blankIDs = Set(imported.pending.filter { $0.doubt == .blank }.map(\.place.id))
+        let placedInReview = reviewRows.filter { $0.placedAt != nil }.map(\.placeID)
+        return blankIDs.intersection(current.places.map(\.id)).subtracting(placedInReview).filter { id in
+            !wasPlacedByEditor(id)
+        }
+    }
+}
+
+extension Area {
+    /// A circle that has only changed its size is at the same position.
+    func isAtSamePosition(as other: Area) -> Bool { polygons == other.polygons && bounds.center == other.bounds.center }
+}

@@ -1,0 +1,144 @@
+import HereaboutsImport
+import HereaboutsStories
+import HereaboutsText
+
+/// What an import did, or what a dry run found that it would do.
+///
+/// Every row is counted once: as placed, silenced, waiting, in review, dismissed or rejected.
+package struct ImportReport: Sendable {
+    private static let mostConflictsNamed = 5
+    /// How many problems of each kind the editor's page is given. It links to the rest.
+    private static let mostProblemsShown = 100
+    private static let rowsSearchedForSampleCells = 200
+    private static let sampleCellsPerColumn = 3
+    private static let longestSampleCell = 80
+
+    // Stories
+    package var created = 0
+    package var changed = 0
+    package var unchanged = 0
+    package var withdrawn = 0
+    /// How many of the new stories are drafts.
+    package var drafts = 0
+    /// Stories in which an editor's change stands against the source's, and waits for review.
+    package var conflicts = 0
+    /// Stories that would have been published, had the gate not objected.
+    package var held = 0
+    /// Stories that their site no longer lists, and that are too many to withdraw unasked.
+    package var missing = 0
+
+    // Rows
+    package var rows = 0
+    /// Rows whose address is still to be looked up.
+    package var waitingRows = 0
+    /// Rows that need a person to place them.
+    package var reviewRows = 0
+    /// Rows that an editor has chosen to leave out.
+    package var dismissedRows = 0
+    /// Rows whose place will not alert, because of a no-alert area.
+    package var silencedRows = 0
+    /// For a whole export, how many rows it has of each kind besides stories, by table.
+    package var otherRows: [String: Int] = [:]
+
+    package var problems: [RowProblem] = []
+    /// The change that the import made. Nil if it changed nothing.
+    package var revision: Int?
+    /// The format, encoding and columns of each file.
+    package var files: [JSONValue] = []
+    /// Some of the places, for the dry run's map.
+    var samplePlaces: [JSONValue] = []
+
+    package init() {}
+
+    package var rejectedRows: Int { problems.count { $0.kind == .rejected } }
+    package var placedRows: Int { rows - rejectedRows - waitingRows - reviewRows - dismissedRows - silencedRows }
+
+    package var counts: JSONValue {
+        [
+            "created": created, "changed": changed, "unchanged": unchanged, "withdrawn": withdrawn, "rows": rows,
+            "placed_rows": placedRows, "waiting_rows": waitingRows, "review_rows": reviewRows,
+            "dismissed_rows": dismissedRows, "rejected_rows": rejectedRows, "silenced_rows": silencedRows,
+            "conflicts": conflicts, "held": held, "missing": missing,
+        ]
+    }
+
+    /// The report for the editor's page.
+    var json: JSONValue {
+        let shown = [RowProblem.Kind.note, .rejected, .review].flatMap { kind in
+            problems.lazy.filter { $0.kind == kind }.prefix(Self.mostProblemsShown)
+        }
+        return counts + ["files": files, "samples": samplePlaces, "problems": shown, "problem_count": problems.count]
+    }
+
+    /// Counts a story that the gate has let through, and notes if it is held or silenced.
+    ///
+    /// - Parameter locate: Puts the story's file and row on a message.
+    package mutating func count(_ admitted: AdmittedStory, over old: StoryRecord?, locate: (String) -> InputError) {
+        if let old {
+            if old.isSame(as: admitted.encoded) { unchanged += 1 } else { changed += 1 }
+        } else {
+            created += 1
+            if admitted.encoded.status == .draft { drafts += 1 }
+        }
+        if let objection = admitted.objection {
+            held += 1
+            let verb = old?.status == .published ? "becomes" : "stays"
+            problems.append(RowProblem(.note, locate("it \(verb) a draft, since \(objection)")))
+        }
+        problems += admitted.silenced.map { RowProblem(.note, locate($0.explanation)) }
+    }
+
+    /// Counts a story from a file or a site, and lists all that an editor must be told of it.
+    mutating func count(_ admitted: AdmittedStory, from imported: ImportedStory, over old: StoryRecord?) {
+        count(admitted, over: old, locate: imported.located)
+        if !admitted.silenced.isEmpty {
+            // The story may also have places that came from elsewhere.
+            let rowIDs = imported.story.placeIDs.filter { !$0.isIDOfExtraPoint }
+            silencedRows += admitted.silenced.count { rowIDs.contains($0.place.id) }
+        }
+
+        // The gate says nothing of a story that was not to be published anyway.
+        let status = admitted.encoded.status
+        let needsExplaining = status == .draft ? imported.timeWithoutZone != nil : imported.isWithdrawn
+        if admitted.objection == nil, needsExplaining, let problem = admitted.safeguards.sourceProblem {
+            problems.append(RowProblem(.note, imported.located(problem)))
+        }
+
+        guard status != .withdrawn, !admitted.safeguards.conflicts.isEmpty else { return }
+        conflicts += 1
+        let fields = admitted.safeguards.conflicts.prefix(Self.mostConflictsNamed).map(\.description)
+        let message = "it conflicts with an editor's change, which stays: " + fields.joined(separator: ", ")
+        problems.append(RowProblem(.review, imported.located(message)))
+    }
+
+    /// Starts the report with what is known before any story is looked at.
+    mutating func describe(_ plan: ImportPlan) {
+        rows = plan.rowCount
+        problems = plan.problems
+        files = plan.sources.map { source in
+            let records = source.records
+            return [
+                "name": records.file, "format": records.format, "encoding": records.encoding,
+                "rows": records.rows.count, "are_posts": records.arePosts,
+                "has_own_fields": !records.customColumns.isEmpty, "is_joined": source.isJoined,
+                "sheets": records.sheets,
+                "columns": records.columns.indices.map { Self.describe(column: $0, of: source) },
+            ]
+        }
+    }
+
+    /// Puts the problems in the order of their files and rows.
+    mutating func sortProblems() {
+        problems.sort { ($0.error.file, $0.error.row ?? 0) < ($1.error.file, $1.error.row ?? 0) }
+    }
+
+    private static func describe(column: Int, of source: ImportPlan.Source) -> JSONValue {
+        let filledCells = source.records.rows.prefix(rowsSearchedForSampleCells).compactMap { $0.cells[column] }
+        let samples = filledCells.prefix(sampleCellsPerColumn).map { String($0.prefix(longestSampleCell)) }
+        let field = source.mapping[.post] == column ? .post : source.mapping.field(of: column)
+        return [
+            "name": source.records.columns[column], "field": field?.name,
+            "is_checked": source.isCheckedForCautions(column), "samples": samples,
+        ]
+    }
+}

@@ -1,0 +1,129 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+/// Imports files that have been read as rows. The command line, the editor's uploads and followed sites all use it.
+///
+///     let report = try site.edit(as: label) { edit in try Importer(files, options: options).run(edit) }
+///
+/// It has `HereaboutsImport` turn the rows into stories, on every core, and gives each to ``StoryImporter``.
+package final class Importer {
+    /// All that can be done for one story without the database.
+    private struct Prepared: Sendable {
+        /// Nil if all of its rows were rejected.
+        let imported: ImportedStory?
+        let rejected: [InputError]
+        /// What the gate makes of it as a new story. Nil if it has a place that is still to be located.
+        var admitted: AdmittedStory?
+    }
+
+    /// A larger import is written in the order of its tiles, so that each page of the database is written once.
+    private static let mostStoriesInFileOrder = 5000
+    private static let storiesPerBatch = 1000
+    private static let storiesPerTask = 100
+
+    /// Is given each story, with the places that could be located.
+    package var didFindStory: (Story) -> Void = { _ in }
+    /// Is given each further share of the work. The shares add up to 1.
+    package var didProgress: (Double) -> Void = { _ in }
+    /// Whether this is the fetch of a followed site. Nobody is watching that, so it neither brings back what was
+    /// deleted nor publishes a draft.
+    var isScheduled = false
+    /// Whether a file with no column of locations is taken. In the browser, the editor can still choose one.
+    var allowsNoLocations = false
+
+    private let files: [Records]
+    private let options: ImportOptions
+
+    package init(_ files: [Records], options: ImportOptions) {
+        self.files = files
+        self.options = options
+    }
+
+    /// Does all that ``run(_:)`` would, but writes nothing.
+    package func dryRun(on database: Database, at now: Date) throws -> ImportReport {
+        try database.read { connection in try run(connection, gate: StoryGate(connection, at: now), edit: nil) }
+    }
+
+    package func run(_ edit: EditTransaction) throws -> ImportReport {
+        edit.label.summary = "Imported " + files.map(\.file.sourceName).joined(separator: " and ")
+        return try run(edit.connection, gate: edit.gate, edit: edit)
+    }
+
+    /// - Parameter edit: Nil for a dry run.
+    private func run(_ connection: Connection, gate: StoryGate, edit: EditTransaction?) throws -> ImportReport {
+        let settings = try connection.site.settings()
+        let plan = try makePlan(connection, settings: settings, gate: gate)
+        let isPublishing = options.isPublishing
+        let importer = try StoryImporter(
+            connection, edit: edit, plan: plan, settings: settings, gate: gate, isPublishing: isPublishing,
+            isScheduled: isScheduled)
+
+        let isLarge = edit != nil && plan.storyCount > Self.mostStoriesInFileOrder
+        let order = isLarge ? plan.storyIndicesInTileOrder : Array(0..<plan.storyCount)
+        try Self.forEachBatch(of: order) { index in
+            Self.prepare(storyAt: index, of: plan, gate: gate, isPublishing: isPublishing)
+        } use: { batch in
+            for prepared in batch {
+                importer.report.problems += prepared.rejected.map { RowProblem(.rejected, $0) }
+                guard let imported = prepared.imported else { continue }
+                if let story = try importer.take(imported, admittedAsNew: prepared.admitted) { didFindStory(story) }
+            }
+            didProgress(Double(batch.count) / Double(plan.storyCount))
+        }
+
+        for file in files { try importer.withdrawPostsMissing(from: file, isConfirmed: options.allowsMassWithdrawal) }
+        importer.report.sortProblems()
+        importer.report.revision = edit?.takenRevision
+        return importer.report
+    }
+
+    private func makePlan(_ connection: Connection, settings: SiteSettings, gate: StoryGate) throws -> ImportPlan {
+        var context = ImportContext()
+        context.timeZone = settings.timeZone
+        context.home = settings.home
+        context.sensitiveCategories = gate.sensitiveCategories
+        context.now = gate.now
+        context.knownPoints = try connection.storyMatches.sampleOfCenters()
+        context.knownPosts = connection.storyMatches.postIndex
+
+        let plan = try ImportPlan(files, options: options, context: context)
+        if !allowsNoLocations { try plan.requireLocations() }
+        return plan
+    }
+
+    private static func prepare(storyAt index: Int, of plan: ImportPlan, gate: StoryGate, isPublishing: Bool)
+        -> Prepared
+    {
+        let (imported, rejected) = plan.story(at: index) { try $0.checkLimits(namingPlaces: false) }
+        var prepared = Prepared(imported: imported, rejected: rejected)
+        if let imported, imported.pending.isEmpty, imported.hasText {
+            let proposal = imported.proposalAsNewStory(isPublishing: isPublishing)
+            prepared.admitted = try? gate.admit(proposal, over: nil, by: .automatic)
+        }
+        return prepared
+    }
+
+    /// Gives the prepared stories to `use` batch by batch, while the other cores prepare the next batch.
+    private static func forEachBatch(
+        of indices: [Int], prepare: @escaping @Sendable (Int) -> Prepared, use: ([Prepared]) throws -> Void
+    ) rethrows {
+        // The semaphore keeps the two threads from touching this at once.
+        nonisolated(unsafe) var next: [Prepared] = []
+        let queue = DispatchQueue(label: "import")
+        // One more turn, which prepares nothing, uses the last batch.
+        for positions in indices.indices.chunked(by: storiesPerBatch) + [0..<0] {
+            let current = next
+            let isNextReady = DispatchSemaphore(value: 0)
+            queue.async {
+                next = positions.chunked(by: storiesPerTask).concurrentlyFlatMap { prepare(indices[$0]) }
+                isNextReady.signal()
+            }
+            defer { isNextReady.wait() }
+            if !current.isEmpty { try use(current) }
+        }
+    }
+}

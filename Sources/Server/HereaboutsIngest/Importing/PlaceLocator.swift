@@ -1,0 +1,134 @@
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStories
+import HereaboutsText
+
+/// Finds positions for the rows of one imported story that have none, or a doubtful one. It uses what people and the
+/// geocoder have said before, and lists the rest for the review queue.
+struct PlaceLocator {
+    /// A row that is to be in the review queue.
+    struct RowToQueue {
+        let row: ReviewRow
+        /// What the geocoder is to be asked. Nil if the row has no address.
+        let address: Address?
+    }
+
+    /// The rows that could not be located, and how the import's report counts them.
+    struct Result {
+        var toQueue: [RowToQueue] = []
+        var problems: [RowProblem] = []
+        var waitingCount = 0
+        var reviewCount = 0
+        var dismissedCount = 0
+    }
+
+    static let keptPinNote = "its position differs from where an editor put the pin, which stays"
+
+    private let importer: StoryImporter
+    /// The story's rows in the review queue from earlier imports, settled or not.
+    private let earlierRowsByPlaceID: [String: ReviewRow]
+    private let versions: EarlierVersions?
+    private let blankedIDs: Set<String>
+    private let removedIDs: Set<String>
+    private let publishesWhenPlaced: Bool
+
+    /// - Parameters:
+    ///   - versions: Nil if the site has never had the story.
+    ///   - blankedIDs: The places whose location the source has taken away.
+    ///   - removedIDs: The places that an editor took out, which are not looked for again.
+    init(
+        importer: StoryImporter, reviewRows: [ReviewRow], versions: EarlierVersions?, blankedIDs: Set<String>,
+        removedIDs: Set<String>, publishesWhenPlaced: Bool
+    ) {
+        self.importer = importer
+        self.versions = versions
+        self.blankedIDs = blankedIDs
+        self.removedIDs = removedIDs
+        self.publishesWhenPlaced = publishesWhenPlaced
+        earlierRowsByPlaceID = reviewRows.byPlaceID
+    }
+
+    /// Moves each pending place that can be located into the story itself.
+    func locatePlaces(of imported: inout ImportedStory) throws -> Result {
+        try keepPinsPlacedInReview(&imported)
+        var result = Result()
+        var stillPending: [ImportedStory.Pending] = []
+        for pending in imported.pending {
+            var row = ReviewRow(pending, ofStory: imported.story.id, publishesWhenPlaced: publishesWhenPlaced)
+            if let point = try knownPosition(of: &row, hasAddress: pending.address != nil) {
+                imported.story.places.append(try row.place(at: point))
+            } else {
+                stillPending.append(pending)
+                add(row, address: pending.address, to: &result)
+            }
+        }
+        imported.pending = stillPending
+        return result
+    }
+
+    /// A place that a person has put on the map stays there, even if its row now has a position.
+    private func keepPinsPlacedInReview(_ imported: inout ImportedStory) throws {
+        for (index, place) in imported.story.places.enumerated() {
+            guard let earlier = earlierRowsByPlaceID[place.id], let pin = earlier.placedAt else { continue }
+            imported.story.places[index].area = try earlier.place(at: pin).area
+
+            let center = place.area.bounds.center
+            let isNewPosition = earlier.givenPosition != center
+            if isNewPosition, pin.distance(to: center) > sameSpotMeters { imported.addNote(Self.keptPinNote) }
+        }
+    }
+
+    /// Where a person or the geocoder has put a row. If the geocoder is in doubt, the row takes on that doubt.
+    private func knownPosition(of row: inout ReviewRow, hasAddress: Bool) throws -> Coordinate? {
+        let connection = importer.connection
+        var earlier = earlierRowsByPlaceID[row.placeID]
+        // What a person decided was for the address that the row had then.
+        if row.doubt == .waiting, earlier?.subject != row.subject { earlier = nil }
+        let wasDismissed = earlier?.state == .dismissed
+
+        var position = earlier?.placedAt
+        if position == nil, hasAddress { position = try connection.reviewRows.positionPlacedByHand(for: row.subject) }
+
+        if row.doubt == .waiting, let answer = try connection.geocodes.answer(about: row.subject) {
+            switch answer.verdict(in: importer.neighborhood) {
+            case .doubtful(.noAnswer) where !importer.isScheduled && !wasDismissed:
+                // When a person imports an address again, the geocoder gets another chance at it.
+                try importer.edit?.connection.geocodes.requeue(row.subject, at: importer.gate.now)
+            case .doubtful(let doubt):
+                row.doubt = doubt
+            case .found(let found):
+                position = position ?? found
+            }
+        }
+        return wasDismissed ? nil : position
+    }
+
+    private func add(_ row: ReviewRow, address: Address?, to result: inout Result) {
+        if removedIDs.contains(row.placeID) {
+            result.dismissedCount += 1
+            return
+        }
+        if needsNoReview(row) { return }
+        result.toQueue.append(RowToQueue(row: row, address: address))
+
+        if let earlier = earlierRowsByPlaceID[row.placeID], earlier.state == .dismissed, earlier.saysSame(as: row) {
+            result.dismissedCount += 1
+            return
+        }
+        if !row.placeID.isIDOfExtraPoint {
+            if row.doubt == .waiting { result.waitingCount += 1 } else { result.reviewCount += 1 }
+        }
+        result.problems.append(RowProblem(.review, InputError(file: row.file, row: row.line, row.explanation)))
+    }
+
+    /// Whether the stored story has what the row lacks, from an editor or from another file.
+    private func needsNoReview(_ row: ReviewRow) -> Bool {
+        guard let versions, !blankedIDs.contains(row.placeID) else { return false }
+        if versions.wasPlacedByEditor(row.placeID) { return true }
+        guard row.doubt == .blank else { return false }
+        let places = versions.current.places
+        // A post's own blank row is made good by any place. Another row needs the place with its id.
+        return row.isStorysOwnPlace ? !places.isEmpty : places.contains { $0.id == row.placeID }
+    }
+}

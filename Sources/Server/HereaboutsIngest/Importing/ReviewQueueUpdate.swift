@@ -1,0 +1,54 @@
+import HereaboutsImport
+import HereaboutsStories
+
+/// Brings one story's rows in the review queue into line with an import that has just stored it.
+struct ReviewQueueUpdate {
+    let edit: EditTransaction
+    let imported: ImportedStory
+    /// The story before the import. Nil if it is new.
+    let stored: StoryRecord?
+    /// Whether this is the fetch of a followed site.
+    let isScheduled: Bool
+
+    /// - Parameter sparedPlaceIDs: Places from other spreadsheets, whose rows stay.
+    func replace(_ earlier: [ReviewRow], with new: [PlaceLocator.RowToQueue], sparing sparedPlaceIDs: Set<String>)
+        throws
+    {
+        if earlier.isEmpty, new.isEmpty { return }
+        let wantedIDs = sparedPlaceIDs.union(new.map(\.row.placeID))
+        for row in earlier where isObsolete(row, wantedIDs: wantedIDs) { try edit.removeFromReview(row) }
+
+        // A post that a spreadsheet has given rows to is not blank, however often its feed says so.
+        let hasOpenRowsOfSheet = earlier.contains { !$0.isStorysOwnPlace && $0.state == .open }
+        let skipsBlankRows = stored != nil && !imported.isAuthoritativeForOtherPlaces && hasOpenRowsOfSheet
+        let earlierByPlaceID = stored == nil ? [:] : earlier.byPlaceID
+        for entry in new {
+            if skipsBlankRows, entry.row.doubt == .blank { continue }
+            if let same = earlierByPlaceID[entry.row.placeID], addsNothing(entry.row, to: same) { continue }
+            try queue(entry)
+        }
+    }
+
+    private func isObsolete(_ row: ReviewRow, wantedIDs: Set<String>) -> Bool {
+        // The rows of a story that is made anew are left over from a deleted one.
+        if stored == nil { return true }
+        guard row.state == .open, !wantedIDs.contains(row.placeID) else { return false }
+        // A file removes only the rows that it is the source of.
+        return row.isStorysOwnPlace
+            ? imported.isAuthoritativeForOwnPlace || row.doubt == .blank : imported.isAuthoritativeForOtherPlaces
+    }
+
+    private func addsNothing(_ row: ReviewRow, to earlier: ReviewRow) -> Bool {
+        let newlyPublishes = earlier.state == .open && row.publishesWhenPlaced && !earlier.publishesWhenPlaced
+        return earlier.saysSame(as: row) && !newlyPublishes
+    }
+
+    private func queue(_ entry: PlaceLocator.RowToQueue) throws {
+        // The story counts as changed by the import even if only its rows are, so that an undo finds it.
+        if let stored { try edit.recordHistory(of: stored.id, as: stored) }
+        try edit.putInReview(entry.row)
+        if let address = entry.address, entry.row.doubt == .waiting {
+            try edit.connection.geocodes.queue(address, as: entry.row.subject, isScheduled: isScheduled, at: edit.now)
+        }
+    }
+}

@@ -1,0 +1,195 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStories
+import HereaboutsText
+
+// Works out what to store for one imported story, and stores it with its rows for review.
+extension StoryImporter {
+    /// What is to be stored for one story.
+    private struct Resolution {
+        let admitted: AdmittedStory
+        /// The story as its source now gives it. Nil if there was nothing to merge, so that the stored baseline stays.
+        var baseline: Story?
+        var unlocated = PlaceLocator.Result()
+    }
+
+    /// Throws a `FieldError` if the story passes a limit.
+    func write(_ imported: inout ImportedStory, _ known: Known, admittedAsNew: AdmittedStory?) throws {
+        let old = known.stored
+        let otherSheetsPlaceIDs = old == nil ? [] : try placeIDsFromOtherSheets(imported)
+        let needsReviewRows = old != nil || !imported.pending.isEmpty
+        let reviewRows = needsReviewRows ? try connection.reviewRows.all(ofStory: imported.story.id) : []
+        let safeguards = startingSafeguards(of: imported.story, known)
+
+        let resolution: Resolution
+        if let admittedAsNew,
+            isPlainlyNew(imported.story, safeguards) || reviewRows.isEmpty && isUneditedCopy(old, of: admittedAsNew)
+        {
+            // Most stories take this path, for which the other cores have done the work already.
+            resolution = Resolution(admitted: admittedAsNew)
+        } else {
+            resolution = try resolve(
+                &imported, known, safeguards: safeguards, reviewRows: old == nil ? [] : reviewRows,
+                otherSheetsPlaceIDs: otherSheetsPlaceIDs)
+        }
+
+        report.problems += resolution.unlocated.problems
+        report.count(resolution.admitted, from: imported, over: old)
+        if let edit {
+            try store(resolution, of: imported, known, in: edit)
+            let update = ReviewQueueUpdate(edit: edit, imported: imported, stored: old, isScheduled: isScheduled)
+            try update.replace(reviewRows, with: resolution.unlocated.toQueue, sparing: otherSheetsPlaceIDs)
+        }
+        // These come last, since the rows of a story that is rejected are counted as that instead.
+        report.waitingRows += resolution.unlocated.waitingCount
+        report.reviewRows += resolution.unlocated.reviewCount
+        report.dismissedRows += resolution.unlocated.dismissedCount
+    }
+
+    /// What people have decided about the story, or about one that it may be. Nil if the site knows nothing of it.
+    private func startingSafeguards(of story: Story, _ known: Known) -> Safeguards? {
+        let own =
+            known.stored?.safeguards ?? known.deleted?.safeguards ?? takenDownStories.inheritedSafeguards(of: story)
+        guard let original = known.possibleOriginal else { return own }
+        return Safeguards(inheritedFrom: [original.safeguards, own ?? Safeguards()])
+    }
+
+    private func isPlainlyNew(_ story: Story, _ safeguards: Safeguards?) -> Bool {
+        safeguards == nil && heldStories.objection(to: story) == nil
+    }
+
+    /// Whether a stored story is just what the import would have made anew, so that there is nothing to merge.
+    private func isUneditedCopy(_ old: StoryRecord?, of admitted: AdmittedStory) -> Bool {
+        guard let old, old.origin.baseline == nil else { return false }
+        return old.safeguards == admitted.safeguards && old.isSame(as: admitted.encoded)
+    }
+
+    /// Locates the story's places, merges it with its stored version, and asks the gate.
+    private func resolve(
+        _ imported: inout ImportedStory, _ known: Known, safeguards: Safeguards?, reviewRows: [ReviewRow],
+        otherSheetsPlaceIDs: Set<String>
+    ) throws -> Resolution {
+        let old = known.stored
+        let versions = try earlierVersions(of: imported, known)
+        let keptStatus = try old.map { try statusToKeep(of: $0, for: imported) }
+        // A followed site publishes a story only when it first has a place.
+        let hadPlace = versions?.current.places.isEmpty == false
+        let goesLive = isPublishing && keptStatus != .withdrawn && !(isScheduled && hadPlace)
+
+        var safeguards = safeguards
+        if let versions, let removedIDs = safeguards?.removedPlaces {
+            safeguards?.removedPlaces.formUnion(imported.newIDs(ofRemovedPlaces: removedIDs, in: versions.baseline))
+        }
+        let isSameSource = old.map { matcher.isFile(imported.file, aVersionOf: $0.origin.source) } ?? false
+        let blankedIDs = isSameSource ? versions?.placeIDs(blankedBy: imported, reviewRows: reviewRows) ?? [] : []
+        let locator = PlaceLocator(
+            importer: self, reviewRows: reviewRows, versions: versions, blankedIDs: blankedIDs,
+            removedIDs: safeguards?.removedPlaces ?? [], publishesWhenPlaced: goesLive || keptStatus == .published)
+        let unlocated = try locator.locatePlaces(of: &imported)
+
+        // A row that gave only an address may have a position by now, by which it can be recognised.
+        let inherited = safeguards ?? takenDownStories.inheritedSafeguards(of: imported.story)
+        // What is stored has been through JSON, which rounds times, so this must too before they are compared.
+        imported.story = try StoryDocument(imported.story).story
+        var proposal = StoryGate.Proposal(
+            story: imported.story, status: goesLive ? .published : keptStatus ?? .draft,
+            safeguards: inherited ?? Safeguards(), isImported: true)
+        var problem = sourceProblem(of: imported, after: proposal.safeguards, replacing: old)
+
+        var newBaseline: Story?
+        if let versions {
+            let undecidedIDs = otherSheetsPlaceIDs.union(imported.pending.map(\.place.id)).subtracting(blankedIDs)
+            let merge = StoryMerge(
+                imported, into: versions, safeguards: proposal.safeguards, undecidedPlaceIDs: undecidedIDs,
+                sensitiveCategories: gate.sensitiveCategories)
+            if merge.hasKeptPin { imported.addNote(PlaceLocator.keptPinNote) }
+            proposal.story = merge.story
+            proposal.safeguards.conflicts = merge.openConflicts
+            newBaseline = merge.baseline
+            if problem == nil, merge.overridesSourceEmbargo(at: gate.now) {
+                problem = "its source has an embargo that ends later than the editor's"
+            }
+        }
+
+        proposal.safeguards.setSourceProblem(problem)
+        if imported.isWithdrawn { proposal.status = .withdrawn }
+        if proposal.status == .published, proposal.story.places.isEmpty { proposal.status = .draft }
+        let admitted = try gate.admit(proposal, over: old, by: .automatic)
+        return Resolution(admitted: admitted, baseline: newBaseline, unlocated: unlocated)
+    }
+
+    /// Why the import may not publish the story. Nil if it may.
+    private func sourceProblem(of imported: ImportedStory, after safeguards: Safeguards, replacing old: StoryRecord?)
+        -> String?
+    {
+        if let problem = imported.sourceProblem(after: safeguards, replacing: old) { return problem }
+        // A story that was let in as nobody's lookalike is not held as one later.
+        guard old == nil || HeldStories.isOwnObjection(old?.safeguards.sourceProblem) else { return nil }
+        return heldStories.objection(to: imported.story)
+    }
+
+    /// Nil if the site has never had the story.
+    private func earlierVersions(of imported: ImportedStory, _ known: Known) throws -> EarlierVersions? {
+        if let old = known.stored {
+            return EarlierVersions(current: try old.story, baseline: try baseline(of: old, for: imported))
+        }
+        return known.deleted.map { EarlierVersions(current: $0.story, baseline: $0.baseline) }
+    }
+
+    /// The version against which both the editor's changes and the file's are measured.
+    private func baseline(of old: StoryRecord, for imported: ImportedStory) throws -> Story {
+        if let version = imported.exportedVersion {
+            // The file is the editor's own spreadsheet. The first later change has the story as it was exported.
+            let firstChangeSince = try connection.history.entries(of: old.id, from: version + 1).first
+            return try firstChangeSince?.before?.story ?? old.story
+        }
+        if old.origin.isImported { return try old.baseline }
+
+        // No file has given this story before, so its limits and every later edit are an editor's.
+        let firstVersion = try connection.history.entries(of: old.id).compactMap(\.before).first
+        var baseline = try firstVersion?.story ?? old.story
+        baseline.schedule = Schedule()
+        baseline.categories = []
+        return baseline
+    }
+
+    /// A post that an import withdrew comes back as it was. What an editor withdrew stays withdrawn.
+    private func statusToKeep(of old: StoryRecord, for imported: ImportedStory) throws -> StoryRecord.Status {
+        let isBackAtSource = old.status == .withdrawn && imported.hasText && !imported.isWithdrawn
+        guard isBackAtSource, !old.safeguards.wasTakenDown else { return old.status }
+
+        let entries = try connection.history.entries(of: old.id)
+        guard let withdrawal = entries.last(where: { $0.before?.status != .withdrawn }),
+            try connection.history.change(revision: withdrawal.revision)?.label.kind == .import
+        else { return .withdrawn }
+        return withdrawal.before?.status ?? .withdrawn
+    }
+
+    /// The places that other spreadsheets have given a post. This import's spreadsheets answer only for their own.
+    private func placeIDsFromOtherSheets(_ imported: ImportedStory) throws -> Set<String> {
+        guard !imported.joined.isEmpty else { return [] }
+        let others = try connection.joins.all(ofStory: imported.story.id).filter { join in
+            guard imported.joined[join.placeID] == nil else { return false }
+            return !imported.joined.values.contains { file in matcher.isFile(file, aVersionOf: join.source) }
+        }
+        return Set(others.map(\.placeID))
+    }
+
+    private func store(_ resolution: Resolution, of imported: ImportedStory, _ known: Known, in edit: EditTransaction)
+        throws
+    {
+        var origin = try known.stored?.origin ?? StoryRecord.Origin(batch: edit.revision())
+        // A spreadsheet that only adds places to a post does not become its source.
+        if imported.hasText || !origin.isImported { origin.source = sourceNamesByFile[imported.file] ?? "" }
+        if let baseline = resolution.baseline { origin.baseline = StoryDocument(baseline) }
+        try edit.store(resolution.admitted, over: known.stored, origin: origin)
+
+        let id = imported.story.id
+        if known.deleted != nil { try edit.forgetDeletion(of: id) }
+        for (placeID, file) in imported.joined {
+            try connection.joins.save(
+                JoinStore.Join(placeID: placeID, source: sourceNamesByFile[file] ?? ""), ofStory: id)
+        }
+    }
+}

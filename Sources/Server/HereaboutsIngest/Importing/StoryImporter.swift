@@ -1,0 +1,129 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// Takes in one import's stories one by one, for ``Importer``. For each story it:
+///
+/// 1. finds the stored story that it is, with ``StoryMatcher``;
+/// 2. locates its places, or queues them for review, with ``PlaceLocator``;
+/// 3. merges it with what editors have done, with ``StoryMerge``;
+/// 4. passes it through the gate, and stores it.
+final class StoryImporter {
+    /// What the site already knows of an imported story.
+    struct Known {
+        /// Nil if the story is new.
+        let stored: StoryRecord?
+        /// Nil unless the story is not stored, and is remembered as deleted.
+        let deleted: DeletedStory?
+        /// A stored story with the same id, which may be this one changed beyond recognition.
+        let possibleOriginal: StoryRecord?
+    }
+
+    private static let mostSamplePlaces = 500
+    private static let samplePlacesPerStory = 5
+
+    var report = ImportReport()
+
+    let connection: Connection
+    /// Nil for a dry run.
+    let edit: EditTransaction?
+    let gate: StoryGate
+    /// Whether the import was asked to publish its stories.
+    let isPublishing: Bool
+    /// Whether this is the fetch of a followed site, which nobody is watching.
+    let isScheduled: Bool
+    let matcher: StoryMatcher
+    let takenDownStories: TakenDownStories
+    let heldStories: HeldStories
+    /// Where addresses are expected to be.
+    let neighborhood: Neighborhood
+    /// Each file's `sourceName`, which is slow to work out.
+    let sourceNamesByFile: [String: String]
+    /// The ids of the posts that the files list. Empty if no file is a list of posts.
+    private(set) var listedPostIDs: Set<String>
+
+    init(
+        _ connection: Connection, edit: EditTransaction?, plan: ImportPlan, settings: SiteSettings, gate: StoryGate,
+        isPublishing: Bool, isScheduled: Bool
+    ) throws {
+        self.connection = connection
+        self.edit = edit
+        self.gate = gate
+        self.isPublishing = isPublishing
+        self.isScheduled = isScheduled
+
+        let files = plan.sources.map(\.records.file)
+        let matcher = try StoryMatcher(connection, plan: plan)
+        self.matcher = matcher
+        takenDownStories = try TakenDownStories(connection)
+        heldStories = try HeldStories(connection, gate: gate) { source in
+            files.contains { matcher.isFile($0, aVersionOf: source) }
+        }
+        neighborhood = try Neighborhood(of: settings, in: connection)
+        sourceNamesByFile = Dictionary(files.map { ($0, $0.sourceName) }) { first, _ in first }
+        listedPostIDs = plan.sources.contains(where: \.records.arePosts) ? Set(plan.storyIDs) : []
+        report.describe(plan)
+    }
+
+    /// Imports one story. Returns it with the places that could be located, or nil if it is left out.
+    ///
+    /// - Parameter admittedAsNew: What the gate made of it as a new story, if that was asked beforehand.
+    func take(_ given: ImportedStory, admittedAsNew: AdmittedStory?) throws -> Story? {
+        let match = try matcher.match(given)
+        var imported = given
+        let isRenamed = match.id != given.story.id
+        if isRenamed {
+            imported.rename(to: match.id)
+            listedPostIDs.insert(match.id)
+        }
+        if let other = match.otherStoryWithID {
+            let source = other.origin.isImported ? " from \(other.origin.source)" : ""
+            imported.addNote(
+                "another story\(source) has the id \(other.id.quoted), so this one is kept apart as \(match.id.quoted)")
+        }
+        if try withdrawIfUnwanted(imported, stored: match.stored) { return nil }
+
+        let known = Known(
+            stored: match.stored, deleted: match.stored == nil ? try matcher.deletedVersion(of: imported) : nil,
+            // An id that is no row number is seldom shared by chance.
+            possibleOriginal: given.hasCommonID ? nil : match.otherStoryWithID)
+        if try staysOut(imported, known) {
+            report.dismissedRows += imported.rowCount
+            return nil
+        }
+
+        let problemCount = report.problems.count
+        do {
+            try write(&imported, known, admittedAsNew: isRenamed ? nil : admittedAsNew)
+        } catch let error as FieldError {
+            report.problems.removeSubrange(problemCount...)
+            let rejection = RowProblem(.rejected, imported.located(error.description))
+            report.problems += repeatElement(rejection, count: max(imported.rowCount, 1))
+            return nil
+        }
+        report.problems += imported.notes.map { RowProblem(.note, $0) }
+        addSamplePlaces(of: imported.story)
+        return imported.story
+    }
+
+    /// Whether a story that is not stored is to stay so.
+    private func staysOut(_ imported: ImportedStory, _ known: Known) throws -> Bool {
+        guard known.stored == nil else { return false }
+        if imported.rowCount == 0 { return true }
+        // A followed site does not bring back a story that was deleted, or that went with an undone import.
+        guard isScheduled else { return false }
+        if known.deleted?.safeguards.wasTakenDown == true { return true }
+        return try connection.history.hasEntries(for: imported.story.id)
+    }
+
+    private func addSamplePlaces(of story: Story) {
+        guard report.samplePlaces.count < Self.mostSamplePlaces else { return }
+        for place in story.places.prefix(Self.samplePlacesPerStory) {
+            report.samplePlaces.append(place.circleJSON + ["title": place.title ?? story.title])
+        }
+    }
+}

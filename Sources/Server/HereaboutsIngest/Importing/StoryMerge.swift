@@ -1,0 +1,170 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStories
+
+/// A three-way merge, which brings a source's corrections into a story without losing what an editor did.
+///
+/// It compares "ours", the stored story, and "theirs", what the source says now, with "base", what the source said last
+/// time. Where both have changed a field, the editor's value stays and the field becomes a conflict. So does a field
+/// into which the source puts words that an editor took out.
+struct StoryMerge {
+    /// The merged story.
+    private(set) var story: Story
+    /// The base for the next import: what the source says now, with whatever other sources said before.
+    let baseline: Story
+    /// Whether the source moved a pin that an editor had moved.
+    private(set) var hasKeptPin = false
+
+    /// Those of earlier imports, and then the new ones.
+    private var conflicts: [Conflict]
+    private let removedWords: Set<String>
+    private let removedPlaceIDs: Set<String>
+
+    /// - Parameters:
+    ///   - safeguards: They say what editors are known to have taken out, and which conflicts are open.
+    ///   - undecidedPlaceIDs: Places that the source has but cannot locate just now. They stay as they are.
+    init(
+        _ imported: ImportedStory, into versions: EarlierVersions, safeguards: Safeguards,
+        undecidedPlaceIDs: Set<String>, sensitiveCategories: CategoryMatcher
+    ) {
+        let ours = versions.current
+        let base = versions.baseline
+        let theirs = Self.newBaseline(after: base, from: imported, undecidedPlaceIDs: undecidedPlaceIDs)
+        story = ours
+        baseline = theirs
+        conflicts = safeguards.conflicts
+        removedPlaceIDs = safeguards.removedPlaces
+        // The difference also covers edits that were made before removed words were recorded.
+        let removedWords = safeguards.removedWords.union(ours == base ? [] : base.words.subtracting(ours.words))
+        self.removedWords = removedWords
+
+        story = merge(Story.mergeableFields, ours: ours, base: base, theirs: theirs, placeID: nil)
+        // A new category may have a removed name in it. One that is sensitive is still taken, since it holds the story.
+        let offeredCategories = theirs.categories.filter { category in
+            if ours.categories.contains(category) { return true }
+            return removedWords.isDisjoint(with: category.words) || sensitiveCategories.matches(category)
+        }
+        story.categories = Self.mergeCategories(ours: ours.categories, base: base.categories, theirs: offeredCategories)
+        story.places = mergePlaces(ours: ours.places, base: base.places.byID)
+        if imported.isLocationPrivate { story.places.removeAll { $0.id == ours.id } }
+    }
+
+    /// The new conflicts, with those of earlier imports that still stand.
+    var openConflicts: [Conflict] { conflicts.filter { !$0.isSettled(between: story, and: baseline) } }
+
+    /// Whether an editor's start stands against a later one from the source, which is still to come.
+    func overridesSourceEmbargo(at now: Date) -> Bool {
+        guard let embargo = baseline.schedule.start, embargo > max(now, story.schedule.start ?? now) else {
+            return false
+        }
+        return openConflicts.contains(Conflict(field: "start", placeID: nil))
+    }
+
+    private mutating func merge<Owner>(
+        _ fields: [MergeableField<Owner>], ours: Owner, base: Owner, theirs: Owner, placeID: String?
+    ) -> Owner {
+        var merged = ours
+        for field in fields where !field.isEqual(theirs, base) && !field.isEqual(theirs, ours) {
+            let wasEdited = !field.isEqual(ours, base)
+            // A word that the editor left in this field, such as a link, may stay there.
+            if wasEdited || field.hasAny(of: removedWords.subtracting(field.words(ours)), in: theirs) {
+                let conflict = Conflict(field: field.name, placeID: placeID)
+                if !conflicts.contains(conflict) { conflicts.append(conflict) }
+            } else {
+                field.copy(theirs, &merged)
+            }
+        }
+        return merged
+    }
+
+    /// Each side's additions and removals count, so that an editor's own category cannot hide a sensitive one.
+    private static func mergeCategories(ours: [String], base: [String], theirs: [String]) -> [String] {
+        guard ours != base else { return theirs }
+        let kept = ours.filter { theirs.contains($0) || !base.contains($0) }
+        let added = theirs.filter { !base.contains($0) && !ours.contains($0) }
+        return kept.prefix(max(Story.mostCategories - added.count, 0)) + added
+    }
+
+    private mutating func mergePlaces(ours: [Place], base: [String: Place]) -> [Place] {
+        let theirs = baseline.places.byID
+        var places: [Place] = []
+        for place in ours {
+            guard let original = base[place.id] else {
+                // The editor added it.
+                places.append(place)
+                continue
+            }
+            if let offered = theirs[place.id] {
+                places.append(mergePlace(ours: place, base: original, theirs: offered))
+            } else if !place.area.isAtSamePosition(as: original.area) {
+                // The source has dropped it, but the editor has moved it and so made it their own.
+                places.append(place)
+            }
+        }
+
+        // A new place is merged into an empty one, so that its text is checked for removed words.
+        let knownIDs = removedPlaceIDs.union(base.keys).union(ours.map(\.id))
+        for place in baseline.places where !knownIDs.contains(place.id) {
+            let empty = place.withoutText
+            places.append(merge(Place.mergeableFields, ours: empty, base: empty, theirs: place, placeID: place.id))
+        }
+        return places
+    }
+
+    private mutating func mergePlace(ours: Place, base: Place, theirs: Place) -> Place {
+        var merged = merge(Place.mergeableFields, ours: ours, base: base, theirs: theirs, placeID: ours.id)
+        let wasMovedByEditor = !ours.area.isAtSamePosition(as: base.area)
+        if wasMovedByEditor {
+            let wasMovedBySource = !theirs.area.isAtSamePosition(as: base.area)
+            if wasMovedBySource, !theirs.area.isAtSamePosition(as: ours.area) { hasKeptPin = true }
+        } else if ours.area.polygons.isEmpty, theirs.area.polygons.isEmpty {
+            let radius = merged.area.bounds.radiusMeters
+            merged.area = Area(GeoCircle(center: theirs.area.bounds.center, radiusMeters: radius))
+        } else {
+            merged.area = theirs.area
+        }
+        return merged
+    }
+
+    /// The old baseline with the parts that the imported file is the source of.
+    private static func newBaseline(after old: Story, from imported: ImportedStory, undecidedPlaceIDs: Set<String>)
+        -> Story
+    {
+        var new = imported.hasText ? imported.story : old
+        // A file that has no such column lifts no embargo, expiry or sensitive category.
+        if imported.lacksColumn(.start) { new.schedule.start = new.schedule.start ?? old.schedule.start }
+        if imported.lacksColumn(.end) { new.schedule.end = new.schedule.end ?? old.schedule.end }
+        if imported.lacksColumn(.hours), !old.schedule.hours.isEmpty {
+            new.schedule.hours = old.schedule.hours
+            new.schedule.timeZone = old.schedule.timeZone
+        }
+        if imported.lacksColumn(.categories), new.categories.isEmpty { new.categories = old.categories }
+
+        func isFilesOwn(_ place: Place) -> Bool {
+            if undecidedPlaceIDs.contains(place.id) { return false }
+            return place.id == old.id ? imported.isAuthoritativeForOwnPlace : imported.isAuthoritativeForOtherPlaces
+        }
+        let offered = restoringDerivedIDs(of: imported.story.places, from: old.places.filter(isFilesOwn))
+        let offeredByID = offered.byID
+        let oldIDs = old.placeIDs
+        new.places = old.places.compactMap { place in offeredByID[place.id] ?? (isFilesOwn(place) ? nil : place) }
+        new.places += offered.filter { !oldIDs.contains($0.id) }
+        return new
+    }
+
+    /// An id that was made from a position changes when that is corrected. If as many such places went as came, they
+    /// are taken to be the same ones, and get their old ids back.
+    private static func restoringDerivedIDs(of places: [Place], from earlier: [Place]) -> [Place] {
+        let earlierIDs = Set(earlier.map(\.id))
+        let presentIDs = Set(places.map(\.id))
+        let went = earlier.filter { $0.hasDerivedID && !presentIDs.contains($0.id) }
+        let cameIndices = places.indices.filter { places[$0].hasDerivedID && !earlierIDs.contains(places[$0].id) }
+        guard went.count == cameIndices.count else { return places }
+
+        var places = places
+        for (index, old) in zip(cameIndices, went) { places[index].id = old.id }
+        return places
+    }
+}

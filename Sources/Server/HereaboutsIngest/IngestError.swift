@@ -1,0 +1,45 @@
+import HereaboutsImport
+
+/// Why an import, a followed site, the review queue or a search for an address refused a request. The description is a
+/// sentence for the editor.
+package enum IngestError: Error, CustomStringConvertible {
+    case importNotFound
+    case filesTooLarge
+    case tooManyUnfinishedImports(limit: Int)
+    /// The import is past uploading, or has no file of that number.
+    case uploadNotExpected
+    case uploadLargerThanDeclared
+    case cannotCheckNow
+    case cannotRunNow
+
+    case followNotFound
+
+    case alreadySettled
+    /// The source changed again between an editor's reading a conflict and choosing the source's side.
+    case sourceChangedAgain
+
+    case noGeocoder
+    case geocoderUsedByAnotherNode
+    case geocoderBusy
+    case geocoderFailed(cause: String)
+
+    package var description: String {
+        switch self {
+        case .importNotFound: "there is no such import"
+        case .filesTooLarge: "the files are larger than the limit of \(Records.largestBytes >> 20) MB"
+        case .tooManyUnfinishedImports(let limit): "\(limit) imports are unfinished. Finish or discard one first"
+        case .uploadNotExpected: "this import takes no such file now"
+        case .uploadLargerThanDeclared: "the file is larger than it was said to be"
+        case .cannotCheckNow: "it is under way, or done"
+        case .cannotRunNow: "it needs a dry run first, or has been run"
+        case .followNotFound: "no such site is followed"
+        case .alreadySettled: "that has been settled already"
+        case .sourceChangedAgain: "its source has changed again. Read it once more"
+        case .noGeocoder: "no geocoder has been chosen in the settings. Coordinates still work, such as 39.95, -75.16"
+        case .geocoderUsedByAnotherNode:
+            "the public Nominatim server allows one machine, and another node is using it. Try again"
+        case .geocoderBusy: "the geocoder is busy. Try again shortly"
+        case .geocoderFailed(let cause): "the geocoder failed: \(cause)"
+        }
+    }
+}

@@ -1,0 +1,31 @@
+import HereaboutsStore
+
+/// The `joins` table. A spreadsheet can give places to posts from another source, and this records which spreadsheet
+/// gave each place, so that importing one does not remove the places of another.
+struct JoinStore {
+    struct Join {
+        let placeID: String
+        /// The spreadsheet's name.
+        let source: String
+    }
+
+    let connection: Connection
+
+    func all(ofStory id: String) throws -> [Join] {
+        try connection.rows("SELECT place_id, source FROM joins WHERE story_id = ?", [id]) { row in
+            Join(placeID: row.text("place_id"), source: row.text("source"))
+        }
+    }
+
+    func save(_ join: Join, ofStory id: String) throws {
+        try connection.execute(
+            """
+            INSERT INTO joins (story_id, place_id, source) VALUES (?, ?, ?)
+            ON CONFLICT (story_id, place_id) DO UPDATE SET source = excluded.source
+            """, id, join.placeID, join.source)
+    }
+}
+
+extension Connection {
+    var joins: JoinStore { JoinStore(connection: self) }
+}

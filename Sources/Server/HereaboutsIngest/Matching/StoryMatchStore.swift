@@ -1,0 +1,111 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+
+/// The queries of the `stories` table by which an import finds what the site has already. It writes nothing.
+struct StoryMatchStore {
+    struct SourcedStory {
+        let id: String
+        let isWithdrawn: Bool
+    }
+
+    /// What shows whether a story is being kept from the public.
+    struct PossiblyHeldStory {
+        let id: String
+        let source: String
+        let isDraft: Bool
+        let isHeldByGate: Bool
+        let categories: SearchableCategories
+        let start: Date?
+    }
+
+    private static let selectByIDOrVariant = """
+        SELECT \(StoryStore.columns) FROM stories WHERE id = ?
+        UNION ALL SELECT \(StoryStore.columns) FROM stories WHERE id > ? AND id < ?
+        """
+    /// A sample is taken from each of these points in the order of ids, so that it is spread through the table.
+    private static let sampleStarts = ["", "3", "6", "9", "g", "p-1", "p-2", "p-3", "q"]
+    private static let storiesPerSampleStart = 55
+
+    let connection: Connection
+
+    /// The story with an id, and those that were kept apart from it as "ID~2", "ID~3" and so on.
+    func records(withIDOrVariant id: String) throws -> [StoryRecord] {
+        // A colon is the character after the digits.
+        try connection.rows(Self.selectByIDOrVariant, [id, id + "~", id + "~:"], as: StoryRecord.init)
+    }
+
+    /// Every story, by its id and its link.
+    func postIndex() throws -> PostIndex {
+        var posts = PostIndex()
+        try connection.forEach("SELECT id, link FROM stories") { row in
+            posts.add(id: row.text("id"), link: row.optionalText("link"))
+        }
+        return posts
+    }
+
+    func idsByLink() throws -> [String: [String]] {
+        var ids: [String: [String]] = [:]
+        try connection.forEach("SELECT id, link FROM stories WHERE link IS NOT NULL") { row in
+            ids[row.text("link"), default: []].append(row.text("id"))
+        }
+        return ids
+    }
+
+    /// Visits some of the stories that have derived ids, each as its source last gave it.
+    func forEachWithDerivedID(
+        where isWanted: (_ id: String, _ source: String) -> Bool,
+        _ body: (_ id: String, _ baseline: Story) throws -> Void
+    ) throws {
+        // A full stop is the character after the hyphen, so this is every id that starts with "p-".
+        let query =
+            "SELECT id, source, COALESCE(baseline, document) AS given FROM stories WHERE id > 'p-' AND id < 'p.'"
+        try connection.forEach(query) { row in
+            let id = row.text("id")
+            if isWanted(id, row.text("source")) { try body(id, row.document("given").story) }
+        }
+    }
+
+    /// - Parameter date: Nil gives all of the source's stories.
+    func stories(ofSource source: String, publishedAfter date: Date?) throws -> [SourcedStory] {
+        let query = "SELECT id, status FROM stories WHERE source = ?" + (date == nil ? "" : " AND published > ?")
+        return try connection.rows(query, date == nil ? [source] : [source, date]) { row in
+            SourcedStory(id: row.text("id"), isWithdrawn: row.text("status") == StoryRecord.Status.withdrawn.rawValue)
+        }
+    }
+
+    /// The stories that the gate has held, that have not started, or that are drafts with any category.
+    func storiesThatMayBeHeld(at now: Date) throws -> [PossiblyHeldStory] {
+        try connection.rows(
+            """
+            SELECT id, source, status, is_held, categories, starts FROM stories
+            WHERE status <> 'withdrawn' AND (is_held = 1 OR starts > ? OR status = 'draft' AND categories <> '')
+            """, [now]
+        ) { row in
+            PossiblyHeldStory(
+                id: row.text("id"), source: row.text("source"),
+                isDraft: row.text("status") == StoryRecord.Status.draft.rawValue, isHeldByGate: row.bool("is_held"),
+                categories: SearchableCategories(stored: row.text("categories")), start: row.optionalDate("starts"))
+        }
+    }
+
+    /// The centres of the first places of up to 500 stories, which show where the site's stories are.
+    func sampleOfCenters() throws -> [Coordinate] {
+        var centersByID: [String: Coordinate] = [:]
+        for start in Self.sampleStarts {
+            let query = "SELECT id, pins FROM stories WHERE id > ? ORDER BY id LIMIT ?"
+            let sample = try connection.rows(query, [start, Self.storiesPerSampleStart]) { row in
+                (id: row.text("id"), center: Pins(stored: row.text("pins")).coordinates.first)
+            }
+            for story in sample { centersByID[story.id] = story.center }
+        }
+        return Array(centersByID.values)
+    }
+}
+
+extension Connection {
+    var storyMatches: StoryMatchStore { StoryMatchStore(connection: self) }
+}

@@ -1,0 +1,31 @@
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+
+/// The stories that an editor took down or took words out of, so that an import can recognise one that returns under
+/// another id.
+///
+/// That happens when a row with no id is corrected, or when the same story comes from a second source.
+package struct TakenDownStories {
+    private var index = LookalikeIndex<Safeguards>()
+
+    package init(_ connection: Connection) throws {
+        try connection.stories.forEachWithSafeguards { record in
+            guard record.safeguards.wasTakenDown || !record.safeguards.removedWords.isEmpty else { return }
+            add(versions: [try record.story, try record.baseline], record.safeguards)
+        }
+        try connection.deletedStories.forEachStory { deleted in
+            add(versions: [deleted.story, deleted.baseline], deleted.safeguards)
+        }
+    }
+
+    /// The safeguards that a new story takes over from those that it looks like. Nil if it looks like none.
+    package func inheritedSafeguards(of story: Story) -> Safeguards? {
+        let matches = index.values(forStoriesLike: story)
+        return matches.isEmpty ? nil : Safeguards(inheritedFrom: matches)
+    }
+
+    private mutating func add(versions: Set<Story>, _ safeguards: Safeguards) {
+        for story in versions { index.add(safeguards, for: story) }
+    }
+}

@@ -1,0 +1,98 @@
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+/// The open rows of the review queue that an editor is settling at once.
+package struct ReviewSelection {
+    package enum Scope {
+        /// The rows that share an address.
+        case subject(String)
+        /// All the rows that have one kind of doubt.
+        case doubt(Doubt)
+    }
+
+    let scope: Scope
+    /// Narrows the rows to those of one story. Nil takes those of every story.
+    let storyID: String?
+
+    package init(_ scope: Scope, storyID: String?) {
+        self.scope = scope
+        self.storyID = storyID
+    }
+}
+
+extension StoryRecord {
+    /// A hash of what the story's source last said. A source can change again with no new version of the story, so an
+    /// editor's choice in a conflict names the text that they read.
+    package var baselineTag: String { Sodium.hash(Array((origin.baseline?.text ?? "").utf8)) }
+}
+
+// What an editor can decide on the Review page.
+extension EditTransaction {
+    /// Puts some rows on the map. Unless they are narrowed to one story, the position also serves their address in
+    /// later imports.
+    ///
+    /// - Returns: Why the first story that was to be published was not. Nil if there is none.
+    package func placeRows(_ selection: ReviewSelection, at point: Coordinate, isPublishing: Bool) throws -> String? {
+        let rows = try openRows(in: selection)
+        let state: ReviewRow.State = selection.storyID == nil ? .placed : .placedAlone
+        let objections = try rows.compactMap { row in
+            try place(row, at: point, by: .person(state), isPublishing: isPublishing)
+        }
+        label.summary = "Placed " + Self.describe(rows, selection)
+        return objections.first
+    }
+
+    /// Leaves some rows out, in this import and in later ones that say the same.
+    package func dismissRows(_ selection: ReviewSelection) throws {
+        let rows = try openRows(in: selection)
+        for row in rows { try settle(row, as: .dismissed) }
+        label.summary = "Left out " + Self.describe(rows, selection)
+    }
+
+    /// Throws unless the story exists and has conflicts.
+    package func storyWithConflicts(id: String) throws -> StoryRecord {
+        guard let record = try connection.stories.record(id: id), !record.safeguards.conflicts.isEmpty else {
+            throw IngestError.alreadySettled
+        }
+        return record
+    }
+
+    /// Settles all of a story's conflicts.
+    ///
+    /// - Parameter taken: The conflicts in which the source's value is taken. In the rest the editor's stays.
+    package func settleConflicts(of record: StoryRecord, takingFromSource taken: [Conflict]) throws {
+        var story = try record.story
+        let choice = taken.isEmpty ? "Kept the editor's version of" : "Took the source's changes to"
+        label.summary = "\(choice) \(story.title.quoted)"
+
+        let baseline = try record.baseline
+        for conflict in record.safeguards.conflicts where taken.contains(conflict) {
+            conflict.takeValue(from: baseline, into: &story)
+        }
+        var safeguards = record.safeguards
+        safeguards.conflicts = []
+        try write(story, as: nil, by: .person, over: record, origin: record.origin, safeguards: safeguards)
+    }
+
+    /// Throws if there are none.
+    private func openRows(in selection: ReviewSelection) throws -> [ReviewRow] {
+        var rows =
+            switch selection.scope {
+            case .subject(let subject): try connection.reviewRows.open(about: subject)
+            case .doubt(let doubt): try connection.reviewRows.open(with: doubt)
+            }
+        if let storyID = selection.storyID { rows.removeAll { $0.storyID != storyID } }
+        guard !rows.isEmpty else { throw IngestError.alreadySettled }
+        return rows
+    }
+
+    /// Such as `2 rows at "1 Main St"`.
+    private static func describe(_ rows: [ReviewRow], _ selection: ReviewSelection) -> String {
+        let count = rows.count == 1 ? "1 row" : "\(rows.count) rows"
+        guard case .subject = selection.scope, let address = rows.first?.address, !address.isEmpty else { return count }
+        return "\(count) at \(address.quoted)"
+    }
+}

@@ -1,0 +1,139 @@
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsStories
+import HereaboutsText
+
+// Changes to the rows of the review queue. Each keeps the row as it was, so that an undo puts the queue back along with
+// the stories.
+extension EditTransaction {
+    /// Who has found a row's position.
+    enum Placer {
+        case geocoder
+        /// A person, whose choice is remembered in this state.
+        case person(ReviewRow.State)
+    }
+
+    /// Stores a row, in place of any that has the same story and place.
+    func putInReview(_ row: ReviewRow) throws {
+        try removeFromReview(row)
+        try connection.reviewRows.insert(row, revision: revision())
+    }
+
+    func removeFromReview(_ row: ReviewRow) throws {
+        try connection.reviewRows.moveToHistory(row, revision: revision())
+    }
+
+    /// Records what a person has decided about a row.
+    func settle(_ row: ReviewRow, as state: ReviewRow.State, at point: Coordinate? = nil) throws {
+        var settled = row
+        settled.state = state
+        settled.placedAt = point
+        try putInReview(settled)
+    }
+
+    /// Puts a row's place on the map. It joins the story's baseline too, so that importing the row again changes
+    /// nothing.
+    ///
+    /// - Parameter isPublishing: Whether to publish a draft although the row's import did not ask for that.
+    /// - Returns: Why the story was not published, if it was to be.
+    @discardableResult
+    func place(_ row: ReviewRow, at point: Coordinate, by placer: Placer, isPublishing: Bool = false) throws -> String?
+    {
+        guard let record = try connection.stories.record(id: row.storyID) else { return nil }
+        let place = try row.place(at: point)
+        var story = try record.story
+        var baseline = try record.baseline
+        var safeguards = record.safeguards
+
+        switch placer {
+        case .person:
+            safeguards.removedPlaces.remove(place.id)
+            story.setPosition(of: place, avoiding: safeguards.removedWords)
+        case .geocoder:
+            let wasPlacedByEditor = EarlierVersions(current: story, baseline: baseline).wasPlacedByEditor(place.id)
+            if !wasPlacedByEditor, !safeguards.removedPlaces.contains(place.id) {
+                story.setPosition(of: place, avoiding: safeguards.removedWords)
+            }
+        }
+        baseline.addOrReplace(place)
+        var origin = record.origin
+        origin.baseline = StoryDocument(baseline)
+
+        let publishes = record.status == .draft && (row.publishesWhenPlaced || isPublishing)
+        // Placing a row says where its story is. It is no decision to overrule what the gate objects to.
+        let result = try write(
+            story, as: publishes ? .published : nil, by: .automatic, over: record, origin: origin,
+            safeguards: safeguards
+        )
+        switch placer {
+        case .person(let state): try settle(row, as: state, at: point)
+        case .geocoder: try removeFromReview(row)
+        }
+        return result.objection
+    }
+
+    /// Places the rows that were waiting for the geocoder's answer about a subject, or says why they need a person.
+    func apply(_ answer: GeocoderAnswer, to subject: String, in neighborhood: Neighborhood) throws {
+        let verdict = answer.verdict(in: neighborhood)
+        for row in try connection.reviewRows.open(about: subject) where row.doubt == .waiting {
+            switch verdict {
+            case .doubtful(let doubt):
+                try connection.reviewRows.setDoubt(doubt, of: row)
+            case .found(let point):
+                do {
+                    try place(row, at: point, by: .geocoder)
+                } catch is FieldError {
+                    // Its story has no room for the place, which a person will be told on trying.
+                    try connection.reviewRows.setDoubt(.severalMatches, of: row)
+                }
+            }
+        }
+    }
+
+    /// Puts the queue back as it was before a change that is being undone.
+    ///
+    /// - Parameter changedSince: The ids of stories of that change whose later changes are taken back too.
+    func restoreReviewQueue(toBefore revision: Int, changedSince: [String]) throws {
+        let store = connection.reviewRows
+        var waitingAddressesBySubject: [String: String] = [:]
+        for id in Set(try store.storyIDs(changedBy: revision) + changedSince) {
+            let removed = try store.rows(ofStory: id, removedSince: revision)
+            for row in try store.rows(ofStory: id, addedSince: revision) { try removeFromReview(row) }
+            for row in removed {
+                try putInReview(row)
+                if row.doubt == .waiting { waitingAddressesBySubject[row.subject] = row.address }
+            }
+        }
+        try connection.geocodes.dropUnwantedFromQueue()
+
+        // The geocoder may have answered since about the rows that are waiting again.
+        let neighborhood = try Neighborhood(of: connection.site.settings(), in: connection)
+        for (subject, line) in waitingAddressesBySubject {
+            if let answer = try connection.geocodes.answer(about: subject) {
+                try apply(answer, to: subject, in: neighborhood)
+            } else if let address = Address(street: line) {
+                try connection.geocodes.queue(address, as: subject, isScheduled: false, at: now)
+            }
+        }
+    }
+}
+
+extension Story {
+    /// Adds a row's place, or moves the one that has its id. The row's text may be older than an editor's, so it is
+    /// used only for a new place, and only if it has no word that an editor took out.
+    fileprivate mutating func setPosition(of place: Place, avoiding removedWords: Set<String>) {
+        let hasRemovedWords = Place.mergeableFields.contains { $0.hasAny(of: removedWords, in: place) }
+        var placed = places.byID[place.id] ?? (hasRemovedWords ? place.withoutText : place)
+        placed.area = place.area
+        addOrReplace(placed)
+    }
+
+    fileprivate mutating func addOrReplace(_ place: Place) {
+        if let index = places.firstIndex(where: { $0.id == place.id }) {
+            places[index] = place
+        } else {
+            places.append(place)
+        }
+    }
+}

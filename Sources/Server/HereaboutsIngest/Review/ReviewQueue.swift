@@ -1,0 +1,117 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsWire
+
+/// What waits for an editor's decision, in the form in which the Review page shows it.
+///
+/// An item is a story with conflicts, or all the rows that share an address.
+package struct ReviewQueue {
+    /// A kind of item, by which the page can be filtered.
+    package enum Kind: Equatable {
+        case conflict
+        case doubt(Doubt)
+
+        fileprivate static let conflictName = "conflict"
+
+        package init?(name: String) {
+            if name == Self.conflictName {
+                self = .conflict
+            } else if let doubt = Doubt(rawValue: name) {
+                self = .doubt(doubt)
+            } else {
+                return nil
+            }
+        }
+    }
+
+    private static let mostRowsShownInItem = 5
+
+    let connection: Connection
+
+    /// How many stories have conflicts, and then how many rows have each doubt, the worst first.
+    package func counts() throws -> [JSONValue] {
+        var counts = try connection.reviewRows.openCountsByDoubt()
+        let conflictCount = try connection.reviewRows.conflictedStoryCount()
+        if conflictCount > 0 { counts.insert((Kind.conflictName, conflictCount), at: 0) }
+        return counts.map { ["doubt": $0.doubt, "count": $0.count] }
+    }
+
+    /// Conflicts come first, then the worst doubts, and then the addresses that would settle the most rows.
+    ///
+    /// - Parameter kind: Nil gives items of every kind.
+    package func items(of kind: Kind?, limit: Int) throws -> [JSONValue] {
+        switch kind {
+        case .conflict:
+            return try conflictItems(limit: limit)
+        case .doubt(let doubt):
+            return try addressItems(with: doubt, limit: limit)
+        case nil:
+            let conflicts = try conflictItems(limit: limit)
+            return try conflicts + addressItems(with: nil, limit: limit - conflicts.count)
+        }
+    }
+
+    private func conflictItems(limit: Int) throws -> [JSONValue] {
+        try connection.reviewRows.conflictedStories(limit: limit).map { record in
+            let story = try record.story
+            let baseline = try record.baseline
+            let fields = record.safeguards.conflicts.map { conflict in
+                conflict.json + ["ours": conflict.value(in: story), "theirs": conflict.value(in: baseline)]
+            }
+            let row: JSONValue = ["story": story.head, "file": record.origin.source]
+            return [
+                "subject": "\(Kind.conflictName) \(record.id)", "doubt": Kind.conflictName,
+                "explanation": "its source has changed what an editor changed. The editor's version is the one in use",
+                "address": "", "count": 1, "publishes": false, "candidates": JSONValue.array([]), "rows": [row],
+                "conflicts": fields, "version": record.version, "baseline_tag": record.baselineTag,
+            ]
+        }
+    }
+
+    private func addressItems(with doubt: Doubt?, limit: Int) throws -> [JSONValue] {
+        let subjects = try connection.reviewRows.openSubjects(with: doubt, limit: limit)
+        guard !subjects.isEmpty else { return [] }
+        let neighborhood = try Neighborhood(of: connection.site.settings(), in: connection)
+        return try subjects.map { try item(about: $0, in: neighborhood) }
+    }
+
+    private func item(about subject: String, in neighborhood: Neighborhood) throws -> JSONValue {
+        let rows = try connection.reviewRows.open(about: subject, limit: Self.mostRowsShownInItem)
+        guard let first = rows.first else { return [:] }
+        let geocoded = try connection.geocodes.answer(about: subject)?.candidates ?? []
+        let shownRows = try rows.map { row -> JSONValue in
+            let story = try connection.stories.record(id: row.storyID)?.story
+            return ["story": story?.head, "place": row.placeID, "file": row.file, "row": row.line]
+        }
+        let isMapLink = first.doubt == .noPin
+        return [
+            "subject": subject, "doubt": first.doubt.rawValue, "explanation": first.doubt.explanation,
+            "address": isMapLink ? "" : first.address,
+            "link": isMapLink ? URL(webAddress: first.address)?.absoluteString : nil,
+            "publishes": rows.contains(where: \.publishesWhenPlaced),
+            "count": try connection.reviewRows.openCount(about: subject), "given": first.givenPosition?.typedForm,
+            "candidates": Self.readings(ofPositionIn: first, neighborhood) + geocoded, "rows": shownRows,
+        ]
+    }
+
+    /// What a row's doubtful position may have been meant to be.
+    private static func readings(ofPositionIn row: ReviewRow, _ neighborhood: Neighborhood) -> [AddressCandidate] {
+        guard let given = row.givenPosition, row.doubt != .zero else { return [] }
+        var readings: [AddressCandidate] = []
+        if row.doubt == .swapped { readings.append(AddressCandidate(point: given.swapped, label: "Swapped")) }
+        if row.doubt == .far, let restored = neighborhood.withSignRestored(given) {
+            readings.append(AddressCandidate(point: restored, label: "With its minus sign"))
+        }
+        readings.append(
+            AddressCandidate(point: given, label: row.doubt == .noPin ? "The middle of its view" : "As given"))
+        return readings.filter(\.point.isValid)
+    }
+}
+
+extension Connection {
+    package var reviewQueue: ReviewQueue { ReviewQueue(connection: self) }
+}

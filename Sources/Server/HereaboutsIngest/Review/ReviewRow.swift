@@ -1,0 +1,94 @@
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// An imported row whose place waits for the geocoder or for a person. It is kept once a person has settled it, so that
+/// the next import of the row does not ask again.
+struct ReviewRow {
+    enum State: String {
+        case open
+        /// An editor has chosen to leave the row out.
+        case dismissed
+        /// Placed by hand, for every row with its address.
+        case placed = "fixed"
+        /// Placed by hand, for this story alone.
+        case placedAlone = "fixed_alone"
+    }
+
+    /// A polygon that is confirmed within this distance of its centre keeps its shape.
+    private static let unmovedMeters = 1.0
+
+    let storyID: String
+    let placeID: String
+    var state: State
+    var doubt: Doubt
+    /// What rows that are settled together have in common. It is their normalised address, or else is the row's alone.
+    let subject: String
+    /// The address as the file gave it, or the link to a map that stood in its place. It may be empty.
+    let address: String
+    /// The place's JSON, whose centre means nothing.
+    let placeJSON: String
+    /// The doubtful position that the file gave. Nil if it gave none.
+    let givenPosition: Coordinate?
+    /// Where a person put the place. Nil if nobody has.
+    var placedAt: Coordinate?
+    let file: String
+    let line: Int
+    /// Whether its story is to be published once it has a place.
+    let publishesWhenPlaced: Bool
+
+    /// Whether the place is the one that a post or a single row gives itself, which has the story's own id.
+    var isStorysOwnPlace: Bool { placeID == storyID }
+
+    /// Why the row needs a person, for the import's report.
+    var explanation: String {
+        // The position of a link with no pin is only the middle of the map's view, so the link itself is shown.
+        if doubt == .noPin { return "\(doubt.explanation): \(address.quoted)" }
+        guard let givenPosition, doubt != .zero else {
+            return address.isEmpty ? doubt.explanation : "\(doubt.explanation): \(address.quoted)"
+        }
+        let explanation = "\(doubt.explanation): \(givenPosition.typedForm)"
+        return doubt == .swapped ? "\(explanation). Did you mean \(givenPosition.swapped.typedForm)?" : explanation
+    }
+
+    /// Whether another row says the same of where the place is.
+    func saysSame(as other: ReviewRow) -> Bool {
+        subject == other.subject && placeJSON == other.placeJSON && givenPosition == other.givenPosition
+    }
+
+    /// The row's place, at a position that has been found for it.
+    func place(at point: Coordinate) throws -> Place {
+        let json = try JSONValue(parsing: placeJSON, file: "a stored place")
+        var place = try Place(JSONFields(json), defaultID: placeID)
+        if place.area.polygons.isEmpty || place.area.bounds.center.distance(to: point) > Self.unmovedMeters {
+            place.area = Area(GeoCircle(center: point, radiusMeters: place.area.bounds.radiusMeters))
+        }
+        return place
+    }
+}
+
+extension ReviewRow {
+    init(_ pending: ImportedStory.Pending, ofStory storyID: String, publishesWhenPlaced: Bool) {
+        // Rows with their own coordinates are not all in one place just because they name one town.
+        let isAboutAddress = pending.doubt == .waiting || pending.address?.street.isEmpty == false
+        let sharedSubject = isAboutAddress ? pending.address?.key : nil
+        self.init(
+            storyID: storyID, placeID: pending.place.id, state: .open, doubt: pending.doubt,
+            subject: sharedSubject ?? "\(storyID)\n\(pending.place.id)",
+            address: pending.mapLink ?? pending.address?.line ?? "", placeJSON: pending.place.json.line,
+            givenPosition: pending.given, placedAt: nil, file: pending.file, line: pending.row,
+            publishesWhenPlaced: publishesWhenPlaced)
+    }
+}
+
+extension [ReviewRow] {
+    /// For the rows of one story.
+    var byPlaceID: [String: ReviewRow] { Dictionary(map { ($0.placeID, $0) }) { _, last in last } }
+}
+
+extension Coordinate {
+    /// Such as "39.95, -75.16".
+    var typedForm: String { "\(latitude.json.line), \(longitude.json.line)" }
+}

@@ -1,0 +1,160 @@
+import HereaboutsGeo
+import HereaboutsImport
+import HereaboutsStore
+import HereaboutsStories
+
+/// The `review_rows` table of each ``ReviewRow``, and `review_history`, which keeps rows as changes found them.
+///
+/// A row's `batch` is the revision that put it there. A change never alters a row, but replaces it.
+package struct ReviewRowStore {
+    /// Follows FROM, and selects the rows that still need settling. A post's own blank row needs nobody once the post
+    /// has a place from elsewhere.
+    static let openRows = """
+        review_rows WHERE state = 'open' AND EXISTS (
+            SELECT 1 FROM stories
+            WHERE id = story_id AND status <> 'withdrawn' AND (doubt <> 'blank' OR place_id <> id OR pins = ''))
+        """
+    private static let columns =
+        "story_id, place_id, state, doubt, subject, address, place, lat, lon, placed_lat, placed_lon, file, line, publishes"
+    private static let selectOpen = "SELECT \(columns) FROM \(openRows)"
+    /// A number that puts the worst doubts first.
+    private static let doubtRank =
+        "CASE doubt " + Doubt.allCases.enumerated().map { "WHEN '\($1.rawValue)' THEN \($0) " }.joined() + "END"
+    private static let storiesWithConflicts = "stories WHERE has_conflicts = 1 AND status <> 'withdrawn'"
+
+    let connection: Connection
+
+    // MARK: Open rows
+
+    package func openCount(ofStory id: String) throws -> Int {
+        try connection.number("SELECT COUNT(*) FROM \(Self.openRows) AND story_id = ?", [id])
+    }
+
+    func openCount(about subject: String) throws -> Int {
+        try connection.number("SELECT COUNT(*) FROM \(Self.openRows) AND subject = ?", [subject])
+    }
+
+    /// The worst doubt first.
+    func openCountsByDoubt() throws -> [(doubt: String, count: Int)] {
+        let query = "SELECT doubt, COUNT(*) AS total FROM \(Self.openRows) GROUP BY doubt ORDER BY \(Self.doubtRank)"
+        return try connection.rows(query) { row in (row.text("doubt"), row.int("total")) }
+    }
+
+    /// The subjects with the worst doubts first, and then those that would settle the most rows.
+    ///
+    /// - Parameter doubt: Nil allows any.
+    func openSubjects(with doubt: Doubt?, limit: Int) throws -> [String] {
+        let name = doubt?.rawValue ?? ""
+        return try connection.texts(
+            """
+            SELECT subject FROM \(Self.openRows) AND (doubt = ? OR '' = ?)
+            GROUP BY subject ORDER BY MIN(\(Self.doubtRank)), COUNT(*) DESC, MIN(file), MIN(line) LIMIT ?
+            """, [name, name, limit])
+    }
+
+    /// In the order of their files and lines.
+    func open(about subject: String, limit: Int = Int(Int32.max)) throws -> [ReviewRow] {
+        let query = Self.selectOpen + " AND subject = ? ORDER BY file, line LIMIT ?"
+        return try connection.rows(query, [subject, limit], as: ReviewRow.init)
+    }
+
+    func open(with doubt: Doubt) throws -> [ReviewRow] {
+        try connection.rows(Self.selectOpen + " AND doubt = ?", [doubt.rawValue], as: ReviewRow.init)
+    }
+
+    // MARK: Any rows
+
+    func all(ofStory id: String) throws -> [ReviewRow] {
+        try connection.rows("SELECT \(Self.columns) FROM review_rows WHERE story_id = ?", [id], as: ReviewRow.init)
+    }
+
+    /// Where a person last put an address. Nil if nobody has.
+    func positionPlacedByHand(for subject: String) throws -> Coordinate? {
+        let query =
+            "SELECT placed_lat, placed_lon FROM review_rows WHERE subject = ? AND state = 'fixed' ORDER BY batch DESC LIMIT 1"
+        return try connection.rows(query, [subject]) { $0.coordinate("placed_lat", "placed_lon") }.first ?? nil
+    }
+
+    func insert(_ row: ReviewRow, revision: Int) throws {
+        try connection.execute(
+            "INSERT INTO review_rows (\(Self.columns), batch) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            row.storyID, row.placeID, row.state.rawValue, row.doubt.rawValue, row.subject, row.address, row.placeJSON,
+            row.givenPosition?.latitude, row.givenPosition?.longitude, row.placedAt?.latitude, row.placedAt?.longitude,
+            row.file, row.line, row.publishesWhenPlaced, revision)
+    }
+
+    /// Moves the stored row with the same story and place, if there is one, to the history.
+    func moveToHistory(_ row: ReviewRow, revision: Int) throws {
+        try connection.execute(
+            """
+            INSERT INTO review_history (\(Self.columns), batch, revision)
+            SELECT \(Self.columns), batch, ? FROM review_rows WHERE story_id = ? AND place_id = ? ON CONFLICT DO NOTHING
+            """, revision, row.storyID, row.placeID)
+        try connection.execute("DELETE FROM review_rows WHERE story_id = ? AND place_id = ?", row.storyID, row.placeID)
+    }
+
+    /// Records the geocoder's doubt. That is no change to be undone, so it is made in place.
+    func setDoubt(_ doubt: Doubt, of row: ReviewRow) throws {
+        try connection.execute(
+            "UPDATE review_rows SET doubt = ? WHERE story_id = ? AND place_id = ?",
+            doubt.rawValue, row.storyID, row.placeID)
+    }
+
+    // MARK: History
+
+    /// The stories whose rows a revision put in the queue or took out.
+    func storyIDs(changedBy revision: Int) throws -> [String] {
+        try connection.texts(
+            """
+            SELECT story_id FROM review_rows WHERE batch = ?
+            UNION SELECT story_id FROM review_history WHERE revision = ? OR batch = ?
+            """, [revision, revision, revision])
+    }
+
+    /// A story's rows that were there before a revision, and that it or a later one took out.
+    func rows(ofStory id: String, removedSince revision: Int) throws -> [ReviewRow] {
+        try connection.rows(
+            "SELECT \(Self.columns) FROM review_history WHERE story_id = ? AND revision >= ? AND batch < ?",
+            [id, revision, revision], as: ReviewRow.init)
+    }
+
+    /// A story's rows that a revision or a later one put in the queue.
+    func rows(ofStory id: String, addedSince revision: Int) throws -> [ReviewRow] {
+        let query = "SELECT \(Self.columns) FROM review_rows WHERE story_id = ? AND batch >= ?"
+        return try connection.rows(query, [id, revision], as: ReviewRow.init)
+    }
+
+    // MARK: Stories with conflicts, which the queue lists with its rows
+
+    func conflictedStoryCount() throws -> Int {
+        try connection.number("SELECT COUNT(*) FROM \(Self.storiesWithConflicts)")
+    }
+
+    func conflictedStories(limit: Int) throws -> [StoryRecord] {
+        let query = "SELECT \(StoryStore.columns) FROM \(Self.storiesWithConflicts) ORDER BY id LIMIT ?"
+        return try connection.rows(query, [limit], as: StoryRecord.init)
+    }
+}
+
+extension Connection {
+    package var reviewRows: ReviewRowStore { ReviewRowStore(connection: self) }
+}
+
+extension ReviewRow {
+    fileprivate init(_ row: Row) {
+        self.init(
+            storyID: row.text("story_id"), placeID: row.text("place_id"),
+            state: State(rawValue: row.text("state")) ?? .open, doubt: Doubt(rawValue: row.text("doubt")) ?? .blank,
+            subject: row.text("subject"), address: row.text("address"), placeJSON: row.text("place"),
+            givenPosition: row.coordinate("lat", "lon"), placedAt: row.coordinate("placed_lat", "placed_lon"),
+            file: row.text("file"), line: row.int("line"), publishesWhenPlaced: row.bool("publishes"))
+    }
+}
+
+extension Row {
+    /// Nil if either cell is null.
+    fileprivate func coordinate(_ latitudeColumn: StaticString, _ longitudeColumn: StaticString) -> Coordinate? {
+        guard let latitude = double(latitudeColumn), let longitude = double(longitudeColumn) else { return nil }
+        return Coordinate(latitude: latitude, longitude: longitude)
+    }
+}

@@ -1,0 +1,110 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import Synchronization
+
+/// Checks and runs the imports that ``ImportQueue`` has queued, one at a time. A background job calls ``work()``.
+///
+/// An import's count of attempts is raised before the work begins. So it shows how often the import has killed a
+/// server, and it is also a claim: a node that takes the import over raises it again, and this one then writes nothing.
+package final class ImportJob: Sendable {
+    private struct Progress {
+        let importID: String
+        /// From 0 to 1.
+        var share = 0.0
+    }
+
+    private static let mostAttempts = 3
+
+    private let site: Site
+    /// Nil while no import is under way.
+    private let current = Mutex<Progress?>(nil)
+
+    package init(site: Site) {
+        self.site = site
+    }
+
+    /// How much of an import has been done, from 0 to 1. Nil unless it is the one under way on this node.
+    package func progress(of id: String) -> Double? { current.withLock { $0?.importID == id ? $0?.share : nil } }
+
+    /// Does the next import's step, if one is queued. A failure of the import is recorded for the editor's page.
+    package func work() throws {
+        guard let record = try site.database.read({ try $0.imports.nextQueued() }),
+            try site.database.holdsLease(on: "import")
+        else { return }
+        guard record.attempts < Self.mostAttempts else {
+            let cause = "the server stopped three times during it. It may have too little memory"
+            return try fail(record, attempt: record.attempts, cause: cause)
+        }
+        let attempt = record.attempts + 1
+        let didClaim = try site.database.write(.urgent) { connection in
+            try connection.imports.setAttempts(of: record, from: record.attempts, to: attempt)
+        }
+        guard didClaim else { return }
+
+        current.withLock { $0 = Progress(importID: record.id) }
+        defer { current.withLock { $0 = nil } }
+        do {
+            try perform(record, attempt: attempt)
+        } catch let error as StoreError where error.isTransient {
+            // The failure was not the import's doing, so the attempt does not count.
+            _ = try? site.database.write { try $0.imports.setAttempts(of: record, from: attempt, to: record.attempts) }
+            throw error
+        } catch let error as StoreError where error.kind == .full {
+            try fail(record, attempt: attempt, cause: "the server's disk has no room for it. Nothing was imported")
+            try site.database.write(.urgent) { try $0.imports.deleteParts(ofImport: record.id) }
+            site.database.compact()
+        } catch {
+            try fail(record, attempt: attempt, cause: "\(error)")
+        }
+    }
+
+    private func perform(_ record: ImportRecord, attempt: Int) throws {
+        let importer = Importer(try read(record), options: record.options)
+        importer.allowsNoLocations = true
+        importer.didProgress = { [self] share in current.withLock { $0?.share += share } }
+
+        if record.state == .checking {
+            let report = try importer.dryRun(on: site.database, at: site.now())
+            try site.database.write { connection in
+                guard try isStillClaimed(record, attempt: attempt, in: connection) else { return }
+                try connection.imports.finish(id: record.id, as: .checked, report)
+            }
+        } else {
+            try site.edit(as: Change.Label(.import, by: record.author)) { edit in
+                guard try isStillClaimed(record, attempt: attempt, in: edit.connection) else { return }
+                try edit.connection.imports.finish(id: record.id, as: .done, importer.run(edit))
+            }
+        }
+    }
+
+    private func read(_ record: ImportRecord) throws -> [Records] {
+        guard case .files(let files) = record.input else {
+            let fetcher = SourceFetcher(try site.database.read { try $0.site.settings() })
+            return try record.input.fetch(with: fetcher, record.options).map { [$0] } ?? []
+        }
+        return try files.enumerated().map { number, file in
+            let data = try site.database.read { connection in
+                try connection.imports.contents(ofFile: number, inImport: record.id, expectedBytes: file.byteCount)
+            }
+            guard data.count == file.byteCount else {
+                throw InputError(file: file.name, "it was not uploaded whole. Choose it again")
+            }
+            return try Records(name: file.name, data: data, options: record.options)
+        }
+    }
+
+    private func fail(_ record: ImportRecord, attempt: Int, cause: String) throws {
+        try site.database.write(.urgent) { connection in
+            guard try isStillClaimed(record, attempt: attempt, in: connection) else { return }
+            try connection.imports.fail(id: record.id, cause: cause)
+        }
+    }
+
+    private func isStillClaimed(_ record: ImportRecord, attempt: Int, in connection: Connection) throws -> Bool {
+        try connection.imports.setAttempts(of: record, from: attempt, to: attempt)
+    }
+}

@@ -1,0 +1,117 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+/// The steps by which an editor imports from the browser: begin, upload, check, run, and perhaps follow the source.
+///
+/// Each step is one short transaction. The checking and running are only queued here, and ``ImportJob`` does them.
+package struct ImportQueue: Sendable {
+    private static let mostUnfinished = 20
+    /// An import that nobody has finished is deleted after this long, since its files would otherwise fill the disk.
+    private static let unfinishedSeconds = Seconds.perDay
+    private static let followIDBytes = 8
+
+    private let site: Site
+
+    package init(site: Site) {
+        self.site = site
+    }
+
+    /// Returns the new import's id.
+    package func begin(_ input: ImportInput, by author: String) throws -> String {
+        try site.database.write { connection in
+            let imports = connection.imports
+            try imports.deleteIdle(createdBefore: site.now() - Self.unfinishedSeconds)
+            guard try imports.unfinishedCount() < Self.mostUnfinished else {
+                throw IngestError.tooManyUnfinishedImports(limit: Self.mostUnfinished)
+            }
+            return try imports.insert(input, options: ImportOptions(), by: author, at: site.now())
+        }
+    }
+
+    /// Stores a part of a file. Parts come in order, and the last may come again.
+    ///
+    /// - Parameters:
+    ///   - start: The part's offset in the file, in bytes.
+    ///   - file: The file's position in the import's list, from zero.
+    package func upload(_ bytes: [UInt8], at start: Int, ofFile file: Int, inImport id: String) throws {
+        do {
+            try site.database.write { try store(bytes, at: start, ofFile: file, inImport: id, $0.imports) }
+        } catch let error as StoreError where error.kind == .full {
+            // The parts that did fit would keep the disk full.
+            try discard(id: id)
+            throw error
+        }
+    }
+
+    /// Queues a dry run.
+    package func check(id: String, with options: ImportOptions) throws {
+        try site.database.write { connection in
+            let record = try connection.imports.existingRecord(id: id)
+            guard try connection.imports.queueCheck(id: record.id, options: options) else {
+                throw IngestError.cannotCheckNow
+            }
+        }
+    }
+
+    /// Queues the import itself. Only what has had a dry run, with these very options, can be run.
+    package func run(id: String, by author: String) throws {
+        try site.database.write { connection in
+            let record = try connection.imports.existingRecord(id: id)
+            guard try connection.imports.queueRun(id: record.id, by: author) else { throw IngestError.cannotRunNow }
+        }
+    }
+
+    /// Deletes an import that is neither done nor under way, and gives the room of its files back to the disk.
+    package func discard(id: String) throws {
+        try site.database.write(.urgent) { try $0.imports.deleteIfIdle(id: id) }
+        site.database.compact()
+    }
+
+    /// Has the address of a finished import imported again on a schedule, with the options that passed its dry run.
+    package func follow(importID: String, everyMinutes minutes: Int) throws {
+        try site.database.write { connection in
+            let record = try connection.imports.existingRecord(id: importID)
+            guard record.state == .done, record.input.url != nil else {
+                throw FieldError("only an address that has been imported can be followed", field: "import")
+            }
+            try connection.follows.delete(input: record.input)
+            try Follow.checkLimit(count: connection.follows.count() + 1)
+
+            var options = record.options
+            // The editor's agreeing to many withdrawals was a decision about one fetch.
+            options.allowsMassWithdrawal = false
+            try connection.follows.insert(
+                id: Sodium.randomToken(bytes: Self.followIDBytes), input: record.input, options: options,
+                minutes: minutes, due: site.now() + Double(minutes) * Seconds.perMinute)
+        }
+    }
+
+    private func store(_ bytes: [UInt8], at start: Int, ofFile file: Int, inImport id: String, _ imports: ImportStore)
+        throws
+    {
+        let record = try imports.existingRecord(id: id)
+        guard record.state == .uploading, case .files(let files) = record.input, files.indices.contains(file) else {
+            throw IngestError.uploadNotExpected
+        }
+        guard !bytes.isEmpty, start + bytes.count <= files[file].byteCount else {
+            throw IngestError.uploadLargerThanDeclared
+        }
+        try imports.deleteParts(from: start, ofFile: file, inImport: id)
+        let end = try imports.uploadedBytes(ofFile: file, inImport: id)
+        guard start == end else { throw FieldError("the next part starts at \(end)", field: "start") }
+        try imports.insertPart(bytes, at: start, ofFile: file, inImport: id)
+    }
+}
+
+extension EditTransaction {
+    /// Lists an import that did not come through the editor's page, so that it can be looked at and undone there.
+    package func record(_ report: ImportReport, of input: ImportInput, options: ImportOptions) throws {
+        guard report.revision != nil else { return }
+        let id = try connection.imports.insert(input, options: options, by: label.author, at: now)
+        try connection.imports.finish(id: id, as: .done, report)
+    }
+}

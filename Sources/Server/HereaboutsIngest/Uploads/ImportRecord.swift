@@ -1,0 +1,45 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsText
+
+/// An import as the editor's page follows it, from its upload to its report.
+package struct ImportRecord: JSONConvertible {
+    /// An import goes through these in order. It goes back to `checking` whenever the editor changes its options.
+    enum State: String {
+        case uploading
+        /// Its dry run is queued or under way.
+        case checking
+        case checked
+        /// The import itself is queued or under way.
+        case running
+        case done, failed
+    }
+
+    let id: String
+    let created: Date
+    let author: String
+    let state: State
+    /// How often a server has begun the present step and not finished it.
+    let attempts: Int
+    let input: ImportInput
+    let options: ImportOptions
+    /// The JSON of its last ``ImportReport``, or its `failure`.
+    var report: JSONValue
+    /// The change that it made. Nil if it has made none.
+    let revision: Int?
+    let isUndone: Bool
+
+    /// The record without the long lists of its report, for the list of all imports.
+    package var abridged: ImportRecord {
+        var record = self
+        record.report = report + ["files": JSONValue.null, "samples": JSONValue.null, "problems": JSONValue.null]
+        return record
+    }
+
+    package var json: JSONValue {
+        input.json + [
+            "id": id, "created": created, "author": author, "state": state.rawValue, "revision": revision,
+            "options": options, "report": report, "undone": isUndone,
+        ]
+    }
+}

@@ -1,0 +1,164 @@
+import Foundation
+import HereaboutsImport
+import HereaboutsStore
+import HereaboutsText
+
+/// The `imports` table of each ``ImportRecord``, and `upload_parts`, which holds files until they are imported.
+package struct ImportStore {
+    private static let select = """
+        SELECT id, created, author, state, attempts, revision, input, options, report,
+            (SELECT undone_by FROM changes WHERE changes.revision = imports.revision) AS undone_by
+        FROM imports
+        """
+    /// Matches an import that is not done, and that no server is working on.
+    private static let isIdle = "state NOT IN ('done', 'checking', 'running')"
+    private static let idBytes = 8
+    private static let mostStoredProblems = 1_000_000
+
+    let connection: Connection
+
+    // MARK: Imports
+
+    /// Throws if there is no such import.
+    package func existingRecord(id: String) throws -> ImportRecord {
+        let found = try connection.rows(Self.select + " WHERE id = ?", [id], as: ImportRecord.init)
+        guard let record = found.first else { throw IngestError.importNotFound }
+        return record
+    }
+
+    package func newest(limit: Int) throws -> [ImportRecord] {
+        try connection.rows(Self.select + " ORDER BY created DESC LIMIT ?", [limit], as: ImportRecord.init)
+    }
+
+    /// The JSON of every problem that an import found. Throws if there is no such import.
+    package func problems(ofImport id: String) throws -> [JSONValue] {
+        guard let text = try connection.texts("SELECT problems FROM imports WHERE id = ?", [id]).first else {
+            throw IngestError.importNotFound
+        }
+        return try JSONValue(parsing: text, file: "a stored import").elements ?? []
+    }
+
+    /// The oldest import that is waiting to be checked or run. Nil if there is none.
+    func nextQueued() throws -> ImportRecord? {
+        let query = Self.select + " WHERE state IN ('checking', 'running') ORDER BY created LIMIT 1"
+        return try connection.rows(query, as: ImportRecord.init).first
+    }
+
+    func unfinishedCount() throws -> Int { try connection.number("SELECT COUNT(*) FROM imports WHERE state <> 'done'") }
+
+    /// Returns the new import's id.
+    func insert(_ input: ImportInput, options: ImportOptions, by author: String, at now: Date) throws -> String {
+        let id = Sodium.randomToken(bytes: Self.idBytes)
+        try connection.execute(
+            """
+            INSERT INTO imports (id, created, author, state, attempts, input, options, report, problems)
+            VALUES (?, ?, ?, 'uploading', 0, ?, ?, '{}', '[]')
+            """, id, now, author, input.json.line, options.json.line)
+        return id
+    }
+
+    /// Returns false unless the import is idle.
+    func queueCheck(id: String, options: ImportOptions) throws -> Bool {
+        try connection.execute(
+            "UPDATE imports SET state = 'checking', options = ? WHERE \(Self.isIdle) AND id = ?", options.json.line, id)
+            > 0
+    }
+
+    /// Returns false unless the import has just been checked.
+    func queueRun(id: String, by author: String) throws -> Bool {
+        try connection.execute(
+            "UPDATE imports SET state = 'running', author = ? WHERE state = 'checked' AND id = ?", author, id) > 0
+    }
+
+    /// Sets the count of attempts. Returns false, and does nothing, unless the stored state and count are the record's.
+    func setAttempts(of record: ImportRecord, from old: Int, to new: Int) throws -> Bool {
+        try connection.execute(
+            "UPDATE imports SET attempts = ? WHERE id = ? AND state = ? AND attempts = ?",
+            new, record.id, record.state.rawValue, old) > 0
+    }
+
+    func finish(id: String, as state: ImportRecord.State, _ report: ImportReport) throws {
+        let problems = Array(report.problems.prefix(Self.mostStoredProblems))
+        try connection.execute(
+            "UPDATE imports SET state = ?, attempts = 0, revision = ?, report = ?, problems = ? WHERE id = ?",
+            state.rawValue, report.revision, report.json.line, problems.json.line, id)
+        if state == .done { try deleteParts(ofImport: id) }
+    }
+
+    func fail(id: String, cause: String) throws {
+        let report: JSONValue = ["failure": cause]
+        try connection.execute(
+            "UPDATE imports SET state = 'failed', attempts = 0, report = ? WHERE id = ?", report.line, id)
+    }
+
+    /// Deletes an import and its files, if it is idle.
+    func deleteIfIdle(id: String) throws {
+        try connection.execute("DELETE FROM imports WHERE \(Self.isIdle) AND id = ?", id)
+        try deletePartsOfDeletedImports()
+    }
+
+    /// Deletes the idle imports that were made before a time, and their files.
+    func deleteIdle(createdBefore time: Date) throws {
+        try connection.execute("DELETE FROM imports WHERE \(Self.isIdle) AND created < ?", time)
+        try deletePartsOfDeletedImports()
+    }
+
+    // MARK: Uploaded files, which are numbered from zero within their import
+
+    /// A file's parts joined together, as far as the first gap.
+    func contents(ofFile file: Int, inImport id: String, expectedBytes: Int) throws -> Data {
+        var data = Data(capacity: expectedBytes)
+        let query = "SELECT start, bytes FROM upload_parts WHERE import_id = ? AND file = ? ORDER BY start"
+        try connection.forEach(query, [id, file]) { row in
+            if row.int("start") == data.count { data += row.bytes("bytes") }
+        }
+        return data
+    }
+
+    /// The offset at which a file's last part ends.
+    func uploadedBytes(ofFile file: Int, inImport id: String) throws -> Int {
+        try connection.number(
+            "SELECT start + LENGTH(bytes) FROM upload_parts WHERE import_id = ? AND file = ? ORDER BY start DESC LIMIT 1",
+            [id, file])
+    }
+
+    func insertPart(_ bytes: [UInt8], at start: Int, ofFile file: Int, inImport id: String) throws {
+        try connection.execute(
+            "INSERT INTO upload_parts (import_id, file, start, bytes) VALUES (?, ?, ?, ?)", id, file, start, bytes)
+    }
+
+    func deleteParts(from start: Int, ofFile file: Int, inImport id: String) throws {
+        try connection.execute(
+            "DELETE FROM upload_parts WHERE import_id = ? AND file = ? AND start >= ?", id, file, start)
+    }
+
+    func deleteParts(ofImport id: String) throws {
+        try connection.execute("DELETE FROM upload_parts WHERE import_id = ?", id)
+    }
+
+    private func deletePartsOfDeletedImports() throws {
+        try connection.execute("DELETE FROM upload_parts WHERE import_id NOT IN (SELECT id FROM imports)")
+    }
+}
+
+extension Connection {
+    package var imports: ImportStore { ImportStore(connection: self) }
+}
+
+extension ImportRecord {
+    fileprivate init(_ row: Row) throws {
+        func json(_ column: StaticString) throws -> JSONValue {
+            try JSONValue(parsing: row.text(column), file: "a stored import")
+        }
+        id = row.text("id")
+        created = row.date("created")
+        author = row.text("author")
+        state = State(rawValue: row.text("state")) ?? .failed
+        attempts = row.int("attempts")
+        input = try ImportInput(JSONFields(json("input")))
+        options = try ImportOptions(JSONFields(json("options")))
+        report = try json("report")
+        revision = row.optionalInt("revision")
+        isUndone = row.optionalInt("undone_by") != nil
+    }
+}

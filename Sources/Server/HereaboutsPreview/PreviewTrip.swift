@@ -1,0 +1,44 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsStories
+import HereaboutsTesting
+import HereaboutsText
+import HereaboutsWire
+
+/// A walk or a drive that an editor has drawn on the map, to see which alerts it would bring.
+package struct PreviewTrip {
+    private static let pointCounts = 2...200
+    private static let longestMeters = 50_000.0
+    private static let farthestYears = 20
+
+    let trace: Trace
+    let timeZone: TimeZone
+    /// Whether drafts are treated as if they were published.
+    let includesDrafts: Bool
+
+    package init(_ fields: JSONFields, at now: Date) throws {
+        timeZone = try fields.optional("time_zone", .timeZone) ?? .gmt
+        let points = try Self.points(in: fields)
+        let isDriving = try fields.required("mode", .text("walk or drive") { ["walk": false, "drive": true][$0] })
+        let start = try fields.optional("time", .time) ?? now
+        guard abs(start.since(now)) < Double(Self.farthestYears) * 365 * Seconds.perDay else {
+            throw FieldError("the time must be within \(Self.farthestYears) years", field: "time")
+        }
+
+        var outing = Outing(from: points[0], at: start)
+        for point in points.dropFirst() { outing = isDriving ? outing.drive(to: point) : outing.walk(to: point) }
+        trace = outing.trace
+        includesDrafts = try fields.optional("drafts", .bool) ?? false
+    }
+
+    private static func points(in fields: JSONFields) throws -> [Coordinate] {
+        let points = try fields.each("route") { _, point throws(FieldError) in try point.coordinate() }
+        var meters = 0.0
+        for (from, to) in zip(points, points.dropFirst()) { meters += from.distance(to: to) }
+        guard pointCounts.contains(points.count), meters <= longestMeters else {
+            throw FieldError("a route needs 2 to 200 points, and may be 50 km long", field: "route")
+        }
+        return points
+    }
+}

@@ -1,0 +1,30 @@
+import Foundation
+import HereaboutsDeals
+import HereaboutsIngest
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsTransfer
+
+// Deals and imports keep their own tables in step with every edit of a story. The Stories module cannot name them,
+// since they import it, so this file joins them up for the server, the command line and the tests.
+extension EditObservers {
+    package static let all = EditObservers(deals: DealObserver(), ingest: IngestObserver())
+}
+
+extension Site {
+    /// Finishes any upgrade of the database, and loads its tiles.
+    package convenience init(database: Database, now: @escaping @Sendable () -> Date = { Date() }) throws {
+        try database.finishUpgrade(at: now(), observers: .all)
+        try self.init(upgraded: database, observers: .all, now: now)
+    }
+}
+
+extension Database {
+    /// Makes a change from outside a server, as a command does. A running server shows it at its next refresh.
+    package func edit<Value>(
+        at now: Date, as label: Change.Label = Change.Label(.edit), _ body: (EditTransaction) throws -> Value
+    ) throws -> Value {
+        try edit(at: now, as: label, observers: .all, body)
+    }
+}

@@ -1,0 +1,97 @@
+import HereaboutsEngine
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+/// Ground where nothing may alert, such as a school or a shelter.
+///
+/// A place that could alert a reader inside the area is left out of everything public, so phones never learn of it.
+package struct NoAlertArea: Sendable, JSONConvertible {
+    /// The shortest step along an edge, which ensures that the walk along it ends.
+    private static let shortestStepMeters = 1.0
+
+    /// The area's id and shape, with its name as the title.
+    package let place: Place
+
+    package init(_ fields: JSONFields, id: String) throws(FieldError) {
+        let given = try Place(fields, defaultID: id)
+        guard let name = given.title, !name.trimmed.isEmpty else {
+            throw FieldError("the area needs a name", field: "title")
+        }
+        place = Place(id: id, area: given.area, title: name)
+        try Story(id: id, title: name, places: [place]).checkLimits(namingPlaces: false)
+    }
+
+    package var id: String { place.id }
+    package var name: String { place.title ?? "" }
+    package var json: JSONValue { place.json }
+
+    /// Whether a reader inside this area could be alerted by a place of the given shape.
+    package func silences(_ shape: Area) -> Bool {
+        let area = place.area
+        let reach = shape.alertReachMeters
+        guard area.edgeDistance(from: shape.bounds.center) <= shape.bounds.radiusMeters + reach else { return false }
+        // A circle is its own bounds, so the test above was exact.
+        if shape.polygons.isEmpty { return true }
+        if area.polygons.isEmpty {
+            return shape.edgeDistance(from: area.bounds.center) <= area.bounds.radiusMeters + reach
+        }
+        return edge(of: shape, comesWithin: reach) || area.polygons.contains { shape.contains($0.outline[0]) }
+    }
+
+    private func edge(of shape: Area, comesWithin reach: Double) -> Bool {
+        let rings = shape.polygons.flatMap { [$0.outline] + $0.holes }
+        return rings.contains { ring in
+            zip(ring, ring.dropFirst() + ring.prefix(1)).contains { start, end in
+                side(from: start, to: end, comesWithin: reach)
+            }
+        }
+    }
+
+    /// Walks along one side. Each step is as long as the gap to the area, so it cannot pass a point that is in reach.
+    private func side(from start: Coordinate, to end: Coordinate, comesWithin reach: Double) -> Bool {
+        var meters = 0.0
+        while meters <= start.distance(to: end) {
+            let point = start.moved(meters: meters, bearing: start.bearing(to: end))
+            let gap = place.area.edgeDistance(from: point) - reach
+            if gap <= 0 { return true }
+            meters += max(gap, Self.shortestStepMeters)
+        }
+        return false
+    }
+}
+
+extension EditTransaction {
+    private static let mostAreas = 1000
+
+    /// Adds or replaces a no-alert area, or removes it if `area` is nil. The stories near it are listed again.
+    package func setArea(_ id: String, to area: NoAlertArea?) throws {
+        var gate = try gate
+        let old = gate.areas.first { $0.id == id }
+        guard old?.place != area?.place else { return }
+        guard old != nil || gate.areas.count < Self.mostAreas else {
+            throw FieldError("the limit is \(Self.mostAreas) areas")
+        }
+        try revision()
+        try connection.noAlertAreas.delete(id: id)
+        gate.areas.removeAll { $0.id == id }
+        if let area {
+            try connection.noAlertAreas.insert(area)
+            gate.areas.append(area)
+        }
+        cachedGate = gate
+        if let old { try relistStories(near: old) }
+        if let area { try relistStories(near: area) }
+    }
+
+    /// Lists again the published stories that an area could silence.
+    package func relistStories(near area: NoAlertArea) throws {
+        let bounds = area.place.area.bounds
+        let surroundings = GeoCircle(
+            center: bounds.center, radiusMeters: bounds.radiusMeters + Area.longestAlertReachMeters)
+        var filter = StoryFilter()
+        filter.statuses = [.published]
+        if let extent = Extent(round: [surroundings]) { filter.extents = [extent] }
+        for record in try connection.stories(matching: filter).records() { try relist(record) }
+    }
+}

@@ -1,0 +1,103 @@
+import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
+
+/// Applies one action to many stories. A story that cannot take it is skipped, and the reason is counted.
+package struct BulkEdit {
+    /// Which stories to change.
+    package enum Selection {
+        /// The stories that the editor ticked one by one.
+        case ticked(ids: [String])
+        /// All that a filter finds, which must still be as many as the editor was shown.
+        case filtered(StoryFilter, expectedCount: Int)
+    }
+
+    package struct Report {
+        package fileprivate(set) var changedCount = 0
+        /// How many stories were skipped or held, by the reason.
+        package fileprivate(set) var skippedCounts: [String: Int] = [:]
+    }
+
+    private let action: BulkAction
+    private let selection: Selection
+    private let contributorIDs: Set<String>
+
+    /// - Parameter contributorIDs: The accounts whose drafts an editor must tick in order to publish them.
+    package init(_ action: BulkAction, on selection: Selection, contributorIDs: Set<String>) {
+        self.action = action
+        self.selection = selection
+        self.contributorIDs = contributorIDs
+    }
+
+    package func run(in edit: EditTransaction) throws -> Report {
+        var report = Report()
+        for id in try selectedIDs(in: edit.connection) {
+            guard let record = try edit.connection.stories.record(id: id) else { continue }
+            do {
+                try apply(to: record, in: edit, report: &report)
+            } catch let error as FieldError {
+                report.skippedCounts[error.description, default: 0] += 1
+            }
+        }
+        let noun = report.changedCount == 1 ? "story" : "stories"
+        edit.label.summary = "\(action.kind.summaryPrefix) \(report.changedCount) \(noun)"
+        return report
+    }
+
+    private func selectedIDs(in connection: Connection) throws -> [String] {
+        switch selection {
+        case .ticked(let ids):
+            return ids
+        case .filtered(let filter, let expectedCount):
+            let ids = try connection.stories(matching: filter).ids()
+            guard ids.count == expectedCount else { throw StoryError.filterCountChanged(count: ids.count) }
+            return ids
+        }
+    }
+
+    private func apply(to record: StoryRecord, in edit: EditTransaction, report: inout Report) throws {
+        var story = try record.story
+        action.change(&story)
+        if case .filtered = selection { try refuseIfItNeedsTicking(record, in: edit.connection) }
+
+        if action.kind == .delete {
+            try edit.delete(record)
+            report.changedCount += 1
+            return
+        }
+        let result = try edit.save(story, as: action.status, by: .bulkEdit)
+        if result.didChange { report.changedCount += 1 }
+        if let objection = result.objection {
+            let reason = record.status == .published ? "it is now a draft, since \(objection)" : objection
+            report.skippedCounts[reason, default: 0] += 1
+        }
+    }
+
+    /// A filter may find stories that the editor has not looked at, and would not want to make public.
+    private func refuseIfItNeedsTicking(_ record: StoryRecord, in connection: Connection) throws {
+        switch (record.status, action.kind) {
+        case (.withdrawn, .publish):
+            throw FieldError("it was withdrawn. Tick it to publish it again")
+        case (.withdrawn, .draft):
+            throw FieldError("it was withdrawn. Tick it to make it a draft")
+        case (.draft, .publish):
+            if contributorIDs.contains(record.origin.owner) {
+                throw FieldError("it is a contributor's draft. Tick it to publish it")
+            }
+            if record.safeguards.wasTakenDown, try !wasMadeDraftInBulk(record, in: connection) {
+                throw FieldError("an editor took it down. Tick it to publish it again")
+            }
+        default:
+            break
+        }
+    }
+
+    /// Stories that were put aside together, as a guide is when out of season, may be brought back together.
+    private func wasMadeDraftInBulk(_ record: StoryRecord, in connection: Connection) throws -> Bool {
+        let entries = try connection.history.entries(of: record.id, from: record.origin.batch)
+        guard let unpublishing = entries.last(where: { $0.before?.status != .draft }),
+            let change = try connection.history.change(revision: unpublishing.revision)
+        else { return false }
+        return change.label.summary.hasPrefix(BulkAction.Kind.draft.summaryPrefix)
+    }
+}

@@ -1,0 +1,44 @@
+import HereaboutsModel
+import HereaboutsWire
+
+/// A deleted story as it last was. It is kept so that no import publishes it again, or undoes what an editor did to it.
+package struct DeletedStory {
+    package let story: Story
+    /// The story as its source last gave it.
+    package let baseline: Story
+    /// The file or address that the story was imported from, or empty if it never was.
+    package let source: String
+    package let safeguards: Safeguards
+}
+
+extension EditTransaction {
+    /// Remembers a story that is going, if people have decided anything about it that an import must respect.
+    ///
+    /// - Parameter isTakedown: Whether the author of this edit is taking the story down on purpose.
+    package func recordDeletion(of record: StoryRecord, isTakedown: Bool) throws {
+        var safeguards = record.safeguards
+        if isTakedown {
+            safeguards.wasTakenDown = true
+            safeguards.lastEditor = label.author
+        }
+        let isEditedImport = safeguards.lastEditor != nil && record.origin.isImported
+        guard safeguards.wasTakenDown || isEditedImport || !safeguards.removedWords.isEmpty else { return }
+        var version = try StoryVersion(record)
+        version.safeguards = safeguards
+        try recordDeletion(of: version)
+    }
+
+    /// Remembers a deleted story, in place of any earlier one with its id.
+    package func recordDeletion(of version: StoryVersion) throws {
+        try forgetDeletion(of: version.story.id)
+        try connection.deletedStories.insert(version)
+        cachedHasDeletedStories = true
+    }
+
+    /// Forgets a deleted story, for when it has been made again.
+    package func forgetDeletion(of id: String) throws {
+        let hasDeletedStories = try cachedHasDeletedStories ?? connection.deletedStories.hasAny()
+        cachedHasDeletedStories = hasDeletedStories
+        if hasDeletedStories { try connection.deletedStories.delete(id: id) }
+    }
+}

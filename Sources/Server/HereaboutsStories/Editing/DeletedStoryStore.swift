@@ -1,0 +1,54 @@
+import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
+
+/// The `deleted_stories` table, which has a row for each ``DeletedStory``.
+package struct DeletedStoryStore {
+    private static let columns = "id, source, document, baseline, safeguards"
+    private static let select = "SELECT \(columns) FROM deleted_stories"
+    private static let insert = "INSERT INTO deleted_stories (\(columns)) VALUES (?, ?, ?, ?, ?)"
+
+    let connection: Connection
+
+    /// Nil if no story with that id is remembered.
+    package func story(id: String) throws -> DeletedStory? {
+        try connection.rows(Self.select + " WHERE id = ?", [id], as: DeletedStory.init).first
+    }
+
+    package func hasAny() throws -> Bool { try connection.hasRow("SELECT 1 FROM deleted_stories LIMIT 1") }
+
+    package func forEachStory(_ body: (DeletedStory) throws -> Void) throws {
+        try connection.forEach(Self.select) { try body(DeletedStory($0)) }
+    }
+
+    /// Copies another database's rows for the ids that this one has neither as a story nor as a deleted story.
+    package func copyMissing(from source: Connection) throws {
+        try source.forEach(Self.select) { row in
+            guard try connection.stories.record(id: row.text("id")) == nil else { return }
+            try connection.execute(Self.insert + " ON CONFLICT DO NOTHING", values: row.cells)
+        }
+    }
+
+    func insert(_ version: StoryVersion) throws {
+        try connection.execute(
+            Self.insert, version.story.id, version.origin.source, StoryDocument(version.story), version.origin.baseline,
+            version.safeguards.json.line)
+    }
+
+    func delete(id: String) throws {
+        try connection.execute("DELETE FROM deleted_stories WHERE id = ?", id)
+    }
+}
+
+extension Connection {
+    package var deletedStories: DeletedStoryStore { DeletedStoryStore(connection: self) }
+}
+
+extension DeletedStory {
+    fileprivate init(_ row: Row) throws {
+        let story = try row.document("document").story
+        self.init(
+            story: story, baseline: try row.optionalDocument("baseline")?.story ?? story, source: row.text("source"),
+            safeguards: try Safeguards(stored: row.text("safeguards")))
+    }
+}

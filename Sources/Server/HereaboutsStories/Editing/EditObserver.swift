@@ -1,0 +1,48 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsStore
+
+/// How a feature that builds on stories keeps its own tables in step with them, without this module importing it.
+///
+/// Every method is called inside the transaction, so what the observer writes is committed or rolled back with the
+/// rest. Each does nothing by default.
+package protocol EditObserver: Sendable {
+    /// Called after a story's row is written or deleted. `old` is nil for a new story, and `new` for a deleted one.
+    func storyDidChange(from old: StoryRecord?, to new: EncodedStory?, in edit: EditTransaction) throws
+
+    /// Called after the site's settings are stored.
+    func settingsDidChange(from old: SiteSettings, to new: SiteSettings, in edit: EditTransaction) throws
+
+    /// The sources that are imported again on a schedule. An undo of an import must outlast their next fetch.
+    func followedSources(in edit: EditTransaction) throws -> Set<String>
+
+    /// Whether a story that an undo is putting back must be withdrawn, because something that it needs is gone.
+    func requiresWithdrawal(of story: Story, in edit: EditTransaction) throws -> Bool
+
+    /// Called after an undo has put back the stories of a revision.
+    ///
+    /// - Parameter changedSince: The ids of stories whose later changes were taken back too.
+    func didUndo(revision: Int, changedSince: [String], in edit: EditTransaction) throws
+
+    /// Called when the machine's clock is found to have gone back, so that work that it put off can be brought forward.
+    func clockDidGoBack(to now: Date, in connection: Connection) throws
+}
+
+extension EditObserver {
+    package func storyDidChange(from old: StoryRecord?, to new: EncodedStory?, in edit: EditTransaction) throws {}
+    package func settingsDidChange(from old: SiteSettings, to new: SiteSettings, in edit: EditTransaction) throws {}
+    package func followedSources(in edit: EditTransaction) throws -> Set<String> { [] }
+    package func requiresWithdrawal(of story: Story, in edit: EditTransaction) throws -> Bool { false }
+    package func didUndo(revision: Int, changedSince: [String], in edit: EditTransaction) throws {}
+    package func clockDidGoBack(to now: Date, in connection: Connection) throws {}
+}
+
+/// The observers that every ``EditTransaction`` needs. There is no empty set, so that no write can skip one by
+/// accident. `HereaboutsService` makes the one that the server, the command line and the tests use.
+package struct EditObservers: Sendable {
+    package let members: [any EditObserver]
+
+    package init(deals: any EditObserver, ingest: any EditObserver) {
+        members = [deals, ingest]
+    }
+}

@@ -1,0 +1,174 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsWire
+
+/// One write to the site's stories, settings or no-alert areas, which the history lists as one change.
+///
+/// Get one from `Site.edit` or `Database.edit`. All that it writes shares a revision, which is taken only if something
+/// does change. Its extensions, here and in the other features, are the operations that editors and imports perform.
+package final class EditTransaction {
+    /// What became of one story.
+    package struct SaveResult {
+        /// Whether the story is new, or differs in its content or status. Its safeguards alone do not count.
+        package let didChange: Bool
+        /// Why the story is not published, although the write asked for that. Nil if the write got what it asked for.
+        package let objection: String?
+    }
+
+    package let connection: Connection
+    package let now: Date
+    /// How the history will list the change.
+    package var label: Change.Label
+    /// The revision of the change. Nil while nothing has been written.
+    package private(set) var takenRevision: Int?
+    /// The places that will not alert, of the stories that have been written.
+    package internal(set) var silenced = SilencedPlaces()
+    /// The keys of the tiles that running servers must read again.
+    package var changedTiles: Set<Int> = []
+
+    let observers: [any EditObserver]
+    /// The revision that this change takes back. Nil unless it is an undo.
+    var undoneRevision: Int?
+    /// The stories whose silenced places have been counted since a no-alert area changed.
+    var relistedIDs: Set<String> = []
+
+    // Each of these is nil until it is first needed. Caching them saves a large import some statements for each story.
+    var cachedHasTakedowns: Bool?
+    var cachedHasDeletedStories: Bool?
+    var cachedGate: StoryGate?
+
+    fileprivate init(_ connection: Connection, at now: Date, as label: Change.Label, observers: EditObservers) {
+        self.connection = connection
+        self.now = now
+        self.label = label
+        self.observers = observers.members
+    }
+
+    /// The gate under the settings and no-alert areas as this transaction has left them so far.
+    package var gate: StoryGate {
+        get throws {
+            if let cachedGate { return cachedGate }
+            let gate = try StoryGate(connection, at: now, author: label.author)
+            cachedGate = gate
+            return gate
+        }
+    }
+
+    /// The revision of the change. The first call takes the site's next one, which makes the history list the change.
+    @discardableResult
+    package func revision() throws -> Int {
+        if let takenRevision { return takenRevision }
+        let revision = try connection.site.takeNextRevision()
+        takenRevision = revision
+        return revision
+    }
+
+    /// Writes a story through the gate. Throws a `FieldError`, having written nothing, if the story passes a limit.
+    ///
+    /// - Parameters:
+    ///   - status: Nil keeps a story's status, and makes a new one a draft.
+    ///   - owner: The id of the account that a new story will belong to.
+    @discardableResult
+    package func save(
+        _ story: Story, as status: StoryRecord.Status?, by writer: Writer, owner: String = ""
+    ) throws -> SaveResult {
+        let old = try connection.stories.record(id: story.id)
+        let origin = old?.originAfterEdit ?? StoryRecord.Origin(owner: owner)
+        let safeguards = old?.safeguards ?? Safeguards()
+        return try write(story, as: status, by: writer, over: old, origin: origin, safeguards: safeguards)
+    }
+
+    /// Writes a story through the gate, for a caller that works out the story's origin and safeguards itself.
+    @discardableResult
+    package func write(
+        _ story: Story, as status: StoryRecord.Status?, by writer: Writer, over old: StoryRecord?,
+        origin: StoryRecord.Origin, safeguards: Safeguards
+    ) throws -> SaveResult {
+        var safeguards = safeguards
+        if !safeguards.conflicts.isEmpty {
+            let baseline = try origin.baseline?.story ?? story
+            safeguards.conflicts.removeAll { $0.isSettled(between: story, and: baseline) }
+        }
+        let proposal = StoryGate.Proposal(
+            story: story, status: status, safeguards: safeguards, isImported: origin.isImported)
+        let admitted = try gate.admit(proposal, over: old, by: writer)
+        let didChange = try store(admitted, over: old, origin: origin)
+        if old == nil, writer != .automatic { try forgetDeletion(of: story.id) }
+        return SaveResult(didChange: didChange, objection: admitted.objection)
+    }
+
+    /// Stores what the gate has admitted, with its history and listings. This is the one place where a story is stored.
+    ///
+    /// - Parameter updated: The time to record as the story's last edit. Nil means now.
+    /// - Returns: Whether the story is new, or differs in its content or status.
+    @discardableResult
+    package func store(
+        _ admitted: AdmittedStory, over old: StoryRecord?, origin: StoryRecord.Origin, updated: Date? = nil
+    ) throws -> Bool {
+        let new = admitted.encoded
+        let id = new.story.id
+        var origin = origin
+        if origin.baseline == new.document { origin.baseline = nil }
+        silenced.add(admitted.silenced)
+
+        let isSame = old?.isSame(as: new) ?? false
+        if let old, isSame, !old.safeguards.differInSubstance(from: admitted.safeguards) {
+            let hasNewSource = old.origin.source != origin.source || old.origin.baseline != origin.baseline
+            if hasNewSource { try connection.stories.setSource(of: id, to: origin) }
+            return false
+        }
+
+        let revision = try revision()
+        // An import's new stories are known by their batch, which saves a row of history for each.
+        let isMadeByThisImport = old == nil && origin.batch == revision
+        if !isMadeByThisImport { try recordHistory(of: id, as: old) }
+        if let old { try connection.stories.delete(id: old.id) }
+        let tiles = try replaceListings(of: old, with: new)
+        try connection.stories.insert(
+            admitted, origin: origin, tiles: tiles, version: revision, updated: updated ?? now)
+        for observer in observers { try observer.storyDidChange(from: old, to: new, in: self) }
+        return !isSame
+    }
+
+    /// Deletes a story, and keeps it in the history.
+    ///
+    /// - Parameter isTakedown: False if the story only goes because the import that made it is undone.
+    package func delete(_ record: StoryRecord, isTakedown: Bool = true) throws {
+        try recordHistory(of: record.id, as: record)
+        try connection.stories.delete(id: record.id)
+        try replaceListings(of: record, with: nil)
+        try recordDeletion(of: record, isTakedown: isTakedown)
+        for observer in observers { try observer.storyDidChange(from: record, to: nil, in: self) }
+    }
+
+    /// Keeps a story as it was before this change, for an undo. Only the first call for a story counts.
+    ///
+    /// - Parameter old: Nil if the story did not exist.
+    package func recordHistory(of id: String, as old: StoryRecord?) throws {
+        try connection.history.insertEntry(for: id, revision: revision(), before: old)
+    }
+
+    fileprivate func finish() throws {
+        try finishListings()
+        guard let takenRevision else { return }
+        var label = label
+        if let note = silenced.summary { label.summary += " (\(note))" }
+        try connection.history.insertChange(revision: takenRevision, at: now, label: label, undoing: undoneRevision)
+    }
+}
+
+extension Database {
+    /// Runs `body` in one transaction, and lists what it wrote in the history. If it throws, nothing is written.
+    package func edit<Value>(
+        at now: Date, as label: Change.Label, priority: Priority = .ordinary, observers: EditObservers,
+        _ body: (EditTransaction) throws -> Value
+    ) throws -> Value {
+        try write(priority) { connection in
+            let edit = EditTransaction(connection, at: now, as: label, observers: observers)
+            let value = try body(edit)
+            try edit.finish()
+            return value
+        }
+    }
+}

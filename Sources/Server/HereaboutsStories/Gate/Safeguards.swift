@@ -1,0 +1,114 @@
+import HereaboutsModel
+import HereaboutsText
+
+/// What people have decided about a story, and what still waits for their decision. ``StoryGate`` enforces it.
+///
+/// Its JSON is a stored format, in the database and in exports.
+package struct Safeguards: Equatable, Sendable, JSONConvertible {
+    private static let mostWordsInNote = 5
+
+    /// The categories that the story had when a person last chose to publish it.
+    package var approvedCategories: [String] = []
+    /// Whether an editor withdrew, deleted or unpublished the story, and none has published it since.
+    package var wasTakenDown = false
+    /// Words, and addresses of links and images, that a person took out. Only a person can publish them again.
+    package var removedWords: Set<String> = []
+    /// The ids of places that a person took out. Only a person can publish them again.
+    package var removedPlaces: Set<String> = []
+    /// The name of the person, or the key, that last edited or deleted the story. Nil if nobody has.
+    package var lastEditor: String?
+    /// Why the story's row in its source is not fit to publish, such as an embargo with no time zone. Nil if it is fit.
+    package private(set) var sourceProblem: String?
+    /// Whether a person has published the story in spite of its `sourceProblem`.
+    var isSourceProblemApproved = false
+    /// Why the gate kept the story from being published. Nil if it has not.
+    package var note: String?
+    /// The fields in which an editor's value stands against a newer one from the source.
+    package var conflicts: [Conflict] = []
+
+    package init() {}
+
+    /// The safeguards of a new story that may be any of some others under a new id.
+    package init(inheritedFrom others: [Safeguards]) {
+        wasTakenDown = others.contains(where: \.wasTakenDown)
+        for other in others { removedWords.formUnion(other.removedWords) }
+    }
+
+    package init(_ fields: JSONFields) throws(FieldError) {
+        try fields.update(&approvedCategories, "approved_categories", .list(of: .string))
+        try fields.update(&wasTakenDown, "taken_down", .bool)
+        removedWords = Set(try fields.optional("removed_words", .list(of: .string)) ?? [])
+        removedPlaces = Set(try fields.optional("removed_places", .list(of: .string)) ?? [])
+        lastEditor = try fields.optional("last_editor", .string)
+        sourceProblem = try fields.optional("source_problem", .string)
+        try fields.update(&isSourceProblemApproved, "source_problem_approved", .bool)
+        note = try fields.optional("note", .string)
+        conflicts = try fields.each("conflicts") { _, conflict throws(FieldError) in try Conflict(conflict) }
+    }
+
+    /// Reads a column, which is null if nothing has been decided.
+    init(stored text: String?) throws {
+        guard let text else {
+            self.init()
+            return
+        }
+        try self.init(JSONFields(JSONValue(parsing: text, file: "a story's safeguards")))
+    }
+
+    package var json: JSONValue {
+        [
+            "approved_categories": approvedCategories.isEmpty ? nil : approvedCategories,
+            "taken_down": wasTakenDown ? true : nil,
+            "removed_words": removedWords.isEmpty ? nil : removedWords.sorted(),
+            "removed_places": removedPlaces.isEmpty ? nil : removedPlaces.sorted(),
+            "last_editor": lastEditor,
+            "source_problem": sourceProblem,
+            "source_problem_approved": isSourceProblemApproved ? true : nil,
+            "note": note,
+            "conflicts": conflicts.isEmpty ? nil : conflicts,
+        ]
+    }
+
+    /// The text for a column. Nil if nothing has been decided.
+    package var stored: String? { self == Safeguards() ? nil : json.line }
+
+    /// Whether anything but the last editor differs. Saving a story untouched is no change, whoever does it.
+    func differInSubstance(from other: Safeguards) -> Bool {
+        var other = other
+        other.lastEditor = lastEditor
+        return self != other
+    }
+
+    /// Records what a person took out of a story, and forgets what they put back.
+    package mutating func recordEdit(from old: Story, to new: Story) {
+        removedWords.formUnion(old.words.subtracting(new.words))
+        removedWords.subtract(new.words.subtracting(old.words))
+        removedPlaces.formUnion(old.placeIDs.subtracting(new.placeIDs))
+        removedPlaces.subtract(new.placeIDs.subtracting(old.placeIDs))
+    }
+
+    /// Allows the words and places that a story has, although a person once took them out.
+    package mutating func allowContents(of story: Story) {
+        removedWords.subtract(story.words)
+        removedPlaces.subtract(story.placeIDs)
+    }
+
+    /// Names the words or the place that a story has although a person took them out. Nil if it has none.
+    func objectionToRemovedContents(of story: Story) -> String? {
+        if !removedWords.isEmpty {
+            let words = removedWords.intersection(story.words).sorted().prefix(Self.mostWordsInNote)
+            if !words.isEmpty {
+                return "it has words that were taken out of it: " + words.map(\.quoted).joined(separator: ", ")
+            }
+        }
+        guard let place = story.places.first(where: { removedPlaces.contains($0.id) }) else { return nil }
+        return "it has a place that was taken out of it: \(place.id.quoted)"
+    }
+
+    /// Sets or clears the source's problem. A person's approval of an earlier problem does not pass to another.
+    package mutating func setSourceProblem(_ problem: String?) {
+        guard problem != sourceProblem else { return }
+        sourceProblem = problem
+        isSourceProblemApproved = false
+    }
+}

@@ -1,0 +1,45 @@
+import Foundation
+import HereaboutsModel
+
+// When an editor takes a word out of a story, such as somebody's name, no import or undo may publish that word again.
+// This file says what counts as a word.
+extension Story {
+    /// Words that come and go with any rewording, and give nobody away.
+    private static let functionWords: Set = [
+        "a", "an", "the", "and", "or", "but", "of", "in", "on", "at", "to", "for", "from", "by", "with", "as", "is",
+        "are", "was", "were", "be", "been", "has", "have", "had", "it", "its", "this", "that", "s",
+    ]
+
+    /// Every word that a reader could be shown and that says something, without case or accents. The address of a link
+    /// or an image is one word.
+    package var words: Set<String> {
+        let placeTexts = places.flatMap { [$0.title ?? "", $0.blurb ?? ""] }
+        let texts = [title, blurb, publisher ?? ""] + categories + placeTexts
+        let addresses = ([link, image] + places.map(\.image)).compactMap { $0?.asOneWord }
+        return texts.joined(separator: " ").words.subtracting(Self.functionWords).union(addresses)
+    }
+
+    package var placeIDs: Set<String> { Set(places.map(\.id)) }
+}
+
+extension String {
+    /// The runs of letters and digits, without case or accents. An ideograph is a word by itself, since no spaces part
+    /// one from the next.
+    package var words: Set<String> {
+        var words: Set<String> = []
+        for run in searchable.split(whereSeparator: { !$0.isLetter && !$0.isNumber }) {
+            words.formUnion(run.split(whereSeparator: \.isIdeograph).map(String.init))
+            words.formUnion(run.filter(\.isIdeograph).map(String.init))
+        }
+        return words
+    }
+}
+
+extension URL {
+    /// The whole address, or only the name of an uploaded image, since the site's own address can change.
+    var asOneWord: String { UploadedImage.name(in: self) ?? absoluteString }
+}
+
+extension Character {
+    fileprivate var isIdeograph: Bool { !isASCII && unicodeScalars.contains(where: \.properties.isIdeographic) }
+}

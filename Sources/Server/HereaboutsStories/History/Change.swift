@@ -1,0 +1,68 @@
+import Foundation
+import HereaboutsText
+
+/// One write, as the history lists it. Each ``EditTransaction`` that alters anything makes one.
+package struct Change: JSONConvertible {
+    package enum Kind: String, Sendable {
+        case edit, review, undo, settings, geocode
+        case `import`
+        /// A whole export was read into a new site, or a backup was restored.
+        case restore
+
+        /// Whether somebody made the change to its stories on purpose. Only such a change can be undone.
+        var isDeliberateStoryChange: Bool { ![.settings, .geocode, .restore].contains(self) }
+    }
+
+    /// What a change did, and who made it.
+    package struct Label: Sendable {
+        package let kind: Kind
+        /// A line for people, such as `Published "The pier"`.
+        package var summary: String
+        package let author: String
+
+        package init(_ kind: Kind, _ summary: String = "", by author: String = "the command line") {
+            self.kind = kind
+            self.summary = summary
+            self.author = author
+        }
+    }
+
+    package let revision: Int
+    package let time: Date
+    package let label: Label
+    let isUndone: Bool
+    /// The revision that this change took back. Nil unless it is an undo, and for some undos of schema 1.
+    let undoneRevision: Int?
+
+    var canBeUndone: Bool { !isUndone && label.kind.isDeliberateStoryChange }
+
+    /// Whether the change still stands, as seen from an earlier revision. A later change and its undo cancel out.
+    func isInEffect(after revision: Int) -> Bool {
+        if isUndone { return false }
+        guard let undoneRevision else { return true }
+        return undoneRevision < revision
+    }
+
+    package var json: JSONValue {
+        [
+            "revision": revision, "time": time, "author": label.author, "kind": label.kind.rawValue,
+            "summary": label.summary, "undone": isUndone, "can_undo": canBeUndone,
+        ]
+    }
+}
+
+/// One story as it was just before a change.
+package struct HistoryEntry {
+    package let revision: Int
+    /// Nil if the story did not exist.
+    package let before: StoryVersion?
+}
+
+/// A change to one story, as the editor's page of that story's history shows it.
+package struct StoryChange: JSONConvertible {
+    let change: Change
+    /// The story's JSON just before the change, with its status. Nil if the story did not exist.
+    let before: JSONValue?
+
+    package var json: JSONValue { change.json + ["before": before] }
+}

@@ -1,0 +1,141 @@
+import HereaboutsWire
+
+/// What an undo did.
+package struct UndoReport {
+    /// How many stories were put back.
+    package fileprivate(set) var restored = 0
+    /// How many stories stay deleted or unpublished, because a later change took them down or the gate objects.
+    package fileprivate(set) var keptDown = 0
+    /// A sentence for each of the first places that a no-alert area silences.
+    package fileprivate(set) var silenced: [String] = []
+}
+
+extension EditTransaction {
+    /// Puts every story of a change back as it was. That is a change too, so nothing is lost.
+    ///
+    /// What a later change took down stays down: a story, a place, some words, or some of a story's time.
+    ///
+    /// - Parameter isForced: Whether to go ahead although some of the stories have been edited since.
+    package func undo(_ revision: Int, isForced: Bool) throws -> UndoReport {
+        guard let change = try connection.history.change(revision: revision) else { throw StoryError.changeNotFound }
+        guard !change.isUndone else { throw StoryError.alreadyUndone }
+        guard change.canBeUndone else { throw StoryError.changeCannotBeUndone }
+
+        let chain = try undoChain(from: change)
+        let original = chain.last ?? change
+        // Stories that go with the import that made them may be imported and published again.
+        let isDeletionTakedown = original.label.kind != .import
+        let followedSources = change.label.kind == .import ? try followedSources() : []
+
+        var report = UndoReport()
+        var changedSince: [String] = []
+        var overriddenCount = 0
+        for id in try connection.history.storyIDs(changedBy: revision) {
+            var step = try UndoStep(storyID: id, undoing: revision, in: connection)
+            if let current = step.current, followedSources.contains(current.origin.source) {
+                // The undo then counts as an editor's edit, which the followed site's next fetch leaves alone.
+                step.before?.origin.baseline = current.origin.baseline ?? current.document
+            }
+            if step.overridesLaterChange { overriddenCount += 1 }
+            // Once the undo is sure to be refused, the remaining stories are only counted.
+            guard isForced || overriddenCount == 0 else { continue }
+            if let current = step.current, current.version > revision { changedSince.append(id) }
+            try apply(step, isDeletionTakedown: isDeletionTakedown, report: &report)
+        }
+        guard isForced || overriddenCount == 0 else { throw StoryError.changedSince(storyCount: overriddenCount) }
+
+        for observer in observers { try observer.didUndo(revision: revision, changedSince: changedSince, in: self) }
+        try markUndone(chain)
+        report.silenced = silenced.named.map(\.explanation)
+        let isRedo = chain.count.isMultiple(of: 2)
+        label.summary = (isRedo ? "Redid: " : "Undid: ") + original.label.summary
+        return report
+    }
+
+    private func followedSources() throws -> Set<String> {
+        Set(try observers.flatMap { try $0.followedSources(in: self) })
+    }
+
+    /// A change, then the one that it undid if it is an undo, and so on back to the original change.
+    private func undoChain(from change: Change) throws -> [Change] {
+        var chain = [change]
+        while let revision = chain.last?.undoneRevision, let earlier = try connection.history.change(revision: revision)
+        {
+            chain.append(earlier)
+        }
+        return chain
+    }
+
+    /// Undoing an undo brings its target back into effect, and so on by turns down the chain.
+    private func markUndone(_ chain: [Change]) throws {
+        undoneRevision = chain[0].revision
+        var undoer = try revision()
+        for (position, change) in chain.enumerated() {
+            let isUndone = position.isMultiple(of: 2)
+            try connection.history.setUndoer(of: change.revision, to: isUndone ? undoer : nil)
+            undoer = change.revision
+        }
+    }
+
+    private func apply(_ step: UndoStep, isDeletionTakedown: Bool, report: inout UndoReport) throws {
+        guard var version = step.before else {
+            // The change made the story, so the undo deletes it.
+            guard let current = step.current else { return }
+            try delete(current, isTakedown: isDeletionTakedown)
+            report.restored += 1
+            return
+        }
+        if step.current == nil, step.wasTakenDownLater {
+            if step.after?.status == .published, version.status != .published { try unpublishDeleted(version) }
+            report.keptDown += 1
+            return
+        }
+
+        let wasPublished = version.status == .published
+        if let current = step.current, !step.laterChanges.isEmpty {
+            try keepTakedowns(of: StoryVersion(current), in: &version, step)
+        }
+        if version.story.isDeal, let current = step.current, step.laterChanges.contains(where: { $0.kind == .settings })
+        {
+            // A change to a shop cannot be undone, and so neither can its moving of the shop's deals.
+            version.story.places = try current.story.places
+        }
+        if try observers.contains(where: { try $0.requiresWithdrawal(of: version.story, in: self) }) {
+            version.status = .withdrawn
+        }
+        let result = try write(
+            version.story, as: version.status, by: .rollback, over: step.current, origin: version.origin,
+            safeguards: version.safeguards)
+        report.restored += 1
+        if wasPublished, version.status != .published || result.objection != nil { report.keptDown += 1 }
+    }
+
+    /// Takes back the publishing of a story that has been deleted since, so that undoing the deletion does not publish
+    /// the story.
+    private func unpublishDeleted(_ version: StoryVersion) throws {
+        let id = version.story.id
+        try recordHistory(of: id, as: nil)
+        guard version.safeguards.wasTakenDown else { return }
+        var deleted = try connection.deletedStories.story(id: id).map(StoryVersion.init) ?? version
+        deleted.safeguards.wasTakenDown = true
+        try recordDeletion(of: deleted)
+    }
+
+    /// Takes out of the version that is being put back whatever later changes took out of the current one.
+    private func keepTakedowns(of current: StoryVersion, in version: inout StoryVersion, _ step: UndoStep) throws {
+        let takedowns = LaterTakedowns(from: step.after ?? version, to: current)
+        // The source's text must not pass for an editor's at the next import, nor the other way round.
+        if version.origin.isImported, version.origin.baseline == nil {
+            version.origin.baseline = StoryDocument(version.story)
+        }
+        version.story = takedowns.textAndPlacesKeptOut(of: version.story)
+        version.story = takedowns.limitsApplied(to: version.story, sensitiveCategories: try gate.sensitiveCategories)
+        version.safeguards = takedowns.added(to: version.safeguards)
+        if step.wasTakenDownLater {
+            if version.status != .withdrawn { version.status = current.status }
+            if current.safeguards.wasTakenDown { version.safeguards.wasTakenDown = true }
+            version.safeguards.note = current.safeguards.note
+        }
+        if version.status == .published, version.story.places.isEmpty { version.status = .draft }
+    }
+}

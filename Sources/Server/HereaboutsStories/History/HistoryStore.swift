@@ -1,0 +1,108 @@
+import Foundation
+import HereaboutsStore
+import HereaboutsText
+import HereaboutsWire
+
+/// The `changes` table, with a row for each revision, and `history`, which keeps each story as a revision found it.
+package struct HistoryStore {
+    private static let selectChanges = "SELECT revision, time, author, kind, summary, undone_by, undoes FROM changes"
+
+    let connection: Connection
+
+    /// Nil if there is no such revision.
+    package func change(revision: Int) throws -> Change? {
+        try connection.rows(Self.selectChanges + " WHERE revision = ?", [revision], as: Change.init).first
+    }
+
+    /// The changes before a revision, newest first. The geocoder's are left out, since it makes one for each address.
+    package func changes(before revision: Int, limit: Int) throws -> [Change] {
+        try connection.rows(
+            Self.selectChanges + " WHERE revision < ? AND kind <> 'geocode' ORDER BY revision DESC LIMIT ?",
+            [revision, limit], as: Change.init)
+    }
+
+    /// The changes to one story, newest first, including the import that made it.
+    package func changes(toStory id: String, limit: Int) throws -> [StoryChange] {
+        let query = """
+            SELECT changes.revision AS revision, time, author, kind, summary, undone_by, undoes, status, document
+            FROM changes LEFT JOIN history ON history.revision = changes.revision AND story_id = ?
+            WHERE changes.revision IN (
+                SELECT revision FROM history WHERE story_id = ? UNION SELECT batch FROM stories WHERE id = ?)
+            ORDER BY changes.revision DESC LIMIT ?
+            """
+        return try connection.rows(query, [id, id, id, limit]) { row in
+            let story = try? JSONValue(parsing: row.text("document"), file: "")
+            return StoryChange(change: Change(row), before: story.map { $0 + ["status": row.text("status")] })
+        }
+    }
+
+    /// A story's history from a revision on, oldest first. The import that made it has no entry, and is its `batch`.
+    package func entries(of id: String, from revision: Int = 0) throws -> [HistoryEntry] {
+        try connection.rows(
+            """
+            SELECT revision, status, document, batch, owner, source, baseline, safeguards FROM history
+            WHERE story_id = ? AND revision >= ? ORDER BY revision
+            """, [id, revision], as: HistoryEntry.init)
+    }
+
+    package func hasEntries(for id: String) throws -> Bool {
+        try connection.hasRow("SELECT 1 FROM history WHERE story_id = ? LIMIT 1", [id])
+    }
+
+    /// The stories that a revision made, altered or deleted.
+    func storyIDs(changedBy revision: Int) throws -> [String] {
+        try connection.texts(
+            "SELECT id FROM stories WHERE batch = ? UNION SELECT story_id FROM history WHERE revision = ?",
+            [revision, revision])
+    }
+
+    func insertChange(revision: Int, at time: Date, label: Change.Label, undoing undoneRevision: Int?) throws {
+        try connection.execute(
+            "INSERT INTO changes (revision, time, author, kind, summary, undoes) VALUES (?, ?, ?, ?, ?, ?)",
+            revision, time, label.author, label.kind.rawValue, label.summary.printable, undoneRevision)
+    }
+
+    /// - Parameter undoer: The revision of the undo. Nil brings the change back into effect.
+    func setUndoer(of revision: Int, to undoer: Int?) throws {
+        try connection.execute("UPDATE changes SET undone_by = ? WHERE revision = ?", undoer, revision)
+    }
+
+    /// A story that did not exist is stored with an empty status. An entry that is there already stays.
+    func insertEntry(for id: String, revision: Int, before old: StoryRecord?) throws {
+        let origin = old?.origin ?? StoryRecord.Origin()
+        try connection.execute(
+            """
+            INSERT INTO history (story_id, revision, status, batch, owner, source, document, baseline, safeguards)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+            """,
+            id, revision, old?.status.rawValue ?? "", origin.batch, origin.owner, origin.source,
+            old?.document.text ?? "", origin.baseline, old?.safeguards.stored)
+    }
+}
+
+extension Connection {
+    package var history: HistoryStore { HistoryStore(connection: self) }
+}
+
+extension Change {
+    fileprivate init(_ row: Row) {
+        revision = row.int("revision")
+        time = row.date("time")
+        label = Label(Kind(rawValue: row.text("kind")) ?? .settings, row.text("summary"), by: row.text("author"))
+        isUndone = row.optionalInt("undone_by") != nil
+        undoneRevision = row.optionalInt("undoes")
+    }
+}
+
+extension HistoryEntry {
+    fileprivate init(_ row: Row) throws {
+        revision = row.int("revision")
+        guard let status = StoryRecord.Status(rawValue: row.text("status")) else {
+            before = nil
+            return
+        }
+        before = StoryVersion(
+            story: try row.document("document").story, status: status, origin: StoryRecord.Origin(row),
+            safeguards: try Safeguards(stored: row.optionalText("safeguards")))
+    }
+}

@@ -1,0 +1,80 @@
+import HereaboutsImport
+import HereaboutsModel
+import HereaboutsWire
+
+/// What was taken out of a story between two of its versions. An undo or a restore that goes back past both must not
+/// publish any of it again.
+package struct LaterTakedowns {
+    private let earlier: StoryVersion
+    private let current: StoryVersion
+    private let removedWords: Set<String>
+    private let removedPlaceIDs: Set<String>
+
+    package init(from earlier: StoryVersion, to current: StoryVersion) {
+        self.earlier = earlier
+        self.current = current
+
+        // A category that came and went is no secret, and a bulk edit of categories must stay easy to undo.
+        let categoryWords = earlier.story.categories.joined(separator: " ").words
+        let vanishedWords = earlier.story.words.subtracting(current.story.words).subtracting(categoryWords)
+        let recordedWords = current.safeguards.removedWords.subtracting(earlier.safeguards.removedWords)
+        removedWords = vanishedWords.union(recordedWords)
+
+        let vanishedPlaces = earlier.story.placeIDs.subtracting(current.story.placeIDs)
+        let recordedPlaces = current.safeguards.removedPlaces.subtracting(earlier.safeguards.removedPlaces)
+        removedPlaceIDs = vanishedPlaces.union(recordedPlaces)
+    }
+
+    /// An older story without the words and places that have since been removed. Fields that had such words keep their
+    /// present text.
+    func textAndPlacesKeptOut(of older: Story) -> Story {
+        var story = keepingOutWords(Story.mergeableFields, of: older, current: current.story)
+        story.categories.removeAll { category in
+            !removedWords.isDisjoint(with: category.words) && !current.story.categories.contains(category)
+        }
+        let currentPlaces = current.story.places.byID
+        story.places = older.places.filter { !removedPlaceIDs.contains($0.id) }.map { place in
+            keepingOutWords(Place.mergeableFields, of: place, current: currentPlaces[place.id] ?? place.withoutText)
+        }
+        return story
+    }
+
+    /// An older story with any later start, earlier end or sensitive category that it has since been given.
+    package func limitsApplied(to older: Story, sensitiveCategories: CategoryMatcher) -> Story {
+        var story = older
+        let schedule = current.story.schedule
+        if let start = schedule.start, start != earlier.story.schedule.start {
+            story.schedule.start = max(start, story.schedule.start ?? start)
+        }
+        if let end = schedule.end, end != earlier.story.schedule.end {
+            story.schedule.end = min(end, story.schedule.end ?? end)
+        }
+        // The two schedules may have no time in common.
+        if let start = story.schedule.start, let end = story.schedule.end, end <= start { story.schedule = schedule }
+
+        let added = current.story.categories.filter { category in
+            sensitiveCategories.matches(category) && !earlier.story.categories.contains(category)
+                && !older.categories.contains(category)
+        }
+        story.categories = story.categories.prefix(Story.mostCategories - added.count) + added
+        return story
+    }
+
+    /// An older version's safeguards, with what has been added to them since.
+    package func added(to older: Safeguards) -> Safeguards {
+        var safeguards = older
+        safeguards.removedWords.formUnion(removedWords)
+        safeguards.removedPlaces.formUnion(removedPlaceIDs)
+        safeguards.lastEditor = current.safeguards.lastEditor ?? older.lastEditor
+        if let problem = current.safeguards.sourceProblem, problem != earlier.safeguards.sourceProblem {
+            safeguards.setSourceProblem(problem)
+        }
+        return safeguards
+    }
+
+    private func keepingOutWords<Owner>(_ fields: [MergeableField<Owner>], of older: Owner, current: Owner) -> Owner {
+        var owner = older
+        for field in fields where field.hasAny(of: removedWords, in: older) { field.copy(current, &owner) }
+        return owner
+    }
+}

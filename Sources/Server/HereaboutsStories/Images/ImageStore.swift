@@ -1,0 +1,74 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsStore
+
+/// The `images` table of uploads, and `story_images`, which says which stories use each and when.
+package struct ImageStore {
+    let connection: Connection
+
+    /// Throws if there is no such image.
+    package func image(named name: String) throws -> UploadedImage {
+        let found = try connection.rows("SELECT bytes FROM images WHERE name = ?", [name]) { $0.bytes("bytes") }
+        guard let bytes = found.first, let image = try? UploadedImage(bytes: bytes) else {
+            throw StoryError.imageNotFound
+        }
+        return image
+    }
+
+    /// Whether a story that the public can see uses the image.
+    package func isPublic(_ name: String, at now: Date) throws -> Bool {
+        try connection.hasRow(
+            """
+            SELECT 1 FROM story_images
+            WHERE name = ? AND is_listed = 1 AND (starts IS NULL OR starts <= ?) AND (ends IS NULL OR ends > ?) LIMIT 1
+            """, [name, now, now])
+    }
+
+    /// A page of the names, in order.
+    package func names(after cursor: String, limit: Int) throws -> [String] {
+        try connection.texts("SELECT name FROM images WHERE name > ? ORDER BY name LIMIT ?", [cursor, limit])
+    }
+
+    package func storyIDs(using name: String) throws -> [String] {
+        try connection.texts("SELECT story_id FROM story_images WHERE name = ? ORDER BY story_id", [name])
+    }
+
+    /// Stores an image unless it is there already, and returns its name.
+    package func add(_ image: UploadedImage) throws -> String {
+        let name = image.name
+        try connection.execute(
+            "INSERT INTO images (name, bytes) VALUES (?, ?) ON CONFLICT DO NOTHING", name, image.bytes)
+        try connection.removals.forget(.image, id: name)
+        return name
+    }
+
+    /// Deletes only the image's own row. Returns false if there is none.
+    @discardableResult
+    package func delete(named name: String) throws -> Bool {
+        try connection.execute("DELETE FROM images WHERE name = ?", name) > 0
+    }
+
+    /// The stored images that any story uses.
+    func namesInUse() throws -> [String] {
+        try connection.texts("SELECT DISTINCT name FROM story_images JOIN images USING (name)")
+    }
+
+    /// The stories that use any stored image.
+    func storyIDsUsingAny() throws -> [String] {
+        try connection.texts("SELECT DISTINCT story_id FROM story_images JOIN images USING (name)")
+    }
+
+    func insert(_ use: UploadedImage.Use, by story: Story) throws {
+        try connection.execute(
+            "INSERT INTO story_images (story_id, name, is_listed, starts, ends) VALUES (?, ?, ?, ?, ?)",
+            story.id, use.name, use.isListed, story.listedFrom, story.schedule.end)
+    }
+
+    func deleteUses(byStory id: String) throws {
+        try connection.execute("DELETE FROM story_images WHERE story_id = ?", id)
+    }
+}
+
+extension Connection {
+    package var images: ImageStore { ImageStore(connection: self) }
+}

@@ -1,0 +1,76 @@
+import HereaboutsModel
+import HereaboutsWire
+
+// Keeps the rows that make a story public in step with it: its listings, the images that it shows, and the record that
+// it has been taken down.
+extension EditTransaction {
+    /// The config of a large catalogue names this many takedowns, at about 18 bytes each.
+    private static let mostTakedowns = 500
+
+    /// Writes a story's listings again under the present no-alert areas. The story itself does not change.
+    package func relist(_ record: StoryRecord) throws {
+        let story = try record.story
+        let silencedPlaces = try gate.areas.silencedPlaces(of: story)
+        let encoded = try EncodedStory(story, as: record.status, silencing: silencedPlaces)
+        let tiles = try replaceListings(of: record, with: encoded)
+        try connection.stories.setTiles(of: record.id, to: tiles)
+        if record.status == .published, relistedIDs.insert(record.id).inserted { silenced.add(silencedPlaces) }
+    }
+
+    /// Puts a shop into the tiles. It has the form of a story, but no row in the table of stories.
+    package func list(shop: Story) throws {
+        _ = try list(EncodedStory(shop, as: .published, silencing: []))
+    }
+
+    /// Takes a story or a shop out of the tiles with the given keys.
+    package func unlist(_ id: String, from tiles: [Int]) throws {
+        for tile in tiles { try connection.listings.delete(storyID: id, inTile: tile) }
+        changedTiles.formUnion(tiles)
+    }
+
+    /// Records that a story which phones may hold is no longer listed, so that they clear its alerts.
+    package func recordTakedown(of id: String) throws {
+        try connection.takedowns.record(storyID: id, revision: revision())
+        cachedHasTakedowns = true
+    }
+
+    /// Replaces a story's listings, and returns the tiles of the new ones.
+    ///
+    /// - Parameters:
+    ///   - old: Nil if the story is new.
+    ///   - new: Nil if the story is deleted.
+    @discardableResult
+    func replaceListings(of old: StoryRecord?, with new: EncodedStory?) throws -> TileKeys {
+        if let old {
+            try unlist(old.id, from: old.tiles.keys)
+            try connection.images.deleteUses(byStory: old.id)
+        }
+        if let new, !new.listings.isEmpty {
+            try forgetTakedown(of: new.story.id)
+        } else if let old, old.isListed, try old.story.hasEnteredTiles(by: now) {
+            try recordTakedown(of: old.id)
+        }
+        guard let new else { return TileKeys([]) }
+        return try list(new)
+    }
+
+    /// Tells running servers which tiles to read again, and drops the oldest takedowns.
+    func finishListings() throws {
+        for tile in changedTiles.sorted() { try connection.listings.markChanged(tile: tile, revision: revision()) }
+        if cachedHasTakedowns == true { try connection.takedowns.keepNewest(Self.mostTakedowns) }
+    }
+
+    private func list(_ new: EncodedStory) throws -> TileKeys {
+        for listing in new.listings { try connection.listings.insert(listing, of: new.story) }
+        for use in new.imageUses { try connection.images.insert(use, by: new.story) }
+        let tiles = Set(new.listings.map(\.tile))
+        changedTiles.formUnion(tiles)
+        return TileKeys(tiles)
+    }
+
+    private func forgetTakedown(of id: String) throws {
+        let hasTakedowns = try cachedHasTakedowns ?? connection.takedowns.hasAny()
+        cachedHasTakedowns = hasTakedowns
+        if hasTakedowns { try connection.takedowns.delete(storyID: id) }
+    }
+}

@@ -1,0 +1,92 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// One published place in one tile, with its JSON ready to be joined to others.
+///
+/// Public answers are made from listings alone, so a draft, which has none, cannot leak. They are stored already
+/// encoded, since encoding at each request would cost ten times the rest of the request.
+package struct Listing: Sendable {
+    /// The largest page of a tile. Every listing must fit in one.
+    package static let pageBytes = 256 << 10
+    /// Room for the text that opens and closes a page.
+    private static let pageFrameBytes = 200
+    /// The limit on all of one story's listings, in which its text is repeated for each place in each tile.
+    private static let mostBytesOfStory = 16 << 20
+
+    /// The key of the tile.
+    package let tile: Int
+    /// The place's position in its story.
+    let number: Int
+    /// The place's centre. Nil except in the one tile that holds it, which answers for the place in searches.
+    package let center: Coordinate?
+    /// The story's JSON object, left open where its places go.
+    package let head: String
+    /// The place's JSON object.
+    package let place: String
+    /// The place's object in a search result, left open where its distance goes. Empty where `center` is nil.
+    package let summary: String
+
+    /// The listings of a story's places, in every tile that each touches. Throws if they are too large.
+    ///
+    /// - Parameters:
+    ///   - head: The story's JSON without its places.
+    ///   - places: The JSON of each place.
+    package static func all(
+        of story: Story, head: JSONValue, places: [JSONValue], where isListed: (Place) -> Bool
+    ) throws(FieldError) -> [Listing] {
+        let head = withoutClosingBrace(head) + #","places":["#
+        var listings: [Listing] = []
+        var totalBytes = 0
+        for (number, place) in story.places.enumerated() where isListed(place) {
+            let placeText = places[number].line
+            let bytes = head.utf8.count + placeText.utf8.count
+            guard bytes <= pageBytes - pageFrameBytes else {
+                throw FieldError(
+                    "places[\(number)] and the story's text would not fit in a page of a tile. Simplify it",
+                    field: "places")
+            }
+            let summary = withoutClosingBrace(
+                place.circleJSON + ["id": place.id, "story": story.id, "title": place.title ?? story.title])
+            let center = place.area.bounds.center
+            let centerTile = Tile(containing: center)
+            var tiles = Set(Tile.touching(place.area))
+            // The centre of a ring or a multipolygon may be in a tile that the shape does not touch.
+            if let centerTile { tiles.insert(centerTile) }
+
+            for tile in tiles {
+                // Searches give no deals, since whoever calls them has not agreed to any.
+                let isSearchable = tile == centerTile && story.kind == .story
+                listings.append(
+                    Listing(
+                        tile: tile.key, number: number, center: isSearchable ? center : nil, head: head,
+                        place: placeText, summary: isSearchable ? summary : ""))
+                totalBytes += bytes
+            }
+            guard totalBytes <= mostBytesOfStory else {
+                throw FieldError(
+                    "the story would take over \(mostBytesOfStory >> 20) MB of tiles. Make its places fewer or smaller",
+                    field: "places")
+            }
+        }
+        return listings
+    }
+
+    private static func withoutClosingBrace(_ object: JSONValue) -> String {
+        String(decoding: object.bytes.dropLast(), as: UTF8.self)
+    }
+}
+
+extension Story {
+    /// When the story enters the tiles. Nil means at once. A deal enters a day before its start, so that a phone can
+    /// tell it on time with no push.
+    package var listedFrom: Date? {
+        guard let start = schedule.start else { return nil }
+        return isDeal ? start - Seconds.perDay : start
+    }
+
+    /// Whether the story's time to enter the tiles has come.
+    package func hasEnteredTiles(by now: Date) -> Bool { (listedFrom ?? now) <= now }
+}

@@ -1,0 +1,51 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsWire
+
+/// The `listings` table, and `tile_changes`, which has the revision that last changed each tile's listings.
+package struct ListingStore {
+    let connection: Connection
+
+    /// The places in a tile that have not ended, each as a story with that one place.
+    package func storyParts(inTile key: Int, at now: Date) throws -> [Story] {
+        let query = "SELECT head, place FROM listings WHERE tile = ? AND COALESCE(ends, ?) >= ?"
+        return try connection.rows(query, [key, now, now]) { row in
+            try StoryDocument(text: row.text("head") + row.text("place") + "]}").story
+        }
+    }
+
+    /// The keys of the tiles that have changed since a revision.
+    package func tiles(changedAfter revision: Int) throws -> [Int] {
+        try connection.numbers("SELECT tile FROM tile_changes WHERE revision > ?", [revision])
+    }
+
+    /// The keys of all the tiles that have ever had a listing.
+    package func tilesEverChanged() throws -> [Int] { try connection.numbers("SELECT tile FROM tile_changes") }
+
+    func insert(_ listing: Listing, of story: Story) throws {
+        try connection.execute(
+            """
+            INSERT INTO listings (tile, story_id, number, starts, ends, lat, lon, head, place, summary, is_retail)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            """,
+            listing.tile, story.id, listing.number, story.listedFrom, story.schedule.end, listing.center?.latitude,
+            listing.center?.longitude, listing.head, listing.place, listing.summary, story.kind != .story)
+    }
+
+    func delete(storyID: String, inTile tile: Int) throws {
+        try connection.execute("DELETE FROM listings WHERE tile = ? AND story_id = ?", tile, storyID)
+    }
+
+    func markChanged(tile: Int, revision: Int) throws {
+        try connection.execute(
+            """
+            INSERT INTO tile_changes (tile, revision) VALUES (?, ?)
+            ON CONFLICT (tile) DO UPDATE SET revision = excluded.revision
+            """, tile, revision)
+    }
+}
+
+extension Connection {
+    package var listings: ListingStore { ListingStore(connection: self) }
+}

@@ -1,0 +1,34 @@
+import HereaboutsStore
+
+/// The `takedowns` table: the stories that were lately live and are no longer listed. Phones clear their alerts.
+package struct TakedownStore {
+    let connection: Connection
+
+    package func storyIDs() throws -> [String] { try connection.texts("SELECT story_id FROM takedowns") }
+
+    func hasAny() throws -> Bool { try connection.hasRow("SELECT 1 FROM takedowns LIMIT 1") }
+
+    func record(storyID: String, revision: Int) throws {
+        try connection.execute(
+            """
+            INSERT INTO takedowns (story_id, revision) VALUES (?, ?)
+            ON CONFLICT (story_id) DO UPDATE SET revision = excluded.revision
+            """, storyID, revision)
+    }
+
+    func delete(storyID: String) throws {
+        try connection.execute("DELETE FROM takedowns WHERE story_id = ?", storyID)
+    }
+
+    func keepNewest(_ count: Int) throws {
+        try connection.execute(
+            """
+            DELETE FROM takedowns
+            WHERE story_id NOT IN (SELECT story_id FROM takedowns ORDER BY revision DESC, story_id DESC LIMIT ?)
+            """, count)
+    }
+}
+
+extension Connection {
+    package var takedowns: TakedownStore { TakedownStore(connection: self) }
+}

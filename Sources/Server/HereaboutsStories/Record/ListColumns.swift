@@ -1,0 +1,61 @@
+import HereaboutsGeo
+import HereaboutsStore
+import HereaboutsText
+
+// Three columns of the `stories` table each hold a list as text. These types are all that knows their formats.
+
+/// The tiles that a story is listed in. They are stored as their keys with spaces between.
+package struct TileKeys: SQLValue {
+    package let keys: [Int]
+
+    init(_ keys: Set<Int>) {
+        self.keys = keys.sorted()
+    }
+
+    init(stored text: String) {
+        keys = text.split(separator: " ").compactMap { Int($0) }
+    }
+
+    package var cell: Cell { .text(keys.map(String.init).joined(separator: " ")) }
+}
+
+/// The centres of a story's places, which the editor's map reads without parsing the story. They are stored as
+/// "lat lon lat lon".
+package struct Pins: Sendable, SQLValue {
+    private let text: String
+
+    init(_ centers: [Coordinate]) {
+        text = centers.map { "\($0.latitude) \($0.longitude)" }.joined(separator: " ")
+    }
+
+    package init(stored text: String) {
+        self.text = text
+    }
+
+    package var coordinates: [Coordinate] {
+        let numbers = text.utf8.split(separator: UInt8(ascii: " ")).compactMap { Double(Substring($0)) }
+        return stride(from: 1, to: numbers.count, by: 2).map { second in
+            Coordinate(latitude: numbers[second - 1], longitude: numbers[second])
+        }
+    }
+
+    package var cell: Cell { .text(text) }
+}
+
+/// A story's categories without case or accents. They are stored as "|arts|food|", so that a search can match a
+/// whole name.
+package struct SearchableCategories: Sendable, SQLValue {
+    let text: String
+
+    init(_ categories: [String]) {
+        text = categories.isEmpty ? "" : "|\(categories.joined(separator: "|").searchable)|"
+    }
+
+    package init(stored text: String) {
+        self.text = text
+    }
+
+    package var names: [String] { text.split(separator: "|").map(String.init) }
+
+    package var cell: Cell { .text(text) }
+}

@@ -1,0 +1,134 @@
+import Foundation
+import HereaboutsModel
+import HereaboutsText
+
+// The limits on a story that the server stores. They keep any one place well under a page of a tile, and one story
+// from filling the map. `docs/limits.md` lists them.
+extension Story {
+    package static let mostCategories = 30
+    package static let largestRadiusMeters = 50_000.0
+    package static let priorities = -1_000_000...1_000_000
+    private static let smallestRadiusMeters = 0.001
+    private static let mostPlaces = 5000
+    private static let mostPlacesOfDeal = 200
+    private static let mostVerticesOfPlace = 4000
+    private static let mostSpansOfHours = 30
+
+    /// The most characters that each kind of text may have.
+    private enum Longest {
+        static let storyID = 200
+        /// Leaves room for a suffix after the story's id.
+        static let placeID = 210
+        static let title = 300
+        static let blurb = 4000
+        static let address = 2000
+        static let name = 200
+        static let category = 100
+    }
+
+    /// Throws unless the server can hold the story.
+    ///
+    /// - Parameter namingPlaces: Whether an error about a place says which, as in `places[2].radius`.
+    package func checkLimits(namingPlaces: Bool = true) throws(FieldError) {
+        try checkTexts()
+        if isDeal { try checkDealLimits() }
+        try Self.check(count: categories.count, of: "categories", upTo: Self.mostCategories)
+        for category in categories { try Self.check(category, field: "categories", upTo: Longest.category) }
+        try Self.check(count: schedule.hours.count, of: "hours", upTo: Self.mostSpansOfHours)
+        try Self.check(count: places.count, of: "places", upTo: Self.mostPlaces)
+        guard Self.priorities.contains(priority) else {
+            let range = "\(Self.priorities.lowerBound) to \(Self.priorities.upperBound)"
+            throw FieldError("priority must be from \(range)", field: "priority")
+        }
+        // Times are stored to the millisecond, so two that differ by less would become the same.
+        if let start = schedule.start, let end = schedule.end, end <= start || end.iso8601 == start.iso8601 {
+            throw FieldError("end is not after start", field: "end")
+        }
+        try checkPlaces(namingThem: namingPlaces)
+    }
+
+    private func checkTexts() throws(FieldError) {
+        try Self.check(id: id, upTo: Longest.storyID)
+        try Self.check(title, field: "title", upTo: Longest.title)
+        guard !title.trimmed.isEmpty else { throw FieldError("the title is blank", field: "title") }
+        try Self.check(blurb, field: "blurb", upTo: Longest.blurb)
+        try Self.check(link?.absoluteString, field: "link", upTo: Longest.address)
+        try Self.check(image?.absoluteString, field: "image", upTo: Longest.address)
+        try Self.check(publisher, field: "publisher", upTo: Longest.name)
+        try Self.check(city, field: "city", upTo: Longest.name)
+    }
+
+    private func checkDealLimits() throws(FieldError) {
+        guard schedule.end != nil else { throw FieldError("a deal needs an end", field: "end") }
+        guard schedule.hours.isEmpty || schedule.timeZone != nil else {
+            throw FieldError("a deal's hours need the shop's time zone", field: "time_zone")
+        }
+        guard places.count <= Self.mostPlacesOfDeal else {
+            throw FieldError("a deal may have \(Self.mostPlacesOfDeal) places", field: "places")
+        }
+    }
+
+    private func checkPlaces(namingThem: Bool) throws(FieldError) {
+        var ids: Set<String> = []
+        for (number, place) in places.enumerated() {
+            do throws(FieldError) {
+                guard ids.insert(place.id).inserted else {
+                    throw FieldError("two places have the id \(place.id.quoted)", field: "id")
+                }
+                try Self.check(place)
+            } catch {
+                throw namingThem ? error.inside("places[\(number)]") : error
+            }
+        }
+    }
+
+    private static func check(_ place: Place) throws(FieldError) {
+        try check(id: place.id, upTo: Longest.placeID)
+        try check(place.title, field: "title", upTo: Longest.title)
+        try check(place.blurb, field: "blurb", upTo: Longest.blurb)
+        try check(place.image?.absoluteString, field: "image", upTo: Longest.address)
+
+        var vertexCount = 0
+        for polygon in place.area.polygons {
+            vertexCount += polygon.outline.count
+            for hole in polygon.holes { vertexCount += hole.count }
+        }
+        guard vertexCount <= mostVerticesOfPlace else {
+            throw FieldError(
+                "the polygons have \(vertexCount) points, and the limit is \(mostVerticesOfPlace). Simplify them",
+                field: "polygons")
+        }
+        guard (smallestRadiusMeters...largestRadiusMeters).contains(place.area.bounds.radiusMeters) else {
+            throw FieldError(
+                "a place must fit in a circle of 50 km radius", field: vertexCount > 0 ? "polygons" : "radius")
+        }
+    }
+
+    private static func check(id: String, upTo limit: Int) throws(FieldError) {
+        try check(id, field: "id", upTo: limit)
+        // Swift takes two spellings of an accent for one id, and SQL takes them for two.
+        let isASCII = id.utf8.allSatisfy(UTF8.isASCII)
+        guard isASCII || id.utf8.elementsEqual(id.precomposedStringWithCanonicalMapping.utf8) else {
+            throw FieldError("an id's accents must be composed (Unicode NFC)", field: "id")
+        }
+        let cannotBeInPath = ["", ".", ".."].contains(id)
+        let hasControlCharacter = id.utf8.contains { $0 < UInt8(ascii: " ") }
+        if cannotBeInPath || hasControlCharacter { throw FieldError("\(id.quoted) cannot be an id", field: "id") }
+    }
+
+    private static func check(_ text: String?, field: String, upTo limit: Int) throws(FieldError) {
+        guard let text else { return }
+        // Counting bytes is quicker, and settles most cases.
+        guard text.utf8.count <= limit || text.unicodeScalars.count <= limit else {
+            throw FieldError("\(field) is longer than \(limit) characters", field: field)
+        }
+        // PostgreSQL cannot store a null character.
+        guard strlen(text) == text.utf8.count else { throw FieldError("\(field) holds a null character", field: field) }
+    }
+
+    private static func check(count: Int, of field: String, upTo limit: Int) throws(FieldError) {
+        guard count <= limit else {
+            throw FieldError("there are \(count) \(field), and the limit is \(limit)", field: field)
+        }
+    }
+}

@@ -1,0 +1,28 @@
+import HereaboutsModel
+import HereaboutsWire
+
+/// A story as it was at one moment. An undo, a restore or an export puts one of these back.
+package struct StoryVersion {
+    package var story: Story
+    package var status: StoryRecord.Status
+    package var origin: StoryRecord.Origin
+    package var safeguards: Safeguards
+
+    package init(story: Story, status: StoryRecord.Status, origin: StoryRecord.Origin, safeguards: Safeguards) {
+        self.story = story
+        self.status = status
+        self.origin = origin
+        self.safeguards = safeguards
+    }
+
+    /// The present version of a stored story.
+    package init(_ record: StoryRecord) throws {
+        self.init(story: try record.story, status: record.status, origin: record.origin, safeguards: record.safeguards)
+    }
+
+    /// The last version of a deleted story, which counts as withdrawn.
+    init(_ deleted: DeletedStory) {
+        let origin = StoryRecord.Origin(source: deleted.source, baseline: StoryDocument(deleted.baseline))
+        self.init(story: deleted.story, status: .withdrawn, origin: origin, safeguards: deleted.safeguards)
+    }
+}

@@ -1,0 +1,74 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsStore
+
+/// The places in one square of the editor's map. Clustering them means that the browser gets a few hundred marks at
+/// most, however many stories there are.
+package struct MapCluster {
+    /// The width of a square at zoom 0. The world is then 256 pixels wide, so this is 64 pixels.
+    private static let squareDegreesAtZoomZero = 90.0
+    /// Bounds the number of squares when a box is too large for its zoom.
+    private static let mostSquaresAcross = 60.0
+    /// The Mercator projection of web maps ends at about this latitude.
+    private static let highestMappedLatitude = 85.0
+
+    /// The story of the first place that was found.
+    package let storyID: String
+    package private(set) var count = 0
+    // Each of these has a latitude as `x` and a longitude as `y`.
+    private var sum = SIMD2<Double>.zero
+    private var lowest = SIMD2<Double>(repeating: .infinity)
+    private var highest = SIMD2<Double>(repeating: -.infinity)
+
+    /// Clusters the places that are in a box, of the stories that a filter finds.
+    package static func all(
+        in box: Extent, zoom: Int, matching filter: StoryFilter, _ connection: Connection
+    ) throws -> [MapCluster] {
+        let longitudes = box.longitudes
+        let width = longitudes.reduce(0) { total, range in total + range.upperBound - range.lowerBound }
+        let squareDegrees = max(
+            squareDegreesAtZoomZero / pow(2, Double(zoom)), width / mostSquaresAcross,
+            (box.north - box.south) / mostSquaresAcross)
+
+        var filter = filter
+        filter.extents.append(box)
+        var clusters: [SIMD2<Int>: MapCluster] = [:]
+        try connection.stories(matching: filter).forEachPins { storyID, pins in
+            for pin in pins.coordinates {
+                guard box.latitudes.contains(pin.latitude), longitudes.contains(where: { $0.contains(pin.longitude) })
+                else { continue }
+                let projected = SIMD2(mercatorDegrees(of: pin.latitude), pin.longitude)
+                let square = SIMD2<Int>(projected / squareDegrees, rounding: .down)
+                clusters[square, default: MapCluster(storyID: storyID)].add(pin)
+            }
+        }
+        return Array(clusters.values)
+    }
+
+    /// The mean of the places' centres.
+    package var middle: Coordinate {
+        let mean = sum / Double(count)
+        return Coordinate(latitude: mean.x, longitude: mean.y)
+    }
+
+    /// The box round the places' centres.
+    package var extent: Extent { Extent(west: lowest.y, south: lowest.x, east: highest.y, north: highest.x) }
+
+    private init(storyID: String) {
+        self.storyID = storyID
+    }
+
+    private mutating func add(_ pin: Coordinate) {
+        let point = SIMD2(pin.latitude, pin.longitude)
+        count += 1
+        sum += point
+        lowest = pointwiseMin(lowest, point)
+        highest = pointwiseMax(highest, point)
+    }
+
+    /// How far north a latitude is drawn, in the same unit as degrees of longitude.
+    private static func mercatorDegrees(of latitude: Double) -> Double {
+        let clamped = min(max(latitude, -highestMappedLatitude), highestMappedLatitude)
+        return asinh(tan(clamped * .pi / 180)) * 180 / .pi
+    }
+}

@@ -1,0 +1,41 @@
+import Foundation
+
+/// Which stories a list, a map, a bulk edit or a spreadsheet is about. A story must pass every test that is set.
+package struct StoryFilter {
+    /// A status, or something that follows from the status and the clock.
+    package enum State: String, CaseIterable {
+        case draft, published, withdrawn
+        /// Published, and between its start and its end.
+        case live
+        /// Published, with a start that is still to come.
+        case scheduled
+        /// Past its end, whatever its status.
+        case expired
+        /// Without any place.
+        case unplaced
+        /// A draft that the gate kept from being published.
+        case held
+    }
+
+    /// Words that a story must all have, whatever their case and accents.
+    package var search = ""
+    /// The statuses that a story may have. Nil allows any.
+    package var statuses: [StoryRecord.Status]?
+    package var category: String?
+    package var publishedBefore: Date?
+    /// The revision of a change that made or altered the story.
+    package var changedBy: Int?
+    /// Boxes that the story's places may each reach into. The test is against the box round all of its places.
+    package var extents: [Extent] = []
+    /// The state that a story must be in at the time `stateTime`.
+    private(set) var state: State?
+    private(set) var stateTime = Date.distantPast
+
+    /// A filter that finds every story.
+    package init() {}
+
+    package mutating func require(_ state: State, at now: Date) {
+        self.state = state
+        stateTime = now
+    }
+}

@@ -1,0 +1,136 @@
+import Foundation
+import HereaboutsStore
+import HereaboutsText
+
+/// Queries of the `stories` table for the stories that a ``StoryFilter`` finds.
+package struct StorySearchStore {
+    /// How many stories were found, and where they are.
+    package struct Summary {
+        package let count: Int
+        /// The box round all of their places. Nil if they have none.
+        package let extent: Extent?
+    }
+
+    /// Each word of a search is a pass over the text of every story, so further words are ignored.
+    private static let mostSearchWords = 8
+
+    private let connection: Connection
+    private var conditions = ["1 = 1"]
+    private var values: [(any SQLValue)?] = []
+
+    fileprivate init(_ connection: Connection, filter: StoryFilter) {
+        self.connection = connection
+        for word in filter.search.searchable.split(whereSeparator: \.isWhitespace).prefix(Self.mostSearchWords) {
+            require("search LIKE ? ESCAPE '!'", Self.pattern(containing: word))
+        }
+        if let statuses = filter.statuses {
+            require("status IN (\(statuses.map { "'\($0.rawValue)'" }.joined(separator: ", ")))")
+        }
+        if let state = filter.state { require(state, at: filter.stateTime) }
+        if let category = filter.category {
+            require("categories LIKE ? ESCAPE '!'", Self.pattern(containing: SearchableCategories([category]).text))
+        }
+        if let date = filter.publishedBefore { require("published < ?", date) }
+        if let revision = filter.changedBy {
+            require("(batch = ? OR id IN (SELECT story_id FROM history WHERE revision = ?))", revision, revision)
+        }
+        for box in filter.extents {
+            let join = box.west <= box.east ? "AND" : "OR"
+            require(
+                "north >= ? AND south <= ? AND (east >= ? \(join) west <= ?)", box.south, box.north, box.west, box.east)
+        }
+    }
+
+    /// The ids, in no particular order.
+    func ids() throws -> [String] { try connection.texts("SELECT id \(fromMatches)", values) }
+
+    /// The stories, in no particular order.
+    func records() throws -> [StoryRecord] { try connection.rows(selectRecords, values, as: StoryRecord.init) }
+
+    /// A page of the stories in order of id.
+    package func records(afterID cursor: String, limit: Int) throws -> [StoryRecord] {
+        try connection.rows(
+            selectRecords + " AND id > ? ORDER BY id LIMIT ?", values + [cursor, limit], as: StoryRecord.init)
+    }
+
+    /// A page of the stories, the most lately edited first.
+    package func newestRecords(offset: Int, limit: Int) throws -> [StoryRecord] {
+        // Only the ids are sorted, since a whole row is large.
+        let ids = try connection.texts(
+            "SELECT id \(fromMatches) ORDER BY version DESC, published DESC NULLS LAST, id LIMIT ? OFFSET ?",
+            values + [limit, offset])
+        return try ids.compactMap(connection.stories.record(id:))
+    }
+
+    /// Visits any number of stories, in order of id.
+    package func forEachRecord(_ body: (StoryRecord) throws -> Void) throws {
+        try connection.forEach(selectRecords + " ORDER BY id", values) { try body(StoryRecord($0)) }
+    }
+
+    /// Visits the centres of each story's places, without parsing the story.
+    func forEachPins(_ body: (_ storyID: String, Pins) -> Void) throws {
+        try connection.forEach("SELECT pins, id \(fromMatches)", values) { row in
+            body(row.text("id"), Pins(stored: row.text("pins")))
+        }
+    }
+
+    package func summary() throws -> Summary {
+        let query = """
+            SELECT COUNT(*) AS total, MIN(west) AS west, MIN(south) AS south, MAX(east) AS east, MAX(north) AS north
+            \(fromMatches)
+            """
+        let summaries = try connection.rows(query, values) { row in
+            guard let west = row.double("west"), let south = row.double("south"), let east = row.double("east"),
+                let north = row.double("north")
+            else { return Summary(count: row.int("total"), extent: nil) }
+            return Summary(count: row.int("total"), extent: Extent(west: west, south: south, east: east, north: north))
+        }
+        return summaries.first ?? Summary(count: 0, extent: nil)
+    }
+
+    /// The commonest categories of the stories, without case or accents, in alphabetical order.
+    package func commonestCategories(limit: Int) throws -> [String] {
+        var counts: [String: Int] = [:]
+        let query = "SELECT categories, COUNT(*) AS total \(fromMatches) AND categories <> '' GROUP BY categories"
+        try connection.forEach(query, values) { row in
+            for name in SearchableCategories(stored: row.text("categories")).names {
+                counts[name, default: 0] += row.int("total")
+            }
+        }
+        let commonestFirst = counts.sorted { first, second in
+            first.value == second.value ? first.key < second.key : first.value > second.value
+        }
+        return commonestFirst.prefix(limit).map(\.key).sorted()
+    }
+
+    private var fromMatches: String { "FROM stories WHERE " + conditions.joined(separator: " AND ") }
+
+    private var selectRecords: String { "SELECT \(StoryStore.columns) \(fromMatches)" }
+
+    private mutating func require(_ condition: String, _ values: any SQLValue...) {
+        conditions.append(condition)
+        self.values += values
+    }
+
+    private mutating func require(_ state: StoryFilter.State, at now: Date) {
+        switch state {
+        case .draft, .published, .withdrawn: require("status = ?", state.rawValue)
+        case .live:
+            require("status = 'published' AND (starts IS NULL OR starts <= ?) AND (ends IS NULL OR ends > ?)", now, now)
+        case .scheduled: require("status = 'published' AND starts > ?", now)
+        case .expired: require("ends <= ?", now)
+        case .unplaced: require("pins = ''")
+        case .held: require("status = 'draft' AND is_held = 1")
+        }
+    }
+
+    /// A pattern for `LIKE … ESCAPE '!'` that matches some text anywhere.
+    private static func pattern(containing text: some StringProtocol) -> String {
+        let escaped = text.map { "%_!".contains($0) ? "!\($0)" : "\($0)" }.joined()
+        return "%\(escaped)%"
+    }
+}
+
+extension Connection {
+    package func stories(matching filter: StoryFilter) -> StorySearchStore { StorySearchStore(self, filter: filter) }
+}

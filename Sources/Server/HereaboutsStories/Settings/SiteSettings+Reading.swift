@@ -1,0 +1,101 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+
+// Reads and checks the settings that an admin sends, or that were stored.
+extension SiteSettings {
+    /// A setting whose value is text.
+    private struct TextSetting {
+        let name: String
+        let path: WritableKeyPath<SiteSettings, String>
+        var isURL = false
+    }
+
+    private static let longestTextBytes = 1000
+    private static let mostSensitiveCategories = 1000
+    private static let geocoderRates = 0.01...1000.0
+
+    private static var textSettings: [TextSetting] {
+        [
+            TextSetting(name: "name", path: \.name),
+            TextSetting(name: "address", path: \.address, isURL: true),
+            TextSetting(name: "home_name", path: \.homeName),
+            TextSetting(name: "map_tiles", path: \.mapTiles, isURL: true),
+            TextSetting(name: "map_credit", path: \.mapCredit),
+            TextSetting(name: "map_credit_link", path: \.mapCreditLink, isURL: true),
+            TextSetting(name: "geocoder_url", path: \.geocoderURL, isURL: true),
+            TextSetting(name: "geocoder_contact", path: \.geocoderContact),
+        ]
+    }
+
+    /// The members that are not text settings. The last two are read-only, and may be sent back as they were given.
+    private static let otherMembers = [
+        "home", "geocoder", "geocoder_per_second", "allow_private_fetches", "sensitive_categories", "time_zone",
+        "version", "geocoder_credit",
+    ]
+
+    /// Changes some settings. What is left out stays as it is, and null clears the home area or the time zone.
+    package mutating func update(from fields: JSONFields) throws(FieldError) {
+        try fields.allowOnly(Self.textSettings.map(\.name) + Self.otherMembers)
+        for setting in Self.textSettings { try update(setting, from: fields) }
+        try fields.update(&geocoder, "geocoder", .choice)
+        try fields.update(&geocoderPerSecond, "geocoder_per_second", .number(in: Self.geocoderRates))
+        try fields.update(&allowsPrivateFetches, "allow_private_fetches", .bool)
+        try fields.update(&sensitiveCategories, "sensitive_categories", .list(of: .string))
+        guard sensitiveCategories.count <= Self.mostSensitiveCategories else {
+            throw FieldError("the limit is \(Self.mostSensitiveCategories) categories", field: "sensitive_categories")
+        }
+        if fields.has("time_zone") { timeZone = try fields.optional("time_zone", .timeZone) }
+        if fields.has("home") { home = try Self.home(in: fields) }
+        if !mapTiles.isEmpty { try checkBaseMap() }
+    }
+
+    /// Checks settings that an admin has just changed against the public Nominatim server's policy, which asks for an
+    /// informed choice and a contact.
+    package func checkGeocoder() throws(FieldError) {
+        guard usesPublicNominatim else { return }
+        guard !geocoderURL.isEmpty else {
+            throw FieldError(
+                "type the address of a Nominatim server. Before using the public one, read "
+                    + "https://operations.osmfoundation.org/policies/nominatim/", field: "geocoder_url")
+        }
+        guard geocoderContact.contains("@") else {
+            throw FieldError(
+                "the public Nominatim server asks for an email address from those who look up many",
+                field: "geocoder_contact")
+        }
+    }
+
+    private mutating func update(_ setting: TextSetting, from fields: JSONFields) throws(FieldError) {
+        let text = try fields.optional(setting.name, .string)?.trimmed.printable ?? self[keyPath: setting.path]
+        guard text.utf8.count <= Self.longestTextBytes else {
+            throw FieldError("it is longer than \(Self.longestTextBytes) bytes", field: setting.name)
+        }
+        if setting.isURL, !text.isEmpty {
+            // A base map's placeholders, such as {z}, are not allowed in a URL.
+            let filledIn = text.replacing(/\{-?[a-z]\}/, with: "a")
+            guard URL(webAddress: filledIn) != nil else {
+                throw FieldError("it must be an http or https address", field: setting.name)
+            }
+        }
+        self[keyPath: setting.path] = text
+    }
+
+    private static func home(in fields: JSONFields) throws(FieldError) -> GeoCircle? {
+        do {
+            guard let home = try fields.optional("home", .object) else { return nil }
+            return try Place(home, defaultID: "").area.bounds
+        } catch {
+            throw error.inside("home")
+        }
+    }
+
+    private func checkBaseMap() throws(FieldError) {
+        // "y}" also matches {-y}, which counts rows from the south.
+        guard ["{z}", "{x}", "y}"].allSatisfy(mapTiles.contains) else {
+            throw FieldError("it needs {z}, {x} and {y}", field: "map_tiles")
+        }
+        guard !mapCredit.isEmpty else { throw FieldError("a base map needs its credit", field: "map_credit") }
+    }
+}

@@ -1,0 +1,93 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// What an admin chooses for the site, apart from the ``AlertConfig``. Its `json` is a stored format.
+package struct SiteSettings: Sendable, JSONConvertible {
+    /// The service that finds addresses.
+    package enum GeocoderKind: String, CaseIterable, Sendable {
+        case none, nominatim, census
+    }
+
+    /// The server that OpenStreetMap runs for everyone, which has a policy of its own.
+    package static let publicNominatimHost = "nominatim.openstreetmap.org"
+
+    package internal(set) var name = "Hereabouts"
+    /// Where the public reaches this server, for invitations, embeds and uploaded images. Empty means wherever the
+    /// editor's browser does.
+    package internal(set) var address = ""
+    /// The zone of the editor's date fields, and of imported times that give none. Nil until an admin has chosen one.
+    package var timeZone: TimeZone?
+    /// The town that addresses with none are in, such as "Philadelphia, PA".
+    package internal(set) var homeName = ""
+    /// The area that the site's stories are expected to be in. Nil if an admin has drawn none.
+    package internal(set) var home: GeoCircle?
+
+    /// The address of a base map, with `{z}`, `{x}` and `{y}`. Empty means none, and so no request to another host.
+    package var mapTiles = ""
+    var mapCredit = ""
+    var mapCreditLink = ""
+
+    package internal(set) var geocoder = GeocoderKind.none
+    /// The geocoder's address. Empty means the Census's own server. Nominatim's must be typed.
+    package var geocoderURL = ""
+    /// The email address that the geocoder's operators may write to.
+    package internal(set) var geocoderContact = ""
+    /// How many requests the geocoder may be sent each second.
+    package internal(set) var geocoderPerSecond = 1.0
+
+    /// Whether an import may fetch from this machine or a private network.
+    package var allowsPrivateFetches = false
+    /// A story whose category has one of these words is published only by a person, one story at a time.
+    package var sensitiveCategories = ["crime", "arrests", "police blotter", "obituaries"]
+
+    /// Reads settings. What is left out takes its default.
+    package init(_ fields: JSONFields) throws(FieldError) { try update(from: fields) }
+
+    package var usesPublicNominatim: Bool {
+        // In settings that release 0.1.0 stored, a blank address is the public server.
+        let host = URL(string: geocoderURL)?.host?.lowercased() ?? Self.publicNominatimHost
+        return geocoder == .nominatim && host == Self.publicNominatimHost
+    }
+
+    /// The credit that the licence of the geocoder's data asks for, wherever places are shown. Nil if it asks for none.
+    package var geocoderCredit: String? { geocoder == .nominatim ? "Addresses © OpenStreetMap contributors" : nil }
+
+    /// The public address before a path, or the path alone if there is no public address.
+    package func link(to path: String) -> String { address.replacing(/\/+$/, with: "") + path }
+
+    /// Takes the base map and the geocoder of other settings.
+    package mutating func useOutsideServices(of other: SiteSettings) {
+        mapTiles = other.mapTiles
+        mapCredit = other.mapCredit
+        mapCreditLink = other.mapCreditLink
+        geocoder = other.geocoder
+        geocoderURL = other.geocoderURL
+        geocoderContact = other.geocoderContact
+        geocoderPerSecond = other.geocoderPerSecond
+    }
+
+    /// The settings that a reader's page needs.
+    package var publicJSON: JSONValue {
+        [
+            "name": name, "home": home.map { Place(id: "", area: Area($0)).circleJSON }, "map_tiles": mapTiles,
+            "map_credit": mapCredit, "map_credit_link": mapCreditLink, "geocoder_credit": geocoderCredit,
+            "time_zone": timeZone?.identifier,
+        ]
+    }
+
+    /// The settings that anyone who is signed in may see.
+    package var editorJSON: JSONValue {
+        publicJSON + ["address": address, "geocoder": geocoder.rawValue, "sensitive_categories": sensitiveCategories]
+    }
+
+    /// All of the settings, for admins and for storing.
+    package var json: JSONValue {
+        editorJSON + [
+            "home_name": homeName, "geocoder_url": geocoderURL, "geocoder_contact": geocoderContact,
+            "geocoder_per_second": geocoderPerSecond, "allow_private_fetches": allowsPrivateFetches,
+        ]
+    }
+}

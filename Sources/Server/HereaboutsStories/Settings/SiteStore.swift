@@ -1,0 +1,43 @@
+import HereaboutsStore
+import HereaboutsText
+
+/// The `site` table, whose one row has the latest revision, the settings and the alert config.
+package struct SiteStore {
+    let connection: Connection
+
+    /// The revision of the latest change.
+    package func revision() throws -> Int { try connection.number("SELECT revision FROM site") }
+
+    package func settings() throws -> SiteSettings {
+        let text = try connection.texts("SELECT settings FROM site").first ?? "{}"
+        return try SiteSettings(JSONFields(JSONValue(parsing: text, file: "the stored settings")))
+    }
+
+    /// The revision that last changed the settings, or zero if none has.
+    package func settingsVersion() throws -> Int { try connection.number("SELECT settings_version FROM site") }
+
+    package func config() throws -> AlertConfig {
+        let text = try connection.texts("SELECT config FROM site").first ?? "{}"
+        return try AlertConfig(JSONValue(parsing: text, file: "the stored config"))
+    }
+
+    /// The revision that last changed the alert config, or zero if none has.
+    package func configVersion() throws -> Int { try connection.number("SELECT config_version FROM site") }
+
+    func takeNextRevision() throws -> Int {
+        try connection.execute("UPDATE site SET revision = revision + 1")
+        return try revision()
+    }
+
+    func setSettings(_ settings: SiteSettings, version: Int) throws {
+        try connection.execute("UPDATE site SET settings = ?, settings_version = ?", settings.json.line, version)
+    }
+
+    func setConfig(_ config: AlertConfig, version: Int) throws {
+        try connection.execute("UPDATE site SET config = ?, config_version = ?", config.json.line, version)
+    }
+}
+
+extension Connection {
+    package var site: SiteStore { SiteStore(connection: self) }
+}

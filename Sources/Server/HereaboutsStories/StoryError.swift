@@ -1,0 +1,32 @@
+/// Why a story, an image or a change could not be found or altered. The description is a sentence for the editor.
+package enum StoryError: Error, CustomStringConvertible {
+    case storyNotFound
+    case imageNotFound
+    case changeNotFound
+    /// A new story has the id of one that exists.
+    case idTaken
+    /// A program tried to overwrite somebody else's edit, and would have undone a part that protects someone.
+    case editedSince(cause: String)
+    case alreadyUndone
+    case changeCannotBeUndone
+    /// An undo that was not forced would also take back later changes to this many stories.
+    case changedSince(storyCount: Int)
+    /// A bulk edit's filter finds a different number of stories than the editor was shown.
+    case filterCountChanged(count: Int)
+
+    package var description: String {
+        switch self {
+        case .storyNotFound: "there is no such story"
+        case .imageNotFound: "there is no such image"
+        case .changeNotFound: "there is no such change"
+        case .idTaken: "a story with this id exists. Change it with PUT"
+        case .editedSince(let cause): "somebody else has edited this story, and \(cause). Read it, and send its version"
+        case .alreadyUndone: "it has been undone already"
+        case .changeCannotBeUndone: "this kind of change cannot be undone"
+        case .changedSince(let count):
+            (count == 1 ? "1 story has" : "\(count) stories have")
+                + " been changed since. Undoing this takes those changes back too, but what they took down stays down"
+        case .filterCountChanged(let count): "the filter now finds \(count) stories. Look at the list again"
+        }
+    }
+}

@@ -1,0 +1,35 @@
+import CZlib
+
+/// Compresses public files with zlib.
+enum Gzip {
+    /// zlib's default balance of speed and size.
+    private static let level: Int32 = 6
+    /// zlib's largest window, which is its default.
+    private static let windowBits: Int32 = 15
+    /// Adding this to the window's bits asks zlib for gzip's header in place of its own.
+    private static let gzipHeaderFlag: Int32 = 16
+    /// zlib's default.
+    private static let memoryLevel: Int32 = 8
+
+    /// Nil if zlib has no memory.
+    static func compress(_ bytes: [UInt8]) -> [UInt8]? {
+        var stream = z_stream()
+        let setUpStatus = deflateInit2_(
+            &stream, level, Z_DEFLATED, windowBits + gzipHeaderFlag, memoryLevel, Z_DEFAULT_STRATEGY, ZLIB_VERSION,
+            Int32(MemoryLayout<z_stream>.size))
+        guard setUpStatus == Z_OK else { return nil }
+        defer { deflateEnd(&stream) }
+
+        var compressed = [UInt8](repeating: 0, count: Int(deflateBound(&stream, uLong(bytes.count))))
+        let status = bytes.withUnsafeBufferPointer { input in
+            compressed.withUnsafeMutableBufferPointer { output in
+                stream.next_in = input.baseAddress
+                stream.avail_in = uInt(input.count)
+                stream.next_out = output.baseAddress
+                stream.avail_out = uInt(output.count)
+                return deflate(&stream, Z_FINISH)
+            }
+        }
+        return status == Z_STREAM_END ? Array(compressed.prefix(Int(stream.total_out))) : nil
+    }
+}

@@ -1,0 +1,88 @@
+import HereaboutsGeo
+import HereaboutsModel
+import HereaboutsStories
+import HereaboutsWire
+
+// The public searches. They go by each place's centre, and never find deals or shops.
+extension TileSnapshot {
+    /// One page of the places in a box.
+    package struct BoxPage {
+        /// A story for each place, with only that place.
+        package let stories: [Story]
+        package let hasMore: Bool
+    }
+
+    /// A first guess at the size of one place in the answer to a search.
+    private static let typicalResultBytes = 192
+    /// Positions are kept as vectors, so a centre on the very edge of a box comes back a hair to either side of it.
+    private static let edgeToleranceDegrees = 1e-10
+
+    /// The JSON that lists the places nearest to a point. This is the server's busiest search, so it joins bytes that
+    /// were encoded when each place was published.
+    package func nearestPlacesJSON(count: Int, to point: Coordinate) -> [UInt8] {
+        let neighbors = index.nearest(count, to: point)
+        var json = ByteWriter(capacity: neighbors.count * Self.typicalResultBytes)
+        json.append(#"{"places":["#)
+        for (number, neighbor) in neighbors.enumerated() {
+            if number > 0 { json.append(",") }
+            index.centers[neighbor.tilePosition].appendSummary(at: neighbor.centerIndex, to: &json)
+            json.append(#","distance_meters":"#)
+            json.append(hundredths: Int((neighbor.meters * 100).rounded()))
+            json.append("}")
+        }
+        json.append("]}")
+        return json.finish()
+    }
+
+    /// A story for each of the places nearest to a point, with only that place.
+    package func nearestStories(count: Int, to point: Coordinate) throws -> [Story] {
+        try index.nearest(count, to: point).map { try index.tiles[$0.tilePosition].story(ofCenter: $0.centerIndex) }
+    }
+
+    /// The places whose centres are in a box, in an order that holds until one of its tiles is edited.
+    package func places(in box: Extent, skipping offset: Int, limit: Int) throws -> BoxPage {
+        let latitudes = box.latitudes
+        let longitudes = Self.withBothSidesOfAntimeridian(box.longitudes)
+        let keys = tiles.keys.filter { key in
+            guard let tile = Tile(key: key), tile.latitudes.overlaps(latitudes) else { return false }
+            return longitudes.contains(where: tile.longitudes.overlaps)
+        }
+
+        var stories: [Story] = []
+        var skippedCount = 0
+        for tile in keys.sorted().compactMap({ tiles[$0] }) {
+            for (index, point) in tile.centers.tree.points.enumerated() {
+                let center = point.position.coordinate
+                guard Self.range(latitudes, holds: center.latitude),
+                    longitudes.contains(where: { Self.range($0, holds: center.longitude) })
+                else { continue }
+                if skippedCount < offset {
+                    skippedCount += 1
+                } else if stories.count < limit {
+                    stories.append(try tile.story(ofCenter: index))
+                } else {
+                    return BoxPage(stories: stories, hasMore: true)
+                }
+            }
+        }
+        return BoxPage(stories: stories, hasMore: false)
+    }
+
+    /// A place near the middle of the fullest tile, for a map to open on. Nil if nothing is live.
+    package var typicalPlaceCenter: Coordinate? {
+        guard let fullest = index.centers.max(by: { $0.count < $1.count }), fullest.count > 0 else { return nil }
+        return fullest.tree.points[fullest.count / 2].position.coordinate
+    }
+
+    /// Longitudes 180 and -180 are one meridian, so ranges that touch either get both.
+    private static func withBothSidesOfAntimeridian(_ ranges: [ClosedRange<Double>]) -> [ClosedRange<Double>] {
+        let east = Extent.largestLongitude
+        let west = -east
+        guard ranges.contains(where: { $0.contains(east) || $0.contains(west) }) else { return ranges }
+        return ranges + [east...east, west...west]
+    }
+
+    private static func range(_ range: ClosedRange<Double>, holds degrees: Double) -> Bool {
+        degrees >= range.lowerBound - edgeToleranceDegrees && degrees <= range.upperBound + edgeToleranceDegrees
+    }
+}

@@ -1,0 +1,88 @@
+import Foundation
+import HereaboutsStore
+import Synchronization
+
+/// Holds the current ``TileSnapshot``, and replaces it as the database and the clock move on. Public routes answer from
+/// it without touching the database.
+package final class TileCache: Sendable {
+    /// How the refreshes have been going.
+    private struct RefreshStatus {
+        var didLastFail = false
+        /// When the refresh that is under way began. Nil if none is.
+        var start: ContinuousClock.Instant?
+    }
+
+    /// A refresh that has taken longer than this is taken to be hanging.
+    private static let longestHealthyRefresh = Duration.seconds(2)
+    /// How long a reader waits for a refresh that is under way, before being answered without the database.
+    private static let readerWaitSeconds = 1.0
+    /// How long anyone else waits for a refresh that is under way.
+    private static let usualWaitSeconds = 600.0
+
+    private let database: Database
+    private let now: @Sendable () -> Date
+    private let current: Mutex<TileSnapshot>
+    private let status = Mutex(RefreshStatus())
+    /// Held while the next snapshot is read from the database. Readers do not wait for it.
+    private let refreshLock = NSLock()
+    /// Held while a snapshot is made without the database.
+    private let pruneLock = NSLock()
+
+    /// Reads every listing, which takes a few seconds for a million places.
+    package init(database: Database, now: @escaping @Sendable () -> Date) throws {
+        self.database = database
+        self.now = now
+        current = Mutex(try database.read { try TileSnapshot($0, at: now()) })
+    }
+
+    package var snapshot: TileSnapshot { current.withLock { $0 } }
+
+    /// Whether the clock has passed a story's start or end since the snapshot was made, in either direction.
+    package var isStale: Bool {
+        let validity = current.withLock { $0.validity }
+        return !validity.isUnbounded && !validity.contains(now())
+    }
+
+    /// False while the database fails or hangs, and so is not worth a reader's waiting for.
+    package var isDatabaseReachable: Bool {
+        status.withLock { status in
+            if status.didLastFail { return false }
+            guard let start = status.start else { return true }
+            return .now - start < Self.longestHealthyRefresh
+        }
+    }
+
+    /// Takes in what any program has written, and what has started or ended.
+    package func refresh() throws { try refresh(waitingAtMost: Self.usualWaitSeconds) }
+
+    /// Makes the snapshot right for the present time, before a reader is answered from it. If the database cannot
+    /// help, the stories that have ended are dropped all the same.
+    package func catchUpWithClock() {
+        if isDatabaseReachable { try? refresh(waitingAtMost: Self.readerWaitSeconds) }
+        pruneLock.withLock {
+            guard isStale else { return }
+            let old = snapshot
+            let pruned = old.droppingWhatIsNotLive(at: now())
+            current.withLock { current in
+                // A refresh that has finished meanwhile knows better.
+                if current === old { current = pruned }
+            }
+        }
+    }
+
+    /// Does nothing if another refresh is still under way after the given time.
+    private func refresh(waitingAtMost seconds: TimeInterval) throws {
+        guard refreshLock.lock(before: Date() + seconds) else { return }
+        var didFail = true
+        status.withLock { $0.start = .now }
+        defer {
+            status.withLock { $0 = RefreshStatus(didLastFail: didFail, start: nil) }
+            refreshLock.unlock()
+        }
+        let old = snapshot
+        let new = try database.read { try old.refreshed($0, at: now()) }
+        // Keeping the old snapshot alive means that it is freed outside the readers' lock.
+        withExtendedLifetime(old) { current.withLock { $0 = new } }
+        didFail = false
+    }
+}

@@ -1,0 +1,52 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsStories
+import HereaboutsText
+
+// Writes a snapshot as files, so that any file host can stand in for the server's public routes.
+extension TileSnapshot {
+    private static let configPath = "config.json"
+
+    /// Writes the tiles, the catalogue and the config under `folder/v1`, at the paths that the server gives them.
+    ///
+    /// Only files that differ are touched, and pages that are no longer wanted are removed.
+    ///
+    /// - Returns: The number of tiles.
+    package func writeFiles(to folder: String) throws(InputError) -> Int {
+        let root = URL(fileURLWithPath: folder).appendingPathComponent("v1")
+        let files = placeFilesByPath
+        do {
+            for (path, file) in files { try Self.write(file, to: root.appendingPathComponent(path)) }
+            // The config goes last, since it tells phones which of the other files to expect.
+            try Self.write(config, to: root.appendingPathComponent(Self.configPath))
+            for path in try FileManager.default.subpathsOfDirectory(atPath: root.path) where files[path] == nil {
+                let isOurs = path.wholeMatch(of: /(tiles\/\d+\/\d+(-\d+)?|catalog\/(stories|deals))\.json/) != nil
+                if isOurs { try FileManager.default.removeItem(at: root.appendingPathComponent(path)) }
+            }
+        } catch {
+            throw InputError(file: folder, "it cannot be written: \(error.localizedDescription)")
+        }
+        return tiles.values.count { !$0.pages.isEmpty }
+    }
+
+    private var placeFilesByPath: [String: PublicFile] {
+        var files: [String: PublicFile] = [:]
+        files["catalog/stories.json"] = wholeCatalog?.stories
+        files["catalog/deals.json"] = wholeCatalog?.deals
+        for (key, loaded) in tiles {
+            guard let tile = Tile(key: key) else { continue }
+            for (number, page) in zip(1..., loaded.pages) {
+                let suffix = number == 1 ? "" : "-\(number)"
+                files["tiles/\(tile)\(suffix).json"] = page
+            }
+        }
+        return files
+    }
+
+    private static func write(_ file: PublicFile, to url: URL) throws {
+        let data = Data(file.bytes)
+        guard (try? Data(contentsOf: url)) != data else { return }
+        try FileManager.default.createDirectory(at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
+        try data.write(to: url, options: .atomic)
+    }
+}

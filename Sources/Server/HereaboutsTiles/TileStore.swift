@@ -1,0 +1,70 @@
+import Foundation
+import HereaboutsGeo
+import HereaboutsStore
+
+/// Reads the `listings` table into tiles in memory.
+struct TileStore {
+    /// Where the columns are. The scan at start-up may read a million rows, so it looks the names up only once.
+    private struct Columns {
+        let tile: Int32
+        let starts: Int32
+        let ends: Int32
+        let latitude: Int32
+        let longitude: Int32
+        let head: Int32
+        let place: Int32
+        let summary: Int32
+        let isRetail: Int32
+
+        init(_ row: Row) {
+            tile = row.position(of: "tile")
+            starts = row.position(of: "starts")
+            ends = row.position(of: "ends")
+            latitude = row.position(of: "lat")
+            longitude = row.position(of: "lon")
+            head = row.position(of: "head")
+            place = row.position(of: "place")
+            summary = row.position(of: "summary")
+            isRetail = row.position(of: "is_retail")
+        }
+    }
+
+    let connection: Connection
+
+    /// The tiles in a range of keys, by key. A tile in which nothing is ever live is left out.
+    func load(keys: ClosedRange<Int>, at now: Date) throws -> [Int: LoadedTile] {
+        let query = """
+            SELECT tile, starts, ends, lat, lon, head, place, summary, is_retail FROM listings
+            WHERE tile BETWEEN ? AND ? ORDER BY tile, story_id, number
+            """
+        var tiles: [Int: LoadedTile] = [:]
+        var key = keys.lowerBound
+        var builder = TileBuilder(now: now)
+        var knownColumns: Columns?
+        try connection.forEach(query, [keys.lowerBound, keys.upperBound]) { row in
+            let columns = knownColumns ?? Columns(row)
+            knownColumns = columns
+            if row.int(columns.tile) != key {
+                tiles[key] = builder.finish()
+                key = row.int(columns.tile)
+                builder = TileBuilder(now: now)
+            }
+            add(row, columns, to: &builder)
+        }
+        tiles[key] = builder.finish()
+        return tiles
+    }
+
+    private func add(_ row: Row, _ columns: Columns, to builder: inout TileBuilder) {
+        guard builder.noteLifetime(from: row.double(columns.starts), until: row.double(columns.ends)) else { return }
+        let location = builder.addPlace(
+            row.bytes(columns.place), storyHead: row.bytes(columns.head), isRetail: row.int(columns.isRetail) != 0)
+        guard let latitude = row.double(columns.latitude), let longitude = row.double(columns.longitude) else { return }
+        let center = Coordinate(latitude: latitude, longitude: longitude)
+        builder.addCenter(center, of: location, summary: row.bytes(columns.summary))
+    }
+}
+
+extension Connection {
+    var tiles: TileStore { TileStore(connection: self) }
+}

@@ -1,0 +1,142 @@
+import Foundation
+import HereaboutsDeals
+import HereaboutsEngine
+import HereaboutsModel
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+import Synchronization
+
+/// Sends trackers' alerts, and judges new deals for them. A background job calls ``work(while:)``.
+///
+/// Each delivery is sent on a thread of its own, so that an address that hangs holds up no other.
+package struct DeliveryJob: Sendable {
+    /// A delivery that this node has taken, with its story as it is now.
+    private struct Claim: Sendable {
+        let delivery: Delivery
+        let story: Story
+    }
+
+    private static let mostAtOnce = 64
+    private static let trackersJudgedAtOnce = 50
+    /// The wait before the first retry. It doubles at each one.
+    private static let firstRetrySeconds = 15.0
+    /// How long the job waits for a delivery to end, before it looks for new ones again.
+    private static let pollSeconds = 0.2
+
+    private let site: Site
+    private let pacer = NtfyPacer()
+
+    package init(site: Site) {
+        self.site = site
+    }
+
+    /// Starts no more deliveries once `shouldContinue` is false, and returns when those under way have ended.
+    package func work(while shouldContinue: () -> Bool) throws {
+        let results = Mutex<[(delivery: Delivery, failure: Delivery.Failure?)]>([])
+        let didEnd = DispatchSemaphore(value: 0)
+        var sendingCount = 0
+        repeat {
+            if shouldContinue() { try judgeNewDeals() }
+
+            // A delivery whose ntfy server has its hands full stays due, and is passed over until one has ended.
+            var passedOverCount = 0
+            while shouldContinue(), sendingCount < Self.mostAtOnce, try dueCount() > passedOverCount {
+                let claim = try site.database.write { try claimNext(in: $0, passingOver: &passedOverCount) }
+                guard let claim else { continue }
+                sendingCount += 1
+                Thread.detachNewThread {
+                    let failure = send(claim)
+                    results.withLock { $0.append((claim.delivery, failure)) }
+                    didEnd.signal()
+                }
+            }
+
+            guard sendingCount > 0, didEnd.wait(timeout: .now() + Self.pollSeconds) == .success else { continue }
+            sendingCount -= 1
+            let result = results.withLock { $0.removeFirst() }
+            try site.database.write { try record(result.failure, of: result.delivery, in: $0) }
+        } while sendingCount > 0
+    }
+
+    private func dueCount() throws -> Int { try site.database.read { try $0.deliveries.dueCount(at: site.now()) } }
+
+    /// A tracker cannot be woken as a phone can, so a new deal is judged from its last position if that is recent.
+    private func judgeNewDeals() throws {
+        let recently = site.now() - Judge.cachedFixSeconds
+        guard try site.database.read({ try $0.trackers.hasAnyBehindOnDeals(seenAfter: recently) }) else { return }
+        try site.database.write { connection in
+            let lastNumber = try connection.announcements.lastNumber()
+            for var tracker in try connection.trackers.behindOnDeals(
+                seenAfter: recently, limit: Self.trackersJudgedAtOnce)
+            {
+                if tracker.options.wantsDeals { try tracker.judgeNewDeals(in: connection, at: site.now()) }
+                try connection.trackers.setLastAnnouncement(lastNumber, of: tracker.name)
+            }
+        }
+    }
+
+    /// Takes the next delivery that may be sent, and drops or postpones those before it that may not.
+    ///
+    /// - Parameter passedOverCount: How many at the head of the queue to skip. It grows by those that must be skipped
+    ///   too.
+    private func claimNext(in connection: Connection, passingOver passedOverCount: inout Int) throws -> Claim? {
+        let now = site.now()
+        let deliveries = connection.deliveries
+        for delivery in try deliveries.due(at: now, skipping: passedOverCount, limit: Self.mostAtOnce) {
+            guard delivery.expires > now else {
+                try deliveries.delete(id: delivery.id)
+                let failure = "an alert expired before its turn came to be sent"
+                try connection.trackers.setFailureUnlessFailing(failure, of: delivery.trackerName)
+                continue
+            }
+            guard let story = try currentStory(of: delivery, in: connection, at: now) else {
+                try deliveries.delete(id: delivery.id)
+                continue
+            }
+            let turn = delivery.options.channel == .ntfy ? pacer.takeTurn(at: delivery.options.url, now: now) : .granted
+            switch turn {
+            case .notBefore(let time):
+                try deliveries.reschedule(id: delivery.id, to: time, attempts: delivery.attempts)
+            case .afterAnotherEnds:
+                passedOverCount += 1
+            case .granted:
+                // Setting the time of the retry beforehand is both this node's lease and the back-off after a failure.
+                let retryTime = now + Self.firstRetrySeconds * pow(2, Double(delivery.attempts))
+                try deliveries.reschedule(id: delivery.id, to: retryTime, attempts: delivery.attempts + 1)
+                return Claim(delivery: delivery, story: story)
+            }
+        }
+        return nil
+    }
+
+    /// The story with any correction that was made while the alert waited. Nil if it may no longer be told.
+    private func currentStory(of delivery: Delivery, in connection: Connection, at now: Date) throws -> Story? {
+        guard let record = try connection.stories.record(id: delivery.storyID), record.isListed else { return nil }
+        let story = try record.story
+        if let start = story.schedule.start, now < start { return nil }
+        if let end = story.schedule.end, end <= now { return nil }
+        guard let place = story.places.first(where: { $0.id == delivery.placeID }) else { return story }
+        return story.told(at: place)
+    }
+
+    private func send(_ claim: Claim) -> Delivery.Failure? {
+        let failure = claim.delivery.send(claim.story, at: site.now())
+        let options = claim.delivery.options
+        if options.channel == .ntfy {
+            pacer.finishTurn(at: options.url, rateLimitSeconds: failure?.rateLimitSeconds, now: site.now())
+        }
+        return failure
+    }
+
+    /// - Parameter failure: Nil if the alert was delivered.
+    private func record(_ failure: Delivery.Failure?, of delivery: Delivery, in connection: Connection) throws {
+        if failure == nil || failure?.isFinal == true {
+            try connection.deliveries.delete(id: delivery.id)
+        } else if delivery.options.channel == .ntfy, let seconds = failure?.rateLimitSeconds {
+            // It takes its turn with the rest, and the try does not count.
+            try connection.deliveries.reschedule(id: delivery.id, to: site.now() + seconds, attempts: delivery.attempts)
+        }
+        try connection.trackers.setFailure(failure?.cause, of: delivery.trackerName)
+    }
+}

@@ -1,0 +1,106 @@
+import Foundation
+import HereaboutsAccounts
+import HereaboutsStorage
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+/// The `trackers` table, which has a row for each ``Tracker``. Only the hash of a tracker's password is kept.
+///
+/// A row's `announced` is the number of the last announcement of a deal that the tracker has been judged for.
+package struct TrackerStore {
+    private static let select = "SELECT name, settings, state, seen, failure FROM trackers"
+    private static let isBehindOnDeals = "seen > ? AND announced < (SELECT MAX(number) FROM announcements)"
+    private static let passwordBytes = 20
+
+    let connection: Connection
+
+    /// Every tracker, in order of name.
+    package func all() throws -> [Tracker] { try connection.rows(Self.select + " ORDER BY name", as: Tracker.init) }
+
+    /// Returns the password, which cannot be had again. It is ASCII, as OwnTracks for iOS needs.
+    package func add(named name: String, _ options: Tracker.Options) throws -> String {
+        guard name.wholeMatch(of: /[-_.A-Za-z0-9]{1,64}/) != nil else {
+            throw FieldError("a name is 1 to 64 letters, digits, dots and hyphens", field: "name")
+        }
+        let password = Sodium.randomToken(bytes: Self.passwordBytes)
+        let insertedCount = try connection.execute(
+            "INSERT INTO trackers (name, secret, settings) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+            name, Secret.hash(password), options.json.line)
+        guard insertedCount > 0 else { throw FieldError("a tracker has that name already", field: "name") }
+        try connection.removals.forget(.tracker, id: name)
+        return password
+    }
+
+    /// Deletes a tracker and its queued alerts. Returns false if there is none.
+    package func remove(named name: String) throws -> Bool {
+        try connection.deliveries.deleteAll(ofTracker: name)
+        guard try connection.execute("DELETE FROM trackers WHERE name = ?", name) > 0 else { return false }
+        try connection.removals.record(.tracker, id: name)
+        return true
+    }
+
+    package func hasTracker(named name: String, password: String) throws -> Bool {
+        try connection.hasRow("SELECT 1 FROM trackers WHERE name = ? AND secret = ?", [name, Secret.hash(password)])
+    }
+
+    /// Nil unless there is such a tracker, and the password is its own.
+    package func tracker(named name: String, password: String) throws -> Tracker? {
+        let query = Self.select + " WHERE name = ? AND secret = ?"
+        return try connection.rows(query, [name, Secret.hash(password)], as: Tracker.init).first
+    }
+
+    func hasAnyBehindOnDeals(seenAfter time: Date) throws -> Bool {
+        try connection.hasRow("SELECT 1 FROM trackers WHERE \(Self.isBehindOnDeals) LIMIT 1", [time])
+    }
+
+    /// Trackers with a recent position that have not been judged for the latest deals.
+    func behindOnDeals(seenAfter time: Date, limit: Int) throws -> [Tracker] {
+        try connection.rows(Self.select + " WHERE \(Self.isBehindOnDeals) LIMIT ?", [time, limit], as: Tracker.init)
+    }
+
+    func setLastAnnouncement(_ number: Int, of name: String) throws {
+        try connection.execute("UPDATE trackers SET announced = ? WHERE name = ?", number, name)
+    }
+
+    func saveState(of tracker: Tracker) throws {
+        let state = String(decoding: try JSONEncoder().encode(tracker.state), as: UTF8.self)
+        try connection.execute(
+            "UPDATE trackers SET state = ?, seen = ? WHERE name = ?", state, tracker.state.fix?.time, tracker.name)
+    }
+
+    /// - Parameter failure: Nil clears it.
+    func setFailure(_ failure: String?, of name: String) throws {
+        try connection.execute("UPDATE trackers SET failure = ? WHERE name = ?", failure, name)
+    }
+
+    /// An earlier failure stays, since it is likely to be the cause of this one.
+    func setFailureUnlessFailing(_ failure: String, of name: String) throws {
+        try connection.execute("UPDATE trackers SET failure = COALESCE(failure, ?) WHERE name = ?", failure, name)
+    }
+}
+
+extension Connection {
+    package var trackers: TrackerStore { TrackerStore(connection: self) }
+}
+
+extension Tracker {
+    fileprivate init(_ row: Row) throws {
+        name = row.text("name")
+        options = try Options(row)
+        seen = row.optionalDate("seen")
+        failure = row.optionalText("failure")
+        if let stored = row.optionalText("state") {
+            state = try Data(stored.utf8).decoded(upToVersion: State.currentVersion)
+        } else {
+            state = State()
+        }
+    }
+}
+
+extension Tracker.Options {
+    /// Reads a row that has the `settings` of a tracker.
+    init(_ row: Row) throws {
+        try self.init(JSONFields(JSONValue(parsing: row.text("settings"), file: "a stored tracker")))
+    }
+}

@@ -1,0 +1,48 @@
+import HereaboutsAccounts
+import HereaboutsDeals
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+
+/// The format of `hereabouts export`: a whole site as JSON lines, which ``ArchiveImport`` reads back.
+///
+/// The lines are a header, the settings, each key, area, shop, row of an ``ArchiveTable`` and story, and a last line
+/// that shows that the file is whole. The history, past imports and the outbox go by one database's own revisions and
+/// numbers, so only a backup has those.
+package enum Archive {
+    package static let version = 2
+    /// Far more than a story within its limits can take.
+    package static let longestLineBytes = 64 << 20
+
+    /// Whether a file that starts so is an archive.
+    package static func recognizes(_ start: String) -> Bool { start.contains(#""format":"hereabouts""#) }
+
+    /// Gives each line of one consistent view of the database to `line`.
+    package static func write(_ database: Database, line: (JSONValue) throws -> Void) throws {
+        try database.read { connection in
+            try line(["format": "hereabouts", "version": version])
+            try line(["config": connection.site.config(), "settings": connection.site.settings()])
+            for key in try connection.apiKeys.all() { try line(["key": key.exportedJSON]) }
+            for area in try connection.noAlertAreas.all() { try line(["area": area]) }
+            for shop in try connection.shops.all() { try line(["shop": shop]) }
+            for table in ArchiveTable.all {
+                try connection.archiveTables.forEachRow(of: table) { row in try line(["table": table.name, "row": row])
+                }
+            }
+            try connection.stories(matching: StoryFilter()).forEachRecord { record in try line(storyLine(record)) }
+            try line(["end": true])
+        }
+    }
+
+    private static func storyLine(_ record: StoryRecord) throws -> JSONValue {
+        let story = try JSONValue(parsing: record.document.text, file: "a stored story")
+        let origin = record.origin
+        return [
+            "story": story + ["status": record.status.rawValue, "updated": record.updated],
+            "owner": origin.owner.isEmpty ? nil : origin.owner,
+            "source": origin.isImported ? origin.source : nil,
+            "baseline": origin.baseline?.text,
+            "safeguards": record.safeguards == Safeguards() ? nil : record.safeguards,
+        ]
+    }
+}

@@ -1,0 +1,240 @@
+import Foundation
+import HereaboutsAccounts
+import HereaboutsDeals
+import HereaboutsImport
+import HereaboutsIngest
+import HereaboutsModel
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsTrackers
+import HereaboutsWire
+
+/// Reads an ``Archive`` into a database: all of it into a new site, or only its stories into any site.
+package final class ArchiveImport {
+    package enum Scope {
+        /// Stories keep their statuses. A site that is in use is refused, since an old export would take back its
+        /// withdrawals, its settings and its removals of people.
+        case everything
+        /// The stories that the site has never had, and their images. The site's own stay as they are.
+        case storiesOnly(isPublishing: Bool)
+    }
+
+    /// Every member that a line may have.
+    private static let lineMembers = [
+        "format", "version", "config", "settings", "key", "area", "shop", "table", "row", "story", "owner", "source",
+        "baseline", "safeguards", "end",
+    ]
+
+    /// Is given each story that is read.
+    package var didFindStory: (Story) -> Void = { _ in }
+
+    private let file: String
+    private let scope: Scope
+    private let edit: EditTransaction
+    private var report = ImportReport()
+    private var lineNumber = 0
+    private var formatVersion = Archive.version
+    /// The images that an import of stories has added. Those that none of its stories uses are dropped at the end.
+    private var addedImageNames: [String] = []
+    private var cachedTakenDownStories: TakenDownStories?
+
+    /// - Parameter file: The archive's name, for messages and for the history.
+    package init(file: String, scope: Scope, into edit: EditTransaction) {
+        self.file = file
+        self.scope = scope
+        self.edit = edit
+    }
+
+    private var connection: Connection { edit.connection }
+
+    /// Throws at the first line that is wrong, since importing only part of an export would be a silent loss.
+    ///
+    /// - Parameter nextLine: Gives each line in turn, and nil at the end.
+    package func run(nextLine: () throws -> String?) throws -> ImportReport {
+        try begin()
+        var hasEnded = false
+        while let line = try nextLine() {
+            lineNumber += 1
+            guard !line.allSatisfy(\.isWhitespace) else { continue }
+            do {
+                let json = try JSONValue(parsing: line, file: file)
+                hasEnded = json["end"] != nil
+                try read(json)
+            } catch let error as StoreError where error.kind != .other {
+                // A full disk or a lost connection is no fault of the line.
+                throw error
+            } catch {
+                throw located((error as? InputError)?.message ?? "\(error)")
+            }
+        }
+        guard hasEnded else { throw located("the export is cut short. Nothing was imported") }
+
+        for name in addedImageNames where try connection.images.storyIDs(using: name).isEmpty {
+            try connection.images.delete(named: name)
+        }
+        // An undo could take back only the stories of a whole export, so none is offered for that.
+        if case .storiesOnly = scope { report.revision = edit.takenRevision }
+        return report
+    }
+
+    private func begin() throws {
+        switch scope {
+        case .storiesOnly:
+            edit.label.summary = "Imported the stories of \(file.sourceName)"
+        case .everything:
+            guard try !connection.isInUse() else {
+                throw InputError(
+                    file: file,
+                    "this is an export of a whole site, and this site is in use already. Nothing was imported. "
+                        + "Add --stories-only to take just the stories that it lacks, or import it into a new database")
+            }
+            edit.label = Change.Label(.restore, "Imported \(file.sourceName)", by: edit.label.author)
+        }
+    }
+
+    /// Puts the file and the present line on a message.
+    private func located(_ message: String) -> InputError { InputError(file: file, row: lineNumber, message) }
+
+    private func read(_ line: JSONValue) throws {
+        let fields = try JSONFields(line)
+        try fields.checkVersion(upTo: Archive.version)
+        try fields.allowOnly(Self.lineMembers)
+        try fields.update(&formatVersion, "version", .integer(in: 1...Archive.version))
+
+        switch scope {
+        case .everything:
+            if let config = line["config"] { try edit.save(AlertConfig(config)) }
+            try readSiteData(fields)
+            guard fields.has("story") else { return }
+            let exported = try readStory(fields)
+            let updated = try fields.required("story", .object).optional("updated", .time)
+            try store(exported, over: connection.stories.record(id: exported.story.id), updated: updated)
+        case .storiesOnly(let isPublishing):
+            if try fields.optional("table", .string) == ArchiveTable.images.name {
+                try addImage(fields.required("row", .object))
+            }
+            if fields.has("story") { try addIfMissing(readStory(fields), isPublishing: isPublishing) }
+        }
+    }
+
+    // MARK: Everything but stories
+
+    private func readSiteData(_ fields: JSONFields) throws {
+        if let members = try fields.optional("settings", .object) {
+            var settings = try SiteSettings(members)
+            if formatVersion == 1 { settings.upgradeFromFirstRelease() }
+            try edit.save(settings)
+        }
+        if let key = try fields.optional("key", .object) {
+            try connection.apiKeys.insert(APIKey(exported: key))
+            report.otherRows["keys", default: 0] += 1
+        }
+        if let area = try fields.optional("area", .object) {
+            let id = try area.required("id", .string)
+            try edit.setArea(id, to: NoAlertArea(area, id: id))
+            report.otherRows["no_alert_areas", default: 0] += 1
+        }
+        if let shop = try fields.optional("shop", .object) {
+            let id = try shop.required("id", .string)
+            try edit.setShop(id, to: Shop(shop, id: id))
+            report.otherRows["shops", default: 0] += 1
+        }
+        if let tableName = try fields.optional("table", .string) {
+            try insert(fields.required("row", .object), intoTable: tableName)
+            report.otherRows[tableName, default: 0] += 1
+        }
+    }
+
+    private func insert(_ row: JSONFields, intoTable name: String) throws {
+        guard let table = ArchiveTable.all.first(where: { $0.name == name }) else {
+            throw FieldError("there is no table \(name.quoted)")
+        }
+        try connection.archiveTables.insert(row, into: table)
+
+        // Some rows hold documents. They are read back here, since one that could not be read would stop a job later.
+        switch name {
+        case "trackers": _ = try connection.trackers.all()
+        case "deals": _ = try row.optional("recall", .string).map { try StoryDocument(text: $0).story }
+        case "deleted_stories": _ = try connection.deletedStories.story(id: row.required("id", .string))
+        case "follows": try Follow.checkLimit(count: connection.follows.all().count)
+        default: break
+        }
+    }
+
+    /// An image that an editor has deleted from this site is not brought back.
+    private func addImage(_ row: JSONFields) throws {
+        let name = try row.required("name", .string)
+        let wasRemoved = try connection.removals.all().contains { $0.kind == .image && $0.id == name }
+        if !wasRemoved, try connection.archiveTables.insert(row, into: .images) { addedImageNames.append(name) }
+    }
+
+    // MARK: Stories
+
+    private func readStory(_ fields: JSONFields) throws -> StoryVersion {
+        let members = try fields.required("story", .object)
+        let baseline = try fields.optional("baseline", .string).map(StoryDocument.init(text:))
+        // A baseline that could not be parsed would stop a later import.
+        _ = try baseline?.story
+        let story = try Story(members)
+        let status: StoryRecord.Status = try members.required("status", .choice)
+        let origin = StoryRecord.Origin(
+            owner: try fields.optional("owner", .string) ?? "", source: try fields.optional("source", .string) ?? "",
+            baseline: baseline)
+        var safeguards = try fields.optional("safeguards", .object).map(Safeguards.init) ?? Safeguards()
+
+        if formatVersion == 1 {
+            // That format says nothing of who decided what. Only a person can have published a story with no source.
+            if status == .published, !origin.isImported { safeguards.approvedCategories = story.categories }
+            safeguards.wasTakenDown = status == .withdrawn
+        }
+        didFindStory(story)
+        report.rows += 1
+        return StoryVersion(story: story, status: status, origin: origin, safeguards: safeguards)
+    }
+
+    private func addIfMissing(_ exported: StoryVersion, isPublishing: Bool) throws {
+        let id = exported.story.id
+        if let own = try connection.stories.record(id: id) {
+            report.unchanged += 1
+            if try own.status != exported.status || own.story != exported.story {
+                let note = located("the site has its own version of \(id.quoted), which stays")
+                report.problems.append(RowProblem(.note, note))
+            }
+            return
+        }
+        if try connection.deletedStories.story(id: id)?.safeguards.wasTakenDown == true {
+            report.dismissedRows += 1
+            return
+        }
+
+        var added = exported
+        // Nobody on this site has approved its categories.
+        added.safeguards.approvedCategories = []
+        // A deal would be pushed without its shop, so it is never published here.
+        if added.status == .published, !isPublishing || added.story.isDeal { added.status = .draft }
+        if let inherited = try takenDownStories().inheritedSafeguards(of: added.story) {
+            if inherited.wasTakenDown { added.safeguards.wasTakenDown = true }
+            added.safeguards.removedWords.formUnion(inherited.removedWords)
+        }
+        try store(added, over: nil, updated: nil)
+    }
+
+    private func takenDownStories() throws -> TakenDownStories {
+        if let cachedTakenDownStories { return cachedTakenDownStories }
+        let stories = try TakenDownStories(connection)
+        cachedTakenDownStories = stories
+        return stories
+    }
+
+    /// - Parameter updated: The time to record as the story's last edit. Nil means now.
+    private func store(_ version: StoryVersion, over old: StoryRecord?, updated: Date?) throws {
+        var origin = version.origin
+        origin.batch = try edit.revision()
+        let proposal = StoryGate.Proposal(
+            story: version.story, status: version.status, safeguards: version.safeguards, isImported: origin.isImported)
+        let admitted = try edit.gate.admit(proposal, over: old, by: .rollback)
+        report.count(admitted, over: old, locate: located)
+        try edit.store(admitted, over: old, origin: origin, updated: updated)
+    }
+}

@@ -1,0 +1,56 @@
+/// A table that an ``Archive`` holds row for row, since its rows need no checking against anything else.
+struct ArchiveTable {
+    struct Column {
+        enum Kind {
+            case text, number
+            /// An archive has these in base 64.
+            case bytes
+        }
+
+        let name: String
+        let kind: Kind
+
+        static func text(_ name: String) -> Column { Column(name: name, kind: .text) }
+        static func number(_ name: String) -> Column { Column(name: name, kind: .number) }
+        static func bytes(_ name: String) -> Column { Column(name: name, kind: .bytes) }
+    }
+
+    static let images = ArchiveTable("images", .text("name"), .bytes("bytes"))
+
+    /// In the order in which they are written.
+    static let all = [
+        ArchiveTable("accounts", .text("id"), .text("email"), .text("name"), .text("role"), .text("password")),
+        images,
+        ArchiveTable("counts", .text("story_id"), .text("day"), .number("shown"), .number("opened")),
+        ArchiveTable(
+            "follows", .text("id"), .text("input"), .text("options"), .number("minutes"), .number("due"),
+            .text("outcome")),
+        ArchiveTable(
+            "geocodes", .text("subject"), .text("address"), .number("queued"), .number("is_routine"), .text("result")),
+        ArchiveTable("joins", .text("story_id"), .text("place_id"), .text("source")),
+        ArchiveTable(
+            "installs", .number("number"), .text("id"), .text("secret"), .text("token"), .number("is_sandbox"),
+            .text("area"), .text("profile"), .text("whereabouts"), .number("seen")),
+        ArchiveTable("funnel", .text("story_id"), .text("event"), .number("total")),
+        ArchiveTable(
+            "deleted_stories", .text("id"), .text("source"), .text("document"), .text("baseline"), .text("safeguards")),
+        ArchiveTable("removals", .text("kind"), .text("id")),
+        ArchiveTable(
+            "deals", .text("story_id"), .text("shop"), .number("created"), .number("due"), .number("is_announced"),
+            .text("recall"), .number("announced_at")),
+        ArchiveTable("trackers", .text("name"), .text("secret"), .text("settings"), .text("state"), .number("seen")),
+        ArchiveTable(
+            "review_rows", .text("story_id"), .text("place_id"), .text("state"), .text("doubt"), .text("subject"),
+            .text("address"), .text("place"), .number("lat"), .number("lon"), .number("placed_lat"),
+            .number("placed_lon"), .text("file"), .number("line"), .number("publishes")),
+    ]
+
+    let name: String
+    /// Rows are written in the order of the first two.
+    let columns: [Column]
+
+    private init(_ name: String, _ columns: Column...) {
+        self.name = name
+        self.columns = columns
+    }
+}

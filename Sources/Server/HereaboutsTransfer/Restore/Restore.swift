@@ -1,0 +1,117 @@
+import Foundation
+import HereaboutsAccounts
+import HereaboutsDeals
+import HereaboutsIngest
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsTrackers
+
+/// Replaces a site's data with a backup's, in one transaction. Servers may be running, and show the result within a
+/// second.
+///
+/// The backup is first copied to a database of its own. Whatever has been taken down since the backup is taken down in
+/// that copy, so that it is not public for even a moment. The copy's tables then replace the live ones.
+package struct Restore {
+    package struct Report {
+        package var storyCount = 0
+        /// Stories that were public in the backup, and are not now.
+        package var keptDownCount = 0
+        /// Accounts, keys, images, shops, trackers and followed sites that have been removed again.
+        package var removalCount = 0
+        /// Whether the site had data, which was saved to the file for what is replaced.
+        package var didKeepReplaced = false
+    }
+
+    /// Even an exact restore keeps the live rows of these, so that no reader who has left is pushed to, and nobody is
+    /// signed in again.
+    private static let tablesOfPhonesAndBrowsers = ["installs", "pushes", "announcements", "sessions"]
+
+    private let copy: Database
+    private let fileName: String
+    private let observers: EditObservers
+    private let now: Date
+
+    /// Throws unless the file is a sound backup, from this release or an earlier one.
+    ///
+    /// - Parameter scratchFolder: An empty folder for the copy, which the caller removes afterwards.
+    package init(backup file: String, scratchFolder: String, observers: EditObservers, at now: Date) throws {
+        copy = try Database.openCopy(ofBackup: file, in: scratchFolder)
+        try copy.finishUpgrade(at: now, observers: observers)
+        fileName = file.sourceName
+        self.observers = observers
+        self.now = now
+    }
+
+    /// - Parameters:
+    ///   - replacedFile: Where to save the data that is replaced.
+    ///   - isExact: Also brings back what has been taken down since, as after a mistaken or hostile deletion.
+    package func run(into target: Database, savingReplacedTo replacedFile: String, isExact: Bool) throws -> Report {
+        try target.write { live in
+            let isInUse = try live.isInUse()
+            // This is inside the transaction, so that no other write can come between the copy and the restore.
+            if isInUse { try target.backUp(to: replacedFile) }
+
+            let label = Change.Label(.restore, "Restored \(fileName)")
+            var report = try copy.edit(at: now, as: label, observers: observers) { edit in
+                try prepareCopy(edit, toReplace: live, isExact: isExact)
+            }
+            report.didKeepReplaced = isInUse
+            _ = try copy.read { try live.replaceEveryTable(from: $0) }
+            return report
+        }
+    }
+
+    /// - Parameter edit: An edit of the copy.
+    private func prepareCopy(_ edit: EditTransaction, toReplace live: Connection, isExact: Bool) throws -> Report {
+        let backup = edit.connection
+        try continueRevisions(from: live, in: edit)
+        try preventRepeatedAlerts(in: backup)
+
+        let isSameSite = try !fingerprints(of: live).isDisjoint(with: fingerprints(of: backup))
+        if isSameSite {
+            for table in Self.tablesOfPhonesAndBrowsers { try backup.replaceTable(table, from: live) }
+            // The backup's stored time would look like a leap of the clock.
+            try backup.clock.copy(from: live)
+        }
+
+        var report = Report()
+        if !isExact { try TakedownsSinceBackup(live: live, edit: edit, isSameSite: isSameSite).apply(&report) }
+        try recordVanishedStories(of: live, in: edit)
+        report.storyCount = try backup.restoring.storyCount()
+        return report
+    }
+
+    /// What a database shares with its own backups, and with no other site's: random ids, and the time of its first
+    /// change.
+    private func fingerprints(of connection: Connection) throws -> Set<String> {
+        var fingerprints = Set(try connection.accounts.all().map(\.id))
+        fingerprints.formUnion(try connection.apiKeys.all().map(\.id))
+        if let first = try connection.history.change(revision: 1) { fingerprints.insert(first.time.iso8601) }
+        return fingerprints
+    }
+
+    /// Revisions go on rising, so that running servers read every tile again and open forms are seen to be stale.
+    private func continueRevisions(from live: Connection, in edit: EditTransaction) throws {
+        let backup = edit.connection
+        try backup.restoring.setRevision(max(live.site.revision(), backup.site.revision()))
+        try backup.restoring.setVersionsOfConfigAndSettings(to: edit.revision())
+        edit.changedTiles.formUnion(try live.listings.tilesEverChanged())
+        edit.changedTiles.formUnion(try backup.listings.tilesEverChanged())
+    }
+
+    /// What was waiting when the backup was made has been sent since, or is too late to send.
+    private func preventRepeatedAlerts(in backup: Connection) throws {
+        try backup.deals.skipAnnouncements(dueBy: now)
+        try backup.pushes.abandonUnsettled()
+        try backup.deliveries.deleteAll()
+    }
+
+    /// Phones must clear the alerts of stories that are listed now and will not be.
+    private func recordVanishedStories(of live: Connection, in edit: EditTransaction) throws {
+        for id in try live.restoring.listedStoryIDs() + live.takedowns.storyIDs() {
+            let willBeListed = try edit.connection.stories.record(id: id)?.isListed ?? false
+            if !willBeListed { try edit.recordTakedown(of: id) }
+        }
+    }
+}

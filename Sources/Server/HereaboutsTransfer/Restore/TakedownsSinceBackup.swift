@@ -1,0 +1,168 @@
+import Foundation
+import HereaboutsAccounts
+import HereaboutsDeals
+import HereaboutsIngest
+import HereaboutsStore
+import HereaboutsStories
+import HereaboutsText
+import HereaboutsTrackers
+
+/// Repeats, in a ``Restore``'s copy of a backup, every takedown and removal that the live database has seen since.
+struct TakedownsSinceBackup {
+    /// No backup knows better than the live site who may use it now.
+    private static let tablesOfAccess = ["accounts", "api_keys", "invitations"]
+
+    let live: Connection
+    /// An edit of the copy.
+    let edit: EditTransaction
+    /// False if the live database was begun afresh, as after the loss of a machine.
+    let isSameSite: Bool
+
+    private var backup: Connection { edit.connection }
+
+    func apply(_ report: inout Restore.Report) throws {
+        let publishedBefore = Set(try backup.restoring.publishedStoryIDs())
+        try keepAlertsLimited()
+        try keepSettingsStrict()
+        report.removalCount = try repeatRemovals()
+        try keepStoriesDown()
+        try rememberStoriesThatTheBackupLacks()
+        if isSameSite { report.removalCount += try keepAccess() }
+        report.keptDownCount = publishedBefore.subtracting(try backup.restoring.publishedStoryIDs()).count
+    }
+
+    // MARK: Settings and access
+
+    /// Alerts that are off stay off. No-alert areas are added, and none is taken away.
+    private func keepAlertsLimited() throws {
+        if try !live.site.config().alertsEnabled {
+            try edit.save(backup.site.config().updated(with: ["alerts_enabled": false]))
+        }
+        for area in try live.noAlertAreas.all() { try edit.setArea(area.id, to: area) }
+    }
+
+    /// Sensitive categories are added, and none is taken away. No other host is reached that the site has stopped
+    /// using.
+    private func keepSettingsStrict() throws {
+        // The defaults of a new database are nobody's choice.
+        guard try isSameSite || live.site.settingsVersion() > 0 else { return }
+        let current = try live.site.settings()
+        var settings = try backup.site.settings()
+        let added = current.sensitiveCategories.filter { !settings.sensitiveCategories.contains($0) }
+        settings.sensitiveCategories += added
+        if !current.allowsPrivateFetches { settings.allowsPrivateFetches = false }
+        if isSameSite { settings.useOutsideServices(of: current) }
+        try edit.save(settings)
+    }
+
+    /// Keeps the live accounts, keys and shops' owners. Returns how many of the backup's keys have been revoked since.
+    private func keepAccess() throws -> Int {
+        let workingKeyIDs = Set(try backup.apiKeys.all().filter { $0.revoked == nil }.map(\.id))
+        for table in Self.tablesOfAccess { try backup.replaceTable(table, from: live) }
+        for shop in try live.shops.all() {
+            guard var restored = try backup.shops.shop(id: shop.id) else { continue }
+            restored.owner = shop.owner
+            try edit.setShop(shop.id, to: restored)
+        }
+        return try live.apiKeys.all().count { $0.revoked != nil && workingKeyIDs.contains($0.id) }
+    }
+
+    // MARK: Removals
+
+    /// Returns how many of the removed things the backup still had.
+    private func repeatRemovals() throws -> Int {
+        var count = 0
+        for removal in try live.removals.all() {
+            if try remove(removal) { count += 1 }
+            try backup.removals.record(removal.kind, id: removal.id)
+        }
+        return count
+    }
+
+    /// Returns whether the backup had the thing.
+    private func remove(_ removal: Removal) throws -> Bool {
+        switch removal.kind {
+        case .follow:
+            return try backup.follows.remove(id: removal.id)
+        case .image:
+            return try edit.deleteImage(named: removal.id)
+        case .tracker:
+            return try backup.trackers.remove(named: removal.id)
+        case .account:
+            let wasThere = try backup.accounts.all().contains { $0.id == removal.id }
+            try backup.people.removeUnchecked(id: removal.id)
+            return wasThere
+        case .shop:
+            let wasThere = try backup.shops.shop(id: removal.id) != nil
+            try edit.setShop(removal.id, to: nil)
+            return wasThere
+        }
+    }
+
+    // MARK: Stories
+
+    private func keepStoriesDown() throws {
+        for id in try backup.restoring.storyIDs() {
+            guard let record = try backup.stories.record(id: id), let current = try laterLiveVersion(of: id) else {
+                continue
+            }
+            try keepDown(record, asIn: current)
+        }
+    }
+
+    /// A story that the backup lacks will be imported again, and what editors did to it must still count then.
+    private func rememberStoriesThatTheBackupLacks() throws {
+        try live.stories.forEachWithSafeguards { record in
+            guard try backup.stories.record(id: record.id) == nil else { return }
+            try edit.recordDeletion(of: record, isTakedown: false)
+        }
+        try backup.deletedStories.copyMissing(from: live)
+    }
+
+    /// A story as the live site last had it. Nil if it has been neither changed nor deleted since the backup.
+    private func laterLiveVersion(of id: String) throws -> StoryVersion? {
+        guard let current = try live.stories.record(id: id) else { return try lastVersionIfDeletedSince(id) }
+        return try isNewerThanBackup(current.version) ? StoryVersion(current) : nil
+    }
+
+    /// A deleted story counts as withdrawn, so that the backup's copy is kept but not published.
+    private func lastVersionIfDeletedSince(_ id: String) throws -> StoryVersion? {
+        let entries = try live.history.entries(of: id)
+        if let last = try entries.last(where: { try $0.before != nil && isNewerThanBackup($0.revision) })?.before {
+            var safeguards = last.safeguards
+            safeguards.wasTakenDown = true
+            return StoryVersion(story: last.story, status: .withdrawn, origin: .init(), safeguards: safeguards)
+        }
+        // With no such history, the story went with the restore of an older backup. Its record says whether it was
+        // down.
+        guard let deleted = try live.deletedStories.story(id: id) else { return nil }
+        let status: StoryRecord.Status = deleted.safeguards.wasTakenDown ? .withdrawn : .published
+        return StoryVersion(story: deleted.story, status: status, origin: .init(), safeguards: deleted.safeguards)
+    }
+
+    /// Whether a change to the live database is one that the backup has not seen.
+    private func isNewerThanBackup(_ revision: Int) throws -> Bool {
+        guard let inBackup = try backup.history.change(revision: revision),
+            let inLive = try live.history.change(revision: revision)
+        else { return true }
+        return inBackup.time != inLive.time || inBackup.label.summary != inLive.label.summary
+    }
+
+    /// The story keeps the backup's text, which is what a restore is for. If that has anything that was taken down
+    /// since, the gate makes it a draft.
+    private func keepDown(_ record: StoryRecord, asIn current: StoryVersion) throws {
+        let restored = try StoryVersion(record)
+        let takedowns = LaterTakedowns(from: restored, to: current)
+        let story = takedowns.limitsApplied(to: restored.story, sensitiveCategories: try edit.gate.sensitiveCategories)
+
+        var safeguards = takedowns.added(to: restored.safeguards)
+        if current.safeguards.wasTakenDown { safeguards.wasTakenDown = true }
+        // The gate keeps a draft's note up to date, but gives none to a draft that has none.
+        safeguards.note = current.safeguards.note ?? safeguards.note
+
+        let wasUnpublished = current.status == .draft && restored.status == .published
+        let status = current.status == .withdrawn || wasUnpublished ? current.status : restored.status
+        try edit.write(
+            story, as: status, by: .rollback, over: record, origin: record.originAfterEdit, safeguards: safeguards)
+    }
+}

@@ -1,0 +1,165 @@
+import HereaboutsDeals
+import HereaboutsStore
+import HereaboutsStories
+
+/// Brings the stories of release 0.1.0, whose database had schema 1, under the present rules.
+///
+/// That schema stored no safeguards, so this works out from the history what editors had decided.
+struct Schema1Upgrade {
+    /// One change to a story.
+    private struct Step {
+        /// Nil if the history has lost the change.
+        let label: Change.Label?
+        /// Nil if the change made the story.
+        let before: StoryVersion?
+        /// Nil if the change deleted the story.
+        let after: StoryVersion?
+
+        var isByEditor: Bool { label?.kind == .edit }
+
+        /// The summary of an edit to one story ends in its quoted title, and that of a bulk edit in a count.
+        var isEditOfThisStoryAlone: Bool { isByEditor && label?.summary.hasSuffix("\"") == true }
+    }
+
+    let edit: EditTransaction
+
+    private var connection: Connection { edit.connection }
+
+    /// Returns what an operator should be told, in sentences.
+    func run() throws -> [String] {
+        var notes = try upgradeSettings()
+        try recordEdits()
+        try recordDeletions()
+        try recordApprovals()
+        try stopDealsOfRemovedShops()
+
+        let heldCount = try edit.holdSensitiveStories()
+        if heldCount > 0 {
+            edit.label.summary += ", and made drafts of \(heldCount) in sensitive categories"
+            notes.append(
+                "Stories in sensitive categories that no editor chose to publish are now drafts: \(heldCount).")
+        }
+        try relistWhatHasNewRules()
+        if let summary = edit.silenced.summary {
+            notes.append("There are now \(summary). The list of stories marks them.")
+        }
+        try connection.upgrading.markDone()
+        return notes
+    }
+
+    private func upgradeSettings() throws -> [String] {
+        var settings = try connection.site.settings()
+        settings.upgradeFromFirstRelease()
+        try edit.save(settings)
+
+        var notes: [String] = []
+        if settings.mapTiles.isEmpty {
+            notes.append("Maps have no streets until an admin chooses a base map in Settings.")
+        }
+        notes.append("An admin should set the site's time zone in Settings.")
+        return notes
+    }
+
+    /// Records the stories that an editor took down, and the words and places that an editor took out.
+    private func recordEdits() throws {
+        for id in try connection.upgrading.editedStoryIDs() {
+            guard let record = try connection.stories.record(id: id) else { continue }
+            let steps = try steps(of: record)
+            var safeguards = Safeguards()
+            for step in steps where step.isByEditor {
+                safeguards.lastEditor = step.label?.author
+                if step.isEditOfThisStoryAlone, let before = step.before, let after = step.after {
+                    safeguards.recordEdit(from: before.story, to: after.story)
+                }
+            }
+            let story = try record.story
+            safeguards.recordEdit(from: try record.baseline, to: story)
+            safeguards.allowContents(of: story)
+
+            let lastChangeOfStatus = steps.last { $0.before?.status != record.status }
+            if record.status != .published, let lastChangeOfStatus {
+                let wasMadeAsDraft = lastChangeOfStatus.before == nil && record.status == .draft
+                safeguards.wasTakenDown = lastChangeOfStatus.isByEditor && !wasMadeAsDraft
+            }
+            try store(safeguards, for: id)
+        }
+    }
+
+    /// Records the stories that an editor deleted.
+    private func recordDeletions() throws {
+        for id in try connection.upgrading.deletedStoryIDs() {
+            guard let deletion = try connection.history.entries(of: id).last, var version = deletion.before else {
+                continue
+            }
+            guard let label = try connection.history.change(revision: deletion.revision)?.label, label.kind == .edit
+            else { continue }
+            version.safeguards.wasTakenDown = true
+            version.safeguards.lastEditor = label.author
+            try edit.recordDeletion(of: version)
+        }
+    }
+
+    /// A story is approved in the categories that it had when a person last saved it, by itself, as published.
+    private func recordApprovals() throws {
+        for id in try edit.publishedStoryIDsInSensitiveCategories() {
+            guard let record = try connection.stories.record(id: id) else { continue }
+            let steps = try steps(of: record)
+            var safeguards = record.safeguards
+            // A story with no source and no history came with an export, and was written by hand before that.
+            if steps.isEmpty, !record.origin.isImported { safeguards.approvedCategories = try record.story.categories }
+
+            for step in steps where step.isEditOfThisStoryAlone {
+                guard let after = step.after, after.status == .published else { continue }
+                if let before = step.before, before.status == .published {
+                    safeguards.approvedCategories += after.story.categories.filter {
+                        !before.story.categories.contains($0)
+                    }
+                } else {
+                    safeguards.approvedCategories = after.story.categories
+                }
+            }
+            try store(safeguards, for: id)
+        }
+    }
+
+    private func stopDealsOfRemovedShops() throws {
+        for id in try connection.deals.publishedIDs() where try connection.deals.isFromRemovedShop(id: id) {
+            try edit.save(connection.stories.existingRecord(id: id).story, as: .withdrawn, by: .automatic)
+        }
+    }
+
+    /// Since schema 1, listings say which are deals and shops, images are tied to their stories, and no-alert areas
+    /// reach further.
+    private func relistWhatHasNewRules() throws {
+        for record in try connection.upgrading.dealsAndStoriesWithUploads() { try edit.relist(record) }
+        for area in try edit.gate.areas { try edit.relistStories(near: area) }
+        try connection.upgrading.markListingsOfShops()
+    }
+
+    /// A story's changes, the oldest first. Each left the story as the next one found it.
+    private func steps(of record: StoryRecord) throws -> [Step] {
+        let entries = try connection.history.entries(of: record.id)
+        let versionsAfter = entries.dropFirst().map(\.before) + [try StoryVersion(record)]
+        return try zip(entries, versionsAfter).map { entry, after in
+            Step(
+                label: try connection.history.change(revision: entry.revision)?.label, before: entry.before,
+                after: after)
+        }
+    }
+
+    /// The story's earlier versions get the safeguards too, so that undoing a change from before the upgrade does not
+    /// lose them.
+    private func store(_ safeguards: Safeguards, for id: String) throws {
+        try connection.upgrading.setSafeguards(safeguards, ofStory: id)
+        // Going back in time, the takedown holds until a version is found that was published.
+        var isAfterTakedown = safeguards.wasTakenDown
+        for entry in try connection.history.entries(of: id).reversed() {
+            guard let version = entry.before else { continue }
+            if version.status == .published { isAfterTakedown = false }
+            var earlier = safeguards
+            earlier.wasTakenDown = isAfterTakedown
+            earlier.allowContents(of: version.story)
+            try connection.upgrading.setSafeguards(earlier, ofStory: id, before: entry.revision)
+        }
+    }
+}

@@ -5,8 +5,12 @@ import HereaboutsStore
 import HereaboutsText
 import Testing
 
-/// The real command, killed or starved of disk.
+/// The real `hereabouts` program, on SQLite, when it is killed, is stopped or runs out of disk.
 @Suite struct FaultTests {
+    /// Stands in for a full disk, since making a real one needs privileges. It limits each file to 1,000 KB.
+    private static let smallDiskCommand = "ulimit -f 1000; "
+    private static let largeFileRowCount = 5000
+
     private let scratch: Scratch
     private let key: String
 
@@ -15,110 +19,140 @@ import Testing
         key = try scratch.hereabouts("keys create test").output.trimmed
     }
 
-    /// A limit on the size of files stands in for a full disk, since making one needs privileges.
-    private func launch(_ words: String, mostKilobytes: Int? = nil) throws -> Process {
-        let (process, limit) = (Process(), mostKilobytes.map { "ulimit -f \($0); " } ?? "")
+    @Test func anAcknowledgedWriteSurvivesAKill() throws {
+        let killCount = 3
+        for earlierWrites in 0..<killCount {
+            try serveThenKill { _, client throws in
+                #expect(try client("GET " + Coordinate.home.nearestPath).ids("places").count == earlierWrites)
+                #expect(try publishStory(number: earlierWrites, with: client).status == 201)
+            }
+        }
+        #expect(try checkIntegrityAndCountStories() == killCount)
+    }
+
+    @Test func aKilledImportLeavesAllOfItsRowsOrNone() throws {
+        try writeLargeFile(named: "large.csv")
+        let process = try launch("import large.csv --publish")
+
+        // The import outgrows SQLite's cache, so its rows reach the write-ahead log well before it commits.
+        let megabyte = 1024 * 1024
+        #expect(eventually { writeAheadLogBytes > megabyte })
+        if process.isRunning { kill(process.processIdentifier, SIGKILL) }
+        process.waitUntilExit()
+
+        #expect(process.terminationReason == .uncaughtSignal)
+        let storyCount = try checkIntegrityAndCountStories()
+        #expect([0, Self.largeFileRowCount].contains(storyCount))
+    }
+
+    @Test func aFullDiskGivesAnErrorAndNoDamage() throws {
+        // The server accepts stories until the disk is full, and goes on serving those.
+        var acceptedCount = 0
+        try serveThenKill(onSmallDisk: true) { _, client in
+            let statuses = try (0..<20).map { try publishStory(number: $0, with: client).status }
+            acceptedCount = statuses.count { $0 == 201 }
+            #expect(Set(statuses) == [201, 507])
+
+            let health = try client("GET /healthz").json
+            #expect(health.read("status") == "degraded")
+            #expect(health.read("storage") == "full")
+            #expect(try client("GET " + Coordinate.home.tilePath).ids("stories").count == acceptedCount)
+        }
+
+        // An import onto the same disk fails, and adds nothing.
+        let rows = (0..<6000).map { "m\($0),1,1\n" }
+        try scratch.write("more.csv", "id,lat,lon\n" + rows.joined())
+        let process = try launch("import more.csv --publish", onSmallDisk: true)
+        process.waitUntilExit()
+        #expect(process.terminationStatus == 1)
+        #expect(try scratch.read("log").contains("the disk is full"))
+        #expect(try checkIntegrityAndCountStories() == acceptedCount)
+    }
+
+    @Test func aBackupThatRunsOutOfRoomNamesItsOwnFile() throws {
+        try writeLargeFile(named: "large.csv")
+        _ = try scratch.hereabouts("import large.csv")
+
+        try launch("backup monday.sqlite", onSmallDisk: true).waitUntilExit()
+
+        let log = try scratch.read("log")
+        #expect(log.contains("monday.sqlite"))
+        #expect(!log.contains("hereabouts.sqlite"))
+    }
+
+    @Test func aSecondServerOnTheSamePortSaysThatItIsInUse() throws {
+        try serveThenKill { server, _ throws in
+            #expect(try scratch.hereabouts("serve --port \(server.port)").errors.contains("it is in use"))
+        }
+    }
+
+    @Test func aStopLetsTheRequestInHandFinish() throws {
+        try serveThenKill { server, client in
+            let body = Story.at(0).json.line
+            let connection = try client.sendHead("POST /v1/stories", forBody: body)
+
+            // Nothing shows when the server has read the head, or has begun to stop, so each gets a pause.
+            let pauseSeconds = 0.2
+            try client("GET /healthz")
+            Thread.sleep(forTimeInterval: pauseSeconds)
+            server.process.terminate()
+            Thread.sleep(forTimeInterval: pauseSeconds)
+
+            connection.write(body)
+            #expect(try connection.answer().status == 201)
+            server.process.waitUntilExit()
+            #expect(server.process.terminationStatus == 0)
+            #expect(try server.log.contains(#""event":"stopped""#))
+        }
+    }
+
+    // MARK: Running the program
+
+    /// Starts a `hereabouts` command without waiting for it. Its output goes to the file "log".
+    private func launch(_ arguments: String, onSmallDisk: Bool = false) throws -> Process {
         try scratch.write("log", "")
+        let limit = onSmallDisk ? Self.smallDiskCommand : ""
+        let process = Process()
         process.executableURL = URL(fileURLWithPath: "/bin/bash")
-        (process.arguments, process.currentDirectoryURL) = (
-            ["-c", limit + "exec \"$0\" \(words) >log 2>&1", Scratch.binary.path], scratch.url
-        )
+        process.arguments = ["-c", limit + "exec \"$0\" \(arguments) >log 2>&1", Scratch.binary.path]
+        process.currentDirectoryURL = scratch.url
         try process.run()
         return process
     }
 
-    private func serve(mostKilobytes: Int? = nil, _ body: (ServerProcess, Client) throws -> Void) throws {
-        let limit = mostKilobytes.map { "ulimit -f \($0); " } ?? ""
-        let server = try ServerProcess(in: scratch) { limit + $0 }
+    /// Runs `body` with a server and a client that has the key, and then ends the server with SIGKILL.
+    private func serveThenKill(onSmallDisk: Bool = false, _ body: (ServerProcess, Client) throws -> Void) throws {
+        let limit = onSmallDisk ? Self.smallDiskCommand : ""
+        let server = try ServerProcess(in: scratch) { command in limit + command }
         try withExtendedLifetime(server) { try body(server, Client(port: server.port, key: key)) }
     }
 
-    private func end(_ process: Process) {
-        if process.isRunning { kill(process.processIdentifier, SIGKILL) }
-        process.waitUntilExit()
+    private func publishStory(number: Int, with client: Client) throws -> Answer {
+        try client("POST /v1/stories", Story.at(0, id: "\(number)").requestBody(status: .published))
     }
 
-    private func storiesInSoundDatabase() throws -> Int {
-        try Database(folder: scratch["hereabouts-data"].path).read { connection in
-            #expect(try connection.rows("PRAGMA integrity_check") { $0.text(0) } == ["ok"])
-            return try connection.rows("SELECT COUNT(*) FROM stories") { $0.int(0) }[0]
-        }
-    }
+    // MARK: Files
 
-    private func writeLargeFile() throws {
+    /// Writes about 20 MB of stories as CSV.
+    private func writeLargeFile(named name: String) throws {
         let blurb = String(repeating: "x", count: 3900)
-        try scratch.write(
-            "large.csv", "id,lat,lon,blurb\n" + (0..<5000).map { "\($0),\(Double($0) / 100),0,\(blurb)\n" }.joined())
-    }
-
-    @Test func anAcknowledgedWriteSurvivesAKill() throws {
-        for round in 0..<3 {
-            try serve { _, client throws in
-                #expect(try client("GET " + Coordinate.home.nearestPath).ids("places").count == round)
-                #expect(
-                    try client("POST /v1/stories", Story.at(0, id: "\(round)").json + ["status": "published"]).status
-                        == 201)
-            }
+        let rows = (0..<Self.largeFileRowCount).map { number in
+            let latitude = Double(number) / 100
+            return "\(number),\(latitude),0,\(blurb)\n"
         }
-        #expect(try storiesInSoundDatabase() == 3)
+        try scratch.write(name, "id,lat,lon,blurb\n" + rows.joined())
     }
 
-    @Test func aKilledImportLeavesAllOfItsRowsOrNone() throws {
-        try writeLargeFile()
-        let (process, journal) = (
-            try launch("import large.csv --publish"), scratch["hereabouts-data/hereabouts.sqlite-wal"].path
-        )
-        // The import outgrows SQLite's cache, so its rows reach the journal well before it commits.
-        #expect(
-            eventually { (try? FileManager.default.attributesOfItem(atPath: journal)[.size] as? Int) ?? 0 > 1 << 20 })
-        end(process)
-        #expect(process.terminationReason == .uncaughtSignal)
-        #expect(try [0, 5000].contains(storiesInSoundDatabase()))
+    private var writeAheadLogBytes: Int {
+        let path = scratch["hereabouts-data/hereabouts.sqlite-wal"].path
+        let attributes = try? FileManager.default.attributesOfItem(atPath: path)
+        return attributes?[.size] as? Int ?? 0
     }
 
-    @Test func aFullDiskGivesAnErrorAndNoDamage() throws {
-        var acknowledged = 0
-        try serve(mostKilobytes: 1000) { _, client in
-            let story = { (number: Int) in Story.at(0, id: "\(number)").json + ["status": "published"] }
-            let statuses = try (0..<20).map { try client("POST /v1/stories", story($0)).status }
-            #expect(try client("GET /healthz").json.read("status storage") == "degraded full")
-            acknowledged = statuses.count { $0 == 201 }
-            #expect(
-                try Set(statuses) == [201, 507]
-                    && client("GET " + Coordinate.home.tilePath).ids("stories").count == acknowledged)
-        }
-        try scratch.write("more.csv", "id,lat,lon\n" + (0..<6000).map { "m\($0),1,1\n" }.joined())
-        let process = try launch("import more.csv --publish", mostKilobytes: 1000)
-        process.waitUntilExit()
-        #expect(try process.terminationStatus == 1 && scratch.read("log").contains("the disk is full"))
-        #expect(try storiesInSoundDatabase() == acknowledged)
-    }
-
-    @Test func aBackupThatRunsOutOfRoomNamesItsOwnFile() throws {
-        try writeLargeFile()
-        _ = try scratch.hereabouts("import large.csv")
-        try launch("backup monday.sqlite", mostKilobytes: 1000).waitUntilExit()
-        #expect(try scratch.read("log").contains("monday.sqlite"))
-        #expect(try !scratch.read("log").contains("hereabouts.sqlite"))
-    }
-
-    @Test func aStopLetsTheRequestInHandFinish() throws {
-        try serve { server, client in
-            let process = server.process
-            #expect(try scratch.hereabouts("serve --port \(client.port)").errors.contains("it is in use"))
-            let (wire, body) = (try Wire(port: client.port), Story.at(0).json.line)
-            wire.write(
-                "POST /v1/stories HTTP/1.0\r\nAuthorization: Bearer \(key)\r\nContent-Length: \(body.utf8.count)\r\n\r\n"
-            )
-            try client("GET /healthz")
-            usleep(200_000)
-            process.terminate()
-            usleep(200_000)
-            wire.write(body)
-            #expect(try wire.answer().status == 201)
-            process.waitUntilExit()
-            #expect(process.terminationStatus == 0)
-            #expect(try server.log.contains(#""event":"stopped""#))
+    private func checkIntegrityAndCountStories() throws -> Int {
+        try scratch.database(onPostgres: false).read { connection in
+            #expect(try connection.texts("PRAGMA integrity_check") == ["ok"])
+            return try connection.number("SELECT COUNT(*) FROM stories")
         }
     }
 }

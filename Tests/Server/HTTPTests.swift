@@ -211,7 +211,7 @@ import Testing
     /// Writes text to a new connection exactly as it is, and reads until the server closes the connection.
     private func send(_ text: String, to server: TestServer) throws -> Answer {
         defer { withExtendedLifetime(server) {} }
-        let wire = try Wire(port: server.http.port)
+        let wire = try RawConnection(port: server.http.port)
         wire.write(text)
         return try wire.answer()
     }

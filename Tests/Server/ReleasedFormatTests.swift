@@ -10,55 +10,51 @@ import HereaboutsText
 import HereaboutsWire
 import Testing
 
-/// `StorageTests` and `NotebookTests` have the SDK's state and notebook.
+/// The files and messages that release 0.1.0 wrote must still be read. They are in `Tests/Fixtures/released`.
+///
+/// Each test has a copy of that release's database, at schema 1, in the data folder "old". `StorageTests` and
+/// `NotebookTests` do the same for the SDK's state and notebook.
 @Suite struct ReleasedFormatTests {
+    /// Where the old database is served from.
+    enum DatabaseKind {
+        case sqlite, postgres
+
+        static let available: [DatabaseKind] = Postgres.url == nil ? [.sqlite] : [.sqlite, .postgres]
+    }
+
     private let scratch: Scratch
 
     init() throws {
         scratch = try Scratch()
         try FileManager.default.createDirectory(at: scratch["old"], withIntermediateDirectories: true)
-        try FileManager.default.copyItem(at: Self.file("database-1.sqlite"), to: scratch["old/hereabouts.sqlite"])
+        try FileManager.default.copyItem(at: fixture("database-1.sqlite"), to: scratch["old/hereabouts.sqlite"])
     }
 
-    private static func file(_ name: String) -> URL {
-        URL(fileURLWithPath: Checkout.path("Tests/Fixtures/released/" + name))
-    }
-    private static func json(_ name: String) throws -> JSONValue { try JSONValue(Data(contentsOf: file(name))) }
+    // MARK: The database
 
-    /// What the old export has that this one lacks. A later release may add members. The base map that 0.1.0 chose for
-    /// every site is dropped on purpose.
-    private func losses(in folder: String) throws -> [JSONValue] {
-        let lines = { (text: String) in try text.split(separator: "\n").dropFirst().map { try JSONValue(Data($0.utf8)) }
-        }
-        let now = try lines(scratch.hereabouts("export --data \(folder)").output)
-        let released = try String(contentsOf: Self.file("export-1.jsonl"), encoding: .utf8)
-        return try lines(released.replacing("https://tile.openstreetmap.org/{z}/{x}/{y}.png", with: "")).filter { old in
-            !now.contains { $0.covers(old) }
-        }
-    }
+    @Test(arguments: DatabaseKind.available)
+    func aDatabaseOfSchema1OpensWholeAndWorks(on kind: DatabaseKind) throws {
+        #expect(try releasedRecords(missingFrom: "old") == [])
 
-    @Test(arguments: Postgres.url == nil ? [false] : [false, true]) func aDatabaseOfSchema1OpensWholeAndWorks(
-        isMoved: Bool
-    ) throws {
-        #expect(try losses(in: "old") == [])
-        var database = try Database(folder: scratch["old"].path)
-        if isMoved {
-            let target = try scratch.database(onPostgres: true)
-            _ = try database.copy(to: target)
-            database = target
+        var database = try openDatabase(in: "old")
+        if kind == .postgres {
+            let postgres = try scratch.database(onPostgres: true)
+            _ = try database.copy(to: postgres)
+            database = postgres
         }
-        let server = try TestServer(on: database) { $0.runsOutbox = false }
+        let server = try serve(database)
         server.pass(seconds: 10)
-        #expect(
-            try server.get(Coordinate.home.tilePath).json["stories"]?.covers(
-                Self.json("tile-1.json")["stories"] ?? .null) == true)
-        let desk = try server.signedIn(
-            by: server.stranger.editor(
-                "POST /session", ["email": "admin@example.org", "password": TestServer.password]))
-        #expect(
-            try desk("GET /v1/stories/lunch/funnel").json.read("accepted") == "1"
-                && desk.editor("GET /imports").ids("imports").count == 3)
-        #expect(try desk.editor("POST /changes/2/undo").status == 200 && desk.story("hall").read("title") == "Hall")
+
+        let servedStories = try #require(try server.get(Coordinate.home.tilePath).json["stories"])
+        let releasedStories = try #require(try fixtureJSON("tile-1.json")["stories"])
+        #expect(servedStories.includes(releasedStories))
+
+        let credentials: JSONValue = ["email": "admin@example.org", "password": TestServer.password]
+        let admin = try server.signedIn(by: server.stranger.editor("POST /session", credentials))
+        #expect(try admin("GET /v1/stories/lunch/funnel").json.read("accepted") == "1")
+        #expect(try admin.editor("GET /imports").ids("imports").count == 3)
+        #expect(try admin.editor("POST /changes/2/undo").status == 200)
+        #expect(try admin.story("hall").read("title") == "Hall")
     }
 
     @Test func aDatabaseOfSchema1GainsTheSafeguardsOfSchema2() throws {
@@ -66,96 +62,165 @@ import Testing
         let upgrade = try scratch.hereabouts("import hall.csv --publish --data old")
         #expect(upgrade.errors.contains("time zone"))
 
-        let database = try Database(folder: scratch["old"].path)
+        let database = try openDatabase(in: "old")
         #expect(try database.read { try $0.number("SELECT COUNT(*) FROM migrations") } == 2)
-        let server = try TestServer(on: database) { $0.runsOutbox = false }
+        let server = try serve(database)
         #expect(try server.get("/reader/site.json").json.read("map_tiles") == "")
+        // Crime is a sensitive category, so the import could not publish the story.
         #expect(try server.client(.read).story("hall").read("status") == "draft")
     }
 
-    /// It fails if a released migration is edited.
+    /// This fails if someone edits a migration that has been released.
     @Test func anUpgradedDatabaseHasTheTablesOfANewOne() throws {
-        let schemas = try ["old", "new"].map { folder in
-            try Database(folder: scratch[folder].path).read {
-                try $0.rows("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL ORDER BY name") { $0.text(0) }
-            }
-        }
-        #expect(schemas[0] == schemas[1] && schemas[0].count > 30)
-    }
+        let query = "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL ORDER BY name"
+        let upgradedSchema = try openDatabase(in: "old").read { try $0.texts(query) }
+        let newSchema = try openDatabase(in: "new").read { try $0.texts(query) }
 
-    @Test func anExportOfFormat1IsImportedWhole() throws {
-        #expect(try scratch.hereabouts("import \(Self.file("export-1.jsonl").path) --data new").status == 0)
-        // A deal that has ended since is no longer due.
-        #expect(try losses(in: "new").map { $0.read("table row.story_id") } == ["deals later"])
-    }
-
-    @Test func aTileAConfigAndAPushOfFormat1AreRead() throws {
-        let tile = try Self.json("tile-1.json")
-        #expect(try TilePage(tile).stories.json.covers(tile["stories"] ?? .null))
-        #expect(try PublisherConfig(Self.json("config-1.json")).applied(to: Settings()).policy.dailyCap == 3)
-        #expect(
-            try JSONValue(Data(DealPush(payload: Self.json("push-1.json")).payload)).covers(Self.json("push-1.json")))
-    }
-
-    @MainActor @Test func aJournalAndAMotionHistoryOfFormat1Open() throws {
-        let entries = try Journal(contentsOf: Self.file("journal-1.json")).entries()
-        #expect(entries.map { $0.name ?? $0.mode?.rawValue ?? "visit" } == ["Home", "running", "visit"])
-        let motion = try AccelerometerMotion(file: Self.file("motion-1.json"))
-        let (steps, activities) = (
-            try motion.steps(from: .noon, to: .noon + 30),
-            try motion.activities(from: .noon, to: .noon + 30)
-        )
-        #expect(steps.count == 34 && activities.map(\.name) == ["walking", "stationary"])
+        #expect(upgradedSchema == newSchema)
+        #expect(upgradedSchema.count > 30)
     }
 
     @Test(arguments: ["backup copy.sqlite", "import hall.csv --dry-run"])
-    func aCommandThatOnlyReadsLeavesSchema1ForItsRelease(words: String) throws {
+    func aCommandThatOnlyReadsDoesNotUpgradeTheDatabase(command: String) throws {
         try scratch.write("hall.csv", "id,title,lat,lon\nhall,Hall,39.95,-75.16")
-        #expect(try scratch.hereabouts("\(words) --data old").status == 0)
+
+        #expect(try scratch.hereabouts("\(command) --data old").status == 0)
         #expect(try !Database(folder: scratch["old"].path, migrating: false).hasCurrentSchema)
     }
 
     @Test func anUpgradedFileCanGiveSpaceBack() throws {
         _ = try scratch.hereabouts("keys list --data old")
-        let incremental = 2
-        #expect(try Database(folder: scratch["old"].path).read { try $0.number("PRAGMA auto_vacuum") } == incremental)
+
+        let incrementalMode = 2
+        let vacuumMode = try openDatabase(in: "old").read { try $0.number("PRAGMA auto_vacuum") }
+        #expect(vacuumMode == incrementalMode)
     }
 
-    @Test func anUpgradeFindsWhatEditorsDidBeforeIt() throws {
+    @Test func anUpgradeProtectsWhatEditorsDidBeforeIt() throws {
         try Database(folder: scratch["old"].path, migrating: false).write { old in
-            // An admin took a word out of a story that a key had made, and then made another a draft and edited that.
-            for (revision, id) in [(12, "park"), (13, "bell"), (14, "bell")] {
-                try old.execute("INSERT INTO changes VALUES (?, 0, 'admin', 'edit', 'Edited \"it\"', NULL)", revision)
-                try old.execute(
-                    "INSERT INTO history SELECT id, ?, status, batch, owner, source, document, baseline FROM stories WHERE id = ?",
-                    revision, id)
-                try old.execute("UPDATE stories SET version = ? WHERE id = ?", revision, id)
-                if id == "bell" { try old.execute("UPDATE stories SET status = 'draft' WHERE id = 'bell'") }
-            }
+            // An admin took a word out of a story that an API key had made.
+            try recordSchema1Edit(of: "park", revision: 12, in: old)
             try old.execute("UPDATE stories SET document = REPLACE(document, 'Open late', 'Open') WHERE id = 'park'")
+            // The admin made another story a draft, and then edited that draft.
+            try recordSchema1Edit(of: "bell", revision: 13, in: old)
+            try old.execute("UPDATE stories SET status = 'draft' WHERE id = 'bell'")
+            try recordSchema1Edit(of: "bell", revision: 14, in: old)
+            // A deal's shop was removed.
             try old.execute("UPDATE deals SET shop = 'removed' WHERE story_id = 'lunch'")
-            try old.execute("UPDATE site SET revision = 14")
         }
-        let server = try TestServer(on: Database(folder: scratch["old"].path)) { $0.runsOutbox = false }
-        let desk = try server.person(.editor)
+        let server = try serve(openDatabase(in: "old"))
+        let person = try server.person(.editor)
 
-        let overwrite = try desk.story("park") + ["blurb": "Open late.", "version": JSONValue.null]
+        // A key cannot put the word back without reading the admin's version.
+        let overwrite = try person.story("park") + ["blurb": "Open late.", "version": JSONValue.null]
         #expect(try server.client(.publish)("PUT /v1/stories/park", overwrite, headers: ["If-Match: *"]).status == 409)
-        try #require(try desk.undo("14").status == 200)
-        try desk.bring(["a.csv": "id,title,lat,lon\nbell,Liberty Bell,39.9496,-75.1503"], ["publish": true])
-        #expect(try desk.story("bell").read("status") == "draft")
-        #expect(try desk.story("lunch").read("status") == "withdrawn")
+
+        // An import cannot publish the draft, even once the edit that followed is undone.
+        try #require(try person.undo("14").status == 200)
+        try person.runImport(["a.csv": "id,title,lat,lon\nbell,Liberty Bell,39.9496,-75.1503"], ["publish": true])
+        #expect(try person.story("bell").read("status") == "draft")
+
+        #expect(try person.story("lunch").read("status") == "withdrawn")
+    }
+
+    // MARK: Other formats
+
+    @Test func anExportOfFormat1IsImportedWhole() throws {
+        #expect(try scratch.hereabouts("import \(fixture("export-1.jsonl").path) --data new").status == 0)
+
+        // All that is left out is a deal that was due to be announced, and has ended since.
+        let missing = try releasedRecords(missingFrom: "new")
+        #expect(missing.map { $0.read("table") } == ["deals"])
+        #expect(missing.map { $0.read("row.story_id") } == ["later"])
+    }
+
+    @Test func aTileOfFormat1IsRead() throws {
+        let tile = try fixtureJSON("tile-1.json")
+        let releasedStories = try #require(tile["stories"])
+        #expect(try TilePage(tile).stories.json.includes(releasedStories))
+    }
+
+    @Test func aConfigOfFormat1IsRead() throws {
+        let config = try PublisherConfig(fixtureJSON("config-1.json"))
+        #expect(config.applied(to: Settings()).policy.dailyCap == 3)
+    }
+
+    @Test func aPushOfFormat1IsRead() throws {
+        let released = try fixtureJSON("push-1.json")
+        let rewritten = try JSONValue(Data(DealPush(payload: released).payload))
+        #expect(rewritten.includes(released))
+    }
+
+    @MainActor @Test func aJournalOfFormat1Opens() throws {
+        let entries = try Journal(contentsOf: fixture("journal-1.json")).entries()
+        let labels = entries.map { $0.name ?? $0.mode?.rawValue ?? "visit" }
+        #expect(labels == ["Home", "running", "visit"])
+    }
+
+    @MainActor @Test func aMotionHistoryOfFormat1Opens() throws {
+        let motion = try AccelerometerMotion(file: fixture("motion-1.json"))
+        let steps = try motion.steps(from: .noon, to: .noon + 30)
+        let activities = try motion.activities(from: .noon, to: .noon + 30)
+
+        #expect(steps.count == 34)
+        #expect(activities.map(\.name) == ["walking", "stationary"])
+    }
+
+    // MARK: Helpers
+
+    private func fixture(_ name: String) -> URL {
+        URL(fileURLWithPath: Checkout.path("Tests/Fixtures/released/" + name))
+    }
+
+    private func fixtureJSON(_ name: String) throws -> JSONValue { try JSONValue(Data(contentsOf: fixture(name))) }
+
+    /// Opens a data folder's database, which upgrades it.
+    private func openDatabase(in folder: String) throws -> Database { try Database(folder: scratch[folder].path) }
+
+    /// The server sends no pushes, so the old database's deals stay as they were.
+    private func serve(_ database: Database) throws -> TestServer {
+        try TestServer(on: database) { $0.runsOutbox = false }
+    }
+
+    /// Writes what 0.1.0 wrote just before an admin's edit: the change, the story as it was, and the new revision.
+    private func recordSchema1Edit(of id: String, revision: Int, in old: Connection) throws {
+        try old.execute("INSERT INTO changes VALUES (?, 0, 'admin', 'edit', 'Edited \"it\"', NULL)", revision)
+        try old.execute(
+            "INSERT INTO history SELECT id, ?, status, batch, owner, source, document, baseline FROM stories WHERE id = ?",
+            revision, id)
+        try old.execute("UPDATE stories SET version = ? WHERE id = ?", revision, id)
+        try old.execute("UPDATE site SET revision = ?", revision)
+    }
+
+    /// The records of the released export that are not in a new export of a data folder.
+    private func releasedRecords(missingFrom folder: String) throws -> [JSONValue] {
+        // Release 0.1.0 chose this base map for every site. An upgrade drops it on purpose.
+        let oldBaseMap = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+        let releasedExport = try String(contentsOf: fixture("export-1.jsonl"), encoding: .utf8)
+        let released = try records(inExport: releasedExport.replacing(oldBaseMap, with: ""))
+        let current = try records(inExport: scratch.hereabouts("export --data \(folder)").output)
+        return released.filter { record in !current.contains { $0.includes(record) } }
+    }
+
+    /// An export is a line of header, and then a line of JSON for each record.
+    private func records(inExport text: String) throws -> [JSONValue] {
+        try text.split(separator: "\n").dropFirst().map { try JSONValue(Data($0.utf8)) }
     }
 }
 
 extension JSONValue {
-    /// Whether it has all that another has, with numbers alike but for rounding.
-    fileprivate func covers(_ old: JSONValue) -> Bool {
-        switch (self, old) {
-        case (.object(let new), .object(let old)): old.allSatisfy { (new[$0] ?? .null).covers($1) }
-        case (.array(let new), .array(let old)): new.elementsEqual(old) { $0.covers($1) }
-        case (.number(let new), .number(let old)): abs(new - old) < 1e-6
-        default: self == old
+    /// Whether this value has all that an older one has. Objects may have gained members, and numbers may be rounded.
+    fileprivate func includes(_ older: JSONValue) -> Bool {
+        let roundingTolerance = 1e-6
+        switch (self, older) {
+        case (.object(let members), .object(let olderMembers)):
+            return olderMembers.allSatisfy { name, olderMember in (members[name] ?? .null).includes(olderMember) }
+        case (.array(let elements), .array(let olderElements)):
+            return elements.elementsEqual(olderElements) { $0.includes($1) }
+        case (.number(let number), .number(let olderNumber)):
+            return abs(number - olderNumber) < roundingTolerance
+        default:
+            return self == older
         }
     }
 }

@@ -47,7 +47,7 @@ extension BrowserTests {
     @Test func aMapLinkWithNoPinIsShownInTheReviewAndNothingIsPreselected() throws {
         let link = "https://www.google.com/maps/@39.9520,-75.1610,15z"
         let admin = try signInAsAdmin()
-        try admin.bring(["a.csv": "title,position\nMural,\"\(link)\""])
+        try admin.runImport(["a.csv": "title,position\nMural,\"\(link)\""])
 
         // The window is so short that the item's details must scroll.
         try browser.resize(width: 1200, height: 460)
@@ -64,7 +64,7 @@ extension BrowserTests {
         let admin = try signInAsAdmin(settings: ["time_zone": "America/New_York"])
         func importLibrary(blurb: String) throws {
             let file = "id,title,lat,lon,blurb\na,Library hours,39.95,-75.16,\(blurb)"
-            try admin.bring(["a.csv": file], ["publish": true])
+            try admin.runImport(["a.csv": file], ["publish": true])
         }
         try importLibrary(blurb: "Open on Monday")
         try admin.change("a") { $0.blurb = "Open on Tuesday" }

@@ -16,7 +16,7 @@ extension BrowserTests {
             a,Found,39.95,-75.16,https://cdn.example.org/a.jpg,https://example.org/a
             b,Lost,,
             """
-        let importID = try admin.bring(["a.csv": file], ["publish": true]).read("id")
+        let importID = try admin.runImport(["a.csv": file], ["publish": true]).read("id")
         try admin.editor("PUT /shops/s", ["title": "Grocer", "lat": 39.95, "lon": -75.16])
         let pages = [
             "stories", "stories?new", "stories/a", "deals", "deals/new", "deals/shops", "imports",
@@ -81,7 +81,7 @@ extension BrowserTests {
             a,\(markup),39.95,-75.16,,\(markup)
             b,\(markup),,,\(markup)
             """
-        return try admin.bring([fileName: file], ["publish": true]).read("id")
+        return try admin.runImport([fileName: file], ["publish": true]).read("id")
     }
 
     private func putMarkupEverywhereElse(as admin: Client) throws {

@@ -7,239 +7,371 @@ import HereaboutsText
 import HereaboutsWire
 import Testing
 
-/// The real SDK on a simulated phone, the real server, and the stand-in for APNs between them.
+/// Deals from end to end: the real server, a stand-in for Apple's push service, and the real SDK on a simulated phone.
+///
+/// Both clocks start at noon. Unless a test says otherwise, a deal applies within 400 m of home and ends after an hour.
 @MainActor @Suite final class PhoneDealTests {
+    /// A notification that the phone has shown.
+    private struct Shown: Equatable {
+        let dealID: String
+        /// Whole minutes after noon.
+        let minute: Int
+    }
+
     private let market: Market
     private var phone = TestPhone(on: .fromHome)
-    private var delivered = 0
+    /// Whether pushes that Apple's service has accepted fail to reach the phone.
     private var losesPushes = false
+    /// How many of the accepted pushes have been delivered or lost.
+    private var handledPushCount = 0
 
     init() throws {
         market = try Market()
     }
 
-    private var told: [String] {
-        phone.timedNotifications.map { "\($0.story.id) at \(Int($0.time.since(.noon) / 60))" }
+    private var shown: [Shown] {
+        phone.timedNotifications.map { Shown(dealID: $0.story.id, minute: Int($0.time.since(.noon) / 60)) }
     }
 
+    /// Starts the app on a new phone, for a reader who wants deals.
+    ///
+    /// - Parameters:
+    ///   - outing: Where the reader goes. The reader then stays at its end for six hours.
+    ///   - offersDeals: Whether the app's developer has set deals up.
+    ///   - editConsent: Changes what else the reader has agreed to.
     @discardableResult
-    private func install(
-        on outing: Outing = .fromHome, offersDeals: Bool = true, _ choose: (inout DealConsent) -> Void = { _ in }
+    private func installApp(
+        on outing: Outing = .fromHome, offersDeals: Bool = true, _ editConsent: (inout DealConsent) -> Void = { _ in }
     ) throws -> Hereabouts {
+        let serverURL = try #require(URL(string: market.server.address))
+        var configuration = Hereabouts.Configuration(places: .server(serverURL))
+        configuration.deals = offersDeals ? DealOptions(environment: .production) : nil
+        configuration.reportsCounts = true
+
         phone = TestPhone(on: outing.wait(for: .seconds(6 * 3600)))
-        var configuration = Hereabouts.Configuration(places: .server(try #require(URL(string: market.server.address))))
-        (configuration.deals, configuration.reportsCounts) = (
-            offersDeals ? DealOptions(environment: .production) : nil, true
-        )
         let app = phone.install(configuration)
         app.preferences.deals.wantsDeals = true
-        choose(&app.preferences.deals)
+        editConsent(&app.preferences.deals)
         app.start()
         return app
     }
 
+    /// Runs the phone and the server in step until some minutes after noon, and carries pushes between them.
     private func run(toMinute minute: Double) throws {
+        let stepSeconds = 20.0
         while market.now < .noon + 60 * minute {
-            phone.run(for: .seconds(20))
-            try market.pass(20)
-            for push in market.apns.accepted.dropFirst(delivered) where !losesPushes {
-                phone.receive(push: push.payload)
+            phone.run(for: .seconds(stepSeconds))
+            try market.pass(stepSeconds)
+
+            let pushes = market.apns.accepted
+            if !losesPushes {
+                for push in pushes.dropFirst(handledPushCount) { phone.receive(push: push.payload) }
             }
-            delivered = market.apns.accepted.count
+            handledPushCount = pushes.count
         }
     }
 
+    private func scheduledDeal(fromMinute start: Double, toMinute end: Double) -> Story {
+        .deal { deal in
+            deal.schedule.start = .noon + 60 * start
+            deal.schedule.end = .noon + 60 * end
+        }
+    }
+
+    private func postTenMinuteDeal(_ id: String, _ route: DealRoute) throws {
+        try market.post(.deal(id, route) { $0.schedule.end = market.now + 600 })
+    }
+
+    // MARK: Who is shown a deal
+
+    /// A cached fix serves only while it is recent, and the phone at the desk took its last one at noon.
     @Test(arguments: [
         (DealRoute.freshFix, 10.0, true), (.freshFix, 50, true), (.cachedFix, 10, true), (.cachedFix, 50, false),
     ])
-    func someoneAtADeskIsToldWithinMoments(route: DealRoute, minute: Double, isTold: Bool) throws {
-        let app = try install()
-        try run(toMinute: minute)
-        let before = (fix: app.lastFix, requests: phone.phone.usage.requests)
+    func someoneAtADeskIsShownADealWithinMoments(route: DealRoute, postedAtMinute: Double, isShown: Bool) throws {
+        let app = try installApp()
+        try run(toMinute: postedAtMinute)
+        let fixBefore = app.lastFix
+        let requestsBefore = phone.phone.usage.requests
+
         try market.post(.deal("deal", route))
-        try run(toMinute: minute + 2)
-        #expect(told == (isTold ? ["deal at \(Int(minute))"] : []) && phone.pushResults == [.newData])
-        #expect(
-            (app.lastFix != before.fix) == (route == .freshFix) && phone.phone.usage.requests == before.requests + 1)
+        try run(toMinute: postedAtMinute + 2)
+
+        #expect(shown == (isShown ? [Shown(dealID: "deal", minute: Int(postedAtMinute))] : []))
+        #expect(phone.pushResults == [.newData])
+        let tookAFix = app.lastFix != fixBefore
+        #expect(tookAFix == (route == .freshFix))
+        #expect(phone.phone.usage.requests == requestsBefore + 1)
     }
 
     @Test(arguments: [DealRoute.freshFix, .cachedFix, .lastLocation])
-    func aDriverIsNotTold(route: DealRoute) throws {
-        try install(on: Outing.fromHome.wait(240).go(.car, east: 2500).go(.car, east: -2500).go(.car, east: 2500)) {
-            $0.location = .coarse
+    func aDriverIsShownNothing(route: DealRoute) throws {
+        let drivingToAndFro = Outing.fromHome.wait(240).go(.car, east: 2500).go(.car, east: -2500).go(.car, east: 2500)
+        let dealOverTheWholeDrive = Story.deal("deal", route) { deal in
+            deal.places = Story.at(0, radius: 3000).places
+            deal.schedule.end = .noon + 900
         }
+        try installApp(on: drivingToAndFro) { $0.location = .coarse }
         try run(toMinute: 8)
-        try market.post(
-            .deal("deal", route) { ($0.places, $0.schedule.end) = (Story.at(0, radius: 3000).places, .noon + 900) })
+
+        try market.post(dealOverTheWholeDrive)
         try run(toMinute: 14)
-        #expect(told == [])
+
+        #expect(shown == [])
     }
 
-    @Test(arguments: [true, false])
-    func aScheduledDealIsToldOnTimeWithNoPushUnlessTheReaderHasLeft(stays: Bool) throws {
-        try market.post(.deal { ($0.schedule.start, $0.schedule.end) = (.noon + 7200, .noon + 9000) })
-        losesPushes = true
-        let app = try install(on: stays ? .fromHome : Outing.fromHome.wait(5400).walk(to: .at(1500)))
-        try run(toMinute: 125)
-        #expect(told == (stays ? ["deal at 120"] : []))
-        phone.openApp()
-        try run(toMinute: 126)
-        #expect(try told.count == app.history.count && market.funnel("deal", "shown") == (stays ? "1" : "0"))
-    }
-
-    @Test func stoppingAScheduledDealTakesItFromThePhone() throws {
-        try market.post(.deal { $0.schedule.start = .noon + 1800 })
-        try install()
-        try run(toMinute: 10)
-        try market.editor("POST /v1/stories/deal/withdraw")
-        try run(toMinute: 35)
-        #expect(told == [] && phone.pushResults.count == 1)
-    }
-
-    @Test func aPostponedDealIsToldAtItsNewTime() throws {
-        let deal = { (start: Double) in
-            Story.deal { ($0.schedule.start, $0.schedule.end) = (.noon + start, .noon + 9000) }
-        }
-        try market.post(deal(3600))
-        try install()
-        try run(toMinute: 45)
-        let version = try market.editor("GET /v1/stories/deal").json["version"]
-        #expect(
-            try market.editor("PUT /v1/stories/deal", deal(5400).json + ["status": "published", "version": version])
-                .status == 200)
-        try run(toMinute: 95)
-        #expect(told == ["deal at 90"])
-    }
-
+    /// The engine alone: it has a fix at home from noon, and later learns that the reader has walked since.
     @Test(arguments: [(60.0, true), (1500, false)])
-    func aCachedFixDoesNotStandForSomeoneWhoHasWalkedOff(seconds: Double, isTold: Bool) {
+    func aCachedFixDoesNotStandForSomeoneWhoHasWalkedOff(walkSeconds: Double, isShown: Bool) {
         var settings = Settings()
         settings.preferences.deals.wantsDeals = true
         var engine = Engine(catalog: Catalog([]), settings: settings)
-        let walk = [
-            MotionActivity(start: .noon + 60, flags: .walking),
-            MotionActivity(start: .noon + 60 + seconds, flags: .stationary),
-        ]
         _ = engine.handle(.launched(regions: []), at: .noon)
         _ = engine.handle(.activitiesRecalled([MotionActivity(start: .noon - 600, flags: .stationary)]), at: .noon)
         _ = engine.handle(.located(Fix(time: .noon, coordinate: .home, accuracyMeters: 10)), at: .noon)
+
+        let walk = [
+            MotionActivity(start: .noon + 60, flags: .walking),
+            MotionActivity(start: .noon + 60 + walkSeconds, flags: .stationary),
+        ]
+        let timeOfPush = Date.noon + 1700
         engine.catalog = Catalog([.deal("deal", .cachedFix)])
-        _ = engine.handle(.dealsAnnounced(usesCachedFix: true), at: .noon + 1700)
-        _ = engine.handle(.activitiesRecalled(walk), at: .noon + 1700)
-        #expect((engine.state.ledger.timeTold("deal") != nil) == isTold)
+        _ = engine.handle(.dealsAnnounced(usesCachedFix: true), at: timeOfPush)
+        _ = engine.handle(.activitiesRecalled(walk), at: timeOfPush)
+
+        let wasShown = engine.state.ledger.timeTold("deal") != nil
+        #expect(wasShown == isShown)
     }
 
-    @Test func switchingDealsOffAndOnDoesNotRenewTheCap() throws {
-        let app = try install { $0.location = .coarse }
-        for number in 0..<4 {
-            try run(toMinute: 5 + 35 * Double(number))
-            try market.post(.deal("d\(number)", .lastLocation) { $0.schedule.end = market.now + 600 })
-            for (minute, wantsDeals) in [(17.0, false), (19, true)] {
-                try run(toMinute: minute + 35 * Double(number))
-                phone.openApp()
-                app.preferences.deals.wantsDeals = wantsDeals
-            }
-        }
-        #expect(market.shownDeals.count == 2)
+    /// The reader is in the shop at minute 20, and has left it by minute 50.
+    @Test(arguments: [(20.0, true), (50, false)])
+    func aPresenceDealReachesThoseInTheShopAndNotThoseWhoHaveLeft(postedAtMinute: Double, isShown: Bool) throws {
+        let admin = try market.server.person(.admin)
+        let shop = Story.at(600).places[0].json + ["title": "Grocer", "routes": ["presence"]]
+        try admin.editor("PUT /shops/s1", shop)
+        let shoppingTrip = Outing.fromHome.walk(to: .at(600)).wait(1500).walk(to: .at(1400))
+        try installApp(on: shoppingTrip) { $0.sharesPresence = true }
+        try run(toMinute: postedAtMinute)
+
+        let deal: JSONValue = ["shop": "s1", "title": "Soup", "route": "presence", "end": Date.noon + 7200]
+        let dealID = try admin.editor("POST /deals", deal).json.read("id")
+        try run(toMinute: postedAtMinute + 2)
+
+        #expect(phone.notifications.map(\.id) == (isShown ? [dealID] : []))
+        #expect(market.shownDeals.count == shown.count)
+    }
+
+    // MARK: Deals that start later
+
+    @Test(arguments: [true, false])
+    func aScheduledDealIsShownOnTimeWithNoPushUnlessTheReaderHasLeft(staysHome: Bool) throws {
+        try market.post(scheduledDeal(fromMinute: 120, toMinute: 150))
+        losesPushes = true
+        let leavingAtMinute90 = Outing.fromHome.wait(5400).walk(to: .at(1500))
+        let app = try installApp(on: staysHome ? .fromHome : leavingAtMinute90)
+
+        try run(toMinute: 125)
+        #expect(shown == (staysHome ? [Shown(dealID: "deal", minute: 120)] : []))
+
+        // The app learns what iOS has shown for it only when it next runs.
+        phone.openApp()
+        try run(toMinute: 126)
+        #expect(app.history.count == shown.count)
+        #expect(try market.funnel("deal", "shown") == (staysHome ? "1" : "0"))
+    }
+
+    @Test func stoppingAScheduledDealTakesItFromThePhone() throws {
+        try market.post(scheduledDeal(fromMinute: 30, toMinute: 60))
+        try installApp()
+        try run(toMinute: 10)
+
+        try market.editor("POST /v1/stories/deal/withdraw")
+        try run(toMinute: 35)
+
+        #expect(shown == [])
+        #expect(phone.pushResults.count == 1)
+    }
+
+    @Test func aPostponedDealIsShownAtItsNewTime() throws {
+        try market.post(scheduledDeal(fromMinute: 60, toMinute: 150))
+        try installApp()
+        try run(toMinute: 45)
+
+        let version = try market.editor("GET /v1/stories/deal").json["version"]
+        let postponed = scheduledDeal(fromMinute: 90, toMinute: 150).json + ["status": "published", "version": version]
+        #expect(try market.editor("PUT /v1/stories/deal", postponed).status == 200)
+        try run(toMinute: 95)
+
+        #expect(shown == [Shown(dealID: "deal", minute: 90)])
     }
 
     @Test func aBetterDealThatIsAboutToStartWins() throws {
-        try market.post(.deal("best") { ($0.schedule.start, $0.priority) = (.noon + 1500, 1) })
-        try install()
+        let best = Story.deal("best") { deal in
+            deal.schedule.start = .noon + 25 * 60
+            deal.priority = 1
+        }
+        try market.post(best)
+        try installApp()
         try run(toMinute: 12)
+
         try market.post(.deal("early"))
         try run(toMinute: 59)
-        #expect(told == ["best at 25"])
+
+        #expect(shown == [Shown(dealID: "best", minute: 25)])
     }
 
-    /// R21.
+    // MARK: Caps
+
+    /// Report R21.
     @Test func twentyDealsShareTwoPushesAndALostPushIsMadeUp() throws {
         losesPushes = true
-        try install(on: Outing.fromHome.wait(3000).walk(to: .at(-300)))
+        try installApp(on: Outing.fromHome.wait(3000).walk(to: .at(-300)))
         try run(toMinute: 15)
+
+        // Each deal is better than the one before, but the best five end at minute 40.
         for number in 0..<20 {
-            try market.post(
-                .deal("d\(number)") { ($0.priority, $0.schedule.end) = (number, .noon + (number < 15 ? 7200 : 2400)) })
+            let endMinute: Double = number < 15 ? 120 : 40
+            let deal = Story.deal("d\(number)") { deal in
+                deal.priority = number
+                deal.schedule.end = .noon + 60 * endMinute
+            }
+            try market.post(deal)
             try run(toMinute: 15.5 + Double(number) / 2)
         }
         try run(toMinute: 49)
-        #expect(told == [] && market.apns.accepted.count == 2)
+        #expect(shown == [])
+        #expect(market.apns.accepted.count == 2)
+
         phone.openApp()
         try run(toMinute: 74)
-        #expect(phone.notifications.map(\.id) == ["d14"] && market.apns.accepted.count == 2)
+        #expect(phone.notifications.map(\.id) == ["d14"])
+        #expect(market.apns.accepted.count == 2)
+    }
+
+    @Test func switchingDealsOffAndOnDoesNotRenewTheCap() throws {
+        let app = try installApp { $0.location = .coarse }
+
+        for number in 0..<4 {
+            let postedAtMinute = 5 + 35 * Double(number)
+            try run(toMinute: postedAtMinute)
+            try postTenMinuteDeal("d\(number)", .lastLocation)
+
+            try run(toMinute: postedAtMinute + 12)
+            phone.openApp()
+            app.preferences.deals.wantsDeals = false
+
+            try run(toMinute: postedAtMinute + 14)
+            phone.openApp()
+            app.preferences.deals.wantsDeals = true
+        }
+
+        #expect(market.shownDeals.count == 2)
     }
 
     @Test func theCapHoldsAcrossLocalAndPushedAlerts() throws {
-        let app = try install { $0.location = .coarse }
+        let app = try installApp { $0.location = .coarse }
+
+        // The server shows a `lastLocation` deal with a visible push, and the phone shows a `freshFix` deal itself.
         for number in 0..<9 {
             try run(toMinute: 5 + 35 * Double(number))
-            try market.post(
-                .deal("d\(number)", number.isMultiple(of: 2) ? .lastLocation : .freshFix) {
-                    $0.schedule.end = market.now + 600
-                })
+            try postTenMinuteDeal("d\(number)", number.isMultiple(of: 2) ? .lastLocation : .freshFix)
         }
         try run(toMinute: 300)
-        #expect(told.count == 4 && market.shownDeals.count == 2 && Set(app.history.map(\.story.id)).count == 4)
-        let sent = phone.phone.downloads.compactMap {
-            $0.download.method == "PUT"
-                ? try? JSONValue($0.download.body ?? Data()).read("location.lat location.accuracy_meters") : nil
+
+        #expect(shown.count == 4)
+        #expect(market.shownDeals.count == 2)
+        #expect(Set(app.history.map(\.story.id)).count == 4)
+        try expectEveryRegistrationToHaveACoarseLocation()
+    }
+
+    private func expectEveryRegistrationToHaveACoarseLocation() throws {
+        let registrations = phone.phone.downloads.map(\.download).filter { $0.method == "PUT" }
+        #expect(!registrations.isEmpty)
+        for registration in registrations {
+            let body = try JSONValue(registration.body ?? Data())
+            #expect(body.read("location.lat") == "39.95")
+            #expect(body.read("location.accuracy_meters") == "300")
         }
-        #expect(Set(sent) == ["39.95 300"])
     }
 
-    @Test(arguments: [(20.0, true), (50, false)])
-    func presenceReachesThoseInsideAndNotThoseWhoHaveLeft(minute: Double, isTold: Bool) throws {
-        let admin = try market.server.person(.admin)
-        try admin.editor("PUT /shops/s1", Story.at(600).places[0].json + ["title": "Grocer", "routes": ["presence"]])
-        try install(on: Outing.fromHome.walk(to: .at(600)).wait(1500).walk(to: .at(1400))) { $0.sharesPresence = true }
-        try run(toMinute: minute)
-        let id = try admin.editor(
-            "POST /deals", ["shop": "s1", "title": "Soup", "route": "presence", "end": Date.noon + 7200]
-        ).json.read("id")
-        try run(toMinute: minute + 2)
-        #expect(phone.notifications.map(\.id) == (isTold ? [id] : []) && market.shownDeals.count == told.count)
-    }
+    // MARK: Registration
 
-    @Test func noDealIsToldAndNothingIsRegisteredWithoutConsent() throws {
-        let installs = { try self.market.server.site.database.read { try $0.number("SELECT COUNT(*) FROM installs") } }
+    @Test func anAppThatOffersNoDealsShowsNoneAndDoesNotRegister() throws {
         try market.post(.deal())
-        try install(on: Outing.fromHome.walk(to: .at(200)), offersDeals: false)
+
+        try installApp(on: Outing.fromHome.walk(to: .at(200)), offersDeals: false)
         phone.run(for: .seconds(120))
-        #expect(told == [] && phone.phone.downloads.allSatisfy { $0.download.method == "GET" })
-        let app = try install(on: Outing.fromHome.walk(to: .at(200)))
+
+        #expect(shown == [])
+        #expect(phone.phone.downloads.allSatisfy { $0.download.method == "GET" })
+        #expect(try market.installCount() == 0)
+    }
+
+    @Test func withdrawingConsentDeletesTheInstall() throws {
+        try market.post(.deal())
+        let app = try installApp(on: Outing.fromHome.walk(to: .at(200)))
         phone.run(for: .seconds(120))
         let deal = try #require(phone.notifications.first)
         phone.tap(deal)
         app.markRedeemed(deal)
         phone.run(for: .seconds(20))
-        #expect(try installs() == 1 && app.installID != nil)
+        #expect(try market.installCount() == 1)
+        #expect(app.installID != nil)
+
         phone.openApp()
         phone.run(for: .seconds(5))
         app.preferences.deals.wantsDeals = false
         phone.run(for: .seconds(20))
-        #expect(try installs() == 0 && app.installID == nil)
+
+        #expect(try market.installCount() == 0)
+        #expect(app.installID == nil)
     }
 
     @Test func aRegistrationHasNoMoreThan100Favourites() throws {
-        try install().preferences.favorites = Set((0...100).map { "topic \($0)" })
+        let app = try installApp()
+        app.preferences.favorites = Set((0...100).map { "topic \($0)" })
         try run(toMinute: 2)
-        let profiles = try market.server.site.database.read {
-            try $0.rows("SELECT profile FROM installs") { $0.text(0) }
-        }
-        #expect(try profiles.map { try JSONValue(parsing: $0, file: "").all("favorites").count } == [100])
+
+        let profiles = try market.server.site.database.read { try $0.texts("SELECT profile FROM installs") }
+        let favoriteCounts = try profiles.map { try JSONValue(parsing: $0, file: "").all("favorites").count }
+        #expect(favoriteCounts == [100])
     }
 
+    // MARK: What the app tells iOS about a push
+
     @Test func everyPushIsFinishedOnceWithTheRightResult() throws {
-        let wake = try JSONValue(
-            Data(DealPush(.wake(usesCachedFix: false, recalled: []), expires: .noon + 1000).payload))
-        try install()
-        for (minute, payload) in [(2.0, wake), (4, ["hereabouts": 7]), (6, ["other": 1]), (8, wake), (20, wake)] {
-            try run(toMinute: minute)
-            if minute == 8 { phone.phone.network = { _ in nil } }
-            phone.receive(push: payload)
-            phone.run(for: .seconds(26))
-            market.server.pass(seconds: 26)
-        }
-        #expect(phone.pushResults == [.noData, .failed, .failed, .noData] && !phone.phone.isAppAwake)
+        let wakePush = DealPush(.wake(usesCachedFix: false, recalled: []), expires: .noon + 1000)
+        let wake = try JSONValue(Data(wakePush.payload))
+        try installApp()
+
+        try run(toMinute: 2)
+        deliver(wake)
+        #expect(phone.pushResults == [.noData], "there is no new deal")
+
+        try run(toMinute: 4)
+        deliver(["hereabouts": 7])
+        #expect(phone.pushResults == [.noData, .failed], "the push is malformed")
+
+        try run(toMinute: 6)
+        deliver(["other": 1])
+        #expect(phone.pushResults == [.noData, .failed], "the push is not the SDK's to finish")
+
+        try run(toMinute: 8)
+        phone.phone.network = { _ in nil }
+        deliver(wake)
+        #expect(phone.pushResults == [.noData, .failed, .failed], "the phone is offline")
+
+        try run(toMinute: 20)
+        deliver(wake)
+        #expect(phone.pushResults == [.noData, .failed, .failed, .noData], "the push has expired")
+        #expect(!phone.phone.isAppAwake)
+    }
+
+    /// Hands the phone a push, and gives the app time to finish it. iOS would allow 30 s.
+    private func deliver(_ payload: JSONValue) {
+        let handlingSeconds = 26.0
+        phone.receive(push: payload)
+        phone.run(for: .seconds(handlingSeconds))
+        market.server.pass(seconds: handlingSeconds)
     }
 }

@@ -2,30 +2,54 @@ import Foundation
 import HereaboutsWire
 import Testing
 
+/// Who may change an install's registration for pushes, and how long the server keeps it.
 @Suite struct RegistrationTests {
     private let market: Market
 
+    /// Installs 1 and 2 are registered, each with its location.
     init() throws {
         market = try Market()
+        try market.register(1, at: 0)
+        try market.register(2, at: 0)
     }
 
-    @Test func anInstallIsItsOwnAndIsDeletedOnRequestOrInTime() throws {
-        let count = {
-            try self.market.server.site.database.read {
-                try $0.rows("SELECT COUNT(*), COUNT(whereabouts) FROM installs") { [$0.int(0), $0.int(1)] }[0]
-            }
-        }
-        for number in 1...2 { try market.register(number, at: 0) }
-        let stranger = Client(port: market.server.http.port, key: Market.token(2))
-        #expect(
-            try stranger("DELETE /v1/installs/install-000000010").status == 403
-                && stranger("PUT /v1/installs/install-000000010", Registration(token: Market.token(7))).status == 403)
-        #expect(try market.register(3) { $0.token = "nonsense" }.fault == "400 invalid_field token")
-        #expect(try stranger("DELETE /v1/installs/install-000000020").status == 204 && count() == [1, 1])
+    /// How many installs have a location in the database.
+    private func locationCount() throws -> Int {
+        try market.server.site.database.read { try $0.number("SELECT COUNT(whereabouts) FROM installs") }
+    }
+
+    @Test func anInstallCannotDeleteOrReplaceAnother() throws {
+        let secondInstall = market.client(ofInstall: 2)
+        let pathOfFirst = "/v1/installs/\(Market.installID(1))"
+
+        #expect(try secondInstall("DELETE \(pathOfFirst)").status == 403)
+        #expect(try secondInstall("PUT \(pathOfFirst)", Registration(token: Market.token(7))).status == 403)
+        #expect(try market.installCount() == 2)
+        #expect(try locationCount() == 2)
+    }
+
+    @Test func aMalformedDeviceTokenIsRefused() throws {
+        let answer = try market.register(3) { $0.token = "nonsense" }
+
+        #expect(answer.fault == "400 invalid_field token")
+        #expect(try market.installCount() == 2)
+    }
+
+    @Test func anInstallIsDeletedAtItsOwnRequest() throws {
+        let install = market.client(ofInstall: 2)
+
+        #expect(try install("DELETE /v1/installs/\(Market.installID(2))").status == 204)
+        #expect(try market.installCount() == 1)
+        #expect(try locationCount() == 1)
+    }
+
+    @Test func aLocationIsForgottenAfterFourHoursAndAnInstallAfter90Days() throws {
         try market.pass(4 * 3600 + 1)
-        #expect(try count() == [1, 0])
-        // In one step it would be a jump of the clock.
+        #expect(try market.installCount() == 2)
+        #expect(try locationCount() == 0)
+
+        // The days pass two at a time, since the server takes one long step for a faulty clock, and deletes nothing.
         for _ in 1...45 { try market.pass(2 * 86_400) }
-        #expect(try count() == [0, 0])
+        #expect(try market.installCount() == 0)
     }
 }

@@ -7,180 +7,305 @@ import HereaboutsText
 import Synchronization
 import Testing
 
+/// Trackers are readers without the SDK. The OwnTracks app posts their positions, and the server sends their alerts to
+/// a webhook or to the ntfy notification service.
 @Suite struct TrackerTests {
-    private static let ntfy = Checkout.path(".ntfy/bin/ntfy")
+    /// What `hereabouts trackers add` prints.
+    private struct Credentials {
+        let password: String
+        /// Only a tracker with a webhook has one.
+        let signingSecret: String?
+    }
 
+    private static let ntfyProgram = Checkout.path(".ntfy/bin/ntfy")
+    private static let hasNtfy = FileManager.default.isExecutableFile(atPath: ntfyProgram)
+
+    /// Holds the database, which the command and every server of a test share.
     private let folder: Scratch
 
     init() throws {
         folder = try Scratch()
     }
 
-    private func serve(_ stories: [Story] = []) throws -> TestServer {
+    private func startServer(with stories: [Story] = []) throws -> TestServer {
         try TestServer(stories, in: folder) { $0.api.takesTrackers = true }
     }
 
-    /// Returns the password, and any signing secret.
-    private func add(_ words: String) throws -> [String] {
-        try folder.hereabouts("trackers add reader --time-zone UTC \(words)").output.split(separator: "\n").dropFirst(2)
-            .map { String($0.split(separator: " ").last ?? "") }
-    }
-
+    /// Adds a tracker named "reader".
     @discardableResult
-    private func post(_ east: Double, _ more: JSONValue = [:], to server: TestServer, password: String) throws -> Answer
-    {
+    private func addTracker(_ flags: String) throws -> Credentials {
+        let output = try folder.hereabouts("trackers add reader --time-zone UTC \(flags)").output
+
+        // From the third line on, each line ends with a secret.
+        let secretLines = output.split(separator: "\n").dropFirst(2)
+        let secrets = secretLines.map { String($0.split(separator: " ").last ?? "") }
+        return Credentials(password: try #require(secrets.first), signingSecret: secrets.dropFirst().first)
+    }
+
+    /// Lets a minute pass, and posts the OwnTracks message of someone who is walking `east` metres east of home.
+    ///
+    /// In the message, `acc` is the accuracy in metres, `vel` the speed in km/h, and `tst` the time.
+    /// `overrides` replaces or adds members.
+    @discardableResult
+    private func postPosition(
+        east: Double, overrides: JSONValue = [:], to server: TestServer, password: String
+    ) throws -> Answer {
         server.pass(seconds: 60)
-        let point: JSONValue = [
-            "_type": "location", "lat": Coordinate.at(east).latitude, "lon": Coordinate.at(east).longitude, "acc": 10,
-            "vel": 5, "motionactivities": ["walking"],
-            "tst": server.shared.now.withLock { $0.timeIntervalSince1970 },
+        let now = server.shared.now.withLock { $0 }
+        let point = Coordinate.at(east)
+        let message: JSONValue = [
+            "_type": "location", "lat": point.latitude, "lon": point.longitude, "acc": 10, "vel": 5,
+            "motionactivities": ["walking"], "tst": now.timeIntervalSince1970,
         ]
-        return try server.client(nil)(
-            "POST /v1/owntracks", point + more,
-            headers: ["Authorization: Basic " + Data("reader:\(password)".utf8).base64EncodedString()])
+
+        let login = Data("reader:\(password)".utf8).base64EncodedString()
+        let client = try server.client(nil)
+        return try client("POST /v1/owntracks", message + overrides, headers: ["Authorization: Basic \(login)"])
     }
 
-    private func isDrained(_ server: TestServer) throws -> Bool {
-        try eventually { try server.site.database.read { try $0.number("SELECT COUNT(*) FROM deliveries") } == 0 }
+    /// How many alerts in the queue of deliveries meet an SQL condition.
+    private func queuedCount(on server: TestServer, where condition: String = "TRUE") throws -> Int {
+        try server.site.database.read { try $0.number("SELECT COUNT(*) FROM deliveries WHERE \(condition)") }
     }
 
-    /// R7.
-    @Test func aRestartRepeatsNothingAndTheWebhookIsSigned() throws {
-        let hook = try StandIn { _ in .empty }
-        let secrets = try add("--webhook \(hook.address)")
-        #expect(try post(0, to: TestServer(in: folder), password: secrets[0]).status == 404)
-        var server = try serve([.at(0)])
-        #expect(
-            try post(0, to: server, password: "wrong").status == 401
-                && post(0, to: server, password: secrets[0]).text == "[]" && isDrained(server))
-        server = try serve()
+    private func waitForDeliveries(on server: TestServer, sourceLocation: SourceLocation = #_sourceLocation) throws {
+        let isQueueEmpty = try eventually { try queuedCount(on: server) == 0 }
+        try #require(isQueueEmpty, sourceLocation: sourceLocation)
+    }
+
+    private func trackerList() throws -> String {
+        try folder.hereabouts("trackers list").output
+    }
+
+    // MARK: Positions
+
+    @Test func positionsAreRefusedUnlessTrackersAreSwitchedOnAndThePasswordIsRight() throws {
+        let webhook = try StandIn { _ in .empty }
+        let password = try addTracker("--webhook \(webhook.address)").password
+
+        let answerByDefault = try postPosition(east: 0, to: TestServer(in: folder), password: password)
+        #expect(answerByDefault.status == 404)
+
+        let server = try startServer(with: [.at(0)])
+        #expect(try postPosition(east: 0, to: server, password: "wrong").status == 401)
+    }
+
+    /// Report R7.
+    @Test func aRestartRepeatsNoAlert() throws {
+        let webhook = try StandIn { _ in .empty }
+        let password = try addTracker("--webhook \(webhook.address)").password
+        var server = try startServer(with: [.at(0)])
+        #expect(try postPosition(east: 0, to: server, password: password).text == "[]")
+        try waitForDeliveries(on: server)
+
+        server = try startServer()
         server.pass(seconds: 3600)
-        try post(10, to: server, password: secrets[0])
-        #expect(try isDrained(server) && hook.requests.count == 1)
+        try postPosition(east: 10, to: server, password: password)
+        try waitForDeliveries(on: server)
 
-        let request = hook.requests[0]
-        let signed =
-            "\(request.header("webhook-id") ?? "").\(request.header("webhook-timestamp") ?? "").\(String(decoding: request.body, as: UTF8.self))"
-        let key = try #require(Data(base64Encoded: String(secrets[1].dropFirst(6)))).map { String(format: "%02x", $0) }
-            .joined()
-        let expected = try folder.run(
-            URL(fileURLWithPath: "/bin/sh"),
-            ["-c", "openssl dgst -sha256 -mac HMAC -macopt hexkey:\(key) -binary | base64"], input: signed)
-        #expect(request.header("webhook-signature") == "v1," + expected.output.trimmed && signed.contains("Story a"))
+        #expect(webhook.requests.count == 1)
+    }
+
+    @Test func driversOldPositionsAndOddMessagesAlertNobody() throws {
+        let webhook = try StandIn { _ in .empty }
+        let password = try addTracker("--webhook \(webhook.address) --deals").password
+        let server = try startServer(with: [.at(0)])
+        let driving: JSONValue = ["vel": 50, "motionactivities": ["automotive"]]
+        let old: JSONValue = ["tst": Date.noon.timeIntervalSince1970 - 900]
+        // A ping has the present time on an old position.
+        let ping: JSONValue = ["t": "p"]
+        let notAPosition: JSONValue = ["_type": "waypoint"]
+        let offTheEarth: JSONValue = ["lat": 1e308]
+        let malformedTime: JSONValue = ["tst": "soon"]
+
+        for overrides in [driving, old, ping, notAPosition, offTheEarth, malformedTime] {
+            let answer = try postPosition(east: 0, overrides: overrides, to: server, password: password)
+            #expect(answer.text == "[]", "\(overrides.line)")
+        }
+        // Nor does the story alert later, when the reader is on foot elsewhere.
+        for east in [940.0, 1000] { try postPosition(east: east, to: server, password: password) }
+        try waitForDeliveries(on: server)
+
+        #expect(webhook.requests.isEmpty)
+    }
+
+    @Test func positionsFromAWrongClockAreListedAsIgnored() throws {
+        let webhook = try StandIn { _ in .empty }
+        let password = try addTracker("--webhook \(webhook.address)").password
+        let server = try startServer()
+
+        // This is posted 60 s after noon.
+        let fromTheFuture: JSONValue = ["tst": Date.noon.timeIntervalSince1970 + 180]
+        try postPosition(east: 0, overrides: fromTheFuture, to: server, password: password)
+        #expect(try trackerList().contains("ignored: the last was 120 s ahead"))
+
+        try postPosition(east: 0, to: server, password: password)
+        #expect(try !trackerList().contains("ignored"))
+    }
+
+    // MARK: Webhooks
+
+    @Test func aWebhooksRequestIsSigned() throws {
+        let webhook = try StandIn { _ in .empty }
+        let credentials = try addTracker("--webhook \(webhook.address)")
+        let server = try startServer(with: [.at(0)])
+
+        try postPosition(east: 0, to: server, password: credentials.password)
+        try waitForDeliveries(on: server)
+
+        let request = try #require(webhook.requests.first)
+        let body = String(decoding: request.body, as: UTF8.self)
+        #expect(body.contains("Story a"))
+
+        let id = try #require(request.header("webhook-id"))
+        let timestamp = try #require(request.header("webhook-timestamp"))
+        let secret = try #require(credentials.signingSecret)
+        let signature = try signatureByOpenSSL(of: "\(id).\(timestamp).\(body)", secret: secret)
+        #expect(request.header("webhook-signature") == "v1,\(signature)")
+    }
+
+    /// The HMAC-SHA256 of some text in Base64, from a program that shares no code with the server's signer.
+    private func signatureByOpenSSL(of text: String, secret: String) throws -> String {
+        let base64Key = String(secret.dropFirst("whsec_".count))
+        let key = try #require(Data(base64Encoded: base64Key))
+        let hexKey = key.map { String(format: "%02x", $0) }.joined()
+
+        let command = "openssl dgst -sha256 -mac HMAC -macopt hexkey:\(hexKey) -binary | base64"
+        return try folder.run(URL(fileURLWithPath: "/bin/sh"), ["-c", command], input: text).output.trimmed
     }
 
     @Test func aWebhookThatHangsHoldsUpNoOther() throws {
-        let release = DispatchSemaphore(value: 0)
-        let hook = try StandIn { _ in .empty }
-        let hung = try StandIn { _ in
-            release.wait()
-            // A second try may be waiting too.
-            release.signal()
+        let endOfTest = DispatchSemaphore(value: 0)
+        let workingWebhook = try StandIn { _ in .empty }
+        let hangingWebhook = try StandIn { _ in
+            endOfTest.wait()
+            // Pass the signal on, since a retry may be waiting too.
+            endOfTest.signal()
             return .empty
         }
-        defer { release.signal() }
-        let server = try serve([.at(0)])
-        try post(0, to: server, password: add("--webhook \(hung.address)")[0])
-        try server.site.database.write {
-            try $0.execute("UPDATE trackers SET name = 'hung'")
-            try $0.execute("UPDATE deliveries SET tracker = 'hung'")
+        defer { endOfTest.signal() }
+        let server = try startServer(with: [.at(0)])
+
+        let hangingTracker = try addTracker("--webhook \(hangingWebhook.address)")
+        try postPosition(east: 0, to: server, password: hangingTracker.password)
+        // Free the name "reader" for the second tracker.
+        try server.site.database.write { connection in
+            try connection.execute("UPDATE trackers SET name = 'hung'")
+            try connection.execute("UPDATE deliveries SET tracker = 'hung'")
         }
-        try post(0, to: server, password: add("--webhook \(hook.address)")[0])
-        #expect(eventually { hook.requests.count == 1 })
-        #expect(try server.site.database.read { try $0.number("SELECT COUNT(failure) FROM trackers") } == 0)
+        let workingTracker = try addTracker("--webhook \(workingWebhook.address)")
+        try postPosition(east: 0, to: server, password: workingTracker.password)
+
+        #expect(eventually { workingWebhook.requests.count == 1 })
+        let failureCount = try server.site.database.read { try $0.number("SELECT COUNT(failure) FROM trackers") }
+        #expect(failureCount == 0, "the second alert waited until the first had timed out")
     }
 
-    @Test func driversOldPointsAndOddMessagesAlertNobodyAndADealReachesThoseStillThere() throws {
-        let hook = try StandIn { _ in Response(status: 500) }
-        let (password, server) = (try add("--webhook \(hook.address) --deals")[0], try serve([.at(0)]))
-        let messages: [JSONValue] = [
-            ["vel": 50, "motionactivities": ["automotive"]], ["tst": Date.noon.timeIntervalSince1970 - 900], ["t": "p"],
-            ["_type": "waypoint"], ["lat": 1e308], ["tst": "soon"],
-        ]
-        for more in messages { #expect(try post(0, more, to: server, password: password).text == "[]") }
-        for east in [940.0, 1000] { try post(east, to: server, password: password) }
-        #expect(try isDrained(server) && hook.requests.isEmpty)
+    @Test func aNewDealReachesSomeoneAlreadyThereAndIsRetriedUnderTheSameID() throws {
+        let webhook = try StandIn { _ in Response(status: 500) }
+        let password = try addTracker("--webhook \(webhook.address) --deals").password
+        let server = try startServer()
+        for east in [940.0, 1000] { try postPosition(east: east, to: server, password: password) }
 
-        try server.client(.publish)(
-            "POST /v1/stories", Story.deal { $0.places = Story.at(1000).places }.json + ["status": "published"])
+        let deal = Story.deal { $0.places = Story.at(1000).places }
+        let editor = try server.client(.publish)
+        try editor("POST /v1/stories", deal.json + ["status": "published"])
+        // The server holds a new deal for 10 s.
         server.pass(seconds: 10)
-        #expect(try eventually { try folder.hereabouts("trackers list").output.contains("status 500") })
-        hook.answer { _ in .empty }
+        #expect(try eventually { try trackerList().contains("status 500") })
+
+        webhook.answer { _ in .empty }
+        // The first retry comes after 15 s.
         server.pass(seconds: 15)
-        #expect(
-            try isDrained(server) && hook.requests.count == 2
-                && Set(hook.requests.map { $0.header("webhook-id") }).count == 1)
+        try waitForDeliveries(on: server)
+
+        let ids = webhook.requests.map { $0.header("webhook-id") }
+        #expect(ids.count == 2)
+        #expect(Set(ids).count == 1)
     }
 
-    @Test(
-        .enabled(
-            if: FileManager.default.isExecutableFile(atPath: ntfy), "ntfy is not installed. Run scripts/setup ntfy"))
+    // MARK: ntfy
+
+    @Test(.enabled(if: hasNtfy, "ntfy is not installed. Run scripts/setup ntfy"))
     func aRealNtfyServerGetsTheAlert() throws {
-        let port = try StandIn { _ in .empty }.address.split(separator: ":")[2]
-        let process = Process()
-        (process.executableURL, process.arguments) = (
-            URL(fileURLWithPath: Self.ntfy), ["serve", "--listen-http", "127.0.0.1:\(port)", "--log-level", "error"]
-        )
-        try process.run()
-        // It would inherit this thread's blocked signals, and so not hear a gentler one.
-        defer { kill(process.processIdentifier, SIGKILL) }
+        // The stand-in stops at once, which leaves free the port that the system chose for it.
+        let address = try StandIn { _ in .empty }.address
+        let ntfy = try startNtfy(at: address)
+        // A gentler signal would not be heard, since ntfy inherits this thread's blocked signals.
+        defer { kill(ntfy.processIdentifier, SIGKILL) }
+
         var fetcher = Fetcher()
         fetcher.allowsPrivateAddresses = true
-        let url = try #require(URL(string: "http://127.0.0.1:\(port)/topic/json?poll=1"))
-        try #require(eventually { (try? fetcher.fetch(url)) != nil })
-        let password = try add("--ntfy http://127.0.0.1:\(port)/topic")[0]
-        let server = try serve([
-            .at(0) {
-                ($0.title, $0.blurb, $0.link) = ("Café \"A\"\nX-Tags: b", "Open", URL(string: "https://example.org/a"))
-            }
-        ])
-        try post(0, to: server, password: password)
-        #expect(
-            try isDrained(server)
-                && JSONValue(fetcher.fetch(url).body).read("title message click tags")
-                    == "Café \"A\"\nX-Tags: b Open https://example.org/a"
-        )
+        let messagesURL = try #require(URL(string: "\(address)/topic/json?poll=1"))
+        try #require(eventually { (try? fetcher.fetch(messagesURL)) != nil })
+
+        // If this title were sent in a header, its second line would become a header that sets tags.
+        let title = "Café \"A\"\nX-Tags: b"
+        let story = Story.at(0) { story in
+            story.title = title
+            story.blurb = "Open"
+            story.link = URL(string: "https://example.org/a")
+        }
+        let password = try addTracker("--ntfy \(address)/topic").password
+        let server = try startServer(with: [story])
+        try postPosition(east: 0, to: server, password: password)
+        try waitForDeliveries(on: server)
+
+        let message = try JSONValue(fetcher.fetch(messagesURL).body)
+        #expect(message.read("title") == title)
+        #expect(message.read("message") == "Open")
+        #expect(message.read("click") == "https://example.org/a")
+        #expect(message.all("tags") == [])
     }
 
-    @Test func positionsFromAWrongClockAreSaidToBeIgnored() throws {
-        let hook = try StandIn { _ in .empty }
-        let password = try add("--webhook \(hook.address)")[0]
-        let server = try serve()
-        try post(0, ["tst": Date.noon.timeIntervalSince1970 + 180], to: server, password: password)
-        #expect(try folder.hereabouts("trackers list").output.contains("ignored: the last was 120 s ahead"))
-        try post(0, to: server, password: password)
-        #expect(try !folder.hereabouts("trackers list").output.contains("ignored"))
+    private func startNtfy(at address: String) throws -> Process {
+        let hostAndPort = String(address.trimmingPrefix("http://"))
+        let process = Process()
+        process.executableURL = URL(fileURLWithPath: Self.ntfyProgram)
+        process.arguments = ["serve", "--listen-http", hostAndPort, "--log-level", "error"]
+        try process.run()
+        return process
     }
 
-    @Test func ntfysRefusalIsKeptAndNotRepeated() throws {
+    @Test func aRefusalByNtfyIsListedAndNotRetried() throws {
         let ntfy = try StandIn { _ in Response(status: 403, body: Array(#"{"error":"forbidden topic"}"#.utf8)) }
-        let password = try add("--ntfy \(ntfy.address)/topic")[0]
-        let server = try serve([.at(0)])
-        try post(0, to: server, password: password)
-        #expect(try isDrained(server))
-        #expect(try folder.hereabouts("trackers list").output.contains("403: forbidden topic"))
+        let password = try addTracker("--ntfy \(ntfy.address)/topic").password
+        let server = try startServer(with: [.at(0)])
+
+        try postPosition(east: 0, to: server, password: password)
+        try waitForDeliveries(on: server)
+
+        #expect(try trackerList().contains("403: forbidden topic"))
     }
 
+    /// The server sends ntfy four messages at a time, until one is rate-limited. Then it sends one every 5 s.
     @Test func afterA429MessagesGoToNtfyOneAtATime() throws {
-        let isLimited = Atomic(true)
-        let ntfy = try StandIn { _ in Response(status: isLimited.load(ordering: .relaxed) ? 429 : 200) }
-        _ = try add("--ntfy \(ntfy.address)/topic")
-        let server = try serve([.at(0)])
-        let count = { (filter: String) in
-            try server.site.database.read { try $0.number("SELECT COUNT(*) FROM deliveries WHERE \(filter)") }
+        let isRateLimited = Atomic(true)
+        let ntfy = try StandIn { _ in Response(status: isRateLimited.load(ordering: .relaxed) ? 429 : 200) }
+        try addTracker("--ntfy \(ntfy.address)/topic")
+        let server = try startServer(with: [.at(0)])
+        let noon = Date.noon.timeIntervalSince1970
+
+        try queueAlerts(count: 20, dueAt: noon, on: server)
+        let areAllPutOff = try eventually {
+            try queuedCount(on: server, where: "attempts = 0 AND due = \(noon + 5)") == 20
         }
-        let start = Date.noon.timeIntervalSince1970
-        try server.site.database.write { connection in
-            for id in 1...20 {
-                try connection.execute(
-                    #"INSERT INTO deliveries VALUES (?, 'reader', '{"id":"a"}', ?, ?, 0)"#, "\(id)", start, start + 600)
-            }
-        }
-        try #require(try eventually { try count("attempts = 0 AND due = \(start + 5)") == 20 })
+        try #require(areAllPutOff)
         #expect(ntfy.requests.count <= 4)
 
-        isLimited.store(false, ordering: .relaxed)
+        isRateLimited.store(false, ordering: .relaxed)
         server.pass(seconds: 5)
-        #expect(try eventually { try count("due = \(start + 10)") == 19 })
+        #expect(try eventually { try queuedCount(on: server, where: "due = \(noon + 10)") == 19 })
+    }
+
+    /// Puts alerts straight into the queue of deliveries. `due` is in seconds since 1970.
+    private func queueAlerts(count: Int, dueAt due: TimeInterval, on server: TestServer) throws {
+        let insert = """
+            INSERT INTO deliveries (id, tracker, story, due, expires, attempts)
+            VALUES (?, 'reader', '{"id":"a"}', ?, ?, 0)
+            """
+        try server.site.database.write { connection in
+            for id in 1...count { try connection.execute(insert, "\(id)", due, due + 600) }
+        }
     }
 }

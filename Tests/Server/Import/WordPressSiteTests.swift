@@ -5,137 +5,187 @@ import HereaboutsText
 import Synchronization
 import Testing
 
-/// A WordPress site that does not answer as it should.
+/// Importing through the API of a WordPress site that does not always answer as it should.
 @Suite struct WordPressSiteTests {
     private let server: TestServer
-    private let desk: Client
+    private let admin: Client
 
     init() throws {
         server = try TestServer()
-        desk = try server.person(.admin)
-        try desk.configure(["allow_private_fetches": true])
+        admin = try server.person(.admin)
+        try admin.configure(["allow_private_fetches": true])
     }
 
-    private static func page(of count: Int, for request: Request, hasHeaders: Bool = true) -> Response {
-        let size = request["per_page"].flatMap { Int($0) } ?? 10
-        let skipped = size * ((request["page"].flatMap { Int($0) } ?? 1) - 1)
-        guard skipped < count else { return noSuchPage }
-        let isFiltered = request["modified_after"] != nil
-        let posts = (1...count).dropFirst(skipped).prefix(isFiltered ? 0 : size).map { id -> JSONValue in
-            let meta: JSONValue = ["geo_latitude": "39.95", "geo_longitude": "-75.16"]
-            return [
-                "id": id, "link": "https://example.org/\(id)", "title": ["rendered": "Post \(id)"] as JSONValue,
-                "meta": meta,
-            ]
-        }
+    // MARK: The stand-in for WordPress
+
+    /// Answers as WordPress does, with one page of posts that are numbered from 1 and are never edited.
+    ///
+    /// - Parameter statesTotals: Whether the answer has the headers that give the number of posts and of pages.
+    private static func page(ofPosts postCount: Int, for request: Request, statesTotals: Bool = true) -> Response {
+        let pageSize = request["per_page"].flatMap { Int($0) } ?? 10
+        let pageNumber = request["page"].flatMap { Int($0) } ?? 1
+        let skippedCount = pageSize * (pageNumber - 1)
+        guard skippedCount < postCount else { return failure(400, ["code": "rest_post_invalid_page_number"]) }
+
+        let asksOnlyForEditedPosts = request["modified_after"] != nil
+        let matchingIDs = asksOnlyForEditedPosts ? [] : Array(1...postCount)
+        let posts = matchingIDs.dropFirst(skippedCount).prefix(pageSize).map(postAtHome)
         let response = Response(json: posts.json)
-        let total = isFiltered ? 0 : count
-        return hasHeaders
-            ? response.with("X-WP-Total", "\(total)").with("X-WP-TotalPages", "\((total + size - 1) / size)") : response
+        guard statesTotals else { return response }
+
+        let pageCount = (matchingIDs.count + pageSize - 1) / pageSize
+        return response.with("X-WP-Total", "\(matchingIDs.count)").with("X-WP-TotalPages", "\(pageCount)")
     }
 
-    private static var noSuchPage: Response { refusal(400, ["code": "rest_post_invalid_page_number"]) }
+    private static func postAtHome(id: Int) -> JSONValue {
+        let title: JSONValue = ["rendered": "Post \(id)"]
+        let meta: JSONValue = ["geo_latitude": "39.95", "geo_longitude": "-75.16"]
+        return ["id": id, "link": "https://example.org/\(id)", "title": title, "meta": meta]
+    }
 
-    private static func refusal(_ status: Int, _ body: JSONValue = [:]) -> Response {
+    /// An error that allows a retry at once, so that no test waits.
+    private static func failure(_ status: Int, _ body: JSONValue = [:]) -> Response {
         var response = Response(json: body).with("Retry-After", "0")
         response.status = status
         return response
     }
 
-    private func bring(_ site: StandIn, _ options: JSONValue = [:]) throws -> JSONValue {
-        try desk.bring(address: site.address, isWordPress: true, options + ["publish": true])
+    /// Imports and publishes the site's posts, and returns the report.
+    @discardableResult
+    private func importPosts(from site: StandIn, _ options: JSONValue = [:]) throws -> JSONValue {
+        try admin.runImport(address: site.address, isWordPress: true, options + ["publish": true])
     }
 
-    @Test func aShortListWithdrawsTheArchiveOnlyOnceAnEditorSaysSo() throws {
-        let count = Mutex(30)
-        let site = try StandIn { request in Self.page(of: count.withLock { $0 }, for: request) }
-        _ = try bring(site)
-        count.withLock { $0 = 3 }
-        #expect(try bring(site).read("withdrawn missing") == "0 27")
-        #expect(try bring(site, ["withdraw_missing": true]).read("withdrawn") == "27")
-    }
+    // MARK: Reading every page
 
-    @Test(arguments: [429, 502]) func aPageThatFailsOnceIsAskedForAgain(status: Int) throws {
+    @Test(arguments: [429, 502])
+    func aPageThatFailsOnceIsAskedForAgain(status: Int) throws {
         let requestCount = Atomic(0)
         let site = try StandIn { request in
-            requestCount.add(1, ordering: .relaxed).newValue == 2
-                ? Self.refusal(status) : Self.page(of: 101, for: request)
+            let isSecondRequest = requestCount.add(1, ordering: .relaxed).newValue == 2
+            return isSecondRequest ? Self.failure(status) : Self.page(ofPosts: 101, for: request)
         }
-        #expect(try bring(site).read("created") == "101")
+
+        #expect(try importPosts(from: site).read("created") == "101")
     }
 
-    @Test(arguments: [100, 101]) func withNoHeadersPagesAreReadWhileTheyAreFull(count: Int) throws {
-        let site = try StandIn { Self.page(of: count, for: $0, hasHeaders: false) }
-        #expect(try bring(site).read("created") == "\(count)")
+    /// The server asks for 100 posts a page.
+    @Test(arguments: [100, 101])
+    func withNoTotalsPagesAreReadWhileTheyAreFull(postCount: Int) throws {
+        let site = try StandIn { Self.page(ofPosts: postCount, for: $0, statesTotals: false) }
+
+        #expect(try importPosts(from: site).read("created") == "\(postCount)")
     }
 
-    @Test func aPostThatGoesDuringAPassCostsNoOtherItsPlace() throws {
-        let isShifting = Atomic(false)
-        let site = try StandIn { request in
-            guard isShifting.load(ordering: .relaxed), request["page"] == "2" else {
-                return Self.page(of: 102, for: request)
-            }
+    @Test func aSiteThatIgnoresThePageNumberIsReported() throws {
+        let posts = (1...100).map { (id: Int) -> JSONValue in ["id": id, "title": ["rendered": "A"] as JSONValue] }
+        let site = try StandIn { _ in Response(json: posts.json) }
+
+        #expect(try importPosts(from: site).line.contains("the same posts for every page"))
+    }
+
+    @Test func aListThatIsShorterThanItsTotalIsReported() throws {
+        let site = try StandIn { Self.page(ofPosts: 3, for: $0, statesTotals: false).with("X-WP-Total", "5") }
+
+        #expect(try importPosts(from: site).line.contains("it has 5 posts, and gave 3"))
+    }
+
+    // MARK: Withdrawing posts that have gone
+
+    @Test func ifMostPostsAreMissingTheyAreWithdrawnOnlyOnceAnEditorSaysSo() throws {
+        let site = try StandIn { Self.page(ofPosts: 30, for: $0) }
+        try importPosts(from: site)
+        site.answer { Self.page(ofPosts: 3, for: $0) }
+
+        let unconfirmed = try importPosts(from: site)
+        #expect(unconfirmed.read("withdrawn") == "0")
+        #expect(unconfirmed.read("missing") == "27")
+
+        let confirmed = try importPosts(from: site, ["withdraw_missing": true])
+        #expect(confirmed.read("withdrawn") == "27")
+    }
+
+    @Test func aPostThatIsDeletedBetweenTwoPagesGetsNoOtherWithdrawn() throws {
+        let site = try StandIn { Self.page(ofPosts: 102, for: $0) }
+        try importPosts(from: site)
+        site.answer { request in
+            guard request["page"] == "2" else { return Self.page(ofPosts: 102, for: request) }
             // Post 101 has moved up to the first page, which has been read already.
-            let last: JSONValue = ["id": 102, "title": ["rendered": "Post 102"] as JSONValue]
-            return Response(json: [last].json).with("X-WP-Total", "101").with("X-WP-TotalPages", "2")
+            let lastPost: JSONValue = ["id": 102, "title": ["rendered": "Post 102"] as JSONValue]
+            return Response(json: [lastPost].json).with("X-WP-Total", "101").with("X-WP-TotalPages", "2")
         }
-        _ = try bring(site)
-        isShifting.store(true, ordering: .relaxed)
-        let report = try bring(site)
+
+        let report = try importPosts(from: site)
+
         #expect(report.read("withdrawn") == "0")
         #expect(report.line.contains("changed while they were read"))
     }
 
-    @Test func aSiteThatIgnoresThePageIsSaidTo() throws {
-        let posts = (1...100).map { (id: Int) -> JSONValue in ["id": id, "title": ["rendered": "A"] as JSONValue] }
-        #expect(try bring(StandIn { _ in Response(json: posts.json) }).line.contains("the same posts for every page"))
-    }
+    @Test func anImportSinceADateAsksOnlyForLaterPostsAndWithdrawsNoOlderOne() throws {
+        let site = try StandIn { request in
+            let postCount = request["after"] == nil ? 5 : 1
+            return Self.page(ofPosts: postCount, for: request)
+        }
+        try importPosts(from: site)
 
-    @Test func aListThatIsShorterThanItsTotalIsSaidToBe() throws {
-        let site = try StandIn { Self.page(of: 3, for: $0, hasHeaders: false).with("X-WP-Total", "5") }
-        #expect(try bring(site).line.contains("it has 5 posts, and gave 3"))
-    }
+        let report = try importPosts(from: site, ["since": "2026-01-01T00:00:00Z"])
 
-    @Test func aPostWhoseCategoriesAreKeptBackStaysADraft() throws {
-        let post = #"{"id":1,"title":{"rendered":"A"},"meta":{"lat":39.95,"lng":-75.16},"#
-        let terms = #""_embedded":{"wp:term":[{"code":"rest_forbidden"}]}}"#
-        #expect(try bring(StandIn { _ in Response(text: "\u{FEFF}[\(post)\(terms)]") }).read("created") == "1")
-        #expect(try server.liveTitles == [])
-    }
-
-    @Test func theDateOfSinceIsSentAndNothingOlderIsWithdrawn() throws {
-        let site = try StandIn { Self.page(of: $0["after"] == nil ? 5 : 1, for: $0) }
-        _ = try bring(site)
-        #expect(try bring(site, ["since": "2026-01-01T00:00:00Z"]).read("withdrawn") == "0")
+        #expect(report.read("withdrawn") == "0")
+        // The date is sent a day early, since WordPress may compare it with its own local time.
         #expect(site.requests.last?["after"] == "2025-12-31T00:00:00Z")
     }
 
-    @Test func aFollowedSiteIsReadWholeOnlyDailyOrWhenAPostHasGone() throws {
-        let count = Mutex(5)
-        let site = try StandIn { request in Self.page(of: count.withLock { $0 }, for: request) }
-        try desk.editor("POST /follows", ["import": bring(site)["id"], "minutes": 15])
-        func wholeReads(after minutes: Double) throws -> Int {
-            let earlier = site.requests.count
-            server.pass(seconds: 60 * minutes)
-            let now = server.shared.now.withLock { $0 }
-            try #require(
-                try eventually { try desk.editor("GET /follows").json.read("follows.outcome.time") == now.iso8601 })
-            return site.requests.dropFirst(earlier).count { $0["per_page"] == "100" && $0["modified_after"] == nil }
-        }
+    // MARK: Following
 
-        #expect(try wholeReads(after: 16) == 1)
-        #expect(try wholeReads(after: 16) == 0)
-        count.withLock { $0 = 4 }
-        #expect(try wholeReads(after: 16) == 1)
+    /// Lets time pass and waits for the fetch that is then due. Returns how often it asked for the list of all posts.
+    private func countFullReads(of site: StandIn, afterMinutes minutes: Double) throws -> Int {
+        let earlierRequestCount = site.requests.count
+        server.pass(seconds: 60 * minutes)
+        let now = server.shared.now.withLock { $0 }
+        let hasFetched = try eventually {
+            try admin.editor("GET /follows").json.read("follows.outcome.time") == now.iso8601
+        }
+        try #require(hasFetched)
+
+        let newRequests = site.requests.dropFirst(earlierRequestCount)
+        return newRequests.count { $0["per_page"] == "100" && $0["modified_after"] == nil }
+    }
+
+    @Test func aFollowedSiteIsReadInFullOnlyDailyOrWhenAPostHasGone() throws {
+        let site = try StandIn { Self.page(ofPosts: 5, for: $0) }
+        let report = try importPosts(from: site)
+        try admin.editor("POST /follows", ["import": report["id"], "minutes": 15])
+
+        #expect(try countFullReads(of: site, afterMinutes: 16) == 1, "the first fetch")
+        #expect(try countFullReads(of: site, afterMinutes: 16) == 0, "nothing has changed")
+
+        site.answer { Self.page(ofPosts: 4, for: $0) }
+        #expect(try countFullReads(of: site, afterMinutes: 16) == 1, "a post has gone")
         #expect(try server.liveTitles.count == 4)
-        #expect(try wholeReads(after: 25 * 60) == 1)
+
+        #expect(try countFullReads(of: site, afterMinutes: 25 * 60) == 1, "a day has passed")
         #expect(site.requests.last?.header("user-agent") == "Hereabouts/\(Release.version)")
     }
 
-    @Test func theSitesOwnCauseIsGiven() throws {
-        let locked = try StandIn { _ in Self.refusal(401, ["message": "Members only."]) }
-        #expect(try bring(locked).read("failure").contains("Members only."))
-        let noisy = try StandIn { _ in Response(text: #"<b>Notice</b>: Undefined index[{"id":1}]"#) }
-        #expect(try bring(noisy).read("failure").contains("Notice: Undefined index"))
+    // MARK: Errors in the site's answers
+
+    @Test func aPostWhoseCategoriesCannotBeReadStaysADraft() throws {
+        let byteOrderMark = "\u{FEFF}"
+        let posts = """
+            [{"id":1,"title":{"rendered":"A"},"meta":{"lat":39.95,"lng":-75.16},\
+            "_embedded":{"wp:term":[{"code":"rest_forbidden"}]}}]
+            """
+        let site = try StandIn { _ in Response(text: byteOrderMark + posts) }
+
+        #expect(try importPosts(from: site).read("created") == "1")
+        #expect(try server.liveTitles == [])
+    }
+
+    @Test func aFailureQuotesTheSitesOwnMessage() throws {
+        let siteWithSignIn = try StandIn { _ in Self.failure(401, ["message": "Members only."]) }
+        #expect(try importPosts(from: siteWithSignIn).read("failure").contains("Members only."))
+
+        let siteWithPHPNotice = try StandIn { _ in Response(text: #"<b>Notice</b>: Undefined index[{"id":1}]"#) }
+        #expect(try importPosts(from: siteWithPHPNotice).read("failure").contains("Notice: Undefined index"))
     }
 }

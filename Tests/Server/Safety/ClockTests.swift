@@ -1,41 +1,51 @@
 import Foundation
 import Testing
 
+/// A server's clock that jumps ahead by mistake must do no lasting harm.
 @Suite struct ClockTests {
+    /// Long enough to pass the start of the embargoed story and the end of the deal, both an hour after noon.
+    private let jumpSeconds: TimeInterval = 6 * 3600
+    private let secondsPerDay: TimeInterval = 86_400
     private let market: Market
-    private var server: TestServer { market.server }
 
     init() throws {
         market = try Market()
     }
 
+    private var server: TestServer { market.server }
+    private var log: String { server.shared.log.withLock { $0 } }
+
     @Test func anEmbargoHoldsAgainOnceTheClockIsBack() throws {
         try market.post(.at(0, id: "embargoed") { $0.schedule.start = .noon + 3600 })
-        try market.pass(6 * 3600)
+        try market.pass(jumpSeconds)
         #expect(try server.shows("embargoed"))
-        try market.pass(-6 * 3600)
+
+        try market.pass(-jumpSeconds)
+
         #expect(try !server.shows("embargoed"))
-        #expect(server.shared.log.withLock { $0 }.contains("clock_jumped"))
+        #expect(log.contains("clock_jumped"))
     }
 
     @Test func aDealThatTheClockEndedIsLiveAgainOnceItIsBack() throws {
         try market.post(.deal("soup"))
-        try market.pass(6 * 3600)
+        try market.pass(jumpSeconds)
         #expect(try !server.shows("soup"))
-        try market.pass(-6 * 3600)
+
+        try market.pass(-jumpSeconds)
+
         #expect(try server.shows("soup"))
     }
 
-    @Test func retentionWaitsAfterALeapAndSaysSo() throws {
-        let installCount = { try self.server.site.database.read { try $0.number("SELECT COUNT(*) FROM installs") } }
+    /// An install is normally deleted 90 days after it last registered.
+    @Test func afterAJumpOldInstallsAreKeptForAWeekAndTheLogSaysSo() throws {
         try market.register(1)
         try market.pass()
 
-        try market.pass(100 * 86_400)
-        #expect(try installCount() == 1)
-        #expect(server.shared.log.withLock { $0 }.contains("retention_paused"))
+        try market.pass(100 * secondsPerDay)
+        #expect(try market.installCount() == 1)
+        #expect(log.contains("retention_paused"))
 
-        for _ in 1...8 { try market.pass(86_400) }
-        #expect(try installCount() == 0)
+        for _ in 1...8 { try market.pass(secondsPerDay) }
+        #expect(try market.installCount() == 0)
     }
 }

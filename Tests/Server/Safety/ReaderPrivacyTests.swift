@@ -6,103 +6,142 @@ import HereaboutsTesting
 import HereaboutsText
 import Testing
 
-/// What a phone's requests tell the server.
+/// What a phone's requests tell the server about where its reader is.
+///
+/// A phone downloads a small catalogue whole. A test adds `Story.ballast` to make it download map tiles instead.
 @MainActor @Suite struct ReaderPrivacyTests {
     private static let paris = Coordinate(latitude: 48.857, longitude: 2.352)
     private static let tokyo = Coordinate(latitude: 35.68, longitude: 139.76)
-    private let town = Story.scattered(60, within: 15_000)
+    private let storiesInTown = Story.scattered(60, within: 15_000)
 
-    /// Those of a reader who walks east from a point, rests until everything is due, and opens the app.
+    private func defaultConfiguration(for server: TestServer) throws -> Hereabouts.Configuration {
+        Hereabouts.Configuration(places: .server(try #require(URL(string: server.address))))
+    }
+
+    // MARK: Downloads
+
+    /// The requests of a reader who walks east from a point, rests until every download is stale, and opens the app.
     private func requests(from start: Coordinate, to server: TestServer) throws -> [Download] {
         let outing = Outing(from: start, at: .noon).walk(to: start.moved(north: 0, east: 4000)).wait(6 * 3600)
         let phone = TestPhone(on: outing)
-        phone.install(Hereabouts.Configuration(places: .server(try #require(URL(string: server.address))))).start()
+        phone.install(try defaultConfiguration(for: server)).start()
+
         phone.run(for: .seconds(5 * 3600))
         phone.openApp()
         phone.run()
         return phone.phone.downloads.map(\.download)
     }
 
+    private func paths(of requests: [Download]) -> Set<String> {
+        Set(requests.map(\.url.path))
+    }
+
     @Test func readersInTownAndFarOutsideItAllMakeTheSameRequests() throws {
-        let server = try TestServer(town)
-        let first = try requests(from: .at(-12_000, -9000), to: server)
-        #expect(
-            Set(first.map(\.url.path)) == ["/v1/config.json", "/v1/catalog/deals.json", "/v1/catalog/stories.json"])
+        let server = try TestServer(storiesInTown)
+
+        let fromTown = try requests(from: .at(-12_000, -9000), to: server)
+        #expect(paths(of: fromTown) == ["/v1/config.json", "/v1/catalog/deals.json", "/v1/catalog/stories.json"])
+
         for start in [.at(8000, 11_000), Self.paris, Self.tokyo] {
-            #expect(try requests(from: start, to: server) == first)
+            #expect(try requests(from: start, to: server) == fromTown)
         }
     }
 
     @Test func farOutsideALargeCatalogueNoTileIsAskedFor() throws {
-        let server = try TestServer(town + Story.ballast)
+        let server = try TestServer(storiesInTown + Story.ballast)
+
         let fromParis = try requests(from: Self.paris, to: server)
-        #expect(Set(fromParis.map(\.url.path)) == ["/v1/config.json"])
+
+        #expect(paths(of: fromParis) == ["/v1/config.json"])
         #expect(try requests(from: Self.tokyo, to: server) == fromParis)
     }
 
     @Test func insideALargeCatalogueOnlyCoveredTilesAreAskedFor() throws {
         let server = try TestServer([.at(0)] + Story.ballast)
-        #expect(
-            try Set(requests(from: .home, to: server).map(\.url.path)) == ["/v1/config.json", Coordinate.home.tilePath])
+
+        let fromHome = try requests(from: .home, to: server)
+
+        #expect(paths(of: fromHome) == ["/v1/config.json", Coordinate.home.tilePath])
     }
 
+    /// The first release's config mentions neither a whole catalogue nor which tiles have stories.
     @Test func aServerOfTheFirstReleaseIsStillAskedForTiles() throws {
         let server = try TestServer([.at(400)])
-        let config = try Data(contentsOf: URL(fileURLWithPath: Checkout.path("Tests/Fixtures/released/config-1.json")))
+        let oldConfigFile = URL(fileURLWithPath: Checkout.path("Tests/Fixtures/released/config-1.json"))
+        let oldConfig = Download.Reply(status: 200, body: try Data(contentsOf: oldConfigFile))
         let phone = TestPhone(on: Outing.fromHome.go(.walk, east: 600))
         phone.phone.network = { download in
-            download.url.path == "/v1/config.json"
-                ? Download.Reply(status: 200, body: config) : Downloader.shared.reply(to: download)
+            download.url.path == "/v1/config.json" ? oldConfig : Downloader.shared.reply(to: download)
         }
-        phone.install(Hereabouts.Configuration(places: .server(try #require(URL(string: server.address))))).start()
+
+        phone.install(try defaultConfiguration(for: server)).start()
         phone.run()
+
         #expect(phone.notifications.map(\.id) == ["a"])
         #expect(phone.phone.downloads.contains { $0.download.url.path == Coordinate.home.tilePath })
     }
 
-    @Test(arguments: [true, false]) func anEraseWhileOfflineAsksUntilTheInstallIsDeleted(startsAgain: Bool) async throws
-    {
-        let market = try Market()
-        let installCount = { try market.server.site.database.read { try $0.number("SELECT COUNT(*) FROM installs") } }
-        let phone = TestPhone(on: Outing.fromHome.wait(7200))
-        var configuration = Hereabouts.Configuration(places: .server(try #require(URL(string: market.server.address))))
+    // MARK: Registration for deals
+
+    private func configurationWithDeals(for market: Market) throws -> Hereabouts.Configuration {
+        var configuration = try defaultConfiguration(for: market.server)
         configuration.deals = DealOptions(environment: .production)
+        return configuration
+    }
+
+    @discardableResult
+    private func startWantingDeals(on phone: TestPhone, with configuration: Hereabouts.Configuration) -> Hereabouts {
         let hereabouts = phone.install(configuration)
         hereabouts.preferences.deals.wantsDeals = true
         hereabouts.start()
-        phone.run(for: .seconds(60))
-        try #require(try installCount() == 1)
+        return hereabouts
+    }
 
+    private func deleteRequestCount(of phone: TestPhone) -> Int {
+        phone.phone.downloads.count { $0.download.method == "DELETE" }
+    }
+
+    @Test(arguments: [true, false])
+    func anEraseWhileOfflineIsRetriedUntilTheInstallIsDeleted(callsStartAgain: Bool) async throws {
+        let market = try Market()
+        let configuration = try configurationWithDeals(for: market)
+        let phone = TestPhone(on: Outing.fromHome.wait(7200))
+        let hereabouts = startWantingDeals(on: phone, with: configuration)
+        phone.run(for: .seconds(60))
+        try #require(try market.installCount() == 1)
+
+        // The reader erases everything while the phone is offline.
         phone.phone.network = { _ in nil }
         try hereabouts.erase()
         phone.run(for: .seconds(600))
-        #expect(try installCount() == 1)
+        #expect(try market.installCount() == 1)
 
+        // The next launch is online.
         phone.phone.network = { Downloader.shared.reply(to: $0) }
         let relaunched = phone.install(configuration)
-        if startsAgain { relaunched.start() }
+        if callsStartAgain { relaunched.start() }
         phone.run(for: .seconds(60))
-        #expect(try installCount() == 0)
+        #expect(try market.installCount() == 0)
 
-        let requestCount = phone.phone.downloads.count { $0.download.method == "DELETE" }
+        // The launch after that has nothing left to delete.
+        let deleteRequestsSoFar = deleteRequestCount(of: phone)
         phone.install(configuration).start()
         phone.run()
-        #expect(phone.phone.downloads.count { $0.download.method == "DELETE" } == requestCount)
+        #expect(deleteRequestCount(of: phone) == deleteRequestsSoFar)
     }
 
-    @Test(arguments: [true, false]) func aPhoneThatTakesDealsReportsItsTileOnlyNearTheCoverage(isInTown: Bool) throws {
+    @Test(arguments: [true, false])
+    func aPhoneThatTakesDealsReportsItsTileOnlyNearTheSitesStories(isInTown: Bool) throws {
         let market = try Market()
-        try market.server.client(.publish)("POST /v1/stories", Story.at(20_000).json + ["status": "published"])
+        try market.post(.at(20_000))
         let phone = TestPhone(on: Outing(from: isInTown ? .home : Self.paris, at: .noon).wait(600))
-        var configuration = Hereabouts.Configuration(places: .server(try #require(URL(string: market.server.address))))
-        configuration.deals = DealOptions(environment: .production)
-        let hereabouts = phone.install(configuration)
-        hereabouts.preferences.deals.wantsDeals = true
-        hereabouts.start()
+
+        startWantingDeals(on: phone, with: try configurationWithDeals(for: market))
         phone.run()
 
         let registrations = try phone.phone.downloads.compactMap(\.download.body).map { try JSONValue($0) }
         try #require(!registrations.isEmpty)
-        #expect(registrations.contains { $0["tile"] != nil } == isInTown)
+        let reportedATile = registrations.contains { $0["tile"] != nil }
+        #expect(reportedATile == isInTown)
     }
 }

@@ -5,134 +5,196 @@ import HereaboutsText
 import Testing
 
 /// What no import, followed site or bulk edit may publish.
+///
+/// `StoryGate` checks every write of a story. A story is *held* when the gate makes it a draft for a person to look at.
 @Suite struct StoryGateTests {
     private let server: TestServer
-    private let desk: Client
+    private let admin: Client
 
     init() throws {
         server = try TestServer()
-        desk = try server.person(.admin)
+        admin = try server.person(.admin)
     }
 
-    /// Imports and publishes one story, `a`, with one more column.
+    /// Imports and publishes the story "a", titled "Found safe", from a row with one more column. Returns the report.
     @discardableResult
-    private func bring(_ column: String, _ value: String) throws -> JSONValue {
-        try desk.bring(
-            ["a.csv": "id,title,lat,lon,\(column)\na,Found safe,39.95,-75.16,\"\(value)\""], ["publish": true])
+    private func importStory(with column: String, _ value: String) throws -> JSONValue {
+        let sheet = """
+            id,title,lat,lon,\(column)
+            a,Found safe,39.95,-75.16,"\(value)"
+            """
+        return try admin.runImport(["a.csv": sheet], ["publish": true])
     }
+
+    /// Publishes the story "a" with the name Zelda in its blurb, and then takes the name out as an editor would.
+    private func publishNameAndRemoveIt() throws {
+        try importStory(with: "blurb", "Zelda was found")
+        try admin.change("a") { $0.blurb = "A child was found" }
+    }
+
+    // MARK: An editor's changes against the source's
 
     @Test func anEditStaysWhenTheSourceChangesAndTheConflictGoesToReview() throws {
-        try bring("blurb", "Zelda was found")
-        try desk.change("a") { $0.blurb = "A child was found" }
+        try publishNameAndRemoveIt()
 
-        #expect(try bring("blurb", "Zelda was found.").read("conflicts") == "1")
+        #expect(try importStory(with: "blurb", "Zelda was found.").read("conflicts") == "1")
         #expect(try !server.shows("Zelda"))
         #expect(try server.shows("A child was found"))
-        #expect(try desk.review.all("items.conflicts.theirs") == ["Zelda was found."])
+        #expect(try admin.review.all("items.conflicts.theirs") == ["Zelda was found."])
     }
 
-    @Test(arguments: [true, false]) func aPersonSettlesAConflictEitherWay(takesSource: Bool) throws {
-        try bring("blurb", "Open on Monday")
-        try desk.change("a") { $0.blurb = "Open on Tuesday" }
-        try bring("blurb", "Open on Monday and Friday")
-        let item = try #require(desk.review["items"]?.elements?.first)
-        let take: [JSONValue] = takesSource ? [["field": "blurb"]] : []
+    @Test(arguments: [true, false])
+    func aPersonSettlesAConflictEitherWay(takesSource: Bool) throws {
+        try importStory(with: "blurb", "Open on Monday")
+        try admin.change("a") { $0.blurb = "Open on Tuesday" }
+        try importStory(with: "blurb", "Open on Monday and Friday")
+        let item = try #require(admin.review["items"]?.elements?.first)
+        let fieldsFromSource: [JSONValue] = takesSource ? [["field": "blurb"]] : []
 
-        try desk.editor(
+        try admin.editor(
             "POST /review/conflict",
-            ["story": "a", "version": item["version"], "baseline_tag": item["baseline_tag"], "take": take])
+            ["story": "a", "version": item["version"], "baseline_tag": item["baseline_tag"], "take": fieldsFromSource])
 
         #expect(try server.shows(takesSource ? "Monday and Friday" : "Tuesday"))
-        try bring("blurb", "Open on Monday and Friday")
-        #expect(try desk.review.all("items.subject") == [])
+
+        // The same text from the source is not a new conflict.
+        try importStory(with: "blurb", "Open on Monday and Friday")
+        #expect(try admin.review.all("items.subject") == [])
     }
 
     @Test func aRemovedNameDoesNotComeBackInAnotherField() throws {
-        try bring("blurb", "Zelda was found")
-        try desk.change("a") { $0.blurb = "A child was found" }
-        try desk.bring(
-            ["a.csv": "id,title,lat,lon,blurb\na,ZELDA found safe,39.95,-75.16,Zelda was found"], ["publish": true])
+        try publishNameAndRemoveIt()
+
+        let sheet = "id,title,lat,lon,blurb\na,ZELDA found safe,39.95,-75.16,Zelda was found"
+        try admin.runImport(["a.csv": sheet], ["publish": true])
+
         #expect(try !server.shows("ZELDA"))
     }
 
+    @Test func aRemovedNameDoesNotComeBackInALink() throws {
+        try publishNameAndRemoveIt()
+        let sheet = """
+            id,title,lat,lon,blurb,link
+            a,Found safe,39.95,-75.16,Zelda was found,https://example.org/zelda-found
+            """
+
+        try admin.runImport(["a.csv": sheet])
+
+        #expect(try !server.shows("zelda"))
+    }
+
     @Test func aFollowedSiteDoesNotBringBackARemovedName() throws {
-        let paper = try FollowedPaper(blurb: "Zelda was found", followedBy: desk)
-        try desk.change(desk("GET /v1/stories").ids("stories")[0]) { $0.blurb = "A child was found" }
+        let paper = try FollowedPaper(blurb: "Zelda was found", followedBy: admin)
+        defer { withExtendedLifetime(paper) {} }
+        let storyID = try #require(admin("GET /v1/stories").ids("stories").first)
+        try admin.change(storyID) { $0.blurb = "A child was found" }
 
         paper.rewrite("Zelda was found.")
         server.pass(seconds: 16 * 60)
 
-        #expect(try eventually { try desk.review.read("counts.doubt") == "conflict" })
-        withExtendedLifetime(paper) {}
+        #expect(try eventually { try admin.review.read("counts.doubt") == "conflict" })
         #expect(try !server.shows("Zelda"))
     }
 
+    @Test func aRewordedTitleDoesNotBlockACorrectionOfTheBlurb() throws {
+        try admin.runImport(
+            ["a.csv": "id,title,lat,lon,blurb\na,Fair in the park,39.95,-75.16,Monday"], ["publish": true])
+        try admin.change("a") { $0.title = "Park fair" }
+        try admin.runImport(["a.csv": "id,title,lat,lon,blurb\na,Fair in the park,39.95,-75.16,Tuesday in the morning"])
+
+        #expect(try server.shows("Tuesday"))
+    }
+
+    // MARK: Sensitive categories
+
     @Test(arguments: ["crime", "Crime & Courts", "News > Crime", "Obituary", "local;POLICE-BLOTTER"])
     func aLiveStoryThatGainsASensitiveCategoryBecomesADraft(category: String) throws {
-        try bring("category", "news")
+        try importStory(with: "category", "news")
+
         #expect(try server.liveTitles == ["Found safe"])
 
-        #expect(try bring("category", category).read("held") == "1")
+        #expect(try importStory(with: "category", category).read("held") == "1")
         #expect(try server.liveTitles == [])
-        #expect(try desk.story("a").read("note").contains("published by itself"))
+        #expect(try admin.story("a").read("note").contains("published by itself"))
 
-        try desk.bulk("publish", ["a"])
+        // A bulk action does not publish it, but a request for this one story does.
+        try admin.bulk("publish", ["a"])
         #expect(try server.liveTitles == [])
 
-        try desk("POST /v1/stories/a/publish")
+        try admin("POST /v1/stories/a/publish")
         #expect(try server.liveTitles == ["Found safe"])
     }
 
     @Test func aSensitiveTermPastTheLimitOfCategoriesStillCounts() throws {
-        try bring("category", "news")
-        try bring("category", ((1...30).map { "topic\($0)" } + ["crime"]).joined(separator: ";"))
+        try importStory(with: "category", "news")
+        let harmlessCategories = (1...30).map { "topic\($0)" }
+        let categories = harmlessCategories + ["crime"]
+
+        try importStory(with: "category", categories.joined(separator: ";"))
+
         #expect(try server.liveTitles == [])
     }
 
     @Test func aWordThatOnlyStartsAlikeIsNotSensitive() throws {
-        try bring("category", "Crimea")
+        try importStory(with: "category", "Crimea")
+
         #expect(try server.liveTitles == ["Found safe"])
     }
 
     @Test func aCategoryThatIsAddedInBulkOrMadeSensitiveHoldsLiveStories() throws {
-        try desk.bring(
-            ["a.csv": "id,title,lat,lon,category\na,A,39.95,-75.16,news\nb,B,39.951,-75.16,Housing Court"],
-            ["publish": true])
-        try desk.bulk("add_category", ["a"], value: "Arrests")
+        let sheet = """
+            id,title,lat,lon,category
+            a,A,39.95,-75.16,news
+            b,B,39.951,-75.16,Housing Court
+            """
+        try admin.runImport(["a.csv": sheet], ["publish": true])
+
+        try admin.bulk("add_category", ["a"], value: "Arrests")
         #expect(try server.liveTitles == ["B"])
-        try desk.configure(["sensitive_categories": ["arrests", "courts"]])
+
+        try admin.configure(["sensitive_categories": ["arrests", "courts"]])
         #expect(try server.liveTitles == [])
     }
 
-    @Test func everyWriteNamesThePlacesThatItLeavesSilenced() throws {
-        try desk("POST /v1/stories", Story.at(205, id: "beside").json + ["status": "published"])
-        let area = try desk.editor("PUT /areas/shelter", Story.at(0).places[0].json + ["title": "Shelter"])
-        #expect(area.json.all("silenced.story") == ["beside"])
+    @Test func aPostUnderASensitiveParentCategoryIsHeld() throws {
+        let export = """
+            <rss xmlns:wp="w" xmlns:georss="g"><channel>
+            <wp:category><wp:category_nicename>homicide</wp:category_nicename>
+            <wp:category_parent>crime</wp:category_parent>
+            <wp:cat_name>Homicide</wp:cat_name></wp:category>
+            <item><title>Trial</title><wp:post_id>1</wp:post_id><wp:post_type>post</wp:post_type>
+            <category>Homicide</category>
+            <georss:point>39.95 -75.16</georss:point></item></channel></rss>
+            """
 
-        #expect(try desk("POST /v1/stories", Story.at(50, id: "inside")).json.all("silenced.area") == ["Shelter"])
-
-        let report = try bring("radius", "2000")
-        #expect(report.read("placed_rows silenced_rows") == "0 1")
-        #expect(report.read("problems.message").contains("Shelter"))
+        #expect(try admin.runImport(["export.xml": export], ["publish": true]).read("held") == "1")
     }
 
+    // MARK: Embargoes, statuses and dates
+
     @Test func anEmbargoIsReadInTheSitesZone() throws {
-        try desk.configure(["time_zone": "America/New_York"])
-        try bring("start", "2027-01-05 09:00")
-        #expect(try desk.story("a").read("status start") == "published 2027-01-05T14:00:00Z")
+        try admin.configure(["time_zone": "America/New_York"])
+        try importStory(with: "start", "2027-01-05 09:00")
+
+        let story = try admin.story("a")
+        #expect(story.read("status") == "published")
+        #expect(story.read("start") == "2027-01-05T14:00:00Z")
     }
 
     @Test func anEmbargoWithNoZoneAnywhereStaysADraft() throws {
-        #expect(try bring("start", "2027-01-05 09:00").read("problems.message").contains("time zone"))
-        #expect(try desk.story("a").read("status") == "draft")
-        try desk.bulk("publish", ["a"])
-        #expect(try desk.story("a").read("status") == "draft")
+        let report = try importStory(with: "start", "2027-01-05 09:00")
+
+        #expect(report.read("problems.message").contains("time zone"))
+        #expect(try admin.story("a").read("status") == "draft")
+
+        try admin.bulk("publish", ["a"])
+        #expect(try admin.story("a").read("status") == "draft")
     }
 
-    @Test func publishingDatesAStory() throws {
-        #expect(try desk("POST /v1/stories", Story.at(0)).json["published"] == nil)
-        server.pass(seconds: 60)
-        #expect(try desk("POST /v1/stories/a/publish").json.read("published") == "2026-05-16T12:01:00Z")
+    @Test func anUnusedColumnThatMayBeAnEmbargoIsReported() throws {
+        let report = try importStory(with: "Start Date", "2027-01-05")
+
+        #expect(report.read("problems.message").contains(#""Start Date" was not used"#))
     }
 
     @Test(arguments: [
@@ -141,45 +203,44 @@ import Testing
         ("published", "FALSE"), ("Category 2", "crime"),
     ])
     func aCellThatSaysNotYetOrNotAtAllKeepsAStoryFromThePublic(column: String, value: String) throws {
-        try bring("notes", "none")
-        try bring(column, value)
+        try importStory(with: "notes", "none")
+        try importStory(with: column, value)
+
         #expect(try server.liveTitles == [])
     }
 
     @Test func aStatusThatIsNotAboutPublishingHoldsNothing() throws {
-        try bring("status", "Pending")
+        try importStory(with: "status", "Pending")
+
         #expect(try server.liveTitles == ["Found safe"])
     }
 
-    @Test func aColumnThatMayBeAnEmbargoIsNamed() throws {
-        #expect(try bring("Start Date", "2027-01-05").read("problems.message").contains("\"Start Date\" was not used"))
+    @Test func aStoryGetsItsDateWhenItIsPublished() throws {
+        let draft = try admin("POST /v1/stories", Story.at(0)).json
+
+        #expect(draft["published"] == nil)
+
+        server.pass(seconds: 60)
+        let published = try admin("POST /v1/stories/a/publish").json
+        #expect(published.read("published") == "2026-05-16T12:01:00Z")
     }
 
-    @Test func aPostUnderASensitiveParentCategoryIsHeld() throws {
-        let export = """
-            <rss xmlns:wp="w" xmlns:georss="g"><channel>
-            <wp:category><wp:category_nicename>homicide</wp:category_nicename><wp:category_parent>crime</wp:category_parent>
-            <wp:cat_name>Homicide</wp:cat_name></wp:category>
-            <item><title>Trial</title><wp:post_id>1</wp:post_id><wp:post_type>post</wp:post_type><category>Homicide</category>
-            <georss:point>39.95 -75.16</georss:point></item></channel></rss>
-            """
-        #expect(try desk.bring(["export.xml": export], ["publish": true]).read("held") == "1")
-    }
+    // MARK: No-alert areas
 
-    @Test func aRemovedNameDoesNotComeBackInALink() throws {
-        try bring("blurb", "Zelda was found")
-        try desk.change("a") { $0.blurb = "A child was found" }
-        try desk.bring([
-            "a.csv":
-                "id,title,lat,lon,blurb,link\na,Found safe,39.95,-75.16,Zelda was found,https://example.org/zelda-found"
-        ])
-        #expect(try !server.shows("zelda"))
-    }
+    /// A place is silenced when it is too near a no-alert area, such as one round a shelter, to alert.
+    @Test func everyWriteNamesThePlacesThatItLeavesSilenced() throws {
+        try admin("POST /v1/stories", Story.at(205, id: "beside").json + ["status": "published"])
 
-    @Test func aRewordedTitleDoesNotBlockACorrectionOfTheBlurb() throws {
-        try desk.bring(["a.csv": "id,title,lat,lon,blurb\na,Fair in the park,39.95,-75.16,Monday"], ["publish": true])
-        try desk.change("a") { $0.title = "Park fair" }
-        try desk.bring(["a.csv": "id,title,lat,lon,blurb\na,Fair in the park,39.95,-75.16,Tuesday in the morning"])
-        #expect(try server.shows("Tuesday"))
+        let shelter = Story.at(0).places[0].json + ["title": "Shelter"]
+        let savedArea = try admin.editor("PUT /areas/shelter", shelter).json
+        #expect(savedArea.all("silenced.story") == ["beside"])
+
+        let savedStory = try admin("POST /v1/stories", Story.at(50, id: "inside")).json
+        #expect(savedStory.all("silenced.area") == ["Shelter"])
+
+        let report = try importStory(with: "radius", "2000")
+        #expect(report.read("placed_rows") == "0")
+        #expect(report.read("silenced_rows") == "1")
+        #expect(report.read("problems.message").contains("Shelter"))
     }
 }

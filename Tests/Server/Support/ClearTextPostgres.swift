@@ -1,51 +1,61 @@
 import Foundation
 import Synchronization
 
-/// A socket on loopback that answers as a PostgreSQL with no TLS does, as far as the client's first message.
+/// Plays a PostgreSQL server that has no TLS, so that a test can see whether a client goes on without encryption.
+///
+/// It listens on loopback, declines each request for encryption, and hangs up at the first message of a session.
 final class ClearTextPostgres: Sendable {
-    private final class Findings: Sendable {
-        let wasAddressedInTheClear = Atomic(false)
+    /// What the listening thread has seen. It is a separate object, so that the thread does not keep the server alive.
+    private final class Observations: Sendable {
+        let sawClearTextSession = Atomic(false)
     }
+
+    /// The length of a request for encryption. Any longer message starts a session.
+    private static let encryptionRequestBytes = 8
+    /// The protocol's reply that declines encryption.
+    private static let refusal = "N"
 
     let port: Int
-    private let listener = socket(AF_INET, Int32(SOCK_STREAM.rawValue) | Int32(SOCK_CLOEXEC.rawValue), 0)
-    private let findings = Findings()
+    private let listener: Int32
+    private let observations = Observations()
 
     init() throws {
-        var address = sockaddr_in()
-        address.sin_family = sa_family_t(AF_INET)
-        address.sin_addr.s_addr = INADDR_LOOPBACK.bigEndian
-        var length = socklen_t(MemoryLayout<sockaddr_in>.size)
-        let isListening = withUnsafeMutableBytes(of: &address) { [listener] bytes in
-            guard let pointer = bytes.bindMemory(to: sockaddr.self).baseAddress else { return false }
-            return bind(listener, pointer, length) == 0 && listen(listener, 8) == 0
-                && getsockname(listener, pointer, &length) == 0
-        }
-        guard isListening else { throw POSIXError(.EADDRINUSE) }
-        port = Int(UInt16(bigEndian: address.sin_port))
-        Thread.detachNewThread { [listener, findings] in
-            while case let connection = accept(listener, nil, nil), connection >= 0 {
-                Self.answer(connection, findings)
-            }
-            close(listener)
+        let socket = try LoopbackSocket.listen()
+        listener = socket.descriptor
+        port = socket.port
+        Thread.detachNewThread { [listener, observations] in
+            Self.acceptConnections(on: listener, observations)
         }
     }
 
-    deinit { shutdown(listener, Int32(SHUT_RDWR)) }
+    deinit {
+        // This makes `accept` fail, which ends the thread.
+        shutdown(listener, Int32(SHUT_RDWR))
+    }
 
-    /// Whether a client has sent its user's name without TLS.
-    var wasAddressedInTheClear: Bool { findings.wasAddressedInTheClear.load(ordering: .acquiring) }
+    /// Whether a client has started a session, and so sent its user's name, without TLS.
+    var wasAddressedInTheClear: Bool { observations.sawClearTextSession.load(ordering: .acquiring) }
 
-    private static func answer(_ connection: Int32, _ findings: Findings) {
+    private static func acceptConnections(on listener: Int32, _ observations: Observations) {
+        defer { close(listener) }
+        while true {
+            let connection = accept(listener, nil, nil)
+            guard connection >= 0 else { return }
+            answer(connection, observations)
+        }
+    }
+
+    private static func answer(_ connection: Int32, _ observations: Observations) {
         defer { close(connection) }
-        // A request for encryption has this many bytes, and "N" declines it. Any longer message is the start of a session.
-        let encryptionRequestBytes = 8
         var buffer = [UInt8](repeating: 0, count: 1024)
-        while case let count = recv(connection, &buffer, buffer.count, 0), count > 0 {
-            guard count == encryptionRequestBytes else {
-                return findings.wasAddressedInTheClear.store(true, ordering: .releasing)
+        while true {
+            let byteCount = recv(connection, &buffer, buffer.count, 0)
+            guard byteCount > 0 else { return }
+            guard byteCount == encryptionRequestBytes else {
+                observations.sawClearTextSession.store(true, ordering: .releasing)
+                return
             }
-            _ = send(connection, "N", 1, Int32(MSG_NOSIGNAL))
+            _ = send(connection, refusal, refusal.utf8.count, Int32(MSG_NOSIGNAL))
         }
     }
 }

@@ -1,30 +1,35 @@
 import HereaboutsHTTP
-import Synchronization
 import Testing
 
-/// A feed with one story, which a site has imported and follows every 15 minutes.
+/// A newspaper's feed with one story, which the server under test has imported and fetches again every 15 minutes.
+///
+/// The feed is served for as long as this value lives.
 final class FollowedPaper {
-    private final class Blurb: Sendable {
-        let text = Mutex("")
-    }
-
-    private let blurb = Blurb()
     private let feed: StandIn
 
-    init(blurb text: String, followedBy desk: Client) throws {
-        feed = try StandIn { [blurb] _ in
-            let description = "<description>\(blurb.text.withLock { $0 })</description>"
-            let item =
-                "<item><guid>a</guid><title>Found</title>\(description)<georss:point>39.95 -75.16</georss:point></item>"
-            return Response(type: "application/xml", body: Array(Sample.feed(item).utf8))
-        }
-        rewrite(text)
-        try desk.configure(["allow_private_fetches": true])
-        let first = try desk.bring(address: address, ["publish": true])
-        try #require(try desk.editor("POST /follows", ["import": first["id"], "minutes": 15]).status < 300)
+    /// - Parameter admin: Someone who may change the settings, since the feed is at a private address.
+    init(blurb: String, followedBy admin: Client) throws {
+        feed = try StandIn { _ in Self.response(blurb: blurb) }
+
+        try admin.configure(["allow_private_fetches": true])
+        let report = try admin.runImport(address: feed.address, ["publish": true])
+        let answer = try admin.editor("POST /follows", ["import": report["id"], "minutes": 15])
+        try #require(answer.status < 300)
     }
 
+    /// The feed's URL.
     var address: String { feed.address }
 
-    func rewrite(_ text: String) { blurb.text.withLock { $0 = text } }
+    /// Changes the story's blurb in the feed.
+    func rewrite(_ blurb: String) {
+        feed.answer { _ in Self.response(blurb: blurb) }
+    }
+
+    private static func response(blurb: String) -> Response {
+        let item = """
+            <item><guid>a</guid><title>Found</title><description>\(blurb)</description>\
+            <georss:point>39.95 -75.16</georss:point></item>
+            """
+        return Response(type: "application/xml", body: Array(Sample.feed(item).utf8))
+    }
 }

@@ -2,49 +2,63 @@ import Foundation
 import HereaboutsHTTP
 import Synchronization
 
-/// Someone else's server, on loopback: a geocoder, a feed or a WordPress site.
+/// A mock HTTP server on loopback that plays someone else's service, such as a geocoder, a feed or a WordPress site.
+///
+/// It answers with the test's closure, and records every request.
 final class StandIn: Sendable {
+    /// Makes the response to a request. It runs on a worker thread, and so may block to play a slow service.
     typealias Answering = @Sendable (Request) -> Response
 
-    private final class Desk: Responder {
-        let state: Mutex<(answer: Answering, requests: [Request])>
+    private final class RecordingResponder: Responder {
+        struct State {
+            var handler: Answering
+            var requests: [Request] = []
+        }
 
-        init(_ answer: @escaping Answering) {
-            state = Mutex((answer, []))
+        let state: Mutex<State>
+
+        init(_ handler: @escaping Answering) {
+            state = Mutex(State(handler: handler))
         }
 
         func reply(to request: Request) -> Reply {
-            let answer = state.withLock { state in
+            let currentHandler = state.withLock { state in
                 state.requests.append(request)
-                return state.answer
+                return state.handler
             }
-            return .later(WorkKind("stand-in", workers: 8, capacity: 256), client: nil) { answer(request) }
+            let work = WorkKind("stand-in", workers: 8, capacity: 256)
+            return .later(work, client: nil) { currentHandler(request) }
         }
 
         func noteRefusal(_ error: HTTPError) {}
     }
 
-    private let desk: Desk
+    private let responder: RecordingResponder
     private let http: HTTPServer
 
-    init(_ answer: @escaping Answering) throws {
-        desk = Desk(answer)
-        http = try HTTPServer(host: "127.0.0.1", port: 0, responder: desk)
+    init(_ handler: @escaping Answering) throws {
+        responder = RecordingResponder(handler)
+        http = try HTTPServer(host: "127.0.0.1", port: 0, responder: responder)
     }
 
     deinit { http.stop() }
 
     var address: String { "http://127.0.0.1:\(http.port)" }
-    var requests: [Request] { desk.state.withLock { $0.requests } }
 
-    func answer(with answer: @escaping Answering) { desk.state.withLock { $0.answer = answer } }
+    /// Every request so far, including any that is still being answered.
+    var requests: [Request] { responder.state.withLock { $0.requests } }
+
+    /// Changes how later requests are answered.
+    func answer(with handler: @escaping Answering) { responder.state.withLock { $0.handler = handler } }
 }
 
 extension Request {
+    /// The first value of a query parameter.
     subscript(name: String) -> String? { query.first { $0.name == name }?.value }
 }
 
 extension Response {
+    /// A successful response in plain text.
     init(text: String) {
         self.init(type: "text/plain", body: Array(text.utf8))
     }

@@ -1,0 +1,126 @@
+/// Every route of the server, by who may call it. Add a new route here, or `RouteAccessTests` fails.
+///
+/// The lists are written by hand, so that a mistake in a route's own statement of its access is noticed.
+enum ExpectedAccess {
+    /// The routes that need no session.
+    static let anyone = [
+        "GET /",
+        "GET /assets/{name}",
+        "GET /healthz",
+        "GET /metrics",
+        "GET /openapi.json",
+        "GET /places.json",
+        "GET /reader",
+        "GET /reader/site.json",
+        "GET /v1/catalog/deals.json",
+        "GET /v1/catalog/stories.json",
+        "GET /v1/config.json",
+        "POST /v1/counts",
+        "POST /v1/deal-events",
+        "GET /v1/images/{name}",
+        "PUT /v1/installs/{id}",
+        "DELETE /v1/installs/{id}",
+        "POST /v1/owntracks",
+        "GET /v1/places",
+        "GET /v1/places/nearest",
+        "GET /v1/tiles/{row}/{file}",
+        "GET /editor",
+        "POST /editor/api/invitation",
+        "GET /editor/api/session",
+        "POST /editor/api/session",
+        "POST /editor/api/session/again",
+        "POST /editor/api/welcome",
+    ]
+
+    /// The routes for contributors, editors and admins.
+    static let contributor = [
+        "GET /v1/config",
+        "GET /v1/stories",
+        "POST /v1/stories",
+        "GET /v1/stories/{id}",
+        "PUT /v1/stories/{id}",
+        "DELETE /v1/stories/{id}",
+        "GET /v1/stories/{id}/funnel",
+        "GET /editor/api/areas",
+        "GET /editor/api/categories",
+        "GET /editor/api/changes",
+        "GET /editor/api/counts",
+        "GET /editor/api/counts.csv",
+        "GET /editor/api/images",
+        "POST /editor/api/images",
+        "GET /editor/api/images/{name}",
+        "GET /editor/api/map",
+        "POST /editor/api/password",
+        "POST /editor/api/preview",
+        "POST /editor/api/search",
+        "POST /editor/api/sensitive",
+        "DELETE /editor/api/session",
+        "GET /editor/api/stories",
+        "GET /editor/api/stories.csv",
+        "GET /editor/api/stories/{id}/history",
+        "POST /editor/api/stories/{id}/presence",
+    ]
+
+    /// The routes for editors and admins.
+    static let editor = [
+        "POST /v1/stories/{id}/publish",
+        "POST /v1/stories/{id}/withdraw",
+        "PUT /editor/api/areas/{id}",
+        "DELETE /editor/api/areas/{id}",
+        "POST /editor/api/bulk",
+        "POST /editor/api/changes/{revision}/undo",
+        "GET /editor/api/deals",
+        "POST /editor/api/deals",
+        "POST /editor/api/deals/estimate",
+        "POST /editor/api/deals/test",
+        "POST /editor/api/deals/{id}/stop",
+        "GET /editor/api/follows",
+        "POST /editor/api/follows",
+        "DELETE /editor/api/follows/{id}",
+        "POST /editor/api/follows/{id}/fetch",
+        "DELETE /editor/api/images/{name}",
+        "GET /editor/api/imports",
+        "POST /editor/api/imports",
+        "GET /editor/api/imports/{id}",
+        "DELETE /editor/api/imports/{id}",
+        "POST /editor/api/imports/{id}/check",
+        "PUT /editor/api/imports/{id}/files/{number}",
+        "GET /editor/api/imports/{id}/problems.csv",
+        "POST /editor/api/imports/{id}/run",
+        "GET /editor/api/review",
+        "POST /editor/api/review/conflict",
+        "POST /editor/api/review/dismiss",
+        "POST /editor/api/review/place",
+        "GET /editor/api/shops",
+        "PUT /editor/api/shops/{id}",
+        "DELETE /editor/api/shops/{id}",
+    ]
+
+    /// The routes for admins alone.
+    static let admin = [
+        "PUT /v1/config",
+        "GET /editor/api/accounts",
+        "POST /editor/api/accounts",
+        "PUT /editor/api/accounts/{id}",
+        "DELETE /editor/api/accounts/{id}",
+        "POST /editor/api/accounts/{id}/link",
+        "GET /editor/api/export.jsonl",
+        "GET /editor/api/keys",
+        "POST /editor/api/keys",
+        "DELETE /editor/api/keys/{id}",
+        "GET /editor/api/settings",
+        "PUT /editor/api/settings",
+    ]
+
+    /// The routes that a retailer may call, besides those for anyone. Each is also in one of the lists above.
+    static let retailer = [
+        "GET /editor/api/deals",
+        "POST /editor/api/deals",
+        "POST /editor/api/deals/estimate",
+        "POST /editor/api/deals/test",
+        "POST /editor/api/deals/{id}/stop",
+        "POST /editor/api/password",
+        "DELETE /editor/api/session",
+        "GET /editor/api/shops",
+    ]
+}

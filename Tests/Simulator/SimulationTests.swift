@@ -90,8 +90,7 @@ import Testing
 
     // MARK: - Verdicts
 
-    @Test("R24: the engine raises no late alert for a place that was crossed between two fixes")
-    func aPlaceCrossedBetweenTwoFixesGetsNoDecision() {
+    @Test func aPlaceCrossedBetweenTwoFixesGetsNoDecision() {
         var script = Script([.at(300)])
 
         script.wake(at: .home)
@@ -100,8 +99,7 @@ import Testing
         #expect(script.decisions.isEmpty)
     }
 
-    @Test("R24: the simulator reports a place that was crossed between two fixes as missed")
-    func aPlaceCrossedBetweenTwoFixesIsReportedAsMissed() throws {
+    @Test func aPlaceCrossedBetweenTwoFixesIsReportedAsMissed() throws {
         // The app takes a fix at the start, 300 m short of the place's centre. This phone reports every region ten
         // minutes late, so the next fix comes with its first significant change of location, 300 m beyond the centre.
         let lateSeconds = 600.0

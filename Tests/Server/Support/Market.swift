@@ -147,7 +147,7 @@ final class Market {
     var shownDeals: [String] { apns.accepted.flatMap { $0.payload.all("hereabouts.story.id") } }
 
     /// Members of a deal's funnel as text, such as "1" for `funnel("deal", "shown")`.
-    func funnel(_ id: String = "deal", _ paths: String = "targeted accepted withheld.reason waiting") throws -> String {
+    func funnel(_ id: String, _ paths: String) throws -> String {
         try funnelJSON(of: id).read(paths)
     }
 

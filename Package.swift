@@ -156,7 +156,7 @@ let serverTargets: [Target] = [
 
     .executableTarget(
         name: "HereaboutsServerBench", dependencies: modules(sdk + server), path: "Benchmarks/HereaboutsServerBench"),
-    .target(name: "HereaboutsFuzz", dependencies: modules(everything), path: "Benchmarks/HereaboutsFuzz"),
+    .target(name: "HereaboutsFuzz", dependencies: modules(everything) + ["CZlib"], path: "Benchmarks/HereaboutsFuzz"),
 ]
 
 // MARK: The tests

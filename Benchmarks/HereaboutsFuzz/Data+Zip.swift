@@ -1,27 +1,96 @@
+import CZlib
 import Foundation
 
 extension Data {
-    /// An archive whose entries are stored as they are.
-    package init(zipping entries: [(String, String)], claiming claimed: Int? = nil) {
-        let le = { (value: Int, count: Int) in (0..<count).map { UInt8(truncatingIfNeeded: value >> (8 * $0)) } }
-        var (body, directory) = ([UInt8](), [UInt8]())
-        for (name, text) in entries {
-            let crc = ~text.utf8.reduce(UInt32.max) { crc, byte in
-                (0..<8).reduce(crc ^ UInt32(byte)) { crc, _ in crc >> 1 ^ (crc & 1) * 0xEDB8_8320 }
-            }
-            let shared = Array(
-                [
-                    le(20, 2), le(0, 8), le(Int(crc), 4), le(text.utf8.count, 4), le(claimed ?? text.utf8.count, 4),
-                    le(name.utf8.count, 4),
-                ].joined())
-            directory += [
-                le(0x0201_4B50, 4), le(20, 2), shared, le(0, 5), le(0, 5), le(body.count, 4), Array(name.utf8),
-            ].joined()
-            body += [le(0x0403_4B50, 4), shared, Array(name.utf8), Array(text.utf8)].joined()
+    /// Makes a zip archive of text files, with no compression. The fuzzer and the tests make workbooks with it.
+    ///
+    /// It is written by hand so that it can state a false size, which a zip library would not do.
+    ///
+    /// - Parameters:
+    ///   - files: The path and the text of each file.
+    ///   - claimedBytes: The unpacked size to state for every file. Nil states the true sizes.
+    package init(zipping files: [(name: String, text: String)], claiming claimedBytes: Int? = nil) {
+        var writer = ZipWriter()
+        for file in files {
+            writer.add(name: Array(file.name.utf8), contents: Array(file.text.utf8), claiming: claimedBytes)
         }
-        let end = [
-            le(0x0605_4B50, 8), le(entries.count, 2), le(entries.count, 2), le(directory.count, 4), le(body.count, 6),
-        ]
-        self.init(body + directory + end.joined())
+        self.init(writer.archive)
+    }
+}
+
+/// Lays out a zip archive, as section 4.3 of PKWARE's APPNOTE.TXT describes it: the files, then a directory of them,
+/// and then a record that says where the directory is.
+private struct ZipWriter {
+    private static let fileSignature = 0x0403_4B50
+    private static let directoryEntrySignature = 0x0201_4B50
+    private static let endSignature = 0x0605_4B50
+    /// Version 2.0 of the format.
+    private static let version = 20
+
+    private var files: [UInt8] = []
+    private var directory: [UInt8] = []
+    private var fileCount = 0
+
+    var archive: [UInt8] {
+        var end: [UInt8] = []
+        end.append32(Self.endSignature)
+        end.append16(0)  // The number of this disk
+        end.append16(0)  // The disk on which the directory starts
+        end.append16(fileCount)  // On this disk
+        end.append16(fileCount)  // On all disks
+        end.append32(directory.count)
+        end.append32(files.count)  // Where the directory starts
+        end.append16(0)  // The length of the comment
+        return files + directory + end
+    }
+
+    mutating func add(name: [UInt8], contents: [UInt8], claiming claimedBytes: Int?) {
+        let header = Self.header(name: name, contents: contents, unpackedBytes: claimedBytes ?? contents.count)
+
+        directory.append32(Self.directoryEntrySignature)
+        directory.append16(Self.version)  // The writer's
+        directory += header
+        directory.append16(0)  // The length of the comment
+        directory.append16(0)  // The disk on which the file starts
+        directory.append16(0)  // Internal attributes
+        directory.append32(0)  // External attributes
+        directory.append32(files.count)  // Where the file starts
+        directory += name
+
+        files.append32(Self.fileSignature)
+        files += header
+        files += name
+        files += contents
+        fileCount += 1
+    }
+
+    /// The fields that stand before a file, and again in its directory entry.
+    private static func header(name: [UInt8], contents: [UInt8], unpackedBytes: Int) -> [UInt8] {
+        let checksum = crc32_z(0, contents, contents.count)
+        var header: [UInt8] = []
+        header.append16(version)  // The least that a reader needs
+        header.append16(0)  // Flags
+        header.append16(0)  // The method of compression, which is none
+        header.append32(0)  // The time and date
+        header.append32(Int(checksum))
+        header.append32(contents.count)  // The packed size
+        header.append32(unpackedBytes)
+        header.append16(name.count)
+        header.append16(0)  // The length of the extra field
+        return header
+    }
+}
+
+extension [UInt8] {
+    /// Appends the low 16 bits of a number, in little-endian order.
+    fileprivate mutating func append16(_ value: Int) {
+        append(UInt8(truncatingIfNeeded: value))
+        append(UInt8(truncatingIfNeeded: value >> 8))
+    }
+
+    /// Appends the low 32 bits of a number, in little-endian order.
+    fileprivate mutating func append32(_ value: Int) {
+        append16(value)
+        append16(value >> 16)
     }
 }

@@ -1,138 +1,84 @@
 import Foundation
-import HereaboutsEngine
-import HereaboutsFormats
-import HereaboutsGuess
-import HereaboutsImport
-import HereaboutsJournal
-import HereaboutsKit
-import HereaboutsModel
-import HereaboutsMotion
 import HereaboutsText
-import HereaboutsWire
 
-/// Each way in for outside bytes. What is read is also used, since a wild value may trap only later.
+/// Each way in which bytes from outside enter Hereabouts. The fuzzer feeds one of them with invented inputs.
+///
+/// A case's sample inputs are in the folder of its name, in `Tests/Fixtures/fuzz`. What is parsed is also put to use,
+/// since an extreme value may crash only the code that uses it.
 package enum Parser: String, CaseIterable {
-    case json, text, places, trace, motion, sensor, contacts, `import`, workbook, export, replay, wire, state, request
-    /// An import's readers with no database, which is far quicker. Each has seeds of its own kind.
-    case markup, records, posts, cells
+    /// Any JSON document.
+    case json
+    /// A short text, as a time, opening hours, a number, an address or a search for a town.
+    case text
+    /// A file of places that is built into an app.
+    case places
+    /// A track of positions, such as a GPX file.
+    case trace
+    /// A file of motion activities, such as walking and driving.
+    case motion
+    /// A file of accelerometer samples.
+    case sensor
+    /// An address book.
+    case contacts
+    /// A file of any kind, in a dry run of an import into a database.
+    case `import`
+    /// The XML files inside an Excel workbook, with a form feed between each and the next.
+    case workbook
+    /// What `hereabouts export` writes.
+    case export
+    /// A recording of the engine's events, as `hereabouts replay` reads it.
+    case replay
+    /// What a server sends to a phone: a push, a page of a tile or the publisher's config.
+    case wire
+    /// A file that the SDK has saved: the engine's state, a journal or a history of motion.
+    case state
+    /// An HTTP request to the server.
+    case request
+
+    // These four run an import's readers with no database, which is far quicker than `import`.
+
+    /// An XML file, such as KML or a feed.
+    case markup
+    /// A JSON file of places.
+    case records
+    /// A JSON file of a publishing system's posts. It differs from `records` only in its sample inputs.
+    case posts
+    /// A table, such as a CSV file.
+    case cells
+
     /// Location history, as the journal reads it.
     case history
 
-    /// Throws if the bytes are refused, which is no fault.
+    /// Parses one input, and uses the result. It throws if the input is refused, which is no fault.
     package func read(_ data: Data) throws {
-        let file = { try TextFile(name: "input", data: data) }
         switch self {
-        case .json:
-            let value = try JSONValue(data)
-            precondition(
-                (try? JSONValue(Data(value.bytes)))?.bytes == value.bytes, "what was written reads differently")
-        case .text: Self.read(text: try file().text)
-        case .places: Self.visit(try PlaceList(file()).stories)
-        case .trace:
-            var journal = Journal()
-            journal.add(
-                try TraceFile(file()).trace.points.map {
-                    Fix(time: $0.time, coordinate: $0.coordinate, accuracyMeters: 10)
-                })
-            _ = journal.days(in: .gmt, stepGoal: 1)
-        case .history:
-            var options = TraceFile.Options()
-            options.isForJournal = true
-            var journal = Journal()
-            journal.add(try TraceFile(file(), options).fixes)
-            _ = journal.entries()
-        case .markup: try Self.plan(Self.starting(data, withOneOf: "<"))
-        case .records, .posts: try Self.plan(Self.starting(data, withOneOf: "{["))
-        case .cells: try Self.plan(data)
-        case .motion: _ = try MotionFile.activities(in: file())
-        case .sensor:
-            var tracker = MotionTracker()
-            _ = try SensorFile(path: Sandbox.shared.get().file(of: data).path) { tracker.add($0) { _ in } }
-            tracker.finish { _ in }
-        case .contacts: _ = AddressTally(try ContactsFile(name: "input", data: data).contacts).guess
-        case .import: try Sandbox.shared.get().rehearse(Records(name: "input", data: data))
-        case .workbook:
-            // A change to a zip fails its checksum, so the parts come one after another, with a form feed between.
-            let names = [
-                "workbook.xml", "_rels/workbook.xml.rels", "sharedStrings.xml", "styles.xml", "a.xml",
-                "_rels/a.xml.rels",
-            ]
-            let parts = zip(names, try file().text.split(separator: "\u{C}")).map { ("xl/" + $0, String($1)) }
-            try Self.plan(Data(zipping: parts))
-        case .export: try Sandbox.shared.get().restore(file().text)
-        case .replay: try Self.replay(file().text)
-        case .wire: try Self.read(message: JSONValue(data))
-        case .state: try Self.read(state: data)
-        case .request: try Sandbox.shared.get().ask(data)
+        case .json: try TextInputs.readJSON(data)
+        case .text: try TextInputs.readShortText(TextFile(input: data).text)
+        case .places: try EngineInputs.readPlaces(TextFile(input: data))
+        case .replay: try EngineInputs.replay(TextFile(input: data).text)
+        case .wire: try EngineInputs.readServerMessage(JSONValue(data))
+        case .state: try EngineInputs.readSavedFile(data)
+        case .trace: try ToolkitInputs.readTrace(TextFile(input: data))
+        case .history: try ToolkitInputs.readLocationHistory(TextFile(input: data))
+        case .motion: try ToolkitInputs.readActivities(TextFile(input: data))
+        case .sensor: try ToolkitInputs.readAccelerometerSamples(data)
+        case .contacts: try ToolkitInputs.readContacts(data)
+        case .markup: try ImportInputs.readXML(data)
+        case .records, .posts: try ImportInputs.readJSON(data)
+        case .cells: try ImportInputs.readFile(data)
+        case .workbook: try ImportInputs.readWorkbook(parts: TextFile(input: data).text)
+        case .import: try Sandbox.shared().dryRunImport(of: data)
+        case .export: try Sandbox.shared().dryRunImport(ofExport: TextFile(input: data).text)
+        case .request: try Sandbox.shared().answer(requestIn: data)
         }
     }
+}
 
-    /// A file of no known kind is read as CSV. Forcing its first byte keeps the fuzzer in the reader that it is meant for.
-    private static func starting(_ data: Data, withOneOf marks: String) -> Data {
-        if let first = data.first, marks.utf8.contains(first) { return data }
-        return Data(marks.utf8.prefix(1)) + data
-    }
+/// The file name that parsers are given for an input, which they use in their errors.
+let inputName = "input"
 
-    private static func plan(_ data: Data) throws {
-        let plan = try ImportPlan([Records(name: "input", data: data)], options: ImportOptions())
-        for index in 0..<plan.storyCount { _ = plan.story(at: index) { _ in } }
-    }
-
-    private static func read(text: String) {
-        _ = try? TimestampParser(samples: [text]).parse(text)
-        _ = (Hours(text), Numeral.parse(text), Numeral.degrees(text, compass: ("N", "S")))
-        _ = Address(street: text)?.key
-        // A search takes a hundred times as long as the rest.
-        if text.hasPrefix("?") { _ = Locality.search(text) }
-    }
-
-    private static func replay(_ text: String) throws {
-        var engine = Engine(catalog: Catalog([]))
-        for line in text.split(separator: "\n") {
-            let json = try JSONValue(parsing: String(line), file: "input")
-            if let context = try json["context"].map(RecordingContext.init(json:)) {
-                engine = Engine(
-                    catalog: context.library?.catalog ?? engine.catalog, settings: context.settings ?? engine.settings,
-                    state: context.state ?? engine.state)
-            }
-            let step = try Step(json: json)
-            _ = engine.handle(step.event, at: step.time).json.bytes
-        }
-    }
-
-    private static func read(message: JSONValue) throws {
-        if let push = try? DealPush(payload: message) {
-            _ = push.payload
-            return
-        }
-        if let page = try? TilePage(message) { return visit(page.stories) }
-        visit([], settings: try PublisherConfig(message).applied(to: Settings()))
-    }
-
-    private static func read(state data: Data) throws {
-        if let saved = try? SavedState(decoding: data) { return visit([], from: saved.engine) }
-        let file = try Sandbox.shared.get().file(of: data)
-        if let journal = try? Journal(contentsOf: file) {
-            _ = journal.days(in: .gmt, stepGoal: 1)
-            return
-        }
-        let history: History = try data.decoded(upToVersion: History.currentVersion)
-        _ = history.steps(from: .distantPast, to: .distantFuture)
-    }
-
-    /// Walks up to the first place.
-    private static func visit(
-        _ stories: [Story], settings: Settings = Settings(), from state: EngineState = EngineState()
-    ) {
-        var engine = Engine(catalog: Library(stories).catalog, settings: settings, state: state)
-        let fix = Fix(
-            time: Sandbox.now,
-            coordinate: stories.first?.places.first?.area.bounds.center ?? .init(latitude: 40, longitude: -75),
-            accuracyMeters: 10, speed: 1)
-        let events: [Event] = [
-            .launched(regions: []), .activitiesRecalled([MotionActivity(start: Sandbox.now - 30, flags: .walking)]),
-            .located(fix),
-        ]
-        for event in events { _ = engine.handle(event, at: Sandbox.now) }
+extension TextFile {
+    fileprivate init(input data: Data) throws {
+        try self.init(name: inputName, data: data)
     }
 }

@@ -12,87 +12,99 @@ import HereaboutsText
 import HereaboutsTrackers
 import HereaboutsTransfer
 
-/// A throwaway folder and server, for the parsers that need one.
+/// A throwaway folder, database and server, for each ``Parser`` that needs one. All of a run's inputs share it.
 final class Sandbox: Sendable {
-    private struct Rehearsed: Error {}
+    /// Thrown inside a transaction to roll it back.
+    private struct Rollback: Error {}
 
+    /// The time at which every input is handled, so that a finding can be repeated: 14:00 UTC on 16 May 2026.
     static let now = Date(timeIntervalSince1970: 1_778_940_000)
-    static let shared = Result { try Sandbox() }
+    private static let instance = Result { try Sandbox() }
 
     private let folder = FileManager.default.temporaryDirectory.appendingPathComponent("hereabouts-fuzz-\(UUID())")
     private let database: Database
-    /// Only a site that is not in use takes a whole export.
+    /// Exports are imported here, since only a site that is not in use takes a whole one.
     private let emptyDatabase: Database
     private let service: Service
     private let apns: APNsStandIn
+    /// Requests go straight to the service. This listens only so that the tracker's webhook has somewhere to go.
     private let server: HTTPServer
+    /// The Authorization headers that an input may ask for, by their placeholders.
     private let credentials: [String: String]
 
+    /// The one sandbox, which is made at the first call.
+    static func shared() throws -> Sandbox {
+        try instance.get()
+    }
+
     private init() throws {
-        var options = Service.Options()
-        options.api.takesTrackers = true
         database = try Database(folder: folder.path)
         emptyDatabase = try Database(folder: folder.appendingPathComponent("empty").path)
-        // Installs are taken only by a server that could push to them. The outbox never runs, so this is never used.
         apns = try APNsStandIn { Self.now }
+
+        var options = Service.Options()
+        options.api.takesTrackers = true
+        // A server registers installs only if it could push to them. It never does push, since its outbox is not run.
         options.senders.production = apns.makeClient()
         options.runsOutbox = false
-        service = Service(site: try Site(database: database) { Self.now }, options: options, log: Log { _ in })
+
+        let site = try Site(database: database) { Self.now }
+        service = Service(site: site, options: options, log: Log { _ in })
         server = try HTTPServer(host: "127.0.0.1", port: 0, responder: service)
-        let tracker = try Tracker.Options(
-            JSONFields(["channel": "webhook", "url": "http://127.0.0.1:\(server.port)/"]))
-        credentials = try database.write {
-            [
-                "KEY": "Bearer " + (try $0.apiKeys.create(named: "fuzz", scope: .admin, at: Self.now).secret),
-                "TRACKER": "Basic " + Data("a:\(try $0.trackers.add(named: "a", tracker))".utf8).base64EncodedString(),
-            ]
-        }
+        credentials = try Self.makeCredentials(in: database, webhookURL: "http://127.0.0.1:\(server.port)/")
         service.start()
     }
 
-    func file(of data: Data) throws -> URL {
-        let url = folder.appendingPathComponent("input")
+    /// Saves an input, for a parser that reads only files. It replaces the input before it.
+    func writeFile(_ data: Data) throws -> URL {
+        let url = folder.appendingPathComponent(inputName)
         try data.write(to: url)
         return url
     }
 
-    func rehearse(_ records: Records) throws {
-        _ = try Importer([records], options: ImportOptions()).dryRun(on: database, at: Self.now)
+    func dryRunImport(of data: Data) throws {
+        let records = try Records(name: inputName, data: data)
+        let importer = Importer([records], options: ImportOptions())
+        _ = try importer.dryRun(on: database, at: Self.now)
     }
 
-    /// It is rolled back, so that the database is empty for the next.
-    func restore(_ export: String) throws {
-        var lines = export.split(separator: "\n")[...]
+    /// Imports what `hereabouts export` writes, and rolls that back so that the database is empty for the next input.
+    func dryRunImport(ofExport export: String) throws {
+        var remainingLines = export.split(separator: "\n")[...]
         do {
             try emptyDatabase.edit(at: Self.now) { edit in
-                _ = try ArchiveImport(file: "input", scope: .everything, into: edit).run {
-                    lines.popFirst().map(String.init)
-                }
-                throw Rehearsed()
+                let importer = ArchiveImport(file: inputName, scope: .everything, into: edit)
+                _ = try importer.run { remainingLines.popFirst().map(String.init) }
+                throw Rollback()
             }
-        } catch is Rehearsed {}
+        } catch is Rollback {}
     }
 
-    /// A method and a target, headers, a blank line and a body. With no session, it cannot make the server fetch anything.
-    func ask(_ data: Data) throws {
-        let lines = data.split(separator: 10, omittingEmptySubsequences: false)
-        let (words, head) = (lines[0].split(separator: 32), lines.dropFirst().prefix { !$0.isEmpty })
-        let headers = head.map { line in
-            let parts =
-                String(decoding: line, as: UTF8.self).split(separator: ":", maxSplits: 1).map(\.trimmed) + ["", ""]
-            return (name: parts[0], value: credentials[parts[1]] ?? parts[1])
-        }
-        var request = try Request(
-            method: String(decoding: words.first ?? Data(), as: UTF8.self), target: Array(words.last ?? Data()),
-            isHTTP11: false,
-            headers: headers, peer: "127.0.0.1")
-        request.body = Array(lines.dropFirst(head.count + 2).joined(separator: [10]))
+    /// Has the server answer a request, and throws if it refuses. An internal server error crashes on purpose, so that
+    /// the fuzzer reports it.
+    ///
+    /// An input cannot make the server fetch anything, since that needs a signed-in session and it is given none.
+    func answer(requestIn data: Data) throws {
+        let request = try Request(fuzzInput: data, credentials: credentials)
         let response =
             switch service.reply(to: request) {
             case .now(let response): response
             case .later(_, _, let work): work()
             }
+
         precondition(response.status != 500, "the server failed")
         guard response.status < 400 else { throw FieldError(String(decoding: response.body, as: UTF8.self)) }
+    }
+
+    /// Adds an admin's API key, and a tracker: a person who reports their position with the OwnTracks app.
+    private static func makeCredentials(in database: Database, webhookURL: String) throws -> [String: String] {
+        let trackerName = "a"
+        let trackerOptions = try Tracker.Options(JSONFields(["channel": "webhook", "url": webhookURL]))
+        return try database.write { connection in
+            let key = try connection.apiKeys.create(named: "fuzz", scope: .admin, at: now)
+            let password = try connection.trackers.add(named: trackerName, trackerOptions)
+            let login = Data("\(trackerName):\(password)".utf8).base64EncodedString()
+            return ["KEY": "Bearer \(key.secret)", "TRACKER": "Basic \(login)"]
+        }
     }
 }

@@ -1,75 +1,98 @@
 import Foundation
-import HereaboutsHTTP
-import HereaboutsText
 
-/// The server's benchmarks. `docs/benchmarks.md` gives the methods. It exits 1 if a target is missed.
+/// The program that runs the server's benchmarks. `docs/benchmarks.md` gives their methods.
+///
+/// It exits with 0 if every target is met, 1 if one is missed or a benchmark fails, and 2 on wrong usage.
 @main
 enum ServerBench {
+    private enum Benchmark: String {
+        case `import`, push, sender, routes
+    }
+
+    private static let failureStatus: Int32 = 1
+    private static let wrongUsageStatus: Int32 = 2
+    private static let usage = """
+        Usage: HereaboutsServerBench [import | push | sender | routes]
+
+        With no argument, it measures searches and tiles, which takes about seven minutes.
+
+          import  Import 100,000 and 1,000,000 rows into a running server
+          push    Measure the rate of pushes, and then play a lunch hour of deals
+          sender  Measure only the rate of pushes
+          routes  Compare the ways in which a deal can reach phones
+
+        """
+
     static func main() {
         do {
-            let words = Array(CommandLine.arguments.dropFirst())
-            switch words.first {
-            case "push": finish(["Push": try PushTrial.figures() + LunchHour().figures()])
-            case "sender": finish(["Push": try PushTrial.figures()])
-            case "routes": try Crowd(size: 300).printTable()
-            case "node" where words.count == 3: try LunchHour.serve(from: words[1], apnsPort: Int(words[2]) ?? 0)
-            case "import": finish(["Import": try ImportTrial.figures()])
-            default:
-                finish([
-                    "100,000 places": try Trial(count: 100_000).run(),
-                    "1,000,000 places": try Trial(count: 1_000_000).run(),
-                ])
-            }
+            try run(Array(CommandLine.arguments.dropFirst()))
         } catch {
             note("\(error)")
-            exit(1)
+            exit(failureStatus)
         }
     }
 
-    /// The last column is held to the targets.
-    private static func finish(_ columns: KeyValuePairs<String, [Figure]>) -> Never {
-        let judged = columns.last?.value ?? []
-        print(
-            "\n| Figure | \(columns.map(\.key).joined(separator: " | ")) | Target |\n| --- |\(columns.map { _ in " --: |" }.joined()) --- |"
-        )
-        for (row, figure) in judged.enumerated() {
-            print(
-                "| \(figure.name) | \(columns.map { $1[row].text }.joined(separator: " | ")) | \(figure.target)\(figure.isMet ? "" : ": MISSED") |"
-            )
+    @MainActor
+    private static func run(_ arguments: [String]) throws {
+        if arguments.isEmpty {
+            try measureServing()
+        } else if arguments.count == 1, let benchmark = Benchmark(rawValue: arguments[0]) {
+            try run(benchmark)
+        } else if let server = LunchHourServer(arguments: arguments) {
+            // The lunch hour starts this program again, as a server that it can kill.
+            try server.serveUntilKilled()
+        } else {
+            try? FileHandle.standardError.write(contentsOf: Data(usage.utf8))
+            exit(wrongUsageStatus)
         }
-        exit(judged.allSatisfy(\.isMet) ? 0 : 1)
+    }
+
+    @MainActor
+    private static func run(_ benchmark: Benchmark) throws {
+        switch benchmark {
+        case .import:
+            report([FigureTable.Column(title: "Import", figures: try ImportTrial.figures())])
+        case .push:
+            let rateFigures = try PushTrial.figures()
+            let lunchHourFigures = try LunchHour.figures()
+            report([FigureTable.Column(title: "Push", figures: rateFigures + lunchHourFigures)])
+        case .sender:
+            report([FigureTable.Column(title: "Push", figures: try PushTrial.figures())])
+        case .routes:
+            try RouteComparison(crowd: Crowd(size: 300)).printTable()
+        }
+    }
+
+    private static func measureServing() throws {
+        let small = try ServingTrial(placeCount: 100_000).run()
+        let large = try ServingTrial(placeCount: 1_000_000).run()
+        report([
+            FigureTable.Column(title: "100,000 places", figures: small),
+            FigureTable.Column(title: "1,000,000 places", figures: large),
+        ])
+    }
+
+    /// Prints the figures, and exits.
+    private static func report(_ columns: [FigureTable.Column]) {
+        let table = FigureTable(columns: columns)
+        print()
+        for line in table.markdownLines {
+            print(line)
+        }
+        exit(table.meetsAllTargets ? 0 : failureStatus)
     }
 }
 
-struct Figure {
-    let name: String
-    let text: String
-    let target: String
-    let isMet: Bool
-
-    init(_ name: String, _ value: Double, digits: Int = 0, least: Double? = nil, most: Double? = nil) {
-        (self.name, text) = (name, String(format: "%.\(digits)f", value))
-        target = least.map { "\($0.json.line) or more" } ?? most.map { "\($0.json.line) or less" } ?? ""
-        isMet = value >= least ?? -.infinity && value <= most ?? .infinity
-    }
-}
-
-struct Failure: Error, CustomStringConvertible {
+/// Why a benchmark could not be run, or cannot be believed.
+struct BenchError: Error, CustomStringConvertible {
     let description: String
+
+    init(_ description: String) {
+        self.description = description
+    }
 }
 
-func note(_ text: String) { try? FileHandle.standardError.write(contentsOf: Data("bench: \(text)\n".utf8)) }
-
-func timed(_ work: () throws -> Void) rethrows -> Double { try ContinuousClock().measure(work).seconds }
-
-/// The same HTTP stack with nothing behind it.
-struct FixedBody: Responder {
-    let response: Response
-
-    init(bytes: Int) {
-        response = Response(body: [UInt8](repeating: 32, count: bytes))
-    }
-
-    func reply(to request: Request) -> Reply { .now(response) }
-    func noteRefusal(_ error: HTTPError) {}
+/// Tells whoever is watching what is going on. It writes to standard error, to keep clear of the results.
+func note(_ text: String) {
+    try? FileHandle.standardError.write(contentsOf: Data("bench: \(text)\n".utf8))
 }

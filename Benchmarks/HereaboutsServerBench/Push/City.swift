@@ -1,71 +1,100 @@
 import Foundation
 import HereaboutsDeals
+import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsStore
 import HereaboutsTesting
 import HereaboutsWire
 
-/// A city of 200,000 installs, most of them within 10 km of its middle.
-struct City {
-    static let installs = 200_000
-    static let middle = Coordinate(latitude: 39.95, longitude: -75.16)
+/// The invented city in which the push benchmarks take place. It has 200,000 installs of the app, most of them within
+/// 10 km of its centre. An install is known by its number, from 0 up.
+enum City {
+    static let installCount = 200_000
+    static let center = Coordinate(latitude: 39.95, longitude: -75.16)
+    static let timeZone = TimeZone(identifier: "America/New_York") ?? .gmt
+    /// The categories of deals, which a reader may mute.
     static let categories = ["pizza", "salad", "coffee", "noodles", "tacos", "soup"]
-    /// 11:00 in New York.
-    static let opening = Date(timeIntervalSince1970: 1_778_943_600)
+    /// When the shops open for lunch: 11:00 in the city, on 16 May 2026.
+    static let openingTime = Date(timeIntervalSince1970: 1_778_943_600)
 
-    static func token(_ number: Int) -> String { String(format: "%064x", number) }
+    private static let installSpreadMeters = 4000.0
+    private static let shareMutingACategory = 0.33
+    /// Only a reader who shares a rough location can be sent a visible push.
+    private static let shareSharingLocation = 0.2
+    /// A shared location is rounded to a grid of this many lines a degree.
+    private static let gridLinesPerDegree = 200.0
+    private static let sharedAccuracyMeters = 300.0
+    private static let dailyVisiblePushes = 2
+    /// An install's id ends in this many of its token's digits.
+    private static let idDigitCount = 16
 
-    static func point(_ dice: inout Dice, spread: Double) -> Coordinate {
-        let offset = dice.normalPair() * spread
-        return middle.moved(north: offset.x, east: offset.y)
+    // MARK: Naming installs
+
+    /// The address to which an install's pushes are sent. It is the install's number, in hexadecimal.
+    static func deviceToken(ofInstall number: Int) -> String {
+        String(format: "%064x", number)
     }
 
-    /// A third mute a category, and a fifth share a coarse location. Returns what they registered.
+    static func installNumber(ofDeviceToken token: String) -> Int? {
+        Int(token, radix: 16)
+    }
+
+    static func installNumber(ofID id: String) -> Int? {
+        Int(id.suffix(idDigitCount), radix: 16)
+    }
+
+    private static func credentials(ofInstall number: Int) -> InstallRegistry.Credentials {
+        let token = deviceToken(ofInstall: number)
+        return InstallRegistry.Credentials(id: "install-\(token.suffix(idDigitCount))", secret: token)
+    }
+
+    // MARK: Random draws
+
+    /// `spreadMeters` is the standard deviation from the centre, to the north and to the east.
+    static func randomPoint(spreadMeters: Double, _ dice: inout Dice) -> Coordinate {
+        let offset = dice.normalPair() * spreadMeters
+        return center.moved(north: offset.x, east: offset.y)
+    }
+
+    static func randomCategory(_ dice: inout Dice) -> String {
+        categories[dice.pick(0...categories.count - 1)]
+    }
+
+    // MARK: Registering
+
+    /// Registers all the installs, the same at every run. Returns what each told the server, in order of number.
     @discardableResult
-    static func populate(_ database: Database) throws -> [Registration] {
+    static func registerInstalls(in database: Database) throws -> [Registration] {
         var dice = Dice(seed: 1)
-        let zone = TimeZone(identifier: "America/New_York") ?? .gmt
         return try database.write { connection in
-            try (0..<installs).map { number in
-                var (record, point) = (Registration(token: token(number)), point(&dice, spread: 4000))
-                (record.tile, record.timeZone, record.quietHours) = (
-                    Tile(containing: point), zone, Hours("22:00-07:00")
-                )
-                if dice.chance(0.33) { record.muted = [categories[dice.pick(0...5)]] }
-                if dice.chance(0.2) {
-                    point = Coordinate(
-                        latitude: (point.latitude * 200).rounded() / 200,
-                        longitude: (point.longitude * 200).rounded() / 200)
-                    (record.location, record.dailyPushes) = (
-                        Fix(time: opening, coordinate: point, accuracyMeters: 300), 2
-                    )
-                }
-                let credentials = InstallRegistry.Credentials(
-                    id: "install-\(token(number).suffix(16))", secret: token(number))
-                try connection.installRegistry.register(record, as: credentials, at: opening)
-                return record
+            try (0..<installCount).map { number in
+                let registration = randomRegistration(ofInstall: number, &dice)
+                try connection.installRegistry.register(
+                    registration, as: credentials(ofInstall: number), at: openingTime)
+                return registration
             }
         }
     }
-}
 
-/// A time that the benchmark sets, in a file, so that another process can share it.
-final class SharedClock: @unchecked Sendable {
-    private let seconds: UnsafeMutablePointer<Double>
+    private static func randomRegistration(ofInstall number: Int, _ dice: inout Dice) -> Registration {
+        let position = randomPoint(spreadMeters: installSpreadMeters, &dice)
+        var registration = Registration(token: deviceToken(ofInstall: number))
+        registration.tile = Tile(containing: position)
+        registration.timeZone = timeZone
+        registration.quietHours = Hours("22:00-07:00")
 
-    init(in folder: String) throws {
-        let file = open(folder + "/clock", O_RDWR | O_CREAT, 0o600)
-        defer { close(file) }
-        guard ftruncate(file, 8) == 0, let memory = mmap(nil, 8, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0),
-            memory != MAP_FAILED
-        else {
-            throw Failure(description: "the clock's file could not be mapped")
+        if dice.chance(shareMutingACategory) {
+            registration.muted = [randomCategory(&dice)]
         }
-        seconds = memory.assumingMemoryBound(to: Double.self)
+        if dice.chance(shareSharingLocation) {
+            let rough = Coordinate(latitude: roundToGrid(position.latitude), longitude: roundToGrid(position.longitude))
+            registration.location = Fix(time: openingTime, coordinate: rough, accuracyMeters: sharedAccuracyMeters)
+            registration.dailyPushes = dailyVisiblePushes
+        }
+        return registration
     }
 
-    var now: Date {
-        get { Date(timeIntervalSince1970: seconds.pointee) }
-        set { seconds.pointee = newValue.timeIntervalSince1970 }
+    private static func roundToGrid(_ degrees: Double) -> Double {
+        (degrees * gridLinesPerDegree).rounded() / gridLinesPerDegree
     }
 }

@@ -1,6 +1,6 @@
 import Foundation
 import HereaboutsDeals
-import HereaboutsHTTP
+import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsPush
 import HereaboutsService
@@ -10,91 +10,159 @@ import HereaboutsStories
 import HereaboutsTesting
 import HereaboutsWire
 
-/// h2load, the client and the whole pipeline, in turn, against one nginx that says 200 to everything.
-enum PushTrial {
-    static func figures() throws -> [Figure] {
-        let (workshop, identity) = (try Workshop(), SigningKey())
-        let (clock, certificate) = (try SharedClock(in: workshop.path), identity.loopbackCertificate)
-        let (nginx, port) = try startNginx(in: workshop, key: identity.pem, certificate: certificate)
-        defer { kill(nginx.processIdentifier, SIGKILL) }
-        clock.now = City.opening
-        let token = ProviderToken(key: SigningKey(), keyID: "BENCHKEY00", teamID: "BENCHTEAM0")
-        let client = APNsClient(
-            .init(host: "127.0.0.1", port: port, authority: certificate), token: token, topic: APNsStandIn.topic
-        ) { clock.now }
-        let site = try Site(database: Database(folder: workshop.path + "/data")) { clock.now }
-        note("registering \(City.installs) installs")
-        try City.populate(site.database)
-        let outbox = Outbox(site: site, senders: .init(production: client), log: Log { _ in })
-        let payload = DealPush(.wake(usesCachedFix: false, recalled: []), expires: .distantFuture).payload
-        try Data(payload).write(to: URL(fileURLWithPath: workshop.path + "/body"))
-        let headers = [
-            "authorization: bearer \(token.text(at: clock.now))", "apns-topic: \(APNsStandIn.topic)",
-            "apns-push-type: background", "apns-priority: 5", "apns-expiration: 1778950000",
-            "apns-collapse-id: hereabouts.wake",
-        ]
-        try workshop.write("paths", (0..<10_000).map { "https://127.0.0.1:\(port)/3/device/\(City.token($0))" })
-        let message = Push.Message(
-            payload: payload, isSilent: true, expires: .distantFuture, collapseID: "hereabouts.wake")
-        let batch = (0..<4000).map { Push(token: City.token($0), message: message) }
+/// Measures how fast pushes are sent, for `make bench-push`. Three contenders take turns to send one push for each
+/// install of the ``City`` to the same ``Nginx``:
+///
+/// - h2load, a load generator for HTTP/2, which shows what the machine can do;
+/// - our client for Apple's push service, APNs, by itself;
+/// - the server's whole pipeline, from choosing a deal's installs to storing each outcome.
+struct PushTrial {
+    /// One turn of each contender. The rates are in pushes a second.
+    private struct Round {
+        let h2loadRate: Double
+        let clientRate: Double
+        let pipelineRate: Double
+    }
 
-        let rounds = try (0..<5).map { round in
-            let report = try workshop.run(
-                ["h2load", "-n\(City.installs)", "-c1", "-m1000", "-i", "paths", "-d", "body"]
-                    + headers.flatMap { ["-H", $0] })
-            guard try report.number(after: "status codes:") == Double(City.installs) else {
-                throw Failure(description: "h2load failed: \(report)")
-            }
-            let alone = try timed {
-                for _ in 0..<City.installs / batch.count where !client.send(batch).allSatisfy({ $0 == .accepted }) {
-                    throw Failure(description: "the client failed")
-                }
-            }
-            clock.now += 3600
-            var deal = Story(
-                id: "d\(round)", title: "For everyone", schedule: Schedule(end: clock.now + 3000),
-                places: [Place(id: "p", area: Area(GeoCircle(center: City.middle, radiusMeters: 40_000)))])
-            deal.kind = .deal(.freshFix)
-            _ = try site.edit(as: Change.Label(.edit)) { try $0.save(deal, as: .published, by: .person) }
-            clock.now += 10
-            let whole = try timed { try outbox.work() }
-            let stored = try site.database.read {
-                try $0.number("SELECT COUNT(*) FROM pushes WHERE state = 'accepted'")
-            }
-            guard stored == (round + 1) * City.installs else {
-                throw Failure(description: "\(stored) outcomes were stored")
-            }
-            return [try report.number(after: "s, "), Double(City.installs) / alone, Double(City.installs) / whole]
-        }
-        let median = { (figure: ([Double]) -> Double) in rounds.map(figure).sorted()[rounds.count / 2] }
+    private static let roundCount = 5
+    /// How many different device tokens h2load sends to, in turn.
+    private static let h2loadTokenCount = 10_000
+    /// As many as the server's outbox hands to the client at a time.
+    private static let batchSize = 4000
+    private static let collapseID = "hereabouts.wake"
+    /// Enough that the limit on an install's silent pushes holds none back.
+    private static let secondsBetweenDeals = 3600.0
+    /// Each deal ends before the next starts.
+    private static let dealSeconds = 3000.0
+    /// Wide enough to take in every install.
+    private static let dealRadiusMeters = 40_000.0
+    /// The server holds a new deal for this long, in case others can share its push.
+    private static let secondsUntilPush = 10.0
+
+    private let workspace: Workspace
+    private let clock: SharedClock
+    private let client: APNsClient
+    private let site: Site
+    private let outbox: Outbox
+    private let h2loadCommand: [String]
+    private let batch: [Push]
+
+    static func figures() throws -> [Figure] {
+        let workspace = try Workspace()
+        let nginx = try Nginx(in: workspace)
+        defer { nginx.stop() }
+        let trial = try PushTrial(sendingTo: nginx, in: workspace)
+        let rounds = try (0..<roundCount).map(trial.measureRound)
+
+        let clientShare = rounds.median { $0.clientRate / $0.h2loadRate }
+        let pipelineShare = rounds.median { $0.pipelineRate / $0.h2loadRate }
         return [
-            Figure("h2load, requests/s", median { $0[0] }), Figure("The client, pushes/s", median { $0[1] }),
-            Figure("The client, share of h2load's rate", median { $0[1] / $0[0] }, digits: 2, least: 0.5),
-            Figure("The pipeline, installs/s", median { $0[2] }),
-            Figure("The pipeline, share of h2load's rate", median { $0[2] / $0[0] }, digits: 2, least: 0.2),
-            Figure("Peak memory, MB", try peakMegabytes(of: getpid()), most: 500),
+            Figure("h2load, requests/s", rounds.median(of: \.h2loadRate)),
+            Figure("The client, pushes/s", rounds.median(of: \.clientRate)),
+            Figure("The client, share of h2load's rate", clientShare, decimalPlaces: 2, target: .atLeast(0.5)),
+            Figure("The pipeline, installs/s", rounds.median(of: \.pipelineRate)),
+            Figure("The pipeline, share of h2load's rate", pipelineShare, decimalPlaces: 2, target: .atLeast(0.2)),
+            Figure("Peak memory, MB", try peakMegabytes(ofProcess: getpid()), target: .atMost(500)),
         ]
     }
 
-    private static func startNginx(in workshop: Workshop, key: String, certificate: String) throws -> (Process, Int) {
-        let free = try HTTPServer(host: "127.0.0.1", port: 0, responder: FixedBody(bytes: 0))
-        free.stop()
-        try workshop.write("tls.pem", [key, certificate])
-        let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map { "\($0)_temp_path temporary;" }
-            .joined(separator: " ")
-        try workshop.write(
-            "nginx.conf",
-            [
-                """
-                daemon off; master_process off; pid nginx.pid; events {}
-                http { access_log off; keepalive_requests 100000000; http2_max_concurrent_streams 1000; \(temporary)
-                  server { listen 127.0.0.1:\(free.port) ssl http2; ssl_certificate tls.pem; ssl_certificate_key tls.pem; return 200; } }
-                """
-            ])
-        let (process, _) = try workshop.start([
-            "/usr/sbin/nginx", "-p", workshop.path, "-c", "nginx.conf", "-e", "stderr",
-        ])
-        sleep(1)
-        return (process, free.port)
+    // MARK: Setting up
+
+    private init(sendingTo nginx: Nginx, in workspace: Workspace) throws {
+        let clock = try SharedClock(in: workspace.path)
+        clock.now = City.openingTime
+        self.clock = clock
+        self.workspace = workspace
+
+        let providerToken = ProviderToken(key: SigningKey(), keyID: "BENCHKEY00", teamID: "BENCHTEAM0")
+        let endpoint = APNsClient.Endpoint(host: "127.0.0.1", port: nginx.port, authority: nginx.certificate)
+        client = APNsClient(endpoint, token: providerToken, topic: APNsStandIn.topic) { clock.now }
+
+        site = try Site(database: Database(folder: workspace.path(of: "data"))) { clock.now }
+        note("registering \(City.installCount) installs")
+        try City.registerInstalls(in: site.database)
+        outbox = Outbox(site: site, senders: PushSenders(production: client), log: Log { _ in })
+
+        let payload = DealPush(.wake(usesCachedFix: false, recalled: []), expires: .distantFuture).payload
+        h2loadCommand = try Self.prepareH2load(
+            payload: payload, bearerToken: providerToken.text(at: clock.now), port: nginx.port, in: workspace)
+        let message = Push.Message(
+            payload: payload, isSilent: true, expires: .distantFuture, collapseID: Self.collapseID)
+        batch = (0..<Self.batchSize).map { Push(token: City.deviceToken(ofInstall: $0), message: message) }
+    }
+
+    /// Writes the files that h2load needs to send requests like the client's, and returns its command.
+    private static func prepareH2load(
+        payload: [UInt8], bearerToken: String, port: Int, in workspace: Workspace
+    ) throws -> [String] {
+        try Data(payload).write(to: URL(fileURLWithPath: workspace.path(of: "body")))
+        let urls = (0..<h2loadTokenCount).map { number in
+            "https://127.0.0.1:\(port)/3/device/\(City.deviceToken(ofInstall: number))"
+        }
+        try workspace.write("paths", lines: urls)
+
+        let headers = [
+            "authorization: bearer \(bearerToken)",
+            "apns-topic: \(APNsStandIn.topic)",
+            "apns-push-type: background",
+            "apns-priority: 5",
+            "apns-expiration: 1778950000",
+            "apns-collapse-id: \(collapseID)",
+        ]
+        // It uses one connection, with 1,000 requests in flight.
+        let command = ["h2load", "-n\(City.installCount)", "-c1", "-m1000", "-i", "paths", "-d", "body"]
+        return command + headers.flatMap { ["-H", $0] }
+    }
+
+    // MARK: Measuring
+
+    private func measureRound(_ round: Int) throws -> Round {
+        Round(
+            h2loadRate: try measureH2load(),
+            clientRate: try measureClient(),
+            pipelineRate: try measurePipeline(round: round))
+    }
+
+    private func measureH2load() throws -> Double {
+        let report = try workspace.run(h2loadCommand)
+        // The report has "status codes: 200000 2xx, ..." and "finished in 1.99s, 100658.00 req/s, ...".
+        let successCount = try report.number(after: "status codes:")
+        guard successCount == Double(City.installCount) else { throw BenchError("h2load failed: \(report)") }
+        return try report.number(after: "s, ")
+    }
+
+    private func measureClient() throws -> Double {
+        let batchCount = City.installCount / batch.count
+        let seconds = try secondsTaken {
+            for _ in 0..<batchCount {
+                let outcomes = client.send(batch)
+                guard outcomes.allSatisfy({ $0 == .accepted }) else { throw BenchError("the client failed") }
+            }
+        }
+        return Double(City.installCount) / seconds
+    }
+
+    /// `round` counts from 0.
+    private func measurePipeline(round: Int) throws -> Double {
+        clock.now += Self.secondsBetweenDeals
+        try publishDealForEveryone(id: "d\(round)")
+        clock.now += Self.secondsUntilPush
+        let seconds = try secondsTaken { try outbox.work() }
+
+        let acceptedCount = try site.database.read { try $0.acceptedPushCount() }
+        let expectedCount = (round + 1) * City.installCount
+        guard acceptedCount == expectedCount else { throw BenchError("\(acceptedCount) outcomes were stored") }
+        return Double(City.installCount) / seconds
+    }
+
+    private func publishDealForEveryone(id: String) throws {
+        let circle = GeoCircle(center: City.center, radiusMeters: Self.dealRadiusMeters)
+        var deal = Story(
+            id: id,
+            title: "For everyone",
+            schedule: Schedule(end: clock.now + Self.dealSeconds),
+            places: [Place(id: "p", area: Area(circle))])
+        deal.kind = .deal(.freshFix)
+        _ = try site.edit(as: Change.Label(.edit)) { try $0.save(deal, as: .published, by: .person) }
     }
 }

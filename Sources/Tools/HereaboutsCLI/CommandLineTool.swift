@@ -27,7 +27,7 @@ enum CommandLineTool {
         #if SERVER
             [
                 Serve.self, Import.self, Undo.self, Export.self, Backup.self, RestoreCommand.self, Move.self,
-                Tiles.self, Keys.self, Accounts.self, TestPush.self, Trackers.self,
+                TilesCommand.self, KeysCommand.self, AccountsCommand.self, TestPush.self, TrackersCommand.self,
             ]
         #else
             []

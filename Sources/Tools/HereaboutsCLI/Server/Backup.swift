@@ -2,31 +2,44 @@ import Foundation
 import HereaboutsStore
 import HereaboutsText
 
+/// `hereabouts backup`: copies the server's database into one SQLite file, which ``RestoreCommand`` can put back.
 struct Backup: Command {
+    /// The text with which every SQLite file starts, and so every backup.
+    static let fileSignature = "SQLite format 3"
+
     static let help = Help(
-        name: "backup", synopsis: "FILE [OPTIONS]", summary: "Copy the database, even while it is being served",
-        details:
-            "The copy is a SQLite file, which `hereabouts restore` puts back into either kind of database. It holds drafts, push tokens and trackers' secrets, so only you can read it.",
-        options: Storage.options,
+        name: "backup",
+        synopsis: "FILE [OPTIONS]",
+        summary: "Copy the database, even while it is being served",
+        details: """
+            The copy is a SQLite file, which `hereabouts restore` puts back into either kind of database. It holds \
+            drafts, push tokens and trackers' secrets, so only you can read it.
+            """,
+        options: DatabaseLocation.options,
         examples: ["hereabouts backup monday.sqlite"])
 
-    /// How every SQLite file starts.
-    private static let signature = Data("SQLite format 3".utf8)
-
-    private let storage: Storage
-    private let path: String
+    private let location: DatabaseLocation
+    private let backupPath: String
 
     init(_ arguments: Arguments) throws(UsageError) {
-        (storage, path) = (try Storage(arguments), try arguments.onlyOperand(or: "backup needs a file to write."))
+        location = try DatabaseLocation(arguments)
+        backupPath = try arguments.onlyOperand(or: "backup needs a file to write.")
     }
 
     func run() throws {
-        let target = try OutputFile(path, sparing: storage.files).path
-        let start = try FileHandle(forReadingAtPath: target)?.read(upToCount: Self.signature.count) ?? Data()
-        guard start.isEmpty || start == Self.signature else {
-            throw InputError(file: path, "it is there already, and is no backup. Choose another name")
+        let file = try OutputFile(backupPath, sparing: location.sqliteFiles)
+        guard try Self.mayOverwrite(file.path) else {
+            throw InputError(file: backupPath, "it is there already, and is no backup. Choose another name")
         }
-        try storage.openWithoutUpgrading().backUp(to: target)
-        Console.note("Wrote \(path).")
+        let database = try location.openWithoutUpgrading()
+        try database.backUp(to: file.path)
+        Console.note("Wrote \(backupPath).")
+    }
+
+    /// True if the file is missing, empty or an earlier backup.
+    private static func mayOverwrite(_ path: String) throws -> Bool {
+        let signature = Data(fileSignature.utf8)
+        let firstBytes = try FileHandle(forReadingAtPath: path)?.read(upToCount: signature.count) ?? Data()
+        return firstBytes.isEmpty || firstBytes == signature
     }
 }

@@ -1,31 +1,44 @@
+import HereaboutsStore
 import HereaboutsTransfer
 
+/// `hereabouts export`: writes all of a site's data as text, one JSON object a line, which ``Import`` reads back.
 struct Export: Command {
     static let help = Help(
-        name: "export", synopsis: "[FILE] [OPTIONS]",
+        name: "export",
+        synopsis: "[FILE] [OPTIONS]",
         summary: "Write everything as JSON lines, which import reads back",
-        details:
-            "It holds drafts, push tokens, trackers' secrets and the hashes of passwords and keys, so only you can read it. Without FILE it goes to standard output. The server may be running.",
-        options: Storage.options, examples: ["hereabouts export everything.jsonl"])
+        details: """
+            It holds drafts, push tokens, trackers' secrets and the hashes of passwords and keys, so only you can \
+            read it. Without FILE it goes to standard output. The server may be running.
+            """,
+        options: DatabaseLocation.options,
+        examples: ["hereabouts export everything.jsonl"])
 
-    private let storage: Storage
-    private let path: String?
+    private let location: DatabaseLocation
+    /// Nil or "-" means standard output.
+    private let outputPath: String?
 
     init(_ arguments: Arguments) throws(UsageError) {
         try arguments.allowOperands(upTo: 1)
-        (storage, path) = (try Storage(arguments), arguments.operands.first)
+        location = try DatabaseLocation(arguments)
+        outputPath = arguments.operands.first
     }
 
     func run() throws {
-        let (database, file) = (
-            try storage.open(creating: false),
-            try path.flatMap { $0 == "-" ? nil : try OutputFile($0, sparing: storage.files) }
-        )
-        guard let file else {
+        let database = try location.open(creating: false)
+        if let outputPath, outputPath != "-" {
+            try write(database, to: OutputFile(outputPath, sparing: location.sqliteFiles))
+        } else {
             OutputFile.makeRedirectedOutputPrivate()
-            return try Archive.write(database) { try Console.print(json: $0) }
+            try Archive.write(database) { line in try Console.print(json: line) }
         }
-        try file.write { append in try Archive.write(database) { try append($0.bytes + [10]) } }
+    }
+
+    private func write(_ database: Database, to file: OutputFile) throws {
+        let newline = UInt8(ascii: "\n")
+        try file.write { append in
+            try Archive.write(database) { line in try append(line.bytes + [newline]) }
+        }
         Console.note("Wrote \(file.path).")
     }
 }

@@ -4,107 +4,153 @@ import HereaboutsAccounts
 import HereaboutsHTTP
 import HereaboutsService
 import HereaboutsSite
+import HereaboutsStore
 import HereaboutsText
 
+/// `hereabouts serve`: runs the server, with its web editor, its API and its background jobs, until it is told to stop.
 struct Serve: Command {
-    private static let host = Option(
+    private static let defaultHost = "127.0.0.1"
+    private static let defaultPort = 8080
+    private static let highestPort = 65_535
+    /// One day.
+    private static let mostCacheSeconds = 86_400
+    private static let mostRequestsPerSecond = 1_000_000
+
+    private static let hostOption = Option(
         "--host", "ADDRESS", variable: "HEREABOUTS_HOST",
-        summary: "Where to listen. The default is 127.0.0.1, this machine alone.")
-    private static let port = Option(
-        "--port", "N", variable: "HEREABOUTS_PORT", summary: "The default is 8080, and 0 takes any that is free.")
-    private static let cache = Option(
+        summary: "Where to listen. The default is \(defaultHost), this machine alone.")
+    private static let portOption = Option(
+        "--port", "N", variable: "HEREABOUTS_PORT",
+        summary: "The default is \(defaultPort), and 0 takes any that is free.")
+    private static let cacheOption = Option(
         "--cache-seconds", "N", variable: "HEREABOUTS_CACHE_SECONDS",
         summary: "How long a CDN may serve a tile without asking again. The default is 0, so that edits show at once.")
-    private static let rate = Option(
+    private static let rateLimitOption = Option(
         "--rate-limit", "N", variable: "HEREABOUTS_RATE_LIMIT",
-        summary:
-            "Requests a second from one client, or 0 for no limit. The default is 50, and no limit for this machine.")
-    private static let proxy = Option(
+        summary: """
+            Requests a second from one client, or 0 for no limit. The default is 50, and no limit for this machine.
+            """)
+    private static let trustProxyOption = Option(
         "--trust-proxy", variable: "HEREABOUTS_TRUST_PROXY",
-        summary:
-            "Take the client's address from X-Forwarded-For although the proxy is on another machine. One on this machine needs no flag."
-    )
-    private static let logs = Option(
+        summary: """
+            Take the client's address from X-Forwarded-For although the proxy is on another machine. One on this \
+            machine needs no flag.
+            """)
+    private static let logRequestsOption = Option(
         "--log-requests", variable: "HEREABOUTS_LOG_REQUESTS", summary: "Log reads as well as writes.")
-    private static let trackers = Option(
+    private static let trackersOption = Option(
         "--trackers", variable: "HEREABOUTS_TRACKERS",
         summary: "Take exact positions from the people that `hereabouts trackers` lists.")
+    private static let ownOptions = [
+        hostOption, portOption, cacheOption, rateLimitOption, trustProxyOption, logRequestsOption, trackersOption,
+    ]
 
     static let help = Help(
-        name: "serve", synopsis: "[OPTIONS]", summary: "Serve the editor, tiles and the API",
-        details:
-            "Makes the data folder if it is not there. Logs go to standard error, as JSON lines. Ctrl-C lets requests finish, and stops.",
-        options: Storage.options + [host, port, cache, rate, proxy, logs, trackers] + PushKeys.options,
+        name: "serve",
+        synopsis: "[OPTIONS]",
+        summary: "Serve the editor, tiles and the API",
+        details: """
+            Makes the data folder if it is not there. Logs go to standard error, as JSON lines. Ctrl-C lets requests \
+            finish, and stops.
+            """,
+        options: DatabaseLocation.options + ownOptions + APNsOptions.options,
         examples: ["hereabouts serve", "hereabouts serve --data /var/lib/hereabouts --port 9000"])
 
-    private let storage: Storage
-    private let address: (host: String, port: Int)
-    private let keys: PushKeys
-    private var options = Service.Options()
+    private let location: DatabaseLocation
+    private let apnsOptions: APNsOptions
+    private let host: String
+    /// Zero lets the system choose.
+    private let requestedPort: Int
+    /// All but the push senders, whose keys are not read until the command runs.
+    private let serviceOptions: Service.Options
 
     init(_ arguments: Arguments) throws(UsageError) {
-        func integer(_ option: Option, upTo limit: Int) throws(UsageError) -> Int? {
-            try arguments.value(option, "a whole number from 0 to \(limit)") {
-                Int($0).flatMap { (0...limit).contains($0) ? $0 : nil }
-            }
-        }
         try arguments.allowOperands(upTo: 0)
-        (storage, keys) = (try Storage(arguments), try PushKeys(arguments))
-        address = (arguments[Self.host] ?? "127.0.0.1", try integer(Self.port, upTo: 65_535) ?? 8080)
-        (options.api.cacheSeconds, options.api.rateLimit) = (
-            try integer(Self.cache, upTo: 86_400) ?? 0, try integer(Self.rate, upTo: 1_000_000)
-        )
-        (options.api.trustsProxy, options.api.logsEveryRequest) = (arguments.has(Self.proxy), arguments.has(Self.logs))
-        options.api.takesTrackers = arguments.has(Self.trackers)
+        location = try DatabaseLocation(arguments)
+        apnsOptions = try APNsOptions(arguments)
+        host = arguments[Self.hostOption] ?? Self.defaultHost
+        requestedPort = try arguments.wholeNumber(Self.portOption, upTo: Self.highestPort) ?? Self.defaultPort
+
+        var options = Service.Options()
+        options.api.cacheSeconds = try arguments.wholeNumber(Self.cacheOption, upTo: Self.mostCacheSeconds) ?? 0
+        options.api.rateLimit = try arguments.wholeNumber(Self.rateLimitOption, upTo: Self.mostRequestsPerSecond)
+        options.api.trustsProxy = arguments.has(Self.trustProxyOption)
+        options.api.logsEveryRequest = arguments.has(Self.logRequestsOption)
+        options.api.takesTrackers = arguments.has(Self.trackersOption)
+        serviceOptions = options
     }
 
     func run() throws {
-        var options = options
-        options.senders = try keys.senders()
+        var options = serviceOptions
+        options.senders = try apnsOptions.makeSenders()
         let log = Log { Console.writeError($0) }
-        let database = try storage.open(creating: true) { log.write(.info, "database", ["note": $0]) }
-        // A write that was killed may have left the log as large as the disk allowed.
-        database.compact()
-        let site = try Site(database: database)
-        let stopped = DispatchSemaphore(value: 0)
+        let site = try openSite(log: log)
+
+        // Writing to a connection that its client has closed then gives an error, instead of killing the program.
         signal(SIGPIPE, SIG_IGN)
-        let sources = [SIGINT, SIGTERM].map { number in
-            signal(number, SIG_IGN)
-            let source = DispatchSource.makeSignalSource(signal: number)
-            source.setEventHandler { stopped.signal() }
-            source.activate()
-            return source
-        }
+        let stopSignals = StopSignals()
+
         let service = Service(site: site, options: options, log: log)
-        let server = try HTTPServer(host: address.host, port: address.port, responder: service)
+        let server = try HTTPServer(host: host, port: requestedPort, responder: service)
         service.start()
-        // Whoever can read this terminal runs the server, and so may make its first admin.
-        let link =
-            try site.database.read { try !$0.accounts.hasAny() }
-            ? try? site.database.write { try $0.people.makeLink(for: nil, at: Date()) } : nil
+        let setupLink = try Self.makeSetupLink(in: site.database)
         log.write(.info, "started", ["port": server.port, "places": site.placeCount])
-        try Console.print(lines: welcome(port: server.port, places: site.placeCount, link: link))
-        withExtendedLifetime(sources) { stopped.wait() }
+        try Console.print(lines: welcome(port: server.port, placeCount: site.placeCount, setupLink: setupLink))
+
+        stopSignals.wait()
         server.stop()
         service.stop()
         log.write(.info, "stopped")
     }
 
-    private func welcome(port: Int, places: Int, link: String?) -> [String] {
-        let (url, program) = (
-            "http://\(address.host.contains(":") ? "[\(address.host)]" : address.host):\(port)",
-            CommandLine.arguments[0]
-        )
+    private func openSite(log: Log) throws -> Site {
+        let database = try location.open(creating: true) { note in log.write(.info, "database", ["note": note]) }
+        // A write that was killed may have left SQLite's write-ahead log as large as the disk allowed.
+        database.compact()
+        return try Site(database: database)
+    }
+
+    /// A one-time link at which the first admin's account is made. Nil if the site has an account already, or the link
+    /// cannot be stored.
+    ///
+    /// It is safe to print, since whoever can read this terminal runs the server.
+    private static func makeSetupLink(in database: Database) throws -> String? {
+        let hasAccounts = try database.read { try $0.accounts.hasAny() }
+        guard !hasAccounts else { return nil }
+        return try? database.write { try $0.people.makeLink(for: nil, at: Date()) }
+    }
+
+    private func welcome(port: Int, placeCount: Int, setupLink: String?) -> [String] {
+        let isIPv6 = host.contains(":")
+        let url = isIPv6 ? "http://[\(host)]:\(port)" : "http://\(host):\(port)"
+        let program = CommandLine.arguments[0]
         return [
-            "Hereabouts is serving \(places.counting("place")) from \(storage.name) at \(url)", "",
-            link.map { "Set up the editor with this one-time link:  \($0.hasPrefix("/") ? url : "")\($0)" }
-                ?? "The editor is at \(url)/editor",
+            "Hereabouts is serving \(placeCount.counting("place")) from \(location.name) at \(url)",
+            "",
+            Self.editorLine(serverURL: url, setupLink: setupLink),
             "",
             "Or, in another terminal:",
-            "  Add places:      \(program) import places.csv --publish\(storage.flag)",
+            "  Add places:      \(program) import places.csv --publish\(location.argumentsToSuggest)",
             "  Find them:       curl '\(url)/v1/places/nearest?lat=39.95&lon=-75.16'",
-            "  Get an API key:  \(program) keys create newsroom\(storage.flag)",
+            "  Get an API key:  \(program) keys create newsroom\(location.argumentsToSuggest)",
             "  Read the API:    \(url)/openapi.json",
         ]
+    }
+
+    private static func editorLine(serverURL: String, setupLink: String?) -> String {
+        guard let setupLink else { return "The editor is at \(serverURL)/editor" }
+        // A link is only a path if the site's settings have no public address.
+        let wholeLink = setupLink.hasPrefix("/") ? serverURL + setupLink : setupLink
+        return "Set up the editor with this one-time link:  \(wholeLink)"
+    }
+}
+
+extension Arguments {
+    /// Reads an option whose value is from 0 to a limit. Nil if the option is not set.
+    fileprivate func wholeNumber(_ option: Option, upTo limit: Int) throws(UsageError) -> Int? {
+        try value(option, "a whole number from 0 to \(limit)") { text -> Int? in
+            guard let number = Int(text), (0...limit).contains(number) else { return nil }
+            return number
+        }
     }
 }

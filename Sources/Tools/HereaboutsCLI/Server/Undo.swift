@@ -3,41 +3,60 @@ import HereaboutsService
 import HereaboutsStories
 import HereaboutsText
 
+/// `hereabouts undo`: puts stories back as they were before one change, such as an import.
 struct Undo: Command {
-    private static let force = Option(
+    private static let forceOption = Option(
         "--force",
         summary: "Go ahead although some of its stories have been changed since. What was taken down since stays down.")
 
     static let help = Help(
-        name: "undo", synopsis: "CHANGE [OPTIONS]", summary: "Take back an import or another change",
+        name: "undo",
+        synopsis: "CHANGE [OPTIONS]",
+        summary: "Take back an import or another change",
         details: "CHANGE is the number that import printed. Undoing is a change too, and can be undone.",
-        options: Storage.options + [force], examples: ["hereabouts undo 12"])
+        options: DatabaseLocation.options + [forceOption],
+        examples: ["hereabouts undo 12"])
 
-    private let storage: Storage
+    private let location: DatabaseLocation
+    /// The number of the change to take back.
     private let revision: Int
     private let isForced: Bool
 
     init(_ arguments: Arguments) throws(UsageError) {
-        let missing = "undo needs the number of a change."
-        guard let revision = Int(try arguments.onlyOperand(or: missing)) else { throw UsageError(missing) }
-        (storage, self.revision, isForced) = (try Storage(arguments), revision, arguments.has(Self.force))
+        let messageIfNoNumber = "undo needs the number of a change."
+        let operand = try arguments.onlyOperand(or: messageIfNoNumber)
+        guard let revision = Int(operand) else { throw UsageError(messageIfNoNumber) }
+        self.revision = revision
+        location = try DatabaseLocation(arguments)
+        isForced = arguments.has(Self.forceOption)
     }
 
     func run() throws {
         do {
-            let (report, undoing) = try storage.open(creating: false).edit(at: Date(), as: Change.Label(.undo)) {
-                (try $0.undo(revision, isForced: isForced), $0.takenRevision)
+            let database = try location.open(creating: false)
+            let result = try database.edit(at: Date(), as: Change.Label(.undo)) { edit in
+                let report = try edit.undo(revision, isForced: isForced)
+                return (report: report, ownRevision: edit.takenRevision)
             }
-            let stories = report.restored == 1 ? "story" : "stories"
-            try Console.print("Put \(report.restored) \(stories) back. That is change \(undoing ?? 0).")
-            if report.keptDown > 0 {
-                try Console.print("Stories that were taken down later, and stay down: \(report.keptDown).")
-            }
-            for explanation in report.silenced { Console.note("Note: \(explanation).") }
+            try printSummary(of: result.report, ownRevision: result.ownRevision ?? 0)
         } catch let error as StoryError {
             var message = error.description
-            if case .changedSince = error { message += ". Add --force to go ahead" }
-            throw InputError(file: storage.name, message)
+            if case .changedSince = error {
+                message += ". Add --force to go ahead"
+            }
+            throw InputError(file: location.name, message)
+        }
+    }
+
+    /// `ownRevision` is the number of the change that the undo itself has made.
+    private func printSummary(of report: UndoReport, ownRevision: Int) throws {
+        let noun = report.restored == 1 ? "story" : "stories"
+        try Console.print("Put \(report.restored) \(noun) back. That is change \(ownRevision).")
+        if report.keptDown > 0 {
+            try Console.print("Stories that were taken down later, and stay down: \(report.keptDown).")
+        }
+        for explanation in report.silenced {
+            Console.note("Note: \(explanation).")
         }
     }
 }

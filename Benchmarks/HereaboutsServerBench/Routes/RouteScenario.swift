@@ -1,0 +1,35 @@
+import HereaboutsModel
+
+/// A way for a deal to reach phones, which ``RouteComparison`` gives a row of its table. The raw value is the row's
+/// title. A "fix" is a phone's reading of its own position.
+enum RouteScenario: String, CaseIterable {
+    /// A baseline in which the server cannot push, so a phone finds the deal only when it next wakes by itself.
+    case noPush = "No push: found at the next wake-up"
+    /// A silent push wakes the phone, which takes a new fix and decides.
+    case freshFix = "Fresh fix"
+    /// A silent push wakes the phone, which decides by the fix that it has already.
+    case cachedFix = "Cached fix"
+    /// The server shows the deal to those whose last rough location is near it.
+    case lastLocation = "Last location"
+    /// The server shows the deal to those who have reported that they are in the shop.
+    case presence = "Presence"
+    /// Like `freshFix`, but the deal is published hours before it starts.
+    case scheduled = "Fresh fix, scheduled that morning"
+    /// A baseline in which everybody is told at once, wherever they are.
+    case everyone = "A visible push to everyone"
+
+    var route: DealRoute {
+        switch self {
+        case .cachedFix: .cachedFix
+        case .lastLocation: .lastLocation
+        case .presence: .presence
+        case .noPush, .freshFix, .scheduled, .everyone: .freshFix
+        }
+    }
+
+    /// False for the two baselines.
+    var serverCanPush: Bool { self != .noPush && self != .everyone }
+
+    /// A scheduled deal is published earlier. One for everyone is never published, since its alerts are only assumed.
+    var publishesAtDealStart: Bool { self != .scheduled && self != .everyone }
+}

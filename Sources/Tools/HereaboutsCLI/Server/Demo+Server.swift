@@ -1,0 +1,33 @@
+import Foundation
+import HereaboutsHTTP
+import HereaboutsImport
+import HereaboutsIngest
+import HereaboutsService
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsText
+
+extension Demo {
+    /// Imports the places into a throwaway database, and serves it on this machine for as long as `body` runs.
+    ///
+    /// `body` is given the server's URL, from which the demo's simulated phone fetches the places.
+    func serving<Value>(_ places: TextFile, _ body: (URL?) throws -> Value) throws -> Value {
+        try FileManager.default.withScratchFolder(prefix: "hereabouts-demo") { folder in
+            let database = try Database(folder: folder)
+            try Self.publish(places, in: database)
+
+            let service = Service(site: try Site(database: database), log: Log { _ in })
+            let server = try HTTPServer(host: "127.0.0.1", port: 0, responder: service)
+            defer { server.stop() }
+            return try body(URL(string: "http://127.0.0.1:\(server.port)"))
+        }
+    }
+
+    private static func publish(_ places: TextFile, in database: Database) throws {
+        var options = ImportOptions()
+        options.isPublishing = true
+        let records = try Records(name: places.name, data: Data(places.text.utf8))
+        let importer = Importer([records], options: options)
+        _ = try database.edit(at: Date(), importer.run)
+    }
+}

@@ -1,0 +1,89 @@
+import HereaboutsIngest
+import HereaboutsText
+
+/// The lines that ``Import`` prints for a person: what became of the rows and the stories, and what to do next.
+struct ImportSummary {
+    let report: ImportReport
+    let isDryRun: Bool
+    /// Whether the new drafts are drafts only because `--publish` was not given.
+    let couldHavePublished: Bool
+    /// What a suggested command needs in order to use the same database.
+    let databaseArguments: String
+
+    var lines: [String] {
+        var lines = [rowsLine, storiesLine]
+        lines += exceptionLines
+        lines += isDryRun ? ["Nothing was written."] : nextStepLines
+        if !report.files.isEmpty {
+            let formats = report.files.map(Self.describeFormat)
+            lines.append("Read as \(formats.joined(separator: "; ")).")
+        }
+        if !isDryRun, let revision = report.revision {
+            lines.append("To take it back: hereabouts undo \(revision)\(databaseArguments)")
+        }
+        return lines
+    }
+
+    /// Such as "Rows: 12 placed, 1 rejected."
+    private var rowsLine: String {
+        let otherOutcomes = [
+            (rows: report.silencedRows, text: "silenced by a no-alert area"),
+            (rows: report.waitingRows, text: "with an address to look up"),
+            (rows: report.reviewRows, text: "for review"),
+            (rows: report.dismissedRows, text: "left out by an editor"),
+            (rows: report.rejectedRows, text: "rejected"),
+        ]
+        var parts = ["\(report.placedRows) placed"]
+        for outcome in otherOutcomes where outcome.rows > 0 {
+            parts.append("\(outcome.rows) \(outcome.text)")
+        }
+        return "Rows: \(parts.joined(separator: ", "))."
+    }
+
+    /// Such as "Stories: 3 new, 0 changed, 9 unchanged."
+    private var storiesLine: String {
+        var parts = ["\(report.created) new", "\(report.changed) changed", "\(report.unchanged) unchanged"]
+        if report.withdrawn > 0 {
+            parts.append("\(report.withdrawn) withdrawn")
+        }
+        return "Stories: \(parts.joined(separator: ", "))."
+    }
+
+    /// What most imports do not have: stories that were held back, conflicts, and an export's other tables.
+    private var exceptionLines: [String] {
+        var lines: [String] = []
+        if report.held > 0 {
+            lines.append("Held back as drafts: \(report.held). The notes say why.")
+        }
+        if report.conflicts > 0 {
+            lines.append(
+                "In conflict with an editor's change, which stays: \(report.conflicts). "
+                    + "The editor's Review page has them.")
+        }
+        if !report.otherRows.isEmpty {
+            let tables = report.otherRows.sorted { $0.key < $1.key }
+            let counts = tables.map { "\($0.key) \($0.value)" }.joined(separator: ", ")
+            lines.append("Also the site's settings and alert policy, and these rows: \(counts).")
+        }
+        return lines
+    }
+
+    private var nextStepLines: [String] {
+        var lines: [String] = []
+        if report.drafts > 0, couldHavePublished {
+            lines.append("The new ones are drafts: publish them in the editor, or run this again with --publish.")
+        }
+        if report.waitingRows + report.reviewRows > 0 {
+            lines.append(
+                "The editor's Review page has the rows that are not placed. "
+                    + "Addresses wait until an admin chooses a geocoder.")
+        }
+        return lines
+    }
+
+    /// Such as "CSV in UTF-8".
+    private static func describeFormat(of file: JSONValue) -> String {
+        let parts = [file["format"]?.text, file["encoding"]?.text]
+        return parts.compactMap { $0 }.joined(separator: " in ")
+    }
+}

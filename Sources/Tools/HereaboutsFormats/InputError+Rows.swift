@@ -22,7 +22,7 @@ extension InputError {
     /// Says why a path could not be opened, such as that it is missing or is a folder.
     static func cannotOpen(_ path: String) -> InputError {
         do {
-            // This is called only for the error that it throws.
+            // `TextFile` already words each cause, so the path is tried again only to get that error.
             _ = try TextFile.data(at: path)
             return InputError(file: path, "it cannot be read")
         } catch {

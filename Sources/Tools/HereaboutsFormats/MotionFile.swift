@@ -2,16 +2,19 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Reads Core Motion's activities from CSV, for the simulator and the journal to use beside a trace.
+/// Reads Core Motion's activities (iOS's guesses at whether someone is walking, driving and so on) from CSV. The
+/// simulator and the journal command use them beside a trace, which is a recording of positions.
 ///
-/// The columns are `time,activities,confidence`. Activities are joined by `+`, and a blank means that all were false.
+/// The columns are `time,activities,confidence`. Several activities can be reported at once, as in
+/// `stationary+automotive`. A blank means that Core Motion reported none of them.
 package enum MotionFile {
     private static let flagsColumn = Table.Column(names: ["activities", "activity", "flags"])
     private static let confidenceColumn = Table.Column(names: ["confidence"])
     /// Core Motion's own raw values.
     private static let confidenceByNumber: [String: MotionActivity.Confidence] = ["0": .low, "1": .medium, "2": .high]
 
-    /// The activities in order of time. Of several at one time, the last in the file comes last, and so holds.
+    /// The activities in order of time. Of several at one time, the last in the file comes last, and so is the one in
+    /// force from then on.
     ///
     /// - Parameters:
     ///   - file: The CSV.
@@ -44,6 +47,7 @@ package enum MotionFile {
         return flags
     }
 
+    /// A row that gives no confidence is taken to be sure.
     private static func confidence(from text: String?) throws -> MotionActivity.Confidence {
         guard let text else { return .high }
         guard let confidence = MotionActivity.Confidence(rawValue: text.lowercased()) ?? confidenceByNumber[text] else {

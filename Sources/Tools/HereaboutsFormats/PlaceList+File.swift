@@ -3,7 +3,8 @@ import HereaboutsText
 import HereaboutsWire
 
 extension PlaceList {
-    /// Reads the file of places that a command is given. It tells CSV from GeoJSON by the content.
+    /// Reads the file of stories and their places that a command of the `hereabouts` tool is given. It tells CSV from
+    /// GeoJSON by the content.
     ///
     /// - Parameters:
     ///   - file: The user's file.

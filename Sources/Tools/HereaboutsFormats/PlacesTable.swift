@@ -3,7 +3,8 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// Reads places from CSV, for `PlaceList`. Each row is one circle, and a `StoryCollector` groups the rows into stories.
+/// Reads places from CSV, for `PlaceList`. Each row is one place: a circle in which a reader is told of a story. A
+/// `StoryCollector` groups the rows that name the same story.
 struct PlacesTable {
     private let file: TextFile
     private let table: Table
@@ -39,6 +40,7 @@ struct PlacesTable {
                 let area = try StoryReader.circle(at: center(in: row), fields)
                 try collector.add(area, fields, defaultID: "row-\(row.line)", row: row.line)
             } catch {
+                // This throws the error on, since this collector is not a lenient one. One bad row refuses the file.
                 try collector.reject(file.error(row: row.line, String(describing: error)), fields)
             }
         }

@@ -4,7 +4,8 @@ import HereaboutsWire
 
 /// The columns of a file that give no field of a story, but may say why a row should not be published.
 ///
-/// Such a reason is called a caution. ``StoryBuilder`` asks for each row's, and a story that has one stays a draft.
+/// Such a reason is called a caution. ``StoryBuilder`` asks for each row's, and a story that has one stays a draft. A
+/// file may have three kinds of such column: statuses, flags of yes and no, and further categories.
 struct CautionColumns: Sendable {
     /// A column of words such as "draft" and "published".
     private struct StatusColumn {
@@ -26,7 +27,8 @@ struct CautionColumns: Sendable {
         "layers",
     ]
 
-    /// A column with one of these names always counts as a status column.
+    /// A column with one of these names always counts as a status column. Names are compared by their letters and
+    /// digits alone, in lower case.
     private static let statusNames: Set = [
         "status", "poststatus", "publishstatus", "publicationstatus", "storystatus", "visibility",
     ]
@@ -51,13 +53,15 @@ struct CautionColumns: Sendable {
         "true": true, "yes": true, "y": true, "1": true, "false": false, "no": false, "n": false, "0": false,
     ]
 
-    /// The columns of categories besides the one that a story takes its own from. They may hold a sensitive one.
+    /// The columns of categories besides the one that a story takes its own from. They may hold a sensitive category,
+    /// which is one whose stories need a person's approval.
     let otherCategoryColumns: [Int]
     private var statusColumns: [StatusColumn] = []
     private var flagColumns: [FlagColumn] = []
 
     init(of records: Records, mapping: Mapping) {
-        // A post's custom field called "status" may be about anything.
+        // Custom columns are the fields that a site has added to its articles. They are left out, since one that is
+        // called "status" may be about anything.
         let columns = records.columns.indices.filter { !records.customColumns.contains(records.columns[$0]) }
         otherCategoryColumns = columns.filter { column in
             let words = ColumnNames.words(in: records.columns[column])

@@ -1,10 +1,12 @@
 import HereaboutsText
 
-/// Tells what kind of value a cell holds, for finding a file's header and the columns whose names say nothing.
+/// Tells what kind of value a cell holds, so that an import can tell a header from data, and can recognise a column
+/// whose name gives no clue.
 enum CellContent {
     private static let longestDegreesBytes = 40
     /// A number with fewer decimal places could be a count or a price.
     private static let leastDecimalsInDegrees = 3
+    /// A cell with fewer digits in all is not taken for a latitude and a longitude.
     private static let leastDigitsInPosition = 6
     private static let streetBytesLimit = 200
     private static let streetKinds: Set<Substring> = [
@@ -61,7 +63,8 @@ enum CellContent {
         do {
             return try WKT.shapes(in: cell) != nil
         } catch {
-            // WKT that is broken or projected is still meant as a position.
+            // Well-known text (WKT), such as "POINT (-75.16 39.95)", throws if it is broken or is not in degrees. The
+            // cell is still meant as a position.
             return true
         }
     }
@@ -71,6 +74,7 @@ enum CellContent {
             return false
         }
         if (try? Position.shapes(in: cell)) != nil { return true }
+        // A list such as "[2.36, 48.86, 35]" counts too.
         return NumberPair.isListLiteral(cell) && NumberPair(cell) != nil
     }
 }

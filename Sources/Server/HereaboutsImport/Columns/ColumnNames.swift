@@ -1,7 +1,8 @@
 import HereaboutsText
 import HereaboutsWire
 
-/// Guesses which field a column holds from its name alone. ``CellContent`` does the same from its cells.
+/// Guesses which field of a story or its place (the title, the latitude and so on) a column holds, from the column's
+/// name alone. An axis, here, is the latitude or the longitude. ``CellContent`` does the same from its cells.
 ///
 /// ``ColumnRecognizer`` weighs the guesses, and the readers use them to find a file's header or its list of places.
 enum ColumnNames {
@@ -51,10 +52,12 @@ enum ColumnNames {
     ]
     /// Only a name of this many words is judged by its last word.
     private static let wordCountsJudgedByLastWord = 2...3
+    /// The words that show a name to be about a position. "wgs" and "utm" name coordinate systems.
     private static let positionWords: Set = [
         "point", "coord", "coords", "coordinate", "geo", "centroid", "center", "centre", "pos", "position", "loc",
         "location", "gps", "map", "wgs", "utm",
     ]
+    /// Beside an X or a Y, a unit shows a position too, as in `x_ft`.
     private static let unitWords: Set = ["ft", "feet", "m", "meters", "metres"]
     /// The members in which publishing systems keep a wrapped text.
     private static let wrappedTextNames: Set = ["main", "basic", "rendered", "text", "value"]
@@ -97,7 +100,7 @@ enum ColumnNames {
     /// The axis that comes first in a column of pairs, if its name says so, as "lng_lat" does.
     static func firstAxis(in name: String) -> PlaceField? {
         let plain = name.fieldName
-        // These are the names that Opendatasoft gives its column.
+        // These are the names that the open-data platform Opendatasoft gives its column of positions.
         if plain == "geopoint2d" || plain == "geopoint" { return .latitude }
         if plain == "xy" { return .longitude }
         if plain == "yx" { return .latitude }
@@ -106,7 +109,8 @@ enum ColumnNames {
         return nil
     }
 
-    /// The axis that a name hints at, for a column that is known to hold degrees. `INTPTLON` is the longitude.
+    /// The axis that a name hints at, for a column that is known to hold degrees. For example, "lon" anywhere in a
+    /// name, as in the US Census's `INTPTLON`, hints at the longitude. Nil if the name hints at both axes or neither.
     static func hintedAxis(in name: String) -> PlaceField? {
         let plain = name.fieldName
         // GeoJSON that was flattened into a table has the columns "coordinates.0" and "coordinates.1".
@@ -171,7 +175,8 @@ enum ColumnNames {
             basis: hasPositionWord ? .letterWithPositionWord : .bareLetter)
     }
 
-    /// The letter that a word is, or that it has at one end of a word about positions, as "xcoord" has.
+    /// The single letter in a word such as "x", "xcoord" or "coordx": one that stands alone, or is joined to a word
+    /// about positions. Nil for any other word.
     private static func loneLetter(in word: String) -> Character? {
         if word.count == 1 { return word.first }
         if positionWords.contains(String(word.dropFirst())) { return word.first }

@@ -8,7 +8,8 @@ extension ColumnRecognizer {
     /// GIS programs and databases have one of these words in the names of their columns.
     private static let geometryWords = ["geom", "shape", "centroid"]
 
-    /// Sets the mapping's `isLongitudeFirst`, and adds a note for the editor if the other order would fit too.
+    /// Sets the mapping's `isLongitudeFirst`. If the other order would fit too, it adds a message to the mapping's
+    /// `guesses`, which the editor (the person importing the file) is asked to check.
     mutating func findOrderOfPairs() {
         guard let column = mapping[.position] else { return }
         if let axis = ColumnNames.firstAxis(in: records.columns[column]) {
@@ -20,11 +21,13 @@ extension ColumnRecognizer {
             noteAmbiguousBracketedPairs(in: column)
             return
         }
+        // A program's pairs are taken to have the longitude first, if at least half of them could be read that way.
         let longitudeFirstCount = pairs.count { Degrees.isLikelyLatitude($0.second) }
         guard 2 * longitudeFirstCount >= pairs.count else { return }
         mapping.isLongitudeFirst = true
 
-        // GeoJSON's word for a position leaves no doubt in a JSON file.
+        // In a JSON file, a member called "coordinates" follows GeoJSON, which always has the longitude first. So it
+        // needs no message.
         let isGeoJSON = records.fileFormat == .json && records.columns[column].fieldName.hasSuffix("coordinates")
         if !isGeoJSON, pairs.allSatisfy({ Degrees.isLikelyLatitude($0.first) }) {
             mapping.guesses.append(
@@ -39,7 +42,8 @@ extension ColumnRecognizer {
         return cells.compactMap(NumberPair.init)
     }
 
-    /// People and Socrata write the latitude first in round brackets, but some programs do not.
+    /// In a pair such as "(48.86, 2.36)", people and the open-data platform Socrata write the latitude first, and it is
+    /// read that way. Some programs do not, so the editor is warned if every pair would also fit the other way round.
     private mutating func noteAmbiguousBracketedPairs(in column: Int) {
         let pairs = samples[column].cells.filter { $0.hasPrefix("(") }.compactMap(NumberPair.init)
         guard !pairs.isEmpty, pairs.allSatisfy({ Degrees.isLikelyLatitude($0.second) }) else { return }

@@ -4,18 +4,21 @@ import HereaboutsWire
 
 // A column called "Id" does not always identify a row. It may number a kind of thing, or be 0 throughout.
 extension ColumnRecognizer {
-    /// With fewer clashes, or a smaller share of the rows, a repeated id is a mistake in its row, which alone is
-    /// rejected.
+    /// A clash is a row that has an earlier row's id with another title. The column is given up if there are at least
+    /// this many clashes, and they are at least this share of the rows. With fewer, the column is kept, and each
+    /// clashing row is later rejected as a mistake.
     private static let leastClashCount = 2
     private static let leastShareOfClashes = 0.2
     /// The names that GIS programs and databases give to their own ids.
     private static let otherIDNames: Set = ["objectid", "globalid", "fid", "uuid", "guid", "recordid", "cartodbid"]
 
-    /// If the id column repeats too much, takes another in its place, or none. Rows with no id get one from their
-    /// content.
+    /// If the id column repeats too much, takes in its place a column such as "OBJECTID" that is different in every
+    /// row. If there is none, no column gives ids, and each row later gets one that is made from its title and
+    /// position.
     mutating func replaceRepeatingIDColumn() {
         guard let column = mapping[.id] else { return }
-        // Where another column names each row's story or post, a repeated id is left to be judged row by row.
+        // A file may have a column that names the story, or the published article (post), that each row is a place of.
+        // Its id column is then kept, and any repeated id is dealt with when its row is read.
         guard mapping[.story] == nil, mapping[.post] == nil else { return }
         guard failsToIdentifyRows(column) else { return }
 

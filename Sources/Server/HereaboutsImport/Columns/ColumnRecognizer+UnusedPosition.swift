@@ -23,6 +23,7 @@ extension ColumnRecognizer {
     /// Only this many rows at the top of the file are compared.
     private static let comparedRowCount = 200
 
+    /// Adds one message for the person importing the file, about the first row whose positions disagree.
     mutating func noteUnusedPosition() {
         let candidates = positionColumns()
         for row in records.rows.prefix(Self.comparedRowCount) {
@@ -67,7 +68,8 @@ extension ColumnRecognizer {
         }
     }
 
-    /// The row's positions that are plainly in degrees, starting with the one that is used.
+    /// The row's positions that are valid degrees and are not 0, 0, starting with the one that the import uses. A
+    /// geometry, which formats such as GeoJSON hold apart from the cells, is preferred to any column.
     private func positions(in row: Records.Row, among candidates: [PositionColumns]) -> [StatedPosition] {
         var positions: [StatedPosition] = []
         if case .shapes(let shapes) = row.geometry, shapes.count == 1 {

@@ -5,8 +5,9 @@ import HereaboutsWire
 
 /// Works out the ``Mapping`` of one file: which of its columns is the title, the latitude, and so on.
 ///
-/// An editor's choices come first, then the columns' names, and then what their cells look like. Each step fills only
-/// the fields that are still without a column.
+/// The choices of the editor (the person importing the file) come first, then the columns' names, and then what their
+/// cells look like. Each step fills only the fields that are still without a column. A guess that may be wrong gets a
+/// message in `mapping.guesses`, for the editor to check.
 struct ColumnRecognizer {
     /// A column whose name suggests a field.
     struct NamedColumn {
@@ -21,7 +22,8 @@ struct ColumnRecognizer {
     let records: Records
     /// A sample for each column.
     let samples: [ColumnSample]
-    /// In the order of the file's columns. Posts' custom fields are not among them.
+    /// In the order of the file's columns. Custom fields, which a site has added to its articles, are not among them,
+    /// since those are used only if the editor chooses them.
     let namedColumns: [NamedColumn]
     var mapping = Mapping()
     /// The fields for which the editor chose a column of this file, or chose none.
@@ -31,7 +33,8 @@ struct ColumnRecognizer {
         var recognizer = ColumnRecognizer(records)
         recognizer.apply(choices)
         recognizer.assignByName()
-        // The readers of posts name their own columns, so nothing is left to guess.
+        // Posts are articles from a feed or a publishing system. Their readers give the columns standard names, so
+        // nothing is left to guess.
         if records.arePosts { return recognizer.mapping }
 
         recognizer.takeStoryColumnForTitleIfItIsProse()
@@ -77,6 +80,8 @@ struct ColumnRecognizer {
     private mutating func apply(_ choices: [PlaceField: String]) {
         for (field, name) in choices {
             mapping[field] = column(chosenAs: name)
+            // An empty name means that the field is to have no column. A name that this file lacks may be meant for
+            // another file of the import, so the field is still open to guessing.
             if name.isEmpty || mapping[field] != nil { chosenFields.insert(field) }
         }
     }
@@ -97,6 +102,8 @@ struct ColumnRecognizer {
         for named in surestFirst {
             guard let field = confirmedField(of: named), canAssign(named.column, to: field) else { continue }
             mapping[field] = named.column
+            // A greater basis is a less sure one. A title that was found only by part of its name, as in "Stop Name",
+            // is worth checking.
             if field == .title, named.match.basis >= .lastWord {
                 noteGuess(of: named.column, for: field)
             }
@@ -134,7 +141,8 @@ struct ColumnRecognizer {
             return true
         case .lastWord, .earlierWord, .letterWithPositionWord:
             if sample.cells.contains(where: CellContent.isDegrees) { return true }
-            // Projected coordinates are numbers of any size. One letter is allowed, for a compass point or a unit.
+            // Projected coordinates, which are metres or feet on a flat map, are numbers of any size. One letter is
+            // allowed, for a compass point or a unit.
             return sample.mostly { $0.contains(where: \.isNumber) && $0.count(where: \.isLetter) <= 1 }
         case .bareLetter:
             return sample.mostly(CellContent.isDegrees)

@@ -5,7 +5,7 @@ struct ColumnSample {
     private static let wantedRowCount = 200
     /// The slower tests look at only this many of the cells.
     private static let quickTestCellCount = 40
-    /// "Mostly" means at least this share of the cells.
+    /// ``mostly(_:)`` needs at least this share of the cells that it tests to pass.
     private static let mostlyPercent = 70
 
     let cells: [String]
@@ -22,7 +22,7 @@ struct ColumnSample {
     /// Whether more than half of the cells are different from one another.
     var isVaried: Bool { 2 * Set(cells).count > cells.count }
 
-    /// Whether nearly all of the first cells pass a test. False if there are none.
+    /// Whether at least `mostlyPercent` of ``firstCells`` pass a test. False if there are none.
     func mostly(_ test: (String) -> Bool) -> Bool {
         !cells.isEmpty && 100 * firstCells.count(where: test) >= Self.mostlyPercent * firstCells.count
     }

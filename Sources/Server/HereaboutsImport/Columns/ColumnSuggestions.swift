@@ -2,11 +2,13 @@ import HereaboutsFormats
 import HereaboutsText
 import HereaboutsWire
 
-/// Points out columns that an editor may want to choose, and that are too risky for an import to use unasked.
+/// Points out columns that an editor (the person importing a file) may want to choose for a field, and that are too
+/// risky for an import to use unasked.
 ///
 /// ``ImportPlan`` adds the messages to its notes.
 struct ColumnSuggestions {
-    /// Columns with these names may be an embargo and an expiry, or may only say when something happened.
+    /// Columns with these names may say when a story may first and last be shown, or may only say when something
+    /// happened. Using the second kind would hide stories by mistake.
     private static let possibleStartNames: Set = [
         "startdate", "starttime", "startdatetime", "datestart", "begin", "begins", "begindate", "validfrom",
         "releasedate", "spanbegin",
@@ -37,7 +39,9 @@ struct ColumnSuggestions {
         return nil
     }
 
-    /// Names the custom fields of posts that may be positions. Nil if one has been chosen, or if no post needs one.
+    /// Posts are articles from a publishing system, and custom fields are those that the site has added to them. This
+    /// names the custom fields that may be positions. Nil if one has been chosen, or if every public post has a
+    /// position already.
     private var customPositionSuggestion: String? {
         let names = records.customColumns.filter(ColumnNames.isAboutPosition).sorted()
         guard !names.isEmpty, !names.contains(where: isUsed) else { return nil }

@@ -3,13 +3,16 @@ import HereaboutsFormats
 import HereaboutsModel
 import HereaboutsText
 
-/// The extra columns of the spreadsheet that the web editor exports. ``StoryBuilder`` reads them, so that an exported
-/// story comes back with nothing lost.
+/// The extra columns of the spreadsheet that the web editor (the server's pages for editing stories) exports.
+/// ``StoryBuilder`` reads them, so that an exported story comes back with nothing lost.
 package struct EditorColumns: Sendable {
     /// The columns, in the order in which they are written.
     private enum Column: String, CaseIterable {
+        /// How a deal is delivered to phones. It is blank for a story that is not a deal.
         case route
+        /// The city whose phones are told of a deal.
         case dealCity = "deal_city"
+        /// This and the next two are what one place shows instead of its story's title, blurb and image.
         case placeTitle = "place_title"
         case placeBlurb = "place_blurb"
         case placeImage = "place_image"
@@ -28,7 +31,8 @@ package struct EditorColumns: Sendable {
         indices = Dictionary(uniqueKeysWithValues: zip(Column.allCases, range))
     }
 
-    /// The version that the story had when it was exported.
+    /// The version that the story had when it was exported. The server uses it to tell what was changed in the
+    /// spreadsheet from what has been edited on the server since.
     func version(in row: MappedRow) -> Int? {
         text(of: .version, in: row).flatMap { Int($0) }
     }
@@ -46,7 +50,7 @@ package struct EditorColumns: Sendable {
         story.categories = row[.categories]?.split(separator: ";").map(\.trimmed) ?? []
     }
 
-    /// Sets the text and the image that a place has in place of its story's.
+    /// Sets any title, blurb and image that a place shows instead of its story's.
     func complete(_ place: inout Place, from row: MappedRow) {
         place.title = text(of: .placeTitle, in: row) ?? place.title
         place.blurb = text(of: .placeBlurb, in: row) ?? place.blurb

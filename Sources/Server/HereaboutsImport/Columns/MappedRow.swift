@@ -4,7 +4,9 @@ import HereaboutsWire
 
 /// One row of a file, whose cells are looked up by field and tidied on the way. `StoryReader` makes a story from it.
 struct MappedRow: PlaceFields {
-    /// In other columns these words mean a blank. As a start, they may stand for an embargo with no date yet.
+    /// In other columns these words mean a blank. In the column of starts (when a story may first be shown), they may
+    /// mean that the story must wait for a date that is not yet known. So they are passed on there, and the story is
+    /// kept a draft.
     private static let undecidedStarts: Set = ["tbd", "?", "unknown", "#n/a"]
     /// A spreadsheet's date that has lost its format is a count of days. These are the years 1954 to 2118.
     private static let likelyDayNumbers = 20_000.0..<80_000.0
@@ -13,8 +15,8 @@ struct MappedRow: PlaceFields {
 
     let cells: TableRow
     let mapping: Mapping
-    /// Whether to turn HTML and its entities into plain text. It is false for posts and for the web editor's own
-    /// spreadsheet, whose text is plain already.
+    /// Whether to turn HTML and its entities into plain text. It is false for posts (articles from a feed or a
+    /// publishing system) and for a spreadsheet that this server exported, whose text is plain already.
     let decodesHTML: Bool
     /// The fields to treat as blank, because their cells could not be read and the story can do without them.
     var ignoredFields: [PlaceField] = []
@@ -54,10 +56,12 @@ struct MappedRow: PlaceFields {
 
     private func plainText(_ cell: String, of field: PlaceField) -> String {
         var text = Self.removingFormulaEscape(cell)
+        // Of the fields that come here, only the address can have a companion, which is its house number.
         if let houseNumber = companionCell(of: field) {
             text = houseNumber + " " + text
         }
         guard decodesHTML else { return text }
+        // Shortcodes are WordPress's tags in square brackets, such as "[caption]…[/caption]".
         if field == .blurb, Shortcodes.areIn(text) { return Shortcodes.blurb(fromHTML: text) }
         if field != .categories, HTML.isMarkup(text) { return HTML.shortText(of: text) }
         return HTML.decodingEntities(text)
@@ -90,8 +94,9 @@ struct MappedRow: PlaceFields {
         return "\(pair.second), \(pair.first)"
     }
 
+    /// The cell that completes a field from another column: a coordinate's hemisphere, or a street's house number.
     private func companionCell(of field: PlaceField) -> String? {
-        // Most files have no such columns, and this check spares each cell a hash.
+        // Most files have no such columns, and this check saves a dictionary look-up for each cell.
         guard !mapping.companionColumns.isEmpty else { return nil }
         return cells[mapping.companionColumns[field]]
     }

@@ -3,7 +3,7 @@ import HereaboutsWire
 /// Which column of a file holds each field of a story. ``ColumnRecognizer`` works it out, and ``MappedRow`` reads a row
 /// through it.
 package struct Mapping: Sendable {
-    /// Messages about the guesses that the editor should check.
+    /// Messages about the guesses that the editor (the person importing the file) should check.
     var guesses: [String] = []
     /// The columns that complete a field's own: a hemisphere beside a coordinate, or a house number beside a street.
     var companionColumns: [PlaceField: Int] = [:]
@@ -21,7 +21,8 @@ package struct Mapping: Sendable {
     /// - Parameters:
     ///   - records: The file.
     ///   - choices: The names of the columns that an editor chose for some fields. An empty name means that the field
-    ///     has no column. A name that this file lacks is passed over, since it may be another file's.
+    ///     has no column. A name that this file lacks is passed over, since one import can have several files, and the
+    ///     name may be meant for another of them.
     package init(recognizing records: Records, choices: [PlaceField: String] = [:]) {
         self = ColumnRecognizer.mapping(for: records, choices: choices)
     }

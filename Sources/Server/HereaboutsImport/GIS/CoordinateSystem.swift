@@ -41,7 +41,8 @@ struct CoordinateSystem {
         areaOfUse = AreaOfUse(definition: definition)
     }
 
-    /// Whether a point is in or near the area where the system is used. If not, its numbers were in another system.
+    /// Whether a point is in or near the area where the system is used. If not, the file's numbers must have been in
+    /// another system than the one that they were converted from.
     func covers(_ point: Coordinate) -> Bool {
         guard let area = areaOfUse else { return true }
         guard point.latitude >= area.south - Self.marginDegrees, point.latitude <= area.north + Self.marginDegrees
@@ -61,7 +62,8 @@ extension CoordinateSystem {
     static let wgs84Code = "EPSG:4326"
     /// The EPSG numbers of WGS 84, NAD 83 and ETRS 89. They differ by a metre or two, so none needs converting.
     static let plainDegreeNumbers = ["4326", "4269", "4258"]
-    /// Esri gives these numbers to the systems that EPSG does not list.
+    /// EPSG is the standard register of coordinate systems. Esri, the maker of ArcGIS, gives these numbers to systems
+    /// that are not in it.
     private static let esriNumbers = 100_000..<200_000
 
     /// The code, as GDAL takes it, of the system that a file names. Nil if that is plain longitude and latitude.
@@ -70,6 +72,7 @@ extension CoordinateSystem {
     static func codeToConvert(from name: String) throws(FieldError) -> String? {
         guard !isCRS84(name) else { return nil }
         let finalDigits = String(name.reversed().prefix(while: \.isNumber).reversed())
+        // `coordinateSystem(named:)` checks the number's length, and gives "EPSG:2272" for "2272".
         guard let number = Int(finalDigits), let code = ImportOptions.coordinateSystem(named: finalDigits) else {
             throw FieldError("its coordinates are in \(name.quoted), which has no code that can be looked up")
         }
@@ -77,7 +80,8 @@ extension CoordinateSystem {
         return esriNumbers.contains(number) ? "ESRI:\(number)" : code
     }
 
-    /// Whether a name is one of OGC's for WGS 84 with the longitude first: "CRS84", "CRS:84" or "CRS84h".
+    /// Whether a name is one of the Open Geospatial Consortium's for WGS 84 with the longitude first: "CRS84", "CRS:84"
+    /// or "CRS84h".
     static func isCRS84(_ name: String) -> Bool {
         name.fieldName.contains("crs84")
     }

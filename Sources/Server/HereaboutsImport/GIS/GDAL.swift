@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsText
 
-/// Runs GDAL's command-line programs for one imported file. The readers of GIS formats and ``Reprojection`` use it.
+/// Runs the command-line programs of GDAL, the standard toolkit for map data, for one imported file. GDAL has a driver
+/// for each file format, and converts coordinates with the library PROJ. The readers of GIS formats and
+/// ``Reprojection`` use it.
 ///
 /// GDAL runs in separate processes, so that no file can crash the server, and so that the server works without it. The
 /// processes get a private folder, only the drivers that they need, no network, and limits on time, memory and output.
@@ -12,7 +14,7 @@ final class GDAL {
     private static let mostMemoryKilobytes = 4 * 1024 * 1024
     /// The unit of `ulimit -f`, which limits the size of a file that a process writes.
     private static let blockBytes = 512
-    /// Each layer takes a run of its own.
+    /// The most layers (tables of features) in one file. They are limited because GDAL is run once for each.
     private static let mostLayers = 50
     /// A message quotes at most this many characters of GDAL's own error.
     private static let longestQuotedError = 300
@@ -57,7 +59,8 @@ final class GDAL {
         try? FileManager.default.removeItem(at: workingFolder)
     }
 
-    /// Whether a coordinate system's definition names a grid or other file, which PROJ would open if given it.
+    /// Whether a coordinate system's definition names a grid or other file, which PROJ would open if given it. Callers
+    /// keep such a definition from GDAL, so that an uploaded file cannot make the server open other files.
     static func refersToOtherFiles(_ definition: String) -> Bool {
         let text = definition.lowercased()
         return fileReferenceWords.contains { text.contains($0) }
@@ -101,6 +104,7 @@ final class GDAL {
     ///   - arguments: Further arguments for `ogr2ogr`.
     func features(in name: String, system: String?, arguments: [String]) throws(InputError) -> [Substring] {
         let transformation = system.map { ["-s_srs", $0, "-t_srs", CoordinateSystem.wgs84Code] } ?? []
+        // Curves become straight segments, since GeoJSON has none. "/vsistdout/" is GDAL's name for standard output.
         let destination = ["-f", Self.outputDriver, "-nlt", "CONVERT_TO_LINEAR", "/vsistdout/"]
         let output = try run("ogr2ogr", transformation + destination + [name] + arguments)
         return output.utf8.split(separator: UInt8(ascii: "\n")).map(Substring.init)
@@ -139,12 +143,14 @@ final class GDAL {
     /// files "output" and "errors". Its arguments are passed on as they are, and the shell never interprets them.
     private func limitedProcess(_ program: String, _ arguments: [String]) -> Process {
         let mostOutputBlocks = Records.largestBytes / Self.blockBytes
+        // `ulimit -c 0` stops a crash from leaving a core dump.
         let limits = "ulimit -v \(Self.mostMemoryKilobytes); ulimit -f \(mostOutputBlocks); ulimit -c 0"
         let script = #"cd "$1" && shift && \#(limits); exec "$@" >output 2>errors </dev/null"#
         let programPath = programsFolder.appendingPathComponent(program).path
 
         let process = Process()
         process.executableURL = URL(fileURLWithPath: "/bin/sh")
+        // "sh" is the script's $0, the folder is its $1, and the rest is the command that it runs.
         process.arguments = ["-c", script, "sh", workingFolder.path, programPath] + arguments
         process.environment = environment
         return process

@@ -3,7 +3,8 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// Converts the positions of a file that are not in degrees, and those in WKB, into shapes in degrees.
+/// Converts the positions of a file that are not in degrees, and those in well-known binary (WKB), which only GDAL can
+/// read, into shapes in degrees. GDAL is an outside toolkit for map data.
 ///
 /// This is the last step of reading any file. First ``UnconvertedPositions`` marks the rows that need converting,
 /// beyond those that the file's reader marked. Then ``GDAL`` converts them, in one run for each coordinate system. A
@@ -12,11 +13,11 @@ enum Reprojection {
     /// A row that is waiting to be converted.
     private struct PendingRow {
         let index: Int
-        /// The row's geometry, as WKT, GeoJSON or hexadecimal WKB.
+        /// The row's geometry, as well-known text (WKT), GeoJSON or hexadecimal WKB.
         let text: String
     }
 
-    /// Each system takes a run of GDAL.
+    /// The most coordinate systems in one file. They are limited because GDAL is run once for each.
     private static let mostSystems = 10
     /// GDAL is given the geometries as a CSV file, with the columns "row" and "shape".
     private static let tableName = "shapes.csv"
@@ -42,7 +43,8 @@ enum Reprojection {
         }
     }
 
-    /// Nil if the editor chose no system, or if GDAL has applied it already in reading the file.
+    /// The coordinate system that the editor (the person importing the file) named for it. Nil if the editor chose
+    /// none, or if GDAL has applied it already in reading the file.
     private static func chosenSystem(for records: Records, options: ImportOptions) throws(InputError) -> ChosenSystem? {
         guard let code = options.coordinateSystem, !records.fileFormat.isReadByGDAL else { return nil }
         let gdal = try GDAL(reading: records.file, driver: "CSV")
@@ -62,6 +64,8 @@ enum Reprojection {
         _ rows: [PendingRow], from system: SourceSystem, in records: inout Records, with gdal: GDAL
     ) throws(InputError) {
         var isNorthingFirst = false
+        // Most formats put the easting (x) first. GML follows the system's own definition, which may put the northing
+        // (y) first.
         if system.axisOrder == .asDefined {
             isNorthingFirst = try gdal.coordinateSystem(system.name).isNorthingFirst
         }
@@ -81,6 +85,8 @@ enum Reprojection {
     }
 
     /// The CSV file for GDAL, which always takes the easting first.
+    ///
+    /// - Parameter swappingAxes: Whether the rows have the northing first. Such rows are always GeoJSON.
     private static func table(of rows: [PendingRow], swappingAxes: Bool, file: String) throws(InputError) -> Data {
         var table = "row,shape\n"
         for row in rows {
@@ -88,6 +94,7 @@ enum Reprojection {
             if swappingAxes {
                 shape = try JSONValue(parsing: shape, file: file).swappingAxes.line
             }
+            // `printable` turns line breaks and other control characters into spaces, and CSV doubles a quote.
             let escaped = shape.printable.replacing("\"", with: "\"\"")
             table += "\(row.index),\"\(escaped)\"\n"
         }

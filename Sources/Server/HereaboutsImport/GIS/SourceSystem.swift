@@ -4,8 +4,8 @@ struct SourceSystem: Hashable {
     enum AxisOrder {
         /// The easting or longitude, whatever the system's definition says. This is the custom of most formats.
         case eastingFirst
-        /// The axis that the system's definition puts first, which for some systems is the northing. GML has this
-        /// order.
+        /// The axis that the system's definition puts first, which for some systems is the northing. GML, the XML for
+        /// shapes that some feeds use, has this order.
         case asDefined
     }
 

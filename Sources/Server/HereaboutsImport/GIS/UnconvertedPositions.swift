@@ -2,7 +2,8 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// The coordinate system that an editor chose (`--crs`) for the positions of a file that state none.
+/// The coordinate system that an editor (the person importing a file) chose with `--crs` for the positions of a file
+/// that state none.
 struct ChosenSystem {
     /// Such as "EPSG:2272".
     let code: String
@@ -11,10 +12,11 @@ struct ChosenSystem {
     var source: SourceSystem { SourceSystem(name: code) }
 }
 
-/// Finds the positions that need GDAL, and gives their rows an unconverted geometry for ``Reprojection`` to convert.
+/// Finds the positions that need GDAL (an outside toolkit for map data), and gives their rows an unconverted geometry
+/// for ``Reprojection`` to convert.
 ///
-/// Those are cells of WKB, cells of WKT that name a system, and any position that is in the system which the editor
-/// chose.
+/// Those are cells of well-known binary (WKB), cells of well-known text (WKT) that name a coordinate system, and any
+/// position that is in the system which the editor chose.
 struct UnconvertedPositions {
     /// Nil if the editor chose no system.
     let chosenSystem: ChosenSystem?
@@ -41,8 +43,9 @@ struct UnconvertedPositions {
         }
     }
 
-    /// A point as a geometry in the chosen system. Nil if none was chosen. Nil too if the system is in metres or feet
-    /// and the point could be degrees, as 0, 0 could, since such a point is left as it is.
+    /// A point as a geometry in the chosen system, or nil to leave the point as it is. It is left if no system was
+    /// chosen. It is also left if the system is in metres or feet (not geographic) while the point's numbers are small
+    /// enough to be degrees, since it is then probably in degrees already, or is 0, 0 for a missing position.
     private func unconvertedGeometry(at point: Coordinate) -> Records.Geometry? {
         guard let chosenSystem, chosenSystem.definition.isGeographic || !point.isValid else { return nil }
         return .unconverted("POINT(\(point.longitude) \(point.latitude))", system: chosenSystem.source)
@@ -72,6 +75,7 @@ struct UnconvertedPositions {
 
     /// The system that WKB states, or else the chosen one, or else plain degrees.
     private func systemCode(of header: WKBHeader) throws(FieldError) -> String {
+        // An SRID is the number of a coordinate system.
         guard let srid = header.srid else { return chosenSystem?.code ?? CoordinateSystem.wgs84Code }
         return try CoordinateSystem.codeToConvert(from: "\(srid)") ?? CoordinateSystem.wgs84Code
     }

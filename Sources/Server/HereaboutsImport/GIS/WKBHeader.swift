@@ -1,7 +1,8 @@
 /// The start of a geometry in hexadecimal well-known binary (WKB), as PostGIS and CARTO export it.
 ///
-/// GDAL reads the geometry itself. The header is read here to recognise such a cell, and to find its coordinate system,
-/// which GDAL ignores. It is one byte for the byte order, a 32-bit type, and a 32-bit SRID if the type says so.
+/// The outside toolkit GDAL reads the geometry itself. The header is read here to recognise such a cell, and to find
+/// its coordinate system, which GDAL ignores. It is one byte for the byte order, a 32-bit type, and, if the type says
+/// so, a 32-bit SRID, which is the number of the coordinate system.
 struct WKBHeader {
     private static let digitsPerByte = 2
     private static let digitsPerInteger = 8

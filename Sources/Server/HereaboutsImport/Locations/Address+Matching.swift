@@ -1,6 +1,7 @@
 import Foundation
 
-// What the geocoders need in order to cache an address, and to check that an answer is about it.
+// What the geocoders (services that find an address's position) need in order to cache an address, and to check that an
+// answer is about it.
 extension Address {
     /// A key is cut to this many Unicode scalars, which is short enough for PostgreSQL to index.
     private static let longestKey = 600
@@ -13,10 +14,12 @@ extension Address {
     private static let streetKinds: Set<Substring> = [
         "st", "sts", "street", "streets", "ave", "aves", "avenue", "avenues", "rd", "road", "blvd", "boulevard",
     ]
-    /// This many letters tell "Pine" from "Oak", and still let "Hauptstr." match "Hauptstraße".
+    /// Words are compared by this many first letters. That tells "Pine" from "Oak", and still lets "Hauptstr." match
+    /// "Hauptstraße".
     private static let comparedLetterCount = 4
 
-    /// A text that is the same for two spellings of one address.
+    /// A text that is the same for two spellings of one address. Geocoders' answers are cached under it, and the ids of
+    /// rows that have none are made from it.
     package var key: String {
         let unaccented = line.replacing("&", with: " and ").folding(options: .diacriticInsensitive, locale: nil)
         let words = unaccented.lowercased().split { !$0.isLetter && !$0.isNumber }

@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsText
 
-/// A postal address from a row, tidied for a geocoder. It waits in the review queue until it has been looked up.
+/// A postal address from a row of an imported file, tidied for a geocoder (a service that finds an address's position).
+/// Until it has been looked up, its row waits in the review queue, which lists the places that cannot go on the map
+/// yet.
 package struct Address: Equatable, Sendable {
     /// Each part is cut to this many Unicode scalars.
     private static let longestPart = 300
@@ -83,6 +85,7 @@ package struct Address: Equatable, Sendable {
         if let last = words.last, Self.isStateCode(last, standsAlone: words.count == 1) {
             state = words.removeLast().uppercased()
         }
+        // If the last part had only a state and a postal code, the city is the part before it.
         if words.isEmpty, parts.count > 1 {
             city = parts.removeLast()
         } else {

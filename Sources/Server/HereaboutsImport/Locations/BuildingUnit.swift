@@ -1,6 +1,7 @@
 /// Takes a floor, a suite or an apartment out of a street address, for ``Address``.
 ///
-/// A unit is in the same place as its building, and makes geocoders fail.
+/// A unit is in the same place as its building, and naming it makes geocoders (services that find an address's
+/// position) fail.
 enum BuildingUnit {
     private static let unitWords: Set<Substring> = [
         "apt", "apartment", "suite", "ste", "unit", "floor", "fl", "flr", "room", "rm",
@@ -41,6 +42,7 @@ enum BuildingUnit {
 
     /// Keeps the street that follows a unit, as in "Suite 200 1500 Market St".
     private static func removingLeadingUnit(from part: String, words: [Substring]) -> String {
+        // The unit is either one word, like "#200", or two, like "Suite 200".
         let isOneWord = words[0].hasPrefix("#") && words[0].count > 1
         let street = words.dropFirst(isOneWord ? 1 : 2).joined(separator: " ")
         // In "#12 Pine St" the street has no other number, so 12 is the house's and only the sign goes.

@@ -6,7 +6,7 @@ import HereaboutsText
 /// The hard part is where to cut the text in two, since commas and spaces also stand inside a coordinate. Each kind of
 /// separator is tried in turn, and is accepted if all of the cuts at it that can be read give the same point.
 enum CoordinatePair {
-    /// The kinds of separator, from the plainest.
+    /// The kinds of separator, in the order in which they are tried, which starts with the least ambiguous.
     private enum Separator: CaseIterable {
         /// A semicolon, a bar, a slash or a tab.
         case symbol
@@ -18,7 +18,7 @@ enum CoordinatePair {
         case space
         case comma
 
-        /// - Parameter index: Any but the first and the last.
+        /// - Parameter index: Any index but the first and the last, since the characters on both sides are looked at.
         func isAt(_ index: Int, in text: [Character]) -> Bool {
             let character = text[index]
             switch self {
@@ -63,7 +63,8 @@ enum CoordinatePair {
     private static func point(in characters: [Character], cutAt cut: Int) -> Coordinate? {
         let first = String(characters[..<cut]).trimmed
         let second = String(characters[(cut + 1)...]).trimmed
-        // The latitude comes first, unless compass letters say otherwise.
+        // The latitude is taken to come first. That reading fails if the first half has an "E" or a "W", and then the
+        // other order is tried.
         return point(latitude: first, longitude: second) ?? point(latitude: second, longitude: first)
     }
 

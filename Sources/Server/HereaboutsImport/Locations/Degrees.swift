@@ -6,10 +6,12 @@ enum Degrees {
     static let greatestLatitude = 90.0
     static let greatestLongitude = 180.0
     static let fullTurn = 360.0
-    /// Hardly any story is south of this, and the Americas come out there when they are read the wrong way round.
+    /// Hardly any story is about a place south of this. A position there more likely has its latitude and longitude
+    /// swapped: Philadelphia's 39.95, -75.16 becomes latitude -75.16.
     static let antarcticLatitude = -60.0
 
-    /// A longitude is taken to be wrapped if it is at most this many turns out of range.
+    /// A wrapped longitude is one that is out of range by whole turns of 360°. One that is more than this many turns
+    /// out is taken for some other mistake.
     private static let mostWrappedTurns = 2.0
     /// An unwrapped longitude is rounded to nine decimal places, to drop the error of the subtraction.
     private static let roundingScale = 1e9

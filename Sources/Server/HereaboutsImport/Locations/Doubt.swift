@@ -1,6 +1,8 @@
-/// Why a row's place cannot go on the map until a person, or the geocoder, has dealt with it.
+/// Why the place in a row of an imported file cannot go on the map until a person, or the geocoder (a service that
+/// finds an address's position), has dealt with it.
 ///
-/// The review queue stores the raw values, and lists the cases in this order, with the worst first.
+/// Such rows wait in the review queue. The database stores the raw values, so they must not change. The queue lists its
+/// rows in the order of these cases, with the worst first.
 package enum Doubt: String, CaseIterable, Sendable {
     /// The geocoder did not find the address.
     case noMatch = "no_match"
@@ -10,7 +12,7 @@ package enum Doubt: String, CaseIterable, Sendable {
     case townCenter = "town_center"
     /// The geocoder gave no answer about the address, three times.
     case noAnswer = "no_answer"
-    /// The address is where two streets cross, which the geocoder cannot look up.
+    /// The address is where two streets cross, which Nominatim, OpenStreetMap's geocoder, cannot look up.
     case corner
     /// The row's link to a map shows an area and no pin.
     case noPin = "no_pin"

@@ -2,7 +2,8 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// What one row says of where it is. ``RowGrouper`` finds it for every row, and ``StoryBuilder`` makes places from it.
+/// What one row of an imported file says of where it is. ``RowGrouper`` finds it for every row, and ``StoryBuilder``
+/// makes places from it.
 ///
 /// The rarer cases are indirect, so that a million points take little memory.
 enum Location: Sendable {
@@ -35,7 +36,8 @@ enum Location: Sendable {
         }
     }
 
-    /// The middle of the point or the first shape that the row states. Nil for any location that was inferred.
+    /// The middle of the point or the first shape that the row states. Nil for every other case, including an unwrapped
+    /// point and a link's view, whose coordinates are only guesses.
     var statedCenter: Coordinate? {
         switch self {
         case .point(let point): point
@@ -53,7 +55,7 @@ enum Location: Sendable {
         }
     }
 
-    /// A text that is the same for the same location, from which a row with no id is given one.
+    /// A text that is the same for the same location. A row that has no id is given one that is made from this.
     var key: String {
         if case .address(let address, _) = self { return address.key }
         return center?.key ?? ""
@@ -61,13 +63,15 @@ enum Location: Sendable {
 
     // MARK: Reading a row
 
+    /// Whether the row's address, if it has one, is a better guide than this location.
     private var givesWayToAddress: Bool {
         if case .unwrappedPoint = self { return false }
         guard let statedCenter else { return true }
         return statedCenter.latitude == 0 && statedCenter.longitude == 0
     }
 
-    /// A row whose own geometry is unreadable, or is only a line, is rejected whether or not it has an address.
+    /// A geometry is a position that a format such as GeoJSON holds apart from the cells. A row whose geometry is
+    /// unreadable, or is only a line, is rejected whether or not it has an address.
     private static func allowsAddress(_ geometry: Records.Geometry?) -> Bool {
         switch geometry {
         case .unreadable: false
@@ -127,7 +131,8 @@ enum Location: Sendable {
             if fields[.longitude] == nil, let cell = fields[.latitude], let shapes = try? Position.shapes(in: cell) {
                 return shapes
             }
-            // Some files have a projected X and Y beside a position in degrees, which is then used.
+            // Some files have an X and a Y in metres or feet, which throw above, and also a cell with the position in
+            // degrees. That cell is then used.
             if positionCell == nil { throw error }
         }
         return try positionCell.map(Position.shapes)

@@ -15,16 +15,17 @@ struct MapLink {
     private static let longestBytes = 4000
     /// Every link to a map has one of these, which are quicker to look for than the whole pattern.
     private static let hints = ["map", "osm.", "waze.", "geo:", "GEO:"]
-    /// The companies whose sites are maps only at a "maps." host or a "/maps" path, by a label of the host.
+    /// The companies that have other sites besides their maps, so that a link is to a map only if its host starts with
+    /// "maps." or its path with "/maps". Each key is one of the parts between a host's dots, as "goo" is of "goo.gl".
     private static let providersWithOtherSites: [Substring: Provider] = [
         "google": .google, "goo": .google, "apple": .apple, "bing": .bing,
     ]
-    /// The parameters that can name the spot, from the surest.
+    /// The query parameters that can name the spot, starting with the surest. "daddr" is a route's destination.
     private static let pinParameterNames: [Substring] = ["destination", "daddr", "q", "query", "coordinate"]
     /// The segments of Google's paths after which a link's places come.
     private static let actionNames: Set<Substring> = ["dir", "place", "search"]
 
-    /// The spot that the link marks, or the end of its route.
+    /// The spot that the link marks, or the end of its route. Nil if the link gives no coordinates for either.
     private(set) var pin: Coordinate?
     /// The middle of the map that the link shows.
     private(set) var viewCenter: Coordinate?
@@ -163,8 +164,8 @@ struct MapLink {
         point(in: "\(latitude),\(longitude)")
     }
 
-    /// Reads the "39.95,-75.16" that a text starts with, which may have "loc:" before it. Nil if a word follows, since
-    /// that would make it an address or add a compass point.
+    /// Reads the "39.95,-75.16" that a text starts with, which may have "loc:" before it. Nil if a word follows the
+    /// numbers, since they may then be part of an address, or have a compass letter that changes their sign.
     private static func point(in text: Substring) -> Coordinate? {
         let pattern = /(?:loc:)? ?(?<latitude>-?\d+(?:\.\d+)?), ?(?<longitude>-?\d+(?:\.\d+)?)(?![\d.°]| ?\w)/
         guard let match = text.prefixMatch(of: pattern) else { return nil }

@@ -2,7 +2,8 @@ import HereaboutsGeo
 
 /// The part of the world where a file's places are expected to be. It finds the positions that are probably mistakes.
 ///
-/// An import judges each row's position by it, and the geocoder chooses among an address's matches by it.
+/// An import judges each row's position by it, and the geocoder (which finds an address's position) chooses among an
+/// address's matches by it. The site, here, is the publisher's installation of this server.
 package struct Neighborhood: Sendable {
     /// A large file's points are sampled at even steps, to give about this many.
     private static let wantedSampleCount = 5000
@@ -10,8 +11,9 @@ package struct Neighborhood: Sendable {
     private static let leastPointsToExpectArea = 3
     /// Among fewer points, none can be called an outlier.
     private static let leastPointsToFindOutliers = 10
-    /// Outliers are mistakes if they are at most one point in this many, or at most ``alwaysFewOutliers``. More than
-    /// that are a file that covers several regions.
+    /// Outliers are the points outside the circle round a file's points. They are taken for mistakes if they are at
+    /// most one point in this many, or number at most ``alwaysFewOutliers``. If there are more, the file covers several
+    /// regions, and no point is called far for its distance alone.
     private static let leastPointsPerOutlier = 10
     private static let alwaysFewOutliers = 2
     /// The circle round some points is this many times as wide as the one that holds three quarters of them.
@@ -24,7 +26,9 @@ package struct Neighborhood: Sendable {
     private let home: GeoCircle?
     /// Any point outside this circle is far. Nil if no point can be called far by its distance alone.
     private var boundary: GeoCircle?
-    /// A point that is outside one of these, and would be inside it with a common mistake undone, has that mistake.
+    /// The home area, or else the circles round the known places and round the file's points. They reveal swapped
+    /// coordinates and wrong signs: a point is taken to have such a mistake if it is outside one of these areas, and
+    /// correcting the mistake would bring it inside.
     private var expectedAreas: [GeoCircle] = []
     /// The circle round the file's own points, however few they are.
     private var fileArea: GeoCircle?
@@ -61,10 +65,12 @@ package struct Neighborhood: Sendable {
     /// What seems to be wrong with a position. Nil if nothing does.
     package func doubt(about point: Coordinate) -> Doubt? {
         if Self.isZero(point) { return .zero }
+        // An import has already rejected any point that is out of range both ways round.
         guard point.isValid else { return .swapped }
         if let home, home.includes(point) { return nil }
         if seemsSwapped(point) { return .swapped }
 
+        // One coordinate of exactly 0 is probably a missing value. That, and a wrong sign, are both reported as far.
         let hasZeroCoordinate = point.latitude == 0 || point.longitude == 0
         if hasZeroCoordinate, isOutsideAnExpectedArea(point) { return .far }
         if withSignRestored(point) != nil { return .far }

@@ -15,7 +15,7 @@ struct NumberPair {
     /// Nil unless the cell is such a pair.
     init?(_ cell: String) {
         guard cell.utf8.count <= Self.longestCellBytes else { return nil }
-        // A cell that starts with any other word is WKT or an address.
+        // A cell that starts with any other word is an address, or well-known text such as "POINT (2.36 48.86)".
         if cell.first?.isLetter == true, !Self.isListLiteral(cell) { return nil }
 
         let parts = Self.withoutBrackets(cell).split(whereSeparator: ", ;|'\"".contains)
@@ -32,7 +32,8 @@ struct NumberPair {
 
     /// The part of a cell that holds the numbers.
     static func withoutBrackets(_ cell: String) -> String {
-        // Socrata puts the numbers in round brackets after an address, and R writes c(…).
+        // The open-data platform Socrata puts the numbers in round brackets after an address, and the language R writes
+        // c(…).
         if cell.hasSuffix(")"), let opening = cell.lastIndex(of: "(") {
             return String(cell[opening...].dropFirst().dropLast())
         }

@@ -8,6 +8,7 @@ extension Position {
     private enum LikelyProjection {
         case utm, webMercator, localGrid
 
+        /// The numbers that are usual in UTM, a worldwide system of narrow zones, away from the equator.
         private static let utmEastingMeters = 100_000.0..<900_000.0
         private static let utmNorthingMeters = 1_000_000.0..<10_000_000.0
         /// Half of the equator, which is as far as Web Mercator goes from its origin.
@@ -19,6 +20,8 @@ extension Position {
             if Self.utmEastingMeters.contains(easting), Self.utmNorthingMeters.contains(northing) {
                 self = .utm
             } else if easting < 0, max(-easting, northing) < Self.webMercatorExtentMeters {
+                // Local grids are laid out to keep their numbers positive, while Web Mercator's easting is negative
+                // west of Greenwich.
                 self = .webMercator
             } else {
                 self = .localGrid
@@ -42,6 +45,7 @@ extension Position {
         }
     }
 
+    /// A grouped number is one with marks between its thousands, such as "2,693,060.5".
     private static let longestGroupedNumberBytes = 30
     private static let digitsInGroup = 3
 
@@ -59,10 +63,13 @@ extension Position {
         let isLatitudeTooLarge = abs(point.latitude) > Degrees.fullTurn
         guard isLongitudeTooLarge || isLatitudeTooLarge else { return }
         let isLatitudeOutOfRange = abs(point.latitude) > Degrees.greatestLatitude
+        // A web map gives a longitude such as 644.84 after a pan round the world. That is still degrees.
         if Degrees.isWrapped(longitude: point.longitude), !isLatitudeOutOfRange { return }
 
+        // `json.line` writes a number as JSON does, with no ".0" after a whole one.
         let latitude = point.latitude.json.line
         let longitude = point.longitude.json.line
+        // Projected coordinates are both large. If only one is, it is probably degrees, like 3995 for 39.95.
         guard isLongitudeTooLarge, isLatitudeTooLarge else {
             throw FieldError("latitude \(latitude) or longitude \(longitude) has lost its decimal point")
         }

@@ -3,7 +3,8 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// The error for a link to a map that marks no spot. ``Location`` catches it, and sends the row to review.
+/// The error for a link to a map that marks no spot. ``Location`` catches it, and the row is then queued for a person
+/// to place on the map.
 struct LinkWithNoPin: Error {
     /// The middle of the map that the link shows, if it says.
     let viewCenter: Coordinate?
@@ -15,10 +16,11 @@ struct LinkWithNoPin: Error {
 package enum Position {
     private static let longestPairCellBytes = 2000
     private static let longestCoordinateBytes = 60
-    /// The length of the longest of `Numeral.blanks`.
+    /// The length of the longest of `Numeral.blanks`, which are the placeholders that mean no value, such as "n/a".
     private static let longestBlankBytes = "unknown".utf8.count
 
-    /// Reads one cell that has a latitude and a longitude, a link to a map, WKT or GeoJSON.
+    /// Reads one cell that has a latitude and a longitude, a link to a map, GeoJSON, or well-known text (WKT) such as
+    /// "POINT (-75.16 39.95)".
     ///
     /// - Returns: Its points and areas. The list is empty if the cell has only lines.
     package static func shapes(in cell: String) throws -> [Shape] {
@@ -66,7 +68,8 @@ package enum Position {
         }
         if isBlank(cell) { return nil }
 
-        // A number such as "2,693,060" is returned too, so that `checkUnprojected` can say that it is not degrees.
+        // A number such as "2,693,060" is returned too, so that the caller's later `checkUnprojected` can give a better
+        // error: that it is metres or feet, and how to convert them.
         let hasSeveralCommas = cell.count { $0 == "," } > 1
         let digits = hasSeveralCommas ? cell.filter { $0 != "," } : cell
         if let amount = try? Numeral.amount(digits, named: axisName), abs(amount) > Degrees.fullTurn { return amount }

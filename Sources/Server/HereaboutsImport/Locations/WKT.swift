@@ -5,12 +5,14 @@ import HereaboutsWire
 
 /// Reads a cell of well-known text, such as `POINT (-75.16 39.95)`, by turning it into GeoJSON. The longitude is first.
 ///
-/// GDAL could read it too, but this way a file in degrees can be imported where GDAL is not installed.
+/// The outside toolkit GDAL could read it too, but this way a file in degrees can be imported where GDAL is not
+/// installed.
 enum WKT {
     private static let geometryTypes = [
         "MULTIPOLYGON", "MULTIPOINT", "MULTILINESTRING", "POLYGON", "POINT", "LINESTRING",
     ]
-    /// The first bracket must come before this many bytes.
+    /// The heading is what comes before the first bracket, such as "SRID=4326;POINT Z". A cell whose heading has this
+    /// many bytes or more is not WKT.
     private static let headingBytesLimit = 40
     /// A multipolygon has three levels of brackets.
     private static let deepestNesting = 3
@@ -28,6 +30,7 @@ enum WKT {
 
         var rest = Array(cell[bracket...].utf8)[...]
         let coordinates = try readList(from: &rest, depth: 1)
+        // `unwrappingPolygons` brings longitudes beyond 180°, which web maps can give, back into range.
         return try GeoJSON.shapes(of: geoJSON(type: type, coordinates: coordinates).unwrappingPolygons)
     }
 
@@ -44,6 +47,8 @@ enum WKT {
     }
 
     private static func geoJSON(type: String, coordinates: [JSONValue]) -> JSONValue {
+        // GeoJSON's reader accepts a type in any letter case. A POINT has been read as a list of one position, so it is
+        // passed on as a MultiPoint.
         guard type.hasSuffix("POINT") else { return ["type": type, "coordinates": coordinates] }
         let positions = coordinates.map { item -> JSONValue in
             // Each point of a multipoint may have brackets of its own.
@@ -79,6 +84,7 @@ enum WKT {
         let words = text.split(whereSeparator: isSpace).prefix(2)
         let numbers = words.compactMap { Numeral.parse(String(decoding: $0, as: UTF8.self)) }
         guard numbers.count == 2, numbers.allSatisfy(\.isFinite) else { throw malformed }
+        // This throws if the numbers are too large to be degrees.
         try Position.checkUnprojected(Coordinate(latitude: numbers[1], longitude: numbers[0]))
         return numbers.json
     }

@@ -17,7 +17,8 @@ extension HTML {
     private static let longestNamedReference = 9
     /// The most bytes that a number takes after the "&", which is enough for any code point.
     private static let longestNumericReference = 10
-    /// The code points, apart from surrogates and control characters, that XML has no way to hold.
+    /// A reference to one of these is not decoded, since XML cannot hold them. `UnicodeScalar` itself refuses
+    /// surrogates, and ``XMLRepair`` checks for the other control characters.
     private static let forbiddenCodePoints: Set<UInt32> = [0, 0xFFFE, 0xFFFF]
 
     /// Replaces each reference by its character, and leaves all else alone, including any tags.

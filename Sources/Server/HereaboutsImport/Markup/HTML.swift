@@ -2,7 +2,8 @@ import CLibXML
 import Foundation
 import HereaboutsText
 
-/// Turns the HTML in feeds, maps and spreadsheets into the plain text that an alert can show. libxml2 parses it.
+/// Turns the HTML in feeds, maps and spreadsheets into the plain text that an alert (a notification on a phone) can
+/// show. libxml2 parses it.
 enum HTML {
     /// The elements that may stand inside a word. Any other element separates the text on either side of it.
     private static let inlineElements: Set = [
@@ -17,7 +18,8 @@ enum HTML {
         "p", "br", "div", "span", "b", "i", "em", "strong", "ul", "li", "h1", "h2", "h3", "h4", "table", "font",
         "sub", "sup", "cite", "u", "code", "abbr", "small", "mark", "!--",
     ]
-    /// A blurb comes from the start of a post, so the rest need not be parsed.
+    /// Only a title or a blurb (a short summary) is wanted, and that comes from the start of an article. So nothing
+    /// after this many bytes is parsed.
     private static let longestParsedBytes = 200_000
     /// Read broken markup as well as possible, fetch nothing, and ignore any encoding that the markup declares.
     private static let parserOptions =
@@ -44,9 +46,9 @@ enum HTML {
         return text
     }
 
-    /// Whether a text that may be plain, such as a spreadsheet's cell, is HTML. In "Under <5 and >2", the signs are
-    /// what the writer meant, and so may be the tags in a title such as "<script>x</script>". Only a telltale tag or a
-    /// link counts.
+    /// Whether a text that may be plain, such as a spreadsheet's cell, is HTML. Angle brackets alone do not show that,
+    /// since they may be meant to be read, as in "Under <5 and >2" or a title about "<script>". So only one of the
+    /// `telltaleTags`, or a link, counts.
     static func isMarkup(_ text: String) -> Bool {
         guard text.utf8.contains(UInt8(ascii: "<")) else { return false }
         let piecesAfterBrackets = text.split(separator: "<", omittingEmptySubsequences: false).dropFirst()

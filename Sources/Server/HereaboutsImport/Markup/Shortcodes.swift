@@ -1,6 +1,7 @@
 import Foundation
 
-/// Makes a post's blurb, taking out WordPress's shortcodes, such as `[gallery ids="1,2"]`.
+/// Makes a blurb (a short summary in plain text) from an article's HTML, taking out WordPress's shortcodes, such as
+/// `[gallery ids="1,2"]`.
 ///
 /// Any plug-in can define a shortcode, so there is no full list. They are told from a writer's own brackets, such as
 /// `[sic]`, by their form.
@@ -39,7 +40,8 @@ enum Shortcodes {
     private static let namesWithBareID: Set<Substring> = ["tweet", "wpvideo", "videopress", "youtube", "vimeo", "gist"]
     /// A blurb is made from this many characters, which leaves room for the white space that is then taken out.
     private static let longestBlurbSource = 2000
-    /// This many characters before a bracket are searched for the end of a word.
+    /// To tell whether a bracket is in the middle of a sentence, this many characters before it are searched for one
+    /// that is not a space.
     private static let lookBehindLength = 20
 
     /// Whether a spreadsheet's cell has the end of a shortcode, which no writer would type.
@@ -48,10 +50,11 @@ enum Shortcodes {
         cell.utf8.contains(UInt8(ascii: "[")) && cell.contains("[/")
     }
 
-    /// The start of a post as plain text for an alert. Empty if the post has no words.
+    /// The start of a post as plain text for a notification. Empty if the post has no words.
     static func blurb(fromHTML html: String) -> String {
         var text = removingShortcodes(from: HTML.visibleText(of: html)).drop(while: \.isWhitespace)
-        // WordPress shows a bare address as the video or post that it leads to, so one at the start is not text.
+        // WordPress shows a bare address as the video or post that it leads to, so an address at the start is dropped
+        // as not being part of the text.
         while text.hasPrefix("http://") || text.hasPrefix("https://") {
             text = text.drop { !$0.isWhitespace }.drop(while: \.isWhitespace)
         }
@@ -97,7 +100,8 @@ enum Shortcodes {
         // An embed, as in "[instagram https://…]".
         if initial.isLowercase, bracket.inside.contains("://") { return true }
 
-        // A lone hyphenated word is like "[leaflet-map]". In the middle of a sentence it is likelier an editor's aside.
+        // A lone hyphenated word is like "[leaflet-map]". In the middle of a sentence it is likelier the writer's own
+        // insertion, such as "[then-mayor]".
         guard bracket.name == bracket.inside, bracket.name.contains("-") else { return false }
         guard let previous = precedingText.suffix(lookBehindLength).last(where: { $0 != " " }) else { return true }
         let isInSentence = previous.isLetter || previous == ","

@@ -1,4 +1,5 @@
-/// The lengths to which an import cuts the texts that an editor cannot correct at their source, such as a feed's.
+/// The lengths, in Unicode scalars, to which an import cuts some texts, such as a feed's. Rejecting them as too long
+/// would not help, since the person importing them cannot correct them at their source.
 enum TextLimit {
     static let titleOrBlurb = 300
     static let category = 100

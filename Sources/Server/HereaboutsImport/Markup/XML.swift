@@ -8,7 +8,8 @@ import HereaboutsText
 struct XML {
     /// The XML declaration is looked for in this many bytes at the start.
     private static let longestDeclarationBytes = 100
-    /// The first two characters of UTF-16, which may be a byte order mark and "<", take this many bytes.
+    /// A file is taken for UTF-16 if it has a zero among this many first bytes. They cover a byte order mark and a "<",
+    /// half of which is a zero byte in UTF-16.
     private static let utf16ProbeBytes = 4
     /// The bytes that make up the byte order marks of UTF-8 and UTF-16.
     private static let byteOrderMarkBytes: Set<UInt8> = [0xEF, 0xBB, 0xBF, 0xFE, 0xFF]
@@ -20,7 +21,7 @@ struct XML {
     /// The encoding that the file is read in.
     let encoding: String
 
-    /// The file's bytes, after ``XMLRepair``.
+    /// The file's bytes, after ``XMLRepair`` has mended common mistakes, such as a bare "&".
     private let bytes: [UInt8]
     /// Whether the bytes have been converted to UTF-8, so that the file's declaration of its encoding no longer holds.
     private let isConvertedToUTF8: Bool
@@ -39,6 +40,7 @@ struct XML {
         var firstName = ""
         let pass = XMLPass(file: name) { elementName, _ in
             firstName = elementName
+            // The first element is the root. This ends the pass there, and is not reported as an error.
             throw XMLPass.Stop()
         }
         try pass.run(on: repaired, ignoringDeclaredEncoding: converted != nil)

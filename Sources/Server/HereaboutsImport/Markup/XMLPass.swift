@@ -4,7 +4,8 @@ import HereaboutsText
 
 /// One pass of libxml2's streaming (SAX) parser over a file. ``XML`` makes one for each reading.
 ///
-/// The pass builds only the elements that are selected, and lets each go once it has been handed over.
+/// The caller's `isSelected` picks the elements that it wants, such as each item of a feed. The pass builds a tree only
+/// for those, and lets each go once it has been handed to `onElement`.
 final class XMLPass {
     /// A callback throws this to end the pass early, with no error.
     struct Stop: Error {}
@@ -68,8 +69,9 @@ final class XMLPass {
         parser.pointee.sax.pointee = Self.callbacks()
         parser.pointee.userData = Unmanaged.passUnretained(self).toOpaque()
 
-        // NOENT only unescapes "&amp;" in attributes, since a file that declares an entity is refused. HUGE lifts
-        // libxml2's limits on size, in favour of the ones in this class.
+        // NONET forbids the network. NOENT has entities expanded, which would be dangerous, but a file that declares
+        // one is refused, so all that it does here is unescape "&amp;" in attributes. HUGE lifts libxml2's limits on
+        // size, in favour of the ones in this class.
         var options = XML_PARSE_NONET.rawValue | XML_PARSE_NOENT.rawValue | XML_PARSE_HUGE.rawValue
         if ignoringDeclaredEncoding { options |= XML_PARSE_IGNORE_ENC.rawValue }
         xmlCtxtUseOptions(parser, Int32(options))
@@ -88,6 +90,7 @@ final class XMLPass {
     /// which many feeds fail to do.
     private static func callbacks() -> xmlSAXHandler {
         var handler = xmlSAXHandler()
+        // Any value but libxml2's magic number for the second interface selects the first.
         handler.initialized = 1
         handler.entityDecl = { context, _, _, _, _, _ in
             XMLPass.running(context)?.stopOnError { throw FieldError("it declares XML entities, which are not read") }
@@ -192,7 +195,7 @@ final class XMLPass {
         return FieldError("the XML is broken or cut short: \(firstLine.prefix(Self.longestQuotedError))")
     }
 
-    /// libxml2 has an encoder for any file that is not in UTF-8.
+    /// Takes the encoding from libxml2's converter. A file in UTF-8 has no converter, so `encoding` keeps its default.
     private func updateEncoding() {
         guard let input = parser?.pointee.input?.pointee.buf, let name = input.pointee.encoder?.pointee.name else {
             return

@@ -9,7 +9,8 @@ import HereaboutsText
 /// libxml2's own recovery mode is not used, because it loses text: it reads "AT&T" as "AT", and drops "&nbsp;". It
 /// would also accept a file that was cut short, which must be refused.
 struct XMLRepair {
-    /// libxml2 compares each attribute of an element with every other, so very many would take it too long.
+    /// libxml2 compares each attribute of an element with every other, so a file with more than this many in one
+    /// element is refused, before it can keep the parser busy.
     private static let mostAttributes = 1000
     private static let cdataStart = Array("<![CDATA[".utf8)
     private static let cdataEnd = Array("]]>".utf8)
@@ -127,6 +128,7 @@ struct XMLRepair {
     private static func startsWithXMLEntity(_ bytes: ArraySlice<UInt8>) -> Bool {
         if xmlEntities.contains(where: bytes.starts(with:)) { return true }
         guard let scalar = HTML.numericReference(in: bytes)?.scalar else { return false }
+        // A reference to any other control character is treated as plain text, since XML forbids most of them.
         return scalar >= " " || scalar == "\n"
     }
 }

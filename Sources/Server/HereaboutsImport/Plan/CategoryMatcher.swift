@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsText
 
-/// Finds the categories that mention one of a list of terms, such as a site's sensitive ones or an import's excluded
-/// ones.
+/// Finds the categories that mention one of a list of terms, such as the sensitive terms, whose stories need a person's
+/// approval, or the terms whose stories an import is to leave out.
 ///
 /// A category mentions a term if it has each of the term's words, in the singular or the plural. So "crime" finds
 /// "Crime & Courts" and "News > Crimes", and does not find "Crimea".

@@ -1,10 +1,14 @@
 import HereaboutsText
 import HereaboutsWire
 
-/// Gives each row of one file the id of its story and the id of its place, for ``RowGrouper``.
+/// Gives each row of one imported file the id of its story and the id of its place, for ``RowGrouper``. A story can
+/// have several places, and so several rows.
 ///
 /// An id that a row lacks is derived from a hash of its content, so that importing the file again gives the same id.
 /// Derived ids are stored, so the texts that they are made from must never change.
+///
+/// A post is an article from a feed or a publishing system. A joined spreadsheet is one whose rows are not stories
+/// themselves, but each name a post and add a place to it.
 struct IDAssigner {
     struct IDs {
         let story: String
@@ -27,6 +31,7 @@ struct IDAssigner {
 
     private let source: ImportPlan.Source
     private let posts: PostIndex
+    /// The first row that stated each place id.
     private var firstRowIndices: [PlaceKey: Int] = [:]
     /// How many rows so far have had each derived id.
     private var countsByDerivedID: [String: Int] = [:]
@@ -62,6 +67,7 @@ struct IDAssigner {
         guard let story = posts.id(for: reference) else {
             throw FieldError("no one post has the id, address or slug \(reference.quoted)")
         }
+        // If the row's id column only names the post, it is no id for the place, which gets a derived one.
         let idIsThePosts = source.mapping[.id] == source.mapping[.post] || fields[.id] == story
         return StatedIDs(story: story, place: idIsThePosts ? nil : fields[.id])
     }
@@ -71,7 +77,8 @@ struct IDAssigner {
         throws(FieldError)
     {
         guard let place = ids.place else { return }
-        // In the web editor's own spreadsheet, two stories may use one id for a place.
+        // A file has `editorColumns` if this server exported it. There, a place's id need only be unique within its
+        // story.
         let key = PlaceKey(story: source.editorColumns == nil ? nil : ids.story, place: place)
         guard let earlierIndex = firstRowIndices[key] else {
             firstRowIndices[key] = rowIndex
@@ -85,6 +92,7 @@ struct IDAssigner {
             throw FieldError(
                 "id \(place.quoted) is also on row \(source.line(at: earlierIndex)). Give each place its own")
         }
+        // With its place id cleared, the row gets a derived one.
         ids = StatedIDs(story: ids.story ?? place, place: nil)
     }
 
@@ -95,11 +103,12 @@ struct IDAssigner {
     }
 
     private mutating func derivePlaceID(story: String?, fields: MappedRow, location: Location) -> String {
-        // A place is known by its story, or else by its title.
+        // The id is made from the location and the story's id. The title is used only if there is no story id, so that
+        // correcting a title does not otherwise change the place's id.
         let title = story == nil ? fields[.title] : nil
         let id = "\(story ?? "")|\(title ?? "")|\(location.key)".derivedID
 
-        // Identical rows are numbered, so that each is still accounted for.
+        // Identical rows are numbered, so that each still has an id of its own.
         let count = countsByDerivedID[id, default: 0] + 1
         countsByDerivedID[id] = count
         return count == 1 ? id : "\(id)-\(count)"

@@ -1,18 +1,21 @@
 import Foundation
 import HereaboutsGeo
 
-/// What an ``ImportPlan`` needs to know of the site that it is for. The server fills it in from its database.
+/// What an ``ImportPlan`` needs to know of the site (the publisher's installation of this server) that it imports into.
+/// The server fills it in from its database.
 package struct ImportContext {
-    /// The area that an admin set, in which the site's places are expected.
+    /// The area that an admin set, in which the site's places are expected. A position outside it is queued for a
+    /// person to check.
     package var home: GeoCircle?
     /// The site's zone, for times that give none.
     package var timeZone: TimeZone?
     /// The categories whose stories need a person's approval.
     package var sensitiveCategories = CategoryMatcher([])
     package var now = Date()
-    /// Some places that are on the map already.
+    /// Some places that are on the map already. If there is no `home`, they show where new places are expected.
     package var knownPoints: [Coordinate] = []
-    /// Lists the stories that the site has already. It is called only if a spreadsheet may be joined to them.
+    /// Lists the stories that the site has already. It is called only if a spreadsheet's rows may be further places for
+    /// those stories, and not new stories.
     package var knownPosts: () throws -> PostIndex = { PostIndex() }
 
     package init() {}

@@ -3,12 +3,14 @@ import HereaboutsGeo
 import HereaboutsText
 import HereaboutsWire
 
-/// What an editor chose for one import, or for every fetch of a followed site. It is sent and stored as JSON.
+/// What an editor chose for one import, or for every fetch of a followed site (a website or feed that the server
+/// imports again at intervals). It is sent and stored as JSON.
 package struct ImportOptions: Sendable, JSONConvertible {
     /// The radii that an editor or a feed may give to a point.
     static let allowedRadiusMeters = 1.0...50_000.0
 
-    /// Whether to publish the stories. If not, new ones are drafts and the others keep their status.
+    /// Whether to publish the stories. If not, new stories are drafts, and those that the server has already keep their
+    /// status.
     package var isPublishing = false
     /// The names of the columns to use in place of the recognised ones. An empty name means that a field has none.
     package var columns: [PlaceField: String] = [:]
@@ -18,7 +20,8 @@ package struct ImportOptions: Sendable, JSONConvertible {
     package var encoding: String?
     /// The code, such as "EPSG:2272", for a file that does not say what its coordinates are in.
     package var coordinateSystem: String?
-    /// Whether to withdraw the posts that a site no longer lists, however many they are.
+    /// Whether to withdraw (unpublish) the stories whose articles a site no longer lists, however many they are.
+    /// Without this, the server does so only if they are few.
     package var allowsMassWithdrawal = false
     /// The radius for rows that have none of their own.
     package var radiusMeters = 100.0
@@ -26,9 +29,9 @@ package struct ImportOptions: Sendable, JSONConvertible {
     package var excludedCategories: [String] = []
     /// Stories that were published before this date are left out.
     package var since: Date?
-    /// The end for stories that have none of their own.
+    /// When stories stop being shown, if their rows give no end.
     package var expiry: Date?
-    /// The zone for times that give none, in place of the site's.
+    /// The zone for times that give none, in place of the one in the server's settings.
     package var timeZone: TimeZone?
 
     package init() {}
@@ -73,9 +76,11 @@ package struct ImportOptions: Sendable, JSONConvertible {
         ]
     }
 
-    /// Gives "EPSG:2272" for "epsg:2272" or "2272". Nil unless the text is a code of EPSG's or Esri's.
+    /// Gives "EPSG:2272" for "epsg:2272" or "2272". Nil unless the text is a code from one of the two registers of
+    /// coordinate systems, EPSG and ESRI.
     ///
-    /// Nothing else may be passed to GDAL as a system, since it would also take a file's path or a web address.
+    /// Nothing else may be passed as a system to GDAL, the outside program that converts coordinates, since it would
+    /// also take a file's path or a web address.
     package static func coordinateSystem(named text: String) -> String? {
         let pattern = /(?:(?<authority>EPSG|ESRI):)?(?<number>[0-9]{3,6})/
         guard let match = text.trimmed.uppercased().wholeMatch(of: pattern) else { return nil }

@@ -8,9 +8,11 @@ extension ImportPlan {
     package struct Source: Sendable {
         package let records: Records
         package internal(set) var mapping: Mapping
+        /// Makes a story from a row's cells.
         let reader: StoryReader
+        /// The columns, such as a status, that may say why a row should not be published.
         let cautionColumns: CautionColumns
-        /// Nil unless the file is a spreadsheet that the web editor exported.
+        /// The extra columns of a spreadsheet that this server's web editor exported. Nil for any other file.
         let editorColumns: EditorColumns?
         /// Whether the file has any way to say where a row is.
         let hasLocations: Bool
@@ -33,7 +35,8 @@ extension ImportPlan {
             notes = records.notes + messages.map { InputError(file: records.file, $0) }
         }
 
-        /// Whether the file's rows add places to posts, and are not stories themselves.
+        /// Whether the file's rows add places to posts (articles from a feed or a publishing system), and are not
+        /// stories themselves.
         package var isJoined: Bool { mapping[.post] != nil }
 
         /// Whether a column is read for reasons not to publish a row, as a column of statuses is.
@@ -43,6 +46,7 @@ extension ImportPlan {
 
         /// The cells of a row, by field.
         func fields(at rowIndex: Int) -> MappedRow {
+            // The text of posts, and of the web editor's export, is plain already.
             let decodesHTML = !records.arePosts && editorColumns == nil
             return MappedRow(cells: records.rows[rowIndex].cells, mapping: mapping, decodesHTML: decodesHTML)
         }

@@ -6,7 +6,7 @@ import HereaboutsText
 import HereaboutsWire
 
 /// The stories in some files, ready for the server to write. This is the module's main type, and it touches no
-/// database.
+/// database. A story has one or more places, and each row of a file gives one.
 ///
 /// ```swift
 /// let records = try Records(name: "places.csv", data: data)
@@ -19,6 +19,9 @@ import HereaboutsWire
 /// Making a plan recognises each file's columns (``Mapping``), joins spreadsheets to posts (``PostJoiner``), and groups
 /// the rows by story (``RowGrouper``). A story is built only when it is asked for (``StoryBuilder``), since a million
 /// stories would not fit in memory.
+///
+/// Posts are articles from a feed or a publishing system. Joining a spreadsheet to them makes each of its rows a place
+/// of the post that the row names.
 package struct ImportPlan: Sendable {
     /// A sample is taken at even steps, to give about this many stories.
     private static let wantedSampleCount = 200
@@ -32,8 +35,10 @@ package struct ImportPlan: Sendable {
     /// The zone for times that give none. Nil if neither the import nor the site has one.
     let timeZone: TimeZone?
     let now: Date
+    /// Finds the categories whose stories need a person's approval.
     let sensitiveCategories: CategoryMatcher
     let excludedCategories: CategoryMatcher
+    /// Where places are expected to be. A position that does not fit is queued for a person to check.
     let neighborhood: Neighborhood
     private let groups: [RowGroup]
 
@@ -67,7 +72,8 @@ package struct ImportPlan: Sendable {
     /// The stories' ids, in the order of their indices.
     package var storyIDs: [String] { groups.map(\.storyID) }
 
-    /// The stories' indices, sorted by map tile and then by id, so that a large import writes neighbours together.
+    /// The stories' indices, sorted by map tile (a square of the map's grid) and then by id, so that a large import
+    /// writes neighbouring stories together. Those with no valid position come first.
     package var storyIndicesInTileOrder: [Int] {
         let tileKeys = groups.map { group in
             let center = group.rows[0].location.center
@@ -106,7 +112,8 @@ package struct ImportPlan: Sendable {
         }
     }
 
-    /// Throws for a table in which nothing says where any row is, since every row would only wait for a person.
+    /// Throws for a table in which nothing says where any row is, since the import would only queue every row for a
+    /// person to place by hand.
     package func requireLocations() throws(InputError) {
         for source in sources where source.records.fileFormat.isTable {
             let records = source.records
@@ -137,7 +144,8 @@ package struct ImportPlan: Sendable {
     {
         let otherFiles = files.filter { !$0.arePosts }
         let postSources = files.filter(\.arePosts).map { posts in
-            // Beside a spreadsheet, the editor's choices are about its columns, unless they name posts' custom fields.
+            // If the import has a spreadsheet too, the chosen columns are meant for the spreadsheet. A file of posts
+            // then gets only the choices that name its custom fields (those that the site added to its posts).
             let choices = chosenColumns.filter { otherFiles.isEmpty || posts.customColumns.contains($0.value) }
             return Source(posts, chosenColumns: choices, timeZone: timeZone)
         }

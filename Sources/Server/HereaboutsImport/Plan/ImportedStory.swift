@@ -6,7 +6,8 @@ import HereaboutsWire
 /// What the rows of an import say about one story. ``ImportPlan`` makes it, and the server merges it with any story
 /// that it has already.
 package struct ImportedStory: Sendable {
-    /// A place that cannot go on the map yet, and goes to the review queue.
+    /// A place that cannot go on the map yet, and goes to the review queue, where it waits for a person or for its
+    /// address to be looked up.
     package struct Pending: Sendable {
         /// The place as the row describes it. Its centre is only a placeholder if the row gave no valid one.
         package var place: Place
@@ -46,35 +47,41 @@ package struct ImportedStory: Sendable {
     package var isPost = false
     /// Whether the import gives the story's text. It does not if it only joins places to a story that the site has.
     package var hasText = true
-    /// For each place that a spreadsheet joined to a post, by its id, the name of that spreadsheet.
+    /// For each place that a separate spreadsheet added to a post, the name of that spreadsheet, by the place's id.
     package var joined: [String: String] = [:]
     /// Whether the story's id was made from its content, and so changes when that is corrected.
     package var hasDerivedID = false
-    /// The version that the story had when the web editor exported it. Nil unless it comes from such an export.
+    /// The version that the story had when the web editor exported it. Nil unless it comes from such an export. The
+    /// server uses it to tell the file's changes from edits that were made since.
     package var exportedVersion: Int?
-    /// Whether the story's file has any locations, so that a blank one was left out on purpose.
+    /// Whether the story's file has any locations, so that a blank location may have been removed on purpose, as for
+    /// somebody's home.
     package var sourceHasLocations = false
     /// The columns of the file that gave the story's text.
     var mapping: Mapping?
 
     // MARK: What the import may remove
 
-    /// Whether the import has the last word on the place that has the story's own id, and so may remove it.
+    /// Whether the server may remove the story's own place, if the import no longer gives it. That is the place whose
+    /// id is the story's id, such as the position in a post itself. It is false if the story's rows are all from a
+    /// spreadsheet that only adds places, or if one of its rows was rejected for a fault.
     package var isAuthoritativeForOwnPlace = true
-    /// Whether the import has the last word on the story's other places. A post alone does not, since a spreadsheet
-    /// may have added them.
+    /// Whether the server may remove any of the story's other places that the import no longer gives. It is false for a
+    /// post that is imported alone, since an earlier spreadsheet may have added those places.
     package var isAuthoritativeForOtherPlaces = true
 
     // MARK: What keeps it from the public
 
     /// The reason why no import may publish the story, for the editor. Nil if there is none.
     package var caution: String?
-    /// The start or the end, if it is still to come and nothing says which time zone it is in.
+    /// The start or the end, if it is still to come and nothing says which time zone it is in. The server then keeps
+    /// the story a draft.
     package var timeWithoutZone: PlaceField?
     /// The category for which the editor's options leave the story out.
     package var excludedCategory: String?
     /// Whether its row's status is "withdrawn", or the like.
     package var isWithdrawn = false
+    /// How the system that the story came from keeps it, or its location, from the public. Nil if it does not.
     var restriction: Records.Restriction?
 
     /// Whether the story is a draft, or otherwise private, in the system that it came from.
@@ -84,6 +91,8 @@ package struct ImportedStory: Sendable {
     package var isLocationPrivate: Bool { restriction == .privateLocation }
 
     /// Whether the story's file has no column for a field, and so says nothing of it. False if no file gave its text.
+    /// The server keeps what the story already has for such a field, so that an import cannot lift an embargo by
+    /// leaving out a column.
     package func lacksColumn(_ field: PlaceField) -> Bool {
         guard let mapping else { return false }
         return mapping[field] == nil

@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsText
 
-/// Finds a post's story by the post's id, web address or slug, however a spreadsheet spells them.
+/// Finds the story that was made from a post (an article on a website) by the post's id, web address or slug, however a
+/// spreadsheet spells them.
 ///
 /// ``PostJoiner`` and ``RowGrouper`` use it to join a spreadsheet's rows to posts. A slug is the last part of an
 /// address, such as "pier-reopens".
@@ -21,6 +22,7 @@ package struct PostIndex: Sendable {
     /// An address is cut to this many characters before it is compared.
     private static let longestAddress = 2000
     private static let ignoredPrefixes = ["https:", "http:", "//", "www.", "m."]
+    /// "/amp" ends the address of an article's light version for phones.
     private static let ignoredSuffixes = ["/", "/amp"]
     /// How the parameters start that only track a visit, or ask for another layout.
     private static let ignoredParameterPrefixes = ["utm_", "fbclid", "gclid", "amp", "ref=", "mc_"]
@@ -29,6 +31,7 @@ package struct PostIndex: Sendable {
     private var storyIDsByPostID: [String: String] = [:]
     private var ownersByAddress: [String: Owner] = [:]
     private var ownersBySlug: [String: Owner] = [:]
+    /// The hosts of the stories' links, by which an address on another site is recognised.
     private var hosts: Set<Substring> = []
 
     package init() {}
@@ -37,8 +40,9 @@ package struct PostIndex: Sendable {
 
     /// Adds a story.
     package mutating func add(id: String, link: String?, slug: String? = nil) {
-        // Stories from two sources can share a post's id, and then the later has a suffix. It is taken for the post
-        // if it has a link.
+        // A story's id is usually its post's id, such as "123". If another source had used "123" already, the story is
+        // "123~2", so two stories can answer to one post id. A story with a suffix takes the post id over if it has a
+        // link. A story without one takes the post id only if it is still free.
         let postID = Self.removingDuplicateSuffix(from: id)
         let takesPostID = postID == id ? storyIDsByPostID[postID] == nil : link != nil
         if takesPostID { storyIDsByPostID[postID] = id }
@@ -81,6 +85,7 @@ package struct PostIndex: Sendable {
             return storyIDsByPostID[String(match.postID)]
         }
         guard let slug = address.contains("/") ? Self.slug(of: address) : address else { return nil }
+        // A bare number could be any id or page number, so it is not trusted as a slug.
         let isNumber = slug.utf8.allSatisfy(\.isDigit)
         return isNumber ? nil : ownersBySlug[slug]?.storyID
     }

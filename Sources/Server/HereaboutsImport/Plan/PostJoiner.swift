@@ -4,15 +4,17 @@ import HereaboutsWire
 
 /// Finds the column by which a spreadsheet's rows name posts, so that the rows become places of those posts.
 ///
-/// A newsroom often has its articles in one file and their addresses in another. ``ImportPlan`` joins a spreadsheet to
-/// the posts of the same import, or else to the stories that the site has already.
+/// A post is an article from a feed or a publishing system. A newsroom often has its posts in one file, and the places
+/// that they are about in a spreadsheet. ``ImportPlan`` joins a spreadsheet to the posts of the same import, or else to
+/// the stories that the site has already.
 struct PostJoiner {
     /// Only this many rows at the top of a spreadsheet are looked at.
     private static let sampledRowCount = 500
-    /// Row numbers match post ids by chance, so a cell that matches a post's address or slug counts for more.
+    /// Row numbers match post ids by chance, so a cell that matches a post's web address or slug (the last part of that
+    /// address) scores more than one that matches an id.
     private static let addressScore = 2
     private static let idScore = 1
-    /// A column is taken to name posts if it scores at least one point for this many rows.
+    /// A column is taken to name posts if its cells score, in all, at least one point for every this many rows.
     private static let mostRowsPerPoint = 5
 
     /// The posts that the rows can name.
@@ -22,6 +24,7 @@ struct PostJoiner {
 
     /// The name of the column that the editor chose. It is empty to join nothing, and nil to have the column found.
     private let chosenColumn: String?
+    /// Lists the stories that the server has already. It is called only if the import has no posts of its own.
     private let knownPosts: () throws -> PostIndex
 
     init(chosenColumn: String?, knownPosts: @escaping () throws -> PostIndex) {
@@ -41,8 +44,11 @@ struct PostJoiner {
             let isMeantForJoining = importHasPosts || sheet.mapping[.post] != nil
             guard isMeantForJoining || sheet.mapping[.link] != nil else { continue }
             if posts.isEmpty { posts = try knownPosts() }
+            // A column that the editor chose is in the mapping already, and needed only the posts to be loaded.
             guard chosenColumn == nil else { continue }
 
+            // A sheet with titles and links, imported without posts, is more likely a list of stories than of places
+            // for existing ones, so it must pass a stricter test.
             let mayBeStories = !isMeantForJoining && sheet.mapping[.title] != nil
             let column = mayBeStories ? linkColumnNamingOtherPosts(in: sheet) : bestColumnNamingPosts(in: sheet)
             sources[index].mapping[.post] = column
@@ -107,7 +113,9 @@ struct PostJoiner {
         return isMostOfThem ? sheet.mapping[.link] : nil
     }
 
-    /// Whether a row's link is that of a story which an earlier import of the same row cannot have made.
+    /// Whether a row links to an existing story that came from somewhere else. When a spreadsheet is imported a second
+    /// time, its links match the stories that it made the first time, and those must not count. Such a story has either
+    /// the row's own id, or an id that was derived from a row's content.
     private func linksToOtherPost(_ row: MappedRow) -> Bool {
         guard let link = row[.link], let linkedID = posts.id(linkedAt: link) else { return false }
         // Every id that was derived from a row's content starts with this.

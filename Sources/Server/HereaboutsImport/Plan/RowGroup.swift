@@ -14,6 +14,7 @@ struct RowGroup: Sendable {
     let storyID: String
     /// Whether the story's id was made from its content, because its rows gave none.
     let hasDerivedID: Bool
-    /// There is at least one. The first gives the story's text, unless it comes from a joined spreadsheet.
+    /// There is at least one. The first gives the story's text, unless it comes from a joined spreadsheet, whose rows
+    /// only add places to a story that exists already.
     var rows: [Row]
 }

@@ -1,6 +1,9 @@
 import HereaboutsText
 
 /// Gathers the rows of an import's files into one ``RowGroup`` for each story, for ``ImportPlan``.
+///
+/// A story can have several places, each on its own row. They are usually in one file. The exception is a joined
+/// spreadsheet, whose rows each name a post (an article from a feed or a publishing system) and add a place to it.
 struct RowGrouper {
     /// Locations are read on all cores, with this many rows in each piece of work.
     private static let rowsPerChunk = 2000

@@ -5,7 +5,7 @@ package struct RowProblem: Sendable, JSONConvertible {
     package enum Kind: String, Sendable {
         /// The row is not imported.
         case rejected
-        /// The row waits in the review queue.
+        /// The row's place is in doubt, and waits in the review queue for a person, or for its address to be looked up.
         case review
         /// Nothing is lost, but something was passed over or guessed.
         case note

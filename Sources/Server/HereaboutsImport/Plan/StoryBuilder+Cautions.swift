@@ -5,7 +5,10 @@ import HereaboutsText
 import HereaboutsWire
 
 // Finds what a story's rows say against publishing it: a sensitive category, an unpublished status, or a time with no
-// zone.
+// zone. Such a reason is called a caution.
+//
+// A category is sensitive if the site requires a person's approval for its stories, and excluded if this import was
+// told to leave its stories out. A post is an article from a feed or a publishing system.
 extension StoryBuilder {
     /// The most categories that a story may have.
     private static let mostCategories = 30
@@ -22,8 +25,10 @@ extension StoryBuilder {
         }
         guard categories.count > Self.mostCategories else { return categories }
 
-        // An editor can correct a spreadsheet, so a row with too many is left to be rejected. A post loses some
-        // instead. So does a row that is sensitive or excluded, since rejecting it would leave its live story as it is.
+        // There are too many categories. An editor can correct a spreadsheet, so its row keeps them all, and a later
+        // check rejects it. A post cannot be corrected, so its list is cut instead. The list is also cut if it has a
+        // sensitive or excluded category, since rejecting the row would leave any story that it published earlier on
+        // the map.
         let important = categories.filter(isSensitiveOrExcluded)
         guard imported.isPost || !important.isEmpty else { return categories }
         let importantFirst = important + categories.filter { !isSensitiveOrExcluded($0) }
@@ -55,6 +60,7 @@ extension StoryBuilder {
         let source = source(of: row)
         let record = source.records.rows[row.index]
         if source.records.hiddenLines.contains(record.line) { return "its row is hidden in the workbook" }
+        // An unpublished post never gets this far, so this is a row of a spreadsheet that has WordPress's statuses.
         if record.restriction == .unpublished { return "it is not published in WordPress" }
         if record.hasUnreadCategories { return "its site did not give its categories, and one may be sensitive" }
         return source.cautionColumns.caution(in: record.cells)
@@ -63,6 +69,8 @@ extension StoryBuilder {
     // MARK: Times with no zone
 
     /// The start, or else the end, if its zone is unknown. A time that has passed in every zone does not count.
+    ///
+    /// The start and the end are the times between which the story may be shown. A start in the future is an embargo.
     ///
     /// - Parameter schedule: The row's schedule, in which a time with no zone was read as UTC.
     func timeWithoutZone(in schedule: Schedule, fields: MappedRow, reader: StoryReader) -> PlaceField? {

@@ -4,23 +4,29 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-// Turns one row's location into places. Each goes into the story, or is left pending if there is a doubt about it.
+// Turns one row's location into places. Each goes into the story, or is left pending if there is a doubt about it. A
+// pending place stays off the map until a person has checked it, or its address has been looked up.
 extension StoryBuilder {
     /// Throws if the row must be rejected, and then adds none of its places.
+    ///
+    /// - Parameter check: Is given the story with only this row's places, and throws to reject the row.
     mutating func addPlaces(of row: RowGroup.Row, check: (Story) throws -> Void) throws {
         let source = source(of: row)
         var fields = source.fields(at: row.index)
         let shapes = try Self.shapes(of: row.location)
         var places = try shapes.enumerated().map { index, shape in
+            // A row with several shapes gives several places: "a", "a#2", "a#3" and so on.
             let id = index == 0 ? row.placeID : "\(row.placeID)#\(index + 1)"
             return try place(id: id, shape: shape, fields: fields)
         }
 
-        // A later row of a story may have a title, a blurb or an image for its own place.
+        // A later row of a story may have a title, a blurb or an image for its own place. That does not apply to a
+        // joined spreadsheet, whose rows only add places to articles from elsewhere.
         if row.index != firstRow.index, !source.isJoined {
             places = try addingOwnText(to: places, from: &fields, of: row)
         }
         for index in places.indices {
+            // A spreadsheet that this server exported has further columns for a place's own text and image.
             source.editorColumns?.complete(&places[index], from: fields)
         }
         var storyOfRow = imported.story
@@ -59,7 +65,7 @@ extension StoryBuilder {
             try area.validate()
             return try StoryReader.place(id, area, fields)
         }
-        // A place with no valid position will be pending, and has a placeholder until then.
+        // A place with no valid position will be pending, and has 0, 0 as a placeholder until its position is known.
         var center = Coordinate.nullIsland
         if let point = shape?.center, point.isValid { center = point }
         let circle = try StoryReader.circle(at: center, fields, orRadius: plan.options.radiusMeters)
@@ -72,6 +78,7 @@ extension StoryBuilder {
     {
         var storyOfRow = try readStory(from: &fields, of: row)
         storyOfRow.places = places
+        // The story has had the import's default end applied, so the row needs it too before they are compared.
         storyOfRow.schedule.end = storyOfRow.schedule.end ?? plan.options.expiry
 
         var story = imported.story
@@ -88,7 +95,9 @@ extension StoryBuilder {
         case .linkWithNoPin:
             return .noPin
         case .unwrappedPoint(let point):
-            // A longitude that has lost its decimal point also looks wrapped, but it comes out far from the others.
+            // The longitude was beyond 180°, as a web map gives after a pan round the world, and was brought back by
+            // whole turns. One that has only lost its decimal point looks the same, but comes out far from the other
+            // places. So the point is trusted only if it is near them.
             return plan.neighborhood.isAmongOthers(point) ? nil : .far
         case .point, .shapes, .blank, .unusable:
             guard let shape else { return .blank }

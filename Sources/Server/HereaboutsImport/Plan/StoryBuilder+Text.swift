@@ -7,7 +7,7 @@ import HereaboutsWire
 // Reads all of a story but its places from its first row: its title, blurb, links, categories and schedule.
 extension StoryBuilder {
     /// A row whose cell for one of these cannot be read is imported without that cell. A start or an end is not among
-    /// them, since it may be an embargo.
+    /// them, since ignoring it could show a story before its embargo lifts, or after it has expired.
     private static let dispensableFields: [PlaceField] = [.link, .image, .priority, .published, .hours]
     /// A title that is made from other cells is cut to this many Unicode scalars.
     private static let longestMadeUpTitle = 80
@@ -22,10 +22,13 @@ extension StoryBuilder {
         if fields[.title] == nil {
             story.title = Self.madeUpTitle(from: fields, categories: story.categories)
         }
+        // A spreadsheet that this server exported has further columns, such as those of a deal.
         try source.editorColumns?.complete(&story, from: fields)
         story.categories = allCategories(startingWith: story.categories)
         try checkIsRecentEnough(story)
 
+        // A story in an excluded category is left out of the import. One with a caution (a reason not to publish it),
+        // or with a start or end in an unknown time zone, is imported but kept a draft.
         imported.excludedCategory = story.categories.first(where: plan.excludedCategories.matches)
         imported.caution = statusCaution(of: firstRow) ?? imported.caution
         imported.isWithdrawn = source.cautionColumns.isWithdrawn(fields.cells)
@@ -46,6 +49,7 @@ extension StoryBuilder {
         let placeholder = Place(id: group.storyID, latitude: 0, longitude: 0)
         if let story = try? reader.story(fields, at: placeholder) { return story }
 
+        // The row could not be read whole. A start such as "TBD" is ignored, and a caution keeps the story a draft.
         if let start = fields[.start], MappedRow.isUndecided(start: start) {
             fields.ignoredFields.append(.start)
             imported.caution = "its start is \(start.quoted)"
@@ -58,6 +62,7 @@ extension StoryBuilder {
             } catch {
                 fields.ignoredFields.append(field)
                 note("a cell was ignored: \(error)", about: row)
+                // Without its hours the story would be shown at any time of day, so it is kept a draft.
                 if field == .hours { imported.caution = "its hours could not be read" }
             }
         }
@@ -77,7 +82,8 @@ extension StoryBuilder {
         throw FieldError("it was published before \(since.iso8601.prefix("YYYY-MM-DD".count))")
     }
 
-    /// Applies the editor's expiry, and hides a story until its source has published it.
+    /// Gives a story that has no end the import's default one. If it has no start and its date of publication is still
+    /// to come, that date becomes its start, so that it is not shown before its article appears.
     private func completeSchedule(of story: inout Story) {
         story.schedule.end = story.schedule.end ?? plan.options.expiry
         guard story.schedule.start == nil, let published = story.published, published > plan.now else { return }

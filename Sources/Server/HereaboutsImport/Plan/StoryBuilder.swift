@@ -8,6 +8,9 @@ import HereaboutsWire
 ///
 /// The first row gives the story's text and schedule (`StoryBuilder+Text`), and then every row gives its places
 /// (`StoryBuilder+Places`). A fault in the text rejects all of the rows. A fault in a place rejects only its row.
+///
+/// A post is an article from a feed or a publishing system. A joined spreadsheet is one whose rows have no story of
+/// their own, and add places to posts. A caution is a reason not to publish, such as a status of "draft".
 struct StoryBuilder {
     let plan: ImportPlan
     let group: RowGroup
@@ -29,6 +32,9 @@ struct StoryBuilder {
         imported.isPost = source.records.arePosts
         imported.hasText = !source.isJoined
         imported.hasDerivedID = group.hasDerivedID
+        // These two say which of the story's existing places the server may remove if the import lacks them. Its own
+        // place has the story's id, and came with its text, so a joined spreadsheet cannot remove it. Its other places
+        // may have come from a spreadsheet, so a post that is imported alone cannot remove them.
         imported.isAuthoritativeForOwnPlace = !source.isJoined
         imported.isAuthoritativeForOtherPlaces = !source.records.arePosts || group.rows.count > 1
         imported.restriction = source.records.rows[first.index].restriction
@@ -37,8 +43,8 @@ struct StoryBuilder {
         }
     }
 
-    /// Returns nil if no row could be used. An unpublished or excluded story is returned with no places, so that the
-    /// server can take down what an earlier import made of it.
+    /// Returns nil if no row could be used. A story that is unpublished at its source, or is in a category that the
+    /// import excludes, is returned with no places, so that the server can take down what an earlier import made of it.
     ///
     /// - Parameter check: Is given each row as a story of its own, and throws to reject that row.
     mutating func build(check: (Story) throws -> Void) -> ImportedStory? {
@@ -67,6 +73,7 @@ struct StoryBuilder {
             add(row, gaveText: position == 0 && imported.hasText, check: check)
         }
         delayEmbargoWithoutZone()
+        // A post whose location is private is returned even with no usable row, so that the server removes its place.
         return imported.rowCount > 0 || imported.isLocationPrivate ? imported : nil
     }
 
@@ -81,7 +88,8 @@ struct StoryBuilder {
         imported.notes.append(note)
     }
 
-    /// A spreadsheet's rows are unpublished only if they have WordPress's columns.
+    /// What a message calls the system in which the story is unpublished. For a spreadsheet that is WordPress, since a
+    /// spreadsheet's row is marked unpublished only by a column that WordPress exported.
     private var publishingSystemName: String {
         let format = source(of: firstRow).records.fileFormat
         return format.holdsPosts && !format.isWordPress ? "its source" : "WordPress"
@@ -109,7 +117,9 @@ struct StoryBuilder {
             imported.rowCount += 1
         } catch {
             reject(row, "\(error)")
-            // Whatever an earlier import of the row put on the map stays there. A private location must still go.
+            // A faulty row must not remove the place that an earlier import of it put on the map, so the import gives
+            // up its right to remove places. It keeps that right if the location has been made private, since the place
+            // must then be removed regardless.
             if !imported.isLocationPrivate {
                 imported.isAuthoritativeForOwnPlace = false
                 imported.isAuthoritativeForOtherPlaces = false

@@ -1,4 +1,5 @@
-/// Notices text that was decoded as windows-1252 and was really in another encoding, so that an import can warn of it.
+/// Notices text that was decoded as windows-1252, the usual old encoding of Western Europe, and was really in another
+/// encoding, so that an import can warn of it.
 ///
 /// Western text seldom has a symbol such as ³ inside a word, an accented capital after a small letter, a control
 /// character, or three characters beyond ASCII in a row. Wrongly decoded text often does.

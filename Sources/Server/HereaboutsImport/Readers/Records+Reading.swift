@@ -13,10 +13,12 @@ extension Records {
     /// - Parameters:
     ///   - name: The file's name, for messages. The format is told from the content alone.
     ///   - data: The whole file.
-    ///   - options: The editor's choices of sheet, encoding, coordinate system and columns.
+    ///   - options: What the person importing the file chose for its sheet, encoding, coordinate system and columns.
     package init(name: String, data: Data, options: ImportOptions = ImportOptions()) throws(InputError) {
         guard data.count <= Self.largestBytes else { throw TextFile.tooLarge(name) }
         self = try Self.read(data, name: name, options: options)
+        // The file is not a feed of articles, but may be a spreadsheet that was exported from WordPress, with rows that
+        // are drafts or have private locations.
         if !arePosts {
             WordPress.markRestrictedRows(inSpreadsheet: &self)
         }
@@ -90,6 +92,7 @@ extension Records {
         }
         for reader in Readers.json {
             guard var records = try reader.records(in: document, options: options) else { continue }
+            // The file may be only the first page of an API's answer.
             if let warning = Pagination(of: document.root).warning(rowCount: records.rows.count) {
                 records.note(warning)
             }
@@ -98,7 +101,8 @@ extension Records {
         throw file.error("this JSON is not GeoJSON, and holds no array of records")
     }
 
-    /// Records the encoding. One that was chosen or declared is obeyed even where it garbles UTF-8, so that is noted.
+    /// Records the encoding. An encoding that the user chose, or that the file declares, is obeyed even if some of the
+    /// file is really UTF-8. That garbles its accents, so the import's report gets a warning.
     private mutating func setEncoding(_ name: String, of data: Data) {
         encoding = name
         guard TextFile.hasUTF8Accents(data, despite: name) else { return }

@@ -4,8 +4,8 @@ import HereaboutsText
 
 /// A zip archive in memory, read with libzip, for the readers of workbooks, KMZ files and zipped GIS files.
 ///
-/// All that is unpacked, from the archive and from any archive inside it, counts against one limit. A small file
-/// therefore cannot unpack into more than a large one may be.
+/// All that is unpacked, from the archive and from any archive inside it, counts against one limit. A small archive
+/// therefore cannot fill the memory by unpacking to more than the largest file that may be imported.
 final class Zip {
     private static let mostEntries = 10_000
     private static let readBufferBytes = 64 * 1024
@@ -53,7 +53,8 @@ final class Zip {
         bytes.deallocate()
     }
 
-    /// Whether data starts as an archive does, with "PK" and a control character. A CSV file may start with "PK" alone.
+    /// Whether data starts as an archive does, with "PK" and a control character. The control character is needed
+    /// because a CSV file may start with "PK" too.
     static func recognizes(_ data: Data) -> Bool {
         guard data.starts(with: "PK".utf8), let thirdByte = data.dropFirst(2).first else { return false }
         return thirdByte < UInt8(ascii: " ")
@@ -76,6 +77,7 @@ final class Zip {
         guard zip_stat(handle, entry, 0, &status) == 0, let file = zip_fopen(handle, entry, 0) else { throw damaged }
         defer { zip_fclose(file) }
 
+        // Archives are opened only one level deep, so `outer` is always the user's own file.
         let limitHolder = outer ?? self
         guard status.size <= limitHolder.remainingBytes else {
             throw InputError(file: name, "unpacked, it is larger than the limit of \(Records.largestMegabytes) MB")

@@ -66,6 +66,7 @@ enum FileFormat: String, Sendable {
 
     var isWordPress: Bool { [.wordPressExport, .wordPressPosts, .wordPressSite].contains(self) }
 
-    /// Whether GDAL reads the file, and so has converted its geometries to degrees already.
+    /// Whether GDAL, an outside toolkit for map data, reads the file, and so has converted its geometries to degrees
+    /// already.
     var isReadByGDAL: Bool { self == .shapefile || self == .geoPackage }
 }

@@ -2,13 +2,14 @@ import HereaboutsText
 import HereaboutsWire
 
 extension Records {
-    /// A row's position, where the format holds it apart from the row's cells.
+    /// A row's position, where the format holds it apart from the row's cells, as GeoJSON and KML do.
     enum Geometry: Equatable {
         /// Points and areas. The list is empty if the geometry had only lines, which cannot be places.
         case shapes([Shape])
         /// A position that could not be read, with the cause for the editor.
         case unreadable(String)
-        /// WKT, GeoJSON or hexadecimal WKB, which ``Reprojection`` has yet to turn into shapes in degrees.
+        /// A geometry in well-known text, GeoJSON or hexadecimal well-known binary, which ``Reprojection`` has yet to
+        /// turn into shapes in degrees.
         case unconverted(String, system: SourceSystem)
 
         /// The shapes that `read` returns, or the error that it throws.
@@ -25,6 +26,7 @@ extension Records {
             if let system {
                 self = .unconverted(geoJSON.line, system: SourceSystem(name: system))
             } else {
+                // `unwrappingPolygons` brings longitudes beyond 180°, which web maps can give, back into range.
                 self.init(catching: { try GeoJSON.shapes(of: geoJSON.unwrappingPolygons) })
             }
         }

@@ -7,7 +7,7 @@ import HereaboutsText
 /// Every reader in ``Readers`` produces this type, so that ``ImportPlan`` needs only one way to recognise columns and
 /// one set of checks.
 package struct Records: Sendable {
-    /// One place or post in the file.
+    /// One place in the file, or one post (an article from a feed or a publishing system).
     package struct Row: Sendable {
         /// The row's text, in the order of ``Records/columns``.
         package var cells: TableRow
@@ -15,7 +15,8 @@ package struct Records: Sendable {
         var geometry: Geometry?
         /// Why the row's source keeps it, or its location, from the public. Nil if it does not.
         var restriction: Restriction?
-        /// Whether the row's source failed to give some of its categories, so that a sensitive one may be missing.
+        /// Whether the row's source failed to give some of its categories, so that a sensitive one (whose stories need
+        /// a person's approval) may be missing. The story is then kept a draft.
         var hasUnreadCategories = false
 
         /// The number by which messages name the row.
@@ -54,14 +55,15 @@ package struct Records: Sendable {
     package var isWholeSite = false
     /// The names of the columns.
     package var columns: [String] = []
-    /// The columns that hold posts' custom fields. They are used only if an editor chooses them.
+    /// The columns that hold custom fields, which a site has added to its posts. They are used only if the editor (the
+    /// person importing the file) chooses them.
     package internal(set) var customColumns: Set<String> = []
     package var rows: [Row] = []
     /// Messages for the editor about what the reader passed over or guessed.
     package var notes: [InputError] = []
     /// The names of a workbook's sheets, starting with the one that was read. Empty for any other format.
     package var sheets: [String] = []
-    /// The lines of a workbook that are hidden or filtered out.
+    /// The lines of a workbook that are hidden or filtered out. An import does not publish those.
     var hiddenLines: Set<Int> = []
     /// The date from which the rows include every post, so that a later post which they lack has been retracted.
     /// Nil if the source may have left out any post.
@@ -73,7 +75,7 @@ package struct Records: Sendable {
     /// The format's name, for the import's report, such as "WordPress export".
     package var format: String { fileFormat.name }
 
-    /// Whether the rows are articles, to which a spreadsheet of places can be joined.
+    /// Whether the rows are articles, to which a separate spreadsheet can add places.
     package var arePosts: Bool { fileFormat.holdsPosts }
 
     /// Creates records with no columns or rows, for a reader to fill.

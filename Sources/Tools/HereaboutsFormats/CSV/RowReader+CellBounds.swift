@@ -1,15 +1,17 @@
 extension RowReader {
     /// Where one cell of CSV lies among a file's bytes.
     ///
-    /// Finding it allocates nothing. ``SensorLayout`` therefore uses it directly, on millions of numbers that need
-    /// never become strings.
+    /// Finding it allocates nothing. ``SensorLayout``, which parses an accelerometer's recordings, therefore uses it
+    /// directly, on millions of numbers that need never become strings.
     struct CellBounds {
         /// The bytes between the quotes, with any quote still doubled. It is empty if the cell starts with no quote.
         let quoted: Range<Int>
-        /// The bytes after any closing quote, up to the separator or the end of the line.
+        /// The whole of a cell that has no quotes. In a quoted cell, it is any stray bytes between the closing quote
+        /// and the separator or the end of the line.
         let unquoted: Range<Int>
 
-        /// The position of the separator or line feed that ends the cell.
+        /// The position of the separator or line feed that ends the cell. If neither comes, this is the limit of the
+        /// search.
         var end: Int { unquoted.upperBound }
 
         /// Finds the cell that begins at `start`, after any spaces. It fails if a quote is not closed before `limit`.

@@ -2,11 +2,13 @@ import HereaboutsText
 
 /// Splits CSV into rows of cells. Every reader of tables, here and in the server, goes through it.
 ///
-/// It follows RFC 4180, but is lenient about stray quotes and about spaces round a cell.
+/// It follows RFC 4180, but is lenient about stray quotes and about spaces round a cell. Lines must end in a line feed
+/// alone, as those of a `TextFile`'s text do.
 package struct RowReader {
     /// The separators that files use, in the order to try them.
     package static let separators = Array(",;\t|".utf8)
-    /// Rows and cells are limited because each may take one byte of a file, and takes many more of memory.
+    /// The most rows and cells in one file. An empty row or cell takes only one byte of the file but many bytes of
+    /// memory, so a limit on the file's size would not be enough.
     package static let mostRows = 5_000_000
     package static let mostCells = 30_000_000
     /// Excel's own limit.
@@ -23,7 +25,8 @@ package struct RowReader {
     private var cellCount = 0
 
     /// - Parameters:
-    ///   - bytes: The file's text, which the readers that try different separators can share.
+    ///   - bytes: The file's text, in UTF-8. The caller converts it, so that one copy serves for every separator that
+    ///     it tries.
     ///   - separator: What comes between two cells.
     ///   - file: The file to name in errors.
     package init(bytes: [UInt8], separator: UInt8, file: TextFile) {
@@ -76,12 +79,15 @@ package struct RowReader {
     private mutating func readCell() throws(InputError) -> String {
         let firstLine = line
         guard let cell = CellBounds(in: bytes, from: position, upTo: bytes.count, separator: separator) else {
+            // The rest of the file is inside the quote, so a caller that carries on gets no more rows.
             position = bytes.count
             throw file.error(row: firstLine, Self.unclosedQuoteMessage)
         }
 
         if !cell.quoted.isEmpty { line += bytes[cell.quoted].count { $0 == ASCII.lineFeed } }
-        // If text follows a quote on a later line, that quote opens another cell, and the first was never closed.
+        // A real closing quote is followed by a separator or the end of the line. If the quote that was found is on a
+        // later line and text follows it, it is really the opening quote of another cell, and this cell's quote was
+        // never closed.
         if line > firstLine, bytes[cell.unquoted].contains(where: { $0 != ASCII.space }) {
             position = cell.unquoted.lowerBound
             throw file.error(row: firstLine, Self.unclosedQuoteMessage)

@@ -1,7 +1,8 @@
 import HereaboutsText
 import HereaboutsWire
 
-/// A whole CSV file, whose columns are found by name. The readers of places, traces and motion start from one.
+/// A whole CSV file, whose columns are found by name. The readers of places, of traces (recorded journeys) and of
+/// motion activities start from one.
 package struct Table {
     /// A column that a kind of file has, under any of several names.
     package struct Column {
@@ -19,11 +20,13 @@ package struct Table {
                 "time", "timestamp", "datetime", "timeutc", "fixtime", "isotst", "tst", "gpstime", "timestampms",
                 "recordedat", "utctime", "utcdatetime", "loggingtimetxt", "localtime", "date", "start",
             ] + elapsedSeconds.names)
-        /// Seconds from the start of a recording. The first name is what "Time (s)" comes to.
+        /// Seconds from the start of a recording. The name "times" is the heading "Time (s)" with only its letters
+        /// left.
         static let elapsedSeconds = Column(names: ["times", "secondselapsed", "elapsedseconds"])
     }
 
-    /// These two limits keep the search for a header quick in a file of very long rows.
+    /// The search for a header looks at this many cells of a row, and this many characters of each cell. The limits
+    /// keep it quick in a file of very long rows.
     private static let mostCellsSearched = 1000
     private static let longestNameSearched = 100
 
@@ -51,12 +54,13 @@ package struct Table {
         column.names.lazy.compactMap(columnNames.firstIndex).first
     }
 
-    /// The first column whose name, as `fieldName` gives it, passes a test.
+    /// The first column whose name passes a test. The test is given only the name's letters and digits, in lower case.
     func position(where isWanted: (String) -> Bool) -> Int? {
         columnNames.firstIndex(where: isWanted)
     }
 
     private static func header(of file: TextFile, requiring required: [Column]) throws(InputError) -> TableHeader {
+        // A row's score is the number of required columns that it names.
         let best = TableHeader.find(in: file, perfectScore: required.count) { row in
             required.count - columns(required, missingFrom: row).count
         }

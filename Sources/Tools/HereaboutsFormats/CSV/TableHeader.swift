@@ -4,6 +4,7 @@ import HereaboutsText
 ///
 /// ``Table`` and ``ContactsTable`` each say how well a row would serve as their header, and this finds the best.
 struct TableHeader {
+    /// How many rows of titles or notes may stand above the header.
     static let mostRowsAbove = 30
 
     let row: TableRow

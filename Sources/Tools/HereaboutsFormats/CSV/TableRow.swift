@@ -30,10 +30,11 @@ package struct TableRow: Sendable {
         )
     }
 
-    /// A comment starts with "#" and has no other text in its row.
+    /// A comment is a row whose first cell starts with "#" and whose other cells are blank.
     private func isComment(under header: TableRow) -> Bool {
         guard cells[0].hasPrefix("#"), cells.dropFirst().allSatisfy(\.isEmpty) else { return false }
-        // "#12 Pine St" in a row of full width is data.
+        // An address such as "#12 Pine St" starts with "#" too. It is taken for data if no space follows the sign and
+        // the row has as many cells as the header.
         return cells[0].hasPrefix("# ") || cells.count < header.cells.count
     }
 }

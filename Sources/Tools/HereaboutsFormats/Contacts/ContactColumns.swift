@@ -6,11 +6,13 @@ import HereaboutsText
 ///
 /// It knows Google's names, such as "Address 1 - City", and Outlook's in several languages, such as "Home City".
 struct ContactColumns {
-    /// What a column holds. They are tried in this order, since Outlook calls the country "Country/Region".
+    /// What a column holds. The cases are tried in this order. The country must come before the region, since Outlook's
+    /// name for it, "Country/Region", has the words of both.
     private enum Part: CaseIterable {
         case label, wholeAddress, country, postalCode, region, street, city
 
-        /// A column's name has one of these words.
+        /// A column holds this part if its name has one of these words, which are in several languages and have no
+        /// accents.
         var words: [String] {
             switch self {
             case .label: ["type", "label"]
@@ -26,24 +28,28 @@ struct ContactColumns {
 
     /// What the names of one address's columns have in common.
     private enum GroupID: Equatable {
-        /// Google numbers its addresses.
+        /// Google numbers its addresses, as in "Address 1 - City".
         case number(String)
-        /// Outlook names them by kind. Any number of its own is that of a line of the street.
+        /// Outlook names its addresses by kind, as in "Home City". The number in "Home Street 2" means the second line
+        /// of the street, and not a second address.
         case kind(PostalAddress.Kind)
     }
 
     /// The columns of one of a contact's addresses.
     private struct Group {
         let id: GroupID
-        /// The kind that the columns' names give. A column of labels overrides it.
+        /// Home, work or other, as the columns' names say. A row's cell under "Address 1 - Type" overrides it.
         let kind: PostalAddress.Kind
+        /// The index of each part's column.
         var positions: [Part: Int]
     }
 
     /// Words that show a table to be of contacts, even if it has no addresses.
     private static let contactWords = ["name", "mail", "phone", "vorname", "nom", "nombre"]
+    /// Only this many columns of the header are examined, and only `longestName` characters of each name.
     private static let mostColumns = 500
     private static let longestName = 100
+    /// A longer name is not taken for a part of an address.
     private static let mostWordsInName = 5
     /// Google puts all the addresses that have one label in the same cells, with this between them.
     private static let addressSeparator = ":::"
@@ -60,8 +66,8 @@ struct ContactColumns {
 
     var hasAddresses: Bool { !groups.isEmpty }
 
-    /// How much the row looks like a header of contacts, or nil if it does not at all. One part of an address
-    /// outweighs any number of names and phones.
+    /// How much the row looks like a header of contacts, or nil if it does not at all. One part of an address outweighs
+    /// any number of names and phones. That is why a part counts 2, and those columns count 1 in all.
     var score: Int? {
         let partCount = groups.reduce(0) { $0 + $1.positions.count }
         guard partCount > 0 || hasContactColumn else { return nil }
@@ -127,9 +133,10 @@ struct ContactColumns {
 
         let hasCityOrCode = !address.city.isEmpty || !address.postalCode.isEmpty
         let isSplitIntoParts = hasCityOrCode && !address.street.isEmpty
+        // An address that is given as one text is kept whole in `street`.
         if !isSplitIntoParts, !value(.wholeAddress).isEmpty { address.street = value(.wholeAddress) }
 
-        // Outlook fills in the country of an empty address, so that does not count.
+        // Outlook fills in the country even of an empty address, so an address with only a country counts as empty.
         let isEmpty = [address.street, address.city, address.region, address.postalCode].allSatisfy(\.isEmpty)
         return isEmpty ? nil : address
     }

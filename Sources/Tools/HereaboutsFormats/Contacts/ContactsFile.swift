@@ -2,9 +2,10 @@ import Foundation
 import HereaboutsGuess
 import HereaboutsText
 
-/// The postal addresses in an export of contacts, which is vCard or CSV. `hereabouts guess` reads one.
+/// The postal addresses in an export of contacts, which is vCard or CSV. The command `hereabouts guess` reads one, to
+/// guess where its owner lives.
 ///
-/// Its errors and problems quote nothing from a card.
+/// Contacts are private, so errors and problems quote nothing from a card.
 package struct ContactsFile {
     /// A file is vCard if it has the start or end of a card within this many bytes.
     private static let bytesSearchedForCard = 1 << 16
@@ -18,6 +19,7 @@ package struct ContactsFile {
 
     package init(name: String, data: Data) throws(InputError) {
         // A vCard may name a character set for each property, so it is read as bytes. Only UTF-16 is decoded first.
+        // In UTF-16, half of each ASCII character is a zero byte.
         let isUTF16 = data.prefix(4).contains(ASCII.null)
         let bytes = isUTF16 ? Array(try TextFile(name: name, data: data).text.utf8) : [UInt8](data)
 

@@ -22,6 +22,7 @@ enum ContactsTable {
                 try file.reading(row: row.line) { try row.checkLength(upTo: header.row.cells.count) }
                 result.contacts.append(columns.addresses(in: row))
             } catch {
+                // Past the limit on rows or cells every further row would fail too, so the file is refused.
                 if reader.isOverLimit { throw error }
                 let consequence = RowReader.isUnclosedQuote(error) ? ", so the rest was passed over" : ""
                 result.problems.append(file.error(row: error.row, error.message + consequence))

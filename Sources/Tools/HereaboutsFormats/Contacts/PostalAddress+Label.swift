@@ -2,12 +2,14 @@ import HereaboutsGuess
 import HereaboutsText
 
 extension PostalAddress.Kind {
-    /// How the words for a home and for a workplace start, in some common languages.
+    /// How the words for a home and for a workplace start, in some common languages. "gesch" starts the German
+    /// "geschäftlich", and "uff" the Italian "ufficio".
     private static let homePrefixes = ["home", "privat", "domicile", "personal", "particular", "casa", "thuis"]
     private static let workPrefixes = [
         "work", "business", "office", "gesch", "bureau", "profession", "trabajo", "werk", "uff",
     ]
-    /// This marks a home too, but only as a whole word, since many others start with it.
+    /// Short for the Italian "abitazione", a home. It counts only as a whole word, since many unrelated words start
+    /// with these letters.
     private static let homeAbbreviation: Substring = "ab"
 
     /// Tells the kind from a vCard's label or a column's name, such as "Home Street".

@@ -5,7 +5,8 @@ import HereaboutsText
 ///
 /// That has the group `item1`, the name `ADR`, the parameters `;TYPE=home`, and a value after the colon.
 struct VCardProperty {
-    /// The names that ``VCardReader`` acts on.
+    /// The names that ``VCardReader`` acts on. BEGIN and END bound a card, and AGENT comes before the card of someone
+    /// who acts for the contact.
     enum Name: Equatable {
         case begin, end, agent
         /// An address in parts.
@@ -15,7 +16,7 @@ struct VCardProperty {
         /// Apple keeps an address's label and its country's code in these two, in the address's group.
         case appleLabel, appleCountryCode
         case other
-        /// The line has no colon, or none yet.
+        /// The line has no colon, and so no name. A line that continues it may still bring the colon.
         case missing
 
         fileprivate init(_ text: String) {
@@ -34,7 +35,7 @@ struct VCardProperty {
 
     static let beginLine = "BEGIN:VCARD"
     static let endLine = "END:VCARD"
-    /// The colon must come within this many bytes.
+    /// The head of a line is all that comes before its colon. The colon is looked for in this many bytes.
     private static let longestHeadBytes = 4096
     /// The rest of a longer value is not decoded.
     private static let longestValueBytes = 8192
@@ -43,7 +44,7 @@ struct VCardProperty {
     let line: Int
     private(set) var group = ""
     private(set) var name = Name.missing
-    /// In upper case, and without any label.
+    /// The parameters in upper case, without the one that was moved to `labelParameter`.
     private(set) var parameters = ""
     /// The `LABEL` parameter, in which version 4.0 gives a whole address.
     private(set) var labelParameter = ""
@@ -54,7 +55,8 @@ struct VCardProperty {
     var isBase64: Bool { parameters.contains("BASE64") }
     var plainValue: String { String(decoding: value, as: UTF8.self) }
 
-    /// Photos and the like are not kept. A quoted-printable value is, since its end says whether another line follows.
+    /// Whether `value` is filled in. The values of properties that are never read, such as photos, are dropped to save
+    /// memory. A quoted-printable value is always kept, since a final "=" in it shows that the next line continues it.
     var keepsValue: Bool {
         switch name {
         case .agent, .other: isQuotedPrintable
@@ -67,6 +69,7 @@ struct VCardProperty {
     init(_ bytes: ArraySlice<UInt8>, line: Int) {
         self.line = line
         guard let colon = Self.firstColonOutsideQuotes(in: bytes), colon > bytes.startIndex else {
+            // A line this long is not reported as lacking a colon, and no later line can complete its name.
             if bytes.count > Self.longestHeadBytes { name = .other }
             value = Array(bytes.prefix(Self.longestHeadBytes))
             return
@@ -100,6 +103,7 @@ struct VCardProperty {
     private mutating func extractLabelParameter() {
         guard let opening = parameters.range(of: "LABEL=\"", options: .caseInsensitive) else { return }
         let label = parameters[opening.upperBound...].prefix { $0 != "\"" }
+        // A line break in a parameter is written as "\n", or as "^n" (RFC 6868).
         labelParameter = label.replacingOccurrences(of: "\\n", with: "\n").replacingOccurrences(of: "^n", with: "\n")
         parameters.removeSubrange(opening.lowerBound..<label.endIndex)
     }
@@ -115,7 +119,8 @@ struct VCardProperty {
         return try? TextFile(name: "", data: Data(bytes), encoding: legacyCharacterSet).text
     }
 
-    /// The character set that the parameters name, unless that is UTF-8 or ASCII.
+    /// The character set that the parameters name, unless that is UTF-8 or ASCII. Nil leaves the character set to be
+    /// detected.
     private var legacyCharacterSet: String? {
         guard let parameter = parameters.split(separator: ";").first(where: { $0.hasPrefix("CHARSET=") }) else {
             return nil

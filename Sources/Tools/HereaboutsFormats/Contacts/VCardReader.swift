@@ -8,7 +8,7 @@ struct VCardReader {
     /// A card whose end has not yet been read.
     private struct Card {
         let firstLine: Int
-        /// Only those that describe addresses.
+        /// The card's properties that describe addresses. Others are not kept.
         var properties: [VCardProperty] = []
         /// Only a card's first line without a colon is reported.
         var hasReportedBadLine = false
@@ -99,7 +99,8 @@ struct VCardReader {
 
     // MARK: Addresses
 
-    /// A card's labels repeat its addresses, so they are read only if it has none.
+    /// A LABEL property is an address as one text, as it would be printed on an envelope. It repeats an ADR property,
+    /// so labels are read only from a card in which no ADR gives an address.
     private mutating func addresses(in card: Card) -> [PostalAddress] {
         let addresses = card.properties.filter { $0.name == .address }.compactMap { address(from: $0, in: card) }
         guard addresses.isEmpty else { return addresses }
@@ -116,11 +117,14 @@ struct VCardReader {
         if address.isEmpty { address.street = property.labelParameter }
         if address.isEmpty { return nil }
 
+        // Apple gives an address's label, such as "Home", and its country's code as further properties, tied to the
+        // address by a shared prefix such as "item1", called a group.
         let appleLabel = Self.value(of: .appleLabel, inGroup: property.group, of: card)
         address.kind = PostalAddress.Kind(label: property.parameters + appleLabel)
 
         let countryCode = Self.value(of: .appleCountryCode, inGroup: property.group, of: card)
         let lacksCountry = address.country.isEmpty && !address.city.isEmpty
+        // A country's code has two letters, such as "us".
         if lacksCountry, countryCode.count == 2 { address.country = countryCode }
         return address
     }

@@ -25,7 +25,9 @@ enum VCardUnfolder {
         return cardBoundaries.contains(String(decoding: line, as: UTF8.self).uppercased())
     }
 
-    /// Some exports end a line with two returns and a line feed, and old ones with a return alone.
+    /// Splits the file at its line feeds, and drops all returns before each, since some exports write two. A file with
+    /// no line feeds is split at its returns, as old exports need. Any line may start with a byte order mark if files
+    /// were joined, and that is dropped too.
     private static func lines(of bytes: [UInt8], file: String) throws(InputError) -> [ArraySlice<UInt8>] {
         let lineEnd = bytes.contains(ASCII.lineFeed) ? ASCII.lineFeed : ASCII.carriageReturn
         guard bytes.count(where: { $0 == lineEnd }) <= RowReader.mostRows else {
@@ -58,7 +60,8 @@ extension VCardProperty {
             return true
         }
 
-        // The lines of a photo are not always indented.
+        // A photo is written in Base64, and its later lines are not always indented. They are told from a new property
+        // by having no colon, and are thrown away.
         return isBase64 && !nextLine.contains(ASCII.colon)
     }
 }

@@ -17,7 +17,8 @@ struct LineReader {
 
     private static let chunkBytes = 1 << 20
     private static let longestLineKilobytes = 64
-    /// A file with a zero among this many first bytes is taken to be UTF-16.
+    /// A file with a zero among this many first bytes is taken to be UTF-16, in which half of each ASCII character is a
+    /// zero byte.
     private static let bytesSearchedForZero = 200
 
     private let path: String
@@ -34,7 +35,8 @@ struct LineReader {
             throw InputError.cannotOpen(path)
         }
         if chunk.prefix(Self.bytesSearchedForZero).contains(ASCII.null) {
-            // UTF-16 comes from a spreadsheet, which cannot hold a day of samples, so it is decoded whole.
+            // A file in UTF-16 was saved by a spreadsheet program, which cannot hold a long recording. So the file is
+            // small enough to decode whole, as one chunk.
             let rest = (try? handle.read(upToCount: TextFile.largestBytes)) ?? Data()
             chunk = Array(try TextFile(name: path, data: Data(chunk) + rest).text.utf8)
         }
@@ -44,7 +46,7 @@ struct LineReader {
             buffer += chunk
             let usedCount = try takeWholeLines(from: buffer, take)
             buffer.removeFirst(usedCount)
-            // The last byte that is left may be the end of a line.
+            // What is left is one unfinished line. Its last byte is not counted, since that may be its line end.
             try checkLineLength(buffer.count - 1)
 
             guard let next = Self.nextChunk(from: handle) else {
@@ -52,7 +54,8 @@ struct LineReader {
             }
             chunk = next
         }
-        // One line feed ends the last line, and the other stands as the last byte, which is never used.
+        // The file's last line may have no line end, so one is added. A second is needed because `takeWholeLines` never
+        // looks for a line end in a buffer's last byte.
         _ = try takeWholeLines(from: buffer + [ASCII.lineFeed, ASCII.lineFeed], take)
     }
 
@@ -61,7 +64,9 @@ struct LineReader {
         try? Array(handle.read(upToCount: chunkBytes) ?? Data())
     }
 
-    /// Returns how many bytes it used. A line that ends at the last byte waits, as a line feed may follow a return.
+    /// Passes each complete line to `take`, and returns how many bytes those lines took. A line that ends at the
+    /// buffer's last byte is left for the next call, since a return there may be followed by a line feed in the next
+    /// chunk.
     private mutating func takeWholeLines(from buffer: [UInt8], _ take: (Line) throws(InputError) -> Void)
         throws(InputError) -> Int
     {

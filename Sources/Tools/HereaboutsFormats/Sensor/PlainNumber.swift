@@ -4,7 +4,8 @@ import Foundation
 ///
 /// A sensor's file has millions of them, and making a string of each would take most of the time.
 enum PlainNumber {
-    /// The highest power of ten that a `Double` holds exactly. It is also the most digits that are read.
+    /// The highest power of ten that a `Double` holds exactly. A number with more digits than this, or one that needs a
+    /// higher power, is left for the caller to parse as a string.
     private static let highestPower = 22
     private static let powersOfTen = (0...highestPower).map { pow(10.0, Double($0)) }
 
@@ -37,6 +38,8 @@ enum PlainNumber {
         let power = exponent - decimalCount
         guard abs(power) <= highestPower else { return nil }
 
+        // The result is the whole number times ten to the `power`. For a negative power this divides by 1000, say,
+        // which a `Double` holds exactly, and does not multiply by 0.001, which it does not.
         let divisor = power < 0 ? powersOfTen[-power] : 1 / powersOfTen[power]
         return (isNegative ? -wholeNumber : wholeNumber) / divisor
     }
@@ -46,6 +49,7 @@ enum PlainNumber {
         guard !range.isEmpty else { return 0 }
         let marker = bytes[range.lowerBound]
         guard marker == UInt8(ascii: "e") || marker == UInt8(ascii: "E") else { return nil }
+        // `Int8` refuses a huge exponent, which could overflow the caller's arithmetic.
         return Int8(String(decoding: bytes[range.dropFirst()], as: UTF8.self)).map(Int.init)
     }
 }

@@ -2,14 +2,18 @@ import HereaboutsText
 
 /// Keeps the times of an accelerometer's file going forward, for ``SensorFile``.
 ///
-/// It drops a row whose time is out of place. If the clock was set back for good, it moves all later rows forward.
-/// To tell the two apart, it holds each row until it has seen the next.
+/// It drops a row whose time is out of place. But if the recorder's clock was set back, so that the following rows
+/// carry on from the earlier time, it keeps them and adds to their times. To tell the two cases apart, it holds each
+/// row until it has seen the next.
 struct SensorClock {
-    /// A smaller step back is only jitter in the order of rows. This is also the gap left where the clock is set back.
+    /// A step of more than this, in either direction, is a jump, which the next row must confirm. A smaller step back
+    /// is only a row out of order, and is dropped. Where the clock was set back, the rows are moved so as to resume
+    /// after a gap of this long.
     private static let jumpSeconds = 2.0
     /// A file that needs this many warnings is not in order at all.
     private static let mostWarnings = 10
-    /// Nor is one that loses more than this many rows, and more than one line in `linesPerDroppedRow`.
+    /// A file is also not in order if the rows dropped from it are both more than this many, and more than one for
+    /// every `linesPerDroppedRow` lines.
     private static let droppedRowsAlwaysAllowed = 10
     private static let linesPerDroppedRow = 5
 
@@ -41,6 +45,7 @@ struct SensorClock {
             return nil
         }
         if step < 0 {
+            // The jump back is real. This row is moved to `jumpSeconds` after the last, and later ones with it.
             shiftSeconds += Self.jumpSeconds - step
             warn(about: row, "the clock goes back here, so the rest is taken to follow after a gap")
         }

@@ -9,7 +9,8 @@ struct SensorColumnNames {
         case accelerometer
         /// As in "x".
         case bareLetter
-        /// As in "Linear Acceleration x", from which gravity has been taken out.
+        /// As in "Linear Acceleration x", from which gravity has been taken out. Such a column is of no use, and is
+        /// recognised only so that the error can say what to record instead.
         case withoutGravity
     }
 
@@ -25,10 +26,11 @@ struct SensorColumnNames {
     private static let accelerometerNames = [
         "a", "acc", "accel", "acceleration", "gf", "accelerometeracceleration", "useracceleration",
     ]
-    /// Parts of the names of other sensors that have three axes.
+    /// Parts of the names of other readings that have an x, a y and a z, such as the gyroscope's and the
+    /// magnetometer's. Their columns are passed over.
     private static let otherSensors = ["gyr", "mag", "rot", "grav", "quat", "orient"]
 
-    /// In lower case.
+    /// The columns' names, in lower case.
     private let names: [String]
     /// The names without any unit in brackets.
     private let bareNames: [String]
@@ -67,7 +69,9 @@ struct SensorColumnNames {
         guard words.contains(axis) || isJoinedToSensor else { return nil }
         if otherSensors.contains(where: letters.contains) { return nil }
 
+        // Without gravity, Android calls it linear acceleration, and iOS user acceleration.
         if letters.contains("lin") || letters.contains("user") { return .withoutGravity }
+        // "gf" is short for g-force.
         if letters.contains("acc") || letters.hasPrefix("gf") { return .accelerometer }
         return .bareLetter
     }

@@ -10,13 +10,15 @@ import HereaboutsText
 package struct SensorFile {
     /// Enough rows to tell the units and the rate by.
     private static let rowsToJudgeUnits = 3000
-    /// Past this many bad rows, a file is refused as soon as half of its lines are bad.
+    /// A bad row is one that is not a time and three numbers. Up to this many are passed over. Beyond that, the file is
+    /// refused as soon as half of the lines so far have been bad.
     private static let badRowsAlwaysAllowed = 1000
-    /// A first time above this, which is in 1979, is a Unix time.
+    /// A file whose first time is above this many seconds, about nine and a half years, is not counting from its own
+    /// start. Its times are taken to be Unix times, which count from 1970.
     private static let longestElapsedSeconds = 3e8
 
     package let name: String
-    /// What was passed over.
+    /// Messages for the user about rows that were passed over, and times that were corrected.
     package private(set) var warnings: [InputError] = []
     /// Whether its times are dates, and not a count from the start.
     package private(set) var hasDates = false
@@ -31,7 +33,8 @@ package struct SensorFile {
     private var badRowCount = 0
     private var hasRowsOfZeros = false
 
-    /// Reads the whole file, and gives each sample in g, in order of time.
+    /// Reads the whole file, and gives each sample to `take` in order of time. Accelerations are in g, which is the
+    /// strength of gravity.
     package init(path: String, _ take: (AccelerometerSample) -> Void) throws(InputError) {
         name = path
         clock = SensorClock(file: path)
@@ -88,6 +91,7 @@ package struct SensorFile {
 
     /// Works out the units from the rows that were held back, and then releases those rows.
     private mutating func settleUnits(_ take: (AccelerometerSample) -> Void) throws(InputError) {
+        // A phone at rest records only zeros if gravity has been taken out, so such a file gets that advice.
         let isAllZeros = rowsAwaitingUnits.isEmpty && hasRowsOfZeros
         let lacksGravity = layout?.lacksGravity == true || isAllZeros
 

@@ -10,6 +10,7 @@ struct SensorLayout {
 
     /// The columns of a file that has no header.
     private static let usualColumns: [Quantity] = [.time, .x, .y, .z]
+    /// The time and the three axes.
     private static let quantityCount = 4
     private static let separators = RowReader.separators + [ASCII.space]
     private static let timestamps = TimestampParser()
@@ -66,6 +67,7 @@ struct SensorLayout {
 
         self.separator = separator
         self.columns = columns
+        // The x column speaks for all three axes.
         lacksGravity = x.match == .withoutGravity
         secondsPerTimeUnit = names.secondsPerUnit(ofColumn: time)
     }

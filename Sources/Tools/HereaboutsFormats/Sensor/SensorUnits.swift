@@ -9,29 +9,37 @@ struct SensorUnits {
     private static let timeUnits = [1, 1e-3, 1e-6, 1e-9]
     /// The Unix times of the years 2011 to 2039.
     private static let plausibleDates = 1.3e9..<2.2e9
+    /// How far apart two samples can be, if a unit has been guessed rightly.
     private static let plausibleIntervalSeconds = 1e-4...60
-    /// With nothing else to go by, the unit is the largest that puts samples less than this far apart.
+    /// If the times are not dates and the header names no unit, the unit is taken to be the largest that puts samples
+    /// less than this far apart. Steps of 20, for example, are then milliseconds and not seconds.
     private static let longestAssumedIntervalSeconds = 1.5
-    /// Users are asked for 15 Hz, and somewhat less is let through.
+    /// The slowest rate that is accepted. The error asks for 15 Hz, but a recording that falls a little short of that
+    /// is let through.
     private static let leastHertz = 12.0
 
-    /// Shorter batches blur no step.
+    /// Some recorders receive samples in batches, and give them all the time at which the batch arrived. If batches
+    /// come at least this often, the error in the times is too small to blur a footstep.
     private static let longestHarmlessBatchSeconds = 0.15
     /// A longer gap is a pause in the recording, and not the wait for a batch.
     private static let shortestPauseSeconds = 10.0
-    /// Samples were stamped by the batch if this many gaps, or more, take up this share of the time.
+    /// A batch gap is an interval between the two limits above. A file is refused as stamped by the batch if it has at
+    /// least `leastBatchGaps` of them, and they take up at least `leastShareInBatchGaps` of its time.
     private static let leastBatchGaps = 5
     private static let leastShareInBatchGaps = 0.7
 
     /// Gravity in g, in m/s² and in thousandths of g.
     private static let gravityInEachUnit = [1, 9.80665, 1000]
-    /// What the measured gravity may come to, in g.
+    /// A unit fits if the steady pull (the acceleration with movement averaged out), read in that unit, comes to this
+    /// many g.
     private static let plausibleGravity = 0.55...1.5
     /// Movement averages out over this long, and gravity does not.
     private static let averagingSeconds = 2.0
-    /// A runner's hard steps make the usual acceleration up to this many times gravity.
+    /// A runner's hard steps make the usual acceleration up to this many times gravity. If it is more than this many
+    /// times the steady pull, that pull is too weak to be gravity.
     private static let mostAccelerationOverGravity = 3.5
-    /// A steady pull that fits no unit is taken to be no gravity below this, and gravity in an unknown unit above it.
+    /// This chooses the error for a steady pull that is not accepted as gravity. Below this, in the file's own numbers,
+    /// the user is told that gravity is missing. From this up, the user is told that the unit is unknown.
     private static let weakestPullInUnknownUnit = 5.0
 
     private static let noGravity = FieldError(
@@ -74,8 +82,8 @@ struct SensorUnits {
         let all: [Double]
         /// Those above zero, shortest first.
         let forward: [Double]
-        /// The mean of the forward ones without their longest twentieth. A mean suits samples that come in bursts, and
-        /// the longest are gaps.
+        /// The mean of the forward ones without their longest twentieth. The longest are left out because they are
+        /// pauses. A median would be too short where samples come in bursts.
         let usual: Double
 
         init(between rows: [SensorRow]) throws(FieldError) {
@@ -94,12 +102,12 @@ struct SensorUnits {
         var oftenStandStill: Bool { forward.count < all.count * 9 / 10 }
     }
 
-    /// A date shows its unit by its size.
+    /// If a time is a Unix time, only one unit makes it a plausible date. Nil if no unit does.
     private static func timeUnit(ofDate time: Double, interval: Double) -> Double? {
         timeUnits.first { plausibleDates.contains(time * $0) && plausibleIntervalSeconds.contains(interval * $0) }
     }
 
-    /// A count from the start shows its unit by the rate that it would make.
+    /// For times that count from the start, the unit is the largest that gives a plausible interval between samples.
     private static func timeUnit(ofInterval interval: Double) -> Double {
         timeUnits.first { interval < longestAssumedIntervalSeconds / $0 } ?? timeUnits[timeUnits.count - 1]
     }
@@ -142,7 +150,7 @@ struct SensorUnits {
 
     /// The size of the acceleration that is left when movement is averaged out.
     private static func steadyPull(in rows: [SensorRow], hertz: Double) -> Double {
-        // The limit comes before the conversion, since an absurd rate would not fit an `Int`.
+        // `min` is applied before the conversion to `Int`, which would trap on an absurdly high rate.
         let rowsPerWindow = max(Int(min(averagingSeconds * hertz, Double(rows.count))), 2)
         let pulls = stride(from: 0, through: rows.count - rowsPerWindow, by: rowsPerWindow).map { start in
             let sum = rows[start..<start + rowsPerWindow].reduce(SIMD3<Double>.zero) { $0 + $1.acceleration }

@@ -3,7 +3,8 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// The points of a trace as its file gives them. Each format's reader fills one, and ``TraceRepair`` then checks it.
+/// The points of a trace (a recorded journey) as its file gives them. Each format's reader fills one, and
+/// ``TraceRepair`` then checks it.
 struct RecordedPoints {
     /// There can be millions of these, so their fields are small.
     struct Point {
@@ -29,10 +30,12 @@ struct RecordedPoints {
         }
     }
 
-    /// Twenty years of a fix a minute. Each takes about 250 bytes on its way to a journal.
+    /// About twenty years at one point a minute. A point takes about 250 bytes of memory in all while the journal
+    /// command turns the trace into visits and trips.
     private static let mostPoints = 10_000_000
-    /// From this many points on, the array has room for all that are allowed. An array that grows holds its old and its
-    /// new buffer at once, which would double the peak memory. Room that is never written to takes none.
+    /// On reaching this many points, the array reserves room for `mostPoints`, so that it never has to grow again. An
+    /// array that grows holds its old and its new buffer at once, which would double the peak memory. Reserved room
+    /// takes no real memory until it is written to.
     private static let largeTracePoints = 1_000_000
     private static let mostDevices = 1000
     /// An accuracy of this or more is taken to be unknown.
@@ -45,7 +48,7 @@ struct RecordedPoints {
     /// Whether the points come from several lists in the file. If so, it is no fault that they are out of order or
     /// repeat a time.
     var isFromSeveralLists = false
-    /// The line of a GPX track that starts before an earlier one has ended.
+    /// The line of the first GPX track that starts before the previous one has ended, for a warning. Nil if none does.
     var overlappingTrackLine: Int?
     /// Why the first unreadable time could not be read.
     private(set) var firstTimeError: InputError?
@@ -59,7 +62,9 @@ struct RecordedPoints {
     /// Parses a point's time, and remembers the first failure.
     mutating func parseTime(_ text: String?, line: Int) -> Time {
         guard let text, !text.isEmpty else { return .absent }
-        // No calendar has a year 0000. It shows a clock that was not set, and is passed on as 1970, which does too.
+        // No calendar has a year 0000. It comes from a recorder whose clock was not set. It is passed on as 1970, which
+        // the repair knows as a sign of an unset clock, so the point is skipped and the time does not count as
+        // unreadable.
         if text.hasPrefix("0000-") { return .stamp(Timestamp(Date(timeIntervalSince1970: 0))) }
         do {
             return .stamp(try timestamps.instant(text))
@@ -86,7 +91,8 @@ struct RecordedPoints {
         points.append(point)
     }
 
-    /// Drops the points whose times are within any of the spans.
+    /// Drops the points whose times are within any of the spans. The spans may overlap, but none may lie wholly inside
+    /// another, since a point is tested only against the last span that starts at or before it.
     mutating func removePoints(during spans: [ClosedRange<Date>]) {
         let spans = spans.sorted { $0.lowerBound < $1.lowerBound }
         points.removeAll { point in

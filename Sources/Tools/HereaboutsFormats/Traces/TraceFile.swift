@@ -3,7 +3,8 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// A trace read from a user's file, with what had to be assumed or repaired on the way.
+/// A trace (a record of where someone went, and when) read from a user's file, with what had to be assumed or repaired
+/// on the way.
 ///
 /// The simulator and the journal command start from one. A reader for the file's format gives ``RecordedPoints``,
 /// ``TraceRepair`` cleans those, and ``ModeGuess`` says how they were travelled if the file does not.
@@ -15,7 +16,9 @@ package struct TraceFile: Sendable {
         package var encoding: String?
         /// The devices whose points are wanted. Empty means all.
         package var devices: [String] = []
-        /// A journal takes years of history, with gaps of any length, and needs no modes of travel.
+        /// Whether the trace is for the journal, which turns it into visits and trips, and not for the simulator. If
+        /// so, it may span years and have gaps of any length, and a table's column of modes of travel is not read, nor
+        /// are modes guessed.
         package var isForJournal = false
 
         package init(zone: TimeZone? = nil) {
@@ -25,7 +28,8 @@ package struct TraceFile: Sendable {
 
     /// The accuracy of a phone outdoors, for a file that gives none.
     private static let assumedAccuracyMeters = 10.0
-    /// A route with no times may have only its corners, so points are added along it this often.
+    /// A route with no times may have only its corners, so points are added along it this often. Otherwise its long
+    /// straight lines would be taken for gaps in a recording.
     private static let untimedRouteStepSeconds = 30.0
 
     package let trace: Trace
@@ -78,7 +82,7 @@ package struct TraceFile: Sendable {
         warnings = repair.warnings
     }
 
-    /// The trace's points as a phone's fixes, for a journal.
+    /// The trace's points as a phone's fixes (positions with a time and an accuracy), for the journal.
     package var fixes: [Fix] {
         trace.points.enumerated().map { index, point in
             let accuracy = accuraciesMeters.isEmpty ? nil : accuraciesMeters[index].map(Double.init)
@@ -87,7 +91,8 @@ package struct TraceFile: Sendable {
         }
     }
 
-    /// A point with no mode keeps the one before it. Points before the first mode get that one.
+    /// A point with no mode of travel takes that of the point before it. Points before the file's first mode take that
+    /// first mode. If the file has no modes at all, every point is `.still`.
     private static func fillingInModes(of points: [TimedPoint]) -> [Trace.Point] {
         var mode = points.lazy.compactMap(\.mode).first ?? .still
         return points.map { point in

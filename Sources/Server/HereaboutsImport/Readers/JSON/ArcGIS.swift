@@ -2,7 +2,8 @@ import HereaboutsText
 
 /// Reads the features of ArcGIS's REST API for ``FeatureCollections``, by turning each geometry into GeoJSON.
 enum ArcGIS {
-    /// A geometry with one of these members is a curve or an envelope.
+    /// A geometry with one of these members is a curve or an envelope (a bounding box), and is not read. Names are in
+    /// lower case here, which finds a member in any case.
     private static let unsupportedMemberNames = ["curverings", "curvepaths", "xmin"]
 
     /// Whether an object is a collection of ArcGIS's features, which have "attributes" where GeoJSON's have
@@ -11,20 +12,24 @@ enum ArcGIS {
         collection["features"]?.elements?.first?["attributes"] != nil
     }
 
-    /// The coordinate system that a collection states, as GDAL takes it. Nil if it states none, or plain degrees.
+    /// The coordinate system that a collection states, as the conversion program GDAL takes it. Nil if it states none,
+    /// or plain degrees.
     static func systemToConvert(of collection: JSONValue) throws(FieldError) -> String? {
         let firstGeometry = collection["features"]?.elements?.first?["geometry"]
         guard let reference = collection["spatialreference"] ?? firstGeometry?["spatialreference"] else { return nil }
+        // A "wkid" (well-known id) is ArcGIS's number for a coordinate system.
         if let code = (reference["latestwkid"] ?? reference["wkid"])?.text {
             return try CoordinateSystem.codeToConvert(from: code)
         }
 
-        // A system with no code is defined in well-known text. GDAL would take any other text for a file's name.
+        // A system with no code is defined in well-known text. Only text that starts as such a definition does is
+        // passed on, since GDAL would take any other text for the name of a file to open.
         guard let definition = reference["wkt"]?.text else { return nil }
         let isDefinition = definition.hasPrefix("PROJCS[") || definition.hasPrefix("GEOGCS[")
         guard isDefinition, !GDAL.refersToOtherFiles(definition) else {
             throw FieldError("its spatial reference cannot be read. Export it as WGS 84 (outSR=4326)")
         }
+        // `printable` replaces control characters, since this becomes an argument on GDAL's command line.
         return definition.printable
     }
 
@@ -34,7 +39,8 @@ enum ArcGIS {
         let cells = (feature["attributes"]?.cells ?? []) + [NamedCell("layer", layer)]
         let geometry = feature["geometry"] ?? .null
 
-        // A point in degrees becomes two cells. So does a missing point, whose "NaN" then reads as a blank.
+        // A point in degrees becomes two cells. ArcGIS writes a missing point with an x of "NaN". That becomes cells
+        // too, in any system, since a cell of "NaN" is later read as a blank and not as an error.
         if let x = geometry["x"], system == nil || x.text?.lowercased() == "nan" {
             let coordinateCells = [NamedCell("latitude", geometry["y"]?.text), NamedCell("longitude", x.text)]
             records.addRow(line: line, coordinateCells + cells)

@@ -5,7 +5,8 @@ import HereaboutsText
 /// ArcGIS gives all of a feature's outlines and holes as one list, in any order, and only their direction tells them
 /// apart. GeoJSON needs each outline together with its own holes.
 struct ArcGISRing {
-    /// More would make matching holes to outlines slow, and are more than a place may have.
+    /// The most points in all of one feature's rings. More would make matching holes to outlines slow, and a story's
+    /// place may not have so many anyway.
     private static let mostPoints = 20_000
 
     private let points: [SIMD2<Double>]
@@ -34,7 +35,9 @@ struct ArcGISRing {
             if let index = polygons.firstIndex(where: { hole.points.contains(where: $0[0].encloses) }) {
                 polygons[index].append(hole)
             } else {
-                // Other programs may wind an outline the other way. Being larger, it is met before its own holes.
+                // No outline is round this ring, so it is itself an outline, from a program that draws them
+                // anticlockwise. These rings are taken largest first, so it is in `polygons` before its own holes are
+                // tried.
                 polygons.append([hole])
             }
         }

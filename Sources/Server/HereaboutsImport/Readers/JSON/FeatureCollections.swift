@@ -1,6 +1,6 @@
 import HereaboutsText
 
-/// Reads the JSON of maps: GeoJSON, a backup from uMap, or an answer of ArcGIS's REST API.
+/// Reads the JSON of maps: GeoJSON, a backup from the online map editor uMap, or an answer of ArcGIS's REST API.
 ///
 /// ``FeatureLayer`` finds the lists of features in the document, and each feature becomes a row.
 enum FeatureCollections: JSONFormatReader {
@@ -9,7 +9,8 @@ enum FeatureCollections: JSONFormatReader {
         guard let firstLayer = layers.first else { return nil }
 
         var records = Records(file: document.file.name, format: format(of: document, firstLayer: firstLayer))
-        // Lines are known only for a list in the root object, so the features of several layers are counted instead.
+        // Messages name a feature by its line, but lines are known only for a list in the root object. With several
+        // layers there is no such list, so the features are numbered from 1 through all the layers.
         let listName = layers.count == 1 ? "features" : nil
         for layer in layers {
             let statedSystem = try statedSystem(of: layer, in: document)
@@ -44,7 +45,8 @@ enum FeatureCollections: JSONFormatReader {
         }
     }
 
-    /// The coordinate system that the editor chose. Nil if there is none, or if the feature could be in degrees.
+    /// The coordinate system that the editor (the person importing the file) chose. Nil if there is none, or if the
+    /// feature's first y is small enough to be a latitude, so that it may be in degrees already.
     private static func chosenSystem(for feature: JSONValue, options: ImportOptions) -> String? {
         guard let system = options.coordinateSystem, let position = feature.firstGeometry?.firstPosition else {
             return nil

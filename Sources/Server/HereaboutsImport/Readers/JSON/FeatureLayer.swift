@@ -17,12 +17,13 @@ struct FeatureLayer {
 
     var isArcGIS: Bool { ArcGIS.recognizes(collection) }
 
-    /// Whether the layer has a web address in place of its features, as one of uMap's can.
+    /// Whether the layer has a web address in place of its features, as a layer from the online map editor uMap can.
     var isFetchedFromElsewhere: Bool {
         Self.uMapSettings(of: collection)?["remotedata"]?["url"]?.nonEmptyText != nil
     }
 
-    /// The coordinate system that the layer states, as GDAL takes it. Nil if it states none, or plain degrees.
+    /// The coordinate system that the layer states, as the conversion program GDAL takes it. Nil if it states none, or
+    /// plain degrees.
     func systemToConvert() throws(FieldError) -> String? {
         if isArcGIS { return try ArcGIS.systemToConvert(of: collection) }
         let properties = collection["crs"]?["properties"]
@@ -36,7 +37,8 @@ struct FeatureLayer {
         guard layers.isEmpty else { return layers }
         guard geometryMemberNames.contains(where: { root[$0] != nil }) else { return [] }
 
-        // Beside a list of places, a geometry is only the map's centre.
+        // If the document also has a plain list of places, its own geometry is only the map's centre. Giving no layers
+        // leaves that list to ``PlainJSON``.
         let isFeature = root["type"]?.text == "Feature"
         if !isFeature, RecordList.all(in: root).contains(where: \.hasPositions) { return [] }
         return [FeatureLayer(name: nil, features: [root], collection: root)]
@@ -62,7 +64,8 @@ struct FeatureLayer {
         guard let features = object["features"]?.elements else { return nil }
         if isRoot { return FeatureLayer(name: nil, features: features, collection: object) }
 
-        // A record may have a list of this name too, such as a café's amenities.
+        // An ordinary record may have a list called "features" too, such as a café's amenities. So below the root, the
+        // object must show that it is a collection.
         guard object["type"]?.text == "FeatureCollection" || ArcGIS.recognizes(object) else { return nil }
         let name = uMapSettings(of: object)?["name"] ?? object["name"]
         return FeatureLayer(name: name?.text ?? key, features: features, collection: object)

@@ -5,7 +5,8 @@ import HereaboutsWire
 extension JSONValue {
     /// Under these names, web maps mostly write a pair of numbers with the latitude first.
     static let latitudeFirstNames: Set = ["location", "position", "coords", "gps"]
-    /// Objects inside a record become cells to this depth, which reaches `a.b.c`.
+    /// Objects inside a record become cells to this depth, which gives names of up to three parts, such as
+    /// `venue.location.lat`.
     private static let deepestFlattening = 2
 
     /// The value's text. Nil if it has none, or that is empty.
@@ -33,7 +34,8 @@ extension JSONValue {
                 continue
             }
             if Self.isNameOfDate(key) {
-                // An object in place of a date is kept whole, so that it is reported and not taken for a blank.
+                // An object in place of a date is kept whole, as JSON text. It then fails to parse and is reported. If
+                // it were taken for a blank, a story's embargo could be lost unnoticed.
                 cells.append(NamedCell(prefix + key, member.line))
             } else if depth < Self.deepestFlattening, !member.isGeometry {
                 cells += member.cells(prefix: "\(prefix)\(key).", depth: depth + 1)
@@ -57,7 +59,8 @@ extension JSONValue {
         guard elements.count == 2, case .number(let first) = elements[0], case .number(let second) = elements[1] else {
             return text
         }
-        // `ColumnRecognizer` takes square brackets as a sign that the longitude is first.
+        // Two numbers are probably a position. `ColumnRecognizer` later takes square brackets as a sign that the
+        // longitude is first, so they are left off where the name suggests that the latitude is.
         return Self.latitudeFirstNames.contains(key.fieldName) ? "\(first), \(second)" : "[\(first), \(second)]"
     }
 }

@@ -1,6 +1,6 @@
 import HereaboutsText
 
-// Finds and adjusts GeoJSON geometries, before `GeoJSON.shapes(of:)` or GDAL reads them.
+// Finds and adjusts GeoJSON geometries, before `GeoJSON.shapes(of:)` or the conversion program GDAL reads them.
 //
 // A position is an x, which is the longitude or easting, and a y, which is the latitude or northing.
 extension JSONValue {
@@ -54,6 +54,7 @@ extension JSONValue {
 
     /// Transforms the coordinates of a geometry, and keeps its other members.
     private func replacingPositions(_ transform: (SIMD2<Double>) -> SIMD2<Double>) -> JSONValue {
+        // `+` merges two objects, and a member on the right replaces one on the left.
         self + ["coordinates": self["coordinates"]?.mappingPositions(transform)]
     }
 

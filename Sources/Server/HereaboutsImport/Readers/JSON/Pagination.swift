@@ -4,6 +4,8 @@ import HereaboutsText
 ///
 /// An import reads only the one file, so it warns the editor when that is not all of the data.
 struct Pagination {
+    /// What APIs call the number of records on all pages. Names are compared by their letters and digits alone, in
+    /// lower case.
     private static let totalNames: Set = [
         "total", "totalcount", "totalitems", "totalfeatures", "totalresults", "totalelements", "totalrecords",
         "numbermatched", "numfound", "nhits", "found", "odatacount",
@@ -13,7 +15,7 @@ struct Pagination {
         "next", "nexturl", "nextpage", "nextpageurl", "nextpagetoken", "nextcursor", "nextlink", "odatanextlink",
         "exceededtransferlimit", "hasmore", "hasnextpage",
     ]
-    /// Under one of those names, these values say that there is no next page.
+    /// Under one of the `nextPageNames`, these values say that there is no next page.
     private static let negativeValues: Set = ["", "false", "0"]
     /// Members are searched to this depth, which reaches `metadata.resultset.count`.
     private static let deepestSearch = 3
@@ -37,7 +39,8 @@ struct Pagination {
         if recordCount > rowCount {
             return "this is one page of more: it has \(rowCount) of \(recordCount) records. \(advice)"
         }
-        // CKAN links to a next page even from its last, so such a link counts only if there is no total.
+        // The open-data platform CKAN links to a next page even from its last, so such a link counts only if there is
+        // no total.
         guard hasNextPage, total == nil else { return nil }
         return "this is one page of more: it says that there are more records. \(advice)"
     }
@@ -61,7 +64,7 @@ struct Pagination {
         }
         guard let text = value.nonEmptyText else { return }
         guard let number = Int(text) else {
-            // Airtable's offset is a token, which it leaves out of the last page.
+            // An offset that is not a number is Airtable's token for the next page, which it leaves out of the last.
             if name == "offset" { hasNextPage = true }
             return
         }

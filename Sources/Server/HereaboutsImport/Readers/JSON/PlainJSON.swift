@@ -11,10 +11,13 @@ enum PlainJSON: JSONFormatReader {
         for (item, line) in zip(list.items, rowNumbers) {
             records.addFeature(item, line: line, layer: nil, system: nil)
         }
+        // A note is a message in the import's report.
         if let firstItem = list.items.first, let name = nameOfAmbiguousPair(in: firstItem) {
             records.note("\(name.quoted) was read as latitude, then longitude. Check that on the map")
         }
         for other in lists.dropFirst() where !other.items.isEmpty {
+            // A list that was left out is worth a message only if it has positions, or is in the same object as the
+            // list that was read.
             let mayBeData = other.hasPositions || other.parentPath == list.parentPath
             guard mayBeData else { continue }
             records.note("its list \(other.path.quoted) was left out. Only \(list.path.quoted) was read")

@@ -58,7 +58,8 @@ struct RecordList {
         guard let layer = items.first, case .object(let members) = layer else { return nil }
         let sortedMembers = members.sorted { $0.key < $1.key }
         guard let key = sortedMembers.first(where: { Self.isListOfNamedPlaces($0.value) })?.key else { return nil }
-        // A story may list its places too, but it has more to say than a layer does.
+        // An item that has a blurb, a link or a date is a story with a list of its places, and not a layer. Such items
+        // stay the rows.
         guard !Self.hasMember(layer, forAnyOf: [.blurb, .link, .published]) else { return nil }
 
         let places = items.flatMap { $0[key]?.elements ?? [] }
@@ -82,7 +83,8 @@ struct RecordList {
         }
     }
 
-    /// Socrata gives each row as an array, and lists the columns' names apart. Nil if the document is not Socrata's.
+    /// The open-data platform Socrata gives each row as an array, and lists the columns' names apart. Nil if the
+    /// document is not Socrata's.
     private static func socrataRows(in root: JSONValue) -> [JSONValue]? {
         guard let columns = root["meta"]?["view"]?["columns"]?.elements, let rows = root["data"]?.elements else {
             return nil

@@ -17,7 +17,8 @@ extension Records {
         addRow(line: line, cells, geometry: geometry)
     }
 
-    /// Adds the lines of GeoJSON that ``GDAL`` wrote for one layer. A feature's row is its number in the whole file.
+    /// Adds the lines of GeoJSON that ``GDAL`` (an outside toolkit for map data) wrote for one layer of a GIS file.
+    /// Such a file has no lines of its own, so messages name a feature by its number in the whole file.
     mutating func addFeatures(fromGDAL lines: [Substring], layer: String) throws(InputError) {
         for line in lines {
             let feature = try JSONValue(parsing: String(line), file: file)

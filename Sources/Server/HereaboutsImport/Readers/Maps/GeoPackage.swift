@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsText
 
-/// Reads every layer of a GeoPackage, alone or in a zip archive, through ``GDAL``.
+/// Reads every layer (table of features) of a GeoPackage, alone or in a zip archive, through ``GDAL``, which runs an
+/// outside toolkit for map data.
 enum GeoPackage: BinaryFormatReader, ArchiveFormatReader {
     /// A GeoPackage is an SQLite database.
     private static let signature = Array("SQLite format 3".utf8)
@@ -28,7 +29,8 @@ enum GeoPackage: BinaryFormatReader, ArchiveFormatReader {
 
         var records = Records(file: name, format: .geoPackage)
         for layer in layers {
-            // On GDAL's command line, "-" starts an option and "@" names a file of options.
+            // On GDAL's command line, "-" starts an option and "@" names a file of options. So a layer with such a name
+            // cannot safely be passed to it.
             guard !layer.hasPrefix("-"), !layer.hasPrefix("@") else {
                 records.note("its layer \(layer.quoted) was left out. Give it a name that starts with a letter")
                 continue

@@ -22,7 +22,8 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
     private var archivedFileNames: Set<String> = []
     /// For each file that is linked to, the containers round the link.
     private var containersByFileName: [String: [Container]] = [:]
-    /// Each file of an archive numbers its placemarks afresh, so an id that an earlier file used identifies nothing.
+    /// Each file of an archive numbers its placemarks afresh. So an id that an earlier file used is dropped, and its
+    /// row later gets one that is made from its content.
     private var idsOfEarlierFiles: Set<String> = []
 
     static func records(in xml: XML) throws(InputError) -> Records {
@@ -52,10 +53,11 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
     private func addArchive(_ zip: Zip, within outer: [Container]) throws(InputError) {
         let entries = zip.entryNames(endingIn: ".kml")
         archivedFileNames.formUnion(entries.map(Self.fileName))
+        // A KMZ inside the user's archive is read too, but not one that is nested any deeper.
         if !zip.isNested {
             archivedFileNames.formUnion(zip.entryNames(endingIn: ".kmz").map(Self.fileName))
         }
-        // The index is read first, because its links say which folders the other files are in.
+        // The index, doc.kml, is read first, because its links say which folders the other files are in.
         let indexFirst = entries.filter(Self.isIndex) + entries.filter { !Self.isIndex($0) }
         for entry in indexFirst {
             let xml = try XML(name: zip.name, data: zip.read(entry), encoding: chosenEncoding)
@@ -66,6 +68,8 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
 
     /// - Parameter outer: The containers round the link to this file, from the outermost.
     private func addFile(_ xml: XML, within outer: [Container]) throws(InputError) {
+        // The parser calls `selecting` as an element starts, `onElement` with each whole element that was selected, and
+        // `onLeaving` as any other ends. So `containers` always holds those that are open.
         var containers = outer
         var idsOfThisFile: Set<String> = []
         try xml.read(

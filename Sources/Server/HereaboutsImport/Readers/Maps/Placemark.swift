@@ -41,8 +41,9 @@ struct Placemark {
         return fields.filter { $0.name != Self.picturesField } + [NamedCell("image", firstPicture.map(String.init))]
     }
 
-    /// On a history map a time span says when something stood. So these columns have names that are not taken for a
-    /// story's start and end, unless an editor chooses them.
+    /// On a map of local history, a time span says when a building stood, and not when its story should be shown. So
+    /// these columns have names that the import does not recognise as a story's start and end. An editor can still
+    /// choose them for that.
     private var timeSpanCells: [NamedCell] {
         let span = element["timespan"] ?? containers.compactMap(\.timeSpan).last
         return [
@@ -51,6 +52,7 @@ struct Placemark {
         ]
     }
 
+    /// The innermost folder is the layer, which can serve as a category. The folders round it go in a second cell.
     private var layerCells: [NamedCell] {
         let names = containers.compactMap(\.name)
         return [NamedCell("layer", names.last), NamedCell("outer layers", names.dropLast().joined(separator: ";"))]
@@ -95,6 +97,7 @@ struct Placemark {
             })
         }
         let hasLine = Self.lineElementNames.contains { !element.descendants(named: $0).isEmpty }
+        // An empty list of shapes means that there was only a line, for which the row is later rejected.
         return hasLine ? .shapes([]) : nil
     }
 
@@ -109,7 +112,8 @@ struct Placemark {
         return try rings.map { unwrapped(try coordinates(in: $0)) }
     }
 
-    /// Brings a ring whose longitudes are all beyond 180° back into range.
+    /// Brings a ring whose longitudes are all beyond 180° back into range. A web map gives such rings after a pan round
+    /// the world.
     private static func unwrapped(_ ring: [Coordinate]) -> [Coordinate] {
         guard ring.allSatisfy({ Degrees.isWrapped(longitude: $0.longitude) }) else { return ring }
         return ring.map(\.unwrapped)

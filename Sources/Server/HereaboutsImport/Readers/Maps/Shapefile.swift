@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsText
 
-/// Reads a zip archive of Esri Shapefiles, through ``GDAL``. Each Shapefile in the archive is one layer.
+/// Reads a zip archive of Esri Shapefiles, through ``GDAL``, which runs an outside toolkit for map data. Each Shapefile
+/// in the archive is one layer.
 ///
 /// A Shapefile is several files with one name and different suffixes, called its parts here.
 enum Shapefile: ArchiveFormatReader {
@@ -24,6 +25,7 @@ enum Shapefile: ArchiveFormatReader {
             _ = try gdal.coordinateSystem(code)
         }
         try gdal.checkLayerCount(stems.count)
+        // "-oo" passes an option to GDAL's reader. `printable` keeps control characters off the command line.
         let encodingArguments = options.encoding.map { ["-oo", "ENCODING=\($0.printable)"] } ?? []
 
         var records = Records(file: zip.name, format: .shapefile)
@@ -52,6 +54,8 @@ enum Shapefile: ArchiveFormatReader {
         let data = try zip.read(entry)
         guard suffix == projectionSuffix else { return data }
 
+        // GDAL would open any file that the projection names, so such a projection is never passed on. It is not needed
+        // if the editor chose a coordinate system.
         if GDAL.refersToOtherFiles(String(decoding: data, as: UTF8.self)) {
             if options.coordinateSystem != nil { return nil }
             throw InputError(

@@ -1,6 +1,7 @@
 import HereaboutsText
 
-/// Reads stories from the publishing system Arc XP, in its format ANS, alone or as its Content API lists them.
+/// Reads stories from the publishing system Arc XP, in its JSON format, ANS. A document may be one story, or a list as
+/// Arc's Content API gives it.
 struct ArcXP: PostFormat {
     static let format = FileFormat.arcXP
 
@@ -57,7 +58,7 @@ struct ArcXP: PostFormat {
         return path.split(separator: "/").dropLast().map(String.init)
     }
 
-    /// Nil if the story has only a town, which is a dateline and not a place.
+    /// Nil if the story has only a town, since that says where it was written, and is too vague to put on a map.
     private static func streetAddress(of item: JSONValue) -> String? {
         guard let address = item["address"], address["street_address"]?.nonEmptyText != nil else { return nil }
         let parts = ["street_address", "locality", "region"].compactMap { address[$0]?.nonEmptyText }

@@ -6,7 +6,8 @@ struct Curatescape: PostFormat {
     static let format = FileFormat.curatescape
 
     static func items(in root: JSONValue) -> [JSONValue]? {
-        // A tour has the same members as an item, and a list of its items besides.
+        // An item is one story. A tour, which is a walk past several, has the same members as an item, and a list of
+        // its items besides.
         if isItem(root), let items = root["items"]?.elements { return items }
         // A bare list from another system may have an item's members too, but seldom a subtitle.
         if let list = root.elements, list.first?["subtitle"] == nil { return nil }

@@ -7,7 +7,7 @@ import HereaboutsText
 /// parts.
 struct Feed: XMLFormatReader {
     static let rootNames: Set = ["rss", "feed", "rdf", "entry", "item"]
-    /// Fewer posts could be in order of date by chance.
+    /// A feed needs this many posts to show that it lists them newest first. Fewer could be in that order by chance.
     private static let leastPostsToShowOrder = 5
 
     private var posts: [Post] = []
@@ -23,6 +23,8 @@ struct Feed: XMLFormatReader {
 
         var records = Records(file: xml.file, format: feed.format(rootName: xml.rootName))
         records.addPosts(feed.completedPosts)
+        // If the feed has every post since some date, the server can withdraw the stories of later posts that it no
+        // longer lists.
         if !feed.isWordPressExport {
             records.completeSince = oldestDate(ifNewestFirst: feed.posts)
         }
@@ -66,6 +68,7 @@ struct Feed: XMLFormatReader {
 
     private mutating func addItem(_ element: XML.Element) {
         let item = FeedItem(element: element, site: site)
+        // Only the items of a WordPress export have a post type.
         guard let postType = element["post_type"]?.text else {
             posts.append(item.post)
             return
@@ -83,7 +86,8 @@ struct Feed: XMLFormatReader {
         return rootName == "feed" ? .atom : .rss
     }
 
-    /// The posts, with what the feed gave apart from their own items.
+    /// The posts, with what the feed gives outside their own items: the publisher's name and, in a WordPress export,
+    /// images and parent categories.
     private var completedPosts: [Post] {
         posts.map { post in
             var post = post

@@ -3,9 +3,9 @@ import HereaboutsText
 
 /// One `<item>` of an RSS feed or `<entry>` of an Atom feed, read as a ``Post``. ``Feed`` makes one for each.
 struct FeedItem {
-    /// The elements that can be the blurb, from the best.
+    /// The elements that can be the blurb (the story's short summary), starting with the best.
     private static let blurbNames = ["excerpt:encoded", "description", "summary", "content:encoded", "content"]
-    /// The elements that can be the date of publication, from the best.
+    /// The elements that can be the date of publication, starting with the best.
     private static let dateNames = ["pubdate", "published", "date", "updated"]
 
     let element: XML.Element
@@ -70,7 +70,7 @@ struct FeedItem {
         let media = mediaHolders.flatMap { $0.children(named: "media:content") }
         let attachments = element.children(named: "enclosure") + media + element.children(named: "link")
         let pictures = element.children(named: "media:thumbnail") + attachments.filter(Self.isImage)
-        // WordPress lists the author's portrait, from Gravatar, before the post's own pictures.
+        // WordPress lists the author's portrait, from Gravatar, before the post's own pictures, so that is skipped.
         return pictures.compactMap(absoluteAddress).first { !$0.contains("gravatar.com") }
     }
 

@@ -6,11 +6,13 @@ import HereaboutsWire
 /// Reads the shape of a feed's item, for ``FeedItem``.
 ///
 /// GeoRSS has a simple form, such as `<georss:point>39.95 -75.16</georss:point>`, and a form in which `<georss:where>`
-/// holds GML. Both have the latitude first, unless GML names another coordinate system with `srsName`.
+/// holds GML (Geography Markup Language). Both have the latitude first, unless GML names another coordinate system with
+/// `srsName`.
 struct GeoRSS {
     /// The elements that are shapes. If an item has several, the earliest in this list is used.
     private static let shapeNames = ["point", "circle", "polygon", "box", "envelope", "line", "linestring"]
-    /// The EPSG number of WGS 84 with heights, which needs no converting.
+    /// The number, in the EPSG register of coordinate systems, of ordinary latitude and longitude with a height added.
+    /// It needs no converting.
     private static let numberOfDegreesWithHeight = "4979"
     /// A position has two coordinates, and perhaps a height and a measure.
     private static let allowedDimensions = 2...4
@@ -42,6 +44,7 @@ struct GeoRSS {
         systemName = Self.firstAttribute("srsname", in: shape)
 
         let system = systemName?.uppercased() ?? ""
+        // These two names both mean ordinary degrees, but with the longitude first.
         isLongitudeFirst = CoordinateSystem.isCRS84(system) || system.hasSuffix("EPSG.XML#4326")
         let dimensionOfSystem = system.hasSuffix(Self.numberOfDegreesWithHeight) ? 3 : nil
         statedDimension = Self.firstAttribute("srsdimension", in: shape).flatMap { Int($0) } ?? dimensionOfSystem
@@ -132,7 +135,7 @@ struct GeoRSS {
 
     // MARK: Shapes in other systems
 
-    /// The shape as GeoJSON, for GDAL to convert.
+    /// The shape as GeoJSON, for the outside program GDAL to convert to degrees.
     private func unconvertedGeometry(code: String, writtenAs name: String) throws -> Records.Geometry {
         let geoJSON: JSONValue
         switch shape.name {

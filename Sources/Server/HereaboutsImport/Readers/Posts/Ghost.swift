@@ -3,7 +3,8 @@ import HereaboutsText
 /// Reads an export from the blogging system Ghost, or posts from its Content API. Ghost has no field for a position.
 struct Ghost: PostFormat {
     static let format = FileFormat.ghost
-    /// A post of Ghost's has a slug and at least one of these members, even if it is null.
+    /// A post of Ghost's has a slug (the last part of its web address) and at least one of these members, even if it is
+    /// null.
     private static let telltaleMembers = [
         "feature_image", "custom_excerpt", "mobiledoc", "lexical", "markdown", "html", "plaintext",
     ]
@@ -51,7 +52,8 @@ struct Ghost: PostFormat {
 
     private static func blurb(of item: JSONValue) -> String? {
         if let excerpt = item["custom_excerpt"]?.textFromHTML { return excerpt }
-        // The body of a post for members is not for the public, and Ghost makes its "excerpt" from the body.
+        // The body of a post for members is not for the public, and Ghost makes its "excerpt" from the body. So such a
+        // post gets a blurb only from an excerpt that was written by hand.
         if let visibility = item["visibility"]?.text, visibility != "public" { return nil }
         return item["excerpt"]?.textFromHTML ?? item["html"]?.textFromHTML ?? item["plaintext"]?.textFromHTML
     }

@@ -2,11 +2,11 @@ import HereaboutsText
 
 /// Reads items from the API of Omeka Classic, a publishing system for museums and archives.
 ///
-/// The API gives a position only as a link to another resource, so an item has one only if an export has filled that
-/// in.
+/// The API gives a position only as a link to another resource, which is not fetched. So an item has a position only if
+/// the program that saved the file put the coordinates in.
 struct OmekaClassic: PostFormat {
     static let format = FileFormat.omekaClassic
-    /// The elements that can be the blurb, from the best.
+    /// The elements (Omeka's word for fields) that can be the story's short summary, starting with the best.
     private static let blurbElements = ["Lede", "Subtitle", "Description", "Story"]
 
     static func items(in root: JSONValue) -> [JSONValue]? {
@@ -20,6 +20,7 @@ struct OmekaClassic: PostFormat {
         post.id = item["id"]?.text
         post.title = Self.texts(ofElement: "Title", in: item).first
         post.blurb = Self.blurbElements.flatMap { Self.texts(ofElement: $0, in: item) }.first
+        // The item's "url" is its address in the API, from which that of its public page is made.
         post.link = item["url"]?.text?.replacing("/api/items/", with: "/items/show/")
         post.published = item["added"]?.text
         let tags = (item["tags"]?.elements ?? []).compactMap { $0["name"]?.text }

@@ -31,7 +31,8 @@ struct OmekaS: PostFormat {
         return post
     }
 
-    /// "o:title" does not say whether it is private, so it is used only if the item has no title that does.
+    /// The values of "dcterms:title" each say whether they are private. "o:title" does not, and could reveal a private
+    /// title, so it is used only if the item has no "dcterms:title".
     private static func title(of item: JSONValue) -> String? {
         guard item["dcterms:title"] != nil else { return item["o:title"]?.nonEmptyText }
         return publicValues(of: "dcterms:title", in: item).first

@@ -29,9 +29,11 @@ struct Post {
     var published: String?
 
     var categories: [String] = []
-    /// The categories that its own are nested in. They count only if they are sensitive or excluded.
+    /// The categories that its own are nested in. A story takes one of these only if it is sensitive (its stories need
+    /// a person's approval) or is one that the import was told to exclude.
     var parentCategories: [String] = []
-    /// Whether the site failed to give some of the categories, so that a sensitive one may be missing.
+    /// Whether the site failed to give some of the categories, so that a sensitive one may be missing. The story is
+    /// then kept a draft.
     var hasUnreadCategories = false
 
     var latitude: String?
@@ -39,8 +41,10 @@ struct Post {
     /// A latitude and a longitude in one text.
     var position: String?
     var address: String?
+    /// A point or an area that the source gave as a shape, and not as text.
     var geometry: Records.Geometry?
 
+    /// Why the source keeps the post, or its location, from the public. Nil if it does not.
     var restriction: Records.Restriction?
     /// The fields that the site added to its system's own, which an editor may choose as columns.
     var customFields: [NamedCell] = []

@@ -1,6 +1,6 @@
 import HereaboutsText
 
-/// Reads the JSON in which one publishing system gives its posts. ``Curatescape`` is a short example.
+/// Reads the JSON in which one publishing system gives its posts (its articles). ``Curatescape`` is a short example.
 ///
 /// A type that adopts this says how to find the posts and how to read one. It must also be listed in ``Readers/json``.
 protocol PostFormat: JSONFormatReader {
@@ -12,7 +12,7 @@ protocol PostFormat: JSONFormatReader {
     /// Makes a reader for the posts of one document.
     init(root: JSONValue)
 
-    /// Reads one of the document's items.
+    /// Reads one of the document's items. `line` is the number by which messages name it.
     func post(_ item: JSONValue, line: Int) -> Post
 }
 

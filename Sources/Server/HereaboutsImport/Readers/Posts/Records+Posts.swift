@@ -1,12 +1,14 @@
 import Foundation
 import HereaboutsText
 
-// Turns posts into rows, with columns whose names `ColumnRecognizer` knows.
+// Turns posts (articles from a feed or a publishing system) into rows, with columns whose names `ColumnRecognizer`
+// knows.
 //
-// An editor cannot correct a feed. So a text that is too long for a story is cut, and a link that it could not hold is
-// dropped, where a spreadsheet's row would be rejected.
+// A spreadsheet's row is rejected for a text that is too long or a link that is not valid, so that the editor can
+// correct it. An editor cannot correct a feed, so here such a text is cut, and such a link is dropped.
 extension Records {
-    /// A custom field that has one of these names gets the column "custom NAME".
+    /// A custom field is one that a site has added to its posts. If it has one of these names, its column is called
+    /// "custom NAME", so that it does not clash with the standard one.
     private static let standardPostColumns: Set = [
         "id", "title", "blurb", "link", "slug", "image", "publisher", "published", "categories", "lat", "lon",
         "position", "address",
@@ -53,7 +55,8 @@ extension Records {
 
     private mutating func addPost(_ post: Post) {
         var cells = Self.textCells(of: post)
-        // A restricted post's location is left out altogether, and so are its custom fields, which may hold one.
+        // A post is restricted if it is unpublished, or its location is private. Its location is then left out
+        // altogether, and so are its custom fields, which may hold one.
         let isPublic = post.restriction == nil
         if isPublic {
             cells += Self.locationCells(of: post)

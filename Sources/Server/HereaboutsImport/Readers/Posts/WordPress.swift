@@ -1,7 +1,8 @@
 import HereaboutsFormats
 import HereaboutsText
 
-/// What all the ways of importing from WordPress share: its standard fields for a location, and their privacy switch.
+/// What all the ways of importing from WordPress share: its standard fields for a location, and the field `geo_public`,
+/// by which an author can keep a location private.
 ///
 /// ``WordPressExport`` reads its XML, and ``WordPressJSON`` its REST API.
 package enum WordPress {
@@ -15,12 +16,13 @@ package enum WordPress {
     private static let privateLocationValues: Set = ["0", "false", "2"]
     private static let unpublishedStatuses: Set = ["draft", "private", "pending", "future", "trash"]
 
-    /// Makes records of the posts that the server fetched from a site. A post's row is its number among them.
+    /// Makes records of the posts that the server fetched from a site. Messages name a post by its number among them.
     ///
     /// - Parameters:
     ///   - posts: The items of all the pages of the site's REST API.
     ///   - site: The site's address, for messages.
-    ///   - isWhole: Whether these are all of the site's posts.
+    ///   - isWhole: Whether these are all of the site's posts. If so, the server withdraws the stories of any others
+    ///     that it imported earlier.
     package static func records(of posts: [JSONValue], site: String, isWhole: Bool) -> Records {
         var records = Records(file: site, format: .wordPressSite)
         records.addPosts(posts.enumerated().map { index, item in WordPressJSON.post(from: item, line: index + 1) })
@@ -46,7 +48,8 @@ package enum WordPress {
         }
     }
 
-    /// Plug-ins export posts as spreadsheets. This restricts the rows whose status or `geo_public` says so.
+    /// Plug-ins export posts as spreadsheets. This marks the rows whose status says that they are unpublished, or whose
+    /// `geo_public` says that their location is private.
     static func markRestrictedRows(inSpreadsheet records: inout Records) {
         let names = records.columns.map(\.fieldName)
         let geoPublicColumn = names.firstIndex(of: "geopublic")

@@ -11,8 +11,10 @@ struct WordPressExport {
         "attachment", "revision", "nav_menu_item", "custom_css", "customize_changeset", "oembed_cache", "user_request",
         "feedback",
     ]
+    /// These start WordPress's own internal types, and those of the plug-in Advanced Custom Fields.
     private static let nonArticleTypePrefixes = ["wp_", "acf-"]
-    /// This limit ends the walk up from categories that are each other's parents.
+    /// At most this many parents, grandparents and so on are listed for a category. Without a limit, two categories
+    /// that were each other's parent would loop for ever.
     private static let mostAncestors = 10
     private static let longestCustomFieldBytes = 2000
 
@@ -68,6 +70,7 @@ struct WordPressExport {
         post.imageID = fields["_thumbnail_id"]
         // A post that has never been published has a date of zeros.
         if let time = item["post_date_gmt"]?.text, !time.hasPrefix("0000") {
+            // The time is in UTC but does not say so, and "Z" adds that.
             post.published = time + "Z"
         }
         WordPress.readLocation(into: &post) { fields[$0] }
@@ -90,6 +93,7 @@ struct WordPressExport {
         return fields
     }
 
+    /// Whether a custom field becomes a column, which an editor can then choose for a story's position or text.
     private static func isOfferedAsColumn(_ fieldName: String) -> Bool {
         // The standard fields for a location have been read already.
         if fieldName.hasPrefix("geo_") { return false }
@@ -97,8 +101,8 @@ struct WordPressExport {
         return !fieldName.hasPrefix("_") || ColumnNames.isAboutPosition(fieldName)
     }
 
-    /// A custom field's value as a cell, with a plug-in's position rewritten as "39.95, -75.16". Nil if it is of no
-    /// use.
+    /// A custom field's value as a cell, with a plug-in's position rewritten as "39.95, -75.16". Nil if the value is
+    /// too long, or is a PHP array with no position in it.
     private static func cellText(ofField value: String) -> String? {
         let isSerializedArray = value.hasPrefix("a:")
         if isSerializedArray {

@@ -28,12 +28,14 @@ struct WordPressJSON: PostFormat {
         post.title = renderedValue("title", of: item)?.textFromHTML
         post.blurb = blurb(from: "excerpt", of: item) ?? blurb(from: "content", of: item)
         post.image = image(of: item)
+        // "date_gmt" is in UTC but does not say so, and "Z" adds that.
         post.published = item["date_gmt"]?.text.map { $0 + "Z" } ?? item["date"]?.text
         readCategories(of: item, into: &post)
 
         WordPress.readLocation(into: &post) { name in customField(name, of: item) }
         // "acf" holds the fields of the plug-in Advanced Custom Fields.
         let customFields = ["meta", "acf"].flatMap { item[$0]?.cells ?? [] }
+        // Custom fields become columns that an editor can choose. Those that start with "geo_" were read just above.
         post.customFields = customFields.filter { !$0.name.hasPrefix("geo_") }
 
         let status = item["status"]?.text ?? "publish"
@@ -61,7 +63,9 @@ struct WordPressJSON: PostFormat {
     }
 
     private static func readCategories(of item: JSONValue, into post: inout Post) {
-        // The REST API embeds a list of terms for each taxonomy, or in its place an error, which has a code.
+        // A taxonomy is a kind of label, such as categories or tags, and a term is one label. The REST API embeds a
+        // list of terms for each taxonomy, or in its place an error, which has a code. After an error the story is kept
+        // a draft, since a missing category may be one that needs a person's approval.
         let termLists = item["_embedded"]?["wp:term"]?.elements ?? []
         let terms = termLists.flatMap { $0.elements ?? [] }
         post.categories = terms.compactMap { $0["name"]?.text }

@@ -5,9 +5,11 @@ import HereaboutsText
 enum CSV {
     /// How well a separator splits the first rows of a file. The properties are compared in the order written.
     private struct Fit: Comparable {
-        /// How many fields the best header names.
+        /// How many of a story's fields, such as its title and latitude, are named by the row that looks most like a
+        /// header.
         let recognizedFieldCount: Int
-        /// How many rows have the usual number of cells, if that is more than one.
+        /// How many rows have the commonest number of cells. It is 0 if that number is 1, since the separator then
+        /// splits nothing.
         let regularRowCount: Int
         /// 1 if the separator splits the rows and is not a comma, or else 0. Commas lose a tie, because they also
         /// stand in text and in numbers.

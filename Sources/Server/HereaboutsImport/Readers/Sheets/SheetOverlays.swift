@@ -10,7 +10,8 @@ typealias Hyperlinks = [Int: [Int: String]]
 ///
 /// ``Worksheet`` gathers these as it reads, and applies them once it has all the rows.
 struct SheetOverlays {
-    /// A `<hyperlink>` element, whose address is in another part of the workbook.
+    /// A `<hyperlink>` element. Its address is in another file of the workbook's archive, under the key
+    /// `relationshipID`.
     private struct LinkedRange {
         let range: CellRange
         let relationshipID: String
@@ -52,7 +53,7 @@ struct SheetOverlays {
     }
 
     /// Copies the value of a cell that is merged downwards into each of its rows. A cell that is merged across columns
-    /// is a title, so it is not copied sideways.
+    /// is usually a heading, so it is not copied sideways.
     func fillMergedCells(in rows: inout [TableRow]) {
         var rowIndicesByLine: [Int: Int] = [:]
         for (index, row) in rows.enumerated() where rowIndicesByLine[row.line] == nil {
@@ -90,6 +91,7 @@ extension Records {
     /// the sheet has no column of links, the addresses of linked titles go into a new one.
     mutating func addHyperlinks(_ links: Hyperlinks) {
         let fields = columns.map { ColumnNames.match(for: $0)?.field }
+        // Nil stands for a column whose name is not recognised.
         let replacedFields: [PlaceField?] = [.link, .image, .position, nil]
         let linkedTitleColumn = fields.contains(.link) ? nil : fields.firstIndex(of: .title)
         let newLinkColumn = columns.count

@@ -8,7 +8,7 @@ enum Spreadsheet {
     /// A row whose cells are names that ``ColumnNames`` knows.
     struct Header {
         let rowIndex: Int
-        /// How many different fields the row names.
+        /// How many different fields of a story, such as its title and latitude, the row names.
         let fieldCount: Int
     }
 
@@ -39,7 +39,8 @@ enum Spreadsheet {
         records.columns = columnNames(from: top, isHeader: hasHeader)
         records.rows = rows[topIndex...].compactMap { row in
             guard !hasHeader || row.isData(under: top) else { return nil }
-            // In a workbook, a stray separator cannot push a cell into the wrong column.
+            // In CSV, a row that is too long may have a stray separator, which pushes cells into the wrong columns.
+            // That cannot happen in a workbook, so its rows are not checked.
             return format == .workbook ? Records.Row(cells: row) : checkingLength(of: row, against: top)
         }
         return records
@@ -51,6 +52,8 @@ enum Spreadsheet {
         var best: Header?
         for (index, row) in possibleHeaders(in: rows).enumerated() {
             let isFirstRow = index == 0
+            // A later row that is far too wide is not considered. The first row always is, so that a header with too
+            // many columns is reported as such.
             let isTooWide = row.cells.count > Records.mostColumns + 1
             guard isFirstRow || !isTooWide, !looksLikeData(row) else { continue }
 
@@ -104,7 +107,8 @@ enum Spreadsheet {
         }
     }
 
-    /// A row with more cells than the header may have them in the wrong columns, so its position counts as unreadable.
+    /// A row with more cells than the header may have them in the wrong columns, so its position is marked unreadable,
+    /// which has that row rejected with the reason.
     private static func checkingLength(of row: TableRow, against header: TableRow) -> Records.Row {
         do {
             try row.checkLength(upTo: header.cells.count)

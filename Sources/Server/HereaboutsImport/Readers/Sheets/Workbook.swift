@@ -28,13 +28,15 @@ struct Workbook: ArchiveFormatReader {
     private init(_ zip: Zip) throws(InputError) {
         let relationships = try zip.elements(named: ["relationship"], inPart: Self.relationshipsPart)
         let index = try zip.elements(named: ["sheet", "workbookpr"], inPart: Self.indexPart)
+        // A date is stored as a number of days, counted from 1900 unless the workbook's settings say 1904.
         let countsFrom1904 = index.contains { $0.isSet("date1904") }
         self.zip = zip
         sheets = index.compactMap { Self.sheet(listedBy: $0, relationships: relationships) }
         cellReader = try WorkbookCellReader(zip, dateSystem: countsFrom1904 ? .from1904 : .from1900)
     }
 
-    /// Nil unless the element has a relationship, which is how the index gives the path of a sheet's part.
+    /// The index names a sheet's part only by an id. The relationships are a separate list that gives the path for each
+    /// id. Nil if the element is not in that list, as `<workbookPr>`, which holds settings, is not.
     private static func sheet(listedBy element: XML.Element, relationships: [XML.Element]) -> Sheet? {
         let relationship = relationships.first { $0.attribute("id") == element.attribute("id") }
         guard let target = relationship?.attribute("target") else { return nil }

@@ -18,6 +18,7 @@ struct WorkbookCellReader {
 
     init(_ zip: Zip, dateSystem: SpreadsheetDateSystem) throws(InputError) {
         var strings: [String] = []
+        // Each `<si>` is one shared string.
         try zip.xml(ofPart: "xl/sharedStrings.xml")?.forEachElement(named: ["si"]) { item in
             strings.append(Self.text(ofString: item))
         }
@@ -43,16 +44,19 @@ struct WorkbookCellReader {
             return value
         default:
             guard let number = Double(value), number.isFinite else { return value }
+            // `json.line` writes a number as JSON does, with no ".0" after a whole one.
             return hasDateStyle(cell) ? dateSystem.text(ofDayNumber: number) : number.json.line
         }
     }
 
     private func hasDateStyle(_ cell: XML.Element) -> Bool {
+        // The attribute "s" is the index of the cell's style.
         guard let attribute = cell.attribute("s"), let style = Int(attribute) else { return false }
         return dateStyles.contains(style)
     }
 
-    /// Joins the plain text (`<t>`) and the runs of rich text (`<r>`) of a string, and leaves out its phonetic guides.
+    /// Joins the plain text (`<t>`) and the runs of rich text (`<r>`) of a string, and leaves out its phonetic guides,
+    /// which show how to pronounce Japanese text.
     private static func text(ofString item: XML.Element) -> String {
         let pieces = item.children(named: "t") + item.children(named: "r").flatMap { $0.children(named: "t") }
         let escapedCarriageReturn = "_x000D_"
@@ -75,7 +79,8 @@ struct WorkbookCellReader {
         return Set(indices)
     }
 
-    /// Whether a format such as "yyyy-mm-dd" has a year or a day, outside its quotes, brackets and escapes.
+    /// Whether a format such as "yyyy-mm-dd" has a year or a day, outside its quotes, brackets and escapes. An "m" does
+    /// not count, since it also stands for minutes.
     private static func showsDate(_ formatCode: String) -> Bool {
         let literals = /"[^"]*"|\[[^\]]*\]|\\./
         let placeholders = formatCode.prefix(longestFormatCode).replacing(literals, with: "").lowercased()

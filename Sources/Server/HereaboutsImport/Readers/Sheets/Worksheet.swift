@@ -5,13 +5,14 @@ import HereaboutsText
 struct Worksheet {
     /// The rows that have any value.
     private(set) var rows: [TableRow] = []
-    /// The lines that are hidden or filtered out.
+    /// The numbers of the rows that are hidden or filtered out. An import does not publish those.
     private(set) var hiddenLines: Set<Int> = []
     private(set) var hyperlinks: Hyperlinks = [:]
 
     /// The user's file, for messages.
     private let file: String
     private let cellReader: WorkbookCellReader
+    /// The sheet's merged cells and links, which can be applied only once all of its rows have been read.
     private var overlays = SheetOverlays()
     /// The number of the row that was read last, counted from 1.
     private var line = 0
@@ -72,9 +73,11 @@ struct Worksheet {
             } else {
                 column += 1
             }
+            // `<f>` is the cell's formula, which may be a link.
             if let formula = cell["f"]?.text {
                 overlays.addLink(inFormula: formula, line: line, column: column)
             }
+            // A cell that is out of order, or repeats a column, is ignored.
             guard column >= texts.count else { continue }
             let text = cellReader.text(ofCell: cell).trimmed
             guard !text.isEmpty else { continue }

@@ -1,11 +1,13 @@
 import HereaboutsText
 
-/// Reads how far off a recorded position may be, for the readers of CSV and XML traces.
+/// Reads how far off a recorded position may be, for the readers of traces (recorded journeys) in CSV and XML.
 enum Accuracy {
+    /// What loggers call the accuracy, apart from names that have the word "accuracy" in them.
     private static let shortNames: Set = ["acc", "hacc", "haccm", "eph", "precision", "horizontalerror"]
-    /// Loggers also give the accuracy of these.
+    /// Loggers also give the accuracy of these, as in "speed accuracy". Such a column is not the position's.
     private static let otherQuantities = ["vertical", "altitude", "speed", "bearing", "heading", "course", "compass"]
-    /// The usual error of a receiver's range to one satellite, which the dilution of precision multiplies.
+    /// The usual error in a receiver's distance to one satellite. The dilution of precision is the factor by which the
+    /// satellites' arrangement magnifies that error, so the product of the two estimates the accuracy.
     private static let metersPerDilution = 5.0
 
     /// Whether a column holds the accuracy of the position.

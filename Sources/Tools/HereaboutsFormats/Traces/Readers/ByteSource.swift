@@ -2,7 +2,8 @@ import CZlib
 import Foundation
 import HereaboutsText
 
-/// Gives a trace's file to its reader a chunk at a time, unpacked by zlib if it is gzipped.
+/// Gives the file of a trace (a recorded journey) to its reader a chunk at a time. zlib unpacks it if it is gzipped,
+/// and passes any other file through as it is.
 ///
 /// A location history of ten years is too large to hold whole.
 struct ByteSource {
@@ -15,7 +16,7 @@ struct ByteSource {
     }
 
     static let chunkBytes = 1 << 20
-    /// Google's Records.json takes about 200 MB a year.
+    /// The most that is read, after unpacking. Google's location history, Records.json, takes about 200 MB a year.
     private static let largestGigabytes = 4
 
     let name: String
@@ -42,7 +43,7 @@ struct ByteSource {
     mutating func advance() throws(InputError) -> Bool {
         guard let handle = file?.handle else { return false }
         chunk = [UInt8](unsafeUninitializedCapacity: Self.chunkBytes) { buffer, count in
-            // A failure gives a negative count, and is reported below.
+            // A failure gives a negative count. It leaves the chunk empty, and `gzerror` then reports it.
             count = max(Int(gzread(handle, buffer.baseAddress, UInt32(Self.chunkBytes))), 0)
         }
         var status = Z_OK
@@ -56,7 +57,8 @@ struct ByteSource {
         return !chunk.isEmpty
     }
 
-    /// The current chunk and all that follows, for formats that are parsed whole. They have a text file's lower limit.
+    /// The current chunk and all that follows, for formats that are parsed whole. Those are held in memory, so they are
+    /// limited to `TextFile.largestBytes`, which is much less than a streamed file may be.
     mutating func readWholeFile() throws(InputError) -> Data {
         var data = Data()
         repeat {

@@ -3,8 +3,10 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// Reads a trace in CSV, as loggers and trackers write it, for ``TraceReader``.
+/// Reads a trace (a recorded journey) in CSV, as loggers and trackers write it, for ``TraceReader``.
 struct TableTrace {
+    /// The usual names, and then those of particular loggers with only their letters and digits left: "latitudens" is
+    /// "LATITUDE N/S".
     private static let latitudeNames = Table.Column(
         names: PlaceField.latitude.names + ["latitudens", "locationlat", "locationlatitudewgs84", "gpslatitude"])
     private static let longitudeNames = Table.Column(
@@ -13,18 +15,22 @@ struct TableTrace {
         "deviceid", "device", "devicename", "imei", "trackerid", "tid", "user", "userid", "username",
         "individuallocalidentifier",
     ])
-    /// Up to about three years. No real Unix time is so small.
+    /// The times that can be seconds from the start of a recording: up to about three years. The Unix time of any real
+    /// recording is larger.
     private static let plausibleElapsedSeconds = 0..<1e8
 
     private let timeColumns: TimeColumns
     private let latitudeColumn: Int?
     private let longitudeColumn: Int?
+    /// The column of modes of travel, such as "walk". Nil if there is none, or modes are not wanted.
     private let modeColumn: Int?
     private let accuracyColumn: Int?
+    /// The column of GPS's horizontal dilution of precision, from which an accuracy can be estimated.
     private let dilutionColumn: Int?
     private let deviceColumn: Int?
     private let validColumn: Int?
 
+    /// - Parameter readsModes: Whether to read the modes of travel, and so to refuse a mode that is not known.
     static func points(in file: TextFile, readsModes: Bool) throws(InputError) -> RecordedPoints {
         let table = try Table(file, requiring: [.time, latitudeNames, longitudeNames])
         let reader = TableTrace(table, readsModes: readsModes)
@@ -43,6 +49,7 @@ struct TableTrace {
             if hasElapsedTimes {
                 time = elapsedSeconds(timeText).map(RecordedPoints.Time.elapsed) ?? .absent
             } else {
+                // A row with no position will be skipped, so its time is not parsed, and cannot cause an error.
                 time = coordinate == nil ? .absent : recorded.parseTime(timeText, line: row.line)
             }
             let accuracy = Accuracy.meters(row[reader.accuracyColumn], dilution: row[reader.dilutionColumn])
@@ -78,14 +85,14 @@ struct TableTrace {
         return seconds
     }
 
-    /// Returns nil if the recorder had no fix.
+    /// Returns nil if the recorder had no fix, which means that it did not know its position.
     private func coordinate(in row: TableRow, hasTime: Bool) throws -> Coordinate? {
         if !hasTime, row[latitudeColumn] != nil { throw FieldError("it has no time") }
         let coordinate = try Coordinate(
             latitudeText: Self.degrees(in: row, column: latitudeColumn, hemispheres: ["N", "S"]),
             longitudeText: Self.degrees(in: row, column: longitudeColumn, hemispheres: ["E", "W"]))
 
-        // While it has no fix, Traccar repeats the last position and marks it as not valid.
+        // While it has no fix, the tracking server Traccar repeats the last position and marks it as not valid.
         let validity = row[validColumn]?.lowercased()
         return validity == "false" || validity == "no fix" ? nil : coordinate
     }

@@ -1,9 +1,11 @@
 import Foundation
 import HereaboutsText
 
-/// Tells a trace's format from its content, and calls the reader for that format. ``TraceFile`` uses it.
+/// Tells the format of a trace (a recorded journey) from its content, and calls the reader for that format.
+/// ``TraceFile`` uses it.
 struct TraceReader {
     private static let zipSignature: [UInt8] = [0x50, 0x4B, 0x03, 0x04]
+    /// FIT is the binary format of sports watches. Its signature comes `fitSignatureOffset` bytes into the file.
     private static let fitSignature = Data(".FIT".utf8)
     private static let fitSignatureOffset = 8
     private static let bytesSearchedForJSON = 200
@@ -46,6 +48,7 @@ struct TraceReader {
 
     /// Whether it is JSON in UTF-8, or a log of the OwnTracks Recorder, whose lines are a date, tabs and then JSON.
     private static func startsLikeJSON(_ bytes: [UInt8]) -> Bool {
+        // Zero bytes are not skipped as padding, since they show the text to be UTF-16.
         let start = bytes.drop { $0 != ASCII.null && isPadding($0) }.prefix(bytesSearchedForJSON)
         let isUTF16 = start.contains(ASCII.null)
         guard let first = start.first, !isUTF16 else { return false }

@@ -5,7 +5,8 @@ import HereaboutsText
 
 /// Turns the elements of GPX, TCX and KML into points, as ``XMLTrace`` parses them. Names are in lower case.
 struct XMLPointCollector {
-    /// The elements that hold points, in order of preference. Only the first kind that a file has is used.
+    /// The elements that hold points, in order of preference. Of the kinds that a file has, only the earliest in this
+    /// list is used, so a GPX file's waypoints are ignored if it has a track.
     private enum PointElement: String, CaseIterable {
         case gpxTrackPoint = "trkpt"
         case gpxRoutePoint = "rtept"
@@ -23,6 +24,7 @@ struct XMLPointCollector {
         /// TCX has an element for the latitude, and then another for the longitude.
         var latitude: String?
         var accuracy: String?
+        /// GPS's horizontal dilution of precision, from which an accuracy can be estimated.
         var dilution: String?
         /// The time span of a placemark whose points have no times of their own.
         var begin: String?
@@ -41,8 +43,10 @@ struct XMLPointCollector {
 
     /// The mode of travel of the current GPX track.
     private var trackMode: Trace.Mode?
+    /// Whether a GPX track has begun and has had no timed point yet, so that `trackSpan` is still an earlier track's.
     private var awaitsFirstTimeOfTrack = false
-    /// The first and last times of the latest GPX track that has any.
+    /// The first and last times of the latest GPX track that has any. A track that starts within this span may be
+    /// another device's, and is recorded so that the user can be warned.
     private var trackSpan: (start: Date, end: Date)?
 
     init(file: String) {
@@ -82,7 +86,8 @@ struct XMLPointCollector {
         case "longitudedegrees":
             contents.coordinates = [try Coordinate(latitudeText: contents.latitude, longitudeText: text.trimmed)]
         case "coord":
-            // An empty one is kept as nil, so that the rest stay paired with their times.
+            // A KML track lists its times in <when> and its positions in <gx:coord>, and they pair up in order. An
+            // empty position is kept as nil, so that the later ones stay paired with their times.
             contents.coordinates.append(try Self.kmlCoordinate(text.split(whereSeparator: \.isWhitespace)))
         case "coordinates" where parent == "point" || parent == "linestring":
             let positions = text.split(whereSeparator: \.isWhitespace)
@@ -154,6 +159,8 @@ struct XMLPointCollector {
         // Google's Timeline gives a trip as a line with a span. It gives a stay as one point, which stands at both ends.
         var path = contents.coordinates.compactMap { $0 }
         if path.count == 1 { path.append(path[0]) }
+        // One placemark ends at the time when the next begins. This flag keeps such repeated times, and any that are
+        // out of order, from being reported as faults.
         recorded.isFromSeveralLists = true
         return (path, path.timesAtSteadySpeed(from: begin, to: end).map(RecordedPoints.Time.stamp))
     }

@@ -5,10 +5,10 @@ import HereaboutsText
     import FoundationXML
 #endif
 
-/// Reads a trace in GPX, TCX or KML, for ``TraceReader``.
+/// Reads a trace (a recorded journey) in GPX, TCX or KML, for ``TraceReader``.
 ///
-/// This type drives Foundation's parser, which is libxml2, and checks the document's outline. It passes each element
-/// to an ``XMLPointCollector``, which knows what the elements mean.
+/// This type drives Foundation's parser, which is libxml2, and checks the document's outline: its root element, and how
+/// deeply it nests. It passes each element to an ``XMLPointCollector``, which knows what the elements mean.
 final class XMLTrace: NSObject, XMLParserDelegate {
     private static let rootElements = ["gpx", "trainingcenterdatabase", "kml"]
     private static let deepestNesting = 32
@@ -54,13 +54,14 @@ final class XMLTrace: NSObject, XMLParserDelegate {
     static func points(inText file: TextFile) throws(InputError) -> RecordedPoints {
         var text = file.text
         if text.drop(while: \.isWhitespace).hasPrefix("<?xml"), let declarationEnd = text.range(of: "?>")?.upperBound {
-            // The line breaks stay, so that rows keep their numbers. The empty comment stops them from being skipped.
+            // The line breaks stay, so that rows keep their numbers. An empty XML comment goes before them, since
+            // `startingAtFirstTag` would otherwise drop them.
             text = "<!---->" + text[..<declarationEnd].filter(\.isNewline) + text[declarationEnd...]
         }
         return try points(in: Data(text.utf8), file: file.name)
     }
 
-    /// XML allows no space before its declaration, and some files have it.
+    /// Drops all that comes before the first "<". Some files have white space there, which the parser would refuse.
     private static func startingAtFirstTag(_ data: Data) -> Data {
         guard let start = data.firstIndex(of: UInt8(ascii: "<")), start > data.startIndex else { return data }
         return Data(data[start...])

@@ -2,14 +2,17 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 
-/// Makes up times for ``TraceRepair`` when a file has none, or only counts seconds from its start.
+/// Makes up times for ``TraceRepair`` when the file of a trace (a recorded journey) has none, or only counts seconds
+/// from its start.
 enum AssumedTimes {
     static let walkingMetersPerSecond = 1.4
-    /// The day of `noonUTC`, which is a Saturday.
+    /// The day on which every such trace is taken to happen, for messages. It must match `noonUTC`.
     static let dayInWords = "16 May 2026"
+    /// 12:00 UTC on Saturday 16 May 2026.
     private static let noonUTC = Date(timeIntervalSince1970: 1_778_932_800)
     private static let degreesOfLongitudePerHour = 15.0
-    /// A point that is no further than this from the one before is a repeat.
+    /// A point that is no further than this from the one before is a repeat. It is dropped, since it would get the same
+    /// time.
     private static let samePlaceMeters = 0.01
 
     /// About noon by the sun at the trace's first point, so that the trace is in daylight.

@@ -7,14 +7,16 @@ import HereaboutsText
 enum ModeGuess {
     private static let slowestWalk = 0.3
     private static let fastestWalk = 2.5
-    /// A spell that is faster than walking is a run, a bike ride or a drive according to its cruising speed.
+    /// A spell is a stretch of consecutive points. One that is faster than walking is a run if its cruising speed is
+    /// below `slowestBikeRide`, a bike ride if it is below `slowestDrive`, and otherwise a drive.
     private static let slowestBikeRide = 4.2
     private static let slowestDrive = 8.5
     /// The cruising speed is this percentile of a spell's speeds above walking.
     private static let cruisingPercentile = 90
     /// Speed is measured over at least this long, since a recorder's jitter looks like a sprint over one second.
     private static let shortestMeasureSeconds = 20.0
-    /// A slow spell shorter than this, between two fast ones, is a red light or a station.
+    /// A slow spell shorter than this, between two fast ones, is a red light or a station, and counts as part of the
+    /// same ride.
     private static let longestStopSeconds = 150.0
 
     /// The same points, each with a mode.
@@ -47,7 +49,8 @@ enum ModeGuess {
     private static func fastSpells(of points: [Trace.Point], speeds: [Double]) -> [ClosedRange<Int>] {
         var spells: [ClosedRange<Int>] = []
         for index in points.indices where speeds[index] > fastestWalk {
-            // A point's speed is that of the step to the next point, so the last spell slowed down at that one.
+            // A point's speed is that of the step to the next point. So the previous spell's stop began at the point
+            // after its last, which is `upperBound + 1`.
             if let last = spells.last, points[index].time.since(points[last.upperBound + 1].time) < longestStopSeconds {
                 spells[spells.count - 1] = last.lowerBound...index
             } else {

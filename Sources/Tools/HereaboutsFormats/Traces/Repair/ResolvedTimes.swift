@@ -1,12 +1,14 @@
 import Foundation
 import HereaboutsText
 
-/// A trace's points with their times as written turned into dates. It also lists what ``TraceRepair`` should warn of.
+/// The points of a trace (a recorded journey), with each written time turned into a `Date`. It also lists what
+/// ``TraceRepair`` should warn of.
 struct ResolvedTimes {
     /// The start of 1981. A receiver whose clock is not set counts from the year 1, from 1970, or from the start of GPS
-    /// in 1980.
+    /// in 1980. So a point with an earlier time than this is skipped.
     private static let earliestRealTime = Date(timeIntervalSince1970: 347_155_200)
-    /// Rows that are out of order by less than this were swapped, and are not from after a change of the clocks.
+    /// When daylight saving ends, an hour is repeated, and local times step back. A step back of up to this long is
+    /// taken for two rows in the wrong order instead, so the time stays in the first of the two hours.
     private static let swappedRowsSeconds = 300.0
 
     /// The points that have a usable time.
@@ -14,8 +16,10 @@ struct ResolvedTimes {
     private(set) var rowsWithoutTime: [Int] = []
     /// The rows whose times are unreadable, or are from a clock that was not set.
     private(set) var rowsWithBadTime: [Int] = []
+    /// How many of `rowsWithBadTime` are unreadable.
     private(set) var unreadableCount = 0
     private(set) var firstRowWithoutZone: Int?
+    /// Whether the file counts seconds from its start, so that its date had to be made up.
     private(set) var hasElapsedTimes = false
     /// How many seconds the first time is ahead of UTC, unless it is in UTC or names no zone.
     private(set) var utcOffsetSeconds: Int?
@@ -31,7 +35,8 @@ struct ResolvedTimes {
         self.zone = zone ?? .gmt
         assumedStart = AssumedTimes.start(of: recorded)
 
-        // The hour that daylight saving repeats can be resolved only by going forward in time.
+        // The hour that daylight saving repeats can be resolved only by going forward in time, so a file that lists its
+        // newest point first is read backwards.
         let needsReversing = zone != nil && Self.isNewestFirst(recorded)
         for point in needsReversing ? recorded.reversed() : recorded {
             guard let time = resolveTime(of: point), let coordinate = point.coordinate else { continue }
@@ -63,12 +68,14 @@ struct ResolvedTimes {
         if points.isEmpty, stamp.offset != 0 { utcOffsetSeconds = stamp.offset }
         if stamp.offset == nil, firstRowWithoutZone == nil { firstRowWithoutZone = line }
 
+        // There are one or two, the earlier first.
         let possibleDates = stamp.dates(in: zone)
         if possibleDates[0] < Self.earliestRealTime {
             rowsWithBadTime.append(line)
             return nil
         }
-        // A time in the hour that daylight saving repeats has two dates. It is the second once the first has passed.
+        // A time in the hour that daylight saving repeats has two dates. The earlier is taken, unless the previous
+        // point is already past it.
         let earliest = points.last.map { $0.time - Self.swappedRowsSeconds } ?? .distantPast
         return possibleDates.first { $0 >= earliest } ?? possibleDates.last
     }

@@ -1,13 +1,15 @@
 import Foundation
 import HereaboutsText
 
-/// Finds the few points of a trace whose dates are wrong, for ``TraceRepair`` to drop.
+/// Finds the few points of a trace (a recorded journey) whose dates are wrong, for ``TraceRepair`` to drop.
 ///
-/// Dates go wrong before a receiver's clock is set, and when its count of weeks rolls over. The times are cut into runs
-/// wherever they leap, and a short run is stray if it does not fit between its neighbours.
+/// Dates go wrong before a receiver's clock is set, and when GPS's count of weeks rolls over to zero, which moves them
+/// by nearly 20 years. The times are cut into runs wherever they leap, and a short run is stray if it does not fit
+/// between its neighbours.
 enum StrayTimes {
     private static let daySeconds = 86_400.0
-    /// In a trace with a point every few minutes, a leap of this much there and back is no real gap.
+    /// In a dense trace, a step of more than this is a leap. If the times soon leap back again, the points between were
+    /// misdated.
     private static let leapSeconds = daySeconds / 2
     /// At an end of the trace, or among sparse points, only a leap of this much shows a wrong date.
     private static let longLeapSeconds = 31 * daySeconds
@@ -22,6 +24,8 @@ enum StrayTimes {
     ///   - isInOrder: Whether the format gives its points in order of time.
     static func indices(in times: [Date], isInOrder: Bool) -> [Int] {
         let runsBetweenLeaps = runs(in: times, splitAt: leapSeconds)
+        // A trace is dense if it is in order and seldom leaps: its runs have at least `pointsPerStray` points on
+        // average.
         let isDense = isInOrder && runsBetweenLeaps.count * pointsPerStray <= times.count
         let runs = isDense ? runsBetweenLeaps : runs(in: times, splitAt: longLeapSeconds)
         guard runs.count > 1 else { return [] }
@@ -34,11 +38,13 @@ enum StrayTimes {
         let before = run.lowerBound > 0 ? times[run.lowerBound - 1] : nil
         let after = run.upperBound < times.count ? times[run.upperBound] : nil
 
-        // In the middle of the trace, a run is stray if the times on either side of it carry on from each other.
+        // In the middle of the trace, a run is stray if the times on either side of it carry on from each other: within
+        // half a day in a dense trace, or a day in a sparse one.
         if let before, let after {
             return abs(after.since(before)) <= (isDense ? leapSeconds : daySeconds)
         }
 
+        // At either end, a run is stray if it is a small part of the trace and is very far from its one neighbour.
         guard let neighbor = before ?? after, run.count * pointsPerStray <= times.count else { return false }
         return abs(times[run.lowerBound].since(neighbor)) > longLeapSeconds
     }

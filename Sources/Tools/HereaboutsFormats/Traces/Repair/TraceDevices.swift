@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsText
 
-/// Checks a file that names more than one device, for ``TraceRepair``.
+/// Checks a file of recorded positions that names more than one device, for ``TraceRepair``.
 ///
 /// The points of two devices in use at once would read as endless trips between them.
 enum TraceDevices {
@@ -15,9 +15,11 @@ enum TraceDevices {
         var seconds: TimeInterval { end.since(start) }
     }
 
+    /// A message describes at most this many devices.
     private static let mostListed = 10
-    /// A new phone and the old one may both be on for a day or two. An overlap is such a handover only if it is within
-    /// this long, and within this share of the time for which the less used of the two was recording.
+    /// A new phone and the old one may both be on for a day or two. An overlap counts as such a handover only if it
+    /// lasts at most `longestHandoverSeconds`, and at most `largestShareOfHandover` of the shorter of the two devices'
+    /// periods of use.
     private static let longestHandoverSeconds = 7 * 86_400.0
     private static let largestShareOfHandover = 0.05
 

@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsText
 
-/// Notices moves in a trace that no one could have made, for ``TraceRepair`` to warn of.
+/// Notices moves in a trace (a recorded journey) that no one could have made, for ``TraceRepair`` to warn of.
 ///
 /// They are the only sign of a second device in a file that names none.
 enum TraceLeaps {
@@ -10,12 +10,14 @@ enum TraceLeaps {
     private static let leastMoveMeters = 500.0
     /// A move is real only if it is more than this many times the point's own accuracy.
     private static let leastMoveOverAccuracy = 2.0
-    /// A leap is a move longer than this and faster than any airliner.
+    /// A leap is a move that is longer than `leastLeapMeters`, and faster than `impossibleMetersPerSecond`, which no
+    /// airliner reaches.
     private static let leastLeapMeters = 1000.0
     private static let impossibleMetersPerSecond = 350.0
     /// A zigzag is a move that lands this many times nearer to the point before last than to the last.
     private static let zigzagNearness = 3.0
-    /// Zigzags suggest two devices if there are this many, and one in every `pointsPerZigzag` points is one.
+    /// Zigzags suggest two devices if there are at least `leastZigzags` of them, and at least one for every
+    /// `pointsPerZigzag` points.
     private static let leastZigzags = 10
     private static let pointsPerZigzag = 10
 

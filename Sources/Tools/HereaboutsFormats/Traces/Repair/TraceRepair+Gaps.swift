@@ -3,11 +3,13 @@ import HereaboutsGeo
 import HereaboutsText
 
 extension TraceRepair {
-    /// A longer gap or trace nearly always comes of one wrong date, and would take minutes to simulate.
+    /// A gap is the time between two points of a trace (a recorded journey). A gap or a whole trace that is longer than
+    /// these limits nearly always comes of one wrong date, and would take minutes to simulate.
     private static let longestGapDays = 31
     private static let longestTraceDays = 400
     private static let secondsPerDay = 86_400
-    /// The simulator crosses every gap in a straight line. A gap that is longer and wider than these gets a warning.
+    /// The simulator crosses every gap in a straight line. A gap gets a warning if it lasts more than this many
+    /// minutes, and its ends are also more than this many kilometres apart.
     private static let notableGapMinutes = 15
     private static let notableGapKilometers = 2
 
@@ -25,6 +27,7 @@ extension TraceRepair {
                 throw InputError(file: file, row: point.line, "\(fault). Split the file")
             }
 
+            // A route that came with no times was given made-up ones, so its long steps are not gaps in a recording.
             guard !isUntimedRoute, gapSeconds > Double(Self.notableGapMinutes * 60) else { continue }
             let gapMeters = point.coordinate.distance(to: previous.coordinate)
             if gapMeters > Double(Self.notableGapKilometers * 1000) { rowsAfterGaps.append(point.line) }

@@ -3,7 +3,8 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// Cleans the points that a file gave, for ``TraceFile``, and warns of all that it changes.
+/// Cleans the points of a trace (a recorded journey) as its file gave them, for ``TraceFile``, and warns of all that it
+/// changes.
 ///
 /// What comes out is in order of time, and each point has a sound time and position.
 struct TraceRepair {
@@ -34,6 +35,7 @@ struct TraceRepair {
             return AssumedTimes.walking(located)
         }
 
+        // A file with several lists, such as one of visits and one of paths, is not expected to be in order of time.
         dropStrayTimes(from: &points, isInOrder: !recorded.isFromSeveralLists)
         if let line = recorded.overlappingTrackLine {
             warn(
@@ -136,6 +138,7 @@ struct TraceRepair {
         return resolved.points
     }
 
+    /// Drops the few points whose dates are far from their neighbours', as happens before a receiver's clock is set.
     private mutating func dropStrayTimes(from points: inout [TimedPoint], isInOrder: Bool) {
         let strays = StrayTimes.indices(in: points.map(\.time), isInOrder: isInOrder)
         guard !strays.isEmpty else { return }
@@ -146,6 +149,8 @@ struct TraceRepair {
     }
 
     /// Sorts the points, and keeps only the first of those that share a time.
+    ///
+    /// - Parameter warns: Whether to warn of what was changed. It is false for a file that need not be in order.
     private mutating func sortByTime(_ points: inout [TimedPoint], warns: Bool) {
         let earlyRows = Self.rows(in: points) { previous, time in time < previous }
         if !earlyRows.isEmpty { points.sort { $0.time < $1.time } }

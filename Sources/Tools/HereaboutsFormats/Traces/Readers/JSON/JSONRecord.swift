@@ -3,7 +3,8 @@ import HereaboutsText
 
 /// A JSON object in a location history, whose members ``JSONTrace`` looks up by their exact names.
 ///
-/// `JSONValue`'s own subscript would search again in lower case for each absent member, which is too slow here.
+/// `JSONValue`'s own subscript would search again in lower case for each absent member, which is too slow for a file of
+/// millions of records.
 struct JSONRecord {
     /// What trackers call a time, in order of preference.
     private static let timeNames = [
@@ -28,12 +29,14 @@ struct JSONRecord {
     func object(_ name: String) -> JSONRecord? { self[name].map(JSONRecord.init) }
     func list(_ name: String) -> [JSONValue]? { self[name]?.elements }
 
-    /// The record's time, under any usual name in any letter case. A separate date is joined to it.
+    /// The record's time, under any usual name in any letter case. If that is only a time of day, the record's member
+    /// "date" is put before it.
     var timeUnderAnyName: String? {
         // This is the commonest name, and the search below is slow.
         if let time = text("timestamp") { return time }
 
         let pairs = members.compactMap { name, value in value.text.map { (name.fieldName, $0) } }
+        // If two names differ only in case or punctuation, `min` picks the same value in every run.
         let texts = Dictionary(pairs, uniquingKeysWith: min)
         guard let time = Self.timeNames.lazy.compactMap({ texts[$0] }).first else { return nil }
         guard time.startsWithTimeOfDay, let day = texts["date"] else { return time }

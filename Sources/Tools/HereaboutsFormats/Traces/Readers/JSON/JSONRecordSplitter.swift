@@ -2,8 +2,9 @@ import HereaboutsText
 
 /// Cuts a stream of JSON into its records for ``JSONTrace``, so that each can be parsed and then let go.
 ///
-/// In `[A, B]` and in `{"locations": [A, B]}`, the objects A and B are records. What is left of the document is handed
-/// over too, since in JSON Lines or a lone GeoJSON feature that is the record. Text between documents is passed over.
+/// In `[A, B]` and in `{"locations": [A, B]}`, the objects A and B are records. A document is one outermost object or
+/// list, and a file may have many. What is left of each, such as `{"locations": []}`, is handed over as a record too.
+/// That is how a line of JSON Lines, or a lone GeoJSON feature, gets read. Text between documents is passed over.
 struct JSONRecordSplitter {
     /// Is given each record, and the line on which the record starts.
     typealias Handler = (JSONValue, _ line: Int) throws(InputError) -> Void
@@ -18,7 +19,8 @@ struct JSONRecordSplitter {
 
     /// A day's track as one GeoJSON feature is a few megabytes.
     private static let largestRecordMegabytes = 64
-    /// A list of records is the document itself, or one of the document's members.
+    /// A list holds records only if it is at most this many brackets deep, counting its own. It is then either the
+    /// document itself (1) or directly inside the document (2).
     private static let deepestListOfRecords = 2
 
     private let file: String
@@ -59,7 +61,8 @@ struct JSONRecordSplitter {
         case UInt8(ascii: "}"), UInt8(ascii: "]"):
             try close(byte, take)
         case UInt8(ascii: ",") where record == nil && document.bytes.last == UInt8(ascii: "["):
-            // This comma follows a record that was taken out, and would be left first in its list.
+            // This comma follows a record that was taken out. Keeping it would leave the document with `[,`, which is
+            // not valid JSON.
             break
         default:
             isInString = byte == ASCII.quote

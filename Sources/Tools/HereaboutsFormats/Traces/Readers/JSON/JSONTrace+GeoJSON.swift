@@ -1,7 +1,7 @@
 import HereaboutsGeo
 import HereaboutsText
 
-// Reads GeoJSON features: a point with a time, or a line with a list of times beside it.
+// Reads the GeoJSON features of a location history: a point with a time, or a line with a list of times beside it.
 extension JSONTrace {
     /// Some programs put a time in each position, after the longitude, the latitude and the height.
     private static let indexOfTimeInPosition = 3
@@ -40,7 +40,8 @@ extension JSONTrace {
         }
     }
 
-    /// The times of a line's positions. Several lines have a list each, and those are joined.
+    /// The times of a line's positions, under any of the names that programs give them. A MultiLineString has a list of
+    /// times for each of its lines, and those lists are joined into one.
     private static func listedTimes(in properties: JSONRecord) -> [JSONValue] {
         let list =
             properties["coordTimes"] ?? properties.object("coordinateProperties")?["times"] ?? properties["times"]

@@ -2,7 +2,12 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsText
 
-// Reads Google's location history, both from Takeout and as a phone exports its Timeline.
+// Reads Google's location history, both from Takeout (Google's service for downloading an account's data) and as a
+// phone exports its Timeline.
+//
+// Most of these exports list visits, trips and raw positions separately, so their points overlap and come out of order.
+// Setting `recorded.isFromSeveralLists` says that this is expected, so that the points are later sorted without a
+// warning. `line` is the row that messages name for the record that is being read.
 extension JSONTrace {
     /// A stay at one place, from a phone's export.
     struct Visit {
@@ -12,7 +17,9 @@ extension JSONTrace {
         let place: Coordinate
     }
 
-    /// A visit's place is the middle of a building, which is a short walk from where the path to it ends.
+    /// Other points are dropped from this long before a visit until this long after it. A visit's place is the middle
+    /// of a building, while the path to it ends outside. The margin leaves time for the walk between the two, which
+    /// would otherwise look like a sudden jump.
     private static let visitMarginSeconds = 120.0
     /// Takeout's "E7" numbers are ten-millionths of a degree.
     private static let e7PerDegree = 1e7
@@ -96,7 +103,8 @@ extension JSONTrace {
         }
     }
 
-    /// Google's other points scatter round a place during a visit, so the visit's two ends take their place.
+    /// Drops the points that were recorded during each visit, since they scatter round its place. Two points at the
+    /// place itself are added instead: one at the arrival, and one at the departure.
     mutating func replacePointsDuringVisits() throws(InputError) {
         guard !visits.isEmpty else { return }
         let spans = visits.compactMap { visit -> ClosedRange<Date>? in
@@ -114,14 +122,17 @@ extension JSONTrace {
 
     private mutating func addVisit(in segment: JSONRecord, arrival: Timestamp) throws(InputError) {
         guard let visit = segment.object("visit") else { return }
-        // A visit inside another, such as to a shop in a mall, adds nothing to where the phone was.
+        // A level above 0 marks a visit inside another, such as to a shop in a mall, which adds nothing to where the
+        // phone was. `text` gives "0" whether the file has the level as a number or as a string.
         let level = visit.text("hierarchyLevel") ?? "0"
         guard level == "0" else { return }
 
+        // The top candidate is Google's best guess at which place was visited.
         guard let place = Self.coordinate(inText: visit.object("topCandidate")?["placeLocation"]) else { return }
         guard let departure = recorded.parseTime(segment.text("endTime"), line: line).timestamp else { return }
         visits.append(Visit(line: line, arrival: arrival, departure: departure, place: place))
-        // This point is replaced later. It is added so that visits count towards the limit on points.
+        // `replacePointsDuringVisits` drops this point again. It is added now so that the limit on the number of points
+        // also stops a file with endless visits from filling the memory.
         try recorded.add(line: line, time: .stamp(arrival), at: place)
     }
 

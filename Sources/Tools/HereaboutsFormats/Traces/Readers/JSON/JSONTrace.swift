@@ -1,14 +1,15 @@
 import HereaboutsGeo
 import HereaboutsText
 
-/// Reads a location history in JSON, for ``TraceReader``: Google's Timeline in each of its shapes, OwnTracks, GeoJSON
-/// with times, and trackers' own lists.
+/// Reads a location history in JSON, for ``TraceReader``: Google's Timeline in each of its shapes, the messages of the
+/// tracking app OwnTracks, GeoJSON with times, and plain lists of positions from other trackers.
 ///
 /// Each record is recognised by its own members, so the lists that hold the records may have any names. Google's records
 /// are read in `JSONTrace+Google.swift`, and features in `JSONTrace+GeoJSON.swift`.
 struct JSONTrace {
     var recorded: RecordedPoints
-    /// Where Google says that the phone stayed. These are applied once all other points have been read.
+    /// Where Google says that the phone stayed. Once the whole file has been read, each visit replaces the points that
+    /// were recorded during it.
     var visits: [Visit] = []
     /// The row to name in messages about the current record.
     private(set) var line = 0
@@ -16,7 +17,8 @@ struct JSONTrace {
     static func points(from source: inout ByteSource) throws(InputError) -> RecordedPoints {
         var reader = JSONTrace(recorded: RecordedPoints(file: source.name))
         try JSONRecordSplitter.split(&source) { record, line throws(InputError) in
-            // If the file is one long line, the record's number says more than the line's.
+            // If the file is one long line, every record is on line 1. Rising by at least one for each record makes
+            // this the record's number in that case.
             reader.line = max(line, reader.line + 1)
             try reader.read(JSONRecord(record))
         }
@@ -58,7 +60,8 @@ struct JSONTrace {
     }
 
     private mutating func addOwnTracksMessage(_ message: JSONRecord) throws(InputError) {
-        // Waypoints and transitions have positions too, which are not where the phone was.
+        // Waypoints and transitions have positions too, which are not where the phone was. OwnTracks calls the time
+        // "tst", and the accuracy "acc".
         let type = message.text("_type") ?? "location"
         guard type == "location" else { return }
 
@@ -67,13 +70,16 @@ struct JSONTrace {
             time: message.text("tst"), at: coordinate, accuracy: message["acc"], device: Self.ownTracksDevice(message))
     }
 
+    /// The device's name, from a topic such as "owntracks/jane/phone", or else from the user and device, or else from
+    /// the short tracker id, "tid".
     private static func ownTracksDevice(_ message: JSONRecord) -> String? {
         if let topic = message.text("topic") { return String(topic.trimmingPrefix("owntracks/")) }
         if let user = message.text("username"), let device = message.text("device") { return "\(user)/\(device)" }
         return message.text("tid")
     }
 
-    /// Reads an item of a tracker's own list, such as Traccar's.
+    /// Reads an item of a tracker's own list, such as that of the tracking server Traccar. It sets "valid" to false
+    /// while a device has no position.
     private mutating func addTrackerRecord(_ record: JSONRecord) throws(InputError) {
         let latitude = record["latitude"] ?? record["lat"]
         let longitude = record["longitude"] ?? record["lon"] ?? record["lng"]

@@ -9,16 +9,21 @@ package enum IngestError: Error, CustomStringConvertible {
     /// The import is past uploading, or has no file of that number.
     case uploadNotExpected
     case uploadLargerThanDeclared
+    /// A dry run was asked for while the import is being checked or run, or after it is done.
     case cannotCheckNow
     case cannotRunNow
 
+    /// A followed site is a feed or a WordPress site that is imported again on a schedule.
     case followNotFound
 
+    /// What an editor tried to decide on the Review page is no longer waiting for a decision.
     case alreadySettled
-    /// The source changed again between an editor's reading a conflict and choosing the source's side.
+    /// An editor and a story's source had both changed a field, and the editor chose the source's value. The source has
+    /// changed again since the editor read that value.
     case sourceChangedAgain
 
     case noGeocoder
+    /// A node is one of several servers that share a database.
     case geocoderUsedByAnotherNode
     case geocoderBusy
     case geocoderFailed(cause: String)

@@ -3,16 +3,21 @@ import HereaboutsStore
 import HereaboutsStories
 
 /// Keeps the review queue, the geocoder's queue and followed sites in step with undos, the settings and the clock.
+///
+/// The *review queue* holds the imported rows that cannot go on the map until the geocoder or a person has found their
+/// position. A *followed site* is a feed or a WordPress site that is imported again on a schedule.
 package struct IngestObserver: EditObserver {
     package init() {}
 
-    /// Another geocoder, or another home town, may find the addresses that the last did not.
+    /// Queues the unplaced addresses again if the geocoder or the site's home town has changed, since they may now be
+    /// found.
     package func settingsDidChange(from old: SiteSettings, to new: SiteSettings, in edit: EditTransaction) throws {
         let hasNewGeocoder = old.geocoder != new.geocoder || old.geocoderURL != new.geocoderURL
         let hasNewHome = old.homeName != new.homeName || old.home != new.home
         if hasNewGeocoder || hasNewHome { try edit.connection.geocodes.requeueAllDoubtful(at: edit.now) }
     }
 
+    /// The addresses of the followed sites, in the form in which stories record their source.
     package func followedSources(in edit: EditTransaction) throws -> Set<String> {
         Set(try edit.connection.follows.all().compactMap { $0.input.url?.absoluteString.sourceName })
     }
@@ -21,6 +26,7 @@ package struct IngestObserver: EditObserver {
         try edit.restoreReviewQueue(toBefore: revision, changedSince: changedSince)
     }
 
+    /// A fetch that was scheduled while the clock was ahead would now wait too long, so it is made due.
     package func clockDidGoBack(to now: Date, in connection: Connection) throws {
         try connection.follows.makeDueIfPutOffTooFar(at: now)
     }

@@ -13,7 +13,7 @@ extension EditObservers {
 }
 
 extension Site {
-    /// Finishes any upgrade of the database, and loads its tiles.
+    /// Finishes upgrading the database if it is from an earlier release, and loads what is public into memory.
     package convenience init(database: Database, now: @escaping @Sendable () -> Date = { Date() }) throws {
         try database.finishUpgrade(at: now(), observers: .all)
         try self.init(upgraded: database, observers: .all, now: now)
@@ -21,7 +21,8 @@ extension Site {
 }
 
 extension Database {
-    /// Makes a change from outside a server, as a command does. A running server shows it at its next refresh.
+    /// Makes a change from outside a server, as a command does. A running server shows it when it next looks for
+    /// changes, which it does five times a second.
     package func edit<Value>(
         at now: Date, as label: Change.Label = Change.Label(.edit), _ body: (EditTransaction) throws -> Value
     ) throws -> Value {

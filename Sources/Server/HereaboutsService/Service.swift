@@ -17,8 +17,10 @@ import HereaboutsTrackers
 package final class Service: Responder {
     package struct Options: Sendable {
         package var api = API.Options()
+        /// The connections to Apple's push service.
         package var senders = PushSenders()
-        /// False for a simulation or a test that works the outbox itself, in step with its own clock.
+        /// False for a simulation or a test that sends the push notifications itself, by calling ``Service/outbox``, in
+        /// step with its own clock.
         package var runsOutbox = true
 
         package init() {}
@@ -27,6 +29,7 @@ package final class Service: Responder {
     /// How long a stop waits for the jobs. Work that takes longer is taken up again at the next start.
     private static let stoppingSeconds = 3.0
 
+    /// Announces deals (shops' offers) to phones, by queueing and sending push notifications.
     package let outbox: Outbox
     private let site: Site
     private let api: API
@@ -41,10 +44,14 @@ package final class Service: Responder {
         let geocoding = GeocodingJob(site: site, state: geocoderState)
 
         var jobs = [
+            // The reserve is disk space that is held back, so that a story can be taken down even when the disk is
+            // full.
             BackgroundJob("reserve", log: log) { _ in site.database.refillReserve() },
-            // Other programs, such as an import from the command line, write to the database too.
+            // Other programs, such as an import from the command line, write to the database too. This job brings their
+            // changes into what the server gives to phones.
             BackgroundJob("refresh", log: log) { _ in try site.refresh() },
             BackgroundJob("import", log: log) { _ in try imports.work() },
+            // This imports again the feeds and sites that are followed on a schedule.
             BackgroundJob("follow", log: log) { _ in try follows.fetchOneThatIsDue() },
             BackgroundJob("geocode", log: log) { shouldContinue in try geocoding.work(while: shouldContinue) },
         ]
@@ -52,6 +59,7 @@ package final class Service: Responder {
             jobs.append(BackgroundJob("outbox", log: log) { shouldContinue in try outbox.work(while: shouldContinue) })
         }
         if options.api.takesTrackers {
+            // Trackers are apps such as OwnTracks that report positions. This job sends them the alerts that result.
             let deliveries = DeliveryJob(site: site)
             jobs.append(
                 BackgroundJob("trackers", log: log) { shouldContinue in try deliveries.work(while: shouldContinue) })
@@ -74,7 +82,7 @@ package final class Service: Responder {
         for job in jobs { job.start() }
     }
 
-    /// Ends the background jobs, and leaves all of the data in the database's own file.
+    /// Ends the background jobs, and moves any data that is in SQLite's write-ahead log into the database's own file.
     package func stop() {
         let deadline = DispatchTime.now() + Self.stoppingSeconds
         for job in jobs { job.stop(waitingUntil: deadline) }
@@ -83,5 +91,6 @@ package final class Service: Responder {
 
     package func reply(to request: Request) -> Reply { api.reply(to: request) }
 
+    /// Is told of a request that the HTTP server refused by itself, so that the API can record it.
     package func noteRefusal(_ error: HTTPError) { api.noteRefusal(error) }
 }

@@ -43,6 +43,7 @@ package final class BackgroundJob: Sendable {
     package func stop(waitingUntil deadline: DispatchTime) {
         cancelTimer()
         let ended = DispatchSemaphore(value: 0)
+        // The queue is serial, so this runs only once any work that is under way has ended.
         queue.async { ended.signal() }
         _ = ended.wait(timeout: deadline)
     }

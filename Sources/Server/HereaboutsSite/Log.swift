@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsStore
 import HereaboutsText
 
-/// The server's log, which has one JSON object a line. Nothing given to it may hold a position, an address or a secret.
+/// The server's log, which has one JSON object a line. Nothing given to it may hold a position, a street or IP address,
+/// or a secret.
 package struct Log: Sendable {
     package enum Level: String {
         case info, warning, error

@@ -3,16 +3,18 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsTiles
 
-/// What routes and background jobs share: a publisher's database, the tiles that are kept in step with it, and the
-/// clock. `HereaboutsService` has the initializer that supplies the observers.
+/// What the API's handlers and the background jobs share: a publisher's database, the tiles that are kept in step with
+/// it, and the clock. `HereaboutsService` has the initializer that supplies the observers.
 package final class Site: Sendable {
     package let database: Database
+    /// What is public, held in memory by squares of the map, or *tiles*. Phones' requests are answered from it.
     package let tiles: TileCache
     /// The present time, which a test or a simulation can set.
     package let now: @Sendable () -> Date
+    /// The features that must hear of every edit of a story, to keep their own tables in step: deals and imports.
     package let observers: EditObservers
 
-    /// Loads the tiles of a database whose upgrade, if it needed one, has been finished.
+    /// Loads the tiles. If the database is from an earlier release, `finishUpgrade` must have been called on it first.
     package init(upgraded database: Database, observers: EditObservers, now: @escaping @Sendable () -> Date) throws {
         self.database = database
         self.observers = observers
@@ -26,12 +28,14 @@ package final class Site: Sendable {
     /// Takes into the tiles what any program has written, and what has started or ended.
     package func refresh() throws { try tiles.refresh() }
 
-    /// Makes a change, which is public by the time that this returns.
+    /// Makes a change, which is public by the time that this returns. `label` is how the history will list it. An
+    /// urgent `priority` lets it use the disk space that is held in reserve.
     package func edit<Value>(
         as label: Change.Label, priority: Database.Priority = .ordinary, _ body: (EditTransaction) throws -> Value
     ) throws -> Value {
         let value = try editWithoutRefreshing(as: label, priority: priority, body)
-        // The write has happened, so it must be acknowledged. The refresh job reports a failure here, and tries again.
+        // The write has happened, so the caller must not be told that it failed. If refreshing fails, the background
+        // job that refreshes the tiles meets the same failure, logs it and tries again.
         try? refresh()
         return value
     }

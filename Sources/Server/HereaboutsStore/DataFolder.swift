@@ -47,8 +47,8 @@ package final class DataFolder: Sendable {
         try lock(LOCK_EX, messageIfBusy: "a server or another command is using it. Stop that first")
     }
 
-    /// Makes the folder refuse to open from now on. Otherwise a nightly backup of it would keep succeeding with old
-    /// data.
+    /// Makes the folder refuse to open from now on. It is called once the data has been moved to another database.
+    /// Otherwise a nightly backup of the folder would keep succeeding with old data.
     package func markMoved(to target: Database) throws {
         try Data(target.name.utf8).write(to: URL(fileURLWithPath: movedMarkerPath))
     }
@@ -102,7 +102,7 @@ package final class DataFolder: Sendable {
     /// Takes a shared or an exclusive lock, without waiting.
     private func lock(_ kind: Int32, messageIfBusy message: String) throws {
         let isLocked = flock(descriptor, kind | LOCK_NB) == 0
-        // Any other failure means that the file system has no locks, which is no reason to refuse it.
+        // Any other failure means that the file system has no locks, and the folder is then used without one.
         if !isLocked, errno == EWOULDBLOCK {
             throw StoreError(.busy, "\(path): \(message)")
         }

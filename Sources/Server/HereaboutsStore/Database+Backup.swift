@@ -24,6 +24,7 @@ extension Database {
             throw StoreError(.full, "\(target): its disk is full or refused the write. No backup was made")
         }
 
+        // The file must be on the disk before it takes the backup's name, in case the power fails.
         try FileHandle(forUpdating: URL(fileURLWithPath: partialPath)).synchronize()
         guard rename(partialPath, target) == 0 else { throw StoreError.lastSystemError(at: target) }
     }
@@ -39,6 +40,7 @@ extension Database {
 
         do {
             let database = try Database(folder: folder)
+            // `isNew` means that opening the file had to make the tables, so it was not one of our backups.
             guard !database.isNew else { throw StoreError(.other, "\(copyPath): it has none of our tables") }
             try database.checkIntegrity()
             return database
@@ -50,6 +52,7 @@ extension Database {
 
     /// Throws if a SQLite database is corrupt anywhere. It reads the whole file. For PostgreSQL it does nothing.
     package func checkIntegrity() throws {
+        // Only SQLite has a folder.
         guard folder != nil else { return }
         let findings = try read { connection in
             // The argument makes the check stop at the first fault.
@@ -59,6 +62,7 @@ extension Database {
     }
 
     private func writeBackup(to path: String) throws {
+        // Only PostgreSQL has leases, by which its several servers share out work.
         let isSQLite = leases == nil
         if isSQLite {
             // SQLite does not allow this inside a transaction.
@@ -74,7 +78,8 @@ extension Database {
     private static func copyDatabaseFiles(from source: String, to target: String) throws {
         let sourceFile = URL(fileURLWithPath: source).resolvingSymlinksInPath()
         try FileManager.default.copyItem(at: sourceFile, to: URL(fileURLWithPath: target))
-        // A database that was copied by hand, or set aside, may have its last writes in its write-ahead log.
+        // A database that was copied by hand, or that a restore renamed to keep it, may have its last writes in its
+        // write-ahead log.
         if FileManager.default.fileExists(atPath: source + "-wal") {
             try FileManager.default.copyItem(atPath: source + "-wal", toPath: target + "-wal")
         }

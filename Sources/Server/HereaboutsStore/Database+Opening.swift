@@ -28,6 +28,7 @@ extension Database {
         if !creating {
             try Self.requireOurTables(at: url, name: name)
         }
+        // Leases decide which of several servers on the database does each background job.
         try self.init(name: name, leases: PostgresLeases(url: url, name: name)) { _ in
             try PostgresDriver(url: url, name: name)
         }
@@ -64,6 +65,7 @@ extension Database {
 
     private static func requireOurTables(at url: String, name: String) throws {
         let connection = Connection(try PostgresDriver(url: url, name: name))
+        // `to_regclass` gives null if there is no table of that name, and every database of ours has `migrations`.
         let hasOurTables = try connection.number("SELECT 1 WHERE to_regclass('migrations') IS NOT NULL") > 0
         guard hasOurTables else {
             throw StoreError(.missing, "\(name): it has none of our tables. Is the URL right?")

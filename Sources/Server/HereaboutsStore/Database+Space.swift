@@ -4,6 +4,10 @@ import Foundation
 //
 // SQLite writes each commit to a write-ahead log beside the database's file. A checkpoint later moves the log's pages
 // into the file itself.
+//
+// The *reserve* is a file that holds some disk space back. *Urgent* writes, such as signing in or taking a story down,
+// may use that space when the disk is full, and *ordinary* writes may not. `folder` and `reserve` are nil for
+// PostgreSQL.
 extension Database {
     /// Whether ordinary writes are being refused because the disk is full.
     package var isStorageFull: Bool {
@@ -23,7 +27,8 @@ extension Database {
         compact(using: connection)
     }
 
-    /// Rewrites a file that release 0.1.0 made, so that ``compact()`` can shrink it.
+    /// Rewrites a file that release 0.1.0 made, so that ``compact()`` can shrink it. That release did not turn on
+    /// SQLite's `auto_vacuum`, and an existing file gets it only by being rewritten.
     ///
     /// If the disk has no room for that, the file stays as it is.
     package func enableShrinking() {

@@ -10,19 +10,23 @@ import Synchronization
 /// Any thread may use it. Writers take turns on one connection, and readers never wait for them. Other programs may
 /// have the same database open. `Database+Opening.swift` has the initializers.
 package final class Database: @unchecked Sendable {
-    /// Whether a write may use the disk space that is held in reserve.
+    /// Whether a write may use the *reserve*: disk space that a file holds back for when the disk is full. Only an
+    /// urgent write may.
     package enum Priority: Sendable {
         case ordinary
-        /// For signing in, taking something down, or freeing space. The write's body may be run more than once.
+        /// For signing in, taking something down, or freeing space. If the disk is full, a piece of the reserve is
+        /// freed and the write's body is run again, so it must be safe to repeat.
         case urgent
     }
 
     /// How many reading connections are kept for reuse. More are opened when needed, and closed after use.
     private static let mostIdleReaders = 12
-    /// How long a write waits for another in this program before it gives up. An import may write for a minute.
+    /// How long a write waits for another in this program before it gives up. An import may write for a minute, and a
+    /// request should be told to try again sooner than wait that long.
     private static let writerWaitSeconds = 5.0
-    /// The pause after a compaction that made no room. Compacting waits for readers, and holds up urgent writes
-    /// meanwhile, so a full disk must not cause it at every write.
+    /// Compacting gives the database's unused space back to the disk. This is the pause after a compaction that made no
+    /// room. Compacting waits for readers, and holds up urgent writes meanwhile, so a full disk must not cause it at
+    /// every write.
     private static let compactionPause = Duration.seconds(30)
 
     /// The file's path or the server's URL, for messages. It has no password.
@@ -33,7 +37,7 @@ package final class Database: @unchecked Sendable {
     package private(set) var isNew = false
     /// The disk space that is set aside for urgent writes. Nil if there is no folder.
     let reserve: DiskReserve?
-    /// Nil for SQLite.
+    /// The locks that decide which of several servers does each background job. Nil for SQLite, which has one server.
     let leases: PostgresLeases?
     /// Whether the last ordinary write was refused because the disk was full.
     let wasLastWriteRefused = Atomic(false)

@@ -43,6 +43,8 @@ struct DiskReserve: Sendable {
         let descriptor = open(filePath, O_WRONLY | O_CREAT | O_CLOEXEC, FileMode.privateFile)
         defer { close(descriptor) }
         guard hasRoom(forBytes: 0) else { return }
+        // This gives the file real blocks of the disk, which merely setting its length would not. Other systems lack
+        // the call, so there the file stays empty.
         #if os(Linux)
             posix_fallocate(descriptor, 0, wantedBytes)
         #endif

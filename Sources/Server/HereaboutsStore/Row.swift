@@ -4,7 +4,10 @@ import Foundation
 
 /// One row of a query's result. It is valid only inside the closure that it is given to.
 ///
-/// This file reads cells by position, from either database. Stores read them by name, as in `row.text("title")`.
+/// This file reads cells by position, from either database. Most callers read them by name, as in `row.text("title")`.
+///
+/// Each method has two branches. If `index` is nil it asks SQLite (`sqlite3_…`), and otherwise PostgreSQL (`PQ…`),
+/// which sends every value as text.
 package struct Row {
     /// SQLite's statement, or PostgreSQL's result.
     let source: OpaquePointer

@@ -2,20 +2,24 @@
 ///
 /// The SQL is what SQLite and PostgreSQL share, except for `WITHOUT ROWID`, which the PostgreSQL driver removes. Times
 /// are seconds since 1970, and flags are 0 or 1. A *revision* is the serial number of a write, from `site.revision`.
+///
+/// A *deal* is a shop's offer, which is a story that is also announced to phones by a push notification. A *tile* is
+/// one square of the map's grid, by which phones download stories.
 enum Schema1 {
     static let statements = stories + history + people + imports + deals + trackers
 
     private static let stories = [
-        // The site's settings, in a single row. Each write takes the next revision, which also becomes the version of
-        // whatever it changes.
+        // The site's settings, in a single row. `config` is what every phone is told, such as whether to alert at all.
+        // Each write takes the next revision, which also becomes the version of whatever it changes.
         """
         CREATE TABLE site (
             revision BIGINT NOT NULL, config TEXT NOT NULL, config_version BIGINT NOT NULL, settings TEXT NOT NULL)
         """,
         "INSERT INTO site (revision, config, config_version, settings) VALUES (0, '{}', 0, '{}')",
         // `document` is the story itself, as JSON. The columns from `published` to `search` are derived from it, for
-        // searching. `batch` is the revision of the import that made the story. `baseline` is what the story's source
-        // last said, and is null unless that differs from the document.
+        // searching. `batch` is the revision of the import that made the story. `pins` has the centre of each place,
+        // and `tiles` the tiles that the story is in. `source` is the file or site that it was imported from.
+        // `baseline` is the story as that source last gave it, and is null unless that differs from the document.
         """
         CREATE TABLE stories (
             id TEXT PRIMARY KEY, status TEXT NOT NULL, version BIGINT NOT NULL, updated DOUBLE PRECISION NOT NULL,
@@ -26,7 +30,8 @@ enum Schema1 {
         """,
         // One row for each place of a published story in each map tile that it touches. The rows hold JSON that is
         // ready to serve, and are stored in tile order, so that a server loads them all in one scan. `number` is the
-        // place's position in its story.
+        // place's index in its story. `head` is the story's JSON without its places, `place` is the place's, and
+        // `summary` is the place as a search gives it.
         """
         CREATE TABLE listings (
             tile BIGINT NOT NULL, story_id TEXT NOT NULL, number INTEGER NOT NULL, starts DOUBLE PRECISION,
@@ -79,7 +84,8 @@ enum Schema1 {
         "CREATE TABLE sessions (hash TEXT PRIMARY KEY, account_id TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL)",
         // One-time links for signing in. The link that makes the first admin has an empty `account_id`.
         "CREATE TABLE invitations (hash TEXT PRIMARY KEY, account_id TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL)",
-        // Counts of attempts to sign in, for rate limiting.
+        // Counts of attempts to sign in, for rate limiting. `hash` identifies what is being counted, and `since` is
+        // when its count began.
         "CREATE TABLE login_attempts (hash TEXT PRIMARY KEY, attempts INTEGER NOT NULL, since DOUBLE PRECISION NOT NULL)",
         // Who has each story open in the editor, so that others can be warned.
         """
@@ -89,7 +95,9 @@ enum Schema1 {
         """,
     ]
 
-    /// The columns that `review_rows` and `review_history` share.
+    /// The columns that `review_rows` and `review_history` share. `doubt` is why the row is not on the map yet. `lat`
+    /// and `lon` are the position that its file gave, and `placed_lat` and `placed_lon` are where a person put it.
+    /// `publishes` is whether its story is to be published once it has a place.
     private static let reviewColumns = """
         story_id TEXT NOT NULL, place_id TEXT NOT NULL, state TEXT NOT NULL, doubt TEXT NOT NULL, subject TEXT NOT NULL,
         address TEXT NOT NULL, place TEXT NOT NULL, lat DOUBLE PRECISION, lon DOUBLE PRECISION,
@@ -98,6 +106,8 @@ enum Schema1 {
         """
 
     private static let imports = [
+        // Each import, from its upload to its report. `attempts` counts how often a server has begun its present step
+        // and not finished.
         """
         CREATE TABLE imports (
             id TEXT PRIMARY KEY, created DOUBLE PRECISION NOT NULL, author TEXT NOT NULL, state TEXT NOT NULL,
@@ -117,7 +127,7 @@ enum Schema1 {
             id TEXT PRIMARY KEY, input TEXT NOT NULL, options TEXT NOT NULL, minutes INTEGER NOT NULL,
             due DOUBLE PRECISION NOT NULL, outcome TEXT NOT NULL)
         """,
-        // For a post that got a place from a separate spreadsheet, which spreadsheet that was.
+        // For an article that got a place from a separate spreadsheet, which spreadsheet that was.
         """
         CREATE TABLE joins (
             story_id TEXT NOT NULL, place_id TEXT NOT NULL, source TEXT NOT NULL, PRIMARY KEY (story_id, place_id))
@@ -129,6 +139,7 @@ enum Schema1 {
         // A review row as it was before the change with this revision.
         "CREATE TABLE review_history (\(reviewColumns), revision BIGINT NOT NULL, PRIMARY KEY (story_id, place_id, revision))",
         // Both the geocoder's queue of addresses and the cache of its answers. `result` is null until the answer comes.
+        // `subject` is the address in normalised form. `is_routine` is set if it came from a scheduled import.
         """
         CREATE TABLE geocodes (
             subject TEXT PRIMARY KEY, address TEXT NOT NULL, queued DOUBLE PRECISION NOT NULL, is_routine INTEGER NOT NULL,
@@ -138,9 +149,11 @@ enum Schema1 {
     ]
 
     private static let deals = [
-        // One row for each app on each phone. `area` is a tile or a city. `profile` holds what many installs have in
-        // common. `whereabouts` is what an install has reported of its position, if its reader opted in. `token` is the
-        // device token for pushes, and is null once it is known to be dead.
+        // One row for each app on each phone. `area` is where the install wants deals for: the tile that the phone is
+        // in, or else a city, if the app registered with one in place of a tile. `profile` holds the reader's
+        // preferences, which many installs have in common. `whereabouts` is what an install has reported of its
+        // position, if its reader opted in. `token` is the device token for pushes, and is null once it is known to be
+        // dead. `is_sandbox` is set if the token is for Apple's test service.
         """
         CREATE TABLE installs (
             number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, secret TEXT NOT NULL, token TEXT, is_sandbox INTEGER NOT NULL,
@@ -149,8 +162,8 @@ enum Schema1 {
         "CREATE INDEX installs_by_area ON installs (area)",
         "CREATE INDEX installs_by_token ON installs (token)",
         "CREATE TABLE shops (id TEXT PRIMARY KEY, owner TEXT NOT NULL, document TEXT NOT NULL)",
-        // A deal is announced at the time `due`. `recall` is the deal as phones may still hold it, and is kept until
-        // they have been told to fetch it again.
+        // A deal is announced at the time `due`. If it is changed or stopped after that, it is *recalled*: phones are
+        // told to fetch it again. Until they have been told, `recall` has the deal as they may still hold it.
         """
         CREATE TABLE deals (
             story_id TEXT PRIMARY KEY, shop TEXT NOT NULL, created DOUBLE PRECISION NOT NULL, due DOUBLE PRECISION,
@@ -166,7 +179,8 @@ enum Schema1 {
         // - `announcements` lists the numbers of the announcements that the push stands for, starting with `first`.
         //   More may join while it waits.
         // - `repetition` counts how often the push has been queued again because no answer came.
-        // - `due` is when to send the push, or when the sender's claim on it ends. It is null once there is an outcome.
+        // - `due` is when to send the push, or when the server that is sending it is taken to have failed. It is null
+        //   once there is an outcome.
         // - `sent` is set if the push counts towards the install's rate limit.
         // - `story_id` is the deal that the push shows, or the one that it recalls if it does nothing else.
         """
@@ -181,9 +195,9 @@ enum Schema1 {
     ]
 
     private static let trackers = [
-        // A tracker is an app such as OwnTracks that reports positions, for which the server runs the engine. `state`
-        // is the engine's state, with the last position. `announced` is the number of the last announcement that the
-        // tracker has been checked against.
+        // A tracker is an app such as OwnTracks that reports positions, for which the server runs the engine (the code
+        // that decides when to alert). `state` is the engine's state, with the last position. `announced` is the number
+        // of the last announcement that the tracker has been checked against.
         """
         CREATE TABLE trackers (
             name TEXT PRIMARY KEY, secret TEXT NOT NULL, settings TEXT NOT NULL, state TEXT, seen DOUBLE PRECISION,

@@ -2,44 +2,60 @@
 ///
 /// Most of it serves one rule: a story that an editor has taken down must not be published again by an import, an undo,
 /// a restore or a wrong clock. Times are seconds since 1970, and a *revision* is the serial number of a write.
+///
+/// The statements add columns and tables, but cannot work out what the new ones should hold for existing stories.
+/// `Schema1Upgrade` does that afterwards, in Swift. It fills in `safeguards`, `deleted_stories`, `story_images` and
+/// `is_retail`.
 enum Schema2 {
     static let statements = site + stories + history + images + deals
 
     private static let site = [
-        // The revision that last changed the settings, so that an edit based on older ones can be refused.
+        // The revision that last changed the settings, so that an admin who is editing an older version of the settings
+        // cannot overwrite a newer one.
         "ALTER TABLE site ADD COLUMN settings_version BIGINT NOT NULL DEFAULT 0",
         // The time when the clock was last read, so that a jump is noticed across a restart too.
         "ALTER TABLE site ADD COLUMN clock DOUBLE PRECISION",
-        // After the clock jumps forward, old data is not deleted until this time.
+        // Old data is deleted by its age. A jump forward of the clock may be a mistake that makes everything look old,
+        // so after one, nothing is deleted until this time.
         "ALTER TABLE site ADD COLUMN retention_resumes DOUBLE PRECISION",
-        // 1 until the stories of schema 1 have been checked under the present rules, which SQL alone cannot do.
+        // 1 until `Schema1Upgrade` has run. A new database, whose revision is still 0, has nothing to upgrade.
         "ALTER TABLE site ADD COLUMN needs_upgrade INTEGER NOT NULL DEFAULT 0",
         "UPDATE site SET needs_upgrade = 1 WHERE revision > 0",
     ]
 
     private static let stories = [
-        // `safeguards` is a JSON document of what people have decided about the story, such as to hold it back. It is
-        // null if they have decided nothing. The next two columns repeat parts of it, for searching.
+        // `safeguards` is a JSON document of the decisions about the story that later writes must respect, such as that
+        // an editor took it down or took a name out of it. It is null if there are none. The next two columns repeat
+        // parts of it, for searching:
+        // - `is_held` is 1 if the story was to be published and a check refused, as for a sensitive category.
+        // - `has_conflicts` is 1 if an editor and the story's source (the file or site that it is imported from) have
+        //   both changed some field, so that a person must choose between them.
         "ALTER TABLE stories ADD COLUMN safeguards TEXT",
         "ALTER TABLE stories ADD COLUMN is_held INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE stories ADD COLUMN has_conflicts INTEGER NOT NULL DEFAULT 0",
         "CREATE INDEX stories_with_safeguards ON stories (id) WHERE safeguards IS NOT NULL",
         "CREATE INDEX stories_with_conflicts ON stories (id) WHERE has_conflicts = 1",
-        // A deleted story as it last was, so that no import publishes it again.
+        // A deleted story as it last was, so that no import publishes it again. `baseline` is the story as its source
+        // last gave it, and is null if that is the same as `document`.
         """
         CREATE TABLE deleted_stories (
             id TEXT PRIMARY KEY, source TEXT NOT NULL, document TEXT NOT NULL, baseline TEXT, safeguards TEXT NOT NULL)
         """,
-        // Stories that were live and are no longer listed, so that phones can clear their alerts.
+        // Stories that were public and have been taken off the map. Phones are given these ids, and clear their alerts
+        // for them.
         "CREATE TABLE takedowns (story_id TEXT PRIMARY KEY, revision BIGINT NOT NULL)",
         "CREATE INDEX takedowns_by_revision ON takedowns (revision, story_id)",
     ]
 
     private static let history = [
-        // What an admin or editor removed, so that restoring an older backup does not bring it back.
+        // The things other than stories that an admin or editor removed. `kind` is account, follow (a feed that is
+        // imported on a schedule), image, shop or tracker (an app that reports positions). A restore reads this table
+        // before it replaces the database, and repeats the removals in the backup's data, so that they do not come
+        // back.
         "CREATE TABLE removals (kind TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (kind, id))",
         "ALTER TABLE history ADD COLUMN safeguards TEXT",
-        // For an undo, the revision that it took back.
+        // For an undo, the revision that it took back. The next statement fills this in for earlier undos, from the
+        // changes that name them in `undone_by`.
         "ALTER TABLE changes ADD COLUMN undoes BIGINT",
         """
         UPDATE changes SET undoes = (SELECT MAX(revision) FROM changes AS undone WHERE undone.undone_by = changes.revision)
@@ -48,7 +64,9 @@ enum Schema2 {
     ]
 
     private static let images = [
-        // Which stories use each uploaded image. An image is public while a listed story that uses it is live.
+        // Which stories use each uploaded image. `is_listed` is 1 if the image is shown by a published place that
+        // phones can download. The public can fetch an image only while it has such a row, and the time is between that
+        // row's `starts` and `ends`.
         """
         CREATE TABLE story_images (
             story_id TEXT NOT NULL, name TEXT NOT NULL, is_listed INTEGER NOT NULL, starts DOUBLE PRECISION,
@@ -58,9 +76,13 @@ enum Schema2 {
     ]
 
     private static let deals = [
-        // When the deal was announced. If the clock later goes back past this time, that was too early.
+        // When the deal (a shop's offer) was announced to phones. If the clock later goes back past this time, then the
+        // clock was running ahead, and the deal was announced too early. The deal is then marked as unannounced, and is
+        // announced again at its true time.
         "ALTER TABLE deals ADD COLUMN announced_at DOUBLE PRECISION",
-        // 1 for the listings of deals and shops, which are served apart from the rest of a whole catalogue.
+        // A listing is one published place, ready to serve. This is 1 for the places of deals and shops. A phone that
+        // downloads all of a site's stories at once gets these in a separate file, `deals.json`, which it can fetch
+        // more often.
         "ALTER TABLE listings ADD COLUMN is_retail INTEGER NOT NULL DEFAULT 0",
     ]
 }

@@ -3,7 +3,8 @@ import Dispatch
 
 /// The server's cryptography, from libsodium: hashes of content, random secrets, signatures and password hashes.
 package enum Sodium {
-    /// Argon2id takes 64 MB for each password, so only two are hashed at once.
+    /// Argon2id takes 64 MB for each password, so only two are hashed at once, and a flood of sign-ins cannot use up
+    /// the memory.
     private static let passwordHashingSlots = DispatchSemaphore(value: 2)
 
     /// libsodium must be started once in each process, which the first use of this property does.

@@ -5,11 +5,13 @@ package enum StoryError: Error, CustomStringConvertible {
     case changeNotFound
     /// A new story has the id of one that exists.
     case idTaken
-    /// A program tried to overwrite somebody else's edit, and would have undone a part that protects someone.
+    /// A program tried to overwrite somebody else's edit, and would have undone a part of that edit which protects
+    /// someone, such as the removal of a name. `cause` says which part.
     case editedSince(cause: String)
     case alreadyUndone
+    /// The change was to the settings, or was made by the geocoder or by a restore.
     case changeCannotBeUndone
-    /// An undo that was not forced would also take back later changes to this many stories.
+    /// An undo would also take back later changes to this many stories, and the editor has not yet confirmed that.
     case changedSince(storyCount: Int)
     /// A bulk edit's filter finds a different number of stories than the editor was shown.
     case filterCountChanged(count: Int)

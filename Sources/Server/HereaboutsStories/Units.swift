@@ -8,6 +8,7 @@ package enum Seconds {
 }
 
 extension Int {
-    /// The upper limit for a version, a size or a count in JSON. A `Double` holds every whole number up to it exactly.
+    /// The upper limit for a version, a size or a count in JSON. JSON's numbers are read as `Double`, which holds every
+    /// whole number exactly up to 2⁵³, or about 9 × 10¹⁵. This is a round number below that.
     package static var largestInJSON: Int { 1_000_000_000_000_000 }
 }

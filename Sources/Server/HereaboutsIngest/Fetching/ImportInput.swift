@@ -16,7 +16,7 @@ package enum ImportInput: Sendable, JSONConvertible {
     }
 
     case files([File])
-    /// Any file that could be uploaded, such as a feed.
+    /// The web address of a file, such as a feed. It may be in any format that could be uploaded.
     case address(URL)
     /// A WordPress site, which is read through its REST API.
     case wordPress(URL)
@@ -74,9 +74,11 @@ package enum ImportInput: Sendable, JSONConvertible {
 }
 
 extension String {
-    /// The name by which a story's origin knows the file or the site that this text names.
+    /// The name that is stored as the source of the stories from a file or a site, given that file's path or site's
+    /// address. A later import of the same source is recognised by it.
     ///
-    /// It is a site's address, or a file's name without its folder or the " (2)" that a browser adds.
+    /// It is a site's address without any final slash, or a file's name without its folder or the " (2)" that a browser
+    /// adds to a second download.
     package var sourceName: String {
         if hasPrefix("http://") || hasPrefix("https://") { return replacing(/\/+$/, with: "") }
         let fileName = String(split(separator: "/").last ?? "")

@@ -9,6 +9,8 @@ package final class SourceFetcher: Sendable {
     private static let mostTries = 4
     /// An import holds up the others while it waits, so it gives up on a site that asks for a longer wait.
     private static let longestWaitSeconds = 120.0
+    /// The headers that the answer keeps: WordPress's counts of its posts and pages, and how long a busy site asks us
+    /// to wait.
     private static let keptHeaders = ["x-wp-total", "x-wp-totalpages", "retry-after"]
     /// How much of a site's own error message is repeated to the editor, in characters.
     private static let longestQuote = 300
@@ -20,6 +22,7 @@ package final class SourceFetcher: Sendable {
     package init(allowsPrivateAddresses: Bool, contact: String = "") {
         var fetcher = Fetcher()
         fetcher.allowsPrivateAddresses = allowsPrivateAddresses
+        // A header must be ASCII, and a ")" would end the bracketed comment early.
         if !contact.isEmpty { fetcher.userAgent += " (+\(contact.filter { $0.isASCII && $0 != ")" }))" }
         self.fetcher = fetcher
     }
@@ -29,7 +32,8 @@ package final class SourceFetcher: Sendable {
         self.init(allowsPrivateAddresses: settings.allowsPrivateFetches, contact: contact)
     }
 
-    /// How long the site asked to be left alone, if a fetch gave up on it.
+    /// How long an overloaded site asked to be left alone, if that made a fetch give up. Nil if no fetch gave up so, or
+    /// if the site named no time.
     var requestedWaitSeconds: TimeInterval? { lastRequestedWait.withLock { $0 } }
 
     /// Throws unless the status is 200.
@@ -49,6 +53,7 @@ package final class SourceFetcher: Sendable {
             var waitSeconds = pow(2, Double(tryCount - 1))
             do {
                 let answer = try fetcher.fetch(url, keeping: Self.keptHeaders)
+                // 429 is "Too Many Requests", and 500 and above are the server's own errors.
                 let isOverloaded = answer.status == 429 || answer.status >= 500
                 guard isOverloaded else { return answer }
                 waitSeconds = max(answer.retryAfter ?? 0, waitSeconds)
@@ -57,7 +62,8 @@ package final class SourceFetcher: Sendable {
                     return answer
                 }
             } catch {
-                // A time-out has taken a minute already, so it gets only one more try.
+                // No answer came at all. That may have been a time-out, which has taken a minute already, so only the
+                // first such failure is followed by another try.
                 guard error.isTransient, tryCount == 1 else {
                     throw InputError(file: name.absoluteString, "it could not be fetched: \(error)")
                 }

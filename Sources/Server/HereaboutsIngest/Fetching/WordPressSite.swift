@@ -32,16 +32,21 @@ struct WordPressSite {
         }
     }
 
-    /// The most that WordPress allows.
+    /// How many posts are asked for in each request, which is the most that WordPress allows.
     private static let pageSize = 100
     private static let mostPages = 500
+    /// How long reading all of the pages may take.
     private static let longestMinutes = 15
     /// The pause between pages, since each makes a small site's server work hard.
     private static let pauseSeconds = 0.2
-    /// WordPress may compare a date with its own local time, which can be most of a day off.
+    /// How far back a date in a query is moved. WordPress may compare the date with its own local time, which can be
+    /// most of a day off.
     private static let zoneMarginSeconds = Seconds.perDay
-    /// PHP prints its notices before or after the posts, so only this much of each end is searched for them.
+    /// A badly set up site prints PHP's warnings ("notices") before or after the posts, which spoils the JSON. This
+    /// much of each end of such an answer is searched for one, to quote to the editor.
     private static let bytesSearchedForNotices = 2000
+    /// The members of a post to ask for. `meta`, `acf` (the plug-in Advanced Custom Fields) and those that start with
+    /// `geo` may hold its position. `_links` and `_embedded` bring its categories and image.
     private static let wantedFields = [
         "id", "slug", "link", "status", "date_gmt", "title", "excerpt", "meta", "acf", "geo", "geo_latitude",
         "geo_longitude", "geo_address", "geo_public", "_links", "_embedded",
@@ -60,11 +65,13 @@ struct WordPressSite {
     ///   - modifiedSince: Leaves out the posts that have not changed since this.
     func posts(since: Date?, modifiedSince: Date? = nil) throws(InputError) -> Posts {
         let filters = Self.dateFilter("after", since) + Self.dateFilter("modified_after", modifiedSince)
+        // The posts come in order of id, each with its categories and tags (`wp:term`) and its main image.
         let shape = "&orderby=id&order=asc&_embed=wp:term,wp:featuredmedia&_fields=\(Self.wantedFields)"
         let pages = try readPages(query: filters + shape)
         let posts = pages.posts
 
-        // An import withdraws what a complete list lacks. An empty list is likelier a fault than a purge.
+        // If the list is marked as complete, the import withdraws the stored stories that it lacks. An empty list is
+        // never so marked, since a fault of the site is likelier than the deletion of every post.
         let isComplete = modifiedSince == nil && !posts.isEmpty && pages.incompleteness == nil
         var records = WordPress.records(of: posts, site: site.absoluteString, isWhole: isComplete && since == nil)
         if isComplete { records.completeSince = since }
@@ -103,8 +110,9 @@ struct WordPressSite {
             if let total { pages.statedTotals.append(total) }
             if given.count >= Self.pageSize, new.isEmpty { pages.areRepeated = true }
 
-            // A proxy may drop either header, and a plug-in may shorten a page. With neither header, only a page with
-            // nothing new is the end.
+            // A proxy may drop the header with the number of posts, or the one with the number of pages. A plug-in may
+            // shorten a page, so a short one need not be the last. With neither header, only a page with nothing new is
+            // the end.
             let mayHaveMore = !new.isEmpty && pages.posts.count < (total ?? .max)
             let pageCount = answer.number(inHeader: "x-wp-totalpages") ?? (mayHaveMore ? page + 1 : page)
             guard pageCount <= Self.mostPages, byteCount <= Records.largestBytes, .now < deadline else {
@@ -116,7 +124,8 @@ struct WordPressSite {
         return pages
     }
 
-    /// A part of a query. It lets too much through, and the import then applies the exact date.
+    /// The part of a query that leaves out posts from before a date, or nothing if the date is nil. It asks for a day
+    /// more than is wanted, and the import then applies the exact date.
     private static func dateFilter(_ name: String, _ date: Date?) -> String {
         guard let date else { return "" }
         let toTheSecond = (date - zoneMarginSeconds).iso8601.prefix("2026-05-16T12:00:00".count)
@@ -128,9 +137,12 @@ struct WordPressSite {
         return try? TimestampParser().parse(text).date(in: .gmt)
     }
 
-    /// `rest_route` works whether or not the site has pretty permalinks. An address that is already in the API is kept.
+    /// The address of the API's list of posts, with a query. It uses `?rest_route=`, which works on every site, where
+    /// `/wp-json/` works only if the site has "pretty permalinks" switched on. If the editor gave an address that is
+    /// already in the API, that is used.
     private func address(query: String) throws(InputError) -> URL {
         let given = String(site.absoluteString.prefix { $0 != "#" })
+        // The site's front page is the given address without any query, final "/wp-json" or final slash.
         let home = given.prefix { $0 != "?" }.replacing(/(\/wp-json)?\/*$/, with: "", maxReplacements: 1)
         let endpoint = given.contains("/wp/v2/") ? given : home + "/?rest_route=/wp/v2/posts"
         let separator = endpoint.contains("?") ? "&" : "?"

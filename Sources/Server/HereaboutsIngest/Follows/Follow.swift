@@ -8,6 +8,7 @@ package struct Follow: JSONConvertible {
     /// How far a WordPress site has been read, so that the next fetch need ask only for what has changed.
     struct Checkpoint: JSONConvertible {
         let lastFetch: Date
+        /// When every post was last read, and not only those that had changed.
         let lastFullFetch: Date
         /// How many posts the site had.
         let postCount: Int
@@ -24,13 +25,14 @@ package struct Follow: JSONConvertible {
     let options: ImportOptions
     /// The interval between fetches.
     let minutes: Int
+    /// When the next fetch is to be made.
     let due: Date
     /// The counts or the failure of the last fetch, for the editor's page. It holds the checkpoint too.
     let lastOutcome: JSONValue
-    /// Nil unless the next fetch can start from it.
+    /// How far the site has been read. Nil if the next fetch must read all of it, as it always must for a feed.
     let checkpoint: Checkpoint?
 
-    /// Throws if a site may not follow that many sources.
+    /// Throws if that is more feeds and sites than this server may follow.
     package static func checkLimit(count: Int) throws(FieldError) {
         guard count <= mostFollows else { throw FieldError("the limit is \(mostFollows) followed sites") }
     }

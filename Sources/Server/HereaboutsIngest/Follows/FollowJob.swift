@@ -5,8 +5,12 @@ import HereaboutsStories
 import HereaboutsText
 
 /// Fetches and imports the followed sites as they fall due. A background job calls ``fetchOneThatIsDue()``.
+///
+/// A *followed site* is a feed or a WordPress site that is imported again on a schedule. The property `site` is not one
+/// of those: it is this server's own data.
 package struct FollowJob: Sendable {
     private struct Fetched {
+        /// The rows that were read. Nil only for uploaded files, which cannot be followed.
         let records: Records?
         /// Nil for anything but a WordPress site.
         var checkpoint: Follow.Checkpoint?
@@ -14,7 +18,7 @@ package struct FollowJob: Sendable {
 
     /// How often a WordPress site is read whole, although nothing shows that a post has gone.
     private static let fullFetchIntervalSeconds = Seconds.perDay
-    /// The longest that a site may ask to be left alone.
+    /// A site that asks to be left alone for longer than this is fetched again after this long.
     private static let longestRequestedWaitSeconds = Seconds.perDay
 
     private let site: Site
@@ -37,7 +41,9 @@ package struct FollowJob: Sendable {
             let fetched = try fetch(follow, with: fetcher, at: now)
             let report = try runImport(of: fetched.records, for: follow)
             outcome = report.counts
-            // While withdrawals wait for an editor, each fetch must be a full one, so that it goes on saying so.
+            // `missing` counts the stories that the site no longer lists, and that are too many to withdraw without an
+            // editor's consent. Only a full fetch finds them, so the checkpoint is dropped and each fetch reports them
+            // again.
             checkpoint = report.missing == 0 ? fetched.checkpoint : nil
         } catch {
             outcome = ["failure": "\(error)"]
@@ -54,7 +60,7 @@ package struct FollowJob: Sendable {
 
     /// Sets the next time before the fetch, so that one which fails, or kills the server, is not tried again at once.
     ///
-    /// - Returns: The site's settings, or nil if another node has taken the fetch.
+    /// - Returns: The site's settings, or nil if another server that shares the database has taken the fetch.
     private func claim(_ follow: Follow, at now: Date) throws -> SiteSettings? {
         let minutes = max(follow.minutes, Follow.allowedMinutes.lowerBound)
         let nextDue = now + Double(minutes) * Seconds.perMinute
@@ -71,10 +77,12 @@ package struct FollowJob: Sendable {
         let wordPress = WordPressSite(url, fetcher: fetcher)
         let since = follow.options.since
 
+        // If the site was read whole lately, only the posts that have changed since the last fetch are asked for.
         if let last = follow.checkpoint, (0..<Self.fullFetchIntervalSeconds).contains(now.since(last.lastFullFetch)) {
             let changed = try wordPress.posts(since: since, modifiedSince: last.lastFetch)
             let expectedCount = last.postCount + changed.publicationDates.count { $0 > last.lastFetch }
-            // Any other count shows that a post has gone, and only a full fetch can tell which.
+            // If the site's count is not the old one plus the new posts, a post has gone, and only a full fetch can
+            // tell which. A site that gives no count is taken to have lost none.
             if try (wordPress.postCount(since: since) ?? expectedCount) == expectedCount {
                 let next = Follow.Checkpoint(
                     lastFetch: now, lastFullFetch: last.lastFullFetch, postCount: expectedCount)
@@ -88,6 +96,7 @@ package struct FollowJob: Sendable {
 
     private func runImport(of records: Records?, for follow: Follow) throws -> ImportReport {
         let importer = Importer(records.map { [$0] } ?? [], options: follow.options)
+        // Nobody is watching this import, so it must neither bring back deleted stories nor publish drafts.
         importer.isScheduled = true
         return try site.edit(as: Change.Label(.import, by: "the schedule")) { edit in
             let report = try importer.run(edit)

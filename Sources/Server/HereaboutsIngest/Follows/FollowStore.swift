@@ -4,7 +4,9 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// The `follows` table, which has a row for each ``Follow``.
+/// The `follows` table, which has a row for each ``Follow``. That is a feed or a WordPress site that is imported again
+/// on a schedule. `due` is the time of its next fetch, in seconds since 1970, and `minutes` is the interval between
+/// fetches.
 package struct FollowStore {
     private static let select = "SELECT id, input, options, minutes, due, outcome FROM follows"
 
@@ -21,6 +23,7 @@ package struct FollowStore {
     /// Stops following a site. Returns false if no such site is followed.
     package func remove(id: String) throws -> Bool {
         guard try connection.execute("DELETE FROM follows WHERE id = ?", id) > 0 else { return false }
+        // This keeps the restoring of an older backup from following the site again.
         try connection.removals.record(.follow, id: id)
         return true
     }
@@ -42,22 +45,26 @@ package struct FollowStore {
         try connection.execute("DELETE FROM follows WHERE input = ?", input.json.line)
     }
 
-    /// Takes a site that is due, by setting its next time. Returns false if another node has taken it first.
+    /// Takes a site that is due, by setting its next time. Returns false if another server that shares the database has
+    /// taken it first.
     func claim(id: String, at now: Date, nextDue: Date) throws -> Bool {
         try connection.execute("UPDATE follows SET due = ? WHERE id = ? AND due <= ?", nextDue, id, now) > 0
     }
 
-    /// A later time that the site has already is kept.
+    /// Puts off a site's next fetch until a time, unless it is due later than that already.
     func postpone(id: String, until due: Date) throws {
         try connection.execute("UPDATE follows SET due = ? WHERE id = ? AND due < ?", due, id, due)
     }
 
+    /// Stores the counts or the failure of a fetch. The checkpoint, which says how far the site has been read, is kept
+    /// in the same JSON as `progress`.
     func setOutcome(_ outcome: JSONValue, checkpoint: Follow.Checkpoint?, of id: String, at now: Date) throws {
         let stored = outcome + ["time": now, "progress": checkpoint]
         try connection.execute("UPDATE follows SET outcome = ? WHERE id = ?", stored.line, id)
     }
 
-    /// Makes due the sites whose next time is more than one of their intervals away.
+    /// Makes due the sites whose next time is more than one of their intervals away, as it is after the clock has gone
+    /// back.
     func makeDueIfPutOffTooFar(at now: Date) throws {
         try connection.execute("UPDATE follows SET due = ? WHERE due > ? + 60 * minutes", now, now)
     }

@@ -5,7 +5,8 @@ import HereaboutsSite
 import HereaboutsStories
 import HereaboutsText
 
-/// Finds what an editor has typed into the search box of a map. It asks the geocoder only about what is not known.
+/// Finds what an editor has typed into the search box of a map. It asks the geocoder only about an address that neither
+/// a person nor the geocoder has placed before.
 package struct AddressSearch: Sendable {
     package struct Result: JSONConvertible {
         let candidates: [AddressCandidate]
@@ -19,6 +20,8 @@ package struct AddressSearch: Sendable {
     private static let longestPositionBytes = 2000
     /// How long a search that found nothing is not repeated.
     private static let missSeconds = Seconds.perDay
+    /// Requests to the geocoder are spaced out. If the next may not be made within this time, the editor is told that
+    /// it is busy.
     private static let longestWaitForTurnSeconds = 5.0
 
     private let site: Site
@@ -64,6 +67,8 @@ package struct AddressSearch: Sendable {
         guard let geocoder = settings.chosenGeocoder else { throw IngestError.noGeocoder }
         state.adopt(settings)
         if let missTime = state.timeOfMiss(of: address.key), site.now().since(missTime) < Self.missSeconds { return [] }
+        // The public Nominatim server allows one machine. Of several servers on one database, that is the one with the
+        // lease.
         if settings.usesPublicNominatim, try !site.database.holdsLease(on: GeocodingJob.leaseName) {
             throw IngestError.geocoderUsedByAnotherNode
         }
@@ -78,6 +83,8 @@ package struct AddressSearch: Sendable {
             if let seconds = error.restSeconds { state.pauseQueue(forSeconds: seconds, after: error) }
             throw IngestError.geocoderFailed(cause: error.cause)
         }
+        // The geocoder cannot look up this kind of address. The explanation is worded for an imported row, so it is
+        // reworded.
         if let doubt = answer.doubt {
             throw FieldError(doubt.explanation.replacing("its address", with: "this"), field: "query")
         }

@@ -29,11 +29,13 @@ struct CensusGeocoder: Geocoder {
     private static let benchmark = "Public_AR_Current"
     private static let compassPoints: Set<Substring> = ["n", "s", "e", "w"]
     private static let zipCodeDigits = 5
+    /// How many random bytes make the text that parts the fields of a multipart form.
     private static let boundaryBytes = 16
-    private static let foreignAnswer = GeocoderError(cause: "its answer is not the Census geocoder's")
+    private static let unrecognizedAnswer = GeocoderError(cause: "its answer is not the Census geocoder's")
 
     let settings: SiteSettings
-    /// It takes 10,000, and many minutes over them. A smaller batch shows progress, and loses less at a restart.
+    /// The service accepts 10,000 addresses in a batch, but takes many minutes over so many. A smaller batch shows
+    /// progress sooner, and less is lost if the server restarts.
     let batchSize = 1000
 
     private var client: GeocoderClient {
@@ -47,7 +49,7 @@ struct CensusGeocoder: Geocoder {
         let reply = try client.post(
             Self.form(of: addresses, boundary: boundary), ofType: "multipart/form-data; boundary=\(boundary)",
             to: "locations/addressbatch")
-        guard let file = try? TextFile(name: "", data: reply.body) else { throw Self.foreignAnswer }
+        guard let file = try? TextFile(name: "", data: reply.body) else { throw Self.unrecognizedAnswer }
 
         var answers = [GeocoderAnswer?](repeating: nil, count: addresses.count)
         var reader = RowReader(bytes: Array(file.text.utf8), separator: UInt8(ascii: ","), file: file)
@@ -69,7 +71,8 @@ struct CensusGeocoder: Geocoder {
             answers[index] = GeocoderAnswer(
                 candidates: earlier.candidates + found, isTie: earlier.isTie || status == .tie)
         }
-        // An error page has the status 200 too, and must not be cached as a thousand misses.
+        // An error page has the status 200 too, and must not be taken to mean that none of the batch's addresses
+        // exists.
         guard answers.contains(where: { $0 != nil }) else {
             throw GeocoderError(cause: "its answer is cut short, or is not the Census geocoder's")
         }
@@ -79,10 +82,11 @@ struct CensusGeocoder: Geocoder {
     func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer {
         let reply = try client.get(
             "locations/onelineaddress", ["address": address.line, "benchmark": Self.benchmark, "format": "json"])
-        guard let matches = reply.json?["result"]?["addressMatches"]?.elements else { throw Self.foreignAnswer }
+        guard let matches = reply.json?["result"]?["addressMatches"]?.elements else { throw Self.unrecognizedAnswer }
         let candidates = matches.prefix(AddressCandidate.mostPerAnswer).map { match in
             let position = match["coordinates"] ?? [:]
             let point = Coordinate(latitude: position.numberOrNaN("y"), longitude: position.numberOrNaN("x"))
+            // This kind of answer does not say whether a match is exact, so each is checked against the address.
             return Self.candidate(match["matchedAddress"]?.text ?? "", at: point, for: address, isExact: false)
         }
         return GeocoderAnswer(candidates: candidates)
@@ -93,6 +97,7 @@ struct CensusGeocoder: Geocoder {
         var csv = ""
         for (index, address) in addresses.enumerated() {
             let cells = ["\(index)", address.street, address.city, address.state, address.zipCode]
+            // The cells are not quoted, so each comma or quotation mark in one becomes a space.
             let plainCells = cells.map { cell in String(cell.map { ",\"".contains($0) ? " " : $0 }) }
             csv += plainCells.joined(separator: ",") + "\n"
         }
@@ -137,7 +142,7 @@ struct CensusGeocoder: Geocoder {
             fit: isTrusted ? .exact : .loose)
     }
 
-    /// The words as an address's key has them, so that "Street" and "St" are the same.
+    /// The words of some text as a normalised address has them, so that "Street" and "St" are the same.
     private static func normalizedWords(of text: String) -> Set<Substring> {
         // Giving a city keeps the text from being split into a street and a town.
         Set(Address(street: text, city: "-")?.key.split(separator: " ") ?? [])

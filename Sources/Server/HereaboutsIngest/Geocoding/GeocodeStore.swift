@@ -4,18 +4,24 @@ import HereaboutsStore
 import HereaboutsText
 
 /// The `geocodes` table, which is both the geocoder's queue and the cache of its answers. A row is queued until it has
-/// a result. Its key is the address's normalised form, which the review queue calls its subject.
+/// a result. Its key is the address's normalised form, which is called its *subject*.
+///
+/// The addresses come from `review_rows`, the imported rows that are not on the map yet. Such a row is *open* until a
+/// person has settled it. Its `doubt` is `waiting` while it waits for the geocoder, and otherwise says why it needs a
+/// person.
 struct GeocodeStore {
     struct QueuedAddress {
         let subject: String
         /// Nil if the stored address cannot be read.
         let address: Address?
-        /// Whether it came from a followed site.
+        /// Whether it came from a feed or a site that is imported on a schedule. A geocoder may ask that such work go
+        /// slower. The column is `is_routine`.
         let isScheduled: Bool
         let queued: Date
     }
 
-    /// Follows FROM, and selects the queued addresses that some open row still needs.
+    /// SQL that follows FROM, and selects the *wanted* addresses: those that are queued, and that some open row still
+    /// needs.
     private static let wanted = """
         geocodes WHERE result IS NULL
         AND EXISTS (SELECT 1 FROM \(ReviewRowStore.openRows) AND review_rows.subject = geocodes.subject)
@@ -38,7 +44,8 @@ struct GeocodeStore {
         try connection.execute("UPDATE geocodes SET result = ? WHERE subject = ?", answer.json.line, subject)
     }
 
-    /// Caches the answer to an editor's search, unless the address is known already.
+    /// Caches the answer to an editor's search, unless the address is known already. It was never in the queue, so its
+    /// time there is stored as zero.
     func cache(_ answer: GeocoderAnswer, about address: Address) throws {
         try connection.execute(
             """
@@ -77,7 +84,8 @@ struct GeocodeStore {
         try connection.execute("UPDATE geocodes SET result = NULL, queued = ? WHERE subject = ?", now, subject)
     }
 
-    /// Requeues the address of every open row that has no position of its own.
+    /// Requeues the address of every open row that has no position of its own. That is a row whose file gave no
+    /// coordinates, so that its `lat` is null.
     func requeueAllDoubtful(at now: Date) throws {
         try connection.execute(
             """
@@ -100,7 +108,7 @@ struct GeocodeStore {
         }
     }
 
-    /// Deletes the queued addresses that no row has.
+    /// Deletes the queued addresses that no row in `review_rows` has any longer, as after an import is undone.
     func dropUnwantedFromQueue() throws {
         try connection.execute(
             "DELETE FROM geocodes WHERE result IS NULL AND subject NOT IN (SELECT subject FROM review_rows)")

@@ -9,7 +9,8 @@ protocol Geocoder {
 
     /// The least time from one request to the next.
     ///
-    /// - Parameter isRoutine: Whether the work is scheduled, or has run for over a day. A service may allow that less.
+    /// - Parameter isRoutine: Whether the work comes from a scheduled import, or has been queued for over a day. A
+    ///   service may ask for longer pauses in such work.
     func pauseSeconds(isRoutine: Bool) -> TimeInterval
 
     /// Makes one request for a batch. It gives an answer for each address, or nil where none came.
@@ -19,7 +20,8 @@ protocol Geocoder {
     func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer
 }
 
-/// That a geocoder gave no answer. The words never quote an address.
+/// Why a geocoder gave no answer. `cause` never quotes a street address, which may be private, so it is safe to show
+/// and to log.
 struct GeocoderError: Error {
     let cause: String
     /// How long the service asked to be left alone. Nil if it did not ask.
@@ -44,7 +46,7 @@ extension Address {
     ///
     /// - Parameter homeName: Such as "Philadelphia, PA", or empty if the site has none.
     func completed(withTown homeName: String) -> Address {
-        // The town is split into its city and state by parsing it as the end of an address.
+        // The town is split into its city and state by parsing it as the end of an address, with a made-up street.
         guard !hasTown, !homeName.isEmpty, let home = Address(street: "1 Any St, " + homeName) else { return self }
         var address = self
         address.city = home.city

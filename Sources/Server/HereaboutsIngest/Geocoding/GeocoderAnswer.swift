@@ -36,6 +36,7 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
     /// Whether an answer can be used without a person's looking at it.
     enum Verdict {
         case found(Coordinate)
+        /// A person must place the address, for the given reason.
         case doubtful(Doubt)
     }
 
@@ -44,9 +45,11 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
 
     /// The best first.
     let candidates: [AddressCandidate]
-    /// Whether the geocoder says that there are several matches, and not where. Only the Census's does.
+    /// Whether the geocoder says that there are several matches, and not where. Only the US Census Bureau's geocoder
+    /// does that.
     let isTie: Bool
-    /// Why there are no candidates, if it is not that the geocoder found none.
+    /// Why the address could not be looked up at all, as when the geocoder kept failing on it. Nil if it was looked up,
+    /// even if nothing was found.
     let doubt: Doubt?
 
     init(candidates: [AddressCandidate] = [], isTie: Bool = false, doubt: Doubt? = nil) {
@@ -60,6 +63,7 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
         isTie = try fields.optional("tie", .bool) ?? false
         candidates = try fields.each("candidates") { _, candidate throws(FieldError) in
             AddressCandidate(
+                // A candidate has `lat` and `lon` as a place does, so it is read as one.
                 point: try Place(candidate, defaultID: "").area.bounds.center,
                 label: try candidate.required("label", .string), fit: try candidate.required("fit", .choice))
         }
@@ -67,7 +71,8 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
 
     var json: JSONValue { ["candidates": candidates, "tie": isTie, "doubt": doubt?.rawValue] }
 
-    /// Candidates outside the neighbourhood are ignored.
+    /// Decides whether the best candidate can be trusted. Candidates outside the neighbourhood, which is the area where
+    /// the site's addresses are expected to be, are ignored.
     func verdict(in neighborhood: Neighborhood) -> Verdict {
         if let doubt { return .doubtful(doubt) }
         let nearby = candidates.filter { neighborhood.holds($0.point) }
@@ -87,6 +92,8 @@ extension Neighborhood {
     /// Where a site's addresses are expected to be: in its home area, or else near the stories that it has.
     init(of settings: SiteSettings, in connection: Connection) throws {
         let centers = settings.home == nil ? try connection.storyMatches.sampleOfCenters() : []
+        // The initializer takes the places already on the map, and those of a file that is being imported. There is no
+        // file here, so the stored stories serve as both.
         self.init(home: settings.home, known: centers, points: centers)
     }
 }

@@ -10,9 +10,11 @@ struct GeocoderClient {
     private static let searchTimeoutSeconds = 20.0
     private static let batchTimeoutSeconds = 10 * Seconds.perMinute
     private static let largestAnswerBytes = 8 << 20
-    /// How long to rest after a status, if the service does not say. Asking again soon after a ban would lengthen it.
+    /// How long to make no requests after a ban (403) or "Too Many Requests" (429), if the service does not say. Asking
+    /// again soon after a ban would lengthen it.
     private static let restSecondsByStatus = [403: Seconds.perHour, 429: Seconds.perMinute]
-    /// The statuses that find fault with one request.
+    /// The statuses that find fault with one request, so that another may succeed: it was malformed, too large, too
+    /// long in its URL, or could not be processed.
     private static let badRequestStatuses: Set = [400, 413, 414, 422]
 
     private let baseAddress: String
@@ -54,6 +56,8 @@ struct GeocoderClient {
         fetcher.allowsPrivateAddresses = true
         fetcher.seconds = timeoutSeconds
         fetcher.largestBytes = Self.largestAnswerBytes
+        // The site's name tells the service who is asking. A header must be ASCII, and a ")" would end the brackets
+        // early.
         fetcher.userAgent += " (\(String(siteName.unicodeScalars.filter { $0.isASCII && $0 != ")" })))"
 
         let answer: Fetcher.Answer
@@ -68,7 +72,8 @@ struct GeocoderClient {
 
     private static func error(for answer: Fetcher.Answer) -> GeocoderError {
         var restSeconds = restSecondsByStatus[answer.status]
-        // A date that has passed, by a clock that differs from ours, is no licence to ask again at once.
+        // Retry-After may be a date. If the service's clock differs from ours, that may seem to have passed, and the
+        // usual rest then applies.
         if let requested = answer.retryAfter, requested > 0 { restSeconds = requested }
         return GeocoderError(
             cause: "it answered with the status \(answer.status)", restSeconds: restSeconds,

@@ -20,11 +20,13 @@ struct GeocoderRetries {
         let earlierSuccesses: Int
     }
 
+    /// How often an address is tried, if the service is otherwise working.
     private static let mostTries = 3
-    /// While the service answers nothing else either, it is likelier to be at fault than the address is. One address
-    /// takes five minutes over these tries.
+    /// How often an address is tried while the service answers nothing else either, and so is likelier to be at fault
+    /// than the address is. The five waits between these tries double from 10 seconds, and come to about five minutes.
     private static let mostTriesDuringOutage = 6
-    /// So many refusals with no success between may be about the settings, so the queue waits as it does for an outage.
+    /// A *refusal* finds fault with one request, and the queue usually goes straight on. So many with no success
+    /// between may be caused by the site's settings, so the queue then waits as it does for an outage.
     private static let mostRefusalsInARow = 10
     private static let firstWaitSeconds = 10.0
     private static let longestWaitSeconds = 1800.0
@@ -45,6 +47,7 @@ struct GeocoderRetries {
         successes += 1
         refusalsInARow = 0
         nextWaitSeconds = Self.firstWaitSeconds
+        // The limit is doubled, without overflowing.
         batchLimit = 2 * min(batchLimit, Int.max / 2)
         return exhausted
     }
@@ -53,7 +56,8 @@ struct GeocoderRetries {
         // A service that asks for a rest finds no fault with these addresses.
         if let rest = error.restSeconds { return Consequence(waitSeconds: rest, exhausted: []) }
         batchLimit = max(subjects.count / 2, 1)
-        // In a batch of several, the cause is known only if each of them has failed before.
+        // A failed batch of several does not show which address is to blame. It counts as a try of each only if every
+        // one of them has failed before.
         let isCauseKnown = subjects.count == 1 || subjects.allSatisfy { triesBySubject[$0] != nil }
         let exhausted = isCauseKnown ? countTry(of: subjects, isTheirFault: error.isAboutRequest) : []
 

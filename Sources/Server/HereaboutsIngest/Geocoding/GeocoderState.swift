@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsStories
 import Synchronization
 
-/// What this node remembers of its dealings with the chosen geocoder: its pace, its failures, and what it has not
+/// What this server remembers of its dealings with the chosen geocoder: its pace, its failures, and what it has not
 /// found.
 ///
 /// ``GeocodingJob`` and ``AddressSearch`` share one, since a service's rate limit is on them both. The pace goes by the
@@ -20,7 +20,7 @@ package final class GeocoderState: Sendable {
     }
 
     private struct State {
-        /// The service that the rest is about. Nil before the first request.
+        /// The service that the other properties are about. Nil before the first request.
         var service: Service?
         /// No request may start before this.
         var nextRequest = Date.distantPast
@@ -29,13 +29,14 @@ package final class GeocoderState: Sendable {
         /// Nil unless the queue's last request failed.
         var failure: String?
         var retries = GeocoderRetries()
-        /// When an editor's search last found nothing, by the address's subject.
+        /// When an editor's search last found nothing, by the address's normalised form, or *subject*.
         var missTimes: [String: Date] = [:]
     }
 
-    /// How much of a wait for one service carries over to another that an admin chooses.
+    /// If an admin chooses another service, any wait that the last one imposed is cut to this.
     private static let longestCarriedWaitSeconds = 1.0
-    /// Bounds the memory.
+    /// A *miss* is a search that found nothing. When this many are remembered, all are forgotten, which bounds the
+    /// memory.
     private static let mostMisses = 10_000
 
     private let state = Mutex(State())
@@ -59,7 +60,8 @@ package final class GeocoderState: Sendable {
         }
     }
 
-    /// Sleeps until a request may be made, and reserves that moment. Returns false at once if it is too far off.
+    /// Sleeps until a request may be made, and reserves that moment. Returns false at once if that moment is more than
+    /// `longest` seconds away.
     func waitForTurn(at geocoder: any Geocoder, upToSeconds longest: TimeInterval) -> Bool {
         let pauseSeconds = geocoder.pauseSeconds(isRoutine: false)
         let turn = state.withLock { state -> Date? in
@@ -73,7 +75,7 @@ package final class GeocoderState: Sendable {
         return true
     }
 
-    /// Notes that the queue's request was answered.
+    /// Notes that the queue's request was answered, and has the queue wait for some seconds before its next.
     func resumeQueue(afterSeconds seconds: TimeInterval) {
         state.withLock { state in
             state.failure = nil

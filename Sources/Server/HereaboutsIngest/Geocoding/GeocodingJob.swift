@@ -11,12 +11,15 @@ import HereaboutsText
 /// Each answer is stored as it comes, so no address is asked about twice. An address is known by its subject, which is
 /// its normalised form.
 package struct GeocodingJob: Sendable {
-    /// Of several nodes, only the one that holds this lease works on the queue.
+    /// Of several servers that share a database, only the one that holds the lease of this name works on the queue.
     static let leaseName = "geocode"
 
+    /// Requests to the geocoder are spaced out. If the next may not be made within this time, the job stops until it is
+    /// next called.
     private static let longestWaitForTurnSeconds = 1.0
-    /// An answer has been paid for, so storing it is tried once a second for as long as an import may hold the
-    /// database.
+    /// An answer has used up a request of the geocoder's allowance, and should not be lost because the database is
+    /// busy. An import may hold the database for a minute, so storing is tried this many times, with a second's pause
+    /// after each.
     private static let mostTriesToStore = 60
     private static let pauseAfterFailedStoreSeconds = Seconds.perMinute
 
@@ -50,6 +53,7 @@ package struct GeocodingJob: Sendable {
         let limit = min(geocoder.batchSize, state.withRetries { $0.batchLimit })
         let batch = try site.database.read { try $0.geocodes.nextWanted(limit: limit) }
         guard let oldest = batch.first else { return false }
+        // A geocoder may ask for longer pauses in routine work, which is scheduled or has gone on for over a day.
         let isRoutine = oldest.isScheduled || site.now().since(oldest.queued) > Seconds.perDay
         guard state.waitForTurn(at: geocoder, upToSeconds: Self.longestWaitForTurnSeconds) else { return false }
 
@@ -106,6 +110,8 @@ package struct GeocodingJob: Sendable {
         let label = Change.Label(.geocode, "Found the address", by: "the geocoder")
         for _ in 0..<Self.mostTriesToStore {
             do {
+                // Nobody is waiting to see these places, so they are left to become public at the next refresh of the
+                // map's tiles.
                 return try site.editWithoutRefreshing(as: label) { edit in
                     let neighborhood = try Neighborhood(of: settings, in: edit.connection)
                     for (subject, answer) in answers {

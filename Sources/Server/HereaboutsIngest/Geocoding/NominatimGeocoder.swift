@@ -9,7 +9,8 @@ struct NominatimGeocoder: Geocoder {
     // The public server's policy: one request a second, and four a minute for scripts that are regular or long.
     private static let publicPauseSeconds = 1.0
     private static let publicRoutinePauseSeconds = 15.0
-    /// Ranks up to 25 are towns and districts, and 26 and 27 are streets.
+    /// Nominatim's `place_rank` is higher for smaller things. Ranks up to 25 are towns and districts, 26 and 27 are
+    /// streets, and the rest are buildings and the like.
     private static let lowestRankOfBuilding = 28.0
     /// These may have any rank, and are still small enough to be a place.
     private static let openSpaceTypes: Set<String?> = ["park", "garden", "square"]
@@ -26,6 +27,7 @@ struct NominatimGeocoder: Geocoder {
     func lookUp(_ addresses: [Address]) throws(GeocoderError) -> [GeocoderAnswer?] { try addresses.map(search) }
 
     func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer {
+        // Nominatim cannot find where two streets cross, so such an address is left for a person without asking.
         guard !address.isCorner else { return GeocoderAnswer(doubt: .corner) }
         let client = GeocoderClient(settings, defaultAddress: "https://" + SiteSettings.publicNominatimHost)
         let reply = try client.get(
@@ -62,19 +64,20 @@ struct NominatimGeocoder: Geocoder {
         return agrees(result, with: address) ? .exact : .loose
     }
 
-    /// Nominatim answers a house or a corner that it does not know with anything else in the street, such as a bus
-    /// stop.
+    /// Whether a result is really the address that was asked for. Nominatim answers a house or a corner that it does
+    /// not know with anything else in the street, such as a bus stop.
     private static func agrees(_ result: JSONValue, with address: Address) -> Bool {
         let label = result["display_name"]?.text ?? ""
         let wantedNumbers = address.houseNumbers
         guard !wantedNumbers.isEmpty else {
-            // What may be a corner must have both of its streets named.
+            // `sides` is the address split at "and", "&" and the like. With two sides it may be a corner, and the
+            // result must then name both.
             let streets = address.sides
             return streets.count != 2 || streets.allSatisfy { Address.haveNameInCommon($0, label) }
         }
         guard let parts = result["address"] else {
-            // A compatible server may give no parts. A result that is of some kind other than a house must then have
-            // the number in its label.
+            // Another server with Nominatim's API may not break the address into parts. A result that is a house, or
+            // that does not say what it is, is then trusted. Any other must have the house's number in its label.
             let hasKind = (result["category"] ?? result["class"] ?? result["type"]) != nil
             if !hasKind || result["type"]?.text == "house" { return true }
             return !numbers(in: label).isDisjoint(with: wantedNumbers)
@@ -82,7 +85,7 @@ struct NominatimGeocoder: Geocoder {
         // The number may be part of a name, as in "Pier 70".
         if wantedNumbers.isSubset(of: numbers(in: result["name"]?.text ?? "")) { return true }
 
-        // Either may be a range or a list, as "100-102" is.
+        // The wanted number and the found one may each be a range or a list, as "100-102" is.
         let found = numbers(in: parts["house_number"]?.text ?? "")
         let hasNumber = !found.isEmpty && (found.isSubset(of: wantedNumbers) || wantedNumbers.isSubset(of: found))
         let hasStreet = parts["road"]?.text.map { Address.haveNameInCommon($0, address.street) } ?? true

@@ -6,7 +6,7 @@ import HereaboutsModel
 struct EarlierVersions {
     /// The story as it is stored, or as it was when it was deleted.
     let current: Story
-    /// The story as its source last gave it.
+    /// The story as its source (the imported file or site) last gave it.
     let baseline: Story
 
     /// Whether a person put a place where it is, by adding it or by moving it.
@@ -16,8 +16,11 @@ struct EarlierVersions {
         return !original.area.isAtSamePosition(as: place.area)
     }
 
-    /// The places whose location the source once gave and has now blanked, as it would for somebody's home.
+    /// The ids of the places whose location the source once gave and has now left blank, as it might on learning that
+    /// one is somebody's home. A place that a person has put on the map, in the editor or from the review queue, is not
+    /// among them.
     func placeIDs(blankedBy imported: ImportedStory, reviewRows: [ReviewRow]) -> Set<String> {
+        // In a file with no locations at all, a blank one says nothing.
         guard imported.sourceHasLocations else { return [] }
         let blankIDs = Set(imported.pending.filter { $0.doubt == .blank }.map(\.place.id))
         let placedInReview = reviewRows.filter { $0.placedAt != nil }.map(\.placeID)

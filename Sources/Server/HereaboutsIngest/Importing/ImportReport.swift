@@ -5,6 +5,8 @@ import HereaboutsText
 /// What an import did, or what a dry run found that it would do.
 ///
 /// Every row is counted once: as placed, silenced, waiting, in review, dismissed or rejected.
+///
+/// The *gate* is the set of checks on every write, which keeps a story as a draft if it may not be published.
 package struct ImportReport: Sendable {
     private static let mostConflictsNamed = 5
     /// How many problems of each kind the editor's page is given. It links to the rest.
@@ -24,7 +26,7 @@ package struct ImportReport: Sendable {
     package var conflicts = 0
     /// Stories that would have been published, had the gate not objected.
     package var held = 0
-    /// Stories that their site no longer lists, and that are too many to withdraw unasked.
+    /// Stories that their site no longer lists, and that are too many to withdraw without an editor's consent.
     package var missing = 0
 
     // Rows
@@ -35,13 +37,14 @@ package struct ImportReport: Sendable {
     package var reviewRows = 0
     /// Rows that an editor has chosen to leave out.
     package var dismissedRows = 0
-    /// Rows whose place will not alert, because of a no-alert area.
+    /// Rows whose place will not alert, because it reaches into an area where nothing may alert, such as a school.
     package var silencedRows = 0
-    /// For a whole export, how many rows it has of each kind besides stories, by table.
+    /// When an export of a whole site is imported, how many accounts, images and other things besides stories it has,
+    /// by table.
     package var otherRows: [String: Int] = [:]
 
     package var problems: [RowProblem] = []
-    /// The change that the import made. Nil if it changed nothing.
+    /// The serial number of the change that the import made. Nil if it changed nothing.
     package var revision: Int?
     /// The format, encoding and columns of each file.
     package var files: [JSONValue] = []
@@ -92,12 +95,14 @@ package struct ImportReport: Sendable {
     mutating func count(_ admitted: AdmittedStory, from imported: ImportedStory, over old: StoryRecord?) {
         count(admitted, over: old, locate: imported.located)
         if !admitted.silenced.isEmpty {
-            // The story may also have places that came from elsewhere.
+            // Only places that stand for a row of this import are counted. The story may also have places from
+            // elsewhere, and one row may give several points.
             let rowIDs = imported.story.placeIDs.filter { !$0.isIDOfExtraPoint }
             silencedRows += admitted.silenced.count { rowIDs.contains($0.place.id) }
         }
 
-        // The gate says nothing of a story that was not to be published anyway.
+        // The gate gives no objection to a story that was not to be published anyway. The editor is still told if a
+        // draft has a time with no time zone, or if the row itself says that the story is withdrawn.
         let status = admitted.encoded.status
         let needsExplaining = status == .draft ? imported.timeWithoutZone != nil : imported.isWithdrawn
         if admitted.objection == nil, needsExplaining, let problem = admitted.safeguards.sourceProblem {
@@ -120,6 +125,8 @@ package struct ImportReport: Sendable {
             return [
                 "name": records.file, "format": records.format, "encoding": records.encoding,
                 "rows": records.rows.count, "are_posts": records.arePosts,
+                // `has_own_fields` is whether the posts have WordPress's custom fields. `is_joined` is whether the
+                // file's rows add places to articles from another file. `sheets` names the sheets of a workbook.
                 "has_own_fields": !records.customColumns.isEmpty, "is_joined": source.isJoined,
                 "sheets": records.sheets,
                 "columns": records.columns.indices.map { Self.describe(column: $0, of: source) },
@@ -135,9 +142,12 @@ package struct ImportReport: Sendable {
     private static func describe(column: Int, of source: ImportPlan.Source) -> JSONValue {
         let filledCells = source.records.rows.prefix(rowsSearchedForSampleCells).compactMap { $0.cells[column] }
         let samples = filledCells.prefix(sampleCellsPerColumn).map { String($0.prefix(longestSampleCell)) }
+        // `.post` is the column that says which article a row adds a place to. It is named as that even if it also
+        // fills a field.
         let field = source.mapping[.post] == column ? .post : source.mapping.field(of: column)
         return [
             "name": source.records.columns[column], "field": field?.name,
+            // A checked column is one that is read for reasons not to publish a row, as a column of statuses is.
             "is_checked": source.isCheckedForCautions(column), "samples": samples,
         ]
     }

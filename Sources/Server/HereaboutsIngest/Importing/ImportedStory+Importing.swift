@@ -5,7 +5,8 @@ import HereaboutsText
 
 // What ``StoryImporter`` asks of a story from a file.
 extension ImportedStory {
-    /// What the gate is asked if the story is new, and all of its places are located.
+    /// What the gate (the checks on every write) is asked to allow, if the story is new and all of its places have
+    /// positions.
     func proposalAsNewStory(isPublishing: Bool) -> StoryGate.Proposal {
         var status: StoryRecord.Status = isPublishing && !story.places.isEmpty ? .published : .draft
         if isWithdrawn { status = .withdrawn }
@@ -15,12 +16,18 @@ extension ImportedStory {
     }
 
     /// Why no import may publish the story. Nil if its rows are fit to publish.
+    ///
+    /// - Parameters:
+    ///   - earlier: What is already recorded about the story, including any such problem from an earlier import.
+    ///   - old: The stored story. Nil if it is new.
     func sourceProblem(after earlier: Safeguards, replacing old: StoryRecord?) -> String? {
         // Rows that only add places to a story say nothing of whether it is fit.
         guard hasText else { return earlier.sourceProblem }
+        // A caution is something in the row itself, such as a status of "draft".
         if let caution { return caution }
         guard let field = timeWithoutZone else { return nil }
-        // An end that is already in force, to the second, is no reason to take a live story down.
+        // A published story is not taken down for an end with no time zone, if its source gave the very same schedule
+        // last time.
         if field == .end, old?.status == .published, (try? old?.baseline.schedule) == story.schedule { return nil }
         return "its \(field.name) has no time zone. "
             + "Set the site's time zone, or give the import one, and import it again"
@@ -42,7 +49,9 @@ extension ImportedStory {
             if removedCenters.contains(where: { $0.distance(to: center) <= sameSpotMeters }) { ids.append(place.id) }
         }
 
-        // An id that was made from an address changes with it. If as many such places came as went, they are the same.
+        // A pending place has no position yet to compare. If its row has no id, it gets a *derived* one, made from its
+        // address, which changes when that is corrected. If as many such places came as went, they are taken to be the
+        // same ones.
         let went = vanished.filter(\.hasDerivedID)
         let came = pending.map(\.place).filter { $0.hasDerivedID && !knownIDs.contains($0.id) }
         guard went.count == came.count else { return ids }
@@ -56,7 +65,8 @@ extension ImportedStory {
     /// Adds a note for the import's report.
     mutating func addNote(_ message: String) { notes.append(located(message)) }
 
-    /// Gives the story another id. A place that had the story's id takes the new one too, unless a file chose that id.
+    /// Gives the story another id. A place that had the story's id takes the new one too, if the import chose that id,
+    /// as it does for an article or a row with no id. An id that the file itself gave the place stays.
     mutating func rename(to id: String) {
         let oldID = story.id
         story.id = id

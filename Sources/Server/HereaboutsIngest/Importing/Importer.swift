@@ -10,6 +10,8 @@ import HereaboutsText
 ///     let report = try site.edit(as: label) { edit in try Importer(files, options: options).run(edit) }
 ///
 /// It has `HereaboutsImport` turn the rows into stories, on every core, and gives each to ``StoryImporter``.
+///
+/// The *gate* (``StoryGate``) checks every write, and stores a story as a draft if it may not be published.
 package final class Importer {
     /// All that can be done for one story without the database.
     private struct Prepared: Sendable {
@@ -20,17 +22,19 @@ package final class Importer {
         var admitted: AdmittedStory?
     }
 
-    /// A larger import is written in the order of its tiles, so that each page of the database is written once.
+    /// An import with more stories than this is written in the order of their tiles (squares of the map), and not of
+    /// their rows. The database keeps places in that order, so each of its pages is then written only once.
     private static let mostStoriesInFileOrder = 5000
+    /// Stories are prepared a batch at a time, and each batch is split into tasks for the cores to share.
     private static let storiesPerBatch = 1000
     private static let storiesPerTask = 100
 
     /// Is given each story, with the places that could be located.
     package var didFindStory: (Story) -> Void = { _ in }
-    /// Is given each further share of the work. The shares add up to 1.
+    /// Is called after each batch, with the fraction of the whole import that the batch was. The fractions add up to 1.
     package var didProgress: (Double) -> Void = { _ in }
-    /// Whether this is the fetch of a followed site. Nobody is watching that, so it neither brings back what was
-    /// deleted nor publishes a draft.
+    /// Whether this is the scheduled fetch of a followed feed or site. Nobody is watching that, so it neither brings
+    /// back what was deleted nor publishes a draft.
     var isScheduled = false
     /// Whether a file with no column of locations is taken. In the browser, the editor can still choose one.
     var allowsNoLocations = false
@@ -102,6 +106,7 @@ package final class Importer {
         var prepared = Prepared(imported: imported, rejected: rejected)
         if let imported, imported.pending.isEmpty, imported.hasText {
             let proposal = imported.proposalAsNewStory(isPublishing: isPublishing)
+            // If this fails, the gate is asked again when the story is written, and the error is reported then.
             prepared.admitted = try? gate.admit(proposal, over: nil, by: .automatic)
         }
         return prepared

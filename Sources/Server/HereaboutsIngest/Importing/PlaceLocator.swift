@@ -6,6 +6,12 @@ import HereaboutsText
 
 /// Finds positions for the rows of one imported story that have none, or a doubtful one. It uses what people and the
 /// geocoder have said before, and lists the rest for the review queue.
+///
+/// - A *pending* place is one that has no trusted position yet.
+/// - A row's *doubt* is the reason why it is not on the map yet, such as an address that was not found. The doubt
+///   `waiting` means that the geocoder has not been asked yet, and `blank` that the row gave no location at all.
+/// - A row's *subject* is its address in normalised form.
+/// - A row is *dismissed* if an editor has chosen to leave it out.
 struct PlaceLocator {
     /// A row that is to be in the review queue.
     struct RowToQueue {
@@ -34,8 +40,8 @@ struct PlaceLocator {
     private let publishesWhenPlaced: Bool
 
     /// - Parameters:
-    ///   - versions: Nil if the site has never had the story.
-    ///   - blankedIDs: The places whose location the source has taken away.
+    ///   - versions: The stored story, and what its source last said. Nil if the site has never had the story.
+    ///   - blankedIDs: The places whose location the source once gave and has now left blank.
     ///   - removedIDs: The places that an editor took out, which are not looked for again.
     init(
         importer: StoryImporter, reviewRows: [ReviewRow], versions: EarlierVersions?, blankedIDs: Set<String>,
@@ -79,7 +85,8 @@ struct PlaceLocator {
         }
     }
 
-    /// Where a person or the geocoder has put a row. If the geocoder is in doubt, the row takes on that doubt.
+    /// Where a person or the geocoder has put a row. Nil if neither has, or if the row was dismissed. If the geocoder
+    /// is in doubt, the row takes on that doubt.
     private func knownPosition(of row: inout ReviewRow, hasAddress: Bool) throws -> Coordinate? {
         let connection = importer.connection
         var earlier = earlierRowsByPlaceID[row.placeID]
@@ -93,7 +100,8 @@ struct PlaceLocator {
         if row.doubt == .waiting, let answer = try connection.geocodes.answer(about: row.subject) {
             switch answer.verdict(in: importer.neighborhood) {
             case .doubtful(.noAnswer) where !importer.isScheduled && !wasDismissed:
-                // When a person imports an address again, the geocoder gets another chance at it.
+                // When a person imports an address again, the geocoder gets another chance at it. `edit` is nil in a
+                // dry run.
                 try importer.edit?.connection.geocodes.requeue(row.subject, at: importer.gate.now)
             case .doubtful(let doubt):
                 row.doubt = doubt
@@ -116,6 +124,7 @@ struct PlaceLocator {
             result.dismissedCount += 1
             return
         }
+        // One row may give several points, and is counted only for its first.
         if !row.placeID.isIDOfExtraPoint {
             if row.doubt == .waiting { result.waitingCount += 1 } else { result.reviewCount += 1 }
         }
@@ -128,7 +137,8 @@ struct PlaceLocator {
         if versions.wasPlacedByEditor(row.placeID) { return true }
         guard row.doubt == .blank else { return false }
         let places = versions.current.places
-        // A post's own blank row is made good by any place. Another row needs the place with its id.
+        // An article that came with no location has a blank row under the story's own id, which any place makes good.
+        // Another row needs the place with its id.
         return row.isStorysOwnPlace ? !places.isEmpty : places.contains { $0.id == row.placeID }
     }
 }

@@ -2,12 +2,18 @@ import HereaboutsImport
 import HereaboutsStories
 
 /// Brings one story's rows in the review queue into line with an import that has just stored it.
+///
+/// The *review queue* holds the imported rows that cannot go on the map until the geocoder or a person has found their
+/// position. A row is *open* until a person has settled it. Its `doubt` is `blank` if it gave no location at all, and
+/// `waiting` if its address is still to be looked up.
+///
+/// A story's *own place* is the one that came with its text. A separate spreadsheet may give it other places.
 struct ReviewQueueUpdate {
     let edit: EditTransaction
     let imported: ImportedStory
     /// The story before the import. Nil if it is new.
     let stored: StoryRecord?
-    /// Whether this is the fetch of a followed site.
+    /// Whether this is the scheduled fetch of a followed feed or site. A geocoder may ask that such work go slower.
     let isScheduled: Bool
 
     /// - Parameter sparedPlaceIDs: Places from other spreadsheets, whose rows stay.
@@ -18,7 +24,8 @@ struct ReviewQueueUpdate {
         let wantedIDs = sparedPlaceIDs.union(new.map(\.row.placeID))
         for row in earlier where isObsolete(row, wantedIDs: wantedIDs) { try edit.removeFromReview(row) }
 
-        // A post that a spreadsheet has given rows to is not blank, however often its feed says so.
+        // An article's feed may give no location for it at every fetch. That needs no review while a spreadsheet's rows
+        // for the article are waiting in the queue.
         let hasOpenRowsOfSheet = earlier.contains { !$0.isStorysOwnPlace && $0.state == .open }
         let skipsBlankRows = stored != nil && !imported.isAuthoritativeForOtherPlaces && hasOpenRowsOfSheet
         let earlierByPlaceID = stored == nil ? [:] : earlier.byPlaceID
@@ -33,11 +40,14 @@ struct ReviewQueueUpdate {
         // The rows of a story that is made anew are left over from a deleted one.
         if stored == nil { return true }
         guard row.state == .open, !wantedIDs.contains(row.placeID) else { return false }
-        // A file removes only the rows that it is the source of.
+        // A file removes only the rows that it is the source of. For example, a feed is not the source of rows that a
+        // spreadsheet added to one of its articles.
         return row.isStorysOwnPlace
             ? imported.isAuthoritativeForOwnPlace || row.doubt == .blank : imported.isAuthoritativeForOtherPlaces
     }
 
+    /// Whether a row says the same as the queue's earlier one, and does not newly ask for its story to be published
+    /// once placed.
     private func addsNothing(_ row: ReviewRow, to earlier: ReviewRow) -> Bool {
         let newlyPublishes = earlier.state == .open && row.publishesWhenPlaced && !earlier.publishesWhenPlaced
         return earlier.saysSame(as: row) && !newlyPublishes

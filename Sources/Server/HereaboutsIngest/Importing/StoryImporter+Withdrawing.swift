@@ -5,6 +5,9 @@ import HereaboutsStories
 import HereaboutsText
 
 // Withdraws the stored stories that their source has unpublished, or no longer lists.
+//
+// A story's *source* is the file or site that it was imported from, and a *post* is an article from a feed or a
+// WordPress site.
 extension StoryImporter {
     private static let unpublishedCause = "its source no longer publishes it"
     // A plug-in for a paywall or a second language can shorten a site's list. So if the missing posts are more than
@@ -12,15 +15,19 @@ extension StoryImporter {
     private static let mostWithdrawnUnasked = 20
     private static let largestShareWithdrawnUnasked = 0.1
 
-    /// Returns true if a story is not to be imported, because it is unpublished or in an excluded category. Its stored
-    /// version is then withdrawn.
+    /// Returns true if a story is not to be imported: because it is a draft or private at its source, or because it is
+    /// in a category that the editor excluded from this import. Its stored version is then withdrawn, unless that has
+    /// the excluded category already.
     func withdrawIfUnwanted(_ imported: ImportedStory, stored: StoryRecord?) throws -> Bool {
         if imported.isUnpublished {
             if let stored { try withdraw(stored, because: Self.unpublishedCause) }
             return true
         }
         guard let category = imported.excludedCategory else { return false }
-        // It is withdrawn only when it first moves to the category, so that an editor can publish it again.
+        // The stored story is withdrawn only if it lacks the category, and it gains the category as it is withdrawn. So
+        // that happens once, and an editor who publishes the story again is not overruled by the next import. A story
+        // that was imported with the category before the editor excluded it also keeps its status. Neither story is
+        // updated by an import that excludes its category.
         if let stored, try !stored.story.categories.contains(category) {
             let cause = "its category \(category.quoted) was excluded from its import"
             try withdraw(stored, because: cause, addingCategory: category)
@@ -28,12 +35,17 @@ extension StoryImporter {
         return true
     }
 
-    /// Withdraws the posts that a source would have listed if they were still published: any of a whole site's, and a
-    /// feed's newer ones.
+    /// Withdraws the stored posts that a source no longer lists, if their absence shows that they were unpublished.
     ///
-    /// - Parameter isConfirmed: Whether an editor has said that this is right, however many they are.
+    /// If the records list a whole site, any post that they lack has been unpublished. A feed lists only its latest
+    /// posts, so a post counts as missing only if it was published after `records.completeSince`. Older posts have
+    /// merely dropped off the end of the feed.
+    ///
+    /// - Parameter isConfirmed: Whether an editor has said that the missing posts are to be withdrawn, however many
+    ///   they are.
     func withdrawPostsMissing(from records: Records, isConfirmed: Bool) throws {
-        // Files of one name may be any two feeds, but an address is always the same one.
+        // Two uploaded files that are both called "feed.xml" may come from different sites, so one must not withdraw
+        // the other's posts. A feed that is fetched from a web address is always the same feed.
         let isFeedAtAddress = records.completeSince != nil && URL(webAddress: records.file) != nil
         guard records.isWholeSite || isFeedAtAddress else { return }
         let stored = try connection.storyMatches.stories(
@@ -58,15 +70,21 @@ extension StoryImporter {
         }
     }
 
-    /// The cause is recorded even if the story is withdrawn already, so that no undo publishes it.
+    /// Withdraws a story, and records the cause in its safeguards (the decisions that later writes must respect). That
+    /// is done even if the story is withdrawn already, so that no undo publishes it.
     private func withdraw(_ record: StoryRecord, because cause: String, addingCategory category: String? = nil) throws {
         var story = try record.story
+        // If the story has the most categories that are allowed, its last makes way. Otherwise the write would be
+        // refused, and the story would stay public.
         if let category { story.categories = story.categories.prefix(Story.mostCategories - 1) + [category] }
+        // The baseline is the story as its source last gave it, and nil means the same as the stored story. The stored
+        // story may be gaining a category here, so a nil baseline is replaced by the story as it was until now.
         var origin = record.origin
         origin.baseline = origin.baseline ?? record.document
         var safeguards = record.safeguards
         safeguards.setSourceProblem(cause)
 
+        // `edit` is nil in a dry run, which only counts.
         try edit?.write(story, as: .withdrawn, by: .automatic, over: record, origin: origin, safeguards: safeguards)
         if record.status != .withdrawn { report.withdrawn += 1 }
     }

@@ -5,16 +5,30 @@ import HereaboutsStories
 import HereaboutsText
 
 // Works out what to store for one imported story, and stores it with its rows for review.
+//
+// - The story's *source* is the file or site that it is imported from. Its *baseline* is the story as that last gave
+//   it.
+// - *Safeguards* are the decisions about a story that later writes must respect, such as that an editor took it down or
+//   took a name out of it.
+// - The *gate* (``StoryGate``) checks every write, and stores a story as a draft if it may not be published.
+// - A *pending* place is one that has no trusted position yet. It waits in the review queue, as a *review row*.
+// - A *post* is an article from a feed or a WordPress site. A separate spreadsheet, or *sheet*, may be *joined* to
+//   posts to give them places. Its rows have no text of their own.
+// - `isScheduled` means that this is the regular fetch of a followed feed or site, which nobody is watching.
 extension StoryImporter {
     /// What is to be stored for one story.
     private struct Resolution {
         let admitted: AdmittedStory
         /// The story as its source now gives it. Nil if there was nothing to merge, so that the stored baseline stays.
         var baseline: Story?
+        /// The story's rows that have no position yet.
         var unlocated = PlaceLocator.Result()
     }
 
-    /// Throws a `FieldError` if the story passes a limit.
+    /// Throws a `FieldError` if the story exceeds a limit, such as the length of a title.
+    ///
+    /// - Parameter admittedAsNew: What the gate made of the story beforehand, on another core, supposing it to be new.
+    ///   Nil if it was not asked.
     func write(_ imported: inout ImportedStory, _ known: Known, admittedAsNew: AdmittedStory?) throws {
         let old = known.stored
         let otherSheetsPlaceIDs = old == nil ? [] : try placeIDsFromOtherSheets(imported)
@@ -36,12 +50,14 @@ extension StoryImporter {
 
         report.problems += resolution.unlocated.problems
         report.count(resolution.admitted, from: imported, over: old)
+        // `edit` is nil in a dry run.
         if let edit {
             try store(resolution, of: imported, known, in: edit)
             let update = ReviewQueueUpdate(edit: edit, imported: imported, stored: old, isScheduled: isScheduled)
             try update.replace(reviewRows, with: resolution.unlocated.toQueue, sparing: otherSheetsPlaceIDs)
         }
-        // These come last, since the rows of a story that is rejected are counted as that instead.
+        // These are added only now, when nothing more can throw. If the story is rejected, its rows are counted as
+        // rejected instead.
         report.waitingRows += resolution.unlocated.waitingCount
         report.reviewRows += resolution.unlocated.reviewCount
         report.dismissedRows += resolution.unlocated.dismissedCount
@@ -73,15 +89,19 @@ extension StoryImporter {
         let old = known.stored
         let versions = try earlierVersions(of: imported, known)
         let keptStatus = try old.map { try statusToKeep(of: $0, for: imported) }
-        // A followed site publishes a story only when it first has a place.
+        // A scheduled import publishes a story only when it first has a place. After that, its status is left to
+        // editors.
         let hadPlace = versions?.current.places.isEmpty == false
         let goesLive = isPublishing && keptStatus != .withdrawn && !(isScheduled && hadPlace)
 
         var safeguards = safeguards
+        // A place that an editor took out must stay out, even if the source now gives it under another id.
         if let versions, let removedIDs = safeguards?.removedPlaces {
             safeguards?.removedPlaces.formUnion(imported.newIDs(ofRemovedPlaces: removedIDs, in: versions.baseline))
         }
         let isSameSource = old.map { matcher.isFile(imported.file, aVersionOf: $0.origin.source) } ?? false
+        // These are the places whose location the source once gave and has now left blank, as it might for somebody's
+        // home.
         let blankedIDs = isSameSource ? versions?.placeIDs(blankedBy: imported, reviewRows: reviewRows) ?? [] : []
         let locator = PlaceLocator(
             importer: self, reviewRows: reviewRows, versions: versions, blankedIDs: blankedIDs,
@@ -99,10 +119,12 @@ extension StoryImporter {
 
         var newBaseline: Story?
         if let versions {
+            // This import cannot say where these places are, so the merge leaves them as they are.
             let undecidedIDs = otherSheetsPlaceIDs.union(imported.pending.map(\.place.id)).subtracting(blankedIDs)
             let merge = StoryMerge(
                 imported, into: versions, safeguards: proposal.safeguards, undecidedPlaceIDs: undecidedIDs,
                 sensitiveCategories: gate.sensitiveCategories)
+            // The source has moved a place that an editor had moved, and the editor's position stays.
             if merge.hasKeptPin { imported.addNote(PlaceLocator.keptPinNote) }
             proposal.story = merge.story
             proposal.safeguards.conflicts = merge.openConflicts
@@ -124,7 +146,8 @@ extension StoryImporter {
         -> String?
     {
         if let problem = imported.sourceProblem(after: safeguards, replacing: old) { return problem }
-        // A story that was let in as nobody's lookalike is not held as one later.
+        // A new story is held back if it looks like one that is not public yet. A stored story is checked again only if
+        // that is why it is being held, so that one which passed is not held later.
         guard old == nil || HeldStories.isOwnObjection(old?.safeguards.sourceProblem) else { return nil }
         return heldStories.objection(to: imported.story)
     }
@@ -140,13 +163,16 @@ extension StoryImporter {
     /// The version against which both the editor's changes and the file's are measured.
     private func baseline(of old: StoryRecord, for imported: ImportedStory) throws -> Story {
         if let version = imported.exportedVersion {
-            // The file is the editor's own spreadsheet. The first later change has the story as it was exported.
+            // The file is a spreadsheet that was exported from this site, when the story had that version. The history
+            // keeps a story as it was before each change, so the first later entry has the story as it was exported.
             let firstChangeSince = try connection.history.entries(of: old.id, from: version + 1).first
             return try firstChangeSince?.before?.story ?? old.story
         }
         if old.origin.isImported { return try old.baseline }
 
-        // No file has given this story before, so its limits and every later edit are an editor's.
+        // The story was written on this site, and no file has given it before. Its first version serves as the
+        // baseline, so that every later edit counts as an editor's. Its schedule and categories are left out so that
+        // they count as an editor's too, and the file cannot lift an embargo or drop a sensitive category.
         let firstVersion = try connection.history.entries(of: old.id).compactMap(\.before).first
         var baseline = try firstVersion?.story ?? old.story
         baseline.schedule = Schedule()
@@ -154,7 +180,8 @@ extension StoryImporter {
         return baseline
     }
 
-    /// A post that an import withdrew comes back as it was. What an editor withdrew stays withdrawn.
+    /// The status that a stored story keeps unless this import publishes it. If an import withdrew it and its source
+    /// now has it again, that is the status that it had before. What an editor withdrew stays withdrawn.
     private func statusToKeep(of old: StoryRecord, for imported: ImportedStory) throws -> StoryRecord.Status {
         let isBackAtSource = old.status == .withdrawn && imported.hasText && !imported.isWithdrawn
         guard isBackAtSource, !old.safeguards.wasTakenDown else { return old.status }
@@ -166,7 +193,8 @@ extension StoryImporter {
         return withdrawal.before?.status ?? .withdrawn
     }
 
-    /// The places that other spreadsheets have given a post. This import's spreadsheets answer only for their own.
+    /// The places that other spreadsheets have given a post. This import must leave those alone, and may remove only
+    /// the places that its own spreadsheets gave.
     private func placeIDsFromOtherSheets(_ imported: ImportedStory) throws -> Set<String> {
         guard !imported.joined.isEmpty else { return [] }
         let others = try connection.joins.all(ofStory: imported.story.id).filter { join in
@@ -179,6 +207,7 @@ extension StoryImporter {
     private func store(_ resolution: Resolution, of imported: ImportedStory, _ known: Known, in edit: EditTransaction)
         throws
     {
+        // A new story records the serial number of this import as its `batch`, by which an undo finds it.
         var origin = try known.stored?.origin ?? StoryRecord.Origin(batch: edit.revision())
         // A spreadsheet that only adds places to a post does not become its source.
         if imported.hasText || !origin.isImported { origin.source = sourceNamesByFile[imported.file] ?? "" }

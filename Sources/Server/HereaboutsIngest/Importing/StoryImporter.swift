@@ -11,7 +11,7 @@ import HereaboutsWire
 /// 1. finds the stored story that it is, with ``StoryMatcher``;
 /// 2. locates its places, or queues them for review, with ``PlaceLocator``;
 /// 3. merges it with what editors have done, with ``StoryMerge``;
-/// 4. passes it through the gate, and stores it.
+/// 4. passes it through the *gate* (the checks on every write, which may keep it a draft), and stores it.
 final class StoryImporter {
     /// What the site already knows of an imported story.
     struct Known {
@@ -19,10 +19,12 @@ final class StoryImporter {
         let stored: StoryRecord?
         /// Nil unless the story is not stored, and is remembered as deleted.
         let deleted: DeletedStory?
-        /// A stored story with the same id, which may be this one changed beyond recognition.
+        /// A stored story that has the same id and did not seem to be this one. It may still be this one, changed
+        /// beyond recognition, so any takedown of it applies to this one too. Nil if there is none.
         let possibleOriginal: StoryRecord?
     }
 
+    // The report has a sample of the places, for the map that the editor sees after a dry run.
     private static let mostSamplePlaces = 500
     private static let samplePlacesPerStory = 5
 
@@ -34,16 +36,20 @@ final class StoryImporter {
     let gate: StoryGate
     /// Whether the import was asked to publish its stories.
     let isPublishing: Bool
-    /// Whether this is the fetch of a followed site, which nobody is watching.
+    /// Whether this is the scheduled fetch of a followed feed or site, which nobody is watching.
     let isScheduled: Bool
     let matcher: StoryMatcher
+    /// The stories that editors took down. A new story that looks like one of them is not published.
     let takenDownStories: TakenDownStories
+    /// The stories that are not public yet, such as those under embargo. Nor is a new story that looks like one of
+    /// these.
     let heldStories: HeldStories
     /// Where addresses are expected to be.
     let neighborhood: Neighborhood
-    /// Each file's `sourceName`, which is slow to work out.
+    /// The name that each file's stories record as their source, by the file's own name. It is slow to work out.
     let sourceNamesByFile: [String: String]
-    /// The ids of the posts that the files list. Empty if no file is a list of posts.
+    /// The ids of the posts (articles from a feed or a WordPress site) that the files list. Stored posts that are not
+    /// among them may be withdrawn at the end. Empty if no file is a list of posts.
     private(set) var listedPostIDs: Set<String>
 
     init(
@@ -89,7 +95,7 @@ final class StoryImporter {
 
         let known = Known(
             stored: match.stored, deleted: match.stored == nil ? try matcher.deletedVersion(of: imported) : nil,
-            // An id that is no row number is seldom shared by chance.
+            // A "common" id, such as a row's number, is often shared by unrelated stories. Any other seldom is.
             possibleOriginal: given.hasCommonID ? nil : match.otherStoryWithID)
         if try staysOut(imported, known) {
             report.dismissedRows += imported.rowCount
@@ -100,6 +106,8 @@ final class StoryImporter {
         do {
             try write(&imported, known, admittedAsNew: isRenamed ? nil : admittedAsNew)
         } catch let error as FieldError {
+            // The story exceeds a limit. What was noted about it so far gives way to one rejection for each of its
+            // rows.
             report.problems.removeSubrange(problemCount...)
             let rejection = RowProblem(.rejected, imported.located(error.description))
             report.problems += repeatElement(rejection, count: max(imported.rowCount, 1))
@@ -110,13 +118,15 @@ final class StoryImporter {
         return imported.story
     }
 
-    /// Whether a story that is not stored is to stay so.
+    /// Whether a story that the site does not have is to be left out of the import.
     private func staysOut(_ imported: ImportedStory, _ known: Known) throws -> Bool {
         guard known.stored == nil else { return false }
+        // Every one of its rows was rejected.
         if imported.rowCount == 0 { return true }
         // A followed site does not bring back a story that was deleted, or that went with an undone import.
         guard isScheduled else { return false }
         if known.deleted?.safeguards.wasTakenDown == true { return true }
+        // A story that has a history and is not stored was here once.
         return try connection.history.hasEntries(for: imported.story.id)
     }
 

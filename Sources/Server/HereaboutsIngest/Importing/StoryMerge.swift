@@ -14,10 +14,10 @@ struct StoryMerge {
     private(set) var story: Story
     /// The base for the next import: what the source says now, with whatever other sources said before.
     let baseline: Story
-    /// Whether the source moved a pin that an editor had moved.
+    /// Whether the source moved a place that an editor had also moved. The editor's position is kept.
     private(set) var hasKeptPin = false
 
-    /// Those of earlier imports, and then the new ones.
+    /// The conflicts that earlier imports left, and then those that this merge finds.
     private var conflicts: [Conflict]
     private let removedWords: Set<String>
     private let removedPlaceIDs: Set<String>
@@ -36,25 +36,29 @@ struct StoryMerge {
         baseline = theirs
         conflicts = safeguards.conflicts
         removedPlaceIDs = safeguards.removedPlaces
-        // The difference also covers edits that were made before removed words were recorded.
+        // Words that the base has and ours lacks count as removed too. That covers edits from before the site began to
+        // record removed words.
         let removedWords = safeguards.removedWords.union(ours == base ? [] : base.words.subtracting(ours.words))
         self.removedWords = removedWords
 
         story = merge(Story.mergeableFields, ours: ours, base: base, theirs: theirs, placeID: nil)
-        // A new category may have a removed name in it. One that is sensitive is still taken, since it holds the story.
+        // A new category is left out if it has a word that an editor removed, such as a name. One that is sensitive,
+        // such as crime, is taken even so, since it keeps the story from being published unread.
         let offeredCategories = theirs.categories.filter { category in
             if ours.categories.contains(category) { return true }
             return removedWords.isDisjoint(with: category.words) || sensitiveCategories.matches(category)
         }
         story.categories = Self.mergeCategories(ours: ours.categories, base: base.categories, theirs: offeredCategories)
         story.places = mergePlaces(ours: ours.places, base: base.places.byID)
+        // WordPress says that the post's location is private. That location is the place with the story's own id.
         if imported.isLocationPrivate { story.places.removeAll { $0.id == ours.id } }
     }
 
     /// The new conflicts, with those of earlier imports that still stand.
     var openConflicts: [Conflict] { conflicts.filter { !$0.isSettled(between: story, and: baseline) } }
 
-    /// Whether an editor's start stands against a later one from the source, which is still to come.
+    /// Whether the source has an embargo (a start that is still to come) that is later than the start which an editor
+    /// set, so that the merged story would appear too early.
     func overridesSourceEmbargo(at now: Date) -> Bool {
         guard let embargo = baseline.schedule.start, embargo > max(now, story.schedule.start ?? now) else {
             return false
@@ -68,7 +72,8 @@ struct StoryMerge {
         var merged = ours
         for field in fields where !field.isEqual(theirs, base) && !field.isEqual(theirs, ours) {
             let wasEdited = !field.isEqual(ours, base)
-            // A word that the editor left in this field, such as a link, may stay there.
+            // A removed word that ours still has in this very field is no reason for a conflict. For example, a name
+            // may have been taken out of the title and left in the link.
             if wasEdited || field.hasAny(of: removedWords.subtracting(field.words(ours)), in: theirs) {
                 let conflict = Conflict(field: field.name, placeID: placeID)
                 if !conflicts.contains(conflict) { conflicts.append(conflict) }
@@ -79,7 +84,9 @@ struct StoryMerge {
         return merged
     }
 
-    /// Each side's additions and removals count, so that an editor's own category cannot hide a sensitive one.
+    /// Applies both the editor's and the source's additions and removals. If the editor's list simply won, adding any
+    /// category would shut out a sensitive one that the source adds later. At the limit of categories, the last of the
+    /// kept ones make way for the source's new ones.
     private static func mergeCategories(ours: [String], base: [String], theirs: [String]) -> [String] {
         guard ours != base else { return theirs }
         let kept = ours.filter { theirs.contains($0) || !base.contains($0) }
@@ -132,6 +139,7 @@ struct StoryMerge {
     private static func newBaseline(after old: Story, from imported: ImportedStory, undecidedPlaceIDs: Set<String>)
         -> Story
     {
+        // A file with no text of its own is a spreadsheet that only adds places to the story.
         var new = imported.hasText ? imported.story : old
         // A file that has no such column lifts no embargo, expiry or sensitive category.
         if imported.lacksColumn(.start) { new.schedule.start = new.schedule.start ?? old.schedule.start }
@@ -142,6 +150,8 @@ struct StoryMerge {
         }
         if imported.lacksColumn(.categories), new.categories.isEmpty { new.categories = old.categories }
 
+        // Whether this file is the source of a place, and so removes it by leaving it out. A post, for example, is not
+        // the source of places that a separate spreadsheet gave it.
         func isFilesOwn(_ place: Place) -> Bool {
             if undecidedPlaceIDs.contains(place.id) { return false }
             return place.id == old.id ? imported.isAuthoritativeForOwnPlace : imported.isAuthoritativeForOtherPlaces
@@ -154,8 +164,8 @@ struct StoryMerge {
         return new
     }
 
-    /// An id that was made from a position changes when that is corrected. If as many such places went as came, they
-    /// are taken to be the same ones, and get their old ids back.
+    /// A place whose row has no id gets a *derived* one, made from its position, which changes when that is corrected.
+    /// If as many such places went as came, they are taken to be the same ones, and get their old ids back.
     private static func restoringDerivedIDs(of places: [Place], from earlier: [Place]) -> [Place] {
         let earlierIDs = Set(earlier.map(\.id))
         let presentIDs = Set(places.map(\.id))

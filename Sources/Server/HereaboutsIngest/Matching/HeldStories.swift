@@ -5,8 +5,11 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// The stories from other sources that readers may not see yet: those that the gate has held, drafts in a sensitive
-/// category, and those under embargo.
+/// The stored stories that readers may not see yet, apart from those that came from the files now being imported. They
+/// are:
+/// - drafts that were to be published, and that the *gate* (the checks on every write) held back;
+/// - drafts in a sensitive category, such as crime;
+/// - stories under embargo, whose start is still to come.
 ///
 /// An import asks about each new story, since a second file may give one of these under another id, and without the
 /// category or the start that keeps it from the public.
@@ -30,15 +33,16 @@ struct HeldStories {
             let isHeld = candidate.isHeldByGate || isSensitiveDraft
             let isEmbargoed = (candidate.start ?? gate.now) > gate.now
             guard isHeld || isEmbargoed else { continue }
+            // Deals, which are shops' offers, are left out.
             guard let story = try connection.stories.record(id: candidate.id)?.story, !story.isDeal else { continue }
             index.add(Entry(id: candidate.id, isOnlyEmbargoed: !isHeld), for: story)
         }
     }
 
-    /// Whether a story's stored problem is one that ``objection(to:)`` gave.
+    /// Whether a stored reason for not publishing a story is one that ``objection(to:)`` gave.
     static func isOwnObjection(_ problem: String?) -> Bool { problem?.hasPrefix(objectionPrefix) == true }
 
-    /// Why a new story may not be published unread. Nil if it looks like none of the held ones.
+    /// Why a new story may not be published until a person has read it. Nil if it looks like none of the held ones.
     func objection(to story: Story) -> String? {
         let match = index.values(forStoriesLike: story).first { held in
             // A story with a start of its own is more likely another day of the same event.

@@ -1,7 +1,8 @@
 import HereaboutsStore
 
-/// The `joins` table. A spreadsheet can give places to posts from another source, and this records which spreadsheet
-/// gave each place, so that importing one does not remove the places of another.
+/// The `joins` table. A spreadsheet can give places to posts (articles that were imported from a feed or a WordPress
+/// site), and this records which spreadsheet gave each place, so that importing one does not remove the places of
+/// another.
 struct JoinStore {
     struct Join {
         let placeID: String

@@ -1,7 +1,8 @@
 import HereaboutsModel
 import HereaboutsStories
 
-/// Finds the stories that look like a given one: they have most of its title's words, and its link or its position.
+/// Finds the stories that look like a given one. Two stories look alike if they share more than half of the words of
+/// the longer title, and also have either the same link or their first places at the same spot.
 ///
 /// Each story is added with a value, which is what a search gives back.
 struct LookalikeIndex<Value> {
@@ -19,6 +20,8 @@ struct LookalikeIndex<Value> {
         if let place = story.places.first { entriesByPosition.add(entry, at: place.area.bounds.center) }
     }
 
+    /// The values of the stories that look like this one. A story that matches by both link and position is given
+    /// twice, so the result must not be used for counting.
     func values(forStoriesLike story: Story) -> [Value] {
         var candidates = story.link.flatMap { entriesByLink[$0.absoluteString] } ?? []
         if let place = story.places.first {

@@ -10,7 +10,8 @@ struct NearbyIndex<Value> {
         let value: Value
     }
 
-    /// About 110 m, so that a band of latitude and its two neighbours hold all that is within reach.
+    /// The height of a band of latitude, which is about 110 m. That is more than ``sameSpotMeters``, so a search need
+    /// look only in the point's own band and the two beside it.
     private static var bandDegrees: Double { 0.001 }
 
     private var entriesByBand: [Int: [Entry]] = [:]

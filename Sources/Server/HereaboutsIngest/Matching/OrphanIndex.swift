@@ -5,9 +5,12 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsWire
 
-/// The stored stories that a file gave last time under derived ids, and that it no longer has under those ids.
+/// The *orphans* of a file that is being imported again: stories that it gave last time under derived ids, which none
+/// of its rows has now.
 ///
-/// A derived id changes when its row is corrected, so ``StoryMatcher`` looks here for the story that a new row is.
+/// A *derived id* is one that the import made up from a row's title, position or address, because the row had none. It
+/// changes when the row is corrected. So a row that seems new may be an orphan, corrected, and ``StoryMatcher`` looks
+/// for it here. It goes by *traits*: a link, a title, a position or an address.
 struct OrphanIndex {
     private struct Orphan {
         let id: String
@@ -19,24 +22,30 @@ struct OrphanIndex {
     private var sharedTraits: Set<StoryTrait> = []
     private var orphansByPosition = NearbyIndex<Orphan>()
 
-    /// - Parameter isOrphan: Is asked of each stored story that has a derived id.
+    /// - Parameter isOrphan: Is asked of each stored story that has a derived id, with the name of the file that it
+    ///   came from.
     init(_ connection: Connection, isOrphan: (_ id: String, _ source: String) -> Bool) throws {
+        // The baseline is the story as the file last gave it, without any editor's changes.
         try connection.storyMatches.forEachWithDerivedID(where: isOrphan) { id, baseline in
             if let center = baseline.places.first?.area.bounds.center {
                 orphansByPosition.add(Orphan(id: id, title: baseline.title), at: center)
             }
             var traits = baseline.traits
+            // A story's address is kept only in its row in the review queue, whose `subject` is that address,
+            // normalised.
             if let row = try connection.reviewRows.all(ofStory: id).first { traits.append(.address(row.subject)) }
             for trait in traits where idsByTrait.updateValue(id, forKey: trait) != nil { sharedTraits.insert(trait) }
         }
     }
 
-    /// The orphan that has whatever the correction of a row left alone. Nil if there is none.
+    /// The id of the orphan that shares a trait with an imported story, as it will if the row was only partly
+    /// corrected. Nil if there is none.
     ///
     /// - Parameter isFree: Whether no other row of the import has been matched to an id.
     func id(of imported: ImportedStory, in connection: Connection, isFree: (String) -> Bool) throws -> String? {
         guard !idsByTrait.isEmpty else { return nil }
         var traits = imported.story.traits
+        // The row has an address and no position yet. The geocoder may know the position from an earlier import.
         if let subject = imported.pending.first?.address?.key {
             traits.append(.address(subject))
             let geocoded = try connection.geocodes.answer(about: subject)?.candidates.first

@@ -12,11 +12,12 @@ struct StoryMatchStore {
         let isWithdrawn: Bool
     }
 
-    /// What shows whether a story is being kept from the public.
+    /// The columns that show whether a story is being kept from the public.
     struct PossiblyHeldStory {
         let id: String
         let source: String
         let isDraft: Bool
+        /// Whether it was to be published, and the checks on every write (the *gate*) refused.
         let isHeldByGate: Bool
         let categories: SearchableCategories
         let start: Date?
@@ -26,19 +27,22 @@ struct StoryMatchStore {
         SELECT \(StoryStore.columns) FROM stories WHERE id = ?
         UNION ALL SELECT \(StoryStore.columns) FROM stories WHERE id > ? AND id < ?
         """
-    /// A sample is taken from each of these points in the order of ids, so that it is spread through the table.
+    /// A sample is taken from each of these points in the order of ids, so that it is spread through the table. They
+    /// suit the usual kinds of id: numbers, words, and those that an import made up, which start with "p-".
     private static let sampleStarts = ["", "3", "6", "9", "g", "p-1", "p-2", "p-3", "q"]
+    /// With the nine starts, this makes a sample of just under 500.
     private static let storiesPerSampleStart = 55
 
     let connection: Connection
 
-    /// The story with an id, and those that were kept apart from it as "ID~2", "ID~3" and so on.
+    /// The story with an id, and any unrelated stories that came with the same id, and so were stored as "ID~2", "ID~3"
+    /// and so on.
     func records(withIDOrVariant id: String) throws -> [StoryRecord] {
-        // A colon is the character after the digits.
+        // A colon is the character after the digits, so the range from "ID~" to "ID~:" holds every "ID~" and a number.
         try connection.rows(Self.selectByIDOrVariant, [id, id + "~", id + "~:"], as: StoryRecord.init)
     }
 
-    /// Every story, by its id and its link.
+    /// An index of every story by its id and its link, in which an import looks up the article that a row refers to.
     func postIndex() throws -> PostIndex {
         var posts = PostIndex()
         try connection.forEach("SELECT id, link FROM stories") { row in
@@ -55,7 +59,9 @@ struct StoryMatchStore {
         return ids
     }
 
-    /// Visits some of the stories that have derived ids, each as its source last gave it.
+    /// Visits some of the stories that have derived ids, each as its source last gave it. A *derived id* is one that
+    /// the import made up from a row's title, position or address, because the row had none. It changes when the row is
+    /// corrected. It starts with "p-".
     func forEachWithDerivedID(
         where isWanted: (_ id: String, _ source: String) -> Bool,
         _ body: (_ id: String, _ baseline: Story) throws -> Void
@@ -96,6 +102,7 @@ struct StoryMatchStore {
     func sampleOfCenters() throws -> [Coordinate] {
         var centersByID: [String: Coordinate] = [:]
         for start in Self.sampleStarts {
+            // `pins` has the centres of a story's places.
             let query = "SELECT id, pins FROM stories WHERE id > ? ORDER BY id LIMIT ?"
             let sample = try connection.rows(query, [start, Self.storiesPerSampleStart]) { row in
                 (id: row.text("id"), center: Pins(stored: row.text("pins")).coordinates.first)

@@ -8,17 +8,28 @@ import HereaboutsText
 ///
 /// Ids alone do not settle that. A story's id may change between two versions of a file, and two files may use one id
 /// for two stories. The second of those is stored as "ID~2".
+///
+/// - A story's *source* is the file or site that it was imported from. Its *baseline* is the story as that last gave
+///   it.
+/// - A source's *stem* is its name without the extension, or what people add to a corrected copy, such as "-v2".
+/// - A *post* is an article from a feed or a WordPress site.
+/// - A *derived id* is one that the import made up from a row's title, position or address, because the row had none.
+///   It changes when the row is corrected.
+/// - A *common id* is a short one with digits, such as a row's number, which another story could have by chance.
+/// - A *joined* file is a spreadsheet whose rows add places to posts, and are not stories themselves.
 final class StoryMatcher {
     struct Match {
         /// The id that the story has here, or will have.
         let id: String
         /// Nil if the story is new.
         let stored: StoryRecord?
-        /// An unrelated story that has the imported one's own id, which is why that gets another.
+        /// A stored story that has the imported one's id and seems to be a different story. It is the reason why the
+        /// imported one gets an id such as "ID~2". Nil if there is none.
         var otherStoryWithID: StoryRecord?
     }
 
-    /// Fewer rows could all have had their link, title and position corrected at once.
+    /// A file counts as unrelated to an earlier one of its name if at least this many of its rows have stored stories'
+    /// ids and resemble none. A single such row may only have had its link, title and position corrected at once.
     private static let leastRowsToTellFilesApart = 2
     /// Bounds the work for a feed in which every item has the same link.
     private static let mostSharingALink = 50
@@ -60,6 +71,7 @@ final class StoryMatcher {
             if imported.isKnownByIDAlone { return Match(id: id, stored: sameID) }
         }
 
+        // The variants are the stored stories "ID", "ID~2" and so on.
         let variants =
             sameID != nil || imported.hasCommonID ? try connection.storyMatches.records(withIDOrVariant: id) : []
         let fromSameSource = variants.first { isFile(imported.file, aVersionOf: $0.origin.source) }
@@ -84,8 +96,9 @@ final class StoryMatcher {
 
     // MARK: Which files are versions of which sources
 
-    /// A file is a version of a source if it shares half of its stories, or has the same name and is not plainly
-    /// another.
+    /// The stems of the sources that a file is a later version of. It is a version of a source if at least half of its
+    /// sampled stories came from there. It is also a version of any source with its own stem, unless its rows show it
+    /// to be unrelated.
     private func earlierStems(of source: ImportPlan.Source, sample: [ImportedStory]) throws -> Set<String> {
         let storedSources = try sample.compactMap { try storedSource(of: $0, in: source) }
         let byStem = Dictionary(grouping: storedSources, by: stem)
@@ -112,7 +125,7 @@ final class StoryMatcher {
         return try connection.storyMatches.records(withIDOrVariant: id).first(where: imported.resembles)?.origin.source
     }
 
-    /// A file's name without its extension, or what people add to a corrected copy. An address is its own stem.
+    /// A file's name without its extension, or what people add to a corrected copy. A web address is its own stem.
     private func stem(of source: String) -> String {
         if let cached = cachedStems[source] { return cached }
         let additions = /([ _.-]+(v\d+|final|fixed|corrected|copy|new|updated))*(\.\w{3,7})?$/
@@ -124,7 +137,10 @@ final class StoryMatcher {
 
     // MARK: Finding a story that was stored under another id
 
-    /// A feed's item with no id takes its link for one, and that link may have been another item's first.
+    /// The id under which a feed's item is really stored, if its present id belongs to another item. Otherwise nil.
+    ///
+    /// An item with no id takes its link for one. If two items have had the same link, the story with that id may be
+    /// the other item, which its title shows.
     private func idIfLinkWasReused(by imported: ImportedStory, from stored: StoryRecord) throws -> String? {
         let story = imported.story
         guard imported.isPost, story.id == story.link?.absoluteString else { return nil }
@@ -134,8 +150,11 @@ final class StoryMatcher {
         return claim(id) ? id : nil
     }
 
-    /// A post is known by its link, which an export, a feed and the REST API share. A row with no id is known by
-    /// whatever its correction left alone.
+    /// The id under which an imported story was stored before, if that differs from its present one. Nil if none is
+    /// found.
+    ///
+    /// A post is recognised by its link, which is the same in WordPress's export file, its feed and its REST API. A row
+    /// with a derived id is recognised by whatever its correction left alone, such as its title or its position.
     private func earlierID(of imported: ImportedStory) throws -> String? {
         var id: String?
         // A post with a derived id may share its link with others.
@@ -148,7 +167,10 @@ final class StoryMatcher {
         return try orphans(of: imported.file).id(of: imported, in: connection) { !claimedIDs.contains($0) }
     }
 
-    /// A post's id is derived while it shares its link with another, and so changes when that one comes or goes.
+    /// The id of a stored story from the same source that has this post's link and title. Nil if there is none.
+    ///
+    /// A post gets a derived id while it shares its link with another post, so its id changes when that other comes or
+    /// goes.
     private func idWithSameLinkAndTitle(as imported: ImportedStory) throws -> String? {
         guard let link = imported.story.link?.absoluteString else { return nil }
         if cachedIDsByLink == nil { cachedIDsByLink = try connection.storyMatches.idsByLink() }
@@ -160,6 +182,7 @@ final class StoryMatcher {
         }
     }
 
+    /// The stories that a file gave last time under derived ids, which none of its rows has now.
     private func orphans(of file: String) throws -> OrphanIndex {
         if let cached = cachedOrphansByFile[file] { return cached }
         let orphans = try OrphanIndex(connection) { id, source in
@@ -171,7 +194,7 @@ final class StoryMatcher {
 
     private func match(id: String) throws -> Match { Match(id: id, stored: try connection.stories.record(id: id)) }
 
-    /// Returns false if another story of the import has the id.
+    /// Reserves an id for the story that is being matched. Returns false if another story of the import has it.
     private func claim(_ id: String) -> Bool { claimedIDs.insert(id).inserted }
 
     /// The first of "ID~2", "ID~3" and so on that is free.
@@ -190,6 +213,7 @@ extension ImportedStory {
     fileprivate var isKnownByIDAlone: Bool {
         // Rows with no text of their own only add places to the story that they name.
         if !hasText { return true }
+        // A row has an `exportedVersion` if it comes from a spreadsheet that this site's editor exported.
         return !hasCommonID && (isPost || exportedVersion != nil)
     }
 }

@@ -10,14 +10,14 @@ import HereaboutsWire
 enum StoryTrait: Hashable {
     case link(String)
     case title(String)
-    /// The `key` of the first place's centre, which is its position rounded.
+    /// The centre of the first place, rounded and written as text, so that two spellings of one position are equal.
     case position(String)
-    /// The `key` of a street address, which is its normalised form.
+    /// A street address in its normalised form, so that two spellings of it are equal.
     case address(String)
 }
 
 extension Story {
-    /// The most telling first.
+    /// The story's traits, with the one that best identifies it first.
     var traits: [StoryTrait] {
         var traits: [StoryTrait] = []
         if let link { traits.append(.link(link.absoluteString)) }
@@ -30,18 +30,21 @@ extension Story {
 extension ImportedStory {
     private static let longestCommonIDBytes = 10
 
-    /// Whether another story could have its id by chance. Only a short id with digits, such as a row's number, could.
+    /// Whether another story could have its id by chance. Only a short id with digits, such as a row's number, could. A
+    /// row that has no text of its own only adds places to a stored story, so its id is meant to be that story's.
     var hasCommonID: Bool {
         hasText && story.id.utf8.count <= Self.longestCommonIDBytes && story.id.utf8.contains(where: \.isDigit)
     }
 
-    /// An editor may have changed the stored story beyond recognition, so what its source last said counts too.
+    /// Whether this shares a trait with a stored story. An editor may have changed that beyond recognition, so its
+    /// baseline (the story as its source last gave it) counts too.
     func resembles(_ record: StoryRecord) throws -> Bool {
         if try resembles(record.story) { return true }
         guard let baseline = try record.origin.baseline?.story else { return false }
         return resembles(baseline)
     }
 
+    /// Whether the two share a trait. The stand-in title of rows that have none does not count.
     func resembles(_ other: Story) -> Bool {
         let otherTraits = other.traits
         return story.traits.contains { $0 != .title(Self.untitled) && otherTraits.contains($0) }

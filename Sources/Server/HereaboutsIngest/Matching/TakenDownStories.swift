@@ -6,6 +6,9 @@ import HereaboutsStories
 /// another id.
 ///
 /// That happens when a row with no id is corrected, or when the same story comes from a second source.
+///
+/// The new story then takes over the old one's *safeguards*: the record that it was taken down, and of the words that
+/// were taken out. They keep the import from publishing it.
 package struct TakenDownStories {
     private var index = LookalikeIndex<Safeguards>()
 
@@ -25,6 +28,8 @@ package struct TakenDownStories {
         return matches.isEmpty ? nil : Safeguards(inheritedFrom: matches)
     }
 
+    /// - Parameter versions: The story as editors left it, and its baseline, which is the story as its source last gave
+    ///   it. A returning story may look like either.
     private mutating func add(versions: Set<Story>, _ safeguards: Safeguards) {
         for story in versions { index.add(safeguards, for: story) }
     }

@@ -5,11 +5,15 @@ import HereaboutsStories
 import HereaboutsText
 
 /// The open rows of the review queue that an editor is settling at once.
+///
+/// The *review queue* holds the imported rows that cannot go on the map until the geocoder or a person has found their
+/// position. A row is *open* until it is settled, by being placed or left out.
 package struct ReviewSelection {
     package enum Scope {
-        /// The rows that share an address.
+        /// The rows that share an address, which is given in its normalised form.
         case subject(String)
-        /// All the rows that have one kind of doubt.
+        /// All the rows that have one kind of doubt, or reason for not being on the map, such as an address that was
+        /// not found.
         case doubt(Doubt)
     }
 
@@ -24,8 +28,10 @@ package struct ReviewSelection {
 }
 
 extension StoryRecord {
-    /// A hash of what the story's source last said. A source can change again with no new version of the story, so an
-    /// editor's choice in a conflict names the text that they read.
+    /// A hash of the story's baseline, which is the story as its source (the imported file or site) last gave it.
+    ///
+    /// The Review page sends this back with an editor's choice in a conflict, to show which text they read. The story's
+    /// version would not do, since the source can change again without changing that.
     package var baselineTag: String { Sodium.hash(Array((origin.baseline?.text ?? "").utf8)) }
 }
 
@@ -34,7 +40,7 @@ extension EditTransaction {
     /// Puts some rows on the map. Unless they are narrowed to one story, the position also serves their address in
     /// later imports.
     ///
-    /// - Returns: Why the first story that was to be published was not. Nil if there is none.
+    /// - Returns: If any story was to be published and could not be, the reason for the first. Otherwise nil.
     package func placeRows(_ selection: ReviewSelection, at point: Coordinate, isPublishing: Bool) throws -> String? {
         let rows = try openRows(in: selection)
         let state: ReviewRow.State = selection.storyID == nil ? .placed : .placedAlone
@@ -52,7 +58,8 @@ extension EditTransaction {
         label.summary = "Left out " + Self.describe(rows, selection)
     }
 
-    /// Throws unless the story exists and has conflicts.
+    /// Throws unless the story exists and has conflicts. A *conflict* is a field that both an editor and the story's
+    /// source have changed, so that a person must choose.
     package func storyWithConflicts(id: String) throws -> StoryRecord {
         guard let record = try connection.stories.record(id: id), !record.safeguards.conflicts.isEmpty else {
             throw IngestError.alreadySettled

@@ -6,11 +6,17 @@ import HereaboutsText
 
 // Changes to the rows of the review queue. Each keeps the row as it was, so that an undo puts the queue back along with
 // the stories.
+//
+// The *review queue* holds the imported rows that cannot go on the map until the geocoder or a person has found their
+// position. A row's *subject* is its address in normalised form, so that rows with the same address can be settled
+// together. A row's *doubt* is the reason why it is not on the map yet, such as an address that was not found. A
+// story's *baseline* is the story as its source (the file or site that it was imported from) last gave it.
 extension EditTransaction {
     /// Who has found a row's position.
     enum Placer {
         case geocoder
-        /// A person, whose choice is remembered in this state.
+        /// A person. The row is kept in the given state, which says whether the position also serves other rows with
+        /// its address.
         case person(ReviewRow.State)
     }
 
@@ -48,6 +54,8 @@ extension EditTransaction {
 
         switch placer {
         case .person:
+            // `removedPlaces` are those that an editor took out of the story. A person may put one back, and the
+            // geocoder may not.
             safeguards.removedPlaces.remove(place.id)
             story.setPosition(of: place, avoiding: safeguards.removedWords)
         case .geocoder:
@@ -61,7 +69,8 @@ extension EditTransaction {
         origin.baseline = StoryDocument(baseline)
 
         let publishes = record.status == .draft && (row.publishesWhenPlaced || isPublishing)
-        // Placing a row says where its story is. It is no decision to overrule what the gate objects to.
+        // The write counts as automatic even if a person placed the row. They only said where the story is, and that
+        // must not overrule a reason to keep it unpublished, such as a sensitive category.
         let result = try write(
             story, as: publishes ? .published : nil, by: .automatic, over: record, origin: origin,
             safeguards: safeguards
@@ -73,7 +82,8 @@ extension EditTransaction {
         return result.objection
     }
 
-    /// Places the rows that were waiting for the geocoder's answer about a subject, or says why they need a person.
+    /// Places the rows that were waiting for the geocoder's answer about a subject, or says why they need a person. The
+    /// neighbourhood is the area in which the site's addresses are expected to be.
     func apply(_ answer: GeocoderAnswer, to subject: String, in neighborhood: Neighborhood) throws {
         let verdict = answer.verdict(in: neighborhood)
         for row in try connection.reviewRows.open(about: subject) where row.doubt == .waiting {
@@ -84,14 +94,15 @@ extension EditTransaction {
                 do {
                     try place(row, at: point, by: .geocoder)
                 } catch is FieldError {
-                    // Its story has no room for the place, which a person will be told on trying.
+                    // The place would put its story over a limit. No doubt says that, so this one serves to hand the
+                    // row to a person, who is told the true reason on trying to place it.
                     try connection.reviewRows.setDoubt(.severalMatches, of: row)
                 }
             }
         }
     }
 
-    /// Puts the queue back as it was before a change that is being undone.
+    /// Puts the queue back as it was before a change that is being undone. `revision` is that change's serial number.
     ///
     /// - Parameter changedSince: The ids of stories of that change whose later changes are taken back too.
     func restoreReviewQueue(toBefore revision: Int, changedSince: [String]) throws {

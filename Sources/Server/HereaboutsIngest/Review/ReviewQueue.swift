@@ -8,7 +8,11 @@ import HereaboutsWire
 
 /// What waits for an editor's decision, in the form in which the Review page shows it.
 ///
-/// An item is a story with conflicts, or all the rows that share an address.
+/// An item is a story with conflicts, or all the imported rows that share an address and are not on the map yet.
+///
+/// - A *conflict* is a field that both an editor and the story's source have changed, so that a person must choose.
+/// - A row's *doubt* is the reason why it is not on the map yet, such as an address that was not found.
+/// - A row's *subject* is its address in normalised form, so that rows with the same address can be settled together.
 package struct ReviewQueue {
     /// A kind of item, by which the page can be filtered.
     package enum Kind: Equatable {
@@ -58,10 +62,13 @@ package struct ReviewQueue {
     private func conflictItems(limit: Int) throws -> [JSONValue] {
         try connection.reviewRows.conflictedStories(limit: limit).map { record in
             let story = try record.story
+            // The baseline is the story as its source last gave it. So "ours" is the editor's value, and "theirs" the
+            // source's.
             let baseline = try record.baseline
             let fields = record.safeguards.conflicts.map { conflict in
                 conflict.json + ["ours": conflict.value(in: story), "theirs": conflict.value(in: baseline)]
             }
+            // The item has the same members as one about an address, with empty values for those that do not apply.
             let row: JSONValue = ["story": story.head, "file": record.origin.source]
             return [
                 "subject": "\(Kind.conflictName) \(record.id)", "doubt": Kind.conflictName,
@@ -87,6 +94,7 @@ package struct ReviewQueue {
             let story = try connection.stories.record(id: row.storyID)?.story
             return ["story": story?.head, "place": row.placeID, "file": row.file, "row": row.line]
         }
+        // Such a row gave a link to a map with no pin on it, and has that link in place of an address.
         let isMapLink = first.doubt == .noPin
         return [
             "subject": subject, "doubt": first.doubt.rawValue, "explanation": first.doubt.explanation,
@@ -98,7 +106,10 @@ package struct ReviewQueue {
         ]
     }
 
-    /// What a row's doubtful position may have been meant to be.
+    /// What a row's doubtful position may have been meant to be, for the editor to choose from. A position of 0, 0
+    /// means that none was given, so it has no readings.
+    ///
+    /// - Parameter neighborhood: The area in which the site's places are expected to be.
     private static func readings(ofPositionIn row: ReviewRow, _ neighborhood: Neighborhood) -> [AddressCandidate] {
         guard let given = row.givenPosition, row.doubt != .zero else { return [] }
         var readings: [AddressCandidate] = []

@@ -17,18 +17,22 @@ struct ReviewRow {
         case placedAlone = "fixed_alone"
     }
 
-    /// A polygon that is confirmed within this distance of its centre keeps its shape.
+    /// If a person places a polygon within this distance of its own centre, they are confirming it, and it keeps its
+    /// shape. Placed anywhere else, it becomes a circle.
     private static let unmovedMeters = 1.0
 
     let storyID: String
     let placeID: String
     var state: State
+    /// Why the place is not on the map yet, such as an address that was not found.
     var doubt: Doubt
-    /// What rows that are settled together have in common. It is their normalised address, or else is the row's alone.
+    /// What rows that are settled together have in common, which is their normalised address. A row with no address to
+    /// share has its story's and place's ids here, and so is settled alone.
     let subject: String
     /// The address as the file gave it, or the link to a map that stood in its place. It may be empty.
     let address: String
-    /// The place's JSON, whose centre means nothing.
+    /// The place's JSON, for its text and its size. Its centre is doubtful or only a placeholder, until ``place(at:)``
+    /// replaces it.
     let placeJSON: String
     /// The doubtful position that the file gave. Nil if it gave none.
     let givenPosition: Coordinate?
@@ -39,13 +43,15 @@ struct ReviewRow {
     /// Whether its story is to be published once it has a place.
     let publishesWhenPlaced: Bool
 
-    /// Whether the place is the one that a post or a single row gives itself, which has the story's own id.
+    /// Whether the place is the one that came with the story's own text, and so has the story's id. Other places come
+    /// from further rows, or from a separate spreadsheet.
     var isStorysOwnPlace: Bool { placeID == storyID }
 
     /// Why the row needs a person, for the import's report.
     var explanation: String {
         // The position of a link with no pin is only the middle of the map's view, so the link itself is shown.
         if doubt == .noPin { return "\(doubt.explanation): \(address.quoted)" }
+        // The doubt `zero` is a position of 0, 0, which is not worth quoting.
         guard let givenPosition, doubt != .zero else {
             return address.isEmpty ? doubt.explanation : "\(doubt.explanation): \(address.quoted)"
         }
@@ -84,7 +90,8 @@ extension ReviewRow {
 }
 
 extension [ReviewRow] {
-    /// For the rows of one story.
+    /// The rows by the ids of their places. They must all be of one story, since two stories may use one id for a
+    /// place.
     var byPlaceID: [String: ReviewRow] { Dictionary(map { ($0.placeID, $0) }) { _, last in last } }
 }
 

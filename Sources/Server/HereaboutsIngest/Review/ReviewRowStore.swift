@@ -3,12 +3,19 @@ import HereaboutsImport
 import HereaboutsStore
 import HereaboutsStories
 
-/// The `review_rows` table of each ``ReviewRow``, and `review_history`, which keeps rows as changes found them.
+/// The `review_rows` table, which has each ``ReviewRow``: an imported row whose place waits for the geocoder or for a
+/// person. `review_history` keeps the rows that changes have taken out, so that an undo can put them back.
 ///
-/// A row's `batch` is the revision that put it there. A change never alters a row, but replaces it.
+/// - A *revision* is the serial number of one change to the site. A row's `batch` is the revision that put it there. A
+///   change never alters a row, but replaces it.
+/// - A row's *subject* is its address in normalised form, so that rows with the same address can be settled together.
+/// - A row's *doubt* is the reason why it is not on the map yet, such as an address that was not found.
+/// - A row is *open* until a person has placed it or left it out.
 package struct ReviewRowStore {
-    /// Follows FROM, and selects the rows that still need settling. A post's own blank row needs nobody once the post
-    /// has a place from elsewhere.
+    /// SQL that follows FROM, and selects the open rows of stories that are not withdrawn.
+    ///
+    /// The last condition leaves out one kind of row. An article that came with no location has a row with the doubt
+    /// `blank` and the story's own id. That needs nobody once the story has any place (`pins`) from elsewhere.
     static let openRows = """
         review_rows WHERE state = 'open' AND EXISTS (
             SELECT 1 FROM stories
@@ -17,9 +24,11 @@ package struct ReviewRowStore {
     private static let columns =
         "story_id, place_id, state, doubt, subject, address, place, lat, lon, placed_lat, placed_lon, file, line, publishes"
     private static let selectOpen = "SELECT \(columns) FROM \(openRows)"
-    /// A number that puts the worst doubts first.
+    /// SQL for a number that sorts the worst doubts first, as `Doubt` lists them.
     private static let doubtRank =
         "CASE doubt " + Doubt.allCases.enumerated().map { "WHEN '\($1.rawValue)' THEN \($0) " }.joined() + "END"
+    /// SQL that follows FROM. A *conflict* is a field that both an editor and the story's source have changed, so that
+    /// a person must choose.
     private static let storiesWithConflicts = "stories WHERE has_conflicts = 1 AND status <> 'withdrawn'"
 
     let connection: Connection
@@ -44,6 +53,7 @@ package struct ReviewRowStore {
     ///
     /// - Parameter doubt: Nil allows any.
     func openSubjects(with doubt: Doubt?, limit: Int) throws -> [String] {
+        // With an empty name, the test `'' = ?` lets every doubt through.
         let name = doubt?.rawValue ?? ""
         return try connection.texts(
             """
@@ -68,7 +78,8 @@ package struct ReviewRowStore {
         try connection.rows("SELECT \(Self.columns) FROM review_rows WHERE story_id = ?", [id], as: ReviewRow.init)
     }
 
-    /// Where a person last put an address. Nil if nobody has.
+    /// Where a person last put an address. Nil if nobody has. The state `fixed` means placed by hand for every row with
+    /// that address.
     func positionPlacedByHand(for subject: String) throws -> Coordinate? {
         let query =
             "SELECT placed_lat, placed_lon FROM review_rows WHERE subject = ? AND state = 'fixed' ORDER BY batch DESC LIMIT 1"

@@ -8,8 +8,12 @@ import Synchronization
 
 /// Checks and runs the imports that ``ImportQueue`` has queued, one at a time. A background job calls ``work()``.
 ///
-/// An import's count of attempts is raised before the work begins. So it shows how often the import has killed a
-/// server, and it is also a claim: a node that takes the import over raises it again, and this one then writes nothing.
+/// Checking an import is a dry run, which writes only a report. Running it writes the stories.
+///
+/// An import's count of attempts is raised before the work begins, and cleared when it ends. So the count shows how
+/// often a server has died during the import. It is also a claim, for when several servers ("nodes") share a database.
+/// A node that takes the import over raises the count again. The first node then finds that the count is no longer its
+/// own, and writes nothing.
 package final class ImportJob: Sendable {
     private struct Progress {
         let importID: String
@@ -32,6 +36,7 @@ package final class ImportJob: Sendable {
 
     /// Does the next import's step, if one is queued. A failure of the import is recorded for the editor's page.
     package func work() throws {
+        // Of several nodes, only the one that holds the lease does imports.
         guard let record = try site.database.read({ try $0.imports.nextQueued() }),
             try site.database.holdsLease(on: "import")
         else { return }
@@ -55,6 +60,8 @@ package final class ImportJob: Sendable {
             throw error
         } catch let error as StoreError where error.kind == .full {
             try fail(record, attempt: attempt, cause: "the server's disk has no room for it. Nothing was imported")
+            // Deleting the uploaded files gives the disk some room. An urgent write may use the space that is held in
+            // reserve.
             try site.database.write(.urgent) { try $0.imports.deleteParts(ofImport: record.id) }
             site.database.compact()
         } catch {
@@ -64,6 +71,8 @@ package final class ImportJob: Sendable {
 
     private func perform(_ record: ImportRecord, attempt: Int) throws {
         let importer = Importer(try read(record), options: record.options)
+        // A file in which no column of locations was found still gets a report, from which the editor can choose the
+        // column.
         importer.allowsNoLocations = true
         importer.didProgress = { [self] share in current.withLock { $0?.share += share } }
 
@@ -104,6 +113,8 @@ package final class ImportJob: Sendable {
         }
     }
 
+    /// Whether the stored count is still this attempt's. Setting the count to itself changes nothing, and succeeds only
+    /// if so.
     private func isStillClaimed(_ record: ImportRecord, attempt: Int, in connection: Connection) throws -> Bool {
         try connection.imports.setAttempts(of: record, from: attempt, to: attempt)
     }

@@ -5,13 +5,15 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// The steps by which an editor imports from the browser: begin, upload, check, run, and perhaps follow the source.
+/// The steps by which an editor imports from the browser: begin, upload, check, run, and perhaps follow the source. To
+/// *check* is to make a dry run, and to *follow* is to import an address again on a schedule.
 ///
 /// Each step is one short transaction. The checking and running are only queued here, and ``ImportJob`` does them.
 package struct ImportQueue: Sendable {
     private static let mostUnfinished = 20
     /// An import that nobody has finished is deleted after this long, since its files would otherwise fill the disk.
     private static let unfinishedSeconds = Seconds.perDay
+    /// How many random bytes the id of a followed site has.
     private static let followIDBytes = 8
 
     private let site: Site
@@ -32,7 +34,8 @@ package struct ImportQueue: Sendable {
         }
     }
 
-    /// Stores a part of a file. Parts come in order, and the last may come again.
+    /// Stores a part of a file. Parts must come in order. One may be sent again, as when its answer was lost, and then
+    /// replaces all that was stored from its start on.
     ///
     /// - Parameters:
     ///   - start: The part's offset in the file, in bytes.
@@ -78,11 +81,13 @@ package struct ImportQueue: Sendable {
             guard record.state == .done, record.input.url != nil else {
                 throw FieldError("only an address that has been imported can be followed", field: "import")
             }
+            // Following an address again replaces its earlier options and interval.
             try connection.follows.delete(input: record.input)
             try Follow.checkLimit(count: connection.follows.count() + 1)
 
             var options = record.options
-            // The editor's agreeing to many withdrawals was a decision about one fetch.
+            // The editor may have agreed to withdraw the many stories that the site no longer listed. That was a
+            // decision about one fetch, and must not hold for every later one.
             options.allowsMassWithdrawal = false
             try connection.follows.insert(
                 id: Sodium.randomToken(bytes: Self.followIDBytes), input: record.input, options: options,
@@ -110,6 +115,7 @@ package struct ImportQueue: Sendable {
 extension EditTransaction {
     /// Lists an import that did not come through the editor's page, so that it can be looked at and undone there.
     package func record(_ report: ImportReport, of input: ImportInput, options: ImportOptions) throws {
+        // An import that changed nothing has no revision (no number in the history), and is not listed.
         guard report.revision != nil else { return }
         let id = try connection.imports.insert(input, options: options, by: label.author, at: now)
         try connection.imports.finish(id: id, as: .done, report)

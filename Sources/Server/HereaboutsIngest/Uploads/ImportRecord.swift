@@ -4,7 +4,8 @@ import HereaboutsText
 
 /// An import as the editor's page follows it, from its upload to its report.
 package struct ImportRecord: JSONConvertible {
-    /// An import goes through these in order. It goes back to `checking` whenever the editor changes its options.
+    /// An import goes through these in order, and ends as either `done` or `failed`. It goes back to `checking`
+    /// whenever the editor changes its options.
     enum State: String {
         case uploading
         /// Its dry run is queued or under way.
@@ -19,19 +20,21 @@ package struct ImportRecord: JSONConvertible {
     let created: Date
     let author: String
     let state: State
-    /// How often a server has begun the present step and not finished it.
+    /// How often a server has begun the present step (the dry run or the import itself) and not finished it, as when it
+    /// died meanwhile.
     let attempts: Int
     let input: ImportInput
     let options: ImportOptions
-    /// The JSON of its last ``ImportReport``, or its `failure`.
+    /// The JSON of its last ``ImportReport``. If it failed, this is an object whose one member, `failure`, says why.
     var report: JSONValue
-    /// The change that it made. Nil if it has made none.
+    /// The serial number of the change that it made, by which it can be undone. Nil if it has made none.
     let revision: Int?
     let isUndone: Bool
 
     /// The record without the long lists of its report, for the list of all imports.
     package var abridged: ImportRecord {
         var record = self
+        // `+` joins two JSON objects, and the right one's members win, so the three lists are replaced by null.
         record.report = report + ["files": JSONValue.null, "samples": JSONValue.null, "problems": JSONValue.null]
         return record
     }

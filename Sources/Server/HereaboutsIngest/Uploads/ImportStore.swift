@@ -4,6 +4,10 @@ import HereaboutsStore
 import HereaboutsText
 
 /// The `imports` table of each ``ImportRecord``, and `upload_parts`, which holds files until they are imported.
+///
+/// An import's state goes from `uploading` to `checking` (a dry run), `checked`, `running` and `done`, or else to
+/// `failed`. `revision` is the serial number of the change that it made. A file is uploaded in *parts*, each of which
+/// has its offset in the file as `start`.
 package struct ImportStore {
     private static let select = """
         SELECT id, created, author, state, attempts, revision, input, options, report,
@@ -12,6 +16,7 @@ package struct ImportStore {
         """
     /// Matches an import that is not done, and that no server is working on.
     private static let isIdle = "state NOT IN ('done', 'checking', 'running')"
+    /// How many random bytes an import's id has.
     private static let idBytes = 8
     private static let mostStoredProblems = 1_000_000
 
@@ -57,20 +62,22 @@ package struct ImportStore {
         return id
     }
 
-    /// Returns false unless the import is idle.
+    /// Queues a dry run. Returns false, and does nothing, unless the import is idle.
     func queueCheck(id: String, options: ImportOptions) throws -> Bool {
         try connection.execute(
             "UPDATE imports SET state = 'checking', options = ? WHERE \(Self.isIdle) AND id = ?", options.json.line, id)
             > 0
     }
 
-    /// Returns false unless the import has just been checked.
+    /// Queues the import itself. Returns false, and does nothing, unless it has just been checked.
     func queueRun(id: String, by author: String) throws -> Bool {
         try connection.execute(
             "UPDATE imports SET state = 'running', author = ? WHERE state = 'checked' AND id = ?", author, id) > 0
     }
 
-    /// Sets the count of attempts. Returns false, and does nothing, unless the stored state and count are the record's.
+    /// Changes the count of times that a server has begun the import's present step. Returns false, and does nothing,
+    /// unless the stored count is `old` and the stored state is the record's. So of two servers that try at once, only
+    /// one succeeds.
     func setAttempts(of record: ImportRecord, from old: Int, to new: Int) throws -> Bool {
         try connection.execute(
             "UPDATE imports SET attempts = ? WHERE id = ? AND state = ? AND attempts = ?",

@@ -12,7 +12,7 @@ enum PostgresConnector {
         ("tcp_user_timeout", "10000"),  // Milliseconds
         ("keepalives_idle", "10"),  // Seconds
         ("keepalives_interval", "3"),  // Seconds
-        // Of several hosts, this picks the primary.
+        // If the URL names several hosts, this picks the primary, which is the one that takes writes.
         ("target_session_attrs", "read-write"),
         ("fallback_application_name", "hereabouts"),
     ]

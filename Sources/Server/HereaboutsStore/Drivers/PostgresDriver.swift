@@ -21,7 +21,7 @@ final class PostgresDriver: Driver {
     /// Begins a write, and waits for the advisory lock that makes writers take turns.
     ///
     /// READ COMMITTED lets each later statement see all that the earlier holders of the lock did. The timeout frees the
-    /// lock if this program hangs.
+    /// lock if this program hangs. The lock has two keys: one for this site, and 0, which stands for writing.
     private static let beginWriting = """
         BEGIN ISOLATION LEVEL READ COMMITTED;
         SET LOCAL idle_in_transaction_session_timeout = '\(PostgresSession.silenceLimitSeconds)s';
@@ -39,12 +39,15 @@ final class PostgresDriver: Driver {
         try session.send(Self.sessionSettings)
     }
 
+    /// False also once the session has too many prepared statements, so that it is closed and a fresh one takes its
+    /// place.
     var isUsable: Bool { session.isUsable && !session.hasTooManyPreparedStatements }
 
     func run(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws -> Int {
         let cells = values.map { $0?.cell }
         if isLong {
             try runWithCursor(sql, cells, body)
+            // A long statement is a query, which changes no rows.
             return 0
         }
         let result = try session.send(sql, cells)
@@ -56,6 +59,7 @@ final class PostgresDriver: Driver {
         isInTransaction = true
         if writing {
             try session.send(Self.beginWriting)
+            // The heartbeat keeps the timeout above from ending a transaction whose program is busy but alive.
             session.startHeartbeat()
         } else {
             try session.send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")

@@ -51,6 +51,7 @@ final class PostgresLeases: @unchecked Sendable {
 
         let newSession = try PostgresSession(url: url, name: name)
         try newSession.send("SET idle_session_timeout = '\(PostgresSession.silenceLimitSeconds)s'")
+        // The heartbeat sends an empty query every few seconds, so the session is silent only if this program hangs.
         newSession.startHeartbeat()
         session = newSession
         return newSession

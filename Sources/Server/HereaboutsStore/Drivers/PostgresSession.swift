@@ -14,7 +14,8 @@ final class PostgresSession: @unchecked Sendable {
 
     /// The holder of a lock asks the server to end its session after this much silence.
     static let silenceLimitSeconds = 10
-    /// SQL for the first key of each of our advisory locks. It differs by schema, so that sites can share a database.
+    /// SQL for the first key of each of our advisory locks. It differs by PostgreSQL schema (a namespace of tables), so
+    /// that sites can share a database.
     static let lockNamespaceSQL = "hashtext('hereabouts ' || COALESCE(current_schema(), ''))"
 
     private static let heartbeatIntervalSeconds = 2.0
@@ -51,6 +52,7 @@ final class PostgresSession: @unchecked Sendable {
         handle = try PostgresConnector.connect(to: url, adding: tlsDefaults)
         guard PQstatus(handle) == CONNECTION_OK else {
             let failure = markLost()
+            // If we chose the TLS settings and the operator did not, the error says how to change them.
             throw tlsDefaults.isEmpty ? failure : PostgresTLS.addingAdvice(to: failure)
         }
 
@@ -73,8 +75,8 @@ final class PostgresSession: @unchecked Sendable {
         lock.withLock { !isLost && PQstatus(handle) == CONNECTION_OK }
     }
 
-    /// Whether the session should be replaced. Filters and nulls make many shapes of statement, and each stays
-    /// prepared.
+    /// Whether the session should be replaced, to free the server's memory. Each combination of search filters, and of
+    /// which values are null, makes a different statement, and each stays prepared until the session ends.
     var hasTooManyPreparedStatements: Bool {
         lock.withLock { preparedNames.count > Self.mostPreparedStatements }
     }

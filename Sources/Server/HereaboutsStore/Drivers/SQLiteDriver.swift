@@ -5,6 +5,7 @@ final class SQLiteDriver: Driver {
     /// How much of the database a writer keeps in memory: about 16 MB.
     static let cacheBytes = cacheKilobytes << 10
     private static let cacheKilobytes = 16_000
+    /// The size of the blocks in which SQLite reads and writes the file, 16 KB.
     private static let pageBytes = 16 << 10
     /// A write-ahead log that has grown larger is cut back to 64 MB once it has been emptied.
     private static let keptLogBytes = 64 << 20

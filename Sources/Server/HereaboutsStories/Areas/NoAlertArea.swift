@@ -5,7 +5,8 @@ import HereaboutsText
 
 /// Ground where nothing may alert, such as a school or a shelter.
 ///
-/// A place that could alert a reader inside the area is left out of everything public, so phones never learn of it.
+/// A place that could alert a reader inside the area is *silenced*: it is left out of everything public, so phones
+/// never learn of it.
 package struct NoAlertArea: Sendable, JSONConvertible {
     /// The shortest step along an edge, which ensures that the walk along it ends.
     private static let shortestStepMeters = 1.0
@@ -19,6 +20,7 @@ package struct NoAlertArea: Sendable, JSONConvertible {
             throw FieldError("the area needs a name", field: "title")
         }
         place = Place(id: id, area: given.area, title: name)
+        // An area has the same limits as a story's place, so it is checked as one.
         try Story(id: id, title: name, places: [place]).checkLimits(namingPlaces: false)
     }
 
@@ -29,13 +31,17 @@ package struct NoAlertArea: Sendable, JSONConvertible {
     /// Whether a reader inside this area could be alerted by a place of the given shape.
     package func silences(_ shape: Area) -> Bool {
         let area = place.area
+        // A phone's position is inexact, so a place can alert a reader who is this far outside it.
         let reach = shape.alertReachMeters
+        // `bounds` is the circle round a shape. If even that is out of reach, so is the shape.
         guard area.edgeDistance(from: shape.bounds.center) <= shape.bounds.radiusMeters + reach else { return false }
         // A circle is its own bounds, so the test above was exact.
         if shape.polygons.isEmpty { return true }
         if area.polygons.isEmpty {
             return shape.edgeDistance(from: area.bounds.center) <= area.bounds.radiusMeters + reach
         }
+        // Both are polygons. Either the shape's edge comes near the area, or the area lies wholly inside the shape,
+        // which any one of its corners shows.
         return edge(of: shape, comesWithin: reach) || area.polygons.contains { shape.contains($0.outline[0]) }
     }
 
@@ -64,14 +70,17 @@ package struct NoAlertArea: Sendable, JSONConvertible {
 extension EditTransaction {
     private static let mostAreas = 1000
 
-    /// Adds or replaces a no-alert area, or removes it if `area` is nil. The stories near it are listed again.
+    /// Adds or replaces a no-alert area, or removes it if `area` is nil. What is public of the stories near it is then
+    /// worked out again.
     package func setArea(_ id: String, to area: NoAlertArea?) throws {
+        // The gate checks every write of a story, and has its own copy of the areas, which must be kept up to date.
         var gate = try gate
         let old = gate.areas.first { $0.id == id }
         guard old?.place != area?.place else { return }
         guard old != nil || gate.areas.count < Self.mostAreas else {
             throw FieldError("the limit is \(Self.mostAreas) areas")
         }
+        // This makes the history list the change, even if no story is affected.
         try revision()
         try connection.noAlertAreas.delete(id: id)
         gate.areas.removeAll { $0.id == id }
@@ -84,7 +93,8 @@ extension EditTransaction {
         if let area { try relistStories(near: area) }
     }
 
-    /// Lists again the published stories that an area could silence.
+    /// Works out again which places are public, for each published story that is near enough for the area to silence
+    /// it.
     package func relistStories(near area: NoAlertArea) throws {
         let bounds = area.place.area.bounds
         let surroundings = GeoCircle(

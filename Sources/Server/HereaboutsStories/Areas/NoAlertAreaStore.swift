@@ -1,7 +1,8 @@
 import HereaboutsStore
 import HereaboutsText
 
-/// The `no_alert_areas` table, which has a JSON document for each ``NoAlertArea``.
+/// The `no_alert_areas` table, which has a JSON document for each ``NoAlertArea``. That is ground where no story may
+/// alert, such as a school or a shelter.
 package struct NoAlertAreaStore {
     let connection: Connection
 

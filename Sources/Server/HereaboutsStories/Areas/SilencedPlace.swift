@@ -1,7 +1,8 @@
 import HereaboutsModel
 import HereaboutsText
 
-/// A place that will not alert, because of a no-alert area.
+/// A place that will not alert, because it reaches into a no-alert area: ground such as a school, where nothing may
+/// alert. The place stays in its story, but is left out of everything public.
 package struct SilencedPlace: Sendable, JSONConvertible {
     let storyID: String
     let storyTitle: String
@@ -29,7 +30,7 @@ package struct SilencedPlaces: JSONConvertible {
         named += places.prefix(Self.mostNamed - named.count)
     }
 
-    /// The members to add to the answer to the write. There are none if no place is silenced.
+    /// The JSON members that the API adds to its answer to the write. There are none if no place is silenced.
     package var json: JSONValue { named.isEmpty ? [:] : ["silenced": named, "silenced_count": count] }
 
     /// Such as "2 places silenced by a no-alert area". Nil if there are none.

@@ -13,20 +13,24 @@ package struct CountReport {
     /// At most one count for each story and day.
     let counts: [Count]
 
-    /// Reads a report. Days that are out of range are dropped in silence, as unknown stories will be, so that the
-    /// answer cannot be used to find a draft.
+    /// Reads a report. Counts for days that are too old or in the future are dropped without an error. So are those of
+    /// drafts and unknown stories, later, in ``CountStore``. The answer is thus always the same, and cannot be used to
+    /// learn that a draft exists.
     package init(_ fields: JSONFields, at now: Date) throws {
         try fields.allowOnly(["counts"])
         guard try fields.required("counts", .list(of: .object)).count <= Count.maxPerReport else {
             throw FieldError("a report may have \(Count.maxPerReport) counts", field: "counts")
         }
         let given = try fields.each("counts") { _, count throws(FieldError) in try Count(count) }
-        // The phone's calendar may be a day ahead or behind.
+        // The range runs from one day before the oldest allowed day to tomorrow, since the phone's calendar may be a
+        // day ahead or behind. Days are text such as "2026-05-16", which sorts in order of time.
         let days = CountPeriod.day(Count.maxAgeDays + 1, daysBefore: now)...CountPeriod.day(-1, daysBefore: now)
 
-        // A report counts once for each story and day, however often it repeats them.
+        // A report counts once for each story and day, however often it repeats them. The greatest numbers are the ones
+        // kept.
         var distinct: [Key: Count] = [:]
         for count in given where days.contains(count.day) {
+            // ``CountStore`` looks the id up with its control characters made spaces, so the key must do the same.
             let key = Key(storyID: count.story.printable, day: count.day)
             var greatest = distinct[key] ?? count
             greatest.shown = max(greatest.shown, count.shown)
@@ -39,7 +43,7 @@ package struct CountReport {
 
 /// The last few days, for which an editor asks to see the counts.
 package struct CountPeriod {
-    /// The name of each day, such as "2026-05-16", from the oldest to today. There is at least one.
+    /// Each day's date, such as "2026-05-16", from the oldest to today. There is at least one.
     package let days: [String]
     /// The one story to count. Nil counts them all.
     let storyID: String?
@@ -49,7 +53,7 @@ package struct CountPeriod {
         self.storyID = storyID
     }
 
-    /// The name of a day in UTC.
+    /// The date in UTC, such as "2026-05-16", some days before a time. A negative count gives a later day.
     fileprivate static func day(_ count: Int, daysBefore now: Date) -> String {
         WallClock(now - Double(count) * Seconds.perDay, in: .gmt).dayName
     }

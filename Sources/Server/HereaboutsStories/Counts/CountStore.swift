@@ -2,7 +2,9 @@ import HereaboutsStore
 import HereaboutsText
 import HereaboutsWire
 
-/// The `counts` table: how often each story was shown and opened on each day.
+/// The `counts` table: how often phones showed an alert for each story on each day, and how often readers opened it.
+///
+/// A day is stored as text, such as "2026-05-16", which sorts in order of time.
 package struct CountStore {
     /// The counts of a day, of a story, or of a story on a day.
     package struct Totals {
@@ -20,17 +22,20 @@ package struct CountStore {
     /// Adds a report's counts, leaving out those of drafts and unknown stories.
     package func add(_ report: CountReport) throws {
         for count in report.counts {
+            // The id comes from the public, and PostgreSQL cannot take a null character. This makes each control
+            // character a space.
+            let storyID = count.story.printable
             try connection.execute(
                 """
                 INSERT INTO counts (story_id, day, shown, opened)
                 SELECT id, ?, ?, ? FROM stories WHERE id = ? AND status <> 'draft'
                 ON CONFLICT (story_id, day)
                 DO UPDATE SET shown = counts.shown + excluded.shown, opened = counts.opened + excluded.opened
-                """, count.day, count.shown, count.opened, count.story.printable)
+                """, count.day, count.shown, count.opened, storyID)
         }
     }
 
-    /// The totals by the name of the day. A day with no counts is left out.
+    /// The totals of each day, under a key such as "2026-05-16". A day with no counts is left out.
     package func totalsByDay(in period: CountPeriod) throws -> [String: Totals] {
         var totals: [String: Totals] = [:]
         let query = "SELECT day, SUM(shown) AS shown, SUM(opened) AS opened \(period.fromCounts) GROUP BY day"
@@ -59,10 +64,16 @@ extension Connection {
 }
 
 extension CountPeriod {
+    /// The FROM and WHERE clauses that select the period's rows. A period always runs up to today, so only its first
+    /// day is tested. A count from a phone whose calendar is already at tomorrow is therefore selected too.
     fileprivate var fromCounts: String { "FROM counts WHERE day >= ?" + (storyID == nil ? "" : " AND story_id = ?") }
 
     /// The values for the placeholders in `fromCounts`.
-    fileprivate var values: [(any SQLValue)?] { storyID == nil ? [days[0]] : [days[0], storyID] }
+    fileprivate var values: [(any SQLValue)?] {
+        // The days are in order from the oldest, and there is always at least one.
+        let firstDay = days[0]
+        return storyID == nil ? [firstDay] : [firstDay, storyID]
+    }
 }
 
 extension CountStore.Totals {

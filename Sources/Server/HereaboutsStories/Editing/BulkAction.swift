@@ -29,7 +29,7 @@ package struct BulkAction {
     }
 
     let kind: Kind
-    /// Changes a story's content. It does nothing for the kinds that change only the status.
+    /// Changes a story's content. It does nothing for the kinds that only change the status, or delete the story.
     let change: (inout Story) -> Void
 
     /// Reads the `action`, and the `value` that some actions take.
@@ -41,6 +41,7 @@ package struct BulkAction {
         case .addCategory:
             let name = try Self.category(in: fields)
             change = { story in
+                // `searchable` is the text without case or accents, so "Café" and "cafe" are one category.
                 let hasIt = story.categories.contains { $0.searchable == name.searchable }
                 if !hasIt { story.categories.append(name) }
             }
@@ -48,6 +49,7 @@ package struct BulkAction {
             let name = try Self.category(in: fields)
             change = { story in story.categories.removeAll { $0.searchable == name.searchable } }
         case .setEnd:
+            // With no value, the stories lose their end, and so never expire.
             let end = try fields.optional("value", .time)
             change = { story in story.schedule.end = end }
         case .setPriority:
@@ -56,6 +58,7 @@ package struct BulkAction {
         case .setRadius:
             let meters = try fields.required("value", .number(in: 1...Story.largestRadiusMeters))
             change = { story in
+                // Only circles have a radius to set. A place that is drawn as polygons stays as it is.
                 for (index, place) in story.places.enumerated() where place.area.polygons.isEmpty {
                     story.places[index].area = Area(GeoCircle(center: place.area.bounds.center, radiusMeters: meters))
                 }
@@ -63,7 +66,8 @@ package struct BulkAction {
         }
     }
 
-    /// Whether the action takes stories away from the public, which must work even on a full disk.
+    /// Whether the action takes stories away from the public. That must work even on a full disk, so the caller lets
+    /// such an action use the disk space that is held in reserve.
     package var isTakedown: Bool { [.withdraw, .draft, .delete].contains(kind) }
 
     /// The status that the stories get. Nil if they keep their own.

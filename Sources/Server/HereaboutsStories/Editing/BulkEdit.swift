@@ -8,13 +8,13 @@ package struct BulkEdit {
     package enum Selection {
         /// The stories that the editor ticked one by one.
         case ticked(ids: [String])
-        /// All that a filter finds, which must still be as many as the editor was shown.
+        /// All that a filter finds. The edit is refused unless they are still as many as the editor was shown.
         case filtered(StoryFilter, expectedCount: Int)
     }
 
     package struct Report {
         package fileprivate(set) var changedCount = 0
-        /// How many stories were skipped or held, by the reason.
+        /// How many stories were skipped, or were left unpublished although they were to be published, by the reason.
         package fileprivate(set) var skippedCounts: [String: Int] = [:]
     }
 
@@ -22,7 +22,8 @@ package struct BulkEdit {
     private let selection: Selection
     private let contributorIDs: Set<String>
 
-    /// - Parameter contributorIDs: The accounts whose drafts an editor must tick in order to publish them.
+    /// - Parameter contributorIDs: The accounts of contributors, who may write drafts but not publish them. Their
+    ///   drafts are published only if an editor ticks them, and never through a filter.
     package init(_ action: BulkAction, on selection: Selection, contributorIDs: Set<String>) {
         self.action = action
         self.selection = selection
@@ -67,13 +68,15 @@ package struct BulkEdit {
         }
         let result = try edit.save(story, as: action.status, by: .bulkEdit)
         if result.didChange { report.changedCount += 1 }
+        // An objection is the reason why the story was saved unpublished, although it was to be or to stay published.
         if let objection = result.objection {
             let reason = record.status == .published ? "it is now a draft, since \(objection)" : objection
             report.skippedCounts[reason, default: 0] += 1
         }
     }
 
-    /// A filter may find stories that the editor has not looked at, and would not want to make public.
+    /// Throws if the action may be applied to this story only when the editor has ticked it. A filter may find stories
+    /// that the editor has not looked at, and would not want to make public.
     private func refuseIfItNeedsTicking(_ record: StoryRecord, in connection: Connection) throws {
         switch (record.status, action.kind) {
         case (.withdrawn, .publish):
@@ -92,12 +95,16 @@ package struct BulkEdit {
         }
     }
 
-    /// Stories that were put aside together, as a guide is when out of season, may be brought back together.
+    /// Whether it was a bulk edit that last made the story a draft. Stories that were put aside together, as those of a
+    /// summer guide are in winter, may be brought back together.
     private func wasMadeDraftInBulk(_ record: StoryRecord, in connection: Connection) throws -> Bool {
+        // `batch` is the revision (the number of the change) that imported the story, or zero. Older entries are of an
+        // earlier story with the same id. Each entry has the story as it was just before one change.
         let entries = try connection.history.entries(of: record.id, from: record.origin.batch)
         guard let unpublishing = entries.last(where: { $0.before?.status != .draft }),
             let change = try connection.history.change(revision: unpublishing.revision)
         else { return false }
+        // The history does not store which bulk action a change was, so the start of its summary has to tell.
         return change.label.summary.hasPrefix(BulkAction.Kind.draft.summaryPrefix)
     }
 }

@@ -4,17 +4,20 @@ import HereaboutsWire
 /// A deleted story as it last was. It is kept so that no import publishes it again, or undoes what an editor did to it.
 package struct DeletedStory {
     package let story: Story
-    /// The story as its source last gave it.
+    /// The story as its source last gave it. For a story that was never imported, it is the same as `story`.
     package let baseline: Story
     /// The file or address that the story was imported from, or empty if it never was.
     package let source: String
+    /// What people had decided about the story, such as that it was taken down, or that a name was taken out of it.
     package let safeguards: Safeguards
 }
 
 extension EditTransaction {
-    /// Remembers a story that is going, if people have decided anything about it that an import must respect.
+    /// Remembers a story that is being deleted, if a later import must respect something about it: that it was taken
+    /// down, that an editor changed it after its import, or that words were taken out of it.
     ///
-    /// - Parameter isTakedown: Whether the author of this edit is taking the story down on purpose.
+    /// - Parameter isTakedown: Whether the author of this edit is taking the story down on purpose. False if it only
+    ///   goes because its import is undone, or because a backup that lacks it is restored.
     package func recordDeletion(of record: StoryRecord, isTakedown: Bool) throws {
         var safeguards = record.safeguards
         if isTakedown {
@@ -37,6 +40,7 @@ extension EditTransaction {
 
     /// Forgets a deleted story, for when it has been made again.
     package func forgetDeletion(of id: String) throws {
+        // Most sites have none, and knowing that saves a large import one statement for each story.
         let hasDeletedStories = try cachedHasDeletedStories ?? connection.deletedStories.hasAny()
         cachedHasDeletedStories = hasDeletedStories
         if hasDeletedStories { try connection.deletedStories.delete(id: id) }

@@ -3,6 +3,9 @@ import HereaboutsText
 import HereaboutsWire
 
 /// The `deleted_stories` table, which has a row for each ``DeletedStory``.
+///
+/// `document` is the story as JSON. `baseline` is the story as its source last gave it, and is null if that is the
+/// same. `safeguards` is what people had decided about the story, such as that it was taken down.
 package struct DeletedStoryStore {
     private static let columns = "id, source, document, baseline, safeguards"
     private static let select = "SELECT \(columns) FROM deleted_stories"
@@ -21,7 +24,8 @@ package struct DeletedStoryStore {
         try connection.forEach(Self.select) { try body(DeletedStory($0)) }
     }
 
-    /// Copies another database's rows for the ids that this one has neither as a story nor as a deleted story.
+    /// Copies another database's rows for the ids that this one has neither as a story nor as a deleted story. A
+    /// restore does this, so that the backup learns of the deletions that were made after it.
     package func copyMissing(from source: Connection) throws {
         try source.forEach(Self.select) { row in
             guard try connection.stories.record(id: row.text("id")) == nil else { return }

@@ -13,18 +13,21 @@ package protocol EditObserver: Sendable {
     /// Called after the site's settings are stored.
     func settingsDidChange(from old: SiteSettings, to new: SiteSettings, in edit: EditTransaction) throws
 
-    /// The sources that are imported again on a schedule. An undo of an import must outlast their next fetch.
+    /// The addresses of the feeds and sites that are imported again on a schedule. An undo of an import from one of
+    /// them asks for these, so that it can keep the next fetch from making the same changes again.
     func followedSources(in edit: EditTransaction) throws -> Set<String>
 
-    /// Whether a story that an undo is putting back must be withdrawn, because something that it needs is gone.
+    /// Whether a story that an undo is putting back must be withdrawn, because something that it needs is gone, such as
+    /// the shop of a deal.
     func requiresWithdrawal(of story: Story, in edit: EditTransaction) throws -> Bool
 
-    /// Called after an undo has put back the stories of a revision.
+    /// Called after an undo has put back the stories of the change with the given serial number, or *revision*.
     ///
     /// - Parameter changedSince: The ids of stories whose later changes were taken back too.
     func didUndo(revision: Int, changedSince: [String], in edit: EditTransaction) throws
 
-    /// Called when the machine's clock is found to have gone back, so that work that it put off can be brought forward.
+    /// Called when the machine's clock is found to have gone back. Work that was scheduled while the clock was ahead
+    /// would now wait too long, so the observer brings it forward.
     func clockDidGoBack(to now: Date, in connection: Connection) throws
 }
 
@@ -37,8 +40,9 @@ extension EditObserver {
     package func clockDidGoBack(to now: Date, in connection: Connection) throws {}
 }
 
-/// The observers that every ``EditTransaction`` needs. There is no empty set, so that no write can skip one by
-/// accident. `HereaboutsService` makes the one that the server, the command line and the tests use.
+/// The observers that every ``EditTransaction`` needs: one for deals, and one for imports. The initializer requires
+/// both, so that no write can skip one by accident. `HereaboutsService` makes the set that the server, the command line
+/// and the tests use.
 package struct EditObservers: Sendable {
     package let members: [any EditObserver]
 

@@ -5,8 +5,18 @@ import HereaboutsWire
 
 /// One write to the site's stories, settings or no-alert areas, which the history lists as one change.
 ///
-/// Get one from `Site.edit` or `Database.edit`. All that it writes shares a revision, which is taken only if something
-/// does change. Its extensions, here and in the other features, are the operations that editors and imports perform.
+/// Get one from `Site.edit` or `Database.edit`. All that it writes shares a *revision*, the serial number of the
+/// change, which is taken only if something does change. Its extensions, here and in the other features, are the
+/// operations that editors and imports perform.
+///
+/// - The *gate* (``StoryGate``) checks every write, and stores a story as a draft if it may not be published.
+/// - *Safeguards* are the decisions about a story that later writes must respect, such as that an editor took it down
+///   or took a name out of it.
+/// - A story's *baseline* is the story as its source (the file or site that it was imported from) last gave it.
+/// - A *listing* is one published place in one tile (a square of the map's grid), stored as JSON that is ready to
+///   serve.
+/// - A place is *silenced*, and left out of everything public, if it could alert a reader inside a no-alert area, such
+///   as a school.
 package final class EditTransaction {
     /// What became of one story.
     package struct SaveResult {
@@ -22,7 +32,7 @@ package final class EditTransaction {
     package var label: Change.Label
     /// The revision of the change. Nil while nothing has been written.
     package private(set) var takenRevision: Int?
-    /// The places that will not alert, of the stories that have been written.
+    /// The silenced places of the stories that have been written, for telling the author.
     package internal(set) var silenced = SilencedPlaces()
     /// The keys of the tiles that running servers must read again.
     package var changedTiles: Set<Int> = []
@@ -30,7 +40,8 @@ package final class EditTransaction {
     let observers: [any EditObserver]
     /// The revision that this change takes back. Nil unless it is an undo.
     var undoneRevision: Int?
-    /// The stories whose silenced places have been counted since a no-alert area changed.
+    /// The stories whose listings this change has written again, as it does when a no-alert area changes. They are kept
+    /// so that a story near two areas adds its places to `silenced` only once.
     var relistedIDs: Set<String> = []
 
     // Each of these is nil until it is first needed. Caching them saves a large import some statements for each story.
@@ -64,7 +75,8 @@ package final class EditTransaction {
         return revision
     }
 
-    /// Writes a story through the gate. Throws a `FieldError`, having written nothing, if the story passes a limit.
+    /// Writes a story through the gate. Throws a `FieldError`, having written nothing, if the story exceeds a limit,
+    /// such as the length of a title.
     ///
     /// - Parameters:
     ///   - status: Nil keeps a story's status, and makes a new one a draft.
@@ -86,6 +98,7 @@ package final class EditTransaction {
         origin: StoryRecord.Origin, safeguards: Safeguards
     ) throws -> SaveResult {
         var safeguards = safeguards
+        // A conflict is a field that both an editor and the source have changed. It ends once the two values agree.
         if !safeguards.conflicts.isEmpty {
             let baseline = try origin.baseline?.story ?? story
             safeguards.conflicts.removeAll { $0.isSettled(between: story, and: baseline) }
@@ -94,6 +107,8 @@ package final class EditTransaction {
             story: story, status: status, safeguards: safeguards, isImported: origin.isImported)
         let admitted = try gate.admit(proposal, over: old, by: writer)
         let didChange = try store(admitted, over: old, origin: origin)
+        // If a person or an undo has made a deleted story again, the record of its deletion is out of date. After an
+        // automatic write, such as an import's, it is for the caller to forget that record.
         if old == nil, writer != .automatic { try forgetDeletion(of: story.id) }
         return SaveResult(didChange: didChange, objection: admitted.objection)
     }
@@ -109,10 +124,12 @@ package final class EditTransaction {
         let new = admitted.encoded
         let id = new.story.id
         var origin = origin
+        // A baseline is stored only while it differs from the story.
         if origin.baseline == new.document { origin.baseline = nil }
         silenced.add(admitted.silenced)
 
         let isSame = old?.isSame(as: new) ?? false
+        // If nothing that the history would show has changed, no revision is taken.
         if let old, isSame, !old.safeguards.differInSubstance(from: admitted.safeguards) {
             let hasNewSource = old.origin.source != origin.source || old.origin.baseline != origin.baseline
             if hasNewSource { try connection.stories.setSource(of: id, to: origin) }
@@ -120,7 +137,8 @@ package final class EditTransaction {
         }
 
         let revision = try revision()
-        // An import's new stories are known by their batch, which saves a row of history for each.
+        // A story that an import makes has that import's revision as its `batch`. An undo finds it by that, which saves
+        // a row of history for each new story.
         let isMadeByThisImport = old == nil && origin.batch == revision
         if !isMadeByThisImport { try recordHistory(of: id, as: old) }
         if let old { try connection.stories.delete(id: old.id) }
@@ -133,7 +151,8 @@ package final class EditTransaction {
 
     /// Deletes a story, and keeps it in the history.
     ///
-    /// - Parameter isTakedown: False if the story only goes because the import that made it is undone.
+    /// - Parameter isTakedown: True keeps later imports from publishing the story again. It is false if the story only
+    ///   goes because the import that made it is undone.
     package func delete(_ record: StoryRecord, isTakedown: Bool = true) throws {
         try recordHistory(of: record.id, as: record)
         try connection.stories.delete(id: record.id)

@@ -1,9 +1,11 @@
 import HereaboutsModel
 import HereaboutsText
 
-/// A field that both an editor and the story's source have changed. The editor's value stays until a person chooses.
+/// A field that both an editor and the story's source (the file or site that it is imported from) have changed. The
+/// editor's value stays until a person chooses.
 ///
-/// A conflict holds no values. The editor's is in the story, and the source's is in the story's baseline.
+/// A conflict holds no values. The editor's is in the story, and the source's is in the story's *baseline*, which is
+/// the story as its source last gave it.
 package struct Conflict: Hashable, Sendable, JSONConvertible {
     /// The field's name in the story's JSON.
     package let field: String
@@ -29,6 +31,7 @@ package struct Conflict: Hashable, Sendable, JSONConvertible {
 
     /// The field's value in one version of the story. Nil if that version has none.
     package func value(in story: Story) -> JSONValue? {
+        // `head` is the story's JSON without its places.
         guard let placeID else { return story.head[field] }
         return story.places.first { $0.id == placeID }?.json[field]
     }

@@ -3,6 +3,8 @@ import HereaboutsGeo
 import HereaboutsModel
 
 /// One field of a story or a place. Imports and undos go through a list of these to merge two versions field by field.
+///
+/// `Owner` is the type that has the field, which is `Story` or `Place`.
 package struct MergeableField<Owner>: Sendable {
     /// The field's name in the story's JSON.
     package let name: String
@@ -10,7 +12,8 @@ package struct MergeableField<Owner>: Sendable {
     package let isEqual: @Sendable (Owner, Owner) -> Bool
     /// Gives the second version the first one's value.
     package let copy: @Sendable (_ from: Owner, _ to: inout Owner) -> Void
-    /// The words that a reader would be shown of the field, in the form of `Story.words`.
+    /// The words that a reader would be shown of the field, without case or accents. A merge looks at them so as not to
+    /// bring back a word that an editor took out, such as a name. A number or a time has none.
     package let words: @Sendable (Owner) -> Set<String>
 
     fileprivate init<Value: Equatable & Sendable>(
@@ -30,7 +33,7 @@ package struct MergeableField<Owner>: Sendable {
 }
 
 extension Story {
-    /// Every field but the categories and the places, which are merged one by one.
+    /// Every field but the categories and the places, which are lists, and so are merged item by item.
     package static let mergeableFields: [MergeableField<Story>] = [
         MergeableField("title", \.title) { $0.words },
         MergeableField("blurb", \.blurb) { $0.words },
@@ -47,11 +50,12 @@ extension Story {
 }
 
 extension Place {
-    /// Every field but the position and the shape.
+    /// Every field but the position and the shape. Those two have rules of their own in a merge.
     package static let mergeableFields: [MergeableField<Place>] = [
         MergeableField("title", \.title) { $0?.words ?? [] },
         MergeableField("blurb", \.blurb) { $0?.words ?? [] },
         MergeableField("image", \.image, words: addressWords),
+        // How long a reader must stay at the place before it alerts.
         MergeableField("dwell", \.dwell),
         MergeableField("radius", \.circleRadiusMeters),
     ]
@@ -74,7 +78,7 @@ extension [Place] {
     package var byID: [String: Place] { Dictionary(map { ($0.id, $0) }) { first, _ in first } }
 }
 
-/// The address as one word, and the words of its last part, which may hold a name as `anna-smith.jpg` does.
+/// The whole web address as one word, and the words of its last part, which may hold a name as `anna-smith.jpg` does.
 @Sendable private func addressWords(_ url: URL?) -> Set<String> {
     guard let url else { return [] }
     return url.lastPathComponent.words.union([url.asOneWord])

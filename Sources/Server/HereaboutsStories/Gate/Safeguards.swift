@@ -1,13 +1,17 @@
 import HereaboutsModel
 import HereaboutsText
 
-/// What people have decided about a story, and what still waits for their decision. ``StoryGate`` enforces it.
+/// What people have decided about a story, such as to take it down or to take a name out of it, and what still waits
+/// for their decision. ``StoryGate``, which checks every write, enforces these, so that no import or undo overrules a
+/// person.
 ///
 /// Its JSON is a stored format, in the database and in exports.
 package struct Safeguards: Equatable, Sendable, JSONConvertible {
+    /// How many of the removed words an objection quotes.
     private static let mostWordsInNote = 5
 
-    /// The categories that the story had when a person last chose to publish it.
+    /// The categories that the story had when a person last chose to publish it. A story in a sensitive category, such
+    /// as crime, may be published only if that category is among these.
     package var approvedCategories: [String] = []
     /// Whether an editor withdrew, deleted or unpublished the story, and none has published it since.
     package var wasTakenDown = false
@@ -15,9 +19,10 @@ package struct Safeguards: Equatable, Sendable, JSONConvertible {
     package var removedWords: Set<String> = []
     /// The ids of places that a person took out. Only a person can publish them again.
     package var removedPlaces: Set<String> = []
-    /// The name of the person, or the key, that last edited or deleted the story. Nil if nobody has.
+    /// The name of the person, or of the API key, that last edited or deleted the story. Nil if nobody has.
     package var lastEditor: String?
-    /// Why the story's row in its source is not fit to publish, such as an embargo with no time zone. Nil if it is fit.
+    /// Why the file or site that the story was imported from shows it to be unfit to publish, such as an embargo with
+    /// no time zone. Nil if it is fit.
     package private(set) var sourceProblem: String?
     /// Whether a person has published the story in spite of its `sourceProblem`.
     var isSourceProblemApproved = false
@@ -28,7 +33,8 @@ package struct Safeguards: Equatable, Sendable, JSONConvertible {
 
     package init() {}
 
-    /// The safeguards of a new story that may be any of some others under a new id.
+    /// The safeguards of a new story that looks like some stored or deleted ones, and so may be one of them under a new
+    /// id. It takes over their takedowns and their removed words.
     package init(inheritedFrom others: [Safeguards]) {
         wasTakenDown = others.contains(where: \.wasTakenDown)
         for other in others { removedWords.formUnion(other.removedWords) }

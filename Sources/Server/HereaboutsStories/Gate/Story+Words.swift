@@ -4,7 +4,8 @@ import HereaboutsModel
 // When an editor takes a word out of a story, such as somebody's name, no import or undo may publish that word again.
 // This file says what counts as a word.
 extension Story {
-    /// Words that come and go with any rewording, and give nobody away.
+    /// Words that come and go with any rewording, and give nobody away. The "s" is what is left of "'s", as in
+    /// "Anna's".
     private static let functionWords: Set = [
         "a", "an", "the", "and", "or", "but", "of", "in", "on", "at", "to", "for", "from", "by", "with", "as", "is",
         "are", "was", "were", "be", "been", "has", "have", "had", "it", "its", "this", "that", "s",
@@ -36,7 +37,8 @@ extension String {
 }
 
 extension URL {
-    /// The whole address, or only the name of an uploaded image, since the site's own address can change.
+    /// The web address as a single word. For an uploaded image it is only the image's name, since the site's own
+    /// address can change.
     var asOneWord: String { UploadedImage.name(in: self) ?? absoluteString }
 }
 

@@ -12,7 +12,7 @@ package struct AdmittedStory: Sendable {
     package let safeguards: Safeguards
     /// Why the story is not published, although the write asked for that. Nil if the write got what it asked for.
     package let objection: String?
-    /// The places that will not alert, because of a no-alert area.
+    /// The places that will not alert, because they reach into an area where nothing may alert, such as a school.
     package let silenced: [SilencedPlace]
 
     fileprivate init(_ encoded: EncodedStory, _ safeguards: Safeguards, objection: String?, silenced: [SilencedPlace]) {
@@ -27,6 +27,9 @@ package struct AdmittedStory: Sendable {
 ///
 /// The gate records what a person's edit decides, and holds every other write to those decisions. A story that may not
 /// be published is stored as a draft, with a note that says why.
+///
+/// The recorded decisions are the story's *safeguards*, such as that an editor took it down or took a name out of it. A
+/// *sensitive category*, such as crime, is one in which only a person may publish a story, one story at a time.
 package struct StoryGate: Sendable {
     /// What a write asks for.
     package struct Proposal {
@@ -59,7 +62,8 @@ package struct StoryGate: Sendable {
         self.author = author
     }
 
-    /// Decides the status and safeguards that a write ends with. Throws a `FieldError` if the story passes a limit.
+    /// Decides the status and safeguards that a write ends with. Throws a `FieldError` if the story exceeds a limit,
+    /// such as the length of a title.
     ///
     /// - Parameter old: The stored story. Nil if the story is new.
     package func admit(_ proposal: Proposal, over old: StoryRecord?, by writer: Writer) throws -> AdmittedStory {
@@ -71,7 +75,8 @@ package struct StoryGate: Sendable {
         if let objection {
             // A refused attempt to publish does not cancel an earlier takedown.
             safeguards.wasTakenDown = proposal.safeguards.wasTakenDown
-            // A story that an import withdrew becomes a draft when its source brings it back. Others stay withdrawn.
+            // A withdrawn story stays withdrawn if an editor took it down, or if this is a bulk edit. Any other becomes
+            // a draft, such as one that an import withdrew and that its source has now brought back.
             let staysWithdrawn = old?.status == .withdrawn && (safeguards.wasTakenDown || writer == .bulkEdit)
             status = staysWithdrawn ? .withdrawn : .draft
             safeguards.note = objection
@@ -83,6 +88,7 @@ package struct StoryGate: Sendable {
             safeguards.note = self.objection(to: story, safeguards)
         }
 
+        // An imported story keeps the date that its source gave, and an undo or a restore keeps the date that it had.
         if status == .published, !proposal.isImported, writer != .rollback {
             story.published = try publicationDate(of: story, over: old)
         }
@@ -91,9 +97,11 @@ package struct StoryGate: Sendable {
         return AdmittedStory(encoded, safeguards, objection: objection, silenced: status == .withdrawn ? [] : silenced)
     }
 
-    /// The first of some categories that a person would have to confirm before a story is published in it, or nil.
+    /// The first of `categories` that is sensitive and that a person has yet to confirm for this story. Nil if there is
+    /// none.
     ///
-    /// - Parameter stored: The story that is being edited, if any. While it is published, its approvals count.
+    /// - Parameter stored: The story that is being edited, if any. While it is published, the categories that were
+    ///   confirmed for it need no confirming again.
     package func categoryToConfirm(among categories: [String], editing stored: StoryRecord?) -> String? {
         guard let stored, stored.status == .published else {
             return unapprovedCategory(among: categories, Safeguards())
@@ -101,7 +109,9 @@ package struct StoryGate: Sendable {
         return unapprovedCategory(among: categories, stored.safeguards)
     }
 
-    /// The proposal's safeguards, with whatever its writer decides by making it.
+    /// The proposal's safeguards, with the decisions that this write itself amounts to. For example, a person who
+    /// withdraws a story takes it down, and one who publishes it approves its categories. An automatic write decides
+    /// nothing.
     private func recordDecisions(in proposal: Proposal, over old: StoryRecord?, by writer: Writer) throws -> Safeguards
     {
         var safeguards = proposal.safeguards
@@ -113,7 +123,8 @@ package struct StoryGate: Sendable {
             safeguards.lastEditor = author
             if let status = proposal.status { safeguards.wasTakenDown = status != .published }
             if !safeguards.removedWords.isEmpty, let old {
-                // The only words that a bulk edit adds are those of a category, which the editor has typed.
+                // The only words that a bulk edit adds are those of a category, which the editor has typed. So those
+                // words are allowed again.
                 safeguards.removedWords.subtract(try proposal.story.words.subtracting(old.story.words))
             }
 
@@ -141,6 +152,7 @@ package struct StoryGate: Sendable {
         if let category = unapprovedCategory(among: story.categories, safeguards) {
             return "a story in \(category.quoted) must be published by itself"
         }
+        // A source problem is a reason not to publish that came from an import, such as an embargo with no time zone.
         if let problem = safeguards.sourceProblem, !safeguards.isSourceProblemApproved { return problem }
         if let objection = safeguards.objectionToRemovedContents(of: story) { return objection }
         return safeguards.wasTakenDown ? "an editor took it down" : nil
@@ -159,9 +171,11 @@ package struct StoryGate: Sendable {
         let firstVisible = max(now, story.schedule.start ?? now)
         guard let earlier = try old?.story else { return story.published ?? firstVisible }
         guard let date = story.published ?? earlier.published else {
+            // A story that is already public with no date is not given one by a later edit.
             return old?.status == .published ? nil : firstVisible
         }
-        // A date that came from an embargo moves with that embargo, until it has passed.
+        // An embargo is a start that is still to come. If the date was taken from that start, and has not passed, it
+        // moves when an editor moves the start.
         let followsEmbargo = date > now && date == earlier.published && date == earlier.schedule.start
         return followsEmbargo ? firstVisible : date
     }

@@ -4,7 +4,13 @@ import HereaboutsText
 /// One write, as the history lists it. Each ``EditTransaction`` that alters anything makes one.
 package struct Change: JSONConvertible {
     package enum Kind: String, Sendable {
-        case edit, review, undo, settings, geocode
+        /// A person or a program changed stories, one at a time or in bulk.
+        case edit
+        /// An editor settled something that an import had left for a person, such as an address that was not found.
+        case review
+        case undo, settings
+        /// The geocoder found the positions of imported addresses.
+        case geocode
         case `import`
         /// A whole export was read into a new site, or a backup was restored.
         case restore
@@ -27,16 +33,21 @@ package struct Change: JSONConvertible {
         }
     }
 
+    /// The change's serial number. Each change to the site takes the next one.
     package let revision: Int
     package let time: Date
     package let label: Label
     let isUndone: Bool
-    /// The revision that this change took back. Nil unless it is an undo, and for some undos of schema 1.
+    /// The revision that this change took back. Nil unless it is an undo. It is also nil for some undos that release
+    /// 0.1.0 made, since that release did not record it.
     let undoneRevision: Int?
 
     var canBeUndone: Bool { !isUndone && label.kind.isDeliberateStoryChange }
 
-    /// Whether the change still stands, as seen from an earlier revision. A later change and its undo cancel out.
+    /// Whether this change makes the stories differ from how an earlier revision left them.
+    ///
+    /// A change that has been undone does not. Nor does an undo of a change that also came after `revision`, since the
+    /// two cancel out.
     func isInEffect(after revision: Int) -> Bool {
         if isUndone { return false }
         guard let undoneRevision else { return true }
@@ -53,6 +64,7 @@ package struct Change: JSONConvertible {
 
 /// One story as it was just before a change.
 package struct HistoryEntry {
+    /// The serial number of the change.
     package let revision: Int
     /// Nil if the story did not exist.
     package let before: StoryVersion?

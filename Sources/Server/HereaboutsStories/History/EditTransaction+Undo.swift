@@ -4,18 +4,23 @@ import HereaboutsWire
 package struct UndoReport {
     /// How many stories were put back.
     package fileprivate(set) var restored = 0
-    /// How many stories stay deleted or unpublished, because a later change took them down or the gate objects.
+    /// How many stories stay deleted or unpublished, because a later change took them down or the checks on every write
+    /// (``StoryGate``) refuse to publish them.
     package fileprivate(set) var keptDown = 0
-    /// A sentence for each of the first places that a no-alert area silences.
+    /// A sentence for each restored place that will not alert because it reaches into a no-alert area. Of a great many,
+    /// only the first are given.
     package fileprivate(set) var silenced: [String] = []
 }
 
 extension EditTransaction {
     /// Puts every story of a change back as it was. That is a change too, so nothing is lost.
     ///
-    /// What a later change took down stays down: a story, a place, some words, or some of a story's time.
+    /// What a later change took down stays down: a withdrawn or deleted story, a removed place, removed words, and a
+    /// later start or an earlier end.
     ///
-    /// - Parameter isForced: Whether to go ahead although some of the stories have been edited since.
+    /// - Parameters:
+    ///   - revision: The serial number of the change.
+    ///   - isForced: Whether to go ahead although some of the stories have been edited since.
     package func undo(_ revision: Int, isForced: Bool) throws -> UndoReport {
         guard let change = try connection.history.change(revision: revision) else { throw StoryError.changeNotFound }
         guard !change.isUndone else { throw StoryError.alreadyUndone }
@@ -23,8 +28,10 @@ extension EditTransaction {
 
         let chain = try undoChain(from: change)
         let original = chain.last ?? change
-        // Stories that go with the import that made them may be imported and published again.
+        // Deleting a story usually counts as a takedown, which keeps imports from publishing it again. It does not when
+        // an import is undone, since the editor may well import the corrected file next.
         let isDeletionTakedown = original.label.kind != .import
+        // These are the feeds and sites that are imported again on a schedule.
         let followedSources = change.label.kind == .import ? try followedSources() : []
 
         var report = UndoReport()
@@ -33,7 +40,9 @@ extension EditTransaction {
         for id in try connection.history.storyIDs(changedBy: revision) {
             var step = try UndoStep(storyID: id, undoing: revision, in: connection)
             if let current = step.current, followedSources.contains(current.origin.source) {
-                // The undo then counts as an editor's edit, which the followed site's next fetch leaves alone.
+                // The baseline is the story as its source last gave it, and an import keeps whatever differs from that
+                // as an editor's edit. Leaving the newest text as the baseline thus keeps the next fetch from redoing
+                // the change.
                 step.before?.origin.baseline = current.origin.baseline ?? current.document
             }
             if step.overridesLaterChange { overriddenCount += 1 }
@@ -47,6 +56,7 @@ extension EditTransaction {
         for observer in observers { try observer.didUndo(revision: revision, changedSince: changedSince, in: self) }
         try markUndone(chain)
         report.silenced = silenced.named.map(\.explanation)
+        // A chain of two is an undo and its original, so undoing that brings the original back. So does any even chain.
         let isRedo = chain.count.isMultiple(of: 2)
         label.summary = (isRedo ? "Redid: " : "Undid: ") + original.label.summary
         return report
@@ -66,7 +76,8 @@ extension EditTransaction {
         return chain
     }
 
-    /// Undoing an undo brings its target back into effect, and so on by turns down the chain.
+    /// Marks the chain's first change as undone. If that was an undo, its target is in effect again. If that target was
+    /// an undo too, its own target is undone again, and so on by turns.
     private func markUndone(_ chain: [Change]) throws {
         undoneRevision = chain[0].revision
         var undoer = try revision()
@@ -85,6 +96,7 @@ extension EditTransaction {
             report.restored += 1
             return
         }
+        // A story that a later change deleted stays deleted.
         if step.current == nil, step.wasTakenDownLater {
             if step.after?.status == .published, version.status != .published { try unpublishDeleted(version) }
             report.keptDown += 1
@@ -97,7 +109,8 @@ extension EditTransaction {
         }
         if version.story.isDeal, let current = step.current, step.laterChanges.contains(where: { $0.kind == .settings })
         {
-            // A change to a shop cannot be undone, and so neither can its moving of the shop's deals.
+            // A deal is a shop's offer, and moves when its shop does. The history lists that as a change of settings,
+            // which cannot be undone, so the deal keeps its present places.
             version.story.places = try current.story.places
         }
         if try observers.contains(where: { try $0.requiresWithdrawal(of: version.story, in: self) }) {
@@ -111,7 +124,8 @@ extension EditTransaction {
     }
 
     /// Takes back the publishing of a story that has been deleted since, so that undoing the deletion does not publish
-    /// the story.
+    /// the story. The story gets an entry in the history under this undo, which a later undo of the deletion sees as a
+    /// reason to leave it deleted.
     private func unpublishDeleted(_ version: StoryVersion) throws {
         let id = version.story.id
         try recordHistory(of: id, as: nil)
@@ -124,13 +138,15 @@ extension EditTransaction {
     /// Takes out of the version that is being put back whatever later changes took out of the current one.
     private func keepTakedowns(of current: StoryVersion, in version: inout StoryVersion, _ step: UndoStep) throws {
         let takedowns = LaterTakedowns(from: step.after ?? version, to: current)
-        // The source's text must not pass for an editor's at the next import, nor the other way round.
+        // A nil baseline means that the story is just as its source gave it. The lines below may alter the story, so
+        // the source's text is recorded first. The next import can then tell it from an editor's.
         if version.origin.isImported, version.origin.baseline == nil {
             version.origin.baseline = StoryDocument(version.story)
         }
         version.story = takedowns.textAndPlacesKeptOut(of: version.story)
         version.story = takedowns.limitsApplied(to: version.story, sensitiveCategories: try gate.sensitiveCategories)
         version.safeguards = takedowns.added(to: version.safeguards)
+        // A story that a later change took down stays unpublished, with any note that tells editors why.
         if step.wasTakenDownLater {
             if version.status != .withdrawn { version.status = current.status }
             if current.safeguards.wasTakenDown { version.safeguards.wasTakenDown = true }

@@ -3,7 +3,11 @@ import HereaboutsStore
 import HereaboutsText
 import HereaboutsWire
 
-/// The `changes` table, with a row for each revision, and `history`, which keeps each story as a revision found it.
+/// The `changes` table, which has a row for each change to the site, and `history`, which keeps each story as it was
+/// just before a change. A change is known by its *revision*, which is its serial number.
+///
+/// A story that an import makes gets no row in `history` for that. Its `batch`, in the table `stories`, is the import's
+/// revision instead.
 package struct HistoryStore {
     private static let selectChanges = "SELECT revision, time, author, kind, summary, undone_by, undoes FROM changes"
 
@@ -31,12 +35,13 @@ package struct HistoryStore {
             ORDER BY changes.revision DESC LIMIT ?
             """
         return try connection.rows(query, [id, id, id, limit]) { row in
+            // The document is empty if the story did not exist before the change, and `story` is then nil.
             let story = try? JSONValue(parsing: row.text("document"), file: "")
             return StoryChange(change: Change(row), before: story.map { $0 + ["status": row.text("status")] })
         }
     }
 
-    /// A story's history from a revision on, oldest first. The import that made it has no entry, and is its `batch`.
+    /// A story's history from a revision on, oldest first. There is no entry for an import that made the story.
     package func entries(of id: String, from revision: Int = 0) throws -> [HistoryEntry] {
         try connection.rows(
             """
@@ -67,7 +72,8 @@ package struct HistoryStore {
         try connection.execute("UPDATE changes SET undone_by = ? WHERE revision = ?", undoer, revision)
     }
 
-    /// A story that did not exist is stored with an empty status. An entry that is there already stays.
+    /// Records a story as it was before a change. If it did not exist, `old` is nil and the stored status is empty. If
+    /// the change has recorded the story already, that first entry stays.
     func insertEntry(for id: String, revision: Int, before old: StoryRecord?) throws {
         let origin = old?.origin ?? StoryRecord.Origin()
         try connection.execute(
@@ -88,6 +94,7 @@ extension Change {
     fileprivate init(_ row: Row) {
         revision = row.int("revision")
         time = row.date("time")
+        // A kind that this release does not know is read as `settings`, which cannot be undone.
         label = Label(Kind(rawValue: row.text("kind")) ?? .settings, row.text("summary"), by: row.text("author"))
         isUndone = row.optionalInt("undone_by") != nil
         undoneRevision = row.optionalInt("undoes")

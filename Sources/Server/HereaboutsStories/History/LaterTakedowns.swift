@@ -4,6 +4,10 @@ import HereaboutsWire
 
 /// What was taken out of a story between two of its versions. An undo or a restore that goes back past both must not
 /// publish any of it again.
+///
+/// It deals with three versions. `earlier` and `current` are the two that are compared, and `older` is the one that the
+/// undo or restore is putting back. *Safeguards* are the decisions about a story that later writes must respect, such
+/// as that an editor took it down or took a name out of it.
 package struct LaterTakedowns {
     private let earlier: StoryVersion
     private let current: StoryVersion
@@ -14,7 +18,8 @@ package struct LaterTakedowns {
         self.earlier = earlier
         self.current = current
 
-        // A category that came and went is no secret, and a bulk edit of categories must stay easy to undo.
+        // The words of a removed category do not count as removed. A category is no secret, as a name may be, and a
+        // bulk edit of categories must stay easy to undo.
         let categoryWords = earlier.story.categories.joined(separator: " ").words
         let vanishedWords = earlier.story.words.subtracting(current.story.words).subtracting(categoryWords)
         let recordedWords = current.safeguards.removedWords.subtracting(earlier.safeguards.removedWords)
@@ -39,7 +44,8 @@ package struct LaterTakedowns {
         return story
     }
 
-    /// An older story with any later start, earlier end or sensitive category that it has since been given.
+    /// An older story with any later start, earlier end or sensitive category (such as crime) that it has since been
+    /// given.
     package func limitsApplied(to older: Story, sensitiveCategories: CategoryMatcher) -> Story {
         var story = older
         let schedule = current.story.schedule
@@ -49,13 +55,14 @@ package struct LaterTakedowns {
         if let end = schedule.end, end != earlier.story.schedule.end {
             story.schedule.end = min(end, story.schedule.end ?? end)
         }
-        // The two schedules may have no time in common.
+        // The later start may fall after the earlier end. The story then takes the current schedule, which is valid.
         if let start = story.schedule.start, let end = story.schedule.end, end <= start { story.schedule = schedule }
 
         let added = current.story.categories.filter { category in
             sensitiveCategories.matches(category) && !earlier.story.categories.contains(category)
                 && !older.categories.contains(category)
         }
+        // If the story would have too many categories, its last ones make way for the sensitive ones.
         story.categories = story.categories.prefix(Story.mostCategories - added.count) + added
         return story
     }
@@ -66,6 +73,8 @@ package struct LaterTakedowns {
         safeguards.removedWords.formUnion(removedWords)
         safeguards.removedPlaces.formUnion(removedPlaceIDs)
         safeguards.lastEditor = current.safeguards.lastEditor ?? older.lastEditor
+        // A source problem is a reason not to publish that came from an import, such as that the source has unpublished
+        // the story.
         if let problem = current.safeguards.sourceProblem, problem != earlier.safeguards.sourceProblem {
             safeguards.setSourceProblem(problem)
         }

@@ -1,9 +1,17 @@
 import HereaboutsStore
 
-/// Something other than a story that was removed on purpose. Restoring an older backup removes it again.
+/// Something other than a story that was removed on purpose. Before a restore replaces the live database with a backup,
+/// it reads the live database's removals and repeats them in the backup's data, so that these things do not come back.
 package struct Removal {
     package enum Kind: String {
-        case account, follow, image, shop, tracker
+        case account
+        /// A feed or a site that was imported again on a schedule.
+        case follow
+        /// An uploaded image, whose id is its name.
+        case image
+        case shop
+        /// An app such as OwnTracks that reported someone's position to the server. Its id is its name.
+        case tracker
     }
 
     package let kind: Kind

@@ -15,16 +15,20 @@ struct UndoStep {
     var before: StoryVersion?
     /// The story as the change left it. Nil if it has not been written since, or the change deleted it.
     let after: StoryVersion?
+    /// The changes to the story since the one that is being undone, without those that have been undone themselves.
     let laterChanges: [LaterChange]
 
+    /// - Parameter revision: The serial number of the change that is being undone.
     init(storyID: String, undoing revision: Int, in connection: Connection) throws {
         current = try connection.stories.record(id: storyID)
         let entries = try connection.history.entries(of: storyID, from: revision)
         before = entries.first { $0.revision == revision }?.before
 
         var laterEntries = entries.filter { $0.revision > revision }
+        // Each entry has the story as it was just before a change, so the next change found what this one left.
         after = laterEntries.first?.before
-        // An import that made the story anew has no entry in its history.
+        // If the story was deleted and a later import made it anew, that import has no entry in the history. The
+        // story's `batch` is the revision of that import, so an entry is made up from it.
         if let batch = current?.origin.batch, batch > revision {
             laterEntries.append(HistoryEntry(revision: batch, before: nil))
         }
@@ -41,9 +45,11 @@ struct UndoStep {
 
     /// Whether the story is deleted or unpublished now because of a later change.
     var wasTakenDownLater: Bool {
+        // The story is gone, so any later change must have deleted it.
         guard let current else { return !laterChanges.isEmpty }
         guard current.status != .published else { return false }
-        // An editor may have taken down what an import had unpublished already.
+        // An editor may have taken down a story that an import had unpublished already. The status then stayed the
+        // same, and only the story's record of takedowns shows it.
         let gainedTakedown = current.safeguards.wasTakenDown && after?.safeguards.wasTakenDown == false
         return laterChanges.contains { gainedTakedown || $0.statusBefore != current.status }
     }

@@ -3,6 +3,9 @@ import HereaboutsModel
 import HereaboutsStore
 
 /// The `images` table of uploads, and `story_images`, which says which stories use each and when.
+///
+/// In `story_images`, `is_listed` is 1 if the image is shown by a published place that phones can download. `starts`
+/// and `ends` are when its story becomes public and when it expires, and are null if there is no such limit.
 package struct ImageStore {
     let connection: Connection
 
@@ -38,17 +41,20 @@ package struct ImageStore {
         let name = image.name
         try connection.execute(
             "INSERT INTO images (name, bytes) VALUES (?, ?) ON CONFLICT DO NOTHING", name, image.bytes)
+        // If this image was once deleted, that was recorded so that restoring a backup would delete it again. It is
+        // wanted now.
         try connection.removals.forget(.image, id: name)
         return name
     }
 
-    /// Deletes only the image's own row. Returns false if there is none.
+    /// Deletes the image, and leaves alone the stories that use it. Returns false if there is no such image.
     @discardableResult
     package func delete(named name: String) throws -> Bool {
         try connection.execute("DELETE FROM images WHERE name = ?", name) > 0
     }
 
-    /// The stored images that any story uses.
+    /// The stored images that any story uses. `story_images` may also name images that this site does not have, which
+    /// the join leaves out.
     func namesInUse() throws -> [String] {
         try connection.texts("SELECT DISTINCT name FROM story_images JOIN images USING (name)")
     }

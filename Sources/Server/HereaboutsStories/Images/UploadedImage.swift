@@ -4,12 +4,13 @@ import HereaboutsStore
 import HereaboutsText
 import HereaboutsWire
 
-/// A picture that an editor uploaded for stories to show. The public gets it only while a live story uses it.
+/// A picture that an editor uploaded for stories to show. The public gets it only while a story that uses it is
+/// published, has started and has not ended.
 package struct UploadedImage {
-    /// That a story has an uploaded image as its own, as one of its places', or as its link.
+    /// One story's use of an uploaded image: as the story's image, as the image of one of its places, or as its link.
     struct Use {
         let name: String
-        /// Whether a place that is in the tiles shows the image.
+        /// Whether the image is shown by a published place that phones can download.
         let isListed: Bool
     }
 
@@ -48,7 +49,7 @@ package struct UploadedImage {
     var name: String { "\(Sodium.hash(bytes)).\(format.suffix)" }
 
     /// The name of the upload that an address points to, or nil if it points to none. Its host is ignored, since a
-    /// site's address can change.
+    /// site's address can change. A name is a hash of 32 hexadecimal digits, and a suffix such as ".jpg".
     static func name(in url: URL?) -> String? {
         guard let text = url?.absoluteString, let prefix = text.firstRange(of: pathPrefix),
             let name = text[prefix.upperBound...].prefixMatch(of: /[0-9a-f]{32}\.[a-z]{3}/)
@@ -57,6 +58,8 @@ package struct UploadedImage {
     }
 
     /// One use for each upload that a story points to.
+    ///
+    /// - Parameter isListed: Whether phones can download a place.
     static func uses(in story: Story, where isListed: (Place) -> Bool) -> [Use] {
         var isListedByName: [String: Bool] = [:]
         for name in [story.image, story.link].compactMap(name(in:)) {
@@ -74,7 +77,9 @@ extension EditTransaction {
     /// Deletes an upload for good, and takes it out of the stories that show it. Returns false if there is none.
     package func deleteImage(named name: String) throws -> Bool {
         guard try connection.images.delete(named: name) else { return false }
+        // This makes the history list the change, even if no story uses the image.
         try revision()
+        // This keeps the restoring of an older backup from bringing the image back.
         try connection.removals.record(.image, id: name)
         try replaceImages(of: connection.images.storyIDs(using: name)) { url in
             UploadedImage.name(in: url) == name ? nil : url
@@ -82,8 +87,8 @@ extension EditTransaction {
         return true
     }
 
-    /// Gives every link to an uploaded image the site's public address. An image that was uploaded before that was set
-    /// has the address that the editor's browser used, which phones may be unable to reach.
+    /// Gives every link to an uploaded image the site's public address. An image that was uploaded before the public
+    /// address was set has the address that the editor's browser used, which phones may be unable to reach.
     func pointUploadedImages(at settings: SiteSettings) throws {
         let names = Set(try connection.images.namesInUse())
         try replaceImages(of: connection.images.storyIDsUsingAny().sorted()) { url in

@@ -3,8 +3,13 @@ import HereaboutsWire
 
 // Keeps the rows that make a story public in step with it: its listings, the images that it shows, and the record that
 // it has been taken down.
+//
+// A *tile* is one square of the map's grid, by which phones download stories. A *listing* is one published place in one
+// tile, and a story is *listed* while it has any. A place that reaches into a no-alert area, such as a school, is
+// *silenced*, and gets no listing.
 extension EditTransaction {
-    /// The config of a large catalogue names this many takedowns, at about 18 bytes each.
+    /// How many of the latest takedowns are kept. When a site is too large for phones to download whole, they learn of
+    /// takedowns from a list in the small config file that they fetch. Each takedown adds about 18 bytes to that file.
     private static let mostTakedowns = 500
 
     /// Writes a story's listings again under the present no-alert areas. The story itself does not change.
@@ -14,6 +19,7 @@ extension EditTransaction {
         let encoded = try EncodedStory(story, as: record.status, silencing: silencedPlaces)
         let tiles = try replaceListings(of: record, with: encoded)
         try connection.stories.setTiles(of: record.id, to: tiles)
+        // One change may list a story again several times, and must report its silenced places only once.
         if record.status == .published, relistedIDs.insert(record.id).inserted { silenced.add(silencedPlaces) }
     }
 
@@ -45,6 +51,8 @@ extension EditTransaction {
             try unlist(old.id, from: old.tiles.keys)
             try connection.images.deleteUses(byStory: old.id)
         }
+        // A story that loses its last listing is a takedown, unless it had not yet started, so that no phone can have
+        // it.
         if let new, !new.listings.isEmpty {
             try forgetTakedown(of: new.story.id)
         } else if let old, old.isListed, try old.story.hasEnteredTiles(by: now) {
@@ -57,6 +65,7 @@ extension EditTransaction {
     /// Tells running servers which tiles to read again, and drops the oldest takedowns.
     func finishListings() throws {
         for tile in changedTiles.sorted() { try connection.listings.markChanged(tile: tile, revision: revision()) }
+        // The table can have grown past its limit only if this change recorded a takedown, which sets this flag.
         if cachedHasTakedowns == true { try connection.takedowns.keepNewest(Self.mostTakedowns) }
     }
 
@@ -69,6 +78,7 @@ extension EditTransaction {
     }
 
     private func forgetTakedown(of id: String) throws {
+        // Remembering that there are none saves a large import one statement for each story.
         let hasTakedowns = try cachedHasTakedowns ?? connection.takedowns.hasAny()
         cachedHasTakedowns = hasTakedowns
         if hasTakedowns { try connection.takedowns.delete(storyID: id) }

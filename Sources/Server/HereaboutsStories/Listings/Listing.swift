@@ -4,29 +4,32 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// One published place in one tile, with its JSON ready to be joined to others.
+/// One published place in one tile, with its JSON ready to be joined to others. A *tile* is one square of the map's
+/// grid, by which phones download stories.
 ///
 /// Public answers are made from listings alone, so a draft, which has none, cannot leak. They are stored already
 /// encoded, since encoding at each request would cost ten times the rest of the request.
 package struct Listing: Sendable {
-    /// The largest page of a tile. Every listing must fit in one.
+    /// A tile is sent in pages of at most this size, 256 KB. Every listing must fit in one.
     package static let pageBytes = 256 << 10
     /// Room for the text that opens and closes a page.
     private static let pageFrameBytes = 200
-    /// The limit on all of one story's listings, in which its text is repeated for each place in each tile.
+    /// The limit, 16 MB, on all of one story's listings, in which its text is repeated for each place in each tile.
     private static let mostBytesOfStory = 16 << 20
 
-    /// The key of the tile.
+    /// The number that identifies the tile.
     package let tile: Int
-    /// The place's position in its story.
+    /// The place's index in its story's list of places.
     let number: Int
-    /// The place's centre. Nil except in the one tile that holds it, which answers for the place in searches.
+    /// The place's centre, for searches by distance. A place may be in several tiles and must be found only once, so
+    /// this is nil except in the tile that holds the centre. It is always nil for a deal (a shop's offer) or a shop.
     package let center: Coordinate?
-    /// The story's JSON object, left open where its places go.
+    /// The story's JSON object, left open where its places go, as in `{"id":"pier","places":[`.
     package let head: String
     /// The place's JSON object.
     package let place: String
-    /// The place's object in a search result, left open where its distance goes. Empty where `center` is nil.
+    /// The place's object in a search result, without its closing brace, so that a search can add the distance. Empty
+    /// where `center` is nil.
     package let summary: String
 
     /// The listings of a story's places, in every tile that each touches. Throws if they are too large.
@@ -57,7 +60,8 @@ package struct Listing: Sendable {
             if let centerTile { tiles.insert(centerTile) }
 
             for tile in tiles {
-                // Searches give no deals, since whoever calls them has not agreed to any.
+                // Searches give no deals or shops. Only readers who have agreed to deals get them, and a search is open
+                // to anyone.
                 let isSearchable = tile == centerTile && story.kind == .story
                 listings.append(
                     Listing(
@@ -80,8 +84,8 @@ package struct Listing: Sendable {
 }
 
 extension Story {
-    /// When the story enters the tiles. Nil means at once. A deal enters a day before its start, so that a phone can
-    /// tell it on time with no push.
+    /// When the story enters the tiles, and so becomes public. Nil means at once. A deal enters a day before its start,
+    /// so that a phone has it already and can alert on time, without needing a push notification.
     package var listedFrom: Date? {
         guard let start = schedule.start else { return nil }
         return isDeal ? start - Seconds.perDay : start

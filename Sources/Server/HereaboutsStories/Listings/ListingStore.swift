@@ -4,13 +4,18 @@ import HereaboutsStore
 import HereaboutsWire
 
 /// The `listings` table, and `tile_changes`, which has the revision that last changed each tile's listings.
+///
+/// A *listing* is one published place in one tile (a square of the map's grid), stored as JSON that is ready to serve.
+/// A tile is known by a number, its key. A *revision* is the serial number of one change to the site.
 package struct ListingStore {
     let connection: Connection
 
     /// The places in a tile that have not ended, each as a story with that one place.
     package func storyParts(inTile key: Int, at now: Date) throws -> [Story] {
+        // A listing with no end is given `now` as its end, so that it passes.
         let query = "SELECT head, place FROM listings WHERE tile = ? AND COALESCE(ends, ?) >= ?"
         return try connection.rows(query, [key, now, now]) { row in
+            // `head` is the story's JSON up to and including `"places":[`, so one place and "]}" complete it.
             try StoryDocument(text: row.text("head") + row.text("place") + "]}").story
         }
     }
@@ -24,13 +29,15 @@ package struct ListingStore {
     package func tilesEverChanged() throws -> [Int] { try connection.numbers("SELECT tile FROM tile_changes") }
 
     func insert(_ listing: Listing, of story: Story) throws {
+        // Deals (shops' offers) and shops are marked, so that they can be served apart from ordinary stories.
+        let isRetail = story.kind != .story
         try connection.execute(
             """
             INSERT INTO listings (tile, story_id, number, starts, ends, lat, lon, head, place, summary, is_retail)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             """,
             listing.tile, story.id, listing.number, story.listedFrom, story.schedule.end, listing.center?.latitude,
-            listing.center?.longitude, listing.head, listing.place, listing.summary, story.kind != .story)
+            listing.center?.longitude, listing.head, listing.place, listing.summary, isRetail)
     }
 
     func delete(storyID: String, inTile tile: Int) throws {

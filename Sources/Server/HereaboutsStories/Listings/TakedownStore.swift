@@ -1,6 +1,9 @@
 import HereaboutsStore
 
-/// The `takedowns` table: the stories that were lately live and are no longer listed. Phones clear their alerts.
+/// The `takedowns` table: the stories that were public and have lately been withdrawn, deleted or otherwise taken off
+/// the map. Phones are given these ids, and clear any alerts that they are showing for them.
+///
+/// `revision` is the serial number of the change that took the story down, so the highest is the newest.
 package struct TakedownStore {
     let connection: Connection
 

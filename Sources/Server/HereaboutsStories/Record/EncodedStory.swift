@@ -2,26 +2,31 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// A story with all that its row and its listings hold, ready to be stored.
+/// A story with everything that the database stores of it worked out: the columns of its row, and its listings. A
+/// *listing* is one published place in one tile (a square of the map's grid), stored as JSON that is ready to serve.
 ///
 /// Making one needs no database, so an import makes them on every core.
 package struct EncodedStory: Sendable {
     package let story: Story
     package let status: StoryRecord.Status
+    /// The whole story as JSON.
     let document: StoryDocument
     /// Empty unless the story is published.
     let listings: [Listing]
     /// The text that the editor's search looks in, without case or accents.
     let searchText: String
     let categories: SearchableCategories
+    /// The centres of its places, for the editor's map.
     let pins: Pins
     /// The box round all of the places. Nil if there are none.
     let extent: Extent?
+    /// The uploaded images that it shows or links to.
     let imageUses: [UploadedImage.Use]
 
-    /// Throws a `FieldError` if the story passes a limit.
+    /// Throws a `FieldError` if the story exceeds a limit, such as the length of a title.
     ///
-    /// - Parameter silenced: The places that get no listing, because of a no-alert area.
+    /// - Parameter silenced: The places that get no listing, because they reach into an area where nothing may alert,
+    ///   such as a school.
     init(_ story: Story, as status: StoryRecord.Status, silencing silenced: [SilencedPlace]) throws(FieldError) {
         try story.checkLimits()
         guard status != .published || !story.places.isEmpty else {
@@ -30,7 +35,8 @@ package struct EncodedStory: Sendable {
         self.story = story
         self.status = status
 
-        // The document and the listings share this JSON, so it is made once.
+        // `head` is the story's JSON without its places. The document and the listings both use it and the places'
+        // JSON, so each is made only once.
         let head = story.head
         let places = story.places.map(\.json)
         document = StoryDocument(text: (head + ["places": JSONValue.array(places)]).line)

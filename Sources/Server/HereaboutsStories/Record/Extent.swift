@@ -42,11 +42,13 @@ package struct Extent: Sendable, JSONConvertible {
 
     private mutating func include(_ circle: GeoCircle) {
         let center = circle.center
+        // The radius in degrees of latitude.
         let halfHeight = circle.radiusMeters / Earth.radiusMeters * 180 / .pi
         south = min(south, center.latitude - halfHeight)
         north = max(north, center.latitude + halfHeight)
 
-        // Meridians are closest together at the circle's edge that is nearest to a pole.
+        // A degree of longitude is shortest at the circle's edge that is nearest to a pole. Measuring there gives the
+        // most degrees, so the box is sure to hold the circle.
         let highestLatitude = min(abs(center.latitude) + halfHeight, Self.largestLatitude)
         let halfWidth = halfHeight / cos(highestLatitude * .pi / 180)
         if abs(center.longitude) + halfWidth > Self.largestLongitude {

@@ -4,7 +4,8 @@ import HereaboutsText
 
 // Three columns of the `stories` table each hold a list as text. These types are all that knows their formats.
 
-/// The tiles that a story is listed in. They are stored as their keys with spaces between.
+/// The tiles (squares of the map's grid) in which the public can find a story. Each is known by a number, its key. They
+/// are stored as those keys with spaces between.
 package struct TileKeys: SQLValue {
     package let keys: [Int]
 
@@ -34,8 +35,9 @@ package struct Pins: Sendable, SQLValue {
 
     package var coordinates: [Coordinate] {
         let numbers = text.utf8.split(separator: UInt8(ascii: " ")).compactMap { Double(Substring($0)) }
-        return stride(from: 1, to: numbers.count, by: 2).map { second in
-            Coordinate(latitude: numbers[second - 1], longitude: numbers[second])
+        // The numbers come in pairs, and the longitude is the second of each.
+        return stride(from: 1, to: numbers.count, by: 2).map { longitudeIndex in
+            Coordinate(latitude: numbers[longitudeIndex - 1], longitude: numbers[longitudeIndex])
         }
     }
 

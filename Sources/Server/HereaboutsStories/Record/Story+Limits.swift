@@ -2,26 +2,31 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// The limits on a story that the server stores. They keep any one place well under a page of a tile, and one story
-// from filling the map. `docs/limits.md` lists them.
+// The limits on a story that the server stores. Phones download stories by squares of the map, in pages of 256 KB. The
+// limits keep any one place, with its story's text, well under a page, and keep one story from filling the map.
+// `docs/limits.md` lists them.
 extension Story {
     package static let mostCategories = 30
     package static let largestRadiusMeters = 50_000.0
     package static let priorities = -1_000_000...1_000_000
     private static let smallestRadiusMeters = 0.001
     private static let mostPlaces = 5000
+    /// A deal is a shop's offer, which is a story that is also announced to phones when it starts.
     private static let mostPlacesOfDeal = 200
     private static let mostVerticesOfPlace = 4000
+    /// A span is one entry in the hours when a story applies, such as Monday to Friday from 9:00 to 17:00.
     private static let mostSpansOfHours = 30
 
     /// The most characters that each kind of text may have.
     private enum Longest {
         static let storyID = 200
-        /// Leaves room for a suffix after the story's id.
+        /// A place's id is often its story's id and a suffix, as in "pier#2", so it may be a little longer.
         static let placeID = 210
         static let title = 300
         static let blurb = 4000
+        /// The web address of a link or an image.
         static let address = 2000
+        /// The name of a publisher or a city.
         static let name = 200
         static let category = 100
     }
@@ -98,6 +103,7 @@ extension Story {
                 "the polygons have \(vertexCount) points, and the limit is \(mostVerticesOfPlace). Simplify them",
                 field: "polygons")
         }
+        // `bounds` is the place itself if that is a circle, and otherwise the circle round its polygons.
         guard (smallestRadiusMeters...largestRadiusMeters).contains(place.area.bounds.radiusMeters) else {
             throw FieldError(
                 "a place must fit in a circle of 50 km radius", field: vertexCount > 0 ? "polygons" : "radius")
@@ -106,11 +112,13 @@ extension Story {
 
     private static func check(id: String, upTo limit: Int) throws(FieldError) {
         try check(id, field: "id", upTo: limit)
-        // Swift takes two spellings of an accent for one id, and SQL takes them for two.
+        // Unicode can spell "é" as one character, or as "e" and an accent. Swift takes those for one id, and SQL takes
+        // them for two, so only the first spelling is allowed.
         let isASCII = id.utf8.allSatisfy(UTF8.isASCII)
         guard isASCII || id.utf8.elementsEqual(id.precomposedStringWithCanonicalMapping.utf8) else {
             throw FieldError("an id's accents must be composed (Unicode NFC)", field: "id")
         }
+        // An id is used as a part of a URL's path, where these have other meanings.
         let cannotBeInPath = ["", ".", ".."].contains(id)
         let hasControlCharacter = id.utf8.contains { $0 < UInt8(ascii: " ") }
         if cannotBeInPath || hasControlCharacter { throw FieldError("\(id.quoted) cannot be an id", field: "id") }
@@ -118,11 +126,11 @@ extension Story {
 
     private static func check(_ text: String?, field: String, upTo limit: Int) throws(FieldError) {
         guard let text else { return }
-        // Counting bytes is quicker, and settles most cases.
+        // Counting bytes is quicker than counting characters, and a text never has more characters than bytes.
         guard text.utf8.count <= limit || text.unicodeScalars.count <= limit else {
             throw FieldError("\(field) is longer than \(limit) characters", field: field)
         }
-        // PostgreSQL cannot store a null character.
+        // PostgreSQL cannot store a null character. `strlen` stops at the first, so it comes out short if there is one.
         guard strlen(text) == text.utf8.count else { throw FieldError("\(field) holds a null character", field: field) }
     }
 

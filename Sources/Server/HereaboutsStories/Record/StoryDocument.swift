@@ -4,7 +4,8 @@ import HereaboutsText
 
 /// A story as the JSON text in which the database keeps it. Parsing is slow, so it is left until the story is needed.
 package struct StoryDocument: Equatable, Sendable, SQLValue {
-    /// Only a deal's JSON has this member, which says how the deal reaches phones.
+    /// A deal is a shop's offer, which is a story that is also announced to phones. Only a deal's JSON has this member,
+    /// which says how it reaches them.
     private static let dealMember = #""route":"#
 
     package let text: String

@@ -3,7 +3,9 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// A story as the newsroom has it: its text, its status, where it came from and what people have decided about it.
+/// A stored story as editors see it: its text, its status, where it came from and what people have decided about it.
+///
+/// A *revision* is the serial number of one change to the site.
 package struct StoryRecord: JSONConvertible {
     package enum Status: String, CaseIterable, Sendable {
         case draft, published
@@ -34,13 +36,17 @@ package struct StoryRecord: JSONConvertible {
 
     package let id: String
     package let status: Status
-    /// The revision of the last edit. It is never used again, even if the story is deleted and made anew.
+    /// The revision of the story's last edit. A writer sends it back to show which version they have read. A number is
+    /// never used again, even if the story is deleted and made anew.
     package let version: Int
     package let updated: Date
+    /// The story itself, as JSON that has not been parsed yet.
     package let document: StoryDocument
-    /// The tiles that the story is listed in. A draft has none.
+    /// The tiles (squares of the map's grid) in which the public can find the story. Only a published story has any.
     package let tiles: TileKeys
     package let origin: Origin
+    /// The decisions that later writes must respect, such as that an editor took the story down or took a name out of
+    /// it.
     package let safeguards: Safeguards
 
     /// Parses the document.
@@ -49,7 +55,8 @@ package struct StoryRecord: JSONConvertible {
     /// Parses the story as its source last gave it, which is the story itself if nobody has edited it.
     package var baseline: Story { get throws { try (origin.baseline ?? document).story } }
 
-    /// Whether any of the story's places is in a tile. A published story has none if no-alert areas silence them all.
+    /// Whether any of the story's places is in a tile. A published story has none if all of its places reach into areas
+    /// where nothing may alert, such as schools.
     package var isListed: Bool { !tiles.keys.isEmpty }
 
     /// The origin to store with an edit. An imported story keeps what its source said, so that the next import can
@@ -66,6 +73,7 @@ package struct StoryRecord: JSONConvertible {
         status == new.status && document.text.utf8.elementsEqual(new.document.text.utf8)
     }
 
+    /// The story as the API gives it to editors. `note` says why it was kept from being published, if it was.
     package var json: JSONValue {
         let story = (try? JSONValue(parsing: document.text, file: "")) ?? [:]
         return story + ["status": status.rawValue, "version": version, "updated": updated, "note": safeguards.note]

@@ -5,6 +5,16 @@ import HereaboutsStore
 import HereaboutsWire
 
 /// The `stories` table, which has one row for each story. Only ``EditTransaction`` writes to it.
+///
+/// `document` is the story itself, as JSON. Most other columns repeat parts of it for searching. These need a word:
+/// - `version` is the *revision*, or serial number, of the change that last wrote the row. `batch` is the revision of
+///   the import that made the story, or zero if none did.
+/// - `source` is the file or site that the story was imported from, and `baseline` is the story as that last gave it.
+///   The baseline is null if it is the same as the document.
+/// - `pins` has the centre of each place, for the editor's map.
+/// - `tiles` has the squares of the map's grid in which the public can find the story.
+/// - `safeguards` has the decisions that later writes must respect, such as that an editor took the story down or took
+///   a name out of it. It is null if there are none.
 package struct StoryStore {
     /// What a query must select for `StoryRecord(row)` to read it.
     package static let columns =
@@ -25,7 +35,8 @@ package struct StoryStore {
         return record
     }
 
-    /// Visits the stories that people have decided something about.
+    /// Visits the stories that have any safeguards: those that a person has edited or taken down, and those that
+    /// something keeps from being published.
     package func forEachWithSafeguards(_ body: (StoryRecord) throws -> Void) throws {
         try connection.forEach(Self.select + " WHERE safeguards IS NOT NULL") { try body(StoryRecord($0)) }
     }
@@ -37,13 +48,19 @@ package struct StoryStore {
         }
     }
 
-    /// - Parameter version: The revision that is writing the row.
+    /// Adds the row of a story that has passed the checks on every write. Any earlier row must have been deleted.
+    ///
+    /// - Parameter version: The revision of the change that is writing the row.
     func insert(
         _ admitted: AdmittedStory, origin: StoryRecord.Origin, tiles: TileKeys, version: Int, updated: Date
     ) throws {
         let new = admitted.encoded
         let story = new.story
         let safeguards = admitted.safeguards
+        // A story is held if the checks refused to publish it. They then leave a note that says why.
+        let isHeld = safeguards.note != nil
+        // A conflict is a field that both an editor and the source have changed, so that a person must choose.
+        let hasConflicts = !safeguards.conflicts.isEmpty
         try connection.execute(
             """
             INSERT INTO stories (
@@ -60,7 +77,7 @@ package struct StoryStore {
             story.published, story.schedule.start, story.schedule.end,
             new.extent?.south, new.extent?.north, new.extent?.west, new.extent?.east,
             new.pins, tiles, new.categories, story.link?.absoluteString, new.searchText, new.document,
-            safeguards.stored, safeguards.note != nil, !safeguards.conflicts.isEmpty)
+            safeguards.stored, isHeld, hasConflicts)
     }
 
     func setSource(of id: String, to origin: StoryRecord.Origin) throws {

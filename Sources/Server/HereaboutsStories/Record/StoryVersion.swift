@@ -1,11 +1,15 @@
 import HereaboutsModel
 import HereaboutsWire
 
-/// A story as it was at one moment. An undo, a restore or an export puts one of these back.
+/// A story as it was at one moment. An undo, the restoring of a backup, or the importing of an export puts one of these
+/// back.
 package struct StoryVersion {
     package var story: Story
     package var status: StoryRecord.Status
+    /// Where the story came from, with its baseline: the story as that source last gave it.
     package var origin: StoryRecord.Origin
+    /// The decisions that later writes must respect, such as that an editor took the story down or took a name out of
+    /// it.
     package var safeguards: Safeguards
 
     package init(story: Story, status: StoryRecord.Status, origin: StoryRecord.Origin, safeguards: Safeguards) {

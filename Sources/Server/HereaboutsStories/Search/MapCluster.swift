@@ -5,14 +5,16 @@ import HereaboutsStore
 /// The places in one square of the editor's map. Clustering them means that the browser gets a few hundred marks at
 /// most, however many stories there are.
 package struct MapCluster {
-    /// The width of a square at zoom 0. The world is then 256 pixels wide, so this is 64 pixels.
+    /// The width of a square at zoom 0, in degrees of longitude. All 360 degrees are then drawn 256 pixels wide, so a
+    /// square is 64 pixels. Each further zoom doubles the scale and halves the degrees, so it stays 64 pixels.
     private static let squareDegreesAtZoomZero = 90.0
-    /// Bounds the number of squares when a box is too large for its zoom.
+    /// If a request's box is too large for its zoom, the squares are made larger, so that at most this many fit across
+    /// it.
     private static let mostSquaresAcross = 60.0
     /// The Mercator projection of web maps ends at about this latitude.
     private static let highestMappedLatitude = 85.0
 
-    /// The story of the first place that was found.
+    /// The story of the first place that was found. It is of use when the cluster has only that one place.
     package let storyID: String
     package private(set) var count = 0
     // Each of these has a latitude as `x` and a longitude as `y`.
@@ -34,6 +36,7 @@ package struct MapCluster {
         filter.extents.append(box)
         var clusters: [SIMD2<Int>: MapCluster] = [:]
         try connection.stories(matching: filter).forEachPins { storyID, pins in
+            // A pin is the centre of one place. A story that reaches into the box may have other pins outside it.
             for pin in pins.coordinates {
                 guard box.latitudes.contains(pin.latitude), longitudes.contains(where: { $0.contains(pin.longitude) })
                 else { continue }
@@ -69,6 +72,7 @@ package struct MapCluster {
     /// How far north a latitude is drawn, in the same unit as degrees of longitude.
     private static func mercatorDegrees(of latitude: Double) -> Double {
         let clamped = min(max(latitude, -highestMappedLatitude), highestMappedLatitude)
+        // This is Mercator's formula, which works in radians.
         return asinh(tan(clamped * .pi / 180)) * 180 / .pi
     }
 }

@@ -13,7 +13,7 @@ package struct StoryFilter {
         case expired
         /// Without any place.
         case unplaced
-        /// A draft that the gate kept from being published.
+        /// A draft that was to be published, but failed the checks on every write, as one in a sensitive category may.
         case held
     }
 
@@ -23,9 +23,9 @@ package struct StoryFilter {
     package var statuses: [StoryRecord.Status]?
     package var category: String?
     package var publishedBefore: Date?
-    /// The revision of a change that made or altered the story.
+    /// The serial number of a change in the history. Only the stories that it made or altered pass.
     package var changedBy: Int?
-    /// Boxes that the story's places may each reach into. The test is against the box round all of its places.
+    /// Boxes on the map. A story passes if the box round all of its places overlaps every one of these.
     package var extents: [Extent] = []
     /// The state that a story must be in at the time `stateTime`.
     private(set) var state: State?

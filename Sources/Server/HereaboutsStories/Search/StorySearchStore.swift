@@ -15,11 +15,13 @@ package struct StorySearchStore {
     private static let mostSearchWords = 8
 
     private let connection: Connection
+    // The parts of the WHERE clause. The first is always true, so that the clause is valid with no filter.
     private var conditions = ["1 = 1"]
     private var values: [(any SQLValue)?] = []
 
     fileprivate init(_ connection: Connection, filter: StoryFilter) {
         self.connection = connection
+        // The column `search` has the story's text without case or accents, which is what `searchable` gives.
         for word in filter.search.searchable.split(whereSeparator: \.isWhitespace).prefix(Self.mostSearchWords) {
             require("search LIKE ? ESCAPE '!'", Self.pattern(containing: word))
         }
@@ -28,13 +30,18 @@ package struct StorySearchStore {
         }
         if let state = filter.state { require(state, at: filter.stateTime) }
         if let category = filter.category {
+            // Categories are stored as "|arts|food|", so looking for "|food|" matches only a whole name.
             require("categories LIKE ? ESCAPE '!'", Self.pattern(containing: SearchableCategories([category]).text))
         }
         if let date = filter.publishedBefore { require("published < ?", date) }
         if let revision = filter.changedBy {
+            // A revision is the serial number of a change. A story that an import made has the import's revision as its
+            // `batch`, and every other change to a story has a row in `history`.
             require("(batch = ? OR id IN (SELECT story_id FROM history WHERE revision = ?))", revision, revision)
         }
         for box in filter.extents {
+            // A box whose west is greater than its east crosses the antimeridian. It is then two strips, and a story
+            // need overlap only one.
             let join = box.west <= box.east ? "AND" : "OR"
             require(
                 "north >= ? AND south <= ? AND (east >= ? \(join) west <= ?)", box.south, box.north, box.west, box.east)
@@ -55,7 +62,8 @@ package struct StorySearchStore {
 
     /// A page of the stories, the most lately edited first.
     package func newestRecords(offset: Int, limit: Int) throws -> [StoryRecord] {
-        // Only the ids are sorted, since a whole row is large.
+        // Only the ids are sorted, since a whole row is large. A story's `version` is the serial number of its last
+        // edit.
         let ids = try connection.texts(
             "SELECT id \(fromMatches) ORDER BY version DESC, published DESC NULLS LAST, id LIMIT ? OFFSET ?",
             values + [limit, offset])
@@ -119,7 +127,9 @@ package struct StorySearchStore {
             require("status = 'published' AND (starts IS NULL OR starts <= ?) AND (ends IS NULL OR ends > ?)", now, now)
         case .scheduled: require("status = 'published' AND starts > ?", now)
         case .expired: require("ends <= ?", now)
+        // `pins` has the centres of the story's places.
         case .unplaced: require("pins = ''")
+        // A story is held if it was to be published, and the checks on every write refused.
         case .held: require("status = 'draft' AND is_held = 1")
         }
     }

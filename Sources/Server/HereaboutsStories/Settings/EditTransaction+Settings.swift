@@ -2,7 +2,8 @@ import HereaboutsText
 import HereaboutsWire
 
 extension EditTransaction {
-    /// Stores the alert config, if it has changed.
+    /// Stores the alert config (what the publisher tells every phone about alerting), if it has changed. Its version
+    /// becomes the serial number of this change.
     package func save(_ config: AlertConfig) throws {
         guard try connection.site.config().json != config.json else { return }
         try connection.site.setConfig(config, version: revision())
@@ -10,25 +11,30 @@ extension EditTransaction {
 
     /// Stores the site's settings, if they have changed, and brings the stories into line with them.
     ///
-    /// - Returns: How many published stories became drafts, because their category is now sensitive.
+    /// - Returns: How many published stories became drafts, because their category is now sensitive. A *sensitive
+    ///   category*, such as crime, is one in which only a person may publish a story, one story at a time.
     @discardableResult
     package func save(_ settings: SiteSettings) throws -> Int {
         let old = try connection.site.settings()
         guard old.json != settings.json else { return 0 }
         try connection.site.setSettings(settings, version: revision())
+        // The gate, which checks every write, has a copy of the sensitive categories, so it must be made again.
         cachedGate = nil
         for observer in observers { try observer.settingsDidChange(from: old, to: settings, in: self) }
+        // `address` is the site's public web address, with which every link to an uploaded image starts.
         if old.address != settings.address, !settings.address.isEmpty { try pointUploadedImages(at: settings) }
         let hasNewCategories = !Set(settings.sensitiveCategories).isSubset(of: old.sensitiveCategories)
         return hasNewCategories ? try holdSensitiveStories() : 0
     }
 
-    /// Puts every published story in a sensitive category through the gate again. Returns how many became drafts.
+    /// Saves every published story in a sensitive category again, unchanged. The checks on every write then make it a
+    /// draft, or *hold* it, unless a person has approved it in that category. Returns how many became drafts.
     package func holdSensitiveStories() throws -> Int {
         var heldCount = 0
         for id in try publishedStoryIDsInSensitiveCategories() {
             guard let story = try connection.stories.record(id: id)?.story else { continue }
             let result = try save(story, as: nil, by: .automatic)
+            // An objection is the reason why the story could not stay published.
             if result.objection != nil { heldCount += 1 }
         }
         return heldCount

@@ -14,6 +14,7 @@ extension SiteSettings {
 
     private static let longestTextBytes = 1000
     private static let mostSensitiveCategories = 1000
+    /// The allowed values of `geocoder_per_second`, in requests a second.
     private static let geocoderRates = 0.01...1000.0
 
     private static var textSettings: [TextSetting] {
@@ -29,7 +30,8 @@ extension SiteSettings {
         ]
     }
 
-    /// The members that are not text settings. The last two are read-only, and may be sent back as they were given.
+    /// The members that are not text settings. `version` and `geocoder_credit` are read-only. They are allowed and
+    /// ignored, so that a client can send back all that it was given.
     private static let otherMembers = [
         "home", "geocoder", "geocoder_per_second", "allow_private_fetches", "sensitive_categories", "time_zone",
         "version", "geocoder_credit",
@@ -51,8 +53,9 @@ extension SiteSettings {
         if !mapTiles.isEmpty { try checkBaseMap() }
     }
 
-    /// Checks settings that an admin has just changed against the public Nominatim server's policy, which asks for an
-    /// informed choice and a contact.
+    /// Checks settings that an admin has just changed against the usage policy of the public server of Nominatim,
+    /// OpenStreetMap's geocoder. The policy asks that the server be chosen knowingly, so its address must be typed, and
+    /// that its users give a contact.
     package func checkGeocoder() throws(FieldError) {
         guard usesPublicNominatim else { return }
         guard !geocoderURL.isEmpty else {
@@ -73,7 +76,8 @@ extension SiteSettings {
             throw FieldError("it is longer than \(Self.longestTextBytes) bytes", field: setting.name)
         }
         if setting.isURL, !text.isEmpty {
-            // A base map's placeholders, such as {z}, are not allowed in a URL.
+            // The address of the base map (the street map under the stories) has placeholders such as {z}, and a URL
+            // may not hold braces. Any letter will do in their place for this check.
             let filledIn = text.replacing(/\{-?[a-z]\}/, with: "a")
             guard URL(webAddress: filledIn) != nil else {
                 throw FieldError("it must be an http or https address", field: setting.name)
@@ -85,6 +89,7 @@ extension SiteSettings {
     private static func home(in fields: JSONFields) throws(FieldError) -> GeoCircle? {
         do {
             guard let home = try fields.optional("home", .object) else { return nil }
+            // The home area is written as a place is, so it is read as one. Only the circle round it is kept.
             return try Place(home, defaultID: "").area.bounds
         } catch {
             throw error.inside("home")
@@ -92,7 +97,8 @@ extension SiteSettings {
     }
 
     private func checkBaseMap() throws(FieldError) {
-        // "y}" also matches {-y}, which counts rows from the south.
+        // The map fills in {z} with the zoom, and {x} and {y} with a column and a row. "y}" also matches {-y}, which
+        // counts rows from the south.
         guard ["{z}", "{x}", "y}"].allSatisfy(mapTiles.contains) else {
             throw FieldError("it needs {z}, {x} and {y}", field: "map_tiles")
         }

@@ -6,32 +6,34 @@ import HereaboutsWire
 
 /// What an admin chooses for the site, apart from the ``AlertConfig``. Its `json` is a stored format.
 package struct SiteSettings: Sendable, JSONConvertible {
-    /// The service that finds addresses.
+    /// The service that finds the positions of addresses: none, OpenStreetMap's Nominatim, or the US Census Bureau's.
     package enum GeocoderKind: String, CaseIterable, Sendable {
         case none, nominatim, census
     }
 
-    /// The server that OpenStreetMap runs for everyone, which has a policy of its own.
+    /// The server that OpenStreetMap runs for everyone, whose usage policy limits how often it may be asked.
     package static let publicNominatimHost = "nominatim.openstreetmap.org"
 
     package internal(set) var name = "Hereabouts"
-    /// Where the public reaches this server, for invitations, embeds and uploaded images. Empty means wherever the
-    /// editor's browser does.
+    /// Where the public reaches this server, for invitations, embeds and uploaded images. If it is empty, the address
+    /// that the editor's browser is using serves instead.
     package internal(set) var address = ""
     /// The zone of the editor's date fields, and of imported times that give none. Nil until an admin has chosen one.
     package var timeZone: TimeZone?
-    /// The town that addresses with none are in, such as "Philadelphia, PA".
+    /// The town to assume for a street address that names no town, such as "Philadelphia, PA".
     package internal(set) var homeName = ""
     /// The area that the site's stories are expected to be in. Nil if an admin has drawn none.
     package internal(set) var home: GeoCircle?
 
-    /// The address of a base map, with `{z}`, `{x}` and `{y}`. Empty means none, and so no request to another host.
+    /// The web address of the street map that is drawn under the stories, with `{z}`, `{x}` and `{y}` for the zoom,
+    /// column and row of each image. Empty means no such map, and so no request to another host.
     package var mapTiles = ""
+    /// The credit that the map's maker asks for, and the page that it links to.
     var mapCredit = ""
     var mapCreditLink = ""
 
     package internal(set) var geocoder = GeocoderKind.none
-    /// The geocoder's address. Empty means the Census's own server. Nominatim's must be typed.
+    /// The geocoder's web address. For the Census, empty means its own server. For Nominatim, an admin must type one.
     package var geocoderURL = ""
     /// The email address that the geocoder's operators may write to.
     package internal(set) var geocoderContact = ""
@@ -58,7 +60,8 @@ package struct SiteSettings: Sendable, JSONConvertible {
     /// The public address before a path, or the path alone if there is no public address.
     package func link(to path: String) -> String { address.replacing(/\/+$/, with: "") + path }
 
-    /// Takes the base map and the geocoder of other settings.
+    /// Takes the base map and the geocoder of other settings. A restore uses this to keep the present ones, so that an
+    /// old backup cannot make the site contact a host that it has stopped using.
     package mutating func useOutsideServices(of other: SiteSettings) {
         mapTiles = other.mapTiles
         mapCredit = other.mapCredit

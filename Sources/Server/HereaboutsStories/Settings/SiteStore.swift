@@ -2,6 +2,9 @@ import HereaboutsStore
 import HereaboutsText
 
 /// The `site` table, whose one row has the latest revision, the settings and the alert config.
+///
+/// A *revision* is the serial number of one change to the site. The *alert config* is what the publisher tells every
+/// phone about alerting, such as whether to alert at all.
 package struct SiteStore {
     let connection: Connection
 

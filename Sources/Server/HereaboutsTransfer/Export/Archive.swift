@@ -6,12 +6,14 @@ import HereaboutsText
 
 /// The format of `hereabouts export`: a whole site as JSON lines, which ``ArchiveImport`` reads back.
 ///
-/// The lines are a header, the settings, each key, area, shop, row of an ``ArchiveTable`` and story, and a last line
-/// that shows that the file is whole. The history, past imports and the outbox go by one database's own revisions and
-/// numbers, so only a backup has those.
+/// The lines come in this order: a header; the settings; each API key, no-alert area and shop; each row of an
+/// ``ArchiveTable``; each story; and a last line that shows that the file is whole.
+///
+/// The history, past imports and the queue of push notifications are left out. They refer to serial numbers that mean
+/// something only in their own database, so only a backup has them.
 package enum Archive {
     package static let version = 2
-    /// Far more than a story within its limits can take.
+    /// The longest line that is read back, 64 MB. That is far more than a story within its limits can take.
     package static let longestLineBytes = 64 << 20
 
     /// Whether a file that starts so is an archive.
@@ -36,6 +38,9 @@ package enum Archive {
 
     private static func storyLine(_ record: StoryRecord) throws -> JSONValue {
         let story = try JSONValue(parsing: record.document.text, file: "a stored story")
+        // The source is the file or site that the story was imported from, and the baseline is the story as that last
+        // gave it. The safeguards are the decisions that later writes must respect, such as that an editor took the
+        // story down.
         let origin = record.origin
         return [
             "story": story + ["status": record.status.rawValue, "updated": record.updated],

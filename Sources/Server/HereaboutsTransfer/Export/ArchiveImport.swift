@@ -11,6 +11,10 @@ import HereaboutsTrackers
 import HereaboutsWire
 
 /// Reads an ``Archive`` into a database: all of it into a new site, or only its stories into any site.
+///
+/// *Safeguards* are the decisions about a story that later writes must respect, such as that an editor took it down or
+/// took a name out of it. A story's *baseline* is the story as its source (the file or site that it was imported from)
+/// last gave it.
 package final class ArchiveImport {
     package enum Scope {
         /// Stories keep their statuses. A site that is in use is refused, since an old export would take back its
@@ -73,7 +77,8 @@ package final class ArchiveImport {
         for name in addedImageNames where try connection.images.storyIDs(using: name).isEmpty {
             try connection.images.delete(named: name)
         }
-        // An undo could take back only the stories of a whole export, so none is offered for that.
+        // The report's `revision` is the number by which the import can be undone. An undo could take back only the
+        // stories of a whole export, and not its settings or accounts, so that kind of import gives none.
         if case .storiesOnly = scope { report.revision = edit.takenRevision }
         return report
     }
@@ -123,6 +128,7 @@ package final class ArchiveImport {
     private func readSiteData(_ fields: JSONFields) throws {
         if let members = try fields.optional("settings", .object) {
             var settings = try SiteSettings(members)
+            // Format 1 is that of release 0.1.0.
             if formatVersion == 1 { settings.upgradeFromFirstRelease() }
             try edit.save(settings)
         }
@@ -152,7 +158,8 @@ package final class ArchiveImport {
         }
         try connection.archiveTables.insert(row, into: table)
 
-        // Some rows hold documents. They are read back here, since one that could not be read would stop a job later.
+        // Some rows hold JSON documents, such as a deal's `recall`, which is a story. They are read back here, since
+        // one that could not be read would stop a job later.
         switch name {
         case "trackers": _ = try connection.trackers.all()
         case "deals": _ = try row.optional("recall", .string).map { try StoryDocument(text: $0).story }
@@ -184,7 +191,8 @@ package final class ArchiveImport {
         var safeguards = try fields.optional("safeguards", .object).map(Safeguards.init) ?? Safeguards()
 
         if formatVersion == 1 {
-            // That format says nothing of who decided what. Only a person can have published a story with no source.
+            // Format 1 has no safeguards, so they are inferred. A story with no source was written on the site, and
+            // only a person can have published it, which approves its categories.
             if status == .published, !origin.isImported { safeguards.approvedCategories = story.categories }
             safeguards.wasTakenDown = status == .withdrawn
         }
@@ -209,10 +217,13 @@ package final class ArchiveImport {
         }
 
         var added = exported
-        // Nobody on this site has approved its categories.
+        // A story in a sensitive category, such as crime, needs a person's approval, and nobody on this site has given
+        // it.
         added.safeguards.approvedCategories = []
-        // A deal would be pushed without its shop, so it is never published here.
+        // A deal is a shop's offer, and shops are not imported with the stories. Publishing it would announce it to
+        // phones with no shop, so it always comes as a draft.
         if added.status == .published, !isPublishing || added.story.isDeal { added.status = .draft }
+        // If it looks like a story that an editor took down or took words out of here, the same applies to it.
         if let inherited = try takenDownStories().inheritedSafeguards(of: added.story) {
             if inherited.wasTakenDown { added.safeguards.wasTakenDown = true }
             added.safeguards.removedWords.formUnion(inherited.removedWords)
@@ -230,9 +241,12 @@ package final class ArchiveImport {
     /// - Parameter updated: The time to record as the story's last edit. Nil means now.
     private func store(_ version: StoryVersion, over old: StoryRecord?, updated: Date?) throws {
         var origin = version.origin
+        // `batch` is the serial number of the import that made a story, by which an undo finds it.
         origin.batch = try edit.revision()
         let proposal = StoryGate.Proposal(
             story: version.story, status: version.status, safeguards: version.safeguards, isImported: origin.isImported)
+        // The gate checks every write, and may keep the story a draft. `.rollback` says that this is an earlier version
+        // being put back, so it approves nothing and keeps its date.
         let admitted = try edit.gate.admit(proposal, over: old, by: .rollback)
         report.count(admitted, over: old, locate: located)
         try edit.store(admitted, over: old, origin: origin, updated: updated)

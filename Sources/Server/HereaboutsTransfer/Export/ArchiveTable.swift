@@ -1,4 +1,5 @@
-/// A table that an ``Archive`` holds row for row, since its rows need no checking against anything else.
+/// A table that an ``Archive`` holds row for row, since its rows need no checking against anything else. The archive is
+/// the export of a whole site, and `Schema1.swift` and `Schema2.swift` say what each table and column means.
 struct ArchiveTable {
     struct Column {
         enum Kind {
@@ -46,7 +47,7 @@ struct ArchiveTable {
     ]
 
     let name: String
-    /// Rows are written in the order of the first two.
+    /// The columns that are exported. The archive's rows are sorted by the first two of them.
     let columns: [Column]
 
     private init(_ name: String, _ columns: Column...) {

@@ -7,6 +7,7 @@ struct ArchiveTableStore {
     let connection: Connection
 
     func forEachRow(of table: ArchiveTable, _ body: (JSONValue) throws -> Void) throws {
+        // The rows are sorted by their first two columns, so that the same data always gives the same export.
         try connection.forEach("SELECT \(table.columnList) FROM \(table.name) ORDER BY 1, 2") { row in
             var members: [String: JSONValue] = [:]
             for (column, cell) in zip(table.columns, row.cells) { members[column.name] = Self.json(of: cell) }
@@ -40,6 +41,7 @@ struct ArchiveTableStore {
             return try row.optional(column.name, .string).map(Cell.text)
         case .number:
             guard let number = try row.optional(column.name, .number) else { return nil }
+            // JSON has one kind of number. A whole one is stored as an integer, which suits a column of either type.
             return Int(exactly: number).map(Cell.integer) ?? .real(number)
         case .bytes:
             return .bytes(try row.required(column.name, .text("base 64") { Data(base64Encoded: $0).map(Array.init) }))

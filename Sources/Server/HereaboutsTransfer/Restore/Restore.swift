@@ -12,19 +12,24 @@ import HereaboutsTrackers
 ///
 /// The backup is first copied to a database of its own. Whatever has been taken down since the backup is taken down in
 /// that copy, so that it is not public for even a moment. The copy's tables then replace the live ones.
+///
+/// In this file, `live` is the database that is being replaced, and `backup` is the copy. A *revision* is the serial
+/// number of one change to the site.
 package struct Restore {
     package struct Report {
         package var storyCount = 0
         /// Stories that were public in the backup, and are not now.
         package var keptDownCount = 0
-        /// Accounts, keys, images, shops, trackers and followed sites that have been removed again.
+        /// How many accounts, API keys, images, shops, trackers (apps that report positions) and followed feeds the
+        /// backup had that have been removed since, and so were removed from the restored data too.
         package var removalCount = 0
-        /// Whether the site had data, which was saved to the file for what is replaced.
+        /// Whether the site had data, which was saved to `replacedFile` before it was replaced.
         package var didKeepReplaced = false
     }
 
-    /// Even an exact restore keeps the live rows of these, so that no reader who has left is pushed to, and nobody is
-    /// signed in again.
+    /// These tables keep their live rows, even in an exact restore (one that brings back what has been taken down).
+    /// Otherwise a reader who has since opted out would get push notifications again, and a session that has ended
+    /// would work again.
     private static let tablesOfPhonesAndBrowsers = ["installs", "pushes", "announcements", "sessions"]
 
     private let copy: Database
@@ -68,10 +73,12 @@ package struct Restore {
         try continueRevisions(from: live, in: edit)
         try preventRepeatedAlerts(in: backup)
 
+        // This is false if the live database was begun afresh, as after the loss of a machine.
         let isSameSite = try !fingerprints(of: live).isDisjoint(with: fingerprints(of: backup))
         if isSameSite {
             for table in Self.tablesOfPhonesAndBrowsers { try backup.replaceTable(table, from: live) }
-            // The backup's stored time would look like a leap of the clock.
+            // A database stores when its clock was last read, to notice leaps. The backup's old time would look like
+            // one.
             try backup.clock.copy(from: live)
         }
 
@@ -91,7 +98,9 @@ package struct Restore {
         return fingerprints
     }
 
-    /// Revisions go on rising, so that running servers read every tile again and open forms are seen to be stale.
+    /// Gives the restore a revision above any that either database has used, and marks everything as changed by it.
+    /// Running servers then read every tile (square of the map) again, and an admin's open form of settings is refused
+    /// as stale.
     private func continueRevisions(from live: Connection, in edit: EditTransaction) throws {
         let backup = edit.connection
         try backup.restoring.setRevision(max(live.site.revision(), backup.site.revision()))
@@ -100,14 +109,16 @@ package struct Restore {
         edit.changedTiles.formUnion(try backup.listings.tilesEverChanged())
     }
 
-    /// What was waiting when the backup was made has been sent since, or is too late to send.
+    /// Drops the announcements of deals, the push notifications and the trackers' alerts that were waiting when the
+    /// backup was made. They have been sent since, or it is too late to send them.
     private func preventRepeatedAlerts(in backup: Connection) throws {
         try backup.deals.skipAnnouncements(dueBy: now)
         try backup.pushes.abandonUnsettled()
         try backup.deliveries.deleteAll()
     }
 
-    /// Phones must clear the alerts of stories that are listed now and will not be.
+    /// Records a takedown for each story that is public now, or was lately taken down, and will not be public after the
+    /// restore. Phones then clear their alerts for it.
     private func recordVanishedStories(of live: Connection, in edit: EditTransaction) throws {
         for id in try live.restoring.listedStoryIDs() + live.takedowns.storyIDs() {
             let willBeListed = try edit.connection.stories.record(id: id)?.isListed ?? false

@@ -12,14 +12,17 @@ struct RestoreStore {
         try connection.texts("SELECT id FROM stories WHERE status = 'published'")
     }
 
-    /// The stories that are in any tile.
+    /// The stories that phones can download, which are those in any tile (square of the map).
     func listedStoryIDs() throws -> [String] { try connection.texts("SELECT id FROM stories WHERE tiles <> ''") }
 
-    /// Sets the latest revision, so that the next change takes the one after it.
+    /// Sets the latest revision, which is the serial number of a change, so that the next change takes the one after
+    /// it.
     func setRevision(_ revision: Int) throws {
         try connection.execute("UPDATE site SET revision = ?", revision)
     }
 
+    /// Marks the settings, and the config that phones are given, as last changed by a revision. A write that is based
+    /// on an earlier version of either is then refused.
     func setVersionsOfConfigAndSettings(to revision: Int) throws {
         try connection.execute("UPDATE site SET config_version = ?, settings_version = ?", revision, revision)
     }

@@ -8,8 +8,14 @@ import HereaboutsText
 import HereaboutsTrackers
 
 /// Repeats, in a ``Restore``'s copy of a backup, every takedown and removal that the live database has seen since.
+///
+/// A *takedown* is the withdrawal or deletion of a story, or the removal of words or places from it. A *removal* is the
+/// deletion of something else, such as an account. *Safeguards* are the decisions about a story that later writes must
+/// respect, such as that an editor took it down or took a name out of it. The *gate* (``StoryGate``) checks every
+/// write, and stores a story as a draft if it may not be published.
 struct TakedownsSinceBackup {
-    /// No backup knows better than the live site who may use it now.
+    /// The tables that say who may use the site. They keep their live rows, so that a restore gives nobody their access
+    /// back.
     private static let tablesOfAccess = ["accounts", "api_keys", "invitations"]
 
     let live: Connection
@@ -33,7 +39,8 @@ struct TakedownsSinceBackup {
 
     // MARK: Settings and access
 
-    /// Alerts that are off stay off. No-alert areas are added, and none is taken away.
+    /// Alerts that are off stay off. The live site's no-alert areas, such as schools, are added to the backup's, and
+    /// none is taken away.
     private func keepAlertsLimited() throws {
         if try !live.site.config().alertsEnabled {
             try edit.save(backup.site.config().updated(with: ["alerts_enabled": false]))
@@ -41,10 +48,11 @@ struct TakedownsSinceBackup {
         for area in try live.noAlertAreas.all() { try edit.setArea(area.id, to: area) }
     }
 
-    /// Sensitive categories are added, and none is taken away. No other host is reached that the site has stopped
-    /// using.
+    /// The live site's sensitive categories, such as crime, are added to the backup's, and none is taken away. The live
+    /// site's base map and geocoder are kept, so that no host is contacted that the site has stopped using.
     private func keepSettingsStrict() throws {
-        // The defaults of a new database are nobody's choice.
+        // A new database whose settings were never changed (version 0) has only the defaults, which must not override
+        // the backup's.
         guard try isSameSite || live.site.settingsVersion() > 0 else { return }
         let current = try live.site.settings()
         var settings = try backup.site.settings()
@@ -110,7 +118,8 @@ struct TakedownsSinceBackup {
         }
     }
 
-    /// A story that the backup lacks will be imported again, and what editors did to it must still count then.
+    /// Records as deleted the live stories that have safeguards and that the backup lacks. Such a story may be imported
+    /// again, and what editors did to it must still count then.
     private func rememberStoriesThatTheBackupLacks() throws {
         try live.stories.forEachWithSafeguards { record in
             guard try backup.stories.record(id: record.id) == nil else { return }
@@ -133,14 +142,16 @@ struct TakedownsSinceBackup {
             safeguards.wasTakenDown = true
             return StoryVersion(story: last.story, status: .withdrawn, origin: .init(), safeguards: safeguards)
         }
-        // With no such history, the story went with the restore of an older backup. Its record says whether it was
-        // down.
+        // The story was not deleted by a change that the history shows. It may have gone when an older backup was
+        // restored before. The record of its deletion then says whether it had been taken down.
         guard let deleted = try live.deletedStories.story(id: id) else { return nil }
         let status: StoryRecord.Status = deleted.safeguards.wasTakenDown ? .withdrawn : .published
         return StoryVersion(story: deleted.story, status: status, origin: .init(), safeguards: deleted.safeguards)
     }
 
-    /// Whether a change to the live database is one that the backup has not seen.
+    /// Whether a change to the live database is one that the backup has not seen. `revision` is the change's serial
+    /// number. The two databases may have used one number for different changes, so their times and summaries are
+    /// compared too.
     private func isNewerThanBackup(_ revision: Int) throws -> Bool {
         guard let inBackup = try backup.history.change(revision: revision),
             let inLive = try live.history.change(revision: revision)
@@ -157,7 +168,8 @@ struct TakedownsSinceBackup {
 
         var safeguards = takedowns.added(to: restored.safeguards)
         if current.safeguards.wasTakenDown { safeguards.wasTakenDown = true }
-        // The gate keeps a draft's note up to date, but gives none to a draft that has none.
+        // The note tells editors why the gate kept the story a draft. The gate brings an existing note up to date, but
+        // adds none to a story that is written as a draft, so the live story's note is carried over.
         safeguards.note = current.safeguards.note ?? safeguards.note
 
         let wasUnpublished = current.status == .draft && restored.status == .published

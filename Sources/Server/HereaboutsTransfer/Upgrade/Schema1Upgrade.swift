@@ -4,7 +4,9 @@ import HereaboutsStories
 
 /// Brings the stories of release 0.1.0, whose database had schema 1, under the present rules.
 ///
-/// That schema stored no safeguards, so this works out from the history what editors had decided.
+/// *Safeguards* are the decisions about a story that later writes must respect, such as that an editor took it down or
+/// took a name out of it. Schema 1 stored none, so this works out from the history what editors had decided. A
+/// *sensitive category*, such as crime, is one in which only a person may publish a story, one story at a time.
 struct Schema1Upgrade {
     /// One change to a story.
     private struct Step {
@@ -17,7 +19,8 @@ struct Schema1Upgrade {
 
         var isByEditor: Bool { label?.kind == .edit }
 
-        /// The summary of an edit to one story ends in its quoted title, and that of a bulk edit in a count.
+        /// Whether an editor changed this story by itself, and not in a bulk edit. Only the history's summary tells:
+        /// that of an edit to one story ends in its quoted title, and that of a bulk edit in a count.
         var isEditOfThisStoryAlone: Bool { isByEditor && label?.summary.hasSuffix("\"") == true }
     }
 
@@ -33,6 +36,7 @@ struct Schema1Upgrade {
         try recordApprovals()
         try stopDealsOfRemovedShops()
 
+        // This makes drafts of the stories in sensitive categories that `recordApprovals` found no approval for.
         let heldCount = try edit.holdSensitiveStories()
         if heldCount > 0 {
             edit.label.summary += ", and made drafts of \(heldCount) in sensitive categories"
@@ -40,6 +44,7 @@ struct Schema1Upgrade {
                 "Stories in sensitive categories that no editor chose to publish are now drafts: \(heldCount).")
         }
         try relistWhatHasNewRules()
+        // A place is silenced if it reaches into a no-alert area, such as a school.
         if let summary = edit.silenced.summary {
             notes.append("There are now \(summary). The list of stories marks them.")
         }
@@ -73,6 +78,8 @@ struct Schema1Upgrade {
                 }
             }
             let story = try record.story
+            // The baseline is the story as its imported file last gave it, so whatever it has and the story lacks was
+            // taken out. Whatever the story has now is allowed, even if it was once taken out.
             safeguards.recordEdit(from: try record.baseline, to: story)
             safeguards.allowContents(of: story)
 
@@ -110,6 +117,7 @@ struct Schema1Upgrade {
 
             for step in steps where step.isEditOfThisStoryAlone {
                 guard let after = step.after, after.status == .published else { continue }
+                // Editing a story that was published already approves only the categories that the edit added.
                 if let before = step.before, before.status == .published {
                     safeguards.approvedCategories += after.story.categories.filter {
                         !before.story.categories.contains($0)
@@ -128,8 +136,9 @@ struct Schema1Upgrade {
         }
     }
 
-    /// Since schema 1, listings say which are deals and shops, images are tied to their stories, and no-alert areas
-    /// reach further.
+    /// Writes again the listings (the stored, ready-to-serve form of published places) that the present rules treat
+    /// differently. Since schema 1, listings say which are deals and shops, uploaded images are tied to their stories,
+    /// and no-alert areas reach further.
     private func relistWhatHasNewRules() throws {
         for record in try connection.upgrading.dealsAndStoriesWithUploads() { try edit.relist(record) }
         for area in try edit.gate.areas { try edit.relistStories(near: area) }

@@ -2,6 +2,9 @@ import HereaboutsStore
 import HereaboutsStories
 
 /// The statements that only ``Schema1Upgrade`` needs.
+///
+/// *Safeguards* are the decisions about a story that later writes must respect, such as that an editor took it down or
+/// took a name out of it.
 struct UpgradeStore {
     let connection: Connection
 
@@ -9,7 +12,8 @@ struct UpgradeStore {
 
     func markDone() throws { try connection.execute("UPDATE site SET needs_upgrade = 0") }
 
-    /// The stories that differ from their source, or that an editor has changed.
+    /// The stories that differ from their source, or that an editor has changed. `baseline` is the story as its
+    /// imported file or site last gave it, and is null unless the story differs from that.
     func editedStoryIDs() throws -> [String] {
         try connection.texts(
             """
@@ -23,23 +27,27 @@ struct UpgradeStore {
         try connection.texts("SELECT DISTINCT story_id FROM history WHERE story_id NOT IN (SELECT id FROM stories)")
     }
 
-    /// The deals, and the stories that may show an uploaded image.
+    /// The deals (shops' offers), and the stories that may show an uploaded image, since their JSON has the path of
+    /// one.
     func dealsAndStoriesWithUploads() throws -> [StoryRecord] {
         try connection.rows(
             "SELECT \(StoryStore.columns) FROM stories WHERE id IN (SELECT story_id FROM deals) OR document LIKE ?",
             ["%\(UploadedImage.pathPrefix)%"], as: StoryRecord.init)
     }
 
+    /// Marks the shops' rows in the table of public places, so that they are served with the deals and apart from
+    /// stories.
     func markListingsOfShops() throws {
         try connection.execute("UPDATE listings SET is_retail = 1 WHERE story_id IN (SELECT id FROM shops)")
     }
 
-    /// This changes nothing that the public sees, so it needs neither the gate nor a new version.
+    /// Sets a story's safeguards directly. That changes nothing that the public sees, so it needs neither the usual
+    /// checks on a write nor a new version of the story.
     func setSafeguards(_ safeguards: Safeguards, ofStory id: String) throws {
         try connection.execute("UPDATE stories SET safeguards = ? WHERE id = ?", safeguards.stored, id)
     }
 
-    /// Sets the safeguards of a story as it was before a revision.
+    /// Sets the safeguards of a story as the history has it before a change. `revision` is that change's serial number.
     func setSafeguards(_ safeguards: Safeguards, ofStory id: String, before revision: Int) throws {
         try connection.execute(
             "UPDATE history SET safeguards = ? WHERE story_id = ? AND revision = ?", safeguards.stored, id, revision)

@@ -14,16 +14,20 @@ import HereaboutsTiles
 /// that it throws becomes a response in `HTTPError+Causes.swift`.
 package final class API: Responder {
     package struct Options: Sendable {
-        /// Requests a second from one client. Nil is 50, with no limit for this machine. Zero is no limit, and also
-        /// lifts the cap on new installs.
+        /// How many requests a second one client may make.
+        ///
+        /// Nil means the default of 50, from which programs on this machine are exempt. Zero means no limit, and also
+        /// lifts the daily cap on how many phones one client may register for deals.
         package var rateLimit: Int?
-        /// Whether to believe X-Forwarded-For from other machines too, and not from this one alone.
+        /// Whether to believe the client's address in X-Forwarded-For and similar headers when another machine sends
+        /// them. A proxy on this machine is always believed.
         package var trustsProxy = false
-        /// How long a cache may serve a tile or an image without asking again.
+        /// How long a cache may serve an image or a tile (the file of the stories in one square of the map) without
+        /// asking the server again.
         package var cacheSeconds = 0
         /// Whether reads are logged as well as writes.
         package var logsEveryRequest = false
-        /// Whether positions from OwnTracks are taken.
+        /// Whether people may post their positions from the OwnTracks app, so that the server alerts them to stories.
         package var takesTrackers = false
 
         package init() {}
@@ -31,6 +35,7 @@ package final class API: Responder {
 
     /// The long-lived objects that routes share with the background jobs.
     package struct Workers: Sendable {
+        /// Sends the push notifications for deals.
         let outbox: Outbox
         let imports: ImportJob
         let geocoding: GeocodingJob
@@ -46,7 +51,7 @@ package final class API: Responder {
 
     /// What the log and the metrics have in place of the method and the path of a request that has no route.
     private static let noRoute = "none"
-    /// How long a browser may keep the answer to a CORS preflight, which is a day.
+    /// How long a browser may remember that pages from other sites may call a public route: one day.
     private static let preflightSeconds = 86_400
 
     private let routes: [Route]
@@ -94,7 +99,7 @@ package final class API: Responder {
         limiter = RateLimiter(perSecond: options.rateLimit)
     }
 
-    /// Every method and path, such as "GET /v1/stories/{id}".
+    /// Every route's method and path, such as "GET /v1/stories/{id}".
     package var operations: [String] { routes.map { "\($0.method) \($0.template)" } }
 
     package func reply(to request: Request) -> Reply {
@@ -107,12 +112,15 @@ package final class API: Responder {
         }
         guard let route else { return .now(finish(answerWithoutRoute(request), of: nil, startedAt: start)) }
 
-        // Once a story has started or ended, the tiles must catch up before anyone is answered from them. That may need
-        // the database, so it cannot be done on this thread.
+        // Public routes answer from the tiles, which are the published stories as held in memory. The tiles are stale
+        // if a story has started or ended since they were built, and must then be updated before anyone is answered.
+        // That may need the database, so even a route that has no queue (`work` is nil) is then put on one.
         let isStale = route.isPublic && site.tiles.isStale
         guard let work = route.work ?? (isStale ? .staleReads : nil) else {
             return .now(finish(answer(request, from: client, by: route), of: route, startedAt: start))
         }
+        // A client is not *distinct* if its address may be a proxy's. Such an address may stand for many people, so it
+        // is not held to one client's share of the queue.
         return .later(work, client: client.isDistinct ? client.key : nil) { [self] in
             if route.isPublic, site.tiles.isStale { site.tiles.catchUpWithClock() }
             return finish(answer(request, from: client, by: route), of: route, startedAt: start)
@@ -135,7 +143,8 @@ package final class API: Responder {
         }
     }
 
-    /// Answers a CORS preflight, or says why the request has no route.
+    /// Answers a CORS preflight, or says why the request has no route. A preflight is the OPTIONS request by which a
+    /// browser asks whether a page from another site may call a route.
     private func answerWithoutRoute(_ request: Request) -> Response {
         let samePath = routes.filter { $0.matches(request.path) }
         guard let first = samePath.first else {
@@ -161,18 +170,22 @@ package final class API: Responder {
         let seconds = start.duration(to: .now).seconds
         let status = response.status
         let method = route?.method ?? Self.noRoute
-        // A request is known by its route's template, since its own path or query could be a position.
+        // The log and the metrics get the route's template, such as "/v1/tiles/{row}/{file}", and never the real path
+        // or query, which could reveal where a reader is.
         let template = route?.template ?? Self.noRoute
         metrics.count(route: template, method: method, status: status, seconds: seconds)
 
+        // Requests that were refused for their rate are left out of the usual log, which a flood of them would fill.
         let isRateLimited = status == 429
-        if options.logsEveryRequest || route?.isLogged == true && !isRateLimited {
+        if options.logsEveryRequest || (route?.isLogged == true && !isRateLimited) {
+            // Milliseconds, rounded to two decimals.
             let milliseconds = (seconds * 100_000).rounded() / 100
             log.write(.info, "request", ["method": method, "route": template, "status": status, "ms": milliseconds])
         }
 
         if route?.isPublic == true { return response.with("Access-Control-Allow-Origin", "*") }
-        // This keeps another site from loading the answer as a script, which matters only if it may not read it anyway.
+        // This header keeps another site from loading a private answer as a script. Any site may read a public answer
+        // anyway, so that does not need it.
         return response.with("X-Content-Type-Options", "nosniff")
     }
 }

@@ -1,21 +1,27 @@
-/// Why someone could not sign in, do what they asked, or change an account or a key. The description is for them.
+/// Why someone could not sign in, do what they asked, or change an account or an API key. The description is the
+/// message that they are shown.
 package enum AccountError: Error, CustomStringConvertible {
     case accountNotFound
     case keyNotFound
-    /// A one-time link has been used, has expired or never existed.
+    /// A one-time link for choosing a password has been used, has expired or never existed.
     case linkNotFound
     case emailTaken
-    /// The change would leave nobody able to run the site.
+    /// Removing or demoting the account would leave the site with no admin who can sign in.
     case lastAdmin
     case wrongEmailOrPassword
     /// Someone who is signed in gave the wrong present password, when changing it.
     case wrongCurrentPassword
+    /// A limit of ``AttemptLimiter`` has been passed, such as that on guessing passwords.
     case tooManyAttempts
-    /// A browser asked to pass the queue of sign-ins, and could not show that it had signed in before.
+    /// A browser used the sign-in that is reserved for browsers that have signed in to the account before, and its
+    /// token did not prove that it had.
+    ///
+    /// The page tries that sign-in only when the ordinary one is too busy. So the message speaks of the crowd, which is
+    /// the person's real obstacle, and not of the token.
     case unknownBrowser
-    /// A key lacks the scope that is needed.
+    /// An API key lacks this scope. A scope is a level of rights: read, draft, publish or admin.
     case keyLacksScope(APIKey.Scope)
-    /// A person's role lacks the scope that is needed.
+    /// A person's role lacks this scope. An editor has every scope but admin.
     case roleLacksScope(APIKey.Scope)
 
     package var description: String {
@@ -27,7 +33,8 @@ package enum AccountError: Error, CustomStringConvertible {
         case .lastAdmin: "this is the only admin. Make another first"
         case .wrongEmailOrPassword: "the email address or the password is wrong"
         case .wrongCurrentPassword: "that is not your password"
-        case .tooManyAttempts: "there have been too many attempts. Try again in 15 minutes"
+        case .tooManyAttempts:
+            "there have been too many attempts. Try again in \(AttemptLimiter.windowSeconds / 60) minutes"
         case .unknownBrowser: "many people are trying to sign in. Try again shortly"
         case .keyLacksScope(let scope): "this needs a key with the scope \(scope.rawValue)"
         case .roleLacksScope(.admin): "only an admin may do this"

@@ -1,11 +1,14 @@
 import HereaboutsStories
 
 /// Whoever a request is from: a program with an API key, or a person with a session. It knows what they may do.
+///
+/// What they may do is given by their *scope*: read, draft, publish or admin, each including those before it. A key has
+/// a scope of its own, and a person has that of their role.
 package enum Caller {
     case program(APIKey)
     case person(Session)
 
-    /// How the history names the caller.
+    /// The name under which the site's history of changes lists the caller's edits.
     package var name: String {
         switch self {
         case .program(let key): "the key \(key.name)"
@@ -22,7 +25,8 @@ package enum Caller {
     /// Nil for a program.
     package var account: Account? { session?.account }
 
-    /// The id of the caller's account if it is a retailer's. Nil for the newsroom's own people and programs.
+    /// The id of the caller's account if it is a retailer's. A retailer is a shop's owner, who only posts deals and has
+    /// no scope. Nil for the publisher's own staff and programs.
     package var retailerID: String? { account?.role == .retailer ? account?.id : nil }
 
     /// Throws unless the caller has a scope, or one that includes it.
@@ -41,6 +45,7 @@ package enum Caller {
 
     /// Throws unless the caller may edit or delete a story.
     package func requireRight(toChange story: StoryRecord) throws(AccountError) {
+        // A caller who may not change the story lacks the scope `publish`, so this throws the error that says so.
         if !mayChange(story) { try require(.publish) }
     }
 

@@ -1,12 +1,14 @@
 import HereaboutsStore
 
-/// Secrets that the server makes or is given, such as keys, sessions and links. Only their hashes are stored.
+/// Hashes the long random secrets that prove who a caller is: API keys, session cookies and the tokens of one-time
+/// links. The database stores only the hashes.
 package enum Secret {
     private static let hashBytes = 32
 
     /// A fast hash, which is as safe as a slow one for a long random secret. A password needs ``Password`` instead.
     package static func hash(_ secret: String) -> String { Sodium.hash(Array(secret.utf8), count: hashBytes) }
 
-    /// Whether a secret is the expected one. Their hashes are compared, so that the time taken says nothing of either.
+    /// Whether a secret is the expected one. Comparing the secrets themselves would take longer the more of their first
+    /// characters matched, which helps a guesser. So their hashes are compared.
     static func matches(_ given: String, _ expected: String) -> Bool { hash(given) == hash(expected) }
 }

@@ -1,13 +1,17 @@
-/// Why a deal could not be posted, tried or stopped, or a phone could not register. The description is for the caller.
+/// Why a deal could not be posted, tested or stopped, or why an install (one app on one phone) could not register for
+/// deals. The description is the message that the caller is shown.
 package enum DealError: Error, CustomStringConvertible {
     case dealNotFound
     /// The shop has posted as many deals in 24 hours as it may.
     case quotaUsed(dailyDeals: Int)
-    /// The server has no APNs key for the environment of the phone that a test push is for.
+    /// A test push is for a phone that uses one of the two environments of APNs (Apple's push service), production or
+    /// the sandbox, and the server has no key for that one.
     case noPushKey(PushEnvironment)
-    /// The server has no APNs key at all, so an install would be of no use.
+    /// The server has no APNs key at all. It could push nothing to an install, so it registers none.
     case installsNotTaken
+    /// The request's secret is not the one with which the install first registered.
     case wrongInstallSecret
+    /// One client (one IP address) has registered too many installs in a day.
     case tooManyNewInstalls(dailyLimit: Int)
 
     package var description: String {

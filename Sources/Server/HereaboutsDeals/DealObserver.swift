@@ -5,42 +5,56 @@ import HereaboutsStories
 
 /// Keeps the `deals` table in step with edits to stories. A deal is a story that is also pushed to phones.
 ///
-/// It decides when each deal is to be announced, and whether phones must be told to look at it again, which is called
-/// a recall. ``Outbox`` acts on both.
+/// It decides when each deal is to be *announced*, which means that its pushes are queued. It also decides whether a
+/// changed deal needs a *recall*, which is a push that tells phones to fetch it again. ``Outbox`` acts on both.
+///
+/// The calls to `nextLive` here pass GMT as the phone's time zone. That has no effect, since a deal that has opening
+/// hours always has a zone of its own.
 package struct DealObserver: EditObserver {
-    /// Deals that go live within this of each other are announced together, so that the best wins and not the first.
+    /// Deals that go live within this time of each other are announced together. A phone that could get only one of
+    /// them then gets the best, and not merely the first.
     static let batchingSeconds = 10.0
 
     package init() {}
 
+    /// - Parameters:
+    ///   - old: Nil if the story is new.
+    ///   - new: Nil if the story has been deleted.
     package func storyDidChange(from old: StoryRecord?, to new: EncodedStory?, in edit: EditTransaction) throws {
-        let wasPublished = old?.status == .published ? try old?.document.deal : nil
+        // `publishedBefore` and `publishedAfter` are the deal on each side of the edit, or nil where the story is not a
+        // published deal.
+        let publishedBefore = old?.status == .published ? try old?.document.deal : nil
         let newDeal = new?.story.isDeal == true ? new?.story : nil
-        guard let id = newDeal?.id ?? wasPublished?.id else { return }
-        let nowPublished = new?.status == .published ? newDeal : nil
+        guard let id = newDeal?.id ?? publishedBefore?.id else { return }
+        let publishedAfter = new?.status == .published ? newDeal : nil
 
         let deals = edit.connection.deals
         try deals.insertIfMissing(id: id, created: edit.now)
         let isAnnounced = try deals.isAnnounced(id: id)
-        try deals.setDue(of: id, to: announcementTime(of: nowPublished, isAnnounced: isAnnounced, at: edit.now))
+        try deals.setDue(of: id, to: announcementTime(of: publishedAfter, isAnnounced: isAnnounced, at: edit.now))
 
-        guard let old, let wasPublished else { return }
-        if wasPublished.kind.route?.isVisible == true {
-            // Visible pushes for lesser deals may be waiting for this one to start.
+        guard let old, let publishedBefore else { return }
+        if publishedBefore.kind.route?.isVisible == true {
+            // A visible push is one that is itself the alert. Those for lesser deals may have been held back until this
+            // deal starts, which it may no longer do, so they are all decided afresh.
             try edit.connection.pushes.replanVisible(at: edit.now)
         }
-        let hasMoved = nowPublished?.schedule != wasPublished.schedule || nowPublished?.places != wasPublished.places
-        if hasMoved, mayBeOnPhones(wasPublished, isAnnounced: isAnnounced, at: edit.now) {
+        // True if the deal has other times or places, or is no longer published.
+        let needsRecall =
+            publishedAfter?.schedule != publishedBefore.schedule || publishedAfter?.places != publishedBefore.places
+        if needsRecall, mayBeOnPhones(publishedBefore, isAnnounced: isAnnounced, at: edit.now) {
             try deals.requestRecall(of: id, as: old.document)
         }
     }
 
+    /// An undo asks this about each story that it puts back. A deal whose shop has been removed since must not be
+    /// published again.
     package func requiresWithdrawal(of story: Story, in edit: EditTransaction) throws -> Bool {
         try story.isDeal && edit.connection.deals.isFromRemovedShop(id: story.id)
     }
 
-    /// Works out again when each deal is to be announced. One that was announced in what is now the future will be
-    /// announced at its true time too.
+    /// Called when the machine's clock has been set back. It works out again when each deal is due. A deal that was
+    /// announced while the clock was ahead counts as unannounced, so it will be announced again at its true time.
     package func clockDidGoBack(to now: Date, in connection: Connection) throws {
         try connection.deals.forgetTimes(after: now)
         for deal in try connection.deals.publishedButUnannounced() where deal.isDeal {
@@ -60,10 +74,13 @@ package struct DealObserver: EditObserver {
         return max(start, now + Self.batchingSeconds)
     }
 
-    /// Whether phones may hold a deal that they could still tell.
+    /// Whether phones may have downloaded the deal, and could still alert their readers to it.
+    ///
+    /// Phones download deals in *tiles*, the public files for each square of the map. A deal enters those a day before
+    /// its start.
     private func mayBeOnPhones(_ deal: Story, isAnnounced: Bool, at now: Date) -> Bool {
         guard deal.ends(after: now), deal.hasEnteredTiles(by: now) else { return false }
-        // A deal that was to be announced at once, and has not been yet, has been in the tiles for only seconds.
+        // A deal that has started and is not announced yet was published only seconds ago, so hardly any phone has it.
         return isAnnounced || deal.starts(after: now)
     }
 }

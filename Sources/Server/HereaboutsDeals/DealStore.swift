@@ -3,9 +3,13 @@ import HereaboutsModel
 import HereaboutsStore
 import HereaboutsStories
 
-/// The `deals` table, which says of each story that is a deal which shop posted it, and when it is to be announced.
+/// The `deals` table. A deal is a story that is also pushed to phones. Its content is in the `stories` table, and this
+/// table adds these columns:
 ///
-/// A deal's `recall` is its story as phones may hold it. It is kept until they have been told to look again.
+/// - `shop`: the id of the shop that it was posted from, or empty if it was made in some other way.
+/// - `due`: when it is to be *announced*, which means that its pushes are queued. Null if it is not waiting for that.
+/// - `recall`: null unless the deal has been stopped or changed, and phones have yet to be told to fetch it again. It
+///   then holds the deal as it was, which is the version that phones may have.
 package struct DealStore {
     /// A deal that is waiting to be announced.
     struct Scheduled {
@@ -28,7 +32,8 @@ package struct DealStore {
             "SELECT 1 FROM deals WHERE story_id = ? AND shop <> '' AND shop NOT IN (SELECT id FROM shops)", [id])
     }
 
-    /// Marks the deals that are due as announced, without announcing them.
+    /// Marks the deals that are due as announced, without announcing them. This is for a restored backup, whose due
+    /// deals have been announced since it was made, or are too late.
     package func skipAnnouncements(dueBy now: Date) throws {
         try connection.execute("UPDATE deals SET due = NULL, is_announced = 1 WHERE due <= ?", now)
     }
@@ -45,7 +50,8 @@ package struct DealStore {
         return try connection.texts(query, [id]).first
     }
 
-    /// - Parameter ownerID: Keeps only the deals of that account's shops. Nil keeps all.
+    /// - Parameter ownerID: Keeps only the deals of that account's shops. Nil keeps all: it is passed as the empty
+    ///   string, which makes the query's first test true.
     func newestIDs(ownedBy ownerID: String?, limit: Int) throws -> [String] {
         try connection.texts(
             """
@@ -113,7 +119,10 @@ package struct DealStore {
             "UPDATE deals SET due = NULL, is_announced = 1, announced_at = ? WHERE story_id = ?", now, id)
     }
 
-    /// A recall that is waiting already stays, since it has the version that phones hold.
+    /// Notes that phones must be told to fetch a deal again. If an earlier request is still waiting, its document is
+    /// kept, since that older version is the one that phones have.
+    ///
+    /// - Parameter document: The deal's JSON before the change.
     func requestRecall(of id: String, as document: StoryDocument) throws {
         try connection.execute("UPDATE deals SET recall = COALESCE(recall, ?) WHERE story_id = ?", document, id)
     }
@@ -122,7 +131,8 @@ package struct DealStore {
         try connection.execute("UPDATE deals SET recall = NULL WHERE story_id = ?", id)
     }
 
-    /// Forgets announcements that were made after a time, and moves later postings back to it.
+    /// For when the clock has been set back to `now`. Deals that seem to have been announced in the future become
+    /// unannounced, and those that seem to have been posted in the future count as posted now.
     func forgetTimes(after now: Date) throws {
         try connection.execute("UPDATE deals SET is_announced = 0, announced_at = NULL WHERE announced_at > ?", now)
         try connection.execute("UPDATE deals SET created = ? WHERE created > ?", now, now)

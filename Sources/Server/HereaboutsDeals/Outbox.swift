@@ -6,27 +6,35 @@ import HereaboutsStories
 import HereaboutsText
 import Synchronization
 
-/// Announces deals and sends their pushes. A background job calls ``work(while:)`` five times a second.
+/// Sends the push notifications for deals, through APNs (Apple's push service). A background job calls ``work(while:)``
+/// five times a second.
 ///
 /// A deal goes through these steps:
 ///
 /// 1. ``DealObserver`` notes when it is due, in the edit that publishes it.
-/// 2. ``Announcer`` then queues a push for each install in its ``Audience``.
-/// 3. ``PushBatch`` asks ``PushPlanner`` about each push, and claims those that are to be sent.
-/// 4. They are sent, and ``PushResults`` records the answers.
+/// 2. ``Announcer`` then *announces* it: it records a numbered announcement, and queues a push for each phone in the
+/// deal's ``Audience``.
+/// 3. ``PushBatch`` asks ``PushPlanner`` about each push, and *claims* those that are to be sent now.
+/// 4. They are sent, and ``PushResults`` records APNs's answers.
 ///
-/// A claim is stored before its push leaves, and counts towards the caps. So a crash can lose an answer, but can never
-/// exceed a cap.
+/// Several server processes, or *nodes*, may share the database. A claim marks a push as this node's for a limited
+/// time, its *lease*, after which another node may take it over. The claim is stored before the push leaves, and from
+/// then on the push counts towards its reader's limits on alerts. So a crash can lose an answer, but can never cause a
+/// limit to be passed.
+///
+/// APNs has two *environments*, production and the sandbox, which are separate services with a sender each.
 package final class Outbox: @unchecked Sendable {
-    /// Announcements that were read from the database, and what shows whether they are still current.
+    /// Announcements that were read from the database. They are current while the site's revision (the number of its
+    /// last edit) and the number of the last announcement are both unchanged.
     private struct CachedAnnouncements {
         let revision: Int
         let lastNumber: Int
         let live: LiveAnnouncements
     }
 
+    /// How often ``Retention`` runs, which deletes old data.
     private static let retentionIntervalSeconds = 15 * Seconds.perMinute
-    /// How often storing the answers is tried, a second apart, while the database is busy or away.
+    /// How many times to try storing APNs's answers, a second apart, while the database is busy or unreachable.
     private static let mostTriesToRecord = 20
 
     package let senders: PushSenders
@@ -75,7 +83,8 @@ package final class Outbox: @unchecked Sendable {
         }
     }
 
-    /// Drops what was worked out by a clock that has since gone back.
+    /// After the clock has been set back, drops the cache, and ends any pause in sending, whose end would now be too
+    /// far off.
     private func forgetTimes() {
         cachedAnnouncements = nil
         health.withLock { health in
@@ -83,10 +92,13 @@ package final class Outbox: @unchecked Sendable {
         }
     }
 
-    /// - Parameter now: A time that the clock watch has seen, so that a leap has paused retention already.
+    /// - Parameter now: The time that `clockWatch` has just checked. If the clock has leapt forward, the watch has then
+    ///   paused the deleting already, so that nothing is deleted because it only seems old.
     private func runRetentionIfDue(at now: Date) throws {
+        // `abs` makes it due after the clock has been set back, too.
         guard abs(now.since(lastRetentionRun)) > Self.retentionIntervalSeconds else { return }
         lastRetentionRun = now
+        // Only one of the nodes does this job.
         guard try site.database.holdsLease(on: Retention.leaseName) else { return }
         try Retention(database: site.database, now: now).deleteWhatIsOld()
     }
@@ -97,7 +109,7 @@ package final class Outbox: @unchecked Sendable {
             let announcements = try announcer.announceWhatIsDue()
             if !senders.isEmpty { try announcer.queuePushes(for: announcements) }
         }
-        // A phone that is woken must find the deal in the tiles.
+        // A phone that a push wakes downloads the deal, so this node's public files must be up to date first.
         try site.refresh()
     }
 
@@ -108,14 +120,15 @@ package final class Outbox: @unchecked Sendable {
             return try PushBatch(claimingIn: connection, live: live, resumeTimes: resumeTimes, at: now)
         }
         let plannedRevision = cachedAnnouncements?.revision ?? 0
+        // No push starts after half of the lease, which leaves the other half for answers to arrive and be stored.
         let deadline = site.now() + PushBatch.leaseSeconds / 2
 
         for environment in PushEnvironment.allCases {
             let claims = batch.claims.filter { $0.queued.install.environment == environment }
             guard let sender = senders[environment], !claims.isEmpty else { continue }
 
-            // Any edit may have stopped a deal, and a node that has hung may have lost its lease. In either case the
-            // pushes that have not left are planned again.
+            // The sender goes on only while the closure returns true. It stops after any edit to the site, which may
+            // have stopped a deal, and at the deadline. The pushes that have not left are then planned again.
             var wasInterrupted = false
             let answers = sender.send(claims.map(\.push)) {
                 if wasInterrupted { return false }
@@ -124,6 +137,7 @@ package final class Outbox: @unchecked Sendable {
                 return !wasInterrupted
             }
 
+            // If APNs took no push although nothing here stopped the sending, that counts as a failure of the service.
             let isStalled = !wasInterrupted && tookNone(of: claims, answers)
             let stall = PushOutcome.halted("APNs takes no pushes on its connection")
             let serviceResumes = noteHealth(of: environment, after: isStalled ? [stall] : answers)
@@ -134,7 +148,8 @@ package final class Outbox: @unchecked Sendable {
         }
     }
 
-    /// When each service that has a key may next be tried.
+    /// When each environment may next be tried, which is in the past unless it has been failing. An environment for
+    /// which the server has no key is left out.
     private var resumeTimes: [PushEnvironment: Date] {
         var times: [PushEnvironment: Date] = [:]
         for environment in PushEnvironment.allCases where senders[environment] != nil {
@@ -178,8 +193,8 @@ package final class Outbox: @unchecked Sendable {
         }
     }
 
-    /// Waits out a short outage of the database. Answers that are not stored become unknown, and their pushes may be
-    /// sent again.
+    /// Stores APNs's answers, and waits out a short outage of the database if it must. If they cannot be stored, the
+    /// pushes will count as unanswered once their lease ends, and may be sent again.
     private func record(_ results: PushResults, while shouldContinue: () -> Bool) throws {
         for tryCount in 1... {
             do {

@@ -36,12 +36,14 @@ final class CurlTransfer {
         try set(CURLOPT_URL, to: url.absoluteString)
         try set(CURLOPT_PROTOCOLS_STR, to: Self.allowedProtocols)
         try set(CURLOPT_REDIR_PROTOCOLS_STR, to: Self.allowedProtocols)
-        // No proxy is used, even if the environment names one, since the address that it connects to cannot be checked.
+        // No proxy is used, even if the environment names one. `openSocket` must check the address of the real server,
+        // and with a proxy it would see only the proxy's.
         try set(CURLOPT_PROXY, to: "")
         // The empty string accepts every compression that libcurl can undo.
         try set(CURLOPT_ACCEPT_ENCODING, to: "")
         try set(CURLOPT_USERAGENT, to: fetcher.userAgent)
-        // Extra headers may be secrets, which a redirect would hand to another server.
+        // Redirects are followed only if there are no extra headers. Those may be secrets, which a redirect would hand
+        // to another server.
         try set(CURLOPT_FOLLOWLOCATION, to: fetcher.headerLines.isEmpty ? 1 : 0)
         try set(CURLOPT_MAXREDIRS, to: Self.mostRedirects)
         try set(CURLOPT_TIMEOUT_MS, to: Int(fetcher.seconds * 1000))
@@ -73,7 +75,8 @@ final class CurlTransfer {
 
     /// Sends the request, and blocks until the whole response has come.
     func perform(keepingHeaders names: [String]) throws(FetchError) -> Fetcher.Answer {
-        // The handle, and the strings that it lends, are freed with the transfer.
+        // This keeps the transfer alive until the method returns. Its `deinit` frees libcurl's handle, which owns the
+        // header strings that are read below.
         defer { withExtendedLifetime(self) {} }
         installCallbacks()
         let code = curl_easy_perform(curl)
@@ -106,6 +109,7 @@ final class CurlTransfer {
     }
 
     private var tooLargeMessage: String {
+        // Whole megabytes, and at least 1.
         let megabytes = max(fetcher.largestBytes >> 20, 1)
         return "the answer is larger than the limit of \(megabytes) MB"
     }

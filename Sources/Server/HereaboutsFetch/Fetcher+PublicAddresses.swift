@@ -1,10 +1,12 @@
-// Which IP addresses a `Fetcher` may connect to, unless it has been allowed private ones. The ranges are those of
-// IANA's registries of special-purpose addresses.
+// Which IP addresses a `Fetcher` may connect to, unless it has been allowed private ones. The server fetches addresses
+// that users type in, and this keeps them from using it to reach its own network. The ranges are those of IANA's
+// registries of special-purpose addresses.
 extension Fetcher {
     private static let ipv4ByteCount = 4
     private static let ipv6ByteCount = 16
 
-    /// The prefixes of IPv6 addresses that end in an IPv4 address, and lead to it.
+    /// The prefixes of IPv6 addresses whose last four bytes are an IPv4 address. A connection to one reaches that IPv4
+    /// address, so that is what must be checked.
     private static let prefixesThatEmbedIPv4: [[UInt8]] = [
         [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF],  // IPv4-mapped, ::ffff:0:0/96
         [0, 0x64, 0xFF, 0x9B, 0, 0, 0, 0, 0, 0, 0, 0],  // NAT64, 64:ff9b::/96

@@ -2,11 +2,13 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Makes HTTP requests to other servers, within limits of size and time, for work such as imports and geocoding.
+/// Makes HTTP requests to other servers, within limits of size and time, for work such as importing stories and looking
+/// up street addresses.
 ///
-/// Editors supply the addresses, so by default it refuses to connect to a private network. That is why it is built on
-/// libcurl. URLSession cannot say what address it is about to connect to, and a name that is checked beforehand can
-/// resolve to a private address a moment later.
+/// Editors type in the URLs, so by default it refuses to connect to a private network, which they could otherwise reach
+/// through the server. That is why it is built on libcurl, which says what IP address it is about to connect to.
+/// URLSession does not, and checking a host's name beforehand is not enough, since the name can resolve to a private
+/// address a moment later.
 package struct Fetcher: Sendable {
     /// A whole HTTP response, of any status.
     package struct Answer: Sendable {
@@ -61,6 +63,7 @@ package struct Fetcher: Sendable {
         throws(FetchError) -> Answer
     {
         let transfer = try CurlTransfer(to: url, for: self)
+        // `printable` turns control characters into spaces, so that a line break cannot start another header.
         var lines = headerLines.map(\.printable)
         if let form {
             lines.append("Content-Type: \(form.type)")

@@ -8,8 +8,9 @@ package struct ClientAddress: Sendable {
     /// The headers in which a proxy names its client.
     private static let proxyHeaders = ["x-forwarded-for", "x-real-ip", "forwarded"]
 
-    /// An opaque key that all of one client's requests share. It stands for the client's IPv4 address, or for the /64
-    /// network of its IPv6 address.
+    /// An opaque key that all of one client's requests share. For an IPv4 client it stands for the whole address. For
+    /// an IPv6 client it stands for the first 64 bits, since one home or phone can use any address that starts with
+    /// those.
     package let key: String
     /// Whether the key stands for one client. False if the address may be a proxy's, and so stand for everybody.
     package let isDistinct: Bool
@@ -29,8 +30,8 @@ package struct ClientAddress: Sendable {
         let publicAddresses = forwarded.filter { !$0.isPrivate }
 
         guard Set(publicAddresses.map(\.clientKey)).count <= 1 else {
-            // The headers disagree. The client has sent one of its own beside the proxy's, and there is no telling
-            // which is which, so all such requests share a key.
+            // The proxy headers name different public addresses. So the client has forged one header beside the one
+            // that the proxy set, and there is no telling which is which. All such requests share this key.
             key = "disputed"
             isDistinct = false
             isLoopback = false
@@ -41,7 +42,8 @@ package struct ClientAddress: Sendable {
         key = address?.clientKey ?? request.peer
         isLoopback = address?.isLoopback ?? false
 
-        // A private address is usually that of a proxy, or of a container's gateway.
+        // The address stands for one client only if it is public, since a private one is usually that of a proxy or of
+        // a container's gateway. A trusted peer is taken to be a proxy, so its own address never stands for one client.
         let isPublic = address?.isPrivate == false
         let isProxyThatNamedNobody = isPeerTrusted && forwarded.isEmpty
         isDistinct = isPublic && !isProxyThatNamedNobody

@@ -10,7 +10,8 @@ import CMicrohttpd
 /// carry on, and `.NO` for it to close the connection.
 final class Exchange: @unchecked Sendable {
     private static let longestTargetBytes = 4096
-    /// With hundreds of query parameters the library runs out of room, and never calls back.
+    /// The most query parameters in one request. With hundreds, libmicrohttpd runs out of room and never calls back, so
+    /// the client would get no answer. `init` refuses such a request before that can happen.
     private static let mostParameters = 50
 
     private(set) var hasReceivedHeaders = false
@@ -83,6 +84,7 @@ final class Exchange: @unchecked Sendable {
         case .now(let response):
             return send(response, on: handle)
         case .later(let kind, let client, let makeResponse):
+            // A job is overdue if it has waited in its queue for too long to be worth doing.
             let isQueued = server.enqueue(kind, for: client, suspending: handle) { isOverdue in
                 self.workerResponse = isOverdue ? Self.refuseAsBusy(server) : makeResponse()
             }
@@ -124,6 +126,8 @@ final class Exchange: @unchecked Sendable {
         if receivedBodyBytes > limits.bodyBytes {
             return .bodyTooLarge(limitBytes: limits.bodyBytes)
         }
+        // When all requests' bodies together fill their budget, only large ones are refused, so that uploads cannot
+        // crowd out ordinary requests.
         let isMemoryUsedUp = totalBufferedBytes > limits.bufferedBytes
         if isMemoryUsedUp, receivedBodyBytes > limits.smallBodyBytes {
             return .busy

@@ -16,7 +16,10 @@ extension HTTPServer {
     /// Even a machine with one core gets two threads.
     private static let leastThreadCount = 2
 
-    /// Starts libmicrohttpd on a listening socket. Nil if it fails.
+    /// Starts libmicrohttpd on a listening socket, and returns its server, which it calls a daemon. Nil if it fails.
+    ///
+    /// The four closures are called when a connection opens or closes, when a request's first line arrives, when more
+    /// of the request arrives, and when the request ends. Each `handle` is the library's own connection.
     func startDaemon(on socket: Int32) -> OpaquePointer? {
         let threadCount = max(ProcessInfo.processInfo.activeProcessorCount, Self.leastThreadCount)
         let retainedServer = Unmanaged.passRetained(self).toOpaque()
@@ -93,7 +96,7 @@ private func requestDidAdvance(
         return exchange.respond(on: handle, server: server)
     }
     let piece = UnsafeRawBufferPointer(start: data, count: dataSize.pointee)
-    // The library reads back how many of the bytes were left untaken.
+    // The library reads this back as the number of bytes that were not consumed. Zero says that all were.
     dataSize.pointee = 0
     return exchange.receiveBody(piece, server: server)
 }

@@ -2,7 +2,8 @@ import CMicrohttpd
 import Foundation
 import Synchronization
 
-/// An HTTP/1.1 server on libmicrohttpd, which hands each whole request to a ``Responder``. TLS belongs in a proxy.
+/// An HTTP/1.1 server on libmicrohttpd, which hands each whole request to a ``Responder``.
+/// It has no TLS, so https needs a proxy in front of it.
 ///
 /// Three kinds of thread use it:
 /// - libmicrohttpd's threads read requests and write responses. See `HTTPServer+Callbacks.swift`.
@@ -60,7 +61,8 @@ package final class HTTPServer: Sendable {
         let listeningSocket = MHD_quiesce_daemon(daemon)
         waitUntilIdle(atMost: limits.requestTime)
 
-        // The library aborts the process if it is stopped while a connection is suspended, so every job must end first.
+        // libmicrohttpd aborts the process if it is stopped while a connection is suspended, as one is while its job is
+        // queued or running. So every job must end first. `take()` leaves nil behind, which refuses any new job.
         let openQueues = queues.withLock { $0.take() } ?? [:]
         for queue in openQueues.values {
             queue.close()
@@ -73,7 +75,8 @@ package final class HTTPServer: Sendable {
         Unmanaged.passUnretained(self).release()
     }
 
-    /// Queues a job, and suspends its connection until the job is done.
+    /// Queues a job, and suspends its connection until the job is done. libmicrohttpd leaves a suspended connection
+    /// alone, and serves the others.
     ///
     /// - Returns: False if the queue is full or the server is stopping. The connection is then not suspended.
     func enqueue(

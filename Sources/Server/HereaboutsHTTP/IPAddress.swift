@@ -10,7 +10,8 @@ struct IPAddress {
     private static let ipv4LoopbackNetwork: UInt8 = 127
     /// `::1`.
     private static let ipv6Loopback: [UInt8] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]
-    /// A home or a phone is given a whole /64 network, and can use any address in it.
+    /// The first 8 bytes of an IPv6 address are its /64 network. A home or a phone is given a whole such network, and
+    /// can use any address in it.
     private static let ipv6NetworkByteCount = 8
 
     /// Four bytes for IPv4, even if it was written as IPv6, and otherwise sixteen.
@@ -41,6 +42,7 @@ struct IPAddress {
 
     /// Text that is the same for all the addresses of one client: a whole IPv4 address, or an IPv6 address's network.
     var clientKey: String {
+        // An IPv4 address has only four bytes, so the prefix is all of it.
         Data(bytes.prefix(Self.ipv6NetworkByteCount)).base64EncodedString()
     }
 

@@ -48,7 +48,8 @@ struct ListeningSocket {
         self.port = SocketAddress(address.ai_addr).port
     }
 
-    /// Looks up no name. The caller frees the result with `freeaddrinfo`.
+    /// Turns an IP address and a port into the form that `bind` needs, without any DNS look-up. The caller frees the
+    /// result with `freeaddrinfo`.
     private static func parse(host: String, port: Int) throws(ListenError) -> UnsafeMutablePointer<addrinfo> {
         var hints = addrinfo()
         hints.ai_flags = AI_NUMERICHOST | AI_PASSIVE

@@ -19,8 +19,9 @@ package struct Request: Sendable {
 
     /// Checks the headers, and decodes `target`, which is the path and query as they were sent.
     ///
-    /// It refuses the ambiguous requests that libmicrohttpd 0.9 lets through. A proxy in front might read those another
-    /// way, which is how requests are smuggled past one.
+    /// It refuses ambiguous requests, such as one that gives two lengths for its body, which the HTTP library
+    /// (libmicrohttpd 0.9) lets through. A proxy in front might read such a request differently, and so let an attacker
+    /// hide a second request inside it.
     package init(
         method: String, target: [UInt8], isHTTP11: Bool, headers: [(name: String, value: String)], peer: String
     ) throws(HTTPError) {

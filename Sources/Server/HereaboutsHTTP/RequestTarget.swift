@@ -52,6 +52,7 @@ struct RequestTarget {
         if plusSign == .space {
             bytes.replace([plus], with: [UInt8(ascii: " ")])
         }
+        // A zero byte is refused too.
         guard let text = removePercentEncoding(from: bytes), !text.utf8.contains(0) else {
             throw .malformed(explainFault(in: bytes))
         }
@@ -60,8 +61,8 @@ struct RequestTarget {
 
     /// Nil if an escape is broken, or the text is not UTF-8.
     private static func removePercentEncoding(from bytes: [UInt8]) -> String? {
-        // Foundation drops a byte order mark at the very start, which would let two addresses name one thing. A letter
-        // in front prevents that.
+        // Foundation drops a byte order mark at the very start of a text, so "%EF%BB%BFabc" and "abc" would name the
+        // same thing. An "x" is put in front to prevent that, and is removed again afterwards.
         let guarded = String(validating: [UInt8(ascii: "x")] + bytes, as: UTF8.self)
         guard let decoded = guarded?.removingPercentEncoding else { return nil }
         return String(decoding: decoded.utf8.dropFirst(), as: UTF8.self)

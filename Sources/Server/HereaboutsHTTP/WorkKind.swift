@@ -1,8 +1,9 @@
-/// One kind of slow work, such as edits or sign-ins, with its limits. A ``Responder`` names one in each deferred reply.
+/// One kind of slow work, such as edits or sign-ins, with its limits. When a ``Responder`` cannot answer a request at
+/// once, it names the kind of work that the answer needs.
 ///
 /// The server gives each kind its own threads and its own short queue, so that a flood of one kind holds up no other.
 package struct WorkKind: Hashable, Sendable {
-    /// Also the name of the kind's threads.
+    /// The kind's name, which its threads are given too.
     let name: String
     /// How many jobs run at once.
     let workers: Int

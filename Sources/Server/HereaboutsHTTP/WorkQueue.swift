@@ -5,7 +5,9 @@ import Foundation
 /// The queue starts threads of its own as they are needed. Dispatch's shared pool would not do, since it grows only
 /// slowly while its threads are blocked.
 final class WorkQueue: @unchecked Sendable {
-    /// A job is always run. `isOverdue` tells it that it has waited too long to be worth doing, and should only refuse.
+    /// Makes the response to one request. Every queued job is run, since its client is waiting for an answer. If
+    /// `isOverdue` is true, the job has waited too long to be worth doing, and should only answer that the server is
+    /// busy.
     typealias Job = @Sendable (_ isOverdue: Bool) -> Void
 
     private struct Entry {
@@ -17,7 +19,8 @@ final class WorkQueue: @unchecked Sendable {
 
     /// A job that has waited for longer than this is overdue.
     private static let longestWait = Duration.seconds(10)
-    /// 8 MB, the same as a main thread's stack, since parsers and the simulator recurse.
+    /// The size of a worker's stack: 8 MB, the same as a main thread's, since some jobs recurse deeply, such as
+    /// parsing.
     private static let stackBytes = 8 << 20
 
     private let kind: WorkKind

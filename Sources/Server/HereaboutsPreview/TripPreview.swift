@@ -9,14 +9,20 @@ import HereaboutsTesting
 import HereaboutsText
 import HereaboutsWire
 
-/// Carries a simulated phone, with the real engine, along a ``PreviewTrip``, and says what became of each place on the
-/// way. It is in a module of its own so that no other part of the server depends on the simulator.
+/// Shows an editor which alerts a walk or a drive would bring, and why the other places on the way would bring none.
+///
+/// It carries a simulated phone along a ``PreviewTrip``. The phone runs the *engine*, the same code that decides on
+/// alerts in the real app. This type is in a module of its own so that no other part of the server depends on the
+/// simulator.
+///
+/// A `Library` is a set of stories, and its `catalog` is the index of their places. A place is *silenced* if it reaches
+/// into a no-alert area, such as one round a school, and so never alerts.
 package struct TripPreview {
     /// What became of one place.
     private struct Finding {
         let key: PlaceKey
         let time: Date
-        /// Nil if the trip only passes near the place.
+        /// The simulator's verdict, such as alerted or withheld. Nil if the trip only passes near the place.
         let kind: Verdict.Kind?
         let explanation: String
 
@@ -37,13 +43,15 @@ package struct TripPreview {
     /// Only the places within this distance of the trip are given to the phone.
     private static let corridorMeters = 600.0
     private static let mostPlaces = 20_000
-    /// A place this near the trip is worth a word, although the trip is never in it.
+    /// A place that the trip never enters is still reported if the trip comes this near to it.
     private static let nearMeters = 75.0
+    /// The trip is sampled this often to find where it is nearest to each place.
     private static let approachStepSeconds = 3.0
     private static let mostFindingsListed = 500
 
     private let trip: PreviewTrip
-    /// They have only their places near the trip, but those include the silenced ones.
+    /// The stories along the trip, each with only its places near the trip. Silenced places are included, so that the
+    /// report can explain them.
     private let stories: [Story]
     private let noAlertAreas: [NoAlertArea]
     private let config: AlertConfig
@@ -64,6 +72,7 @@ package struct TripPreview {
 
         let listed = findings.sorted { $0.isListed(before: $1) }.prefix(Self.mostFindingsListed)
         let verdicts = listed.map { finding -> JSONValue in
+            // The story with only this finding's place. Its `head` is its JSON without that place.
             let story = library.alert(for: finding.key)?.story
             return [
                 "story": story?.head, "place": story?.places.first, "time": finding.time,
@@ -74,11 +83,14 @@ package struct TripPreview {
     }
 
     private func simulatedFindings() -> [Finding] {
-        let listed = Library(stories.map(noAlertAreas.removingSilencedPlaces(from:)))
-        // The phone is a perfect one, so that the answer shows the rules and no luck.
-        let simulation = Simulation(library: listed, settings: config.engineSettings(wantsDeals: true), profile: .ideal)
+        let unsilenced = Library(stories.map(noAlertAreas.removingSilencedPlaces(from:)))
+        // The ideal phone has none of a real one's errors and delays, so the result shows the rules and not luck.
+        let simulation = Simulation(
+            library: unsilenced, settings: config.engineSettings(wantsDeals: true), profile: .ideal)
+        // The simulator can also run other apps' strategies, and `.hereabouts` chooses our own engine.
         let run = simulation.run(.hereabouts, on: Day(name: "", trace: trip.trace, timeZone: trip.timeZone))
-        let truth = GroundTruth(trace: trip.trace, catalog: listed.catalog)
+        // Which places the trip truly went through. A verdict compares that with what the phone did.
+        let truth = GroundTruth(trace: trip.trace, catalog: unsilenced.catalog)
         return Verdict.all(of: run, against: truth, in: simulation).map { verdict in
             Finding(key: verdict.key, time: verdict.time, kind: verdict.kind, explanation: verdict.explanation)
         }
@@ -112,6 +124,8 @@ package struct TripPreview {
     }
 
     private static func stories(along trip: PreviewTrip, in connection: Connection) throws -> [Story] {
+        // The trace has a point at least every 30 seconds, which is under 400 m even by car. So these circles overlap,
+        // and form a corridor.
         let circles = trip.trace.points.map { GeoCircle(center: $0.coordinate, radiusMeters: corridorMeters) }
         let corridor = SpatialIndex(circles.map { Area($0) })
         var filter = StoryFilter()
@@ -120,6 +134,7 @@ package struct TripPreview {
 
         func touchesCorridor(_ place: Place) -> Bool {
             let bounds = place.area.bounds
+            // True if the search finds any circle at all.
             return corridor.nearest(to: bounds.center, within: bounds.radiusMeters).contains { _ in true }
         }
 

@@ -1,5 +1,6 @@
 extension APNsClient {
-    /// Where an ``APNsClient`` connects: one of Apple's two push services, or a stand-in for them.
+    /// Where an ``APNsClient`` connects: one of the two environments of the Apple Push Notification service (APNs), or
+    /// a local imitation of it for tests.
     package struct Endpoint: Sendable {
         /// For apps from the App Store and TestFlight.
         package static let production = Endpoint(host: "api.push.apple.com")

@@ -9,13 +9,14 @@ import HereaboutsWire
 package final class APNsClient: PushSender, @unchecked Sendable {
     /// The most requests that may await an answer at once, even if APNs allows more.
     private static let mostStreams = 1000
-    /// A call starts no push after this long, so that it ends while its caller's claim on the pushes still holds.
+    /// A call to `send` starts no push after this long. The caller has reserved the pushes in the database for a
+    /// limited time, and the call must end before another server process may take them over.
     private static let startingTime = Duration.seconds(10)
     /// A call gives up after this many connections that answered nothing. Apple blocks a sender that keeps
     /// reconnecting.
     private static let mostUnansweredConnections = 3
-    /// A connection that has been idle for longer is tested with a ping, since a push into a dead connection has an
-    /// unknown outcome.
+    /// A connection that has been idle for longer than this is tested with a ping before it is used. If a push were
+    /// sent into a dead connection, there would be no telling whether it had arrived.
     private static let idleTimeBeforePing = Duration.seconds(15)
     private static let pingTimeout = Duration.seconds(3)
     /// How long a new connection may take to send its HTTP/2 settings.
@@ -71,6 +72,7 @@ package final class APNsClient: PushSender, @unchecked Sendable {
                 let session = try connectedSession()
                 try transmit(&batch, on: session, startingBefore: startDeadline, while: isWanted)
             } catch {
+                // `session` is the property here, which stays nil if no connection could be made.
                 let couldNotConnect = session == nil
                 if couldNotConnect {
                     batch.halt(because: "APNs at \(endpoint.host) could not be reached: \(error)")
@@ -105,7 +107,8 @@ package final class APNsClient: PushSender, @unchecked Sendable {
 
         let channel = try TLSChannel(host: endpoint.host, port: endpoint.port, authority: endpoint.authority)
         let newSession = HTTP2Session(channel, role: .client)
-        // APNs allows one stream at first. Until its settings say so, libnghttp2 would assume 100.
+        // APNs allows only one stream (one request at a time) on a new connection. Until its settings arrive, the
+        // HTTP/2 library would assume 100, so nothing is sent before then.
         try wait(on: newSession, atMost: Self.settingsTimeout) { newSession.hasReceivedSettings }
         session = newSession
         return newSession
@@ -141,7 +144,7 @@ package final class APNsClient: PushSender, @unchecked Sendable {
     /// Why APNs closed the connection, if it said. Its GOAWAY frame carries the same JSON as a refusal's body.
     private var goAwayReason: String? {
         guard let body = session?.goAwayData, !body.isEmpty else { return nil }
-        // The frame has no status, so it is read as a refusal of the whole sender.
+        // The frame has no HTTP status. Giving it 403, which APNs uses to refuse a sender, lets `PushOutcome` parse it.
         guard case .halted(let reason) = PushOutcome(status: 403, body: body) else { return nil }
         return reason
     }
@@ -167,6 +170,7 @@ package final class APNsClient: PushSender, @unchecked Sendable {
             let events = try session.exchange(waitingSeconds: Self.sendingPollSeconds)
             for case .closed(let stream, let response, let wasRefused) in events {
                 lastActivity = .now
+                // The closure is called if APNs says that the provider token (the JWT) has expired.
                 batch.finish(stream: stream, response: response, wasRefused: wasRefused) {
                     providerToken.discard(jwt)
                 }
@@ -211,7 +215,8 @@ package final class APNsClient: PushSender, @unchecked Sendable {
 
     /// What APNs would say of a push that is plainly wrong, or nil if the push may be good.
     ///
-    /// APNs holds refusals against the connection, so such a push is never sent.
+    /// APNs holds refusals against the connection, so such a push is never sent. Too many refusals can make APNs close
+    /// it.
     private static func certainRefusal(of push: Push) -> PushOutcome? {
         if push.message.payload.count > DealPush.largestBytes {
             return .failed("PayloadTooLarge")

@@ -2,10 +2,10 @@ import Foundation
 import HereaboutsText
 import Synchronization
 
-/// Makes and caches the signed JSON Web Token (JWT) that tells APNs who is sending.
+/// Makes and caches the signed JSON Web Token (JWT) that tells APNs (Apple's push service) who is sending.
 ///
-/// Every ``APNsClient`` that uses one key must share one of these. APNs refuses a token that is an hour old, and also
-/// refuses a sender whose token changes within 20 minutes.
+/// APNs refuses a token that is an hour old, and also refuses a sender whose token changes within 20 minutes. So all
+/// the clients that use one key must share one `ProviderToken`.
 package final class ProviderToken: Sendable {
     private struct CachedToken {
         let text: String
@@ -55,6 +55,8 @@ package final class ProviderToken: Sendable {
     }
 
     private func makeJWT(issuedAt time: Date) -> String {
+        // In a JWT, `alg` is the signature's algorithm, `kid` the key's id, `iss` the issuer, and `iat` the time of
+        // issue.
         let header: JSONValue = ["alg": "ES256", "kid": keyID]
         let claims: JSONValue = ["iss": teamID, "iat": time.timeIntervalSince1970.rounded(.down)]
         let signedText = Base64URL.encode(header.bytes) + "." + Base64URL.encode(claims.bytes)

@@ -1,6 +1,6 @@
 import Foundation
 
-/// One message to one device, which the server hands to a ``PushSender``.
+/// One push notification to one device, which the server hands to a ``PushSender`` for APNs (Apple's push service).
 package struct Push: Sendable {
     /// What is sent. It is a class so that the pushes to many devices can share one.
     package final class Message: Sendable {
@@ -21,7 +21,7 @@ package struct Push: Sendable {
         }
     }
 
-    /// The device token, in hexadecimal.
+    /// The device token, which is APNs's address for the app on that device, in hexadecimal.
     package let token: String
     package let message: Message
 

@@ -1,12 +1,16 @@
 /// The pushes of one call to ``APNsClient/send(_:while:)``, and how far each has got. It does no I/O.
 ///
 /// A push is known by its index in ``pushes``. It waits in a queue, is then in flight on an HTTP/2 stream, and at last
-/// has an outcome. A push that APNs certainly did not act on may go back to the queue.
+/// has an outcome. A push that APNs certainly did not act on may go back to the queue. APNs is Apple's push service.
 struct PushBatch {
-    /// Refused streams are retried until there have been this many unanswered streams for each push of the batch.
+    /// Limits the retrying of pushes whose streams APNs refused to process. The whole batch has one budget of streams
+    /// that close with no answer, which is this number times its count of pushes. After that a refused push stays
+    /// `unsent`.
     private static let mostUnansweredStreamsPerPush = 3
-    /// The refusals of the sender that a new connection may cure. A new provider token can be used there at once, since
-    /// APNs does not count it as a change of token.
+    /// The reasons for which APNs refuses every push, but which a new connection may cure.
+    ///
+    /// One is that the provider token, which proves who is sending, has expired. APNs limits how often a connection may
+    /// change that token, but a new connection may begin with a new one.
     private static let reasonsCuredByReconnecting = ["ExpiredProviderToken", "UnrelatedKeyIdInToken", "IdleTimeout"]
     /// The HTTP status of a server that is unavailable or shutting down.
     private static let serviceUnavailable = 503
@@ -53,7 +57,7 @@ struct PushBatch {
         outcomes[index] = outcome
     }
 
-    /// Gives up on every push that is still waiting.
+    /// Gives up on every push that is still waiting, because none can succeed for now.
     mutating func halt(because reason: String) {
         for index in waitingIndices {
             outcomes[index] = .halted(reason)

@@ -1,5 +1,5 @@
 extension PushOutcome {
-    /// What happened to the push and what to do about it, in sentences for an operator.
+    /// What happened to the push and what to do about it, in sentences for an operator. APNs is Apple's push service.
     package var explanation: String {
         switch self {
         case .accepted: "APNs accepted it. That does not say that the phone has it."
@@ -20,6 +20,10 @@ extension PushOutcome {
         return isPhrase ? "\(reason)." : "APNs refused it (\(reason))."
     }
 
+    /// Advice for each reason that APNs gives.
+    ///
+    /// Two kinds of token appear here. A *device token* is a phone's address, and a *provider token* is the signed,
+    /// dated proof of who is sending, which is made from the key. A *topic* is the app's bundle id.
     private static let adviceByReason = [
         "BadDeviceToken":
             "The token is malformed, or from the other environment. Xcode's builds use the sandbox, and TestFlight's production",
@@ -28,6 +32,8 @@ extension PushOutcome {
         "BadTopic": "The topic is not a bundle id",
         "InvalidProviderToken":
             "APNs does not accept the key. Check the key's id, the team's id, and that the key has not been revoked",
+        // The client has already retried with a token that it had just made. If APNs thinks that even that one is old,
+        // the time in it must be wrong.
         "ExpiredProviderToken": "APNs takes a new token for an old one, so this machine's clock is wrong",
         "BadEnvironmentKeyIdInToken":
             "The key is for the other environment. Give one key for production and one for the sandbox",

@@ -1,15 +1,18 @@
 import Foundation
 import HereaboutsText
 
-/// What became of a push. A ``PushSender`` returns one for each, and the case tells its caller what to do next.
+/// What became of a push notification that was given to APNs (Apple's push service). A ``PushSender`` returns one for
+/// each push, and the case tells its caller what to do next.
 ///
 /// The text in a case is the reason that APNs gave, such as `BadDeviceToken`, or else a phrase of our own.
 package enum PushOutcome: Equatable, Sendable {
     /// APNs took the push. That does not mean that it was delivered.
     case accepted
-    /// The device token no longer works, unless the app has registered it again after the given time.
+    /// The device token (the phone's address) stopped working at this time, or at an unknown time if it is nil. The
+    /// token is still good if the app has registered it again since.
     case dead(since: Date?)
-    /// The device token is wrong, or else the environment or the topic is.
+    /// The device token is wrong. Or else the token is good, and the server is using the wrong environment (production
+    /// or sandbox) or the wrong topic (the app's bundle id).
     case badToken(String)
     /// This message will never be accepted.
     case failed(String)
@@ -48,7 +51,9 @@ extension PushOutcome {
             case (410, _): .dead(since: Self.timestamp(in: json))
             case (400, "BadDeviceToken"), (400, "DeviceTokenNotForTopic"): .badToken(reason)
             case (400, "TopicDisallowed"), (400, "BadTopic"), (400, "MissingTopic"): .halted(reason)
+            // APNs found the connection idle for too long, so no push on it will be accepted.
             case (400, "IdleTimeout"): .halted(reason)
+            // This is the only 403 that is about the one request. The others are about the sender's key or token.
             case (403, "Forbidden"): .failed(reason)
             case (403, _): .halted(reason)
             case (429, "TooManyProviderTokenUpdates"): .halted(reason)

@@ -1,4 +1,5 @@
-/// Whatever takes the server's pushes: an ``APNsClient``, or the phones of a simulation.
+/// Whatever delivers the server's push notifications: an ``APNsClient``, which hands them to Apple, or an object that
+/// hands them to simulated phones.
 package protocol PushSender: AnyObject, Sendable {
     /// Sends pushes, and blocks until each has an outcome, which takes about 40 seconds at most.
     ///

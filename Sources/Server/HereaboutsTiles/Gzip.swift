@@ -1,14 +1,14 @@
 import CZlib
 
-/// Compresses public files with zlib.
+/// Compresses bytes into the gzip format, with zlib. The server uses it for the files that anyone may download.
 enum Gzip {
     /// zlib's default balance of speed and size.
     private static let level: Int32 = 6
-    /// zlib's largest window, which is its default.
+    /// How far back zlib looks for repeated text, as a power of two: 32 KB, which is its largest and its default.
     private static let windowBits: Int32 = 15
     /// Adding this to the window's bits asks zlib for gzip's header in place of its own.
     private static let gzipHeaderFlag: Int32 = 16
-    /// zlib's default.
+    /// How much memory zlib may use, on its scale from 1 to 9. This is its default.
     private static let memoryLevel: Int32 = 8
 
     /// Nil if zlib has no memory.

@@ -4,12 +4,18 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// One tile in memory: its pages as they are served, and the places that are centred in it. An edit replaces it whole.
+/// The public stories of one tile, in memory. A *tile* is one square of the map's grid, about 7 km on a side. An edit
+/// makes a new object, and never changes this one.
+///
+/// It has the JSON files that phones download for the tile, which are its *pages*, and an index for searches. A place
+/// that touches several tiles is in the pages of each, but is *centred* in only one, and searches find it there. Deals
+/// and shops, together called *retail*, are not searchable, and count as centred nowhere.
 final class LoadedTile: Sendable {
-    /// Where one place's JSON lies in the pages. The numbers are small, since there is one of these for every place.
+    /// Where one place's JSON lies in the pages. It uses 32-bit numbers to save memory, since every place has one of
+    /// these.
     struct PlaceLocation {
         let page: Int32
-        /// The bytes of the place's story, up to where its places go.
+        /// The range of the *head* of the place's story: the story's JSON up to and including `"places":[`.
         let head: Range<Int32>
         let place: Range<Int32>
     }
@@ -20,16 +26,20 @@ final class LoadedTile: Sendable {
         let place: ArraySlice<UInt8>
     }
 
-    /// The answer for any tile that has nothing in it.
+    /// The answer for any tile that has nothing in it. An `edition` identifies the content of all of a tile's pages,
+    /// and is usually a hash.
     static let emptyPage = PublicFile(
         Array(#"{"version":1,"stories":[],"page":1,"pages":1,"edition":"empty"}"#.utf8), tag: "empty")
 
     let pages: [PublicFile]
     let centers: PlaceCenters
+    /// The span of time for which the tile is right, because none of its stories starts or ends.
     let validity: Validity
-    /// About how many bytes the tile's stories add to a whole catalogue.
+    /// About how many bytes the tile's stories add to the whole catalogue, which is the one download of all stories
+    /// that phones use while it is small enough.
     let catalogBytes: Int
-    /// Whether the tile was made without the database, and so may lack stories that have started.
+    /// Whether the tile was made from an older one while the database could not be read. It may then lack stories that
+    /// have started since, and is read again as soon as possible.
     let isProvisional: Bool
     /// The places that are centred here, in the order of `centers`.
     private let centeredPlaces: [PlaceLocation]
@@ -43,6 +53,7 @@ final class LoadedTile: Sendable {
         validity = builder.validity
         catalogBytes = builder.catalogBytes
         isProvisional = builder.isProvisional
+        // The tree has reordered the points. Each point's `item` is still its index in the builder's arrays.
         centeredPlaces = tree.points.map { builder.centeredPlaces[Int($0.item)] }
         retailPlaces = builder.retailPlaces
     }
@@ -58,19 +69,21 @@ final class LoadedTile: Sendable {
     /// The story of one of the `centers`, with only that place.
     func story(ofCenter index: Int) throws -> Story {
         let json = json(at: centeredPlaces[index])
+        // "]}" closes the list of places and the story, which the head leaves open.
         var parser = JSONParser(Array(json.head) + json.place + Array("]}".utf8))
         return try Story(JSONFields(parser.document(file: "a listing")))
     }
 
-    /// The tile without the stories that are not live now. This needs no database, but cannot add those that have
-    /// started.
+    /// A provisional copy of the tile, with only the stories that are live (have started and not ended). This needs no
+    /// database, but cannot add the stories that have started since the tile was read.
     ///
-    /// - Parameter key: The tile's own key.
+    /// - Parameter key: The number that identifies this tile in the grid.
     func droppingWhatIsNotLive(at now: Date, key: Int) -> LoadedTile? {
         var builder = TileBuilder(now: now, isProvisional: true)
         // The pages were written by this program, so they parse. If one did not, its stories would only be missing.
         let stories = pages.flatMap { (try? TilePage(JSONValue(Data($0.bytes))).stories) ?? [] }
         for story in stories {
+            // A listing is one place of a story in one tile. The closure keeps every place, since all were public.
             let listings = try? Listing.all(of: story, head: story.head, places: story.places.map(\.json)) { _ in true }
             for listing in listings ?? [] where listing.tile == key { builder.add(listing, of: story) }
         }

@@ -1,12 +1,14 @@
 import HereaboutsStore
 import Synchronization
 
-/// A public file that a cache may keep: a page of a tile, the config, or one of the editor's scripts.
+/// A file in memory that anyone may download and a cache may keep, such as the stories of one square of the map, the
+/// phones' config, or a web page's script.
 package final class PublicFile: Sendable {
     package let bytes: [UInt8]
-    /// The entity tag. It depends on the content alone, so every node and every restart gives the same.
+    /// The HTTP entity tag (ETag), by which a cache asks whether the file has changed. It depends on the content alone,
+    /// so it is the same on every server and after a restart.
     package let tag: String
-    /// Nil until it is first needed, since most tiles are never asked for.
+    /// Nil until it is first needed, since most files are never asked for.
     private let cachedGzip = Mutex<[UInt8]?>(nil)
 
     /// - Parameter tag: Nil uses a hash of the bytes.

@@ -5,23 +5,33 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsWire
 
-/// Makes a ``LoadedTile`` from one tile's listings, which must come story by story. It joins their JSON into pages:
+/// Makes a ``LoadedTile`` from one tile's listings. A *tile* is one square of the map's grid, about 7 km on a side. A
+/// *listing* is one place of one published story in one tile, with its JSON already encoded.
 ///
-///     {"version":1,"stories":[HEAD PLACE,PLACE]},HEAD PLACE]}],"page":1,"pages":1,"edition":"…"}
+/// The builder joins that JSON into the files that phones download, which are the tile's *pages*:
+///
+/// `{"version":1,"stories":[HEAD PLACE,PLACE]},HEAD PLACE]}],"page":1,"pages":1,"edition":"…"}`
+///
+/// A *head* is a story's JSON up to and including `"places":[`. The listings of one story must be added one after
+/// another, so that they can share one head.
 struct TileBuilder {
     /// Room for the text that closes a page.
     private static let trailerBytes = 100
 
     let isProvisional: Bool
+    /// The span of time for which the tile will be right, because none of its stories starts or ends.
     private(set) var validity = Validity()
+    /// The places of deals and shops.
     private(set) var retailPlaces: [LoadedTile.PlaceLocation] = []
+    /// About how many bytes the tile adds to the whole catalogue, which is the single download of all stories.
     private(set) var catalogBytes = 0
-    // These three have an element for each place that is centred in the tile.
+    // These three have an element for each place whose centre is in this tile, which is where searches find it. A
+    // summary is the place's JSON for a search result.
     private(set) var points: [PointTree.Point] = []
     private(set) var centeredPlaces: [LoadedTile.PlaceLocation] = []
     private(set) var summaries: [[UInt8]] = []
 
-    /// In seconds since 1970.
+    /// The time for which the tile is built, in seconds since 1970.
     private let now: Double
     private var fullPages: [[UInt8]] = []
     private var page: [UInt8] = []
@@ -34,7 +44,8 @@ struct TileBuilder {
         self.isProvisional = isProvisional
     }
 
-    /// Notes when a listing starts and ends, in seconds since 1970, and returns whether it is live and so to be added.
+    /// Narrows `validity` by a listing's start and end, which are in seconds since 1970, or nil if it has none. Returns
+    /// whether the listing is *live* (has started and not ended), and so should be added.
     mutating func noteLifetime(from start: Double?, until end: Double?) -> Bool {
         var isLive = true
         if let start {
@@ -79,6 +90,7 @@ struct TileBuilder {
 
     /// Adds a listing that is in memory, if it is live.
     mutating func add(_ listing: Listing, of story: Story) {
+        // A story is in the tiles from its start, and a deal from a day before its start.
         let start = story.listedFrom?.timeIntervalSince1970
         guard noteLifetime(from: start, until: story.schedule.end?.timeIntervalSince1970) else { return }
         let location = addPlace(
@@ -86,12 +98,14 @@ struct TileBuilder {
         if let center = listing.center { addCenter(center, of: location, summary: Array(listing.summary.utf8)) }
     }
 
-    /// Nil if nothing is live in the tile at any time.
+    /// The finished tile. Nil if it has no listings at all, whether live or not, unless it is provisional. A
+    /// provisional tile is kept even when it is empty, as a reminder to read it from the database again.
     mutating func finish() -> LoadedTile? {
         if !page.isEmpty { endPage() }
         guard !fullPages.isEmpty || !validity.isUnbounded || isProvisional else { return nil }
 
-        // Each page names the edition of the whole, so that a reader can tell if the tile changed between two pages.
+        // The edition is a hash of all the pages. Each page has it, so that a phone can tell if the tile changed
+        // between its downloads of two pages.
         let edition = Sodium.hash(fullPages.flatMap { Sodium.hash($0).utf8 })
         let files = zip(1..., fullPages).map { number, page in
             let trailer = #"]}],"page":\#(number),"pages":\#(fullPages.count),"edition":"\#(edition)"}"#

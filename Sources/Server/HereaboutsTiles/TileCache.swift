@@ -2,8 +2,11 @@ import Foundation
 import HereaboutsStore
 import Synchronization
 
-/// Holds the current ``TileSnapshot``, and replaces it as the database and the clock move on. Public routes answer from
-/// it without touching the database.
+/// Holds the current ``TileSnapshot``, which is all that is public, in memory, divided into squares of the map (tiles).
+/// Public routes answer from it without touching the database.
+///
+/// A *refresh* replaces the snapshot with one that includes the latest edits, and is right for the present time. A
+/// *reader* here is a request from the public.
 package final class TileCache: Sendable {
     /// How the refreshes have been going.
     private struct RefreshStatus {
@@ -16,7 +19,7 @@ package final class TileCache: Sendable {
     private static let longestHealthyRefresh = Duration.seconds(2)
     /// How long a reader waits for a refresh that is under way, before being answered without the database.
     private static let readerWaitSeconds = 1.0
-    /// How long anyone else waits for a refresh that is under way.
+    /// How long an edit or a background job waits for a refresh that is under way, before giving up on its own.
     private static let usualWaitSeconds = 600.0
 
     private let database: Database
@@ -28,7 +31,7 @@ package final class TileCache: Sendable {
     /// Held while a snapshot is made without the database.
     private let pruneLock = NSLock()
 
-    /// Reads every listing, which takes a few seconds for a million places.
+    /// Reads every published place, which takes a few seconds for a million of them.
     package init(database: Database, now: @escaping @Sendable () -> Date) throws {
         self.database = database
         self.now = now
@@ -37,9 +40,12 @@ package final class TileCache: Sendable {
 
     package var snapshot: TileSnapshot { current.withLock { $0 } }
 
-    /// Whether the clock has passed a story's start or end since the snapshot was made, in either direction.
+    /// Whether the snapshot is wrong for the present time, because the clock has passed a story's start or end. That
+    /// can also happen when the clock is set back.
     package var isStale: Bool {
         let validity = current.withLock { $0.validity }
+        // The validity is the span of time for which the snapshot is right. If it is unbounded, the clock need not be
+        // read.
         return !validity.isUnbounded && !validity.contains(now())
     }
 
@@ -52,7 +58,8 @@ package final class TileCache: Sendable {
         }
     }
 
-    /// Takes in what any program has written, and what has started or ended.
+    /// Brings the snapshot up to date with what this or any other process has written to the database, and with the
+    /// stories that have started or ended.
     package func refresh() throws { try refresh(waitingAtMost: Self.usualWaitSeconds) }
 
     /// Makes the snapshot right for the present time, before a reader is answered from it. If the database cannot
@@ -64,7 +71,7 @@ package final class TileCache: Sendable {
             let old = snapshot
             let pruned = old.droppingWhatIsNotLive(at: now())
             current.withLock { current in
-                // A refresh that has finished meanwhile knows better.
+                // If a refresh has replaced the snapshot meanwhile, its result is newer than the pruned one, and stays.
                 if current === old { current = pruned }
             }
         }
@@ -81,7 +88,8 @@ package final class TileCache: Sendable {
         }
         let old = snapshot
         let new = try database.read { try old.refreshed($0, at: now()) }
-        // Keeping the old snapshot alive means that it is freed outside the readers' lock.
+        // Freeing a snapshot can be slow. Keeping the old one alive until here means that it is not freed while the
+        // lock that readers need is held.
         withExtendedLifetime(old) { current.withLock { $0 = new } }
         didFail = false
     }

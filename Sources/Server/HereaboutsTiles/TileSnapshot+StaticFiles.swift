@@ -3,7 +3,10 @@ import HereaboutsGeo
 import HereaboutsStories
 import HereaboutsText
 
-// Writes a snapshot as files, so that any file host can stand in for the server's public routes.
+// Writes a snapshot (all that is public) as files, so that a plain file host can serve phones in place of the server.
+//
+// Phones fetch the config first. They then fetch either the *whole catalogue*, which has all stories and deals and
+// exists only while it is small enough, or the *tiles* (squares of the map) near them, each in one or more pages.
 extension TileSnapshot {
     private static let configPath = "config.json"
 
@@ -20,6 +23,7 @@ extension TileSnapshot {
             // The config goes last, since it tells phones which of the other files to expect.
             try Self.write(config, to: root.appendingPathComponent(Self.configPath))
             for path in try FileManager.default.subpathsOfDirectory(atPath: root.path) where files[path] == nil {
+                // Only files with the names that this method writes are removed, since the folder may have others.
                 let isOurs = path.wholeMatch(of: /(tiles\/\d+\/\d+(-\d+)?|catalog\/(stories|deals))\.json/) != nil
                 if isOurs { try FileManager.default.removeItem(at: root.appendingPathComponent(path)) }
             }
@@ -29,6 +33,8 @@ extension TileSnapshot {
         return tiles.values.count { !$0.pages.isEmpty }
     }
 
+    /// Every file but the config. A tile prints as "ROW/COLUMN", so its pages are `tiles/ROW/COLUMN.json`,
+    /// `tiles/ROW/COLUMN-2.json` and so on.
     private var placeFilesByPath: [String: PublicFile] {
         var files: [String: PublicFile] = [:]
         files["catalog/stories.json"] = wholeCatalog?.stories

@@ -5,17 +5,22 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// Everything that is public at one moment, in memory. It is built from listings alone, which drafts do not have.
+/// Everything that is public at one moment, in memory, divided into tiles. A *tile* is one square of the map's grid,
+/// about 7 km on a side.
 ///
-/// A snapshot never changes. An edit makes another that shares the untouched tiles, so readers never wait.
+/// It is built from listings alone. A *listing* is one place of one published story in one tile, with its JSON already
+/// encoded. A draft has no listings, so it cannot leak from here.
+///
+/// A snapshot never changes. An edit makes another that shares the untouched tiles, so requests never wait for one.
 package final class TileSnapshot: Sendable {
     /// What the database holds for phones, apart from the listings.
     private struct SiteState {
         let revision: Int
         let config: AlertConfig
-        /// The ids of stories that were lately taken down, hashed so that the public config does not repeat them.
+        /// The ids of stories that were lately withdrawn or deleted, so that phones can drop their copies. They are
+        /// hashed, so that the public config does not reveal the ids themselves.
         let takedowns: [String]
-        /// The credit for the geocoder's data. Nil if it needs none.
+        /// The credit that must be shown for the service that found the positions of addresses. Nil if it needs none.
         let attribution: String?
 
         init(_ connection: Connection) throws {
@@ -26,19 +31,24 @@ package final class TileSnapshot: Sendable {
         }
     }
 
-    /// Nil if there is too much to fetch whole, so that readers ask for tiles.
+    /// All the stories and deals as one download. Nil if that would be too large, in which case phones ask for the
+    /// tiles near them.
     package let wholeCatalog: WholeCatalog?
     /// The file that a phone fetches first: the alert config, and how to fetch the rest.
     package let config: PublicFile
     package let placeCount: Int
-    /// The tiles that have any listing that is live or will be, by key.
+    /// The tiles that have any listing, by key (the number that identifies a tile in the grid). A tile has no pages if
+    /// all of its listings have ended or are still to start.
     let tiles: [Int: LoadedTile]
+    /// The span of time for which the snapshot is right, because no story starts or ends.
     let validity: Validity
     let index: TileIndex
 
     private let siteState: SiteState
+    /// Whether any tile was made while the database could not be read, and so must be read again.
     private let hasProvisionalTiles: Bool
-    /// The size from which a whole catalogue is sure to be too large. It saves compressing one at every edit.
+    /// The uncompressed size above which a whole catalogue is sure to be too large, judging by how well an earlier one
+    /// compressed. Knowing it saves building and compressing a useless catalogue at every edit.
     private let hopelessCatalogBytes: Int
 
     /// Reads every listing.
@@ -63,7 +73,7 @@ package final class TileSnapshot: Sendable {
         config = Self.configFile(for: tiles, siteState, isWhole: wholeCatalog != nil)
     }
 
-    /// The last write that the snapshot shows.
+    /// The number of the last change to the site that the snapshot includes. Each change takes the next number.
     package var revision: Int { siteState.revision }
     package var alertsEnabled: Bool { siteState.config.alertsEnabled }
     package var tileCount: Int { tiles.count }
@@ -79,7 +89,7 @@ package final class TileSnapshot: Sendable {
     func refreshed(_ connection: Connection, at now: Date) throws -> TileSnapshot {
         let storedRevision = try connection.site.revision()
         if storedRevision == revision, validity.contains(now), !hasProvisionalTiles { return self }
-        // The database has been put back to an earlier state.
+        // A lower number means that the database has been put back to an earlier state, so everything is read again.
         if storedRevision < revision { return try TileSnapshot(connection, at: now) }
 
         var staleKeys = Set(try connection.listings.tiles(changedAfter: revision))
@@ -89,8 +99,8 @@ package final class TileSnapshot: Sendable {
         return TileSnapshot(tiles: updated, try SiteState(connection), after: self)
     }
 
-    /// A snapshot for when the database cannot be read. Stories that should have started wait for the database, but
-    /// none outstays its time.
+    /// A snapshot for when the database cannot be read. The stories that have ended are dropped. Those that should have
+    /// started cannot be added until the database is back.
     func droppingWhatIsNotLive(at now: Date) -> TileSnapshot {
         var updated = tiles
         for (key, tile) in tiles where !tile.validity.contains(now) {
@@ -100,6 +110,7 @@ package final class TileSnapshot: Sendable {
     }
 
     private static func configFile(for tiles: [Int: LoadedTile], _ siteState: SiteState, isWhole: Bool) -> PublicFile {
+        // The set of tiles that have anything in them, so that phones ask for no others.
         let coverage = Coverage(tiles.compactMap { key, tile in tile.pages.isEmpty ? nil : Tile(key: key) })
         let delivery: JSONValue = [
             "version": 1, "catalog": isWhole ? "whole" : "tiles", "coverage": coverage,

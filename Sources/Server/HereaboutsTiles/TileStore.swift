@@ -3,6 +3,10 @@ import HereaboutsGeo
 import HereaboutsStore
 
 /// Reads the `listings` table into tiles in memory.
+///
+/// A *tile* is one square of the map's grid, about 7 km on a side. A *listing* is one place of one published story in
+/// one tile, with its JSON already encoded. A row's `head` is the JSON of the story without its places, `place` is that
+/// of the place, and `summary` is the place's entry in a search result. `is_retail` marks a deal or a shop.
 struct TileStore {
     /// Where the columns are. The scan at start-up may read a million rows, so it looks the names up only once.
     private struct Columns {
@@ -31,7 +35,8 @@ struct TileStore {
 
     let connection: Connection
 
-    /// The tiles in a range of keys, by key. A tile in which nothing is ever live is left out.
+    /// The tiles in a range of keys, by key. A key is the number that identifies a tile in the grid. A tile with no
+    /// listings is left out.
     func load(keys: ClosedRange<Int>, at now: Date) throws -> [Int: LoadedTile] {
         let query = """
             SELECT tile, starts, ends, lat, lon, head, place, summary, is_retail FROM listings
@@ -44,6 +49,7 @@ struct TileStore {
         try connection.forEach(query, [keys.lowerBound, keys.upperBound]) { row in
             let columns = knownColumns ?? Columns(row)
             knownColumns = columns
+            // The rows come tile by tile, so a new key means that the previous tile is complete.
             if row.int(columns.tile) != key {
                 tiles[key] = builder.finish()
                 key = row.int(columns.tile)
@@ -56,9 +62,11 @@ struct TileStore {
     }
 
     private func add(_ row: Row, _ columns: Columns, to builder: inout TileBuilder) {
+        // A listing that has not started, or has ended, is left out.
         guard builder.noteLifetime(from: row.double(columns.starts), until: row.double(columns.ends)) else { return }
         let location = builder.addPlace(
             row.bytes(columns.place), storyHead: row.bytes(columns.head), isRetail: row.int(columns.isRetail) != 0)
+        // A row has a position only in the tile that holds the place's centre, and only if searches may find the place.
         guard let latitude = row.double(columns.latitude), let longitude = row.double(columns.longitude) else { return }
         let center = Coordinate(latitude: latitude, longitude: longitude)
         builder.addCenter(center, of: location, summary: row.bytes(columns.summary))

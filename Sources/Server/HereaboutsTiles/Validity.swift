@@ -1,7 +1,9 @@
 import Foundation
 
-/// The span of time in which no story starts or ends, so that a tile in memory stays right. A clock can leave it in
-/// either direction. Its times are seconds since 1970.
+/// The span of time for which a copy of some stories in memory stays right, because none of them starts or ends in it.
+///
+/// The span has a beginning as well as an end, since the machine's clock can be set back. Its times are seconds since
+/// 1970.
 struct Validity: Sendable {
     private var from = -Double.infinity
     private var until = Double.infinity
@@ -11,7 +13,8 @@ struct Validity: Sendable {
 
     func contains(_ now: Date) -> Bool { from <= now.timeIntervalSince1970 && now.timeIntervalSince1970 < until }
 
-    /// Takes account of a story's start or end.
+    /// Shortens the span so that it does not cross `moment`, which is a story's start or end. The part that contains
+    /// `now` is kept.
     mutating func narrow(by moment: Double, at now: Double) {
         if moment <= now {
             from = max(from, moment)

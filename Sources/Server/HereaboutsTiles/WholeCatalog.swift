@@ -1,19 +1,23 @@
 import HereaboutsStore
 import HereaboutsStories
 
-/// Everything that is public, in two files. Every reader fetches both, so no request says where anyone is.
+/// Everything that is public, in two files that every phone downloads. No request for them reveals where a phone is.
 ///
-/// Each file has the form of a tile's page. Deals change by the minute, so they have a small file of their own.
+/// When they would be too large, phones ask instead for the *tiles* (squares of the map) near them. The catalogue is
+/// joined from those tiles, and each file has the same JSON form as a tile's. Deals change by the minute, so they have
+/// a small file of their own.
 package struct WholeCatalog: Sendable {
-    /// The most that a phone may be asked to download after each edit: 1.25 MB.
+    /// The most that a phone may be asked to download after each edit: 1.25 MB, compressed.
     private static let largestDownloadBytes = 1280 << 10
-    /// The most that a phone may be asked to parse at each launch, however well it compresses.
+    /// The most that a phone may be asked to parse at each launch: 16 MB, uncompressed.
     private static let largestBytes = 16 << 20
-    /// Every node must decide alike, so an estimate of the download counts only when it is this many times the limit.
+    /// A catalogue is ruled out without being compressed only if its estimated download is this many times the limit.
+    /// Servers that share a database must all decide alike, and each has its own estimate, so any closer case is
+    /// measured.
     private static let estimateMargin = 1.5
 
     package let stories: PublicFile
-    /// Deals and shops.
+    /// Deals and shops, which the tiles call *retail*.
     package let deals: PublicFile
 
     /// Joins the tiles. Nil if they are too large to be worth compressing.
@@ -27,7 +31,7 @@ package struct WholeCatalog: Sendable {
         let inOrder = tiles.sorted { $0.key < $1.key }.map(\.value)
         stories = Self.file(of: inOrder.flatMap(\.storyJSON), reusing: earlier?.stories)
 
-        // A deal is listed in every tile that it touches.
+        // A deal is in every tile that it touches, so its repeats are dropped. `storyJSON` has no such repeats.
         var seen: Set<LoadedTile.PlaceJSON> = []
         let distinctDeals = inOrder.flatMap(\.retailJSON).filter { seen.insert($0).inserted }
         deals = Self.file(of: distinctDeals, reusing: earlier?.deals)
@@ -36,7 +40,8 @@ package struct WholeCatalog: Sendable {
     /// Whether a phone may be asked to fetch the catalogue.
     var isSmallEnough: Bool { bytes <= Self.largestBytes && downloadBytes <= Self.largestDownloadBytes }
 
-    /// The size from which a catalogue that compresses like this one is sure to be too large.
+    /// The uncompressed size above which a catalogue that compresses like this one is sure to be too large. It is
+    /// `.max`, which rules nothing out, while this one is small enough.
     var hopelessBytes: Int {
         if isSmallEnough { return .max }
         let compression = Double(bytes) / Double(downloadBytes)
@@ -46,7 +51,11 @@ package struct WholeCatalog: Sendable {
     private var bytes: Int { stories.bytes.count + deals.bytes.count }
     private var downloadBytes: Int { stories.downloadBytes + deals.downloadBytes }
 
-    /// A story whose places are in several tiles comes in several parts, which a reader joins as it would for tiles.
+    /// Joins places into one JSON file.
+    ///
+    /// Each place comes with its story's *head*, which is the story's JSON up to and including `"places":[`.
+    /// Consecutive places of one story share a head. A story whose places are in several tiles may so appear several
+    /// times, and the phone merges those parts.
     private static func file(of places: [LoadedTile.PlaceJSON], reusing earlier: PublicFile?) -> PublicFile {
         var bytes = Array(#"{"version":1,"stories":["#.utf8)
         var openHead: ArraySlice<UInt8>?
@@ -62,6 +71,7 @@ package struct WholeCatalog: Sendable {
         }
         if openHead != nil { bytes += "]}".utf8 }
 
+        // The edition identifies the file's content, and is also its HTTP entity tag.
         let edition = Sodium.hash(bytes)
         bytes += #"],"page":1,"pages":1,"edition":"\#(edition)"}"#.utf8
         if let earlier, earlier.bytes == bytes { return earlier }

@@ -7,8 +7,11 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-// Runs the engine for a tracker. The engine's state and the alerts are stored in one transaction, so a restart neither
-// repeats an alert nor loses one.
+// Decides which stories to alert a tracker to. A tracker is a person who posts their positions from the OwnTracks app.
+//
+// The deciding is done by `Judge`, the same code that runs on phones that have our own app. It is given each *fix* (a
+// position with its time and accuracy), and returns *effects*, which include its decisions to alert. The judge's state
+// and the alerts are stored in one transaction, so a restart neither repeats an alert nor loses one.
 extension Tracker {
     /// The stories round a position, and the rules by which to judge them.
     private struct Surroundings {
@@ -20,7 +23,8 @@ extension Tracker {
     private static let oldestPositionSeconds = 5 * Seconds.perMinute
     /// How far ahead of the server's clock a phone's may be.
     private static let clockSkewSeconds = Seconds.perMinute
-    /// The stories of every tile within this distance of a position are judged.
+    /// Stories are stored by tile, which is a square of the map. Those of every tile within this distance of a position
+    /// are judged.
     private static let searchRadiusMeters = 600.0
     /// An alert that has not been delivered in this long is dropped.
     private static let alertLifetimeSeconds = 10 * Seconds.perMinute
@@ -30,11 +34,13 @@ extension Tracker {
     package mutating func take(_ location: OwnTracksLocation, in connection: Connection, at now: Date) throws {
         let fix = location.fix
         guard try checkAge(of: fix, in: connection, at: now) else { return }
+        // A position that is repeated, or that comes out of order, is ignored.
         if let last = state.fix, fix.time <= last.time { return }
 
         let surroundings = try surroundings(of: fix.coordinate, in: connection, at: fix.time)
         let activities = location.motion.map { [MotionActivity(start: fix.time, flags: $0)] } ?? []
         state.judge.note(activities, at: fix.time)
+        // Nil if the judge does not trust the fix. Its `travel` is how the person is moving, such as on foot.
         let judgement = state.judge.judge(fix, by: surroundings.rules)
         if let judgement {
             state.fix = fix
@@ -47,11 +53,13 @@ extension Tracker {
     mutating func judgeNewDeals(in connection: Connection, at now: Date) throws {
         guard let fix = state.fix else { return }
         let surroundings = try surroundings(of: fix.coordinate, in: connection, at: now)
+        // The closure chooses deals by their way of reaching phones. A tracker is offered them all.
         let effects = state.judge.judgeDeals(by: surroundings.rules, travel: state.travel) { _ in true }
         try save(effects, surroundings.library, in: connection, at: now)
     }
 
-    /// Returns whether a position is recent enough to use. If it is not, the tracker's failure tells the operator.
+    /// Returns whether a position is recent enough to use. If it is not, the reason is stored as the tracker's
+    /// `failure`, which the operator can see. A later good position clears it.
     private func checkAge(of fix: Fix, in connection: Connection, at now: Date) throws -> Bool {
         let ageSeconds = now.since(fix.time)
         guard (-Self.clockSkewSeconds...Self.oldestPositionSeconds).contains(ageSeconds) else {
@@ -70,6 +78,8 @@ extension Tracker {
     private func surroundings(of point: Coordinate, in connection: Connection, at now: Date) throws -> Surroundings {
         let tiles = Tile.touching(Area(GeoCircle(center: point, radiusMeters: Self.searchRadiusMeters)))
         let parts = try tiles.flatMap { try connection.listings.storyParts(inTile: $0.key, at: now) }
+        // Each part is a story with just one of its places, and merging joins the parts of each story. The library has
+        // the stories' text, and its `catalog` has what the judge needs of them.
         let library = Library(TilePage.merge(parts))
         let settings = try connection.site.config().engineSettings(wantsDeals: options.wantsDeals)
         let rules = Rules(catalog: library.catalog, settings: settings, zone: options.timeZone, now: now)

@@ -3,13 +3,16 @@ import HereaboutsModel
 import HereaboutsText
 
 extension Tracker {
-    /// Where a tracker's alerts go, and what the person wants. Its JSON is a stored format.
+    /// Where a tracker's alerts go, and what the person wants. A tracker is someone who posts their positions from the
+    /// OwnTracks app. The JSON is stored in the database, so its names must not change.
     package struct Options: JSONConvertible, Sendable {
+        /// How alerts are sent. ntfy is a service that turns HTTP requests into notifications on a phone, which
+        /// subscribes to a named *topic*. A webhook is any address that takes a signed POST.
         package enum Channel: String, CaseIterable, Sendable {
             case ntfy, webhook
         }
 
-        /// The Standard Webhooks specification writes a signing key as this, and then the key in base 64.
+        /// The Standard Webhooks specification writes a signing key as this prefix followed by the key in base 64.
         private static let signingKeyPrefix = "whsec_"
         private static let signingKeyBytes = 32
         private static let longestSecretBytes = 1000
@@ -19,6 +22,7 @@ extension Tracker {
         package let url: URL
         /// ntfy's access token, or the key that signs a webhook. Nil if an ntfy server needs none.
         package let secret: String?
+        /// The person's time zone, in which quiet hours and the start of each day are reckoned.
         let timeZone: TimeZone
         let wantsDeals: Bool
 
@@ -29,6 +33,7 @@ extension Tracker {
             timeZone = try fields.optional("time_zone", .timeZone) ?? .gmt
             wantsDeals = try fields.optional("deals", .bool) ?? false
 
+            // A reader of a JSON member that accepts any text within the limit. The phrase is for its error message.
             let token = JSONFields.Kind<String>.text("a token of up to \(Self.longestSecretBytes) bytes") { text in
                 text.utf8.count <= Self.longestSecretBytes ? text : nil
             }

@@ -4,17 +4,21 @@ import HereaboutsModel
 import HereaboutsStories
 import HereaboutsText
 
-/// Someone who has no app of ours, and posts their positions from the OwnTracks app instead. The server runs the engine
-/// for them, and sends their alerts to an ntfy topic or a webhook.
+/// Someone who has no app of ours, and posts their positions from the open-source OwnTracks app instead.
+///
+/// The *engine*, which decides when to alert a person to a story, normally runs on their phone. For a tracker the
+/// server runs it, and sends the alerts to a webhook or through the notification service ntfy.
 package struct Tracker {
-    /// What the engine remembers between positions. The names of its members are a stored format.
+    /// What the engine remembers between positions. It is stored as JSON, so the names of its members must not change.
     struct State: Codable {
         static let currentVersion = 1
 
         var version = currentVersion
+        /// The part of the engine that makes the decisions. It remembers which stories the person has been told.
         var judge = Judge()
         /// The last position that the engine trusted.
         var fix: Fix?
+        /// How the person was moving at that position, such as on foot or in a vehicle.
         var travel = Travel.unsure
     }
 

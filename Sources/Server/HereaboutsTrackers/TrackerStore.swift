@@ -5,9 +5,12 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// The `trackers` table, which has a row for each ``Tracker``. Only the hash of a tracker's password is kept.
+/// The `trackers` table. A *tracker* is a person who posts their positions from the OwnTracks app, and for whom the
+/// server decides on alerts.
 ///
-/// A row's `announced` is the number of the last announcement of a deal that the tracker has been judged for.
+/// A row's `secret` is the hash of the tracker's password, and `seen` is the time of its last position. Each new deal
+/// gets a numbered *announcement*, and a row's `announced` is the number of the last one for which the server has
+/// decided whether to alert the tracker. A tracker is *behind on deals* if there is a later one.
 package struct TrackerStore {
     private static let select = "SELECT name, settings, state, seen, failure FROM trackers"
     private static let isBehindOnDeals = "seen > ? AND announced < (SELECT MAX(number) FROM announcements)"
@@ -18,7 +21,8 @@ package struct TrackerStore {
     /// Every tracker, in order of name.
     package func all() throws -> [Tracker] { try connection.rows(Self.select + " ORDER BY name", as: Tracker.init) }
 
-    /// Returns the password, which cannot be had again. It is ASCII, as OwnTracks for iOS needs.
+    /// Adds a tracker, and returns its new random password. Only the hash is stored, so the password cannot be shown
+    /// again. It is ASCII, as OwnTracks for iOS needs.
     package func add(named name: String, _ options: Tracker.Options) throws -> String {
         guard name.wholeMatch(of: /[-_.A-Za-z0-9]{1,64}/) != nil else {
             throw FieldError("a name is 1 to 64 letters, digits, dots and hyphens", field: "name")
@@ -28,6 +32,8 @@ package struct TrackerStore {
             "INSERT INTO trackers (name, secret, settings) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
             name, Secret.hash(password), options.json.line)
         guard insertedCount > 0 else { throw FieldError("a tracker has that name already", field: "name") }
+        // `removals` records what was removed on purpose, so that restoring an older backup does not bring it back. An
+        // earlier tracker of this name may be there.
         try connection.removals.forget(.tracker, id: name)
         return password
     }
@@ -69,12 +75,15 @@ package struct TrackerStore {
             "UPDATE trackers SET state = ?, seen = ? WHERE name = ?", state, tracker.state.fix?.time, tracker.name)
     }
 
+    /// Stores what is going wrong with a tracker, for the operator to see.
+    ///
     /// - Parameter failure: Nil clears it.
     func setFailure(_ failure: String?, of name: String) throws {
         try connection.execute("UPDATE trackers SET failure = ? WHERE name = ?", failure, name)
     }
 
-    /// An earlier failure stays, since it is likely to be the cause of this one.
+    /// Stores a failure only if the tracker has none. An earlier failure is kept, since it is likely to be the cause of
+    /// the new one.
     func setFailureUnlessFailing(_ failure: String, of name: String) throws {
         try connection.execute("UPDATE trackers SET failure = COALESCE(failure, ?) WHERE name = ?", failure, name)
     }

@@ -4,11 +4,14 @@ import HereaboutsHTTP
 import HereaboutsSite
 import HereaboutsText
 
-/// How an admin manages people's accounts and programs' API keys. Taking access away is urgent, and works on a full
-/// disk.
+/// The routes by which an admin manages people's accounts and programs' API keys.
+///
+/// Removing an account and revoking a key are `.urgent` writes. Those may use the disk space that is held in reserve,
+/// so access can be taken away even when the disk is full.
 struct AccountRoutes: RouteGroup {
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/accounts", access: .person(.admin), work: .reads, listAccounts),
@@ -26,6 +29,8 @@ struct AccountRoutes: RouteGroup {
         Response(json: ["accounts": try site.database.read { try $0.accounts.all() }])
     }
 
+    /// Makes an account with no password. The answer has a one-time link, which the admin passes on to the person so
+    /// that they can choose one.
     private func addAccount(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let email = try fields.required("email", .string)
@@ -62,8 +67,10 @@ struct AccountRoutes: RouteGroup {
         Response(json: ["keys": try site.database.read { try $0.apiKeys.all() }])
     }
 
+    /// The answer is the only place where the key's secret ever appears, since the server stores just its hash.
     private func createKey(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
+        // `printable` turns any control character into a space.
         let name = try fields.required("name", .string).trimmed.printable
         let scope: APIKey.Scope = try fields.required("scope", .choice)
         let new = try site.database.write { try $0.apiKeys.create(named: name, scope: scope, at: site.now()) }

@@ -2,7 +2,9 @@ import HereaboutsModel
 import Synchronization
 
 /// A histogram of how long requests take, for each route and status. ``API`` counts into it, and `/metrics` shows it.
+/// That page is in the text format of the Prometheus monitoring system.
 final class Metrics: Sendable {
+    /// The histogram for one combination of route, method and status.
     private struct Series {
         let route: String
         let method: String
@@ -15,10 +17,12 @@ final class Metrics: Sendable {
     /// The longest time of each bucket, in seconds.
     private static let bucketLimits = [0.0001, 0.001, 0.01, 0.1, 1]
 
-    /// There are a few dozen at most, and comparing them is quicker than hashing.
+    /// An array and not a dictionary: there are a few dozen series at most, and searching so few is quicker than
+    /// hashing.
     private let allSeries = Mutex<[Series]>([])
 
     func count(route: String, method: String, status: Int, seconds: Double) {
+        // The first bucket whose limit is long enough, or the extra one at the end if none is.
         let bucket = Self.bucketLimits.partitionPoint { $0 >= seconds }
         allSeries.withLock { all in
             let known = all.firstIndex { $0.status == status && $0.route == route && $0.method == method }

@@ -4,13 +4,20 @@ import HereaboutsSite
 import HereaboutsText
 import HereaboutsTiles
 
-/// What a load balancer and an operator's monitoring ask.
+/// The health check that a load balancer calls, and the metrics that an operator's monitoring collects.
+///
+/// A *node* is one of the server processes that share a database. Each node reports only on itself.
 struct MonitoringRoutes: RouteGroup {
     let site: Site
     let metrics: Metrics
+    /// Sends the push notifications for deals, through APNs (Apple's push service).
     let outbox: Outbox
+    /// Counts the registrations of installs. An *install* is one app on one phone. It registers in order to be pushed
+    /// deals.
     let registrations: RegistrationLimit
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// `.fromMemory` means no queue: the handler answers at once.
     var routes: [Route] {
         [
             Route("GET", "/healthz", access: .anyone, work: .fromMemory, health),
@@ -18,8 +25,8 @@ struct MonitoringRoutes: RouteGroup {
         ]
     }
 
-    /// The status is 200 whatever is wrong with the database, since readers are still served and a balancer must keep
-    /// the node.
+    /// The HTTP status is 200 even if the database is full or unreachable. Readers are still served from memory then,
+    /// so the load balancer must not take the node out of service. The body says what is wrong.
     private func health(_ context: RequestContext) -> Response {
         let isFull = site.database.isStorageFull
         let json: JSONValue = [
@@ -29,7 +36,8 @@ struct MonitoringRoutes: RouteGroup {
         return Response(json: json).uncached()
     }
 
-    /// The metrics show how many readers there are and when editors work, so the public does not get them.
+    /// The metrics show how many readers there are and when editors work, so the public does not get them. The request
+    /// must come straight from the node's private network, through no proxy, or else have a valid API key.
     private func showMetrics(_ context: RequestContext) throws -> Response {
         let request = context.request
         guard try ClientAddress.isDirectAndPrivate(request) || Access.program(behind: request, site) != nil else {
@@ -56,6 +64,9 @@ struct MonitoringRoutes: RouteGroup {
     }
 
     private func addSiteMetrics(to text: inout PrometheusText) {
+        // The snapshot is all that is public, as this node holds it in memory. Phones download it as one *whole
+        // catalogue* while it is small, and otherwise by *tiles*, which are squares of the map. Its *revision* is the
+        // number of the last change to the site that it includes.
         let snapshot = site.tiles.snapshot
         text.addGauge("hereabouts_places", "Places that are public now.", snapshot.placeCount)
         text.addGauge(

@@ -6,6 +6,11 @@ struct PrometheusText {
         bytes += (line + "\n").utf8
     }
 
+    /// Adds the two lines that introduce a metric.
+    ///
+    /// - Parameters:
+    ///   - type: Prometheus's kind of metric: "gauge", "counter" or "histogram".
+    ///   - help: A sentence that describes the metric.
     mutating func addHeading(_ name: String, type: String, _ help: String) {
         addLine("# HELP \(name) \(help)")
         addLine("# TYPE \(name) \(type)")

@@ -6,12 +6,17 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsTiles
 
-/// Signing in to the editor and out of it, and setting a password.
+/// The routes for signing in to the editor (the newsroom's web app) and out of it, and for setting a password.
 struct SessionRoutes: RouteGroup {
     private static let localHosts: Set<String?> = ["localhost", "127.0.0.1", "::1"]
 
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    ///
+    /// `.editorPage` needs no sign-in. `.personOrRetailer(.read)` admits every account, including those of shop owners
+    /// (retailers). Checking a password is slow, so strangers could keep the `.passwords` queue full. The
+    /// `.ownersPasswords` queue checks passwords only for callers who show some other proof of owning the account.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/session", access: .editorPage, work: .reads, show),
@@ -35,8 +40,9 @@ struct SessionRoutes: RouteGroup {
         return try begin(session, context)
     }
 
-    /// For a browser that has signed in to the account before, when guessers have filled the queue of ordinary
-    /// sign-ins.
+    /// Signs in through the `.ownersPasswords` queue. The editor's page tries this when the ordinary sign-in is busy.
+    ///
+    /// The `browser_token` is the proof that this queue needs. The browser was given it at an earlier sign-in.
     private func signInAgain(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         try authenticator(context).requireKnownBrowser(
@@ -46,14 +52,17 @@ struct SessionRoutes: RouteGroup {
 
     private func signOut(_ context: RequestContext) throws -> Response {
         try authenticator(context).signOut()
+        // A cookie that lasts for no seconds makes the browser delete the one that it has.
         return Response.empty.with("Set-Cookie", Self.cookie(secret: "", seconds: 0, for: context.request))
     }
 
+    /// Says whom an invitation is for. An invitation is a one-time link at which a person chooses a password.
     private func showInvitation(_ context: RequestContext) throws -> Response {
         let invitation = try authenticator(context).invitation(token: context.bodyFields().required("token", .string))
         return Response(json: ["account": invitation.account, "needs_time_zone": invitation.needsTimeZone])
     }
 
+    /// Sets the password that was chosen at an invitation's link, and signs its person in.
     private func acceptInvitation(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let session = try authenticator(context).acceptInvitation(token: fields.required("token", .string), fields)
@@ -93,18 +102,24 @@ struct SessionRoutes: RouteGroup {
         if session?.account.role == .admin {
             json =
                 json + [
-                    // An admin's own request shows whether the proxy passes clients' addresses on.
+                    // If the server cannot see even this admin's own address, a proxy is hiding every client's, and the
+                    // page warns of it. The page uses the port to recognize a visit that came through no proxy.
                     "tells_clients_apart": context.client.isDistinct,
                     "port": context.request.localPort,
+                    // The page also warns when there are too many stories for phones to download them all at once, so
+                    // that they ask for squares of the map (tiles) instead.
                     "uses_tiles": site.tiles.snapshot.wholeCatalog == nil,
                 ]
         }
         return Response(json: json).uncached()
     }
 
-    /// The cookie is `Secure` unless the browser is on this machine, where Safari would refuse that.
+    /// The value of the Set-Cookie header for a session.
+    ///
+    /// The cookie is marked `Secure` (for https only), except on plain http to this machine, where Safari would refuse
+    /// a `Secure` cookie.
     private static func cookie(secret: String, seconds: Int, for request: Request) -> String {
-        // A proxy may rewrite Host, so the page's own origin comes first.
+        // The Origin header is preferred, since a proxy may have rewritten the Host header.
         let origin = URL(string: request.header("origin") ?? "http://" + (request.header("host") ?? ""))
         let isLocal = origin?.scheme == "http" && localHosts.contains(origin?.host)
         let cookie = "\(Access.sessionCookie)=\(secret); Path=/; Max-Age=\(seconds); HttpOnly; SameSite=Strict"

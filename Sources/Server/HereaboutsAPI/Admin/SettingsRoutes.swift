@@ -5,10 +5,16 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsTransfer
 
-/// The alert config that phones obey, the site's own settings, and the export of the whole site.
+/// The routes for the alert config (the rules by which phones decide when to alert), the site's own settings, and the
+/// export of the whole site.
+///
+/// The config and the settings each have a version number. A write must give the version that its author last read, and
+/// `requireVersion` refuses it if somebody else has written since. `site.edit` runs one database transaction, which the
+/// site's history of changes lists under the given label.
 struct SettingsRoutes: RouteGroup {
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/v1/config", access: .keyOrPerson(.read), work: .reads, showConfig),
@@ -23,7 +29,8 @@ struct SettingsRoutes: RouteGroup {
         try site.database.read(Self.configResponse)
     }
 
-    /// The write is urgent, since it may be the switch that stops all alerts.
+    /// The change may be the one that switches all alerts off, so it is `.urgent`. An `.urgent` write may use the disk
+    /// space that is held in reserve, so it works even when the disk is full.
     private func updateConfig(_ context: RequestContext) throws -> Response {
         let changes = try context.bodyJSON()
         return try site.edit(as: context.label(.settings, "Changed the alert policy"), priority: .urgent) { edit in
@@ -42,9 +49,13 @@ struct SettingsRoutes: RouteGroup {
         try site.edit(as: context.label(.settings, "Changed the site's settings")) { edit in
             var settings = try edit.connection.site.settings()
             try settings.update(from: context.bodyFields())
+            // The geocoder is the service that finds the positions of addresses. This throws if the settings would
+            // break the usage policy of the public one, Nominatim.
             try settings.checkGeocoder()
             try context.requireVersion(edit.connection.site.settingsVersion())
 
+            // Stories in a category that the settings mark as sensitive need a person's approval. Marking a new
+            // category *holds* its published stories, which means that they go back to being drafts.
             let heldCount = try edit.save(settings)
             if heldCount > 0 { edit.label.summary += ", which made drafts of \(heldCount) in sensitive categories" }
             return Response(

@@ -8,11 +8,19 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// Posting, trying and stopping deals, and seeing how they have done. A retailer has only those of its own shops.
+/// The routes for posting, testing and stopping deals, and for seeing how many phones they have reached.
+///
+/// A *deal* is a shop's offer, which is pushed to nearby phones. A *retailer* is a shop owner's account. `retailerID`
+/// is nil if the caller is from the newsroom (the publisher's own staff). A retailer can see and change only the deals
+/// of its own shops.
+///
+/// `site.edit` runs one database transaction, which the site's history of changes lists under the given label.
 struct DealRoutes: RouteGroup {
     let site: Site
+    /// Sends the pushes. Its `senders` are empty if the server has no key for Apple's push service.
     let outbox: Outbox
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/deals", access: .personOrRetailer(.publish), work: .reads, list),
@@ -26,6 +34,7 @@ struct DealRoutes: RouteGroup {
 
     private func list(_ context: RequestContext) throws -> Response {
         let deals = try site.database.read { try PostedDeal.newest(forRetailer: context.retailerID, in: $0) }
+        // Why pushes are failing, if they are. Only the newsroom is told.
         let failure = context.retailerID == nil ? outbox.failure : nil
         return Response(json: ["deals": deals, "has_push": !outbox.senders.isEmpty, "failure": failure])
     }
@@ -33,12 +42,15 @@ struct DealRoutes: RouteGroup {
     private func post(_ context: RequestContext) throws -> Response {
         try site.edit(as: context.label(.edit)) { edit in
             let id = try edit.postDeal(form(context, edit.connection), owner: context.accountID)
-            // A retailer is told that its deal is silenced, but not by what.
+            // A place is *silenced* if it reaches into a no-alert area, such as one round a school, and so never
+            // alerts. A retailer is told which place is silenced, but not the name of the area.
             let silenced = edit.silenced.named.map { context.retailerID == nil ? $0.json : ["place": $0.place.id] }
             return Response(status: 201, json: ["id": id, "silenced": silenced.isEmpty ? nil : silenced])
         }
     }
 
+    /// Says about how many installs the deal in the form would reach, by each way of delivering it. An *install* is one
+    /// app on one phone.
     private func estimate(_ context: RequestContext) throws -> Response {
         let sizes = try site.database.read { try form(context, $0).estimatedAudienceSizes() }
         var installs: [String: JSONValue] = [:]
@@ -46,7 +58,9 @@ struct DealRoutes: RouteGroup {
         return Response(json: ["installs": JSONValue.object(installs)])
     }
 
+    /// Pushes the deal in the form to one phone, without posting it.
     private func sendTest(_ context: RequestContext) throws -> Response {
+        // The id is whatever the caller sent, so `printable` turns any control character in it into a space.
         let installID = try context.bodyFields().required("install", .string).trimmed.printable
         let deal = try site.database.read { try form(context, $0).checkedDeal() }
         let pusher = TestPusher(site: site, senders: outbox.senders)
@@ -54,6 +68,7 @@ struct DealRoutes: RouteGroup {
         return Response(json: ["accepted": outcome == .accepted, "explanation": outcome.explanation])
     }
 
+    /// An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
     private func stop(_ context: RequestContext) throws -> Response {
         try site.edit(as: context.label(.edit), priority: .urgent) { edit in
             try edit.stopDeal(id: context.pathParameter("id"), byRetailer: context.retailerID)
@@ -61,6 +76,8 @@ struct DealRoutes: RouteGroup {
         return .empty
     }
 
+    /// A deal's *funnel* is its table of counts: how many phones it was for, how many showed it, and why the rest did
+    /// not.
     private func funnel(_ context: RequestContext) throws -> Response {
         let id = context.pathParameter("id")
         let funnel = try site.database.read { connection in

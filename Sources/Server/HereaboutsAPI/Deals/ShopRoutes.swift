@@ -5,10 +5,16 @@ import HereaboutsSite
 import HereaboutsStories
 import HereaboutsText
 
-/// The shops from which deals are posted. Editors set them up, and a retailer can only see its own.
+/// The routes for the shops from which deals are posted. Editors set the shops up.
+///
+/// A *retailer* is a shop owner's account. `retailerID` is nil if the caller is from the newsroom (the publisher's own
+/// staff). A retailer can list its own shops, and can change none.
+///
+/// `site.edit` runs one database transaction, which the site's history of changes lists under the given label.
 struct ShopRoutes: RouteGroup {
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/shops", access: .personOrRetailer(.publish), work: .reads, list),
@@ -29,22 +35,29 @@ struct ShopRoutes: RouteGroup {
         }
     }
 
-    /// What the body leaves out stays as it is.
+    /// Makes a shop or changes one. A member that the body leaves out keeps its stored value.
     private func set(_ context: RequestContext) throws -> Response {
         let id = context.pathParameter("id")
         let changes = try context.bodyJSON()
         // This only checks that the body is an object.
         _ = try JSONFields(changes)
         return try site.edit(as: context.label(.settings)) { edit in
+            // The id is whatever the caller sent, so `printable` turns any control character in it into a space.
             let old = try edit.connection.shops.shop(id: id.printable)
             let shop = try Shop(JSONFields((old?.json ?? [:]) + changes), id: id)
+            // Refuses the write if the shop has changed since the caller read it. The version is a hash of the shop's
+            // content, and 0 for a shop that does not exist yet.
             try context.checkVersionIfGiven(old?.contentVersion ?? 0)
             edit.label.summary = "Set the shop \(shop.name.quoted)"
             try edit.setShop(id, to: shop)
+            // The shop's deals move with it. `silenced` lists any that now reach into a no-alert area, such as one
+            // round a school, and so will not alert.
             return Response(json: shop.versionedJSON + edit.silenced.json)
         }
     }
 
+    /// Removes a shop, which also stops its deals. An `.urgent` write may use the disk space that is held in reserve,
+    /// so it works even when the disk is full.
     private func remove(_ context: RequestContext) throws -> Response {
         try site.edit(as: context.label(.settings, "Removed a shop"), priority: .urgent) { edit in
             try edit.setShop(context.pathParameter("id"), to: nil)

@@ -3,10 +3,11 @@ import HereaboutsIngest
 import HereaboutsSite
 import HereaboutsText
 
-/// The feeds and WordPress sites that are imported again on a schedule.
+/// The routes for *follows*. A follow is a feed or a WordPress site whose stories are imported again on a schedule.
 struct FollowRoutes: RouteGroup {
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/follows", access: .person(.publish), work: .reads, list),
@@ -20,6 +21,8 @@ struct FollowRoutes: RouteGroup {
         Response(json: ["follows": try site.database.read { try $0.follows.all() }])
     }
 
+    /// Follows the address of an import that has finished. The body gives that import's id, and the minutes between
+    /// fetches.
     private func create(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let importID = try fields.required("import", .string)
@@ -28,12 +31,14 @@ struct FollowRoutes: RouteGroup {
         return .empty
     }
 
+    /// Only marks the follow as due. A background job does the fetching.
     private func fetchNow(_ context: RequestContext) throws -> Response {
         let wasFound = try site.database.write { try $0.follows.makeDue(id: context.pathParameter("id")) }
         guard wasFound else { throw IngestError.followNotFound }
         return .empty
     }
 
+    /// An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
     private func remove(_ context: RequestContext) throws -> Response {
         let wasFound = try site.database.write(.urgent) { try $0.follows.remove(id: context.pathParameter("id")) }
         guard wasFound else { throw IngestError.followNotFound }

@@ -4,15 +4,26 @@ import HereaboutsIngest
 import HereaboutsSite
 import HereaboutsText
 
-/// Imports from the browser. A file comes in parts, so that the limits on a request's size and time hold here too.
+/// The routes by which an editor imports stories from the browser.
+///
+/// The page calls them in this order:
+///
+/// 1. `begin` declares the files or the web address to import.
+/// 2. `upload` sends each file in parts, so that no request passes the server's limits on size and time.
+/// 3. `check` queues a dry run, which reports what the import would do.
+/// 4. `run` queues the import itself.
+///
+/// Meanwhile the page calls `show` to follow the progress.
 struct ImportRoutes: RouteGroup {
     private static let mostListed = 30
 
     let site: Site
+    /// The background job that carries out the queued dry runs and imports.
     let job: ImportJob
 
     private var queue: ImportQueue { ImportQueue(site: site) }
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/imports", access: .person(.publish), work: .reads, list),
@@ -28,6 +39,7 @@ struct ImportRoutes: RouteGroup {
 
     private func list(_ context: RequestContext) throws -> Response {
         let records = try site.database.read { try $0.imports.newest(limit: Self.mostListed) }
+        // An abridged record leaves out the long lists of the import's report.
         return Response(json: ["imports": records.map(\.abridged)])
     }
 
@@ -45,9 +57,11 @@ struct ImportRoutes: RouteGroup {
         return .empty
     }
 
+    /// Stores one part of a file. The query's `start` is the offset in bytes of that part within the file.
     private func upload(_ context: RequestContext) throws -> Response {
         let start = try context.queryInteger("start", in: 0...Records.largestBytes) ?? 0
-        // No import has a file of this number, so a path with no number is refused as one with a wrong number is.
+        // If the path's `number` is not a number, one that no file has is used, so that `upload` gives its usual error
+        // for an unknown file.
         let noFile = -1
         let file = Int(context.pathParameter("number")) ?? noFile
         try queue.upload(context.request.body, at: start, ofFile: file, inImport: context.pathParameter("id"))
@@ -64,6 +78,7 @@ struct ImportRoutes: RouteGroup {
         return try show(context)
     }
 
+    /// A spreadsheet of the rows that the import had trouble with, and why.
     private func problems(_ context: RequestContext) throws -> Response {
         let problems = try site.database.read { try $0.imports.problems(ofImport: context.pathParameter("id")) }
         var csv = CSVDownload(header: ["file", "row", "outcome", "reason"])

@@ -7,22 +7,33 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// The review queue of imported rows and conflicts that need a person, and the search for an address.
+/// The routes of the review queue, which lists what imports have left for a person to decide, and the search for an
+/// address.
+///
+/// The queue has two kinds of item:
+///
+/// - A *row* is a place from an imported file that cannot go on the map yet. Its *doubt* says why not.
+/// - A *conflict* is a field of a story that an editor and the story's source (the file or feed that it is imported
+///   from) have changed in different ways.
+///
+/// `site.edit` runs one database transaction, which the site's history of changes lists under the given label.
 struct ReviewRoutes: RouteGroup {
     private static let pageSizes = 0...200
     private static let defaultPageSize = 50
 
     let site: Site
+    /// The background job that looks up the positions of the rows' addresses.
     let geocoding: GeocodingJob
     let addressSearch: AddressSearch
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/review", access: .person(.publish), work: .reads, list),
             Route("POST", "/editor/api/review/place", access: .person(.publish), work: .edits, place),
             Route("POST", "/editor/api/review/dismiss", access: .person(.publish), work: .edits, dismiss),
             Route("POST", "/editor/api/review/conflict", access: .person(.publish), work: .edits, settleConflicts),
-            // This is a POST, so that no proxy logs what was looked for.
+            // The search is a POST so that the address being looked for is in the body, which proxies do not log.
             Route("POST", "/editor/api/search", access: .person(.draft), work: .lookups, search),
         ]
     }
@@ -37,6 +48,7 @@ struct ReviewRoutes: RouteGroup {
         }
     }
 
+    /// Puts rows on the map at the position that the body gives, and publishes their stories if the body asks for that.
     private func place(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let point = try fields.coordinate()
@@ -48,6 +60,7 @@ struct ReviewRoutes: RouteGroup {
         }
     }
 
+    /// Takes rows out of the queue without putting them on the map.
     private func dismiss(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let selection = try Self.selection(in: fields, doubt: fields.optional("doubt", .choice))
@@ -57,14 +70,18 @@ struct ReviewRoutes: RouteGroup {
         }
     }
 
-    /// Takes the source's value in the fields that `take` lists, and keeps the editor's in the rest.
+    /// Settles all of one story's conflicts. The fields that the body's `take` lists get the source's value, and the
+    /// others keep the editor's.
     private func settleConflicts(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
+        // The id is whatever the caller sent, so `printable` turns any control character in it into a space.
         let id = try fields.required("story", .string).printable
         let taken = try fields.each("take") { _, conflict throws(FieldError) in try Conflict(conflict) }
         return try site.edit(as: context.label(.review)) { edit in
             let record = try edit.storyWithConflicts(id: id)
             try context.requireVersion(record.version)
+            // The baseline is the story as its source last gave it, and the tag is a hash of that. A different tag
+            // means that the source has changed again, so the editor has not seen the values that would be taken.
             if !taken.isEmpty, try fields.required("baseline_tag", .string) != record.baselineTag {
                 throw IngestError.sourceChangedAgain
             }
@@ -78,13 +95,17 @@ struct ReviewRoutes: RouteGroup {
         return Response(json: try addressSearch.search(text).json)
     }
 
-    /// The rows that have a doubt, if one is given, and otherwise those of the body's `subject`.
+    /// The rows that a request is about: all that have the given doubt, or if that is nil, all that share the body's
+    /// `subject`, which stands for one address. The body's `story` narrows either to one story.
     private static func selection(in fields: JSONFields, doubt: Doubt?) throws -> ReviewSelection {
         let storyID = try fields.optional("story", .string)
         if let doubt { return ReviewSelection(.doubt(doubt), storyID: storyID) }
         return ReviewSelection(.subject(try fields.required("subject", .string)), storyID: storyID)
     }
 
+    /// The answer to an edit. Its `revision` is the number under which the history lists the change, and `silenced`
+    /// lists any places that will not alert because they reach into a no-alert area.
+    ///
     /// - Parameter note: Why a story was not published. Nil if there is nothing to say.
     private static func response(to edit: EditTransaction, note: String? = nil) throws -> Response {
         let answer: JSONValue = ["summary": edit.label.summary, "revision": try edit.revision(), "note": note]

@@ -5,16 +5,22 @@ import HereaboutsSite
 import HereaboutsText
 import HereaboutsWire
 
-/// What a phone that takes deals calls: to register, to be forgotten, and to report what it did with each deal.
+/// The routes that a phone calls if it takes deals: to register for pushes, to be forgotten, and to report what it did
+/// with each deal.
+///
+/// An *install* is one app on one phone. It makes up a random id and secret for itself, and needs no account.
 struct InstallRoutes: RouteGroup {
     private static let idLengths = 16...64
     private static let secretLengths = 32...200
 
     let site: Site
-    /// Without a key to push with, an install is of no use, and none is stored.
+    /// Whether the server has a key for Apple's push service. Without one nothing could be pushed to an install, so
+    /// none is registered.
     let hasPushKey: Bool
+    /// Caps the new installs of one client, and counts registrations for the metrics.
     let limit: RegistrationLimit
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("PUT", "/v1/installs/{id}", access: .anyone, work: .phoneWrites) { context in
@@ -30,11 +36,13 @@ struct InstallRoutes: RouteGroup {
         ]
     }
 
+    /// Makes or updates an install. The answer lists the deals that the server has shown on the phone in the last day,
+    /// which the phone counts towards its own limits on alerts.
     private func register(_ context: RequestContext) throws -> Response {
         let credentials = try credentials(context)
         guard hasPushKey else { throw DealError.installsNotTaken }
         guard context.request.body.count <= Registration.largestBytes else {
-            throw HTTPError(413, "too_large", "a registration may have \(Registration.largestBytes >> 10) KB")
+            throw HTTPError(413, "too_large", "a registration may have \(Registration.largestBytes / 1024) KB")
         }
         let registration = try Registration(context.bodyFields())
 
@@ -50,12 +58,14 @@ struct InstallRoutes: RouteGroup {
         return Response(json: ["pushed": pushed]).uncached()
     }
 
+    /// An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
     private func unregister(_ context: RequestContext) throws -> Response {
         let credentials = try credentials(context)
         try site.database.write(.urgent) { try $0.installRegistry.unregister(credentials) }
         return .empty
     }
 
+    /// Adds a phone's events, such as "shown" or "opened", to each deal's totals, which are called its funnel.
     private func countEvents(_ context: RequestContext) throws -> Response {
         let report = try DealEventReport(context.bodyFields())
         try site.database.write { try report.addToFunnels(in: $0) }
@@ -66,13 +76,15 @@ struct InstallRoutes: RouteGroup {
         let id = context.pathParameter("id")
         let hasPlainCharacters = id.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "-") }
         guard Self.idLengths.contains(id.utf8.count), hasPlainCharacters else {
-            throw FieldError("an install's id is 16 to 64 random letters, digits and hyphens", field: "id")
+            let lengths = "\(Self.idLengths.lowerBound) to \(Self.idLengths.upperBound)"
+            throw FieldError("an install's id is \(lengths) random letters, digits and hyphens", field: "id")
         }
         guard let secret = context.request.credentials(scheme: "bearer"), Self.secretLengths.contains(secret.utf8.count)
         else {
+            let lengths = "\(Self.secretLengths.lowerBound) to \(Self.secretLengths.upperBound)"
             throw HTTPError(
                 401, "unauthorized",
-                "send the install's own secret, of 32 to 200 characters, as \"Authorization: Bearer SECRET\"",
+                "send the install's own secret, of \(lengths) characters, as \"Authorization: Bearer SECRET\"",
                 headers: [("WWW-Authenticate", "Bearer")])
         }
         return InstallRegistry.Credentials(id: id, secret: secret)

@@ -4,16 +4,22 @@ import HereaboutsSite
 import HereaboutsText
 import HereaboutsTrackers
 
-/// Where the OwnTracks app, in its HTTP mode, posts a tracker's positions.
+/// The route to which OwnTracks, an open-source app that reports a phone's position, posts its messages.
+///
+/// A *tracker* is a person who posts their positions from the OwnTracks app, and for whom the server decides on alerts.
 struct OwnTracksRoutes: RouteGroup {
     let site: Site
     /// Whether the operator has chosen to take trackers.
     let isOn: Bool
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler. The
+    /// handler checks the tracker's own password.
     var routes: [Route] { [Route("POST", "/v1/owntracks", access: .anyone, work: .phoneWrites, takeMessage)] }
 
-    /// A message that cannot be used is acknowledged all the same, since the app would show an error or send it for
-    /// ever.
+    /// Takes one message. If it is a position, any alerts that it brings are queued.
+    ///
+    /// A message that cannot be used still gets a successful answer, since OwnTracks would otherwise show an error or
+    /// keep sending it. An encrypted one is refused, so that its sender finds out what to change.
     private func takeMessage(_ context: RequestContext) throws -> Response {
         guard isOn else {
             throw HTTPError.notFound("this server takes no trackers. Its operator can start it with --trackers")
@@ -31,14 +37,17 @@ struct OwnTracksRoutes: RouteGroup {
         }
         if let location = OwnTracksLocation(message: message) {
             try site.database.write { connection in
+                // The tracker is read again inside the write. It is nil if it has been removed since the check above.
                 var tracker = try connection.trackers.tracker(named: name, password: password)
                 try tracker?.take(location, in: connection, at: site.now())
             }
         }
+        // OwnTracks expects a list of messages in return, and there are none.
         return Response(json: .array([]))
     }
 
-    /// Reads "NAME:PASSWORD" in base 64. Both are empty if the request has no such header.
+    /// The name and password of HTTP Basic authentication, which sends "NAME:PASSWORD" in base 64. Both are empty if
+    /// the request has no such header. Any control character in the name becomes a space.
     private static func basicCredentials(of request: Request) -> (name: String, password: String) {
         let decoded = request.credentials(scheme: "basic").flatMap { Data(base64Encoded: $0) } ?? Data()
         let pair = String(decoding: decoded, as: UTF8.self)

@@ -6,8 +6,11 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsTiles
 
-/// The editor's and the reader's pages, with their scripts and styles, and the OpenAPI document. All are built into the
-/// program. They hold no story: a script fetches those.
+/// Serves the two web apps, with their scripts and styles, and the OpenAPI document that describes the API.
+///
+/// The *editor* is the newsroom's app, and the *reader* is the public map of stories. The files are compiled into the
+/// program, and the `hereabouts_…` C functions return their text. No file has any story in it, since the pages' scripts
+/// fetch those.
 struct PageRoutes: RouteGroup {
     private static let mediaTypesByExtension = [
         "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8", "svg": "image/svg+xml",
@@ -21,6 +24,9 @@ struct PageRoutes: RouteGroup {
         self.site = site
     }
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// `.fromMemory` means no queue: the handler answers at once. A page loads many assets, so each counts as a tenth
+    /// of a request towards the rate limit.
     var routes: [Route] {
         [
             Route("GET", "/", access: .anyone, work: .fromMemory, home),
@@ -48,7 +54,7 @@ struct PageRoutes: RouteGroup {
 
     private func readerSettings(_ context: RequestContext) throws -> Response {
         let settings = try site.database.read { try $0.site.settings() }
-        // The map opens here if the site has no home area.
+        // A point among the site's stories. The map opens there unless an admin has set the area that it opens on.
         let start = site.tiles.snapshot.typicalPlaceCenter.map {
             ["lat": $0.latitude, "lon": $0.longitude] as JSONValue
         }
@@ -65,8 +71,8 @@ struct PageRoutes: RouteGroup {
             .with("X-Content-Type-Options", "nosniff")
     }
 
-    /// A page's policy lets the browser reach this server, and the base map if an admin has chosen one, and nothing
-    /// else.
+    /// Serves an HTML page. Its Content-Security-Policy lets the browser reach only this server, and the server of the
+    /// background map's images if an admin has chosen one.
     ///
     /// - Parameter ancestors: The sites that may show the page in a frame, as a Content-Security-Policy names them.
     private func page(_ name: String, framedBy ancestors: String) throws -> Response {
@@ -87,7 +93,11 @@ struct PageRoutes: RouteGroup {
             .with("Cache-Control", "no-cache")
     }
 
-    /// The origin of a base map's address, or nil if there is none. A first label with Leaflet's `{s}` becomes `*`.
+    /// The origin of the background map's images, as a Content-Security-Policy names it. Nil if the address is empty or
+    /// has no such origin.
+    ///
+    /// In the address, `{s}` is the Leaflet map library's placeholder for a subdomain. So
+    /// `https://{s}.tile.example.org/{z}/{x}/{y}.png` gives `https://*.tile.example.org`.
     private static func policySource(ofMapTiles address: String) -> String? {
         let origin =
             /(?<scheme>https?:\/\/)(?<anyLabel>[a-z0-9-]*\{s\}[a-z0-9-]*\.)?(?<host>[a-z0-9.-]+(?::\d+)?)(?:[\/?]|$)/

@@ -8,13 +8,19 @@ import HereaboutsTiles
 import HereaboutsWire
 
 /// The public searches for places, by distance from a point and within a box.
+///
+/// They search `site.tiles.snapshot`, which is all that is public, held in memory. Each story that it returns has only
+/// the one place that was found.
 struct SearchRoutes: RouteGroup {
+    /// How many results a request may ask for.
     private static let limits = 1...1000
     private static let defaultNearestCount = 10
     private static let defaultBoxCount = 500
 
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// `.fromMemory` means no queue: the handler answers at once.
     var routes: [Route] {
         [
             Route("GET", "/v1/places/nearest", access: .anyone, work: .fromMemory, nearest),
@@ -43,10 +49,11 @@ struct SearchRoutes: RouteGroup {
         return Response(type: "application/geo+json", body: collection.bytes).with("Cache-Control", "no-cache")
     }
 
-    /// The search in the form that the Lenfest Local Lab's HERE app expects.
+    /// The search for the nearest places, in the form that HERE expects. HERE is another publisher's app for local
+    /// stories, from the Lenfest Local Lab.
     ///
-    /// That app reads no config and knows no hours. So it gets nothing while alerts are off, and no story that has
-    /// hours.
+    /// That app does not read our alert config, so it is given nothing while the publisher has switched alerts off. It
+    /// also knows nothing of stories that apply only at certain hours of the day, so those are left out.
     private func nearestForHereApp(_ context: RequestContext) throws -> Response {
         let point = try context.queryCoordinate(longitudeName: "lng")
         let count = try context.queryInteger("limit", in: Self.limits) ?? Self.defaultNearestCount
@@ -61,6 +68,7 @@ struct SearchRoutes: RouteGroup {
     /// - Parameter story: A story with one place.
     private static func hereAppPlace(_ story: Story) -> JSONValue {
         let place = story.places[0]
+        // HERE has only circles, so a polygon is given as the circle round it.
         let circle = place.area.bounds
         // The app drops a place whose links are not strings, so a missing link is an empty one.
         let link = story.link?.absoluteString ?? ""

@@ -4,7 +4,12 @@ import HereaboutsSite
 import HereaboutsText
 import HereaboutsTiles
 
-/// The files that phones download: the config, and then the whole catalogue or some tiles. All come from memory.
+/// Serves the files that phones download, all from memory.
+///
+/// A phone first fetches the config, which has the rules for alerts and says how to get the stories. While there are
+/// few enough stories, it then fetches the *whole catalogue*, which is all of them in two files. Otherwise it fetches
+/// the tiles near it. A *tile* is one square of the map's grid, about 7 km on a side. A tile with many stories has
+/// several pages.
 struct TileRoutes: RouteGroup {
     private static let fileExtension = ".json"
 
@@ -17,6 +22,7 @@ struct TileRoutes: RouteGroup {
         cacheControl = Response.publicCacheControl(seconds: cacheSeconds)
     }
 
+    /// Anyone may call these. `.fromMemory` means that the handler answers at once, and needs no worker thread.
     var routes: [Route] {
         [
             Route("GET", "/v1/tiles/{row}/{file}", access: .anyone, work: .fromMemory) { context in
@@ -45,8 +51,10 @@ struct TileRoutes: RouteGroup {
         return catalog
     }
 
-    /// The file is `COLUMN.json`, or `COLUMN-PAGE.json` after the first page, so that a plain file host can serve the
-    /// same.
+    /// The page that a path names: `ROW/COLUMN.json` for a tile's first page, and `ROW/COLUMN-PAGE.json` for a later
+    /// one.
+    ///
+    /// The page's number is in the name and not in a query, so that a plain file host can serve the same paths.
     private func tilePage(_ context: RequestContext) throws -> PublicFile {
         let file = context.pathParameter("file")
         let stem = file.utf8.dropLast(Self.fileExtension.utf8.count)

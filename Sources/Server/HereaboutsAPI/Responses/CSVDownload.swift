@@ -1,7 +1,8 @@
 import HereaboutsHTTP
 import HereaboutsText
 
-/// A CSV file for an editor to download and open in a spreadsheet, in which text stays text.
+/// A CSV file for an editor to download and open in a spreadsheet. Text is escaped so that the spreadsheet never runs
+/// it as a formula.
 struct CSVDownload {
     /// The byte order mark tells Excel that the file is UTF-8.
     private static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
@@ -25,11 +26,15 @@ struct CSVDownload {
     }
 
     private static func cell(for value: JSONValue) -> String {
+        // A number or a boolean is written bare, and null as an empty cell.
         guard case .string(let text) = value else { return value.text ?? "" }
+        // Spaces and control characters are skipped.
         let firstVisible = text.unicodeScalars.first { $0 > " " }
         let isFormula = firstVisible.map(formulaStarts.contains) ?? false
-        // Quotes are doubled byte by byte, since one with an accent after it is another character to Swift.
+        // CSV escapes a quotation mark by doubling it. That is done on bytes, because Swift takes a quotation mark with
+        // a combining accent after it for a different character, and would miss it.
         let escaped = text.utf8.flatMap { $0 == UInt8(ascii: "\"") ? [$0, $0] : [$0] }
+        // A leading apostrophe makes a spreadsheet treat the cell as text.
         return "\"" + (isFormula ? "'" : "") + String(decoding: escaped, as: UTF8.self) + "\""
     }
 }

@@ -6,12 +6,12 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-// The features know nothing of HTTP. This file gives each of their errors its status, and the code that programs rely
-// on.
+// The modules that do the server's work (stories, accounts, deals and imports) know nothing of HTTP. This file gives
+// each of their errors an HTTP status, and a short code such as "conflict" that client programs can test for.
 extension HTTPError {
-    /// How long a client is asked to wait for a database that is busy or away.
+    /// How long a client is asked to wait if the database is busy or unreachable.
     private static let databaseRetrySeconds = 5
-    /// How long a client is asked to wait once it has registered too many installs.
+    /// How long a client is asked to wait once it has registered too many installs (apps on phones) for deals.
     private static let installRetrySeconds = 3600
 
     static func notFound(_ message: String) -> HTTPError { HTTPError(404, "not_found", message) }
@@ -29,7 +29,8 @@ extension HTTPError {
         }
     }
 
-    /// The answer to a failure of the server. It repeats nothing of the error, which might quote a position.
+    /// The answer to a failure of the server itself. It never includes the error's own text, which might contain a
+    /// reader's position.
     init(failure error: any Error) {
         let retryAfter = [(name: "Retry-After", value: "\(Self.databaseRetrySeconds)")]
         switch (error as? StoreError)?.kind {
@@ -37,6 +38,7 @@ extension HTTPError {
             let message = "a long write, such as an import, is under way. Try again shortly"
             self.init(503, "busy", message, headers: retryAfter)
         case .unavailable:
+            // The connection may have been lost just after a commit, so the client cannot assume that its write failed.
             let message = "the database cannot be reached. Try again shortly, and look first whether a write was made"
             self.init(503, "database_unavailable", message, headers: retryAfter)
         case .full:
@@ -68,6 +70,8 @@ extension HTTPError {
         case .wrongCurrentPassword: self.init(400, "wrong_password", message, field: "current")
         case .tooManyAttempts:
             self.init(429, "too_many_attempts", message, headers: [("Retry-After", "\(AttemptLimiter.windowSeconds)")])
+        // A browser tries the sign-in for known browsers only when the ordinary one is busy. If it turns out not to be
+        // known, it gets "busy" again, so that its page goes on retrying.
         case .unknownBrowser: self.init(503, "busy", message)
         case .keyLacksScope, .roleLacksScope: self.init(403, "forbidden", message)
         }

@@ -1,6 +1,7 @@
 import HereaboutsHTTP
 import HereaboutsTiles
 
+// The headers that control how browsers and other caches keep a response.
 extension Response {
     /// Under this size, gzip saves less than a packet.
     private static let leastBytesToCompress = 1000
@@ -12,7 +13,7 @@ extension Response {
 
     /// Serves a file: compressed if the client takes that, and with no body if the client has it already.
     init(_ file: PublicFile, type: String = "application/json", for request: Request, cacheControl: String) {
-        if let tags = request.header("if-none-match"), Self.list(tags, hasTag: file.tag) {
+        if let tags = request.header("if-none-match"), Self.isTag(file.tag, listedIn: tags) {
             self = .notModified
         } else if file.bytes.count >= Self.leastBytesToCompress, Self.acceptsGzip(request), let body = file.gzippedBytes
         {
@@ -22,7 +23,7 @@ extension Response {
             self.init(type: type, body: file.bytes)
         }
         headers += [
-            // A weak tag may stand for both encodings.
+            // "W/" marks the tag as weak, which allows the gzipped and the plain body to share it.
             ("ETag", "W/\"\(file.tag)\""),
             ("Cache-Control", cacheControl),
             ("Vary", "Accept-Encoding"),
@@ -33,7 +34,8 @@ extension Response {
     /// The response, marked so that no cache keeps it.
     consuming func uncached() -> Response { with("Cache-Control", "no-store") }
 
-    /// The response, with a version that a later write can send back in If-Match.
+    /// The response, with the version number of its content as the ETag. A later write sends that back in If-Match, to
+    /// show which version it is changing.
     consuming func tagged(version: Int) -> Response { with("ETag", "\"\(version)\"") }
 
     /// The response, marked so that a browser saves it as a file.
@@ -41,8 +43,9 @@ extension Response {
         with("Content-Disposition", "attachment; filename=\"\(name)\"")
     }
 
-    /// - Parameter tags: An If-None-Match header, such as `W/"a", "b"`.
-    private static func list(_ tags: String, hasTag tag: String) -> Bool {
+    /// - Parameter tags: An If-None-Match header, such as `W/"a", "b"`, or `*` for any tag. Splitting it at the
+    ///   quotation marks leaves each tag as one of the pieces.
+    private static func isTag(_ tag: String, listedIn tags: String) -> Bool {
         tags == "*" || tags.utf8.split(separator: UInt8(ascii: "\"")).contains { $0.elementsEqual(tag.utf8) }
     }
 

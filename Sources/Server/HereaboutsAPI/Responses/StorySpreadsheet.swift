@@ -3,15 +3,19 @@ import HereaboutsImport
 import HereaboutsModel
 import HereaboutsStories
 
-/// The spreadsheet of stories that an editor downloads. It has one row for each place, in columns that an import reads
-/// back.
+/// The spreadsheet of stories that an editor downloads, and can import again after editing it.
+///
+/// A story can apply at several places. Each place has a row, which repeats its story's columns.
 struct StorySpreadsheet {
     private static let storyColumns = [
         "title", "blurb", "link", "image", "publisher", "categories", "priority", "published", "start", "end", "hours",
         "time_zone",
     ]
+    /// A circle fills `lat`, `lon` and `radius` (in metres), and polygons fill `wkt`. `dwell` is how many seconds a
+    /// reader must stay at the place before being alerted.
     private static let shapeColumns = ["lat", "lon", "radius", "wkt", "dwell"]
 
+    /// The column `story` is the story's id, and `id` is the place's.
     private(set) var csv = CSVDownload(
         header: ["story", "id"] + storyColumns + shapeColumns + ["status"] + EditorColumns.names)
 
@@ -21,6 +25,7 @@ struct StorySpreadsheet {
         // A story with no place still has its row.
         let places: [Place?] = story.places.isEmpty ? [nil] : story.places
         for place in places {
+            // Nil unless the place is a circle. An area with no polygons is a circle, and its `bounds` are that circle.
             let circle = place?.area.polygons.isEmpty == true ? place?.area.bounds : nil
             csv.addRow([
                 story.id, place?.id,
@@ -32,7 +37,8 @@ struct StorySpreadsheet {
                 circle?.center.latitude, circle?.center.longitude, circle?.radiusMeters, place?.area.wellKnownText,
                 place?.dwell?.seconds,
                 record.status.rawValue,
-                // The columns of `EditorColumns`
+                // The columns of `EditorColumns`: a deal's way of reaching phones and its city, the place's own text
+                // and image, and the story's version.
                 story.kind.route?.rawValue, story.city, place?.title, place?.blurb, place?.image?.absoluteString,
                 record.version,
             ])
@@ -41,7 +47,7 @@ struct StorySpreadsheet {
 }
 
 extension Area {
-    /// The polygons in the WKT format of GIS programs. Nil for a circle.
+    /// The polygons as well-known text (WKT), the format in which mapping programs write shapes. Nil for a circle.
     fileprivate var wellKnownText: String? {
         guard !polygons.isEmpty else { return nil }
         func list(_ items: [String]) -> String { "(" + items.joined(separator: ", ") + ")" }

@@ -3,23 +3,31 @@ import HereaboutsHTTP
 import HereaboutsSite
 
 /// Who may call a ``Route``. ``API`` checks this before it calls the handler.
+///
+/// A *scope* is a level of rights: read, draft, publish or admin, each including those before it. An API key has one,
+/// and so does a person's role. The *editor* is the newsroom's web app.
 enum Access: Equatable {
-    /// Anyone, from a page of any origin. A route may still ask for a secret of its own, as an install's does.
+    /// Anyone, including a web page on another site. The handler may still ask for a secret of its own, such as the one
+    /// with which a phone registered.
     case anyone
     /// Anyone, but no page of another origin may read the answer. The handler decides whom it answers.
     case decidedByHandler
-    /// The editor's own pages, whether or not anyone is signed in.
+    /// Requests from the editor's own pages, whether or not anyone is signed in.
     case editorPage
-    /// A person who is signed in to the editor, and whose role has the scope. Such a route may change in any release.
+    /// A person who is signed in to the editor, and whose role has the scope. API keys are not accepted: these routes
+    /// serve only the editor's pages, and may change in any release.
     case person(APIKey.Scope)
-    /// The same, or a retailer, who has no scope.
+    /// A signed-in person whose role has the scope, or any signed-in retailer. A retailer is a shop's owner, whose role
+    /// has no scope at all.
     case personOrRetailer(APIKey.Scope)
     /// A program whose API key has the scope, or a person whose role has it.
     case keyOrPerson(APIKey.Scope)
 
     /// The cookie that holds the secret of a person's session.
     static let sessionCookie = "hereabouts_session"
-    /// A form on another site can set no header, and a script there may not, since these routes allow no other origin.
+    /// The header that guards against cross-site request forgery (CSRF), in which another site makes a signed-in
+    /// browser send a request. No other site can send this header: its forms cannot set headers, and browsers let its
+    /// scripts do so only on routes that allow other origins, which the guarded routes do not.
     private static let csrfHeader = "x-csrf-token"
 
     private static let notSignedIn = HTTPError(401, "unauthorized", "sign in first")
@@ -39,14 +47,16 @@ enum Access: Equatable {
     /// Finds out who a request is from, and throws unless they may make it.
     ///
     /// - Parameter isRead: False for a write, which must show that another site did not make the browser send it.
-    /// - Returns: Nil if the route needs no sign-in, and there is none or it is not looked for.
+    /// - Returns: The caller. It is always nil for `anyone` and `decidedByHandler`, and is nil for `editorPage` if
+    ///   nobody is signed in.
     func admit(_ request: Request, to site: Site, isRead: Bool) throws -> Caller? {
         switch self {
         case .anyone, .decidedByHandler:
             return nil
 
         case .editorPage:
-            // With no session there is no token to compare, and the header's being there is enough.
+            // These routes include signing in, before which there is no token to compare. So the header need only be
+            // present, which already shows that the request is from our own page.
             guard isRead || request.header(Self.csrfHeader) != nil else { throw Self.forged }
             return try Self.session(of: request, site).map(Caller.person)
 

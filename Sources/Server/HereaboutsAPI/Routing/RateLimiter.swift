@@ -2,15 +2,19 @@ import Foundation
 import HereaboutsHTTP
 import Synchronization
 
-/// Allows each client a rate of requests, and ten seconds' worth at once. ``API`` asks it about every request.
+/// Limits how many requests a second each client may make. ``API`` asks it about every request.
 ///
-/// It is the generic cell rate algorithm, which needs only one time for each client.
+/// A client that has been quiet may send a burst: at 50 a second, it may send 500 (ten seconds' worth) at once.
+///
+/// This is the generic cell rate algorithm, which stores just one instant for each client. Each request moves that
+/// instant later, by 1/50 of a second at that rate. A request is refused if it would move the instant more than ten
+/// seconds into the future.
 final class RateLimiter: Sendable {
     /// How much of a client's allowance one request uses.
     enum Cost {
         case full
-        /// For a page's scripts and styles. One load of the editor fetches about 85, and a whole newsroom may share
-        /// one address.
+        /// For a page's scripts and styles. One load of the newsroom's web app fetches about 85 of those, and a whole
+        /// newsroom may share one IP address.
         case oneTenth
 
         var requestsPerFullRequest: Int { self == .oneTenth ? 10 : 1 }
@@ -21,6 +25,7 @@ final class RateLimiter: Sendable {
     private static let mostClients = 100_000
 
     private let perSecond: Int
+    /// Whether requests from this machine are exempt from the limit.
     private let sparesThisMachine: Bool
     /// When each client's requests so far would have been over, had they come at the allowed rate.
     private let endsByClient = Mutex<[String: ContinuousClock.Instant]>([:])
@@ -34,10 +39,10 @@ final class RateLimiter: Sendable {
 
     /// Counts a request. Returns the error to answer it with, or nil if it is allowed.
     func refusal(of client: ClientAddress, cost: Cost, at now: ContinuousClock.Instant) -> HTTPError? {
-        if perSecond <= 0 || sparesThisMachine && client.isLoopback { return nil }
+        if perSecond <= 0 || (sparesThisMachine && client.isLoopback) { return nil }
         let allowanceUsed = Duration.seconds(1) / perSecond / cost.requestsPerFullRequest
         let isAllowed = endsByClient.withLock { ends in
-            // Forgetting everyone is lenient for a moment, and bounds the memory.
+            // This bounds the memory. Its only cost is that every client may send a fresh burst.
             if ends.count >= Self.mostClients { ends = [:] }
             let end = max(ends[client.key] ?? now, now) + allowanceUsed
             guard end <= now + Self.burst else { return false }

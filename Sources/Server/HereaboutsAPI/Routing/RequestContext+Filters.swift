@@ -20,7 +20,15 @@ extension RequestContext {
     /// How many results to skip.
     func queryOffset() throws(FieldError) -> Int { try queryInteger("offset", in: Self.offsets) ?? 0 }
 
-    /// The filter of the editor's list, which its map, its spreadsheet and a bulk edit take too.
+    /// Reads the parameters that choose stories in the newsroom's web app. Its list, map, spreadsheet and bulk edits
+    /// all take them.
+    ///
+    /// - `q`: words that the story must have.
+    /// - `state`: such as draft, published or expired. Some states depend on the time, `now`.
+    /// - `category`: a category that the story must be in.
+    /// - `before`: a date before which the story was published.
+    /// - `change`: the number of a change in the site's history, such as an import, that made or altered the story.
+    /// - `within`: a box on the map.
     func queryStoryFilter(at now: Date) throws(FieldError) -> StoryFilter {
         var filter = StoryFilter()
         filter.search = try querySearch()
@@ -37,7 +45,8 @@ extension RequestContext {
         return filter
     }
 
-    /// Nil if the parameter is not given.
+    /// A box on the map, written as "west,south,east,north". West may be greater than east, for a box that crosses
+    /// longitude 180. Nil if the parameter is not given.
     func queryBox(_ name: String) throws(FieldError) -> Extent? {
         try queryValue(name, expected: "west,south,east,north in degrees, with south no greater than north") { text in
             let edges = text.split(separator: ",", omittingEmptySubsequences: false).map { Numeral.parse($0.trimmed) }

@@ -5,7 +5,7 @@ import HereaboutsText
 
 // Optimistic locking. A write names the version that its author last read, so that no edit is lost under another.
 extension RequestContext {
-    /// Whether the caller has asked to replace whatever version is stored.
+    /// Whether the caller has sent `If-Match: *`, which asks to replace whatever version is stored.
     var overwritesAnyVersion: Bool { request.header("if-match") == "*" }
 
     /// Throws unless the caller gives the stored version, in If-Match, in the query or in the body.
@@ -23,6 +23,8 @@ extension RequestContext {
         if let given = try givenVersion(stored: stored) { try Self.compare(given, with: stored) }
     }
 
+    /// The version that the caller names, or nil if it names none. If-Match counts first, then the query, then the
+    /// body.
     private func givenVersion(stored: Int) throws -> Int? {
         let versions = 0...Int.largestInJSON
         let inBody = try bodyFields().optional("version", .integer(in: versions))
@@ -30,9 +32,10 @@ extension RequestContext {
         guard let tag = request.header("if-match") else { return inQuery ?? inBody }
         if overwritesAnyVersion { return stored }
 
-        // An entity tag is written "12" or W/"12". One that is no number matches no version.
+        // If-Match holds an entity tag, which is written "12" or W/"12".
         let digits = tag.drop { $0 == "W" || $0 == "/" }.filter { $0 != "\"" }
-        return Int(String(digits)) ?? -1
+        let versionThatMatchesNothing = -1
+        return Int(String(digits)) ?? versionThatMatchesNothing
     }
 
     private static func compare(_ given: Int, with stored: Int) throws(HTTPError) {
@@ -44,11 +47,11 @@ extension RequestContext {
     }
 }
 
-// Versions for what has no revision of its own, such as a shop or a no-alert area.
+// Some things, such as shops, are stored with no version number. A hash of their content serves as one.
 extension JSONConvertible {
     /// A number that changes whenever the content does.
     var contentVersion: Int {
-        // That is 48 bits, which JSON holds exactly.
+        // Twelve hexadecimal digits are 48 bits, which is few enough for JavaScript to read the number exactly.
         let hexDigits = 12
         return Int(Sodium.hash(json.bytes).prefix(hexDigits), radix: 16) ?? 0
     }

@@ -3,12 +3,15 @@ import HereaboutsHTTP
 import HereaboutsStories
 import HereaboutsText
 
-/// A request that has found its route and been admitted, as its handler sees it. The readers of its path, query and
-/// body throw errors that name what is at fault.
+/// What a route's handler is given: a request that has passed the route's check of access, and who sent it.
+///
+/// The methods that read the query and the body throw errors that name the parameter at fault, for the client to see.
 struct RequestContext {
     let request: Request
-    /// Nil unless the request has a key or a session, and its route's ``Access`` looks for one.
+    /// Who is signed in, or whose API key was sent. Nil if there is neither, or if the route is public and so does not
+    /// look.
     let caller: Caller?
+    /// The network address that the request came from.
     let client: ClientAddress
     private let route: Route
 
@@ -27,19 +30,20 @@ struct RequestContext {
         return caller
     }
 
-    /// How the history names the caller.
+    /// The name under which the site's history of changes lists the caller's edits.
     var author: String { caller?.name ?? "" }
 
-    /// The id of the caller's account. Empty for a program.
+    /// The id of the caller's account. Empty for a program with an API key, which has no account.
     var accountID: String { caller?.account?.id ?? "" }
 
-    /// Nil unless the caller is a retailer.
+    /// The id of the caller's account if it is a retailer's (a shop owner's), and otherwise nil.
     var retailerID: String? { caller?.retailerID }
 
-    /// The client, for a feature's own rate limit.
+    /// The client's address, in the form that the limits on sign-ins and on registrations take.
     var requester: Requester { Requester(key: client.key, isDistinct: client.isDistinct) }
 
-    /// How the history is to list a change that the caller makes.
+    /// The entry in the site's history for a change that the caller is making. If the summary is left empty, the edit
+    /// fills it in once it knows what it has done.
     func label(_ kind: Change.Kind, _ summary: String = "") -> Change.Label { Change.Label(kind, summary, by: author) }
 
     // MARK: The path and the query

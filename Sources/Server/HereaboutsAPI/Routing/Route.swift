@@ -11,20 +11,23 @@ final class Route: Sendable {
     }
 
     let method: String
+    /// The path, with braces round each part that varies.
     let template: String
     let access: Access
-    /// The queue on which the handler runs. Nil if it answers at once, from memory.
+    /// The queue of worker threads on which the handler runs. Nil if the handler answers at once from memory, on the
+    /// thread that serves the connection.
     let work: WorkKind?
     let rateLimitCost: RateLimiter.Cost
     let handler: Handler
     let isRead: Bool
     /// Whether a page from any origin may call it.
     let isPublic: Bool
-    /// Whether each request is logged, as the newsroom's writes are.
+    /// Whether each request is logged. That is so for writes on the routes that are not public, unless they are polled.
     let isLogged: Bool
     private let segments: [Segment]
 
-    /// - Parameter isPolled: Whether a page calls it every few seconds, so that it would flood the log.
+    /// - Parameter isPolled: Whether a page calls the route every few seconds. Its requests are then not logged, since
+    ///   they would flood the log.
     init(
         _ method: String, _ template: String, access: Access, work: WorkKind?, isPolled: Bool = false,
         rateLimitCost: RateLimiter.Cost = .full, _ handler: @escaping Handler
@@ -43,6 +46,7 @@ final class Route: Sendable {
         }
     }
 
+    /// - Parameter path: A request's path, split at its slashes.
     func matches(_ path: [String]) -> Bool {
         guard path.count == segments.count else { return false }
         for index in segments.indices {
@@ -51,7 +55,7 @@ final class Route: Sendable {
         return true
     }
 
-    /// Where in a path the parameter with a name is. Nil if the template has none.
+    /// The index, among a path's segments, of the one where the template has `{name}`. Nil if the template has none.
     func position(ofParameter name: String) -> Int? {
         segments.firstIndex { segment in
             guard case .parameter(let own) = segment else { return false }

@@ -1,25 +1,30 @@
 import HereaboutsHTTP
 
 // The queues on which routes do slow work. Each has threads of its own, so that one kind of work cannot hold up
-// another, and refuses a request at once when it is full. `docs/limits.md` lists their capacities.
+// another, and refuses a request at once when it is full. `docs/limits.md` lists their capacities. `workers` is how
+// many requests run at once, and `capacity` is how many may be running or waiting.
 extension WorkKind {
-    /// Reads of the database, for the newsroom.
+    /// Reads of the database, for the newsroom (the publisher's own staff and programs).
     static let reads = WorkKind("reads", workers: 6, capacity: 256)
     /// Images, pages and searches that take milliseconds, for the public.
     static let publicReads = WorkKind("public-reads", workers: 4, capacity: 256)
-    /// Requests that would be answered from memory, but that a story's start or end has overtaken.
+    /// Public requests that are usually answered at once from memory. They come here when a story has just started or
+    /// ended, since the copy in memory must then be updated first.
     static let staleReads = WorkKind("stale-reads", workers: 2, capacity: 1024)
     /// The newsroom's writes, which may wait for an import to end.
     static let edits = WorkKind("edits", workers: 4, capacity: 64)
-    /// Registrations and counts. Anyone can send them, so they must not queue with a withdrawal.
+    /// Phones' registrations, and their reports of what they have shown. Anyone can send these, so they are kept apart
+    /// from `edits`, where a flood of them could delay an editor who is taking a story down.
     static let phoneWrites = WorkKind("phone-writes", workers: 2, capacity: 128)
-    /// Signing in. Hashing a password takes 64 MB, and most of a core for a tenth of a second.
+    /// Signing in. The queue is small because hashing one password takes 64 MB, and most of a core for a tenth of a
+    /// second.
     static let passwords = WorkKind("passwords", workers: 2, capacity: 16, capacityPerClient: 4)
-    /// The same, for callers who have shown a link, a session or a browser's token. Strangers cannot hold these up.
+    /// Hashing passwords for callers who have some other proof that the account is theirs: a one-time link, a session,
+    /// or a token from an earlier sign-in. Strangers who fill `passwords` with guesses cannot hold these up.
     static let ownersPasswords = WorkKind("owners-passwords", workers: 1, capacity: 16, capacityPerClient: 4)
-    /// Calls to a geocoder or to APNs, which may take 20 seconds.
+    /// Calls to other servers, which may take 20 seconds: looking up an address, or sending a test push through Apple.
     static let lookups = WorkKind("lookups", workers: 4, capacity: 8)
-    /// Exports, spreadsheets, previews and estimates, which may read a whole table.
+    /// Exports, spreadsheets, simulated walks and estimates of a deal's audience, any of which may read a whole table.
     static let reports = WorkKind("reports", workers: 2, capacity: 16)
 }
 

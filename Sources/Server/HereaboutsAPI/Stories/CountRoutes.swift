@@ -4,15 +4,18 @@ import HereaboutsSite
 import HereaboutsStories
 import HereaboutsText
 
-/// How often stories were shown and opened: phones' reports, and the editor's page and spreadsheet of the totals.
+/// The routes for counting how often each story's alert was shown on phones, and how often readers opened it.
+///
+/// Phones post their counts. The newsroom reads the totals, as JSON for its web app or as a spreadsheet.
 struct CountRoutes: RouteGroup {
-    /// From one day to ten years.
+    /// How many days a request may ask about: from one day to about ten years.
     private static let dayCounts = 1...3660
     private static let defaultDayCount = 30
     private static let mostStoriesListed = 100
 
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("POST", "/v1/counts", access: .anyone, work: .phoneWrites, takeReport),
@@ -57,6 +60,8 @@ struct CountRoutes: RouteGroup {
         return csv.response(named: "counts.csv")
     }
 
+    /// What to total: the query's number of `days` up to today, for its one `story`, or for all stories if it names
+    /// none.
     private func period(_ context: RequestContext) throws -> CountPeriod {
         let dayCount = try context.queryInteger("days", in: Self.dayCounts) ?? Self.defaultDayCount
         return CountPeriod(dayCount: dayCount, endingAt: site.now(), storyID: try context.queryText("story"))

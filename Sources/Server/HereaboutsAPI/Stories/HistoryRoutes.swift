@@ -3,12 +3,15 @@ import HereaboutsSite
 import HereaboutsStories
 import HereaboutsText
 
-/// The history of the site's changes, that of one story, and undoing a change.
+/// The routes that list the changes to the whole site or to one story, and that undo a change.
+///
+/// A *revision* is the number of one change to the site, and each change takes the next.
 struct HistoryRoutes: RouteGroup {
     private static let pageSize = 50
 
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/changes", access: .person(.read), work: .reads, listChanges),
@@ -17,6 +20,7 @@ struct HistoryRoutes: RouteGroup {
         ]
     }
 
+    /// One page of changes, the newest first. To get the next page, give the last revision of this one as `before`.
     private func listChanges(_ context: RequestContext) throws -> Response {
         let revision = try context.queryInteger("before", in: 1...Int.largestInJSON) ?? Int.largestInJSON
         let changes = try site.database.read { try $0.history.changes(before: revision, limit: Self.pageSize) }
@@ -29,14 +33,19 @@ struct HistoryRoutes: RouteGroup {
         return Response(json: ["changes": changes])
     }
 
+    /// Puts the stories of one change back as they were before it. The body's `force` goes ahead even if some of them
+    /// have been edited since.
     private func undo(_ context: RequestContext) throws -> Response {
         let isForced = try context.bodyFields().optional("force", .bool) ?? false
         guard let revision = Int(context.pathParameter("revision")) else { throw StoryError.changeNotFound }
         return try site.edit(as: context.label(.undo)) { edit in
             let report = try edit.undo(revision, isForced: isForced)
+            // `kept_down` counts the stories that stay deleted or unpublished, for example because a later change took
+            // them down. `revision` is that of the undo itself, and is nil if the undo changed nothing.
             let answer: JSONValue = [
                 "stories": report.restored, "kept_down": report.keptDown, "revision": edit.takenRevision,
             ]
+            // `silenced` lists any places that will not alert, because they reach into a no-alert area.
             return Response(json: answer + edit.silenced.json)
         }
     }

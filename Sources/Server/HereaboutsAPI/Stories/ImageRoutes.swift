@@ -5,16 +5,20 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// The pictures that editors upload. The public gets one only while a live story uses it, and the newsroom at any time.
+/// The routes for the pictures that editors upload.
+///
+/// The newsroom can see any picture at any time. The public can fetch one only while a story that uses it is published,
+/// and has started and not ended.
 struct ImageRoutes: RouteGroup {
     private static let pageSize = 60
-    /// How many of the stories that use an image its entry in the list names.
+    /// The list of images names at most this many of the stories that use each image.
     private static let mostStoriesNamed = 3
 
     let site: Site
     /// How long a cache may answer without asking again.
     let cacheSeconds: Int
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/v1/images/{name}", access: .anyone, work: .publicReads, showToPublic),
@@ -25,9 +29,11 @@ struct ImageRoutes: RouteGroup {
         ]
     }
 
-    /// A cache must ask again, as it does for a tile, so that a withdrawal reaches it.
+    /// Caches may keep the image for only `cacheSeconds`, so that it stops being served soon after its story is
+    /// withdrawn.
     private func showToPublic(_ context: RequestContext) throws -> Response {
         let name = context.pathParameter("name")
+        // The name is made from a hash of the image's bytes, so it can serve as the ETag.
         let tag = "\"\(name)\""
         let isCachedByClient = context.request.header("if-none-match")?.contains(tag) == true
         let response = try site.database.read { connection in
@@ -48,10 +54,12 @@ struct ImageRoutes: RouteGroup {
             .with("Content-Security-Policy", "default-src 'none'; sandbox")
     }
 
+    /// One page of images. The answer's `next` is what to give as `after` for the following page, and is left out on
+    /// the last.
     private func list(_ context: RequestContext) throws -> Response {
         let cursor = try context.queryText("after") ?? ""
         return try site.database.read { connection in
-            // One more than a page shows whether there is another page.
+            // Asking for one name more than a page holds shows whether there is another page.
             let names = try connection.images.names(after: cursor, limit: Self.pageSize + 1)
             let images = try names.prefix(Self.pageSize).map { try listEntry(forImage: $0, connection) }
             let nextCursor = names.count > Self.pageSize ? names[Self.pageSize - 1] : nil
@@ -62,6 +70,7 @@ struct ImageRoutes: RouteGroup {
     private func listEntry(forImage name: String, _ connection: Connection) throws -> JSONValue {
         let ids = try connection.images.storyIDs(using: name)
         let stories = try ids.prefix(Self.mostStoriesNamed).compactMap {
+            // A story's `head` is its JSON without its places.
             try connection.stories.record(id: $0)?.story.head
         }
         let isPublic = try connection.images.isPublic(name, at: site.now())
@@ -74,6 +83,7 @@ struct ImageRoutes: RouteGroup {
         return Response(status: 201, json: ["path": UploadedImage.pathPrefix + name])
     }
 
+    /// An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
     private func delete(_ context: RequestContext) throws -> Response {
         try site.edit(as: context.label(.settings, "Deleted an uploaded image"), priority: .urgent) { edit in
             guard try edit.deleteImage(named: context.pathParameter("name")) else { throw StoryError.imageNotFound }

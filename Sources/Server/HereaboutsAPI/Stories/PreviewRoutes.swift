@@ -2,15 +2,18 @@ import HereaboutsHTTP
 import HereaboutsPreview
 import HereaboutsSite
 
-/// Shows an editor which alerts a walk or a drive would bring.
+/// The route that shows an editor which alerts a reader would get on a walk or a drive that the editor has drawn on the
+/// map.
 struct PreviewRoutes: RouteGroup {
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] { [Route("POST", "/editor/api/preview", access: .person(.read), work: .reports, preview)] }
 
     private func preview(_ context: RequestContext) throws -> Response {
         let trip = try PreviewTrip(context.bodyFields(), at: site.now())
         let preview = try site.database.read { try TripPreview(of: trip, readingFrom: $0) }
+        // The simulation is slow, so it runs after the database has been released.
         return Response(json: preview.run())
     }
 }

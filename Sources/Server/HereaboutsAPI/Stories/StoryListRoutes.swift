@@ -10,18 +10,26 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// The editor's list, map and spreadsheet of stories, drafts too, and what its form for one story asks as it is used.
+/// The routes behind the list, the map and the spreadsheet of stories in the newsroom's web app. They include drafts.
+///
+/// The form for editing one story also calls three routes here: `categories`, `sensitive` and `presence`.
+///
+/// A story's `head` is its JSON without its places. A place is *silenced* if it reaches into a no-alert area, such as
+/// one round a school, and so never alerts.
 struct StoryListRoutes: RouteGroup {
     private static let pageSize = 50
     private static let mostCategories = 200
+    /// The zoom levels of a web map, from the whole world at 0.
     private static let zoomLevels = 0...22
-    /// From this zoom on, the map draws a lone place's shape.
+    /// From this zoom level on, a mark that stands for a single place comes with that place's circle or polygons.
     private static let zoomShowingShapes = 13
-    /// A cluster of one place has its middle at that place's centre, but for rounding.
+    /// A cluster of one place has its middle at that place's centre. This allows for rounding when the two are
+    /// compared.
     private static let roundingMeters = 0.01
 
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/stories", access: .person(.read), work: .reads, list),
@@ -46,6 +54,9 @@ struct StoryListRoutes: RouteGroup {
         }
     }
 
+    /// One line of the list. A story is *listed* if any of its places is served to phones, so a published story that is
+    /// not listed has had all of them silenced. The `note` says why the server kept the story from being published, if
+    /// it did.
     private static func listEntry(_ record: StoryRecord) throws -> JSONValue {
         let story = try record.story
         return story.head + [
@@ -54,6 +65,8 @@ struct StoryListRoutes: RouteGroup {
         ]
     }
 
+    /// The marks to draw in a box on the map. Places that are close together at this zoom form a cluster, with one
+    /// mark.
     private func map(_ context: RequestContext) throws -> Response {
         guard let box = try context.queryBox("bbox"), let zoom = try context.queryInteger("zoom", in: Self.zoomLevels)
         else { throw FieldError("bbox and zoom are both needed", field: "bbox") }
@@ -73,12 +86,14 @@ struct StoryListRoutes: RouteGroup {
             return mark + ["extent": cluster.extent]
         }
         let story = try record.story
+        // The cluster names only the story, so its place is found by position.
         let place = story.places.first { $0.area.bounds.center.distance(to: middle) < roundingMeters }
         return mark + [
             "story": story.head + ["status": record.status.rawValue], "place": zoom >= zoomShowingShapes ? place : nil,
         ]
     }
 
+    /// The categories in use, for the form to suggest.
     private func categories(_ context: RequestContext) throws -> Response {
         let names = try site.database.read { connection in
             try connection.stories(matching: StoryFilter()).commonestCategories(limit: Self.mostCategories)
@@ -95,10 +110,12 @@ struct StoryListRoutes: RouteGroup {
         return spreadsheet.csv.response(named: "stories.csv")
     }
 
-    /// Says which of a story's categories, if any, the page must ask the editor to confirm before publishing it.
+    /// An admin can mark categories as sensitive, and an editor must then confirm before publishing a story in one.
+    /// This says which of the given categories, if any, the page must ask about.
     private func categoryToConfirm(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let categories = try fields.required("categories", .list(of: .string))
+        // The id is whatever the caller sent, so `printable` turns any control character in it into a space.
         let storyID = try fields.optional("story", .string)?.printable
         let category = try site.database.read { connection in
             let stored = try storyID.flatMap(connection.stories.record(id:))
@@ -107,8 +124,14 @@ struct StoryListRoutes: RouteGroup {
         return Response(json: ["category": category])
     }
 
-    /// The page says every ten seconds that it has a story open. It hears who else has, and whether the story has
-    /// changed.
+    /// The page calls this every ten seconds while it has a story open, and once more with `leaving` when it closes the
+    /// story. The answer has:
+    ///
+    /// - `others`: the names of the other people who have the story open.
+    /// - `version`: the story's present version, by which the page sees whether somebody has changed it.
+    /// - `source`: the file or feed that the story was imported from, if any.
+    /// - `conflicts`: the fields that an editor and that source have changed in different ways.
+    /// - `in_review`: how many of the story's imported places are waiting for a person to put them on the map.
     private func reportPresence(_ context: RequestContext) throws -> Response {
         let caller = try context.signedInCaller()
         let isLeaving = try context.bodyFields().optional("leaving", .bool) ?? false

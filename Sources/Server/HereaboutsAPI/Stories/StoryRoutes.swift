@@ -9,15 +9,24 @@ import HereaboutsText
 import HereaboutsWire
 
 /// The editing API, by which programs and the editor's pages read and write stories one at a time.
+///
+/// Each story has a version number. A write gives the version that its author last read, and is refused if the story
+/// has changed since.
+///
+/// `site.edit` runs one database transaction, which the site's history of changes lists under the given label. An
+/// `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
 struct StoryRoutes: RouteGroup {
     /// The body of a request that makes or replaces a story.
     private struct StoryBody {
-        /// A program may send back the members that it was given, so these are allowed and ignored.
+        /// The server adds these members to a story that it returns. They are allowed and ignored here, so that a
+        /// program can send back what it was given.
         private static let readOnlyMembers = ["version", "updated", "note", "silenced"]
 
         let story: Story
         /// Nil if the body gives none.
         let status: StoryRecord.Status?
+        /// Whether the caller confirms that the story may be published in categories that an admin has marked as
+        /// sensitive.
         let confirmsSensitiveCategories: Bool
 
         /// Throws if the body has an unknown member, or a status that the caller may not set.
@@ -26,7 +35,9 @@ struct StoryRoutes: RouteGroup {
             let fields = try JSONFields(json["id"] == nil ? json + ["id": defaultID] : json)
             try fields.allowOnly(Story.jsonKeys + ["status", "confirm_sensitive"] + Self.readOnlyMembers)
             _ = try fields.each("places") { _, place throws(FieldError) in try place.allowOnly(Place.jsonKeys) }
-            // A phone lets a deal's unknown route pass, since it may be from a later server. Here it is a mistake.
+            // A deal's `route` is the way in which it reaches phones. `Story(fields)` tolerates an unknown one, since
+            // phones use the same parser and must accept what a newer server sends. In a request an unknown route is a
+            // mistake, so this line reads it only in order to throw.
             _ = try fields.optional("route", .choice) as DealRoute?
 
             confirmsSensitiveCategories = try fields.optional("confirm_sensitive", .bool) ?? false
@@ -41,6 +52,7 @@ struct StoryRoutes: RouteGroup {
 
     let site: Site
 
+    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
             Route("GET", "/v1/stories", access: .keyOrPerson(.read), work: .reads, list),
@@ -66,7 +78,7 @@ struct StoryRoutes: RouteGroup {
             "status", expected: "draft, published or withdrawn", parse: StoryRecord.Status.init)
         filter.statuses = status.map { [$0] }
 
-        // One more than a page shows whether there is another page.
+        // Asking for one story more than a page holds shows whether there is another page.
         let found = try site.database.read {
             try $0.stories(matching: filter).records(afterID: cursor, limit: limit + 1)
         }
@@ -92,15 +104,18 @@ struct StoryRoutes: RouteGroup {
     private func replace(_ context: RequestContext) throws -> Response {
         let id = context.pathParameter("id")
         let body = try StoryBody(context, defaultID: id)
-        // The bytes are compared, since Swift takes two spellings of an accent for one.
+        // The bytes are compared, since Swift's `==` takes "é" and "e" with a combining accent to be equal, and the
+        // database does not.
         guard body.story.id.utf8.elementsEqual(id.utf8) else {
             throw FieldError("a story's id cannot be changed", field: "id")
         }
 
-        // An edit to a published story may be a withdrawal or the removal of a name, which must work on a full disk.
+        // An edit to a published story may withdraw it, or remove a person's name from it, so it is urgent.
         let isPublished = try site.database.read { try $0.stories.record(id: id)?.status == .published }
         let label = context.label(.edit, "Edited \(body.story.title.quoted)")
         return try site.edit(as: label, priority: isPublished ? .urgent : .ordinary) { edit in
+            // With `If-Match: *` the caller overwrites the story without having read it. `replace` then refuses to undo
+            // a protective edit by somebody else, such as the removal of a place.
             try edit.replace(
                 recordToChange(context, edit.connection), with: body.story, as: body.status,
                 hasReadStored: !context.overwritesAnyVersion, approvesCategories: body.confirmsSensitiveCategories)
@@ -137,6 +152,8 @@ struct StoryRoutes: RouteGroup {
         return record
     }
 
+    /// The story's JSON, with a list of any places that are silenced. A place is *silenced* if it reaches into a
+    /// no-alert area, such as one round a school, and so never alerts.
     private func response(withStory id: String, _ connection: Connection) throws -> Response {
         let record = try connection.stories.existingRecord(id: id)
         let silenced = try connection.noAlertAreas.all().silencedPlaces(of: record.story)

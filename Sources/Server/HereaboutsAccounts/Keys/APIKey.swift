@@ -15,6 +15,7 @@ package struct APIKey: JSONConvertible {
         /// Also change the config, the settings and who has access.
         case admin
 
+        /// A scope is less than another if it is declared before it.
         package static func < (first: Scope, second: Scope) -> Bool {
             allCases.prefix { $0 != second }.contains(first)
         }
@@ -33,7 +34,8 @@ package struct APIKey: JSONConvertible {
         ["id": id, "name": name, "scope": scope.rawValue, "created": created, "revoked": revoked]
     }
 
-    /// The key as an export holds it.
+    /// The key as an export of the whole site holds it. With the hash, the key still works once the export is read into
+    /// another server.
     package var exportedJSON: JSONValue { json + ["hash": hash] }
 }
 
@@ -63,6 +65,7 @@ package struct NewAPIKey {
             throw FieldError("the name needs 1 to \(Self.longestName) characters", field: "name")
         }
         let id = Sodium.randomToken(bytes: Self.idBytes)
+        // The secret is a fixed prefix, the key's id, and then the random part that makes it a secret.
         secret = "hk_\(id)_\(Sodium.randomToken(bytes: Self.secretBytes))"
         key = APIKey(id: id, name: name, scope: scope, created: now, revoked: nil, hash: Secret.hash(secret))
     }

@@ -1,7 +1,10 @@
 import Foundation
 import HereaboutsStore
 
-/// The `api_keys` table. A revoked key keeps its row, so that a restore does not bring it back to life.
+/// The `api_keys` table.
+///
+/// A revoked key keeps its row, marked with the time. Restoring a backup keeps that mark, so a key that still worked
+/// when the backup was made does not come back to life.
 package struct APIKeyStore {
     private static let columns = "id, name, scope, hash, created, revoked"
 
@@ -19,7 +22,7 @@ package struct APIKeyStore {
     }
 
     package func create(named name: String, scope: APIKey.Scope, at now: Date) throws -> NewAPIKey {
-        // An id is short, and so may be taken.
+        // The id is random and short, so another key may have it already. Another is then tried.
         while true {
             let new = try NewAPIKey(name: name, scope: scope, at: now)
             if try insert(new.key) { return new }
@@ -34,7 +37,7 @@ package struct APIKeyStore {
             key.id, key.name, key.scope.rawValue, key.hash, key.created, key.revoked) > 0
     }
 
-    /// Returns false if there is no such key. A key that is revoked already keeps its first time.
+    /// Returns false if there is no such key. Revoking a key again does not change its time of revocation.
     package func revoke(id: String, at now: Date) throws -> Bool {
         try connection.execute("UPDATE api_keys SET revoked = COALESCE(revoked, ?) WHERE id = ?", now, id) > 0
     }
@@ -45,6 +48,7 @@ extension Connection {
 }
 
 extension APIKey {
+    /// A scope that this release does not know is read as the weakest one.
     fileprivate init(_ row: Row) {
         self.init(
             id: row.text("id"), name: row.text("name"), scope: Scope(rawValue: row.text("scope")) ?? .read,

@@ -1,7 +1,9 @@
 import HereaboutsText
 
-/// Someone who signs in to the editor's pages.
+/// Someone who signs in to the newsroom's web app.
 package struct Account: Sendable, JSONConvertible {
+    /// An admin runs the site, an editor publishes stories, and a contributor only writes drafts. A retailer is a
+    /// shop's owner, who only posts that shop's deals.
     package enum Role: String, CaseIterable, Sendable {
         case admin, editor, contributor, retailer
 
@@ -27,10 +29,13 @@ package struct Account: Sendable, JSONConvertible {
         ["id": id, "email": email, "name": name, "role": role.rawValue, "has_password": passwordHash != nil]
     }
 
-    /// A token that shows that a browser has been signed in to the account, and opens nothing by itself. A new password
-    /// changes it. Nil if the account has no password.
+    /// A token that a browser is given at sign-in and keeps, as proof that it has been signed in to this account.
+    ///
+    /// It does not replace the password. It only lets the browser's next sign-in use a separate queue, which people who
+    /// are guessing passwords cannot fill. A new password changes it. Nil if the account has no password.
     package var browserToken: String? { passwordHash.map { Secret.hash("browser " + $0) } }
 
-    /// An email address in the form in which it is looked up.
+    /// An email address in the form in which it is looked up: trimmed, in lower case, and with a space for any control
+    /// character.
     static func normalized(email: String) -> String { email.trimmed.printable.lowercased() }
 }

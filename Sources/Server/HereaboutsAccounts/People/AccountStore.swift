@@ -63,6 +63,7 @@ extension Connection {
 }
 
 extension Account {
+    /// A role that this release does not know is read as a contributor's, which cannot publish anything.
     fileprivate init(_ row: Row) {
         self.init(
             id: row.text("id"), email: row.text("email"), name: row.text("name"),

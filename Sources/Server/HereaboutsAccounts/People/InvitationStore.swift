@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsStore
 
-/// The `invitations` table of one-time links, each known by the hash of its token.
+/// The `invitations` table. An invitation is a one-time link at which a person chooses their password.
+///
+/// The link contains a random token, and the table keeps only that token's hash.
 struct InvitationStore {
     /// Whom a link is for.
     enum Invitee {

@@ -3,7 +3,8 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// The rules for adding people, changing their roles, removing them and inviting them, within one transaction.
+/// The rules for adding people, changing their roles, removing them and inviting them, within one transaction. An
+/// invitation is a one-time link at which a person chooses their password.
 package struct People {
     /// The limit that the standards for email set.
     private static let longestEmailBytes = 254
@@ -25,6 +26,7 @@ package struct People {
         else {
             throw FieldError("that is not an email address of up to \(Self.longestEmailBytes) bytes", field: "email")
         }
+        // `printable` turns any control character into a space.
         let name = name?.trimmed.printable ?? ""
         guard name.unicodeScalars.count <= Self.longestName else {
             throw FieldError("the name is longer than \(Self.longestName) characters", field: "name")
@@ -51,25 +53,29 @@ package struct People {
         try removeUnchecked(id: id)
     }
 
-    /// Removes an account with its sessions and links, even if it is the last admin's or is not there.
+    /// Removes an account with its sessions and links, even if it is the last admin's or is not there. Restoring a
+    /// backup uses this to remove again the accounts that were removed after the backup was made.
     package func removeUnchecked(id: String) throws {
         try connection.sessions.deleteAll(of: id)
         try connection.invitations.deleteAll(for: id)
+        // `presence` is the record of which stories the person has open.
         try connection.presence.deleteAll(of: id)
         try connection.accounts.delete(id: id)
+        // The removal is recorded so that restoring an older backup does not bring the account back.
         try connection.removals.record(.account, id: id)
     }
 
     /// Makes a link that sets an account's password, once, within three days. It replaces that account's earlier link.
     ///
-    /// - Parameter account: Nil gives a link that makes the first admin. Each node prints one, and any of them will do.
+    /// - Parameter account: Nil gives a link that makes the first admin of a site with no accounts. Such a link does
+    ///   not replace earlier ones, since several servers that share the database each print their own.
     /// - Returns: The link, which is a bare path if the site has no public address.
     package func makeLink(for account: Account?, at now: Date) throws -> String {
         let token = Sodium.randomToken(bytes: Self.linkTokenBytes)
         try connection.invitations.deleteExpired(at: now)
         if let account { try connection.invitations.deleteAll(for: account.id) }
         try connection.invitations.insert(token: token, accountID: account?.id, expires: now + Self.linkSeconds)
-        // What follows "#" is sent to no server, and so is in no proxy's log.
+        // The token comes after "#". Browsers do not send that part of a link, so it is in no proxy's log.
         return try connection.site.settings().link(to: "/editor#/welcome/\(token)")
     }
 

@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsStore
 
-/// The `open_stories` table, by which the editor's page shows who else has a story open.
+/// The `open_stories` table, which records who has each story open in the newsroom's web app. The app uses it to warn
+/// people that somebody else is editing the same story.
 package struct PresenceStore {
     /// A page reports every ten seconds, so one that has been silent for this long has been closed.
     private static let expirySeconds = 30.0
@@ -10,8 +11,9 @@ package struct PresenceStore {
 
     /// Records whether a person has a story open, and returns the names of the others who have.
     package func report(storyID: String, isOpen: Bool, by accountID: String, at now: Date) throws -> [String] {
+        // Deletes every expired row, and this person's own row for the story. The rows left for it are other people's.
         try connection.execute(
-            "DELETE FROM open_stories WHERE seen < ? OR story_id = ? AND account_id = ?",
+            "DELETE FROM open_stories WHERE seen < ? OR (story_id = ? AND account_id = ?)",
             now - Self.expirySeconds, storyID, accountID)
         let others = try connection.texts(
             "SELECT name FROM open_stories JOIN accounts ON id = account_id WHERE story_id = ?", [storyID])

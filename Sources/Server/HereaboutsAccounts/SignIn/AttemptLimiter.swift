@@ -1,14 +1,18 @@
 import Foundation
 import HereaboutsStore
 
-/// Limits attempts to sign in, and other things that may be done only so often in a quarter of an hour.
+/// Limits how often something may be tried within ``windowSeconds``: chiefly signing in, but also sending test pushes.
 ///
-/// The counts are in the database, so that all nodes share them. Addresses of any kind are stored only as hashes.
+/// The counts are in the database, so that all the servers that use it share them. Email addresses and IP addresses are
+/// stored only as hashes.
 package struct AttemptLimiter {
-    /// How long a count lasts from its first attempt.
+    /// How long a count lasts from its first attempt: 15 minutes. It then starts again from zero.
     package static let windowSeconds = 900
+    /// The most sign-ins to one account from one client (one IP address) in a window.
     private static let mostAtAccountFromClient = 10
+    /// The most sign-ins to one account from all clients together.
     private static let mostAtAccount = 50
+    /// The most sign-ins from one client to all accounts together.
     private static let mostFromClient = 100
 
     private let attempts: AttemptStore
@@ -17,18 +21,20 @@ package struct AttemptLimiter {
         attempts = AttemptStore(connection: connection)
     }
 
-    /// Counts one use of anything, and throws once there have been too many.
+    /// Counts one use of whatever the key names, and throws if that makes more than `limit` in the present window.
     package func countUse(of key: String, upTo limit: Int, at now: Date) throws {
         guard try count(key, at: now) <= limit else { throw AccountError.tooManyAttempts }
     }
 
-    /// Drops the counts that began in what is now the future, which would otherwise last as long as the jump was.
+    /// Call this when the machine's clock has been set back. It drops the counts that now seem to begin in the future,
+    /// which would otherwise stay in force until the clock caught up with them.
     package func clockDidGoBack(to now: Date) throws { try attempts.delete(begunAfter: now) }
 
-    /// Counts an attempt to sign in, and returns whether it is to be slowed.
+    /// Counts an attempt to sign in, and returns whether the caller must delay its answer, in order to slow guessing.
     ///
-    /// Only a client that is known to be one guesser is ever refused. A limit that the account's owner shares with
-    /// guessers slows attempts instead, so that nobody can lock the owner out.
+    /// It throws only if the client is over one of its own limits and is *distinct*, which means that its address is
+    /// not a proxy's that many people may share. Any other limit could be used up by a stranger, so passing it only
+    /// slows attempts. That way nobody can lock an account's owner out.
     func countSignIn(to email: String, from client: Requester, at now: Date) throws -> Bool {
         let accountKey = Self.key(for: email)
         let atAccount = try count(accountKey, at: now)

@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsStore
 
-/// The `login_attempts` table, which has ``AttemptLimiter``'s count for each key, and when that count began.
+/// The `login_attempts` table, which has ``AttemptLimiter``'s count for each key, and when that count began. A key is
+/// text that names what is being counted, such as the sign-ins to one account. Most keys are hashes, so their column is
+/// called `hash`.
 struct AttemptStore {
     let connection: Connection
 

@@ -4,12 +4,13 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// Signs one browser in and out, and sets its person's password.
+/// Signs one browser in and out, and sets the password of the person who is using it.
 ///
-/// Its writes are urgent, so that an admin can still sign in when the disk is full. It opens its own transactions,
-/// since a password must be hashed outside any.
+/// Its writes are `.urgent`, which lets them use the disk space that is held in reserve, so that an admin can still
+/// sign in when the disk is full. It opens its own short transactions, because hashing a password is slow and would
+/// hold up every other writer if it were done inside one.
 package struct Authenticator {
-    /// What the page of a one-time link shows.
+    /// What to show on the page of an invitation, which is a one-time link at which a person chooses their password.
     package struct Invitation {
         /// Nil if the link makes the site's first admin.
         package let account: Account?
@@ -17,7 +18,8 @@ package struct Authenticator {
         package let needsTimeZone: Bool
     }
 
-    /// How long an attempt is held back after many wrong ones. With two workers, that allows two guesses a second.
+    /// How long an attempt is delayed after many wrong ones. The server runs ordinary sign-ins on two threads, so this
+    /// allows two guesses a second.
     private static let slowedSeconds = 1.0
     private static let sessionSecretBytes = 32
 
@@ -39,7 +41,8 @@ package struct Authenticator {
         return try startSession(for: account)
     }
 
-    /// Throws unless a token shows that the browser has signed in to the account before.
+    /// Throws unless the token is the one that browsers are given when they sign in to the account. Such a browser may
+    /// use a separate queue of sign-ins, which people who are guessing passwords cannot fill.
     package func requireKnownBrowser(email: String, token: String) throws {
         let account = try site.database.read { try $0.accounts.account(email: email) }
         guard let expected = account?.browserToken, Secret.matches(token, expected) else {
@@ -69,6 +72,7 @@ package struct Authenticator {
     package func invitation(token: String) throws -> Invitation {
         try site.database.read { connection in
             let account = try connection.people.invitee(token: token, at: site.now())
+            // With no account, the link is for the first admin.
             let needsTimeZone = try Self.asksForTimeZone(from: account?.role ?? .admin, connection)
             return Invitation(account: account, needsTimeZone: needsTimeZone)
         }
@@ -84,9 +88,12 @@ package struct Authenticator {
         let hash = try Password.hash(fields.required("password", .string))
         let timeZone = try fields.optional("time_zone", .timeZone)
 
+        // This is an edit, which the site's history lists, because it may set the time zone. That changes no published
+        // story, so the copy of those in memory need not be refreshed at once.
         let account = try site.editWithoutRefreshing(as: Change.Label(.settings), priority: .urgent) { edit in
             let people = edit.connection.people
             let account = try people.invitee(token: token, at: site.now()) ?? addFirstAdmin(fields, to: people)
+            // The site has an account now, so no link for a first admin may be used any more.
             try edit.connection.invitations.deleteAllForFirstAdmin()
             try people.setPassword(hash: hash, of: account)
             if let timeZone, try Self.asksForTimeZone(from: account.role, edit.connection) {
@@ -119,6 +126,7 @@ package struct Authenticator {
         }
         if isSlowed { Thread.sleep(forTimeInterval: Self.slowedSeconds) }
 
+        // The password is checked even if there is no such account, so that the time taken does not reveal that.
         guard Password.matches(password, hash: account?.passwordHash), let account else { return nil }
         try site.database.write(.urgent) { try AttemptLimiter($0).forgetSignIns(to: email) }
         return account

@@ -5,7 +5,7 @@ import HereaboutsText
 /// Checks and hashes people's passwords. Hashing is slow on purpose, so it is never done inside a transaction.
 enum Password {
     private static let lengths = 10...200
-    /// One character can take any number of bytes.
+    /// Bytes are limited as well as characters, since one character with many accents can take any number of bytes.
     private static let longestBytes = 1000
     private static let leastDistinctCharacters = 4
     /// A hash that no password matches. Checking it takes as long as checking a real one.
@@ -16,8 +16,9 @@ enum Password {
         guard lengths.contains(password.count), password.utf8.count <= longestBytes,
             Set(password).count >= leastDistinctCharacters
         else {
+            let range = "\(lengths.lowerBound) to \(lengths.upperBound)"
             throw FieldError(
-                "a password needs 10 to 200 characters, and some variety. A few words will do", field: "password")
+                "a password needs \(range) characters, and some variety. A few words will do", field: "password")
         }
         guard let hash = Sodium.hash(password: normalized(password)) else {
             throw StoreError(.other, "there is no memory to hash a password")
@@ -25,12 +26,15 @@ enum Password {
         return hash
     }
 
-    /// - Parameter hash: Nil if there is no such account. The answer then takes as long, so that it gives nothing away.
+    /// - Parameter hash: Nil if there is no such account, or it has no password. A decoy is then checked instead, so
+    ///   that the time taken does not reveal which accounts exist.
     static func matches(_ password: String, hash: String?) -> Bool {
+        // No real password is longer than this, so a huge one is cut short to limit the work.
         let bounded = String(password.prefix(lengths.upperBound))
         return Sodium.verify(password: normalized(bounded), against: hash ?? decoyHash)
     }
 
-    /// The same text whichever keyboard it was typed on.
+    /// The password in Unicode's normal form NFKC, so that "é" matches whether a keyboard sends it as one code point or
+    /// two.
     private static func normalized(_ password: String) -> String { password.precomposedStringWithCompatibilityMapping }
 }

@@ -1,14 +1,14 @@
 import HereaboutsStories
 
-/// A person's being signed in on one browser, which holds the secret in a cookie.
+/// The state of one person being signed in on one browser. The browser holds the session's random secret in a cookie.
 package struct Session {
     package static let lifetimeSeconds = 14 * Seconds.perDay
 
     package let account: Account
     package let secret: String
 
-    /// The token that the editor's page sends with each write. Another site can make the browser send the cookie, but
-    /// cannot know this.
+    /// The token against cross-site request forgery (CSRF), which our own page sends with each write. Another site
+    /// might make the browser send the session's cookie, but cannot know this token.
     package var csrfToken: String { Secret.hash("csrf " + secret) }
 
     package func accepts(csrfToken token: String) -> Bool { Secret.matches(token, csrfToken) }

@@ -1,18 +1,19 @@
 import HereaboutsStore
 
-/// News that phones are to be pushed: that a deal has gone live, or that they must look at one again.
+/// A piece of news that is to be pushed to phones: that a deal has gone live, or that it has been recalled.
 ///
 /// It is a class because thousands of pushes share each one.
 final class Announcement {
     enum Kind {
         case newDeal
-        /// The deal has been stopped, moved or given other times since phones fetched it.
+        /// The deal has been stopped, moved or given other times since phones fetched it, so they must fetch it again.
         case recall
     }
 
-    /// Numbers rise, and are never used again.
+    /// The announcement's id. Each new announcement gets a higher number, and no number is ever used twice.
     let number: Int
     let kind: Kind
+    /// The deal, and which phones it is for.
     let audience: Audience
     /// Whether the deal has been withdrawn or deleted.
     let isStopped: Bool
@@ -26,14 +27,17 @@ final class Announcement {
 
     var dealID: String { audience.deal.id }
 
-    /// Whether it travels in a visible push. A recall is always silent.
+    /// Whether the news travels in a *visible* push, which is itself the alert. Otherwise it travels in a *silent*
+    /// push, which only wakes the app. A recall is always silent.
     var isVisible: Bool { audience.isVisible && kind == .newDeal }
 }
 
-/// The numbers of the announcements that one push stands for.
+/// The numbers of the announcements that one push carries. One push can carry several, such as two deals that start
+/// together.
 ///
-/// Each is stored with a space before it, as in " 12 15", so that SQL can join one list to another. The text is parsed
-/// only on demand, since most pushes of a batch have the same list.
+/// The database stores the list as text with a space before each number, as in " 12 15", so that SQL can append one
+/// list to another. The text is parsed only on demand: most of the pushes that are sent together have the same list,
+/// and comparing the text is enough to see that.
 struct AnnouncementList: Hashable, SQLValue {
     private let text: String
 
@@ -47,5 +51,6 @@ struct AnnouncementList: Hashable, SQLValue {
 
     var numbers: [Int] { text.utf8.split(separator: UInt8(ascii: " ")).compactMap { Int(Substring($0)) } }
 
+    /// The value as the database stores it.
     var cell: Cell { .text(text) }
 }

@@ -3,7 +3,11 @@ import HereaboutsModel
 import HereaboutsStore
 import HereaboutsStories
 
-/// The `announcements` table, which has each ``Announcement`` with its deal as it was then.
+/// The `announcements` table.
+///
+/// An *announcement* is the numbered record that a deal has gone live, or that it has been recalled (stopped or
+/// changed, so that phones must fetch it again). Each row keeps a copy of the deal as it was when it was announced. A
+/// deal is a kind of story, so the deal as it is now is in the `stories` table. A *document* is a story's stored JSON.
 package struct AnnouncementStore {
     /// One row, and what has become of its deal.
     struct Entry {
@@ -35,12 +39,14 @@ package struct AnnouncementStore {
         }
     }
 
-    /// The id of the deal that an announcement made known. Nil if it is a recall, or has been deleted.
+    /// The id of the deal that an announcement said had gone live. Nil if the announcement is a recall, or has been
+    /// deleted.
     func newDealID(number: Int) throws -> String? {
         try connection.texts("SELECT story_id FROM announcements WHERE number = ? AND is_recall = 0", [number]).first
     }
 
     func insert(_ announcement: Announcement, at now: Date) throws {
+        // The row expires when the deal ends. Every deal has an end, so `now` is only there to satisfy the optional.
         let deal = announcement.audience.deal
         try connection.execute(
             "INSERT INTO announcements (number, story_id, is_recall, document, expires) VALUES (?, ?, ?, ?, ?)",

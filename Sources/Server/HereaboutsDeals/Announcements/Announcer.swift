@@ -3,10 +3,15 @@ import HereaboutsModel
 import HereaboutsStore
 import HereaboutsStories
 
-/// Announces the deals and recalls that are due, and queues a push for each install in their audiences. ``Outbox`` runs
-/// it inside one transaction.
+/// Makes the announcements that are due, and queues a push for each install that they are for. ``Outbox`` runs it
+/// inside one transaction.
+///
+/// An *announcement* is the numbered record that a deal has gone live, or that it has been recalled (stopped or
+/// changed, so that phones must fetch it again). An *install* is one app on one phone.
+///
+/// A *visible* push is itself the alert. A *silent* push only wakes the app, which then decides for itself.
 struct Announcer {
-    /// A push that some new announcements call for.
+    /// A push that one install needs, and the new announcements that it is to carry.
     private struct WantedPush {
         let recipient: PushRecipient
         let announcements: [Announcement]
@@ -40,7 +45,10 @@ struct Announcer {
         return announcements
     }
 
-    /// Gives each install in the audiences a push, unless one is waiting that the announcements can join.
+    /// Queues a push for each install in the announcements' audiences. If the install has a push of the same kind still
+    /// waiting, the announcements are added to that one instead.
+    ///
+    /// - Parameter announcements: The result of ``announceWhatIsDue()``, whose numbers are consecutive.
     func queuePushes(for announcements: [Announcement]) throws {
         guard let firstNumber = announcements.first?.number else { return }
         let wantedPushes = try wantedPushes(for: announcements)
@@ -58,6 +66,7 @@ struct Announcer {
         }
         try inserter.flush()
 
+        // A deal's funnel is its table of counts, which starts with how many installs it was aimed at.
         var counts = FunnelCounts()
         for (announcement, count) in zip(announcements, targetedCounts) where announcement.kind == .newDeal {
             counts.add(.targeted, to: announcement.dealID, count: count)
@@ -65,20 +74,24 @@ struct Announcer {
         try connection.funnels.add(counts)
     }
 
-    /// The deals that are due. If there are any, also those that are live and due in the next few seconds, so that they
-    /// share one push.
+    /// The deals to announce now. If any deal is due, so are those that have started and would be due in the next few
+    /// seconds, so that they all share one push.
     private func dueDeals() throws -> [Story] {
         let soon = try connection.deals.scheduled(by: now + DealObserver.batchingSeconds)
         guard soon.contains(where: isDue) else { return [] }
+        // `nextLive` returns `now` for a deal that is live now. `phoneZone` has no effect, since a deal that has
+        // opening hours always has a time zone of its own.
         return soon.filter { isDue($0) || $0.deal.schedule.nextLive(from: now, phoneZone: .gmt) == now }.map(\.deal)
     }
 
-    /// The times are compared in the form in which they are stored, so that the answer agrees with the database's.
+    /// Compares seconds since 1970, as the database does. Comparing the `Date`s could round differently, and leave
+    /// unannounced a deal that the database keeps reporting as due.
     private func isDue(_ scheduled: DealStore.Scheduled) -> Bool {
         scheduled.due.timeIntervalSince1970 <= now.timeIntervalSince1970
     }
 
-    /// They are in the order of the table of pushes, in which they are quickest to write.
+    /// The pushes that the announcements call for, sorted like the key of the `pushes` table, which makes inserting
+    /// them quickest.
     private func wantedPushes(for announcements: [Announcement]) throws -> [WantedPush] {
         let matcher = AudienceMatcher(announcements, at: now)
         let areas = Set(announcements.flatMap(\.audience.areas))
@@ -100,8 +113,10 @@ struct Announcer {
 
     private func join(_ wanted: WantedPush, to waiting: PushStore.Joinable) throws {
         try connection.pushes.append(AnnouncementList(wanted.announcements), to: waiting)
-        // What held the push back may not hold for the new announcements, so it is planned again. The exception is a
-        // silent push that has deals already, which one more deal does not hurry.
+        // The waiting push may have been postponed for a reason that does not apply to the new announcements, so
+        // `replan` makes it due now, to be decided afresh. That is pointless if it is a silent push that has a new deal
+        // already and only gains another, since the same limits apply as before. Recalls are numbered before new deals,
+        // so if there is one it comes first.
         let bringsRecall = wanted.announcements.first?.kind == .recall
         if wanted.recipient.isVisible || bringsRecall || waiting.isRecallOnly {
             try connection.pushes.replan(waiting, at: now)

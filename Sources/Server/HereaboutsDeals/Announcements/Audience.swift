@@ -6,8 +6,16 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// Says which phones a deal is for: first by tile or city, then by what their readers want, and for a visible push by
-/// where they last were.
+/// Says which phones a deal is for.
+///
+/// A phone must pass up to three tests:
+///
+/// 1. It has registered in one of ``areas``: a tile (a square of the map) that the deal touches, or the deal's city.
+/// 2. Its reader's preferences allow the deal. See ``suits(_:)``.
+/// 3. If ``isVisible``, its last report puts it at the deal. See ``proximity(of:at:)``.
+///
+/// The deal's `route` chooses the third test. With `lastLocation`, the phone's last reported position must be in one of
+/// the deal's places. With `presence`, the phone must have reported being inside the retailer's shop.
 struct Audience {
     /// Where a phone is in relation to the deal.
     struct Proximity {
@@ -16,17 +24,20 @@ struct Audience {
         let metersFromCenter: Double
     }
 
-    /// A phone this near a tile's edge may be in the next tile by the time that it is woken.
+    /// A deal's circle is widened by this much when its tiles are chosen, since a phone that registered just across a
+    /// tile's edge may have crossed it by the time that it is woken.
     private static let tileMarginMeters = 300.0
-    /// A reported location counts as inside a place if it is outside by no more than this share of its accuracy.
+    /// A reported position counts as inside a place if it is outside by no more than this share of its accuracy. For
+    /// example, a position that is accurate to 100 m may be 25 m outside.
     private static let accuracyShareAllowedOutside = 0.25
 
-    /// The deal, without the places that a no-alert area silences.
+    /// The deal, without any of its places that reach into a no-alert area, such as one round a school.
     let deal: Story
-    /// The tiles and the city in which installs may be pushed to.
+    /// The tiles and the city whose phones may get the deal.
     let areas: Set<InstallArea>
-    /// The retailer's shops whose middle is in one of the deal's places. Empty unless the deal is for those inside.
+    /// For the `presence` route, the retailer's shops whose centre is in one of the deal's places. Otherwise empty.
     private let shopIDs: Set<String>
+    /// The deal's categories. A name's `topic` is the form in which names are compared: trimmed, and in lower case.
     private let topics: Set<String>
     private let noAlertAreas: [NoAlertArea]
 
@@ -48,7 +59,7 @@ struct Audience {
         return !profile.wantsOnlyFavorites || isFavorite(of: profile)
     }
 
-    /// A reader's favourites may be categories or retailers.
+    /// Whether the reader has made a favourite of one of the deal's categories, or of its retailer (its `publisher`).
     func isFavorite(of profile: Registration) -> Bool {
         profile.favorites.contains { topics.contains($0.topic) || $0.topic == deal.publisher?.topic }
     }
@@ -66,7 +77,9 @@ struct Audience {
     /// When the deal next stops being live, at its end or at the close of its hours. Nil if it is not live now.
     func expiry(at now: Date) -> Date? {
         let schedule = deal.schedule
+        // The zone matters only for opening hours, and a deal that has those always has a zone.
         let zone = schedule.timeZone ?? .gmt
+        // `nextLive` returns `now` for a deal that is live now.
         guard schedule.nextLive(from: now, phoneZone: zone) == now, let end = schedule.end else { return nil }
         let closingTime = schedule.hours.compactMap { $0.end(ofPeriodContaining: now, in: zone) }.max()
         return min(end, closingTime ?? end)
@@ -87,11 +100,12 @@ struct Audience {
     private static func areas(of deal: Story) -> Set<InstallArea> {
         let tiles = deal.places.flatMap { Tile.touching(withMargin($0.area)) }
         var areas = Set(tiles.map(InstallArea.init(tile:)))
+        // A deal with no tiles has no place left that may alert, so it is not for its city either.
         if let city = deal.city, !tiles.isEmpty { areas.insert(InstallArea(city: city)) }
         return areas
     }
 
-    /// Widens a circle. A polygon stays as it is.
+    /// Widens a circle by `tileMarginMeters`. An area that is made of polygons is returned unchanged.
     private static func withMargin(_ area: Area) -> Area {
         guard area.polygons.isEmpty else { return area }
         return Area(GeoCircle(center: area.bounds.center, radiusMeters: area.bounds.radiusMeters + tileMarginMeters))

@@ -1,8 +1,13 @@
 import Foundation
 import HereaboutsWire
 
-/// Finds which of some announcements are for an install. Most installs in a tile have the same preferences, so the
-/// answer is cached for each area and profile.
+/// Finds which of some announcements of deals should be pushed to an install, which is one app on one phone.
+///
+/// That depends first on the install's *area* (the square of the map or the city that it registered in) and its
+/// *profile* (its reader's preferences). Most installs in an area have the same profile, so the answer is cached for
+/// each pair of area and profile.
+///
+/// A *visible* push is itself the alert. A *silent* push only wakes the app, which then decides for itself.
 final class AudienceMatcher {
     /// The installs that have one area and one profile, and the announcements that suit them.
     final class Group {
@@ -21,7 +26,7 @@ final class AudienceMatcher {
         func isInAudience(of announcement: Announcement) -> Bool { numbers.contains(announcement.number) }
     }
 
-    /// Bounds the memory of the cache.
+    /// Once this many profiles are cached, nothing more is added to either cache, which bounds their memory.
     private static let mostCachedProfiles = 20_000
 
     private let now: Date
@@ -51,7 +56,8 @@ final class AudienceMatcher {
     /// The announcements to wake an install for.
     func silentMatches(for install: Install) -> [Announcement] { group(of: install).silent }
 
-    /// The announcements to show on an install's screen. Its last report must put it at the deal.
+    /// The announcements to show on an install's screen. Its *whereabouts* (the position or the shop that it last
+    /// reported, if its reader shares those) must put it at the deal.
     func visibleMatches(for install: Install) -> [Announcement] {
         guard let stored = install.whereabouts else { return [] }
         let candidates = group(of: install).visible

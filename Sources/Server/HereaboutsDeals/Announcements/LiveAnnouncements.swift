@@ -2,16 +2,22 @@ import Foundation
 import HereaboutsStore
 import HereaboutsStories
 
-/// All that ``PushPlanner`` needs to know about deals: the announcements that queued pushes may stand for, with their
-/// deals as they are now, and the deals that are still to come.
+/// All that ``PushPlanner`` needs to know about deals: the recent announcements, which queued pushes refer to by
+/// number, and the deals that are still to be announced.
+///
+/// An *announcement* is the numbered record that a deal has gone live, or that it has been recalled (stopped or
+/// changed, so that phones must fetch it again). An ``Audience`` is a deal together with the rules for which phones get
+/// it.
 struct LiveAnnouncements {
-    /// A deal that will be announced in a visible push.
+    /// A deal that will be announced at the time `due`, in a push that is itself the alert. The planner may hold back a
+    /// lesser deal's push in order to send this one instead.
     struct UpcomingDeal {
         let due: Date
         let audience: Audience
     }
 
-    /// How long after its deal's end an announcement is still loaded, so that a late push can be counted as expired.
+    /// How long after its deal's end an announcement is still loaded. A push that is still queued by then can so be
+    /// counted, in the deal's statistics, as having expired.
     private static let keptAfterEndSeconds = Seconds.perDay
     private static let mostUpcomingDeals = 1000
 
@@ -35,8 +41,10 @@ struct LiveAnnouncements {
 
         let entries = try connection.announcements.entries(endingAfter: now - Self.keptAfterEndSeconds)
         let all = try entries.map { entry in
+            // Nil if the deal is no longer published.
             let published = try entry.publishedDocument?.deal
-            // A recall goes to those who may hold the deal as it was, wherever it is now.
+            // A new deal is pushed as it is now, with any corrections. A recall uses the deal as it was, since it must
+            // reach the phones near the old place even if the deal has moved.
             let corrected = entry.kind == .newDeal ? published : nil
             let deal = try corrected ?? entry.announcedDocument.story
             let audience = Audience(of: deal, shops: shops, avoiding: noAlertAreas)
@@ -51,6 +59,7 @@ struct LiveAnnouncements {
             alertsEnabled: try connection.site.config().alertsEnabled)
     }
 
-    /// Leaves out any announcement whose deal ended long ago.
+    /// The announcements that a push's list of numbers names. Any whose deal ended too long ago to be loaded is left
+    /// out.
     func announcements(in list: AnnouncementList) -> [Announcement] { list.numbers.compactMap { byNumber[$0] } }
 }

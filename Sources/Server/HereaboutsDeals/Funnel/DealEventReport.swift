@@ -3,11 +3,15 @@ import HereaboutsStore
 import HereaboutsText
 import HereaboutsWire
 
-/// A phone's report of what it did with deals, which is added to their funnels. It names no install.
+/// A phone's anonymous report of what it did with deals. Each event is either a step ("shown", "opened" or "redeemed"),
+/// or the reason why the phone did not show the deal.
+///
+/// The events are added to the deals' funnels. A deal's *funnel* is its table of counts: how many phones it was for,
+/// how many showed it, and why the rest did not.
 package struct DealEventReport {
     private static let knownReasons = Set(Decision.Reason.all.map(\.rawValue))
 
-    /// A report counts each event once, however often it repeats it.
+    /// A set, so that an event that one report repeats is counted only once.
     private let events: Set<DealEvent>
 
     package init(_ fields: JSONFields) throws {
@@ -15,12 +19,13 @@ package struct DealEventReport {
             throw FieldError("a report may have \(DealEvent.maxPerReport) events", field: "events")
         }
         let given = try fields.each("events") { _, event throws(FieldError) in
+            // The id is whatever the caller sent, so `printable` turns any control character in it into a space.
             DealEvent(deal: try event.required("deal", .string).printable, event: try event.required("event", .string))
         }
         events = Set(given)
     }
 
-    /// Unknown deals and events are dropped in silence, since they may be from a later SDK.
+    /// An event for an unknown deal is ignored. So is an event with an unknown name, which may be from a newer app.
     package func addToFunnels(in connection: Connection) throws {
         var counts = FunnelCounts()
         for reported in events {

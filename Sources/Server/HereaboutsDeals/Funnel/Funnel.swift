@@ -3,13 +3,16 @@ import HereaboutsText
 import HereaboutsWire
 
 /// How many phones one deal was for, how many showed it, and why the rest did not. The editor's page of deals shows it.
+///
+/// It is called a funnel because each step counts fewer phones than the one before: the deal was aimed at the phone
+/// (targeted), Apple accepted the push, and the phone showed it, and its reader opened and redeemed it.
 package struct Funnel: JSONConvertible {
     /// The events on the way to a redeemed deal. Any other event is a reason why a phone did not get that far.
     private static let steps: [FunnelEvent] = [.targeted, .settled(.accepted)] + DealEvent.steps.map(FunnelEvent.step)
     private static let roundingStep = 10
 
     private var totals: [FunnelEvent: Int]
-    /// How many of the targeted installs have a push that is not settled yet.
+    /// How many of the targeted phones have a push that is not *settled*, which means that it has no final outcome yet.
     private var waitingCount: Int
     private var isRounded = false
 
@@ -19,10 +22,11 @@ package struct Funnel: JSONConvertible {
         for case (.settled, let count) in totals { waitingCount -= count }
     }
 
-    /// A count of phones rounded down to ten, since an exact one could single a person out.
+    /// A count of phones, rounded down to a multiple of ten, since an exact count could single a person out.
     static func rounded(_ count: Int) -> Int { count / roundingStep * roundingStep }
 
-    /// The funnel as a retailer sees it. A reason that fewer than ten phones had is left out.
+    /// The funnel as a retailer (a shop's owner) sees it, with every count rounded. A reason that fewer than ten phones
+    /// had is left out.
     func rounded() -> Funnel {
         var funnel = self
         funnel.totals = totals.mapValues(Self.rounded).filter { $0.value > 0 }
@@ -39,8 +43,10 @@ package struct Funnel: JSONConvertible {
         let commonestFirst = reasons.sorted { first, second in
             first.value == second.value ? first.key.storedName < second.key.storedName : first.value > second.value
         }
+        // The reasons why the deal was not shown, each with its count.
         let withheld = commonestFirst.map { event, count in Self.describe(event) + ["count": count] }
         return .object(stepCounts) + [
+            // A nil member is left out of the JSON.
             "withheld": withheld, "waiting": waitingCount, "is_rounded": isRounded ? true : nil,
         ]
     }
@@ -50,6 +56,8 @@ package struct Funnel: JSONConvertible {
             return ["by": "phone", "reason": reason, "explanation": Decision.Reason(rawValue: reason).description]
         }
         let reason = event.storedName
+        // Some of the server's reasons, such as quiet hours, are ones that a phone can have too. Those have no words of
+        // their own, and use the phone's (`Decision.Reason`).
         let explanation = PushState(rawValue: reason)?.explanation ?? Decision.Reason(rawValue: reason).description
         return ["by": "server", "reason": reason, "explanation": explanation]
     }

@@ -1,14 +1,15 @@
 /// Something that a deal's funnel counts. The funnel shows how many phones the deal was for, and what became of each.
 enum FunnelEvent: Hashable {
-    /// An install was in the deal's audience when it was announced.
+    /// The deal was aimed at a phone: the phone was in its audience when its pushes were queued.
     case targeted
-    /// The server has finished with an install's push, in this state.
+    /// A phone's push has reached this final state, such as accepted by Apple, or dropped for quiet hours.
     case settled(PushState)
     /// A phone has reported one of `DealEvent.steps`, such as "shown".
     case step(String)
-    /// A phone has reported that it kept the deal back, for this reason.
+    /// A phone has reported that it chose not to show the deal, for this reason.
     case withheldByPhone(reason: String)
 
+    /// Sets a phone's stored reason apart from a `PushState` of the same name, such as "quiet_hours".
     private static let phonePrefix = "phone:"
 
     init(storedName name: String) {

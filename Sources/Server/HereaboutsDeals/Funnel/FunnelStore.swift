@@ -1,6 +1,8 @@
 import HereaboutsStore
 
 /// The `funnel` table, which has a total for each deal and ``FunnelEvent``.
+///
+/// A deal's *funnel* is its table of counts: how many phones it was for, how many showed it, and why the rest did not.
 package struct FunnelStore {
     let connection: Connection
 
@@ -15,6 +17,7 @@ package struct FunnelStore {
 
     func add(_ counts: FunnelCounts) throws {
         for (key, count) in counts.byKey {
+            // In SQL, `excluded` is the row that could not be inserted. So this adds the count to any earlier total.
             try connection.execute(
                 """
                 INSERT INTO funnel (story_id, event, total) VALUES (?, ?, ?)

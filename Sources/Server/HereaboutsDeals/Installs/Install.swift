@@ -4,17 +4,18 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// One app on one phone that has registered for deals, as the outbox reads it.
+/// One app on one phone that has registered for deals, with what the server needs in order to push to it.
 struct Install {
-    /// An install that has not registered for this long is in no audience, since its tile says little of where it is.
+    /// An install that has not renewed its registration for this long is pushed no deals, since the phone may well have
+    /// left the area that it gave.
     static let audienceSeconds = 7 * Seconds.perDay
-    /// How long a reported location is used. A phone reports when it moves, so one that is some hours old is usually
-    /// still right.
+    /// The position or the shops at which the phone last reported being, and which alerts it has shown by itself. Nil
+    /// unless the reader has chosen to share their position or their visits to shops.
     static let whereaboutsSeconds = 4 * Seconds.perHour
 
-    /// The server's own key for the install, which is shorter than its id.
+    /// The install's key in the server's tables. It is shorter than the random id by which the phone knows the install.
     let number: Int
-    /// The APNs device token. Nil once APNs has said that it is dead.
+    /// The address of the phone at APNs (Apple's push service). Nil once APNs has said that it no longer works.
     let token: String?
     let environment: PushEnvironment
     let area: InstallArea
@@ -24,7 +25,9 @@ struct Install {
     let whereabouts: StoredRegistration?
 }
 
-/// The tile or the city that an install has registered in. It is stored as "2079/1285" or "city philadelphia".
+/// Roughly where an install is: a tile, which is a square of the map, or else a city if the app gave that instead.
+///
+/// A tile is stored as its row and column, such as "2079/1285", and a city as "city philadelphia".
 struct InstallArea: Hashable, Comparable, SQLValue {
     private let text: String
 
@@ -33,6 +36,7 @@ struct InstallArea: Hashable, Comparable, SQLValue {
     }
 
     init(city: String) {
+        // Only the name's letters and digits are kept, in lower case and without accents, so that spellings match.
         text = "city " + city.searchable.fieldName
     }
 
@@ -51,6 +55,7 @@ struct InstallArea: Hashable, Comparable, SQLValue {
         self.text = text
     }
 
+    /// The value as the database stores it.
     var cell: Cell { .text(text) }
 
     static func < (first: InstallArea, second: InstallArea) -> Bool { first.text < second.text }

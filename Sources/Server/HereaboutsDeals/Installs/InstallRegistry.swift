@@ -5,7 +5,8 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// The rules for registering and deleting the installs that take deals, within one transaction.
+/// The rules for registering and deleting the installs that take deals, within one transaction. An *install* is one app
+/// on one phone.
 package struct InstallRegistry {
     /// The random id and secret that an install makes for itself.
     package struct Credentials {
@@ -18,7 +19,8 @@ package struct InstallRegistry {
         }
     }
 
-    /// A deal that the server has shown on a phone, or may have. The phone counts it towards its own caps.
+    /// A deal whose alert the server has pushed to a phone, even if it is not known to have arrived. The phone counts
+    /// it towards its reader's limits on alerts.
     package struct PushedDeal: JSONConvertible {
         let dealID: String
         let sent: Date
@@ -40,13 +42,15 @@ package struct InstallRegistry {
             ?? InstallStore.Identity(
                 number: connection.installs.unusedNumber(), secretHash: Secret.hash(credentials.secret))
 
-        // An app that was installed again has a new id and may have the old token. It is the same phone, so the pushes
-        // that it has had still count towards its caps.
+        // The token is the phone's address at Apple's push service. An app that was deleted and installed again has a
+        // new id, but may have its old token. It is the same phone, so the new install replaces the old one and takes
+        // over its record of pushes, which still count towards the reader's limits on alerts.
         for other in try connection.installs.numbers(withToken: registration.token, besides: identity.number) {
             if known == nil { try connection.pushes.transfer(fromInstall: other, to: identity.number) }
             try remove(number: other)
         }
         try connection.installs.save(registration, id: credentials.id, identity, at: now)
+        // A push may be waiting for a reason that the new registration removes, so each is decided afresh.
         if known != nil { try connection.pushes.replan(ofInstall: identity.number, at: now) }
     }
 
@@ -60,7 +64,10 @@ package struct InstallRegistry {
         if let identity = try verifiedIdentity(credentials) { try remove(number: identity.number) }
     }
 
-    /// Deletes an install and its pushes. The deals that it was still to be pushed count it as having moved away.
+    /// Deletes an install and its pushes.
+    ///
+    /// Each deal has a table of counts, its funnel, which accounts for every install that it was aimed at. Any deal
+    /// that was still waiting to be pushed to this install records it there as having moved away.
     func remove(number: Int) throws {
         var counts = FunnelCounts()
         for announcementNumber in try connection.pushes.unsettledAnnouncements(ofInstall: number).flatMap(\.numbers) {

@@ -3,6 +3,10 @@ import HereaboutsStore
 import HereaboutsWire
 
 /// The `installs` table, with a row for each ``Install``. ``InstallRegistry`` has the rules for changing it.
+///
+/// An *install* is one app on one phone. Its `token` is its address at APNs (Apple's push service), and is null once
+/// that no longer works. `seen` is when it last registered. `profile` has its reader's preferences, and `whereabouts`
+/// any position that they share.
 struct InstallStore {
     /// What is needed to check that a request comes from an install itself.
     struct Identity {
@@ -60,7 +64,8 @@ struct InstallStore {
             StoredRegistration.whereabouts(of: registration), now)
     }
 
-    /// Forgets a token that APNs has called dead, unless the install has registered since it died.
+    /// Forgets a token that APNs says stopped working at the given time, unless the install has registered again since.
+    /// The whereabouts go too, since nothing can be pushed to the phone any more.
     func forgetToken(_ token: String, of number: Int, deadSince time: Date) throws {
         try connection.execute(
             "UPDATE installs SET token = NULL, whereabouts = NULL WHERE number = ? AND token = ? AND seen <= ?",
@@ -71,7 +76,7 @@ struct InstallStore {
         try connection.execute("DELETE FROM installs WHERE number = ?", number)
     }
 
-    /// Moves the registrations that were made in what is now the future back to the present.
+    /// For when the clock has been set back to `now`. Registrations that seem to be from the future count as made now.
     func moveTimesBack(to now: Date) throws {
         try connection.execute("UPDATE installs SET seen = ? WHERE seen > ?", now, now)
     }

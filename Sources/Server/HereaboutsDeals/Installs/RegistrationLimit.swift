@@ -4,9 +4,10 @@ import HereaboutsStories
 import HereaboutsText
 import Synchronization
 
-/// Caps the new installs that one client may register in a day, and counts registrations for the metrics.
+/// Caps the new installs that one client may register in a day, and counts registrations for the server's metrics.
 ///
-/// It is kept in each node's memory, so that no client's address is ever stored.
+/// An *install* is one app on one phone. A *client* is one IP address. Each server process keeps its own counts in
+/// memory, so that no address is ever written to the database.
 package final class RegistrationLimit: Sendable {
     package enum Outcome: String, CaseIterable, Sendable {
         case new, renewed, refused
@@ -18,9 +19,11 @@ package final class RegistrationLimit: Sendable {
         var countsByClient: [String: Int] = [:]
     }
 
-    /// Many phones of one carrier can share an address.
+    /// The daily cap for an ordinary address. It is well above one, since many phones of one carrier can share an
+    /// address.
     private static let perClient = 100
-    /// For an address that may be a proxy's, and so stand for every reader.
+    /// The daily cap for an address that may be a proxy's, and so stand for every reader. Such a client is not
+    /// `isDistinct`.
     private static let perSharedAddress = 10_000
     /// Bounds the memory. Once so many clients have registered in a day, further ones wait for the next day.
     private static let mostClients = 500_000
@@ -44,6 +47,8 @@ package final class RegistrationLimit: Sendable {
         guard isOn else { return }
         let limit = client.isDistinct ? Self.perClient : Self.perSharedAddress
         let isAdmitted = window.withLock { window in
+            // A new window begins when a day has passed, or when the clock has been set back to before this one's
+            // start.
             if !(0..<Seconds.perDay).contains(now.since(window.start)) { window = Window(start: now) }
             let count = window.countsByClient[client.key, default: 0]
             let hasRoomForClient = count > 0 || window.countsByClient.count < Self.mostClients

@@ -2,15 +2,19 @@ import HereaboutsStore
 import HereaboutsText
 import HereaboutsWire
 
-/// A part of a phone's `Registration`, as the JSON text in which the `installs` table keeps it.
+/// One of the two parts in which the `installs` table keeps a `Registration`, as JSON text. A registration is all that
+/// a phone tells the server in order to be pushed deals.
 ///
-/// A registration is stored in two parts. The profile is the same for many installs, so it is parsed once for them all.
-/// The whereabouts are personal, and are deleted after some hours.
+/// - The *profile* has the reader's preferences. Many phones have the very same text, so it is parsed once for them
+///   all.
+/// - The *whereabouts* say where the phone is. They are personal, and are deleted after some hours.
 struct StoredRegistration: Hashable, SQLValue {
+    /// The phone's position, the shops that it is in, the deals that it has shown by itself, and two times that keep
+    /// the server's alerts apart from the phone's own.
     private static let whereaboutsMembers: Set = ["location", "shops", "told", "hold_until", "scheduled"]
-    /// These have columns of their own.
+    /// These members are in neither part, since the table has columns for them.
     private static let columnMembers: Set = ["token", "environment", "tile", "city"]
-    /// Neither part has the token, without which a registration does not parse.
+    /// A registration does not parse without a push token, and neither part has it. So `parsed()` supplies this one.
     private static let placeholderToken = "0000000000000000"
 
     let text: String
@@ -25,13 +29,15 @@ struct StoredRegistration: Hashable, SQLValue {
         return part(of: registration, keeping: whereaboutsMembers.contains)
     }
 
-    /// A registration that has this part's members, and defaults for the rest.
+    /// A registration that has this part's members, and defaults for the rest. Its token is not a real one. If the text
+    /// is damaged, every member has its default.
     func parsed() -> Registration {
         let members = (try? JSONValue(parsing: text, file: "")) ?? [:]
         let registration = try? Registration(JSONFields(members + ["token": Self.placeholderToken]))
         return registration ?? Registration(token: "")
     }
 
+    /// The value as the database stores it.
     var cell: Cell { .text(text) }
 
     private static func part(of registration: Registration, keeping isKept: (String) -> Bool) -> StoredRegistration {

@@ -2,18 +2,24 @@ import Foundation
 import HereaboutsPush
 
 /// What ``PushPlanner`` has decided to do with a queued push.
+///
+/// A *visible* push is itself the alert. A *silent* push only wakes the app, which then decides for itself. A silent
+/// push may *recall* a deal, which tells the phone that the deal has been stopped or changed.
 enum PushPlan {
-    /// `dealID` is the new value of the push's own.
+    /// Send this message now. `dealID` is stored with the push: it is the deal that the message shows, or for a silent
+    /// push, the deal that it recalls if it brings no new one.
     case send(Push.Message, dealID: String?, DealOutcomes)
-    /// `recalledDealID` is set if the push is a silent one that does nothing but recall that deal.
+    /// Decide again at this time. `recalledDealID` is set if the push is a silent one that does nothing but recall that
+    /// deal.
     case wait(until: Date, recalledDealID: String?)
     /// The push will never be sent, for this reason.
     case drop(PushState, DealOutcomes)
 }
 
-/// What the funnel of each deal that a push stands for will count, once the push is settled.
+/// What to record in the statistics of each deal that a push carries, once the push has its final outcome. One push can
+/// carry several deals, and may bring only some of them to the phone.
 ///
-/// Pushes that are alike share one, and it is compared by identity so that they can be counted together cheaply.
+/// Pushes that are alike share one object. It is compared by identity, so that they can be counted together cheaply.
 final class DealOutcomes: Hashable {
     struct Deal {
         let id: String
@@ -22,7 +28,8 @@ final class DealOutcomes: Hashable {
     }
 
     let deals: [Deal]
-    /// When the last of the deals ends, after which a retry is useless. It is set only for a push that is to be sent.
+    /// When the last of the deals ends, after which retrying the push is useless. It matters only for a push that is
+    /// sent, and may be left as the distant future for any other.
     let lastEnd: Date
 
     init(_ deals: [Deal], lastEnd: Date = .distantFuture) {
@@ -30,7 +37,8 @@ final class DealOutcomes: Hashable {
         self.lastEnd = lastEnd
     }
 
-    /// The reason to record for a push that has no deal left to bring.
+    /// The reason to record for a push that has no deal left to bring: that of its first deal. If that has none, it is
+    /// `movedAway`, the general reason for a phone that the push is no longer for.
     var reasonForDropping: PushState { deals.first?.state ?? .movedAway }
 
     static func == (first: DealOutcomes, second: DealOutcomes) -> Bool { first === second }
@@ -40,7 +48,7 @@ final class DealOutcomes: Hashable {
 
 /// A rule that keeps a push from being sent before some time.
 struct PushDelay {
-    /// What is recorded if the push cannot wait that long.
+    /// The outcome to record if the push has to be dropped, because it would expire before `until`.
     let reason: PushState
     let until: Date
 

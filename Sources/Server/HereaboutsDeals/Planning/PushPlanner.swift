@@ -3,16 +3,22 @@ import Foundation
 /// Decides whether a queued push is sent now, waits or is dropped, and what it says.
 ///
 /// It has no database, clock or network. ``Outbox`` makes one for each batch of pushes, and carries out its plans.
+///
+/// A *visible* push is itself the alert. A *silent* push only wakes the app, which then decides for itself. Each kind
+/// has a planner of its own, and this class works out what the two have in common. An *install* is one app on one
+/// phone. A *group* is the installs that have the same area and the same preferences.
 final class PushPlanner {
     /// The delays that apply to silent and visible pushes alike.
     struct CommonDelays {
-        /// Because APNs is failing, or the install's token is dead.
+        /// The delays that arise because APNs (Apple's push service) is failing, or no longer knows the phone.
         var unreachable: [PushDelay] = []
-        /// When the reader's quiet hours end. Nil outside them.
+        /// When the reader's quiet hours, in which they want no alerts, end. Nil outside those hours.
         var quietHoursEnd: Date?
+        /// False while the publisher has switched all alerts off.
         var alertsEnabled = true
 
-        /// Because the reader's quiet hours or the publisher's switch forbid an alert.
+        /// The delays that arise from quiet hours, or from alerts being switched off. A delay until the distant future
+        /// makes the push be dropped.
         var noAlerts: [PushDelay] {
             var delays: [PushDelay] = []
             if let quietHoursEnd { delays.append(PushDelay(.quietHours, until: quietHoursEnd)) }
@@ -54,6 +60,7 @@ final class PushPlanner {
     private func quietHoursEnd(of group: AudienceMatcher.Group) -> Date? {
         if let cached = cachedQuietHoursEnds[group] { return cached }
         let end = group.profile.quietHours?.end(ofPeriodContaining: now, in: group.profile.timeZone)
+        // `updateValue` makes plain that a nil end is stored too, and does not remove the entry.
         cachedQuietHoursEnds.updateValue(end, forKey: group)
         return end
     }

@@ -3,11 +3,14 @@ import HereaboutsPush
 import HereaboutsStories
 import HereaboutsWire
 
-/// Plans a silent push for ``PushPlanner``. Such a push wakes the app, which then fetches the deals and judges them.
+/// Plans a silent push for ``PushPlanner``. Such a push shows nothing. It wakes the app, which then fetches the deals
+/// and decides for itself whether to alert.
 ///
+/// The push carries announcements of new deals, or *recalls* (news that a deal has been stopped or changed), or both.
 /// iOS delivers only a few silent pushes an hour, so the rules here ration them.
 final class SilentPushPlanner {
-    /// What a push says. It is the same for every install of a group that has the same announcements.
+    /// What a push says. It depends only on the push's announcements and on the phone's *group* (the phones that have
+    /// the same area and preferences), so it is cached for each pair of those.
     private struct Content {
         /// Nil if nothing is left to say.
         let message: Push.Message?
@@ -22,13 +25,15 @@ final class SilentPushPlanner {
         let announcements: AnnouncementList
     }
 
-    /// Apple advises two or three.
+    /// The most silent pushes to one phone in an hour. Apple advises no more than two or three.
     private static let pushesPerHour = 2
-    /// An hour, with a minute to spare for a send that is slow.
+    /// An hour, and a minute more in case the earlier push was slow to leave.
     private static let hourSeconds = Seconds.perHour + Seconds.perMinute
-    /// The least time between pushes for new deals, so that the first minute of a lunch hour does not use both.
+    /// The least time between two pushes for new deals. Without it, a rush of deals at noon could use up the hour's
+    /// pushes in its first minute.
     private static let spacingSeconds = 15 * Seconds.perMinute
-    /// How long before the end of quiet hours a recall is sent. The phone may have scheduled the deal for that moment.
+    /// During a reader's quiet hours, a recall waits until this long before they end. It must arrive before the end,
+    /// since the phone may have scheduled the deal's alert for that very moment.
     private static let recallLeadSeconds = 15 * Seconds.perMinute
 
     private let live: LiveAnnouncements
@@ -49,6 +54,8 @@ final class SilentPushPlanner {
         guard let message = content.message else { return .drop(outcomes.reasonForDropping, outcomes) }
 
         var delays = common.unreachable + rationingDelays(of: push, content, after: history)
+        // A push that has only new deals waits while no alert is allowed. A recall shows no alert, so it goes out even
+        // if the publisher has switched alerts off.
         if !content.hasRecall {
             delays += common.noAlerts
         } else if let quietHoursEnd = common.quietHoursEnd {
@@ -66,6 +73,8 @@ final class SilentPushPlanner {
             let oldestOfHour = earlier[earlier.count - Self.pushesPerHour]
             delays.append(PushDelay(.wokenEnough, until: oldestOfHour.time + Self.hourSeconds))
         }
+        // A repeat is a second copy of a push that got no answer from Apple, so it need not keep its distance from the
+        // first.
         if !push.isRepeat, !content.hasRecall, let last = earlier.last(where: { $0.kind == .silent }) {
             delays.append(PushDelay(.wokenEnough, until: last.time + Self.spacingSeconds))
         }
@@ -84,11 +93,13 @@ final class SilentPushPlanner {
     }
 
     private func makeContent(of announcements: [Announcement], for group: AudienceMatcher.Group) -> Content {
+        // An announcement's `audience` has its deal, and the rules for which phones get it.
         let recalls = announcements.filter { $0.kind == .recall && $0.audience.deal.ends(after: now) }
         var liveDeals: [Audience] = []
         var outcomes: [DealOutcomes.Deal] = []
         for announcement in announcements where announcement.kind == .newDeal {
             let hasLeftAudience = !group.isInAudience(of: announcement)
+            // Why the push no longer brings this deal. Nil if it does.
             let state = announcement.reasonItIsOver(at: now) ?? (hasLeftAudience ? .movedAway : nil)
             outcomes.append(DealOutcomes.Deal(id: announcement.dealID, state: state))
             if state == nil { liveDeals.append(announcement.audience) }
@@ -104,9 +115,12 @@ final class SilentPushPlanner {
     }
 
     private static func message(for deals: [Audience], recalls: [Announcement], expires: Date) -> Push.Message {
+        // The phone may decide from a position that it already has (a cached fix) only if every deal allows that. It
+        // clears any alerts that it has shown for the `recalled` deals.
         let content = DealPush.Content.wake(
             usesCachedFix: deals.allSatisfy { $0.deal.kind.route == .cachedFix },
             recalled: recalls.filter(\.isStopped).map(\.dealID))
+        // All silent pushes share one collapse id, so that a later one replaces any that Apple has not yet delivered.
         return Push.Message(
             payload: DealPush(content, expires: expires).payload, isSilent: true, expires: expires,
             collapseID: "hereabouts.wake")

@@ -4,8 +4,13 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// Plans one visible push for ``PushPlanner``. The phone shows such a push unjudged, so the server itself chooses the
-/// best deal and keeps to the reader's caps.
+/// Plans one visible push for ``PushPlanner``.
+///
+/// A visible push is itself the alert, and the phone shows it without asking the app. So the server must choose the
+/// best of the deals that the push carries, and keep to the reader's limits on alerts.
+///
+/// A push `isRepeat` if it is another copy of one that got no answer from APNs (Apple's push service). An ``Audience``
+/// is a deal together with the rules for which phones get it.
 struct VisiblePushPlanner {
     /// How much a reader would want a deal. A favourite beats any other deal, and then the higher priority wins.
     private struct Rank: Comparable {
@@ -29,19 +34,22 @@ struct VisiblePushPlanner {
         }
     }
 
-    /// A push that APNs has held for longer would find its reader somewhere else.
+    /// How long APNs may keep trying to deliver the push. Any later, the reader would be somewhere else.
     private static let lifetimeSeconds = 15 * Seconds.perMinute
     /// The longest that a push waits for a better deal to start.
     private static let lookAheadSeconds = 30 * Seconds.perMinute
-    /// Allows for a send that is slow.
+    /// A margin that is added to times, in case a push is slow to leave.
     private static let spareSeconds = Seconds.perMinute
     /// A push that is sent just before quiet hours begin still gets this long to arrive.
     private static let shortestLifetimeSeconds = 1.0
 
     private let push: QueuedPush
+    /// The phones that have the same area and preferences as this one.
     private let group: AudienceMatcher.Group
     private let live: LiveAnnouncements
     private let now: Date
+    /// Where the phone last reported being, and which alerts it has shown or scheduled by itself. It is empty if the
+    /// reader does not share that.
     private let whereabouts: Registration
     /// The install's earlier visible pushes.
     private let history: [SentPush]
@@ -58,6 +66,7 @@ struct VisiblePushPlanner {
         whereabouts = push.install.whereabouts?.parsed() ?? Registration(token: "")
     }
 
+    /// The reader's preferences.
     private var profile: Registration { group.profile }
 
     func plan(delayedBy common: PushPlanner.CommonDelays) -> PushPlan {
@@ -82,8 +91,11 @@ struct VisiblePushPlanner {
             message(showing: best, expiry: expiry), dealID: shownID, DealOutcomes(finalOutcomes, lastEnd: lastEnd))
     }
 
-    /// Finds the deals that the push could show, and why it cannot show the others.
+    /// Finds the deals that the push could show, and why it cannot show the others. In the outcomes, a nil state means
+    /// that nothing rules the deal out.
     private func assessDeals() -> (candidates: [Candidate], outcomes: DealOutcomes) {
+        // The deals that the reader has been shown, by the phone itself or by earlier pushes. A repeat ignores the
+        // earlier pushes, since its own first copy is among them.
         var toldIDs = Set(whereabouts.told)
         if !push.isRepeat { toldIDs.formUnion(history.compactMap(\.shownDealID)) }
 
@@ -110,9 +122,11 @@ struct VisiblePushPlanner {
         return (candidates, DealOutcomes(outcomes))
     }
 
-    /// The reader's daily cap, and their least gap between alerts, of which some are the phone's own.
+    /// The delays that keep to the reader's daily cap on pushes, and to their least gap between two alerts.
     private func capDelays() -> [PushDelay] {
         var delays: [PushDelay] = []
+        // The gap also applies to the phone's own alerts. `holdUntil` ends the gap after the last that it showed, and
+        // `scheduled` is the time of one that it is going to show.
         if let holdUntil = whereabouts.holdUntil { delays.append(PushDelay(.tooSoon, until: holdUntil)) }
         if let scheduled = whereabouts.scheduled, scheduled.since(now) < profile.gapSeconds {
             delays.append(PushDelay(.tooSoon, until: scheduled + profile.gapSeconds))
@@ -147,10 +161,12 @@ struct VisiblePushPlanner {
     }
 
     private func message(showing candidate: Candidate, expiry: Date) -> Push.Message {
+        // The deal with only the place that the reader is at, and with any text of that place's own.
         let story = candidate.audience.deal.told(at: candidate.proximity.place)
         let quietHoursStart = profile.quietHours?.next(from: now, in: profile.timeZone) ?? .distantFuture
         let latestArrival = max(quietHoursStart, now + Self.shortestLifetimeSeconds)
         let expires = min(expiry, now + Self.lifetimeSeconds, latestArrival)
+        // The collapse id makes the push replace any earlier alert for the same deal on the phone.
         return Push.Message(
             payload: DealPush(.alert(story, sent: now), expires: expires).payload, isSilent: false, expires: expires,
             collapseID: DealPush.collapseID(for: story.id))

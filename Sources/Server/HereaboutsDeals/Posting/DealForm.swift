@@ -10,6 +10,10 @@ import HereaboutsWire
 /// What a retailer or an editor has typed into the form for a new deal, and the shop that they chose.
 ///
 /// The form gives the words and the times. The place, the publisher and the priority are the shop's.
+///
+/// A deal is stored as a story, whose publisher is the retailer (the shop's owner). Its *delivery*, which the JSON
+/// calls its `route`, is the way in which it reaches phones. The delivery `presence` is for people who are inside the
+/// shop, and the others are for those within the deal's radius.
 package struct DealForm {
     /// The members of a story that the form may set.
     private static let storyMembers = ["title", "blurb", "link", "image", "categories", "start", "end"]
@@ -18,7 +22,8 @@ package struct DealForm {
     private static let longestDays = 31
 
     let shop: Shop
-    /// Nil if the form is from the newsroom, which the shop's limits do not bind.
+    /// The id of the retailer's account. Nil if the form is from the newsroom (the site's own staff), to whom the
+    /// shop's limits do not apply.
     let retailerID: String?
     /// The deal as it was typed, unchecked. It may have no words or times yet.
     private let draft: Story
@@ -63,12 +68,14 @@ package struct DealForm {
         // A deal for those inside the shop is told to nobody outside it, whether by a push or by the phone itself.
         if delivery == .presence { deal.places = [Place(id: deal.id, area: Area(shop.circle))] }
 
-        // The newsroom may use any delivery but presence, for which phones must have been told of the shop.
+        // A retailer may use only the deliveries that the shop is set up for. The newsroom may use any, except that
+        // `presence` needs the shop to be set up for it, since only then are phones told where the shop is.
         let isNewsroomsRight = retailerID == nil && delivery != .presence
         guard shop.deliveries.contains(delivery) || isNewsroomsRight else {
             throw FieldError("this shop may not use that route", field: "route")
         }
         try refuseRivalNames(in: deal.categories)
+        // The form has no list of places, so an error is to name `radius` and not `places[0].radius`.
         try deal.checkLimits(namingPlaces: false)
         guard let end = deal.schedule.end, end > now, end.since(now) <= Double(Self.longestDays) * Seconds.perDay else {
             throw FieldError("a deal must end within the next \(Self.longestDays) days", field: "end")
@@ -76,9 +83,10 @@ package struct DealForm {
         return deal
     }
 
-    /// About how many installs the deal would be pushed to now, by each way of delivering it.
+    /// About how many installs (apps on phones) the deal would be pushed to now, by each delivery.
     ///
-    /// The counts are rounded. Estimates have no quota, so exact ones would show people coming and going.
+    /// The counts are rounded. A retailer can ask as often as it likes, so exact counts would let it watch single
+    /// people come and go.
     package func estimatedAudienceSizes() throws -> [DealRoute: Int] {
         let noAlertAreas = try connection.noAlertAreas.all()
         var sizes: [DealRoute: Int] = [:]
@@ -91,6 +99,7 @@ package struct DealForm {
     }
 
     private func size(of audience: Audience) throws -> Int {
+        // The announcement is made only for the matcher and is never stored, so its number does not matter.
         let matcher = AudienceMatcher([Announcement(number: 0, .newDeal, audience: audience)], at: now)
         var count = 0
         try connection.installs.forEachReachable(in: audience.areas, at: now) { install in
@@ -101,7 +110,10 @@ package struct DealForm {
         return count
     }
 
-    /// A reader's favourites are categories and retailers alike, so such a category would reach a rival's followers.
+    /// Throws if a category is the name of another retailer.
+    ///
+    /// A reader's list of favourites mixes categories and retailers, so a deal in such a category would reach the
+    /// rival's followers. A name's `topic` is the name trimmed and in lower case.
     private func refuseRivalNames(in categories: [String]) throws {
         var rivals = Set(try connection.shops.all().compactMap(\.story.publisher?.topic))
         rivals.remove(shop.story.publisher?.topic ?? "")

@@ -3,7 +3,9 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// A deal with its status and its funnel, as the editor's page of deals lists it.
+/// One line of the list of deals in the newsroom's web app: the deal, its status and its funnel.
+///
+/// A deal's *funnel* is its table of counts: how many phones it was for, how many showed it, and why the rest did not.
 package struct PostedDeal: JSONConvertible {
     private static let mostListed = 100
 
@@ -11,12 +13,15 @@ package struct PostedDeal: JSONConvertible {
 
     /// The deals that were posted last, the newest first.
     ///
-    /// - Parameter retailerID: Nil for the newsroom. A retailer sees only its own shops' deals, with rounded counts.
+    /// - Parameter retailerID: The account of the shop owner who is asking, or nil for the site's own staff, who see
+    ///   everything. An owner sees only their own shops' deals, with counts that are rounded so as to single nobody
+    ///   out.
     package static func newest(forRetailer retailerID: String?, in connection: Connection) throws -> [PostedDeal] {
         let ids = try connection.deals.newestIDs(ownedBy: retailerID, limit: mostListed)
         return try ids.compactMap(connection.stories.record(id:)).map { record in
             let exact = try connection.funnels.funnel(ofDeal: record.id)
             let funnel = retailerID == nil ? exact : exact.rounded()
+            // A story's `head` is its JSON without its places.
             return PostedDeal(json: try record.story.head + ["status": record.status.rawValue, "funnel": funnel])
         }
     }

@@ -7,10 +7,14 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// Shows a deal on one phone before it is posted. The phone's holder names it by the install id that the app shows.
+/// Pushes a deal to one phone as a test, before the deal is posted.
+///
+/// The tester names the phone by its install id, which is a random id that the app shows on its screen.
 package struct TestPusher {
-    /// A test counts towards none of the phone's caps, so each account may send only this many in a quarter of an hour.
+    /// How many tests one account may send in ``AttemptLimiter``'s window of a quarter of an hour. Tests need a limit
+    /// of their own, since they do not count towards the phone's limits on alerts.
     private static let mostTests = 10
+    /// How long APNs (Apple's push service) may keep trying to deliver the test.
     private static let lifetimeSeconds = 5 * Seconds.perMinute
 
     private let site: Site
@@ -35,11 +39,13 @@ package struct TestPusher {
 
         var story = deal
         story.title = "Test: " + deal.title
+        // It is sent as a plain story, so that the phone does not treat it as a real deal.
         story.kind = .story
         let expires = now + Self.lifetimeSeconds
         let message = Push.Message(
             payload: DealPush(.alert(story, sent: now), expires: expires).payload, isSilent: false, expires: expires,
             collapseID: "hereabouts.test")
+        // The closure is asked whether to go on sending, which a test always does.
         let answers = sender.send([Push(token: token, message: message)]) { true }
         return answers.first ?? .unsent
     }

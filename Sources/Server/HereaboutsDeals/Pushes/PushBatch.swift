@@ -5,21 +5,23 @@ import HereaboutsStories
 
 /// The pushes that ``Outbox`` has claimed in one transaction, and is about to send.
 ///
-/// A claim is a lease. If this node dies or hangs, another takes the pushes over when the lease ends.
+/// Several server processes may share the queue of pushes. To *claim* a push is to mark it as this process's for a
+/// limited time, the *lease*. If this process dies or hangs, another takes the push over when the lease ends.
 struct PushBatch {
     /// One claimed push, with its message.
     struct Claim {
         let queued: QueuedPush
         let push: Push
+        /// What to record in the statistics of the push's deals, once its outcome is known.
         let outcomes: DealOutcomes
     }
 
-    /// Longer than a sender may take.
+    /// The lease is well over the 40 seconds or so that a call to a ``PushSender`` can take.
     static let leaseSeconds = 90.0
     private static let mostPushes = 4000
-    /// How many copies are sent of a push that gets no answer.
+    /// How many more copies, or *repeats*, are sent of a push that gets no answer from Apple.
     private static let mostRepeats = 2
-    /// How much of an install's history the planner is given, which is enough for today in any time zone.
+    /// How far back the planner is told of a phone's earlier pushes. It needs all of today's, in any time zone.
     private static let historySeconds = 2 * Seconds.perDay
 
     let leaseEnd: Date
@@ -27,7 +29,8 @@ struct PushBatch {
 
     /// Plans the pushes that are due. It claims those that are to be sent, and postpones or drops the rest.
     ///
-    /// - Parameter resumeTimes: When each service may next be tried. One that is left out has no key.
+    /// - Parameter resumeTimes: When each of Apple's two push services may next be tried. A service is left out if the
+    ///   server has no key for it.
     init(
         claimingIn connection: Connection, live: LiveAnnouncements, resumeTimes: [PushEnvironment: Date], at now: Date
     ) throws {
@@ -35,11 +38,14 @@ struct PushBatch {
         let planner = PushPlanner(live, at: now)
         let recorder = PushRecorder(connection, at: now)
         for queued in try connection.pushes.due(at: now, limit: Self.mostPushes) {
+            // An earlier lease on this push ran out with no answer recorded, so it may or may not have been sent.
             if queued.wasAbandoned {
                 try recorder.repeatUnanswered(queued)
                 continue
             }
             let history = try connection.pushes.sent(to: queued.install, after: now - Self.historySeconds)
+            // Nil if the push can never be sent, because it has been repeated too often or there is no key. The planner
+            // is then told that the service never resumes, which makes it drop the push as failed.
             let resumes = queued.repetition > Self.mostRepeats ? nil : resumeTimes[queued.install.environment]
             let plan = planner.plan(queued, after: history, serviceResumes: resumes ?? .distantFuture)
             try carryOut(plan, for: queued, with: recorder)
@@ -51,14 +57,18 @@ struct PushBatch {
         var queued = queued
         switch plan {
         case .wait(let time, let recalledDealID):
+            // A silent push (one that only wakes the app) stores a deal's id if all that it does is tell the phone that
+            // this deal has been stopped or changed.
             if !queued.isVisible { queued.dealID = recalledDealID }
             try recorder.postpone(queued, until: time)
         case .drop(let state, let outcomes):
-            // The first copy may have arrived, whatever keeps a repeat from being sent.
+            // If a repeat is dropped, the first copy may still have arrived. So the deals' statistics count the outcome
+            // as unknown, whatever the reason for dropping the repeat.
             try recorder.settle(queued, as: state, outcomes, countedAs: queued.isRepeat ? .unknown : state)
         case .send(let message, let dealID, let outcomes):
             queued.dealID = dealID
             try recorder.claim(queued, until: leaseEnd)
+            // The planner never sends to a phone that has no token, so the empty one is never used.
             let push = Push(token: queued.install.token ?? "", message: message)
             claims.append(Claim(queued: queued, push: push, outcomes: outcomes))
         }

@@ -3,8 +3,14 @@ import HereaboutsStore
 
 /// Records, within one transaction, what ``Outbox`` has done with pushes, and adds their outcomes to the deals'
 /// funnels.
+///
+/// A deal's *funnel* is its table of counts: how many phones it was for, how many showed it, and why the rest did not.
+///
+/// Several server processes may share the queue of pushes. One that is about to send a push takes a *lease* on it,
+/// which keeps the others away from it until the lease ends.
 final class PushRecorder {
-    /// Many pushes share one `DealOutcomes`, so they are counted together and reach the funnels in ``finish()``.
+    /// A kind of result: which deals a push carried, and how it ended. Many pushes have the same, so they are counted
+    /// in memory, and ``finish()`` adds the totals to the funnels.
     private struct Tally: Hashable {
         let outcomes: DealOutcomes
         let state: PushState
@@ -15,15 +21,16 @@ final class PushRecorder {
     private let leaseEnd: Date?
     private var tallies: [Tally: Int] = [:]
 
-    /// - Parameter leaseEnd: The end of the lease under which the pushes were sent. A push that another node has taken
-    ///   over since is left alone. Nil if the pushes have not been claimed.
+    /// - Parameter leaseEnd: The end of the lease under which the pushes were sent. A push that another process has
+    ///   taken over since is left alone. Nil if the pushes are under no lease yet.
     init(_ connection: Connection, at now: Date, leaseEnd: Date? = nil) {
         self.connection = connection
         self.now = now
         self.leaseEnd = leaseEnd
     }
 
-    /// Takes a lease on a push that is about to be sent. From here on it counts towards the install's caps.
+    /// Takes a lease on a push that is about to be sent. From here on the push counts towards its reader's limits on
+    /// alerts.
     func claim(_ push: QueuedPush, until end: Date) throws {
         _ = try connection.pushes.update(push, to: .sending, due: end, sent: now, leaseEnd: leaseEnd)
     }
@@ -40,12 +47,13 @@ final class PushRecorder {
         _ push: QueuedPush, as state: PushState, _ outcomes: DealOutcomes, countedAs funnelState: PushState? = nil
     ) throws {
         let sent = state == .accepted ? now : nil
+        // The update returns false if another process has taken the push over, and will count it itself.
         guard try connection.pushes.update(push, to: state, due: nil, sent: sent, leaseEnd: leaseEnd) else { return }
         tallies[Tally(outcomes: outcomes, state: funnelState ?? state), default: 0] += 1
     }
 
-    /// Settles a push that got no answer, and queues a copy. The first still counts towards the caps, so the copy is
-    /// sent only if they have room for both.
+    /// Records that a push got no answer from Apple, and queues a copy. The first may have arrived, so it still counts
+    /// towards the reader's limits, and the copy is sent only if those have room for both.
     func repeatUnanswered(_ push: QueuedPush) throws {
         guard try connection.pushes.update(push, to: .unknown, due: nil, sent: now, leaseEnd: leaseEnd) else { return }
         try connection.pushes.insertRepeat(of: push, due: now)
@@ -56,6 +64,7 @@ final class PushRecorder {
         var counts = FunnelCounts()
         for (tally, count) in tallies {
             for deal in tally.outcomes.deals {
+                // A deal has a state of its own if the push did not bring it, for example because it had expired.
                 counts.add(.settled(deal.state ?? tally.state), to: deal.id, count: count)
             }
         }

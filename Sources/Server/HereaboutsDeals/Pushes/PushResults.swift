@@ -2,11 +2,14 @@ import Foundation
 import HereaboutsPush
 import HereaboutsStore
 
-/// What one of Apple's services answered to the pushes of a ``PushBatch``, and what follows for each push.
+/// What APNs (Apple's push service) answered to the pushes of a ``PushBatch``, and what follows for each push.
+///
+/// A *claim* is a push that this server process has reserved for sending, until `leaseEnd`. To *settle* a push is to
+/// give it its final state.
 struct PushResults {
-    /// How often a push is tried again when APNs asks for that.
+    /// How many times a push is tried again when APNs answers that it should be sent later.
     private static let mostRetries = 4
-    /// The least wait for a push that APNs did not take from its connection.
+    /// The least wait before trying again a push that never left, although nothing here stopped the sending.
     private static let unsentPauseSeconds = 5.0
 
     let claims: [PushBatch.Claim]
@@ -18,11 +21,15 @@ struct PushResults {
     /// When the service may next be tried.
     let serviceResumes: Date
 
-    /// Settles each push, or puts it back in the queue. It is safe to call again if a commit's answer was lost, since
-    /// only the pushes that are still under the lease are touched.
+    /// Settles each push, or puts it back in the queue.
+    ///
+    /// It is safe to call again when it is not known whether the transaction was committed, since it touches only the
+    /// pushes that are still reserved until `leaseEnd`.
     func record(in connection: Connection, at now: Date) throws {
         let recorder = PushRecorder(connection, at: now, leaseEnd: leaseEnd)
-        // If no push was accepted, a bad token is likelier to be a bad setting.
+        // A token is a phone's address at APNs. APNs also calls a good token bad if the server has the wrong app id or
+        // environment. So a bad token is forgotten only if some other push was accepted, which shows that the settings
+        // are right.
         let trustsBadTokens = answers.contains(.accepted)
 
         func forgetToken(of claim: PushBatch.Claim, deadSince time: Date) throws {
@@ -32,6 +39,7 @@ struct PushResults {
 
         for (claim, answer) in zip(claims, answers) {
             var queued = claim.queued
+            // When the last of the push's deals ends.
             let lastEnd = claim.outcomes.lastEnd
             switch answer {
             case .accepted:
@@ -42,6 +50,8 @@ struct PushResults {
                 let due = wasInterrupted ? now : max(now + Self.unsentPauseSeconds, serviceResumes)
                 try recorder.postpone(queued, until: due)
             case .halted:
+                // The whole service is failing. The push waits for it, but comes up again when its deals end, so that
+                // it can be dropped as expired.
                 try recorder.postpone(queued, until: min(serviceResumes, lastEnd))
             case .retry(let seconds, _) where queued.attempts < Self.mostRetries && now + seconds < lastEnd:
                 let backOffSeconds = seconds * pow(2, Double(queued.attempts))

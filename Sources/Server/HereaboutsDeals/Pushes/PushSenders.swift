@@ -5,7 +5,8 @@ package enum PushEnvironment: CaseIterable, Sendable {
     case production, sandbox
 }
 
-/// The server's connections to APNs. Each is nil if the operator has given no key for it.
+/// The server's connections to the two environments of APNs (Apple's push service). Each is nil if the operator has
+/// given no key for it.
 package struct PushSenders: Sendable {
     package var production: (any PushSender)?
     package var sandbox: (any PushSender)?

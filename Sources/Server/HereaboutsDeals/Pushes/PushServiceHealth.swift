@@ -2,11 +2,16 @@ import Foundation
 import HereaboutsPush
 import HereaboutsStories
 
-/// How one of Apple's two push services has been answering. ``Outbox`` uses it to back off, and to alert the operator.
+/// How one of Apple's two push services (production or the sandbox) has been answering. ``Outbox`` uses it to pause
+/// sending, and to warn the operator.
+///
+/// A *halt* is an answer which means that no push can succeed for now, such as a rejected key or no connection. A
+/// *refusal* is of one push, and may be the fault of that phone or of the server's settings.
 struct PushServiceHealth {
-    /// Fewer refusals in a row may be the fault of those phones.
+    /// After this many refusals with no push accepted, the operator is warned. Fewer may be the fault of those phones.
     private static let refusalsThatAlarm = 5
-    /// The pause after a halt is this, doubled for each halt in a row.
+    /// The pause is this time doubled once for each halt in a row: 10 s after the first halt, 20 s after the second,
+    /// and so on.
     private static let basePauseSeconds = 5.0
     private static let longestPauseSeconds = 15 * Seconds.perMinute
 
@@ -15,7 +20,8 @@ struct PushServiceHealth {
     /// When the service may next be tried.
     var resumes = Date.distantPast
     private var haltsInARow = 0
-    /// The refusals since the service last accepted a push. Nil if it never has, when the first is alarming.
+    /// How many refusals there have been since the service last accepted a push. Nil if it has accepted none since the
+    /// server started. The settings are then unproven, so a single refusal warns the operator.
     private var refusalsInARow: Int?
 
     /// Takes account of the answers to one batch.

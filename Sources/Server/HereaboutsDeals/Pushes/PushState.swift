@@ -1,19 +1,31 @@
-/// Where a queued push stands. All but the first two are outcomes, of the push and of each deal that it stood for.
+/// Where a queued push notification for deals stands.
 ///
-/// The raw values are stored, and a deal's funnel shows them.
+/// Every state but `waiting` and `sending` is final. The final states are also counted for each deal that the push
+/// carried, in the statistics that say why phones did or did not get that deal. The raw values are stored.
 package enum PushState: String, Sendable {
     case waiting, sending
-    case accepted, unknown, failed, expired, stopped, outranked
+    /// APNs (Apple's push service) took the push.
+    case accepted
+    // ``explanation`` says what each of the next eight means.
+    case unknown, failed, expired, stopped, outranked
     case deadToken = "dead_token"
     case movedAway = "moved_away"
-    case alreadyTold = "already_told"
-    case quietHours = "quiet_hours"
-    case dailyCap = "daily_cap"
-    case tooSoon = "too_soon"
     case wokenEnough = "woken_enough"
+    /// The reader has been shown the deal already.
+    case alreadyTold = "already_told"
+    /// The reader wants no alerts at this time of day.
+    case quietHours = "quiet_hours"
+    /// The reader has had as many pushed alerts today as they allow.
+    case dailyCap = "daily_cap"
+    /// The push would have come too close to another alert.
+    case tooSoon = "too_soon"
+    /// The publisher has switched all alerts off.
     case switchedOff = "switched_off"
 
-    /// Why the deal did not reach the phone. Nil if the engine has a reason of the same name, whose words will do.
+    /// Why the deal did not reach the phone, in words for an editor.
+    ///
+    /// Nil for the states that are no failure, and for the last five. A phone can withhold a deal for those five
+    /// reasons too, and ``Funnel`` uses the words that `Decision.Reason` has for them.
     var explanation: String? {
         switch self {
         case .unknown: "it was sent, and no answer came"

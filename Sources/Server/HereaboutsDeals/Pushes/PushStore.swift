@@ -1,10 +1,23 @@
 import Foundation
 import HereaboutsStore
 
-/// The `pushes` table, which is both the outbox's queue and the record of what each install has been sent.
+/// The `pushes` table, which is both the queue of push notifications for deals and the record of what each install has
+/// been sent. An *install* is one app on one phone.
 ///
-/// A push has a `due` time until it is settled. While it is being sent, that is when the sender's lease on it ends.
-/// `sent` is set if the push may have reached APNs, and so counts towards the install's caps.
+/// A row has these columns, of which the first four are its key:
+///
+/// - `install`: the install's number.
+/// - `first`: the number of the first announcement (a piece of news about a deal) in the run that queued the push.
+/// - `is_visible`: whether the push is itself an alert. Otherwise it is *silent*, and only wakes the app.
+/// - `repetition`: 0 for the original, and one more for each copy that is sent because APNs (Apple's push service) did
+///   not answer.
+/// - `announcements`: the numbers of all the announcements that the push carries.
+/// - `due`: when to deal with the push next. While it is being sent, that is the end of the sender's *lease*, after
+///   which another server process may take it over. It is null once the push is *settled*, or has its final state.
+/// - `sent`: set if the push may have reached APNs, and so counts towards the reader's limits on alerts.
+/// - `attempts`: how many times APNs has asked for the push to be tried later.
+/// - `story_id`: the deal that a visible push shows. A silent push has one only if it brings no new deal, and does
+///   nothing but *recall* this one (say that it has been stopped or changed).
 package struct PushStore {
     /// A waiting push that more announcements may join.
     struct Joinable {
@@ -14,8 +27,8 @@ package struct PushStore {
         let isRecallOnly: Bool
     }
 
-    /// Queues new pushes many to a statement. Other writers are waiting, and a statement for each push would be a round
-    /// trip to PostgreSQL.
+    /// Inserts new pushes, many in each SQL statement. A statement for each push would be a round trip to PostgreSQL,
+    /// and every other writer has to wait until the transaction ends.
     struct Inserter {
         private static let pushesPerStatement = 200
 
@@ -46,7 +59,8 @@ package struct PushStore {
     }
 
     private static let isJoinable = "state = 'waiting' AND repetition = 0"
-    /// A push that APNs has asked to wait is not hurried.
+    /// To *replan* a postponed push is to make it due now, so that it is decided afresh. That is never done to a push
+    /// that APNs has asked to wait.
     private static let canBeReplanned = "\(isJoinable) AND attempts = 0"
     private static let selectDue = """
         SELECT \(InstallStore.columns), first, is_visible, repetition, announcements, state, attempts, story_id
@@ -162,7 +176,8 @@ package struct PushStore {
 
     // MARK: Upkeep
 
-    /// Settles every push that is waiting or being sent, as one whose outcome is unknown.
+    /// Settles every push that is waiting or being sent, as one whose outcome is unknown. This is for a restored
+    /// backup, whose pushes may have been sent since it was made.
     package func abandonUnsettled() throws {
         try connection.execute(
             "UPDATE pushes SET state = ?, due = NULL WHERE due IS NOT NULL", PushState.unknown.rawValue)
@@ -176,7 +191,8 @@ package struct PushStore {
         try connection.execute("DELETE FROM pushes WHERE install = ?", number)
     }
 
-    /// Makes every waiting push due, and moves sendings in what is now the future back to the present.
+    /// For when the clock has been set back to `now`. Every waiting push becomes due, and those that seem to have been
+    /// sent in the future count as sent now.
     func moveTimesBack(to now: Date) throws {
         try connection.execute("UPDATE pushes SET due = ? WHERE due > ? AND state = 'waiting'", now, now)
         try connection.execute("UPDATE pushes SET sent = ? WHERE sent > ?", now, now)
@@ -188,6 +204,7 @@ extension Connection {
 }
 
 extension QueuedPush {
+    /// Reads a row that is due. If it is still marked as being sent, its lease has run out, so it was abandoned.
     fileprivate init(_ row: Row) {
         self.init(
             install: Install(row), isVisible: row.bool("is_visible"), firstAnnouncement: row.int("first"),

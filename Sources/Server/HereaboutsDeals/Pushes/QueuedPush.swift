@@ -1,18 +1,24 @@
 import Foundation
 
-/// One push in the outbox's queue. It names announcements, and its message is made only when it is about to be sent.
+/// One push notification that is queued for one install, which is one app on one phone.
+///
+/// It carries the numbers of announcements, each of which is the news that a deal has gone live, or that it is
+/// *recalled* (has been stopped or changed). The message is made only when the push is about to be sent, so that it has
+/// the deals as they are then.
 struct QueuedPush {
     let install: Install
     /// Whether the push shows an alert. Otherwise it wakes the app silently.
     let isVisible: Bool
-    /// The number of the first announcement that was made when the push was queued, which is part of its key.
+    /// Announcements are made in runs, and this is the first number of the run that queued the push. It tells the push
+    /// apart from the install's others in the database, and need not be among ``announcements``.
     let firstAnnouncement: Int
     let announcements: AnnouncementList
-    /// How many earlier copies were sent and got no answer from APNs.
+    /// How many earlier copies were sent and got no answer from APNs (Apple's push service).
     var repetition = 0
     /// How often APNs has asked for the push to be tried later.
     var attempts = 0
-    /// Whether the push was being sent when its lease ran out, because the node that had it died or hung.
+    /// Whether a server process began to send the push and recorded no answer in its allotted time, because it died or
+    /// hung.
     var wasAbandoned = false
     /// The deal that a visible push shows, or the one that a silent push recalls if it brings no new deal.
     var dealID: String?
@@ -32,7 +38,7 @@ struct PushRecipient: Hashable, Comparable {
     }
 }
 
-/// An earlier push to an install, which counts towards its caps.
+/// An earlier push to an install. It counts towards the limits on how often that install is pushed to.
 struct SentPush {
     enum Kind: Equatable {
         case visible(dealID: String?)

@@ -1,12 +1,17 @@
 import Foundation
 import HereaboutsStore
 
-/// The two columns of the `site` table that ``ClockWatch`` keeps: the time last seen, and the end of any pause in
-/// deleting old data.
+/// Reads and writes two columns of the `site` table, which has a single row. ``ClockWatch`` uses them to notice when
+/// the machine's clock jumps.
+///
+/// - `clock` is the time that the server last saw.
+/// - `retention_resumes` is the end of any pause in *retention*, the job that deletes old data. The job is paused after
+///   a jump forward, which makes all data look old.
 package struct ClockStore {
     let connection: Connection
 
-    /// Takes both columns from another database.
+    /// Takes both columns from another database. A restored backup takes them from the database that it replaces, since
+    /// its own old time would look like a jump of the clock.
     package func copy(from source: Connection) throws {
         try source.forEach("SELECT clock, retention_resumes FROM site") { row in
             try connection.execute("UPDATE site SET clock = ?, retention_resumes = ?", values: row.cells)
@@ -16,7 +21,7 @@ package struct ClockStore {
     /// Nil if no time has been stored.
     func storedTime() throws -> Date? { try time("SELECT clock AS time FROM site") }
 
-    /// When any install last registered. Nil if there is none.
+    /// When any phone last registered for deals. Nil if none is registered.
     func lastRegistrationTime() throws -> Date? { try time("SELECT MAX(seen) AS time FROM installs") }
 
     func isRetentionPaused(at now: Date) throws -> Bool {
@@ -35,6 +40,7 @@ package struct ClockStore {
         try connection.execute("UPDATE site SET retention_resumes = NULL WHERE retention_resumes > ?", time)
     }
 
+    /// Nil if the query gives no row, or a null.
     private func time(_ query: String) throws -> Date? {
         try connection.rows(query) { $0.optionalDate("time") }.first ?? nil
     }

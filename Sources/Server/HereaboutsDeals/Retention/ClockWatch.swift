@@ -5,11 +5,13 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// Notices when the machine's clock jumps, and limits the harm. ``Outbox`` asks it before each spell of work.
+/// Notices when the machine's clock jumps, and limits the harm. ``Outbox`` calls it each time that it looks for work.
 ///
-/// After a jump forward it pauses ``Retention``, which would otherwise delete every install for its age. After a jump
-/// back it brings forward the work that the wrong clock put off. It stores the time about once a minute, so that a jump
-/// is noticed across a restart too. Tiles follow the clock by themselves.
+/// After a jump forward it pauses ``Retention``, the job that deletes old data. That job would otherwise delete every
+/// install (a phone's registration for deals), since all would seem long unused. After a jump back, work that was
+/// scheduled by the wrong clock would wait too long, so the watch reschedules it.
+///
+/// It stores the time in the database about once a minute, so that a jump is noticed across a restart too.
 struct ClockWatch {
     /// One moment by the wall clock, and by a clock that cannot jump.
     private struct Reading {
@@ -21,10 +23,11 @@ struct ClockWatch {
     private static let storingSeconds = Seconds.perMinute
     /// A jump forward of this much, while the server runs, is worth a line in the log.
     private static let loggedJumpSeconds = Seconds.perHour
-    /// A longer gap pauses retention. A shorter one may be a weekend with the server off, and would cost little if
-    /// false.
+    /// If the stored time is older than this, retention is paused. A shorter gap may be a weekend with the server off,
+    /// and even if it is a jump, data is deleted only that much too early.
     private static let suspiciousGapSeconds = 3 * Seconds.perDay
-    /// Phones register daily, so all that are in use will have been heard from by then, even if the clock stays wrong.
+    /// How long retention is paused. Phones renew their registrations daily, so by the end every install that is in use
+    /// has a recent time again, even if the clock stays wrong.
     private static let retentionPauseSeconds = 7 * Seconds.perDay
 
     private let site: Site
@@ -39,8 +42,11 @@ struct ClockWatch {
     /// Deals with any jump since the last call, and returns whether it was backwards.
     mutating func hasClockGoneBack(at now: Date) throws -> Bool {
         if let lastReading, abs(now.since(lastReading.wall)) < Self.storingSeconds { return false }
-        // Of several nodes, one keeps the time, so that a difference between their clocks is not taken for a jump.
+        // If several servers share the database, only the one that holds this lease (the right to run retention) stores
+        // the time. A difference between their clocks would otherwise be taken for a jump.
         if try site.database.holdsLease(on: Retention.leaseName) {
+            // An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is
+            // full.
             let pauseEnd = try site.database.write(.urgent) { try store(now, in: $0) }
             if let pauseEnd {
                 let cause = "the clock is days ahead of when it was last read, so no install is deleted for its age yet"
@@ -48,6 +54,7 @@ struct ClockWatch {
             }
         }
 
+        // How much further the wall clock has moved than the steady one. It is negative for a jump back.
         let jumpSeconds = lastReading.map { now.since($0.wall) - $0.steady.duration(to: .now).seconds } ?? 0
         let hasGoneBack = jumpSeconds < -Self.storingSeconds
         if hasGoneBack || jumpSeconds > Self.loggedJumpSeconds {
@@ -60,7 +67,8 @@ struct ClockWatch {
     /// Stores the time. Returns when retention resumes, if this step pauses it.
     private func store(_ now: Date, in connection: Connection) throws -> Date? {
         let stored = try connection.clock.storedTime()
-        // A database of schema 1 has no stored time, and its installs are the next best thing.
+        // A database that has just been upgraded from the first schema has no stored time. The last registration of a
+        // phone is then the best sign of when the server last ran.
         let previous = try stored ?? connection.clock.lastRegistrationTime() ?? now
         let gapSeconds = now.since(previous)
         try connection.clock.store(now)
@@ -72,10 +80,12 @@ struct ClockWatch {
         return pauseEnd
     }
 
-    /// Whatever was put off by the wrong clock would otherwise wait for as long as the jump was.
+    /// After a jump back, reschedules all that has a stored time, which would otherwise wait for as long as the jump
+    /// was. The observers are the parts of the server that keep such times, such as deals and imports.
     private func rewind(to now: Date, in connection: Connection) throws {
         for observer in site.observers.members { try observer.clockDidGoBack(to: now, in: connection) }
         try AttemptLimiter(connection).clockDidGoBack(to: now)
+        // A pause that ends later than a new one would must have been set by the wrong clock.
         try connection.clock.cancelRetentionPause(ifEndingAfter: now + Self.retentionPauseSeconds)
     }
 }

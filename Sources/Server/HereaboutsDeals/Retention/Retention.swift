@@ -2,9 +2,14 @@ import Foundation
 import HereaboutsStore
 import HereaboutsStories
 
-/// Deletes the installs, whereabouts and pushes that the server has kept for long enough. ``Outbox`` runs it when idle.
+/// Deletes the data about phones that the server has kept for long enough. ``Outbox`` runs it when it has no pushes to
+/// send.
+///
+/// That data is the *installs* (one app on one phone, registered for deals), their *whereabouts* (the position or shop
+/// that each last reported), the record of pushes to them, and the announcements of deals that those pushes carried.
 struct Retention {
-    /// Of several nodes, the one that holds this lease deletes old data and keeps the stored time.
+    /// If several servers share the database, only the one that holds the lease of this name deletes old data.
+    /// ``ClockWatch`` uses the same lease.
     static let leaseName = "retention"
 
     /// How long an install is kept after it last registered.
@@ -17,22 +22,23 @@ struct Retention {
     let now: Date
 
     func deleteWhatIsOld() throws {
-        // Whereabouts go even after a leap of the clock, since losing those early harms nobody.
+        // ``ClockWatch`` pauses the deleting when the clock leaps forward, since everything then looks old. Whereabouts
+        // are deleted all the same, since losing those early harms nobody.
         try deleteOldWhereabouts()
         guard try !database.read({ try $0.clock.isRetentionPaused(at: now) }) else { return }
-        try deleteSilentInstalls()
+        try deleteUnusedInstalls()
         try deleteOldPushes()
     }
 
     private func deleteOldWhereabouts() throws {
         let cutoff = now - Install.whereaboutsSeconds
-        let installs = try database.read { try $0.retention.installsWithWhereabouts(from: cutoff) }
+        let installs = try database.read { try $0.retention.installsWithWhereabouts(olderThan: cutoff) }
         try inBatches(installs) { install, connection in
             try connection.retention.deleteWhereabouts(of: install, ifOlderThan: cutoff)
         }
     }
 
-    private func deleteSilentInstalls() throws {
+    private func deleteUnusedInstalls() throws {
         let cutoff = now - Self.installSeconds
         let installs = try database.read { try $0.retention.installs(silentSince: cutoff) }
         try inBatches(installs) { install, connection in
@@ -51,8 +57,10 @@ struct Retention {
         try database.write { try $0.retention.deleteAnnouncements(olderThan: cutoff) }
     }
 
-    /// Other writers get their turn between batches. For the same reason each search, which takes seconds among
-    /// millions of installs, is a read of its own.
+    /// Calls `delete` for each install's number, in short transactions, so that other writers get their turn between
+    /// them. For the same reason the callers find the installs in a separate read, which takes seconds among millions.
+    ///
+    /// The writes free space, so they are `.urgent`, which lets them run even when the disk is full.
     private func inBatches(_ installs: [Int], _ delete: (_ install: Int, Connection) throws -> Void) throws {
         for start in stride(from: 0, to: installs.count, by: Self.installsPerTransaction) {
             try database.write(.urgent) { connection in

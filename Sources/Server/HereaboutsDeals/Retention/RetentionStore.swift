@@ -1,18 +1,25 @@
 import Foundation
 import HereaboutsStore
 
-/// The queries by which ``Retention`` finds and deletes old rows. Installs are known by their numbers.
+/// The queries by which ``Retention`` finds and deletes old rows.
+///
+/// An *install* is one app on one phone, and is known here by its number. Its `seen` is when it last registered, so it
+/// has been *silent* since then. Its `whereabouts` are the position or shop that it reported at that time. An
+/// *announcement* is a numbered piece of news about a deal, which pushes carry.
 struct RetentionStore {
-    /// The newest announcement is never old, so that its number is never used again.
+    /// The announcements whose deals ended before a cutoff. The newest announcement is always left out, because the
+    /// next number is worked out from it, and numbers must never be used twice.
     private static let selectOldAnnouncements =
         "SELECT number FROM announcements WHERE expires < ? AND number < (SELECT MAX(number) FROM announcements)"
-    /// A push that was never sent is as old as its first announcement. It takes the cutoff twice.
+    /// The condition for a push that is finished with (it has no `due` time) and is old. One that was never sent has no
+    /// time of its own, so it is old once the announcement that its `first` column names is. Both placeholders take the
+    /// cutoff.
     private static let isOldPush = "due IS NULL AND (sent < ? OR sent IS NULL AND first IN (\(selectOldAnnouncements)))"
 
     let connection: Connection
 
     /// The installs whose whereabouts were reported before a time.
-    func installsWithWhereabouts(from cutoff: Date) throws -> [Int] {
+    func installsWithWhereabouts(olderThan cutoff: Date) throws -> [Int] {
         try connection.numbers("SELECT number FROM installs WHERE whereabouts IS NOT NULL AND seen < ?", [cutoff])
     }
 

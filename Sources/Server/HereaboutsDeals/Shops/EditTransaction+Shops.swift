@@ -3,19 +3,27 @@ import HereaboutsStories
 import HereaboutsText
 
 extension EditTransaction {
-    /// Adds or replaces a shop, or removes it if `shop` is nil. Its deals that have not ended follow it.
+    /// Adds or replaces a shop, or removes it if `shop` is nil. The shop's deals that have not ended are updated to
+    /// match.
+    ///
+    /// A deal's *delivery* is the way in which it reaches phones. With the delivery `presence` it goes to the phones
+    /// that report being inside the shop. A shop that allows that is *listed*, which means put into the public files
+    /// for the squares of the map (tiles) that it touches, so that phones know where it is.
     package func setShop(_ id: String, to shop: Shop?) throws {
         let old = try connection.shops.shop(id: id)
         guard old?.json != shop?.json else { return }
+        // A shop is listed in the form of a story, so the two must not share an id.
         if old == nil, try connection.stories.record(id: id) != nil {
             throw FieldError("a story has this id", field: "id")
         }
+        // Taking a revision (the site's next change number) makes the history list this edit.
         try revision()
         try connection.shops.delete(id: id)
         if let old { try unlist(id, from: Tile.touching(Area(old.circle)).map(\.key)) }
 
         if let shop {
             try connection.shops.insert(shop)
+            // `removals` records what was removed on purpose, so that restoring an older backup does not bring it back.
             try connection.removals.forget(.shop, id: id)
             // Phones need to know of a shop only if they are to report being inside it.
             if shop.deliveries.contains(.presence) { try list(shop: shop.story) }
@@ -34,6 +42,7 @@ extension EditTransaction {
                 try save(deal, as: .withdrawn, by: .automatic)
                 continue
             }
+            // A deal is withdrawn if the shop no longer allows its delivery. Otherwise nil keeps the deal's status.
             let hasLostDelivery = old.deliveries.contains(delivery) && !new.deliveries.contains(delivery)
             try save(new.applyingChanges(since: old, to: deal), as: hasLostDelivery ? .withdrawn : nil, by: .automatic)
         }

@@ -5,17 +5,21 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// A retailer's place, from which deals are posted, with the limits that an editor has set on those deals.
+/// A shop, from which deals are posted, with the limits that an editor has set on those deals. The *retailer* is the
+/// business that owns it.
 package struct Shop: JSONConvertible {
+    /// The limit on the shop's own circle, as opposed to the circles of its deals.
     private static let largestOwnRadiusMeters = 500.0
     private static let dailyDealLimits = 0...1000
     private static let priorities = -1000...1000
+    /// What an editor may set ``largestRadiusMeters`` to.
     private static let dealRadiusLimits = 100...Story.largestRadiusMeters
     private static let defaultDailyDeals = 2
     private static let defaultLargestRadiusMeters = 1000.0
     private static let defaultDeliveries: [DealRoute] = [.freshFix, .cachedFix]
 
-    /// The shop in the form in which tiles list it. The title is its name, and the publisher is the retailer.
+    /// The shop in the form of a story, which is how phones download it. The title is its name, the publisher is the
+    /// retailer, and its one place is a circle.
     let story: Story
     /// The id of the account that may post the shop's deals, or empty if there is none.
     package var owner: String
@@ -23,9 +27,10 @@ package struct Shop: JSONConvertible {
     let dailyDeals: Int
     /// The largest radius that a retailer may give a deal.
     let largestRadiusMeters: Double
-    /// The ways in which the shop's deals may reach phones.
+    /// The ways in which the shop's deals may reach phones. The JSON calls them `routes`.
     let deliveries: [DealRoute]
-    /// The priority of the shop's deals. A retailer cannot choose it.
+    /// The priority of the shop's deals. When several compete for one alert, a higher priority wins. A retailer cannot
+    /// choose it.
     let priority: Int
 
     package init(_ fields: JSONFields, id: String) throws(FieldError) {
@@ -38,6 +43,7 @@ package struct Shop: JSONConvertible {
         var story = Story(id: id, title: name, publisher: publisher, places: [Place(id: id, area: area)])
         story.kind = .shop
         story.city = try Self.text("city", in: fields)
+        // A shop's JSON has no list of places, so an error is to name `radius` and not `places[0].radius`.
         try story.checkLimits(namingPlaces: false)
         self.story = story
 
@@ -57,7 +63,7 @@ package struct Shop: JSONConvertible {
 
     /// Whether someone may see the shop and post from it.
     ///
-    /// - Parameter retailerID: Nil for the newsroom, which may use every shop.
+    /// - Parameter retailerID: The id of a retailer's account, or nil for the site's own staff, who may use every shop.
     package func isOpen(toRetailer retailerID: String?) -> Bool { retailerID == nil || retailerID == owner }
 
     package var json: JSONValue {
@@ -68,7 +74,10 @@ package struct Shop: JSONConvertible {
         ]
     }
 
-    /// A deal with whatever has changed in its shop. What an editor gave the deal in place of the shop's own stays.
+    /// Returns one of the shop's deals, updated for a change to the shop.
+    ///
+    /// Only what the deal took from the shop is updated. If an editor has given the deal a different publisher, city,
+    /// priority or centre, that stays.
     ///
     /// - Parameter old: The shop before the change.
     func applyingChanges(since old: Shop, to deal: Story) -> Story {
@@ -80,8 +89,11 @@ package struct Shop: JSONConvertible {
             guard place.area.bounds.center == old.circle.center else { continue }
             var radius = place.area.bounds.radiusMeters
             if deal.kind.route == .presence {
+                // A `presence` deal is for people inside the shop, so it has the shop's own circle.
                 radius = circle.radiusMeters
             } else if radius <= old.largestRadiusMeters {
+                // A radius within the old limit is held to the new one. A larger radius was an editor's choice, and
+                // stays.
                 radius = min(radius, largestRadiusMeters)
             }
             deal.places[index].area = Area(GeoCircle(center: circle.center, radiusMeters: radius))

@@ -1,10 +1,13 @@
 import Foundation
 import HereaboutsText
 
-/// The checks that APNs makes of a request, and some more that Apple only advises.
+/// The checks that APNs (Apple's push service) makes of a request, for use by ``APNsStandIn``, its imitation in tests.
+/// A few things that Apple only advises are enforced here too. The first check that fails gives the refusal, with the
+/// status and reason that Apple documents.
 ///
-/// ``APNsStandIn`` keeps one value for each connection, since APNs remembers the provider token that a connection uses.
-/// The first check that fails gives the refusal, with the status and reason that Apple documents.
+/// A request names a *device token* (a phone's address) and a *topic* (the app's bundle id), and has a *provider token*
+/// (a signed proof of who is sending). APNs remembers the provider token that each connection uses, so each connection
+/// needs an `APNsRules` of its own.
 package struct APNsRules {
     /// An answer other than 200.
     package struct Refusal: Error, Equatable, Sendable {
@@ -78,6 +81,7 @@ package struct APNsRules {
         try checkAuthorization(headers["authorization"], at: now)
         try checkTopic(headers["apns-topic"])
         let pushType = headers["apns-push-type"] ?? ""
+        // The priorities are 10 (at once, and the default), 5 (when it suits the phone's battery) and 1 (the lowest).
         try Self.checkPushType(pushType, priority: headers["apns-priority"] ?? "10")
         try Self.checkOptionalHeaders(in: headers)
         try Self.checkPayload(body, pushType: pushType)
@@ -97,6 +101,7 @@ package struct APNsRules {
 
     private func checkTopic(_ requested: String?) throws(Refusal) {
         guard let requested else { throw Refusal(400, "MissingTopic") }
+        // A topic with a suffix, such as ".voip", is for another type of push.
         guard !requested.hasPrefix(topic + ".") else { throw Refusal(400, "BadTopic") }
         guard requested == topic else { throw Refusal(400, "TopicDisallowed") }
     }
@@ -152,7 +157,7 @@ package struct APNsRules {
 
         if header != acceptedToken?.authorizationHeader {
             let issued = try verifyJWT(header.dropFirst(Self.bearerPrefix.count), at: now)
-            // The age that counts is the old token's own, since it may have been old when the connection began.
+            // The old token's age counts from when it was issued, and not from its first use on this connection.
             if let acceptedToken, now.since(acceptedToken.issued) < Self.leastTokenAgeSeconds {
                 throw Refusal(429, "TooManyProviderTokenUpdates")
             }
@@ -169,6 +174,8 @@ package struct APNsRules {
         let parts = jwt.split(separator: ".").map(String.init)
         let header = parts.first.flatMap { Self.parseJSON(Base64URL.decode($0)) }
 
+        // In a JWT, `kid` is the key's id, `alg` the signature's algorithm, `iss` the issuer, and `iat` the time of
+        // issue.
         let keyID = header?["kid"]?.text
         if keyID == otherEnvironmentKeyID {
             throw Refusal(403, "BadEnvironmentKeyIdInToken")
@@ -178,6 +185,7 @@ package struct APNsRules {
         }
 
         let invalid = Refusal(403, "InvalidProviderToken")
+        // A JWT's Base64 must be written without the padding character.
         let hasPadding = jwt.contains("=")
         guard parts.count == 3, !hasPadding else { throw invalid }
         guard header == ["alg": "ES256", "kid": signer.keyID] else { throw invalid }

@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsText
 import Synchronization
 
-/// A strict imitation of Apple's push service, for tests, benchmarks and the demo.
+/// A strict imitation of APNs (Apple's push service), for tests, benchmarks and the demo.
 ///
 /// It listens on this machine with real TLS and HTTP/2, checks each request by ``APNsRules``, and delivers nothing.
 ///
@@ -54,7 +54,8 @@ package final class APNsStandIn: Sendable {
         package var refusals: [String] = []
         /// How many connections have finished their TLS handshake.
         package var connections = 0
-        /// Each valid request takes the first of these. Nil, or an empty list, lets the request succeed.
+        /// The faults to play, in order. Each valid request removes the first entry and suffers that fault. A nil entry
+        /// lets its request succeed, and so does an empty list.
         package var faults: [Fault?] = []
         /// What is known of particular device tokens.
         package var devices: [String: APNsRules.Device] = [:]
@@ -63,13 +64,14 @@ package final class APNsStandIn: Sendable {
         fileprivate var isStopped = false
     }
 
-    /// The only topic that the stand-in accepts.
+    /// The only topic (an app's bundle id) that the stand-in accepts.
     package static let topic = "org.example.reader"
 
     package let state = Mutex(State())
     /// Where a client should connect, with the certificate that it must trust.
     package let endpoint: APNsClient.Endpoint
-    /// Makes the only provider tokens that the stand-in accepts.
+    /// Makes the only provider tokens (signed proofs of who is sending) that the stand-in accepts. Its two ids are made
+    /// up, and have ten characters as Apple's do.
     package let signer = ProviderToken(key: SigningKey(), keyID: "STANDINKEY", teamID: "STANDINTEA")
     let now: @Sendable () -> Date
     private let tlsKey: SigningKey
@@ -98,7 +100,7 @@ package final class APNsStandIn: Sendable {
 
     /// Removes a device's accepted pushes, and returns the last of them, even if it has expired.
     ///
-    /// That is all that APNs gives a phone that has been out of reach.
+    /// This imitates a phone that comes back into reach, for which APNs has stored only the latest push.
     package func takeStored(for token: String) -> Receipt? {
         state.withLock { state in
             let last = state.accepted.last { $0.token == token }

@@ -1,6 +1,7 @@
 import Foundation
 
-/// The TCP socket on which ``APNsStandIn`` listens: 127.0.0.1, on a port that the system chooses.
+/// The TCP socket on which ``APNsStandIn``, the tests' imitation of Apple's push service, listens. It is on 127.0.0.1,
+/// at a port that the system chooses.
 struct LoopbackListener: Sendable {
     /// How many connections may wait to be accepted.
     private static let backlog: Int32 = 64
@@ -11,6 +12,7 @@ struct LoopbackListener: Sendable {
 
     init() throws(TransportError) {
         let descriptor = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
+        // The port is left as 0, which asks the system for a free one.
         var address = sockaddr_in()
         address.sin_family = sa_family_t(AF_INET)
         address.sin_addr.s_addr = INADDR_LOOPBACK.bigEndian

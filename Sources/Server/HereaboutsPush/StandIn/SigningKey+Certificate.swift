@@ -1,14 +1,14 @@
 import COpenSSL
 
 extension SigningKey {
-    /// A certificate is valid from an hour before its making.
+    /// A certificate is valid from an hour before it is made, so that a clock that is a little behind still accepts it.
     private static let certificateBackdatingSeconds = 3600
     /// A certificate is valid for a week.
     private static let certificateLifetimeSeconds = 7 * 86_400
 
-    /// A new TLS certificate for 127.0.0.1, in PEM, with which a stand-in for APNs can serve.
+    /// A new TLS certificate for 127.0.0.1, in PEM, for a local imitation of Apple's push service in tests.
     ///
-    /// The key signs it itself, so a client must be given the same text as its certificate authority.
+    /// It is self-signed with this key. So a client must be given this same certificate as the authority to trust.
     package var loopbackCertificate: String {
         let certificate = X509_new()
         defer { X509_free(certificate) }

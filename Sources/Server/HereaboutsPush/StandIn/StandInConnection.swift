@@ -1,16 +1,17 @@
 import Foundation
 import HereaboutsText
 
-/// One client's connection to an ``APNsStandIn``. It checks each request, plays any fault that a test has queued, and
-/// answers as APNs would.
+/// One client's connection to an ``APNsStandIn``, the tests' imitation of APNs (Apple's push service). It checks each
+/// request, plays any fault that a test has queued, and answers as APNs would.
 struct StandInConnection {
     /// How long one wait for requests lasts, before looking whether the stand-in has been stopped.
     private static let pollSeconds = 0.05
-    /// APNs allows one stream at first, and again after a refusal.
+    /// APNs allows only one stream (one request at a time) on a new connection, and again after a refusal.
     private static let cautiousStreamLimit = 1
     /// APNs allows this many streams after a good request.
     private static let trustingStreamLimit = 1000
-    /// The status for a device token that no longer works, which APNs does not hold against the sender.
+    /// The status for a phone that no longer has the app. That is not the sender's fault, so it leaves the limit on
+    /// streams as it is.
     private static let goneStatus = 410
 
     private let standIn: APNsStandIn
@@ -36,7 +37,9 @@ struct StandInConnection {
                 case .refuse(let refusal): respond(to: request, on: stream, refusal: refusal)
                 case .refuseStream: session.refuse(stream)
                 case .goAway(let reason): goAway(before: stream, reason: reason)
+                // The request is never answered.
                 case .silence: break
+                // Returning ends the connection, with the request unanswered.
                 case .cut: return
                 }
             }

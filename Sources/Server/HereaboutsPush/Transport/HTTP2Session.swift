@@ -1,7 +1,8 @@
 import CNghttp2
 import Foundation
 
-/// One side of an HTTP/2 connection, on libnghttp2. ``APNsClient`` is the client, and ``APNsStandIn`` the server.
+/// One side of an HTTP/2 connection, on the C library libnghttp2. ``APNsClient`` uses it as a client of Apple's push
+/// service, and ``APNsStandIn``, the tests' imitation of that service, uses it as a server.
 ///
 /// Methods such as ``request(path:headers:body:)`` only queue frames. Nothing is sent or received until the owner calls
 /// ``exchange(waitingSeconds:)``, which it does in a loop. A session is for one thread at a time.
@@ -63,6 +64,7 @@ final class HTTP2Session {
             nghttp2_submit_settings(handle, 0, nil, 0)
         case .server:
             nghttp2_session_server_new(&handle, callbacks, context)
+            // Like Apple's service, the server allows only one request at a time to begin with.
             limitStreams(to: 1)
         }
     }
@@ -203,7 +205,7 @@ final class HTTP2Session {
             let header = (name: String(decoding: name, as: UTF8.self), value: String(decoding: value, as: UTF8.self))
             incomingByStream[stream, default: HTTP2Message()].headers.append(header)
         case .client:
-            // `:status` is the only header of a response that starts with a colon.
+            // A client needs only `:status`, which is the only header of a response that starts with a colon.
             guard name.first == UInt8(ascii: ":") else { return }
             let status = Int(String(decoding: value, as: UTF8.self)) ?? 0
             incomingByStream[stream, default: HTTP2Message()].status = status

@@ -2,10 +2,12 @@ import COpenSSL
 import Foundation
 import HereaboutsText
 
-/// A private key on the elliptic curve P-256, such as Apple's `.p8` file holds. ``ProviderToken`` signs with one.
+/// A private key on the elliptic curve P-256. Apple issues one as a `.p8` file for APNs, its push service, and
+/// ``ProviderToken`` signs with it to prove who is sending.
 ///
-/// Signatures are ES256, in the form that JSON Web Tokens use: the two numbers r and s, each padded to 32 bytes.
-/// OpenSSL works with the same two numbers in DER, so this class converts between the forms.
+/// A signature is two numbers, called r and s. JSON Web Tokens write them one after the other, each padded to 32 bytes,
+/// and call that ES256. OpenSSL writes them in the binary format DER, so this class converts between the two forms.
+/// OpenSSL's functions return 1 for success.
 package final class SigningKey: @unchecked Sendable {
     /// The size of each of a signature's two numbers.
     private static let numberBytes = 32
@@ -15,6 +17,7 @@ package final class SigningKey: @unchecked Sendable {
     private static let largestFileBytes = 20_000
     /// OpenSSL's name for P-256.
     private static let curveName = "prime256v1"
+    /// Room for the name of any curve.
     private static let curveNameCapacity = 80
     /// Room for one key or certificate as PEM text.
     private static let pemCapacity = 4096
@@ -29,6 +32,7 @@ package final class SigningKey: @unchecked Sendable {
 
     /// Reads a key from the contents of a `.p8` file. `file` names it in errors.
     package init(pem: Data, file: String) throws(InputError) {
+        // OpenSSL keeps a queue of errors for each thread, and one left there would confuse a later call.
         defer { ERR_clear_error() }
         handle = Self.readPrivateKey(from: pem.prefix(Self.largestFileBytes))
         guard handle != nil else {

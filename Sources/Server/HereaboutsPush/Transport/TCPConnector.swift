@@ -22,7 +22,8 @@ enum TCPConnector {
         for pointer in addresses.prefix(mostAddresses) {
             let address = pointer.pointee
             let descriptor = socket(address.ai_family, address.ai_socktype | Int32(SOCK_CLOEXEC.rawValue), 0)
-            // The timeout for sending applies to `connect` too, which reports it as EINPROGRESS.
+            // `connect` has no timeout of its own, but obeys the socket's timeout for sending. When that runs out it
+            // fails with EINPROGRESS, which is turned into the clearer ETIMEDOUT below.
             var timeout = timeval(tv_sec: timeoutSeconds, tv_usec: 0)
             setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &timeout, socklen_t(MemoryLayout<timeval>.size))
             if connect(descriptor, address.ai_addr, address.ai_addrlen) == 0 {

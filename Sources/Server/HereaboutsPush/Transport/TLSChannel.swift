@@ -4,7 +4,7 @@ import Foundation
 /// A socket under TLS, whose two sides have agreed to speak HTTP/2. An ``HTTP2Session`` moves its bytes through one.
 ///
 /// Making a channel blocks until the handshake is done. After that, only ``waitUntilReady(alsoForWriting:seconds:)``
-/// blocks. The channel owns its socket, and closes it in `deinit`.
+/// blocks. The channel owns its socket, and closes it in `deinit`. In its errors, "it" is the other side.
 final class TLSChannel {
     private static let handshakeTimeout = Duration.seconds(10)
     /// How long one wait on the socket lasts during the handshake.
@@ -61,12 +61,15 @@ final class TLSChannel {
 
     /// OpenSSL counts references to the context, so the caller may free its own.
     private init(socket: Int32, context: OpaquePointer?) {
-        // A write to a closed socket would otherwise kill the process, and OpenSSL has no way to ask for an error.
+        // SIGPIPE would otherwise kill the process at a write to a closed socket. OpenSSL makes the writes, and has no
+        // way to turn the signal off for them alone.
         signal(SIGPIPE, SIG_IGN)
+        // Requires TLS 1.2 or later, and lets a write take only part of its bytes.
         hereabouts_ssl_configure(context)
         self.socket = socket
         ssl = SSL_new(context)
 
+        // Small writes are sent at once, no call blocks, and OpenSSL reads as much as has arrived each time.
         var isOn: Int32 = 1
         setsockopt(socket, Int32(IPPROTO_TCP), TCP_NODELAY, &isOn, socklen_t(MemoryLayout<Int32>.size))
         _ = fcntl(socket, F_SETFL, O_NONBLOCK)

@@ -1,5 +1,7 @@
-/// Joins the answer to a search from pieces. An array would check its uniqueness and count references at each piece,
-/// which stalls the loads that follow.
+/// A growing buffer of bytes, in which the JSON answer to a search is joined from many small pieces.
+///
+/// It manages its own memory for speed. At each piece, a Swift array would check that its storage is not shared and
+/// update reference counts, which is slow beside copying a few bytes.
 struct ByteWriter: ~Copyable {
     private static var leastCapacity: Int { 64 }
 
@@ -23,9 +25,10 @@ struct ByteWriter: ~Copyable {
         append(UnsafeRawBufferPointer(start: text.utf8Start, count: text.utf8CodeUnitCount))
     }
 
-    /// Writes a number that is not negative with two decimals, so that 1205 gives "12.05". This takes a tenth of the
-    /// time that `String` does.
+    /// Writes a count of hundredths as a decimal number, so that 1205 gives "12.05". The count must not be negative.
+    /// This takes a tenth of the time that formatting a `String` does.
     mutating func append(hundredths number: Int) {
+        // The shortest result has room for three digits. Each digit from the thousands up makes it one longer.
         var length = "0.00".utf8.count
         var higherDigits = number.magnitude / 1000
         while higherDigits > 0 {
@@ -34,6 +37,7 @@ struct ByteWriter: ~Copyable {
         }
         makeRoom(for: length)
 
+        // The characters are written from right to left.
         let pointFromEnd = ".00".utf8.count
         var rest = number.magnitude
         for fromEnd in 1...length {

@@ -1,16 +1,22 @@
 import HereaboutsGeo
 
-/// The places that are centred in one tile, with all that a search needs in order to answer for them.
+/// The centres of the places in one tile (a square of the map), arranged for finding the nearest to a point.
+///
+/// Each place also has its *summary* here, which is its JSON object for a search result, already encoded.
 struct PlaceCenters: Sendable {
-    /// The box round the centres, by which a search can pass over the whole tile.
+    /// The box round all the centres. A search skips the whole tile if this box is too far away.
     let box: Box
-    /// Each point's `item` is the offset in `summaries` at which its summary ends.
+    /// The centres, as a k-d tree. A point's `item` is a number for the tree's owner to use, and here it is the offset
+    /// in `summaries` at which the place's summary ends.
     let tree: PointTree
     /// The places' summaries one after another, in the tree's order, so that those of one answer lie together in
     /// memory.
     private let summaries: [UInt8]
 
-    /// - Parameter tree: A tree in which each point's `item` is the index of its summary.
+    /// - Parameters:
+    ///   - tree: A tree in which each point's `item` is the index of its summary. The initializer replaces those
+    ///     indices with offsets.
+    ///   - summaries: One for each place.
     init(_ tree: PointTree, summaries: [[UInt8]]) {
         var joined: [UInt8] = []
         joined.reserveCapacity(summaries.reduce(0) { total, summary in total + summary.count })
@@ -26,7 +32,7 @@ struct PlaceCenters: Sendable {
 
     var count: Int { tree.points.count }
 
-    /// Writes a place's object for a search result, left open where its distance goes.
+    /// Writes a place's summary. It has no closing brace, so that the caller can add the place's distance.
     ///
     /// - Parameter index: The place's position in the tree.
     @inline(__always)

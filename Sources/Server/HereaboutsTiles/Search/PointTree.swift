@@ -1,15 +1,18 @@
 import HereaboutsGeo
 
-/// A k-d tree of points on the globe, packed into one array. `SpatialIndex` ranks whole shapes by their edges, at
-/// several times the cost.
+/// A k-d tree of points on the globe, packed into one array, for finding the points nearest to a target.
 ///
-/// The middle point of each range divides it along one axis: the points before it are lower, and those after higher.
+/// The package's other index, `SpatialIndex`, measures to the edges of shapes, and is several times slower. This one is
+/// for searches that need only the centres.
+///
+/// Each point is a vector in three dimensions, on a sphere of radius 1. The middle point of each range of the array
+/// divides that range along one axis: the points before it are lower on that axis, and those after it higher.
 struct PointTree: Sendable {
     struct Point {
         let position: UnitVector
         /// A number that means something to the tree's owner.
         fileprivate(set) var item: Int32
-        /// The axis on which this point divides its range, if it is the middle of one.
+        /// The axis (0, 1 or 2 for x, y or z) on which this point divides its range, if it is the middle of one.
         fileprivate var axis: Int32 = 0
 
         init(_ position: UnitVector, item: Int) {
@@ -24,7 +27,7 @@ struct PointTree: Sendable {
     private(set) var points: [Point]
 
     init(_ points: [Point]) {
-        // A copy has none of the spare room that appending leaves.
+        // `map` makes an array of exactly the right size. The caller's may have spare capacity, which would be wasted.
         self.points = points.map { $0 }
         build(points.indices)
     }
@@ -67,6 +70,7 @@ struct PointTree: Sendable {
         guard range.count > Self.leafSize else { return }
         let middle = range.lowerBound + range.count / 2
         let axis = Box(points[range].lazy.map(\.position)).widestAxis
+        // Moves the median on this axis to the middle, with the lower points before it and the higher ones after.
         points.select(middle, in: range) { $0.position[axis] }
         points[middle].axis = Int32(axis)
         build(range.lowerBound..<middle)
@@ -74,8 +78,8 @@ struct PointTree: Sendable {
     }
 }
 
-/// What a search of a ``PointTree`` reports to. A closure would put its state on the heap, and count references at
-/// every point.
+/// What a search of a ``PointTree`` reports its points to. It is a protocol for speed: a closure would keep its state
+/// on the heap, and update reference counts at every point.
 ///
 /// Distances are squared chords: the square of the straight line between two points on a sphere of radius 1.
 protocol PointVisitor {

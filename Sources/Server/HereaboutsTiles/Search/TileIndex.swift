@@ -1,11 +1,17 @@
 import Foundation
 import HereaboutsGeo
 
-/// Finds the places nearest to a point among all of a snapshot's tiles. It is laid out so that a search passes over
-/// most tiles without touching their memory.
+/// Finds the places whose centres are nearest to a point, among all the tiles in memory. A *tile* is one square of the
+/// map's grid, about 7 km on a side.
+///
+/// The search has two levels. One k-d tree (a ``PointTree``) has the middle of each tile, and finds the tiles that are
+/// near enough to matter. Each of those has a tree of its own places' centres.
+///
+/// Distances are *squared chords*: the square of the straight line between two points on a sphere of radius 1. A
+/// visitor's `bound` is the squared chord beyond which nothing is of interest to it.
 struct TileIndex: Sendable {
-    /// A place that a search found. It names its tile by number, since counting references that every core shares is
-    /// slow.
+    /// A place that a search found. It has its tile's position and not a reference to the tile, because updating a
+    /// reference count that every core shares is slow.
     struct Neighbor {
         /// A position in the index's `tiles` and `centers`.
         let tilePosition: Int
@@ -17,10 +23,12 @@ struct TileIndex: Sendable {
     }
 
     let tiles: [LoadedTile]
-    /// Each tile's centres, copied out of it, which saves a search a cache miss for each tile.
+    /// Each tile's `centers`, copied into one array, so that a search can rule a tile out without loading the tile's
+    /// object from memory.
     let centers: [PlaceCenters]
     /// The middle of each tile, with the tile's key as its item. `tiles` and `centers` are in this tree's order.
     private let middles: PointTree
+    /// The position in those arrays of each tile, by its key (the number that identifies it in the grid).
     private let positionsByKey: [Int: Int]
 
     /// - Parameter earlier: An index whose tree is used again, if it has the same keys.
@@ -42,7 +50,8 @@ struct TileIndex: Sendable {
     /// The places with the nearest centres, nearest first.
     func nearest(_ count: Int, to point: Coordinate) -> [Neighbor] {
         var visitor = TileVisitor(centers: centers, target: UnitVector(point), places: PlaceVisitor(count: count))
-        // The point's own tile gives a tight bound at once, and in a town is the only one needed.
+        // The point's own tile is searched first. If it has enough places that are nearer than its own edge, as it
+        // usually does in a town, no other tile can have a nearer one.
         if let ownTile = Tile(containing: point), let position = positionsByKey[ownTile.key] {
             visitor.visit(position, squaredChord: 0)
             visitor.searchedPosition = position
@@ -81,12 +90,13 @@ private struct PlaceVisitor: PointVisitor {
             position -= 1
         }
         found[position] = neighbor
-        // A tie is no better, or a million places at one point would all be visited.
+        // Once the list is full, only a strictly nearer place is of interest, hence `nextDown`. If ties counted, a
+        // million places at one point would all be visited.
         if found.count == count { bound = found[count - 1].squaredChord.nextDown }
     }
 }
 
-/// Is shown the middles of tiles, and searches each tile that could hold a nearer place.
+/// Visits the middles of tiles, and searches each tile that could hold a nearer place than those found so far.
 private struct TileVisitor: PointVisitor {
     /// No point of a tile is this far from its middle, even at a pole.
     private static var tileReachMeters: Double { 7000 }
@@ -104,17 +114,20 @@ private struct TileVisitor: PointVisitor {
         }
         places.tilePosition = position
         centers[position].tree.search(near: target, with: &places)
+        // A tile can hold a nearer place only if its middle is within the places' bound plus the tile's reach. That
+        // bound is just below zero if the places found are at the target itself, hence `max`.
         let farthestUsefulMiddle = max(places.bound, 0).squareRoot() + Self.tileReachMeters / Earth.radiusMeters
         bound = farthestUsefulMiddle * farthestUsefulMiddle
     }
 }
 
 extension Tile {
-    /// Beyond this latitude, meridians converge too quickly for a tile to be treated as a rectangle.
+    /// Nearer the poles than this latitude, a tile is too far from a rectangle for `clearanceMeters` to be right.
     private static var highestRectangularLatitude: Double { 85 }
     private static var spareMeters: Double { 1 }
 
-    /// How far one can go from a point in this tile without reaching another, with a little to spare.
+    /// How far one can go from a point in this tile without reaching another tile, less a little to spare. Zero, which
+    /// is always safe, where that is hard to work out.
     fileprivate func clearanceMeters(of point: Coordinate) -> Double {
         guard abs(point.latitude) < Self.highestRectangularLatitude else { return 0 }
         // Longitude 180 belongs to the tile at -180, so the differences below would be wrong.

@@ -3,7 +3,8 @@ import HereaboutsModel
 import HereaboutsStories
 import HereaboutsWire
 
-// The public searches. They go by each place's centre, and never find deals or shops.
+// The public searches of a snapshot, which is all the published stories, held in memory by tile (square of the map).
+// The searches go by each place's centre, and never find deals or shops.
 extension TileSnapshot {
     /// One page of the places in a box.
     package struct BoxPage {
@@ -14,7 +15,8 @@ extension TileSnapshot {
 
     /// A first guess at the size of one place in the answer to a search.
     private static let typicalResultBytes = 192
-    /// Positions are kept as vectors, so a centre on the very edge of a box comes back a hair to either side of it.
+    /// Positions are kept as 3D vectors. Turning one back into degrees has a tiny rounding error, which could put a
+    /// centre that is exactly on the edge of a box outside it. This much is allowed for that.
     private static let edgeToleranceDegrees = 1e-10
 
     /// The JSON that lists the places nearest to a point. This is the server's busiest search, so it joins bytes that
@@ -25,6 +27,7 @@ extension TileSnapshot {
         json.append(#"{"places":["#)
         for (number, neighbor) in neighbors.enumerated() {
             if number > 0 { json.append(",") }
+            // A place's summary is its JSON object without the closing brace.
             index.centers[neighbor.tilePosition].appendSummary(at: neighbor.centerIndex, to: &json)
             json.append(#","distance_meters":"#)
             json.append(hundredths: Int((neighbor.meters * 100).rounded()))
@@ -39,9 +42,11 @@ extension TileSnapshot {
         try index.nearest(count, to: point).map { try index.tiles[$0.tilePosition].story(ofCenter: $0.centerIndex) }
     }
 
-    /// The places whose centres are in a box, in an order that holds until one of its tiles is edited.
+    /// One page of the places whose centres are in a box. The order is arbitrary, but stays the same from page to page
+    /// unless one of the tiles in the box changes.
     package func places(in box: Extent, skipping offset: Int, limit: Int) throws -> BoxPage {
         let latitudes = box.latitudes
+        // There are several ranges of longitude if the box crosses longitude 180.
         let longitudes = Self.withBothSidesOfAntimeridian(box.longitudes)
         let keys = tiles.keys.filter { key in
             guard let tile = Tile(key: key), tile.latitudes.overlaps(latitudes) else { return false }
@@ -68,9 +73,11 @@ extension TileSnapshot {
         return BoxPage(stories: stories, hasMore: false)
     }
 
-    /// A place near the middle of the fullest tile, for a map to open on. Nil if nothing is live.
+    /// The centre of a place near the middle of the tile that has most places, for a map to open on. Nil if there are
+    /// no places.
     package var typicalPlaceCenter: Coordinate? {
         guard let fullest = index.centers.max(by: { $0.count < $1.count }), fullest.count > 0 else { return nil }
+        // The tree keeps its median point in the middle of its array.
         return fullest.tree.points[fullest.count / 2].position.coordinate
     }
 

@@ -5,14 +5,19 @@ import HereaboutsStore
 import HereaboutsText
 import HereaboutsWire
 
-/// An alert in the queue for a tracker's ntfy topic or webhook. ``DeliveryJob`` sends it.
+/// An alert about a story that is waiting to be sent to a tracker. ``DeliveryJob`` sends it.
+///
+/// A *tracker* is a person who posts their positions from the OwnTracks app, and for whom the server decides on alerts.
+/// Their alerts go either to a webhook, or to a *topic* (a named channel) of ntfy, a service that turns HTTP requests
+/// into notifications on a phone.
 struct Delivery: Sendable {
     /// Why a delivery failed, and what follows from that.
     struct Failure {
         let cause: String
         /// Whether trying again would only be refused again.
         var isFinal = false
-        /// Set if the refusal was for the rate. It is zero if the server did not say how long to wait.
+        /// How long the receiver asks us to wait, if it refused the alert because we are sending too fast. Zero if it
+        /// did not say how long, and nil for any other failure.
         var rateLimitSeconds: TimeInterval?
     }
 
@@ -41,11 +46,13 @@ struct Delivery: Sendable {
         }
     }
 
-    /// ntfy takes JSON at its root, with the topic in the body.
+    /// ntfy takes JSON only at its server's root address, so the topic is moved from the end of the URL into the body.
     private func sendToNtfy(_ story: Story, at now: Date) -> Failure? {
         let title = story.alertTitle(at: now, locale: .fixedEnglish)
+        // The story's short description, taken from its JSON (`head`), which leaves out an empty one.
         let blurb = story.head["blurb"]?.text
-        // An empty message would read "triggered", so a story with no blurb has its title there.
+        // ntfy shows the word "triggered" in place of an empty message. So a story with no blurb has its title as the
+        // message, and no separate title.
         let message = String((blurb ?? title).unicodeScalars.prefix(Self.longestNtfyMessage))
         let body: JSONValue = [
             "topic": options.url.lastPathComponent, "title": blurb == nil ? nil : title, "message": message,
@@ -72,7 +79,7 @@ struct Delivery: Sendable {
 
     private func post(_ body: [UInt8], to url: URL, headerLines: [String]) -> Failure? {
         var fetcher = Fetcher()
-        // The operator named the address, so it may be a private one.
+        // Only the server's operator can set a tracker's address, so it is trusted even if it is on a private network.
         fetcher.allowsPrivateAddresses = true
         fetcher.seconds = Self.timeoutSeconds
         fetcher.largestBytes = Self.largestAnswerBytes
@@ -92,7 +99,7 @@ struct Delivery: Sendable {
 
         let reason = (try? JSONValue(answer.body))?["error"]?.text
         let quote = reason.map { ": \($0.prefix(Self.longestQuote).printable)" } ?? ""
-        // Of the client errors, only a time-out and a rate limit can pass.
+        // A 4xx status would only come again, except for a time-out (408) and a rate limit (429), which are temporary.
         let isFinal = (400..<500).contains(answer.status) && ![408, 429].contains(answer.status)
         return Failure(cause: cause + quote, isFinal: isFinal, rateLimitSeconds: rateLimitSeconds)
     }

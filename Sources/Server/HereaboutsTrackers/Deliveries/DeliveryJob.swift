@@ -7,11 +7,14 @@ import HereaboutsStore
 import HereaboutsStories
 import Synchronization
 
-/// Sends trackers' alerts, and judges new deals for them. A background job calls ``work(while:)``.
+/// Sends trackers their alerts, and decides whether newly announced deals should alert them. A background job calls
+/// ``work(while:)``.
 ///
-/// Each delivery is sent on a thread of its own, so that an address that hangs holds up no other.
+/// A *tracker* is a person who posts their positions from the OwnTracks app, and for whom the server decides on alerts.
+/// A *delivery* is one queued alert, which goes to a webhook or to a server of the notification service ntfy. Each is
+/// sent on a thread of its own, so that an address that hangs holds up no other.
 package struct DeliveryJob: Sendable {
-    /// A delivery that this node has taken, with its story as it is now.
+    /// A delivery that this process has taken from the queue in order to send it, with its story as it is now.
     private struct Claim: Sendable {
         let delivery: Delivery
         let story: Story
@@ -39,7 +42,8 @@ package struct DeliveryJob: Sendable {
         repeat {
             if shouldContinue() { try judgeNewDeals() }
 
-            // A delivery whose ntfy server has its hands full stays due, and is passed over until one has ended.
+            // If as many messages are on their way to an ntfy server as it allows, further deliveries to it stay due.
+            // They are counted here, so that this pass can skip them and reach the ones behind.
             var passedOverCount = 0
             while shouldContinue(), sendingCount < Self.mostAtOnce, try dueCount() > passedOverCount {
                 let claim = try site.database.write { try claimNext(in: $0, passingOver: &passedOverCount) }
@@ -61,7 +65,10 @@ package struct DeliveryJob: Sendable {
 
     private func dueCount() throws -> Int { try site.database.read { try $0.deliveries.dueCount(at: site.now()) } }
 
-    /// A tracker cannot be woken as a phone can, so a new deal is judged from its last position if that is recent.
+    /// Queues alerts for the deals that have been announced since each tracker was last checked for deals.
+    ///
+    /// A phone with our app would be woken to take a new position. A tracker cannot be, so its last position is used,
+    /// and trackers with no recent position are skipped.
     private func judgeNewDeals() throws {
         let recently = site.now() - Judge.cachedFixSeconds
         guard try site.database.read({ try $0.trackers.hasAnyBehindOnDeals(seenAfter: recently) }) else { return }
@@ -101,7 +108,8 @@ package struct DeliveryJob: Sendable {
             case .afterAnotherEnds:
                 passedOverCount += 1
             case .granted:
-                // Setting the time of the retry beforehand is both this node's lease and the back-off after a failure.
+                // The time of the retry is stored before the attempt. That keeps other server processes from sending
+                // the delivery meanwhile, and leaves nothing to store if the attempt fails.
                 let retryTime = now + Self.firstRetrySeconds * pow(2, Double(delivery.attempts))
                 try deliveries.reschedule(id: delivery.id, to: retryTime, attempts: delivery.attempts + 1)
                 return Claim(delivery: delivery, story: story)
@@ -110,13 +118,15 @@ package struct DeliveryJob: Sendable {
         return nil
     }
 
-    /// The story with any correction that was made while the alert waited. Nil if it may no longer be told.
+    /// The story with any correction that was made while the alert waited. Nil if the alert must not be sent, because
+    /// the story is no longer public (`isListed`), or has not started, or has ended.
     private func currentStory(of delivery: Delivery, in connection: Connection, at now: Date) throws -> Story? {
         guard let record = try connection.stories.record(id: delivery.storyID), record.isListed else { return nil }
         let story = try record.story
         if let start = story.schedule.start, now < start { return nil }
         if let end = story.schedule.end, end <= now { return nil }
         guard let place = story.places.first(where: { $0.id == delivery.placeID }) else { return story }
+        // The story with only that place, and with any text or image of the place's own.
         return story.told(at: place)
     }
 
@@ -129,12 +139,16 @@ package struct DeliveryJob: Sendable {
         return failure
     }
 
+    /// Stores the result of an attempt. After an ordinary failure the delivery keeps the retry time that `claimNext`
+    /// set.
+    ///
     /// - Parameter failure: Nil if the alert was delivered.
     private func record(_ failure: Delivery.Failure?, of delivery: Delivery, in connection: Connection) throws {
         if failure == nil || failure?.isFinal == true {
             try connection.deliveries.delete(id: delivery.id)
         } else if delivery.options.channel == .ntfy, let seconds = failure?.rateLimitSeconds {
-            // It takes its turn with the rest, and the try does not count.
+            // ntfy only said that we are sending too fast. `delivery` has the count of attempts from before this one,
+            // so storing that count means that this attempt is not held against it.
             try connection.deliveries.reschedule(id: delivery.id, to: site.now() + seconds, attempts: delivery.attempts)
         }
         try connection.trackers.setFailure(failure?.cause, of: delivery.trackerName)

@@ -4,9 +4,13 @@ import HereaboutsStore
 import HereaboutsText
 import HereaboutsWire
 
-/// The `deliveries` table, which is the queue of each ``Delivery`` that is still to be made.
+/// The `deliveries` table, which is the queue of alerts that are still to be sent to trackers.
 ///
-/// A row's `story` is the story's JSON without its places, and with the id of one `place`.
+/// A *tracker* is a person who posts their positions from the OwnTracks app, and for whom the server decides on alerts.
+///
+/// A row's `story` is the story's `head` (its JSON without its places), with one more member, `place`, for the id of
+/// the place that the person is at. Only the two ids are read back, since the story is loaded afresh when the alert is
+/// sent.
 package struct DeliveryStore {
     private static let idBytes = 16
 

@@ -1,16 +1,19 @@
 import Foundation
 import Synchronization
 
-/// Keeps ``DeliveryJob`` within the rate limit of each ntfy server, which may ban a sender that goes on past it.
+/// Keeps ``DeliveryJob`` within the rate limit of each ntfy server. ntfy is a service that turns HTTP requests into
+/// notifications on a phone, and it may ban a sender that keeps passing its limit.
 ///
-/// By default ntfy takes 60 messages at once, and then one every 5 seconds. A server may be set to take more, so the
-/// pace drops only after a refusal.
+/// By default ntfy takes a burst of 60 messages, and then one every 5 seconds. A server may be set to take more, so the
+/// pacer sends at full speed until a message is refused. It then *rests*, sending nothing for a while, and afterwards
+/// keeps to one message every 5 seconds.
 final class NtfyPacer: Sendable {
     enum Turn {
         /// The message may be sent. ``finishTurn(at:rateLimitSeconds:now:)`` must follow.
         case granted
+        /// The message must wait until this time.
         case notBefore(Date)
-        /// The server has as many messages under way as it may.
+        /// As many messages are on their way to the server as are allowed at once, so one of them must finish first.
         case afterAnotherEnds
     }
 
@@ -30,8 +33,8 @@ final class NtfyPacer: Sendable {
         var nextTurn = Date.distantPast
         /// Until this time, messages are spaced by `intervalSeconds`.
         var slowUntil = Date.distantPast
-        /// The rest after the next refusal. It doubles at each in a row, since a day's quota does not come back in
-        /// seconds.
+        /// How long to rest after the next refusal. It doubles with each refusal in a row, since the server may also
+        /// have a daily quota, which a short rest will not restore.
         var restSeconds = intervalSeconds
         var restEnds = Date.distantPast
 
@@ -41,6 +44,7 @@ final class NtfyPacer: Sendable {
             sendingCount += 1
             if now < slowUntil {
                 nextTurn = now + intervalSeconds
+                // Each message uses up what the server's allowance has regained, so the slow spell starts again.
                 slowUntil = now + recoverySeconds
             }
             return .granted
@@ -48,7 +52,8 @@ final class NtfyPacer: Sendable {
 
         mutating func finishTurn(rateLimitSeconds: TimeInterval?, now: Date) {
             sendingCount -= 1
-            // Messages that were sent together are refused together, and count as one refusal.
+            // An answer that comes during a rest is to a message that was sent before it. Such messages are refused
+            // together, and count as one refusal.
             guard now >= restEnds else { return }
             guard let rateLimitSeconds else {
                 restSeconds = intervalSeconds
@@ -61,10 +66,11 @@ final class NtfyPacer: Sendable {
         }
     }
 
-    /// All of these may be refused before the first refusal is heard.
+    /// How many messages may be on their way to one server at once. It is small because all of them may be refused
+    /// before the pacer hears of the first refusal.
     private static let mostAtOnce = 4
     private static let intervalSeconds = 5.0
-    /// After this long with no message, the server's allowance is whole again.
+    /// After this long with no message, the server allows a whole burst again: 60 messages at 5 seconds each.
     private static let recoverySeconds = 300.0
 
     private let paces = Mutex<[ServerAddress: Pace]>([:])

@@ -3,14 +3,17 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// A deal is a retailer's story that is also announced when it goes live. The reader can learn of it in three ways:
+// A deal is a retailer's offer. Like any story, it alerts the reader (the app's user) when they reach its place. It is
+// also announced, at the moment that it starts, to readers who are there already. That happens in one of three ways:
 //
-// - A silent push wakes the app, and the engine judges the deal from a fresh fix or from the last one that it has.
+// - A silent push wakes the app, and the engine decides whether to alert. It does so in a *check* (a few seconds
+//   awake), either from a fresh fix (location reading) or from the last one that it has, which is the *cached fix*.
 // - The server pushes the alert itself, and the engine only records that.
-// - The reader is at the place beforehand, so the engine leaves a `ScheduledAlert` with the system.
+// - The reader is at the place beforehand, so the engine leaves a `ScheduledAlert` with iOS, to be shown at the deal's
+//   start.
 extension Engine {
-    /// How long a check may last after a silent push. iOS allows 30 seconds, and the app must also tell it that it is
-    /// done.
+    /// How long a check may last after a silent push. iOS allows 30 seconds in all, and the app needs some of those to
+    /// report back to iOS that it has handled the push.
     private static let silentPushCheckSeconds = 20.0
     /// Metres a second, for estimating how far the reader has gone since a cached fix.
     private static let typicalWalkingSpeed = 1.3
@@ -20,6 +23,8 @@ extension Engine {
     package var shops: [String] {
         guard let fix = state.lastFix, state.travel != .inVehicle else { return [] }
 
+        // A stay is the engine's record of the reader's being at a place. A shop is stored as a story, so its id is a
+        // story id.
         let places = matches(near: fix) { stay in stay.isPresent }.map(\.item)
         return places.filter(catalog.isShop).map(catalog.storyID)
     }
@@ -30,13 +35,15 @@ extension Engine {
     mutating func handleDealAnnouncement(usesCachedFix: Bool, at now: Date) -> [Effect] {
         guard state.conditions.canLocate else { return [] }
 
-        // A check that is in progress has turned the receiver on anyway, so it is not worth using the cached fix.
+        // A check that is in progress has turned GPS on anyway, so using the cached fix would save nothing.
         if usesCachedFix, !state.isChecking { return beginCheckFromCachedFix(at: now) }
         return beginCheckWithinPushDeadline(at: now)
     }
 
-    /// Records an alert that the server pushed, so that it counts towards the limits and is not told again.
+    /// Records an alert that the server pushed, so that it counts towards the daily cap and the least gap between
+    /// alerts, and the phone does not show it again.
     mutating func recordPushedDeal(_ story: String, sentAt sent: Date, now: Date) -> [Effect] {
+        // A time that is NaN, or outside the years 1 to 9999, is ignored.
         guard sent.isOnCalendar else { return [] }
 
         // The server's clock may be ahead of the phone's.
@@ -44,10 +51,12 @@ extension Engine {
         let isNew = state.judge.ledger.recordPush(of: story, at: time)
         guard isNew else { return [] }
 
+        // The engine is not told which of the deal's places the push was for, so the place's id is empty.
         return [.decide(Decision(.alerted, PlaceKey(story: story, place: ""), because: .pushed, at: time))]
     }
 
-    /// Judges the deals that may use the last trusted fix, and ends the check that was waiting for the motion history.
+    /// Decides about the deals that were sent by the route `cachedFix`, which lets the phone use its cached fix. Then
+    /// it ends any check that was waiting for Core Motion's history.
     mutating func judgeDealsFromCachedFix(activitiesSinceFix activities: [MotionActivity], at now: Date) -> [Effect] {
         let wasChecking = state.isChecking
         state.check = nil
@@ -75,7 +84,8 @@ extension Engine {
         return effects + [.setTimer(deadline)]
     }
 
-    /// Asks Core Motion what the reader has done since the last fix, which tells whether that fix still holds.
+    /// Asks Core Motion what the reader has done since the last fix, which tells whether they are likely to be where
+    /// that fix put them. Without Core Motion or a fix, the deals are decided at once.
     private mutating func beginCheckFromCachedFix(at now: Date) -> [Effect] {
         guard state.conditions.hasMotion, let fix = state.lastFix else {
             return judgeDealsFromCachedFix(activitiesSinceFix: [], at: now)
@@ -84,11 +94,13 @@ extension Engine {
         let deadline = now + Check.motionHistoryTimeoutSeconds
         state.check = Check(phase: .awaitingMotionHistory(earlyFix: nil), fixSource: .cached, deadline: deadline)
 
+        // A fix that is older than `cachedFixSeconds` is not used, so no earlier history is needed.
         let historyStart = max(fix.time, now - Judge.cachedFixSeconds)
         return [.beginCheck, .recallActivities(since: historyStart), .setTimer(deadline)]
     }
 
-    /// Any ride since the fix means that the reader is somewhere else, or is still riding.
+    /// How the reader is taken to be travelling now. Any ride since the fix counts as still going on, which normally
+    /// holds the alert back: the reader is either still riding or somewhere else.
     private func travelSinceLastFix(given activities: [MotionActivity]) -> Travel {
         if activities.contains(where: { $0.flags.contains(.automotive) }) { return .inVehicle }
         if activities.contains(where: { $0.flags.contains(.cycling) }) { return .cycling }
@@ -116,8 +128,8 @@ extension Engine {
 
     // MARK: The scheduled alert
 
-    /// Whether an alert may be left with the system. The app must be sure to be woken, and so to take the alert back,
-    /// if the reader leaves.
+    /// Whether an alert may be left with iOS to show later. If the reader leaves first, the app must wake up and cancel
+    /// it. That takes location in the background, and at least one geofence.
     var canScheduleAlerts: Bool {
         let conditions = state.conditions
         guard settings.preferences.deals.wantsDeals, conditions.mayNotify else { return false }
@@ -133,17 +145,20 @@ extension Engine {
             .triggered:
             return rescheduleAlert(at: now)
         case .exited(let id) where Region.isHorizon(id):
-            // The reader has left the region around the phone, unless this is a late event from one since replaced. Do
-            // not wait for the fix that follows, which may never come.
+            // The horizon is the geofence around the phone. If one is still *armed* (has yet to report an exit), this
+            // event came late from an older horizon, and is ignored. Otherwise the reader has left, and the alert is
+            // cancelled at once, since the fix that would confirm it may never come.
             return state.registered.hasArmedHorizon ? [] : state.judge.cancelScheduledAlert()
         case .regionFailed(let id) where Region.isHorizon(id):
+            // iOS refused the horizon, so nothing would wake the app if the reader left.
             return state.judge.cancelScheduledAlert()
         default:
             return []
         }
     }
 
-    /// Chooses the scheduled alert afresh. It schedules none where there was none, since the reader may have left.
+    /// Chooses the scheduled alert afresh. If no alert is scheduled, this does nothing: without a new fix, the reader
+    /// may have left the place.
     private mutating func rescheduleAlert(at now: Date) -> [Effect] {
         guard let existing = state.judge.scheduledAlert else { return [] }
 

@@ -3,11 +3,14 @@ import HereaboutsGeo
 import HereaboutsModel
 
 // A system trigger is a notification that iOS shows by itself when the phone enters a circle, without waking the app.
-// The engine cannot apply its rules at that moment, so it applies what it can beforehand.
+// The SDK can use triggers for users who allow location only while the app is open. The engine is not running when one
+// fires, so it cannot apply its rules for alerts then. Instead, this file chooses beforehand the places whose stories
+// are safe to show at any time.
 extension Engine {
-    /// Bounds the work of one call where most places are unsuitable.
+    /// The search gives up after this many places, so that it stays quick even if few of them are suitable.
     private static let mostTriggerCandidates = 5000
-    /// Places whose centres are closer than this are at one spot, since the system cannot watch a smaller circle.
+    /// Places whose centres are closer than this count as one spot. It is the radius of the smallest circle that iOS
+    /// can watch, so their triggers would fire together.
     private static let sameTriggerSpotMeters = Region.leastRadiusMeters
 
     /// The places that the SDK should hand to the system as triggers, nearest first, with at most one for each story.
@@ -19,7 +22,8 @@ extension Engine {
 
         var chosen: [Catalog.Index] = []
         for match in catalog.nearest(to: fix.coordinate).prefix(Self.mostTriggerCandidates) {
-            // A trigger that is added while the phone is inside it does not fire.
+            // The distance is negative inside a place. A trigger that is added while the phone is inside it does not
+            // fire.
             guard match.edgeDistance > 0 else { continue }
 
             let place = match.item
@@ -28,6 +32,7 @@ extension Engine {
             let isStoryChosen = chosen.contains { catalog.storyID(of: $0) == catalog.storyID(of: place) }
             if isStoryChosen { continue }
 
+            // If the policy allows only one story at a spot, the better of the two keeps the trigger.
             if rules.policy.tellsOneStoryPerSpot, let rival = chosen.firstIndex(where: { areAtOneSpot($0, place) }) {
                 if rules.rank(of: place) > rules.rank(of: chosen[rival]) { chosen[rival] = place }
                 continue
@@ -39,8 +44,9 @@ extension Engine {
         return chosen.map(catalog.key)
     }
 
-    /// A story is unsuitable if it could be wrong by the time that the trigger fires: it has an end, hours or a dwell,
-    /// or a circle would only approximate its polygon.
+    /// A trigger fires on entering a circle, whenever that is. So a place is unsuitable if its story expires, applies
+    /// only at certain hours, or needs the user to stay a while (its *dwell*), or if the place is a polygon. Its story
+    /// must also be `open`: in force now, and neither muted nor shown already.
     private func isSuitableForTrigger(_ place: Catalog.Index, by rules: Rules) -> Bool {
         let schedule = catalog.attributes(of: place).schedule
         guard schedule.end == nil, schedule.hours.isEmpty else { return false }

@@ -3,14 +3,18 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// The events with which iOS wakes a suspended app: a geofence (region) was crossed, the phone moved significantly, or a
-// visit began or ended. None proves where the reader is. Each is at most a reason for a check, which takes a fix.
+// The events with which iOS wakes a suspended app: a geofence (region) was crossed, Core Location's significant-change
+// service saw the phone move some hundreds of metres, or its visit service saw the phone settle somewhere or leave.
+// None proves where the reader (the app's user) is. Each is at most a reason for a *check*: a few seconds awake, to
+// take a fix (a precise location reading) and alert the reader to any story there.
 //
-// The horizon is the region around the phone, whose exit wakes the app.
+// The *horizon* is the region around the phone, whose exit wakes the app. Every other region reports an entry. A region
+// is *armed* until it has reported, and can wake the app only while it is armed.
 extension Engine {
     /// About how far off the position that comes with a significant change is.
     private static let significantChangeErrorMeters = 150.0
-    /// A significant change is ignored only if it is this much further inside the horizon than its error.
+    /// A significant change near the horizon's edge leads to a check, in case the phone is really outside. "Near" is
+    /// within the position's error plus this distance.
     private static let horizonSafetyMeters = 100.0
     /// A significant change this soon after a trusted fix is ignored.
     private static let significantChangeCooldownSeconds = 40.0
@@ -19,17 +23,20 @@ extension Engine {
         // Any other region belongs to the rest of the app.
         guard id.hasPrefix(Region.idPrefix) else { return [] }
 
+        // `markFired` returns the region only if it was armed. If it is a place's, the fix will confirm or refute the
+        // entry.
         if let region = state.registered.markFired(id) {
             return beginCheck(confirming: region.role == .place ? [region] : [], at: now)
         }
 
-        // The event is a repeat, or its region has been replaced. It adds nothing while the last fix is recent and a
-        // horizon is in place.
+        // The event is a repeat, or its region has been replaced. It is worth a check only if the last fix is stale, or
+        // if no horizon is armed.
         let needsCheck = secondsSinceLastFix(at: now) > FixFilter.oldestSeconds || !state.registered.hasArmedHorizon
         return needsCheck ? beginCheck(at: now) : []
     }
 
-    /// The system refused a region, so from now on the planner keeps to as many as it accepted.
+    /// iOS refused to watch a region. The number that it is still watching becomes the limit, and the regions are
+    /// planned again within that limit.
     mutating func handleFailure(ofRegion id: Region.ID, at now: Date) -> [Effect] {
         guard state.registered.contains(id) else { return [] }
 
@@ -57,7 +64,8 @@ extension Engine {
 
         if needsPlaceRegionsBack(at: now) { return true }
 
-        // The app is awake anyway, so a walker close to a place gets a second chance against a late or lost entry.
+        // The app is awake anyway, and iOS sometimes reports an entry late or not at all. So a reader who is close to
+        // an entry region, and not in a vehicle, is worth a check.
         let isNearEntryRegion = state.registered.armed.contains { region in
             region.reportsEntry
                 && region.circle.edgeDistance(from: roughFix.coordinate) < Self.significantChangeErrorMeters
@@ -68,7 +76,9 @@ extension Engine {
         return metersInsideHorizon <= Self.significantChangeErrorMeters + Self.horizonSafetyMeters
     }
 
-    /// Whether only the horizon is watched because alerts are paused, and that pause is over or nearly so.
+    /// During a long pause in alerts, such as quiet hours, the places' regions are removed and only the horizon is
+    /// watched. This is true if that is so now and the pause is over or nearly over, so that a check should put those
+    /// regions back.
     private func needsPlaceRegionsBack(at now: Date) -> Bool {
         let watchesOnlyHorizon = state.regions.count == 1
         guard watchesOnlyHorizon, let pause = state.status.pause else { return false }

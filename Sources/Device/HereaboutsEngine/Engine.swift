@@ -6,21 +6,25 @@ import HereaboutsText
 /// Turns what happens on a phone into alerts about nearby stories, and into the geofences (``Region``s) that will wake
 /// the app next.
 ///
+/// The *reader* is the app's user, and to *tell* a story is to alert them to it.
+///
 /// The engine is a state machine with no I/O, clock or randomness: the same events at the same times give the same
-/// effects. The SDK's runtime feeds it ``Event``s and carries out the ``Effect``s, and `hereabouts replay` prints them.
+/// effects. The SDK's runtime feeds it ``Event``s and carries out the ``Effect``s, and the command `hereabouts replay`
+/// feeds it recorded events and prints the effects.
 ///
 /// ```swift
 /// var engine = Engine(catalog: Catalog(stories))
 /// for effect in engine.handle(.launched(regions: []), at: now) { perform(effect) }
 /// ```
 ///
-/// Most events lead to a ``Check``: a few seconds awake, in which the engine asks for a location fix. The ``Judge``
-/// decides from that fix which stories to tell, and the ``Planner`` chooses the next regions. One of those is the
-/// *horizon*, a circle around the phone that wakes the app when the phone leaves it.
+/// Most events lead to a ``Check``: a few seconds awake, in which the engine asks for a fix (a location reading). The
+/// ``Judge`` decides from that fix which stories to tell, and the ``Planner`` chooses the next regions. One of those is
+/// the *horizon*, a circle around the phone that wakes the app when the phone leaves it.
 package struct Engine: Sendable {
     /// An event may be this much earlier than the one before it without the clock being taken to have jumped back.
     private static let clockToleranceSeconds = 5.0
-    /// A check that is this far past its deadline never got its timer, so the app must have been suspended.
+    /// A check that is this far past its deadline never got its timer, so the app must have been suspended. The next
+    /// event ends that check.
     private static let overdueCheckSeconds = 5.0
 
     /// The places to alert for. After replacing it, send ``Event/placesChanged``.
@@ -37,10 +41,13 @@ package struct Engine: Sendable {
         self.state = state
     }
 
-    /// Takes one event, and returns what to do about it, in order. An event at an impossible date is ignored.
+    /// Takes one event, and returns what to do about it, in order. An event whose time is NaN, or outside the years 1
+    /// to 9999, is ignored.
     package mutating func handle(_ event: Event, at now: Date) -> [Effect] {
         guard now.isOnCalendar else { return [] }
 
+        // A scheduled alert is one that was left with iOS to show at a set time, which may have passed while the app
+        // slept.
         var effects = state.judge.recordScheduledAlertIfShown(at: now)
         effects += recoverFromTimeJump(to: now)
         state.lastEventTime = now
@@ -49,7 +56,8 @@ package struct Engine: Sendable {
         return effects
     }
 
-    /// Why no story may be told now, or nil if one may.
+    /// The pause in alerts that is in force, such as quiet hours, or nil if a story may be told now. The ledger is the
+    /// record of past alerts.
     package func pause(at now: Date) -> Pause? {
         state.judge.ledger.pause(under: settings.policy, in: state.conditions.timeZone, at: now)
     }
@@ -63,7 +71,8 @@ package struct Engine: Sendable {
         return rules
     }
 
-    /// Stores a status, with the phone's current obstacles filled in, and reports it if it differs from the last.
+    /// Stores a status, with its obstacles (such as a denied permission) filled in from the phone's current conditions,
+    /// and reports it if it differs from the stored one.
     mutating func updateStatus(to newStatus: Status) -> [Effect] {
         var status = newStatus
         status.obstacles = state.conditions.obstacles
@@ -81,6 +90,8 @@ package struct Engine: Sendable {
             return handleLaunch(systemRegionIDs: regionIDs, at: now)
         case .foregrounded:
             state.isInForeground = true
+            // If iOS once refused a region, the engine has kept to fewer since. It now tries the full number again,
+            // as it also does after a launch or a change of conditions.
             state.observedRegionLimit = nil
             return beginCheck(at: now)
         case .backgrounded:
@@ -106,7 +117,7 @@ package struct Engine: Sendable {
         case .woken:
             return beginCheck(at: now)
 
-        // Deals.
+        // Deals: retailers' offers, which the server announces by push.
         case .dealsAnnounced(let usesCachedFix):
             return handleDealAnnouncement(usesCachedFix: usesCachedFix, at: now)
         case .dealPushed(let story, let sent):
@@ -158,8 +169,8 @@ package struct Engine: Sendable {
     }
 
     private mutating func handleLaunch(systemRegionIDs: [Region.ID], at now: Date) -> [Effect] {
-        // The answers that the last process was waiting for will never come. A new check takes over the entries that it
-        // had yet to confirm.
+        // If the app was killed during a check, the fix that it was waiting for will never come. So that check is
+        // discarded, and a new one takes over the region entries that iOS had reported and no fix had yet confirmed.
         let unconfirmedEntries = state.check?.unconfirmedEntries ?? []
         state.check = nil
         state.isInForeground = false
@@ -176,6 +187,8 @@ package struct Engine: Sendable {
 
         guard conditions.canLocate else {
             var effects = endCheck(at: now)
+            // Without precise location, regions are of no use, so all are removed. The status then gains the new
+            // obstacle.
             effects += state.registered.update(to: [])
             effects += updateStatus(to: state.status)
             return effects
@@ -188,7 +201,8 @@ package struct Engine: Sendable {
     }
 
     private mutating func handleNewPlaces(at now: Date) -> [Effect] {
-        // There may be no background time left for another fix, so first plan from the last one if it is recent.
+        // There may be no background time left for another fix, so the regions are first planned from the last fix, if
+        // that is recent.
         let hasFreshFix = state.lastFix?.isFresh(at: now) ?? false
         let regionChanges = hasFreshFix ? replan(at: now) : []
         return regionChanges + beginCheck(at: now)

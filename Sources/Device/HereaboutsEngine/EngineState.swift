@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsModel
 
-/// Everything that the ``Engine`` remembers. The runtime saves it after each event, so that nothing is lost if the app
-/// is killed between any two.
+/// Everything that the ``Engine`` remembers. The engine decides when to alert the reader (the app's user) to a nearby
+/// story. The SDK saves this state after each event, so that nothing is lost if the app is killed between two events.
 ///
 /// ``StoredEngineState`` is the form in which it is saved. A new property here needs a key there.
 package struct EngineState: Equatable, Sendable {
@@ -11,15 +11,18 @@ package struct EngineState: Equatable, Sendable {
     /// The status that the engine last reported.
     package internal(set) var status = Status()
     var isInForeground = false
-    /// Where the reader is, how they are travelling and what they have been told.
+    /// The part that decides about stories. It knows where the reader is, how they are travelling and which stories
+    /// they have been alerted to.
     var judge = Judge()
     /// The geofences that the system is watching for the engine.
     var registered = RegisteredRegions()
-    /// The wake-up in progress, or nil if the engine is waiting for nothing.
+    /// The check in progress: a few seconds awake, to take a fix (a location reading) and act on it. It is nil if the
+    /// app may sleep.
     var check: Check?
+    /// Which way the reader has been moving, or for how long they have stayed put.
     var course = Course()
-    /// How many regions the system accepted before it refused one. It is nil until a refusal, and again after a launch,
-    /// a return to the foreground or a change of conditions.
+    /// How many geofences the system accepted before it refused one. The engine then plans no more than that. It is nil
+    /// until a refusal, and again after a launch, a return to the foreground or a change of conditions.
     var observedRegionLimit: Int?
     /// The time of the last event, by which a clock that has been set back is noticed.
     var lastEventTime: Date?
@@ -27,7 +30,8 @@ package struct EngineState: Equatable, Sendable {
     /// The state of a first run.
     package init() {}
 
-    /// The state that stands in for a damaged one. It tells no story for a day, since it cannot know what was told.
+    /// The state that stands in for a damaged one. It raises no alert for a day, since it cannot know which alerts the
+    /// reader has had that day, or how many.
     package init(historyLostAt now: Date) {
         judge.ledger = Ledger(lostAt: now)
     }
@@ -37,7 +41,7 @@ package struct EngineState: Equatable, Sendable {
 extension EngineState {
     /// The record of what the reader has been told.
     package var ledger: Ledger { judge.ledger }
-    /// The deal whose alert has been left with the system to show later, if there is one.
+    /// The id of the deal (a retailer's offer) whose alert has been left with iOS to show later, if there is one.
     package var scheduledStoryID: String? { judge.scheduledAlert?.key.story }
     /// When the system will show that alert.
     package var scheduledAlertTime: Date? { judge.scheduledAlert?.time }

@@ -1,4 +1,4 @@
-/// The ground that a place covers: a circle, or one or more polygons.
+/// The ground that a place (somewhere that a story is about) covers: a circle, or one or more polygons.
 ///
 /// ```swift
 /// let square = Area(GeoCircle(center: Coordinate(latitude: 39.9496, longitude: -75.1719), radiusMeters: 120))
@@ -44,7 +44,8 @@ public struct Area: Hashable, Sendable {
         let vector = UnitVector(point)
         var nearest = Double.infinity
         for polygon in polygons {
-            // Measuring to every edge is costly, so skip a polygon whose bounding circle is already too far away.
+            // Measuring to every edge is costly, so skip a polygon whose bounding circle is no nearer than the best
+            // edge so far.
             guard polygon.bounds.edgeDistance(from: point) < nearest else { continue }
             nearest = min(nearest, polygon.edgeDistance(from: vector))
         }

@@ -22,12 +22,14 @@ extension Array {
                 right -= 1
             }
 
-            // Carry on in whichever side holds `rank`. If it lies between the two, both bounds move and the loop ends.
+            // Carry on in whichever side holds `rank`. If `rank` lies between `right` and `left`, its element is in
+            // place already: both bounds then move, and the loop ends.
             if right < rank { low = left }
             if rank < left { high = right }
         }
     }
 
+    /// The middle one of three numbers. As a pivot, it tends to split a range more evenly than an arbitrary key would.
     @inlinable static func median(_ first: Double, _ second: Double, _ third: Double) -> Double {
         let smaller = Swift.min(first, second)
         let larger = Swift.max(first, second)

@@ -1,4 +1,5 @@
-/// The axis-aligned bounding box, in three dimensions, of some points on the Earth.
+/// The axis-aligned bounding box, in three dimensions, of some points on the Earth. Each point is a ``UnitVector``: x,
+/// y and z on a sphere of radius 1.
 ///
 /// K-d trees, such as ``SpatialIndex``, use boxes to choose where to split and to skip groups of distant points.
 @usableFromInline package struct Box: Sendable {
@@ -7,6 +8,8 @@
     /// The corner with the greatest x, y and z.
     @usableFromInline var high = UnitVector(x: -.infinity, y: -.infinity, z: -.infinity)
 
+    /// Creates the smallest box that holds the points. The corners start out at opposite infinities, so that the first
+    /// point replaces both.
     package init(_ points: some Sequence<UnitVector>) {
         for point in points {
             low = UnitVector(x: min(low.x, point.x), y: min(low.y, point.y), z: min(low.z, point.z))
@@ -27,7 +30,8 @@
         Earth.meters(overChord: squaredChord(to: point).squareRoot())
     }
 
-    /// The square of the straight line from a point to the nearest part of the box. It is 0 for a point inside.
+    /// The squared length of the straight line (the *chord*, in Earth radii) from a point to the nearest part of the
+    /// box. It is 0 for a point inside.
     @inlinable package func squaredChord(to point: UnitVector) -> Double {
         let nearestInBox = UnitVector(
             x: min(max(point.x, low.x), high.x),

@@ -2,7 +2,8 @@ import Foundation
 
 /// A point on the Earth, in degrees.
 ///
-/// Distances are measured on a sphere of the Earth's mean radius, which is within 0.6% of the ellipsoid.
+/// Distances are measured on a sphere of the Earth's mean radius, so they may differ by up to 0.6% from distances on
+/// the Earth's true, slightly flattened shape.
 public struct Coordinate: Hashable, Sendable, Codable {
     /// Degrees north of the equator, from -90 to 90.
     public var latitude: Double
@@ -33,6 +34,8 @@ public struct Coordinate: Hashable, Sendable, Codable {
 extension Coordinate {
     /// The direction in which to set off for another point, in radians clockwise from north.
     package func bearing(to other: Coordinate) -> Double {
+        // `frame` has the directions east and north as seen from here. The bearing is the angle of the target's
+        // components along those two.
         let frame = TangentFrame(at: self)
         let target = UnitVector(other)
         return atan2(frame.east.dot(target), frame.north.dot(target))
@@ -43,7 +46,8 @@ extension Coordinate {
         moved(north: meters * cos(bearing), east: meters * sin(bearing))
     }
 
-    /// The point at an offset in metres, along one great circle.
+    /// The point that is so many metres north and east of here. It is reached in one straight move along a great
+    /// circle, and not by going first north and then east.
     package func moved(north: Double, east: Double) -> Coordinate {
         TangentFrame(at: self).point(north: north, east: east).coordinate
     }

@@ -13,7 +13,7 @@ public struct GeoCircle: Hashable, Sendable, Codable {
 }
 
 extension GeoCircle {
-    /// The largest valid radius of a circle, and of the bounding circle of one polygon.
+    /// The largest valid radius of a circle: 2,000 km. A polygon must fit inside a circle of this radius too.
     package static let largestRadiusMeters = 2_000_000.0
 
     /// Metres from the point to the edge of the circle: positive outside, negative inside.

@@ -2,12 +2,13 @@ import Foundation
 
 /// An area with an outline and any number of holes.
 ///
-/// Edges are the shortest lines between their ends, so a polygon may cross the antimeridian or hold a pole. Rings may
-/// wind either way, and need not repeat their first point.
+/// The outline and each hole is a *ring*: a list of corners, the last of which is joined to the first. Rings may run
+/// clockwise or anticlockwise, and need not repeat their first point at the end. An edge is the shortest line over the
+/// globe between two corners, so a polygon may cross the antimeridian (longitude 180°) or hold a pole.
 public struct GeoPolygon: Hashable, Sendable {
-    /// The outer ring, without a closing point.
+    /// The outer ring. Its first point is not repeated at the end.
     public let outline: [Coordinate]
-    /// The rings cut out of the area, without closing points.
+    /// The rings cut out of the area. None repeats its first point at the end.
     public let holes: [[Coordinate]]
 
     /// A circle that holds the whole polygon.
@@ -20,10 +21,12 @@ public struct GeoPolygon: Hashable, Sendable {
     /// The same rings on that flat map, for testing whether a point is inside.
     private let projectedRings: [[SIMD2<Double>]]
 
-    /// The most points in all rings together. It bounds the cost of a distance, which visits every edge.
+    /// The most points in all rings together. Measuring a distance to the polygon visits every edge, so this limits how
+    /// slow that can be.
     package static let mostVertices = 50_000
 
-    /// The bounding circle is this much wider than its farthest corner, so that rounding leaves no corner outside.
+    /// The bounding circle reaches this far past the polygon's farthest corner, so that rounding leaves no corner
+    /// outside.
     private static let boundsPaddingMeters = 0.001
 
     /// Creates a polygon.
@@ -57,6 +60,7 @@ public struct GeoPolygon: Hashable, Sendable {
         guard frame.origin.distance(to: point) <= bounds.radiusMeters else { return false }
 
         let projected = frame.project(point)
+        // The first ring is the outline, and the rest are the holes.
         guard Self.ring(projectedRings[0], contains: projected) else { return false }
 
         let projectedHoles = projectedRings.dropFirst()
@@ -65,6 +69,8 @@ public struct GeoPolygon: Hashable, Sendable {
 
     /// Metres from the point to the nearest edge of the outline or of a hole: positive outside, negative inside.
     func edgeDistance(from point: UnitVector) -> Double {
+        // A chord is the straight line through the Earth between two points. Squared chords sort as distances do and
+        // cost less, so only the least one is converted to metres.
         var leastSquaredChord = Double.infinity
         for ring in rings {
             var start = ring[ring.count - 1]
@@ -79,7 +85,7 @@ public struct GeoPolygon: Hashable, Sendable {
         return contains(point) ? -meters : meters
     }
 
-    /// Checks a ring's points, and returns them without immediate repeats or a closing point.
+    /// Checks a ring's points, and returns them without immediate repeats or a last point that repeats the first.
     private static func validatedRing(_ ring: [Coordinate]) throws(GeometryError) -> [Coordinate] {
         var points: [Coordinate] = []
         for point in ring where point != points.last {
@@ -94,8 +100,8 @@ public struct GeoPolygon: Hashable, Sendable {
 
     /// A circle that holds the points, or nil if they lie so evenly round the Earth that they have no middle.
     ///
-    /// Its centre is the middle of their bounding box. Their average would be pulled aside by any stretch of the
-    /// outline that is densely drawn.
+    /// Its centre is the middle of their bounding box. The average of the points would be a worse centre, since it
+    /// would be pulled aside by any stretch of the outline that is densely drawn.
     private static func boundingCircle(of points: [UnitVector]) -> GeoCircle? {
         let box = Box(points)
         guard let center = (box.low + box.high).normalized else { return nil }
@@ -133,6 +139,8 @@ public struct GeoPolygon: Hashable, Sendable {
         // a few centimetres long.
         let normal = start.cross(end - start)
 
+        // The point is alongside the edge if it is neither before `start` nor past `end`, so that the nearest part of
+        // the edge lies between the two.
         let isAlongsideEdge = normal.cross(start).dot(point) > 0 && end.cross(normal).dot(point) > 0
         guard isAlongsideEdge else { return point.squaredChord(to: end) }
 

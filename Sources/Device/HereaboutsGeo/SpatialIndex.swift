@@ -1,4 +1,5 @@
-/// Finds areas in order of the distance to their edges, anywhere on Earth. The engine searches its places with one.
+/// Finds areas in order of the distance to their edges, anywhere on Earth. The phone uses one to find the stories'
+/// places that are near it.
 ///
 /// ```swift
 /// let index = SpatialIndex(areas)
@@ -7,9 +8,9 @@
 /// }
 /// ```
 ///
-/// It is a k-d tree, packed into arrays, over the centres of the areas' bounding circles. Each node knows the largest
-/// radius under it, so a wide area is found by its edge however far off its centre is. The index is immutable: build
-/// another to change it.
+/// It is a k-d tree, packed into arrays, over the centres of the areas' bounding circles. Each node also records the
+/// largest radius in its subtree. A search subtracts that from its distance to the node, so it does not miss a wide
+/// area whose edge is near but whose centre is far away. The index is immutable: build another to change it.
 package struct SpatialIndex: Sendable {
     /// An area that a search found.
     package struct Match: Equatable, Sendable {
@@ -43,7 +44,8 @@ package struct SpatialIndex: Sendable {
     private var entries: [Entry] = []
     /// The tree in depth-first order, so the root comes first.
     private var nodes: [Node] = []
-    /// The areas that are not circles, by item. A circle needs nothing more than its entry.
+    /// The areas that are not circles, by their positions in the original array. A circle is not kept here, since its
+    /// `Entry` describes it fully.
     private var polygonAreas: [Int32: Area] = [:]
 
     /// Indexes the areas. An invalid one is never found.
@@ -93,14 +95,14 @@ package struct SpatialIndex: Sendable {
 extension SpatialIndex {
     /// The results of ``SpatialIndex/nearest(to:within:)``, found by a best-first walk of the tree.
     ///
-    /// Work waits in a priority queue, under the least distance that it could lead to. So when an area with an exact
-    /// distance reaches the front, nothing that is still queued can be nearer.
+    /// Work waits in a priority queue. The key of each piece is the least distance that any area found by it could
+    /// have. So when an area with an exact distance reaches the front, nothing that is still queued can be nearer.
     package struct Search: Sequence, IteratorProtocol {
         private enum Work {
             /// Queue a node's two children, or a leaf's areas.
             case expand(node: Int)
-            /// Measure to a polygon's edges. That is costly, so the polygon first waits under the distance to its
-            /// bounding circle.
+            /// Measure to a polygon's edges. That is costly, so it is put off: the polygon is first queued with the
+            /// distance to its bounding circle as its key.
             case measurePolygon(item: Int32)
             /// Return an area, whose exact distance is its key in the queue.
             case yield(item: Int32)
@@ -119,6 +121,7 @@ extension SpatialIndex {
             self.vector = UnitVector(point)
             self.limitMeters = limitMeters
 
+            // Node 0 is the root.
             if !index.nodes.isEmpty, point.isValid { enqueue(node: 0) }
         }
 
@@ -139,6 +142,7 @@ extension SpatialIndex {
 
         private mutating func expand(_ node: Int) {
             if let secondChild = index.nodes[node].secondChild {
+                // The first child directly follows its parent in `nodes`.
                 enqueue(node: node + 1)
                 enqueue(node: secondChild)
                 return

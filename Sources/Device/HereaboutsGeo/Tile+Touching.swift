@@ -1,13 +1,15 @@
 import Foundation
 
-// Finds the map tiles that an area overlaps. The server lists a place in each of them, and a phone downloads those
-// that overlap a circle around it.
+// Finds the map tiles that an area overlaps. Tiles are the squares, about 7 km on a side, by which phones download
+// stories. The server puts a place in every tile that the place overlaps, and a phone downloads the tiles that overlap
+// a circle around the phone.
 extension Tile {
-    /// A box whose corners are nearer than this to its middle is not divided any further, and counts as touched.
+    /// `overlaps` divides a tile into ever smaller boxes. It stops at a box whose corners are nearer than this to its
+    /// middle, and counts that box as touched.
     private static let precisionMeters = 10.0
 
-    /// Every tile that the area touches, in order. A tile that it misses by under 10 m may be among them. An invalid
-    /// area touches none.
+    /// Every tile that the area touches, from south to north and then from west to east. A tile that the area misses by
+    /// under 10 m may be among them. An invalid area touches none.
     package static func touching(_ area: Area) -> [Tile] {
         guard area.isValid else { return [] }
 
@@ -18,6 +20,7 @@ extension Tile {
 
     private static func tilesTouching(part: Area) -> [Tile] {
         let candidates = tilesInBoundingBox(of: part.bounds)
+        // A part whose bounding box lies within one tile must touch that tile.
         if candidates.count == 1 { return candidates }
 
         return candidates.filter { tile in overlaps(part, latitudes: tile.latitudes, longitudes: tile.longitudes) }
@@ -34,6 +37,7 @@ extension Tile {
         if holdsPole {
             halfWidthDegrees = 180
         } else {
+            // Meridians draw together towards the poles, so the same radius spans more degrees of longitude there.
             let sineOfHalfWidth = sin(radiusRadians) / cos(center.latitude.degreesToRadians)
             halfWidthDegrees = asin(min(sineOfHalfWidth, 1)).radiansToDegrees
         }
@@ -51,15 +55,18 @@ extension Tile {
         let westColumn = unwrappedColumn(at: west, columnCount: count)
         let eastColumn = unwrappedColumn(at: east, columnCount: count)
 
-        // Round a pole the range would overlap itself, so it is cut to one turn.
+        // For a circle that holds a pole, the range goes more than once round the Earth, so it is cut to one row's
+        // worth.
         let columns = (westColumn...eastColumn).prefix(count)
+        // A column past the antimeridian is negative, or `count` or more, so it is wrapped back into the row.
         return columns.compactMap { column in Tile(row: row, column: (column + count) % count) }
     }
 
     /// Whether the area overlaps a box of latitudes and longitudes.
     ///
-    /// It quarters the box until the distance from a quarter's middle to the area settles the matter. That needs
-    /// nothing but distances, so it works for any shape.
+    /// The answer is no if the area is further from the box's middle than any corner is, and yes if the middle is
+    /// inside the area. Otherwise the box is cut into quarters, and each is tested in the same way. This needs nothing
+    /// but distances, so it works for any shape.
     private static func overlaps(_ area: Area, latitudes: ClosedRange<Double>, longitudes: ClosedRange<Double>) -> Bool
     {
         let middle = Coordinate(middleOf: latitudes, longitudes)

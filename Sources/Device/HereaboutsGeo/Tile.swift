@@ -2,9 +2,13 @@ import Foundation
 
 /// A map square about 7 km on a side. The server groups places by tile, and a phone downloads the tiles around it.
 ///
-/// Rows are a sixteenth of a degree tall, counted from the south pole. Each is cut, eastward from longitude -180, into
-/// `floor(5760 × cos(latitude of its middle))` columns, which keeps all tiles about the same size. Web Mercator tiles
-/// would shrink towards the poles, and a request for one would then give away a finer position in Tromsø than in Quito.
+/// Rows are a sixteenth of a degree tall, counted from the south pole. Each row is cut, eastward from longitude -180,
+/// into `floor(5760 × cos(latitude of its middle))` columns. At the equator, 5,760 columns are each a sixteenth of a
+/// degree wide, and the cosine keeps tiles about that size everywhere else.
+///
+/// The size matters for privacy, since a request for a tile tells the server roughly where the phone is. The usual
+/// tiles of web maps (Web Mercator) shrink towards the poles, so they would give away a finer position in the Arctic
+/// than at the equator.
 package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
     package let row: Int
     package let column: Int
@@ -59,6 +63,7 @@ package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
     }
 
     package static func columnCount(inRow row: Int) -> Int {
+        // The equator spans 360 degrees, which is twice the 180 that the rows span.
         let columnsAtEquator = 2 * Double(rowCount)
         let middleLatitude = -90 + (Double(row) + 0.5) * degreesPerRow
         return Int(columnsAtEquator * cos(middleLatitude.degreesToRadians))

@@ -34,14 +34,16 @@ import Foundation
         return Coordinate(latitude: latitude.radiansToDegrees, longitude: longitude.radiansToDegrees)
     }
 
-    /// The same direction at length 1, or nil where the parts of a sum have cancelled out.
+    /// The same direction at length 1, or nil if the vector is too short to have a direction, as the sum of two
+    /// opposite points is.
     package var normalized: UnitVector? {
         let length = dot(self).squareRoot()
         guard length > Self.negligibleLength else { return nil }
         return self * (1 / length)
     }
 
-    /// The square of the straight line to another point. It orders points as ``distance(to:)`` does, and costs less.
+    /// The squared length of the straight line through the Earth (the *chord*) to another point, in Earth radii. It
+    /// orders points as ``distance(to:)`` does, and costs less.
     @inlinable @inline(__always) package func squaredChord(to other: UnitVector) -> Double {
         let difference = self - other
         return difference.dot(difference)

@@ -3,15 +3,18 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// Works out which places the reader is at, and when they arrive and leave. The ``Judge`` gives it each trusted fix.
+/// Works out which places the reader (the app's user) is at, and when they arrive and leave. The ``Judge``, which
+/// decides whether to alert them to a place's story, gives it each fix (location reading) that it trusts.
 ///
-/// Arriving takes one fix inside a place or within a small margin of it. Leaving takes more, so that a position that
-/// jitters on the edge makes one ``Stay`` and not many.
+/// Arriving takes one fix inside a place or within a small margin of it. It begins a ``Stay``: one unbroken period at
+/// that place. Leaving takes fixes that are clearly outside for a while, or one that is far away, so that a position
+/// that jitters on the edge makes one stay and not many.
 struct ArrivalDetector: Equatable, Sendable {
     /// A place that a fix is at.
     struct CurrentPlace {
         var place: Catalog.Index
-        /// The position of the place's stay in ``ArrivalDetector/stays``. It holds only until the next fix.
+        /// The position of the place's stay in ``ArrivalDetector/stays``. It is valid only until the next fix, which
+        /// may remove stays from that array.
         var stayIndex: Int
     }
 
@@ -23,26 +26,31 @@ struct ArrivalDetector: Equatable, Sendable {
         var currentPlaces: [CurrentPlace] = []
     }
 
-    /// A fix this far outside a place still counts as at it: a phone's error, and the width of a street.
+    /// A fix this far outside a place still counts as at it. This allows for a phone's usual error, and for the width
+    /// of a street.
     static let marginMeters = 25.0
     /// A place with a smaller radius than this gets a margin that is smaller in proportion, since whoever drew it
     /// wanted precision.
     private static let fullMarginRadiusMeters = 100.0
-    /// A fix with no more error than this is taken at its word.
+    /// A fix whose stated error is no more than this is treated as exact.
     static let forgivenErrorMeters = 15.0
-    /// A worse fix must be deeper inside, by this share of the rest of its error.
+    /// A less accurate fix is treated as lying further out than it does, by this share of its error beyond
+    /// `forgivenErrorMeters`. So a fix with 55 m of error must be 30 m deeper in to count as at the place.
     private static let errorPenaltyShare = 0.75
 
-    /// A fix is clearly outside a place when it is this far beyond the margin, plus its own error.
+    /// A fix is clearly outside a place when its distance from the edge is more than the sum of `marginMeters`, this
+    /// and its own error.
     private static let leavingMeters = 40.0
     /// A stay ends when fixes have been clearly outside for this long.
     private static let leavingSeconds = 20.0
     /// A single fix this far from where the reader was last seen ends a stay at once.
     private static let farAwayMeters = 500.0
     /// A reader who was seen outside, and is next seen at the place more than this much later, has left and returned.
+    /// The old stay ends, and a new one may begin.
     private static let returnSeconds = 300.0
-    /// A resident may never leave a district. So a story that lost to a better one gets another chance this far from
-    /// where it lost.
+    /// Where several stories apply at one spot, only the best may get an alert, and the others are *outranked* for the
+    /// rest of the stay. But someone who lives in a large place, such as a district, may never end their stay. So an
+    /// outranked story gets another chance once the reader is this far from where it lost.
     private static let newSpotMeters = 500.0
 
     /// The stays that have not ended.
@@ -55,6 +63,7 @@ struct ArrivalDetector: Equatable, Sendable {
 
     /// Ends and begins stays according to a fix. `previous` is the trusted fix before it.
     mutating func observe(_ fix: Fix, after previous: Fix?, in catalog: Catalog) -> Observation {
+        // The search finds every place that the fix is not clearly outside. Those are the *nearby* places.
         let searchMeters = Self.marginMeters + Self.leavingMeters + fix.accuracyMeters
         let nearby = Array(catalog.nearest(to: fix.coordinate, within: searchMeters))
         let nearbyKeys = nearby.map { catalog.key(of: $0.item) }
@@ -69,7 +78,7 @@ struct ArrivalDetector: Equatable, Sendable {
             guard Self.isAtPlace(fix, edgeDistance: match.edgeDistance, bounds: catalog.bounds(of: place)) else {
                 continue
             }
-            // Nothing stops a story from having two places with one id, and they share a stay.
+            // A story may have two places with the same id. They have the same key, and so share one stay.
             guard handledKeys.insert(key).inserted else { continue }
 
             if let stayIndex = existingStayIndexes[key] {
@@ -85,7 +94,8 @@ struct ArrivalDetector: Equatable, Sendable {
         return observation
     }
 
-    /// After the clock is set back, keeps the stays but forgets their times that would now be wrong.
+    /// After the clock is set back, keeps the stays, but moves any start that is now in the future back to `now`, and
+    /// restarts the timing of any departure.
     mutating func rewind(to now: Date) {
         for index in stays.indices {
             stays[index].start = min(stays[index].start, now)
@@ -117,6 +127,7 @@ struct ArrivalDetector: Equatable, Sendable {
         return ended
     }
 
+    /// Whether a fix ends a stay. `isNearby` is false if the fix is clearly outside the stay's place.
     private static func hasEnded(_ stay: Stay, at fix: Fix, isNearby: Bool) -> Bool {
         let secondsOutside = stay.outsideSince.map(fix.time.since) ?? 0
         if isNearby { return secondsOutside > returnSeconds }
@@ -132,12 +143,15 @@ struct ArrivalDetector: Equatable, Sendable {
         if let outrankedPosition = stay.outrankedPosition,
             outrankedPosition.distance(to: fix.coordinate) > newSpotMeters
         {
+            // With no verdict, the judge considers the story afresh.
             stay.verdict = nil
             stay.outrankedPosition = nil
         }
     }
 
-    /// With no earlier fix, nothing shows that the reader came to the place, so they count as having been there.
+    /// Whether the reader was at the place at the previous fix too. That happens when a story is published about the
+    /// spot where they already are. With no earlier fix, nothing shows that they came to the place, so they also count
+    /// as having been there.
     private static func wasAlreadyInside(_ area: Area, previous: Fix?) -> Bool {
         guard let previous else { return true }
         return isAtPlace(previous, edgeDistance: area.edgeDistance(from: previous.coordinate), bounds: area.bounds)
@@ -150,7 +164,8 @@ struct ArrivalDetector: Equatable, Sendable {
     }
 }
 
-// The server uses these to keep alerts out of areas where none may be raised.
+// Editors can mark areas in which no alert may be raised. The server uses these distances to work out whether a place
+// outside such an area could still alert someone who is inside it.
 extension Area {
     /// The greatest ``alertReachMeters`` of any place.
     package static let longestAlertReachMeters = ArrivalDetector.marginMeters + ArrivalDetector.forgivenErrorMeters

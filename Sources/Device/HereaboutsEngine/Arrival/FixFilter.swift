@@ -2,21 +2,27 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Decides which location fixes to trust. The ``Judge`` acts only on those, so that one bad fix raises no alert.
+/// Decides which fixes (location readings) to trust. The ``Judge``, which decides when to alert the reader (the app's
+/// user), acts only on trusted fixes, so that one bad fix raises no alert.
 ///
 /// It rejects a fix that is invalid, stale or very inaccurate. It also rejects an *outlier*, which is too far from the
-/// last trusted fix to have been reached in the time, unless the fix before it was an outlier that agrees.
+/// last trusted fix to have been reached in the time. But if a second outlier could have been reached from the first,
+/// the reader really has moved, and the second is trusted.
 struct FixFilter: Equatable, Sendable {
-    /// An older fix is stale. A new location manager's first fix can be a cached one from the day before.
+    /// A fix that is older than this is stale. A new location manager's first fix can be a cached one from the day
+    /// before.
     static let oldestSeconds = 30.0
-    /// The receiver's clock and the phone's can differ a little, so a fix may be dated this far in the future.
+    /// The GPS receiver's clock and the phone's can differ a little, so a fix may be dated this far in the future.
     static let clockSkewSeconds = 5.0
-    /// A fix with more error than this says nothing about a 100 m place, or about speed.
+    /// A fix with more error than this is rejected. It cannot show whether the reader is at a place, whose radius is
+    /// typically 100 m, or how fast they are going.
     private static let worstAccuracyMeters = 500.0
 
-    /// Over less than this time, the speeds of two fixes bound the speed between them.
+    /// If two fixes are less than this far apart in time, the reader is assumed not to have gone much faster between
+    /// them than the speeds that they report.
     private static let shortIntervalSeconds = 30.0
-    /// Over a longer time, only a fast train's speed does. It is in metres a second.
+    /// Over a longer time, or if a fix has no speed, the reader may have gone as fast as a fast train. This is in
+    /// metres a second, and is 324 km/h.
     private static let fastTrainSpeed = 90.0
     /// The true speed may be this many times what a fix reports.
     private static let speedErrorFactor = 1.5
@@ -45,6 +51,7 @@ struct FixFilter: Equatable, Sendable {
     private func isUsable(_ fix: Fix, at now: Date) -> Bool {
         guard fix.isFresh(at: now), fix.accuracyMeters <= Self.worstAccuracyMeters else { return false }
 
+        // A fix that is a repeat, or that comes out of order, is of no use.
         let newestTime = max(lastTrusted?.time ?? .distantPast, outlier?.time ?? .distantPast)
         return fix.time > newestTime
     }
@@ -60,6 +67,7 @@ struct FixFilter: Equatable, Sendable {
     private static func isReachable(_ fix: Fix, from earlier: Fix) -> Bool {
         let seconds = fix.time.since(earlier.time)
         let topSpeed = topSpeed(from: earlier, to: fix)
+        // `leastDistance` is the distance between the fixes, less the error of each.
         return fix.leastDistance(to: earlier) <= topSpeed * seconds + distanceAllowanceMeters
     }
 
@@ -70,7 +78,7 @@ struct FixFilter: Equatable, Sendable {
             return speedErrorFactor * max(speed, earlierSpeed) + speedAllowance
         }
 
-        // A fix that reports more than a train's speed is believed.
+        // If the fix itself reports more than a train's speed, as in an aircraft, the limit rises to match.
         return max(fastTrainSpeed, speedErrorFactor * (fix.speed ?? 0))
     }
 }

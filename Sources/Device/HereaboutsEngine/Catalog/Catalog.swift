@@ -2,10 +2,11 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 
-/// The places of all the stories that the phone knows, packed for the ``Engine`` to search.
+/// The places of all the stories that the phone knows, packed for the ``Engine`` to search when it decides which story
+/// to alert the user to. A story has one or more places, each a circle or some polygons.
 ///
-/// It holds what decisions need and none of the stories' text, so that 100,000 places take a few megabytes. A
-/// ``Library`` has the text. A place is named by its ``Index``:
+/// The catalogue holds what decisions need and none of the stories' text, so that 100,000 places take a few megabytes.
+/// A ``Library`` has the text. A place is named by its ``Index``:
 ///
 /// ```swift
 /// for match in catalog.nearest(to: here, within: 500) {
@@ -16,17 +17,19 @@ package struct Catalog: Sendable {
     /// A place's position in this catalogue. It means nothing in another.
     package typealias Index = Int
 
-    /// What the rules need to know of a place and its story. Many places have the same, so each distinct value is
-    /// stored once.
+    /// What the rules for alerts need to know of a place and its story. Many places have identical attributes, so each
+    /// distinct value is stored once.
     struct Attributes: Hashable {
-        /// The story's categories, each as a `topic`: trimmed and in lower case.
+        /// The story's categories, each trimmed and in lower case (which is what `String.topic` does), so that they can
+        /// be compared with the user's muted and favourite ones.
         var categories: [String]
         /// The story's publisher in the same form, or empty if it has none.
         var publisher: String
         var priority: Int
         var schedule: Schedule
         var kind: Story.Kind
-        /// How long the reader must stay at the place, if that is not left to the policy.
+        /// How long the user must stay at the place before being alerted. Nil means that the app's `Policy.dwell`
+        /// applies.
         var dwell: Duration?
     }
 
@@ -39,16 +42,17 @@ package struct Catalog: Sendable {
         var attributesIndex: Int32
     }
 
-    /// The distance from the phone within which the catalogue is complete. A phone may download only the tiles around
-    /// it, so further out there may be places that it has not been given.
+    /// The distance from the phone within which the catalogue is complete. A phone may download only the map squares
+    /// around it, so further out there may be places that it has not been given. This is infinite if the phone has
+    /// every place.
     package let sightMeters: Double
 
-    // One for each place.
+    // These three have one element for each place, in the same order, so an `Index` is a position in any of them.
     private var entries: [Entry] = []
     private var placeIDs = StringTable()
     private let spatialIndex: SpatialIndex
 
-    // One for each story.
+    // These two have one element for each story.
     private var storyIDs = StringTable()
     private let publicationDates: [Date?]
 
@@ -113,12 +117,14 @@ package struct Catalog: Sendable {
         distinctAttributes[Int(entries[place].attributesIndex)]
     }
 
-    /// Whether the place's story is a retailer's deal.
+    /// Whether the place's story is a deal: a retailer's offer. Only a deal has a `route`, which is the way that it is
+    /// delivered to phones.
     func isDeal(_ place: Index) -> Bool {
         attributes(of: place).kind.route != nil
     }
 
-    /// Whether the place is a retailer's shop, which has no story to tell.
+    /// Whether the place is a retailer's shop. A shop is stored like a story but never alerts. It is here only so that
+    /// the phone can tell the server when the user is inside it.
     func isShop(_ place: Index) -> Bool {
         attributes(of: place).kind == .shop
     }

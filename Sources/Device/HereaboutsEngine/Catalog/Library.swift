@@ -1,14 +1,16 @@
 import Foundation
 import HereaboutsModel
 
-/// The stories that the phone has, in full, together with the ``Catalog`` that is made from them.
+/// The stories that the phone has, in full, together with the ``Catalog`` that is made from them: a compact index of
+/// their places, without their text.
 ///
-/// The ``Engine`` gets only the catalogue, and its decisions name stories by id. Whoever carries out a decision looks
-/// up the alert's text here.
+/// The ``Engine``, which decides when to alert, gets only the catalogue, and its decisions name stories by id. Whoever
+/// carries out a decision looks up the alert's text here.
 package struct Library: Sendable {
     package let stories: [Story]
     package let catalog: Catalog
-    /// A random id for this library, by which a recorder can tell cheaply that the stories have been replaced.
+    /// A random id for this library. The SDK's debugging recorder compares it with the last one that it saw, and so can
+    /// tell that the stories have been replaced without comparing them all.
     package let edition = UUID()
     /// The position in `stories` of each story id.
     private let storyIndexes: [String: Int]
@@ -17,7 +19,8 @@ package struct Library: Sendable {
     ///
     /// - Parameters:
     ///   - stories: The stories. Of several with one id, the first is kept.
-    ///   - sightMeters: The distance from the phone within which these are all the stories that there are.
+    ///   - sightMeters: The distance from the phone within which no story is missing. It is finite for a phone that has
+    ///     downloaded only the stories around it.
     package init(_ stories: [Story], sightMeters: Double = .infinity) {
         var uniqueStories: [Story] = []
         uniqueStories.reserveCapacity(stories.count)
@@ -45,12 +48,12 @@ package struct Library: Sendable {
     }
 }
 
-/// What a notification shows: a story, as it is told at one of its places.
+/// What a notification shows: a story, as it is worded for one of its places.
 package struct Alert: Equatable, Sendable {
     package var key: PlaceKey
-    /// The story, with any text that this place has of its own.
+    /// The story with this place alone. If the place has a title, blurb or image of its own, that replaces the story's.
     package var story: Story
-    /// Whether the notification goes to the list with no sound, and without lighting the screen.
+    /// Whether the notification goes to iOS's list of notifications with no sound, and without lighting the screen.
     package var isSilent: Bool
 
     package init(key: PlaceKey, story: Story, isSilent: Bool) {

@@ -1,9 +1,10 @@
 import HereaboutsText
 
 extension String {
-    /// This name of a category or a publisher, in the form in which such names are compared: trimmed, and in lower
-    /// case.
+    /// The string trimmed of white space, and in lower case. The names of stories' categories and publishers (together
+    /// called *topics*) are compared in this form.
     ///
-    /// The phone and the server both use it, so that muting "Crime" also mutes "crime " wherever the choice is made.
+    /// The phone and the server both use it, so that a user who mutes "Crime" gets no story in the category "crime ",
+    /// whether the phone or the server chooses their alerts.
     package var topic: String { trimmed.lowercased() }
 }

@@ -1,6 +1,8 @@
-/// A list of strings that are stored end to end in one buffer. The ``Catalog`` keeps its ids in these.
+/// A list of strings that are stored end to end in one buffer. The ``Catalog``, which may index 100,000 places, keeps
+/// the ids of its places and stories in these to save memory.
 ///
-/// In an array, every `String` of over 15 bytes, such as a UUID, would cost an allocation of its own.
+/// Swift stores only up to 15 bytes inside a `String` itself. So in an array, every longer string, such as a UUID,
+/// would cost a heap allocation of its own.
 struct StringTable: Sendable {
     private var utf8: [UInt8] = []
     /// String `i` is the bytes from `boundaries[i]` up to `boundaries[i + 1]`.

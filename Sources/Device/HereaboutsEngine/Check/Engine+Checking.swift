@@ -3,16 +3,20 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// The steps of a `Check`, which is one wake-up of the app:
+// The steps of a `Check`: one wake-up of the app, to find out whether the reader (the app's user) is at the place of a
+// story. Each method returns `Effect`s, which are instructions for the engine's caller.
 //
-// 1. `beginCheck` asks for a fix and for Core Motion's history.
-// 2. `handleFix` has the fix judged, which gives any alerts, and plans the geofences (regions) again.
+// 1. `beginCheck` asks for a fix (a location reading), and for Core Motion's history of walking and driving.
+// 2. `handleFix` gives the fix to the `Judge`, which rejects it if it is not to be trusted, and otherwise decides which
+//    stories to alert. It then plans the geofences (regions) that will wake the app next.
 // 3. `carryOut` stays awake for another fix if one is worth it, which leads back to step 2.
 // 4. `endCheck` lets the app be suspended.
 extension Engine {
-    /// An event late in a check moves the deadline to at least this far off, which is time for two fixes.
+    /// If something new wakes the app near the end of a check, the deadline is put back to at least this far off, which
+    /// is time for two fixes.
     private static let extensionSeconds = 2 * Check.secondsPerFix
-    /// While the app is open and a story is waiting on the reader's travel or dwell, a fix is taken this often.
+    /// While the app is open and a story is waiting for the reader to stop riding, or to have stayed long enough, a fix
+    /// is taken this often.
     private static let foregroundFixIntervalSeconds = 15.0
     /// A timer that fires no more than this early counts as being on time.
     private static let timerToleranceSeconds = 0.5
@@ -21,7 +25,7 @@ extension Engine {
 
     // MARK: Beginning and ending
 
-    /// Begins a check, or gives the one in progress more to do.
+    /// Begins a check. If one is in progress, it is given time for a fresh fix instead.
     ///
     /// - Parameters:
     ///   - entries: The places' regions that the system says were entered. The fix will confirm or refute that.
@@ -47,7 +51,8 @@ extension Engine {
 
     /// Ends the check in progress, if there is one.
     mutating func endCheck(at now: Date) -> [Effect] {
-        // A fix that was waiting for the motion history is judged without it, and that may end the check already.
+        // A fix that was waiting for the motion history is now judged without that history. Judging it may itself end
+        // the check, which leaves nothing to do here.
         var effects = stopAwaitingMotionHistory(at: now)
         guard let check = state.check else { return effects }
 
@@ -76,6 +81,7 @@ extension Engine {
     private mutating func extendCheck(at now: Date) {
         guard var check = state.check else { return }
 
+        // A check that meant to reuse the last fix was given only a moment, so it now gets the full time.
         if check.fixSource == .cached {
             check.fixSource = .fresh
             check.deadline = now + Check.longestSeconds
@@ -84,8 +90,9 @@ extension Engine {
         state.check = check
     }
 
-    /// Without a horizon (the region around the phone), only a significant change would wake the app again. So a check
-    /// that got no trusted fix plans from a rough one if it must.
+    /// Plans the regions from a rough position, for a check that got no trusted fix. This is done only if there is no
+    /// *armed horizon*: a region around the phone that has yet to report an exit. Without one, the app might sleep
+    /// until iOS reports a significant change of location, hundreds of metres later.
     private mutating func planFromFallbackFix(of check: Check, at now: Date) -> [Effect] {
         guard !state.registered.hasArmedHorizon else { return [] }
         guard let fix = check.fallbackFix, fix.isFresh(at: now) else { return [] }
@@ -104,6 +111,7 @@ extension Engine {
             return [.setTimer(now + Check.motionHistoryTimeoutSeconds)]
         }
 
+        // The judge returns nil for a fix that it does not trust.
         guard let judgement = state.judge.judge(fix, by: rules(at: now)) else {
             return handleUntrustedFix(fix, at: now)
         }
@@ -129,6 +137,7 @@ extension Engine {
     }
 
     private mutating func handleUntrustedFix(_ fix: Fix, at now: Date) -> [Effect] {
+        // Outside a check, a doubtful fix is a reason to begin one and get a better fix.
         guard state.isChecking else { return fix.isValid ? beginCheck(at: now) : [] }
 
         if fix.isFresh(at: now) { state.check?.fallbackFix = fix }
@@ -137,6 +146,7 @@ extension Engine {
 
     private mutating func handleTrustedFix(_ fix: Fix, judgement: Judge.Judgement, at now: Date) -> [Effect] {
         let isFirstFixOfCheck = state.check?.hasJudgedFix == false
+        // The course is the record of which way the reader is moving, or of how long they have stayed put.
         state.course.advance(to: fix, travel: judgement.travel, isFirstFixOfCheck: isFirstFixOfCheck)
 
         let planned = planRegions(for: situation(at: fix), at: now)
@@ -148,6 +158,7 @@ extension Engine {
         effects += dropStories(at: check.unconfirmedEntries, because: .notThere, now: now)
         check.unconfirmedEntries = []
         check.phase = .judged
+        // iOS does not suspend an app that is open, so each fix renews the deadline.
         if state.isInForeground { check.deadline = now + Check.longestSeconds }
         state.check = check
 
@@ -162,15 +173,17 @@ extension Engine {
         return effects + carryOut(followUp(to: findings), at: now)
     }
 
-    /// Gives a decision to each story whose region reported an entry that no fix bore out.
+    /// Reports a story as dropped (not told on this occasion) if iOS said that its region was entered, and no fix
+    /// showed the reader at its place. The app can then explain why no alert came.
     private func dropStories(at entries: [Region], because reason: Decision.Reason, now: Date) -> [Effect] {
         guard !entries.isEmpty else { return [] }
         let rules = rules(at: now)
 
-        // The places that the reader really is at have had their decisions from the judge.
+        // The judge has a stay for each place that the reader really is at, and has decided about those places itself.
         var decided = Set(state.judge.stays.map(\.key))
         var effects: [Effect] = []
         for place in entries.flatMap(places(representedBy:)) {
+            // A story that could not have been told anyway, such as a muted one, needs no explanation.
             guard rules.availability(of: place, in: state.ledger) == .open else { continue }
 
             let key = catalog.key(of: place)
@@ -180,8 +193,8 @@ extension Engine {
         return effects
     }
 
-    /// A region does not record which places it was made for. They are taken to be those whose centres are well inside
-    /// it.
+    /// The places that a region was made for. The region does not record them, so they are taken to be the places whose
+    /// centres are inside it by more than half of the smallest region's radius.
     private func places(representedBy region: Region) -> [Catalog.Index] {
         let leastDepthMeters = Region.leastRadiusMeters / 2
         let overlapping = catalog.nearest(to: region.circle.center, within: region.circle.radiusMeters).map(\.item)
@@ -219,7 +232,8 @@ extension Engine {
 
     // MARK: Staying awake
 
-    /// A timer can fire early, or be left over from an earlier phase. In that case it is set again.
+    /// Does whatever the check's phase was waiting to do. A timer can fire early, or be left over from an earlier
+    /// phase, and in either case it is set again for the right time.
     mutating func handleTimer(at now: Date) -> [Effect] {
         guard let check = state.check else { return [] }
 
@@ -240,6 +254,7 @@ extension Engine {
     }
 
     private func followUp(to findings: FollowUp.Findings) -> FollowUp {
+        // A story is held back while the reader seems to be riding, or until they have stayed long enough (`dwelling`).
         let isWaitingOnReader = findings.isHeldByTravel || findings.holdReasons.contains(.dwelling)
         if state.isInForeground, isWaitingOnReader {
             return .requestFix(inSeconds: Self.foregroundFixIntervalSeconds)

@@ -1,8 +1,10 @@
 import Foundation
 
-/// What a ``Check`` (one wake-up of the app) stays awake for after it has judged a fix.
+/// What a ``Check`` (one wake-up of the app) stays awake for after it has judged a fix. A *fix* is a location reading,
+/// and to *judge* it is to decide whether it should alert to any story whose place is there.
 ///
-/// Staying awake costs energy, so the ``Engine`` does it only when an alert may be seconds away.
+/// Staying awake costs energy, so the ``Engine`` does it only when the reader (the app's user) may be seconds away from
+/// an alert. *Riding* is being in a vehicle or on a bicycle, during which alerts are normally held back.
 enum FollowUp: Equatable {
     /// Nothing: the check ends.
     case sleep
@@ -15,7 +17,7 @@ enum FollowUp: Equatable {
         var travel: Travel
         /// The reasons for which stories at this spot are being held back.
         var holdReasons: Set<Decision.Reason>
-        /// In metres a second, or 0 if the fix has no speed.
+        /// The fix's speed in metres a second, or 0 if it has none.
         var speed: Double
         /// Whether Core Motion reports walking or running just now.
         var isStepping: Bool
@@ -33,26 +35,30 @@ enum FollowUp: Equatable {
         var longestWaitSeconds: TimeInterval { secondsLeft - Check.secondsPerFix }
     }
 
-    /// The wait between two batches of alerts, when one spot has more than the system takes at once.
+    /// The wait between two batches of alerts, when one spot has more stories than iOS accepts notifications at once.
     private static let nextBatchSeconds = 2.0
 
-    /// Below this many metres a second, steps may be a walker's even though the fix's speed suggests a ride.
+    /// If Core Motion reports steps and the fix is slower than this many metres a second, the reader may be a walker
+    /// whose fix has a wrong speed.
     private static let doubtfulRideSpeed = 7.0
-    /// The wait for the fix that settles that doubt.
+    /// The wait before the second fix, which shows whether such a reader is walking or riding.
     private static let secondLookSeconds = 4.0
-    /// From this many checks in one spot, another fix is no longer taken to settle how the reader is travelling.
+    /// Once this many checks in a row have found the reader in one spot, no extra fix is taken to find out how they are
+    /// travelling.
     private static let idleChecksToGiveUp = 2
     /// Below this many metres a second, a vehicle may be stopping to let the reader out.
     private static let stoppingSpeed = 1.5
 
-    /// A slow walker's speed in metres a second, so that the next fix is not taken before the reader has arrived.
+    /// The speed, in metres a second, from which the time of a walker's arrival is estimated. It is on the slow side,
+    /// so that the next fix is not taken too early.
     private static let slowWalkingSpeed = 1.2
-    /// The next fix is timed for when the reader is this far from a place's edge, which is well within its margin.
+    /// The next fix is timed for when the reader is this far (15 m) from a place's edge. A fix up to `marginMeters` (25
+    /// m) outside a place counts as at it, so this leaves room for error.
     private static let approachMeters = 0.6 * ArrivalDetector.marginMeters
     /// A fix much sooner than this after the last would only repeat that one's error.
     private static let shortestApproachSeconds = 8.0
 
-    /// The first rule that applies decides.
+    /// Chooses what to stay awake for. The rules are tried in order, and the first that applies decides.
     static func choose(for findings: Findings) -> FollowUp {
         if findings.holdReasons.contains(.tooManyAtOnce) {
             return .requestFix(inSeconds: nextBatchSeconds)
@@ -62,16 +68,19 @@ enum FollowUp: Equatable {
         }
         guard findings.hasMovedSinceLastCheck else { return .sleep }
 
-        // The reader must stay a while before a story is told, so look again as late as possible.
+        // `dwelling` means that the reader must stay a while longer before the story may alert, so the next fix is
+        // taken as late as possible.
         if findings.holdReasons.contains(.dwelling) {
             return .requestFix(inSeconds: findings.longestWaitSeconds)
         }
         return awaitArrival(findings) ?? .sleep
     }
 
-    /// What could show that a reader who seems to be riding is on foot after all, or is about to be.
+    /// Returns a follow-up that could show that a reader who seems to be riding is on foot after all, or is about to
+    /// be. It is nil if no follow-up would.
     private static func settleTravel(_ findings: Findings) -> FollowUp? {
-        // Steps with speed are a scooter, or a bad fix of a walker. A second fix tells which.
+        // Steps together with a rider's speed mean either a scooter, or a walker with a bad fix. A second fix tells
+        // which.
         if findings.isStepping, findings.speed < doubtfulRideSpeed {
             return .requestFix(inSeconds: secondLookSeconds)
         }

@@ -3,8 +3,11 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// A deal is a retailer's story that is announced when it goes live. An announcement brings no new fix, so these methods
-// judge deals from the last trusted one, which is the *cached fix*.
+// A deal is a retailer's offer, which the server announces by a silent push when it starts. To save GPS, the phone can
+// decide whether to alert the reader (the app's user) without taking a new fix (location reading). These methods do
+// that from the last fix that was trusted, which is the *cached fix*.
+//
+// A *stay* is the record of one unbroken period at a place, with the latest verdict on that place's story.
 extension Judge {
     /// The age of the oldest fix that may stand for where the reader is.
     package static let cachedFixSeconds = 1800.0
@@ -14,9 +17,11 @@ extension Judge {
     /// - Parameters:
     ///   - rules: The catalogue, the settings and the time.
     ///   - travel: How the reader has travelled since that fix, as far as is known.
-    ///   - walkedMeters: How far they have gone on foot since. They may have left any place with a smaller radius.
-    ///   - isIncluded: Whether to judge the deals that reach phones by a given route.
-    /// - Returns: The decisions, and any change to the scheduled alert.
+    ///   - walkedMeters: How far they have gone on foot since. If that is more than a place's radius, they may have
+    ///     left the place, so its deal is not told.
+    ///   - isIncluded: Chooses which deals to judge, by their *route*: the way that the server delivers them, such as
+    ///     `cachedFix`.
+    /// - Returns: The decisions, and any change to the scheduled alert, which is the one left with iOS to show later.
     package mutating func judgeDeals(
         by rules: Rules, travel: Travel, walkedMeters: Double = 0, where isIncluded: (DealRoute) -> Bool
     ) -> [Effect] {
@@ -29,6 +34,7 @@ extension Judge {
 
         let places = placesAtLastFix(in: rules.catalog)
         let deals = places.filter { current in
+            // Only deals have a route.
             guard let route = rules.catalog.attributes(of: current.place).kind.route else { return false }
             return isIncluded(route)
         }
@@ -39,20 +45,22 @@ extension Judge {
 
         decideStories(at: deals.filter(isStillAt), by: rules, into: &judgement)
 
-        // An alert that is scheduled already does not depend on this fix. Had the reader left, the exit from the
-        // geofence around the phone would have cancelled it.
+        // The deal whose alert is scheduled already stays a candidate however far the reader seems to have walked. Had
+        // they really left, the exit from the geofence around the phone would have cancelled that alert.
         let schedulable = places.filter { isStillAt($0) || stays[$0.stayIndex].key == scheduledAlert?.key }
         return judgement.effects + updateScheduledAlert(among: schedulable, travel: travel, by: rules)
     }
 
-    /// The places that the last trusted fix was at, however long ago. It begins a stay at any that has been added to
-    /// the catalogue since.
+    /// The places that the last trusted fix was at, however long ago. It begins a stay at any of those places that has
+    /// been added to the catalogue since that fix.
     mutating func placesAtLastFix(in catalog: Catalog) -> [CurrentPlace] {
         guard let fix = lastFix else { return [] }
+        // The fix is given as its own predecessor, so a new place counts as one that the reader was already inside.
         return arrivalDetector.observe(fix, after: fix, in: catalog).currentPlaces
     }
 
-    /// Holds the deals that could be told if only a fix showed that the reader is still there.
+    /// Marks deals as *held* (not told yet), because no fix shows that the reader is still there. A deal that could not
+    /// be told anyway, such as a muted one, is skipped.
     private mutating func holdForWantOfFix(_ deals: [CurrentPlace], by rules: Rules) -> [Effect] {
         var effects: [Effect] = []
         for deal in deals where stays[deal.stayIndex].needsJudging {

@@ -2,8 +2,11 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// Chooses which deal to leave with the system as a `ScheduledAlert`, for a reader who is at its place before it can be
-// told.
+// Chooses which deal (a retailer's offer) to leave with iOS as a `ScheduledAlert`, which is a notification set for a
+// later time. It is for a reader (the app's user) who is at the deal's place before they can be *told* (alerted): the
+// deal is not *live* (in force) yet, or alerts are paused.
+//
+// A *stay* is the record of one unbroken period at a place, and the *ledger* is the record of past alerts.
 extension Judge {
     /// A deal at the reader's spot, with the first moment at which it could be told.
     private struct Candidate {
@@ -13,8 +16,8 @@ extension Judge {
 
     /// How far ahead an alert may be scheduled.
     private static let longestLeadSeconds = 12 * 3600.0
-    /// One pause can end inside another, as when a day's cap ends in quiet hours. The search for a deal's first chance
-    /// gives up after this many moments have proved to be paused.
+    /// One pause in alerts can end inside another: the daily cap lifts at midnight, which is usually in quiet hours.
+    /// `firstChanceToTell` skips from each pause to its end, and gives up after this many.
     private static let mostPausesSkipped = 4
 
     /// Schedules the best deal among the places that the reader is at, and cancels any other that was scheduled.
@@ -30,7 +33,8 @@ extension Judge {
             effects.append(.schedule(alert.key, at: alert.time))
         }
 
-        // The deals that it outranks may have changed even if the alert has not.
+        // The alert is stored even if it was scheduled already, since its list of the deals that lost to it may have
+        // changed.
         scheduledAlert = alert
         return effects
     }
@@ -41,7 +45,8 @@ extension Judge {
         return [.unschedule(story: alert.key.story)]
     }
 
-    /// The system does not say when it shows a scheduled alert. Once its time has passed, this records it as told.
+    /// The system does not say when it shows a scheduled alert. Once its time has passed, this records it as told, and
+    /// drops the deals that lost to it.
     mutating func recordScheduledAlertIfShown(at now: Date) -> [Effect] {
         guard let alert = scheduledAlert, alert.time <= now else { return [] }
         scheduledAlert = nil
@@ -60,8 +65,11 @@ extension Judge {
         return effects
     }
 
-    /// The importance of the best deal here that an alert now would block: one that goes live within the least gap
-    /// between two alerts, and could otherwise be told at that moment. It is nil if there is none.
+    /// The importance of the best deal here that is about to go live, or nil if there is none. The judge holds back a
+    /// less important deal for its sake.
+    ///
+    /// The policy sets a least gap between two alerts, so an alert now would block any deal that goes live within that
+    /// gap. Only such deals count, and only if nothing else would stop them from being told as they go live.
     func bestUpcomingDeal(among places: [CurrentPlace], by rules: Rules) -> Rank.Importance? {
         let upcoming = places.map(\.place).filter { place in
             guard rules.catalog.isDeal(place) else { return false }
@@ -88,7 +96,8 @@ extension Judge {
         return alert
     }
 
-    /// The deals that compete for the next alert: the earliest, and those so soon after it that only one can be told.
+    /// The deals that compete for the next alert: the earliest, and those that follow it within the policy's least gap
+    /// between alerts, so that only one of them can be told on time.
     private func contenders(among places: [CurrentPlace], by rules: Rules) -> [Candidate] {
         let deals = places.filter { rules.catalog.isDeal($0.place) && stays[$0.stayIndex].needsJudging }
         let candidates = deals.compactMap { deal -> Candidate? in
@@ -100,7 +109,8 @@ extension Judge {
         return candidates.filter { $0.time <= earliest + rules.policy.leastGap.seconds }
     }
 
-    /// The more important deal is better, then the earlier one, and then the one that wins the usual tie-breaks.
+    /// The more important deal (a favourite of the reader's, or one with a higher priority) is better. Next comes the
+    /// one that can be told earlier, then the newer one, and then the one with the smaller place.
     private static func isWorse(_ first: Candidate, than second: Candidate, by rules: Rules) -> Bool {
         let firstRank = rules.rank(of: first.place)
         let secondRank = rules.rank(of: second.place)
@@ -110,7 +120,7 @@ extension Judge {
         return firstRank < secondRank
     }
 
-    /// The first moment at which the deal is live and alerts are not paused, or nil if none is in sight.
+    /// The first moment at which the deal is live and alerts are not paused, or nil if no such moment can be found.
     private func firstChanceToTell(_ deal: Catalog.Index, by rules: Rules) -> Date? {
         var chance: Date? =
             switch rules.availability(of: deal, in: ledger) {

@@ -3,17 +3,20 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// Turns location fixes into ``Decision``s about stories: alert, hold or drop.
+/// Turns fixes (location readings) into ``Decision``s about the stories at that spot. A story is *alerted* (told to the
+/// reader, who is the app's user), *held* (not told yet, as while they are in a vehicle) or *dropped* (not to be told
+/// on this visit).
 ///
-/// For each fix it asks, in this order:
+/// For each fix the judge asks, in this order:
 ///
 /// 1. Can the fix be trusted? ``FixFilter`` answers.
-/// 2. Is the reader on foot, or riding? ``TravelEstimator`` answers.
+/// 2. Is the reader on foot, or riding in a vehicle or on a bicycle? ``TravelEstimator`` answers.
 /// 3. Which places are they at? ``ArrivalDetector`` answers.
 /// 4. May each place's story be told now, and which is best? The ``Rules`` and the ``Ledger`` answer.
 ///
-/// It knows nothing of how fixes are come by. So it serves the ``Engine``, the server's trackers (people who post their
-/// positions instead of running the SDK), and the simulator's polling and GPS baselines.
+/// The judge does not care where its fixes come from, so three things use it: the ``Engine`` on a phone, the server
+/// (for people who post their positions to it instead of running the SDK), and the simulator (for the simpler
+/// strategies that it compares the engine with, such as leaving GPS on).
 package struct Judge: Equatable, Sendable {
     /// What came of one trusted fix.
     package struct Judgement {
@@ -44,7 +47,7 @@ package struct Judge: Equatable, Sendable {
     var arrivalDetector = ArrivalDetector()
     /// The record of what the reader has been told.
     package internal(set) var ledger = Ledger()
-    /// The deal's alert that the system is holding for later, if there is one.
+    /// The alert that has been left with iOS to show later, if there is one. Only a deal (a retailer's offer) gets one.
     var scheduledAlert: ScheduledAlert?
 
     package init() {}
@@ -52,7 +55,8 @@ package struct Judge: Equatable, Sendable {
     /// The last fix that was trusted.
     var lastFix: Fix? { fixFilter.lastTrusted }
 
-    /// The places that the reader is at, or has only just left.
+    /// One record for each place that the reader is at, or has only just left. Each holds the latest verdict on that
+    /// place's story.
     var stays: [Stay] { arrivalDetector.stays }
 
     /// How far back to ask for Core Motion's history before judging the next fix.
@@ -86,6 +90,8 @@ package struct Judge: Equatable, Sendable {
     /// Gives a verdict to each place's story, the best story first, and adds the results to the judgement.
     mutating func decideStories(at places: [CurrentPlace], by rules: Rules, into judgement: inout Judgement) {
         let travel = judgement.travel
+        // Alerts must be some time apart, so telling a deal now could block a better one that is about to start. If the
+        // reader is staying put and the better one can be scheduled, the worse one is held.
         let canWaitForDeal = travel == .still && rules.canSchedule
         let upcomingDeal = canWaitForDeal ? bestUpcomingDeal(among: places, by: rules) : nil
 
@@ -114,6 +120,7 @@ package struct Judge: Equatable, Sendable {
     /// Stores a stay's verdict, and returns a decision if that is not the verdict that it had already.
     mutating func setVerdict(_ verdict: Verdict, forStayAt index: Int, time: Date) -> [Effect] {
         if verdict.reason == .outranked {
+            // The story lost to a better one. It gets another chance once the reader is far from this position.
             arrivalDetector.stays[index].outrankedPosition = stays[index].lastPosition
         }
         guard stays[index].verdict != verdict else { return [] }
@@ -122,12 +129,14 @@ package struct Judge: Equatable, Sendable {
         return [.decide(Decision(verdict.outcome, stays[index].key, because: verdict.reason, at: time))]
     }
 
-    /// The places whose stories are still to be decided, the best first. A shop has no story to tell.
+    /// The places whose stories are still to be decided, the best first. A retailer's shop is left out: it is in the
+    /// catalogue only so that the phone can report being inside it.
     private func placesToJudge(among places: [CurrentPlace], by rules: Rules) -> [CurrentPlace] {
         let undecided = places.filter { stays[$0.stayIndex].needsJudging && !rules.catalog.isShop($0.place) }
         let ranked = undecided.map { (current: $0, rank: rules.rank(of: $0.place)) }
 
-        // The sort is stable, so the place that the reader is deepest in wins a tie.
+        // `places` starts with the one that the reader is deepest inside, and the sort is stable, so that place wins a
+        // tie.
         return ranked.sorted { $0.rank > $1.rank }.map(\.current)
     }
 
@@ -137,15 +146,18 @@ package struct Judge: Equatable, Sendable {
     ) -> Verdict {
         let policy = rules.policy
 
-        // The story itself.
+        // Obstacles in the story itself. One that is outside its dates or hours (`notLive`) may yet start, so it is
+        // only held.
         if case .closed(let reason, _) = rules.availability(of: place, in: ledger) {
             return reason == .notLive ? .held(reason) : .dropped(reason)
         }
+        // The policy can limit alerts to readers who were seen to arrive. Deals are exempt, since they are meant for
+        // people who are there already.
         let needsArrival = !policy.alertsWhenAlreadyInside && !rules.catalog.isDeal(place)
         if needsArrival, stay.wasAlreadyInside { return .dropped(.alreadyInside) }
         if policy.tellsOneStoryPerSpot, alertsSoFar > 0 { return .dropped(.outranked) }
 
-        // The moment.
+        // Obstacles of the moment, which may pass while the reader stays.
         if !rules.canShow { return .held(.notificationsOff) }
         if let pause = ledger.pause(under: policy, in: rules.zone, at: rules.now) { return .held(pause.reason) }
         if let reason = travel.reasonToHold(under: policy) { return .held(reason) }
@@ -154,6 +166,7 @@ package struct Judge: Equatable, Sendable {
         if secondsAtPlace < rules.dwellSeconds(at: place) { return .held(.dwelling) }
         if alertsSoFar >= Self.mostAlertsAtOnce { return .held(.tooManyAtOnce) }
 
+        // A reader in a vehicle gets this far only if the policy allows silent alerts there.
         return .alerted(travel == .inVehicle ? .passingInVehicle : .arrived)
     }
 
@@ -178,7 +191,8 @@ package struct Judge: Equatable, Sendable {
         return effects
     }
 
-    /// After the clock is set back, keeps what was told, and forgets all that was measured by the old clock.
+    /// After the clock is set back, keeps what was told, and forgets the fixes and motion that were timed by the old
+    /// clock.
     mutating func rewind(to now: Date) {
         fixFilter = FixFilter()
         travelEstimator = TravelEstimator()

@@ -1,14 +1,17 @@
 import Foundation
 import HereaboutsModel
 
-/// A deal's alert that has been handed to the system, to be shown at a set time.
+/// A notification about a deal (a retailer's offer) that has been handed to iOS, to be shown at a set time.
 ///
-/// A suspended app has no timers, so this is the only way to tell someone who is sitting still of a deal at the moment
-/// that it goes live. The ``Judge`` keeps at most one, and cancels it if the reader leaves.
+/// A suspended app has no timers, so this is the only way for the phone to alert someone who is sitting still at the
+/// moment that a deal there starts. The ``Judge``, which decides about alerts, keeps at most one, and cancels it if the
+/// user leaves the place.
 struct ScheduledAlert: Equatable, Sendable {
+    /// The ids of the deal, and of the place that the user is at.
     var key: PlaceKey
     /// When the system will show it.
     var time: Date
-    /// The other deals at the spot that lost to this one. They are dropped once it has been shown.
+    /// The other deals at the spot that were ranked below this one. Once this alert has been shown, they get no alert
+    /// of their own on this visit.
     var outranked: [PlaceKey]
 }

@@ -1,5 +1,8 @@
 extension Decision {
-    /// Why a story was told, held or dropped. Later releases may add reasons, which is why this is not an enum.
+    /// Why a story was told (the reader, who is the app's user, got an alert), held (no alert yet) or dropped (no alert
+    /// on this occasion).
+    ///
+    /// Later releases may add reasons. This is not an enum, so that a new reason does not break an app's `switch`.
     public struct Reason: RawRepresentable, Hashable, Sendable, Codable, CustomStringConvertible {
         /// A stable code, such as `in_vehicle`.
         public let rawValue: String
@@ -9,17 +12,20 @@ extension Decision {
 
         /// The reader is at the place, at a good moment.
         public static let arrived = Reason(rawValue: "arrived")
-        /// The reader is at the place in a vehicle, and the app asked for silent alerts there.
+        /// The reader is at the place in a vehicle, and the app's policy is to deliver such alerts silently.
         public static let passingInVehicle = Reason(rawValue: "passing_in_vehicle")
-        /// iOS showed the story from a location trigger, some time before the app learnt of it.
+        /// iOS showed the story by itself as the phone entered the place (a location trigger), some time before the app
+        /// learnt of it.
         public static let systemTrigger = Reason(rawValue: "system_trigger")
-        /// A deal went live where the reader had been all along, and iOS showed the alert that was left with it.
+        /// A deal (a retailer's offer) started at a place where the reader already was, and iOS showed the alert that
+        /// the app had scheduled for that moment.
         public static let scheduled = Reason(rawValue: "scheduled")
         /// The server chose the reader for a deal, and its push was the alert.
         public static let pushed = Reason(rawValue: "pushed")
         /// The reader has not asked for deals.
         public static let noConsent = Reason(rawValue: "no_consent")
-        /// A better deal at this spot is about to go live.
+        /// A better deal at this spot is about to start, and an alert now would leave too short a gap before that
+        /// one's.
         public static let betterDealComing = Reason(rawValue: "better_deal_coming")
         /// The reader is in a vehicle, moving or not.
         public static let inVehicle = Reason(rawValue: "in_vehicle")
@@ -29,29 +35,31 @@ extension Decision {
         public static let travelUnsure = Reason(rawValue: "travel_unsure")
         /// The reader has not stayed long enough.
         public static let dwelling = Reason(rawValue: "dwelling")
-        /// The reader was there before the story was, and the app asked for arrivals only.
+        /// The reader was at the place before the story was published, and the app's policy is to alert only on
+        /// arrival.
         public static let alreadyInside = Reason(rawValue: "already_inside")
-        /// The system reported the place, but a fresh fix was outside it.
+        /// iOS reported that the phone had entered the place's geofence, but a fresh location reading was outside the
+        /// place.
         public static let notThere = Reason(rawValue: "not_there")
-        /// The system reported the place, but no good fix came in time.
+        /// The reader may be at the place, but no good location reading came in time to confirm it.
         public static let noFix = Reason(rawValue: "no_fix")
-        /// The reader has had this story.
+        /// The reader has been told this story before.
         public static let alreadyTold = Reason(rawValue: "already_told")
         /// The reader muted one of the story's categories.
         public static let muted = Reason(rawValue: "muted")
         /// The story's schedule is over.
         public static let expired = Reason(rawValue: "expired")
-        /// The story's schedule has not begun, or these are not its hours.
+        /// The story's schedule has not begun, or the story applies only at other hours.
         public static let notLive = Reason(rawValue: "not_live")
-        /// It is quiet hours.
+        /// The time is within quiet hours, such as the night, when no alerts are shown.
         public static let quietHours = Reason(rawValue: "quiet_hours")
-        /// The day's alerts are used up.
+        /// The reader has had as many alerts today as the policy allows.
         public static let dailyCap = Reason(rawValue: "daily_cap")
         /// The last alert was too recent.
         public static let tooSoon = Reason(rawValue: "too_soon")
         /// A better story was told at this spot.
         public static let outranked = Reason(rawValue: "outranked")
-        /// The system takes only so many notifications at once.
+        /// More stories apply here than the 64 notifications that iOS accepts at once.
         public static let tooManyAtOnce = Reason(rawValue: "too_many_at_once")
         /// The app may not show notifications.
         public static let notificationsOff = Reason(rawValue: "notifications_off")

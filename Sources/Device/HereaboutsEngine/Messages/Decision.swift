@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsModel
 
-/// What became of a nearby story, and why.
+/// Whether the reader (the app's user) was alerted to a story whose place they were at or near, and why.
 ///
 /// Staying silent is a decision too, so an app or the simulator can explain every alert that did not come.
 public struct Decision: Hashable, Sendable {
@@ -9,7 +9,8 @@ public struct Decision: Hashable, Sendable {
     public enum Outcome: String, Sendable, Codable {
         /// The reader was told.
         case alerted
-        /// Not yet. Another decision follows when the obstacle lifts or the reader leaves.
+        /// Not yet. Another decision follows when the cause goes away, as when quiet hours end, or when the reader
+        /// leaves the place.
         case held
         /// Not on this occasion. The story may still be told on another.
         case dropped
@@ -19,7 +20,8 @@ public struct Decision: Hashable, Sendable {
     public let time: Date
     /// The story's id.
     public let storyID: String
-    /// The id of the place that the reader was at or near. It is empty for a deal that the server pushed.
+    /// The id of the place that the reader was at or near. It is empty if the alert was the server's own push about a
+    /// deal (a retailer's offer), since the phone then chose no place.
     public let placeID: String
     /// Whether the reader was told.
     public let outcome: Outcome
@@ -37,8 +39,9 @@ public struct Decision: Hashable, Sendable {
     /// The ids of the story and the place together.
     package var key: PlaceKey { PlaceKey(story: storyID, place: placeID) }
 
-    /// Whether the app must show an alert for this decision. Some decisions only record an alert that the system has
-    /// shown.
+    /// Whether the app must show an alert for this decision. Some decisions only record an alert that iOS has shown
+    /// already: on entering a place (`systemTrigger`), at a time set beforehand (`scheduled`), or on a push from the
+    /// server (`pushed`).
     package var needsShowing: Bool {
         let wasShownBySystem = reason == .systemTrigger || reason == .scheduled || reason == .pushed
         return outcome == .alerted && !wasShownBySystem

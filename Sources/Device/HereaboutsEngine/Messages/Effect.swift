@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsModel
 
-/// An output of the ``Engine``: something for its caller to do, or to know. The caller carries effects out in order.
+/// An output of the ``Engine``, which decides when to alert the reader (the app's user) to a nearby story. It is
+/// something for the engine's caller to do, or to know. The caller carries effects out in order.
 package enum Effect: Equatable, Sendable {
     // MARK: Geofences
 
@@ -12,9 +13,10 @@ package enum Effect: Equatable, Sendable {
 
     // MARK: Staying awake for a fix
 
-    /// Take background time and send live motion, until ``endCheck``.
+    /// Begin a *check*: a few seconds awake, to take a fix (a location reading). Ask iOS for background time, and send
+    /// Core Motion's readings as ``Event/activityChanged(_:)``, until ``endCheck``.
     case beginCheck
-    /// Stop the location receiver, live motion and the timer, and give the background time back.
+    /// Stop the location receiver, Core Motion's readings and the timer, and give the background time back.
     case endCheck
     /// Get one fix, and answer with ``Event/located(_:)`` or ``Event/locationFailed``.
     case requestFix
@@ -25,9 +27,9 @@ package enum Effect: Equatable, Sendable {
 
     // MARK: Alerts
 
-    /// What became of a story. Show its alert if ``Decision/needsShowing`` is true.
+    /// A nearby story was told, put off or passed over. Show its alert if ``Decision/needsShowing`` is true.
     case decide(Decision)
-    /// Hand the system an alert to show at this time. It replaces an earlier one for the same story.
+    /// Hand iOS an alert for this story and place, to show at this time. It replaces an earlier one for the same story.
     case schedule(PlaceKey, at: Date)
     /// Take back the story's scheduled alert.
     case unschedule(story: String)
@@ -38,7 +40,7 @@ package enum Effect: Equatable, Sendable {
     case arrive(PlaceKey)
     /// The reader has left a place.
     case leave(PlaceKey)
-    /// The engine's status has changed.
+    /// The engine's status (what stops or weakens alerts, such as a denied permission) has changed.
     case report(Status)
 }
 

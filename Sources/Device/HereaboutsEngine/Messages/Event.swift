@@ -1,21 +1,22 @@
 import Foundation
 import HereaboutsModel
 
-/// An input to the ``Engine``: something that happened on the phone.
+/// An input to the ``Engine``: something that happened on the phone. From these, the engine decides when to alert the
+/// reader (the app's user) to a story about the place where they are.
 ///
 /// Any event may come late, twice, or straight after a relaunch, and the engine copes with each.
 package enum Event: Equatable, Sendable {
     // MARK: The app
 
     /// The process started. `regions` are the engine's geofences that the system still watches. If `settings` is nil,
-    /// the engine keeps those that it has.
+    /// the engine keeps its current settings.
     case launched(regions: [Region.ID], settings: Settings? = nil)
     case foregrounded
     case backgrounded
     /// A permission, the number of free geofences or the time zone changed.
     case conditionsChanged(Conditions)
     case settingsChanged(Settings)
-    /// The engine was given another catalogue.
+    /// The engine was given another catalogue: the index of all the stories' places.
     case placesChanged
 
     // MARK: Wake-ups
@@ -30,13 +31,13 @@ package enum Event: Equatable, Sendable {
     case movedSignificantly(Fix)
     /// Core Location's visit service thinks that a stay somewhere began, or ended, some minutes ago.
     case visited(isArrival: Bool)
-    /// Anything else gave the app time to run, such as a silent push or the first unlock.
+    /// Anything else gave the app time to run, such as a silent push or the phone's first unlock after a restart.
     case woken
 
     // MARK: Deals
 
-    /// A silent push says that there are deals. If `usesCachedFix` is true, they are judged from the last fix, with no
-    /// GPS.
+    /// A silent push says that there are new deals (retailers' offers). If `usesCachedFix` is true, the engine decides
+    /// about them from its last fix (location reading), and does not turn GPS on.
     case dealsAnnounced(usesCachedFix: Bool)
     /// The server pushed its own alert for a deal, at the time `sent`.
     case dealPushed(story: String, sent: Date)
@@ -60,10 +61,10 @@ package enum Event: Equatable, Sendable {
 
     /// An alert for this story was not shown after all.
     case alertFailed(story: String)
-    /// The system showed this story from a location trigger, without waking the app.
+    /// iOS showed this story by itself, from a notification that was set to appear on entering its place.
     case triggered(PlaceKey)
-    /// The reader has had these stories some other way.
+    /// The reader has seen these stories some other way, such as in the app, so they need no alert.
     case markedTold(stories: [String])
-    /// A developer asked for every story to be new again.
+    /// A developer asked for the record of past alerts to be cleared, so that every story can alert again.
     case historyReset
 }

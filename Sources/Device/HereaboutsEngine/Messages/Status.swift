@@ -1,10 +1,10 @@
 import Foundation
 
-/// How well the engine can do its job just now. The engine sends ``Effect/report(_:)`` whenever it changes, and the SDK
-/// turns it into problems that an app can show.
+/// How well the engine can do its job just now, which is to alert the user to stories at the places that they reach.
+/// The engine sends ``Effect/report(_:)`` whenever it changes, and the SDK turns it into problems that an app can show.
 package struct Status: Equatable, Sendable {
-    /// A setting of the phone that stops or weakens alerts. The raw values are in saved states and recordings, so they
-    /// must not change.
+    /// A setting of the phone that stops or weakens alerts. The raw values are in the engine's saved state and in
+    /// recordings of its events, so they must not change.
     package enum Obstacle: String, Sendable, Codable, CaseIterable {
         case locationDenied = "location_denied"
         case locationOnlyInUse = "location_only_in_use"
@@ -17,16 +17,17 @@ package struct Status: Equatable, Sendable {
     }
 
     package var obstacles: [Obstacle] = []
-    /// Whether places are too dense for the geofences, so that the reader could reach one before anything wakes the
-    /// app.
+    /// Whether there are more places close by than iOS's 20 geofences can cover, so that the user could reach one
+    /// before anything wakes the app.
     package var isCrowded = false
-    /// Why no story could be told when the geofences were last planned, or nil if one could.
+    /// The pause in alerts that was in force when the geofences were last planned, or nil if there was none.
     package var pause: Pause?
 
     package init() {}
 }
 
-/// A period in which no story may be told, such as quiet hours or the rest of a day whose cap is used up.
+/// A period in which no alert may be shown, such as quiet hours, or the rest of a day that has had the most alerts
+/// allowed.
 package struct Pause: Equatable, Sendable {
     package var reason: Decision.Reason
     package var until: Date

@@ -1,14 +1,16 @@
 import HereaboutsGeo
 import HereaboutsModel
 
-/// Which way the reader has been moving, or for how long they have not.
+/// Which way the reader (the app's user) has been moving, or for how long they have stayed put.
 ///
-/// The engine updates it at each trusted fix. The ``Planner`` uses it to put geofences ahead of a vehicle, and to move
-/// them away from a reader who stays put.
+/// The engine updates it at each fix (location reading) that it trusts. The ``Planner`` uses it to put geofences ahead
+/// of a vehicle, and to keep geofences further from a reader who stays put, so that drift in the phone's position does
+/// not wake the app for nothing.
 struct Course: Equatable, Sendable {
     /// Moving no further than this, plus the fix's error, counts as staying in the same spot.
     private static let sameSpotMeters = 20.0
-    /// The count of idle checks stops here, well past the point at which it changes any plan.
+    /// ``idleChecks`` stops counting at this number. The planner treats all counts above about ten alike, so nothing is
+    /// lost.
     private static let mostIdleChecks = 100
 
     /// The position from which movement is measured: where the reader was when they were last seen to have moved.

@@ -3,8 +3,11 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// Connects the engine to the `Planner`: describes the reader's situation to it, and registers the geofences (regions)
-// that it chooses. The horizon is the region around the phone, whose exit wakes the app.
+// Connects the engine to the `Planner`: describes the situation of the reader (the app's user) to it, and registers the
+// geofences (regions) that it chooses, which will wake the app near the places of stories.
+//
+// The *horizon* is the region around the phone, whose exit wakes the app. A *fix* is a location reading. A *stay* is
+// the record of one unbroken period at a place, with what was decided about that place's story.
 extension Engine {
     /// What came of planning the regions.
     struct PlanningResult {
@@ -18,10 +21,12 @@ extension Engine {
     private static let staySearchMeters = 200.0
     /// The horizon's radius when the app must learn at once that the reader has set off.
     private static let departureHorizonMeters = 40.0
-    /// The horizon's radius when the reader shares their location with the server, which can wait a little.
+    /// The horizon's radius when the reader shares their location with the server, in order to get deals (retailers'
+    /// offers). Each exit leads to a fresh report of it, which is less urgent than noticing a departure.
     private static let sharedLocationHorizonMeters = 200.0
 
-    /// How many regions the app's settings and the system leave for the engine.
+    /// How many regions the app's settings and the system leave for the engine. If iOS has refused a region, it is no
+    /// more than the number that iOS did accept (`observedRegionLimit`).
     var availableRegionCount: Int {
         let allowed = min(settings.regionBudget, state.conditions.regionSlots, Region.systemLimit)
         return min(allowed, state.observedRegionLimit ?? allowed)
@@ -69,25 +74,29 @@ extension Engine {
         let rules = rules(at: now)
         let ledger = state.ledger
 
-        // A place that the reader is in, and whose story has been told or dropped on this stay, needs no region.
+        // A place that the reader is in, and whose story has had its alert or been passed over on this stay, needs no
+        // region.
         let finishedStays = state.judge.stays.filter { stay in stay.isPresent && stay.hasFinalVerdict }
         let finishedKeys = Set(finishedStays.map(\.key))
 
         return Planner(
             catalog: catalog,
             tuning: tuning,
+            // If no alert could be shown, there is no reason to wake the app.
             budget: state.conditions.mayNotify ? availableRegionCount : 0,
             armedRegions: state.registered.armed,
             situation: situation,
             secondsUntilAvailable: { place in
-                // Building a key allocates, so it is skipped in the usual case of there being none to compare with.
+                // Nil means that the place needs no region. Building a key allocates memory, so it is skipped in the
+                // usual case that `finishedKeys` is empty.
                 if !finishedKeys.isEmpty, finishedKeys.contains(rules.catalog.key(of: place)) { return nil }
                 return rules.secondsUntilAvailable(place, in: ledger)
             })
     }
 
-    /// The distance to the nearest way out of a place whose story waits for the reader to leave and return, or nil if
-    /// no story does. Only an exit from the horizon can tell that they have left.
+    /// The distance to the nearest edge of a place that the reader is inside, and whose story can be told only if they
+    /// leave and return (it lost to a better story, say). It is nil if there is no such place. The planner keeps the
+    /// horizon within this distance, since only an exit from the horizon can show that they have left.
     private func metersToLeaveWaitingPlace(from fix: Fix) -> Double? {
         let waiting = matches(near: fix) { stay in stay.isPresent && stay.isWaitingForReturn }
         return waiting.map { -$0.edgeDistance }.min()
@@ -97,11 +106,12 @@ extension Engine {
     private var largestHorizonForDeals: Double? {
         let consent = settings.preferences.deals
 
-        // As soon as the reader sets off, a scheduled alert must be cancelled, and the server told that they left a
-        // shop.
+        // In two cases the app must wake as soon as the reader sets off: to cancel a deal's alert that was left with
+        // iOS to show later, and to tell the server that they have left a retailer's shop.
         if state.judge.scheduledAlert != nil { return Self.departureHorizonMeters }
         if consent.sharesPresence, !shops.isEmpty { return Self.departureHorizonMeters }
 
+        // `.tile` is the least that can be shared: only a map square of about 7 km, which needs no frequent reports.
         let sharesLocation = consent.wantsDeals && consent.location != .tile
         if sharesLocation, !state.travel.isRiding { return Self.sharedLocationHorizonMeters }
         return nil

@@ -1,13 +1,17 @@
 import Foundation
 import HereaboutsGeo
 
-/// Shares a limited number of geofences (regions) among places, which the ``Planner`` adds nearest first.
+/// Shares a limited number of geofences (regions) among the places of stories, so that the app is woken when the reader
+/// (its user) reaches one. The ``Planner`` adds the places, nearest first. A *slot* is room for one region.
 ///
 /// A place gets a region that reports an entry, and neighbours share one where they can. A place can be too close for
 /// that, since the system would take the phone to be inside the region already, and would never report it. Such a place
-/// is guarded by ``Tripwires`` instead.
+/// gets ``Tripwires`` instead: small regions just beside the phone, which report a move towards it. The *clearance* is
+/// the gap that must be left between the phone and the edge of any new region.
 ///
-/// Afterwards, ``coveredMeters`` tells the planner how wide the horizon (the region around the phone) may be.
+/// Afterwards, ``coveredMeters`` tells the planner how wide the *horizon* may be. That is the region around the phone,
+/// whose exit must wake the app before a place with no region is reached. It is centred on the *plan's centre*: the
+/// phone, or a point ahead of a moving vehicle.
 struct EntryRegionAllocator {
     enum Outcome {
         /// The place was dealt with, and the next one may be added.
@@ -19,13 +23,15 @@ struct EntryRegionAllocator {
     /// A region that stands for one or more places.
     private struct PlaceRegion {
         var circle: GeoCircle
-        /// A region that is registered already must keep its shape, so it cannot grow to take in a neighbour.
+        /// Whether iOS is watching this circle already, from an earlier plan. Such a region must keep its shape, so it
+        /// cannot grow to take in a neighbour.
         var isRegistered: Bool
     }
 
     /// A place with a larger radius than this gets no region, and the horizon ends short of it instead.
     private static let largestRegionMeters = 10_000.0
-    /// With less room than this beyond the clearance, the system may still take the phone to be inside a new region.
+    /// If a place's edge is less than this beyond the clearance, iOS may still take the phone to be inside its new
+    /// region. Such a place gets tripwires as well.
     private static let safeRoomMeters = 20.0
 
     /// Every place whose edge is nearer than this to the plan's centre has a region.
@@ -51,7 +57,8 @@ struct EntryRegionAllocator {
     ///   - here: Where the phone is.
     ///   - slots: How many regions may be used.
     ///   - clearanceMeters: How far from the phone the edge of a new region must be.
-    ///   - armedRegions: The regions that are registered and can still report. They are kept where they will do.
+    ///   - armedRegions: The regions that are registered and can still report. One that still fits its place is kept
+    ///     rather than replaced.
     ///   - isRiding: Whether the reader is in a vehicle or on a bicycle.
     ///   - usesTripwires: Whether places that are too close get tripwires.
     ///   - tuning: The planner's tuned numbers.
@@ -75,12 +82,13 @@ struct EntryRegionAllocator {
         return tripwires.regions(keeping: armedRegions) + forPlaces
     }
 
-    /// Records that a place this far from the plan's centre may have no region.
+    /// Lowers ``coveredMeters`` to this distance, because there may be a place with no region that far from the plan's
+    /// centre.
     mutating func limitCoverage(to meters: Double) {
         coveredMeters = min(coveredMeters, meters)
     }
 
-    /// Guards one more place.
+    /// Gives one more place a region or tripwires, as far as the slots allow.
     ///
     /// - Parameters:
     ///   - area: The ground that the place covers.
@@ -94,10 +102,14 @@ struct EntryRegionAllocator {
         // Of a place with several polygons, only the nearest gets a region, so the coverage ends at the second nearest.
         let parts = area.polygons.map(\.bounds).sorted { $0.edgeDistance(from: here) < $1.edgeDistance(from: here) }
         if parts.count > 1 {
+            // The coverage is measured from the plan's centre, and the polygons from the phone. The difference between
+            // the place's two distances stands in for how far apart those points are.
             let centerOffset = abs(metersFromCenter - metersFromPhone)
             limitCoverage(to: max(parts[1].edgeDistance(from: here) - centerOffset, metersFromCenter))
         }
 
+        // From here on the place is a circle: its own, or the one round its nearest polygon. `parts` is empty for a
+        // circle.
         var place = parts.first ?? area.bounds
         place.radiusMeters = max(place.radiusMeters, Region.leastRadiusMeters)
 
@@ -112,7 +124,9 @@ struct EntryRegionAllocator {
         guard findRegion(for: place, roomMeters: roomMeters) else {
             limitCoverage(to: metersFromCenter)
 
-            // The horizon's exit would be reported too late for a place as near as this.
+            // The horizon has to stand in for the missing region. But iOS treats no region as smaller than
+            // `leastRadiusMeters`, and reports exits late, so the reader could reach a place as near as this before the
+            // app wakes.
             if metersFromPhone < Region.leastRadiusMeters + tuning.exitLatenessMeters { isCrowded = true }
             return .outOfSlots
         }
@@ -123,7 +137,8 @@ struct EntryRegionAllocator {
 
     private var hasFreeSlot: Bool { placeRegions.count + tripwires.count < slots }
 
-    /// How much wider than its place a region is, to make up for entries being reported late.
+    /// How much wider than its place a region is, to make up for entries being reported late. A rider's regions get no
+    /// padding.
     private var paddingMeters: Double { isRiding ? 0 : tuning.walkingPaddingMeters }
 
     /// Puts the place in a region: one that holds it already, one that can grow to hold it, or one of its own. Returns
@@ -132,6 +147,7 @@ struct EntryRegionAllocator {
         if hasRegion(for: place) { return true }
 
         var padded = place
+        // The padding is cut short if it would bring the region's edge too near the phone.
         padded.radiusMeters += min(paddingMeters, max(roomMeters - Self.safeRoomMeters, 0))
         if mergeIntoNeighbor(padded) { return true }
 
@@ -152,6 +168,7 @@ struct EntryRegionAllocator {
             placeRegions.append(PlaceRegion(circle: registered, isRegistered: true))
         }
 
+        // iOS reports an exit only after the reader has gone `exitLatenessMeters` past the horizon's edge.
         let isTooNearForHorizon = metersFromPhone < clearanceMeters + tuning.exitLatenessMeters
         if isTooNearForHorizon { addTripwires(towards: place) }
     }
@@ -172,7 +189,8 @@ struct EntryRegionAllocator {
     private mutating func mergeIntoNeighbor(_ circle: GeoCircle) -> Bool {
         let largestRadius = largestSharedRadius(for: circle)
         for (index, neighbor) in placeRegions.enumerated() where !neighbor.isRegistered {
-            // This rules out most neighbours without the cost of working out the union.
+            // Two centres that are a diameter or more apart cannot share a circle. That rules out most neighbours
+            // without the cost of working out the union.
             guard neighbor.circle.center.distance(to: circle.center) < 2 * largestRadius else { continue }
 
             let union = neighbor.circle.union(circle)
@@ -185,18 +203,20 @@ struct EntryRegionAllocator {
         return false
     }
 
-    /// How large a region may grow when it is shared with this circle.
+    /// How large a region may grow when it is shared with this circle. The further the circle is from the phone, the
+    /// looser the region may be.
     private func largestSharedRadius(for circle: GeoCircle) -> Double {
         let metersAway = max(circle.edgeDistance(from: here), 0)
         return circle.radiusMeters + tuning.mergeGrowthMeters + tuning.mergeGrowthPerMeter * metersAway
     }
 
-    /// A registered region that can go on standing for the place: it covers it, is not much too wide, and has yet to be
-    /// entered.
+    /// The circle of a registered region that can go on standing for the place, or nil if there is none. It must cover
+    /// the place, not be much wider than a new one could be, and not have been entered yet.
     private func registeredCircle(for place: GeoCircle) -> GeoCircle? {
         let largestRadius = largestSharedRadius(for: place) + paddingMeters + tuning.coverageSlackMeters
 
-        // A walker may be just inside it, since the entry may be about to be reported.
+        // A walker is allowed to be just inside the region (a negative distance), since the entry may be about to be
+        // reported.
         let leastEdgeDistance = isRiding ? 0 : -tuning.coverageSlackMeters
 
         let match = armedRegions.first { region in

@@ -2,8 +2,14 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 
-// Sizes the horizon: the geofence around the phone whose exit wakes the app before the reader can reach a place that
-// has no geofence of its own. A wider horizon saves wake-ups, and a tighter one notices movement sooner.
+// Sizes the horizon: the geofence around the phone whose exit wakes the app before the reader (the app's user) can
+// reach a story's place that has no geofence of its own. A wider horizon saves wake-ups, and a tighter one notices
+// movement sooner.
+//
+// A geofence is called a *region*, and the ones around places are *entry regions*. A `Layout` is a set of entry
+// regions, and its `coveredMeters` is the distance within which every place has one. A *fix* is a location reading.
+// `idleChecks` counts the wake-ups in a row that found the reader in the same spot, so 0 means that they are on the
+// move.
 extension Planner {
     // MARK: Limits
 
@@ -16,11 +22,13 @@ extension Planner {
 
     // MARK: While stories may be told
 
-    /// A walker who is nearer than this to a place gets a tight horizon, which makes up for an entry that is lost.
+    /// A walker who is nearer than this to a place gets a tight horizon. Its exit then wakes the app even if iOS fails
+    /// to report the entry to the place's own region.
     private static let approachingMeters = 200.0
-    /// The least radius for any reader who is not about to get out inside a place.
+    /// The least radius, except for a reader who is inside a place and slow enough to be getting out of a vehicle
+    /// there.
     private static let usualSmallestHorizonMeters = 25.0
-    /// Above this many metres a second, a reader is not about to get out.
+    /// Above this many metres a second, a reader is not about to get out of a vehicle.
     private static let passingSpeed = 4.0
 
     /// The largest radius whose exit is reported before the reader reaches a place that has no region.
@@ -28,6 +36,8 @@ extension Planner {
         layout.allocator.coveredMeters - tuning.exitLatenessMeters
     }
 
+    /// The horizon to use while alerts are not paused. `metersToNearestPlace` is to the edge of the nearest place that
+    /// could alert, and is negative inside it. A radius that comes out tiny or negative here is raised at the end.
     func horizon(for layout: Layout, metersToNearestPlace: Double) -> PlannedRegion {
         var circle = GeoCircle(center: layout.center, radiusMeters: safeHorizonRadius(for: layout))
 
@@ -36,17 +46,21 @@ extension Planner {
             circle.radiusMeters = min(circle.radiusMeters, metersToNearestPlace - Self.exitCushionMeters)
         }
 
-        // A reader who is slow inside an untold place may get out there and go only a few steps, so only they may have
-        // a horizon that is tighter than usual.
+        // A rider's alert is held back until they get out. So a reader who is moving slowly inside a place that has yet
+        // to alert may get out and go only a few steps, and needs the tightest horizon. Everyone else gets at least the
+        // usual radius.
         let isOutsideAllPlaces = metersToNearestPlace > 0
         let isPassingThrough = (situation.fix.speed ?? 0) > Self.passingSpeed
         if isOutsideAllPlaces || isPassingThrough {
             circle.radiusMeters = max(circle.radiusMeters, Self.usualSmallestHorizonMeters)
         }
 
+        // A story can be waiting for the reader to leave its place and come back. The horizon must then report their
+        // leaving.
         if let metersToLeave = situation.metersToLeave {
             circle = centeredOnPhone(within: circle, largestRadius: metersToLeave - Self.exitCushionMeters)
         }
+        // Deals (retailers' offers) can need the app to notice a departure sooner still.
         if let largestRadius = situation.largestHorizonMeters {
             circle = centeredOnPhone(within: circle, largestRadius: largestRadius)
         }
@@ -61,11 +75,12 @@ extension Planner {
 
     // MARK: While alerts are paused
 
-    /// Where the entry regions cover places this far out, they wake the app so seldom that taking them down would save
-    /// next to nothing.
+    /// During a long pause in alerts, such as quiet hours, the entry regions can be removed to save wake-ups. But if
+    /// they cover every place within this distance, places are so sparse that removing them would save next to nothing.
     private static let sparseCoverageMeters = 700.0
-    /// Someone who has settled may stay until after a short pause, and their setting off must then wake the app. So
-    /// their entry regions are taken down only for a pause that is longer than this.
+    /// Someone who has settled (is staying put, and not in a vehicle) may stay until after a short pause, and their
+    /// setting off must then wake the app. So their entry regions are taken down only for a pause that is longer than
+    /// this.
     private static let longPauseWhenSettledSeconds = 3600.0
     private static let largestPausedHorizonMeters = 5000.0
 
@@ -77,8 +92,9 @@ extension Planner {
         return pausedSeconds > longPauseSeconds && layout.allocator.coveredMeters < Self.sparseCoverageMeters
     }
 
-    /// A horizon that even a slow journey crosses before the pause ends, or that reaches almost to the nearest place if
-    /// that is further.
+    /// The horizon to use when it is the only region. It is small enough that even a slow journey leaves it before the
+    /// pause ends, which wakes the app to put the entry regions back. If the nearest place is further off than that,
+    /// the horizon reaches almost to that place instead.
     func horizonDuringPause(ofSeconds seconds: TimeInterval, metersToNearestPlace: Double) -> PlannedRegion {
         let movingSpeed = isRiding ? tuning.pausedRidingSpeed : tuning.pausedWalkingSpeed
         let speed = isStayingPut ? 0 : movingSpeed
@@ -96,7 +112,8 @@ extension Planner {
 
     /// A registered horizon is kept only if it sticks out of the wanted one by no more than this.
     private static let largestOverhangMeters = 20.0
-    /// It must also leave the phone at least this share of the room that the wanted one would.
+    /// The phone's distance from the edge of the registered horizon must also be at least this share of its distance
+    /// from the edge of the wanted one.
     private static let leastShareOfRoom = 0.4
 
     /// The circle with its radius brought within limits, or the horizon that is registered already if that will do.

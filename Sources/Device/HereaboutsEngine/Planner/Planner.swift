@@ -2,33 +2,40 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 
-/// Chooses the geofences (regions) that will wake the app in time for any place, and as seldom as possible otherwise.
+/// Chooses the geofences (regions) that will wake the app in time to alert the reader (its user) at the place of any
+/// story, and as seldom as possible otherwise.
 ///
-/// iOS watches at most 20 regions for an app, and there may be thousands of places. So a plan has three kinds:
+/// iOS watches at most 20 regions for an app, and there may be thousands of places. So a plan has three kinds of
+/// region:
 ///
 /// - The nearest places get regions of their own, which report an entry.
 /// - One *horizon* around the phone reports an exit. It ends short of the first place that got no region.
 /// - A place can be too close for a region, since the system would take the phone to be inside it already. *Tripwires*,
 ///   which are small regions just beside the phone, report a move towards it.
 ///
-/// The ``Engine`` makes a planner for each plan. ``EntryRegionAllocator`` lays out the first and third kinds.
+/// The ``Engine`` makes a planner for each plan. ``EntryRegionAllocator`` lays out the places' regions and the
+/// tripwires, which together are the *entry regions*. *Riding* is being in a vehicle or on a bicycle.
 struct Planner {
     /// What the planner knows of the reader.
     struct Situation {
+        /// The latest location reading.
         var fix: Fix
         var travel: Travel
         /// The direction of recent movement, in radians clockwise from north.
         var heading: Double?
         /// How many checks (wake-ups that take a fix) in a row have found the reader in the same spot.
         var idleChecks = 0
-        /// The distance to the nearest way out of a place whose story waits for the reader to leave and return.
+        /// The distance to the edge of a place that the reader is inside, and whose story can alert only if they leave
+        /// and return. It is nil if there is no such place.
         var metersToLeave: Double?
-        /// The largest radius that the horizon may have, even while alerts are paused.
+        /// The largest radius that the horizon may have, even while alerts are paused. It is nil unless the app must
+        /// learn quickly that the reader has moved.
         var largestHorizonMeters: Double?
     }
 
     struct Plan {
-        /// The horizon comes first, so that it is the last that the system would refuse.
+        /// The horizon comes first, because it matters most: regions are registered in this order, and iOS refuses
+        /// those past its limit.
         var regions: [PlannedRegion] = []
         /// Whether a nearby place was left unguarded for want of regions.
         var isCrowded = false
@@ -36,7 +43,9 @@ struct Planner {
         var metersToNearestPlace = Double.infinity
     }
 
-    /// Entry regions that were given to the places nearest to some centre, which is also where their horizon goes.
+    /// The entry regions for the places nearest to a centre, which is the phone or a point ahead of it. The horizon
+    /// gets the same centre. The allocator's `coveredMeters` is the distance from that centre within which every place
+    /// has a region.
     struct Layout {
         var center: Coordinate
         var allocator: EntryRegionAllocator
@@ -59,7 +68,7 @@ struct Planner {
 
     /// Makes the plan.
     ///
-    /// - Parameter pausedSeconds: How long it is until the policy lets any story be told, or 0 if it does now.
+    /// - Parameter pausedSeconds: How long alerts will stay paused, as in quiet hours, or 0 if they are not paused.
     func plan(pausedSeconds: TimeInterval) -> Plan {
         guard budget > 0 else { return Plan() }
 
@@ -74,6 +83,8 @@ struct Planner {
         let layout = layOutAhead(of: aroundPhone) ?? aroundPhone
         let horizon = horizon(for: layout, metersToNearestPlace: metersToNearestPlace)
 
+        // A fast rider will leave a small horizon almost at once, and the app will then plan again. Entry regions would
+        // be wasted.
         let willLeaveHorizonInSeconds = safeHorizonRadius(for: layout) < tuning.shortLivedHorizonMeters && isCruising
         let entryRegions = willLeaveHorizonInSeconds ? [] : layout.allocator.regions
 
@@ -87,15 +98,18 @@ struct Planner {
 // MARK: - Entry regions
 
 extension Planner {
-    /// Bounds the work of one plan where most places cannot alert.
+    /// The search gives up after this many places, so that a plan stays quick even if few of them deserve a region.
     private static let mostPlacesExamined = 1000
     /// The search stops a kilometre past the largest horizon, since nothing further out can change the plan.
     private static let searchLimitMeters = largestHorizonMeters + 1000
-    /// Places this near get regions even if they are beyond the horizon, since an exit is reported so late.
+    /// Places this near get regions even if they are beyond the horizon. iOS reports an exit so late that the reader
+    /// could reach them first.
     private static let alwaysWatchedMeters = 400.0
-    /// A reader this far inside a place is in a district, and will be there for minutes on foot.
+    /// A reader this far inside a place is in a *district*: a place so large that it would take them minutes to walk
+    /// out.
     private static let districtDepthMeters = 500.0
-    /// Inside a district whose story must wait, the covered distance is at most this, so that the app does wake again.
+    /// Inside a district whose story must wait, the horizon's radius is kept below this (2 km), so that the app does
+    /// wake again to tell that story.
     private static let widestDistrictCoverageMeters = 4 * districtDepthMeters
     /// A plan that is centred ahead must leave the phone at least this far inside its horizon.
     private static let lookAheadRoomMeters = 100.0
@@ -118,7 +132,8 @@ extension Planner {
             if match.edgeDistance > max(allocator.coveredMeters, Self.alwaysWatchedMeters) { break }
             guard let secondsToWait = secondsUntilAvailable(match.item) else { continue }
 
-            // Deep in a district, a story that must wait anyway will keep until a later wake-up.
+            // Deep in a district, a story that cannot alert yet needs no region or tripwire. The horizon is kept inside
+            // the district instead, so the reader will still be there at the next wake-up.
             let depthMeters = -match.edgeDistance
             let mustWait = isRiding || secondsToWait > tuning.longPauseSeconds
             if depthMeters > Self.districtDepthMeters, mustWait {
@@ -141,6 +156,7 @@ extension Planner {
         guard coveredMeters > tuning.leastCoverageToLookAheadMeters, coveredMeters.isFinite else { return nil }
 
         let radius = min(safeHorizonRadius(for: aroundPhone), Self.largestHorizonMeters)
+        // Each share of the radius is a distance ahead to try, the furthest first.
         for share in tuning.lookAheadShares {
             let metersAhead = radius * share
             let ahead = layOutEntryRegions(around: here.moved(meters: metersAhead, bearing: heading))
@@ -163,7 +179,8 @@ extension Planner {
     /// The system's own idea of the phone's position wanders by tens of metres. So a reader who stays put is given more
     /// room each time that the wandering wakes the app for nothing.
     private var clearanceMeters: Double {
-        // A rider's first check without movement is a red light, and they may yet get out, so it does not count.
+        // A rider's first check without movement does not count. It is probably a red light, but they may also be about
+        // to get out, and wider clearance would make the app slower to notice that.
         let uncountedChecks = isRiding ? 1 : 0
         let idleChecks = Double(max(situation.idleChecks - uncountedChecks, 0))
 
@@ -180,11 +197,11 @@ extension Planner {
     /// A downtown is anywhere with at least `downtownPlaceCount` places within `downtownRadiusMeters`.
     private static let downtownPlaceCount = 70
     private static let downtownRadiusMeters = 400.0
-    /// In a downtown, one missed stop loses dozens of stories, which is worth watching for at this many times the
-    /// speed.
+    /// In a downtown, failing to notice that a rider got out loses dozens of stories. So there they count as cruising
+    /// only above this many times the usual `cruisingSpeed`.
     private static let downtownSpeedFactor = 2.0
 
-    /// Whether the reader is riding too fast to be about to get out.
+    /// Whether the reader is *cruising*: riding too fast to be about to get out. They then get no tripwires.
     private var isCruising: Bool {
         guard isRiding, let speed = situation.fix.speed else { return false }
         guard speed > tuning.cruisingSpeed else { return false }

@@ -2,16 +2,16 @@ import HereaboutsGeo
 
 /// A geofence: one of the circles that the system watches for the app, and wakes the app for.
 ///
-/// The ``Planner`` chooses them, and the runtime registers them with Core Location when it gets ``Effect/watch(_:)``.
+/// The ``Planner`` chooses them, and the SDK registers them with Core Location when it gets ``Effect/watch(_:)``.
 package struct Region: Hashable, Identifiable, Sendable {
     /// What a region is for. The raw values are in region ids, saved states and recordings, so they must not change.
     package enum Role: String, Sendable, Codable {
-        /// Stands for one or more places, and reports an entry.
+        /// Surrounds one or more places that have stories, and reports an entry.
         case place
-        /// Lies just beside the phone, and reports an entry, which shows that the reader has moved. The system reports
+        /// Lies just beside the phone, and reports an entry, which shows that the user has moved. The system reports
         /// entries much sooner than exits.
         case tripwire
-        /// Surrounds the phone, and reports an exit before the reader can reach a place that has no region.
+        /// Surrounds the phone, and reports an exit before the user can reach a place that has no region.
         case horizon
     }
 
@@ -26,8 +26,9 @@ package struct Region: Hashable, Identifiable, Sendable {
     package let role: Role
     package let circle: GeoCircle
 
-    /// Creates a region with an id such as `hereabouts.place.7`. A serial number tells a late event from a current one,
-    /// and puts no position in a log.
+    /// Creates a region with an id such as `hereabouts.place.7`. Every new region gets a new serial number, so a late
+    /// event from a region that has been replaced cannot be mistaken for one from a current region. And unlike an id
+    /// made from the coordinates, it gives away no position in a log.
     package init(_ role: Role, _ circle: GeoCircle, serial: Int) {
         self.init(id: "\(Self.idPrefix)\(role.rawValue).\(serial)", role, circle)
     }
@@ -47,7 +48,8 @@ package struct Region: Hashable, Identifiable, Sendable {
     package var reportsExit: Bool { role == .horizon }
 }
 
-/// A region as the ``Planner`` asks for it. It has no id, which lets it be compared with those that are registered.
+/// A region as the ``Planner`` asks for it. It has no id, so it equals any registered region that has the same role and
+/// circle, and that region can then be kept.
 struct PlannedRegion: Hashable {
     var role: Region.Role
     var circle: GeoCircle

@@ -1,10 +1,11 @@
 /// The ``Engine``'s record of the geofences (regions) that the system is watching for it.
 ///
-/// It turns each new plan into the fewest effects that add and remove regions.
+/// A *plan* is the list of regions that the engine now wants. This turns each new plan into the fewest effects
+/// (instructions to the engine's caller) that add and remove regions.
 struct RegisteredRegions: Equatable, Sendable {
     private(set) var regions: [Region] = []
-    /// The regions that have reported a crossing. Such a region will not report again until the phone has gone well
-    /// away and come back, so the next plan replaces it.
+    /// The regions that have *fired*: reported that the phone crossed their edge. Such a region will not report again
+    /// until the phone has gone well away and come back, so the next plan replaces it.
     private(set) var firedIDs: [Region.ID] = []
     /// The serial number in the id of the newest region.
     private(set) var lastSerial = 0
@@ -12,7 +13,7 @@ struct RegisteredRegions: Equatable, Sendable {
     /// The regions that can still wake the app: those that have not fired.
     var armed: [Region] { regions.filter { !firedIDs.contains($0.id) } }
 
-    /// The region around the phone, if there is one and its exit has not been reported.
+    /// The horizon, which is the region around the phone, if there is one and its exit has not been reported.
     var armedHorizon: Region? { armed.first { $0.role == .horizon } }
 
     var hasArmedHorizon: Bool { armedHorizon != nil }
@@ -44,7 +45,8 @@ struct RegisteredRegions: Equatable, Sendable {
 
     /// Replaces the regions with a plan's, and returns the removals and then the additions.
     ///
-    /// An armed region that is still in the plan is left alone, since registering it again could swallow a crossing.
+    /// An armed region that is still in the plan is left alone, since iOS might miss a crossing that happened while the
+    /// region was being registered again.
     mutating func update(to plan: [PlannedRegion]) -> [Effect] {
         let wanted = Set(plan)
         let kept = armed.filter { wanted.contains(PlannedRegion($0)) }
@@ -54,9 +56,11 @@ struct RegisteredRegions: Equatable, Sendable {
 
         var present = Set(kept.map(PlannedRegion.init))
         for planned in plan {
+            // Skip a region that has been kept, or that the plan lists twice.
             guard present.insert(planned).inserted else { continue }
 
-            // The number comes from a file, so it wraps rather than traps.
+            // The number is restored from a saved file, which could hold `Int.max`. So it wraps round rather than crash
+            // on overflow.
             lastSerial &+= 1
             let region = Region(planned.role, planned.circle, serial: lastSerial)
             regions.append(region)

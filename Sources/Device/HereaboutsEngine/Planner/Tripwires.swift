@@ -1,13 +1,14 @@
 import Foundation
 import HereaboutsGeo
 
-/// The small geofences just beside the phone, whose entry shows that the reader has moved towards a nearby place.
+/// The small geofences just beside the phone, whose entry shows that the reader (the app's user) has moved towards a
+/// story's place that is too close to have a geofence of its own.
 ///
 /// The system reports an entry much sooner than an exit, so tripwires notice a short move that a geofence around the
 /// phone would miss. They stand in a ring at six fixed positions: position 0 is due north, and the rest follow
-/// clockwise. ``EntryRegionAllocator`` adds those that it needs and has slots for.
+/// clockwise. ``EntryRegionAllocator`` adds the tripwires that it needs, as far as iOS's limit on geofences allows.
 struct Tripwires {
-    /// Six circles of 100 m overlap all the way round the phone.
+    /// Six circles of 100 m radius are enough to overlap all the way round the phone, at the usual clearances.
     private static let positionCount = 6
     private static let radiusMeters = Region.leastRadiusMeters
 
@@ -17,7 +18,8 @@ struct Tripwires {
     /// The positions that have a tripwire, in the order in which they were added.
     private var positions: [Int] = []
 
-    /// Creates an empty ring around the phone at `here`, whose tripwires will stay `clearanceMeters` away from it.
+    /// Creates an empty ring around the phone at `here`, whose tripwires' edges will be `clearanceMeters` away from the
+    /// phone.
     init(here: Coordinate, clearanceMeters: Double, tuning: Tuning) {
         self.here = here
         self.clearanceMeters = clearanceMeters
@@ -36,6 +38,7 @@ struct Tripwires {
         let widestAngle = widestAngleOfApproach(to: place)
 
         func angleFromPlace(_ position: Int) -> Double {
+            // The remainder brings the difference between the bearings into -π...π.
             abs(remainder(Self.bearing(of: position) - bearingToPlace, 2 * .pi))
         }
 
@@ -44,7 +47,8 @@ struct Tripwires {
         return onTheWay.sorted { angleFromPlace($0) < angleFromPlace($1) }
     }
 
-    /// A region for each tripwire. A registered tripwire that is nearly in the right spot is kept as it is.
+    /// A region for each tripwire. `armedRegions` are the geofences that iOS is watching already and that have yet to
+    /// report. A tripwire among them that is nearly in the right spot is kept as it is.
     func regions(keeping armedRegions: [Region]) -> [PlannedRegion] {
         positions.map { position in
             let center = here.moved(meters: clearanceMeters + Self.radiusMeters, bearing: Self.bearing(of: position))
@@ -60,10 +64,13 @@ struct Tripwires {
     /// How far, in radians, the reader can head to either side of a place's centre and still arrive at it.
     private func widestAngleOfApproach(to place: GeoCircle) -> Double {
         let metersToCenter = here.distance(to: place.center)
+        // A reader who is within this margin outside a place counts as having arrived.
         let radiusWithMargin = place.radiusMeters + ArrivalDetector.marginMeters
 
         // From inside the place, every direction counts.
         if metersToCenter <= radiusWithMargin { return .pi }
+        // The first term is half of the angle that the place fills as seen from here. The second allows for streets
+        // that do not run straight at it.
         return asin(radiusWithMargin / metersToCenter) + tuning.tripwireSpreadRadians
     }
 

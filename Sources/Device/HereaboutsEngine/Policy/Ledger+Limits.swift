@@ -2,12 +2,15 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// Applies the policy's limits on alerts (quiet hours, the daily cap and the least gap) to the record of what was told.
+// Applies the policy's limits on alerts (quiet hours, the daily cap on their number, and the least gap between two) to
+// the `Ledger`, which is the record of the stories that the user has been *told* (alerted to).
 //
-// The phone and the server cannot ask each other before an alert. So the daily cap is split: the server may push
-// `Policy.reservedForPushes` deals a day, and the phone keeps to the rest.
+// Most alerts are raised by the phone, but the server can also push alerts about deals (retailers' offers). The two
+// cannot ask each other before an alert. So the daily cap is split: the server may push `Policy.reservedForPushes`
+// deals a day, and the phone keeps to the rest.
 extension Ledger {
-    /// After a ledger is lost, nothing is told for this long, since that day's alerts and stories are unknown.
+    /// After a damaged ledger is replaced by an empty one, nothing is told for this long (a day), since that day's
+    /// alerts and stories are unknown.
     private static let pauseAfterLossSeconds = 86_400.0
 
     /// The longest-lasting reason why no story may be told now, or nil if one may.
@@ -38,44 +41,45 @@ extension Ledger {
         lastAlert?.addingTimeInterval(policy.leastGap.seconds)
     }
 
-    /// How many deals the server may push today, which the phone tells it when it registers. That is less than the
-    /// server's share of the cap if the reader opted in after the phone had used some of that share.
+    /// How many deals the server may push today, which the phone tells it when it registers. It is normally the
+    /// server's share of the cap. It is less if the user agreed to pushes only after the phone had used up part of that
+    /// share with alerts of its own.
     ///
     /// - Parameters:
     ///   - policy: The policy that sets the cap and the server's share of it.
     ///   - zone: The phone's time zone.
     ///   - now: The current time.
-    ///   - installTime: When this install was made. The server knows nothing of earlier pushes, so they are taken off
-    ///     here.
+    ///   - installTime: When the phone got the random id under which it is now registered. The server counts its own
+    ///     pushes to that id, but not any to an earlier id today, so those are subtracted here.
     /// - Returns: A count that is never negative.
     package func pushesAllowed(under policy: Policy, in zone: TimeZone, at now: Date, since installTime: Date) -> Int {
         if policy.isSwitchedOff { return 0 }
         let today = LocalDay(containing: now, in: zone)
 
         let cap = max(policy.dailyCap ?? .max, 0)
-        let leftOfCap = cap - recentAlerts.count(where: today.hasBegun)
+        let leftOfCap = cap - recentAlerts.count(where: today.includesOrPrecedes)
         let share = min(policy.reservedForPushes, leftOfCap)
 
-        let unknownToServer = recentPushes.values.count { time in today.hasBegun(by: time) && time < installTime }
+        let unknownToServer = recentPushes.values.count { time in today.includesOrPrecedes(time) && time < installTime }
         return max(share - unknownToServer, 0)
     }
 
     private func hasReachedDailyCap(under policy: Policy, on today: LocalDay) -> Bool {
         guard let dailyCap = policy.dailyCap else { return false }
 
-        let pushesToday = recentPushes.values.count(where: today.hasBegun)
+        let pushesToday = recentPushes.values.count(where: today.includesOrPrecedes)
         let phonesShare = max(dailyCap, 0) - max(policy.reservedForPushes, pushesToday)
         if phonesShare <= 0 { return true }
         guard recentAlerts.count >= phonesShare else { return false }
 
-        // The alerts are in order, so the share is used up if the earliest of the last so many was today.
-        return today.hasBegun(by: recentAlerts[recentAlerts.count - phonesShare])
+        // The alerts are oldest first. If the share is 3, say, it is used up if the third alert from the end was today.
+        return today.includesOrPrecedes(recentAlerts[recentAlerts.count - phonesShare])
     }
 }
 
 /// One calendar day in the phone's time zone.
 private struct LocalDay {
-    /// The day as `WallClock` counts them.
+    /// The number of days since 1 January 1970, by the zone's calendar.
     private let number: Int
     private let zone: TimeZone
 
@@ -84,8 +88,9 @@ private struct LocalDay {
         self.zone = zone
     }
 
-    /// Whether a time is on this day or a later one.
-    func hasBegun(by time: Date) -> Bool {
+    /// Whether a time is on this day or a later one. For today, and a time that has passed, that means that it was
+    /// today.
+    func includesOrPrecedes(_ time: Date) -> Bool {
         WallClock(time, in: zone).day >= number
     }
 

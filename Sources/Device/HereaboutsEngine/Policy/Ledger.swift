@@ -2,15 +2,15 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// The record of which stories the reader has been told, and when.
+/// The record of which stories the reader (the app's user) has been *told*, or alerted to, and when.
 ///
 /// The ``Judge`` writes it. It keeps a story from being told twice, and `Ledger+Limits.swift` works out from it whether
 /// the rate limits allow another alert.
 package struct Ledger: Equatable, Sendable {
     /// The most stories that are remembered, which bounds the size of the saved state. It is about 13 years' worth at
-    /// the default cap.
+    /// the default cap of four alerts a day.
     static let mostStories = 20_000
-    /// Past that limit, the oldest tenth are forgotten together, so that the sort is seldom needed.
+    /// Past that limit, the oldest tenth are forgotten together, so that the stories seldom need sorting by age.
     private static let storiesKeptAfterPruning = mostStories * 9 / 10
     /// How long an alert is kept for counting towards the daily cap. Two days hold all of today in any time zone.
     private static let recentSeconds = 2 * 86_400.0
@@ -19,11 +19,11 @@ package struct Ledger: Equatable, Sendable {
     var timesTold: [String: Date] = [:]
     /// The times of the recent alerts that the phone raised itself, oldest first.
     var recentAlerts: [Date] = []
-    /// When the server pushed each recent deal, by its id.
+    /// When the server pushed its own alert for each recent deal (a retailer's offer), by the deal's id.
     var recentPushes: [String: Date] = [:]
     /// The time of the last alert, whether the phone raised it or the server pushed it.
     var lastAlert: Date?
-    /// When the ledger before this one was found to be damaged, if it was.
+    /// When the ledger before this one was found to be damaged, if it was. Alerts pause for a day from then.
     var lostAt: Date?
 
     package init() {}
@@ -40,6 +40,7 @@ package struct Ledger: Equatable, Sendable {
 
     /// Records an alert that the phone raised.
     package mutating func record(_ story: String, at now: Date) {
+        // `partitionPoint` gives the index of the first alert that is still recent, which is also the number before it.
         let outdatedCount = recentAlerts.partitionPoint { time in now.since(time) < Self.recentSeconds }
         recentAlerts.removeFirst(outdatedCount)
         recentAlerts.append(now)
@@ -70,6 +71,7 @@ package struct Ledger: Equatable, Sendable {
     /// Takes back an alert that was never shown.
     mutating func retract(_ story: String) {
         guard let time = timesTold.removeValue(forKey: story) else { return }
+        // A story that was only marked as told, or told long ago, has no recent alert to take back.
         guard let index = recentAlerts.lastIndex(of: time) else { return }
 
         recentAlerts.remove(at: index)

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsModel
 
-/// The rules for when a story is worth interrupting the reader: how often, at what hours, and during what kind of
-/// travel. The defaults suit a news app.
+/// The rules for when a story is worth interrupting the reader (the app's user) with an alert: how often, at what
+/// hours, and during what kind of travel. To *tell* a story is to show its alert. The defaults suit a news app.
 ///
 /// ```swift
 /// var policy = Policy()
@@ -20,21 +20,22 @@ public struct Policy: Hashable, Sendable {
     public var quietHours: Hours? = Hours(from: (22, 0), to: (7, 0))
     /// Whether only the best story is told where several apply. The others wait for a later arrival. On by default.
     public var tellsOneStoryPerSpot = true
-    /// How long a reader must stay at a place. None by default.
+    /// How long a reader must stay at a place before its story is told. The default is zero.
     ///
     /// iOS gives a suspended app no timers, so the alert comes at the first wake-up after this time.
     public var dwell = Duration.zero
-    /// Whether a reader is told who was at a place before its story was published, or before the app was installed. On
-    /// by default.
+    /// Whether to tell a story to a reader who did not arrive at its place, but was there already when the story was
+    /// published or the app was installed. On by default.
     public var alertsWhenAlreadyInside = true
-    /// Whether cyclists are alerted. Off by default: their stories are held, as in a vehicle.
+    /// Whether cyclists are alerted. Off by default: as in a vehicle, a story waits until they get off at its place.
     public var alertsCyclists = false
     /// Whether stories passed in a vehicle are delivered silently, counting towards the cap. Off by default: they
     /// are withheld, and told if the reader gets out there.
     public var deliversSilentlyInVehicle = false
     /// Whether the publisher has switched all alerts off, through the config that the server gives to phones.
     package var isSwitchedOff = false
-    /// How many alerts a day the reader lets the server push.
+    /// How many alerts a day the server may push, for deals (retailers' offers). It is 0 unless the reader has agreed
+    /// to such pushes.
     package var dailyPushes = 0
 
     /// The part of the daily cap that is set aside for the server's pushes, which is never more than half.
@@ -48,8 +49,8 @@ public struct Policy: Hashable, Sendable {
     /// Creates the default policy.
     public init() {}
 
-    /// A policy with no cap, gap, quiet hours or limit on a spot. Each story is still told once, and never in a
-    /// vehicle.
+    /// A policy with no daily cap, no least gap and no quiet hours, which tells every story at a spot and not only the
+    /// best. Each story is still told once, and never in a vehicle.
     public static var unlimited: Policy {
         var policy = Policy()
         policy.dailyCap = nil

@@ -1,19 +1,22 @@
 import HereaboutsModel
 
-/// One reader's choices about which stories they are told, and when. An app sets these from its settings screen.
+/// The choices of the reader (the app's user) about which nearby stories they are told of in alerts, and when. An app
+/// sets these from its settings screen.
 ///
 /// Letter case does not matter in the names of categories and publishers.
 public struct Preferences: Hashable, Sendable {
     /// A story with any of these categories is never told.
     public var mutedCategories: Set<String>
-    /// Categories and publishers whose stories win over all others at a spot.
+    /// Names of categories and publishers. Where several stories apply at one spot, a story that has one of these is
+    /// told first.
     public var favorites: Set<String>
-    /// The reader's own quiet hours, which replace the app's and the publisher's. Nil, the default, keeps theirs.
+    /// The reader's own hours with no alerts. They replace any that the app's policy or the publisher's server sets.
+    /// Nil, the default, leaves those in force.
     public var quietHours: Hours?
-    /// Whether the reader wants alerts at all. Set it to false to opt out: nothing is then watched, at this launch or
-    /// any later one, until it is true again.
+    /// Whether the reader wants alerts at all. Set it to false to opt out: the SDK then stops watching the phone's
+    /// location, at this launch or any later one, until it is true again.
     public var wantsAlerts = true
-    /// What the reader has agreed to about deals. By default, nothing.
+    /// What the reader has agreed to about deals, which are retailers' offers. By default, nothing.
     public var deals = DealConsent()
 
     /// Creates preferences that have alerts on, and no consent to deals.

@@ -1,12 +1,15 @@
 import Foundation
 
-/// How good a story is, for choosing among several at one spot. Greater is better. ``Rules/rank(of:)`` makes one.
+/// How good a story is, for choosing which to alert the user to when several apply at one spot. Greater is better.
+/// ``Rules/rank(of:)`` makes one.
 ///
 /// A favourite wins, then the higher priority, then the newer story, and then the smaller and so more local place.
 struct Rank: Comparable {
-    /// The part of a rank that makes one story really better than another. The rest only breaks ties.
+    /// The part of a rank that makes one story really better than another. The date and the radius only break ties. It
+    /// is a type of its own because some rules compare it alone. For example, a retailer's offer is held back if a more
+    /// important one is about to start.
     struct Importance: Comparable {
-        /// Whether the story's publisher, or one of its categories, is among the reader's favourites.
+        /// Whether the story's publisher, or one of its categories, is among those that the user chose as favourites.
         var isFavorite: Bool
         /// The priority that the story's editor gave it.
         var priority: Int
@@ -20,6 +23,7 @@ struct Rank: Comparable {
     var importance: Importance
     /// When the story was published, or the distant past if it does not say.
     var published: Date
+    /// The radius of the story's place or, for a polygon, of the circle round it.
     var radiusMeters: Double
 
     static func < (worse: Rank, better: Rank) -> Bool {

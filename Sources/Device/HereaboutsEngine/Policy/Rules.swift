@@ -3,10 +3,12 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// Answers questions about one story after another, such as whether it may be told and how good it is.
+/// Answers questions about one story after another, such as whether it may be *told* (shown to the reader, who is the
+/// app's user, as an alert) and how good it is.
 ///
-/// It bundles the catalogue, the app's policy, the reader's preferences and one moment in time. Make one for each
-/// event, and hand it to the ``Judge``.
+/// It bundles the catalogue (the index of the stories' places), the app's policy, the reader's preferences and one
+/// moment in time. Make one for each event that the engine handles, and hand it to the ``Judge``, which decides about
+/// alerts. The *ledger* that some methods take is the record of past alerts.
 package struct Rules {
     /// Whether a story itself may be told, whatever the reader is doing and however many alerts they have had.
     package enum Availability: Equatable {
@@ -15,8 +17,8 @@ package struct Rules {
         case closed(Decision.Reason, opens: Date?)
     }
 
-    /// A story is watched from this long before it may be told. No timer can announce that it has gone live, and a
-    /// phone at rest may not wake for days.
+    /// A story's place gets a geofence from this long (31 days) before the story may be told. It cannot wait until the
+    /// story starts: a suspended app has no timers, and a phone at rest may not wake for days to add the geofence.
     private static let watchAheadSeconds = 31 * 86_400.0
 
     package let catalog: Catalog
@@ -58,6 +60,7 @@ package struct Rules {
         }
         let isTooSoonToRepeat = earliest > now
 
+        // A story is *live* when it is within its dates and its hours. `nextLive` is nil if it never will be again.
         guard let nextLive = attributes.schedule.nextLive(from: earliest, phoneZone: zone) else {
             return .closed(isTooSoonToRepeat ? .alreadyTold : .expired, opens: nil)
         }
@@ -67,7 +70,8 @@ package struct Rules {
 
     /// Seconds until a place's story may be told, or nil if that is never, or too far off for it to deserve a geofence.
     func secondsUntilAvailable(_ place: Catalog.Index, in ledger: Ledger) -> TimeInterval? {
-        // A shop is never told. It is watched only so that the server can learn that the reader is in it.
+        // A retailer's shop is stored like a story, but is never told. It gets a geofence only if the reader has agreed
+        // to let the server know when they are in it, so that it can push them that shop's deals (offers).
         if catalog.isShop(place) {
             let reportsShops = consent.wantsDeals && consent.sharesPresence
             return reportsShops ? 0 : nil
@@ -106,6 +110,7 @@ package struct Rules {
     private func reasonUnwanted(_ attributes: Catalog.Attributes) -> Decision.Reason? {
         switch attributes.kind {
         case .shop:
+            // A shop is never told, whatever the reader has agreed to.
             return .noConsent
         case .deal:
             guard consent.wantsDeals else { return .noConsent }

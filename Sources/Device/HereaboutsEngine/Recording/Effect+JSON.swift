@@ -2,8 +2,12 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// Writes effects as they appear in recordings and in the output of `hereabouts replay`, which `docs/replay.md`
-// describes. Nothing reads them back. A member whose value is nil is left out, and `+` merges two objects.
+// Writes effects (the engine's instructions to its caller, such as to watch a geofence) as JSON. They appear in
+// recordings, which log what the engine did for debugging, and in the output of the command `hereabouts replay`.
+// `docs/replay.md` describes both. Nothing reads effects back, since a replay works out its own.
+//
+// Each dictionary literal here becomes a JSON object. A member whose value is nil is left out, and `+` merges two
+// objects.
 extension Effect: JSONConvertible {
     package var json: JSONValue {
         switch self {

@@ -2,8 +2,9 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// Reads and writes events as they appear in recordings, which `docs/replay.md` describes. An event is one flat object,
-// such as `{"event": "entered", "region": "hereabouts.place.7"}`.
+// Reads and writes events (the engine's inputs) as they appear in recordings. A recording is a log for debugging, with
+// one line of JSON for each event, and `docs/replay.md` describes it. An event is one flat object, such as
+// `{"event": "entered", "region": "hereabouts.place.7"}`.
 extension Event: JSONConvertible {
     /// The values of the `event` member.
     private enum Name: String, CaseIterable {
@@ -27,7 +28,8 @@ extension Event: JSONConvertible {
 
     // MARK: Reading
 
-    /// Reads an event. `time` is the time of its line, and stands in for any time that the event leaves out.
+    /// Reads an event. `time` is when the engine handled it. It stands in for any other time that the line leaves out,
+    /// such as when a location was measured.
     init(_ fields: JSONFields, at time: Date) throws(FieldError) {
         switch try Self.name(in: fields) {
         case .launched:
@@ -94,6 +96,7 @@ extension Event: JSONConvertible {
     private static func name(in fields: JSONFields) throws(FieldError) -> Name {
         let text = try fields.required("event", .string)
         guard let name = Name(rawValue: text) else {
+            // This is a sentence that helps to correct a misspelt name.
             let suggestion = text.suggestion(among: Name.allCases.map(\.rawValue))
             throw FieldError("event \(text.quoted) is not known. \(suggestion)")
         }
@@ -132,6 +135,8 @@ extension Event: JSONConvertible {
         }
     }
 
+    /// A JSON object with the given members and the event's name. `+` merges two objects, and a member whose value is
+    /// nil is left out.
     private func object(_ name: Name, _ members: JSONValue = [:]) -> JSONValue {
         members + ["event": name.rawValue]
     }

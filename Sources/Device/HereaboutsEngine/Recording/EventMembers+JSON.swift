@@ -3,8 +3,13 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// Reads and writes the values that events carry, as they appear in recordings (`docs/replay.md`). Their members stand
-// directly in the event's object. Where a value leaves its own time out, `time`, the time of the line, stands in.
+// Reads and writes the values that the engine's events carry: a fix (a location reading), a reading from Core Motion,
+// and the phone's conditions. The JSON is that of recordings, which log one event on each line for debugging
+// (`docs/replay.md`).
+//
+// A value is not nested: its members stand directly in the event's object, as in
+// `{"event": "located", "lat": 39.95, …}`. The parameter `time` is when the engine handled the event, and is used if
+// the value has no time of its own.
 
 extension Fix {
     /// Reads a fix even if it is out of range: a phone can give such a fix, and a recording must replay what it gave.
@@ -35,6 +40,8 @@ extension Fix {
 
 extension MotionActivity {
     init(recorded fields: JSONFields, at time: Date) throws(FieldError) {
+        // The flags are Core Motion's, such as `walking`. `flagName` reads one of them, and `expected` goes into the
+        // error for any other text.
         let expected = "one of " + Flags.allNames.joined(separator: ", ")
         let flagName = JSONFields.Kind.text(expected) { name in Flags(names: [name]) }
 
@@ -50,7 +57,8 @@ extension MotionActivity {
 }
 
 extension Conditions {
-    /// A member that is left out takes its default.
+    /// Starts from the default conditions, and overwrites each one that the object has a member for. `.choice` reads an
+    /// enum from its raw value.
     init(recorded fields: JSONFields) throws(FieldError) {
         self.init()
         try fields.update(&locationAccess, "location_access", .choice)
@@ -67,6 +75,7 @@ extension Conditions {
             "precise_location": isLocationPrecise,
             "motion": hasMotion,
             "notifications": mayNotify,
+            // The count of free geofences can be negative, which the initializer above would refuse.
             "region_slots": max(regionSlots, 0),
             "time_zone": timeZone.identifier,
         ]

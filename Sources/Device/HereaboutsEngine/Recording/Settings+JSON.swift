@@ -1,10 +1,12 @@
 import HereaboutsModel
 import HereaboutsText
 
-// Reads and writes settings as one flat JSON object, such as `{"daily_cap": 2, "quiet_hours": null}`. That is their
-// form in recordings, in the file that `--settings` names and in a publisher's config. `docs/engine.md` lists the keys.
+// Reads and writes the engine's settings for alerts as one flat JSON object, such as
+// `{"daily_cap": 2, "quiet_hours": null}`. That is their form in recordings of the engine's events, in the file given
+// to the `hereabouts` command's `--settings` option, and in the config that a publisher's server sends to phones.
+// `docs/engine.md` lists the keys.
 extension Settings: JSONConvertible {
-    /// The keys that a publisher may set, as opposed to the app or its reader.
+    /// The keys that a publisher's config may set. The rest are for the app or its user alone.
     package static let policyKeys = [
         "repeat_seconds", "daily_cap", "least_gap_seconds", "quiet_hours", "one_story_per_spot", "dwell_seconds",
         "alert_when_already_inside", "alert_cyclists", "silent_in_vehicle",
@@ -30,6 +32,7 @@ extension Settings: JSONConvertible {
     /// Changes the settings that the object names, and leaves the rest. An unknown key is an error.
     package mutating func update(from fields: JSONFields) throws(FieldError) {
         try fields.allowOnly(Self.allKeys)
+        // The version is read only to refuse a newer format. Settings share their version number with recordings.
         _ = try fields.optional("version", .integer(in: 1...Step.formatVersion))
 
         try updateLimits(from: fields)
@@ -39,7 +42,8 @@ extension Settings: JSONConvertible {
         try updateTopics(from: fields)
     }
 
-    /// For these keys, null differs from being left out: it removes the setting's value.
+    /// For these keys, null differs from being left out. Leaving one out keeps the setting as it is, whereas null means
+    /// none: no repeats, no daily cap, no gap between alerts or no quiet hours.
     private mutating func updateLimits(from fields: JSONFields) throws(FieldError) {
         if fields.has("repeat_seconds") {
             policy.repeatInterval = try fields.optional("repeat_seconds", .seconds)
@@ -65,6 +69,8 @@ extension Settings: JSONConvertible {
         try fields.update(&policy.dailyPushes, "daily_pushes", .integer(in: 0...Self.mostDailyPushes))
     }
 
+    /// Reads what the user has agreed to about deals, which are retailers' offers. `.choice` reads an enum from its raw
+    /// value.
     private mutating func updateDealConsent(from fields: JSONFields) throws(FieldError) {
         try fields.update(&preferences.deals.wantsDeals, "deals", .bool)
         try fields.update(&preferences.deals.wantsOnlyFavorites, "only_favorites", .bool)
@@ -83,8 +89,8 @@ extension Settings: JSONConvertible {
 
     // MARK: Writing
 
-    /// A member that is nil here is left out, so the settings for deals and the off switch appear only when they are in
-    /// use. A member that is `.null` is written as null.
+    /// A member that is nil here is left out, so the settings for deals and `switched_off` appear only when they differ
+    /// from their defaults. A member that is `.null` is written as null.
     package var json: JSONValue {
         [
             "repeat_seconds": policy.repeatInterval?.seconds.json ?? .null,
@@ -104,6 +110,7 @@ extension Settings: JSONConvertible {
             "location": preferences.deals.location == .tile ? nil : preferences.deals.location.rawValue,
             "muted_categories": preferences.mutedCategories.sorted(),
             "favorites": preferences.favorites.sorted(),
+            // An app can set any number, and reading accepts only this range.
             "region_budget": min(max(regionBudget, 0), Region.systemLimit),
         ]
     }

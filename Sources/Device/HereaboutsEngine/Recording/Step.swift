@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsText
 
-/// One event that the engine handled, with the effects that it answered: one line of a recording.
+/// One event that the engine handled, such as a new location, with the effects that it returned, such as an alert to
+/// show. It is one line of a *recording*: a log from which a phone's behaviour can be reproduced at a desk.
 ///
 /// The SDK and `hereabouts simulate --record` write these as JSON, and `hereabouts replay` reads them back.
 /// `docs/replay.md` gives the format.
@@ -28,7 +29,8 @@ package struct Step: Equatable, Sendable, JSONConvertible {
         self.init(time: time, event: try Event(fields, at: time), effects: [])
     }
 
-    /// The event's JSON object, with the time and the effects added to it. Only the line of a launch has the version.
+    /// The event's JSON object, with the time and the effects added to it. The format's version is written only when
+    /// the event is the app's launch. On other lines it is nil, and so is left out.
     package var json: JSONValue {
         var version: Int?
         if case .launched = event { version = Self.formatVersion }

@@ -1,21 +1,33 @@
 import Foundation
 import HereaboutsModel
 
-/// The saved form of a ``Check``. Its keys are a file format: see ``StoredEngineState``.
+/// The saved form of a ``Check``: one wake-up of the app, in which the engine takes a fix (a location reading) and
+/// *judges* it, to decide whether to alert the user to a story there.
+///
+/// Phones hold files with these keys, so they must not change, even where the engine now uses other names. See
+/// ``StoredEngineState``.
 ///
 /// The file has no member for the check's phase. It has flags and optional members from which the phase is worked out.
 struct StoredCheck: Codable {
     var deadline: Date
     var isAwaitingFix: Bool
+    /// Whether Core Motion's history has been asked for, and has yet to come.
     var isAwaitingActivities: Bool
-    /// True, or left out.
+    /// True if the check reuses the last fix rather than taking a new one. It is never false: nil leaves the key out of
+    /// the file.
     var usesCachedFix: Bool?
+    /// A fix that came before Core Motion's history, and is waiting for it.
     var parkedFix: Fix?
+    /// A position too doubtful to alert from, which is kept for planning geofences in case no better one comes.
     var roughFix: Fix?
+    /// How many requests for a fix have failed, or have given one that could not be trusted.
     var failures: Int
     var hasJudged: Bool
+    /// When to request another fix, if the check is waiting to do so.
     var nextFix: Date?
+    /// Whether a fix will be requested as soon as the user starts walking.
     var isListeningForSteps: Bool
+    /// The geofences that iOS says were entered, and that no fix has yet confirmed.
     var entered: [StoredRegion]
 
     private enum CodingKeys: String, CodingKey {
@@ -48,6 +60,7 @@ struct StoredCheck: Codable {
             unconfirmedEntries: entered.map(\.restored))
     }
 
+    /// The first test that passes decides, since several flags can be set at once.
     private var phase: Check.Phase {
         if isAwaitingActivities { return .awaitingMotionHistory(earlyFix: parkedFix) }
         if !hasJudged { return .awaitingFirstFix }

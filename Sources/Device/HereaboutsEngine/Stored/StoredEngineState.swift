@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsGeo
 
-/// The form in which an ``EngineState`` is saved, at version 1: in the SDK's state file, and in recordings.
+/// The form in which an ``EngineState`` is saved: everything that the engine, which decides when to alert the user to a
+/// nearby story, remembers between launches. This is version 1 of the format. It is used in the SDK's state file, and
+/// in recordings (logs for debugging).
 ///
 /// The types whose names start with `Stored` are the file format, which leaves the engine's own types free to change.
 /// Each has an initializer that takes the engine's value, and a `restored` property that gives it back.
@@ -13,15 +15,19 @@ import HereaboutsGeo
 /// The properties are named as the keys are, which is not always as the engine names them. Each type also spells its
 /// keys out, so that renaming a property breaks the build rather than the format.
 ///
-/// The version number is written by the document that holds this value.
+/// This value has no version number of its own. The file that contains it has one.
 struct StoredEngineState: Codable {
     var conditions: StoredConditions
     var status: StoredStatus
     var isInForeground: Bool
+    /// Where the user is, how they are travelling and which alerts they have had.
     var judge: StoredJudge
+    /// The geofences that iOS is watching for the engine.
     var watchlist: StoredRegisteredRegions
+    /// The wake-up in progress, or nil if there is none.
     var check: StoredCheck?
     var course: StoredCourse
+    /// How many geofences iOS accepted before it refused one, or nil if it has refused none lately.
     var acceptedRegions: Int?
     var lastEvent: Date?
 
@@ -66,7 +72,7 @@ extension EngineState: Codable {
     }
 }
 
-/// The saved form of ``Conditions``.
+/// The saved form of ``Conditions``: the phone's permissions, free geofences and time zone.
 struct StoredConditions: Codable {
     var locationAccess: Conditions.LocationAccess
     var isLocationPrecise: Bool
@@ -100,7 +106,7 @@ struct StoredConditions: Codable {
     }
 }
 
-/// The saved form of ``Status``.
+/// The saved form of ``Status``: what stops or weakens alerts.
 struct StoredStatus: Codable {
     var obstacles: [Status.Obstacle]
     var isCrowded: Bool
@@ -125,7 +131,7 @@ struct StoredStatus: Codable {
     }
 }
 
-/// The saved form of a ``Pause``.
+/// The saved form of a ``Pause``: a period with no alerts, such as quiet hours.
 struct StoredPause: Codable {
     var reason: Decision.Reason
     var until: Date
@@ -142,10 +148,12 @@ struct StoredPause: Codable {
     var restored: Pause { Pause(reason: reason, until: until) }
 }
 
-/// The saved form of a ``Course``.
+/// The saved form of a ``Course``: which way the user has been moving, or for how long they have stayed put.
 struct StoredCourse: Codable {
+    /// Where the user was when they were last seen to have moved.
     var anchor: Coordinate?
     var heading: Double?
+    /// How many wake-ups in a row have found them in the same spot.
     var idleChecks: Int
     var travel: Travel
 

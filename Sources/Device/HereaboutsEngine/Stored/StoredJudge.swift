@@ -2,14 +2,19 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 
-/// The saved form of a ``Judge``: part of the engine's state, and of each tracker's row in the server's database.
+/// The saved form of a ``Judge``, which decides from fixes (location readings) when to alert the user to a story. A
+/// phone saves one in the engine's state. The server's database has one for each person who posts their positions to it
+/// instead of running the SDK.
 ///
-/// Its keys, and those of its parts, are a file format: see ``StoredEngineState``.
+/// The property names in this file are the keys of stored JSON. So they must not change, even where the engine now uses
+/// other names. See ``StoredEngineState``.
 struct StoredJudge: Codable {
+    /// The filter that screens out bad fixes.
     var screen: StoredFixFilter
     var estimator: StoredTravelEstimator
     var arrival: StoredArrivalDetector
     var ledger: StoredLedger
+    /// The alert that has been left with iOS to show later, if there is one.
     var appointment: StoredScheduledAlert?
 
     private enum CodingKeys: String, CodingKey {
@@ -45,9 +50,10 @@ extension Judge: Codable {
     }
 }
 
-/// The saved form of a ``FixFilter``.
+/// The saved form of a ``FixFilter``, which decides which fixes to trust.
 struct StoredFixFilter: Codable {
     var last: Fix?
+    /// The latest fix that was rejected for being impossibly far from the `last` trusted one.
     var doubted: Fix?
 
     private enum CodingKeys: String, CodingKey {
@@ -77,15 +83,17 @@ struct StoredArrivalDetector: Codable {
     var restored: ArrivalDetector { ArrivalDetector(stays: stays.map(\.restored)) }
 }
 
-/// The saved form of a ``Stay``.
+/// The saved form of a ``Stay``: one unbroken period that the user spends at a place.
 struct StoredStay: Codable {
     var key: StoredPlaceKey
     var since: Date
     var wasAlreadyInside: Bool
     var lastSeenAt: Coordinate
     var outsideSince: Date?
+    /// With `reason`, the latest decision about the place's story. Both are nil if there has been none.
     var outcome: Decision.Outcome?
     var reason: Decision.Reason?
+    /// Where the user was when a better story was chosen over this one.
     var outrankedAt: Coordinate?
 
     private enum CodingKeys: String, CodingKey {
@@ -113,13 +121,17 @@ struct StoredStay: Codable {
     }
 }
 
-/// The saved form of a ``Ledger``.
+/// The saved form of a ``Ledger``: the record of past alerts.
 struct StoredLedger: Codable {
+    /// When the user was last alerted to each story, by its id.
     var told: [String: Date]
+    /// The times of the alerts that the phone raised lately, which count towards the daily cap.
     var recent: [Date]
     var lastAlert: Date?
+    /// When the ledger before this one was found to be damaged, if it was.
     var lostAt: Date?
-    /// Left out until the server has pushed a deal.
+    /// When the server pushed each recent deal (a retailer's offer), by its id. It is left out of the JSON if there are
+    /// none.
     var pushes: [String: Date]?
 
     private enum CodingKeys: String, CodingKey {
@@ -149,6 +161,7 @@ struct StoredLedger: Codable {
 struct StoredScheduledAlert: Codable {
     var key: StoredPlaceKey
     var time: Date
+    /// The other deals at the same spot that were ranked below this one.
     var rivals: [StoredPlaceKey]
 
     private enum CodingKeys: String, CodingKey {

@@ -1,11 +1,15 @@
 import HereaboutsGeo
 
-/// The saved form of ``RegisteredRegions``. Its keys are a file format: see ``StoredEngineState``.
+/// The saved form of ``RegisteredRegions``: the engine's record of the geofences (regions) that iOS is watching for it.
+///
+/// Phones hold files with these keys, so they must not change, even where the engine now uses other names. Each type
+/// spells its keys out, so that renaming a property breaks the build rather than the format. See ``StoredEngineState``.
 struct StoredRegisteredRegions: Codable {
     var regions: [StoredRegion]
-    /// The ids of the regions that have reported a crossing.
+    /// The ids of the regions that have reported an entry or an exit, and so are due to be replaced.
     var spent: [String]
-    /// The serial number of the newest region.
+    /// The number at the end of the newest region's id, such as 7 for `hereabouts.place.7`. The next region gets the
+    /// next number.
     var serial: Int
 
     private enum CodingKeys: String, CodingKey {

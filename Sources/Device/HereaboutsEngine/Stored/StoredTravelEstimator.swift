@@ -1,12 +1,17 @@
 import Foundation
 import HereaboutsModel
 
-/// The saved form of a ``TravelEstimator``. Its keys are a file format: see ``StoredEngineState``.
+/// The saved form of a ``TravelEstimator``, which works out whether the user is on foot, still or riding.
+///
+/// Phones hold files with these keys, so they must not change, even where the engine now uses other names. Each type
+/// spells its keys out, so that renaming a property breaks the build rather than the format. See ``StoredEngineState``.
 struct StoredTravelEstimator: Codable {
     var log: StoredActivityLog
     var ride: StoredRide?
     var lastStep: Date?
+    /// When the user last covered ground that their steps do not explain, but too slowly to prove a ride.
     var lastDrift: Date?
+    /// The run of fixes (location readings) since the last sign of a ride.
     var calm: StoredSlowStretch?
 
     private enum CodingKeys: String, CodingKey {
@@ -28,7 +33,7 @@ struct StoredTravelEstimator: Codable {
     }
 }
 
-/// The saved form of an ``ActivityLog``.
+/// The saved form of an ``ActivityLog``: Core Motion's recent readings.
 struct StoredActivityLog: Codable {
     var readings: [MotionActivity]
 
@@ -43,10 +48,12 @@ struct StoredActivityLog: Codable {
     var restored: ActivityLog { ActivityLog(readings: readings) }
 }
 
-/// The saved form of a ``TravelEstimator/Ride``.
+/// The saved form of a ``TravelEstimator/Ride``: the latest sign that the user was in a vehicle or on a bicycle.
 struct StoredRide: Codable {
     var time: Date
+    /// Whether the ride was on a bicycle.
     var isCycle: Bool
+    /// Whether the user has plainly walked since.
     var isOver: Bool
 
     private enum CodingKeys: String, CodingKey {
@@ -62,9 +69,10 @@ struct StoredRide: Codable {
     var restored: TravelEstimator.Ride { TravelEstimator.Ride(time: time, isCycling: isCycle, isOver: isOver) }
 }
 
-/// The saved form of a ``SlowStretch``.
+/// The saved form of a ``SlowStretch``: an unbroken run of fixes with no sign of a ride.
 struct StoredSlowStretch: Codable {
     var first: Fix
+    /// The fix since which the user has not left their current spot.
     var anchor: Fix
 
     private enum CodingKeys: String, CodingKey {

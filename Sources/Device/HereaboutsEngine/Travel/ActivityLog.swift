@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Core Motion's recent readings, both live and from its history, merged into one timeline for the ``TravelEstimator``.
+/// Core Motion's recent readings, both live and from its history, merged into one timeline for the ``TravelEstimator``,
+/// which works out whether the reader (the app's user) is on foot or riding.
 ///
 /// A reading has a start and no end: it holds until the next one starts.
 struct ActivityLog: Equatable, Sendable {
@@ -13,7 +14,8 @@ struct ActivityLog: Equatable, Sendable {
         case cycling
         case automotive
         case stationary
-        /// Every flag is false: the phone is moving in some way that Core Motion will not name. Trams read so.
+        /// Every flag is false: the phone is moving in some way that Core Motion will not name. A tram ride often reads
+        /// like this.
         case unclassified
         /// Core Motion has no estimate, or too little confidence in one. It is evidence of nothing.
         case unknown
@@ -47,7 +49,7 @@ struct ActivityLog: Equatable, Sendable {
 
     /// Only the newest readings are kept, which bounds the size of the saved state.
     private static let mostReadings = 200
-    /// A reading that starts further in the future than this is ignored.
+    /// Clocks can differ a little, so a reading may start up to this far in the future. A later one is ignored.
     private static let clockSkewSeconds = 5.0
 
     /// In order of their starts, no two of which are the same.
@@ -56,6 +58,7 @@ struct ActivityLog: Equatable, Sendable {
     /// Adds readings in any order. One that has the same start as an earlier one replaces it.
     mutating func add(_ activities: [MotionActivity], at now: Date) {
         for activity in activities.suffix(Self.mostReadings) {
+            // `isOnCalendar` rules out a time that is NaN, or outside the years 1 to 9999.
             guard activity.start.isOnCalendar, activity.start <= now + Self.clockSkewSeconds else { continue }
             insert(activity)
         }
@@ -66,6 +69,8 @@ struct ActivityLog: Equatable, Sendable {
 
     /// Forgets the readings that were over by a time. The one that was in force at that time is kept.
     mutating func forget(before time: Date) {
+        // `partitionPoint` gives the index of the first reading that passes the test, which is also the number before
+        // it.
         let startedCount = readings.partitionPoint { $0.start > time }
         readings.removeFirst(max(startedCount - 1, 0))
     }
@@ -94,8 +99,8 @@ struct ActivityLog: Equatable, Sendable {
         }
     }
 
-    /// A hint of a ride is believed at any confidence. A claim that would permit an alert needs more than low
-    /// confidence.
+    /// Alerting someone who is driving is the worse mistake. So a flag that suggests a ride is believed at any
+    /// confidence, whereas running, walking and standing still, which permit an alert, need more than low confidence.
     private static func kind(of reading: MotionActivity) -> Kind {
         let flags = reading.flags
         if flags.contains(.automotive) { return .automotive }

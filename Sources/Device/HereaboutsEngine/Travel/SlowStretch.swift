@@ -2,21 +2,27 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// An unbroken run of fixes with no sign of a ride, up to the latest one.
+/// An unbroken run of fixes (location readings), up to the latest one, with no sign of a ride in a vehicle or on a
+/// bicycle.
 ///
-/// Where Core Motion does not say, the ``TravelEstimator`` tells from it that the reader is walking, or has stopped.
+/// When Core Motion gives no answer, the ``TravelEstimator`` uses the stretch instead. Steady progress since
+/// ``firstFix`` shows that the reader (the app's user) is walking, and a long time since ``firstFixAtSpot`` shows that
+/// they have stopped.
 struct SlowStretch: Equatable, Sendable {
     /// A fix with more error than this ends a stretch. Underground, fixes are too rough to show that a train is moving.
     static let worstAccuracyMeters = 100.0
-    /// A fix that is further than this from the first one at a spot, beyond their errors, is at a new spot.
+    /// A fix is at a new spot if it is further than this from ``firstFixAtSpot``. As everywhere in this file, the
+    /// distance is `leastDistance`: what is left after subtracting the errors of both fixes.
     private static let spotRadiusMeters = 25.0
 
-    /// A gap between two fixes that is longer than this may hide a short drive, which would not show in the average
-    /// speed.
+    /// A gap between two fixes that is longer than this (7 minutes) may hide a short drive, since a drive and a wait
+    /// can average out at walking pace. So the stretch starts again after such a gap, with the two exceptions below.
     private static let longGapSeconds = 420.0
-    /// A stretch goes on across a long gap only if the reader moved no further than this…
+    /// The stretch goes on across a long gap if the reader moved no further than this.
     private static let stayedPutMeters = 40.0
-    /// …or if their average speed was in this range, in metres a second.
+    /// The stretch also goes on if the reader's average speed across the gap was in this range, in metres a second.
+    /// That is a slow stroll. A faster average, even an ordinary walking pace, starts the stretch again, and so does a
+    /// slower one.
     private static let strollingSpeeds = 0.4...0.6
 
     /// The fix with which the stretch began.

@@ -1,10 +1,11 @@
-/// How the reader is getting around, as the ``TravelEstimator`` concludes at each fix.
+/// How the reader (the app's user) is getting around, as the ``TravelEstimator`` concludes at each location reading.
 ///
 /// The raw values are in saved states and in diagnostics, so they must not change.
 package enum Travel: String, Sendable, Codable {
     case onFoot = "on_foot"
     case cycling
-    /// In a car, bus, tram or train, whether or not it is moving. Any ride that is not known to be a bicycle's is this.
+    /// In a car, bus, tram or train, whether or not it is moving. A ride counts as this unless it is known to be on a
+    /// bicycle.
     case inVehicle = "in_vehicle"
     /// Staying in one spot, and not in a vehicle.
     case still
@@ -14,7 +15,8 @@ package enum Travel: String, Sendable, Codable {
     /// Whether the reader is in a vehicle or on a bicycle.
     package var isRiding: Bool { self == .inVehicle || self == .cycling }
 
-    /// Why a story must be held during this kind of travel, or nil if it may be told.
+    /// Why a story's alert must be held back during this kind of travel, or nil if it may be shown. The app's policy
+    /// can allow alerts for cyclists, and silent ones in a vehicle.
     func reasonToHold(under policy: Policy) -> Decision.Reason? {
         switch self {
         case .onFoot, .still: nil

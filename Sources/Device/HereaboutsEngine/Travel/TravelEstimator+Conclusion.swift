@@ -3,8 +3,13 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// Concludes how the reader is travelling, once the signs of a ride are up to date. `.onFoot` and `.still` permit an
-// alert, so each needs positive evidence. Speeds are in metres a second.
+// Concludes how the reader (the app's user) is travelling, from Core Motion and from fixes (location readings).
+// `.onFoot` and `.still` permit an alert, so each needs positive evidence. Speeds are in metres a second.
+//
+// The estimator's state has been brought up to date before this runs. `lastRide` is the latest sign that the reader was
+// in a vehicle or on a bicycle. `slowStretch` is the run of accurate fixes since that sign, and is nil if the latest
+// fix was too rough. `lastStepTime` is when Core Motion last reported steps. A *span* is a period in which Core Motion
+// reported one kind of activity.
 extension TravelEstimator {
     /// For this long after a ride, only Core Motion's report of sustained walking permits an alert.
     private static let afterRideSeconds = 120.0
@@ -18,12 +23,14 @@ extension TravelEstimator {
         }
 
         if evidence.currentActivity.isOnFoot {
-            // Core Motion calls some rides walking, so one very brisk fix needs a second.
+            // Core Motion calls some rides walking. So a very brisk speed is accepted as a walk only if there was also
+            // a recent fix with a speed, and the two together did not show a ride.
             let isVeryBrisk = evidence.currentActivity == .walking && evidence.speed > Self.briskWalkingSpeed
             return isVeryBrisk && evidence.previousSpeed == nil ? .unsure : .onFoot
         }
 
         guard secondsSinceRide(at: evidence.now) >= Self.afterRideSeconds else { return .unsure }
+        // `recentGait` is set if Core Motion reported walking or running within the last few seconds.
         if evidence.recentGait != nil, evidence.speed <= Self.pausedWalkSpeed { return .onFoot }
         if isStillByMotion(evidence) { return .still }
         return conclusionFromFixes(evidence) ?? .unsure
@@ -50,10 +57,13 @@ extension TravelEstimator {
 
         let hasStayedAtSpot = secondsAtSpot(until: evidence.fix) >= Self.settlingSeconds
 
-        // The phone is being moved about, as in a hand. That counts only for a reader who is known to have walked.
+        // If the span is not `stationary`, the phone is being moved about: in a hand, or perhaps by a vehicle. That
+        // counts as still only for a reader who has stayed at one spot, and whom Core Motion has seen walking at some
+        // time.
         guard span.kind == .stationary else { return hasStayedAtSpot && lastStepTime != nil }
 
         let hasBeenStationary = slowStretch != nil && span.seconds >= Self.settlingSeconds
+        // With no earlier fix to compare with, Core Motion's word that the phone is stationary is enough.
         let isFirstFix = evidence.previous == nil
         return hasStayedAtSpot || hasBeenStationary || isFirstFix
     }
@@ -85,14 +95,15 @@ extension TravelEstimator {
     /// A reader who has come this far has made progress, however long it took.
     private static let sufficientProgressMeters = 40.0
 
-    /// For two fixes further apart than this, the average speed between them must agree with the fix's own.
+    /// For two fixes further apart in time than this, the average speed between them must agree with the speed that the
+    /// later fix reports.
     private static let closeFixesSeconds = 40.0
     /// The most by which those two speeds may differ.
     private static let speedAgreement = 0.6
 
     /// With no ride on record, this long in one spot is being still.
     private static let stoppedSeconds = 120.0
-    /// After a ride it takes this long, which is more than any red light.
+    /// After a ride, being still takes this long in one spot, which is longer than any red light.
     private static let parkedSeconds = 300.0
 
     /// The conclusion when Core Motion does not vouch for walking: it is denied or unsure, or the reader uses a
@@ -113,7 +124,8 @@ extension TravelEstimator {
         if evidence.currentActivity == .stationary { return true }
         guard evidence.currentActivity != .unknown, let lastStepTime else { return false }
 
-        // It has lately reported this reader's steps and vouches for none now, so slow progress is a tram in traffic.
+        // If Core Motion has lately reported this reader's steps, it would report them now too. It does not, so slow
+        // progress is more likely a tram in traffic.
         return evidence.fix.time.since(lastStepTime) < Self.stepMemorySeconds
     }
 
@@ -130,8 +142,9 @@ extension TravelEstimator {
         return evidence.fix.coordinate.distance(to: stretch.firstFix.coordinate) >= neededMeters
     }
 
-    /// Fixes at two red lights are slow too, and may average a walking pace. A walker's speed agrees with the ground
-    /// covered.
+    /// Whether the speeds that two fixes report fit the distance between them. A car that is caught at two red lights
+    /// may average a walking pace too, but its fixes report almost no speed, whereas a walker's report about the
+    /// average.
     private static func speedsAgreeWithGround(from previous: Fix, to fix: Fix) -> Bool {
         let seconds = fix.time.since(previous.time)
         let averageSpeed = fix.coordinate.distance(to: previous.coordinate) / seconds

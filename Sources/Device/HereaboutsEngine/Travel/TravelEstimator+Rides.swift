@@ -2,8 +2,11 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// Finds the signs of a ride in a vehicle or on a bicycle. There are three: Core Motion says so, the reader covered more
-// ground than their steps explain, or a fix is too fast. Sustained walking afterwards ends the ride.
+// Finds the signs that the reader (the app's user) is on a ride, in a vehicle or on a bicycle, and keeps the latest in
+// `lastRide`. There are three: Core Motion says so, the reader covered more ground than their steps explain, or a fix
+// (a location reading) reports too high a speed. Sustained walking afterwards ends the ride.
+//
+// A *span* is a period in which Core Motion reported one kind of activity, such as walking or stationary.
 extension TravelEstimator {
     // The top speeds, in metres a second, allowing for a fix's noise.
 
@@ -11,20 +14,24 @@ extension TravelEstimator {
     private static let topSpeedWithoutSteps = 2.5
     /// The top speed of a walk that Core Motion vouches for.
     private static let topWalkingSpeed = 3.2
-    /// A very brisk walk. Nobody keeps up more between two fixes, and one fix that is faster needs a second.
+    /// A very brisk walk. Nobody is taken to average more than this on a walk between two fixes. A single faster fix is
+    /// not believed to be a walker's until there is a second to compare it with.
     static let briskWalkingSpeed = 2.8
     private static let topRunningSpeed = 6.5
     private static let topCyclingSpeed = 12.0
-    /// Noise seldom makes two fixes in a row too fast, so a pair is held to this share of the top speed on foot.
+    /// Noise seldom makes two fixes in a row too fast, so the limit is lower for a pair: two fixes that both exceed
+    /// this share of the top speed show a ride.
     private static let topSpeedShareForTwoFixes = 0.8
 
     /// For this long after Core Motion last said cycling, a fast fix is taken to be the same bicycle ride.
     private static let cyclingMemorySeconds = 60.0
     /// Up to this much ground that steps do not explain is put down to error.
     private static let unexplainedAllowanceMeters = 20.0
-    /// If no more than this share of an interval was off foot, the steps themselves must have been taken on wheels.
+    /// When the reader went too far between two fixes, and Core Motion reported steps for all but this share of the
+    /// time, the "steps" must really have been a ride, as on a scooter.
     private static let negligibleShareOffFoot = 0.2
-    /// In guessing when an unseen ride happened, a second stationary counts for this much of a second being shaken.
+    /// To guess when a ride that Core Motion missed took place, the estimator looks for the period in which the phone
+    /// was moved about most. A second in which the phone was stationary counts for only this much of a second.
     private static let stationaryWeight = 0.1
 
     mutating func updateLastRide(from evidence: TravelEvidence) {
@@ -36,7 +43,8 @@ extension TravelEstimator {
         endRideIfWalkedSince(evidence)
     }
 
-    /// Keeps the later of this sign and the last one. Of two signs at one time, a vehicle's wins over a bicycle's.
+    /// Records a sign of a ride, unless `lastRide` is later. If two signs have the same time, a vehicle wins over a
+    /// bicycle.
     private mutating func noteRide(at time: Date, isCycling: Bool) {
         let isLater = time > (lastRide?.time ?? .distantPast)
         let overrulesCycling = time == lastRide?.time && lastRide?.isCycling == true && !isCycling
@@ -74,7 +82,8 @@ extension TravelEstimator {
         return speed > topSpeed || slowerOfTwoFixes > topSpeedShareForTwoFixes * topSpeed
     }
 
-    /// Only Core Motion's word makes a ride a bicycle's. Steps and then speed are also how a drive begins.
+    /// Whether Core Motion lately reported cycling. Nothing else makes a ride count as a bicycle's, since speed alone
+    /// cannot tell a cyclist from someone who has walked to a car and driven off.
     private static func wasJustCycling(_ evidence: TravelEvidence) -> Bool {
         guard let lastRidingSpan = evidence.spans.last(where: \.kind.isRiding) else { return false }
         return lastRidingSpan.kind == .cycling && evidence.now.since(lastRidingSpan.end) < cyclingMemorySeconds
@@ -91,6 +100,7 @@ extension TravelEstimator {
         if spans.contains(where: \.kind.isRiding) { return }
 
         let walkableMeters = spans.reduce(0) { meters, span in meters + Self.mostMetersOnFoot(during: span) }
+        // `leastDistance` is the distance between the fixes, less the error of each.
         let unexplainedMeters = evidence.fix.leastDistance(to: previous) - walkableMeters
         guard unexplainedMeters > Self.unexplainedAllowanceMeters else { return }
 
@@ -103,6 +113,8 @@ extension TravelEstimator {
         }
 
         let end = Self.endOfLikeliestRide(in: spans) ?? evidence.now
+        // The extra ground was covered while no steps were reported. If that took more than a walker's speed, it was a
+        // ride. Otherwise it proves nothing, and is only noted so that the reader is not taken to be standing still.
         if unexplainedMeters > Self.topSpeedWithoutSteps * secondsOffFoot {
             noteRide(at: end, isCycling: false)
         } else {
@@ -124,7 +136,8 @@ extension TravelEstimator {
         }
     }
 
-    /// Of the gaps between the reader's walks, the end of the one in which the phone was shaken for longest.
+    /// Guesses when a ride that Core Motion missed ended. It takes the periods between the reader's walks, picks the
+    /// one in which the phone was moved about for longest, and returns its end. It is nil if there is no such period.
     private static func endOfLikeliestRide(in spans: [ActivityLog.Span]) -> Date? {
         let gaps = spans.split(whereSeparator: \.kind.isOnFoot)
         let likeliest = gaps.max { secondsShaken(in: $0) < secondsShaken(in: $1) }

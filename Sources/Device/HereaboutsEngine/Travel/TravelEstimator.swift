@@ -2,12 +2,13 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Works out how the reader is travelling, from Core Motion, speed and the ground covered between fixes. The ``Judge``
-/// asks it at each trusted fix, so that nobody is alerted in a vehicle.
+/// Works out how the reader (the app's user) is travelling, from Core Motion, speed and the ground covered between
+/// fixes (location readings). The ``Judge``, which decides about alerts, asks it at each fix that it trusts, so that
+/// nobody is alerted in a vehicle.
 ///
-/// No one source is enough. Core Motion calls most of a tram ride nothing at all and half of an e-bike ride walking,
-/// and speed cannot tell a red light from a bench. So the estimator remembers the last sign of a *ride* from any
-/// source, and takes the ride to go on until something shows that it is over.
+/// No one source is enough. Core Motion reports no activity for most of a tram ride, and reports walking for half of an
+/// e-bike ride. Speed cannot tell a driver at a red light from someone on a bench. So the estimator remembers the last
+/// sign of a *ride* from any source, and takes the ride to go on until something shows that it is over.
 ///
 /// `TravelEstimator+Rides.swift` finds the signs of a ride, and `TravelEstimator+Conclusion.swift` weighs them.
 struct TravelEstimator: Equatable, Sendable {
@@ -22,7 +23,7 @@ struct TravelEstimator: Equatable, Sendable {
 
     /// Core Motion's history lags by minutes, so it is read again from this long before the last fix.
     private static let historyOverlapSeconds = 300.0
-    /// It is never read from further back than this.
+    /// The history is never read from further back than this.
     private static let longestHistorySeconds = 3 * 3600.0
 
     var log = ActivityLog()
@@ -31,7 +32,8 @@ struct TravelEstimator: Equatable, Sendable {
     var lastStepTime: Date?
     /// When the reader last covered ground that steps do not explain, but too slowly to prove a ride.
     var lastUnexplainedMoveTime: Date?
-    /// The fixes since the last sign of a ride, or nil if the last fix was too rough to show that there was none.
+    /// The run of fixes since the last sign of a ride. It is nil if the last fix was so inaccurate that it could have
+    /// hidden a ride.
     var slowStretch: SlowStretch?
 
     /// How far back to ask for Core Motion's history, given the last trusted fix.
@@ -44,7 +46,8 @@ struct TravelEstimator: Equatable, Sendable {
         log.add(activities, at: now)
     }
 
-    /// Call this when motion is denied. Otherwise the last reading before that would hold for ever.
+    /// Call this when the permission for Core Motion is withdrawn. A reading holds until the next one, so the last
+    /// would otherwise hold for ever.
     mutating func forgetActivities() {
         log = ActivityLog()
     }

@@ -2,24 +2,28 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// What the sensors say at one fix, in the terms that the ``TravelEstimator``'s rules use. Speeds are in metres a
-/// second.
+/// What the sensors say at one fix (location reading). The ``TravelEstimator`` works out from it whether the reader
+/// (the app's user) is on foot, still or riding. Speeds are in metres a second.
 struct TravelEvidence {
     /// About how long Core Motion takes to notice that walking has begun or ended.
     static let motionLagSeconds = 8.0
-    /// Steps that are over, and lasted less than this, may have been a jolt or a move to the door of a bus.
+    /// A spell of steps that has ended, and lasted less than this, is ignored. It may have been a jolt, or a move to
+    /// the door of a bus.
     private static let shortestFinishedStepsSeconds = 5.0
     /// The previous fix's speed says something about this fix only if it is at most this much older.
     private static let recentFixSeconds = 20.0
-    /// Fixes at most this far apart come from continuous updates.
+    /// Fixes at most this far apart in time are taken to come from GPS that is running continuously, and their speeds
+    /// are smoothed.
     private static let continuousFixSeconds = 2.0
-    /// Smoothing never takes more than this off a fix's speed, so that a real burst of speed still shows.
+    /// Smoothing never takes more than this many metres a second off a fix's speed, so that a real burst of speed still
+    /// shows.
     private static let greatestSmoothing = 1.0
 
     let fix: Fix
     /// The trusted fix before `fix`.
     let previous: Fix?
-    /// Core Motion's timeline, oldest first. The last span is the current one.
+    /// Core Motion's timeline, oldest first. Each *span* is a period with one kind of activity. The last span is the
+    /// current one.
     let spans: [ActivityLog.Span]
     let now: Date
 
@@ -52,7 +56,8 @@ struct TravelEvidence {
 
     /// The fix's speed with its noise damped, or nil if it has none.
     ///
-    /// Among fixes a second apart, noise alone would often pass a speed limit, so each is averaged with the one before.
+    /// Among fixes a second apart, noise alone would often push a walker's speed over the limit that signals a ride, so
+    /// each is averaged with the one before.
     var smoothedSpeed: Double? {
         guard let speed = fix.speed else { return nil }
         guard let previous, fix.time.since(previous.time) <= Self.continuousFixSeconds else { return speed }

@@ -17,8 +17,8 @@ protocol AlertPresenterDelegate: AnyObject {
     func scheduledAlertDidFail(storyID: String)
 }
 
-/// Takes the runtime's alerts to the reader: through the app if it is in front and wants them, and otherwise as
-/// notifications.
+/// Shows the reader (the app's user) each alert that the SDK raises about a nearby story. If the app is in front and
+/// has its own way to show stories, the alert goes to the app. Otherwise it becomes a notification.
 @MainActor
 final class AlertPresenter: @preconcurrency NotificationPort {
     private let notifier: any Notifier
@@ -40,8 +40,10 @@ final class AlertPresenter: @preconcurrency NotificationPort {
         guard let delegate else { return }
         let story = alert.story
         let now = clock.now
+        // The alert joins the history first, and is taken out again if it cannot be shown.
         delegate.recordAlert(of: story, at: now)
 
+        // A silent alert is for a reader in a vehicle, so it never interrupts them in the app.
         if !alert.isSilent, let showInApp = delegate.inAppAlertHandler {
             showInApp(story)
         } else if notifier.mayNotify {
@@ -62,6 +64,7 @@ final class AlertPresenter: @preconcurrency NotificationPort {
         }
     }
 
+    /// Cancels the scheduled alert of the story that has this id.
     func unschedule(story: String) {
         notifier.cancelPendingAlerts(of: [story])
     }

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsModel
 
-/// What a reader can do with an alert. The raw values identify a notification's actions, and alerts that an earlier
-/// release posted have them too, so they must not change.
+/// What a reader (the app's user) can do with the notification about a story. The raw values are the identifiers of its
+/// buttons. A notification that an earlier release posted may still be on the phone, so they must not change.
 package enum AlertAction: String, Sendable {
     case open
     case readLater = "hereabouts.read-later"
@@ -18,6 +18,7 @@ extension Hereabouts {
         case .readLater:
             save(story)
         case .mute:
+            // The button mutes only the story's first category.
             guard let category = story.categories.first else { return }
             preferences.mutedCategories.insert(category)
         }
@@ -32,10 +33,13 @@ extension Hereabouts {
 
     private func open(_ story: Story) {
         if story.isDealPushedByServer {
-            // iOS may have shown the push without waking the app, so this tap can be the first news of it.
+            // This alert about a deal (a retailer's offer) came as a push from the server. iOS may have shown it
+            // without waking the app, so this tap can be the first that the SDK hears of it. Recording it again does
+            // nothing.
             recordVisiblePush(of: story, sent: platform.clock.now)
         }
-        // A test alert is not in the history, and is not counted.
+        // The notebook is the file that holds the history of alerts. A developer's test alert is not in it, and so is
+        // left out of the counts that go to the server.
         if notebook.contents.hasAlert(ofStory: story.id) {
             usageReporter.countOpened(story)
         }
@@ -55,9 +59,11 @@ extension Hereabouts: AlertPresenterDelegate {
     }
 
     func alertDidFail(of story: Story, at time: Date) {
+        // The failure can come late, after the SDK has been stopped or erased, and must not then write anything.
         guard isStarted else { return }
         notebook.edit { $0.removeAlert(ofStory: story.id, at: time) }
         usageReporter.uncountShown(story)
+        // This tells the engine, which decides about alerts, that the story may be tried again.
         receive(.alertFailed(story: story.id))
     }
 

@@ -1,15 +1,18 @@
 import Foundation
 import HereaboutsModel
 
-// What happens to past alerts and saved stories when the publisher withdraws or corrects a story.
+// What happens to past alerts, and to the stories that the user saved for later, when the publisher withdraws or
+// corrects a story. The phone keeps its own copy of each of those stories in the *notebook*, which is a file.
 extension Hereabouts {
     /// Clears the notifications of stories that have been withdrawn or reworded, and gives the history and the saved
-    /// stories the new words. It is called after each round of downloads.
+    /// stories the new words. It is called after each batch of downloads from the publisher.
     func applyCorrections() {
+        // `sync` is nil if the app supplies its own stories, which are then never corrected.
         guard let catalog = runtime.sync?.catalog else { return }
         let contents = notebook.contents
 
-        // Deals are left out here. Their notifications are cleared when they end, or when a push recalls them.
+        // Deals (retailers' offers) are left out here. A deal's notification is cleared when the deal ends, or when a
+        // push from the server says that it was stopped.
         let alertedStories = contents.alerts.map(\.stored).filter { !$0.story.isDeal }
         let outdated = alertedStories.filter { catalog.isWithdrawn($0.story) || correction(of: $0) != nil }
         platform.notifier.removeAlerts(of: outdated.map(\.id))
@@ -25,12 +28,14 @@ extension Hereabouts {
         }
     }
 
-    /// Returns a story as it now stands. Nil if its words and image are the same, or if the phone does not have it.
+    /// Returns the latest downloaded form of a stored story. It is nil if the title, blurb and image are unchanged, or
+    /// if the story is not among those that are now in memory.
     private func correction(of stored: StoredStory) -> StoredStory? {
         guard let story = runtime.library.story(stored.id) else { return nil }
         let samePlace = story.places.first { $0.id == stored.place?.id }
         guard let place = samePlace ?? story.places.first else { return nil }
 
+        // `told(at:)` gives the story with any title, blurb or image that this place has of its own.
         let current = story.told(at: place)
         let old = stored.story
         let isUnchanged = current.title == old.title && current.blurb == old.blurb && current.image == old.image

@@ -2,13 +2,15 @@ import Foundation
 import HereaboutsModel
 
 // When iOS's location triggers are used, and for which stories. A trigger is a notification that iOS shows on entering
-// a circle, without waking the app. `SystemTriggers` adds and removes them.
+// a circle, without waking the app. Triggers stand in for the *engine*, which normally decides about alerts, when the
+// user's permission does not let the app be woken in the background. `SystemTriggers` adds and removes them.
 extension Hereabouts: SystemTriggersDelegate {
-    /// Each trigger takes one of the app's 20 regions. This leaves five for the engine, for while the app is open.
+    /// Each trigger takes one of the 20 regions (geofences) that iOS allows an app. This leaves five for the engine to
+    /// use while the app is open.
     private static let maxSystemTriggers = 15
 
     /// How many of the app's regions are set aside for triggers. There are none unless the app has opted in, and the
-    /// reader allows precise location only while using the app.
+    /// user allows precise location only while using the app.
     var systemTriggerSlots: Int {
         guard configuration.systemTriggerCount > 0 else { return 0 }
         guard platform.location.locationAccess == .whenInUse, platform.location.isLocationPrecise else { return 0 }
@@ -16,17 +18,18 @@ extension Hereabouts: SystemTriggersDelegate {
         return max(slots, 0)
     }
 
-    /// Brings the triggers up to date, if there should be any or there are some left over.
+    /// Brings the triggers up to date, if there should be any or if some that were added earlier are still listed in
+    /// the notebook (the SDK's file of records).
     func updateSystemTriggers() {
         guard systemTriggerSlots > 0 || !notebook.contents.systemTriggers.isEmpty else { return }
         systemTriggers.update()
     }
 
     func storiesForSystemTriggers() -> [Story] {
-        // While the app is in front, the engine tells stories itself.
+        // While the app is in front, the engine raises alerts itself.
         guard let engine = runtime.engine, !platform.isActive, platform.notifier.mayNotify else { return [] }
-        // The engine's count of free regions is negative if the app's own regions have taken some of the triggers'
-        // slots.
+        // `regionSlots` is 20, less the triggers' share and less the regions that the rest of the app watches. If it is
+        // negative, the rest of the app has taken that many from the triggers' share.
         let slotsTakenByApp = max(-engine.state.conditions.regionSlots, 0)
         let places = engine.triggerPlaces(upTo: systemTriggerSlots - slotsTakenByApp, at: platform.clock.now)
         return places.compactMap { runtime.library.alert(for: $0)?.story }
@@ -34,6 +37,7 @@ extension Hereabouts: SystemTriggersDelegate {
 
     func systemTriggerDidFire(for stored: StoredStory) {
         recordAlert(of: stored.story, at: platform.clock.now)
+        // A story with a trigger always has a place. The story's id stands in only because `place` is optional.
         receive(.triggered(PlaceKey(story: stored.id, place: stored.place?.id ?? stored.id)))
     }
 }

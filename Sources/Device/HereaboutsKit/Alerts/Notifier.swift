@@ -1,19 +1,22 @@
 import Foundation
 import HereaboutsModel
 
-/// The phone's notification centre, in terms of stories. Each ``Platform`` has one.
+/// Shows and removes the notifications that alert the user to stories. Each ``Platform`` (a real iPhone, or a simulated
+/// one) has one.
 ///
-/// The runtime does not use it directly. Its alerts pass through ``AlertPresenter``, which may show them in the app.
+/// The SDK's alerts come here through ``AlertPresenter``, which may show them inside the app instead.
 @MainActor
 package protocol Notifier: AnyObject {
-    /// Whether the reader allows notifications.
+    /// Whether the user allows notifications.
     var mayNotify: Bool { get }
 
     // MARK: Alerts
 
-    /// Shows a story's alert, and calls `onFailure` if the system refuses it.
+    /// Shows a story's alert after `afterSeconds`, which is 0 except for a developer's test alert, and calls
+    /// `onFailure` if the system refuses it.
     ///
-    /// - Parameter isSilent: Whether the alert goes to the list with no sound, and without lighting the screen.
+    /// - Parameter isSilent: Whether the alert goes to iOS's list of notifications with no sound, and without lighting
+    ///   the screen.
     func post(_ story: Story, isSilent: Bool, afterSeconds: TimeInterval, onFailure: @escaping @MainActor () -> Void)
     /// Has the system show a story's alert at a later time, and calls `onFailure` if the system refuses it.
     func schedule(_ story: Story, at time: Date, onFailure: @escaping @MainActor () -> Void)
@@ -28,7 +31,8 @@ package protocol Notifier: AnyObject {
 
     /// Gives the ids of the stories whose triggers have not fired.
     func pendingTriggers(completion: @escaping @MainActor (Set<String>) -> Void)
-    /// Adds a trigger at a story's first place, and calls `onFailure` if the system refuses it.
+    /// Adds a trigger at a story's first place (callers pass the story with only the place to watch), and calls
+    /// `onFailure` if the system refuses it.
     func addTrigger(for story: Story, onFailure: @escaping @MainActor () -> Void)
     func removeTriggers(of storyIDs: [String])
 }

@@ -4,7 +4,8 @@ import HereaboutsModel
 /// What ``SystemTriggers`` needs from its owner, ``Hereabouts``.
 @MainActor
 protocol SystemTriggersDelegate: AnyObject {
-    /// Whether there is an engine to tell of a trigger that has fired.
+    /// Whether the engine, which keeps the record of past alerts, is running, and so can be told that a trigger has
+    /// fired.
     var isEngineRunning: Bool { get }
 
     /// Returns the stories that should have triggers now, each with the one place to watch.
@@ -13,11 +14,13 @@ protocol SystemTriggersDelegate: AnyObject {
     func systemTriggerDidFire(for stored: StoredStory)
 }
 
-/// Keeps iOS's location triggers in step with the stories that the engine chooses for them.
+/// Keeps iOS's location triggers in step with the stories that the engine (the part of the SDK that decides about
+/// alerts) chooses for them.
 ///
 /// A location trigger is a notification that iOS shows on entering a circle, without waking the app. Triggers stand in
-/// for the engine when the reader allows location only while using the app. iOS never says that one has fired, so the
-/// notebook lists those that were added, and a trigger that is no longer pending counts as shown.
+/// for the engine when the user allows location only while using the app. iOS never says that a trigger has fired. So
+/// the triggers that were added are listed in the *notebook*, which is the SDK's file of records, and one that iOS no
+/// longer lists as pending counts as shown.
 @MainActor
 final class SystemTriggers {
     private enum Phase {
@@ -41,7 +44,8 @@ final class SystemTriggers {
 
     /// Reports the triggers that have fired, removes those that are no longer wanted, and adds new ones.
     func update() {
-        // Updates take turns, since a list of pending triggers is wrong if any were added while it was on its way.
+        // Only one update runs at a time. If another added a trigger while iOS's list of pending ones was on its way,
+        // the list would lack that trigger, which would then be taken to have fired.
         guard phase == .idle else {
             phase = .updatingWithAnotherQueued
             return
@@ -74,6 +78,7 @@ final class SystemTriggers {
 
         let wantedStories = delegate.storiesForSystemTriggers()
         let wanted = wantedStories.map(StoredStory.init)
+        // A pending trigger is left alone only if its story is still wanted, with the same words and place.
         let unchangedIDs = previous.filter { pendingIDs.contains($0.id) && wanted.contains($0) }.map(\.id)
         notifier.removeTriggers(of: pendingIDs.subtracting(unchangedIDs).sorted())
 

@@ -1,9 +1,11 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import HereaboutsModel
     import UserNotifications
 
-    // Reading and requesting each of the four permissions on iOS.
+    // Reading and requesting each of the four permissions that alerts need on iOS. Each *adapter* wraps one of Apple's
+    // frameworks.
     extension ApplePlatform {
         func authorization(for permission: Permission) async -> Authorization {
             switch permission {
@@ -41,13 +43,15 @@
             case .restricted:
                 return .unavailable
             default:
-                // iOS shows no prompt unless Info.plist has its words.
+                // The status is either undetermined, or "While Using" when the question is about "Always". A prompt is
+                // still possible, but iOS shows none unless Info.plist has its words.
                 let neededKeys: [PurposeKey] = isForBackground ? [.location, .backgroundLocation] : [.location]
                 let canPrompt = neededKeys.allSatisfy { host.hasPurposeString($0) }
                 return canPrompt ? .notAsked : .unavailable
             }
         }
 
+        /// Calls `request`, which asks iOS to prompt, and waits until the prompt is over.
         private func showLocationPrompt(_ request: () -> Void) async {
             await locationPrompt.show(
                 currentStatus: locationAdapter.authorizationStatus, isAppActive: isActive, request)

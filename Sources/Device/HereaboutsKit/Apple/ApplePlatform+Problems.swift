@@ -1,13 +1,17 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import HereaboutsModel
     import UIKit
     import UserNotifications
 
-    // The problems that only iOS can have, for `Hereabouts.checkStatus()`: how each is found, and then its wording.
+    // Finds the faults in an app's set-up or an iPhone's settings that stop or weaken the SDK's alerts, for
+    // `Hereabouts.checkStatus()` to list. Only those that need Apple's frameworks to detect are here: first how each is
+    // found, and then its wording.
     extension ApplePlatform {
         func problems() async -> [Problem] {
-            // The notification setting is read again, so that the check for provisional alerts is up to date.
+            // The notification setting is read again, only for its side effect: it refreshes `lastKnownStatus`, which
+            // `notificationProblems` uses.
             _ = await notificationAdapter.currentAuthorization()
             return infoPlistProblems() + sensorProblems() + notificationProblems() + powerProblems()
         }
@@ -25,7 +29,8 @@
             if !CLLocationManager.isMonitoringAvailable(for: CLCircularRegion.self) {
                 problems.append(.noRegionMonitoring)
             }
-            // Without its key, motion is unavailable too, but the missing key has been reported already.
+            // Motion also reads as unavailable if Info.plist lacks its purpose string, but that has been reported
+            // already.
             if host.hasPurposeString(.motion), motionAdapter.authorization == .unavailable {
                 problems.append(.motionUnavailable)
             }
@@ -40,6 +45,7 @@
             if !notificationAdapter.hasDelegate {
                 problems.append(.noNotificationDelegate)
             }
+            // An app that offers deals (retailers' offers) is told of new ones by silent pushes.
             if configuration.deals != nil, !host.hasBackgroundMode("remote-notification") {
                 problems.append(.missingBackgroundMode)
             }
@@ -55,6 +61,7 @@
     }
 
     extension Problem {
+        /// Alerts still come without Core Motion, so a missing key for motion is the only one that does not stop them.
         fileprivate static func missingPlistKey(_ key: PurposeKey) -> Problem {
             Problem(
                 code: Code.missingPlistKey,

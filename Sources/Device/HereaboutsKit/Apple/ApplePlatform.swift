@@ -1,11 +1,17 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
     import HereaboutsModel
     import UIKit
 
-    /// The ``Platform`` of a real iPhone. It owns one adapter for each of Apple's frameworks, and passes what they
-    /// report to its *owner*, which is the instance of ``Hereabouts`` that has been started on it.
+    /// The ``Platform`` of a real iPhone: everything that the SDK needs from the phone. It owns one adapter for each of
+    /// Apple's frameworks, and passes what they report to its *owner*, which is the instance of ``Hereabouts`` that has
+    /// been started on it.
+    ///
+    /// The owner's *engine* decides when to alert the reader (the app's user) to a nearby story. Its *runtime* feeds
+    /// the engine events, and carries out what it decides through *ports*: the protocols that the adapters implement. A
+    /// *monitor* is Core Location's `CLMonitor`, which watches regions (geofences) if the app has chosen that API.
     ///
     /// Permissions are in `ApplePlatform+Permissions.swift`, and faults in the set-up in
     /// `ApplePlatform+Problems.swift`.
@@ -30,6 +36,7 @@
         private weak var owner: Hereabouts?
         /// Set only while a launch is waiting for the notification setting.
         private var cancelLaunchTimeout: Cancel?
+        /// Whether the runtime is holding background time, as it does while it has work under way.
         private var isRuntimeAwake = false
 
         init(host: AppHost, configuration: Hereabouts.Configuration) {
@@ -70,11 +77,15 @@
             let runningInstance = host.runningInstance
             host.runningInstance = nil
             self.owner = nil
+            // Regions belong to the whole app, and `owner` has just removed them. So any other instance that was
+            // running is stopped too.
             if runningInstance !== owner {
                 runningInstance?.stop()
             }
         }
 
+        /// Returns whether the engine may start. The launch must have finished, and a monitor, if there is one, must be
+        /// open and able to list its regions.
         func prepareForEngine() -> Bool {
             guard let monitor = locationAdapter.monitor else { return hasFinishedLaunch }
             monitor.updateSession(for: location.locationAccess)
@@ -83,6 +94,7 @@
         }
 
         func releaseRegions() {
+            // Nil gives up the service session that lets the monitor's events come in the background.
             locationAdapter.monitor?.updateSession(for: nil)
             locationAdapter.monitor?.removeAll()
         }
@@ -91,8 +103,8 @@
             lifecycle.hasLaunched && cancelLaunchTimeout == nil
         }
 
-        /// Keeps the app awake while the notification setting is read, since the engine needs it before the first
-        /// event.
+        /// Keeps the app awake while the notification setting is read, since the engine must know whether it may alert
+        /// before it handles the first event.
         private func beginLaunch() {
             backgroundTask.set(.launch, held: true)
             cancelLaunchTimeout = host.after(Self.notificationSettingTimeoutSeconds) { [weak self] in
@@ -116,6 +128,8 @@
                 if held {
                     checkNotificationSetting()
                 } else {
+                    // Categories give notifications their buttons. They are registered at the end of a wake-up, since
+                    // at launch the app could be setting its own.
                     notificationAdapter.registerCategories()
                 }
             }
@@ -144,7 +158,7 @@
 
         func activities() -> AsyncStream<MotionActivity> {
             let (stream, continuation) = AsyncStream<MotionActivity>.makeStream(bufferingPolicy: .bufferingNewest(1))
-            // A motion manager has only one handler, so the stream cannot share the runtime's adapter.
+            // A `CMMotionActivityManager` has only one handler, so the stream cannot share the runtime's adapter.
             let adapter = MotionAdapter(host: host) { event in
                 guard case .activityChanged(let activity) = event else { return }
                 continuation.yield(activity)
@@ -174,7 +188,7 @@
         }
 
         /// Reads the notification setting at each wake-up, since iOS does not say when the reader changes it. The
-        /// answer comes long before the wake-up's fix does.
+        /// answer comes long before the wake-up's location reading does, and so is in time for any alert.
         private func checkNotificationSetting() {
             notificationAdapter.refreshStatus { [weak self] hasChanged in
                 guard hasChanged else { return }
@@ -208,12 +222,14 @@
                 notificationAdapter.refreshStatus { [weak self] _ in self?.owner?.conditionsMayHaveChanged() }
             case .resignedActive:
                 locationPrompt.appDidResignActive()
-                // If the reader now swipes the app away, there is no later chance to add the triggers.
+                // If the reader now swipes the app away, there is no later chance to add the system triggers:
+                // notifications that iOS shows by itself on entering a place.
                 owner?.updateSystemTriggers()
             case .enteredBackground:
                 owner?.receive(.backgrounded)
             case .unlocked:
-                // This comes at every unlock, and matters only if the files could not be read before.
+                // This comes at every unlock, and matters only at the first one after a restart, before which the SDK's
+                // files cannot be read.
                 owner?.conditionsMayHaveChanged()
             }
         }

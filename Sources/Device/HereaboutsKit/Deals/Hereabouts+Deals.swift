@@ -2,18 +2,24 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// Deals are stories that the server also announces by push. This file has the app's calls, and what follows each of the
-// engine's steps. `Hereabouts+Pushes.swift` takes the pushes, and `Hereabouts+Registration.swift` registers the
-// install.
+// Deals are retailers' offers. They alert the reader (the app's user) at a place as any story does, and the server also
+// announces them by push. This file has the app's calls about deals, and the bookkeeping after each *step*: one event
+// that the engine, which decides about alerts, has handled. The *notebook* is the SDK's file of records.
+//
+// `Hereabouts+Pushes.swift` takes the pushes. `Hereabouts+Registration.swift` registers the *install* (this app on this
+// phone, under a random id) with the server.
 extension Hereabouts {
     /// How long after a deal's end its notification is still looked for, to be cleared.
     private static let endedDealCleanUpSeconds = 24 * 3600.0
-    /// Reasons for not telling a deal that are not reported, because the deal was not on offer to this reader then.
+    /// The server's statistics count why deals got no alert. These reasons are left out, because the deal was not on
+    /// offer to this reader at the time.
     private static let unreportedReasons: Set<Decision.Reason> = [.notLive, .noConsent, .alreadyTold, .expired]
 
-    /// The random id under which the server knows this install, for a test send. Nil until the install has registered.
+    /// The random id under which the server knows this app on this phone. An editor can use it to send a test push to
+    /// this phone alone. It is nil until the phone has registered with the server.
     public var installID: String? {
         let deals = notebook.contents.deals
+        // The id is made before the first attempt to register. The hash is set only once the server has accepted one.
         guard deals.registrationHash != nil else { return nil }
         return deals.install?.id
     }
@@ -27,7 +33,8 @@ extension Hereabouts {
         registrar.update()
     }
 
-    /// Counts a deal as redeemed in the server's statistics, once, if the app reports counts.
+    /// Counts a deal as redeemed in the server's statistics, if the configuration has `reportsCounts` on. A second call
+    /// for the same deal does nothing.
     public func markRedeemed(_ deal: Story) {
         usageReporter.countDealEvent("redeemed", dealID: deal.id)
         usageReporter.sendDealEvents()
@@ -38,8 +45,8 @@ extension Hereabouts {
         configuration.deals != nil && notebook.contents.wantsDeals
     }
 
-    /// Moves the registration and any unanswered pushes along. It is called whenever the runtime may have finished
-    /// something that they were waiting for.
+    /// Sends the registration if it is due, and lets each push that is still being handled take its next step. Both can
+    /// be waiting for a location reading or a download, so this is called whenever one of those may have finished.
     func advanceDealWork() {
         registrar.update()
         for handler in pushHandlers {
@@ -57,16 +64,18 @@ extension Hereabouts {
             recordIfScheduledAlertWasShown(decision)
             countIfDealWasWithheld(decision)
         }
+        // The rest is done once for each wake-up, at its end.
         guard step.effects.contains(.endCheck), takesDeals else { return }
         clearNotificationsOfEndedDeals(at: step.time)
-        // In the background, events wait for a later download, so that a report's time does not give away an alert's.
+        // In the background, the statistics wait to go with a later download. Sent now, they would tell the server when
+        // the reader was at the deal's place.
         if platform.isActive {
             usageReporter.sendDealEvents()
         }
     }
 
-    /// The system shows a scheduled alert without waking the app, so it joins the history only when the engine sees
-    /// that its time has passed.
+    /// A scheduled alert is one that was left with iOS for a deal's start. iOS shows it without waking the app, so it
+    /// joins the history only when the engine sees that its time has passed.
     private func recordIfScheduledAlertWasShown(_ decision: Decision) {
         guard decision.reason == .scheduled else { return }
         let scheduledAlerts = notebook.contents.deals.scheduledAlerts

@@ -1,9 +1,11 @@
 import Foundation
 import HereaboutsModel
 
-/// What the SDK is doing, for a debug screen. ``Hereabouts/diagnostics`` gives these. They show where the reader is.
+/// What the SDK is doing, for a debug screen. ``Hereabouts/diagnostics`` gives a stream of these values. They reveal
+/// where the reader (the app's user) is, so take care in sharing them.
 public struct Diagnostics: Sendable {
-    /// How the reader is getting around, as the engine has concluded. Later releases may add modes.
+    /// How the reader is getting around, as the SDK's engine, which decides about alerts, has concluded. Later releases
+    /// may add modes.
     public struct TravelMode: RawRepresentable, Hashable, Sendable {
         /// The reader is walking or running.
         public static let onFoot = TravelMode(Travel.onFoot)
@@ -29,15 +31,16 @@ public struct Diagnostics: Sendable {
         }
     }
 
-    /// One of the circles that iOS is watching.
+    /// One of the circles (geofences) that iOS is watching, in order to wake the app.
     public struct WatchedRegion: Hashable, Identifiable, Sendable {
         /// What a region is for. Later releases may add kinds.
         public struct Kind: RawRepresentable, Hashable, Sendable {
-            /// A region that covers one or more places, and wakes the app on entry.
+            /// A region that covers one or more places that have stories, and wakes the app on entry.
             public static let place = Kind(Region.Role.place)
             /// A region just beside the phone, whose entry shows that the reader has moved.
             public static let tripwire = Kind(Region.Role.tripwire)
-            /// The region round the phone, whose exit wakes the app before an unwatched place is reached.
+            /// The region round the phone, whose exit wakes the app before the reader can reach a place that has no
+            /// region of its own.
             public static let horizon = Kind(Region.Role.horizon)
 
             /// A stable code, such as `place`.
@@ -72,13 +75,14 @@ public struct Diagnostics: Sendable {
 
     /// Core Motion's latest reading, or nil if there has been none.
     public let activity: MotionActivity?
-    /// How the reader was travelling at the last check. Nil while the SDK is not running.
+    /// How the reader was travelling when the engine last took a location reading. Nil while the SDK is not running.
     public let travelMode: TravelMode?
-    /// When the engine last had a fix that it believed, or nil if it has had none.
+    /// When the engine last had a fix (a location reading) that it trusted, or nil if it has had none.
     public let lastFixTime: Date?
     /// The regions that are being watched.
     public let regions: [WatchedRegion]
-    /// The last 200 decisions, newest first, from this launch and earlier ones.
+    /// The last 200 decisions on whether to alert the reader to a story, newest first, from this launch and earlier
+    /// ones.
     public let decisions: [Decision]
 
     /// The ``travelMode`` as text to show, such as `on_foot` or `in_vehicle`.

@@ -2,7 +2,9 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// The tools for testing at a desk: test alerts, resetting, recording and live diagnostics.
+// The tools for testing at a desk: test alerts, resetting, recording and live diagnostics. The *reader* is the app's
+// user, the *engine* is the part of the SDK that decides about alerts, and the *notebook* is the SDK's file of
+// preferences and history.
 extension Hereabouts {
     /// The longest that a test alert can be delayed: a day.
     private static let maxTestAlertDelaySeconds = 24 * 3600.0
@@ -12,10 +14,11 @@ extension Hereabouts {
         id: "hereabouts-test", title: "A test place", blurb: "This is how a story will arrive. Tap to open it.",
         link: URL(string: "https://example.org/"), categories: ["test"], places: [])
 
-    /// Posts a story's alert as if the reader had reached its place, whatever the policy says, and records nothing.
+    /// Posts a story's alert as if the reader had reached its place, whatever the app's limits on alerts say. It is not
+    /// added to the history.
     ///
     /// - Parameters:
-    ///   - story: What to tell. Nil gives a sample.
+    ///   - story: The story to show. Nil gives a sample.
     ///   - delay: Time in which to lock the phone or leave the app.
     /// - Throws: A ``Problem`` if notifications are not allowed.
     public func postTestAlert(_ story: Story? = nil, after delay: Duration = .seconds(5)) async throws {
@@ -26,13 +29,15 @@ extension Hereabouts {
         }
         var story = story ?? Self.sampleStory
         if let place = story.places.first {
+            // As in a real alert, the place's own title, blurb and image replace the story's.
             story = story.told(at: place)
         }
         let delaySeconds = min(max(delay.seconds, 0), Self.maxTestAlertDelaySeconds)
         platform.notifier.post(story, isSilent: false, afterSeconds: delaySeconds, onFailure: {})
     }
 
-    /// Makes every story new again, lifts today's cap and gap, and has the next check download afresh.
+    /// Forgets all past alerts, so that every story can alert again, and neither the daily cap nor the least gap
+    /// between alerts stands in the way. The stories are also downloaded again at the next location reading.
     ///
     /// Call it after ``start()``. Preferences and saved stories stay.
     public func resetHistory() {
@@ -40,13 +45,16 @@ extension Hereabouts {
             notebook.alerts = []
             notebook.decisions = []
         }
+        // Every download was checked before the distant future, so all become due. `sync` is nil if nothing is
+        // downloaded.
         runtime.sync?.expireDownloads(checkedBefore: .distantFuture)
         receive(.historyReset)
     }
 
     // MARK: Recording
 
-    /// Whether every event is written to ``recording``, across launches. Turning it off deletes the file.
+    /// Whether every event that the SDK handles, such as each location reading, is written to ``recording``. The
+    /// setting is kept across launches. Turning it off deletes the file.
     ///
     /// - Warning: A recording shows exactly where the reader went.
     public var isRecording: Bool {
@@ -58,7 +66,8 @@ extension Hereabouts {
         }
     }
 
-    /// The file that `hereabouts replay` reads, or nil if nothing has been recorded.
+    /// The file of recorded events, which the command `hereabouts replay` reads to reproduce the SDK's decisions, or
+    /// nil if nothing has been recorded.
     public var recording: URL? {
         FileManager.default.fileExists(atPath: recorder.file.path) ? recorder.file : nil
     }
@@ -68,6 +77,8 @@ extension Hereabouts {
     /// What the SDK is doing, at once and then at each change. Core Motion runs for as long as this is read.
     public var diagnostics: AsyncStream<Diagnostics> {
         let (stream, continuation) = AsyncStream<Diagnostics>.makeStream(bufferingPolicy: .bufferingNewest(1))
+        // `changes` makes a new stream at each access. Taking it here, and not inside the task, means that no change is
+        // missed.
         let changes = changes
         let activities = platform.activities()
         var latestActivity: MotionActivity?

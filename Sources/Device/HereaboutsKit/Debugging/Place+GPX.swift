@@ -3,8 +3,9 @@ import HereaboutsModel
 import HereaboutsText
 
 extension Place {
-    /// A walk into this place, as GPX for Xcode's Debug > Simulate Location. `hereabouts walk` prints it. Nil if the
-    /// place is not on Earth.
+    /// A walk into this place, as GPX for Xcode's Debug > Simulate Location. The command `hereabouts walk` prints it,
+    /// so that a developer can trigger the place's alert at a desk. It is nil if the place's coordinates or radius are
+    /// invalid.
     package var gpxWalk: String? {
         guard hasValidArea else { return nil }
         return SimulatedWalk(into: area).gpx
@@ -19,15 +20,16 @@ private struct SimulatedWalk {
     private static let maxDepthMeters = 100.0
     /// A walking pace, in metres a second.
     private static let speed = 1.3
-    /// How long the walker stands at the end. A simulated position has no speed and no Core Motion, so the engine needs
-    /// two minutes of standing to rule out a car at a red light.
+    /// How long the walker stands at the end. A simulated position has no speed and no Core Motion, so the SDK alerts
+    /// only after two minutes in one spot, which rule out a car at a red light. Five minutes leave time to spare.
     private static let standingSeconds = 300.0
     private static let secondsBetweenWalkingPoints = 10.0
     private static let secondsBetweenStandingPoints = 30.0
     /// Noon in UTC on 1 January 2026, in seconds since 1970. Any time would do, since Xcode takes only the pace from
     /// it.
     private static let startTimestamp = 1_767_268_800.0
-    /// The search for a polygon's deepest point tries this many steps each way from the middle.
+    /// The search for the point deepest inside a polygon lays a grid over it, with this many steps each way from the
+    /// middle.
     private static let gridSteps = 20
     /// A point this near the edge counts as on it.
     private static let edgeToleranceMeters = 1.0
@@ -36,11 +38,14 @@ private struct SimulatedWalk {
     private let end: Coordinate
 
     init(into area: Area) {
+        // Of several polygons, the walk goes into the first. A circular area has none, and is its own bounds.
         let bounds = area.polygons.first?.bounds ?? area.bounds
-        // The middle of a polygon's circle may be outside the polygon.
+        // The middle of a polygon's bounding circle may be outside the polygon, so a point well inside it is searched
+        // for.
         let inside = area.polygons.isEmpty ? bounds.center : Self.deepestPoint(of: area, within: bounds)
         let metersToEdge = Self.metersSouthToEdge(of: area, from: inside, limit: 2 * bounds.radiusMeters)
         start = inside.moved(north: -metersToEdge - Self.approachMeters, east: 0)
+        // The walk ends at `inside`, or sooner if that is more than `maxDepthMeters` past the edge.
         end = inside.moved(north: -max(metersToEdge - Self.maxDepthMeters, 0), east: 0)
     }
 

@@ -2,11 +2,13 @@ import Foundation
 import HereaboutsStorage
 import HereaboutsText
 
-/// Appends each of the engine's steps to a file, as one line of JSON, while ``Hereabouts/isRecording`` is on.
+/// Appends each of the engine's *steps* to a file, as one line of JSON, while ``Hereabouts/isRecording`` is on. The
+/// engine decides when to alert the user to a nearby story, and a step is one event that it handled, with what it did
+/// about it.
 ///
-/// `hereabouts replay` must be able to read the file with nothing else. So the first line of each run also carries the
-/// engine's state, settings and stories, as a ``RecordingContext``, and a later line carries the stories if they
-/// change.
+/// The command `hereabouts replay` reproduces those decisions from this file alone. So the first line of each *run*
+/// (each launch of the engine) also carries the engine's state, settings and stories, as a ``RecordingContext``, and a
+/// later line carries the stories if they change.
 @MainActor
 final class Recorder {
     /// Recording stops when the file reaches 32 MB, so that one which is left on cannot fill the phone.
@@ -16,7 +18,8 @@ final class Recorder {
     /// Whether the file is full or could not be written. Nothing more is recorded until ``delete()``.
     private(set) var hasFailed = false
 
-    /// Identifies the stories that were last captured. Nil until the first context of a run has been captured.
+    /// Identifies the library (the set of stories in memory) that was last captured. Each new library has a new
+    /// `edition`. Nil until the first context of a run has been captured.
     private var capturedLibraryEdition: UUID?
     /// The context to write with the next line, if that line needs one.
     private var pendingContext: RecordingContext?
@@ -44,6 +47,7 @@ final class Recorder {
     func write(_ step: Step) {
         // If recording was turned on during this step, no context was captured for it, so the file starts at the next.
         guard capturedLibraryEdition != nil, !hasFailed else { return }
+        // `+` merges two JSON objects, and leaves out a member whose value is nil.
         let json = step.json + ["context": pendingContext?.json]
         pendingContext = nil
         do {
@@ -64,6 +68,7 @@ final class Recorder {
     /// Appends a line. Returns false, and writes nothing, if that would make the file too large.
     private func append(_ line: Data) throws -> Bool {
         if !FileManager.default.fileExists(atPath: file.path) {
+            // This creates the file so that it can be written while the phone is locked, and stays out of backups.
             try Data().writeForBackground(to: file)
         }
         let handle = try FileHandle(forWritingTo: file)

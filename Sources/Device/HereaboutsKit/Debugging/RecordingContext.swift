@@ -4,12 +4,15 @@ import HereaboutsStorage
 import HereaboutsText
 import HereaboutsWire
 
-/// What an engine needs in order to replay a recording from a given line. It is the `context` member of that line, as
-/// `docs/replay.md` describes it. ``Recorder`` writes it, and `hereabouts replay` reads it.
+/// A *recording* is a debugging log with one line for each event that the engine, which decides about alerts, handled.
+/// This is what else an engine needs in order to replay one from a given line: its state, its settings and its library
+/// of stories. It is the `context` member of that line, as `docs/replay.md` describes it. ``Recorder`` writes it, and
+/// `hereabouts replay` reads it.
 ///
 /// A part that is nil has not changed since the line before.
 package struct RecordingContext {
-    /// The values of `sight_meters` that a recording may have. The upper limit is far beyond any distance on Earth.
+    /// The values that `sight_meters` may have. It is the distance from the phone within which no story is missing from
+    /// the library. The upper limit is far beyond any distance on Earth.
     private static let validSightMeters = 1...1e9
 
     package var state: EngineState?
@@ -60,7 +63,8 @@ package struct RecordingContext {
         return meters
     }
 
-    /// Returns a story without its text and links, which no decision depends on, and without any invalid places.
+    /// Returns a story without its text and links, which no decision depends on, and without any invalid places. A
+    /// story must have a title, so its id stands in.
     private static func withoutText(_ story: Story) -> Story {
         let places = story.places.filter(\.hasValidArea).map { Place(id: $0.id, area: $0.area, dwell: $0.dwell) }
         var bare = Story(

@@ -1,9 +1,11 @@
 import Foundation
 
-/// Lets the deals code send requests and set timers, and keeps the app awake while it waits for them.
+/// Lets the code for deals (retailers' offers, which the server announces by push) send requests and set timers, and
+/// keeps the app awake while it waits for them.
 ///
-/// It is the only way out to the phone for ``InstallRegistrar``, ``PendingDeletions`` and ``PushHandler``. The runtime
-/// is what holds iOS's background time, so each piece of work is registered there as a task.
+/// ``InstallRegistrar``, ``PendingDeletions`` and ``PushHandler`` reach the phone's network and clock only through
+/// this. The ``Runtime`` asks iOS for background time for as long as its `pendingTaskIDs` is not empty, so each piece
+/// of work puts an id there until it ends.
 @MainActor
 final class BackgroundWork {
     /// A reason for the app to stay awake, until ``end()`` is called or background time runs out.
@@ -19,8 +21,8 @@ final class BackgroundWork {
     private let platform: any Platform
     private let currentRuntime: () -> Runtime?
 
-    /// - Parameter currentRuntime: Asked each time, since erasing replaces the runtime. It returns nil once the
-    ///   instance of ``Hereabouts`` has gone.
+    /// - Parameter currentRuntime: Asked each time, since `Hereabouts.erase()` replaces the runtime. It returns nil
+    ///   once the instance of ``Hereabouts`` has gone.
     init(platform: any Platform, currentRuntime: @escaping () -> Runtime?) {
         self.platform = platform
         self.currentRuntime = currentRuntime
@@ -49,7 +51,8 @@ final class BackgroundWork {
         }
     }
 
-    /// Runs work after a delay, if the app is awake then. The timer does not keep the app awake.
+    /// Runs work after a delay, if the app is awake then. The timer does not keep the app awake. Calling the closure
+    /// that is returned cancels the work.
     @discardableResult
     func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> Platform.Cancel {
         platform.after(seconds, work)

@@ -1,16 +1,19 @@
 import Foundation
 
 extension Hereabouts {
-    /// What the app chooses. The configuration is not stored, so give the same one at every launch.
+    /// What the app chooses about how its users, who are called *readers*, are alerted to stories about the places
+    /// where they are. The configuration is not stored, so give the same one at every launch.
     public struct Configuration: Sendable {
         /// Where the stories come from.
         public var places: PlaceSource
 
-        /// When a story is worth an interruption. A server's config replaces the settings that it names.
+        /// The limits on alerts, such as quiet hours and the most in a day. If the stories come from a server, any of
+        /// these that the server's config sets overrides the value here.
         public var policy = Policy()
 
-        /// The most of iOS's 20 regions to use. Regions that the app already holds are left to it in any case, so
-        /// lower this only if the app adds its own later on.
+        /// How many regions (geofences) the SDK may use, of the 20 that iOS allows an app. The SDK never displaces
+        /// regions that the app already has, but it may take all the rest. So lower this only if the app adds regions
+        /// of its own later on.
         public var regionBudget = Region.systemLimit
 
         /// How long downloaded stories stay in use while the phone cannot reach their source. After that they are
@@ -24,20 +27,22 @@ extension Hereabouts {
         /// Whether to tell the server how often each story was shown and its alert tapped. This is off by default, and
         /// needs ``PlaceSource/server(_:)``.
         ///
-        /// Whole days are sent later, with no id, position or time. But a story is a place, so the server sees that one
-        /// IP address was at those places on that day.
+        /// Each day's counts are sent after that day is over, with no id, position or time of day. But a story is shown
+        /// only at its place, so the server can tell that one IP address was at those places on that day.
         public var reportsCounts = false
 
-        /// Lets readers who ask for them have deals, and needs ``PlaceSource/server(_:)``. Nil, the default, means that
-        /// no deal is told and the app never registers with the server. See <doc:Deals>.
+        /// Turns on deals (retailers' offers, which the server announces by push) for readers who ask for them. It
+        /// needs ``PlaceSource/server(_:)``. Nil, the default, means that no deal is shown and the app never registers
+        /// with the server. See <doc:Deals>.
         public var deals: DealOptions?
 
         /// Whether to watch regions with `CLMonitor` and a service session on iOS 18 and later. This is off by default,
-        /// since the classic API has fewer reported faults.
+        /// since the older API, `CLLocationManager`, has fewer reported faults.
         public var usesCLMonitor = false
 
         /// How many nearby places to hand to iOS's location triggers, for readers who allow location only while they
-        /// use the app. The default is none, and at most 15 are used.
+        /// use the app. A location trigger is a notification that iOS shows by itself when the phone enters a circle.
+        /// The default is none, and at most 15 are used.
         ///
         /// - Warning: iOS shows these without waking the app, so they can come **while the reader is driving**, in
         ///   quiet hours, and past the daily cap.

@@ -1,12 +1,19 @@
 import Foundation
 import HereaboutsModel
 
-// How `Hereabouts` drives the runtime, which holds the engine: events go in from the platform, and each handled event
-// comes back out to the features (history, deals, recording and system triggers).
+// How `Hereabouts` drives the *runtime*, which holds the *engine*: the state machine that decides when to alert the
+// reader (the app's user) to a nearby story. Events go in from the *platform*, which is the phone. Each handled event
+// comes back out as a `Step`, for these features:
+//
+// - The history, which is kept with the reader's preferences in a file called the *notebook*.
+// - Deals: retailers' offers, which the server announces by push.
+// - Recording: a log of events for debugging.
+// - System triggers: notifications that iOS shows by itself on entering a place.
 extension Hereabouts {
     var runtime: Runtime { session.runtime }
 
-    /// False while stopped or opted out, and until the saved state can be read.
+    /// False while the SDK is stopped or the reader has turned alerts off, and until the engine's saved state can be
+    /// read.
     var isEngineRunning: Bool { runtime.engine != nil }
 
     /// The last position that the engine believed, or nil if it has none.
@@ -16,6 +23,7 @@ extension Hereabouts {
     var engineSettings: Settings {
         var settings = Settings(
             policy: configuration.policy, preferences: preferences, regionBudget: configuration.regionBudget)
+        // None of the day's alerts is set aside for the server's own pushes, unless the reader has agreed to those.
         settings.policy.dailyPushes = 0
         guard let dealOptions = configuration.deals else {
             // An app that does not offer deals tells none, whatever the reader once agreed to.
@@ -30,7 +38,7 @@ extension Hereabouts {
 
     // MARK: Calls from the platform
 
-    /// Takes everything that happens on the phone, such as a region's entry or a fix.
+    /// Takes everything that happens on the phone, such as entering a region (a geofence) or a new location reading.
     package func receive(_ event: Event) {
         guard isStarted else { return }
         runEngineUnlessOptedOut()
@@ -52,8 +60,8 @@ extension Hereabouts {
 
     // MARK: Starting and stopping the engine
 
-    /// Starts or stops the runtime to match the reader's opt-out. This is called at every event, since the opt-out
-    /// cannot be read before the phone's first unlock.
+    /// Starts or stops the runtime to match the reader's opt-out. This is called at every event, and not only at
+    /// launch: the notebook cannot be read before the phone's first unlock, so an opt-out may come to light later.
     func runEngineUnlessOptedOut() {
         guard isStarted else { return }
         guard preferences.wantsAlerts else {
@@ -79,7 +87,8 @@ extension Hereabouts {
         notifyOfChange()
     }
 
-    /// Makes a runtime, and connects its hooks to this instance.
+    /// Makes a session, which is a runtime set up with the app's source of stories, and connects the runtime's hooks to
+    /// this instance.
     func makeSession() -> RuntimeSession {
         let presenter = AlertPresenter(notifier: platform.notifier, clock: platform.clock, delegate: self)
         let session = RuntimeSession(configuration, on: platform, notifications: presenter)
@@ -95,6 +104,7 @@ extension Hereabouts {
             self?.applyCorrections()
             self?.advanceDealWork()
         }
+        // Statistics are sent only when a download has turned the radio on anyway.
         runtime.sync?.didWakeRadio = { [weak self] in
             self?.usageReporter.sendCounts()
             self?.usageReporter.sendDealEvents()
@@ -104,7 +114,8 @@ extension Hereabouts {
 
     /// Returns the settings to launch the engine with, or nil if it must not launch yet.
     private func prepareForEngineLaunch() -> Settings? {
-        // The platform is asked last, since it may open a `CLMonitor`, which must wait until files can be read.
+        // The platform is asked last, since it may open a `CLMonitor`, and that must not be done until the phone's
+        // files can be read.
         guard notebook.isOpen, preferences.wantsAlerts, platform.prepareForEngine() else { return nil }
         recorder.startNewRun()
         return engineSettings
@@ -113,7 +124,7 @@ extension Hereabouts {
     // MARK: After each event
 
     private func didHandle(_ step: Step) {
-        // The app may have stopped or erased from inside this step, in `onForegroundAlert`.
+        // The app's `onForegroundAlert` handler runs during the step, and may have stopped or erased the SDK.
         guard isStarted else { return }
         if isRecording {
             recorder.write(step)
@@ -127,6 +138,7 @@ extension Hereabouts {
         }
         updateDeals(after: step)
         if case .launched = step.event {
+            // The app may have called `markTold` while there was no engine.
             sendMarkedStoriesToEngine()
         }
         if mayChangeSystemTriggers(step) {
@@ -140,7 +152,7 @@ extension Hereabouts {
         case .launched, .foregrounded, .backgrounded, .conditionsChanged, .settingsChanged:
             true
         default:
-            // A check that has ended may have found the phone somewhere new.
+            // A check (a wake-up to take a location reading) that has ended may have found the phone somewhere new.
             step.effects.contains(.endCheck) && systemTriggerSlots > 0
         }
     }

@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsModel
 import HereaboutsStorage
 
-/// Tells the reader about stories at the places that they concern.
+/// Alerts the reader (your app's user) to a story when they reach the place that the story is about.
 ///
 /// Make one and start it at every launch, before any view exists, since iOS launches the app in the background when the
 /// reader reaches a place. It asks for no permission until you call ``request(_:)``.
@@ -13,13 +13,15 @@ import HereaboutsStorage
 /// hereabouts.start()
 /// ```
 ///
-/// Hereabouts touches only regions and notifications whose identifiers start with `hereabouts.`.
+/// Hereabouts touches only regions (geofences) and notifications whose identifiers start with `hereabouts.`.
 @MainActor
 public final class Hereabouts {
     // This file has the stored properties, and starting and stopping. Each feature is an extension in its own folder,
-    // and `Hereabouts+Runtime.swift` connects the features to the engine's runtime.
+    // and `Hereabouts+Runtime.swift` connects the features to the *runtime*. That runs the *engine*, which is the state
+    // machine that decides about alerts.
 
-    /// How many decisions wait for a slow reader of ``decisions``, before the oldest are dropped.
+    /// How many decisions a ``decisions`` stream keeps for a consumer that is slow to take them, before the oldest are
+    /// dropped.
     private static let decisionBufferSize = 1000
 
     /// The configuration that this instance was made with.
@@ -46,19 +48,20 @@ public final class Hereabouts {
     /// The reader's preferences, saved stories and history, on the disk.
     let notebook: NotebookFile
     let decisionBroadcast = Broadcast<Decision>(bufferSize: decisionBufferSize)
-    /// A change carries no value, so one that is waiting stands for any number.
+    /// Feeds ``changes``. A change carries no value, so a buffer of one is enough: it stands for any number of changes.
     let changeBroadcast = Broadcast<Void>(bufferSize: 1)
 
     /// A story whose alert was tapped before ``onOpen`` was set.
     var tappedStory: Story?
     /// Keeps `notificationDelegate` alive, since the notification centre holds its delegate weakly.
     var retainedNotificationDelegate: AnyObject?
-    /// One handler for each push that has not been answered yet.
+    /// One handler for each push from the server for which iOS is still awaiting a result.
     var pushHandlers: [PushHandler] = []
     /// Whether the regions have been removed since the engine last ran, so that an opt-out removes them only once.
     var hasReleasedRegions = false
 
-    // These are lazy because they refer back to this instance. The session also reads the app's places when it is made.
+    // These are lazy because they refer back to this instance. Making the session, which holds the runtime, also reads
+    // any local file of stories, so that too is put off until first use.
     private(set) lazy var session = makeSession()
     private(set) lazy var recorder = Recorder(file: platform.folder.appendingPathComponent("recording.jsonl"))
     private(set) lazy var systemTriggers = SystemTriggers(
@@ -76,11 +79,13 @@ public final class Hereabouts {
         self.configuration = configuration
         self.platform = platform
         self.notebook = platform.notebook
-        // This cannot wait for `start()`, since an app that has called `erase()` may never start again.
+        // After `erase()`, the server may still need to be asked to delete its record of this phone. That cannot wait
+        // for `start()`, since such an app may never start the SDK again.
         registrar.sendPendingDeletions()
     }
 
-    /// What becomes of each nearby story from now on, and why. Every sequence that you take gets every decision.
+    /// Whether each nearby story gets an alert from now on, and why. Each access gives a new stream, and every stream
+    /// gets every decision.
     ///
     /// ```swift
     /// for await decision in hereabouts.decisions { print(decision.storyID, decision.explanation) }
@@ -97,7 +102,8 @@ public final class Hereabouts {
         runEngineUnlessOptedOut()
     }
 
-    /// Removes the SDK's regions and stops waking the app. What was told, saved and muted is remembered.
+    /// Removes the SDK's regions and stops waking the app. Past alerts, saved stories and muted categories are
+    /// remembered.
     ///
     /// For a switch that the reader controls, use `wantsAlerts` in ``preferences``, which holds across launches.
     public func stop() {
@@ -112,8 +118,9 @@ public final class Hereabouts {
     /// Stops, takes back the SDK's notifications, and deletes everything that it has stored, the reader's preferences
     /// too.
     ///
-    /// Two things are kept. A reader who has turned alerts off stays opted out. And the server is asked to delete the
-    /// install, at each launch and wake-up, until it confirms that it has.
+    /// Two things are kept. A reader who has turned alerts off stays opted out. And if the phone registered with the
+    /// server for pushes, the SDK keeps what it needs to have that registration deleted. It asks the server at each
+    /// launch and wake-up, until the server confirms.
     ///
     /// - Throws: A ``Problem`` if a file could not be read or deleted. Call it again later.
     public func erase() throws {
@@ -123,8 +130,8 @@ public final class Hereabouts {
         tappedStory = nil
         defer { notifyOfChange() }
         do {
-            // The cache and the engine's state go first. On a full phone, that makes room to queue the install's
-            // deletion.
+            // The cache and the engine's state go first. On a phone whose disk is full, that makes room for
+            // `deleteInstall`, which writes a file to queue the registration's deletion from the server.
             try FileManager.default.removeIfPresent(platform.cacheFolder)
             try notebook.deleteOtherFilesInFolder()
             try notebook.requireReadable()

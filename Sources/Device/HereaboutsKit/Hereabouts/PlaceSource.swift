@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsModel
 
-/// Where the stories come from. Give one to ``Hereabouts/Configuration``.
+/// Where the stories, and the places that they are about, come from. Give one to ``Hereabouts/Configuration``.
 public struct PlaceSource: Sendable {
     /// How the stories are loaded.
     enum Kind {
@@ -15,14 +15,16 @@ public struct PlaceSource: Sendable {
 
     let kind: Kind
 
-    /// The address of the server that takes reports and registrations. Nil if the stories do not come from one.
+    /// The address of the server to which the phone can send statistics, and register for pushes. It is nil if the
+    /// stories do not come from a server, as when the tiles are in a local folder.
     var serverURL: URL? {
         guard case .downloaded(.tiles(let url)) = kind, !url.isFileURL else { return nil }
         return url
     }
 
-    /// A Hereabouts server, or a folder that `hereabouts tiles` wrote. The host learns which tiles are asked for, and
-    /// no more.
+    /// A Hereabouts server, or a folder of static files that the command `hereabouts tiles` wrote. The phone downloads
+    /// stories by *tile*, a map square of about 7 km, or all at once if there are few. So the host learns at most which
+    /// tiles are near the phone.
     public static func server(_ url: URL) -> PlaceSource {
         PlaceSource(kind: .downloaded(.tiles(url)))
     }

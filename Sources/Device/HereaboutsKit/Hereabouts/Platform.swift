@@ -1,10 +1,13 @@
 import Foundation
 import HereaboutsModel
 
-/// A phone, as ``Hereabouts`` needs it. `ApplePlatform` is iOS, and `SimulatedPlatform` is the phone in apps' tests.
+/// A phone, as ``Hereabouts`` needs it. `ApplePlatform` is a real iPhone, and `SimulatedPlatform` is the phone in apps'
+/// tests.
 ///
 /// A platform only translates between the system and the SDK, and makes no decisions. Its *owner* is the instance of
-/// ``Hereabouts`` that it sends events to.
+/// ``Hereabouts`` that it sends events to. The owner's *engine* decides when to alert the reader (the app's user) to a
+/// nearby story, and its *runtime* carries those decisions out through the *ports*: one protocol for each of the
+/// phone's services.
 @MainActor
 package protocol Platform: AnyObject {
     /// Cancels work that has not run yet.
@@ -36,20 +39,22 @@ package protocol Platform: AnyObject {
 
     /// Stops any instance that is running. From then on, keeps the new owner alive and sends it events.
     func connect(_ owner: Hereabouts)
-    /// Stops sending events. If another instance was running, it is stopped too, since the caller has just removed its
-    /// regions.
+    /// Stops sending events. If an instance other than `owner` was running, it is stopped too. Regions (geofences)
+    /// belong to the whole app, so by stopping, `owner` has just removed that instance's regions as well.
     func disconnect(_ owner: Hereabouts)
     /// Readies the ports, and returns whether all of them can answer. If not, the platform calls the owner's
     /// `conditionsMayHaveChanged()` once they can.
     func prepareForEngine() -> Bool
-    /// Removes any of the SDK's regions that the location port could not list yet, and so the runtime could not remove.
+    /// Removes any of the SDK's regions that remain after the runtime has stopped. The runtime removes only those that
+    /// the location port lists, and a port that is still starting up cannot list them all.
     func releaseRegions()
 
     // MARK: Services
 
     /// Runs work after a delay, if the app is awake then.
     func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> Cancel
-    /// Asks the system for a device token, which the app then passes to ``Hereabouts/setDeviceToken(_:)``.
+    /// Asks the system for a device token for push notifications, which the app then passes to
+    /// ``Hereabouts/setDeviceToken(_:)``.
     func registerForPushes()
     /// Returns where a permission stands, without prompting.
     func authorization(for permission: Permission) async -> Authorization

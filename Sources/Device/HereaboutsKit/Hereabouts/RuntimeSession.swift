@@ -3,7 +3,8 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// A ``Runtime`` that has been set up with the app's ``PlaceSource``, and the problems that were found in that source.
+/// A ``Runtime``, which runs the SDK's alerts, set up with the app's source of stories (its ``PlaceSource``). It also
+/// has the problems that were found in that source, for `checkStatus()` to list.
 ///
 /// ``Hereabouts`` makes one at first use, and another when it is erased, so that nothing in memory survives the
 /// erasure.
@@ -23,6 +24,7 @@ struct RuntimeSession {
     private let localProblems: [Problem]
 
     init(_ configuration: Hereabouts.Configuration, on platform: any Platform, notifications: any NotificationPort) {
+        // The ports are the services of the phone that the runtime uses.
         let ports = Ports(
             location: platform.location, motion: platform.motion, notifications: notifications,
             storage: FileStorage(file: platform.folder.appendingPathComponent("state.json")), clock: platform.clock,
@@ -48,13 +50,16 @@ struct RuntimeSession {
 
     private init(local: LocalStories, ports: Ports) {
         runtime = Runtime(library: Library(local.stories), ports: ports)
+        // If another problem explains why there are no stories, such as a missing file, that one is reported instead.
         let isSimplyEmpty = local.stories.isEmpty && local.problems.isEmpty
         localProblems = isSimplyEmpty ? [.noPlaces] : local.problems
     }
 
     /// What is wrong with the source of stories, as far as is known without asking it again.
     var sourceProblems: [Problem] {
+        // `sync` downloads the stories, and is nil if they are local.
         guard let sync = runtime.sync else { return localProblems }
+        // This is nil unless the source is one hosted GeoJSON file, and that has been downloaded.
         let geoJSONPlaces = sync.catalog.geoJSONPlaces
         var problems: [Problem] = []
         if let failure = sync.failure {

@@ -2,8 +2,9 @@ import Foundation
 import HereaboutsModel
 import HereaboutsWire
 
-/// The part of the ``Notebook`` that is about deals: the reader's consent, the install's registration with the server,
-/// and what has yet to be reported.
+/// The part of the ``Notebook`` (the SDK's file of preferences and history) that is about deals, which are retailers'
+/// offers. It has the consent of the reader (the app's user), the phone's registration with the server for pushes, and
+/// the statistics that have yet to be sent.
 struct DealState: Codable, Equatable {
     /// The identity under which the server knows this app on this phone. It is random, and says nothing of the reader.
     struct Install: Codable, Equatable {
@@ -44,7 +45,7 @@ struct DealState: Codable, Equatable {
         }
 
         let dealID: String
-        /// `shown`, `opened` or `redeemed`, or the code of the reason why the deal was withheld.
+        /// `shown`, `opened` or `redeemed`, or the code of the reason why the deal got no alert, such as `in_vehicle`.
         let name: String
 
         /// The event as the server takes it.
@@ -64,10 +65,11 @@ struct DealState: Codable, Equatable {
         case unreportedEvents = "unreported"
     }
 
-    /// How many earlier entries stay when an alert is scheduled. The engine has only one scheduled alert at a time, but
-    /// may schedule the next before the last has joined the history.
+    /// How many earlier entries stay in ``scheduledAlerts`` when one is added. Only one alert is scheduled at a time,
+    /// but the next may be scheduled before the last has been copied from here into the history.
     private static let earlierScheduledAlertsKept = 2
-    /// How many earlier entries stay in each list when an event is added, so that the file stays small.
+    /// How many earlier entries stay in ``countedEvents`` and in ``unreportedEvents`` when an event is added, so that
+    /// the file stays small.
     private static let earlierEventsKept = 500
 
     var consent = DealConsent()
@@ -75,13 +77,15 @@ struct DealState: Codable, Equatable {
     var deviceToken: String?
     /// Set from the first attempt to register until the server confirms that it has deleted the install.
     var install: Install?
-    /// A hash of the registration that the server last accepted. Nil if the server has none.
+    /// A hash of the registration that the server last accepted, by which the phone tells whether it has anything new
+    /// to send. It is nil if the server has no registration.
     var registrationHash: String?
     /// When the registration that the server last accepted was sent.
     var registeredAt: Date?
     /// When to retry after a failed request. Nil if the last request succeeded.
     var retryAt: Date?
-    /// The latest alerts that were left with the system to show later. Each joins the history once its time has come.
+    /// The latest alerts that were left with the system to show later. Each story is kept here so that it can be added
+    /// to the history of alerts once its time has come.
     var scheduledAlerts: [StoredStory] = []
     /// The events that have been counted, so that none is reported twice.
     var countedEvents: [EventRecord] = []

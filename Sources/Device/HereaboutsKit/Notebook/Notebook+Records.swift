@@ -2,8 +2,12 @@ import Foundation
 import HereaboutsModel
 import HereaboutsWire
 
-// The entries of the lists in `notebook.json`. Each has stored keys of its own, which must not change, so that renaming
-// something in the engine or the wire format cannot make a phone's file unreadable.
+// The entries of the lists in `notebook.json`, the file in which the SDK keeps the preferences and history of the
+// reader (the app's user).
+//
+// Some of these types mirror others, such as `Decision` and the `Count` that is sent to the server. They are separate,
+// with keys of their own that must not change, so that renaming something in those other types cannot make a phone's
+// file unreadable.
 extension Notebook {
     /// An alert that the reader was shown.
     struct AlertRecord: Codable, Equatable {
@@ -13,10 +17,11 @@ extension Notebook {
         }
 
         let time: Date
+        /// The story as the alert showed it.
         let stored: StoredStory
     }
 
-    /// A `Decision` of the engine's, kept for ``Diagnostics``.
+    /// A `Decision` on whether to alert the reader to a story, kept for the debug screen's ``Diagnostics``.
     struct DecisionRecord: Codable, Equatable {
         /// The story and the place that the decision was about.
         private struct Subject: Codable, Equatable {
@@ -53,7 +58,8 @@ extension Notebook {
         }
     }
 
-    /// How often one story was shown and opened on one day.
+    /// How often one story's alert was shown, and how often it was tapped, on one day. It waits here to be sent to the
+    /// server.
     struct CountRecord: Codable, Equatable {
         private enum CodingKeys: String, CodingKey {
             case storyID = "story"

@@ -1,10 +1,11 @@
 import Foundation
 import HereaboutsModel
 
-/// The contents of `notebook.json`: what the reader has chosen and has been shown. ``NotebookFile`` reads and writes
-/// it.
+/// The contents of `notebook.json`: what the reader (the app's user) has chosen, and which alerts about stories they
+/// have been shown. ``NotebookFile`` reads and writes it.
 ///
-/// It is kept apart from the engine's state, which is written at every event.
+/// The *engine*, which decides about alerts, has a state file of its own. That one is written at every event, so these
+/// larger contents are kept out of it.
 struct Notebook: Codable, Equatable {
     /// The keys in the file. Phones hold files with these, so they must not change.
     private enum CodingKeys: String, CodingKey {
@@ -31,7 +32,8 @@ struct Notebook: Codable, Equatable {
     // The whole file is written at each edit, so every list that grows by itself has a limit.
     private static let maxAlerts = 100
     private static let maxDecisions = 200
-    /// The engine remembers this many told stories, so it would have no use for more.
+    /// The engine remembers at most this many stories as *told* (already seen by the reader), so it would have no use
+    /// for more.
     private static let maxStoryIDsMarkedTold = 20_000
 
     private var formatVersion = Self.currentVersion
@@ -40,10 +42,11 @@ struct Notebook: Codable, Equatable {
 
     var mutedCategories: Set<String> = []
     var favorites: Set<String> = []
-    /// Nil keeps the app's quiet hours.
+    /// The reader's own hours with no alerts. Nil leaves the app's in force.
     var quietHours: Hours?
     var wantsAlerts = true
-    /// True if alerts are off only because the reader's choices could not be read. Otherwise it is nil.
+    /// True if alerts are off only because the reader's choices could not be read. Otherwise it is nil, which leaves
+    /// the key out of the file.
     var hasLostChoices: Bool?
     /// Stories kept for later, newest first.
     var savedStories: [StoredStory] = []
@@ -57,16 +60,19 @@ struct Notebook: Codable, Equatable {
 
     // MARK: The SDK's own records
 
-    /// The stories that have been handed to iOS's location triggers.
+    /// The stories that have been handed to iOS's location triggers, which show a notification on entering a place
+    /// without waking the app.
     var systemTriggers: [StoredStory] = []
     /// Stories that the app has marked as told, and that the engine has yet to hear of.
     var storyIDsMarkedTold: [String] = []
     /// Daily counts that have yet to be sent to the server, if the app reports counts.
     var unreportedCounts: [CountRecord] = []
-    /// iOS shows the prompt for "Always" only once, and does not say whether it has.
+    /// Whether the prompt for location "Always" has been shown. iOS shows it only once, and does not say whether it
+    /// has.
     var hasAskedForBackgroundLocation = false
+    /// Whether the SDK is logging every event to a file, for debugging.
     var isRecording = false
-    /// Nil until something about deals is stored.
+    /// Nil until something about deals (retailers' offers) is stored. Use ``deals``, which hides that.
     private var storedDeals: DealState?
 
     var deals: DealState {

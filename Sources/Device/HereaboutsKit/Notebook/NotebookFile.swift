@@ -1,11 +1,14 @@
 import Foundation
 import HereaboutsStorage
 
-/// Keeps the ``Notebook``, which has the reader's preferences and history, on the disk. It also keeps the backed-up
-/// copy of the reader's choices, and restores the notebook from that copy if the notebook is missing or damaged.
+/// Keeps the ``Notebook``, which has the preferences and alert history of the reader (the app's user), on the disk.
 ///
-/// Before the phone's first unlock, the file cannot be read. Edits then wait in memory, and are applied once it can be,
-/// so that they never replace what the file holds.
+/// The notebook shows where the reader has been, so it stays out of the phone's backups. Their *choices* (preferences
+/// and saved stories) are therefore copied to a second file, which is backed up. If the notebook is missing or damaged,
+/// it is restored from that copy.
+///
+/// Before the phone's first unlock after a restart, the notebook's file cannot be read. Edits then wait in memory, and
+/// are applied once it can be, so that they never replace what the file holds.
 @MainActor
 package final class NotebookFile {
     typealias Edit = (inout Notebook) -> Void
@@ -20,7 +23,7 @@ package final class NotebookFile {
     private let choicesFile: StoredFile
     /// Nil until the file has been read.
     private var loadedNotebook: Notebook?
-    /// What the file of choices is known to hold, so that it is written only when they change.
+    /// What the file of choices is known to hold, so that it is written only when the choices change.
     private var backedUpChoices: ReaderChoices?
     /// Edits that were made while the file could not be read.
     private var pendingEdits: [Edit] = []
@@ -59,8 +62,10 @@ package final class NotebookFile {
 
     // MARK: Erasing
 
-    /// Throws while the file is locked. Erasing must then wait, since the file may hold an opt-out, and the secret that
-    /// deletes the install from the server.
+    /// Throws if the file cannot be read just now, as before the first unlock. Erasing must then wait, since it needs
+    /// two things from the file: whether the reader has turned alerts off, and the secret with which to delete the
+    /// phone's registration from the server. It does not throw for a file from a later release, since waiting would not
+    /// help.
     func requireReadable() throws(StorageError) {
         guard !isOpen, let error else { return }
         if case .unavailable = error {
@@ -68,7 +73,8 @@ package final class NotebookFile {
         }
     }
 
-    /// Deletes everything in the SDK's folder except the notebook, such as the engine's state and any recording.
+    /// Deletes everything in the SDK's folder except the notebook, such as the state of the alert engine and any
+    /// debugging log.
     func deleteOtherFilesInFolder() throws {
         guard FileManager.default.fileExists(atPath: folder.path) else { return }
         for name in try FileManager.default.contentsOfDirectory(atPath: folder.path) where name != Self.fileName {
@@ -76,7 +82,8 @@ package final class NotebookFile {
         }
     }
 
-    /// Deletes the notebook with its folder, and every choice except an opt-out.
+    /// Deletes the notebook with its folder, and every choice except an opt-out: a reader who has turned alerts off
+    /// must not start getting them again.
     func erase() throws {
         if contents.wantsAlerts {
             try choicesFile.remove()
@@ -99,6 +106,7 @@ package final class NotebookFile {
         do {
             try file.write(notebook)
             try backUpChoices(of: notebook)
+            // A save that works clears a passing failure. A report of damage stays, so that the app can still see it.
             if case .unavailable = error {
                 error = nil
             }
@@ -116,7 +124,8 @@ package final class NotebookFile {
 
     // MARK: Reading
 
-    /// Returns the notebook, and reads it first if need be. Nil means that the file must be left alone for now.
+    /// Returns the notebook, and reads it first if need be. Nil means that the file cannot be read just now, or that a
+    /// later release wrote it. Either way it must not be overwritten.
     private func open() -> Notebook? {
         if let loadedNotebook { return loadedNotebook }
         do {

@@ -1,10 +1,11 @@
 import Foundation
 import HereaboutsModel
 
-/// The contents of `choices.json`: a copy of the parts of the ``Notebook`` that the reader chose.
+/// The contents of `choices.json`: a copy of the parts of the ``Notebook`` (the SDK's file of preferences and past
+/// alerts) that the reader, who is the app's user, chose.
 ///
-/// The notebook shows where the reader has been, so it stays out of the phone's backups. This copy has no history and
-/// is backed up, so that neither a new phone nor a damaged notebook loses the reader's choices.
+/// Past alerts show where the reader has been, so the notebook stays out of the phone's backups. This copy has no
+/// history and is backed up, so that neither a new phone nor a damaged notebook loses the reader's choices.
 struct ReaderChoices: Codable, Equatable {
     /// The keys in the file. Phones hold files with these, so they must not change.
     private enum CodingKeys: String, CodingKey {
@@ -26,6 +27,7 @@ struct ReaderChoices: Codable, Equatable {
     private let quietHours: Hours?
     private let wantsAlerts: Bool
     private let savedStories: [StoredStory]
+    /// What the reader has agreed to about deals, which are retailers' offers.
     private let dealConsent: DealConsent
 
     init(in notebook: Notebook) {
@@ -53,8 +55,9 @@ struct ReaderChoices: Codable, Equatable {
 extension URL {
     /// Given the SDK's own folder, the folder beside it for files that must outlive it, such as `Hereabouts-reader`.
     ///
-    /// Erasing deletes the SDK's own folder, and on a phone that has run release 0.1.0 the whole of that folder is
-    /// excluded from backups.
+    /// Such files cannot go in the SDK's own folder, for two reasons. `Hereabouts.erase()` deletes that folder. And
+    /// release 0.1.0 marked the whole of it as excluded from backups, which still holds on phones that ran that
+    /// release.
     var readerFolder: URL {
         deletingLastPathComponent().appendingPathComponent(lastPathComponent + "-reader", isDirectory: true)
     }

@@ -3,7 +3,8 @@ import HereaboutsModel
 import HereaboutsText
 
 /// A story at one place, in the form in which the phone stores it. It is small enough to travel in a notification's
-/// `userInfo`, and lets the history and the saved stories outlive the downloads that they came from.
+/// `userInfo`, and lets the history of alerts, and the stories that the user saved for later, outlive the downloads
+/// that they came from.
 struct StoredStory: Codable, Equatable, Sendable {
     /// The one place that is kept.
     struct StoredPlace: Codable, Equatable {
@@ -42,13 +43,14 @@ struct StoredStory: Codable, Equatable, Sendable {
     private let publisher: String?
     private let categories: [String]
     private let published: Date?
-    /// How the deal reaches phones. Nil if the story is not a deal.
+    /// For a deal (a retailer's offer), how the server delivers it to phones, such as by a silent or a visible push. It
+    /// is nil for any other story.
     private let dealRoute: DealRoute?
-    /// When the deal ends. Nil if the story is not a deal.
+    /// When the deal ends. It is nil if the deal has no end, or if the story is not a deal.
     private let dealEnd: Date?
 
-    /// Keeps a story with its first valid place. Dates are clamped and invalid places skipped, since JSON cannot hold a
-    /// NaN or an infinity, and one would make the whole file impossible to save.
+    /// Keeps a story with its first valid place. Dates are clamped to the years 1 to 9999 and invalid places skipped,
+    /// since JSON cannot hold a NaN or an infinity, and one would make the whole file impossible to save.
     init(_ story: Story) {
         id = story.id
         title = story.title
@@ -81,7 +83,7 @@ struct StoredStory: Codable, Equatable, Sendable {
 }
 
 extension Place {
-    /// Whether the place is a real shape on Earth. One that an app made in code may not be.
+    /// Whether the place's coordinates and radius are in range. Nothing checks that when an app makes a place in code.
     var hasValidArea: Bool {
         (try? area.validate()) != nil
     }

@@ -3,19 +3,22 @@ import HereaboutsModel
 import HereaboutsText
 
 extension Hereabouts {
-    /// A fix of the engine's that is younger than this is used for nearby stories, to save taking another.
+    /// The SDK's last fix (location reading) is reused for nearby stories if it is younger than this, to save taking
+    /// another.
     private static let maxReusedFixAgeSeconds = 60.0
 
-    /// The stories nearest to the phone or to a point, nearest first, whether or not they have been told or muted.
+    /// The stories nearest to the phone or to a point, nearest first, including those that the user has muted or has
+    /// already been alerted to.
     ///
-    /// This works with approximate location, while stopped, and offline from what was last downloaded. A server's
-    /// stories reach at least 5 km. It never prompts for permission.
+    /// This works with approximate location, while the SDK is stopped, and offline from what was last downloaded. If
+    /// the stories come from a server, the list is complete out to at least 5 km, and may lack stories beyond that. It
+    /// never prompts for permission.
     ///
     /// - Parameters:
     ///   - point: Where to look. Nil means where the phone is.
     ///   - limit: The most stories to return.
-    /// - Returns: One entry for each story that has started and has not ended. Deals are among them if the reader wants
-    ///   deals.
+    /// - Returns: One entry for each story that has started and has not ended. Deals (retailers' offers) are among them
+    ///   if the user has asked for deals.
     /// - Throws: A ``Problem`` if there is no position, or if the source failed and no stories are cached.
     public func nearbyStories(to point: Coordinate? = nil, limit: Int = 50) async throws -> [NearbyStory] {
         let center: Coordinate
@@ -26,10 +29,12 @@ extension Hereabouts {
         }
         guard center.isValid else { throw Problem.invalidPoint }
 
-        // The session is held, since `erase()` could replace it while the download is awaited.
+        // The session holds the source of stories. This one is kept in a constant, since `erase()` could replace it
+        // while the download is awaited.
         let session = session
         let now = platform.clock.now
         let library = await Self.freshLibrary(of: session, around: center, now: now)
+        // A source that simply has no stories gives an empty list. One that failed gives an error.
         if library.stories.isEmpty, let problem = session.sourceProblems.first, problem != .noPlaces {
             throw problem
         }
@@ -40,6 +45,7 @@ extension Hereabouts {
     /// your app credits others.
     public var attribution: String? { runtime.publisherConfig?.attribution }
 
+    /// The stories round a point, refreshed first if they are downloaded. `sync` is nil if the app supplied them.
     private static func freshLibrary(of session: RuntimeSession, around point: Coordinate, now: Date) async -> Library {
         guard let sync = session.runtime.sync else { return session.runtime.library }
         let stories = await withCheckedContinuation { continuation in
@@ -71,6 +77,7 @@ extension Library {
             // Places come nearest first, so a story's first place is the one to show.
             let key = catalog.key(of: match.item)
             guard seenStoryIDs.insert(key.story).inserted else { continue }
+            // No alert is shown. `alert(for:)` is used only to get the story as it is worded for this place.
             guard let story = alert(for: key)?.story, story.isListed(includingDeals: includesDeals, at: now) else {
                 continue
             }
@@ -79,13 +86,15 @@ extension Library {
             let meters = isCircle ? area.bounds.center.distance(to: point) : max(match.edgeDistance, 0)
             found.append(NearbyStory(story: story, coordinate: area.bounds.center, distanceMeters: meters))
         }
-        // The catalogue orders circles by their edges, and the app is given the distances to their middles.
+        // The search gave the places in order of distance to their edges. For a circle, the app is given the distance
+        // to its middle instead, so the list is sorted again.
         return found.sorted { $0.distanceMeters < $1.distanceMeters }
     }
 }
 
 extension Story {
-    /// Whether the story belongs in a list of nearby stories. A retailer's shop, which is a third kind, never does.
+    /// Whether the story belongs in a list of nearby stories. A `Story` can be an ordinary story, a deal or a
+    /// retailer's shop, and a shop is never listed.
     fileprivate func isListed(includingDeals: Bool, at now: Date) -> Bool {
         let isWantedKind = isDeal ? includingDeals : kind == .story
         let start = schedule.start ?? now

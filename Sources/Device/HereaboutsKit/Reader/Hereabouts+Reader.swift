@@ -1,9 +1,11 @@
 import Foundation
 import HereaboutsModel
 
-// The reader's preferences, saved stories and history. All of them are kept in `notebook`, a file on the phone.
+// The preferences, saved stories and alert history of the reader (the app's user). All of them are kept in `notebook`,
+// a file on the phone. The *engine* is the part of the SDK that decides about alerts.
 extension Hereabouts {
-    /// What the reader wants more and less of. Preferences are stored, and the alert's "mute" action changes them too.
+    /// The reader's choices about alerts, such as muted categories and quiet hours. They are kept across launches.
+    /// Tapping an alert's "mute" button changes them too.
     public var preferences: Preferences {
         get { notebook.contents.preferences }
         set {
@@ -14,6 +16,7 @@ extension Hereabouts {
             if isStarted, isEngineRunning {
                 runtime.update(engineSettings)
             }
+            // The server may need to hear of the change, if the reader gets its pushes about deals (retailers' offers).
             advanceDealWork()
         }
     }
@@ -43,7 +46,8 @@ extension Hereabouts {
         notebook.contents.alerts.map { PastAlert(time: $0.time, story: $0.stored.story) }
     }
 
-    /// Treats stories as told, such as those that the reader has read in the app. They count towards no cap.
+    /// Treats stories as already told, so that they raise no alert. Use it for those that the reader has read in the
+    /// app. They do not count towards the daily cap on alerts.
     public func markTold(_ storyIDs: some Sequence<String>) {
         let ids = Array(storyIDs)
         notebook.edit { $0.markTold(ids) }
@@ -89,18 +93,22 @@ extension Notebook {
         }
         if new.wantsAlerts != old.wantsAlerts {
             wantsAlerts = new.wantsAlerts
+            // That flag means that alerts were off only because the stored choices were damaged. The reader has now
+            // chosen.
             hasLostChoices = nil
         }
         if new.deals != old.deals {
             deals.consent = new.deals
-            // The server should hear of a change of consent at once, even during a back-off.
+            // The server should hear of a change of consent at once, even if the phone was waiting to retry a failed
+            // request.
             deals.retryAt = nil
         }
     }
 }
 
 extension Set {
-    /// Removes the members that were removed between two other sets, and adds those that were added.
+    /// Makes the same change to this set that turned `old` into `new`: removes what `new` lacks, and adds what it
+    /// gained.
     fileprivate mutating func applyChanges(from old: Set, to new: Set) {
         subtract(old.subtracting(new))
         formUnion(new.subtracting(old))

@@ -3,11 +3,12 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// Counts how often stories and deals are shown and opened, and sends the counts to the server. It does nothing new
-/// unless the app has set ``Hereabouts/Configuration/reportsCounts``.
+/// Counts how often the alerts for stories and deals (retailers' offers) are shown and tapped, and sends the counts to
+/// the server. It counts nothing unless the app has set ``Hereabouts/Configuration/reportsCounts``.
 ///
-/// Reports carry no id, position or time. They wait in the notebook and go along with a later round of downloads, so
-/// they wake no radio, and the time of a report says nothing about the time of an alert.
+/// Reports carry no id, position or time. They wait in the *notebook* (the SDK's file of records) and are sent when a
+/// later download has turned the radio on anyway. So they cost little energy, and the time of a report says nothing
+/// about the time of an alert.
 @MainActor
 final class UsageReporter {
     /// The most daily counts that wait to be sent. Past this the oldest are dropped.
@@ -71,18 +72,22 @@ final class UsageReporter {
     func sendCounts() {
         guard let url = countsURL else { return }
         let today = dayName(of: clock.now)
+        // Days are named as in `2026-05-16`, so they compare correctly as text. `maxAgeDays` includes today.
         let oldestDay = dayName(of: clock.now - Double(Count.maxAgeDays - 1) * Self.secondsPerDay)
         let ofPastDays = notebook.contents.unreportedCounts.filter { oldestDay <= $0.day && $0.day < today }
         let batch = Array(ofPastDays.prefix(Count.maxPerReport))
 
-        // Counts leave the notebook before they are sent, so that a kill cannot make them be sent twice.
+        // Counts leave the notebook before they are sent, so that they are not sent twice if the app is killed before
+        // the reply comes.
         notebook.edit { notebook in
             notebook.unreportedCounts.removeAll { $0.day < oldestDay || batch.contains($0) }
         }
         guard !batch.isEmpty else { return }
-        // In the order in which the stories were told, the counts would give away the reader's route.
+        // The counts are sorted because their stored order, which is that of the alerts, would give away the user's
+        // route.
         let sorted = batch.sorted { ($0.day, $0.storyID) < ($1.day, $1.storyID) }
         send(["counts": sorted.map(\.wireFormat)], to: url) { notebook in
+            // The report failed, so the counts go back to wait for another try.
             notebook.unreportedCounts = batch + notebook.unreportedCounts
         }
     }
@@ -109,7 +114,8 @@ final class UsageReporter {
 
     /// Counts something that happened to a deal, unless it has been counted before.
     ///
-    /// - Parameter name: `shown`, `opened` or `redeemed`, or the code of the reason why the deal was withheld.
+    /// - Parameter name: `shown`, `opened` or `redeemed`, or the code of the reason why the deal got no alert, such as
+    ///   `in_vehicle`.
     func countDealEvent(_ name: String, dealID: String) {
         guard reportsCounts, offersDeals, notebook.contents.wantsDeals else { return }
         let event = DealState.EventRecord(dealID: dealID, name: name)
@@ -117,6 +123,8 @@ final class UsageReporter {
         notebook.edit { $0.deals.addEvent(event) }
     }
 
+    /// Sends the events that are waiting. As with the counts, they leave the notebook first, are sorted to hide their
+    /// order, and are put back if the report fails.
     func sendDealEvents() {
         let batch = Array(notebook.contents.deals.unreportedEvents.prefix(DealEvent.maxPerReport))
         guard !batch.isEmpty, let url = serverURL?.appendingPathComponent("v1/deal-events") else { return }

@@ -2,7 +2,9 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsStorage
 
-/// Everything outside the process that ``Runtime`` touches. iOS supplies one set, and the simulated phone another.
+/// Everything outside the process that ``Runtime`` touches, as one protocol (a *port*) for each service. The runtime
+/// runs the *engine*, which decides when to alert the reader (the app's user) to a nearby story. iOS supplies one set
+/// of ports, and the simulated phone in tests another.
 ///
 /// A port only translates, and makes no decisions. Each call returns at once. Its result comes back later as an
 /// `Event`, which the port's owner passes to ``Runtime/receive(_:)``.
@@ -39,11 +41,12 @@ package protocol LocationPort: AnyObject {
     /// Starts watching a region, which leads to the events `entered`, `exited` or `regionFailed`.
     func startMonitoring(_ region: Region)
     func stopMonitoring(_ id: Region.ID)
-    /// Turns the significant-change service on or off. While on, it sends `movedSignificantly`.
+    /// Turns the significant-change service on or off. While on, it sends `movedSignificantly` whenever the phone has
+    /// moved some hundreds of metres.
     func setSignificantChanges(on: Bool)
-    /// Turns the visit service on or off. While on, it sends `visited`.
+    /// Turns the visit service on or off. While on, it sends `visited` when the phone settles somewhere, or leaves.
     func setVisits(on: Bool)
-    /// Asks for one position, which leads to one `located` or `locationFailed` event.
+    /// Asks for one position (a *fix*), which leads to one `located` or `locationFailed` event.
     func requestFix()
     func cancelFix()
 }

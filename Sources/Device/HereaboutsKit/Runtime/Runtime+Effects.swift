@@ -1,6 +1,9 @@
 import HereaboutsEngine
 
-// How the runtime turns each of the engine's effects into calls on its ports.
+// How the runtime carries out *effects*, which are the instructions that the engine returns as it decides when to alert
+// the user to a nearby story. Each becomes calls on the *ports*: the phone's services, such as location.
+//
+// A *check* is one spell of staying awake to take a fix (a location reading) and act on it.
 extension Runtime {
     func perform(_ effect: Effect) {
         switch effect {
@@ -24,6 +27,7 @@ extension Runtime {
         case .setTimer(let time):
             ports.clock.setTimer(time)
         case .decide(let decision) where decision.needsShowing:
+            // The engine names a story and a place only by their ids. The library has the text.
             guard let alert = library.alert(for: decision.key, isSilent: decision.isSilent) else { return }
             ports.notifications.post(alert)
         case .schedule(let key, let time):
@@ -32,13 +36,14 @@ extension Runtime {
         case .unschedule(let storyID):
             ports.notifications.unschedule(story: storyID)
         case .decide, .arrive, .leave, .report:
-            // These only inform, and the runtime's observer sees them.
+            // These need no action, and nor does a decision that shows no alert. The runtime's `observer` still sees
+            // them.
             break
         }
     }
 
-    /// Holds background time while a check, a download or a task of the owner's is under way, and otherwise gives it
-    /// back so that iOS can suspend the app.
+    /// Holds background time while a check, a download or other work of the SDK's (such as a request to the server) is
+    /// under way, and otherwise gives it back so that iOS can suspend the app.
     func updateBackgroundTime() {
         let hasWork = isChecking || isDownloading || !pendingTaskIDs.isEmpty
         ports.background.setBackgroundTime(held: hasWork)

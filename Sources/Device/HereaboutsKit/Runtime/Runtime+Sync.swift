@@ -4,18 +4,24 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// When the runtime downloads stories, and how it passes them to the engine. `PlaceSync` does the downloading, in
-// batches that are called rounds. If the app supplied its stories, `sync` is nil and nothing is downloaded.
+// When the runtime downloads stories, and how it passes them to the *engine*, which decides when to alert the reader
+// (the app's user) to one. `PlaceSync` does the downloading, in batches that are called rounds. If the app supplied its
+// stories, `sync` is nil and nothing is downloaded.
+//
+// Stories are downloaded by *tile*, a map square of about 7 km. A *fix* is a location reading, and a *significant
+// change* is the rough one that iOS gives after the phone has moved some hundreds of metres.
 extension Runtime {
-    /// Metres a second above which the reader is taken to be riding, and so will soon reach the next map tile.
+    /// Metres a second above which the reader is taken to be in a vehicle or on a bicycle. They will soon reach the
+    /// next tile, so the tiles ahead are downloaded too.
     private static let ridingSpeed = 5.0
-    /// A significant change that is older than this is a cached position, which may be in another tile.
+    /// A significant change that is older than this is a position that iOS had cached. It may be in another tile, so it
+    /// is not used.
     private static let maxSignificantChangeAgeSeconds = 60.0
 
     /// Why the last round of downloads failed, or nil if it did not. Alerts go on from the stories that are cached.
     package var syncFailure: String? { sync?.failure }
 
-    /// The publisher's config, or nil until one has been downloaded.
+    /// The publisher's config (the settings that its server gives to phones), or nil until one has been downloaded.
     var publisherConfig: PublisherConfig? {
         guard let sync, sync.catalog.hasConfig else { return nil }
         return sync.catalog.config
@@ -23,7 +29,8 @@ extension Runtime {
 
     var isDownloading: Bool { sync?.isBusy ?? false }
 
-    /// Answers a silent push: downloads the deals round the last fix, and has the engine judge them.
+    /// Answers a silent push that says that there are new deals (retailers' offers). It downloads the deals round the
+    /// last fix, and has the engine decide whether to alert.
     ///
     /// - Parameter usesCachedFix: Whether the engine should judge from its last fix, and not take a new one.
     func checkForDeals(usesCachedFix: Bool) {
@@ -35,6 +42,8 @@ extension Runtime {
 
         let event = Event.dealsAnnounced(usesCachedFix: usesCachedFix)
         if usesCachedFix, isDownloading {
+            // With no new fix to wait for, the engine would decide at once, before the deals had arrived. So the event
+            // waits for the download.
             eventAwaitingSync = event
         } else {
             // A new fix takes longer than the download does, so the two run side by side.
@@ -50,7 +59,8 @@ extension Runtime {
         loadStories(around: fix.coordinate)
     }
 
-    /// Gives the engine the cached stories round a point. Returns false if it had them already.
+    /// Gives the engine the cached stories round a point, which is nil if the phone has had no fix. Returns false if
+    /// the engine had them already.
     @discardableResult
     func loadStories(around point: Coordinate?) -> Bool {
         libraryCenter = point
@@ -77,6 +87,7 @@ extension Runtime {
         guard wouldAlert else { return false }
         guard let point = libraryCenter ?? engineCopy.state.lastFix?.coordinate else { return false }
 
+        // iOS is about to suspend the app, so the alert goes ahead from the cached stories rather than be lost.
         if eventQueue.contains(.backgroundTimeExpired) {
             stopWaiting(for: sync, at: point, now: now)
             return false
@@ -90,6 +101,7 @@ extension Runtime {
     func syncIfDue(after event: Event, at now: Date) {
         guard let sync, let fix = usableFix(in: event, at: now) else { return }
         let speed = fix.speed ?? 0
+        // A heading makes the download include the tiles ahead.
         let heading = speed > Self.ridingSpeed ? engine?.state.heading : nil
         sync.refresh(at: fix.coordinate, heading: heading, now: now)
         if appSettings.preferences.deals.wantsDeals, speed <= Self.ridingSpeed {
@@ -109,14 +121,16 @@ extension Runtime {
             events.append(.settingsChanged(effectiveSettings))
         }
         if let eventAwaitingSync {
-            // `placesChanged` is left out because it would start GPS, which a push for a cached fix is meant to avoid.
+            // `placesChanged` is left out because it would start GPS, and this event comes from a push that asked the
+            // engine to use its last fix instead.
             events.append(eventAwaitingSync)
         } else if hasNewStories {
             events.append(.placesChanged)
         }
         eventAwaitingSync = nil
 
-        // These go first, so that the events which were held for this round are judged by what it brought.
+        // These go first, so that any events that were waiting in the queue for this round are handled with the new
+        // stories and settings.
         eventQueue.insert(contentsOf: events, at: 0)
         if !eventQueue.isEmpty {
             processQueue()
@@ -142,7 +156,8 @@ extension Runtime {
             let didEngineAcceptIt = fix == engine?.state.lastFix
             return didEngineAcceptIt ? fix : nil
         case .movedSignificantly(let fix):
-            // This position is rough, but it is the only wake-up during a long walk far from any place.
+            // This position is rough, but far from any story's place it may be the only one that the app gets for a
+            // long time.
             let isRecent = abs(now.since(fix.time)) < Self.maxSignificantChangeAgeSeconds
             return fix.isValid && isRecent ? fix : nil
         default:

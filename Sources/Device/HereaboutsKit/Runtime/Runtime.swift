@@ -4,18 +4,19 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsStorage
 
-/// Connects the engine, which only decides, to a phone. ``Hereabouts`` owns one in an app, and the simulator runs one
-/// directly.
+/// Connects the *engine* to a phone. The engine decides when to alert the reader (the app's user) to a nearby story,
+/// and which regions (geofences) to watch, but does no I/O itself. The runtime does the I/O, through *ports*, one for
+/// each of the phone's services. Its *owner* is ``Hereabouts`` in an app, or the simulator.
 ///
-/// For each event, the runtime hands it to the engine, saves the engine's state, and then carries out the effects that
-/// the engine returned (`Runtime+Effects.swift`). If the stories come from a host, it also decides when to download
-/// them (`Runtime+Sync.swift`).
+/// For each event, the runtime hands it to the engine, saves the engine's state, and then carries out the effects
+/// (instructions) that the engine returned (`Runtime+Effects.swift`). If the stories come from a host, it also decides
+/// when to download them (`Runtime+Sync.swift`).
 ///
 /// The runtime is synchronous and not `Sendable`, so its owner keeps it and its ports in one isolation domain. A port
 /// may call ``receive(_:)`` from within one of the runtime's own calls, and the event then waits its turn in a queue.
 package final class Runtime {
-    /// The most events that wait for the state to become readable. Past this the oldest are dropped, which costs
-    /// little, since any one event makes the engine check where the phone is.
+    /// The most events that wait while the saved state cannot be read, as before the phone's first unlock. Past this
+    /// the oldest are dropped, which costs little, since any one event makes the engine check where the phone is.
     private static let maxQueuedEvents = 100
 
     // MARK: Hooks for the owner
@@ -27,9 +28,10 @@ package final class Runtime {
     /// Asked for the app's settings just before the state is read. It returns nil if the owner is not ready, and events
     /// then wait. Without this hook, the settings given to `init` are used.
     var settingsForLaunch: (() -> Settings?)?
-    /// Called when a round of downloads has ended, and the engine has what it brought.
+    /// Called when a round (one batch of downloads) has ended, and the engine has what it brought.
     var didSync: () -> Void = {}
-    /// Asked how many of the app's region slots are taken by something other than a monitored region.
+    /// Asked how many of the 20 regions that iOS allows the app are set aside for location-triggered notifications.
+    /// Those use up the allowance without appearing in the list of monitored regions.
     var reservedRegionSlots: () -> Int = { 0 }
 
     // MARK: State
@@ -41,7 +43,7 @@ package final class Runtime {
     /// The stories that are in memory.
     private(set) var library: Library
     private(set) var isRunning = false
-    /// The app's own settings, before the publisher's config is applied to them.
+    /// The app's own settings, before the publisher's config (settings downloaded from its server) is applied to them.
     private(set) var appSettings: Settings
 
     let ports: Ports
@@ -49,11 +51,13 @@ package final class Runtime {
     let sync: PlaceSync?
     /// Events that the engine has yet to see, oldest first.
     var eventQueue: [Event] = []
-    /// Whether the engine is in a check, which is one spell of staying awake to take a fix and act on it.
+    /// Whether the engine is in a check, which is one spell of staying awake to take a fix (a location reading) and act
+    /// on it.
     var isChecking = false
     /// The point round which the stories in memory were loaded. Nil if the phone has had no fix.
     var libraryCenter: Coordinate?
-    /// A push's event that is held back until the download that the push started has ended.
+    /// The event from a silent push about new deals (retailers' offers), held back until those deals have been
+    /// downloaded.
     var eventAwaitingSync: Event?
     /// Work of the owner's, such as a request to the server, for which the app must stay awake.
     var pendingTaskIDs: Set<UUID> = [] {
@@ -99,8 +103,8 @@ package final class Runtime {
 
     // MARK: Calls from the owner
 
-    /// Starts the engine. Call it at every launch, whatever caused the launch. Events that came earlier are kept for
-    /// it.
+    /// Starts the engine. Call it at every launch, whatever caused the launch. Any events that came before this call
+    /// have been queued, and are handled now.
     package func start() {
         guard !isRunning else { return }
         isRunning = true
@@ -119,6 +123,7 @@ package final class Runtime {
         eventQueue = []
         eventAwaitingSync = nil
         sync?.cancelRound()
+        // This turns off GPS, motion updates and the timer, in case a check was under way.
         perform(.endCheck)
         for id in ownRegionIDs {
             ports.location.stopMonitoring(id)
@@ -155,12 +160,15 @@ package final class Runtime {
         if engine == nil {
             guard launchEngine() else { return }
         }
-        // Asking the ports each time costs little, and no change of permission or time zone can be missed.
+        // The conditions are the phone's permissions, free regions and time zone. Reading them each time costs little,
+        // and means that no change can be missed.
         let conditions = currentConditions()
         if conditions != engine?.state.conditions {
             handle(.conditionsChanged(conditions))
         }
         while let event = eventQueue.first {
+            // If the event would raise an alert from stale stories, it stays in the queue while they are downloaded
+            // again. The end of the download calls this method again.
             if startSyncIfNeeded(before: event) { return }
             handle(eventQueue.removeFirst())
         }
@@ -203,6 +211,8 @@ package final class Runtime {
         } catch {
             storageError = error
             guard case .damaged = error else { return nil }
+            // A damaged file is replaced only once a copy has been kept. The new state pauses alerts for a day, since
+            // the record of past ones is lost.
             let isSetAside = (try? ports.storage.setAsideDamagedState()) != nil
             guard isSetAside else { return nil }
             return SavedState(engine: EngineState(historyLostAt: ports.clock.now))
@@ -218,6 +228,7 @@ package final class Runtime {
         conditions.hasMotion = ports.motion.hasMotion
         conditions.mayNotify = ports.notifications.mayNotify
         let appsOwnRegionCount = ports.location.monitoredRegionIDs.count { !$0.hasPrefix(Region.idPrefix) }
+        // `regionSlots` starts at iOS's limit of 20.
         conditions.regionSlots -= appsOwnRegionCount + reservedRegionSlots()
         conditions.timeZone = ports.clock.timeZone
         return conditions
@@ -243,6 +254,7 @@ package final class Runtime {
         }
         // Downloads start before the effect that ends the check, so that background time is held without a break.
         syncIfDue(after: event, at: now)
+        // Showing an alert can run the app's own code, which may stop the runtime part of the way through.
         for effect in effects where isRunning {
             perform(effect)
         }
@@ -257,6 +269,7 @@ package final class Runtime {
         guard let engine else { return false }
         do {
             try ports.storage.save(SavedState(engine: engine.state))
+            // A save that works clears a passing failure. A report of damage stays, so that the app can still see it.
             if case .unavailable = storageError {
                 storageError = nil
             }
@@ -267,8 +280,9 @@ package final class Runtime {
         }
     }
 
-    /// Returns the effects that show no alert, and queues a failure for each of the others. An alert that could not be
-    /// saved is not shown, since the next launch would show it again.
+    /// Removes the effects that would show an alert, and queues an `alertFailed` event for each, so that the engine
+    /// tries its story again. This is for when the state could not be saved: the next launch would not know of the
+    /// alert, and would show it a second time.
     private func cancelAlerts(in effects: [Effect]) -> [Effect] {
         var remaining: [Effect] = []
         for effect in effects {

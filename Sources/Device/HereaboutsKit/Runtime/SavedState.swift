@@ -2,8 +2,9 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsStorage
 
-/// The contents of `state.json`: the engine's state, with the version of its format. ``Runtime`` saves it after every
-/// event and reads it at launch.
+/// The contents of `state.json`: the version of the file's format, and everything that the engine (the part of the SDK
+/// that decides about alerts) remembers between launches. ``Runtime`` saves the file after every event and reads it at
+/// launch.
 package struct SavedState: Equatable, Sendable, Codable {
     /// The keys in the file. Phones hold files with these, so they must not change.
     private enum CodingKeys: String, CodingKey {

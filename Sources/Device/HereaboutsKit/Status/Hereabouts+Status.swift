@@ -1,8 +1,8 @@
 import Foundation
 
 extension Hereabouts {
-    /// Returns everything that stops or weakens alerts, each with its fix, the worst first. An empty list means that
-    /// all is well.
+    /// Returns everything that stops or weakens alerts, each with its remedy. Those that stop alerts altogether come
+    /// first. An empty list means that all is well.
     ///
     /// ```swift
     /// for problem in await hereabouts.checkStatus() { print(problem) }
@@ -27,6 +27,7 @@ extension Hereabouts {
             switch await authorization(for: permission) {
             case .notAsked: problems.append(.notAsked(permission))
             case .denied: problems.append(.denied(permission))
+            // `platform.problems()` reports a permission that is unavailable, with the cause.
             case .granted, .unavailable: break
             }
         }
@@ -37,20 +38,23 @@ extension Hereabouts {
     }
 
     private func storageProblems() -> [Problem] {
-        // The notebook is read at first use, and has no error to report until that has been tried.
+        // The notebook (the file of the user's preferences and history) is read at first use, and has no error to
+        // report until then. Asking whether it is open makes it try.
         _ = notebook.isOpen
         var problems: [Problem] = []
         if let error = notebook.error {
             problems.append(.storage(error))
         }
-        // The two files often fail for the same reason, which is listed once.
+        // The runtime's error is about the SDK's other file, which holds the state of the engine. The two files often
+        // fail for the same reason, which is listed once.
         if let error = runtime.storageError, error != notebook.error {
             problems.append(.storage(error))
         }
         return problems
     }
 
-    /// Returns what keeps the engine from running or alerting, and what the app has left undone.
+    /// Returns what keeps the engine, which decides about alerts, from running or alerting, and what the app has left
+    /// undone.
     private func runningProblems() -> [Problem] {
         var problems: [Problem] = []
         if !isStarted {
@@ -76,12 +80,14 @@ extension Hereabouts {
 
     private var hasFreeRegionSlot: Bool {
         guard configuration.regionBudget > 0 else { return false }
-        // Only a running engine has counted the app's own regions.
+        // iOS allows an app 20 regions (geofences), and the rest of the app may have taken them all. Only a running
+        // engine has counted those, so without one no problem is reported.
         guard let engine = runtime.engine else { return true }
         return engine.state.conditions.regionSlots > 0
     }
 
-    /// Returns the first thing that keeps deals from being pushed, or nil if nothing does or deals are not wanted.
+    /// Returns the first thing that keeps deals (retailers' offers) from being pushed to this phone, or nil if nothing
+    /// does or deals are not wanted.
     private func dealProblem() -> Problem? {
         guard configuration.deals != nil else { return nil }
         guard configuration.places.serverURL != nil else { return .dealsNeedServer }

@@ -1,14 +1,14 @@
 import HereaboutsModel
 
-/// Something that iOS asks the reader about. These are the four that alerts need, in a good order to ask in, and no
-/// later release will add another.
+/// A permission that iOS asks the reader (the app's user) for. These are the four that alerts about nearby stories
+/// need, in a good order to ask in. No later release will add another, so it is safe to switch over them.
 public enum Permission: CaseIterable, Sendable {
-    /// Location while the app is in use. It gives nearby stories, and alerts while the app is open.
+    /// Location while the app is in use. It allows the list of nearby stories, and alerts while the app is open.
     case location
-    /// Notifications. Without them, stories are told only while the app is open.
+    /// Notifications. Without them, a story can be shown only inside the app, while it is open.
     case notifications
-    /// Motion & Fitness. Without it, travel is judged from speed alone: alerts are fewer and later, and more of them
-    /// come in slow traffic.
+    /// Motion & Fitness. Without it, the SDK has only speed by which to tell walking from driving. Walkers then get
+    /// fewer and later alerts, and more alerts wrongly reach people in slow traffic.
     case motion
     /// Location "Always", which gives alerts while the app is closed. iOS shows this prompt only once.
     case backgroundLocation
@@ -22,8 +22,9 @@ extension Hereabouts {
 
         switch permission {
         case .location:
-            // If location was ever granted, it was by "Allow Once", which has lapsed. iOS ignores a request for
-            // "Always" that is made under that, so the request can be made again.
+            // Location reads as not asked either because it never was, or because an "Allow Once" has lapsed. iOS
+            // ignores a request for "Always" that is made under "Allow Once", so the one prompt for "Always" has not
+            // been used up. The SDK's stored note that it was asked for is therefore cleared.
             notebook.edit { $0.hasAskedForBackgroundLocation = false }
             return .notAsked
         case .backgroundLocation:
@@ -42,7 +43,8 @@ extension Hereabouts {
     /// ``Permission/location`` first if it must, since asking for it directly gets a grant that iOS may not honour.
     @discardableResult
     public func request(_ permission: Permission) async -> Authorization {
-        // Checking location first notices an "Allow Once" that has lapsed, before a new grant hides it.
+        // This is called for its side effect, which is to notice an "Allow Once" that has lapsed. After a new grant,
+        // that could no longer be seen.
         _ = await authorization(for: .location)
         if permission == .backgroundLocation {
             await prepareToRequestBackgroundLocation()

@@ -1,5 +1,6 @@
 extension Problem {
-    /// The values of ``Problem/code``, as constants that the compiler can check.
+    /// The values of ``Problem/code``, as constants that the compiler can check. Each names something that stops or
+    /// weakens the alerts that tell the reader (the app's user) about nearby stories.
     ///
     /// ```swift
     /// switch problem.code {
@@ -18,7 +19,7 @@ extension Problem {
         public static let noNotificationDelegate = "no_notification_delegate"
         /// Info.plist lacks the purpose string of a permission.
         public static let missingPlistKey = "missing_plist_key"
-        /// None of the app's 20 regions is free for the SDK.
+        /// None of the 20 regions (geofences) that iOS allows the app is free for the SDK.
         public static let noRegionSlots = "no_region_slots"
 
         // MARK: Permissions
@@ -61,7 +62,7 @@ extension Problem {
 
         // MARK: Stories
 
-        /// The source has no places.
+        /// The app's source of stories has no places.
         public static let noPlaces = "no_places"
         /// The bundled file is missing.
         public static let missingFile = "missing_file"
@@ -71,18 +72,18 @@ extension Problem {
         public static let placeLeftOut = "place_left_out"
         /// The last download failed.
         public static let sourceFailed = "source_failed"
-        /// The point given to ``Hereabouts/nearbyStories(to:limit:)`` is not on Earth.
+        /// The point given to ``Hereabouts/nearbyStories(to:limit:)`` has a latitude or longitude that is out of range.
         public static let invalidPoint = "invalid_point"
 
         // MARK: Alerts that are off or paused
 
         /// The reader has turned alerts off in the app.
         public static let optedOut = "opted_out"
-        /// Alerts are off because the reader's choices were damaged.
+        /// Alerts are off because the file of the reader's preferences was damaged, and they may have opted out.
         public static let choicesLost = "choices_lost"
         /// Alerts are paused for quiet hours.
         public static let quietHours = Decision.Reason.quietHours.rawValue
-        /// Alerts are paused because the day's are used up.
+        /// Alerts are paused because the reader has had the most that the policy allows in a day.
         public static let dailyCap = Decision.Reason.dailyCap.rawValue
         /// Alerts are paused because the last one was too recent.
         public static let tooSoon = Decision.Reason.tooSoon.rawValue
@@ -95,22 +96,23 @@ extension Problem {
 
         /// A file cannot be read or saved just now.
         public static let storageUnavailable = "storage_unavailable"
-        /// A later release wrote one of the files.
+        /// A later release of the SDK wrote one of its files, in a format that this one cannot read.
         public static let storageNewer = "storage_newer"
         /// A file was damaged, and was started afresh.
         public static let storageDamaged = "storage_damaged"
-        /// The recording is full, or cannot be written.
+        /// The debugging log (``Hereabouts/recording``) is full, or cannot be written.
         public static let recordingStopped = "recording_stopped"
 
         // MARK: Deals
 
-        /// Deals are turned on, but the stories do not come from a server.
+        /// Deals (retailers' offers, which the server announces by push) are turned on, but the stories do not come
+        /// from a server.
         public static let dealsNeedServer = "deals_need_server"
         /// The app lacks the background mode for remote notifications.
         public static let missingBackgroundMode = "missing_background_mode"
-        /// iOS has given no device token.
+        /// iOS has given no device token for push notifications.
         public static let noDeviceToken = "no_device_token"
-        /// The last attempt to register with the server failed.
+        /// The last attempt to register this phone with the server, for pushes, failed.
         public static let notRegistered = "not_registered"
     }
 }

@@ -2,7 +2,12 @@ import Foundation
 import HereaboutsStorage
 import HereaboutsText
 
-// The wording of each problem that any platform can have. Those of iOS alone are in `ApplePlatform+Problems.swift`.
+// The wording of the problems that `Hereabouts.checkStatus()` lists for an app's developer. Those that need Apple's
+// frameworks to detect are in `ApplePlatform+Problems.swift`, and the rest are here.
+//
+// In these messages, the *reader* is the app's user, a *region* is a geofence, *deals* are retailers' offers that the
+// server announces by push, and an *install* is this phone's registration for those pushes. `stopsAlerts` is true if no
+// alert can come while the app is closed. Of the permissions, only motion can be done without.
 extension Problem {
     // MARK: The app's set-up
 
@@ -116,6 +121,8 @@ extension Problem {
         remedy: "Ask the reader, and set preferences.wantsAlerts if they want them.",
         stopsAlerts: true)
 
+    /// A pause is a period with no alerts, such as quiet hours. Its reason prints as words, and the reason's raw value
+    /// is also the problem's code. The publisher's off switch has no known end, so its message gives no time.
     static func paused(_ pause: Pause) -> Problem {
         if pause.reason == .switchedOff {
             return Problem(

@@ -1,16 +1,16 @@
 import Foundation
 
-/// Something that stops or weakens alerts, and how to fix it. ``Hereabouts/checkStatus()`` lists problems, and the
-/// SDK's methods throw them.
+/// Something that stops or weakens the SDK's alerts about nearby stories, and how to fix it.
+/// ``Hereabouts/checkStatus()`` lists problems, and the SDK's methods throw them.
 ///
-/// The words are for developers. They are in English, and hold no position. To tell the reader, choose your own words
-/// by the ``code``.
+/// The words are for developers. They are in English, and never include the phone's position, so they are safe to log.
+/// To tell the app's user, choose your own words by the ``code``.
 public struct Problem: Hashable, Sendable, LocalizedError, CustomStringConvertible {
     /// A stable name, such as `missing_plist_key`. ``Code`` has a constant for each, and later releases may add more.
     public let code: String
     /// What is wrong, and what it costs.
     public let cause: String
-    /// What the developer or the reader can do.
+    /// What the developer or the user can do.
     public let remedy: String
     /// Whether no alert can come while the app is closed. Otherwise alerts are only fewer, or less useful.
     public let stopsAlerts: Bool

@@ -1,22 +1,29 @@
 import HereaboutsGeo
 import HereaboutsWire
 
-/// How a source divides its stories into files. ``PlaceSync`` asks it which files a phone needs at a given point.
+/// How a source divides its *catalogue* (all of its stories) into files. ``PlaceSync`` asks it which files
+/// (``Resource``s) a phone needs at a given point.
+///
+/// A server's *config* is a file of settings, which says whether the catalogue is small enough to download whole. If
+/// not, it comes in *tiles*: map squares of about 7 km. *Deals* are retailers' offers, which change more often than
+/// other stories. A *round* is one batch of downloads.
 enum CatalogLayout {
     /// One GeoJSON file, and no config.
     case singleFile
-    /// A config, a file of stories and a file of deals. Every reader downloads the same three.
+    /// A config, a file of stories and a file of deals. Every phone downloads the same three, wherever it is.
     case wholeCatalog
-    /// A config, and a file for each map tile. The coverage lists the tiles that exist, and is nil if the config has
-    /// none.
+    /// A config, and a file for each map tile. The *coverage* lists the tiles that have stories. It is nil if the
+    /// config has no such list.
     case tiles(Coverage?)
 
-    /// With a server, every place this near the phone is in memory, and the engine plans no region further off.
+    /// The phone's *sight* when it uses a server: every place within this distance is in memory. The engine, which
+    /// decides about alerts, arranges to wake the app before the phone has gone further than this.
     ///
-    /// The limit holds for a whole catalogue too, so that a phone which takes deals notices when it reaches another
-    /// tile.
+    /// A phone with the whole catalogue has every place, but gets this limit too. A phone that takes deals tells the
+    /// server which tile it is in, and so must wake often enough to notice that it has reached another.
     private static let serverSightMeters = 5000.0
-    /// From the middle of a tile, this reaches everything that is in sight from the tile's corners.
+    /// Tiles within this distance of the middle of the phone's tile are downloaded. A corner is about 5 km from the
+    /// middle and sight is another 5 km, so this covers what the phone needs from anywhere in its tile.
     private static let prefetchRadiusMeters = 10_000.0
     /// From the middle of a tile, this reaches the next tile in any direction.
     private static let nextTileMeters = 7000.0
@@ -44,8 +51,8 @@ enum CatalogLayout {
         }
     }
 
-    /// Whether a 404 for a tile means that it is empty. With a coverage, only tiles that exist are asked for, so a 404
-    /// is a failure.
+    /// Whether a 404 for a tile means that it is empty. It does if there is no coverage. With a coverage, only tiles
+    /// that exist are asked for, so a 404 is a failure.
     var treatsMissingTileAsEmpty: Bool {
         guard case .tiles(let coverage) = self else { return false }
         return coverage == nil
@@ -53,7 +60,7 @@ enum CatalogLayout {
 
     /// Returns the files that the engine needs at a point, the most important first.
     ///
-    /// - Parameter point: Nil if the phone has had no fix, in which case no tile can be chosen.
+    /// - Parameter point: Nil if the phone's position is not known yet, in which case no tile can be chosen.
     func neededResources(around point: Coordinate?) -> [Resource] {
         switch self {
         case .singleFile:
@@ -73,7 +80,8 @@ enum CatalogLayout {
     /// The set depends only on the phone's tile and the next tile on its heading, so the host cannot learn where in the
     /// tile the phone is.
     ///
-    /// - Parameter heading: The direction of travel in radians, or nil unless the phone will soon reach the next tile.
+    /// - Parameter heading: The direction of travel, in radians clockwise from north. Callers give it only for a phone
+    ///   that is moving fast, and the tiles ahead are then included too.
     func resourcesToDownload(around point: Coordinate, heading: Double?) -> [Resource] {
         let needed = neededResources(around: point)
         guard case .tiles = self, let currentTile = Tile(containing: point) else { return needed }
@@ -104,7 +112,7 @@ enum CatalogLayout {
 
     /// Returns the file that would change if a deal were posted at a point, or nil if the source can have no deals.
     ///
-    /// Outside the coverage that file is the config, since the coverage would grow.
+    /// Outside the coverage that file is the config, since a deal there would add a tile to the coverage.
     func resourceWithDeals(at point: Coordinate) -> Resource? {
         switch self {
         case .singleFile: nil

@@ -3,14 +3,15 @@ import HereaboutsText
 import HereaboutsWire
 
 extension PlaceList {
-    /// Reads a GeoJSON file as a phone does. A bad feature becomes a warning, so that it does not cost the other
-    /// stories.
+    /// Reads the stories in a GeoJSON file, leniently, as a phone does. A feature that is invalid is skipped and listed
+    /// in `warnings`, so that one mistake does not lose all the other stories.
     ///
     /// - Parameters:
     ///   - name: What to call the file in an error.
     ///   - zone: The time zone for dates that name none.
     /// - Throws: If the file is not GeoJSON, or if every one of its features is bad.
     package init(geoJSON data: Data, name: String, zone: TimeZone) throws(InputError) {
+        // `TextFile` decodes the bytes into text.
         let text = try TextFile(name: name, data: data).text
         self = try GeoJSON.places(in: text, file: name, zone: zone, isLenient: true)
         if stories.isEmpty, let firstWarning = warnings.first {

@@ -7,11 +7,14 @@ import HereaboutsText
 /// Downloads the stories round the phone, and keeps them fresh. ``Runtime`` calls it as the phone moves.
 ///
 /// It never wakes the app, and works only while the app is awake for some other reason. It downloads in batches, called
-/// *rounds*, since waking the radio once costs more than many requests do. Only one round runs at a time. A *full*
-/// round asks for the config and then for every file that is due, and a *deals* round only for the file that has the
-/// deals.
+/// *rounds*, since turning the radio on costs more energy than many requests do once it is on. Only one round runs at a
+/// time. A *full* round asks for the publisher's *config* (its settings for phones), and then for every file of stories
+/// that is due for a refresh. A *deals* round asks only for the file that has the deals (retailers' offers), which
+/// change more often. After a failure, this class *backs off*: it waits longer each time before trying again.
 ///
-/// ``CatalogLayout`` says which files to ask for, ``RefreshSchedule`` says when, and ``CachedCatalog`` keeps them.
+/// A large publisher has one file for each *tile* (a map square), and its config has the *coverage*: the list of tiles
+/// that exist. ``CatalogLayout`` says which files to ask for, ``RefreshSchedule`` says when, and ``CachedCatalog``
+/// keeps them.
 package final class PlaceSync {
     /// How long stories stay in use offline, unless the app says otherwise. A day outlasts a flight or an outage, and
     /// is the longest that a withdrawn story can still alert.
@@ -21,13 +24,14 @@ package final class PlaceSync {
 
     /// How long the file of deals stays fresh. Deals come and go by the minute, and a push that says so may be lost.
     private static let dealsFreshSeconds = 5 * 60.0
-    /// How long a file stays fresh for a reader who is looking at nearby stories.
+    /// How long a file stays fresh for a user who is looking at the list of nearby stories.
     private static let browsingFreshSeconds = 60.0
-    /// A round this recent belongs to the present wake-up, so an alert does not wait for another.
+    /// An alert from stale stories normally waits for a round. But if one was tried this recently, it was in the
+    /// present wake-up, and the alert does not wait for a second.
     private static let sameWakeUpSeconds = 60.0
 
     let catalog: CachedCatalog
-    /// Called when the radio is in use anyway, so that reports can be sent at no extra cost.
+    /// Called when the radio is in use anyway, so that statistics can be sent to the server at no extra cost.
     var didWakeRadio: () -> Void = {}
     /// Called when a round has ended, whether or not it succeeded. It is not called for a cancelled round.
     var didEndRound: () -> Void = {}
@@ -40,7 +44,7 @@ package final class PlaceSync {
     /// Identifies the round under way, so that late replies to a cancelled round are ignored. Nil between rounds.
     private var roundID: UUID?
     private var lastDealsRoundAt = Date.distantPast
-    /// When the last full round that is over began, or was given up.
+    /// The start of the last full round that has ended or, if that round was given up, the time at which it was.
     private var lastFullRoundAt = Date.distantPast
     /// Work that is waiting for the round under way to end.
     private var workAwaitingIdle: [() -> Void] = []
@@ -49,7 +53,8 @@ package final class PlaceSync {
     ///   - limitBytes: The most that the cached files may take up.
     ///   - offlineSeconds: How long stories stay in use while the host cannot confirm them.
     ///   - timeZone: The zone for a GeoJSON file's dates that name none.
-    ///   - jitter: Gives random numbers from 0 to 1. The simulator passes seeded ones.
+    ///   - jitter: Gives random numbers from 0 to 1, which vary the delays so that phones do not all return at once.
+    ///     The simulator passes seeded ones.
     package init(
         source: Source, network: any NetworkPort, cache: any CachePort, limitBytes: Int = defaultCacheBytes,
         offlineSeconds: TimeInterval = defaultOfflineSeconds, timeZone: TimeZone,
@@ -74,7 +79,8 @@ package final class PlaceSync {
 
     /// Starts a full round if a file that is needed at a point is missing or due, unless a failed round is backing off.
     ///
-    /// - Parameter heading: The direction of travel in radians, or nil unless the phone will soon reach the next tile.
+    /// - Parameter heading: The direction of travel, in radians clockwise from north. Callers give it only for a phone
+    ///   that is moving fast, and the tiles ahead are then downloaded too.
     func refresh(at point: Coordinate, heading: Double?, now: Date) {
         let isBackingOff = RefreshSchedule.isInFuture(cache.index.retryAt, now: now)
         guard !isBackingOff else { return }
@@ -102,14 +108,16 @@ package final class PlaceSync {
         cache.saveIndex()
         beginRound()
 
-        // The config goes first and alone, since it says what else to ask for.
+        // The config goes first and alone, since it says what else to ask for. (A GeoJSON source has no config, and its
+        // one file goes here instead.)
         let inUse = layout.resourcesToDownload(around: point, heading: heading)
         download([layout.firstResource], inUse: inUse, now: now) { [weak self] in
             self?.downloadRestOfRound(at: point, heading: heading, startedAt: now)
         }
     }
 
-    /// Ends the round under way because the app is about to be suspended. The phone then counts as offline.
+    /// Ends the round under way because the app is about to be suspended. As after a failed round, stories that the
+    /// host has not confirmed within the offline limit are dropped.
     func giveUpRound(at now: Date) {
         lastFullRoundAt = now
         catalog.removeStories(olderThan: offlineSeconds, at: now)
@@ -131,7 +139,8 @@ package final class PlaceSync {
         }
     }
 
-    /// Refreshes the stories round any point and then returns them, for a reader who is looking at nearby stories.
+    /// Refreshes the stories round any point and then returns them, for a user who is looking at the list of nearby
+    /// stories.
     func freshStories(around point: Coordinate, now: Date, completion: @escaping ([Story]) -> Void) {
         whenIdle { [self] in
             expireDownloads(checkedBefore: now - Self.browsingFreshSeconds)
@@ -192,7 +201,8 @@ package final class PlaceSync {
 
     private func finishDealsRound(after downloaded: Resource, at point: Coordinate, now: Date) {
         if failure != nil {
-            // The file may be gone because the catalogue is now laid out in another way, which the config would say.
+            // The file may be gone because the catalogue is now laid out in another way, such as by tiles instead of
+            // whole. The config would say so, and is made due at once.
             cache.index[.config]?.dueAt = .distantPast
         }
         // Outside the coverage, the download was the config. If that now covers the point, its tile is needed too.
@@ -235,7 +245,8 @@ package final class PlaceSync {
 
     /// Downloads resources side by side, and calls the completion after the last, unless the round is cancelled.
     ///
-    /// - Parameter inUse: The resources to evict last if the cache fills up, the most important first.
+    /// - Parameter inUse: The files that the phone needs, which are deleted last if the cache fills up, the most
+    ///   important first.
     private func download(_ resources: [Resource], inUse: [Resource], now: Date, completion: @escaping () -> Void) {
         guard !resources.isEmpty else {
             completion()

@@ -8,17 +8,19 @@ package struct PublisherConfig {
     /// The newest format that this release reads.
     private static let newestVersion = 1
 
-    /// Whether the catalogue is small enough to download whole, and not by tiles.
+    /// Whether the publisher has few enough stories for a phone to download them all. Otherwise the phone downloads
+    /// only the *tiles* (map squares) around it.
     package private(set) var isCatalogWhole = false
     /// The tiles that have stories. Nil if the publisher does not say, as a server of release 0.1.0 does not.
     package private(set) var coverage: Coverage?
     /// A credit that the publisher's data asks for, if any.
     private(set) var attribution: String?
-    /// The hashes of the ids of stories that were lately taken down.
+    /// The stories that were lately taken down, which must stop alerting even if a cached file still has them. The
+    /// config gives a hash of each id (`derivedID`), and not the id itself.
     private var takenDownIDHashes: Set<String> = []
-    /// False is the publisher's switch for stopping every alert.
+    /// The publisher sets this to false to stop every alert on every phone.
     private var areAlertsEnabled = true
-    /// The policy settings that the publisher overrides, as a JSON object.
+    /// The limits on alerts, such as the daily cap, that the publisher overrides, as a JSON object.
     private var policyOverrides: JSONValue = [:]
 
     /// Creates the config that applies until one has been downloaded. It overrides nothing.
@@ -34,6 +36,7 @@ package struct PublisherConfig {
         attribution = try fields.optional("attribution", .string)
         takenDownIDHashes = Set(try fields.optional("taken_down", .list(of: .string)) ?? [])
         if case .object(let members) = json["policy"] {
+            // Only the keys that a publisher may set are kept.
             policyOverrides = .object(members.filter { Settings.policyKeys.contains($0.key) })
         }
         // Applying the overrides once here finds any bad value, so that `applied(to:)` cannot fail.

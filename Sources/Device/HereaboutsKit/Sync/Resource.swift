@@ -1,15 +1,18 @@
 import Foundation
 import HereaboutsGeo
 
-/// One thing that ``PlaceSync`` downloads, caches and revalidates as a whole.
+/// One thing that ``PlaceSync`` downloads from a publisher, caches and revalidates as a whole. A publisher's
+/// *catalogue* is all of its stories. Its config says whether that is small enough to download whole, or comes by map
+/// square.
 package enum Resource: Hashable, Sendable {
     /// The publisher's config, which says how the stories are laid out.
     case config
-    /// The single file of a GeoJSON source.
+    /// All the stories of a publisher that has no server or config, and hosts only one GeoJSON file.
     case places
     /// Every story of a catalogue that is small enough to download whole.
     case stories
-    /// Every deal of a catalogue that is small enough to download whole.
+    /// Every deal (a retailer's offer) of a catalogue that is small enough to download whole. Deals change often, so
+    /// they are kept apart from the other stories.
     case deals
     /// The stories and deals in one map square of a larger catalogue.
     case tile(Tile)

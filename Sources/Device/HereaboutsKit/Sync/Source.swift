@@ -1,14 +1,17 @@
 import Foundation
 import HereaboutsGeo
 
-/// Where ``PlaceSync`` downloads stories from. It gives the address of each ``Resource``.
+/// Where ``PlaceSync`` downloads stories from. It gives the address of each ``Resource``, which is one file to
+/// download.
 package enum Source: Equatable, Sendable {
-    /// A server, or a folder that `hereabouts tiles` wrote, whether hosted or bundled.
+    /// A server, or a folder with the same paths that the command `hereabouts tiles` wrote, whether hosted or bundled
+    /// in the app. It has a config, and its stories come either all together or by *tile* (map square), as the config
+    /// says.
     case tiles(URL)
     /// One GeoJSON file, hosted or bundled.
     case geoJSON(URL)
 
-    /// Takes an address that ends in `.json` or `.geojson` for a GeoJSON file, and any other for a server or folder.
+    /// Treats an address that ends in `.json` or `.geojson` as a GeoJSON file, and any other as a server or folder.
     package init(_ url: URL) {
         let isGeoJSON = ["json", "geojson"].contains(url.pathExtension.lowercased())
         self = isGeoJSON ? .geoJSON(url) : .tiles(url)
@@ -25,12 +28,15 @@ package enum Source: Equatable, Sendable {
 
     /// Returns the address of a resource.
     ///
-    /// - Parameter page: Which page of a tile, counted from 1. Other resources have only one.
+    /// - Parameter page: Which page of a tile, counted from 1. A tile with many stories is split into several pages,
+    ///   and other resources have only one.
     package func url(of resource: Resource, page: Int = 1) -> URL {
         switch resource {
         case .config:
             return url.appendingPathComponent("v1/config.json")
         case .tile(let tile):
+            // A tile prints as `row/column`, so page 1 has a path like `v1/tiles/2079/1286.json`, and page 2 has
+            // `v1/tiles/2079/1286-2.json`.
             let pageSuffix = page == 1 ? "" : "-\(page)"
             return url.appendingPathComponent("v1/tiles/\(tile)\(pageSuffix).json")
         case .stories:
@@ -38,6 +44,7 @@ package enum Source: Equatable, Sendable {
         case .deals:
             return url.appendingPathComponent("v1/catalog/deals.json")
         case .places:
+            // This is the one file of a GeoJSON source, whose address is the source's own.
             return url
         }
     }

@@ -1,8 +1,10 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import Foundation
     import HereaboutsText
 
-    /// What the iOS adapters take from the app's process: its Info.plist, folders, clock and network.
+    /// What the SDK's iOS adapters (its wrappers round Core Location and Apple's other frameworks) take from the app's
+    /// process: its Info.plist, folders, clock and network.
     ///
     /// An app always uses ``current``. A test makes a host of its own, and replaces the closures and folders.
     @MainActor
@@ -27,20 +29,20 @@
         package var download: (Download, @escaping Downloader.Completion) -> Void = { request, completion in
             Downloader.shared.get(request, completion: completion)
         }
-        /// Runs work at a time, if the app is awake then.
+        /// Runs work at a time, if the app is awake then. Calling the closure that it returns cancels the work.
         package var schedule: (Date, @escaping @MainActor () -> Void) -> Platform.Cancel = { time, work in
             AppHost.startTimer(at: time, work)
         }
 
         // MARK: What every instance in the process shares
 
-        /// The instance that is started, which this keeps alive. Regions and files belong to the whole app, so only one
-        /// instance runs at a time.
+        /// The instance that is started, which this keeps alive. Geofences and files belong to the whole app, so only
+        /// one instance runs at a time.
         package var runningInstance: Hereabouts?
-        /// The reader's preferences and history.
+        /// The file with the user's preferences and history of alerts.
         lazy var notebook = NotebookFile(in: folder)
-        /// The adapter for `CLMonitor`, if the app uses that API. Opening a second monitor of one name would crash the
-        /// app.
+        /// The adapter for `CLMonitor`, if the app uses that API for geofences. It is shared because opening a second
+        /// monitor with the same name would crash the app.
         var monitor: (any ConditionMonitor)?
 
         package init() {}

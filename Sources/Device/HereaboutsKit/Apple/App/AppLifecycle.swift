@@ -1,3 +1,4 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import UIKit
 
@@ -6,7 +7,8 @@
     @MainActor
     final class AppLifecycle {
         enum Change {
-            /// `UIApplication.shared` exists and may be used. This comes once, on the main queue's next turn.
+            /// `UIApplication.shared` exists and may be used. This comes once, on the main queue's first turn after
+            /// this object is made.
             case launched
             case becameActive
             case resignedActive
@@ -15,8 +17,8 @@
             case unlocked
         }
 
-        /// False while a SwiftUI app's initialiser runs. There is no application yet, and asking for its state would
-        /// give "active", even in the background.
+        /// False while a SwiftUI app's initialiser runs. `UIApplication.shared` does not exist yet, and asking for its
+        /// state would give "active", even for a launch in the background.
         private(set) var hasLaunched = false
 
         private let onChange: (Change) -> Void
@@ -28,6 +30,7 @@
             observe(UIApplication.willResignActiveNotification, as: .resignedActive)
             observe(UIApplication.didEnterBackgroundNotification, as: .enteredBackground)
             observe(UIApplication.protectedDataDidBecomeAvailableNotification, as: .unlocked)
+            // `onMain` queues work on the main queue. By the time that it runs, the app's initialiser has returned.
             onMain { [weak self] in
                 self?.hasLaunched = true
                 self?.onChange(.launched)

@@ -1,3 +1,4 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import UIKit
 
@@ -8,11 +9,11 @@
     final class BackgroundTask {
         /// Why the app must stay awake.
         enum Reason: Hashable {
-            /// The runtime is taking a fix, downloading or waiting for the server.
+            /// The SDK's runtime is taking a location reading, downloading stories or waiting for the server.
             case runtime
-            /// The SDK has just been started, and is reading the notification setting.
+            /// The SDK has just been started, and is waiting to hear whether notifications are allowed.
             case launch
-            /// The `CLMonitor` has changes to make.
+            /// Geofences are still being added to, or removed from, Core Location's `CLMonitor`.
             case monitor
             /// One call to the notification centre, or one download of an alert's image, has not finished.
             case notification(UUID)
@@ -22,7 +23,7 @@
             /// `UIApplication.shared` may not be used yet, so reasons are only collected.
             case awaitingLaunch
             case ready
-            /// Time has run out, and the owner is being told. No new task may begin.
+            /// Time has run out, and `onExpiry` is running. No new task may begin.
             case expiring
         }
 

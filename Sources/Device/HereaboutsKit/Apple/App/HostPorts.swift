@@ -1,10 +1,14 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import Foundation
 
-    /// The runtime's clock, timer and network on iOS. Each call is passed on to the ``AppHost``.
+    /// The clock, timer and network that the SDK's ``Runtime`` uses on iOS. The runtime reaches the outside world only
+    /// through protocols, which it calls *ports*. Each call is passed on to the ``AppHost``, which holds the real clock
+    /// and network, or a test's stand-ins for them.
     @MainActor
     final class HostPorts: @preconcurrency ClockPort, @preconcurrency NetworkPort {
         private let host: AppHost
+        /// Passes an event to the runtime.
         private let sendEvent: (Event) -> Void
         private var cancelTimer: Platform.Cancel?
 
@@ -16,6 +20,7 @@
         var now: Date { host.now() }
         var timeZone: TimeZone { host.timeZone() }
 
+        /// Replaces the one timer. Nil only cancels it.
         func setTimer(_ time: Date?) {
             cancelTimer?()
             cancelTimer = nil

@@ -1,3 +1,4 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
@@ -23,7 +24,8 @@
     }
 
     extension Fix {
-        /// Copies a location without checking it. An invalid location makes an invalid fix, which the engine ignores.
+        /// Copies a location into a `Fix`, the SDK's own type for a location reading, without checking it. An invalid
+        /// location, such as one with a negative accuracy, makes an invalid fix, which the SDK later ignores.
         init(_ location: CLLocation) {
             let coordinate = Coordinate(
                 latitude: location.coordinate.latitude, longitude: location.coordinate.longitude)

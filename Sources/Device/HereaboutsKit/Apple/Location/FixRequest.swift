@@ -1,16 +1,19 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
     import HereaboutsModel
 
-    /// Asks Core Location for one position at a time. Each request is answered exactly once, within 15 seconds, unless
-    /// it is cancelled.
+    /// Asks Core Location for one position (a *fix*) at a time. Each request is answered exactly once, within 15
+    /// seconds, unless it is cancelled.
     ///
-    /// It has a location manager of its own, since a delegate cannot tell a requested location from a significant
-    /// change.
+    /// It has a location manager of its own, because the SDK's main manager also gets rough positions from the
+    /// significant-change service. Both kinds come through one delegate method, so a shared manager could not tell them
+    /// apart.
     @MainActor
     final class FixRequest: NSObject, @preconcurrency CLLocationManagerDelegate {
-        /// Core Location normally gives the best that it has after about ten seconds.
+        /// Core Location normally gives the best that it has after about ten seconds, so this timeout is only for when
+        /// it does not answer at all.
         private static let timeoutSeconds = 15.0
 
         private let manager = CLLocationManager()

@@ -1,10 +1,13 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
     import HereaboutsModel
 
-    /// Turns the runtime's calls into `CLLocationManager`'s, and the manager's callbacks into the engine's events. It
-    /// covers regions (geofences), significant changes, visits, single fixes and the location permission.
+    /// The SDK's wrapper round `CLLocationManager`. It carries out the SDK's requests, and turns the manager's
+    /// callbacks into events for the *engine*, which decides when to alert the user to a nearby story. It covers
+    /// regions (geofences), the significant-change and visit services, single fixes (location readings) and the
+    /// location permission.
     ///
     /// A manager calls back on the thread that made it, which here is always the main thread.
     @MainActor
@@ -18,6 +21,8 @@
         private let sendEvent: (Event) -> Void
         private let fixRequest: FixRequest
         private var lastKnownStatus: CLAuthorizationStatus?
+        /// Whether the significant-change service should be on. The SDK always turns visits on and off together with
+        /// it.
         private var wantsSignificantChanges = false
 
         // The manager's `monitoredRegions` shows a change only after a moment, so the changes are also kept here.
@@ -147,11 +152,12 @@
         }
 
         func locationManager(_ manager: CLLocationManager, didVisit visit: CLVisit) {
+            // A visit that is still going on has the distant future as its departure date.
             sendEvent(.visited(isArrival: visit.departureDate == .distantFuture))
         }
 
-        // Every manager in the app hears of every region. The app's own are dropped here, so that none reaches a
-        // recording.
+        // Every manager in the app hears of every region. Events for regions that are not the SDK's are dropped here,
+        // so that the app's own identifiers never reach the SDK's debugging log.
 
         func locationManager(_ manager: CLLocationManager, didEnterRegion region: CLRegion) {
             guard region.identifier.isSDKIdentifier else { return }

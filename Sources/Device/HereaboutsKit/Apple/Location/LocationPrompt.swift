@@ -1,18 +1,21 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
 
-    /// Lets ``ApplePlatform`` wait for the reader's answer to a location prompt.
+    /// Lets ``ApplePlatform`` wait for the reader (the app's user) to answer iOS's prompt for location permission.
     ///
-    /// A change of status ends the wait. But iOS reports nothing if the reader declines "Always", or if it shows no
-    /// prompt. A prompt makes the app inactive, so the wait also ends once the app has been active for two seconds.
+    /// A change in the authorization status ends the wait. But iOS reports nothing if the reader declines "Always", or
+    /// if it shows no prompt. The app is inactive for as long as a prompt is on screen. So the wait also ends once the
+    /// app has been active for two seconds, which shows that there is no prompt, or that it has gone.
     @MainActor
     final class LocationPrompt {
         /// A prompt makes the app inactive well within this time.
         private static let timeoutSeconds = 2.0
 
         private let host: AppHost
-        /// The callers who are waiting. Those who come during a prompt share it.
+        /// The callers who are waiting. A caller who comes while a prompt is showing waits for that prompt, and causes
+        /// no second one.
         private var waiters: [CheckedContinuation<Void, Never>] = []
         private var statusBeforePrompt: CLAuthorizationStatus?
         private var cancelTimeout: Platform.Cancel?

@@ -1,11 +1,13 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
 
-    /// Watches the SDK's regions with `CLMonitor`, for an app that sets ``Hereabouts/Configuration/usesCLMonitor``.
+    /// Watches the SDK's regions (geofences) with `CLMonitor`, which calls them *conditions*, for an app that sets
+    /// ``Hereabouts/Configuration/usesCLMonitor``.
     ///
-    /// `CLMonitor` is an actor, and the runtime's calls are synchronous. So each change goes into a queue, and one task
-    /// makes the changes in order.
+    /// `CLMonitor` is an actor, and the SDK's calls to this adapter are synchronous. So each change goes into a queue,
+    /// and one task makes the changes in order.
     @available(iOS 18, *)
     @MainActor
     final class MonitorAdapter: ConditionMonitor {
@@ -14,7 +16,10 @@
         /// A name with anything but letters and digits would crash the app.
         private static let monitorName = "Hereabouts"
 
+        /// The regions that are watched, counting changes that are still queued. It is nil until the monitor has been
+        /// opened and its list has been read.
         private(set) var regionIDs: Set<Region.ID>?
+        /// Whether every queued change has been made.
         private(set) var isIdle = true
         var sendEvent: (Event) -> Void = { _ in }
         var didChangeIdleness: () -> Void = {}
@@ -33,6 +38,8 @@
             enqueue { _ in }
         }
 
+        /// Starts or ends the service session to suit the location permission. `access` is nil if the SDK is not
+        /// running.
         func updateSession(for access: Conditions.LocationAccess?) {
             // Taking a session, or reading events, prompts for any permission that the app lacks. So neither is done
             // until the app has the permission.
@@ -110,7 +117,8 @@
         private func loadRegionIDs(from monitor: CLMonitor) async {
             var ids: Set<Region.ID> = []
             for id in await monitor.identifiers {
-                // A condition that has lost its slot stays listed, and never fires.
+                // A condition that iOS has stopped watching, as when the app is over its limit, stays listed but never
+                // fires.
                 if await monitor.record(for: id)?.lastEvent.state == .unmonitored {
                     await monitor.remove(id)
                 } else {
@@ -134,15 +142,16 @@
                         self?.handle(event)
                     }
                 } catch {
-                    // Listening starts again after the next change.
+                    // The error is ignored. Listening starts again after the next change to the regions or the
+                    // permission.
                 }
                 self?.isListening = false
             }
         }
 
-        /// A condition reports both entries and exits, and its state again at each launch and unlock. Only the crossing
-        /// that a region is for is passed on: the exit from the horizon, which is the region round the phone, and the
-        /// entry to any other.
+        /// A condition reports both entries (`satisfied`) and exits (`unsatisfied`), and repeats its state at each
+        /// launch and unlock. Only the crossing that a region is for is passed on: the exit from the horizon, which is
+        /// the region round the phone, and the entry to any other.
         private func handle(_ event: CLMonitor.Event) {
             let id = event.identifier
             let hasFailed = event.state == .unmonitored || event.conditionLimitExceeded || event.conditionUnsupported

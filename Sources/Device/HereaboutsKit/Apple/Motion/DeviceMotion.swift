@@ -1,3 +1,4 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreMotion
     import Foundation
@@ -11,7 +12,8 @@
     /// for try await total in motion.steps(from: midnight) { print(total.count) }
     /// ```
     ///
-    /// It needs `NSMotionUsageDescription`, and prompts only when asked to. It works with or without a `Hereabouts`.
+    /// It needs `NSMotionUsageDescription`, and prompts only when asked to. It is independent of the `Hereabouts`
+    /// class, so an app can use it without the SDK's alerts.
     @MainActor
     public final class DeviceMotion: MotionSource {
         /// A stream that is being read, with what to do to it when the app returns to the foreground.
@@ -29,7 +31,7 @@
             var stepCount = 0
         }
 
-        /// How many values wait for a slow reader, before the oldest are dropped.
+        /// How many values a stream keeps for a consumer that is slow to take them, before the oldest are dropped.
         private static let streamBufferSize = 100
 
         private let host: AppHost
@@ -70,6 +72,7 @@
         public func activities() -> AsyncThrowingStream<MotionActivity, any Error> {
             let (stream, continuation) = AsyncThrowingStream<MotionActivity, any Error>.makeStream(
                 bufferingPolicy: .bufferingNewest(Self.streamBufferSize))
+            // `motionError` is nil only if the permission has been granted.
             if let error = authorization.motionError {
                 continuation.finish(throwing: error)
                 return stream
@@ -79,12 +82,14 @@
                 guard case .activityChanged(let activity) = event else { return }
                 continuation.yield(activity)
             }
+            // Only the current activity matters, so there is nothing to catch up on after time in the background.
             track(continuation, refresh: {}, stop: { liveAdapter.setActivityUpdates(on: false) })
             liveAdapter.setActivityUpdates(on: true)
             return stream
         }
 
-        /// Past activities. The first may begin before the start.
+        /// The activities between two times. The first is the one that was in force at `start`, so it may have begun
+        /// earlier.
         public func activities(from start: Date, to end: Date) async throws -> [MotionActivity] {
             if let error = authorization.motionError { throw error }
             let activities = await withCheckedContinuation { continuation in
@@ -100,7 +105,8 @@
         /// Whether the device has a pedometer. Without one, steps throw `MotionError.unavailable`.
         public var countsSteps: Bool { CMPedometer.isStepCountingAvailable() }
 
-        /// Totals since a time: at once, about every 2.5 seconds while stepping, and on coming back to the foreground.
+        /// The running total of steps since a time. The stream gives it at once, then about every 2.5 seconds while the
+        /// user is stepping, and again whenever the app comes back to the foreground.
         public func steps(from start: Date) -> AsyncThrowingStream<Steps, any Error> {
             let (stream, continuation) = AsyncThrowingStream<Steps, any Error>.makeStream(
                 bufferingPolicy: .bufferingNewest(Self.streamBufferSize))
@@ -127,6 +133,7 @@
             let total = await withCheckedContinuation { continuation in
                 querySteps(from: start, to: end) { continuation.resume(returning: $0) }
             }
+            // The permission may have been withdrawn during the query, which is a better error than "no count".
             if let stepsError { throw stepsError }
             guard let total else { throw MotionError("Core Motion gave no count of steps.") }
             return total
@@ -186,7 +193,8 @@
             }
         }
 
-        /// The reader may have withdrawn the permission in the Settings app, and iOS does not say so.
+        /// Refreshes each open stream, or ends it if the permission has gone. The user may have withdrawn that in the
+        /// Settings app, and iOS does not say so.
         private func appDidBecomeActive() {
             for stream in openStreams.values {
                 if let error = authorization.motionError {

@@ -1,16 +1,18 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreMotion
     import Foundation
     import HereaboutsModel
 
-    /// Gives Core Motion's activities, such as walking and driving, to the runtime and to ``DeviceMotion``.
+    /// Gives Core Motion's activities, such as walking and driving, to the SDK's ``Runtime``, which uses them to avoid
+    /// alerting drivers, and to the public ``DeviceMotion``.
     ///
-    /// The first use of Core Motion prompts the reader. So callers check ``hasMotion`` first, and only
-    /// ``requestAuthorization()`` uses it without permission. Its handlers are `Sendable` and copy what they are given
-    /// into values, so they are safe on any queue.
+    /// The first use of Core Motion prompts the user for permission. So callers check ``hasMotion`` first, and only
+    /// ``requestAuthorization()`` uses Core Motion without permission. The handlers that this class gives to Core
+    /// Motion are `Sendable` and copy each reading into a plain value, so they are safe on any queue.
     @MainActor
     final class MotionAdapter: @preconcurrency MotionPort {
-        /// The length of the query that is made only to bring up the prompt. Its result is not used.
+        /// How much history to ask for in the query that is made only to bring up the prompt. Its result is not used.
         private static let promptQuerySeconds = 60.0
 
         private let host: AppHost
@@ -28,7 +30,7 @@
         // MARK: Permission
 
         var authorization: Authorization {
-            // Any use of Core Motion crashes an app whose Info.plist lacks the key.
+            // Any use of Core Motion crashes an app whose Info.plist lacks `NSMotionUsageDescription`.
             guard host.hasPurposeString(.motion), CMMotionActivityManager.isActivityAvailable() else {
                 return .unavailable
             }
@@ -42,8 +44,8 @@
 
         var hasMotion: Bool { authorization == .granted }
 
-        /// Prompts the reader, and returns once they have answered. Core Motion has no call that only asks, so this
-        /// makes a query.
+        /// Prompts the user, and returns once they have answered. Core Motion has no call that only asks, so this makes
+        /// a query.
         func requestAuthorization() async {
             guard authorization == .notAsked else { return }
             await withCheckedContinuation { (continuation: CheckedContinuation<Void, Never>) in

@@ -1,9 +1,11 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import Foundation
     import HereaboutsStorage
     import UserNotifications
 
-    /// Downloads the images of alerts for ``NotificationAdapter``, and keeps the app awake while it does.
+    /// Downloads the images that go with stories' notifications, for ``NotificationAdapter``, and keeps the app awake
+    /// while it does.
     @MainActor
     final class AlertImageLoader {
         /// An image format that iOS shows in a notification.
@@ -13,9 +15,9 @@
             let fileExtension: String
         }
 
-        /// How long an alert waits for its image.
+        /// How long a notification waits for its image, before it is shown without one.
         private static let timeoutSeconds = 5.0
-        /// iOS refuses a larger image.
+        /// iOS refuses to attach an image of more than 10 MB.
         private static let maxImageBytes = 10_000_000
         private static let formats = [
             ImageFormat(signature: [0xFF, 0xD8], fileExtension: "jpg"),
@@ -42,6 +44,7 @@
             let fileName = "hereabouts-\(UUID()).\(format.fileExtension)"
             let file = FileManager.default.temporaryDirectory.appendingPathComponent(fileName)
             do {
+                // This writes a file that stays readable while the phone is locked.
                 try data.writeForBackground(to: file)
                 return try UNNotificationAttachment(identifier: "image", url: file, options: nil)
             } catch {
@@ -54,6 +57,8 @@
         func load(_ url: URL, completion: @escaping @MainActor (Data?) -> Void) {
             let id = UUID()
             let finishOnce: @MainActor @Sendable (Data?) -> Void = { [self] data in
+                // The download and the timeout both call this. Whichever comes second, or after a cancellation, finds
+                // no entry.
                 guard timeouts[id] != nil else { return }
                 completion(data)
                 stopWaiting(for: id)

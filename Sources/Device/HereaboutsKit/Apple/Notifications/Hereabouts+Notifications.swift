@@ -1,8 +1,10 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import Foundation
     import UserNotifications
 
-    // The calls by which an app's notification delegate passes the SDK's notifications on to it.
+    // An app has only one notification delegate, so the SDK does not set its own. Instead, the app's delegate passes
+    // notifications on to the SDK through these calls. "Ours" means one that the SDK or its server sent about a story.
     extension Hereabouts {
         /// Acts on a tap or an action if the notification is one of ours. Call it from your notification delegate's
         /// `userNotificationCenter(_:didReceive:withCompletionHandler:)`, on any thread.
@@ -16,6 +18,7 @@
 
             let isTap = response.actionIdentifier == UNNotificationDefaultActionIdentifier
             let action = isTap ? AlertAction.open : AlertAction(rawValue: response.actionIdentifier)
+            // Any other response, such as a dismissal, has no `AlertAction`, and needs nothing done.
             if let action, let story = StoryNotification.story(in: request) {
                 onMain { self.respond(action, to: story) }
             }
@@ -28,6 +31,7 @@
             -> UNNotificationPresentationOptions?
         {
             guard notification.request.identifier.isSDKIdentifier else { return nil }
+            // The SDK posts a silent alert, for a user in a vehicle, as a passive notification.
             let isSilent = notification.request.content.interruptionLevel == .passive
             return isSilent ? [.list] : [.banner, .list, .sound]
         }
@@ -48,8 +52,8 @@
 
     /// Passes the notification centre's two callbacks to ``Hereabouts``.
     ///
-    /// It has the methods that take completion handlers, since under Swift 6 a `nonisolated` async one crashes at a
-    /// tap.
+    /// It implements the forms of those methods that take completion handlers, and not the `async` forms. Under Swift
+    /// 6, a `nonisolated` async one crashes when the user taps a notification.
     private final class NotificationDelegate: NSObject, UNUserNotificationCenterDelegate {
         private weak var hereabouts: Hereabouts?
 

@@ -1,16 +1,21 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import HereaboutsText
     import HereaboutsWire
     import UIKit
 
-    // Translates a push from UIKit's types. `PushHandler` does the work.
+    // The Hereabouts server sends pushes about deals (retailers' offers). This file converts a push from UIKit's types
+    // to the SDK's own, and the result back again. `PushHandler` does the work.
     extension Hereabouts {
-        /// Acts on a push if it is one of ours. Call it from `application(_:didReceiveRemoteNotification:)`.
+        /// Acts on a push if it is from the Hereabouts server. Call it from
+        /// `application(_:didReceiveRemoteNotification:)`.
         ///
-        /// - Returns: What to tell iOS, within 24 seconds. Nil, at once, if the push is not ours.
+        /// - Returns: The result to pass to iOS. It comes within 24 seconds, which is inside the 30 that iOS allows. If
+        ///   the push is not from the Hereabouts server, it is nil, and comes at once.
         public func handlePush(_ userInfo: [AnyHashable: Any]) async -> UIBackgroundFetchResult? {
             let payload = JSONValue(pushUserInfo: userInfo)
             return await withCheckedContinuation { continuation in
+                // The completion is called only if `isHandled` is true, so the continuation is resumed exactly once.
                 let isHandled = handlePush(payload) { result in continuation.resume(returning: result.fetchResult) }
                 if !isHandled {
                     continuation.resume(returning: nil)
@@ -30,7 +35,8 @@
     }
 
     extension JSONValue {
-        /// Converts the two members of a push that the SDK reads: its own, and Apple's `aps`.
+        /// Converts the two members of a push that the SDK reads: its own (`DealPush.key`, which is "hereabouts"), and
+        /// Apple's `aps`.
         ///
         /// A push without the SDK's member gives an empty object. One that cannot be converted gives an object whose
         /// member is `false`, so that it still counts as the SDK's, and is then refused as malformed.

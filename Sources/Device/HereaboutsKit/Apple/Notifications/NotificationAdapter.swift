@@ -1,3 +1,4 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import CoreLocation
     import Foundation
@@ -5,13 +6,16 @@
     import HereaboutsText
     import UserNotifications
 
-    /// Shows and removes the SDK's alerts through `UNUserNotificationCenter`, and reads the notification permission.
+    /// Shows and removes the SDK's alerts (notifications that tell the reader, who is the app's user, about a nearby
+    /// story) through `UNUserNotificationCenter`, and reads the notification permission.
     ///
     /// The centre calls back on a queue of its own, where a closure that belonged to the main actor would crash. So
     /// each handler is `Sendable`, and passes only values back to the main queue.
     @MainActor
     final class NotificationAdapter: Notifier {
-        /// An alert that is being posted. One with an image is given to the centre more than once.
+        /// An alert that is being posted. An alert with an image is given to the centre twice: first as a text-only
+        /// *fallback* on a timer, in case the app dies while downloading the image, and then in full, which replaces
+        /// the fallback.
         private struct Posting {
             let story: Story
             let isSilent: Bool
@@ -21,10 +25,11 @@
             let onFailure: @MainActor () -> Void
         }
 
-        /// How late an alert comes, without its image, if the app is suspended or killed while it downloads the image.
+        /// The fallback's timer: how late the alert comes, without its image, if the app is suspended or killed during
+        /// the download.
         private static let fallbackDelaySeconds = 8.0
-        /// An image that comes this near the fallback's time is dropped, since the reader might otherwise get both
-        /// alerts.
+        /// An image that comes this near the fallback's time is dropped, since the fallback might appear before it
+        /// could be replaced, and the reader would be alerted twice.
         private static let fallbackMarginSeconds = 1.0
         /// A scheduled alert waits at least this long. iOS raises an exception for an interval that is not positive.
         private static let minScheduleSeconds = 1.0
@@ -81,10 +86,10 @@
             }
         }
 
-        /// Adds the SDK's categories, which give alerts their actions, to the app's own.
+        /// Adds the SDK's categories, which give alerts their buttons, to the app's own.
         ///
-        /// Setting categories replaces them all, so it is done only if the SDK's are missing. Do not call this at
-        /// launch, when the app could be setting its own between this read and this write.
+        /// Setting categories replaces them all, so it is done only if the SDK's are missing or out of date. Do not
+        /// call this at launch, when the app could be setting its own between this read and this write.
         func registerCategories() {
             let readLaterTitle = configuration.readLaterTitle
             let muteTitle = configuration.muteTitle
@@ -105,6 +110,8 @@
             let posting = Posting(
                 story: story, isSilent: isSilent, startedAt: host.now(), delaySeconds: afterSeconds,
                 onFailure: onFailure)
+            // Fetching an image tells its host where the phone is, so a remote one is used only if the app has opted
+            // in.
             if let url = story.image, url.isFileURL || configuration.fetchesImages {
                 post(posting, withImageAt: url)
             } else {
@@ -126,7 +133,8 @@
         /// image. The real alert has the same identifier, and so replaces the fallback.
         private func post(_ posting: Posting, withImageAt url: URL) {
             var hasFallback = true
-            add(makeRequest(for: posting, extraDelaySeconds: Self.fallbackDelaySeconds)) { hasFallback = false }
+            let fallback = makeRequest(for: posting, extraDelaySeconds: Self.fallbackDelaySeconds)
+            add(fallback, onFailure: { hasFallback = false })
 
             imageLoader.load(url) { [self] imageData in
                 let elapsedSeconds = host.now().since(posting.startedAt)
@@ -150,6 +158,7 @@
             }
             let imageFile = image.url
             add(makeRequest(for: posting, image: image)) { [self] in
+                // iOS refused the request, so it did not take the file over. The alert is tried again as text alone.
                 try? FileManager.default.removeItem(at: imageFile)
                 add(makeRequest(for: posting), onFailure: onFailure)
             }
@@ -229,6 +238,7 @@
         }
 
         func addTrigger(for story: Story, onFailure: @escaping @MainActor () -> Void) {
+            // Callers pass the story with only the place to watch.
             guard let circle = story.places.first?.area.bounds else {
                 onFailure()
                 return

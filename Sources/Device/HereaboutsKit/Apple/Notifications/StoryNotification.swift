@@ -1,3 +1,4 @@
+// `IOS_FRAMEWORKS` is set on iOS, and on Linux, where stand-ins for Apple's frameworks let this code be tested.
 #if IOS_FRAMEWORKS
     import Foundation
     import HereaboutsModel
@@ -5,13 +6,15 @@
     import HereaboutsWire
     import UserNotifications
 
-    /// How a story is laid out as a notification, and read back from one that the reader taps.
+    /// How a story is laid out as a notification, and read back from one that the user taps.
     ///
     /// A tap may come after the app has been upgraded, so the identifiers and `userInfo` must not change.
     enum StoryNotification {
-        /// The category of an alert with only the "read later" action.
+        /// The notification category of an alert with only the "read later" button. The server's pushes name it too, so
+        /// it is defined in ``DealPush``, as are the other identifiers that the phone and the server share.
         private static let plainCategoryID = DealPush.alertCategory
-        /// The category of an alert that has the "mute" action too, because its story has a topic to mute.
+        /// The notification category of an alert that has the "mute" button too, because its story has a *topic* to
+        /// mute: the first of the story's own categories, such as "crime".
         private static let topicCategoryID = "hereabouts.story-with-topic"
         private static let triggerPrefix = "hereabouts.trigger."
         /// The key in `userInfo` whose value is the ``StoredStory``, as JSON text.
@@ -19,7 +22,8 @@
 
         // MARK: Identifiers
 
-        /// A deal's alert has the identifier of the server's push for it, so that either one replaces the other.
+        /// A deal (a retailer's offer) can be alerted by the phone or by a push from the server. Its alert takes the
+        /// identifier that the push would have, so that whichever comes second replaces the first.
         static func alertIdentifier(of story: Story) -> String {
             story.isDeal ? DealPush.collapseID(for: story.id) : DealPush.alertPrefix + story.id
         }
@@ -46,13 +50,15 @@
 
         static func content(of story: Story, at now: Date, isSilent: Bool = false) -> UNMutableNotificationContent {
             let content = UNMutableNotificationContent()
-            // iOS shows nothing for a notification with no text at all.
+            // `alertTitle` puts the month and year before the title of an old story. A story with no title gets its id
+            // instead, since iOS shows nothing for a notification with no text at all.
             content.title = story.title.isEmpty ? story.id : story.alertTitle(at: now)
             content.body = story.blurb
             content.sound = isSilent ? nil : .default
             content.interruptionLevel = isSilent ? .passive : .active
 
             let topic = story.categories.first
+            // iOS groups the notifications of one thread together, so they are grouped by topic.
             content.threadIdentifier = "hereabouts." + (topic?.lowercased() ?? "")
             content.categoryIdentifier = topic == nil ? plainCategoryID : topicCategoryID
 
@@ -64,6 +70,7 @@
         /// Returns the story of a notification, whether the server pushed it or the phone posted it.
         static func story(in request: UNNotificationRequest) -> Story? {
             let userInfo = request.content.userInfo
+            // A push has the story in its payload. The phone's own alert has it under `storyKey`.
             let push = try? DealPush(payload: JSONValue(pushUserInfo: userInfo))
             if case .alert(let story, _) = push?.content { return story }
 

@@ -3,8 +3,12 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
+// Takes the server's pushes about deals (retailers' offers), and gives each to a `PushHandler`. A *visible* push is
+// itself the alert. A silent one wakes the app, so that the *engine*, which decides about alerts, can look for deals
+// nearby.
 extension Hereabouts {
-    /// Starts handling a push. The completion is called exactly once, within 24 seconds, if the push is the SDK's.
+    /// Starts handling a push. The completion is called exactly once, within 24 seconds (iOS allows 30), if the push is
+    /// the SDK's.
     ///
     /// - Returns: False if the push is not the SDK's, in which case the completion is never called.
     package func handlePush(_ payload: JSONValue, completion: @escaping @MainActor (PushResult) -> Void) -> Bool {
@@ -23,7 +27,8 @@ extension Hereabouts {
 extension Hereabouts: PushHandlerDelegate {
     var pushReadiness: PushHandler.Readiness {
         guard isStarted else { return .unwanted }
-        // Until the notebook can be read, it is not known whether the reader wants deals.
+        // The user's preferences are in the notebook, a file that cannot be read before the phone's first unlock. Until
+        // then it is not known whether they want deals, so the push waits.
         if notebook.isOpen, !takesDeals { return .unwanted }
         guard let engine = runtime.engine else { return .waitingForEngine }
         return .ready(
@@ -34,7 +39,8 @@ extension Hereabouts: PushHandlerDelegate {
     }
 
     func recordVisiblePush(of story: Story, sent: Date) {
-        // A test send from the editor is not a deal, so it stays out of the history and delays no other alert.
+        // An editor's test push is not a deal, so it stays out of the history and delays no other alert. A push that is
+        // in the history already is not added twice.
         guard story.isDeal, !notebook.contents.hasAlert(ofStory: story.id) else { return }
         recordAlert(of: story, at: sent)
         receive(.dealPushed(story: story.id, sent: sent))
@@ -42,7 +48,8 @@ extension Hereabouts: PushHandlerDelegate {
 
     func recallDeals(_ dealIDs: [String]) {
         platform.notifier.removeAlerts(of: dealIDs)
-        // Marking a recalled deal as told makes the engine drop its scheduled alert, and not schedule it again.
+        // A recalled deal is one that has been stopped early. The engine may have left its alert with iOS to show
+        // later. Marking the deal as already told makes the engine cancel that alert, and not schedule it again.
         if let scheduledID = runtime.engine?.state.scheduledStoryID, dealIDs.contains(scheduledID) {
             receive(.markedTold(stories: [scheduledID]))
         }

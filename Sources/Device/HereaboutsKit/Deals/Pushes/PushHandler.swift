@@ -4,11 +4,11 @@ import HereaboutsWire
 
 /// What came of a push, as iOS wants to know. It mirrors `UIBackgroundFetchResult`.
 package enum PushResult: Sendable {
-    /// Something was downloaded or told.
+    /// Something was downloaded, or the user got an alert.
     case newData
     /// There was nothing new, or the push had expired.
     case noData
-    /// The push was malformed, or the download or the fix did not come in time.
+    /// The push was malformed, or the download or the location reading did not come in time.
     case failed
 }
 
@@ -21,19 +21,22 @@ protocol PushHandlerDelegate: AnyObject {
     func recordVisiblePush(of story: Story, sent: Date)
     /// Takes back the alerts, shown or scheduled, of deals that have been stopped.
     func recallDeals(_ dealIDs: [String])
-    /// Downloads the deals near the phone, and has the engine judge them.
+    /// Downloads the deals near the phone, and has the engine decide whether to alert. With `usesCachedFix`, the engine
+    /// decides from its last location reading, and takes no new one.
     func checkForDeals(usesCachedFix: Bool)
 }
 
-/// Handles one push about deals, from its arrival to the one call of the completion that iOS waits for.
+/// Handles one push about deals (retailers' offers), from its arrival to the one call of the completion that iOS waits
+/// for.
 ///
-/// A visible push only needs recording. A silent push starts a download and perhaps a fix, and is complete when the
-/// runtime is idle again. The owner calls ``advance()`` whenever something may have changed.
+/// A visible push is itself the alert, and only needs recording. A silent push starts a download and perhaps a fix (a
+/// location reading), from which the *engine* decides whether to alert. It is complete when the *runtime*, which does
+/// that work for the engine, is idle again. The owner calls ``advance()`` whenever something may have changed.
 @MainActor
 final class PushHandler {
     /// Whether a push can be acted on.
     enum Readiness {
-        /// The SDK is stopped, or the reader does not want deals.
+        /// The SDK is stopped, or the user does not want deals.
         case unwanted
         /// The engine has not launched yet.
         case waitingForEngine
@@ -43,22 +46,25 @@ final class PushHandler {
     /// What the runtime is doing, as far as it matters to a push.
     struct RuntimeStatus {
         let canLocate: Bool
-        /// Whether every check and download has ended.
+        /// Whether the runtime has finished taking fixes and downloading.
         let isIdle: Bool
-        /// How many downloads have brought something new since launch.
+        /// How many downloads have brought something new since launch. If it rises while a push is handled, the push
+        /// brought new data.
         let changedDownloadCount: Int
         let didDownloadFail: Bool
     }
 
     private enum Phase {
         case waitingForEngine
-        /// The work is being started. That calls ``advance()`` again, when the runtime may still look idle.
+        /// The work is being started. Starting it leads to calls of ``advance()`` while the runtime may still look
+        /// idle, and this phase makes them do nothing, so that the push does not finish too early.
         case starting
         case working(changedDownloadCountAtStart: Int)
         case finished
     }
 
-    /// iOS allows a push 30 seconds, counted from before the app's launch.
+    /// The push is answered by this time, finished or not. iOS allows 30 seconds, but counts them from before the app's
+    /// launch, so some are kept in hand.
     private static let deadlineSeconds = 24.0
 
     private let push: DealPush
@@ -68,7 +74,7 @@ final class PushHandler {
     private weak var delegate: (any PushHandlerDelegate)?
     private var phase = Phase.waitingForEngine
     private var cancelDeadline: Platform.Cancel?
-    /// Whether the reader has had an alert since the push arrived.
+    /// Whether the user has had an alert since the push arrived.
     private var hasAlerted = false
     /// Whether the push asked for a new fix, and none has come.
     private var isAwaitingFix = false
@@ -93,7 +99,8 @@ final class PushHandler {
         return true
     }
 
-    /// Watches one of the engine's steps for the fix and for an alert.
+    /// Notes whether a *step* (one event that the engine handled, with its results) brought the fix, or raised an
+    /// alert.
     func observe(_ step: Step) {
         if case .located = step.event {
             isAwaitingFix = false
@@ -135,7 +142,8 @@ final class PushHandler {
             delegate.recordVisiblePush(of: story, sent: sent)
             finish(.newData)
         case .wake(let usesCachedFix, let recalledIDs):
-            // A recall holds even if the push came too late for anything else.
+            // A silent push also lists deals that have been stopped early. Their alerts are taken back even if the push
+            // has expired.
             delegate.recallDeals(recalledIDs)
             guard push.expires > work.now else {
                 finish(.noData)

@@ -1,7 +1,9 @@
 import Foundation
 import HereaboutsModel
 
-// Gives `InstallRegistrar` the facts that the server needs in order to push deals to this phone.
+// Gives `InstallRegistrar` the facts that the server needs in order to push deals (retailers' offers) to this phone,
+// such as its device token and rough whereabouts. Most come from the *engine*, which tracks the phone's position and
+// decides about alerts.
 extension Hereabouts: InstallRegistrarDelegate {
     var isReadyForDeviceToken: Bool {
         isStarted && isEngineRunning
@@ -12,11 +14,13 @@ extension Hereabouts: InstallRegistrarDelegate {
     }
 
     func makeRegistrationBuilder() -> RegistrationBuilder? {
-        // During a check, the position and the travel are about to change.
+        // While the engine is *checking* (awake to take a location reading), its idea of where the user is and how they
+        // are travelling is about to change. So the registration waits.
         guard let options = configuration.deals, let engine = runtime.engine, !engine.state.isChecking else {
             return nil
         }
-        // The config says whether the phone is near enough to any story to report where it is.
+        // The publisher's config has the *coverage*: the map squares that have stories. A phone that is far from all of
+        // them does not report where it is, so the registration waits until the config has been downloaded.
         guard let publisherConfig = runtime.publisherConfig else { return nil }
         return RegistrationBuilder(
             options: options, engine: engine, coverage: publisherConfig.coverage, notebook: notebook.contents,
@@ -24,6 +28,7 @@ extension Hereabouts: InstallRegistrarDelegate {
     }
 
     func serverDidPushDeal(_ dealID: String, sent: Date) {
+        // The engine counts the push towards its limits on alerts, and does not show that deal again.
         receive(.dealPushed(story: dealID, sent: sent))
     }
 }

@@ -6,22 +6,24 @@ import HereaboutsWire
 /// What ``InstallRegistrar`` needs from its owner, ``Hereabouts``.
 @MainActor
 protocol InstallRegistrarDelegate: AnyObject {
-    /// Whether the app offers deals, and the reader wants them.
+    /// Whether the app offers deals, and the reader (its user) wants them.
     var takesDeals: Bool { get }
     /// Whether the app has launched far enough to ask iOS for a device token.
     var isReadyForDeviceToken: Bool { get }
 
     func requestDeviceToken()
-    /// Returns the facts for a registration, or nil if they are not settled yet.
+    /// Returns the facts for a registration. It is nil while they are unknown or about to change, as while a location
+    /// reading is being taken.
     func makeRegistrationBuilder() -> RegistrationBuilder?
-    /// Called for each visible push that the server says it has sent.
+    /// Called for each visible push (one that is itself an alert) that the server says it has sent.
     func serverDidPushDeal(_ dealID: String, sent: Date)
 }
 
-/// Keeps the server's record of this install up to date, so that the server can push deals to it, and has the record
-/// deleted when the reader withdraws consent.
+/// Keeps the server's record of this install up to date, so that the server can push deals (retailers' offers) to it,
+/// and has the record deleted when the reader withdraws consent.
 ///
-/// An *install* is one app on one phone, under a random id. Its progress is stored in the notebook, as ``DealState``.
+/// An *install* is one app on one phone, under a random id. The id, and how far registering has got, are stored as
+/// ``DealState`` in the *notebook*, which is the SDK's file of records.
 @MainActor
 final class InstallRegistrar {
     /// What is asked of the server.
@@ -30,8 +32,11 @@ final class InstallRegistrar {
         case delete
     }
 
+    /// How long to wait after a failed request before trying again.
     private static let retrySeconds = 5 * 60.0
-    /// The delay after a 409, which means that the server has no push key. It will not have one in five minutes either.
+    /// The longer wait after a 409, which means that the server has not been given a key for Apple's push service. That
+    /// will not be put right in five minutes. The wait is just under `maxRetrySeconds`, so that it is not mistaken for
+    /// a jump of the clock.
     private static let noPushKeyRetrySeconds = 3500.0
     /// A retry time that is further ahead than this means that the clock has jumped back, and is not waited for.
     private static let maxRetrySeconds = 3600.0
@@ -45,7 +50,8 @@ final class InstallRegistrar {
     private let deletions: PendingDeletions
     private let work: BackgroundWork
     private weak var delegate: (any InstallRegistrarDelegate)?
-    /// The task of the request whose reply has not come. Nil if there is none.
+    /// The id of the background task that keeps the app awake for the request under way. It is nil if no reply is
+    /// outstanding.
     private var requestTaskID: UUID?
     private var hasRequestedDeviceToken = false
 
@@ -69,7 +75,8 @@ final class InstallRegistrar {
             hasRequestedDeviceToken = true
             delegate.requestDeviceToken()
         }
-        // The token may come at once and call this method again, so that a request is already on its way.
+        // `isAwaitingReply` is tested again because the token may have come at once, and led to another call of this
+        // method that has sent a request.
         guard !isAwaitingReply, !isBackingOff else { return }
 
         if delegate.takesDeals {
@@ -94,6 +101,7 @@ final class InstallRegistrar {
     func sendPendingDeletions() {
         // A registration that is on its way could arrive after the deletion, and bring the install back.
         guard requestTaskID == nil else { return }
+        // The closure is the retry after a failure.
         deletions.sendIfDue { [weak self] in self?.sendPendingDeletions() }
     }
 
@@ -137,8 +145,8 @@ final class InstallRegistrar {
 
     private func handle(_ reply: Download.Reply?, to request: Request, for install: DealState.Install, sentAt: Date) {
         guard notebook.contents.deals.install == install else {
-            // The SDK was erased while the request was on its way, and the install's deletion has been waiting for
-            // this.
+            // The SDK was erased while the request was on its way. The install's deletion from the server was put off
+            // until this reply came, and can now be sent.
             sendPendingDeletions()
             return
         }
@@ -180,7 +188,9 @@ final class InstallRegistrar {
         notebook.edit { $0.deals.retryAt = sentAt + delay }
     }
 
-    /// The server lists its recent visible pushes, since the reader may have cleared one before the app heard of it.
+    /// Passes on the recent visible pushes that the server lists in its reply. iOS shows those without waking the app,
+    /// so if the reader swiped one away, this is the only way for the SDK to learn of it and count it towards the
+    /// limits on alerts.
     private func reportPushes(listedIn reply: Download.Reply) {
         guard let json = try? JSONValue(reply.body), let pushes = json["pushed"]?.elements else { return }
         for push in pushes {

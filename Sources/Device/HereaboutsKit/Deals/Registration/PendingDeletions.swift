@@ -2,10 +2,12 @@ import Foundation
 import HereaboutsStorage
 import HereaboutsText
 
-/// A queue, on the disk, of installs that were erased on the phone and that the server has yet to confirm deleting.
+/// A queue, on the disk, of installs that were erased on the phone and that the server has yet to confirm deleting. An
+/// *install* is the server's record of one app on one phone, which it keeps in order to send that phone pushes.
 ///
-/// ``Hereabouts/erase()`` must work offline, and it deletes the secret that the server asks for. So
-/// ``InstallRegistrar`` first copies the install's address and secret here, to a file that erasing leaves alone.
+/// ``Hereabouts/erase()`` must work offline, and it deletes the install's secret, without which the server will not
+/// delete its record. So ``InstallRegistrar`` first copies the install's address and secret here, to a file that
+/// erasing leaves alone.
 @MainActor
 final class PendingDeletions {
     /// The contents of `deletions.json`. Phones hold files with these keys, so they must not change.
@@ -51,6 +53,7 @@ final class PendingDeletions {
         contents.deletions.append(Deletion(installURL: installURL, secret: secret))
         try file.write(contents)
         isKnownEmpty = false
+        // A new deletion does not wait for the five minutes since the last attempt to pass.
         lastAttemptAt = .distantPast
     }
 
@@ -58,6 +61,7 @@ final class PendingDeletions {
     ///
     /// - Parameter retry: Called five minutes after a failure, if the app is awake then.
     func sendIfDue(retry: @escaping @MainActor () -> Void) {
+        // `abs` keeps a clock that was set far back from blocking the attempt.
         guard !isKnownEmpty, abs(work.now.since(lastAttemptAt)) >= Self.retrySeconds else { return }
         guard let deletions = try? read().deletions else { return }
         isKnownEmpty = deletions.isEmpty

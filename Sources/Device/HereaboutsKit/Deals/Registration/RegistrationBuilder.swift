@@ -3,14 +3,19 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// Works out what the phone tells the server so that it can be sent deals, and whether the server needs telling again.
+/// Works out what the phone tells the server so that it can be sent pushes about deals (retailers' offers), and whether
+/// the server needs telling again.
 ///
-/// It decides from values alone, and gives away no more than the reader has consented to. ``InstallRegistrar`` sends
+/// It does no I/O, and gives away no more than the reader (the app's user) has consented to. ``InstallRegistrar`` sends
 /// the result.
+///
+/// By default the server is told only the phone's *tile*, a map square of about 7 km, and sends silent pushes that let
+/// the phone decide whether to alert. If the reader also shares a *fix* (a location reading) or the shop that they are
+/// in, the server can send *visible* pushes, which are themselves alerts.
 struct RegistrationBuilder {
-    /// A registration that has not changed is sent again after this long, to show that the install still exists.
+    /// A registration that has not changed is sent again after this long, to show that the app is still installed.
     private static let renewalSeconds = 24 * 3600.0
-    /// A registration with a position or a shop is renewed sooner, since those go out of date.
+    /// A registration with a fix or a shop is renewed sooner, since those go out of date.
     private static let positionRenewalSeconds = 30 * 60.0
     /// A phone in a vehicle keeps changing tiles, so it reports a change no more often than this.
     private static let vehicleUpdateSeconds = 15 * 60.0
@@ -27,19 +32,24 @@ struct RegistrationBuilder {
     /// A rounded coordinate keeps four decimal places, which removes floating-point noise from the JSON.
     private static let decimalScale = 1e4
 
-    /// The server takes 800 bytes for a topic's name, and a Unicode scalar may need four.
+    /// The most Unicode scalars in a topic: the name of a muted or favourite category or publisher. The server accepts
+    /// 800 bytes, and a scalar may need four.
     private static let maxTopicLength = 200
+    /// The most shops that the reader is reported to be in at once.
     private static let maxShops = 20
-    /// The server takes no longer a gap between alerts than a day.
+    /// The longest gap between alerts that the server accepts: a day.
     private static let maxGapSeconds = 24 * 3600.0
     /// The server is told of the deals that the phone has shown within this time, so that it does not push them too.
     private static let recentAlertSeconds = 24 * 3600.0
 
     let options: DealOptions
-    /// A copy of the engine, for its settings and what it knows of the reader's position and travel.
+    /// A copy of the engine, which decides about alerts on the phone. It has the settings, the reader's position and
+    /// how they are travelling.
     let engine: Engine
-    /// The tiles that have stories. Nil for a server of release 0.1.0, which does not say.
+    /// The tiles that have stories. It is nil for a server of release 0.1.0, which does not list them, and every
+    /// position then counts as near a story.
     let coverage: Coverage?
+    /// The SDK's stored records, such as the device token, the last registration and the history of alerts.
     let notebook: Notebook
     let timeZone: TimeZone
     let now: Date
@@ -52,6 +62,7 @@ struct RegistrationBuilder {
             let coordinate = round(location.coordinate, toGridOf: changeGridDegrees)
             stable.location = Fix(time: .distantPast, coordinate: coordinate, accuracyMeters: 0)
         }
+        // `line` is the JSON as one line of text, and `derivedID` is a hash of it that is the same in every run.
         return stable.json.line.derivedID
     }
 
@@ -69,7 +80,8 @@ struct RegistrationBuilder {
         let maxAge = sharesPosition ? Self.positionRenewalSeconds : Self.renewalSeconds
         if age > maxAge { return true }
 
-        // A phone that takes visible pushes reports at once, so that the server forgets its last position on foot.
+        // In a vehicle, changes are normally reported less often. But a phone that takes visible pushes reports at
+        // once, so that the server forgets where the reader last was on foot, and does not push an alert to a driver.
         let mayDelay = engine.state.travel == .inVehicle && registration.dailyPushes == 0
         if mayDelay, age < Self.vehicleUpdateSeconds { return false }
         return Self.changeHash(of: registration) != notebook.deals.registrationHash
@@ -105,11 +117,14 @@ struct RegistrationBuilder {
             addAlertLimits(to: &registration)
             addWhereabouts(to: &registration, fix: fix)
         }
+        // If the registration is too large for the server, `fitted` leaves out its lists and its position.
         return registration.fitted()
     }
 
-    /// A visible push is shown without asking the engine, so the server is told enough to keep to the policy itself.
+    /// A visible push is shown without asking the engine, so the server is told enough to keep to the policy (the app's
+    /// limits on alerts) itself.
     private func addAlertLimits(to registration: inout Registration) {
+        // The ledger is the engine's record of past alerts.
         let ledger = engine.state.ledger
         if engine.state.conditions.mayNotify {
             let installedAt = notebook.deals.install?.createdAt ?? now
@@ -119,6 +134,7 @@ struct RegistrationBuilder {
         if let gapEnd = ledger.gapEnd(under: policy), gapEnd > now {
             registration.holdUntil = gapEnd
         }
+        // The server also keeps the gap before and after an alert that the phone has left with iOS to show later.
         registration.scheduled = engine.state.scheduledAlertTime
         registration.told = idsOfDealsNotToPush()
     }

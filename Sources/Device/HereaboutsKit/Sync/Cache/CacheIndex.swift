@@ -1,9 +1,10 @@
 import Foundation
 
-/// The contents of the cache's `index` file: what has been downloaded, and when to ask for it again.
-/// ``DownloadCache`` reads and writes it.
+/// The contents of the cache's `index` file: which of the publisher's files of stories have been downloaded, and when
+/// to ask the host for each again. ``DownloadCache`` reads and writes it.
 struct CacheIndex: Codable {
-    /// What is known about one resource.
+    /// What is known about one *resource*: one thing that is downloaded whole, such as the publisher's config or the
+    /// stories of one *tile* (a map square).
     struct Entry: Codable {
         /// The keys in the file. Phones hold files with these, so they must not change.
         private enum CodingKeys: String, CodingKey {
@@ -15,7 +16,8 @@ struct CacheIndex: Codable {
         }
 
         var etag: String?
-        /// The size of the resource's file. Zero means that there is no file, as for an empty or evicted tile.
+        /// The size of the resource's file. Zero means that there is no file, because the tile has no stories, or
+        /// because its file was deleted to make room.
         var byteCount: Int
         /// When the host last gave or confirmed this copy. It is the distant past if the host never has.
         var checkedAt: Date
@@ -46,12 +48,13 @@ struct CacheIndex: Codable {
     var sourceURL: URL
     /// The entries, by ``Resource/cacheKey``.
     var entries: [String: Entry] = [:]
-    /// How many rounds of downloads in a row did not finish, or could not reach the host.
+    /// How many *rounds* (batches of downloads) in a row did not finish, or could not reach the host.
     var failedRoundCount = 0
-    /// When the back-off after a failed round ends. Nil if the last round reached the host.
+    /// When the back-off after a failed round ends, and the next round may start. Nil if the last round reached the
+    /// host.
     var retryAt: Date?
-    /// Why the last round failed, or nil if it did not. It is stored so that a launch during the back-off can report
-    /// it.
+    /// Why the last round failed, or nil if it did not. It is stored so that the app can still report the failure if it
+    /// is relaunched before the next round.
     var lastFailure: String?
 
     subscript(resource: Resource) -> Entry? {

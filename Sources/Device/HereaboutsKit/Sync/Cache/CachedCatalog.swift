@@ -5,15 +5,18 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// The publisher's config and stories, as far as the phone has downloaded them. ``PlaceSync`` owns it.
+/// The publisher's stories and config (its settings for phones), as far as the phone has downloaded them. ``PlaceSync``
+/// owns it.
 ///
-/// It parses the cached files, and keeps in memory the stories of those that are round the phone. It never uses the
-/// network.
+/// Each downloaded file is a ``Resource``: the config, all the stories, or those of one *tile* (a map square). This
+/// class parses the cached files, and keeps in memory the stories near the phone, for the *engine* that decides about
+/// alerts. This class never uses the network.
 final class CachedCatalog {
     let source: Source
     /// The most that the cached files may take up.
     let limitBytes: Int
-    /// Opened at first use, and so not before the phone's first unlock, when the cache would look empty.
+    /// This is opened at first use, and not at launch. Before the phone's first unlock its files cannot be read, and
+    /// the cache would look empty.
     private(set) lazy var cache = DownloadCache(files: files, source: source, limitBytes: limitBytes)
     /// The last config that was downloaded, or the defaults.
     private(set) lazy var config = readConfig()
@@ -22,7 +25,8 @@ final class CachedCatalog {
 
     private let files: any CachePort
     private let timeZone: TimeZone
-    /// The parsed stories of each file that the engine is using. A file is left out once it has changed.
+    /// The parsed stories of each file that the engine is using. A file's entry is removed when a new copy is
+    /// downloaded, so that it is parsed again.
     private var storiesInMemory: [Resource: [Story]] = [:]
 
     /// - Parameter timeZone: The zone for a GeoJSON file's dates that name none.
@@ -33,6 +37,7 @@ final class CachedCatalog {
         self.timeZone = timeZone
     }
 
+    /// How the publisher divides its stories into files, which decides the files that a point needs.
     var layout: CatalogLayout { CatalogLayout(source: source, config: config) }
 
     var hasConfig: Bool { isDownloaded(.config) }
@@ -49,7 +54,8 @@ final class CachedCatalog {
 
     // MARK: Reading
 
-    /// Loads the stories round a point into memory, in place of any others. Returns nil if they are there already.
+    /// Loads the stories round a point into memory, in place of any others, and returns them. It returns nil if they
+    /// are in memory already. `point` is nil if the phone's position is not known yet.
     func loadLibrary(around point: Coordinate?) -> Library? {
         let needed = layout.neededResources(around: point)
         let isAnyMissing = needed.contains { storiesInMemory[$0] == nil }
@@ -74,6 +80,8 @@ final class CachedCatalog {
 
     /// Whether a story is known to be public no longer. It is false if the phone cannot tell.
     func isWithdrawn(_ story: Story) -> Bool {
+        // The config lists the stories that were lately taken down, so that this is known before their files are
+        // refreshed.
         if config.hasTakenDown(story: story.id) { return true }
         guard let point = story.places.first?.area.bounds.center else { return false }
         // If the publisher no longer has a tile at that point, every story there has gone.
@@ -86,14 +94,15 @@ final class CachedCatalog {
 
     /// Caches a download, and has its stories parsed again when they are next needed.
     ///
-    /// - Parameter inUse: The resources to evict last, the most important first.
+    /// - Parameter inUse: The resources that the phone needs now, the most important first. If the cache is full, these
+    ///   are deleted last.
     /// - Returns: False if the disk refused the file.
     func store(_ data: Data, as resource: Resource, entry: CacheIndex.Entry, inUse: [Resource]) -> Bool {
         guard cache.store(data, as: resource, entry: entry, inUse: inUse) else { return false }
         if resource == .config {
             config = readConfig()
         }
-        // An empty file is a change only if it replaces one that had stories.
+        // A tile with no stories is stored as an empty file. That is a change only if it replaces one that had stories.
         let hadStories = storiesInMemory[resource]?.isEmpty == false
         if !data.isEmpty || hadStories {
             storiesInMemory[resource] = nil
@@ -135,9 +144,10 @@ final class CachedCatalog {
     }
 
     /// Joins several files' stories, and leaves out those that were taken down. A story that is in two tiles takes its
-    /// text from the tile that was checked last.
+    /// text from the tile that the host confirmed most recently.
     private func merge(_ storiesByResource: [Resource: [Story]], inOrder resources: [Resource]) -> [Story] {
         let newestFirst = resources.sorted { checkTime(of: $0) > checkTime(of: $1) }
+        // Where two copies of a story disagree, `merge` keeps the first.
         let merged = TilePage.merge(newestFirst.flatMap { storiesByResource[$0] ?? [] })
         return merged.filter { !config.hasTakenDown(story: $0.id) }
     }

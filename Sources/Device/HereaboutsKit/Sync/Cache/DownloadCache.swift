@@ -1,13 +1,15 @@
 import Foundation
 import HereaboutsText
 
-/// The downloaded files on the disk, with their index and a limit on their total size. ``CachedCatalog`` reads stories
-/// from it, and ``PlaceSync`` fills it.
+/// The files that have been downloaded from a publisher, with their index and a limit on their total size. Each file is
+/// a ``Resource``: the publisher's config, all of its stories, or the stories of one *tile* (a map square).
+/// ``CachedCatalog`` reads stories from it, and ``PlaceSync`` fills it.
 ///
 /// Nothing here is precious: a file that cannot be read is forgotten, and so is downloaded again.
 final class DownloadCache {
     private static let indexFileName = "index"
-    /// Empty tiles take no bytes, so the number of entries needs a limit of its own.
+    /// A tile with no stories has an entry in the index but no file, so the limit on bytes would never remove it. The
+    /// number of entries therefore has a limit of its own.
     private static let maxEntryCount = 2000
 
     /// Changes to the index reach the disk at ``saveIndex()``.
@@ -55,14 +57,15 @@ final class DownloadCache {
         return true
     }
 
-    /// Deletes the files of stories that the host has not confirmed for too long, and returns whether there were any.
-    /// The config stays, and so does each file's retry time.
+    /// Deletes the files of stories that the host has not confirmed for too long, since their stories may have been
+    /// withdrawn. It returns whether there were any. The config stays, and so does each file's retry time.
     func removeStories(olderThan seconds: TimeInterval, at now: Date) -> Bool {
         let expired = index.entries.filter { key, entry in
             guard key != Resource.config.cacheKey, entry.isDownloaded else { return false }
             return abs(now.since(entry.checkedAt)) > seconds
         }
         for (key, entry) in expired {
+            // A `checkedAt` in the distant past marks the resource as never downloaded.
             index.entries[key] = CacheIndex.Entry(
                 byteCount: 0, checkedAt: .distantPast, dueAt: entry.dueAt, failureCount: entry.failureCount)
             files.remove(key)
@@ -77,7 +80,8 @@ final class DownloadCache {
         return index
     }
 
-    /// A kill between writing a file and writing the index leaves a file that nothing else would ever delete.
+    /// If the app is killed between writing a file and writing the index, that leaves a file that nothing else would
+    /// ever delete.
     private func removeFilesMissingFromIndex() {
         for name in files.names where name != Self.indexFileName && index.entries[name] == nil {
             files.remove(name)
@@ -85,7 +89,7 @@ final class DownloadCache {
     }
 
     private func evictIfOverLimit(inUse: [Resource]) {
-        // Sizes are clamped because they come from a file, and a wild one could overflow the sum.
+        // Sizes are clamped because they come from the index file, and a corrupt one could overflow the sum.
         let totalBytes = index.entries.values.reduce(0) { $0 + min(max($1.byteCount, 0), limitBytes) }
         var excessBytes = totalBytes - limitBytes
         var isOverLimit: Bool { excessBytes > 0 || index.entries.count > Self.maxEntryCount }
@@ -107,6 +111,7 @@ final class DownloadCache {
             let byteCount = index.entries[key]?.byteCount ?? 0
             excessBytes -= max(byteCount, 0)
             index.entries[key]?.byteCount = 0
+            // Without its ETag, the next refresh gets the whole file rather than "not modified".
             index.entries[key]?.etag = nil
             files.remove(key)
         }

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsStorage
 
-/// Named files that the system may delete at any time, and that can be downloaded again. ``DownloadCache`` keeps its
-/// files here.
+/// Named files that the system may delete at any time, and that can be downloaded again. ``DownloadCache`` keeps
+/// downloaded stories here. It is a protocol so that a simulated phone can supply its own.
 package protocol CachePort: AnyObject {
     /// The names of all the files.
     var names: [String] { get }
@@ -32,6 +32,8 @@ package final class FileCache: CachePort {
 
     package func write(_ data: Data, to name: String) -> Bool {
         do {
+            // This writes atomically, creates the folder if need be, and leaves the file readable while the phone is
+            // locked.
             try data.writeForBackground(to: folder.appendingPathComponent(name))
             return true
         } catch {

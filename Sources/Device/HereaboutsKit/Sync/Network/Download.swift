@@ -1,7 +1,7 @@
 import Foundation
 
-/// An HTTP request from the phone, which a ``NetworkPort`` sends. Most requests download stories, but reports and
-/// registrations for deals take this form too.
+/// An HTTP request from the phone, which a ``NetworkPort`` sends. Most requests download stories, but the name also
+/// covers uploads, such as statistics and the phone's registration for pushes.
 package struct Download: Equatable, Sendable {
     /// The host's complete response.
     package struct Reply: Sendable {
@@ -28,7 +28,8 @@ package struct Download: Equatable, Sendable {
     /// The JSON to send, if any.
     package var body: Data?
     package var method: String
-    /// The install's secret, sent as a bearer token. Nil for an anonymous request.
+    /// The secret that proves to the server which phone's registration a request is about, sent as a bearer token. It
+    /// is nil for an anonymous request.
     package var secret: String?
 
     /// - Parameter method: Nil means POST if there is a body, and otherwise GET.
@@ -56,7 +57,7 @@ enum HTTPStatusCode {
 
 /// The network, as the SDK sees it: URLSession on a phone, or a simulated one.
 package protocol NetworkPort: AnyObject {
-    /// Sends a request, whatever its method. The completion is called later, in the runtime's isolation domain, with
-    /// nil if no complete reply came.
+    /// Sends a request, whatever its method. The completion is called later, on the same actor or thread as the caller
+    /// (the main actor, in an app), with nil if no complete reply came.
     func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void)
 }

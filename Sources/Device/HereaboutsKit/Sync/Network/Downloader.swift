@@ -4,10 +4,11 @@ import Foundation
     import FoundationNetworking
 #endif
 
-/// Sends the SDK's requests with URLSession, and reads `file:` addresses from the disk. Phones and the simulator share
-/// it.
+/// Sends the SDK's requests with URLSession, and reads `file:` addresses from the disk. Both the iOS SDK and the
+/// command-line simulator use it.
 ///
-/// Requests carry no cookies, and no header that tells one reader from another.
+/// Requests carry no cookies, and no header that tells one user from another, apart from the bearer token of a request
+/// that has a `secret`.
 package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sendable {
     /// Takes the reply, or nil if no complete reply came.
     package typealias Completion = @Sendable (Download.Reply?) -> Void
@@ -87,7 +88,8 @@ package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sen
 
     private static func urlRequest(for download: Download) -> URLRequest {
         var request = URLRequest(url: download.url)
-        // The system's own values for these headers name the app, the system's version and the reader's languages.
+        // The system's own values for these headers name the app, the system's version and the user's languages, so
+        // they are replaced with values that are the same on every phone.
         request.allHTTPHeaderFields = ["User-Agent": "Hereabouts", "Accept-Language": "*"]
         request.httpMethod = download.method
         request.httpBody = download.body
@@ -103,7 +105,8 @@ package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sen
         return request
     }
 
-    /// Answers for a local file as a web server would. Returns nil if the file is unreadable, empty or too large.
+    /// Answers for a local file as a web server would. A missing file gives a 404. It returns nil, as for no reply, if
+    /// the file is unreadable, empty or too large.
     private static func readFile(_ file: URL) -> Download.Reply? {
         guard FileManager.default.fileExists(atPath: file.path) else {
             return Download.Reply(status: HTTPStatusCode.notFound)

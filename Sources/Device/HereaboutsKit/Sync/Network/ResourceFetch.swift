@@ -3,8 +3,12 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// Downloads one resource for ``PlaceSync``, with all its pages, and checks that the whole of it can be read. A bad
-/// download therefore never replaces a good copy in the cache.
+/// Downloads one *resource* for ``PlaceSync``, and checks that the whole of it can be read. A bad download therefore
+/// never replaces a good copy in the cache.
+///
+/// A resource is the publisher's config, one GeoJSON file (`.places`), or a list of stories: those of one *tile* (a map
+/// square), or all the `.stories` or `.deals` (retailers' offers) of a small publisher. All three lists have the format
+/// ``TilePage``, in which a long one is split into numbered pages.
 package struct ResourceFetch {
     /// How the download ended.
     enum Outcome {
@@ -12,7 +16,7 @@ package struct ResourceFetch {
         case unchanged
         /// The bytes to cache. They are empty for a tile with no stories.
         case downloaded(Data, etag: String?)
-        /// Nothing usable came. The cause names no tile, so it can be logged without giving away where the reader is.
+        /// Nothing usable came. The cause names no tile, so it can be logged without giving away where the user is.
         case failed(cause: String)
     }
 
@@ -32,7 +36,8 @@ package struct ResourceFetch {
 
         var totalBytes: Int { bodies.values.reduce(0) { $0 + $1.count } }
 
-        /// The pages joined into one JSON array, or nil while some are still to come.
+        /// The pages joined into one JSON array, or nil while some are still to come. Each page's `count` is the total
+        /// number of pages.
         var outcome: Outcome? {
             guard bodies.count == firstPage.count else { return nil }
             if firstPage.count == 1, firstPage.stories.isEmpty {
@@ -51,10 +56,11 @@ package struct ResourceFetch {
     let network: any NetworkPort
     /// The size of the cache. A resource that is larger is refused.
     let limitBytes: Int
-    /// Whether a tile that the host does not have counts as empty, and not as a failure.
+    /// Whether a tile that the host does not have counts as empty, and not as a failure. That is so if the publisher
+    /// does not list which tiles exist.
     var treatsMissingTileAsEmpty = false
 
-    /// Reads the stories in the bytes that a fetch gave: a GeoJSON file, or a JSON array of pages.
+    /// Reads the stories in the bytes that a `ResourceFetch` gave: a GeoJSON file, or a JSON array of pages.
     ///
     /// - Parameter zone: The time zone for a GeoJSON file's dates that name none.
     package static func stories(in data: Data, of resource: Resource, zone: TimeZone) throws -> [Story] {
@@ -90,7 +96,8 @@ package struct ResourceFetch {
         let body = try body(of: reply)
         switch resource {
         case .config:
-            // The config and the GeoJSON are parsed here only to prove that they can be.
+            // The config and the GeoJSON are parsed here only to prove that they can be. The result is thrown away, so
+            // any time zone will do.
             _ = try PublisherConfig(JSONValue(body))
             completion(.downloaded(body, etag: reply?.etag))
         case .places:
@@ -140,6 +147,7 @@ package struct ResourceFetch {
     private func add(_ reply: Download.Reply?, asPage number: Int, to pages: PageCollector) throws {
         let body = try body(of: reply)
         let page = try TilePage(JSONValue(body))
+        // A tile's `edition` changes whenever its stories do, and pages of different editions do not fit together.
         guard page.number == number, page.count == pages.firstPage.count, page.edition == pages.firstPage.edition else {
             throw FieldError("a tile changed between two of its pages")
         }
@@ -154,12 +162,12 @@ package struct ResourceFetch {
         return reply.body
     }
 
-    /// Describes an error without giving away where the reader is.
+    /// Describes an error without giving away where the user is.
     private func loggableCause(of error: any Error) -> String {
-        // A GeoJSON file holds every place, so quoting it says nothing about the reader.
+        // A GeoJSON file holds every place, so quoting it says nothing about the user.
         if resource == .places { return "\(error)" }
         if let fieldError = error as? FieldError { return fieldError.description }
-        // A parser's error quotes the text, which could name a place near the reader.
+        // A parser's error quotes the text, which could name a place near the user.
         return "the reply is not the JSON that was expected"
     }
 }

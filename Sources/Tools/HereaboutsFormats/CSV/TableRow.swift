@@ -17,7 +17,8 @@ package struct TableRow: Sendable {
         return cells[column]
     }
 
-    /// Whether the row is neither a comment nor the header again. Files that were joined end to end repeat their header.
+    /// Whether the row is neither a comment nor the header again. Files that were joined end to end repeat their
+    /// header.
     package func isData(under header: TableRow) -> Bool {
         cells != header.cells && !isComment(under: header)
     }

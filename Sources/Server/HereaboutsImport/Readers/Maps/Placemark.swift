@@ -52,7 +52,7 @@ struct Placemark {
         ]
     }
 
-    /// The innermost folder is the layer, which can serve as a category. The folders round it go in a second cell.
+    /// The name of the innermost folder is the placemark's layer. The folders round it go in a second cell.
     private var layerCells: [NamedCell] {
         let names = containers.compactMap(\.name)
         return [NamedCell("layer", names.last), NamedCell("outer layers", names.dropLast().joined(separator: ";"))]

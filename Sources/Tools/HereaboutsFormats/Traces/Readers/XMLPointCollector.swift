@@ -156,7 +156,8 @@ struct XMLPointCollector {
             let end = recorded.parseTime(contents.end, line: contents.line).timestamp
         else { return (contents.coordinates, times) }
 
-        // Google's Timeline gives a trip as a line with a span. It gives a stay as one point, which stands at both ends.
+        // Google's Timeline gives a trip as a line with a span. It gives a visit as one point with a span, so that
+        // point is doubled: one for the arrival, and one for the departure.
         var path = contents.coordinates.compactMap { $0 }
         if path.count == 1 { path.append(path[0]) }
         // One placemark ends at the time when the next begins. This flag keeps such repeated times, and any that are

@@ -4,8 +4,8 @@ import HereaboutsText
 /// Reads a location history in JSON, for ``TraceReader``: Google's Timeline in each of its shapes, the messages of the
 /// tracking app OwnTracks, GeoJSON with times, and plain lists of positions from other trackers.
 ///
-/// Each record is recognised by its own members, so the lists that hold the records may have any names. Google's records
-/// are read in `JSONTrace+Google.swift`, and features in `JSONTrace+GeoJSON.swift`.
+/// Each record is recognised by its own members, so the lists that hold the records may have any names. Google's
+/// records are read in `JSONTrace+Google.swift`, and features in `JSONTrace+GeoJSON.swift`.
 struct JSONTrace {
     var recorded: RecordedPoints
     /// Where Google says that the phone stayed. Once the whole file has been read, each visit replaces the points that

@@ -13,7 +13,7 @@ import Synchronization
 ///
 /// 1. ``DealObserver`` notes when it is due, in the edit that publishes it.
 /// 2. ``Announcer`` then *announces* it: it records a numbered announcement, and queues a push for each phone in the
-/// deal's ``Audience``.
+///    deal's ``Audience``.
 /// 3. ``PushBatch`` asks ``PushPlanner`` about each push, and *claims* those that are to be sent now.
 /// 4. They are sent, and ``PushResults`` records APNs's answers.
 ///

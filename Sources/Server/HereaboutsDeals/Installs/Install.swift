@@ -9,8 +9,8 @@ struct Install {
     /// An install that has not renewed its registration for this long is pushed no deals, since the phone may well have
     /// left the area that it gave.
     static let audienceSeconds = 7 * Seconds.perDay
-    /// The position or the shops at which the phone last reported being, and which alerts it has shown by itself. Nil
-    /// unless the reader has chosen to share their position or their visits to shops.
+    /// How long a reported position is used. A phone reports when it moves, so a position that is some hours old is
+    /// usually still right.
     static let whereaboutsSeconds = 4 * Seconds.perHour
 
     /// The install's key in the server's tables. It is shorter than the random id by which the phone knows the install.
@@ -21,7 +21,8 @@ struct Install {
     let area: InstallArea
     /// The reader's preferences, which many installs have in common.
     let profile: StoredRegistration
-    /// Where the phone is, and what it has told. Nil unless the reader has chosen to share that.
+    /// The position or the shops at which the phone last reported being, and which alerts it has shown by itself. Nil
+    /// unless the reader has chosen to share their position or their visits to shops.
     let whereabouts: StoredRegistration?
 }
 

@@ -35,12 +35,16 @@ enum CSV {
 
     /// The separator that fits best, or the earliest of those that fit equally well.
     private static func bestSeparator(for bytes: [UInt8], in file: TextFile) -> UInt8 {
-        let fits = RowReader.separators.map { fit(of: $0, to: bytes, in: file) }
+        // Every separator that is absent from the text gives the same one-cell rows, so only the first is tried.
+        let firstAbsent = RowReader.separators.first { !bytes.contains($0) }
+        let candidates = RowReader.separators.filter { $0 == firstAbsent || bytes.contains($0) }
+
+        let fits = candidates.map { fit(of: $0, to: bytes, in: file) }
         var best = 0
         for index in fits.indices where fits[index] > fits[best] {
             best = index
         }
-        return RowReader.separators[best]
+        return candidates[best]
     }
 
     private static func fit(of separator: UInt8, to bytes: [UInt8], in file: TextFile) -> Fit {

@@ -55,13 +55,14 @@ enum Spreadsheet {
             // A later row that is far too wide is not considered. The first row always is, so that a header with too
             // many columns is reported as such.
             let isTooWide = row.cells.count > Records.mostColumns + 1
-            guard isFirstRow || !isTooWide, !looksLikeData(row) else { continue }
+            guard isFirstRow || !isTooWide else { continue }
 
             let fields = row.cells.prefix(Records.mostColumns).compactMap { ColumnNames.match(for: $0)?.field }
             let fieldCount = Set(fields).count
             let isLoneNameInFullFirstRow = fieldCount == 1 && isFirstRow && isMostlyFilled(row, width: width)
             guard fieldCount >= leastNamesInHeader || isLoneNameInFullFirstRow else { continue }
-            if fieldCount > (best?.fieldCount ?? 0) {
+            // Looking for data in a row is slow, so it is done last.
+            if fieldCount > (best?.fieldCount ?? 0), !looksLikeData(row) {
                 best = Header(rowIndex: index, fieldCount: fieldCount)
             }
         }

@@ -3,8 +3,8 @@ import HereaboutsText
 
 /// Where commands write. Results go to standard output, and all else to standard error. Nothing is buffered.
 ///
-/// Lines are stripped of control characters, since a title or a file's name could otherwise send commands to the
-/// terminal.
+/// A line's control characters are replaced by spaces (which is what `printable` does), since a story's title or a
+/// file's name could otherwise send commands to the terminal.
 enum Console {
     // MARK: Standard output
 
@@ -19,7 +19,24 @@ enum Console {
 
     /// Prints a JSON document on one line.
     static func print(json: JSONValue) throws(InputError) {
-        try writeOutput(json.line + "\n")
+        try writeOutput(terminalSafeLine(of: json) + "\n")
+    }
+
+    /// A JSON document on one line, with every control character written as an escape.
+    ///
+    /// `JSONValue.line` escapes the control characters of ASCII, but not those from U+0080 to U+009F, which some
+    /// terminals obey too. They can occur only inside strings, where an escape leaves the document's meaning unchanged.
+    private static func terminalSafeLine(of json: JSONValue) -> String {
+        let nonASCIIControls: ClosedRange<UInt32> = 0x80...0x9F
+        var line = ""
+        for scalar in json.line.unicodeScalars {
+            if nonASCIIControls.contains(scalar.value) {
+                line += #"\u00"# + String(scalar.value, radix: 16)
+            } else {
+                line.unicodeScalars.append(scalar)
+            }
+        }
+        return line
     }
 
     private static func writeOutput(_ text: String) throws(InputError) {
@@ -43,7 +60,8 @@ enum Console {
         }
     }
 
-    /// Writes text as it is, control characters included, so it must not come from outside.
+    /// Writes text as it is, control characters included, so the text must be the program's own, and never from a file,
+    /// an argument or a server.
     static func writeError(_ text: String) {
         // There is nowhere left to report a failure of standard error.
         try? FileHandle.standardError.write(contentsOf: Data(text.utf8))

@@ -33,7 +33,8 @@ HereaboutsConversion hereabouts_convert(
     // Stop at a bad byte. By default ICU would put a replacement character there, and go on.
     ucnv_setToUCallBack(source, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
 
-    // The whole text is converted in one call, so ICU may use a pivot buffer of its own (the four NULLs).
+    // The whole text is converted in one call, so we need not keep the "pivot" buffer, in which ICU holds text as
+    // UTF-16 on its way from one encoding to the other. The four NULLs have ICU use a buffer of its own.
     const bool resets_converters = true;
     const bool is_end_of_input = true;
     char *output_end = output;

@@ -6,13 +6,13 @@ extension Data {
 
     /// Writes the data to a private file that the app can read in the background, even while the phone is locked.
     ///
-    /// The file is replaced atomically, so a kill leaves either the old contents or the new. Its folder is created if
-    /// need be.
+    /// The file is replaced atomically, so if the app is killed midway, the file has either the old contents or the
+    /// new. Its folder is created if need be.
     ///
     /// - Parameters:
     ///   - file: Where to write.
-    ///   - isBackedUp: Whether the phone's backups may hold the file. Most files show where the reader has been, and
-    ///     so stay out of them.
+    ///   - isBackedUp: Whether the phone's backups may hold the file. Most files show where the app's user has been,
+    ///     and so stay out of them.
     package func writeForBackground(to file: URL, isBackedUp: Bool = false) throws {
         let folder = file.deletingLastPathComponent()
         try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
@@ -27,14 +27,16 @@ extension Data {
             try? FileManager.default.removeItem(at: temporaryFile)
             throw error
         }
-        // The mark belonged to the file that was just replaced, so each write sets it again. The folder cannot be
-        // marked instead, since it may be the app's own.
+        // Exclusion from backups is a mark on a file, and the old file's mark has gone with it. The temporary file was
+        // marked before it was filled, and the file is marked again here under its final name. The whole folder cannot
+        // be marked instead, since the app may keep files there that it wants backed up.
         if !isBackedUp { try Backups.exclude(file) }
     }
 
     private static func createEmptyPrivateFile(at file: URL, isBackedUp: Bool) throws {
         #if os(iOS)
-            // The app's default protection could be `.complete`, which is unreadable whenever the phone is locked.
+            // The app's default protection could be `.complete`, which is unreadable whenever the phone is locked. With
+            // this option, the file is unreadable only until the phone is first unlocked after a restart.
             try Data().write(to: file, options: .completeFileProtectionUntilFirstUserAuthentication)
         #else
             try Data().write(to: file)

@@ -13,7 +13,8 @@ extension Data {
         do {
             self = try JSONEncoder().encode(value)
         } catch {
-            // The error's own description would quote the value, which may be the reader's position.
+            // The error's own description would quote the value, which may be the user's position and must not reach a
+            // log. So the message is fixed. NaN is an example of a value that JSON cannot hold.
             throw .unavailable("the state holds a value that JSON cannot")
         }
     }

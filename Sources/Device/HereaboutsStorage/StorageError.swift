@@ -1,7 +1,7 @@
 /// Why a file that the library keeps on the phone could not be read or saved.
 ///
-/// A missing file is not an error, but the sign of a first run. None of these cases may be taken for one, or the
-/// reader would be told old stories again.
+/// A missing file is not an error, but the sign of a first run. None of these cases may be treated as a first run: the
+/// library would forget which stories it has shown, and alert the app's user to them again.
 public enum StorageError: Error, Equatable, CustomStringConvertible {
     /// The file may work later: the phone has not been unlocked since it started, or the disk is full. The string is
     /// the cause.
@@ -11,7 +11,7 @@ public enum StorageError: Error, Equatable, CustomStringConvertible {
     /// A later release wrote the file, in the format that has this version number.
     case newer(version: Int)
 
-    /// The cause, in English.
+    /// The cause, in English. "The state" in these messages means the contents of the file.
     public var description: String {
         switch self {
         case .unavailable(let cause): "the state cannot be read or saved just now: \(cause)"

@@ -1,6 +1,7 @@
 import Foundation
 
-/// A JSON document on the phone's disk, such as the engine's state or the reader's preferences.
+/// A JSON document on the phone's disk, such as the preferences of the reader (the app's user), or the state of the
+/// engine (the part of the library that decides when to alert).
 ///
 /// The document has a top-level member `version`. Reading tells a missing file from one that is unreadable just now,
 /// damaged, or from a newer release (see ``StorageError``), because the caller must answer each of those differently.
@@ -17,7 +18,7 @@ package struct StoredFile {
     /// - Parameters:
     ///   - url: Where the file is.
     ///   - megabytes: The most that the file may hold. The default is about ten times what the engine's state takes
-    ///     when its list of told stories is full and their ids are long.
+    ///     at its largest, when it remembers as many already shown stories as it can and their ids are long.
     ///   - isBackedUp: Pass true only for a file that does not show where the reader has been.
     package init(url: URL, megabytes: Int = 32, isBackedUp: Bool = false) {
         self.url = url
@@ -60,9 +61,11 @@ package struct StoredFile {
         }
     }
 
-    /// Keeps a copy of a damaged file beside it, with the extension `.damaged`, before the caller writes a new one.
+    /// Keeps a copy of a damaged file beside it, with the extension `.damaged`, so that it can still be inspected after
+    /// the caller has written a new one.
     ///
-    /// The file is copied and not moved. Otherwise a kill before the next write would make the next launch a first run.
+    /// The file is copied and not moved. If it were moved and the app were killed before the next write, the next
+    /// launch would find no file, and would wrongly behave as if the app had just been installed.
     package func setAside() throws(StorageError) {
         do {
             let contents = try Data(contentsOf: url, options: .mappedIfSafe)

@@ -1,8 +1,8 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation, AlwaysUseLowerCamelCase
 
 // A stand-in for Apple's Contacts framework, so that the SDK's iOS code compiles and runs on Linux.
-// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `contactsDaemon`, which
-// plays the system.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `contactsDaemon`, a fake of
+// the iOS service behind the framework, which a test provides.
 
 @_exported import Foundation
 
@@ -10,7 +10,7 @@
 package protocol ContactsDaemon: Sendable {
     var authorization: CNAuthorizationStatus { get }
 
-    /// Plays the prompt, and returns whether access was granted.
+    /// Acts out the permission prompt, and returns whether access was granted.
     func requestAccess() throws -> Bool
     /// Returns contacts with the fields that the keys name.
     ///
@@ -35,6 +35,7 @@ public protocol CNKeyDescriptor {}
 extension String: CNKeyDescriptor {}
 
 public let CNContactPostalAddressesKey = "postalAddresses"
+// These odd strings are the values that Apple's own constants have.
 public let CNLabelHome = "_$!<Home>!$_"
 public let CNLabelWork = "_$!<Work>!$_"
 
@@ -101,6 +102,7 @@ open class CNContactStore: NSObject {
 
     /// Apple has this method on macOS only.
     open func unifiedMeContactWithKeys(toFetch keys: [any CNKeyDescriptor]) throws -> CNContact {
+        // Any error will do when there is no card. `CancellationError` is not the one that Apple throws.
         guard let card = try contactsDaemon?.fetch(keys, isOwn: true).first else { throw CancellationError() }
         return card
     }

@@ -1,8 +1,8 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
 // A stand-in for Apple's locations, visits and regions, so that the SDK's iOS code compiles and runs on Linux.
-// Public names are Apple's own, and mean what Apple's documentation says. Initialisers that only the system
-// may call are `package`.
+// Public names are Apple's own, and mean what Apple's documentation says. An initialiser that only iOS may call has
+// `package` access here, so that tests can call it.
 
 @_exported import Foundation
 
@@ -11,6 +11,7 @@ public typealias CLLocationDistance = Double
 public typealias CLLocationAccuracy = Double
 public typealias CLLocationSpeed = Double
 
+// An accuracy is in metres, except that Apple uses -1 to mean the best that the phone can do.
 public let kCLLocationAccuracyBest: CLLocationAccuracy = -1
 public let kCLLocationAccuracyNearestTenMeters: CLLocationAccuracy = 10
 public let kCLLocationAccuracyHundredMeters: CLLocationAccuracy = 100

@@ -1,8 +1,8 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
 // A stand-in for Apple's location manager, so that the SDK's iOS code compiles and runs on Linux.
-// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `locationDaemon`, which
-// plays the system.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `locationDaemon`, a fake of
+// iOS's location service, which a test provides.
 
 import Foundation
 
@@ -25,7 +25,7 @@ public protocol CLLocationManagerDelegate: NSObjectProtocol {
     func locationManager(_ manager: CLLocationManager, didVisit visit: CLVisit)
 }
 
-// These defaults stand in for Objective-C's optional methods.
+// Apple's protocol lets a delegate leave methods out. Swift on Linux has no optional methods, so each has a default.
 extension CLLocationManagerDelegate {
     public func locationManagerDidChangeAuthorization(_ manager: CLLocationManager) {}
     public func locationManager(_ manager: CLLocationManager, didUpdateLocations locations: [CLLocation]) {}
@@ -43,6 +43,7 @@ open class CLLocationManager: NSObject {
     open var desiredAccuracy = kCLLocationAccuracyBest
     open var allowsBackgroundLocationUpdates = false {
         didSet {
+            // The daemon is told only when the setting is turned on.
             guard allowsBackgroundLocationUpdates else { return }
             send(.allowBackgroundUpdates)
         }
@@ -97,7 +98,8 @@ package protocol LocationDaemon: AnyObject {
     var authorization: CLAuthorizationStatus { get }
     var accuracy: CLAccuracyAuthorization { get }
     var regions: Set<CLRegion> { get }
-    /// Negative on a device that cannot monitor regions.
+    /// The largest radius of a region that can be monitored. As in Apple's API, it is -1 if the device cannot monitor
+    /// any.
     var maxRegionRadiusMeters: Double { get }
 
     func handle(_ call: LocationCall, from manager: CLLocationManager)

@@ -1,8 +1,9 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
 // A stand-in for Apple's `CLMonitor` and `CLServiceSession`, so that the SDK's iOS code compiles and runs on Linux.
-// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `monitorDaemon`, which
-// plays the system.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `monitorDaemon`, a fake of
+// iOS's location service, which a test provides. The daemon belongs to the main actor, so the monitor's synchronous
+// methods reach it through `DispatchQueue.main.sync`.
 
 import Foundation
 
@@ -88,12 +89,14 @@ package protocol MonitorDaemon: AnyObject, Sendable {
     /// The last state of each condition, by its identifier.
     var states: [String: CLMonitor.Event.State] { get }
 
+    /// Called when the app creates a monitor with this name.
     func open(_ name: String)
     func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitor.Event.State)
     func remove(_ identifier: String)
     /// Waits for an event. Nil ends the sequence.
     func nextEvent() async -> CLMonitor.Event?
-    /// Called when a service session is taken, and with nil when it is invalidated.
+    /// Called when the app creates a `CLServiceSession`, by which it declares the location permission that it needs.
+    /// Called with nil when the app invalidates the session.
     func setSession(_ requirement: CLServiceSession.AuthorizationRequirement?)
 }
 

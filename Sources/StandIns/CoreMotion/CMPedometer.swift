@@ -1,14 +1,15 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
 // A stand-in for Apple's pedometer, so that the SDK's iOS code compiles and runs on Linux.
-// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `motionDaemon`, which
-// plays the system.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `motionDaemon`, a fake of
+// iOS's motion service, which a test provides. It is declared in `CMMotionActivityManager.swift`.
 
 open class CMPedometerData: NSObject {
     public let startDate: Date
     public let endDate: Date
     public let numberOfSteps: NSNumber
     public let distance: NSNumber?
+    // The stand-in never reports a pace or a cadence, like a device that cannot measure them.
     public let currentPace: NSNumber? = nil
     public let currentCadence: NSNumber? = nil
 

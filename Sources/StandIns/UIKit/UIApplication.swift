@@ -1,8 +1,8 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
 // A stand-in for Apple's `UIApplication`, so that the SDK's iOS code compiles and runs on Linux.
-// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `applicationDaemon`, which
-// plays the system.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `applicationDaemon`, a fake
+// of the part of iOS that runs apps, which a test provides.
 
 @_exported import Foundation
 @_exported import UserNotifications
@@ -43,6 +43,7 @@ open class UIApplication: NSObject {
 
     open class var shared: UIApplication {
         applicationDaemon?.sharedApplicationWasUsed()
+        // An instance holds no state of its own, so a new one serves as well as a shared one.
         return UIApplication()
     }
 
@@ -61,6 +62,7 @@ open class UIApplication: NSObject {
 
     open func registerForRemoteNotifications() { applicationDaemon?.registerForPushes() }
 
+    /// Does nothing here, and never calls the handler.
     open func open(
         _ url: URL, options: [OpenExternalURLOptionsKey: Any] = [:],
         completionHandler completion: (@MainActor @Sendable (Bool) -> Void)? = nil
@@ -87,8 +89,8 @@ package protocol ApplicationDaemon: AnyObject {
     var refreshStatus: UIBackgroundRefreshStatus { get }
     var isInLowPowerMode: Bool { get }
 
-    /// Called at each use of `UIApplication.shared`, so that a test can catch one that comes too early. There is no
-    /// application yet while a SwiftUI app's initialiser runs.
+    /// Called at each use of `UIApplication.shared`, so that a test can fail if the SDK uses it too early. On a phone,
+    /// the application object does not exist yet while a SwiftUI app's initialiser runs.
     func sharedApplicationWasUsed()
     func registerForPushes()
     /// Begins a background task. The handler is called if its time runs out.

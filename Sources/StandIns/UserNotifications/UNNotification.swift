@@ -1,7 +1,9 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation, AlwaysUseLowerCamelCase
 
 // A stand-in for Apple's notification requests, triggers and categories, so that the SDK's iOS code compiles and runs
-// on Linux. Public names are Apple's own, and mean what Apple's documentation says.
+// on Linux. Public names are Apple's own, and mean what Apple's documentation says. Only what the SDK uses is here, so
+// a parameter such as `repeats` is accepted and ignored. An initialiser that only iOS may call has `package` access, so
+// that tests can call it.
 
 import CoreLocation
 @_exported import Foundation

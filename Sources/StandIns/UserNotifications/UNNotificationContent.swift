@@ -6,8 +6,8 @@
 import Foundation
 
 open class UNNotificationContent: NSObject {
-    /// The storage of both classes. Apple's base class is read-only and its subclass is writable, which Swift can match
-    /// only with computed properties.
+    /// The storage of this class and of `UNMutableNotificationContent`. Apple's properties are read-only here and
+    /// writable in that subclass, which Swift can match only with computed properties.
     fileprivate struct Values {
         var title: String = ""
         var body: String = ""

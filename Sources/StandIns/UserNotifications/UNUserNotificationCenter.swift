@@ -1,8 +1,8 @@
 // swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
 
 // A stand-in for Apple's notification centre, so that the SDK's iOS code compiles and runs on Linux.
-// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `notificationDaemon`, which
-// plays the system.
+// Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `notificationDaemon`, a
+// fake of the iOS service behind the framework, which a test provides.
 
 import Foundation
 
@@ -47,7 +47,7 @@ public protocol UNUserNotificationCenterDelegate: NSObjectProtocol {
         withCompletionHandler completionHandler: @escaping () -> Void)
 }
 
-// These defaults stand in for Objective-C's optional methods.
+// Apple's protocol lets a delegate leave methods out. Swift on Linux has no optional methods, so each has a default.
 extension UNUserNotificationCenterDelegate {
     public func userNotificationCenter(
         _ center: UNUserNotificationCenter, willPresent notification: UNNotification,
@@ -62,7 +62,7 @@ extension UNUserNotificationCenterDelegate {
 
 /// As on a phone, calls are taken in order, and every handler is called away from the main queue.
 open class UNUserNotificationCenter: NSObject {
-    /// The queue on which every handler is called. A test waits for it to drain.
+    /// The queue on which every handler is called. A test waits for it to empty, to be sure that every handler has run.
     package static let queue = DispatchQueue(label: "UserNotifications")
     private nonisolated(unsafe) static let center = UNUserNotificationCenter()
 
@@ -130,7 +130,7 @@ package protocol NotificationDaemon: AnyObject {
     var delivered: [UNNotificationRequest] { get set }
     var categories: Set<UNNotificationCategory> { get set }
 
-    /// Plays the permission prompt, and returns whether notifications are then allowed.
+    /// Acts out the permission prompt, and returns whether notifications are then allowed.
     func prompt() -> Bool
     /// Returns whether the request was accepted.
     func add(_ request: UNNotificationRequest) -> Bool

@@ -1,7 +1,7 @@
 // Detects and converts text encodings on Linux, with the system's ICU library (International Components for Unicode).
 //
-// Swift cannot import ICU's own headers, because they clash with those of the copy of ICU inside Foundation. These two
-// functions stand between them. HereaboutsText is their only caller.
+// Swift cannot import ICU's own headers, because they clash with those of the copy of ICU inside Foundation. So the
+// Swift module HereaboutsText calls the two functions below, and only icu.c includes ICU's headers.
 #include <stddef.h>
 #include <stdint.h>
 

@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsText
 
-/// One reading of the phone's position, with its time, accuracy and speed. It stands for Core Location's `CLLocation`.
+/// One reading of the phone's position, with its time, accuracy and speed. It is this library's counterpart of Core
+/// Location's `CLLocation`.
 public struct Fix: Hashable, Sendable, Codable {
     /// A speed outside this range, in metres a second, can only be a fault.
     private static let plausibleSpeeds = 0.0...10_000
@@ -13,7 +14,7 @@ public struct Fix: Hashable, Sendable, Codable {
     public var coordinate: Coordinate
     /// The radius within which the true position lies about two times in three.
     public var accuracyMeters: Double
-    /// The speed in metres a second, or nil if the receiver does not know it.
+    /// The speed in metres a second, or nil if the phone does not know it.
     public var speed: Double?
 
     /// Creates a fix. A negative speed is Core Location's way to say "unknown", and is stored as nil.
@@ -30,10 +31,12 @@ public struct Fix: Hashable, Sendable, Codable {
     package var isValid: Bool {
         let hasValidAccuracy = accuracyMeters >= 0 && accuracyMeters.isFinite
         let hasValidSpeed = Self.plausibleSpeeds.contains(speed ?? 0)
+        // `isOnCalendar` means that the time is in the years 1 to 9999.
         return coordinate.isValid && time.isOnCalendar && hasValidAccuracy && hasValidSpeed
     }
 
-    /// How many metres the phone must have moved between two fixes: their distance less both accuracies, or else 0.
+    /// How many metres the phone must have moved between two fixes, even if each is off by its whole accuracy. The
+    /// result is 0 if such errors could explain all of the distance between them.
     package func leastDistance(to other: Fix) -> Double {
         let apparentMeters = coordinate.distance(to: other.coordinate)
         return max(apparentMeters - accuracyMeters - other.accuracyMeters, 0)

@@ -2,7 +2,8 @@ import HereaboutsGeo
 
 /// The position at latitude 0 and longitude 0, which mapmakers call Null Island.
 ///
-/// A receiver reports it before it has a fix, so the readers of recorded tracks use this type to drop such points.
+/// A GPS receiver may report it until it has found its real position, so the code that reads recorded tracks uses this
+/// type to drop such points.
 package enum NullIsland {
     private static let center = Coordinate(latitude: 0, longitude: 0)
     /// A track that comes this close may really have passed through the position.

@@ -3,7 +3,8 @@ import HereaboutsGeo
 import HereaboutsText
 
 extension Trace {
-    /// The straight line between two neighbouring points of a trace, travelled at a steady speed.
+    /// The straight line between two neighbouring points of a trace (a record of where someone went), travelled at a
+    /// steady speed.
     ///
     /// Get one from `Trace.stretch(at:)`, and ask it where the person was at any time in between.
     package struct Stretch: Sendable {
@@ -11,6 +12,7 @@ extension Trace {
         package let start: Date
         /// When the person reached the second point. It equals ``start`` if the trace has only one point.
         package let end: Date
+        /// The means of travel, such as walking or a bus.
         package let mode: Mode
         /// The speed in metres a second.
         package let speed: Double
@@ -27,12 +29,12 @@ extension Trace {
             speed = end > start ? origin.distance(to: destination) / end.since(start) : 0
         }
 
-        /// Where the person is at a time, as a vector from the Earth's centre. Outside the stretch, it is the nearer
-        /// end.
+        /// Where the person is at a time, as a vector from the Earth's centre. A time before the stretch gives its
+        /// first point, and a time after it the second.
         package func position(at time: Date) -> UnitVector {
             let pointOnChord = origin + (destination - origin) * fractionTravelled(at: time)
-            // The chord runs under the surface. Its point has no direction only midway between opposite sides of the
-            // Earth.
+            // The straight line between the two vectors (the chord) runs under the Earth's surface, so the point is
+            // scaled back up to it. That fails only at the Earth's very centre, midway between two opposite points.
             return pointOnChord.normalized ?? origin
         }
 

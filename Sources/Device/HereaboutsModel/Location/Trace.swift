@@ -4,8 +4,9 @@ import HereaboutsText
 
 /// Where someone truly went, and by what means: timed points joined by straight lines.
 ///
-/// The simulator carries a phone along a trace, and scores the alerts against it. The engine never sees the trace
-/// itself, but only the imperfect fixes that the simulated phone makes from it.
+/// The simulator carries a phone along a trace, and uses the trace to judge whether each alert came at the right place.
+/// The code under test, which decides when to alert, never sees the trace itself. It gets only the imperfect position
+/// readings that the simulated phone makes from the trace.
 package struct Trace: Equatable, Sendable {
     /// A means of travel. The raw value is its name in a trace's file.
     package enum Mode: String, CaseIterable, Sendable {
@@ -42,6 +43,7 @@ package struct Trace: Equatable, Sendable {
     /// Creates a trace. Returns nil if there are no points, if one is invalid, or if they are not in order of time.
     package init?(_ points: [Point]) {
         guard !points.isEmpty else { return nil }
+        // `isOnCalendar` means that a time is in the years 1 to 9999.
         guard points.allSatisfy({ $0.coordinate.isValid && $0.time.isOnCalendar }) else { return nil }
         let neighbors = zip(points, points.dropFirst())
         guard neighbors.allSatisfy({ earlier, later in earlier.time < later.time }) else { return nil }
@@ -64,6 +66,8 @@ package struct Trace: Equatable, Sendable {
     package func stretch(at time: Date) -> Stretch {
         guard points.count > 1 else { return Stretch(from: points[0], to: points[0]) }
         let firstLaterIndex = points.partitionPoint { $0.time > time }
+        // The line ends at the first point after `time`. The index is kept to one that exists and has a point before
+        // it.
         let endIndex = min(max(firstLaterIndex, 1), points.count - 1)
         return Stretch(from: points[endIndex - 1], to: points[endIndex])
     }
@@ -88,6 +92,7 @@ package struct Trace: Equatable, Sendable {
             }
         }
         filled += points.suffix(1)
+        // The added points are in order and lie between valid ones, so the fallback to `self` is not expected.
         return Trace(filled) ?? self
     }
 }

@@ -30,7 +30,8 @@ extension MotionActivity {
 // MARK: - Names
 
 extension MotionActivity.Flags {
-    /// The name of each flag in files and in JSON. A name's index here is the number of its flag's bit.
+    /// The name of each flag in files and in JSON. The order matters: the name at index `n` is that of the flag whose
+    /// raw value is `1 << n`.
     package static let allNames = ["stationary", "walking", "running", "cycling", "automotive", "unknown"]
 
     /// Creates flags from their names. Returns nil if any name is not in ``allNames``.

@@ -1,6 +1,7 @@
 import Foundation
 
-/// What someone is doing, such as walking or driving. It stands for Core Motion's `CMMotionActivity`.
+/// What someone is doing, such as walking or driving. It is this library's counterpart of Core Motion's
+/// `CMMotionActivity`.
 ///
 /// An activity has no end of its own, and lasts until the next one starts.
 public struct MotionActivity: Hashable, Sendable, Codable {

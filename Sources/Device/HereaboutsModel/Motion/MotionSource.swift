@@ -2,7 +2,8 @@ import Foundation
 
 /// Gives an app activities and steps, both live and for the past seven days.
 ///
-/// `DeviceMotion` gives those of Core Motion, and `AccelerometerMotion` works them out from raw samples.
+/// An activity is what the person is doing, such as walking or driving. Two classes conform: `DeviceMotion` passes on
+/// what Apple's Core Motion reports, and `AccelerometerMotion` works it out from raw accelerometer samples.
 ///
 /// Streams and queries throw a ``MotionError`` unless the source is authorised. A stream that is open throws at the
 /// moment when the permission is withdrawn.
@@ -16,7 +17,8 @@ public protocol MotionSource: AnyObject {
     /// A stream that gives the current activity at once, and then each change.
     func activities() -> AsyncThrowingStream<MotionActivity, any Error>
 
-    /// The activities between two past times, in order, and smoothed with hindsight.
+    /// The activities between two past times, in order. They may differ from what the live stream gave, because later
+    /// readings are used to correct its first guesses.
     ///
     /// The first is the activity that was under way at `start`, and so may have begun before it.
     func activities(from start: Date, to end: Date) async throws -> [MotionActivity]

@@ -1,8 +1,13 @@
-/// How a deal reaches phones when it goes live. The retailer chooses this, and `docs/deals.md` compares the choices.
+/// How a deal (a retailer's offer) reaches phones at the moment when the offer starts. The retailer chooses this, and
+/// `docs/deals.md` compares the choices.
+///
+/// A *silent* push notification shows nothing, and only wakes the app. A *visible* one is shown to the reader (the
+/// app's user) as it is. A *fix* is one reading of the phone's position.
 ///
 /// The raw value is the member `route` of a story's JSON.
 package enum DealRoute: String, CaseIterable, Sendable, Codable {
-    /// A silent push wakes the phones in the area. Each takes a new location fix, and decides whether to alert.
+    /// A silent push wakes the phones in the area. Each takes a new fix, and alerts if the deal is near and suits its
+    /// reader.
     case freshFix = "fresh_fix"
     /// Like ``freshFix``, but each phone decides from a recent fix that it already has.
     case cachedFix = "cached_fix"

@@ -5,9 +5,9 @@ import Foundation
 extension Hours: LosslessStringConvertible {
     /// In the order of `Weekday`, so that a day's raw value is its index here.
     private static let dayNames = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-    /// What stands in place of the days when the hours apply on none.
+    /// What is written in place of the list of days if the hours apply on no day, as in "never 09:00-17:00".
     private static let noDaysWord = "never"
-    /// One letter would not tell Tuesday from Thursday.
+    /// A day's name may be cut to this many letters when it is read. One would not tell Tuesday from Thursday.
     private static let minDayNameLetters = 2
     private static let writtenDayNameLetters = 3
 
@@ -56,6 +56,7 @@ extension Hours: LosslessStringConvertible {
         let names = text.split(separator: "-")
         guard names.count == 1 || names.count == 2 else { return nil }
         guard let first = dayIndex(of: names[0]), let last = dayIndex(of: names[names.count - 1]) else { return nil }
+        // For `fri-mon`, Monday counts as day 7 so that the range runs upwards, and `%` then turns it back into 0.
         let unwrappedLast = last >= first ? last : last + daysPerWeek
         return (first...unwrappedLast).compactMap { Weekday(rawValue: $0 % daysPerWeek) }
     }

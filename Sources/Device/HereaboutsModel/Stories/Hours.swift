@@ -3,7 +3,8 @@ import HereaboutsText
 
 /// A period of the day by the local clock, on some or all days of the week.
 ///
-/// Use it for the hours at which a story is live, and for a reader's quiet hours.
+/// Use it for the hours at which a story may raise an alert, and for a user's quiet hours, in which no alert is wanted.
+/// A *period* below is one occurrence of the hours, from their start on one day to their end.
 ///
 /// Hours that end earlier than they start run past midnight, and belong to the day on which they start: Friday
 /// 22:00–02:00 includes one o'clock on Saturday morning. Equal times mean 24 hours. Daylight saving is followed.
@@ -47,6 +48,7 @@ public struct Hours: Hashable, Sendable {
         let clock = WallClock(date, in: zone)
         if startDay(ofPeriodContaining: clock) != nil { return date }
 
+        // A `WallClock` has the local day, counted from 1 January 1970, and the minute of that day.
         let firstPossibleDay = clock.minute < startMinute ? clock.day : clock.day + 1
         let comingWeek = firstPossibleDay..<(firstPossibleDay + Self.daysPerWeek)
         guard let day = comingWeek.first(where: starts(onDay:)) else { return nil }
@@ -58,7 +60,8 @@ public struct Hours: Hashable, Sendable {
         guard let startDay = startDay(ofPeriodContaining: WallClock(date, in: zone)) else { return nil }
         let endDay = endMinute > startMinute ? startDay : startDay + 1
         let end = WallClock(day: endDay, minute: endMinute).date(in: zone)
-        // When the clocks go back, a time occurs twice and `end` is the first. If that is past, the second is meant.
+        // When the clocks go back, a time such as 01:30 occurs twice, and `end` is its first occurrence. If `date` is
+        // already past that, the period ends at the second occurrence, an hour later.
         return end > date ? end : end + Self.daylightSavingSeconds
     }
 
@@ -70,7 +73,7 @@ public struct Hours: Hashable, Sendable {
         return minutes == 0 ? Self.minutesPerDay : minutes
     }
 
-    /// The day, counted as in `WallClock`, on which the period that is under way began. Nil if none is under way.
+    /// The day, counted from 1 January 1970, on which the period that is under way began. Nil if none is under way.
     private func startDay(ofPeriodContaining clock: WallClock) -> Int? {
         let minutesSinceStart = (clock.minute - startMinute).wrapped(below: Self.minutesPerDay)
         guard minutesSinceStart < lengthMinutes else { return nil }

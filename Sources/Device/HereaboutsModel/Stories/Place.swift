@@ -1,9 +1,11 @@
 import Foundation
 import HereaboutsGeo
 
-/// A circle or polygon where a ``Story`` applies. A reader who arrives there may be told the story.
+/// A circle or polygon where a ``Story`` applies. A reader (the app's user) who arrives there may be told the story, by
+/// an alert.
 public struct Place: Hashable, Identifiable, Sendable {
-    /// The radius of a place whose file or JSON gives none. The public initializer has the same default.
+    /// The radius of a place whose file or JSON gives none. The public initializer below repeats the number, because
+    /// the default value of a public parameter cannot name a `package` constant.
     package static let defaultRadiusMeters = 100.0
 
     /// Identifies the place within its story.
@@ -12,11 +14,12 @@ public struct Place: Hashable, Identifiable, Sendable {
     public var area: Area
     /// The title of an alert at this place, or nil to use the story's.
     public var title: String?
-    /// The blurb of an alert at this place, or nil to use the story's.
+    /// The blurb (the text under the title) of an alert at this place, or nil to use the story's.
     public var blurb: String?
     /// The image of an alert at this place, or nil to use the story's.
     public var image: URL?
-    /// How long a reader must stay here before being told, or nil to use the dwell of the app's policy.
+    /// How long a reader must stay here before being told, or nil to use the time that the app has set for all places
+    /// (`Policy.dwell`).
     public var dwell: Duration?
 
     /// Creates a place of any shape.

@@ -1,6 +1,7 @@
 import Foundation
 
-/// When a ``Story`` is live, and so may be told: between two instants, and within them only at certain hours.
+/// When a ``Story`` is live, which means that it may be shown in an alert: between two instants, and within them only
+/// at certain hours.
 public struct Schedule: Hashable, Sendable {
     /// Live at all times.
     public static let always = Schedule()
@@ -11,7 +12,8 @@ public struct Schedule: Hashable, Sendable {
     public var end: Date?
     /// The hours at which the story is live. An empty list means all hours.
     public var hours: [Hours]
-    /// The zone of ``hours``, such as a shop's. Nil means the phone's own zone.
+    /// The time zone in which ``hours`` are meant, such as that of the shop whose opening hours they are. Nil means the
+    /// phone's own zone.
     public var timeZone: TimeZone?
 
     /// Creates a schedule.

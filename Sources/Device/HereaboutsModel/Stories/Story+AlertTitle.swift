@@ -8,15 +8,18 @@ extension Story {
     /// The first line of the story's alert.
     ///
     /// A story that is over 30 days old starts with its month and year, as in "Mar 2014: Road closed tonight", so that
-    /// it is not taken for news. A deal never does.
+    /// it is not taken for news. A deal (a retailer's offer) never gets that prefix.
     ///
-    /// Notifications have this title already. Use it where the app shows an arrival in its own way.
+    /// The library's own notifications have this title already. Call this method if the app shows a story in an alert
+    /// of its own design when the user arrives at the story's place.
     public func alertTitle(at now: Date = Date(), locale: Locale = .current) -> String {
         guard !isDeal else { return title }
+        // `isOnCalendar` rules out a date that is NaN or outside the years 1 to 9999.
         guard let published, published.isOnCalendar else { return title }
         guard now.since(published) > Self.maxNewsAgeSeconds else { return title }
 
-        // A date with no time is stored as midnight in UTC. A zone further west would show it as the day before.
+        // A date with no time is stored as midnight in UTC. A zone further west would show it as the day before, which
+        // may be in another month, so it is formatted in UTC.
         let style = Date.FormatStyle(locale: locale, calendar: locale.calendar, timeZone: .gmt)
         let monthAndYear = published.formatted(style.month(.abbreviated).year())
         return "\(monthAndYear): \(title)"

@@ -1,11 +1,14 @@
 extension Story {
     /// What a ``Story`` value stands for. Deals and shops reach the phone in the same form as ordinary stories.
     package enum Kind: Hashable, Sendable {
-        /// An ordinary story, which is told when a reader arrives at one of its places.
+        /// An ordinary story, which is told (shown in an alert) when a reader (the app's user) arrives at one of its
+        /// places.
         case story
-        /// A retailer's offer, which is also announced by a push when it goes live.
+        /// A retailer's offer, which is also announced by a push notification when the offer starts. The route says
+        /// which kind of push.
         case deal(DealRoute)
-        /// A retailer's premises. A shop raises no alert, and is there so that a phone can report being inside it.
+        /// A retailer's premises. A shop raises no alert, and is there so that a phone can tell the server that it is
+        /// inside, and be sent that retailer's deals.
         case shop
 
         /// How a deal is delivered, or nil for the other kinds.

@@ -1,6 +1,7 @@
 import Foundation
 
-/// Something to tell people at the places that it concerns. A story is "told" by showing the reader an alert.
+/// Something to tell people at the places that it concerns. A story is "told" by showing an alert to the reader, who is
+/// the app's user.
 ///
 /// An app writes its stories in code, reads them from a file, or has the library fetch them from a server.
 ///
@@ -20,7 +21,7 @@ public struct Story: Hashable, Identifiable, Sendable {
     public var link: URL?
     /// A picture for the alert.
     public var image: URL?
-    /// Who published the story. A reader can make a publisher a favourite.
+    /// Who published the story. A reader can mark a publisher as a favourite.
     public var publisher: String?
     /// Topics that a reader can mute or make favourites. Letter case does not matter.
     public var categories: [String]
@@ -33,9 +34,11 @@ public struct Story: Hashable, Identifiable, Sendable {
     /// Where the story applies.
     public var places: [Place]
 
-    /// Whether this is an ordinary story, a deal or a shop.
+    /// Whether this is an ordinary story, a deal (a retailer's offer) or a shop (a retailer's premises).
     package var kind = Kind.story
-    /// The city of a deal. Phones that registered with this city, in place of a map tile, get the deal's push too.
+    /// The city of a deal, or nil. The server announces a deal by a push notification to the phones in its area. A
+    /// phone tells the server either which square of the map it is in, or only its city. This name is matched against
+    /// those cities.
     package var city: String?
 
     /// Creates a story.

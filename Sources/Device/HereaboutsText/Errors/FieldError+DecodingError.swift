@@ -12,7 +12,8 @@ extension FieldError {
         self.init(Self.explanation(of: decodingError))
     }
 
-    /// An error with an empty coding path is about the whole document, and so has no member to name.
+    /// The message for one error. An error's `codingPath` leads to the JSON member at fault. If the path is empty, the
+    /// error is about the whole document, which the callers always expect to be an object.
     private static func explanation(of error: DecodingError) -> String {
         switch error {
         case .keyNotFound(let key, let context):

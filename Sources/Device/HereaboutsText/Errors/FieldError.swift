@@ -1,7 +1,8 @@
 /// What is wrong with one value, such as a cell of a table or a member of a JSON object.
 ///
-/// Parsers throw this error because they do not know where their text came from. A reader of files turns it into an
-/// ``InputError``, and the server turns it into a reply that names the field.
+/// Parsers throw this error because they do not know where their text came from. Code that reads a file turns it into
+/// an ``InputError``, which adds the file's name and the row, and the server turns it into a reply that names the
+/// field.
 package struct FieldError: Error, Equatable, CustomStringConvertible {
     /// The cause in plain words, for the user.
     package let description: String

@@ -1,11 +1,13 @@
 /// Something wrong with a user's file: which file, where in it, and why.
 ///
-/// Every reader of files throws this error, and the command line and the editor show its ``description`` as it is.
-/// Code that sees only one value throws a ``FieldError`` instead, and its caller adds the file and the row.
+/// All code that reads a user's file throws this error, and the command line and the server's web editor show its
+/// ``description`` as it is. Code that sees only one value throws a ``FieldError`` instead, and its caller adds the
+/// file and the row.
 package struct InputError: Error, Equatable, CustomStringConvertible {
     /// The file, as the user named it.
     package let file: String
-    /// The line or row that the user's own editor shows, counted from 1. Nil if no single row is at fault.
+    /// The line or row that the user's text editor or spreadsheet shows, counted from 1. Nil if no single row is at
+    /// fault.
     package let row: Int?
     /// The cause, and the remedy where one is known.
     package let message: String

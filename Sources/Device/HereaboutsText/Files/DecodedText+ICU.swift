@@ -14,7 +14,9 @@
             let encoding = chosenEncoding ?? EncodingDetector.likeliestEncoding(of: data)
             let utf8 = try convertToUTF8(data, from: encoding, file: file)
 
-            // One bad byte in a UTF-8 file makes the detector guess an older encoding, which garbles every accent.
+            // One bad byte in a UTF-8 file makes the detector guess an encoding from before Unicode, such as
+            // windows-1252, which would garble every accent. Such a file is refused, naming the row to correct. A
+            // binary file is let through here, since the caller refuses it with a better message.
             let isGuessedLegacyEncoding = chosenEncoding == nil && !encoding.hasPrefix("UTF")
             if isGuessedLegacyEncoding, !TextFile.isBinary(utf8) {
                 if let row = firstBadRowOfMixedFile(data, guessedEncoding: encoding) {
@@ -54,7 +56,9 @@
             return utf8
         }
 
-        /// The first row that is not UTF-8, counted from 1, in a file whose other rows plainly are UTF-8.
+        /// The first row that is not UTF-8, counted from 1, in a file whose other rows plainly are UTF-8. That is taken
+        /// to be so if at least half of the rows that go beyond ASCII are valid UTF-8, or if the file has UTF-8's bytes
+        /// for an accent or a curly quote.
         ///
         /// No single encoding reads such a file rightly. Returns nil if the file does not mix encodings.
         private static func firstBadRowOfMixedFile(_ data: Data, guessedEncoding: String) -> Int? {

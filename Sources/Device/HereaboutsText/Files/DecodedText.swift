@@ -16,6 +16,7 @@ struct DecodedText {
         ///
         /// - Parameter chosenEncoding: The IANA name that the user gave. Nil has Foundation detect the encoding.
         static func decode(_ data: Data, as chosenEncoding: String?, file: String) throws(InputError) -> DecodedText {
+            // Foundation takes an encoding as a number. A name is turned into one by way of Core Foundation's number.
             var suggestedEncoding = String.Encoding.utf8.rawValue
             if let chosenEncoding {
                 let coreFoundationEncoding = CFStringConvertIANACharSetNameToEncoding(chosenEncoding as CFString)

@@ -4,8 +4,8 @@
 
     /// Guesses the encoding of a file on Linux, when the user has named none. ``DecodedText`` calls it.
     ///
-    /// The ICU library rates every encoding that the bytes could be in. It can rule Unicode in or out, and only guesses
-    /// at the rest.
+    /// The ICU library rates every encoding that the bytes could be in. Its verdict on UTF-8, UTF-16 and UTF-32 is
+    /// reliable, since those have strict patterns of bytes. Among the older encodings it can only guess.
     enum EncodingDetector {
         /// An encoding that ICU finds possible.
         private struct Candidate {
@@ -17,16 +17,20 @@
         /// Below this confidence, ICU's guess among the single-byte encodings is no better than chance. That is so for
         /// most short files.
         private static let minConfidence: Int32 = 50
-        /// The size of the sample that ICU is given. It reads all that it gets many times over, so a whole file is
-        /// slow.
+        /// The size of the sample that ICU is given: 1 MB. ICU reads its input many times over, so it would be slow on
+        /// a whole file.
         private static let sampleBytes = 1 << 20
-        /// A sample starts at a multiple of this. It is divisible by four, so that UTF-16 and UTF-32 stay aligned.
+        /// A sample starts a multiple of this many bytes into the file. The number is divisible by four, so that a
+        /// sample never starts inside one of the two-byte or four-byte units of UTF-16 or UTF-32.
         private static let sampleAlignmentBytes = 1024
-        /// What Excel saves in the West. It has all of ISO 8859-1, and curly quotes besides.
+        /// The encoding to assume when ICU has no confident guess, since Excel saves it in western Europe and the
+        /// Americas. It is also used when ICU says ISO 8859-1, because it has all of that encoding's letters, and curly
+        /// quotes besides.
         private static let westernEncoding = "windows-1252"
 
         /// The IANA name of the encoding that the bytes are most likely in.
         static func likeliestEncoding(of data: Data) -> String {
+            // ICU offers UTF-8 only for bytes that fit it or nearly do, so UTF-8 is accepted even at a low confidence.
             let plausible = candidates(for: data).filter { $0.confidence >= minConfidence || $0.name == "UTF-8" }
             if let unicode = plausible.first(where: { $0.name.hasPrefix("UTF") }) { return unicode.name }
             guard let best = plausible.first, best.name != "ISO-8859-1" else { return westernEncoding }

@@ -45,7 +45,8 @@ extension TextFile {
 // MARK: - Noticing the wrong encoding
 
 extension TextFile {
-    /// How the names of encodings with one byte for each character start, in the form of `String.fieldName`.
+    /// How the names of encodings with one byte for each character start, in lower case and without punctuation, as
+    /// `String.fieldName` gives them. "windows125" covers windows-1250 to windows-1258.
     private static let singleByteEncodingPrefixes = ["windows125", "cp125", "iso8859", "latin"]
     /// In UTF-8, the small accented letters from "à" to "ÿ" are this byte and then one of `accentSecondBytes`.
     private static let accentFirstByte: UInt8 = 0xC3
@@ -56,12 +57,13 @@ extension TextFile {
 
     /// Whether a file that is being read in a single-byte encoding has accents or punctuation in UTF-8.
     ///
-    /// Such characters would come out as "Ã©" or "â€™", which nobody writes. The answer is false for any other kind of
-    /// encoding.
+    /// Such characters would come out as "Ã©" or "â€™", which nobody writes. A true answer therefore means that
+    /// `encoding` is wrong for at least part of the file. The answer is always false if `encoding` is not a single-byte
+    /// one.
     package static func hasUTF8Accents(_ data: Data, despite encoding: String) -> Bool {
         let name = encoding.fieldName
         guard singleByteEncodingPrefixes.contains(where: name.hasPrefix) else { return false }
-        // In Cyrillic, the same two bytes can be ordinary text, such as "Гё".
+        // In windows-1251, which is Cyrillic, the two bytes of a UTF-8 accent can be ordinary text, such as "Гё".
         let checksAccents = name != "windows1251"
         return zip(data, data.dropFirst()).contains { first, second in
             let isAccent = first == accentFirstByte && accentSecondBytes.contains(second)

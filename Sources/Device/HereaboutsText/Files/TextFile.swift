@@ -2,7 +2,7 @@ import Foundation
 
 /// A user's file as text, whatever its encoding and line endings.
 ///
-/// The readers of CSV, JSON and other plain formats all start from this type, so none of them deals with bytes.
+/// The parsers of CSV, JSON and other plain formats all start from this type, so none of them deals with bytes.
 package struct TextFile: Sendable {
     /// The file as the user named it, for messages.
     package let name: String
@@ -18,7 +18,8 @@ package struct TextFile: Sendable {
         self.text = Self.normalizingLineEndings(of: Self.removingByteOrderMark(from: text))
     }
 
-    /// The first byte after any white space, which tells JSON and XML from a table. Nil if the file is blank.
+    /// The first byte after any white space, from which a caller can tell the format: `{` or `[` starts JSON, and `<`
+    /// starts XML. Nil if the file is blank.
     package var firstNonWhitespace: UnicodeScalar? {
         guard let byte = text.utf8.first(where: { $0 > UInt8(ascii: " ") }) else { return nil }
         return UnicodeScalar(byte)
@@ -43,6 +44,7 @@ package struct TextFile: Sendable {
 
         var bytes: [UInt8] = []
         bytes.reserveCapacity(text.utf8.count)
+        // Carriage returns are counted and not yet written, until the next byte shows what to do with them.
         var pendingReturns = 0
         for byte in text.utf8 {
             if byte == carriageReturn {

@@ -11,7 +11,9 @@ package protocol JSONConvertible {
 }
 
 extension JSONValue: ExpressibleByDictionaryLiteral {
-    /// The most members for which room is made in advance. A long literal is mostly nil members, which take no room.
+    /// The most members for which room is made in advance. The long literals in this package list many optional
+    /// members, most of which are nil and are left out, so making room for them all would waste memory. An object may
+    /// still grow past this number.
     private static let maxReservedMembers = 6
 
     /// Creates an object from a dictionary literal. A member whose value is nil is left out.

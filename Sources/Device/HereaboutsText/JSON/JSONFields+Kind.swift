@@ -8,7 +8,8 @@ extension JSONFields {
     package struct Kind<Value> {
         /// The words that finish the error message `"priority" must be …`.
         let name: String
-        /// This returns a `Result` because a stored function with a typed error would need the runtime of iOS 18.
+        /// The initializer's `read` function. It is wrapped to return a `Result`, because storing a function that is
+        /// declared `throws(FieldError)` would need the Swift runtime of iOS 18, and older systems are supported.
         private let parse: (JSONValue) -> Result<Value?, FieldError>
 
         /// - Parameters:
@@ -80,6 +81,7 @@ extension JSONFields.Kind {
     package static func list<Element>(of kind: JSONFields.Kind<Element>) -> Self where Value == [Element] {
         .init("an array, each element \(kind.name)") { value throws(FieldError) in
             guard let elements = value.elements else { return nil }
+            // An element of another kind reads as nil. One such element makes the whole array the wrong kind.
             let attempts = try elements.map(kind.read)
             let values = attempts.compactMap { $0 }
             return values.count == elements.count ? values : nil
@@ -117,6 +119,7 @@ extension JSONFields.Kind {
     package static var time: JSONFields.Kind<Date> {
         .init("a time such as 2026-05-16T14:30:00Z") { value in
             guard let text = value.text, let timestamp = try? TimestampParser().parse(text) else { return nil }
+            // The timestamp's own offset decides the instant, so the zone that is passed here has no effect.
             return timestamp.offset == nil ? nil : timestamp.date(in: .gmt)
         }
     }

@@ -1,6 +1,6 @@
 /// Reads the members of one JSON object by type, with errors that name the member.
 ///
-/// The phone and the server read every format of our own with it.
+/// The phone and the server use it for every JSON format that this project defines.
 ///
 /// ```swift
 /// let fields = try JSONFields(json)
@@ -8,9 +8,10 @@
 /// let priority = try fields.optional("priority", .integer(in: 0...10)) ?? 0
 /// ```
 ///
-/// The second argument is a ``Kind``. Names must match exactly, including their letter case.
+/// The second argument is a ``Kind``, which says what the member must be. Members' names must match exactly, including
+/// their letter case.
 package struct JSONFields {
-    /// The member `version` must be in this range to be taken for the number of a format at all.
+    /// A `version` outside this range is reported as malformed, and not as the format of a later release.
     private static let plausibleVersions = 1...1_000_000
 
     private let members: [String: JSONValue]

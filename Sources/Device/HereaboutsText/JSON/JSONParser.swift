@@ -10,7 +10,8 @@ import Foundation
 package struct JSONParser {
     /// How deep arrays and objects may be nested. The parser is recursive, so this limit protects the stack.
     package static let deepestNesting = 32
-    /// The most values in a document. A value can take just two bytes of a file, but takes many more of memory.
+    /// The most values in a document. A value such as `0,` takes just two bytes of a file but many more of memory, so a
+    /// limit on the file's size would not be enough.
     private static let maxValues = 16_000_000
     /// The most values directly inside one array or object.
     private static let maxValuesPerContainer = 2_000_000
@@ -22,7 +23,8 @@ package struct JSONParser {
     /// The line on which each record starts, so that an importer can say where a bad record is.
     ///
     /// Records are the elements of an array that is a member of the top-level object, and are listed under that
-    /// member's name in lower case. The elements of a top-level array, or of a sequence, are listed under "".
+    /// member's name in lower case. The elements of a top-level array, and the values that ``sequence(file:)`` reads,
+    /// are listed under "".
     package private(set) var recordLines: [String: [Int]] = [:]
     /// After a failure, the path of the member that was being read, such as `places[0].lat`. Otherwise nil.
     package private(set) var memberAtFault: String?
@@ -75,7 +77,8 @@ package struct JSONParser {
     ///
     /// - Parameters:
     ///   - depth: How many arrays and objects are round the value.
-    ///   - recordsKey: If the value is an array, the key in ``recordLines`` for its elements. Nil notes no lines.
+    ///   - recordsKey: If the value is an array, the key in ``recordLines`` for its elements. Nil if its elements are
+    ///     not records, so that their lines are not noted.
     private mutating func readValue(depth: Int, recordsKey: String?) throws(FieldError) -> JSONValue {
         valueCount += 1
         guard valueCount <= Self.maxValues else { throw FieldError("it has more than \(Self.maxValues) values") }
@@ -116,6 +119,7 @@ package struct JSONParser {
             let name = try scanner.readRestOfString()
             guard scanner.skip(":") else { throw scanner.errorExpecting("a colon") }
 
+            // Only an array that is a member of the top-level object holds records.
             let recordsKey = depth == 0 ? name.lowercased() : nil
             do {
                 members[name] = try readValue(depth: depth + 1, recordsKey: recordsKey)

@@ -80,14 +80,17 @@ struct JSONScanner {
 
     /// Reads a word, which is given both as text and as bytes, as a finite number. Nil if it is not one.
     ///
-    /// A whole number that a `Double` would round is probably an id, so it becomes a string and keeps its digits.
+    /// A whole number that a `Double` would round is probably an id, so it is returned as a string, which keeps all its
+    /// digits.
     private static func number(_ text: String, bytes: ArraySlice<UInt8>) -> JSONValue? {
         let unsigned = bytes.first == UInt8(ascii: "-") ? bytes.dropFirst() : bytes
         guard let firstDigit = unsigned.first, firstDigit.isDigit else { return nil }
+        // JSON forbids a number such as 007.
         let hasLeadingZero = firstDigit == UInt8(ascii: "0") && unsigned.dropFirst().first?.isDigit == true
         guard !hasLeadingZero, let number = Numeral.parse(text), number.isFinite else { return nil }
 
         let isLongInteger = unsigned.count > maxExactDigits && unsigned.allSatisfy(\.isDigit)
+        // If writing the number out again gives other digits, the `Double` has rounded it.
         if isLongInteger, JSONValue.text(of: number) != text { return .string(text) }
         return .number(number)
     }
@@ -150,7 +153,10 @@ struct JSONScanner {
         let areDigitsOrLetters = digits.allSatisfy { $0.isDigit || $0.isLetter }
         guard rest.first == UInt8(ascii: "u"), digits.count == Self.unicodeEscapeDigits, areDigitsOrLetters,
             let codeUnit = UInt16(String(decoding: digits, as: UTF8.self), radix: 16)
-        else { throw FieldError("a backslash in a string must be doubled") }
+        else {
+            // This is reached for every unknown escape, such as the `\U` of a Windows path like "C:\Users".
+            throw FieldError("a backslash in a string must be doubled")
+        }
         position += 1 + digits.count
         return codeUnit
     }

@@ -61,6 +61,7 @@ private struct JSONWriter {
 
     private mutating func writeString(_ string: String) {
         output.append(UInt8(ascii: "\""))
+        // `withUTF8` is a mutating method, so it needs a copy that can be changed.
         var string = string
         string.withUTF8 { bytes in
             if bytes.contains(where: Self.needsEscaping) {

@@ -11,7 +11,7 @@ extension Numeral {
     /// Reads a latitude or a longitude, such as `-75.16`, `75.16 W` or `N 39° 57' 9.5"`.
     ///
     /// - Parameter compass: The two capital letters that may come first or last: `("N", "S")` or `("E", "W")`. The
-    ///   second makes the angle negative.
+    ///   second letter (south or west) makes the angle negative.
     /// - Returns: Decimal degrees, whose range is not checked, or nil if the text is not an angle.
     package static func degrees(_ text: String, compass: (Character, Character)) -> Double? {
         if let number = parse(text) { return number }
@@ -22,6 +22,7 @@ extension Numeral {
         let letter = removeLetter(oneOf: [positiveLetter, negativeLetter], fromEitherEndOf: &rest)
         guard let parts = angleParts(in: rest) else { return nil }
 
+        // `parts` is never empty. The sign is tested, and not `< 0`, so that the minus of "-0° 30'" counts.
         let hasMinusSign = parts[0].sign == .minus
         // "-39 N" contradicts itself, whereas "-75 W" only says the same thing twice.
         if hasMinusSign, letter == positiveLetter { return nil }
@@ -55,6 +56,7 @@ extension Numeral {
 
         let parts = words.compactMap { parse(String($0)) }
         guard parts.count == words.count, parts[0].isFinite else { return nil }
+        // Only the last part may have a fraction: "39 57.5" is an angle, and "39.5 57" is not.
         let isOnlyLastFractional = parts.dropLast().allSatisfy { $0 == $0.rounded() }
         let areInRange = parts.dropFirst().allSatisfy { minuteAndSecondRange.contains($0) }
         return isOnlyLastFractional && areInRange ? parts : nil

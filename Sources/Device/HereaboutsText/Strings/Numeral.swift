@@ -1,6 +1,6 @@
 import Foundation
 
-/// Reads numbers as people and spreadsheets write them. The readers of tables and of JSON call it for each value.
+/// Reads numbers as people and spreadsheets write them. The parsers of tables and of JSON call it for each value.
 package enum Numeral {
     /// What people and programs put in a cell that has no value, in lower case.
     package static let blanks: Set = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "tbd", "unknown"]
@@ -61,8 +61,9 @@ extension Numeral {
 
     /// Whether a number's comma or point could as well be a thousands separator as a decimal mark.
     ///
-    /// That is so in `1,500`, `12,500` and `1.500`. A point after two or three digits, as in `12.500`, is taken as a
-    /// decimal point, and so is any mark after a leading zero.
+    /// A mark is ambiguous only if exactly three digits follow it. A comma then is if one to three digits come before
+    /// it (`1,500` or `12,500`), and a point if just one does (`1.500`). The point of `12.500` is taken as a decimal
+    /// point, and so is any mark after a leading zero, as in `0,500`.
     private static func hasAmbiguousMark(_ digits: String) -> Bool {
         guard let mark = digits.firstIndex(where: { $0 == "," || $0 == "." }) else { return false }
         let before = digits[..<mark]

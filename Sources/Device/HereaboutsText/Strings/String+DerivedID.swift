@@ -7,8 +7,10 @@ extension String {
 
     /// A short id made from this text: `p-` and then the text's FNV-1a hash in base 36.
     ///
-    /// Imports use it for a row that has no id of its own. Unlike `Hasher`, it gives the same result in every run. The
-    /// formula must never change, because these ids are stored, and `docs/protocol.md` promises it to other clients.
+    /// It serves as the id of a place whose row in an imported file has none, and as a short form of a long id. The
+    /// prefix is the same for every use. Unlike `Hasher`, it gives the same result in every run. The formula must never
+    /// change, because these ids are stored, and `docs/protocol.md` publishes the formula so that other people's apps
+    /// can work out the same ids.
     package var derivedID: String {
         var hash = Self.fnvOffsetBasis
         for byte in utf8 {

@@ -5,7 +5,8 @@ extension String {
     private static let maxComparedCharacters = 60
     /// A text shorter than this is the start of too many words to count as an abbreviation.
     private static let minAbbreviationCharacters = 3
-    /// One typing mistake is forgiven for each so many characters, and one is always forgiven.
+    /// A word counts as close if the typed text has at most one mistake for every three of its characters. A text of
+    /// fewer than three characters is still allowed one mistake.
     private static let charactersPerMistake = 3
 
     /// A sentence for someone who typed this text in place of one of `words`.
@@ -27,6 +28,7 @@ extension String {
         for word in words {
             let letters = Self.comparableCharacters(of: word)
             let isAbbreviation = typed.count >= Self.minAbbreviationCharacters && letters.starts(with: typed)
+            // An abbreviation, such as "sim" for "simulate", counts as one mistake however much it leaves out.
             let mistakes = isAbbreviation ? 1 : Self.editDistance(from: typed, to: letters)
             if mistakes <= allowedMistakes, mistakes < fewestMistakes {
                 closestWord = word
@@ -49,6 +51,7 @@ extension String {
         var rowBeforePrevious: [Int] = []
         var previousRow = Array(0...target.count)
         for i in source.indices {
+            // `row` is row `i + 1` of the table, and each pass of the inner loop adds its column `j + 1`.
             var row = [i + 1]
             for j in target.indices {
                 let byDeleting = previousRow[j + 1] + 1

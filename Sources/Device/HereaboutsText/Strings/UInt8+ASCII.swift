@@ -7,7 +7,8 @@ extension UInt8 {
     /// Whether the byte is one of the letters A to Z, in either case.
     var isLetter: Bool { lowercasedLetter >= UInt8(ascii: "a") && lowercasedLetter <= UInt8(ascii: "z") }
 
-    /// The small form of an ASCII letter, which differs from the capital by one bit. Any other byte gives no letter.
+    /// The small form of an ASCII letter, which differs from the capital by one bit. A byte that is not a letter may be
+    /// changed too, but never into a letter, so the result can safely be compared with one.
     var lowercasedLetter: UInt8 { self | 0b0010_0000 }
 
     /// Whether the byte is a whole character in UTF-8, and not part of a longer one.

@@ -9,7 +9,8 @@ extension Date {
     /// The time is rounded to the millisecond, and has a fraction only if that is not zero: `14:30:00.250Z`. An instant
     /// outside the years 1 to 9999 is written as the nearest that is inside them.
     package var iso8601: String {
-        // Foundation's own fraction would be written even when it is zero, so Foundation gets only whole seconds.
+        // Foundation's own fraction would be written even when it is zero, so only the whole seconds go to its
+        // formatter (which `GregorianCalendar` calls), and the milliseconds are added to the text here.
         let totalMilliseconds = (clampedToCalendar.timeIntervalSince1970 * Self.millisecondsPerSecond).rounded()
         let wholeSeconds = (totalMilliseconds / Self.millisecondsPerSecond).rounded(.down)
         let milliseconds = Int(totalMilliseconds - wholeSeconds * Self.millisecondsPerSecond)

@@ -5,7 +5,7 @@ enum DateOrder: Sendable {
 
     /// A greater number can only be a day.
     private static let lastMonth = 12
-    /// A date in figures is three numbers with two separators between them.
+    /// A date such as 03/04/2026 is three numbers with two separators between them. Each of those five is a token.
     private static let numbersPerDate = 3
     private static let tokensPerDate = 5
     private static let yearDigits = 4
@@ -34,7 +34,8 @@ enum DateOrder: Sendable {
     }
 
     private static func order(shownBy sample: String) -> DateOrder? {
-        // A date that starts with its year proves nothing, and is passed over without the cost of tokenizing it.
+        // A date that starts with its year, such as 2026-05-16, always has its month next, and so says nothing about
+        // the file's other dates. It is passed over without the cost of splitting it into tokens.
         let startsWithYear = sample.utf8.prefix(yearDigits).allSatisfy(\.isDigit)
         guard !startsWithYear else { return nil }
 

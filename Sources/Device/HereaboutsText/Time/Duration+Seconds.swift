@@ -1,6 +1,6 @@
 import Foundation
 
-// Spans of time as plain numbers of seconds, which is how the engine and the JSON formats hold them.
+// Spans of time as plain numbers of seconds, which is how this package calculates with them and writes them in JSON.
 
 extension Duration {
     /// A little over a century, which is longer than any span that a setting could sensibly have.
@@ -12,7 +12,7 @@ extension Duration {
         Double(components.seconds) + Double(components.attoseconds) * Self.secondsPerAttosecond
     }
 
-    /// Creates a span from a number that a user gave, with which `Duration.seconds(_:)` could crash.
+    /// Creates a span from a number that a user gave. `Duration.seconds(_:)` alone would crash on NaN or a huge number.
     ///
     /// Returns nil if the number is negative, over a century or NaN.
     package init?(checkingSeconds seconds: Double) {

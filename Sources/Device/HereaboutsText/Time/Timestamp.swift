@@ -2,8 +2,8 @@ import Foundation
 
 /// A date and time as a file writes it, which may not say what zone it is in.
 ///
-/// ``TimestampParser`` makes one from text. The reader of the file then chooses a zone, and calls ``date(in:)`` to get
-/// an instant.
+/// ``TimestampParser`` makes one from text. The code that is reading the file then chooses a time zone for it, and calls ``date(in:)``
+/// to get an instant.
 package struct Timestamp: Equatable, Sendable {
     /// The times of day that may be written. They include 24:00:00, and one more second for a leap second.
     private static let secondOfDayRange = 0...(Seconds.perDay + 1)
@@ -14,7 +14,7 @@ package struct Timestamp: Equatable, Sendable {
     private var localSeconds: Double
     /// How many seconds the written time is ahead of UTC, or nil if the text does not say.
     package let offset: Int?
-    /// False if the text is a date alone, which is taken as midnight.
+    /// False if the text is a date alone, which is taken as the midnight at which that date starts.
     package let hasTime: Bool
 
     /// Creates a timestamp from its written parts. Returns nil unless they name a real time in the years 1 to 9999.
@@ -44,7 +44,8 @@ package struct Timestamp: Equatable, Sendable {
     /// The same time of day on the next date. Because of daylight saving, that is not always 24 hours later.
     package var aDayLater: Timestamp { adding(seconds: Seconds.perDay) }
 
-    /// The timestamp with its written time moved on, whatever daylight saving does in between.
+    /// The timestamp with some seconds added to its written time. Adding two hours to 01:00 always gives 03:00, even on
+    /// a night when the clocks change.
     package func adding(seconds: TimeInterval) -> Timestamp {
         var later = self
         later.localSeconds += seconds
@@ -64,6 +65,7 @@ package struct Timestamp: Equatable, Sendable {
     package func dates(in zone: TimeZone) -> [Date] {
         if let offset { return [Date(timeIntervalSince1970: localSeconds - Double(offset))] }
         // `WallClock` applies the zone's rules, but holds only whole minutes, so the seconds are added afterwards.
+        // Reading `localSeconds` in UTC gives back the written day and minute, which `zone` is then applied to.
         let clock = WallClock(Date(timeIntervalSince1970: localSeconds), in: .gmt)
         let secondOfDay = localSeconds - Double(clock.day) * Seconds.perDay
         let secondOfMinute = secondOfDay - Double(clock.minute) * Seconds.perMinute

@@ -17,7 +17,8 @@ package struct TimestampParser: Sendable {
     private static let maxTextBytes = 80
     /// A Unix time may count seconds, milliseconds, microseconds or nanoseconds.
     private static let unixTicksPerSecond = [1, 1e3, 1e6, 1e9]
-    /// From 1973 to 2286. The range is narrow enough that a number falls within it in at most one of those units.
+    /// From 1973 to 2286. The range spans a factor of 100, and the units differ by factors of 1,000. So a number falls
+    /// within it in at most one of the units, which shows what unit was meant.
     private static let plausibleUnixSeconds = 1e8..<1e10
 
     /// The order of day and month in this file, or nil if no sample has shown it.
@@ -38,6 +39,7 @@ package struct TimestampParser: Sendable {
         guard text.utf8.count <= Self.maxTextBytes else { throw Self.notADate(text) }
 
         var tokens = TimestampToken.tokenize(text)
+        // A time with no colons, as in 20260516T143000Z, is given them, so that it is read like any other.
         TimestampToken.expandCompactTime(in: &tokens)
         // The time of day starts at the hour, which is the token before the first colon.
         var dateTokens = tokens[...]

@@ -20,7 +20,7 @@ enum TimestampToken: Equatable {
         var droppingLastPair: Number { Number(value: value / 100, digitCount: digitCount - 2) }
     }
 
-    /// Further digits of a number are ignored, so that its value cannot overflow.
+    /// A number's digits after this many are ignored, so that its value cannot overflow an `Int`.
     private static let maxDigits = 12
     /// Room for all the tokens of a usual timestamp.
     private static let usualTokenCount = 16

@@ -2,8 +2,8 @@ import Foundation
 
 /// A local day and time of day, to the minute: what a calendar and a clock on the wall show in some time zone.
 ///
-/// Quiet hours, opening hours and daily caps are all worked out with it. It is far cheaper than `Calendar`, and its
-/// days are plain numbers, so that "the same day" is `==` and "the next day" is `+ 1`.
+/// Rules that go by local time use it, such as a shop's opening hours or a limit on the alerts in one day. It is far
+/// cheaper than `Calendar`, and its days are plain numbers, so that "the same day" is `==` and "the next day" is `+ 1`.
 package struct WallClock: Equatable, Sendable {
     /// 23:59, in minutes since midnight.
     private static let lastMinuteOfDay = 24 * 60 - 1
@@ -47,12 +47,15 @@ package struct WallClock: Equatable, Sendable {
     /// The result is never empty.
     package func dates(in zone: TimeZone) -> [Date] {
         let asIfUTC = Date(timeIntervalSince1970: Double(day) * Seconds.perDay + Double(minute) * Seconds.perMinute)
-        // No zone is a day away from UTC, so any change of offset that matters lies between these two.
+        // No zone is a whole day away from UTC, so the wanted instant is within a day of `asIfUTC`. If the zone's
+        // offset is the same a day before and a day after, the clocks do not change near that instant.
         let offsetBefore = zone.secondsFromGMT(for: asIfUTC - Seconds.perDay)
         let offsetAfter = zone.secondsFromGMT(for: asIfUTC + Seconds.perDay)
         let dateWithoutChange = asIfUTC - Double(offsetBefore)
         guard offsetBefore != offsetAfter else { return [dateWithoutChange] }
 
+        // The clocks change nearby. Each offset gives a candidate, which is real if that offset is in force at it. Both
+        // are real for a repeated time, and neither is for a skipped one.
         var dates: [Date] = []
         for offset in [offsetBefore, offsetAfter] {
             let candidate = asIfUTC - Double(offset)

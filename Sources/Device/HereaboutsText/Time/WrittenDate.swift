@@ -34,10 +34,12 @@ struct WrittenDate {
     ///
     /// - Parameters:
     ///   - tokens: The tokens that come before the time of day.
-    ///   - order: The order of day and month in the file, or nil if it is not known.
+    ///   - order: Whether the day or the month comes first in the other dates of the file that is being read, or nil if
+    ///     it is not known.
     static func read(_ tokens: ArraySlice<TimestampToken>, order: DateOrder?) throws(Failure) -> WrittenDate {
         let numbers = tokens.compactMap(\.number)
         let namedMonth = try monthNamed(in: tokens)
+        // The count of numbers shows the form: one in 20260516, two in "16 May 2026", and three in 16/05/2026.
         switch numbers.count {
         case 1 where namedMonth == nil:
             return try compactDate(numbers[0])

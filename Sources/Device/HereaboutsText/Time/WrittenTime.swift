@@ -42,7 +42,7 @@ struct WrittenTime {
             if halfOfDay == "pm" { hour += Self.hoursPerHalfDay }
         }
 
-        // A name and an offset may both be there, as in "GMT+2".
+        // A name for UTC and an offset from it may both be there, as in "GMT+2".
         let namesUTC = cursor.takeWord(where: Self.utcNames.contains) != nil
         if cursor.rest.isEmpty {
             offset = namesUTC ? 0 : nil

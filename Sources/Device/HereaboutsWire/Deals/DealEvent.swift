@@ -1,9 +1,11 @@
 import HereaboutsText
 
-/// One thing that became of a deal on a phone, such as its being shown. Phones report these to the server.
+/// One thing that became of a deal (a retailer's offer) on a phone, such as its being shown. Phones report these to the
+/// server.
 ///
-/// The server adds them up into the deal's funnel, which tells the retailer how many readers got to each step. An event
-/// carries no install id, position or time.
+/// The server adds them up into the deal's funnel, a table that tells the retailer how many people got to each step,
+/// from being shown the deal to redeeming it. For privacy, an event has nothing that identifies the phone, and no
+/// position or time.
 package struct DealEvent: Codable, Hashable, Sendable, JSONConvertible {
     /// The most events that one request may carry.
     package static let maxPerReport = 100
@@ -12,7 +14,7 @@ package struct DealEvent: Codable, Hashable, Sendable, JSONConvertible {
 
     /// The id of the deal.
     package let deal: String
-    /// One of ``steps``, or the engine's reason for not showing the deal.
+    /// One of ``steps``, or the code of the phone's reason for not showing the deal, such as `in_vehicle`.
     package let event: String
 
     package init(deal: String, event: String) {

@@ -4,6 +4,9 @@ import HereaboutsModel
 import HereaboutsText
 
 // Writes a push as the JSON that the server sends to Apple's push service (APNs), within that service's size limit.
+//
+// A push is about deals, which are retailers' offers and are held as `Story` values. A silent push only wakes the app,
+// and a visible one is itself the alert. In both, Apple's part of the JSON is under `aps`, and ours is beside it.
 extension DealPush {
     /// The push as JSON in UTF-8. Whatever would take it over ``largestBytes`` is shortened or left out.
     package var payload: [UInt8] {
@@ -15,15 +18,18 @@ extension DealPush {
 
     // MARK: - Silent pushes
 
-    /// The room that a silent push keeps for everything but its list of recalled deals.
+    /// The room that a silent push keeps for everything but its list of recalled deals: those that were stopped early,
+    /// whose alerts the phone is to clear.
     private static let silentOverheadBytes = 300
 
     private func silentPayload(usesCachedFix: Bool, recalled: [String]) -> [UInt8] {
         let recalledThatFit = Self.longestSuffixThatFits(of: recalled)
+        // `content-available` asks iOS to wake the app in the background.
         let applePart: JSONValue = ["content-available": 1]
         let ourPart: JSONValue = [
             "version": Self.version,
             "expires": expires,
+            // Whether the phone may use a position that it already has, or should take a new one.
             "fix": usesCachedFix ? "cached" : "fresh",
             "recalled": recalledThatFit.isEmpty ? nil : recalledThatFit,
         ]
@@ -46,6 +52,7 @@ extension DealPush {
 
     // MARK: - Visible pushes
 
+    /// Every visible push has its title and its blurb (the text under the title) cut to these lengths.
     private static let maxTitleBytes = 400
     private static let maxBlurbBytes = 800
     /// What a title or a blurb is cut to if the push is still too large.
@@ -81,7 +88,8 @@ extension DealPush {
         return payload
     }
 
-    /// The story without what no push carries. Of its places and its schedule, only one circle and the end remain.
+    /// The story with only the parts that a push carries. Its places are reduced to the circle round the first of them,
+    /// with no id, and its schedule is reduced to the time at which it ends.
     private static func essentials(of wholeStory: Story) -> Story {
         var story = wholeStory
         story.title = story.title.truncated(toBytes: maxTitleBytes)
@@ -94,6 +102,7 @@ extension DealPush {
     }
 
     private func alertPayload(for story: Story, sent: Date) -> [UInt8] {
+        // A story's JSON is always an object, so the empty result is never returned.
         guard case .object(var storyMembers) = story.json else { return [] }
         // The title and the blurb move to Apple's part, so that they are not sent twice.
         let title = storyMembers.removeValue(forKey: "title")
@@ -103,6 +112,7 @@ extension DealPush {
             "alert": text,
             "sound": "default",
             "category": Self.alertCategory,
+            // iOS groups notifications that have the same thread id.
             "thread-id": "hereabouts.deals",
             // This wakes the app too, so that it learns that the deal has been shown.
             "content-available": 1,

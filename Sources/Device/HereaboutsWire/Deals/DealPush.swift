@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// A push notification about deals, which the server sends to a phone through Apple's push service (APNs).
+/// A push notification about deals (retailers' offers), which the server sends to a phone through Apple's push service
+/// (APNs).
 ///
 /// The phone reads one with ``init(payload:)``, and the server writes one with ``payload``. Apple's part of the JSON is
 /// under the key `aps`, and ours under `hereabouts`:
@@ -16,13 +17,15 @@ package struct DealPush: Equatable, Sendable {
     package enum Content: Equatable, Sendable {
         /// A silent push, which has the phone download the deals near it and decide for itself whether to alert.
         ///
-        /// It names no live deal, so nothing is lost if APNs replaces one such push with another.
+        /// APNs may drop an undelivered push when a newer one comes. No new deal is lost by that, because the push does
+        /// not name the deals on offer: any one push has the phone download them all.
         ///
         /// - Parameters:
         ///   - usesCachedFix: Whether the phone may use a position that it already has, and take no new one.
         ///   - recalled: The ids of deals that have been stopped, whose alerts the phone is to clear.
         case wake(usesCachedFix: Bool, recalled: [String])
-        /// A visible push, which is itself the alert for a deal.
+        /// A visible push, which is itself the alert for a deal. A deal is held as a `Story`, and `sent` is when the
+        /// server sent the push.
         case alert(Story, sent: Date)
     }
 
@@ -30,13 +33,13 @@ package struct DealPush: Equatable, Sendable {
     package static let key = "hereabouts"
     /// The largest payload that APNs takes.
     package static let largestBytes = 4096
-    /// How the identifier of an alert starts, whether the server pushed it or the phone made it.
+    /// How the identifier of an alert's notification starts, whether the server pushed it or the phone made it.
     package static let alertPrefix = "hereabouts.story."
     /// The notification category of an alert, whether the server pushed it or the phone made it.
     package static let alertCategory = "hereabouts.story"
     /// The version of the format of our part.
     static let version = 1
-    /// The longest collapse id that APNs takes.
+    /// The longest `apns-collapse-id` that APNs takes. See ``collapseID(for:)``.
     private static let maxCollapseIDBytes = 64
 
     package let content: Content
@@ -51,11 +54,13 @@ package struct DealPush: Equatable, Sendable {
     /// Reads the whole payload of a push that has arrived.
     package init(payload: JSONValue) throws(FieldError) {
         let fields = try JSONFields(payload).required(Self.key, .object)
+        // This is read only to refuse a push of any other version.
         _ = try fields.required("version", .integer(in: Self.version...Self.version))
         expires = try fields.required("expires", .time)
 
         if let storyWithoutText = payload[Self.key]?["story"] {
-            // The title and the blurb travel only once, in Apple's part.
+            // To save room, the story's title and its blurb (the text under the title) are sent only in Apple's part,
+            // so they are put back into the story here.
             let alert = payload["aps"]?["alert"]
             let storyJSON = storyWithoutText + ["title": alert?["title"], "blurb": alert?["body"]]
             let story = try Story(JSONFields(storyJSON))
@@ -69,8 +74,9 @@ package struct DealPush: Equatable, Sendable {
 
     /// The `apns-collapse-id` of a visible push for a story.
     ///
-    /// With this id, the push replaces both the phone's own alert for the story and any earlier attempt at the push. A
-    /// story's id that is too long, or unfit for an HTTP header, is replaced by its hash.
+    /// iOS uses this HTTP header as the notification's identifier, and a notification replaces any other with the same
+    /// one. So the push replaces both the phone's own alert for the story and any earlier attempt at the push. A
+    /// story's id that is too long, or unfit for a header, is replaced by its hash (`derivedID`).
     package static func collapseID(for storyID: String) -> String {
         let fits = alertPrefix.utf8.count + storyID.utf8.count <= maxCollapseIDBytes
         let isHeaderSafe = storyID.utf8.allSatisfy(\.isVisibleASCII)

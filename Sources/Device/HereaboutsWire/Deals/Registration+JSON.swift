@@ -3,15 +3,18 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// The JSON with which a phone registers for deals. Anyone can send one, so the server bounds every member as it reads.
+// The JSON with which a phone asks the server to push deals (retailers' offers) to it. Anyone can send one, so the
+// server limits the size or range of every member as it reads. `Registration.swift` says what each member means.
 
 extension Registration: JSONConvertible {
+    /// In hexadecimal digits. The token is the address that Apple's push service has given the app on this phone.
     private static let tokenLengthRange = 16...400
     /// The longest name of a city, category or retailer, and the longest id.
     private static let maxNameBytes = 800
     private static let maxQuietHoursBytes = 100
+    /// How many visible pushes a day a phone may allow.
     private static let dailyPushesRange = 0...24
-    /// Up to a day.
+    /// The least time that a phone may ask for between two alerts: anything up to a day.
     private static let gapRangeSeconds = 0.0...86_400
     private static let accuracyRangeMeters = 0.0...1000
 
@@ -20,9 +23,12 @@ extension Registration: JSONConvertible {
     /// Reads a registration. Unknown members are ignored, so that a later SDK can talk to this server.
     package init(_ fields: JSONFields) throws(FieldError) {
         self.init(token: try fields.required("token", .text("a device token in hexadecimal", Self.parseToken)))
+        // `update` leaves a property at its default if the member is absent.
         try fields.update(&isSandbox, "environment", .text("production or sandbox", Self.parseIsSandbox))
         tile = try fields.optional("tile", .text("a tile such as 2079/1285", Self.parseTile))
         city = try fields.optional("city", Self.nameKind)
+        // No visible push may come before `hold_until`, or close to `scheduled`, when the phone will show an alert
+        // itself.
         holdUntil = try fields.optional("hold_until", .time)
         scheduled = try fields.optional("scheduled", .time)
         try fields.update(&timeZone, "time_zone", .timeZone)
@@ -33,6 +39,7 @@ extension Registration: JSONConvertible {
         muted = try Self.readNames("muted_categories", in: fields)
         favorites = try Self.readNames("favorites", in: fields)
         shops = try Self.readNames("shops", in: fields)
+        // The ids of the deals that the phone has already shown.
         told = try Self.readNames("told", in: fields)
         location = try Self.readLocation(in: fields)
     }
@@ -80,7 +87,7 @@ extension Registration: JSONConvertible {
         }
     }
 
-    /// Reads `row/column`.
+    /// Reads a tile, which is one square of the map's grid, written as `row/column`.
     private static func parseTile(_ text: String) -> Tile? {
         let parts = text.split(separator: "/", omittingEmptySubsequences: false)
         guard parts.count == 2, let row = Int(parts[0]), let column = Int(parts[1]) else { return nil }

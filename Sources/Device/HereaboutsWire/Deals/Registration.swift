@@ -3,13 +3,14 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// All that an install (one app on one phone) tells the server, so that the server can push deals to it.
+/// All that an install (one app on one phone) tells the server, so that the server can push deals (retailers' offers)
+/// to it. The *reader* is the app's user.
 ///
 /// The phone sends the whole record whenever any of it changes, and each replaces the last. `docs/protocol.md`
 /// describes the exchange, and `Registration+JSON.swift` has the JSON.
 ///
-/// A *silent* push only wakes the app, which then decides for itself. A *visible* push is an alert as it stands, so for
-/// those the server must know the reader's preferences and limits.
+/// A *silent* push only wakes the app, which then decides for itself whether to alert. A *visible* push is an alert as
+/// it stands, so for those the server must know the reader's preferences and limits.
 package struct Registration: Equatable, Sendable {
     /// The most entries in each of ``muted``, ``favorites``, ``shops`` and ``told``.
     package static let maxListEntries = 100
@@ -25,9 +26,10 @@ package struct Registration: Equatable, Sendable {
 
     // MARK: - Where the phone is
 
-    /// The map tile that the phone is in, for silent pushes.
+    /// The tile (a square of the map, about 7 km on a side) that the phone is in. It gets silent pushes for the deals
+    /// there.
     package var tile: Tile?
-    /// The city that the app names in place of a tile.
+    /// The phone's city, if the app is set up to give that in place of a tile.
     package var city: String?
     /// The phone's last position, if the reader has agreed to share it.
     package var location: Fix?
@@ -49,13 +51,15 @@ package struct Registration: Equatable, Sendable {
 
     // MARK: - When a visible push may come
 
-    /// How many of the reader's daily cap of alerts the phone has set aside for visible pushes.
+    /// The most visible pushes that the server may send in a day. The reader has a daily limit on all alerts, and this
+    /// is the share of it that the phone leaves to the server.
     package var dailyPushes = 0
     /// The least time between two alerts. The default is half an hour.
     package var gapSeconds = 1800.0
     /// No visible push may come before this time, because the phone has lately shown an alert of its own.
     package var holdUntil: Date?
-    /// When iOS will show an alert that the phone has scheduled. The gap applies both before and after it.
+    /// When iOS will show an alert that the app has left with it for later. No visible push may come within
+    /// ``gapSeconds`` before or after that time.
     package var scheduled: Date?
     /// The ids of the deals that the phone has shown by itself, which need no push.
     package var told: [String] = []
@@ -66,8 +70,8 @@ package struct Registration: Equatable, Sendable {
 
     /// The registration itself if it is within ``largestBytes``, and otherwise a copy without its lists and location.
     ///
-    /// Without the lists the server could push a muted topic, so the copy allows no visible push. The phone still gets
-    /// silent pushes, and decides on deals by itself.
+    /// Without the lists the server could push a deal in a muted category, so the copy allows no visible push. The
+    /// phone still gets silent pushes, and decides on deals by itself.
     package func fitted() -> Registration {
         guard json.bytes.count > Self.largestBytes else { return self }
         var reduced = self

@@ -4,7 +4,8 @@ import HereaboutsModel
 import HereaboutsText
 
 extension GeoJSON {
-    /// Reads a GeoJSON file as stories. Points become circles, and polygons keep their shape.
+    /// Reads a GeoJSON file as stories: things to tell people at one or more places. Points become circles, and
+    /// polygons keep their shape.
     ///
     /// A feature's properties have the same names as the columns of a CSV file (see ``PlaceField``).
     ///
@@ -17,6 +18,7 @@ extension GeoJSON {
         throws(InputError) -> PlaceList
     {
         let features = try PlaceFeature.all(in: text, file: file)
+        // The parser is shown all the file's dates, to learn whether 03/04/2026 has its day or its month first.
         let dates = features.lazy.flatMap { feature in PlaceField.dates.compactMap { feature.fields[$0] } }
         var collector = StoryCollector(timestamps: TimestampParser(samples: dates), zone: zone, isLenient: isLenient)
 
@@ -31,6 +33,7 @@ extension GeoJSON {
                     try add(areas, of: feature, to: &collector)
                 }
             } catch {
+                // This throws, unless `isLenient` has the collector keep the error as a warning.
                 try collector.reject(InputError(file: file, row: feature.line, "\(name): \(error)"), feature.fields)
             }
         }

@@ -8,6 +8,7 @@ extension GeoJSON {
     ///
     /// A circle becomes a Point with the property `radius`. The properties are the story's, overlaid with the place's.
     package static func feature(_ place: Place, of story: Story) -> JSONValue {
+        // `area.bounds` is the circle round an area. An area with no polygons is just that circle.
         let isCircle = place.area.polygons.isEmpty
         let placeProperties: JSONValue = [
             "id": place.id,
@@ -16,12 +17,15 @@ extension GeoJSON {
             "title": place.title,
             "blurb": place.blurb,
             "image": place.image?.absoluteString,
+            // How long someone must stay at the place before getting its alert.
             "dwell": place.dwell?.seconds,
         ]
         return [
             "type": "Feature",
             "id": place.id,
             "geometry": geometry(of: place.area),
+            // `head` is the story's JSON without its places. A nil member above is left out, so the story's value
+            // stays.
             "properties": story.head + placeProperties,
         ]
     }

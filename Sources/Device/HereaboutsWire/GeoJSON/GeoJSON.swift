@@ -6,8 +6,9 @@ import HereaboutsText
 /// This file finds a document's features and reads their geometries. `GeoJSON+Places.swift` builds on it to read a
 /// whole file as stories, and `GeoJSON+Writing.swift` goes the other way.
 package enum GeoJSON {
-    /// How the names of coordinate systems end that are WGS 84, or close enough to be read as it. 4326 is WGS 84
-    /// itself, 4269 is North America's NAD 83, and 4258 is Europe's ETRS 89.
+    /// The endings of the names of the coordinate systems that can be read as WGS 84, which GPS uses. A whole name is
+    /// like "urn:ogc:def:crs:EPSG::4326". CRS84 and 4326 are WGS 84 itself. The other two are close enough to it: 4269
+    /// is North America's NAD 83, and 4258 is Europe's ETRS 89.
     private static let acceptedCoordinateSystems = ["CRS84", "4326", "4269", "4258"]
 
     // MARK: - Features
@@ -53,6 +54,8 @@ package enum GeoJSON {
             return [.area(try multiPolygon(coordinates))]
         case "geometrycollection":
             return try elements(of: geometry["geometries"]).flatMap(shapes)
+        // A line covers no ground. A feature arrives here if its geometry is null: callers then pass the feature
+        // itself.
         case "linestring", "multilinestring", "feature":
             return []
         default:

@@ -24,6 +24,7 @@ struct PlaceFeature {
         let lines = parser.recordLines[arrayName] ?? []
         var propertyReader = PropertyReader()
         return features.enumerated().map { index, json in
+            // A file that is one feature or one geometry has no array, and so no list of lines.
             let line = lines.indices.contains(index) ? lines[index] : 1
             return PlaceFeature(number: index + 1, line: line, fields: propertyReader.fields(of: json), json: json)
         }
@@ -45,16 +46,20 @@ struct PlaceFeature {
 
 /// Matches the properties of one file's features to ``PlaceField``s, by name.
 private struct PropertyReader {
-    /// A cache of `String.fieldName`, since every feature repeats the same keys.
+    /// Each key in lower case and with only its letters and digits, as `String.fieldName` gives it. It is cached, since
+    /// every feature repeats the same keys.
     private var normalizedNames: [String: String] = [:]
 
     mutating func fields(of feature: JSONValue) -> StoryCollector.Fields {
         var properties = propertiesByNormalizedName(of: feature)
+        // GeoJSON also allows an id beside the properties.
         if properties["id"] == nil, let featureID = feature["id"]?.text, !featureID.isEmpty {
             properties["id"] = featureID
         }
         var fields = StoryCollector.Fields()
         for field in PlaceField.storyFields {
+            // A field has several possible names, such as "title" and "headline". The first that the feature has is
+            // used.
             fields[field] = field.names.lazy.compactMap { properties[$0] }.first
         }
         return fields

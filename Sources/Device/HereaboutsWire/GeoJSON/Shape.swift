@@ -1,6 +1,7 @@
 import HereaboutsGeo
 
-/// Where a file says that a place is, before it has become the place's area.
+/// Where a file says that a place is. The caller turns it into the ground that the place covers, by giving a point a
+/// radius or by using the polygons as they are.
 package enum Shape: Equatable, Sendable {
     /// A point, which has no radius yet and has not been checked to lie on the Earth.
     case point(Coordinate)

@@ -4,7 +4,8 @@ extension Coordinate {
     /// A key keeps six decimal places, which is about 10 cm on the ground.
     private static let keyUnitsPerDegree = 1e6
 
-    /// Text that is the same for two spellings of one position, by which a row is recognised when it is read again.
+    /// Text that is the same for two spellings of one position, such as 39.95 and 39.9500001. A row of a places file
+    /// that has no id is given one made partly from this text, so that it is recognised when the file is read again.
     ///
     /// The form must never change, because stored ids are derived from it.
     package var key: String {

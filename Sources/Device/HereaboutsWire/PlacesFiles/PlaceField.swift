@@ -1,28 +1,34 @@
 /// Something that a file of places can say about a place: a column of a table, or a property of a GeoJSON feature.
 ///
-/// Readers match a file's own headings to these by ``names``, and ``StoryReader`` then turns the cells into a story.
+/// The parsers of those formats match a file's own headings to these by ``names``, and ``StoryReader`` then turns the
+/// cells into a story.
 package enum PlaceField: Int, CaseIterable, Sendable {
     /// The id of the row's place.
     case id
     /// The id of the story. Rows that share it are places of one story.
     case story
+    /// The properties of `Story` that have these names. The blurb is the text under the title.
     case title, blurb, link, image, publisher, categories, priority, published
-    /// The parts of the story's schedule.
+    /// The parts of the story's schedule, which says when it may raise an alert.
     case start, end, hours, timeZone
     /// The radius of a circular place, in metres unless the cell ends in "km".
     case radius
-    /// How many seconds a reader must stay before being told.
+    /// How many seconds the app's user must stay at the place before getting its alert.
     case dwell
+    /// The radius again, for a column whose heading names another unit.
     case radiusKilometers, radiusFeet, radiusMiles
 
-    // Only the server's importer looks for the fields from here on by these names.
+    // The order of the cases matters: `storyFields` is all those above this comment. The fields below say where the
+    // place is or what it belongs to, and `StoryReader` does not read them. The code that works out a row's position
+    // does, such as the server's importer.
 
     case latitude, longitude
     /// One cell that holds a whole position or shape, such as "39.95, -75.16".
     case position
     /// The parts of a postal address, for a row that has no coordinates.
     case address, city, state, postalCode, country
-    /// The post, in another of an import's files, that the row is a place for.
+    /// The article (a blog's post) that the row is a place for, when one file of an import has the articles and another
+    /// has their places.
     case post
 
     /// The fields that ``StoryReader`` reads, which are all those before ``latitude``.
@@ -42,7 +48,7 @@ package enum PlaceField: Int, CaseIterable, Sendable {
         }
     }
 
-    /// The headings that mean this field, the best first.
+    /// The headings that mean this field. If a file has several of them, the earliest in this list is preferred.
     ///
     /// They are in the form of `String.fieldName`: in lower case, and with only letters and digits.
     package var names: [String] {

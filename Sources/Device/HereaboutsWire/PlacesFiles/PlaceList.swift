@@ -3,7 +3,7 @@ import HereaboutsText
 
 /// The result of reading a CSV or GeoJSON file of places. ``StoryCollector`` builds it.
 package struct PlaceList: Sendable {
-    /// The stories, in the order of the file.
+    /// The stories, in the order of the file. A story is something to tell people, and has one or more of the places.
     package var stories: [Story] = []
     /// For each of ``stories``, the row of the file on which it starts.
     package var rows: [Int] = []

@@ -10,7 +10,7 @@ extension Story {
     /// The place keeps the later row's title, blurb and image wherever they differ from the story's.
     ///
     /// - Parameters:
-    ///   - row: The later row, read as a story of one place.
+    ///   - row: The later row, read as a story of one place. Only its place, image and schedule are used.
     ///   - fields: The cells of the later row.
     ///   - firstRow: The number of this story's first row, for the error's message.
     /// - Throws: If the later row gives a schedule that is not the story's.
@@ -20,7 +20,8 @@ extension Story {
             throw FieldError("its start, end or hours differ from those of its story, on row \(firstRow)")
         }
         for var place in row.places {
-            // The cells are compared, and not `row`, whose blank title and blurb have been given defaults.
+            // A place's own title, blurb or image overrides the story's, and nil leaves the story's in force. The cells
+            // are used here because `row` has defaults in place of blank ones, such as its id for a title.
             if fields[.title] != title { place.title = fields[.title] }
             if fields[.blurb] != blurb { place.blurb = fields[.blurb] }
             if row.image != image { place.image = row.image }

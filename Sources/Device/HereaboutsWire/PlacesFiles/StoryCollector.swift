@@ -4,8 +4,8 @@ import HereaboutsText
 
 /// Gathers the rows of a places file into stories. Rows that name the same `story` become the places of that story.
 ///
-/// The readers of CSV and GeoJSON call ``add(_:_:defaultID:row:)`` for each row, hand any error to ``reject(_:_:)``,
-/// and at the end take ``list``.
+/// A story is something to tell people at one or more places. The parsers of CSV and GeoJSON call
+/// ``add(_:_:defaultID:row:)`` for each row, hand any error to ``reject(_:_:)``, and at the end take ``list``.
 package struct StoryCollector {
     /// The cells of one row, without the blank ones.
     package typealias Fields = [PlaceField: String]
@@ -27,8 +27,8 @@ package struct StoryCollector {
     /// - Parameters:
     ///   - timestamps: The parser for the file's dates.
     ///   - zone: The time zone of dates that give none.
-    ///   - isLenient: Suits a file that is downloaded again and again with nobody there to correct it. A bad row is
-    ///     then only a warning, and a row with no id is given one that survives edits to the rest of the file.
+    ///   - isLenient: Pass true for a file that is downloaded again and again with nobody there to correct it. A bad
+    ///     row is then only a warning, and a row with no id is given one that survives edits to the rest of the file.
     package init(timestamps: TimestampParser, zone: TimeZone, isLenient: Bool = false) {
         reader = StoryReader(timestamps: timestamps, defaultZone: zone)
         self.isLenient = isLenient
@@ -39,7 +39,7 @@ package struct StoryCollector {
     /// - Parameters:
     ///   - area: The ground that the row's place covers.
     ///   - fields: The row's cells.
-    ///   - defaultID: An id made from the row's position, such as `row-7`, in case the row has none.
+    ///   - defaultID: An id made from the row's number, such as `row-7`, in case the row has none.
     ///   - row: The row's line in the file.
     /// - Throws: If the row is bad, in which case nothing is added.
     package mutating func add(_ area: Area, _ fields: Fields, defaultID: String, row: Int) throws {
@@ -50,7 +50,8 @@ package struct StoryCollector {
         }
 
         let story = try reader.story(fields, at: place)
-        // A story's first row holds its schedule, so without that row the others must not go live.
+        // A story's first row holds its schedule. If that row was rejected, a story made of the later rows could raise
+        // alerts before its start or after its end, so they are rejected too.
         if fields[.story] != nil, let rejectedRow = rejectedFirstRowByStoryID[story.id] {
             throw FieldError("its story starts on row \(rejectedRow), which was left out")
         }
@@ -71,6 +72,8 @@ package struct StoryCollector {
         guard isLenient else { throw error }
         list.warnings.append(error)
 
+        // Remember a story whose first row this is, so that `add` rejects its later rows. A row with no `story` cell
+        // starts a story that has the row's own id.
         guard let storyID = fields[.story] ?? fields[.id] else { return }
         let isFirstRowOfStory = indexByStoryID[storyID] == nil && rejectedFirstRowByStoryID[storyID] == nil
         if isFirstRowOfStory {
@@ -87,8 +90,8 @@ package struct StoryCollector {
     func placeID(of area: Area, _ fields: Fields, defaultID: String) -> String {
         if let id = fields[.id] { return id }
         guard isLenient else { return defaultID }
-        // An id made from the row's position would shift when a row was added, and readers would be told its story
-        // again.
+        // An id made from the row's number would change when a row was inserted above it, and the app's users would be
+        // alerted to its story again as if it were new. So the id is a hash of the row's story, title and centre.
         let identity = [fields[.story] ?? "", fields[.title] ?? "", area.bounds.center.key]
         return identity.joined(separator: "|").derivedID
     }

@@ -3,7 +3,8 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// Turns the cells of one row of a places file into a story with one place.
+/// Turns the cells of one row of a places file (CSV or GeoJSON) into a story with one place. A story is something to
+/// tell people, by an alert, when they come to one of its places.
 ///
 /// ``StoryCollector`` and the server's importer both use it, in three steps: ``circle(at:_:orRadius:)`` unless the row
 /// has polygons, then ``place(_:_:_:)``, and then ``story(_:at:)``. Each throws an error that names the bad cell.
@@ -41,7 +42,7 @@ package struct StoryReader: Sendable {
         return Area(circle)
     }
 
-    /// A place with the row's dwell, which is how many seconds a reader must stay there before being told.
+    /// A place with the row's dwell, which is how many seconds someone must stay there before getting the alert.
     package static func place(_ id: String, _ area: Area, _ fields: some PlaceFields) throws -> Place {
         guard let text = fields[.dwell] else { return Place(id: id, area: area) }
         let seconds = try Numeral.amount(text, named: "dwell")
@@ -51,7 +52,8 @@ package struct StoryReader: Sendable {
         return Place(id: id, area: area, dwell: dwell)
     }
 
-    /// The column `radius` wins over those in other units. Among those, the last that is filled in wins.
+    /// The row's radius, or nil if it gives none. The column `radius` is used if it is filled in. Otherwise the radius
+    /// is from the last of `otherRadiusColumns` that is filled in.
     private static func radiusMeters(in fields: some PlaceFields) throws -> Double? {
         if let text = fields[.radius] { return try meters(from: text) }
         var meters: Double?
@@ -74,7 +76,7 @@ package struct StoryReader: Sendable {
 
     // MARK: - The story
 
-    /// The row's story, at one place. A row that gives no story id or no title has the place's id in its stead.
+    /// The row's story, at one place. The place's id stands in for a missing story id, and for a missing title.
     package func story(_ fields: some PlaceFields, at place: Place) throws -> Story {
         let schedule = try schedule(in: fields)
         let priority = try Self.priority(in: fields)
@@ -118,7 +120,8 @@ package struct StoryReader: Sendable {
 
     // MARK: - Times
 
-    /// Whether a cell holds a time that will be read in the default zone, because neither it nor its row gives one.
+    /// Whether a cell holds a time that will be read in the default zone, because the cell has no offset from UTC and
+    /// the row names no time zone.
     package func lacksZone(_ field: PlaceField, in fields: some PlaceFields) -> Bool {
         guard fields[.timeZone] == nil else { return false }
         guard let text = fields[field], let timestamp = try? timestamps.parse(text) else { return false }
@@ -162,7 +165,8 @@ package struct StoryReader: Sendable {
         } catch {
             throw FieldError("\(field.name) \(error)")
         }
-        // A story that ends on a date, with no time, is still live all through that date.
+        // A story that ends on a date, with no time, may raise alerts all through that date, so it ends at the next
+        // midnight.
         if field == .end, !timestamp.hasTime {
             timestamp = timestamp.aDayLater
         }

@@ -1,14 +1,15 @@
 import Foundation
 import HereaboutsText
 
-/// How often one phone showed one story on one day, and how often the reader opened it.
+/// How often one phone showed one story on one day, and how often the reader (the app's user) opened it.
 ///
 /// A phone saves these, and later reports them to the server, which adds them up for the publisher. A count says
 /// nothing of who the reader is or where they were.
 package struct Count: Codable, Equatable, Sendable {
     /// The most counts that one request may carry.
     package static let maxPerReport = 100
-    /// An older count is not worth a request, and a server takes none.
+    /// A phone reports only the counts of the last 30 days. A server takes none that is older, except that it allows a
+    /// little more in case the phone's calendar differs from its own.
     package static let maxAgeDays = 30
     /// The most that ``shown`` or ``opened`` may be in JSON. A phone sends no more, and a server refuses more.
     private static let maxTimes = 10

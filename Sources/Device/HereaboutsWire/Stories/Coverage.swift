@@ -1,10 +1,12 @@
 import HereaboutsGeo
 import HereaboutsText
 
-/// The set of map tiles in which a publisher has any stories.
+/// The set of map tiles in which a publisher has any stories. A tile is one square of a grid over the Earth, about 7 km
+/// on a side, and a phone can download the stories of one tile at a time.
 ///
-/// The server puts it in the config that phones download, and a phone then asks for no other tile. Neighbouring tiles
-/// of one row are kept together as a *run*. In JSON the set is a list of runs, each `[row, first column, last column]`.
+/// The server puts the set in its config, the JSON document that a phone downloads first, and the phone then asks for
+/// no tile outside the set. Neighbouring tiles of one row are kept together as a *run*. In JSON the set is a list of
+/// runs, each `[row, first column, last column]`.
 package struct Coverage: Equatable, Sendable {
     /// For each row that has any tiles, the columns of its runs.
     private var runsByRow: [Int: [ClosedRange<Int>]] = [:]
@@ -38,10 +40,12 @@ package struct Coverage: Equatable, Sendable {
 }
 
 extension Coverage: JSONConvertible {
-    /// Bounds both rows and columns: the Earth is twice as far round as it is from pole to pole.
+    /// A limit that suits both rows and columns. There are at most twice as many columns as rows, since the Earth is
+    /// twice as far round as it is from pole to pole.
     private static let rowOrColumnRange = 0...(2 * Tile.rowCount)
 
-    /// Reads the member `coverage` of a publisher's config. Returns nil if there is none, as in that of release 0.1.0.
+    /// Reads the member `coverage` of a publisher's config. Returns nil if there is none, as in a config that release
+    /// 0.1.0 of the server wrote.
     package init?(in config: JSONFields) throws(FieldError) {
         let rowOrColumn = JSONFields.Kind<Int>.integer(in: Self.rowOrColumnRange)
         guard let runs = try config.optional("coverage", .list(of: .list(of: rowOrColumn))) else { return nil }

@@ -3,10 +3,12 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-// The JSON form of a place, which is an element of its story's `places`. Radii are in metres, and dwells in seconds.
+// The JSON form of a place, which is an element of its story's `places`. `radius` is in metres. `dwell` is how many
+// seconds someone must stay at the place before getting its alert, and `blurb` is the text under the alert's title.
 
 extension Place: JSONConvertible {
-    /// The members that an editor may write. The editing API refuses others, which are likely to be mistyped.
+    /// The members that someone who edits a story may send. The server's editing API refuses others, which are likely
+    /// to be mistyped.
     package static let jsonKeys = ["id", "lat", "lon", "radius", "polygons", "title", "blurb", "image", "dwell"]
     private static let radiusRangeMeters = 0.001...GeoCircle.largestRadiusMeters
 
@@ -34,7 +36,7 @@ extension Place: JSONConvertible {
 
     // MARK: - Writing
 
-    /// A polygonal place also gives the circle round it, for clients that know only circles.
+    /// A polygonal place also gives the circle round it (`area.bounds`), for clients that know only circles.
     package var json: JSONValue {
         [
             "id": id,

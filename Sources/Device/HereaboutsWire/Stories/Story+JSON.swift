@@ -2,11 +2,13 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// The JSON form of a story, as it appears in map tiles, the editing API and exports.
-// A member that has its default value is left out.
+// The JSON form of a story, as it appears in what phones download, in the server's editing API and in exports. A story
+// is something to tell people at its places. The same form carries deals (retailers' offers) and shops. A member that
+// has its default value is left out.
 
 extension Story: JSONConvertible {
-    /// The members that an editor may write. The editing API refuses others, which are likely to be mistyped.
+    /// The members that someone who edits a story may send. The editing API refuses others, which are likely to be
+    /// mistyped.
     package static let jsonKeys = [
         "id", "title", "blurb", "link", "image", "publisher", "categories", "priority", "published",
         "start", "end", "hours", "time_zone", "places", "route", "city",
@@ -52,12 +54,15 @@ extension Story: JSONConvertible {
         }
     }
 
+    /// `"shop": true` marks a retailer's premises. A `route`, which says how an offer is pushed to phones, marks a
+    /// deal.
     private static func kind(in fields: JSONFields) throws(FieldError) -> Kind {
         let routeName = try fields.optional("route", .string)
         let isShop = try fields.optional("shop", .bool) ?? false
         if isShop { return .shop }
         guard let routeName else { return .story }
-        // A route from a later release still marks a deal, which must not be told without the reader's consent.
+        // A route that only a later release knows must still mark a deal, since deals are shown only to people who have
+        // asked for them. It is treated as `freshFix`, in which the phone itself decides whether to alert.
         return .deal(DealRoute(rawValue: routeName) ?? .freshFix)
     }
 

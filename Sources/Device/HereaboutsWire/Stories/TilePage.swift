@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// One page of the stories in a map tile, as a phone downloads it. `docs/protocol.md` describes the format.
+/// One page of the stories in a map tile (a square about 7 km on a side), as a phone downloads it. `docs/protocol.md`
+/// describes the format.
 ///
 /// A page holds only some of a story's places, so one story may be split over several pages and several tiles.
 /// ``merge(_:)`` puts the parts together again.
@@ -17,7 +18,8 @@ package struct TilePage {
     package let number: Int
     /// How many pages the tile has.
     package let count: Int
-    /// Changes whenever the tile does. Pages of different editions do not belong together.
+    /// A label that changes whenever the tile's stories do. If two pages differ in it, the tile changed during the
+    /// download, and the phone must start again.
     package let edition: String
 
     package init(_ json: JSONValue) throws(FieldError) {

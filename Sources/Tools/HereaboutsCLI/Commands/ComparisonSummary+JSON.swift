@@ -6,7 +6,10 @@ import HereaboutsText
 extension ComparisonSummary {
     /// What `simulate --json` prints: each strategy's run along each trace, and each strategy's overall score.
     ///
-    /// Scripts rely on these keys.
+    /// A trace is a record of where someone went, and a strategy is a way of deciding when to alert: ours, or an
+    /// imitation of another product's. A run is one strategy on a simulated phone along one trace.
+    ///
+    /// Users' scripts read this JSON, so its keys must not change.
     var json: JSONValue {
         var runs: [JSONValue] = []
         var scores: [JSONValue] = []
@@ -21,6 +24,7 @@ extension ComparisonSummary {
 
     private func json(of run: Run, along trace: LoadedTrace) -> JSONValue {
         [
+            // `run.day` is the journey that was simulated, which need not last a day.
             "trace": run.day.name,
             "strategy": run.strategy.rawValue,
             "points": trace.file.pointCount,
@@ -28,16 +32,22 @@ extension ComparisonSummary {
             "end": run.day.trace.end,
             "time_zone": run.day.timeZone.identifier,
             "time_zone_source": trace.zoneSource.rawValue,
+            // "none" means that the simulated user has denied the app access to motion data.
             "motion_source": motionSource(of: trace)?.rawValue ?? "none",
             "warnings": trace.warnings.map(\.description),
             "alerts": Self.alertsJSON(of: run),
+            // What our own strategy decided about each story that the phone came near.
             "decisions": run.decisions,
             "wakeups": run.usage.wakeups,
             "awake_seconds": run.usage.awakeSeconds,
             "gps_seconds": run.usage.gpsSeconds,
+            // `downloads` counts every HTTP request. `requests` counts those within 10 seconds of each other as one,
+            // since they share one waking of the radio.
             "requests": run.usage.requests,
             "downloads": run.downloads.count,
+            // In seconds of GPS use that would cost as much.
             "energy": run.energy,
+            // The most geofences that the app had iOS watch at once.
             "max_regions": run.usage.mostRegions,
         ]
     }
@@ -49,6 +59,7 @@ extension ComparisonSummary {
                 "place": alert.key.place,
                 "story": alert.key.story,
                 "title": alert.story.alertTitle(at: time, locale: .fixedEnglish),
+                // Whether the alert came with no sound, and without lighting the screen.
                 "silent": alert.isSilent,
             ]
         }

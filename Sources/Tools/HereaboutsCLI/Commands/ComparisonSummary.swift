@@ -5,7 +5,8 @@ import HereaboutsText
 
 /// What `simulate` and `demo` print: the results of running some strategies along some traces.
 ///
-/// A strategy is a way of deciding when to alert: ours, or one of the baselines. This file has the text for a person,
+/// A trace is a record of where someone went, along which a simulated phone is carried. A strategy is a way of deciding
+/// when to alert: ours, or an imitation of another product's to compare it with. This file has the text for a person,
 /// and `ComparisonSummary+JSON.swift` the document for a script.
 struct ComparisonSummary {
     /// Without `--verbose`, a single trace lists this many places at most, and several traces list none.
@@ -25,7 +26,8 @@ struct ComparisonSummary {
         let runs = comparison.runs(of: listedStrategy)
         var lines: [String] = []
         for (index, trace) in traces.enumerated() {
-            // There is one verdict for each place that the trace passes.
+            // `truths` has the places that each trace really passed. Each gets a verdict: *alerted*, *withheld* (kept
+            // back on purpose, as in a vehicle), or *missed* (the person was there on foot, and got no alert).
             let verdicts = Verdict.all(of: runs[index], against: comparison.truths[index], in: comparison.simulation)
             lines += heading(for: trace, verdicts: verdicts)
             if isVerbose {
@@ -38,7 +40,8 @@ struct ComparisonSummary {
         return lines + scoreTable
     }
 
-    /// Nil if the simulated reader has denied the app access to motion.
+    /// Where the simulated phone's motion readings come from. Nil if the simulated user has denied the app access to
+    /// them.
     func motionSource(of trace: LoadedTrace) -> LoadedTrace.MotionSource? {
         comparison.simulation.hasMotion ? trace.motionSource : nil
     }
@@ -46,6 +49,7 @@ struct ComparisonSummary {
     // MARK: One trace
 
     private func heading(for trace: LoadedTrace, verdicts: [Verdict]) -> [String] {
+        // `trace.day` is the journey as the simulator takes it, which need not last a day.
         let points = trace.file.pointCount.counting("point")
         let duration = Formatted.duration(minutes: Int((trace.day.trace.seconds / 60).rounded()))
         let zoneNote =
@@ -87,8 +91,10 @@ struct ComparisonSummary {
         return lines
     }
 
-    /// The time, the outcome and the story's title. An alert adds the story's blurb, and any other outcome its reason.
+    /// The time, the outcome and the story's title. An alert adds the story's blurb (the text under its title), and any
+    /// other outcome its reason.
     private func line(for verdict: Verdict, in zone: TimeZone) -> String {
+        // The story as an alert at this place would show it, whether or not there was one.
         let story = comparison.simulation.library.alert(for: verdict.key)?.story
         let time = Formatted.timeOfDay(minutesAfterMidnight: WallClock(verdict.time, in: zone).minute)
         let title = story?.alertTitle(at: verdict.time, locale: .fixedEnglish) ?? ""
@@ -117,11 +123,14 @@ struct ComparisonSummary {
 
     private func scoreRow(for strategy: Strategy) -> [String] {
         let score = comparison.score(of: strategy)
-        // A score counts the alerts that came on a bicycle or scooter apart from the rest.
+        // `score.alerts` leaves out the alerts that came on a bicycle or scooter, which are in `score.riding`.
         let alertCount = score.alerts + score.riding
         return [
             strategy.rawValue,
             "\(alertCount)",
+            // An encounter is a story whose place the person was in on foot for long enough to deserve an alert. It is
+            // caught if it got a good alert: one that came on foot, at or beside the place. Recall is the share of the
+            // encounters that were caught, and precision is the share of the alerts that were good.
             "\(score.caught) of \(score.encounters)",
             Self.percent(score.recall),
             Self.percent(score.precision),

@@ -9,8 +9,9 @@ import HereaboutsWire
 
 /// `hereabouts demo`: simulates a built-in trip past built-in landmarks, to show a newcomer what the project does.
 ///
-/// In a build that has the server, the extensions in the `Server` folder serve the landmarks to the simulated phone,
-/// and go on to show a deal.
+/// The package can be built with or without its server. With it (the flag `SERVER`), `serving` and `tellDeal` come from
+/// the `Server` folder: the first serves the landmarks to the simulated phone, and the second describes how a deal (a
+/// retailer's offer) is pushed to phones. Without it, the stubs in this file are used.
 struct Demo: Command {
     private static let defaultReportPath = "hereabouts-demo.html"
 
@@ -40,21 +41,27 @@ struct Demo: Command {
         let landmarks = try PlaceList(placesFile).stories
         let trip = try LoadedTrace(Self.builtInFile(named: "Philadelphia", contents: hereabouts_demo_trip()))
 
+        // `unlimited` lifts the usual limits on alerts, such as the daily cap, so that the short trip shows many.
         var simulation = Simulation(library: Library(landmarks), settings: Settings(policy: .unlimited), seed: seed)
         let comparison = try serving(placesFile) { serverURL in
+            // With a server, the phone downloads the landmarks by tiles, which are squares of the map.
             simulation.source = serverURL.map(Source.tiles)
+            // A strategy is a way of deciding when to alert: ours (`hereabouts`), or an imitation of another product's.
             return Comparison(Strategy.allCases, on: [trip.day], in: simulation)
         }
+        // The report scores every strategy, and its map shows ours.
         try reportFile.write(Report(comparison, mapping: .hereabouts).html)
 
-        // `here` is the strategy of the HERE app, an earlier app for local news that serves as a baseline.
+        // `here` is the strategy of the HERE app, an earlier app for local news with which the printed table compares
+        // ours.
         let summary = ComparisonSummary(
             comparison: comparison, traces: [trip], listedStrategy: .hereabouts, scoredStrategies: [.hereabouts, .here])
         var lines = Self.introduction(to: comparison, landmarkCount: landmarks.count)
         lines.append("")
         lines += summary.lines(isVerbose: true)
         lines.append("")
-        // Commands run on the main thread.
+        // The server's `tellDeal` belongs to the main actor. Commands run on the main thread, so it is safe to assume
+        // that actor.
         lines += try MainActor.assumeIsolated { try tellDeal() }
         lines.append("Open \(reportPath) for the map.")
         try Console.print(lines: lines)
@@ -71,6 +78,7 @@ struct Demo: Command {
     #endif
 
     private static func introduction(to comparison: Comparison, landmarkCount: Int) -> [String] {
+        // There is one run for each trip, and the demo has only one trip.
         let requestCount = comparison.runs(of: .hereabouts)[0].downloads.count
         let whereLandmarksAre =
             if comparison.simulation.source == nil {

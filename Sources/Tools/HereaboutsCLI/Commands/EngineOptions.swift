@@ -6,6 +6,9 @@ import HereaboutsText
 import HereaboutsWire
 
 /// The options that `simulate`, `replay` and `walk` share, and the reading of the files that they name.
+///
+/// They set up the engine, which is the part of the SDK that decides when to alert. It needs stories with their places,
+/// and a policy: the limits on how often and when a user may be alerted.
 struct EngineOptions {
     static let places = Option("--places", "FILE", summary: "The places, as CSV or GeoJSON.")
     static let policy = Option(
@@ -21,7 +24,8 @@ struct EngineOptions {
     /// The policy that `--policy` chooses, which the settings file may then change.
     private let basePolicy: Policy
 
-    /// With `needsPlaces`, `--places` is required. Without it, the option is ignored and there are no places.
+    /// If `needsPlaces` is true, `--places` is required. If it is false, that option is ignored and there are no
+    /// places.
     init(_ arguments: Arguments, needsPlaces: Bool = true) throws(UsageError) {
         placesPath = needsPlaces ? try arguments.required(Self.places) : nil
         settingsPath = arguments[Self.settings]
@@ -32,7 +36,8 @@ struct EngineOptions {
     /// The files that will be read, so that a command can avoid overwriting them.
     var paths: [String] { [placesPath, settingsPath].compactMap { $0 } }
 
-    /// Reads the stories in the `--places` file, and prints any warnings. `zone` is for dates that name no time zone.
+    /// Reads the stories in the `--places` file, into a `Library` (a set of stories), and prints any warnings. `zone`
+    /// is for dates that name no time zone.
     func readLibrary(zone: TimeZone = .gmt) throws(InputError) -> Library {
         guard let placesPath else { return Library([]) }
         let list = try PlaceList(TextFile(path: placesPath), zone: zone)

@@ -28,6 +28,7 @@ struct Guess: Command {
     }
 
     func run() throws {
+        // The output says where someone lives, so if it is sent to a file, only the file's owner may read it.
         OutputFile.makeRedirectedOutputPrivate()
         // The built-in list of towns loads on first use. Asking for it now lets that overlap with reading the file.
         Thread.detachNewThread { _ = Towns.shared }
@@ -65,6 +66,7 @@ struct Guess: Command {
         let locality = guess.locality
 
         var place = [locality.fullName, locality.postalCode].compactMap { $0 }.joined(separator: " ")
+        // A guess may name only a region or a country.
         if locality.city == nil {
             place = "somewhere in " + place
         }
@@ -79,6 +81,7 @@ struct Guess: Command {
         [
             "guess": tally.guess.map(json(of:)) ?? JSONValue.null,
             "contacts": file.contacts.count,
+            // Each contact is a list of addresses.
             "addresses": file.contacts.joined().count,
             "cities": tally.cities.map { ["name": $0.name, "count": $0.count] as JSONValue },
             "regions": tally.regions.map { ["name": $0.name, "count": $0.count] as JSONValue },

@@ -6,7 +6,8 @@ import HereaboutsText
 
 /// A trace, which is a record of where someone went, as `simulate`, `journal` and `demo` load it from a file.
 ///
-/// It adds the phone's time zone and any recorded motion, and remembers where each came from so that a command can say.
+/// It adds the phone's time zone and any recorded motion, and remembers where each came from so that a command can tell
+/// the user. Motion is an iPhone's readings of whether it was walking, driving and so on, from Apple's Core Motion.
 struct LoadedTrace: Sendable {
     /// Where the time zone came from. The raw values are printed in JSON.
     enum ZoneSource: String {
@@ -22,9 +23,9 @@ struct LoadedTrace: Sendable {
     enum MotionSource: String {
         /// A file of real Core Motion readings.
         case recorded
-        /// A model, from the trace's labels such as "walk" and "car".
+        /// Readings that the simulator makes up from the trace's labels, such as "walk" and "car".
         case modes
-        /// A model, from the trace's speed.
+        /// Readings that the simulator makes up from the trace's speed, if it has no labels.
         case speed
     }
 
@@ -38,7 +39,8 @@ struct LoadedTrace: Sendable {
     /// A motion reading holds until the next, so one from up to a day before a trace may still belong to it.
     private static let longestReadingSeconds: TimeInterval = 86_400
 
-    /// The trace, motion and zone together, as the simulator takes them.
+    /// The trace, motion and zone together, as the simulator takes them. Despite its name, a `Day` may be of any
+    /// length.
     let day: Day
     let file: TraceFile
     let zoneSource: ZoneSource
@@ -50,7 +52,8 @@ struct LoadedTrace: Sendable {
     ///
     /// - Parameters:
     ///   - path: The trace's file.
-    ///   - motionPath: A file of Core Motion readings, or a folder that holds one named as the trace is.
+    ///   - motionPath: A file of Core Motion readings, or a folder that holds such a file under the trace's name. Nil
+    ///     if there are no recorded readings.
     ///   - options: How to read the trace.
     init(path: String, motionPath: String?, options: TraceFile.Options) throws(InputError) {
         try self.init(TraceFile(path: path, options), name: path, motionPath: motionPath, chosenZone: options.zone)
@@ -74,7 +77,8 @@ struct LoadedTrace: Sendable {
         }
 
         let readingsPath = try Self.findMotionFile(at: motionPath, forTrace: name)
-        // A guessed zone is not good enough for reading times that have no offset.
+        // The motion file's times may lack an offset from UTC. A zone that was guessed from the longitude could be an
+        // hour or more out, so it is not offered for reading them.
         let knownZone = zoneSource == .longitude ? nil : zone
         let readings = try MotionFile.activities(in: TextFile(path: readingsPath), zone: knownZone)
         if !Self.overlap(readings, file) {
@@ -102,8 +106,10 @@ struct LoadedTrace: Sendable {
         return first.start <= file.trace.end && last.start >= file.trace.start - longestReadingSeconds
     }
 
-    /// The path itself if it is a file. In a folder, the motion of the trace `walk.gpx` is `walk.csv`, or else
-    /// `walk.gpx`, or else `walk.csv` in any mix of cases.
+    /// The path of a trace's motion readings. That is `path` itself, unless `path` is a folder.
+    ///
+    /// In a folder, three names are tried in turn. For the trace `walk.gpx` they are `walk.csv`, then the trace's own
+    /// name unchanged, and then `walk.csv` in any letter case, such as `Walk.CSV`.
     private static func findMotionFile(at path: String, forTrace tracePath: String) throws(InputError) -> String {
         guard FileManager.default.isFolder(path) else { return path }
         let namesInFolder = (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []

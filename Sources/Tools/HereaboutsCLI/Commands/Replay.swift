@@ -5,6 +5,10 @@ import HereaboutsStorage
 import HereaboutsText
 
 /// `hereabouts replay`: feeds recorded events to the engine, with no simulated phone, and prints the effects of each.
+///
+/// The engine is the part of the SDK that decides when to alert. An *event* is something that it is told, such as a new
+/// position, and an *effect* is something that it asks for in reply, such as showing an alert. Its *state* is what it
+/// remembers between events. A *recording* is a file of events, one JSON object a line.
 struct Replay: Command {
     /// One line of a recording.
     private struct RecordedLine {
@@ -47,14 +51,18 @@ struct Replay: Command {
         eventsPath = arguments.operands.first
         statePath = arguments[Self.stateOption]
         hasPlacesOption = arguments.has(EngineOptions.places)
-        // Only a file of events may do without `--places`, since it may carry its own.
+        // `--places` is required if the events come from standard input. A file of events may carry its own places, so
+        // there the option is read only if it is given.
         engineOptions = try EngineOptions(arguments, needsPlaces: hasPlacesOption || eventsPath == nil)
     }
 
     func run() throws {
+        // The effects show where someone went, so if they are sent to a file, only its owner may read it.
         OutputFile.makeRedirectedOutputPrivate()
         let storage = statePath.map { FileStorage(file: URL(fileURLWithPath: $0)) }
         var savedState = try loadState(from: storage)
+        // A library is a set of stories. Its catalogue is the part that the engine needs: their places, without their
+        // text.
         let catalog = try engineOptions.readLibrary().catalog
         var engine = Engine(catalog: catalog, settings: try engineOptions.readSettings(), state: savedState.engine)
 
@@ -105,7 +113,8 @@ struct Replay: Command {
 
     // MARK: The state file
 
-    /// The state of a first run, if there is no `--state` or its file does not exist yet.
+    /// The state in the `--state` file. If there is no such option, or its file does not exist yet, the result is the
+    /// empty state of a newly installed app.
     private func loadState(from storage: FileStorage?) throws(InputError) -> SavedState {
         do {
             return try storage?.load() ?? SavedState()

@@ -1,4 +1,9 @@
-// The options and the help of `hereabouts simulate`. The demo shares `--report` and `--seed`.
+// The options and the help of `hereabouts simulate`. The command `hereabouts demo` shares `--report` and `--seed`.
+//
+// `simulate` carries a simulated iPhone along traces (records of where someone went), and scores the alerts that it
+// gets about nearby places. A *strategy* is a way of deciding when to alert: ours, or a *baseline*, which imitates
+// another product for comparison (`Strategy` describes each). A trace's *modes* are its labels such as "walk" and
+// "car". Core Motion is the part of iOS that reports whether a phone is walking, driving and so on.
 extension Simulate {
     static let reportOption = Option("--report", "FILE", summary: "Write an HTML report that works offline.")
     static let seedOption = Option("--seed", "N", summary: "Seeds the phone's errors and delays. The default is 1.")
@@ -15,13 +20,16 @@ extension Simulate {
     static let strategyOption = Option(
         "--strategy", "NAME", summary: "hereabouts (the default), or a baseline: here, bubble, polling or gps.")
     static let compareOption = Option("--compare", summary: "Run every strategy, and print them side by side.")
+    /// Chooses how well the simulated phone behaves, in such things as the errors of its positions and its delays.
     static let phoneOption = Option("--phone", "NAME", summary: "ideal, typical (the default) or harsh.")
     static let timeZoneOption = Option(
         "--time-zone", "NAME",
         summary: "The phone's zone, such as America/New_York. Without it, the offset in the trace's times, or else the "
             + "one that its longitude suggests.")
+    /// iOS may end a background app at any time. This tests that the app carries on from what it has saved.
     static let killsOption = Option(
         "--kills", "CHANCE", summary: "Kill the app after any event with this chance, 0 to 1.")
+    /// Events are what the SDK was told, and effects what it did in reply. `hereabouts replay` reads the file.
     static let recordOption = Option("--record", "FILE", summary: "Write one trace's events and effects, for replay.")
     static let verboseOption = Option("--verbose", summary: "List every place passed, on every trace.")
 

@@ -9,17 +9,21 @@ import HereaboutsWire
 
 /// `hereabouts simulate`: runs the SDK on a simulated phone along recorded traces, and prints its alerts and scores.
 ///
-/// `Simulate+Help.swift` has the options.
+/// A trace is a record of where someone went. The SDK alerts that person to stories whose places they come to, and is
+/// scored on how well it does. `Simulate+Help.swift` has the options.
 struct Simulate: Command {
     private static let defaultSeed: UInt64 = 1
 
     private let arguments: Arguments
     private let engineOptions: EngineOptions
-    /// The way of deciding when to alert that the user has asked for: ours, or a baseline.
+    /// The way of deciding when to alert that the user has asked for: ours, or an imitation of another product's to
+    /// compare it with.
     private let strategy: Strategy
-    /// Nil leaves each trace to settle its own.
+    /// The zone from `--time-zone`. If it is nil, each trace's zone comes from the UTC offset in its times, or else is
+    /// guessed from its longitude.
     private let timeZone: TimeZone?
-    /// All that the command line says of the simulation. Its places and settings are in files, which `run` reads.
+    /// All that the command line says of the simulation. Its library (the set of stories) is empty and its settings are
+    /// the defaults, until `run` reads their files.
     private var baseSimulation = Simulation(library: Library([]))
 
     // MARK: Reading the command line
@@ -44,19 +48,21 @@ struct Simulate: Command {
         baseSimulation.profile = try arguments.choice(Self.phoneOption, among: profiles) ?? .typical
         baseSimulation.seed = try Self.seed(in: arguments)
         baseSimulation.hasMotion = !arguments.has(Self.noMotionOption)
+        // The chance that the simulated system kills the app after any one event.
         baseSimulation.killRate =
             try arguments.value(Self.killsOption, "a number from 0 to 1", parse: Self.parseProbability) ?? 0
 
         if arguments.has(Self.motionOption), arguments.has(Self.noMotionOption) {
             throw UsageError("Give --motion or --no-motion, not both.")
         }
+        // Only our own strategy logs its events, and a recording holds those of one trace.
         let canRecord = arguments.operands.count == 1 && strategy == .hereabouts
         if arguments.has(Self.recordOption), !canRecord {
             throw UsageError("--record takes one trace, and the strategy hereabouts.")
         }
     }
 
-    /// The value of `--seed`, which may be negative.
+    /// The value of `--seed`, which seeds the simulation's random numbers. A negative one is taken by its bit pattern.
     static func seed(in arguments: Arguments) throws(UsageError) -> UInt64 {
         let seed = try arguments.value(seedOption, "a whole number") { text in
             UInt64(text) ?? Int64(text).map(UInt64.init(bitPattern:))
@@ -81,6 +87,7 @@ struct Simulate: Command {
     // MARK: Running
 
     func run() throws {
+        // The output shows where someone went, so if it is sent to a file, only its owner may read it.
         OutputFile.makeRedirectedOutputPrivate()
         let reportFile = try outputFile(for: Self.reportOption)
         let recordingFile = try outputFile(for: Self.recordOption, alsoSparing: reportFile)
@@ -103,6 +110,7 @@ struct Simulate: Command {
         let comparison = Comparison(strategiesToRun, on: traces.map(\.day), in: simulation, progress: progress.advance)
         progress.finish()
 
+        // `mapping` chooses the strategy whose alerts the report's map shows.
         try reportFile?.write(Report(comparison, mapping: strategy).html)
         try recordingFile?.write(recording(from: comparison))
         try printSummary(
@@ -137,7 +145,8 @@ struct Simulate: Command {
         return traces
     }
 
-    /// The events and effects along the only trace, as lines of JSON that `replay` can read.
+    /// The events that the SDK was given along the only trace, and the effects (actions) with which it answered, as
+    /// lines of JSON that `replay` can read.
     private func recording(from comparison: Comparison) -> String {
         let steps = comparison.runs(of: strategy)[0].log
         return steps.map { $0.json.line + "\n" }.joined()

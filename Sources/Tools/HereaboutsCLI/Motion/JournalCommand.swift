@@ -5,6 +5,9 @@ import HereaboutsModel
 import HereaboutsText
 
 /// `hereabouts journal`: turns a record of where someone went into a diary of visits and the trips between them.
+///
+/// The record is called a *trace*. A *visit* is time spent at one spot, and a *leg* is a part of a trip in one mode of
+/// travel, such as walking. *Activities* are an iPhone's own readings of how it was moving, from Apple's Core Motion.
 struct JournalCommand: Command {
     private static let motionOption = Option(
         "--motion", "FILE", summary: "Core Motion's activities, or a folder that has them under the trace's name.")
@@ -41,7 +44,8 @@ struct JournalCommand: Command {
 
     private let arguments: Arguments
     private let tracePath: String
-    /// Nil leaves the trace to settle it.
+    /// The zone from `--time-zone`. If it is nil, the zone comes from the UTC offset in the trace's times, or else is
+    /// guessed from its longitude.
     private let timeZone: TimeZone?
     private let stepGoal: Int
 
@@ -62,6 +66,7 @@ struct JournalCommand: Command {
         let trace = try readTrace()
         var journal = Journal()
         journal.add(trace.file.fixes)
+        // `trace.day` holds the whole trace's activities and time zone, however many days the trace lasts.
         journal.add(trace.day.activities ?? [])
         let entries = journal.entries()
         let zone = trace.day.timeZone
@@ -91,6 +96,8 @@ struct JournalCommand: Command {
 
     private func readTrace() throws -> LoadedTrace {
         var options = TraceFile.Options(arguments, zone: timeZone)
+        // Unlike a trace for the simulator, this one may have gaps of any length, and any modes in its file are
+        // ignored.
         options.isForJournal = true
         let trace = try LoadedTrace(path: tracePath, motionPath: arguments[Self.motionOption], options: options)
         Console.warn(trace.warnings)
@@ -114,6 +121,7 @@ struct JournalCommand: Command {
 
     private static func json(of entry: JournalEntry) -> JSONValue {
         let common: JSONValue = ["start": entry.start, "end": entry.end, "steps": entry.steps]
+        // An entry with a mode is a leg of a trip. Any other is a visit, whose path is its one point.
         if let mode = entry.mode {
             return common + ["kind": "trip", "mode": mode.rawValue, "distance_meters": entry.distanceMeters.rounded()]
         }

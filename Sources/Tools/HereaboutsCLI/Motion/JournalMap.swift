@@ -2,16 +2,19 @@ import Foundation
 import HereaboutsJournal
 import HereaboutsModel
 
-/// The SVG map on a ``JournalPage``: a line for each leg of a trip, a circle for each visit, and a scale bar.
+/// The SVG map on a ``JournalPage``: a line for each leg of a trip (a part in one mode of travel), a circle for each
+/// visit (time spent at one spot), and a scale bar.
 ///
-/// It has no background. North is up, and distances from the first point are true.
+/// No streets are drawn behind them. North is up. Every point is at its true distance and direction from the first
+/// point of the first entry. The picture is 480 by 360 pixels.
 struct JournalMap {
     /// A position in metres east and south of the first point, or in pixels from the picture's top left corner.
     private typealias Point = SIMD2<Double>
 
     /// Fits positions in metres into the picture.
     private struct Viewport {
-        /// The part of the picture that the entries may fill, in pixels, and its centre.
+        /// The part of the picture that the entries may fill, in pixels, and its centre. That leaves a margin all
+        /// round, which is deeper at the bottom, where the scale bar is.
         private static let size = Point(420, 280)
         private static let center = Point(240, 165)
         /// The map shows at least this many metres each way, so that a day at one spot is not magnified without end.
@@ -21,6 +24,7 @@ struct JournalMap {
         private let centerMeters: Point
 
         init(fitting points: some Collection<Point>) {
+            // Starting from zero changes nothing, since the first point is at zero.
             let lowest = points.reduce(Point.zero, pointwiseMin)
             let highest = points.reduce(Point.zero, pointwiseMax)
             let extent = pointwiseMax(highest - lowest, Self.leastExtentMeters)
@@ -41,7 +45,8 @@ struct JournalMap {
     /// How far below a circle's centre the baseline of its number is.
     private static let numberBaselineOffset = 4.5
     private static let longestScaleBar = 150.0
-    /// The scale bar starts 16 from the left, and its label 6 after its end.
+    /// Added to the scale bar's length, this gives the x of its label: the bar starts 16 pixels from the left edge, and
+    /// the label 6 pixels after the bar's end.
     private static let scaleLabelOffset = 22.0
 
     let entries: [JournalEntry]
@@ -57,6 +62,7 @@ struct JournalMap {
         var legs = ""
         var visits: [String] = []
         for (entry, path) in zip(entries, paths) {
+            // An entry with a mode of travel is a leg. Any other is a visit, whose path is its one point.
             if let mode = entry.mode {
                 legs += Self.line(through: path.map(viewport.pixel), mode: mode)
             } else {
@@ -75,6 +81,8 @@ struct JournalMap {
         return entries.map { entry in
             entry.path.map { coordinate in
                 let bearing = origin.bearing(to: coordinate)
+                // The bearing is in radians clockwise from north. The cosine is negated because SVG's y grows
+                // downwards.
                 return Point(sin(bearing), -cos(bearing)) * origin.distance(to: coordinate)
             }
         }
@@ -82,6 +90,7 @@ struct JournalMap {
 
     private static func line(through pixels: [Point], mode: JournalEntry.Mode) -> String {
         let points = pixels.map { "\($0.x),\($0.y)" }.joined(separator: " ")
+        // The page's style sheet gives each mode's class a colour.
         return #"<polyline class="\#(mode)" points="\#(points)"/>"#
     }
 
@@ -98,6 +107,7 @@ struct JournalMap {
     private static func scaleBar(pixelsPerMeter: Double) -> String {
         let meters = pow(10, log10(longestScaleBar / pixelsPerMeter).rounded(.down))
         let width = meters * pixelsPerMeter
+        // The path starts at x = 16 and y = 342, and runs to the right. A baseline of 346 sets the label level with it.
         let bar = #"<path d="M16 342h\#(width)" stroke="currentColor"/>"#
         let label = #"<text x="\#(scaleLabelOffset + width)" y="346">\#(Formatted.distance(meters: meters))</text>"#
         return bar + label

@@ -5,13 +5,17 @@ import HereaboutsText
 
 /// The HTML page that `hereabouts journal --report` writes: the last week's totals, and then each day with its map.
 ///
+/// A journal tells where one person went, as entries: visits to one spot, and the legs of trips between them, each in
+/// one mode of travel.
+///
 /// The page loads nothing and runs no script, so opening it tells nobody where the person was. It holds only numbers
 /// and our own words, so nothing in it needs escaping.
 struct JournalPage {
-    /// The week is the days that start within this time of the last day's start. That is seven days, with half a day to
-    /// spare for a change of clocks.
+    /// The week is the days that start within this time of the last day's start. The first of seven days starts six
+    /// days before the last. The extra half day allows for a change of clocks, without letting in an eighth day.
     private static let weekSpanSeconds = 6.5 * 86_400
 
+    /// The journal's days, and the phrases that describe them.
     private let text: JournalText
 
     init(_ text: JournalText) {
@@ -51,7 +55,7 @@ struct JournalPage {
         return phrases.joined(separator: "; ")
     }
 
-    /// A table row that shows how near a day came to the goal.
+    /// A table row that shows how near a day's steps came to the daily goal. `day.progress` is 1 at the goal.
     private func stepsRow(for day: JournalDay) -> String {
         let meter = #"<meter value="\#(min(day.progress, 1))" aria-label="Share of the goal"></meter>"#
         return "<tr><td>\(text.title(of: day))<td>\(meter)<td>\(day.steps) of \(text.stepGoal)"
@@ -80,7 +84,8 @@ struct JournalPage {
 
     // MARK: Style
 
-    /// Gives each mode of travel a class, which sets `--mode` to that mode's colour.
+    /// Gives each mode of travel a class, which sets `--mode` to that mode's colour. An example is
+    /// `.walking { --mode: var(--walking); }`.
     private static let modeStyles = JournalEntry.Mode.allCases.map { ".\($0) { --mode: var(--\($0)); }" }.joined()
 
     private static let baseStyle = """

@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsJournal
 import HereaboutsText
 
-/// Puts a journal's days into words. `hereabouts journal` prints its ``lines``, and ``JournalPage`` reuses its phrases.
+/// Puts the days of a journal (a diary of where someone went) into words. `hereabouts journal` prints its
+/// ``lines``, and ``JournalPage`` reuses its phrases.
 ///
 /// A day is a list of entries. Each is a visit to one spot, or a leg of a trip in one mode of travel.
 struct JournalText {
@@ -55,6 +56,7 @@ struct JournalText {
         let duration = Formatted.duration(minutes: minutes)
 
         var text: String
+        // An entry with a mode is a leg. Any other is a visit, whose path is its one point.
         if let mode = entry.mode {
             text = "\(Self.verb(for: mode)) \(Formatted.distance(meters: entry.distanceMeters)) in \(duration)"
         } else {
@@ -65,7 +67,8 @@ struct JournalText {
         if entry.steps > 0 {
             text += ", \(entry.steps.counting("step"))"
         }
-        // Such an entry is listed under each of its days, with the figures for the whole of it.
+        // An entry that crosses midnight is listed under each of its days, each time with the figures for the whole
+        // entry. The words "in all" say so.
         if crossesMidnight(entry) {
             text += " in all"
         }
@@ -87,6 +90,7 @@ struct JournalText {
     }
 
     private static func verb(for mode: JournalEntry.Mode) -> String {
+        // Only the mode `unknown` has no verb of its own.
         verbsByMode[mode] ?? "Went"
     }
 

@@ -38,10 +38,13 @@ struct MotionCommand: Command {
     }
 
     private static func lines(for analysis: SensorAnalysis) -> [String] {
+        // The count is an estimate, and may have a fraction.
         let steps = Int(analysis.steps.rounded()).counting("step")
         let distance = Formatted.distance(meters: analysis.distanceMeters)
         var lines = ["\(analysis.path): \(steps) and \(distance) on foot in \(analysis.stopwatch(at: analysis.end))"]
 
+        // A segment is a stretch of time with one activity. `stopwatch` gives the time since the first sample, such as
+        // "4:05".
         for segment in analysis.segments {
             let activity = segment.activity
             let times = "\(analysis.stopwatch(at: activity.start)) to \(analysis.stopwatch(at: segment.end))"

@@ -4,11 +4,13 @@ import HereaboutsModel
 import HereaboutsMotion
 import HereaboutsText
 
-/// The activities and steps that a `MotionTracker` finds in one accelerometer file, for `motion` and `workout`.
+/// The activities and steps that a `MotionTracker` finds in one accelerometer file, for the commands
+/// `hereabouts motion` and `hereabouts workout`. An activity is what the person was doing, such as walking.
 struct SensorAnalysis {
     /// A stretch of time with one activity.
     struct Segment {
-        /// Gives the start too. Its confidence is the one that the tracker reported most often during the segment.
+        /// What the person was doing. The activity's `start` is the segment's start. Its confidence is the one that the
+        /// tracker reported most often during the segment.
         let activity: MotionActivity
         let end: Date
     }
@@ -22,10 +24,11 @@ struct SensorAnalysis {
     let end: Date
     /// Whether the file's times are real dates, as opposed to seconds from an arbitrary start.
     let hasDates: Bool
+    /// The number of steps. It is an estimate, in which part of a step counts as a fraction.
     let steps: Double
     /// The distance covered on foot.
     let distanceMeters: Double
-    /// The activities in order, as the tracker settled on them with hindsight.
+    /// The activities in order, as the tracker finally judged them once it had seen the samples that followed.
     let segments: [Segment]
 
     /// Reads and analyses a file, and prints any warnings. `observe` is given each of the tracker's outputs in turn.
@@ -57,7 +60,7 @@ struct SensorAnalysis {
         time.since(start).rounded(decimalPlaces: 3)
     }
 
-    /// The same as text, such as "4:05".
+    /// The time since the first sample as text, such as "4:05".
     func stopwatch(at time: Date) -> String {
         Formatted.stopwatch(seconds: elapsedSeconds(at: time))
     }
@@ -83,7 +86,8 @@ struct SensorAnalysis {
     }
 }
 
-/// Adds up a tracker's strides, and merges its repeated reports of one activity.
+/// Adds up a tracker's strides (each is the steps and distance of about 2.5 seconds on foot), and merges its repeated
+/// reports of one activity.
 private struct TrackerTotals {
     private(set) var steps = 0.0
     private(set) var distanceMeters = 0.0
@@ -100,7 +104,7 @@ private struct TrackerTotals {
         case .settled(let activity):
             addSettled(activity)
         case .live:
-            // A live report is a first guess, which a settled one later replaces.
+            // A live report is a first guess. The tracker later reports the same time as `settled`, which is final.
             break
         }
     }

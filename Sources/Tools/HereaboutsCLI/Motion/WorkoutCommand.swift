@@ -4,6 +4,9 @@ import HereaboutsMotion
 import HereaboutsText
 
 /// `hereabouts workout`: plays an accelerometer recording through a `Workout`, and prints what a running app would say.
+///
+/// A `Workout` follows one run, and gives events: its phases (such as the warm-up), its pace, its splits (the time for
+/// each kilometre or mile) and a summary.
 struct WorkoutCommand: Command {
     /// One file, with the workout's events in order.
     private struct PlayedFile {
@@ -26,9 +29,11 @@ struct WorkoutCommand: Command {
         options: [milesOption, targetOption, .json],
         examples: ["hereabouts workout run.csv --target 5:30", "hereabouts workout today.csv monday.csv --miles"])
 
-    /// A workout ends after a long enough pause. At the end of a file, it is told that an hour has passed.
+    /// A workout ends after a long enough pause. At the end of a file, the workout is told that an hour has passed, so
+    /// that a run that is still under way ends and gives its summary.
     private static let finalPauseSeconds: TimeInterval = 3600
-    /// If either file has no dates, an earlier run is taken to have been a day before.
+    /// If either file has no dates, an earlier run is taken to have been a day before the latest, so that it counts as
+    /// one of the past week.
     private static let undatedRunAgeSeconds: TimeInterval = 86_400
 
     private let path: String
@@ -82,19 +87,23 @@ struct WorkoutCommand: Command {
             case .live(let activity):
                 events += workout.update(activity)
             case .stepped(let stride):
-                // The total is reported at the stride's start too, so that its distance is not spread over a pause.
+                // A stride is about 2.5 seconds of steps. The running total is reported at its start as well as its
+                // end, or else the workout would spread its distance over any pause before it. The workout needs only
+                // the distance, so the count of steps is left at 0.
                 let before = Steps(start: stride.start, end: stride.start, count: 0, distanceMeters: totalMeters)
                 totalMeters += stride.meters
                 let after = Steps(start: stride.start, end: stride.end, count: 0, distanceMeters: totalMeters)
                 events += workout.update(before)
                 events += workout.update(after)
             case .settled:
-                // A running app cannot wait for hindsight.
+                // This is a later correction of a `live` guess. An app that follows a run as it happens cannot wait for
+                // one.
                 break
             }
         }
 
         let finalEvents = workout.advance(to: analysis.end + Self.finalPauseSeconds)
+        // The final pause never happened, so the events that it brings are dated no later than the end of the file.
         events += finalEvents.map { event in event.moved(to: min(event.time, analysis.end)) }
         return PlayedFile(analysis: analysis, events: events)
     }
@@ -107,6 +116,7 @@ struct WorkoutCommand: Command {
             guard case .summary(let summary) = event.kind, summary.seconds >= Workout.leastRunSeconds else { continue }
             let run = haveDates ? summary : summary.moved(to: latest.start - undatedRunAgeSeconds)
             let ageSeconds = latest.start.since(run.start)
+            // `History.keptSeconds` is seven days.
             if (0...History.keptSeconds).contains(ageSeconds) {
                 runs.append(run)
             }

@@ -3,9 +3,10 @@ import HereaboutsModel
 import HereaboutsMotion
 import HereaboutsText
 
-/// What `hereabouts workout` prints: the events of one workout, as text or as JSON.
+/// What `hereabouts workout` prints: the events of one workout, as text or as JSON. The workout is a run that was found
+/// in an accelerometer recording.
 struct WorkoutReport {
-    /// The distance for which splits and paces are given.
+    /// The distance for which paces and splits are given. A split is the time that one whole kilometre or mile took.
     struct DistanceUnit {
         static let kilometer = DistanceUnit(meters: 1000, singular: "km", plural: "km", splitName: "Kilometre")
         static let mile = DistanceUnit(meters: Workout.mile, singular: "mile", plural: "miles", splitName: "Mile")
@@ -23,7 +24,8 @@ struct WorkoutReport {
     private static let changedPaceIntervalSeconds: TimeInterval = 20
     private static let timeColumnWidth = 9
 
-    /// The file in which the events happened.
+    /// The recording in which the events happened. It gives the file's path, and each event's time since the first
+    /// sample.
     let analysis: SensorAnalysis
     let events: [Workout.Event]
     /// The runs with which this one's summary is compared.
@@ -47,6 +49,7 @@ struct WorkoutReport {
     private var eventsWorthALine: [Workout.Event] {
         var shown: [Workout.Event] = []
         var lastPaceTime = Date.distantPast
+        // A standing says whether a pace is ahead of the target, behind it or on it. It is nil if there is no target.
         var lastStanding: Workout.Standing?
         for event in events {
             if case .pace(_, let standing) = event.kind {
@@ -65,7 +68,7 @@ struct WorkoutReport {
         case .phase(.warmUp): "Warm-up"
         case .phase(.run): "Run"
         case .phase(.coolDown): "Cool-down"
-        case .phase: "Finish"
+        case .phase(.finish): "Finish"
         case .pace(let secondsPerMeter, let standing): "  " + pace(secondsPerMeter) + Self.remark(on: standing)
         case .split(let number, let seconds):
             "  \(unit.splitName) \(number) in \(Formatted.stopwatch(seconds: seconds))"
@@ -79,7 +82,7 @@ struct WorkoutReport {
         case nil: ""
         case .ahead?: ", ahead of the target"
         case .behind?: ", behind the target"
-        default: ", on pace"
+        case .onPace?: ", on pace"
         }
     }
 
@@ -90,6 +93,7 @@ struct WorkoutReport {
         guard let comparison = summary.compared(with: earlierRuns) else { return totals }
 
         let distanceChange = Self.change(byRatio: comparison.distanceRatio, more: "further", less: "shorter")
+        // A pace is in seconds a metre, so a greater one is slower.
         let paceChange = Self.change(byRatio: comparison.paceRatio, more: "slower", less: "faster")
         let others = comparison.runs.counting("earlier run")
         return "\(totals) That is \(distanceChange) and \(paceChange) than the mean of \(others)."

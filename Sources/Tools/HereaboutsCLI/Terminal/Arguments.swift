@@ -6,7 +6,8 @@ import HereaboutsText
 /// In `simulate walk.gpx --seed 7 --phone=harsh --json`, the only operand is `walk.gpx`. Each ``Command`` is made from
 /// one of these, whose methods throw the ``UsageError`` that the user should see.
 struct Arguments {
-    /// The values of an environment variable that leave a switch off.
+    /// A switch is an option that takes no value, such as `--json`. Its environment variable turns it on, unless the
+    /// variable has one of these values.
     private static let wordsForOff = ["0", "false", "no", "off"]
 
     /// The words that are neither flags nor their values, in order.
@@ -19,6 +20,7 @@ struct Arguments {
     init(_ words: [String], for help: Help) throws(UsageError) {
         var remaining = words[...]
         while let word = remaining.popFirst() {
+            // By the usual convention, every word after `--` is an operand, even if it starts with a hyphen.
             if word == "--" {
                 operands += remaining
                 break
@@ -110,6 +112,7 @@ struct Arguments {
 
         let option = try Self.option(withFlag: flag, in: help)
         guard !isTyped(option) else { throw UsageError("\(flag) is given twice.") }
+        // `option.value` is the placeholder that help shows, such as `FILE`. A switch has none.
         guard let placeholder = option.value else {
             guard value == nil else { throw UsageError("\(flag) takes no value.") }
             typedValues[flag] = ""
@@ -135,7 +138,8 @@ struct Arguments {
         throw UsageError(message)
     }
 
-    /// Nil if the option has no variable, or that is unset or empty, or it turns a switch off.
+    /// The value of an option's environment variable. Nil if the option has no variable, if the variable is unset or
+    /// empty, or if the option is a switch and the variable has one of `wordsForOff`.
     private static func environmentValue(of option: Option) -> String? {
         guard let variable = option.variable else { return nil }
         guard let value = ProcessInfo.processInfo.environment[variable], !value.isEmpty else { return nil }

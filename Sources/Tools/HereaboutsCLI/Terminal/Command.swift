@@ -1,4 +1,5 @@
-/// One of the things that `hereabouts` does, such as `simulate`. ``CommandLineTool`` lists them all, and runs one.
+/// One of the subcommands of the program `hereabouts`, such as `simulate`. ``CommandLineTool`` lists them all, and runs
+/// one.
 protocol Command {
     /// The command's name, options and documentation.
     static var help: Help { get }

@@ -27,11 +27,13 @@ extension Int {
 
 /// Times and distances as a person reads them.
 enum Formatted {
-    /// From this distance on, kilometres are shown, so that rounding never gives "1000 m".
+    /// From this distance on, kilometres are shown, so that a distance just short of a kilometre reads "1.0 km", and is
+    /// never rounded to "1000 m".
     private static let leastMetersForKilometers = 995.0
 
     /// Such as "4:05" or "1:04:05".
     static func stopwatch(seconds: Double) -> String {
+        // NaN or an infinite time, which `Int(_:)` would crash on, is shown as 0:00.
         let total = Int(exactly: seconds.rounded()) ?? 0
         if total < 3600 {
             return String(format: "%d:%02d", total / 60, total % 60)

@@ -14,7 +14,8 @@ struct Help {
     let synopsis: String
     /// One line, with no full stop.
     let summary: String
-    /// A paragraph. Its own line breaks are ignored.
+    /// A paragraph that says more than the summary. It is wrapped afresh when printed, so its own line breaks are
+    /// ignored.
     let details: String
     let options: [Option]
     /// Whole command lines. There must be at least one, since the overview of all commands shows the first.

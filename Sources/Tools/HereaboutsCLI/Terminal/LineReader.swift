@@ -1,10 +1,11 @@
 import Foundation
 import HereaboutsText
 
-/// Reads UTF-8 text from a file or a pipe, a line at a time, for commands such as `replay`.
+/// Reads UTF-8 text from a file or a pipe, a line at a time, for commands such as `hereabouts replay`.
 ///
 /// Each line is handed over as soon as it is complete, so another program can send one and wait for the answer.
 struct LineReader {
+    /// The most that is read at once: 64 KB.
     private static let chunkBytes = 64 << 10
     private static let newline = UInt8(ascii: "\n")
     private static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
@@ -48,6 +49,7 @@ struct LineReader {
 
             let piece = buffer.prefix { $0 != Self.newline }
             let hasNewline = piece.count < buffer.count
+            // The extra byte is the newline. If there is none, this just empties the buffer.
             buffer = buffer.dropFirst(piece.count + 1)
             line += piece
             guard line.count <= longestLineBytes else {
@@ -60,7 +62,7 @@ struct LineReader {
         }
     }
 
-    /// Counts a whole line, and decodes it.
+    /// Advances `row`, and decodes a whole line.
     private mutating func finish(_ line: [UInt8]) throws(InputError) -> String {
         row += 1
         let bytes = line.trimmingPrefix(Self.byteOrderMark)

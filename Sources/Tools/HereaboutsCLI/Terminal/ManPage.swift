@@ -7,6 +7,7 @@ struct ManPage {
             #".TH HEREABOUTS 1 "" "Hereabouts \#(CommandLineTool.version)""#,
             ".nh",  // No hyphenation
             ".ad l",  // Aligned to the left
+            // `.TH` above is the page's title, `.SH` starts a section, and `.B` sets a line in bold.
             ".SH NAME",
             #"hereabouts \- tell people about a story at the place it concerns"#,
             ".SH SYNOPSIS",
@@ -21,14 +22,15 @@ struct ManPage {
 
     private static func subsection(for command: Help) -> [String] {
         var lines = [
+            // `.SS` starts a subsection.
             ".SS " + escaped("\(command.name) \(command.synopsis)"),
             escaped("\(command.summary). \(command.details)"),
         ]
         for option in command.options {
-            // A paragraph with a bold tag
+            // `.TP` starts an indented paragraph, whose first line (the flag, in bold) is its label.
             lines += [".TP", ".B " + escaped(option.usage), escaped(option.summary)]
         }
-        // A new paragraph, with a block of examples
+        // `.PP` starts a new paragraph, and the lines from `.EX` to `.EE` are set as examples.
         lines += [".PP", ".EX"]
         lines += command.examples.map(escaped)
         lines.append(".EE")
@@ -37,13 +39,14 @@ struct ManPage {
 
     /// Makes text into one line that roff prints as it is, so that hyphens and quotes can be copied into a shell.
     private static func escaped(_ text: String) -> String {
+        // In roff, `\e` is a backslash, `\-` a plain hyphen and `\(aq` a straight apostrophe.
         let line =
             text
             .replacing("\\", with: #"\e"#)
             .replacing("-", with: #"\-"#)
             .replacing("'", with: #"\(aq"#)
             .replacing("\n", with: " ")
-        // This prints nothing, and keeps a leading full stop from being read as markup.
+        // `\&` prints nothing, and keeps a leading full stop from being read as markup.
         return #"\&"# + line
     }
 }

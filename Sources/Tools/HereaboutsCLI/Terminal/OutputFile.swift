@@ -4,7 +4,8 @@ import HereaboutsText
 /// A file that a command will write, such as a report.
 ///
 /// A command makes one before its work, so that a wrong path is reported at once. The file is replaced only when its
-/// new contents are whole. Only its owner can read it, since reports show where someone went and exports hold secrets.
+/// new contents are whole. Only its owner can read it, since a report shows where someone went, and an export of the
+/// server's data can hold secrets.
 struct OutputFile {
     /// A function that writes the next bytes of a file.
     typealias Append = ([UInt8]) throws -> Void
@@ -15,7 +16,8 @@ struct OutputFile {
     /// The path as the user gave it.
     let path: String
 
-    /// If the shell has sent standard output to a file, lets only its owner read that file too.
+    /// If the shell has sent standard output to a file, as with `> out.txt`, makes that file readable by its owner
+    /// alone.
     static func makeRedirectedOutputPrivate() {
         var status = stat()
         guard fstat(STDOUT_FILENO, &status) == 0 else { return }
@@ -48,11 +50,13 @@ struct OutputFile {
     func write(_ body: (_ append: Append) throws -> Void) throws {
         let target = Self.resolve(path).path
         guard !Self.isSpecialFile(target) else {
-            // Renaming would put a plain file in the place of a pipe or of /dev/null.
+            // A pipe or a device such as /dev/null is written directly. The renaming below would replace it with a
+            // plain file.
             try writeStream(to: target, syncingToDisk: false, body)
             return
         }
 
+        // The contents go to a temporary file, which is then renamed. If anything fails first, `unlink` deletes it.
         let partial = "\(target).\(UUID()).partial"
         defer { unlink(partial) }
         try writeStream(to: partial, syncingToDisk: true, body)

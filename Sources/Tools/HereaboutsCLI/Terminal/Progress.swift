@@ -6,7 +6,7 @@ final class Progress: @unchecked Sendable {
     private static let firstUpdateDelay = Duration.seconds(1)
     /// A terminal redraws one line, and so can be updated often.
     private static let terminalUpdateInterval = Duration.milliseconds(200)
-    /// A log gets a new line for each update, and so gets fewer.
+    /// If standard error is a file or a pipe, each update adds a line, so updates are rarer.
     private static let logUpdateInterval = Duration.seconds(5)
     /// A job that is still running never shows 100%.
     private static let highestPercent = 99
@@ -37,7 +37,7 @@ final class Progress: @unchecked Sendable {
         }
     }
 
-    /// Takes the progress line off a terminal.
+    /// Erases the progress line if standard error is a terminal. Call it when the job is done.
     func finish() {
         lock.withLock {
             if hasShownUpdate, isTerminal {

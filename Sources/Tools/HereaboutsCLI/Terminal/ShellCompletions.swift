@@ -8,6 +8,7 @@ struct ShellCompletions {
         var lines = [
             "_hereabouts() {",
             #"  local words word="${COMP_WORDS[COMP_CWORD]}""#,
+            // This matches the command's name and the word being typed, joined by a colon, such as `simulate:--re`.
             #"  case "${COMP_WORDS[1]}:$word" in"#,
         ]
         // A word that starts with a hyphen is completed from its command's flags.
@@ -18,9 +19,11 @@ struct ShellCompletions {
         let commandNames = commands.map(\.name).joined(separator: " ")
         lines += [
             "  esac",
+            // The first word after `hereabouts` is completed from the commands' names.
             #"  if [ "$COMP_CWORD" = 1 ]; then words='\#(commandNames)'; fi"#,
             #"  COMPREPLY=($(compgen -W "$words" -- "$word"))"#,
             "}",
+            // `-o default` falls back on the names of files when no word matches.
             "complete -o default -F _hereabouts hereabouts",
         ]
         return lines
@@ -31,7 +34,9 @@ struct ShellCompletions {
         var lines = [
             "#compdef hereabouts",
             "local -a names=(\(describedNames.joined(separator: " ")))",
+            // zsh counts words from 1, so word 2 is the command's name.
             "if (( CURRENT == 2 )); then _describe command names; return; fi",
+            // Drops the word `hereabouts`, so that `_arguments` sees the command as if it were the program.
             "shift words; (( CURRENT-- ))",
             "case $words[1] in",
         ]
@@ -47,6 +52,8 @@ struct ShellCompletions {
         var lines: [String] = []
         for command in commands {
             let summary = Self.shellQuoted(command.summary)
+            // While no command has been typed (`-n`), offer this name (`-a`) with its summary (`-d`), and no files
+            // (`-f`).
             lines.append("complete -c hereabouts -n __fish_use_subcommand -f -a \(command.name) -d \(summary)")
             lines += command.options.map { Self.fishCompletion(of: $0, in: command) }
         }
@@ -61,6 +68,7 @@ struct ShellCompletions {
         return shellQuoted("\(option.flag)[\(description)]\(value)")
     }
 
+    /// Offers a long flag (`-l`) once its command has been typed (`-n`). `-r` says that the flag requires a value.
     private static func fishCompletion(of option: Option, in command: Help) -> String {
         let condition = "'__fish_seen_subcommand_from \(command.name)'"
         let name = option.flag.trimmingPrefix("--")

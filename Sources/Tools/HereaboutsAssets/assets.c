@@ -1,7 +1,7 @@
 // Builds the simulation report's page, the demo's files and the OpenAPI document into the program.
 //
-// This is C because SwiftPM's own resources are either files beside the binary, or array literals that take minutes
-// to compile.
+// This is C because the resources that Swift Package Manager offers are either files beside the binary, or array
+// literals that take minutes to compile.
 #include "HereaboutsAssets.h"
 
 // #embed, which expands to a file's bytes as a list of numbers, is from C23. The zero after each list ends its string.

@@ -1,4 +1,5 @@
-// Builds the files of the editor and of the reader's page into the program. The server serves each under its name.
+// Builds the files of the editor (the newsroom's web app) and of the reader's page (the public map) into the program.
+// The server serves each under its name.
 //
 // A new file in editor/ needs an entry here, since C cannot embed a whole folder. A test fails if one is missing.
 #include "HereaboutsAssets.h"

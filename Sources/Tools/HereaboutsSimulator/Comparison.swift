@@ -3,6 +3,9 @@ import HereaboutsModel
 
 /// The results of simulating several strategies on the same days, ready to be scored against what truly happened.
 ///
+/// A strategy is a way for an app to notice that its reader has come to a story's place: our own engine, or an
+/// imitation of another product. A day is one journey that a simulated phone replays, and its `trace` is the path.
+///
 /// The commands `simulate` and `demo` make one, and print it or hand it to ``Report``.
 package struct Comparison: Sendable {
     package let simulation: Simulation

@@ -9,7 +9,8 @@ package struct Day: Sendable {
     package var name: String
     /// Where the person truly went.
     package var trace: Trace
-    /// What Core Motion recorded on the way. If this is nil, the simulated phone makes readings up from the trace.
+    /// What Core Motion, the iOS service that tells walking from cycling and driving, recorded on the way. If this is
+    /// nil, the simulated phone makes readings up from the trace.
     package var activities: [MotionActivity]?
     /// The zone that the phone is set to.
     package var timeZone: TimeZone

@@ -7,12 +7,12 @@ import HereaboutsTesting
 ///
 /// The phone travels many times in a straight line through the middle of a region (geofence) of 100 m radius, and the
 /// trial notes where it is when it reports entering and leaving. Positions are in metres past the centre, and so are
-/// negative before it. The benchmarks print the results, and a test holds them to the studies' figures.
+/// negative before it. The benchmarks print the results, and a test checks that they are close to the studies' figures.
 package struct PassTrial: Sendable {
     private static let radiusMeters = 100.0
     /// Where each pass starts.
     private static let startMeters = -700.0
-    /// Where each pass ends, unless a report is still on its way.
+    /// Where each pass ends. If the phone still has a delayed report to deliver, it travels on until that has come.
     private static let endMeters = 1200.0
 
     /// The fraction of the passes in which an entry was reported.
@@ -43,6 +43,7 @@ package struct PassTrial: Sendable {
         profile.duplicateRate = 0
         profile.veryLateExitRate = 0
 
+        // `Dice` is a seeded random generator, and `split()` gives each pass a generator of its own.
         var dice = Dice(seed: seed)
         let results = (0..<passes).map { _ in Self.makePass(profile: profile, speed: speed, dice: dice.split()) }
         let entries = results.compactMap(\.entryMeters)
@@ -57,9 +58,11 @@ package struct PassTrial: Sendable {
     /// Moves a phone eastwards through the region, a second at a time.
     private static func makePass(profile: PhoneProfile, speed: Double, dice: Dice) -> PassResult {
         let circle = GeoCircle(center: Coordinate(latitude: 0, longitude: 0), radiusMeters: radiusMeters)
+        // The frame turns metres north and east of the centre into coordinates.
         let frame = TangentFrame(at: circle.center)
         var monitor = RegionMonitor(profile: profile, at: frame.point(north: 0, east: startMeters), dice: dice)
-        // A region reports either entries or exits, according to its role, so the circle is watched twice.
+        // A region reports either entries or exits, according to its role: `.place` reports entries, and `.horizon`
+        // exits. So the circle is watched twice.
         monitor.add(Region(id: "entry", .place, circle), at: 0)
         monitor.add(Region(id: "exit", .horizon, circle), at: 0)
 

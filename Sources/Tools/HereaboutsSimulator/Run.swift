@@ -4,7 +4,9 @@ import HereaboutsKit
 import HereaboutsModel
 import HereaboutsTesting
 
-/// The record of what one ``Strategy`` did on one simulated ``Day``. ``Score`` and ``Verdict`` are worked out from it.
+/// The record of what one ``Strategy`` (our own engine, or an imitation of another app) did on one simulated ``Day``.
+///
+/// The run's ``Score``, and the ``Verdict`` on why each place did or did not alert, are worked out from it.
 package struct Run: Sendable {
     /// An alert, with the time at which the phone showed it.
     package typealias TimedAlert = (time: Date, alert: Alert)
@@ -15,11 +17,12 @@ package struct Run: Sendable {
     package var alerts: [TimedAlert]
     /// How much the app used the phone: its wake-ups, GPS, requests and so on.
     package var usage: Usage
-    /// The cost of that use, expressed in seconds of GPS.
+    /// The energy that this use cost, as the number of seconds of GPS that would cost as much.
     package var energy: Double
     /// Every region (geofence) that the phone watched, and when. `to` is nil for one that it still watched at the end.
     package var regions: [(region: Region, from: Date, to: Date?)]
-    /// Every event that our engine handled, with its effects. It is empty for the other strategies.
+    /// Every event that our engine handled, with its effects: what the engine asked for in response, such as a location
+    /// reading, and what it decided. It is empty for the other strategies.
     package var log: [Step]
     /// The HTTP requests that the app made.
     package var downloads: [Download]

@@ -7,7 +7,8 @@ import HereaboutsTesting
 /// The set-up of an experiment: the stories, the app's settings, and the kind of phone.
 ///
 /// ``run(_:on:progress:)`` carries a simulated phone through one day. To run and score several strategies on several
-/// days, use ``Comparison``.
+/// days, use ``Comparison``. A strategy is the app that the phone runs: our own engine, or an imitation of another
+/// product. A day's `trace` is the path that the phone is carried along.
 package struct Simulation: Sendable {
     /// How much is simulated between two reports of progress.
     private static let progressIntervalSeconds: TimeInterval = 3600
@@ -19,12 +20,13 @@ package struct Simulation: Sendable {
     package var profile: PhoneProfile
     /// Seeds the phone's random errors and delays. The same seed gives the same result.
     package var seed: UInt64
-    /// Whether the reader has allowed Motion & Fitness.
+    /// Whether the reader has given the iOS permission Motion & Fitness, with which the app can tell walking from
+    /// driving.
     package var hasMotion = true
-    /// The chance that the system kills the app after any one event.
+    /// The chance that the system kills the app after any one event that it delivers to the app, from 0 to 1.
     package var killRate = 0.0
-    /// A server from which our own strategy fetches its stories, with real requests. If this is nil it uses
-    /// ``library``, as the scoring and the other strategies always do.
+    /// A server from which our own strategy fetches its stories, with real requests. If this is nil, our strategy uses
+    /// ``library``. The scoring and the other strategies always use ``library``.
     package var source: Source?
 
     package init(library: Library, settings: Settings = Settings(), profile: PhoneProfile = .typical, seed: UInt64 = 1)
@@ -42,6 +44,7 @@ package struct Simulation: Sendable {
     ///   - day: Where the phone goes.
     ///   - progress: Called after each simulated hour and at the end, with the seconds simulated since its last call.
     package func run(_ strategy: Strategy, on day: Day, progress: (TimeInterval) -> Void = { _ in }) -> Run {
+        // The memory stands for the app's files, which outlast a kill of its process.
         let memory = AppMemory(library: library, settings: settings)
         let phone = makePhone(running: strategy, on: day, memory: memory)
         defer { phone.switchOff() }
@@ -59,6 +62,7 @@ package struct Simulation: Sendable {
             strategy: strategy,
             alerts: phone.alerts,
             usage: phone.usage,
+            // The prices say what each kind of use, such as a wake-up or a request, costs in energy.
             energy: phone.usage.energy(at: profile.prices),
             regions: phone.regionLog,
             log: memory.log,
@@ -66,6 +70,7 @@ package struct Simulation: Sendable {
     }
 
     private func makePhone(running strategy: Strategy, on day: Day, memory: AppMemory) -> SimulatedPhone {
+        // The phone calls this closure each time that it launches the app.
         let phone = SimulatedPhone(trace: day.trace, activities: day.activities, profile: profile, seed: seed) {
             strategy.makeApp(on: $0, memory: memory, source: source)
         }

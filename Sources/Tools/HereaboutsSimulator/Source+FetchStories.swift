@@ -6,12 +6,16 @@ import HereaboutsTesting
 import HereaboutsText
 import HereaboutsWire
 
-// When `hereabouts simulate` is given a server, the scoring and the baseline apps still need the stories in advance.
-// This file downloads them. No simulated phone is charged for these requests.
+// When `hereabouts simulate` is given a server, only our own engine fetches from it during the run. The scoring and the
+// imitations of other apps need the stories in advance. This file downloads them. These requests count towards no
+// simulated phone's energy.
+//
+// A source is either one GeoJSON file, or a server with a file of stories for each tile (a square of the map's grid). A
+// trace is the path that a simulated phone follows.
 extension Source {
     /// Points are first added to a trace at this interval, so that a long straight line misses no tile.
     private static let traceIntervalSeconds: TimeInterval = 30
-    /// How far apart the points are round which tiles are looked for.
+    /// The trace is then thinned to points this far apart, and tiles are looked for round each of those.
     private static let searchSpacingMeters = 500.0
     /// How far from each of those points a tile may be.
     private static let searchRadiusMeters = 2500.0
@@ -25,14 +29,16 @@ extension Source {
     package func fetchStories(along traces: [Trace], zone: TimeZone = .gmt) throws(InputError) -> [Story] {
         guard case .tiles = self else { return try fetchPlacesFile(zone: zone) }
 
-        // Tiles are used even if the server offers everything in one file, which spares the scoring all distant
-        // stories.
+        // Tiles are used even if the server also offers everything in one file, so that the scoring need not deal with
+        // distant stories. The coverage is the set of tiles that have stories. If the server gives none, every tile
+        // along the traces is tried.
         let coverage = try fetchConfig().coverage
         var storyParts: [Story] = []
         for tile in Self.tiles(along: traces).sorted() {
             if let coverage, !coverage.contains(tile) { continue }
             storyParts += try fetchStories(in: tile)
         }
+        // A story with places in several tiles comes in parts, one from each tile, which are joined here.
         return TilePage.merge(storyParts)
     }
 

@@ -13,7 +13,11 @@ package enum Strategy: String, CaseIterable, Sendable {
     package var summary: String {
         switch self {
         case .hereabouts: "This engine"
+        // HERE is the Lenfest Lab's local news app. A significant change is a move, of some hundreds of metres, for
+        // which iOS wakes an app.
         case .here: "The HERE app: the 10 nearest places at each significant change"
+        // iOS watches at most 20 regions (geofences) for an app. This strategy and the next use 19 for places, and one
+        // round the phone, whose exit wakes the app. A fix is a location reading.
         case .bubble: "In the style of Customer.io: the 19 nearest and a fixed 1 km exit region"
         case .polling: "In the style of Radar: the 19 nearest, and awake with a fix every 150 s while moving"
         case .gps: "GPS always on"
@@ -24,7 +28,7 @@ package enum Strategy: String, CaseIterable, Sendable {
     ///
     /// - Parameters:
     ///   - phone: The phone that the app runs on.
-    ///   - memory: What outlasts the process.
+    ///   - memory: What the app keeps between launches, as it would in files on a real phone.
     ///   - source: A server from which our own engine fetches its stories, or nil to use those in `memory`.
     func makeApp(on phone: SimulatedPhone, memory: AppMemory, source: Source?) -> any PhoneApp {
         switch self {
@@ -36,7 +40,8 @@ package enum Strategy: String, CaseIterable, Sendable {
         }
     }
 
-    /// The same runtime that ships in apps, with each of its steps written to the log in `memory`.
+    /// The same runtime that ships in apps, with each of its steps (an event, and the engine's response) written to the
+    /// log in `memory`.
     private static func makeRuntime(on phone: SimulatedPhone, memory: AppMemory, source: Source?) -> Runtime {
         let runtime: Runtime
         if let source {

@@ -2,7 +2,8 @@ import HereaboutsGeo
 import HereaboutsModel
 
 extension Trace {
-    /// The trace's positions, thinned out for searching along it.
+    /// The positions of the trace (a recorded journey), thinned out so that a search round each covers the journey
+    /// without repeating much.
     ///
     /// The first point is kept, and then each that is more than `meters` from the last one kept.
     func coordinates(spacedOver meters: Double) -> [Coordinate] {

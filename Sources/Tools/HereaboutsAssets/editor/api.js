@@ -4,7 +4,10 @@ import { currentPasswordField } from "./fields.js";
 import { browserToken, session, updateSession } from "./session.js";
 import { sleep } from "./timers.js";
 
-/** The codes with which the server refuses a session that has ended or been replaced. */
+/**
+ * The codes with which the server refuses a session that has ended ("unauthorized"), or whose token against cross-site
+ * request forgery is out of date ("csrf"), as after a sign-in from another tab.
+ */
 const STALE_SESSION_CODES = ["unauthorized", "csrf"];
 
 const BUSY_STATUS = 503;
@@ -45,14 +48,16 @@ export async function refreshSession() {
  */
 export async function signIn(credentials) {
   const token = browserToken();
-  // A browser that has signed in before has a queue of its own, for when guessers keep the ordinary one full.
+  // A browser that has signed in before may also use /session/again, where the server has a separate queue for password
+  // checks. Its owner can then sign in even while people who guess passwords keep the queue of /session full.
   const paths = token ? ["/session", "/session/again"] : ["/session"];
   updateSession(await postPassword(paths, { ...credentials, browser_token: token }));
 }
 
 /**
- * Posts a body that has a password in it, and retries while the server is busy. It checks few passwords at once.
- * @param {string[]} paths The paths to try by turns.
+ * Posts a body that has a password in it, and retries while the server is busy. The server checks only a few passwords
+ * at once, and answers any more with the status 503.
+ * @param {string[]} paths The first try goes to the first path, the next try to the next path, and so on round.
  * @param {object} body
  */
 export async function postPassword(paths, body) {

@@ -72,11 +72,13 @@ function makeView(signal) {
 
 /**
  * Puts a view's empty root in the document, with the sidebar if someone is signed in.
- * @param {View} view Its path is replaced if it names a section that the person cannot open.
+ * @param {View} view If its path names a section of the sidebar that does not exist, or that the person may not open,
+ *   the path is changed to that of the first section that they may open.
  * @returns {(view: View) => Promise<void>} The function that fills the root.
  */
 function mount(view) {
   const sectionName = view.path[0];
+  // The welcome page is opened by a one-time link, with which someone sets their password.
   const isWelcome = sectionName === "welcome";
   if (isWelcome || !session.account) {
     setChildren(container, view.root);
@@ -96,7 +98,7 @@ function mount(view) {
  * @param {HTMLElement} root
  */
 function focusPage(root) {
-  // Someone quick may be typing by now.
+  // The person may have started typing while the page was loading, and must not lose the focus.
   if (root.contains(document.activeElement)) return;
   const target = root.querySelector("[autofocus]") ?? root.querySelector("h1");
   if (target instanceof HTMLElement) target.focus({ preventScroll: true });

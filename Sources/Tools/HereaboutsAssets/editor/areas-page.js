@@ -1,4 +1,7 @@
 // The No-alert areas page, where editors mark the ground on which no story may alert, such as a school or a shelter.
+//
+// A story has places, at which readers' phones alert them to it. An area has the same form as a place: a circle or some
+// polygons. So it has the type `Place`.
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -41,6 +44,7 @@ class AreasPage {
   #map;
   /** The outlines of the areas that are not being edited. */
   #outlineLayer;
+  /** Draws the area that is being edited, with the handles by which it is dragged into shape. */
   #handles;
 
   /** @param {View} view */
@@ -129,6 +133,7 @@ class AreasPage {
     const answer = await api.put(areaPath(area), area);
     showToast("Saved.");
     await this.#reload();
+    // This lists any places that the area now keeps from alerting.
     await reportSideEffects(answer);
   }
 

@@ -7,6 +7,7 @@ const CHART_HEIGHT = 192;
 const PLOT_LEFT = 44;
 const PLOT_BOTTOM = 170;
 const PLOT_HEIGHT = 160;
+/** The line on which the text of the first and last dates stands, under the bars. */
 const DATE_BASELINE = 188;
 /** An axis label ends this far left of its grid line, and is lowered by this much to be centred on it. */
 const AXIS_LABEL_GAP = 6;
@@ -26,7 +27,7 @@ export function openRate(opened, shown) {
 
 /**
  * Makes the chart with its legend, or an explanation if every count is zero.
- * @param {DayCount[]} days
+ * @param {DayCount[]} days One for each day of the period, the oldest first.
  * @param {number} width In pixels.
  * @returns {Child}
  */
@@ -34,6 +35,7 @@ export function countsChart(days, width) {
   const shown = days.reduce((total, day) => total + day.shown, 0);
   const opened = days.reduce((total, day) => total + day.opened, 0);
   if (shown + opened === 0) {
+    // `reportsCounts` is a setting of the iOS SDK, which is off by default.
     const explanation = "An app reports them only if it sets reportsCounts, and only once a day is over.";
     return emptyState("No counts yet", explanation);
   }

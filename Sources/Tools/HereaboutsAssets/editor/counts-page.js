@@ -13,7 +13,9 @@ import { link, linkButton, table } from "./widgets.js";
 const PERIOD_CHOICES = { 7: "7 days", 30: "30 days", 90: "90 days", 365: "A year" };
 const DEFAULT_PERIOD = "30";
 
-/** The chart is about as wide as the inside of its card. */
+/**
+ * The chart should fill its card. So it is as wide as the page less the margins, up to the width of the widest card.
+ */
 const WIDEST_CHART_PIXELS = 860;
 const CHART_MARGINS_PIXELS = 60;
 

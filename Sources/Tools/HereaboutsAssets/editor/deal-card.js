@@ -1,4 +1,8 @@
 // One deal on the Deals page, with its Stop button and its funnel: how many phones it has reached at each step.
+//
+// A deal is a shop's offer, which the server pushes to nearby phones through APNs, Apple's push service. The funnel's
+// steps are: targeted (in the deal's audience), accepted (APNs took the push), withheld (the server or the phone chose
+// not to tell the reader), and then shown, opened and redeemed, which the phones report.
 import { api } from "./api.js";
 import { DELIVERY_ROUTES } from "./deal-routes.js";
 import { showConfirmation, showToast } from "./dialogs.js";
@@ -12,7 +16,8 @@ import { formatDateTime } from "./time.js";
 import { badge, button, figure, link, small, table } from "./widgets.js";
 
 const FUNNEL_CAVEAT =
-  "Accepted is not delivered. The last three come only from apps that report counts, and may come hours later.";
+  "A push that APNs accepted may still not arrive. " +
+  "Shown, opened and redeemed come only from apps that report counts, and may come hours later.";
 
 /**
  * Makes a deal's card.
@@ -47,6 +52,7 @@ function titleRow(deal, onStopped) {
 
 /** @param {Deal} deal */
 function subtitle({ publisher, route, start, end }) {
+  // The route is the way in which the deal reaches phones, and the publisher is the retailer's name.
   const routeLabel = route && DELIVERY_ROUTES[route]?.label;
   const period = joinPresent([start && `from ${formatDateTime(start)}`, end && `until ${formatDateTime(end)}`], " ");
   return joinPresent([publisher, routeLabel, period], " · ");
@@ -54,6 +60,7 @@ function subtitle({ publisher, route, start, end }) {
 
 /** @param {Deal} deal */
 function canBeStopped({ status, end }) {
+  // Only a published deal whose end is still to come has anything left to stop.
   if (status !== "published" || !end) return false;
   return new Date(end) > new Date();
 }
@@ -91,6 +98,7 @@ function funnelFigures(funnel) {
 /** @param {Funnel} funnel */
 function withheldTable(funnel) {
   const rows = funnel.withheld.map((reason) => [
+    // `by` is "server" or "phone".
     `The ${reason.by}`,
     asSentence(reason.explanation),
     formatCount(reason.count, funnel),
@@ -99,7 +107,8 @@ function withheldTable(funnel) {
 }
 
 /**
- * Writes one of a funnel's counts. A retailer's are rounded down to ten, so that none singles a person out.
+ * Writes one of a funnel's counts. For a retailer, the server rounds each count down to a multiple of ten, so that no
+ * count singles a person out. So 0 stands for 0 to 9, and 20 for 20 to 29.
  * @param {number} count
  * @param {Funnel} funnel
  */

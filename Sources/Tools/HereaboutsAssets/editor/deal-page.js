@@ -1,4 +1,8 @@
 // The New deal page. A deal is an offer from a shop, which is pushed to nearby phones when it goes live.
+//
+// Editors may post deals from any shop, and a retailer from its own shops. A deal's "route" is the way in which it
+// reaches phones, such as a silent push that has each phone check where it is. Its "audience" is the phones that the
+// route would reach.
 import { api } from "./api.js";
 import { RouteChooser } from "./deal-route-chooser.js";
 import { showTestDialog } from "./deal-test.js";
@@ -26,8 +30,8 @@ const DEFAULT_DURATION_MS = 2 * HOUR_MS;
 const TYPING_PAUSE_MS = 400;
 
 const POST_EARLY_ADVICE =
-  "A deal that is posted hours ahead reaches more people, since phones can tell it on time with no push. " +
-  "For that, they download it up to a day ahead.";
+  "A deal that is posted hours ahead reaches more people, since phones can show it on time with no push. " +
+  "They download a deal up to a day before it goes live.";
 const SILENCED_EXPLANATION =
   "It reaches ground where the newsroom allows no alerts. Stop it, and post it again with a smaller radius.";
 
@@ -121,7 +125,7 @@ class NewDealPage {
 
   async #showChosenShop() {
     const shop = this.#chosenShop;
-    // A shop's largest radius binds only its retailer.
+    // A retailer's deal may be no wider than the shop's largest radius. An editor's may.
     if (!canActAs("editor")) {
       this.#radiusInput.max = String(shop.largest_radius);
       this.#radiusInput.value = String(Math.min(this.#radiusInput.valueAsNumber, shop.largest_radius));
@@ -141,6 +145,7 @@ class NewDealPage {
     drawCircleWithCenter(circle, this.#circleLayer);
     fitToPlaces(this.#map, [circle]);
 
+    // `installs` is the number of phones, by the name of the route.
     const { installs } = await api.post("/deals/estimate", { shop: shop.id, radius, categories });
     this.#routeChooser.showAudiences(installs);
   }
@@ -168,6 +173,7 @@ class NewDealPage {
   async #post() {
     const answer = await api.post("/deals", this.#readDeal());
     setUnsavedWork(false);
+    // A deal is "silenced" if its circle reaches into a no-alert area, such as one drawn round a school.
     if (answer.silenced) {
       await showDialog({ title: "Posted, but it will not alert", body: SILENCED_EXPLANATION });
     } else {

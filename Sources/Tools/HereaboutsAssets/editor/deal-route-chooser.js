@@ -1,4 +1,7 @@
 // The radio buttons with which a new deal's delivery route is chosen. Each shows how many phones it would reach.
+//
+// A deal is a shop's offer, and its delivery route is the way in which it reaches phones. deal-routes.js describes the
+// four routes.
 import { DELIVERY_ROUTES, ROUTE_NAMES } from "./deal-routes.js";
 import { h, setChildren } from "./dom.js";
 import { canActAs } from "./session.js";
@@ -24,12 +27,14 @@ export class RouteChooser {
 
   /**
    * Shows the server's estimate beside each route.
-   * @param {Record<string, number>} phoneCounts By the route's name. Each is rounded down to ten.
+   * @param {Record<string, number>} phoneCounts By the route's name. Each is rounded down to a multiple of ten, so 0
+   *   stands for 0 to 9.
    */
   showAudiences(phoneCounts) {
     for (const name of ROUTE_NAMES) {
       const count = phoneCounts[name];
       const size = count ? `About ${count.toLocaleString()}` : "Under 10";
+      // Such as "About 120 woken" for a route with a silent push, or "Under 10 told" for one with a visible push.
       setChildren(this.#audienceBadges[name], `${size} ${DELIVERY_ROUTES[name].effect}`);
     }
   }
@@ -56,7 +61,9 @@ export class RouteChooser {
 }
 
 /**
- * A retailer may use only the shop's own routes. An editor may also use any other but presence.
+ * A retailer may use only the routes that are switched on for the shop. An editor may also use the others, except
+ * "presence", which reaches the phones inside the shop. That route works only if it is switched on, since only then are
+ * phones told where the shop is.
  * @param {string} routeName
  * @param {Shop} shop
  */

@@ -1,4 +1,10 @@
 // The four delivery routes of a deal: the ways in which phones can learn of it when it goes live.
+//
+// A deal is a shop's offer. A "fix" is a reading of a phone's position.
+//
+// With the first two routes, the phone decides whether it is near the shop. The server knows only what the app
+// registered with: either its square of the map's grid, or the name of a city. The app's makers choose which. With the
+// last two routes the server decides, so it must know more.
 
 /**
  * @typedef {object} DeliveryRoute
@@ -9,6 +15,8 @@
  * @property {string} reveals What the server learns about each phone.
  */
 
+const REVEALS_SQUARE_OR_CITY = "Which 7 km square each phone is in, or its city if the app registers by city.";
+
 /**
  * The routes, by the names that the server gives them.
  * @type {Record<string, DeliveryRoute>}
@@ -17,30 +25,30 @@ export const DELIVERY_ROUTES = {
   fresh_fix: {
     label: "Fresh fix",
     effect: "woken",
-    reaches: "Phones that iOS wakes, if they are near and not in a vehicle.",
+    reaches: "Phones that iOS wakes for the push, if they are near and not in a vehicle.",
     costs: "A silent push and a few seconds of GPS for each phone in the area.",
-    reveals: "A square of 7 km, or a city.",
+    reveals: REVEALS_SQUARE_OR_CITY,
   },
   cached_fix: {
     label: "Cached fix",
     effect: "woken",
-    reaches: "Only those of them that took a fix in the last half hour.",
+    reaches: "The same phones as Fresh fix, but only if they found their position in the last half hour.",
     costs: "A silent push, and no GPS.",
-    reveals: "A square of 7 km, or a city.",
+    reveals: REVEALS_SQUARE_OR_CITY,
   },
   last_location: {
     label: "Last location",
     effect: "told",
     reaches: "Phones that opted in and were near when they last reported. Some will have left, or be driving.",
-    costs: "One visible push for each, and reports as they move.",
-    reveals: "Where each is, to 500 m or exactly.",
+    costs: "One visible push for each phone, and reports of its position as it moves.",
+    reveals: "Where each phone is: to about 500 m, or exactly if its owner chose to share that.",
   },
   presence: {
     label: "Presence",
     effect: "told",
     reaches: "Phones that opted in and are in the shop.",
-    costs: "One visible push for each, and a report at each shop.",
-    reveals: "Which shops each one visits, and when.",
+    costs: "One visible push for each phone, and a report whenever it enters or leaves a shop.",
+    reveals: "Which shops each phone visits, and when.",
   },
 };
 

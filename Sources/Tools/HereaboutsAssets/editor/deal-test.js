@@ -1,4 +1,7 @@
 // The dialog that sends a deal to one phone, so that its author can see it before posting it.
+//
+// A deal is a shop's offer, which is pushed to phones. The phone is named by its "install id": the random id under
+// which one app on one phone has registered with the server.
 import { api } from "./api.js";
 import { showDialog } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -21,6 +24,7 @@ export async function showTestDialog(deal) {
     const dialogForm = /** @type {HTMLFormElement} */ (installInput.form);
     clearErrors(dialogForm);
     try {
+      // `accepted` says whether Apple's push service took the push. The phone may still not get it.
       const { accepted, explanation } = await api.post("/deals/test", { ...deal, install: installInput.value });
       localStorage.setItem(LAST_INSTALL_KEY, installInput.value);
       setChildren(outcome, notice(accepted ? "info" : "bad", explanation));

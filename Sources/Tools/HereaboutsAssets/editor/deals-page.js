@@ -1,4 +1,6 @@
 // The Deals page, which lists the deals that have been posted and keeps their figures up to date.
+//
+// A deal is a shop's offer, which is pushed to nearby phones. Its figures count the phones that it has reached.
 import { api } from "./api.js";
 import { dealCard } from "./deal-card.js";
 import { setChildren } from "./dom.js";
@@ -31,13 +33,15 @@ export async function showDealsPage({ root, signal }) {
   const newDealButton = linkButton("New deal", "#/deals/new", { isPrimary: true });
   setChildren(root, columnPage(heading("Deals", shopsButton, newDealButton), list));
 
+  /** The answer that is on the page, as text. An answer that is the same is not drawn again. */
   let shownJSON = "";
 
   async function refresh() {
     /** @type {DealList} */
     const answer = await api.get("/deals");
     const json = JSON.stringify(answer);
-    // Drawing the list again takes the focus from its buttons, including one that has opened a dialog.
+    // Drawing the list again takes the focus from its buttons, and a dialog could then not give the focus back to the
+    // button that opened it. So the list is left alone while a dialog is open.
     const isDialogOpen = document.querySelector("dialog") !== null;
     if (json === shownJSON || isDialogOpen) return;
     shownJSON = json;

@@ -72,7 +72,8 @@ export function showError(element, error) {
 
 /**
  * Takes the name of a JSON member off the start of the server's message, since the form labels it in other words.
- * For example, `places[0]: "radius" must be a number` becomes `it must be a number`.
+ * For example, `places[0]: "radius" must be a number` becomes `it must be a number`. For a list, the words "an array,
+ * each element" go too, since the person typed no array.
  * @param {string} message
  */
 function withoutFieldName(message) {
@@ -105,6 +106,7 @@ function showAtTop(element, text) {
   const message = notice("bad", text);
   message.classList.add("fault");
   message.setAttribute("role", "alert");
+  // In a form whose middle part scrolls under a fixed header, the message goes at the top of that part.
   const container = element.querySelector(".scroll") ?? element;
   container.prepend(message);
   return message;

@@ -12,7 +12,8 @@ import { badge, button, emptyState, link, linkButton, table } from "./widgets.js
 const PAGE_SIZE = 50;
 
 /**
- * Shows one page of changes, the newest first. The query's `before` says where the page starts.
+ * Shows one page of changes, the newest first. Each change has a number, its `revision`, which counts upwards. If the
+ * query has `before`, the page lists only changes with a lower number.
  * @param {View} view
  */
 export async function showHistoryPage({ root, query }) {
@@ -40,6 +41,7 @@ function olderLink(oldestShown) {
  * @returns {Child[]}
  */
 function changeCells(change) {
+  // A change to stories links to the list of those stories. A change to the settings has none to list.
   const hasStories = change.kind !== "settings";
   const canUndo = change.can_undo && canActAs("editor");
   return [

@@ -7,6 +7,7 @@ import { publicAddress } from "./session.js";
 import { asSentence } from "./text.js";
 import { button } from "./widgets.js";
 
+/** A larger picture is scaled down to this before it is uploaded. */
 const LONGEST_SIDE_PIXELS = 1200;
 const JPEG_QUALITY = 0.82;
 
@@ -32,7 +33,7 @@ export function imageField(address) {
     } catch (/** @type {any} */ error) {
       showToast(asSentence(error.message));
     }
-    // Choosing the same file again would otherwise be no change.
+    // The picker is emptied, or else choosing the same file again would fire no "change" event.
     filePicker.value = "";
   });
   const uploadButton = button("Upload", () => filePicker.click());
@@ -40,7 +41,8 @@ export function imageField(address) {
 }
 
 /**
- * Where the editor can fetch an uploaded image from, whether it is public or not.
+ * Where the editor can fetch an uploaded image from, even if no live story uses it yet. Until one does, its public
+ * address does not serve it.
  * @param {string | undefined} address The image's public address.
  * @returns {string | undefined} Undefined for an image on another host. Fetching that would tell the host which story
  *   is being worked on.
@@ -64,7 +66,7 @@ async function upload(file) {
 }
 
 /**
- * Draws an image afresh. That makes it small, and also drops the position that a camera writes into it.
+ * Draws an image afresh. That makes it small, and also drops the GPS position that a camera writes into the file.
  * @param {File} file
  */
 async function toSmallJPEG(file) {

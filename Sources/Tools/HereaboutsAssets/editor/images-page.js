@@ -1,4 +1,7 @@
 // The Images page, which lists the uploaded images and deletes them.
+//
+// A story is "live" while it is published and between its start and its end. An image that no live story uses is seen
+// only by the newsroom, which means the people who sign in to this editor.
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -15,7 +18,8 @@ import { badge, button, emptyState, link, linkButton, small, softText, table } f
  */
 
 /**
- * Shows one page of images. The query's `after` says where the page starts.
+ * Shows one page of images. The server's answer has `next` if there are more images, and the following page is asked
+ * for with that value as the query's `after`.
  * @param {View} view
  */
 export async function showImagesPage({ root, query }) {

@@ -41,8 +41,8 @@ const FIELD_CHOICES = {
 /**
  * Makes the card for one file, with a menu for each column.
  * @param {ImportFile} file
- * @param {Record<string, string>} chosenColumns For each field, the name of its column, or "" for none. The menus
- *   write the editor's choices into it.
+ * @param {Record<string, string>} chosenColumns For each field, the name of its column, or "" for none. The server
+ *   guesses the column of a field that is missing. The menus write the editor's choices into it.
  */
 export function columnsCard(file, chosenColumns) {
   const menus = file.columns.map(fieldMenu);
@@ -57,6 +57,7 @@ export function columnsCard(file, chosenColumns) {
   return card(
     `Columns of ${file.name}`,
     small(describeFile(file)),
+    // The server lists first the sheet of a workbook that it has read.
     file.sheets.length > 1 && field("Sheet", select("sheet", choicesOf(file.sheets), file.sheets[0])),
     table(["Column", "For example", "Holds"], rows),
   );
@@ -66,12 +67,15 @@ export function columnsCard(file, chosenColumns) {
 function describeFile(file) {
   const format = file.encoding ? `${file.format} in ${file.encoding}` : file.format;
   const description = `${format}, ${pluralize(file.rows, "row")}.`;
+  // A table of addresses may be imported together with a blog's export. Each of its rows then names a post, and gives
+  // that post's story a place.
   return file.is_joined ? `${description} Its rows are joined to posts, as their places.` : description;
 }
 
 /** @param {ImportColumn} column */
 function fieldMenu(column) {
-  // A column such as "status" is read even when it fills no field, so "Not used" would be untrue of it.
+  // `is_checked` means that the server reads the column for reasons not to publish a row, such as "draft" in a column
+  // of statuses. It does so even if the column fills no field, so "Not used" would be untrue.
   const choices = column.is_checked ? { ...FIELD_CHOICES, "": "Only to hold stories back" } : FIELD_CHOICES;
   return select("", choices, column.field, { "aria-label": `What ${column.name} holds` });
 }

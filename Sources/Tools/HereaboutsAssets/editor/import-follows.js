@@ -59,6 +59,7 @@ function followCells(follow) {
  * @returns {Child}
  */
 function lastFetchCell({ outcome }) {
+  // `outcome` is the report of the latest fetch. It has no time until there has been one.
   if (!outcome.time) return "Not yet";
   const result = outcome.failure ? h("span", { class: "fault" }, outcome.failure) : describeOutcome(outcome);
   return [result, h("br"), small(formatDateTime(outcome.time))];

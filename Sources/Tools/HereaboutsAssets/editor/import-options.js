@@ -1,4 +1,6 @@
 // The form under an import's dry run, in which an editor corrects its columns and options and checks it again.
+//
+// A dry run, or "check", reads the files and reports what importing them would do, without storing any story.
 import { h } from "./dom.js";
 import { checkbox, field, input } from "./fields.js";
 import { form } from "./forms.js";
@@ -19,6 +21,8 @@ export function optionsForm(record, onSubmit) {
   const { report, options } = record;
   // The cards' menus record the editor's choices in this object.
   const chosenColumns = { ...options.columns };
+  // A file of posts, such as a feed or a WordPress export, has standard fields that need no choosing. So it gets a card
+  // only if its posts also have custom fields, or if it is the only file.
   const filesWithColumns = report.files.filter(
     (file) => !file.are_posts || file.has_own_fields || report.files.length === 1,
   );
@@ -70,13 +74,15 @@ function optionsCard({ report, options }) {
     columns(
       field("Leave out these categories", categoriesInput),
       dateField("Leave out stories from before", "since", options.since),
+      // `expires` is the start of the day after the last one, and the field shows the last day.
       dateField("Expire after", "expires", options.expires && instantBefore(options.expires)),
       field("Radius in metres", radiusInput),
       decodingFields(options),
     ),
+    // `missing` counts the stories that came from this source before, and that it no longer has.
     (report.missing > 0 || withdrawsMissing) &&
       checkbox("withdraw_missing", "Withdraw the stories that the site no longer lists", withdrawsMissing),
-    checkbox("publish", "Publish the stories that are placed, instead of keeping them as drafts", options.publish),
+    checkbox("publish", "Publish the stories that have a position, instead of keeping them as drafts", options.publish),
     h("div", {}, h("button", {}, "Check it again")),
   );
 }
@@ -88,6 +94,8 @@ function optionsCard({ report, options }) {
  * @returns {ImportOptions}
  */
 function readOptions(values, chosenColumns, { report, options }) {
+  // The server lists first the sheet that it has read. With no workbook of several sheets, the form has no menu of
+  // sheets, so both sides of the comparison are undefined and the sheet counts as the same.
   const workbook = report.files.find((file) => file.sheets.length > 1);
   const isSameSheet = values.sheet === workbook?.sheets[0];
   return {

@@ -1,4 +1,7 @@
 // The page of one import. It shows the import's progress, and then its failure, its dry run or its result.
+//
+// An import brings stories in from files or from a web address. It is first "checked" in a dry run, which reports what
+// would happen and stores no story. The editor may then change its options and check it again, or run it.
 import { api } from "./api.js";
 import { h, setChildren } from "./dom.js";
 import { form } from "./forms.js";
@@ -35,11 +38,13 @@ export async function showImportPage({ root, path, signal }) {
   const record = await waitForServer(path[1], page, signal);
   if (signal.aborted) return;
 
+  // This page is opened only after an upload, so an import that is still "uploading" was interrupted.
   if (record.state === "failed" || record.state === "uploading") {
     setChildren(page, failureContent(record));
     return;
   }
 
+  // `samples` are some of the imported places, to show on a map.
   const { samples } = record.report;
   const mapHolder = samples.length > 0 && h("div", { class: "inset-map" });
   if (record.state === "done") {
@@ -164,11 +169,15 @@ function resultContent(record, mapHolder) {
  * @returns {Child}
  */
 function nextSteps(record) {
+  // `revision` is the number of the change that the import made to the stories. It is missing if nothing changed.
   const { report, revision } = record;
+  // The Review page lists rows with a doubtful position, rows whose address waits to be looked up, and conflicts:
+  // stories in which the source and an editor have changed the same field.
   const needsReview = report.review_rows + report.waiting_rows + report.conflicts > 0;
   return [
     needsReview && linkButton("Go to the review", "#/review", { isPrimary: true }),
     revision && linkButton("See the stories", `#/stories?change=${revision}`, { isPrimary: !needsReview }),
+    // To follow an address is to have the server import it again at intervals.
     record.url && button("Follow it", () => askToFollow(record)),
     revision && button("Undo this import", () => undo(record, revision), { class: "danger" }),
   ];

@@ -1,4 +1,11 @@
 // The report on an import's page: its figures, its warnings, and the reason for each row that was not simply placed.
+//
+// A row is "placed" once it has a position on the map. One whose position is doubtful goes to the Review page, where an
+// editor places it or leaves it out. One with only an address waits for the geocoder, the service that looks addresses
+// up. One is "silenced" if it reaches into a no-alert area, such as a school's grounds.
+//
+// A story is "held back" if it is kept as a draft until a person has looked at it, as for a sensitive category. Its
+// "source" is the file or feed that it is imported from.
 import { h } from "./dom.js";
 import { withoutCommandLineOptions } from "./import-text.js";
 import { canActAs, session } from "./session.js";
@@ -96,7 +103,8 @@ function nothingToImportWarning(report) {
   if (report.rows === 0) return null;
   if (report.rejected_rows === report.rows) return notice("warn", ALL_REJECTED_WARNING);
   const hasNoPositions = report.placed_rows + report.waiting_rows === 0;
-  // Posts often have no position, and then there are no columns to mend.
+  // The warning says to look at the columns, so it is only for tables. Posts from a feed or a blog often have no
+  // position, and no choice of columns would give them one.
   const hasTable = report.files.some((file) => !file.are_posts);
   return hasNoPositions && hasTable && notice("warn", NONE_PLACED_WARNING);
 }
@@ -130,10 +138,12 @@ export function problemsSection({ id, report }) {
   if (rowProblems.length === 0) return null;
 
   const fileNoteCount = report.problems.length - rowProblems.length;
+  // The report lists only the first problems, and `problem_count` counts them all.
   const total = report.problem_count - fileNoteCount;
   const hasSeveralFiles = report.files.length > 1;
   const rows = rowProblems.map((problem) => {
     const { label, tone } = PROBLEM_BADGES[problem.kind];
+    // A problem that is about no one row has the row 0, which is shown as a blank.
     return [badge(label, tone), hasSeveralFiles && problem.file, problem.row || "", problemText(problem)];
   });
   return h(

@@ -11,6 +11,10 @@ export function importName(record) {
 
 /**
  * Sums up what an import did to the stories, such as "12 new, 3 changed, 1 conflict".
+ *
+ * A story is "held" if it is kept as a draft until a person has looked at it. It has a "conflict" if the imported
+ * source and an editor have changed the same field. It is "missing" if an earlier import of the same web address had
+ * it, and this one does not.
  * @param {ImportReport} report
  */
 export function describeOutcome({ created, changed, withdrawn, held, conflicts, missing }) {
@@ -26,7 +30,8 @@ export function describeOutcome({ created, changed, withdrawn, held, conflicts, 
 }
 
 /**
- * Takes mentions such as " (--encoding)" out of the server's message. The editor has fields in place of those options.
+ * Takes mentions such as " (--encoding)" out of the server's message. The same messages serve the command line, but
+ * these pages have form fields in place of its options.
  * @param {string} message
  */
 export function withoutCommandLineOptions(message) {

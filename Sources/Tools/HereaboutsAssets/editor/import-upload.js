@@ -7,10 +7,13 @@ import { asSentence, pluralize } from "./text.js";
 import { SECOND_MS, sleep } from "./timers.js";
 import { button, notice, small } from "./widgets.js";
 
-/** A file is sent in parts of this size, which is small enough to arrive within a request's time on a slow line. */
+/**
+ * A file is sent in parts of this size, which is small enough to arrive on a slow connection before the server's time
+ * limit for one request.
+ */
 const PART_BYTES = 256 * 1024;
 
-/** A fast line can meet the server's rate limit, so a part that fails is sent once more after this pause. */
+/** A fast connection can meet the server's rate limit, so a part that fails is sent once more after this pause. */
 const RETRY_PAUSE_MS = 2 * SECOND_MS;
 
 const BYTES_PER_KILOBYTE = 1000;
@@ -18,7 +21,7 @@ const BYTES_PER_KILOBYTE = 1000;
 const FORMATS_HINT =
   "CSV, TSV, xlsx, GeoJSON, JSON, KML, KMZ, GPX, a zipped Shapefile, a GeoPackage, a feed, " +
   "or an export of WordPress, Ghost, Arc XP or Omeka, up to 256 MB. " +
-  "Add a WordPress export and a spreadsheet of addresses together, and they are joined.";
+  "Add a WordPress export and a spreadsheet of addresses together, and the posts get those addresses as their places.";
 
 /** Collects files, and uploads them together as one new import. */
 export class FileUploader {
@@ -66,7 +69,7 @@ export class FileUploader {
       this.#files = this.#files.filter((other) => other.name !== file.name);
       this.#files.push(file);
     }
-    // Choosing the same file again would otherwise be no change.
+    // The picker is emptied, or else choosing the same file again would fire no "change" event.
     this.#picker.value = "";
     this.#showFiles();
   }

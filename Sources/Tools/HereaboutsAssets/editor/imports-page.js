@@ -1,4 +1,7 @@
 // The Import page, which starts an import from files or from the web, and lists earlier imports and followed sites.
+//
+// An import brings stories in. It is first checked in a dry run, which reports what would happen and stores no story. A
+// "followed" site is one that the server imports again at intervals.
 import { api } from "./api.js";
 import { h, setChildren } from "./dom.js";
 import { field, input, select } from "./fields.js";
@@ -43,7 +46,7 @@ function addressForm() {
     {},
     columns(
       field("Address", input("url", "", { type: "url", required: true, placeholder: "https://" })),
-      field("It is", select("kind", { wordpress: "A WordPress site", file: "A feed, or any file above" })),
+      field("It is", select("kind", { wordpress: "A WordPress site", file: "A feed, or a file in any format above" })),
     ),
     h("div", {}, h("button", {}, "Check it")),
   );

@@ -1,4 +1,6 @@
 // What pages draw on a map: the outlines of places, and round markers.
+//
+// A place is the circle, or the polygons, in which a story alerts readers. `L` is Leaflet, the map library.
 import { h } from "./dom.js";
 import { toLatLng, toPolygonLatLngs } from "./geometry.js";
 

@@ -26,7 +26,10 @@ export function createSearchableMap(holder, signal, onFound) {
   return { map, toolbar, searchInput: searchBox.input };
 }
 
-/** A search box with its results. It searches only when asked, since Nominatim's policy forbids search as one types. */
+/**
+ * A search box with its results. It searches only when asked, since the server may pass the query to Nominatim,
+ * OpenStreetMap's address search, whose policy forbids searching as one types.
+ */
 class SearchBox {
   input = input("", "", {
     type: "search",

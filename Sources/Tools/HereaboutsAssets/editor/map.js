@@ -1,4 +1,7 @@
 // Makes a Leaflet map, with or without a base map, for the editor's pages and the reader's.
+//
+// The base map is the picture of streets, which comes from a provider that an admin may choose. The reader's page is
+// the public map of the stories. `L` is Leaflet's global object.
 import { h } from "./dom.js";
 import { circleBounds, toLatLng, toPoint } from "./geometry.js";
 import { safeWebAddress } from "./text.js";
@@ -93,6 +96,8 @@ export function onPointPicked(map, onPick) {
  * @param {Site} site
  */
 function setFirstView(map, site) {
+  // `home` is the circle that the site covers, if an admin has set one. `start` is the position of some published
+  // story, which the server gives only to the reader's page.
   if (lastView) {
     map.setView(lastView.center, lastView.zoom);
   } else if (site.home) {
@@ -114,6 +119,7 @@ function addBaseMapAndCredits(map, site) {
     const credit = externalLink(site.map_credit, safeWebAddress(site.map_credit_link));
     L.tileLayer(site.map_tiles, { maxZoom: CLOSEST_ZOOM, attribution: credit.outerHTML }).addTo(map);
   }
+  // The geocoder is the service that looks addresses up. It has a credit if its data is OpenStreetMap's.
   if (site.geocoder_credit) {
     const credit = externalLink(site.geocoder_credit, "https://www.openstreetmap.org/copyright");
     map.attributionControl.addAttribution(credit.outerHTML);

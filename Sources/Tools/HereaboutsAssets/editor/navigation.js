@@ -1,6 +1,9 @@
 // How a page talks to the router in app.js: going to another page, and guarding work that is not saved.
 
-/** The event, sent to the window, that says that the number of rows to review may have changed. */
+/**
+ * The event, sent to the window, that says that the number of imported rows that wait on the Review page may have
+ * changed. The sidebar shows that number.
+ */
 export const REVIEW_QUEUE_CHANGED = "reviewqueuechanged";
 
 let isWorkUnsaved = false;

@@ -5,7 +5,9 @@ import { tightColumns } from "./layout.js";
 import { pluralize } from "./text.js";
 import { softText } from "./widgets.js";
 
-/** The radius of a new place. It is also the smallest that phones notice reliably. */
+/** Phones often miss a place with a smaller radius than this, or report it early. */
+export const LEAST_RELIABLE_RADIUS_METERS = 100;
+/** The radius of a new place. */
 export const DEFAULT_RADIUS_METERS = 100;
 export const SMALLEST_RADIUS_METERS = 1;
 export const LARGEST_RADIUS_METERS = 50_000;
@@ -20,10 +22,12 @@ const CIRCLE_FIELDS = [
 ];
 
 /**
- * Makes the fields for a place's shape, which change the place as they are typed in. A polygon is only described.
+ * Makes the fields for a place's shape, which change the place as they are typed in. A polygon has no fields, and gets
+ * only a line that counts its corners.
  * @param {Place} place
  * @param {() => void} onChange
- * @param {string} [namePrefix] Goes before each field's name, to match the names in the server's errors.
+ * @param {string} [namePrefix] Goes before each field's name, to match the names in the server's errors, as
+ *   "places[0]." does in "places[0].radius". An error is then shown at its field.
  */
 export function shapeFields(place, onChange, namePrefix = "") {
   if (place.polygons) return softText(`A polygon of ${pluralize(cornerCount(place.polygons), "corner")}.`);
@@ -40,7 +44,7 @@ export function shapeFields(place, onChange, namePrefix = "") {
   return tightColumns(fields);
 }
 
-/** @param {Ring[][]} polygons */
+/** @param {Ring[][]} polygons Each is a list of rings: its outline, and then its holes. */
 function cornerCount(polygons) {
   const rings = polygons.flat();
   // Each ring ends by repeating its first corner.

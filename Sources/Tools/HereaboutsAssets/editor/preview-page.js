@@ -1,4 +1,7 @@
 // The Walk preview page. An editor draws a route, and the server's engine says what someone on it would be told.
+//
+// The engine is the code that decides, on a reader's phone, which stories to alert them to. The server runs it on a
+// simulated phone, and answers with a "verdict" for each place on or near the route: whether it alerted, and why.
 import { api } from "./api.js";
 import { h, setChildren } from "./dom.js";
 import { checkbox, field, select } from "./fields.js";
@@ -17,7 +20,10 @@ import { button, emptyState, notice } from "./widgets.js";
 
 const FEWEST_ROUTE_POINTS = 2;
 
-/** The closest zoom level for which the server gathers places into clusters. */
+/**
+ * The closest zoom level that the server accepts. It gathers places that would overlap at the level that is asked for
+ * into clusters, and gives one mark for each.
+ */
 const CLOSEST_CLUSTER_ZOOM = 22;
 
 const INSTRUCTIONS =
@@ -122,6 +128,7 @@ class PreviewPage {
     L.polyline(this.#route.map(toLatLng), style).addTo(this.#routeLayer);
     for (const [index, point] of this.#route.entries()) {
       const isStart = index === 0;
+      // The kinds are classes of maps.css. The start is a plain orange dot, and a "handle" is white.
       const handle = marker(point, { kind: isStart ? "" : "handle", pixels: 14, draggable: true });
       handle.on("dragend", () => this.#setRoute(this.#route.with(index, toPoint(handle.getLatLng()))));
       handle.addTo(this.#routeLayer);
@@ -136,6 +143,7 @@ class PreviewPage {
     if (this.#signal.aborted) return;
     this.#storyLayer.clearLayers();
     for (const mark of marks) {
+      // These classes of maps.css make the dot grey and faint, whatever its story's status.
       marker(mark, { kind: "draft slight", pixels: 10, interactive: false }).addTo(this.#storyLayer);
     }
   }

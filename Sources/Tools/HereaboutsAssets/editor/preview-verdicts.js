@@ -1,4 +1,6 @@
 // The result of a walk preview: what became of each place along the route, as a numbered list and on the map.
+//
+// In a walk preview, an editor draws a route, and the server simulates a reader's phone that takes it.
 import { h } from "./dom.js";
 import { addTooltip, COLORS, marker, placeOutline } from "./map-layers.js";
 import { storyHash } from "./navigation.js";
@@ -21,12 +23,20 @@ import { badge, link, small } from "./widgets.js";
 
 const SECONDS_PER_MINUTE = 60;
 
-/** Where markers overlap, an alert's lies above the other verdicts', and those above the route's. */
+/**
+ * Where markers overlap, those of alerts are on top, those of other verdicts come next, and the route's own points are
+ * at the bottom.
+ */
 const ALERT_Z_OFFSET = 200;
 const VERDICT_Z_OFFSET = 100;
 
 /**
- * How each kind of verdict looks.
+ * How each kind of verdict looks. The kinds are:
+ * - alerted: the reader was told the place's story.
+ * - withheld: the alert was kept back on purpose, as in a vehicle or after too many alerts that day.
+ * - missed: the reader was there on foot for long enough, and was not told.
+ * - brief: the reader was there too briefly for an alert to be expected.
+ * - near: the route comes close to the place, but does not enter it.
  * @type {Record<string, {label: string, tone?: Tone, color: string}>}
  */
 const VERDICT_STYLES = {

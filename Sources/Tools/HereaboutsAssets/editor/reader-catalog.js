@@ -1,11 +1,15 @@
 // Fetches the public stories as a phone does: all at once if they are few enough, and otherwise by map tile.
+//
+// This is for the reader's page, the public map. The "catalogue" is all the public stories. A tile is a square of a
+// fixed grid, about 7 km wide, and the server has a file of stories for each.
 import { tilesUnder } from "./reader-tiles.js";
 
 /**
  * What the reader's page needs of the server's config.
  * @typedef {object} Config
  * @property {string} [catalog] "whole" if all the stories can be fetched at once.
- * @property {[row: number, firstColumn: number, lastColumn: number][]} [coverage] The runs of tiles that have stories.
+ * @property {[row: number, firstColumn: number, lastColumn: number][]} [coverage] The tiles that have stories. Each
+ *   entry is a stretch of neighbouring tiles in one row of the grid.
  */
 
 /** A view of more tiles than this is not fetched. The page asks the reader to zoom in. */
@@ -103,6 +107,7 @@ async function fetchAllPages(basePath) {
  * @param {Story} story
  */
 function isOrdinaryStory(story) {
+  // Only a deal, which is a shop's offer, has a `route`: the way in which it is pushed to phones.
   const isDeal = Boolean(story.route);
   return !story.shop && !isDeal;
 }

@@ -3,7 +3,11 @@ import { h } from "./dom.js";
 import { joinPresent, safeWebAddress } from "./text.js";
 import { externalLink, small } from "./widgets.js";
 
-/** @typedef {{story: Story, place: Place, meters: number}} Match A place in view, with its distance. */
+/**
+ * One of a story's places that is in view on the map. `meters` is its distance from the reader if they are in view, and
+ * otherwise from the middle of the map.
+ * @typedef {{story: Story, place: Place, meters: number}} Match
+ */
 
 const MOST_STORIES_LISTED = 50;
 

@@ -1,10 +1,12 @@
-// The grid of tiles into which the server divides a large catalogue. It is described in docs/protocol.md.
+// The grid of tiles into which the server divides the public stories, when they are too many to fetch at once. It is
+// described in docs/protocol.md.
 //
 // Rows are bands of latitude, counted from the south pole. Each row is cut into columns, counted eastwards from
 // longitude -180. Rows nearer a pole have fewer columns, so that every tile is a square of about 7 km.
 
 /** @typedef {{row: number, column: number}} Tile */
 
+/** A degree of latitude is about 111 km, so a sixteenth of one is about 7 km. */
 const ROWS_PER_DEGREE = 16;
 const LAST_ROW = 180 * ROWS_PER_DEGREE - 1;
 const COLUMNS_AT_EQUATOR = 360 * ROWS_PER_DEGREE;
@@ -16,7 +18,7 @@ const COLUMNS_AT_EQUATOR = 360 * ROWS_PER_DEGREE;
  * @returns {Tile[] | undefined} Undefined if there would be more than `mostTiles`.
  */
 export function tilesUnder([west, south, east, north], mostTiles) {
-  // A box that crosses the antimeridian goes on past 180, and its columns are wrapped round below.
+  // A box that crosses the antimeridian goes on past 180, and `% columnCount` brings its columns back into range.
   const unwrappedEast = east < west ? east + 360 : east;
   const lastRow = Math.min(rowAt(north), LAST_ROW);
 

@@ -1,5 +1,9 @@
 // The entry point of /reader, the public map of the live stories. Like a phone, it downloads stories and finds what
 // is near by itself, so the reader's position is never sent to the server.
+//
+// A story is "live" while it is published and between its start and its end. The `Catalog` fetches and keeps the live
+// stories. If they are many, it fetches only the tiles (squares of the map) in view, which shows the server roughly
+// where the reader is looking.
 import { h, setChildren } from "./dom.js";
 import { LARGEST_LATITUDE, LARGEST_LONGITUDE, metersBetween, toLatLng, toPoint, visibleExtent } from "./geometry.js";
 import { row, sidePanel } from "./layout.js";
@@ -33,7 +37,10 @@ class ReaderPage {
   #readerPosition;
   /** Counts the updates, so that a slow one cannot replace a later one. */
   #latestUpdate = 0;
-  /** A summary of what is on the page. Drawing the same again would close an open popup. */
+  /**
+   * A summary of what is on the page. An update with the same summary draws nothing, since drawing would close an open
+   * popup.
+   */
   #drawnSummary = "";
   #site;
 
@@ -57,7 +64,8 @@ class ReaderPage {
 
     // This page is never left, so the signal never fires.
     const { signal } = new AbortController();
-    // The map opens on a live place if there is one, and on the home area only if there is none.
+    // `site.start` is the position of some live story, and `site.home` is the circle that the site covers. The map
+    // should open on a story if there is one. `createMap` prefers the home area, so that is hidden from it.
     const home = site.start ? undefined : site.home;
     this.#map = createMap(mapHolder, { ...site, home }, signal);
     this.#dotLayer = L.layerGroup().addTo(this.#map);
@@ -178,7 +186,8 @@ class ReaderPage {
   /** @param {Point} position */
   async #moveToReader(position) {
     this.#readerPosition = position;
-    // If the server cannot say whether it uses tiles, the note makes the weaker promise, which holds either way.
+    // If the server cannot say whether it uses tiles, the note assumes that it does, so as not to promise the reader
+    // more privacy than they have.
     const usesTiles = await this.#catalog.usesTiles().catch(() => true);
     setChildren(this.#status, privacyNote(usesTiles, this.#site));
     this.#map.setView(toLatLng(position), NEIGHBORHOOD_ZOOM, { animate: false });

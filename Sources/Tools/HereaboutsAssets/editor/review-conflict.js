@@ -1,4 +1,7 @@
 // The review of a story whose source has changed what an editor changed. A person chooses a version of each field.
+//
+// A story's "source" is the file or feed that it was imported from. A conflict is a field that an editor has changed
+// here ("ours"), and that the source has since changed in another way ("theirs").
 import { h } from "./dom.js";
 import { form, submitButton } from "./forms.js";
 import { storyHash } from "./navigation.js";
@@ -26,6 +29,7 @@ const TIME_FIELDS = ["published", "start", "end"];
  * @param {(resolution: object) => unknown} onResolve Sends the choices to the server.
  */
 export function conflictForm(item, onResolve) {
+  // An item of the review queue that has conflicts is about one story, so it has exactly one row.
   const { story } = item.rows[0];
   const conflicts = item.conflicts ?? [];
 
@@ -34,8 +38,11 @@ export function conflictForm(item, onResolve) {
     const takenFromSource = conflicts.filter((conflict, index) => values[groupName(index)] === "theirs");
     return onResolve({
       story: story.id,
+      // `version` identifies the story as it was shown, and `baseline_tag` is a hash of the story as its source last
+      // gave it. With these, the server can refuse the choices if either has changed since.
       version: item.version,
       baseline_tag: item.baseline_tag,
+      // Every field that is not listed keeps the editor's value.
       take: takenFromSource.map(({ field, place }) => ({ field, place })),
     });
   }

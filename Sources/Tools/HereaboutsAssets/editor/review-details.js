@@ -1,4 +1,8 @@
 // The panel under the Review page's map. It explains the selected item, and has the buttons that decide it.
+//
+// An item is a group of imported rows that share one doubtful position or address. Its "doubt" names what is wrong, and
+// its "candidates" are the positions that the server suggests. The editor sets a pin on the map and places the rows
+// there, or leaves them out, so that their stories do without this place.
 import { h } from "./dom.js";
 import { row } from "./layout.js";
 import { storyHash } from "./navigation.js";
@@ -18,7 +22,10 @@ import { button, keyCap, link, small, softText } from "./widgets.js";
 /** Five decimal places of a degree are about a metre. */
 const COORDINATE_DECIMALS = 5;
 
-/** With these doubts, the coordinates that a row gives are not a position, so they are not quoted. */
+/**
+ * With these doubts, the coordinates that a row gives (`item.given`) are not a real position, so they are not quoted.
+ * "zero" means that they are 0, 0. "no_pin" means that they are only the middle of the view in a link to a map.
+ */
 const DOUBTS_WITHOUT_POSITION = ["zero", "no_pin"];
 
 /**
@@ -31,6 +38,7 @@ const DOUBTS_WITHOUT_POSITION = ["zero", "no_pin"];
 export function itemDetails(item, pin, actions) {
   return [
     h("div", {}, h("h2", {}, itemTitle(item)), softText(explanation(item))),
+    // An item has a link if its rows give a link to a map that does not say which spot is meant.
     item.link && h("a", { href: item.link, target: "_blank", rel: "noopener noreferrer", class: "clip" }, item.link),
     item.candidates.map((candidate, index) => candidateButton(candidate, index, pin, actions)),
     decisionRow(item, pin, actions),
@@ -52,6 +60,7 @@ function explanation(item) {
  */
 function candidateButton(candidate, index, pin, actions) {
   const coordinates = `${candidate.lat.toFixed(COORDINATE_DECIMALS)}, ${candidate.lon.toFixed(COORDINATE_DECIMALS)}`;
+  // The number is also the key that chooses this position.
   const label = [keyCap(index + 1), `${candidate.label} `, small(coordinates)];
   const hasPin = candidate.lat === pin?.lat && candidate.lon === pin.lon;
   return button(label, () => actions.chooseCandidate(index), { class: "choice", "aria-pressed": String(hasPin) });
@@ -92,6 +101,7 @@ function storyList(item, pin, actions) {
     const placeButton = button("Only this one", () => actions.place(reviewRow.story.id), { class: "quiet" });
     return row(describeStory(reviewRow), canPlaceSingly && placeButton);
   });
+  // The server sends only the first few rows, and `count` counts them all.
   const unlistedCount = item.count - lines.length;
   return h("div", {}, lines, unlistedCount > 0 && small(`And ${unlistedCount} more with this address.`));
 }

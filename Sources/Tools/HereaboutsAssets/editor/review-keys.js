@@ -1,4 +1,8 @@
 // The keyboard shortcuts of the Review page, with which a whole queue can be worked through without the mouse.
+//
+// Each item of the queue is a group of imported rows whose position is in doubt. The editor chooses one of the
+// suggested positions ("candidates") and places the rows there, or dismisses them, which the page calls leaving them
+// out.
 import { keyCap, small } from "./widgets.js";
 
 /**
@@ -14,7 +18,10 @@ import { keyCap, small } from "./widgets.js";
  * @property {() => void} focusMap
  */
 
-/** The keys that choose an item's suggested positions, in order. */
+/**
+ * The keys that choose an item's suggested positions, in order. An item has at most five from looking its address up,
+ * and two from its own coordinates. The hint names only the first five keys.
+ */
 const CANDIDATE_KEYS = ["1", "2", "3", "4", "5", "6", "7"];
 
 /** Makes the line that lists the shortcuts. */
@@ -81,7 +88,7 @@ function shortcutsByKey(commands) {
 
 /**
  * Whether the element that has the focus needs a key for itself. Fields and dialogs need every key. Links, buttons and
- * the map need Enter and the arrows.
+ * the map need Enter and the arrows. A checkbox needs only the space bar, which is no shortcut.
  * @param {Element} target
  * @param {string} key
  */

@@ -1,4 +1,7 @@
 // The side panel of the Review page: the items of the queue, the menu that filters them, and the geocoder's progress.
+//
+// Each item is a group of imported rows that share one doubtful position or address. The geocoder is the service that
+// looks addresses up.
 import { h } from "./dom.js";
 import { select } from "./fields.js";
 import { canActAs, session } from "./session.js";
@@ -11,17 +14,24 @@ import { badge, link, notice } from "./widgets.js";
  * @type {Record<string, string>}
  */
 const DOUBT_LABELS = {
+  // An editor and the file or feed that the story is imported from have changed the same field.
   conflict: "Source changed",
+  // The geocoder found no position, several, or only a town or a street, or it did not answer.
   no_match: "No match",
   several_matches: "Several matches",
   town_center: "Town or street only",
   no_answer: "No answer",
+  // The address is where two streets cross, which the geocoder cannot look up.
   corner: "A corner",
+  // The row has a link to a map, which shows an area but marks no spot.
   no_pin: "Link with no pin",
+  // The row's own coordinates are far from the other places, are 0, 0, are missing, or have the latitude and the
+  // longitude the wrong way round.
   far: "Far from the rest",
   zero: "At 0, 0",
   blank: "Blank",
   swapped: "Swapped",
+  // The address is still in the geocoder's queue.
   waiting: "Not looked up yet",
 };
 
@@ -103,7 +113,7 @@ export function geocodingNotice({ addresses, failure, resumes }) {
     return notice("warn", `To look up ${remaining}, an admin must `, remedy, ".");
   }
   if (failure) {
-    const text = `The geocoder failed: ${failure}. It goes on with ${remaining} at ${formatDateTime(resumes)}.`;
+    const text = `The geocoder failed: ${failure}. It tries again with ${remaining} at ${formatDateTime(resumes)}.`;
     return notice("warn", text);
   }
   return notice("info", `Looking up ${remaining}…`);

@@ -1,4 +1,7 @@
 // The map of the Review page. It numbers the selected item's suggested positions, and has the pin that places it.
+//
+// An item is a group of imported rows whose position is in doubt. The editor moves a pin to where the rows belong,
+// often to one of the positions that the server suggests (the "candidates").
 import { toLatLng, toPoint } from "./geometry.js";
 import { fitToPlaces, onPointPicked } from "./map.js";
 import { drawNoAlertAreas } from "./map-areas.js";
@@ -34,7 +37,7 @@ export class ReviewMap {
     onPointPicked(map, options.onPointPicked);
   }
 
-  /** Fetches and draws the no-alert areas. */
+  /** Fetches and draws the no-alert areas: ground, such as a school's, on which a place would not alert. */
   async load() {
     await drawNoAlertAreas(this.#map);
   }
@@ -47,13 +50,15 @@ export class ReviewMap {
     const candidates = item?.candidates ?? [];
     this.#candidateLayer.clearLayers();
     for (const [index, candidate] of candidates.entries()) {
+      // "option" is the class in maps.css for a grey marker.
       const dot = marker(candidate, { kind: "option", pixels: 22, label: index + 1 });
       dot.on("click", () => this.#onPinMoved(candidate));
       dot.addTo(this.#candidateLayer);
     }
     this.#searchInput.value = item?.address ?? "";
 
-    // A row with its latitude and longitude swapped has suggestions that are too far apart to show together.
+    // A row with its latitude and longitude swapped has two suggestions, which are too far apart to show together. The
+    // first is the corrected position, so the map goes to that one.
     const candidatesToFit = item?.doubt === "swapped" ? candidates.slice(0, 1) : candidates;
     fitToPlaces(this.#map, candidatesToFit);
   }

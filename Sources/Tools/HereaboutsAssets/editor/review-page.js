@@ -1,7 +1,12 @@
 // The Review page: the queue of imported rows that need a person, the worst first.
 //
 // Rows that share a doubtful position are one item. The editor puts a pin where they belong and places them, or
-// dismisses them, which the buttons call "leaving out". A story whose source conflicts with an edit is an item too.
+// dismisses them, which the buttons call "leaving out". A story is an item too if it has "conflicts": fields that both
+// an editor and the file or feed that it came from have changed.
+//
+// An item's `doubt` names what is wrong with it, such as "no_match" for an address that was not found. Its `subject` is
+// the key by which the server knows its rows. Its `candidates` are the positions that the server suggests. "Geocoding"
+// is the server's looking up of addresses, which goes on in the background and changes the queue.
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -48,7 +53,8 @@ class ReviewPage {
    */
   #pin;
   /**
-   * The decisions made on this page, the latest last, each with the index that its item had.
+   * The decisions made on this page, the latest last, each with the number under which the server recorded it
+   * (`revision`), and the index that its item had.
    * @type {{revision: number, index: number}[]}
    */
   #undoStack = [];
@@ -192,7 +198,7 @@ class ReviewPage {
   #restoreSelection(previousItem, keepsPin) {
     const index = this.#items.findIndex((item) => isSameItem(item, previousItem));
     if (index < 0) {
-      // The item that followed it has moved up into its place.
+      // The selected item has left the queue, and the one that followed it now has its index.
       this.#select(this.#selectedIndex);
     } else if (keepsPin) {
       this.#highlight(index);
@@ -218,7 +224,7 @@ class ReviewPage {
 
   /**
    * Marks an item as the selected one in the list, and does nothing else.
-   * @param {number} index One beyond either end of the list means that end.
+   * @param {number} index An index beyond either end of the list selects the item at that end.
    */
   #highlight(index) {
     const lastIndex = this.#items.length - 1;
@@ -304,6 +310,7 @@ class ReviewPage {
       const answer = await api.post(`/review/${kind}`, body);
       this.#undoStack.push({ revision: answer.revision, index: this.#selectedIndex });
       showToast(`${answer.summary}.`, () => this.#undo());
+      // This says so if, for example, a new place is in a no-alert area and will not alert.
       await reportSideEffects(answer);
     } finally {
       await this.#loadQueue().finally(() => {
@@ -341,7 +348,8 @@ function isSameItem(item, other) {
  * @returns {Point | undefined}
  */
 function suggestedPin(item) {
-  // A map link with no pin suggests the middle of its view, which is only somewhere to start looking.
+  // If a row's link to a map marks no spot, the only suggestion is the middle of the link's view. That is just
+  // somewhere to start looking, so it gets no pin.
   if (item.doubt === "no_pin") return undefined;
   return item.candidates[0];
 }

@@ -20,7 +20,8 @@ import { showStoryPage } from "./story-page.js";
  * @typedef {object} Section
  * @property {string} name The first part of its address, as in #/stories.
  * @property {string} label
- * @property {Role | "anyone"} role The role that is needed to open it.
+ * @property {Role | "anyone"} role The role that is needed to open it. Editors and admins may also open what
+ *   contributors and retailers may. "anyone" means anyone who is signed in.
  * @property {string} icon An SVG path, on a grid of 24 by 24.
  * @property {(view: View) => Promise<void>} show
  */

@@ -2,9 +2,13 @@
 
 const BROWSER_TOKEN_KEY = "browser_token";
 
-/** What the session holds when the server's answer does not say otherwise. */
+/**
+ * What the session holds when the server's answer does not say otherwise. The members that are undefined are listed so
+ * that signing out clears them. types-site.d.ts describes each.
+ */
 const SIGNED_OUT = {
   account: undefined,
+  // Every request carries this token against cross-site request forgery. "none" stands in until the server gives one.
   csrf_token: "none",
   tells_clients_apart: undefined,
   uses_tiles: undefined,
@@ -51,7 +55,10 @@ export function updateSession(answer) {
   if (answer.browser_token) localStorage.setItem(BROWSER_TOKEN_KEY, answer.browser_token);
 }
 
-/** The token that shows that this browser has signed in before, or null if it has not. */
+/**
+ * The token that shows that this browser has signed in before, or null if it has not. It lets a sign-in use a separate
+ * queue at the server, which people who guess passwords cannot fill.
+ */
 export function browserToken() {
   return localStorage.getItem(BROWSER_TOKEN_KEY);
 }

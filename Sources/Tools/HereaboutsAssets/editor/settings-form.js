@@ -5,7 +5,7 @@ import { form, submitButton } from "./forms.js";
 import { replacePage, setUnsavedWork } from "./navigation.js";
 
 /**
- * Makes a form of cards above a Save button. Once it has been edited, the editor asks before leaving it.
+ * Makes a form of cards above a Save button. Once it has been edited, the person is asked before they leave the page.
  * @param {object} options
  * @param {HTMLElement[]} options.cards
  * @param {string} options.saveLabel

@@ -11,7 +11,7 @@ import { button, small } from "./widgets.js";
 /** The zoom level at which a search result is shown: a town with its surroundings. */
 const REGION_ZOOM = 10;
 
-/** The share of the map's height that the circle takes, so that its whole outline is in view. */
+/** The share of the map's height that the circle's diameter takes, so that its whole outline is in view. */
 const SHARE_OF_VIEW = 0.95;
 const LARGEST_HOME_RADIUS_METERS = 2_000_000;
 
@@ -35,8 +35,8 @@ export class HomeAreaEditor {
     this.#storedArea = storedArea;
     const buttons = row(
       button("Use this view as the home area", () => this.#setArea(circleInView(this.#map))),
-      button("Have none", () => this.#setArea(undefined), { class: "quiet" }),
-      small("An imported row outside it goes to review."),
+      button("Have no home area", () => this.#setArea(undefined), { class: "quiet" }),
+      small("An imported row outside it waits on the Review page."),
     );
     this.elements = [this.#mapHolder, buttons];
     this.area = storedArea;

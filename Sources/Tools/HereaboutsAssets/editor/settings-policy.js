@@ -6,6 +6,9 @@
 //   Left to the app   blank          missing           "default"
 //   Lifted            none           null              null
 //   Set               the value      the value         the value
+//
+// The app is the one on readers' phones, which downloads these limits as part of the server's "config". A limit that is
+// "lifted" does not apply at all, whatever the app says.
 import { api } from "./api.js";
 import { setChildren } from "./dom.js";
 import { checkbox, field, input, select } from "./fields.js";
@@ -20,7 +23,7 @@ import { small } from "./widgets.js";
  * @property {string} name
  * @property {string} label
  * @property {number} scale What the typed number is multiplied by for the server, which counts time in seconds.
- * @property {string} appDefault
+ * @property {string} appDefault What applies if neither the app nor the admin sets the limit. It is only shown.
  */
 
 const SECONDS_PER_MINUTE = 60;
@@ -31,14 +34,18 @@ const NUMBER_LIMITS = [
   { name: "daily_cap", label: "Alerts a day", scale: 1, appDefault: "4" },
   { name: "least_gap_seconds", label: "Minutes between alerts", scale: SECONDS_PER_MINUTE, appDefault: "30" },
   { name: "repeat_seconds", label: "Days before a repeat", scale: SECONDS_PER_DAY, appDefault: "never" },
+  // How long a reader must stay at a place before they are alerted.
   { name: "dwell_seconds", label: "Seconds to stay first", scale: 1, appDefault: "0" },
 ];
 
 /** The rules that are either on or off. */
 const SWITCHES = [
+  // Where places overlap, the reader is alerted only to the story that ranks highest.
   { name: "one_story_per_spot", label: "Only the best story at a spot" },
+  // A reader who was at a place before its story was published is alerted too.
   { name: "alert_when_already_inside", label: "Tell those already there" },
   { name: "alert_cyclists", label: "Alert cyclists" },
+  // In a vehicle, an alert is delivered without sound, and is not kept back until the reader gets out.
   { name: "silent_in_vehicle", label: "Silent alerts in a vehicle" },
 ];
 const SWITCH_CHOICES = { "": "As the app has it", true: "Yes", false: "No" };
@@ -56,7 +63,7 @@ export async function showPolicyTab(body) {
   const alertsCard = card(
     "Alerts",
     checkbox("alerts_enabled", "Phones may alert", config.alerts_enabled),
-    small("A change here reaches a phone at its first wake-up after about three hours."),
+    small("A change here may take about three hours to reach a phone, and then waits for the app to wake."),
   );
   const form = settingsForm({
     cards: [alertsCard, limitsCard(config.policy)],
@@ -74,7 +81,7 @@ function limitsCard(policy) {
     field("Quiet hours", input(fieldName("quiet_hours"), quietHours, { placeholder: "22:00-07:00" })),
     SWITCHES.map(({ name, label }) => field(label, select(name, SWITCH_CHOICES, String(policy[name] ?? "")))),
   );
-  const advice = "What is blank is left to the app, whose default is shown in grey. Write none to lift a limit.";
+  const advice = "What is blank is left to the app, whose default is shown in grey. Type “none” to lift a limit.";
   return card("Limits", small(advice), fields);
 }
 
@@ -107,7 +114,8 @@ function fieldName(limitName) {
 
 /**
  * @param {FormValues} values
- * @param {number} version The version of the config that the form was made from.
+ * @param {number} version The version of the config that the form was made from. The server refuses the write if
+ *   someone else has saved since.
  */
 async function save(values, version) {
   const config = { alerts_enabled: Boolean(values.alerts_enabled), policy: readPolicy(values) };

@@ -6,8 +6,9 @@ import { publicAddress } from "./session.js";
 import { linkButton } from "./widgets.js";
 
 const EXPORT_EXPLANATION =
-  "Stories, settings, accounts, images and the review queue, in one file " +
-  "that hereabouts import reads into a new site. It holds drafts and the hashes of passwords, so keep it private.";
+  "Stories, settings, accounts, images and the imported rows that wait for review, in one file. " +
+  'The command "hereabouts import" reads it into a new site. ' +
+  "It holds drafts and the hashes of passwords, so keep it private.";
 
 /**
  * Shows the tab.

@@ -1,4 +1,7 @@
 // The Site tab of the settings: the site's name and home, its geocoder, its base map and its rules for imports.
+//
+// The geocoder is the service that turns addresses into positions. The base map is the picture of streets under the
+// markers, which comes from a provider in square images called tiles.
 import { api, refreshSession } from "./api.js";
 import { showDialog } from "./dialogs.js";
 import { setChildren } from "./dom.js";
@@ -53,7 +56,7 @@ function homeCard(settings, homeEditor) {
   const addressInput = input("address", settings.address, { type: "url", placeholder: location.origin });
   const fields = columns(
     field("Name of the site", input("name", settings.name)),
-    field("Home town", townInput, "For addresses that name none."),
+    field("Home town", townInput, "It is added to an imported address that names no town."),
     field("Public address", addressInput, "For invitations, the embed code and uploaded images."),
     timeZoneField(settings.time_zone),
   );
@@ -113,7 +116,7 @@ function importsCard(settings) {
     field(
       "Sensitive categories",
       input("sensitive_categories", settings.sensitive_categories.join(", ")),
-      "A story with one of these words in a category is published only by a person, one story at a time.",
+      "A story with one of these words in a category is never published by an import or in bulk. A person must do it.",
     ),
     checkbox(
       "allow_private_fetches",
@@ -131,6 +134,7 @@ function importsCard(settings) {
 async function save(values, home, opened) {
   const answer = await api.put("/settings", {
     ...values,
+    // With this, the server refuses the write if someone else has saved the settings since.
     version: opened.version,
     // Null removes the home area. Leaving the member out would keep it.
     home: home ?? null,
@@ -139,6 +143,7 @@ async function save(values, home, opened) {
     sensitive_categories: splitList(values.sensitive_categories),
   });
   await refreshSession();
+  // `held` counts the published stories that are now drafts, because their category has become sensitive.
   if (answer.held) await reportHeldStories(answer.held);
   finishSaving("site");
 

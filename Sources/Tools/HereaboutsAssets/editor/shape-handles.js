@@ -1,4 +1,7 @@
 // Draws places on a map with handles, by which an editor moves and resizes circles and reshapes polygons.
+//
+// A place is where a story alerts readers: a circle, or some polygons. Each polygon is a list of "rings", which are its
+// outline and then its holes. A ring is a list of [longitude, latitude] pairs.
 import { circleBounds, metersBetween, toLatLng, toPoint, toPolygonLatLngs } from "./geometry.js";
 import { COLORS, marker, placeOutline } from "./map-layers.js";
 import { SMALLEST_RADIUS_METERS } from "./place-fields.js";
@@ -6,7 +9,10 @@ import { SMALLEST_RADIUS_METERS } from "./place-fields.js";
 /** The fewest corners that a polygon can have. */
 export const FEWEST_CORNERS = 3;
 
-/** More places or corners than this get no handles. One for each corner of an imported boundary would bury the map. */
+/**
+ * If there are more places than this, none gets handles. Nor does a place with more corners than this, since a handle
+ * for each corner of an imported boundary would bury the map.
+ */
 const MOST_HANDLES = 150;
 
 const OUTLINE_STYLE = { color: COLORS.orange };
@@ -77,7 +83,7 @@ export class ShapeHandles {
 
   /**
    * @param {Place} place
-   * @param {Ring[][]} polygons The place's own.
+   * @param {Ring[][]} polygons The same array as `place.polygons`, which is known here to be defined.
    * @param {LeafletLayer} outline
    */
   #addPolygonHandles(place, polygons, outline) {

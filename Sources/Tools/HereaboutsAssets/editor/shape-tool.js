@@ -91,6 +91,7 @@ export class ShapeTool {
   #finishPolygon() {
     const closedCorners = [...this.#corners, this.#corners[0]];
     const ring = closedCorners.map(({ lat, lon }) => [lon, lat]);
+    // A polygon's `lat`, `lon` and `radius` are those of the circle round it. The next line replaces these zeros.
     const place = { lat: 0, lon: 0, radius: 0, polygons: [[ring]] };
     updateBoundingCircle(place);
     this.#setMode("idle");

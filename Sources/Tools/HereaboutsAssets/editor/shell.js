@@ -1,4 +1,7 @@
 // What surrounds every page once someone is signed in: the sidebar, and warnings about the whole site.
+//
+// A story is "live" while it is published and has neither a start still to come nor an end that has passed. An
+// "embargo" is a time before which an imported story must not be public.
 import { api } from "./api.js";
 import { h, setChildren, svg } from "./dom.js";
 import { allowedSections } from "./sections.js";
@@ -17,11 +20,15 @@ const PROXY_WARNING =
   "The server cannot tell visitors apart, so it cannot limit any one of them. Have the proxy send X-Forwarded-For. " +
   "If the proxy is on another machine, also start the server with --trust-proxy.";
 const TILES_WARNING =
-  "There are too many live stories for a phone to fetch at once, so its requests show which part of town it is in. " +
+  "There are too many live stories for a phone to fetch at once, so it fetches only those nearby. " +
+  "Its requests then show the server which part of town it is in. " +
   "Give old stories an end, or withdraw them, to avoid that.";
 const TIME_ZONE_WARNING = "The site has no time zone, so imported stories with an embargo stay drafts. ";
 
-/** Holds the number beside Review. It moves from one page's sidebar to the next, so that it does not flicker. */
+/**
+ * Holds the number beside Review: how many imported rows wait for a person. It moves from one page's sidebar to the
+ * next, so that it does not flicker.
+ */
 const reviewCount = h("span");
 
 /**
@@ -63,6 +70,7 @@ function sectionLink(section, isCurrent) {
   const isAccount = section.name === "account";
   return h(
     "a",
+    // The class "last" puts the link to the person's account at the foot of the sidebar.
     { href: `#/${section.name}`, "aria-current": isCurrent && "page", class: isAccount && "last" },
     svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: section.icon })),
     h("span", { class: "clip" }, isAccount ? session.account?.name : section.label),
@@ -72,12 +80,16 @@ function sectionLink(section, isCurrent) {
 
 /** @returns {Child} */
 function siteWarnings() {
+  // `tells_clients_apart` is given only to admins. It is false if the server cannot see the admin's own address, which
+  // suggests that a proxy hides everyone's. That is no fault if the admin is on the server's own machine and has come
+  // straight to its port, through no proxy.
   const isDirectVisit = LOOPBACK_HOSTS.includes(location.hostname) && Number(location.port) === session.port;
   const isProxyHidingVisitors = session.tells_clients_apart === false && !isDirectVisit;
   const needsTimeZone = canActAs("admin") && !session.site.time_zone;
   return [
     session.is_storage_full && notice("bad", DISK_FULL_WARNING),
     isProxyHidingVisitors && notice("warn", PROXY_WARNING),
+    // `uses_tiles` means that phones fetch the stories by squares of the map.
     session.uses_tiles && notice("warn", TILES_WARNING),
     needsTimeZone && notice("warn", TIME_ZONE_WARNING, link("Choose one", "#/settings")),
   ];

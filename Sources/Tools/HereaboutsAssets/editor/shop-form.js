@@ -1,4 +1,7 @@
 // The form in which an editor describes a shop, and sets the limits on the deals that its retailer posts.
+//
+// A deal is an offer that is pushed to phones near the shop. A retailer is an account that may post deals from its own
+// shops. A "route" is a way in which a deal reaches phones, and the retailer may use those that are ticked.
 import { DELIVERY_ROUTES, ROUTE_NAMES } from "./deal-routes.js";
 import { h } from "./dom.js";
 import { checkbox, field, input, select } from "./fields.js";
@@ -24,8 +27,8 @@ export function shopForm({ shop, retailers, positionHolder, onSave, onCancel }) 
     positionHolder,
     small("Click the map or search, to move it. Its deals move with it."),
     columns(
-      field("Retailer's name", input("publisher", shop.publisher), "What readers can make a favourite."),
-      field("City", input("city", shop.city), "For apps that register by city."),
+      field("Retailer's name", input("publisher", shop.publisher), "Readers can make it a favourite."),
+      field("City", input("city", shop.city), "For apps that give the server a city, not a map square."),
     ),
     ownerField(shop, retailers),
     limitFields(shop),
@@ -49,7 +52,9 @@ function limitFields(shop) {
   const attributes = { type: "number", required: true };
   return tightColumns(
     field("Deals a day", input("daily_deals", shop.daily_deals, attributes)),
+    // The largest radius, in metres, that the retailer may give a deal.
     field("Widest, m", input("largest_radius", shop.largest_radius, attributes)),
+    // When several deals compete for one reader, the higher priority wins.
     field("Priority", input("priority", shop.priority, attributes)),
   );
 }

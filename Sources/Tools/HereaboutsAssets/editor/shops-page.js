@@ -1,4 +1,7 @@
 // The Shops page, where editors add the shops that deals are posted from, and give them to retailers.
+//
+// A deal is an offer that is pushed to phones near a shop. A retailer is an account that may post deals from the shops
+// that it has been given.
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -18,10 +21,13 @@ import { button, emptyState, linkButton, small } from "./widgets.js";
 const NEW_SHOP = {
   title: "",
   radius: DEFAULT_RADIUS_METERS,
+  // The id of the retailer's account. With none, only editors post from the shop.
   owner: "",
+  // The retailer's limits: how many deals a day, and the largest radius of one, in metres.
   daily_deals: 2,
   largest_radius: 1000,
   priority: 0,
+  // The ways in which its deals may reach phones. With these two, the server does not learn where exactly a phone is.
   routes: ["fresh_fix", "cached_fix"],
 };
 
@@ -163,6 +169,7 @@ class ShopsPage {
     const answer = await api.put(shopPath(shop), edited);
     showToast("Saved.");
     await this.#reload();
+    // This says so if the shop or its deals now reach into an area in which no alerts are allowed.
     await reportSideEffects(answer);
   }
 

@@ -1,4 +1,10 @@
 // Tells an editor what a write did besides what was asked of it. A toast would be too brief for this.
+//
+// The server's answer to a write may have any of these:
+// - `silenced`: places that will not alert, because they reach into a no-alert area, such as a school's grounds.
+// - `kept_down`: after an undo, the number of stories that stay deleted or unpublished although the undo would have
+//   brought them back, for example because a later change took them down.
+// - `note`: why a story that was to be published stays a draft.
 import { showDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { asSentence, pluralize } from "./text.js";
@@ -11,6 +17,7 @@ import { small } from "./widgets.js";
  */
 export async function reportSideEffects(answer) {
   const { note, silenced = [], kept_down: keptDownCount = 0 } = answer;
+  // If `silenced` lists only the first few places, `silenced_count` counts them all.
   const silencedCount = answer.silenced_count ?? silenced.length;
   if (silencedCount === 0 && keptDownCount === 0 && !note) return;
 

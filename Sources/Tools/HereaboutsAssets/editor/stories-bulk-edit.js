@@ -4,7 +4,7 @@ import { showConfirmation, showDialog, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
 import { checkbox, field, input, requiredSelect } from "./fields.js";
 import { notifyReviewQueueChanged } from "./navigation.js";
-import { DEFAULT_RADIUS_METERS, SMALLEST_RADIUS_METERS } from "./place-fields.js";
+import { DEFAULT_RADIUS_METERS, SMALLEST_RADIUS_METERS, LEAST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
 import { reportSideEffects } from "./side-effects.js";
 import { asSentence, pluralize } from "./text.js";
 import { toInstant } from "./time.js";
@@ -21,7 +21,9 @@ import { button, small } from "./widgets.js";
  */
 
 /**
- * The server's answer. It has no revision if nothing was changed.
+ * The server's answer. `revision` is the number of the change, by which it can be undone, and is missing if nothing was
+ * changed. `skipped` counts the stories that the server would not change, by the reason. `SideEffects` is whatever else
+ * the editor should know, such as places that will not alert.
  * @typedef {SideEffects & {summary: string, revision?: number, skipped: {reason: string, count: number}[]}} BulkAnswer
  */
 
@@ -66,7 +68,7 @@ async function askAndApply(title, { ids, query, matchCount }) {
   const actionMenu = requiredSelect("action", ACTION_CHOICES);
   actionMenu.addEventListener("change", () => setChildren(valueHolder, valueFields(actionMenu.value)));
 
-  // Given the count, the server refuses if the query now finds other stories than the editor saw.
+  // Given the count, the server refuses if the query now finds a different number of stories than the editor saw.
   const target = ids.length > 0 ? { ids } : { count: matchCount };
   let answer;
   const isApplied = await showConfirmation({
@@ -99,7 +101,7 @@ function valueFields(action) {
       return field(
         "Metres",
         input("value", DEFAULT_RADIUS_METERS, { type: "number", min: SMALLEST_RADIUS_METERS, required: true }),
-        `Phones are unreliable under ${DEFAULT_RADIUS_METERS} m.`,
+        `Phones are unreliable under ${LEAST_RELIABLE_RADIUS_METERS} m.`,
       );
     case "set_priority":
       return field("Priority", input("value", 0, { type: "number", required: true }));
@@ -117,6 +119,7 @@ function readValue({ action, value, never }) {
     case "set_end": {
       const hasBothOrNeither = Boolean(value) === Boolean(never);
       if (hasBothOrNeither) throw Object.assign(new Error("give a time, or tick Never"), { field: "value" });
+      // With Never ticked, the field is empty and this is undefined, which takes the stories' end away.
       return toInstant(value);
     }
     case "set_radius":

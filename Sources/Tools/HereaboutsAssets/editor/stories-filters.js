@@ -12,7 +12,9 @@ const DAYS_PER_YEAR = 365.25;
 const STATE_CHOICES = {
   "": "Any status",
   draft: "Drafts",
+  // Drafts that the server has kept from being published until a person looks, as for a sensitive category.
   held: "Held back",
+  // These three are all published: between the story's start and its end, before its start, and after its end.
   live: "Live",
   scheduled: "Scheduled",
   expired: "Expired",
@@ -24,7 +26,10 @@ const AGE_CHOICES = { "": "Any age", 1: "Over 1 year old", 3: "Over 3 years old"
 
 /** The form of filters, which it turns into a query for the server and an address for the page. */
 export class StoryFilters {
-  /** The number of the change whose stories are listed, or "". It comes from the address, and has no field. */
+  /**
+   * The History page links here to list the stories that one change touched, such as an import. This is the number of
+   * that change, or "" to list any story. It comes from the address, and has no field.
+   */
   #change;
 
   /**
@@ -69,12 +74,13 @@ export class StoryFilters {
    */
   apiQuery(map) {
     const { q, state, category, years } = formValues(this.form);
+    // The server takes an age as the date before which a story was first published.
     const before = years ? dateYearsAgo(Number(years)) : "";
     const within = this.isLimitedToMap ? visibleExtent(map).join(",") : "";
-    return queryWithoutBlanks({ q, state, category, years, before, change: this.#change, within });
+    return queryWithoutBlanks({ q, state, category, before, change: this.#change, within });
   }
 
-  /** The address that opens the page with these filters, apart from the map's. */
+  /** The address that opens the page with these filters, apart from "Only what is on the map". */
   pageHash() {
     const { q, state, category, years } = formValues(this.form);
     const query = queryWithoutBlanks({ q, state, category, years, change: this.#change });

@@ -38,7 +38,8 @@ export class StoryMarkers {
   /**
    * @param {LeafletMap} map
    * @param {AbortSignal} signal Fires when the page is left.
-   * @param {() => void} onOneSpot Called after a click on a cluster that no zoom would split up.
+   * @param {() => void} onOneSpot Called after a click on a cluster that no zoom would split up. The page can then list
+   *   its stories, which the map cannot show apart.
    */
   constructor(map, signal, onOneSpot) {
     this.#map = map;
@@ -60,6 +61,7 @@ export class StoryMarkers {
 
     this.#layer.clearLayers();
     for (const mark of marks) {
+      // Only the mark of a single place has a story. Any other mark is a cluster.
       if (mark.story) {
         this.#addPlace(mark);
       } else {

@@ -17,7 +17,11 @@ import { formatDate } from "./time.js";
 import { debounce } from "./timers.js";
 import { badge, button, emptyState, link, linkButton, notice } from "./widgets.js";
 
-/** @typedef {StoryHead & {place_count: number, is_silenced: boolean}} ListedStory */
+/**
+ * A story without its places. It `is_silenced` if one of those reaches into a no-alert area, such as a school's
+ * grounds, and so will not alert.
+ * @typedef {StoryHead & {place_count: number, is_silenced: boolean}} ListedStory
+ */
 
 /** How long typing, or the map, must pause before the stories are fetched again. */
 const TYPING_PAUSE_MS = 200;
@@ -68,6 +72,8 @@ class StoriesPage {
     const header = [
       heading("Stories", linkButton("New story", "#/stories?new", { isPrimary: true })),
       this.#filters.form,
+      // The History page links here with the number of a change, such as an import, to list the stories that it
+      // touched.
       query.has("change") && notice("info", "These are the stories of one change. ", link("Show all", "#/stories")),
     ];
     const body = h("div", { class: "scroll" }, this.#list, this.#belowList);
@@ -104,6 +110,9 @@ class StoriesPage {
     await (this.#filters.isLimitedToMap ? this.#reload() : this.#loadMarkers());
   }
 
+  /**
+   * Called after a click on a marker that stands for several stories at one spot, which only the list can show apart.
+   */
   #listWhatIsOnMap() {
     this.#filters.limitToMap();
     this.#followMapSoon();
@@ -197,6 +206,7 @@ class StoriesPage {
  * @param {ListedStory} story
  */
 function subtitle(story) {
+  // A story has a note only if the server has held it back: kept it as a draft until a person has looked at it.
   if (story.note) return asSentence(story.note);
   const facts = [
     story.published && formatDate(story.published),

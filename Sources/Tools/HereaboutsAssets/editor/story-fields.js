@@ -41,17 +41,19 @@ export function scheduleFields(story) {
   const fields = columns(
     dateTimeField("Goes live", "start", story.start, { hint: "Blank is as soon as it is published." }),
     dateTimeField("Expires", "end", story.end, { hint: "Blank is never." }),
+    // The times of the week at which the story may alert, with semicolons between them.
     field("Hours", input("hours", story.hours?.join("; "), { placeholder: "Mon-Fri 11:30-14:00" })),
     field("Time zone of the hours", input("time_zone", story.time_zone, { placeholder: "The reader's" })),
-    field("Priority", priorityInput, "The higher wins at one spot."),
+    field("Priority", priorityInput, "Where stories overlap, the higher one alerts."),
     field("Publisher", input("publisher", story.publisher)),
   );
   return h("details", { open: hasSchedule }, h("summary", {}, "Schedule and priority"), fields);
 }
 
 /**
- * Reads a story from its fields. A field that was not touched keeps exactly its earlier value, or else the next import
- * would take the difference for an editor's change.
+ * Reads a story from its fields. A field that was not touched keeps exactly its earlier value, even where the field
+ * cannot show that value exactly. Importing a story again keeps whatever an editor has changed, and would take such a
+ * difference for an editor's change.
  * @param {FormValues} values
  * @param {Story} initial The story that the fields were made from.
  * @returns {Omit<StoryHead, "id">}
@@ -59,6 +61,8 @@ export function scheduleFields(story) {
 export function readStoryFields(values, initial) {
   const areCategoriesUntouched = values.categories === categoriesText(initial);
   return {
+    // Only a deal (a shop's offer, which is pushed to phones) has these two. They have no fields, and are kept as they
+    // are.
     route: initial.route,
     city: initial.city,
     title: values.title,

@@ -1,4 +1,5 @@
-// The two folded sections at the foot of a story's page: its counts and its history. Each is fetched when it is opened.
+// The two folded sections at the foot of a story's page: how often its alert was shown and opened, and its history.
+// Each is fetched when it is opened.
 import { api } from "./api.js";
 import { countsChart } from "./counts-chart.js";
 import { h, setChildren } from "./dom.js";
@@ -45,6 +46,7 @@ export function historySection(storyId, restoring) {
  */
 function changeRow({ summary, author, time, before }, { canRestore, onRestore }) {
   const description = h("div", { class: "grow" }, h("p", {}, summary), small(`${author}, ${formatDateTime(time)}`));
+  // `before` is the story as it was before the change. The change that created the story has none.
   if (!before || !canRestore()) return row(description);
   const restoreButton = button("Go back", () => onRestore(before), { "aria-label": `Go back to before: ${summary}` });
   return row(description, restoreButton);

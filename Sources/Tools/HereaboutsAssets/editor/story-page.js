@@ -1,4 +1,7 @@
 // The page on which one story is written or edited: a form, beside a map of its places.
+//
+// The server also says at intervals who else has the story open, whether it has changed, and whether this person may
+// edit it. That answer is called its "presence".
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -74,6 +77,7 @@ class StoryPage {
     const mapHolder = h("div");
     setChildren(view.root, splitPage(this.#form, mapHolder));
 
+    // The callback uses `placeEditor`, which is made below. It runs only after a search, by which time that exists.
     const { map, toolbar } = createSearchableMap(mapHolder, view.signal, (found) => placeEditor.offerPlaceAt(found));
     this.#map = map;
     this.#mapToolbar = toolbar;
@@ -107,6 +111,7 @@ class StoryPage {
 
   get #title() {
     if (this.#isNew) return "New story";
+    // Only a deal (a shop's offer) has a `route`, which is the way in which it is pushed to phones.
     return this.#stored.route ? "Edit the deal" : "Edit the story";
   }
 
@@ -161,6 +166,7 @@ class StoryPage {
     this.#fieldset.disabled = isReadOnly;
     this.#buttons.hidden = isReadOnly;
     this.#mapToolbar.hidden = isReadOnly;
+    // The handles by which places are dragged are in this layer of Leaflet's.
     this.#map.getPane("markerPane").inert = isReadOnly;
 
     setChildren(this.#notices, presenceNotices(presence, this.#stored, this.#isEarlierVersion));
@@ -175,6 +181,7 @@ class StoryPage {
     // With no status in the request, the stored one stays, even if someone has withdrawn the story meanwhile.
     const status = /** @type {Status | undefined} */ (newStatus || undefined);
     const edited = { ...readStoryFields(values, this.#initial), places: this.#places, status };
+    // This is undefined if the person cancelled at one of the questions that saving may ask.
     const current = await saveStory(edited, this.#stored);
     if (!current) return;
     setUnsavedWork(false);
@@ -208,8 +215,8 @@ class StoryPage {
 }
 
 /**
- * Makes the buttons that submit the form. Each one's value is the status that it sets. The first has none, since Enter
- * presses it.
+ * Makes the buttons that submit the form. Each one's value is the status that it sets. The first has no value, and so
+ * keeps the status. That is the one that Enter presses, which must not publish or withdraw a story by accident.
  * @param {Status | undefined} status
  * @returns {Child}
  */

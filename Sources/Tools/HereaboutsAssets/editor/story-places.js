@@ -1,10 +1,12 @@
 // The places on a story's page. Each is both a group of fields and a shape on the map, and the two are kept in step.
+//
+// A place is where the story alerts readers: a circle, or some polygons.
 import { h, setChildren } from "./dom.js";
 import { field, input } from "./fields.js";
 import { row, stack } from "./layout.js";
 import { fitToPlaces } from "./map.js";
 import { marker } from "./map-layers.js";
-import { DEFAULT_RADIUS_METERS, shapeFields } from "./place-fields.js";
+import { DEFAULT_RADIUS_METERS, shapeFields, LEAST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
 import { ShapeHandles } from "./shape-handles.js";
 import { ShapeTool } from "./shape-tool.js";
 import { button, notice, small, softText } from "./widgets.js";
@@ -12,11 +14,11 @@ import { button, notice, small, softText } from "./widgets.js";
 /** Any further places are shown only on the map. */
 const MOST_PLACES_LISTED = 100;
 
-/** A place's id need be unique only within its story, so the start of a UUID is enough. */
-const PLACE_ID_LENGTH = 13;
+/** A place's id need be unique only within its story, so the first two groups of a UUID are enough. */
+const PLACE_ID_LENGTH = "xxxxxxxx-xxxx".length;
 
 const NO_PLACE_ADVICE = "It has no place yet. Search for an address, add a circle or draw a polygon on the map.";
-const SMALL_RADIUS_WARNING = `Under ${DEFAULT_RADIUS_METERS} m, phones often miss a place or report it early.`;
+const SMALL_RADIUS_WARNING = `Under ${LEAST_RELIABLE_RADIUS_METERS} m, phones often miss a place or report it early.`;
 
 /** Edits an array of places in place, through a list of fields and through a map. */
 export class PlaceEditor {
@@ -57,6 +59,7 @@ export class PlaceEditor {
    */
   offerPlaceAt({ lat, lon }) {
     this.#offerLayer.clearLayers();
+    // "option" is the class in maps.css for a grey marker, which shows a position that is only suggested.
     marker({ lat, lon }, { kind: "option", pixels: 18, interactive: false }).addTo(this.#offerLayer);
 
     const place = { lat, lon, radius: DEFAULT_RADIUS_METERS };
@@ -117,7 +120,7 @@ export class PlaceEditor {
       this.#handles.draw(this.#places);
     };
 
-    // The server's errors name a field in this way, so a refusal is shown at the right place.
+    // The server's errors name a field in this way, as in "places[0].radius", so a refusal is shown under that field.
     const namePrefix = `places[${index}].`;
     return h(
       "div",
@@ -130,13 +133,17 @@ export class PlaceEditor {
   }
 }
 
-/** @param {Place} place */
+/**
+ * Whether phones notice a place reliably. A polygon has a `radius` too, which is that of the circle round it.
+ * @param {Place} place
+ */
 function isWideEnough(place) {
-  return place.radius >= DEFAULT_RADIUS_METERS;
+  return place.radius >= LEAST_RELIABLE_RADIUS_METERS;
 }
 
 /**
- * Makes the fields for what a place says in place of its story's text.
+ * Makes the fields for what may be different at one place: a title, blurb and image that replace the story's, and how
+ * long a reader must stay there before the alert (its `dwell`).
  * @param {Place} place
  * @param {string} namePrefix
  */

@@ -1,4 +1,7 @@
 // Tells the server that a story's page is open, and shows what it answers: who else is there, and what has changed.
+//
+// A story's "source" is the file or feed that it was imported from. An imported row waits for review if its position is
+// in doubt. A no-alert area is ground, such as a school's, on which no story may alert.
 import { api } from "./api.js";
 import { storyHash } from "./navigation.js";
 import { canActAs, session } from "./session.js";
@@ -36,6 +39,8 @@ export async function watchPresence(storyId, signal, onAnswer) {
 
   repeatEvery(HEARTBEAT_MS, signal, sendHeartbeat);
   signal.addEventListener("abort", () => {
+    // After a save, the page is replaced by a fresh one for the same story, so the person is not leaving it. And
+    // someone who has signed out can send nothing.
     const isReopening = location.hash === storyHash(storyId);
     if (!isReopening && session.account) api.post(path, { leaving: true }).catch(ignoreFailure);
   });
@@ -57,6 +62,7 @@ function ignoreFailure() {
 export function presenceNotices(presence, stored, isEarlierVersion) {
   return [
     isEarlierVersion && notice("warn", "This is an earlier version. Read it, and save it to bring it back."),
+    // A story has a note only if the server has kept it as a draft until a person has looked at it. The note says why.
     stored.note && notice("warn", asSentence(`it is not published, since ${stored.note}`)),
     presence.conflicts.length > 0 && conflictsNotice(presence.conflicts),
     presence.others.length > 0 && othersNotice(presence.others),

@@ -1,4 +1,5 @@
-// Saves a story. It asks first if the story is sensitive, and afterwards if someone else has changed it meanwhile.
+// Saves a story. On the way, it may put two questions to the editor: whether to publish a story in a sensitive
+// category, such as crime, and whose version to keep if someone else has saved the story meanwhile.
 import { api } from "./api.js";
 import { showConfirmation, showDialog, showToast } from "./dialogs.js";
 import { h } from "./dom.js";
@@ -6,7 +7,10 @@ import { joinPresent } from "./text.js";
 import { formatDateTime } from "./time.js";
 import { table } from "./widgets.js";
 
-/** @typedef {Omit<Story, "id"> & {confirm_sensitive?: boolean}} EditedStory */
+/**
+ * `confirm_sensitive` tells the server that a person has agreed to publish the story despite its sensitive category.
+ * @typedef {Omit<Story, "id"> & {confirm_sensitive?: boolean}} EditedStory
+ */
 
 const LOAD_THEIRS = "Load theirs";
 const SAVE_MINE = "Save mine";
@@ -60,7 +64,8 @@ export async function saveStory(edited, opened) {
 /**
  * @param {EditedStory} story
  * @param {Story} opened
- * @param {number | undefined} version The version that the write replaces.
+ * @param {number | undefined} version The version that the write replaces. If the server has a later one, it refuses
+ *   with the code "conflict".
  * @returns {Promise<Story>}
  */
 async function write(story, opened, version) {
@@ -80,6 +85,7 @@ async function write(story, opened, version) {
  */
 async function confirmIfSensitive(story, opened) {
   const question = { categories: story.categories ?? [], story: opened.id || undefined };
+  // The server answers with the sensitive category that the editor must confirm, or with none if there is no need.
   const { category } = await api.post("/sensitive", question);
   if (!category) return story;
 

@@ -1,4 +1,7 @@
 // Fields for dates, times and the site's time zone.
+//
+// The "site" is this newsroom's installation, and its clocks are those of the time zone that an admin has chosen for
+// it. An `instant` is ISO 8601 text with a zone. An embargo is the time before which a story must not be public.
 import { h } from "./dom.js";
 import { field, input } from "./fields.js";
 import { browserZone, datePart, siteZone, toSiteTime } from "./time.js";
@@ -40,7 +43,7 @@ export function timeZoneField(zone) {
   ];
 }
 
-/** Such as "America/New York time. ". */
+/** The start of a field's hint, which names the zone, such as "America/New York time. ". More text may follow it. */
 function zoneHint() {
   return `${siteZone().replaceAll("_", " ")} time. `;
 }

@@ -1,5 +1,5 @@
-// Dates and times in the site's time zone. Pages use it wherever the browser is, so that an embargo means one thing
-// to everyone.
+// Dates and times in the site's time zone. Pages use that zone wherever the browser is, so that a time, such as the one
+// at which a story goes public, means the same to everyone in the newsroom.
 //
 // An "instant" is ISO 8601 text with a zone, as the server writes it. A "site time" is what the site's clocks show,
 // in the form that an <input type="datetime-local"> holds, such as "2026-05-16T12:00".
@@ -81,7 +81,8 @@ export function toInstant(siteTime) {
   const byEarlierOffset = asIfUTC - siteOffsetMs(asIfUTC - DAY_MS);
   const byLaterOffset = asIfUTC - siteOffsetMs(asIfUTC + DAY_MS);
   const exact = [byEarlierOffset, byLaterOffset].find((candidate) => candidate + siteOffsetMs(candidate) === asIfUTC);
-  // Neither is exact for a time in the hour that the clocks skip.
+  // A candidate is exact if the site's clocks show the given time at that instant. Neither is, for a time in the hour
+  // that the clocks skip when they go forward. Such a time is read as if they had not changed yet.
   return new Date(exact ?? byEarlierOffset).toISOString();
 }
 

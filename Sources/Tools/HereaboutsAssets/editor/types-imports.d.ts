@@ -1,4 +1,7 @@
 // The server's JSON for imports, and for the review of the rows that they could not place.
+//
+// An import turns the rows of a file or a feed (its "source") into stories. A row is "placed" once it has a position on
+// the map. The geocoder is the service that finds the position of an address.
 
 /** One import. It is uploaded, then checked in a dry run, and then run. */
 type Import = {
@@ -30,10 +33,12 @@ type ImportOptions = {
   exclude_categories: string[];
   /** Stories from before this time are left out. */
   since?: string;
+  /** When the imported stories expire. */
   expires?: string;
   encoding?: string;
   /** The coordinate system, such as "EPSG:2272". */
   crs?: string;
+  /** Whether to withdraw the stories that came from this source before, and that it no longer has. */
   withdraw_missing?: boolean;
 };
 
@@ -47,7 +52,7 @@ type ImportReport = {
   changed: number;
   unchanged: number;
   withdrawn: number;
-  /** Held back from the public. */
+  /** Kept as drafts until a person has looked at them, as for a sensitive category. */
   held: number;
   /** No longer listed by the source. */
   missing: number;
@@ -59,9 +64,13 @@ type ImportReport = {
   placed_rows: number;
   /** Waiting for the geocoder. */
   waiting_rows: number;
+  /** With a doubtful position, which a person must settle. */
   review_rows: number;
+  /** Placed, but reaching into an area in which no alerts are allowed. */
   silenced_rows: number;
+  /** Left out by an editor in an earlier review. */
   dismissed_rows: number;
+  /** Unusable. `problems` says why. */
   rejected_rows: number;
 
   files: ImportFile[];
@@ -119,7 +128,7 @@ type Follow = {
 type ReviewItem = {
   /** What identifies the entry to the server. */
   subject: string;
-  /** Why a person must look: see review-list.js. */
+  /** Why a person must look, such as "no_match" for an address that was not found. All are listed in review-list.js. */
   doubt: string;
   explanation: string;
   /** Empty if the rows give no address. */
@@ -128,15 +137,19 @@ type ReviewItem = {
   given?: string;
   /** The link to a map that the rows give, if it does not say which spot is meant. */
   link?: string;
+  /** The positions that the server suggests for the rows. */
   candidates: Candidate[];
   /** True if placing the rows publishes their stories, as their import asked. */
   publishes: boolean;
   /** The first few rows, and the number of them all. */
   rows: ReviewRow[];
   count: number;
-  /** Only a story with conflicts has these three. The last two show the server which versions were compared. */
+
+  // Only a story with conflicts has these three. The last two are sent back with the editor's choices, so that the
+  // server can refuse those if the story or its source has changed since.
   conflicts?: Conflict[];
   version?: number;
+  /** A hash of the story as its source last gave it. */
   baseline_tag?: string;
 };
 

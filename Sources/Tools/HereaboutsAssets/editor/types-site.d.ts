@@ -5,7 +5,9 @@ type Site = {
   name: string;
   /** The area that the site covers. Maps open on it. */
   home?: Place;
-  /** Some live place for a map to open on. Only the reader's page is given one. */
+  /**
+   * The position of some published story, for a map to open on. Only the public map (the reader's page) is given one.
+   */
   start?: Point;
   /** The address of the base map's tiles, with {z}, {x} and {y}. Empty means no base map. */
   map_tiles: string;
@@ -26,7 +28,9 @@ type Settings = Site & {
   geocoder_url?: string;
   geocoder_contact?: string;
   geocoder_per_second: number;
+  /** A story with one of these words in a category, such as "crime", is published only when a person confirms it. */
   sensitive_categories: string[];
+  /** Whether imports may fetch from private addresses, such as those of the server's own network. */
   allow_private_fetches: boolean;
   /** Sent back with a write, so that the server can refuse it if someone else has written since. */
   version: number;
@@ -53,13 +57,22 @@ type Session = {
   /** True until the first account has been made. */
   needs_setup: boolean;
   is_storage_full: boolean;
-  /** Given to admins. False if a proxy hides who is asking. */
+  /**
+   * Given to admins. False if a proxy hides visitors' IP addresses, so that the server cannot limit any one visitor's
+   * requests.
+   */
   tells_clients_apart?: boolean;
   /** Given to admins: the port that the server itself listens on. */
   port?: number;
-  /** Given to admins. True if the catalogue is too large for phones to fetch whole. */
+  /**
+   * Given to admins. True if there are too many public stories for phones to fetch at once, so that they fetch them by
+   * squares of the map ("tiles").
+   */
   uses_tiles?: boolean;
-  /** Given at sign-in. It shows next time that this browser has signed in before. */
+  /**
+   * Given at sign-in. It shows next time that this browser has signed in before, which lets it use a queue for sign-ins
+   * that people who guess passwords cannot fill.
+   */
   browser_token?: string;
 };
 

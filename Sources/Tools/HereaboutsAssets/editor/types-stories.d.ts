@@ -9,7 +9,10 @@ type Extent = number[];
 /** A closed line of [longitude, latitude] pairs, as in GeoJSON. The last pair repeats the first. */
 type Ring = number[][];
 
-/** A circle, or polygons with the circle round them. No-alert areas and the home area have this form too. */
+/**
+ * A circle, or polygons with the circle round them. It is where a story alerts readers. No-alert areas (where no story
+ * may alert) and the home area (which the site covers) have this form too.
+ */
 type Place = Point & {
   id?: string;
   /** In metres. */
@@ -38,6 +41,7 @@ type StoryHead = {
   image?: string;
   publisher?: string;
   categories?: string[];
+  /** Where stories overlap, the one with the higher priority alerts. */
   priority?: number;
   /** When the story was first published. */
   published?: string;
@@ -48,12 +52,15 @@ type StoryHead = {
   hours?: string[];
   time_zone?: string;
   status?: Status;
-  /** Why the story is held back from the public, if it is. */
+  /** Why the server has kept the story as a draft until a person has looked at it, if it has. */
   note?: string;
-  /** How a deal is delivered, and to which city. Only deals have these. */
+  /**
+   * Only a deal, which is a shop's offer, has these: the way in which it is pushed to phones, and the city whose phones
+   * it also reaches.
+   */
   route?: string;
   city?: string;
-  /** True for a shop, which public tiles list beside the stories. */
+  /** True if this is no story but a shop. The files that phones download list shops in the same form as stories. */
   shop?: boolean;
 };
 
@@ -69,6 +76,7 @@ type Change = {
   revision: number;
   time: string;
   author: string;
+  /** What sort of change it was. "settings" is the one that touches no story. */
   kind: string;
   summary: string;
   undone: boolean;
@@ -82,7 +90,10 @@ type SideEffects = {
   /** Some of the places that a no-alert area keeps from alerting, and the number of them all. */
   silenced?: { title: string; area: string }[];
   silenced_count?: number;
-  /** The number of stories in which something stays taken down, although an undo would have brought it back. */
+  /**
+   * The number of stories that stay deleted or unpublished after an undo, for example because a later change took them
+   * down.
+   */
   kept_down?: number;
   /** Why a story stays a draft. */
   note?: string;

@@ -1,4 +1,4 @@
-// Takes back a change, such as an edit, an import or a decision in the review.
+// Takes back a change, such as an edit, an import or a decision on the Review page about where an imported row belongs.
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { notifyReviewQueueChanged } from "./navigation.js";
@@ -23,6 +23,7 @@ export async function undoChange(revision) {
 
   showToast("Undone.");
   notifyReviewQueueChanged();
+  // This says so if some stories stay unpublished despite the undo, or if restored places will not alert.
   await reportSideEffects(answer);
   return true;
 }

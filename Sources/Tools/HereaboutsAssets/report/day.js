@@ -1,4 +1,7 @@
 // Answers questions about one moment of a simulated day. Every `time` is in seconds after the day's start.
+//
+// A day's `path` is where the simulated reader went, as points in order of their time `t`, with `x` and `y` in metres.
+// `day.start` is in seconds since 1970.
 /* exported readerAt, regionsAt, localClock */
 
 const SECONDS_PER_HOUR = 3600;
@@ -52,6 +55,8 @@ function regionsAt(day, time) {
  * @param {number} time
  */
 function localClock(day, time) {
+  // `day.offsets` has the zone's offset from UTC, in seconds, for each hour of the clock from the one in which the day
+  // starts. It can differ between hours, since the clocks may change.
   const hourIndex = Math.floor((day.start + time) / SECONDS_PER_HOUR) - Math.floor(day.start / SECONDS_PER_HOUR);
   const offset = day.offsets[hourIndex] ?? day.offsets[0];
 

@@ -2,7 +2,8 @@
 /* exported layOutLabels */
 
 /**
- * The room that a label or a marker takes, in pixels. A new label's middle must be `clearance` above or below its own.
+ * The room that a label or a marker takes, in pixels. `middle` is the y of its centre. A new label that overlaps it
+ * sideways must have its own middle at least `clearance` above or below that.
  * @typedef {{left: number, middle: number, width: number, clearance: number}} Box
  */
 
@@ -22,7 +23,7 @@ const CORNER_GAP_PIXELS = 4;
 const CORNER_RISE_PIXELS = 14;
 
 /**
- * Labels as many of the places in view as there is room for. The selected place is labelled even if there is none.
+ * Labels as many of the places in view as there is room for. The selected place is labelled even if there is no room.
  * @param {PassedPlace[]} places
  * @param {PassedPlace | undefined} selectedPlace
  * @param {Viewport} viewport
@@ -49,7 +50,8 @@ function layOutLabels(places, selectedPlace, viewport, measureWidth) {
 }
 
 /**
- * A lower rank is given room first: the selected place, then the missed ones, then the rest.
+ * A lower rank is given room first: the selected place, then the missed ones (which ought to have alerted the reader,
+ * and did not), then the rest.
  * @param {PassedPlace} place
  * @param {PassedPlace | undefined} selectedPlace
  */

@@ -1,3 +1,10 @@
+// Draws the map of the simulation report: the path that a simulated reader took in one day, the places of stories, and
+// the "regions" (geofences) that the phone was watching. The "horizon" is the region round the phone itself, whose exit
+// wakes the app.
+//
+// A place that the reader passed has a verdict as its `kind`: "alerted", "withheld" (on purpose), "missed", or "brief"
+// (passed too quickly to expect an alert). Colours are given by the names of variables in report.css, where each
+// verdict has one. A shape's `r` is its radius in metres.
 /* global cssColor, layOutLabels, readerAt, regionsAt, resetCanvas */
 /* exported MapPainter */
 
@@ -66,6 +73,7 @@ class MapPainter {
 
     for (const alertTime of day.alerts) this.#drawMarker(readerAt(day, alertTime), "alerted", MARKER_RADII.alert);
     for (const place of day.passed) this.#drawMarker(place, place.kind, MARKER_RADII.place);
+    // The reader's own dot has the colour of the regions.
     this.#drawMarker(readerAt(day, time), "region", MARKER_RADII.reader);
 
     this.#drawLabels(day.passed, selectedPlace);
@@ -88,6 +96,7 @@ class MapPainter {
    * @param {PassedPlace | undefined} selectedPlace
    */
   #drawPlaces(day, selectedPlace) {
+    // Places that were not passed are drawn for context, in the same grey as brief ones.
     this.#drawShapes(day.others, "brief", OPACITIES.otherPlace);
     for (const verdict of VERDICT_DRAWING_ORDER) {
       const places = day.passed.filter((place) => place.kind === verdict);
@@ -195,6 +204,7 @@ class MapPainter {
    * @param {number} radius
    */
   #addSquare({ x, y }, radius) {
+    // A square looks larger than a circle of the same width, so it is drawn a pixel narrower.
     const side = 2 * radius - 1;
     this.#context.rect(x - side / 2, y - side / 2, side, side);
   }

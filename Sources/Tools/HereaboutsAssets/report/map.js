@@ -1,3 +1,5 @@
+// The simulation report shows one "day" at a time: the path that a simulated reader took, and the places of stories
+// that they passed. A place's `r` is its radius in metres.
 /* global MapPainter, readerAt, Viewport */
 /* exported DayMap */
 
@@ -22,8 +24,9 @@ const PAN_STEPS_BY_KEY = {
   ArrowDown: { right: 0, down: KEY_PAN_PIXELS },
 };
 
-/** Selecting a place zooms in until its radius is this many pixels, but no closer than this scale. */
+/** Selecting a place zooms in until its radius is this many pixels. It never zooms out. */
 const SELECTED_RADIUS_PIXELS = 20;
+/** For a small place that zoom stops at this scale, so that the surroundings stay in view. */
 const CLOSEST_SELECTION_PIXELS_PER_METER = 0.2;
 
 /** The report's map of one simulated day. It handles the mouse and the keys, and has `MapPainter` draw it. */
@@ -79,7 +82,7 @@ class DayMap {
   }
 
   /**
-   * Brings into view where the reader is at a time. That shows at the next drawing.
+   * Brings into view where the reader is at a time. This does not draw the map again, which the caller must do.
    * @param {number} time
    */
   revealReaderAt(time) {
@@ -87,7 +90,7 @@ class DayMap {
   }
 
   /**
-   * Highlights a place, and brings it into view. That shows at the next drawing.
+   * Highlights a place, and brings it into view. This does not draw the map again, which the caller must do.
    * @param {PassedPlace} place
    */
   selectPlace(place) {

@@ -1,3 +1,6 @@
+// The simulation report shows one "day" or "trace" at a time, which is a simulated reader's journey. Each place that
+// they passed has a time `t`, in seconds after the start, and a verdict as its `kind`: "alerted", "withheld" (on
+// purpose), "missed", or "brief" (passed too quickly to expect an alert).
 /* global elementById, localClock, makeElement */
 /* exported PassedList */
 
@@ -50,7 +53,7 @@ class PassedList {
   }
 
   /**
-   * Highlights a place and scrolls to it. A filter that hides it is lifted.
+   * Highlights a place and scrolls to it. If the current filter hides it, the list goes back to showing all.
    * @param {PassedPlace} selectedPlace
    */
   selectPlace(selectedPlace) {
@@ -113,6 +116,7 @@ class PassedList {
       "button",
       "",
       makeElement("time", "", time),
+      // report.css draws this as a dot in the verdict's colour.
       makeElement("i", `dot ${place.kind}`),
       makeElement("b", "", place.title),
       makeElement("span", "blurb", place.blurb),

@@ -1,15 +1,20 @@
 // The entry point of the simulation report, which `hereabouts simulate --report` and `hereabouts demo` write. It reads
 // the data in the page, and connects the map, the timeline and the list of places. It is the last of the scripts.
+//
+// The simulator replays "traces", also called days, which are records of where a reader went. The map shows what one
+// "strategy" (our engine, or an imitation of another app) did on each. The phone is a named model of errors and delays,
+// such as "typical", and the seed fixes its random choices.
 /* global DayMap, elementById, localClock, PassedList, showScores, Timeline */
 
 const BUTTON_ZOOM_FACTOR = 1.6;
 
-/** A day with no alert opens this long after its start. */
+/** If a day has no alert, the map first shows the moment this long after its start. */
 const OPENING_TIME_SECONDS = 30;
 
 /** @type {SimulationReport} */
 const report = JSON.parse(elementById("data").textContent ?? "");
 
+// The simulator writes a report only for at least one trace.
 const firstDay = report.days[0];
 const map = new DayMap(/** @type {HTMLCanvasElement} */ (elementById("map")), firstDay, selectPlace);
 const timeline = new Timeline(map, firstDay);

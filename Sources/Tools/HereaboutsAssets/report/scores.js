@@ -1,4 +1,9 @@
 // The table at the foot of the report, which compares the strategies with a bar for each metric.
+//
+// A strategy is a way for an app to notice places: our engine, or an imitation of another app. Recall is the share of
+// the stories that deserved an alert and got one at the right spot. Precision is the share of the alerts that came at
+// the right spot, and `in_vehicle` the share that came in a vehicle. Energy is in seconds of GPS. A metric is null if
+// there was nothing to measure.
 /* global elementById, makeElement */
 /* exported showScores */
 
@@ -8,8 +13,10 @@
  */
 function showScores(report) {
   const energies = report.scores.map((score) => score.energy_per_hour ?? 0);
+  // Energies are divided by this, so it must not be zero.
   const largestEnergy = Math.max(1, ...energies);
   for (const score of report.scores) {
+    // The report's map shows one of the strategies, whose row is highlighted.
     const isOnMap = score.strategy === report.strategy;
     const row = makeElement(
       "tr",

@@ -1,7 +1,12 @@
+// The simulation report shows one "day" at a time, which is a simulated reader's journey. Each point of its path has a
+// time `t`, in seconds after the start, and a way of travelling. A "region" is a geofence that the phone was watching.
 /* global cssColor, elementById, localClock, readerAt, regionsAt, resetCanvas */
 /* exported Timeline */
 
-/** Playing a day takes this many frames, one after each interval. A short day takes fewer, at a second for each. */
+/**
+ * Playing a day takes this many frames, one after each interval. A frame advances by at least one simulated second, so
+ * a short day takes fewer frames.
+ */
 const PLAYBACK_FRAMES = 900;
 const FRAME_INTERVAL_MS = 40;
 
@@ -44,7 +49,7 @@ class Timeline {
   }
 
   /**
-   * Pauses, and spans another day. Call `setTime` afterwards.
+   * Pauses, and makes the slider and the strip cover another day. Call `setTime` afterwards.
    * @param {Day} day
    */
   showDay(day) {
@@ -74,7 +79,8 @@ class Timeline {
     const stripWidth = this.#strip.clientWidth;
     const pixelsPerSecond = stripWidth / (seconds || 1);
 
-    // Each change of travel paints the band from there to its end, over what the one before painted.
+    // Each change of travel paints the band from its own time to the right edge. The next change then paints over the
+    // part that comes after it.
     const changes = path.filter((point, index) => point.travel !== path[index - 1]?.travel);
     for (const change of changes) {
       context.fillStyle = cssColor(change.travel);

@@ -2,6 +2,10 @@
 //
 // The report is one file that works offline, so its scripts are not modules. assets.c joins them into one script, and
 // each lists the names that it takes from the others as "global", and those that it gives them as "exported".
+//
+// The simulator replays a "trace", the record of where a reader truly went, on a simulated phone. It does so with
+// several "strategies": our own engine, and imitations of other apps. Each story has places, at which the reader ought
+// to be alerted.
 
 /** A position on the map, in metres east and north of the middle of the trace. */
 type Point = { x: number; y: number };
@@ -18,13 +22,20 @@ type Travel = "on_foot" | "cycling" | "in_vehicle" | "still";
 /** Where the reader was, `t` seconds after the start. */
 type PathPoint = Point & { t: number; travel: Travel };
 
-/** What became of a place that the reader passed. Each is also a class and the name of a colour in report.css. */
+/**
+ * What became of a place that the reader passed: it alerted, its alert was withheld on purpose, it was missed, or the
+ * reader's time there was too brief to expect an alert. Each is also a class and the name of a colour in report.css.
+ */
 type Verdict = "alerted" | "withheld" | "missed" | "brief";
 
 /** A place that the reader passed, `t` seconds after the start, with its verdict and the reason for that. */
 type PassedPlace = Shape & { t: number; title: string; blurb: string; kind: Verdict; why: string };
 
-/** A geofence that the phone watched, between two times in seconds. With no `to`, it was watched to the end. */
+/**
+ * A geofence that the phone watched, between two times in seconds. With no `to`, it was watched to the end. Its `role`
+ * is "place" if it surrounds places, "horizon" if it surrounds the phone, and "tripwire" if it lies just beside the
+ * phone to notice movement.
+ */
 type Region = Shape & { role: string; from: number; to?: number };
 
 /** One trace, which is a journey of the reader's, and what the simulated phone did on it. */
@@ -46,6 +57,11 @@ type Day = {
   regions: Region[];
 };
 
+/**
+ * Recall is the share of the stories that deserved an alert and got one at the right spot. Precision is the share of
+ * the alerts that came at the right spot, and `in_vehicle` the share that came in a vehicle. Energy is in seconds of
+ * GPS.
+ */
 type Metric = "recall" | "precision" | "in_vehicle" | "energy_per_hour";
 
 /** How well one strategy did. A metric is null if there was nothing to measure. */
@@ -54,7 +70,9 @@ type Score = Record<Metric, number | null> & { strategy: string; summary: string
 type SimulationReport = {
   /** The strategy whose days are on the map. */
   strategy: string;
+  /** The name of the simulated phone's model of errors and delays, such as "typical". */
   phone: string;
+  /** The seed of the phone's random errors. It is text, since a JavaScript number cannot hold every 64-bit value. */
   seed: string;
   placeCount: number;
   scores: Score[];

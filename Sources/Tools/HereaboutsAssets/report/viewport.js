@@ -1,3 +1,5 @@
+// The simulation report's map is a flat plane. A `Point` is on the ground, in metres east (`x`) and north (`y`). A
+// `Pixel` is on the canvas, counted right and down from its top left corner.
 /* exported Viewport */
 
 /** The limits of zooming, in pixels for each metre. */
@@ -74,6 +76,8 @@ class Viewport {
    */
   zoom(factor, anchor = { x: this.width / 2, y: this.height / 2 }) {
     const newScale = Math.min(Math.max(this.pixelsPerMeter * factor, SMALLEST_SCALE), LARGEST_SCALE);
+    // After zooming in, each pixel covers this much less ground. The centre moves towards the anchor by that much for
+    // each pixel between them, which keeps the same ground under the anchor.
     const lostMetersPerPixel = 1 / this.pixelsPerMeter - 1 / newScale;
     this.center = {
       x: this.center.x + (anchor.x - this.width / 2) * lostMetersPerPixel,

@@ -12,7 +12,8 @@ import HereaboutsTesting
 class BaselineApp {
     /// The id of the *bubble*: a region round the phone, whose exit wakes the app to choose its places again.
     static let bubbleID = "bubble"
-    /// The system reports only a region's id, so the id of a place's region is this and the place's number.
+    /// The system reports only a region's id, so the id of a place's region is this prefix followed by the place's
+    /// index in the catalogue, as in "place.12".
     private static let placeIDPrefix = "place."
 
     let phone: SimulatedPhone
@@ -28,7 +29,8 @@ class BaselineApp {
 
     // MARK: - Regions
 
-    /// How many places can be watched at once: the system's limit, less the rest of the app's regions and the bubble.
+    /// How many places can be watched at once: the system's limit of 20 regions, less any that other code in the same
+    /// app holds, less one for the bubble.
     var maxWatchedPlaces: Int { Region.systemLimit - phone.hostRegionIDs.count - 1 }
 
     /// The region that reports entry to a place.
@@ -45,6 +47,7 @@ class BaselineApp {
     /// Starts to watch the bubble, in place of any earlier one.
     func watchBubble(around center: Coordinate, radiusMeters: Double) {
         let circle = GeoCircle(center: center, radiusMeters: radiusMeters)
+        // A region with the role `.horizon` reports an exit, and not an entry.
         phone.startMonitoring(Region(id: Self.bubbleID, .horizon, circle))
     }
 
@@ -58,6 +61,7 @@ class BaselineApp {
             if nearest.count >= count, match.edgeDistance > farthestChosenMeters { break }
 
             let centerMeters = catalog.bounds(of: match.item).center.distance(to: point)
+            // This is the index of the first chosen place that is further away, so the list stays in order.
             let rank = nearest.partitionPoint { $0.centerMeters > centerMeters }
             nearest.insert((match.item, centerMeters), at: rank)
             if nearest.count > count { nearest.removeLast() }
@@ -70,6 +74,8 @@ class BaselineApp {
     /// Shows a place's alert if the policy allows it, with no check that the reader is really there.
     func alertIfAllowed(at place: Catalog.Index) {
         let rules = currentRules
+        // The ledger is the record of past alerts. A place is open unless, say, its story has been told already. A
+        // pause stops all stories for a while, as quiet hours and the daily cap do.
         guard rules.availability(of: place, in: memory.ledger) == .open else { return }
         guard memory.ledger.pause(under: rules.policy, in: rules.zone, at: rules.now) == nil else { return }
         guard let alert = memory.library.alert(for: catalog.key(of: place)) else { return }
@@ -77,8 +83,10 @@ class BaselineApp {
         phone.post(alert)
     }
 
-    /// Shows whatever alerts our own engine's rules for arrival, travel and policy would raise at a fix.
+    /// Shows whatever alerts our own engine's rules for arrival, travel and policy would raise at a fix (a location
+    /// reading).
     func alertByEngineRules(at fix: Fix) {
+        // There is no judgement of a fix that the engine's rules do not trust.
         guard let judgement = memory.judge.judge(fix, by: currentRules) else { return }
         for case .decide(let decision) in judgement.effects where decision.outcome == .alerted {
             if let alert = memory.library.alert(for: decision.key, isSilent: decision.isSilent) {

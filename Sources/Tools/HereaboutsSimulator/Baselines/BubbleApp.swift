@@ -7,7 +7,8 @@ import HereaboutsTesting
 /// A simulated rival in the style of Customer.io, against which the simulator measures our engine.
 ///
 /// It watches the 19 places with the nearest edges, and a *bubble*: a region of fixed size round the phone. On leaving
-/// the bubble it chooses its places again. Entering a place raises an alert unless the phone is in a vehicle.
+/// the bubble it chooses its places again. (iOS watches at most 20 regions, or geofences, for an app.) Entering a place
+/// raises an alert unless the phone is in a vehicle.
 final class BubbleApp: BaselineApp, PhoneApp {
     private static let bubbleRadiusMeters = 1000.0
     /// How far the phone moves between two requests to the app's server.
@@ -26,6 +27,8 @@ final class BubbleApp: BaselineApp, PhoneApp {
     func receive(_ event: Event) {
         switch event {
         case .foregrounded, .exited(Self.bubbleID):
+            // Holding background time keeps the app awake until the work is done. The answer to the request for a rough
+            // position comes as the event `.located`.
             phone.setBackgroundTime(held: true)
             phone.requestCoarseFix()
         case .located(let fix):
@@ -34,7 +37,9 @@ final class BubbleApp: BaselineApp, PhoneApp {
             if let place = place(inRegion: regionID) {
                 pendingPlaces.append(place)
             }
-            // This query is only a way to wait: its answer comes after the live reading that sets `isDriving`.
+            // The app may have only just been woken, and not know yet whether the phone is driving. So it asks for the
+            // history of motion, only in order to wait: the answer, `.activitiesRecalled`, comes after the live
+            // reading, `.activityChanged`, that sets `isDriving`.
             phone.recallActivities(since: phone.now)
         case .activityChanged(let activity):
             isDriving = activity.flags.contains(.automotive)
@@ -60,6 +65,8 @@ final class BubbleApp: BaselineApp, PhoneApp {
         let metersSinceFetch = memory.lastFetchPosition?.distance(to: position) ?? .infinity
         if metersSinceFetch >= Self.refetchMeters {
             memory.lastFetchPosition = position
+            // The request is only simulated: it costs energy and takes a second. The places come from the local
+            // catalogue.
             phone.request { [unowned self] in watchNearestPlaces(to: position) }
         } else {
             watchNearestPlaces(to: position)

@@ -7,7 +7,8 @@ import HereaboutsText
 
 /// A simulation of the Lenfest Lab's HERE app, against which the simulator measures our engine.
 ///
-/// At each significant change of location, it asks its server for the nearest places and watches those in place of the
+/// HERE told readers about local news at the places that it concerned. Whenever iOS reports a "significant change" of
+/// location, the app asks its server for the nearest places, and watches a region (geofence) round each instead of the
 /// old ones. Entering a place raises an alert, unless the phone's motion is unknown or was lately that of a vehicle.
 final class HereApp: BaselineApp, PhoneApp {
     private static let watchedPlaceCount = 10
@@ -27,12 +28,16 @@ final class HereApp: BaselineApp, PhoneApp {
     func receive(_ event: Event) {
         switch event {
         case .movedSignificantly(let fix) where isFresh(fix):
+            // Holding background time keeps the app awake until the places are watched. The request is only simulated:
+            // it costs energy and takes a second.
             phone.setBackgroundTime(held: true)
             phone.request { [unowned self] in watchNearestPlaces(to: fix.coordinate) }
         case .entered(let regionID):
-            // Straight after a launch there is no reading yet, which the real app takes as unknown motion.
+            // Straight after a launch there is no reading yet, which the real app takes as unknown motion, and so it
+            // does not alert.
             guard currentActivity != nil, let place = place(inRegion: regionID) else { return }
             pendingPlaces.append(place)
+            // The answer comes as the event `.activitiesRecalled`.
             phone.recallActivities(since: phone.now - Self.drivingLookbackSeconds)
         case .activityChanged(let activity):
             currentActivity = activity
@@ -45,7 +50,8 @@ final class HereApp: BaselineApp, PhoneApp {
         }
     }
 
-    /// The real app uses a fix only if it was taken within the current minute of the clock.
+    /// The real app uses a fix (a location reading) only if it was taken within the current minute of the clock. A
+    /// `WallClock` has no seconds, so two are equal within one minute.
     private func isFresh(_ fix: Fix) -> Bool {
         WallClock(fix.time, in: .gmt) == WallClock(phone.now, in: .gmt)
     }

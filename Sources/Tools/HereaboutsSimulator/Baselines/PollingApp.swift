@@ -7,10 +7,13 @@ import HereaboutsText
 
 /// A simulated rival in the style of Radar's "responsive" preset, against which the simulator measures our engine.
 ///
-/// While the phone is moving, the app stays awake and takes a fix at a steady interval. Once the phone has stopped, it
-/// sleeps until the system wakes it. It watches the 19 nearest places, and a small region round the phone (the bubble).
+/// While the phone is moving, the app stays awake and takes a fix (a location reading) at a steady interval. Once the
+/// phone has stopped, it sleeps until the system wakes it. It watches the 19 nearest places, and a small region round
+/// the phone (the bubble), whose exit wakes it. That makes 20 regions, or geofences, which is all that iOS allows an
+/// app.
 ///
-/// Our engine's rules decide on each fix. The requests that the real product would make are not charged for.
+/// Our engine's rules, in `memory.judge`, decide at each fix whether to alert. The network requests that the real
+/// product would make are not counted in its energy.
 final class PollingApp: BaselineApp, PhoneApp {
     private static let pollIntervalSeconds: TimeInterval = 150
     private static let bubbleRadiusMeters = 100.0
@@ -21,7 +24,8 @@ final class PollingApp: BaselineApp, PhoneApp {
     /// The first fix at the spot where the phone may be stopping.
     private var possibleStop: Fix?
     private var isMoving = false
-    /// Whether the system has reported the start of a visit since the last fix. That counts as a stop at once.
+    /// Whether the system has reported the start of a visit, which is iOS's own finding that the phone has settled
+    /// somewhere, since the last fix. That counts as a stop at once.
     private var hasVisitJustStarted = false
 
     func start() {
@@ -56,6 +60,8 @@ final class PollingApp: BaselineApp, PhoneApp {
     }
 
     private func requestFixAndMotion() {
+        // Holding background time keeps the app awake until the fix has come. The recent history of motion lets the
+        // judge tell walking from driving.
         phone.setBackgroundTime(held: true)
         phone.recallActivities(since: memory.judge.recallStart(at: phone.now))
         phone.requestFix()

@@ -7,6 +7,8 @@ import HereaboutsText
 
 /// The HTML page that `hereabouts simulate --report` writes: a map of one strategy's runs, and every strategy's score.
 ///
+/// A strategy is our own engine or an imitation of another app, and a run is one strategy's simulation of one day.
+///
 /// The page needs no network. Its template, style and script are built in from `HereaboutsAssets/report`, and this type
 /// joins them to the data.
 package struct Report {
@@ -38,6 +40,7 @@ package struct Report {
         let simulation = comparison.simulation
         return [
             "strategy": mappedStrategy.rawValue,
+            // The name of the simulated phone's model of errors and delays, such as "typical".
             "phone": simulation.profile.name,
             // A JavaScript number cannot hold every 64-bit seed.
             "seed": String(simulation.seed),
@@ -48,10 +51,11 @@ package struct Report {
     }
 
     private func scoreJSON(of strategy: Strategy) -> JSONValue {
+        // `+` joins the members of two JSON objects.
         comparison.score(of: strategy).json + ["strategy": strategy.rawValue, "summary": strategy.summary]
     }
 
-    /// A map for each day.
+    /// A map for each day. It sets the run beside the day's truth: the places that the reader really went through.
     private var maps: [JSONValue] {
         let simulation = comparison.simulation
         let runsWithTruths = Array(zip(comparison.runs(of: mappedStrategy), comparison.truths))

@@ -7,11 +7,14 @@ import HereaboutsText
 
 /// The data from which the page of a ``Report`` draws the map of one simulated run.
 ///
+/// The trace is the path that the simulated reader took, and `truth` has the places that it really went through. A
+/// verdict says whether one place alerted, and why. A region is a geofence that the phone watched.
+///
 /// Everything is flattened onto a plane, so that the page needs no geography. In the JSON, `x` and `y` are metres east
 /// and north, `r` is a radius in metres, and `t` and the other times are seconds from the start of the run.
 struct RunMap {
-    // Places that the reader did not pass are drawn only for context, so the nearest are enough. They are found by
-    // searches along the path.
+    // Places that the reader did not pass are drawn only for context, so the nearest are enough. They are found by a
+    // search within a radius of points that are spaced along the path.
     private static let searchSpacingMeters = 200.0
     private static let searchRadiusMeters = 2000.0
     private static let maxPlacesPerSearch = 200
@@ -75,6 +78,7 @@ struct RunMap {
     }
 
     private func verdictJSON(_ verdict: Verdict) -> JSONValue {
+        // This is the story as its alert would show it, with any title or blurb that the place has of its own.
         let story = simulation.library.alert(for: verdict.key)?.story
         let details: JSONValue = [
             "title": story?.title,
@@ -115,6 +119,7 @@ struct RunMap {
     private func positionJSON(_ point: Coordinate) -> JSONValue {
         let origin = trace.points[trace.points.count / 2].coordinate
         let meters = origin.distance(to: point)
+        // In radians, clockwise from north.
         let bearing = origin.bearing(to: point)
         let east = meters * sin(bearing)
         let north = meters * cos(bearing)

@@ -4,27 +4,30 @@ import HereaboutsModel
 import HereaboutsText
 
 extension GroundTruth {
-    /// All the time that a simulated reader truly spent inside one place, over a whole trace.
+    /// All the time that a simulated reader truly spent inside one place, over a whole trace (a recorded journey).
+    ///
+    /// "Surely on foot" leaves out gaps in the recording and stray GPS points, which are no evidence of a walk.
     package struct Pass: Sendable {
         /// A reader who is inside on foot for this long in all ought to be told.
         private static let minEncounterSeconds: TimeInterval = 30
         /// Stepping out for no longer than this does not end a visit.
         private static let maxGapWithinVisitSeconds: TimeInterval = 60
 
-        /// The place, by its position in the catalogue.
+        /// The place, by its index in the catalogue, which holds the places of all the stories.
         package let place: Catalog.Index
-        /// The same place, by its ids.
+        /// The same place, by its story's id and its own.
         package let key: PlaceKey
         /// How the reader was travelling on first coming inside.
         package let mode: Trace.Mode
-        /// The periods spent inside, by any means of travel, in order. A finished pass has at least one.
+        /// The periods spent inside, by any means of travel, in order. There is at least one, since a pass is made only
+        /// when there is a sample to add to it.
         package private(set) var visits: [ClosedRange<Date>] = []
         /// From the first to the last moment at which the reader was surely inside on foot. Nil if there was none.
         package private(set) var periodOnFoot: ClosedRange<Date>?
         /// The total time for which the reader was surely inside on foot.
         package private(set) var secondsOnFoot = 0.0
 
-        /// Whether a good strategy ought to have raised an alert.
+        /// Whether the reader was inside on foot for long enough that an app ought to have alerted them.
         package var isEncounter: Bool { secondsOnFoot >= Self.minEncounterSeconds }
 
         init(place: Catalog.Index, key: PlaceKey, mode: Trace.Mode) {
@@ -33,7 +36,8 @@ extension GroundTruth {
             self.mode = mode
         }
 
-        /// Notes that the reader was inside at one sample of the trace. Samples must be added in order of time.
+        /// Notes that the reader was inside at one sample of the trace. Samples must be added in order of time. They
+        /// are `GroundTruth.sampleSeconds` apart, so each stands for that long.
         mutating func addSample(at time: Date, isOnFoot: Bool) {
             if let lastVisit = visits.last, time.since(lastVisit.upperBound) <= Self.maxGapWithinVisitSeconds {
                 visits[visits.count - 1] = lastVisit.lowerBound...time

@@ -4,7 +4,8 @@ import HereaboutsGeo
 import HereaboutsModel
 import HereaboutsText
 
-/// Which places a trace truly went through, and when. No strategy sees this.
+/// Which places a trace (a recorded journey) truly went through, and when. The simulated apps never see this: they have
+/// only what the simulated phone tells them, with its errors and delays.
 ///
 /// ``Score`` and ``Verdict`` compare a run's alerts with it. `docs/simulator.md` defines the two terms that they use:
 /// an *encounter* is a place that ought to have raised an alert, and a *good alert* is one that came at the right spot.
@@ -12,14 +13,15 @@ package struct GroundTruth: Sendable {
     /// The interval at which the trace is sampled.
     static let sampleSeconds: TimeInterval = 5
 
-    // A line drawn across a gap in the recording, or out to a stray GPS point, is not evidence of a walk. So a line
-    // counts as walked only within these two limits.
+    // A line drawn across a gap in the recording, or out to a stray GPS point, is not evidence of a walk. So the line
+    // between two neighbouring points of the trace (a `Stretch`) counts as walked only within these two limits.
     private static let maxWalkedLineSeconds: TimeInterval = 60
     private static let maxWalkedMetersPerSecond = 4.0
 
     /// A good alert comes within this distance of its place.
     private static let maxAlertMeters = 50.0
-    /// The path must come within this distance of the place, at some time near that of the alert.
+    /// For an alert to be good, the path must also come within this distance of the place, at some time near that of
+    /// the alert.
     private static let maxApproachMeters = 30.0
     /// How long before or after the alert that approach may be.
     private static let approachWindowSeconds: TimeInterval = 300
@@ -39,8 +41,10 @@ package struct GroundTruth: Sendable {
             let time = trace.start + offset
             let stretch = trace.stretch(at: time)
             let isOnFoot = Self.isSurelyOnFoot(stretch)
+            // A distance of 0 finds the places that contain the point.
             for match in catalog.nearest(to: stretch.coordinate(at: time), within: 0) {
                 let place = match.item
+                // A place that has no pass yet gets a new one, at the end of the list.
                 let passIndex = passIndexByPlace[place] ?? passes.count
                 if passIndex == passes.count {
                     passIndexByPlace[place] = passIndex
@@ -57,6 +61,7 @@ package struct GroundTruth: Sendable {
     /// shortly before or after.
     package func isGood(_ key: PlaceKey, at time: Date) -> Bool {
         let stretch = trace.stretch(at: time)
+        // Riding means on a bicycle or a scooter.
         if stretch.mode.isVehicle || stretch.mode.isRiding { return false }
 
         let nearbyPlaces = catalog.nearest(to: stretch.coordinate(at: time), within: Self.maxAlertMeters)

@@ -8,6 +8,13 @@ import HereaboutsText
 /// Searches the record of a simulated run for the reason why a place did or did not raise an alert.
 ///
 /// `Verdict.all(of:against:in:)` makes one for a run, and asks it about each place.
+///
+/// These words recur:
+/// - A *pass* is all the time that the reader truly spent inside one place. It is an *encounter* if they were there on
+///   foot for long enough to deserve an alert.
+/// - A *good* alert is one that came on foot or still, at or beside its place.
+/// - A *fix* is a location reading, and a *decision* is what the app's engine made of a nearby story, with its reason.
+/// - The *policy* is the limits on alerts, such as a daily cap, a gap between alerts and quiet hours.
 struct RunExplainer {
     // One of the engine's decisions is taken to be about a visit if it came within these margins of the visit.
     private static let decisionSecondsBeforeVisit: TimeInterval = 60
@@ -55,6 +62,7 @@ struct RunExplainer {
         if let alertHere = alertsOfStory.first(where: { $0.alert.key == pass.key }) {
             return verdict(onAlertFor: pass.place, at: alertHere.time)
         }
+        // The time on foot is what needs explaining. With none, the first visit stands in, and every pass has one.
         let visit = pass.periodOnFoot ?? pass.visits[0]
         let (kind, explanation) = explainSilence(at: pass, during: visit)
         return Verdict(place: pass.place, key: pass.key, time: visit.lowerBound, kind: kind, explanation: explanation)
@@ -64,8 +72,10 @@ struct RunExplainer {
     private func explainSilence(at pass: GroundTruth.Pass, during visit: ClosedRange<Date>) -> (Verdict.Kind, String) {
         let decisions = decisions(about: pass.key, around: visit)
 
-        // The engine knew that the reader was there, and chose to say nothing.
+        // The engine knew that the reader was there, and chose to say nothing. Decisions that it could not confirm the
+        // reader's presence (`notThere` and `noFix`) do not count.
         if let decision = decisions.last(where: { $0.reason != .notThere && $0.reason != .noFix }) {
+            // If it kept quiet because it took a walker to be riding, that is a miss.
             let misjudgedTravel = decision.reason.isAboutTravel && pass.isEncounter
             guard misjudgedTravel else { return (.withheld, decision.explanation) }
             let correction = "The reader was in fact on foot here for \(Int(pass.secondsOnFoot)) s."
@@ -108,6 +118,8 @@ struct RunExplainer {
     private func policyObjection(to place: Catalog.Index, at time: Date) -> Decision.Reason? {
         let ledger = ledger(at: time, forStory: truth.catalog.key(of: place).story)
         let rules = Rules(catalog: truth.catalog, settings: settings, zone: run.day.timeZone, now: time)
+        // A place is closed for a reason of its own, such as that its story has been told already. A pause stops all
+        // stories for a while, as the daily cap does.
         if case .closed(let reason, _) = rules.availability(of: place, in: ledger) { return reason }
         return ledger.pause(under: rules.policy, in: rules.zone, at: time)?.reason
     }
@@ -115,8 +127,9 @@ struct RunExplainer {
     /// Rebuilds the app's record of past alerts as it was at a time, with only those that could hold one story back.
     ///
     /// Those are the story's own alerts, and the latest of any story: enough to fill the daily cap, and at least one,
-    /// which starts the gap between alerts.
+    /// since the gap between alerts is measured from the last.
     private func ledger(at time: Date, forStory storyID: String) -> Ledger {
+        // `partitionPoint` gives the index of the first element that passes the test.
         let pastCount = run.alerts.partitionPoint { $0.time > time }
         let latestCount = max(settings.policy.dailyCap ?? 0, 1)
         let latestAlerts = run.alerts.prefix(pastCount).suffix(latestCount)
@@ -153,7 +166,8 @@ struct RunExplainer {
             : "No region covered the place when the reader came to it."
     }
 
-    /// Says why no fix showed the reader at the place. Nil unless there are fixes both before and after the arrival.
+    /// Says why no fix showed the reader at the place: either one came during the visit and was not accurate enough, or
+    /// the whole visit fell between two. Nil unless there are fixes both before and after the arrival.
     private func describeFixes(around visit: ClosedRange<Date>, to place: Catalog.Index) -> String? {
         let nextIndex = fixes.partitionPoint { $0.time >= visit.lowerBound }
         guard nextIndex > 0, nextIndex < fixes.count else { return nil }

@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsText
 
-/// How well a strategy did in one or more simulated runs, and at what cost. The simulator and the benchmarks print it.
+/// How well a strategy (our own engine, or an imitation of another app) did in one or more simulated runs, and at what
+/// cost. The simulator and the benchmarks print it.
 ///
 /// An *encounter* is a story whose place the reader was inside on foot for long enough to deserve an alert. A *good*
 /// alert is one that came on foot or still, at or beside its place. ``GroundTruth`` has the exact rules.
@@ -23,7 +24,7 @@ package struct Score: Equatable, Sendable {
     package private(set) var riding = 0
     /// How long the runs lasted.
     package private(set) var hours = 0.0
-    /// What the runs cost, expressed in seconds of GPS.
+    /// The energy that the runs cost, as the number of seconds of GPS that would cost as much.
     package private(set) var energy = 0.0
     /// How many times the system woke the app.
     package private(set) var wakeups = 0
@@ -31,7 +32,7 @@ package struct Score: Equatable, Sendable {
     /// Creates the score of no runs.
     package init() {}
 
-    /// Scores one run against the truth of its day.
+    /// Scores one run against the truth of its day: where the reader really went, and how.
     package init(_ run: Run, against truth: GroundTruth) {
         add(run, against: truth)
     }
@@ -98,7 +99,8 @@ package struct Score: Equatable, Sendable {
 }
 
 extension Score: JSONConvertible {
-    /// A ratio with nothing to divide by is given as NaN, which is written as `null`. A nil member would be left out.
+    /// A ratio with nothing to divide by should appear in the JSON as `null`. `JSONValue` leaves a nil member out
+    /// altogether, but writes NaN as `null`, so NaN is given in place of nil.
     package var json: JSONValue {
         [
             "encounters": encounters,

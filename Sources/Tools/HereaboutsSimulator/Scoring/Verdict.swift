@@ -10,7 +10,8 @@ package struct Verdict: Sendable {
     package enum Kind: String, Sendable {
         /// The reader was told the place's story.
         case alerted
-        /// The alert was kept back on purpose, or would have been: the reader was travelling, or the policy forbade it.
+        /// The alert was kept back on purpose, or would have been: the reader was in a vehicle or cycling, or a limit
+        /// such as the daily cap or quiet hours forbade it.
         case withheld
         /// The reader was there on foot for long enough, and was not told.
         case missed
@@ -18,9 +19,9 @@ package struct Verdict: Sendable {
         case brief
     }
 
-    /// The place, by its position in the catalogue.
+    /// The place, by its index in the catalogue, which holds the places of all the stories.
     package var place: Catalog.Index
-    /// The same place, by its ids.
+    /// The same place, by its story's id and its own.
     package var key: PlaceKey
     /// When the alert came, or else when the reader reached the place.
     package var time: Date
@@ -28,7 +29,8 @@ package struct Verdict: Sendable {
     /// One or more sentences for the user.
     package var explanation: String
 
-    /// A verdict for every place that the trace went through or that raised an alert, in order of time.
+    /// A verdict for every place that the reader truly went through (`truth.passes`) or that raised an alert, in order
+    /// of time.
     package static func all(of run: Run, against truth: GroundTruth, in simulation: Simulation) -> [Verdict] {
         let explainer = RunExplainer(run: run, truth: truth, settings: simulation.settings)
         var verdicts = truth.passes.map(explainer.verdict(on:))
@@ -36,7 +38,8 @@ package struct Verdict: Sendable {
         // The phone's errors can raise an alert for a place that the reader never truly entered.
         let passedPlaces = Set(truth.passes.map(\.key))
         for (time, alert) in run.alerts where !passedPlaces.contains(alert.key) {
-            // The catalogue is searched by position, and the alert's place will be among the nearest.
+            // The verdict needs the place's index, and the alert has only its ids. So the catalogue is searched
+            // outwards from where the reader was, which soon comes to the alert's place.
             let placesByDistance = truth.catalog.nearest(to: truth.trace.coordinate(at: time))
             let match = placesByDistance.first { truth.catalog.key(of: $0.item) == alert.key }
             guard let match else { continue }

@@ -6,7 +6,7 @@ import { pluralize } from "./text.js";
 import { softText } from "./widgets.js";
 
 /** Phones often miss a place with a smaller radius than this, or report it early. */
-export const LEAST_RELIABLE_RADIUS_METERS = 100;
+export const SMALLEST_RELIABLE_RADIUS_METERS = 100;
 /** The radius of a new place. */
 export const DEFAULT_RADIUS_METERS = 100;
 export const SMALLEST_RADIUS_METERS = 1;

@@ -4,7 +4,7 @@ import { showConfirmation, showDialog, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
 import { checkbox, field, input, requiredSelect } from "./fields.js";
 import { notifyReviewQueueChanged } from "./navigation.js";
-import { DEFAULT_RADIUS_METERS, SMALLEST_RADIUS_METERS, LEAST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
+import { DEFAULT_RADIUS_METERS, SMALLEST_RADIUS_METERS, SMALLEST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
 import { reportSideEffects } from "./side-effects.js";
 import { asSentence, pluralize } from "./text.js";
 import { toInstant } from "./time.js";
@@ -101,7 +101,7 @@ function valueFields(action) {
       return field(
         "Metres",
         input("value", DEFAULT_RADIUS_METERS, { type: "number", min: SMALLEST_RADIUS_METERS, required: true }),
-        `Phones are unreliable under ${LEAST_RELIABLE_RADIUS_METERS} m.`,
+        `Phones are unreliable under ${SMALLEST_RELIABLE_RADIUS_METERS} m.`,
       );
     case "set_priority":
       return field("Priority", input("value", 0, { type: "number", required: true }));

@@ -6,7 +6,7 @@ import { field, input } from "./fields.js";
 import { row, stack } from "./layout.js";
 import { fitToPlaces } from "./map.js";
 import { marker } from "./map-layers.js";
-import { DEFAULT_RADIUS_METERS, shapeFields, LEAST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
+import { DEFAULT_RADIUS_METERS, shapeFields, SMALLEST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
 import { ShapeHandles } from "./shape-handles.js";
 import { ShapeTool } from "./shape-tool.js";
 import { button, notice, small, softText } from "./widgets.js";
@@ -18,7 +18,7 @@ const MOST_PLACES_LISTED = 100;
 const PLACE_ID_LENGTH = "xxxxxxxx-xxxx".length;
 
 const NO_PLACE_ADVICE = "It has no place yet. Search for an address, add a circle or draw a polygon on the map.";
-const SMALL_RADIUS_WARNING = `Under ${LEAST_RELIABLE_RADIUS_METERS} m, phones often miss a place or report it early.`;
+const RADIUS_WARNING = `Under ${SMALLEST_RELIABLE_RADIUS_METERS} m, phones often miss a place or report it early.`;
 
 /** Edits an array of places in place, through a list of fields and through a map. */
 export class PlaceEditor {
@@ -113,7 +113,7 @@ export class PlaceEditor {
       button("Remove", () => this.#remove(index), { class: "quiet" }),
     );
 
-    const radiusWarning = notice("warn", SMALL_RADIUS_WARNING);
+    const radiusWarning = notice("warn", RADIUS_WARNING);
     radiusWarning.hidden = isWideEnough(place);
     const onShapeTyped = () => {
       radiusWarning.hidden = isWideEnough(place);
@@ -138,7 +138,7 @@ export class PlaceEditor {
  * @param {Place} place
  */
 function isWideEnough(place) {
-  return place.radius >= LEAST_RELIABLE_RADIUS_METERS;
+  return place.radius >= SMALLEST_RELIABLE_RADIUS_METERS;
 }
 
 /**

@@ -53,6 +53,26 @@ extension AppleTests {
             #expect(try system.sdk.history.map(\.time) == [.noon + 1200])
         }
 
+        @Test(arguments: [1000, 1300])
+        func aScheduledDealThatAStopCancelledIsToldOnceAfterTheNextStart(restartSecond: Int) async throws {
+            let laterDeal = Story.at(0) { story in
+                story.kind = .deal(.freshFix)
+                story.schedule.start = .noon + 1200
+            }
+            let system = try makeSystem([laterDeal])
+            await system.run(to: 900)
+            await system.openApp()
+            try system.sdk.stop()
+            await system.run(to: .init(restartSecond))
+            #expect(system.alerts.isEmpty)
+
+            await system.openApp()
+            try system.sdk.start()
+            await system.run()
+            #expect(system.alerts == ["a"])
+            #expect(try system.sdk.history.count == 1)
+        }
+
         @Test func aPushIsAnsweredOnlyIfItIsTheSDKs() async throws {
             let system = try makeSystem([.at(5000)])
             await system.run(to: 10)

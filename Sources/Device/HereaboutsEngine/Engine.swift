@@ -56,6 +56,13 @@ package struct Engine: Sendable {
         return effects
     }
 
+    /// Cancels the deal's alert that was left with iOS to show later, for when the SDK stops. An alert whose time has
+    /// come has been shown already, so it stays in the state for the next event to record.
+    package mutating func cancelScheduledAlert(at now: Date) -> [Effect] {
+        guard let time = state.scheduledAlertTime, time > now else { return [] }
+        return state.judge.cancelScheduledAlert()
+    }
+
     /// The pause in alerts that is in force, such as quiet hours, or nil if a story may be told now. The ledger is the
     /// record of past alerts.
     package func pause(at now: Date) -> Pause? {

@@ -115,9 +115,7 @@ package final class Runtime {
 
     /// Stops the engine and removes the SDK's regions, but not the app's own. The saved state stays.
     package func stop() {
-        if let scheduledStoryID = engine?.state.scheduledStoryID {
-            ports.notifications.unschedule(story: scheduledStoryID)
-        }
+        cancelScheduledAlert()
         isRunning = false
         engine = nil
         eventQueue = []
@@ -178,6 +176,16 @@ package final class Runtime {
     func replaceLibrary(with library: Library) {
         self.library = library
         engine?.catalog = library.catalog
+    }
+
+    /// Takes back any alert that was left with iOS to show later. The saved state must forget it too, or the next
+    /// launch would record the deal as shown, and never tell it.
+    private func cancelScheduledAlert() {
+        guard let effects = engine?.cancelScheduledAlert(at: ports.clock.now), !effects.isEmpty else { return }
+        _ = saveState()
+        for effect in effects {
+            perform(effect)
+        }
     }
 
     // MARK: Launching

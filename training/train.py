@@ -32,9 +32,14 @@ HELD_OUT_WINDOW_COUNT = 8000
 
 WEIGHTS_LINE_LENGTH = 108
 WEIGHTS_SOURCE = '''\
-// Written by training/train.py. docs/motion-model.md has the model's card.
+// Written by training/train.py, so do not edit it by hand. docs/motion-model.md says how the network was trained and
+// how well it does.
 
 extension Classifier {{
+    /// The trained parameters of the neural network that tells walking, cycling and so on from accelerometer samples.
+    ///
+    /// They are little-endian 32-bit floats in base 64: for each neuron in turn, layer by layer, its weights and then
+    /// its bias.
     static let weights = """
 {lines}
         """

@@ -12,16 +12,18 @@
     public struct AddressBook: Sendable {
         /// The result of ``AddressBook/guess()``.
         public enum Outcome: Hashable, Sendable {
-            /// The contacts were read. The guess is nil if their addresses say too little, and `isLimited` is true if
-            /// the person shared only some contacts.
+            /// The contacts were read. The guess is a city, region or country to open the app on. It is nil if the
+            /// contacts' addresses say too little, and `isLimited` is true if the person shared only some contacts.
             case read(StartingPoint?, isLimited: Bool)
-            /// The person refused. Offer a search instead.
+            /// The person refused. Let them search for their city by name instead.
             case denied
-            /// A restriction forbids it, the app lacks its Info.plist key, or the contacts could not be read.
+            /// A restriction such as parental controls forbids access, the app lacks its Info.plist key, or the
+            /// contacts could not be read.
             case unavailable
         }
 
-        /// Whether the app's Info.plist has `NSContactsUsageDescription`, without which it must not ask.
+        /// Whether the app's Info.plist has `NSContactsUsageDescription`, without which the system would end the app
+        /// for asking for access.
         private let hasPurpose: Bool
         /// Whether to try the person's own contact card first. Only a Mac says which card that is.
         private let usesOwnCard: Bool
@@ -48,21 +50,24 @@
             case .notDetermined: hasPurpose ? .notAsked : .unavailable
             case .denied: .denied
             case .restricted: .unavailable
+            // This covers full access, and iOS 18's access to only some contacts.
             default: .granted
             }
         }
 
         /// Guesses where the person lives.
         ///
-        /// Call it only when they ask, since it shows the system's prompt if that is unanswered. On a Mac, the address
-        /// on the person's own card comes first.
+        /// Call this only when the person asks for a guess, since it shows the system's permission prompt if they have
+        /// not yet answered that. On a Mac, if an address on the person's own contact card identifies a town, that is
+        /// the guess, and no other contact is read.
         public func guess() async -> Outcome {
             if authorization == .notAsked {
                 _ = try? await CNContactStore().requestAccess(for: .contacts)
             }
             guard authorization == .granted else { return failure }
 
-            // Reading contacts blocks its thread, so it is kept off those of Swift's concurrency.
+            // Reading contacts blocks its thread, so it runs on a dispatch queue and not on one of the few threads that
+            // Swift's tasks share.
             return await withCheckedContinuation { continuation in
                 DispatchQueue.global(qos: .userInitiated).async { continuation.resume(returning: readContacts()) }
             }
@@ -95,7 +100,8 @@
         }
 
         private static func guessFromOwnCard(in store: CNContactStore, keys: [any CNKeyDescriptor]) -> StartingPoint? {
-            // On Linux, the tests' stand-in for Contacts has a Mac's API.
+            // Only macOS can fetch the person's own card. Linux is included because the tests run there, against a fake
+            // Contacts framework that has the Mac's API.
             #if os(macOS) || os(Linux)
                 guard let card = try? store.unifiedMeContactWithKeys(toFetch: keys) else { return nil }
                 return StartingPoint(ownAddresses: addresses(of: card))
@@ -107,7 +113,8 @@
         private static func addresses(of contact: CNContact) -> [PostalAddress] {
             contact.postalAddresses.map { labelled in
                 let address = labelled.value
-                // The code is the device's own country if none was chosen, so a name that was typed comes first.
+                // If no country was chosen for an address, Contacts fills `isoCountryCode` with the device's own
+                // country, which may be wrong. So the code is used only if no country's name was typed.
                 let country = address.country.isEmpty ? address.isoCountryCode : address.country
                 return PostalAddress(
                     street: address.street, city: address.city, region: address.state, postalCode: address.postalCode,

@@ -1,4 +1,5 @@
-/// Where the people in an address book live, and what that suggests of its owner. It keeps no address.
+/// Where the people in an address book live, and what that suggests of its owner. It keeps only counts and the guess,
+/// and no contact's name or street.
 ///
 /// `AddressBook` makes one from the device's contacts. An app that has addresses from elsewhere can make its own:
 ///
@@ -7,7 +8,8 @@
 /// print(tally.guess?.explanation ?? "No idea")
 /// ```
 public struct AddressTally: Hashable, Sendable {
-    /// How many households and offices are in one city, region or postal code.
+    /// How many households and offices are in one city, region or postal code. Contacts who share a building count
+    /// once.
     public struct Count: Hashable, Sendable {
         /// Such as "Portland, ME, US", "Maine, US" or "04101".
         public let name: String
@@ -23,7 +25,8 @@ public struct AddressTally: Hashable, Sendable {
     public let regions: [Count]
     /// The postal codes of the addresses, commonest first.
     public let postalCodes: [Count]
-    /// Where the owner probably lives: a city, or with thin or split evidence a region, a country or nil.
+    /// Where the owner probably lives: a city, if at least three households are near it and no other area comes close.
+    /// Otherwise it is the state or country that has most of the addresses, or nil if none has.
     public let guess: StartingPoint?
 
     /// Counts the addresses of each contact.
@@ -41,6 +44,7 @@ public struct AddressTally: Hashable, Sendable {
 
         let namedRegions = households.all.compactMap { $0.region(in: towns) }.filter { !towns.regions[$0].name.isEmpty }
         regions = Self.ranked(namedRegions) { region in
+            // A locality is made from a town. Only the region's name is wanted, so any of its towns will do.
             let firstTown = towns.regions[region].towns.lowerBound
             return towns.locality(of: firstTown, as: .region).fullName
         }

@@ -1,9 +1,11 @@
 extension Locality {
     /// A town ranks by its population, multiplied by this if its whole name was typed.
     private static let wholeNameFactor = 20.0
-    /// A town's rank is multiplied by this if the text matches only one of its other names.
+    /// A town's rank is multiplied by this if the text matches an alternative name, such as "Cologne" for Köln, and not
+    /// its own.
     private static let aliasFactor = 0.03
-    /// A town at this distance from the given point ranks about twice as high as it would with no point.
+    /// A town's rank is multiplied by about 1 + this / its distance from the point that the search is `near`. So it is
+    /// doubled at 2,000 km, and multiplied by about 14 at 100 km.
     private static let doublingDistanceMeters = 2_000_000.0
     /// Added to each distance, so that the nearest towns do not gain without limit.
     private static let distancePaddingMeters = 50_000.0
@@ -19,10 +21,13 @@ extension Locality {
     /// - Returns: The cities, likeliest first.
     public static func search(_ text: String, near point: Coordinate? = nil, limit: Int = 10) -> [Locality] {
         let towns = Towns.shared
+        // A key is a name in a standard spelling, with no case, accents or spaces.
         let key = Spelling.key(text)
         guard !key.isEmpty else { return [] }
 
         var weights = weightsOfNames(startingWith: key, in: towns)
+        // No town's name starts with the text, so it is read as an address, such as "portland me" or a ZIP code.
+        // `AddressMatch` accepts a whole address in the field `street`.
         if weights.isEmpty {
             let match = AddressMatch(PostalAddress(street: text), in: towns)
             weights = Dictionary(match.candidates.map { ($0.town, $0.weight) }, uniquingKeysWith: max)
@@ -31,6 +36,7 @@ extension Locality {
         let candidates = weights.map { town, weight in
             TownCandidate(town: town, weight: weight * nearnessFactor(of: towns[town], to: point))
         }
+        // A tie goes by the town's id, so that the order is the same on every run.
         let ranked = candidates.sorted { ($0.weight, $0.town) > ($1.weight, $1.town) }
         return ranked.prefix(max(limit, 0)).map { towns.locality(of: $0.town) }
     }

@@ -1,11 +1,14 @@
-/// A city, or else a region or a country, for an app to show. Its parts always belong together.
+/// A city, a region or a country, for an app to show. A guess names a region or a country when its evidence is too weak
+/// to name a city. In a locality from this library, the parts always describe one place: the city is in the region, and
+/// the region is in the country.
 ///
 /// Get one from ``search(_:near:limit:)`` or from a ``StartingPoint``, or create the app's own.
 public struct Locality: Hashable, Sendable, Codable {
     /// The countries whose English names take "the", as in "the United States".
     private static let countriesWithArticle: Set = ["US", "GB", "AE", "PH"]
 
-    /// What to call it: the narrowest of its parts, in full.
+    /// What to call it: the city's name, or with no city the region's, or with neither the country's. It is never
+    /// abbreviated.
     public var name: String
     /// The city's name, or nil if this is a whole region or country.
     public var city: String?
@@ -15,7 +18,8 @@ public struct Locality: Hashable, Sendable, Codable {
     public var postalCode: String?
     /// The country's two letters in ISO 3166.
     public var country: String?
-    /// Where to show it on a map. For a region or a country, this is the likeliest town.
+    /// Where to show it on a map. For a region or a country, this is the town there in which the person most probably
+    /// lives.
     public var coordinate: Coordinate
 
     /// Creates a city of the app's own, such as its home town.
@@ -36,7 +40,8 @@ public struct Locality: Hashable, Sendable, Codable {
         return parts.joined(separator: ", ")
     }
 
-    /// The name as it stands in the middle of an English sentence.
+    /// The name as it stands in the middle of an English sentence, such as "Denver" or "the United States". A locality
+    /// with no region is taken to be a whole country.
     var nameInSentence: String {
         guard region == nil, let country, Self.countriesWithArticle.contains(country) else { return name }
         return "the " + name

@@ -1,10 +1,11 @@
 import Foundation
 
 extension StartingPoint {
-    /// A fix that is further than this from its town is named "Here".
+    /// The device's position (its *fix*) is named after the town that it is most likely in, or "Here" if that town is
+    /// further away than this.
     private static let farthestNamingTownMeters = 100_000.0
-    /// A time zone suggests its largest city only if this share of its townspeople live near that. Otherwise it
-    /// suggests the country, since naming New York to all in its zone would mislead most of them.
+    /// A time zone suggests its largest city only if this share of its townspeople live within 50 km of that city.
+    /// Otherwise it suggests the country, since naming New York to all in its zone would mislead most of them.
     private static let leastShareForCity = 0.5
     /// The chance that a device is in the time zone that it is set to.
     private static let timeZoneConfidence = 0.9
@@ -21,7 +22,9 @@ extension StartingPoint {
         "US/Pacific": "America/Los_Angeles",
     ]
 
-    /// The best location to hand. It asks for no permission, and stores and sends nothing.
+    /// The best location to open the app on, from what is already known. It is the first that is available of: the fix,
+    /// the chosen place, the guess from contacts, the time zone, the locale's country and the app's default. It asks
+    /// for no permission, and stores and sends nothing.
     ///
     /// Call it away from the main actor, as it may have to parse the built-in list of towns.
     ///
@@ -31,7 +34,8 @@ extension StartingPoint {
     ///   - contacts: A guess from contacts, if the person asked for one.
     ///   - timeZone: The device's time zone.
     ///   - locale: The device's locale.
-    ///   - home: The app's default. It takes the place of a zone or a country that it lies in, being the narrower.
+    ///   - home: The app's default, such as a newspaper's home town. It is also preferred to a guess from the time zone
+    ///     or the locale if it lies in that zone or country, since it agrees with the guess and is more precise.
     /// - Returns: Nil if there is nothing at all to go by.
     public static func best(
         fix: Coordinate? = nil, chosen: Locality? = nil, contacts: StartingPoint? = nil, timeZone: TimeZone? = .current,
@@ -64,7 +68,8 @@ extension StartingPoint {
         return StartingPoint(home, source: .appDefault, confidence: 0, explanation: "This app starts in \(home.name).")
     }
 
-    /// Returns the app's default if that lies in the zone, and nil if the zone is not known.
+    /// The zone's largest city, or that city's country: `leastShareForCity` decides which. Returns the app's default
+    /// instead if that lies in the zone, and nil if the zone is not in the built-in list.
     private static func fromTimeZone(_ timeZone: TimeZone, appDefault: StartingPoint?) -> StartingPoint? {
         let towns = Towns.shared
         let identifier = renamedZones[timeZone.identifier] ?? timeZone.identifier
@@ -81,7 +86,8 @@ extension StartingPoint {
             explanation: "Your time zone suggests \(locality.nameInSentence).")
     }
 
-    /// Returns the app's default if that lies in the locale's country, and nil if the country is not known.
+    /// The locale's country, placed at its largest city. Returns the app's default instead if that lies in the country,
+    /// and nil if the country is not known.
     private static func fromLocale(_ locale: Locale, appDefault: StartingPoint?) -> StartingPoint? {
         let towns = Towns.shared
         guard let code = locale.region?.identifier, let country = towns.country(named: code) else { return nil }
@@ -95,7 +101,7 @@ extension StartingPoint {
             explanation: "Your region setting suggests \(locality.nameInSentence).")
     }
 
-    /// The region of the built-in town that this point is most likely in.
+    /// The region (state or province) of the built-in town that this point is most likely in.
     private var regionOfTown: Towns.Region? {
         let towns = Towns.shared
         guard let town = towns.town(at: locality.coordinate) else { return nil }

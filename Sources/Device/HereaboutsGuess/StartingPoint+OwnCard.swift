@@ -1,10 +1,12 @@
 extension StartingPoint {
-    /// An address is clear if one town is more probable than this.
+    /// An address may fit several towns, as "Springfield" does. It is *clear* if one of them has a probability (its
+    /// `weight`) above this.
     private static let clearProbability = 0.9
     /// The chance that someone lives where their own contact card says.
     private static let ownCardConfidence = 0.9
 
-    /// A guess from the addresses on the person's own contact card, homes first. It is nil unless one of them is clear.
+    /// Guesses where the person lives from the addresses on their own contact card. The first clear address is used,
+    /// and home addresses are tried before any others. Returns nil if none is clear.
     package init?(ownAddresses addresses: [PostalAddress]) {
         let towns = Towns.shared
         let homesFirst = addresses.filter { $0.kind == .home } + addresses.filter { $0.kind != .home }

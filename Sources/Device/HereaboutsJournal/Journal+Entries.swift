@@ -2,26 +2,31 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// Reading the journal, as entries or as days.
+// Reading the journal, as entries or as days. An *entry* is either a *visit* (a stay at one place) or a *leg* (a part
+// of a trip in one mode of travel, such as walking).
 extension Journal {
-    /// A visit takes the name of a place that is nearer than this.
+    /// A visit takes the name that the person has given to a place, if the place is nearer to it than this.
     private static let samePlaceMeters = 100.0
-    /// An entry is listed in at most this many days, so that a clock that jumps by centuries cannot hang the journal.
+    /// An entry is listed in at most this many days, its last ones, so that a clock that jumps by centuries cannot hang
+    /// the journal.
     private static let mostDaysPerEntry = 400
     /// Taken off an entry's end, so that one which ends at midnight is not listed in the next day.
     private static let midnightMarginSeconds = 0.001
 
-    /// Whether steps are estimated from distance and time, because no source has counted any.
+    /// Whether steps are estimated from distance and time, because the journal has no counts from a pedometer.
     ///
-    /// The steps before a source's first count are always estimated.
+    /// Even when this is false, the steps from before the pedometer's first count are estimated.
     public var estimatesSteps: Bool { records.stepCounts.isEmpty }
 
     /// Every visit and leg in order, with no gap between them. Working them out takes some milliseconds for each day.
     public func entries() -> [JournalEntry] {
         var entries = EntryBuilder(records).entries()
+        // The names from forgotten visits come first, and those from the visits that the person has confirmed come
+        // after, oldest first. So the last match is the latest name.
         let placeNames = records.placeNames + records.confirmations.compactMap(\.placeName)
         for index in entries.indices {
             let entry = entries[index]
+            // A visit that the person has confirmed keeps the name that they gave it, or its lack of one.
             if entry.isVisit, !entry.isConfirmed {
                 let place = placeNames.last { $0.point.distance(to: entry.point) < Self.samePlaceMeters }
                 entries[index].name = place?.name
@@ -35,6 +40,7 @@ extension Journal {
     public func days(in zone: TimeZone, stepGoal: Int = 10_000) -> [JournalDay] {
         var entriesByDayNumber: [Int: [JournalEntry]] = [:]
         for entry in entries() {
+            // `day` numbers the zone's calendar days consecutively.
             let firstDay = WallClock(entry.start, in: zone).day
             let lastDay = max(WallClock(entry.end - Self.midnightMarginSeconds, in: zone).day, firstDay)
             for day in (firstDay...lastDay).suffix(Self.mostDaysPerEntry) {

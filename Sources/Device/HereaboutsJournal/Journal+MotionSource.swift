@@ -2,27 +2,33 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// Copying activities and steps from a motion source, which forgets them after a week.
+// Copying activities and steps from a motion source, such as Core Motion, which forgets them after a week. An
+// *activity* says what the person was doing, such as walking, from its start until the next one.
 extension Journal {
     /// How far back a source remembers.
     private static let sourceMemorySeconds = 7 * 86_400.0
     /// At least this much of the recent past is read again, since the source may have revised it.
     private static let revisedSeconds = 300.0
-    /// Steps are counted for each quarter of an hour. Every time zone's midnight falls between two of those.
+    /// Steps are counted for each quarter of an hour. Every time zone is a whole number of quarters from UTC, so no
+    /// count spans midnight, and each belongs to one day.
     private static let stepIntervalSeconds = 900.0
 
     /// Takes the activities and steps that a source has gained since the last call, up to seven days' worth.
     @MainActor
     public mutating func update(from source: any MotionSource, until end: Date) async throws {
+        // Reading resumes at the start of the last count that began over five minutes ago. That count and all later
+        // ones are replaced.
         let lastSettledCount = records.stepCounts.last { end.since($0.start) > Self.revisedSeconds }
         let start = max(lastSettledCount?.start ?? .distantPast, end - Self.sourceMemorySeconds)
         let activities = try await source.activities(from: start, to: end)
         guard let firstActivity = activities.first else { return }
 
+        // The first activity may have begun before `start`, or the source's records may begin only after it.
         let countingStart = max(start, firstActivity.start)
         let boundaries = Self.stepCountBoundaries(from: countingStart, to: end, activities: activities)
         let stepCounts = try await Self.stepCounts(between: boundaries, from: source)
 
+        // What has just been read replaces the journal's older copy of the same time.
         records.activities.removeAll { $0.start >= firstActivity.start }
         add(activities)
         records.stepCounts = records.stepCounts.filter { $0.start < countingStart } + stepCounts
@@ -54,7 +60,8 @@ extension Journal {
                 counts.append(try await source.steps(from: start, to: end))
             }
         } catch let error as MotionError where error == .unavailable {
-            // Some devices have activities and no pedometer.
+            // Some devices have activities and no pedometer. That is no failure: with no counts, the journal estimates
+            // the steps.
         }
         return counts
     }

@@ -13,8 +13,10 @@ import HereaboutsText
 /// try journal.save(to: file)
 /// ```
 ///
-/// A journal is a value that stays wherever the app puts it, and nothing here uses the network. Entries are worked out
-/// afresh from all that was added, so adding something twice changes nothing.
+/// A journal is a value that stays wherever the app puts it, and nothing here uses the network. It is given *fixes*
+/// (recorded positions) and *activities* (what the motion sensors say that the person was doing). Its *entries* are the
+/// visits, and the legs of the trips. They are worked out afresh from all that was added, so adding something twice
+/// changes nothing.
 public struct Journal: Equatable, Sendable {
     /// The largest file that is read or written, which holds about a million fixes.
     private static let largestFileMegabytes = 128
@@ -51,7 +53,8 @@ public struct Journal: Equatable, Sendable {
         try StoredFile(url: file).remove()
     }
 
-    /// Forgets what ended before a time, except for the names of places.
+    /// Forgets the records from before a time. The names that the person gave to places are kept, so that later visits
+    /// there are still named.
     public mutating func forget(before time: Date) {
         let forgotten = records.confirmations.filter { $0.end < time }
         records.placeNames += forgotten.compactMap(\.placeName)
@@ -70,15 +73,16 @@ public struct Journal: Equatable, Sendable {
         records.fixes = (records.fixes + fixes.filter(\.isValid)).sortedKeepingLast(by: \.time)
     }
 
-    /// Takes activities in any order. Of several at one time, the last holds.
+    /// Takes activities in any order. If several start at the same time, the one that was added last is kept.
     public mutating func add(_ activities: [MotionActivity]) {
         records.activities = Self.validAndSorted(records.activities + activities)
     }
 
-    /// Takes one of iOS's visits.
+    /// Takes a visit that iOS has reported, as a `CLVisit`.
     ///
     /// A visit that is still going on has `distantFuture` for its departure. It is replaced when the departure is
-    /// reported.
+    /// reported. A visit whose arrival iOS missed has `distantPast` for its arrival, and is recorded as an instant at
+    /// its departure.
     public mutating func addVisit(at point: Coordinate, arrival: Date, departure: Date) {
         let hasArrival = arrival > .distantPast && arrival.isOnCalendar
         let hasDeparture = departure < .distantFuture && departure.isOnCalendar
@@ -103,17 +107,20 @@ public struct Journal: Equatable, Sendable {
 
     // MARK: - The person's corrections
 
-    /// Confirms a visit, so that it keeps its times, and names it. Other visits to that place take the name too.
+    /// Records that the person says a visit is right, so that it survives when the entries are next worked out, and
+    /// names it. Other visits to that place take the name too.
     public mutating func confirm(_ visit: JournalEntry, as name: String?) {
         addConfirmation(of: visit, mode: nil, name: name)
     }
 
-    /// Says how an entry was really travelled.
+    /// Says how an entry was really travelled, such as by bicycle and not by car. Correcting a visit turns it into a
+    /// leg.
     public mutating func correct(_ entry: JournalEntry, to mode: JournalEntry.Mode) {
         addConfirmation(of: entry, mode: mode, name: nil)
     }
 
-    /// Records what the person says of an entry, in place of anything that they said of that time before.
+    /// Records what the person says of an entry, in place of anything that they said before of an overlapping time. A
+    /// nil `mode` confirms a visit, and any other makes the entry a leg.
     private mutating func addConfirmation(of entry: JournalEntry, mode: JournalEntry.Mode?, name: String?) {
         let confirmation = JournalRecords.Confirmation(
             start: entry.start, end: entry.end, point: entry.point, mode: mode, name: name)

@@ -4,13 +4,15 @@ import Foundation
 public struct JournalDay: Hashable, Sendable, Identifiable {
     /// The day's first moment.
     public let start: Date
-    /// The entries that touch the day. They are not cut at midnight, so a night at home is in two days.
+    /// The visits to places, and the legs of trips, that fall at least partly in the day. They are not cut at midnight,
+    /// so a night at home is in two days.
     public let entries: [JournalEntry]
     /// The steps taken within the day.
     public let steps: Int
-    /// How far was travelled within the day, by each mode.
+    /// How far was travelled within the day, by each mode of travel, such as walking.
     public let distanceMetersByMode: [JournalEntry.Mode: Double]
-    /// The steps as a share of the goal. One or more means that the goal was met.
+    /// The steps as a share of the `stepGoal` that was passed to ``Journal/days(in:stepGoal:)``. One or more means that
+    /// the goal was met.
     public let progress: Double
 
     /// The day's start, which identifies it.

@@ -1,7 +1,8 @@
 import Foundation
 import HereaboutsText
 
-/// A part of a day in a ``Journal``: a visit to one place, or one leg of a trip.
+/// A part of a day in a ``Journal``: a visit to one place, or one leg of a trip. A leg is a part of a trip in one mode
+/// of travel, such as the walk to a bus stop.
 public struct JournalEntry: Hashable, Sendable, Identifiable {
     /// How a leg was travelled. The raw values are written to the journal's file.
     public enum Mode: String, CaseIterable, Sendable, Codable {
@@ -19,7 +20,7 @@ public struct JournalEntry: Hashable, Sendable, Identifiable {
 
     /// When the entry began.
     public internal(set) var start: Date
-    /// When the entry ended. For one that is still going on, this is when the journal last heard of it.
+    /// When the entry ended. For one that is still going on, this is as far as the journal's records reach.
     public internal(set) var end: Date
     /// How the leg was travelled. Nil for a visit.
     public internal(set) var mode: Mode?
@@ -27,7 +28,8 @@ public struct JournalEntry: Hashable, Sendable, Identifiable {
     public internal(set) var path: [Coordinate]
     /// What the person calls the place. Nil for a leg, and for a place that has no name.
     public internal(set) var name: String?
-    /// Whether the person has confirmed or corrected the entry, so that recomputing leaves it alone.
+    /// Whether the person has confirmed or corrected the entry, so that it is kept when the journal next works out its
+    /// entries.
     public internal(set) var isConfirmed = false
     /// The steps taken during the entry.
     public internal(set) var steps = 0
@@ -58,7 +60,8 @@ public struct JournalEntry: Hashable, Sendable, Identifiable {
         return max(sharedEnd.since(sharedStart), 0)
     }
 
-    /// The distance covered within a span of time, if the entry was travelled at an even speed.
+    /// The distance covered within a span of time, assuming an even speed throughout the entry. The duration is taken
+    /// as at least a second, to avoid dividing by zero.
     func distanceMeters(from spanStart: Date, to spanEnd: Date) -> Double {
         distanceMeters * overlap(from: spanStart, to: spanEnd) / max(seconds, 1)
     }

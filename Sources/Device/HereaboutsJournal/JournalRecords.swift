@@ -1,8 +1,10 @@
 import Foundation
 import HereaboutsModel
 
-/// All that a ``Journal`` has been told, from which its entries are worked out. ``StoredJournal`` is its form in a file.
+/// All that a ``Journal`` has been told, from which its entries are worked out. ``StoredJournal`` is its form in a
+/// file.
 ///
+/// An entry is a *visit* (a stay at one place) or a *leg* (a part of a trip in one *mode* of travel, such as walking).
 /// Each list but `placeNames` is in order of time.
 struct JournalRecords: Equatable {
     /// A visit that iOS reported.
@@ -19,12 +21,13 @@ struct JournalRecords: Equatable {
         var end: Date
         /// Where the visit was, or where the leg began.
         var point: Coordinate
-        /// Nil for a visit.
+        /// How the person says that the leg was travelled. Nil for a visit.
         var mode: JournalEntry.Mode?
         /// What the person calls the place, if they have said.
         var name: String?
 
-        /// The confirmation as an entry. A leg's path is only its first point.
+        /// The confirmation as an entry. A leg's path has only its first point here, and ``EntryBuilder`` fills in the
+        /// rest from the fixes.
         var entry: JournalEntry {
             JournalEntry(start: start, end: end, mode: mode, path: [point], name: name, isConfirmed: true)
         }
@@ -39,13 +42,16 @@ struct JournalRecords: Equatable {
         var name: String
     }
 
+    /// The recorded positions.
     var fixes: [Fix] = []
+    /// What the motion sensors say that the person was doing, such as walking. Each lasts until the next.
     var activities: [MotionActivity] = []
     /// A pedometer's counts, for spans of time that do not overlap.
     var stepCounts: [Steps] = []
     var reportedVisits: [ReportedVisit] = []
     var confirmations: [Confirmation] = []
-    /// The names from confirmed visits that have since been forgotten.
+    /// The names from confirmed visits that ``Journal/forget(before:)`` has removed. They are kept so that later visits
+    /// to those places are still named.
     var placeNames: [PlaceName] = []
 }
 

@@ -5,8 +5,8 @@ import HereaboutsText
 
 /// The format of the file in which a ``Journal`` keeps its ``JournalRecords``.
 ///
-/// Every key is spelt out, so that renaming a property cannot change the format. Released files must always open, and
-/// `Tests/Fixtures/released/journal-1.json` is one.
+/// Every key is spelt out, so that renaming a property cannot change the format. A file that any released version wrote
+/// must always open. The tests open such a file, `Tests/Fixtures/released/journal-1.json`.
 struct StoredJournal: Codable {
     /// The version of the format that this release writes, and the newest that it reads.
     static let currentVersion = 1
@@ -15,8 +15,11 @@ struct StoredJournal: Codable {
     private let fixes: [StoredFix]
     private let activities: [StoredActivity]
     private let stepCounts: [StoredSteps]
+    /// The visits that iOS reported.
     private let reportedVisits: [StoredSpan]
+    /// The visits that the person has confirmed, and the legs of trips whose mode of travel they have corrected.
     private let confirmations: [StoredSpan]
+    /// The names that the person has given to places. A name has no times, so both of its dates are `distantPast`.
     private let placeNames: [StoredSpan]
 
     private enum CodingKeys: String, CodingKey {
@@ -43,7 +46,8 @@ struct StoredJournal: Codable {
         }
     }
 
-    /// The records in the file. The fixes and activities are as they were found, and have yet to be checked and sorted.
+    /// The records in the file. The fixes and activities are as they were found, and the caller must sort them and drop
+    /// any that are invalid.
     ///
     /// - Throws: A `StorageError` if any other record is out of range.
     func records() throws -> JournalRecords {
@@ -82,7 +86,9 @@ private struct StoredSpan: Codable {
     var end: Date
     /// Nil only in a damaged file.
     var point: Coordinate?
+    /// How a corrected leg was travelled. Nil for anything else.
     var mode: JournalEntry.Mode?
+    /// What the person calls the place. Nil if they have not said.
     var name: String?
 
     enum CodingKeys: String, CodingKey {
@@ -96,6 +102,7 @@ private struct StoredSpan: Codable {
     var hasValidTimes: Bool { start.isOnCalendar && end.isOnCalendar && start <= end }
 }
 
+/// One recorded position. Its speed is in metres a second, and nil if it is not known.
 private struct StoredFix: Codable {
     let time: Date
     let coordinate: Coordinate
@@ -124,6 +131,7 @@ private struct StoredFix: Codable {
     }
 }
 
+/// What the motion sensors say that the person was doing, such as walking, from `start` until the next activity.
 private struct StoredActivity: Codable {
     let start: Date
     let flags: MotionActivity.Flags
@@ -144,6 +152,7 @@ private struct StoredActivity: Codable {
     var activity: MotionActivity { MotionActivity(start: start, flags: flags, confidence: confidence) }
 }
 
+/// A pedometer's count for a span of time.
 private struct StoredSteps: Codable {
     let start: Date
     let end: Date
@@ -174,6 +183,6 @@ private struct StoredSteps: Codable {
         Steps(start: start, end: end, count: count, distanceMeters: distanceMeters, cadence: cadence, pace: pace)
     }
 
-    /// Whether the times are on the calendar, and the count is small enough that sums of counts cannot overflow.
+    /// Whether the times are in the years 1 to 9999, and the count is small enough that sums of counts cannot overflow.
     var isValid: Bool { start.isOnCalendar && end.isOnCalendar && count.magnitude <= Int32.max.magnitude }
 }

@@ -5,13 +5,18 @@ import HereaboutsText
 
 /// Activities and steps from any accelerometer: a recording, or a device with no Core Motion.
 ///
+/// An *activity* says what the person is doing from some time on, such as walking or cycling. A *stride* here is all
+/// the steps of about 2.5 seconds on foot, and not a single pair of steps. A *stretch* is a straight piece of a walk or
+/// run whose length GPS has measured. Comparing that length with the steps in it shows how long this person's step is.
+///
 /// ```swift
 /// let motion = AccelerometerMotion()
 /// motion.add(samples)
 /// let today = try await motion.steps(from: midnight, to: .now)
 /// ```
 ///
-/// Samples may come at 15 to 200 a second, unevenly and with gaps. Their times are this source's only clock.
+/// Samples may come at 15 to 200 a second, unevenly and with gaps. Their times are this source's only clock: it never
+/// reads the device's, so a recording can be played at any speed.
 @MainActor
 public final class AccelerometerMotion: MotionSource {
     private typealias Continuation<Value> = AsyncThrowingStream<Value, any Error>.Continuation
@@ -25,7 +30,8 @@ public final class AccelerometerMotion: MotionSource {
 
     /// How many values a stream holds for a slow reader. With one every 2.5 seconds, this is about an hour's worth.
     private static let streamBufferSize = 1500
-    /// How many older stretches may wait for their steps, so that fixes with no samples cannot fill the memory.
+    /// How many older stretches may wait for their steps, so that the memory does not fill up if the app gives GPS
+    /// positions and no accelerometer samples.
     private static let mostWaitingStretches = 100
     /// A total has a cadence and a pace only if the last stride ended less than this long ago.
     private static let freshStrideSeconds = 10.0
@@ -45,14 +51,17 @@ public final class AccelerometerMotion: MotionSource {
 
     /// Nil if the source stores nothing.
     private let file: StoredFile?
+    /// Turns samples into activities and strides. It holds back the last few minutes' activities, which later samples
+    /// may still change.
     private var tracker = MotionTracker()
+    /// The strides, and the activities that the tracker has settled (made final), of the last seven days.
     private var history = History()
     private var stretchFinder = StraightStretchFinder()
     /// Stretches that GPS has measured, and whose steps have not all been counted yet. The oldest is first.
     private var waitingStretches: [StraightStretchFinder.Stretch] = []
     /// The activity that the streams were last given. Nil before the first.
     private var liveActivity: MotionActivity?
-    /// The newest stride, scaled to the person's step. Nil before the first.
+    /// The newest stride, with its distance corrected for the length of this person's step. Nil before the first.
     private var lastStride: MotionTracker.Stride?
     private var activityStreams: [UUID: Continuation<MotionActivity>] = [:]
     private var stepStreams: [UUID: StepStream] = [:]
@@ -76,7 +85,8 @@ public final class AccelerometerMotion: MotionSource {
     /// Takes samples in order of time. A sample from before the last is ignored.
     public func add(_ samples: some Sequence<AccelerometerSample>) {
         guard authorization == .granted else { return }
-        // A tracker that has only just started does not know how far the history already reaches.
+        // A running tracker rejects old samples itself. One that has classified nothing yet knows nothing of the
+        // history (which may have come from the file), so samples that the history already covers are skipped here.
         let historyEnd = tracker.classifiedUntil == nil ? history.end : nil
         let earliest = historyEnd ?? .distantPast
         // Handling an output reads the tracker, so it has to wait until the tracker's own method has returned.
@@ -103,7 +113,8 @@ public final class AccelerometerMotion: MotionSource {
         for output in outputs { handle(output) }
     }
 
-    /// Gives each stream of steps its total at once. Call it when the app comes to the foreground.
+    /// Gives each stream of steps its total at once, without waiting for another step. Call this when the app comes to
+    /// the foreground, which is when Core Motion's pedometer gives a total too.
     public func refresh() {
         for stream in stepStreams.values { stream.continuation.yield(liveTotal(from: stream.start)) }
     }
@@ -119,6 +130,7 @@ public final class AccelerometerMotion: MotionSource {
             switch output {
             case .settled(let activity): completeHistory.add(activity)
             case .stepped(let stride): completeHistory.add(stride)
+            // A live activity is only a first guess, and is never stored.
             case .live: break
             }
         }
@@ -147,18 +159,20 @@ public final class AccelerometerMotion: MotionSource {
         }
     }
 
-    /// Past activities, beginning with the one in force at the start. The last two minutes may still change.
+    /// Past activities, beginning with the one in force at the start. Those of the last two to four minutes may still
+    /// be revised in the light of later samples.
     public func activities(from start: Date, to end: Date) throws -> [MotionActivity] {
         if let error = authorization.motionError { throw error }
         if start > end { return [] }
         var all = history.activities
         for activity in tracker.unsettled { all.appendIfChanged(activity) }
         let fromStart = all.dropFirst(all.indexInForce(at: start))
-        // The second condition matters when the start and the end are the same instant.
+        // When `start` and `end` are the same instant, the second condition keeps an activity that begins exactly then.
         return Array(fromStart.prefix { $0.start < end || $0.start <= start })
     }
 
-    /// Totals since a time. They are about four seconds behind the samples, and half a minute just after a ride.
+    /// Running totals of the steps since a time. They lag about four seconds behind the samples. Just after a ride on a
+    /// bicycle or in a vehicle they lag half a minute, to make sure that the ride's jolts are not counted as steps.
     public func steps(from start: Date) -> AsyncThrowingStream<Steps, any Error> {
         makeStream { id, continuation in
             stepStreams[id] = StepStream(start: start, continuation: continuation)
@@ -172,7 +186,9 @@ public final class AccelerometerMotion: MotionSource {
         return history.steps(from: start, to: end)
     }
 
-    /// The present, as far as the samples tell it.
+    /// The present, as far as the samples tell it. That is the time of the latest sample, once there have been enough
+    /// to classify. Until then it is the end of the history, or failing that the latest sample. With no data at all, it
+    /// is 1970.
     private var now: Date {
         tracker.classifiedUntil ?? history.end ?? tracker.lastSample ?? Date(timeIntervalSince1970: 0)
     }
@@ -236,6 +252,8 @@ public final class AccelerometerMotion: MotionSource {
         }
     }
 
+    /// Learns the length of the person's step from each waiting stretch that ended by a time. The steps up to that time
+    /// must have been counted.
     private func calibrate(byStretchesUpTo time: Date) {
         while let stretch = waitingStretches.first, stretch.end <= time {
             waitingStretches.removeFirst()

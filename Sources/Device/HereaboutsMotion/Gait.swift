@@ -6,7 +6,8 @@ enum Gait: Sendable {
 
     /// Nil if the activity is not on foot.
     init?(of activity: MotionActivity) {
-        // An activity may have several flags, and its name is that of the one that counts.
+        // Core Motion may set several flags at once, and `name` picks one: a vehicle before a bicycle, then running,
+        // then walking. So an activity that is flagged both `walking` and `automotive` is not on foot.
         switch activity.name {
         case "walking": self = .walking
         case "running": self = .running

@@ -1,12 +1,15 @@
-/// Looks up the fields of one address, as they stand, and picks the towns that agree with them.
+/// Looks up the fields of one address, taking each to be what its label says (city, region and so on), and picks the
+/// towns that agree with them.
 ///
-/// ``AddressMatch`` makes one for each way in which an address can be read.
+/// ``AddressMatch`` makes one for each way in which an address's text can be split into fields. A *region* is a state
+/// or province.
 struct AddressLookup {
     /// A ZIP code that is further than this from a town is not that town's.
     static let farthestZIPMeters = 35_000.0
     /// A town of this size is believed in spite of a region or a ZIP code that does not fit it.
     private static let largeTownPopulation = 50_000.0
-    /// Five digits are too common a shape to favour a town that has less than this share of the best one's weight.
+    /// Many countries have five-digit postal codes, so such a code is weak evidence. It narrows the candidates only if
+    /// some town that it fits has at least this share of the likeliest candidate's weight.
     private static let leastShareToBeFavored = 0.01
 
     /// The country that the address names.
@@ -18,6 +21,7 @@ struct AddressLookup {
     let zipArea: Towns.ZIPArea?
 
     private let towns: Towns
+    /// The city's name in a standard spelling, by which towns are looked up.
     private let cityKey: String
     /// Every region that has the name in the address. "WA" is both Washington and Western Australia.
     private let namedRegions: [RegionID]
@@ -26,11 +30,14 @@ struct AddressLookup {
         let country = towns.country(named: address.country)
         let namedRegions = towns.regions(named: address.region, in: country)
 
-        // Australia's codes do have four digits.
+        // In a US address, a four-digit code is a ZIP code that has lost its first zero, and `isZIP` has that put back.
+        // But Australia's codes really have four digits, so it is not done if the region could be Australian, as "WA"
+        // could.
         let countryCodes = namedRegions.map { towns.countries[towns.regions[$0].country].code }
         let isZIP = countryCodes.contains("US") && !countryCodes.contains("AU")
         let postalCode = PostalCode(address.postalCode, isZIP: isZIP)
 
+        // Puerto Rico has ZIP codes too, and an address that names no country may be American.
         let mayUseZIPCodes = country.map { ["US", "PR"].contains(towns.countries[$0].code) } ?? true
         let zipArea = mayUseZIPCodes ? postalCode?.zip.flatMap(towns.zip) : nil
 
@@ -45,7 +52,8 @@ struct AddressLookup {
 
     /// The towns that the address may be in, with probabilities that add up to one.
     ///
-    /// - Parameter assumingTypo: Whether to look up the corrections of the city's name in place of the name.
+    /// - Parameter assumingTypo: Whether to look up the names that differ from the city's by one likely typo, and not
+    ///   the name as written.
     func candidates(assumingTypo: Bool) -> [TownCandidate] {
         let named = townsWithCityName(assumingTypo: assumingTypo)
         let nearZIP = named.filter { isNearZIP($0.town) }
@@ -62,7 +70,8 @@ struct AddressLookup {
             found = named.filter { isPlausibleOutsideNamedRegions($0.town, assumingTypo: assumingTypo) }
         }
 
-        // With no region to go by, a small US town is ruled out by a ZIP code that is far from it.
+        // With no region to go by, a small US town is ruled out by a ZIP code that is far from it. At this stage a
+        // weight is still a population, or a tenth of one if the town matched by an alternative name.
         if zipArea != nil, nearZIP.isEmpty, namedRegions.isEmpty {
             found.removeAll { towns.isInUnitedStates($0.town) && $0.weight < Self.largeTownPopulation }
         }
@@ -87,12 +96,15 @@ struct AddressLookup {
         return zipArea.coordinate.distance(to: towns[town].coordinate) <= Self.farthestZIPMeters
     }
 
-    /// Whether a town can be meant although the address names none of its regions.
+    /// Whether a town can be meant although it is in no region that the address names.
     ///
-    /// Only the US has all of its towns in the list, and a region's name can mislead: in an Italian address, "MI" is
-    /// not Michigan. A British county is not listed as a region at all.
+    /// If the address names no known region, the town can be meant. A British county, for one, is not listed as a
+    /// region. If it does name one, the name may have been misread: in an Italian address, "MI" is Milan and not
+    /// Michigan. So a large town in another country is still believed, unless the ZIP code confirms the region.
     private func isPlausibleOutsideNamedRegions(_ town: TownID, assumingTypo: Bool) -> Bool {
         let isLarge = towns[town].population >= Self.largeTownPopulation
+        // Outside the US the list lacks small towns, so a name that is not found may be a village and no typo. With no
+        // region or ZIP code to support it, a correction is therefore believed only if it gives a large town.
         if assumingTypo, !isLarge { return false }
         if namedRegions.isEmpty { return true }
 
@@ -101,7 +113,9 @@ struct AddressLookup {
         return isLarge && !isInCountryOfNamedRegion && regionAndZIPDisagree
     }
 
-    /// Keeps the towns in which the postal code could be, if the code is good enough evidence.
+    /// Keeps the towns in which the postal code could be, going by its *shape*, which is its pattern of digits and
+    /// letters. A shape that few countries use always decides. With a common shape, all the candidates are kept if none
+    /// fits, or if the code has five digits and only very unlikely towns fit.
     private func narrow(_ candidates: [TownCandidate], toFit code: PostalCode) -> [TownCandidate] {
         let fitting = candidates.filter { candidate in
             // Any five digits have the shape of a ZIP code, so in the US the code must also be near the town.

@@ -1,6 +1,9 @@
-/// The towns that one address may be in, going by that address alone. ``Households`` then brings in the other addresses.
+/// The towns that one address may be in, going by that address alone. ``Households`` then uses the other addresses in
+/// the address book to choose among them.
 ///
-/// It tries the fields as they stand, then other ways to split them, then typos, and last the ZIP code by itself.
+/// It stops at the first of these that finds a town: the fields as they were given; each *split*, which is another way
+/// to divide the address's text into city, region, postal code and country; corrections of a typo in the city's name;
+/// and the ZIP code by itself.
 struct AddressMatch {
     /// One way to read an address.
     private struct Attempt {
@@ -10,16 +13,20 @@ struct AddressMatch {
 
     /// Typos are sought in this many of the likeliest splits of an address that is in one field.
     private static let splitsTriedForTypos = 2
-    /// The probability that five digits are a ZIP code, when nothing else says that the address is in the US. Many
-    /// countries have such codes, and villages that are not in the list of towns.
+    /// The probability that five digits are a ZIP code, when nothing else says that the address is in the US. It is low
+    /// because many other countries have five-digit codes, and their villages are not in the list of towns.
     private static let bareZIPProbability = 0.01
-    /// A town's ZIP codes lie within this many metres of it, times the square root of its population.
+    /// A town's ZIP codes lie within this many metres of it, times the square root of its population. That is 25 km for
+    /// a million people.
     private static let zipMetersPerRootOfPopulation = 25.0
     /// How far from even the smallest town its ZIP code may lie.
     private static let leastZIPReachMeters = 8000.0
 
-    /// Their weights are probabilities. They add up to one, or to less if the address may be in none of these towns.
+    /// The towns that the address may be in. Their weights are probabilities. They add up to one, or to less if the
+    /// address may be in none of these towns.
     private(set) var candidates: [TownCandidate]
+    /// The reading of the address that found the candidates. If none did, it is the first that found a region or a
+    /// country, or else the last that was tried.
     private var lookup: AddressLookup
 
     /// The region that the address names, for when no town is known.
@@ -48,7 +55,8 @@ struct AddressMatch {
         candidates = candidatesFromZIPCode(of: address, splits: splits, in: towns)
     }
 
-    /// The postal code, unless it is known to be another town's. Only US codes can be checked.
+    /// The postal code, unless it is known to be another town's. Only US codes can be checked, so any other is trusted.
+    /// For a US town, the code must be a listed ZIP code that is in the town's state and near the town.
     func postalCode(ifPlausibleFor id: TownID, in towns: Towns) -> String? {
         guard towns.isInUnitedStates(id) else { return postalCode }
         guard let zip = lookup.postalCode?.zip, let area = towns.tables.zipAreas[zip] else { return nil }
@@ -62,6 +70,7 @@ struct AddressMatch {
 
     /// The other ways to read an address whose fields found no town, in the order to try them.
     private static func attempts(for address: PostalAddress, splits: [PostalAddress]) -> [Attempt] {
+        // The splits that take part of the text as a region come first, if there are any, and are the likely ones.
         let likelySplits = splits.filter { $0.region == splits.first?.region }
         let exactAttempts = likelySplits.map { Attempt(address: $0) }
         let isInOneField = address.city.isEmpty
@@ -81,8 +90,11 @@ struct AddressMatch {
         if let region, region != area.region { return [] }
         guard let town = towns.town(at: area.coordinate, in: area.region) else { return [] }
 
+        // Any country or region here is American: the look-up gives no ZIP area for another country, and another region
+        // has just been ruled out.
         let namesAmericanArea = country != nil || region != nil
-        // A city that was not found suggests a village abroad.
+        // An address that names a city which was not found is probably a village abroad. Five digits with no city at
+        // all are trusted as a ZIP code.
         let namesNoCity = address.city.isEmpty && (!address.postalCode.isEmpty || splits.allSatisfy(\.city.isEmpty))
         return [TownCandidate(town: town, weight: namesAmericanArea || namesNoCity ? 1 : Self.bareZIPProbability)]
     }

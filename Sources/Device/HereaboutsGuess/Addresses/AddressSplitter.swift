@@ -10,21 +10,24 @@ struct AddressSplitter {
     private static let mostWordsInRegionOrCountry = 5
     /// The most words that are tried as a city that follows its street with no comma.
     private static let mostWordsInCity = 3
+    /// A name counts as a large city's if some town of that name has this many people.
     private static let largeCityPopulation = 300_000.0
 
     private let towns: Towns
     /// What has not yet been taken off. No part is empty.
     private var parts: [Part]
 
-    /// What the text may mean, likeliest first. The streets are left out.
+    /// The ways in which the text may split into city, region, postal code and country, likeliest first. The `street`
+    /// of each is left empty.
     static func splits(of text: String, in towns: Towns) -> [PostalAddress] {
         var splitter = AddressSplitter(text, towns: towns)
         var address = PostalAddress()
-        // An export may give the country twice.
+        // An address that was exported from another program may end with the country twice, so up to two are taken off.
         for _ in 0..<2 { address.country = splitter.takeCountry() ?? address.country }
         address.postalCode = splitter.takePostalCode() ?? ""
 
-        // What looks like a region may be the city, so the splits with no region follow those with one.
+        // What looks like a region may be the city, as "New York" may. So splits are also made before the region is
+        // taken off, and are listed after those that have a region.
         let splitsWithoutRegion = splitter.fillingCity(of: address)
         guard let region = splitter.takeRegion(in: towns.country(named: address.country)) else {
             return splitsWithoutRegion
@@ -55,12 +58,13 @@ struct AddressSplitter {
 
     private func isCountry(_ name: String) -> Bool {
         guard towns.country(named: name) != nil else { return false }
-        // Many short words are some country's code, so one counts only in capitals or as a part of its own.
+        // Many short words are some country's code, such as "in" or "and". So a word of up to three letters counts only
+        // if it is in capitals, or stands alone after a comma.
         let isLongerThanCode = name.count > 3
         return isLongerThanCode || name == name.uppercased() || parts.last == [name]
     }
 
-    /// Whether it names a region of the kind that addresses abbreviate.
+    /// Whether a name is that of a region that addresses abbreviate, such as a US state or a Canadian province.
     private func isState(_ name: String) -> Bool {
         towns.regions(named: name, in: nil).contains { !towns.regions[$0].abbreviation.isEmpty }
     }
@@ -140,6 +144,8 @@ struct AddressSplitter {
         }
     }
 
+    /// The runs of words that may be the city's name, likeliest first.
+    ///
     /// - Parameter hasOtherFields: Whether a region, code or country shows that the text is more than a street.
     private func possibleCities(hasOtherFields: Bool) -> [[String]] {
         let lastPart = parts.last ?? []
@@ -149,19 +155,23 @@ struct AddressSplitter {
         let isMoreThanStreet = hasOtherFields || parts.count > 1
         if isMoreThanStreet, !plainName.isEmpty, plainName != lastPart { cities.append(plainName) }
 
-        // A street may come before the city with no comma.
+        // A street may come before the city with no comma, as in "1500 Market St Philadelphia". So the last three words
+        // are tried as the city, then the last two, and then the last alone.
         if parts.count == 1, hasOtherFields {
             let mostWords = min(lastPart.count - 1, Self.mostWordsInCity)
             return cities + stride(from: mostWords, through: 1, by: -1).map { Array(lastPart.suffix($0)) }
         }
         guard parts.count > 2 else { return cities }
 
-        // A large city may follow a district. A small one may be followed by a county that shares some town's name.
+        // With three or more parts, the city is one of the last two. If the last names a large city, it is tried first,
+        // and the part before is probably a district. Otherwise the part before is tried first, because the last may be
+        // a county that happens to share its name with some small town.
         let partBefore = parts[parts.count - 2]
         return isLargeCity(lastPart) ? cities + [partBefore] : [partBefore] + cities
     }
 
-    /// The city's name alone in the likes of "Paris Cedex 08", "Dublin 4" and "Roma RM".
+    /// The city's name alone in the likes of "Paris Cedex 08", "Dublin 4" and "Roma RM". Those endings are a French
+    /// business mail code, a postal district and an Italian province.
     private static func withoutDistrict(_ words: Part) -> [String] {
         var name = Array(words.prefix { !$0.hasDigit && $0.lowercased() != "cedex" })
         if name.count > 1, name.last?.isTwoCapitals == true { name.removeLast() }

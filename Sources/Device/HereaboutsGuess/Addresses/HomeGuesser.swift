@@ -2,7 +2,10 @@ import Foundation
 
 /// Guesses where an address book's owner lives from the book's households, for ``AddressTally``.
 ///
-/// It names a city if one area clearly leads, or else a region, or else a country. `docs/guess.md` has the rules.
+/// A *household* is one home or office in the address book. Its *weight* is how much it counts, from 0 to 1, and a home
+/// counts as 1. Its *candidates* are the towns that it may be in, and a candidate's `weight` is a probability. The
+/// guess names a city if the area round it clearly has the most weight. Failing that, it names a region (a state or
+/// province) that has most of the weight, or failing that such a country. `docs/guess.md` has the rules.
 struct HomeGuesser {
     /// A town, with the weight of the households in and around it.
     private struct Area {
@@ -12,7 +15,8 @@ struct HomeGuesser {
 
     /// People move and their contacts stay behind, so no address book makes a guess surer than this.
     private static let highestConfidence = 0.98
-    /// What "near" means in a guess's explanation.
+    /// A household or a town is near a city if it is within this distance. The explanation shown to the person counts
+    /// such households, as in "5 of your 9 contacts with an address are near Denver."
     private static let nearMeters = 50_000.0
     /// An area further than this from the leading one is a rival, and no suburb of it.
     private static let rivalMeters = 1.5 * nearMeters
@@ -20,13 +24,17 @@ struct HomeGuesser {
     private static let centralShare = 0.85
     private static let leastHouseholdsForCity = 3
     private static let leastConfidenceForCity = 0.6
-    /// Twice the variance of a weight, as a multiple of that weight. It was fitted to synthetic books, and would be 2
-    /// for a Poisson count.
+    /// An area's weight varies by chance, with a variance that is in proportion to the weight. This is twice that
+    /// proportion: twice, because `erfc` takes its argument in units of √2 standard deviations. It was fitted to
+    /// made-up address books, and would be 2 for a Poisson count.
     private static let doubledVariancePerWeight = 1.1
-    /// The confidence in a city falls by this much over the square of the number of its households.
+    /// The confidence in a city is multiplied by 1 - this / n², where n is the number of households near it. With three
+    /// households that is 0.83, and with ten it is 0.985.
     private static let fewHouseholdsPenalty = 1.5
-    /// The confidence in a city falls if the city has less than one part in this many of all the weight.
+    /// If the leading area has less than one part in this many (a fifth) of all the weight, the confidence falls in
+    /// proportion.
     private static let partsOfWeight = 5.0
+    /// A wide area is a region or a country.
     private static let leastHouseholdsForWideArea = 2
     /// A region or a country is guessed only if it has this share of all the weight.
     private static let leastShareForWideArea = 0.65
@@ -34,6 +42,7 @@ struct HomeGuesser {
     private static let homesForHalfConfidence = 1.5
 
     private let households: [Household]
+    /// How many contacts have an address.
     private let contactCount: Int
     private let towns: Towns
     private let weightByTown: [TownID: Double]
@@ -72,6 +81,7 @@ struct HomeGuesser {
         var locality = towns.locality(of: city)
         let inCity = nearby.filter { $0.town == city }
         let postalCodes = inCity.compactMap { $0.match.postalCode(ifPlausibleFor: city, in: towns) }
+        // The city is given the commonest postal code among its households.
         locality.postalCode = AddressTally.ranked(postalCodes) { $0 }.first?.name
         return guess(locality, confidence: confidence, from: nearby, whereabouts: "near \(locality.name)")
     }
@@ -96,8 +106,11 @@ struct HomeGuesser {
         let noise = (Self.doubledVariancePerWeight * (leader.weight + rivalWeight)).squareRoot()
         let chanceLeadIsReal = 0.5 * erfc(-(leader.weight - rivalWeight) / noise)
 
-        // In a mailing list the largest city leads with a small share, and is nobody's home.
+        // If the contacts are spread over a whole country, as on a mailing list, its largest city leads with only a
+        // small share. That is no sign that the owner lives there, so a small share lowers the confidence.
         let shareFactor = min(Self.partsOfWeight * leader.weight / weightByTown.values.reduce(0, +), 1)
+        // A town's name may have been matched to the wrong town of that name. One sure household is enough to rule that
+        // out, so the surest counts.
         let chanceNamesAreRight = nearby.compactMap(\.candidates.likeliest?.weight).max() ?? 0
         let sampleSizeFactor = 1 - Self.fewHouseholdsPenalty / pow(Double(nearby.count), 2)
 
@@ -130,6 +143,7 @@ struct HomeGuesser {
         let placed = households.filter { $0.country(in: towns) != nil || !$0.candidates.isEmpty }
         guard group.totalWeight >= Self.leastShareForWideArea * placed.totalWeight else { return nil }
 
+        // A locality needs a town to give it a position on the map.
         let heaviestTown = areas.map(\.town).first { ofTown($0) == id }
         guard let town = heaviestTown ?? towns.largestTown(where: { ofTown($0) == id }) else { return nil }
         let locality = towns.locality(of: town, as: level)

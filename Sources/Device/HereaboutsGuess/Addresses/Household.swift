@@ -1,15 +1,17 @@
-/// One home or office in an address book. It counts once in a guess, however many contacts share it.
+/// One home or office in an address book. It counts once in the guess of where the book's owner lives, however many
+/// contacts share it.
 struct Household {
     /// A household is taken to be in a town that is at least this probable.
     private static let leastProbabilityOfTown = 0.6
 
-    /// What its address says by itself.
+    /// The towns, region and country that its address suggests, without regard to other households.
     let match: AddressMatch
     /// How much it says of where the book's owner lives, from 0 to 1. A home says more than an office.
     var weight: Double
     /// The positions in the address book of the contacts who share it.
     var contacts: [Int]
-    /// The probability of each town, once the other households have been taken into account.
+    /// The towns that it may be in, once the other households have been taken into account. A candidate's `weight` is
+    /// the probability of that town, and has nothing to do with the household's own `weight`.
     var candidates: [TownCandidate]
 
     /// The town that it is in, or nil if none is known or several are about as likely.

@@ -1,19 +1,23 @@
-/// Groups an address book's addresses into distinct homes and offices, and places each with the help of the others.
+/// Groups an address book's addresses into distinct homes and offices, which are both called *households*. It finds
+/// each one's town, using the other households to choose between towns of one name.
 ///
-/// ``AddressTally`` counts the result.
+/// ``AddressTally`` counts the result, and guesses from it where the address book's owner lives. A household's *weight*
+/// is how much it counts in that guess. Its *candidates* are the towns that it may be in, and a candidate's `weight` is
+/// a probability.
 struct Households {
     /// What two addresses of one household have in common.
     private struct Identity: Hashable {
         enum Site: Hashable {
-            /// A key from ``BuildingKey``.
+            /// The street address without any flat or suite, as ``BuildingKey`` reduces it.
             case building(String)
-            /// Without a street, only one contact's addresses can be told to be the same.
+            /// The contact's index, for an address with no street. Such addresses in one city are one household if they
+            /// belong to one contact, and are otherwise taken to be different.
             case contact(Int)
         }
 
         enum City: Hashable {
             case known(TownID)
-            /// A key from ``Spelling``, for a name that is not in the list of towns.
+            /// A name that is not in the list of towns, in the standard spelling of ``Spelling``.
             case unknown(String)
         }
 
@@ -22,9 +26,10 @@ struct Households {
     }
 
     private static let mostAddressesPerContact = 20
+    /// This and `otherWeight` are the weights of addresses that are not labelled as homes. A home has a weight of 1.
     private static let workWeight = 0.4
     private static let otherWeight = 0.7
-    /// The weight of a contact's other addresses is multiplied by this if the contact has a home too.
+    /// The weight of an address that is not a home is multiplied by this if the same contact has a home address too.
     private static let besideHomeFactor = 0.5
     /// A town that is no more probable than this gets none of a household's weight.
     private static let negligibleProbability = 0.01
@@ -78,6 +83,7 @@ struct Households {
     }
 
     private mutating func cachedMatch(for address: PostalAddress) -> AddressMatch {
+        // The parts that do not affect the town are blanked, so that more addresses share an entry in the cache.
         var place = address
         place.kind = .other
         // The street matters only if the whole address may be in it.

@@ -1,19 +1,24 @@
 /// Chooses between towns of one name, for ``Households``.
 ///
-/// A Springfield with no state is taken to be the one that the clear addresses of the same book are near.
+/// A *household* is one home or office in an address book. Its *weight* is how much it counts, from 0 to 1, and a home
+/// counts as 1. Its *candidates* are the towns that it may be in, and a candidate's `weight` is a probability. An
+/// address is *clear* if it leaves little doubt about its town. A "Springfield" with no state is taken to be the
+/// Springfield that is near the clear addresses of the same address book.
 struct NamesakeResolver {
     /// An address is clear if one town is more probable than this.
     private static let clearProbability = 0.9
-    /// How much a town's odds rise for each clear home near it.
+    /// A town's odds are multiplied by one plus this for each clear home near it: by 31 for one, and by 61 for two.
     private static let oddsPerNeighbor = 30.0
-    /// How much a town's odds would rise if its country had all of the clear weight.
+    /// A town's odds are also multiplied by one plus this times its country's share of the clear households' weight.
     private static let oddsForWholeCountry = 100.0
 
     private let towns: Towns
+    /// The total weight of the clear households in each town.
     private let clearWeightByTown: [TownID: Double]
     private let clearWeightByCountry: [CountryID: Double]
     /// One more than all of the clear weight, so that a single address cannot give its country the whole share.
     private let paddedTotalWeight: Double
+    /// Adds up the clear weight in and around any town.
     private let areas: AreaWeights
     private var areaWeightCache: [TownID: Double] = [:]
 
@@ -34,12 +39,13 @@ struct NamesakeResolver {
 
     /// One household's candidates, with their probabilities moved towards where the clear addresses are.
     mutating func resolve(_ candidates: [TownCandidate]) -> [TownCandidate] {
+        // With no candidate, or with one that is certain, there is nothing to choose.
         guard let likeliest = candidates.likeliest, likeliest.weight < 1 else { return candidates }
 
         let ownTown = Self.clearTown(among: candidates)
         var odds: [TownCandidate] = []
         for candidate in candidates {
-            // A clear address must not count as its own neighbour, so its town is left out.
+            // A clear address must not count as its own neighbour, so all the clear weight in its own town is left out.
             let ownWeight = candidate.town == ownTown ? clearWeightByTown[candidate.town, default: 0] : 0
             let neighborWeight = max(clearWeight(around: candidate.town) - ownWeight, 0)
             let countryWeight = clearWeightByCountry[towns.country(of: candidate.town), default: 0]
@@ -49,6 +55,8 @@ struct NamesakeResolver {
             odds.append(TownCandidate(town: candidate.town, weight: candidate.weight * neighborFactor * countryFactor))
         }
 
+        // The probabilities add up to less than 1 if the address may be in none of these towns. That chance keeps its
+        // odds, and takes part when the odds are scaled back to probabilities.
         let oddsOfNone = max(1 - candidates.totalWeight, 0)
         let totalOdds = odds.reduce(oddsOfNone) { $0 + $1.weight }
         return odds.map { TownCandidate(town: $0.town, weight: $0.weight / totalOdds) }

@@ -1,6 +1,6 @@
-/// A contact's address as someone wrote it, for an ``AddressTally`` to count.
+/// A contact's address as someone wrote it, from which ``AddressTally`` works out where the contacts live.
 ///
-/// Any part may be empty, and the whole may be in `street`.
+/// Any part may be empty, and the whole address may be in `street`, as in "1500 Market St, Philadelphia, PA".
 public struct PostalAddress: Hashable, Sendable {
     /// What it is the address of.
     public enum Kind: Sendable {
@@ -17,7 +17,8 @@ public struct PostalAddress: Hashable, Sendable {
     public var postalCode: String
     /// The country's name or code.
     public var country: String
-    /// What it is the address of. In a guess, a home counts for more than an office.
+    /// What it is the address of. In guessing where the address book's owner lives, a contact's home counts for more
+    /// than an office.
     public var kind: Kind
 
     /// Creates an address.

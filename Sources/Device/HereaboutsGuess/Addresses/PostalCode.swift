@@ -1,22 +1,24 @@
 /// A postal code in one standard spelling, so that "h2x1y4" and "H2X 1Y4" count as the same.
 struct PostalCode {
-    /// The rest of a longer text is ignored.
+    /// Only this much of the written code is read.
     private static let mostWrittenBytes = 20
     private static let mostLettersAndDigits = 10
     private static let zipDigits = 5
     /// A ZIP+4 code adds four digits for the block or building.
     private static let zipPlusFourDigits = 9
 
+    /// The code in capitals, with a space or a hyphen where its country writes one. A ZIP+4 code is cut to five digits.
     let text: String
     /// The code with # for each digit and @ for each letter, and with no space or hyphen.
     let shape: String
 
     /// The code as a number, if it has the shape of a US ZIP code.
     var zip: Int? { shape == "#####" ? Int(text) : nil }
-    /// Whether few countries have codes like it. That is so of the codes that are written with a space.
+    /// Whether the shape is good evidence of the country. That is so of the British, Canadian and Dutch shapes, which
+    /// are the only ones whose `text` has a space.
     var isDistinctive: Bool { text.contains(" ") }
 
-    /// Fails if the text has no digit or is too long.
+    /// Fails if the text has no digit, or has more than ten letters and digits.
     ///
     /// - Parameters:
     ///   - written: The code as the address gives it.

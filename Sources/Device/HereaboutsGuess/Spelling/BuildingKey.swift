@@ -1,8 +1,10 @@
 /// Reduces a street address to a key that is the same for every flat and office in a building.
 ///
-/// "1 N. Main Street, Suite 200" and "1 North Main St" both give "1nmainst". ``Households`` counts a building once.
+/// "1 N. Main Street, Suite 200" and "1 North Main St" both give "1nmainst". ``Households`` uses the key to count a
+/// building once, however many contacts are in it.
 enum BuildingKey {
-    /// The keys are as ``Spelling/words(in:)`` gives them, which drops the last letter of "avenue".
+    /// The short form of each word. Words are looked up as ``Spelling/words(in:)`` gives them. That drops an "e" after
+    /// a "u" (so that the German "ue" matches "ü"), which is why "avenue" is listed as "avenu".
     private static let abbreviations = [
         "street": "st", "saint": "st", "avenu": "ave", "av": "ave", "road": "rd", "drive": "dr", "lane": "ln",
         "boulevard": "blvd", "court": "ct", "place": "pl", "square": "sq",
@@ -15,7 +17,8 @@ enum BuildingKey {
 
     static func of(street: String) -> String {
         let lines = street.split { $0 == "," || $0.isNewline }.map(wordsWithoutUnit)
-        // A firm's name may come before the street, so the second line is tried too.
+        // The key comes from the first line that has both a house number and a name. A firm's name may come before the
+        // street, so the second line is tried too. If neither will do, all the lines are used.
         let firstTwoLines = lines.filter { !$0.isEmpty }.prefix(2)
         let words = firstTwoLines.first(where: hasNumberAndName) ?? lines.flatMap { $0 }
         return words.joined()

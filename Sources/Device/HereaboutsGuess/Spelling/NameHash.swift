@@ -1,12 +1,13 @@
-/// Hashes names for ``TownNameIndex``.
+/// Hashes the names of towns for ``TownNameIndex``. What is hashed is a name's *key*: its standard spelling, in lower
+/// case with no spaces, such as "saintlouis".
 ///
-/// The hash is FNV-1a, which is quicker than Swift's own. It can also be continued from a prefix, so a name's typos are
-/// hashed without being spelt out.
+/// The hash is FNV-1a, which is quicker than Swift's own. It can also be continued from the hash of a prefix, so each
+/// possible correction of a typo is hashed without building a string for it.
 enum NameHash {
     private static let fnvOffsetBasis: UInt64 = 0xCBF2_9CE4_8422_2325
     private static let fnvPrime: UInt64 = 0x100_0000_01B3
 
-    /// Typos are sought only in keys with this many letters.
+    /// Typos are sought only in keys with this many letters, all from a to z.
     private static let lengthsWithTypos = 5...24
     private static let oftenOmittedLetters = Array("aeiouyhlnrst".utf8)
     private static let vowels = Array("aeiouy".utf8)
@@ -27,19 +28,20 @@ enum NameHash {
         var hashes: [UInt64] = []
         // The first letter is left alone. It is seldom wrong, and changing it finds other towns.
         for index in 1...letters.count {
+            // `head` is the hash of the letters before the place of the typo, and `tail` is the letters from there on.
             let head = of(letters[..<index])
             let tail = letters[index...]
 
-            // A letter was left out, or one of a double letter was.
+            // A letter may have been left out here. Each common one is put in, and then the letter before is doubled.
             for letter in oftenOmittedLetters { hashes.append(joining(head, letter, tail)) }
             hashes.append(joining(head, letters[index - 1], tail))
             guard !tail.isEmpty else { break }
 
-            // This letter is one too many, or should be a vowel.
+            // The tail's first letter may be one too many, or may stand where a vowel should.
             hashes.append(of(tail.dropFirst(), after: head))
             for vowel in vowels { hashes.append(joining(head, vowel, tail.dropFirst())) }
 
-            // This letter and the next were swapped.
+            // The tail's first two letters may have been swapped.
             if tail.count >= 2 {
                 let headAndNext = of(CollectionOfOne(letters[index + 1]), after: head)
                 hashes.append(joining(headAndNext, letters[index], tail.dropFirst(2)))

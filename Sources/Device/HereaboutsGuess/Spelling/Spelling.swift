@@ -4,23 +4,26 @@ import Foundation
 ///
 /// "St. Louis", "SAINT LOUIS" and "st louis" all have the key "saintlouis".
 enum Spelling {
-    /// What each word is replaced with, unless it is the last of the name.
+    /// Replacements for words at the start or in the middle of a name, such as the "St" of "St Louis". An empty
+    /// replacement drops the word.
     private static let leadingWords = [
         "st": "saint", "ste": "saint", "sainte": "saint", "sankt": "saint", "sint": "saint",
         "ft": "fort", "mt": "mount", "pt": "port",
         "n": "north", "s": "south", "e": "east", "w": "west", "so": "south", "no": "north",
         "the": "",
     ]
-    /// What each word is replaced with if it is the last of the name.
+    /// Replacements for the last word of a name, such as the "Hts" of "Shaker Hts". "Cedex" follows the city in French
+    /// business addresses.
     private static let lastWords = [
         "hts": "heights", "spgs": "springs", "bch": "beach", "twp": "", "township": "", "cedex": "",
     ]
-    /// Letters that Unicode does not decompose into a plain letter and an accent.
+    /// Letters that Unicode does not decompose into a plain letter and an accent. "æ" and "œ" give one letter because
+    /// the "e" of "ae" and "oe" is dropped from every word anyway: see `spellsUmlaut`.
     private static let specialLetters = [
         "ß": "ss", "æ": "a", "œ": "o", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i",
     ]
 
-    /// The rest of a longer text is ignored.
+    /// Only this many Unicode scalars of a text are read.
     private static let mostScalars = 200
     private static let wordSeparator = UInt8(ascii: " ")
 
@@ -45,7 +48,8 @@ enum Spelling {
         return leading.joined() + (lastWords[last] ?? last)
     }
 
-    /// The text's words, in lower case and without accents.
+    /// The text's words, in lower case and without accents. Any "e" after "a", "o" or "u" is dropped, so "Avenue" gives
+    /// "avenu".
     static func words(in text: some StringProtocol) -> [String] {
         var words: [String] = []
         var word: [UInt8] = []
@@ -64,7 +68,9 @@ enum Spelling {
         return words
     }
 
-    /// Whether a letter is an "e" after "a", "o" or "u". Dropping those makes Muenchen match München.
+    /// Whether a letter is an "e" after "a", "o" or "u". German writes "ü" as "ue" when it has no accents, so dropping
+    /// the "e" makes Muenchen match München. It is dropped in every language, which does no harm, since both the list's
+    /// names and the searched names lose it.
     private static func spellsUmlaut(_ letter: UInt8, after previous: UInt8?) -> Bool {
         guard letter == UInt8(ascii: "e") else { return false }
         return previous == UInt8(ascii: "a") || previous == UInt8(ascii: "o") || previous == UInt8(ascii: "u")
@@ -84,6 +90,7 @@ enum Spelling {
         guard isLatin else { return Array(lowercase.utf8) }
 
         let decomposed = specialLetters[lowercase] ?? lowercase.decomposedStringWithCanonicalMapping
+        // Decomposing puts the accent in a separate character, which is not ASCII and so is dropped.
         return decomposed.utf8.filter(Unicode.ASCII.isASCII)
     }
 }

@@ -1,8 +1,9 @@
 /// A town that a name or an address may mean.
 struct TownCandidate {
     let town: TownID
-    /// How likely it is beside the other candidates. A look-up by name gives a population here, and
-    /// ``AddressMatch`` scales the weights to probabilities.
+    /// How likely this town is, compared with the other candidates in the same list. The unit depends on where the list
+    /// came from. After a look-up by name, a weight is based on the town's population, since a larger town is more
+    /// often meant. In an ``AddressMatch``, the weights have been scaled to probabilities.
     let weight: Double
 }
 

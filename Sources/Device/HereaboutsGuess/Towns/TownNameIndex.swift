@@ -4,20 +4,20 @@
 /// without making a string of each.
 struct TownNameIndex: Sendable {
     struct Name: Sendable {
-        /// The name as ``Spelling/key(_:)`` reduces it.
+        /// The name in the standard spelling of ``Spelling/key(_:)``, such as "saintlouis" for "St. Louis".
         let key: String
         fileprivate let hash: UInt64
-        /// Stored in 32 bits to save memory.
+        /// The town's id, stored in 32 bits to save memory.
         fileprivate let compactTown: Int32
         /// Whether it is one of the town's other names, such as "Cologne" for Köln.
         let isAlias: Bool
-        /// The position of the name that was added before it to the same bucket.
+        /// The position in `names` of the name that was added before this one to the same bucket, or `endOfBucket`.
         fileprivate let previousInBucket: Int32
 
         var town: TownID { TownID(compactTown) }
     }
 
-    /// This many of a hash's top bits choose its bucket.
+    /// This many of a hash's top bits choose its bucket, so there are 262,144 buckets.
     private static let bucketBits = 18
     /// Stands for a position where a bucket has no more names.
     private static let endOfBucket: Int32 = -1

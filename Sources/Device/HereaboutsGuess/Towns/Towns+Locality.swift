@@ -7,12 +7,13 @@ extension Towns {
 
     /// The town itself, or the region or country that it is in. The coordinate is the town's at every level.
     ///
-    /// A region whose name is not known is given as its country.
+    /// If the region is asked for and the list has no name for it, the result is the country.
     func locality(of id: TownID, as level: Level = .city) -> Locality {
         let town = self[id]
         let region = regions[town.region]
         let country = countries[region.country]
 
+        // This starts as the city. For a wider level, the narrower parts are then taken away, and the name is replaced.
         var locality = Locality(name: town.name, coordinate: town.coordinate)
         locality.region = [region.abbreviation, region.name].first { !$0.isEmpty }
         locality.country = country.code

@@ -2,15 +2,17 @@ import Foundation
 
 // Finds countries, regions and towns by name, by ZIP code and by position.
 extension Towns {
-    /// A match on one of a town's other names counts for this much of a match on its own name.
+    /// A match on one of a town's other names (such as "Cologne" for Köln) counts for this much of a match on its own
+    /// name.
     private static let aliasWeight = 0.1
     /// ZIP codes that share their first three digits are in one district.
     private static let zipCodesPerDistrict = 100
-    /// Added to each squared distance, so that population still decides between towns that are at the very point.
-    /// It is the square of a hundredth of a degree, to which the file rounds positions.
+    /// Added to each squared distance, so that population still decides between towns whose distance is zero. It is the
+    /// square of a hundredth of a degree, to which the list of towns rounds positions.
     private static let squaredDegreesOfRounding = 1e-4
 
-    /// Countries by their names in other languages. It is built apart from the tables, since it is seldom needed.
+    /// Each country's two-letter code in lower case, by the ``Spelling/key(_:)`` of its name in the device's language
+    /// and in other common ones. It is built on first use, and not with the main `tables`, since it is seldom needed.
     private static let countryCodeByTranslatedKey: [String: String] = {
         let languages = ["de", "fr", "es", "it", "pt", "nl", "pl", "sv", "da", "ru", "tr", "ja", "zh", "ko", "en"]
         var codes: [String: String] = [:]
@@ -30,6 +32,7 @@ extension Towns {
         if let country = tables.countryByKey[key] { return country }
 
         guard let code = Self.countryCodeByTranslatedKey[key] else { return nil }
+        // That table has each country under its code as well as under its name.
         return tables.countryByKey[code]
     }
 
@@ -40,7 +43,8 @@ extension Towns {
         return namesakes.filter { regions[$0].country == country }
     }
 
-    /// The towns that have a name with one of these hashes, each weighted by its population.
+    /// The towns that have a name with one of these hashes, which come from ``NameHash``. Each town is given once,
+    /// weighted by its population.
     func candidates(withNameHashes hashes: [UInt64]) -> [TownCandidate] {
         var found: [TownCandidate] = []
         for hash in hashes {
@@ -53,7 +57,8 @@ extension Towns {
         return found
     }
 
-    /// Where a ZIP code is. A code of post boxes has no area, so it gets that of the nearest number in its district.
+    /// Where a ZIP code is. A code that serves only post office boxes has no area and is not in the list, so any
+    /// unlisted code gets the area of the numerically nearest code in its district. Nil if the district has none.
     package func zip(_ code: Int) -> ZIPArea? {
         guard tables.zipAreas.indices.contains(code) else { return nil }
         let districtStart = code - code % Self.zipCodesPerDistrict
@@ -66,7 +71,9 @@ extension Towns {
         return nil
     }
 
-    /// The town that a point is most likely in. That is the nearest, but a large town reaches further than a small one.
+    /// The town that a point is most likely in. That is usually the nearest, but a large town reaches further than a
+    /// small one: with 16 times the population, it reaches twice as far. Only the towns of `region` are searched, or
+    /// all towns if that is nil.
     package func town(at point: Coordinate, in region: RegionID? = nil) -> TownID? {
         let towns = all
         let searched = region.map { regions[$0].towns } ?? towns.indices

@@ -1,15 +1,16 @@
 import Foundation
 
-/// A town's position in ``Towns/all``.
+/// A town's index in ``Towns/all``.
 package typealias TownID = Int
-/// A region's position in ``Towns/regions``.
+/// A region's index in ``Towns/regions``.
 package typealias RegionID = Int
-/// A country's position in ``Towns/countries``.
+/// A country's index in ``Towns/countries``.
 package typealias CountryID = Int
 
 /// The built-in list of the world's towns of 5,000 people or more, every US town, and US ZIP codes.
 ///
-/// Guesses and searches look places up here, so that they need no network.
+/// The guess of where someone lives, and the search for a city by name, look places up here, so that they need no
+/// network.
 package final class Towns: Sendable {
     package struct Country: Sendable {
         /// The two letters of ISO 3166.
@@ -24,10 +25,11 @@ package final class Towns: Sendable {
         package let country: CountryID
         /// Empty if it is not known.
         package let name: String
-        /// Empty unless addresses abbreviate the name.
+        /// The short form that postal addresses use, such as "PA". Empty if they use none.
         package let abbreviation: String
         /// The identifier of its usual time zone.
         let timeZone: String
+        /// The region's towns, which are consecutive in ``Towns/all``.
         package var towns: Range<TownID>
     }
 
@@ -35,7 +37,7 @@ package final class Towns: Sendable {
         package let name: String
         package let coordinate: Coordinate
         package let region: RegionID
-        /// The file rounds this, so it is right only to within a quarter.
+        /// The file stores this as a rounded logarithm, in steps of about 26%, so it is only approximate.
         package let population: Double
     }
 
@@ -59,10 +61,11 @@ package final class Towns: Sendable {
         var regions: [Region] = []
         var towns: [Town] = []
         var townNames = TownNameIndex()
-        /// The keys of this table and the next are names, as ``Spelling/key(_:)`` reduces them.
+        /// The keys of this table and the next are names, codes and abbreviations in the standard spelling of
+        /// ``Spelling/key(_:)``, such as "newyork".
         var countryByKey: [String: CountryID] = [:]
         var regionsByKey: [String: [RegionID]] = [:]
-        /// One slot for each five-digit number.
+        /// Indexed by the ZIP code as a number. Nil where the list has no such code.
         var zipAreas = [ZIPArea?](repeating: nil, count: 100_000)
         /// By the time zone's identifier.
         var zoneCenters: [String: ZoneCenter] = [:]

@@ -13,8 +13,11 @@ import HereaboutsTowns
 /// | `#` | A ZIP code in that region | Code, north, east |
 /// | `~` | A time zone | Identifier, north and east of its largest city, the percentage who live near that |
 ///
-/// North and east are in hundredths of a degree. Within a region, each line gives them as steps from the line before.
-/// The file is part of the program, so its cells are not checked as a user's would be.
+/// North and east are in hundredths of a degree. Within a region, each town or ZIP code gives them as differences from
+/// the line before, and the first gives them from 0, 0. A time zone gives them in full. The population is optional, and
+/// its cell is ten times its logarithm to base 10, so 40 stands for 10,000 people. A *shape* of postal code has # for
+/// each digit and @ for each letter. The file is part of the program, so it is trusted: a line with too few cells would
+/// crash the parser.
 struct TownsFileReader {
     private enum LineMark: UnicodeScalar {
         case country = "@"
@@ -44,7 +47,7 @@ struct TownsFileReader {
 
     /// What a town is taken to have if the file gives it fewer people, or none.
     private static let leastPopulation = 1000.0
-    /// The population that each of the file's logarithms stands for.
+    /// The population that each value of a town's population cell stands for, indexed by that value.
     private static let populationByLogarithm = (0..<100).map { max(pow(10, Double($0) / 10), leastPopulation) }
 
     private var tables = Towns.Tables()
@@ -114,9 +117,11 @@ struct TownsFileReader {
         tables.towns.append(town)
 
         let firstTownOfRegion = tables.regions[town.region].towns.lowerBound
+        // A region's towns are consecutive, so its range grows to take in the new one.
         tables.regions[town.region].towns = firstTownOfRegion..<tables.towns.count
 
-        // The town's own name is added last, so that it is found before an alias that is spelt alike.
+        // The town's own name is added last, because the index gives the newest name first. It is then found before an
+        // alias that is spelt alike.
         for alias in cells.dropFirst(4) { tables.townNames.add(alias, of: id, isAlias: true) }
         tables.townNames.add(town.name, of: id, isAlias: false)
     }
@@ -138,7 +143,7 @@ struct TownsFileReader {
         east = 0
     }
 
-    /// Moves by the steps in a line's second and third cells, and returns the new position.
+    /// Adds the differences north and east, which are in a line's second and third cells, and returns the new position.
     private mutating func stepPosition(by cells: [String]) -> Coordinate {
         north += Int(cells[1]) ?? 0
         east += Int(cells[2]) ?? 0

@@ -3,6 +3,10 @@ import HereaboutsModel
 
 /// Works out a ``Journal``'s visits and legs from its records. The journal then adds their names and steps.
 ///
+/// An *entry* is a *visit* (a stay at one place) or a *leg* (a part of a trip in one mode of travel). A *fix* is one
+/// recorded position, and the *activities* are what the motion sensors say that the person was doing. A *reported*
+/// visit comes from iOS's visit service. A *confirmed* entry is one that the person has approved or corrected.
+///
 /// 1. ``Track`` drops the fixes that cannot be believed.
 /// 2. ``StayFinder`` finds where the person stayed.
 /// 3. The entries that the person has confirmed are cut out of those stays.
@@ -10,7 +14,8 @@ import HereaboutsModel
 struct EntryBuilder {
     /// The accuracy given to the fixes that stand for the start and end of a reported or confirmed visit.
     private static let visitAccuracyMeters = 30.0
-    /// Fixes often start some way into a trip, and stop before its end. Activities may extend the journal this far.
+    /// Fixes often start some way into a trip, and stop before its end. If the activities show movement leading up to
+    /// the first fix, or going on after the last, the journal is extended over it by up to this long.
     private static let longestExtensionSeconds = 1800.0
     /// A leg at either end of the journal that is shorter than both of these is no trip.
     private static let shortestTripMeters = 30.0
@@ -29,6 +34,8 @@ struct EntryBuilder {
         // A known visit says where the person was, even if no fix does.
         let knownVisits = reportedVisits + confirmedEntries.filter(\.isVisit)
         let visitFixes = knownVisits.flatMap(Self.fixesAtEnds(of:))
+        // Where a made-up fix has the same time as a recorded one, the recorded one comes later in the list, and is
+        // kept.
         track = Track(
             (visitFixes + records.fixes).sortedKeepingLast(by: \.time), activities: records.activities,
             knownDepartures: Set(records.reportedVisits.map(\.end)))
@@ -57,6 +64,8 @@ struct EntryBuilder {
         activities.extentOfMovement(from: firstFixTime, towards: firstFixTime - Self.longestExtensionSeconds)
     }
 
+    /// When the movement that is under way at the last fix ends. It is followed no further than the start of the last
+    /// activity, since nothing says how long that one lasted.
     private func endOfJournal(lastFixTime: Date) -> Date {
         let lastActivityTime = activities.last?.start ?? lastFixTime
         let limit = min(lastFixTime + Self.longestExtensionSeconds, lastActivityTime)
@@ -66,6 +75,7 @@ struct EntryBuilder {
     /// The entries between which legs are still to be found, in order.
     private func visitsAndConfirmedLegs() -> [JournalEntry] {
         var confirmed = confirmedEntries
+        // A confirmed leg is stored with only its first point, so its line is taken from the track.
         for index in confirmed.indices where !confirmed[index].isVisit {
             confirmed[index].path = track.path(from: confirmed[index].start, to: confirmed[index].end)
         }
@@ -76,9 +86,12 @@ struct EntryBuilder {
         return (confirmed + visits).sorted { $0.start < $1.start }
     }
 
-    /// Cuts the confirmed entries out of a stay, and returns the parts that are still long enough to be visits.
+    /// Cuts the confirmed entries out of a stay, and returns the parts that are still long enough to be visits: eight
+    /// minutes for a part before a confirmed entry, and four for the part that is left at the end.
     ///
-    /// A visit that was confirmed while it lasted is lengthened, in `confirmed`, to the end of the stay.
+    /// The person may have confirmed a visit while they were still there, so that its recorded end is too early. A
+    /// confirmed visit at the stay's spot is therefore lengthened, in `confirmed`, to the end of the stay, or to the
+    /// next confirmed entry if that comes first.
     private static func parts(of stay: JournalEntry, outside confirmed: inout [JournalEntry]) -> [JournalEntry] {
         var parts: [JournalEntry] = []
         var remainder = stay

@@ -3,12 +3,14 @@ import HereaboutsModel
 
 // Giving an end to each visit that iOS reported, including those whose departure it never reported.
 extension JournalRecords {
-    /// A fix this far from a visit, beyond its own error, shows that the person has left.
+    /// A fix (a recorded position) that is further from a visit than this plus its own stated error shows that the
+    /// person has left.
     private static let departureMeters = 300.0
     /// The person is taken to have left this long before the first sign of being elsewhere, to allow for the trip.
     private static let departureLeadSeconds = 120.0
 
-    /// The reported visits as entries, in order.
+    /// The reported visits as entries of the journal, in order. A visit is *open* if iOS has not reported its
+    /// departure.
     var reportedVisitEntries: [JournalEntry] {
         let nextArrivals = reportedVisits.dropFirst().map(\.start) + [.distantFuture]
         return zip(reportedVisits, nextArrivals).map { visit, nextArrival in
@@ -18,7 +20,8 @@ extension JournalRecords {
         }
     }
 
-    /// An open visit lasts until the person is seen elsewhere, or else until the last that was heard of them.
+    /// An open visit lasts until shortly before the person is seen elsewhere, by a fix or by the next visit's arrival.
+    /// It never lasts beyond the journal's newest record.
     private func presumedEnd(of visit: ReportedVisit, nextArrival: Date) -> Date {
         let firstFixElsewhere = fixes.first { fix in
             fix.time > visit.start

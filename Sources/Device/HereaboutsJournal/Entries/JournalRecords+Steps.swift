@@ -2,7 +2,9 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// The steps in an entry or a day. They are a pedometer's from its first count on, and are estimated before that.
+// The steps in a day, or in an entry (a visit to a place, or one leg of a trip). From the time of the pedometer's first
+// count on, they come from its counts. Before that they are estimated, from the distance covered and from the time that
+// the motion sensors' activities show on foot.
 extension JournalRecords {
     /// The step lengths and cadences of a usual adult, for estimates.
     private static let walkingStepMeters = 0.75
@@ -19,6 +21,8 @@ extension JournalRecords {
     ///   - end: The end of the span.
     ///   - entries: The entries that touch the span, from which steps are estimated.
     func steps(from start: Date, to end: Date, during entries: [JournalEntry]) -> Int {
+        // Estimates stop where the pedometer's counts begin. An entry after that gets a span that ends before it
+        // starts, which adds nothing.
         let estimatesEnd = min(end, stepCounts.first?.start ?? end)
         var steps = countedSteps(from: start, to: end)
         for entry in entries {
@@ -43,6 +47,7 @@ extension JournalRecords {
     private func estimatedSteps(in entry: JournalEntry, from start: Date, to end: Date) -> Int {
         let stepMeters: Double
         switch entry.mode {
+        // An entry with no mode of travel is a visit. It has no distance, so only time on foot can be used.
         case nil: return stepsByTimeOnFoot(from: start, to: end)
         case .walking: stepMeters = Self.walkingStepMeters
         case .running: stepMeters = Self.runningStepMeters

@@ -2,12 +2,15 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Cuts a trip into legs of one mode each, for ``EntryBuilder``.
+/// Cuts a trip into legs, each in one mode of travel (walking, running, cycling or a vehicle), for ``EntryBuilder``.
 ///
-/// The trip is divided into slices of about ten seconds. Speed and activities give each mode a cost in each slice, and a
-/// change of mode has a cost too (see ``ModeCosts``). The Viterbi algorithm finds the cheapest sequence of modes.
-/// Standing still costs every mode about the same, so a drive lasts until the person walks away. The thresholds were set
-/// by tuning on recorded days.
+/// The *track* is the person's recorded positions, or *fixes*, and a *silence* is the time between two fixes. The
+/// *activities* are what the motion sensors say that the person was doing.
+///
+/// The trip is divided into slices of about ten seconds. Speed and activities give each mode a cost in each slice, and
+/// a change of mode has a cost too (see ``ModeCosts``). The Viterbi algorithm finds the cheapest sequence of modes.
+/// Standing still costs every mode about the same, so a drive lasts until the person walks away. The thresholds were
+/// set by tuning on recorded days.
 struct LegFinder {
     /// A trip's time, divided evenly.
     private struct Slices {
@@ -50,6 +53,7 @@ struct LegFinder {
 
     /// The mode of each slice, by the Viterbi algorithm.
     private func cheapestModes(for slices: Slices) -> [JournalEntry.Mode] {
+        // A lane is a mode's index in the vectors of costs.
         let lanes = ModeCosts.modes.indices
         // For each mode, the cost of the cheapest sequence so far that ends in it.
         var totals = ModeCosts.ofStarting
@@ -69,6 +73,7 @@ struct LegFinder {
             predecessors.append(cheapestPrevious)
         }
 
+        // The cheapest sequence is read off backwards, from its last mode.
         var lane = lanes.min { totals[$0] < totals[$1] } ?? 0
         var modesBackwards: [JournalEntry.Mode] = []
         for previousLanes in predecessors.reversed() {
@@ -84,9 +89,10 @@ struct LegFinder {
     private static let speedSpanSeconds = 20.0
     /// In a longer silence the speed is only a mean, perhaps of a wait, a ride and a walk.
     private static let longestTrustedSilenceSeconds = 90.0
-    /// How much such a speed counts, if there are activities to go by instead.
+    /// The costs from the speed in such a silence are multiplied by this, if there are activities to go by instead.
     private static let weightOfSpeedInSilence = 0.15
-    /// Above this speed, in metres a second, the person is surely covering ground.
+    /// Above this speed, in metres a second, the person is surely covering ground, so sensors that notice no movement
+    /// suggest a vehicle.
     private static let briskSpeed = 2.0
 
     private func costs(from start: Date, to end: Date) -> ModeCosts {
@@ -130,13 +136,16 @@ struct LegFinder {
     private static let fastestGroundSpeed = 110.0
     /// A leg has no fixes to go by if one silence covers more than this share of it.
     private static let silentShare = 0.9
-    /// Across a silence of up to this length, the mean speed is still taken to show the mode.
+    /// Across a silence of up to this length, half an hour, the mean speed is still taken to show the mode.
     private static let longestTellingSilenceSeconds = 1800.0
-    /// If a trip's start is only a guess then so is its speed, and beyond this distance a walk cannot be presumed.
+    /// When the phone recorded nothing as the person left a place, the track guesses the time of leaving, and so the
+    /// speed is a guess too. A leg of up to this length keeps the mode that such a speed gives. A longer one needs
+    /// activities to show its mode.
     private static let longestPresumedWalkMeters = 700.0
     /// Activities show a leg's mode if they name some movement for this share of it.
     private static let leastActivityShare = 0.2
 
+    /// Makes a leg. Its mode becomes `unknown` if neither fixes nor activities support it, or if the leg is too fast.
     private func leg(from start: Date, to end: Date, mode: JournalEntry.Mode) -> JournalEntry {
         var leg = JournalEntry(start: start, end: end, mode: mode, path: track.path(from: start, to: end))
         let lacksEvidence = lacksFixes(leg) && lacksActivities(leg)

@@ -2,8 +2,10 @@ import HereaboutsModel
 
 /// How badly each mode of travel fits some evidence. ``LegFinder`` picks the modes whose costs add up to the least.
 ///
-/// The lanes are those of ``ModeCosts/modes``. A cost has no unit, and 0 is a perfect fit. The costs were set by tuning
-/// on recorded days.
+/// The vector's four lanes (elements) are for walking, running, cycling and going by vehicle, in that order. A trip is
+/// judged in *slices* of about ten seconds. The evidence in each is the speed, and the *flags* of the *activity*, which
+/// say what the motion sensors think that the person is doing. A cost has no unit, and 0 is a perfect fit. The costs
+/// were set by tuning on recorded days.
 typealias ModeCosts = SIMD4<Double>
 
 extension ModeCosts {
@@ -25,8 +27,8 @@ extension ModeCosts {
     /// The cost of starting a trip in each mode. Most trips start on foot.
     static let ofStarting = ModeCosts(walking: 0, running: 3, cycling: 3, automotive: 3)
 
-    /// For each of ``modes``, the cost of changing from it to each mode. Nobody goes from a bicycle to a bus without
-    /// walking.
+    /// For each of ``modes``, the cost of changing from it to each mode. A change between a bicycle and a vehicle costs
+    /// most, because people nearly always walk in between.
     static let ofChanging = [
         ModeCosts(walking: 0, running: 6, cycling: 7, automotive: 6),
         ModeCosts(walking: 6, running: 0, cycling: 20, automotive: 14),
@@ -45,7 +47,8 @@ extension ModeCosts {
     /// The costs of covering ground while the phone lies still. It is then in something smooth, such as a tram.
     static let ofStillnessAtSpeed = ModeCosts(walking: 1, running: 1, cycling: 0.7, automotive: 0)
 
-    /// The costs of covering ground while the activity has no flag. Pedalling seldom goes unnoticed.
+    /// The costs of covering ground while the activity has no flag, which means that the sensors recognise nothing.
+    /// They seldom miss steps or pedalling, so a vehicle fits best.
     static let ofNoFlagsAtSpeed = ModeCosts(walking: 0.2, running: 0.4, cycling: 0.3, automotive: 0)
 
     private static let bySpeed = [
@@ -63,7 +66,8 @@ extension ModeCosts {
         self.init(walking, running, cycling, automotive)
     }
 
-    /// The costs of a slice of time at a speed, interpolated in a table. Beyond the table, its first or last row holds.
+    /// The costs of a slice of time at a speed, interpolated in a table. A speed outside the table gets the costs of
+    /// its first or last row.
     static func ofSpeed(metersPerSecond speed: Double) -> ModeCosts {
         let firstFaster = bySpeed.partitionPoint { $0.metersPerSecond > speed }
         let upperIndex = Swift.min(Swift.max(firstFaster, 1), bySpeed.count - 1)

@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-// The journal's questions about a list of activities. The list is in order of time, and each lasts until the next.
+// The journal's questions about a list of activities. An activity's flags say what the motion sensors think that the
+// person is doing, such as `walking` or `stationary`. The list is in order of time, and each lasts until the next.
 extension [MotionActivity] {
     /// The last activity has no next one to end it, and is taken to last this long.
     private static let lastActivitySeconds = 3600.0
@@ -28,13 +29,16 @@ extension [MotionActivity] {
         return total
     }
 
-    /// Follows the movement that is under way at a time, forwards or backwards, and returns how far it reaches.
+    /// Follows the movement that is under way at a time, forwards or backwards, and returns the time at which it ends
+    /// or began. It goes backwards if `limit` is before `time`.
     ///
     /// Brief pauses do not end the movement. The result is never past `limit`, and is `time` itself if the person was
     /// not moving.
     func extentOfMovement(from time: Date, towards limit: Date) -> Date {
         let step = limit < time ? -Self.sliceSeconds : Self.sliceSeconds
         let secondsToLimit = abs(limit.since(time))
+        // `extent` is the far edge of the last slice that had movement, and `cursor` is how far the search has got. The
+        // time between them is the present pause.
         var extent = time
         var cursor = time
         while abs(cursor.since(extent)) <= Self.longestPauseSeconds,

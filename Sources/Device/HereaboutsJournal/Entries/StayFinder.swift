@@ -4,7 +4,10 @@ import HereaboutsText
 
 /// Finds where someone stayed, for ``EntryBuilder``. A stay is eight minutes or more within about 100 m.
 ///
-/// The thresholds were set by tuning on recorded days.
+/// A *fix* is one recorded position, and the *track* is the believable fixes in order of time. The *activities* are
+/// what the motion sensors say that the person was doing, such as walking. The finder groups nearby fixes into
+/// *clusters*, and trims each to a *stop*. It then merges neighbouring stops, and keeps as stays those that are long
+/// enough. The thresholds were set by tuning on recorded days.
 struct StayFinder {
     /// A run of fixes that keep close together.
     private struct Cluster {
@@ -15,7 +18,7 @@ struct StayFinder {
 
     /// A shorter stop is part of its trip.
     static let shortestStaySeconds = 480.0
-    /// A stop of this length is kept as a possible part of a stay.
+    /// A stop of this length is too short for a stay, but is kept because merging may join it to others.
     static let shortestPartOfStaySeconds = shortestStaySeconds / 2
     /// Two stays this close, with no time to go anywhere between them, are one.
     static let sameSpotMeters = 250.0
@@ -33,16 +36,17 @@ struct StayFinder {
 
     // MARK: - Clustering fixes
 
-    /// A fix belongs to a cluster within this distance of its centre, and half of the fix's own error.
+    /// A fix belongs to a cluster if its distance from the centre is at most this plus half of the fix's own stated
+    /// error.
     private static let radiusMeters = 100.0
-    /// The most error that is allowed for in that.
+    /// A fix's stated error counts as no more than this, so it can add at most 50 m to the radius.
     private static let largestCountedErrorMeters = 100.0
     /// After a cluster that is too brief, the search goes on from a quarter of the way through it. Starting again from
     /// every fix would be slow on a dense track.
     private static let restartsPerCluster = 4
     /// How long the phone must already have been stationary for a wandering fix to be put down to error.
     private static let stillBeforeSeconds = 120.0
-    /// The same, less a second to allow for rounding.
+    /// How much of `stillBeforeSeconds` must be found to be stationary: all of it, less a second to allow for rounding.
     private static let leastStillBeforeSeconds = 119.0
 
     private func stopsInTrack() -> [JournalEntry] {
@@ -92,7 +96,8 @@ struct StayFinder {
         let allowanceMeters = min(fix.accuracyMeters, Self.largestCountedErrorMeters) / 2
         if meters <= Self.radiusMeters + allowanceMeters { return true }
 
-        // Indoors a position wanders further, and the phone knows that it has not moved.
+        // Indoors a position wanders further. So a fix up to 250 m away still belongs, if the activities show the phone
+        // stationary all the way from two minutes before the previous fix until this one.
         guard meters <= Self.sameSpotMeters else { return false }
         let start = previous.time - Self.stillBeforeSeconds
         let stillSeconds = activities.seconds(from: start, to: fix.time) { $0 == .stationary }
@@ -101,13 +106,14 @@ struct StayFinder {
 
     // MARK: - Trimming the ends
 
-    /// The person is at rest if they move less than `restMeters` in `restSeconds`, which is half of a walker's pace.
+    /// The person is at rest if they move less than `restMeters` in `restSeconds`, which is about half of a walker's
+    /// speed.
     private static let restMeters = 25.0
     private static let restSeconds = 40.0
     /// The most that is trimmed from either end of a cluster because the position was still changing.
     private static let longestApproachSeconds = 180.0
-    /// The most movement at either end of a stay that belongs to the trip. Any more is what the person came for, as in
-    /// a shop.
+    /// Movement at either end of a stay is trimmed off, as part of the trip, only if it lasts no longer than this.
+    /// Longer movement is taken to be what the person came for, as in a shop, and none of it is trimmed.
     private static let longestArrivalSeconds = 720.0
 
     /// The part of a cluster that was spent at rest. The ways in and out are in the cluster too, and belong to trips.
@@ -163,6 +169,7 @@ struct StayFinder {
                 merged.append(stay)
                 continue
             }
+            // A stay's `path` is its one point.
             if stay.seconds > last.seconds { merged[merged.count - 1].path = stay.path }
             merged[merged.count - 1].end = max(last.end, stay.end)
         }
@@ -174,6 +181,7 @@ struct StayFinder {
         guard earlier.point.distance(to: stay.point) <= Self.sameSpotMeters else { return false }
         guard stay.start.since(earlier.end) < Self.shortestOutingSeconds else { return false }
         let pathBetween = track.path(from: earlier.end, to: stay.start)
+        // Even a brief outing separates the stays if it went more than 500 m away.
         return pathBetween.allSatisfy { $0.distance(to: earlier.point) <= 2 * Self.sameSpotMeters }
     }
 

@@ -4,7 +4,9 @@ import HereaboutsText
 
 /// Drops the fixes that cannot be believed, before ``Track`` is built. ``StrayFixes`` then drops the short excursions.
 ///
-/// Every list of fixes here is in order of time.
+/// A *fix* is one recorded position, with its time and its accuracy. Every list of fixes here is in order of time, and
+/// a *run* is some consecutive fixes of it. A *leap* is a move between two fixes that is faster than anyone can travel.
+/// `leastDistance` is the distance between two fixes less both of their stated errors.
 enum FixFilter {
     /// A less accurate fix says too little of where the person was.
     private static let worstAccuracyMeters = 500.0
@@ -12,7 +14,8 @@ enum FixFilter {
     /// The fixes that pass every filter.
     static func believable(_ recorded: [Fix]) -> [Fix] {
         var fixes = recorded.filter { $0.accuracyMeters <= worstAccuracyMeters }
-        // A receiver gives the position 0, 0 before it has a fix.
+        // A receiver gives the position 0, 0 ("Null Island") before it has a fix. Such fixes are dropped if the track
+        // has other fixes and all of those are far from there.
         if NullIsland.isSpurious(among: fixes.lazy.map(\.coordinate)) {
             fixes.removeAll { NullIsland.contains($0.coordinate) }
         }
@@ -28,11 +31,12 @@ enum FixFilter {
 
     /// A fix that is at least this accurate is good, and any other is rough.
     private static let goodAccuracyMeters = 100.0
-    /// Two good fixes this close are in one stay.
+    /// Two good fixes this close are in one stay, which means that the person has not left the place.
     private static let stayMeters = 100.0
 
-    /// Drops a run of rough fixes that are all within twice their stated error of the good fix before them, unless the
-    /// next good fix is elsewhere.
+    /// Drops a run of rough fixes that are all within twice their stated error of the good fix before them, since they
+    /// may all be at that same spot, and would only look like an outing. They are kept if the next good fix is
+    /// elsewhere, because the person did then leave.
     private static func withoutRoughFixesInStays(_ fixes: [Fix]) -> [Fix] {
         let goodIndices = fixes.indices.filter { fixes[$0].accuracyMeters <= goodAccuracyMeters }
         let nextGoodIndices = goodIndices.dropFirst() + [fixes.count]
@@ -54,9 +58,11 @@ enum FixFilter {
     private static let fastestSpeed = 350.0
     /// A shorter hop between two quick fixes is jitter, and is not called impossible.
     private static let shortestImpossibleMeters = 2000.0
-    /// After longer than this, the fixes beyond a leap are as likely to be the true ones.
+    /// A run that lasts longer than this, a day, is never dropped. It is then as likely to be true as the fixes round
+    /// it.
     private static let longestFalseRunSeconds = 86_400.0
-    /// A run at an end is taken to be false only if the track has this many fixes for each of the run's own.
+    /// A run at an end is taken to be false only if the whole track has at least this many times as many fixes as the
+    /// run.
     private static let fixesPerFalseFix = 5
 
     /// Drops a run of any length that is reached, and left again, faster than anyone travels. A Wi-Fi router that has
@@ -65,6 +71,7 @@ enum FixFilter {
         let leaps = impossibleLeaps(in: fixes)
         var kept: [Fix] = []
         var firstUncopied = 0
+        // The condition skips a leap that has already served as the way back from a dropped run.
         for (leapOut, leapBack) in zip(leaps, leaps.dropFirst()) where leapOut > firstUncopied {
             let origin = fixes[leapOut - 1].coordinate
             let leapMeters = fixes[leapOut].coordinate.distance(to: origin)
@@ -77,7 +84,8 @@ enum FixFilter {
         return kept + fixes[firstUncopied...]
     }
 
-    /// Drops a short run before the first impossible leap, and one after the last. No return gives those away.
+    /// Drops a short run before the first impossible leap, and one after the last. A false run at either end of the
+    /// track has only one leap, so the search for round trips cannot find it.
     private static func withoutImpossibleEnds(_ fixes: [Fix]) -> [Fix] {
         let leaps = impossibleLeaps(in: fixes)
         guard let firstLeap = leaps.first, let lastLeap = leaps.last else { return fixes }
@@ -111,7 +119,8 @@ enum FixFilter {
 
     /// How many fixes are looked at at each end: up to three outliers, and two more to give the true speed.
     private static let fixesComparedAtEnd = 5
-    /// The hop from an outlier is longer, briefer and faster than these. The speed, in metres a second, is 90 km/h.
+    /// The hop from an outlier must pass all of the next three limits: it covers over 500 m, takes under five minutes,
+    /// and is faster than 25 metres a second, which is 90 km/h.
     private static let shortestOutlierHopMeters = 500.0
     private static let longestOutlierHopSeconds = 300.0
     private static let slowestOutlierSpeed = 25.0

@@ -3,11 +3,15 @@ import HereaboutsModel
 import HereaboutsText
 
 /// Finds the few fixes that jump away from the track and straight back, so that ``Track`` can leave them out.
+///
+/// A *fix* is one recorded position, and the *track* is the fixes that have been accepted so far. The *activities* are
+/// what the motion sensors say that the person was doing. `leastDistance` is the distance between two fixes less both
+/// of their stated errors.
 enum StrayFixes {
     /// The track has come back from a jump when it is within this share of the jump's length from where it left.
     static let returnShare = 0.3
 
-    /// A fix that may be this near to the last has not strayed.
+    /// A fix has not strayed if, allowing for both their errors, it may be this near to the last accepted fix.
     private static let stayMeters = 100.0
 
     /// How many of the next fixes are strays, which is usually 0.
@@ -24,20 +28,24 @@ enum StrayFixes {
         guard jumpMeters > stayMeters else { return 0 }
 
         let following = upcoming.dropFirst()
+        // The fix that jumps is a stray by itself if the person plainly stayed put before and after it.
         if isInStillStay(before: accepted, after: following.prefix(2), activities: activities) { return 1 }
         return lengthOfTooFastExcursion(from: last, jumpMeters: jumpMeters, following: following) ?? 0
     }
 
     // MARK: - One fix in a stay
 
-    /// A lone stray may stretch the usual time between fixes this many times. A longer silence may be a real outing.
+    /// One far fix is called a stray only if the time from the fix before it to the fix after it is at most this many
+    /// times the usual time between fixes, and at most `longestLoneStraySeconds`. A longer absence may be a real
+    /// outing.
     private static let mostUsualGaps = 3.0
     private static let longestLoneStraySeconds = 3 * 3600.0
-    /// With this much movement among the activities, the outing may have been real.
+    /// If the activities show this much movement during the absence, the outing may have been real, and the fix is
+    /// kept.
     private static let leastOutingMovementSeconds = 60.0
 
-    /// Whether the two fixes on either side of a far one are all in one stay, with no sign of movement. At night fixes
-    /// are too far apart for speed to give a stray away.
+    /// Whether the two fixes on either side of a far one are all at one place, with no sign of movement. This test is
+    /// needed because at night fixes are so far apart in time that even a false jump implies a believable speed.
     private static func isInStillStay(
         before: ArraySlice<Fix>, after: ArraySlice<Fix>, activities: [MotionActivity]
     ) -> Bool {
@@ -62,11 +70,13 @@ enum StrayFixes {
 
     // MARK: - A quick excursion
 
+    /// An excursion is a jump away from the track and a return. The return is looked for within this many fixes.
     private static let mostFixesInExcursion = 8
     /// An excursion there and back at more than this, in metres a second, is false. It is a car's speed in town.
     private static let fastestExcursionSpeed = 12.0
     /// A brief excursion that only one fix shows is false at a lower speed, which is a jogger's.
     private static let fastestSingleFixSpeed = 3.0
+    /// An excursion is brief if it takes less than this.
     private static let longestSingleFixSeconds = 600.0
 
     /// How many fixes are in an excursion that comes back faster than anyone could have. Nil if there is no such one.

@@ -2,9 +2,13 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
-/// Where the person was at any time, going by the fixes that can be believed. Stays and legs are found in it.
+/// Where the person was at any time, going by the fixes that can be believed. ``StayFinder`` searches it for the places
+/// where they stopped, and ``LegFinder`` for how they travelled in between.
 ///
-/// A *silence* is the time between two fixes. The methods need a track with at least one fix.
+/// A *fix* is one recorded position, and a *silence* is the time between two fixes. A phone at rest records nothing, so
+/// a long silence that ends elsewhere is mostly a stay, with a trip at its end. The track then gets an extra fix at the
+/// old place, at the time when the person probably left: a *guessed departure*. The methods need a track with at least
+/// one fix.
 struct Track {
     /// A path leaves out a fix that is nearer than this to the point before, since jitter would lengthen the path.
     private static let shortestHopMeters = 20.0
@@ -16,11 +20,13 @@ struct Track {
 
     /// - Parameters:
     ///   - recorded: Every fix, in order of time.
-    ///   - activities: Every activity, in order of time.
-    ///   - knownDepartures: The times of fixes after which the person is known to have left, so that no guess is needed.
+    ///   - activities: What the motion sensors say that the person was doing, in order of time.
+    ///   - knownDepartures: The times of fixes after which the person is known to have left, so that no guess is
+    ///     needed.
     init(_ recorded: [Fix], activities: [MotionActivity], knownDepartures: Set<Date>) {
         var remaining = FixFilter.believable(recorded)[...]
         while let fix = remaining.first {
+            // Strays are a few false fixes that jump away from the track and straight back.
             let strayCount = StrayFixes.count(atStartOf: remaining, after: fixes.suffix(2), activities: activities)
             guard strayCount == 0 else {
                 remaining.removeFirst(strayCount)
@@ -43,7 +49,8 @@ struct Track {
         return guessedDepartures.contains(fixes[previous].time)
     }
 
-    /// The position on the straight line between the fixes on either side of a time. Beyond the track, its end holds.
+    /// The position on the straight line between the fixes on either side of a time. Before the first fix or after the
+    /// last, it is the position of that fix.
     func position(at time: Date) -> Coordinate {
         guard fixes.count > 1 else { return fixes[0].coordinate }
         let next = min(max(indexOfFirstFix(after: time), 1), fixes.count - 1)
@@ -53,7 +60,7 @@ struct Track {
         return before.coordinate.moved(share: min(max(share, 0), 1), towards: after.coordinate)
     }
 
-    /// The length of the silence that a time falls in, or 0 beyond the track.
+    /// The length of the silence that a time falls in, or 0 if the time is before the first fix or after the last.
     func silenceSeconds(at time: Date) -> TimeInterval {
         let next = indexOfFirstFix(after: time)
         guard next > 0, next < fixes.count else { return 0 }
@@ -71,7 +78,7 @@ struct Track {
         return path
     }
 
-    /// The number of fixes, if none is later.
+    /// The index of the first fix that is later than a time, or `fixes.count` if none is.
     private func indexOfFirstFix(after time: Date) -> Int {
         fixes.partitionPoint { $0.time > time }
     }

@@ -16,7 +16,8 @@ enum ActivityClass: Int, CaseIterable {
     }
 }
 
-/// One number, such as a probability, for each ``ActivityClass``. The classifier and the smoother compute with these.
+/// One number, such as a probability, for each ``ActivityClass``. ``Classifier`` gives one for each five seconds of
+/// movement, and ``Smoother`` combines them over time.
 ///
 /// SIMD has no vector of five, so the last three lanes are always zero.
 package typealias ActivityVector = SIMD8<Double>

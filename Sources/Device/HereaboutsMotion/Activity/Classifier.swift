@@ -1,13 +1,14 @@
 import Foundation
 
-/// A small neural network that gives the probability of each activity, from the ``Features`` of one window of samples.
+/// A small neural network that gives the probability of each activity, from the ``Features`` of one window, which is
+/// five seconds of accelerometer samples.
 ///
 /// `training/train.py` trains it and writes `Weights.swift`. ``MotionTracker`` runs it.
 package struct Classifier: Sendable {
-    /// The network that ships with the library.
+    /// The network that ships with the library. Its `weights` are the constant in `Weights.swift`.
     package static let shipped = Classifier(weights: weights)
 
-    /// The neurons in each hidden layer, as the training script has them.
+    /// The number of neurons in each hidden layer. These must match the training script, or its weights will not fit.
     private static let hiddenLayerSizes = [48, 24]
 
     /// For each neuron in turn, layer by layer, its weights and then its bias.
@@ -24,7 +25,8 @@ package struct Classifier: Sendable {
         precondition(parameters.count == Self.parameterCount, "The weights are for another network.")
     }
 
-    /// The probability of each activity, which add up to 1.
+    /// The probability of each activity, given the `values` of one window's ``Features``. The probabilities add up to
+    /// 1.
     package func probabilities(of features: [Double]) -> ActivityVector {
         var nextParameter = 0
         var activations = features
@@ -60,6 +62,7 @@ package struct Classifier: Sendable {
     private static var parameterCount: Int {
         let layerSizes = [Features.count] + hiddenLayerSizes + [ActivityClass.count]
         var count = 0
+        // Each neuron has a weight for each of its inputs, and one bias.
         for (inputs, neurons) in zip(layerSizes, layerSizes.dropFirst()) { count += (inputs + 1) * neurons }
         return count
     }

@@ -2,21 +2,28 @@ import Foundation
 
 /// The numbers that describe five seconds of movement to ``Classifier``. None changes if the device is turned.
 ///
-/// `training/features.py` computes the same numbers in the same order, and a test holds the two together. The network
-/// was trained on them, so a change to any constant here needs new weights.
+/// A *tick* is one of the evenly spaced accelerometer samples that ``Resampler`` makes, 25.6 to a second. A *window* is
+/// the five seconds of ticks that are described at once. A *bin* is one frequency of the window's Fourier transform:
+/// bin n is n × 0.2 Hz. The *magnitude* is the length of the acceleration vector. Accelerations are in g.
+///
+/// `training/features.py` computes the same numbers in the same order, and a test checks that the two agree. The
+/// network was trained on them, so a change to any constant here needs new weights.
 package struct Features: Sendable {
-    /// The length of a window, which is five seconds. A tick is one of the even samples that ``Resampler`` makes.
+    /// The length of a window, which is five seconds.
     package static let windowTicks = 128
-    /// The distance from the start of one window to the next, so that they overlap by half.
+    /// The distance from the start of one window to the next, so that they overlap by half. It is therefore also the
+    /// length of half a window.
     package static let hopTicks = 64
-    /// How many features there are: 12 for each of three power spectra, and 9 for the shape of the signal.
+    /// How many features there are: 12 for each of three power spectra (5 bands, 4 of regularity and 3 of frequency), 8
+    /// for the shape of the magnitude over time, and 1 for the tilt.
     static let count = 45
 
     /// The bins of each frequency band whose power is a feature. Bins are 0.2 Hz apart.
     private static let bands = [1..<3, 3..<7, 7..<12, 12..<19, 19..<Fourier.binCount]
     /// The bins from 0.6 Hz up, in which a rhythm is looked for.
     private static let rhythmBins = 3..<Fourier.binCount
-    /// The periods, in ticks, of running steps, of walking steps, and of strides or turns of the pedals.
+    /// The periods, in ticks, of running steps (about 0.3 to 0.4 seconds), of walking steps (0.4 to 0.8), and of a pair
+    /// of steps or a turn of the pedals (0.9 to 1.8).
     private static let periods = [7..<11, 11..<22, 22..<46]
     /// The lags, in ticks, at which the autocorrelation is computed.
     private static let lags = 3..<46
@@ -24,20 +31,23 @@ package struct Features: Sendable {
     private static let troughLags = 3..<22
     /// About the noise of a phone's sensor, in g². Adding it to a power keeps logarithms and quotients finite.
     private static let noisePower = 1e-6
-    /// What each power is divided by, because the training script divides each amplitude by 40.
+    /// What each power is divided by. The training script divides each amplitude by 40, and a power is the square of an
+    /// amplitude, so this is 40 squared.
     private static let powerScale = 1600.0
     /// Added to the length of gravity, in g, to avoid dividing by zero.
     private static let gravityEpsilon = 1e-9
     /// Added to a sum of cubed shares, to avoid dividing by zero.
     private static let shareEpsilon = 1e-12
-    /// The width of the moving average that smooths the magnitude.
+    /// The width of the moving average that smooths the magnitude. `smoothedMagnitude` adds up exactly three ticks.
     private static let smoothingTicks = 3
-    /// A quarter of the smoothed magnitude's 126 ticks, once the first two are left out.
+    /// The length of a quarter of the smoothed magnitude. Smoothing leaves 126 of a window's 128 ticks. The first two
+    /// of those are skipped, so that the other 124 divide by four.
     private static let quarterTicks = 31
 
     /// The features, in the order of the network's inputs.
     package private(set) var values: [Double] = []
-    /// The spectrum of the acceleration's magnitude, for ``StepCounter``. Each bin is a complex number.
+    /// The spectrum of the acceleration's magnitude, for ``StepCounter``. Each bin is a complex number, with its real
+    /// part in `x` and its imaginary part in `y`.
     let spectrum: [SIMD2<Double>]
 
     /// - Parameter ticks: One window of accelerations, in g, with gravity.
@@ -48,6 +58,8 @@ package struct Features: Sendable {
         let secondHalfSum = signals[Self.hopTicks...].reduce(.zero, +)
         let mean = (firstHalfSum + secondHalfSum) / Double(Self.windowTicks)
 
+        // The mean, which is mostly gravity, is taken out, and the ends are faded so that they add no false
+        // frequencies.
         let faded = zip(signals, Fourier.hannWindow).map { signal, fade in (signal - mean) * fade }
         let spectra = Fourier.transform(faded)
         spectrum = zip(spectra.real, spectra.imaginary).map { real, imaginary in SIMD2(real.w, imaginary.w) }
@@ -58,7 +70,8 @@ package struct Features: Sendable {
         appendTilt(change: secondHalfSum - firstHalfSum)
     }
 
-    /// A vector of length 1, with nothing in the magnitude's lane.
+    /// The vertical, as a vector of length 1 whose `w` is 0. Over a whole window the person's movements mostly cancel
+    /// out, so the mean acceleration is taken to be gravity.
     private static func directionOfGravity(in mean: SIMD4<Double>) -> SIMD4<Double> {
         var gravity = mean
         gravity.w = 0
@@ -98,9 +111,11 @@ package struct Features: Sendable {
         appendFrequencies(of: power, totalPower: totalPower)
     }
 
-    /// Appends how well the movement repeats at each kind of period, and then its deepest trough.
+    /// Appends how well the movement repeats at each kind of period, which is the highest autocorrelation in each range
+    /// of `periods`. Then appends the lowest autocorrelation among `troughLags`.
     private mutating func appendRegularity(of power: [Double], totalPower: Double) {
-        // An autocorrelation is the cosine transform of a power spectrum.
+        // An autocorrelation is the cosine transform of a power spectrum. The `x` of each point on the circle is a
+        // cosine.
         let unitCircle = Fourier.unitCircle
         var autocorrelation = [Double](repeating: 0, count: Self.lags.upperBound)
         for bin in Self.rhythmBins {
@@ -136,7 +151,7 @@ package struct Features: Sendable {
 
     // MARK: - Shape over time
 
-    /// The moving average of the magnitude, about its mean.
+    /// The moving average of the magnitude, with the window's mean magnitude subtracted.
     private static func smoothedMagnitude(of signals: [SIMD4<Double>], less mean: Double) -> [Double] {
         (smoothingTicks - 1..<windowTicks).map { (tick: Int) -> Double in
             let sum = signals[tick - 2].w + signals[tick - 1].w + signals[tick].w
@@ -160,7 +175,8 @@ package struct Features: Sendable {
         let variance = sumOfSquares / count + Self.noisePower
         let skewness = sumOfCubes / count / pow(variance, 3.0 / 2)
         let kurtosis = sumOfFourthPowers / count / (variance * variance)
-        // Both are squeezed into a small range, which suits the network.
+        // Both can be very large, so `tanh` and `log10` squeeze them into a small range, like the network's other
+        // inputs.
         values.append(tanh(skewness / 2))
         values.append(log10(kurtosis + 1))
 
@@ -182,7 +198,8 @@ package struct Features: Sendable {
         return max(meanSquare - mean * mean, 0)
     }
 
-    /// Appends how far the device tilted during the window.
+    /// Appends how far the device tilted during the window. A tilt moves gravity between the axes, so it shows as a
+    /// difference between the mean accelerations of the window's two halves.
     ///
     /// - Parameter change: The sum of the window's second half, less the sum of its first.
     private mutating func appendTilt(change: SIMD4<Double>) {

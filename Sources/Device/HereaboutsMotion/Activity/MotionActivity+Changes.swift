@@ -2,8 +2,11 @@ import Foundation
 import HereaboutsModel
 import HereaboutsText
 
+// An activity says what the person is doing from its `start` until the next activity's. Its flags are Core Motion's,
+// such as `walking` or `automotive`. These helpers keep lists that hold only the changes.
 extension MotionActivity {
-    /// The activity from a time at which there are too few samples to say.
+    /// An activity that says that, from a time on, there are too few accelerometer samples to tell what the person is
+    /// doing.
     static func unknown(from start: Date) -> MotionActivity {
         MotionActivity(start: start, flags: .unknown, confidence: .low)
     }
@@ -16,10 +19,11 @@ extension MotionActivity {
 }
 
 extension [MotionActivity] {
-    /// An activity that is shorter than this lasted no time, but for rounding.
+    /// Two activities that start less than this apart are taken to start together, since dates have rounding errors.
     private static let shortestActivitySeconds = 0.001
 
-    /// Appends an activity unless it repeats the last. Any activity that this leaves with no duration is removed first.
+    /// Appends an activity, unless it has the same flags and confidence as the last. It first removes any activities
+    /// that start at the same time as the new one or later, since the new one replaces them.
     mutating func appendIfChanged(_ activity: MotionActivity) {
         while let last, activity.start.since(last.start) < Self.shortestActivitySeconds { removeLast() }
         if activity.isChange(from: last) { append(activity) }

@@ -1,15 +1,20 @@
 /// Turns accelerometer samples at any rate into evenly spaced *ticks*, for ``MotionTracker``.
 ///
-/// The samples are joined by straight lines, and a tick is the mean of that line over its interval. Taking the mean also
-/// keeps most vibration from aliasing.
+/// It does not notice a gap in the samples, and would fill one with made-up ticks along a straight line. So the caller
+/// must create a new resampler after a gap, as ``MotionTracker`` does.
+///
+/// The samples are joined by straight lines, and a tick is the mean of that line over its interval. Taking the mean
+/// also damps vibration that is faster than the ticks, which would otherwise look like a slow movement (aliasing).
 package struct Resampler: Sendable {
-    /// The rate at which five seconds hold 128 ticks, which is a power of two.
+    /// The rate of ticks. Movement is analysed in windows of five seconds, and this rate gives a window exactly 128
+    /// ticks. ``Fourier`` needs that number to be a power of two, because it wraps an index round with a bit mask.
     package static let ticksPerSecond = 25.6
 
     /// The time of the first sample, in seconds.
     private let startTime: Double
+    /// How many ticks have been emitted. It is a whole number, kept as a `Double` for the arithmetic on times.
     private var finishedTicks = 0.0
-    /// How far the line has been followed, in seconds.
+    /// The time up to which the line has been followed, in seconds. Between calls, it is the time of the latest sample.
     private var time: Double
     /// The acceleration on the line at `time`.
     private var acceleration: SIMD3<Double>
@@ -29,6 +34,7 @@ package struct Resampler: Sendable {
         while endOfTick <= sampleTime {
             let end = endOfTick
             extendLine(to: acceleration + slope * (end - time), at: end)
+            // The mean is the area divided by the tick's duration, which is 1 / `ticksPerSecond`.
             emit(area * Self.ticksPerSecond)
             area = .zero
             finishedTicks += 1

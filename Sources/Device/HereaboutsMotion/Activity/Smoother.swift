@@ -3,9 +3,11 @@ import HereaboutsModel
 
 /// A hidden Markov model that steadies the classifier's guesses, for ``MotionTracker``.
 ///
-/// A *guess* is what the classifier says of one window alone. A *belief* is the probability of each activity, given the
-/// other windows too. The model knows that people take up walking at once, and seldom get in or out of a vehicle. Its
-/// numbers were set by tuning on the recordings that `docs/motion-model.md` lists.
+/// Every 2.5 seconds, a classifier looks at a *window* of the last five seconds of accelerometer samples. Its *guess*
+/// is the probability of each activity, going by that window alone. A *belief* is the probability of each activity,
+/// given the other windows too. A window's *evidence* is how likely each activity is to have produced its guess. The
+/// model knows that people take up walking at once, and seldom get in or out of a vehicle. Its numbers were set by
+/// tuning on the recordings that `docs/motion-model.md` lists.
 enum Smoother {
     /// What to pass to ``backward(_:evidence:)`` for the newest window, after which nothing is known.
     static let noLaterEvidence = ActivityVector(stationary: 1, walking: 1, running: 1, cycling: 1, automotive: 1)
@@ -27,7 +29,8 @@ enum Smoother {
     private static let leastBeliefToName = 0.5
     private static let leastBeliefForMediumConfidence = 0.75
     private static let leastBeliefForHighConfidence = 0.95
-    /// A vehicle is also called stationary when the guess that it is still is above this.
+    /// When the belief names a vehicle and the window's own guess of `stationary` is above this, both flags are set.
+    /// That is how Core Motion reports a car at a red light.
     private static let stoppedVehicleGuess = 0.8
     /// A run is announced early when the guess of running is above this, and the person was probably walking.
     private static let earlyRunGuess = 0.6
@@ -62,7 +65,8 @@ enum Smoother {
 
     // MARK: - Naming the activity
 
-    /// A belief as Core Motion would report it.
+    /// A belief as Core Motion would report it: with the flag of the likeliest activity, or with no flag if none is
+    /// likely enough.
     static func activity(at start: Date, belief: ActivityVector, guess: ActivityVector) -> MotionActivity {
         let highestBelief = belief.max()
         var flags: MotionActivity.Flags = highestBelief < leastBeliefToName ? [] : belief.likeliest.flag
@@ -70,8 +74,8 @@ enum Smoother {
         return MotionActivity(start: start, flags: flags, confidence: confidence(ofBelief: highestBelief))
     }
 
-    /// The activity to report at once. A runner's app cannot wait for a second window, so the first that looks like
-    /// running is called so, with low confidence.
+    /// The activity to report at once. A runner's app cannot wait for a second window, so the first window that looks
+    /// like running after a walk is reported as running, with low confidence.
     static func liveActivity(at start: Date, belief: ActivityVector, guess: ActivityVector) -> MotionActivity {
         let isBreakingIntoRun =
             belief[.running] < leastBeliefToName
@@ -89,7 +93,8 @@ enum Smoother {
 
     // MARK: - The model's tables
 
-    /// The chance of changing to each other activity within 2.5 seconds.
+    /// The chance of changing to each other activity within 2.5 seconds. The activity's own entry is 0 here, and
+    /// `transitions` fills it in with the chance that remains.
     private static func chancesOfChanging(from activity: ActivityClass) -> ActivityVector {
         switch activity {
         case .stationary: ActivityVector(stationary: 0, walking: 2e-2, running: 1e-2, cycling: 1e-4, automotive: 5e-5)
@@ -100,8 +105,9 @@ enum Smoother {
         }
     }
 
-    /// How well each guess fits a true activity, from 0 to 1. Stillness fits a vehicle well, so a drive outlasts a red
-    /// light by about two minutes.
+    /// How well each of the classifier's answers fits, from 0 to 1, when the person is truly doing `activity`. The
+    /// answer `stationary` fits a vehicle well, so a drive is still believed in through about two minutes of stillness,
+    /// as at a red light.
     private static func fitOfGuesses(to activity: ActivityClass) -> ActivityVector {
         switch activity {
         case .stationary: ActivityVector(stationary: 1, walking: 0.02, running: 0.003, cycling: 0.02, automotive: 0.3)
@@ -112,6 +118,7 @@ enum Smoother {
         }
     }
 
+    /// Multiplies a matrix, given as its rows, by a vector.
     private static func multiply(_ rows: [ActivityVector], by vector: ActivityVector) -> ActivityVector {
         var product = ActivityVector.zero
         for row in rows.indices { product[row] = (rows[row] * vector).sum() }

@@ -1,6 +1,11 @@
-// Written by training/train.py. docs/motion-model.md has the model's card.
+// Written by training/train.py, so do not edit it by hand. docs/motion-model.md says how the network was trained and
+// how well it does.
 
 extension Classifier {
+    /// The trained parameters of the neural network that tells walking, cycling and so on from accelerometer samples.
+    ///
+    /// They are little-endian 32-bit floats in base 64: for each neuron in turn, layer by layer, its weights and then
+    /// its bias.
     static let weights = """
         FWD6vNfQYD01W5w9cbzFO8TgnT27LNa9QuWMvtVHyj2sn5U9e2oIvYniLL7gt1O+wDYRvw7HsrzWSYs9FH+RvBjB2T3UhDE/bqp5PkwJGD4w
         BOm+aKDAvZKdBL/7fGZAB4FovrNz27sicCC8z5QEPRSjnj2fFl0/RrzkvsdQIL9bEhy/aaEcPqYQFL5Az5y+OPOQv9o9Rb0vpgg+zkEXPtT/

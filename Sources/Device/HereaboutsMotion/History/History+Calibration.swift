@@ -1,13 +1,17 @@
 import Foundation
 import HereaboutsModel
 
-// Learning the length of a person's step from stretches that GPS has measured.
+// Learning the length of a person's step. A *stretch* is a straight piece of a walk or run whose length GPS has
+// measured. The pedometer estimates a distance for the same piece from its steps. Each gait (walking or running) has a
+// *scale*, by which the pedometer's distances are multiplied, and each stretch moves that scale towards the truth.
 extension History {
-    /// The measured distance as a multiple of the counted one. Outside this range, one of them is taken to be wrong.
+    /// The distance by GPS as a multiple of the distance by the pedometer. Outside this range, one of them is taken to
+    /// be wrong.
     private static let believableRatios = 0.5...2
     /// The ratio is raised to this power, so that one stretch moves the scale only part of the way.
     private static let learningRate = 0.4
-    /// The shortest and longest steps that can be learnt, as multiples of the usual one.
+    /// The shortest and longest steps that can be learnt, as multiples of the step that the pedometer assumes before
+    /// any learning.
     private static let leastScale = 0.6
     private static let greatestScale = 1.8
 
@@ -17,6 +21,7 @@ extension History {
     ///   - stretch: A stretch whose steps have all been recorded.
     ///   - activities: The activities during it, including those that are too recent to be in the history.
     mutating func calibrate(by stretch: StraightStretchFinder.Stretch, activities: [MotionActivity]) {
+        // This distance has already been multiplied by the scale, so a ratio of 1 means that the scale is right.
         let countedMeters = steps(from: stretch.start, to: stretch.end).distanceMeters ?? 0
         let ratio = stretch.meters / max(countedMeters, 1)
         guard Self.believableRatios.contains(ratio) else { return }

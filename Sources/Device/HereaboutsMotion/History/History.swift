@@ -4,7 +4,9 @@ import HereaboutsText
 
 /// The last seven days of activities and steps, from which ``AccelerometerMotion`` answers queries.
 ///
-/// ``StoredHistory`` is its form in a file.
+/// An *activity* says what the person is doing, such as walking, until the next one starts. A *stride* here is all the
+/// steps of about 2.5 seconds on foot, and not a single pair of steps. ``StoredHistory`` is the history's form in a
+/// file.
 package struct History: Equatable, Sendable {
     /// The steps and the distance from the start of the history up to a time.
     ///
@@ -24,7 +26,8 @@ package struct History: Equatable, Sendable {
     var activities: [MotionActivity] = []
     /// The totals at the end of each stride and each pause, oldest first.
     var totals: [RunningTotal] = []
-    /// The length of this person's walking step as a multiple of the usual one, as GPS has shown it.
+    /// The length of this person's walking step as a multiple of the step that the pedometer assumes. It is learnt by
+    /// comparing the pedometer's distances with those of GPS.
     var walkingScale = 1.0
     /// The same for a running step.
     var runningScale = 1.0
@@ -50,7 +53,7 @@ package struct History: Equatable, Sendable {
         return scaled
     }
 
-    /// Records an activity, unless it repeats the last.
+    /// Records an activity, unless it has the same flags and confidence as the last.
     mutating func add(_ activity: MotionActivity) {
         activities.appendIfChanged(activity)
     }
@@ -66,7 +69,8 @@ package struct History: Equatable, Sendable {
     package func steps(from start: Date, to end: Date) -> Steps {
         let first = total(at: start)
         let last = total(at: max(start, end))
-        // Rounding each total, and not their difference, makes the counts of adjoining spans add up.
+        // Rounding each total, and not their difference, makes the counts of adjoining spans add up. The count falls
+        // back to 0 only if a total is absurdly large or not a number.
         let count = Int(exactly: last.steps.rounded() - first.steps.rounded()) ?? 0
         return Steps(start: start, end: end, count: count, distanceMeters: last.meters - first.meters)
     }

@@ -3,9 +3,10 @@ import HereaboutsModel
 
 /// The format of the file in which ``AccelerometerMotion`` keeps its ``History``.
 ///
-/// Every key is spelt out, so that renaming a property cannot change the format. Released files must always open, and
-/// `Tests/Fixtures/released/motion-1.json` is one.
+/// Every key is spelt out, so that renaming a property cannot change the format. A file that any released version wrote
+/// must always open. The tests open such a file, `Tests/Fixtures/released/motion-1.json`.
 private struct StoredHistory: Codable {
+    /// What the person was doing, such as walking, from `start` until the next activity.
     struct Activity: Codable {
         let start: Date
         let flags: MotionActivity.Flags
@@ -18,6 +19,7 @@ private struct StoredHistory: Codable {
         }
     }
 
+    /// The steps and the distance from the start of the history up to `time`.
     struct RunningTotal: Codable {
         let time: Date
         let steps: Double
@@ -33,12 +35,15 @@ private struct StoredHistory: Codable {
     let version: Int
     let activities: [Activity]
     let totals: [RunningTotal]
+    /// This and `runningScale` are the length of the person's step, as a multiple of the step that the pedometer
+    /// assumes.
     let walkingScale: Double
     let runningScale: Double
 
     enum CodingKeys: String, CodingKey {
         case version = "version"
         case activities = "activities"
+        // Released files have this key, so it stays although the property has another name.
         case totals = "marks"
         case walkingScale = "walkingScale"
         case runningScale = "runningScale"

@@ -2,6 +2,10 @@ import Foundation
 
 /// Counts steps by following the phase of the body's bounce, one window at a time, for ``MotionTracker``.
 ///
+/// A *window* is five seconds of the accelerometer, as 128 evenly spaced samples called *ticks*. Windows overlap by
+/// half, so only the middle half of each is counted, and no step is counted twice. A *bin* is one frequency of a
+/// window's spectrum: bin n is n × 0.2 Hz. The *cadence* is the number of steps a second.
+///
 /// The counter finds the cadence in a window's spectrum, keeps a narrow band round it, and counts the cycles of what is
 /// left. The narrow band ignores the second bump of a footfall and the swing of a leg or an arm, so that the device may
 /// be carried anywhere. The thresholds were set by tuning on the recordings that `docs/motion-model.md` lists.
@@ -35,7 +39,8 @@ struct StepCounter: Sendable {
         let hertz: Double
     }
 
-    /// The power in each bin over the last few windows, so that one stumble does not move the cadence.
+    /// Each bin's share of the power, summed over the last few windows with the older ones counting less, so that one
+    /// stumble does not move the cadence.
     private var recentPower = [Double](repeating: 0, count: Fourier.binCount)
     /// A moving average of the bounce's amplitude, in g. Nil before the first window.
     private var usualBounce: Double?
@@ -44,7 +49,7 @@ struct StepCounter: Sendable {
     ///
     /// - Parameters:
     ///   - spectrum: The spectrum of the acceleration's magnitude, from ``Features``.
-    ///   - gait: Decides which cadences are likely.
+    ///   - gait: Whether the person is walking or running, which decides which cadences are likely.
     ///   - isNearRide: Whether the person was lately in a vehicle, so that the rhythm must be clearer to count.
     mutating func count(in spectrum: [SIMD2<Double>], gait: Gait, isNearRide: Bool) -> Count {
         let power = spectrum.map { ($0 * $0).sum() }
@@ -60,6 +65,7 @@ struct StepCounter: Sendable {
         for tick in bounce.indices.dropFirst() where amplitudes[tick] > leastAmplitude {
             cycles += Self.turns(from: bounce[tick - 1], to: bounce[tick])
         }
+        // Noise can turn the phase backwards, which would give a negative count.
         let steps = max(cycles, 0)
         return Count(steps: steps, meters: steps * Self.stepMeters(power: power, cadence: cadence, gait: gait))
     }
@@ -109,9 +115,11 @@ struct StepCounter: Sendable {
     private static let surroundingBins = 4
     /// The lowest bin that a peak is compared with, which is 0.4 Hz.
     private static let lowestSurroundingBin = 2
-    /// The share of the surrounding power that a walk has in its peak. Handling the device spreads the power wider.
+    /// Steps count only if the peak (the strongest bin and its two neighbours) has this share of the power in the
+    /// surrounding bins, its own included. A walk has such a peak, whereas handling the device spreads the power wider.
     private static let leastPeakShare = 0.45
-    /// The same share near a ride. A bumpy road can shake a bus at a walker's rate, but seldom as evenly.
+    /// The share that is needed in a vehicle, or just after leaving one. A bumpy road can shake a bus at a walker's
+    /// rate, but seldom as evenly.
     private static let leastPeakShareNearRide = 0.75
 
     /// Adds a window to `usualBounce`, and returns the amplitude that a bounce must now exceed to count.
@@ -133,7 +141,7 @@ struct StepCounter: Sendable {
 
     // MARK: - Following the bounce
 
-    /// The width of the band that is kept round the cadence.
+    /// The width of the band that is kept round the cadence, as the standard deviation of its bell curve.
     private static let bandWidthHertz = 0.35
     /// A bin with no more gain than this adds too little to be worth summing.
     private static let negligibleGain = 0.002
@@ -181,14 +189,16 @@ struct StepCounter: Sendable {
     private static let walkingBounceBins = 3...15
     /// The bins that hold the bounce of a run, from 0.6 Hz to 3.6 Hz.
     private static let runningBounceBins = 3...18
-    /// The power that a sine of amplitude 1 has in the spectrum: 128 ticks, times 48 for the sum of the Hann window's
-    /// squares, over 4.
+    /// The power that a sine of amplitude 1 has in the spectrum, which is 128 × 48 / 4. There are 128 ticks, and the
+    /// squares of the Hann window add up to 48. The 4 is there because a sine's mean square is a half, and only half of
+    /// its power is at the positive frequencies that the spectrum holds.
     private static let powerOfUnitSine = 1536.0
     /// Weinberg's rule: a step's length is a constant times the fourth root of the bounce from peak to trough. This
     /// constant is the length for a bounce of 1 g.
     private static let weinbergMeters = 0.865
     private static let weinbergExponent = 0.25
-    /// A runner's step is lengthened in proportion to the cadence, and is left as it is at this one.
+    /// The length of a running step is also multiplied by a factor: the cadence divided by this, kept within the next
+    /// two limits.
     private static let neutralRunningHertz = 2.7
     private static let leastRunningFactor = 0.9
     private static let greatestRunningFactor = 1.3

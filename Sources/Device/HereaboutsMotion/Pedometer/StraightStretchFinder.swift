@@ -4,6 +4,9 @@ import HereaboutsText
 
 /// Finds straight stretches with good GPS, whose true length is therefore known. ``AccelerometerMotion`` calibrates the
 /// length of the person's step against them.
+///
+/// A *fix* is one position from GPS, with its time and its accuracy. A *hop* is the straight line from one fix to a
+/// later one.
 struct StraightStretchFinder: Sendable {
     /// A straight stretch that the person has covered.
     struct Stretch {
@@ -32,7 +35,7 @@ struct StraightStretchFinder: Sendable {
     private static let shortestStretchMeters = 150.0
     /// The path is measured in hops of at least this length. Over shorter ones, jitter would lengthen it.
     private static let shortestHopMeters = 30.0
-    /// After a longer silence the way that the person took is unknown, so a new stretch begins.
+    /// After a longer time with no good fix, the way that the person took is unknown, so a new stretch begins.
     private static let longestSilenceSeconds = 30.0
     /// A path is straight if its ends are at least this share of its length apart.
     private static let leastStraightness = 0.95
@@ -41,11 +44,13 @@ struct StraightStretchFinder: Sendable {
     private var path: Path?
     private var lastFixTime = Date.distantPast
 
-    /// Takes the next fix, and returns the straight stretch that it completes, if any.
+    /// Takes the next fix, and returns the straight stretch that it completes, if any. A path that turns out to be
+    /// crooked is dropped.
     mutating func add(_ fix: Fix) -> Stretch? {
         guard fix.isValid, fix.accuracyMeters <= Self.worstAccuracyMeters else { return nil }
         let silenceSeconds = fix.time.since(lastFixTime)
         lastFixTime = fix.time
+        // The first fix begins a new path. So does one after a long silence, and one that is out of order.
         guard var path, (0...Self.longestSilenceSeconds).contains(silenceSeconds) else {
             self.path = Path(from: fix)
             return nil
@@ -61,6 +66,7 @@ struct StraightStretchFinder: Sendable {
         }
 
         self.path = Path(from: fix)
+        // The path is long enough to judge. Straight or not, the next one has just been begun where it ends.
         let straightMeters = path.firstFix.coordinate.distance(to: fix.coordinate)
         guard straightMeters >= Self.leastStraightness * path.meters else { return nil }
         return Stretch(start: path.firstFix.time, end: fix.time, meters: straightMeters)

@@ -5,8 +5,10 @@ import HereaboutsText
 /// Turns accelerometer samples into activities and steps, in memory that does not grow. It has no clock and no I/O.
 ///
 /// ``AccelerometerMotion`` and the command line drive it. The samples from one gap to the next are a *session*. The
-/// tracker resamples a session into even ticks, classifies the last 5 seconds every 2.5 seconds, and hands each result
-/// to ``RecentWindows``, which smooths them and counts their steps.
+/// tracker turns a session into *ticks*, which are evenly spaced samples. Every 2.5 seconds (a *hop*), it classifies a
+/// *window* of the last 5 seconds as walking, cycling and so on. It hands each result to ``RecentWindows``, which
+/// counts the steps, and later *settles* the activity: it makes the activity final, in the light of the windows that
+/// followed.
 package struct MotionTracker: Sendable {
     /// The steps taken in about 2.5 seconds on foot. A part of a step counts as a fraction.
     package struct Stride: Equatable, Sendable {
@@ -23,7 +25,7 @@ package struct MotionTracker: Sendable {
         case live(MotionActivity)
         /// What was going on at an earlier time, judged with hindsight. It will not change.
         case settled(MotionActivity)
-        /// Steps were taken. They are never taken back.
+        /// The person took some steps. No later output corrects the count.
         case stepped(Stride)
     }
 
@@ -36,14 +38,16 @@ package struct MotionTracker: Sendable {
     private static let leastSamplesPerSecond = 12.0
     /// The share of that rate that one window must reach, since samples come unevenly.
     private static let leastShareOfRate = 0.9
-    /// The square of 100 g. A larger sample is a fault.
+    /// The square of 100 g. A sample of 100 g or more is a fault of the sensor, and is ignored.
     private static let largestSquaredAcceleration = 1e4
-    /// A sample this long before the start of a young session shows that the session began with a wrong time.
+    /// If a sample is dated this long before the start of a session that has not yet filled a window, the session is
+    /// taken to have begun with a wrong time. It is dropped, and a new one begins with that sample.
     private static let clockErrorSeconds = 60.0
 
     private let classifier: Classifier
     private var windows = RecentWindows()
-    /// The end of the last session that was long enough to classify. Nil if there has been none.
+    /// The end of the last session that was long enough to classify. Samples up to then are ignored, because that time
+    /// is settled. Nil if there has been no such session.
     private var settledUntil: Date?
 
     /// Nil between sessions.
@@ -100,7 +104,8 @@ package struct MotionTracker: Sendable {
         samplesSinceLastWindow = 0
 
         guard windowEndSeconds != nil else {
-            // The session was too short to classify. After an earlier session, "unknown" has been reported already.
+            // The session was too short to classify, so its activity is unknown. That needs reporting only if no
+            // earlier session was classified, because such a session ended by reporting "unknown", which still holds.
             if settledUntil == nil { emit(.settled(.unknown(from: sessionStart))) }
             return
         }
@@ -110,9 +115,11 @@ package struct MotionTracker: Sendable {
         becomeUnknown(from: end, emit)
     }
 
+    /// Whether a sample belongs to the present session. Its time is given in seconds from `sessionStart`.
     private func continuesSession(atSeconds seconds: Double) -> Bool {
         guard resampler != nil, seconds - lastSampleSeconds <= Self.longestIntervalSeconds else { return false }
-        // A few samples from the future must not shut out the present, so a session gives way until it has a window.
+        // If a session began with samples that were wrongly dated in the future, every correct sample would be ignored
+        // as too old. So until the session has filled a window, a much earlier sample starts a new session.
         return windowEndSeconds != nil || seconds > -Self.clockErrorSeconds
     }
 
@@ -129,6 +136,7 @@ package struct MotionTracker: Sendable {
         ticks.removeFirst(Features.hopTicks)
 
         let isFirstWindow = windowEndSeconds == nil
+        // This is the time that no earlier window covered: all of the first window, and the second half of any other.
         let newSeconds = isFirstWindow ? 2 * Self.hopSeconds : Self.hopSeconds
         let windowEnd = (windowEndSeconds ?? 0) + newSeconds
         windowEndSeconds = windowEnd

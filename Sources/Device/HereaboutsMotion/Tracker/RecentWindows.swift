@@ -3,8 +3,11 @@ import HereaboutsModel
 
 /// The classified windows that ``MotionTracker`` holds back until hindsight has settled their activities.
 ///
-/// A window arrives every 2.5 seconds. It is reported at once as a live activity, soon afterwards as steps, and two
-/// minutes or more later as a settled activity. Times are seconds from `sessionStart`, which the tracker passes in.
+/// A *window* is five seconds of accelerometer samples, and one arrives every 2.5 seconds. It is reported three times:
+/// at once as a *live* activity (a first guess, such as walking), soon afterwards as steps, and two minutes or more
+/// later as a *settled* activity, which is final. A *belief* is the probability of each activity in a window. A *ride*
+/// is time on a bicycle or in a vehicle. A *session* is an unbroken run of samples, and times are seconds from its
+/// start, which the tracker passes in.
 struct RecentWindows: Sendable {
     typealias Emit = (MotionTracker.Output) -> Void
 
@@ -17,16 +20,19 @@ struct RecentWindows: Sendable {
         let evidence: ActivityVector
         /// The probability of each activity, given this window and those before it.
         let liveBelief: ActivityVector
+        /// The frequencies in the window, from which its steps are counted.
         let spectrum: [SIMD2<Double>]
     }
 
     /// A window is settled when at least this many follow it, which is two minutes.
     private static let hindsightWindows = 48
-    /// Steps are never taken back, so during and after a ride they wait for this many windows, or half a minute.
+    /// A count of steps cannot be corrected once it is reported, and the jolts of a ride can look like steps. So during
+    /// a ride and just after it, a window's steps are counted only when this many windows follow it, which is half a
+    /// minute.
     private static let stepDelayNearRideWindows = 12
     /// Otherwise steps wait for one window.
     private static let stepDelayWindows = 1
-    /// For this many windows after a vehicle, or 20 seconds, steps need a clearer rhythm.
+    /// For this many windows after a vehicle, which is 20 seconds, steps need a clearer rhythm.
     private static let strictWindowsAfterVehicle = 8
     /// A belief above this is more likely than not.
     private static let evenChance = 0.5
@@ -62,6 +68,8 @@ struct RecentWindows: Sendable {
         windowsSinceRide = isRiding ? 0 : windowsSinceRide.map { $0 + 1 }
         countSteps(before: windows.count - stepDelay, sessionStart: sessionStart, emit)
 
+        // Windows are settled in batches. With twice `hindsightWindows` in hand, all of the older half have enough
+        // after them.
         if windows.count >= 2 * Self.hindsightWindows {
             settleOldest(Self.hindsightWindows, sessionStart: sessionStart, emit)
         }
@@ -105,6 +113,7 @@ struct RecentWindows: Sendable {
         for (index, belief) in zip(countedWindows..<end, smoothedBeliefs(from: countedWindows)) {
             let isOnFoot = belief[.walking] + belief[.running] > Self.evenChance
             guard isOnFoot else {
+                // The counter remembers the recent rhythm, which must not carry over to the next walk.
                 stepCounter = StepCounter()
                 continue
             }
@@ -113,7 +122,8 @@ struct RecentWindows: Sendable {
             let count = stepCounter.count(in: window.spectrum, gait: gait, isNearRide: followsVehicle(index))
             guard count.steps > 0 else { continue }
 
-            // A session's first and last windows stand for more time than the counter measures.
+            // The counter measures 2.5 seconds of each window. A session's first and last windows stand for more time
+            // than that, so their counts are scaled up. For any other window the scale is 1.
             let scale = (window.endSeconds - window.startSeconds) / MotionTracker.hopSeconds
             let stride = MotionTracker.Stride(
                 start: sessionStart + window.startSeconds, end: sessionStart + window.endSeconds,

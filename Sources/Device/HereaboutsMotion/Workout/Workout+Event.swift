@@ -8,9 +8,11 @@ extension Workout {
         case warmUp = "warm_up"
         /// Begins after five seconds of running.
         case run
-        /// Begins on walking, half a minute after running. Running again goes back to the run.
+        /// Begins on walking, when half a minute has passed since the last running. If the person runs again, the phase
+        /// goes back to ``run``.
         case coolDown = "cool_down"
-        /// Comes after a minute and a half off one's feet, or five minutes of cooling down.
+        /// Ends the workout. It comes after a minute and a half of neither walking nor running, or after five minutes
+        /// of cooling down.
         case finish
     }
 
@@ -23,9 +25,11 @@ extension Workout {
             /// The pace over the last 20 seconds of a run, in seconds a metre, and how it stands against the target.
             /// The standing is nil if there is no target.
             case pace(Double, Standing?)
-            /// Another mile or kilometre has been run, in this many seconds.
+            /// Another split has been run, in this many seconds. A split is the distance that the workout was given as
+            /// `splitMeters`, such as a kilometre or a mile. The first has the number 1.
             case split(number: Int, seconds: TimeInterval)
-            /// The totals of the run. They follow the finish, if there was a run.
+            /// The totals of the run. This event comes straight after the phase `finish`, unless the workout had no
+            /// run.
             case summary(Summary)
         }
 
@@ -38,7 +42,7 @@ extension Workout {
         package func moved(to time: Date) -> Event { Event(time: time, kind: kind) }
     }
 
-    /// How a pace stands against the target.
+    /// How a pace stands against the target, which is the `targetPace` that the workout was created with.
     public enum Standing: String, Sendable {
         /// More than 5% faster.
         case ahead
@@ -50,7 +54,7 @@ extension Workout {
 }
 
 extension Workout.Standing {
-    /// The paces that are on target, as multiples of it.
+    /// The paces that are on target, as multiples of the target pace.
     private static let onPaceRatios = 0.95...1.05
 
     /// Compares two paces in seconds a metre, so the lower is the faster.

@@ -3,11 +3,14 @@ import HereaboutsModel
 import HereaboutsText
 
 extension Workout {
-    /// Follows a live source until the stream is dropped, through any number of workouts.
+    /// Follows a source of motion, and returns a stream of the workout's events: its phases, pace, splits and totals.
+    ///
+    /// The stream does not end when a workout finishes. It goes on to report the next, until the caller drops it.
     ///
     /// - Parameters:
     ///   - source: Where activities and steps come from.
-    ///   - start: The present, by the source's clock. Give it for a recording.
+    ///   - start: The time from which to follow the source, by the clock that stamps the source's readings. The default
+    ///     suits live sensors. If the source replays a recording, pass the time at which the recording begins.
     @MainActor
     public func events(
         from source: any MotionSource, at start: Date = Date()
@@ -28,23 +31,27 @@ extension Workout {
     }
 }
 
-/// A workout that three tasks feed, with activities, with steps and with the passing of time. Its events go to a stream.
+/// A workout that three tasks feed, with activities, with steps and with the passing of time. Its events go to a
+/// stream.
 @MainActor
 private final class LiveWorkout {
     typealias Output = AsyncThrowingStream<Workout.Event, any Error>.Continuation
 
-    /// The latest time that the source has given, and when that arrived. The source's clock may not be this device's,
-    /// so time is counted on from here.
+    /// Estimates the time by the source's clock, which is not this device's if the source replays a recording.
     private struct SourceClock {
+        /// The latest time that any of the source's reports has carried.
         let time: Date
+        /// When that report arrived, by this device's clock.
         let arrival: ContinuousClock.Instant
 
+        /// The reported time, plus the real time that has passed since the report arrived.
         var now: Date { time + arrival.duration(to: .now).seconds }
     }
 
-    /// How often time is let pass, which is as often as a source decides.
+    /// How often the workout is told the time. It matches the 2.5 seconds between a source's totals of steps.
     private static let timerInterval = Duration.seconds(2.5)
-    /// About how far a source's reports lag behind the present.
+    /// About how far a source's reports lag behind the present. The workout is kept this far behind too, so that it
+    /// does not move past a moment whose report has yet to arrive.
     private static let sourceLagSeconds = 5.0
 
     private var workout: Workout
@@ -52,6 +59,7 @@ private final class LiveWorkout {
     private let output: Output
     /// Nil until the source has reported something.
     private var clock: SourceClock?
+    private var hasReceivedActivity = false
 
     init(_ workout: Workout, start: Date, output: Output) {
         self.workout = workout
@@ -74,7 +82,8 @@ private final class LiveWorkout {
 
     func receive(_ activity: MotionActivity) {
         var activity = activity
-        if clock == nil {
+        if !hasReceivedActivity {
+            hasReceivedActivity = true
             // The first activity may have begun hours ago, and that time is no part of the workout.
             activity.start = max(activity.start, start - Self.sourceLagSeconds)
         }
@@ -87,7 +96,8 @@ private final class LiveWorkout {
         send(workout.update(total))
     }
 
-    /// Lets time pass until the task is cancelled, so that the workout finishes even if the source falls silent.
+    /// Tells the workout the time every few seconds, until the task is cancelled. A source reports nothing while the
+    /// person stands still, so without this the workout would never learn that they have rested long enough to finish.
     func keepTime() async throws {
         while true {
             try await ContinuousClock().sleep(until: .now + Self.timerInterval, tolerance: nil)
@@ -96,7 +106,10 @@ private final class LiveWorkout {
         }
     }
 
-    /// Moves the clock, but never backwards.
+    /// Sets the clock by a report, unless an earlier report carried a later time.
+    ///
+    /// This may put the estimate `clock.now` back, if it had run ahead of the source. That does no harm, since a
+    /// workout undoes nothing when it is told an earlier time.
     private func setClock(to time: Date) {
         let latest = clock?.time ?? .distantPast
         if time > latest { clock = SourceClock(time: time, arrival: .now) }

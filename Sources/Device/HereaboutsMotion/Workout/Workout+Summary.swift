@@ -12,15 +12,17 @@ extension Workout {
         public internal(set) var seconds = 0.0
         /// How far was run.
         public internal(set) var distanceMeters = 0.0
-        /// The seconds that each whole mile or kilometre took.
+        /// The seconds that each completed split took. A split is the distance that the workout was given as
+        /// `splitMeters`, such as a kilometre or a mile.
         public internal(set) var splits: [TimeInterval] = []
 
-        /// The mean pace, in seconds a metre.
+        /// The mean pace, in seconds a metre. The distance is taken as at least a metre, to avoid dividing by zero.
         public var pace: Double { seconds / max(distanceMeters, 1) }
 
         /// Compares this run with those of the seven days before it. Returns nil if there were none.
         public func compared(with others: [Summary]) -> Comparison? {
-            // A run that began less than a second earlier is this same run.
+            // `others` may include this very run, so the range starts at one second to leave it out. `keptSeconds` is
+            // seven days.
             let week = others.filter { (1...History.keptSeconds).contains(start.since($0.start)) }
             let weekMeters = week.map(\.distanceMeters).reduce(0, +)
             let weekSeconds = week.map(\.seconds).reduce(0, +)
@@ -45,6 +47,7 @@ extension Workout {
 
             var splitEndMeters = Double(splits.count + 1) * splitMeters
             while splitEndMeters <= distanceMeters {
+                // The split ended part of the way through the added running, so its time is interpolated.
                 let splitEndSeconds = secondsBefore + addedSeconds * (splitEndMeters - metersBefore) / addedMeters
                 let splitStartSeconds = splits.reduce(0, +)
                 splits.append(splitEndSeconds - splitStartSeconds)
@@ -66,7 +69,7 @@ extension Workout {
     /// A shorter run is a dash for a bus, and is not listed among past runs.
     package static let leastRunSeconds = 60.0
 
-    /// The runs that a source remembers from the seven days before a time. They have no splits.
+    /// The runs that a source remembers from the seven days before a time, oldest first. Their `splits` are left empty.
     @MainActor
     public static func pastRuns(in source: any MotionSource, before end: Date) async throws -> [Summary] {
         let activities = try await source.activities(from: end - History.keptSeconds, to: end)
@@ -74,6 +77,8 @@ extension Workout {
         var runs: [Summary] = []
         var lastRunningEnd = Date.distantPast
         for (activity, activityEnd) in zip(activities, activityEnds) where Gait(of: activity) == .running {
+            // Running after a break of over five and a half minutes is a new run, and so is the first running of all.
+            // Any other running is added to the last run.
             if activity.start.since(lastRunningEnd) > WorkoutPhases.longestBreakSeconds {
                 runs.append(Summary(start: activity.start))
             }

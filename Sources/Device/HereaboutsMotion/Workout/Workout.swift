@@ -4,6 +4,9 @@ import HereaboutsText
 
 /// Follows a run with no button pressed, and reports its phases, pace, splits and totals.
 ///
+/// A *split* is each whole kilometre of the run, or whichever distance `splitMeters` gives. The workout is fed two
+/// things: each change of *activity* (walking, running and so on), and a pedometer's running totals.
+///
 /// ```swift
 /// for try await event in Workout(targetPace: 0.33).events(from: motion) {
 ///     if case .phase(.run) = event.kind { play(fastSongs) }
@@ -61,13 +64,16 @@ public struct Workout: Sendable {
         self.splitMeters = splitMeters >= 1 ? splitMeters : Self.kilometer
     }
 
-    /// Takes a change of activity, and returns the events up to its start.
+    /// Takes a change of activity, and returns the events that happened up to the start of the new activity.
     package mutating func update(_ next: MotionActivity) -> [Event] {
         let events = advance(to: next.start)
-        // A moment of doubt, with no flags, ends nothing. Nor does a change of confidence alone.
+        // An activity with no flags means that the source cannot tell what the person is doing, so the last activity is
+        // taken to go on. It also goes on if the new one has the same `name`, such as "running", as when only the
+        // source's confidence has changed.
         guard !next.flags.isEmpty, next.name != activity?.name else { return events }
 
         if let activity, Gait(of: activity) == .running {
+            // A spell was appended when this running began, so the last spell is the open one.
             spells[spells.count - 1].end = next.start
         }
         if Gait(of: next) == .running {
@@ -77,7 +83,8 @@ public struct Workout: Sendable {
         return events
     }
 
-    /// Takes the next total from one stream of steps, and returns the events up to its end.
+    /// Takes the next total from one stream of steps, and returns the events that happened up to the total's end time.
+    /// A total that has no distance, or is no newer than the last, is ignored.
     package mutating func update(_ total: Steps) -> [Event] {
         let lastReadingTime = readings.last?.time ?? .distantPast
         guard let meters = total.distanceMeters, meters.isFinite, total.end > lastReadingTime else { return [] }
@@ -100,9 +107,11 @@ public struct Workout: Sendable {
         var events: [Event] = []
         for transition in phases.advance(to: time, during: activity) {
             events.append(Event(time: transition.time, kind: .phase(transition.next)))
+            // A workout that finishes straight from its warm-up had no run, and so gets no summary.
             if transition.next == .finish, transition.previous != .warmUp, let summary {
                 events.append(Event(time: transition.time, kind: .summary(summary)))
             }
+            // The next run's totals start from nothing. Any running before a warm-up was too brief to begin a run.
             if transition.next == .finish || transition.next == .warmUp { summary = nil }
         }
         return events
@@ -121,8 +130,10 @@ public struct Workout: Sendable {
         let gainedMeters = max(reading.meters - previous.meters, 0)
         let meters = min(gainedMeters, Self.mostSplitsPerReading * splitMeters)
 
-        // Only the spell's share of the distance was run. No readings come while the person stands still, so the time
-        // outside the spell counts only as far as one usual interval.
+        // The spell may cover only part of the time between the readings, and only that share of the distance was run.
+        // But no readings come while the person stands still, so a long interval was mostly spent standing. The
+        // distance is therefore spread over just the running time, or over one usual interval if the running was
+        // briefer. After a minute's wait and 1 second of running, the share is 1 / 2.5 and not 1 / 61.
         let intervalSeconds = reading.time.since(previous.time)
         let movingSeconds = min(intervalSeconds, max(runningSeconds, Self.usualReadingSeconds))
         let runningShare = min(runningSeconds / movingSeconds, 1)
@@ -136,7 +147,7 @@ public struct Workout: Sendable {
         }
     }
 
-    /// The recent pace. Nil outside the run, and when the spell has gone on too briefly to tell.
+    /// The recent pace. Nil unless the phase is `run`, and also when the spell has gone on too briefly to tell.
     private func paceEvent(at reading: DistanceReading, during spell: RunningSpell) -> Event? {
         guard phases.current == .run, let first = readings.first(where: { $0.time >= spell.start }) else { return nil }
         let seconds = reading.time.since(first.time)

@@ -3,6 +3,9 @@ import HereaboutsModel
 import HereaboutsText
 
 /// The rules for when a ``Workout`` moves from one phase to the next.
+///
+/// The usual order is warm-up (walking), run, cool-down (walking again) and finish. An *activity* is what the motion
+/// sensors say that the person is doing, from its `start` on.
 struct WorkoutPhases: Sendable {
     /// The start of a phase.
     struct Transition {
@@ -12,7 +15,8 @@ struct WorkoutPhases: Sendable {
         let next: Workout.Phase
     }
 
-    /// The time after running at which a walk finishes the workout: half a minute, and five minutes of cooling down.
+    /// If the person stops running and keeps walking, the workout finishes this long after the running stopped: half a
+    /// minute before the cool-down begins, plus the five minutes that it lasts.
     static let longestBreakSeconds = coolDownDelaySeconds + coolDownSeconds
 
     /// How much walking begins a warm-up.
@@ -25,17 +29,19 @@ struct WorkoutPhases: Sendable {
     private static let leastCoolDownWalkSeconds = 10.0
     /// How long a cool-down lasts. A walk that starts this soon after running begins no new warm-up.
     private static let coolDownSeconds = 300.0
-    /// How long off one's feet finishes the workout.
+    /// The workout finishes after this long of neither walking nor running, such as standing still or driving.
     private static let longestRestSeconds = 90.0
 
     /// Nil until a workout begins, and after it finishes.
     private(set) var current: Workout.Phase?
+    /// The latest time at which the person is known to have been walking or running.
     private var lastOnFoot = Date.distantPast
     private var lastRunning = Date.distantPast
 
     /// Lets an activity go on until a time, and returns the phases that begin by then.
     mutating func advance(to now: Date, during activity: MotionActivity) -> [Transition] {
         var transitions: [Transition] = []
+        // Does nothing if the phase is not yet due, or is already under way. A later call of `advance` tries again.
         func begin(_ next: Workout.Phase, at time: Date) {
             guard time <= now, next != current else { return }
             transitions.append(Transition(time: time, previous: current, next: next))
@@ -61,6 +67,7 @@ struct WorkoutPhases: Sendable {
                 begin(.finish, at: max(lastRunning + Self.longestBreakSeconds, activity.start))
             }
             lastOnFoot = max(now, lastOnFoot)
+        // The person is neither walking nor running.
         case nil:
             if current != nil {
                 begin(.finish, at: min(lastOnFoot, activity.start) + Self.longestRestSeconds)

@@ -2,9 +2,11 @@ import Foundation
 
 /// How well a ``SimulatedPhone`` behaves: its errors, delays and losses. The defaults are the ``typical`` phone.
 ///
-/// The simulator measures the engine with these figures, so one changes only when better evidence about real phones
-/// turns up. `docs/simulated-phone.md` gives the evidence for each, where there is any. An *error* is a standard deviation on
-/// each axis, and a *rate* is a probability from 0 to 1.
+/// The simulator judges the SDK against these figures, so do not change one to improve a result, but only when better
+/// evidence about real phones turns up. `docs/simulated-phone.md` gives the evidence for each, where there is any. An
+/// *error* is a standard deviation on each axis, and a *rate* is a probability from 0 to 1. A *region* is a circle that
+/// iOS watches for the app (a geofence), and a *crossing* is an entry to one or an exit from it. A *significant change*
+/// is a report from iOS's low-power location service that the phone has moved. A *fix* is one measured position.
 package struct PhoneProfile: Sendable {
     /// When location updates that were started in the background keep the app awake.
     package enum BackgroundUpdateRule: Sendable {
@@ -14,8 +16,8 @@ package struct PhoneProfile: Sendable {
         case never
     }
 
-    /// What each kind of work costs, in seconds of GPS. All are assumptions, which are fit for ranking strategies and
-    /// never for quoting battery life.
+    /// What each kind of work costs in energy. The unit is the energy that the GPS receiver uses in one second. All are
+    /// assumptions, which are fit for ranking strategies and never for quoting battery life.
     package struct Prices: Sendable {
         /// Waking an app that is suspended.
         package var wake: Double
@@ -33,7 +35,7 @@ package struct PhoneProfile: Sendable {
 
     // MARK: Regions
 
-    /// How many of iOS's 20 regions the rest of the app leaves free.
+    /// iOS allows an app 20 regions. This is how many of them the host app leaves free for the SDK.
     package var freeRegionCount = 20
     /// A smaller region behaves as if it had this radius.
     package var leastRadiusMeters = 100.0
@@ -41,6 +43,8 @@ package struct PhoneProfile: Sendable {
     package var regionErrorMeters = 35.0
     /// How often passing within 1 km of a region reports an entry that did not happen.
     package var falseEntryRate = 0.01
+    /// How long the phone must stay inside a region for an entry to count. `entryDelay` then passes before it is
+    /// reported.
     package var secondsInsideToEnter = 10
     package var entryDelay = LogNormalDelay(medianSeconds: 15, percentile95Seconds: 120)
     package var lostEntryRate = 0.03
@@ -74,20 +78,21 @@ package struct PhoneProfile: Sendable {
 
     // MARK: Time in the background
 
-    /// How long a wake-up lasts.
+    /// How long an app that was woken in the background may run before it is suspended.
     package var awakeSeconds = 10
-    /// How long a wake-up lasts if the app takes background time.
+    /// How long it may run in all if it asks for extra time, as with `beginBackgroundTask`.
     package var awakeSecondsWithTask = 25
     package var updatesKeepAppAwake = BackgroundUpdateRule.afterSignificantChange
 
     // MARK: Motion
 
-    /// A query of past activities leaves out those that are newer than this.
+    /// A query of Core Motion's history leaves out the activities that began within this many seconds of the present.
     package var motionHistoryLagSeconds = 30.0
+    /// How long Core Motion takes to recognise walking, running or standing still.
     package var secondsToRecognizeWalking = 8.0
-    /// This is for cycling too.
+    /// How long Core Motion takes to recognise a drive, or a ride on a bicycle.
     package var secondsToRecognizeDriving = 60.0
-    /// The share of a drive during which the `automotive` flag is off.
+    /// The share of a drive during which Core Motion fails to set its `automotive` flag.
     package var unflaggedDriveShare = 0.1
 
     // MARK: Silent pushes

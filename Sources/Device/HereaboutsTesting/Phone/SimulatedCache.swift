@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsKit
 
-/// The folder of downloads on a ``SimulatedPhone``, kept in memory.
+/// The folder in which the SDK caches the stories that it downloads, on a ``SimulatedPhone``. It is kept in memory.
 package final class SimulatedCache: CachePort {
     /// The files by name, for a test to read or damage.
     package var files: [String: Data] = [:]
@@ -14,6 +14,7 @@ package final class SimulatedCache: CachePort {
         files[name]
     }
 
+    /// Returns whether the file was written.
     package func write(_ data: Data, to name: String) -> Bool {
         guard !isFull else { return false }
         files[name] = data

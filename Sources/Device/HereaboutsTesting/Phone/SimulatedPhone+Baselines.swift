@@ -2,7 +2,9 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsModel
 
-// Ways to get a position that the SDK never uses. The simulator's baselines, which imitate other products, do use them.
+// Ways to get a position that the SDK never uses. They are for the simulator's *baselines*, which imitate other
+// products so that the SDK can be compared with them. A *fix* is one measured position, and the *profile* says how well
+// this phone behaves.
 extension SimulatedPhone {
     /// Starts standard location updates.
     ///
@@ -28,8 +30,8 @@ extension SimulatedPhone {
         }
     }
 
-    /// Asks for a position from Wi-Fi and cell towers, which takes a second at most. It is the region monitor's own
-    /// rough position, and has no speed.
+    /// Asks for a position from Wi-Fi and cell towers, which takes a second at most. It is the same rough position by
+    /// which the phone judges its geofences, and has no speed.
     package func requestCoarseFix() {
         usage.coarseFixes += 1
         let fix = Fix(time: now, position: monitor.roughPosition, sigmaMeters: profile.regionErrorMeters)
@@ -37,6 +39,8 @@ extension SimulatedPhone {
         queueReply(event, afterSeconds: min(profile.secondsToFix, 1))
     }
 
+    /// Whether updates that were started now, in the background, would stop the app from being suspended. A significant
+    /// change is a report from iOS's low-power location service that the phone has moved some hundreds of metres.
     private var wouldBackgroundUpdatesKeepAppAwake: Bool {
         switch profile.updatesKeepAppAwake {
         case .always: true

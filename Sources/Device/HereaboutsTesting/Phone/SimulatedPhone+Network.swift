@@ -7,7 +7,8 @@ extension SimulatedPhone: NetworkPort {
     /// The radio stays on for this long after it is woken, and further requests in that time cost nothing.
     private static let radioOnSeconds = 10
 
-    /// The reply reaches the app only while it is awake.
+    /// Makes a request for the app. If the app is suspended before the reply is due, the reply waits until it next
+    /// wakes.
     package func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void) {
         downloads.append((time: now, download: download))
         let reply = network(download)
@@ -19,7 +20,8 @@ extension SimulatedPhone: NetworkPort {
         }
     }
 
-    /// Charges the app for a network request, and calls the completion a second later.
+    /// Adds a network request to the app's `usage` unless the radio is already on, and calls the completion a second
+    /// later.
     package func request(then completion: @escaping () -> Void) {
         if !isRadioOn {
             usage.requests += 1
@@ -28,7 +30,8 @@ extension SimulatedPhone: NetworkPort {
         queueReply(afterSeconds: Self.requestSeconds, completion)
     }
 
-    /// Makes a downloader of stories that uses this phone's network, cache, time zone and seeded randomness.
+    /// Makes a downloader of stories that uses this phone's network, cache, time zone and seeded randomness. The
+    /// downloader uses the random numbers (`jitter`) to vary its delays between requests.
     package func makeSync(from source: Source, limitBytes: Int = PlaceSync.defaultCacheBytes) -> PlaceSync {
         PlaceSync(
             source: source, network: self, cache: cache, limitBytes: limitBytes, timeZone: timeZone,
@@ -46,7 +49,7 @@ extension Downloader {
     /// simulated phone's `network`, to reach a real server.
     package func reply(to download: Download) -> Download.Reply? {
         let finished = DispatchSemaphore(value: 0)
-        // The semaphore puts the write before the read.
+        // Sharing this between threads is safe, because the semaphore makes the read wait until the write is done.
         nonisolated(unsafe) var result: Download.Reply?
         get(download) { reply in
             result = reply

@@ -5,7 +5,10 @@ import HereaboutsKit
 import HereaboutsModel
 import HereaboutsText
 
-// What an app can ask of the simulated phone. The phone is each of the runtime's ports, in place of Apple's frameworks.
+// What an app can ask of the simulated phone. The SDK's runtime reaches the system only through *ports*, which are
+// protocols for location, motion and so on. Here the phone implements them, in place of Apple's frameworks. A *region*
+// is a circle that iOS watches for the app (a geofence), a *fix* is one measured position, and an *alert* is a
+// notification about a story.
 extension SimulatedPhone {
     /// The ports with which to make a runtime that runs on this phone.
     package var ports: Ports {
@@ -39,7 +42,8 @@ extension SimulatedPhone: LocationPort {
     }
 
     package func stopMonitoring(_ id: Region.ID) {
-        // As on a phone, nothing stops the SDK from removing one of the app's own regions, so a test can catch it.
+        // As on a phone, nothing stops the SDK from removing a region that belongs to the host app. That would be a
+        // fault, and allowing it here lets a test catch it.
         hostRegionIDs.removeAll { $0 == id }
         monitor.remove(id)
         if let index = regionLogIndices.removeValue(forKey: id) {
@@ -49,6 +53,7 @@ extension SimulatedPhone: LocationPort {
 
     package func setSignificantChanges(on: Bool) {
         reportsSignificantChanges = on
+        // When an app starts this service, iOS at once gives it the last known position, however old.
         guard on, mayLocate, let cachedFix = significantChanges.cachedFix else { return }
         queueReply(.movedSignificantly(applyingPrecisionSetting(to: cachedFix)))
     }
@@ -62,6 +67,7 @@ extension SimulatedPhone: LocationPort {
     }
 
     package func cancelFix() {
+        // This cancels only a request for one fix. Continuous updates go on.
         guard !gps.isContinuous else { return }
         gps.stop()
     }
@@ -70,10 +76,12 @@ extension SimulatedPhone: LocationPort {
 extension SimulatedPhone: MotionPort {
     package func setActivityUpdates(on: Bool) {
         process?.listensToMotion = on
+        // Forgetting what was delivered makes the phone send the current reading afresh, as Core Motion does.
         process?.deliveredActivityIndex = nil
     }
 
-    /// The answer starts with the reading that was current at the start, and leaves out the very latest readings.
+    /// Answers with Core Motion's past readings, beginning with the one that was current at `start`. As on a phone, the
+    /// history lags behind, so it lacks those of the last `motionHistoryLagSeconds`.
     package func recallActivities(since start: Date) {
         let endIndex = activities.partitionPoint { $0.start > now - profile.motionHistoryLagSeconds }
         let indexAtStart = max(activities.partitionPoint { $0.start > start } - 1, 0)
@@ -83,14 +91,15 @@ extension SimulatedPhone: MotionPort {
 }
 
 extension SimulatedPhone: NotificationPort {
-    /// iOS keeps this many pending notifications, and discards the rest. Here, one is pending for the second in which
-    /// it was posted.
+    /// iOS keeps this many pending notifications, and discards the rest. Here a notification counts as pending only
+    /// during the second in which it was posted, so this is a limit for each second.
     private static let maxPendingAlerts = 64
 
     package func post(_ alert: Alert) {
         alertCountThisSecond += 1
         if alertCountThisSecond > Self.maxPendingAlerts {
             discardedAlertCount += 1
+            // An app in the foreground can show the alert itself, with no permission.
         } else if mayNotify || isAppInForeground {
             alerts.append((time: now, alert: alert))
         }
@@ -109,7 +118,8 @@ extension SimulatedPhone: ClockPort {
     /// Keeps a rounding error in a date from making a timer a whole second late.
     private static let timerToleranceSeconds = 0.001
 
-    /// The timer fires at the first whole second that is not before its time, and never in the present second.
+    /// The timer fires at the first whole second that is not before its time, and never in the present second. Nil
+    /// cancels it.
     package func setTimer(_ time: Date?) {
         guard let time else {
             process?.timerSecond = nil

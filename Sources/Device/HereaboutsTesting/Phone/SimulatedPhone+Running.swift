@@ -5,7 +5,10 @@ import HereaboutsModel
 import HereaboutsText
 
 // What happens in each second of a simulation. First an app that is awake gets what is due to it, and may be suspended.
-// Then the clock moves on, and the system's services look at where the phone is, which may wake the app.
+// Then the clock moves on, and the system's services look at where the phone is, which may wake the app. The *trace* is
+// the record of where the phone truly goes, and a *stretch* is the straight piece between two of its points. A *fix* is
+// one measured position, and a *region* is a circle that iOS watches for the app (a geofence). *Background time* is the
+// extra time that an app may ask for before it is suspended.
 extension SimulatedPhone {
     /// How long iOS lets an app handle a silent push.
     private static let pushHandlingSeconds = 30
@@ -26,7 +29,8 @@ extension SimulatedPhone {
         }
     }
 
-    /// Hands an event to the app, if it is running, and then perhaps kills it.
+    /// Hands an event to the app, if it is running, and then kills the app if the test's `shouldKillAfterEvent` or
+    /// `killRate` says so.
     func deliver(_ event: Event) {
         process?.app.receive(event)
         deliveredEventCount += 1
@@ -68,6 +72,7 @@ extension SimulatedPhone {
         // Between a restart and the first unlock, nothing wakes the app.
         guard !storage.isLocked else { return }
         if pushes.advance(to: second) {
+            // A push that has a handler is given to the app by that handler, and needs no event.
             wake(with: pushHandler == nil ? .woken : nil, forSeconds: Self.pushHandlingSeconds)
             pushHandler?()
         }
@@ -84,6 +89,7 @@ extension SimulatedPhone {
     private func advanceLocationServices(to now: Date) -> [Event] {
         let truePosition = stretch.position(at: now)
         let regionEvents = monitor.advance(to: second, truth: truePosition)
+        // iOS reports no regions while Precise Location is off.
         var events = isLocationPrecise ? regionEvents : []
 
         let significantFix = significantChanges.advance(to: second, truePosition: truePosition, time: now)
@@ -107,7 +113,8 @@ extension SimulatedPhone {
 
     // MARK: The app's second
 
-    /// Gives the app what is due, and then either charges it for another second awake or suspends it.
+    /// Gives the app what is due, and then either adds another second awake to its `usage` or suspends it. An idle app
+    /// in the foreground is neither counted nor suspended.
     private func runAppForOneSecond() {
         if let foregroundEndSecond, second >= foregroundEndSecond {
             moveAppToBackground()
@@ -149,7 +156,8 @@ extension SimulatedPhone {
         if process?.holdsBackgroundTime == true {
             deliver(.backgroundTimeExpired)
         }
-        // iOS kills an app that has been told that its time is up, and still does not give it back.
+        // iOS kills an app that has been told that its time is up, and still holds its background time. The event above
+        // was the app's chance to let go of it.
         if process?.holdsBackgroundTime == true {
             kill()
             return

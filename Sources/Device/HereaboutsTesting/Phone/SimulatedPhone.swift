@@ -5,8 +5,12 @@ import HereaboutsKit
 import HereaboutsModel
 import HereaboutsText
 
-/// An iPhone that is carried along a trace, one second at a time. The simulator, ``TestPhone`` and the package's own
-/// tests run an app on it.
+/// An iPhone that is carried along a *trace* (a record of where someone truly went), one second at a time. The
+/// simulator, ``TestPhone`` and the package's own tests run an app on it.
+///
+/// The *reader* is the person who carries the phone. A *fix* is one measured position. A *region* is a circle that iOS
+/// watches for the app (a geofence), and an *alert* is a notification about a story. The *profile* sets how late and
+/// how wrong the phone's services are.
 ///
 /// The app sees only what a phone would tell it, and runs only when a phone would let it: a suspended app gets no
 /// timers, fixes or motion. The same seed gives the same run.
@@ -37,9 +41,10 @@ package final class SimulatedPhone {
     package var isInLowPowerMode = false {
         didSet { monitor.delayFactor = isInLowPowerMode ? profile.lowPowerDelayFactor : 1 }
     }
-    /// The regions that the rest of the app holds, which are not the SDK's.
+    /// The regions that the host app monitors for its own purposes, apart from the Hereabouts SDK. iOS allows an app
+    /// only 20 in all, so these leave fewer for the SDK.
     package var hostRegionIDs: [Region.ID]
-    /// Answers the app's requests. Returning nil plays being offline, which is the default.
+    /// Answers the app's requests. Returning nil simulates being offline, which is the default.
     package var network: (Download) -> Download.Reply? = { _ in nil }
     /// The chance that the system kills the app after any one event.
     package var killRate = 0.0
@@ -55,8 +60,9 @@ package final class SimulatedPhone {
     package internal(set) var discardedAlertCount = 0
     /// Every request that the app has made.
     package internal(set) var downloads: [(time: Date, download: Download)] = []
-    /// Every region that the app has held, and when. The end is nil for a region that it still holds.
+    /// Every region that the app has had monitored, and when. The end is nil for a region that is still monitored.
     package internal(set) var regionLog: [(region: Region, from: Date, to: Date?)] = []
+    /// How many events, such as a fix or a region's entry, have been handed to the app.
     package internal(set) var deliveredEventCount = 0
 
     // MARK: The phone's parts
@@ -69,7 +75,7 @@ package final class SimulatedPhone {
     var significantChanges: SignificantChangeService
     var visits: VisitService
     var pushes: SilentPushService
-    /// Decides the kills of ``killRate``.
+    /// The seeded random numbers that decide, at ``killRate``, whether the app is killed.
     var killDice: Dice
     /// For the app's own randomness.
     var appDice: Dice
@@ -82,7 +88,7 @@ package final class SimulatedPhone {
     let activities: [MotionActivity]
     /// The present time, in seconds from the start of the trace.
     var second = 0
-    /// The part of the trace that the phone is on.
+    /// The straight piece of the trace, between two of its points, that the phone is on now.
     var stretch: Trace.Stretch
 
     // MARK: The app
@@ -101,16 +107,18 @@ package final class SimulatedPhone {
     var reportsVisits = false
     /// By story id.
     var scheduledAlerts: [String: ScheduledAlert] = [:]
+    /// How many alerts the app has posted in the present second. Beyond a limit, they are discarded.
     var alertCountThisSecond = 0
     /// When a request last woke the radio.
     var radioWakeSecond: Int?
-    /// For each region that is held, its index in ``regionLog``.
+    /// For each region that is being monitored, its index in ``regionLog``.
     var regionLogIndices: [Region.ID: Int] = [:]
-    /// Runs when the push that is on its way has woken the app.
+    /// Runs when the push that is on its way has woken the app. If it is nil, the app gets the event `woken` instead.
     private(set) var pushHandler: (() -> Void)?
 
     /// - Parameters:
-    ///   - activities: What Core Motion reported, in order. Without it, readings are modelled from the trace's modes.
+    ///   - activities: What Core Motion reported, in order. If nil, readings are made up from the trace's modes of
+    ///     travel, such as walking or driving.
     ///   - launch: Makes the app, each time that its process starts.
     package init(
         trace: Trace, activities: [MotionActivity]? = nil, profile: PhoneProfile, seed: UInt64,
@@ -126,7 +134,8 @@ package final class SimulatedPhone {
         var seedDice = Dice(seed: seed)
         var dice = Dice(seed: seedDice.next() ^ trace.start.timeIntervalSince1970.bitPattern)
 
-        // Changing the order of these lines would change every seed's run.
+        // Each `split()` takes the next number from `dice` to seed one part, so changing the order of these lines would
+        // change every seed's run.
         let startPosition = stretch.position(at: trace.start)
         monitor = RegionMonitor(profile: profile, at: startPosition, dice: dice.split())
         significantChanges = SignificantChangeService(profile: profile, dice: dice.split())
@@ -184,7 +193,7 @@ package final class SimulatedPhone {
 
     // MARK: What the system does
 
-    /// Ends the app's process without warning. Its regions stay, and can launch it again.
+    /// Ends the app's process without warning. Its regions are still monitored, and crossing one can launch it again.
     package func kill() {
         process = nil
         foregroundEndSecond = nil
@@ -202,7 +211,7 @@ package final class SimulatedPhone {
         }
     }
 
-    /// Wakes the app, or launches it, and hands it an event.
+    /// Wakes the app, or launches it, and hands it the event if there is one.
     ///
     /// - Parameter seconds: How long the app may then stay awake. Nil gives the profile's usual time.
     package func wake(with event: Event?, forSeconds seconds: Int? = nil) {

@@ -2,11 +2,13 @@ import Foundation
 import HereaboutsKit
 import HereaboutsStorage
 
-/// The engine's state file on a ``SimulatedPhone``. It is kept in memory, but every load goes through the real format.
+/// The file in which the SDK saves its state between launches, on a ``SimulatedPhone``. It is kept in memory, but every
+/// load encodes and decodes it as a real file would be, so that a fault in the format shows in tests.
 package final class SimulatedStorage: StoragePort {
     private enum File {
         case missing
-        /// A save that has not been encoded. Most are replaced within a second, so encoding waits until one is read.
+        /// A save that has not been encoded. Most saves are replaced by the next without ever being read, so encoding
+        /// is put off until a read, to save time.
         case state(SavedState)
         /// Bytes that a test put there.
         case bytes(Data)

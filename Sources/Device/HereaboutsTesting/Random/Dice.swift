@@ -2,8 +2,8 @@ import Foundation
 
 /// A seeded random number generator, for the simulator, the benchmarks and the tests.
 ///
-/// It is SplitMix64. It has its own ways to draw from a range, so that a seed gives the same run whatever the standard
-/// library's `random(in:)` does in later releases.
+/// It uses the SplitMix64 algorithm. It has its own ways to draw from a range, so that a seed gives the same run
+/// whatever the standard library's `random(in:)` does in later releases.
 package struct Dice: RandomNumberGenerator, Sendable {
     private var state: UInt64
 
@@ -46,6 +46,7 @@ package struct Dice: RandomNumberGenerator, Sendable {
 
     /// Returns two independent values from the standard normal distribution, by the Box–Muller transform.
     package mutating func normalPair() -> SIMD2<Double> {
+        // `uniform()` may be 0 but is never 1, so subtracting it from 1 keeps the logarithm finite.
         let length = (-2 * log(1 - uniform())).squareRoot()
         let angle = uniform(0...2 * .pi)
         return SIMD2(cos(angle), sin(angle)) * length

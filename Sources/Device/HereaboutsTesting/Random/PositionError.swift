@@ -4,9 +4,10 @@ import HereaboutsModel
 
 /// An error in a simulated phone's position that drifts slowly, as real errors do, and does not jump at each fix.
 ///
-/// It is a Gauss–Markov process on each axis. ``GPSReceiver`` and ``RegionMonitor`` each have one.
+/// It is a Gauss–Markov process on each axis: as time passes, the old error fades and fresh random noise is added.
+/// ``GPSReceiver`` and ``RegionMonitor`` each have one.
 struct PositionError {
-    /// In this time, the present error's share of the later error falls to 1/e.
+    /// How fast the error drifts. After this time, 1/e (about 37%) of the old error remains.
     private static let correlationSeconds = 60.0
 
     private var dice: Dice
@@ -41,7 +42,8 @@ extension UnitVector {
     /// Returns a point `meters.x` to the north and `meters.y` to the east, for a short distance. This runs every
     /// simulated second, so it steps along the tangent plane and avoids trigonometry.
     func displaced(by meters: SIMD2<Double>) -> UnitVector {
-        // At a pole there is no east, and any direction will do.
+        // A `UnitVector` is a point on a globe of radius 1, whose z axis runs to the north pole, so (-y, x, 0) points
+        // east. At a pole there is no east, and any direction will do.
         let east = UnitVector(x: -y, y: x, z: 0).normalized ?? UnitVector(x: 0, y: 1, z: 0)
         // North is the cross product of this point and east.
         let north = UnitVector(x: -z * east.y, y: z * east.x, z: x * east.y - y * east.x)
@@ -56,7 +58,8 @@ extension Fix {
     /// No phone claims a better accuracy than this.
     private static let bestAccuracyMeters = 5.0
 
-    /// Creates a fix with the accuracy that a phone would claim for an error of `sigmaMeters` on each axis.
+    /// Creates a fix (a measured position) with the accuracy that a phone would claim for an error whose standard
+    /// deviation is `sigmaMeters` on each axis.
     init(time: Date, position: UnitVector, sigmaMeters: Double, speed: Double? = nil) {
         let accuracyMeters = max(Self.accuracySigmas * sigmaMeters, Self.bestAccuracyMeters)
         self.init(time: time, coordinate: position.coordinate, accuracyMeters: accuracyMeters, speed: speed)

@@ -1,8 +1,9 @@
 import Foundation
 import HereaboutsModel
 
-/// Makes up the readings that Core Motion would have given along a trace, from the trace's true modes of travel.
-/// ``SimulatedPhone`` uses it for a trace that comes with no real readings.
+/// Makes up the readings that Core Motion would have given along a *trace* (a record of where someone truly went), from
+/// its true modes of travel, such as walking or driving. A reading has *flags*, such as `walking` or `automotive`, and
+/// none if the phone cannot tell. ``SimulatedPhone`` uses it for a trace that comes with no real readings.
 ///
 /// As on a phone, each mode is recognised late, and the `automotive` flag comes and goes during a drive.
 struct ActivityModel {
@@ -28,6 +29,7 @@ struct ActivityModel {
         while legStart < points.count {
             let mode = points[legStart].mode
             let nextLegStart = points[legStart...].firstIndex { $0.mode != mode } ?? points.count
+            // The last leg runs a second past the trace's end, so that its range includes that last moment.
             let endTime = nextLegStart < points.count ? points[nextLegStart].time : trace.end + 1
             model.addLeg(of: mode, during: points[legStart].time..<endTime)
             legStart = nextLegStart
@@ -40,12 +42,14 @@ struct ActivityModel {
         let secondsToRecognize = isOnWheels ? profile.secondsToRecognizeDriving : profile.secondsToRecognizeWalking
         let recognizedAt = leg.lowerBound + secondsToRecognize
 
-        // The last leg's reading lingers until the phone notices a change. From then until it recognises the new mode,
-        // the reading has no flags.
+        // The previous leg's reading lingers until the phone notices that something has changed. Whatever the new mode,
+        // that takes as long as recognising a walk. From then until it recognises the new mode, the reading has no
+        // flags.
         let changeNoticedAt = readings.isEmpty ? leg.lowerBound : leg.lowerBound + profile.secondsToRecognizeWalking
         if changeNoticedAt < min(recognizedAt, leg.upperBound) {
             addReading([], at: changeNoticedAt)
         }
+        // A leg that is too brief is never recognised.
         guard recognizedAt < leg.upperBound else { return }
 
         switch mode {
@@ -53,6 +57,7 @@ struct ActivityModel {
         case .walk: addReading(.walking, at: recognizedAt)
         case .run: addReading(.running, at: recognizedAt)
         case _ where mode.isVehicle: addDrive(during: recognizedAt..<leg.upperBound)
+        // The modes that remain are bicycles and scooters.
         default: addReading(.cycling, at: recognizedAt)
         }
     }

@@ -3,8 +3,8 @@ import HereaboutsEngine
 import HereaboutsGeo
 import HereaboutsModel
 
-/// The GPS of a ``SimulatedPhone``. It gives one fix after a warm-up, or a fix every second. Times are whole seconds
-/// from the start of the simulation.
+/// The GPS of a ``SimulatedPhone``. After a warm-up it gives a *fix* (a measured position). It then turns off, or if it
+/// was started as `continuous`, gives another every second. Times are whole seconds from the start of the simulation.
 struct GPSReceiver {
     /// The standard deviation of the noise in a fix's speed, in metres a second.
     private static let speedNoise = 0.5
@@ -19,6 +19,7 @@ struct GPSReceiver {
     private var positionError: PositionError
     /// Nil while the receiver is off.
     private var nextFixSecond: Int?
+    /// When the last fix was due, so that no second gets two. It starts at -1 to allow a fix in second 0.
     private var lastFixSecond = -1
 
     init(profile: PhoneProfile, dice: Dice) {
@@ -46,15 +47,17 @@ struct GPSReceiver {
 
     /// Returns the event `located` or `locationFailed` if a fix is due, and otherwise nil.
     ///
-    /// - Parameter stretch: The part of the trace that the phone is on at that time.
+    /// - Parameter stretch: The straight piece of the phone's true journey (its trace) that it is on at that time.
     mutating func takeDueEvent(at second: Int, time: Date, on stretch: Trace.Stretch) -> Event? {
         guard let dueSecond = nextFixSecond, dueSecond <= second else { return nil }
         nextFixSecond = isContinuous ? second + 1 : nil
         lastFixSecond = second
         if dice.chance(profile.fixFailureRate) { return .locationFailed }
 
+        // The stretch ends before the present only when the journey is over, and the phone then stands still.
         let hasTraceEnded = time > stretch.end
         let trueSpeed = hasTraceEnded ? 0 : stretch.speed
+        // Normal random numbers come in pairs, and only one is needed.
         let speed = max(trueSpeed + dice.normalPair().x * Self.speedNoise, 0)
 
         let isUnderground = stretch.mode == .subway

@@ -4,11 +4,12 @@ import HereaboutsGeo
 
 /// iOS's region monitoring (geofencing), as a ``SimulatedPhone`` has it.
 ///
-/// The monitor judges from a rough position of its own, and reports crossings late, twice, wrongly or never, at the
-/// rates in the ``PhoneProfile``. Times are whole seconds from the start of the simulation.
+/// A *region* is a circle, and a *crossing* is an entry to it or an exit from it. The monitor judges from a rough
+/// position of its own, and reports crossings late, twice, wrongly or never, at the rates in the ``PhoneProfile``.
+/// Times are whole seconds from the start of the simulation.
 package struct RegionMonitor {
-    /// What the monitor knows about one region. Distances from the centre are squared chords, which are quick to
-    /// compare.
+    /// What the monitor knows about one region. Distances from the centre are squared chords: the square of the
+    /// straight line between two points on a globe of radius 1. Those are quicker to compare than metres.
     private struct Tracking {
         let center: UnitVector
         /// The phone enters by coming within this distance.
@@ -19,6 +20,8 @@ package struct RegionMonitor {
         let nearbySquaredChord: Double
         /// Whether the monitor believes that the phone is inside.
         var isInside: Bool
+        /// Whether the phone was truly within `nearbySquaredChord` in the last second, so that each approach has only
+        /// one chance of a false entry.
         var isNearby = false
         /// When the phone went over the boundary. Nil unless the monitor is waiting to see if it stays over.
         var crossingStartSecond: Int?
@@ -45,7 +48,8 @@ package struct RegionMonitor {
     private static let veryLateExitSeconds = 1800.0...10_800
 
     package private(set) var regions: [Region] = []
-    /// Whether a new region reports the state that it starts in, as `CLMonitor` does and the classic API does not.
+    /// Whether a new region reports the state that it starts in, as an entry or an exit. Apple's `CLMonitor` does so,
+    /// and its older `CLLocationManager` does not.
     package var reportsInitialState = false
     /// Multiplies every delay, as Low Power Mode does. Nil means that no events come at all.
     var delayFactor: Double? = 1
@@ -151,6 +155,7 @@ package struct RegionMonitor {
 
         trackings[index].crossingStartSecond = nil
         trackings[index].isInside.toggle()
+        // `tracking` is the copy from before the toggle, so it says where the phone was.
         if tracking.isInside {
             didExit(regionAt: index, at: second)
         } else {
@@ -172,6 +177,7 @@ package struct RegionMonitor {
 
     /// Queues a crossing's event, perhaps more than once, if the region asks for that kind of crossing.
     private mutating func report(_ crossing: Crossing, ofRegionAt index: Int, delaySeconds: Double, from second: Int) {
+        // With no factor, the phone is in a Low Power Mode that reports nothing.
         guard let delayFactor else { return }
         let earliestSecond = second + Int((delaySeconds * delayFactor).rounded())
         let dueSecond = max(earliestSecond, trackings[index].lastDueSecond)

@@ -2,14 +2,15 @@ import Foundation
 import HereaboutsGeo
 import HereaboutsModel
 
-/// The significant-change service of a ``SimulatedPhone``. It gives a rough fix once the phone has moved some hundreds
-/// of metres, and at most every few minutes.
+/// iOS's low-power significant-change location service, on a ``SimulatedPhone``. It gives a rough *fix* (a measured
+/// position) once the phone has moved some hundreds of metres, and at most every few minutes.
 struct SignificantChangeService {
     private struct Report {
         let fix: Fix
         let truePosition: UnitVector
         let second: Int
-        /// How far the phone must move from here before the next report, as a squared chord.
+        /// How far the phone must move from here before the next report, as a squared chord. That is the square of the
+        /// straight line between two points on a globe of radius 1, which is quicker to compare than metres.
         let squaredChordToNext: Double
     }
 
@@ -34,6 +35,7 @@ struct SignificantChangeService {
             }
         }
         let sigmaMeters = profile.significantChangeErrorMeters
+        // The error is normally distributed to the north and to the east, with `sigmaMeters` as its standard deviation.
         let roughPosition = truePosition.displaced(by: dice.normalPair() * sigmaMeters)
         let fix = Fix(time: time, position: roughPosition, sigmaMeters: sigmaMeters)
         let metersToNext = dice.uniform(profile.significantChangeMeters)

@@ -1,4 +1,5 @@
-/// How silent pushes reach the app on a ``SimulatedPhone``: late, not always, and only a few an hour.
+/// How silent pushes (which wake an app and show nothing) reach the app on a ``SimulatedPhone``: late, not always, and
+/// only a few an hour.
 ///
 /// The phone holds one push at a time, so a newer push replaces one that has not been delivered. Times are whole
 /// seconds from the start of the simulation.
@@ -7,7 +8,7 @@ struct SilentPushService {
 
     private let profile: PhoneProfile
     private var dice: Dice
-    /// When the push that is being held may be delivered. Nil if there is none.
+    /// The earliest time at which the waiting push may be delivered. Nil if none is waiting.
     private var dueSecond: Int?
     /// When each of the last hour's pushes was delivered.
     private var recentDeliverySeconds: [Int] = []
@@ -24,6 +25,7 @@ struct SilentPushService {
         return true
     }
 
+    /// Drops the push that is waiting to be delivered, as iOS does when the person force-quits the app.
     mutating func discardHeldPush() {
         dueSecond = nil
     }
@@ -32,6 +34,7 @@ struct SilentPushService {
     mutating func advance(to second: Int) -> Bool {
         guard let dueSecond, dueSecond <= second else { return false }
         recentDeliverySeconds.removeAll { second - $0 >= Self.secondsPerHour }
+        // Over the hourly limit the push is not lost. It waits until an earlier delivery is an hour old.
         guard recentDeliverySeconds.count < profile.pushesPerHour else { return false }
         recentDeliverySeconds.append(second)
         self.dueSecond = nil

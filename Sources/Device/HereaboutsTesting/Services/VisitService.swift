@@ -2,8 +2,9 @@ import Foundation
 import HereaboutsEngine
 import HereaboutsGeo
 
-/// The visit service of a ``SimulatedPhone``. A visit is five minutes within 100 m of one point, and its arrival and
-/// its departure are each reported minutes late. Times are whole seconds from the start of the simulation.
+/// Core Location's visit monitoring, on a ``SimulatedPhone``. A visit is five minutes within 100 m of one point, and
+/// its arrival and its departure are each reported minutes late. Times are whole seconds from the start of the
+/// simulation.
 struct VisitService {
     /// Where and when the phone began to stay within 100 m of one point. It becomes a visit if it lasts.
     private struct Stay {
@@ -18,6 +19,8 @@ struct VisitService {
     }
 
     private static let minVisitSeconds = 300
+    /// 100 m as a squared chord: the square of the straight line between two points on a globe of radius 1. That is
+    /// quicker to compare than metres.
     private static let visitRadiusSquaredChord = squaredChord(ofMeters: 100)
     private static let reportDelaySeconds = 180.0...600
 
@@ -43,6 +46,7 @@ struct VisitService {
             stay = Stay(center: truePosition, startSecond: second)
         }
 
+        // Reports are delivered in the order in which they were queued, and at most one in a second.
         guard let report = pendingReports.first, report.dueSecond <= second else { return nil }
         pendingReports.removeFirst()
         return .visited(isArrival: report.isArrival)

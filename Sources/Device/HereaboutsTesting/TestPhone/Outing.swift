@@ -14,14 +14,16 @@ public struct Outing: Sendable {
     private static let runningSpeed = 3.2
     private static let cyclingSpeed = 5.5
     private static let drivingSpeed = 12.0
-    /// A long leg gets a point this often, so that it does not look like a gap in the trace.
+    /// A long leg gets a point this often. Two points far apart in time would be taken for a gap in a recording.
     private static let secondsBetweenPoints = 30.0
 
     /// Where the outing starts.
     package let origin: Coordinate
+    /// The outing so far, as a list of points, each with its time and the mode of travel from there on.
     package private(set) var trace: Trace
 
-    /// Starts at a point. The default time is noon in UTC on Saturday 16 May 2026, clear of the default quiet hours.
+    /// Starts at a point. The default time is noon in UTC on Saturday 16 May 2026, which is outside the night-time
+    /// hours in which the SDK by default shows no notifications.
     public init(from origin: Coordinate, at start: Date = Date(timeIntervalSince1970: 1_778_932_800)) {
         precondition(origin.isValid && start.isOnCalendar, "An outing must start on Earth, in the years 1 to 9999.")
         self.origin = origin
@@ -66,6 +68,7 @@ public struct Outing: Sendable {
         switch mode {
         case .walk: walkingSpeed
         case .run: runningSpeed
+        // Riding means a bicycle or a scooter. Any other mode goes at a car's speed.
         default: mode.isRiding ? cyclingSpeed : drivingSpeed
         }
     }

@@ -2,12 +2,13 @@ import Foundation
 import HereaboutsKit
 import HereaboutsModel
 
-/// The notification centre of a ``TestPhone``. It lists what the reader was shown, and ignores delays and images.
+/// The notification centre of a ``TestPhone``. It lists the stories that the reader (the phone's user) was shown. A
+/// posted notification is shown at once, whatever delay was asked for, and no image is loaded.
 @MainActor
 final class SimulatedNotifier: Notifier {
     /// Every notification that was shown, oldest first.
     private(set) var shown: [(time: Date, story: Story)] = []
-    /// The notifications that have been shown, and not taken back.
+    /// The notifications that have been shown, and that the SDK has not since removed from the notification centre.
     private(set) var delivered: [Story] = []
 
     private let phone: SimulatedPhone
@@ -55,6 +56,7 @@ final class SimulatedNotifier: Notifier {
 
     // MARK: Location triggers, which are not simulated, and so are all refused
 
+    // A location trigger is a notification that iOS itself shows when the phone enters a place, without waking the app.
     func pendingTriggers(completion: @escaping @MainActor (Set<String>) -> Void) {
         completion([])
     }

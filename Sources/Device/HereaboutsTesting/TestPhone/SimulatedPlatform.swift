@@ -3,7 +3,8 @@ import HereaboutsKit
 import HereaboutsModel
 import HereaboutsText
 
-/// Lets a `Hereabouts` run on a ``SimulatedPhone``, in place of iOS. ``TestPhone`` is its public face.
+/// Lets an *instance* of `Hereabouts`, the SDK's main class, run on a ``SimulatedPhone``, in place of iOS. Apps' tests
+/// use it through ``TestPhone``. The *owner* is the instance that has been started, and only one can be at a time.
 ///
 /// The SDK's files are real, in a temporary folder that is deleted with the platform.
 @MainActor
@@ -20,13 +21,17 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
         }
     }
 
+    /// A made-up token for Apple's push service.
     private static let deviceTokenByteCount = 32
-    /// The accuracy that a fix for nearby stories claims. Its position is exact.
+    /// The accuracy that is claimed by the position from `locate()`, which the SDK uses to list nearby stories. The
+    /// position itself has no error.
     private static let locateAccuracyMeters = 10.0
 
     let phone: SimulatedPhone
     let notificationCenter: SimulatedNotifier
+    /// The file with the reader's preferences, saved stories and history.
     let notebook: NotebookFile
+    /// The folder for files that must be kept, whereas those in `cacheFolder` can be downloaded again.
     let folder: URL
     let cacheFolder: URL
     let deviceToken = Data((0..<deviceTokenByteCount).map { _ in UInt8.random(in: .min ... .max) })
@@ -53,6 +58,7 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
         notebook = NotebookFile(in: folder)
 
         forwarder.forward = { [weak self] event in self?.owner?.receive(event) }
+        // Requests are really sent, so that a test can use a real server or file.
         phone.network = { Downloader.shared.reply(to: $0) }
     }
 
@@ -62,7 +68,8 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
 
     /// Lets simulated time pass until a time, or to the end of the trace.
     func run(until end: Date?) {
-        // A test that never awaits gives no turn to the tasks that would send these answers.
+        // `get` starts a task to send each pending answer, but in a test that never awaits, those tasks never get to
+        // run. So any answers that are still pending are sent here.
         sendPendingAnswers()
         isRunning = true
         phone.run(until: end)
@@ -94,16 +101,19 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
     func disconnect(_ owner: Hereabouts) {
         let runningInstance = self.owner
         self.owner = nil
+        // Regions (geofences) belong to the whole app, so by stopping, `owner` has removed those of any other running
+        // instance too. That instance is therefore stopped as well.
         if runningInstance !== owner {
             runningInstance?.stop()
         }
         didChangeOwner(nil)
     }
 
-    /// The simulated phone's ports can always answer.
+    /// Returns whether the services that the SDK uses (its *ports*) are ready. The simulated phone's always are.
     func prepareForEngine() -> Bool { true }
 
-    /// The simulated phone lists every region at once, so the runtime has already removed them all.
+    /// On iOS this removes any regions that the SDK missed when it stopped, because the system could not list them yet.
+    /// The simulated phone can always list them, so none is ever left.
     func releaseRegions() {}
 
     // MARK: Permissions
@@ -161,6 +171,7 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
         }
     }
 
+    /// What is wrong with the app's set-up or the phone's settings. On the simulated phone, nothing is.
     func problems() -> [Problem] { [] }
 
     // MARK: Network

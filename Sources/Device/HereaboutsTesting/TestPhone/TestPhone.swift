@@ -6,6 +6,9 @@ import HereaboutsWire
 
 /// A simulated iPhone for an app's own tests. The real SDK runs on it, with no waiting and no prompts.
 ///
+/// The *reader* is the person who carries the phone. An *instance* is an object of the SDK's main class, `Hereabouts`.
+/// A *deal* is a story that is also announced by a push when it goes live.
+///
 /// ```swift
 /// let phone = TestPhone(on: Outing(from: home).walk(to: market))
 /// let hereabouts = phone.install(Hereabouts.Configuration(places: .stories([story])))
@@ -14,7 +17,8 @@ import HereaboutsWire
 /// #expect(phone.notifications.map(\.id) == [story.id])
 /// ```
 ///
-/// The same outing, behaviour and seed give the same run. System location triggers are not simulated.
+/// The same outing, behaviour and seed give the same run. Notifications that iOS itself shows on entering a place
+/// (`UNLocationNotificationTrigger`) are not simulated.
 @MainActor
 public final class TestPhone {
     /// How well the phone behaves.
@@ -87,8 +91,8 @@ public final class TestPhone {
     /// The stories that were shown as notifications, oldest first.
     public var notifications: [Story] { platform.notificationCenter.shown.map(\.story) }
 
-    /// The notifications that are still in the notification centre. That of a withdrawn or corrected story is taken
-    /// back.
+    /// The notifications that are still in the notification centre. The SDK removes a story's notification from there
+    /// if the publisher withdraws or corrects the story.
     public var deliveredNotifications: [Story] { platform.notificationCenter.delivered }
 
     /// The reader taps a story's notification.
@@ -111,8 +115,9 @@ public final class TestPhone {
 
     /// Pushes a story to the phone as a deal, as if a server had chosen this reader for it. No server is needed.
     ///
-    /// The deal joins ``notifications`` at once, with `isDeal` set, wherever the phone is and whatever the policy says.
-    /// It joins the app's history when the push wakes the app, during the next ``run(for:)``, or when it is tapped.
+    /// The deal joins ``notifications`` at once, with `isDeal` set, wherever the phone is and whatever the app's limits
+    /// on notifications say. It joins the app's history when the push wakes the app, during the next ``run(for:)``, or
+    /// when it is tapped.
     ///
     /// ```swift
     /// hereabouts.preferences.deals.wantsDeals = true
@@ -121,8 +126,8 @@ public final class TestPhone {
     /// ```
     ///
     /// - Parameter story: It needs a place. The deal lasts until the end of its schedule, or otherwise for an hour.
-    /// - Returns: Whether the deal was pushed. It is not unless the app's configuration has `deals` and the reader
-    ///   wants them, or if a server would refuse the story.
+    /// - Returns: Whether the deal was pushed. It is pushed only if the app's configuration has `deals`, the reader
+    ///   wants deals, and a server would accept the story.
     @discardableResult
     public func pushDeal(_ story: Story) -> Bool {
         guard installedInstance?.takesDeals == true, let payload = makePushPayload(ofDeal: story) else { return false }
@@ -136,6 +141,8 @@ public final class TestPhone {
         let end = story.schedule.end ?? phone.now + Self.defaultDealSeconds
         guard end.isOnCalendar else { return nil }
 
+        // The push carries the story with only its first place. The kind `lastLocation` is the one that a server sends
+        // as a visible push, to the readers who were last known to be nearby.
         var deal = story.told(at: place)
         deal.kind = .deal(.lastLocation)
         deal.schedule.end = end

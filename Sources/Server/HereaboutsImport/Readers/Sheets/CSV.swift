@@ -5,9 +5,11 @@ import HereaboutsText
 enum CSV {
     /// How well a separator splits the first rows of a file. The properties are compared in the order written.
     private struct Fit: Comparable {
-        /// How many fields the best header names.
+        /// How many of a story's fields, such as its title and latitude, are named by the row that looks most like a
+        /// header.
         let recognizedFieldCount: Int
-        /// How many rows have the usual number of cells, if that is more than one.
+        /// How many rows have the commonest number of cells. It is 0 if that number is 1, since the separator then
+        /// splits nothing.
         let regularRowCount: Int
         /// 1 if the separator splits the rows and is not a comma, or else 0. Commas lose a tie, because they also
         /// stand in text and in numbers.
@@ -33,12 +35,16 @@ enum CSV {
 
     /// The separator that fits best, or the earliest of those that fit equally well.
     private static func bestSeparator(for bytes: [UInt8], in file: TextFile) -> UInt8 {
-        let fits = RowReader.separators.map { fit(of: $0, to: bytes, in: file) }
+        // Every separator that is absent from the text gives the same one-cell rows, so only the first is tried.
+        let firstAbsent = RowReader.separators.first { !bytes.contains($0) }
+        let candidates = RowReader.separators.filter { $0 == firstAbsent || bytes.contains($0) }
+
+        let fits = candidates.map { fit(of: $0, to: bytes, in: file) }
         var best = 0
         for index in fits.indices where fits[index] > fits[best] {
             best = index
         }
-        return RowReader.separators[best]
+        return candidates[best]
     }
 
     private static func fit(of separator: UInt8, to bytes: [UInt8], in file: TextFile) -> Fit {

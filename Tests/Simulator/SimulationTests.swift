@@ -107,7 +107,8 @@ import Testing
         profile.entryDelay.medianSeconds = lateSeconds
         profile.entryDelay.percentile95Seconds = lateSeconds
         profile.exitDelay = profile.entryDelay
-        profile.significantChangeMeters = 599.5...599.5  // The phone is moved a metre at a time, so this fires at 600 m.
+        // The phone is moved a metre at a time, so this fires at 600 m.
+        profile.significantChangeMeters = 599.5...599.5
         let walk = Outing.fromHome.go(.walk, east: 700, speed: 1)
 
         let comparison = simulate(walk, among: [.at(300)], profile: profile)

@@ -62,6 +62,7 @@
         /// the guess, and no other contact is read.
         public func guess() async -> Outcome {
             if authorization == .notAsked {
+                // The result is not needed, since `authorization` is read again below.
                 _ = try? await CNContactStore().requestAccess(for: .contacts)
             }
             guard authorization == .granted else { return failure }

@@ -25,13 +25,15 @@ extension Engine {
 
         // A stay is the engine's record of the reader's being at a place. A shop is stored as a story, so its id is a
         // story id.
-        let places = matches(near: fix) { stay in stay.isPresent }.map(\.item)
-        return places.filter(catalog.isShop).map(catalog.storyID)
+        let placesWithReader = matches(near: fix, whereStay: { stay in stay.isPresent }).map(\.item)
+        return placesWithReader.filter(catalog.isShop).map(catalog.storyID)
     }
 
     // MARK: Pushes
 
     /// Answers a silent push that says that there are deals.
+    ///
+    /// - Parameter usesCachedFix: Whether the push lets the engine decide from the cached fix, without turning GPS on.
     mutating func handleDealAnnouncement(usesCachedFix: Bool, at now: Date) -> [Effect] {
         guard state.conditions.canLocate else { return [] }
 
@@ -48,6 +50,7 @@ extension Engine {
 
         // The server's clock may be ahead of the phone's.
         let time = min(sent, now)
+        // The judge is the part of the engine that applies the rules for alerting, and its ledger lists past alerts.
         let isNew = state.judge.ledger.recordPush(of: story, at: time)
         guard isNew else { return [] }
 
@@ -55,8 +58,8 @@ extension Engine {
         return [.decide(Decision(.alerted, PlaceKey(story: story, place: ""), because: .pushed, at: time))]
     }
 
-    /// Decides about the deals that were sent by the route `cachedFix`, which lets the phone use its cached fix. Then
-    /// it ends any check that was waiting for Core Motion's history.
+    /// Decides about the deals whose *route* (the way that the server delivers them) is `cachedFix`. Then it plans the
+    /// geofences again, and ends any check that was waiting for Core Motion's history.
     mutating func judgeDealsFromCachedFix(activitiesSinceFix activities: [MotionActivity], at now: Date) -> [Effect] {
         let wasChecking = state.isChecking
         state.check = nil
@@ -92,6 +95,7 @@ extension Engine {
         }
 
         let deadline = now + Check.motionHistoryTimeoutSeconds
+        // `earlyFix` would hold a fix that arrived before the history did. None has arrived yet.
         state.check = Check(phase: .awaitingMotionHistory(earlyFix: nil), fixSource: .cached, deadline: deadline)
 
         // A fix that is older than `cachedFixSeconds` is not used, so no earlier history is needed.
@@ -143,6 +147,7 @@ extension Engine {
         switch event {
         case .conditionsChanged, .settingsChanged, .placesChanged, .markedTold, .dealPushed, .dealsAnnounced,
             .triggered:
+            // `markedTold` means the reader saw a story some other way, and `triggered` that iOS showed one itself.
             return rescheduleAlert(at: now)
         case .exited(let id) where Region.isHorizon(id):
             // The horizon is the geofence around the phone. If one is still *armed* (has yet to report an exit), this

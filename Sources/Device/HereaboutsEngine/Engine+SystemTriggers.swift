@@ -16,6 +16,7 @@ extension Engine {
     /// The places that the SDK should hand to the system as triggers, nearest first, with at most one for each story.
     package func triggerPlaces(upTo count: Int, at now: Date) -> [PlaceKey] {
         let rules = rules(at: now)
+        // A daily cap of zero allows no alerts, whereas nil means that there is no cap.
         let allowsAlerts = !rules.policy.isSwitchedOff && rules.policy.dailyCap != 0
         guard allowsAlerts, count > 0 else { return [] }
         guard let fix = state.lastFix else { return [] }
@@ -32,12 +33,14 @@ extension Engine {
             let isStoryChosen = chosen.contains { catalog.storyID(of: $0) == catalog.storyID(of: place) }
             if isStoryChosen { continue }
 
-            // If the policy allows only one story at a spot, the better of the two keeps the trigger.
+            // If the policy allows only one story at a spot, the one of higher rank keeps the trigger. Rank goes by the
+            // user's favourites, then priority, then the newer story, and then the smaller place.
             if rules.policy.tellsOneStoryPerSpot, let rival = chosen.firstIndex(where: { areAtOneSpot($0, place) }) {
                 if rules.rank(of: place) > rules.rank(of: chosen[rival]) { chosen[rival] = place }
                 continue
             }
 
+            // This is checked last, so that a place can still replace a rival when the list is full.
             guard chosen.count < count else { break }
             chosen.append(place)
         }

@@ -9,14 +9,15 @@ import HereaboutsText
 // take a fix (a precise location reading) and alert the reader to any story there.
 //
 // The *horizon* is the region around the phone, whose exit wakes the app. Every other region reports an entry. A region
-// is *armed* until it has reported, and can wake the app only while it is armed.
+// is *armed* until it has reported, and can wake the app only while it is armed. `state.registered` keeps track of
+// the regions that iOS is watching for the engine, and `state.regions` is the plain list of them.
 extension Engine {
     /// About how far off the position that comes with a significant change is.
     private static let significantChangeErrorMeters = 150.0
     /// A significant change near the horizon's edge leads to a check, in case the phone is really outside. "Near" is
     /// within the position's error plus this distance.
     private static let horizonSafetyMeters = 100.0
-    /// A significant change this soon after a trusted fix is ignored.
+    /// A significant change this soon after a trusted fix (one that ``FixFilter`` accepted) is ignored.
     private static let significantChangeCooldownSeconds = 40.0
 
     mutating func handleCrossing(ofRegion id: Region.ID, at now: Date) -> [Effect] {
@@ -47,6 +48,7 @@ extension Engine {
 
     mutating func handleSignificantChange(to roughFix: Fix, at now: Date) -> [Effect] {
         guard isWorthChecking(significantChangeTo: roughFix, at: now) else { return [] }
+        // If no precise fix comes, the regions can be planned from the rough one.
         return beginCheck(fallbackFix: roughFix, at: now)
     }
 
@@ -72,13 +74,13 @@ extension Engine {
         }
         if isNearEntryRegion, state.travel != .inVehicle { return true }
 
+        // `edgeDistance` is negative inside the circle.
         let metersInsideHorizon = -horizon.circle.edgeDistance(from: roughFix.coordinate)
         return metersInsideHorizon <= Self.significantChangeErrorMeters + Self.horizonSafetyMeters
     }
 
-    /// During a long pause in alerts, such as quiet hours, the places' regions are removed and only the horizon is
-    /// watched. This is true if that is so now and the pause is over or nearly over, so that a check should put those
-    /// regions back.
+    /// Whether a check should put the places' regions back, because a pause in alerts is over or nearly over. During a
+    /// long pause, such as quiet hours, those regions are removed and only the horizon is watched.
     private func needsPlaceRegionsBack(at now: Date) -> Bool {
         let watchesOnlyHorizon = state.regions.count == 1
         guard watchesOnlyHorizon, let pause = state.status.pause else { return false }

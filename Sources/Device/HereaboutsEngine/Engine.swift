@@ -52,12 +52,14 @@ package struct Engine: Sendable {
         effects += recoverFromTimeJump(to: now)
         state.lastEventTime = now
         effects += respond(to: event, at: now)
+        // The event may mean that the scheduled alert must be changed or cancelled.
         effects += reviewScheduledAlert(after: event, at: now)
         return effects
     }
 
-    /// Cancels the deal's alert that was left with iOS to show later, for when the SDK stops. An alert whose time has
-    /// come has been shown already, so it stays in the state for the next event to record.
+    /// Cancels any alert for a deal (a retailer's offer) that was left with iOS to show later. It is called when the
+    /// SDK stops. An alert whose time has come has been shown already, so it stays in the state for the next event to
+    /// record.
     package mutating func cancelScheduledAlert(at now: Date) -> [Effect] {
         guard let time = state.scheduledAlertTime, time > now else { return [] }
         return state.judge.cancelScheduledAlert()
@@ -108,6 +110,7 @@ package struct Engine: Sendable {
             return handleNewConditions(conditions, at: now)
         case .settingsChanged(let newSettings):
             settings = newSettings
+            // `replan` chooses the regions again from the last trusted fix, without waiting for a new one.
             return replan(at: now) + beginCheck(at: now)
         case .placesChanged:
             return handleNewPlaces(at: now)
@@ -122,6 +125,7 @@ package struct Engine: Sendable {
         case .visited(let isArrival):
             return handleVisit(isArrival: isArrival, at: now)
         case .woken:
+            // Something else gave the app time to run, such as a silent push.
             return beginCheck(at: now)
 
         // Deals: retailers' offers, which the server announces by push.
@@ -142,15 +146,18 @@ package struct Engine: Sendable {
         case .timerFired:
             return handleTimer(at: now)
         case .backgroundTimeExpired:
+            // iOS is about to suspend the app, unless it is in the foreground, where the check can go on.
             return state.isInForeground ? [] : endCheck(at: now)
 
         // Corrections to the record of what was told.
         case .alertFailed(let story):
             return state.judge.retract(story, at: now)
         case .triggered(let key):
+            // iOS showed the story by itself, from a notification that was set to appear on entering its place.
             state.judge.ledger.record(key.story, at: now)
             return [.decide(Decision(.alerted, key, because: .systemTrigger, at: now))]
         case .markedTold(let stories):
+            // The reader has seen these stories some other way, such as in the app, so they need no alert.
             state.judge.ledger.mark(stories, at: now)
             return []
         case .historyReset:
@@ -180,6 +187,7 @@ package struct Engine: Sendable {
         // discarded, and a new one takes over the region entries that iOS had reported and no fix had yet confirmed.
         let unconfirmedEntries = state.check?.unconfirmedEntries ?? []
         state.check = nil
+        // If the app is on screen, a `foregrounded` event follows.
         state.isInForeground = false
         state.observedRegionLimit = nil
 
@@ -194,8 +202,8 @@ package struct Engine: Sendable {
 
         guard conditions.canLocate else {
             var effects = endCheck(at: now)
-            // Without precise location, regions are of no use, so all are removed. The status then gains the new
-            // obstacle.
+            // Location is denied or only approximate, so regions are of no use, and all are removed. The old status is
+            // passed to `updateStatus` only to have its obstacles brought up to date.
             effects += state.registered.update(to: [])
             effects += updateStatus(to: state.status)
             return effects

@@ -8,7 +8,7 @@ import HereaboutsModel
 package struct EngineState: Equatable, Sendable {
     /// The phone's permissions and time zone, as last reported.
     package internal(set) var conditions = Conditions()
-    /// The status that the engine last reported.
+    /// How well the engine can do its job, as it last reported to the SDK.
     package internal(set) var status = Status()
     var isInForeground = false
     /// The part that decides about stories. It knows where the reader is, how they are travelling and which stories
@@ -41,7 +41,7 @@ package struct EngineState: Equatable, Sendable {
 extension EngineState {
     /// The record of what the reader has been told.
     package var ledger: Ledger { judge.ledger }
-    /// The id of the deal (a retailer's offer) whose alert has been left with iOS to show later, if there is one.
+    /// The id of the deal (a retailer's offer) whose alert iOS has been asked to show later, if there is one.
     package var scheduledStoryID: String? { judge.scheduledAlert?.key.story }
     /// When the system will show that alert.
     package var scheduledAlertTime: Date? { judge.scheduledAlert?.time }

@@ -44,8 +44,9 @@ public struct Area: Hashable, Sendable {
         let vector = UnitVector(point)
         var nearest = Double.infinity
         for polygon in polygons {
-            // Measuring to every edge is costly, so skip a polygon whose bounding circle is no nearer than the best
-            // edge so far.
+            // Measuring to every edge is costly, so skip a polygon that cannot lower the result. A polygon lies
+            // within its bounding circle, so its distance is never less than the circle's, even where both are
+            // negative.
             guard polygon.bounds.edgeDistance(from: point) < nearest else { continue }
             nearest = min(nearest, polygon.edgeDistance(from: vector))
         }

@@ -14,7 +14,7 @@ public struct GeoPolygon: Hashable, Sendable {
     /// A circle that holds the whole polygon.
     package let bounds: GeoCircle
 
-    /// The outline and then the holes, as vectors, for measuring distances.
+    /// The outline and then the holes, as vectors from the Earth's centre, for measuring distances.
     private let rings: [[UnitVector]]
     /// A flat map that touches the Earth at the centre of `bounds`.
     private let frame: TangentFrame
@@ -104,6 +104,7 @@ public struct GeoPolygon: Hashable, Sendable {
     /// would be pulled aside by any stretch of the outline that is densely drawn.
     private static func boundingCircle(of points: [UnitVector]) -> GeoCircle? {
         let box = Box(points)
+        // The box is in three dimensions. The sum of its opposite corners points from the Earth's centre to its middle.
         guard let center = (box.low + box.high).normalized else { return nil }
 
         let greatestSquaredChord = points.reduce(0) { greatest, point in max(greatest, center.squaredChord(to: point)) }

@@ -84,6 +84,7 @@ package struct SpatialIndex: Sendable {
 
         let middle = range.lowerBound + range.count / 2
         let axis = box.widestAxis
+        // This sorts just enough to put the entries with the lower centres on this axis before `middle`.
         entries.select(middle, in: range) { $0.center[axis] }
 
         appendSubtree(over: range.lowerBound..<middle)
@@ -157,7 +158,8 @@ extension SpatialIndex {
 
         private mutating func enqueue(node position: Int) {
             let node = index.nodes[position]
-            let leastEdgeDistance = node.box.distance(from: vector) - node.largestRadiusMeters
+            let leastMetersToCenter = node.box.distance(from: vector)
+            let leastEdgeDistance = leastMetersToCenter - node.largestRadiusMeters
             enqueue(.expand(node: position), atMeters: leastEdgeDistance)
         }
 

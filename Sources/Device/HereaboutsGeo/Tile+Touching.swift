@@ -1,8 +1,8 @@
 import Foundation
 
-// Finds the map tiles that an area overlaps. Tiles are the squares, about 7 km on a side, by which phones download
-// stories. The server puts a place in every tile that the place overlaps, and a phone downloads the tiles that overlap
-// a circle around the phone.
+// Finds the map tiles that an area touches, which means that it overlaps them at all. Tiles are the squares, about 7 km
+// on a side, by which phones download stories. The server puts a place in every tile that the place touches, and a
+// phone downloads the tiles that a circle around the phone touches.
 extension Tile {
     /// `overlaps` divides a tile into ever smaller boxes. It stops at a box whose corners are nearer than this to its
     /// middle, and counts that box as touched.
@@ -19,7 +19,8 @@ extension Tile {
     }
 
     private static func tilesTouching(part: Area) -> [Tile] {
-        let candidates = tilesInBoundingBox(of: part.bounds)
+        let enclosingCircle = part.bounds
+        let candidates = tilesInBoundingBox(of: enclosingCircle)
         // A part whose bounding box lies within one tile must touch that tile.
         if candidates.count == 1 { return candidates }
 
@@ -76,6 +77,7 @@ extension Tile {
         let northWest = Coordinate(latitude: latitudes.upperBound, longitude: longitudes.lowerBound)
         let metersToFarthestCorner = max(middle.distance(to: southWest), middle.distance(to: northWest))
 
+        // The distance to the area's edge is negative inside the area.
         let metersToArea = area.edgeDistance(from: middle)
         if metersToArea > metersToFarthestCorner { return false }
         if metersToArea <= 0 { return true }

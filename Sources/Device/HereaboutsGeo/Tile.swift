@@ -83,6 +83,7 @@ package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
 }
 
 extension Tile {
+    /// Enough for any column, since no row has more than 5,760.
     private static let columnBits = 16
     private static let columnMask = (1 << columnBits) - 1
 

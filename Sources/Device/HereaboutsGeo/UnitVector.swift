@@ -7,6 +7,8 @@ import Foundation
 ///
 /// A vector that is made from a ``Coordinate`` has length 1. Sums, differences and products use the same type without
 /// keeping that length, and ``normalized`` restores it.
+///
+/// The members that are marked `@inlinable` can be compiled into callers in other modules, to save a call.
 @usableFromInline package struct UnitVector: Hashable, Sendable {
     @usableFromInline package var x: Double
     @usableFromInline package var y: Double

@@ -25,8 +25,8 @@ public struct AddressTally: Hashable, Sendable {
     public let regions: [Count]
     /// The postal codes of the addresses, commonest first.
     public let postalCodes: [Count]
-    /// Where the owner probably lives: a city, if at least three households are near it and no other area comes close.
-    /// Otherwise it is the state or country that has most of the addresses, or nil if none has.
+    /// Where the owner probably lives: a city, if at least three households are near it and no other area has nearly as
+    /// many. Otherwise it is the state or country that has most of the addresses, or nil if none has.
     public let guess: StartingPoint?
 
     /// Counts the addresses of each contact.
@@ -40,8 +40,10 @@ public struct AddressTally: Hashable, Sendable {
         let households = Households(contacts, in: towns)
         contactCount = contacts.count { !$0.allSatisfy(\.isEmpty) }
 
+        // A household's town and region are ids, which `towns` turns into names.
         cities = Self.ranked(households.all.compactMap(\.town)) { towns.locality(of: $0).fullName }
 
+        // A region's name is empty if the list of towns does not know it.
         let namedRegions = households.all.compactMap { $0.region(in: towns) }.filter { !towns.regions[$0].name.isEmpty }
         regions = Self.ranked(namedRegions) { region in
             // A locality is made from a town. Only the region's name is wanted, so any of its towns will do.
@@ -49,6 +51,7 @@ public struct AddressTally: Hashable, Sendable {
             return towns.locality(of: firstTown, as: .region).fullName
         }
 
+        // `match` is what was recognised in the household's own address.
         postalCodes = Self.ranked(households.all.compactMap(\.match.postalCode)) { $0 }
         guess = HomeGuesser(households, contactCount: contactCount, in: towns).bestGuess()
     }

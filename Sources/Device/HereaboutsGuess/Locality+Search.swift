@@ -1,11 +1,12 @@
 extension Locality {
-    /// A town ranks by its population, multiplied by this if its whole name was typed.
+    /// Towns are ranked by a weight, which starts as the population. It is multiplied by this if the town's whole name
+    /// was typed.
     private static let wholeNameFactor = 20.0
-    /// A town's rank is multiplied by this if the text matches an alternative name, such as "Cologne" for Köln, and not
-    /// its own.
+    /// A town's weight is multiplied by this if the text matches an alternative name, such as "Cologne" for Köln, and
+    /// not its own.
     private static let aliasFactor = 0.03
-    /// A town's rank is multiplied by about 1 + this / its distance from the point that the search is `near`. So it is
-    /// doubled at 2,000 km, and multiplied by about 14 at 100 km.
+    /// A town's weight is about doubled at this distance from the point that the search is `near`. Nearer towns gain
+    /// more: at 100 km, the weight is multiplied by about 14.
     private static let doublingDistanceMeters = 2_000_000.0
     /// Added to each distance, so that the nearest towns do not gain without limit.
     private static let distancePaddingMeters = 50_000.0
@@ -20,6 +21,7 @@ extension Locality {
     ///   - limit: The most cities that are wanted.
     /// - Returns: The cities, likeliest first.
     public static func search(_ text: String, near point: Coordinate? = nil, limit: Int = 10) -> [Locality] {
+        // The built-in list calls every city or village a town. Each result is one of them, as a `Locality`.
         let towns = Towns.shared
         // A key is a name in a standard spelling, with no case, accents or spaces.
         let key = Spelling.key(text)

@@ -1,10 +1,13 @@
-/// A city, a region or a country, for an app to show. A guess names a region or a country when its evidence is too weak
-/// to name a city. In a locality from this library, the parts always describe one place: the city is in the region, and
-/// the region is in the country.
+/// A city, a region or a country, for an app to show.
+///
+/// This library guesses where a person lives, and names a region or a country when its evidence is too weak to name a
+/// city. In a locality from this library, the parts always describe one place: the city is in the region, and the
+/// region is in the country.
 ///
 /// Get one from ``search(_:near:limit:)`` or from a ``StartingPoint``, or create the app's own.
 public struct Locality: Hashable, Sendable, Codable {
-    /// The countries whose English names take "the", as in "the United States".
+    /// The countries that `nameInSentence` writes with "the": the United States, the United Kingdom, the United Arab
+    /// Emirates and the Philippines.
     private static let countriesWithArticle: Set = ["US", "GB", "AE", "PH"]
 
     /// What to call it: the city's name, or with no city the region's, or with neither the country's. It is never

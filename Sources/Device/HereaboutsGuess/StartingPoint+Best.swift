@@ -1,8 +1,8 @@
 import Foundation
 
 extension StartingPoint {
-    /// The device's position (its *fix*) is named after the town that it is most likely in, or "Here" if that town is
-    /// further away than this.
+    /// How far a town may be from the device's position (its *fix*) and still give that position its name. Beyond this,
+    /// the position is called "Here".
     private static let farthestNamingTownMeters = 100_000.0
     /// A time zone suggests its largest city only if this share of its townspeople live within 50 km of that city.
     /// Otherwise it suggests the country, since naming New York to all in its zone would mislead most of them.
@@ -56,8 +56,8 @@ extension StartingPoint {
     private static func fromFix(_ fix: Coordinate) -> StartingPoint {
         let towns = Towns.shared
         var locality = Locality(name: "Here", coordinate: fix)
-        if let town = towns.town(at: fix), towns[town].coordinate.distance(to: fix) < farthestNamingTownMeters {
-            locality = towns.locality(of: town)
+        if let townID = towns.town(at: fix), towns[townID].coordinate.distance(to: fix) < farthestNamingTownMeters {
+            locality = towns.locality(of: townID)
             locality.coordinate = fix
         }
         return StartingPoint(locality, source: .fix, confidence: 1, explanation: "This is where your device is.")
@@ -65,6 +65,7 @@ extension StartingPoint {
 
     private static func fromAppDefault(_ home: Locality) -> StartingPoint? {
         guard home.coordinate.isValid else { return nil }
+        // The confidence is 0 because the app's default rests on no evidence about the person.
         return StartingPoint(home, source: .appDefault, confidence: 0, explanation: "This app starts in \(home.name).")
     }
 
@@ -73,6 +74,8 @@ extension StartingPoint {
     private static func fromTimeZone(_ timeZone: TimeZone, appDefault: StartingPoint?) -> StartingPoint? {
         let towns = Towns.shared
         let identifier = renamedZones[timeZone.identifier] ?? timeZone.identifier
+        // A zone's centre is the position of its largest city. Its `populationShare` is the share of the zone's
+        // townspeople who live within 50 km of there.
         guard let center = towns.tables.zoneCenters[identifier] else { return nil }
         guard let largestCity = towns.town(at: center.coordinate) else { return nil }
 
@@ -104,7 +107,7 @@ extension StartingPoint {
     /// The region (state or province) of the built-in town that this point is most likely in.
     private var regionOfTown: Towns.Region? {
         let towns = Towns.shared
-        guard let town = towns.town(at: locality.coordinate) else { return nil }
-        return towns.regions[towns[town].region]
+        guard let townID = towns.town(at: locality.coordinate) else { return nil }
+        return towns.regions[towns[townID].region]
     }
 }

@@ -12,10 +12,13 @@ extension StartingPoint {
         let homesFirst = addresses.filter { $0.kind == .home } + addresses.filter { $0.kind != .home }
         for address in homesFirst {
             let match = AddressMatch(address, in: towns)
-            guard let clear = match.candidates.first(where: { $0.weight > Self.clearProbability }) else { continue }
+            // The threshold is over a half, so at most one town can pass it.
+            guard let clearCandidate = match.candidates.first(where: { $0.weight > Self.clearProbability }) else {
+                continue
+            }
 
-            var locality = towns.locality(of: clear.town)
-            locality.postalCode = match.postalCode(ifPlausibleFor: clear.town, in: towns)
+            var locality = towns.locality(of: clearCandidate.town)
+            locality.postalCode = match.postalCode(ifPlausibleFor: clearCandidate.town, in: towns)
             self.init(
                 locality, source: .contacts, confidence: Self.ownCardConfidence,
                 explanation: "Your own contact card has an address in \(locality.name).")

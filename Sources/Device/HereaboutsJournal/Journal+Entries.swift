@@ -21,8 +21,9 @@ extension Journal {
     /// Every visit and leg in order, with no gap between them. Working them out takes some milliseconds for each day.
     public func entries() -> [JournalEntry] {
         var entries = EntryBuilder(records).entries()
-        // The names from forgotten visits come first, and those from the visits that the person has confirmed come
-        // after, oldest first. So the last match is the latest name.
+        // A person names a place by confirming a visit to it. `records.placeNames` keeps the names from old visits that
+        // `forget(before:)` has removed. The names from the remaining visits follow them, oldest first, so the last
+        // match is the latest name.
         let placeNames = records.placeNames + records.confirmations.compactMap(\.placeName)
         for index in entries.indices {
             let entry = entries[index]
@@ -31,6 +32,7 @@ extension Journal {
                 let place = placeNames.last { $0.point.distance(to: entry.point) < Self.samePlaceMeters }
                 entries[index].name = place?.name
             }
+            // Where the pedometer has no counts, steps are estimated from the entries that are passed as `during`.
             entries[index].steps = records.steps(from: entry.start, to: entry.end, during: [entry])
         }
         return entries

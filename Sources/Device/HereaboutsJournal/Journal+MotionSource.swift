@@ -18,8 +18,8 @@ extension Journal {
     public mutating func update(from source: any MotionSource, until end: Date) async throws {
         // Reading resumes at the start of the last count that began over five minutes ago. That count and all later
         // ones are replaced.
-        let lastSettledCount = records.stepCounts.last { end.since($0.start) > Self.revisedSeconds }
-        let start = max(lastSettledCount?.start ?? .distantPast, end - Self.sourceMemorySeconds)
+        let firstCountToReplace = records.stepCounts.last { end.since($0.start) > Self.revisedSeconds }
+        let start = max(firstCountToReplace?.start ?? .distantPast, end - Self.sourceMemorySeconds)
         let activities = try await source.activities(from: start, to: end)
         guard let firstActivity = activities.first else { return }
 

@@ -56,10 +56,12 @@ public struct Journal: Equatable, Sendable {
     /// Forgets the records from before a time. The names that the person gave to places are kept, so that later visits
     /// there are still named.
     public mutating func forget(before time: Date) {
-        let forgotten = records.confirmations.filter { $0.end < time }
-        records.placeNames += forgotten.compactMap(\.placeName)
+        // A name is stored in the confirmation of the visit that was named, so it must be copied out first.
+        let forgottenConfirmations = records.confirmations.filter { $0.end < time }
+        records.placeNames += forgottenConfirmations.compactMap(\.placeName)
 
         records.fixes.removeAll { $0.time < time }
+        // An activity has no end of its own. It lasts until the next one starts.
         records.activities.removeAll { $0.start < time }
         records.stepCounts.removeAll { $0.end < time }
         records.reportedVisits.removeAll { $0.end < time }
@@ -68,7 +70,7 @@ public struct Journal: Equatable, Sendable {
 
     // MARK: - Adding records
 
-    /// Takes positions in any order.
+    /// Takes positions in any order. If several have the same time, the one that was added last is kept.
     public mutating func add(_ fixes: [Fix]) {
         records.fixes = (records.fixes + fixes.filter(\.isValid)).sortedKeepingLast(by: \.time)
     }
@@ -84,6 +86,7 @@ public struct Journal: Equatable, Sendable {
     /// reported. A visit whose arrival iOS missed has `distantPast` for its arrival, and is recorded as an instant at
     /// its departure.
     public mutating func addVisit(at point: Coordinate, arrival: Date, departure: Date) {
+        // `isOnCalendar` is false for NaN, and for a date outside the years 1 to 9999.
         let hasArrival = arrival > .distantPast && arrival.isOnCalendar
         let hasDeparture = departure < .distantFuture && departure.isOnCalendar
         guard point.isValid, hasArrival || hasDeparture, arrival <= departure else { return }

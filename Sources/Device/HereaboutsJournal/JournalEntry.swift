@@ -4,7 +4,7 @@ import HereaboutsText
 /// A part of a day in a ``Journal``: a visit to one place, or one leg of a trip. A leg is a part of a trip in one mode
 /// of travel, such as the walk to a bus stop.
 public struct JournalEntry: Hashable, Sendable, Identifiable {
-    /// How a leg was travelled. The raw values are written to the journal's file.
+    /// How a leg was travelled. The raw values are written to the journal's file, so they must not change.
     public enum Mode: String, CaseIterable, Sendable, Codable {
         /// On foot.
         case walking = "walking"

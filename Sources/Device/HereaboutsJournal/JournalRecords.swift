@@ -56,7 +56,7 @@ struct JournalRecords: Equatable {
 }
 
 extension Array {
-    /// The elements in order of time. Of several that share a time, only the last is kept.
+    /// The elements in order of time. Of several that share a time, only the one that comes last in this array is kept.
     func sortedKeepingLast(by time: (Element) -> Date) -> [Element] {
         var kept: [Element] = []
         for element in sorted(by: { time($0) < time($1) }) {

@@ -11,11 +11,12 @@ struct StoredJournal: Codable {
     /// The version of the format that this release writes, and the newest that it reads.
     static let currentVersion = 1
 
+    /// `StoredFile` checks this when it reads the file, and refuses a newer version.
     private let version: Int
     private let fixes: [StoredFix]
     private let activities: [StoredActivity]
     private let stepCounts: [StoredSteps]
-    /// The visits that iOS reported.
+    /// The visits that iOS reported. One whose departure was not reported ends in the distant future.
     private let reportedVisits: [StoredSpan]
     /// The visits that the person has confirmed, and the legs of trips whose mode of travel they have corrected.
     private let confirmations: [StoredSpan]
@@ -67,6 +68,7 @@ struct StoredJournal: Codable {
         }
         records.placeNames = try placeNames.compactMap { span in
             let point = try validPoint(of: span)
+            // A place with no name has nothing to tell, so it is left out.
             return span.name.map { JournalRecords.PlaceName(point: point, name: $0) }
         }
         return records
@@ -84,7 +86,7 @@ struct StoredJournal: Codable {
 private struct StoredSpan: Codable {
     var start: Date
     var end: Date
-    /// Nil only in a damaged file.
+    /// Where the visit or the place is, or where the leg began. Nil only in a damaged file.
     var point: Coordinate?
     /// How a corrected leg was travelled. Nil for anything else.
     var mode: JournalEntry.Mode?
@@ -158,7 +160,9 @@ private struct StoredSteps: Codable {
     let end: Date
     let count: Int
     let distanceMeters: Double?
+    /// In steps a second.
     let cadence: Double?
+    /// In seconds a metre.
     let pace: Double?
 
     enum CodingKeys: String, CodingKey {

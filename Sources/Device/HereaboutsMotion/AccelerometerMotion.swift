@@ -28,12 +28,13 @@ public final class AccelerometerMotion: MotionSource {
         let continuation: Continuation<Steps>
     }
 
-    /// How many values a stream holds for a slow reader. With one every 2.5 seconds, this is about an hour's worth.
+    /// How many values a stream holds until the app takes them. With one every 2.5 seconds, this is about an hour's
+    /// worth.
     private static let streamBufferSize = 1500
     /// How many older stretches may wait for their steps, so that the memory does not fill up if the app gives GPS
     /// positions and no accelerometer samples.
     private static let mostWaitingStretches = 100
-    /// A total has a cadence and a pace only if the last stride ended less than this long ago.
+    /// A live total of steps has a cadence and a pace only if the last stride ended less than this long ago.
     private static let freshStrideSeconds = 10.0
     /// The least duration by which a stride's steps are divided, which keeps the cadence finite.
     private static let shortestStrideSeconds = 0.1
@@ -244,7 +245,8 @@ public final class AccelerometerMotion: MotionSource {
         case .settled(let activity):
             history.add(activity)
         case .stepped(let stride):
-            lastStride = history.add(stride)
+            let scaledStride = history.add(stride)
+            lastStride = scaledStride
             calibrate(byStretchesUpTo: stride.end)
             for stream in stepStreams.values where stream.start < stride.end {
                 stream.continuation.yield(liveTotal(from: stream.start))

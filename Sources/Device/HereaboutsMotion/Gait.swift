@@ -1,6 +1,6 @@
 import HereaboutsModel
 
-/// The two ways of moving on foot, which the pedometer and the workout treat differently.
+/// The two ways of moving on foot. The pedometer treats them differently, and so does ``Workout``, which follows a run.
 enum Gait: Sendable {
     case walking, running
 

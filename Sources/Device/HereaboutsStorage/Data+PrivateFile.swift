@@ -27,9 +27,9 @@ extension Data {
             try? FileManager.default.removeItem(at: temporaryFile)
             throw error
         }
-        // Exclusion from backups is a mark on a file, and the old file's mark has gone with it. The temporary file was
-        // marked before it was filled, and the file is marked again here under its final name. The whole folder cannot
-        // be marked instead, since the app may keep files there that it wants backed up.
+        // Exclusion from backups is a mark on one file, so every replacement needs marking. This repeats, under the
+        // final name, the mark that the temporary file was given. The whole folder cannot be marked instead, since the
+        // app may keep files there that it wants backed up.
         if !isBackedUp { try Backups.exclude(file) }
     }
 

@@ -8,7 +8,7 @@ private struct VersionHeader: Decodable {
 
 // Converts between stored values and their JSON, with every failure given as a `StorageError`.
 extension Data {
-    /// Encodes a value as JSON.
+    /// Encodes a value as JSON. A failure is `.unavailable`, the error for a write that may work later.
     package init(storing value: some Encodable) throws(StorageError) {
         do {
             self = try JSONEncoder().encode(value)

@@ -19,7 +19,8 @@ package struct StoredFile {
     ///   - url: Where the file is.
     ///   - megabytes: The most that the file may hold. The default is about ten times what the engine's state takes
     ///     at its largest, when it remembers as many already shown stories as it can and their ids are long.
-    ///   - isBackedUp: Pass true only for a file that does not show where the reader has been.
+    ///   - isBackedUp: Whether the phone's backups may hold the file. Pass true only for a file that does not show
+    ///     where the reader has been.
     package init(url: URL, megabytes: Int = 32, isBackedUp: Bool = false) {
         self.url = url
         self.limitMegabytes = megabytes

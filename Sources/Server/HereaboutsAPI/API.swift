@@ -10,8 +10,8 @@ import HereaboutsTiles
 /// Answers the server's HTTP requests.
 ///
 /// For each request it finds the ``Route``, applies the rate limit, checks the route's ``Access``, and calls the
-/// handler on the route's queue of work. A handler parses the request, calls a feature and renders the result. An error
-/// that it throws becomes a response in `HTTPError+Causes.swift`.
+/// handler on the route's queue of work. A handler parses the request, has another module do the work, and renders the
+/// result. An error that it throws becomes a response in `HTTPError+Causes.swift`.
 package final class API: Responder {
     package struct Options: Sendable {
         /// How many requests a second one client may make.
@@ -104,9 +104,11 @@ package final class API: Responder {
 
     package func reply(to request: Request) -> Reply {
         let start = ContinuousClock.now
+        // A HEAD request is answered by the route for GET.
         let method = request.method == "HEAD" ? "GET" : request.method
         let route = routes.first { $0.matches(request.path) && $0.method == method }
         let client = ClientAddress(of: request, trustsEveryPeer: options.trustsProxy)
+        // Some routes use only part of a request from the client's allowance. A request with no route uses a whole one.
         if let refusal = limiter.refusal(of: client, cost: route?.rateLimitCost ?? .full, at: start) {
             return .now(finish(Response(refusal), of: route, startedAt: start))
         }
@@ -122,11 +124,13 @@ package final class API: Responder {
         // A client is not *distinct* if its address may be a proxy's. Such an address may stand for many people, so it
         // is not held to one client's share of the queue.
         return .later(work, client: client.isDistinct ? client.key : nil) { [self] in
+            // This is checked again, since the tiles may have been updated, or gone stale, while the request waited.
             if route.isPublic, site.tiles.isStale { site.tiles.catchUpWithClock() }
             return finish(answer(request, from: client, by: route), of: route, startedAt: start)
         }
     }
 
+    /// Counts a request that the HTTP server refused before it reached the API, for example as too large.
     package func noteRefusal(_ error: HTTPError) {
         metrics.count(route: Self.noRoute, method: Self.noRoute, status: error.status, seconds: 0)
     }
@@ -137,6 +141,7 @@ package final class API: Responder {
             let response = try route.handler(RequestContext(request, route: route, caller: caller, client: client))
             return route.access.needsSignIn ? response.uncached() : response
         } catch {
+            // A refusal is an expected error, such as a bad field. Any other is a failure of the server, and is logged.
             if let refusal = HTTPError(refusal: error) { return Response(refusal) }
             log.write(.error, "request_failed", ["route": route.template, "cause": Log.safeDescription(of: error)])
             return Response(HTTPError(failure: error))
@@ -147,14 +152,14 @@ package final class API: Responder {
     /// browser asks whether a page from another site may call a route.
     private func answerWithoutRoute(_ request: Request) -> Response {
         let samePath = routes.filter { $0.matches(request.path) }
-        guard let first = samePath.first else {
+        guard let firstRoute = samePath.first else {
             return Response(.notFound("there is no such route. /openapi.json lists them"))
         }
 
         if request.method == "OPTIONS", samePath.allSatisfy(\.isPublic) {
             return Response.empty
                 .with("Access-Control-Allow-Origin", "*")
-                .with("Access-Control-Allow-Methods", first.isRead ? "GET, HEAD" : first.method)
+                .with("Access-Control-Allow-Methods", firstRoute.isRead ? "GET, HEAD" : firstRoute.method)
                 .with("Access-Control-Allow-Headers", "*")
                 .with("Access-Control-Max-Age", "\(Self.preflightSeconds)")
         }

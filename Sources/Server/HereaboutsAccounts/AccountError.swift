@@ -13,15 +13,16 @@ package enum AccountError: Error, CustomStringConvertible {
     case wrongCurrentPassword
     /// A limit of ``AttemptLimiter`` has been passed, such as that on guessing passwords.
     case tooManyAttempts
-    /// A browser used the sign-in that is reserved for browsers that have signed in to the account before, and its
-    /// token did not prove that it had.
+    /// A browser tried the separate queue of sign-ins that is kept for browsers that have signed in to the account
+    /// before, and its token did not prove that it had.
     ///
-    /// The page tries that sign-in only when the ordinary one is too busy. So the message speaks of the crowd, which is
-    /// the person's real obstacle, and not of the token.
+    /// The page tries that queue only when the ordinary one is too busy. So the message says that many people are
+    /// signing in, which is the person's real obstacle, and does not mention the token.
     case unknownBrowser
     /// An API key lacks this scope. A scope is a level of rights: read, draft, publish or admin.
     case keyLacksScope(APIKey.Scope)
-    /// A person's role lacks this scope. An editor has every scope but admin.
+    /// A person's role lacks this scope. An editor has every scope but admin, so the message for any other scope asks
+    /// for an editor.
     case roleLacksScope(APIKey.Scope)
 
     package var description: String {

@@ -8,7 +8,7 @@ package enum Caller {
     case program(APIKey)
     case person(Session)
 
-    /// The name under which the site's history of changes lists the caller's edits.
+    /// The name under which the server's history of changes lists the caller's edits.
     package var name: String {
         switch self {
         case .program(let key): "the key \(key.name)"
@@ -32,7 +32,8 @@ package enum Caller {
     /// Throws unless the caller has a scope, or one that includes it.
     package func require(_ needed: APIKey.Scope) throws(AccountError) {
         if has(needed) { return }
-        throw account == nil ? .keyLacksScope(needed) : .roleLacksScope(needed)
+        let isProgram = account == nil
+        throw isProgram ? .keyLacksScope(needed) : .roleLacksScope(needed)
     }
 
     /// Whether the caller may edit or delete a story. Without the scope `publish`, a key may change only drafts, and a
@@ -40,7 +41,9 @@ package enum Caller {
     package func mayChange(_ story: StoryRecord) -> Bool {
         if has(.publish) { return true }
         guard story.status == .draft else { return false }
-        return account == nil || account?.id == story.origin.owner
+        guard let account else { return true }
+        // A story's owner is the id of the account that made it.
+        return account.id == story.origin.owner
     }
 
     /// Throws unless the caller may edit or delete a story.

@@ -5,7 +5,8 @@ import HereaboutsStore
 package enum Secret {
     private static let hashBytes = 32
 
-    /// A fast hash, which is as safe as a slow one for a long random secret. A password needs ``Password`` instead.
+    /// The secret's BLAKE2b hash, in hexadecimal. It is fast, which is as safe as a slow hash for a long random secret.
+    /// A password needs ``Password`` instead.
     package static func hash(_ secret: String) -> String { Sodium.hash(Array(secret.utf8), count: hashBytes) }
 
     /// Whether a secret is the expected one. Comparing the secrets themselves would take longer the more of their first

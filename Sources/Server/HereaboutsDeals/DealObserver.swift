@@ -5,8 +5,9 @@ import HereaboutsStories
 
 /// Keeps the `deals` table in step with edits to stories. A deal is a story that is also pushed to phones.
 ///
-/// It decides when each deal is to be *announced*, which means that its pushes are queued. It also decides whether a
-/// changed deal needs a *recall*, which is a push that tells phones to fetch it again. ``Outbox`` acts on both.
+/// It decides when each deal is *due* to be *announced*, which means that its pushes are queued. It also decides
+/// whether a changed deal needs a *recall*, which is a push that tells phones to fetch it again. ``Outbox`` acts on
+/// both.
 ///
 /// The calls to `nextLive` here pass GMT as the phone's time zone. That has no effect, since a deal that has opening
 /// hours always has a zone of its own.
@@ -34,6 +35,7 @@ package struct DealObserver: EditObserver {
         try deals.setDue(of: id, to: announcementTime(of: publishedAfter, isAnnounced: isAnnounced, at: edit.now))
 
         guard let old, let publishedBefore else { return }
+        // A deal's route is the way in which it is delivered to phones.
         if publishedBefore.kind.route?.isVisible == true {
             // A visible push is one that is itself the alert. Those for lesser deals may have been held back until this
             // deal starts, which it may no longer do, so they are all decided afresh.
@@ -43,6 +45,7 @@ package struct DealObserver: EditObserver {
         let needsRecall =
             publishedAfter?.schedule != publishedBefore.schedule || publishedAfter?.places != publishedBefore.places
         if needsRecall, mayBeOnPhones(publishedBefore, isAnnounced: isAnnounced, at: edit.now) {
+            // The recall keeps the deal as it was before the edit, since that is the version that phones have.
             try deals.requestRecall(of: id, as: old.document)
         }
     }
@@ -57,6 +60,7 @@ package struct DealObserver: EditObserver {
     /// announced while the clock was ahead counts as unannounced, so it will be announced again at its true time.
     package func clockDidGoBack(to now: Date, in connection: Connection) throws {
         try connection.deals.forgetTimes(after: now)
+        // A story keeps its row in `deals` after an edit has made it an ordinary story, so `isDeal` is checked.
         for deal in try connection.deals.publishedButUnannounced() where deal.isDeal {
             try connection.deals.setDue(of: deal.id, to: deal.schedule.nextLive(from: now, phoneZone: .gmt))
         }

@@ -3,11 +3,14 @@ import HereaboutsModel
 import HereaboutsStore
 import HereaboutsStories
 
-/// The `deals` table. A deal is a story that is also pushed to phones. Its content is in the `stories` table, and this
-/// table adds these columns:
+/// The `deals` table. A deal is a story that is also pushed to phones. Its JSON is the `document` column of the
+/// `stories` table, and this table adds these columns:
 ///
 /// - `shop`: the id of the shop that it was posted from, or empty if it was made in some other way.
+/// - `created`: when the story was first saved as a deal.
 /// - `due`: when it is to be *announced*, which means that its pushes are queued. Null if it is not waiting for that.
+/// - `is_announced`: 1 once it has been announced, or its announcement has been skipped.
+/// - `announced_at`: when it was announced. It is kept in case the clock is set back.
 /// - `recall`: null unless the deal has been stopped or changed, and phones have yet to be told to fetch it again. It
 ///   then holds the deal as it was, which is the version that phones may have.
 package struct DealStore {
@@ -21,7 +24,7 @@ package struct DealStore {
 
     let connection: Connection
 
-    /// The ids of the published stories that are deals, or once were.
+    /// The ids of the published stories that are deals, or once were: a row stays when its story stops being a deal.
     package func publishedIDs() throws -> [String] {
         try connection.texts("SELECT id FROM stories WHERE status = 'published' AND id IN (SELECT story_id FROM deals)")
     }
@@ -40,6 +43,7 @@ package struct DealStore {
 
     func contains(id: String) throws -> Bool { try connection.hasRow("SELECT 1 FROM deals WHERE story_id = ?", [id]) }
 
+    /// False if there is no such deal.
     func isAnnounced(id: String) throws -> Bool {
         try connection.number("SELECT is_announced FROM deals WHERE story_id = ?", [id]) != 0
     }
@@ -87,6 +91,7 @@ package struct DealStore {
             Self.selectScheduled + " WHERE due IS NOT NULL ORDER BY due LIMIT ?", [limit], as: Scheduled.init)
     }
 
+    /// The deals that phones must be told to fetch again, each as it was before it was changed.
     func pendingRecalls() throws -> [Story] {
         try connection.rows("SELECT recall FROM deals WHERE recall IS NOT NULL ORDER BY story_id") { row in
             try row.document("recall").story
@@ -132,7 +137,8 @@ package struct DealStore {
     }
 
     /// For when the clock has been set back to `now`. Deals that seem to have been announced in the future become
-    /// unannounced, and those that seem to have been posted in the future count as posted now.
+    /// unannounced, so that they can be announced at their true time. Those that seem to have been posted in the future
+    /// count as posted now.
     func forgetTimes(after now: Date) throws {
         try connection.execute("UPDATE deals SET is_announced = 0, announced_at = NULL WHERE announced_at > ?", now)
         try connection.execute("UPDATE deals SET created = ? WHERE created > ?", now, now)

@@ -72,11 +72,12 @@ package final class Outbox: @unchecked Sendable {
         defer { workLock.unlock() }
         while shouldContinue() {
             let now = site.now()
-            if try clockWatch.hasClockGoneBack(at: now) { forgetTimes() }
+            if try clockWatch.hasClockGoneBack(at: now) { dropCacheAndEndPauses() }
 
             let (hasDeals, hasPushes) = try site.database.read { connection in
                 (try connection.deals.hasAnythingToAnnounce(at: now), try connection.pushes.hasDue(at: now))
             }
+            // Old data is deleted only when there is nothing to announce or send.
             guard hasDeals || hasPushes else { return try runRetentionIfDue(at: now) }
             if hasDeals { try announce(at: now) }
             try sendBatch(while: shouldContinue)
@@ -85,7 +86,7 @@ package final class Outbox: @unchecked Sendable {
 
     /// After the clock has been set back, drops the cache, and ends any pause in sending, whose end would now be too
     /// far off.
-    private func forgetTimes() {
+    private func dropCacheAndEndPauses() {
         cachedAnnouncements = nil
         health.withLock { health in
             for environment in health.keys { health[environment]?.resumes = .distantPast }
@@ -107,6 +108,7 @@ package final class Outbox: @unchecked Sendable {
         try site.database.write { connection in
             let announcer = Announcer(connection: connection, now: now)
             let announcements = try announcer.announceWhatIsDue()
+            // A server with no key for APNs has no senders. It still announces deals, but queues no pushes.
             if !senders.isEmpty { try announcer.queuePushes(for: announcements) }
         }
         // A phone that a push wakes downloads the deal, so this node's public files must be up to date first.
@@ -119,6 +121,8 @@ package final class Outbox: @unchecked Sendable {
             let live = try liveAnnouncements(in: connection, at: now)
             return try PushBatch(claimingIn: connection, live: live, resumeTimes: resumeTimes, at: now)
         }
+        // `liveAnnouncements` has just brought the cache up to date, so this is the site's revision when the batch was
+        // planned.
         let plannedRevision = cachedAnnouncements?.revision ?? 0
         // No push starts after half of the lease, which leaves the other half for answers to arrive and be stored.
         let deadline = site.now() + PushBatch.leaseSeconds / 2
@@ -128,7 +132,8 @@ package final class Outbox: @unchecked Sendable {
             guard let sender = senders[environment], !claims.isEmpty else { continue }
 
             // The sender goes on only while the closure returns true. It stops after any edit to the site, which may
-            // have stopped a deal, and at the deadline. The pushes that have not left are then planned again.
+            // have stopped a deal, and at the deadline. An edit shows as a later revision in the snapshot of the public
+            // tiles, which is in memory. The pushes that have not left are then planned again.
             var wasInterrupted = false
             let answers = sender.send(claims.map(\.push)) {
                 if wasInterrupted { return false }
@@ -140,7 +145,7 @@ package final class Outbox: @unchecked Sendable {
             // If APNs took no push although nothing here stopped the sending, that counts as a failure of the service.
             let isStalled = !wasInterrupted && tookNone(of: claims, answers)
             let stall = PushOutcome.halted("APNs takes no pushes on its connection")
-            let serviceResumes = noteHealth(of: environment, after: isStalled ? [stall] : answers)
+            let serviceResumes = recordHealth(of: environment, after: isStalled ? [stall] : answers)
             let results = PushResults(
                 claims: claims, answers: answers, leaseEnd: batch.leaseEnd, wasInterrupted: wasInterrupted,
                 serviceResumes: serviceResumes)
@@ -174,8 +179,9 @@ package final class Outbox: @unchecked Sendable {
         answers.allSatisfy { $0 == .unsent } && claims.contains { $0.push.message.expires > site.now() }
     }
 
-    /// Counts the answers and logs any new failure. Returns when the service may next be tried.
-    private func noteHealth(of environment: PushEnvironment, after answers: [PushOutcome]) -> Date {
+    /// Counts the answers for the metrics, updates the environment's health from them, and logs any new failure.
+    /// Returns when the environment may next be tried.
+    private func recordHealth(of environment: PushEnvironment, after answers: [PushOutcome]) -> Date {
         let accepted = answers.count { $0 == .accepted }
         let unknown = answers.count { $0 == .unknown }
         let unsent = answers.count { $0 == .unsent }

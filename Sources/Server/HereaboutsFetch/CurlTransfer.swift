@@ -5,6 +5,9 @@ import Foundation
 ///
 /// The transfer owns libcurl's handle and its list of headers, and frees both in `deinit`. libcurl's callbacks run
 /// inside ``perform(keepingHeaders:)``, on the caller's thread, and borrow the transfer without retaining it.
+///
+/// The `hereabouts_curl_` functions are the module `CCurl`'s wrappers round libcurl, whose own functions for options
+/// take variable arguments, which Swift cannot pass.
 final class CurlTransfer {
     private static let mostRedirects = 5
     private static let connectTimeoutSeconds = 15
@@ -46,6 +49,7 @@ final class CurlTransfer {
         // to another server.
         try set(CURLOPT_FOLLOWLOCATION, to: fetcher.headerLines.isEmpty ? 1 : 0)
         try set(CURLOPT_MAXREDIRS, to: Self.mostRedirects)
+        // The time limit for the whole request, with its redirects.
         try set(CURLOPT_TIMEOUT_MS, to: Int(fetcher.seconds * 1000))
         try set(CURLOPT_CONNECTTIMEOUT, to: Self.connectTimeoutSeconds)
         // libcurl's use of signals for timeouts is unsafe in a program with several threads.
@@ -74,6 +78,8 @@ final class CurlTransfer {
     }
 
     /// Sends the request, and blocks until the whole response has come.
+    ///
+    /// - Parameter names: The response's headers to put in the answer. The others are dropped.
     func perform(keepingHeaders names: [String]) throws(FetchError) -> Fetcher.Answer {
         // This keeps the transfer alive until the method returns. Its `deinit` frees libcurl's handle, which owns the
         // header strings that are read below.
@@ -102,6 +108,7 @@ final class CurlTransfer {
         try requireAccepted(hereabouts_curl_set_number(curl, option, number))
     }
 
+    /// Throws if libcurl refused an option, as it does one that its version lacks, or a text that is too long.
     private func requireAccepted(_ code: CURLcode) throws(FetchError) {
         guard code == CURLE_OK else {
             throw FetchError(description: "libcurl is too old, or the address is too long")
@@ -143,10 +150,12 @@ final class CurlTransfer {
     private func installCallbacks() {
         hereabouts_curl_set_callbacks(
             curl, Unmanaged.passUnretained(self).toOpaque(),
+            // Takes a piece of the body. The unused argument is the size of one item, which is always 1 byte.
             { bytes, _, count, context in
                 guard let transfer = CurlTransfer.borrowed(from: context) else { return 0 }
                 return transfer.receive(UnsafeRawBufferPointer(start: bytes, count: count))
             },
+            // Opens a socket. The unused argument is the socket's purpose.
             { context, _, target in
                 guard let transfer = CurlTransfer.borrowed(from: context), let target else {
                     return CurlTransfer.noSocket

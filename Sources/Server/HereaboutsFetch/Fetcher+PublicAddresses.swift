@@ -1,5 +1,5 @@
-// Which IP addresses a `Fetcher` may connect to, unless it has been allowed private ones. The server fetches addresses
-// that users type in, and this keeps them from using it to reach its own network. The ranges are those of IANA's
+// Which IP addresses a `Fetcher` may connect to, unless it has been allowed private ones. The server fetches URLs that
+// users type in, and this check keeps a user from making it connect to its own network. The ranges are those of IANA's
 // registries of special-purpose addresses.
 extension Fetcher {
     private static let ipv4ByteCount = 4
@@ -12,7 +12,8 @@ extension Fetcher {
         [0, 0x64, 0xFF, 0x9B, 0, 0, 0, 0, 0, 0, 0, 0],  // NAT64, 64:ff9b::/96
     ]
 
-    /// The parts of IPv6's global range that are refused all the same.
+    /// The parts of IPv6's global range that are refused all the same. A tunnel's address has an IPv4 address inside
+    /// it, which could be a private one.
     private static let reservedIPv6Prefixes: [[UInt8]] = [
         [0x20, 0x02],  // 6to4 tunnels, 2002::/16
         [0x20, 0x01, 0, 0],  // Teredo tunnels, 2001::/32

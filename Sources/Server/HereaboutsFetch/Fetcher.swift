@@ -34,6 +34,7 @@ package struct Fetcher: Sendable {
                 return TimeInterval(seconds)
             }
             guard let timestamp = try? TimestampParser().parse(text) else { return nil }
+            // HTTP gives its dates in GMT.
             return timestamp.date(in: .gmt).timeIntervalSinceNow
         }
     }
@@ -56,10 +57,10 @@ package struct Fetcher: Sendable {
     /// - Parameters:
     ///   - url: An http or https address.
     ///   - form: The content type and body to POST. Nil makes the request a GET.
-    ///   - names: The response's headers to keep, in lower case.
+    ///   - headerNames: The response's headers to keep, in lower case.
     /// - Returns: The last response, after any redirects.
     /// - Throws: If no whole response came within the limits.
-    package func fetch(_ url: URL, posting form: (type: String, body: Data)? = nil, keeping names: [String] = [])
+    package func fetch(_ url: URL, posting form: (type: String, body: Data)? = nil, keeping headerNames: [String] = [])
         throws(FetchError) -> Answer
     {
         let transfer = try CurlTransfer(to: url, for: self)
@@ -70,6 +71,6 @@ package struct Fetcher: Sendable {
             transfer.setPostBody(form.body)
         }
         transfer.setHeaders(lines)
-        return try transfer.perform(keepingHeaders: names)
+        return try transfer.perform(keepingHeaders: headerNames)
     }
 }

@@ -39,6 +39,7 @@ package struct ClientAddress: Sendable {
         }
 
         let address = publicAddresses.first ?? forwarded.first ?? peer
+        // If not even the socket's address can be parsed, its text serves as the key.
         key = address?.clientKey ?? request.peer
         isLoopback = address?.isLoopback ?? false
 
@@ -79,6 +80,7 @@ package struct ClientAddress: Sendable {
     private static func client(among hops: [Substring]) -> IPAddress? {
         var lastPrivateAddress: IPAddress?
         for hop in hops.reversed() {
+            // An entry that is not an address may stand for the client, so the entries before it cannot be trusted.
             guard let address = IPAddress(withoutPort(hop.trimmed)) else { break }
             guard address.isPrivate else { return address }
             if lastPrivateAddress == nil, !address.isLoopback {

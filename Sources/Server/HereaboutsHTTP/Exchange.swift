@@ -30,6 +30,7 @@ final class Exchange: @unchecked Sendable {
         self.target = target
         connection.enter(.readingRequest)
 
+        // A query has one more parameter than it has ampersands.
         let parameterCount = target.count(where: { $0 == UInt8(ascii: "&") }) + 1
         if target.count > Self.longestTargetBytes || parameterCount > Self.mostParameters {
             connection.hangUp(
@@ -77,15 +78,17 @@ final class Exchange: @unchecked Sendable {
         if let workerResponse {
             return send(workerResponse, on: handle)
         }
-        // A request that has been refused, for example as too slow, must not be carried out.
+        // A request that has been refused, for example as too slow, must not be carried out. Such a refusal closes the
+        // connection, and `enter` then returns false.
         guard let request, connection.enter(.processing) else { return .NO }
 
         switch server.responder.reply(to: request) {
         case .now(let response):
             return send(response, on: handle)
-        case .later(let kind, let client, let makeResponse):
-            // A job is overdue if it has waited in its queue for too long to be worth doing.
-            let isQueued = server.enqueue(kind, for: client, suspending: handle) { isOverdue in
+        case .later(let workKind, let client, let makeResponse):
+            // `client` identifies the sender, so that one sender cannot fill the queue. A job is overdue if it has
+            // waited in its queue for too long to be worth doing.
+            let isQueued = server.enqueue(workKind, for: client, suspending: handle) { isOverdue in
                 self.workerResponse = isOverdue ? Self.refuseAsBusy(server) : makeResponse()
             }
             return isQueued ? .YES : send(Self.refuseAsBusy(server), on: handle)
@@ -142,14 +145,14 @@ final class Exchange: @unchecked Sendable {
 
     private func send(_ response: Response, on handle: OpaquePointer) -> MHD_Result {
         connection.enter(.writingResponse)
-        let copy = response.body.withUnsafeBytes { hereabouts_mhd_make_response($0.baseAddress, $0.count) }
-        guard let copy else { return .NO }
+        let libraryResponse = response.body.withUnsafeBytes { hereabouts_mhd_make_response($0.baseAddress, $0.count) }
+        guard let libraryResponse else { return .NO }
         // The library counts references, and keeps its own for as long as it is sending.
-        defer { MHD_destroy_response(copy) }
+        defer { MHD_destroy_response(libraryResponse) }
         for header in response.headers {
             // The library leaves out a header that has a line break in it, so no value can add headers of its own.
-            MHD_add_response_header(copy, header.name, header.value)
+            MHD_add_response_header(libraryResponse, header.name, header.value)
         }
-        return MHD_queue_response(handle, UInt32(response.status), copy)
+        return MHD_queue_response(handle, UInt32(response.status), libraryResponse)
     }
 }

@@ -39,6 +39,7 @@ extension HTTPError {
         HTTPError(413, "too_large", "the body is larger than the limit of \(limitBytes) bytes")
     }
 
+    /// The *target* is HTTP's name for the path and query of a request.
     static func targetTooLarge(limitBytes: Int, parameterLimit: Int) -> HTTPError {
         HTTPError(
             414, "too_large", "the address passes the limit of \(limitBytes) bytes or \(parameterLimit) parameters")

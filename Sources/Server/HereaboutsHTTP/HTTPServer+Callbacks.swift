@@ -19,14 +19,15 @@ extension HTTPServer {
     /// Starts libmicrohttpd on a listening socket, and returns its server, which it calls a daemon. Nil if it fails.
     ///
     /// The four closures are called when a connection opens or closes, when a request's first line arrives, when more
-    /// of the request arrives, and when the request ends. Each `handle` is the library's own connection.
+    /// of the request arrives, and when the request ends. Each `handle` is the library's own connection, and each
+    /// `server` is the raw pointer to this server.
     func startDaemon(on socket: Int32) -> OpaquePointer? {
         let threadCount = max(ProcessInfo.processInfo.activeProcessorCount, Self.leastThreadCount)
         let retainedServer = Unmanaged.passRetained(self).toOpaque()
         return hereabouts_mhd_start(
             socket, UInt32(threadCount), UInt32(limits.connectionCount), limits.bytesPerConnection, retainedServer,
-            { server, handle, connectionSlot, code in
-                if hereabouts_mhd_is_opening(code) {
+            { server, handle, connectionSlot, event in
+                if hereabouts_mhd_is_opening(event) {
                     connectionDidOpen(server, handle, connectionSlot)
                 } else {
                     connectionWillClose(server, connectionSlot)
@@ -53,6 +54,7 @@ func borrow<Object: AnyObject>(_ type: Object.Type, from pointer: UnsafeMutableR
     return Unmanaged<Object>.fromOpaque(pointer).takeUnretainedValue()
 }
 
+/// Here and in the callbacks below, the parameter `context` is the raw pointer to the `HTTPServer`.
 private func connectionDidOpen(_ context: UnsafeMutableRawPointer?, _ handle: OpaquePointer?, _ slot: ContextSlot?) {
     guard let server = borrow(HTTPServer.self, from: context), let slot else { return }
     let address = SocketAddress(hereabouts_mhd_client_address(handle))
@@ -69,9 +71,11 @@ private func connectionWillClose(_ context: UnsafeMutableRawPointer?, _ slot: Co
 }
 
 /// Returns a retained `Exchange`, which the library puts in the slot of the request's later callbacks.
+///
+/// - Parameter target: The path and query, as the client sent them.
 private func requestDidBegin(_ target: UnsafePointer<CChar>?, _ handle: OpaquePointer?) -> UnsafeMutableRawPointer? {
-    let context = hereabouts_mhd_connection_context(handle)
-    guard let connection = borrow(ClientConnection.self, from: context), let target else { return nil }
+    let connectionPointer = hereabouts_mhd_connection_context(handle)
+    guard let connection = borrow(ClientConnection.self, from: connectionPointer), let target else { return nil }
     let targetBytes = Array(UnsafeRawBufferPointer(start: target, count: strlen(target)))
     return Unmanaged.passRetained(Exchange(connection: connection, target: targetBytes)).toOpaque()
 }
@@ -89,6 +93,7 @@ private func requestDidAdvance(
     else { return .NO }
 
     guard exchange.hasReceivedHeaders else {
+        // Every version that the library accepts, other than 1.0, is treated as 1.1.
         let isHTTP11 = strcmp(version, "HTTP/1.0") != 0
         return exchange.receiveHeaders(method: String(cString: method), isHTTP11: isHTTP11, on: handle, server: server)
     }

@@ -1,5 +1,5 @@
 extension HTTPServer {
-    /// How much memory and time the server gives its clients. A request that passes a limit is refused.
+    /// How much memory and time the server gives its clients. A request that exceeds a limit is refused.
     package struct Limits: Sendable {
         /// The largest body of one request: 1 MB.
         package var bodyBytes = 1 << 20

@@ -59,6 +59,7 @@ package final class HTTPServer: Sendable {
 
         // The library stops accepting, and gives the listening socket back for us to close.
         let listeningSocket = MHD_quiesce_daemon(daemon)
+        // Requests that are under way get as long as a client is allowed for sending one.
         waitUntilIdle(atMost: limits.requestTime)
 
         // libmicrohttpd aborts the process if it is stopped while a connection is suspended, as one is while its job is
@@ -78,7 +79,13 @@ package final class HTTPServer: Sendable {
     /// Queues a job, and suspends its connection until the job is done. libmicrohttpd leaves a suspended connection
     /// alone, and serves the others.
     ///
-    /// - Returns: False if the queue is full or the server is stopping. The connection is then not suspended.
+    /// - Parameters:
+    ///   - kind: Which queue takes the job.
+    ///   - client: Whose job it is, so that one client cannot fill the queue. Nil if that is not known.
+    ///   - connection: libmicrohttpd's handle for the connection.
+    ///   - job: Makes the response. It is told if it has waited so long that it should only say "busy".
+    /// - Returns: False if the queue is full, the client has had its share, or the server is stopping. The connection
+    ///   is then not suspended.
     func enqueue(
         _ kind: WorkKind, for client: String?, suspending connection: OpaquePointer, job: @escaping WorkQueue.Job
     ) -> Bool {
@@ -115,6 +122,8 @@ package final class HTTPServer: Sendable {
         connections.withLock { $0.values.allSatisfy(\.isIdle) }
     }
 
+    /// Hangs up on the clients that are out of time. One whose request is unfinished is first sent an error response,
+    /// and the responder is told of each such refusal.
     private func closeOverdueConnections() {
         // Holding the lock keeps each socket open, since a connection is removed before the library closes its socket.
         let refusals = connections.withLock { connections in

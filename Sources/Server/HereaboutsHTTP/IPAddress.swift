@@ -35,7 +35,8 @@ struct IPAddress {
         isIPv4 ? bytes[0] == Self.ipv4LoopbackNetwork : bytes == Self.ipv6Loopback
     }
 
-    /// Whether the address is this machine's, or on a private network.
+    /// Whether the address is this machine's, or on a private network. Such an address is usually that of a proxy or a
+    /// gateway, so it does not identify one client.
     var isPrivate: Bool {
         isLoopback || (isIPv4 ? isPrivateIPv4 : isPrivateIPv6)
     }

@@ -26,14 +26,17 @@ struct ListeningSocket {
     init(host: String, port: Int) throws(ListenError) {
         let addresses = try Self.parse(host: host, port: port)
         defer { freeaddrinfo(addresses) }
+        // The list has only one entry, since the host is numeric and one type of socket was asked for.
         let address = addresses.pointee
 
+        // If this fails, the descriptor is -1, which makes `fcntl` fail below.
         let descriptor = socket(address.ai_family, Self.streamType, 0)
         // This lets a restarted server listen at once, while the old one's connections are still closing.
-        var isOn: Int32 = 1
-        setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &isOn, socklen_t(MemoryLayout<Int32>.size))
+        var reusesAddress: Int32 = 1
+        setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &reusesAddress, socklen_t(MemoryLayout<Int32>.size))
 
-        // `getsockname` overwrites the address with the one that was bound, which has the real port.
+        // `FD_CLOEXEC` keeps programs that the server starts from inheriting the socket. `getsockname` overwrites the
+        // address with the one that was bound, which has the real port.
         var addressSize = address.ai_addrlen
         guard fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0,
             bind(descriptor, address.ai_addr, addressSize) == 0,

@@ -52,7 +52,7 @@ struct RequestTarget {
         if plusSign == .space {
             bytes.replace([plus], with: [UInt8(ascii: " ")])
         }
-        // A zero byte is refused too.
+        // A zero byte (`%00`) is valid UTF-8, but is refused. PostgreSQL's text, for one, cannot hold it.
         guard let text = removePercentEncoding(from: bytes), !text.utf8.contains(0) else {
             throw .malformed(explainFault(in: bytes))
         }

@@ -15,7 +15,8 @@ package protocol Responder: Sendable {
 package enum Reply: Sendable {
     case now(Response)
 
-    /// Work that runs on a worker thread of its kind, where it may block without holding up other connections.
+    /// Work that runs on a worker thread, where it may block without holding up other connections. Each ``WorkKind``,
+    /// such as edits or sign-ins, has its own threads and its own queue.
     ///
     /// `client` identifies the sender, so that one client cannot fill the queue. It is nil if the sender cannot be told
     /// from others.

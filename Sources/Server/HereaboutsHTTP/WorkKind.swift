@@ -5,7 +5,7 @@
 package struct WorkKind: Hashable, Sendable {
     /// The kind's name, which its threads are given too.
     let name: String
-    /// How many jobs run at once.
+    /// How many jobs run at once. A job is the work of answering one request.
     let workers: Int
     /// How many jobs may be running or waiting. The next is refused at once.
     let capacity: Int

@@ -1,6 +1,7 @@
 import Foundation
 
-/// The bounded queue and the worker threads of one ``WorkKind``. ``HTTPServer`` runs slow replies on it.
+/// The bounded queue and the worker threads for one kind of slow work, such as edits or sign-ins. ``HTTPServer`` runs
+/// slow replies on it.
 ///
 /// The queue starts threads of its own as they are needed. Dispatch's shared pool would not do, since it grows only
 /// slowly while its threads are blocked.
@@ -42,7 +43,8 @@ final class WorkQueue: @unchecked Sendable {
     ///
     /// - Parameters:
     ///   - client: Whose job it is, or nil if that is not known.
-    ///   - willQueue: Called on this thread if there is room, before the job can start.
+    ///   - willQueue: Called on this thread if there is room, before the job can start. The server suspends the
+    ///     connection here, so that the job cannot resume it before it has been suspended.
     ///   - job: Runs later, on a worker thread.
     /// - Returns: False if the queue is full or closed, or the client has had its share.
     func add(for client: String?, willQueue: () -> Void, job: @escaping Job) -> Bool {

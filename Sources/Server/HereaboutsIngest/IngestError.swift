@@ -6,14 +6,15 @@ package enum IngestError: Error, CustomStringConvertible {
     case importNotFound
     case filesTooLarge
     case tooManyUnfinishedImports(limit: Int)
-    /// The import is past uploading, or has no file of that number.
+    /// Bytes were sent to an import that is no longer taking uploads, or for an index that is not in its list of files.
     case uploadNotExpected
     case uploadLargerThanDeclared
-    /// A dry run was asked for while the import is being checked or run, or after it is done.
+    /// A check, also called a dry run, was asked for while the import is being checked or run, or after it is done.
     case cannotCheckNow
+    /// The import has had no dry run with its present options, or has already been run.
     case cannotRunNow
 
-    /// A followed site is a feed or a WordPress site that is imported again on a schedule.
+    /// No followed site (a feed or a WordPress site that is imported again on a schedule) has the id.
     case followNotFound
 
     /// What an editor tried to decide on the Review page is no longer waiting for a decision.
@@ -23,15 +24,18 @@ package enum IngestError: Error, CustomStringConvertible {
     case sourceChangedAgain
 
     case noGeocoder
-    /// A node is one of several servers that share a database.
+    /// The public Nominatim geocoder allows requests from only one machine. Several servers (nodes) may share a
+    /// database, and this is not the one that has the right to use the geocoder.
     case geocoderUsedByAnotherNode
     case geocoderBusy
     case geocoderFailed(cause: String)
 
+    private static let bytesPerMegabyte = 1 << 20
+
     package var description: String {
         switch self {
         case .importNotFound: "there is no such import"
-        case .filesTooLarge: "the files are larger than the limit of \(Records.largestBytes >> 20) MB"
+        case .filesTooLarge: "the files are larger than the limit of \(Records.largestBytes / Self.bytesPerMegabyte) MB"
         case .tooManyUnfinishedImports(let limit): "\(limit) imports are unfinished. Finish or discard one first"
         case .uploadNotExpected: "this import takes no such file now"
         case .uploadLargerThanDeclared: "the file is larger than it was said to be"

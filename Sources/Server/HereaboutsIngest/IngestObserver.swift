@@ -9,10 +9,12 @@ import HereaboutsStories
 package struct IngestObserver: EditObserver {
     package init() {}
 
-    /// Queues the unplaced addresses again if the geocoder or the site's home town has changed, since they may now be
-    /// found.
+    /// Has the addresses that are still in doubt looked up again if the geocoder or the site's home has changed, since
+    /// they may now be found.
     package func settingsDidChange(from old: SiteSettings, to new: SiteSettings, in edit: EditTransaction) throws {
         let hasNewGeocoder = old.geocoder != new.geocoder || old.geocoderURL != new.geocoderURL
+        // `homeName` is the town that is assumed for an address that names none. `home` is the area in which the site's
+        // places are expected.
         let hasNewHome = old.homeName != new.homeName || old.home != new.home
         if hasNewGeocoder || hasNewHome { try edit.connection.geocodes.requeueAllDoubtful(at: edit.now) }
     }
@@ -22,6 +24,8 @@ package struct IngestObserver: EditObserver {
         Set(try edit.connection.follows.all().compactMap { $0.input.url?.absoluteString.sourceName })
     }
 
+    /// Puts the review queue back as it was before the undone change, whose serial number is `revision`. `changedSince`
+    /// has the ids of that change's stories that were changed again later. The undo took back those changes too.
     package func didUndo(revision: Int, changedSince: [String], in edit: EditTransaction) throws {
         try edit.restoreReviewQueue(toBefore: revision, changedSince: changedSince)
     }

@@ -19,6 +19,8 @@ package struct PreviewTrip {
     /// Whether drafts are treated as if they were published.
     let includesDrafts: Bool
 
+    /// Reads a trip from a request's JSON. It must have `route` (a list of points) and `mode`, and may have `time`,
+    /// `time_zone` and `drafts`.
     package init(_ fields: JSONFields, at now: Date) throws {
         timeZone = try fields.optional("time_zone", .timeZone) ?? .gmt
         let points = try Self.points(in: fields)

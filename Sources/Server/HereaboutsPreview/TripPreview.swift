@@ -54,6 +54,7 @@ package struct TripPreview {
     /// report can explain them.
     private let stories: [Story]
     private let noAlertAreas: [NoAlertArea]
+    /// The site's rules for alerts, which the simulated phone follows.
     private let config: AlertConfig
 
     /// Reads all that the simulation needs, so that it can run outside the transaction.
@@ -72,23 +73,27 @@ package struct TripPreview {
 
         let listed = findings.sorted { $0.isListed(before: $1) }.prefix(Self.mostFindingsListed)
         let verdicts = listed.map { finding -> JSONValue in
-            // The story with only this finding's place. Its `head` is its JSON without that place.
+            // An alert holds its story with only the one place, so one is built even for a place that did not alert.
+            // `head` is the story's JSON without its places.
             let story = library.alert(for: finding.key)?.story
             return [
                 "story": story?.head, "place": story?.places.first, "time": finding.time,
                 "kind": finding.kind?.rawValue ?? "near", "explanation": finding.explanation,
             ]
         }
+        // "count" includes any findings that were cut from the list.
         return ["seconds": trip.trace.seconds, "count": findings.count, "verdicts": verdicts]
     }
 
     private func simulatedFindings() -> [Finding] {
         let unsilenced = Library(stories.map(noAlertAreas.removingSilencedPlaces(from:)))
         // The ideal phone has none of a real one's errors and delays, so the result shows the rules and not luck.
+        // Its user has agreed to deals (shops' offers), so that the preview shows those too.
         let simulation = Simulation(
             library: unsilenced, settings: config.engineSettings(wantsDeals: true), profile: .ideal)
         // The simulator can also run other apps' strategies, and `.hereabouts` chooses our own engine.
-        let run = simulation.run(.hereabouts, on: Day(name: "", trace: trip.trace, timeZone: trip.timeZone))
+        let unnamedDay = Day(name: "", trace: trip.trace, timeZone: trip.timeZone)
+        let run = simulation.run(.hereabouts, on: unnamedDay)
         // Which places the trip truly went through. A verdict compares that with what the phone did.
         let truth = GroundTruth(trace: trip.trace, catalog: unsilenced.catalog)
         return Verdict.all(of: run, against: truth, in: simulation).map { verdict in
@@ -105,6 +110,7 @@ package struct TripPreview {
                 let explanation = "It reaches into the no-alert area \(area.name.quoted)."
                 return Finding(key: key, time: approach.time, kind: .withheld, explanation: explanation)
             }
+            // A miss of under a metre is given as 1 m, so that the message never says "0 m outside".
             let explanation = "The route passes \(max(Int(approach.meters), 1)) m outside the place."
             return Finding(key: key, time: approach.time, kind: nil, explanation: explanation)
         }
@@ -130,6 +136,7 @@ package struct TripPreview {
         let corridor = SpatialIndex(circles.map { Area($0) })
         var filter = StoryFilter()
         filter.statuses = trip.includesDrafts ? [.published, .draft] : [.published]
+        // The database narrows the stories to those that overlap the box round the whole corridor.
         if let extent = Extent(round: circles) { filter.extents = [extent] }
 
         func touchesCorridor(_ place: Place) -> Bool {

@@ -11,7 +11,7 @@ package final class APNsClient: PushSender, @unchecked Sendable {
     private static let mostStreams = 1000
     /// A call to `send` starts no push after this long. The caller has reserved the pushes in the database for a
     /// limited time, and the call must end before another server process may take them over.
-    private static let startingTime = Duration.seconds(10)
+    private static let timeAllowedForStarts = Duration.seconds(10)
     /// A call gives up after this many connections that answered nothing. Apple blocks a sender that keeps
     /// reconnecting.
     private static let mostUnansweredConnections = 3
@@ -59,7 +59,7 @@ package final class APNsClient: PushSender, @unchecked Sendable {
     }
 
     package func send(_ pushes: [Push], while isWanted: () -> Bool = { true }) -> [PushOutcome] {
-        let startDeadline = ContinuousClock.now + Self.startingTime
+        let startDeadline = ContinuousClock.now + Self.timeAllowedForStarts
         lock.lock()
         defer { lock.unlock() }
 
@@ -69,16 +69,17 @@ package final class APNsClient: PushSender, @unchecked Sendable {
         while batch.hasWaitingPushes, .now < startDeadline, isWanted() {
             let earlierAnswerCount = batch.answerCount
             do {
-                let session = try connectedSession()
-                try transmit(&batch, on: session, startingBefore: startDeadline, while: isWanted)
+                let liveSession = try connectedSession()
+                try transmit(&batch, on: liveSession, startingBefore: startDeadline, while: isWanted)
             } catch {
-                // `session` is the property here, which stays nil if no connection could be made.
+                // `connectedSession()` leaves `session` nil if it fails. Halting gives up on every waiting push.
                 let couldNotConnect = session == nil
                 if couldNotConnect {
                     batch.halt(because: "APNs at \(endpoint.host) could not be reached: \(error)")
                 }
                 batch.needsNewConnection = true
             }
+            // Pushes are still in flight here only after an error. Whether they arrived is recorded as unknown.
             batch.abandonPushesInFlight()
 
             if batch.answerCount == earlierAnswerCount {
@@ -105,6 +106,7 @@ package final class APNsClient: PushSender, @unchecked Sendable {
         }
         session = nil
 
+        // `authority` is the certificate authorities to trust, or nil for the system's.
         let channel = try TLSChannel(host: endpoint.host, port: endpoint.port, authority: endpoint.authority)
         let newSession = HTTP2Session(channel, role: .client)
         // APNs allows only one stream (one request at a time) on a new connection. Until its settings arrive, the
@@ -215,8 +217,7 @@ package final class APNsClient: PushSender, @unchecked Sendable {
 
     /// What APNs would say of a push that is plainly wrong, or nil if the push may be good.
     ///
-    /// APNs holds refusals against the connection, so such a push is never sent. Too many refusals can make APNs close
-    /// it.
+    /// Such a push is never sent, because APNs may close a connection on which it has refused too many.
     private static func certainRefusal(of push: Push) -> PushOutcome? {
         if push.message.payload.count > DealPush.largestBytes {
             return .failed("PayloadTooLarge")

@@ -32,7 +32,8 @@ package struct Push: Sendable {
 }
 
 extension String {
-    /// Whether every character is an ASCII hexadecimal digit, of either case, as in a device token.
+    /// Whether every character is an ASCII hexadecimal digit, of either case, as in a device token. It is true of an
+    /// empty string.
     var isHexadecimal: Bool {
         utf8.allSatisfy { byte in
             let isDigit = byte >= UInt8(ascii: "0") && byte <= UInt8(ascii: "9")

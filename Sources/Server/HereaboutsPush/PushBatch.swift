@@ -9,8 +9,10 @@ struct PushBatch {
     private static let mostUnansweredStreamsPerPush = 3
     /// The reasons for which APNs refuses every push, but which a new connection may cure.
     ///
-    /// One is that the provider token, which proves who is sending, has expired. APNs limits how often a connection may
-    /// change that token, but a new connection may begin with a new one.
+    /// - The provider token, which proves who is sending, has expired. APNs limits how often a connection may change
+    ///   that token, but a new connection may begin with a new one.
+    /// - The token is signed with a different key from the one that the connection has used so far.
+    /// - The connection has been idle for too long.
     private static let reasonsCuredByReconnecting = ["ExpiredProviderToken", "UnrelatedKeyIdInToken", "IdleTimeout"]
     /// The HTTP status of a server that is unavailable or shutting down.
     private static let serviceUnavailable = 503
@@ -20,7 +22,8 @@ struct PushBatch {
     private(set) var outcomes: [PushOutcome]
     /// How many responses APNs has given, whether it accepted the pushes or not.
     private(set) var answerCount = 0
-    /// Whether the client must start nothing more on its present connection.
+    /// Whether the client must start nothing more on its present connection. The client clears this once it has dropped
+    /// that connection.
     var needsNewConnection = false
 
     private var waitingIndices: ArraySlice<Int>
@@ -97,7 +100,8 @@ struct PushBatch {
             outcomes[index] = outcome
             return
         }
-        // APNs refused the sender and not this push, so the push shares the fate of those that are waiting.
+        // `halted` means that APNs refused the sender and not this push. So the push rejoins the queue, to be retried
+        // or given up on with the others.
         requeue(index)
         reconnectOrHalt(because: reason, renewProviderToken: renewProviderToken)
     }

@@ -4,8 +4,10 @@ extension PushOutcome {
         switch self {
         case .accepted: "APNs accepted it. That does not say that the phone has it."
         case .dead: "The app is no longer on that phone, or has another token (Unregistered)."
+        // Each push needs an HTTP/2 stream. "Took no streams" means that APNs would not let one start.
         case .unsent: "It was not sent: it had expired or been stopped, or APNs took no streams."
         case .unknown: "It was sent, and no answer came. It may or may not arrive."
+        // The value that is ignored in `retry` is the number of seconds to wait.
         case .badToken(let reason), .failed(let reason), .retry(_, let reason), .halted(let reason):
             Self.explain(reason)
         }
@@ -20,7 +22,7 @@ extension PushOutcome {
         return isPhrase ? "\(reason)." : "APNs refused it (\(reason))."
     }
 
-    /// Advice for each reason that APNs gives.
+    /// Advice for each reason that APNs gives. None ends in a full stop, since `explain` adds the reason and the stop.
     ///
     /// Two kinds of token appear here. A *device token* is a phone's address, and a *provider token* is the signed,
     /// dated proof of who is sending, which is made from the key. A *topic* is the app's bundle id.

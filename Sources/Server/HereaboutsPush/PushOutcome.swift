@@ -20,9 +20,9 @@ package enum PushOutcome: Equatable, Sendable {
     case retry(afterSeconds: TimeInterval, String)
     /// No push will be accepted until the operator mends a setting, or the network recovers.
     case halted(String)
-    /// The push never left.
+    /// The push was never sent, for instance because it had expired or been stopped.
     case unsent
-    /// The push left, and no answer came.
+    /// The push was sent, and no answer came. It may or may not arrive.
     case unknown
 }
 
@@ -44,6 +44,7 @@ extension PushOutcome {
             self = .accepted
             return
         }
+        // `file` only names the source in an error, and the error is dropped.
         let json = try? JSONValue(parsing: String(decoding: body, as: UTF8.self), file: "")
         let reason = Self.reason(in: json) ?? "Status\(status)"
         self =
@@ -71,6 +72,7 @@ extension PushOutcome {
 
     /// When APNs learnt that the device token had stopped working.
     private static func timestamp(in json: JSONValue?) -> Date? {
+        // `text` gives a JSON number as text too, so this reads either a number or a string.
         guard let text = json?["timestamp"]?.text, let milliseconds = Double(text) else { return nil }
         return Date(timeIntervalSince1970: milliseconds / 1000)
     }

@@ -6,8 +6,9 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsTransfer
 
-// Deals and imports keep their own tables in step with every edit of a story. The Stories module cannot name them,
-// since they import it, so this file joins them up for the server, the command line and the tests.
+// The Deals and Ingest modules each have an observer, which keeps that module's tables in step with every edit of a
+// story. Both import the Stories module, so Stories cannot name their observers. This file supplies the observers for
+// the server, the command line and the tests.
 extension EditObservers {
     package static let all = EditObservers(deals: DealObserver(), ingest: IngestObserver())
 }
@@ -21,8 +22,8 @@ extension Site {
 }
 
 extension Database {
-    /// Makes a change from outside a server, as a command does. A running server shows it when it next looks for
-    /// changes, which it does five times a second.
+    /// Makes a change from outside a server, as the command-line tool does. A running server shows the change when it
+    /// next looks for changes, which it does five times a second.
     package func edit<Value>(
         at now: Date, as label: Change.Label = Change.Label(.edit), _ body: (EditTransaction) throws -> Value
     ) throws -> Value {

@@ -40,6 +40,7 @@ package final class Service: Responder {
         let outbox = Outbox(site: site, senders: options.senders, log: log)
         let imports = ImportJob(site: site)
         let follows = FollowJob(site: site)
+        // The geocoding job and the address search share this, since one service's rate limit applies to them both.
         let geocoderState = GeocoderState()
         let geocoding = GeocodingJob(site: site, state: geocoderState)
 
@@ -91,6 +92,6 @@ package final class Service: Responder {
 
     package func reply(to request: Request) -> Reply { api.reply(to: request) }
 
-    /// Is told of a request that the HTTP server refused by itself, so that the API can record it.
+    /// The HTTP server calls this when it refuses a request without asking the API, so that the API can record that.
     package func noteRefusal(_ error: HTTPError) { api.noteRefusal(error) }
 }

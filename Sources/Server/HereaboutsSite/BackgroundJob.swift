@@ -56,7 +56,8 @@ package final class BackgroundJob: Sendable {
                 try work { !source.isCancelled }
                 lastCause = nil
             } catch {
-                // A failure that repeats is logged once.
+                // A failure that repeats is logged once. The safe description leaves out any text that might quote
+                // someone's position.
                 let cause = Log.safeDescription(of: error)
                 if cause != lastCause { log.write(.error, "\(name)_failed", ["cause": cause]) }
                 lastCause = cause

@@ -2,8 +2,8 @@ import Foundation
 import HereaboutsStore
 import HereaboutsText
 
-/// The server's log, which has one JSON object a line. Nothing given to it may hold a position, a street or IP address,
-/// or a secret.
+/// The server's log, in which each line is a JSON object. Nothing given to it may hold a position, a street address, an
+/// IP address or a secret.
 package struct Log: Sendable {
     package enum Level: String {
         case info, warning, error
@@ -18,11 +18,13 @@ package struct Log: Sendable {
 
     /// Writes a line with the time, the level, the event's name and any further members.
     package func write(_ level: Level, _ event: String, _ members: JSONValue = [:]) {
-        output((members + ["time": Date(), "level": level.rawValue, "event": event]).line + "\n")
+        let entry: JSONValue = members + ["time": Date(), "level": level.rawValue, "event": event]
+        let jsonText = entry.line
+        output(jsonText + "\n")
     }
 
-    /// What may be logged of an error. A database's own words are safe, but any other error might quote a position, so
-    /// only its type is given.
+    /// What may be logged of an error. A `StoreError`, from the database, never quotes a query's values or a password.
+    /// Any other error might quote a position, so only its type is given.
     package static func safeDescription(of error: any Error) -> String {
         (error as? StoreError)?.description ?? "\(type(of: error))"
     }

@@ -4,7 +4,8 @@ import HereaboutsStories
 import HereaboutsTiles
 
 /// What the API's handlers and the background jobs share: a publisher's database, the tiles that are kept in step with
-/// it, and the clock. `HereaboutsService` has the initializer that supplies the observers.
+/// it, and the clock. A site is usually made with `init(database:now:)`. That is declared in `HereaboutsService`, since
+/// it supplies the ``observers`` from modules that this one does not import.
 package final class Site: Sendable {
     package let database: Database
     /// What is public, held in memory by squares of the map, or *tiles*. Phones' requests are answered from it.
@@ -25,7 +26,8 @@ package final class Site: Sendable {
     /// How many places are public now.
     package var placeCount: Int { tiles.snapshot.placeCount }
 
-    /// Takes into the tiles what any program has written, and what has started or ended.
+    /// Brings the tiles up to date with any program's writes to the database, and with the stories that have started or
+    /// ended since the last refresh.
     package func refresh() throws { try tiles.refresh() }
 
     /// Makes a change, which is public by the time that this returns. `label` is how the history will list it. An

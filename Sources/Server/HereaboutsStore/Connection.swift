@@ -23,7 +23,8 @@ protocol Driver: AnyObject {
 ///     try database.read { connection in try connection.stories.record(id: "pier") }
 package final class Connection {
     let driver: any Driver
-    /// The columns of each statement that has given a row, by its SQL, so that a name is looked for only once.
+    /// For each statement that has given a row, by its SQL, a cache of where its named columns are. Each cache starts
+    /// empty, and a row adds a column's position the first time that the column is read by name.
     private var columnsByStatement: [String: ColumnPositions] = [:]
 
     init(_ driver: any Driver) {

@@ -39,10 +39,12 @@ package final class DataFolder: Sendable {
     var databasePath: String { pathOfFile(named: Self.databaseName) }
 
     func pathOfFile(named name: String) -> String {
+        // Unlike a URL's `path`, its `relativePath` stays relative if the folder's path is.
         URL(fileURLWithPath: path).appendingPathComponent(name).relativePath
     }
 
-    /// Throws if another program has the folder open. Otherwise none can open it until this one has closed it.
+    /// Throws if another program has the folder open. Otherwise no other program can open the folder while this
+    /// object lives.
     package func lockExclusively() throws {
         try lock(LOCK_EX, messageIfBusy: "a server or another command is using it. Stop that first")
     }

@@ -7,6 +7,7 @@ extension Database {
     /// The file appears only once it is whole.
     package func backUp(to target: String) throws {
         let partialPath = "\(target).\(UUID()).partial"
+        // The suffixes name the SQLite file itself, its write-ahead log and the log's index.
         defer {
             for suffix in DataFolder.fileSuffixes {
                 try? FileManager.default.removeItem(atPath: partialPath + suffix)
@@ -65,10 +66,12 @@ extension Database {
         // Only PostgreSQL has leases, by which its several servers share out work.
         let isSQLite = leases == nil
         if isSQLite {
-            // SQLite does not allow this inside a transaction.
+            // SQLite does not allow this inside a transaction, so it gets a connection of its own. `isWriter: false`
+            // only skips the set-up of the main writer: the connection can still write.
             try openConnection(isWriter: false).execute("VACUUM INTO ?", path)
             return
         }
+        // PostgreSQL's rows are copied into a new SQLite database. `fill` returns their number, which is not needed.
         let backup = try Database(file: path)
         _ = try read { source in try backup.fill(from: source) }
         // The file must be whole without its write-ahead log.

@@ -3,8 +3,8 @@
 extension Database {
     /// Copies every row into a database that has not been used, and returns how many there were.
     ///
-    /// It holds this database's write lock, so that nothing can change meanwhile. The write is marked as urgent so that
-    /// it is allowed even if this database's disk is full.
+    /// It writes nothing to this database, and opens a write only to hold the lock, so that nothing can change
+    /// meanwhile. The write is marked as urgent so that it is allowed even if this database's disk is full.
     package func copy(to target: Database) throws -> Int {
         try write(.urgent) { source in try target.fill(from: source) }
     }
@@ -28,6 +28,7 @@ extension Connection {
     /// Whether anyone has stored anything in the database.
     package func isInUse() throws -> Bool {
         for table in Schema.tables where !Self.incidentalTables.contains(table) {
+            // `number` gives 0 if the query finds no row.
             let hasRow = try number("SELECT 1 FROM \(table) LIMIT 1") > 0
             if hasRow { return true }
         }
@@ -47,6 +48,7 @@ extension Connection {
     /// Makes a table the same as another database's, and returns how many rows were copied.
     @discardableResult
     package func replaceTable(_ table: String, from source: Connection) throws -> Int {
+        // The schema has no foreign keys, so the tables can be emptied and filled in any order.
         try execute("DELETE FROM \(table)")
         var rowCount = 0
         // The same migrations made both tables, so their columns are in the same order and need not be named.

@@ -12,7 +12,9 @@ extension Database {
             throw StoreError(.missing, "\(path): there is no database here. Is --data right?")
         }
         let folder = try DataFolder(path: path)
+        // This comes first because SQLite gives the log files that it makes the permissions of the database's file.
         folder.makeDatabasePrivate()
+        // The closure opens each connection that the database needs, for writing or only for reading.
         try self.init(name: folder.databasePath, folder: folder, migrating: migrating) { isWriter in
             try SQLiteDriver(path: folder.databasePath, isWriter: isWriter)
         }
@@ -28,7 +30,8 @@ extension Database {
         if !creating {
             try Self.requireOurTables(at: url, name: name)
         }
-        // Leases decide which of several servers on the database does each background job.
+        // Leases decide which of several servers on the database does each background job. The closure ignores
+        // `isWriter`, since PostgreSQL's connections are opened alike for reading and for writing.
         try self.init(name: name, leases: PostgresLeases(url: url, name: name)) { _ in
             try PostgresDriver(url: url, name: name)
         }
@@ -66,6 +69,7 @@ extension Database {
     private static func requireOurTables(at url: String, name: String) throws {
         let connection = Connection(try PostgresDriver(url: url, name: name))
         // `to_regclass` gives null if there is no table of that name, and every database of ours has `migrations`.
+        // `number` gives 0 if the query finds no row.
         let hasOurTables = try connection.number("SELECT 1 WHERE to_regclass('migrations') IS NOT NULL") > 0
         guard hasOurTables else {
             throw StoreError(.missing, "\(name): it has none of our tables. Is the URL right?")

@@ -6,11 +6,12 @@ import Foundation
 // into the file itself.
 //
 // The *reserve* is a file that holds some disk space back. *Urgent* writes, such as signing in or taking a story down,
-// may use that space when the disk is full, and *ordinary* writes may not. `folder` and `reserve` are nil for
-// PostgreSQL.
+// may use that space when the disk is full, and *ordinary* writes may not. `folder`, which holds the
+// database's files, and `reserve` are nil for PostgreSQL, and for a backup that is being written.
 extension Database {
     /// Whether ordinary writes are being refused because the disk is full.
     package var isStorageFull: Bool {
+        // Asking for room for no bytes tests whether the disk can hold the whole reserve and a small margin.
         wasLastWriteRefused.load(ordering: .relaxed) || reserve?.hasRoom(forBytes: 0) == false
     }
 

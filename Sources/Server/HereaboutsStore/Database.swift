@@ -10,8 +10,8 @@ import Synchronization
 /// Any thread may use it. Writers take turns on one connection, and readers never wait for them. Other programs may
 /// have the same database open. `Database+Opening.swift` has the initializers.
 package final class Database: @unchecked Sendable {
-    /// Whether a write may use the *reserve*: disk space that a file holds back for when the disk is full. Only an
-    /// urgent write may.
+    /// Whether a write may use the *reserve*, which only an urgent write may. The reserve is disk space that is kept
+    /// for when the disk is full, by a file in the data folder that exists only to take up that space.
     package enum Priority: Sendable {
         case ordinary
         /// For signing in, taking something down, or freeing space. If the disk is full, a piece of the reserve is
@@ -54,6 +54,7 @@ package final class Database: @unchecked Sendable {
     private let readersLock = NSLock()
     private var idleReaders: [Connection] = []
 
+    /// - Parameter migrating: Whether to make the tables, or bring those of an earlier release up to date.
     init(
         name: String, folder: DataFolder? = nil, leases: PostgresLeases? = nil, migrating: Bool = true,
         makeDriver: @escaping (_ isWriter: Bool) throws -> any Driver
@@ -172,6 +173,8 @@ package final class Database: @unchecked Sendable {
 
     /// Compacts the database if the disk is full. Returns whether there is room for an ordinary write.
     private func makeRoomIfNeeded() -> Bool {
+        // The size of the write is not known yet, so this asks only whether there is room for the whole reserve and a
+        // margin. `requireRoom(toCommit:)` checks the real size before the commit.
         guard let reserve, !reserve.hasRoom(forBytes: 0) else { return true }
         if let lastFailedCompaction, lastFailedCompaction.duration(to: .now) < Self.compactionPause {
             return false

@@ -27,13 +27,14 @@ struct DiskReserve: Sendable {
         filePath = folder.pathOfFile(named: "reserve")
     }
 
-    /// Whether the disk has room for an ordinary write of this size, and for making the reserve whole as well.
+    /// Whether the disk has room for an ordinary write of this size, and for making the reserve whole as well. A disk
+    /// of unknown size is assumed to have room.
     func hasRoom(forBytes bytes: Int) -> Bool {
         guard let disk = diskSpace() else { return true }
         return disk.freeBytes >= bytes + missingBytes(on: disk) + Self.leastFreeBytes
     }
 
-    /// Makes the reserve whole, if the disk has room.
+    /// Makes the reserve whole, if the disk has room. Failures are ignored, and a server calls this again regularly.
     func refill() {
         guard let disk = diskSpace() else { return }
         let wantedBytes = Self.wantedBytes(on: disk)
@@ -63,7 +64,7 @@ struct DiskReserve: Sendable {
 
     /// How far the reserve is from its full size.
     private func missingBytes(on disk: DiskSpace) -> Int {
-        // Only a server makes the file. Without it there is no reserve to refill.
+        // The file exists only once a server has called `refill`. Until then there is no reserve to keep room for.
         guard let size = fileSize(filePath) else { return 0 }
         return max(Self.wantedBytes(on: disk) - size, 0)
     }

@@ -1,6 +1,9 @@
 import Foundation
 
 // Reading a row by the names of its columns. A computed column needs a name too, as in `COUNT(*) AS total`.
+//
+// A name that the statement lacks is a mistake in the program's own SQL, and traps. Names are `StaticString`s, so that
+// the cache of positions can compare their addresses instead of their text.
 extension Row {
     /// Where a column is. A scan of very many rows asks once, and then reads each row by position.
     package func position(of name: StaticString) -> Int32 {

@@ -22,6 +22,7 @@ enum Schema {
         // Looking first takes no write lock, so a command can start while an import is running.
         guard !isCurrent(database) else { return false }
 
+        // An `.urgent` write may use the disk space that is held in reserve, if the disk is full.
         return try database.write(.urgent) { connection in
             try connection.execute("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)")
             let foundVersion = try version(on: connection)
@@ -34,6 +35,7 @@ enum Schema {
 
             for (version, statements) in zip(1..., migrations) where version > foundVersion {
                 for statement in statements {
+                    // The statements are written for SQLite, and `dialect` adapts them for PostgreSQL.
                     try connection.execute(connection.driver.dialect(statement))
                 }
                 try connection.execute("INSERT INTO migrations (version) VALUES (?)", version)

@@ -20,6 +20,7 @@ enum Schema1 {
         // searching. `batch` is the revision of the import that made the story. `pins` has the centre of each place,
         // and `tiles` the tiles that the story is in. `source` is the file or site that it was imported from.
         // `baseline` is the story as that source last gave it, and is null unless that differs from the document.
+        // `owner` is the id of the account that made the story, or is empty.
         """
         CREATE TABLE stories (
             id TEXT PRIMARY KEY, status TEXT NOT NULL, version BIGINT NOT NULL, updated DOUBLE PRECISION NOT NULL,
@@ -97,7 +98,8 @@ enum Schema1 {
 
     /// The columns that `review_rows` and `review_history` share. `doubt` is why the row is not on the map yet. `lat`
     /// and `lon` are the position that its file gave, and `placed_lat` and `placed_lon` are where a person put it.
-    /// `publishes` is whether its story is to be published once it has a place.
+    /// `publishes` is whether its story is to be published once it has a place. `state` is whether the row is still
+    /// open, or has been dismissed or placed by hand. `place` is the place's JSON, which gives its text and size.
     private static let reviewColumns = """
         story_id TEXT NOT NULL, place_id TEXT NOT NULL, state TEXT NOT NULL, doubt TEXT NOT NULL, subject TEXT NOT NULL,
         address TEXT NOT NULL, place TEXT NOT NULL, lat DOUBLE PRECISION, lon DOUBLE PRECISION,
@@ -107,7 +109,7 @@ enum Schema1 {
 
     private static let imports = [
         // Each import, from its upload to its report. `attempts` counts how often a server has begun its present step
-        // and not finished.
+        // and not finished. `revision` is the change that the import made, by which it can be undone.
         """
         CREATE TABLE imports (
             id TEXT PRIMARY KEY, created DOUBLE PRECISION NOT NULL, author TEXT NOT NULL, state TEXT NOT NULL,
@@ -153,7 +155,8 @@ enum Schema1 {
         // in, or else a city, if the app registered with one in place of a tile. `profile` holds the reader's
         // preferences, which many installs have in common. `whereabouts` is what an install has reported of its
         // position, if its reader opted in. `token` is the device token for pushes, and is null once it is known to be
-        // dead. `is_sandbox` is set if the token is for Apple's test service.
+        // dead. `is_sandbox` is set if the token is for Apple's test service. `number` is what `pushes.install` refers
+        // to, `secret` is the hash of the install's secret, and `seen` is when the install last registered.
         """
         CREATE TABLE installs (
             number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, secret TEXT NOT NULL, token TEXT, is_sandbox INTEGER NOT NULL,
@@ -161,6 +164,7 @@ enum Schema1 {
         """,
         "CREATE INDEX installs_by_area ON installs (area)",
         "CREATE INDEX installs_by_token ON installs (token)",
+        // `owner` is the id of the account that may post the shop's deals, or is empty.
         "CREATE TABLE shops (id TEXT PRIMARY KEY, owner TEXT NOT NULL, document TEXT NOT NULL)",
         // A deal is announced at the time `due`. If it is changed or stopped after that, it is *recalled*: phones are
         // told to fetch it again. Until they have been told, `recall` has the deal as they may still hold it.
@@ -178,6 +182,7 @@ enum Schema1 {
         // The queue of pushes, and the record of those that were sent.
         // - `announcements` lists the numbers of the announcements that the push stands for, starting with `first`.
         //   More may join while it waits.
+        // - `is_visible` is set if the push shows an alert. Otherwise it wakes the app silently.
         // - `repetition` counts how often the push has been queued again because no answer came.
         // - `due` is when to send the push, or when the server that is sending it is taken to have failed. It is null
         //   once there is an outcome.
@@ -197,13 +202,15 @@ enum Schema1 {
     private static let trackers = [
         // A tracker is an app such as OwnTracks that reports positions, for which the server runs the engine (the code
         // that decides when to alert). `state` is the engine's state, with the last position. `announced` is the number
-        // of the last announcement that the tracker has been checked against.
+        // of the last announcement that the tracker has been checked against. `failure` tells the operator what is
+        // going wrong with the tracker, if anything is.
         """
         CREATE TABLE trackers (
             name TEXT PRIMARY KEY, secret TEXT NOT NULL, settings TEXT NOT NULL, state TEXT, seen DOUBLE PRECISION,
             announced BIGINT NOT NULL DEFAULT 0, failure TEXT)
         """,
-        // The queue of alerts to send to trackers.
+        // The queue of alerts to send to trackers. `tracker` is a tracker's name, and `story` is the story's JSON, with
+        // the id of the place that alerted.
         """
         CREATE TABLE deliveries (
             id TEXT PRIMARY KEY, tracker TEXT NOT NULL, story TEXT NOT NULL, due DOUBLE PRECISION NOT NULL,

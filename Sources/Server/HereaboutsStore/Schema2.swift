@@ -53,6 +53,7 @@ enum Schema2 {
         // before it replaces the database, and repeats the removals in the backup's data, so that they do not come
         // back.
         "CREATE TABLE removals (kind TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (kind, id))",
+        // A row of `history` is a story as it was before a change. This is the `safeguards` that it had then.
         "ALTER TABLE history ADD COLUMN safeguards TEXT",
         // For an undo, the revision that it took back. The next statement fills this in for earlier undos, from the
         // changes that name them in `undone_by`.

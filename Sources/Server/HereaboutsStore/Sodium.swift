@@ -20,7 +20,7 @@ package enum Sodium {
         return hexadecimal(digest)
     }
 
-    /// The HMAC-SHA-256 of a message, with a key of any length.
+    /// The HMAC-SHA-256 of a message, with a key of any length. The server signs what it sends with this.
     package static func hmacSHA256(of message: [UInt8], key: [UInt8]) -> [UInt8] {
         var state = crypto_auth_hmacsha256_state()
         crypto_auth_hmacsha256_init(&state, key, key.count)

@@ -14,12 +14,15 @@ enum Gzip {
     /// Nil if zlib has no memory.
     static func compress(_ bytes: [UInt8]) -> [UInt8]? {
         var stream = z_stream()
+        // zlib's `deflateInit2` is a macro, which Swift cannot call. This is the function behind it, whose last two
+        // arguments let zlib check that its header matches the library.
         let setUpStatus = deflateInit2_(
             &stream, level, Z_DEFLATED, windowBits + gzipHeaderFlag, memoryLevel, Z_DEFAULT_STRATEGY, ZLIB_VERSION,
             Int32(MemoryLayout<z_stream>.size))
         guard setUpStatus == Z_OK else { return nil }
         defer { deflateEnd(&stream) }
 
+        // `deflateBound` is the most that the output can take, so one call of `deflate` finishes the job.
         var compressed = [UInt8](repeating: 0, count: Int(deflateBound(&stream, uLong(bytes.count))))
         let status = bytes.withUnsafeBufferPointer { input in
             compressed.withUnsafeMutableBufferPointer { output in

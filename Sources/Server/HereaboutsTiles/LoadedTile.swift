@@ -27,11 +27,12 @@ final class LoadedTile: Sendable {
     }
 
     /// The answer for any tile that has nothing in it. An `edition` identifies the content of all of a tile's pages,
-    /// and is usually a hash.
+    /// and is a hash in any other tile. The `tag` is the file's HTTP entity tag.
     static let emptyPage = PublicFile(
         Array(#"{"version":1,"stories":[],"page":1,"pages":1,"edition":"empty"}"#.utf8), tag: "empty")
 
     let pages: [PublicFile]
+    /// The index for searches, which has the centre of each place that is centred here.
     let centers: PlaceCenters
     /// The span of time for which the tile is right, because none of its stories starts or ends.
     let validity: Validity
@@ -58,7 +59,8 @@ final class LoadedTile: Sendable {
         retailPlaces = builder.retailPlaces
     }
 
-    /// The stories' places that are centred here, in the order of the pages. No other tile gives the same ones.
+    /// The stories' places that are centred here, in the order of the pages. A place is centred in only one tile, so
+    /// joining these lists from all tiles gives each place once.
     var storyJSON: [PlaceJSON] {
         centeredPlaces.sorted { ($0.page, $0.place.lowerBound) < ($1.page, $1.place.lowerBound) }.map(json(at:))
     }
@@ -71,6 +73,7 @@ final class LoadedTile: Sendable {
         let json = json(at: centeredPlaces[index])
         // "]}" closes the list of places and the story, which the head leaves open.
         var parser = JSONParser(Array(json.head) + json.place + Array("]}".utf8))
+        // `file` is only what an error's message calls this JSON.
         return try Story(JSONFields(parser.document(file: "a listing")))
     }
 
@@ -78,6 +81,7 @@ final class LoadedTile: Sendable {
     /// database, but cannot add the stories that have started since the tile was read.
     ///
     /// - Parameter key: The number that identifies this tile in the grid.
+    /// - Returns: Never nil, since the builder keeps a provisional tile even when it is empty.
     func droppingWhatIsNotLive(at now: Date, key: Int) -> LoadedTile? {
         var builder = TileBuilder(now: now, isProvisional: true)
         // The pages were written by this program, so they parse. If one did not, its stories would only be missing.
@@ -85,6 +89,7 @@ final class LoadedTile: Sendable {
         for story in stories {
             // A listing is one place of a story in one tile. The closure keeps every place, since all were public.
             let listings = try? Listing.all(of: story, head: story.head, places: story.places.map(\.json)) { _ in true }
+            // The builder leaves out a listing that is not live.
             for listing in listings ?? [] where listing.tile == key { builder.add(listing, of: story) }
         }
         return builder.finish()

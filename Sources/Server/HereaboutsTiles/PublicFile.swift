@@ -25,6 +25,6 @@ package final class PublicFile: Sendable {
         }
     }
 
-    /// The file's size as a phone downloads it.
+    /// The file's size as a phone downloads it: compressed, unless compression failed.
     var downloadBytes: Int { gzippedBytes?.count ?? bytes.count }
 }

@@ -18,6 +18,8 @@ struct TileBuilder {
     /// Room for the text that closes a page.
     private static let trailerBytes = 100
 
+    /// Whether the listings come from an older tile, and not from the database. Such a tile lacks the stories that have
+    /// started since the older one was read.
     let isProvisional: Bool
     /// The span of time for which the tile will be right, because none of its stories starts or ends.
     private(set) var validity = Validity()
@@ -38,7 +40,6 @@ struct TileBuilder {
     /// Where in `page` the head of the latest story is.
     private var openHead: Range<Int32> = 0..<0
 
-    /// - Parameter isProvisional: Whether the listings come from an older tile, and not from the database.
     init(now: Date, isProvisional: Bool = false) {
         self.now = now.timeIntervalSince1970
         self.isProvisional = isProvisional
@@ -83,6 +84,7 @@ struct TileBuilder {
         let previous = centeredPlaces.last
         let isSameStory = previous?.page == location.page && previous?.head == location.head
         catalogBytes += location.place.count + (isSameStory ? 0 : location.head.count)
+        // A point's `item` is its index in `centeredPlaces` and `summaries`.
         points.append(PointTree.Point(UnitVector(center), item: centeredPlaces.count))
         centeredPlaces.append(location)
         summaries.append(summary)
@@ -90,11 +92,12 @@ struct TileBuilder {
 
     /// Adds a listing that is in memory, if it is live.
     mutating func add(_ listing: Listing, of story: Story) {
-        // A story is in the tiles from its start, and a deal from a day before its start.
+        // `listedFrom` is a story's start, or a day before a deal's, so that phones have the deal in time.
         let start = story.listedFrom?.timeIntervalSince1970
         guard noteLifetime(from: start, until: story.schedule.end?.timeIntervalSince1970) else { return }
         let location = addPlace(
             Array(listing.place.utf8), storyHead: Array(listing.head.utf8), isRetail: story.kind != .story)
+        // A listing has a centre only in the tile that holds the centre, and never if it is a deal's or a shop's.
         if let center = listing.center { addCenter(center, of: location, summary: Array(listing.summary.utf8)) }
     }
 
@@ -102,7 +105,9 @@ struct TileBuilder {
     /// provisional tile is kept even when it is empty, as a reminder to read it from the database again.
     mutating func finish() -> LoadedTile? {
         if !page.isEmpty { endPage() }
-        guard !fullPages.isEmpty || !validity.isUnbounded || isProvisional else { return nil }
+        // A listing that is not live is in no page, but its start or end has narrowed `validity`.
+        let hasListings = !fullPages.isEmpty || !validity.isUnbounded
+        guard hasListings || isProvisional else { return nil }
 
         // The edition is a hash of all the pages. Each page has it, so that a phone can tell if the tile changed
         // between its downloads of two pages.
@@ -114,8 +119,10 @@ struct TileBuilder {
             bytes.reserveCapacity(page.count + trailer.utf8.count)
             bytes += page
             bytes += trailer.utf8
-            return PublicFile(bytes, tag: "\(edition)-\(number)")
+            let entityTag = "\(edition)-\(number)"
+            return PublicFile(bytes, tag: entityTag)
         }
+        // The tile copies the rest, such as its validity and its places, from this builder.
         return LoadedTile(pages: files, self)
     }
 

@@ -19,14 +19,16 @@ package final class TileCache: Sendable {
     private static let longestHealthyRefresh = Duration.seconds(2)
     /// How long a reader waits for a refresh that is under way, before being answered without the database.
     private static let readerWaitSeconds = 1.0
-    /// How long an edit or a background job waits for a refresh that is under way, before giving up on its own.
+    /// How long an edit or a background job waits for a refresh that is under way. After that, it skips the refresh
+    /// that it asked for.
     private static let usualWaitSeconds = 600.0
 
     private let database: Database
     private let now: @Sendable () -> Date
     private let current: Mutex<TileSnapshot>
     private let status = Mutex(RefreshStatus())
-    /// Held while the next snapshot is read from the database. Readers do not wait for it.
+    /// Held while the next snapshot is read from the database. Reading `snapshot` does not need it. A reader waits for
+    /// it only in ``catchUpWithClock()``, and then for at most `readerWaitSeconds`.
     private let refreshLock = NSLock()
     /// Held while a snapshot is made without the database.
     private let pruneLock = NSLock()
@@ -40,8 +42,8 @@ package final class TileCache: Sendable {
 
     package var snapshot: TileSnapshot { current.withLock { $0 } }
 
-    /// Whether the snapshot is wrong for the present time, because the clock has passed a story's start or end. That
-    /// can also happen when the clock is set back.
+    /// Whether the snapshot is wrong for the present time, because the clock has passed a story's start or end,
+    /// either by running on or by being set back.
     package var isStale: Bool {
         let validity = current.withLock { $0.validity }
         // The validity is the span of time for which the snapshot is right. If it is unbounded, the clock need not be

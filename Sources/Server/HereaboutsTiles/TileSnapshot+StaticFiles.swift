@@ -14,10 +14,11 @@ extension TileSnapshot {
     ///
     /// Only files that differ are touched, and pages that are no longer wanted are removed.
     ///
-    /// - Returns: The number of tiles.
+    /// - Returns: The number of tiles that have files. A tile has none if all that it lists has ended or is still to
+    ///   start.
     package func writeFiles(to folder: String) throws(InputError) -> Int {
         let root = URL(fileURLWithPath: folder).appendingPathComponent("v1")
-        let files = placeFilesByPath
+        let files = tileAndCatalogFilesByPath
         do {
             for (path, file) in files { try Self.write(file, to: root.appendingPathComponent(path)) }
             // The config goes last, since it tells phones which of the other files to expect.
@@ -35,13 +36,14 @@ extension TileSnapshot {
 
     /// Every file but the config. A tile prints as "ROW/COLUMN", so its pages are `tiles/ROW/COLUMN.json`,
     /// `tiles/ROW/COLUMN-2.json` and so on.
-    private var placeFilesByPath: [String: PublicFile] {
+    private var tileAndCatalogFilesByPath: [String: PublicFile] {
         var files: [String: PublicFile] = [:]
         files["catalog/stories.json"] = wholeCatalog?.stories
         files["catalog/deals.json"] = wholeCatalog?.deals
-        for (key, loaded) in tiles {
+        for (key, contents) in tiles {
+            // A key is a tile's row and column, packed into one number.
             guard let tile = Tile(key: key) else { continue }
-            for (number, page) in zip(1..., loaded.pages) {
+            for (number, page) in zip(1..., contents.pages) {
                 let suffix = number == 1 ? "" : "-\(number)"
                 files["tiles/\(tile)\(suffix).json"] = page
             }

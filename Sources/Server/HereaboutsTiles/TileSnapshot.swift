@@ -42,10 +42,12 @@ package final class TileSnapshot: Sendable {
     let tiles: [Int: LoadedTile]
     /// The span of time for which the snapshot is right, because no story starts or ends.
     let validity: Validity
+    /// For finding the places that are nearest to a point, across all the tiles.
     let index: TileIndex
 
     private let siteState: SiteState
-    /// Whether any tile was made while the database could not be read, and so must be read again.
+    /// Whether any tile was made from an older one because the database could not be read. Such a tile may lack stories
+    /// that have started since, so it must be read again.
     private let hasProvisionalTiles: Bool
     /// The uncompressed size above which a whole catalogue is sure to be too large, judging by how well an earlier one
     /// compressed. Knowing it saves building and compressing a useless catalogue at every edit.
@@ -63,6 +65,7 @@ package final class TileSnapshot: Sendable {
         self.siteState = siteState
         validity = tiles.values.reduce(Validity()) { validity, tile in validity.intersection(tile.validity) }
         hasProvisionalTiles = tiles.values.contains(where: \.isProvisional)
+        // A place can be listed in several tiles, but is in the `centers` of only one, so it is counted once.
         placeCount = tiles.values.reduce(0) { count, tile in count + tile.centers.count }
         index = TileIndex(tiles, after: earlier?.index)
 
@@ -78,7 +81,8 @@ package final class TileSnapshot: Sendable {
     package var alertsEnabled: Bool { siteState.config.alertsEnabled }
     package var tileCount: Int { tiles.count }
 
-    /// One page of a tile, counted from 1. An empty tile has a first page. Nil if there is no such page.
+    /// One page of a tile, counted from 1. A tile's listings are served as one or more files, which are its pages. An
+    /// empty tile has a first page. Nil if there is no such page.
     package func page(_ number: Int, of tile: Tile) -> PublicFile? {
         let pages = tiles[tile.key]?.pages ?? []
         if pages.isEmpty, number == 1 { return LoadedTile.emptyPage }
@@ -112,12 +116,13 @@ package final class TileSnapshot: Sendable {
     private static func configFile(for tiles: [Int: LoadedTile], _ siteState: SiteState, isWhole: Bool) -> PublicFile {
         // The set of tiles that have anything in them, so that phones ask for no others.
         let coverage = Coverage(tiles.compactMap { key, tile in tile.pages.isEmpty ? nil : Tile(key: key) })
-        let delivery: JSONValue = [
+        // `version` is that of the file's format. These fields are merged with the alert config into one JSON object.
+        let downloadFields: JSONValue = [
             "version": 1, "catalog": isWhole ? "whole" : "tiles", "coverage": coverage,
             "attribution": siteState.attribution,
             // A phone with the whole catalogue sees for itself what has gone.
             "taken_down": isWhole ? nil : siteState.takedowns,
         ]
-        return PublicFile((siteState.config.json + delivery).bytes)
+        return PublicFile((siteState.config.json + downloadFields).bytes)
     }
 }

@@ -7,6 +7,7 @@ import HereaboutsStore
 /// A *tile* is one square of the map's grid, about 7 km on a side. A *listing* is one place of one published story in
 /// one tile, with its JSON already encoded. A row's `head` is the JSON of the story without its places, `place` is that
 /// of the place, and `summary` is the place's entry in a search result. `is_retail` marks a deal or a shop.
+/// `number` is the place's index in its story. `starts` and `ends` are in seconds since 1970, or null if there is none.
 struct TileStore {
     /// Where the columns are. The scan at start-up may read a million rows, so it looks the names up only once.
     private struct Columns {
@@ -49,7 +50,8 @@ struct TileStore {
         try connection.forEach(query, [keys.lowerBound, keys.upperBound]) { row in
             let columns = knownColumns ?? Columns(row)
             knownColumns = columns
-            // The rows come tile by tile, so a new key means that the previous tile is complete.
+            // The rows come tile by tile, so a new key means that the previous tile is complete. A builder that was
+            // given no rows finishes with nil, which adds nothing to `tiles`.
             if row.int(columns.tile) != key {
                 tiles[key] = builder.finish()
                 key = row.int(columns.tile)
@@ -62,14 +64,16 @@ struct TileStore {
     }
 
     private func add(_ row: Row, _ columns: Columns, to builder: inout TileBuilder) {
-        // A listing that has not started, or has ended, is left out.
-        guard builder.noteLifetime(from: row.double(columns.starts), until: row.double(columns.ends)) else { return }
-        let location = builder.addPlace(
+        // A listing that has not started, or has ended, is left out. The builder still notes its times, because the
+        // tile goes out of date when one of them passes.
+        let isLive = builder.noteLifetime(from: row.double(columns.starts), until: row.double(columns.ends))
+        guard isLive else { return }
+        let locationInPages = builder.addPlace(
             row.bytes(columns.place), storyHead: row.bytes(columns.head), isRetail: row.int(columns.isRetail) != 0)
         // A row has a position only in the tile that holds the place's centre, and only if searches may find the place.
         guard let latitude = row.double(columns.latitude), let longitude = row.double(columns.longitude) else { return }
         let center = Coordinate(latitude: latitude, longitude: longitude)
-        builder.addCenter(center, of: location, summary: row.bytes(columns.summary))
+        builder.addCenter(center, of: locationInPages, summary: row.bytes(columns.summary))
     }
 }
 

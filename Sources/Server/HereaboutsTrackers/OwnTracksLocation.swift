@@ -21,6 +21,7 @@ package struct OwnTracksLocation {
     /// Nil for any message but a valid location. Nothing is lost by ignoring a "transition" (entering or leaving one of
     /// the app's regions), since OwnTracks sends a location after each.
     package init?(message: JSONValue) {
+        // `text` gives a JSON number as text too, so this accepts both 12 and "12".
         func number(_ name: String) -> Double? {
             guard let number = message[name]?.text.flatMap(Double.init), number.isFinite else { return nil }
             return number
@@ -33,6 +34,7 @@ package struct OwnTracksLocation {
             return nil
         }
 
+        // An accuracy of zero or less, or a negative speed, is treated as not given.
         let accuracyMeters = number("acc").flatMap { $0 > 0 ? $0 : nil }
         let speed = number("vel").flatMap { $0 >= 0 ? $0 / Self.kilometersPerHourPerMeterPerSecond : nil }
         fix = Fix(

@@ -19,7 +19,7 @@ extension Tracker {
         let rules: Rules
     }
 
-    /// An older position is ignored, since a queue of old points is no reason to say "you are here".
+    /// A position older than this is ignored, since a queue of old points is no reason to say "you are here".
     private static let oldestPositionSeconds = 5 * Seconds.perMinute
     /// How far ahead of the server's clock a phone's may be.
     private static let clockSkewSeconds = Seconds.perMinute
@@ -39,6 +39,7 @@ extension Tracker {
 
         let surroundings = try surroundings(of: fix.coordinate, in: connection, at: fix.time)
         let activities = location.motion.map { [MotionActivity(start: fix.time, flags: $0)] } ?? []
+        // Any motion that came with the position, such as walking, is evidence of how the person is travelling.
         state.judge.note(activities, at: fix.time)
         // Nil if the judge does not trust the fix. Its `travel` is how the person is moving, such as on foot.
         let judgement = state.judge.judge(fix, by: surroundings.rules)
@@ -86,9 +87,11 @@ extension Tracker {
         return Surroundings(library: library, rules: rules)
     }
 
+    /// Stores the tracker's state, and queues a delivery for each of the judge's decisions to alert.
     private func save(_ effects: [Effect], _ library: Library, in connection: Connection, at now: Date) throws {
         try connection.trackers.saveState(of: self)
         for case .decide(let decision) in effects where decision.outcome == .alerted {
+            // This is the story as it is worded for the place that the person is at.
             guard let story = library.alert(for: decision.key)?.story else { continue }
             let expires = min(story.schedule.end ?? .distantFuture, now + Self.alertLifetimeSeconds)
             try connection.deliveries.insert(story, placeID: decision.placeID, for: name, due: now, expires: expires)

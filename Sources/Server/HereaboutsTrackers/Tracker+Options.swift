@@ -34,19 +34,22 @@ extension Tracker {
             wantsDeals = try fields.optional("deals", .bool) ?? false
 
             // A reader of a JSON member that accepts any text within the limit. The phrase is for its error message.
-            let token = JSONFields.Kind<String>.text("a token of up to \(Self.longestSecretBytes) bytes") { text in
+            let tokenReader = JSONFields.Kind<String>.text("a token of up to \(Self.longestSecretBytes) bytes") {
+                text in
                 text.utf8.count <= Self.longestSecretBytes ? text : nil
             }
-            secret = try fields.optional("secret", token) ?? (channel == .webhook ? Self.newSigningKey() : nil)
+            secret = try fields.optional("secret", tokenReader) ?? (channel == .webhook ? Self.newSigningKey() : nil)
 
-            if channel == .ntfy, url.lastPathComponent.wholeMatch(of: /[-_A-Za-z0-9]{1,64}/) == nil {
+            let endsInTopicName = url.lastPathComponent.wholeMatch(of: /[-_A-Za-z0-9]{1,64}/) != nil
+            if channel == .ntfy, !endsInTopicName {
                 throw FieldError(
                     "an ntfy address ends in its topic, as in https://ntfy.example.org/a-long-random-name", field: "url"
                 )
             }
         }
 
-        /// The bytes of a webhook's secret.
+        /// The bytes of a webhook's secret. The prefix is dropped unchecked: the command that adds a tracker takes no
+        /// secret for a webhook, so the secret is one that `newSigningKey()` made.
         var signingKey: [UInt8] {
             let base64 = (secret ?? "").dropFirst(Self.signingKeyPrefix.count)
             return Array(Data(base64Encoded: String(base64)) ?? Data())

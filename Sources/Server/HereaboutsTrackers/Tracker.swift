@@ -13,6 +13,7 @@ package struct Tracker {
     struct State: Codable {
         static let currentVersion = 1
 
+        /// The version of the stored format. A state with a later version than `currentVersion` is refused when read.
         var version = currentVersion
         /// The part of the engine that makes the decisions. It remembers which stories the person has been told.
         var judge = Judge()
@@ -24,6 +25,7 @@ package struct Tracker {
 
     /// The user name that is typed into OwnTracks.
     package let name: String
+    /// Where the alerts go, and what the person wants.
     package let options: Options
     /// The time of the last position that was used. Nil if there has been none.
     package let seen: Date?

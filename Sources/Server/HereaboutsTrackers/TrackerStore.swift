@@ -13,6 +13,7 @@ import HereaboutsText
 /// decided whether to alert the tracker. A tracker is *behind on deals* if there is a later one.
 package struct TrackerStore {
     private static let select = "SELECT name, settings, state, seen, failure FROM trackers"
+    /// Selects the trackers that are behind on deals, and whose last position is later than the bound time.
     private static let isBehindOnDeals = "seen > ? AND announced < (SELECT MAX(number) FROM announcements)"
     private static let passwordBytes = 20
 
@@ -40,6 +41,7 @@ package struct TrackerStore {
 
     /// Deletes a tracker and its queued alerts. Returns false if there is none.
     package func remove(named name: String) throws -> Bool {
+        // A delivery is an alert that is queued for a tracker.
         try connection.deliveries.deleteAll(ofTracker: name)
         guard try connection.execute("DELETE FROM trackers WHERE name = ?", name) > 0 else { return false }
         try connection.removals.record(.tracker, id: name)

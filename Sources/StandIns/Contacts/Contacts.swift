@@ -43,6 +43,8 @@ open class CNPostalAddress: NSObject {
     public let street: String
     public let city: String
     public let state: String
+    // A test sets only the street, city and state. The other fields are fixed, as in an address that was typed on a US
+    // device with no country chosen.
     public let postalCode = ""
     public let country = ""
     public let isoCountryCode = "us"

@@ -40,6 +40,7 @@ open class CLLocation: NSObject, @unchecked Sendable {
     }
 }
 
+/// The SDK reads only a visit's departure date, which is the distant future while the visit is still going on.
 open class CLVisit: NSObject {
     public let departureDate: Date
 

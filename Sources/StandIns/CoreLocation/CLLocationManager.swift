@@ -43,7 +43,7 @@ open class CLLocationManager: NSObject {
     open var desiredAccuracy = kCLLocationAccuracyBest
     open var allowsBackgroundLocationUpdates = false {
         didSet {
-            // The daemon is told only when the setting is turned on.
+            // The daemon only checks that the app has declared a background mode, which turning this off does not need.
             guard allowsBackgroundLocationUpdates else { return }
             send(.allowBackgroundUpdates)
         }

@@ -30,6 +30,8 @@ public actor CLMonitor {
         public let conditionLimitExceeded: Bool
         public let conditionUnsupported: Bool
 
+        /// Makes an event for a test. `isOverLimit` says that the app is watching more conditions than iOS allows. The
+        /// stand-in never reports a condition as unsupported.
         package init(_ identifier: String, _ state: State, isOverLimit: Bool = false) {
             self.identifier = identifier
             self.state = state
@@ -71,6 +73,7 @@ public actor CLMonitor {
     private var states: [String: CLMonitor.Event.State] { DispatchQueue.main.sync { monitorDaemon?.states ?? [:] } }
 }
 
+/// Unlike Apple's, this must be created and invalidated on the main actor, since it calls the daemon directly.
 public final class CLServiceSession: Sendable {
     public enum AuthorizationRequirement: Sendable {
         case none, whenInUse, always

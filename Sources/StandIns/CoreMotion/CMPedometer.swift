@@ -2,7 +2,7 @@
 
 // A stand-in for Apple's pedometer, so that the SDK's iOS code compiles and runs on Linux.
 // Public names are Apple's own, and mean what Apple's documentation says. Each call goes to `motionDaemon`, a fake of
-// iOS's motion service, which a test provides. It is declared in `CMMotionActivityManager.swift`.
+// iOS's motion service, which a test provides. `CMMotionActivityManager.swift` declares that variable.
 
 open class CMPedometerData: NSObject {
     public let startDate: Date
@@ -26,6 +26,7 @@ public typealias CMPedometerHandler = (CMPedometerData?, (any Error)?) -> Void
 open class CMPedometer: NSObject {
     open class func isStepCountingAvailable() -> Bool { motionDaemon?.isAvailable ?? false }
 
+    /// The stand-in ignores `start`.
     open func startUpdates(from start: Date, withHandler handler: @escaping CMPedometerHandler) {
         motionDaemon?.startStepUpdates(for: self, handler: handler)
     }

@@ -50,6 +50,8 @@ open class UIApplication: NSObject {
     open var applicationState: State { applicationDaemon?.state ?? .background }
     open var backgroundRefreshStatus: UIBackgroundRefreshStatus { applicationDaemon?.refreshStatus ?? .available }
 
+    // Apple's two background task methods may be called from any thread. These trap unless they are called on the main
+    // actor, since the daemon belongs to it.
     public nonisolated func beginBackgroundTask(
         withName taskName: String?, expirationHandler handler: (@MainActor @Sendable () -> Void)? = nil
     ) -> UIBackgroundTaskIdentifier {

@@ -134,7 +134,7 @@ package protocol NotificationDaemon: AnyObject {
     func prompt() -> Bool
     /// Returns whether the request was accepted.
     func add(_ request: UNNotificationRequest) -> Bool
-    /// Called for each handler that the centre queues, so that a test can tell when the app has stopped calling.
+    /// Called for each handler that the centre queues, so that a test can tell when the app's calls have ended.
     func willQueueAnswer()
 }
 

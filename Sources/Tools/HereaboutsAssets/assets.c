@@ -21,7 +21,8 @@ const char *hereabouts_report_css(void) {
     return (const char *)text;
 }
 
-// The report has one inline script, so its files are joined. report.js uses the others at once, and must be last.
+// The report has one inline script, so its files are joined: each comma continues one list of bytes with the next.
+// report.js uses the others as soon as it runs, and must be last.
 const char *hereabouts_report_js(void) {
     static const unsigned char text[] = {
 #embed "report/elements.js"
@@ -54,6 +55,7 @@ const char *hereabouts_demo_places(void) {
     return (const char *)text;
 }
 
+// The positions and times of the journey that `hereabouts demo` replays past those places.
 const char *hereabouts_demo_trip(void) {
     static const unsigned char text[] = {
 #embed "../../../Examples/philadelphia/trip.csv"

@@ -284,7 +284,9 @@ static const hereabouts_file files[] = {
     {"widgets.js", TEXT {
 #embed "editor/widgets.js" suffix(, 0)
     }},
+    // This entry marks the end of the list.
     {.name = 0, .text = 0},
 };
 
+// The index is not checked. The caller counts up from zero, and stops at the entry that has no name.
 hereabouts_file hereabouts_editor_file(int index) { return files[index]; }

@@ -1,16 +1,18 @@
-// Builds Leaflet, the map library, into the program, so that no page needs another host. It is taken from the machine
-// that does the build.
+// Builds Leaflet, the map library, into the program, so that no page needs another host. Leaflet's files are taken from
+// the machine that does the build.
 #include "HereaboutsAssets.h"
 
 // #embed, which expands to a file's bytes as a list of numbers, is from C23.
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
-// These are the paths of Debian's libjs-leaflet. Elsewhere, define the two with -Xcc -D.
+// These are the paths of Debian's libjs-leaflet. On another system, define both macros by passing -Xcc -DNAME=VALUE to
+// `swift build`.
 #ifndef HEREABOUTS_LEAFLET_JS
 #define HEREABOUTS_LEAFLET_JS "/usr/share/javascript/leaflet/leaflet.min.js"
 #define HEREABOUTS_LEAFLET_CSS "/usr/share/javascript/leaflet/leaflet.css"
 #endif
 
+// Each array is a file's bytes and then a zero, which ends the string. `suffix(, )` puts a comma before that zero.
 // A build without Leaflet, as on a Mac with no server, has two empty strings. The editor then says what is missing.
 static const unsigned char leaflet_js[] = {
 #if __has_embed(HEREABOUTS_LEAFLET_JS)

@@ -4,7 +4,8 @@ import HereaboutsText
 
 /// The `hereabouts` program. It finds the ``Command`` that its first argument names, and runs it.
 ///
-/// It exits with 0 when done, 1 when the command failed, and 2 on wrong usage.
+/// It exits with 0 when done, 1 when the command failed, and 2 on wrong usage. Results go to standard output through
+/// `Console.print`, and errors to standard error through `Console.note`.
 @main
 enum CommandLineTool {
     static let version = Release.version
@@ -15,6 +16,7 @@ enum CommandLineTool {
     /// Every command, in the order in which help lists them. A new command is added to one of these two lists.
     static var commands: [any Command.Type] { deviceCommands + serverCommands }
 
+    /// The commands that need none of the server's code, and so are in every build.
     private static var deviceCommands: [any Command.Type] {
         [
             Demo.self, Simulate.self, Replay.self, Walk.self, MotionCommand.self, JournalCommand.self,
@@ -35,7 +37,8 @@ enum CommandLineTool {
     }
 
     static func main() {
-        // Passing a limit on file size then gives an error, as a full disk does, instead of killing the program.
+        // This signal kills a program that writes past the system's limit on a file's size. With it ignored, the write
+        // fails with an error, as on a full disk.
         signal(SIGXFSZ, SIG_IGN)
         do {
             try run(Array(CommandLine.arguments.dropFirst()))
@@ -109,6 +112,7 @@ enum CommandLineTool {
         lines += ["", "Commands:"]
         lines += Help.definitionList(helps.map { (term: $0.name, meaning: $0.summary) })
         lines += ["", "Examples:"]
+        // `Help` asks every command for at least one example.
         lines += helps.map { "  " + $0.examples[0] }
         lines += ["", "Run hereabouts COMMAND --help for its options, and hereabouts --version for the release."]
         return lines

@@ -6,6 +6,7 @@ enum ASCII {
     static var carriageReturn: UInt8 { 0x0D }
     /// Every byte up to this one is white space or a control character.
     static var space: UInt8 { 0x20 }
+    /// The double quotation mark.
     static var quote: UInt8 { 0x22 }
     static var minus: UInt8 { 0x2D }
     static var period: UInt8 { 0x2E }

@@ -4,7 +4,8 @@ import HereaboutsText
 extension Coordinate {
     /// Reads a position from two cells or attributes of a file, and throws if they are not valid degrees.
     ///
-    /// It is nil if either is blank or NaN, which is how recorders and spreadsheets say that they have no position.
+    /// The result is nil if either text is missing, NaN or a placeholder such as "n/a", which is how recorders and
+    /// spreadsheets say that they have no position.
     init?(latitudeText: String?, longitudeText: String?) throws {
         let latitude = try Self.degrees(latitudeText, named: "latitude", compass: ("N", "S"))
         let longitude = try Self.degrees(longitudeText, named: "longitude", compass: ("E", "W"))

@@ -24,6 +24,7 @@ extension InputError {
         do {
             // `TextFile` already words each cause, so the path is tried again only to get that error.
             _ = try TextFile.data(at: path)
+            // The path opened this time, so the cause of the caller's failure is unknown.
             return InputError(file: path, "it cannot be read")
         } catch {
             return error

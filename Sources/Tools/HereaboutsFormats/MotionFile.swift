@@ -21,12 +21,15 @@ package enum MotionFile {
     ///   - zone: The zone of times that name none. The default is UTC.
     package static func activities(in file: TextFile, zone: TimeZone? = nil) throws(InputError) -> [MotionActivity] {
         let table = try Table(file, requiring: [.time, flagsColumn])
+        // A file may have the date in one column and the time of day in another.
         let timeColumns = TimeColumns(in: table)
         let flagsPosition = table.position(of: flagsColumn)
         let confidencePosition = table.position(of: confidenceColumn)
+        // The parser looks through the file's dates to learn whether the day or the month comes first.
         let parser = TimestampParser(samples: table.rows.lazy.compactMap(timeColumns.text))
 
         let activities = try table.rows.map { row throws(InputError) in
+            // `reading` adds the file's name and the row's line to any error.
             try file.reading(row: row.line) {
                 guard let time = timeColumns.text(in: row) else { throw FieldError("it has no time") }
                 return MotionActivity(

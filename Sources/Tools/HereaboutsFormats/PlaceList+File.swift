@@ -11,10 +11,12 @@ extension PlaceList {
     ///   - zone: The zone of dates that name none.
     package init(_ file: TextFile, zone: TimeZone = .gmt) throws(InputError) {
         switch file.firstNonWhitespace {
+        // A bare array of features is accepted as GeoJSON too.
         case "{", "[": self = try GeoJSON.places(in: file.text, file: file.name, zone: zone)
         case "<": throw file.error("this is XML. Places are read from CSV or GeoJSON")
         default: self = try PlacesTable(file).places(zone: zone)
         }
+        // `file.error` only makes a message that names the file. Here it is kept as a warning, and not thrown.
         if stories.isEmpty { warnings.append(file.error("it has no places, so nothing will alert")) }
     }
 }

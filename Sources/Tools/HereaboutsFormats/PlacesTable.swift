@@ -8,6 +8,7 @@ import HereaboutsWire
 struct PlacesTable {
     private let file: TextFile
     private let table: Table
+    /// Neither this nor `longitudeColumn` is ever nil, since the table requires both columns.
     private let latitudeColumn: Int?
     private let longitudeColumn: Int?
     /// The columns that describe a story, such as its title.
@@ -31,12 +32,14 @@ struct PlacesTable {
         var rowsWithoutPosition: [Int] = []
 
         for row in table.rows {
+            // A row with neither coordinate is left out with a warning. A row with only one is an error, below.
             guard row[latitudeColumn] != nil || row[longitudeColumn] != nil else {
                 rowsWithoutPosition.append(row.line)
                 continue
             }
             let fields = storyFields(in: row)
             do {
+                // The circle has the radius in `fields`, or else the default one.
                 let area = try StoryReader.circle(at: center(in: row), fields)
                 try collector.add(area, fields, defaultID: "row-\(row.line)", row: row.line)
             } catch {

@@ -8,6 +8,7 @@ import HereaboutsModel
 ///
 /// The commands `simulate` and `demo` make one, and print it or hand it to ``Report``.
 package struct Comparison: Sendable {
+    /// What all the runs share, such as the stories, the app's settings and the random seed.
     package let simulation: Simulation
     package let days: [Day]
     package let strategies: [Strategy]
@@ -29,6 +30,7 @@ package struct Comparison: Sendable {
         self.days = days
         self.strategies = strategies
         truths = days.concurrentMap { day in
+            // The catalog has the places of all the stories.
             GroundTruth(trace: day.trace, catalog: simulation.library.catalog)
         }
 
@@ -39,7 +41,9 @@ package struct Comparison: Sendable {
             days.map { day in (strategy: strategy, day: day) }
         }
         runs = jobs.concurrentMap { job in
-            simulation.run(job.strategy, on: job.day) { seconds in progress(seconds / totalSeconds) }
+            simulation.run(job.strategy, on: job.day) { newlySimulatedSeconds in
+                progress(newlySimulatedSeconds / totalSeconds)
+            }
         }
     }
 

@@ -19,7 +19,8 @@ package struct PassTrial: Sendable {
     package let deliveredShare: Double
     /// The median position at which the entry was reported. NaN if none was.
     package let entryMeters: Double
-    /// Of the entries that were reported, the fraction that came while the phone was truly in the region.
+    /// Of the entries that were reported, the fraction that came while the phone was truly in the region. NaN if
+    /// no entry was reported.
     package let insideShare: Double
     /// The median position at which the exit was reported. NaN if none was.
     package let exitMeters: Double

@@ -21,8 +21,8 @@ package struct Run: Sendable {
     package var energy: Double
     /// Every region (geofence) that the phone watched, and when. `to` is nil for one that it still watched at the end.
     package var regions: [(region: Region, from: Date, to: Date?)]
-    /// Every event that our engine handled, with its effects: what the engine asked for in response, such as a location
-    /// reading, and what it decided. It is empty for the other strategies.
+    /// One step for each event that our engine handled. A step has the event and its effects: what the engine asked for
+    /// in response, such as a location reading, and what it decided. The log is empty for the other strategies.
     package var log: [Step]
     /// The HTTP requests that the app made.
     package var downloads: [Download]

@@ -20,7 +20,7 @@ package struct Simulation: Sendable {
     package var profile: PhoneProfile
     /// Seeds the phone's random errors and delays. The same seed gives the same result.
     package var seed: UInt64
-    /// Whether the reader has given the iOS permission Motion & Fitness, with which the app can tell walking from
+    /// Whether the user has given the iOS permission Motion & Fitness, with which the app can tell walking from
     /// driving.
     package var hasMotion = true
     /// The chance that the system kills the app after any one event that it delivers to the app, from 0 to 1.
@@ -37,7 +37,7 @@ package struct Simulation: Sendable {
         self.seed = seed
     }
 
-    /// Simulates one day with a fresh install of an app, which the reader opens at the trace's first point.
+    /// Simulates one day with a fresh install of an app, which its user opens at the trace's first point.
     ///
     /// - Parameters:
     ///   - strategy: Which app the phone runs.
@@ -66,17 +66,19 @@ package struct Simulation: Sendable {
             energy: phone.usage.energy(at: profile.prices),
             regions: phone.regionLog,
             log: memory.log,
+            // The phone records each request with its time, and a run keeps only the request.
             downloads: phone.downloads.map(\.download))
     }
 
     private func makePhone(running strategy: Strategy, on day: Day, memory: AppMemory) -> SimulatedPhone {
         // The phone calls this closure each time that it launches the app.
-        let phone = SimulatedPhone(trace: day.trace, activities: day.activities, profile: profile, seed: seed) {
-            strategy.makeApp(on: $0, memory: memory, source: source)
+        let phone = SimulatedPhone(trace: day.trace, activities: day.activities, profile: profile, seed: seed) { host in
+            strategy.makeApp(on: host, memory: memory, source: source)
         }
         phone.timeZone = day.timeZone
         phone.hasMotion = hasMotion
         phone.killRate = killRate
+        // The app's downloads are really sent, by the same downloader that the iOS SDK uses.
         phone.network = { download in Downloader.shared.reply(to: download) }
         return phone
     }

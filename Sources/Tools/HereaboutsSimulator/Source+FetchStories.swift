@@ -15,9 +15,9 @@ import HereaboutsWire
 extension Source {
     /// Points are first added to a trace at this interval, so that a long straight line misses no tile.
     private static let traceIntervalSeconds: TimeInterval = 30
-    /// The trace is then thinned to points this far apart, and tiles are looked for round each of those.
+    /// The trace is then thinned to points this far apart, and tiles are looked for round each point that is left.
     private static let searchSpacingMeters = 500.0
-    /// How far from each of those points a tile may be.
+    /// A tile is fetched if it comes within this distance of a point of the thinned trace.
     private static let searchRadiusMeters = 2500.0
     /// The statuses with which a plain file host answers for a tile that is empty, and so has no file.
     private static let missingTileStatuses = [403, 404]
@@ -56,6 +56,7 @@ extension Source {
 
     private func fetchPlacesFile(zone: TimeZone) throws(InputError) -> [Story] {
         do {
+            // `.places` is the one GeoJSON file. Only a tile's body can be nil, so the empty data is never used.
             let body = try fetchBody(of: .places) ?? Data()
             return try ResourceFetch.stories(in: body, of: .places, zone: zone)
         } catch let error as InputError {
@@ -66,6 +67,7 @@ extension Source {
     }
 
     private func fetchConfig() throws(InputError) -> PublisherConfig {
+        // Only a tile's body can be nil, so the empty data is never used.
         let body = try fetchBody(of: .config) ?? Data()
         do {
             return try PublisherConfig(JSONValue(body))
@@ -79,7 +81,7 @@ extension Source {
         var stories: [Story] = []
         var totalBytes = 0
         var pageNumber = 1
-        // Each page says how many there are.
+        // Each page gives the tile's number of pages as its `count`.
         var pageCount = 1
         while pageNumber <= pageCount {
             guard let body = try fetchBody(of: .tile(tile), page: pageNumber) else { break }

@@ -4,8 +4,8 @@ import HereaboutsTesting
 
 /// A way for an app to notice that its reader has come to a place.
 ///
-/// The first is our own engine. The others are *baselines*, in the style of other products, against which the simulator
-/// measures it. The raw value is the name on the command line.
+/// `hereabouts` is our own engine. The others are *baselines*, in the style of other products, against which the
+/// simulator measures it. The raw value is the name on the command line.
 package enum Strategy: String, CaseIterable, Sendable {
     case hereabouts, here, bubble, polling, gps
 
@@ -16,7 +16,7 @@ package enum Strategy: String, CaseIterable, Sendable {
         // HERE is the Lenfest Lab's local news app. A significant change is a move, of some hundreds of metres, for
         // which iOS wakes an app.
         case .here: "The HERE app: the 10 nearest places at each significant change"
-        // iOS watches at most 20 regions (geofences) for an app. This strategy and the next use 19 for places, and one
+        // iOS watches at most 20 regions (geofences) for an app. `bubble` and `polling` use 19 for places, and one
         // round the phone, whose exit wakes the app. A fix is a location reading.
         case .bubble: "In the style of Customer.io: the 19 nearest and a fixed 1 km exit region"
         case .polling: "In the style of Radar: the 19 nearest, and awake with a fix every 150 s while moving"
@@ -29,7 +29,7 @@ package enum Strategy: String, CaseIterable, Sendable {
     /// - Parameters:
     ///   - phone: The phone that the app runs on.
     ///   - memory: What the app keeps between launches, as it would in files on a real phone.
-    ///   - source: A server from which our own engine fetches its stories, or nil to use those in `memory`.
+    ///   - source: A server from which our own engine fetches its stories, or nil to use `memory.library`.
     func makeApp(on phone: SimulatedPhone, memory: AppMemory, source: Source?) -> any PhoneApp {
         switch self {
         case .hereabouts: Self.makeRuntime(on: phone, memory: memory, source: source)
@@ -43,6 +43,7 @@ package enum Strategy: String, CaseIterable, Sendable {
     /// The same runtime that ships in apps, with each of its steps (an event, and the engine's response) written to the
     /// log in `memory`.
     private static func makeRuntime(on phone: SimulatedPhone, memory: AppMemory, source: Source?) -> Runtime {
+        // The ports are the simulated phone's stand-ins for the services of iOS.
         let runtime: Runtime
         if let source {
             runtime = Runtime(sync: phone.makeSync(from: source), settings: memory.settings, ports: phone.ports)

@@ -38,8 +38,8 @@ struct ArrivalDetector: Equatable, Sendable {
     /// `forgivenErrorMeters`. So a fix with 55 m of error must be 30 m deeper in to count as at the place.
     private static let errorPenaltyShare = 0.75
 
-    /// A fix is clearly outside a place when its distance from the edge is more than the sum of `marginMeters`, this
-    /// and its own error.
+    /// A fix is clearly outside a place when its distance from the edge is more than `marginMeters` + `leavingMeters` +
+    /// the fix's own error.
     private static let leavingMeters = 40.0
     /// A stay ends when fixes have been clearly outside for this long.
     private static let leavingSeconds = 20.0
@@ -112,7 +112,7 @@ struct ArrivalDetector: Equatable, Sendable {
             let hasEnded = Self.hasEnded(stay, at: fix, isNearby: isNearby)
 
             if isNearby {
-                Self.noteFixNearby(fix, in: &stay)
+                Self.refresh(&stay, withNearbyFix: fix)
             } else if stay.outsideSince == nil {
                 stay.outsideSince = fix.time
             }
@@ -136,7 +136,9 @@ struct ArrivalDetector: Equatable, Sendable {
         return secondsOutside >= leavingSeconds || metersAway > farAwayMeters
     }
 
-    private static func noteFixNearby(_ fix: Fix, in stay: inout Stay) {
+    /// Records that the reader is still at a stay's place. If they have moved to a new spot within it, an outranked
+    /// story gets another chance.
+    private static func refresh(_ stay: inout Stay, withNearbyFix fix: Fix) {
         stay.outsideSince = nil
         stay.lastPosition = fix.coordinate
 
@@ -170,7 +172,8 @@ extension Area {
     /// The greatest ``alertReachMeters`` of any place.
     package static let longestAlertReachMeters = ArrivalDetector.marginMeters + ArrivalDetector.forgivenErrorMeters
 
-    /// How far outside a place of this shape a reader can be, and still be alerted by a good fix.
+    /// How far outside a place of this shape a reader can be, and still be alerted by a good fix. The fix may lie
+    /// outside by the margin, and the reader may be further out by the error that is forgiven.
     package var alertReachMeters: Double {
         ArrivalDetector.marginMeters(for: bounds) + ArrivalDetector.forgivenErrorMeters
     }

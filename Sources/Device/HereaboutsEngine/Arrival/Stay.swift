@@ -22,10 +22,12 @@ struct Stay: Equatable, Sendable {
     var outsideSince: Date?
     /// The latest decision about the story, so that the same one is not reported again at every fix.
     var verdict: Judge.Verdict?
-    /// Where the reader was when a better story was told instead of this one.
+    /// Where the reader was when a better story was told instead of this one. Once they are far from there, the story
+    /// gets another chance, since a stay in a large place, such as a district, may never end.
     var outrankedPosition: Coordinate?
 
-    /// Whether the reader is still there. A stay lasts a little past the first fix outside, in case that fix was wrong.
+    /// Whether the latest fix was in or near the place. This is false from the first fix outside, although the stay
+    /// itself is kept a little longer, in case that fix was wrong.
     var isPresent: Bool { outsideSince == nil }
 
     /// Whether the story has been told or dropped on this stay, rather than being held or undecided.

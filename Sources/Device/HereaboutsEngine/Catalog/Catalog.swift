@@ -102,6 +102,7 @@ package struct Catalog: Sendable {
 
     /// The exact ground that a place covers.
     package func area(of place: Index) -> Area {
+        // A place with no polygons is a circle, and its bounds are then its exact shape.
         spatialIndex.polygonArea(of: place) ?? Area(entries[place].bounds)
     }
 

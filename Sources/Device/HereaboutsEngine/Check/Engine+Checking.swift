@@ -12,8 +12,8 @@ import HereaboutsText
 // 3. `carryOut` stays awake for another fix if one is worth it, which leads back to step 2.
 // 4. `endCheck` lets the app be suspended.
 extension Engine {
-    /// If something new wakes the app near the end of a check, the deadline is put back to at least this far off, which
-    /// is time for two fixes.
+    /// If something new wakes the app near the end of a check, the check is extended so that it has at least this long
+    /// left, which is time for two fixes.
     private static let extensionSeconds = 2 * Check.secondsPerFix
     /// While the app is open and a story is waiting for the reader to stop riding, or to have stayed long enough, a fix
     /// is taken this often.
@@ -81,7 +81,8 @@ extension Engine {
     private mutating func extendCheck(at now: Date) {
         guard var check = state.check else { return }
 
-        // A check that meant to reuse the last fix was given only a moment, so it now gets the full time.
+        // A check that was begun to decide about deals from the last fix had only enough time to wait for the motion
+        // history. It now needs a fresh fix, so it gets the full time.
         if check.fixSource == .cached {
             check.fixSource = .fresh
             check.deadline = now + Check.longestSeconds
@@ -132,6 +133,7 @@ extension Engine {
     private mutating func requestFix() -> [Effect] {
         guard let check = state.check else { return [] }
 
+        // Until a fix has been judged, the phase already stands for a wait for the first one.
         if check.hasJudgedFix { state.check?.phase = .awaitingAnotherFix }
         return [.requestFix, .setTimer(check.deadline)]
     }
@@ -208,6 +210,7 @@ extension Engine {
     mutating func handleMotionHistory(_ activities: [MotionActivity], at now: Date) -> [Effect] {
         state.judge.note(activities, at: now)
 
+        // A check that reuses the last fix was waiting only for this history, and serves only to decide about deals.
         if state.check?.fixSource == .cached {
             return judgeDealsFromCachedFix(activitiesSinceFix: activities, at: now)
         }

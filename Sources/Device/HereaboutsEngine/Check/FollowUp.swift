@@ -14,6 +14,7 @@ enum FollowUp: Equatable {
 
     /// What the check knows once it has judged a fix.
     struct Findings {
+        /// How the reader seems to be travelling, such as on foot or in a vehicle.
         var travel: Travel
         /// The reasons for which stories at this spot are being held back.
         var holdReasons: Set<Decision.Reason>
@@ -52,8 +53,8 @@ enum FollowUp: Equatable {
     /// The speed, in metres a second, from which the time of a walker's arrival is estimated. It is on the slow side,
     /// so that the next fix is not taken too early.
     private static let slowWalkingSpeed = 1.2
-    /// The next fix is timed for when the reader is this far (15 m) from a place's edge. A fix up to `marginMeters` (25
-    /// m) outside a place counts as at it, so this leaves room for error.
+    /// The next fix is timed for when the reader is this far from a place's edge, which is 15 m. A fix counts as at a
+    /// place from `marginMeters`, or 25 m, outside it, so this leaves room for error.
     private static let approachMeters = 0.6 * ArrivalDetector.marginMeters
     /// A fix much sooner than this after the last would only repeat that one's error.
     private static let shortestApproachSeconds = 8.0
@@ -68,8 +69,8 @@ enum FollowUp: Equatable {
         }
         guard findings.hasMovedSinceLastCheck else { return .sleep }
 
-        // `dwelling` means that the reader must stay a while longer before the story may alert, so the next fix is
-        // taken as late as possible.
+        // `dwelling` means that the reader must stay a while longer before the story may alert. The later the next fix,
+        // the more of that time will have passed, so it is taken as late as possible.
         if findings.holdReasons.contains(.dwelling) {
             return .requestFix(inSeconds: findings.longestWaitSeconds)
         }
@@ -79,8 +80,8 @@ enum FollowUp: Equatable {
     /// Returns a follow-up that could show that a reader who seems to be riding is on foot after all, or is about to
     /// be. It is nil if no follow-up would.
     private static func settleTravel(_ findings: Findings) -> FollowUp? {
-        // Steps together with a rider's speed mean either a scooter, or a walker with a bad fix. A second fix tells
-        // which.
+        // The reader seems to be riding, yet Core Motion reports steps. That means either a scooter, or a walker with a
+        // bad fix. A second fix tells which.
         if findings.isStepping, findings.speed < doubtfulRideSpeed {
             return .requestFix(inSeconds: secondLookSeconds)
         }

@@ -18,9 +18,9 @@ extension Judge {
     ///   - rules: The catalogue, the settings and the time.
     ///   - travel: How the reader has travelled since that fix, as far as is known.
     ///   - walkedMeters: How far they have gone on foot since. If that is more than a place's radius, they may have
-    ///     left the place, so its deal is not told.
+    ///     left the place, so they are not alerted to its deal.
     ///   - isIncluded: Chooses which deals to judge, by their *route*: the way that the server delivers them, such as
-    ///     `cachedFix`.
+    ///     the route `DealRoute.cachedFix`.
     /// - Returns: The decisions, and any change to the scheduled alert, which is the one left with iOS to show later.
     package mutating func judgeDeals(
         by rules: Rules, travel: Travel, walkedMeters: Double = 0, where isIncluded: (DealRoute) -> Bool
@@ -45,8 +45,8 @@ extension Judge {
 
         decideStories(at: deals.filter(isStillAt), by: rules, into: &judgement)
 
-        // The deal whose alert is scheduled already stays a candidate however far the reader seems to have walked. Had
-        // they really left, the exit from the geofence around the phone would have cancelled that alert.
+        // If a deal's alert is already scheduled, that deal remains a candidate however far the reader seems to have
+        // walked. Had they really left, the exit from the geofence around the phone would have cancelled the alert.
         let schedulable = places.filter { isStillAt($0) || stays[$0.stayIndex].key == scheduledAlert?.key }
         return judgement.effects + updateScheduledAlert(among: schedulable, travel: travel, by: rules)
     }
@@ -59,8 +59,8 @@ extension Judge {
         return arrivalDetector.observe(fix, after: fix, in: catalog).currentPlaces
     }
 
-    /// Marks deals as *held* (not told yet), because no fix shows that the reader is still there. A deal that could not
-    /// be told anyway, such as a muted one, is skipped.
+    /// Marks deals as *held* (no alert yet), because no fix shows that the reader is still there. A deal that could not
+    /// alert anyway, such as a muted one, is skipped.
     private mutating func holdForWantOfFix(_ deals: [CurrentPlace], by rules: Rules) -> [Effect] {
         var effects: [Effect] = []
         for deal in deals where stays[deal.stayIndex].needsJudging {

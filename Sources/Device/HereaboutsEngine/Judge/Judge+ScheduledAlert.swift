@@ -10,6 +10,7 @@ import HereaboutsText
 extension Judge {
     /// A deal at the reader's spot, with the first moment at which it could be told.
     private struct Candidate {
+        /// The deal's place, as its position in the catalog of all places.
         var place: Catalog.Index
         var time: Date
     }
@@ -23,6 +24,7 @@ extension Judge {
     /// Schedules the best deal among the places that the reader is at, and cancels any other that was scheduled.
     mutating func updateScheduledAlert(among places: [CurrentPlace], travel: Travel, by rules: Rules) -> [Effect] {
         let isOnFootOrStill = travel == .onFoot || travel == .still
+        // `canSchedule` is false unless the app would be woken to cancel the alert if the reader left.
         guard rules.canSchedule, isOnFootOrStill else { return cancelScheduledAlert() }
         guard let alert = bestAlertToSchedule(among: places, by: rules) else { return cancelScheduledAlert() }
 
@@ -56,6 +58,7 @@ extension Judge {
         for index in stays.indices {
             let key = stays[index].key
             if key == alert.key {
+                // `stays` is a read-only view of the arrival detector's list.
                 arrivalDetector.stays[index].verdict = .alerted(.scheduled)
             }
             if alert.outranked.contains(key) {
@@ -90,6 +93,8 @@ extension Judge {
 
         var alert = ScheduledAlert(key: rules.catalog.key(of: best.place), time: best.time, outranked: [])
         if rules.policy.tellsOneStoryPerSpot {
+            // Where several deals apply, the policy tells only the best. A deal that cannot be told until after this
+            // alert's time does not lose to it.
             let losers = contenders.filter { $0.place != best.place && $0.time <= best.time }
             alert.outranked = losers.map { rules.catalog.key(of: $0.place) }
         }
@@ -99,6 +104,7 @@ extension Judge {
     /// The deals that compete for the next alert: the earliest, and those that follow it within the policy's least gap
     /// between alerts, so that only one of them can be told on time.
     private func contenders(among places: [CurrentPlace], by rules: Rules) -> [Candidate] {
+        // A stay needs judging until its story has a verdict that cannot change, such as having been told.
         let deals = places.filter { rules.catalog.isDeal($0.place) && stays[$0.stayIndex].needsJudging }
         let candidates = deals.compactMap { deal -> Candidate? in
             guard let time = firstChanceToTell(deal.place, by: rules) else { return nil }

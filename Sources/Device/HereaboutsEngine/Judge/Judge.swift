@@ -55,11 +55,11 @@ package struct Judge: Equatable, Sendable {
     /// The last fix that was trusted.
     var lastFix: Fix? { fixFilter.lastTrusted }
 
-    /// One record for each place that the reader is at, or has only just left. Each holds the latest verdict on that
-    /// place's story.
+    /// One record for each place that the reader is at, or has only just left. Each of these *stays* holds the latest
+    /// verdict on that place's story.
     var stays: [Stay] { arrivalDetector.stays }
 
-    /// How far back to ask for Core Motion's history before judging the next fix.
+    /// The time from which to ask for Core Motion's history of activities before judging the next fix.
     package func recallStart(at now: Date) -> Date {
         TravelEstimator.historyStart(after: lastFix, at: now)
     }
@@ -90,8 +90,9 @@ package struct Judge: Equatable, Sendable {
     /// Gives a verdict to each place's story, the best story first, and adds the results to the judgement.
     mutating func decideStories(at places: [CurrentPlace], by rules: Rules, into judgement: inout Judgement) {
         let travel = judgement.travel
-        // Alerts must be some time apart, so telling a deal now could block a better one that is about to start. If the
-        // reader is staying put and the better one can be scheduled, the worse one is held.
+        // Alerts must be some time apart, so telling a deal now could block a better one that is about to start. The
+        // worse deal is held if the reader is staying put and an alert for the better one can be left with iOS to show
+        // later.
         let canWaitForDeal = travel == .still && rules.canSchedule
         let upcomingDeal = canWaitForDeal ? bestUpcomingDeal(among: places, by: rules) : nil
 
@@ -120,7 +121,8 @@ package struct Judge: Equatable, Sendable {
     /// Stores a stay's verdict, and returns a decision if that is not the verdict that it had already.
     mutating func setVerdict(_ verdict: Verdict, forStayAt index: Int, time: Date) -> [Effect] {
         if verdict.reason == .outranked {
-            // The story lost to a better one. It gets another chance once the reader is far from this position.
+            // The story lost to a better one. The arrival detector clears this verdict once the reader is more than its
+            // `newSpotMeters` from this position, which gives the story another chance.
             arrivalDetector.stays[index].outrankedPosition = stays[index].lastPosition
         }
         guard stays[index].verdict != verdict else { return [] }
@@ -129,8 +131,8 @@ package struct Judge: Equatable, Sendable {
         return [.decide(Decision(verdict.outcome, stays[index].key, because: verdict.reason, at: time))]
     }
 
-    /// The places whose stories are still to be decided, the best first. A retailer's shop is left out: it is in the
-    /// catalogue only so that the phone can report being inside it.
+    /// The places whose stories are still to be decided, the best first by ``Rank``. A retailer's shop is left out: it
+    /// is in the catalogue only so that the phone can report being inside it.
     private func placesToJudge(among places: [CurrentPlace], by rules: Rules) -> [CurrentPlace] {
         let undecided = places.filter { stays[$0.stayIndex].needsJudging && !rules.catalog.isShop($0.place) }
         let ranked = undecided.map { (current: $0, rank: rules.rank(of: $0.place)) }
@@ -162,6 +164,7 @@ package struct Judge: Equatable, Sendable {
         if let pause = ledger.pause(under: policy, in: rules.zone, at: rules.now) { return .held(pause.reason) }
         if let reason = travel.reasonToHold(under: policy) { return .held(reason) }
 
+        // The dwell is how long the reader must stay at a place before its story is told.
         let secondsAtPlace = max(rules.now.since(stay.start), 0)
         if secondsAtPlace < rules.dwellSeconds(at: place) { return .held(.dwelling) }
         if alertsSoFar >= Self.mostAlertsAtOnce { return .held(.tooManyAtOnce) }
@@ -179,13 +182,13 @@ package struct Judge: Equatable, Sendable {
     // MARK: Correcting the record
 
     /// Takes back an alert that was never shown, so that its story can be told at the next fix.
-    mutating func retract(_ story: String, at now: Date) -> [Effect] {
-        if scheduledAlert?.key.story == story { scheduledAlert = nil }
-        guard ledger.timeTold(story) != nil else { return [] }
-        ledger.retract(story)
+    mutating func retract(_ storyID: String, at now: Date) -> [Effect] {
+        if scheduledAlert?.key.story == storyID { scheduledAlert = nil }
+        guard ledger.timeTold(storyID) != nil else { return [] }
+        ledger.retract(storyID)
 
         var effects: [Effect] = []
-        for index in stays.indices where stays[index].key.story == story {
+        for index in stays.indices where stays[index].key.story == storyID {
             effects += setVerdict(.held(.deliveryFailed), forStayAt: index, time: now)
         }
         return effects

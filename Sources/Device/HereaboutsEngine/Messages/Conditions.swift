@@ -21,7 +21,8 @@ package struct Conditions: Equatable, Sendable {
     /// Whether an alert would reach the user, as a notification or in the open app.
     package var mayNotify = true
     /// How many geofences the engine could register: the system's 20, less those that the rest of the app holds and
-    /// those that the SDK sets aside for iOS's location-triggered notifications. It can be negative.
+    /// those that the SDK sets aside for iOS's location-triggered notifications. It is negative if those
+    /// two together come to more than 20.
     package var regionSlots = Region.systemLimit
     package var timeZone = TimeZone.gmt
 

@@ -67,7 +67,8 @@ extension Decision {
         public static let deliveryFailed = Reason(rawValue: "delivery_failed")
         /// The publisher has switched alerts off.
         public static let switchedOff = Reason(rawValue: "switched_off")
-        /// The record of what was told was damaged, so alerts pause for a day.
+        /// The record of what was told was damaged, so alerts pause for a day. There is no knowing which alerts the
+        /// reader has had that day, or how many.
         public static let historyLost = Reason(rawValue: "history_lost")
 
         /// The reason in words, in English.
@@ -103,7 +104,7 @@ extension Decision {
             .historyLost: "the record of past alerts was damaged, so alerts pause for a day",
         ]
 
-        /// Every reason of this release, in no particular order.
+        /// Every reason of this release, in no particular order. A new reason is listed once it has a description.
         package static var all: [Reason] { Array(descriptions.keys) }
 
         /// Whether the reason is that the reader is riding, or may be.

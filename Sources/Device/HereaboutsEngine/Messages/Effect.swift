@@ -16,7 +16,8 @@ package enum Effect: Equatable, Sendable {
     /// Begin a *check*: a few seconds awake, to take a fix (a location reading). Ask iOS for background time, and send
     /// Core Motion's readings as ``Event/activityChanged(_:)``, until ``endCheck``.
     case beginCheck
-    /// Stop the location receiver, Core Motion's readings and the timer, and give the background time back.
+    /// Stop the location receiver, Core Motion's readings and any timer from ``setTimer(_:)``, and give the background
+    /// time back.
     case endCheck
     /// Get one fix, and answer with ``Event/located(_:)`` or ``Event/locationFailed``.
     case requestFix
@@ -27,16 +28,17 @@ package enum Effect: Equatable, Sendable {
 
     // MARK: Alerts
 
-    /// A nearby story was told, put off or passed over. Show its alert if ``Decision/needsShowing`` is true.
+    /// The engine has decided to alert the reader to a nearby story, to hold the alert until later, or to drop it this
+    /// time. Show the alert if ``Decision/needsShowing`` is true.
     case decide(Decision)
     /// Hand iOS an alert for this story and place, to show at this time. It replaces an earlier one for the same story.
     case schedule(PlaceKey, at: Date)
-    /// Take back the story's scheduled alert.
+    /// Take back the scheduled alert of the story that has this id.
     case unschedule(story: String)
 
     // MARK: For information
 
-    /// The reader has arrived at a place, whether or not its story is told.
+    /// The reader has arrived at a place, whether or not they are alerted to its story.
     case arrive(PlaceKey)
     /// The reader has left a place.
     case leave(PlaceKey)

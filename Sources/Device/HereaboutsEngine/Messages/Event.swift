@@ -57,7 +57,7 @@ package enum Event: Equatable, Sendable {
     /// The system is about to suspend the app.
     case backgroundTimeExpired
 
-    // MARK: Corrections to the record of what was told
+    // MARK: Corrections to the record of which stories the reader has been told
 
     /// An alert for this story was not shown after all.
     case alertFailed(story: String)

@@ -1,6 +1,6 @@
 import Foundation
 
-/// How well the engine can do its job just now, which is to alert the user to stories at the places that they reach.
+/// How well the engine can do its job just now, which is to alert the user on reaching the place of a story.
 /// The engine sends ``Effect/report(_:)`` whenever it changes, and the SDK turns it into problems that an app can show.
 package struct Status: Equatable, Sendable {
     /// A setting of the phone that stops or weakens alerts. The raw values are in the engine's saved state and in
@@ -10,7 +10,7 @@ package struct Status: Equatable, Sendable {
         case locationOnlyInUse = "location_only_in_use"
         case approximateLocation = "approximate_location"
         case notificationsOff = "notifications_off"
-        /// The rest of the app holds every geofence that the system allows.
+        /// iOS limits how many geofences an app may have, and the app that uses the SDK has taken them all itself.
         case noRegionSlots = "no_region_slots"
         /// Core Motion is missing or denied.
         case noMotion = "no_motion"

@@ -9,13 +9,13 @@ import HereaboutsModel
 struct Course: Equatable, Sendable {
     /// Moving no further than this, plus the fix's error, counts as staying in the same spot.
     private static let sameSpotMeters = 20.0
-    /// ``idleChecks`` stops counting at this number. The planner treats all counts above about ten alike, so nothing is
-    /// lost.
+    /// ``idleChecks`` stops counting at this number. Nothing is lost, since the distance at which the planner keeps
+    /// geofences from the reader stops growing at a far lower count.
     private static let mostIdleChecks = 100
 
     /// The position from which movement is measured: where the reader was when they were last seen to have moved.
     private(set) var anchor: Coordinate?
-    /// The direction of that last movement, in radians clockwise from north.
+    /// The direction of that last movement, in radians clockwise from north. Nil until the reader has moved.
     private(set) var heading: Double?
     /// How many checks (wake-ups that take a fix) in a row have found the reader in the same spot.
     private(set) var idleChecks = 0

@@ -7,7 +7,8 @@ import HereaboutsText
 // geofences (regions) that it chooses, which will wake the app near the places of stories.
 //
 // The *horizon* is the region around the phone, whose exit wakes the app. A *fix* is a location reading. A *stay* is
-// the record of one unbroken period at a place, with what was decided about that place's story.
+// the record of one unbroken period at a place, with what was decided about that place's story. The *judge* is the
+// part of the engine that chooses which fixes to trust, keeps the stays, and makes those decisions.
 extension Engine {
     /// What came of planning the regions.
     struct PlanningResult {
@@ -28,6 +29,7 @@ extension Engine {
     /// How many regions the app's settings and the system leave for the engine. If iOS has refused a region, it is no
     /// more than the number that iOS did accept (`observedRegionLimit`).
     var availableRegionCount: Int {
+        // `regionSlots` is what is left of the system's limit after the regions that are used for other things.
         let allowed = min(settings.regionBudget, state.conditions.regionSlots, Region.systemLimit)
         return min(allowed, state.observedRegionLimit ?? allowed)
     }
@@ -39,6 +41,7 @@ extension Engine {
     }
 
     mutating func planRegions(for situation: Planner.Situation, at now: Date) -> PlanningResult {
+        // A pause is a time in which no story may be told, such as quiet hours.
         let pause = pause(at: now)
         let plan = makePlanner(for: situation, at: now).plan(pausedSeconds: pause?.until.since(now) ?? 0)
         var effects = state.registered.update(to: plan.regions)
@@ -51,10 +54,12 @@ extension Engine {
         return PlanningResult(effects: effects, metersToNearestPlace: plan.metersToNearestPlace)
     }
 
+    /// What the planner needs to know of the reader. `idleChecks` is how many wake-ups in a row have found them in the
+    /// same spot.
     func situation(at fix: Fix) -> Planner.Situation {
         Planner.Situation(
             fix: fix,
-            travel: state.course.travel,
+            travel: state.travel,
             heading: state.course.heading,
             idleChecks: state.course.idleChecks,
             metersToLeave: metersToLeaveWaitingPlace(from: fix),
@@ -84,6 +89,7 @@ extension Engine {
             tuning: tuning,
             // If no alert could be shown, there is no reason to wake the app.
             budget: state.conditions.mayNotify ? availableRegionCount : 0,
+            // These are the registered regions that have not fired. The planner keeps any that still fit.
             armedRegions: state.registered.armed,
             situation: situation,
             secondsUntilAvailable: { place in
@@ -99,6 +105,7 @@ extension Engine {
     /// horizon within this distance, since only an exit from the horizon can show that they have left.
     private func metersToLeaveWaitingPlace(from fix: Fix) -> Double? {
         let waiting = matches(near: fix) { stay in stay.isPresent && stay.isWaitingForReturn }
+        // `edgeDistance` is negative inside a place.
         return waiting.map { -$0.edgeDistance }.min()
     }
 
@@ -109,10 +116,12 @@ extension Engine {
         // In two cases the app must wake as soon as the reader sets off: to cancel a deal's alert that was left with
         // iOS to show later, and to tell the server that they have left a retailer's shop.
         if state.judge.scheduledAlert != nil { return Self.departureHorizonMeters }
+        // `shops` lists the shops that the reader is in now.
         if consent.sharesPresence, !shops.isEmpty { return Self.departureHorizonMeters }
 
         // `.tile` is the least that can be shared: only a map square of about 7 km, which needs no frequent reports.
         let sharesLocation = consent.wantsDeals && consent.location != .tile
+        // No position is reported from a vehicle or a bicycle, since it would soon be out of date.
         if sharesLocation, !state.travel.isRiding { return Self.sharedLocationHorizonMeters }
         return nil
     }

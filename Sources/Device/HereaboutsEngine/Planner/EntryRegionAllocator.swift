@@ -14,7 +14,7 @@ import HereaboutsGeo
 /// phone, or a point ahead of a moving vehicle.
 struct EntryRegionAllocator {
     enum Outcome {
-        /// The place was dealt with, and the next one may be added.
+        /// The next place may be added. This one may still have got no region, if it was too close or too large.
         case handled
         /// The place needed a region of its own, and none was left.
         case outOfSlots
@@ -76,7 +76,8 @@ struct EntryRegionAllocator {
         tripwires = Tripwires(here: here, clearanceMeters: clearanceMeters, tuning: tuning)
     }
 
-    /// The regions that have been handed out, tripwires first.
+    /// The regions that have been handed out, tripwires first. A registered tripwire that is nearly in the right spot
+    /// is kept as it is.
     var regions: [PlannedRegion] {
         let forPlaces = placeRegions.map { PlannedRegion(role: .place, circle: $0.circle) }
         return tripwires.regions(keeping: armedRegions) + forPlaces
@@ -103,7 +104,8 @@ struct EntryRegionAllocator {
         let parts = area.polygons.map(\.bounds).sorted { $0.edgeDistance(from: here) < $1.edgeDistance(from: here) }
         if parts.count > 1 {
             // The coverage is measured from the plan's centre, and the polygons from the phone. The difference between
-            // the place's two distances stands in for how far apart those points are.
+            // the place's two distances stands in for how far apart those points are. No polygon is nearer to the
+            // centre than the place itself is, so the limit is never less than `metersFromCenter`.
             let centerOffset = abs(metersFromCenter - metersFromPhone)
             limitCoverage(to: max(parts[1].edgeDistance(from: here) - centerOffset, metersFromCenter))
         }
@@ -113,11 +115,12 @@ struct EntryRegionAllocator {
         var place = parts.first ?? area.bounds
         place.radiusMeters = max(place.radiusMeters, Region.leastRadiusMeters)
 
+        // The room is how far the place's edge lies beyond the clearance. It is negative if the place is too close.
         let roomMeters = place.edgeDistance(from: here) - clearanceMeters
         let canHaveNewRegion = roomMeters >= 0 && place.radiusMeters <= Self.largestRegionMeters
         guard canHaveNewRegion else {
             limitCoverage(to: metersFromCenter)
-            guardWithoutNewRegion(place, metersFromPhone: metersFromPhone)
+            watchWithoutNewRegion(place, metersFromPhone: metersFromPhone)
             return .handled
         }
 
@@ -161,7 +164,7 @@ struct EntryRegionAllocator {
     }
 
     /// Does what can be done for a place that is too close, or too large, for a new region.
-    private mutating func guardWithoutNewRegion(_ place: GeoCircle, metersFromPhone: Double) {
+    private mutating func watchWithoutNewRegion(_ place: GeoCircle, metersFromPhone: Double) {
         // A walker keeps a region that was registered from further off. It will still report, and may be about to.
         let couldUseRegion = !isRiding && hasFreeSlot && !hasRegion(for: place)
         if couldUseRegion, let registered = registeredCircle(for: place) {
@@ -231,6 +234,8 @@ struct EntryRegionAllocator {
         placeRegions.contains { region in covers(region.circle, place) }
     }
 
+    /// Whether a region holds a place. The place may stick out by `coverageSlackMeters`, which is less than the error
+    /// in iOS's own idea of the phone's position.
     private func covers(_ region: GeoCircle, _ place: GeoCircle) -> Bool {
         let metersToFarEdge = region.center.distance(to: place.center) + place.radiusMeters
         return metersToFarEdge <= region.radiusMeters + tuning.coverageSlackMeters

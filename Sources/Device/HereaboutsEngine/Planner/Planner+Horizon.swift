@@ -17,7 +17,8 @@ extension Planner {
     private static let smallestHorizonMeters = 5.0
     /// The radius is at least this many times the fix's error, so that the phone is very likely inside.
     private static let leastRadiusPerMeterOfError = 1.5
-    /// How far past a circle the system lets the phone go before it counts as an exit.
+    /// How far past a circle the system lets the phone go before it counts as an exit. `tuning.exitLatenessMeters` also
+    /// allows for the walk during the time that the system then takes to report the exit.
     private static let exitCushionMeters = 100.0
 
     // MARK: While stories may be told
@@ -37,12 +38,14 @@ extension Planner {
     }
 
     /// The horizon to use while alerts are not paused. `metersToNearestPlace` is to the edge of the nearest place that
-    /// could alert, and is negative inside it. A radius that comes out tiny or negative here is raised at the end.
+    /// could alert, and is negative inside it. A radius may come out tiny or negative here, since
+    /// `horizonRegion(closeTo:)` raises it to the smallest allowed.
     func horizon(for layout: Layout, metersToNearestPlace: Double) -> PlannedRegion {
         var circle = GeoCircle(center: layout.center, radiusMeters: safeHorizonRadius(for: layout))
 
-        let isWalkingOn = !isRiding && situation.idleChecks == 0
-        if isWalkingOn, metersToNearestPlace < Self.approachingMeters {
+        // Riding means being in a vehicle or on a bicycle.
+        let isMovingOnFoot = !isRiding && situation.idleChecks == 0
+        if isMovingOnFoot, metersToNearestPlace < Self.approachingMeters {
             circle.radiusMeters = min(circle.radiusMeters, metersToNearestPlace - Self.exitCushionMeters)
         }
 
@@ -85,7 +88,7 @@ extension Planner {
     private static let largestPausedHorizonMeters = 5000.0
 
     /// Whether alerts are paused for so long, among places so dense, that the layout's entry regions would only wake
-    /// the app for nothing.
+    /// the app for nothing. If so, the horizon alone is watched instead of that layout.
     func isWorthWatchingOnlyHorizon(pausedSeconds: TimeInterval, instead layout: Layout) -> Bool {
         let hasSettled = isStayingPut && situation.travel != .inVehicle
         let longPauseSeconds = hasSettled ? Self.longPauseWhenSettledSeconds : tuning.longPauseSeconds
@@ -94,7 +97,8 @@ extension Planner {
 
     /// The horizon to use when it is the only region. It is small enough that even a slow journey leaves it before the
     /// pause ends, which wakes the app to put the entry regions back. If the nearest place is further off than that,
-    /// the horizon reaches almost to that place instead.
+    /// the horizon reaches almost to that place instead, though a place counts as no further than
+    /// `sparseCoverageMeters`.
     func horizonDuringPause(ofSeconds seconds: TimeInterval, metersToNearestPlace: Double) -> PlannedRegion {
         let movingSpeed = isRiding ? tuning.pausedRidingSpeed : tuning.pausedWalkingSpeed
         let speed = isStayingPut ? 0 : movingSpeed
@@ -114,7 +118,7 @@ extension Planner {
     private static let largestOverhangMeters = 20.0
     /// The phone's distance from the edge of the registered horizon must also be at least this share of its distance
     /// from the edge of the wanted one.
-    private static let leastShareOfRoom = 0.4
+    private static let leastShareOfEdgeDistance = 0.4
 
     /// The circle with its radius brought within limits, or the horizon that is registered already if that will do.
     private func horizonRegion(closeTo circle: GeoCircle) -> PlannedRegion {
@@ -123,6 +127,7 @@ extension Planner {
         let radius = max(min(circle.radiusMeters, Self.largestHorizonMeters), smallestRadius)
         let wanted = GeoCircle(center: circle.center, radiusMeters: radius)
 
+        // The armed regions are those that are registered with the system and can still report.
         let kept = armedRegions.first { region in region.role == .horizon && canKeep(region.circle, for: wanted) }
         return PlannedRegion(role: .horizon, circle: kept?.circle ?? wanted)
     }
@@ -131,8 +136,9 @@ extension Planner {
         let overhang = registered.center.distance(to: wanted.center) + registered.radiusMeters - wanted.radiusMeters
         guard overhang <= Self.largestOverhangMeters else { return false }
 
-        let registeredRoom = -registered.edgeDistance(from: here)
-        let wantedRoom = -wanted.edgeDistance(from: here)
-        return registeredRoom >= Self.leastShareOfRoom * wantedRoom
+        // `edgeDistance` is negative inside a circle, so these are how far the phone can go before it leaves each.
+        let metersInsideRegistered = -registered.edgeDistance(from: here)
+        let metersInsideWanted = -wanted.edgeDistance(from: here)
+        return metersInsideRegistered >= Self.leastShareOfEdgeDistance * metersInsideWanted
     }
 }

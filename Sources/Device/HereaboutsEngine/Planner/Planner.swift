@@ -14,7 +14,8 @@ import HereaboutsModel
 ///   which are small regions just beside the phone, report a move towards it.
 ///
 /// The ``Engine`` makes a planner for each plan. ``EntryRegionAllocator`` lays out the places' regions and the
-/// tripwires, which together are the *entry regions*. *Riding* is being in a vehicle or on a bicycle.
+/// tripwires, which together are the *entry regions*. `Planner+Horizon.swift` sizes the horizon. *Riding* is being in a
+/// vehicle or on a bicycle.
 struct Planner {
     /// What the planner knows of the reader.
     struct Situation {
@@ -28,8 +29,9 @@ struct Planner {
         /// The distance to the edge of a place that the reader is inside, and whose story can alert only if they leave
         /// and return. It is nil if there is no such place.
         var metersToLeave: Double?
-        /// The largest radius that the horizon may have, even while alerts are paused. It is nil unless the app must
-        /// learn quickly that the reader has moved.
+        /// A limit on this plan's horizon radius, which holds even while alerts are paused. It is nil unless the app
+        /// must learn quickly that the reader has moved. The static `Planner.largestHorizonMeters` is the limit for all
+        /// plans.
         var largestHorizonMeters: Double?
     }
 
@@ -39,7 +41,8 @@ struct Planner {
         var regions: [PlannedRegion] = []
         /// Whether a nearby place was left unguarded for want of regions.
         var isCrowded = false
-        /// The distance to the edge of the nearest place that is worth watching: negative inside.
+        /// The distance to the edge of the nearest place that is worth watching, which is negative inside it. It is
+        /// infinite if there is none, or if the plan has only a horizon because alerts are paused.
         var metersToNearestPlace = Double.infinity
     }
 
@@ -59,7 +62,8 @@ struct Planner {
     /// it.
     let armedRegions: [Region]
     let situation: Situation
-    /// Seconds until a place's story may be told, or nil if the place deserves no region.
+    /// Given a place's index in the catalogue, returns the seconds until its story may be told, or nil if the place
+    /// deserves no region.
     let secondsUntilAvailable: (Catalog.Index) -> TimeInterval?
 
     /// Where the phone is.
@@ -85,8 +89,8 @@ struct Planner {
 
         // A fast rider will leave a small horizon almost at once, and the app will then plan again. Entry regions would
         // be wasted.
-        let willLeaveHorizonInSeconds = safeHorizonRadius(for: layout) < tuning.shortLivedHorizonMeters && isCruising
-        let entryRegions = willLeaveHorizonInSeconds ? [] : layout.allocator.regions
+        let isHorizonShortLived = safeHorizonRadius(for: layout) < tuning.shortLivedHorizonMeters && isCruising
+        let entryRegions = isHorizonShortLived ? [] : layout.allocator.regions
 
         return Plan(
             regions: [horizon] + entryRegions,
@@ -108,8 +112,8 @@ extension Planner {
     /// A reader this far inside a place is in a *district*: a place so large that it would take them minutes to walk
     /// out.
     private static let districtDepthMeters = 500.0
-    /// Inside a district whose story must wait, the horizon's radius is kept below this (2 km), so that the app does
-    /// wake again to tell that story.
+    /// Inside a district whose story must wait, the horizon's radius is kept below this, so that the app does wake
+    /// again to tell that story.
     private static let widestDistrictCoverageMeters = 4 * districtDepthMeters
     /// A plan that is centred ahead must leave the phone at least this far inside its horizon.
     private static let lookAheadRoomMeters = 100.0
@@ -124,6 +128,8 @@ extension Planner {
         // Beyond the part of the map that the phone has downloaded, there may be places that it does not know.
         allocator.limitCoverage(to: catalog.sightMeters - here.distance(to: center))
 
+        // In each match, `item` is the place's index in the catalogue, and `edgeDistance` is the distance from `center`
+        // to the place's edge, which is negative inside it.
         for (examinedCount, match) in catalog.nearest(to: center).enumerated() {
             guard examinedCount < Self.mostPlacesExamined, match.edgeDistance < Self.searchLimitMeters else {
                 allocator.limitCoverage(to: match.edgeDistance)
@@ -135,6 +141,7 @@ extension Planner {
             // Deep in a district, a story that cannot alert yet needs no region or tripwire. The horizon is kept inside
             // the district instead, so the reader will still be there at the next wake-up.
             let depthMeters = -match.edgeDistance
+            // A rider's story is taken to wait until they get out.
             let mustWait = isRiding || secondsToWait > tuning.longPauseSeconds
             if depthMeters > Self.districtDepthMeters, mustWait {
                 allocator.limitCoverage(to: min(depthMeters, Self.widestDistrictCoverageMeters))
@@ -148,7 +155,8 @@ extension Planner {
     }
 
     /// Regions behind a moving vehicle are wasted, so this centres them as far ahead as leaves the phone inside the
-    /// horizon. It returns nil if the reader is not riding, or if the places are too dense for that.
+    /// horizon. It returns nil if the reader is not riding, if the places are so dense that the horizon is too small to
+    /// move, or if the coverage is infinite, which means that every place has a region already.
     private func layOutAhead(of aroundPhone: Layout) -> Layout? {
         guard isRiding, let heading = situation.heading else { return nil }
 

@@ -7,13 +7,15 @@ struct RegisteredRegions: Equatable, Sendable {
     /// The regions that have *fired*: reported that the phone crossed their edge. Such a region will not report again
     /// until the phone has gone well away and come back, so the next plan replaces it.
     private(set) var firedIDs: [Region.ID] = []
-    /// The serial number in the id of the newest region.
+    /// The serial number in the id of the newest region. Each new region gets the next number, so that a late event
+    /// from a replaced region cannot be mistaken for one from a current region.
     private(set) var lastSerial = 0
 
     /// The regions that can still wake the app: those that have not fired.
     var armed: [Region] { regions.filter { !firedIDs.contains($0.id) } }
 
-    /// The horizon, which is the region around the phone, if there is one and its exit has not been reported.
+    /// The horizon, if there is one and its exit has not been reported. It is the region around the phone, whose exit
+    /// wakes the app before the user can reach a place that has no region.
     var armedHorizon: Region? { armed.first { $0.role == .horizon } }
 
     var hasArmedHorizon: Bool { armedHorizon != nil }
@@ -59,8 +61,8 @@ struct RegisteredRegions: Equatable, Sendable {
             // Skip a region that has been kept, or that the plan lists twice.
             guard present.insert(planned).inserted else { continue }
 
-            // The number is restored from a saved file, which could hold `Int.max`. So it wraps round rather than crash
-            // on overflow.
+            // `lastSerial` is restored from a saved file, which could hold `Int.max`. So the addition wraps round
+            // rather than crash on overflow.
             lastSerial &+= 1
             let region = Region(planned.role, planned.circle, serial: lastSerial)
             regions.append(region)

@@ -10,9 +10,12 @@ import HereaboutsGeo
 struct Tripwires {
     /// Six circles of 100 m radius are enough to overlap all the way round the phone, at the usual clearances.
     private static let positionCount = 6
+    /// 100 m, which is the smallest radius that iOS honours.
     private static let radiusMeters = Region.leastRadiusMeters
 
     private let here: Coordinate
+    /// How far from the phone the edge of any new geofence must be. A place that is nearer than this is too close to
+    /// get one.
     private let clearanceMeters: Double
     private let tuning: Tuning
     /// The positions that have a tripwire, in the order in which they were added.

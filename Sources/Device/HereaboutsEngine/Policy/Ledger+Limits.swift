@@ -7,7 +7,8 @@ import HereaboutsText
 //
 // Most alerts are raised by the phone, but the server can also push alerts about deals (retailers' offers). The two
 // cannot ask each other before an alert. So the daily cap is split: the server may push `Policy.reservedForPushes`
-// deals a day, and the phone keeps to the rest.
+// deals a day, and the phone keeps to the rest. The ledger has the times of the phone's own alerts in `recentAlerts`,
+// and those of the server's pushes, by deal, in `recentPushes`.
 extension Ledger {
     /// After a damaged ledger is replaced by an empty one, nothing is told for this long (a day), since that day's
     /// alerts and stories are unknown.
@@ -68,6 +69,7 @@ extension Ledger {
         guard let dailyCap = policy.dailyCap else { return false }
 
         let pushesToday = recentPushes.values.count(where: today.includesOrPrecedes)
+        // The server's share is set aside whether or not it is used. Any pushes beyond it come out of the phone's.
         let phonesShare = max(dailyCap, 0) - max(policy.reservedForPushes, pushesToday)
         if phonesShare <= 0 { return true }
         guard recentAlerts.count >= phonesShare else { return false }

@@ -19,11 +19,14 @@ package struct Ledger: Equatable, Sendable {
     var timesTold: [String: Date] = [:]
     /// The times of the recent alerts that the phone raised itself, oldest first.
     var recentAlerts: [Date] = []
-    /// When the server pushed its own alert for each recent deal (a retailer's offer), by the deal's id.
+    /// When the server pushed its own alert for each recent deal (a retailer's offer), by the deal's id. A deal is
+    /// stored as a story. Pushes are kept apart from `recentAlerts` because the server has its own share of the daily
+    /// cap.
     var recentPushes: [String: Date] = [:]
     /// The time of the last alert, whether the phone raised it or the server pushed it.
     var lastAlert: Date?
-    /// When the ledger before this one was found to be damaged, if it was. Alerts pause for a day from then.
+    /// When the ledger before this one was found to be damaged, if it was. Alerts pause for a day from then,
+    /// since the alerts that were already given that day are unknown.
     var lostAt: Date?
 
     package init() {}
@@ -62,13 +65,15 @@ package struct Ledger: Equatable, Sendable {
         return true
     }
 
-    /// Marks stories as told, without counting them towards the daily cap or the gap between alerts.
+    /// Marks stories as told, without counting them towards the daily cap or the gap between alerts. This is
+    /// all that is recorded of a story that the reader saw some other way, such as in the app.
     mutating func mark(_ stories: [String], at now: Date) {
         for story in stories { timesTold[story] = now }
         if timesTold.count > Self.mostStories { forgetOldestStories() }
     }
 
-    /// Takes back an alert that was never shown.
+    /// Takes back an alert that was never shown. The gap between alerts then runs from the phone's own latest alert,
+    /// whatever the server has pushed.
     mutating func retract(_ story: String) {
         guard let time = timesTold.removeValue(forKey: story) else { return }
         // A story that was only marked as told, or told long ago, has no recent alert to take back.

@@ -5,10 +5,10 @@ import HereaboutsModel
 ///
 /// Letter case does not matter in the names of categories and publishers.
 public struct Preferences: Hashable, Sendable {
-    /// A story with any of these categories is never told.
+    /// A story with any of these categories never gets an alert.
     public var mutedCategories: Set<String>
-    /// Names of categories and publishers. Where several stories apply at one spot, a story that has one of these is
-    /// told first.
+    /// Names of categories and publishers. Where several stories apply at one spot, a story that has one of these gets
+    /// its alert first.
     public var favorites: Set<String>
     /// The reader's own hours with no alerts. They replace any that the app's policy or the publisher's server sets.
     /// Nil, the default, leaves those in force.

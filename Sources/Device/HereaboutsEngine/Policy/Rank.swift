@@ -5,9 +5,10 @@ import Foundation
 ///
 /// A favourite wins, then the higher priority, then the newer story, and then the smaller and so more local place.
 struct Rank: Comparable {
-    /// The part of a rank that makes one story really better than another. The date and the radius only break ties. It
-    /// is a type of its own because some rules compare it alone. For example, a retailer's offer is held back if a more
-    /// important one is about to start.
+    /// The part of a rank that is compared first. The date and the radius only break its ties.
+    ///
+    /// It is a type of its own because some rules compare it alone. For example, a retailer's offer (which is a kind of
+    /// story) is held back if a more important offer is about to start.
     struct Importance: Comparable {
         /// Whether the story's publisher, or one of its categories, is among those that the user chose as favourites.
         var isFavorite: Bool

@@ -28,7 +28,8 @@ package struct Rules {
     package let now: Date
     /// Whether an alert would reach the reader, as a notification or in the open app.
     let canShow: Bool
-    /// Whether the app would be woken if the reader left, and so may hand the system an alert to show later.
+    /// Whether an alert may be left with iOS to show later. That needs the app to be woken if the reader leaves the
+    /// place first, so that it can cancel the alert. The engine sets this after it has made the rules.
     var canSchedule = false
 
     private let consent: DealConsent
@@ -110,7 +111,8 @@ package struct Rules {
     private func reasonUnwanted(_ attributes: Catalog.Attributes) -> Decision.Reason? {
         switch attributes.kind {
         case .shop:
-            // A shop is never told, whatever the reader has agreed to.
+            // A shop is never told, whatever the reader has agreed to. It is refused with the same reason as a deal
+            // that the reader has not agreed to.
             return .noConsent
         case .deal:
             guard consent.wantsDeals else { return .noConsent }

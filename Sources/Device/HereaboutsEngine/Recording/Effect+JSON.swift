@@ -35,6 +35,7 @@ extension Effect: JSONConvertible {
             [
                 "effect": "report",
                 "obstacles": status.obstacles.map(\.rawValue),
+                // True if there are more places close by than the geofences can cover.
                 "crowded": status.isCrowded,
                 "pause_reason": status.pause?.reason.rawValue,
                 "pause_until": status.pause?.until,

@@ -6,7 +6,7 @@ import HereaboutsText
 // one line of JSON for each event, and `docs/replay.md` describes it. An event is one flat object, such as
 // `{"event": "entered", "region": "hereabouts.place.7"}`.
 extension Event: JSONConvertible {
-    /// The values of the `event` member.
+    /// The values of the `event` member. Each stands for the case of `Event` that has the same name.
     private enum Name: String, CaseIterable {
         case launched, foregrounded, backgrounded, entered, exited, visited, woken, located, triggered
         case dealsAnnounced = "deals_announced"
@@ -96,7 +96,7 @@ extension Event: JSONConvertible {
     private static func name(in fields: JSONFields) throws(FieldError) -> Name {
         let text = try fields.required("event", .string)
         guard let name = Name(rawValue: text) else {
-            // This is a sentence that helps to correct a misspelt name.
+            // `suggestion` is a sentence for the error message, which helps to correct a misspelt name.
             let suggestion = text.suggestion(among: Name.allCases.map(\.rawValue))
             throw FieldError("event \(text.quoted) is not known. \(suggestion)")
         }

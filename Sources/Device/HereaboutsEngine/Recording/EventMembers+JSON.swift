@@ -14,7 +14,8 @@ import HereaboutsText
 extension Fix {
     /// Reads a fix even if it is out of range: a phone can give such a fix, and a recording must replay what it gave.
     init(recorded fields: JSONFields, at time: Date) throws(FieldError) {
-        // JSON has no NaN, so it is written as null. A member that is missing altogether is still an error.
+        // JSON has no NaN, so it is written as null. A member that is missing altogether is still an error, and
+        // `required` is called only to throw that error.
         func numberOrNaN(_ key: String) throws(FieldError) -> Double {
             guard fields.has(key) else { return try fields.required(key, .number) }
             return try fields.optional(key, .number) ?? .nan
@@ -75,7 +76,8 @@ extension Conditions {
             "precise_location": isLocationPrecise,
             "motion": hasMotion,
             "notifications": mayNotify,
-            // The count of free geofences can be negative, which the initializer above would refuse.
+            // The count of free geofences is 20 less those that are in other use or set aside. It can be negative,
+            // which the initializer above would refuse.
             "region_slots": max(regionSlots, 0),
             "time_zone": timeZone.identifier,
         ]

@@ -17,7 +17,8 @@ extension Settings: JSONConvertible {
             "presence", "location", "daily_pushes",
         ]
 
-    /// The largest values that are accepted for `daily_cap` and `daily_pushes`.
+    /// The largest values that are accepted for `daily_cap`, which limits all of a day's alerts, and `daily_pushes`,
+    /// which is how many of those the server may push.
     private static let largestDailyCap = 1_000_000
     private static let mostDailyPushes = 24
 
@@ -32,7 +33,8 @@ extension Settings: JSONConvertible {
     /// Changes the settings that the object names, and leaves the rest. An unknown key is an error.
     package mutating func update(from fields: JSONFields) throws(FieldError) {
         try fields.allowOnly(Self.allKeys)
-        // The version is read only to refuse a newer format. Settings share their version number with recordings.
+        // The version is read only to refuse a newer format. It is never written with the settings. They share
+        // their version number with recordings, each line of which is a `Step`.
         _ = try fields.optional("version", .integer(in: 1...Step.formatVersion))
 
         try updateLimits(from: fields)
@@ -74,10 +76,13 @@ extension Settings: JSONConvertible {
     private mutating func updateDealConsent(from fields: JSONFields) throws(FieldError) {
         try fields.update(&preferences.deals.wantsDeals, "deals", .bool)
         try fields.update(&preferences.deals.wantsOnlyFavorites, "only_favorites", .bool)
+        // `presence` is whether the phone reports entering and leaving shops. `location` is how precisely the server
+        // is told the phone's position, and its default is `.tile`: only the square of the map.
         try fields.update(&preferences.deals.sharesPresence, "presence", .bool)
         try fields.update(&preferences.deals.location, "location", .choice)
     }
 
+    /// Reads the categories that the user has muted, and their favourites.
     private mutating func updateTopics(from fields: JSONFields) throws(FieldError) {
         if let muted = try fields.optional("muted_categories", .list(of: .string)) {
             preferences.mutedCategories = Set(muted)

@@ -9,6 +9,7 @@ import HereaboutsModel
 ///
 /// The file has no member for the check's phase. It has flags and optional members from which the phase is worked out.
 struct StoredCheck: Codable {
+    /// When the check must end.
     var deadline: Date
     var isAwaitingFix: Bool
     /// Whether Core Motion's history has been asked for, and has yet to come.
@@ -30,6 +31,7 @@ struct StoredCheck: Codable {
     /// The geofences that iOS says were entered, and that no fix has yet confirmed.
     var entered: [StoredRegion]
 
+    /// The keys are spelt out so that renaming a property breaks the build, and not the format.
     private enum CodingKeys: String, CodingKey {
         case deadline, isAwaitingFix, isAwaitingActivities, usesCachedFix, parkedFix, roughFix, failures, hasJudged
         case nextFix, isListeningForSteps, entered

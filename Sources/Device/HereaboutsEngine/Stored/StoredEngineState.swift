@@ -29,6 +29,7 @@ struct StoredEngineState: Codable {
     var course: StoredCourse
     /// How many geofences iOS accepted before it refused one, or nil if it has refused none lately.
     var acceptedRegions: Int?
+    /// When the last event came. The engine uses it to notice a clock that has been set back.
     var lastEvent: Date?
 
     private enum CodingKeys: String, CodingKey {
@@ -76,8 +77,10 @@ extension EngineState: Codable {
 struct StoredConditions: Codable {
     var locationAccess: Conditions.LocationAccess
     var isLocationPrecise: Bool
+    /// Whether Core Motion exists and is permitted.
     var hasMotion: Bool
     var mayNotify: Bool
+    /// How many geofences the engine could register.
     var regionSlots: Int
     var timeZone: TimeZone
 
@@ -109,6 +112,7 @@ struct StoredConditions: Codable {
 /// The saved form of ``Status``: what stops or weakens alerts.
 struct StoredStatus: Codable {
     var obstacles: [Status.Obstacle]
+    /// Whether there are more places close by than the geofences can cover.
     var isCrowded: Bool
     var pause: StoredPause?
 
@@ -152,9 +156,11 @@ struct StoredPause: Codable {
 struct StoredCourse: Codable {
     /// Where the user was when they were last seen to have moved.
     var anchor: Coordinate?
+    /// The direction of their last movement, in radians clockwise from north.
     var heading: Double?
     /// How many wake-ups in a row have found them in the same spot.
     var idleChecks: Int
+    /// How they were travelling, such as on foot, at the last position that the engine trusted.
     var travel: Travel
 
     private enum CodingKeys: String, CodingKey {

@@ -7,7 +7,8 @@ import HereaboutsModel
 /// instead of running the SDK.
 ///
 /// The property names in this file are the keys of stored JSON. So they must not change, even where the engine now uses
-/// other names. See ``StoredEngineState``.
+/// other names. Each type spells out its `CodingKeys`, so that renaming a property breaks the build and not the format.
+/// See ``StoredEngineState``.
 struct StoredJudge: Codable {
     /// The filter that screens out bad fixes.
     var screen: StoredFixFilter
@@ -87,8 +88,11 @@ struct StoredArrivalDetector: Codable {
 struct StoredStay: Codable {
     var key: StoredPlaceKey
     var since: Date
+    /// True if the user was there before the place's story was published, or before the app had a fix.
     var wasAlreadyInside: Bool
+    /// The position of the latest fix that was in or near the place.
     var lastSeenAt: Coordinate
+    /// When the fixes began to be clearly outside the place. Nil if the latest was in or near it.
     var outsideSince: Date?
     /// With `reason`, the latest decision about the place's story. Both are nil if there has been none.
     var outcome: Decision.Outcome?
@@ -157,7 +161,7 @@ struct StoredLedger: Codable {
     }
 }
 
-/// The saved form of a ``ScheduledAlert``.
+/// The saved form of a ``ScheduledAlert``: an alert that iOS will show when a deal starts at the user's present spot.
 struct StoredScheduledAlert: Codable {
     var key: StoredPlaceKey
     var time: Date

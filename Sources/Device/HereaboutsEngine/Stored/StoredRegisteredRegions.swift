@@ -6,7 +6,8 @@ import HereaboutsGeo
 /// spells its keys out, so that renaming a property breaks the build rather than the format. See ``StoredEngineState``.
 struct StoredRegisteredRegions: Codable {
     var regions: [StoredRegion]
-    /// The ids of the regions that have reported an entry or an exit, and so are due to be replaced.
+    /// The ids of the regions that have reported an entry or an exit. Such a region will not report again until the
+    /// phone has gone well away and come back, so it is due to be replaced.
     var spent: [String]
     /// The number at the end of the newest region's id, such as 7 for `hereabouts.place.7`. The next region gets the
     /// next number.

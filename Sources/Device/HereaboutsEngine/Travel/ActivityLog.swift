@@ -55,7 +55,8 @@ struct ActivityLog: Equatable, Sendable {
     /// In order of their starts, no two of which are the same.
     private(set) var readings: [MotionActivity] = []
 
-    /// Adds readings in any order. One that has the same start as an earlier one replaces it.
+    /// Adds readings, which need not be in order of time. Only the last `mostReadings` of the array are looked at. A
+    /// reading replaces any in the log that has the same start.
     mutating func add(_ activities: [MotionActivity], at now: Date) {
         for activity in activities.suffix(Self.mostReadings) {
             // `isOnCalendar` rules out a time that is NaN, or outside the years 1 to 9999.
@@ -69,8 +70,8 @@ struct ActivityLog: Equatable, Sendable {
 
     /// Forgets the readings that were over by a time. The one that was in force at that time is kept.
     mutating func forget(before time: Date) {
-        // `partitionPoint` gives the index of the first reading that passes the test, which is also the number before
-        // it.
+        // `partitionPoint` gives the index of the first reading that starts after `time`, which is also the number of
+        // readings that had started by then.
         let startedCount = readings.partitionPoint { $0.start > time }
         readings.removeFirst(max(startedCount - 1, 0))
     }
@@ -81,6 +82,7 @@ struct ActivityLog: Equatable, Sendable {
         for reading in readings {
             let kind = Self.kind(of: reading)
             if kind != spans.last?.kind {
+                // A reading may start slightly in the future (see `clockSkewSeconds`), but no span may.
                 let start = min(reading.start, now)
                 if !spans.isEmpty { spans[spans.count - 1].end = start }
                 spans.append(Span(kind: kind, start: start, end: now))
@@ -111,6 +113,7 @@ struct ActivityLog: Equatable, Sendable {
         if flags.contains(.running) { return .running }
         if flags.contains(.walking) { return .walking }
         if flags.contains(.stationary) { return .stationary }
+        // The reading has a flag, but none that names a way of moving or standing still.
         return .unknown
     }
 }

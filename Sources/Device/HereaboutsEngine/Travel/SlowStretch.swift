@@ -9,7 +9,8 @@ import HereaboutsText
 /// ``firstFix`` shows that the reader (the app's user) is walking, and a long time since ``firstFixAtSpot`` shows that
 /// they have stopped.
 struct SlowStretch: Equatable, Sendable {
-    /// A fix with more error than this ends a stretch. Underground, fixes are too rough to show that a train is moving.
+    /// ``TravelEstimator`` ends the stretch at a fix with more error than this. Underground, fixes are too rough to
+    /// show that a train is moving.
     static let worstAccuracyMeters = 100.0
     /// A fix is at a new spot if it is further than this from ``firstFixAtSpot``. As everywhere in this file, the
     /// distance is `leastDistance`: what is left after subtracting the errors of both fixes.

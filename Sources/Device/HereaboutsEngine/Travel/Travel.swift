@@ -4,8 +4,8 @@
 package enum Travel: String, Sendable, Codable {
     case onFoot = "on_foot"
     case cycling
-    /// In a car, bus, tram or train, whether or not it is moving. A ride counts as this unless it is known to be on a
-    /// bicycle.
+    /// In a car, bus, tram or train, whether or not it is moving. A reader who is riding counts as in a vehicle
+    /// unless known to be on a bicycle.
     case inVehicle = "in_vehicle"
     /// Staying in one spot, and not in a vehicle.
     case still
@@ -16,7 +16,7 @@ package enum Travel: String, Sendable, Codable {
     package var isRiding: Bool { self == .inVehicle || self == .cycling }
 
     /// Why a story's alert must be held back during this kind of travel, or nil if it may be shown. The app's policy
-    /// can allow alerts for cyclists, and silent ones in a vehicle.
+    /// can allow alerts for cyclists, and silent ones in a vehicle. This method does not say whether to be silent.
     func reasonToHold(under policy: Policy) -> Decision.Reason? {
         switch self {
         case .onFoot, .still: nil

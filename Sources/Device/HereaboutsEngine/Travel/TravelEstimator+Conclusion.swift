@@ -11,20 +11,22 @@ import HereaboutsText
 // fix was too rough. `lastStepTime` is when Core Motion last reported steps. A *span* is a period in which Core Motion
 // reported one kind of activity.
 extension TravelEstimator {
-    /// For this long after a ride, only Core Motion's report of sustained walking permits an alert.
+    /// For this long after a ride, an alert is permitted only if the ride is over (the reader has plainly walked since)
+    /// and Core Motion reports them on foot now.
     private static let afterRideSeconds = 120.0
     /// Up to this speed, a reader whose steps have only just stopped is still on foot.
     private static let pausedWalkSpeed = 1.6
 
     func conclusion(from evidence: TravelEvidence) -> Travel {
         if let ride = lastRide, !ride.isOver {
+            // Core Motion may never report the walk that ends a ride, so the fixes can overrule an old sign of one.
             let riding: Travel = ride.isCycling ? .cycling : .inVehicle
             return conclusionFromFixes(evidence) ?? riding
         }
 
         if evidence.currentActivity.isOnFoot {
-            // Core Motion calls some rides walking. So a very brisk speed is accepted as a walk only if there was also
-            // a recent fix with a speed, and the two together did not show a ride.
+            // Core Motion calls some rides walking. So a very brisk speed is accepted as a walk only if a recent fix
+            // had a speed too (`previousSpeed`). Had the two speeds shown a ride, this line would not be reached.
             let isVeryBrisk = evidence.currentActivity == .walking && evidence.speed > Self.briskWalkingSpeed
             return isVeryBrisk && evidence.previousSpeed == nil ? .unsure : .onFoot
         }
@@ -74,7 +76,7 @@ extension TravelEstimator {
         return lastUnexplainedMoveTime >= (lastStepTime ?? .distantPast)
     }
 
-    /// For how long good fixes have shown the reader in one spot.
+    /// For how long accurate fixes have shown the reader in one spot. ``SlowStretch`` says how large a spot is.
     private func secondsAtSpot(until fix: Fix) -> TimeInterval {
         guard let slowStretch else { return 0 }
         return fix.time.since(slowStretch.firstFixAtSpot.time)
@@ -82,7 +84,8 @@ extension TravelEstimator {
 
     // MARK: From fixes alone
 
-    /// With no word from Core Motion and no recent ride, this long at walking pace is walking.
+    /// With no word from Core Motion and no recent ride, this long at walking pace is walking. ``FollowUp``
+    /// also waits this long before it asks for the fix that could show a walk.
     static let secondsToShowWalking = 12.0
     /// After a recent ride, or when Core Motion works and reports no steps, it takes this long instead.
     private static let secondsToShowWalkingInDoubt = 120.0
@@ -114,7 +117,7 @@ extension TravelEstimator {
 
         let mayBeWalking = !rulesOutWalking(evidence) && hasKeptWalkingPace(over: slowStretch, evidence)
         if mayBeWalking, let previous = evidence.previous {
-            return Self.speedsAgreeWithGround(from: previous, to: evidence.fix) ? .onFoot : .unsure
+            return Self.speedsFitDistance(from: previous, to: evidence.fix) ? .onFoot : .unsure
         }
         return hasParked(evidence) ? .still : nil
     }
@@ -145,14 +148,16 @@ extension TravelEstimator {
     /// Whether the speeds that two fixes report fit the distance between them. A car that is caught at two red lights
     /// may average a walking pace too, but its fixes report almost no speed, whereas a walker's report about the
     /// average.
-    private static func speedsAgreeWithGround(from previous: Fix, to fix: Fix) -> Bool {
+    private static func speedsFitDistance(from previous: Fix, to fix: Fix) -> Bool {
         let seconds = fix.time.since(previous.time)
         let averageSpeed = fix.coordinate.distance(to: previous.coordinate) / seconds
+        // A fix that has no speed counts as not moving, so it cannot show a walk.
         let previousSpeed = previous.speed ?? 0
         guard previousSpeed >= slowestWalkingSpeed, averageSpeed >= slowestWalkingSpeed else { return false }
         if seconds <= closeFixesSeconds { return true }
 
         let speed = fix.speed ?? 0
+        // The speed must be more than noise would give a phone at rest.
         return speed >= topStillSpeed && abs(averageSpeed - speed) <= speedAgreement
     }
 

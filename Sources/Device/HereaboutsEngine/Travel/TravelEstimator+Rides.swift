@@ -12,10 +12,10 @@ extension TravelEstimator {
 
     /// The top speed on foot when Core Motion reports no steps.
     private static let topSpeedWithoutSteps = 2.5
-    /// The top speed of a walk that Core Motion vouches for.
+    /// The top speed at one fix while Core Motion reports walking.
     private static let topWalkingSpeed = 3.2
-    /// A very brisk walk. Nobody is taken to average more than this on a walk between two fixes. A single faster fix is
-    /// not believed to be a walker's until there is a second to compare it with.
+    /// A very brisk walk. Nobody is taken to average more than this on a walk between two fixes. The estimator also
+    /// doubts that the reader is walking after a single faster fix, until there is a second to compare it with.
     static let briskWalkingSpeed = 2.8
     private static let topRunningSpeed = 6.5
     private static let topCyclingSpeed = 12.0
@@ -93,6 +93,7 @@ extension TravelEstimator {
 
     /// Ground that steps cannot account for was covered on wheels, whatever Core Motion called it.
     private mutating func noteRideIfTooFar(_ evidence: TravelEvidence) {
+        // `previous` is the last accepted fix before this one.
         guard let previous = evidence.previous else { return }
 
         // If Core Motion reported a ride between the two fixes, that has been noted, and it explains any distance.
@@ -108,6 +109,7 @@ extension TravelEstimator {
         let secondsOnFoot = spans.filter(\.kind.isOnFoot).reduce(0) { total, span in total + span.seconds }
         let secondsOffFoot = seconds - secondsOnFoot
         guard secondsOffFoot > Self.negligibleShareOffFoot * seconds else {
+            // Core Motion reported steps nearly throughout, so it must have mistaken a ride for them.
             noteRide(at: evidence.now, isCycling: false)
             return
         }
@@ -140,11 +142,11 @@ extension TravelEstimator {
     /// one in which the phone was moved about for longest, and returns its end. It is nil if there is no such period.
     private static func endOfLikeliestRide(in spans: [ActivityLog.Span]) -> Date? {
         let gaps = spans.split(whereSeparator: \.kind.isOnFoot)
-        let likeliest = gaps.max { secondsShaken(in: $0) < secondsShaken(in: $1) }
+        let likeliest = gaps.max { secondsMovedAbout(in: $0) < secondsMovedAbout(in: $1) }
         return likeliest?.last?.end
     }
 
-    private static func secondsShaken(in spans: ArraySlice<ActivityLog.Span>) -> TimeInterval {
+    private static func secondsMovedAbout(in spans: ArraySlice<ActivityLog.Span>) -> TimeInterval {
         spans.reduce(0) { total, span in
             let weight = span.kind == .stationary ? stationaryWeight : 1
             return total + span.seconds * weight

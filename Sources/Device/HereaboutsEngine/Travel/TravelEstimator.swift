@@ -26,14 +26,15 @@ struct TravelEstimator: Equatable, Sendable {
     /// The history is never read from further back than this.
     private static let longestHistorySeconds = 3 * 3600.0
 
+    /// Core Motion's recent readings of what the reader was doing.
     var log = ActivityLog()
     var lastRide: Ride?
     /// When Core Motion last reported the reader on foot.
     var lastStepTime: Date?
     /// When the reader last covered ground that steps do not explain, but too slowly to prove a ride.
     var lastUnexplainedMoveTime: Date?
-    /// The run of fixes since the last sign of a ride. It is nil if the last fix was so inaccurate that it could have
-    /// hidden a ride.
+    /// The run of fixes since the last sign of a ride, which shows whether the reader is walking or has stopped when
+    /// Core Motion does not say. It is nil if the last fix was so inaccurate that it could have hidden a ride.
     var slowStretch: SlowStretch?
 
     /// How far back to ask for Core Motion's history, given the last trusted fix.
@@ -42,6 +43,7 @@ struct TravelEstimator: Equatable, Sendable {
         return max(overlapStart, now - longestHistorySeconds)
     }
 
+    /// Adds readings from Core Motion to the log, for the next estimate to use.
     mutating func note(_ activities: [MotionActivity], at now: Date) {
         log.add(activities, at: now)
     }
@@ -60,6 +62,7 @@ struct TravelEstimator: Equatable, Sendable {
     /// Takes a trusted fix, and returns how the reader is travelling. `previous` is the trusted fix before it.
     mutating func estimate(at fix: Fix, after previous: Fix?, now: Date) -> Travel {
         let evidence = TravelEvidence(fix: fix, previous: previous, spans: log.spans(until: now), now: now)
+        // The next reading of the history starts no earlier than this, so the log is kept from the same time.
         log.forget(before: fix.time - Self.historyOverlapSeconds)
 
         if let steps = evidence.lastSteps { lastStepTime = max(lastStepTime ?? steps.end, steps.end) }
@@ -77,6 +80,7 @@ struct TravelEstimator: Equatable, Sendable {
         if let previous, let stretch = slowStretch, !hasRidden(since: stretch.firstFix.time) {
             slowStretch = stretch.extended(to: fix, after: previous)
         } else {
+            // This fix begins both a new stretch and the reader's stay at their present spot.
             slowStretch = SlowStretch(firstFix: fix, firstFixAtSpot: fix)
         }
     }

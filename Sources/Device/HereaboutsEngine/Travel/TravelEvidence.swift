@@ -20,7 +20,7 @@ struct TravelEvidence {
     private static let greatestSmoothing = 1.0
 
     let fix: Fix
-    /// The trusted fix before `fix`.
+    /// The last fix before `fix` that ``FixFilter`` accepted. Nil if there is none.
     let previous: Fix?
     /// Core Motion's timeline, oldest first. Each *span* is a period with one kind of activity. The last span is the
     /// current one.
@@ -37,6 +37,7 @@ struct TravelEvidence {
     var lastSteps: ActivityLog.Span? {
         spans.last { span in
             guard span.kind.isOnFoot else { return false }
+            // The timeline is made up to `now`, so the current span ends exactly then.
             let isOngoing = span.end == now
             return isOngoing || span.seconds >= Self.shortestFinishedStepsSeconds
         }

@@ -2,7 +2,7 @@
 /// towns that agree with them.
 ///
 /// ``AddressMatch`` makes one for each way in which an address's text can be split into fields. A *region* is a state
-/// or province.
+/// or province. A candidate town's *weight* says how likely it is to be the one meant, and is based on its population.
 struct AddressLookup {
     /// A ZIP code that is further than this from a town is not that town's.
     static let farthestZIPMeters = 35_000.0
@@ -14,7 +14,8 @@ struct AddressLookup {
 
     /// The country that the address names.
     let country: CountryID?
-    /// The region that the address names. If several have the name, it is the one that has the ZIP code.
+    /// The region that the address names. If several have the name, it is the one that has the ZIP code, or nil if none
+    /// has.
     let region: RegionID?
     let postalCode: PostalCode?
     /// Where the postal code is, if it could be a US one.
@@ -30,9 +31,9 @@ struct AddressLookup {
         let country = towns.country(named: address.country)
         let namedRegions = towns.regions(named: address.region, in: country)
 
-        // In a US address, a four-digit code is a ZIP code that has lost its first zero, and `isZIP` has that put back.
-        // But Australia's codes really have four digits, so it is not done if the region could be Australian, as "WA"
-        // could.
+        // In a US address, a four-digit code is a ZIP code that has lost its first zero, which `PostalCode` puts back
+        // if `isZIP` is true. But Australia's codes really have four digits, so `isZIP` is false if the region could be
+        // Australian, as "WA" could.
         let countryCodes = namedRegions.map { towns.countries[towns.regions[$0].country].code }
         let isZIP = countryCodes.contains("US") && !countryCodes.contains("AU")
         let postalCode = PostalCode(address.postalCode, isZIP: isZIP)
@@ -103,12 +104,13 @@ struct AddressLookup {
     /// Michigan. So a large town in another country is still believed, unless the ZIP code confirms the region.
     private func isPlausibleOutsideNamedRegions(_ town: TownID, assumingTypo: Bool) -> Bool {
         let isLarge = towns[town].population >= Self.largeTownPopulation
-        // Outside the US the list lacks small towns, so a name that is not found may be a village and no typo. With no
+        // Outside the US, `towns` lacks small towns, so a name that is not found may be a village and no typo. With no
         // region or ZIP code to support it, a correction is therefore believed only if it gives a large town.
         if assumingTypo, !isLarge { return false }
         if namedRegions.isEmpty { return true }
 
         let isInCountryOfNamedRegion = namedRegions.contains { towns.regions[$0].country == towns.country(of: town) }
+        // This is also false if both are nil, as when several regions have the name and there is no known ZIP code.
         let regionAndZIPDisagree = region != zipArea?.region
         return isLarge && !isInCountryOfNamedRegion && regionAndZIPDisagree
     }

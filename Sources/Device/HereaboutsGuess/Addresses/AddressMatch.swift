@@ -40,6 +40,7 @@ struct AddressMatch {
         candidates = lookup.candidates(assumingTypo: false)
         guard candidates.isEmpty else { return }
 
+        // An address with no city may have been typed whole into the street field, so that field is split instead.
         let cityOrStreet = address.city.isEmpty ? address.street : address.city
         let text = [cityOrStreet, address.region, address.postalCode, address.country].joined(separator: ",")
         let splits = AddressSplitter.splits(of: text, in: towns)
@@ -70,9 +71,11 @@ struct AddressMatch {
 
     /// The other ways to read an address whose fields found no town, in the order to try them.
     private static func attempts(for address: PostalAddress, splits: [PostalAddress]) -> [Attempt] {
-        // The splits that take part of the text as a region come first, if there are any, and are the likely ones.
+        // The splitter lists first the splits that take part of the text as a region, and those are the likely ones. If
+        // it found no region, every split is likely, and `splitsWithoutRegion` below is empty.
         let likelySplits = splits.filter { $0.region == splits.first?.region }
         let exactAttempts = likelySplits.map { Attempt(address: $0) }
+        // With no city, the whole address is taken to be in the street field.
         let isInOneField = address.city.isEmpty
         guard isInOneField else { return exactAttempts + [Attempt(address: address, assumesTypo: true)] }
 
@@ -95,6 +98,9 @@ struct AddressMatch {
         let namesAmericanArea = country != nil || region != nil
         // An address that names a city which was not found is probably a village abroad. Five digits with no city at
         // all are trusted as a ZIP code.
+        //
+        // If the code has a field of its own, an empty city field is believed. Otherwise the address is all in the
+        // street field, and no split of it may have a city.
         let namesNoCity = address.city.isEmpty && (!address.postalCode.isEmpty || splits.allSatisfy(\.city.isEmpty))
         return [TownCandidate(town: town, weight: namesAmericanArea || namesNoCity ? 1 : Self.bareZIPProbability)]
     }

@@ -47,6 +47,7 @@ struct AddressSplitter {
 
     private mutating func takeCountry() -> String? {
         guard let words = longestEnding(where: isCountry) else { return nil }
+        // A country's name with nothing before it is left in place, to be tried as a region or a city.
         let isWholeAddress = parts.joined().count == words.count
         guard !isWholeAddress else { return nil }
 
@@ -66,7 +67,8 @@ struct AddressSplitter {
 
     /// Whether a name is that of a region that addresses abbreviate, such as a US state or a Canadian province.
     private func isState(_ name: String) -> Bool {
-        towns.regions(named: name, in: nil).contains { !towns.regions[$0].abbreviation.isEmpty }
+        let regionIDsInAnyCountry = towns.regions(named: name, in: nil)
+        return regionIDsInAnyCountry.contains { !towns.regions[$0].abbreviation.isEmpty }
     }
 
     private mutating func takeRegion(in country: CountryID?) -> String? {
@@ -85,9 +87,9 @@ struct AddressSplitter {
     }
 
     private mutating func takeLastWords(_ count: Int) -> String {
-        let lastPart = parts.count - 1
-        let wordCount = parts[lastPart].count
-        return takeWords(wordCount - count..<wordCount, ofPart: lastPart)
+        let lastIndex = parts.count - 1
+        let wordCount = parts[lastIndex].count
+        return takeWords(wordCount - count..<wordCount, ofPart: lastIndex)
     }
 
     private mutating func takeWords(_ range: Range<Int>, ofPart index: Int) -> String {
@@ -99,16 +101,18 @@ struct AddressSplitter {
 
     // MARK: Postal code
 
-    /// Looks in the last two parts for the last word that has a digit.
+    /// Takes the code round the last word that has a digit. It looks in the last two parts, because a region may follow
+    /// the code, as in "00184 Roma, Lazio".
     private mutating func takePostalCode() -> String? {
         for index in parts.indices.suffix(2).reversed() {
             let words = parts[index]
-            guard let numbered = words.lastIndex(where: \.hasDigit) else { continue }
-            guard let range = Self.rangeOfPostalCode(around: numbered, in: words) else { continue }
+            guard let digitWordIndex = words.lastIndex(where: \.hasDigit) else { continue }
+            guard let range = Self.rangeOfPostalCode(around: digitWordIndex, in: words) else { continue }
 
-            // In the first of several parts, or before the name of a street, a number is that of a house.
+            // In the first of several parts, or before the name of a street, a number is that of a house. A street's
+            // name is taken to have two words or more, as in "1500 Market St", which leaves "75001 Paris" as a code.
             let isInFirstOfSeveralParts = index == 0 && parts.count > 1
-            let isBeforeStreetName = index == 0 && numbered == 0 && words.count > 2
+            let isBeforeStreetName = index == 0 && digitWordIndex == 0 && words.count > 2
             if isInFirstOfSeveralParts || isBeforeStreetName { return nil }
 
             return takeWords(range, ofPart: index)
@@ -125,7 +129,7 @@ struct AddressSplitter {
         let isSecondHalf = (2...3).contains(word.count) && previous.count <= 4 && previous.hasDigit
         if isSecondHalf { return index - 1..<index + 1 }
 
-        // As in "1012 LG Amsterdam".
+        // As in "1012 LG Amsterdam", where the two more words are the code's letters and the city.
         let hasTwoMoreWords = words.count > index + 2
         let isDutch = word.count == 4 && hasTwoMoreWords && words[index + 1].isTwoCapitals
         if isDutch { return index..<index + 2 }
@@ -179,8 +183,10 @@ struct AddressSplitter {
     }
 
     private func isLargeCity(_ words: Part) -> Bool {
+        // Towns are indexed by the hash of a name's key, which ignores case, accents, punctuation and spaces.
         let key = Spelling.key(words.joined(separator: " "))
         let candidates = towns.candidates(withNameHashes: [NameHash.of(key.utf8)])
+        // A candidate's weight is the town's population, reduced if the name is only an alias of the town.
         return candidates.contains { $0.weight >= Self.largeCityPopulation }
     }
 }

@@ -7,7 +7,7 @@ import Foundation
 /// guess names a city if the area round it clearly has the most weight. Failing that, it names a region (a state or
 /// province) that has most of the weight, or failing that such a country. `docs/guess.md` has the rules.
 struct HomeGuesser {
-    /// A town, with the weight of the households in and around it.
+    /// A town, with the weight of the households in and around it. ``AreaWeights`` counts those further out for less.
     private struct Area {
         let town: TownID
         let weight: Double
@@ -20,7 +20,8 @@ struct HomeGuesser {
     private static let nearMeters = 50_000.0
     /// An area further than this from the leading one is a rival, and no suburb of it.
     private static let rivalMeters = 1.5 * nearMeters
-    /// A town is central if its area has this share of the leading area's weight.
+    /// A town near the leading (heaviest) area is *central* if its own area has at least this share of that area's
+    /// weight. The guess names one of the central towns.
     private static let centralShare = 0.85
     private static let leastHouseholdsForCity = 3
     private static let leastConfidenceForCity = 0.6
@@ -31,9 +32,9 @@ struct HomeGuesser {
     /// The confidence in a city is multiplied by 1 - this / n², where n is the number of households near it. With three
     /// households that is 0.83, and with ten it is 0.985.
     private static let fewHouseholdsPenalty = 1.5
-    /// If the leading area has less than one part in this many (a fifth) of all the weight, the confidence falls in
+    /// If the leading area's share of all the weight is less than 1 / this (a fifth), the confidence falls in
     /// proportion.
-    private static let partsOfWeight = 5.0
+    private static let inverseOfFullShare = 5.0
     /// A wide area is a region or a country.
     private static let leastHouseholdsForWideArea = 2
     /// A region or a country is guessed only if it has this share of all the weight.
@@ -46,7 +47,8 @@ struct HomeGuesser {
     private let contactCount: Int
     private let towns: Towns
     private let weightByTown: [TownID: Double]
-    /// One for each town that has any weight, heaviest first.
+    /// One for each town that has any weight, heaviest first. Here and below, ties are broken by ID, so that the guess
+    /// does not depend on a dictionary's order.
     private let areas: [Area]
 
     init(_ households: Households, contactCount: Int, in towns: Towns) {
@@ -81,8 +83,8 @@ struct HomeGuesser {
         var locality = towns.locality(of: city)
         let inCity = nearby.filter { $0.town == city }
         let postalCodes = inCity.compactMap { $0.match.postalCode(ifPlausibleFor: city, in: towns) }
-        // The city is given the commonest postal code among its households.
-        locality.postalCode = AddressTally.ranked(postalCodes) { $0 }.first?.name
+        let commonestFirst = AddressTally.ranked(postalCodes, name: { $0 })
+        locality.postalCode = commonestFirst.first?.name
         return guess(locality, confidence: confidence, from: nearby, whereabouts: "near \(locality.name)")
     }
 
@@ -108,7 +110,7 @@ struct HomeGuesser {
 
         // If the contacts are spread over a whole country, as on a mailing list, its largest city leads with only a
         // small share. That is no sign that the owner lives there, so a small share lowers the confidence.
-        let shareFactor = min(Self.partsOfWeight * leader.weight / weightByTown.values.reduce(0, +), 1)
+        let shareFactor = min(Self.inverseOfFullShare * leader.weight / weightByTown.values.reduce(0, +), 1)
         // A town's name may have been matched to the wrong town of that name. One sure household is enough to rule that
         // out, so the surest counts.
         let chanceNamesAreRight = nearby.compactMap(\.candidates.likeliest?.weight).max() ?? 0
@@ -144,8 +146,8 @@ struct HomeGuesser {
         guard group.totalWeight >= Self.leastShareForWideArea * placed.totalWeight else { return nil }
 
         // A locality needs a town to give it a position on the map.
-        let heaviestTown = areas.map(\.town).first { ofTown($0) == id }
-        guard let town = heaviestTown ?? towns.largestTown(where: { ofTown($0) == id }) else { return nil }
+        let townOfHeaviestArea = areas.map(\.town).first { ofTown($0) == id }
+        guard let town = townOfHeaviestArea ?? towns.largestTown(where: { ofTown($0) == id }) else { return nil }
         let locality = towns.locality(of: town, as: level)
         return guess(
             locality, confidence: Self.confidence(inGroup: group, outOf: placed.totalWeight), from: group,

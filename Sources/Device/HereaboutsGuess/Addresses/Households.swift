@@ -25,6 +25,7 @@ struct Households {
         let city: City
     }
 
+    /// A contact's addresses beyond this many are ignored.
     private static let mostAddressesPerContact = 20
     /// This and `otherWeight` are the weights of addresses that are not labelled as homes. A home has a weight of 1.
     private static let workWeight = 0.4
@@ -36,7 +37,8 @@ struct Households {
 
     private(set) var all: [Household] = []
     private let towns: Towns
-    private var positionByIdentity: [Identity: Int] = [:]
+    /// Where each household is in `all`.
+    private var indexByIdentity: [Identity: Int] = [:]
     /// Many addresses differ only in their streets, and are looked up once.
     private var matchCache: [PostalAddress: AddressMatch] = [:]
 
@@ -52,6 +54,7 @@ struct Households {
             }
         }
 
+        // A "Springfield" with no state is taken to be the one near the address book's unambiguous addresses.
         var resolver = NamesakeResolver(all, in: towns)
         for index in all.indices {
             all[index].candidates = resolver.resolve(all[index].candidates)
@@ -73,25 +76,26 @@ struct Households {
         let match = cachedMatch(for: address)
         let identity = Identity(site: Self.site(of: address, contact: contact), city: Self.city(of: address, match))
 
-        if let position = positionByIdentity[identity] {
-            all[position].weight = max(all[position].weight, weight)
-            all[position].contacts.append(contact)
+        if let index = indexByIdentity[identity] {
+            // A household counts once however many contacts share it, with the greatest weight of their addresses.
+            all[index].weight = max(all[index].weight, weight)
+            all[index].contacts.append(contact)
         } else {
-            positionByIdentity[identity] = all.count
+            indexByIdentity[identity] = all.count
             all.append(Household(match: match, weight: weight, contacts: [contact], candidates: match.candidates))
         }
     }
 
     private mutating func cachedMatch(for address: PostalAddress) -> AddressMatch {
         // The parts that do not affect the town are blanked, so that more addresses share an entry in the cache.
-        var place = address
-        place.kind = .other
-        // The street matters only if the whole address may be in it.
-        if !address.city.isEmpty { place.street = "" }
+        var reduced = address
+        reduced.kind = .other
+        // The street field matters only if the city field is empty, since it may then hold the whole address.
+        if !address.city.isEmpty { reduced.street = "" }
 
-        if let cached = matchCache[place] { return cached }
-        let match = AddressMatch(place, in: towns)
-        matchCache[place] = match
+        if let cached = matchCache[reduced] { return cached }
+        let match = AddressMatch(reduced, in: towns)
+        matchCache[reduced] = match
         return match
     }
 

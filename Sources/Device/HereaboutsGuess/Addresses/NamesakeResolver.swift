@@ -18,7 +18,8 @@ struct NamesakeResolver {
     private let clearWeightByCountry: [CountryID: Double]
     /// One more than all of the clear weight, so that a single address cannot give its country the whole share.
     private let paddedTotalWeight: Double
-    /// Adds up the clear weight in and around any town.
+    /// Adds up the clear weight in and around any town. Weight counts in full up to 20 km away, and fades to nothing at
+    /// 60 km.
     private let areas: AreaWeights
     private var areaWeightCache: [TownID: Double] = [:]
 
@@ -45,7 +46,8 @@ struct NamesakeResolver {
         let ownTown = Self.clearTown(among: candidates)
         var odds: [TownCandidate] = []
         for candidate in candidates {
-            // A clear address must not count as its own neighbour, so all the clear weight in its own town is left out.
+            // A clear address must not count as its own neighbour. Its own weight is not known here, so all the clear
+            // weight in its town is left out. The country's weight is not reduced in this way.
             let ownWeight = candidate.town == ownTown ? clearWeightByTown[candidate.town, default: 0] : 0
             let neighborWeight = max(clearWeight(around: candidate.town) - ownWeight, 0)
             let countryWeight = clearWeightByCountry[towns.country(of: candidate.town), default: 0]

@@ -1,6 +1,6 @@
 /// A postal code in one standard spelling, so that "h2x1y4" and "H2X 1Y4" count as the same.
 struct PostalCode {
-    /// Only this much of the written code is read.
+    /// Anything after this many bytes of the written code is ignored.
     private static let mostWrittenBytes = 20
     private static let mostLettersAndDigits = 10
     private static let zipDigits = 5
@@ -22,8 +22,8 @@ struct PostalCode {
     ///
     /// - Parameters:
     ///   - written: The code as the address gives it.
-    ///   - isZIP: Whether the address is in the US, so that four digits are a ZIP code that has lost its first zero
-    ///     in a spreadsheet.
+    ///   - isZIP: Whether to assume that the code is a US one. Four digits are then read as a ZIP code that has lost
+    ///     its first zero in a spreadsheet.
     init?(_ written: String, isZIP: Bool) {
         let scalars = written.utf8.prefix(Self.mostWrittenBytes).map(UnicodeScalar.init).filter(\.isASCII)
         let lettersAndDigits = scalars.map(Character.init).filter { $0.isLetter || $0.isNumber }
@@ -47,16 +47,17 @@ struct PostalCode {
     }
 
     private static func positionOfSpace(inShape shape: String) -> Int? {
-        // As in "M3 1RH" and "H2X 1Y4".
+        // The space goes before the last three characters, as in "M3 1RH" and "H2X 1Y4".
         let isBritishOrCanadian = shape.hasPrefix("@") && (shape.hasSuffix("#@@") || shape.hasSuffix("#@#"))
         if isBritishOrCanadian { return shape.count - 3 }
 
-        // As in "1012 LG".
+        // The space goes before the two letters, as in "1012 LG".
         let isDutch = shape == "####@@"
         return isDutch ? shape.count - 2 : nil
     }
 
-    /// Where a hyphen follows the first two or more digits, as in the Polish "00-238".
+    /// The number of digits before the hyphen in a code such as the Polish "00-238". Nil unless the code starts with
+    /// two or more digits and then a hyphen.
     private static func positionOfHyphen(in written: String) -> Int? {
         let digitCount = written.utf8.prefix { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) }.count
         let isHyphenNext = written.utf8.dropFirst(digitCount).first == UInt8(ascii: "-")

@@ -44,6 +44,7 @@ enum BuildingKey {
 
     private static func hasNumberAndName(_ words: [String]) -> Bool {
         let hasNumber = words.contains { $0.first?.isNumber == true }
+        // A single letter, as in "12b" or "n", is not a name.
         let hasName = words.contains { $0.count(where: \.isLetter) >= 2 }
         return hasNumber && hasName
     }

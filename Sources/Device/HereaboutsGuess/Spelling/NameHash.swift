@@ -32,25 +32,27 @@ enum NameHash {
             let head = of(letters[..<index])
             let tail = letters[index...]
 
-            // A letter may have been left out here. Each common one is put in, and then the letter before is doubled.
-            for letter in oftenOmittedLetters { hashes.append(joining(head, letter, tail)) }
-            hashes.append(joining(head, letters[index - 1], tail))
+            // A letter may have been left out here. It may be one that is often omitted, or the second of a double
+            // letter.
+            for letter in oftenOmittedLetters { hashes.append(hashOfJoined(head, letter, tail)) }
+            hashes.append(hashOfJoined(head, letters[index - 1], tail))
             guard !tail.isEmpty else { break }
 
             // The tail's first letter may be one too many, or may stand where a vowel should.
             hashes.append(of(tail.dropFirst(), after: head))
-            for vowel in vowels { hashes.append(joining(head, vowel, tail.dropFirst())) }
+            for vowel in vowels { hashes.append(hashOfJoined(head, vowel, tail.dropFirst())) }
 
             // The tail's first two letters may have been swapped.
             if tail.count >= 2 {
                 let headAndNext = of(CollectionOfOne(letters[index + 1]), after: head)
-                hashes.append(joining(headAndNext, letters[index], tail.dropFirst(2)))
+                hashes.append(hashOfJoined(headAndNext, letters[index], tail.dropFirst(2)))
             }
         }
         return hashes
     }
 
-    private static func joining(_ headHash: UInt64, _ letter: UInt8, _ tail: ArraySlice<UInt8>) -> UInt64 {
+    /// The hash of a key in three parts: a head that is already hashed, one letter, and a tail.
+    private static func hashOfJoined(_ headHash: UInt64, _ letter: UInt8, _ tail: ArraySlice<UInt8>) -> UInt64 {
         of(tail, after: of(CollectionOfOne(letter), after: headHash))
     }
 }

@@ -38,6 +38,7 @@ enum Spelling {
     static func key(_ name: some StringProtocol) -> String {
         let words = words(in: name)
         guard let last = words.last else { return "" }
+        // A name of one word is never taken for an abbreviation.
         guard words.count > 1 else { return last }
 
         // The "N" of "N.Y." does not mean north.
@@ -69,8 +70,8 @@ enum Spelling {
     }
 
     /// Whether a letter is an "e" after "a", "o" or "u". German writes "ü" as "ue" when it has no accents, so dropping
-    /// the "e" makes Muenchen match München. It is dropped in every language, which does no harm, since both the list's
-    /// names and the searched names lose it.
+    /// the "e" makes Muenchen match München. It is dropped in every language, which does no harm, since the towns'
+    /// names and the names that are searched for both lose it.
     private static func spellsUmlaut(_ letter: UInt8, after previous: UInt8?) -> Bool {
         guard letter == UInt8(ascii: "e") else { return false }
         return previous == UInt8(ascii: "a") || previous == UInt8(ascii: "o") || previous == UInt8(ascii: "u")

@@ -22,6 +22,7 @@ struct TownNameIndex: Sendable {
     /// Stands for a position where a bucket has no more names.
     private static let endOfBucket: Int32 = -1
 
+    /// Every name, in the order in which they were added. A search by prefix, which a hash cannot serve, scans this.
     private(set) var names: [Name] = []
     /// For each bucket, the position in `names` at which its linked list starts.
     private var newestInBucket = [Int32](repeating: endOfBucket, count: 1 << bucketBits)
@@ -37,7 +38,8 @@ struct TownNameIndex: Sendable {
         newestInBucket[bucket] = Int32(names.count - 1)
     }
 
-    /// Visits the names that have a hash, starting with the one that was added last.
+    /// Visits the names that have a hash, starting with the one that was added last. The names themselves are not
+    /// compared, so two with the same 64-bit hash count as the same name.
     func forEachName(withHash hash: UInt64, _ visit: (Name) -> Void) {
         var position = newestInBucket[Self.bucket(for: hash)]
         while position != Self.endOfBucket {

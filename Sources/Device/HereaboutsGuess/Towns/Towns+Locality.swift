@@ -13,8 +13,10 @@ extension Towns {
         let region = regions[town.region]
         let country = countries[region.country]
 
-        // This starts as the city. For a wider level, the narrower parts are then taken away, and the name is replaced.
+        // The initializer makes a city, and sets both `name` and `city`. For a wider level, the narrower parts are then
+        // taken away, and the name is replaced.
         var locality = Locality(name: town.name, coordinate: town.coordinate)
+        // A region is abbreviated where addresses do so, as in "Portland, ME". Any other has an empty abbreviation.
         locality.region = [region.abbreviation, region.name].first { !$0.isEmpty }
         locality.country = country.code
         if level != .city {

@@ -1,6 +1,6 @@
 import Foundation
 
-// Finds countries, regions and towns by name, by ZIP code and by position.
+// Finds countries, regions (such as states) and towns by name, by ZIP code and by position.
 extension Towns {
     /// A match on one of a town's other names (such as "Cologne" for Köln) counts for this much of a match on its own
     /// name.
@@ -32,7 +32,7 @@ extension Towns {
         if let country = tables.countryByKey[key] { return country }
 
         guard let code = Self.countryCodeByTranslatedKey[key] else { return nil }
-        // That table has each country under its code as well as under its name.
+        // `countryByKey` has each country under its code as well as under its name.
         return tables.countryByKey[code]
     }
 
@@ -43,8 +43,8 @@ extension Towns {
         return namesakes.filter { regions[$0].country == country }
     }
 
-    /// The towns that have a name with one of these hashes, which come from ``NameHash``. Each town is given once,
-    /// weighted by its population.
+    /// The towns that have a name with one of these hashes, which come from ``NameHash``. Each town is given once, for
+    /// the first of its names that is found. Its weight is its population, reduced if that name is an alias.
     func candidates(withNameHashes hashes: [UInt64]) -> [TownCandidate] {
         var found: [TownCandidate] = []
         for hash in hashes {
@@ -60,6 +60,7 @@ extension Towns {
     /// Where a ZIP code is. A code that serves only post office boxes has no area and is not in the list, so any
     /// unlisted code gets the area of the numerically nearest code in its district. Nil if the district has none.
     package func zip(_ code: Int) -> ZIPArea? {
+        // `zipAreas` is indexed by the ZIP code itself.
         guard tables.zipAreas.indices.contains(code) else { return nil }
         let districtStart = code - code % Self.zipCodesPerDistrict
         let district = districtStart..<districtStart + Self.zipCodesPerDistrict
@@ -86,6 +87,8 @@ extension Towns {
             let north = towns[id].coordinate.latitude - point.latitude
             let east = towns[id].coordinate.longitude - point.longitude
             let squaredDegrees = north * north + east * east * squaredLongitudeScale + Self.squaredDegreesOfRounding
+            // This orders towns as distance divided by the fourth root of population would, without taking the square
+            // root of the distance.
             let cost = squaredDegrees / towns[id].population.squareRoot()
             if cost < lowestCost {
                 best = id

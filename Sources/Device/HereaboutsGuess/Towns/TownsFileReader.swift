@@ -9,15 +9,15 @@ import HereaboutsTowns
 /// |---|---|---|
 /// | `@` | A country | Code, name, three-letter code, shapes of postal code between bars |
 /// | `=` | A region of that country | Name, any abbreviation, usual time zone |
-/// | None | A town in that region | Name, north, east, ten times the logarithm of any population, other names |
+/// | None | A town in that region | Name, north, east, population, other names |
 /// | `#` | A ZIP code in that region | Code, north, east |
-/// | `~` | A time zone | Identifier, north and east of its largest city, the percentage who live near that |
+/// | `~` | A time zone | Identifier, north and east of its largest city, percentage near that city |
 ///
 /// North and east are in hundredths of a degree. Within a region, each town or ZIP code gives them as differences from
-/// the line before, and the first gives them from 0, 0. A time zone gives them in full. The population is optional, and
-/// its cell is ten times its logarithm to base 10, so 40 stands for 10,000 people. A *shape* of postal code has # for
-/// each digit and @ for each letter. The file is part of the program, so it is trusted: a line with too few cells would
-/// crash the parser.
+/// the line before, and the first gives them from 0, 0. A time zone gives them in full, and its percentage is the share
+/// of its townspeople who live within 50 km of its largest city. The population is optional, and its cell is ten times
+/// its logarithm to base 10, so 40 stands for 10,000 people. A *shape* of postal code has # for each digit and @ for
+/// each letter. The file is part of the program, so it is trusted: a line with too few cells would crash the parser.
 struct TownsFileReader {
     private enum LineMark: UnicodeScalar {
         case country = "@"
@@ -47,8 +47,9 @@ struct TownsFileReader {
 
     /// What a town is taken to have if the file gives it fewer people, or none.
     private static let leastPopulation = 1000.0
-    /// The population that each value of a town's population cell stands for, indexed by that value.
-    private static let populationByLogarithm = (0..<100).map { max(pow(10, Double($0) / 10), leastPopulation) }
+    /// The population that each value of a town's population cell stands for, indexed by that value. The last index,
+    /// 99, stands for about eight billion people, so every town is covered.
+    private static let populationByCell = (0..<100).map { max(pow(10, Double($0) / 10), leastPopulation) }
 
     private var tables = Towns.Tables()
     /// The position of the line before, in hundredths of a degree.
@@ -110,18 +111,18 @@ struct TownsFileReader {
 
     private mutating func addTown(_ cells: [String]) {
         let id = tables.towns.count
-        let logarithm = cells.count > 3 ? Int(cells[3]) : nil
+        let populationCell = cells.count > 3 ? Int(cells[3]) : nil
         let town = Towns.Town(
             name: cells[0], coordinate: stepPosition(by: cells), region: currentRegion,
-            population: Self.populationByLogarithm[logarithm ?? 0])
+            population: Self.populationByCell[populationCell ?? 0])
         tables.towns.append(town)
 
         let firstTownOfRegion = tables.regions[town.region].towns.lowerBound
         // A region's towns are consecutive, so its range grows to take in the new one.
         tables.regions[town.region].towns = firstTownOfRegion..<tables.towns.count
 
-        // The town's own name is added last, because the index gives the newest name first. It is then found before an
-        // alias that is spelt alike.
+        // The town's own name is added last, because a search of `townNames` meets the newest name first. It is then
+        // found before an alias that is spelt alike.
         for alias in cells.dropFirst(4) { tables.townNames.add(alias, of: id, isAlias: true) }
         tables.townNames.add(town.name, of: id, isAlias: false)
     }
@@ -132,6 +133,7 @@ struct TownsFileReader {
     }
 
     private mutating func addTimeZone(_ cells: [String]) {
+        // The position is given in full, so it is read as a difference from 0, 0.
         resetPosition()
         let percentage = Double(cells[3]) ?? 0
         let center = Towns.ZoneCenter(coordinate: stepPosition(by: cells), populationShare: percentage / 100)

@@ -1,7 +1,7 @@
 import Foundation
 import HereaboutsModel
 
-/// Works out a ``Journal``'s visits and legs from its records. The journal then adds their names and steps.
+/// Works out a ``Journal``'s visits and legs from its records. The journal then adds names and step counts.
 ///
 /// An *entry* is a *visit* (a stay at one place) or a *leg* (a part of a trip in one mode of travel). A *fix* is one
 /// recorded position, and the *activities* are what the motion sensors say that the person was doing. A *reported*
@@ -36,9 +36,11 @@ struct EntryBuilder {
         let visitFixes = knownVisits.flatMap(Self.fixesAtEnds(of:))
         // Where a made-up fix has the same time as a recorded one, the recorded one comes later in the list, and is
         // kept.
-        track = Track(
-            (visitFixes + records.fixes).sortedKeepingLast(by: \.time), activities: records.activities,
-            knownDepartures: Set(records.reportedVisits.map(\.end)))
+        let fixes = (visitFixes + records.fixes).sortedKeepingLast(by: \.time)
+        // The track guesses when the person left a spot, except at these times, when iOS saw them leave. They come from
+        // the raw reports, since `reportedVisitEntries` presumes an end for a visit that has no reported departure.
+        let reportedDepartures = Set(records.reportedVisits.map(\.end))
+        track = Track(fixes, activities: records.activities, knownDepartures: reportedDepartures)
     }
 
     /// Every visit and leg in order, with no gap between them.

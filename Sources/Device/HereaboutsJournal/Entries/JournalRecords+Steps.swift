@@ -3,15 +3,15 @@ import HereaboutsModel
 import HereaboutsText
 
 // The steps in a day, or in an entry (a visit to a place, or one leg of a trip). From the time of the pedometer's first
-// count on, they come from its counts. Before that they are estimated, from the distance covered and from the time that
-// the motion sensors' activities show on foot.
+// count on, they come from its counts. Before that they are estimated, from the distance covered and from how long the
+// motion sensors say that the person walked or ran.
 extension JournalRecords {
-    /// The step lengths and cadences of a usual adult, for estimates.
+    /// The step lengths and step rates of a usual adult, for estimates.
     private static let walkingStepMeters = 0.75
     private static let runningStepMeters = 1.4 * walkingStepMeters
     private static let walkingStepsPerSecond = 1.6
     private static let runningStepsPerSecond = 2.7
-    /// The least duration by which a count is divided, to avoid dividing by zero.
+    /// A pedometer's count is taken to last at least this long, to avoid dividing by zero.
     private static let shortestCountSeconds = 0.001
 
     /// The steps between two times.
@@ -33,13 +33,15 @@ extension JournalRecords {
 
     /// The pedometer's steps. A count that lies partly outside the span adds its share.
     private func countedSteps(from start: Date, to end: Date) -> Int {
+        // The counts are in order of time and do not overlap, so a binary search finds the first one in the span.
         let first = stepCounts.partitionPoint { $0.end > start }
         var sum = 0.0
-        for steps in stepCounts[first...].prefix(while: { $0.start < end }) {
-            let sharedSeconds = max(min(steps.end, end).since(max(steps.start, start)), 0)
-            let wholeSeconds = max(steps.end.since(steps.start), Self.shortestCountSeconds)
-            sum += Double(steps.count) * sharedSeconds / wholeSeconds
+        for reading in stepCounts[first...].prefix(while: { $0.start < end }) {
+            let sharedSeconds = max(min(reading.end, end).since(max(reading.start, start)), 0)
+            let wholeSeconds = max(reading.end.since(reading.start), Self.shortestCountSeconds)
+            sum += Double(reading.count) * sharedSeconds / wholeSeconds
         }
+        // `Int(exactly:)` gives nil for a sum that no `Int` can hold, where `Int(_:)` would crash.
         return Int(exactly: sum.rounded()) ?? 0
     }
 

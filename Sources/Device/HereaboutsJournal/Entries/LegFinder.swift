@@ -5,7 +5,7 @@ import HereaboutsText
 /// Cuts a trip into legs, each in one mode of travel (walking, running, cycling or a vehicle), for ``EntryBuilder``.
 ///
 /// The *track* is the person's recorded positions, or *fixes*, and a *silence* is the time between two fixes. The
-/// *activities* are what the motion sensors say that the person was doing.
+/// *activities* are what the motion sensors say that the person was doing, as *flags* such as `walking`.
 ///
 /// The trip is divided into slices of about ten seconds. Speed and activities give each mode a cost in each slice, and
 /// a change of mode has a cost too (see ``ModeCosts``). The Viterbi algorithm finds the cheapest sequence of modes.
@@ -53,7 +53,7 @@ struct LegFinder {
 
     /// The mode of each slice, by the Viterbi algorithm.
     private func cheapestModes(for slices: Slices) -> [JournalEntry.Mode] {
-        // A lane is a mode's index in the vectors of costs.
+        // `ModeCosts` is a vector with one element, or lane, for each of the four modes.
         let lanes = ModeCosts.modes.indices
         // For each mode, the cost of the cheapest sequence so far that ends in it.
         var totals = ModeCosts.ofStarting
@@ -96,6 +96,7 @@ struct LegFinder {
     private static let briskSpeed = 2.0
 
     private func costs(from start: Date, to end: Date) -> ModeCosts {
+        // This is the middle of a slice of the usual length. The slice's real length is not taken into account.
         let middle = start + Self.sliceSeconds / 2
         let speed = speed(at: middle)
         var costs = ModeCosts.ofSpeed(metersPerSecond: speed)
@@ -103,11 +104,12 @@ struct LegFinder {
             costs *= Self.weightOfSpeedInSilence
         }
 
-        // Each activity adds its costs in proportion to its share of the slice.
+        // Each flag adds its costs in proportion to the share of the slice for which it was set. Rounding can leave a
+        // slice with no length, so the divisor is at least 1.
         let seconds = max(end.since(start), 1)
-        for row in ModeCosts.ofFlags {
-            let flaggedSeconds = activities.seconds(from: start, to: end) { $0.contains(row.flag) }
-            costs += row.costs * flaggedSeconds / seconds
+        for flagCosts in ModeCosts.ofFlags {
+            let flaggedSeconds = activities.seconds(from: start, to: end) { $0.contains(flagCosts.flag) }
+            costs += flagCosts.costs * flaggedSeconds / seconds
         }
         if speed > Self.briskSpeed {
             let stillSeconds = activities.seconds(from: start, to: end) { $0 == .stationary }
@@ -118,7 +120,8 @@ struct LegFinder {
         return costs
     }
 
-    /// The speed in metres a second. It is the median of three spans, so that one jump of the position is no sprint.
+    /// The speed in metres a second. It is the median of three spans, so that one stray fix does not look like a
+    /// burst of speed.
     private func speed(at time: Date) -> Double {
         let span = Self.speedSpanSeconds
         let speeds = [-span, 0, span].map { (offset: Double) -> Double in
@@ -132,7 +135,8 @@ struct LegFinder {
 
     // MARK: - Legs whose mode is unknown
 
-    /// About 400 km/h, in metres a second. A faster leg is in none of the modes, since no train goes so fast.
+    /// About 400 km/h, in metres a second. A faster leg is in none of the modes, since even a train, which counts as a
+    /// vehicle, is slower.
     private static let fastestGroundSpeed = 110.0
     /// A leg has no fixes to go by if one silence covers more than this share of it.
     private static let silentShare = 0.9
@@ -141,7 +145,7 @@ struct LegFinder {
     /// When the phone recorded nothing as the person left a place, the track guesses the time of leaving, and so the
     /// speed is a guess too. A leg of up to this length keeps the mode that such a speed gives. A longer one needs
     /// activities to show its mode.
-    private static let longestPresumedWalkMeters = 700.0
+    private static let longestLegByGuessedSpeedMeters = 700.0
     /// Activities show a leg's mode if they name some movement for this share of it.
     private static let leastActivityShare = 0.2
 
@@ -160,7 +164,7 @@ struct LegFinder {
         let silenceSeconds = track.silenceSeconds(at: middle)
         guard silenceSeconds > Self.silentShare * leg.seconds else { return false }
         if silenceSeconds > Self.longestTellingSilenceSeconds { return true }
-        return track.followsGuessedDeparture(at: middle) && leg.distanceMeters > Self.longestPresumedWalkMeters
+        return track.followsGuessedDeparture(at: middle) && leg.distanceMeters > Self.longestLegByGuessedSpeedMeters
     }
 
     private func lacksActivities(_ leg: JournalEntry) -> Bool {

@@ -44,13 +44,15 @@ extension ModeCosts {
         WithFlag(flag: .walking, costs: ModeCosts(walking: 0, running: 0.6, cycling: 0.35, automotive: 1.2)),
     ]
 
-    /// The costs of covering ground while the phone lies still. It is then in something smooth, such as a tram.
+    /// The costs of covering ground while the activity has only the `stationary` flag. The phone is then lying still in
+    /// something that moves smoothly, such as a tram.
     static let ofStillnessAtSpeed = ModeCosts(walking: 1, running: 1, cycling: 0.7, automotive: 0)
 
     /// The costs of covering ground while the activity has no flag, which means that the sensors recognise nothing.
     /// They seldom miss steps or pedalling, so a vehicle fits best.
     static let ofNoFlagsAtSpeed = ModeCosts(walking: 0.2, running: 0.4, cycling: 0.3, automotive: 0)
 
+    /// The table for ``ofSpeed(metersPerSecond:)``, which needs it in order of speed.
     private static let bySpeed = [
         AtSpeed(metersPerSecond: 0.3, costs: ModeCosts(walking: 0, running: 0.3, cycling: 0.08, automotive: 0.05)),
         AtSpeed(metersPerSecond: 1.3, costs: ModeCosts(walking: 0, running: 0.6, cycling: 0.7, automotive: 0.6)),
@@ -69,6 +71,8 @@ extension ModeCosts {
     /// The costs of a slice of time at a speed, interpolated in a table. A speed outside the table gets the costs of
     /// its first or last row.
     static func ofSpeed(metersPerSecond speed: Double) -> ModeCosts {
+        // Two neighbouring rows are always chosen, even for a speed outside the table. `Swift.` is needed because a
+        // vector has `min` and `max` methods of its own.
         let firstFaster = bySpeed.partitionPoint { $0.metersPerSecond > speed }
         let upperIndex = Swift.min(Swift.max(firstFaster, 1), bySpeed.count - 1)
         let lower = bySpeed[upperIndex - 1]

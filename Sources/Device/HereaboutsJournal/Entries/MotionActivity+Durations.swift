@@ -14,6 +14,8 @@ extension [MotionActivity] {
 
     /// How much of a span of time was spent in activities whose flags pass a test.
     func seconds(from start: Date, to end: Date, where isWanted: (MotionActivity.Flags) -> Bool) -> TimeInterval {
+        // The search starts with the activity that is under way at `start`, which is the one before the first that
+        // begins later. `partitionPoint` finds the first index that passes its test.
         let firstLater = partitionPoint { $0.start > start }
         var index = Swift.max(firstLater - 1, 0)
         var total = 0.0
@@ -46,6 +48,7 @@ extension [MotionActivity] {
         {
             let next = cursor + step
             let movingSeconds = seconds(from: Swift.min(cursor, next), to: Swift.max(cursor, next)) { flags in
+                // No flags at all means a movement that the sensors did not recognise. It is not counted here.
                 !flags.isEmpty && flags.isDisjoint(with: [.stationary, .unknown])
             }
             if movingSeconds > Self.sliceSeconds / 2 { extent = next }

@@ -18,7 +18,8 @@ struct StayFinder {
 
     /// A shorter stop is part of its trip.
     static let shortestStaySeconds = 480.0
-    /// A stop of this length is too short for a stay, but is kept because merging may join it to others.
+    /// The shortest cluster that becomes a stop. Such a stop is too short for a stay, but merging may join it to
+    /// others.
     static let shortestPartOfStaySeconds = shortestStaySeconds / 2
     /// Two stays this close, with no time to go anywhere between them, are one.
     static let sameSpotMeters = 250.0
@@ -140,14 +141,16 @@ struct StayFinder {
     /// Trims the movement at each end. A walk across a station or a car park gets nowhere on the map, and is still part
     /// of the trip.
     private func withoutArrivalAndDeparture(_ stay: JournalEntry) -> JournalEntry {
-        let stoppedMoving = activities.extentOfMovement(from: stay.start, towards: stay.end)
-        let startedMoving = activities.extentOfMovement(from: stay.end, towards: stay.start)
+        // `extentOfMovement` follows the movement that is under way at one time towards another, and returns the time
+        // at which it gives out.
+        let arrivalEnd = activities.extentOfMovement(from: stay.start, towards: stay.end)
+        let departureStart = activities.extentOfMovement(from: stay.end, towards: stay.start)
         var trimmed = stay
-        if stoppedMoving.since(stay.start) <= Self.longestArrivalSeconds {
-            trimmed.start = stoppedMoving
+        if arrivalEnd.since(stay.start) <= Self.longestArrivalSeconds {
+            trimmed.start = arrivalEnd
         }
-        if stay.end.since(startedMoving) <= Self.longestArrivalSeconds {
-            trimmed.end = max(startedMoving, trimmed.start)
+        if stay.end.since(departureStart) <= Self.longestArrivalSeconds {
+            trimmed.end = max(departureStart, trimmed.start)
         }
         return trimmed
     }

@@ -43,6 +43,7 @@ enum DepartureGuess {
         let observedSeconds = min(next.time.since(movementStart), meters / slowestSpeed)
         let presumedSeconds = presumedTravelSeconds(meters: meters, from: fix.time, to: next.time, activities)
         let travelSeconds = max(presumedSeconds, observedSeconds)
+        // What is left of the silence may be too short for a whole stay, as long as it could be merged into one.
         if silenceSeconds - travelSeconds < StayFinder.shortestPartOfStaySeconds { return nil }
 
         // In a tunnel or a plane the silence is the trip, unless the activities show when the trip began.
@@ -58,7 +59,9 @@ enum DepartureGuess {
     ) -> TimeInterval {
         let quickestSeconds = min(meters / walkingSpeed, driveOverheadSeconds + meters / drivingSpeed)
         guard meters > shortestRideMeters else { return quickestSeconds }
-        let ridingSeconds = activities.seconds(from: start, to: end) { !$0.isDisjoint(with: [.automotive, .cycling]) }
+        let ridingSeconds = activities.seconds(from: start, to: end) { flags in
+            !flags.isDisjoint(with: [.automotive, .cycling])
+        }
         return max(quickestSeconds, ridingSeconds)
     }
 }

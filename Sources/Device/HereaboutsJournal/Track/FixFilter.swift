@@ -65,8 +65,8 @@ enum FixFilter {
     /// run.
     private static let fixesPerFalseFix = 5
 
-    /// Drops a run of any length that is reached, and left again, faster than anyone travels. A Wi-Fi router that has
-    /// moved house puts a phone at its old address for hours.
+    /// Drops a run that is reached, and left again, faster than anyone travels, however many fixes it has. A Wi-Fi
+    /// router that has moved house puts a phone at its old address for hours.
     private static func withoutImpossibleRoundTrips(_ fixes: [Fix]) -> [Fix] {
         let leaps = impossibleLeaps(in: fixes)
         var kept: [Fix] = []
@@ -75,6 +75,7 @@ enum FixFilter {
         for (leapOut, leapBack) in zip(leaps, leaps.dropFirst()) where leapOut > firstUncopied {
             let origin = fixes[leapOut - 1].coordinate
             let leapMeters = fixes[leapOut].coordinate.distance(to: origin)
+            // The second leap is a return if it lands near the origin: within a small share of the first leap's length.
             let isReturn = fixes[leapBack].coordinate.distance(to: origin) < StrayFixes.returnShare * leapMeters
             let secondsAway = fixes[leapBack].time.since(fixes[leapOut].time)
             guard isReturn, secondsAway <= longestFalseRunSeconds else { continue }

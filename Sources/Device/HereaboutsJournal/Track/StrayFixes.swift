@@ -9,6 +9,7 @@ import HereaboutsText
 /// of their stated errors.
 enum StrayFixes {
     /// The track has come back from a jump when it is within this share of the jump's length from where it left.
+    /// ``FixFilter`` uses it too, for leaps at impossible speeds.
     static let returnShare = 0.3
 
     /// A fix has not strayed if, allowing for both their errors, it may be this near to the last accepted fix.
@@ -33,19 +34,20 @@ enum StrayFixes {
         return lengthOfTooFastExcursion(from: last, jumpMeters: jumpMeters, following: following) ?? 0
     }
 
-    // MARK: - One fix in a stay
+    // MARK: - One far fix while the person stays put
 
     /// One far fix is called a stray only if the time from the fix before it to the fix after it is at most this many
     /// times the usual time between fixes, and at most `longestLoneStraySeconds`. A longer absence may be a real
     /// outing.
-    private static let mostUsualGaps = 3.0
+    private static let longestAbsenceInUsualGaps = 3.0
     private static let longestLoneStraySeconds = 3 * 3600.0
     /// If the activities show this much movement during the absence, the outing may have been real, and the fix is
     /// kept.
     private static let leastOutingMovementSeconds = 60.0
 
-    /// Whether the two fixes on either side of a far one are all at one place, with no sign of movement. This test is
-    /// needed because at night fixes are so far apart in time that even a false jump implies a believable speed.
+    /// Whether the two fixes before a far one and the two after it are all at one place, with no sign of movement. This
+    /// test is needed because at night fixes are so far apart in time that even a false jump implies a believable
+    /// speed.
     private static func isInStillStay(
         before: ArraySlice<Fix>, after: ArraySlice<Fix>, activities: [MotionActivity]
     ) -> Bool {
@@ -60,7 +62,9 @@ enum StrayFixes {
         // The fixes on either side show how often the phone records.
         let usualGapSeconds = max(last.time.since(secondLast.time), secondBack.time.since(firstBack.time))
         let secondsAway = firstBack.time.since(last.time)
-        guard secondsAway <= min(mostUsualGaps * usualGapSeconds, longestLoneStraySeconds) else { return false }
+        guard secondsAway <= min(longestAbsenceInUsualGaps * usualGapSeconds, longestLoneStraySeconds) else {
+            return false
+        }
 
         let movingSeconds = activities.seconds(from: last.time, to: firstBack.time) { flags in
             !flags.isDisjoint(with: [.walking, .running, .cycling, .automotive])

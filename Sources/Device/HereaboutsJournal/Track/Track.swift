@@ -11,6 +11,7 @@ import HereaboutsText
 /// one fix.
 struct Track {
     /// A path leaves out a fix that is nearer than this to the point before, since jitter would lengthen the path.
+    /// A fix whose own stated error is larger must be at least that far away.
     private static let shortestHopMeters = 20.0
 
     /// The believable fixes, and one more at each guessed departure, in order of time.
@@ -19,14 +20,15 @@ struct Track {
     private var guessedDepartures: Set<Date> = []
 
     /// - Parameters:
-    ///   - recorded: Every fix, in order of time.
+    ///   - recorded: Every fix, in order of time. No two may share a time.
     ///   - activities: What the motion sensors say that the person was doing, in order of time.
     ///   - knownDepartures: The times of fixes after which the person is known to have left, so that no guess is
     ///     needed.
     init(_ recorded: [Fix], activities: [MotionActivity], knownDepartures: Set<Date>) {
         var remaining = FixFilter.believable(recorded)[...]
         while let fix = remaining.first {
-            // Strays are a few false fixes that jump away from the track and straight back.
+            // Strays are a few false fixes that jump away from the track and straight back. They are judged against
+            // the last two fixes that were accepted.
             let strayCount = StrayFixes.count(atStartOf: remaining, after: fixes.suffix(2), activities: activities)
             guard strayCount == 0 else {
                 remaining.removeFirst(strayCount)

@@ -19,6 +19,9 @@ protocol AlertPresenterDelegate: AnyObject {
 
 /// Shows the reader (the app's user) each alert that the SDK raises about a nearby story. If the app is in front and
 /// has its own way to show stories, the alert goes to the app. Otherwise it becomes a notification.
+///
+/// The engine, which decides when to alert, calls it through `NotificationPort`. That protocol is not tied to the main
+/// actor, so the conformance is marked `@preconcurrency`.
 @MainActor
 final class AlertPresenter: @preconcurrency NotificationPort {
     private let notifier: any Notifier
@@ -47,25 +50,27 @@ final class AlertPresenter: @preconcurrency NotificationPort {
         if !alert.isSilent, let showInApp = delegate.inAppAlertHandler {
             showInApp(story)
         } else if notifier.mayNotify {
-            notifier.post(story, isSilent: alert.isSilent, afterSeconds: 0) { [weak delegate] in
-                delegate?.alertDidFail(of: story, at: now)
-            }
+            notifier.post(
+                story, isSilent: alert.isSilent, afterSeconds: 0,
+                onFailure: { [weak delegate] in delegate?.alertDidFail(of: story, at: now) })
         } else {
             // Without permission, iOS may accept a notification and then not show it, so none is posted.
             delegate.alertDidFail(of: story, at: now)
         }
     }
 
+    /// Has the system show an alert later. It is always a notification, since the app may not be running then.
     func schedule(_ alert: Alert, at time: Date) {
         guard let delegate else { return }
         delegate.recordScheduledAlert(of: alert.story)
-        notifier.schedule(alert.story, at: time) { [weak delegate] in
-            delegate?.scheduledAlertDidFail(storyID: alert.key.story)
-        }
+        let storyID = alert.key.story
+        notifier.schedule(
+            alert.story, at: time,
+            onFailure: { [weak delegate] in delegate?.scheduledAlertDidFail(storyID: storyID) })
     }
 
     /// Cancels the scheduled alert of the story that has this id.
-    func unschedule(story: String) {
-        notifier.cancelPendingAlerts(of: [story])
+    func unschedule(story storyID: String) {
+        notifier.cancelPendingAlerts(of: [storyID])
     }
 }

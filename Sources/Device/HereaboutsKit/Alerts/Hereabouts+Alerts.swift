@@ -18,7 +18,7 @@ extension Hereabouts {
         case .readLater:
             save(story)
         case .mute:
-            // The button mutes only the story's first category.
+            // The button mutes the alert's topic, which is the story's first category.
             guard let category = story.categories.first else { return }
             preferences.mutedCategories.insert(category)
         }
@@ -35,7 +35,7 @@ extension Hereabouts {
         if story.isDealPushedByServer {
             // This alert about a deal (a retailer's offer) came as a push from the server. iOS may have shown it
             // without waking the app, so this tap can be the first that the SDK hears of it. Recording it again does
-            // nothing.
+            // nothing. The time of the tap stands in for the time at which the push was sent.
             recordVisiblePush(of: story, sent: platform.clock.now)
         }
         // The notebook is the file that holds the history of alerts. A developer's test alert is not in it, and so is
@@ -49,6 +49,7 @@ extension Hereabouts {
 }
 
 extension Hereabouts: AlertPresenterDelegate {
+    /// The app's own way to show a story in place of a notification. Nil unless the app is in front and has set one.
     var inAppAlertHandler: (@MainActor (Story) -> Void)? {
         platform.isActive ? onForegroundAlert : nil
     }
@@ -67,11 +68,13 @@ extension Hereabouts: AlertPresenterDelegate {
         receive(.alertFailed(story: story.id))
     }
 
+    /// Remembers a deal's alert that has been left with iOS, to be shown when the deal starts.
     func recordScheduledAlert(of story: Story) {
         notebook.edit { $0.deals.addScheduledAlert(of: story) }
     }
 
     func scheduledAlertDidFail(storyID: String) {
+        // This needs no check of `isStarted`, since `receive` makes its own.
         receive(.alertFailed(story: storyID))
     }
 }

@@ -22,6 +22,7 @@ extension Hereabouts {
         }
         let savedStories = contents.savedStories.map { correction(of: $0) ?? $0 }
         guard alerts != contents.alerts || savedStories != contents.savedStories else { return }
+        // This notifies the app's views of the change. It shows the user no notification.
         editNotebookAndNotify { notebook in
             notebook.alerts = alerts
             notebook.savedStories = savedStories
@@ -32,6 +33,7 @@ extension Hereabouts {
     /// if the story is not among those that are now in memory.
     private func correction(of stored: StoredStory) -> StoredStory? {
         guard let story = runtime.library.story(stored.id) else { return nil }
+        // A stored story keeps only one place. If the publisher has removed that place, the story's first stands in.
         let samePlace = story.places.first { $0.id == stored.place?.id }
         guard let place = samePlace ?? story.places.first else { return nil }
 

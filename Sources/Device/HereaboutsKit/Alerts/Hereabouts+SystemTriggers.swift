@@ -10,7 +10,8 @@ extension Hereabouts: SystemTriggersDelegate {
     private static let maxSystemTriggers = 15
 
     /// How many of the app's regions are set aside for triggers. There are none unless the app has opted in, and the
-    /// user allows precise location only while using the app.
+    /// user allows precise location only while using the app. The number never exceeds `regionBudget`, which is how
+    /// many regions the app lets the SDK use in all.
     var systemTriggerSlots: Int {
         guard configuration.systemTriggerCount > 0 else { return 0 }
         guard platform.location.locationAccess == .whenInUse, platform.location.isLocationPrecise else { return 0 }
@@ -25,6 +26,7 @@ extension Hereabouts: SystemTriggersDelegate {
         systemTriggers.update()
     }
 
+    /// The stories that should have a trigger now. Each has only the place at which its trigger is to be set.
     func storiesForSystemTriggers() -> [Story] {
         // While the app is in front, the engine raises alerts itself.
         guard let engine = runtime.engine, !platform.isActive, platform.notifier.mayNotify else { return [] }
@@ -35,6 +37,7 @@ extension Hereabouts: SystemTriggersDelegate {
         return places.compactMap { runtime.library.alert(for: $0)?.story }
     }
 
+    /// Records an alert that iOS showed by itself, and tells the engine of it.
     func systemTriggerDidFire(for stored: StoredStory) {
         recordAlert(of: stored.story, at: platform.clock.now)
         // A story with a trigger always has a place. The story's id stands in only because `place` is optional.

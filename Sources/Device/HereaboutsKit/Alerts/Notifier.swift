@@ -18,21 +18,25 @@ package protocol Notifier: AnyObject {
     /// - Parameter isSilent: Whether the alert goes to iOS's list of notifications with no sound, and without lighting
     ///   the screen.
     func post(_ story: Story, isSilent: Bool, afterSeconds: TimeInterval, onFailure: @escaping @MainActor () -> Void)
-    /// Has the system show a story's alert at a later time, and calls `onFailure` if the system refuses it.
+    /// Has the system show a story's alert at a later time that the engine has chosen, even if the app is not running
+    /// then. Calls `onFailure` if the system refuses it.
     func schedule(_ story: Story, at time: Date, onFailure: @escaping @MainActor () -> Void)
     /// Cancels the alerts of these stories that have not been shown yet.
     func cancelPendingAlerts(of storyIDs: [String])
     /// Cancels the pending alerts of these stories, and clears those that have been shown.
     func removeAlerts(of storyIDs: [String])
-    /// Removes all of the SDK's notifications, pending or delivered.
+    /// Removes all of the SDK's notifications, pending or delivered, and its location triggers.
     func removeAll()
 
-    // MARK: Location triggers, which the system shows on entering a place, without waking the app
+    // MARK: Location triggers
+
+    // A location trigger is a notification that the system shows when the phone enters a place, without waking the app.
 
     /// Gives the ids of the stories whose triggers have not fired.
     func pendingTriggers(completion: @escaping @MainActor (Set<String>) -> Void)
     /// Adds a trigger at a story's first place (callers pass the story with only the place to watch), and calls
     /// `onFailure` if the system refuses it.
     func addTrigger(for story: Story, onFailure: @escaping @MainActor () -> Void)
+    /// Cancels the triggers of these stories that have not fired.
     func removeTriggers(of storyIDs: [String])
 }

@@ -63,6 +63,7 @@ final class SystemTriggers {
 
     private func reconcile(withPending pendingIDs: Set<String>) {
         guard let delegate else { return }
+        // The notebook lists each trigger as a `StoredStory`: a story with one place. A trigger's id is its story's.
         let previous = notebook.contents.systemTriggers
         let fired = previous.filter { !pendingIDs.contains($0.id) }
 
@@ -92,6 +93,7 @@ final class SystemTriggers {
     }
 
     private func addTrigger(for story: Story) {
+        // The closure is called only if iOS refuses the trigger.
         notifier.addTrigger(for: story) { [weak self] in
             // A refused trigger is never pending, so if it stayed in the notebook it would count as shown.
             self?.notebook.edit { notebook in notebook.systemTriggers.removeAll { $0.id == story.id } }

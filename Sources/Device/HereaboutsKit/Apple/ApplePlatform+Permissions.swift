@@ -44,14 +44,15 @@
                 return .unavailable
             default:
                 // The status is either undetermined, or "While Using" when the question is about "Always". A prompt is
-                // still possible, but iOS shows none unless Info.plist has its words.
+                // still possible, but iOS shows none unless the host app's Info.plist has the text for that prompt.
                 let neededKeys: [PurposeKey] = isForBackground ? [.location, .backgroundLocation] : [.location]
                 let canPrompt = neededKeys.allSatisfy { host.hasPurposeString($0) }
                 return canPrompt ? .notAsked : .unavailable
             }
         }
 
-        /// Calls `request`, which asks iOS to prompt, and waits until the prompt is over.
+        /// Calls `request`, which asks iOS to prompt, and waits until the prompt is over. iOS may show no prompt, so
+        /// the wait has a timeout, which does not start until the app is active.
         private func showLocationPrompt(_ request: () -> Void) async {
             await locationPrompt.show(
                 currentStatus: locationAdapter.authorizationStatus, isAppActive: isActive, request)

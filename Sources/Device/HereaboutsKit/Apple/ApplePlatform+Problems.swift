@@ -17,6 +17,8 @@
         }
 
         private func infoPlistProblems() -> [Problem] {
+            // `host` stands for the app's process. A *purpose string* is the sentence in its Info.plist that tells the
+            // user why the app asks for a permission.
             let missingKeys = PurposeKey.allCases.filter { !host.hasPurposeString($0) }
             return missingKeys.map(Problem.missingPlistKey)
         }

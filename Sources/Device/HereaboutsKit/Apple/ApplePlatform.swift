@@ -13,6 +13,9 @@
     /// the engine events, and carries out what it decides through *ports*: the protocols that the adapters implement. A
     /// *monitor* is Core Location's `CLMonitor`, which watches regions (geofences) if the app has chosen that API.
     ///
+    /// Calling the owner's `conditionsMayHaveChanged()` makes it look again at what can change with no event, such as a
+    /// permission, or whether this platform is ready for the engine.
+    ///
     /// Permissions are in `ApplePlatform+Permissions.swift`, and faults in the set-up in
     /// `ApplePlatform+Problems.swift`.
     @MainActor
@@ -20,6 +23,8 @@
         /// How long a launch waits to hear whether notifications are allowed, before it assumes that they are.
         private static let notificationSettingTimeoutSeconds = 2.0
 
+        /// What the adapters take from the app's process: its Info.plist, folders, clock and network. It also holds
+        /// what all instances of the SDK share.
         let host: AppHost
         let configuration: Hereabouts.Configuration
         let locationPrompt: LocationPrompt
@@ -30,6 +35,7 @@
         private(set) lazy var motionAdapter = MotionAdapter(host: host, sendEvent: makeEventSender())
         private(set) lazy var notificationAdapter = NotificationAdapter(
             host: host, backgroundTask: backgroundTask, configuration: configuration)
+        /// The host's clock, timer and network, as ports.
         private lazy var hostPorts = HostPorts(host: host, sendEvent: makeEventSender())
         private lazy var backgroundTask = BackgroundTask { [weak self] in self?.owner?.receive(.backgroundTimeExpired) }
 
@@ -55,6 +61,7 @@
         var background: any BackgroundPort { self }
         var network: any NetworkPort { hostPorts }
         var notifier: any Notifier { notificationAdapter }
+        /// The file of the reader's preferences and past alerts.
         var notebook: NotebookFile { host.notebook }
         var folder: URL { host.folder }
         var cacheFolder: URL { host.cacheFolder }
@@ -122,6 +129,8 @@
 
         // MARK: Services
 
+        /// This is the one requirement of ``BackgroundPort``. That protocol is not tied to the main actor as this class
+        /// is, which is why the conformance is marked `@preconcurrency`.
         func setBackgroundTime(held: Bool) {
             if held != isRuntimeAwake {
                 isRuntimeAwake = held
@@ -204,6 +213,7 @@
             owner?.conditionsMayHaveChanged()
         }
 
+        /// Keeps the app awake until the monitor is idle, which means that it has made every change asked of it.
         private func monitorDidChangeIdleness() {
             if host.isMonitorIdle {
                 owner?.conditionsMayHaveChanged()
@@ -240,6 +250,7 @@
                 locationPrompt.appDidBecomeActive()
                 owner?.receive(.foregrounded)
             } else {
+                // No event marks a launch in the background, and the engine may be waiting for the launch to finish.
                 owner?.conditionsMayHaveChanged()
             }
         }

@@ -9,8 +9,8 @@ public struct DealOptions: Sendable {
         case sandbox
     }
 
-    /// The most that ``dailyPushes`` can be in effect. The phone tells the server the number when it registers for
-    /// pushes, and the server refuses a higher one.
+    /// A higher ``dailyPushes`` is treated as this. The phone tells the server the number when it registers for pushes,
+    /// and the server would refuse a higher one.
     static let maxDailyPushes = 24
 
     /// Which of Apple's services to push through. With the wrong one, every push is refused.
@@ -24,8 +24,10 @@ public struct DealOptions: Sendable {
     public var city: String?
 
     /// How many of the day's alerts are set aside for *visible* pushes, which the server sends as finished
-    /// notifications. It applies only to users who have agreed to tell the server their position, or which shop they
-    /// are in. The default is 2, and no more than half of the policy's daily cap on alerts is ever set aside.
+    /// notifications. (A silent push only wakes the app, which then decides whether to alert.)
+    ///
+    /// It applies only to users who have agreed to tell the server their position, or which shop they are in. The
+    /// default is 2, and no more than half of the daily cap on alerts is ever set aside.
     public var dailyPushes = 2
 
     /// Creates options for one of Apple's push services.

@@ -7,7 +7,8 @@ import HereaboutsText
 // that the engine, which decides about alerts, has handled. The *notebook* is the SDK's file of records.
 //
 // `Hereabouts+Pushes.swift` takes the pushes. `Hereabouts+Registration.swift` registers the *install* (this app on this
-// phone, under a random id) with the server.
+// phone, under a random id) with the server, through the `registrar`. The *history* is the list of the reader's past
+// alerts.
 extension Hereabouts {
     /// How long after a deal's end its notification is still looked for, to be cleared.
     private static let endedDealCleanUpSeconds = 24 * 3600.0
@@ -79,6 +80,7 @@ extension Hereabouts {
     private func recordIfScheduledAlertWasShown(_ decision: Decision) {
         guard decision.reason == .scheduled else { return }
         let scheduledAlerts = notebook.contents.deals.scheduledAlerts
+        // The list has at most one alert for each story.
         guard let stored = scheduledAlerts.last(where: { $0.id == decision.storyID }) else { return }
         recordAlert(of: stored.story, at: decision.time)
     }
@@ -103,6 +105,7 @@ extension Hereabouts {
 extension Story {
     /// Whether this is a deal for which the server chooses the readers, and sends them a push that is itself the alert.
     var isDealPushedByServer: Bool {
+        // Only a deal has a route, which is how it is delivered. The route is visible if its push shows an alert.
         kind.route?.isVisible ?? false
     }
 }

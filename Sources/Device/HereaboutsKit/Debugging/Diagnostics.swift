@@ -37,7 +37,8 @@ public struct Diagnostics: Sendable {
         public struct Kind: RawRepresentable, Hashable, Sendable {
             /// A region that covers one or more places that have stories, and wakes the app on entry.
             public static let place = Kind(Region.Role.place)
-            /// A region just beside the phone, whose entry shows that the reader has moved.
+            /// A region just beside the phone, which the reader enters by moving. It is used because iOS reports
+            /// entries much sooner than exits.
             public static let tripwire = Kind(Region.Role.tripwire)
             /// The region round the phone, whose exit wakes the app before the reader can reach a place that has no
             /// region of its own.

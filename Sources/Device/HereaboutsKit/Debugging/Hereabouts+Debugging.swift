@@ -29,10 +29,12 @@ extension Hereabouts {
         }
         var story = story ?? Self.sampleStory
         if let place = story.places.first {
-            // As in a real alert, the place's own title, blurb and image replace the story's.
+            // The test stands for an arrival at the story's first place. As in a real alert, the place's own title,
+            // blurb and image replace the story's.
             story = story.told(at: place)
         }
         let delaySeconds = min(max(delay.seconds, 0), Self.maxTestAlertDelaySeconds)
+        // A test alert is not in the history, so there is nothing to take back if iOS refuses it.
         platform.notifier.post(story, isSilent: false, afterSeconds: delaySeconds, onFailure: {})
     }
 
@@ -61,6 +63,7 @@ extension Hereabouts {
         get { notebook.contents.isRecording }
         set {
             guard newValue != isRecording else { return }
+            // The file is also deleted when recording is turned on, so that a new recording starts empty.
             recorder.delete()
             editNotebookAndNotify { $0.isRecording = newValue }
         }
@@ -104,7 +107,7 @@ extension Hereabouts {
         return stream
     }
 
-    /// The engine's last 200 decisions, newest first.
+    /// The engine's latest decisions, newest first. The notebook keeps up to 200.
     package var recentDecisions: [Decision] {
         notebook.contents.decisions.map(\.decision)
     }

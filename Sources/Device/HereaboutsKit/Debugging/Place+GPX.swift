@@ -25,8 +25,8 @@ private struct SimulatedWalk {
     private static let standingSeconds = 300.0
     private static let secondsBetweenWalkingPoints = 10.0
     private static let secondsBetweenStandingPoints = 30.0
-    /// Noon in UTC on 1 January 2026, in seconds since 1970. Any time would do, since Xcode takes only the pace from
-    /// it.
+    /// Noon in UTC on 1 January 2026, in seconds since 1970. Any time would do, since Xcode uses only the
+    /// intervals between the points' times.
     private static let startTimestamp = 1_767_268_800.0
     /// The search for the point deepest inside a polygon lays a grid over it, with this many steps each way from the
     /// middle.
@@ -43,6 +43,7 @@ private struct SimulatedWalk {
         // The middle of a polygon's bounding circle may be outside the polygon, so a point well inside it is searched
         // for.
         let inside = area.polygons.isEmpty ? bounds.center : Self.deepestPoint(of: area, within: bounds)
+        // The edge can be no further away than the diameter of the bounding circle.
         let metersToEdge = Self.metersSouthToEdge(of: area, from: inside, limit: 2 * bounds.radiusMeters)
         start = inside.moved(north: -metersToEdge - Self.approachMeters, east: 0)
         // The walk ends at `inside`, or sooner if that is more than `maxDepthMeters` past the edge.
@@ -86,7 +87,7 @@ private struct SimulatedWalk {
     }
 
     /// Steps south from a point inside an area until it reaches the edge, and returns the distance. Each step is as
-    /// long as the distance to the nearest edge, so it cannot overshoot.
+    /// long as the distance to the nearest edge, so it cannot overshoot. The search gives up after `limit` metres.
     private static func metersSouthToEdge(of area: Area, from point: Coordinate, limit: Double) -> Double {
         var meters = 0.0
         while meters < limit {

@@ -11,15 +11,15 @@ import HereaboutsText
 /// later line carries the stories if they change.
 @MainActor
 final class Recorder {
-    /// Recording stops when the file reaches 32 MB, so that one which is left on cannot fill the phone.
+    /// Recording stops when the file reaches 32 MB, so that it cannot fill the phone if it is left on.
     private static let maxFileBytes = 32 << 20
 
     let file: URL
     /// Whether the file is full or could not be written. Nothing more is recorded until ``delete()``.
     private(set) var hasFailed = false
 
-    /// Identifies the library (the set of stories in memory) that was last captured. Each new library has a new
-    /// `edition`. Nil until the first context of a run has been captured.
+    /// Identifies the library (the set of stories in memory) that ``captureContext(engine:library:)`` last saw. Each
+    /// new library has a new `edition`. Nil until that method is first called in a run.
     private var capturedLibraryEdition: UUID?
     /// The context to write with the next line, if that line needs one.
     private var pendingContext: RecordingContext?

@@ -4,9 +4,10 @@ import HereaboutsStorage
 import HereaboutsText
 import HereaboutsWire
 
+/// The state, settings and library of stories that an engine needs in order to replay a recording from a given line.
+///
 /// A *recording* is a debugging log with one line for each event that the engine, which decides about alerts, handled.
-/// This is what else an engine needs in order to replay one from a given line: its state, its settings and its library
-/// of stories. It is the `context` member of that line, as `docs/replay.md` describes it. ``Recorder`` writes it, and
+/// This value is the `context` member of a line, as `docs/replay.md` describes. ``Recorder`` writes it, and
 /// `hereabouts replay` reads it.
 ///
 /// A part that is nil has not changed since the line before.

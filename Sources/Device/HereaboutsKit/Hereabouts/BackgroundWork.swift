@@ -4,13 +4,14 @@ import Foundation
 /// keeps the app awake while it waits for them.
 ///
 /// ``InstallRegistrar``, ``PendingDeletions`` and ``PushHandler`` reach the phone's network and clock only through
-/// this. The ``Runtime`` asks iOS for background time for as long as its `pendingTaskIDs` is not empty, so each piece
-/// of work puts an id there until it ends.
+/// this. The ``Runtime``, which drives the rest of the SDK, asks iOS for background time for as long as its
+/// `pendingTaskIDs` is not empty, so each piece of work puts an id there until it ends.
 @MainActor
 final class BackgroundWork {
     /// A reason for the app to stay awake, until ``end()`` is called or background time runs out.
     struct AwakeTask {
         fileprivate let id: UUID
+        /// The runtime that was given the id, even if it has been replaced since. Nil if there was none.
         fileprivate let runtime: Runtime?
 
         func end() {
@@ -43,6 +44,8 @@ final class BackgroundWork {
     }
 
     /// Sends a request, and keeps the app awake until the completion has run. The reply is nil if none came.
+    ///
+    /// Despite their names, a ``Download`` is any HTTP request, and the network's `get` sends it whatever its method.
     func send(_ request: Download, taskID: UUID = UUID(), completion: @escaping (Download.Reply?) -> Void) {
         let task = beginTask(id: taskID)
         platform.network.get(request) { reply in

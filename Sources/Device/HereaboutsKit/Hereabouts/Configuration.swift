@@ -36,13 +36,15 @@ extension Hereabouts {
         /// with the server. See <doc:Deals>.
         public var deals: DealOptions?
 
-        /// Whether to watch regions with `CLMonitor` and a service session on iOS 18 and later. This is off by default,
-        /// since the older API, `CLLocationManager`, has fewer reported faults.
+        /// Whether to watch regions with `CLMonitor` on iOS 18 and later, together with the `CLServiceSession` that
+        /// declares which location permission is needed. This is off by default, since the older API,
+        /// `CLLocationManager`, has fewer reported faults.
         public var usesCLMonitor = false
 
         /// How many nearby places to hand to iOS's location triggers, for readers who allow location only while they
         /// use the app. A location trigger is a notification that iOS shows by itself when the phone enters a circle.
-        /// The default is none, and at most 15 are used.
+        /// The default is none. At most 15 are used, since each takes one of the app's 20 regions, and the SDK needs
+        /// some for itself while the app is open.
         ///
         /// - Warning: iOS shows these without waking the app, so they can come **while the reader is driving**, in
         ///   quiet hours, and past the daily cap.

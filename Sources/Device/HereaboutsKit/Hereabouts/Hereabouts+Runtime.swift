@@ -13,7 +13,7 @@ extension Hereabouts {
     var runtime: Runtime { session.runtime }
 
     /// False while the SDK is stopped or the reader has turned alerts off, and until the engine's saved state can be
-    /// read.
+    /// read. `runtime.isRunning` can be true sooner, while events wait for the engine to launch.
     var isEngineRunning: Bool { runtime.engine != nil }
 
     /// The last position that the engine believed, or nil if it has none.
@@ -23,7 +23,8 @@ extension Hereabouts {
     var engineSettings: Settings {
         var settings = Settings(
             policy: configuration.policy, preferences: preferences, regionBudget: configuration.regionBudget)
-        // None of the day's alerts is set aside for the server's own pushes, unless the reader has agreed to those.
+        // `dailyPushes` is how many of the day's alerts are set aside for the server's visible pushes about deals.
+        // There are none unless the reader has agreed to such pushes.
         settings.policy.dailyPushes = 0
         guard let dealOptions = configuration.deals else {
             // An app that does not offer deals tells none, whatever the reader once agreed to.
@@ -45,6 +46,7 @@ extension Hereabouts {
         if runtime.isRunning {
             runtime.receive(event)
         }
+        // A registration for deals, or a push that is being handled, may have been waiting for this event.
         advanceDealWork()
     }
 
@@ -65,6 +67,7 @@ extension Hereabouts {
     func runEngineUnlessOptedOut() {
         guard isStarted else { return }
         guard preferences.wantsAlerts else {
+            // Every event comes this way, and the flag ensures that an opt-out stops the engine only once.
             if !hasReleasedRegions {
                 stopEngine()
             }
@@ -94,12 +97,15 @@ extension Hereabouts {
         let session = RuntimeSession(configuration, on: platform, notifications: presenter)
         let runtime = session.runtime
         runtime.settingsForLaunch = { [weak self] in self?.prepareForEngineLaunch() }
+        // System triggers use up some of the 20 regions that iOS allows an app.
         runtime.reservedRegionSlots = { [weak self] in self?.systemTriggerSlots ?? 0 }
         runtime.willHandleEvent = { [weak self] engine, library in
             guard let self, isRecording else { return }
+            // The recording needs the engine's state and stories from before the event, so that it can be replayed.
             recorder.captureContext(engine: engine, library: library)
         }
         runtime.observer = { [weak self] step in self?.didHandle(step) }
+        // After each batch of downloads, the phone's copies of withdrawn or reworded stories are put right.
         runtime.didSync = { [weak self] in
             self?.applyCorrections()
             self?.advanceDealWork()
@@ -138,7 +144,7 @@ extension Hereabouts {
         }
         updateDeals(after: step)
         if case .launched = step.event {
-            // The app may have called `markTold` while there was no engine.
+            // The app may have marked stories as already told (with `markTold`) while there was no engine.
             sendMarkedStoriesToEngine()
         }
         if mayChangeSystemTriggers(step) {

@@ -62,16 +62,23 @@ public final class Hereabouts {
 
     // These are lazy because they refer back to this instance. Making the session, which holds the runtime, also reads
     // any local file of stories, so that too is put off until first use.
+
     private(set) lazy var session = makeSession()
+    /// Logs what the engine handled, so that `hereabouts replay` can reproduce its decisions.
     private(set) lazy var recorder = Recorder(file: platform.folder.appendingPathComponent("recording.jsonl"))
+    /// The notifications that iOS itself shows at a place, when location is allowed only while the app is in use.
     private(set) lazy var systemTriggers = SystemTriggers(
         notifier: platform.notifier, notebook: notebook, delegate: self)
+    /// Counts the alerts that are shown and tapped, and sends the counts to the server.
     private(set) lazy var usageReporter = UsageReporter(
         configuration: configuration, notebook: notebook, clock: platform.clock, network: platform.network,
         isStarted: { [weak self] in self?.isStarted ?? false })
+    /// Keeps the app awake while the requests and timers for deals are pending.
     private(set) lazy var backgroundWork = BackgroundWork(platform: platform) { [weak self] in self?.runtime }
+    /// Keeps the server's record of this *install* (this app on this phone) up to date, so that it can push deals.
     private(set) lazy var registrar = InstallRegistrar(
         serverURL: configuration.places.serverURL, notebook: notebook,
+        // `readerFolder` is beside the SDK's own folder, so `erase()` does not delete it.
         deletions: PendingDeletions(in: platform.folder.readerFolder, work: backgroundWork), work: backgroundWork,
         delegate: self)
 
@@ -97,6 +104,7 @@ public final class Hereabouts {
     /// A started instance is kept alive. Only one runs at a time, so starting another stops this one.
     public func start() {
         guard !isStarted else { return }
+        // The platform stops any other instance, keeps this one alive, and sends it the phone's events.
         platform.connect(self)
         isStarted = true
         runEngineUnlessOptedOut()
@@ -110,6 +118,7 @@ public final class Hereabouts {
         isStarted = false
         stopEngine()
         platform.disconnect(self)
+        // iOS is still awaiting a result for these pushes, so it is told that they fetched nothing.
         for handler in pushHandlers {
             handler.finish(.noData)
         }
@@ -126,6 +135,7 @@ public final class Hereabouts {
     public func erase() throws {
         stop()
         platform.notifier.removeAll()
+        // A new session drops what the old one held in memory.
         session = makeSession()
         tappedStory = nil
         defer { notifyOfChange() }
@@ -134,6 +144,7 @@ public final class Hereabouts {
             // `deleteInstall`, which writes a file to queue the registration's deletion from the server.
             try FileManager.default.removeIfPresent(platform.cacheFolder)
             try notebook.deleteOtherFilesInFolder()
+            // The next two steps need the notebook's contents: the registration's secret, and any opt-out.
             try notebook.requireReadable()
             try registrar.deleteInstall()
             try notebook.erase()

@@ -39,11 +39,12 @@ package protocol Platform: AnyObject {
 
     /// Stops any instance that is running. From then on, keeps the new owner alive and sends it events.
     func connect(_ owner: Hereabouts)
-    /// Stops sending events. If an instance other than `owner` was running, it is stopped too. Regions (geofences)
-    /// belong to the whole app, so by stopping, `owner` has just removed that instance's regions as well.
+    /// Stops sending events. `owner` is the instance that is stopping, and it has just removed the SDK's regions
+    /// (geofences). All instances in the app share those, so if another instance was running, it is stopped too.
     func disconnect(_ owner: Hereabouts)
-    /// Readies the ports, and returns whether all of them can answer. If not, the platform calls the owner's
-    /// `conditionsMayHaveChanged()` once they can.
+    /// Readies the ports, and returns whether the engine can use them yet. On an iPhone, the app must have finished
+    /// launching, and the location port must be able to list its regions. After returning false, the platform calls the
+    /// owner's `conditionsMayHaveChanged()` once the ports are ready.
     func prepareForEngine() -> Bool
     /// Removes any of the SDK's regions that remain after the runtime has stopped. The runtime removes only those that
     /// the location port lists, and a port that is still starting up cannot list them all.

@@ -6,8 +6,8 @@ import HereaboutsWire
 /// A ``Runtime``, which runs the SDK's alerts, set up with the app's source of stories (its ``PlaceSource``). It also
 /// has the problems that were found in that source, for `checkStatus()` to list.
 ///
-/// ``Hereabouts`` makes one at first use, and another when it is erased, so that nothing in memory survives the
-/// erasure.
+/// ``Hereabouts`` makes one at first use, and another when the app erases the SDK's data, so that nothing in memory
+/// survives the erasure.
 @MainActor
 struct RuntimeSession {
     /// Stories that need no download, with what is wrong with them.
@@ -32,6 +32,7 @@ struct RuntimeSession {
 
         switch configuration.places.kind {
         case .downloaded(let source):
+            // The offline limit is how long downloaded stories stay in use while their source cannot be reached.
             let sync = PlaceSync(
                 source: source, network: platform.network, cache: FileCache(folder: platform.cacheFolder),
                 offlineSeconds: configuration.offlineLimit.seconds, timeZone: platform.clock.timeZone)
@@ -91,6 +92,9 @@ struct RuntimeSession {
     }
 
     /// Checks stories that the app made in code, which no parser has checked.
+    ///
+    /// This only reports. It is ``Library`` that keeps just the first story with each id, and never finds a place whose
+    /// circle is invalid.
     private static func problems(in stories: [Story]) -> [Problem] {
         var seenIDs: Set<String> = []
         var causes: [String] = []

@@ -66,7 +66,7 @@ struct DealState: Codable, Equatable {
     }
 
     /// How many earlier entries stay in ``scheduledAlerts`` when one is added. Only one alert is scheduled at a time,
-    /// but the next may be scheduled before the last has been copied from here into the history.
+    /// but a new one may be scheduled before the previous one has been copied from here into the history.
     private static let earlierScheduledAlertsKept = 2
     /// How many earlier entries stay in ``countedEvents`` and in ``unreportedEvents`` when an event is added, so that
     /// the file stays small.

@@ -17,7 +17,7 @@ extension Notebook {
         }
 
         let time: Date
-        /// The story as the alert showed it.
+        /// The story as the alert showed it, in the form in which stories are saved on the phone.
         let stored: StoredStory
     }
 
@@ -72,6 +72,7 @@ extension Notebook {
         /// The day by the phone's calendar, such as `2026-05-16`. In this form, later days sort after earlier ones.
         let day: String
         var shown = 0
+        /// How often the alert was tapped.
         var opened = 0
 
         /// The count as the server takes it.

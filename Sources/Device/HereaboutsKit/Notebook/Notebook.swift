@@ -41,8 +41,9 @@ struct Notebook: Codable, Equatable {
     // MARK: What the reader has chosen
 
     var mutedCategories: Set<String> = []
+    /// Names of categories and publishers. Of several stories at one spot, one that has such a name is told first.
     var favorites: Set<String> = []
-    /// The reader's own hours with no alerts. Nil leaves the app's in force.
+    /// The reader's own hours with no alerts. If nil, the quiet hours of the app or the publisher apply.
     var quietHours: Hours?
     var wantsAlerts = true
     /// True if alerts are off only because the reader's choices could not be read. Otherwise it is nil, which leaves
@@ -72,7 +73,8 @@ struct Notebook: Codable, Equatable {
     var hasAskedForBackgroundLocation = false
     /// Whether the SDK is logging every event to a file, for debugging.
     var isRecording = false
-    /// Nil until something about deals (retailers' offers) is stored. Use ``deals``, which hides that.
+    /// Nil until something about deals (retailers' offers) is stored, so that a file without the key can be read. Use
+    /// ``deals``, which hides that.
     private var storedDeals: DealState?
 
     var deals: DealState {
@@ -92,6 +94,7 @@ struct Notebook: Codable, Equatable {
         alerts = [record] + alerts.prefix(Self.maxAlerts - 1)
     }
 
+    /// Takes back the record of an alert that then could not be shown.
     mutating func removeAlert(ofStory id: String, at time: Date) {
         alerts.removeAll { $0.stored.id == id && $0.time == time }
     }

@@ -32,10 +32,11 @@ package final class NotebookFile {
     package init(in folder: URL) {
         self.folder = folder
         file = StoredFile(url: folder.appendingPathComponent(Self.fileName))
+        // `readerFolder` is beside the SDK's folder and not inside it, so it survives when that folder is deleted.
         choicesFile = StoredFile(url: folder.readerFolder.appendingPathComponent("choices.json"), isBackedUp: true)
     }
 
-    /// Whether the file has been read, or can be now.
+    /// Whether the file has been read. If it has not, asking tries to read it and to apply the pending edits.
     var isOpen: Bool { open() != nil }
 
     /// The notebook. While the file cannot be read, this is an empty notebook with the pending edits applied.
@@ -90,6 +91,7 @@ package final class NotebookFile {
         } else {
             var optedOut = Notebook()
             optedOut.wantsAlerts = false
+            // `remove()` deletes any damaged copy of the old choices along with the file, but `write` does not.
             try choicesFile.removeDamagedCopy()
             try choicesFile.write(ReaderChoices(in: optedOut))
         }

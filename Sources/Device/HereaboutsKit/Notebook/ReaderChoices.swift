@@ -7,7 +7,8 @@ import HereaboutsModel
 /// Past alerts show where the reader has been, so the notebook stays out of the phone's backups. This copy has no
 /// history and is backed up, so that neither a new phone nor a damaged notebook loses the reader's choices.
 struct ReaderChoices: Codable, Equatable {
-    /// The keys in the file. Phones hold files with these, so they must not change.
+    /// The keys in the file. Phones hold files with these, so each is spelled out, and renaming a property
+    /// must not change it.
     private enum CodingKeys: String, CodingKey {
         case formatVersion = "version"
         case mutedCategories = "mutedCategories"
@@ -23,7 +24,9 @@ struct ReaderChoices: Codable, Equatable {
 
     private var formatVersion = Self.currentVersion
     private let mutedCategories: Set<String>
+    /// The names of the reader's favourite categories and publishers.
     private let favorites: Set<String>
+    /// The reader's own hours with no alerts. Nil leaves the app's in force.
     private let quietHours: Hours?
     private let wantsAlerts: Bool
     private let savedStories: [StoredStory]

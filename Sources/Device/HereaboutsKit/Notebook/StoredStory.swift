@@ -46,11 +46,13 @@ struct StoredStory: Codable, Equatable, Sendable {
     /// For a deal (a retailer's offer), how the server delivers it to phones, such as by a silent or a visible push. It
     /// is nil for any other story.
     private let dealRoute: DealRoute?
-    /// When the deal ends. It is nil if the deal has no end, or if the story is not a deal.
+    /// When the deal ends. It is nil if the deal has no end, or if the story is not a deal. It is kept so that the
+    /// deal's notification can be removed once the deal is over.
     private let dealEnd: Date?
 
     /// Keeps a story with its first valid place. Dates are clamped to the years 1 to 9999 and invalid places skipped,
-    /// since JSON cannot hold a NaN or an infinity, and one would make the whole file impossible to save.
+    /// since JSON cannot hold a NaN or an infinity, and a single such number would make it impossible to save the file
+    /// that the story is in.
     init(_ story: Story) {
         id = story.id
         title = story.title

@@ -29,12 +29,13 @@ extension Hereabouts {
         }
         guard center.isValid else { throw Problem.invalidPoint }
 
-        // The session holds the source of stories. This one is kept in a constant, since `erase()` could replace it
-        // while the download is awaited.
+        // The session holds the source of stories. It is copied to a constant, since `erase()` could replace
+        // `self.session` while the download is awaited.
         let session = session
         let now = platform.clock.now
         let library = await Self.freshLibrary(of: session, around: center, now: now)
-        // A source that simply has no stories gives an empty list. One that failed gives an error.
+        // A source that simply has no stories (`.noPlaces`) gives an empty list. One that failed gives an error. A
+        // failed download is always the first of the problems.
         if library.stories.isEmpty, let problem = session.sourceProblems.first, problem != .noPlaces {
             throw problem
         }
@@ -55,10 +56,12 @@ extension Hereabouts {
     }
 
     private func currentPosition() async throws(Problem) -> Coordinate {
+        // `.denied` also covers a permission that has not been asked for yet.
         guard platform.location.locationAccess != .denied else {
             let hasNotAsked = await authorization(for: .location) == .notAsked
             throw hasNotAsked ? .notAsked(.location) : .denied(.location)
         }
+        // The age is negative if the phone's clock has been set back since the fix.
         if let lastFix, abs(platform.clock.now.since(lastFix.time)) < Self.maxReusedFixAgeSeconds {
             return lastFix.coordinate
         }
@@ -83,6 +86,7 @@ extension Library {
             }
             let area = catalog.area(of: match.item)
             let isCircle = area.polygons.isEmpty
+            // `edgeDistance` is negative inside a polygon, where the app is given 0.
             let meters = isCircle ? area.bounds.center.distance(to: point) : max(match.edgeDistance, 0)
             found.append(NearbyStory(story: story, coordinate: area.bounds.center, distanceMeters: meters))
         }

@@ -12,11 +12,13 @@ extension Hereabouts {
             let oldValue = preferences
             guard newValue != oldValue else { return }
             editNotebookAndNotify { $0.applyChanges(from: oldValue, to: newValue) }
+            // This starts or stops the engine, to match `wantsAlerts`.
             runEngineUnlessOptedOut()
             if isStarted, isEngineRunning {
                 runtime.update(engineSettings)
             }
-            // The server may need to hear of the change, if the reader gets its pushes about deals (retailers' offers).
+            // If the reader gets pushes about deals (retailers' offers), this sends the server their new choices when
+            // that is due.
             advanceDealWork()
         }
     }
@@ -26,7 +28,7 @@ extension Hereabouts {
         notebook.contents.savedStories.map(\.story)
     }
 
-    /// Keeps a story, with its first place, in ``savedStories``.
+    /// Keeps a story in ``savedStories``. Only its first place is kept, so that the stored copy stays small.
     public func save(_ story: Story) {
         editNotebookAndNotify { notebook in
             notebook.savedStories.removeAll { $0.id == story.id }
@@ -93,8 +95,8 @@ extension Notebook {
         }
         if new.wantsAlerts != old.wantsAlerts {
             wantsAlerts = new.wantsAlerts
-            // That flag means that alerts were off only because the stored choices were damaged. The reader has now
-            // chosen.
+            // `hasLostChoices` is true while alerts are off only because the stored choices were damaged, and is
+            // otherwise nil. The reader has now chosen, so it is cleared.
             hasLostChoices = nil
         }
         if new.deals != old.deals {

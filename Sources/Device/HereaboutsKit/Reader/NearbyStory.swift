@@ -3,8 +3,8 @@ import HereaboutsModel
 
 /// A story with the nearest of its places, as ``Hereabouts/nearbyStories(to:limit:)`` returns it.
 public struct NearbyStory: Hashable, Identifiable, Sendable {
-    /// The story, with only its nearest place in `places`. If that place has a title, blurb or image of its own, it
-    /// replaces the story's.
+    /// The story, with only its nearest place in `places`. If that place has a title, blurb or image of its own,
+    /// each is used instead of the story's.
     public let story: Story
     /// The middle of the place: for a polygon, the centre of the circle round it.
     public let coordinate: Coordinate

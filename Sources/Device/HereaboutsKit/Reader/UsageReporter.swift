@@ -6,9 +6,9 @@ import HereaboutsWire
 /// Counts how often the alerts for stories and deals (retailers' offers) are shown and tapped, and sends the counts to
 /// the server. It counts nothing unless the app has set ``Hereabouts/Configuration/reportsCounts``.
 ///
-/// Reports carry no id, position or time. They wait in the *notebook* (the SDK's file of records) and are sent when a
-/// later download has turned the radio on anyway. So they cost little energy, and the time of a report says nothing
-/// about the time of an alert.
+/// Reports name stories, but carry no id of the phone, no position and no time of day. They wait in the *notebook* (the
+/// SDK's file of records) and are sent when a later download has turned the radio on anyway. So they cost little
+/// energy, and the time of a report says nothing about the time of an alert.
 @MainActor
 final class UsageReporter {
     /// The most daily counts that wait to be sent. Past this the oldest are dropped.
@@ -54,7 +54,7 @@ final class UsageReporter {
         editTodaysCount(of: story) { $0.shown += 1 }
     }
 
-    /// Takes back the daily count of an alert that the system refused.
+    /// Takes back the daily count of an alert that the system refused. A deal's "shown" event is not taken back.
     func uncountShown(_ story: Story) {
         guard countsURL != nil else { return }
         editTodaysCount(of: story) { $0.shown = max($0.shown - 1, 0) }
@@ -117,6 +117,7 @@ final class UsageReporter {
     /// - Parameter name: `shown`, `opened` or `redeemed`, or the code of the reason why the deal got no alert, such as
     ///   `in_vehicle`.
     func countDealEvent(_ name: String, dealID: String) {
+        // `offersDeals` is the choice of the app's makers, and `wantsDeals` is that of its user.
         guard reportsCounts, offersDeals, notebook.contents.wantsDeals else { return }
         let event = DealState.EventRecord(dealID: dealID, name: name)
         guard !notebook.contents.deals.countedEvents.contains(event) else { return }
@@ -139,6 +140,7 @@ final class UsageReporter {
 
     /// - Parameter requeue: Puts the report's contents back in the notebook. It runs if trying again later might help.
     private func send(_ report: JSONValue, to url: URL, requeue: @escaping NotebookFile.Edit) {
+        // Despite their names, `get` and `Download` serve for any request, including one that sends a body.
         network.get(Download(url: url, body: Data(report.bytes))) { [weak self] reply in
             guard let self, isStarted(), Self.isWorthRetrying(after: reply) else { return }
             notebook.edit(requeue)

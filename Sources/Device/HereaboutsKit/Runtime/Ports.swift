@@ -6,8 +6,9 @@ import HereaboutsStorage
 /// runs the *engine*, which decides when to alert the reader (the app's user) to a nearby story. iOS supplies one set
 /// of ports, and the simulated phone in tests another.
 ///
-/// A port only translates, and makes no decisions. Each call returns at once. Its result comes back later as an
-/// `Event`, which the port's owner passes to ``Runtime/receive(_:)``.
+/// A port only translates, and makes no decisions. Properties and the storage port answer directly. Any other call
+/// returns at once, and if it has a result, that comes back later as one of the engine's `Event`s, which the port's
+/// owner passes to ``Runtime/receive(_:)``. The comments below name those events, such as `entered`.
 package struct Ports {
     let location: any LocationPort
     let motion: any MotionPort
@@ -31,7 +32,7 @@ package struct Ports {
 
 /// Core Location, or something that behaves like it.
 package protocol LocationPort: AnyObject {
-    /// When the reader lets the app use location.
+    /// How much use of location the reader permits, such as always, or only while the app is in use.
     var locationAccess: Conditions.LocationAccess { get }
     /// Whether the reader has left Precise Location on.
     var isLocationPrecise: Bool { get }

@@ -27,10 +27,12 @@ extension Runtime {
         case .setTimer(let time):
             ports.clock.setTimer(time)
         case .decide(let decision) where decision.needsShowing:
-            // The engine names a story and a place only by their ids. The library has the text.
+            // The engine names a story and a place only by their ids. The library, which holds the stories, makes the
+            // alert's text. It returns nil if it does not have that story or place.
             guard let alert = library.alert(for: decision.key, isSilent: decision.isSilent) else { return }
             ports.notifications.post(alert)
         case .schedule(let key, let time):
+            // iOS is given the alert now, and shows it at that time.
             guard let alert = library.alert(for: key) else { return }
             ports.notifications.schedule(alert, at: time)
         case .unschedule(let storyID):

@@ -10,6 +10,9 @@ import HereaboutsText
 //
 // Stories are downloaded by *tile*, a map square of about 7 km. A *fix* is a location reading, and a *significant
 // change* is the rough one that iOS gives after the phone has moved some hundreds of metres.
+//
+// The *library* is the stories in memory, which were loaded round `libraryCenter`. `ports` are the phone's services.
+// `updateBackgroundTime()` keeps the app awake while a download or other work is under way, and lets it sleep after.
 extension Runtime {
     /// Metres a second above which the reader is taken to be in a vehicle or on a bicycle. They will soon reach the
     /// next tile, so the tiles ahead are downloaded too.
@@ -34,6 +37,7 @@ extension Runtime {
     ///
     /// - Parameter usesCachedFix: Whether the engine should judge from its last fix, and not take a new one.
     func checkForDeals(usesCachedFix: Bool) {
+        // This makes `refreshDeals` download the deals again, even if the cached ones are recent.
         sync?.dealsAnnouncedAt = ports.clock.now
         if let fix = engine?.state.lastFix {
             sync?.refreshDeals(at: fix.coordinate, now: ports.clock.now)
@@ -104,6 +108,7 @@ extension Runtime {
         // A heading makes the download include the tiles ahead.
         let heading = speed > Self.ridingSpeed ? engine?.state.heading : nil
         sync.refresh(at: fix.coordinate, heading: heading, now: now)
+        // Deals are also refreshed by themselves, between full rounds, but not while the reader is riding.
         if appSettings.preferences.deals.wantsDeals, speed <= Self.ridingSpeed {
             sync.refreshDeals(at: fix.coordinate, now: now)
         }
@@ -135,6 +140,7 @@ extension Runtime {
         if !eventQueue.isEmpty {
             processQueue()
         }
+        // This hook tells the runtime's owner that the engine has what the round brought.
         didSync()
         updateBackgroundTime()
     }
@@ -158,6 +164,7 @@ extension Runtime {
         case .movedSignificantly(let fix):
             // This position is rough, but far from any story's place it may be the only one that the app gets for a
             // long time.
+            // `abs` also rules out a fix that is dated well into the future.
             let isRecent = abs(now.since(fix.time)) < Self.maxSignificantChangeAgeSeconds
             return fix.isValid && isRecent ? fix : nil
         default:

@@ -40,7 +40,7 @@ package final class Runtime {
     package private(set) var engine: Engine?
     /// Set while the state cannot be read or saved, and after a damaged state was replaced.
     package private(set) var storageError: StorageError?
-    /// The stories that are in memory.
+    /// The stories that are in memory. The engine is given only their `catalog`, which leaves out their text.
     private(set) var library: Library
     private(set) var isRunning = false
     /// The app's own settings, before the publisher's config (settings downloaded from its server) is applied to them.
@@ -94,6 +94,7 @@ package final class Runtime {
 
     /// The settings for the engine: the app's, overridden by the publisher's config and the reader's quiet hours.
     var effectiveSettings: Settings {
+        // The downloader has a `catalog` too, which is not the library's. It holds what was downloaded.
         var settings = sync?.catalog.config.applied(to: appSettings) ?? appSettings
         if let readersQuietHours = settings.preferences.quietHours {
             settings.policy.quietHours = readersQuietHours
@@ -108,6 +109,7 @@ package final class Runtime {
     package func start() {
         guard !isRunning else { return }
         isRunning = true
+        // iOS then reports when the phone has moved some hundreds of metres, and when it settles somewhere or leaves.
         ports.location.setSignificantChanges(on: true)
         ports.location.setVisits(on: true)
         processQueue()
@@ -178,10 +180,11 @@ package final class Runtime {
         engine?.catalog = library.catalog
     }
 
-    /// Takes back any alert that was left with iOS to show later. The saved state must forget it too, or the next
-    /// launch would record the deal as shown, and never tell it.
+    /// Takes back any alert for a deal that was left with iOS to show later. The saved state must forget the alert too,
+    /// or the next launch would record it as shown, and the reader would never be told of the deal.
     private func cancelScheduledAlert() {
         guard let effects = engine?.cancelScheduledAlert(at: ports.clock.now), !effects.isEmpty else { return }
+        // The alert is taken back even if the save fails.
         _ = saveState()
         for effect in effects {
             perform(effect)
@@ -245,7 +248,9 @@ package final class Runtime {
     private func handle(_ event: Event) {
         let now = ports.clock.now
         let isOutOfTime = event == .backgroundTimeExpired
+        // If the event has a fix, the engine needs the stories round that fix before it sees the event.
         loadStories(for: event)
+        // iOS is about to suspend the app, so all the work that keeps it awake is given up.
         if isOutOfTime {
             sync?.cancelRound()
             eventAwaitingSync = nil
@@ -266,6 +271,7 @@ package final class Runtime {
         for effect in effects where isRunning {
             perform(effect)
         }
+        // With that work given up and the effects carried out, the background time can go back to iOS.
         if isOutOfTime {
             updateBackgroundTime()
         }
@@ -288,9 +294,9 @@ package final class Runtime {
         }
     }
 
-    /// Removes the effects that would show an alert, and queues an `alertFailed` event for each, so that the engine
-    /// tries its story again. This is for when the state could not be saved: the next launch would not know of the
-    /// alert, and would show it a second time.
+    /// Removes the effects that would show an alert now (`decide`) or later (`schedule`), and queues an `alertFailed`
+    /// event for each, so that the engine tries its story again. This is for when the state could not be saved: the
+    /// next launch would not know of the alert, and would show it a second time.
     private func cancelAlerts(in effects: [Effect]) -> [Effect] {
         var remaining: [Effect] = []
         for effect in effects {

@@ -15,6 +15,7 @@ package struct SavedState: Equatable, Sendable, Codable {
     /// The format that this release writes, and the newest that it reads.
     static let currentVersion = 1
 
+    /// It is here to be written to the file. `decoded(upToVersion:)` checks it there before decoding the rest.
     private var formatVersion = Self.currentVersion
     package var engine: EngineState
 
@@ -27,7 +28,7 @@ package struct SavedState: Equatable, Sendable, Codable {
         self = try data.decoded(upToVersion: Self.currentVersion)
     }
 
-    /// Returns the bytes of a state file.
+    /// Returns the bytes of a state file, which are JSON.
     package func encoded() throws(StorageError) -> Data {
         try Data(storing: self)
     }

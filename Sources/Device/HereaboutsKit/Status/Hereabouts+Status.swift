@@ -10,6 +10,7 @@ extension Hereabouts {
     public func checkStatus() async -> [Problem] {
         var problems = await platform.problems()
         problems += await permissionProblems()
+        // These are the problems with the source of stories, such as the server.
         problems += session.sourceProblems
         problems += storageProblems()
         problems += runningProblems()
@@ -61,6 +62,7 @@ extension Hereabouts {
             problems.append(.notStarted)
         }
         if !preferences.wantsAlerts {
+            // Alerts are off either because the user's saved choices could not be read, or because they chose so.
             problems.append(notebook.contents.hasLostChoices == true ? .choicesLost : .optedOut)
         }
         if onOpen == nil {
@@ -72,6 +74,7 @@ extension Hereabouts {
         if let pause = runtime.engine?.pause(at: platform.clock.now) {
             problems.append(.paused(pause))
         }
+        // The recorder logs the engine's events for debugging. It stops if its file is full or cannot be written.
         if recorder.hasFailed {
             problems.append(.recordingStopped)
         }
@@ -91,8 +94,10 @@ extension Hereabouts {
     private func dealProblem() -> Problem? {
         guard configuration.deals != nil else { return nil }
         guard configuration.places.serverURL != nil else { return .dealsNeedServer }
+        // The app offers deals, but this user may not have asked for them.
         guard takesDeals else { return nil }
         guard notebook.contents.deals.deviceToken != nil else { return .noDeviceToken }
+        // The registrar keeps the server's record of this phone up to date. Its last request may have failed.
         return registrar.failure.map(Problem.notRegistered)
     }
 }

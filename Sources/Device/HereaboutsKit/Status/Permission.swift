@@ -17,6 +17,7 @@ public enum Permission: CaseIterable, Sendable {
 extension Hereabouts {
     /// Returns where a permission stands. This never prompts.
     public func authorization(for permission: Permission) async -> Authorization {
+        // `platform` stands for iOS's services. `notebook` is the file in which the SDK keeps the reader's state.
         let authorization = await platform.authorization(for: permission)
         guard authorization == .notAsked else { return authorization }
 
@@ -50,6 +51,7 @@ extension Hereabouts {
             await prepareToRequestBackgroundLocation()
         }
         await platform.request(permission)
+        // This makes a running SDK look at its permissions again, and act on any that it has gained.
         conditionsMayHaveChanged()
         return await authorization(for: permission)
     }
@@ -57,6 +59,8 @@ extension Hereabouts {
     /// Asks for "While Using", which must come first, and notes that the one prompt for "Always" is about to be used.
     private func prepareToRequestBackgroundLocation() async {
         await platform.request(.location)
+        // The prompt for "Always" is about to be used only if the reader has granted "While Using", and has not
+        // answered that prompt already.
         guard platform.location.locationAccess == .whenInUse else { return }
         guard await platform.authorization(for: .backgroundLocation) == .notAsked else { return }
         notebook.edit { $0.hasAskedForBackgroundLocation = true }

@@ -64,9 +64,9 @@ extension Problem {
 
         /// The app's source of stories has no places.
         public static let noPlaces = "no_places"
-        /// The bundled file is missing.
+        /// The file of stories that should be in the app's bundle is missing.
         public static let missingFile = "missing_file"
-        /// The bundled file is not GeoJSON.
+        /// The file of stories in the app's bundle is not GeoJSON.
         public static let unreadableFile = "unreadable_file"
         /// One place is invalid, and was left out.
         public static let placeLeftOut = "place_left_out"
@@ -77,13 +77,15 @@ extension Problem {
 
         // MARK: Alerts that are off or paused
 
+        // A pause is reported with the engine's reason for it as the code, so those codes come from `Decision.Reason`.
+
         /// The reader has turned alerts off in the app.
         public static let optedOut = "opted_out"
         /// Alerts are off because the file of the reader's preferences was damaged, and they may have opted out.
         public static let choicesLost = "choices_lost"
         /// Alerts are paused for quiet hours.
         public static let quietHours = Decision.Reason.quietHours.rawValue
-        /// Alerts are paused because the reader has had the most that the policy allows in a day.
+        /// Alerts are paused because the reader has had as many as are allowed in a day.
         public static let dailyCap = Decision.Reason.dailyCap.rawValue
         /// Alerts are paused because the last one was too recent.
         public static let tooSoon = Decision.Reason.tooSoon.rawValue

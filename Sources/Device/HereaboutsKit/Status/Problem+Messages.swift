@@ -6,8 +6,10 @@ import HereaboutsText
 // frameworks to detect are in `ApplePlatform+Problems.swift`, and the rest are here.
 //
 // In these messages, the *reader* is the app's user, a *region* is a geofence, *deals* are retailers' offers that the
-// server announces by push, and an *install* is this phone's registration for those pushes. `stopsAlerts` is true if no
-// alert can come while the app is closed. Of the permissions, only motion can be done without.
+// server announces by push, and an *install* is this phone's registration for those pushes.
+//
+// `stopsAlerts` is true if no alert can come while the app is closed, and false if alerts are only fewer or less
+// useful. The lack of any permission but motion stops alerts.
 extension Problem {
     // MARK: The app's set-up
 
@@ -61,6 +63,7 @@ extension Problem {
         remedy: "Try again in the open.",
         stopsAlerts: true)
 
+    /// Thrown when a search is asked for round a coordinate that is out of range.
     static let invalidPoint = Problem(
         code: Code.invalidPoint,
         cause: "The point is not on Earth.",
@@ -149,6 +152,7 @@ extension Problem {
                 remedy: "Unlock the phone, or free some space.",
                 stopsAlerts: true)
         case .newer:
+            // A later release of the SDK wrote the file, in a newer format.
             Problem(
                 code: Code.storageNewer,
                 cause: "Storage failed: \(error).",

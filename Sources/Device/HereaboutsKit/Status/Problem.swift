@@ -6,9 +6,10 @@ import Foundation
 /// The words are for developers. They are in English, and never include the phone's position, so they are safe to log.
 /// To tell the app's user, choose your own words by the ``code``.
 public struct Problem: Hashable, Sendable, LocalizedError, CustomStringConvertible {
-    /// A stable name, such as `missing_plist_key`. ``Code`` has a constant for each, and later releases may add more.
+    /// A stable name, such as `missing_plist_key`. ``Code`` has a string constant for each, and later releases may add
+    /// more.
     public let code: String
-    /// What is wrong, and what it costs.
+    /// What is wrong, and what does not work as a result.
     public let cause: String
     /// What the developer or the user can do.
     public let remedy: String

@@ -1,14 +1,14 @@
 import HereaboutsGeo
 import HereaboutsWire
 
-/// How a source divides its *catalogue* (all of its stories) into files. ``PlaceSync`` asks it which files
-/// (``Resource``s) a phone needs at a given point.
+/// How a source of stories, such as a server, divides its *catalogue* (all of its stories) into files. ``PlaceSync``
+/// asks it which files (``Resource``s) a phone needs at a given point.
 ///
 /// A server's *config* is a file of settings, which says whether the catalogue is small enough to download whole. If
 /// not, it comes in *tiles*: map squares of about 7 km. *Deals* are retailers' offers, which change more often than
 /// other stories. A *round* is one batch of downloads.
 enum CatalogLayout {
-    /// One GeoJSON file, and no config.
+    /// One GeoJSON file, which is the resource `.places`, and no config.
     case singleFile
     /// A config, a file of stories and a file of deals. Every phone downloads the same three, wherever it is.
     case wholeCatalog
@@ -31,6 +31,7 @@ enum CatalogLayout {
     init(source: Source, config: PublisherConfig) {
         switch source {
         case .geoJSON: self = .singleFile
+        // `Source.tiles` is any server or folder that has a config, whether or not its stories come by tile.
         case .tiles: self = config.isCatalogWhole ? .wholeCatalog : .tiles(config.coverage)
         }
     }
@@ -97,7 +98,8 @@ enum CatalogLayout {
         return needed + prefetched
     }
 
-    /// Returns the file that has every story at a point, or nil if the point is outside the coverage.
+    /// Returns the file that has every story at a point, or nil if tiles are used and the point is invalid or outside
+    /// the coverage.
     func resourceWithStories(at point: Coordinate) -> Resource? {
         switch self {
         case .singleFile:

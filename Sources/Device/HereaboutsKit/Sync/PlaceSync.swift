@@ -15,6 +15,9 @@ import HereaboutsText
 /// A large publisher has one file for each *tile* (a map square), and its config has the *coverage*: the list of tiles
 /// that exist. ``CatalogLayout`` says which files to ask for, ``RefreshSchedule`` says when, and ``CachedCatalog``
 /// keeps them.
+///
+/// Each file is a ``Resource``, and the *host* is the server that has them. Elapsed times are compared by their
+/// absolute value, since the phone's clock may have been set back.
 package final class PlaceSync {
     /// How long stories stay in use offline, unless the app says otherwise. A day outlasts a flight or an outage, and
     /// is the longest that a withdrawn story can still alert.
@@ -92,7 +95,7 @@ package final class PlaceSync {
         }
     }
 
-    /// Whether the stories in memory are stale, and this wake-up has not yet tried to refresh them.
+    /// Whether any file that alerts are being decided from is stale, and this wake-up has not yet tried a refresh.
     func needsRoundBeforeAlert(at now: Date) -> Bool {
         guard abs(now.since(lastFullRoundAt)) > Self.sameWakeUpSeconds else { return false }
         return catalog.hasStaleStoriesInMemory(at: now)
@@ -157,6 +160,8 @@ package final class PlaceSync {
         didWakeRadio()
         let wanted = layout.resourcesToDownload(around: point, heading: heading)
         let stale = wanted.filter { resource in
+            // The first file has just been downloaded. Any other is refreshed if it is at least halfway to being due,
+            // which saves waking the radio for it later.
             guard resource != layout.firstResource else { return false }
             return RefreshSchedule.isWorthRefreshing(dueAt: cache.index[resource]?.dueAt, now: start)
         }
@@ -205,7 +210,8 @@ package final class PlaceSync {
             // whole. The config would say so, and is made due at once.
             cache.index[.config]?.dueAt = .distantPast
         }
-        // Outside the coverage, the download was the config. If that now covers the point, its tile is needed too.
+        // A point outside the coverage has no tile, so its deals round downloads the config, where a new deal would
+        // show as a new tile. If the config now covers the point, that tile is needed too.
         guard let tile = layout.resourceWithDeals(at: point), tile != downloaded else {
             endRound()
             return

@@ -13,7 +13,7 @@ package struct PublisherConfig {
     package private(set) var isCatalogWhole = false
     /// The tiles that have stories. Nil if the publisher does not say, as a server of release 0.1.0 does not.
     package private(set) var coverage: Coverage?
-    /// A credit that the publisher's data asks for, if any.
+    /// The credit that must be shown for the service that found the positions of addresses. Nil if none is needed.
     private(set) var attribution: String?
     /// The stories that were lately taken down, which must stop alerting even if a cached file still has them. The
     /// config gives a hash of each id (`derivedID`), and not the id itself.

@@ -17,7 +17,7 @@ struct RefreshSchedule {
     private static let retryBaseSeconds = 30.0
     /// The delay stops doubling at this many failures, when it is 64 minutes.
     private static let maxFailureCount = 7
-    /// Jitter multiplies each delay by a random factor from this to 1.25: this, plus half of a number from 0 to 1.
+    /// Jitter multiplies each delay by a random factor from 0.75 to 1.25. This is the lower end of that range.
     private static let smallestJitterFactor = 0.75
 
     /// Gives random numbers from 0 to 1, so that phones do not all come back to the host at the same moment.
@@ -26,8 +26,8 @@ struct RefreshSchedule {
     /// Whether a due time or retry time is still to come. It is false for nil, which means that there is nothing to
     /// wait for.
     ///
-    /// No delay here is as long as twice `freshSeconds`. A time that is further ahead than that means that the clock
-    /// has jumped back, and is not waited for.
+    /// No delay that this type gives is as long as twice `freshSeconds`. A time that is further ahead than that shows
+    /// that the clock has jumped back, so the result is false for it too.
     static func isInFuture(_ time: Date?, now: Date) -> Bool {
         guard let time else { return false }
         let plausibleDelays = 0..<2 * freshSeconds

@@ -2,8 +2,8 @@ import Foundation
 import HereaboutsGeo
 
 /// One thing that ``PlaceSync`` downloads from a publisher, caches and revalidates as a whole. A publisher's
-/// *catalogue* is all of its stories. Its config says whether that is small enough to download whole, or comes by map
-/// square.
+/// *catalogue* is all of its stories. The publisher's config says whether the catalogue is small enough to download
+/// whole, or comes by map square.
 package enum Resource: Hashable, Sendable {
     /// The publisher's config, which says how the stories are laid out.
     case config

@@ -39,6 +39,7 @@ package enum Source: Equatable, Sendable {
             // `v1/tiles/2079/1286-2.json`.
             let pageSuffix = page == 1 ? "" : "-\(page)"
             return url.appendingPathComponent("v1/tiles/\(tile)\(pageSuffix).json")
+        // A publisher with few enough stories offers them whole, in one file of stories and one of deals.
         case .stories:
             return url.appendingPathComponent("v1/catalog/stories.json")
         case .deals:

@@ -5,7 +5,8 @@ import HereaboutsText
 /// One reading of the phone's position, with its time, accuracy and speed. It is this library's counterpart of Core
 /// Location's `CLLocation`.
 public struct Fix: Hashable, Sendable, Codable {
-    /// A speed outside this range, in metres a second, can only be a fault.
+    /// The speeds, in metres a second, that a valid fix may have. The limit is far above any vehicle's speed, so it
+    /// rules out only faulty numbers.
     private static let plausibleSpeeds = 0.0...10_000
 
     /// When the reading was taken.

@@ -23,6 +23,7 @@ extension Trace {
         init(from first: Point, to second: Point) {
             start = first.time
             end = second.time
+            // A point's mode says how the person travelled from it to the next point.
             mode = first.mode
             origin = UnitVector(first.coordinate)
             destination = UnitVector(second.coordinate)

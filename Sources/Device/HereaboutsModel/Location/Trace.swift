@@ -62,12 +62,13 @@ package struct Trace: Equatable, Sendable {
     /// How long the trace lasts.
     package var seconds: TimeInterval { end.since(start) }
 
-    /// The line that is being travelled at a time. Before the start it is the first line, and after the end the last.
+    /// The stretch (the straight line from one point to the next) that is being travelled at a time. Before the start
+    /// it is the first stretch, and after the end the last.
     package func stretch(at time: Date) -> Stretch {
         guard points.count > 1 else { return Stretch(from: points[0], to: points[0]) }
         let firstLaterIndex = points.partitionPoint { $0.time > time }
-        // The line ends at the first point after `time`. The index is kept to one that exists and has a point before
-        // it.
+        // The stretch ends at the first point after `time`. The index is clamped, so that this point exists and has a
+        // point before it.
         let endIndex = min(max(firstLaterIndex, 1), points.count - 1)
         return Stretch(from: points[endIndex - 1], to: points[endIndex])
     }

@@ -35,9 +35,10 @@ public struct MotionActivity: Hashable, Sendable, Codable {
     /// One word for the activity.
     ///
     /// The word is the first of `automotive`, `cycling`, `running`, `walking`, `stationary` and `unknown` whose flag is
-    /// set. With no flag set, it is `moving`.
+    /// set. With no flag set, it is `moving`, since the device is then moving in a way that was not recognised.
     public var name: String {
         let mainFlag = Self.flagsByPrecedence.first(where: flags.contains)
+        // `names` has one name for each flag that is set, so a single flag has exactly one.
         return mainFlag?.names.first ?? "moving"
     }
 }

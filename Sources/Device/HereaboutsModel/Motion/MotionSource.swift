@@ -1,6 +1,6 @@
 import Foundation
 
-/// Gives an app activities and steps, both live and for the past seven days.
+/// Gives an app activities and steps, both live and for the past seven days, which is all that Core Motion keeps.
 ///
 /// An activity is what the person is doing, such as walking or driving. Two classes conform: `DeviceMotion` passes on
 /// what Apple's Core Motion reports, and `AccelerometerMotion` works it out from raw accelerometer samples.

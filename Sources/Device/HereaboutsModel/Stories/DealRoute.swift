@@ -1,10 +1,10 @@
 /// How a deal (a retailer's offer) reaches phones at the moment when the offer starts. The retailer chooses this, and
 /// `docs/deals.md` compares the choices.
 ///
-/// A *silent* push notification shows nothing, and only wakes the app. A *visible* one is shown to the reader (the
-/// app's user) as it is. A *fix* is one reading of the phone's position.
+/// A *silent* push notification shows nothing, and only wakes the app. A *visible* one is itself the alert that the
+/// reader (the app's user) sees. A *fix* is one reading of the phone's position.
 ///
-/// The raw value is the member `route` of a story's JSON.
+/// A deal is stored as a story, whose JSON has the raw value under the key `route`.
 package enum DealRoute: String, CaseIterable, Sendable, Codable {
     /// A silent push wakes the phones in the area. Each takes a new fix, and alerts if the deal is near and suits its
     /// reader.

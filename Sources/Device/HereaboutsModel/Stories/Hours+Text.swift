@@ -7,7 +7,8 @@ extension Hours: LosslessStringConvertible {
     private static let dayNames = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
     /// What is written in place of the list of days if the hours apply on no day, as in "never 09:00-17:00".
     private static let noDaysWord = "never"
-    /// A day's name may be cut to this many letters when it is read. One would not tell Tuesday from Thursday.
+    /// A day's name may be cut to this many letters when it is read. A single letter would not tell Tuesday from
+    /// Thursday.
     private static let minDayNameLetters = 2
     private static let writtenDayNameLetters = 3
 

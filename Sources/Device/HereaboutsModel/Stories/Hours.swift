@@ -18,7 +18,7 @@ public struct Hours: Hashable, Sendable {
     static let hoursPerDay = 24
     static let minutesPerDay = hoursPerDay * minutesPerHour
     static let daysPerWeek = 7
-    /// How far the clocks go back when daylight saving ends.
+    /// How far the clocks go back when daylight saving ends. It is taken to be an hour in every zone.
     private static let daylightSavingSeconds: TimeInterval = 3600
 
     /// The first minute, counted from midnight.
@@ -45,10 +45,10 @@ public struct Hours: Hashable, Sendable {
 
     /// The first instant from `date` on that lies within the hours. Nil if the hours apply on no day of the week.
     package func next(from date: Date, in zone: TimeZone) -> Date? {
+        // A `WallClock` has the local day, counted from 1 January 1970, and the minute of that day.
         let clock = WallClock(date, in: zone)
         if startDay(ofPeriodContaining: clock) != nil { return date }
 
-        // A `WallClock` has the local day, counted from 1 January 1970, and the minute of that day.
         let firstPossibleDay = clock.minute < startMinute ? clock.day : clock.day + 1
         let comingWeek = firstPossibleDay..<(firstPossibleDay + Self.daysPerWeek)
         guard let day = comingWeek.first(where: starts(onDay:)) else { return nil }

@@ -6,9 +6,9 @@ public struct Schedule: Hashable, Sendable {
     /// Live at all times.
     public static let always = Schedule()
 
-    /// When the story goes live, or nil if it already is.
+    /// When the story goes live, or nil if it has no start to wait for.
     public var start: Date?
-    /// When the story expires, or nil if it never does.
+    /// When the story expires, or nil if it never does. It is no longer live at this instant.
     public var end: Date?
     /// The hours at which the story is live. An empty list means all hours.
     public var hours: [Hours]

@@ -4,8 +4,8 @@ extension Story {
         /// An ordinary story, which is told (shown in an alert) when a reader (the app's user) arrives at one of its
         /// places.
         case story
-        /// A retailer's offer, which is also announced by a push notification when the offer starts. The route says
-        /// which kind of push.
+        /// A retailer's offer, which the server announces with a push notification when the offer starts. The
+        /// ``DealRoute`` says whether that push is silent or is itself the alert, and how its readers are chosen.
         case deal(DealRoute)
         /// A retailer's premises. A shop raises no alert, and is there so that a phone can tell the server that it is
         /// inside, and be sent that retailer's deals.

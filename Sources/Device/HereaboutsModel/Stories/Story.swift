@@ -34,11 +34,11 @@ public struct Story: Hashable, Identifiable, Sendable {
     /// Where the story applies.
     public var places: [Place]
 
-    /// Whether this is an ordinary story, a deal (a retailer's offer) or a shop (a retailer's premises).
+    /// Whether this is an ordinary story, a deal (a retailer's offer) or a shop (a retailer's premises). All three are
+    /// stored as a `Story`, but a shop is never told.
     package var kind = Kind.story
-    /// The city of a deal, or nil. The server announces a deal by a push notification to the phones in its area. A
-    /// phone tells the server either which square of the map it is in, or only its city. This name is matched against
-    /// those cities.
+    /// The city of a deal, or nil. The server announces a deal by a push notification to the phones near it. Some
+    /// phones tell the server only which city they are in, and the server finds those phones by this name.
     package var city: String?
 
     /// Creates a story.

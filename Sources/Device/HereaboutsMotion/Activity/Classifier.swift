@@ -25,8 +25,7 @@ package struct Classifier: Sendable {
         precondition(parameters.count == Self.parameterCount, "The weights are for another network.")
     }
 
-    /// The probability of each activity, given the `values` of one window's ``Features``. The probabilities add up to
-    /// 1.
+    /// The probability of each activity, given one window's ``Features/values``. The probabilities add up to 1.
     package func probabilities(of features: [Double]) -> ActivityVector {
         var nextParameter = 0
         var activations = features
@@ -53,9 +52,9 @@ package struct Classifier: Sendable {
     private static func softmax(_ scores: [Double]) -> ActivityVector {
         // Subtracting the highest score keeps `exp` from overflowing.
         let highest = scores.max() ?? 0
-        var weights = ActivityVector.zero
-        for (index, score) in scores.enumerated() { weights[index] = exp(score - highest) }
-        return weights.normalized
+        var exponentials = ActivityVector.zero
+        for (index, score) in scores.enumerated() { exponentials[index] = exp(score - highest) }
+        return exponentials.normalized
     }
 
     /// How many weights and biases the network has.

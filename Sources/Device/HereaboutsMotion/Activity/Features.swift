@@ -176,19 +176,20 @@ package struct Features: Sendable {
         let skewness = sumOfCubes / count / pow(variance, 3.0 / 2)
         let kurtosis = sumOfFourthPowers / count / (variance * variance)
         // Both can be very large, so `tanh` and `log10` squeeze them into a small range, like the network's other
-        // inputs.
+        // inputs. Halving the skewness makes `tanh` level off later, and adding 1 keeps the logarithm finite.
         values.append(tanh(skewness / 2))
         values.append(log10(kurtosis + 1))
 
-        let firstTick = magnitude.count % Self.quarterTicks
-        let quarters = stride(from: firstTick, to: magnitude.count, by: Self.quarterTicks).map { start in
+        let skippedTicks = magnitude.count % Self.quarterTicks
+        let quarters = stride(from: skippedTicks, to: magnitude.count, by: Self.quarterTicks).map { start in
             Self.logPower(Self.variance(of: magnitude[start..<start + Self.quarterTicks]))
         }
         let strongestQuarter = quarters.max() ?? 0
         let weakestQuarter = quarters.min() ?? 0
         values += quarters
         values.append(strongestQuarter - weakestQuarter)
-        values.append(magnitude[Self.hopTicks...].min() ?? 0)
+        let secondHalf = magnitude[Self.hopTicks...]
+        values.append(secondHalf.min() ?? 0)
     }
 
     private static func variance(of values: ArraySlice<Double>) -> Double {

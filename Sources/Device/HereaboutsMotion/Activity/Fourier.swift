@@ -17,7 +17,7 @@ enum Fourier {
     static let binCount = 31
     /// The distance between two bins, which is one cycle in a window of five seconds.
     static let hertzPerBin = 0.2
-    /// The reciprocal of ``hertzPerBin``.
+    /// The reciprocal of ``hertzPerBin``. ``Features`` divides a bin's number by this to get its frequency.
     static let binsPerHertz = 5.0
 
     /// The cosine (`x`) and sine (`y`) of one full turn, in as many steps as a window has ticks.
@@ -26,7 +26,8 @@ enum Fourier {
         return SIMD2(cos(angle), sin(angle))
     }
 
-    /// The Hann window, which fades a signal in and out so that its cut ends add no false frequencies.
+    /// A weight for each tick, which fades a signal in and out so that its cut ends add no false frequencies.
+    /// ``Features`` applies these weights before it calls ``transform(_:)``, and ``StepCounter`` undoes them.
     static let hannWindow: [Double] = unitCircle.map { 0.5 - 0.5 * $0.x }
 
     /// The index in ``unitCircle`` of the phase of a bin's wave at a tick. The wave of bin n makes n turns in a window,

@@ -25,6 +25,7 @@ extension [MotionActivity] {
     /// Appends an activity, unless it has the same flags and confidence as the last. It first removes any activities
     /// that start at the same time as the new one or later, since the new one replaces them.
     mutating func appendIfChanged(_ activity: MotionActivity) {
+        // The difference is negative if the last activity starts after the new one.
         while let last, activity.start.since(last.start) < Self.shortestActivitySeconds { removeLast() }
         if activity.isChange(from: last) { append(activity) }
     }

@@ -29,8 +29,8 @@ enum Smoother {
     private static let leastBeliefToName = 0.5
     private static let leastBeliefForMediumConfidence = 0.75
     private static let leastBeliefForHighConfidence = 0.95
-    /// When the belief names a vehicle and the window's own guess of `stationary` is above this, both flags are set.
-    /// That is how Core Motion reports a car at a red light.
+    /// When the belief names a vehicle and the window's own guess of `stationary` is above this, the flags `automotive`
+    /// and `stationary` are both set. That is how Core Motion reports a car at a red light.
     private static let stoppedVehicleGuess = 0.8
     /// A run is announced early when the guess of running is above this, and the person was probably walking.
     private static let earlyRunGuess = 0.6
@@ -105,8 +105,8 @@ enum Smoother {
         }
     }
 
-    /// How well each of the classifier's answers fits, from 0 to 1, when the person is truly doing `activity`. The
-    /// answer `stationary` fits a vehicle well, so a drive is still believed in through about two minutes of stillness,
+    /// How well each of the classifier's guesses fits, from 0 to 1, when the person is truly doing `activity`. The
+    /// guess `stationary` fits a vehicle well, so a drive is still believed in through about two minutes of stillness,
     /// as at a red light.
     private static func fitOfGuesses(to activity: ActivityClass) -> ActivityVector {
         switch activity {

@@ -23,6 +23,7 @@ extension History {
     mutating func calibrate(by stretch: StraightStretchFinder.Stretch, activities: [MotionActivity]) {
         // This distance has already been multiplied by the scale, so a ratio of 1 means that the scale is right.
         let countedMeters = steps(from: stretch.start, to: stretch.end).distanceMeters ?? 0
+        // The floor of one metre avoids dividing by zero when no steps were counted.
         let ratio = stretch.meters / max(countedMeters, 1)
         guard Self.believableRatios.contains(ratio) else { return }
 

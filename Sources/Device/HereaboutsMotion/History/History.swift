@@ -19,7 +19,8 @@ package struct History: Equatable, Sendable {
 
     /// How long the history is kept. Core Motion keeps seven days too.
     package static let keptSeconds = 7 * 86_400.0
-    /// A longer interval between two strides is a pause. A shorter one is only rounding.
+    /// A gap between two strides is a pause if it is longer than this. A shorter gap is put down to rounding in their
+    /// times.
     private static let shortestPauseSeconds = 0.01
 
     /// Each change of activity, oldest first.
@@ -32,7 +33,7 @@ package struct History: Equatable, Sendable {
     /// The same for a running step.
     var runningScale = 1.0
 
-    /// The time of the newest record. Nil if the history is empty.
+    /// The start of the last activity or the time of the last total, whichever is later. Nil if the history is empty.
     var end: Date? { [activities.last?.start, totals.last?.time].compactMap { $0 }.max() }
 
     /// Records a stride, and returns it with its distance scaled to this person's step.

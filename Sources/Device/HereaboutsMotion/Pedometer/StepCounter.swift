@@ -1,6 +1,7 @@
 import Foundation
 
-/// Counts steps by following the phase of the body's bounce, one window at a time, for ``MotionTracker``.
+/// Counts steps for ``MotionTracker``, one window at a time, by following the phase of the *bounce*: the rise and fall
+/// of the acceleration with each step.
 ///
 /// A *window* is five seconds of the accelerometer, as 128 evenly spaced samples called *ticks*. Windows overlap by
 /// half, so only the middle half of each is counted, and no step is counted twice. A *bin* is one frequency of a
@@ -58,6 +59,7 @@ struct StepCounter: Sendable {
 
         let bounce = Self.bounce(in: spectrum, atHertz: cadence.hertz)
         let amplitudes = bounce.map { ($0 * $0).sum().squareRoot() }
+        // This comes before the check of the rhythm, so `usualBounce` follows every window, even one with no steps.
         let leastAmplitude = updateLeastAmplitude(with: amplitudes)
         guard Self.hasClearRhythm(power, atBin: cadence.bin, isNearRide: isNearRide) else { return Count() }
 
@@ -145,7 +147,8 @@ struct StepCounter: Sendable {
     private static let bandWidthHertz = 0.35
     /// A bin with no more gain than this adds too little to be worth summing.
     private static let negligibleGain = 0.002
-    /// The ticks of a window's middle half, with both of its ends.
+    /// The ticks of a window's middle half, with both of its ends. `hopTicks` is half of a window's length, so these
+    /// are ticks 32 to 96.
     private static let middleTicks =
         (Features.windowTicks - Features.hopTicks) / 2...(Features.windowTicks + Features.hopTicks) / 2
 
@@ -197,8 +200,8 @@ struct StepCounter: Sendable {
     /// constant is the length for a bounce of 1 g.
     private static let weinbergMeters = 0.865
     private static let weinbergExponent = 0.25
-    /// The length of a running step is also multiplied by a factor: the cadence divided by this, kept within the next
-    /// two limits.
+    /// The length of a running step is also multiplied by a factor: the cadence divided by this, but no less than
+    /// `leastRunningFactor` and no more than `greatestRunningFactor`.
     private static let neutralRunningHertz = 2.7
     private static let leastRunningFactor = 0.9
     private static let greatestRunningFactor = 1.3

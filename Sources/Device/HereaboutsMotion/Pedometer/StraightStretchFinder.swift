@@ -65,8 +65,8 @@ struct StraightStretchFinder: Sendable {
             return nil
         }
 
+        // The path is long enough to judge. Whether or not it is straight, the next one begins where it ends.
         self.path = Path(from: fix)
-        // The path is long enough to judge. Straight or not, the next one has just been begun where it ends.
         let straightMeters = path.firstFix.coordinate.distance(to: fix.coordinate)
         guard straightMeters >= Self.leastStraightness * path.meters else { return nil }
         return Stretch(start: path.firstFix.time, end: fix.time, meters: straightMeters)

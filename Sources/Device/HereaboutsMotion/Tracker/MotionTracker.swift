@@ -34,7 +34,7 @@ package struct MotionTracker: Sendable {
 
     /// A longer silence between two samples is a gap, and ends the session.
     private static let longestIntervalSeconds = 1.0
-    /// Below this rate, the frequencies up to 6 Hz that the features need are missing.
+    /// The classifier needs frequencies up to 6 Hz, and recording a frequency takes at least two samples in each cycle.
     private static let leastSamplesPerSecond = 12.0
     /// The share of that rate that one window must reach, since samples come unevenly.
     private static let leastShareOfRate = 0.9
@@ -75,8 +75,8 @@ package struct MotionTracker: Sendable {
     /// The activities that would be settled if the samples stopped now.
     var unsettled: [MotionActivity] { windows.activities(sessionStart: sessionStart) }
 
-    /// Takes a sample, and calls `emit` with whatever it leads to. A sample that is not a number, or is no later than
-    /// the last, is ignored.
+    /// Takes a sample, and calls `emit` with whatever it leads to. A sample is ignored if it is not a number, is
+    /// dated outside the years 1 to 9999, or is no later than the last.
     package mutating func add(_ sample: AccelerometerSample, _ emit: (Output) -> Void) {
         let acceleration = sample.acceleration
         // NaN fails this comparison too.
@@ -111,6 +111,7 @@ package struct MotionTracker: Sendable {
         }
         let end = sessionStart + lastSampleSeconds
         settledUntil = end
+        // The last window also stands for the samples after it, which were too few to fill another.
         windows.extendLast(toSeconds: lastSampleSeconds)
         becomeUnknown(from: end, emit)
     }
@@ -152,6 +153,7 @@ package struct MotionTracker: Sendable {
             becomeUnknown(from: sessionStart + start, emit)
             return
         }
+        // The guess is the probability of each activity. The steps are counted from the spectrum.
         windows.add(
             guess: classifier.probabilities(of: features.values), spectrum: features.spectrum, seconds: start..<end,
             sessionStart: sessionStart, emit)

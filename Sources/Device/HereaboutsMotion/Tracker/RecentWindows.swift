@@ -16,7 +16,7 @@ struct RecentWindows: Sendable {
         var endSeconds: Double
         /// What the classifier says of this window alone.
         let guess: ActivityVector
-        /// How likely each activity is to have produced the guess.
+        /// For each activity, how likely the classifier would be to make this guess if that were the true activity.
         let evidence: ActivityVector
         /// The probability of each activity, given this window and those before it.
         let liveBelief: ActivityVector
@@ -119,16 +119,19 @@ struct RecentWindows: Sendable {
             }
             let window = windows[index]
             let gait: Gait = belief[.running] > belief[.walking] ? .running : .walking
-            let count = stepCounter.count(in: window.spectrum, gait: gait, isNearRide: followsVehicle(index))
+            // Here only a vehicle counts as a ride. A bicycle does not make the counter ask for a clearer rhythm.
+            let needsClearerRhythm = followsVehicle(index)
+            let count = stepCounter.count(in: window.spectrum, gait: gait, isNearRide: needsClearerRhythm)
             guard count.steps > 0 else { continue }
 
-            // The counter measures 2.5 seconds of each window. A session's first and last windows stand for more time
-            // than that, so their counts are scaled up. For any other window the scale is 1.
+            // Windows overlap, so the counter measures only the middle 2.5 seconds (`hopSeconds`) of each. A session's
+            // first and last windows stand for more time than that, so their counts are scaled up. For any other window
+            // the scale is 1.
             let scale = (window.endSeconds - window.startSeconds) / MotionTracker.hopSeconds
-            let stride = MotionTracker.Stride(
+            let stepsInWindow = MotionTracker.Stride(
                 start: sessionStart + window.startSeconds, end: sessionStart + window.endSeconds,
                 steps: count.steps * scale, meters: count.meters * scale, isRunning: gait == .running)
-            emit(.stepped(stride))
+            emit(.stepped(stepsInWindow))
         }
         countedWindows = end
     }

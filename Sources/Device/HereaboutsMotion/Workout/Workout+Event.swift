@@ -38,7 +38,8 @@ extension Workout {
         /// What happened.
         public let kind: Kind
 
-        /// The same event at another time.
+        /// The same event at another time. The code that plays a recorded file uses this to keep the last events from
+        /// being dated after the file's end.
         package func moved(to time: Date) -> Event { Event(time: time, kind: kind) }
     }
 

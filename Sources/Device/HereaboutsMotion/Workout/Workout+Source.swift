@@ -18,10 +18,10 @@ extension Workout {
         let (stream, continuation) = AsyncThrowingStream<Event, any Error>.makeStream()
         let live = LiveWorkout(self, start: start, output: continuation)
         let activities = source.activities()
-        let totals = source.steps(from: start)
+        let stepTotals = source.steps(from: start)
         let tasks = [
             live.startTask { for try await activity in activities { live.receive(activity) } },
-            live.startTask { for try await total in totals { live.receive(total) } },
+            live.startTask { for try await total in stepTotals { live.receive(total) } },
             live.startTask { try await live.keepTime() },
         ]
         continuation.onTermination = { _ in
@@ -84,7 +84,8 @@ private final class LiveWorkout {
         var activity = activity
         if !hasReceivedActivity {
             hasReceivedActivity = true
-            // The first activity may have begun hours ago, and that time is no part of the workout.
+            // The first activity may have begun hours ago, and that time is no part of the workout. The limit is
+            // a little before `start`, since the workout is kept `sourceLagSeconds` behind the present.
             activity.start = max(activity.start, start - Self.sourceLagSeconds)
         }
         setClock(to: activity.start)
@@ -100,6 +101,7 @@ private final class LiveWorkout {
     /// person stands still, so without this the workout would never learn that they have rested long enough to finish.
     func keepTime() async throws {
         while true {
+            // A nil tolerance leaves it to the system how late the timer may fire.
             try await ContinuousClock().sleep(until: .now + Self.timerInterval, tolerance: nil)
             guard let clock else { continue }
             send(workout.advance(to: clock.now - Self.sourceLagSeconds))

@@ -21,8 +21,8 @@ extension Workout {
 
         /// Compares this run with those of the seven days before it. Returns nil if there were none.
         public func compared(with others: [Summary]) -> Comparison? {
-            // `others` may include this very run, so the range starts at one second to leave it out. `keptSeconds` is
-            // seven days.
+            // `others` may include this very run, so the range starts at one second to leave it out. It ends at the
+            // seven days for which the phone keeps its history of motion.
             let week = others.filter { (1...History.keptSeconds).contains(start.since($0.start)) }
             let weekMeters = week.map(\.distanceMeters).reduce(0, +)
             let weekSeconds = week.map(\.seconds).reduce(0, +)
@@ -66,19 +66,21 @@ extension Workout {
         public let paceRatio: Double
     }
 
-    /// A shorter run is a dash for a bus, and is not listed among past runs.
+    /// A run that is shorter than this is taken for a dash for a bus, and is not listed among past runs.
     package static let leastRunSeconds = 60.0
 
-    /// The runs that a source remembers from the seven days before a time, oldest first. Their `splits` are left empty.
+    /// The runs in a motion source's history of the seven days before a time, oldest first. Their `splits` are left
+    /// empty.
     @MainActor
     public static func pastRuns(in source: any MotionSource, before end: Date) async throws -> [Summary] {
         let activities = try await source.activities(from: end - History.keptSeconds, to: end)
+        // An activity has only a start, and lasts until the next one starts.
         let activityEnds = activities.dropFirst().map(\.start) + [end]
         var runs: [Summary] = []
         var lastRunningEnd = Date.distantPast
         for (activity, activityEnd) in zip(activities, activityEnds) where Gait(of: activity) == .running {
-            // Running after a break of over five and a half minutes is a new run, and so is the first running of all.
-            // Any other running is added to the last run.
+            // Running after a break that would have finished a live workout is a new run, and so is the first running
+            // of all. Any other running is added to the last run.
             if activity.start.since(lastRunningEnd) > WorkoutPhases.longestBreakSeconds {
                 runs.append(Summary(start: activity.start))
             }

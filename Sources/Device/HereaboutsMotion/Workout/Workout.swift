@@ -44,6 +44,7 @@ public struct Workout: Sendable {
     /// The pace to aim for, in seconds a metre. Nil if there is none.
     private let targetPace: Double?
     private let splitMeters: Double
+    /// Works out the phase from the activities. The usual order is warm-up, run, cool-down and finish.
     private var phases = WorkoutPhases()
     /// What the person is doing. Nil before the first activity.
     private var activity: MotionActivity?

@@ -36,9 +36,12 @@ struct WorkoutPhases: Sendable {
     private(set) var current: Workout.Phase?
     /// The latest time at which the person is known to have been walking or running.
     private var lastOnFoot = Date.distantPast
+    /// The latest time at which the person is known to have been running.
     private var lastRunning = Date.distantPast
 
     /// Lets an activity go on until a time, and returns the phases that begin by then.
+    ///
+    /// `now` may be earlier than in the last call, in which case `lastOnFoot` and `lastRunning` do not move back.
     mutating func advance(to now: Date, during activity: MotionActivity) -> [Transition] {
         var transitions: [Transition] = []
         // Does nothing if the phase is not yet due, or is already under way. A later call of `advance` tries again.
@@ -59,18 +62,22 @@ struct WorkoutPhases: Sendable {
                 begin(.warmUp, at: activity.start + Self.warmUpDelaySeconds)
             }
             if current == .run {
-                let afterRunning = lastRunning + Self.coolDownDelaySeconds
-                let afterWalking = activity.start + Self.leastCoolDownWalkSeconds
-                begin(.coolDown, at: max(afterRunning, afterWalking))
+                let breatherEnd = lastRunning + Self.coolDownDelaySeconds
+                let walkedEnoughAt = activity.start + Self.leastCoolDownWalkSeconds
+                begin(.coolDown, at: max(breatherEnd, walkedEnoughAt))
             }
             if current == .coolDown {
+                // If the cool-down ran out during a short rest, the finish is dated at the start of this walk.
                 begin(.finish, at: max(lastRunning + Self.longestBreakSeconds, activity.start))
             }
             lastOnFoot = max(now, lastOnFoot)
         // The person is neither walking nor running.
         case nil:
             if current != nil {
-                begin(.finish, at: min(lastOnFoot, activity.start) + Self.longestRestSeconds)
+                // `lastOnFoot` is the earlier if the rest began with another activity, such as standing before driving.
+                // `activity.start` is the earlier if this activity was reported some time after it began.
+                let restStart = min(lastOnFoot, activity.start)
+                begin(.finish, at: restStart + Self.longestRestSeconds)
             }
         }
         return transitions

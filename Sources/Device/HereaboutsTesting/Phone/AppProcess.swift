@@ -43,22 +43,25 @@ struct AppProcess {
     /// Whether standard location updates are on. Only the simulator's baselines use them.
     var hasLocationUpdates = false
     /// Whether the location updates keep the app awake. They do if they were started in the foreground. If they were
-    /// started in the background, it depends on the phone's profile.
+    /// started in the background, it depends on the phone's profile, which is its set of assumptions about
+    /// how iOS behaves.
     var areUpdatesKeepingAppAwake = false
     var listensToMotion = false
     /// The index, among the phone's Core Motion readings, of the one that the app was last given. It is -1 if the app
     /// was given "unknown" because the readings had not begun. It is nil if the app has been given nothing since it
     /// began to listen.
     var deliveredActivityIndex: Int?
-    /// When the runtime's one timer fires. Nil if it is not set.
+    /// When the SDK's timer fires. Its ``Runtime`` sets only one such timer at a time. Nil if it is not set.
     var timerSecond: Int?
     /// Answers that the app is waiting for, such as a download's. They count as work outstanding, which keeps the app
     /// awake for as long as the system allows.
     var pendingReplies: [Callback] = []
-    /// Other timers, which do not keep the app awake.
+    /// Work that the app has put off for a while, each under an id by which it can be cancelled. It does not keep the
+    /// app awake.
     var timeouts: [UUID: Callback] = [:]
 
-    /// Begins a wake-up. Any time that an earlier wake-up left unused is gone.
+    /// Begins a wake-up with no time to run, so any time that an earlier wake-up left unused is gone. The caller then
+    /// grants time by moving `suspendSecond` later.
     mutating func wake(at second: Int) {
         isAwake = true
         wakeSecond = second

@@ -23,6 +23,7 @@ package struct PhoneProfile: Sendable {
         package var wake: Double
         /// Launching an app that is not running.
         package var launch: Double
+        /// Each second for which the app is kept awake.
         package var awakeSecond: Double
         /// One position from Wi-Fi or cell towers.
         package var coarseFix: Double
@@ -47,16 +48,18 @@ package struct PhoneProfile: Sendable {
     /// reported.
     package var secondsInsideToEnter = 10
     package var entryDelay = LogNormalDelay(medianSeconds: 15, percentile95Seconds: 120)
+    /// How often a true entry is never reported.
     package var lostEntryRate = 0.03
     /// How far beyond a region's edge the phone must go for an exit.
     package var exitCushionMeters = 100.0
+    /// How long the phone must stay outside for an exit to count. `exitDelay` then passes before it is reported.
     package var secondsOutsideToExit = 20
     package var exitDelay = LogNormalDelay(medianSeconds: 20, percentile95Seconds: 180)
     /// How often an exit is a further 30 to 180 minutes late.
     package var veryLateExitRate = 0.01
     /// How often a crossing is reported more than once.
     package var duplicateRate = 0.05
-    /// How many times such a crossing is reported in all.
+    /// The least and the most times that such a crossing is reported in all.
     package var duplicateCopyCount = 2...2
     /// What Low Power Mode multiplies the delays of regions by. Nil means that no events come.
     package var lowPowerDelayFactor: Double? = 2
@@ -67,12 +70,14 @@ package struct PhoneProfile: Sendable {
 
     /// How far the phone must move for the next report. The distance is drawn afresh each time.
     package var significantChangeMeters = 500.0...1000
+    /// The least time from one report to the next.
     package var secondsBetweenSignificantChanges = 300
     package var significantChangeErrorMeters = 100.0
 
     // MARK: GPS
 
     package var gpsErrorMeters = 7.0
+    /// How long the receiver takes to give its first fix after it is switched on.
     package var secondsToFix = 3
     package var fixFailureRate = 0.02
 
@@ -97,7 +102,7 @@ package struct PhoneProfile: Sendable {
 
     // MARK: Silent pushes
 
-    /// The most that are delivered in any hour.
+    /// The most silent pushes (those that wake the app and show nothing) that are delivered in any hour.
     package var pushesPerHour = 3
     package var pushDelay = LogNormalDelay(medianSeconds: 10, percentile95Seconds: 600)
     package var lostPushRate = 0.1

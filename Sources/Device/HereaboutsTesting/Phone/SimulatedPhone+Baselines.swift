@@ -4,7 +4,8 @@ import HereaboutsModel
 
 // Ways to get a position that the SDK never uses. They are for the simulator's *baselines*, which imitate other
 // products so that the SDK can be compared with them. A *fix* is one measured position, and the *profile* says how well
-// this phone behaves.
+// this phone behaves. `process` is the running app, and is nil while the app is not running. `second` is the present
+// time, in seconds from the start of the simulated journey.
 extension SimulatedPhone {
     /// Starts standard location updates.
     ///
@@ -34,7 +35,10 @@ extension SimulatedPhone {
     /// which the phone judges its geofences, and has no speed.
     package func requestCoarseFix() {
         usage.coarseFixes += 1
+        // The fix claims an accuracy that suits `sigmaMeters`, the standard deviation of the position's error.
         let fix = Fix(time: now, position: monitor.roughPosition, sigmaMeters: profile.regionErrorMeters)
+        // The request fails if the app's permission does not allow a position now. With Precise Location off, the app
+        // gets only an approximate fix.
         let event: Event = mayLocate ? .located(applyingPrecisionSetting(to: fix)) : .locationFailed
         queueReply(event, afterSeconds: min(profile.secondsToFix, 1))
     }

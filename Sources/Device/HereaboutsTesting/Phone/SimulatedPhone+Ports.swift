@@ -9,6 +9,9 @@ import HereaboutsText
 // protocols for location, motion and so on. Here the phone implements them, in place of Apple's frameworks. A *region*
 // is a circle that iOS watches for the app (a geofence), a *fix* is one measured position, and an *alert* is a
 // notification about a story.
+//
+// `second` is the present time, in seconds from the start of the trace (the journey that the phone plays). `process` is
+// nil while the app is not running. `hostRegionIDs` are the regions that the app watches for itself, outside the SDK.
 extension SimulatedPhone {
     /// The ports with which to make a runtime that runs on this phone.
     package var ports: Ports {
@@ -99,8 +102,8 @@ extension SimulatedPhone: NotificationPort {
         alertCountThisSecond += 1
         if alertCountThisSecond > Self.maxPendingAlerts {
             discardedAlertCount += 1
-            // An app in the foreground can show the alert itself, with no permission.
         } else if mayNotify || isAppInForeground {
+            // An app in the foreground can show the alert itself, with no permission.
             alerts.append((time: now, alert: alert))
         }
     }

@@ -14,6 +14,7 @@ extension SimulatedPhone {
     private static let pushHandlingSeconds = 30
     /// With Precise Location off, a position is rounded to a twentieth of a degree, which is some 5 km.
     private static let approximateCellsPerDegree = 20.0
+    /// The accuracy that such a rounded position claims.
     private static let approximateAccuracyMeters = 3000.0
 
     /// Runs until a time, or to the end of the trace.
@@ -24,6 +25,7 @@ extension SimulatedPhone {
                 runAppForOneSecond()
             }
             second += 1
+            // The phone discards the alerts that are posted beyond a limit in one second.
             alertCountThisSecond = 0
             runSystemForOneSecond()
         }
@@ -71,7 +73,8 @@ extension SimulatedPhone {
 
         // Between a restart and the first unlock, nothing wakes the app.
         guard !storage.isLocked else { return }
-        if pushes.advance(to: second) {
+        let hasPushArrived = pushes.advance(to: second)
+        if hasPushArrived {
             // A push that has a handler is given to the app by that handler, and needs no event.
             wake(with: pushHandler == nil ? .woken : nil, forSeconds: Self.pushHandlingSeconds)
             pushHandler?()
@@ -133,6 +136,8 @@ extension SimulatedPhone {
         }
     }
 
+    /// The SDK's one timer and the replies that the app awaits, such as a download's, count as work. The app's
+    /// `timeouts`, which are closures that it has put off for a while, do not.
     private func hasWorkOutstanding(_ process: AppProcess) -> Bool {
         let isWaiting = process.timerSecond != nil || !process.pendingReplies.isEmpty
         let isLocating = process.hasLocationUpdates || gps.isOn
@@ -142,6 +147,7 @@ extension SimulatedPhone {
     private func mayStayAwake(_ process: AppProcess) -> Bool {
         if isAppInForeground || process.areUpdatesKeepingAppAwake { return true }
         if second < process.suspendSecond { return true }
+        // `awakeSecondsWithTask` is how long the app may run in all, from when it woke, if it asks for background time.
         return process.holdsBackgroundTime && second < process.wakeSecond + profile.awakeSecondsWithTask
     }
 

@@ -35,6 +35,7 @@ package final class SimulatedPhone {
 
     package var locationAccess = Conditions.LocationAccess.always
     package var isLocationPrecise = true
+    /// Whether Core Motion exists and the reader permits its use.
     package var hasMotion = true
     package var mayNotify = true
     package var timeZone = TimeZone.gmt
@@ -70,6 +71,7 @@ package final class SimulatedPhone {
     package let profile: PhoneProfile
     package let storage = SimulatedStorage()
     package let cache = SimulatedCache()
+    /// Watches the regions, and reports when the phone enters or leaves one.
     package var monitor: RegionMonitor
     var gps: GPSReceiver
     var significantChanges: SignificantChangeService
@@ -227,6 +229,7 @@ package final class SimulatedPhone {
 
         let suspendSecond = max(process?.suspendSecond ?? 0, second + (seconds ?? profile.awakeSeconds))
         process?.suspendSecond = suspendSecond
+        // With some profiles, location updates can keep the app awake only after this event.
         if case .movedSignificantly = event {
             process?.wasWokenBySignificantChange = true
         }

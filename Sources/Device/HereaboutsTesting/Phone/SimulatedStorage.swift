@@ -43,6 +43,7 @@ package final class SimulatedStorage: StoragePort {
         file = .state(state)
     }
 
+    /// Keeps a copy for inspection. As on a real phone, the file itself stays until the next save replaces it.
     package func setAsideDamagedState() {
         damagedCopy = contents
     }

@@ -22,7 +22,8 @@ package struct Usage: Equatable, Sendable {
     /// Returns the whole cost in energy. The unit is the energy that the GPS receiver uses in one second, so
     /// `gpsSeconds` needs no price.
     package func energy(at prices: PhoneProfile.Prices) -> Double {
-        let waking = Double(wakeups - launches) * prices.wake + Double(launches) * prices.launch
+        let wakeupsFromSuspension = wakeups - launches
+        let waking = Double(wakeupsFromSuspension) * prices.wake + Double(launches) * prices.launch
         let locating = Double(gpsSeconds) + Double(coarseFixes) * prices.coarseFix
         let stayingAwake = Double(awakeSeconds) * prices.awakeSecond
         let networking = Double(requests) * prices.request

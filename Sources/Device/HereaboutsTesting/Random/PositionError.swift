@@ -10,6 +10,7 @@ struct PositionError {
     /// How fast the error drifts. After this time, 1/e (about 37%) of the old error remains.
     private static let correlationSeconds = 60.0
 
+    /// The source of random numbers. It is seeded, so that a run can be repeated.
     private var dice: Dice
     /// The error to the north and to the east, in standard deviations.
     private var offset: SIMD2<Double>

@@ -15,7 +15,9 @@ struct ActivityModel {
     private static let stoppedSpeed = 0.5
 
     private let trace: Trace
+    /// The simulated phone's delays and rates of error.
     private let profile: PhoneProfile
+    /// Seeded random numbers, so that a simulation can be repeated.
     private var dice: Dice
     private var readings: [MotionActivity] = []
 
@@ -38,7 +40,8 @@ struct ActivityModel {
     }
 
     private mutating func addLeg(of mode: Trace.Mode, during leg: Range<Date>) {
-        let isOnWheels = mode.isVehicle || mode.isRiding
+        let isOnBicycleOrScooter = mode.isRiding
+        let isOnWheels = mode.isVehicle || isOnBicycleOrScooter
         let secondsToRecognize = isOnWheels ? profile.secondsToRecognizeDriving : profile.secondsToRecognizeWalking
         let recognizedAt = leg.lowerBound + secondsToRecognize
 
@@ -69,9 +72,11 @@ struct ActivityModel {
         while time < drive.upperBound {
             if time >= spellEnd {
                 spellEnd = time + dice.uniform(Self.flagSpellSeconds)
+                // Core Motion leaves a share of each drive unflagged, which is used as each spell's chance of that.
                 isFlagged = !dice.chance(profile.unflaggedDriveShare)
             }
             var flags: MotionActivity.Flags = isFlagged ? .automotive : []
+            // A stretch is the straight line from one point of the trace to the next.
             if trace.stretch(at: time).speed < Self.stoppedSpeed {
                 flags.insert(.stationary)
             }

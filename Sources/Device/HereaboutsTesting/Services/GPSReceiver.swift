@@ -15,7 +15,9 @@ struct GPSReceiver {
     private(set) var isContinuous = false
 
     private let profile: PhoneProfile
+    /// A seeded generator of random numbers.
     private var dice: Dice
+    /// The error that is added to each true position. It drifts slowly with time, and does not jump at each fix.
     private var positionError: PositionError
     /// Nil while the receiver is off.
     private var nextFixSecond: Int?
@@ -25,6 +27,7 @@ struct GPSReceiver {
     init(profile: PhoneProfile, dice: Dice) {
         self.profile = profile
         self.dice = dice
+        // The position error gets a generator of its own, so that its draws do not shift the receiver's.
         positionError = PositionError(dice: self.dice.split())
     }
 

@@ -60,12 +60,15 @@ package struct RegionMonitor {
     /// One for each of ``regions``, in the same order.
     private var trackings: [Tracking] = []
     private var pendingEvents: [PendingEvent] = []
+    /// Makes the rough position from the true one.
     private var positionError: PositionError
+    /// The source of random numbers, which is seeded so that a run can be repeated.
     private var dice: Dice
 
     package init(profile: PhoneProfile, at start: UnitVector, dice: Dice) {
         self.profile = profile
         self.dice = dice
+        // The error gets a generator of its own, so that its draws do not shift the monitor's.
         positionError = PositionError(dice: self.dice.split())
         roughPosition = positionError.apply(to: start, sigmaMeters: profile.regionErrorMeters, at: 0)
     }
@@ -74,10 +77,11 @@ package struct RegionMonitor {
 
     // MARK: Adding and removing regions
 
-    /// Starts watching a region. It replaces any region with the same id, and a crossing of that one is lost.
+    /// Starts watching a region. It replaces any region with the same id, whose undelivered events are discarded.
     package mutating func add(_ region: Region, at second: Int) {
         remove(region.id)
         let center = UnitVector(region.circle.center)
+        // A region that is too small behaves as if it had the least radius.
         let radiusMeters = max(region.circle.radiusMeters, profile.leastRadiusMeters)
         let entrySquaredChord = squaredChord(ofMeters: radiusMeters)
         let isInside = center.squaredChord(to: roughPosition) <= entrySquaredChord
@@ -124,6 +128,7 @@ package struct RegionMonitor {
     }
 
     /// A false entry may come when the phone first gets near a region, or when a region is added near the phone.
+    /// Only the event is false: the monitor still believes that the phone is outside, so no exit follows from it.
     private mutating func checkForFalseEntry(ofRegionAt index: Int, truePosition: UnitVector, at second: Int) {
         let isNearby = trackings[index].center.squaredChord(to: truePosition) <= trackings[index].nearbySquaredChord
         guard isNearby != trackings[index].isNearby else { return }
@@ -138,9 +143,10 @@ package struct RegionMonitor {
     /// A crossing counts once the rough position has stayed over the boundary for long enough.
     private mutating func checkForCrossing(ofRegionAt index: Int, at second: Int) {
         let tracking = trackings[index]
-        let distance = tracking.center.squaredChord(to: roughPosition)
+        let roughSquaredChord = tracking.center.squaredChord(to: roughPosition)
         let isOverBoundary =
-            tracking.isInside ? distance > tracking.exitSquaredChord : distance <= tracking.entrySquaredChord
+            tracking.isInside
+            ? roughSquaredChord > tracking.exitSquaredChord : roughSquaredChord <= tracking.entrySquaredChord
         guard isOverBoundary else {
             trackings[index].crossingStartSecond = nil
             return
@@ -181,6 +187,7 @@ package struct RegionMonitor {
         guard let delayFactor else { return }
         let earliestSecond = second + Int((delaySeconds * delayFactor).rounded())
         let dueSecond = max(earliestSecond, trackings[index].lastDueSecond)
+        // A late crossing holds back the ones after it, even if the region does not ask for its kind.
         trackings[index].lastDueSecond = dueSecond
 
         let region = regions[index]

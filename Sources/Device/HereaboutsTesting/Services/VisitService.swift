@@ -24,6 +24,7 @@ struct VisitService {
     private static let visitRadiusSquaredChord = squaredChord(ofMeters: 100)
     private static let reportDelaySeconds = 180.0...600
 
+    /// The seeded random numbers from which each report's delay is drawn.
     private var dice: Dice
     private var stay: Stay?
     private var pendingReports: [PendingReport] = []
@@ -37,6 +38,7 @@ struct VisitService {
         if let stay, truePosition.squaredChord(to: stay.center) <= Self.visitRadiusSquaredChord {
             if !stay.isVisit, second - stay.startSecond >= Self.minVisitSeconds {
                 self.stay?.isVisit = true
+                // The delay counts from the start of the stay, so the report may be due already. It then goes at once.
                 queueReport(isArrival: true, happenedAt: stay.startSecond)
             }
         } else {

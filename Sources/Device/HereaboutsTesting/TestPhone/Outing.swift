@@ -80,9 +80,11 @@ public struct Outing: Sendable {
     }
 
     private func addingLeg(_ mode: Trace.Mode, to target: Coordinate, seconds: TimeInterval) -> Outing {
+        // Each point of a trace must be later than the one before, so even a leg of no length takes a second.
         let wholeSeconds = max(seconds.rounded(), 1)
         let first = Trace.Point(time: trace.end, coordinate: endPoint, mode: mode)
         let last = Trace.Point(time: trace.end + wholeSeconds, coordinate: target, mode: mode)
+        // `Trace.init` gives nil for invalid points, such as those of a leg that ends after the year 9999.
         let legPoints = Trace([first, last])?.filledIn(everySeconds: Self.secondsBetweenPoints).points ?? []
 
         // The leg's first point replaces the old last one, which has the same time and place but the old mode.

@@ -6,7 +6,7 @@ import HereaboutsModel
 /// posted notification is shown at once, whatever delay was asked for, and no image is loaded.
 @MainActor
 final class SimulatedNotifier: Notifier {
-    /// Every notification that was shown, oldest first.
+    /// Every notification that was shown since the last ``removeAll()``, oldest first.
     private(set) var shown: [(time: Date, story: Story)] = []
     /// The notifications that have been shown, and that the SDK has not since removed from the notification centre.
     private(set) var delivered: [Story] = []
@@ -34,6 +34,7 @@ final class SimulatedNotifier: Notifier {
         }
     }
 
+    /// Never calls `onFailure`. If notifications are not allowed when the time comes, nothing is shown.
     func schedule(_ story: Story, at time: Date, onFailure: @escaping @MainActor () -> Void) {
         phone.scheduledAlerts[story.id] = SimulatedPhone.ScheduledAlert(time: time) { [weak self] in self?.show(story) }
     }
@@ -49,6 +50,7 @@ final class SimulatedNotifier: Notifier {
         delivered.removeAll { storyIDs.contains($0.id) }
     }
 
+    /// The SDK calls this only to erase its data. It has stopped by then, which cancels its scheduled alert.
     func removeAll() {
         shown = []
         delivered = []

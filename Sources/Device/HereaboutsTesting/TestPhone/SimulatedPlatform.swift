@@ -7,6 +7,8 @@ import HereaboutsText
 /// use it through ``TestPhone``. The *owner* is the instance that has been started, and only one can be at a time.
 ///
 /// The SDK's files are real, in a temporary folder that is deleted with the platform.
+///
+/// `NetworkPort` is not tied to the main actor as this class is, so the conformance is marked `@preconcurrency`.
 @MainActor
 final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
     /// The app that the phone launches. It is the same object at every launch, and only passes events on, so that a
@@ -21,7 +23,6 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
         }
     }
 
-    /// A made-up token for Apple's push service.
     private static let deviceTokenByteCount = 32
     /// The accuracy that is claimed by the position from `locate()`, which the SDK uses to list nearby stories. The
     /// position itself has no error.
@@ -34,6 +35,7 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
     /// The folder for files that must be kept, whereas those in `cacheFolder` can be downloaded again.
     let folder: URL
     let cacheFolder: URL
+    /// A made-up token for Apple's push service.
     let deviceToken = Data((0..<deviceTokenByteCount).map { _ in UInt8.random(in: .min ... .max) })
     /// Called with an instance when it starts, and with nil when it stops.
     var didChangeOwner: (Hereabouts?) -> Void = { _ in }
@@ -89,6 +91,7 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
 
     var isActive: Bool { phone.isAppInForeground }
 
+    /// Makes an instance the owner, in place of any other, and wakes the simulated app if it is not awake.
     func connect(_ owner: Hereabouts) {
         self.owner?.stop()
         if !phone.isAppAwake {
@@ -145,6 +148,8 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
 
     // MARK: Services
 
+    /// Runs work after some whole simulated seconds, without keeping the app awake for it. It does nothing if the app
+    /// is not running.
     func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> Cancel {
         let id = UUID()
         phone.process?.timeouts[id] = AppProcess.Callback(dueSecond: phone.second + Int(seconds)) { work() }
@@ -176,8 +181,9 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
 
     // MARK: Network
 
-    /// While time is passing, a request takes its simulated second. Otherwise that second would never come, and a test
-    /// that awaits nearby stories would hang, so the request is answered on the main actor's next turn.
+    /// While time is passing, the phone answers a network request one simulated second later. While time stands still,
+    /// that second would never come and a test that awaits nearby stories would hang, so the request is answered on the
+    /// main actor's next turn.
     func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void) {
         if isRunning {
             phone.get(download, completion: completion)

@@ -37,6 +37,7 @@ extension FieldError {
     private static func syntaxMessage(for context: DecodingError.Context) -> String {
         let cause = context.underlyingError as NSError?
         guard let detail = cause?.userInfo[NSDebugDescriptionErrorKey] as? String else { return "not valid JSON" }
+        // The detail may quote the file, so `printable` replaces any control characters in it.
         return "not valid JSON: \(detail.printable)"
     }
 
@@ -56,6 +57,7 @@ extension FieldError {
         case is String.Type: "a string"
         case is Int.Type: "a whole number"
         case is Double.Type: "a number"
+        // Arrays of different elements are different types, so an array is recognised by its type's name.
         default: String(describing: type).hasPrefix("Array") ? "an array" : "an object"
         }
     }

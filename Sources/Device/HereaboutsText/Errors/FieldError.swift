@@ -16,7 +16,8 @@ package struct FieldError: Error, Equatable, CustomStringConvertible {
 
     /// The same error, seen from the object that holds `member`.
     ///
-    /// An error in the field `lat`, inside `places[0]`, becomes an error in the field `places[0].lat`.
+    /// An error in the field `lat`, inside `places[0]`, becomes an error in the field `places[0].lat`. Its
+    /// description gains the prefix "places[0]: ".
     package func inside(_ member: String) -> FieldError {
         let message = "\(member): \(description)"
         guard let field else { return FieldError(message, field: member) }

@@ -35,6 +35,7 @@
             }
             guard !data.isEmpty else { return [] }
 
+            // `hereabouts_convert` is our C wrapper round ICU, and `HereaboutsConverted` is its result for success.
             var outcome = HereaboutsConverted
             // ICU ends its output with a zero, which takes one more byte.
             let capacity = maxUTF8BytesPerByte * data.count + 1
@@ -58,7 +59,7 @@
 
         /// The first row that is not UTF-8, counted from 1, in a file whose other rows plainly are UTF-8. That is taken
         /// to be so if at least half of the rows that go beyond ASCII are valid UTF-8, or if the file has UTF-8's bytes
-        /// for an accent or a curly quote.
+        /// for an accent or a curly quote, which `guessedEncoding` would garble.
         ///
         /// No single encoding reads such a file rightly. Returns nil if the file does not mix encodings.
         private static func firstBadRowOfMixedFile(_ data: Data, guessedEncoding: String) -> Int? {

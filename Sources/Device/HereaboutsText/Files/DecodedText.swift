@@ -10,6 +10,7 @@ struct DecodedText {
     let encoding: String
 }
 
+// CICU is this package's module for the ICU library, and is used only on Linux.
 #if !canImport(CICU)
     extension DecodedText {
         /// Decodes a file's bytes.
@@ -17,6 +18,7 @@ struct DecodedText {
         /// - Parameter chosenEncoding: The IANA name that the user gave. Nil has Foundation detect the encoding.
         static func decode(_ data: Data, as chosenEncoding: String?, file: String) throws(InputError) -> DecodedText {
             // Foundation takes an encoding as a number. A name is turned into one by way of Core Foundation's number.
+            // With no name, UTF-8 is only a suggestion, and Foundation may detect another encoding.
             var suggestedEncoding = String.Encoding.utf8.rawValue
             if let chosenEncoding {
                 let coreFoundationEncoding = CFStringConvertIANACharSetNameToEncoding(chosenEncoding as CFString)
@@ -31,6 +33,7 @@ struct DecodedText {
             let usedEncoding = NSString.stringEncoding(
                 for: data, encodingOptions: options, convertedString: &text, usedLossyConversion: nil)
             guard let text else {
+                // Foundation does not say where the bad byte is, so the error names no row.
                 throw TextFile.badByte(in: file, row: nil, encoding: chosenEncoding ?? "UTF-8")
             }
             let encodingName = String.localizedName(of: String.Encoding(rawValue: usedEncoding))

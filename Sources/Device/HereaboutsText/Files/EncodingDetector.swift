@@ -24,7 +24,7 @@
         /// sample never starts inside one of the two-byte or four-byte units of UTF-16 or UTF-32.
         private static let sampleAlignmentBytes = 1024
         /// The encoding to assume when ICU has no confident guess, since Excel saves it in western Europe and the
-        /// Americas. It is also used when ICU says ISO 8859-1, because it has all of that encoding's letters, and curly
+        /// Americas. It also replaces a guess of ISO 8859-1, because Windows-1252 has all the same letters, and curly
         /// quotes besides.
         private static let westernEncoding = "windows-1252"
 
@@ -42,6 +42,7 @@
             var candidates: [Candidate] = []
             data.withUnsafeBytes { bytes in
                 let sample = Self.sample(of: bytes).bindMemory(to: CChar.self)
+                // `hereabouts_detect` is our C wrapper round ICU, which calls back once for each possible encoding.
                 // A callback from C can capture nothing, so it reaches the array through the context pointer.
                 withUnsafeMutablePointer(to: &candidates) { list in
                     hereabouts_detect(sample.baseAddress, Int32(sample.count), list) { context, name, confidence in

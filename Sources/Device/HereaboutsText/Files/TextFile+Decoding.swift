@@ -6,7 +6,7 @@ extension TextFile {
     private static let gzipSignature: [UInt8] = [0x1F, 0x8B]
     /// The bytes with which a zip archive starts. An Excel workbook is a zip archive too.
     private static let zipSignature: [UInt8] = [0x50, 0x4B, 0x03, 0x04]
-    /// How many bytes at the start of a file are searched for a zero, which no text holds.
+    /// How many bytes at the start of a file are searched for a zero, which no UTF-8 text holds.
     private static let binaryCheckBytes = 4096
 
     /// Decodes a file's bytes, and refuses a file that is not text.
@@ -24,6 +24,7 @@ extension TextFile {
             throw InputError(file: name, "this is a workbook or an archive. Save it as CSV, or unpack it")
         }
         let decoded = try DecodedText.decode(data, as: encoding, file: name)
+        // The test comes after decoding, because text in UTF-16 does have zero bytes.
         guard !Self.isBinary(decoded.text.utf8) else {
             throw InputError(file: name, "this is not a text file")
         }

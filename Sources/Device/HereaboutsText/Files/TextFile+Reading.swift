@@ -12,8 +12,9 @@ extension TextFile {
 
     /// Reads and decodes the file at a path.
     ///
-    /// - Parameter encoding: The encoding's IANA name, such as "windows-1252". Nil has it detected.
+    /// - Parameter encoding: The encoding's IANA name, such as "windows-1252". If it is nil, the encoding is detected.
     package init(path: String, encoding: String? = nil) throws(InputError) {
+        // This initializer checks the length of the data, and so refuses a pipe that went over the limit.
         try self.init(name: path, data: Self.data(at: path), encoding: encoding)
     }
 

@@ -19,7 +19,7 @@ package struct TextFile: Sendable {
     }
 
     /// The first byte after any white space, from which a caller can tell the format: `{` or `[` starts JSON, and `<`
-    /// starts XML. Nil if the file is blank.
+    /// starts XML. Only one byte is read, so the result means nothing unless it is ASCII. Nil if the file is blank.
     package var firstNonWhitespace: UnicodeScalar? {
         guard let byte = text.utf8.first(where: { $0 > UInt8(ascii: " ") }) else { return nil }
         return UnicodeScalar(byte)
@@ -37,6 +37,7 @@ package struct TextFile: Sendable {
     }
 
     /// Drops the carriage returns that come before a line feed or at the very end, and turns the rest into line feeds.
+    /// So `\r\n`, `\r\r\n` and a lone `\r` each end one line.
     private static func normalizingLineEndings(of text: String) -> String {
         let carriageReturn = UInt8(ascii: "\r")
         let lineFeed = UInt8(ascii: "\n")

@@ -58,6 +58,7 @@ extension JSONFields.Kind {
 
     /// A number within a range.
     package static func number(in range: ClosedRange<Double>) -> JSONFields.Kind<Double> {
+        // `.json.line` spells a bound as JSON does, so that the message says 1 and not 1.0.
         .init("a number from \(range.lowerBound.json.line) to \(range.upperBound.json.line)") { value in
             guard case .number(let number) = value else { return nil }
             return range.contains(number) ? number : nil
@@ -107,7 +108,7 @@ extension JSONFields.Kind {
         }
     }
 
-    /// A span of time, written as a number of seconds.
+    /// A span of time, written as a number of seconds. One of more than a century is refused.
     package static var seconds: JSONFields.Kind<Duration> {
         .init("a number of seconds, not negative") { value in
             guard case .number(let number) = value else { return nil }
@@ -118,6 +119,7 @@ extension JSONFields.Kind {
     /// An instant, in any spelling that ``TimestampParser`` reads. A time with no offset from UTC is refused.
     package static var time: JSONFields.Kind<Date> {
         .init("a time such as 2026-05-16T14:30:00Z") { value in
+            // `text` also gives the digits of a JSON number, so the value need not be a string.
             guard let text = value.text, let timestamp = try? TimestampParser().parse(text) else { return nil }
             // The timestamp's own offset decides the instant, so the zone that is passed here has no effect.
             return timestamp.offset == nil ? nil : timestamp.date(in: .gmt)

@@ -78,7 +78,8 @@ struct JSONScanner {
         }
     }
 
-    /// Reads a word, which is given both as text and as bytes, as a finite number. Nil if it is not one.
+    /// Reads a word as a finite number. Nil if it is not one. `text` and `bytes` are the same word: its digits are
+    /// checked as bytes, and it is parsed as text.
     ///
     /// A whole number that a `Double` would round is probably an id, so it is returned as a string, which keeps all its
     /// digits.
@@ -101,6 +102,7 @@ struct JSONScanner {
     mutating func readRestOfString() throws(FieldError) -> String {
         var text = ""
         while true {
+            // Plain text runs up to a quote, a backslash or a control character, which JSON forbids in a string.
             let plain = rest.prefix { !$0.isBelowSpace && $0 != UInt8(ascii: "\"") && $0 != UInt8(ascii: "\\") }
             text += String(decoding: plain, as: UTF8.self)
             position += plain.count

@@ -92,6 +92,8 @@ private struct JSONWriter {
     }
 
     private static func needsEscaping(_ byte: UInt8) -> Bool {
+        // JSON does not require the delete character to be escaped, but it is a control character, and the text may be
+        // printed to a terminal.
         let delete: UInt8 = 0x7F
         return byte.isBelowSpace || byte == delete || byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\")
     }

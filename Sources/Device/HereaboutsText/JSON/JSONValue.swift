@@ -1,11 +1,12 @@
 /// Any JSON value. Every JSON document that Hereabouts exchanges with a user, a server or a phone passes through it.
 ///
 /// ```swift
+/// // `file` only names the source in an error.
 /// let story = try JSONValue(parsing: #"{"Title": "The bell"}"#, file: "story.json")
 /// story["title"]?.text  // "The bell"
 ///
 /// let reply: JSONValue = ["id": "bell", "priority": 2]
-/// reply.line  // {"id":"bell","priority":2}
+/// reply.line  // The JSON text on one line: {"id":"bell","priority":2}
 /// ```
 ///
 /// The accessors here are forgiving, to suit other people's files. ``JSONFields`` reads our own formats strictly.

@@ -1,5 +1,6 @@
 extension Numeral {
-    /// What people type after degrees, minutes and seconds, or between them.
+    /// What people type after degrees, minutes and seconds, or between them. It includes look-alikes of the true
+    /// symbols, such as "º" for "°".
     private static let angleSymbols = "°º˚'′’\"″”:"
     /// A hyphen, a typeset minus, an en dash and a plus.
     private static let signs = "-−–+"
@@ -35,7 +36,7 @@ extension Numeral {
         return isNegative ? -magnitude : magnitude
     }
 
-    /// Removes the first of `letters` that starts or ends the text, and returns it. Nil if none does.
+    /// If the text starts or ends with one of `letters`, removes that one letter and returns it. Otherwise returns nil.
     private static func removeLetter(oneOf letters: [Character], fromEitherEndOf text: inout Substring) -> Character? {
         for letter in letters {
             if text.first == letter { return text.removeFirst() }

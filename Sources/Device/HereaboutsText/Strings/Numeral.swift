@@ -2,7 +2,8 @@ import Foundation
 
 /// Reads numbers as people and spreadsheets write them. The parsers of tables and of JSON call it for each value.
 package enum Numeral {
-    /// What people and programs put in a cell that has no value, in lower case.
+    /// What people and programs put in a cell that has no value, in lower case. The methods here do not consult it, so
+    /// a caller that allows blanks checks for them itself.
     package static let blanks: Set = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "tbd", "unknown"]
 
     /// Reads a number with a decimal point or a decimal comma and no thousands separators, such as a coordinate.
@@ -61,9 +62,11 @@ extension Numeral {
 
     /// Whether a number's comma or point could as well be a thousands separator as a decimal mark.
     ///
-    /// A mark is ambiguous only if exactly three digits follow it. A comma then is if one to three digits come before
-    /// it (`1,500` or `12,500`), and a point if just one does (`1.500`). The point of `12.500` is taken as a decimal
-    /// point, and so is any mark after a leading zero, as in `0,500`.
+    /// These count as ambiguous:
+    /// - a comma with one to three digits before it and exactly three after it, as in `1,500` or `12,500`;
+    /// - a point with one digit before it and exactly three after it, as in `1.500`, but not `12.500`.
+    ///
+    /// A number that starts with a zero, such as `0,500`, is never ambiguous.
     private static func hasAmbiguousMark(_ digits: String) -> Bool {
         guard let mark = digits.firstIndex(where: { $0 == "," || $0 == "." }) else { return false }
         let before = digits[..<mark]

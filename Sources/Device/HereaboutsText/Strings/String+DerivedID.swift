@@ -2,7 +2,8 @@ extension String {
     // The two constants of the 64-bit Fowler–Noll–Vo hash, FNV-1a.
     private static let fnvOffsetBasis: UInt64 = 0xCBF2_9CE4_8422_2325
     private static let fnvPrime: UInt64 = 0x100_0000_01B3
-    /// Ten digits and 26 letters, which make the shortest text that `String(_:radix:)` can.
+    /// Base 36 uses ten digits and 26 letters. It is the largest that `String(_:radix:)` allows, so it gives the
+    /// shortest id.
     private static let derivedIDRadix = 36
 
     /// A short id made from this text: `p-` and then the text's FNV-1a hash in base 36.

@@ -15,10 +15,11 @@ extension URL {
     /// Foundation escapes a space or an accent by itself from iOS 17 on. Older systems refuse the address instead.
     private static func parseEscapingIfNeeded(_ text: String) -> URL? {
         if let url = URL(string: text) { return url }
+        // A newer system has already tried escaping, so the text is not an address.
         if #available(iOS 17, macOS 14, *) { return nil }
         // "%" and "#" stay as they are, so that existing escapes and the fragment survive.
-        let unescaped = CharacterSet.urlFragmentAllowed.union(CharacterSet(charactersIn: "%#"))
-        guard let escaped = text.addingPercentEncoding(withAllowedCharacters: unescaped) else { return nil }
+        let charactersToKeep = CharacterSet.urlFragmentAllowed.union(CharacterSet(charactersIn: "%#"))
+        guard let escaped = text.addingPercentEncoding(withAllowedCharacters: charactersToKeep) else { return nil }
         return URL(string: escaped)
     }
 }

@@ -40,6 +40,7 @@ enum DateOrder: Sendable {
         guard !startsWithYear else { return nil }
 
         let numbers = TimestampToken.tokenize(sample).prefix(tokensPerDate).compactMap(\.number)
+        // A first number with more digits is not a day or a month, and so proves nothing.
         guard numbers.count == numbersPerDate, numbers[0].digitCount <= maxDayOrMonthDigits else { return nil }
         return DateOrder(provedByFirst: numbers[0].value, second: numbers[1].value)
     }

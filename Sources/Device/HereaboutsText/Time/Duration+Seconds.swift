@@ -22,7 +22,7 @@ extension Duration {
 }
 
 extension Date {
-    /// The seconds from an earlier date to this one. The result is negative if `earlier` is in fact later.
+    /// A shorter name for `timeIntervalSince(_:)`. The result is negative if `earlier` is in fact later.
     @inlinable package func since(_ earlier: Date) -> TimeInterval {
         timeIntervalSince(earlier)
     }

@@ -1,6 +1,7 @@
 import Foundation
 
-/// The lengths of the units of a clock, for this module's arithmetic on times.
+/// The lengths of the units of a clock, for this module's arithmetic on times. The server has its own type of this
+/// name, in HereaboutsStories.
 enum Seconds {
     static let perMinute: TimeInterval = 60
     static let perHour: TimeInterval = 3600

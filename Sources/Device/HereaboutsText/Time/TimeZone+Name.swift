@@ -5,6 +5,7 @@ extension TimeZone {
     ///
     /// Returns nil if there is no such zone.
     package init?(name: String) {
+        // Foundation itself reads an offset, and a name whose letter case is exact.
         if let zone = TimeZone(identifier: name) {
             self = zone
             return

@@ -2,8 +2,8 @@ import Foundation
 
 /// A date and time as a file writes it, which may not say what zone it is in.
 ///
-/// ``TimestampParser`` makes one from text. The code that is reading the file then chooses a time zone for it, and calls ``date(in:)``
-/// to get an instant.
+/// ``TimestampParser`` makes one from text. The code that is reading the file then chooses a time zone for it, and
+/// calls ``date(in:)`` to get an instant.
 package struct Timestamp: Equatable, Sendable {
     /// The times of day that may be written. They include 24:00:00, and one more second for a leap second.
     private static let secondOfDayRange = 0...(Seconds.perDay + 1)
@@ -54,7 +54,8 @@ package struct Timestamp: Equatable, Sendable {
 
     /// The instant that the timestamp names. `zone` is used only if the timestamp has no ``offset``.
     ///
-    /// For a time that daylight saving repeats, the result is the earlier instant.
+    /// For a time that daylight saving repeats, the result is the earlier instant. A time that it skips is read as if
+    /// the clocks had not yet changed.
     package func date(in zone: TimeZone) -> Date {
         dates(in: zone)[0]
     }
@@ -67,6 +68,7 @@ package struct Timestamp: Equatable, Sendable {
         // `WallClock` applies the zone's rules, but holds only whole minutes, so the seconds are added afterwards.
         // Reading `localSeconds` in UTC gives back the written day and minute, which `zone` is then applied to.
         let clock = WallClock(Date(timeIntervalSince1970: localSeconds), in: .gmt)
+        // `clock.day` counts days since 1970, and `clock.minute` counts minutes since midnight.
         let secondOfDay = localSeconds - Double(clock.day) * Seconds.perDay
         let secondOfMinute = secondOfDay - Double(clock.minute) * Seconds.perMinute
         return clock.dates(in: zone).map { $0 + secondOfMinute }

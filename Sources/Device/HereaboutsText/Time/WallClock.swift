@@ -20,6 +20,7 @@ package struct WallClock: Equatable, Sendable {
 
     /// What the clocks of a zone show at an instant.
     package init(_ date: Date, in zone: TimeZone) {
+        // Keeping to the years 1 to 9999 makes the conversions to `Int` safe, even for NaN.
         let date = date.clampedToCalendar
         let localSeconds = date.timeIntervalSince1970 + Double(zone.secondsFromGMT(for: date))
         day = Int((localSeconds / Seconds.perDay).rounded(.down))

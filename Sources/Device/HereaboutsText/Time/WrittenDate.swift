@@ -20,7 +20,8 @@ struct WrittenDate {
     private static let weekdayAbbreviations: Set = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
     /// The fewest letters to which the name of a month or a weekday may be cut.
     private static let abbreviationLetters = 3
-    /// Words that say nothing about the date, as in "16th of May at" and the "T" of ISO 8601.
+    /// Words that say nothing about the date, as in "16th of May at" and the "T" of ISO 8601. A token's word is
+    /// always in lower case.
     private static let fillerWords: Set = ["t", "at", "of", "st", "nd", "rd", "th"]
 
     private static let fullYearDigits = 4
@@ -71,6 +72,7 @@ struct WrittenDate {
     /// Reads a date such as 20260516.
     private static func compactDate(_ number: TimestampToken.Number) throws(Failure) -> WrittenDate {
         guard number.digitCount == compactDateDigits else { throw .notADate }
+        // A pair is two digits, so the last pair of 20260516 is 16.
         let yearAndMonth = number.droppingLastPair
         let year = yearAndMonth.droppingLastPair
         return WrittenDate(year: year.value, month: yearAndMonth.lastPair, day: number.lastPair)
@@ -109,6 +111,7 @@ struct WrittenDate {
         if hasFullStops { return .dayFirst }
         // Both orders give the same date.
         if first == second { return .dayFirst }
+        // A number above 12 cannot be the month, and so proves the order.
         return DateOrder(provedByFirst: first, second: second)
     }
 

@@ -7,7 +7,7 @@ import HereaboutsText
 /// from being shown the deal to redeeming it. For privacy, an event has nothing that identifies the phone, and no
 /// position or time.
 package struct DealEvent: Codable, Hashable, Sendable, JSONConvertible {
-    /// The most events that one request may carry.
+    /// The most events that a phone may report in one request.
     package static let maxPerReport = 100
     /// The steps of the funnel that happen on the phone, in order.
     package static let steps = ["shown", "opened", "redeemed"]

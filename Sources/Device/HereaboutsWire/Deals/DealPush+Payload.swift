@@ -6,7 +6,8 @@ import HereaboutsText
 // Writes a push as the JSON that the server sends to Apple's push service (APNs), within that service's size limit.
 //
 // A push is about deals, which are retailers' offers and are held as `Story` values. A silent push only wakes the app,
-// and a visible one is itself the alert. In both, Apple's part of the JSON is under `aps`, and ours is beside it.
+// and a visible one is itself the alert. In both, Apple's part of the JSON is under `aps`, and ours is beside it under
+// `hereabouts` (`DealPush.key`).
 extension DealPush {
     /// The push as JSON in UTF-8. Whatever would take it over ``largestBytes`` is shortened or left out.
     package var payload: [UInt8] {
@@ -37,7 +38,7 @@ extension DealPush {
         return payload.bytes
     }
 
-    /// As many ids from the end of the list as a silent push has room for.
+    /// As many ids as a silent push has room for. If they do not all fit, those at the start of the list are left out.
     private static func longestSuffixThatFits(of ids: [String]) -> [String] {
         let commaBytes = 1
         var freeBytes = largestBytes - silentOverheadBytes
@@ -77,6 +78,7 @@ extension DealPush {
         }
     }
 
+    /// The payload of a visible push, with reductions applied one by one until it fits or none is left.
     private func fittedAlertPayload(for wholeStory: Story, sent: Date) -> [UInt8] {
         var story = Self.essentials(of: wholeStory)
         var payload = alertPayload(for: story, sent: sent)
@@ -88,8 +90,8 @@ extension DealPush {
         return payload
     }
 
-    /// The story with only the parts that a push carries. Its places are reduced to the circle round the first of them,
-    /// with no id, and its schedule is reduced to the time at which it ends.
+    /// The story with only the parts that a push carries, since room is short. Its places are reduced to the circle
+    /// round the first of them, with no id, and its schedule is reduced to the time at which it ends.
     private static func essentials(of wholeStory: Story) -> Story {
         var story = wholeStory
         story.title = story.title.truncated(toBytes: maxTitleBytes)

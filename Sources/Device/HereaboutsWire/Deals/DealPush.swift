@@ -5,8 +5,8 @@ import HereaboutsText
 /// A push notification about deals (retailers' offers), which the server sends to a phone through Apple's push service
 /// (APNs).
 ///
-/// The phone reads one with ``init(payload:)``, and the server writes one with ``payload``. Apple's part of the JSON is
-/// under the key `aps`, and ours under `hereabouts`:
+/// The phone reads one with ``init(payload:)``, and the server writes one with ``payload``, which is in an
+/// extension. Apple's part of the JSON is under the key `aps`, and ours under `hereabouts`:
 ///
 /// ```json
 /// {"aps": {"content-available": 1},
@@ -60,12 +60,13 @@ package struct DealPush: Equatable, Sendable {
 
         if let storyWithoutText = payload[Self.key]?["story"] {
             // To save room, the story's title and its blurb (the text under the title) are sent only in Apple's part,
-            // so they are put back into the story here.
+            // so they are put back into the story here. `+` merges two JSON objects.
             let alert = payload["aps"]?["alert"]
             let storyJSON = storyWithoutText + ["title": alert?["title"], "blurb": alert?["body"]]
             let story = try Story(JSONFields(storyJSON))
             content = .alert(story, sent: try fields.required("sent", .time))
         } else {
+            // A "fix" is a location reading. The member is "cached" or "fresh".
             let usesCachedFix = try fields.optional("fix", .string) == "cached"
             let recalled = try fields.optional("recalled", .list(of: .string)) ?? []
             content = .wake(usesCachedFix: usesCachedFix, recalled: recalled)

@@ -4,7 +4,8 @@ import HereaboutsModel
 import HereaboutsText
 
 // The JSON with which a phone asks the server to push deals (retailers' offers) to it. Anyone can send one, so the
-// server limits the size or range of every member as it reads. `Registration.swift` says what each member means.
+// server limits the size or range of every member as it reads. `Registration.swift` says what each member means, and
+// has `maxListEntries`.
 
 extension Registration: JSONConvertible {
     /// In hexadecimal digits. The token is the address that Apple's push service has given the app on this phone.
@@ -12,7 +13,8 @@ extension Registration: JSONConvertible {
     /// The longest name of a city, category or retailer, and the longest id.
     private static let maxNameBytes = 800
     private static let maxQuietHoursBytes = 100
-    /// How many visible pushes a day a phone may allow.
+    /// How many visible pushes a day a phone may allow. A visible push shows an alert, and a silent one only wakes the
+    /// app.
     private static let dailyPushesRange = 0...24
     /// The least time that a phone may ask for between two alerts: anything up to a day.
     private static let gapRangeSeconds = 0.0...86_400
@@ -24,12 +26,13 @@ extension Registration: JSONConvertible {
     package init(_ fields: JSONFields) throws(FieldError) {
         self.init(token: try fields.required("token", .text("a device token in hexadecimal", Self.parseToken)))
         // `update` leaves a property at its default if the member is absent.
+        // The sandbox is the push service that Apple runs for development builds.
         try fields.update(&isSandbox, "environment", .text("production or sandbox", Self.parseIsSandbox))
         tile = try fields.optional("tile", .text("a tile such as 2079/1285", Self.parseTile))
         city = try fields.optional("city", Self.nameKind)
-        // No visible push may come before `hold_until`, or close to `scheduled`, when the phone will show an alert
-        // itself.
+        // No visible push may come before `hold_until`.
         holdUntil = try fields.optional("hold_until", .time)
+        // iOS will show one of the app's own alerts at `scheduled`, so no visible push may come close to that time.
         scheduled = try fields.optional("scheduled", .time)
         try fields.update(&timeZone, "time_zone", .timeZone)
         quietHours = try fields.optional("quiet_hours", .text("hours such as 22:00-07:00", Self.parseQuietHours))
@@ -38,6 +41,7 @@ extension Registration: JSONConvertible {
         try fields.update(&gapSeconds, "least_gap_seconds", .number(in: Self.gapRangeSeconds))
         muted = try Self.readNames("muted_categories", in: fields)
         favorites = try Self.readNames("favorites", in: fields)
+        // The ids of the shops that the phone is in.
         shops = try Self.readNames("shops", in: fields)
         // The ids of the deals that the phone has already shown.
         told = try Self.readNames("told", in: fields)

@@ -77,6 +77,7 @@ package struct Registration: Equatable, Sendable {
         var reduced = self
         reduced.muted = []
         reduced.favorites = []
+        // With its favourites gone, a phone that wanted only those would match no deal.
         reduced.wantsOnlyFavorites = false
         reduced.told = []
         reduced.shops = []

@@ -33,7 +33,8 @@ extension GeoJSON {
                     try add(areas, of: feature, to: &collector)
                 }
             } catch {
-                // This throws, unless `isLenient` has the collector keep the error as a warning.
+                // This throws, unless `isLenient` has the collector keep the error as a warning. The fields say which
+                // story the feature is of. If this was that story's first feature, the later ones are rejected too.
                 try collector.reject(InputError(file: file, row: feature.line, "\(name): \(error)"), feature.fields)
             }
         }
@@ -48,6 +49,7 @@ extension GeoJSON {
         for (index, area) in areas.enumerated() {
             var fields = feature.fields
             if index > 0 {
+                // Places with the same `story` field make one story. A first place without it gave the story its id.
                 fields[.story] = fields[.story] ?? firstID
                 fields[.id] = "\(firstID)#\(index + 1)"
             }

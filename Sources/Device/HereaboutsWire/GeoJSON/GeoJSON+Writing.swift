@@ -11,6 +11,7 @@ extension GeoJSON {
         // `area.bounds` is the circle round an area. An area with no polygons is just that circle.
         let isCircle = place.area.polygons.isEmpty
         let placeProperties: JSONValue = [
+            // This replaces the story's `id` among the properties, so that one is given as `story`.
             "id": place.id,
             "story": story.id,
             "radius": isCircle ? place.area.bounds.radiusMeters : nil,
@@ -24,8 +25,8 @@ extension GeoJSON {
             "type": "Feature",
             "id": place.id,
             "geometry": geometry(of: place.area),
-            // `head` is the story's JSON without its places. A nil member above is left out, so the story's value
-            // stays.
+            // `head` is the story's JSON without its places. `+` merges two objects, and the second one's members win.
+            // A member of `placeProperties` that is nil is left out, so the story's value stays.
             "properties": story.head + placeProperties,
         ]
     }

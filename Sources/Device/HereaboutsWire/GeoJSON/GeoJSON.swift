@@ -54,8 +54,8 @@ package enum GeoJSON {
             return [.area(try multiPolygon(coordinates))]
         case "geometrycollection":
             return try elements(of: geometry["geometries"]).flatMap(shapes)
-        // A line covers no ground. A feature arrives here if its geometry is null: callers then pass the feature
-        // itself.
+        // A line covers no ground. "feature" is among these types because, when a feature's geometry is null, callers
+        // pass the feature itself in its place.
         case "linestring", "multilinestring", "feature":
             return []
         default:

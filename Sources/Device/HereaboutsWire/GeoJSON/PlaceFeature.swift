@@ -19,7 +19,8 @@ struct PlaceFeature {
         let root = try parser.document(file: file)
         let features = try GeoJSON.features(in: root, file: file)
 
-        // The parser lists the lines of a top-level array under the empty name.
+        // `recordLines` has the line on which each element of an array starts, under the name of the array. A
+        // top-level array has the empty name.
         let arrayName = root.elements == nil ? "features" : ""
         let lines = parser.recordLines[arrayName] ?? []
         var propertyReader = PropertyReader()
@@ -31,6 +32,7 @@ struct PlaceFeature {
     }
 
     /// The ground that the feature covers: a circle for each of its points, and its polygons. A line gives none.
+    /// A circle has the radius in `fields`, or else the default one.
     func areas() throws -> [Area] {
         guard case .object = json else { throw FieldError("it is not an object") }
         // A bare geometry may stand in place of a feature.
@@ -71,7 +73,8 @@ private struct PropertyReader {
         var properties: [String: String] = [:]
         // Two keys may have one normalized name. Sorting makes the same key win in every run.
         for (key, value) in members.sorted(by: { $0.key < $1.key }) where value != .null {
-            // An object is kept as JSON, so that one in the place of a date is an error and not a blank.
+            // An object is kept as one line of JSON, so that an object in the place of a date is an error and not a
+            // blank.
             let text = value.text ?? value.line
             if text.isEmpty { continue }
             properties[normalizedName(of: key)] = text

@@ -11,6 +11,7 @@ extension Coordinate {
     package var key: String {
         let roundedLatitude = (latitude * Self.keyUnitsPerDegree).rounded()
         let roundedLongitude = (longitude * Self.keyUnitsPerDegree).rounded()
+        // The numbers are printed as `Double`s, as in "39950000.0|-75160000.0". That is part of the form.
         return "\(roundedLatitude)|\(roundedLongitude)"
     }
 }

@@ -8,4 +8,5 @@ package protocol PlaceFields {
     subscript(field: PlaceField) -> String? { get }
 }
 
+// A dictionary's own subscript meets the requirement, provided that whoever fills it leaves blank cells out.
 extension [PlaceField: String]: PlaceFields {}

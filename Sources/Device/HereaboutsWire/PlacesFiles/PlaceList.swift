@@ -3,9 +3,10 @@ import HereaboutsText
 
 /// The result of reading a CSV or GeoJSON file of places. ``StoryCollector`` builds it.
 package struct PlaceList: Sendable {
-    /// The stories, in the order of the file. A story is something to tell people, and has one or more of the places.
+    /// The stories, in the order of the file. Each of the file's places belongs to a story, which is what people
+    /// are told there.
     package var stories: [Story] = []
-    /// For each of ``stories``, the row of the file on which it starts.
+    /// For each of ``stories``, the row of the file on which it starts, counted from 1.
     package var rows: [Int] = []
     /// What was left out, and why.
     package var warnings: [InputError] = []

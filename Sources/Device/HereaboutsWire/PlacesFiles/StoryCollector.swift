@@ -51,12 +51,14 @@ package struct StoryCollector {
 
         let story = try reader.story(fields, at: place)
         // A story's first row holds its schedule. If that row was rejected, a story made of the later rows could raise
-        // alerts before its start or after its end, so they are rejected too.
+        // alerts before its start or after its end, so they are rejected too. Only a row with a `story` cell can be
+        // such a later row, since any other starts a story of its own.
         if fields[.story] != nil, let rejectedRow = rejectedFirstRowByStoryID[story.id] {
             throw FieldError("its story starts on row \(rejectedRow), which was left out")
         }
 
         if let index = indexByStoryID[story.id] {
+            // `list.rows` has the row on which each story starts. `addPlace` names it if the two schedules differ.
             let firstRow = list.rows[index]
             try list.stories[index].addPlace(of: story, fields, firstRow: firstRow)
         } else {
@@ -92,7 +94,8 @@ package struct StoryCollector {
         guard isLenient else { return defaultID }
         // An id made from the row's number would change when a row was inserted above it, and the app's users would be
         // alerted to its story again as if it were new. So the id is a hash of the row's story, title and centre.
-        let identity = [fields[.story] ?? "", fields[.title] ?? "", area.bounds.center.key]
+        let roundedCenter = area.bounds.center.key
+        let identity = [fields[.story] ?? "", fields[.title] ?? "", roundedCenter]
         return identity.joined(separator: "|").derivedID
     }
 }

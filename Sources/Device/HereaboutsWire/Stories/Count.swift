@@ -11,7 +11,8 @@ package struct Count: Codable, Equatable, Sendable {
     /// A phone reports only the counts of the last 30 days. A server takes none that is older, except that it allows a
     /// little more in case the phone's calendar differs from its own.
     package static let maxAgeDays = 30
-    /// The most that ``shown`` or ``opened`` may be in JSON. A phone sends no more, and a server refuses more.
+    /// The most that ``shown`` or ``opened`` may be in JSON. A phone sends a higher count as this number, and a server
+    /// refuses a higher one.
     private static let maxTimes = 10
 
     /// The id of the story.

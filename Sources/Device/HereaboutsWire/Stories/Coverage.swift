@@ -12,7 +12,8 @@ package struct Coverage: Equatable, Sendable {
     private var runsByRow: [Int: [ClosedRange<Int>]] = [:]
 
     package init(_ tiles: some Sequence<Tile>) {
-        // Sorted tiles come from west to east within a row, so each either extends the row's last run or starts one.
+        // Sorted tiles come from west to east within a row, so each either extends the row's last run or starts one. A
+        // repeated tile leaves the run as it is.
         for tile in tiles.sorted() {
             var runs = runsByRow[tile.row] ?? []
             if let lastRun = runs.last, tile.column <= lastRun.upperBound + 1 {

@@ -10,6 +10,7 @@ extension Place: JSONConvertible {
     /// The members that someone who edits a story may send. The server's editing API refuses others, which are likely
     /// to be mistyped.
     package static let jsonKeys = ["id", "lat", "lon", "radius", "polygons", "title", "blurb", "image", "dwell"]
+    /// A radius must be above zero. The least allowed is a millimetre.
     private static let radiusRangeMeters = 0.001...GeoCircle.largestRadiusMeters
 
     // MARK: - Reading
@@ -22,16 +23,17 @@ extension Place: JSONConvertible {
             area: area,
             title: try fields.optional("title", .string),
             blurb: try fields.optional("blurb", .string),
+            // The server limits the length later, with the story's other texts, in `Story.checkLimits`.
             image: try fields.optional("image", .webAddressOfAnyLength),
             dwell: try fields.optional("dwell", .seconds))
     }
 
     /// The place's polygons if it has any, and otherwise its circle.
     private static func area(in fields: JSONFields) throws(FieldError) -> Area {
-        if let polygons = try fields.optional("polygons", .multiPolygon) { return polygons }
+        if let polygonalArea = try fields.optional("polygons", .multiPolygon) { return polygonalArea }
         let center = try fields.coordinate()
         let radius = try fields.optional("radius", .number(in: radiusRangeMeters))
-        return Area(GeoCircle(center: center, radiusMeters: radius ?? defaultRadiusMeters))
+        return Area(GeoCircle(center: center, radiusMeters: radius ?? Place.defaultRadiusMeters))
     }
 
     // MARK: - Writing

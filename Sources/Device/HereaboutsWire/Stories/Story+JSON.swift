@@ -7,12 +7,14 @@ import HereaboutsText
 // has its default value is left out.
 
 extension Story: JSONConvertible {
-    /// The members that someone who edits a story may send. The editing API refuses others, which are likely to be
-    /// mistyped.
+    /// The members that someone who edits a story may send. The editing API refuses members that it does not know,
+    /// which are likely to be mistyped. "shop" is read and written below, but is not among these, so an edit cannot
+    /// send it.
     package static let jsonKeys = [
         "id", "title", "blurb", "link", "image", "publisher", "categories", "priority", "published",
         "start", "end", "hours", "time_zone", "places", "route", "city",
     ]
+    /// The same range that the server's `Story.checkLimits` allows.
     private static let priorityRange = -1_000_000...1_000_000
 
     // MARK: - Reading
@@ -46,7 +48,8 @@ extension Story: JSONConvertible {
             timeZone: try fields.optional("time_zone", .timeZone))
     }
 
-    /// Places that have no id are named after their story: `bell`, `bell#2`, `bell#3` and so on.
+    /// Places that have no id are named after their story. If the story's id is `bell`, they are `bell`, `bell#2`,
+    /// `bell#3` and so on.
     private static func places(in fields: JSONFields, storyID: String) throws(FieldError) -> [Place] {
         try fields.each("places") { index, placeFields throws(FieldError) in
             let defaultID = index == 0 ? storyID : "\(storyID)#\(index + 1)"
@@ -94,7 +97,8 @@ extension Story: JSONConvertible {
 }
 
 extension JSONFields.Kind<URL> {
-    /// The link or the image of a story or a place. Unlike the kind `webAddress`, it has no limit on its length.
+    /// The link or the image of a story or a place. Unlike the kind `webAddress`, it has no limit on its length. The
+    /// server limits that later, in `Story.checkLimits`.
     static var webAddressOfAnyLength: Self {
         .text("an http or https address", URL.init(webAddress:))
     }

@@ -25,7 +25,8 @@ package struct TilePage {
     package init(_ json: JSONValue) throws(FieldError) {
         let fields = try JSONFields(json)
         try fields.checkVersion(upTo: Self.version, isRequired: true)
-        // `each` alone would take a missing list for an empty tile.
+        // This only checks that the list is there. `fields.each` reads a missing list as an empty one, so a broken page
+        // would pass for a tile with no stories.
         _ = try fields.required("stories", .list(of: .object))
         stories = try fields.each("stories") { _, storyFields throws(FieldError) in try Story(storyFields) }
         number = try fields.required("page", .integer(in: Self.pageNumberRange))

@@ -8,10 +8,13 @@ import HereaboutsText
 ///
 /// Removing an account and revoking a key are `.urgent` writes. Those may use the disk space that is held in reserve,
 /// so access can be taken away even when the disk is full.
+///
+/// A connection's `accounts` is the table of accounts, and its `people` applies the rules for changing that table.
 struct AccountRoutes: RouteGroup {
     let site: Site
 
-    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// `.person(.admin)` admits only a signed-in admin, and no API key. `work` names the queue of threads that runs the
+    /// route's handler.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/accounts", access: .person(.admin), work: .reads, listAccounts),

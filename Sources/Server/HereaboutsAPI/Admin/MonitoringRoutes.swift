@@ -17,7 +17,8 @@ struct MonitoringRoutes: RouteGroup {
     let registrations: RegistrationLimit
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
-    /// `.fromMemory` means no queue: the handler answers at once.
+    /// `.fromMemory` means no queue: the handler answers at once. With `.decidedByHandler`, the handler checks the
+    /// caller itself.
     var routes: [Route] {
         [
             Route("GET", "/healthz", access: .anyone, work: .fromMemory, health),
@@ -25,7 +26,7 @@ struct MonitoringRoutes: RouteGroup {
         ]
     }
 
-    /// The HTTP status is 200 even if the database is full or unreachable. Readers are still served from memory then,
+    /// The HTTP status is 200 even if the database is full or unreachable. Phones are still served from memory then,
     /// so the load balancer must not take the node out of service. The body says what is wrong.
     private func health(_ context: RequestContext) -> Response {
         let isFull = site.database.isStorageFull
@@ -36,10 +37,11 @@ struct MonitoringRoutes: RouteGroup {
         return Response(json: json).uncached()
     }
 
-    /// The metrics show how many readers there are and when editors work, so the public does not get them. The request
-    /// must come straight from the node's private network, through no proxy, or else have a valid API key.
+    /// The metrics show how many people use the app and when editors work, so the public does not get them. The
+    /// request must come straight from the node's private network, through no proxy, or else have a valid API key.
     private func showMetrics(_ context: RequestContext) throws -> Response {
         let request = context.request
+        // `Access.program` finds the caller whose API key the request has. It is nil if there is no valid key.
         guard try ClientAddress.isDirectAndPrivate(request) || Access.program(behind: request, site) != nil else {
             throw HTTPError(403, "forbidden", "ask a node directly from its own network, or send an API key")
         }
@@ -47,6 +49,7 @@ struct MonitoringRoutes: RouteGroup {
         addDealMetrics(to: &text)
         metrics.addRequestTimes(to: &text)
         addSiteMetrics(to: &text)
+        // The version is that of Prometheus's text format.
         return Response(type: "text/plain; version=0.0.4", body: text.bytes)
     }
 

@@ -1,4 +1,6 @@
 /// Builds the answer of `/metrics`, in Prometheus's text format.
+///
+/// Nothing is escaped, so no text may hold a line break or a backslash, and no label's value a double quote.
 struct PrometheusText {
     private(set) var bytes: [UInt8] = []
 

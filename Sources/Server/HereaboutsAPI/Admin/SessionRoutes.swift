@@ -14,9 +14,11 @@ struct SessionRoutes: RouteGroup {
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     ///
-    /// `.editorPage` needs no sign-in. `.personOrRetailer(.read)` admits every account, including those of shop owners
-    /// (retailers). Checking a password is slow, so strangers could keep the `.passwords` queue full. The
-    /// `.ownersPasswords` queue checks passwords only for callers who show some other proof of owning the account.
+    /// `.editorPage` admits requests from the editor's own pages, with or without a sign-in. `.personOrRetailer(.read)`
+    /// admits every account, including those of shop owners (retailers).
+    ///
+    /// Checking a password is slow, so strangers could keep the `.passwords` queue full. The `.ownersPasswords`
+    /// queue checks passwords only for callers who show some other proof of owning the account.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/session", access: .editorPage, work: .reads, show),
@@ -57,6 +59,7 @@ struct SessionRoutes: RouteGroup {
     }
 
     /// Says whom an invitation is for. An invitation is a one-time link at which a person chooses a password.
+    /// This changes nothing, although it is a POST: the link's secret token comes in the body.
     private func showInvitation(_ context: RequestContext) throws -> Response {
         let invitation = try authenticator(context).invitation(token: context.bodyFields().required("token", .string))
         return Response(json: ["account": invitation.account, "needs_time_zone": invitation.needsTimeZone])
@@ -65,10 +68,12 @@ struct SessionRoutes: RouteGroup {
     /// Sets the password that was chosen at an invitation's link, and signs its person in.
     private func acceptInvitation(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
+        // The other fields are the `password`, perhaps the site's `time_zone`, and the first admin's details.
         let session = try authenticator(context).acceptInvitation(token: fields.required("token", .string), fields)
         return try begin(session, context)
     }
 
+    /// Changing a password ends all of the person's sessions, so this browser is given a new one.
     private func changePassword(_ context: RequestContext) throws -> Response {
         try begin(authenticator(context).changePassword(context.bodyFields()), context)
     }
@@ -92,6 +97,7 @@ struct SessionRoutes: RouteGroup {
         let siteName: JSONValue = ["name": settings.name]
         var json: JSONValue = ["needs_setup": !hasAccounts, "site": siteName]
 
+        // In a merge with `+`, the right side wins. So someone who is signed in gets the fuller "site".
         if let session {
             json =
                 json + [

@@ -72,6 +72,7 @@ struct SettingsRoutes: RouteGroup {
         return Response(type: "application/x-ndjson", body: bytes).downloaded(as: "hereabouts-export.jsonl")
     }
 
+    /// The config, with its version both in the JSON and as the response's ETag.
     private static func configResponse(_ connection: Connection) throws -> Response {
         let version = try connection.site.configVersion()
         return Response(json: try connection.site.config().json + ["version": version]).tagged(version: version)

@@ -20,7 +20,9 @@ struct DealRoutes: RouteGroup {
     /// Sends the pushes. Its `senders` are empty if the server has no key for Apple's push service.
     let outbox: Outbox
 
-    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// In each route, `access` says who may call it. `.personOrRetailer(.publish)` admits the staff who may publish,
+    /// and any retailer. `work` names the queue of threads that runs the handler. A test push waits for Apple, so it is
+    /// on `.lookups`, the queue for calls to other servers.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/deals", access: .personOrRetailer(.publish), work: .reads, list),
@@ -43,7 +45,8 @@ struct DealRoutes: RouteGroup {
         try site.edit(as: context.label(.edit)) { edit in
             let id = try edit.postDeal(form(context, edit.connection), owner: context.accountID)
             // A place is *silenced* if it reaches into a no-alert area, such as one round a school, and so never
-            // alerts. A retailer is told which place is silenced, but not the name of the area.
+            // alerts. `named` lists such places, up to a limit. A retailer is told which place is silenced, but not the
+            // name of the area.
             let silenced = edit.silenced.named.map { context.retailerID == nil ? $0.json : ["place": $0.place.id] }
             return Response(status: 201, json: ["id": id, "silenced": silenced.isEmpty ? nil : silenced])
         }

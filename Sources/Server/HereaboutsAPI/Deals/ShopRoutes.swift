@@ -42,9 +42,12 @@ struct ShopRoutes: RouteGroup {
         // This only checks that the body is an object.
         _ = try JSONFields(changes)
         return try site.edit(as: context.label(.settings)) { edit in
-            // The id is whatever the caller sent, so `printable` turns any control character in it into a space.
+            // The id is whatever the caller sent, and has not been checked yet. So for this look-up, `printable` turns
+            // any control character in it into a space.
             let old = try edit.connection.shops.shop(id: id.printable)
-            let shop = try Shop(JSONFields((old?.json ?? [:]) + changes), id: id)
+            // `+` merges two JSON objects, and the members of the right one win.
+            let mergedJSON: JSONValue = (old?.json ?? [:]) + changes
+            let shop = try Shop(JSONFields(mergedJSON), id: id)
             // Refuses the write if the shop has changed since the caller read it. The version is a hash of the shop's
             // content, and 0 for a shop that does not exist yet.
             try context.checkVersionIfGiven(old?.contentVersion ?? 0)

@@ -21,8 +21,8 @@ struct FollowRoutes: RouteGroup {
         Response(json: ["follows": try site.database.read { try $0.follows.all() }])
     }
 
-    /// Follows the address of an import that has finished. The body gives that import's id, and the minutes between
-    /// fetches.
+    /// Follows the URL that a finished import was fetched from. The body gives that import's id, and the minutes
+    /// between fetches.
     private func create(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let importID = try fields.required("import", .string)

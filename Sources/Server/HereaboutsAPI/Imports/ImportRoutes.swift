@@ -24,6 +24,7 @@ struct ImportRoutes: RouteGroup {
     private var queue: ImportQueue { ImportQueue(site: site) }
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// `.person(.publish)` admits a signed-in person whose role may change what is public, and no API key.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/imports", access: .person(.publish), work: .reads, list),
@@ -60,8 +61,8 @@ struct ImportRoutes: RouteGroup {
     /// Stores one part of a file. The query's `start` is the offset in bytes of that part within the file.
     private func upload(_ context: RequestContext) throws -> Response {
         let start = try context.queryInteger("start", in: 0...Records.largestBytes) ?? 0
-        // If the path's `number` is not a number, one that no file has is used, so that `upload` gives its usual error
-        // for an unknown file.
+        // The path's `number` is the file's position in the import's list, from zero. If it is not an integer, the
+        // queue is given a position that no file has, so that it throws its usual error for an unknown file.
         let noFile = -1
         let file = Int(context.pathParameter("number")) ?? noFile
         try queue.upload(context.request.body, at: start, ofFile: file, inImport: context.pathParameter("id"))

@@ -17,7 +17,9 @@ import HereaboutsWire
 ///   from) have changed in different ways.
 ///
 /// `site.edit` runs one database transaction, which the site's history of changes lists under the given label.
+/// `context.label(.review)` makes a label that names the caller as the author of a review.
 struct ReviewRoutes: RouteGroup {
+    /// A size of 0 is for a caller that wants the counts and no items, as the sidebar does.
     private static let pageSizes = 0...200
     private static let defaultPageSize = 50
 
@@ -55,8 +57,8 @@ struct ReviewRoutes: RouteGroup {
         let isPublishing = try fields.optional("publish", .bool) ?? false
         let selection = try Self.selection(in: fields, doubt: nil)
         return try site.edit(as: context.label(.review)) { edit in
-            let objection = try edit.placeRows(selection, at: point, isPublishing: isPublishing)
-            return try Self.response(to: edit, note: objection)
+            let whyNotPublished = try edit.placeRows(selection, at: point, isPublishing: isPublishing)
+            return try Self.response(to: edit, note: whyNotPublished)
         }
     }
 
@@ -79,6 +81,7 @@ struct ReviewRoutes: RouteGroup {
         let taken = try fields.each("take") { _, conflict throws(FieldError) in try Conflict(conflict) }
         return try site.edit(as: context.label(.review)) { edit in
             let record = try edit.storyWithConflicts(id: id)
+            // This throws unless the request gives the version of the story that is stored now.
             try context.requireVersion(record.version)
             // The baseline is the story as its source last gave it, and the tag is a hash of that. A different tag
             // means that the source has changed again, so the editor has not seen the values that would be taken.

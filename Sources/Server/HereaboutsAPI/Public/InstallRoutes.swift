@@ -36,8 +36,8 @@ struct InstallRoutes: RouteGroup {
         ]
     }
 
-    /// Makes or updates an install. The answer lists the deals that the server has shown on the phone in the last day,
-    /// which the phone counts towards its own limits on alerts.
+    /// Makes or updates an install. The answer lists the deals that the server's pushes have put on the phone's screen
+    /// in the last day. The phone counts those towards its own limits on alerts.
     private func register(_ context: RequestContext) throws -> Response {
         let credentials = try credentials(context)
         guard hasPushKey else { throw DealError.installsNotTaken }

@@ -9,7 +9,7 @@ import HereaboutsTrackers
 /// A *tracker* is a person who posts their positions from the OwnTracks app, and for whom the server decides on alerts.
 struct OwnTracksRoutes: RouteGroup {
     let site: Site
-    /// Whether the operator has chosen to take trackers.
+    /// Whether the operator has allowed trackers, by starting the server with `--trackers`.
     let isOn: Bool
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler. The
@@ -39,6 +39,7 @@ struct OwnTracksRoutes: RouteGroup {
             try site.database.write { connection in
                 // The tracker is read again inside the write. It is nil if it has been removed since the check above.
                 var tracker = try connection.trackers.tracker(named: name, password: password)
+                // `take` decides on alerts for the position, and saves the result through the connection.
                 try tracker?.take(location, in: connection, at: site.now())
             }
         }
@@ -47,7 +48,8 @@ struct OwnTracksRoutes: RouteGroup {
     }
 
     /// The name and password of HTTP Basic authentication, which sends "NAME:PASSWORD" in base 64. Both are empty if
-    /// the request has no such header. Any control character in the name becomes a space.
+    /// the request has no such header. Any control character in the name becomes a space before the name is looked up
+    /// in the database. No tracker's name has either, so such a name matches none.
     private static func basicCredentials(of request: Request) -> (name: String, password: String) {
         let decoded = request.credentials(scheme: "basic").flatMap { Data(base64Encoded: $0) } ?? Data()
         let pair = String(decoding: decoded, as: UTF8.self)

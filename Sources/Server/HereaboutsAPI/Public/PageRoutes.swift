@@ -26,7 +26,8 @@ struct PageRoutes: RouteGroup {
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     /// `.fromMemory` means no queue: the handler answers at once. A page loads many assets, so each counts as a tenth
-    /// of a request towards the rate limit.
+    /// of a request towards the rate limit. The two pages need a queue, since they read the settings from the database.
+    /// `.editorPage` needs no sign-in.
     var routes: [Route] {
         [
             Route("GET", "/", access: .anyone, work: .fromMemory, home),
@@ -44,7 +45,8 @@ struct PageRoutes: RouteGroup {
         ]
     }
 
-    /// Sends a browser to the editor, and tells a program where the API is described.
+    /// Sends a browser to the editor, by an address relative to this one, and tells a program where the API is
+    /// described.
     private func home(_ context: RequestContext) -> Response {
         if context.request.header("accept")?.contains("text/html") == true {
             return Response(status: 302, type: nil).with("Location", "editor")
@@ -100,14 +102,14 @@ struct PageRoutes: RouteGroup {
     /// `https://{s}.tile.example.org/{z}/{x}/{y}.png` gives `https://*.tile.example.org`.
     private static func policySource(ofMapTiles address: String) -> String? {
         let origin =
-            /(?<scheme>https?:\/\/)(?<anyLabel>[a-z0-9-]*\{s\}[a-z0-9-]*\.)?(?<host>[a-z0-9.-]+(?::\d+)?)(?:[\/?]|$)/
+            /(?<scheme>https?:\/\/)(?<wildcard>[a-z0-9-]*\{s\}[a-z0-9-]*\.)?(?<host>[a-z0-9.-]+(?::\d+)?)(?:[\/?]|$)/
         guard let match = address.lowercased().prefixMatch(of: origin) else { return nil }
-        return "\(match.scheme)\(match.anyLabel == nil ? "" : "*.")\(match.host)"
+        return "\(match.scheme)\(match.wildcard == nil ? "" : "*.")\(match.host)"
     }
 
     private static func builtInAssets() -> [String: PublicFile] {
         var assets = ["leaflet.js": file(hereabouts_leaflet_js()), "leaflet.css": file(hereabouts_leaflet_css())]
-        // The list of the editor's files ends with one that has no name.
+        // `hereabouts_editor_file` lists the files of both web apps. The list ends with an entry that has no name.
         for index in Int32(0)... {
             let entry = hereabouts_editor_file(index)
             guard let name = entry.name, let text = entry.text else { break }

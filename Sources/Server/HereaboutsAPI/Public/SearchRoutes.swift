@@ -13,14 +13,15 @@ import HereaboutsWire
 /// the one place that was found.
 struct SearchRoutes: RouteGroup {
     /// How many results a request may ask for.
-    private static let limits = 1...1000
+    private static let allowedCounts = 1...1000
     private static let defaultNearestCount = 10
     private static let defaultBoxCount = 500
 
     let site: Site
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
-    /// `.fromMemory` means no queue: the handler answers at once.
+    /// `.fromMemory` means no queue: the handler answers at once. The first route can do so because it only joins JSON
+    /// that is already encoded, whereas the other two build their JSON from stories.
     var routes: [Route] {
         [
             Route("GET", "/v1/places/nearest", access: .anyone, work: .fromMemory, nearest),
@@ -31,13 +32,13 @@ struct SearchRoutes: RouteGroup {
 
     private func nearest(_ context: RequestContext) throws -> Response {
         let point = try context.queryCoordinate(longitudeName: "lon")
-        let count = try context.queryInteger("limit", in: Self.limits) ?? Self.defaultNearestCount
+        let count = try context.queryInteger("limit", in: Self.allowedCounts) ?? Self.defaultNearestCount
         return Response(body: site.tiles.snapshot.nearestPlacesJSON(count: count, to: point)).uncached()
     }
 
     private func inBox(_ context: RequestContext) throws -> Response {
         guard let box = try context.queryBox("bbox") else { throw FieldError("bbox is missing", field: "bbox") }
-        let limit = try context.queryInteger("limit", in: Self.limits) ?? Self.defaultBoxCount
+        let limit = try context.queryInteger("limit", in: Self.allowedCounts) ?? Self.defaultBoxCount
         let offset = try context.queryOffset()
 
         let page = try site.tiles.snapshot.places(in: box, skipping: offset, limit: limit)
@@ -46,17 +47,20 @@ struct SearchRoutes: RouteGroup {
             "features": page.stories.map { GeoJSON.feature($0.places[0], of: $0) },
             "next_offset": page.hasMore ? (offset + limit).json : .null,
         ]
+        // "no-cache" lets a cache keep the response, but not reuse it unchecked. `uncached()`, which the searches round
+        // a point use, forbids keeping it at all.
         return Response(type: "application/geo+json", body: collection.bytes).with("Cache-Control", "no-cache")
     }
 
     /// The search for the nearest places, in the form that HERE expects. HERE is another publisher's app for local
     /// stories, from the Lenfest Local Lab.
     ///
-    /// That app does not read our alert config, so it is given nothing while the publisher has switched alerts off. It
-    /// also knows nothing of stories that apply only at certain hours of the day, so those are left out.
+    /// That app cannot learn from us that the publisher has switched alerts off, so it is given no places while they
+    /// are off. It also knows nothing of stories that apply only at certain hours of the day. Those are left out after
+    /// the search, so it may get fewer places than it asked for.
     private func nearestForHereApp(_ context: RequestContext) throws -> Response {
         let point = try context.queryCoordinate(longitudeName: "lng")
-        let count = try context.queryInteger("limit", in: Self.limits) ?? Self.defaultNearestCount
+        let count = try context.queryInteger("limit", in: Self.allowedCounts) ?? Self.defaultNearestCount
 
         let snapshot = site.tiles.snapshot
         let stories = snapshot.alertsEnabled ? try snapshot.nearestStories(count: count, to: point) : []

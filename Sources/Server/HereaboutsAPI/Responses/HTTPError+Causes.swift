@@ -29,8 +29,8 @@ extension HTTPError {
         }
     }
 
-    /// The answer to a failure of the server itself. It never includes the error's own text, which might contain a
-    /// reader's position.
+    /// The answer to a failure of the server itself. It never includes the error's own text, which might contain the
+    /// position of an app's user.
     init(failure error: any Error) {
         let retryAfter = [(name: "Retry-After", value: "\(Self.databaseRetrySeconds)")]
         switch (error as? StoreError)?.kind {
@@ -70,8 +70,9 @@ extension HTTPError {
         case .wrongCurrentPassword: self.init(400, "wrong_password", message, field: "current")
         case .tooManyAttempts:
             self.init(429, "too_many_attempts", message, headers: [("Retry-After", "\(AttemptLimiter.windowSeconds)")])
-        // A browser tries the sign-in for known browsers only when the ordinary one is busy. If it turns out not to be
-        // known, it gets "busy" again, so that its page goes on retrying.
+        // When the ordinary queue of sign-ins is busy, a browser tries a second queue, which is kept for browsers that
+        // have signed in to the account before. If it cannot prove that it has, it gets "busy" again, so that its page
+        // goes on retrying.
         case .unknownBrowser: self.init(503, "busy", message)
         case .keyLacksScope, .roleLacksScope: self.init(403, "forbidden", message)
         }
@@ -82,6 +83,7 @@ extension HTTPError {
         switch error {
         case .dealNotFound: self = .notFound(message)
         case .quotaUsed: self.init(429, "quota_used", message)
+        // A server takes no installs if it has no push key at all, so the two share a code.
         case .noPushKey, .installsNotTaken: self.init(409, "no_push_key", message)
         case .wrongInstallSecret: self.init(403, "forbidden", message)
         case .tooManyNewInstalls:
@@ -92,6 +94,7 @@ extension HTTPError {
     private init(_ error: IngestError) {
         let message = error.description
         switch error {
+        // A follow is a feed or a site that is imported again on a schedule.
         case .importNotFound, .followNotFound: self = .notFound(message)
         case .filesTooLarge: self.init(413, "too_large", message, field: "files")
         case .uploadLargerThanDeclared: self.init(413, "too_large", message)

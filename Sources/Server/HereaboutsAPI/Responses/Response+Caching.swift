@@ -27,6 +27,7 @@ extension Response {
             ("ETag", "W/\"\(file.tag)\""),
             ("Cache-Control", cacheControl),
             ("Vary", "Accept-Encoding"),
+            // Without this, a browser hides the ETag from a script on another site.
             ("Access-Control-Expose-Headers", "ETag"),
         ]
     }

@@ -5,12 +5,13 @@ import HereaboutsSite
 /// Who may call a ``Route``. ``API`` checks this before it calls the handler.
 ///
 /// A *scope* is a level of rights: read, draft, publish or admin, each including those before it. An API key has one,
-/// and so does a person's role. The *editor* is the newsroom's web app.
+/// and so does the role of each person but a retailer. The *editor* is the newsroom's web app.
 enum Access: Equatable {
     /// Anyone, including a web page on another site. The handler may still ask for a secret of its own, such as the one
     /// with which a phone registered.
     case anyone
-    /// Anyone, but no page of another origin may read the answer. The handler decides whom it answers.
+    /// Nothing is checked here, and the handler refuses whom it chooses, as that of `/metrics` does. Unlike with
+    /// `anyone`, a web page on another site may not read the answer.
     case decidedByHandler
     /// Requests from the editor's own pages, whether or not anyone is signed in.
     case editorPage
@@ -62,11 +63,14 @@ enum Access: Equatable {
 
         case .person(let scope), .personOrRetailer(let scope):
             guard let caller = try Self.person(behind: request, site, isRead: isRead) else { throw Self.notSignedIn }
-            let isAdmittedAsRetailer = self == .personOrRetailer(scope) && caller.retailerID != nil
+            let admitsRetailers = self == .personOrRetailer(scope)
+            let isAdmittedAsRetailer = admitsRetailers && caller.retailerID != nil
             if !isAdmittedAsRetailer { try caller.require(scope) }
             return caller
 
         case .keyOrPerson(let scope):
+            // A request with a key is judged by the key alone. It needs no CSRF token, since a browser never adds a key
+            // by itself, as it does a cookie.
             let hasKey = request.credentials(scheme: "bearer") != nil
             let caller =
                 try hasKey ? Self.program(behind: request, site) : Self.person(behind: request, site, isRead: isRead)
@@ -76,7 +80,7 @@ enum Access: Equatable {
         }
     }
 
-    /// Nil unless the request has an API key that works.
+    /// Nil unless the request has an API key that works. The handler of `/metrics` calls this too.
     static func program(behind request: Request, _ site: Site) throws -> Caller? {
         guard let secret = request.credentials(scheme: "bearer") else { return nil }
         return try site.database.read { try $0.apiKeys.workingKey(withSecret: secret) }.map(Caller.program)

@@ -17,6 +17,7 @@ final class RateLimiter: Sendable {
         /// newsroom may share one IP address.
         case oneTenth
 
+        /// How many requests of this cost use as much allowance as one full request.
         var requestsPerFullRequest: Int { self == .oneTenth ? 10 : 1 }
     }
 
@@ -27,7 +28,8 @@ final class RateLimiter: Sendable {
     private let perSecond: Int
     /// Whether requests from this machine are exempt from the limit.
     private let sparesThisMachine: Bool
-    /// When each client's requests so far would have been over, had they come at the allowed rate.
+    /// When each client's requests so far would have been over, had they come at the allowed rate. The key stands
+    /// for the client's IPv4 address, or for the first 64 bits of its IPv6 address.
     private let endsByClient = Mutex<[String: ContinuousClock.Instant]>([:])
 
     /// - Parameter perSecond: Zero means no limit. Nil means the default, with no limit for this machine's own

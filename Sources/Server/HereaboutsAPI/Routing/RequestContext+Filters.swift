@@ -6,7 +6,7 @@ import HereaboutsText
 // The parameters of a query that several routes share.
 extension RequestContext {
     private static let longestSearchBytes = 400
-    private static let offsets = 0...100_000_000
+    private static let allowedOffsets = 0...100_000_000
 
     /// The words to search for, from `q`. Empty if there are none.
     func querySearch() throws(FieldError) -> String {
@@ -18,7 +18,7 @@ extension RequestContext {
     }
 
     /// How many results to skip.
-    func queryOffset() throws(FieldError) -> Int { try queryInteger("offset", in: Self.offsets) ?? 0 }
+    func queryOffset() throws(FieldError) -> Int { try queryInteger("offset", in: Self.allowedOffsets) ?? 0 }
 
     /// Reads the parameters that choose stories in the newsroom's web app. Its list, map, spreadsheet and bulk edits
     /// all take them.
@@ -26,7 +26,7 @@ extension RequestContext {
     /// - `q`: words that the story must have.
     /// - `state`: such as draft, published or expired. Some states depend on the time, `now`.
     /// - `category`: a category that the story must be in.
-    /// - `before`: a date before which the story was published.
+    /// - `before`: a date before which the story was published. It is in GMT unless it gives a zone.
     /// - `change`: the number of a change in the site's history, such as an import, that made or altered the story.
     /// - `within`: a box on the map.
     func queryStoryFilter(at now: Date) throws(FieldError) -> StoryFilter {
@@ -59,6 +59,8 @@ extension RequestContext {
     }
 
     /// A position from `lat` and a parameter for the longitude. Throws if either is missing.
+    ///
+    /// - Parameter longitudeName: "lon" in our own API, and "lng" in the route for HERE, another publisher's app.
     func queryCoordinate(longitudeName: String) throws(FieldError) -> Coordinate {
         Coordinate(latitude: try queryDegrees("lat", upTo: 90), longitude: try queryDegrees(longitudeName, upTo: 180))
     }

@@ -26,6 +26,8 @@ extension RequestContext {
     /// The version that the caller names, or nil if it names none. If-Match counts first, then the query, then the
     /// body.
     private func givenVersion(stored: Int) throws -> Int? {
+        // The body and the query are read even if If-Match is given, so a malformed version in either is always an
+        // error.
         let versions = 0...Int.largestInJSON
         let inBody = try bodyFields().optional("version", .integer(in: versions))
         let inQuery = try queryInteger("version", in: versions)
@@ -53,8 +55,10 @@ extension JSONConvertible {
     var contentVersion: Int {
         // Twelve hexadecimal digits are 48 bits, which is few enough for JavaScript to read the number exactly.
         let hexDigits = 12
+        // The hash is text in hexadecimal, so it always parses and the 0 is never used.
         return Int(Sodium.hash(json.bytes).prefix(hexDigits), radix: 16) ?? 0
     }
 
+    /// The JSON with `contentVersion` added as "version", for the caller to send back with its next write.
     var versionedJSON: JSONValue { json + ["version": contentVersion] }
 }

@@ -30,7 +30,7 @@ struct RequestContext {
         return caller
     }
 
-    /// The name under which the site's history of changes lists the caller's edits.
+    /// The name under which the site's history of changes lists the caller's edits. Empty if there is no caller.
     var author: String { caller?.name ?? "" }
 
     /// The id of the caller's account. Empty for a program with an API key, which has no account.
@@ -39,7 +39,8 @@ struct RequestContext {
     /// The id of the caller's account if it is a retailer's (a shop owner's), and otherwise nil.
     var retailerID: String? { caller?.retailerID }
 
-    /// The client's address, in the form that the limits on sign-ins and on registrations take.
+    /// The client's address, in the form that the limits on sign-ins and on registrations take. The `key` is the
+    /// same for all of one client's requests. `isDistinct` is false if the address may be a proxy's, which many share.
     var requester: Requester { Requester(key: client.key, isDistinct: client.isDistinct) }
 
     /// The entry in the site's history for a change that the caller is making. If the summary is left empty, the edit
@@ -48,7 +49,7 @@ struct RequestContext {
 
     // MARK: The path and the query
 
-    /// The part of the path that stands where the route's template has `{name}`.
+    /// The part of the path that stands where the route's template has `{name}`. Empty if the template has none.
     func pathParameter(_ name: String) -> String {
         guard let position = route.position(ofParameter: name) else { return "" }
         return request.path[position]

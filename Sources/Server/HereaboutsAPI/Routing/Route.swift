@@ -17,10 +17,12 @@ final class Route: Sendable {
     /// The queue of worker threads on which the handler runs. Nil if the handler answers at once from memory, on the
     /// thread that serves the connection.
     let work: WorkKind?
+    /// How much of the client's allowance of requests one call uses.
     let rateLimitCost: RateLimiter.Cost
     let handler: Handler
+    /// Whether the method is GET. Any other counts as a write, which `access` checks for forgery by another site.
     let isRead: Bool
-    /// Whether a page from any origin may call it.
+    /// Whether anyone may call it without signing in, including a script on another web site (CORS).
     let isPublic: Bool
     /// Whether each request is logged. That is so for writes on the routes that are not public, unless they are polled.
     let isLogged: Bool

@@ -3,6 +3,7 @@ import HereaboutsHTTP
 // The queues on which routes do slow work. Each has threads of its own, so that one kind of work cannot hold up
 // another, and refuses a request at once when it is full. `docs/limits.md` lists their capacities. `workers` is how
 // many requests run at once, and `capacity` is how many may be running or waiting.
+// `capacityPerClient` is how many of those may be one client's. Without it, one client may take the whole capacity.
 extension WorkKind {
     /// Reads of the database, for the newsroom (the publisher's own staff and programs).
     static let reads = WorkKind("reads", workers: 6, capacity: 256)

@@ -16,13 +16,14 @@ struct BulkRoutes: RouteGroup {
 
     let site: Site
 
-    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// Only a signed-in person who may publish can call it. `work` names the queue of threads that runs its handler.
     var routes: [Route] { [Route("POST", "/editor/api/bulk", access: .person(.publish), work: .edits, apply)] }
 
     private func apply(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let filter = try context.queryStoryFilter(at: site.now())
         let action = try BulkAction(fields)
+        // "Ticked" stories are those that the editor picked one by one in the list.
         let selection: BulkEdit.Selection =
             if let ids = try fields.optional("ids", .list(of: .string)) {
                 .ticked(ids: ids)
@@ -32,7 +33,8 @@ struct BulkRoutes: RouteGroup {
 
         // This is one transaction, and one entry in the site's history. A takedown removes stories from public view. It
         // is `.urgent`, which lets it use the disk space held in reserve, so that it works on a full disk.
-        return try site.edit(as: context.label(.edit), priority: action.isTakedown ? .urgent : .ordinary) { edit in
+        let historyEntry = context.label(.edit)
+        return try site.edit(as: historyEntry, priority: action.isTakedown ? .urgent : .ordinary) { edit in
             // Contributors are people who may write only drafts. Publishing by a filter skips their drafts, so that
             // each is published only by an editor who has picked it out.
             let contributorIDs = Set(try edit.connection.accounts.all(withRole: .contributor).map(\.id))
@@ -45,7 +47,8 @@ struct BulkRoutes: RouteGroup {
                 "changed": report.changedCount, "summary": edit.label.summary, "skipped": skipped,
                 "revision": edit.takenRevision,
             ]
-            // `silenced` lists any places that will not alert, because they reach into a no-alert area.
+            // `+` merges two JSON objects. `silenced` lists any places that will not alert, because they reach into an
+            // area where nothing may alert, such as one round a school.
             return Response(json: answer + edit.silenced.json)
         }
     }

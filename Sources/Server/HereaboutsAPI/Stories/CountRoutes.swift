@@ -16,15 +16,16 @@ struct CountRoutes: RouteGroup {
     let site: Site
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// `.person(.read)` admits a signed-in person who may read stories, and no API key.
     var routes: [Route] {
         [
-            Route("POST", "/v1/counts", access: .anyone, work: .phoneWrites, takeReport),
+            Route("POST", "/v1/counts", access: .anyone, work: .phoneWrites, addPhoneCounts),
             Route("GET", "/editor/api/counts", access: .person(.read), work: .reads, summary),
             Route("GET", "/editor/api/counts.csv", access: .person(.read), work: .reports, spreadsheet),
         ]
     }
 
-    private func takeReport(_ context: RequestContext) throws -> Response {
+    private func addPhoneCounts(_ context: RequestContext) throws -> Response {
         let report = try CountReport(context.bodyFields(), at: site.now())
         try site.database.write { try $0.counts.add(report) }
         return .empty
@@ -39,6 +40,7 @@ struct CountRoutes: RouteGroup {
             }
             let mostShown = try connection.counts.mostShownStories(in: period, limit: Self.mostStoriesListed)
             let stories = try mostShown.map { entry -> JSONValue in
+                // The title is nil if no story has the id.
                 let title = try connection.stories.record(id: entry.storyID)?.story.title
                 return [
                     "id": entry.storyID, "title": title, "shown": entry.totals.shown, "opened": entry.totals.opened,

@@ -27,6 +27,7 @@ struct HistoryRoutes: RouteGroup {
         return Response(json: ["changes": changes])
     }
 
+    /// The latest changes to one story, the newest first. There is only this one page.
     private func listChangesToStory(_ context: RequestContext) throws -> Response {
         let id = context.pathParameter("id")
         let changes = try site.database.read { try $0.history.changes(toStory: id, limit: Self.pageSize) }
@@ -38,6 +39,7 @@ struct HistoryRoutes: RouteGroup {
     private func undo(_ context: RequestContext) throws -> Response {
         let isForced = try context.bodyFields().optional("force", .bool) ?? false
         guard let revision = Int(context.pathParameter("revision")) else { throw StoryError.changeNotFound }
+        // The label is how the history will list this change: as an undo, by the caller.
         return try site.edit(as: context.label(.undo)) { edit in
             let report = try edit.undo(revision, isForced: isForced)
             // `kept_down` counts the stories that stay deleted or unpublished, for example because a later change took
@@ -45,7 +47,8 @@ struct HistoryRoutes: RouteGroup {
             let answer: JSONValue = [
                 "stories": report.restored, "kept_down": report.keptDown, "revision": edit.takenRevision,
             ]
-            // `silenced` lists any places that will not alert, because they reach into a no-alert area.
+            // `silenced` lists any places that will not alert, because they reach into a no-alert area. `+` merges the
+            // members of the two objects.
             return Response(json: answer + edit.silenced.json)
         }
     }

@@ -7,7 +7,8 @@ import HereaboutsSite
 struct PreviewRoutes: RouteGroup {
     let site: Site
 
-    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// Anyone who is signed in and may read every story can call it. The handler runs on `.reports`, the queue of
+    /// threads for slow requests that may read a whole table.
     var routes: [Route] { [Route("POST", "/editor/api/preview", access: .person(.read), work: .reports, preview)] }
 
     private func preview(_ context: RequestContext) throws -> Response {

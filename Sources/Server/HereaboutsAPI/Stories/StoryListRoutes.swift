@@ -12,7 +12,7 @@ import HereaboutsWire
 
 /// The routes behind the list, the map and the spreadsheet of stories in the newsroom's web app. They include drafts.
 ///
-/// The form for editing one story also calls three routes here: `categories`, `sensitive` and `presence`.
+/// The form for editing one story also calls the routes whose paths end in `categories`, `sensitive` and `presence`.
 ///
 /// A story's `head` is its JSON without its places. A place is *silenced* if it reaches into a no-alert area, such as
 /// one round a school, and so never alerts.
@@ -29,7 +29,9 @@ struct StoryListRoutes: RouteGroup {
 
     let site: Site
 
-    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// In each route, `access` says who may call it: `.read` is anyone who may read stories, and `.draft` anyone who
+    /// may also write drafts. `work` names the queue of threads that runs its handler. `isPolled` keeps a route that is
+    /// called every few seconds out of the log.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/stories", access: .person(.read), work: .reads, list),
@@ -43,6 +45,8 @@ struct StoryListRoutes: RouteGroup {
         ]
     }
 
+    /// One page of the stories that match a filter, with the count of all matches and the box round their places
+    /// (`extent`).
     private func list(_ context: RequestContext) throws -> Response {
         let filter = try context.queryStoryFilter(at: site.now())
         let offset = try context.queryOffset()
@@ -130,6 +134,8 @@ struct StoryListRoutes: RouteGroup {
     /// - `others`: the names of the other people who have the story open.
     /// - `version`: the story's present version, by which the page sees whether somebody has changed it.
     /// - `source`: the file or feed that the story was imported from, if any.
+    /// - `silenced`: the story's silenced places.
+    /// - `may_change`: whether the caller may edit the story.
     /// - `conflicts`: the fields that an editor and that source have changed in different ways.
     /// - `in_review`: how many of the story's imported places are waiting for a person to put them on the map.
     private func reportPresence(_ context: RequestContext) throws -> Response {

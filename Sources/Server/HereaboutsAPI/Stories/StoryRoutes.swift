@@ -29,11 +29,14 @@ struct StoryRoutes: RouteGroup {
         /// sensitive.
         let confirmsSensitiveCategories: Bool
 
+        /// Reads the request's body. The story gets `defaultID` if the body has no id.
+        ///
         /// Throws if the body has an unknown member, or a status that the caller may not set.
         init(_ context: RequestContext, defaultID: String) throws {
             let json = try context.bodyJSON()
             let fields = try JSONFields(json["id"] == nil ? json + ["id": defaultID] : json)
             try fields.allowOnly(Story.jsonKeys + ["status", "confirm_sensitive"] + Self.readOnlyMembers)
+            // This only checks that no place has an unknown member. `Story(fields)` reads the places.
             _ = try fields.each("places") { _, place throws(FieldError) in try place.allowOnly(Place.jsonKeys) }
             // A deal's `route` is the way in which it reaches phones. `Story(fields)` tolerates an unknown one, since
             // phones use the same parser and must accept what a newer server sends. In a request an unknown route is a
@@ -52,7 +55,8 @@ struct StoryRoutes: RouteGroup {
 
     let site: Site
 
-    /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
+    /// In each route, `access` gives the scope that the caller's API key or role must have: to read stories, to write
+    /// drafts too, or also to change what is public. `work` names the queue of threads that runs the handler.
     var routes: [Route] {
         [
             Route("GET", "/v1/stories", access: .keyOrPerson(.read), work: .reads, list),
@@ -114,8 +118,9 @@ struct StoryRoutes: RouteGroup {
         let isPublished = try site.database.read { try $0.stories.record(id: id)?.status == .published }
         let label = context.label(.edit, "Edited \(body.story.title.quoted)")
         return try site.edit(as: label, priority: isPublished ? .urgent : .ordinary) { edit in
-            // With `If-Match: *` the caller overwrites the story without having read it. `replace` then refuses to undo
-            // a protective edit by somebody else, such as the removal of a place.
+            // With `If-Match: *` the caller overwrites the stored story without having read it, so `hasReadStored` is
+            // false. `edit.replace` then refuses to undo a protective edit by somebody else, such as the removal of a
+            // place.
             try edit.replace(
                 recordToChange(context, edit.connection), with: body.story, as: body.status,
                 hasReadStored: !context.overwritesAnyVersion, approvesCategories: body.confirmsSensitiveCategories)
@@ -126,6 +131,7 @@ struct StoryRoutes: RouteGroup {
     private func delete(_ context: RequestContext) throws -> Response {
         try site.edit(as: context.label(.edit), priority: .urgent) { edit in
             let record = try recordToChange(context, edit.connection)
+            // The label began with no summary, since the title is not known until the story has been read.
             edit.label.summary = "Deleted \(try record.story.title.quoted)"
             try edit.delete(record)
         }
@@ -158,6 +164,7 @@ struct StoryRoutes: RouteGroup {
         let record = try connection.stories.existingRecord(id: id)
         let silenced = try connection.noAlertAreas.all().silencedPlaces(of: record.story)
         let json = record.json + ["silenced": silenced.isEmpty ? nil : silenced]
+        // The version is sent as the ETag, which a later write gives back in If-Match.
         return Response(json: json).tagged(version: record.version)
     }
 }

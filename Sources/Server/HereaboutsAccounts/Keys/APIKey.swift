@@ -17,7 +17,8 @@ package struct APIKey: JSONConvertible {
 
         /// A scope is less than another if it is declared before it.
         package static func < (first: Scope, second: Scope) -> Bool {
-            allCases.prefix { $0 != second }.contains(first)
+            let scopesBeforeSecond = allCases.prefix { $0 != second }
+            return scopesBeforeSecond.contains(first)
         }
     }
 
@@ -65,7 +66,8 @@ package struct NewAPIKey {
             throw FieldError("the name needs 1 to \(Self.longestName) characters", field: "name")
         }
         let id = Sodium.randomToken(bytes: Self.idBytes)
-        // The secret is a fixed prefix, the key's id, and then the random part that makes it a secret.
+        // The secret is a fixed prefix, the key's id, and then the random part that makes it a secret. Admins see the
+        // id in the list of keys, so it shows which key a secret belongs to.
         secret = "hk_\(id)_\(Sodium.randomToken(bytes: Self.secretBytes))"
         key = APIKey(id: id, name: name, scope: scope, created: now, revoked: nil, hash: Secret.hash(secret))
     }

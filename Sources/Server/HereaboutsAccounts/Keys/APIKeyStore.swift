@@ -3,8 +3,8 @@ import HereaboutsStore
 
 /// The `api_keys` table.
 ///
-/// A revoked key keeps its row, marked with the time. Restoring a backup keeps that mark, so a key that still worked
-/// when the backup was made does not come back to life.
+/// A revoked key keeps its row, marked with the time. Restoring a backup leaves this table as it is on the live site,
+/// so a key that has been revoked since the backup was made does not come back to life.
 package struct APIKeyStore {
     private static let columns = "id, name, scope, hash, created, revoked"
 
@@ -21,6 +21,8 @@ package struct APIKeyStore {
         return try connection.rows(query, [Secret.hash(secret)], as: APIKey.init).first
     }
 
+    /// Makes and stores a key. The result has the key's secret, which cannot be had again, since only its hash is
+    /// stored.
     package func create(named name: String, scope: APIKey.Scope, at now: Date) throws -> NewAPIKey {
         // The id is random and short, so another key may have it already. Another is then tried.
         while true {

@@ -7,7 +7,8 @@ package struct Account: Sendable, JSONConvertible {
     package enum Role: String, CaseIterable, Sendable {
         case admin, editor, contributor, retailer
 
-        /// What the role allows. Nil for a retailer, who may use only the routes that are marked for retailers.
+        /// What the role allows, on the same scale as an API key's rights. Nil for a retailer, who may use only the
+        /// routes that are marked for retailers.
         var scope: APIKey.Scope? {
             switch self {
             case .admin: .admin
@@ -31,8 +32,9 @@ package struct Account: Sendable, JSONConvertible {
 
     /// A token that a browser is given at sign-in and keeps, as proof that it has been signed in to this account.
     ///
-    /// It does not replace the password. It only lets the browser's next sign-in use a separate queue, which people who
-    /// are guessing passwords cannot fill. A new password changes it. Nil if the account has no password.
+    /// It does not replace the password. Sign-ins wait in a queue to have their passwords checked, and the token only
+    /// admits the browser to a second queue, which people who are guessing passwords cannot fill. It is derived from
+    /// the password's hash, so a new password changes it. Nil if the account has no password.
     package var browserToken: String? { passwordHash.map { Secret.hash("browser " + $0) } }
 
     /// An email address in the form in which it is looked up: trimmed, in lower case, and with a space for any control

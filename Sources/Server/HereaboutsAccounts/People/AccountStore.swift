@@ -3,6 +3,7 @@ import HereaboutsStore
 
 /// The `accounts` table. ``People`` has the rules for changing it.
 package struct AccountStore {
+    /// The `password` column holds a hash. It is null until the person has chosen a password.
     private static let columns = "id, email, name, role, password"
     private static let select = "SELECT \(columns) FROM accounts"
 
@@ -63,7 +64,7 @@ extension Connection {
 }
 
 extension Account {
-    /// A role that this release does not know is read as a contributor's, which cannot publish anything.
+    /// If this release does not know the stored role, the account is read as a contributor, who cannot publish.
     fileprivate init(_ row: Row) {
         self.init(
             id: row.text("id"), email: row.text("email"), name: row.text("name"),

@@ -3,7 +3,8 @@ import HereaboutsStore
 
 /// The `invitations` table. An invitation is a one-time link at which a person chooses their password.
 ///
-/// The link contains a random token, and the table keeps only that token's hash.
+/// The link contains a random token, and the table keeps only that token's hash, so that someone who reads the
+/// database cannot use the link.
 struct InvitationStore {
     /// Whom a link is for.
     enum Invitee {
@@ -12,7 +13,8 @@ struct InvitationStore {
         case firstAdmin
     }
 
-    /// What a link for the first admin has in place of an account's id.
+    /// What a link for the first admin has in place of an account's id, since that account does not exist yet and the
+    /// column cannot be null.
     private static let firstAdminID = ""
 
     let connection: Connection

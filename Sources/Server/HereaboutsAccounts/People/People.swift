@@ -4,7 +4,7 @@ import HereaboutsStories
 import HereaboutsText
 
 /// The rules for adding people, changing their roles, removing them and inviting them, within one transaction. An
-/// invitation is a one-time link at which a person chooses their password.
+/// invitation, also called a link here, is a one-time URL at which a person chooses their password.
 package struct People {
     /// The limit that the standards for email set.
     private static let longestEmailBytes = 254
@@ -96,6 +96,7 @@ package struct People {
         try AttemptLimiter(connection).forgetSignIns(to: account.email)
     }
 
+    /// Throws if the account is an admin and no other admin can sign in. An admin with no password yet does not count.
     private func requireAnotherAdmin(ifLosing account: Account) throws {
         guard account.role == .admin else { return }
         guard try connection.accounts.hasWorkingAdmin(besides: account.id) else { throw AccountError.lastAdmin }

@@ -4,7 +4,8 @@ import HereaboutsStore
 /// The `open_stories` table, which records who has each story open in the newsroom's web app. The app uses it to warn
 /// people that somebody else is editing the same story.
 package struct PresenceStore {
-    /// A page reports every ten seconds, so one that has been silent for this long has been closed.
+    /// A browser that has a story open reports so every ten seconds, and the column `seen` has the time of its last
+    /// report. After this much silence, the story is taken to have been closed.
     private static let expirySeconds = 30.0
 
     let connection: Connection

@@ -33,11 +33,12 @@ package struct AttemptLimiter {
     /// Counts an attempt to sign in, and returns whether the caller must delay its answer, in order to slow guessing.
     ///
     /// It throws only if the client is over one of its own limits and is *distinct*, which means that its address is
-    /// not a proxy's that many people may share. Any other limit could be used up by a stranger, so passing it only
-    /// slows attempts. That way nobody can lock an account's owner out.
+    /// not a proxy's that many people may share. Any other limit could be used up by a stranger, so going over one
+    /// only slows attempts. That way nobody can lock an account's owner out.
     func countSignIn(to email: String, from client: Requester, at now: Date) throws -> Bool {
         let accountKey = Self.key(for: email)
         let atAccount = try count(accountKey, at: now)
+        // This key starts with the account's, so that `forgetSignIns` drops both counts.
         let atAccountFromClient = try count(accountKey + Secret.hash(client.key), at: now)
         let fromClient = try count(Secret.hash("client " + client.key), at: now)
 

@@ -18,12 +18,13 @@ package struct Authenticator {
         package let needsTimeZone: Bool
     }
 
-    /// How long an attempt is delayed after many wrong ones. The server runs ordinary sign-ins on two threads, so this
-    /// allows two guesses a second.
+    /// How long an attempt is delayed after many wrong ones. The server runs ordinary sign-ins on the two threads of
+    /// `WorkKind.passwords`, so this allows two guesses a second.
     private static let slowedSeconds = 1.0
     private static let sessionSecretBytes = 32
 
     private let site: Site
+    /// Where the request came from, by which attempts to sign in are counted.
     private let client: Requester
     private let currentSession: Session?
 
@@ -60,6 +61,7 @@ package struct Authenticator {
     /// - Parameter fields: The `current` password, and the new `password`.
     package func changePassword(_ fields: JSONFields) throws -> Session {
         let current = try fields.required("current", .string)
+        // With no session the email is empty, which matches no account, and so the change is refused.
         guard let account = try verify(email: currentSession?.account.email ?? "", password: current) else {
             throw AccountError.wrongCurrentPassword
         }
@@ -92,6 +94,7 @@ package struct Authenticator {
         // story, so the copy of those in memory need not be refreshed at once.
         let account = try site.editWithoutRefreshing(as: Change.Label(.settings), priority: .urgent) { edit in
             let people = edit.connection.people
+            // There is no invitee if the link is for the first admin, whose account is made now.
             let account = try people.invitee(token: token, at: site.now()) ?? addFirstAdmin(fields, to: people)
             // The site has an account now, so no link for a first admin may be used any more.
             try edit.connection.invitations.deleteAllForFirstAdmin()
@@ -99,6 +102,7 @@ package struct Authenticator {
             if let timeZone, try Self.asksForTimeZone(from: account.role, edit.connection) {
                 var settings = try edit.connection.site.settings()
                 settings.timeZone = timeZone
+                // Only now is it known what the history should say, and who made the change.
                 edit.label = Change.Label(.settings, "Set the site's time zone", by: account.name)
                 try edit.save(settings)
             }
@@ -128,6 +132,7 @@ package struct Authenticator {
 
         // The password is checked even if there is no such account, so that the time taken does not reveal that.
         guard Password.matches(password, hash: account?.passwordHash), let account else { return nil }
+        // The right password clears the counts of attempts at this account.
         try site.database.write(.urgent) { try AttemptLimiter($0).forgetSignIns(to: email) }
         return account
     }

@@ -8,7 +8,8 @@ enum Password {
     /// Bytes are limited as well as characters, since one character with many accents can take any number of bytes.
     private static let longestBytes = 1000
     private static let leastDistinctCharacters = 4
-    /// A hash that no password matches. Checking it takes as long as checking a real one.
+    /// A hash that no password matches. Checking it takes as long as checking a real one. Hashing fails only if
+    /// there is no memory for it, and the decoy is then empty.
     private static let decoyHash = Sodium.hash(password: UUID().uuidString) ?? ""
 
     /// Throws a `FieldError` if the password is too weak or too long.

@@ -15,7 +15,8 @@ final class Announcement {
     let kind: Kind
     /// The deal, and which phones it is for.
     let audience: Audience
-    /// Whether the deal has been withdrawn or deleted.
+    /// Whether the deal is no longer published. Only ``LiveAnnouncements`` sets this, when it reads announcements back
+    /// from the database. It is false in an announcement that has just been made, even a recall.
     let isStopped: Bool
 
     init(number: Int, _ kind: Kind, audience: Audience, isStopped: Bool = false) {
@@ -28,7 +29,7 @@ final class Announcement {
     var dealID: String { audience.deal.id }
 
     /// Whether the news travels in a *visible* push, which is itself the alert. Otherwise it travels in a *silent*
-    /// push, which only wakes the app. A recall is always silent.
+    /// push, which only wakes the app. The deal says which it wants, through its audience. A recall is always silent.
     var isVisible: Bool { audience.isVisible && kind == .newDeal }
 }
 

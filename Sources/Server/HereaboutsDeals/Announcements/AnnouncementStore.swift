@@ -13,8 +13,9 @@ package struct AnnouncementStore {
     struct Entry {
         let number: Int
         let kind: Announcement.Kind
+        /// The deal as it was when it was announced.
         let announcedDocument: StoryDocument
-        /// The story as it is published now. Nil if it no longer is.
+        /// The deal as it is now. Nil if it is no longer published.
         let publishedDocument: StoryDocument?
     }
 
@@ -39,15 +40,16 @@ package struct AnnouncementStore {
         }
     }
 
-    /// The id of the deal that an announcement said had gone live. Nil if the announcement is a recall, or has been
-    /// deleted.
+    /// The id of the deal that an announcement said had gone live. Nil if the announcement is a recall, or if
+    /// ``RetentionStore`` has deleted it as too old.
     func newDealID(number: Int) throws -> String? {
         try connection.texts("SELECT story_id FROM announcements WHERE number = ? AND is_recall = 0", [number]).first
     }
 
     func insert(_ announcement: Announcement, at now: Date) throws {
-        // The row expires when the deal ends. Every deal has an end, so `now` is only there to satisfy the optional.
+        // The audience, which says which phones the announcement is for, also holds the deal itself.
         let deal = announcement.audience.deal
+        // The row expires when the deal ends. Every deal has an end, so `now` is only there to satisfy the optional.
         try connection.execute(
             "INSERT INTO announcements (number, story_id, is_recall, document, expires) VALUES (?, ?, ?, ?, ?)",
             announcement.number, deal.id, announcement.kind == .recall, StoryDocument(deal), deal.schedule.end ?? now)

@@ -7,7 +7,8 @@ import HereaboutsStories
 /// inside one transaction.
 ///
 /// An *announcement* is the numbered record that a deal has gone live, or that it has been recalled (stopped or
-/// changed, so that phones must fetch it again). An *install* is one app on one phone.
+/// changed, so that phones must fetch it again). An *install* is one app on one phone. A deal is a retailer's
+/// offer, and is stored as a `Story`.
 ///
 /// A *visible* push is itself the alert. A *silent* push only wakes the app, which then decides for itself.
 struct Announcer {
@@ -22,6 +23,8 @@ struct Announcer {
 
     /// Records the announcements, and returns them in order of number.
     func announceWhatIsDue() throws -> [Announcement] {
+        // An audience depends on these. Some deals are only for phones inside the retailer's shops, and a no-alert area
+        // is a place where nobody may be alerted.
         let shops = try connection.shops.all()
         let noAlertAreas = try connection.noAlertAreas.all()
         let firstNumber = try connection.announcements.lastNumber() + 1
@@ -52,13 +55,14 @@ struct Announcer {
     func queuePushes(for announcements: [Announcement]) throws {
         guard let firstNumber = announcements.first?.number else { return }
         let wantedPushes = try wantedPushes(for: announcements)
-        let joinablePushes = try connection.pushes.joinable()
+        let waitingPushes = try connection.pushes.joinable()
 
+        // In the database, the number of this run's first announcement tells a new push from the install's others.
         var inserter = connection.pushes.inserter(firstAnnouncement: firstNumber, due: now)
         var targetedCounts = [Int](repeating: 0, count: announcements.count)
         for wanted in wantedPushes {
             for announcement in wanted.announcements { targetedCounts[announcement.number - firstNumber] += 1 }
-            if let waiting = joinablePushes[wanted.recipient] {
+            if let waiting = waitingPushes[wanted.recipient] {
                 try join(wanted, to: waiting)
             } else {
                 try inserter.add(for: wanted.recipient, AnnouncementList(wanted.announcements))
@@ -77,11 +81,11 @@ struct Announcer {
     /// The deals to announce now. If any deal is due, so are those that have started and would be due in the next few
     /// seconds, so that they all share one push.
     private func dueDeals() throws -> [Story] {
-        let soon = try connection.deals.scheduled(by: now + DealObserver.batchingSeconds)
-        guard soon.contains(where: isDue) else { return [] }
+        let dueSoon = try connection.deals.scheduled(by: now + DealObserver.batchingSeconds)
+        guard dueSoon.contains(where: isDue) else { return [] }
         // `nextLive` returns `now` for a deal that is live now. `phoneZone` has no effect, since a deal that has
         // opening hours always has a time zone of its own.
-        return soon.filter { isDue($0) || $0.deal.schedule.nextLive(from: now, phoneZone: .gmt) == now }.map(\.deal)
+        return dueSoon.filter { isDue($0) || $0.deal.schedule.nextLive(from: now, phoneZone: .gmt) == now }.map(\.deal)
     }
 
     /// Compares seconds since 1970, as the database does. Comparing the `Date`s could round differently, and leave
@@ -94,6 +98,7 @@ struct Announcer {
     /// them quickest.
     private func wantedPushes(for announcements: [Announcement]) throws -> [WantedPush] {
         let matcher = AudienceMatcher(announcements, at: now)
+        // An install registers in areas, which are map tiles and cities. Only installs in the deals' areas can match.
         let areas = Set(announcements.flatMap(\.audience.areas))
         var wanted: [WantedPush] = []
         try connection.installs.forEachReachable(in: areas, at: now) { install in
@@ -114,9 +119,10 @@ struct Announcer {
     private func join(_ wanted: WantedPush, to waiting: PushStore.Joinable) throws {
         try connection.pushes.append(AnnouncementList(wanted.announcements), to: waiting)
         // The waiting push may have been postponed for a reason that does not apply to the new announcements, so
-        // `replan` makes it due now, to be decided afresh. That is pointless if it is a silent push that has a new deal
-        // already and only gains another, since the same limits apply as before. Recalls are numbered before new deals,
-        // so if there is one it comes first.
+        // `replan` makes it due now, to be decided afresh. The exception is a silent push that has a new deal already
+        // and only gains another: whatever postponed it still applies.
+        //
+        // Recalls are numbered before new deals, so if there is a recall it comes first.
         let bringsRecall = wanted.announcements.first?.kind == .recall
         if wanted.recipient.isVisible || bringsRecall || waiting.isRecallOnly {
             try connection.pushes.replan(waiting, at: now)

@@ -16,11 +16,15 @@ import HereaboutsWire
 ///
 /// The deal's `route` chooses the third test. With `lastLocation`, the phone's last reported position must be in one of
 /// the deal's places. With `presence`, the phone must have reported being inside the retailer's shop.
+///
+/// A phone's registration is stored in two parts, and each is read as a `Registration`. The `profile` has the reader's
+/// preferences, and the `whereabouts` say where the phone last was.
 struct Audience {
     /// Where a phone is in relation to the deal.
     struct Proximity {
         /// The deal's place that the phone is at.
         let place: Place
+        /// Of two deals that rank equally, the nearer one wins. It is 0 for a phone that is inside the shop.
         let metersFromCenter: Double
     }
 
@@ -67,20 +71,25 @@ struct Audience {
     /// Nil unless the phone's last report puts it at one of the deal's places.
     func proximity(of whereabouts: Registration, at now: Date) -> Proximity? {
         if deal.kind.route == .lastLocation {
+            // A position that is older than `whereaboutsSeconds` is too old to go by.
             guard let fix = whereabouts.location, now.since(fix.time) <= Install.whereaboutsSeconds else { return nil }
             return proximity(of: fix)
         }
+        // The `presence` route goes by the shops that the phone reported, and not by a position. So the deal's first
+        // place stands for wherever the phone is.
         guard !shopIDs.isDisjoint(with: whereabouts.shops), let place = deal.places.first else { return nil }
         return Proximity(place: place, metersFromCenter: 0)
     }
 
-    /// When the deal next stops being live, at its end or at the close of its hours. Nil if it is not live now.
+    /// When the deal next stops being live, at its end or at the close of its hours. Nil if it is not live now, or has
+    /// no end.
     func expiry(at now: Date) -> Date? {
         let schedule = deal.schedule
         // The zone matters only for opening hours, and a deal that has those always has a zone.
         let zone = schedule.timeZone ?? .gmt
         // `nextLive` returns `now` for a deal that is live now.
         guard schedule.nextLive(from: now, phoneZone: zone) == now, let end = schedule.end else { return nil }
+        // Several periods of opening may be under way at once, and the one that ends last counts.
         let closingTime = schedule.hours.compactMap { $0.end(ofPeriodContaining: now, in: zone) }.max()
         return min(end, closingTime ?? end)
     }

@@ -11,19 +11,21 @@ import HereaboutsWire
 final class AudienceMatcher {
     /// The installs that have one area and one profile, and the announcements that suit them.
     final class Group {
+        /// A registration in which only the reader's preferences matter.
         let profile: Registration
         let silent: [Announcement]
         let visible: [Announcement]
-        private let numbers: Set<Int>
+        /// The ids of both the silent and the visible announcements.
+        private let announcementNumbers: Set<Int>
 
         fileprivate init(profile: Registration, announcements: [Announcement]) {
             self.profile = profile
             silent = announcements.filter { !$0.isVisible }
             visible = announcements.filter(\.isVisible)
-            numbers = Set(announcements.map(\.number))
+            announcementNumbers = Set(announcements.map(\.number))
         }
 
-        func isInAudience(of announcement: Announcement) -> Bool { numbers.contains(announcement.number) }
+        func isInAudience(of announcement: Announcement) -> Bool { announcementNumbers.contains(announcement.number) }
     }
 
     /// Once this many profiles are cached, nothing more is added to either cache, which bounds their memory.
@@ -31,7 +33,8 @@ final class AudienceMatcher {
 
     private let now: Date
     private var announcementsByArea: [InstallArea: [Announcement]] = [:]
-    private var cachedProfiles: [StoredRegistration: Registration] = [:]
+    /// An install has its profile as stored text. This has the parsed form of each such text.
+    private var parsedProfiles: [StoredRegistration: Registration] = [:]
     private var cachedGroups: [InstallArea: [StoredRegistration: Group]] = [:]
 
     init(_ announcements: [Announcement], at now: Date) {
@@ -43,11 +46,11 @@ final class AudienceMatcher {
 
     func group(of install: Install) -> Group {
         if let group = cachedGroups[install.area]?[install.profile] { return group }
-        let profile = cachedProfiles[install.profile] ?? install.profile.parsed()
+        let profile = parsedProfiles[install.profile] ?? install.profile.parsed()
         let inArea = announcementsByArea[install.area] ?? []
         let group = Group(profile: profile, announcements: inArea.filter { $0.audience.suits(profile) })
-        if cachedProfiles.count < Self.mostCachedProfiles {
-            cachedProfiles[install.profile] = profile
+        if parsedProfiles.count < Self.mostCachedProfiles {
+            parsedProfiles[install.profile] = profile
             cachedGroups[install.area, default: [:]][install.profile] = group
         }
         return group
@@ -63,6 +66,7 @@ final class AudienceMatcher {
         let candidates = group(of: install).visible
         guard !candidates.isEmpty else { return [] }
         let whereabouts = stored.parsed()
+        // The proximity is nil unless the phone's last report puts it at one of the deal's places.
         return candidates.filter { $0.audience.proximity(of: whereabouts, at: now) != nil }
     }
 }

@@ -9,15 +9,15 @@ import HereaboutsStories
 /// changed, so that phones must fetch it again). An ``Audience`` is a deal together with the rules for which phones get
 /// it.
 struct LiveAnnouncements {
-    /// A deal that will be announced at the time `due`, in a push that is itself the alert. The planner may hold back a
-    /// lesser deal's push in order to send this one instead.
+    /// A deal that will be announced at the time `due`, in a push that is itself the alert. The planner may hold back
+    /// the push for a deal that ranks lower, in order to send this one instead.
     struct UpcomingDeal {
         let due: Date
         let audience: Audience
     }
 
-    /// How long after its deal's end an announcement is still loaded. A push that is still queued by then can so be
-    /// counted, in the deal's statistics, as having expired.
+    /// How long after its deal's end an announcement is still loaded. This lets a push that is still queued be counted
+    /// as expired in the deal's statistics.
     private static let keptAfterEndSeconds = Seconds.perDay
     private static let mostUpcomingDeals = 1000
 
@@ -41,7 +41,7 @@ struct LiveAnnouncements {
 
         let entries = try connection.announcements.entries(endingAfter: now - Self.keptAfterEndSeconds)
         let all = try entries.map { entry in
-            // Nil if the deal is no longer published.
+            // A deal is stored as a story. This is nil if that story is no longer published, or is no longer a deal.
             let published = try entry.publishedDocument?.deal
             // A new deal is pushed as it is now, with any corrections. A recall uses the deal as it was, since it must
             // reach the phones near the old place even if the deal has moved.
@@ -54,9 +54,9 @@ struct LiveAnnouncements {
             UpcomingDeal(
                 due: scheduled.due, audience: Audience(of: scheduled.deal, shops: shops, avoiding: noAlertAreas))
         }
-        self.init(
-            all, upcoming: upcoming.filter(\.audience.isVisible),
-            alertsEnabled: try connection.site.config().alertsEnabled)
+        // A visible push is itself the alert, whereas a silent one only wakes the app.
+        let upcomingAlerts = upcoming.filter(\.audience.isVisible)
+        self.init(all, upcoming: upcomingAlerts, alertsEnabled: try connection.site.config().alertsEnabled)
     }
 
     /// The announcements that a push's list of numbers names. Any whose deal ended too long ago to be loaded is left

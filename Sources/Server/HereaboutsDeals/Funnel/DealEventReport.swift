@@ -15,7 +15,8 @@ package struct DealEventReport {
     private let events: Set<DealEvent>
 
     package init(_ fields: JSONFields) throws {
-        guard try fields.required("events", .list(of: .object)).count <= DealEvent.maxPerReport else {
+        let eventCount = try fields.required("events", .list(of: .object)).count
+        guard eventCount <= DealEvent.maxPerReport else {
             throw FieldError("a report may have \(DealEvent.maxPerReport) events", field: "events")
         }
         let given = try fields.each("events") { _, event throws(FieldError) in

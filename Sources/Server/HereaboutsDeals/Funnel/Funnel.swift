@@ -4,8 +4,13 @@ import HereaboutsWire
 
 /// How many phones one deal was for, how many showed it, and why the rest did not. The editor's page of deals shows it.
 ///
-/// It is called a funnel because each step counts fewer phones than the one before: the deal was aimed at the phone
-/// (targeted), Apple accepted the push, and the phone showed it, and its reader opened and redeemed it.
+/// It is called a funnel because the count of phones narrows at each step:
+///
+/// 1. The deal was aimed at the phone (it was *targeted*).
+/// 2. Apple accepted the push (the push was *settled* as accepted).
+/// 3. The phone showed the deal.
+/// 4. Its reader opened the deal.
+/// 5. Its reader redeemed the deal.
 package struct Funnel: JSONConvertible {
     /// The events on the way to a redeemed deal. Any other event is a reason why a phone did not get that far.
     private static let steps: [FunnelEvent] = [.targeted, .settled(.accepted)] + DealEvent.steps.map(FunnelEvent.step)

@@ -3,6 +3,7 @@ import HereaboutsStore
 /// The `funnel` table, which has a total for each deal and ``FunnelEvent``.
 ///
 /// A deal's *funnel* is its table of counts: how many phones it was for, how many showed it, and why the rest did not.
+/// A deal is stored as a story, so the column `story_id` has the deal's id.
 package struct FunnelStore {
     let connection: Connection
 

@@ -6,20 +6,21 @@ import HereaboutsWire
 
 /// One app on one phone that has registered for deals, with what the server needs in order to push to it.
 struct Install {
-    /// An install that has not renewed its registration for this long is pushed no deals, since the phone may well have
-    /// left the area that it gave.
+    /// How long after its last registration an install stays in the audience for deals. After that it is pushed none,
+    /// since the phone may well have left the area that it gave.
     static let audienceSeconds = 7 * Seconds.perDay
-    /// How long a reported position is used. A phone reports when it moves, so a position that is some hours old is
-    /// usually still right.
+    /// The part of the registration that says where the phone last was (a position, or the shops that it was in), and
+    /// which alerts it has shown by itself. Nil unless the reader shares their position or their visits to shops.
     static let whereaboutsSeconds = 4 * Seconds.perHour
 
     /// The install's key in the server's tables. It is shorter than the random id by which the phone knows the install.
     let number: Int
     /// The address of the phone at APNs (Apple's push service). Nil once APNs has said that it no longer works.
     let token: String?
+    /// Which of Apple's two push services, production or sandbox, the token belongs to.
     let environment: PushEnvironment
     let area: InstallArea
-    /// The reader's preferences, which many installs have in common.
+    /// The part of the phone's registration that has the reader's preferences. Many installs have the very same one.
     let profile: StoredRegistration
     /// The position or the shops at which the phone last reported being, and which alerts it has shown by itself. Nil
     /// unless the reader has chosen to share their position or their visits to shops.

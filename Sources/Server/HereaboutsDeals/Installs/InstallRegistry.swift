@@ -6,7 +6,7 @@ import HereaboutsText
 import HereaboutsWire
 
 /// The rules for registering and deleting the installs that take deals, within one transaction. An *install* is one app
-/// on one phone.
+/// on one phone. A request names an install by its random id, and the database refers to it by a number.
 package struct InstallRegistry {
     /// The random id and secret that an install makes for itself.
     package struct Credentials {
@@ -25,36 +25,39 @@ package struct InstallRegistry {
         let dealID: String
         let sent: Date
 
+        // A deal is stored as a kind of story, so its id goes under "story".
         package var json: JSONValue { ["story": dealID, "sent": sent] }
     }
 
     let connection: Connection
 
+    /// Whether any install has the id. The secret is not checked until ``register(_:as:at:)``.
     package func isRegistered(_ credentials: Credentials) throws -> Bool {
         try connection.installs.identity(id: credentials.id) != nil
     }
 
-    /// Makes the install, or replaces what it said before. Throws if the secret is not its own.
+    /// Makes the install, or replaces its earlier registration. Throws if the id is known with another secret.
     package func register(_ registration: Registration, as credentials: Credentials, at now: Date) throws {
-        let known = try verifiedIdentity(credentials)
+        let existingIdentity = try verifiedIdentity(credentials)
         let identity =
-            try known
+            try existingIdentity
             ?? InstallStore.Identity(
                 number: connection.installs.unusedNumber(), secretHash: Secret.hash(credentials.secret))
 
         // The token is the phone's address at Apple's push service. An app that was deleted and installed again has a
         // new id, but may have its old token. It is the same phone, so the new install replaces the old one and takes
-        // over its record of pushes, which still count towards the reader's limits on alerts.
+        // over its record of pushes, which still count towards the reader's limits on alerts. An install that
+        // was already registered keeps only its own record.
         for other in try connection.installs.numbers(withToken: registration.token, besides: identity.number) {
-            if known == nil { try connection.pushes.transfer(fromInstall: other, to: identity.number) }
+            if existingIdentity == nil { try connection.pushes.transfer(fromInstall: other, to: identity.number) }
             try remove(number: other)
         }
         try connection.installs.save(registration, id: credentials.id, identity, at: now)
         // A push may be waiting for a reason that the new registration removes, so each is decided afresh.
-        if known != nil { try connection.pushes.replan(ofInstall: identity.number, at: now) }
+        if existingIdentity != nil { try connection.pushes.replan(ofInstall: identity.number, at: now) }
     }
 
-    /// The deals that were shown on the install's screen in the last day.
+    /// The deals that pushes have shown, or may have shown, on the install's screen in the last day.
     package func recentlyPushedDeals(to credentials: Credentials, at now: Date) throws -> [PushedDeal] {
         try connection.pushes.shownDeals(installID: credentials.id, after: now - Seconds.perDay)
     }
@@ -70,7 +73,10 @@ package struct InstallRegistry {
     /// that was still waiting to be pushed to this install records it there as having moved away.
     func remove(number: Int) throws {
         var counts = FunnelCounts()
+        // A push carries announcements, each of which says that a deal has gone live or has been recalled. A push is
+        // unsettled while it is waiting or being sent.
         for announcementNumber in try connection.pushes.unsettledAnnouncements(ofInstall: number).flatMap(\.numbers) {
+            // A recall, or an announcement that has been deleted, gives no id and is not counted.
             guard let dealID = try connection.announcements.newDealID(number: announcementNumber) else { continue }
             counts.add(.settled(.movedAway), to: dealID)
         }

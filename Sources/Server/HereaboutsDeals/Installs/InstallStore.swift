@@ -7,6 +7,9 @@ import HereaboutsWire
 /// An *install* is one app on one phone. Its `token` is its address at APNs (Apple's push service), and is null once
 /// that no longer works. `seen` is when it last registered. `profile` has its reader's preferences, and `whereabouts`
 /// any position that they share.
+///
+/// Requests name an install by its `id`, and the `pushes` table names it by its `number`. The `secret` column holds
+/// only the hash of its secret. `area` is the map square or the city for which it wants deals.
 struct InstallStore {
     /// What is needed to check that a request comes from an install itself.
     struct Identity {
@@ -40,7 +43,8 @@ struct InstallStore {
         try connection.numbers("SELECT number FROM installs WHERE token = ? AND number <> ?", [token, number])
     }
 
-    /// Visits the installs in some areas that have a live token and have registered lately.
+    /// Visits the installs in some areas that have a live token and have registered within `Install.audienceSeconds`.
+    /// An install that has been silent for longer may well have left its area.
     func forEachReachable(in areas: Set<InstallArea>, at now: Date, _ body: (Install) throws -> Void) throws {
         for area in areas.sorted() {
             try connection.forEach(Self.selectReachableInArea, [area, now - Install.audienceSeconds]) { row in

@@ -9,6 +9,7 @@ import Synchronization
 /// An *install* is one app on one phone. A *client* is one IP address. Each server process keeps its own counts in
 /// memory, so that no address is ever written to the database.
 package final class RegistrationLimit: Sendable {
+    /// What came of a registration. It is `renewed` if the install was registered already.
     package enum Outcome: String, CaseIterable, Sendable {
         case new, renewed, refused
     }
@@ -16,14 +17,15 @@ package final class RegistrationLimit: Sendable {
     /// The new installs of the 24 hours from `start`.
     private struct Window {
         let start: Date
+        /// The keys are `Requester.key`, which all requests from one client share.
         var countsByClient: [String: Int] = [:]
     }
 
     /// The daily cap for an ordinary address. It is well above one, since many phones of one carrier can share an
     /// address.
     private static let perClient = 100
-    /// The daily cap for an address that may be a proxy's, and so stand for every reader. Such a client is not
-    /// `isDistinct`.
+    /// The daily cap for an address that may be a proxy's, through which every reader's requests could come.
+    /// `Requester.isDistinct` is false for such an address.
     private static let perSharedAddress = 10_000
     /// Bounds the memory. Once so many clients have registered in a day, further ones wait for the next day.
     private static let mostClients = 500_000

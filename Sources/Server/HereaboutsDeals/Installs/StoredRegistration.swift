@@ -9,21 +9,24 @@ import HereaboutsWire
 ///   all.
 /// - The *whereabouts* say where the phone is. They are personal, and are deleted after some hours.
 struct StoredRegistration: Hashable, SQLValue {
-    /// The phone's position, the shops that it is in, the deals that it has shown by itself, and two times that keep
-    /// the server's alerts apart from the phone's own.
+    /// "location" is the phone's position, "shops" the shops that it is in, and "told" the deals that it has shown by
+    /// itself. To keep the server's alerts apart from the phone's own, none is pushed before "hold_until", or close to
+    /// the time "scheduled".
     private static let whereaboutsMembers: Set = ["location", "shops", "told", "hold_until", "scheduled"]
     /// These members are in neither part, since the table has columns for them.
     private static let columnMembers: Set = ["token", "environment", "tile", "city"]
     /// A registration does not parse without a push token, and neither part has it. So `parsed()` supplies this one.
     private static let placeholderToken = "0000000000000000"
 
+    /// The part's members, as a JSON object on one line.
     let text: String
 
     static func profile(of registration: Registration) -> StoredRegistration {
         part(of: registration) { name in !whereaboutsMembers.contains(name) && !columnMembers.contains(name) }
     }
 
-    /// Nil if the phone has reported neither a location nor a shop.
+    /// Nil if the phone has reported neither a location nor a shop. The other members are then of no use, since they
+    /// only limit pushed alerts, and such a phone is pushed none.
     static func whereabouts(of registration: Registration) -> StoredRegistration? {
         if registration.location == nil, registration.shops.isEmpty { return nil }
         return part(of: registration, keeping: whereaboutsMembers.contains)
@@ -32,6 +35,7 @@ struct StoredRegistration: Hashable, SQLValue {
     /// A registration that has this part's members, and defaults for the rest. Its token is not a real one. If the text
     /// is damaged, every member has its default.
     func parsed() -> Registration {
+        // The file's name is only for an error's message, and the error is discarded.
         let members = (try? JSONValue(parsing: text, file: "")) ?? [:]
         let registration = try? Registration(JSONFields(members + ["token": Self.placeholderToken]))
         return registration ?? Registration(token: "")

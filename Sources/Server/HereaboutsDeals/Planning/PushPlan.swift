@@ -6,8 +6,8 @@ import HereaboutsPush
 /// A *visible* push is itself the alert. A *silent* push only wakes the app, which then decides for itself. A silent
 /// push may *recall* a deal, which tells the phone that the deal has been stopped or changed.
 enum PushPlan {
-    /// Send this message now. `dealID` is stored with the push: it is the deal that the message shows, or for a silent
-    /// push, the deal that it recalls if it brings no new one.
+    /// Send this message now. `dealID` is stored with the push. For a visible push it is the deal that is shown. For a
+    /// silent push that only recalls, it is the last of the recalled deals. For any other silent push it is nil.
     case send(Push.Message, dealID: String?, DealOutcomes)
     /// Decide again at this time. `recalledDealID` is set if the push is a silent one that does nothing but recall that
     /// deal.
@@ -37,8 +37,9 @@ final class DealOutcomes: Hashable {
         self.lastEnd = lastEnd
     }
 
-    /// The reason to record for a push that has no deal left to bring: that of its first deal. If that has none, it is
-    /// `movedAway`, the general reason for a phone that the push is no longer for.
+    /// The reason to record for a push that has no deal left to bring. Each deal has its own reason, but a push has
+    /// only one state, so the first deal's stands for all. Failing that it is `movedAway`, the general reason for a
+    /// phone that the push is no longer for.
     var reasonForDropping: PushState { deals.first?.state ?? .movedAway }
 
     static func == (first: DealOutcomes, second: DealOutcomes) -> Bool { first === second }
@@ -68,9 +69,10 @@ extension [PushDelay] {
 }
 
 extension Announcement {
-    /// Why nobody can be pushed the deal any more. Nil if it is live.
+    /// Why nobody can be pushed the announced deal any more. Nil if it is live.
     func reasonItIsOver(at now: Date) -> PushState? {
         if isStopped { return .stopped }
+        // `audience` holds the deal with its schedule, and gives no expiry for a deal that is not live now.
         return audience.expiry(at: now) == nil ? .expired : nil
     }
 }

@@ -6,7 +6,8 @@ import Foundation
 ///
 /// A *visible* push is itself the alert. A *silent* push only wakes the app, which then decides for itself. Each kind
 /// has a planner of its own, and this class works out what the two have in common. An *install* is one app on one
-/// phone. A *group* is the installs that have the same area and the same preferences.
+/// phone. A *group* is the installs that have the same preferences, and have told the server the same rough
+/// whereabouts, such as a map square or a city.
 final class PushPlanner {
     /// The delays that apply to silent and visible pushes alike.
     struct CommonDelays {
@@ -27,6 +28,7 @@ final class PushPlanner {
         }
     }
 
+    /// The recent news about deals, such as that one has gone live or been stopped, and whether alerts are on.
     private let live: LiveAnnouncements
     private let now: Date
     private let matcher: AudienceMatcher
@@ -42,7 +44,8 @@ final class PushPlanner {
     }
 
     /// - Parameters:
-    ///   - history: The pushes that the install has been sent today and in the last hours, in any order.
+    ///   - history: The pushes that the install has been sent lately, in any order. They must include all of today's,
+    ///     in the reader's time zone.
     ///   - serviceResumes: When APNs may next be tried. It is in the past while APNs is working.
     func plan(_ push: QueuedPush, after history: [SentPush], serviceResumes: Date) -> PushPlan {
         let group = matcher.group(of: push.install)
@@ -66,7 +69,8 @@ final class PushPlanner {
     }
 }
 
-// A group is a key of caches by its identity, which is quicker than comparing profiles.
+// Caches use groups as keys. Two groups are equal only if they are the same object, which is quicker to test than
+// comparing their preferences.
 extension AudienceMatcher.Group: Hashable {
     static func == (first: AudienceMatcher.Group, second: AudienceMatcher.Group) -> Bool { first === second }
 

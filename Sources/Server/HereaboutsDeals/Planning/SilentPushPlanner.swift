@@ -15,8 +15,10 @@ final class SilentPushPlanner {
         /// Nil if nothing is left to say.
         let message: Push.Message?
         let hasRecall: Bool
-        /// The deal that is recalled, if the push brings no new deal.
+        /// Nil unless the push does nothing but recall deals. It is then the last of them. The id is stored with the
+        /// push, and any stored id marks a silent push as recall-only, so one is enough.
         let onlyRecalledDealID: String?
+        /// What to record in the statistics of each new deal that the push was queued for.
         let outcomes: DealOutcomes
     }
 
@@ -28,7 +30,7 @@ final class SilentPushPlanner {
     /// The most silent pushes to one phone in an hour. Apple advises no more than two or three.
     private static let pushesPerHour = 2
     /// An hour, and a minute more in case the earlier push was slow to leave.
-    private static let hourSeconds = Seconds.perHour + Seconds.perMinute
+    private static let hourWithMarginSeconds = Seconds.perHour + Seconds.perMinute
     /// The least time between two pushes for new deals. Without it, a rush of deals at noon could use up the hour's
     /// pushes in its first minute.
     private static let spacingSeconds = 15 * Seconds.perMinute
@@ -45,6 +47,15 @@ final class SilentPushPlanner {
         self.now = now
     }
 
+    /// Decides whether to send a push now, to wait, or to drop it.
+    ///
+    /// - Parameters:
+    ///   - push: A silent push that is in the queue.
+    ///   - group: The group of the phone that the push is for.
+    ///   - history: The pushes that the phone has been sent lately, in any order.
+    ///   - common: The delays that apply to visible pushes too. Those in `unreachable` arise because Apple's push
+    ///     service is failing or no longer knows the phone. Those in `noAlerts` arise from quiet hours, or from alerts
+    ///     being switched off.
     func plan(
         _ push: QueuedPush, group: AudienceMatcher.Group, after history: [SentPush],
         delayedBy common: PushPlanner.CommonDelays
@@ -62,25 +73,29 @@ final class SilentPushPlanner {
             delays.append(PushDelay(.quietHours, until: quietHoursEnd - Self.recallLeadSeconds))
         }
         let recalledID = content.onlyRecalledDealID
-        let delayed = delays.plan(at: now, expires: message.expires, recalledDealID: recalledID, outcomes)
-        return delayed ?? .send(message, dealID: recalledID, outcomes)
+        // This waits for the longest delay, or drops the push if it would expire first. It is nil if no delay is in
+        // force.
+        let waitOrDrop = delays.plan(at: now, expires: message.expires, recalledDealID: recalledID, outcomes)
+        return waitOrDrop ?? .send(message, dealID: recalledID, outcomes)
     }
 
+    /// The delays that keep the phone from being woken too often. Each has the reason `wokenEnough`.
     private func rationingDelays(of push: QueuedPush, _ content: Content, after history: [SentPush]) -> [PushDelay] {
         let earlier = history.filter { !$0.isVisible }.sorted { $0.time < $1.time }
         var delays: [PushDelay] = []
         if earlier.count >= Self.pushesPerHour {
             let oldestOfHour = earlier[earlier.count - Self.pushesPerHour]
-            delays.append(PushDelay(.wokenEnough, until: oldestOfHour.time + Self.hourSeconds))
+            delays.append(PushDelay(.wokenEnough, until: oldestOfHour.time + Self.hourWithMarginSeconds))
         }
-        // A repeat is a second copy of a push that got no answer from Apple, so it need not keep its distance from the
+        // Pushes for new deals are spaced out. An earlier one has the kind `.silent`, as opposed to `.recallOnly`. A
+        // repeat is a second copy of a push that got no answer from Apple, so it need not keep its distance from the
         // first.
         if !push.isRepeat, !content.hasRecall, let last = earlier.last(where: { $0.kind == .silent }) {
             delays.append(PushDelay(.wokenEnough, until: last.time + Self.spacingSeconds))
         }
         // Allow one recall-only push an hour, which leaves the other for a new deal.
         if content.onlyRecalledDealID != nil, let last = earlier.last(where: { $0.kind == .recallOnly }) {
-            delays.append(PushDelay(.wokenEnough, until: last.time + Self.hourSeconds))
+            delays.append(PushDelay(.wokenEnough, until: last.time + Self.hourWithMarginSeconds))
         }
         return delays
     }
@@ -99,13 +114,14 @@ final class SilentPushPlanner {
         var outcomes: [DealOutcomes.Deal] = []
         for announcement in announcements where announcement.kind == .newDeal {
             let hasLeftAudience = !group.isInAudience(of: announcement)
-            // Why the push no longer brings this deal. Nil if it does.
-            let state = announcement.reasonItIsOver(at: now) ?? (hasLeftAudience ? .movedAway : nil)
-            outcomes.append(DealOutcomes.Deal(id: announcement.dealID, state: state))
-            if state == nil { liveDeals.append(announcement.audience) }
+            let reasonLeftOut = announcement.reasonItIsOver(at: now) ?? (hasLeftAudience ? .movedAway : nil)
+            outcomes.append(DealOutcomes.Deal(id: announcement.dealID, state: reasonLeftOut))
+            if reasonLeftOut == nil { liveDeals.append(announcement.audience) }
         }
 
         let ends = liveDeals.compactMap { $0.expiry(at: now) } + recalls.compactMap(\.audience.deal.schedule.end)
+        // The push expires when the last of its deals ends. With no deal left there is no message, and the end that
+        // `outcomes` has is not used.
         let lastEnd = ends.max()
         return Content(
             message: lastEnd.map { Self.message(for: liveDeals, recalls: recalls, expires: $0) },
@@ -116,7 +132,8 @@ final class SilentPushPlanner {
 
     private static func message(for deals: [Audience], recalls: [Announcement], expires: Date) -> Push.Message {
         // The phone may decide from a position that it already has (a cached fix) only if every deal allows that. It
-        // clears any alerts that it has shown for the `recalled` deals.
+        // clears any alerts that it has shown for the `recalled` deals, so those are only the ones that have been
+        // stopped, and not the ones that were merely changed.
         let content = DealPush.Content.wake(
             usesCachedFix: deals.allSatisfy { $0.deal.kind.route == .cachedFix },
             recalled: recalls.filter(\.isStopped).map(\.dealID))

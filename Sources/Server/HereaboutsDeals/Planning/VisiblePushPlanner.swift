@@ -10,7 +10,9 @@ import HereaboutsWire
 /// best of the deals that the push carries, and keep to the reader's limits on alerts.
 ///
 /// A push `isRepeat` if it is another copy of one that got no answer from APNs (Apple's push service). An ``Audience``
-/// is a deal together with the rules for which phones get it.
+/// is a deal together with the rules for which phones get it. An *install* is the app on one phone, as the server
+/// knows it. A ``Registration`` is what an install tells the server. Here, one has preferences and another has
+/// whereabouts.
 struct VisiblePushPlanner {
     /// How much a reader would want a deal. A favourite beats any other deal, and then the higher priority wins.
     private struct Rank: Comparable {
@@ -46,6 +48,7 @@ struct VisiblePushPlanner {
     private let push: QueuedPush
     /// The phones that have the same area and preferences as this one.
     private let group: AudienceMatcher.Group
+    /// The deals that have been announced, and those that are scheduled to be.
     private let live: LiveAnnouncements
     private let now: Date
     /// Where the phone last reported being, and which alerts it has shown or scheduled by itself. It is empty if the
@@ -63,14 +66,19 @@ struct VisiblePushPlanner {
         self.live = live
         self.now = now
         self.history = history.filter(\.isVisible)
-        whereabouts = push.install.whereabouts?.parsed() ?? Registration(token: "")
+        let emptyWhereabouts = Registration(token: "")
+        whereabouts = push.install.whereabouts?.parsed() ?? emptyWhereabouts
     }
 
     /// The reader's preferences.
     private var profile: Registration { group.profile }
 
+    /// Decides whether the push is sent now, waits or is dropped. `common` has the delays that apply to any push:
+    /// `unreachable` for when APNs is failing or no longer knows the phone, and `noAlerts` for quiet hours and for
+    /// alerts that are switched off.
     func plan(delayedBy common: PushPlanner.CommonDelays) -> PushPlan {
         let (candidates, outcomes) = assessDeals()
+        // A deal's expiry is when it next stops being live. Every candidate has one, since the others count as over.
         guard let best = candidates.max(by: { $0.isWorse(than: $1) }), let expiry = best.audience.expiry(at: now) else {
             return .drop(outcomes.reasonForDropping, outcomes)
         }
@@ -79,8 +87,9 @@ struct VisiblePushPlanner {
         if !push.isRepeat, let start = startOfDeal(betterThan: best, expiring: expiry) {
             delays.append(PushDelay(.outranked, until: start))
         }
-        let lastEnd = candidates.compactMap { $0.audience.expiry(at: now) }.max() ?? expiry
-        if let delayed = delays.plan(at: now, expires: lastEnd, outcomes) { return delayed }
+        // The push waits for the longest delay. It is dropped instead if every candidate would have expired by then.
+        let latestExpiry = candidates.compactMap { $0.audience.expiry(at: now) }.max() ?? expiry
+        if let delayed = delays.plan(at: now, expires: latestExpiry, outcomes) { return delayed }
 
         let shownID = best.audience.deal.id
         let finalOutcomes = outcomes.deals.map { deal in
@@ -88,7 +97,7 @@ struct VisiblePushPlanner {
             return isOutranked ? DealOutcomes.Deal(id: deal.id, state: .outranked) : deal
         }
         return .send(
-            message(showing: best, expiry: expiry), dealID: shownID, DealOutcomes(finalOutcomes, lastEnd: lastEnd))
+            message(showing: best, expiry: expiry), dealID: shownID, DealOutcomes(finalOutcomes, lastEnd: latestExpiry))
     }
 
     /// Finds the deals that the push could show, and why it cannot show the others. In the outcomes, a nil state means
@@ -134,10 +143,12 @@ struct VisiblePushPlanner {
 
         let zone = profile.timeZone
         let today = WallClock(now, in: zone).day
+        // A push that is dated after today counts too. A repeat is subject to the daily cap like any other push.
         let sentToday = history.count { WallClock($0.time, in: zone).day >= today }
         if sentToday >= profile.dailyPushes {
             delays.append(PushDelay(.dailyCap, until: WallClock(day: today + 1, minute: 0).date(in: zone)))
         }
+        // A repeat need not keep its distance from its own first copy.
         if !push.isRepeat, let lastSent = history.map(\.time).max() {
             delays.append(PushDelay(.tooSoon, until: lastSent + profile.gapSeconds + Self.spareSeconds))
         }
@@ -146,6 +157,7 @@ struct VisiblePushPlanner {
 
     /// When a better deal for this reader is due, if that is soon enough to wait for without losing the present best.
     private func startOfDeal(betterThan best: Candidate, expiring expiry: Date) -> Date? {
+        // The upcoming deals are in order of time, so this finds the earliest.
         let better = live.upcoming.first { upcoming in
             let isSoon = upcoming.due > now && upcoming.due.since(now) <= Self.lookAheadSeconds
             guard isSoon, upcoming.due + Self.spareSeconds < expiry else { return false }

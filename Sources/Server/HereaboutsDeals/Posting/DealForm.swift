@@ -11,9 +11,10 @@ import HereaboutsWire
 ///
 /// The form gives the words and the times. The place, the publisher and the priority are the shop's.
 ///
-/// A deal is stored as a story, whose publisher is the retailer (the shop's owner). Its *delivery*, which the JSON
-/// calls its `route`, is the way in which it reaches phones. The delivery `presence` is for people who are inside the
-/// shop, and the others are for those within the deal's radius.
+/// A deal and a shop are each stored as a story, whose publisher is the retailer (the shop's owner). A deal's
+/// *delivery*, which the JSON calls its `route`, is the way in which it reaches phones. The delivery `presence` is for
+/// people who are inside the shop, and the others are for those within the deal's radius. The default, `freshFix`,
+/// wakes the phones in the area, and each then finds its own position.
 package struct DealForm {
     /// The members of a story that the form may set.
     private static let storyMembers = ["title", "blurb", "link", "image", "categories", "start", "end"]
@@ -34,6 +35,7 @@ package struct DealForm {
     package init(_ body: JSONValue, fromRetailer retailerID: String?, in connection: Connection, at now: Date) throws {
         let fields = try JSONFields(body)
         let shopID = try fields.required("shop", .string).printable
+        // A shop is "open to" its owner and to the newsroom. This has nothing to do with opening hours.
         guard let shop = try connection.shops.shop(id: shopID), shop.isOpen(toRetailer: retailerID) else {
             throw FieldError("choose one of your shops", field: "shop")
         }
@@ -70,8 +72,8 @@ package struct DealForm {
 
         // A retailer may use only the deliveries that the shop is set up for. The newsroom may use any, except that
         // `presence` needs the shop to be set up for it, since only then are phones told where the shop is.
-        let isNewsroomsRight = retailerID == nil && delivery != .presence
-        guard shop.deliveries.contains(delivery) || isNewsroomsRight else {
+        let isAllowedAsNewsroom = retailerID == nil && delivery != .presence
+        guard shop.deliveries.contains(delivery) || isAllowedAsNewsroom else {
             throw FieldError("this shop may not use that route", field: "route")
         }
         try refuseRivalNames(in: deal.categories)
@@ -103,6 +105,8 @@ package struct DealForm {
         let matcher = AudienceMatcher([Announcement(number: 0, .newDeal, audience: audience)], at: now)
         var count = 0
         try connection.installs.forEachReachable(in: audience.areas, at: now) { install in
+            // A visible push is itself the alert, so the server must know that the reader is at the deal. A silent push
+            // only wakes the app, which then decides.
             let matches =
                 audience.isVisible ? matcher.visibleMatches(for: install) : matcher.silentMatches(for: install)
             if !matches.isEmpty { count += 1 }

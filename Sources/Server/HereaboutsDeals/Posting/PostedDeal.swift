@@ -18,10 +18,11 @@ package struct PostedDeal: JSONConvertible {
     ///   out.
     package static func newest(forRetailer retailerID: String?, in connection: Connection) throws -> [PostedDeal] {
         let ids = try connection.deals.newestIDs(ownedBy: retailerID, limit: mostListed)
+        // A deal is stored as a kind of story.
         return try ids.compactMap(connection.stories.record(id:)).map { record in
             let exact = try connection.funnels.funnel(ofDeal: record.id)
             let funnel = retailerID == nil ? exact : exact.rounded()
-            // A story's `head` is its JSON without its places.
+            // A story's `head` is its JSON object without its places, and `+` adds members to that object.
             return PostedDeal(json: try record.story.head + ["status": record.status.rawValue, "funnel": funnel])
         }
     }

@@ -11,8 +11,8 @@ import HereaboutsWire
 ///
 /// The tester names the phone by its install id, which is a random id that the app shows on its screen.
 package struct TestPusher {
-    /// How many tests one account may send in ``AttemptLimiter``'s window of a quarter of an hour. Tests need a limit
-    /// of their own, since they do not count towards the phone's limits on alerts.
+    /// How many tests one account may send in a quarter of an hour, after which ``AttemptLimiter`` throws. Tests need a
+    /// limit of their own, since they do not count towards the phone's limits on alerts.
     private static let mostTests = 10
     /// How long APNs (Apple's push service) may keep trying to deliver the test.
     private static let lifetimeSeconds = 5 * Seconds.perMinute
@@ -32,6 +32,7 @@ package struct TestPusher {
             try AttemptLimiter(connection).countUse(of: "test by " + accountID, upTo: Self.mostTests, at: now)
             return try connection.installs.install(id: installID)
         }
+        // The token is the phone's address at APNs. It is nil once APNs has said that it no longer works.
         guard let install, let token = install.token else {
             throw FieldError("no phone that takes deals has this id", field: "install")
         }
@@ -39,13 +40,14 @@ package struct TestPusher {
 
         var story = deal
         story.title = "Test: " + deal.title
-        // It is sent as a plain story, so that the phone does not treat it as a real deal.
+        // A deal is a kind of story. The test is sent as a plain story, so that the phone does not take it for a deal.
         story.kind = .story
         let expires = now + Self.lifetimeSeconds
+        // All tests share one collapse id, so a phone shows only the latest.
         let message = Push.Message(
             payload: DealPush(.alert(story, sent: now), expires: expires).payload, isSilent: false, expires: expires,
             collapseID: "hereabouts.test")
-        // The closure is asked whether to go on sending, which a test always does.
+        // The closure is asked whether to go on sending, which a test always does. There is one answer per push.
         let answers = sender.send([Push(token: token, message: message)]) { true }
         return answers.first ?? .unsent
     }

@@ -7,6 +7,8 @@ import HereaboutsStories
 ///
 /// Several server processes may share the queue of pushes. To *claim* a push is to mark it as this process's for a
 /// limited time, the *lease*. If this process dies or hangs, another takes the push over when the lease ends.
+///
+/// ``PushPlanner`` decides what is to become of each push, and ``PushRecorder`` writes that to the database.
 struct PushBatch {
     /// One claimed push, with its message.
     struct Claim {
@@ -18,6 +20,7 @@ struct PushBatch {
 
     /// The lease is well over the 40 seconds or so that a call to a ``PushSender`` can take.
     static let leaseSeconds = 90.0
+    /// The most due pushes that one batch takes from the queue. The rest wait for a later batch.
     private static let mostPushes = 4000
     /// How many more copies, or *repeats*, are sent of a push that gets no answer from Apple.
     private static let mostRepeats = 2
@@ -29,8 +32,10 @@ struct PushBatch {
 
     /// Plans the pushes that are due. It claims those that are to be sent, and postpones or drops the rest.
     ///
-    /// - Parameter resumeTimes: When each of Apple's two push services may next be tried. A service is left out if the
-    ///   server has no key for it.
+    /// - Parameters:
+    ///   - live: The recent announcements of deals, which the queued pushes refer to, and the deals still to come.
+    ///   - resumeTimes: When each of Apple's two push services, sandbox and production, may next be tried. A service is
+    ///     left out if the server has no key for it.
     init(
         claimingIn connection: Connection, live: LiveAnnouncements, resumeTimes: [PushEnvironment: Date], at now: Date
     ) throws {
@@ -38,7 +43,8 @@ struct PushBatch {
         let planner = PushPlanner(live, at: now)
         let recorder = PushRecorder(connection, at: now)
         for queued in try connection.pushes.due(at: now, limit: Self.mostPushes) {
-            // An earlier lease on this push ran out with no answer recorded, so it may or may not have been sent.
+            // An earlier lease on this push ran out with no answer recorded, so it may or may not have been sent. Its
+            // outcome is recorded as unknown, and a repeat is queued.
             if queued.wasAbandoned {
                 try recorder.repeatUnanswered(queued)
                 continue
@@ -46,10 +52,11 @@ struct PushBatch {
             let history = try connection.pushes.sent(to: queued.install, after: now - Self.historySeconds)
             // Nil if the push can never be sent, because it has been repeated too often or there is no key. The planner
             // is then told that the service never resumes, which makes it drop the push as failed.
-            let resumes = queued.repetition > Self.mostRepeats ? nil : resumeTimes[queued.install.environment]
-            let plan = planner.plan(queued, after: history, serviceResumes: resumes ?? .distantFuture)
+            let resumeTime = queued.repetition > Self.mostRepeats ? nil : resumeTimes[queued.install.environment]
+            let plan = planner.plan(queued, after: history, serviceResumes: resumeTime ?? .distantFuture)
             try carryOut(plan, for: queued, with: recorder)
         }
+        // The recorder has kept the deals' statistics in memory, and writes them now.
         try recorder.finish()
     }
 
@@ -66,6 +73,7 @@ struct PushBatch {
             // as unknown, whatever the reason for dropping the repeat.
             try recorder.settle(queued, as: state, outcomes, countedAs: queued.isRepeat ? .unknown : state)
         case .send(let message, let dealID, let outcomes):
+            // This is the deal that a visible push shows, or that a silent one only recalls. Otherwise it is nil.
             queued.dealID = dealID
             try recorder.claim(queued, until: leaseEnd)
             // The planner never sends to a phone that has no token, so the empty one is never used.

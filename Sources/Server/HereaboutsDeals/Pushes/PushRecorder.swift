@@ -29,13 +29,15 @@ final class PushRecorder {
         self.leaseEnd = leaseEnd
     }
 
-    /// Takes a lease on a push that is about to be sent. From here on the push counts towards its reader's limits on
-    /// alerts.
+    /// Takes a lease on a push that is about to be sent. The lease's end is stored as the time at which the push is
+    /// next due. The push is marked as sent now, so that it already counts towards the limits on how often its phone is
+    /// pushed to.
     func claim(_ push: QueuedPush, until end: Date) throws {
         _ = try connection.pushes.update(push, to: .sending, due: end, sent: now, leaseEnd: leaseEnd)
     }
 
-    /// Puts a push that has not been sent back in the queue.
+    /// Puts a push back in the queue, and clears its time of sending. Does nothing if another process has taken the
+    /// push over.
     func postpone(_ push: QueuedPush, until due: Date) throws {
         _ = try connection.pushes.update(push, to: .waiting, due: due, sent: nil, leaseEnd: leaseEnd)
     }
@@ -52,8 +54,8 @@ final class PushRecorder {
         tallies[Tally(outcomes: outcomes, state: funnelState ?? state), default: 0] += 1
     }
 
-    /// Records that a push got no answer from Apple, and queues a copy. The first may have arrived, so it still counts
-    /// towards the reader's limits, and the copy is sent only if those have room for both.
+    /// Records that a push got no answer from Apple, and queues a copy. The original may have arrived, so it still
+    /// counts towards its phone's limits, and the copy is sent only if those have room for both.
     func repeatUnanswered(_ push: QueuedPush) throws {
         guard try connection.pushes.update(push, to: .unknown, due: nil, sent: now, leaseEnd: leaseEnd) else { return }
         try connection.pushes.insertRepeat(of: push, due: now)

@@ -9,16 +9,17 @@ import HereaboutsStore
 struct PushResults {
     /// How many times a push is tried again when APNs answers that it should be sent later.
     private static let mostRetries = 4
-    /// The least wait before trying again a push that never left, although nothing here stopped the sending.
+    /// The least wait before another try at a push that was left unsent, unless `wasInterrupted` explains why it was.
     private static let unsentPauseSeconds = 5.0
 
     let claims: [PushBatch.Claim]
     /// One for each claim.
     let answers: [PushOutcome]
     let leaseEnd: Date
-    /// Whether the outbox itself stopped the sending, so that what is unsent can be planned again at once.
+    /// Whether ``Outbox``, which sends the pushes, broke off by itself: it was told to stop, or its plan had gone
+    /// stale. The unsent pushes can then be planned again at once.
     let wasInterrupted: Bool
-    /// When the service may next be tried.
+    /// When APNs may next be tried, since sending is paused while it is failing.
     let serviceResumes: Date
 
     /// Settles each push, or puts it back in the queue.
@@ -39,12 +40,14 @@ struct PushResults {
 
         for (claim, answer) in zip(claims, answers) {
             var queued = claim.queued
-            // When the last of the push's deals ends.
+            // `claim.outcomes` is what to count in the statistics of each deal that the push carries. Its `lastEnd` is
+            // when the last of those deals ends, after which a retry is useless.
             let lastEnd = claim.outcomes.lastEnd
             switch answer {
             case .accepted:
                 try recorder.settle(queued, as: .accepted, claim.outcomes)
             case .unknown:
+                // The push was sent and no answer came. It may not have arrived, so a copy is queued.
                 try recorder.repeatUnanswered(queued)
             case .unsent:
                 let due = wasInterrupted ? now : max(now + Self.unsentPauseSeconds, serviceResumes)
@@ -60,11 +63,14 @@ struct PushResults {
             case .badToken where trustsBadTokens:
                 try forgetToken(of: claim, deadSince: now)
             case .dead(let since):
+                // APNs says that the token has stopped working. It is kept if the phone has registered again since
+                // then.
                 try forgetToken(of: claim, deadSince: since ?? now)
             case .retry, .failed, .badToken:
                 try recorder.settle(queued, as: .failed, claim.outcomes)
             }
         }
+        // This adds the settled pushes to the deals' statistics.
         try recorder.finish()
     }
 }

@@ -17,7 +17,7 @@ struct PushServiceHealth {
 
     /// What an operator must mend. Nil if all is well.
     private(set) var failure: String?
-    /// When the service may next be tried.
+    /// When the service may next be tried. ``Outbox`` resets it to end a pause early.
     var resumes = Date.distantPast
     private var haltsInARow = 0
     /// How many refusals there have been since the service last accepted a push. Nil if it has accepted none since the
@@ -37,9 +37,10 @@ struct PushServiceHealth {
             return
         }
         haltsInARow = 0
+        let areRefusalsAlarming = refusalsInARow.map { $0 >= Self.refusalsThatAlarm } ?? true
         if didAccept {
             failure = nil
-        } else if let refusal = refusals.first, (refusalsInARow ?? .max) >= Self.refusalsThatAlarm {
+        } else if let refusal = refusals.first, areRefusalsAlarming {
             failure = refusal.explanation
         }
     }
@@ -50,6 +51,8 @@ extension PushOutcome {
         if case .halted = self { true } else { false }
     }
 
+    /// Whether it counts as a refusal. Even a bad token does, since Apple gives that answer for a good token too if the
+    /// server has the wrong environment or bundle id. A dead token does not, nor does a push that got no answer.
     fileprivate var mayBeFaultOfSettings: Bool {
         switch self {
         case .badToken, .failed, .retry: true

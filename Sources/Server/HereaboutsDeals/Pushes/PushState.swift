@@ -3,14 +3,20 @@
 /// Every state but `waiting` and `sending` is final. The final states are also counted for each deal that the push
 /// carried, in the statistics that say why phones did or did not get that deal. The raw values are stored.
 package enum PushState: String, Sendable {
-    case waiting, sending
+    /// The push is in the queue.
+    case waiting
+    /// A sender has taken the push, and has not yet recorded its outcome.
+    case sending
     /// APNs (Apple's push service) took the push.
     case accepted
-    // ``explanation`` says what each of the next eight means.
+
+    // Failures whose meanings are spelled out in `explanation`.
     case unknown, failed, expired, stopped, outranked
     case deadToken = "dead_token"
     case movedAway = "moved_away"
     case wokenEnough = "woken_enough"
+
+    // Reasons for which a phone, too, can withhold a deal.
     /// The reader has been shown the deal already.
     case alreadyTold = "already_told"
     /// The reader wants no alerts at this time of day.
@@ -24,8 +30,8 @@ package enum PushState: String, Sendable {
 
     /// Why the deal did not reach the phone, in words for an editor.
     ///
-    /// Nil for the states that are no failure, and for the last five. A phone can withhold a deal for those five
-    /// reasons too, and ``Funnel`` uses the words that `Decision.Reason` has for them.
+    /// Nil for the states that are no failure. It is also nil for the reasons that a phone can have too, from
+    /// `alreadyTold` to `switchedOff`, since ``Funnel`` describes those in the words of `Decision.Reason`.
     var explanation: String? {
         switch self {
         case .unknown: "it was sent, and no answer came"

@@ -7,11 +7,14 @@ import HereaboutsStore
 /// A row has these columns, of which the first four are its key:
 ///
 /// - `install`: the install's number.
-/// - `first`: the number of the first announcement (a piece of news about a deal) in the run that queued the push.
+/// - `first`: the number of the first announcement (a piece of news about a deal) among those that were made together
+///   when the push was queued. The push need not carry that announcement.
 /// - `is_visible`: whether the push is itself an alert. Otherwise it is *silent*, and only wakes the app.
 /// - `repetition`: 0 for the original, and one more for each copy that is sent because APNs (Apple's push service) did
 ///   not answer.
-/// - `announcements`: the numbers of all the announcements that the push carries.
+/// - `announcements`: the numbers of all the announcements that the push carries. They are text with a space before
+///   each, so that SQL can append one list to another.
+/// - `state`: a ``PushState``. In the state "accepted" APNs took the push, and in "unknown" it may have.
 /// - `due`: when to deal with the push next. While it is being sent, that is the end of the sender's *lease*, after
 ///   which another server process may take it over. It is null once the push is *settled*, or has its final state.
 /// - `sent`: set if the push may have reached APNs, and so counts towards the reader's limits on alerts.
@@ -23,7 +26,7 @@ package struct PushStore {
     struct Joinable {
         let recipient: PushRecipient
         let firstAnnouncement: Int
-        /// For a silent push, whether it brings no new deal so far.
+        /// For a silent push, whether it brings no new deal so far, which is so if its row has a `story_id`.
         let isRecallOnly: Bool
     }
 
@@ -97,11 +100,13 @@ package struct PushStore {
         ) { row in InstallRegistry.PushedDeal(dealID: row.text("story_id"), sent: row.date("first_sent")) }
     }
 
+    /// The announcements of each of an install's pushes that is waiting or being sent.
     func unsettledAnnouncements(ofInstall number: Int) throws -> [AnnouncementList] {
         let query = "SELECT announcements FROM pushes WHERE install = ? AND due IS NOT NULL"
         return try connection.texts(query, [number]).map(AnnouncementList.init(stored:))
     }
 
+    /// The waiting pushes that are originals and not copies, by their install and whether they are visible.
     func joinable() throws -> [PushRecipient: Joinable] {
         var pushes: [PushRecipient: Joinable] = [:]
         let query =
@@ -183,6 +188,8 @@ package struct PushStore {
             "UPDATE pushes SET state = ?, due = NULL WHERE due IS NOT NULL", PushState.unknown.rawValue)
     }
 
+    /// Hands an install's pushes to the install that replaces it, when the app has been installed again on the same
+    /// phone. Those that were sent then still count towards the reader's limits.
     func transfer(fromInstall old: Int, to new: Int) throws {
         try connection.execute("UPDATE pushes SET install = ? WHERE install = ?", new, old)
     }

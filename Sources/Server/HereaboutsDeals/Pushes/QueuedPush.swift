@@ -9,24 +9,27 @@ struct QueuedPush {
     let install: Install
     /// Whether the push shows an alert. Otherwise it wakes the app silently.
     let isVisible: Bool
-    /// Announcements are made in runs, and this is the first number of the run that queued the push. It tells the push
-    /// apart from the install's others in the database, and need not be among ``announcements``.
+    /// All the announcements that are due are made together, with consecutive numbers. This is the first number of the
+    /// batch that queued the push. It tells the push apart from the install's others in the database, and need not be
+    /// among ``announcements``.
     let firstAnnouncement: Int
     let announcements: AnnouncementList
     /// How many earlier copies were sent and got no answer from APNs (Apple's push service).
     var repetition = 0
-    /// How often APNs has asked for the push to be tried later.
+    /// How many times the push has been put off because APNs asked for a retry. Each time doubles the next wait.
     var attempts = 0
     /// Whether a server process began to send the push and recorded no answer in its allotted time, because it died or
     /// hung.
     var wasAbandoned = false
-    /// The deal that a visible push shows, or the one that a silent push recalls if it brings no new deal.
+    /// For a visible push, the deal that it shows, once that has been chosen. For a silent push, the deal that it
+    /// recalls, or nil if it brings a new deal.
     var dealID: String?
 
     var isRepeat: Bool { repetition > 0 }
 }
 
-/// An install and a kind of push. Each has at most one waiting push that new announcements can join.
+/// An install and a kind of push, visible or silent. Each such pair has at most one waiting push to which new
+/// announcements can be added.
 struct PushRecipient: Hashable, Comparable {
     let installNumber: Int
     let isVisible: Bool

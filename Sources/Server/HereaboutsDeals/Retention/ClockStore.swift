@@ -21,7 +21,8 @@ package struct ClockStore {
     /// Nil if no time has been stored.
     func storedTime() throws -> Date? { try time("SELECT clock AS time FROM site") }
 
-    /// When any phone last registered for deals. Nil if none is registered.
+    /// When any phone last registered for deals, or nil if none is registered. If `clock` is empty, this is the best
+    /// sign of when the server last ran.
     func lastRegistrationTime() throws -> Date? { try time("SELECT MAX(seen) AS time FROM installs") }
 
     func isRetentionPaused(at now: Date) throws -> Bool {
@@ -36,6 +37,7 @@ package struct ClockStore {
         try connection.execute("UPDATE site SET retention_resumes = ?", end)
     }
 
+    /// Is called when the clock has gone back, since a pause that the wrong clock set would now last too long.
     func cancelRetentionPause(ifEndingAfter time: Date) throws {
         try connection.execute("UPDATE site SET retention_resumes = NULL WHERE retention_resumes > ?", time)
     }

@@ -19,7 +19,8 @@ struct ClockWatch {
         let steady: ContinuousClock.Instant
     }
 
-    /// How often the time is stored. A smaller step back is not noticed, and does no harm.
+    /// How often the clock is checked and its time stored. This is also the least jump back that counts, since a
+    /// smaller one does no harm.
     private static let storingSeconds = Seconds.perMinute
     /// A jump forward of this much, while the server runs, is worth a line in the log.
     private static let loggedJumpSeconds = Seconds.perHour
@@ -39,7 +40,8 @@ struct ClockWatch {
         self.log = log
     }
 
-    /// Deals with any jump since the last call, and returns whether it was backwards.
+    /// Stores the time, pauses retention or reschedules work if the clock has jumped, and returns whether it jumped
+    /// back. It does nothing if the wall clock is within a minute of the last reading.
     mutating func hasClockGoneBack(at now: Date) throws -> Bool {
         if let lastReading, abs(now.since(lastReading.wall)) < Self.storingSeconds { return false }
         // If several servers share the database, only the one that holds this lease (the right to run retention) stores
@@ -47,7 +49,7 @@ struct ClockWatch {
         if try site.database.holdsLease(on: Retention.leaseName) {
             // An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is
             // full.
-            let pauseEnd = try site.database.write(.urgent) { try store(now, in: $0) }
+            let pauseEnd = try site.database.write(.urgent) { try storeTimeAndHandleJump(now, in: $0) }
             if let pauseEnd {
                 let cause = "the clock is days ahead of when it was last read, so no install is deleted for its age yet"
                 log.write(.warning, "retention_paused", ["cause": cause, "until": pauseEnd])
@@ -64,14 +66,17 @@ struct ClockWatch {
         return hasGoneBack
     }
 
-    /// Stores the time. Returns when retention resumes, if this step pauses it.
-    private func store(_ now: Date, in connection: Connection) throws -> Date? {
+    /// Stores the time, and acts on any jump from the time that was stored before.
+    ///
+    /// - Returns: The end of the pause in retention, if this call began one.
+    private func storeTimeAndHandleJump(_ now: Date, in connection: Connection) throws -> Date? {
         let stored = try connection.clock.storedTime()
         // A database that has just been upgraded from the first schema has no stored time. The last registration of a
         // phone is then the best sign of when the server last ran.
         let previous = try stored ?? connection.clock.lastRegistrationTime() ?? now
         let gapSeconds = now.since(previous)
         try connection.clock.store(now)
+        // Only a stored time counts as proof of a jump back, and not the estimate from a registration.
         if stored != nil, gapSeconds <= -Self.storingSeconds { try rewind(to: now, in: connection) }
 
         guard gapSeconds > Self.suspiciousGapSeconds else { return nil }

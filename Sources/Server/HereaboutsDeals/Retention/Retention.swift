@@ -8,8 +8,8 @@ import HereaboutsStories
 /// That data is the *installs* (one app on one phone, registered for deals), their *whereabouts* (the position or shop
 /// that each last reported), the record of pushes to them, and the announcements of deals that those pushes carried.
 struct Retention {
-    /// If several servers share the database, only the one that holds the lease of this name deletes old data.
-    /// ``ClockWatch`` uses the same lease.
+    /// The name of the *lease* on this job: the right to run it, which only one of the servers that share a database
+    /// holds at a time. ``Outbox`` checks it before running the job, and ``ClockWatch`` before storing the time.
     static let leaseName = "retention"
 
     /// How long an install is kept after it last registered.
@@ -54,11 +54,14 @@ struct Retention {
         try inBatches(installs) { install, connection in
             try connection.retention.deletePushes(of: install, olderThan: cutoff)
         }
+        // Unlike the deletions in batches, this is an ordinary write, which a full disk refuses.
         try database.write { try $0.retention.deleteAnnouncements(olderThan: cutoff) }
     }
 
-    /// Calls `delete` for each install's number, in short transactions, so that other writers get their turn between
-    /// them. For the same reason the callers find the installs in a separate read, which takes seconds among millions.
+    /// Calls `delete` for each install, which is given by its number in the database.
+    ///
+    /// The transactions are short, so that other writers get their turn between them. Searching millions of installs
+    /// takes seconds, so the callers do that beforehand, in a read that holds up no writer.
     ///
     /// The writes free space, so they are `.urgent`, which lets them run even when the disk is full.
     private func inBatches(_ installs: [Int], _ delete: (_ install: Int, Connection) throws -> Void) throws {

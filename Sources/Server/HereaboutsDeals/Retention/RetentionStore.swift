@@ -6,14 +6,17 @@ import HereaboutsStore
 /// An *install* is one app on one phone, and is known here by its number. Its `seen` is when it last registered, so it
 /// has been *silent* since then. Its `whereabouts` are the position or shop that it reported at that time. An
 /// *announcement* is a numbered piece of news about a deal, which pushes carry.
+///
+/// The installs are found in one transaction, and their data is deleted in later ones. An install may register in
+/// between, so its age is checked again at the deletion.
 struct RetentionStore {
     /// The announcements whose deals ended before a cutoff. The newest announcement is always left out, because the
     /// next number is worked out from it, and numbers must never be used twice.
     private static let selectOldAnnouncements =
         "SELECT number FROM announcements WHERE expires < ? AND number < (SELECT MAX(number) FROM announcements)"
-    /// The condition for a push that is finished with (it has no `due` time) and is old. One that was never sent has no
-    /// time of its own, so it is old once the announcement that its `first` column names is. Both placeholders take the
-    /// cutoff.
+    /// The condition for a push that is finished with (it has no `due` time) and is old. A push may carry several
+    /// announcements, and its `first` column has the number of the first. A push with no `sent` time is old once that
+    /// announcement is. Both placeholders take the cutoff.
     private static let isOldPush = "due IS NULL AND (sent < ? OR sent IS NULL AND first IN (\(selectOldAnnouncements)))"
 
     let connection: Connection

@@ -11,6 +11,7 @@ extension EditTransaction {
     /// for the squares of the map (tiles) that it touches, so that phones know where it is.
     package func setShop(_ id: String, to shop: Shop?) throws {
         let old = try connection.shops.shop(id: id)
+        // If the shop is unchanged, or is being removed and does not exist, there is nothing to do.
         guard old?.json != shop?.json else { return }
         // A shop is listed in the form of a story, so the two must not share an id.
         if old == nil, try connection.stories.record(id: id) != nil {
@@ -33,9 +34,12 @@ extension EditTransaction {
         if let old { try updateDeals(of: old, to: shop) }
     }
 
+    /// Brings a shop's deals that have not ended into line with a change to the shop.
+    ///
     /// - Parameter new: Nil if the shop is removed, which stops all of its deals.
     private func updateDeals(of old: Shop, to new: Shop?) throws {
         for record in try connection.deals.records(ofShop: old.id, endingAfter: now) {
+            // A deal is stored as a story. `route` is its delivery, and is nil only for a story that is not a deal.
             let deal = try record.story
             guard let delivery = deal.kind.route else { continue }
             guard let new else {

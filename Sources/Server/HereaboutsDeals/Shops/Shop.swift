@@ -10,12 +10,15 @@ import HereaboutsWire
 package struct Shop: JSONConvertible {
     /// The limit on the shop's own circle, as opposed to the circles of its deals.
     private static let largestOwnRadiusMeters = 500.0
+    /// What an editor may set ``dailyDeals`` to.
     private static let dailyDealLimits = 0...1000
+    /// What an editor may set ``priority`` to.
     private static let priorities = -1000...1000
     /// What an editor may set ``largestRadiusMeters`` to.
     private static let dealRadiusLimits = 100...Story.largestRadiusMeters
     private static let defaultDailyDeals = 2
     private static let defaultLargestRadiusMeters = 1000.0
+    /// The two routes that use a silent push, after which the phone decides for itself whether to alert.
     private static let defaultDeliveries: [DealRoute] = [.freshFix, .cachedFix]
 
     /// The shop in the form of a story, which is how phones download it. The title is its name, the publisher is the
@@ -35,6 +38,7 @@ package struct Shop: JSONConvertible {
 
     package init(_ fields: JSONFields, id: String) throws(FieldError) {
         let name = try fields.required("title", .string).trimmed
+        // A shop's JSON has its position and radius at the top level, so the same fields can be read as a place.
         let area = try Place(fields, defaultID: id).area
         guard area.polygons.isEmpty, area.bounds.radiusMeters <= Self.largestOwnRadiusMeters else {
             throw FieldError("a shop is a circle of \(Int(Self.largestOwnRadiusMeters)) m or less", field: "radius")
@@ -47,6 +51,7 @@ package struct Shop: JSONConvertible {
         try story.checkLimits(namingPlaces: false)
         self.story = story
 
+        // `printable` puts a space in place of each control character.
         owner = try Self.text("owner", in: fields)?.printable ?? ""
         deliveries = try fields.optional("routes", .list(of: .choice)) ?? Self.defaultDeliveries
         dailyDeals = try fields.optional("daily_deals", .integer(in: Self.dailyDealLimits)) ?? Self.defaultDailyDeals
@@ -67,6 +72,7 @@ package struct Shop: JSONConvertible {
     package func isOpen(toRetailer retailerID: String?) -> Bool { retailerID == nil || retailerID == owner }
 
     package var json: JSONValue {
+        // The object with the circle's `lat`, `lon` and `radius` is merged with the shop's other members.
         story.places[0].circleJSON + [
             "id": id, "title": name, "publisher": story.publisher, "city": story.city, "owner": owner,
             "daily_deals": dailyDeals, "largest_radius": largestRadiusMeters, "routes": deliveries.map(\.rawValue),
@@ -85,6 +91,7 @@ package struct Shop: JSONConvertible {
         if deal.publisher == old.story.publisher { deal.publisher = story.publisher }
         if deal.city == old.story.city { deal.city = story.city }
         if deal.priority == old.priority { deal.priority = priority }
+        // Only a circle that was centred on the shop follows the shop. Polygons and other circles stay as they are.
         for (index, place) in deal.places.enumerated() where place.area.polygons.isEmpty {
             guard place.area.bounds.center == old.circle.center else { continue }
             var radius = place.area.bounds.radiusMeters

@@ -2,6 +2,9 @@ import HereaboutsStore
 import HereaboutsText
 
 /// The `shops` table, which has a JSON document for each ``Shop``.
+///
+/// The `owner` column has the id of the account that may post the shop's deals, so that ``DealStore`` can select by it.
+/// A shop is changed by deleting its row and inserting a new one.
 package struct ShopStore {
     let connection: Connection
 
@@ -16,8 +19,9 @@ package struct ShopStore {
     }
 
     func insert(_ shop: Shop) throws {
+        let jsonText = shop.json.line
         try connection.execute(
-            "INSERT INTO shops (id, owner, document) VALUES (?, ?, ?)", shop.id, shop.owner, shop.json.line)
+            "INSERT INTO shops (id, owner, document) VALUES (?, ?, ?)", shop.id, shop.owner, jsonText)
     }
 
     func delete(id: String) throws {
@@ -31,6 +35,7 @@ extension Connection {
 
 extension Shop {
     fileprivate init(_ row: Row) throws {
+        // `file` is only what an error message calls the text.
         let json = try JSONValue(parsing: row.text("document"), file: "a stored shop")
         try self.init(JSONFields(json), id: row.text("id"))
     }

@@ -4,8 +4,8 @@ import HereaboutsWire
 
 /// The columns of a file that give no field of a story, but may say why a row should not be published.
 ///
-/// Such a reason is called a caution. ``StoryBuilder`` asks for each row's, and a story that has one stays a draft. A
-/// file may have three kinds of such column: statuses, flags of yes and no, and further categories.
+/// Such a reason is called a caution. ``StoryBuilder`` asks for each row's caution, and a story that has one stays a
+/// draft. A file may have three kinds of such column: statuses, flags of yes and no, and further categories.
 struct CautionColumns: Sendable {
     /// A column of words such as "draft" and "published".
     private struct StatusColumn {
@@ -28,7 +28,7 @@ struct CautionColumns: Sendable {
     ]
 
     /// A column with one of these names always counts as a status column. Names are compared by their letters and
-    /// digits alone, in lower case.
+    /// digits alone, in lower case, which is the form that `fieldName` gives.
     private static let statusNames: Set = [
         "status", "poststatus", "publishstatus", "publicationstatus", "storystatus", "visibility",
     ]
@@ -38,18 +38,20 @@ struct CautionColumns: Sendable {
     private static let publishingStatuses: Set = ["publish", "published", "draft", "live"]
     /// In a column about publishing, any status other than these is a caution.
     private static let liveStatuses: Set = ["publish", "published", "live", "public", "active", "approved", "ready"]
+    /// A status that has one of these words says that the story has been taken back.
     private static let withdrawnWords: Set = ["withdrawn", "retracted", "trash", "deleted"]
     /// In any status column, a status that has one of these words is a caution.
     private static let unpublishedWords = withdrawnWords.union([
         "draft", "unpublished", "embargo", "embargoed", "private", "hidden",
     ])
 
+    /// The names of flag columns, each with the answer that keeps a row from the public.
     private static let hidingAnswersByFlagName: [String: Bool] = [
         "draft": true, "isdraft": true, "embargoed": true, "unpublished": true, "withdrawn": true,
         "hidden": true, "ishidden": true, "deleted": true, "isdeleted": true,
         "published": false, "ispublished": false, "publish": false, "visible": false, "isvisible": false,
     ]
-    private static let answers: [String: Bool] = [
+    private static let answersBySpelling: [String: Bool] = [
         "true": true, "yes": true, "y": true, "1": true, "false": false, "no": false, "n": false, "0": false,
     ]
 
@@ -65,7 +67,8 @@ struct CautionColumns: Sendable {
         let columns = records.columns.indices.filter { !records.customColumns.contains(records.columns[$0]) }
         otherCategoryColumns = columns.filter { column in
             let words = ColumnNames.words(in: records.columns[column])
-            return mapping.field(of: column) == nil && !Self.categoryWords.isDisjoint(with: words)
+            let fillsNoStoryField = mapping.field(of: column) == nil
+            return fillsNoStoryField && !Self.categoryWords.isDisjoint(with: words)
         }
         for column in columns {
             let name = records.columns[column]
@@ -87,9 +90,9 @@ struct CautionColumns: Sendable {
     /// What a row's flags and statuses say against publishing it, as a message for the editor. Nil if nothing.
     func caution(in cells: TableRow) -> String? {
         for column in flagColumns {
-            guard let answer = cells[column.index], Self.answers[answer.lowercased()] == column.hidingAnswer else {
-                continue
-            }
+            guard let answer = cells[column.index],
+                Self.answersBySpelling[answer.lowercased()] == column.hidingAnswer
+            else { continue }
             return "its column \(column.name.quoted) says \(answer.quoted)"
         }
         for column in statusColumns {

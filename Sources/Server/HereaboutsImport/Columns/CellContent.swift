@@ -3,11 +3,13 @@ import HereaboutsText
 /// Tells what kind of value a cell holds, so that an import can tell a header from data, and can recognise a column
 /// whose name gives no clue.
 enum CellContent {
+    /// A longer cell is not taken for a latitude or a longitude.
     private static let longestDegreesBytes = 40
     /// A number with fewer decimal places could be a count or a price.
     private static let leastDecimalsInDegrees = 3
     /// A cell with fewer digits in all is not taken for a latitude and a longitude.
     private static let leastDigitsInPosition = 6
+    /// A cell of this length or more is not taken for a street address.
     private static let streetBytesLimit = 200
     private static let streetKinds: Set<Substring> = [
         "st", "street", "ave", "avenue", "rd", "road", "blvd", "boulevard", "dr", "drive", "lane", "ln", "way", "pike",
@@ -19,6 +21,8 @@ enum CellContent {
     /// Whether a cell looks like one latitude or one longitude, such as "39.952", "39°57′" or "39.9 N".
     static func isDegrees(_ cell: String) -> Bool {
         guard cell.utf8.count <= longestDegreesBytes else { return false }
+        // The two readers differ only in the compass letters that they accept. The cell could be either, so it is held
+        // to the wider range, which is that of a longitude.
         guard let degrees = Degrees.latitude(in: cell) ?? Degrees.longitude(in: cell),
             abs(degrees) <= Degrees.greatestLongitude
         else { return false }
@@ -33,6 +37,7 @@ enum CellContent {
     /// Whether a cell looks like a whole position: a link to a map, a geometry, or a pair of coordinates.
     static func isPosition(_ cell: String) -> Bool {
         guard cell.contains(where: \.isNumber) || cell.hasPrefix("http") else { return false }
+        // Well-known binary (WKB) is the form in which spatial databases export a geometry.
         return MapLink(cell) != nil || WKBHeader(cell) != nil || isGeoJSON(cell) || isWKT(cell) || isPair(cell)
     }
 
@@ -69,8 +74,10 @@ enum CellContent {
         }
     }
 
+    /// Whether a cell looks like a latitude and a longitude together, such as "39.952, -75.165".
     private static func isPair(_ cell: String) -> Bool {
-        guard cell.contains(where: ".,°".contains), cell.count(where: \.isNumber) >= leastDigitsInPosition else {
+        let hasDecimalMarkOrDegreeSign = cell.contains(where: ".,°".contains)
+        guard hasDecimalMarkOrDegreeSign, cell.count(where: \.isNumber) >= leastDigitsInPosition else {
             return false
         }
         if (try? Position.shapes(in: cell)) != nil { return true }

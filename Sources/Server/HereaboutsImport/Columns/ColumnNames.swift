@@ -2,7 +2,9 @@ import HereaboutsText
 import HereaboutsWire
 
 /// Guesses which field of a story or its place (the title, the latitude and so on) a column holds, from the column's
-/// name alone. An axis, here, is the latitude or the longitude. ``CellContent`` does the same from its cells.
+/// name alone. ``CellContent`` guesses from the column's cells instead.
+///
+/// An *axis* is the latitude or the longitude. A name's `fieldName` is its letters and digits alone, in lower case.
 ///
 /// ``ColumnRecognizer`` weighs the guesses, and the readers use them to find a file's header or its list of places.
 enum ColumnNames {
@@ -20,7 +22,8 @@ enum ColumnNames {
         case wholeName
         /// A publishing system has wrapped a text in an object, as in `headline.main`.
         case wrappedText
-        /// Its last word names the field, as in `stop_lat` or `geo_point_2d.lat`.
+        /// Its last word names the field, as in `stop_lat` or `geo_point_2d.lat`. A name that has both axes, and so
+        /// suggests whole positions, is ranked here too.
         case lastWord
         /// An earlier word names an axis, as in `latitude_in_degrees`.
         case earlierWord
@@ -30,6 +33,7 @@ enum ColumnNames {
         case bareLetter
     }
 
+    /// If two fields were to share a name, the earlier in `PlaceField.allCases` would keep it.
     private static let matchesByWholeName: [String: Match] = {
         var matches: [String: Match] = [:]
         for field in PlaceField.allCases {
@@ -41,6 +45,7 @@ enum ColumnNames {
     }()
 
     /// The words that give a longer name its meaning when they end it, as in `stop_lat` or `Business Address`.
+    /// The words for an axis also count earlier in a name.
     private static let fieldsByLastWord: [String: PlaceField] = [
         "lat": .latitude, "latitude": .latitude,
         "lon": .longitude, "lng": .longitude, "long": .longitude, "longitude": .longitude,
@@ -100,7 +105,8 @@ enum ColumnNames {
     /// The axis that comes first in a column of pairs, if its name says so, as "lng_lat" does.
     static func firstAxis(in name: String) -> PlaceField? {
         let plain = name.fieldName
-        // These are the names that the open-data platform Opendatasoft gives its column of positions.
+        // These are the names that the open-data platform Opendatasoft gives its column of positions, in which
+        // the latitude comes first.
         if plain == "geopoint2d" || plain == "geopoint" { return .latitude }
         if plain == "xy" { return .longitude }
         if plain == "yx" { return .latitude }
@@ -166,7 +172,7 @@ enum ColumnNames {
 
     /// Matches a name that has an X for the longitude, or a Y for the latitude.
     private static func letterMatch(among words: [String]) -> Match? {
-        guard let letter = words.compactMap(loneLetter).first(where: "xy".contains) else { return nil }
+        guard let letter = words.compactMap(loneLetter).first(where: { $0 == "x" || $0 == "y" }) else { return nil }
         let hasPositionWord = words.contains { word in
             unitWords.contains(word) || positionWords.contains(where: word.contains)
         }

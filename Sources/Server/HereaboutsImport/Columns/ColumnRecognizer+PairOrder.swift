@@ -18,10 +18,11 @@ extension ColumnRecognizer {
         }
         let pairs = pairsWrittenByProgram(in: column)
         if pairs.isEmpty {
-            noteAmbiguousBracketedPairs(in: column)
+            warnOfAmbiguousPairsInParentheses(in: column)
             return
         }
         // A program's pairs are taken to have the longitude first, if at least half of them could be read that way.
+        // A likely latitude is one from -60 to 90, since hardly any story is set in Antarctica.
         let longitudeFirstCount = pairs.count { Degrees.isLikelyLatitude($0.second) }
         guard 2 * longitudeFirstCount >= pairs.count else { return }
         mapping.isLongitudeFirst = true
@@ -35,7 +36,10 @@ extension ColumnRecognizer {
         }
     }
 
+    /// The sampled pairs that a program seems to have written: all of them if the column has a GIS program's name for
+    /// it, or else those that are written as lists, such as "[2.36, 48.86]" or R's "c(2.36, 48.86)".
     private func pairsWrittenByProgram(in column: Int) -> [NumberPair] {
+        // `fieldName` keeps only letters and digits, in lower case.
         let name = records.columns[column].fieldName
         let isFromGIS = name == "point" || Self.geometryWords.contains(where: name.contains)
         let cells = samples[column].cells.filter { isFromGIS || NumberPair.isListLiteral($0) }
@@ -44,7 +48,7 @@ extension ColumnRecognizer {
 
     /// In a pair such as "(48.86, 2.36)", people and the open-data platform Socrata write the latitude first, and it is
     /// read that way. Some programs do not, so the editor is warned if every pair would also fit the other way round.
-    private mutating func noteAmbiguousBracketedPairs(in column: Int) {
+    private mutating func warnOfAmbiguousPairsInParentheses(in column: Int) {
         let pairs = samples[column].cells.filter { $0.hasPrefix("(") }.compactMap(NumberPair.init)
         guard !pairs.isEmpty, pairs.allSatisfy({ Degrees.isLikelyLatitude($0.second) }) else { return }
         mapping.guesses.append("\(quotedName(of: column)) was read as latitude, then longitude. Check that on the map")

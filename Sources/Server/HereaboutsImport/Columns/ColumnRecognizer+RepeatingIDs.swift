@@ -4,12 +4,13 @@ import HereaboutsWire
 
 // A column called "Id" does not always identify a row. It may number a kind of thing, or be 0 throughout.
 extension ColumnRecognizer {
-    /// A clash is a row that has an earlier row's id with another title. The column is given up if there are at least
-    /// this many clashes, and they are at least this share of the rows. With fewer, the column is kept, and each
-    /// clashing row is later rejected as a mistake.
+    /// A clash is a row whose title differs from that of the last row with the same id. The column is given up if there
+    /// are at least `leastClashCount` clashes, and they are at least `leastShareOfClashes` of the rows. With fewer, the
+    /// column is kept, and each clashing row is later rejected as a mistake.
     private static let leastClashCount = 2
     private static let leastShareOfClashes = 0.2
-    /// The names that GIS programs and databases give to their own ids.
+    /// The names that GIS programs and databases give to their own ids. They are written as `fieldName` writes a
+    /// column's name: in lower case, with only its letters and digits.
     private static let otherIDNames: Set = ["objectid", "globalid", "fid", "uuid", "guid", "recordid", "cartodbid"]
 
     /// If the id column repeats too much, takes in its place a column such as "OBJECTID" that is different in every
@@ -27,15 +28,16 @@ extension ColumnRecognizer {
         }
         mapping[.id] = replacement
         let identity = replacement.map(quotedName) ?? "their titles and positions"
+        // `guesses` are the messages that the person importing the file is asked to check.
         mapping.guesses.append("its column \(quotedName(of: column)) repeats, so rows are told apart by \(identity)")
     }
 
     private func failsToIdentifyRows(_ column: Int) -> Bool {
-        // A clash is a row that has an earlier row's id with another title.
         var clashCount = 0
         var latestTitlesByID: [String: String?] = [:]
         for row in records.rows {
             guard let id = row.cells[column] else { continue }
+            // The title is nil if the cell is blank, or if the file has no title column.
             let title = row.cells[mapping[.title]]
             if let earlierTitle = latestTitlesByID.updateValue(title, forKey: id), earlierTitle != title {
                 clashCount += 1

@@ -51,7 +51,9 @@ extension ColumnRecognizer {
             candidates.append(.axes(latitude: latitude, longitude: longitude))
         }
         for column in records.columns.indices where isUnused(column) {
-            guard ColumnNames.match(for: records.columns[column]) != nil else { continue }
+            let nameSuggestsSomeField = ColumnNames.match(for: records.columns[column]) != nil
+            guard nameSuggestsSomeField else { continue }
+            // A column's sample has no blank cells. Only its first is tested.
             if let firstCell = samples[column].cells.first, CellContent.isPosition(firstCell) {
                 candidates.append(.single(column))
             }
@@ -59,7 +61,8 @@ extension ColumnRecognizer {
         return candidates
     }
 
-    /// The first unused column that is named for an axis and has a number that could be degrees.
+    /// The first unused column that is named for an axis and has a number that could be degrees. The limit is that of a
+    /// longitude, 180, whichever the axis.
     private func unusedColumn(for axis: PlaceField) -> Int? {
         let columns = namedColumns.filter { $0.match.field == axis }.map(\.column)
         return columns.filter(isUnused).first { column in
@@ -72,6 +75,7 @@ extension ColumnRecognizer {
     /// geometry, which formats such as GeoJSON hold apart from the cells, is preferred to any column.
     private func positions(in row: Records.Row, among candidates: [PositionColumns]) -> [StatedPosition] {
         var positions: [StatedPosition] = []
+        // A geometry of several shapes has no one position, so it is left out, and only the columns are compared.
         if case .shapes(let shapes) = row.geometry, shapes.count == 1 {
             positions.append(StatedPosition(origin: "its geometry", bounds: shapes[0].bounds))
         }
@@ -90,6 +94,7 @@ extension ColumnRecognizer {
             return point.map(Shape.point)
         case .single(let column):
             guard let cell = cells[column] else { return nil }
+            // A cell may hold several shapes. Only the first is compared.
             return try? Position.shapes(in: cell).first
         }
     }

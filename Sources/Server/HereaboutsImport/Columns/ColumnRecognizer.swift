@@ -33,8 +33,8 @@ struct ColumnRecognizer {
         var recognizer = ColumnRecognizer(records)
         recognizer.apply(choices)
         recognizer.assignByName()
-        // Posts are articles from a feed or a publishing system. Their readers give the columns standard names, so
-        // nothing is left to guess.
+        // Posts are articles from a feed or a publishing system. The code that parses those formats gives the columns
+        // standard names, so nothing is left to guess.
         if records.arePosts { return recognizer.mapping }
 
         recognizer.takeStoryColumnForTitleIfItIsProse()
@@ -42,8 +42,10 @@ struct ColumnRecognizer {
         recognizer.findHemisphereColumns()
         recognizer.findHouseNumberColumn()
         recognizer.findOrderOfPairs()
+        // This warns the editor if the file gives a row's position in two ways that disagree.
         recognizer.noteUnusedPosition()
         if !recognizer.chosenFields.contains(.id) {
+            // A column whose values repeat too much cannot give ids, so a better one is looked for.
             recognizer.replaceRepeatingIDColumn()
         }
         return recognizer.mapping
@@ -96,6 +98,8 @@ struct ColumnRecognizer {
     // MARK: By name
 
     private mutating func assignByName() {
+        // A match's `basis` is how the name suggests the field, such as by its last word. Its `preference` is the rank
+        // of the name among the field's known names. For both, less is better.
         let surestFirst = namedColumns.sorted {
             ($0.match.basis, $0.match.preference, $0.column) < ($1.match.basis, $1.match.preference, $1.column)
         }
@@ -119,7 +123,8 @@ struct ColumnRecognizer {
             // A column called "Location" may hold addresses or positions.
             return sample.mostly(CellContent.isPosition) ? .position : .address
         case .position:
-            // A column called "Position" may hold people's jobs.
+            // A column called "Position" may hold people's jobs. One cell that can be read as a position is enough.
+            // Reading them is slow, so only the sample's first cells are tried.
             let hasPosition = sample.firstCells.contains { cell in
                 (try? Position.shapes(in: cell)) != nil || CellContent.isPosition(cell)
             }
@@ -137,6 +142,7 @@ struct ColumnRecognizer {
     /// The less sure a name is, the more its cells must look like coordinates.
     private static func confirmsAxis(_ sample: ColumnSample, namedBy basis: ColumnNames.Basis) -> Bool {
         switch basis {
+        // Wrapped text is a name such as "headline.main", where a publishing system has put a value in an object.
         case .wholeName, .wrappedText:
             return true
         case .lastWord, .earlierWord, .letterWithPositionWord:
@@ -149,7 +155,8 @@ struct ColumnRecognizer {
         }
     }
 
-    /// A column called "Story" usually holds ids. If its cells have spaces and there is no title, they are titles.
+    /// A column called "Story" usually holds stories' ids. If its cells have spaces and there is no title column, they
+    /// are taken for titles.
     private mutating func takeStoryColumnForTitleIfItIsProse() {
         guard let column = mapping[.story], mapping[.title] == nil else { return }
         guard chosenFields.isDisjoint(with: [.story, .title]) else { return }
@@ -218,7 +225,8 @@ struct ColumnRecognizer {
         }
     }
 
-    /// Gives a field the first unused column whose cells fit it. A column about a person is never guessed at.
+    /// Gives a field the first unused column whose cells fit it. A column whose name suggests personal data is
+    /// never taken. The editor is asked to check only a title or a link that was found this way.
     private mutating func assignFirstColumn(to field: PlaceField, where fits: (ColumnSample) -> Bool) {
         let column = records.columns.indices.first { column in
             canAssign(column, to: field) && !ColumnNames.isPersonal(records.columns[column]) && fits(samples[column])
@@ -239,7 +247,7 @@ struct ColumnRecognizer {
         return isMostlyLetters && cell.count <= TextLimit.titleOrBlurb
     }
 
-    // MARK: Columns that complete another
+    // MARK: Companion columns, which complete another column
 
     /// Finds a column of "N" and "S" just after the latitude, and one of "E" and "W" just after the longitude.
     private mutating func findHemisphereColumns() {
@@ -252,7 +260,7 @@ struct ColumnRecognizer {
         return samples[column + 1].always { letters.contains($0.uppercased()) } ? column + 1 : nil
     }
 
-    /// Finds a column of house numbers, unless the addresses have their numbers already.
+    /// Finds a column of house numbers, unless most addresses start with a number, like "12 Pine St".
     private mutating func findHouseNumberColumn() {
         guard let street = mapping[.address], !samples[street].hasMajority(where: CellContent.isStreet) else { return }
         let isCalledStreet = records.columns[street].fieldName.hasPrefix("street")

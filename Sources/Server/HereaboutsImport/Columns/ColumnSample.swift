@@ -1,10 +1,10 @@
-/// Some of one column's cells, from all through a file and without blanks. ``ColumnRecognizer`` judges a column by
-/// them.
+/// Some of one column's cells, from all through a file and without blanks or placeholders such as "N/A".
+/// ``ColumnRecognizer`` judges a column by them.
 struct ColumnSample {
     /// The rows are sampled at even steps, to give about this many.
     private static let wantedRowCount = 200
     /// The slower tests look at only this many of the cells.
-    private static let quickTestCellCount = 40
+    private static let slowTestCellCount = 40
     /// ``mostly(_:)`` needs at least this share of the cells that it tests to pass.
     private static let mostlyPercent = 70
 
@@ -16,8 +16,8 @@ struct ColumnSample {
         cells = sampledRows.compactMap { records.rows[$0].cells[column] }.filter { !Position.isBlank($0) }
     }
 
-    /// The cells for a slow test.
-    var firstCells: ArraySlice<String> { cells.prefix(Self.quickTestCellCount) }
+    /// The cells for a slow test. They are the sample's first, and so may all come from early in the file.
+    var firstCells: ArraySlice<String> { cells.prefix(Self.slowTestCellCount) }
 
     /// Whether more than half of the cells are different from one another.
     var isVaried: Bool { 2 * Set(cells).count > cells.count }

@@ -7,8 +7,8 @@ import HereaboutsWire
 ///
 /// ``ImportPlan`` adds the messages to its notes.
 struct ColumnSuggestions {
-    /// Columns with these names may say when a story may first and last be shown, or may only say when something
-    /// happened. Using the second kind would hide stories by mistake.
+    /// A column with one of these names may say when a story is to be shown, or may only say when its event happened.
+    /// Taking an event's dates for the story's schedule would hide the story by mistake.
     private static let possibleStartNames: Set = [
         "startdate", "starttime", "startdatetime", "datestart", "begin", "begins", "begindate", "validfrom",
         "releasedate", "spanbegin",
@@ -29,7 +29,8 @@ struct ColumnSuggestions {
         return messages.compactMap { $0 }
     }
 
-    /// Nil if the field has a column, or if no unused column has one of the names.
+    /// Nil if the field has a column, or if no unused column has one of the names. A column's name is compared in lower
+    /// case, with only its letters and digits. The custom fields of posts are not suggested here.
     private func suggestion(for field: PlaceField, among names: Set<String>, purpose: String) -> String? {
         guard mapping[field] == nil else { return nil }
         for (column, name) in records.columns.enumerated() where names.contains(name.fieldName) {
@@ -57,6 +58,9 @@ struct ColumnSuggestions {
     }
 
     private func isPublicWithoutPosition(_ row: Records.Row) -> Bool {
-        row.restriction == nil && row.geometry == nil && row.cells[mapping[.latitude]] == nil
+        let isPublic = row.restriction == nil
+        // The cell is nil if it is blank, or if the file has no column for the latitude.
+        let hasLatitude = row.cells[mapping[.latitude]] != nil
+        return isPublic && row.geometry == nil && !hasLatitude
     }
 }

@@ -16,6 +16,7 @@ package struct EditorColumns: Sendable {
         case placeTitle = "place_title"
         case placeBlurb = "place_blurb"
         case placeImage = "place_image"
+        /// The story's version number at the time of the export.
         case version
     }
 
@@ -37,7 +38,7 @@ package struct EditorColumns: Sendable {
         text(of: .version, in: row).flatMap { Int($0) }
     }
 
-    /// Sets a story's kind, city and categories from its row.
+    /// Sets a story's city and categories from its row, and makes it a deal if the row has a route.
     func complete(_ story: inout Story, from row: MappedRow) throws(FieldError) {
         if let name = text(of: .route, in: row) {
             guard let route = DealRoute(rawValue: name) else {
@@ -57,6 +58,8 @@ package struct EditorColumns: Sendable {
         place.image = text(of: .placeImage, in: row).flatMap(URL.init(webAddress:)) ?? place.image
     }
 
+    /// The text of a cell, or nil if it is blank. The export puts an apostrophe before text that a spreadsheet would
+    /// take for a formula, and this removes it.
     private func text(of column: Column, in row: MappedRow) -> String? {
         row.cells[indices[column]].map(MappedRow.removingFormulaEscape)
     }

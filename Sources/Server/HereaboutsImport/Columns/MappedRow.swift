@@ -2,7 +2,8 @@ import Foundation
 import HereaboutsFormats
 import HereaboutsWire
 
-/// One row of a file, whose cells are looked up by field and tidied on the way. `StoryReader` makes a story from it.
+/// One row of a file, whose cells are looked up by field and tidied on the way. `StoryReader` makes a story from it. A
+/// *field* is what a column means, such as the title or the latitude, whatever the file calls that column.
 struct MappedRow: PlaceFields {
     /// In other columns these words mean a blank. In the column of starts (when a story may first be shown), they may
     /// mean that the story must wait for a date that is not yet known. So they are passed on there, and the story is
@@ -14,6 +15,7 @@ struct MappedRow: PlaceFields {
     private static let longestHost = 100
 
     let cells: TableRow
+    /// Says which column holds each field.
     let mapping: Mapping
     /// Whether to turn HTML and its entities into plain text. It is false for posts (articles from a feed or a
     /// publishing system) and for a spreadsheet that this server exported, whose text is plain already.
@@ -25,6 +27,7 @@ struct MappedRow: PlaceFields {
     subscript(field: PlaceField) -> String? {
         guard let text = cells[mapping[field]], !ignoredFields.contains(field) else { return nil }
         switch field {
+        // `.story` is the id of the story that the row belongs to.
         case .id, .story: return Self.removingFormulaEscape(text)
         case .title, .blurb, .categories, .address: return plainText(text, of: field)
         case .link, .image: return Self.webAddress(text)
@@ -63,6 +66,7 @@ struct MappedRow: PlaceFields {
         guard decodesHTML else { return text }
         // Shortcodes are WordPress's tags in square brackets, such as "[caption]…[/caption]".
         if field == .blurb, Shortcodes.areIn(text) { return Shortcodes.blurb(fromHTML: text) }
+        // Categories have only their entities decoded. They are never stripped of tags or cut short, as other text is.
         if field != .categories, HTML.isMarkup(text) { return HTML.shortText(of: text) }
         return HTML.decodingEntities(text)
     }
@@ -76,6 +80,7 @@ struct MappedRow: PlaceFields {
 
     private static func date(_ text: String, of field: PlaceField) -> String? {
         if let dayNumber = Double(text), likelyDayNumbers.contains(dayNumber) {
+            // A bare number does not say which day it counts from, so the usual system is assumed.
             return SpreadsheetDateSystem.from1900.text(ofDayNumber: dayNumber)
         }
         if field == .start, isUndecided(start: text) { return text }
@@ -101,7 +106,8 @@ struct MappedRow: PlaceFields {
         return cells[mapping.companionColumns[field]]
     }
 
-    /// Nil for a placeholder such as "N/A".
+    /// Nil for a placeholder such as "N/A". `Position.isBlank` knows the placeholders, which are not only for
+    /// positions.
     private static func unlessBlank(_ text: String) -> String? {
         Position.isBlank(text) ? nil : text
     }

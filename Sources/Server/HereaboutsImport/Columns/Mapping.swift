@@ -5,9 +5,11 @@ import HereaboutsWire
 package struct Mapping: Sendable {
     /// Messages about the guesses that the editor (the person importing the file) should check.
     var guesses: [String] = []
-    /// The columns that complete a field's own: a hemisphere beside a coordinate, or a house number beside a street.
+    /// The index of a second column that completes a field's own column: the hemisphere of a latitude or longitude, or
+    /// the house number of an address.
     var companionColumns: [PlaceField: Int] = [:]
-    /// Whether the plain pairs of numbers in the position column have the longitude first.
+    /// Whether the longitude comes first when a cell of the `.position` column is just two numbers, such as "-75.16,
+    /// 39.95". That column holds a whole position or shape in each cell.
     var isLongitudeFirst = false
 
     /// Each field's column, at the index of the field's raw value. This is quicker to read than a dictionary.
@@ -19,7 +21,7 @@ package struct Mapping: Sendable {
     /// Recognises a file's columns, by name first and then by content.
     ///
     /// - Parameters:
-    ///   - records: The file.
+    ///   - records: The file's column names and rows.
     ///   - choices: The names of the columns that an editor chose for some fields. An empty name means that the field
     ///     has no column. A name that this file lacks is passed over, since one import can have several files, and the
     ///     name may be meant for another of them.

@@ -1,7 +1,8 @@
 import HereaboutsGeo
 import HereaboutsText
 
-/// What an import needs to know of a coordinate system, from the definition that ``GDAL`` gives for its code.
+/// What an import needs to know of a coordinate system. It is read from the system's definition, which ``GDAL`` (the
+/// mapping library) looks up by a code such as "EPSG:2272".
 struct CoordinateSystem {
     /// The part of the world that a system is meant for, in degrees.
     private struct AreaOfUse {
@@ -83,6 +84,7 @@ extension CoordinateSystem {
     /// Whether a name is one of the Open Geospatial Consortium's for WGS 84 with the longitude first: "CRS84", "CRS:84"
     /// or "CRS84h".
     static func isCRS84(_ name: String) -> Bool {
+        // `fieldName` keeps only the letters and digits, in lower case.
         name.fieldName.contains("crs84")
     }
 }

@@ -22,7 +22,8 @@ final class GDAL {
     private static let outputDriver = "GeoJSONSeq"
     /// The variables that tell GDAL and PROJ where their own data is installed.
     private static let inheritedVariables = ["PROJ_DATA", "PROJ_LIB", "GDAL_DATA"]
-    /// The words by which a coordinate system's definition can name a file.
+    /// The words by which a coordinate system's definition can name a file. "+proj" and "proj4" mark PROJ's own syntax,
+    /// whose parameters may name one.
     private static let fileReferenceWords = ["extension", "parameterfile", "nadgrids", "+init", "+proj", "proj4"]
 
     /// The user's file, for messages.
@@ -52,6 +53,7 @@ final class GDAL {
                 at: workingFolder, withIntermediateDirectories: false, attributes: [.posixPermissions: 0o700])
         }
         let unwantedDrivers = try installedDrivers().filter { $0 != driver && $0 != Self.outputDriver }
+        // GDAL does not load the drivers that this variable lists.
         environment["GDAL_SKIP"] = unwantedDrivers.joined(separator: ",")
     }
 
@@ -78,7 +80,7 @@ final class GDAL {
         try namingFileInErrors { try data.write(to: workingFolder.appendingPathComponent(name)) }
     }
 
-    /// Looks up a code such as "EPSG:2272".
+    /// Looks up a code such as "EPSG:2272", which the user may have given with the import's option `--crs`.
     func coordinateSystem(_ code: String) throws(InputError) -> CoordinateSystem {
         guard let definition = try? run("gdalsrsinfo", ["-o", "wkt2", "--single-line", code]) else {
             throw InputError(file: file, "there is no coordinate system \(code). Check the code (--crs)")
@@ -86,10 +88,11 @@ final class GDAL {
         return CoordinateSystem(definition: definition)
     }
 
-    /// The names of a file's layers, without those that are only tables.
+    /// The names of the layers in a file that was saved with ``write(_:as:)``, without those that are only tables.
     func layersWithGeometry(in name: String) throws(InputError) -> [String] {
         // Each line is like "1: places (Point)".
         let pattern = /[0-9]+: (?<name>.+?)(?: \((?<geometry>[^()]*)\))?/
+        // "-ro" opens the file read-only, and "-q" leaves out the lines that describe the file as a whole.
         return try run("ogrinfo", ["-ro", "-q", name]).split(separator: "\n").compactMap { line in
             guard let match = line.wholeMatch(of: pattern), match.geometry != "None" else { return nil }
             return String(match.name)
@@ -103,6 +106,8 @@ final class GDAL {
     ///   - system: The coordinate system to read the file in. Nil to use the one that the file states.
     ///   - arguments: Further arguments for `ogr2ogr`.
     func features(in name: String, system: String?, arguments: [String]) throws(InputError) -> [Substring] {
+        // "-s_srs" and "-t_srs" are the systems to convert from and to. Without them, the output driver itself converts
+        // from the file's own system to WGS 84.
         let transformation = system.map { ["-s_srs", $0, "-t_srs", CoordinateSystem.wgs84Code] } ?? []
         // Curves become straight segments, since GeoJSON has none. "/vsistdout/" is GDAL's name for standard output.
         let destination = ["-f", Self.outputDriver, "-nlt", "CONVERT_TO_LINEAR", "/vsistdout/"]
@@ -142,6 +147,7 @@ final class GDAL {
     /// A shell that enters the private folder, sets the limits, and then becomes the program. The program writes to the
     /// files "output" and "errors". Its arguments are passed on as they are, and the shell never interprets them.
     private func limitedProcess(_ program: String, _ arguments: [String]) -> Process {
+        // The output may be as large as the largest file that an import reads.
         let mostOutputBlocks = Records.largestBytes / Self.blockBytes
         // `ulimit -c 0` stops a crash from leaving a core dump.
         let limits = "ulimit -v \(Self.mostMemoryKilobytes); ulimit -f \(mostOutputBlocks); ulimit -c 0"

@@ -21,6 +21,8 @@ enum Reprojection {
     private static let mostSystems = 10
     /// GDAL is given the geometries as a CSV file, with the columns "row" and "shape".
     private static let tableName = "shapes.csv"
+    /// These tell GDAL to take the column "shape" as the geometry, not to repeat it as a property, and to carry on past
+    /// a row that it cannot convert.
     private static let tableArguments = [
         "-oo", "GEOM_POSSIBLE_NAMES=shape", "-oo", "KEEP_GEOM_COLUMNS=NO", "-skipfailures",
     ]
@@ -34,6 +36,7 @@ enum Reprojection {
         guard rowsBySystem.count <= mostSystems else {
             throw InputError(file: records.file, "its rows are in more than \(mostSystems) coordinate systems")
         }
+        // GDAL reads only the CSV table that is made here. It is given the name of the user's file for its messages.
         let gdal = try GDAL(reading: records.file, driver: "CSV")
         for (system, rows) in rowsBySystem {
             try convert(rows, from: system, in: &records, with: gdal)
@@ -75,8 +78,8 @@ enum Reprojection {
         for row in rows {
             records.rows[row.index].geometry = .unreadable("GDAL could not read its position")
         }
-        for line in try gdal.features(in: tableName, system: system.name, arguments: tableArguments) {
-            let feature = try JSONValue(parsing: String(line), file: records.file)
+        for featureJSON in try gdal.features(in: tableName, system: system.name, arguments: tableArguments) {
+            let feature = try JSONValue(parsing: String(featureJSON), file: records.file)
             guard let rowText = feature["properties"]?["row"]?.text, let index = Int(rowText),
                 records.rows.indices.contains(index), let geometry = feature["geometry"]
             else { continue }
@@ -92,7 +95,9 @@ enum Reprojection {
         for row in rows {
             var shape = row.text
             if swappingAxes {
-                shape = try JSONValue(parsing: shape, file: file).swappingAxes.line
+                let swapped = try JSONValue(parsing: shape, file: file).swappingAxes
+                // `line` is the JSON as one line of text.
+                shape = swapped.line
             }
             // `printable` turns line breaks and other control characters into spaces, and CSV doubles a quote.
             let escaped = shape.printable.replacing("\"", with: "\"\"")
@@ -102,6 +107,7 @@ enum Reprojection {
     }
 
     /// Rejects the rows that came out far from where the chosen system is used, since the choice was wrong for them.
+    /// A row is judged by the centre of its first shape alone.
     private static func rejectRows(_ rows: [PendingRow], in records: inout Records, ifOutside system: ChosenSystem) {
         for row in rows {
             guard case .shapes(let shapes) = records.rows[row.index].geometry, let point = shapes.first?.center,

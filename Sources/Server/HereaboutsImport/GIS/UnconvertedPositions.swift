@@ -9,6 +9,7 @@ struct ChosenSystem {
     let code: String
     let definition: CoordinateSystem
 
+    /// This system as the source of a conversion, in the form that a row's unconverted geometry records.
     var source: SourceSystem { SourceSystem(name: code) }
 }
 
@@ -21,16 +22,22 @@ struct UnconvertedPositions {
     /// Nil if the editor chose no system.
     let chosenSystem: ChosenSystem?
 
+    /// Gives each row that needs converting an `.unconverted` geometry, or an `.unreadable` one if it names a system
+    /// that cannot be looked up.
+    ///
     /// - Parameter chosenColumns: The columns that the editor chose, by field.
     func mark(in records: inout Records, chosenColumns: [PlaceField: String]) {
         let mapping = Mapping(recognizing: records, choices: chosenColumns)
+        // Only a position column can hold WKB or WKT. With no such column and no chosen system, nothing is converted.
         guard mapping[.position] != nil || chosenSystem != nil else { return }
         for index in records.rows.indices {
             switch records.rows[index].geometry {
             case .shapes(let shapes):
+                // Of the shapes that the file's reader has already parsed, only a lone point is marked here.
                 guard let point = shapes.onlyPoint, let geometry = unconvertedGeometry(at: point) else { continue }
                 records.rows[index].geometry = geometry
             case nil:
+                // Only the cells of positions are read, so there is no HTML to decode.
                 let fields = MappedRow(cells: records.rows[index].cells, mapping: mapping, decodesHTML: false)
                 do {
                     records.rows[index].geometry = try unconvertedGeometry(in: fields)
@@ -53,6 +60,7 @@ struct UnconvertedPositions {
 
     /// Nil if the row's cells need no converting.
     private func unconvertedGeometry(in fields: MappedRow) throws(FieldError) -> Records.Geometry? {
+        // The latitude and longitude are read first as degrees, and failing that as metres or feet.
         if let point = try? Position.point(latitude: fields[.latitude], longitude: fields[.longitude]), point.isValid {
             return unconvertedGeometry(at: point)
         }
@@ -67,6 +75,7 @@ struct UnconvertedPositions {
         }
         // PostGIS writes WKT like "SRID=2272;POINT(2693060 236195)".
         if cell.uppercased().hasPrefix("SRID="), let semicolon = cell.firstIndex(of: ";") {
+            // There is no code if the system is plain longitude and latitude, which needs no converting.
             guard let code = try CoordinateSystem.codeToConvert(from: String(cell[..<semicolon])) else { return nil }
             return .unconverted(String(cell[semicolon...].dropFirst()), system: SourceSystem(name: code))
         }

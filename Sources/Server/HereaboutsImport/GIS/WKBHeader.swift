@@ -1,8 +1,8 @@
 /// The start of a geometry in hexadecimal well-known binary (WKB), as PostGIS and CARTO export it.
 ///
-/// The outside toolkit GDAL reads the geometry itself. The header is read here to recognise such a cell, and to find
-/// its coordinate system, which GDAL ignores. It is one byte for the byte order, a 32-bit type, and, if the type says
-/// so, a 32-bit SRID, which is the number of the coordinate system.
+/// The outside toolkit GDAL reads the geometry itself. The header is read here to recognise a table cell that has WKB,
+/// and to find its coordinate system, which GDAL ignores. The header has one byte for the byte order, a 32-bit type,
+/// and, if the type says so, a 32-bit SRID, which is the number of the coordinate system.
 struct WKBHeader {
     private static let digitsPerByte = 2
     private static let digitsPerInteger = 8
@@ -31,16 +31,17 @@ struct WKBHeader {
             digits.allSatisfy(\.isHexDigit)
         else { return nil }
 
-        let fromType = digits.dropFirst(Self.digitsPerByte)
-        let type = Self.integer(startingAt: fromType, isLittleEndian: isLittleEndian)
+        let digitsFromType = digits.dropFirst(Self.digitsPerByte)
+        let type = Self.integer(startingAt: digitsFromType, isLittleEndian: isLittleEndian)
         guard Self.knownTypes.contains((type & Self.typeMask) % Self.isoDimensionStep) else { return nil }
 
         let hasSRID = type & Self.hasSRIDFlag != 0
-        let fromSRID = fromType.dropFirst(Self.digitsPerInteger)
+        let digitsFromSRID = digitsFromType.dropFirst(Self.digitsPerInteger)
         hexDigits = digits
-        srid = hasSRID ? Self.integer(startingAt: fromSRID, isLittleEndian: isLittleEndian) : nil
+        srid = hasSRID ? Self.integer(startingAt: digitsFromSRID, isLittleEndian: isLittleEndian) : nil
     }
 
+    /// Reads the first eight digits. The initializer has checked that they are hexadecimal, so the parse cannot fail.
     private static func integer(startingAt digits: Substring, isLittleEndian: Bool) -> UInt32 {
         let value = UInt32(digits.prefix(digitsPerInteger), radix: 16) ?? 0
         return isLittleEndian ? value.byteSwapped : value

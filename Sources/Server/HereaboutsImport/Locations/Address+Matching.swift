@@ -5,6 +5,8 @@ import Foundation
 extension Address {
     /// A key is cut to this many Unicode scalars, which is short enough for PostgreSQL to index.
     private static let longestKey = 600
+    /// The one spelling that a key uses for each of these words. "At" becomes "and", so that "5th at Market" and
+    /// "5th & Market" are the same corner.
     private static let shortFormsByWord: [Substring: Substring] = [
         "street": "st", "avenue": "ave", "av": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr", "lane": "ln",
         "place": "pl", "square": "sq", "parkway": "pkwy",
@@ -21,9 +23,11 @@ extension Address {
     /// A text that is the same for two spellings of one address. Geocoders' answers are cached under it, and the ids of
     /// rows that have none are made from it.
     package var key: String {
+        // `line` is the whole address, with its city and postal code.
         let unaccented = line.replacing("&", with: " and ").folding(options: .diacriticInsensitive, locale: nil)
         let words = unaccented.lowercased().split { !$0.isLetter && !$0.isNumber }
         let key = words.map { Self.shortFormsByWord[$0] ?? $0 }.joined(separator: " ")
+        // Bytes are quicker to count than scalars, and a text never has more scalars than bytes.
         guard key.utf8.count > Self.longestKey else { return key }
         return String(Substring(key.unicodeScalars.prefix(Self.longestKey)))
     }
@@ -44,7 +48,8 @@ extension Address {
     }
 
     /// Whether the address is where two streets cross, as "5th & Market" and "Broad and Pine Streets" are.
-    /// "Barnes & Noble" is not, since neither side is plainly a street.
+    /// "Barnes & Noble" is not, since neither side is plainly a street. Nor is a street that has a house number, or
+    /// several parts separated by commas.
     package var isCorner: Bool {
         let sides = sides
         guard sides.count == 2, houseNumbers.isEmpty, !street.contains(",") else { return false }
@@ -61,7 +66,7 @@ extension Address {
         return firstNames.isEmpty || !firstNames.isDisjoint(with: distinctiveWords(in: second))
     }
 
-    /// The first letters of each word that is not a kind of street or a compass point.
+    /// The first letters of each word that is not a kind of street, a compass point or "and".
     private static func distinctiveWords(in text: String) -> Set<Substring> {
         let words = Address(street: text)?.key.split(separator: " ") ?? []
         let distinctive = words.filter { !shortFormsByWord.values.contains($0) }

@@ -10,8 +10,10 @@ package struct Address: Equatable, Sendable {
     private static let zipCodeLength = 5
     /// The lengths of a ZIP code whose one or two leading zeros a spreadsheet has dropped.
     private static let shortenedZipCodeLengths = 3...4
-    /// The states that have ZIP codes which start with a zero.
+    /// The states and territories that have ZIP codes which start with a zero. New York has only a few, such as 06390.
     private static let statesWithLeadingZero: Set = ["CT", "MA", "ME", "NH", "NJ", "NY", "PR", "RI", "VI", "VT"]
+    /// These are compared with `fieldName`, which is a text's letters and digits in lower case, so "U.S.A." matches
+    /// too.
     private static let namesOfUnitedStates: Set = ["usa", "us", "unitedstates"]
     /// At the end of an address, a number of at least this length is a postal code.
     private static let shortestPostalCode = 4
@@ -51,7 +53,8 @@ package struct Address: Equatable, Sendable {
     /// Whether the address says which town it is in.
     package var hasTown: Bool { !city.isEmpty || !postalCode.isEmpty }
 
-    /// The postal code as a ZIP code of the United States, with any leading zeros put back.
+    /// The postal code as a ZIP code of the United States, with any leading zeros put back. It does not check the state
+    /// or the country, so the caller must have reason to take the address for one in the United States.
     package var zipCode: String {
         guard Self.shortenedZipCodeLengths.contains(postalCode.count), postalCode.utf8.allSatisfy(\.isDigit) else {
             return postalCode
@@ -59,6 +62,7 @@ package struct Address: Equatable, Sendable {
         return String(repeating: "0", count: Self.zipCodeLength - postalCode.count) + postalCode
     }
 
+    /// The cell as one line of printable text. It is empty if the cell is missing, or is a placeholder such as "N/A".
     private static func tidied(_ cell: String?) -> String {
         guard let cell, !Position.isBlank(cell) else { return "" }
         return cell.printable.oneLine(limit: longestPart)
@@ -71,7 +75,8 @@ package struct Address: Equatable, Sendable {
         return parts.filter { !$0.isEmpty }
     }
 
-    /// Moves the city, state and postal code out of parts such as "1 Pine St", "Camden", "NJ 08102" and "USA".
+    /// Moves the city, state and postal code out of parts such as "1 Pine St", "Camden", "NJ 08102" and "USA". A final
+    /// name of the United States is dropped, and is not stored in `country`.
     ///
     /// - Parameter parts: At least two. One is always left, for the street.
     private mutating func takeTown(fromEndOf parts: inout [String]) {

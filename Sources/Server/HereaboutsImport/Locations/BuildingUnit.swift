@@ -11,24 +11,27 @@ enum BuildingUnit {
     /// A unit's number is shorter than a ZIP code, so that "FL 33101" is Florida and not a floor.
     private static let longestUnitNumber = 4
 
+    /// Returns the text before the unit, or the text after it if the unit comes first.
+    ///
     /// - Parameter part: A piece of an address that has no comma in it.
     static func removing(from part: String) -> String {
         let words = part.split(separator: " ")
-        guard let marker = words.indices.first(where: { marksUnit(at: $0, in: words) }) else { return part }
-        if marker == 0 { return removingLeadingUnit(from: part, words: words) }
-        if roadWords.contains(words[marker - 1].lowercased()) { return part }
+        guard let markIndex = words.indices.first(where: { marksUnit(at: $0, in: words) }) else { return part }
+        if markIndex == 0 { return removingLeadingUnit(from: part, words: words) }
+        if roadWords.contains(words[markIndex - 1].lowercased()) { return part }
 
         // In "2nd Floor", the unit starts a word earlier, with its number.
-        let followsItsNumber = marker == words.count - 1 && !words[marker].hasPrefix("#")
-        let unitStart = followsItsNumber ? marker - 1 : marker
+        let followsItsNumber = markIndex == words.count - 1 && !words[markIndex].hasPrefix("#")
+        let unitStart = followsItsNumber ? markIndex - 1 : markIndex
         return words[..<unitStart].joined(separator: " ")
     }
 
     /// Whether a word is like "#2", the "Apt." of "Apt. 2B", or the "Floor" of a final "2nd Floor".
     private static func marksUnit(at index: Int, in words: [Substring]) -> Bool {
-        let withoutDots = words[index].lowercased().drop { $0 == "." }.prefix { $0 != "." }
-        if withoutDots.hasPrefix("#") { return true }
-        guard unitWords.contains(withoutDots) else { return false }
+        // Leading dots are skipped and the word is cut at its next dot, so "Apt." becomes "apt".
+        let bareWord = words[index].lowercased().drop { $0 == "." }.prefix { $0 != "." }
+        if bareWord.hasPrefix("#") { return true }
+        guard unitWords.contains(bareWord) else { return false }
 
         // A number must stand beside the word, since "Unit Street" is a street.
         if index + 1 < words.count { return isUnitNumber(words[index + 1]) }

@@ -21,11 +21,13 @@ enum CoordinatePair {
         /// - Parameter index: Any index but the first and the last, since the characters on both sides are looked at.
         func isAt(_ index: Int, in text: [Character]) -> Bool {
             let character = text[index]
+            // If the text starts with a letter, each compass letter stands before its number, and otherwise after it.
+            let lettersLead = text[0].isLetter
             switch self {
             case .symbol: return ";|/\t".contains(character)
             case .commaBeforeSpace: return character == "," && text[index + 1] == " "
-            case .spaceAfterCompassLetter: return character == " " && isCompass(text[index - 1]) && !text[0].isLetter
-            case .spaceBeforeCompassLetter: return character == " " && isCompass(text[index + 1]) && text[0].isLetter
+            case .spaceAfterCompassLetter: return character == " " && isCompass(text[index - 1]) && !lettersLead
+            case .spaceBeforeCompassLetter: return character == " " && isCompass(text[index + 1]) && lettersLead
             case .space: return character == " "
             case .comma: return character == ","
             }
@@ -36,12 +38,12 @@ enum CoordinatePair {
         }
     }
 
-    private static let longestText = 80
+    private static let longestTextCharacters = 80
 
     /// Nil unless the cell can be read as one point.
     static func point(in cell: String) -> Coordinate? {
         let text = NumberPair.withoutBrackets(cell)
-        guard text.count <= longestText, !isOneNumber(text) else { return nil }
+        guard text.count <= longestTextCharacters, !isOneNumber(text) else { return nil }
 
         let characters = Array(text)
         let innerIndices = characters.indices.dropFirst().dropLast()

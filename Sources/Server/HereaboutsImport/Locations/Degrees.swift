@@ -10,8 +10,8 @@ enum Degrees {
     /// swapped: Philadelphia's 39.95, -75.16 becomes latitude -75.16.
     static let antarcticLatitude = -60.0
 
-    /// A wrapped longitude is one that is out of range by whole turns of 360°. One that is more than this many turns
-    /// out is taken for some other mistake.
+    /// A longitude beyond ±180° is *wrapped* if adding or subtracting at most this many turns of 360° brings it into
+    /// range. A number that is further out is taken for some other mistake.
     private static let mostWrappedTurns = 2.0
     /// An unwrapped longitude is rounded to nine decimal places, to drop the error of the subtraction.
     private static let roundingScale = 1e9

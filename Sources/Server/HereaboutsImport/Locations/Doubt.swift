@@ -10,7 +10,7 @@ package enum Doubt: String, CaseIterable, Sendable {
     case severalMatches = "several_matches"
     /// The geocoder found only the address's town or street.
     case townCenter = "town_center"
-    /// The geocoder gave no answer about the address, three times.
+    /// The geocoder gave no answer about the address after several tries, so the server stopped asking.
     case noAnswer = "no_answer"
     /// The address is where two streets cross, which Nominatim, OpenStreetMap's geocoder, cannot look up.
     case corner
@@ -22,7 +22,7 @@ package enum Doubt: String, CaseIterable, Sendable {
     case zero
     /// The row has no coordinates and no address.
     case blank
-    /// The latitude and longitude seem to be in each other's places.
+    /// The latitude and longitude seem to have been written in the wrong order.
     case swapped
     /// The row has an address, which has not been looked up yet.
     case waiting

@@ -22,7 +22,8 @@ enum Location: Sendable {
     /// What the row says cannot be read, or cannot be a place. The text is the cause, for the editor.
     indirect case unusable(String)
 
-    /// Takes the row's coordinates. Its address stands in for ones that are blank, zero or unreadable.
+    /// Takes the row's coordinates. Its address stands in for ones that are blank, zero or unreadable. `fields` is the
+    /// same row, with its cells looked up by the field that each column was chosen for.
     init(of row: Records.Row, fields: MappedRow) {
         let byCoordinates = Self.byCoordinates(of: row, fields: fields)
         guard byCoordinates.givesWayToAddress, Self.allowsAddress(row.geometry), let address = fields.address else {
@@ -55,7 +56,8 @@ enum Location: Sendable {
         }
     }
 
-    /// A text that is the same for the same location. A row that has no id is given one that is made from this.
+    /// A text that is the same for the same location, or empty if there is neither an address nor a centre. A row that
+    /// has no id is given one that is made from this.
     var key: String {
         if case .address(let address, _) = self { return address.key }
         return center?.key ?? ""
@@ -94,12 +96,14 @@ enum Location: Sendable {
     private static func checkedLocation(of shapes: [Shape]) throws -> Location {
         guard !shapes.isEmpty else { return .unusable("it is only a line, and a place must be a point or a polygon") }
         let onlyPoint = shapes.onlyPoint
+        // A web map that has been panned round the world gives a wrapped longitude, such as 284.84 for -75.16.
         if let point = onlyPoint, Degrees.isWrapped(longitude: point.longitude),
             abs(point.latitude) <= Degrees.greatestLatitude
         {
             return .unwrappedPoint(point.unwrapped)
         }
         for case .point(let point) in shapes {
+            // This throws if the numbers are too large to be degrees, as those of a projected map are.
             try Position.checkUnprojected(point)
             // A point that would be valid the other way round is not rejected, since a person can correct it.
             if !point.swapped.isValid { try point.validate() }

@@ -13,7 +13,7 @@ struct MapLink {
     private typealias Parameters = [Substring: Substring]
 
     private static let longestBytes = 4000
-    /// Every link to a map has one of these, which are quicker to look for than the whole pattern.
+    /// Every link to a map has one of these texts. Looking for them first saves parsing most other cells.
     private static let hints = ["map", "osm.", "waze.", "geo:", "GEO:"]
     /// The companies that have other sites besides their maps, so that a link is to a map only if its host starts with
     /// "maps." or its path with "/maps". Each key is one of the parts between a host's dots, as "goo" is of "goo.gl".
@@ -22,7 +22,7 @@ struct MapLink {
     ]
     /// The query parameters that can name the spot, starting with the surest. "daddr" is a route's destination.
     private static let pinParameterNames: [Substring] = ["destination", "daddr", "q", "query", "coordinate"]
-    /// The segments of Google's paths after which a link's places come.
+    /// In a path of Google's, the names or coordinates of places follow one of these segments. "dir" is directions.
     private static let actionNames: Set<Substring> = ["dir", "place", "search"]
 
     /// The spot that the link marks, or the end of its route. Nil if the link gives no coordinates for either.
@@ -34,6 +34,7 @@ struct MapLink {
     init?(_ cell: String) {
         guard cell.utf8.count <= Self.longestBytes, Self.hints.contains(where: cell.contains) else { return nil }
         let decoded = cell.removingPercentEncoding ?? cell
+        // In a link, "+" stands for a space.
         let link = decoded.replacing("+", with: " ").lowercased()
         let beforeQuery = link.prefix { $0 != "?" && $0 != "#" }
         let parameters = Self.parameters(of: link)
@@ -49,6 +50,7 @@ struct MapLink {
             return
         }
         guard let provider = Self.provider(of: beforeQuery) else { return nil }
+        // An unknown provider's link is still a link to a map, but gives neither a pin nor a centre.
         guard provider != .other else { return }
         let segments = beforeQuery.split(separator: "/", omittingEmptySubsequences: false)
         viewCenter = Self.viewCenter(of: link, segments: segments, parameters: parameters)
@@ -104,6 +106,7 @@ struct MapLink {
         if let latitude = parameters["mlat"], let longitude = parameters["mlon"] {
             return point(latitude: latitude, longitude: longitude)
         }
+        // Waze's directions, as in `to=ll.39.95,-75.16`.
         if provider == .waze, let destination = parameters["to"] {
             return point(in: destination.trimmingPrefix("ll."))
         }

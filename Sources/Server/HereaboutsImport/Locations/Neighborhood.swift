@@ -18,6 +18,7 @@ package struct Neighborhood: Sendable {
     private static let alwaysFewOutliers = 2
     /// The circle round some points is this many times as wide as the one that holds three quarters of them.
     private static let spreadMultiple = 20.0
+    /// The circle round some points has at least this radius, however close together they are.
     private static let leastRadiusMeters = 100_000.0
     /// A coordinate that is smaller than this, about a metre, counts as zero.
     private static let zeroToleranceDegrees = 1e-5
@@ -65,7 +66,8 @@ package struct Neighborhood: Sendable {
     /// What seems to be wrong with a position. Nil if nothing does.
     package func doubt(about point: Coordinate) -> Doubt? {
         if Self.isZero(point) { return .zero }
-        // An import has already rejected any point that is out of range both ways round.
+        // An import has already rejected any point that is still out of range with its latitude and longitude swapped.
+        // So swapping would mend one that is out of range here.
         guard point.isValid else { return .swapped }
         if let home, home.includes(point) { return nil }
         if seemsSwapped(point) { return .swapped }
@@ -94,6 +96,8 @@ package struct Neighborhood: Sendable {
     }
 
     /// Whether a point is near the site's home, its places, or the file's other points. False if there are none.
+    ///
+    /// Unlike ``holds(_:)``, it needs evidence. An import uses it before trusting a longitude that it has corrected.
     func isAmongOthers(_ point: Coordinate) -> Bool {
         expectedAreas.contains { $0.includes(point) } || fileArea?.includes(point) == true
     }
@@ -107,6 +111,7 @@ package struct Neighborhood: Sendable {
         return isInAntarctica && wouldBeOutsidePolarRegions
     }
 
+    /// Whether the correction would move the point from outside an expected area to inside it.
     private func isMistake(_ point: Coordinate, for correction: Coordinate) -> Bool {
         expectedAreas.contains { $0.includes(correction) && $0.excludes(point) }
     }
@@ -154,7 +159,7 @@ package struct Neighborhood: Sendable {
 }
 
 extension GeoCircle {
-    /// Whether a point is inside the circle or on its edge.
+    /// Whether a point is inside the circle or on its edge. The distance to the edge is negative inside.
     fileprivate func includes(_ point: Coordinate) -> Bool { edgeDistance(from: point) <= 0 }
 
     fileprivate func excludes(_ point: Coordinate) -> Bool { edgeDistance(from: point) > 0 }

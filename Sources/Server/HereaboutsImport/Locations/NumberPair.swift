@@ -4,9 +4,11 @@ import Foundation
 ///
 /// It says nothing of which is the latitude. ``ColumnRecognizer`` decides that for a whole column.
 struct NumberPair {
+    /// A longer cell is never read as a pair.
     private static let longestCellBytes = 80
     /// A third number is a height, and is ignored.
     private static let allowedNumberCounts = 2...3
+    /// How a list starts: "[" in JSON and Python, and "c(" or "list(" in R.
     private static let listPrefixes = ["[", "c(", "list("]
 
     let first: Double
@@ -15,9 +17,11 @@ struct NumberPair {
     /// Nil unless the cell is such a pair.
     init?(_ cell: String) {
         guard cell.utf8.count <= Self.longestCellBytes else { return nil }
-        // A cell that starts with any other word is an address, or well-known text such as "POINT (2.36 48.86)".
+        // Unless it is one of R's lists, a cell that starts with a letter is an address, or a shape in the format WKT,
+        // such as "POINT (2.36 48.86)".
         if cell.first?.isLetter == true, !Self.isListLiteral(cell) { return nil }
 
+        // Quotation marks count as separators, so that numbers written as strings are read too.
         let parts = Self.withoutBrackets(cell).split(whereSeparator: ", ;|'\"".contains)
         guard Self.allowedNumberCounts.contains(parts.count) else { return nil }
         guard let first = Double(parts[0]), let second = Double(parts[1]) else { return nil }

@@ -45,7 +45,8 @@ extension Position {
         }
     }
 
-    /// A grouped number is one with marks between its thousands, such as "2,693,060.5".
+    /// A grouped number is one with marks between its thousands, such as "2,693,060.5". Longer text than this is not
+    /// tried as one.
     private static let longestGroupedNumberBytes = 30
     private static let digitsInGroup = 3
 
@@ -57,8 +58,11 @@ extension Position {
         return Coordinate(latitude: northing, longitude: easting)
     }
 
-    /// Throws if a point's numbers are too large to be degrees, and says what they are likeliest to be.
+    /// Throws if a point's numbers are too large to be degrees, and says what they are likeliest to be. The message
+    /// names `--crs`, the import's option for a coordinate system.
     static func checkUnprojected(_ point: Coordinate) throws(FieldError) {
+        // Even a latitude is compared with 360°. One between 90° and 360° may be a swapped longitude, and is not
+        // reported here.
         let isLongitudeTooLarge = abs(point.longitude) > Degrees.fullTurn
         let isLatitudeTooLarge = abs(point.latitude) > Degrees.fullTurn
         guard isLongitudeTooLarge || isLatitudeTooLarge else { return }
@@ -83,6 +87,8 @@ extension Position {
     /// Gives "2693060.5" for "2,693,060.5". Nil unless the text is a number with its digits in groups of three.
     static func removingThousandsMarks(from text: String) -> String? {
         guard text.utf8.count <= longestGroupedNumberBytes else { return nil }
+        // Thousands may be marked with a comma, a point, a space or an apostrophe. The first of these to occur is taken
+        // for the mark.
         guard let mark = text.first(where: ",. '".contains) else { return nil }
 
         let wholePart = text.prefix { $0.isNumber || $0 == mark || $0 == "-" }

@@ -12,9 +12,12 @@ struct LinkWithNoPin: Error {
 
 /// Reads positions from cells, in the many ways that people and programs write them.
 ///
-/// What comes out may be out of range or swapped. ``Neighborhood`` judges it later, beside the file's other rows.
+/// A position that is read may be out of range, or have its latitude and longitude swapped. ``Neighborhood`` judges it
+/// later, by comparing it with the file's other rows.
 package enum Position {
+    /// A longer cell is not read as a latitude and a longitude.
     private static let longestPairCellBytes = 2000
+    /// A longer cell is not read as one number of degrees.
     private static let longestCoordinateBytes = 60
     /// The length of the longest of `Numeral.blanks`, which are the placeholders that mean no value, such as "n/a".
     private static let longestBlankBytes = "unknown".utf8.count
@@ -22,13 +25,14 @@ package enum Position {
     /// Reads one cell that has a latitude and a longitude, a link to a map, GeoJSON, or well-known text (WKT) such as
     /// "POINT (-75.16 39.95)".
     ///
-    /// - Returns: Its points and areas. The list is empty if the cell has only lines.
+    /// - Returns: Its points and areas. The list is empty if the cell's geometry has only lines, such as a road.
     package static func shapes(in cell: String) throws -> [Shape] {
         if let shapes = try WKT.shapes(in: cell) { return shapes }
         if let link = MapLink(cell) {
             guard let pin = link.pin else { throw LinkWithNoPin(viewCenter: link.viewCenter) }
             return [.point(pin)]
         }
+        // The parser wants the name of a file only for its errors, which are discarded here.
         if cell.hasPrefix("{"), let json = try? JSONValue(parsing: cell, file: ""), let geometry = json.firstGeometry {
             return try GeoJSON.shapes(of: geometry)
         }
@@ -68,8 +72,8 @@ package enum Position {
         }
         if isBlank(cell) { return nil }
 
-        // A number such as "2,693,060" is returned too, so that the caller's later `checkUnprojected` can give a better
-        // error: that it is metres or feet, and how to convert them.
+        // A number that is too large to be degrees, such as "2,693,060", is returned too. ``Location`` then calls
+        // `checkUnprojected`, which gives a better error: that it is metres or feet, and how to convert them.
         let hasSeveralCommas = cell.count { $0 == "," } > 1
         let digits = hasSeveralCommas ? cell.filter { $0 != "," } : cell
         if let amount = try? Numeral.amount(digits, named: axisName), abs(amount) > Degrees.fullTurn { return amount }

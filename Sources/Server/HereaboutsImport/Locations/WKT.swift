@@ -18,7 +18,8 @@ enum WKT {
     private static let deepestNesting = 3
     private static let malformed = FieldError("the WKT is broken or cut short")
 
-    /// Nil if the cell is not WKT, and empty if it has only lines.
+    /// The points and polygons in a cell. Nil if the cell is not WKT. Lines are recognised but give no shapes, so the
+    /// list is empty for them.
     static func shapes(in cell: String) throws -> [Shape]? {
         guard let bracket = cell.firstIndex(of: "("), cell[..<bracket].utf8.count < headingBytesLimit else {
             return nil
@@ -42,6 +43,7 @@ enum WKT {
     }
 
     private static func checkIsInDegrees(system: Substring) throws(FieldError) {
+        // `system` is such as "SRID=4326", and ends in the number by which the EPSG register knows the system.
         if CoordinateSystem.plainDegreeNumbers.contains(where: system.hasSuffix) { return }
         throw FieldError("its coordinates are projected, in \(system.quoted). Export the file as WGS 84 (EPSG:4326)")
     }
@@ -51,9 +53,10 @@ enum WKT {
         // passed on as a MultiPoint.
         guard type.hasSuffix("POINT") else { return ["type": type, "coordinates": coordinates] }
         let positions = coordinates.map { item -> JSONValue in
-            // Each point of a multipoint may have brackets of its own.
-            guard let inner = item.elements?.first, inner.elements != nil else { return item }
-            return inner
+            // A multipoint may be written `(1 2, 3 4)` or `((1 2), (3 4))`. In the second form, each item is a list
+            // with one position in it.
+            guard let bracketedPosition = item.elements?.first, bracketedPosition.elements != nil else { return item }
+            return bracketedPosition
         }
         return ["type": "MultiPoint", "coordinates": positions]
     }
@@ -89,6 +92,7 @@ enum WKT {
         return numbers.json
     }
 
+    /// True for a space and for the control characters below it, which include tabs and line breaks.
     private static func isSpace(_ byte: UInt8) -> Bool {
         byte <= UInt8(ascii: " ")
     }

@@ -32,11 +32,13 @@ enum HTML {
 
     /// The text without tags, comments, scripts or hidden elements.
     static func visibleText(of html: String) -> String {
-        let start = String(decoding: html.utf8.prefix(longestParsedBytes), as: UTF8.self)
-        guard start.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(start) }
+        let opening = String(decoding: html.utf8.prefix(longestParsedBytes), as: UTF8.self)
+        // Text with no tags needs no parser, only its entities (such as `&amp;`) replaced by their characters.
+        guard opening.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(opening) }
 
         LibXML.prepare()
-        let page = "<body>" + start
+        // The HTML is usually a fragment, so it is given to the parser as the body of a page.
+        let page = "<body>" + opening
         guard let document = htmlReadMemory(page, Int32(page.utf8.count), nil, "UTF-8", Int32(parserOptions)) else {
             return ""
         }
@@ -48,7 +50,7 @@ enum HTML {
 
     /// Whether a text that may be plain, such as a spreadsheet's cell, is HTML. Angle brackets alone do not show that,
     /// since they may be meant to be read, as in "Under <5 and >2" or a title about "<script>". So only one of the
-    /// `telltaleTags`, or a link, counts.
+    /// `telltaleTags` counts, or an `<a>` tag that holds a web address.
     static func isMarkup(_ text: String) -> Bool {
         guard text.utf8.contains(UInt8(ascii: "<")) else { return false }
         let piecesAfterBrackets = text.split(separator: "<", omittingEmptySubsequences: false).dropFirst()

@@ -23,6 +23,7 @@ enum LibXML {
     }
 
     /// Keeps the library from printing the calling thread's errors, since they could quote a user's file in the log.
+    /// ``XMLPass`` sets an error handler of its own while it parses, and calls this afterwards to remove it.
     static func discardErrors() {
         xmlSetStructuredErrorFunc(nil) { _, _ in }
     }

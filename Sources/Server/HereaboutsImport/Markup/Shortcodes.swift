@@ -6,7 +6,8 @@ import Foundation
 /// Any plug-in can define a shortcode, so there is no full list. They are told from a writer's own brackets, such as
 /// `[sic]`, by their form.
 enum Shortcodes {
-    /// What follows one "[" in a text, as far as the next "[".
+    /// A piece of a text that has been split at each "[". It has the contents of one bracket, and then the ordinary
+    /// text up to the next "[".
     private struct Bracket {
         /// The text between the brackets, such as `gallery ids="1,2"` or `/caption`.
         let inside: Substring
@@ -44,7 +45,8 @@ enum Shortcodes {
     /// that is not a space.
     private static let lookBehindLength = 20
 
-    /// Whether a spreadsheet's cell has the end of a shortcode, which no writer would type.
+    /// Whether a spreadsheet's cell has shortcodes in it. The sign is a closing tag such as "[/caption]", which no
+    /// writer would type.
     static func areIn(_ cell: String) -> Bool {
         // The search for one byte is much the quicker, and rules out most cells.
         cell.utf8.contains(UInt8(ascii: "[")) && cell.contains("[/")

@@ -1,5 +1,8 @@
 /// The lengths, in Unicode scalars, to which an import cuts some texts, such as a feed's. Rejecting them as too long
 /// would not help, since the person importing them cannot correct them at their source.
+///
+/// They equal the server's limits on a title, a category and a publisher, in `Story+Limits.swift`. The server would
+/// accept a longer blurb.
 enum TextLimit {
     static let titleOrBlurb = 300
     static let category = 100
@@ -12,6 +15,7 @@ extension String {
     func oneLine(limit: Int) -> String {
         let line = split(whereSeparator: \.isWhitespace).joined(separator: " ")
         guard line.unicodeScalars.count > limit else { return line }
+        // One scalar is left for the ellipsis.
         let start = Substring(line.unicodeScalars.prefix(limit - 1))
         let endOfLastWord = start.lastIndex(of: " ") ?? start.endIndex
         return String(start[..<endOfLastWord]) + "…"

@@ -55,7 +55,8 @@ extension XML {
             return pieces.joined(separator: " ")
         }
 
-        /// The first child with exactly this name, or else the first that has it after a prefix.
+        /// The first child with exactly this name, or else the first that has it after a prefix. So "link"
+        /// finds `<link>` even if `<atom:link>` comes before it.
         subscript(name: String) -> Element? {
             children.first { $0.qualifiedName == name } ?? children.first { $0.name == name }
         }
@@ -75,7 +76,8 @@ extension XML {
             children.filter { $0.name == name || $0.qualifiedName == name }
         }
 
-        /// The elements with a name at any depth, except those inside another of that name.
+        /// The elements with a name at any depth, except those inside another of that name. The name must be given
+        /// without a prefix.
         func descendants(named name: String) -> [Element] {
             children.flatMap { $0.name == name ? [$0] : $0.descendants(named: name) }
         }

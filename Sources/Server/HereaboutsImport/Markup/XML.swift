@@ -3,8 +3,8 @@ import HereaboutsText
 
 /// An XML file, from which the readers of XML formats take one element at a time.
 ///
-/// Only the elements that a reader selects are built, so a large file never becomes one tree in memory. No declared
-/// entity is expanded, and nothing outside the file is opened.
+/// Only the elements that a reader selects are built, so a large file never becomes one tree in memory. Entities that
+/// the file declares for itself with `<!ENTITY>` are not expanded, and nothing outside the file is opened.
 struct XML {
     /// The XML declaration is looked for in this many bytes at the start.
     private static let longestDeclarationBytes = 100
@@ -38,6 +38,7 @@ struct XML {
         let repaired = try XMLRepair.repaired(unrepaired, file: name)
 
         var firstName = ""
+        // The closure is the one that the pass calls at the start of each element, to ask whether to build it.
         let pass = XMLPass(file: name) { elementName, _ in
             firstName = elementName
             // The first element is the root. This ends the pass there, and is not reported as an error.

@@ -34,7 +34,7 @@ final class XMLPass {
     /// The elements that have started and not ended, from the root.
     private var openElements: [XML.Element] = []
     /// The index in `openElements` of the selected element that is being built. Nil outside any.
-    private var selectionDepth: Int?
+    private var selectedElementIndex: Int?
     private var elementsInSelection = 0
     private var failure: Failure?
 
@@ -46,6 +46,9 @@ final class XMLPass {
     }
 
     /// Parses the bytes, and throws the first error of libxml2's or of a callback's, with its file and line.
+    ///
+    /// - Parameter ignoringDeclaredEncoding: True if the caller has already converted the bytes to UTF-8, so that the
+    ///   encoding which the file declares no longer applies.
     func run(on bytes: [UInt8], ignoringDeclaredEncoding: Bool) throws(InputError) {
         LibXML.prepare()
         bytes.withUnsafeBytes { parse($0, ignoringDeclaredEncoding: ignoringDeclaredEncoding) }
@@ -76,10 +79,13 @@ final class XMLPass {
         if ignoringDeclaredEncoding { options |= XML_PARSE_IGNORE_ENC.rawValue }
         xmlCtxtUseOptions(parser, Int32(options))
 
+        // libxml2 calls an error fatal if the XML is not well formed. Its warnings and lesser errors are ignored.
         xmlSetStructuredErrorFunc(parser.pointee.userData) { context, error in
             guard let error = error?.pointee, error.level == XML_ERR_FATAL else { return }
             XMLPass.running(context)?.fail(with: error)
         }
+        // The error handler belongs to the thread, and points to this pass. So it is replaced with a silent one
+        // afterwards.
         defer { LibXML.discardErrors() }
         xmlParseDocument(parser)
     }
@@ -104,7 +110,7 @@ final class XMLPass {
             pass.stopOnError(pass.endElement)
         }
         handler.characters = { context, text, count in
-            guard let pass = XMLPass.running(context), pass.selectionDepth != nil else { return }
+            guard let pass = XMLPass.running(context), pass.selectedElementIndex != nil else { return }
             pass.openElements.last?.textBytes += UnsafeBufferPointer(start: text, count: Int(count))
         }
         handler.ignorableWhitespace = handler.characters
@@ -132,16 +138,18 @@ final class XMLPass {
     private func startElement(named name: String, attributes: UnsafeMutablePointer<UnsafePointer<xmlChar>?>?) throws {
         let parent = openElements.last
         let element = XML.Element(name, line: currentLine)
+        // Relative links start from the parent's base address, unless this element has an `xml:base` of its own.
         element.baseURL = parent?.baseURL
         addAttributes(attributes, to: element)
         if parent == nil { updateEncoding() }
 
-        if selectionDepth != nil {
+        if selectedElementIndex != nil {
             elementsInSelection += 1
+            // An element's text is kept apart from its children, so each child records where in that text it stood.
             element.offsetInParentText = parent?.textBytes.count ?? 0
             parent?.children.append(element)
         } else if try isSelected(element.name, parent?.name) {
-            selectionDepth = openElements.count
+            selectedElementIndex = openElements.count
             elementsInSelection = 0
         }
         openElements.append(element)
@@ -166,10 +174,10 @@ final class XMLPass {
 
     private func endElement() throws {
         guard let element = openElements.popLast() else { return }
-        if selectionDepth == openElements.count {
-            selectionDepth = nil
+        if selectedElementIndex == openElements.count {
+            selectedElementIndex = nil
             try onElement(element)
-        } else if selectionDepth == nil {
+        } else if selectedElementIndex == nil {
             onLeaving(element.name)
         }
     }
@@ -188,6 +196,8 @@ final class XMLPass {
         }
         let message = error.message.map { String(cString: $0) } ?? ""
         let firstLine = message.prefix { $0 != "\n" }.printable
+        // libxml2 reports a failed conversion in its I18N domain, but invalid UTF-8 as an ordinary error of parsing,
+        // which is recognised here by its message.
         let isAboutEncoding = error.domain == XML_FROM_I18N.rawValue || firstLine.contains("UTF-8")
         if isAboutEncoding {
             return TextFile.badByte(in: file, row: error.line > 0 ? Int(error.line) : nil, encoding: encoding)

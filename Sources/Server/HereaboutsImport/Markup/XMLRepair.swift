@@ -52,7 +52,8 @@ struct XMLRepair {
         return repair.output
     }
 
-    /// Copies the declaration, if there is one, and then any line breaks that stood before the first "<".
+    /// Copies the declaration, if there is one, and then any line breaks that stood before the first "<". Anything else
+    /// that stood there is dropped.
     ///
     /// - Returns: The index of the first byte that is still to be copied.
     private mutating func copyDeclaration(from bytes: [UInt8]) -> Int {
@@ -128,7 +129,8 @@ struct XMLRepair {
     private static func startsWithXMLEntity(_ bytes: ArraySlice<UInt8>) -> Bool {
         if xmlEntities.contains(where: bytes.starts(with:)) { return true }
         guard let scalar = HTML.numericReference(in: bytes)?.scalar else { return false }
-        // A reference to any other control character is treated as plain text, since XML forbids most of them.
+        // A reference to a control character other than a line feed is treated as plain text, since XML forbids most of
+        // them.
         return scalar >= " " || scalar == "\n"
     }
 }

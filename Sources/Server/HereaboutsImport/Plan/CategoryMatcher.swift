@@ -4,8 +4,8 @@ import HereaboutsText
 /// Finds the categories that mention one of a list of terms, such as the sensitive terms, whose stories need a person's
 /// approval, or the terms whose stories an import is to leave out.
 ///
-/// A category mentions a term if it has each of the term's words, in the singular or the plural. So "crime" finds
-/// "Crime & Courts" and "News > Crimes", and does not find "Crimea".
+/// A category mentions a term if it has each of the term's words, with or without a plural ending or "ed". So
+/// "crime" finds "Crime & Courts" and "News > Crimes", and does not find "Crimea".
 package struct CategoryMatcher: Sendable {
     private struct Term {
         /// For each of the term's words, the forms that count as that word.
@@ -40,6 +40,7 @@ package struct CategoryMatcher: Sendable {
         guard !terms.isEmpty else { return false }
         let words = Self.words(in: category)
         let joined = words.joined()
+        // The words run together count as a word too, so that the term "truecrime" finds "True Crime".
         var forms = Self.forms(of: joined)
         for word in words {
             forms.formUnion(Self.forms(of: word))
@@ -53,7 +54,7 @@ package struct CategoryMatcher: Sendable {
     }
 
     /// Splits at anything but a letter or digit, and where a capital follows a small letter, as in "TrueCrime".
-    /// The words have no capitals or accents.
+    /// The words are returned in lower case and without accents.
     private static func words(in text: String) -> [String] {
         var spaced = ""
         for character in text {

@@ -40,6 +40,7 @@ struct IDAssigner {
     init(for source: ImportPlan.Source, posts: PostIndex) {
         self.source = source
         self.posts = posts
+        // Room is reserved in the table that most rows will use. With no id column, every place's id is derived.
         if source.mapping[.id] == nil {
             countsByDerivedID.reserveCapacity(source.records.rows.count)
         } else {
@@ -54,6 +55,7 @@ struct IDAssigner {
         try resolveRepeatedPlaceID(in: &stated, rowIndex: index, fields: fields)
 
         if let place = stated.place {
+            // A row that names no story is a story of its own, which shares the place's id.
             return IDs(story: stated.story ?? place, place: place, isStoryIDDerived: false)
         }
         let story = stated.story ?? storyIDFromTitleAndLink(in: fields)
@@ -62,6 +64,7 @@ struct IDAssigner {
     }
 
     private func statedIDs(in fields: MappedRow) throws(FieldError) -> StatedIDs {
+        // A row's `.story` field is its story's id, and its `.id` field is its place's.
         guard source.isJoined else { return StatedIDs(story: fields[.story], place: fields[.id]) }
         guard let reference = fields[.post] else { throw FieldError("it names no post") }
         guard let story = posts.id(for: reference) else {
@@ -85,7 +88,9 @@ struct IDAssigner {
             return
         }
 
-        // Rows with one id and one title are taken to be one story, unless they are posts or name their stories.
+        // Rows with one id and one title are taken to be one story, unless they are posts (each of which is a story of
+        // its own) or name their stories. A joined spreadsheet may always repeat an id, since each of its rows names
+        // the post that it belongs to.
         let mayShareID = ids.story == nil && !source.records.arePosts
         let isSameStory = mayShareID && source.fields(at: earlierIndex)[.title] == fields[.title]
         guard source.isJoined || isSameStory else {
@@ -96,7 +101,8 @@ struct IDAssigner {
         ids = StatedIDs(story: ids.story ?? place, place: nil)
     }
 
-    /// A spreadsheet's rows that have one title and one link are places of one story.
+    /// An id that a spreadsheet's rows share if they have the same title and the same link, which makes them places of
+    /// one story. Nil for a post, and for a row that lacks either.
     private func storyIDFromTitleAndLink(in fields: MappedRow) -> String? {
         guard !source.records.arePosts, let title = fields[.title], let link = fields[.link] else { return nil }
         return "\(title)|\(link)".derivedID
@@ -106,6 +112,7 @@ struct IDAssigner {
         // The id is made from the location and the story's id. The title is used only if there is no story id, so that
         // correcting a title does not otherwise change the place's id.
         let title = story == nil ? fields[.title] : nil
+        // `location.key` is a text that is the same for the same address or position.
         let id = "\(story ?? "")|\(title ?? "")|\(location.key)".derivedID
 
         // Identical rows are numbered, so that each still has an id of its own.

@@ -11,11 +11,12 @@ package struct ImportContext {
     package var timeZone: TimeZone?
     /// The categories whose stories need a person's approval.
     package var sensitiveCategories = CategoryMatcher([])
+    /// The time of the import. A story whose date of publication is later than this is scheduled for that date.
     package var now = Date()
     /// Some places that are on the map already. If there is no `home`, they show where new places are expected.
     package var knownPoints: [Coordinate] = []
-    /// Lists the stories that the site has already. It is called only if a spreadsheet's rows may be further places for
-    /// those stories, and not new stories.
+    /// Lists the stories that the site has already, which the importer calls posts. It is called only if a
+    /// spreadsheet's rows may be further places for those stories, and not new stories.
     package var knownPosts: () throws -> PostIndex = { PostIndex() }
 
     package init() {}

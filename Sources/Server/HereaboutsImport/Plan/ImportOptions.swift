@@ -12,7 +12,8 @@ package struct ImportOptions: Sendable, JSONConvertible {
     /// Whether to publish the stories. If not, new stories are drafts, and those that the server has already keep their
     /// status.
     package var isPublishing = false
-    /// The names of the columns to use in place of the recognised ones. An empty name means that a field has none.
+    /// For each field of a place, the name of the file's column to read it from, instead of the column that the import
+    /// would recognise by its heading. An empty name means that no column is read for that field.
     package var columns: [PlaceField: String] = [:]
     /// The name of the workbook's sheet to read. Nil for the first that has locations.
     package var sheet: String?
@@ -41,6 +42,7 @@ package struct ImportOptions: Sendable, JSONConvertible {
             "publish", "columns", "sheet", "radius", "exclude_categories", "since", "expires", "time_zone", "encoding",
             "crs", "withdraw_missing",
         ])
+        // `update` leaves a property at its default if the JSON does not give it.
         try fields.update(&isPublishing, "publish", .bool)
         try fields.update(&radiusMeters, "radius", .number(in: Self.allowedRadiusMeters))
         try fields.update(&excludedCategories, "exclude_categories", .list(of: .string))

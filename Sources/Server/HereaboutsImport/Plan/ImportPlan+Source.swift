@@ -7,6 +7,7 @@ extension ImportPlan {
     /// One file of an import, with all that has been worked out about its columns.
     package struct Source: Sendable {
         package let records: Records
+        /// Which column holds which field. The column that names each row's post may be filled in after `init`.
         package internal(set) var mapping: Mapping
         /// Makes a story from a row's cells.
         let reader: StoryReader
@@ -16,7 +17,7 @@ extension ImportPlan {
         let editorColumns: EditorColumns?
         /// Whether the file has any way to say where a row is.
         let hasLocations: Bool
-        /// Messages for the editor about what was guessed or passed over in the file.
+        /// Messages for the person who is importing, about what was guessed or passed over in the file.
         let notes: [InputError]
 
         /// - Parameter timeZone: The zone for times that give none.
@@ -35,8 +36,8 @@ extension ImportPlan {
             notes = records.notes + messages.map { InputError(file: records.file, $0) }
         }
 
-        /// Whether the file's rows add places to posts (articles from a feed or a publishing system), and are not
-        /// stories themselves.
+        /// Whether the file's rows are joined to posts (articles from a feed or a publishing system) by a column that
+        /// names the post. Such rows add places to those posts, and are not stories themselves.
         package var isJoined: Bool { mapping[.post] != nil }
 
         /// Whether a column is read for reasons not to publish a row, as a column of statuses is.

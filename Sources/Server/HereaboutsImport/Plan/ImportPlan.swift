@@ -32,7 +32,8 @@ package struct ImportPlan: Sendable {
     package let problems: [RowProblem]
 
     let options: ImportOptions
-    /// The zone for times that give none. Nil if neither the import nor the site has one.
+    /// The zone for times that give none. Nil if neither the import nor the site has one. Such times are then read
+    /// as UTC.
     let timeZone: TimeZone?
     let now: Date
     /// Finds the categories whose stories need a person's approval.
@@ -47,9 +48,11 @@ package struct ImportPlan: Sendable {
         let timeZone = options.timeZone ?? context.timeZone
         var sources = Self.sources(of: files, chosenColumns: options.columns, timeZone: timeZone ?? .gmt)
 
+        // If the files have no posts, a spreadsheet may still be joined to `knownPosts`, the stories on the site.
         var joiner = PostJoiner(chosenColumn: options.columns[.post], knownPosts: context.knownPosts)
         try joiner.join(&sources)
         let grouper = RowGrouper(grouping: sources, posts: joiner.posts)
+        // Only positions that the rows state outright help to define the neighbourhood. Guessed ones are left out.
         let points = grouper.groups.flatMap { $0.rows.compactMap(\.location.statedCenter) }
         let notes = sources.flatMap(\.notes) + joiner.notes
 
@@ -76,6 +79,7 @@ package struct ImportPlan: Sendable {
     /// writes neighbouring stories together. Those with no valid position come first.
     package var storyIndicesInTileOrder: [Int] {
         let tileKeys = groups.map { group in
+            // A story may have places in several tiles. It is sorted by the best guess at where its first row is.
             let center = group.rows[0].location.center
             let tile = center.flatMap { $0.isValid ? Tile(containing: $0) : nil }
             return tile?.key ?? 0
@@ -117,6 +121,7 @@ package struct ImportPlan: Sendable {
     package func requireLocations() throws(InputError) {
         for source in sources where source.records.fileFormat.isTable {
             let records = source.records
+            // A table with no columns at all is empty, so it has no rows to queue.
             if records.columns.isEmpty || source.mapping.hasLocation { continue }
             if records.rows.contains(where: \.hasReadableGeometry) { continue }
             let names = records.columns.joined(separator: ", ").quoted
@@ -130,9 +135,12 @@ package struct ImportPlan: Sendable {
         throws(InputError)
     {
         let columns = files.flatMap(\.columns)
+        // An empty name means that the field is to be ignored, so it names no column.
         for (field, name) in chosenColumns where !name.isEmpty {
+            // `fieldName` keeps only letters and digits, in lower case, so "Time Zone" matches "time_zone".
             if columns.contains(where: { $0.fieldName == name.fieldName }) { continue }
             throw InputError(
+                // No file has the column, and an error can name only one file.
                 file: files.last?.file ?? "",
                 "it has no column \(name.quoted) for \(field.name). \(name.suggestion(among: columns))")
         }

@@ -11,6 +11,7 @@ package struct ImportedStory: Sendable {
     package struct Pending: Sendable {
         /// The place as the row describes it. Its centre is only a placeholder if the row gave no valid one.
         package var place: Place
+        /// Why the place cannot go on the map yet.
         package var doubt: Doubt
         /// The coordinates that the row gave, which may be out of range. Nil if it gave none.
         package var given: Coordinate?
@@ -54,17 +55,19 @@ package struct ImportedStory: Sendable {
     /// The version that the story had when the web editor exported it. Nil unless it comes from such an export. The
     /// server uses it to tell the file's changes from edits that were made since.
     package var exportedVersion: Int?
-    /// Whether the story's file has any locations, so that a blank location may have been removed on purpose, as for
-    /// somebody's home.
+    /// Whether any row of the story's file has a location. If so, a blank location may have been removed on purpose,
+    /// for example because it was somebody's home. If not, a blank one means nothing.
     package var sourceHasLocations = false
-    /// The columns of the file that gave the story's text.
+    /// Which column holds each field, in the file that gave the story's text. Nil if no file gave it.
     var mapping: Mapping?
 
     // MARK: What the import may remove
 
     /// Whether the server may remove the story's own place, if the import no longer gives it. That is the place whose
-    /// id is the story's id, such as the position in a post itself. It is false if the story's rows are all from a
-    /// spreadsheet that only adds places, or if one of its rows was rejected for a fault.
+    /// id is the story's id, such as the position in a post itself.
+    ///
+    /// It is false if the story's rows are all from a spreadsheet that only adds places. A faulty row makes it false
+    /// too, so that a mistake removes no place, unless the story's location has been made private.
     package var isAuthoritativeForOwnPlace = true
     /// Whether the server may remove any of the story's other places that the import no longer gives. It is false for a
     /// post that is imported alone, since an earlier spreadsheet may have added those places.
@@ -72,10 +75,11 @@ package struct ImportedStory: Sendable {
 
     // MARK: What keeps it from the public
 
-    /// The reason why no import may publish the story, for the editor. Nil if there is none.
+    /// A reason to keep the story a draft, in words for the editor, such as "its hours could not be read". Nil if there
+    /// is none.
     package var caution: String?
-    /// The start or the end, if it is still to come and nothing says which time zone it is in. The server then keeps
-    /// the story a draft.
+    /// Which end of the story's schedule, `.start` or `.end`, may still be to come and has no known time zone. The
+    /// server then keeps the story a draft. Nil if there is no such time.
     package var timeWithoutZone: PlaceField?
     /// The category for which the editor's options leave the story out.
     package var excludedCategory: String?

@@ -41,8 +41,9 @@ package struct PostIndex: Sendable {
     /// Adds a story.
     package mutating func add(id: String, link: String?, slug: String? = nil) {
         // A story's id is usually its post's id, such as "123". If another source had used "123" already, the story is
-        // "123~2", so two stories can answer to one post id. A story with a suffix takes the post id over if it has a
-        // link. A story without one takes the post id only if it is still free.
+        // "123~2", so two stories can answer to one post id. The story with the plain id takes the post id only if no
+        // story has it yet. A story with a suffix takes it, even from another story, if it has a link, and never
+        // otherwise.
         let postID = Self.removingDuplicateSuffix(from: id)
         let takesPostID = postID == id ? storyIDsByPostID[postID] == nil : link != nil
         if takesPostID { storyIDsByPostID[postID] = id }
@@ -68,7 +69,7 @@ package struct PostIndex: Sendable {
         ownersByAddress[Self.normalized(link)]?.storyID
     }
 
-    /// The id of the one story that a cell names in any way.
+    /// The id of the one story that a spreadsheet's cell names, whether by post id, address or slug.
     func id(for reference: String) -> String? {
         storyIDsByPostID[reference] ?? id(forAddressOrSlug: reference)
     }

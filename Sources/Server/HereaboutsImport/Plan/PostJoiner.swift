@@ -7,6 +7,9 @@ import HereaboutsWire
 /// A post is an article from a feed or a publishing system. A newsroom often has its posts in one file, and the places
 /// that they are about in a spreadsheet. ``ImportPlan`` joins a spreadsheet to the posts of the same import, or else to
 /// the stories that the site has already.
+///
+/// A spreadsheet's `mapping` says which column holds each field. It starts as a guess from the headings, and the column
+/// that it has for the field `.post` is the one by which rows are joined.
 struct PostJoiner {
     /// Only this many rows at the top of a spreadsheet are looked at.
     private static let sampledRowCount = 500
@@ -15,7 +18,7 @@ struct PostJoiner {
     private static let addressScore = 2
     private static let idScore = 1
     /// A column is taken to name posts if its cells score, in all, at least one point for every this many rows.
-    private static let mostRowsPerPoint = 5
+    private static let mostRowsPerScorePoint = 5
 
     /// The posts that the rows can name.
     private(set) var posts = PostIndex()
@@ -66,6 +69,8 @@ struct PostJoiner {
     }
 
     /// A plain column of ids could match posts by chance, so the editor is told when one was used.
+    ///
+    /// - Parameter sheet: The spreadsheet with the mapping that it had before `column` was chosen.
     private mutating func noteIfJoinedByID(_ sheet: ImportPlan.Source, column: Int) {
         guard column == sheet.mapping[.id], column != sheet.mapping[.post], column != sheet.mapping[.link] else {
             return
@@ -81,7 +86,7 @@ struct PostJoiner {
             let cells = rows.compactMap { $0.cells[column] }
             return score(of: cells, countingIDs: Self.mayHoldPostIDs(column, in: sheet))
         }
-        guard let best = scores.max(), best > 0, best * Self.mostRowsPerPoint >= rows.count else { return nil }
+        guard let best = scores.max(), best > 0, best * Self.mostRowsPerScorePoint >= rows.count else { return nil }
         return scores.firstIndex(of: best)
     }
 

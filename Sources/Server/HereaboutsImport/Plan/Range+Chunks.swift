@@ -1,6 +1,7 @@
 import HereaboutsModel
 
-// Splits the work on a large file's rows among the processor's cores.
+// These two methods split the work on a large file among the processor's cores. The ranges hold the indices of the
+// items to work on, such as rows.
 extension Range<Int> {
     /// The range as consecutive pieces of one size. The last may be shorter.
     package func chunked(by size: Int) -> [Range<Int>] {

@@ -5,7 +5,7 @@ struct RowGroup: Sendable {
     struct Row: Sendable {
         /// The index of the row's file in ``ImportPlan/sources``.
         let sourceIndex: Int
-        /// The index of the row in that file's records.
+        /// The index of the row among that file's rows, from 0. It is not the line number that messages give.
         let index: Int
         let placeID: String
         let location: Location
@@ -14,7 +14,8 @@ struct RowGroup: Sendable {
     let storyID: String
     /// Whether the story's id was made from its content, because its rows gave none.
     let hasDerivedID: Bool
-    /// There is at least one. The first gives the story's text, unless it comes from a joined spreadsheet, whose rows
-    /// only add places to a story that exists already.
+    /// There is at least one. The first gives the story's text, unless it comes from a *joined* spreadsheet. That is
+    /// one whose rows have no story of their own, and each add a place to an article from a feed or a publishing
+    /// system.
     var rows: [Row]
 }

@@ -26,9 +26,10 @@ struct RowGrouper {
 
     private mutating func addRows(ofSourceAt sourceIndex: Int, posts: PostIndex) {
         let source = sources[sourceIndex]
-        let chunks = source.records.rows.indices.chunked(by: Self.rowsPerChunk)
-        let locations = chunks.concurrentlyFlatMap { index in
-            Location(of: source.records.rows[index], fields: source.fields(at: index))
+        let rowIndexChunks = source.records.rows.indices.chunked(by: Self.rowsPerChunk)
+        // The closure is called once for each row, and the locations come back in the rows' order.
+        let locations = rowIndexChunks.concurrentlyFlatMap { rowIndex in
+            Location(of: source.records.rows[rowIndex], fields: source.fields(at: rowIndex))
         }
 
         var assigner = IDAssigner(for: source, posts: posts)

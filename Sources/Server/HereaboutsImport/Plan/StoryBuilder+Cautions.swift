@@ -9,6 +9,9 @@ import HereaboutsWire
 //
 // A category is sensitive if the site requires a person's approval for its stories, and excluded if this import was
 // told to leave its stories out. A post is an article from a feed or a publishing system.
+//
+// `group` has the story's rows, which may come from several files, and a row's `source` is its file. `imported` is the
+// story as built so far, and `plan` is the whole import.
 extension StoryBuilder {
     /// The most categories that a story may have.
     private static let mostCategories = 30
@@ -27,8 +30,8 @@ extension StoryBuilder {
 
         // There are too many categories. An editor can correct a spreadsheet, so its row keeps them all, and a later
         // check rejects it. A post cannot be corrected, so its list is cut instead. The list is also cut if it has a
-        // sensitive or excluded category, since rejecting the row would leave any story that it published earlier on
-        // the map.
+        // sensitive or excluded category, because a rejected row changes nothing: a story that an earlier import had
+        // published from it would stay public.
         let important = categories.filter(isSensitiveOrExcluded)
         guard imported.isPost || !important.isEmpty else { return categories }
         let importantFirst = important + categories.filter { !isSensitiveOrExcluded($0) }
@@ -46,7 +49,9 @@ extension StoryBuilder {
         for (position, row) in group.rows.enumerated() {
             let source = source(of: row)
             let fields = source.fields(at: row.index)
-            if position > 0, let cell = fields[.categories] { cells.append(cell) }
+            let isFirstRow = position == 0
+            if !isFirstRow, let cell = fields[.categories] { cells.append(cell) }
+            // These are the indices of further columns with names such as "Tags" or "Section".
             cells += source.cautionColumns.otherCategoryColumns.compactMap { fields.cells[$0] }
         }
         let names = cells.flatMap { $0.split(whereSeparator: ";,|".contains) }
@@ -63,6 +68,7 @@ extension StoryBuilder {
         // An unpublished post never gets this far, so this is a row of a spreadsheet that has WordPress's statuses.
         if record.restriction == .unpublished { return "it is not published in WordPress" }
         if record.hasUnreadCategories { return "its site did not give its categories, and one may be sensitive" }
+        // Last come the file's own columns of statuses, such as "draft", and of flags, such as "Hidden".
         return source.cautionColumns.caution(in: record.cells)
     }
 

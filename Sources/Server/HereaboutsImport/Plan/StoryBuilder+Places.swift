@@ -21,7 +21,8 @@ extension StoryBuilder {
         }
 
         // A later row of a story may have a title, a blurb or an image for its own place. That does not apply to a
-        // joined spreadsheet, whose rows only add places to articles from elsewhere.
+        // joined spreadsheet, whose rows only add places to articles from elsewhere. Any other row is in the same file
+        // as the story's first row, so their indices can be compared.
         if row.index != firstRow.index, !source.isJoined {
             places = try addingOwnText(to: places, from: &fields, of: row)
         }
@@ -33,15 +34,17 @@ extension StoryBuilder {
         storyOfRow.places = places
         try check(storyOfRow)
 
-        if case .address(_, let problem?) = row.location {
-            note("its address is used instead, since \(problem)", about: row)
+        if case .address(_, let coordinatesProblem?) = row.location {
+            note("its address is used instead, since \(coordinatesProblem)", about: row)
         }
         for (place, shape) in zip(places, shapes) {
+            // The story records which spreadsheet each joined place came from.
             if source.isJoined { imported.joined[place.id] = source.records.file }
             guard let doubt = doubt(about: shape, in: row.location) else {
                 imported.story.places.append(place)
                 continue
             }
+            // `given` is the row's own coordinates, even if they are out of range and the place has a placeholder.
             let pending = ImportedStory.Pending(
                 place: place, doubt: doubt, given: shape?.center, address: fields.address, file: source.records.file,
                 row: fields.cells.line, mapLink: doubt == .noPin ? fields[.position] : nil)
@@ -72,7 +75,8 @@ extension StoryBuilder {
         return try StoryReader.place(id, circle, fields)
     }
 
-    /// Gives places whatever text their row has that differs from the story's. Throws if its schedule differs.
+    /// Gives places whatever text their row has that differs from the story's. Throws if the row's schedule differs.
+    /// Reading the row may mark some of `fields` as ignored, if their cells are unreadable and not needed.
     private mutating func addingOwnText(to places: [Place], from fields: inout MappedRow, of row: RowGroup.Row) throws
         -> [Place]
     {
@@ -81,6 +85,8 @@ extension StoryBuilder {
         // The story has had the import's default end applied, so the row needs it too before they are compared.
         storyOfRow.schedule.end = storyOfRow.schedule.end ?? plan.options.expiry
 
+        // `addPlace` gives each place the text that differs, and appends it. It is called on a copy of the story with
+        // no places, so that only this row's come back. `imported.row` is the first row's number, for the error.
         var story = imported.story
         story.places = []
         try story.addPlace(of: storyOfRow, fields, firstRow: imported.row)
@@ -91,6 +97,7 @@ extension StoryBuilder {
     private func doubt(about shape: Shape?, in location: Location) -> Doubt? {
         switch location {
         case .address:
+            // The address is waiting to be looked up.
             return .waiting
         case .linkWithNoPin:
             return .noPin

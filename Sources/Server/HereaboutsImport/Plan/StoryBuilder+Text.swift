@@ -5,6 +5,9 @@ import HereaboutsText
 import HereaboutsWire
 
 // Reads all of a story but its places from its first row: its title, blurb, links, categories and schedule.
+//
+// `group` is the rows that make up this one story, and `plan` has the import's files and options. `imported` is the
+// result so far: the story, with what the server needs to know about where it came from.
 extension StoryBuilder {
     /// A row whose cell for one of these cannot be read is imported without that cell. A start or an end is not among
     /// them, since ignoring it could show a story before its embargo lifts, or after it has expired.
@@ -18,12 +21,14 @@ extension StoryBuilder {
         var fields = source.fields(at: firstRow.index)
         var story = try readStory(from: &fields, of: firstRow)
         story.id = group.storyID
+        // This drops the placeholder. The real places are added later, from every row.
         story.places = []
         if fields[.title] == nil {
             story.title = Self.madeUpTitle(from: fields, categories: story.categories)
         }
         // A spreadsheet that this server exported has further columns, such as those of a deal.
         try source.editorColumns?.complete(&story, from: fields)
+        // This adds any sensitive or excluded category that is named in another of the story's columns or rows.
         story.categories = allCategories(startingWith: story.categories)
         try checkIsRecentEnough(story)
 
@@ -34,6 +39,7 @@ extension StoryBuilder {
         imported.isWithdrawn = source.cautionColumns.isWithdrawn(fields.cells)
         imported.exportedVersion = source.editorColumns?.version(in: fields)
         imported.timeWithoutZone = timeWithoutZone(in: story.schedule, fields: fields, reader: source.reader)
+        // The mapping says which of the file's columns holds each field.
         imported.mapping = source.mapping
         imported.sourceHasLocations = source.hasLocations
 
@@ -41,7 +47,7 @@ extension StoryBuilder {
         imported.story = story
     }
 
-    /// Reads a row as a story of its own, with a placeholder for its place.
+    /// Reads a row as a story of its own, with a placeholder for its place. `StoryBuilder+Places.swift` uses this too.
     ///
     /// - Parameter fields: The row's cells. Those that cannot be read and are not needed are marked as ignored.
     mutating func readStory(from fields: inout MappedRow, of row: RowGroup.Row) throws -> Story {
@@ -83,7 +89,8 @@ extension StoryBuilder {
     }
 
     /// Gives a story that has no end the import's default one. If it has no start and its date of publication is still
-    /// to come, that date becomes its start, so that it is not shown before its article appears.
+    /// to come, that date becomes its start, so that it is not shown before its article appears. The start is
+    /// left unset if it would not be before the end.
     private func completeSchedule(of story: inout Story) {
         story.schedule.end = story.schedule.end ?? plan.options.expiry
         guard story.schedule.start == nil, let published = story.published, published > plan.now else { return }

@@ -27,16 +27,21 @@ struct StoryBuilder {
 
         let first = group.rows[0]
         let source = plan.sources[first.sourceIndex]
+        // `build` replaces this with the story from the first row, unless that row has no text, as in a joined
+        // spreadsheet.
         let placeholder = Story(id: group.storyID, title: group.storyID, places: [])
         imported = ImportedStory(story: placeholder, file: source.records.file, row: source.line(at: first.index))
         imported.isPost = source.records.arePosts
         imported.hasText = !source.isJoined
         imported.hasDerivedID = group.hasDerivedID
-        // These two say which of the story's existing places the server may remove if the import lacks them. Its own
-        // place has the story's id, and came with its text, so a joined spreadsheet cannot remove it. Its other places
-        // may have come from a spreadsheet, so a post that is imported alone cannot remove them.
+        // The next two flags say which of the story's existing places the server may remove if the import lacks them.
+        // The story's *own place* has the story's id and came with its text, so a joined spreadsheet cannot remove it.
+        // The other places may have come from a spreadsheet, so a post cannot remove them if it is the group's only
+        // row.
         imported.isAuthoritativeForOwnPlace = !source.isJoined
         imported.isAuthoritativeForOtherPlaces = !source.records.arePosts || group.rows.count > 1
+        // A restriction says that the source keeps the story, or only its location, from the public. `isUnpublished`
+        // and `isLocationPrivate` are read from it.
         imported.restriction = source.records.rows[first.index].restriction
         if imported.isLocationPrivate {
             imported.caution = "its post's location is private in WordPress"
@@ -60,6 +65,8 @@ struct StoryBuilder {
                     first: "its category \(category.quoted) was excluded", others: "its story's category was excluded")
                 return imported
             }
+            // The story has no places yet, so this checks the rest of it. Each row's places are checked as they are
+            // added.
             try check(imported.story)
         } catch {
             // The first row holds the story's schedule, so without that row the others must not go live.
@@ -72,6 +79,8 @@ struct StoryBuilder {
         for (position, row) in group.rows.enumerated() {
             add(row, gaveText: position == 0 && imported.hasText, check: check)
         }
+        // A start with no time zone is moved to the latest time that it could mean, so that the story cannot appear
+        // early.
         delayEmbargoWithoutZone()
         // A post whose location is private is returned even with no usable row, so that the server removes its place.
         return imported.rowCount > 0 || imported.isLocationPrivate ? imported : nil

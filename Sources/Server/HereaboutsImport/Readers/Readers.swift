@@ -3,14 +3,15 @@ import HereaboutsText
 
 /// The list of every reader of a file format. `Records.init(name:data:options:)` consults it.
 ///
-/// A file is first opened by what its bytes show it to be: a zip archive, XML or JSON. The readers of that kind are
-/// then tried in order. Text that is none of these is read by ``CSV``.
+/// The `binary` readers are tried first. If none takes the file, it is opened as what its bytes show it to be: a zip
+/// archive, XML or JSON. The readers of that kind are then tried in order. Text that is none of these is read by
+/// ``CSV``. A format that may come either zipped or bare, such as KML, is in two lists.
 ///
 /// To add a format:
 /// 1. Add a case to ``FileFormat``.
 /// 2. Write a type that adopts one of the protocols below, or ``PostFormat`` for posts in JSON. ``GPX`` is a short
 ///    example.
-/// 3. Add that type to its list here.
+/// 3. Add that type to its list here. A ``PostFormat`` goes in `json`.
 enum Readers {
     static var binary: [any BinaryFormatReader.Type] {
         [GeoPackage.self]

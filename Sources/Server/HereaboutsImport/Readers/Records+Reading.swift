@@ -17,8 +17,8 @@ extension Records {
     package init(name: String, data: Data, options: ImportOptions = ImportOptions()) throws(InputError) {
         guard data.count <= Self.largestBytes else { throw TextFile.tooLarge(name) }
         self = try Self.read(data, name: name, options: options)
-        // The file is not a feed of articles, but may be a spreadsheet that was exported from WordPress, with rows that
-        // are drafts or have private locations.
+        // A file in a format that is not made for articles may still be a spreadsheet of them that was exported from
+        // WordPress. Its rows may then be drafts, or have private locations.
         if !arePosts {
             WordPress.markRestrictedRows(inSpreadsheet: &self)
         }
@@ -27,6 +27,7 @@ extension Records {
 
     private static func read(_ data: Data, name: String, options: ImportOptions) throws(InputError) -> Records {
         try refuseUnsupportedBinaryFile(data, name: name)
+        // A reader returns nil if the file is not in its format, and the next is then tried.
         for reader in Readers.binary {
             if let records = try reader.records(in: data, name: name, options: options) { return records }
         }

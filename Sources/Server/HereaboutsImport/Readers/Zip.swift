@@ -20,7 +20,7 @@ final class Zip {
     private var handle: OpaquePointer?
     /// The archive that this one was unpacked from. Nil for the user's own file.
     private let outer: Zip?
-    /// How many more bytes may be unpacked. Only the outer archive's count is used.
+    /// How many more bytes may be unpacked. A nested archive ignores its own count, and uses that of `outer`.
     private var remainingBytes = Records.largestBytes
 
     /// Whether this archive was unpacked from another.
@@ -32,9 +32,11 @@ final class Zip {
         bytes = .allocate(byteCount: data.count, alignment: 1)
         data.copyBytes(to: bytes)
 
+        // The 0 tells libzip not to free the bytes, which `deinit` does. Each nil declines the details of an error.
         let source = zip_source_buffer_create(bytes.baseAddress, zip_uint64_t(bytes.count), 0, nil)
         handle = source.flatMap { zip_open_from_source($0, ZIP_RDONLY, nil) }
         guard let handle else {
+            // An archive that opens takes over its source, so the source is freed here only if opening failed.
             zip_source_free(source)
             throw InputError(file: name, "the archive is damaged or cut short")
         }
@@ -61,6 +63,8 @@ final class Zip {
     }
 
     /// The entries with a suffix, in any letter case, without the metadata files that macOS adds under the same names.
+    ///
+    /// - Parameter suffix: It must be given in lower case.
     func entryNames(endingIn suffix: String) -> [String] {
         entryNames.filter { $0.lowercased().hasSuffix(suffix) && !$0.hasPrefix("__MACOSX") }
     }

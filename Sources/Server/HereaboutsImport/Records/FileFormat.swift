@@ -10,6 +10,7 @@ enum FileFormat: String, Sendable {
 
     // Maps
     case geoJSON = "GeoJSON"
+    /// A backup from the online map editor uMap.
     case uMap = "uMap"
     case arcGIS = "ArcGIS JSON"
     case kml = "KML"
@@ -27,10 +28,13 @@ enum FileFormat: String, Sendable {
     case wordPressPosts = "WordPress posts"
     /// Posts that the server fetched from a site's REST API, page by page.
     case wordPressSite = "WordPress site"
+    /// Ghost and Arc XP are publishing systems.
     case ghost = "Ghost posts"
     case arcXP = "Arc XP stories"
+    /// Omeka Classic and Omeka S publish the collections of museums and archives.
     case omekaClassic = "Omeka items"
     case omekaS = "Omeka S items"
+    /// Curatescape is built on Omeka, and publishes stories about places.
     case curatescape = "Curatescape items"
 
     /// What a format's rows are.

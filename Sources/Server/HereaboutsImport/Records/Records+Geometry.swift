@@ -6,7 +6,7 @@ extension Records {
     enum Geometry: Equatable {
         /// Points and areas. The list is empty if the geometry had only lines, which cannot be places.
         case shapes([Shape])
-        /// A position that could not be read, with the cause for the editor.
+        /// A position that could not be read, with the reason to show to the person who is importing the file.
         case unreadable(String)
         /// A geometry in well-known text, GeoJSON or hexadecimal well-known binary, which ``Reprojection`` has yet to
         /// turn into shapes in degrees.
@@ -24,6 +24,7 @@ extension Records {
         /// - Parameter system: The code or definition of the geometry's coordinate system, or nil for degrees.
         init(geoJSON: JSONValue, system: String? = nil) {
             if let system {
+                // `line` is the JSON as text on one line.
                 self = .unconverted(geoJSON.line, system: SourceSystem(name: system))
             } else {
                 // `unwrappingPolygons` brings longitudes beyond 180°, which web maps can give, back into range.

@@ -4,8 +4,8 @@ import HereaboutsText
 
 /// The contents of one imported file, of any format, as named columns and rows.
 ///
-/// Every reader in ``Readers`` produces this type, so that ``ImportPlan`` needs only one way to recognise columns and
-/// one set of checks.
+/// Each format has a *reader*, in ``Readers``. They all produce this type, so that ``ImportPlan`` needs only one way to
+/// recognise columns and one set of checks.
 package struct Records: Sendable {
     /// One place in the file, or one post (an article from a feed or a publishing system).
     package struct Row: Sendable {
@@ -19,10 +19,10 @@ package struct Records: Sendable {
         /// a person's approval) may be missing. The story is then kept a draft.
         var hasUnreadCategories = false
 
-        /// The number by which messages name the row.
+        /// The number by which messages name the row. In a text table it is the line on which the row starts, from 1.
         var line: Int { cells.line }
 
-        /// Whether the row has a geometry that was read without error.
+        /// Whether the row has a geometry that was read without error. Its list of shapes may still be empty.
         var hasReadableGeometry: Bool {
             guard case .shapes = geometry else { return false }
             return true
@@ -43,7 +43,8 @@ package struct Records: Sendable {
     static let largestMegabytes = largestBytes / (1024 * 1024)
     /// The most columns that a file may have.
     static let mostColumns = 500
-    /// A column's name is cut to this many characters.
+    /// The number of characters to which a table's headings and the names of custom fields are cut. `addRow` does not
+    /// cut names itself.
     static let longestColumnName = 100
 
     /// The file's name or web address, as the user gave it.
@@ -59,7 +60,8 @@ package struct Records: Sendable {
     /// person importing the file) chooses them.
     package internal(set) var customColumns: Set<String> = []
     package var rows: [Row] = []
-    /// Messages for the editor about what the reader passed over or guessed.
+    /// Messages for the editor about what the reader passed over or guessed. They are never thrown, and are
+    /// `InputError`s because that type holds a message with its file and row.
     package var notes: [InputError] = []
     /// The names of a workbook's sheets, starting with the one that was read. Empty for any other format.
     package var sheets: [String] = []

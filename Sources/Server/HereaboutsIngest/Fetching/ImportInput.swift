@@ -3,8 +3,10 @@ import HereaboutsImport
 import HereaboutsStories
 import HereaboutsText
 
-/// What an import reads: uploaded files, or something on the web. Its JSON is a stored format.
+/// What an import reads: uploaded files, or something on the web. Its JSON is stored in the database, so the names of
+/// its members must not change.
 package enum ImportInput: Sendable, JSONConvertible {
+    /// The name and size of a file to be uploaded. Its contents are sent separately.
     package struct File: Sendable {
         let name: String
         let byteCount: Int
@@ -30,6 +32,7 @@ package enum ImportInput: Sendable, JSONConvertible {
             return
         }
         let url = try fields.required("url", .webAddress)
+        // A password in an address comes after a user name, as in "https://name:password@example.org".
         guard url.user == nil else { throw FieldError("the address must not hold a password", field: "url") }
         let isWordPress = try fields.optional("wordpress", .bool) ?? false
         self = isWordPress ? .wordPress(url) : .address(url)
@@ -62,6 +65,7 @@ package enum ImportInput: Sendable, JSONConvertible {
 
     private static func files(in fields: JSONFields) throws -> [File] {
         let files = try fields.each("files") { _, file throws(FieldError) in
+            // `printable` turns control characters into spaces.
             let name = try file.required("name", .string).printable.prefix(longestFileName)
             return File(name: String(name), byteCount: try file.required("size", .integer(in: 0...Int.largestInJSON)))
         }

@@ -7,7 +7,7 @@ import Synchronization
 /// Fetches from a feed or a site that is being imported, and retries after a failure that may pass.
 package final class SourceFetcher: Sendable {
     private static let mostTries = 4
-    /// An import holds up the others while it waits, so it gives up on a site that asks for a longer wait.
+    /// Imports run one at a time, so one that waits holds up the rest. It gives up on a site that asks for longer.
     private static let longestWaitSeconds = 120.0
     /// The headers that the answer keeps: WordPress's counts of its posts and pages, and how long a busy site asks us
     /// to wait.
@@ -22,12 +22,14 @@ package final class SourceFetcher: Sendable {
     package init(allowsPrivateAddresses: Bool, contact: String = "") {
         var fetcher = Fetcher()
         fetcher.allowsPrivateAddresses = allowsPrivateAddresses
-        // A header must be ASCII, and a ")" would end the bracketed comment early.
+        // Crawlers customarily give their contact as "(+contact)". A header must be ASCII, and a ")" in the contact
+        // would end the brackets early.
         if !contact.isEmpty { fetcher.userAgent += " (+\(contact.filter { $0.isASCII && $0 != ")" }))" }
         self.fetcher = fetcher
     }
 
     convenience init(_ settings: SiteSettings) {
+        // The contact is this server's public address, or else the email address that was set for geocoding services.
         let contact = settings.address.isEmpty ? settings.geocoderContact : settings.address
         self.init(allowsPrivateAddresses: settings.allowsPrivateFetches, contact: contact)
     }
@@ -45,7 +47,9 @@ package final class SourceFetcher: Sendable {
 
     /// The answer to the last try, whatever its status. The wait between tries doubles from one second.
     ///
-    /// - Parameter name: What an error calls the source.
+    /// - Parameters:
+    ///   - url: The address to fetch.
+    ///   - name: The address that an error shows, such as that of a site when `url` is one page of its API.
     func answer(from url: URL, named name: URL) throws(InputError) -> Fetcher.Answer {
         var tryCount = 0
         while true {
@@ -62,8 +66,8 @@ package final class SourceFetcher: Sendable {
                     return answer
                 }
             } catch {
-                // No answer came at all. That may have been a time-out, which has taken a minute already, so only the
-                // first such failure is followed by another try.
+                // No answer came at all. It may have taken the fetcher's whole time limit of a minute to find that
+                // out, so such a failure is followed by another try only if it was the first try.
                 guard error.isTransient, tryCount == 1 else {
                     throw InputError(file: name.absoluteString, "it could not be fetched: \(error)")
                 }

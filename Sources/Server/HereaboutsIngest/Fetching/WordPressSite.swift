@@ -11,6 +11,7 @@ struct WordPressSite {
         let records: Records
         /// How many posts the site says that there are, or else how many came.
         let total: Int
+        /// When each post was published, by which the caller tells new posts from those that have only been edited.
         let publicationDates: [Date]
     }
 
@@ -73,6 +74,7 @@ struct WordPressSite {
         // If the list is marked as complete, the import withdraws the stored stories that it lacks. An empty list is
         // never so marked, since a fault of the site is likelier than the deletion of every post.
         let isComplete = modifiedSince == nil && !posts.isEmpty && pages.incompleteness == nil
+        // A complete list is marked in one of two ways: as the whole site, or as every post since a date.
         var records = WordPress.records(of: posts, site: site.absoluteString, isWhole: isComplete && since == nil)
         if isComplete { records.completeSince = since }
 
@@ -88,6 +90,7 @@ struct WordPressSite {
     /// How many posts the site has, by one small request. Nil if it does not say.
     func postCount(since: Date?) throws(InputError) -> Int? {
         let url = try address(query: "per_page=1&page=1&_fields=id" + Self.dateFilter("after", since))
+        // `named` is the address that an error shows.
         return try fetcher.answer(from: url, named: site).number(inHeader: "x-wp-total")
     }
 
@@ -173,7 +176,9 @@ struct WordPressSite {
     private static func phpNotice(in body: Data) -> String? {
         let ends = body.prefix(bytesSearchedForNotices) + body.suffix(bytesSearchedForNotices)
         let withoutTags = String(decoding: ends, as: UTF8.self).replacing(/<[^<>]*>/, with: "")
+        // The notice is cut at the end of its line, or at a "[", which may be the start of the list of posts.
         let notice = withoutTags.firstMatch(of: /(?:Notice|Warning|Deprecated|Fatal error): [^\n\[]{1,200}/)
+        // `printable` turns control characters into spaces.
         return notice?.output.trimmed.printable
     }
 

@@ -8,9 +8,9 @@ package struct Follow: JSONConvertible {
     /// How far a WordPress site has been read, so that the next fetch need ask only for what has changed.
     struct Checkpoint: JSONConvertible {
         let lastFetch: Date
-        /// When every post was last read, and not only those that had changed.
+        /// When the site was last read whole. Once that is too long ago, the next fetch reads it whole again.
         let lastFullFetch: Date
-        /// How many posts the site had.
+        /// How many posts the site had. A fetch of changes does not show that a post has gone, but this count does.
         let postCount: Int
 
         var json: JSONValue { ["fetched": lastFetch, "fetched_whole": lastFullFetch, "total": postCount] }
@@ -27,17 +27,19 @@ package struct Follow: JSONConvertible {
     let minutes: Int
     /// When the next fetch is to be made.
     let due: Date
-    /// The counts or the failure of the last fetch, for the editor's page. It holds the checkpoint too.
+    /// The counts or the failure of the last fetch, for the editor's page. `checkpoint` is stored inside it, as the
+    /// member "progress".
     let lastOutcome: JSONValue
     /// How far the site has been read. Nil if the next fetch must read all of it, as it always must for a feed.
     let checkpoint: Checkpoint?
 
-    /// Throws if that is more feeds and sites than this server may follow.
+    /// Throws if `count`, the total number of followed feeds and sites, is more than this server allows.
     package static func checkLimit(count: Int) throws(FieldError) {
         guard count <= mostFollows else { throw FieldError("the limit is \(mostFollows) followed sites") }
     }
 
     package var json: JSONValue {
+        // `+` merges the members of two JSON objects.
         input.json + ["id": id, "options": options, "minutes": minutes, "due": due, "outcome": lastOutcome]
     }
 }

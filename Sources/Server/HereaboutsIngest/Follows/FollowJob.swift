@@ -12,11 +12,12 @@ package struct FollowJob: Sendable {
     private struct Fetched {
         /// The rows that were read. Nil only for uploaded files, which cannot be followed.
         let records: Records?
-        /// Nil for anything but a WordPress site.
+        /// How far a WordPress site has been read, so that the next fetch can ask only for what has changed. Nil for
+        /// any other input.
         var checkpoint: Follow.Checkpoint?
     }
 
-    /// How often a WordPress site is read whole, although nothing shows that a post has gone.
+    /// How often a WordPress site is read whole, even if its count of posts gives no sign that one has gone.
     private static let fullFetchIntervalSeconds = Seconds.perDay
     /// A site that asks to be left alone for longer than this is fetched again after this long.
     private static let longestRequestedWaitSeconds = Seconds.perDay
@@ -27,7 +28,8 @@ package struct FollowJob: Sendable {
         self.site = site
     }
 
-    /// A failure of the site or of its import is not thrown, but recorded for the editor's page.
+    /// Fetches and imports one followed site, if any is due. A failure of the fetch or the import is not thrown. It is
+    /// stored as the site's outcome, in place of the import's counts, for editors to see.
     package func fetchOneThatIsDue() throws {
         let now = site.now()
         guard let follow = try site.database.read({ try $0.follows.firstDue(at: now) }),
@@ -58,12 +60,13 @@ package struct FollowJob: Sendable {
         }
     }
 
-    /// Sets the next time before the fetch, so that one which fails, or kills the server, is not tried again at once.
+    /// Takes the fetch for this server, by setting when the site is next due. That is done before the fetch, so that
+    /// one which fails, or kills the server, is not tried again at once.
     ///
     /// - Returns: The site's settings, or nil if another server that shares the database has taken the fetch.
     private func claim(_ follow: Follow, at now: Date) throws -> SiteSettings? {
-        let minutes = max(follow.minutes, Follow.allowedMinutes.lowerBound)
-        let nextDue = now + Double(minutes) * Seconds.perMinute
+        let intervalMinutes = max(follow.minutes, Follow.allowedMinutes.lowerBound)
+        let nextDue = now + Double(intervalMinutes) * Seconds.perMinute
         return try site.database.write { connection in
             guard try connection.follows.claim(id: follow.id, at: now, nextDue: nextDue) else { return nil }
             return try connection.site.settings()
@@ -75,21 +78,22 @@ package struct FollowJob: Sendable {
             return Fetched(records: try follow.input.fetch(with: fetcher, follow.options))
         }
         let wordPress = WordPressSite(url, fetcher: fetcher)
-        let since = follow.options.since
+        // Posts that were published before this date are left out. Nil means that none are.
+        let publishedSince = follow.options.since
 
         // If the site was read whole lately, only the posts that have changed since the last fetch are asked for.
         if let last = follow.checkpoint, (0..<Self.fullFetchIntervalSeconds).contains(now.since(last.lastFullFetch)) {
-            let changed = try wordPress.posts(since: since, modifiedSince: last.lastFetch)
+            let changed = try wordPress.posts(since: publishedSince, modifiedSince: last.lastFetch)
             let expectedCount = last.postCount + changed.publicationDates.count { $0 > last.lastFetch }
             // If the site's count is not the old one plus the new posts, a post has gone, and only a full fetch can
             // tell which. A site that gives no count is taken to have lost none.
-            if try (wordPress.postCount(since: since) ?? expectedCount) == expectedCount {
+            if try (wordPress.postCount(since: publishedSince) ?? expectedCount) == expectedCount {
                 let next = Follow.Checkpoint(
                     lastFetch: now, lastFullFetch: last.lastFullFetch, postCount: expectedCount)
                 return Fetched(records: changed.records, checkpoint: next)
             }
         }
-        let all = try wordPress.posts(since: since)
+        let all = try wordPress.posts(since: publishedSince)
         let next = Follow.Checkpoint(lastFetch: now, lastFullFetch: now, postCount: all.total)
         return Fetched(records: all.records, checkpoint: next)
     }
@@ -100,6 +104,7 @@ package struct FollowJob: Sendable {
         importer.isScheduled = true
         return try site.edit(as: Change.Label(.import, by: "the schedule")) { edit in
             let report = try importer.run(edit)
+            // This adds the import to the list that editors see, where it can be undone.
             try edit.record(report, of: follow.input, options: follow.options)
             return report
         }

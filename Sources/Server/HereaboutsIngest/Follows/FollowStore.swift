@@ -6,7 +6,8 @@ import HereaboutsText
 
 /// The `follows` table, which has a row for each ``Follow``. That is a feed or a WordPress site that is imported again
 /// on a schedule. `due` is the time of its next fetch, in seconds since 1970, and `minutes` is the interval between
-/// fetches.
+/// fetches. `input` has the site's address. It is stored as `json.line`, which is JSON on one line with sorted members,
+/// so equal inputs have equal text.
 package struct FollowStore {
     private static let select = "SELECT id, input, options, minutes, due, outcome FROM follows"
 
@@ -23,7 +24,7 @@ package struct FollowStore {
     /// Stops following a site. Returns false if no such site is followed.
     package func remove(id: String) throws -> Bool {
         guard try connection.execute("DELETE FROM follows WHERE id = ?", id) > 0 else { return false }
-        // This keeps the restoring of an older backup from following the site again.
+        // The removal is recorded so that the site is not followed again if an older backup is restored.
         try connection.removals.record(.follow, id: id)
         return true
     }
@@ -41,6 +42,8 @@ package struct FollowStore {
             id, input.json.line, options.json.line, minutes, due)
     }
 
+    /// Deletes the row for an address that is about to be followed afresh. Unlike ``remove(id:)``, it records no
+    /// removal.
     func delete(input: ImportInput) throws {
         try connection.execute("DELETE FROM follows WHERE input = ?", input.json.line)
     }
@@ -56,8 +59,8 @@ package struct FollowStore {
         try connection.execute("UPDATE follows SET due = ? WHERE id = ? AND due < ?", due, id, due)
     }
 
-    /// Stores the counts or the failure of a fetch. The checkpoint, which says how far the site has been read, is kept
-    /// in the same JSON as `progress`.
+    /// Stores the counts or the failure of a fetch. The checkpoint, which says how far the site has been read, is added
+    /// to the outcome's JSON as the member `progress`.
     func setOutcome(_ outcome: JSONValue, checkpoint: Follow.Checkpoint?, of id: String, at now: Date) throws {
         let stored = outcome + ["time": now, "progress": checkpoint]
         try connection.execute("UPDATE follows SET outcome = ? WHERE id = ?", stored.line, id)

@@ -25,6 +25,8 @@ package struct AddressSearch: Sendable {
     private static let longestWaitForTurnSeconds = 5.0
 
     private let site: Site
+    /// The pace of requests and the recent misses. ``GeocodingJob``, which looks up imported addresses in the
+    /// background, shares it, since the geocoder's rate limit is on them both.
     private let state: GeocoderState
 
     package init(site: Site, state: GeocoderState) {
@@ -37,6 +39,8 @@ package struct AddressSearch: Sendable {
         if let point = Self.position(in: text) {
             return Result(candidates: [AddressCandidate(point: point, label: text)])
         }
+        // The initializer takes a whole address apart at its commas. It gives nil if the text has no street, city or
+        // postal code.
         guard let address = Address(street: text) else {
             throw FieldError("type an address, or coordinates", field: "query")
         }
@@ -48,6 +52,8 @@ package struct AddressSearch: Sendable {
 
     private static func position(in text: String) -> Coordinate? {
         guard text.utf8.count <= longestPositionBytes else { return nil }
+        // Pasted GeoJSON or well-known text may have several shapes. Only the first is looked at, and it must be a
+        // point.
         guard case .point(let point)? = try? Position.shapes(in: text).first, point.isValid else { return nil }
         return point
     }
@@ -65,10 +71,11 @@ package struct AddressSearch: Sendable {
 
     private func askGeocoder(about address: Address, _ settings: SiteSettings) throws -> [AddressCandidate] {
         guard let geocoder = settings.chosenGeocoder else { throw IngestError.noGeocoder }
+        // This forgets the misses and failures if the settings now name another geocoder.
         state.adopt(settings)
         if let missTime = state.timeOfMiss(of: address.key), site.now().since(missTime) < Self.missSeconds { return [] }
-        // The public Nominatim server allows one machine. Of several servers on one database, that is the one with the
-        // lease.
+        // The public Nominatim geocoder allows requests from only one machine. Of several servers on one database, that
+        // is the one with the lease on the geocoding job, which is the right to run it.
         if settings.usesPublicNominatim, try !site.database.holdsLease(on: GeocodingJob.leaseName) {
             throw IngestError.geocoderUsedByAnotherNode
         }
@@ -78,8 +85,10 @@ package struct AddressSearch: Sendable {
 
         let answer: GeocoderAnswer
         do throws(GeocoderError) {
+            // An address that names no town is taken to be in the site's home town.
             answer = try geocoder.search(address.completed(withTown: settings.homeName))
         } catch {
+            // If the geocoder asked to be left alone for a time, both the background job and searches wait that long.
             if let seconds = error.restSeconds { state.pauseQueue(forSeconds: seconds, after: error) }
             throw IngestError.geocoderFailed(cause: error.cause)
         }

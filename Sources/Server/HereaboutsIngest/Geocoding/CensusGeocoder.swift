@@ -21,6 +21,7 @@ struct CensusGeocoder: Geocoder {
 
     private enum Status: String {
         case match = "Match"
+        /// Several addresses match, and the service does not say where they are.
         case tie = "Tie"
         case noMatch = "No_Match"
     }
@@ -42,17 +43,22 @@ struct CensusGeocoder: Geocoder {
         GeocoderClient(settings, defaultAddress: "https://geocoding.geo.census.gov/geocoder")
     }
 
+    /// The least time between two requests. It is the same for routine work, such as a scheduled import, as for any
+    /// other.
     func pauseSeconds(isRoutine: Bool) -> TimeInterval { 1 / settings.geocoderPerSecond }
 
+    /// Looks up a batch in one request. The answers are in the order of `addresses`, with nil where none came.
     func lookUp(_ addresses: [Address]) throws(GeocoderError) -> [GeocoderAnswer?] {
         let boundary = Sodium.randomToken(bytes: Self.boundaryBytes)
         let reply = try client.post(
             Self.form(of: addresses, boundary: boundary), ofType: "multipart/form-data; boundary=\(boundary)",
             to: "locations/addressbatch")
+        // The file's name would appear only in errors, and those are dropped.
         guard let file = try? TextFile(name: "", data: reply.body) else { throw Self.unrecognizedAnswer }
 
         var answers = [GeocoderAnswer?](repeating: nil, count: addresses.count)
         var reader = RowReader(bytes: Array(file.text.utf8), separator: UInt8(ascii: ","), file: file)
+        // A row that cannot be parsed ends the reading. Addresses that have no answer by then are left at nil.
         while let row = try? reader.next() {
             guard let index = row[Column.id].flatMap({ Int($0) }), addresses.indices.contains(index) else { continue }
             guard let status = row[Column.status].flatMap(Status.init(rawValue:)) else { continue }
@@ -79,12 +85,14 @@ struct CensusGeocoder: Geocoder {
         return answers
     }
 
+    /// Looks up one address, for someone who is waiting.
     func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer {
         let reply = try client.get(
             "locations/onelineaddress", ["address": address.line, "benchmark": Self.benchmark, "format": "json"])
         guard let matches = reply.json?["result"]?["addressMatches"]?.elements else { throw Self.unrecognizedAnswer }
         let candidates = matches.prefix(AddressCandidate.mostPerAnswer).map { match in
             let position = match["coordinates"] ?? [:]
+            // A missing number becomes NaN, which makes the position invalid.
             let point = Coordinate(latitude: position.numberOrNaN("y"), longitude: position.numberOrNaN("x"))
             // This kind of answer does not say whether a match is exact, so each is checked against the address.
             return Self.candidate(match["matchedAddress"]?.text ?? "", at: point, for: address, isExact: false)
@@ -127,6 +135,7 @@ struct CensusGeocoder: Geocoder {
         -> AddressCandidate
     {
         let askedStreet = normalizedWords(of: address.street)
+        // The label is the whole address that was matched, and its street is the part before the first comma.
         let foundStreet = normalizedWords(of: label.prefix { $0 != "," }.trimmed)
         // "N Broad St" has every word of "Broad St", and may be far from it.
         let addsCompassPoint = !foundStreet.intersection(compassPoints).isSubset(of: askedStreet)
@@ -144,7 +153,8 @@ struct CensusGeocoder: Geocoder {
 
     /// The words of some text as a normalised address has them, so that "Street" and "St" are the same.
     private static func normalizedWords(of text: String) -> Set<Substring> {
-        // Giving a city keeps the text from being split into a street and a town.
+        // Giving a city keeps the text from being split into a street and a town. `key` is the normalised address,
+        // which has no punctuation, so the "-" adds no word to it.
         Set(Address(street: text, city: "-")?.key.split(separator: " ") ?? [])
     }
 }

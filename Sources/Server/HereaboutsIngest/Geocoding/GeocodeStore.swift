@@ -33,14 +33,16 @@ struct GeocodeStore {
 
     // MARK: Answers
 
-    /// Nil until a geocoder has answered.
+    /// Nil until a geocoder has answered, or if the stored answer cannot be read.
     func answer(about subject: String) throws -> GeocoderAnswer? {
         let query = "SELECT result FROM geocodes WHERE subject = ? AND result IS NOT NULL"
         guard let text = try connection.texts(query, [subject]).first else { return nil }
+        // `file` is only a name for error messages, and the error is discarded.
         return try? GeocoderAnswer(JSONFields(JSONValue(parsing: text, file: "")))
     }
 
     func setAnswer(_ answer: GeocoderAnswer, about subject: String) throws {
+        // `line` is the JSON as text on one line.
         try connection.execute("UPDATE geocodes SET result = ? WHERE subject = ?", answer.json.line, subject)
     }
 
@@ -72,6 +74,8 @@ struct GeocodeStore {
     }
 
     /// Does nothing if the address is queued or answered already.
+    ///
+    /// - Parameter subject: The `subject` of the review row that needs the address, by which the answer finds that row.
     func queue(_ address: Address, as subject: String, isScheduled: Bool, at now: Date) throws {
         try connection.execute(
             "INSERT INTO geocodes (subject, address, queued, is_routine) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
@@ -85,7 +89,8 @@ struct GeocodeStore {
     }
 
     /// Requeues the address of every open row that has no position of its own. That is a row whose file gave no
-    /// coordinates, so that its `lat` is null.
+    /// coordinates, so that its `lat` is null. This is done when the geocoder or the site's home area has changed,
+    /// since the addresses may now be found.
     func requeueAllDoubtful(at now: Date) throws {
         try connection.execute(
             """
@@ -99,6 +104,7 @@ struct GeocodeStore {
             """, now)
     }
 
+    /// Puts addresses behind all the others in the queue. They get one time, so they have no order among themselves.
     func moveToBack(_ subjects: [String]) throws {
         let query = "SELECT MAX(queued) AS latest FROM geocodes WHERE result IS NULL"
         let latest = try connection.rows(query) { $0.double("latest") ?? 0 }.first ?? 0
@@ -108,7 +114,8 @@ struct GeocodeStore {
         }
     }
 
-    /// Deletes the queued addresses that no row in `review_rows` has any longer, as after an import is undone.
+    /// Deletes the queued addresses that no row in `review_rows` has any longer, as after an import is undone. An
+    /// address that only settled rows have is kept, though it is not *wanted* either.
     func dropUnwantedFromQueue() throws {
         try connection.execute(
             "DELETE FROM geocodes WHERE result IS NULL AND subject NOT IN (SELECT subject FROM review_rows)")

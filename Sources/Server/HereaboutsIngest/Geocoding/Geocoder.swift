@@ -13,10 +13,11 @@ protocol Geocoder {
     ///   service may ask for longer pauses in such work.
     func pauseSeconds(isRoutine: Bool) -> TimeInterval
 
-    /// Makes one request for a batch. It gives an answer for each address, or nil where none came.
+    /// Makes one request for a batch. The answers are in the order of `addresses`. Nil means that the reply left that
+    /// address out. An address that the service could not find has an answer with no candidates.
     func lookUp(_ addresses: [Address]) throws(GeocoderError) -> [GeocoderAnswer?]
 
-    /// Makes one request for someone who is waiting.
+    /// Looks up one address for a person who is searching, and so is waiting for the answer.
     func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer
 }
 
@@ -31,7 +32,7 @@ struct GeocoderError: Error {
 }
 
 extension SiteSettings {
-    /// Nil until an admin has chosen one.
+    /// The geocoder that the `geocoder` setting names. Nil until an admin has chosen a service.
     var chosenGeocoder: (any Geocoder)? {
         switch geocoder {
         case .none: nil

@@ -63,7 +63,8 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
         isTie = try fields.optional("tie", .bool) ?? false
         candidates = try fields.each("candidates") { _, candidate throws(FieldError) in
             AddressCandidate(
-                // A candidate has `lat` and `lon` as a place does, so it is read as one.
+                // A candidate has `lat` and `lon` as a story's place does, so `Place` reads and checks them. Only the
+                // centre of its circle is kept, so its id does not matter.
                 point: try Place(candidate, defaultID: "").area.bounds.center,
                 label: try candidate.required("label", .string), fit: try candidate.required("fit", .choice))
         }
@@ -83,6 +84,7 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
         if best.fit == .coarse { return .doubtful(.townCenter) }
 
         let hasRival = nearby.contains { $0.fit != .coarse && $0.point.distance(to: best.point) > Self.samePlaceMeters }
+        // A loose fit may be another building than the one that was meant, so it gets the same doubt as a rival does.
         if hasRival || isTie || best.fit == .loose { return .doubtful(.severalMatches) }
         return .found(best.point)
     }

@@ -30,11 +30,13 @@ struct GeocoderClient {
         try fetch(url(path, query), posting: nil, timeoutSeconds: Self.searchTimeoutSeconds)
     }
 
+    /// Sends a whole batch of addresses, and so waits much longer than `get` does.
     func post(_ body: Data, ofType type: String, to path: String) throws(GeocoderError) -> Fetcher.Answer {
         try fetch(url(path, [:]), posting: (type, body), timeoutSeconds: Self.batchTimeoutSeconds)
     }
 
-    /// Any query in the admin's address, such as an API key, is kept.
+    /// Adds a path and a query to the base address. A query that the base address has already, such as an API key that
+    /// an admin put in the settings, is kept.
     private func url(_ path: String, _ query: Query) throws(GeocoderError) -> URL {
         let invalid = GeocoderError(cause: "its address is not valid")
         guard let endpoint = URL(string: baseAddress)?.appendingPathComponent(path),
@@ -62,6 +64,7 @@ struct GeocoderClient {
 
         let answer: Fetcher.Answer
         do {
+            // The answer keeps only the response headers that are named here.
             answer = try fetcher.fetch(url, posting: form, keeping: ["retry-after"])
         } catch {
             throw GeocoderError(cause: error.description)

@@ -25,8 +25,9 @@ struct GeocoderRetries {
     /// How often an address is tried while the service answers nothing else either, and so is likelier to be at fault
     /// than the address is. The five waits between these tries double from 10 seconds, and come to about five minutes.
     private static let mostTriesDuringOutage = 6
-    /// A *refusal* finds fault with one request, and the queue usually goes straight on. So many with no success
-    /// between may be caused by the site's settings, so the queue then waits as it does for an outage.
+    /// A *refusal* is a failure that finds fault with one request (`GeocoderError.isAboutRequest`), and the queue
+    /// usually goes straight on. If this many come with no success between them, the site's settings may be the cause,
+    /// so the queue waits as it does for an outage.
     private static let mostRefusalsInARow = 10
     private static let firstWaitSeconds = 10.0
     private static let longestWaitSeconds = 1800.0
@@ -41,9 +42,10 @@ struct GeocoderRetries {
 
     /// Records an answer. Of the addresses that it left out, returns those that have had their last try.
     mutating func recordAnswer(toBatchOf size: Int, leavingOut missing: [String]) -> [String] {
-        // An answer that lacks half of its rows was cut short, which says nothing against those rows.
+        // An answer that lacks half or more of the addresses is taken to have been cut short. That says nothing against
+        // those addresses, so it does not count as a try of them.
         let wasCutShort = 2 * missing.count >= size
-        let exhausted = wasCutShort ? [] : countTry(of: missing, isTheirFault: true)
+        let exhausted = wasCutShort ? [] : countTry(of: missing, isServiceKnownToWork: true)
         successes += 1
         refusalsInARow = 0
         nextWaitSeconds = Self.firstWaitSeconds
@@ -54,12 +56,12 @@ struct GeocoderRetries {
 
     mutating func recordFailure(_ error: GeocoderError, of subjects: [String]) -> Consequence {
         // A service that asks for a rest finds no fault with these addresses.
-        if let rest = error.restSeconds { return Consequence(waitSeconds: rest, exhausted: []) }
+        if let requestedWait = error.restSeconds { return Consequence(waitSeconds: requestedWait, exhausted: []) }
         batchLimit = max(subjects.count / 2, 1)
         // A failed batch of several does not show which address is to blame. It counts as a try of each only if every
         // one of them has failed before.
-        let isCauseKnown = subjects.count == 1 || subjects.allSatisfy { triesBySubject[$0] != nil }
-        let exhausted = isCauseKnown ? countTry(of: subjects, isTheirFault: error.isAboutRequest) : []
+        let countsAsTry = subjects.count == 1 || subjects.allSatisfy { triesBySubject[$0] != nil }
+        let exhausted = countsAsTry ? countTry(of: subjects, isServiceKnownToWork: error.isAboutRequest) : []
 
         if error.isAboutRequest {
             refusalsInARow += 1
@@ -71,13 +73,15 @@ struct GeocoderRetries {
         return Consequence(waitSeconds: waitSeconds, exhausted: exhausted)
     }
 
-    /// Returns the subjects for which this was the last try.
-    private mutating func countTry(of subjects: [String], isTheirFault: Bool) -> [String] {
+    /// Counts a failed try of each subject, and returns the subjects for which it was the last.
+    ///
+    /// - Parameter isServiceKnownToWork: True if this request was answered or refused, which rules out an outage.
+    private mutating func countTry(of subjects: [String], isServiceKnownToWork: Bool) -> [String] {
         var exhausted: [String] = []
         for subject in subjects {
             var tries = triesBySubject[subject] ?? Tries(earlierSuccesses: successes)
             tries.count += 1
-            let isServiceWorking = isTheirFault || successes > tries.earlierSuccesses
+            let isServiceWorking = isServiceKnownToWork || successes > tries.earlierSuccesses
             if tries.count >= (isServiceWorking ? Self.mostTries : Self.mostTriesDuringOutage) {
                 exhausted.append(subject)
                 triesBySubject[subject] = nil

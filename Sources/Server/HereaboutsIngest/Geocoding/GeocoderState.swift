@@ -5,7 +5,8 @@ import Synchronization
 /// What this server remembers of its dealings with the chosen geocoder: its pace, its failures, and what it has not
 /// found.
 ///
-/// ``GeocodingJob`` and ``AddressSearch`` share one, since a service's rate limit is on them both. The pace goes by the
+/// Requests come from the *queue* of addresses that ``GeocodingJob`` works through, and from editors' *searches*
+/// (``AddressSearch``). The two share one state, since a service's rate limit covers them both. The pace goes by the
 /// real clock, and not by the site's, which a test can set.
 package final class GeocoderState: Sendable {
     /// Why the queue of addresses is waiting, and until when.
@@ -16,7 +17,7 @@ package final class GeocoderState: Sendable {
 
     private struct Service: Equatable {
         let kind: SiteSettings.GeocoderKind
-        let address: String
+        let url: String
     }
 
     private struct State {
@@ -28,6 +29,7 @@ package final class GeocoderState: Sendable {
         var queueResumes = Date.distantPast
         /// Nil unless the queue's last request failed.
         var failure: String?
+        /// Decides, after a failure, how long the queue waits and when it gives an address up.
         var retries = GeocoderRetries()
         /// When an editor's search last found nothing, by the address's normalised form, or *subject*.
         var missTimes: [String: Date] = [:]
@@ -52,7 +54,7 @@ package final class GeocoderState: Sendable {
 
     /// Starts afresh if the settings name another service than the last.
     func adopt(_ settings: SiteSettings) {
-        let service = Service(kind: settings.geocoder, address: settings.geocoderURL)
+        let service = Service(kind: settings.geocoder, url: settings.geocoderURL)
         state.withLock { state in
             guard state.service != service else { return }
             state = State(
@@ -63,6 +65,8 @@ package final class GeocoderState: Sendable {
     /// Sleeps until a request may be made, and reserves that moment. Returns false at once if that moment is more than
     /// `longest` seconds away.
     func waitForTurn(at geocoder: any Geocoder, upToSeconds longest: TimeInterval) -> Bool {
+        // This is the pause that every request needs. A service may want a longer one in routine work, such as a
+        // scheduled import's, and ``GeocodingJob`` imposes that one through `resumeQueue`.
         let pauseSeconds = geocoder.pauseSeconds(isRoutine: false)
         let turn = state.withLock { state -> Date? in
             let turn = max(state.nextRequest, Date())
@@ -87,7 +91,7 @@ package final class GeocoderState: Sendable {
         state.withLock { state in
             state.failure = error.cause
             state.queueResumes = Date() + seconds
-            // A service that asks for a rest gets one from searches too.
+            // If the service itself asked to be left alone for a time, searches must wait too.
             if error.restSeconds != nil { state.nextRequest = max(state.nextRequest, state.queueResumes) }
         }
     }

@@ -24,6 +24,8 @@ package struct GeocodingJob: Sendable {
     private static let pauseAfterFailedStoreSeconds = Seconds.perMinute
 
     private let site: Site
+    /// The geocoder's pace and recent failures, which outlast each call of the job. `withRetries` repeats nothing: it
+    /// gives access to the record of failed tries, which decides the size of a batch and when to give an address up.
     private let state: GeocoderState
 
     package init(site: Site, state: GeocoderState) {
@@ -47,16 +49,19 @@ package struct GeocodingJob: Sendable {
         guard try site.database.read({ try $0.geocodes.hasQueued() }) else { return false }
         guard try site.database.holdsLease(on: Self.leaseName) else { return false }
         let settings = try site.database.read { try $0.site.settings() }
+        // If an admin has chosen another geocoder, this forgets the pauses and failures of the last one.
         state.adopt(settings)
         guard let geocoder = settings.chosenGeocoder, state.mayQueueRun else { return false }
 
         let limit = min(geocoder.batchSize, state.withRetries { $0.batchLimit })
+        // An address is "wanted" while it is in the queue.
         let batch = try site.database.read { try $0.geocodes.nextWanted(limit: limit) }
         guard let oldest = batch.first else { return false }
         // A geocoder may ask for longer pauses in routine work, which is scheduled or has gone on for over a day.
         let isRoutine = oldest.isScheduled || site.now().since(oldest.queued) > Seconds.perDay
         guard state.waitForTurn(at: geocoder, upToSeconds: Self.longestWaitForTurnSeconds) else { return false }
 
+        // An address that names no town is taken to be in the site's home town.
         let addresses = batch.compactMap { $0.address?.completed(withTown: settings.homeName) }
         let answers: [GeocoderAnswer?]
         do throws(GeocoderError) {
@@ -64,12 +69,14 @@ package struct GeocodingJob: Sendable {
         } catch {
             return try handle(error, of: batch.map(\.subject), settings)
         }
+        // This clears any failure. `waitForTurn` keeps the ordinary pause, so only the longer one is set here.
         state.resumeQueue(afterSeconds: isRoutine ? geocoder.pauseSeconds(isRoutine: true) : 0)
         try handle(answers, to: batch, settings)
         return true
     }
 
-    /// - Parameter answers: One for each of the batch's addresses that could be read.
+    /// - Parameter answers: One for each of the batch's addresses that could be read. Nil means that the geocoder's
+    ///   reply left that address out, and not that it found no match.
     private func handle(_ answers: [GeocoderAnswer?], to batch: [GeocodeStore.QueuedAddress], _ settings: SiteSettings)
         throws
     {
@@ -82,17 +89,18 @@ package struct GeocodingJob: Sendable {
         // An address that cannot be read counts as not found.
         for entry in batch where entry.address == nil { answered.append((entry.subject, GeocoderAnswer())) }
 
-        let exhausted = state.withRetries { $0.recordAnswer(toBatchOf: askedSubjects.count, leavingOut: missing) }
+        let outOfTries = state.withRetries { $0.recordAnswer(toBatchOf: askedSubjects.count, leavingOut: missing) }
         store(answered, settings)
         if !missing.isEmpty { try site.database.write { try $0.geocodes.moveToBack(missing) } }
-        giveUp(on: exhausted, settings)
+        giveUp(on: outOfTries, settings)
     }
 
     /// Returns whether the queue may go on at once.
     private func handle(_ error: GeocoderError, of subjects: [String], _ settings: SiteSettings) throws -> Bool {
         let consequence = state.withRetries { $0.recordFailure(error, of: subjects) }
         if consequence.waitSeconds > 0 { state.pauseQueue(forSeconds: consequence.waitSeconds, after: error) }
-        // An address that may be the cause must not hold up the others.
+        // `restSeconds` is set if the service wants a rest, which is no fault of the address. Otherwise a lone address
+        // may be the cause of the failure, and must not hold up the others.
         if error.restSeconds == nil, subjects.count == 1 {
             try site.database.write { try $0.geocodes.moveToBack(subjects) }
         }
@@ -106,6 +114,8 @@ package struct GeocodingJob: Sendable {
         store(subjects.map { ($0, GeocoderAnswer(doubt: .noAnswer)) }, settings)
     }
 
+    /// Stores the answers, and places the rows that were waiting for them. If that cannot be done, the addresses stay
+    /// in the queue, and are asked about again.
     private func store(_ answers: [(subject: String, answer: GeocoderAnswer)], _ settings: SiteSettings) {
         let label = Change.Label(.geocode, "Found the address", by: "the geocoder")
         for _ in 0..<Self.mostTriesToStore {
@@ -113,6 +123,7 @@ package struct GeocodingJob: Sendable {
                 // Nobody is waiting to see these places, so they are left to become public at the next refresh of the
                 // map's tiles.
                 return try site.editWithoutRefreshing(as: label) { edit in
+                    // The region in which the site's addresses are expected, by which one of several matches is chosen.
                     let neighborhood = try Neighborhood(of: settings, in: edit.connection)
                     for (subject, answer) in answers {
                         try edit.connection.geocodes.setAnswer(answer, about: subject)

@@ -12,22 +12,26 @@ struct NominatimGeocoder: Geocoder {
     /// Nominatim's `place_rank` is higher for smaller things. Ranks up to 25 are towns and districts, 26 and 27 are
     /// streets, and the rest are buildings and the like.
     private static let lowestRankOfBuilding = 28.0
-    /// These may have any rank, and are still small enough to be a place.
+    /// The values of a result's `type` that are small enough to be a place, whatever their rank. The elements are
+    /// optional so that a result with no `type` can be looked up too.
     private static let openSpaceTypes: Set<String?> = ["park", "garden", "square"]
 
     let settings: SiteSettings
     let batchSize = 1
 
+    /// The least time between two requests. Work is "routine" if it comes from a scheduled import, or has been queued
+    /// for over a day.
     func pauseSeconds(isRoutine: Bool) -> TimeInterval {
-        let chosen = 1 / settings.geocoderPerSecond
-        guard settings.usesPublicNominatim else { return chosen }
-        return max(chosen, isRoutine ? Self.publicRoutinePauseSeconds : Self.publicPauseSeconds)
+        let configuredSeconds = 1 / settings.geocoderPerSecond
+        guard settings.usesPublicNominatim else { return configuredSeconds }
+        return max(configuredSeconds, isRoutine ? Self.publicRoutinePauseSeconds : Self.publicPauseSeconds)
     }
 
     func lookUp(_ addresses: [Address]) throws(GeocoderError) -> [GeocoderAnswer?] { try addresses.map(search) }
 
     func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer {
-        // Nominatim cannot find where two streets cross, so such an address is left for a person without asking.
+        // Nominatim cannot find where two streets cross, so no request is made. The answer is marked as doubtful, which
+        // leaves the address for a person to place.
         guard !address.isCorner else { return GeocoderAnswer(doubt: .corner) }
         let client = GeocoderClient(settings, defaultAddress: "https://" + SiteSettings.publicNominatimHost)
         let reply = try client.get(
@@ -52,11 +56,14 @@ struct NominatimGeocoder: Geocoder {
     /// The box round the site's home area, whose results Nominatim puts first. Nil if there is no home area.
     private var homeBox: String? {
         guard let home = settings.home, let box = Extent(round: [home]) else { return nil }
+        // The box round a circle near a pole can reach beyond the pole.
         let south = max(box.south, -Extent.largestLatitude)
         let north = min(box.north, Extent.largestLatitude)
         return "\(box.west),\(south),\(box.east),\(north)"
     }
 
+    /// A result is `.coarse` if it is a town, a district or a whole street. Anything smaller is `.exact` if it agrees
+    /// with the address, and `.loose` if it does not.
     private static func fit(of result: JSONValue, to address: Address) -> AddressCandidate.Fit {
         let isBuilding = result.numberOrNaN("place_rank") >= lowestRankOfBuilding
         let isOpenSpace = address.houseNumbers.isEmpty && openSpaceTypes.contains(result["type"]?.text)
@@ -70,8 +77,8 @@ struct NominatimGeocoder: Geocoder {
         let label = result["display_name"]?.text ?? ""
         let wantedNumbers = address.houseNumbers
         guard !wantedNumbers.isEmpty else {
-            // `sides` is the address split at "and", "&" and the like. With two sides it may be a corner, and the
-            // result must then name both.
+            // `sides` is the address split at "and", "&" and the like. Plain corners never get this far, but any other
+            // address with two sides may still be a corner, so the result must name both.
             let streets = address.sides
             return streets.count != 2 || streets.allSatisfy { Address.haveNameInCommon($0, label) }
         }
@@ -88,6 +95,7 @@ struct NominatimGeocoder: Geocoder {
         // The wanted number and the found one may each be a range or a list, as "100-102" is.
         let found = numbers(in: parts["house_number"]?.text ?? "")
         let hasNumber = !found.isEmpty && (found.isSubset(of: wantedNumbers) || wantedNumbers.isSubset(of: found))
+        // A result that names no road is judged by its number alone.
         let hasStreet = parts["road"]?.text.map { Address.haveNameInCommon($0, address.street) } ?? true
         return hasNumber && hasStreet
     }
@@ -96,6 +104,7 @@ struct NominatimGeocoder: Geocoder {
 }
 
 extension JSONValue {
-    /// A member that a geocoder may give as a number or as text. If it is neither, NaN makes its position invalid.
+    /// A member that a geocoder may give as a number or as text. If it is neither, the result is NaN, so that a
+    /// coordinate made from it is invalid.
     func numberOrNaN(_ name: String) -> Double { self[name]?.text.flatMap(Numeral.parse) ?? .nan }
 }

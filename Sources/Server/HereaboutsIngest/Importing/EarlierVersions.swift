@@ -19,10 +19,16 @@ struct EarlierVersions {
     /// The ids of the places whose location the source once gave and has now left blank, as it might on learning that
     /// one is somebody's home. A place that a person has put on the map, in the editor or from the review queue, is not
     /// among them.
+    ///
+    /// - Parameters:
+    ///   - imported: The story as the source gives it now.
+    ///   - reviewRows: The story's rows in the review queue, where places wait that an import could not put on the map.
     func placeIDs(blankedBy imported: ImportedStory, reviewRows: [ReviewRow]) -> Set<String> {
         // In a file with no locations at all, a blank one says nothing.
         guard imported.sourceHasLocations else { return [] }
+        // A pending place is one that cannot go on the map yet, and its doubt is the reason why.
         let blankIDs = Set(imported.pending.filter { $0.doubt == .blank }.map(\.place.id))
+        // `placedAt` is the position that a person chose.
         let placedInReview = reviewRows.filter { $0.placedAt != nil }.map(\.placeID)
         return blankIDs.intersection(current.places.map(\.id)).subtracting(placedInReview).filter { id in
             !wasPlacedByEditor(id)
@@ -31,6 +37,7 @@ struct EarlierVersions {
 }
 
 extension Area {
-    /// A circle that has only changed its size is at the same position.
+    /// Whether the polygons and the centre are the same. A circle has no polygons, so one that has only changed its
+    /// size is at the same position.
     func isAtSamePosition(as other: Area) -> Bool { polygons == other.polygons && bounds.center == other.bounds.center }
 }

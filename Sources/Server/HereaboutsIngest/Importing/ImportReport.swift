@@ -26,7 +26,8 @@ package struct ImportReport: Sendable {
     package var conflicts = 0
     /// Stories that would have been published, had the gate not objected.
     package var held = 0
-    /// Stories that their site no longer lists, and that are too many to withdraw without an editor's consent.
+    /// Stories that the web site being imported no longer lists, and that are too many to withdraw without an editor's
+    /// consent.
     package var missing = 0
 
     // Rows
@@ -75,7 +76,10 @@ package struct ImportReport: Sendable {
 
     /// Counts a story that the gate has let through, and notes if it is held or silenced.
     ///
-    /// - Parameter locate: Puts the story's file and row on a message.
+    /// - Parameters:
+    ///   - admitted: The gate's verdict. Its `encoded` is the story in the form in which it would be stored.
+    ///   - old: The stored story that it replaces, or nil if it is new.
+    ///   - locate: Puts the story's file and row on a message.
     package mutating func count(_ admitted: AdmittedStory, over old: StoryRecord?, locate: (String) -> InputError) {
         if let old {
             if old.isSame(as: admitted.encoded) { unchanged += 1 } else { changed += 1 }
@@ -96,13 +100,14 @@ package struct ImportReport: Sendable {
         count(admitted, over: old, locate: imported.located)
         if !admitted.silenced.isEmpty {
             // Only places that stand for a row of this import are counted. The story may also have places from
-            // elsewhere, and one row may give several points.
+            // elsewhere, and a row that gives several points is counted only by its first.
             let rowIDs = imported.story.placeIDs.filter { !$0.isIDOfExtraPoint }
             silencedRows += admitted.silenced.count { rowIDs.contains($0.place.id) }
         }
 
         // The gate gives no objection to a story that was not to be published anyway. The editor is still told if a
         // draft has a time with no time zone, or if the row itself says that the story is withdrawn.
+        // `sourceProblem` is the text that says why the imported file shows the story to be unfit to publish.
         let status = admitted.encoded.status
         let needsExplaining = status == .draft ? imported.timeWithoutZone != nil : imported.isWithdrawn
         if admitted.objection == nil, needsExplaining, let problem = admitted.safeguards.sourceProblem {
@@ -125,8 +130,9 @@ package struct ImportReport: Sendable {
             return [
                 "name": records.file, "format": records.format, "encoding": records.encoding,
                 "rows": records.rows.count, "are_posts": records.arePosts,
-                // `has_own_fields` is whether the posts have WordPress's custom fields. `is_joined` is whether the
-                // file's rows add places to articles from another file. `sheets` names the sheets of a workbook.
+                // `are_posts` is whether the rows are articles, and `has_own_fields` is whether those have WordPress's
+                // custom fields. `is_joined` is whether the file's rows add places to articles from another file.
+                // `sheets` names the sheets of a workbook.
                 "has_own_fields": !records.customColumns.isEmpty, "is_joined": source.isJoined,
                 "sheets": records.sheets,
                 "columns": records.columns.indices.map { Self.describe(column: $0, of: source) },

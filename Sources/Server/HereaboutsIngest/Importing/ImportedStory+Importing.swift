@@ -21,13 +21,15 @@ extension ImportedStory {
     ///   - earlier: What is already recorded about the story, including any such problem from an earlier import.
     ///   - old: The stored story. Nil if it is new.
     func sourceProblem(after earlier: Safeguards, replacing old: StoryRecord?) -> String? {
-        // Rows that only add places to a story say nothing of whether it is fit.
+        // Rows with no text only add places to a story that the site has, and say nothing of whether it is fit.
         guard hasText else { return earlier.sourceProblem }
-        // A caution is something in the row itself, such as a status of "draft".
+        // A caution is a reason not to publish that is in the row itself, such as a status of "draft".
         if let caution { return caution }
+        // This is `.start` or `.end`, if that time may still be to come and its time zone is not known.
         guard let field = timeWithoutZone else { return nil }
         // A published story is not taken down for an end with no time zone, if its source gave the very same schedule
-        // last time.
+        // last time. The baseline is the story as its source last gave it, and is parsed here, which may throw. A start
+        // gets no such exception, since it may be an embargo.
         if field == .end, old?.status == .published, (try? old?.baseline.schedule) == story.schedule { return nil }
         return "its \(field.name) has no time zone. "
             + "Set the site's time zone, or give the import one, and import it again"
@@ -39,6 +41,7 @@ extension ImportedStory {
     func newIDs(ofRemovedPlaces removedIDs: Set<String>, in baseline: Story) -> [String] {
         guard !removedIDs.isEmpty else { return [] }
         let knownIDs = baseline.placeIDs
+        // `pending` has the story's other places, which have no position yet.
         let offeredIDs = story.placeIDs.union(pending.map(\.place.id))
         let vanished = baseline.places.filter { !offeredIDs.contains($0.id) }
 
@@ -49,13 +52,13 @@ extension ImportedStory {
             if removedCenters.contains(where: { $0.distance(to: center) <= sameSpotMeters }) { ids.append(place.id) }
         }
 
-        // A pending place has no position yet to compare. If its row has no id, it gets a *derived* one, made from its
-        // address, which changes when that is corrected. If as many such places came as went, they are taken to be the
-        // same ones.
-        let went = vanished.filter(\.hasDerivedID)
-        let came = pending.map(\.place).filter { $0.hasDerivedID && !knownIDs.contains($0.id) }
-        guard went.count == came.count else { return ids }
-        for (old, new) in zip(went, came) where removedIDs.contains(old.id) { ids.append(new.id) }
+        // A pending place has no position to compare. If its row has no id, it gets a *derived* one, made from its
+        // address, so correcting the address changes the id. If as many such places appeared as vanished, they are
+        // taken to be the same places, in the same order.
+        let vanishedDerived = vanished.filter(\.hasDerivedID)
+        let appearedDerived = pending.map(\.place).filter { $0.hasDerivedID && !knownIDs.contains($0.id) }
+        guard vanishedDerived.count == appearedDerived.count else { return ids }
+        for (old, new) in zip(vanishedDerived, appearedDerived) where removedIDs.contains(old.id) { ids.append(new.id) }
         return ids
     }
 
@@ -66,7 +69,7 @@ extension ImportedStory {
     mutating func addNote(_ message: String) { notes.append(located(message)) }
 
     /// Gives the story another id. A place that had the story's id takes the new one too, if the import chose that id,
-    /// as it does for an article or a row with no id. An id that the file itself gave the place stays.
+    /// as it does for a post (an article) or a row with no id. An id that the file itself gave the place stays.
     mutating func rename(to id: String) {
         let oldID = story.id
         story.id = id

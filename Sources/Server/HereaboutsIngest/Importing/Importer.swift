@@ -18,7 +18,8 @@ package final class Importer {
         /// Nil if all of its rows were rejected.
         let imported: ImportedStory?
         let rejected: [InputError]
-        /// What the gate makes of it as a new story. Nil if it has a place that is still to be located.
+        /// The gate's decision about the story, supposing that the site does not have it yet. Nil if a place is still
+        /// to be located, if the import only adds places to an existing story, or if the gate threw an error.
         var admitted: AdmittedStory?
     }
 
@@ -66,8 +67,8 @@ package final class Importer {
             connection, edit: edit, plan: plan, settings: settings, gate: gate, isPublishing: isPublishing,
             isScheduled: isScheduled)
 
-        let isLarge = edit != nil && plan.storyCount > Self.mostStoriesInFileOrder
-        let order = isLarge ? plan.storyIndicesInTileOrder : Array(0..<plan.storyCount)
+        let writesInTileOrder = edit != nil && plan.storyCount > Self.mostStoriesInFileOrder
+        let order = writesInTileOrder ? plan.storyIndicesInTileOrder : Array(0..<plan.storyCount)
         try Self.forEachBatch(of: order) { index in
             Self.prepare(storyAt: index, of: plan, gate: gate, isPublishing: isPublishing)
         } use: { batch in
@@ -79,8 +80,10 @@ package final class Importer {
             didProgress(Double(batch.count) / Double(plan.storyCount))
         }
 
+        // A file that lists a whole site, or a feed's latest posts, also shows which posts have been unpublished.
         for file in files { try importer.withdrawPostsMissing(from: file, isConfirmed: options.allowsMassWithdrawal) }
         importer.report.sortProblems()
+        // This is the change's number in the site's history. It is nil if nothing was written.
         importer.report.revision = edit?.takenRevision
         return importer.report
     }
@@ -119,8 +122,10 @@ package final class Importer {
         // The semaphore keeps the two threads from touching this at once.
         nonisolated(unsafe) var next: [Prepared] = []
         let queue = DispatchQueue(label: "import")
-        // One more turn, which prepares nothing, uses the last batch.
-        for positions in indices.indices.chunked(by: storiesPerBatch) + [0..<0] {
+        // Each turn uses the batch that the turn before prepared. So an empty batch is added, whose turn uses the last
+        // real one.
+        let emptyBatch = 0..<0
+        for positions in indices.indices.chunked(by: storiesPerBatch) + [emptyBatch] {
             let current = next
             let isNextReady = DispatchSemaphore(value: 0)
             queue.async {

@@ -41,8 +41,10 @@ struct PlaceLocator {
 
     /// - Parameters:
     ///   - versions: The stored story, and what its source last said. Nil if the site has never had the story.
-    ///   - blankedIDs: The places whose location the source once gave and has now left blank.
+    ///   - blankedIDs: The places whose location the source once gave and has now left blank. They go to review
+    ///     even if the stored story has a position for them.
     ///   - removedIDs: The places that an editor took out, which are not looked for again.
+    ///   - publishesWhenPlaced: Whether the story is to be published once it has a place. Each queued row records this.
     init(
         importer: StoryImporter, reviewRows: [ReviewRow], versions: EarlierVersions?, blankedIDs: Set<String>,
         removedIDs: Set<String>, publishesWhenPlaced: Bool
@@ -80,8 +82,10 @@ struct PlaceLocator {
             imported.story.places[index].area = try earlier.place(at: pin).area
 
             let center = place.area.bounds.center
-            let isNewPosition = earlier.givenPosition != center
-            if isNewPosition, pin.distance(to: center) > sameSpotMeters { imported.addNote(Self.keptPinNote) }
+            // `givenPosition` is what the file said when the row was queued, which the editor has already overruled.
+            let hasFileChangedPosition = earlier.givenPosition != center
+            let isAwayFromPin = pin.distance(to: center) > sameSpotMeters
+            if hasFileChangedPosition, isAwayFromPin { imported.addNote(Self.keptPinNote) }
         }
     }
 
@@ -98,11 +102,13 @@ struct PlaceLocator {
         if position == nil, hasAddress { position = try connection.reviewRows.positionPlacedByHand(for: row.subject) }
 
         if row.doubt == .waiting, let answer = try connection.geocodes.answer(about: row.subject) {
+            // The neighborhood is the area in which the site's addresses are expected to be.
             switch answer.verdict(in: importer.neighborhood) {
             case .doubtful(.noAnswer) where !importer.isScheduled && !wasDismissed:
-                // When a person imports an address again, the geocoder gets another chance at it. `edit` is nil in a
-                // dry run.
-                try importer.edit?.connection.geocodes.requeue(row.subject, at: importer.gate.now)
+                // When a person imports an address again, the geocoder gets another chance at it. The scheduled fetch
+                // of a feed does not count. `edit` is nil in a dry run.
+                let importTime = importer.gate.now
+                try importer.edit?.connection.geocodes.requeue(row.subject, at: importTime)
             case .doubtful(let doubt):
                 row.doubt = doubt
             case .found(let found):
@@ -112,6 +118,7 @@ struct PlaceLocator {
         return wasDismissed ? nil : position
     }
 
+    /// Adds a row that could not be located to the result's rows and counts, as far as it belongs in them.
     private func add(_ row: ReviewRow, address: Address?, to result: inout Result) {
         if removedIDs.contains(row.placeID) {
             result.dismissedCount += 1
@@ -120,6 +127,8 @@ struct PlaceLocator {
         if needsNoReview(row) { return }
         result.toQueue.append(RowToQueue(row: row, address: address))
 
+        // A dismissed row that gives the same location as before is not reported again. It may be in `toQueue` all the
+        // same, since `ReviewQueueUpdate` skips a row that adds nothing to the earlier one.
         if let earlier = earlierRowsByPlaceID[row.placeID], earlier.state == .dismissed, earlier.saysSame(as: row) {
             result.dismissedCount += 1
             return

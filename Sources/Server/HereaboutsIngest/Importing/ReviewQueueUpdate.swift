@@ -7,7 +7,8 @@ import HereaboutsStories
 /// position. A row is *open* until a person has settled it. Its `doubt` is `blank` if it gave no location at all, and
 /// `waiting` if its address is still to be looked up.
 ///
-/// A story's *own place* is the one that came with its text. A separate spreadsheet may give it other places.
+/// A story's *own place* is the one that came with its text. A separate spreadsheet may give it other places. An import
+/// is *authoritative* for a place if it may remove that place by no longer giving it.
 struct ReviewQueueUpdate {
     let edit: EditTransaction
     let imported: ImportedStory
@@ -16,7 +17,10 @@ struct ReviewQueueUpdate {
     /// Whether this is the scheduled fetch of a followed feed or site. A geocoder may ask that such work go slower.
     let isScheduled: Bool
 
-    /// - Parameter sparedPlaceIDs: Places from other spreadsheets, whose rows stay.
+    /// - Parameters:
+    ///   - earlier: The story's rows that are in the queue already.
+    ///   - new: The rows that this import would queue for the story.
+    ///   - sparedPlaceIDs: Places from other spreadsheets, whose rows stay.
     func replace(_ earlier: [ReviewRow], with new: [PlaceLocator.RowToQueue], sparing sparedPlaceIDs: Set<String>)
         throws
     {
@@ -37,11 +41,12 @@ struct ReviewQueueUpdate {
     }
 
     private func isObsolete(_ row: ReviewRow, wantedIDs: Set<String>) -> Bool {
-        // The rows of a story that is made anew are left over from a deleted one.
+        // If the story is new, any rows under its id are left over from a deleted story that had the same id.
         if stored == nil { return true }
         guard row.state == .open, !wantedIDs.contains(row.placeID) else { return false }
         // A file removes only the rows that it is the source of. For example, a feed is not the source of rows that a
-        // spreadsheet added to one of its articles.
+        // spreadsheet added to one of its articles. But any import may remove a blank row for the story's own place,
+        // since such a row holds no location to lose.
         return row.isStorysOwnPlace
             ? imported.isAuthoritativeForOwnPlace || row.doubt == .blank : imported.isAuthoritativeForOtherPlaces
     }
@@ -54,10 +59,11 @@ struct ReviewQueueUpdate {
     }
 
     private func queue(_ entry: PlaceLocator.RowToQueue) throws {
-        // The story counts as changed by the import even if only its rows are, so that an undo finds it.
+        // The story's earlier state goes into the history even if only its rows change, so that an undo finds it.
         if let stored { try edit.recordHistory(of: stored.id, as: stored) }
         try edit.putInReview(entry.row)
         if let address = entry.address, entry.row.doubt == .waiting {
+            // A row's `subject` is its address in normalised form.
             try edit.connection.geocodes.queue(address, as: entry.row.subject, isScheduled: isScheduled, at: edit.now)
         }
     }

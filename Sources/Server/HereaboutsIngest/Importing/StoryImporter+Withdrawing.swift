@@ -10,8 +10,8 @@ import HereaboutsText
 // WordPress site.
 extension StoryImporter {
     private static let unpublishedCause = "its source no longer publishes it"
-    // A plug-in for a paywall or a second language can shorten a site's list. So if the missing posts are more than
-    // both of these, an editor must confirm that they are gone.
+    // A plug-in for a paywall or a second language can shorten a site's list. So an editor must confirm that the
+    // missing posts are gone if they exceed both this number and this share of the source's stories.
     private static let mostWithdrawnUnasked = 20
     private static let largestShareWithdrawnUnasked = 0.1
 
@@ -51,6 +51,8 @@ extension StoryImporter {
         let stored = try connection.storyMatches.stories(
             ofSource: records.file.sourceName, publishedAfter: records.isWholeSite ? nil : records.completeSince)
 
+        // `listedPostIDs` has the posts of every file in this import. Stories that are withdrawn already do not count
+        // towards the limits, but stay in `missing` so that `withdraw` records the cause for them too.
         let missing = stored.filter { !listedPostIDs.contains($0.id) }
         let missingCount = missing.count { !$0.isWithdrawn }
         let shareLimit = Self.largestShareWithdrawnUnasked * Double(stored.count { !$0.isWithdrawn })
@@ -80,11 +82,12 @@ extension StoryImporter {
         // The baseline is the story as its source last gave it, and nil means the same as the stored story. The stored
         // story may be gaining a category here, so a nil baseline is replaced by the story as it was until now.
         var origin = record.origin
-        origin.baseline = origin.baseline ?? record.document
+        let storedJSON = record.document
+        origin.baseline = origin.baseline ?? storedJSON
         var safeguards = record.safeguards
         safeguards.setSourceProblem(cause)
 
-        // `edit` is nil in a dry run, which only counts.
+        // `edit` is nil in a dry run, which only counts. `.automatic` says that the writer is not a person.
         try edit?.write(story, as: .withdrawn, by: .automatic, over: record, origin: origin, safeguards: safeguards)
         if record.status != .withdrawn { report.withdrawn += 1 }
     }

@@ -13,7 +13,8 @@ import HereaboutsText
 // - The *gate* (``StoryGate``) checks every write, and stores a story as a draft if it may not be published.
 // - A *pending* place is one that has no trusted position yet. It waits in the review queue, as a *review row*.
 // - A *post* is an article from a feed or a WordPress site. A separate spreadsheet, or *sheet*, may be *joined* to
-//   posts to give them places. Its rows have no text of their own.
+//   posts to give them places. Its rows have no text of their own, so `hasText` is false for a story that the import
+//   knows only from a sheet.
 // - `isScheduled` means that this is the regular fetch of a followed feed or site, which nobody is watching.
 extension StoryImporter {
     /// What is to be stored for one story.
@@ -27,8 +28,11 @@ extension StoryImporter {
 
     /// Throws a `FieldError` if the story exceeds a limit, such as the length of a title.
     ///
-    /// - Parameter admittedAsNew: What the gate made of the story beforehand, on another core, supposing it to be new.
-    ///   Nil if it was not asked.
+    /// - Parameters:
+    ///   - imported: The story as the import gives it. Its places are located here.
+    ///   - known: What the site already has of the story: a stored version, a record of its deletion, or neither.
+    ///   - admittedAsNew: What the gate made of the story beforehand, on another core, supposing it to be new. Nil if
+    ///     the gate was not asked.
     func write(_ imported: inout ImportedStory, _ known: Known, admittedAsNew: AdmittedStory?) throws {
         let old = known.stored
         let otherSheetsPlaceIDs = old == nil ? [] : try placeIDsFromOtherSheets(imported)
@@ -38,11 +42,13 @@ extension StoryImporter {
 
         let resolution: Resolution
         if let admittedAsNew,
-            isPlainlyNew(imported.story, safeguards) || reviewRows.isEmpty && isUneditedCopy(old, of: admittedAsNew)
+            isPlainlyNew(imported.story, safeguards) || (reviewRows.isEmpty && isUneditedCopy(old, of: admittedAsNew))
         {
             // Most stories take this path, for which the other cores have done the work already.
             resolution = Resolution(admitted: admittedAsNew)
         } else {
+            // Review rows that are found under the id of a story that is not stored play no part in locating its
+            // places. They were read only so that they can be replaced below.
             resolution = try resolve(
                 &imported, known, safeguards: safeguards, reviewRows: old == nil ? [] : reviewRows,
                 otherSheetsPlaceIDs: otherSheetsPlaceIDs)
@@ -57,13 +63,17 @@ extension StoryImporter {
             try update.replace(reviewRows, with: resolution.unlocated.toQueue, sparing: otherSheetsPlaceIDs)
         }
         // These are added only now, when nothing more can throw. If the story is rejected, its rows are counted as
-        // rejected instead.
+        // rejected instead. Waiting rows await an address look-up, review rows need a person to place them, and
+        // dismissed rows were left out by an editor.
         report.waitingRows += resolution.unlocated.waitingCount
         report.reviewRows += resolution.unlocated.reviewCount
         report.dismissedRows += resolution.unlocated.dismissedCount
     }
 
-    /// What people have decided about the story, or about one that it may be. Nil if the site knows nothing of it.
+    /// The story's own safeguards, or else those of any taken-down stories that it looks like. Nil if there are none.
+    ///
+    /// A `possibleOriginal` is a stored story with the same id that did not seem to be this one. It may be this one
+    /// changed beyond recognition, so its safeguards are inherited too.
     private func startingSafeguards(of story: Story, _ known: Known) -> Safeguards? {
         let own =
             known.stored?.safeguards ?? known.deleted?.safeguards ?? takenDownStories.inheritedSafeguards(of: story)
@@ -71,12 +81,16 @@ extension StoryImporter {
         return Safeguards(inheritedFrom: [original.safeguards, own ?? Safeguards()])
     }
 
+    /// Whether the story has no past on this site, and looks like none of `heldStories`. Those are the stored stories
+    /// that may not be public yet, such as ones under embargo.
     private func isPlainlyNew(_ story: Story, _ safeguards: Safeguards?) -> Bool {
         safeguards == nil && heldStories.objection(to: story) == nil
     }
 
     /// Whether a stored story is just what the import would have made anew, so that there is nothing to merge.
     private func isUneditedCopy(_ old: StoryRecord?, of admitted: AdmittedStory) -> Bool {
+        // A baseline is stored only while the story differs from it, so nil means that the story is as its source
+        // last gave it.
         guard let old, old.origin.baseline == nil else { return false }
         return old.safeguards == admitted.safeguards && old.isSame(as: admitted.encoded)
     }
@@ -90,7 +104,7 @@ extension StoryImporter {
         let versions = try earlierVersions(of: imported, known)
         let keptStatus = try old.map { try statusToKeep(of: $0, for: imported) }
         // A scheduled import publishes a story only when it first has a place. After that, its status is left to
-        // editors.
+        // editors. `isPublishing` is the import's option to publish its stories.
         let hadPlace = versions?.current.places.isEmpty == false
         let goesLive = isPublishing && keptStatus != .withdrawn && !(isScheduled && hadPlace)
 
@@ -108,7 +122,8 @@ extension StoryImporter {
             removedIDs: safeguards?.removedPlaces ?? [], publishesWhenPlaced: goesLive || keptStatus == .published)
         let unlocated = try locator.locatePlaces(of: &imported)
 
-        // A row that gave only an address may have a position by now, by which it can be recognised.
+        // The taken-down stories are searched again. A row that gave only an address may have a position by now, and
+        // that may show the story to be one of them.
         let inherited = safeguards ?? takenDownStories.inheritedSafeguards(of: imported.story)
         // What is stored has been through JSON, which rounds times, so this must too before they are compared.
         imported.story = try StoryDocument(imported.story).story
@@ -137,17 +152,19 @@ extension StoryImporter {
         proposal.safeguards.setSourceProblem(problem)
         if imported.isWithdrawn { proposal.status = .withdrawn }
         if proposal.status == .published, proposal.story.places.isEmpty { proposal.status = .draft }
+        // `.automatic` tells the gate that this write is not a person's edit.
         let admitted = try gate.admit(proposal, over: old, by: .automatic)
         return Resolution(admitted: admitted, baseline: newBaseline, unlocated: unlocated)
     }
 
-    /// Why the import may not publish the story. Nil if it may.
+    /// Why the import may not publish the story. Nil if it may. `safeguards` has any such reason that an earlier import
+    /// recorded.
     private func sourceProblem(of imported: ImportedStory, after safeguards: Safeguards, replacing old: StoryRecord?)
         -> String?
     {
         if let problem = imported.sourceProblem(after: safeguards, replacing: old) { return problem }
         // A new story is held back if it looks like one that is not public yet. A stored story is checked again only if
-        // that is why it is being held, so that one which passed is not held later.
+        // such a likeness is why it is being held (`isOwnObjection`), so that one which passed is not held later.
         guard old == nil || HeldStories.isOwnObjection(old?.safeguards.sourceProblem) else { return nil }
         return heldStories.objection(to: imported.story)
     }
@@ -187,6 +204,8 @@ extension StoryImporter {
         guard isBackAtSource, !old.safeguards.wasTakenDown else { return old.status }
 
         let entries = try connection.history.entries(of: old.id)
+        // Each entry has the story as it was before a change. So the last one in which it was not yet withdrawn is the
+        // change that withdrew it.
         guard let withdrawal = entries.last(where: { $0.before?.status != .withdrawn }),
             try connection.history.change(revision: withdrawal.revision)?.label.kind == .import
         else { return .withdrawn }
@@ -196,6 +215,7 @@ extension StoryImporter {
     /// The places that other spreadsheets have given a post. This import must leave those alone, and may remove only
     /// the places that its own spreadsheets gave.
     private func placeIDsFromOtherSheets(_ imported: ImportedStory) throws -> Set<String> {
+        // `joined` has, by place id, the name of the sheet that gave each place in this import.
         guard !imported.joined.isEmpty else { return [] }
         let others = try connection.joins.all(ofStory: imported.story.id).filter { join in
             guard imported.joined[join.placeID] == nil else { return false }
@@ -207,7 +227,8 @@ extension StoryImporter {
     private func store(_ resolution: Resolution, of imported: ImportedStory, _ known: Known, in edit: EditTransaction)
         throws
     {
-        // A new story records the serial number of this import as its `batch`, by which an undo finds it.
+        // A new story records this import's revision (its number in the history) as its `batch`,
+        // by which an undo finds it.
         var origin = try known.stored?.origin ?? StoryRecord.Origin(batch: edit.revision())
         // A spreadsheet that only adds places to a post does not become its source.
         if imported.hasText || !origin.isImported { origin.source = sourceNamesByFile[imported.file] ?? "" }

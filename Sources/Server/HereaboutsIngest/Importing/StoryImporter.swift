@@ -12,6 +12,8 @@ import HereaboutsWire
 /// 2. locates its places, or queues them for review, with ``PlaceLocator``;
 /// 3. merges it with what editors have done, with ``StoryMerge``;
 /// 4. passes it through the *gate* (the checks on every write, which may keep it a draft), and stores it.
+///
+/// `StoryImporter+Writing.swift` has the writing, and `StoryImporter+Withdrawing.swift` has the withdrawals.
 final class StoryImporter {
     /// What the site already knows of an imported story.
     struct Known {
@@ -41,12 +43,13 @@ final class StoryImporter {
     let matcher: StoryMatcher
     /// The stories that editors took down. A new story that looks like one of them is not published.
     let takenDownStories: TakenDownStories
-    /// The stories that are not public yet, such as those under embargo. Nor is a new story that looks like one of
-    /// these.
+    /// The stories that are not public yet, such as those under embargo. A new story that looks like one of them is not
+    /// published either.
     let heldStories: HeldStories
     /// Where addresses are expected to be.
     let neighborhood: Neighborhood
-    /// The name that each file's stories record as their source, by the file's own name. It is slow to work out.
+    /// The name that each file's stories record as their source, by the file's own name. Working one out takes a
+    /// regular expression, so it is done once for each file and not for each story.
     let sourceNamesByFile: [String: String]
     /// The ids of the posts (articles from a feed or a WordPress site) that the files list. Stored posts that are not
     /// among them may be withdrawn at the end. Empty if no file is a list of posts.
@@ -66,6 +69,7 @@ final class StoryImporter {
         let matcher = try StoryMatcher(connection, plan: plan)
         self.matcher = matcher
         takenDownStories = try TakenDownStories(connection)
+        // Stories that came from an earlier version of one of this import's own files do not count as held.
         heldStories = try HeldStories(connection, gate: gate) { source in
             files.contains { matcher.isFile($0, aVersionOf: source) }
         }
@@ -84,6 +88,7 @@ final class StoryImporter {
         let isRenamed = match.id != given.story.id
         if isRenamed {
             imported.rename(to: match.id)
+            // Without this, the story stored under the new id would seem to be missing from the files.
             listedPostIDs.insert(match.id)
         }
         if let other = match.otherStoryWithID {
@@ -91,6 +96,7 @@ final class StoryImporter {
             imported.addNote(
                 "another story\(source) has the id \(other.id.quoted), so this one is kept apart as \(match.id.quoted)")
         }
+        // A story is unwanted if it is unpublished at its source, or in a category that the editor excluded.
         if try withdrawIfUnwanted(imported, stored: match.stored) { return nil }
 
         let known = Known(
@@ -102,14 +108,16 @@ final class StoryImporter {
             return nil
         }
 
-        let problemCount = report.problems.count
+        let problemCountBeforeWrite = report.problems.count
         do {
+            // The gate's earlier answer was for the story under its old id, so it is of no use after a renaming.
             try write(&imported, known, admittedAsNew: isRenamed ? nil : admittedAsNew)
         } catch let error as FieldError {
-            // The story exceeds a limit. What was noted about it so far gives way to one rejection for each of its
-            // rows.
-            report.problems.removeSubrange(problemCount...)
-            let rejection = RowProblem(.rejected, imported.located(error.description))
+            // The story exceeds a limit. The problems that `write` reported for it are replaced by one rejection for
+            // each row that was not rejected already, and by at least one.
+            report.problems.removeSubrange(problemCountBeforeWrite...)
+            let errorWithFileAndRow = imported.located(error.description)
+            let rejection = RowProblem(.rejected, errorWithFileAndRow)
             report.problems += repeatElement(rejection, count: max(imported.rowCount, 1))
             return nil
         }

@@ -12,9 +12,11 @@ import HereaboutsStories
 struct StoryMerge {
     /// The merged story.
     private(set) var story: Story
-    /// The base for the next import: what the source says now, with whatever other sources said before.
+    /// The base for the next import. It is what the imported file says now, together with the parts of the old base
+    /// that this file is not the source of, such as places from a separate spreadsheet.
     let baseline: Story
-    /// Whether the source moved a place that an editor had also moved. The editor's position is kept.
+    /// Whether the source moved a place that an editor had also moved. The editor's position (their *pin* on the map)
+    /// is kept, and the import's report says so.
     private(set) var hasKeptPin = false
 
     /// The conflicts that earlier imports left, and then those that this merge finds.
@@ -23,6 +25,7 @@ struct StoryMerge {
     private let removedPlaceIDs: Set<String>
 
     /// - Parameters:
+    ///   - versions: The story as it is stored, and as its source last gave it.
     ///   - safeguards: They say what editors are known to have taken out, and which conflicts are open.
     ///   - undecidedPlaceIDs: Places that the source has but cannot locate just now. They stay as they are.
     init(
@@ -43,7 +46,7 @@ struct StoryMerge {
 
         story = merge(Story.mergeableFields, ours: ours, base: base, theirs: theirs, placeID: nil)
         // A new category is left out if it has a word that an editor removed, such as a name. One that is sensitive,
-        // such as crime, is taken even so, since it keeps the story from being published unread.
+        // such as crime, is taken even so, since it keeps the story from being published before an editor has read it.
         let offeredCategories = theirs.categories.filter { category in
             if ours.categories.contains(category) { return true }
             return removedWords.isDisjoint(with: category.words) || sensitiveCategories.matches(category)
@@ -70,6 +73,7 @@ struct StoryMerge {
         _ fields: [MergeableField<Owner>], ours: Owner, base: Owner, theirs: Owner, placeID: String?
     ) -> Owner {
         var merged = ours
+        // A field needs merging only if the source has changed it, and to a value that ours does not have already.
         for field in fields where !field.isEqual(theirs, base) && !field.isEqual(theirs, ours) {
             let wasEdited = !field.isEqual(ours, base)
             // A removed word that ours still has in this very field is no reason for a conflict. For example, a name
@@ -127,6 +131,7 @@ struct StoryMerge {
             let wasMovedBySource = !theirs.area.isAtSamePosition(as: base.area)
             if wasMovedBySource, !theirs.area.isAtSamePosition(as: ours.area) { hasKeptPin = true }
         } else if ours.area.polygons.isEmpty, theirs.area.polygons.isEmpty {
+            // Both are circles. The centre is the source's, and the radius has been merged above as a field of its own.
             let radius = merged.area.bounds.radiusMeters
             merged.area = Area(GeoCircle(center: theirs.area.bounds.center, radiusMeters: radius))
         } else {
@@ -141,7 +146,8 @@ struct StoryMerge {
     {
         // A file with no text of its own is a spreadsheet that only adds places to the story.
         var new = imported.hasText ? imported.story : old
-        // A file that has no such column lifts no embargo, expiry or sensitive category.
+        // A file with no column for a field says nothing about that field. So the old value stays, and leaving out a
+        // column cannot lift an embargo, an expiry or a sensitive category.
         if imported.lacksColumn(.start) { new.schedule.start = new.schedule.start ?? old.schedule.start }
         if imported.lacksColumn(.end) { new.schedule.end = new.schedule.end ?? old.schedule.end }
         if imported.lacksColumn(.hours), !old.schedule.hours.isEmpty {
@@ -154,7 +160,9 @@ struct StoryMerge {
         // the source of places that a separate spreadsheet gave it.
         func isFilesOwn(_ place: Place) -> Bool {
             if undecidedPlaceIDs.contains(place.id) { return false }
-            return place.id == old.id ? imported.isAuthoritativeForOwnPlace : imported.isAuthoritativeForOtherPlaces
+            // The place that came with the story's own text has the story's id.
+            let isStorysOwnPlace = place.id == old.id
+            return isStorysOwnPlace ? imported.isAuthoritativeForOwnPlace : imported.isAuthoritativeForOtherPlaces
         }
         let offered = restoringDerivedIDs(of: imported.story.places, from: old.places.filter(isFilesOwn))
         let offeredByID = offered.byID

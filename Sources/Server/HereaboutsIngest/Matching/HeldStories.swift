@@ -7,12 +7,12 @@ import HereaboutsText
 
 /// The stored stories that readers may not see yet, apart from those that came from the files now being imported. They
 /// are:
-/// - drafts that were to be published, and that the *gate* (the checks on every write) held back;
+/// - stories that someone tried to publish, and that the *gate* (the checks on every write) kept as drafts;
 /// - drafts in a sensitive category, such as crime;
 /// - stories under embargo, whose start is still to come.
 ///
-/// An import asks about each new story, since a second file may give one of these under another id, and without the
-/// category or the start that keeps it from the public.
+/// An import compares each new story with these. A second file may give the same story under another id, and without
+/// the category or the start that keeps it from the public.
 struct HeldStories {
     private struct Entry {
         let id: String
@@ -45,7 +45,8 @@ struct HeldStories {
     /// Why a new story may not be published until a person has read it. Nil if it looks like none of the held ones.
     func objection(to story: Story) -> String? {
         let match = index.values(forStoriesLike: story).first { held in
-            // A story with a start of its own is more likely another day of the same event.
+            // If the held story is only waiting for its start, and the new story has a start too, the two are more
+            // likely different days of one event. That is no reason to hold the new one.
             let isOtherDay = held.isOnlyEmbargoed && story.schedule.start != nil
             return held.id != story.id && !isOtherDay
         }

@@ -1,8 +1,8 @@
 import HereaboutsStore
 
 /// The `joins` table. A spreadsheet can give places to posts (articles that were imported from a feed or a WordPress
-/// site), and this records which spreadsheet gave each place, so that importing one does not remove the places of
-/// another.
+/// site). The table records which spreadsheet gave each place, so that importing one spreadsheet does not remove the
+/// places that another gave. A row stays even after its place or its story has gone.
 struct JoinStore {
     struct Join {
         let placeID: String

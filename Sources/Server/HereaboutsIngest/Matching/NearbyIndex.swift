@@ -11,7 +11,7 @@ struct NearbyIndex<Value> {
     }
 
     /// The height of a band of latitude, which is about 110 m. That is more than ``sameSpotMeters``, so a search need
-    /// look only in the point's own band and the two beside it.
+    /// look only in the point's own band and the two beside it. Entries are not grouped by longitude.
     private static var bandDegrees: Double { 0.001 }
 
     private var entriesByBand: [Int: [Entry]] = [:]
@@ -20,7 +20,7 @@ struct NearbyIndex<Value> {
         entriesByBand[Self.band(of: point), default: []].append(Entry(point: point, value: value))
     }
 
-    /// The nearest first.
+    /// The values within ``sameSpotMeters`` of the point, nearest first.
     func values(atSameSpotAs point: Coordinate) -> [Value] {
         let ownBand = Self.band(of: point)
         var found: [(meters: Double, value: Value)] = []

@@ -10,7 +10,8 @@ import HereaboutsWire
 ///
 /// A *derived id* is one that the import made up from a row's title, position or address, because the row had none. It
 /// changes when the row is corrected. So a row that seems new may be an orphan, corrected, and ``StoryMatcher`` looks
-/// for it here. It goes by *traits*: a link, a title, a position or an address.
+/// for it here. It goes by *traits*: a link, a title, a position or an address. A story with several places is
+/// known by the position of its first place, and by at most one address.
 struct OrphanIndex {
     private struct Orphan {
         let id: String
@@ -41,15 +42,17 @@ struct OrphanIndex {
     /// The id of the orphan that shares a trait with an imported story, as it will if the row was only partly
     /// corrected. Nil if there is none.
     ///
-    /// - Parameter isFree: Whether no other row of the import has been matched to an id.
+    /// - Parameter isFree: Whether no other row of the import has been matched to an id. It only chooses among nearby
+    ///   orphans of one title. An id that is found by a trait may be taken already, which the caller checks.
     func id(of imported: ImportedStory, in connection: Connection, isFree: (String) -> Bool) throws -> String? {
         guard !idsByTrait.isEmpty else { return nil }
         var traits = imported.story.traits
-        // The row has an address and no position yet. The geocoder may know the position from an earlier import.
+        // A pending place is one that cannot go on the map yet. If it has an address, the geocoder may know its
+        // position from an earlier import. A `key` is an address or a position, normalised for comparing.
         if let subject = imported.pending.first?.address?.key {
             traits.append(.address(subject))
-            let geocoded = try connection.geocodes.answer(about: subject)?.candidates.first
-            if let geocoded { traits.append(.position(geocoded.point.key)) }
+            let bestCandidate = try connection.geocodes.answer(about: subject)?.candidates.first
+            if let bestCandidate { traits.append(.position(bestCandidate.point.key)) }
         }
         for trait in traits where !sharedTraits.contains(trait) {
             if let id = idsByTrait[trait] { return id }

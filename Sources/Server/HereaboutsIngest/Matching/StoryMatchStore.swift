@@ -59,14 +59,17 @@ struct StoryMatchStore {
         return ids
     }
 
-    /// Visits some of the stories that have derived ids, each as its source last gave it. A *derived id* is one that
-    /// the import made up from a row's title, position or address, because the row had none. It changes when the row is
-    /// corrected. It starts with "p-".
+    /// Calls `body` with each story that has a derived id and that `isWanted` accepts. The story is given as its
+    /// *baseline*, which is how its source last gave it.
+    ///
+    /// A *derived id* is one that the import made up from a row's title, position or address, because the row had none.
+    /// It starts with "p-", and changes when the row is corrected.
     func forEachWithDerivedID(
         where isWanted: (_ id: String, _ source: String) -> Bool,
         _ body: (_ id: String, _ baseline: Story) throws -> Void
     ) throws {
-        // A full stop is the character after the hyphen, so this is every id that starts with "p-".
+        // A full stop is the character after the hyphen, so this is every id that starts with "p-". The `baseline`
+        // column is null while the story itself (`document`) is the same as its baseline.
         let query =
             "SELECT id, source, COALESCE(baseline, document) AS given FROM stories WHERE id > 'p-' AND id < 'p.'"
         try connection.forEach(query) { row in
@@ -84,6 +87,7 @@ struct StoryMatchStore {
     }
 
     /// The stories that the gate has held, that have not started, or that are drafts with any category.
+    /// ``HeldStories`` then picks out the drafts whose category is a sensitive one.
     func storiesThatMayBeHeld(at now: Date) throws -> [PossiblyHeldStory] {
         try connection.rows(
             """
@@ -100,9 +104,10 @@ struct StoryMatchStore {
 
     /// The centres of the first places of up to 500 stories, which show where the site's stories are.
     func sampleOfCenters() throws -> [Coordinate] {
+        // The samples from two starts may overlap, so each story is kept once, by its id.
         var centersByID: [String: Coordinate] = [:]
         for start in Self.sampleStarts {
-            // `pins` has the centres of a story's places.
+            // `pins` has the centres of a story's places. Taking one gives every story the same weight in the sample.
             let query = "SELECT id, pins FROM stories WHERE id > ? ORDER BY id LIMIT ?"
             let sample = try connection.rows(query, [start, Self.storiesPerSampleStart]) { row in
                 (id: row.text("id"), center: Pins(stored: row.text("pins")).coordinates.first)

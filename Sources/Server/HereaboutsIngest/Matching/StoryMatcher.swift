@@ -9,9 +9,10 @@ import HereaboutsText
 /// Ids alone do not settle that. A story's id may change between two versions of a file, and two files may use one id
 /// for two stories. The second of those is stored as "ID~2".
 ///
-/// - A story's *source* is the file or site that it was imported from. Its *baseline* is the story as that last gave
-///   it.
-/// - A source's *stem* is its name without the extension, or what people add to a corrected copy, such as "-v2".
+/// - A story's *source* is the file or site that it was imported from. Its *baseline* is the story as it was in the
+///   latest import from that source.
+/// - A source's *stem* is its name without the extension, and without any ending that people add to a corrected copy.
+///   The stem of "walks-v2.csv" is "walks".
 /// - A *post* is an article from a feed or a WordPress site.
 /// - A *derived id* is one that the import made up from a row's title, position or address, because the row had none.
 ///   It changes when the row is corrected.
@@ -53,6 +54,7 @@ final class StoryMatcher {
         self.plan = plan
         hasDeletedStories = try connection.deletedStories.hasAny()
         for (index, source) in plan.sources.enumerated() {
+            // The sample is stories from all through the file, less those that are drafts or private at their source.
             let sample = plan.sample(of: index).filter { !$0.isUnpublished }
             earlierStemsByFile[source.records.file] = try earlierStems(of: source, sample: sample)
         }
@@ -63,6 +65,7 @@ final class StoryMatcher {
         earlierStemsByFile[file]?.contains(stem(of: source)) ?? false
     }
 
+    /// Decides which stored story an imported one is, or which id it gets if it is new.
     func match(_ imported: ImportedStory) throws -> Match {
         let id = imported.story.id
         let sameID = try connection.stories.record(id: id)
@@ -89,6 +92,7 @@ final class StoryMatcher {
         guard hasDeletedStories, let deleted = try connection.deletedStories.story(id: imported.story.id) else {
             return nil
         }
+        // An id that is not common identifies the story by itself. A common one needs further evidence.
         guard imported.hasCommonID else { return deleted }
         let isSame = isFile(imported.file, aVersionOf: deleted.source) || imported.resembles(deleted.baseline)
         return isSame ? deleted : nil
@@ -111,6 +115,7 @@ final class StoryMatcher {
             let takenIDCount = try sample.count { try connection.stories.record(id: $0.story.id) != nil }
             isUnrelatedFile = takenIDCount >= Self.leastRowsToTellFilesApart
         }
+        // `sourceName` is the name as it is stored for a source, without a folder or a browser's " (2)".
         if !isUnrelatedFile { stems.insert(stem(of: source.records.file.sourceName)) }
         return stems
     }
@@ -119,13 +124,16 @@ final class StoryMatcher {
     private func storedSource(of imported: ImportedStory, in source: ImportPlan.Source) throws -> String? {
         let id = imported.story.id
         if source.isJoined {
+            // A join records that a spreadsheet added a place to a post. `imported.joined` gives, by place id, the
+            // spreadsheet that adds each place in this import.
             let joins = try connection.joins.all(ofStory: id)
             return joins.first { imported.joined[$0.placeID] == source.records.file }?.source
         }
         return try connection.storyMatches.records(withIDOrVariant: id).first(where: imported.resembles)?.origin.source
     }
 
-    /// A file's name without its extension, or what people add to a corrected copy. A web address is its own stem.
+    /// A file's name in lower case, without its extension and without endings such as "-v2" or " final". A web address
+    /// is its own stem.
     private func stem(of source: String) -> String {
         if let cached = cachedStems[source] { return cached }
         let additions = /([ _.-]+(v\d+|final|fixed|corrected|copy|new|updated))*(\.\w{3,7})?$/
@@ -157,20 +165,23 @@ final class StoryMatcher {
     /// with a derived id is recognised by whatever its correction left alone, such as its title or its position.
     private func earlierID(of imported: ImportedStory) throws -> String? {
         var id: String?
-        // A post with a derived id may share its link with others.
+        // The link alone is trusted only for a post with an id of its own. One with a derived id may share its link
+        // with others, so its title must match too.
         if imported.isPost, !imported.story.id.isDerivedID, let link = imported.story.link {
             if cachedPosts == nil { cachedPosts = try connection.storyMatches.postIndex() }
             id = cachedPosts?.id(linkedAt: link.absoluteString)
         }
         if imported.isPost, id == nil { return try idWithSameLinkAndTitle(as: imported) }
+        // `hasDerivedID` means that this file gave the row no id. `isDerivedID`, above, tests only the form of the id,
+        // so it is also true of a derived id that the file states.
         guard imported.hasDerivedID else { return id }
         return try orphans(of: imported.file).id(of: imported, in: connection) { !claimedIDs.contains($0) }
     }
 
     /// The id of a stored story from the same source that has this post's link and title. Nil if there is none.
     ///
-    /// A post gets a derived id while it shares its link with another post, so its id changes when that other comes or
-    /// goes.
+    /// A post gets a derived id while it shares its link with another post. So its id changes when the other post joins
+    /// or leaves the feed.
     private func idWithSameLinkAndTitle(as imported: ImportedStory) throws -> String? {
         guard let link = imported.story.link?.absoluteString else { return nil }
         if cachedIDsByLink == nil { cachedIDsByLink = try connection.storyMatches.idsByLink() }

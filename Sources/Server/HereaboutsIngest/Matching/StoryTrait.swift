@@ -12,7 +12,8 @@ enum StoryTrait: Hashable {
     case title(String)
     /// The centre of the first place, rounded and written as text, so that two spellings of one position are equal.
     case position(String)
-    /// A street address in its normalised form, so that two spellings of it are equal.
+    /// A street address in its normalised form, so that two spellings of it are equal. A `Story` holds no address, so
+    /// `Story.traits` never has this. Its callers add it from the imported row or the review queue.
     case address(String)
 }
 
@@ -28,16 +29,20 @@ extension Story {
 }
 
 extension ImportedStory {
+    /// A longer id is taken to belong to one story only.
     private static let longestCommonIDBytes = 10
 
-    /// Whether another story could have its id by chance. Only a short id with digits, such as a row's number, could. A
-    /// row that has no text of its own only adds places to a stored story, so its id is meant to be that story's.
+    /// Whether the id is *common*: short and with digits, like a row's number, so that an unrelated story could have
+    /// the same id by chance.
+    ///
+    /// It is false for a row that has no text of its own. Such a row only adds places to a stored story, so its id is
+    /// meant to be that story's.
     var hasCommonID: Bool {
         hasText && story.id.utf8.count <= Self.longestCommonIDBytes && story.id.utf8.contains(where: \.isDigit)
     }
 
-    /// Whether this shares a trait with a stored story. An editor may have changed that beyond recognition, so its
-    /// baseline (the story as its source last gave it) counts too.
+    /// Whether this shares a trait with a stored story. An editor may have changed the stored story beyond recognition,
+    /// so its baseline (the story as its source last gave it) counts too.
     func resembles(_ record: StoryRecord) throws -> Bool {
         if try resembles(record.story) { return true }
         guard let baseline = try record.origin.baseline?.story else { return false }

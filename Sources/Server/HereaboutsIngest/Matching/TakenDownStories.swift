@@ -5,7 +5,8 @@ import HereaboutsStories
 /// The stories that an editor took down or took words out of, so that an import can recognise one that returns under
 /// another id.
 ///
-/// That happens when a row with no id is corrected, or when the same story comes from a second source.
+/// That happens when someone corrects a row in an imported file that gives no ids, or when the same story comes from a
+/// second source.
 ///
 /// The new story then takes over the old one's *safeguards*: the record that it was taken down, and of the words that
 /// were taken out. They keep the import from publishing it.
@@ -17,6 +18,7 @@ package struct TakenDownStories {
             guard record.safeguards.wasTakenDown || !record.safeguards.removedWords.isEmpty else { return }
             add(versions: [try record.story, try record.baseline], record.safeguards)
         }
+        // A deleted story is recorded only if an import must respect something about it, so none is skipped here.
         try connection.deletedStories.forEachStory { deleted in
             add(versions: [deleted.story, deleted.baseline], deleted.safeguards)
         }

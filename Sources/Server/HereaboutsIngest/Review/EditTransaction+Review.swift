@@ -30,12 +30,12 @@ package struct ReviewSelection {
 extension StoryRecord {
     /// A hash of the story's baseline, which is the story as its source (the imported file or site) last gave it.
     ///
-    /// The Review page sends this back with an editor's choice in a conflict, to show which text they read. The story's
-    /// version would not do, since the source can change again without changing that.
+    /// The Review page sends this back with an editor's choice in a conflict, to show which baseline they read. The
+    /// story's version would not do, since the baseline can change again while the version stays the same.
     package var baselineTag: String { Sodium.hash(Array((origin.baseline?.text ?? "").utf8)) }
 }
 
-// What an editor can decide on the Review page.
+// What an editor can decide on the Review page. `label.summary` is the line by which the site's history lists the edit.
 extension EditTransaction {
     /// Puts some rows on the map. Unless they are narrowed to one story, the position also serves their address in
     /// later imports.
@@ -43,6 +43,7 @@ extension EditTransaction {
     /// - Returns: If any story was to be published and could not be, the reason for the first. Otherwise nil.
     package func placeRows(_ selection: ReviewSelection, at point: Coordinate, isPublishing: Bool) throws -> String? {
         let rows = try openRows(in: selection)
+        // A `.placed` row's position serves every row with its address. A `.placedAlone` row's serves only its story.
         let state: ReviewRow.State = selection.storyID == nil ? .placed : .placedAlone
         let objections = try rows.compactMap { row in
             try place(row, at: point, by: .person(state), isPublishing: isPublishing)
@@ -51,7 +52,7 @@ extension EditTransaction {
         return objections.first
     }
 
-    /// Leaves some rows out, in this import and in later ones that say the same.
+    /// Leaves some rows off the map. They stay off in later imports, as long as those give the rows unchanged.
     package func dismissRows(_ selection: ReviewSelection) throws {
         let rows = try openRows(in: selection)
         for row in rows { try settle(row, as: .dismissed) }
@@ -81,6 +82,7 @@ extension EditTransaction {
         }
         var safeguards = record.safeguards
         safeguards.conflicts = []
+        // `as: nil` keeps the story's status.
         try write(story, as: nil, by: .person, over: record, origin: record.origin, safeguards: safeguards)
     }
 

@@ -4,8 +4,8 @@ import HereaboutsModel
 import HereaboutsStories
 import HereaboutsText
 
-// Changes to the rows of the review queue. Each keeps the row as it was, so that an undo puts the queue back along with
-// the stories.
+// Changes to the rows of the review queue. A row that is replaced or removed is kept in a history, under the change's
+// serial number (`revision()`), so that an undo puts the queue back along with the stories.
 //
 // The *review queue* holds the imported rows that cannot go on the map until the geocoder or a person has found their
 // position. A row's *subject* is its address in normalised form, so that rows with the same address can be settled
@@ -94,8 +94,9 @@ extension EditTransaction {
                 do {
                     try place(row, at: point, by: .geocoder)
                 } catch is FieldError {
-                    // The place would put its story over a limit. No doubt says that, so this one serves to hand the
-                    // row to a person, who is told the true reason on trying to place it.
+                    // The place would put its story over a limit. There is no kind of doubt for that, so
+                    // `.severalMatches` is used to hand the row to a person, who is told the true reason on trying to
+                    // place it.
                     try connection.reviewRows.setDoubt(.severalMatches, of: row)
                 }
             }
@@ -116,14 +117,15 @@ extension EditTransaction {
                 if row.doubt == .waiting { waitingAddressesBySubject[row.subject] = row.address }
             }
         }
+        // The geocoder has a queue of its own, of addresses to look up. Those that no row has any longer are dropped.
         try connection.geocodes.dropUnwantedFromQueue()
 
         // The geocoder may have answered since about the rows that are waiting again.
         let neighborhood = try Neighborhood(of: connection.site.settings(), in: connection)
-        for (subject, line) in waitingAddressesBySubject {
+        for (subject, addressText) in waitingAddressesBySubject {
             if let answer = try connection.geocodes.answer(about: subject) {
                 try apply(answer, to: subject, in: neighborhood)
-            } else if let address = Address(street: line) {
+            } else if let address = Address(street: addressText) {
                 try connection.geocodes.queue(address, as: subject, isScheduled: false, at: now)
             }
         }

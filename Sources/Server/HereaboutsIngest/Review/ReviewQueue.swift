@@ -13,6 +13,7 @@ import HereaboutsWire
 /// - A *conflict* is a field that both an editor and the story's source have changed, so that a person must choose.
 /// - A row's *doubt* is the reason why it is not on the map yet, such as an address that was not found.
 /// - A row's *subject* is its address in normalised form, so that rows with the same address can be settled together.
+/// - A row is *open* while it waits for a decision.
 package struct ReviewQueue {
     /// A kind of item, by which the page can be filtered.
     package enum Kind: Equatable {
@@ -69,6 +70,8 @@ package struct ReviewQueue {
                 conflict.json + ["ours": conflict.value(in: story), "theirs": conflict.value(in: baseline)]
             }
             // The item has the same members as one about an address, with empty values for those that do not apply.
+            // A story's `head` is its JSON without its places. The page sends `baseline_tag`, a hash of the baseline,
+            // back with the editor's choice, to show which text of the source they read.
             let row: JSONValue = ["story": story.head, "file": record.origin.source]
             return [
                 "subject": "\(Kind.conflictName) \(record.id)", "doubt": Kind.conflictName,
@@ -94,7 +97,7 @@ package struct ReviewQueue {
             let story = try connection.stories.record(id: row.storyID)?.story
             return ["story": story?.head, "place": row.placeID, "file": row.file, "row": row.line]
         }
-        // Such a row gave a link to a map with no pin on it, and has that link in place of an address.
+        // A row with the doubt `noPin` gave a link to a map with no pin on it, and has that link as its address.
         let isMapLink = first.doubt == .noPin
         return [
             "subject": subject, "doubt": first.doubt.rawValue, "explanation": first.doubt.explanation,
@@ -102,24 +105,24 @@ package struct ReviewQueue {
             "link": isMapLink ? URL(webAddress: first.address)?.absoluteString : nil,
             "publishes": rows.contains(where: \.publishesWhenPlaced),
             "count": try connection.reviewRows.openCount(about: subject), "given": first.givenPosition?.typedForm,
-            "candidates": Self.readings(ofPositionIn: first, neighborhood) + geocoded, "rows": shownRows,
+            "candidates": Self.candidates(forPositionIn: first, neighborhood) + geocoded, "rows": shownRows,
         ]
     }
 
     /// What a row's doubtful position may have been meant to be, for the editor to choose from. A position of 0, 0
-    /// means that none was given, so it has no readings.
+    /// means that none was given, so there is nothing to offer.
     ///
     /// - Parameter neighborhood: The area in which the site's places are expected to be.
-    private static func readings(ofPositionIn row: ReviewRow, _ neighborhood: Neighborhood) -> [AddressCandidate] {
+    private static func candidates(forPositionIn row: ReviewRow, _ neighborhood: Neighborhood) -> [AddressCandidate] {
         guard let given = row.givenPosition, row.doubt != .zero else { return [] }
-        var readings: [AddressCandidate] = []
-        if row.doubt == .swapped { readings.append(AddressCandidate(point: given.swapped, label: "Swapped")) }
+        var candidates: [AddressCandidate] = []
+        if row.doubt == .swapped { candidates.append(AddressCandidate(point: given.swapped, label: "Swapped")) }
         if row.doubt == .far, let restored = neighborhood.withSignRestored(given) {
-            readings.append(AddressCandidate(point: restored, label: "With its minus sign"))
+            candidates.append(AddressCandidate(point: restored, label: "With its minus sign"))
         }
-        readings.append(
+        candidates.append(
             AddressCandidate(point: given, label: row.doubt == .noPin ? "The middle of its view" : "As given"))
-        return readings.filter(\.point.isValid)
+        return candidates.filter(\.point.isValid)
     }
 }
 

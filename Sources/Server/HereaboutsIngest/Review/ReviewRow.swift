@@ -8,6 +8,7 @@ import HereaboutsWire
 /// the next import of the row does not ask again.
 struct ReviewRow {
     enum State: String {
+        /// Nobody has settled the row yet.
         case open
         /// An editor has chosen to leave the row out.
         case dismissed
@@ -38,7 +39,9 @@ struct ReviewRow {
     let givenPosition: Coordinate?
     /// Where a person put the place. Nil if nobody has.
     var placedAt: Coordinate?
+    /// The imported file that the row is in.
     let file: String
+    /// The row's number in that file, as messages give it.
     let line: Int
     /// Whether its story is to be published once it has a place.
     let publishesWhenPlaced: Bool
@@ -76,14 +79,18 @@ struct ReviewRow {
 }
 
 extension ReviewRow {
+    /// Makes an open row for a place that an import could not put on the map.
     init(_ pending: ImportedStory.Pending, ofStory storyID: String, publishesWhenPlaced: Bool) {
-        // Rows with their own coordinates are not all in one place just because they name one town.
+        // Rows are settled together only if their address is waiting to be looked up, or names a street. Rows with
+        // their own coordinates are not all in one place just because they name one town.
         let isAboutAddress = pending.doubt == .waiting || pending.address?.street.isEmpty == false
         let sharedSubject = isAboutAddress ? pending.address?.key : nil
+        let addressText = pending.address?.line
+        let placeJSONText = pending.place.json.line
         self.init(
             storyID: storyID, placeID: pending.place.id, state: .open, doubt: pending.doubt,
             subject: sharedSubject ?? "\(storyID)\n\(pending.place.id)",
-            address: pending.mapLink ?? pending.address?.line ?? "", placeJSON: pending.place.json.line,
+            address: pending.mapLink ?? addressText ?? "", placeJSON: placeJSONText,
             givenPosition: pending.given, placedAt: nil, file: pending.file, line: pending.row,
             publishesWhenPlaced: publishesWhenPlaced)
     }
@@ -96,6 +103,6 @@ extension [ReviewRow] {
 }
 
 extension Coordinate {
-    /// Such as "39.95, -75.16".
+    /// The latitude and longitude as a person would type them, such as "39.95, -75.16".
     var typedForm: String { "\(latitude.json.line), \(longitude.json.line)" }
 }

@@ -7,15 +7,17 @@ import HereaboutsStories
 /// person. `review_history` keeps the rows that changes have taken out, so that an undo can put them back.
 ///
 /// - A *revision* is the serial number of one change to the site. A row's `batch` is the revision that put it there. A
-///   change never alters a row, but replaces it.
+///   change that can be undone never alters a row, but replaces it.
+/// - The *queue* is the review queue, in which editors see these rows.
 /// - A row's *subject* is its address in normalised form, so that rows with the same address can be settled together.
 /// - A row's *doubt* is the reason why it is not on the map yet, such as an address that was not found.
 /// - A row is *open* until a person has placed it or left it out.
 package struct ReviewRowStore {
     /// SQL that follows FROM, and selects the open rows of stories that are not withdrawn.
     ///
-    /// The last condition leaves out one kind of row. An article that came with no location has a row with the doubt
-    /// `blank` and the story's own id. That needs nobody once the story has any place (`pins`) from elsewhere.
+    /// The last condition leaves out one kind of row. An article that came with no location has a row whose doubt is
+    /// `blank` and whose place id is the id of its story. That row needs no review once the story has a place from
+    /// elsewhere. `pins` has the centres of a story's places, so it is empty until then.
     static let openRows = """
         review_rows WHERE state = 'open' AND EXISTS (
             SELECT 1 FROM stories
@@ -62,7 +64,7 @@ package struct ReviewRowStore {
             """, [name, name, limit])
     }
 
-    /// In the order of their files and lines.
+    /// The open rows with a subject, in the order of their files and lines. The default limit stands for no limit.
     func open(about subject: String, limit: Int = Int(Int32.max)) throws -> [ReviewRow] {
         let query = Self.selectOpen + " AND subject = ? ORDER BY file, line LIMIT ?"
         return try connection.rows(query, [subject, limit], as: ReviewRow.init)
@@ -83,6 +85,7 @@ package struct ReviewRowStore {
     func positionPlacedByHand(for subject: String) throws -> Coordinate? {
         let query =
             "SELECT placed_lat, placed_lon FROM review_rows WHERE subject = ? AND state = 'fixed' ORDER BY batch DESC LIMIT 1"
+        // The row may be missing, and so may its position. `?? nil` makes one optional of the two.
         return try connection.rows(query, [subject]) { $0.coordinate("placed_lat", "placed_lon") }.first ?? nil
     }
 
@@ -95,6 +98,8 @@ package struct ReviewRowStore {
     }
 
     /// Moves the stored row with the same story and place, if there is one, to the history.
+    ///
+    /// If one revision takes out such a row twice, the history keeps the first, since an undo needs the earlier state.
     func moveToHistory(_ row: ReviewRow, revision: Int) throws {
         try connection.execute(
             """

@@ -34,9 +34,10 @@ package final class ImportJob: Sendable {
     /// How much of an import has been done, from 0 to 1. Nil unless it is the one under way on this node.
     package func progress(of id: String) -> Double? { current.withLock { $0?.importID == id ? $0?.share : nil } }
 
-    /// Does the next import's step, if one is queued. A failure of the import is recorded for the editor's page.
+    /// Checks or runs the next queued import, if there is one. A failure of the import is recorded for the editor's
+    /// page.
     package func work() throws {
-        // Of several nodes, only the one that holds the lease does imports.
+        // Of several nodes, only the one that holds the lease does imports. Asking takes the lease if it is free.
         guard let record = try site.database.read({ try $0.imports.nextQueued() }),
             try site.database.holdsLease(on: "import")
         else { return }
@@ -45,6 +46,7 @@ package final class ImportJob: Sendable {
             return try fail(record, attempt: record.attempts, cause: cause)
         }
         let attempt = record.attempts + 1
+        // An urgent write works even on a full disk, by using space that is held in reserve.
         let didClaim = try site.database.write(.urgent) { connection in
             try connection.imports.setAttempts(of: record, from: record.attempts, to: attempt)
         }
@@ -60,8 +62,8 @@ package final class ImportJob: Sendable {
             throw error
         } catch let error as StoreError where error.kind == .full {
             try fail(record, attempt: attempt, cause: "the server's disk has no room for it. Nothing was imported")
-            // Deleting the uploaded files gives the disk some room. An urgent write may use the space that is held in
-            // reserve.
+            // The uploaded files are stored in the database, in parts. Deleting them and compacting the database gives
+            // the disk some room.
             try site.database.write(.urgent) { try $0.imports.deleteParts(ofImport: record.id) }
             site.database.compact()
         } catch {
@@ -74,7 +76,7 @@ package final class ImportJob: Sendable {
         // A file in which no column of locations was found still gets a report, from which the editor can choose the
         // column.
         importer.allowsNoLocations = true
-        importer.didProgress = { [self] share in current.withLock { $0?.share += share } }
+        importer.didProgress = { [self] batchShare in current.withLock { $0?.share += batchShare } }
 
         if record.state == .checking {
             let report = try importer.dryRun(on: site.database, at: site.now())
@@ -92,6 +94,7 @@ package final class ImportJob: Sendable {
 
     private func read(_ record: ImportRecord) throws -> [Records] {
         guard case .files(let files) = record.input else {
+            // The input is on the web. `fetch` returns nil only for uploaded files, so the list is never empty.
             let fetcher = SourceFetcher(try site.database.read { try $0.site.settings() })
             return try record.input.fetch(with: fetcher, record.options).map { [$0] } ?? []
         }

@@ -11,11 +11,13 @@ import HereaboutsText
 /// Each step is one short transaction. The checking and running are only queued here, and ``ImportJob`` does them.
 package struct ImportQueue: Sendable {
     private static let mostUnfinished = 20
-    /// An import that nobody has finished is deleted after this long, since its files would otherwise fill the disk.
+    /// An unfinished import that is older than this is deleted when another begins, since its files would otherwise
+    /// fill the disk.
     private static let unfinishedSeconds = Seconds.perDay
-    /// How many random bytes the id of a followed site has.
+    /// How many random bytes the id of a followed address has.
     private static let followIDBytes = 8
 
+    /// This installation of the server, which the stories are imported into.
     private let site: Site
 
     package init(site: Site) {
@@ -70,6 +72,7 @@ package struct ImportQueue: Sendable {
 
     /// Deletes an import that is neither done nor under way, and gives the room of its files back to the disk.
     package func discard(id: String) throws {
+        // An urgent write may use the disk's reserve, so this works even when the disk is full.
         try site.database.write(.urgent) { try $0.imports.deleteIfIdle(id: id) }
         site.database.compact()
     }
@@ -83,10 +86,11 @@ package struct ImportQueue: Sendable {
             }
             // Following an address again replaces its earlier options and interval.
             try connection.follows.delete(input: record.input)
-            try Follow.checkLimit(count: connection.follows.count() + 1)
+            let countWithNewFollow = try connection.follows.count() + 1
+            try Follow.checkLimit(count: countWithNewFollow)
 
             var options = record.options
-            // The editor may have agreed to withdraw the many stories that the site no longer listed. That was a
+            // The editor may have agreed to withdraw the many stories that the source no longer listed. That was a
             // decision about one fetch, and must not hold for every later one.
             options.allowsMassWithdrawal = false
             try connection.follows.insert(
@@ -114,6 +118,7 @@ package struct ImportQueue: Sendable {
 
 extension EditTransaction {
     /// Lists an import that did not come through the editor's page, so that it can be looked at and undone there.
+    /// It is listed under the author whom the history names for this transaction's change.
     package func record(_ report: ImportReport, of input: ImportInput, options: ImportOptions) throws {
         // An import that changed nothing has no revision (no number in the history), and is not listed.
         guard report.revision != nil else { return }

@@ -8,7 +8,7 @@ package struct ImportRecord: JSONConvertible {
     /// whenever the editor changes its options.
     enum State: String {
         case uploading
-        /// Its dry run is queued or under way.
+        /// Its dry run, which reports what the import would do and changes no story, is queued or under way.
         case checking
         case checked
         /// The import itself is queued or under way.
@@ -20,18 +20,21 @@ package struct ImportRecord: JSONConvertible {
     let created: Date
     let author: String
     let state: State
-    /// How often a server has begun the present step (the dry run or the import itself) and not finished it, as when it
-    /// died meanwhile.
+    /// How often a server has begun the present step (the dry run or the import itself) and not finished it, for
+    /// example because the server crashed. After too many attempts the import fails.
     let attempts: Int
+    /// What the import reads: uploaded files, or something on the web.
     let input: ImportInput
     let options: ImportOptions
     /// The JSON of its last ``ImportReport``. If it failed, this is an object whose one member, `failure`, says why.
     var report: JSONValue
-    /// The serial number of the change that it made, by which it can be undone. Nil if it has made none.
+    /// The number of the import's change in the site's history, by which it can be undone. Nil if it has changed
+    /// nothing.
     let revision: Int?
     let isUndone: Bool
 
-    /// The record without the long lists of its report, for the list of all imports.
+    /// The record for the list of all imports. Its report lacks the three long lists: the files that were read, the
+    /// sample places and the rows' problems.
     package var abridged: ImportRecord {
         var record = self
         // `+` joins two JSON objects, and the right one's members win, so the three lists are replaced by null.

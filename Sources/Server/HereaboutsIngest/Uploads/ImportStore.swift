@@ -3,7 +3,8 @@ import HereaboutsImport
 import HereaboutsStore
 import HereaboutsText
 
-/// The `imports` table of each ``ImportRecord``, and `upload_parts`, which holds files until they are imported.
+/// Reads and writes two tables: `imports`, which has a row for each ``ImportRecord``, and `upload_parts`, which holds
+/// files until they are imported.
 ///
 /// An import's state goes from `uploading` to `checking` (a dry run), `checked`, `running` and `done`, or else to
 /// `failed`. `revision` is the serial number of the change that it made. A file is uploaded in *parts*, each of which
@@ -18,6 +19,7 @@ package struct ImportStore {
     private static let isIdle = "state NOT IN ('done', 'checking', 'running')"
     /// How many random bytes an import's id has.
     private static let idBytes = 8
+    /// Any further problems of one import are left out of its stored list.
     private static let mostStoredProblems = 1_000_000
 
     let connection: Connection
@@ -84,6 +86,8 @@ package struct ImportStore {
             new, record.id, record.state.rawValue, old) > 0
     }
 
+    /// Stores the result of a dry run (as `checked`) or of the import itself (as `done`). The uploaded files are kept
+    /// after a dry run, since the import reads them again.
     func finish(id: String, as state: ImportRecord.State, _ report: ImportReport) throws {
         let problems = Array(report.problems.prefix(Self.mostStoredProblems))
         try connection.execute(
@@ -122,7 +126,7 @@ package struct ImportStore {
         return data
     }
 
-    /// The offset at which a file's last part ends.
+    /// The offset at which a file's last part ends, or zero if it has no parts.
     func uploadedBytes(ofFile file: Int, inImport id: String) throws -> Int {
         try connection.number(
             "SELECT start + LENGTH(bytes) FROM upload_parts WHERE import_id = ? AND file = ? ORDER BY start DESC LIMIT 1",
@@ -160,6 +164,7 @@ extension ImportRecord {
         id = row.text("id")
         created = row.date("created")
         author = row.text("author")
+        // A state that this release does not know is read as a failure.
         state = State(rawValue: row.text("state")) ?? .failed
         attempts = row.int("attempts")
         input = try ImportInput(JSONFields(json("input")))

@@ -180,6 +180,7 @@ package struct APNsRules {
         if keyID == otherEnvironmentKeyID {
             throw Refusal(403, "BadEnvironmentKeyIdInToken")
         }
+        // An unknown key has its own refusal once the connection has used a good one. Before then it is just invalid.
         if acceptedToken != nil, keyID != signer.keyID {
             throw Refusal(403, "UnrelatedKeyIdInToken")
         }
@@ -202,6 +203,7 @@ package struct APNsRules {
 
     private static func parseJSON(_ bytes: [UInt8]) -> JSONValue? {
         var parser = JSONParser(bytes)
+        // The file name appears only in an error, which is discarded.
         return try? parser.document(file: "")
     }
 }

@@ -18,7 +18,9 @@ package final class APNsStandIn: Sendable {
         /// When the push arrived.
         package let time: Date
         package let isSilent: Bool
+        /// When APNs would stop trying to deliver the push.
         package let expires: Date
+        /// The id under which a later push would replace this one. Nil if the request gave none.
         package let collapseID: String?
         /// The whole Authorization header, which holds the provider token.
         package let authorization: String
@@ -70,8 +72,8 @@ package final class APNsStandIn: Sendable {
     package let state = Mutex(State())
     /// Where a client should connect, with the certificate that it must trust.
     package let endpoint: APNsClient.Endpoint
-    /// Makes the only provider tokens (signed proofs of who is sending) that the stand-in accepts. Its two ids are made
-    /// up, and have ten characters as Apple's do.
+    /// Makes the only provider tokens (signed proofs of who is sending) that the stand-in accepts. The key id and the
+    /// team id are made up, and have ten characters as Apple's do.
     package let signer = ProviderToken(key: SigningKey(), keyID: "STANDINKEY", teamID: "STANDINTEA")
     let now: @Sendable () -> Date
     private let tlsKey: SigningKey
@@ -113,6 +115,7 @@ package final class APNsStandIn: Sendable {
 
     private func acceptConnections(from listener: LoopbackListener) {
         while !isStopped {
+            // The listener waits only briefly, and gives nil if nobody connects, so that a stop is noticed.
             guard let socket = listener.nextConnection() else { continue }
             Thread.detachNewThread { [self] in
                 // A failure only means that the client has gone, or did not trust the certificate.
@@ -123,6 +126,7 @@ package final class APNsStandIn: Sendable {
     }
 
     private func serve(_ socket: Int32) throws(TransportError) {
+        // The stand-in presents the very certificate that clients are told to trust. `init` always sets `authority`.
         let channel = try TLSChannel(accepted: socket, key: tlsKey, certificate: endpoint.authority ?? "")
         state.withLock { $0.connections += 1 }
         var connection = StandInConnection(over: channel, for: self)

@@ -5,12 +5,14 @@ import Foundation
 struct LoopbackListener: Sendable {
     /// How many connections may wait to be accepted.
     private static let backlog: Int32 = 64
+    /// The longest that ``nextConnection()`` waits. It is short, so that the caller soon notices being told to stop.
     private static let waitMilliseconds: Int32 = 50
 
     let port: Int
     private let descriptor: Int32
 
     init() throws(TransportError) {
+        // CLOEXEC, here and on each connection, keeps child processes from inheriting the socket and holding it open.
         let descriptor = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
         // The port is left as 0, which asks the system for a free one.
         var address = sockaddr_in()

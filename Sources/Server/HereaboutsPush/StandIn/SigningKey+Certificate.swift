@@ -21,6 +21,7 @@ extension SigningKey {
         let atEnd: Int32 = -1
         let commonName = "Hereabouts stand-in"
         let subject = X509_get_subject_name(certificate)
+        // The final 0 makes the entry a component of the name by itself, and not a part of its neighbour.
         X509_NAME_add_entry_by_txt(subject, "CN", MBSTRING_FLAG, commonName, Int32(commonName.utf8.count), atEnd, 0)
         X509_set_issuer_name(certificate, subject)
 
@@ -28,6 +29,7 @@ extension SigningKey {
         defer { X509_EXTENSION_free(address) }
         X509_add_ext(certificate, address, atEnd)
 
+        // `handle` is this key, as OpenSSL holds it.
         X509_set_pubkey(certificate, handle)
         X509_sign(certificate, handle, EVP_sha256())
         return Self.pemText { sink in PEM_write_bio_X509(sink, certificate) }

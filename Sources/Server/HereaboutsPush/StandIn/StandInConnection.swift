@@ -51,6 +51,7 @@ struct StandInConnection {
         let time = standIn.now()
         let deviceToken: String
         do {
+            // The closure says what is known of a phone. `otherDevices` stands for every token that no test has set up.
             deviceToken = try rules.check(request.headers, body: request.body, at: time) { [standIn] token in
                 standIn.state.withLock { $0.devices[token] ?? $0.otherDevices }
             }
@@ -65,6 +66,7 @@ struct StandInConnection {
         switch fault {
         case .refuse(let refusal): recordRefusal(refusal)
         case .refuseStream, .goAway: break
+        // With `cut` and `silence`, the push is accepted, and only the answer is lost.
         case nil, .cut, .silence: recordAcceptance(of: request, deviceToken: deviceToken, at: time)
         }
         return fault
@@ -84,6 +86,7 @@ struct StandInConnection {
             collapseID: request.header("apns-collapse-id"),
             authorization: request.header("authorization") ?? "",
             body: request.body)
+        // A run that is too large to keep its receipts takes each one through `onAccept` instead.
         if let onAccept = standIn.state.withLock({ $0.onAccept }) {
             onAccept(receipt)
         } else {

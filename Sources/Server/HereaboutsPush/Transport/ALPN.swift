@@ -13,6 +13,8 @@ enum ALPN {
         SSL_CTX_set_alpn_select_cb(
             context,
             { _, chosenName, chosenLength, offered, offeredLength, _ in
+                // OpenSSL calls this during each handshake, with the client's entries one after another. The list is
+                // searched as plain bytes, and is not split into entries.
                 let offeredList = UnsafeBufferPointer(start: offered, count: Int(offeredLength))
                 guard let offered, let entry = offeredList.firstRange(of: ALPN.http2Entry) else {
                     return SSL_TLSEXT_ERR_ALERT_FATAL

@@ -20,9 +20,10 @@ struct HTTP2Headers {
     }
 
     /// Lends the headers as the library's name-value pairs, which point into this value and must not outlive `body`.
+    /// Returns what `body` returns, which is the result of the library's call, such as a new stream's id.
     func withNameValuePairs(_ body: ([nghttp2_nv]) -> Int32) -> Int32 {
         bytes.withUnsafeBufferPointer { buffer in
-            // The library's type wants mutable pointers, but it only copies from them.
+            // The library's type wants mutable pointers, but with no flags set on a pair it only copies from them.
             var cursor = UnsafeMutablePointer(mutating: buffer.baseAddress)
             var pairs: [nghttp2_nv] = []
             pairs.reserveCapacity(lengths.count)

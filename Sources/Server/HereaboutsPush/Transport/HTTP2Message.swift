@@ -1,4 +1,5 @@
-/// What the other side of an ``HTTP2Session`` has sent on one stream: a response to a client, or a request to a server.
+/// What the other side of an ``HTTP2Session`` has sent on one stream. The client for Apple's push service receives
+/// responses, and the local server that stands in for that service receives requests.
 struct HTTP2Message {
     /// A response's HTTP status. Zero for a request, and for a stream that closed with no response.
     var status = 0

@@ -5,22 +5,24 @@ import CNghttp2
 // They run inside the session's own calls to the library, on the same thread, so the session is alive and needs no
 // lock. The library owns every buffer that it passes in. A callback returns 0 for success.
 extension HTTP2Session {
-    /// The callbacks for what arrives. The caller frees the table with `nghttp2_session_callbacks_del`.
+    /// Makes the set of callbacks for incoming headers, bodies and frames, and for the closing of a stream (one request
+    /// and its answer). The caller frees the set with `nghttp2_session_callbacks_del`.
     static func makeCallbacks() -> OpaquePointer? {
         var callbacks: OpaquePointer?
         nghttp2_session_callbacks_new(&callbacks)
 
         nghttp2_session_callbacks_set_on_header_callback(callbacks) {
             _, frame, name, nameCount, value, valueCount, _, context in
+            // `hd` is the header that every HTTP/2 frame starts with.
             borrowSession(from: context)?.didReceiveHeader(
                 name: UnsafeBufferPointer(start: name, count: nameCount),
                 value: UnsafeBufferPointer(start: value, count: valueCount),
                 on: frame?.pointee.hd.stream_id ?? 0)
             return 0
         }
-        nghttp2_session_callbacks_set_on_data_chunk_recv_callback(callbacks) { _, _, stream, bytes, count, context in
+        nghttp2_session_callbacks_set_on_data_chunk_recv_callback(callbacks) { _, _, streamID, bytes, count, context in
             let piece = UnsafeBufferPointer(start: bytes, count: count)
-            borrowSession(from: context)?.didReceiveBodyPiece(piece, on: stream)
+            borrowSession(from: context)?.didReceiveBodyPiece(piece, on: streamID)
             return 0
         }
         nghttp2_session_callbacks_set_on_frame_recv_callback(callbacks) { _, frame, context in
@@ -29,8 +31,8 @@ extension HTTP2Session {
             }
             return 0
         }
-        nghttp2_session_callbacks_set_on_stream_close_callback(callbacks) { _, stream, errorCode, context in
-            borrowSession(from: context)?.didCloseStream(stream, errorCode: errorCode)
+        nghttp2_session_callbacks_set_on_stream_close_callback(callbacks) { _, streamID, errorCode, context in
+            borrowSession(from: context)?.didCloseStream(streamID, errorCode: errorCode)
             return 0
         }
         return callbacks
@@ -39,10 +41,10 @@ extension HTTP2Session {
     /// The callback through which the library asks for a body to send, a piece at a time. It returns the piece's size.
     static func makeBodyProvider() -> nghttp2_data_provider {
         var provider = nghttp2_data_provider()
-        provider.read_callback = { _, stream, start, capacity, flags, _, context in
+        provider.read_callback = { _, streamID, start, capacity, flags, _, context in
             guard let session = borrowSession(from: context) else { return Int(NGHTTP2_ERR_CALLBACK_FAILURE.rawValue) }
             let buffer = UnsafeMutableRawBufferPointer(start: start, count: capacity)
-            let piece = session.takeBodyPiece(of: stream, into: buffer)
+            let piece = session.takeBodyPiece(of: streamID, into: buffer)
             if piece.isLast {
                 flags?.pointee = NGHTTP2_DATA_FLAG_EOF.rawValue
             }

@@ -19,7 +19,9 @@ final class HTTP2Session {
         case closed(stream: Int32, HTTP2Message, wasRefused: Bool)
     }
 
-    /// Once a body has reached 16 KB, the rest of it is dropped.
+    /// The `flags` argument of the library's `submit` functions, when no flag is wanted.
+    private static let noFlags: UInt8 = 0
+    /// Once an incoming body has reached 16 KB, any further pieces of it are dropped.
     private static let largestBodyBytes = 16 << 10
     /// Stream ids run out at 2^31. A connection is retired well before, at half of that.
     private static let streamIDLimit: UInt32 = 1 << 30
@@ -55,13 +57,15 @@ final class HTTP2Session {
         // The library copies the table of callbacks.
         let callbacks = Self.makeCallbacks()
         defer { nghttp2_session_callbacks_del(callbacks) }
+        // The library passes this pointer to each callback, which is how a C function finds this object.
         let context = Unmanaged.passUnretained(self).toOpaque()
 
         // Each side must begin by sending its settings.
         switch role {
         case .client:
             nghttp2_session_client_new(&handle, callbacks, context)
-            nghttp2_submit_settings(handle, 0, nil, 0)
+            // An empty list leaves every setting at its default.
+            nghttp2_submit_settings(handle, Self.noFlags, nil, 0)
         case .server:
             nghttp2_session_server_new(&handle, callbacks, context)
             // Like Apple's service, the server allows only one request at a time to begin with.
@@ -84,11 +88,14 @@ final class HTTP2Session {
     }
 
     /// Queues a request, and returns the id of its stream. Nil if the session can take no more.
+    ///
+    /// The path is given apart from the other headers, so that many requests can share one ``HTTP2Headers``.
     func request(path: String, headers: HTTP2Headers, body: [UInt8]) -> Int32? {
         var bodyProvider = Self.makeBodyProvider()
         let stream = HTTP2Headers([(":path", path)]).withNameValuePairs { pathPairs in
             headers.withNameValuePairs { otherPairs in
                 let pairs = pathPairs + otherPairs
+                // The two nils leave out a priority and any data of our own for the stream.
                 return nghttp2_submit_request(handle, nil, pairs, pairs.count, &bodyProvider, nil)
             }
         }
@@ -99,7 +106,7 @@ final class HTTP2Session {
 
     /// Queues a ping. Its answer adds to ``pingReplyCount``.
     func ping() {
-        nghttp2_submit_ping(handle, 0, nil)
+        nghttp2_submit_ping(handle, Self.noFlags, nil)
     }
 
     // MARK: As a server
@@ -109,6 +116,7 @@ final class HTTP2Session {
         var bodyProvider = Self.makeBodyProvider()
         _ = headers.withNameValuePairs { pairs in
             if body.isEmpty {
+                // With no provider of a body, the headers end the stream.
                 return nghttp2_submit_response(handle, stream, pairs, pairs.count, nil)
             }
             return nghttp2_submit_response(handle, stream, pairs, pairs.count, &bodyProvider)
@@ -117,19 +125,20 @@ final class HTTP2Session {
 
     /// Tells the client that a request was not processed, and may be sent again.
     func refuse(_ stream: Int32) {
-        nghttp2_submit_rst_stream(handle, 0, stream, NGHTTP2_REFUSED_STREAM.rawValue)
+        nghttp2_submit_rst_stream(handle, Self.noFlags, stream, NGHTTP2_REFUSED_STREAM.rawValue)
     }
 
     /// Tells the client that the connection is closing, and that no request after the given one will be processed.
     func goAway(lastProcessedStream: Int32, debugData: [UInt8]) {
-        nghttp2_submit_goaway(handle, 0, lastProcessedStream, NGHTTP2_NO_ERROR.rawValue, debugData, debugData.count)
+        nghttp2_submit_goaway(
+            handle, Self.noFlags, lastProcessedStream, NGHTTP2_NO_ERROR.rawValue, debugData, debugData.count)
     }
 
     /// Tells the client how many requests it may make at once.
     func limitStreams(to count: Int) {
         var setting = nghttp2_settings_entry(
             settings_id: Int32(NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS.rawValue), value: UInt32(count))
-        nghttp2_submit_settings(handle, 0, &setting, 1)
+        nghttp2_submit_settings(handle, Self.noFlags, &setting, 1)
     }
 
     // MARK: Moving bytes

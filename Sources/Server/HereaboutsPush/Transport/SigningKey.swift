@@ -13,19 +13,20 @@ package final class SigningKey: @unchecked Sendable {
     private static let numberBytes = 32
     /// Room for a signature in DER, which takes 72 bytes at most.
     private static let derCapacity = 80
-    /// A key's file is a few hundred bytes, so no more than this is read.
+    /// Any of a key's file beyond this size is ignored. A real one has a few hundred bytes.
     private static let largestFileBytes = 20_000
     /// OpenSSL's name for P-256.
     private static let curveName = "prime256v1"
     /// Room for the name of any curve.
     private static let curveNameCapacity = 80
-    /// Room for one key or certificate as PEM text.
+    /// Room for the text that `pemText` returns. PEM is the text format that starts with "-----BEGIN".
     private static let pemCapacity = 4096
 
-    /// OpenSSL's key, which is never changed and so is safe to share between threads. It is freed in `deinit`.
+    /// OpenSSL's key, which is never changed and so is safe to share between threads. It is freed in `deinit`, and is
+    /// nil only if OpenSSL could not make or read a key. The stand-in for APNs uses it directly, for TLS.
     let handle: OpaquePointer?
 
-    /// Makes a random key, for tests and stand-ins.
+    /// Makes a random key, for tests and for the local server that stands in for APNs.
     package init() {
         handle = hereabouts_ssl_make_p256_key()
     }
@@ -48,6 +49,7 @@ package final class SigningKey: @unchecked Sendable {
 
     /// The key as the text of a `.p8` file, with no pass phrase.
     package var pem: String {
+        // The arguments after the key would choose a cipher and a pass phrase.
         Self.pemText { sink in PEM_write_bio_PrivateKey(sink, handle, nil, nil, 0, nil, nil) }
     }
 
@@ -74,7 +76,8 @@ package final class SigningKey: @unchecked Sendable {
         return EVP_DigestVerify(context, der, der.count, message, message.count) == 1
     }
 
-    /// Returns what an OpenSSL function such as `PEM_write_bio_X509` writes to a sink. Empty if the function fails.
+    /// Returns the text that an OpenSSL function such as `PEM_write_bio_X509` writes to `sink`, which is a buffer in
+    /// memory. The text is empty if the function fails.
     static func pemText(writtenBy write: (_ sink: OpaquePointer?) -> Int32) -> String {
         let sink = BIO_new(BIO_s_mem())
         defer { BIO_free(sink) }

@@ -25,6 +25,7 @@ final class TLSChannel {
         let context = SSL_CTX_new(TLS_client_method())
         defer { SSL_CTX_free(context) }
         SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nil)
+        // ALPN is the part of the handshake in which the two sides agree on a protocol. Only HTTP/2 is offered.
         SSL_CTX_set_alpn_protos(context, ALPN.http2Entry, UInt32(ALPN.http2Entry.count))
         if let authority {
             let trusted = SSL_CTX_get_cert_store(context)
@@ -35,7 +36,8 @@ final class TLSChannel {
 
         self.init(socket: try TCPConnector.openSocket(host: host, port: port), context: context)
 
-        // TLS allows only a name, and not an address, to be announced as the wanted host.
+        // TLS allows only a name, and not an address, to be announced as the wanted host. Only IPv4 addresses are
+        // recognised here.
         let isIPv4Address = host.allSatisfy { $0.isNumber || $0 == "." }
         if !isIPv4Address {
             hereabouts_ssl_set_server_name(ssl, host)
@@ -46,7 +48,8 @@ final class TLSChannel {
         try performHandshake()
     }
 
-    /// Acts as the server on a socket that has been accepted. The certificate is in PEM.
+    /// Acts as the server on a socket that has been accepted, for ``APNsStandIn``, which imitates Apple's push service.
+    /// The certificate is in PEM.
     convenience init(accepted socket: Int32, key: SigningKey, certificate: String) throws(TransportError) {
         let context = SSL_CTX_new(TLS_server_method())
         defer { SSL_CTX_free(context) }

@@ -10,6 +10,7 @@ enum PostgresConnector {
     private static let defaults: [Setting] = [
         ("connect_timeout", "3"),  // Seconds
         ("tcp_user_timeout", "10000"),  // Milliseconds
+        // An idle connection is probed after the first of these times, and then at intervals of the second.
         ("keepalives_idle", "10"),  // Seconds
         ("keepalives_interval", "3"),  // Seconds
         // If the URL names several hosts, this picks the primary, which is the one that takes writes.
@@ -18,6 +19,10 @@ enum PostgresConnector {
     ]
 
     /// Tries to connect. The caller asks `PQstatus` whether that worked, and in either case must call `PQfinish`.
+    ///
+    /// - Parameters:
+    ///   - url: The database's `postgres://` URL.
+    ///   - extraDefaults: More settings that the URL may override, such as those for TLS.
     static func connect(to url: String, adding extraDefaults: [Setting]) throws(StoreError) -> OpaquePointer {
         // libpq takes the URL in place of `dbname`. Later settings override earlier ones, so the encoding is always
         // ours.
@@ -29,6 +34,8 @@ enum PostgresConnector {
                 PQconnectdbParams(names, values, expandsURLInDatabaseName)
             }
         }
+        // libpq returns null only if it cannot allocate a connection, so this error's wording does not fit the cause.
+        // A URL that really is malformed has already been refused by ``PostgresTLS``.
         guard let handle else { throw .malformedURL }
         return handle
     }

@@ -21,7 +21,8 @@ final class PostgresDriver: Driver {
     /// Begins a write, and waits for the advisory lock that makes writers take turns.
     ///
     /// READ COMMITTED lets each later statement see all that the earlier holders of the lock did. The timeout frees the
-    /// lock if this program hangs. The lock has two keys: one for this site, and 0, which stands for writing.
+    /// lock if this program hangs. The lock has two keys. The first differs by PostgreSQL schema, so that the sites of
+    /// several publishers can share a database. The second is 0, which stands for writing.
     private static let beginWriting = """
         BEGIN ISOLATION LEVEL READ COMMITTED;
         SET LOCAL idle_in_transaction_session_timeout = '\(PostgresSession.silenceLimitSeconds)s';
@@ -39,10 +40,11 @@ final class PostgresDriver: Driver {
         try session.send(Self.sessionSettings)
     }
 
-    /// False also once the session has too many prepared statements, so that it is closed and a fresh one takes its
-    /// place.
+    /// False once the server is lost, or the session has too many prepared statements. The connection is then closed,
+    /// and a fresh one takes its place.
     var isUsable: Bool { session.isUsable && !session.hasTooManyPreparedStatements }
 
+    /// - Parameter isLong: Whether the result may be too large to hold in memory.
     func run(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws -> Int {
         let cells = values.map { $0?.cell }
         if isLong {
@@ -56,6 +58,7 @@ final class PostgresDriver: Driver {
     }
 
     func begin(writing: Bool) throws {
+        // Set first, so that `rollBack()` works if BEGIN succeeds and the wait for the lock then fails.
         isInTransaction = true
         if writing {
             try session.send(Self.beginWriting)
@@ -83,7 +86,8 @@ final class PostgresDriver: Driver {
         isInTransaction = false
     }
 
-    /// Drops SQLite's `WITHOUT ROWID`, and makes text sort by its bytes as in SQLite, whatever the database's locale.
+    /// Translates a statement of the schema, which is written for SQLite. It drops `WITHOUT ROWID`, and makes text sort
+    /// by its bytes as in SQLite, whatever the database's locale.
     func dialect(_ definition: String) -> String {
         definition
             .replacing(" WITHOUT ROWID", with: "")

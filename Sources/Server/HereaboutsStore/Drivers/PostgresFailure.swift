@@ -16,7 +16,7 @@ enum PostgresFailure {
     private static let dataExceptionClass = "22"
     private static let unavailablePrefixes = [
         "08",  // The connection has failed.
-        "53",  // The server is out of resources.
+        "53",  // The server is out of resources. A full disk is in this class too, but is tested for first.
         "57",  // The server is shutting down, or an operator has ended the query.
         "25006",  // The server is read-only, so it is no longer the primary.
         "25P03",  // The server has ended a transaction that was idle for too long.

@@ -11,7 +11,7 @@ final class PostgresLeases: @unchecked Sendable {
 
     /// Guards the two properties below.
     private let lock = NSLock()
-    /// Nil until the first lease is asked for, and while the server cannot be reached.
+    /// Nil until the first lease is asked for, and while PostgreSQL cannot be reached.
     private var session: PostgresSession?
     /// The jobs whose locks ``session`` holds.
     private var heldJobs: Set<String> = []
@@ -32,12 +32,13 @@ final class PostgresLeases: @unchecked Sendable {
                 return true
             }
 
+            // A lock has two keys. The first keeps apart the sites that share a database, and the second is the job's.
             let tryToLock = "SELECT 1 WHERE pg_try_advisory_lock(\(PostgresSession.lockNamespaceSQL), hashtext(?))"
-            let isTaken = try session.send(tryToLock, [.text(job)]).rowCount == 1
-            if isTaken {
+            let didGetLock = try session.send(tryToLock, [.text(job)]).rowCount == 1
+            if didGetLock {
                 heldJobs.insert(job)
             }
-            return isTaken
+            return didGetLock
         }
     }
 

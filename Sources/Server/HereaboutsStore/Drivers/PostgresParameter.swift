@@ -20,7 +20,7 @@ struct PostgresParameter {
             bytes = withUnsafeBytes(of: value.bitPattern.bigEndian, Array.init)
         case .text(let text):
             type = PostgresType.text
-            // PostgreSQL's text cannot hold a zero byte.
+            // PostgreSQL's text cannot hold a zero byte, so each one becomes a space.
             bytes = text.utf8.map { $0 == 0 ? UInt8(ascii: " ") : $0 }
         case .bytes(let value):
             type = PostgresType.bytes
@@ -28,14 +28,16 @@ struct PostgresParameter {
         }
     }
 
+    /// Only a null is sent with no type, which leaves PostgreSQL to infer one.
     var isNull: Bool { type == PostgresType.unspecified }
 }
 
 extension [PostgresParameter] {
-    /// Lends a pointer to each parameter's bytes, or nil for a null, as libpq wants them. They must not outlive `body`.
+    /// Lends a pointer to each parameter's bytes, or nil for a null, as libpq wants them. The pointers must not outlive
+    /// `body`.
     func withValuePointers<Result>(_ body: ([UnsafePointer<CChar>?]) -> Result) -> Result {
-        // The extra byte gives the buffer an address even if every value is empty. With none, they would pass for
-        // nulls.
+        // The extra byte gives the buffer an address even if every value is empty. Without an address the pointers
+        // would be nil, and libpq would take the empty values for nulls.
         let joined = flatMap(\.bytes) + [0]
         return joined.withUnsafeBytes { buffer in
             var cursor = buffer.bindMemory(to: CChar.self).baseAddress

@@ -23,6 +23,7 @@ final class PostgresResult {
     /// What the server says that it did, such as `COMMIT` or `ROLLBACK`.
     var commandTag: String { withHandle { String(cString: PQcmdStatus($0)) } }
 
+    /// Whether the statement failed. libpq calls every such failure fatal, even though the connection may live on.
     var isError: Bool { withHandle { PQresultStatus($0) == PGRES_FATAL_ERROR } }
 
     /// An error's five-character SQLSTATE code. Empty if the error is libpq's own, and not the server's.
@@ -31,6 +32,7 @@ final class PostgresResult {
     /// An error's message, which may quote a value from the statement.
     var errorMessage: String { errorField(Self.messageField) }
 
+    /// A row reads straight from libpq's result, so it must not be kept after `body` returns.
     func forEachRow(_ body: (Row) throws -> Void) rethrows {
         try withHandle { handle in
             for index in 0..<PQntuples(handle) {

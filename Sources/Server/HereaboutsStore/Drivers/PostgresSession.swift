@@ -12,10 +12,10 @@ final class PostgresSession: @unchecked Sendable {
         let types: [Oid]
     }
 
-    /// The holder of a lock asks the server to end its session after this much silence.
+    /// The holder of a lock in PostgreSQL asks the server to end its session after this much silence.
     static let silenceLimitSeconds = 10
-    /// SQL for the first key of each of our advisory locks. It differs by PostgreSQL schema (a namespace of tables), so
-    /// that sites can share a database.
+    /// PostgreSQL names an advisory lock by two numbers, and this is SQL for the first of them in all our locks. It
+    /// differs by schema (a namespace of tables), so that several installations can share a database.
     static let lockNamespaceSQL = "hashtext('hereabouts ' || COALESCE(current_schema(), ''))"
 
     private static let heartbeatIntervalSeconds = 2.0
@@ -32,6 +32,8 @@ final class PostgresSession: @unchecked Sendable {
     /// libpq's codes for the formats of parameters and results.
     private static let textFormat: Int32 = 0
     private static let binaryFormat: Int32 = 1
+    /// What libpq's functions for sending and for reading input return when they succeed.
+    private static let success: Int32 = 1
 
     /// The URL without its secrets, for messages.
     private let name: String
@@ -98,10 +100,10 @@ final class PostgresSession: @unchecked Sendable {
     }
 
     private func sendHeartbeat() {
-        // If the lock is taken, a statement is running, which shows the server as much as a heartbeat would.
+        // If `lock` is taken, a statement is running, which shows the server as much as a heartbeat would.
         guard lock.try() else { return }
         defer { lock.unlock() }
-        guard !isLost, PQsendQuery(handle, "") == 1 else { return }
+        guard !isLost, PQsendQuery(handle, "") == Self.success else { return }
         _ = try? awaitResult(timeout: Self.heartbeatTimeout)
     }
 
@@ -112,7 +114,7 @@ final class PostgresSession: @unchecked Sendable {
     func send(_ sql: String) throws(StoreError) -> PostgresResult {
         lock.lock()
         defer { lock.unlock() }
-        guard !isLost, PQsendQuery(handle, sql) == 1 else { throw markLost() }
+        guard !isLost, PQsendQuery(handle, sql) == Self.success else { throw markLost() }
         return try awaitResult()
     }
 
@@ -129,7 +131,7 @@ final class PostgresSession: @unchecked Sendable {
         let status = parameters.withValuePointers { values in
             PQsendQueryPrepared(handle, statementName, Int32(values.count), values, lengths, formats, Self.textFormat)
         }
-        guard status == 1 else { throw markLost() }
+        guard status == Self.success else { throw markLost() }
         return try awaitResult()
     }
 
@@ -141,7 +143,7 @@ final class PostgresSession: @unchecked Sendable {
         let statementName = "s\(preparedNames.count)"
         let sql = Self.numberPlaceholders(in: statement.sql)
         let status = PQsendPrepare(handle, statementName, sql, Int32(statement.types.count), statement.types)
-        guard status == 1 else { throw markLost() }
+        guard status == Self.success else { throw markLost() }
         _ = try awaitResult()
         preparedNames[statement] = statementName
         return statementName
@@ -177,14 +179,15 @@ final class PostgresSession: @unchecked Sendable {
         return lastResult
     }
 
-    /// Reads from the socket until `PQgetResult` would not block. It gives up only while nothing is arriving.
+    /// Reads from the socket until `PQgetResult` would not block. Past the timeout it carries on as long as data keeps
+    /// arriving, and gives up at the first wait that brings none.
     private func waitForServer(timeout: Duration) throws(StoreError) {
         let deadline = ContinuousClock.now + timeout
         while PQisBusy(handle) == 1 {
             var socket = pollfd(fd: PQsocket(handle), events: Int16(POLLIN), revents: 0)
             let hasInput = poll(&socket, 1, Self.pollMilliseconds) > 0
             guard hasInput || .now < deadline else { throw markLost(because: "it does not answer") }
-            guard PQconsumeInput(handle) == 1 else { throw markLost() }
+            guard PQconsumeInput(handle) == Self.success else { throw markLost() }
         }
     }
 

@@ -3,7 +3,8 @@ import Foundation
 
 /// Chooses safe TLS settings for a ``PostgresSession`` whose URL has none.
 ///
-/// libpq's own default accepts any certificate, and goes on unencrypted if the server offers no TLS.
+/// By default libpq, PostgreSQL's client library, accepts any certificate, and goes on unencrypted if the server offers
+/// no TLS.
 enum PostgresTLS {
     /// Where Debian and Red Hat keep the certificate authorities that the system trusts. libpq 15 does not look there.
     private static let systemAuthorityFiles = [
@@ -25,7 +26,8 @@ enum PostgresTLS {
 
         let hostLists = [operatorsSetting("host"), operatorsSetting("hostaddr")].compactMap { $0 }
         let hosts = hostLists.flatMap { $0.split(separator: ",") }
-        // A `service` is an entry in a file of libpq's, which may name any host.
+        // A `service` is an entry in a file of libpq's, which may name any host. With neither a service nor a host,
+        // libpq connects to this machine.
         let mayBeRemote = operatorsSetting("service") != nil || !hosts.allSatisfy(isThisMachine)
         guard mayBeRemote else { return [] }
 
@@ -53,6 +55,7 @@ enum PostgresTLS {
     }
 
     private static func isThisMachine(_ host: Substring) -> Bool {
+        // libpq takes a host that starts with "/" as a socket's folder, and one with "@" as an abstract socket's name.
         let isUnixSocket = host.hasPrefix("/") || host.hasPrefix("@")
         let isIPv4Loopback = host.wholeMatch(of: /127(\.\d{1,3}){3}/) != nil
         return isUnixSocket || isIPv4Loopback || host == "localhost" || host == "::1"

@@ -8,7 +8,7 @@ enum PostgresType {
     static let bytes: Oid = 17
     /// `BIGINT`, of 64 bits.
     static let integer: Oid = 20
-    /// `INTEGER`, of 32 bits.
+    /// `INTEGER`, of 32 bits, and not PostgreSQL's `SMALLINT`. It is only read: an `Int` is bound as ``integer``.
     static let smallInteger: Oid = 23
     /// `TEXT`.
     static let text: Oid = 25

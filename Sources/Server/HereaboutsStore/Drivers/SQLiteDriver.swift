@@ -2,7 +2,8 @@ import CSQLite
 
 /// One connection to a SQLite file, for one thread at a time. A ``Connection`` runs its statements through it.
 final class SQLiteDriver: Driver {
-    /// How much of the database a writer keeps in memory: about 16 MB.
+    /// How much of the database a writer keeps in memory: about 16 MB. ``Database`` allows for it when it works out how
+    /// much disk space a commit needs.
     static let cacheBytes = cacheKilobytes << 10
     private static let cacheKilobytes = 16_000
     /// The size of the blocks in which SQLite reads and writes the file, 16 KB.
@@ -38,7 +39,10 @@ final class SQLiteDriver: Driver {
         sqlite3_close(handle)
     }
 
-    /// SQLite always gives its rows one at a time, so `isLong` makes no difference.
+    /// Runs a statement, calls `body` with each row of its result, and returns how many rows were changed.
+    ///
+    /// - Parameter isLong: Whether the result may be too large to hold in memory. It makes no difference here, since
+    ///   SQLite always gives its rows one at a time.
     func run(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws -> Int {
         guard let statement = try takeStatement(for: sql) else { return 0 }
         defer { putBack(statement, for: sql) }
@@ -133,6 +137,7 @@ final class SQLiteDriver: Driver {
         switch status {
         case SQLITE_OK, SQLITE_ROW, SQLITE_DONE: return status
         case SQLITE_BUSY: throw .lockedByAnotherWriter(path)
+        // Every failure to read or write the file is reported as a full disk, whatever its cause.
         case SQLITE_FULL, SQLITE_IOERR: throw .diskFull(path)
         case SQLITE_CORRUPT, SQLITE_NOTADB: throw lastError(as: .damaged)
         default: throw lastError(as: .other)

@@ -8,7 +8,7 @@ import HereaboutsText
 /// A place that could alert a reader inside the area is *silenced*: it is left out of everything public, so phones
 /// never learn of it.
 package struct NoAlertArea: Sendable, JSONConvertible {
-    /// The shortest step along an edge, which ensures that the walk along it ends.
+    /// The shortest step that `side(from:to:comesWithin:)` takes along a polygon's side, so that its loop always ends.
     private static let shortestStepMeters = 1.0
 
     /// The area's id and shape, with its name as the title.
@@ -19,8 +19,10 @@ package struct NoAlertArea: Sendable, JSONConvertible {
         guard let name = given.title, !name.trimmed.isEmpty else {
             throw FieldError("the area needs a name", field: "title")
         }
+        // Only the shape and the name are kept. `id` wins over any id in the fields.
         place = Place(id: id, area: given.area, title: name)
-        // An area has the same limits as a story's place, so it is checked as one.
+        // An area has the same limits as a story's place, so it is checked as one. `namingPlaces: false` makes an error
+        // name the field as "radius", say, and not as "places[0].radius".
         try Story(id: id, title: name, places: [place]).checkLimits(namingPlaces: false)
     }
 
@@ -33,6 +35,7 @@ package struct NoAlertArea: Sendable, JSONConvertible {
         let area = place.area
         // A phone's position is inexact, so a place can alert a reader who is this far outside it.
         let reach = shape.alertReachMeters
+        // `edgeDistance` is negative inside a shape, so any point inside counts as within reach.
         // `bounds` is the circle round a shape. If even that is out of reach, so is the shape.
         guard area.edgeDistance(from: shape.bounds.center) <= shape.bounds.radiusMeters + reach else { return false }
         // A circle is its own bounds, so the test above was exact.
@@ -45,6 +48,7 @@ package struct NoAlertArea: Sendable, JSONConvertible {
         return edge(of: shape, comesWithin: reach) || area.polygons.contains { shape.contains($0.outline[0]) }
     }
 
+    /// Whether any side of the shape's outlines or holes comes within `reach` metres of this area.
     private func edge(of shape: Area, comesWithin reach: Double) -> Bool {
         let rings = shape.polygons.flatMap { [$0.outline] + $0.holes }
         return rings.contains { ring in
@@ -54,7 +58,8 @@ package struct NoAlertArea: Sendable, JSONConvertible {
         }
     }
 
-    /// Walks along one side. Each step is as long as the gap to the area, so it cannot pass a point that is in reach.
+    /// Whether one side comes within `reach` metres of this area. It tests points along the side. Each step is as long
+    /// as the distance by which the last point was out of reach, since no nearer point can be within reach.
     private func side(from start: Coordinate, to end: Coordinate, comesWithin reach: Double) -> Bool {
         var meters = 0.0
         while meters <= start.distance(to: end) {
@@ -80,7 +85,7 @@ extension EditTransaction {
         guard old != nil || gate.areas.count < Self.mostAreas else {
             throw FieldError("the limit is \(Self.mostAreas) areas")
         }
-        // This makes the history list the change, even if no story is affected.
+        // Taking a revision number makes the history list the change, even if no story is affected.
         try revision()
         try connection.noAlertAreas.delete(id: id)
         gate.areas.removeAll { $0.id == id }
@@ -101,6 +106,7 @@ extension EditTransaction {
             center: bounds.center, radiusMeters: bounds.radiusMeters + Area.longestAlertReachMeters)
         var filter = StoryFilter()
         filter.statuses = [.published]
+        // An extent is the box round some circles. It is nil only if there are none, so this always succeeds.
         if let extent = Extent(round: [surroundings]) { filter.extents = [extent] }
         for record in try connection.stories(matching: filter).records() { try relist(record) }
     }

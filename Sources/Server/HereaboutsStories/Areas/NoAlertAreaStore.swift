@@ -1,20 +1,22 @@
 import HereaboutsStore
 import HereaboutsText
 
-/// The `no_alert_areas` table, which has a JSON document for each ``NoAlertArea``. That is ground where no story may
-/// alert, such as a school or a shelter.
+/// The `no_alert_areas` table, which has a JSON document for each ``NoAlertArea``. A no-alert area is ground where
+/// no story may alert, such as a school or a shelter.
 package struct NoAlertAreaStore {
     let connection: Connection
 
     package func all() throws -> [NoAlertArea] {
         try connection.rows("SELECT id, document FROM no_alert_areas ORDER BY id") { row in
+            // `file` is only what an error calls the text.
             let json = try JSONValue(parsing: row.text("document"), file: "a stored area")
             return try NoAlertArea(JSONFields(json), id: row.text("id"))
         }
     }
 
     func insert(_ area: NoAlertArea) throws {
-        try connection.execute("INSERT INTO no_alert_areas (id, document) VALUES (?, ?)", area.id, area.json.line)
+        let document: String = area.json.line
+        try connection.execute("INSERT INTO no_alert_areas (id, document) VALUES (?, ?)", area.id, document)
     }
 
     func delete(id: String) throws {

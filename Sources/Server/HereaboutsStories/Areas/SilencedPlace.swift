@@ -18,7 +18,8 @@ package struct SilencedPlace: Sendable, JSONConvertible {
     }
 }
 
-/// The places that one write leaves silenced, for telling its author. Of a great many, only the first are kept.
+/// The places that one write leaves silenced, for telling its author. All are counted, but only the first `mostNamed`
+/// are kept in `named`.
 package struct SilencedPlaces: JSONConvertible {
     private static let mostNamed = 100
 

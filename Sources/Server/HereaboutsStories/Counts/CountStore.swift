@@ -19,11 +19,12 @@ package struct CountStore {
 
     let connection: Connection
 
-    /// Adds a report's counts, leaving out those of drafts and unknown stories.
+    /// Adds the counts that a phone reported. Those of drafts, which phones are not sent, and of unknown stories are
+    /// left out.
     package func add(_ report: CountReport) throws {
         for count in report.counts {
-            // The id comes from the public, and PostgreSQL cannot take a null character. This makes each control
-            // character a space.
+            // The id comes from the public, and PostgreSQL cannot take a null character. `printable` turns each control
+            // character into a space.
             let storyID = count.story.printable
             try connection.execute(
                 """
@@ -64,8 +65,9 @@ extension Connection {
 }
 
 extension CountPeriod {
-    /// The FROM and WHERE clauses that select the period's rows. A period always runs up to today, so only its first
-    /// day is tested. A count from a phone whose calendar is already at tomorrow is therefore selected too.
+    /// The FROM and WHERE clauses that select the period's rows, of one story if the period has a `storyID`. A period
+    /// always runs up to today, so only its first day is tested. A count from a phone whose calendar is already at
+    /// tomorrow is therefore selected too.
     fileprivate var fromCounts: String { "FROM counts WHERE day >= ?" + (storyID == nil ? "" : " AND story_id = ?") }
 
     /// The values for the placeholders in `fromCounts`.

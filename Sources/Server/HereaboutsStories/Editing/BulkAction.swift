@@ -34,6 +34,7 @@ package struct BulkAction {
 
     /// Reads the `action`, and the `value` that some actions take.
     package init(_ fields: JSONFields) throws(FieldError) {
+        // `.choice` accepts the raw value of any `Kind`.
         kind = try fields.required("action", .choice)
         switch kind {
         case .publish, .withdraw, .draft, .delete:
@@ -58,7 +59,8 @@ package struct BulkAction {
         case .setRadius:
             let meters = try fields.required("value", .number(in: 1...Story.largestRadiusMeters))
             change = { story in
-                // Only circles have a radius to set. A place that is drawn as polygons stays as it is.
+                // Only circles have a radius to set. A place that is drawn as polygons stays as it is. The
+                // `bounds` of a circular area are the circle itself.
                 for (index, place) in story.places.enumerated() where place.area.polygons.isEmpty {
                     story.places[index].area = Area(GeoCircle(center: place.area.bounds.center, radiusMeters: meters))
                 }

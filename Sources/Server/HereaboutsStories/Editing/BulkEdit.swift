@@ -33,6 +33,7 @@ package struct BulkEdit {
     package func run(in edit: EditTransaction) throws -> Report {
         var report = Report()
         for id in try selectedIDs(in: edit.connection) {
+            // An id that has no story is passed over, and is not counted as skipped.
             guard let record = try edit.connection.stories.record(id: id) else { continue }
             do {
                 try apply(to: record, in: edit, report: &report)
@@ -41,6 +42,7 @@ package struct BulkEdit {
             }
         }
         let noun = report.changedCount == 1 ? "story" : "stories"
+        // The summary is how the history will list this edit.
         edit.label.summary = "\(action.kind.summaryPrefix) \(report.changedCount) \(noun)"
         return report
     }
@@ -66,6 +68,7 @@ package struct BulkEdit {
             report.changedCount += 1
             return
         }
+        // `action.status` is nil for an action that leaves the story's status as it is.
         let result = try edit.save(story, as: action.status, by: .bulkEdit)
         if result.didChange { report.changedCount += 1 }
         // An objection is the reason why the story was saved unpublished, although it was to be or to stay published.
@@ -101,6 +104,7 @@ package struct BulkEdit {
         // `batch` is the revision (the number of the change) that imported the story, or zero. Older entries are of an
         // earlier story with the same id. Each entry has the story as it was just before one change.
         let entries = try connection.history.entries(of: record.id, from: record.origin.batch)
+        // The last change before which the story was not a draft is the one that made it a draft.
         guard let unpublishing = entries.last(where: { $0.before?.status != .draft }),
             let change = try connection.history.change(revision: unpublishing.revision)
         else { return false }

@@ -2,6 +2,8 @@ import HereaboutsModel
 import HereaboutsWire
 
 /// A deleted story as it last was. It is kept so that no import publishes it again, or undoes what an editor did to it.
+///
+/// The methods below store a ``StoryVersion`` in the table of deleted stories. This type is what is read back from it.
 package struct DeletedStory {
     package let story: Story
     /// The story as its source last gave it. For a story that was never imported, it is the same as `story`.
@@ -22,9 +24,11 @@ extension EditTransaction {
         var safeguards = record.safeguards
         if isTakedown {
             safeguards.wasTakenDown = true
+            // `label` is how the history will list this edit.
             safeguards.lastEditor = label.author
         }
-        let isEditedImport = safeguards.lastEditor != nil && record.origin.isImported
+        let wasEverEdited = safeguards.lastEditor != nil
+        let isEditedImport = wasEverEdited && record.origin.isImported
         guard safeguards.wasTakenDown || isEditedImport || !safeguards.removedWords.isEmpty else { return }
         var version = try StoryVersion(record)
         version.safeguards = safeguards
@@ -38,9 +42,9 @@ extension EditTransaction {
         cachedHasDeletedStories = true
     }
 
-    /// Forgets a deleted story, for when it has been made again.
+    /// Forgets a deleted story, for when a story with its id is stored again.
     package func forgetDeletion(of id: String) throws {
-        // Most sites have none, and knowing that saves a large import one statement for each story.
+        // Most sites have no deleted stories. Remembering that spares a large import one SQL statement for each story.
         let hasDeletedStories = try cachedHasDeletedStories ?? connection.deletedStories.hasAny()
         cachedHasDeletedStories = hasDeletedStories
         if hasDeletedStories { try connection.deletedStories.delete(id: id) }

@@ -4,8 +4,12 @@ import HereaboutsWire
 
 /// The `deleted_stories` table, which has a row for each ``DeletedStory``.
 ///
-/// `document` is the story as JSON. `baseline` is the story as its source last gave it, and is null if that is the
-/// same. `safeguards` is what people had decided about the story, such as that it was taken down.
+/// The rows are kept so that no import publishes a deleted story again, or undoes what an editor did to it.
+///
+/// - `source` is the file or address that the story was imported from, or empty if it never was.
+/// - `document` is the story as JSON.
+/// - `baseline` is the story as its source last gave it. It is null if that does not differ from `document`.
+/// - `safeguards` is JSON that says what people had decided about the story, such as that it was taken down.
 package struct DeletedStoryStore {
     private static let columns = "id, source, document, baseline, safeguards"
     private static let select = "SELECT \(columns) FROM deleted_stories"
@@ -25,18 +29,20 @@ package struct DeletedStoryStore {
     }
 
     /// Copies another database's rows for the ids that this one has neither as a story nor as a deleted story. A
-    /// restore does this, so that the backup learns of the deletions that were made after it.
-    package func copyMissing(from source: Connection) throws {
-        try source.forEach(Self.select) { row in
+    /// restore copies from the live database into the backup, so that the backup learns of the deletions that were made
+    /// after it.
+    package func copyMissing(from otherDatabase: Connection) throws {
+        try otherDatabase.forEach(Self.select) { row in
             guard try connection.stories.record(id: row.text("id")) == nil else { return }
             try connection.execute(Self.insert + " ON CONFLICT DO NOTHING", values: row.cells)
         }
     }
 
     func insert(_ version: StoryVersion) throws {
+        let safeguardsText = version.safeguards.json.line
         try connection.execute(
             Self.insert, version.story.id, version.origin.source, StoryDocument(version.story), version.origin.baseline,
-            version.safeguards.json.line)
+            safeguardsText)
     }
 
     func delete(id: String) throws {

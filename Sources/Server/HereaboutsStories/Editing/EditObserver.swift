@@ -8,6 +8,7 @@ import HereaboutsStore
 /// rest. Each does nothing by default.
 package protocol EditObserver: Sendable {
     /// Called after a story's row is written or deleted. `old` is nil for a new story, and `new` for a deleted one.
+    /// `old` is the row as it was read from the database, and `new` is the story in the form in which it was written.
     func storyDidChange(from old: StoryRecord?, to new: EncodedStory?, in edit: EditTransaction) throws
 
     /// Called after the site's settings are stored.
@@ -23,11 +24,13 @@ package protocol EditObserver: Sendable {
 
     /// Called after an undo has put back the stories of the change with the given serial number, or *revision*.
     ///
-    /// - Parameter changedSince: The ids of stories whose later changes were taken back too.
+    /// - Parameter changedSince: The ids of the stories that had been changed again since that revision. The undo took
+    ///   back those later changes too.
     func didUndo(revision: Int, changedSince: [String], in edit: EditTransaction) throws
 
     /// Called when the machine's clock is found to have gone back. Work that was scheduled while the clock was ahead
-    /// would now wait too long, so the observer brings it forward.
+    /// would now wait too long, so the observer brings it forward. This is not an edit of the site, so there is no
+    /// ``EditTransaction``.
     func clockDidGoBack(to now: Date, in connection: Connection) throws
 }
 
@@ -40,9 +43,9 @@ extension EditObserver {
     package func clockDidGoBack(to now: Date, in connection: Connection) throws {}
 }
 
-/// The observers that every ``EditTransaction`` needs: one for deals, and one for imports. The initializer requires
-/// both, so that no write can skip one by accident. `HereaboutsService` makes the set that the server, the command line
-/// and the tests use.
+/// The observers that every ``EditTransaction`` needs: one for deals, and one for imports (`ingest`). The initializer
+/// requires both, so that no write can skip one by accident. `HereaboutsService` makes the set that the server, the
+/// command line and the tests use.
 package struct EditObservers: Sendable {
     package let members: [any EditObserver]
 

@@ -9,6 +9,9 @@ import HereaboutsWire
 // edited. Such a write is treated as an import is (`by: .automatic`), and cannot overrule their decisions.
 //
 // Those decisions are the story's *safeguards*, such as that it was taken down, or that a name was taken out of it.
+//
+// `save` works out a story's safeguards and origin (its owner, and any import that it came from) from the stored story.
+// `write` takes both from its caller. `label` has the author and the summary with which the history lists this change.
 extension EditTransaction {
     /// Makes a story. If somebody else deleted one with its id, the new one stays a draft until a person publishes it.
     ///
@@ -25,6 +28,7 @@ extension EditTransaction {
         safeguards.conflicts = []
         let origin = StoryRecord.Origin(owner: owner)
         try write(story, as: status, by: .automatic, over: nil, origin: origin, safeguards: safeguards)
+        // The new story now carries the safeguards, so the record of the deleted one is no longer needed.
         try forgetDeletion(of: story.id)
     }
 
@@ -42,9 +46,11 @@ extension EditTransaction {
         approvesCategories: Bool
     ) throws {
         if hasReadStored || !wasEditedByAnother(old.safeguards) {
+            // `.personPublishing` approves all that is in the story, even if its status does not change.
             try save(story, as: status, by: approvesCategories ? .personPublishing : .person)
             return
         }
+        // The writer may not bring back words or places that a person took out, or lift a limit that others set.
         if let cause = try old.safeguards.objectionToRemovedContents(of: story) ?? liftedLimit(of: old, by: story) {
             throw StoryError.editedSince(cause: cause)
         }
@@ -78,6 +84,7 @@ extension EditTransaction {
     /// *limit* is an embargo (a start that is still to come), an end, or a sensitive category.
     private func liftedLimit(of old: StoryRecord, by story: Story) throws -> String? {
         let current = try StoryVersion(old)
+        // `LaterTakedowns` finds what was taken out of a story, or limited in it, between two of its versions.
         let takedowns = LaterTakedowns(from: try versionBeforeOthersEdits(to: current), to: current)
         // This is `story` with those limits put back, so any difference between the two is a limit that `story` lifts.
         let limited = takedowns.limitsApplied(to: story, sensitiveCategories: try gate.sensitiveCategories)
@@ -92,6 +99,7 @@ extension EditTransaction {
     /// somebody else made the story, all of its limits count as other people's, so the result is the story with no
     /// limits.
     private func versionBeforeOthersEdits(to current: StoryVersion) throws -> StoryVersion {
+        // The entries are oldest first. Each holds the story as it was before that change, or nil if it did not exist.
         let firstByAnother = try connection.history.entries(of: current.story.id).first { entry in
             try connection.history.change(revision: entry.revision)?.label.author != label.author
         }

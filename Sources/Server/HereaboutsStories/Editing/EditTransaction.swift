@@ -37,6 +37,7 @@ package final class EditTransaction {
     /// The keys of the tiles that running servers must read again.
     package var changedTiles: Set<Int> = []
 
+    /// The features that keep their own tables in step with the stories. They are called inside this transaction.
     let observers: [any EditObserver]
     /// The revision that this change takes back. Nil unless it is an undo.
     var undoneRevision: Int?
@@ -80,12 +81,14 @@ package final class EditTransaction {
     ///
     /// - Parameters:
     ///   - status: Nil keeps a story's status, and makes a new one a draft.
-    ///   - owner: The id of the account that a new story will belong to.
+    ///   - owner: The id of the account that a new story will belong to. Empty if it belongs to none.
     @discardableResult
     package func save(
         _ story: Story, as status: StoryRecord.Status?, by writer: Writer, owner: String = ""
     ) throws -> SaveResult {
         let old = try connection.stories.record(id: story.id)
+        // An imported story keeps its baseline through the edit, so that the next import can tell the source's
+        // corrections from this edit.
         let origin = old?.originAfterEdit ?? StoryRecord.Origin(owner: owner)
         let safeguards = old?.safeguards ?? Safeguards()
         return try write(story, as: status, by: writer, over: old, origin: origin, safeguards: safeguards)
@@ -100,6 +103,7 @@ package final class EditTransaction {
         var safeguards = safeguards
         // A conflict is a field that both an editor and the source have changed. It ends once the two values agree.
         if !safeguards.conflicts.isEmpty {
+            // No baseline is stored for a story that is the same as its source gave it.
             let baseline = try origin.baseline?.story ?? story
             safeguards.conflicts.removeAll { $0.isSettled(between: story, and: baseline) }
         }
@@ -141,6 +145,7 @@ package final class EditTransaction {
         // a row of history for each new story.
         let isMadeByThisImport = old == nil && origin.batch == revision
         if !isMadeByThisImport { try recordHistory(of: id, as: old) }
+        // The whole row is replaced: the old one is deleted here, and the new one is inserted below.
         if let old { try connection.stories.delete(id: old.id) }
         let tiles = try replaceListings(of: old, with: new)
         try connection.stories.insert(
@@ -168,6 +173,7 @@ package final class EditTransaction {
         try connection.history.insertEntry(for: id, revision: revision(), before: old)
     }
 
+    /// Tells running servers which tiles have changed, and lists the change in the history if anything was written.
     fileprivate func finish() throws {
         try finishListings()
         guard let takenRevision else { return }

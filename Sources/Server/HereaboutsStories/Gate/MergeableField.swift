@@ -37,8 +37,8 @@ extension Story {
     package static let mergeableFields: [MergeableField<Story>] = [
         MergeableField("title", \.title) { $0.words },
         MergeableField("blurb", \.blurb) { $0.words },
-        MergeableField("link", \.link, words: addressWords),
-        MergeableField("image", \.image, words: addressWords),
+        MergeableField("link", \.link, words: wordsOfURL),
+        MergeableField("image", \.image, words: wordsOfURL),
         MergeableField("publisher", \.publisher) { $0?.words ?? [] },
         MergeableField("priority", \.priority),
         MergeableField("published", \.published),
@@ -54,7 +54,7 @@ extension Place {
     package static let mergeableFields: [MergeableField<Place>] = [
         MergeableField("title", \.title) { $0?.words ?? [] },
         MergeableField("blurb", \.blurb) { $0?.words ?? [] },
-        MergeableField("image", \.image, words: addressWords),
+        MergeableField("image", \.image, words: wordsOfURL),
         // How long a reader must stay at the place before it alerts.
         MergeableField("dwell", \.dwell),
         MergeableField("radius", \.circleRadiusMeters),
@@ -79,7 +79,7 @@ extension [Place] {
 }
 
 /// The whole web address as one word, and the words of its last part, which may hold a name as `anna-smith.jpg` does.
-@Sendable private func addressWords(_ url: URL?) -> Set<String> {
+@Sendable private func wordsOfURL(_ url: URL?) -> Set<String> {
     guard let url else { return [] }
     return url.lastPathComponent.words.union([url.asOneWord])
 }

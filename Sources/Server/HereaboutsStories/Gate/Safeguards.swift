@@ -7,13 +7,13 @@ import HereaboutsText
 ///
 /// Its JSON is a stored format, in the database and in exports.
 package struct Safeguards: Equatable, Sendable, JSONConvertible {
-    /// How many of the removed words an objection quotes.
-    private static let mostWordsInNote = 5
+    /// How many words `objectionToRemovedContents(of:)` quotes.
+    private static let mostQuotedWords = 5
 
     /// The categories that the story had when a person last chose to publish it. A story in a sensitive category, such
     /// as crime, may be published only if that category is among these.
     package var approvedCategories: [String] = []
-    /// Whether an editor withdrew, deleted or unpublished the story, and none has published it since.
+    /// Whether an editor withdrew, deleted or unpublished the story, and no editor has published it since.
     package var wasTakenDown = false
     /// Words, and addresses of links and images, that a person took out. Only a person can publish them again.
     package var removedWords: Set<String> = []
@@ -28,19 +28,21 @@ package struct Safeguards: Equatable, Sendable, JSONConvertible {
     var isSourceProblemApproved = false
     /// Why the gate kept the story from being published. Nil if it has not.
     package var note: String?
-    /// The fields in which an editor's value stands against a newer one from the source.
+    /// The fields that an editor changed, and for which a later import brought another value. The editor's value stays
+    /// until a person chooses.
     package var conflicts: [Conflict] = []
 
     package init() {}
 
     /// The safeguards of a new story that looks like some stored or deleted ones, and so may be one of them under a new
-    /// id. It takes over their takedowns and their removed words.
+    /// id. It takes over their takedowns and their removed words, and nothing else: not their approvals or place ids.
     package init(inheritedFrom others: [Safeguards]) {
         wasTakenDown = others.contains(where: \.wasTakenDown)
         for other in others { removedWords.formUnion(other.removedWords) }
     }
 
     package init(_ fields: JSONFields) throws(FieldError) {
+        // `update` leaves a property at its default if the JSON lacks the member.
         try fields.update(&approvedCategories, "approved_categories", .list(of: .string))
         try fields.update(&wasTakenDown, "taken_down", .bool)
         removedWords = Set(try fields.optional("removed_words", .list(of: .string)) ?? [])
@@ -52,7 +54,7 @@ package struct Safeguards: Equatable, Sendable, JSONConvertible {
         conflicts = try fields.each("conflicts") { _, conflict throws(FieldError) in try Conflict(conflict) }
     }
 
-    /// Reads a column, which is null if nothing has been decided.
+    /// Reads the JSON that ``stored`` gave for the database. Nil means that nothing has been decided.
     init(stored text: String?) throws {
         guard let text else {
             self.init()
@@ -75,7 +77,7 @@ package struct Safeguards: Equatable, Sendable, JSONConvertible {
         ]
     }
 
-    /// The text for a column. Nil if nothing has been decided.
+    /// The JSON to keep in the database. Nil if nothing has been decided.
     package var stored: String? { self == Safeguards() ? nil : json.line }
 
     /// Whether anything but the last editor differs. Saving a story untouched is no change, whoever does it.
@@ -102,7 +104,7 @@ package struct Safeguards: Equatable, Sendable, JSONConvertible {
     /// Names the words or the place that a story has although a person took them out. Nil if it has none.
     func objectionToRemovedContents(of story: Story) -> String? {
         if !removedWords.isEmpty {
-            let words = removedWords.intersection(story.words).sorted().prefix(Self.mostWordsInNote)
+            let words = removedWords.intersection(story.words).sorted().prefix(Self.mostQuotedWords)
             if !words.isEmpty {
                 return "it has words that were taken out of it: " + words.map(\.quoted).joined(separator: ", ")
             }

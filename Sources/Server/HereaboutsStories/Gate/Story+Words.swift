@@ -20,6 +20,7 @@ extension Story {
         return texts.joined(separator: " ").words.subtracting(Self.functionWords).union(addresses)
     }
 
+    /// A place that an editor takes out of a story is remembered too, by its id.
     package var placeIDs: Set<String> { Set(places.map(\.id)) }
 }
 

@@ -49,9 +49,11 @@ package struct StoryGate: Sendable {
     }
 
     package let sensitiveCategories: CategoryMatcher
+    /// The areas in which nothing may alert. An ``EditTransaction`` that changes an area updates this copy too.
     package internal(set) var areas: [NoAlertArea]
     package let now: Date
-    /// The name of whoever is writing.
+    /// The name of whoever is writing, which is recorded as the story's last editor. A caller that admits no story may
+    /// leave it empty.
     private let author: String
 
     /// The gate under the site's present settings and no-alert areas.
@@ -75,8 +77,9 @@ package struct StoryGate: Sendable {
         if let objection {
             // A refused attempt to publish does not cancel an earlier takedown.
             safeguards.wasTakenDown = proposal.safeguards.wasTakenDown
-            // A withdrawn story stays withdrawn if an editor took it down, or if this is a bulk edit. Any other becomes
-            // a draft, such as one that an import withdrew and that its source has now brought back.
+            // A withdrawn story stays withdrawn if an editor took it down, or if a bulk edit is failing to publish it.
+            // Any other story becomes a draft, such as one that an import withdrew and that its source has now brought
+            // back.
             let staysWithdrawn = old?.status == .withdrawn && (safeguards.wasTakenDown || writer == .bulkEdit)
             status = staysWithdrawn ? .withdrawn : .draft
             safeguards.note = objection
@@ -94,6 +97,7 @@ package struct StoryGate: Sendable {
         }
         let silenced = areas.silencedPlaces(of: story)
         let encoded = try EncodedStory(story, as: status, silencing: silenced)
+        // A withdrawn story alerts nowhere, so none of its places is reported as silenced.
         return AdmittedStory(encoded, safeguards, objection: objection, silenced: status == .withdrawn ? [] : silenced)
     }
 
@@ -104,6 +108,7 @@ package struct StoryGate: Sendable {
     ///   confirmed for it need no confirming again.
     package func categoryToConfirm(among categories: [String], editing stored: StoryRecord?) -> String? {
         guard let stored, stored.status == .published else {
+            // Empty safeguards approve no category, so every sensitive one needs confirming.
             return unapprovedCategory(among: categories, Safeguards())
         }
         return unapprovedCategory(among: categories, stored.safeguards)
@@ -122,6 +127,8 @@ package struct StoryGate: Sendable {
         case .bulkEdit:
             safeguards.lastEditor = author
             if let status = proposal.status { safeguards.wasTakenDown = status != .published }
+            // `removedWords` are those that a person took out of the story, and that may not be published again until a
+            // person allows them.
             if !safeguards.removedWords.isEmpty, let old {
                 // The only words that a bulk edit adds are those of a category, which the editor has typed. So those
                 // words are allowed again.
@@ -136,6 +143,8 @@ package struct StoryGate: Sendable {
             if isUnpublishing || proposal.status == .withdrawn { safeguards.wasTakenDown = true }
 
             let endsPublished = (proposal.status ?? old?.status) == .published
+            // Merely saving a story that is already published (`.person`) approves nothing. Choosing to publish it as
+            // it now is (`.personPublishing`) does.
             let choosesToPublish = writer == .personPublishing || old?.status != .published
             if endsPublished, choosesToPublish {
                 safeguards.allowContents(of: proposal.story)
@@ -150,6 +159,7 @@ package struct StoryGate: Sendable {
     /// Why the story may not be published, in words that can follow "since". Nil if it may be.
     private func objection(to story: Story, _ safeguards: Safeguards) -> String? {
         if let category = unapprovedCategory(among: story.categories, safeguards) {
+            // "By itself" means by a person who acts on this one story, and not in an import or a bulk edit.
             return "a story in \(category.quoted) must be published by itself"
         }
         // A source problem is a reason not to publish that came from an import, such as an embargo with no time zone.

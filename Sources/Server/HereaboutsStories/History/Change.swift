@@ -22,7 +22,8 @@ package struct Change: JSONConvertible {
     /// What a change did, and who made it.
     package struct Label: Sendable {
         package let kind: Kind
-        /// A line for people, such as `Published "The pier"`.
+        /// A line for people, such as `Published "The pier"`. It may start empty and be set during the write, since a
+        /// story's title is not known until the story has been read.
         package var summary: String
         package let author: String
 
@@ -44,14 +45,15 @@ package struct Change: JSONConvertible {
 
     var canBeUndone: Bool { !isUndone && label.kind.isDeliberateStoryChange }
 
-    /// Whether this change makes the stories differ from how an earlier revision left them.
+    /// Whether this change makes the stories differ from how the earlier change `baseRevision` left them.
     ///
-    /// A change that has been undone does not. Nor does an undo of a change that also came after `revision`, since the
-    /// two cancel out.
-    func isInEffect(after revision: Int) -> Bool {
+    /// A change that has been undone does not. An undo does only if it took back a change from before `baseRevision`.
+    /// An undo of a later change cancels out with that change. `baseRevision` is itself taken to be in force, so no
+    /// undo of it counts.
+    func isInEffect(after baseRevision: Int) -> Bool {
         if isUndone { return false }
         guard let undoneRevision else { return true }
-        return undoneRevision < revision
+        return undoneRevision < baseRevision
     }
 
     package var json: JSONValue {

@@ -35,9 +35,11 @@ extension EditTransaction {
         let followedSources = change.label.kind == .import ? try followedSources() : []
 
         var report = UndoReport()
-        var changedSince: [String] = []
+        var idsWrittenSince: [String] = []
+        // The stories for which the undo would also take back a later change that somebody made on purpose.
         var overriddenCount = 0
         for id in try connection.history.storyIDs(changedBy: revision) {
+            // A step has the story as it was `before` the change, as it was `after` it, and as it is now (`current`).
             var step = try UndoStep(storyID: id, undoing: revision, in: connection)
             if let current = step.current, followedSources.contains(current.origin.source) {
                 // The baseline is the story as its source last gave it, and an import keeps whatever differs from that
@@ -48,12 +50,12 @@ extension EditTransaction {
             if step.overridesLaterChange { overriddenCount += 1 }
             // Once the undo is sure to be refused, the remaining stories are only counted.
             guard isForced || overriddenCount == 0 else { continue }
-            if let current = step.current, current.version > revision { changedSince.append(id) }
+            if let current = step.current, current.version > revision { idsWrittenSince.append(id) }
             try apply(step, isDeletionTakedown: isDeletionTakedown, report: &report)
         }
         guard isForced || overriddenCount == 0 else { throw StoryError.changedSince(storyCount: overriddenCount) }
 
-        for observer in observers { try observer.didUndo(revision: revision, changedSince: changedSince, in: self) }
+        for observer in observers { try observer.didUndo(revision: revision, changedSince: idsWrittenSince, in: self) }
         try markUndone(chain)
         report.silenced = silenced.named.map(\.explanation)
         // A chain of two is an undo and its original, so undoing that brings the original back. So does any even chain.
@@ -79,6 +81,7 @@ extension EditTransaction {
     /// Marks the chain's first change as undone. If that was an undo, its target is in effect again. If that target was
     /// an undo too, its own target is undone again, and so on by turns.
     private func markUndone(_ chain: [Change]) throws {
+        // This transaction is the new undo. The history records both the change that it undoes and its own revision.
         undoneRevision = chain[0].revision
         var undoer = try revision()
         for (position, change) in chain.enumerated() {
@@ -120,6 +123,7 @@ extension EditTransaction {
             version.story, as: version.status, by: .rollback, over: step.current, origin: version.origin,
             safeguards: version.safeguards)
         report.restored += 1
+        // An objection is the reason why the checks on every write refused to publish the story.
         if wasPublished, version.status != .published || result.objection != nil { report.keptDown += 1 }
     }
 
@@ -128,6 +132,7 @@ extension EditTransaction {
     /// reason to leave it deleted.
     private func unpublishDeleted(_ version: StoryVersion) throws {
         let id = version.story.id
+        // An entry holds the story as it was before this change. Nil means that it did not exist.
         try recordHistory(of: id, as: nil)
         guard version.safeguards.wasTakenDown else { return }
         var deleted = try connection.deletedStories.story(id: id).map(StoryVersion.init) ?? version

@@ -6,8 +6,8 @@ import HereaboutsWire
 /// The `changes` table, which has a row for each change to the site, and `history`, which keeps each story as it was
 /// just before a change. A change is known by its *revision*, which is its serial number.
 ///
-/// A story that an import makes gets no row in `history` for that. Its `batch`, in the table `stories`, is the import's
-/// revision instead.
+/// When an import creates a story, no row is added to `history`. Instead the story's column `batch`, in the table
+/// `stories`, holds the import's revision.
 package struct HistoryStore {
     private static let selectChanges = "SELECT revision, time, author, kind, summary, undone_by, undoes FROM changes"
 
@@ -18,7 +18,8 @@ package struct HistoryStore {
         try connection.rows(Self.selectChanges + " WHERE revision = ?", [revision], as: Change.init).first
     }
 
-    /// The changes before a revision, newest first. The geocoder's are left out, since it makes one for each address.
+    /// The changes before a revision, newest first. The geocoder's changes are left out, since there is one for each
+    /// address that it looks up.
     package func changes(before revision: Int, limit: Int) throws -> [Change] {
         try connection.rows(
             Self.selectChanges + " WHERE revision < ? AND kind <> 'geocode' ORDER BY revision DESC LIMIT ?",
@@ -35,7 +36,8 @@ package struct HistoryStore {
             ORDER BY changes.revision DESC LIMIT ?
             """
         return try connection.rows(query, [id, id, id, limit]) { row in
-            // The document is empty if the story did not exist before the change, and `story` is then nil.
+            // The document is the story's JSON. It is empty if the story did not exist before the change, and `story`
+            // is then nil. `file` only names the text in an error, which is discarded.
             let story = try? JSONValue(parsing: row.text("document"), file: "")
             return StoryChange(change: Change(row), before: story.map { $0 + ["status": row.text("status")] })
         }
@@ -73,7 +75,8 @@ package struct HistoryStore {
     }
 
     /// Records a story as it was before a change. If it did not exist, `old` is nil and the stored status is empty. If
-    /// the change has recorded the story already, that first entry stays.
+    /// the change has recorded the story already, that first entry stays. `StoryRecord.Origin` explains the columns
+    /// `batch`, `owner`, `source` and `baseline`, and `Safeguards` explains `safeguards`.
     func insertEntry(for id: String, revision: Int, before old: StoryRecord?) throws {
         let origin = old?.origin ?? StoryRecord.Origin()
         try connection.execute(
@@ -104,6 +107,7 @@ extension Change {
 extension HistoryEntry {
     fileprivate init(_ row: Row) throws {
         revision = row.int("revision")
+        // The status is empty if the story did not exist before the change.
         guard let status = StoryRecord.Status(rawValue: row.text("status")) else {
             before = nil
             return

@@ -2,8 +2,8 @@ import HereaboutsImport
 import HereaboutsModel
 import HereaboutsWire
 
-/// What was taken out of a story between two of its versions. An undo or a restore that goes back past both must not
-/// publish any of it again.
+/// What was taken out of a story between two of its versions. An undo or a restore that brings back an old version
+/// must not publish any of it again.
 ///
 /// It deals with three versions. `earlier` and `current` are the two that are compared, and `older` is the one that the
 /// undo or restore is putting back. *Safeguards* are the decisions about a story that later writes must respect, such
@@ -18,6 +18,9 @@ package struct LaterTakedowns {
         self.earlier = earlier
         self.current = current
 
+        // A word or a place counts as removed if it has vanished from the story, or if the safeguards have newly
+        // recorded it as removed.
+        //
         // The words of a removed category do not count as removed. A category is no secret, as a name may be, and a
         // bulk edit of categories must stay easy to undo.
         let categoryWords = earlier.story.categories.joined(separator: " ").words
@@ -39,6 +42,7 @@ package struct LaterTakedowns {
         }
         let currentPlaces = current.story.places.byID
         story.places = older.places.filter { !removedPlaceIDs.contains($0.id) }.map { place in
+            // A place that the current version lacks has no present text, so a field with a removed word is emptied.
             keepingOutWords(Place.mergeableFields, of: place, current: currentPlaces[place.id] ?? place.withoutText)
         }
         return story
@@ -72,6 +76,7 @@ package struct LaterTakedowns {
         var safeguards = older
         safeguards.removedWords.formUnion(removedWords)
         safeguards.removedPlaces.formUnion(removedPlaceIDs)
+        // The safeguards go on naming whoever edited the story most recently.
         safeguards.lastEditor = current.safeguards.lastEditor ?? older.lastEditor
         // A source problem is a reason not to publish that came from an import, such as that the source has unpublished
         // the story.
@@ -81,6 +86,8 @@ package struct LaterTakedowns {
         return safeguards
     }
 
+    /// Returns `older`, with the value from `current` in each of `fields` that has a removed word. `Owner` is a story
+    /// or a place. Their `mergeableFields` leave out a story's categories and places, and a place's position and shape.
     private func keepingOutWords<Owner>(_ fields: [MergeableField<Owner>], of older: Owner, current: Owner) -> Owner {
         var owner = older
         for field in fields where field.hasAny(of: removedWords, in: older) { field.copy(current, &owner) }

@@ -2,15 +2,16 @@ import HereaboutsStore
 
 /// Something other than a story that was removed on purpose. Before a restore replaces the live database with a backup,
 /// it reads the live database's removals and repeats them in the backup's data, so that these things do not come back.
+/// A restore keeps stories down too, but from other records than these.
 package struct Removal {
     package enum Kind: String {
         case account
-        /// A feed or a site that was imported again on a schedule.
+        /// A feed or a website that the server was following, which means importing it regularly.
         case follow
-        /// An uploaded image, whose id is its name.
+        /// An uploaded image. The removal's `id` is the image's name.
         case image
         case shop
-        /// An app such as OwnTracks that reported someone's position to the server. Its id is its name.
+        /// An app such as OwnTracks that reported someone's position. The removal's `id` is the tracker's name.
         case tracker
     }
 

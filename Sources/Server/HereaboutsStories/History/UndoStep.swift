@@ -5,17 +5,19 @@ struct UndoStep {
     /// A change to the story, after the one that is being undone, that still stands.
     struct LaterChange {
         let kind: Change.Kind
-        /// The status that the change found. Nil if the story did not exist.
+        /// The story's status just before this later change. Nil if the story did not exist.
         let statusBefore: StoryRecord.Status?
     }
 
     /// The story now. Nil if it is not there.
     let current: StoryRecord?
-    /// The story before the change. Nil if the change made it.
+    /// The story before the change, which is what the undo puts back. Nil if the change made it. The undo may adjust it
+    /// first.
     var before: StoryVersion?
     /// The story as the change left it. Nil if it has not been written since, or the change deleted it.
     let after: StoryVersion?
-    /// The changes to the story since the one that is being undone, without those that have been undone themselves.
+    /// The changes to the story since the one that is being undone. A later change that has been undone is left out,
+    /// and so is its undo, since the two cancel out.
     let laterChanges: [LaterChange]
 
     /// - Parameter revision: The serial number of the change that is being undone.
@@ -25,7 +27,8 @@ struct UndoStep {
         before = entries.first { $0.revision == revision }?.before
 
         var laterEntries = entries.filter { $0.revision > revision }
-        // Each entry has the story as it was just before a change, so the next change found what this one left.
+        // Each entry has the story as it was just before its change. So the first later entry has the story as the
+        // change that is being undone left it.
         after = laterEntries.first?.before
         // If the story was deleted and a later import made it anew, that import has no entry in the history. The
         // story's `batch` is the revision of that import, so an entry is made up from it.
@@ -40,7 +43,7 @@ struct UndoStep {
         }
     }
 
-    /// Whether undoing would also take back a change that somebody made on purpose.
+    /// Whether undoing would also take back a change that somebody made on purpose, unlike one by the geocoder, say.
     var overridesLaterChange: Bool { current != nil && laterChanges.contains(where: \.kind.isDeliberateStoryChange) }
 
     /// Whether the story is deleted or unpublished now because of a later change.
@@ -51,6 +54,7 @@ struct UndoStep {
         // An editor may have taken down a story that an import had unpublished already. The status then stayed the
         // same, and only the story's record of takedowns shows it.
         let gainedTakedown = current.safeguards.wasTakenDown && after?.safeguards.wasTakenDown == false
-        return laterChanges.contains { gainedTakedown || $0.statusBefore != current.status }
+        if gainedTakedown { return !laterChanges.isEmpty }
+        return laterChanges.contains { $0.statusBefore != current.status }
     }
 }

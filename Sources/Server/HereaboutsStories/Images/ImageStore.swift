@@ -4,12 +4,14 @@ import HereaboutsStore
 
 /// The `images` table of uploads, and `story_images`, which says which stories use each and when.
 ///
+/// An image's *name* is a hash of its bytes with a suffix such as ".jpg", so equal images have one name.
+///
 /// In `story_images`, `is_listed` is 1 if the image is shown by a published place that phones can download. `starts`
 /// and `ends` are when its story becomes public and when it expires, and are null if there is no such limit.
 package struct ImageStore {
     let connection: Connection
 
-    /// Throws if there is no such image.
+    /// Throws `imageNotFound` if there is no such image, or if its stored bytes are not accepted as an image.
     package func image(named name: String) throws -> UploadedImage {
         let found = try connection.rows("SELECT bytes FROM images WHERE name = ?", [name]) { $0.bytes("bytes") }
         guard let bytes = found.first, let image = try? UploadedImage(bytes: bytes) else {
@@ -27,7 +29,7 @@ package struct ImageStore {
             """, [name, now, now])
     }
 
-    /// A page of the names, in order.
+    /// Up to `limit` names in order, from those that sort after `cursor`.
     package func names(after cursor: String, limit: Int) throws -> [String] {
         try connection.texts("SELECT name FROM images WHERE name > ? ORDER BY name LIMIT ?", [cursor, limit])
     }
@@ -41,8 +43,8 @@ package struct ImageStore {
         let name = image.name
         try connection.execute(
             "INSERT INTO images (name, bytes) VALUES (?, ?) ON CONFLICT DO NOTHING", name, image.bytes)
-        // If this image was once deleted, that was recorded so that restoring a backup would delete it again. It is
-        // wanted now.
+        // `removals` lists what has been deleted, so that it is deleted again after a backup is restored. An image that
+        // is uploaded afresh must come off that list.
         try connection.removals.forget(.image, id: name)
         return name
     }
@@ -53,8 +55,8 @@ package struct ImageStore {
         try connection.execute("DELETE FROM images WHERE name = ?", name) > 0
     }
 
-    /// The stored images that any story uses. `story_images` may also name images that this site does not have, which
-    /// the join leaves out.
+    /// The stored images that any story uses. A story's image is recognised by its address, whatever the host, so
+    /// `story_images` may also name images that this site does not have. The join leaves those out.
     func namesInUse() throws -> [String] {
         try connection.texts("SELECT DISTINCT name FROM story_images JOIN images USING (name)")
     }

@@ -9,6 +9,7 @@ import HereaboutsWire
 package struct UploadedImage {
     /// One story's use of an uploaded image: as the story's image, as the image of one of its places, or as its link.
     struct Use {
+        /// The upload's name.
         let name: String
         /// Whether the image is shown by a published place that phones can download.
         let isListed: Bool
@@ -74,10 +75,11 @@ package struct UploadedImage {
 }
 
 extension EditTransaction {
-    /// Deletes an upload for good, and takes it out of the stories that show it. Returns false if there is none.
+    /// Deletes an upload for good, and takes it out of the stories that show it. A story's `link` to it is left as it
+    /// is. Returns false if there is no such upload.
     package func deleteImage(named name: String) throws -> Bool {
         guard try connection.images.delete(named: name) else { return false }
-        // This makes the history list the change, even if no story uses the image.
+        // Taking a revision number makes the site's history list the change, even if no story uses the image.
         try revision()
         // This keeps the restoring of an older backup from bringing the image back.
         try connection.removals.record(.image, id: name)
@@ -87,12 +89,14 @@ extension EditTransaction {
         return true
     }
 
-    /// Gives every link to an uploaded image the site's public address. An image that was uploaded before the public
-    /// address was set has the address that the editor's browser used, which phones may be unable to reach.
+    /// Puts the site's public address in the URL of each uploaded image that a story or a place shows. An image that
+    /// was uploaded before the public address was set has the address that the editor's browser used, which phones may
+    /// be unable to reach.
     func pointUploadedImages(at settings: SiteSettings) throws {
-        let names = Set(try connection.images.namesInUse())
+        let storedNames = Set(try connection.images.namesInUse())
         try replaceImages(of: connection.images.storyIDsUsingAny().sorted()) { url in
-            guard let name = UploadedImage.name(in: url), names.contains(name) else { return url }
+            // A URL may look like an upload's and yet name an image that this site does not have. It is left alone.
+            guard let name = UploadedImage.name(in: url), storedNames.contains(name) else { return url }
             return URL(webAddress: settings.link(to: UploadedImage.pathPrefix + name)) ?? url
         }
     }
@@ -105,6 +109,7 @@ extension EditTransaction {
             for index in story.places.indices {
                 story.places[index].image = story.places[index].image.flatMap(replacement)
             }
+            // A nil status keeps the story's own. `.automatic` marks the write as the result of another change.
             try save(story, as: nil, by: .automatic)
         }
     }

@@ -51,8 +51,8 @@ extension EditTransaction {
             try unlist(old.id, from: old.tiles.keys)
             try connection.images.deleteUses(byStory: old.id)
         }
-        // A story that loses its last listing is a takedown, unless it had not yet started, so that no phone can have
-        // it.
+        // A story that loses its last listing counts as taken down. The exception is a story whose time to enter the
+        // tiles had not yet come, since no phone can have that one.
         if let new, !new.listings.isEmpty {
             try forgetTakedown(of: new.story.id)
         } else if let old, old.isListed, try old.story.hasEnteredTiles(by: now) {
@@ -77,6 +77,7 @@ extension EditTransaction {
         return TileKeys(tiles)
     }
 
+    /// Removes any record that a story was taken down, now that it is listed again.
     private func forgetTakedown(of id: String) throws {
         // Remembering that there are none saves a large import one statement for each story.
         let hasTakedowns = try cachedHasTakedowns ?? connection.takedowns.hasAny()

@@ -35,22 +35,25 @@ package struct Listing: Sendable {
     /// The listings of a story's places, in every tile that each touches. Throws if they are too large.
     ///
     /// - Parameters:
+    ///   - story: The story whose places are listed.
     ///   - head: The story's JSON without its places.
-    ///   - places: The JSON of each place.
+    ///   - places: The JSON of each place, in the order of `story.places`.
+    ///   - isListed: Whether a place is to have listings.
     package static func all(
         of story: Story, head: JSONValue, places: [JSONValue], where isListed: (Place) -> Bool
     ) throws(FieldError) -> [Listing] {
-        let head = withoutClosingBrace(head) + #","places":["#
+        let openHead = withoutClosingBrace(head) + #","places":["#
         var listings: [Listing] = []
         var totalBytes = 0
         for (number, place) in story.places.enumerated() where isListed(place) {
             let placeText = places[number].line
-            let bytes = head.utf8.count + placeText.utf8.count
+            let bytes = openHead.utf8.count + placeText.utf8.count
             guard bytes <= pageBytes - pageFrameBytes else {
                 throw FieldError(
                     "places[\(number)] and the story's text would not fit in a page of a tile. Simplify it",
                     field: "places")
             }
+            // A search result gives only the circle around the place, which is enough to mark it on a map.
             let summary = withoutClosingBrace(
                 place.circleJSON + ["id": place.id, "story": story.id, "title": place.title ?? story.title])
             let center = place.area.bounds.center
@@ -65,7 +68,7 @@ package struct Listing: Sendable {
                 let isSearchable = tile == centerTile && story.kind == .story
                 listings.append(
                     Listing(
-                        tile: tile.key, number: number, center: isSearchable ? center : nil, head: head,
+                        tile: tile.key, number: number, center: isSearchable ? center : nil, head: openHead,
                         place: placeText, summary: isSearchable ? summary : ""))
                 totalBytes += bytes
             }

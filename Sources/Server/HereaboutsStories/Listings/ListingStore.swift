@@ -10,7 +10,8 @@ import HereaboutsWire
 package struct ListingStore {
     let connection: Connection
 
-    /// The places in a tile that have not ended, each as a story with that one place.
+    /// The places in a tile that have not ended, each as a story with that one place. Those that have yet to start are
+    /// included, so the caller must heed each story's schedule.
     package func storyParts(inTile key: Int, at now: Date) throws -> [Story] {
         // A listing with no end is given `now` as its end, so that it passes.
         let query = "SELECT head, place FROM listings WHERE tile = ? AND COALESCE(ends, ?) >= ?"
@@ -28,8 +29,13 @@ package struct ListingStore {
     /// The keys of all the tiles that have ever had a listing.
     package func tilesEverChanged() throws -> [Int] { try connection.numbers("SELECT tile FROM tile_changes") }
 
+    /// Stores one listing. `number` is the place's index in its story, and `starts` is when the listing becomes public,
+    /// which for a deal is a day before the deal starts. `lat`, `lon` and `summary` serve searches by distance. They
+    /// are filled in only for an ordinary story, and only in the tile that holds the place's centre, so that a search
+    /// finds the place once.
     func insert(_ listing: Listing, of story: Story) throws {
-        // Deals (shops' offers) and shops are marked, so that they can be served apart from ordinary stories.
+        // Deals (shops' offers) and shops are stored as kinds of story. They are marked, so that they can be served
+        // apart from ordinary stories.
         let isRetail = story.kind != .story
         try connection.execute(
             """

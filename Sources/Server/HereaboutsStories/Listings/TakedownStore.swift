@@ -19,6 +19,7 @@ package struct TakedownStore {
             """, storyID, revision)
     }
 
+    /// Forgets a takedown, for when the story is back on the map.
     func delete(storyID: String) throws {
         try connection.execute("DELETE FROM takedowns WHERE story_id = ?", storyID)
     }

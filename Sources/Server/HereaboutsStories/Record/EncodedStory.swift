@@ -15,12 +15,14 @@ package struct EncodedStory: Sendable {
     let listings: [Listing]
     /// The text that the editor's search looks in, without case or accents.
     let searchText: String
+    /// Its categories without case or accents, in a form in which a search can match a whole name.
     let categories: SearchableCategories
     /// The centres of its places, for the editor's map.
     let pins: Pins
     /// The box round all of the places. Nil if there are none.
     let extent: Extent?
-    /// The uploaded images that it shows or links to.
+    /// The uploaded images that it shows or links to, and for each whether a listed place uses it. The public can fetch
+    /// an image only if one does.
     let imageUses: [UploadedImage.Use]
 
     /// Throws a `FieldError` if the story exceeds a limit, such as the length of a title.
@@ -39,7 +41,8 @@ package struct EncodedStory: Sendable {
         // JSON, so each is made only once.
         let head = story.head
         let places = story.places.map(\.json)
-        document = StoryDocument(text: (head + ["places": JSONValue.array(places)]).line)
+        let wholeStory: JSONValue = head + ["places": JSONValue.array(places)]
+        document = StoryDocument(text: wholeStory.line)
 
         let silencedIDs = Set(silenced.map(\.place.id))
         func isListed(_ place: Place) -> Bool { status == .published && !silencedIDs.contains(place.id) }
@@ -48,9 +51,9 @@ package struct EncodedStory: Sendable {
 
         searchText = Self.searchText(of: story)
         categories = SearchableCategories(story.categories)
-        let circles = story.places.map(\.area.bounds)
-        pins = Pins(circles.map(\.center))
-        extent = Extent(round: circles)
+        let enclosingCircles = story.places.map(\.area.bounds)
+        pins = Pins(enclosingCircles.map(\.center))
+        extent = Extent(round: enclosingCircles)
     }
 
     private static func searchText(of story: Story) -> String {

@@ -22,6 +22,7 @@ package struct Extent: Sendable, JSONConvertible {
     }
 
     /// The box round some circles, or nil if there are none. Near a pole or the antimeridian it takes every longitude.
+    /// Its latitudes are not clamped, so they go beyond 90 degrees if a circle covers a pole.
     package init?(round circles: [GeoCircle]) {
         guard !circles.isEmpty else { return nil }
         // The box starts inside out, so that the first circle sets every edge.
@@ -38,6 +39,7 @@ package struct Extent: Sendable, JSONConvertible {
         west <= east ? [west...east] : [west...Self.largestLongitude, -Self.largestLongitude...east]
     }
 
+    /// The edges in the order of a GeoJSON bounding box.
     package var json: JSONValue { [west, south, east, north].json }
 
     private mutating func include(_ circle: GeoCircle) {

@@ -2,7 +2,8 @@ import HereaboutsGeo
 import HereaboutsStore
 import HereaboutsText
 
-// Three columns of the `stories` table each hold a list as text. These types are all that knows their formats.
+// Three columns of the `stories` table each hold a list as text. Each type here reads and writes one of them, and its
+// `cell` is the value as the database stores it.
 
 /// The tiles (squares of the map's grid) in which the public can find a story. Each is known by a number, its key. They
 /// are stored as those keys with spaces between.

@@ -17,7 +17,7 @@ extension Story {
     /// A span is one entry in the hours when a story applies, such as Monday to Friday from 9:00 to 17:00.
     private static let mostSpansOfHours = 30
 
-    /// The most characters that each kind of text may have.
+    /// The most characters that each kind of text may have. They are counted as Unicode scalars.
     private enum Longest {
         static let storyID = 200
         /// A place's id is often its story's id and a suffix, as in "pier#2", so it may be a little longer.
@@ -45,7 +45,8 @@ extension Story {
             let range = "\(Self.priorities.lowerBound) to \(Self.priorities.upperBound)"
             throw FieldError("priority must be from \(range)", field: "priority")
         }
-        // Times are stored to the millisecond, so two that differ by less would become the same.
+        // Times are stored as `iso8601` text, to the millisecond. An end with the same text as the start would be read
+        // back as equal to it.
         if let start = schedule.start, let end = schedule.end, end <= start || end.iso8601 == start.iso8601 {
             throw FieldError("end is not after start", field: "end")
         }
@@ -75,14 +76,14 @@ extension Story {
 
     private func checkPlaces(namingThem: Bool) throws(FieldError) {
         var ids: Set<String> = []
-        for (number, place) in places.enumerated() {
+        for (index, place) in places.enumerated() {
             do throws(FieldError) {
                 guard ids.insert(place.id).inserted else {
                     throw FieldError("two places have the id \(place.id.quoted)", field: "id")
                 }
                 try Self.check(place)
             } catch {
-                throw namingThem ? error.inside("places[\(number)]") : error
+                throw namingThem ? error.inside("places[\(index)]") : error
             }
         }
     }
@@ -103,7 +104,8 @@ extension Story {
                 "the polygons have \(vertexCount) points, and the limit is \(mostVerticesOfPlace). Simplify them",
                 field: "polygons")
         }
-        // `bounds` is the place itself if that is a circle, and otherwise the circle round its polygons.
+        // `bounds` is the place itself if that is a circle, and otherwise the circle round its polygons. A radius that
+        // is too small gets the same message as one that is too large.
         guard (smallestRadiusMeters...largestRadiusMeters).contains(place.area.bounds.radiusMeters) else {
             throw FieldError(
                 "a place must fit in a circle of 50 km radius", field: vertexCount > 0 ? "polygons" : "radius")
@@ -118,7 +120,7 @@ extension Story {
         guard isASCII || id.utf8.elementsEqual(id.precomposedStringWithCanonicalMapping.utf8) else {
             throw FieldError("an id's accents must be composed (Unicode NFC)", field: "id")
         }
-        // An id is used as a part of a URL's path, where these have other meanings.
+        // An id is used as a part of a URL's path, where an empty part, "." and ".." have other meanings.
         let cannotBeInPath = ["", ".", ".."].contains(id)
         let hasControlCharacter = id.utf8.contains { $0 < UInt8(ascii: " ") }
         if cannotBeInPath || hasControlCharacter { throw FieldError("\(id.quoted) cannot be an id", field: "id") }

@@ -15,6 +15,7 @@ package struct StoryDocument: Equatable, Sendable, SQLValue {
     }
 
     package init(_ story: Story) {
+        // `line` is JSON on one line with its members sorted, so equal stories give equal text.
         text = story.json.line
     }
 
@@ -27,6 +28,7 @@ package struct StoryDocument: Equatable, Sendable, SQLValue {
     package var deal: Story? {
         get throws {
             guard text.utf8.firstRange(of: Self.dealMember.utf8) != nil else { return nil }
+            // The search of the text is only a quick filter. The parsed story decides.
             let story = try story
             return story.isDeal ? story : nil
         }

@@ -45,8 +45,8 @@ package struct StoryRecord: JSONConvertible {
     /// The tiles (squares of the map's grid) in which the public can find the story. Only a published story has any.
     package let tiles: TileKeys
     package let origin: Origin
-    /// The decisions that later writes must respect, such as that an editor took the story down or took a name out of
-    /// it.
+    /// The decisions that later writes must respect, such as that an editor took the story down, or removed a person's
+    /// name from its text.
     package let safeguards: Safeguards
 
     /// Parses the document.
@@ -75,6 +75,7 @@ package struct StoryRecord: JSONConvertible {
 
     /// The story as the API gives it to editors. `note` says why it was kept from being published, if it was.
     package var json: JSONValue {
+        // `file` only names the text in a parse error, and that error is discarded.
         let story = (try? JSONValue(parsing: document.text, file: "")) ?? [:]
         return story + ["status": status.rawValue, "version": version, "updated": updated, "note": safeguards.note]
     }

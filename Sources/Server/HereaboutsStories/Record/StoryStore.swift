@@ -9,8 +9,9 @@ import HereaboutsWire
 /// `document` is the story itself, as JSON. Most other columns repeat parts of it for searching. These need a word:
 /// - `version` is the *revision*, or serial number, of the change that last wrote the row. `batch` is the revision of
 ///   the import that made the story, or zero if none did.
-/// - `source` is the file or site that the story was imported from, and `baseline` is the story as that last gave it.
-///   The baseline is null if it is the same as the document.
+/// - `owner` is the id of the account that made the story, or empty if none did.
+/// - `source` is the file or site that the story was imported from, and `baseline` is the story as the source last gave
+///   it. The baseline is null if it is the same as the document.
 /// - `pins` has the centre of each place, for the editor's map.
 /// - `tiles` has the squares of the map's grid in which the public can find the story.
 /// - `safeguards` has the decisions that later writes must respect, such as that an editor took the story down or took
@@ -80,6 +81,7 @@ package struct StoryStore {
             safeguards.stored, isHeld, hasConflicts)
     }
 
+    /// Stores the origin's source and baseline. The row's batch and owner, which say how the story was made, are kept.
     func setSource(of id: String, to origin: StoryRecord.Origin) throws {
         try connection.execute(
             "UPDATE stories SET source = ?, baseline = ? WHERE id = ?", origin.source, origin.baseline, id)

@@ -8,8 +8,8 @@ package struct StoryVersion {
     package var status: StoryRecord.Status
     /// Where the story came from, with its baseline: the story as that source last gave it.
     package var origin: StoryRecord.Origin
-    /// The decisions that later writes must respect, such as that an editor took the story down or took a name out of
-    /// it.
+    /// The decisions that later writes must respect, such as that an editor took the story down, or removed a person's
+    /// name from its text.
     package var safeguards: Safeguards
 
     package init(story: Story, status: StoryRecord.Status, origin: StoryRecord.Origin, safeguards: Safeguards) {
@@ -24,7 +24,8 @@ package struct StoryVersion {
         self.init(story: try record.story, status: record.status, origin: record.origin, safeguards: record.safeguards)
     }
 
-    /// The last version of a deleted story, which counts as withdrawn.
+    /// The last version of a deleted story, which counts as withdrawn. Its origin names no import and no owner, since
+    /// those are not kept when a story is deleted.
     init(_ deleted: DeletedStory) {
         let origin = StoryRecord.Origin(source: deleted.source, baseline: StoryDocument(deleted.baseline))
         self.init(story: deleted.story, status: .withdrawn, origin: origin, safeguards: deleted.safeguards)

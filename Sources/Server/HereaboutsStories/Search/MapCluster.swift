@@ -26,6 +26,7 @@ package struct MapCluster {
     package static func all(
         in box: Extent, zoom: Int, matching filter: StoryFilter, _ connection: Connection
     ) throws -> [MapCluster] {
+        // There are two ranges if the box crosses longitude 180, and otherwise one.
         let longitudes = box.longitudes
         let width = longitudes.reduce(0) { total, range in total + range.upperBound - range.lowerBound }
         let squareDegrees = max(

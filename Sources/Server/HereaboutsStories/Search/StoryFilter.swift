@@ -13,13 +13,14 @@ package struct StoryFilter {
         case expired
         /// Without any place.
         case unplaced
-        /// A draft that was to be published, but failed the checks on every write, as one in a sensitive category may.
+        /// A draft that was to be published, but was held back by the checks that run whenever a story is saved. A
+        /// story in a sensitive category may be held, for example.
         case held
     }
 
     /// Words that a story must all have, whatever their case and accents.
     package var search = ""
-    /// The statuses that a story may have. Nil allows any.
+    /// The statuses that a story may have. Nil allows any. Unlike ``state``, this can allow several.
     package var statuses: [StoryRecord.Status]?
     package var category: String?
     package var publishedBefore: Date?

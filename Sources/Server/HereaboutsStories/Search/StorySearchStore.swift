@@ -39,6 +39,7 @@ package struct StorySearchStore {
             // `batch`, and every other change to a story has a row in `history`.
             require("(batch = ? OR id IN (SELECT story_id FROM history WHERE revision = ?))", revision, revision)
         }
+        // The four columns are the box round all of a story's places, which must overlap every box of the filter.
         for box in filter.extents {
             // A box whose west is greater than its east crosses the antimeridian. It is then two strips, and a story
             // need overlap only one.
@@ -83,6 +84,7 @@ package struct StorySearchStore {
     }
 
     package func summary() throws -> Summary {
+        // A story near the antimeridian has a box that spans every longitude, so plain minima and maxima are enough.
         let query = """
             SELECT COUNT(*) AS total, MIN(west) AS west, MIN(south) AS south, MAX(east) AS east, MAX(north) AS north
             \(fromMatches)
@@ -126,10 +128,11 @@ package struct StorySearchStore {
         case .live:
             require("status = 'published' AND (starts IS NULL OR starts <= ?) AND (ends IS NULL OR ends > ?)", now, now)
         case .scheduled: require("status = 'published' AND starts > ?", now)
+        // A story is expired once it is past its end, whatever its status.
         case .expired: require("ends <= ?", now)
-        // `pins` has the centres of the story's places.
+        // `pins` has the centres of the story's places, so it is empty if there are none.
         case .unplaced: require("pins = ''")
-        // A story is held if it was to be published, and the checks on every write refused.
+        // A story is held if it was to be published, but a check kept it a draft, as for a sensitive category.
         case .held: require("status = 'draft' AND is_held = 1")
         }
     }

@@ -10,12 +10,12 @@ package struct AlertConfig: JSONConvertible {
     package private(set) var alertsEnabled = true
     /// The settings that the publisher has chosen, as they were given.
     private var policy: JSONValue = [:]
-    /// The default settings of the engine (the code that decides when to alert), with the policy applied.
+    /// The default settings of the engine (the code that decides when to alert), with `policy` applied.
     private var defaultsWithPolicy = Settings()
 
     package init(_ json: JSONValue) throws(FieldError) {
         let fields = try JSONFields(json)
-        // The API gives the config out with a `version`, so one may come back with it. It is ignored here.
+        // The API adds a `version` to the config it gives out, and a client may send that back. It is ignored here.
         try fields.allowOnly(["alerts_enabled", "policy", "version"])
         try fields.update(&alertsEnabled, "alerts_enabled", .bool)
         guard let policyFields = try fields.optional("policy", .object) else { return }
@@ -40,6 +40,7 @@ package struct AlertConfig: JSONConvertible {
         // it.
         let kept = merged.filter { name, value in !Settings.policyKeys.contains(name) || value != Self.leftToApp }
         let isEnabled = try fields.optional("alerts_enabled", .bool) ?? alertsEnabled
+        // Starting from `changes` keeps any unknown member, which the initializer then refuses too.
         return try AlertConfig(changes + ["alerts_enabled": isEnabled, "policy": JSONValue.object(kept)])
     }
 

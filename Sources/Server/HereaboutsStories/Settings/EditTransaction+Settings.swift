@@ -3,7 +3,7 @@ import HereaboutsWire
 
 extension EditTransaction {
     /// Stores the alert config (what the publisher tells every phone about alerting), if it has changed. Its version
-    /// becomes the serial number of this change.
+    /// becomes the serial number of this change, which is what `revision()` gives.
     package func save(_ config: AlertConfig) throws {
         guard try connection.site.config().json != config.json else { return }
         try connection.site.setConfig(config, version: revision())
@@ -20,8 +20,10 @@ extension EditTransaction {
         try connection.site.setSettings(settings, version: revision())
         // The gate, which checks every write, has a copy of the sensitive categories, so it must be made again.
         cachedGate = nil
+        // Other parts of the server may have to react, as by looking up unplaced addresses with a new geocoder.
         for observer in observers { try observer.settingsDidChange(from: old, to: settings, in: self) }
-        // `address` is the site's public web address, with which every link to an uploaded image starts.
+        // `address` is the site's public web address, with which every link to an uploaded image starts, so the links
+        // in stories are rewritten when it changes. If it has been cleared, they are left as they are.
         if old.address != settings.address, !settings.address.isEmpty { try pointUploadedImages(at: settings) }
         let hasNewCategories = !Set(settings.sensitiveCategories).isSubset(of: old.sensitiveCategories)
         return hasNewCategories ? try holdSensitiveStories() : 0
@@ -33,6 +35,7 @@ extension EditTransaction {
         var heldCount = 0
         for id in try publishedStoryIDsInSensitiveCategories() {
             guard let story = try connection.stories.record(id: id)?.story else { continue }
+            // A nil status asks to keep the one that the story has.
             let result = try save(story, as: nil, by: .automatic)
             // An objection is the reason why the story could not stay published.
             if result.objection != nil { heldCount += 1 }

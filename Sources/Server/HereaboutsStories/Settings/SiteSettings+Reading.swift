@@ -56,6 +56,9 @@ extension SiteSettings {
     /// Checks settings that an admin has just changed against the usage policy of the public server of Nominatim,
     /// OpenStreetMap's geocoder. The policy asks that the server be chosen knowingly, so its address must be typed, and
     /// that its users give a contact.
+    ///
+    /// This is apart from `update(from:)`, which also reads stored settings. Those of release 0.1.0 may have a blank
+    /// address, which counts as the public server.
     package func checkGeocoder() throws(FieldError) {
         guard usesPublicNominatim else { return }
         guard !geocoderURL.isEmpty else {
@@ -71,13 +74,14 @@ extension SiteSettings {
     }
 
     private mutating func update(_ setting: TextSetting, from fields: JSONFields) throws(FieldError) {
+        // `printable` puts a space in place of each control character.
         let text = try fields.optional(setting.name, .string)?.trimmed.printable ?? self[keyPath: setting.path]
         guard text.utf8.count <= Self.longestTextBytes else {
             throw FieldError("it is longer than \(Self.longestTextBytes) bytes", field: setting.name)
         }
         if setting.isURL, !text.isEmpty {
-            // The address of the base map (the street map under the stories) has placeholders such as {z}, and a URL
-            // may not hold braces. Any letter will do in their place for this check.
+            // The address of the base map (the street map under the stories) has placeholders such as {z} and {-y},
+            // and a URL may not hold braces. Any letter will do in their place for this check.
             let filledIn = text.replacing(/\{-?[a-z]\}/, with: "a")
             guard URL(webAddress: filledIn) != nil else {
                 throw FieldError("it must be an http or https address", field: setting.name)
@@ -89,7 +93,8 @@ extension SiteSettings {
     private static func home(in fields: JSONFields) throws(FieldError) -> GeoCircle? {
         do {
             guard let home = try fields.optional("home", .object) else { return nil }
-            // The home area is written as a place is, so it is read as one. Only the circle round it is kept.
+            // The home area is written as a place is, so it is read as one. Only the circle round it is kept, so
+            // the id does not matter.
             return try Place(home, defaultID: "").area.bounds
         } catch {
             throw error.inside("home")

@@ -4,7 +4,8 @@ import HereaboutsModel
 import HereaboutsText
 import HereaboutsWire
 
-/// What an admin chooses for the site, apart from the ``AlertConfig``. Its `json` is a stored format.
+/// What an admin chooses for the site, apart from the ``AlertConfig``. Its `json` is what the database
+/// stores, so those keys must not change.
 package struct SiteSettings: Sendable, JSONConvertible {
     /// The service that finds the positions of addresses: none, OpenStreetMap's Nominatim, or the US Census Bureau's.
     package enum GeocoderKind: String, CaseIterable, Sendable {
@@ -15,8 +16,8 @@ package struct SiteSettings: Sendable, JSONConvertible {
     package static let publicNominatimHost = "nominatim.openstreetmap.org"
 
     package internal(set) var name = "Hereabouts"
-    /// Where the public reaches this server, for invitations, embeds and uploaded images. If it is empty, the address
-    /// that the editor's browser is using serves instead.
+    /// Where the public reaches this server, for links to invitations, uploaded images, and pages that other sites
+    /// embed. If it is empty, the address that the editor's browser is using serves instead.
     package internal(set) var address = ""
     /// The zone of the editor's date fields, and of imported times that give none. Nil until an admin has chosen one.
     package var timeZone: TimeZone?
@@ -45,11 +46,13 @@ package struct SiteSettings: Sendable, JSONConvertible {
     /// A story whose category has one of these words is published only by a person, one story at a time.
     package var sensitiveCategories = ["crime", "arrests", "police blotter", "obituaries"]
 
-    /// Reads settings. What is left out takes its default.
+    /// Reads settings. What is left out takes its default. `SiteSettings+Reading.swift` has the rules.
     package init(_ fields: JSONFields) throws(FieldError) { try update(from: fields) }
 
+    /// Whether addresses are looked up on OpenStreetMap's own server.
     package var usesPublicNominatim: Bool {
-        // In settings that release 0.1.0 stored, a blank address is the public server.
+        // An admin can no longer leave the address blank, but in settings that release 0.1.0 stored, a blank one means
+        // the public server.
         let host = URL(string: geocoderURL)?.host?.lowercased() ?? Self.publicNominatimHost
         return geocoder == .nominatim && host == Self.publicNominatimHost
     }
@@ -60,7 +63,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
     /// The public address before a path, or the path alone if there is no public address.
     package func link(to path: String) -> String { address.replacing(/\/+$/, with: "") + path }
 
-    /// Takes the base map and the geocoder of other settings. A restore uses this to keep the present ones, so that an
+    /// Takes the street map and the geocoder of other settings. A restore uses it to keep the present ones, so that an
     /// old backup cannot make the site contact a host that it has stopped using.
     package mutating func useOutsideServices(of other: SiteSettings) {
         mapTiles = other.mapTiles
@@ -74,6 +77,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
 
     /// The settings that a reader's page needs.
     package var publicJSON: JSONValue {
+        // The home area is made into a place only to be written as one: as its "lat", "lon" and "radius".
         [
             "name": name, "home": home.map { Place(id: "", area: Area($0)).circleJSON }, "map_tiles": mapTiles,
             "map_credit": mapCredit, "map_credit_link": mapCreditLink, "geocoder_credit": geocoderCredit,

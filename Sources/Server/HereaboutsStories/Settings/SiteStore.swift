@@ -4,7 +4,9 @@ import HereaboutsText
 /// The `site` table, whose one row has the latest revision, the settings and the alert config.
 ///
 /// A *revision* is the serial number of one change to the site. The *alert config* is what the publisher tells every
-/// phone about alerting, such as whether to alert at all.
+/// phone about alerting, such as whether to alert at all. The settings and the config are each stored as one line of
+/// JSON, beside their *version*, which is the revision that last changed them. The row is made with the table, with
+/// "{}" for both.
 package struct SiteStore {
     let connection: Connection
 

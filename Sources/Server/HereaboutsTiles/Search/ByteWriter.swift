@@ -28,7 +28,7 @@ struct ByteWriter: ~Copyable {
     /// Writes a count of hundredths as a decimal number, so that 1205 gives "12.05". The count must not be negative.
     /// This takes a tenth of the time that formatting a `String` does.
     mutating func append(hundredths number: Int) {
-        // The shortest result has room for three digits. Each digit from the thousands up makes it one longer.
+        // A count below 1000 takes four characters, as "9.99" does. Each further digit adds one.
         var length = "0.00".utf8.count
         var higherDigits = number.magnitude / 1000
         while higherDigits > 0 {
@@ -56,11 +56,13 @@ struct ByteWriter: ~Copyable {
     @inline(__always)
     private mutating func append(_ bytes: UnsafeRawBufferPointer) {
         guard let source = bytes.baseAddress else { return }
+        // `makeRoom` checks this too. Checking here, in inlined code, saves the call when there is room.
         if count + bytes.count > buffer.count { makeRoom(for: bytes.count) }
         buffer.baseAddress?.advanced(by: count).copyMemory(from: source, byteCount: bytes.count)
         count += bytes.count
     }
 
+    /// Grows the buffer if it cannot take `more` bytes. It takes twice what is needed, so that growing is rare.
     private mutating func makeRoom(for more: Int) {
         guard count + more > buffer.count else { return }
         let larger = UnsafeMutableRawBufferPointer.allocate(byteCount: 2 * (count + more), alignment: 1)

@@ -21,6 +21,7 @@ struct PlaceCenters: Sendable {
         var joined: [UInt8] = []
         joined.reserveCapacity(summaries.reduce(0) { total, summary in total + summary.count })
         var tree = tree
+        // The closure is called for each point in the tree's order.
         tree.replaceItems { index in
             joined += summaries[index]
             return joined.count

@@ -10,7 +10,8 @@ import HereaboutsGeo
 struct PointTree: Sendable {
     struct Point {
         let position: UnitVector
-        /// A number that means something to the tree's owner.
+        /// A number that means something to the tree's owner, such as an index into its own array. It must fit in 32
+        /// bits.
         fileprivate(set) var item: Int32
         /// The axis (0, 1 or 2 for x, y or z) on which this point divides its range, if it is the middle of one.
         fileprivate var axis: Int32 = 0
@@ -32,7 +33,8 @@ struct PointTree: Sendable {
         build(points.indices)
     }
 
-    /// Gives each point another item, going through them in the tree's order.
+    /// Gives each point the item that `replacement` returns for its present one. The calls come in the order of
+    /// `points`.
     mutating func replaceItems(_ replacement: (Int) -> Int) {
         for index in points.indices { points[index].item = Int32(replacement(Int(points[index].item))) }
     }
@@ -69,6 +71,7 @@ struct PointTree: Sendable {
     private mutating func build(_ range: Range<Int>) {
         guard range.count > Self.leafSize else { return }
         let middle = range.lowerBound + range.count / 2
+        // The range is divided across the longest side of its points' bounding box.
         let axis = Box(points[range].lazy.map(\.position)).widestAxis
         // Moves the median on this axis to the middle, with the lower points before it and the higher ones after.
         points.select(middle, in: range) { $0.position[axis] }

@@ -53,8 +53,10 @@ struct TileIndex: Sendable {
         // The point's own tile is searched first. If it has enough places that are nearer than its own edge, as it
         // usually does in a town, no other tile can have a nearer one.
         if let ownTile = Tile(containing: point), let position = positionsByKey[ownTile.key] {
+            // `TileVisitor` ignores the distance to a tile's middle, so any value will do.
             visitor.visit(position, squaredChord: 0)
             visitor.searchedPosition = position
+            // This is an arc on a sphere of radius 1. Across one tile, an arc and its chord are all but equal.
             let clearance = ownTile.clearanceMeters(of: point) / Earth.radiusMeters
             if visitor.places.bound < clearance * clearance { return visitor.places.found }
         }
@@ -80,6 +82,7 @@ private struct PlaceVisitor: PointVisitor {
         found.reserveCapacity(count)
     }
 
+    /// The tree offers only places within `bound`, so each one belongs in the list.
     mutating func visit(_ index: Int, squaredChord: Double) {
         let neighbor = TileIndex.Neighbor(tilePosition: tilePosition, centerIndex: index, squaredChord: squaredChord)
         if found.count < count { found.append(neighbor) }
@@ -109,6 +112,7 @@ private struct TileVisitor: PointVisitor {
     var bound = Double.infinity
 
     mutating func visit(_ position: Int, squaredChord: Double) {
+        // `box` encloses the tile's centres, so none of them is nearer than it is.
         guard position != searchedPosition, centers[position].box.squaredChord(to: target) <= places.bound else {
             return
         }
@@ -132,6 +136,7 @@ extension Tile {
         guard abs(point.latitude) < Self.highestRectangularLatitude else { return 0 }
         // Longitude 180 belongs to the tile at -180, so the differences below would be wrong.
         guard point.longitude < 180 else { return 0 }
+        // These are the tile's own ranges, in degrees.
         let latitudes = latitudes
         let longitudes = longitudes
         let eastOrWest = min(point.longitude - longitudes.lowerBound, longitudes.upperBound - point.longitude)

@@ -5,6 +5,9 @@ import HereaboutsWire
 
 // The public searches of a snapshot, which is all the published stories, held in memory by tile (square of the map).
 // The searches go by each place's centre, and never find deals or shops.
+//
+// A search of the snapshot's `index` gives each place as two numbers. `tilePosition` is its tile's position in both
+// `index.tiles` and `index.centers`. `centerIndex` is its position in that tile's search tree of centres.
 extension TileSnapshot {
     /// One page of the places in a box.
     package struct BoxPage {
@@ -30,6 +33,7 @@ extension TileSnapshot {
             // A place's summary is its JSON object without the closing brace.
             index.centers[neighbor.tilePosition].appendSummary(at: neighbor.centerIndex, to: &json)
             json.append(#","distance_meters":"#)
+            // This writes the metres with two decimal places, faster than formatting a `String` would.
             json.append(hundredths: Int((neighbor.meters * 100).rounded()))
             json.append("}")
         }
@@ -56,7 +60,7 @@ extension TileSnapshot {
         var stories: [Story] = []
         var skippedCount = 0
         for tile in keys.sorted().compactMap({ tiles[$0] }) {
-            for (index, point) in tile.centers.tree.points.enumerated() {
+            for (centerIndex, point) in tile.centers.tree.points.enumerated() {
                 let center = point.position.coordinate
                 guard Self.range(latitudes, holds: center.latitude),
                     longitudes.contains(where: { Self.range($0, holds: center.longitude) })
@@ -64,7 +68,7 @@ extension TileSnapshot {
                 if skippedCount < offset {
                     skippedCount += 1
                 } else if stories.count < limit {
-                    stories.append(try tile.story(ofCenter: index))
+                    stories.append(try tile.story(ofCenter: centerIndex))
                 } else {
                     return BoxPage(stories: stories, hasMore: true)
                 }

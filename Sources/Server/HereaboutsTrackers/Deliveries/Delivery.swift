@@ -23,7 +23,7 @@ struct Delivery: Sendable {
 
     private static let timeoutSeconds = 10.0
     private static let largestAnswerBytes = 1 << 20
-    /// ntfy refuses a long message, so the text is cut to this many characters.
+    /// ntfy refuses a long message, so the text is cut to this many Unicode scalars.
     private static let longestNtfyMessage = 900
     /// How much of ntfy's own error message is kept, in characters.
     private static let longestQuote = 200
@@ -32,10 +32,12 @@ struct Delivery: Sendable {
     let trackerName: String
     let options: Tracker.Options
     let storyID: String
-    /// The place of the story that the person is at.
+    /// Which of the story's places the person is at. ``DeliveryJob`` uses it to give the alert that place's own text.
+    /// If it is nil, or the story no longer has that place, the story's text is used.
     let placeID: String?
     /// How many tries have failed.
     let attempts: Int
+    /// From this time on, the alert is dropped and not sent.
     let expires: Date
 
     /// Sends the alert, and waits for the answer. Returns nil if it was delivered.
@@ -49,7 +51,7 @@ struct Delivery: Sendable {
     /// ntfy takes JSON only at its server's root address, so the topic is moved from the end of the URL into the body.
     private func sendToNtfy(_ story: Story, at now: Date) -> Failure? {
         let title = story.alertTitle(at: now, locale: .fixedEnglish)
-        // The story's short description, taken from its JSON (`head`), which leaves out an empty one.
+        // `head` is the story's JSON without its places. It leaves out the blurb, or short description, if empty.
         let blurb = story.head["blurb"]?.text
         // ntfy shows the word "triggered" in place of an empty message. So a story with no blurb has its title as the
         // message, and no separate title.
@@ -58,6 +60,7 @@ struct Delivery: Sendable {
             "topic": options.url.lastPathComponent, "title": blurb == nil ? nil : title, "message": message,
             "click": story.link?.absoluteString,
         ]
+        // For ntfy, the secret is an access token. It is nil if the server needs none.
         let headerLines = options.secret.map { ["Authorization: Bearer \($0)"] } ?? []
         return post(body.bytes, to: options.url.deletingLastPathComponent(), headerLines: headerLines)
     }
@@ -92,6 +95,7 @@ struct Delivery: Sendable {
         }
     }
 
+    /// Only a failure from ntfy can be final. An alert for a webhook is tried again whatever the status.
     private func failure(for answer: Fetcher.Answer) -> Failure {
         let cause = "it answered with the status \(answer.status)"
         let rateLimitSeconds = answer.status == 429 ? answer.retryAfter ?? 0 : nil

@@ -20,7 +20,7 @@ package struct DeliveryJob: Sendable {
         let story: Story
     }
 
-    private static let mostAtOnce = 64
+    private static let mostSentAtOnce = 64
     private static let trackersJudgedAtOnce = 50
     /// The wait before the first retry. It doubles at each one.
     private static let firstRetrySeconds = 15.0
@@ -28,6 +28,7 @@ package struct DeliveryJob: Sendable {
     private static let pollSeconds = 0.2
 
     private let site: Site
+    /// Keeps the job within each ntfy server's rate limit.
     private let pacer = NtfyPacer()
 
     package init(site: Site) {
@@ -45,7 +46,7 @@ package struct DeliveryJob: Sendable {
             // If as many messages are on their way to an ntfy server as it allows, further deliveries to it stay due.
             // They are counted here, so that this pass can skip them and reach the ones behind.
             var passedOverCount = 0
-            while shouldContinue(), sendingCount < Self.mostAtOnce, try dueCount() > passedOverCount {
+            while shouldContinue(), sendingCount < Self.mostSentAtOnce, try dueCount() > passedOverCount {
                 let claim = try site.database.write { try claimNext(in: $0, passingOver: &passedOverCount) }
                 guard let claim else { continue }
                 sendingCount += 1
@@ -70,15 +71,17 @@ package struct DeliveryJob: Sendable {
     /// A phone with our app would be woken to take a new position. A tracker cannot be, so its last position is used,
     /// and trackers with no recent position are skipped.
     private func judgeNewDeals() throws {
+        // `cachedFixSeconds` is the age of the oldest position that may stand for where a person is.
         let recently = site.now() - Judge.cachedFixSeconds
         guard try site.database.read({ try $0.trackers.hasAnyBehindOnDeals(seenAfter: recently) }) else { return }
         try site.database.write { connection in
-            let lastNumber = try connection.announcements.lastNumber()
+            // Each announcement of a deal has a serial number, and a tracker stores the last that it was checked for.
+            let lastAnnouncement = try connection.announcements.lastNumber()
             for var tracker in try connection.trackers.behindOnDeals(
                 seenAfter: recently, limit: Self.trackersJudgedAtOnce)
             {
                 if tracker.options.wantsDeals { try tracker.judgeNewDeals(in: connection, at: site.now()) }
-                try connection.trackers.setLastAnnouncement(lastNumber, of: tracker.name)
+                try connection.trackers.setLastAnnouncement(lastAnnouncement, of: tracker.name)
             }
         }
     }
@@ -90,10 +93,11 @@ package struct DeliveryJob: Sendable {
     private func claimNext(in connection: Connection, passingOver passedOverCount: inout Int) throws -> Claim? {
         let now = site.now()
         let deliveries = connection.deliveries
-        for delivery in try deliveries.due(at: now, skipping: passedOverCount, limit: Self.mostAtOnce) {
+        for delivery in try deliveries.due(at: now, skipping: passedOverCount, limit: Self.mostSentAtOnce) {
             guard delivery.expires > now else {
                 try deliveries.delete(id: delivery.id)
                 let failure = "an alert expired before its turn came to be sent"
+                // If the tracker has a failure already, that is kept, since it is the likely cause of the expiry.
                 try connection.trackers.setFailureUnlessFailing(failure, of: delivery.trackerName)
                 continue
             }
@@ -125,6 +129,7 @@ package struct DeliveryJob: Sendable {
         let story = try record.story
         if let start = story.schedule.start, now < start { return nil }
         if let end = story.schedule.end, end <= now { return nil }
+        // If the alert's place is no longer among the story's, the alert is still sent, with the story's own text.
         guard let place = story.places.first(where: { $0.id == delivery.placeID }) else { return story }
         // The story with only that place, and with any text or image of the place's own.
         return story.told(at: place)
@@ -139,8 +144,8 @@ package struct DeliveryJob: Sendable {
         return failure
     }
 
-    /// Stores the result of an attempt. After an ordinary failure the delivery keeps the retry time that `claimNext`
-    /// set.
+    /// Stores the result of an attempt. A failure is *final* if a retry would only be refused again, and the delivery
+    /// is then deleted. After an ordinary failure it keeps the retry time that `claimNext` set.
     ///
     /// - Parameter failure: Nil if the alert was delivered.
     private func record(_ failure: Delivery.Failure?, of delivery: Delivery, in connection: Connection) throws {

@@ -9,8 +9,8 @@ import HereaboutsWire
 /// A *tracker* is a person who posts their positions from the OwnTracks app, and for whom the server decides on alerts.
 ///
 /// A row's `story` is the story's `head` (its JSON without its places), with one more member, `place`, for the id of
-/// the place that the person is at. Only the two ids are read back, since the story is loaded afresh when the alert is
-/// sent.
+/// the place that the person is at. Only the story's id and the place's id are read back, since the story is loaded
+/// afresh when the alert is sent. The rest of the head is not used here.
 package struct DeliveryStore {
     private static let idBytes = 16
 
@@ -18,11 +18,14 @@ package struct DeliveryStore {
 
     package func deleteAll() throws { try connection.execute("DELETE FROM deliveries") }
 
+    /// Counts the rows that ``due(at:skipping:limit:)`` would list, and so has the same join.
     func dueCount(at now: Date) throws -> Int {
         try connection.number("SELECT COUNT(*) FROM deliveries JOIN trackers ON name = tracker WHERE due <= ?", [now])
     }
 
     /// The deliveries that are due. Those that have failed least come first, and then the earliest.
+    ///
+    /// The join supplies `settings`, which is the tracker's options as JSON.
     func due(at now: Date, skipping offset: Int, limit: Int) throws -> [Delivery] {
         try connection.rows(
             """
@@ -32,9 +35,10 @@ package struct DeliveryStore {
     }
 
     func insert(_ story: Story, placeID: String, for trackerName: String, due: Date, expires: Date) throws {
+        let storyJSONText = (story.head + ["place": placeID]).line
         try connection.execute(
             "INSERT INTO deliveries (id, tracker, story, due, expires, attempts) VALUES (?, ?, ?, ?, ?, 0)",
-            Sodium.randomToken(bytes: Self.idBytes), trackerName, (story.head + ["place": placeID]).line, due, expires)
+            Sodium.randomToken(bytes: Self.idBytes), trackerName, storyJSONText, due, expires)
     }
 
     func reschedule(id: String, to due: Date, attempts: Int) throws {
@@ -56,6 +60,8 @@ extension Connection {
 
 extension Delivery {
     fileprivate init(_ row: Row) throws {
+        // `file` is only what an error message calls the text. `insert` always stores an `id`, so the empty fallback
+        // below is not expected to be used.
         let story = try JSONValue(parsing: row.text("story"), file: "a stored alert")
         self.init(
             id: row.text("id"), trackerName: row.text("tracker"), options: try Tracker.Options(row),

@@ -30,12 +30,14 @@ final class NtfyPacer: Sendable {
     /// The pace of the messages to one server.
     private struct Pace {
         var sendingCount = 0
+        /// No message may be sent before this time.
         var nextTurn = Date.distantPast
         /// Until this time, messages are spaced by `intervalSeconds`.
         var slowUntil = Date.distantPast
         /// How long to rest after the next refusal. It doubles with each refusal in a row, since the server may also
         /// have a daily quota, which a short rest will not restore.
         var restSeconds = intervalSeconds
+        /// When the latest rest ends or ended.
         var restEnds = Date.distantPast
 
         mutating func takeTurn(now: Date) -> Turn {
@@ -44,7 +46,8 @@ final class NtfyPacer: Sendable {
             sendingCount += 1
             if now < slowUntil {
                 nextTurn = now + intervalSeconds
-                // Each message uses up what the server's allowance has regained, so the slow spell starts again.
+                // The server allows one more message in each interval, and this message uses that up. No allowance
+                // builds up for a burst, so the slow pace is extended.
                 slowUntil = now + recoverySeconds
             }
             return .granted
@@ -75,13 +78,15 @@ final class NtfyPacer: Sendable {
 
     private let paces = Mutex<[ServerAddress: Pace]>([:])
 
-    /// Asks to send a message to a topic.
+    /// Asks to send a message to a URL. All URLs with the same host and port share one pace.
     func takeTurn(at url: URL, now: Date) -> Turn {
         paces.withLock { $0[ServerAddress(url), default: Pace()].takeTurn(now: now) }
     }
 
-    /// - Parameter rateLimitSeconds: Nil unless the message was refused for the rate. Zero if the server did not say
-    ///   how long to wait.
+    /// Reports that a message whose turn was granted is no longer on its way.
+    ///
+    /// - Parameter rateLimitSeconds: How long the server asked us to wait, or zero if it refused the message for its
+    ///   rate limit and did not say. Nil if the message was not refused for that reason.
     func finishTurn(at url: URL, rateLimitSeconds: TimeInterval?, now: Date) {
         paces.withLock {
             $0[ServerAddress(url), default: Pace()].finishTurn(rateLimitSeconds: rateLimitSeconds, now: now)

@@ -12,15 +12,18 @@ import HereaboutsWire
 
 /// Reads an ``Archive`` into a database: all of it into a new site, or only its stories into any site.
 ///
+/// An archive has one JSON object on each line. Its last line has the member `end`, which shows that it is whole.
+///
 /// *Safeguards* are the decisions about a story that later writes must respect, such as that an editor took it down or
 /// took a name out of it. A story's *baseline* is the story as its source (the file or site that it was imported from)
 /// last gave it.
 package final class ArchiveImport {
     package enum Scope {
-        /// Stories keep their statuses. A site that is in use is refused, since an old export would take back its
-        /// withdrawals, its settings and its removals of people.
+        /// Stories keep their statuses. A site that is in use is refused, since an old export would publish withdrawn
+        /// stories again, replace the settings, and bring back people who have been removed.
         case everything
-        /// The stories that the site has never had, and their images. The site's own stay as they are.
+        /// The stories that the site has never had, and their images. The site's own stories stay as they are. Unless
+        /// `isPublishing` is true, a story that is published in the archive is added as a draft.
         case storiesOnly(isPublishing: Bool)
     }
 
@@ -30,7 +33,7 @@ package final class ArchiveImport {
         "baseline", "safeguards", "end",
     ]
 
-    /// Is given each story that is read.
+    /// Is called with each story in the archive, whether or not the story is then stored.
     package var didFindStory: (Story) -> Void = { _ in }
 
     private let file: String
@@ -77,8 +80,9 @@ package final class ArchiveImport {
         for name in addedImageNames where try connection.images.storyIDs(using: name).isEmpty {
             try connection.images.delete(named: name)
         }
-        // The report's `revision` is the number by which the import can be undone. An undo could take back only the
-        // stories of a whole export, and not its settings or accounts, so that kind of import gives none.
+        // The report's `revision` is the number by which the import can be undone. `takenRevision` is that number, or
+        // nil if nothing was written. An undo could take back only the stories of a whole export, and not its settings
+        // or accounts, so that kind of import gives none.
         if case .storiesOnly = scope { report.revision = edit.takenRevision }
         return report
     }
@@ -128,7 +132,7 @@ package final class ArchiveImport {
     private func readSiteData(_ fields: JSONFields) throws {
         if let members = try fields.optional("settings", .object) {
             var settings = try SiteSettings(members)
-            // Format 1 is that of release 0.1.0.
+            // Format 1 is that of release 0.1.0, in which the settings for the geocoder and the map had other meanings.
             if formatVersion == 1 { settings.upgradeFromFirstRelease() }
             try edit.save(settings)
         }
@@ -159,7 +163,7 @@ package final class ArchiveImport {
         try connection.archiveTables.insert(row, into: table)
 
         // Some rows hold JSON documents, such as a deal's `recall`, which is a story. They are read back here, since
-        // one that could not be read would stop a job later.
+        // one that could not be read would stop a job later. The number of followed sites is also held to its limit.
         switch name {
         case "trackers": _ = try connection.trackers.all()
         case "deals": _ = try row.optional("recall", .string).map { try StoryDocument(text: $0).story }
@@ -211,6 +215,8 @@ package final class ArchiveImport {
             }
             return
         }
+        // A story that was taken down and then deleted here is not brought back. The report counts it among the rows
+        // that an editor has chosen to leave out.
         if try connection.deletedStories.story(id: id)?.safeguards.wasTakenDown == true {
             report.dismissedRows += 1
             return
@@ -223,7 +229,7 @@ package final class ArchiveImport {
         // A deal is a shop's offer, and shops are not imported with the stories. Publishing it would announce it to
         // phones with no shop, so it always comes as a draft.
         if added.status == .published, !isPublishing || added.story.isDeal { added.status = .draft }
-        // If it looks like a story that an editor took down or took words out of here, the same applies to it.
+        // A story that looks like one that an editor here took down, or took words out of, inherits those safeguards.
         if let inherited = try takenDownStories().inheritedSafeguards(of: added.story) {
             if inherited.wasTakenDown { added.safeguards.wasTakenDown = true }
             added.safeguards.removedWords.formUnion(inherited.removedWords)
@@ -248,6 +254,7 @@ package final class ArchiveImport {
         // The gate checks every write, and may keep the story a draft. `.rollback` says that this is an earlier version
         // being put back, so it approves nothing and keeps its date.
         let admitted = try edit.gate.admit(proposal, over: old, by: .rollback)
+        // This also adds a note to the report if the gate held the story back.
         report.count(admitted, over: old, locate: located)
         try edit.store(admitted, over: old, origin: origin, updated: updated)
     }

@@ -16,9 +16,10 @@ struct ArchiveTable {
         static func bytes(_ name: String) -> Column { Column(name: name, kind: .bytes) }
     }
 
+    /// This table has a name in the code because it is also read when only the stories of an archive are taken.
     static let images = ArchiveTable("images", .text("name"), .bytes("bytes"))
 
-    /// In the order in which they are written.
+    /// In the order in which they are written. An account's `password` and an install's `secret` are only hashes.
     static let all = [
         ArchiveTable("accounts", .text("id"), .text("email"), .text("name"), .text("role"), .text("password")),
         images,

@@ -13,8 +13,9 @@ import HereaboutsTrackers
 /// The backup is first copied to a database of its own. Whatever has been taken down since the backup is taken down in
 /// that copy, so that it is not public for even a moment. The copy's tables then replace the live ones.
 ///
-/// In this file, `live` is the database that is being replaced, and `backup` is the copy. A *revision* is the serial
-/// number of one change to the site.
+/// In this file, `live` is a connection to `target`, the database that is being replaced, and `backup` is a connection
+/// to `copy`. A *revision* is the serial number of one change to the site. A story is *listed* if phones can download
+/// any of its places.
 package struct Restore {
     package struct Report {
         package var storyCount = 0
@@ -33,6 +34,7 @@ package struct Restore {
     private static let tablesOfPhonesAndBrowsers = ["installs", "pushes", "announcements", "sessions"]
 
     private let copy: Database
+    /// The name of the backup's file without its folder, for the history of changes.
     private let fileName: String
     private let observers: EditObservers
     private let now: Date
@@ -53,15 +55,15 @@ package struct Restore {
     ///   - isExact: Also brings back what has been taken down since, as after a mistaken or hostile deletion.
     package func run(into target: Database, savingReplacedTo replacedFile: String, isExact: Bool) throws -> Report {
         try target.write { live in
-            let isInUse = try live.isInUse()
-            // This is inside the transaction, so that no other write can come between the copy and the restore.
-            if isInUse { try target.backUp(to: replacedFile) }
+            let hasData = try live.isInUse()
+            // The live data is saved inside the transaction, so that no write can come after that and be lost.
+            if hasData { try target.backUp(to: replacedFile) }
 
             let label = Change.Label(.restore, "Restored \(fileName)")
             var report = try copy.edit(at: now, as: label, observers: observers) { edit in
                 try prepareCopy(edit, toReplace: live, isExact: isExact)
             }
-            report.didKeepReplaced = isInUse
+            report.didKeepReplaced = hasData
             _ = try copy.read { try live.replaceEveryTable(from: $0) }
             return report
         }
@@ -73,12 +75,13 @@ package struct Restore {
         try continueRevisions(from: live, in: edit)
         try preventRepeatedAlerts(in: backup)
 
-        // This is false if the live database was begun afresh, as after the loss of a machine.
+        // This is false if the live database was begun afresh, as after the loss of a machine. It then knows nothing
+        // of the site's phones and sessions, so the backup's are kept.
         let isSameSite = try !fingerprints(of: live).isDisjoint(with: fingerprints(of: backup))
         if isSameSite {
             for table in Self.tablesOfPhonesAndBrowsers { try backup.replaceTable(table, from: live) }
-            // A database stores when its clock was last read, to notice leaps. The backup's old time would look like
-            // one.
+            // A database stores when its clock was last read, to notice when the clock jumps. The backup's old time
+            // would look like a jump.
             try backup.clock.copy(from: live)
         }
 
@@ -104,6 +107,7 @@ package struct Restore {
     private func continueRevisions(from live: Connection, in edit: EditTransaction) throws {
         let backup = edit.connection
         try backup.restoring.setRevision(max(live.site.revision(), backup.site.revision()))
+        // `edit.revision()` takes the next number after the one that has just been set.
         try backup.restoring.setVersionsOfConfigAndSettings(to: edit.revision())
         edit.changedTiles.formUnion(try live.listings.tilesEverChanged())
         edit.changedTiles.formUnion(try backup.listings.tilesEverChanged())

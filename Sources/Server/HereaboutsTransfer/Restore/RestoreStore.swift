@@ -1,6 +1,8 @@
 import HereaboutsStore
 
 /// The statements that only a ``Restore`` needs. It runs them on the live database and on the copy of the backup.
+///
+/// The `site` table has a single row, so its updates need no `WHERE`.
 struct RestoreStore {
     let connection: Connection
 
@@ -12,7 +14,8 @@ struct RestoreStore {
         try connection.texts("SELECT id FROM stories WHERE status = 'published'")
     }
 
-    /// The stories that phones can download, which are those in any tile (square of the map).
+    /// The stories that phones can download, which are those in any tile (square of the map). The `tiles` column lists
+    /// the tiles that a story is in.
     func listedStoryIDs() throws -> [String] { try connection.texts("SELECT id FROM stories WHERE tiles <> ''") }
 
     /// Sets the latest revision, which is the serial number of a change, so that the next change takes the one after

@@ -33,6 +33,7 @@ struct TakedownsSinceBackup {
         report.removalCount = try repeatRemovals()
         try keepStoriesDown()
         try rememberStoriesThatTheBackupLacks()
+        // A database that was begun afresh does not have the site's accounts, so the backup's are used then.
         if isSameSite { report.removalCount += try keepAccess() }
         report.keptDownCount = publishedBefore.subtracting(try backup.restoring.publishedStoryIDs()).count
     }
@@ -48,8 +49,11 @@ struct TakedownsSinceBackup {
         for area in try live.noAlertAreas.all() { try edit.setArea(area.id, to: area) }
     }
 
-    /// The live site's sensitive categories, such as crime, are added to the backup's, and none is taken away. The live
-    /// site's base map and geocoder are kept, so that no host is contacted that the site has stopped using.
+    /// Adds the live site's sensitive categories, such as crime, to the backup's, and takes none away. If the live site
+    /// forbids imports to fetch from a private network, that stays forbidden.
+    ///
+    /// Unless the live database was begun afresh, its base map and geocoder are kept too, so that no host is contacted
+    /// that the site has stopped using.
     private func keepSettingsStrict() throws {
         // A new database whose settings were never changed (version 0) has only the defaults, which must not override
         // the backup's.
@@ -82,6 +86,7 @@ struct TakedownsSinceBackup {
         var count = 0
         for removal in try live.removals.all() {
             if try remove(removal) { count += 1 }
+            // The copy becomes the live database, so it must remember the removal for any later restore.
             try backup.removals.record(removal.kind, id: removal.id)
         }
         return count
@@ -90,14 +95,15 @@ struct TakedownsSinceBackup {
     /// Returns whether the backup had the thing.
     private func remove(_ removal: Removal) throws -> Bool {
         switch removal.kind {
-        case .follow:
+        case .follow:  // A feed or a site that was imported on a schedule.
             return try backup.follows.remove(id: removal.id)
         case .image:
             return try edit.deleteImage(named: removal.id)
-        case .tracker:
+        case .tracker:  // An app such as OwnTracks that reported someone's position.
             return try backup.trackers.remove(named: removal.id)
         case .account:
             let wasThere = try backup.accounts.all().contains { $0.id == removal.id }
+            // This removes the account even if it is the last admin's.
             try backup.people.removeUnchecked(id: removal.id)
             return wasThere
         case .shop:
@@ -123,6 +129,7 @@ struct TakedownsSinceBackup {
     private func rememberStoriesThatTheBackupLacks() throws {
         try live.stories.forEachWithSafeguards { record in
             guard try backup.stories.record(id: record.id) == nil else { return }
+            // The story goes only because the backup lacks it. Any earlier takedown is in its safeguards already.
             try edit.recordDeletion(of: record, isTakedown: false)
         }
         try backup.deletedStories.copyMissing(from: live)
@@ -136,17 +143,20 @@ struct TakedownsSinceBackup {
 
     /// A deleted story counts as withdrawn, so that the backup's copy is kept but not published.
     private func lastVersionIfDeletedSince(_ id: String) throws -> StoryVersion? {
+        // `keepDown` takes the origin from the backup's record, so the version that is returned here needs none.
+        let noOrigin = StoryRecord.Origin()
+        // Each entry of the history holds the story as it was `before` one change, or nil if it did not exist then.
         let entries = try live.history.entries(of: id)
         if let last = try entries.last(where: { try $0.before != nil && isNewerThanBackup($0.revision) })?.before {
             var safeguards = last.safeguards
             safeguards.wasTakenDown = true
-            return StoryVersion(story: last.story, status: .withdrawn, origin: .init(), safeguards: safeguards)
+            return StoryVersion(story: last.story, status: .withdrawn, origin: noOrigin, safeguards: safeguards)
         }
         // The story was not deleted by a change that the history shows. It may have gone when an older backup was
         // restored before. The record of its deletion then says whether it had been taken down.
         guard let deleted = try live.deletedStories.story(id: id) else { return nil }
         let status: StoryRecord.Status = deleted.safeguards.wasTakenDown ? .withdrawn : .published
-        return StoryVersion(story: deleted.story, status: status, origin: .init(), safeguards: deleted.safeguards)
+        return StoryVersion(story: deleted.story, status: status, origin: noOrigin, safeguards: deleted.safeguards)
     }
 
     /// Whether a change to the live database is one that the backup has not seen. `revision` is the change's serial
@@ -164,6 +174,7 @@ struct TakedownsSinceBackup {
     private func keepDown(_ record: StoryRecord, asIn current: StoryVersion) throws {
         let restored = try StoryVersion(record)
         let takedowns = LaterTakedowns(from: restored, to: current)
+        // The limits are any later start, earlier end or sensitive category that the story has been given since.
         let story = takedowns.limitsApplied(to: restored.story, sensitiveCategories: try edit.gate.sensitiveCategories)
 
         var safeguards = takedowns.added(to: restored.safeguards)
@@ -174,6 +185,7 @@ struct TakedownsSinceBackup {
 
         let wasUnpublished = current.status == .draft && restored.status == .published
         let status = current.status == .withdrawn || wasUnpublished ? current.status : restored.status
+        // `.rollback` tells the gate that an earlier version is being put back, as by an undo.
         try edit.write(
             story, as: status, by: .rollback, over: record, origin: record.originAfterEdit, safeguards: safeguards)
     }

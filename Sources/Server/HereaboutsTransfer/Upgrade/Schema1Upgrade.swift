@@ -24,6 +24,7 @@ struct Schema1Upgrade {
         var isEditOfThisStoryAlone: Bool { isByEditor && label?.summary.hasSuffix("\"") == true }
     }
 
+    /// The transaction in which the whole upgrade is made. Its `label` is how the history will list the upgrade.
     let edit: EditTransaction
 
     private var connection: Connection { edit.connection }
@@ -48,6 +49,7 @@ struct Schema1Upgrade {
         if let summary = edit.silenced.summary {
             notes.append("There are now \(summary). The list of stories marks them.")
         }
+        // This clears the database's `needs_upgrade` flag, so that the upgrade runs only once.
         try connection.upgrading.markDone()
         return notes
     }
@@ -58,6 +60,7 @@ struct Schema1Upgrade {
         try edit.save(settings)
 
         var notes: [String] = []
+        // `mapTiles` is the web address of the street map that is drawn under the stories.
         if settings.mapTiles.isEmpty {
             notes.append("Maps have no streets until an admin chooses a base map in Settings.")
         }
@@ -106,13 +109,15 @@ struct Schema1Upgrade {
         }
     }
 
-    /// A story is approved in the categories that it had when a person last saved it, by itself, as published.
+    /// Records the categories in which a person has approved each published, sensitive story. Only an edit of that
+    /// story alone, which left it published, counts as an approval. A bulk edit does not.
     private func recordApprovals() throws {
         for id in try edit.publishedStoryIDsInSensitiveCategories() {
             guard let record = try connection.stories.record(id: id) else { continue }
             let steps = try steps(of: record)
             var safeguards = record.safeguards
-            // A story with no source and no history came with an export, and was written by hand before that.
+            // `hereabouts export` leaves out the history, so a story with none was loaded from such an export. If it
+            // has no source file either, a person wrote it, and that counts as approval.
             if steps.isEmpty, !record.origin.isImported { safeguards.approvedCategories = try record.story.categories }
 
             for step in steps where step.isEditOfThisStoryAlone {
@@ -130,6 +135,8 @@ struct Schema1Upgrade {
         }
     }
 
+    /// Withdraws each published deal (a shop's offer) whose shop has been removed. `.automatic` says that the write is
+    /// not a person's edit.
     private func stopDealsOfRemovedShops() throws {
         for id in try connection.deals.publishedIDs() where try connection.deals.isFromRemovedShop(id: id) {
             try edit.save(connection.stories.existingRecord(id: id).story, as: .withdrawn, by: .automatic)

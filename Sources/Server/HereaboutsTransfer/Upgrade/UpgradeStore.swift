@@ -1,7 +1,8 @@
 import HereaboutsStore
 import HereaboutsStories
 
-/// The statements that only ``Schema1Upgrade`` needs.
+/// The statements that only ``Schema1Upgrade`` needs. That upgrade brings the stories of release 0.1.0 under the
+/// present rules.
 ///
 /// *Safeguards* are the decisions about a story that later writes must respect, such as that an editor took it down or
 /// took a name out of it.
@@ -27,16 +28,16 @@ struct UpgradeStore {
         try connection.texts("SELECT DISTINCT story_id FROM history WHERE story_id NOT IN (SELECT id FROM stories)")
     }
 
-    /// The deals (shops' offers), and the stories that may show an uploaded image, since their JSON has the path of
-    /// one.
+    /// The deals (shops' offers, which are stored as stories), and every story whose JSON contains the path at which
+    /// uploaded images are served. Such a story may show an uploaded image.
     func dealsAndStoriesWithUploads() throws -> [StoryRecord] {
         try connection.rows(
             "SELECT \(StoryStore.columns) FROM stories WHERE id IN (SELECT story_id FROM deals) OR document LIKE ?",
             ["%\(UploadedImage.pathPrefix)%"], as: StoryRecord.init)
     }
 
-    /// Marks the shops' rows in the table of public places, so that they are served with the deals and apart from
-    /// stories.
+    /// Marks the shops' rows in `listings`, the table of public places, so that they are served with the deals and
+    /// apart from stories. A shop is also stored as a story with the same id, which is why `story_id` finds it.
     func markListingsOfShops() throws {
         try connection.execute("UPDATE listings SET is_retail = 1 WHERE story_id IN (SELECT id FROM shops)")
     }
@@ -47,7 +48,8 @@ struct UpgradeStore {
         try connection.execute("UPDATE stories SET safeguards = ? WHERE id = ?", safeguards.stored, id)
     }
 
-    /// Sets the safeguards of a story as the history has it before a change. `revision` is that change's serial number.
+    /// Sets the safeguards in a row of the history. Each row holds a story as it was before a change, and `revision` is
+    /// that change's serial number.
     func setSafeguards(_ safeguards: Safeguards, ofStory id: String, before revision: Int) throws {
         try connection.execute(
             "UPDATE history SET safeguards = ? WHERE story_id = ? AND revision = ?", safeguards.stored, id, revision)

@@ -10,16 +10,18 @@ import { ROLE_LABELS, session, updateSession } from "./session.js";
 import { button, softText } from "./widgets.js";
 
 /**
- * Shows the page.
+ * Shows the page, or nothing if nobody is signed in.
  * @param {View} view
  */
 export async function showAccountPage({ root }) {
   const { account } = session;
   if (!account) return;
+  const noAttributes = {};
+  const currentFieldName = "current";
   const passwordForm = form(
     changePassword,
-    {},
-    columns(currentPasswordField("Current password", "current"), newPasswordField()),
+    noAttributes,
+    columns(currentPasswordField("Current password", currentFieldName), newPasswordField()),
     h("div", {}, h("button", {}, "Change it")),
   );
   const page = columnPage(
@@ -32,14 +34,17 @@ export async function showAccountPage({ root }) {
 
 /** @param {FormValues} passwords */
 async function changePassword(passwords) {
+  // `postPassword` retries while the server is busy, and takes a list of paths to try in turn. Here there is only one.
   const newSession = await postPassword(["/password"], passwords);
   updateSession(newSession);
   showToast("Changed. You are signed out everywhere else.");
+  // Showing this page afresh empties the form.
   replacePage("#/account");
 }
 
 async function signOut() {
   await api.delete("/session");
+  // This updates `session` from the server, which now says that nobody is signed in.
   await refreshSession();
   replacePage("#/");
 }

@@ -47,6 +47,7 @@ export async function refreshSession() {
  * @param {object} credentials The `email` and the `password`.
  */
 export async function signIn(credentials) {
+  // The server gave this token at an earlier sign-in. It is null if this browser has never signed in.
   const token = browserToken();
   // A browser that has signed in before may also use /session/again, where the server has a separate queue for password
   // checks. Its owner can then sign in even while people who guess passwords keep the queue of /session full.
@@ -57,7 +58,7 @@ export async function signIn(credentials) {
 /**
  * Posts a body that has a password in it, and retries while the server is busy. The server checks only a few passwords
  * at once, and answers any more with the status 503.
- * @param {string[]} paths The first try goes to the first path, the next try to the next path, and so on round.
+ * @param {string[]} paths Each try goes to the next of these paths. After the last comes the first again.
  * @param {object} body
  */
 export async function postPassword(paths, body) {
@@ -83,6 +84,7 @@ async function request(method, path, body) {
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
 
+  // With no account there is no session to renew, as when the first sign-in is refused.
   const isSessionStale = session.account && STALE_SESSION_CODES.includes(answer.error?.code);
   if (isSessionStale) {
     renewal ??= renewSession().finally(() => {
@@ -119,6 +121,7 @@ async function renewSession() {
   const email = session.account?.email;
   /** @type {Session} */
   const current = await api.get("/session");
+  // Tabs share the session's cookie, but each keeps its own copy of the token, which a new sign-in makes out of date.
   const hasSignedInFromAnotherTab = current.account?.email === email && current.csrf_token !== session.csrf_token;
   if (hasSignedInFromAnotherTab) {
     updateSession(current);

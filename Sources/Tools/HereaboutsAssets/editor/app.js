@@ -1,4 +1,5 @@
-// The editor's entry point and router. It shows the page that the address asks for, such as #/stories/a.
+// The entry point and router of the editor, which is the web app in which a site's staff manage its stories. It shows
+// the page that the address asks for, such as #/stories/a.
 import { refreshSession } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -36,6 +37,7 @@ async function route() {
     setChildren(view.root, emptyState("This could not be shown", asSentence(error.message), wayOut));
   }
   focusPage(view.root);
+  // The sidebar shows how many imported rows wait for review.
   updateReviewCount();
 }
 
@@ -71,7 +73,8 @@ function makeView(signal) {
 }
 
 /**
- * Puts a view's empty root in the document, with the sidebar if someone is signed in.
+ * Puts a view's empty root in the document, inside the shell (the sidebar and the site's warnings) if someone is signed
+ * in. It also sets the document's title.
  * @param {View} view If its path names a section of the sidebar that does not exist, or that the person may not open,
  *   the path is changed to that of the first section that they may open.
  * @returns {(view: View) => Promise<void>} The function that fills the root.
@@ -114,5 +117,6 @@ addEventListener("unhandledrejection", (event) => {
   showToast(asSentence(event.reason?.message ?? "something went wrong"));
 });
 
+// The first page depends on who is signed in, so the server is asked that first.
 await refreshSession();
 await route();

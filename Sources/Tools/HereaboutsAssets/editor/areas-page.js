@@ -18,6 +18,7 @@ import { ShapeTool } from "./shape-tool.js";
 import { reportSideEffects } from "./side-effects.js";
 import { button, emptyState, softText } from "./widgets.js";
 
+// A place beside an area counts too, since positions are inexact and a place can alert a reader just outside it.
 const INTRODUCTION =
   "A place in or beside one of these is kept from phones and from the public map, whatever its story's status.";
 const NO_AREAS_ADVICE = "Add a circle or draw a polygon round a school, a shelter, a hospital or a private home.";
@@ -38,6 +39,7 @@ class AreasPage {
    * @type {Place[]}
    */
   #areas = [];
+  /** Is aborted when the person leaves the page. */
   #signal;
 
   #panelBody = h("div", { class: "scroll" });
@@ -56,8 +58,11 @@ class AreasPage {
 
     const { map, toolbar } = createSearchableMap(mapHolder, signal);
     this.#map = map;
+    // `L` is Leaflet, the map library.
     this.#outlineLayer = L.layerGroup().addTo(map);
+    // After each drag, the form is drawn again with the area's new shape.
     this.#handles = new ShapeHandles(map, (area) => this.#showForm(area));
+    // This tool draws new shapes. Each finished one becomes an area, whose id is chosen here and not by the server.
     const shapeTool = new ShapeTool(map, (shape) => this.#showForm({ ...shape, id: crypto.randomUUID() }));
     toolbar.append(shapeTool.element);
   }
@@ -94,11 +99,12 @@ class AreasPage {
       area.title = nameInput.value;
     });
     const cancelButton = button("Cancel", () => this.#showList());
+    const redrawShape = () => this.#handles.draw([area]);
     const areaForm = form(
       () => this.#save(area),
       { class: "stack padded" },
       field("Name", nameInput, "Only the newsroom sees it."),
-      shapeFields(area, () => this.#handles.draw([area])),
+      shapeFields(area, redrawShape),
       row(submitButton("Save the area"), cancelButton),
     );
     setChildren(this.#panelBody, areaForm);
@@ -151,7 +157,7 @@ class AreasPage {
   }
 }
 
-/** @param {Place} area */
+/** @param {Place} area It always has an id here, although the type `Place` allows none. */
 function areaPath(area) {
   return `/areas/${encodeURIComponent(area.id ?? "")}`;
 }

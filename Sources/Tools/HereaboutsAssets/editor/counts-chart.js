@@ -1,4 +1,6 @@
 // A bar chart of the alerts that were shown and opened each day, for the Counts page and a story's page.
+//
+// `h` makes an HTML element and `svg` an SVG one. The types `DayCount` and `Child` are in this folder's .d.ts files.
 import { h, svg } from "./dom.js";
 import { emptyState } from "./widgets.js";
 
@@ -125,8 +127,8 @@ function dayBars(day, index, dayWidth, axisTop) {
 }
 
 /**
- * A date with no time is parsed as midnight in UTC, so it must be written in UTC too.
- * @param {DayCount} count
+ * Writes a day's date, such as "3 May". A date with no time is parsed as midnight in UTC, so it is written in UTC too.
+ * @param {DayCount} dayCount
  */
 function dateLabel({ day }) {
   return new Date(day).toLocaleDateString(undefined, { day: "numeric", month: "short", timeZone: "UTC" });

@@ -13,10 +13,9 @@ import { link, linkButton, table } from "./widgets.js";
 const PERIOD_CHOICES = { 7: "7 days", 30: "30 days", 90: "90 days", 365: "A year" };
 const DEFAULT_PERIOD = "30";
 
-/**
- * The chart should fill its card. So it is as wide as the page less the margins, up to the width of the widest card.
- */
+/** The widest that the chart is drawn, so that it fits the widest card. */
 const WIDEST_CHART_PIXELS = 860;
+/** How much narrower than the page the chart is, to leave room for the margins. */
 const CHART_MARGINS_PIXELS = 60;
 
 /**
@@ -39,6 +38,7 @@ export async function showCountsPage({ root, query }) {
 
 /** @param {string} period */
 function periodMenu(period) {
+  // The menu is in no form, so its name is empty.
   const menu = select("", PERIOD_CHOICES, period, { "aria-label": "Period" });
   menu.addEventListener("change", () => {
     location.hash = `#/counts?days=${menu.value}`;
@@ -47,12 +47,14 @@ function periodMenu(period) {
 }
 
 /**
+ * One row of the table. The last cell, "Share", is the percentage of the shown alerts that were opened.
  * @param {StoryCount} story
  * @returns {Child[]}
  */
 function storyCells({ id, title, shown, opened }) {
+  const editPageAddress = storyHash(id);
   return [
-    title ? link(title, storyHash(id)) : `${id} (deleted)`,
+    title ? link(title, editPageAddress) : `${id} (deleted)`,
     shown.toLocaleString(),
     opened.toLocaleString(),
     openRate(opened, shown),

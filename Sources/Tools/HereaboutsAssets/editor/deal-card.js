@@ -26,6 +26,7 @@ const FUNNEL_CAVEAT =
  */
 export function dealCard(deal, onStopped) {
   const { funnel } = deal;
+  // `waiting` counts the targeted phones whose push has no final outcome yet.
   const waitingText = `${pluralize(funnel.waiting, "phone")} not tried yet, or no longer in the audience. `;
   return h(
     "section",
@@ -42,6 +43,7 @@ export function dealCard(deal, onStopped) {
  * @param {() => Promise<void>} onStopped
  */
 function titleRow(deal, onStopped) {
+  // A deal is stored as a story, so the link is to its story's page. Retailers see this card too, and get no link.
   const title = canActAs("editor") ? link(deal.title, storyHash(deal.id)) : deal.title;
   return row(
     h("div", { class: "grow" }, h("h2", {}, title), small(subtitle(deal))),
@@ -60,7 +62,8 @@ function subtitle({ publisher, route, start, end }) {
 
 /** @param {Deal} deal */
 function canBeStopped({ status, end }) {
-  // Only a published deal whose end is still to come has anything left to stop.
+  // Only a published deal whose end is still to come has anything left to stop. The server requires every deal to have
+  // an end, though the field is optional in other stories.
   if (status !== "published" || !end) return false;
   return new Date(end) > new Date();
 }

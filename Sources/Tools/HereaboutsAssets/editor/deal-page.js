@@ -83,9 +83,10 @@ class NewDealPage {
 
     const mapHolder = h("div", { class: "inset-map" });
     const testButton = button("Send a test", () => this.#sendTest());
+    const formAttributes = {};
     this.#form = form(
       () => this.#post(),
-      {},
+      formAttributes,
       textCard(),
       this.#whereAndWhenCard(mapHolder),
       card("Route", this.#routeChooser.element),
@@ -99,10 +100,11 @@ class NewDealPage {
     setChildren(root, columnPage(heading("New deal", linkButton("Close", "#/deals")), this.#form));
 
     this.#map = createMap(mapHolder, session.site, signal);
+    // `L` is the global of Leaflet, the map library.
     this.#circleLayer = L.layerGroup().addTo(this.#map);
   }
 
-  /** Shows the routes and the audience of the first shop. */
+  /** Shows the routes and the audience of the shop that is chosen at the start, which is the first. */
   async load() {
     await this.#showChosenShop();
   }
@@ -125,7 +127,7 @@ class NewDealPage {
 
   async #showChosenShop() {
     const shop = this.#chosenShop;
-    // A retailer's deal may be no wider than the shop's largest radius. An editor's may.
+    // Each shop has a limit on the radius of its deals. The limit applies to a retailer, but not to an editor.
     if (!canActAs("editor")) {
       this.#radiusInput.max = String(shop.largest_radius);
       this.#radiusInput.value = String(Math.min(this.#radiusInput.valueAsNumber, shop.largest_radius));
@@ -158,6 +160,7 @@ class NewDealPage {
       blurb: values.blurb,
       shop: values.shop,
       radius: this.#radiusInput.valueAsNumber,
+      // This field is the route chooser's group of radio buttons.
       route: values.route,
       link: values.link || undefined,
       categories: splitList(values.categories),

@@ -34,7 +34,8 @@ export class RouteChooser {
     for (const name of ROUTE_NAMES) {
       const count = phoneCounts[name];
       const size = count ? `About ${count.toLocaleString()}` : "Under 10";
-      // Such as "About 120 woken" for a route with a silent push, or "Under 10 told" for one with a visible push.
+      // `effect` is the word for what the route does to a phone. The badge reads, say, "About 120 woken" for a route
+      // with a silent push, or "Under 10 told" for one with a visible push.
       setChildren(this.#audienceBadges[name], `${size} ${DELIVERY_ROUTES[name].effect}`);
     }
   }

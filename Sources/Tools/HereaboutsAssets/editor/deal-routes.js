@@ -9,9 +9,10 @@
 /**
  * @typedef {object} DeliveryRoute
  * @property {string} label
- * @property {"woken" | "told"} effect A silent push wakes a phone, which then decides. A visible push tells its owner.
+ * @property {"woken" | "told"} effect "woken" if a silent push wakes the phone, which then decides whether to alert.
+ *   "told" if a visible push tells the phone's owner of the deal.
  * @property {string} reaches Who gets the deal.
- * @property {string} costs What it takes of each phone.
+ * @property {string} costs The pushes, GPS time and reports that the route needs for each phone.
  * @property {string} reveals What the server learns about each phone.
  */
 

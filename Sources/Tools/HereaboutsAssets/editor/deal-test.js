@@ -17,7 +17,9 @@ const LAST_INSTALL_KEY = "test-install";
  * @param {object} deal The deal as it would be posted.
  */
 export async function showTestDialog(deal) {
-  const installInput = input("install", localStorage.getItem(LAST_INSTALL_KEY), { required: true });
+  const lastInstallID = localStorage.getItem(LAST_INSTALL_KEY);
+  const installInput = input("install", lastInstallID, { required: true });
+  // `h` makes an HTML element. A screen reader announces whatever is put into this one.
   const outcome = h("div", { "aria-live": "polite" });
 
   async function sendTest() {
@@ -27,7 +29,8 @@ export async function showTestDialog(deal) {
       // `accepted` says whether Apple's push service took the push. The phone may still not get it.
       const { accepted, explanation } = await api.post("/deals/test", { ...deal, install: installInput.value });
       localStorage.setItem(LAST_INSTALL_KEY, installInput.value);
-      setChildren(outcome, notice(accepted ? "info" : "bad", explanation));
+      const tone = accepted ? "info" : "bad";
+      setChildren(outcome, notice(tone, explanation));
     } catch (error) {
       showError(dialogForm, error);
     }

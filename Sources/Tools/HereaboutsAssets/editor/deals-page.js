@@ -49,6 +49,7 @@ export async function showDealsPage({ root, signal }) {
   }
 
   await refresh();
+  // The signal stops the repeats when the page is left.
   repeatEvery(REFRESH_INTERVAL_MS, signal, () => refresh().catch(ignoreFailure));
 }
 

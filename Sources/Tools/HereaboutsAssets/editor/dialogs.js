@@ -15,16 +15,17 @@ const TOAST_MS = 9 * SECOND_MS;
  * @param {string} options.title
  * @param {Child} options.body Text, or elements, which may be fields.
  * @param {string[]} [options.choices] The labels of the buttons, the main one first. With none, there is only Close.
- * @param {(values: FormValues) => unknown} [options.onSubmit] Called at a choice. If it throws, the dialog shows the
- *   error and stays open.
+ * @param {(values: FormValues) => unknown} [options.onSubmit] Called when one of the choices is pressed. If it throws,
+ *   the dialog shows the error and stays open.
  * @returns {Promise<string | undefined>} The label that was chosen, or undefined if the dialog was cancelled.
  */
 export function showDialog({ title, body, choices = [], onSubmit }) {
   const dialog = h("dialog", { "aria-label": title });
 
   /**
+   * Handles the form's submission.
    * @param {FormValues} values
-   * @param {string} choice
+   * @param {string} choice The `value` of the button that submitted the form, which is its label.
    */
   async function choose(values, choice) {
     await onSubmit?.(values);
@@ -34,7 +35,8 @@ export function showDialog({ title, body, choices = [], onSubmit }) {
   const cancelButton = button(choices.length > 0 ? "Cancel" : "Close", () => dialog.close());
   const actions = h("div", { class: "row actions" }, cancelButton, choices.map(choiceButton));
   const content = typeof body === "string" ? h("p", {}, body) : body;
-  setChildren(dialog, form(choose, {}, h("h2", {}, title), content, actions));
+  const formAttributes = {};
+  setChildren(dialog, form(choose, formAttributes, h("h2", {}, title), content, actions));
   document.body.append(dialog);
   dialog.showModal();
 
@@ -47,6 +49,7 @@ export function showDialog({ title, body, choices = [], onSubmit }) {
 }
 
 /**
+ * Makes a button that submits the dialog's form.
  * @param {string} label
  * @param {number} index
  */

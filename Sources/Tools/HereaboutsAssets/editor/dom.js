@@ -7,8 +7,9 @@ const LISTENER_PREFIX = "on";
  * Makes an HTML element, as in `h("a", { href: "#/stories" }, "Close")`. The name is short for "hyperscript".
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Attributes} [attributes] True gives an empty attribute. False, null and undefined give none.
- * @param {...Child} children
+ * @param {Attributes} [attributes] True gives an empty attribute. False, null and undefined give none. A name
+ *   that starts with "on", such as `onclick`, adds an event listener instead.
+ * @param {...Child} children Nodes, text, numbers or arrays of them. False, null, undefined and "" are left out.
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function h(tag, attributes = {}, ...children) {

@@ -16,7 +16,7 @@ export function field(label, control, hint) {
 }
 
 /**
- * Makes an <input>, which the browser does not fill in unless the attributes say so.
+ * Makes an <input>, with the browser's autofill off unless the attributes set `autocomplete`.
  * @param {string} name The name under which its form submits it. With "", it is not submitted.
  * @param {string | number | null} [value]
  * @param {Attributes} [attributes]

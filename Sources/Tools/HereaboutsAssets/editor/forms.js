@@ -1,4 +1,7 @@
 // Submits forms, and shows the server's refusals in them. A refusal never clears what was typed.
+//
+// `h(tag, attributes, children)` makes an element. Every error message has the class "fault", by which it is found and
+// removed again.
 import { h } from "./dom.js";
 import { asSentence } from "./text.js";
 import { notice } from "./widgets.js";
@@ -61,9 +64,10 @@ export function clearErrors(element) {
 /**
  * Shows an error under the control that its `field` names, or else at the top of the form.
  * @param {HTMLFormElement} element
- * @param {any} error
+ * @param {any} error Whatever was thrown. A refusal from the server may have a `field`, which names the value at fault.
  */
 export function showError(element, error) {
+  // `getAttribute` gives null for a control with no name, so that an error with no `field` matches no control.
   const control = [...element.elements].find((each) => each.getAttribute("name") === error.field);
   const text = asSentence(withoutFieldName(error.message));
   const message = control instanceof HTMLElement ? showAtControl(element, control, text) : showAtTop(element, text);
@@ -89,6 +93,7 @@ function withoutFieldName(message) {
  */
 function showAtControl(element, control, text) {
   const message = h("span", { class: "fault", role: "alert" }, text);
+  // If the control is in a collapsed section, that is opened so that the message can be seen.
   control.closest("details")?.setAttribute("open", "");
   control.setAttribute("aria-invalid", "true");
   const container = control.closest(".field") ?? element;

@@ -40,7 +40,8 @@ export function toBounds([west, south, east, north]) {
  * @param {number} radiusMeters
  */
 export function circleBounds(center, radiusMeters) {
-  return toLatLng(center).toBounds(2 * radiusMeters);
+  const widthMeters = 2 * radiusMeters;
+  return toLatLng(center).toBounds(widthMeters);
 }
 
 /**
@@ -83,6 +84,7 @@ export function visibleExtent(map) {
  * @returns {number}
  */
 function wrapLongitude(degrees) {
+  // Otherwise Leaflet would turn 180 into -180.
   const includesMaximum = true;
   return L.Util.wrapNum(degrees, [-LARGEST_LONGITUDE, LARGEST_LONGITUDE], includesMaximum);
 }

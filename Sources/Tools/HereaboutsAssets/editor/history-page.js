@@ -19,6 +19,7 @@ const PAGE_SIZE = 50;
 export async function showHistoryPage({ root, query }) {
   /** @type {{changes: Change[]}} */
   const { changes } = await api.get(`/changes?${query}`);
+  // The last column, which has no heading, holds the Undo button or the badge "Undone".
   const list =
     changes.length > 0
       ? table(["Change", "Who", "When", ""], changes.map(changeCells))
@@ -56,6 +57,7 @@ function changeCells(change) {
 function undoButton(change) {
   async function undoAndReload() {
     await undoChange(change.revision);
+    // The address has no `before`, so this shows the newest changes, even from an older page.
     replacePage("#/history");
   }
   return button("Undo", undoAndReload, { "aria-label": `Undo: ${change.summary}` });

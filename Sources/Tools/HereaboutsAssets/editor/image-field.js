@@ -25,10 +25,13 @@ export function imageField(address) {
     placeholder: "https://",
     "aria-label": "Image",
   });
+  // The picker has no name, so that the form does not submit it.
   const filePicker = input("", "", { type: "file", accept: "image/*", hidden: true });
   filePicker.addEventListener("change", async () => {
     try {
+      // The list has one file at most, since the picker does not allow several.
       for (const file of filePicker.files ?? []) addressInput.value = await upload(file);
+      // Setting a value from a script fires no event, so the form is told of the change as if it had been typed.
       addressInput.dispatchEvent(new Event("input", { bubbles: true }));
     } catch (/** @type {any} */ error) {
       showToast(asSentence(error.message));
@@ -41,8 +44,8 @@ export function imageField(address) {
 }
 
 /**
- * Where the editor can fetch an uploaded image from, even if no live story uses it yet. Until one does, its public
- * address does not serve it.
+ * Where the editor can fetch an uploaded image from, even if no live story uses it yet. The public address
+ * serves an image only once a live story uses it.
  * @param {string | undefined} address The image's public address.
  * @returns {string | undefined} Undefined for an image on another host. Fetching that would tell the host which story
  *   is being worked on.
@@ -58,6 +61,7 @@ export function uploadedImageSource(address) {
  */
 async function upload(file) {
   const origin = publicAddress();
+  // This is only a warning, and the upload goes ahead.
   if (LOOPBACK_ADDRESS.test(origin)) {
     showToast("Phones cannot reach this address. An admin can set the public one in the settings.");
   }

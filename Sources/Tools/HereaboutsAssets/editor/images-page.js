@@ -11,7 +11,7 @@ import { badge, button, emptyState, link, linkButton, small, softText, table } f
 
 /**
  * @typedef {object} UploadedImage
- * @property {string} name
+ * @property {string} name A hash of its bytes and a suffix such as ".jpg", so it needs no escaping in an address.
  * @property {boolean} is_public
  * @property {StoryHead[]} stories The first few stories that use it.
  * @property {number} story_count
@@ -44,6 +44,7 @@ export async function showImagesPage({ root, query }) {
  */
 function imageCells(image) {
   return [
+    // The editor's own route is used, since the public one serves only the images that live stories use.
     h("img", { class: "thumbnail", src: `/editor/api/images/${image.name}`, alt: "", loading: "lazy" }),
     storyLinks(image),
     image.is_public ? badge("Everyone", "good") : badge("The newsroom"),
@@ -72,5 +73,6 @@ async function deleteImage(image) {
   });
   if (!isDeleted) return;
   showToast("Deleted.");
+  // This shows the current page afresh, now without the image.
   replacePage(location.hash);
 }

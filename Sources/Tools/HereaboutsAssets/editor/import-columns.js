@@ -20,6 +20,8 @@ const FIELD_CHOICES = {
   state: "State",
   postal_code: "Postal code",
   country: "Country",
+  // A post is an article in another file of the same import. `id` is the id of the row's place, and rows that share a
+  // `story` are places of one story.
   post: "The post that it belongs to",
   id: "Id",
   story: "Story id",
@@ -42,7 +44,7 @@ const FIELD_CHOICES = {
  * Makes the card for one file, with a menu for each column.
  * @param {ImportFile} file
  * @param {Record<string, string>} chosenColumns For each field, the name of its column, or "" for none. The server
- *   guesses the column of a field that is missing. The menus write the editor's choices into it.
+ *   guesses the column of a field that is missing. The menus write the editor's choices into this object.
  */
 export function columnsCard(file, chosenColumns) {
   const menus = file.columns.map(fieldMenu);
@@ -77,6 +79,7 @@ function fieldMenu(column) {
   // `is_checked` means that the server reads the column for reasons not to publish a row, such as "draft" in a column
   // of statuses. It does so even if the column fills no field, so "Not used" would be untrue.
   const choices = column.is_checked ? { ...FIELD_CHOICES, "": "Only to hold stories back" } : FIELD_CHOICES;
+  // The menu has no name, so the form does not submit it. `recordChoices` records its value instead.
   return select("", choices, column.field, { "aria-label": `What ${column.name} holds` });
 }
 

@@ -1,4 +1,4 @@
-// Followed addresses: feeds and sites that the server imports again at intervals.
+// Follows: feeds and sites that the server imports again at intervals. An "address" here is the URL of one.
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h } from "./dom.js";
@@ -18,9 +18,9 @@ const DEFAULT_INTERVAL = "60";
 
 /**
  * Asks how often to fetch a finished import's address, and starts following it.
- * @param {Import} record
+ * @param {Import} finishedImport
  */
-export async function askToFollow(record) {
+export async function askToFollow(finishedImport) {
   const isFollowed = await showConfirmation({
     title: "Follow this address",
     body: [
@@ -28,7 +28,7 @@ export async function askToFollow(record) {
       small("New and corrected stories come in with this import's options."),
     ],
     action: "Follow",
-    onConfirm: ({ minutes }) => api.post("/follows", { import: record.id, minutes: Number(minutes) }),
+    onConfirm: ({ minutes }) => api.post("/follows", { import: finishedImport.id, minutes: Number(minutes) }),
   });
   if (isFollowed) showToast("It is being followed.");
 }
@@ -74,5 +74,6 @@ async function fetchNow(follow) {
 /** @param {Follow} follow */
 async function stopFollowing(follow) {
   await api.delete(`/follows/${follow.id}`);
+  // This draws the current page again, now without the follow.
   replacePage("#/imports");
 }

@@ -14,7 +14,7 @@ import { DAY_MS } from "./timers.js";
 
 /**
  * Makes the form: a card for the columns of each file, and one for the other options.
- * @param {Import} record
+ * @param {Import} record The import, with the options that it was last checked with and the report of that check.
  * @param {(options: ImportOptions) => Promise<void>} onSubmit
  */
 export function optionsForm(record, onSubmit) {
@@ -79,7 +79,8 @@ function optionsCard({ report, options }) {
       field("Radius in metres", radiusInput),
       decodingFields(options),
     ),
-    // `missing` counts the stories that came from this source before, and that it no longer has.
+    // `missing` counts the stories that came from this source before, and that it no longer has. "The site" in the
+    // label is that source.
     (report.missing > 0 || withdrawsMissing) &&
       checkbox("withdraw_missing", "Withdraw the stories that the site no longer lists", withdrawsMissing),
     checkbox("publish", "Publish the stories that have a position, instead of keeping them as drafts", options.publish),
@@ -94,8 +95,9 @@ function optionsCard({ report, options }) {
  * @returns {ImportOptions}
  */
 function readOptions(values, chosenColumns, { report, options }) {
-  // The server lists first the sheet that it has read. With no workbook of several sheets, the form has no menu of
-  // sheets, so both sides of the comparison are undefined and the sheet counts as the same.
+  // `values.sheet` comes from the menu of sheets that `columnsCard` makes. The server lists first the sheet that it has
+  // read. With no workbook of several sheets there is no menu, so both sides of the comparison are undefined and the
+  // sheet counts as the same.
   const workbook = report.files.find((file) => file.sheets.length > 1);
   const isSameSheet = values.sheet === workbook?.sheets[0];
   return {
@@ -113,7 +115,7 @@ function readOptions(values, chosenColumns, { report, options }) {
 }
 
 /**
- * The instant at which a day ends by the site's clocks, which is the start of the next.
+ * The instant at which a day ends in the newsroom's time zone, which is the start of the next day.
  * @param {string} date Such as "2026-05-16".
  */
 function endOfDay(date) {

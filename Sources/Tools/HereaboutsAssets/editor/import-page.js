@@ -35,7 +35,8 @@ const PROGRESS_LABELS = { checking: "Checking every row…", running: "Importing
 export async function showImportPage({ root, path, signal }) {
   const page = columnPage();
   setChildren(root, page);
-  const record = await waitForServer(path[1], page, signal);
+  const importId = path[1];
+  const record = await waitForServer(importId, page, signal);
   if (signal.aborted) return;
 
   // This page is opened only after an upload, so an import that is still "uploading" was interrupted.
@@ -84,6 +85,7 @@ async function waitForServer(id, page, signal) {
  * @returns {Child}
  */
 function failureContent(record) {
+  // The server's messages also serve the command line, and may mention options that this page does not have.
   const failure = withoutCommandLineOptions(record.report.failure ?? "The upload did not finish");
   return [
     heading(importName(record)),
@@ -107,7 +109,7 @@ function retryForm(record) {
   function retry(values, buttonValue) {
     const options = { ...record.options, ...readDecodingFields(values) };
     if (buttonValue !== "forget") return checkAgain(record, options);
-    // The server guesses the columns afresh, and the import goes back to making drafts.
+    // With no columns and no sheet chosen, the server picks them afresh. The import also goes back to making drafts.
     return checkAgain(record, { ...options, columns: {}, sheet: undefined, publish: false });
   }
 

@@ -6,6 +6,8 @@
 //
 // A story is "held back" if it is kept as a draft until a person has looked at it, as for a sensitive category. Its
 // "source" is the file or feed that it is imported from.
+//
+// A `Child` is anything that `h` can put in an element. False and null show nothing.
 import { h } from "./dom.js";
 import { withoutCommandLineOptions } from "./import-text.js";
 import { canActAs, session } from "./session.js";
@@ -72,6 +74,7 @@ export function reportWarnings({ report, state }) {
   const lacksGeocoder = report.waiting_rows > 0 && session.site.geocoder === "none";
   return [
     fileNotes.map((note) => fileNoteWarning(note, report)),
+    // This warning suggests changing the columns or options, which is too late once the import has been run.
     state !== "done" && nothingToImportWarning(report),
     report.held > 0 && heldWarning(report.held),
     report.conflicts > 0 && conflictsWarning(report.conflicts),
@@ -138,7 +141,7 @@ export function problemsSection({ id, report }) {
   if (rowProblems.length === 0) return null;
 
   const fileNoteCount = report.problems.length - rowProblems.length;
-  // The report lists only the first problems, and `problem_count` counts them all.
+  // The report lists only the first problems of each kind, and `problem_count` counts them all.
   const total = report.problem_count - fileNoteCount;
   const hasSeveralFiles = report.files.length > 1;
   const rows = rowProblems.map((problem) => {
@@ -155,7 +158,10 @@ export function problemsSection({ id, report }) {
   );
 }
 
-/** @param {ImportProblem} problem */
+/**
+ * The server's message, without mentions such as "(--encoding)", which are meant for the command line.
+ * @param {ImportProblem} problem
+ */
 function problemText(problem) {
   return asSentence(withoutCommandLineOptions(problem.message));
 }

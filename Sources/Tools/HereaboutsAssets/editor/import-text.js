@@ -13,8 +13,8 @@ export function importName(record) {
  * Sums up what an import did to the stories, such as "12 new, 3 changed, 1 conflict".
  *
  * A story is "held" if it is kept as a draft until a person has looked at it. It has a "conflict" if the imported
- * source and an editor have changed the same field. It is "missing" if an earlier import of the same web address had
- * it, and this one does not.
+ * source and an editor have changed the same field. It is "withdrawn" if the import took it back from readers, as when
+ * its source has made it private. It is "missing" if the same web address listed it before, and no longer does.
  * @param {ImportReport} report
  */
 export function describeOutcome({ created, changed, withdrawn, held, conflicts, missing }) {

@@ -13,7 +13,10 @@ import { button, notice, small } from "./widgets.js";
  */
 const PART_BYTES = 256 * 1024;
 
-/** A fast connection can meet the server's rate limit, so a part that fails is sent once more after this pause. */
+/**
+ * A fast connection can meet the server's rate limit, so a part that fails is sent once more after this pause. Sending
+ * a part twice is safe, since the server replaces what it has from that offset on.
+ */
 const RETRY_PAUSE_MS = 2 * SECOND_MS;
 
 const BYTES_PER_KILOBYTE = 1000;
@@ -27,12 +30,16 @@ const FORMATS_HINT =
 export class FileUploader {
   /** @type {File[]} */
   #files = [];
+  /** The browser's file chooser, which the "Choose files" button opens. It needs no form name and no value. */
   #picker = input("", "", { type: "file", multiple: true, hidden: true });
   /** Shows the chosen files, or the progress of their upload. */
   #status = stack();
   #onUploaded;
 
-  /** @param {(record: Import) => Promise<void>} onUploaded An error that it throws is shown like the upload's own. */
+  /**
+   * @param {(record: Import) => Promise<void>} onUploaded Is given the server's record of the new import once every
+   *   file has arrived. If it throws, the error is shown in the same way as a failed upload.
+   */
   constructor(onUploaded) {
     this.#onUploaded = onUploaded;
     this.#picker.addEventListener("change", () => this.#addFiles(this.#picker.files));
@@ -81,6 +88,7 @@ export class FileUploader {
   }
 
   #showFiles() {
+    // The button speaks of checking because an upload leads only to a dry run, which imports nothing.
     const uploadButton = button("Check the files", () => this.#upload(), { class: "primary" });
     setChildren(
       this.#status,
@@ -91,6 +99,7 @@ export class FileUploader {
 
   /** @param {File} file */
   #fileRow(file) {
+    // "KB" is both the singular and the plural.
     const size = pluralize(Math.ceil(file.size / BYTES_PER_KILOBYTE), "KB", "KB");
     return row(
       h("span", { class: "grow" }, file.name, " ", small(size)),
@@ -120,7 +129,7 @@ export class FileUploader {
 /**
  * @param {File} file
  * @param {string} path
- * @param {HTMLProgressElement} progressBar It counts bytes.
+ * @param {HTMLProgressElement} progressBar Its value is the number of bytes sent so far, of all the files.
  */
 async function uploadFile(file, path, progressBar) {
   for (let start = 0; start < file.size; start += PART_BYTES) {

@@ -36,16 +36,19 @@ export async function showImportsPage({ root }) {
  * @param {Import} record
  */
 async function startDryRun(record) {
+  // The body holds the import's options. It is empty, so the first dry run uses the defaults.
   await api.post(`/imports/${record.id}/check`, {});
   location.hash = `#/imports/${record.id}`;
 }
 
 function addressForm() {
+  const noAttributes = {};
   return form(
     importAddress,
-    {},
+    noAttributes,
     columns(
       field("Address", input("url", "", { type: "url", required: true, placeholder: "https://" })),
+      // "Above" means the card "From files", which lists the formats.
       field("It is", select("kind", { wordpress: "A WordPress site", file: "A feed, or a file in any format above" })),
     ),
     h("div", {}, h("button", {}, "Check it")),

@@ -1,4 +1,5 @@
 // The containers that pages are laid out with. Their classes are in base.css, editor.css and forms.css.
+// `h(tag, attributes, ...children)` makes an element.
 import { h } from "./dom.js";
 
 /**
@@ -43,7 +44,8 @@ export function card(title, ...children) {
 }
 
 /**
- * Makes a page's title, with buttons at its right. The title can take the focus, which the router gives it.
+ * Makes a page's title, with buttons at its right. A `tabindex` of -1 lets a script focus the title when the page
+ * opens, without making it a stop for the Tab key.
  * @param {Child} title
  * @param {...Child} actions
  */

@@ -11,6 +11,7 @@ import { COLORS, placeOutline } from "./map-layers.js";
  * @returns {LeafletLayer}
  */
 export function noAlertOutline(area) {
+  // The dashes are 6 pixels long, with gaps of 5.
   return placeOutline(area, { color: COLORS.red, dashArray: "6 5" });
 }
 
@@ -21,6 +22,7 @@ export function noAlertOutline(area) {
 export async function drawNoAlertAreas(map) {
   /** @type {{areas: Place[]}} */
   const { areas } = await api.get("/areas");
+  // The editor may have gone to another page while the areas were being fetched.
   const hasLeftPage = !map.getContainer().isConnected;
   if (hasLeftPage) return;
   for (const area of areas) noAlertOutline(area).addTo(map);

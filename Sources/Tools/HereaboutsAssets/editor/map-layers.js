@@ -1,6 +1,7 @@
 // What pages draw on a map: the outlines of places, and round markers.
 //
 // A place is the circle, or the polygons, in which a story alerts readers. `L` is Leaflet, the map library.
+// `h(tag, attributes, ...children)` makes an HTML element.
 import { h } from "./dom.js";
 import { toLatLng, toPolygonLatLngs } from "./geometry.js";
 
@@ -50,19 +51,19 @@ export function marker(point, { pixels, kind = "", label = "", ...leafletOptions
 
 /**
  * Gives a marker a tooltip. Leaflet would take a string as markup, so the text is put in an element.
- * @param {LeafletLayer} layer
+ * @param {LeafletLayer} markerLayer
  * @param {string | undefined} text
  */
-export function addTooltip(layer, text) {
-  layer.bindTooltip(h("span", {}, text));
+export function addTooltip(markerLayer, text) {
+  markerLayer.bindTooltip(h("span", {}, text));
 }
 
 /**
  * Draws a shop's or a deal's circle, with a dot at its centre.
- * @param {Place} circle
- * @param {LeafletLayer} layer
+ * @param {Place} circle A place holds the coordinates of its centre, so it also serves as the dot's point.
+ * @param {LeafletLayer} group The layer group to draw in.
  */
-export function drawCircleWithCenter(circle, layer) {
-  placeOutline(circle, { color: COLORS.orange }).addTo(layer);
-  marker(circle, { pixels: 14, interactive: false }).addTo(layer);
+export function drawCircleWithCenter(circle, group) {
+  placeOutline(circle, { color: COLORS.orange }).addTo(group);
+  marker(circle, { pixels: 14, interactive: false }).addTo(group);
 }

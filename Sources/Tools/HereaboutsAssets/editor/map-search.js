@@ -12,7 +12,8 @@ import { button, softText } from "./widgets.js";
  * Makes a map with a search box. A page may add buttons of its own to the toolbar.
  * @param {HTMLElement} holder It must be in the document already.
  * @param {AbortSignal} signal The map is removed when this fires.
- * @param {(found: Candidate) => void} [onFound] Called after the map has moved to a result.
+ * @param {(found: Candidate) => void} [onFound] Called after the map has moved to a result, which is a position with a
+ *   label.
  * @returns {{map: LeafletMap, toolbar: HTMLElement, searchInput: HTMLInputElement}}
  */
 export function createSearchableMap(holder, signal, onFound) {
@@ -31,6 +32,7 @@ export function createSearchableMap(holder, signal, onFound) {
  * OpenStreetMap's address search, whose policy forbids searching as one types.
  */
 class SearchBox {
+  // The field has no name, so that a form round the map does not submit it, and it starts empty.
   input = input("", "", {
     type: "search",
     class: "grow",
@@ -43,7 +45,7 @@ class SearchBox {
   /** @param {(found: Candidate) => void} onChoose */
   constructor(onChoose) {
     this.#onChoose = onChoose;
-    this.input.addEventListener("input", () => setChildren(this.#results));
+    this.input.addEventListener("input", () => this.#clearResults());
     this.input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       // The map may be inside a form, which Enter would submit.
@@ -79,7 +81,11 @@ class SearchBox {
 
   /** @param {Candidate} candidate */
   #choose(candidate) {
-    setChildren(this.#results);
+    this.#clearResults();
     this.#onChoose(candidate);
+  }
+
+  #clearResults() {
+    setChildren(this.#results);
   }
 }

@@ -24,7 +24,7 @@ const FIT_PADDING_PIXELS = 50;
 /** How much ground to show round a point that has no radius. */
 const POINT_RADIUS_METERS = 100;
 
-/** Leaflet ends a zoom on a timer, which fails if the map has gone. Removing a map waits this long for it. */
+/** A map is removed only after this delay, because Leaflet ends a zoom on a timer that fails if the map has gone. */
 const REMOVAL_DELAY_MS = 400;
 
 /**
@@ -50,6 +50,7 @@ export function createMap(holder, site, signal) {
   const map = L.map(element, {
     minZoom: WORLD_ZOOM,
     maxZoom: CLOSEST_ZOOM,
+    // Leaflet repeats the world sideways. This jumps back to the original when the person pans onto a copy.
     worldCopyJump: true,
     zoomAnimation: !matchMedia("(prefers-reduced-motion)").matches,
   });
@@ -60,6 +61,7 @@ export function createMap(holder, site, signal) {
 
   const resizeObserver = new ResizeObserver(() => map.invalidateSize());
   resizeObserver.observe(element);
+  // A signal that has fired already will not call the listener.
   if (signal.aborted) removeMap(map, resizeObserver);
   signal.addEventListener("abort", () => removeMap(map, resizeObserver));
   return map;

@@ -27,6 +27,7 @@ export function setUnsavedWork(isUnsaved) {
  */
 export function replacePage(hash) {
   history.replaceState(null, "", hash);
+  // The router listens for this event, which `replaceState` does not send.
   dispatchEvent(new Event("hashchange"));
 }
 

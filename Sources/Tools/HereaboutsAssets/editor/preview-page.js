@@ -2,6 +2,8 @@
 //
 // The engine is the code that decides, on a reader's phone, which stories to alert them to. The server runs it on a
 // simulated phone, and answers with a "verdict" for each place on or near the route: whether it alerted, and why.
+//
+// `L` is the global object of Leaflet, the map library.
 import { api } from "./api.js";
 import { h, setChildren } from "./dom.js";
 import { checkbox, field, select } from "./fields.js";
@@ -21,8 +23,8 @@ import { button, emptyState, notice } from "./widgets.js";
 const FEWEST_ROUTE_POINTS = 2;
 
 /**
- * The closest zoom level that the server accepts. It gathers places that would overlap at the level that is asked for
- * into clusters, and gives one mark for each.
+ * The closest zoom level that the server accepts. The server gathers places that would overlap at the requested zoom
+ * into clusters, and gives one mark for each cluster.
  */
 const CLOSEST_CLUSTER_ZOOM = 22;
 

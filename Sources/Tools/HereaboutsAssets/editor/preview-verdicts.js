@@ -9,7 +9,8 @@ import { formatTimeOfDay } from "./time.js";
 import { badge, link, small } from "./widgets.js";
 
 /**
- * What became of one place, and why.
+ * What became of one place, and why. `time` is when the alert came, or else when the reader reached the place or was
+ * closest to it. `kind` is a key of `VERDICT_STYLES`.
  * @typedef {{story: StoryHead, place: Place, time: string, kind: string, explanation: string}} Verdict
  */
 
@@ -18,7 +19,8 @@ import { badge, link, small } from "./widgets.js";
  * @typedef {object} Preview
  * @property {Verdict[]} verdicts
  * @property {number} seconds How long the route takes.
- * @property {number} count The number of places that it passes.
+ * @property {number} count The number of places that it passes. The server lists only so many verdicts, so this can be
+ *   more than their number.
  */
 
 const SECONDS_PER_MINUTE = 60;
@@ -56,6 +58,7 @@ export function drawVerdicts(preview, layer) {
   for (const [index, { story, place, kind }] of preview.verdicts.entries()) {
     placeOutline(place, { color: VERDICT_STYLES[kind].color, weight: 1 }).addTo(layer);
     const zIndexOffset = kind === "alerted" ? ALERT_Z_OFFSET : VERDICT_Z_OFFSET;
+    // `kind` becomes a CSS class of the marker.
     const dot = marker(place, { kind, pixels: 22, label: index + 1, zIndexOffset });
     addTooltip(dot, story.title);
     dot.addTo(layer);

@@ -1,7 +1,8 @@
 // Fetches the public stories as a phone does: all at once if they are few enough, and otherwise by map tile.
 //
 // This is for the reader's page, the public map. The "catalogue" is all the public stories. A tile is a square of a
-// fixed grid, about 7 km wide, and the server has a file of stories for each.
+// fixed grid, about 7 km wide, and the server has a file of stories for each. The types `Story` and
+// `Extent` (a box on the map) are declared in types-stories.d.ts.
 import { tilesUnder } from "./reader-tiles.js";
 
 /**
@@ -109,6 +110,7 @@ async function fetchAllPages(basePath) {
 function isOrdinaryStory(story) {
   // Only a deal, which is a shop's offer, has a `route`: the way in which it is pushed to phones.
   const isDeal = Boolean(story.route);
+  // A shop is listed in the same form as a story, with `shop` set to true.
   return !story.shop && !isDeal;
 }
 

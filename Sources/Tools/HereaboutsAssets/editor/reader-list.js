@@ -1,11 +1,12 @@
-// How the reader's public page describes stories, in its list and in the map's popups.
+// How /reader, the public map of stories, describes them in its list and its popups. A reader is a visitor to that
+// page.
 import { h } from "./dom.js";
 import { joinPresent, safeWebAddress } from "./text.js";
 import { externalLink, small } from "./widgets.js";
 
 /**
- * One of a story's places that is in view on the map. `meters` is its distance from the reader if they are in view, and
- * otherwise from the middle of the map.
+ * One of a story's places that is in view on the map. `meters` is its distance from the reader if the reader's own
+ * position is in view too, and otherwise from the middle of the map.
  * @typedef {{story: Story, place: Place, meters: number}} Match
  */
 
@@ -44,6 +45,7 @@ export function describeStory({ story, place }, site, distance) {
   const date = story.published && formatDate(story.published, site);
   return h(
     "div",
+    // In the list, this class fills the row and puts each child on a line of its own.
     { class: "grow" },
     address ? externalLink(title, address) : h("strong", {}, title),
     h("span", {}, " ", place.blurb ?? story.blurb),
@@ -62,6 +64,7 @@ function firstOfEachStory(matches) {
 }
 
 /**
+ * Gives the date as it was in the publisher's time zone, and writes it in the browser's language.
  * @param {string} instant
  * @param {Site} site
  */

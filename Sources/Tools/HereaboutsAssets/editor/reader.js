@@ -4,6 +4,8 @@
 // A story is "live" while it is published and between its start and its end. The `Catalog` fetches and keeps the live
 // stories. If they are many, it fetches only the tiles (squares of the map) in view, which shows the server roughly
 // where the reader is looking.
+//
+// `L` is the global of Leaflet, the map library.
 import { h, setChildren } from "./dom.js";
 import { LARGEST_LATITUDE, LARGEST_LONGITUDE, metersBetween, toLatLng, toPoint, visibleExtent } from "./geometry.js";
 import { row, sidePanel } from "./layout.js";
@@ -24,6 +26,7 @@ const MAP_PAUSE_MS = 100;
 
 const GEOLOCATION_OPTIONS = { timeout: 15 * SECOND_MS, maximumAge: MINUTE_MS };
 
+/** If more places than this are in view, only the nearest get a dot. */
 const MOST_DOTS = 5000;
 const DOT_STYLE = { radius: 7, color: "#fff", weight: 2, fillOpacity: 1 };
 
@@ -62,7 +65,7 @@ class ReaderPage {
     const mapHolder = h("div");
     setChildren(root, sidePanel({ header, body: this.#list }), mapHolder);
 
-    // This page is never left, so the signal never fires.
+    // `createMap` and `debounce` take a signal that tells them to clean up. This page is never left, so it never fires.
     const { signal } = new AbortController();
     // `site.start` is the position of some live story, and `site.home` is the circle that the site covers. The map
     // should open on a story if there is one. `createMap` prefers the home area, so that is hidden from it.
@@ -93,6 +96,7 @@ class ReaderPage {
   /** Asks the server whether the stories have changed, unless the page is hidden. */
   async revalidate() {
     if (document.hidden) return;
+    // A catalogue fetches each file only once, so it takes a new one to see changes.
     this.#catalog = new Catalog();
     await this.update();
   }
@@ -211,6 +215,7 @@ function privacyNote(usesTiles, site) {
   const aboutServer = usesTiles
     ? "Your exact position is not sent to us. We see which part of the map is shown."
     : "Your position is not sent to us.";
+  // `site.map_tiles` is the address of the base map's images, if there is one. They are not the tiles of stories.
   return [aboutServer, site.map_tiles && " The base map's provider sees which area is shown."];
 }
 

@@ -48,9 +48,10 @@ export function conflictForm(item, onResolve) {
   }
 
   const title = h("h2", {}, link(story.title, storyHash(story.id)));
+  const noAttributes = {};
   return form(
     resolve,
-    {},
+    noAttributes,
     h("div", {}, title, softText(asSentence(item.explanation))),
     conflicts.map(versionChooser),
     h("div", {}, submitButton("Use the chosen version")),
@@ -84,7 +85,7 @@ function versionChooser(conflict, index) {
   return h("fieldset", { class: "versions" }, legend, choice("ours", "The editor's"), choice("theirs", "The source's"));
 }
 
-/** @param {Conflict} conflict */
+/** @param {Conflict} conflict It has a `place` only if the field is a place's, and not the story's own. */
 function describeField({ field, place }) {
   const label = FIELD_LABELS[field] ?? capitalize(field);
   return place ? `${label}, at the place "${place}"` : label;

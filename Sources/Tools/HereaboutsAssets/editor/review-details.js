@@ -86,6 +86,7 @@ function decisionRow(item, pin, actions) {
  */
 function decisionHint(item, pin) {
   if (!pin) return "Click the map or search, to set the pin.";
+  // `publishes` is true if the rows were imported with the option to publish their stories once they are placed.
   return item.publishes ? "That publishes it, as its import asked." : "";
 }
 
@@ -109,6 +110,8 @@ function storyList(item, pin, actions) {
 /** @param {ReviewRow} reviewRow */
 function describeStory(reviewRow) {
   const { story } = reviewRow;
-  const facts = joinPresent([story.published && formatDate(story.published), describeSource(reviewRow)], " · ");
-  return h("span", { class: "grow" }, link(story.title, storyHash(story.id)), " ", small(facts));
+  const publicationDate = story.published && formatDate(story.published);
+  const facts = joinPresent([publicationDate, describeSource(reviewRow)], " · ");
+  const editPageAddress = storyHash(story.id);
+  return h("span", { class: "grow" }, link(story.title, editPageAddress), " ", small(facts));
 }

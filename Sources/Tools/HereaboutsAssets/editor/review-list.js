@@ -1,7 +1,7 @@
 // The side panel of the Review page: the items of the queue, the menu that filters them, and the geocoder's progress.
 //
-// Each item is a group of imported rows that share one doubtful position or address. The geocoder is the service that
-// looks addresses up.
+// An item is either a group of imported rows that share one doubtful position or address, or a story in which an editor
+// and the source have changed the same field. The geocoder is the service that looks addresses up.
 import { h } from "./dom.js";
 import { select } from "./fields.js";
 import { canActAs, session } from "./session.js";
@@ -78,6 +78,7 @@ export function listItem(item, index, onClick) {
 
 /** @param {ReviewItem} item */
 function itemSubtitle(item) {
+  // `count` is the number of all the item's rows. `rows` holds only the first few.
   if (item.count > 1) return pluralize(item.count, "row");
   const [onlyRow] = item.rows;
   return item.address ? onlyRow.story.title : describeSource(onlyRow);
@@ -105,15 +106,15 @@ export function doubtMenu(counts, chosenDoubt, onChange) {
  * @param {ReviewQueue["geocoding"]} geocoding
  * @returns {Child}
  */
-export function geocodingNotice({ addresses, failure, resumes }) {
-  if (addresses === 0) return null;
-  const remaining = pluralize(addresses, "address", "addresses");
+export function geocodingNotice({ addresses: remainingCount, failure, resumes: retryTime }) {
+  if (remainingCount === 0) return null;
+  const remaining = pluralize(remainingCount, "address", "addresses");
   if (session.site.geocoder === "none") {
     const remedy = canActAs("admin") ? link("choose a geocoder", "#/settings") : "choose a geocoder";
     return notice("warn", `To look up ${remaining}, an admin must `, remedy, ".");
   }
   if (failure) {
-    const text = `The geocoder failed: ${failure}. It tries again with ${remaining} at ${formatDateTime(resumes)}.`;
+    const text = `The geocoder failed: ${failure}. It tries again with ${remaining} at ${formatDateTime(retryTime)}.`;
     return notice("warn", text);
   }
   return notice("info", `Looking up ${remaining}…`);

@@ -1,14 +1,15 @@
 // The map of the Review page. It numbers the selected item's suggested positions, and has the pin that places it.
 //
 // An item is a group of imported rows whose position is in doubt. The editor moves a pin to where the rows belong,
-// often to one of the positions that the server suggests (the "candidates").
+// often to one of the positions that the server suggests (the "candidates"). `L` is the global of the Leaflet map
+// library.
 import { toLatLng, toPoint } from "./geometry.js";
 import { fitToPlaces, onPointPicked } from "./map.js";
 import { drawNoAlertAreas } from "./map-areas.js";
 import { marker } from "./map-layers.js";
 import { createSearchableMap } from "./map-search.js";
 
-/** The pin lies above the suggestion that it covers. */
+/** `pixels` is the pin's width. `zIndexOffset` draws it above a suggestion at the same position. */
 const PIN_OPTIONS = { pixels: 26, label: "✓", draggable: true, zIndexOffset: 500, title: "Drag to move" };
 
 /** Draws what the page tells it to, and reports where the person wants the pin. The page keeps the pin's position. */
@@ -21,7 +22,7 @@ export class ReviewMap {
 
   /**
    * @param {object} options
-   * @param {HTMLElement} options.holder It must be in the document already.
+   * @param {HTMLElement} options.holder The element to draw the map in. It must be in the document already.
    * @param {AbortSignal} options.signal The map is removed when this fires.
    * @param {(point: Point) => void} options.onPinMoved The pin was dragged, or a suggestion was clicked.
    * @param {(point: Point) => void} options.onPointPicked Some other point of the map was clicked.

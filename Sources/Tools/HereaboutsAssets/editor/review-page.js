@@ -66,6 +66,7 @@ class ReviewPage {
   #geocodingHolder = h("div");
   #list = h("ul", { class: "list queue", role: "listbox", tabindex: 0, "aria-label": "Rows to review" });
   #emptyStateHolder = h("div");
+  /** It has no field name, since it is in no form. It starts unticked. */
   #publishCheckbox = checkbox("", "Publish each story once it is placed", false);
   #mapHolder = h("div");
   #details = h("section", { class: "padded stack", "aria-live": "polite" });
@@ -101,7 +102,9 @@ class ReviewPage {
       holder: this.#mapHolder,
       signal,
       onPinMoved: (point) => this.#setPin(point),
+      // The editor has clicked the map, away from the suggestions.
       onPointPicked: (point) => this.#pickPoint(point),
+      // The map's search box has found an address.
       onFound: (point) => {
         this.#setPin(point);
         this.#list.focus();
@@ -111,7 +114,7 @@ class ReviewPage {
     repeatEvery(GEOCODING_POLL_MS, signal, () => this.#followGeocoding());
   }
 
-  /** Fetches the queue and the no-alert areas for the first time. */
+  /** Fetches the queue for the first time, and has the map draw the areas where nothing may alert, such as schools. */
   async load() {
     await Promise.all([this.#loadQueue(), this.#map.load()]);
     // The router gives the focus to a new page's autofocus element.
@@ -149,6 +152,7 @@ class ReviewPage {
 
     const previousItem = this.#selectedItem;
     this.#items = queue.items;
+    // `addresses` is the number still to be looked up.
     this.#isServerGeocoding = queue.geocoding.addresses > 0 && session.site.geocoder !== "none";
     if (this.#doubtFilter && queue.items.length === 0) {
       // The last item with that doubt has gone, so the others are shown.
@@ -166,6 +170,7 @@ class ReviewPage {
   /** @param {ReviewQueue["counts"]} counts */
   #renderFilter(counts) {
     const menu = doubtMenu(counts, this.#doubtFilter, (doubt) => this.#filterBy(doubt));
+    // Conflicts have no rows to leave out. Each is settled in its own form.
     const canDismissAll = this.#doubtFilter !== "" && this.#doubtFilter !== "conflict";
     setChildren(
       this.#filterRow,
@@ -237,6 +242,7 @@ class ReviewPage {
 
   /** @param {Point | undefined} point */
   #setPin(point) {
+    // A candidate has other fields too. They are dropped, since the pin is spread into the request that places rows.
     this.#pin = point && { lat: point.lat, lon: point.lon };
     this.#map.showPin(this.#pin);
     this.#renderDetails();

@@ -1,4 +1,6 @@
 // The sections of the editor: what the sidebar lists, who may open each, and which function shows its pages.
+// The type `Role` is declared in types-site.d.ts, and `View` in types-page.d.ts. A view's `path` has the parts of the
+// address, such as ["stories", "a"] for #/stories/a.
 import { showAccountPage } from "./account-page.js";
 import { showAreasPage } from "./areas-page.js";
 import { showCountsPage } from "./counts-page.js";
@@ -131,7 +133,7 @@ function routeStories(view) {
 }
 
 /**
- * #/deals is the list, #/deals/new posts a deal, and #/deals/shops is where editors keep the shops.
+ * #/deals is the list, #/deals/new posts a deal, and #/deals/shops is where editors manage the list of shops.
  * @param {View} view
  */
 function routeDeals(view) {

@@ -9,8 +9,11 @@ const BROWSER_TOKEN_KEY = "browser_token";
 const SIGNED_OUT = {
   account: undefined,
   // Every request carries this token against cross-site request forgery. "none" stands in until the server gives one.
+  // A sign-in must have the token's header too, but the server accepts any value there.
   csrf_token: "none",
+  // False if a proxy hides visitors' IP addresses from the server. Only admins are told.
   tells_clients_apart: undefined,
+  // True if phones fetch the stories by squares of the map. Only admins are told.
   uses_tiles: undefined,
   is_storage_full: false,
 };
@@ -28,7 +31,7 @@ export const session = {
 /** What pages call each role. */
 export const ROLE_LABELS = { retailer: "Retailer", contributor: "Contributor", editor: "Editor", admin: "Admin" };
 
-/** For each required role, the roles that satisfy it. */
+/** For each required role, the roles that satisfy it. Retailers and contributors cannot act as each other. */
 const SATISFYING_ROLES = {
   anyone: ["retailer", "contributor", "editor", "admin"],
   retailer: ["retailer", "editor", "admin"],

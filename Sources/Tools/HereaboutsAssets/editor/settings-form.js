@@ -12,7 +12,9 @@ import { replacePage, setUnsavedWork } from "./navigation.js";
  * @param {(values: FormValues) => Promise<void>} options.onSave It should end with `finishSaving`.
  */
 export function settingsForm({ cards, saveLabel, onSave }) {
-  const element = form(onSave, {}, cards, h("div", {}, submitButton(saveLabel)));
+  const noAttributes = {};
+  const saveRow = h("div", noAttributes, submitButton(saveLabel));
+  const element = form(onSave, noAttributes, cards, saveRow);
   element.addEventListener("input", (event) => {
     // A control with no name, such as a map's search box, is not a setting.
     const control = /** @type {HTMLInputElement} */ (event.target);

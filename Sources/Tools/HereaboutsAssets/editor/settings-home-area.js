@@ -1,4 +1,5 @@
 // The map on the Site tab with which an admin sets the home area: the circle that the site covers.
+// `L` is the global of Leaflet, the map library.
 import { h } from "./dom.js";
 import { toLatLng, toPoint } from "./geometry.js";
 import { row } from "./layout.js";
@@ -13,6 +14,8 @@ const REGION_ZOOM = 10;
 
 /** The share of the map's height that the circle's diameter takes, so that its whole outline is in view. */
 const SHARE_OF_VIEW = 0.95;
+
+/** The largest circle that the server accepts (`GeoCircle.largestRadiusMeters`). */
 const LARGEST_HOME_RADIUS_METERS = 2_000_000;
 
 /** A map with two buttons. Put `elements` in the document, and then call `showMap`. */
@@ -70,7 +73,7 @@ export class HomeAreaEditor {
 }
 
 /**
- * The circle round the middle of a map that nearly reaches its top.
+ * A circle that is centred on the map's view, and reaches nearly to the top of that view.
  * @param {LeafletMap} map
  * @returns {Place}
  */

@@ -9,7 +9,7 @@ import { replacePage } from "./navigation.js";
 import { formatDate } from "./time.js";
 import { badge, button, emptyState, small, table } from "./widgets.js";
 
-/** What a key of each scope may do. Each scope includes those before it. */
+/** What a key may do, by its scope (its level of access). Each scope includes those listed above it. */
 const SCOPE_LABELS = {
   read: "Read stories and drafts",
   draft: "Also edit drafts",
@@ -24,6 +24,7 @@ const SCOPE_LABELS = {
 export async function showKeysTab(body) {
   /** @type {{keys: ApiKey[]}} */
   const { keys } = await api.get("/keys");
+  // The last column has no heading. It holds the Revoke button or the Revoked badge.
   const list =
     keys.length > 0
       ? table(["Name", "May", "Made", ""], keys.map(keyCells))
@@ -42,9 +43,10 @@ function keyCells(key) {
 }
 
 function newKeyForm() {
+  const formAttributes = {};
   return form(
     makeKey,
-    {},
+    formAttributes,
     columns(
       field("Name", input("name", "", { required: true })),
       field("It may", requiredSelect("scope", SCOPE_LABELS)),
@@ -73,6 +75,7 @@ async function revoke(key) {
   });
 }
 
+/** Shows the tab afresh, which `replacePage` does even though the address is the current one. */
 function reloadTab() {
   replacePage("#/settings/keys");
 }

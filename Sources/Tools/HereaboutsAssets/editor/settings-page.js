@@ -25,10 +25,12 @@ const TABS = [
 
 /**
  * Shows the tab that the address names, or else the first.
- * @param {View} view
+ * @param {View} view Its `root` is the element to fill, and its `signal` fires when the person leaves the page.
  */
 export async function showSettingsPage({ root, path, signal }) {
-  const currentTab = TABS.find((tab) => tab.name === path[1]) ?? TABS[0];
+  // The path of #/settings/site is ["settings", "site"].
+  const tabName = path[1];
+  const currentTab = TABS.find((tab) => tab.name === tabName) ?? TABS[0];
   const links = TABS.map((tab) => tabLink(tab, tab === currentTab));
   const tabBar = h("nav", { class: "row tabs", "aria-label": "Settings" }, links);
   const body = stack();

@@ -43,6 +43,7 @@ function accountCells(account) {
 
 /** @param {Account} account */
 function roleMenu(account) {
+  // The menu is in no form, so its field name is empty.
   const menu = select("", ROLE_LABELS, account.role, { "aria-label": `Role of ${account.name}` });
   menu.addEventListener("change", async () => {
     try {
@@ -56,9 +57,10 @@ function roleMenu(account) {
 }
 
 function invitationForm() {
+  const attributes = {};
   return form(
     invite,
-    {},
+    attributes,
     columns(
       field("Name", input("name")),
       field("Email", input("email", "", { type: "email", required: true })),
@@ -106,7 +108,7 @@ async function remove(account) {
   });
 }
 
-/** The session is fetched too, since an admin may have changed or removed their own account. */
+/** Shows the tab afresh. The session is fetched too, since an admin may have changed or removed their own account. */
 async function reloadTab() {
   await refreshSession();
   replacePage("#/settings/people");

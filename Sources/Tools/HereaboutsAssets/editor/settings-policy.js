@@ -4,7 +4,7 @@
 //
 //   State             In its field   From the server   To the server
 //   Left to the app   blank          missing           "default"
-//   Lifted            none           null              null
+//   Lifted            "none"         null              null
 //   Set               the value      the value         the value
 //
 // The app is the one on readers' phones, which downloads these limits as part of the server's "config". A limit that is
@@ -50,6 +50,9 @@ const SWITCHES = [
 ];
 const SWITCH_CHOICES = { "": "As the app has it", true: "Yes", false: "No" };
 
+/** The last part of this tab's address, #/settings/policy. */
+const TAB_NAME = "policy";
+
 const LIFTED_TEXT = "none";
 const NUMBER_OR_LIFTED_PATTERN = String.raw`\s*(\d+(\.\d+)?|none)\s*`;
 
@@ -63,6 +66,7 @@ export async function showPolicyTab(body) {
   const alertsCard = card(
     "Alerts",
     checkbox("alerts_enabled", "Phones may alert", config.alerts_enabled),
+    // A phone keeps what it has downloaded for about three hours. See RefreshSchedule.swift.
     small("A change here may take about three hours to reach a phone, and then waits for the app to wake."),
   );
   const form = settingsForm({
@@ -106,6 +110,7 @@ function numberText(value, scale) {
 
 /**
  * The name of a limit's text field. The server's errors name it in the same way, so a refusal is shown at the field.
+ * The menus of `SWITCHES` offer only valid values, and go by their bare names.
  * @param {string} limitName
  */
 function fieldName(limitName) {
@@ -120,7 +125,7 @@ function fieldName(limitName) {
 async function save(values, version) {
   const config = { alerts_enabled: Boolean(values.alerts_enabled), policy: readPolicy(values) };
   await api.put(`/v1/config?version=${version}`, config);
-  finishSaving("policy");
+  finishSaving(TAB_NAME);
 }
 
 /** @param {FormValues} values */

@@ -12,13 +12,14 @@ const EXPORT_EXPLANATION =
 
 /**
  * Shows the tab.
- * @param {HTMLElement} body
+ * @param {HTMLElement} body The part of the settings page that the tab fills.
  */
 export async function showSharingTab(body) {
   setChildren(body, embedCard(), exportCard());
 }
 
 function embedCard() {
+  // The code is pasted into another site, so it needs the full address at which the public reaches this server.
   const embedCode =
     `<iframe src="${publicAddress()}/reader" title="Stories on the map" ` +
     'width="100%" height="520" allow="geolocation" style="border:0"></iframe>';

@@ -32,7 +32,7 @@ const OPEN_STREET_MAP = {
 /**
  * Shows the tab.
  * @param {HTMLElement} body
- * @param {AbortSignal} signal
+ * @param {AbortSignal} signal The home area's map is removed when this fires.
  */
 export async function showSiteTab(body, signal) {
   /** @type {Settings} */
@@ -128,7 +128,7 @@ function importsCard(settings) {
 
 /**
  * @param {FormValues} values
- * @param {Place | undefined} home
+ * @param {Place | undefined} home The area that the site covers, if it has one.
  * @param {Settings} opened The settings as they were when the tab opened.
  */
 async function save(values, home, opened) {
@@ -142,10 +142,12 @@ async function save(values, home, opened) {
     allow_private_fetches: Boolean(values.allow_private_fetches),
     sensitive_categories: splitList(values.sensitive_categories),
   });
+  // The session holds a copy of the site's settings, which is now out of date.
   await refreshSession();
   // `held` counts the published stories that are now drafts, because their category has become sensitive.
   if (answer.held) await reportHeldStories(answer.held);
-  finishSaving("site");
+  const tabName = "site";
+  finishSaving(tabName);
 
   // The page's content security policy names the base map's host, and the browser reads that only when the page loads.
   if (values.map_tiles !== opened.map_tiles) location.reload();

@@ -16,6 +16,7 @@ export const FEWEST_CORNERS = 3;
 const MOST_HANDLES = 150;
 
 const OUTLINE_STYLE = { color: COLORS.orange };
+// These are options for `marker`. A `kind` lists classes of maps.css, and a marker that has none is orange.
 const CENTER_HANDLE = { pixels: 24, title: "Drag to move" };
 const RIM_HANDLE = { kind: "handle", pixels: 16, title: "Drag to resize" };
 const CORNER_HANDLE = { kind: "handle", pixels: 14, title: "Drag to move, or double-click to remove" };
@@ -27,6 +28,7 @@ const MIDPOINT_HANDLE = { kind: "handle slight", pixels: 10, title: "Add a corne
  */
 export function updateBoundingCircle(place) {
   if (!place.polygons) return;
+  // This outline is only measured and never drawn, so it needs no style.
   const bounds = placeOutline(place, {}).getBounds();
   const center = bounds.getCenter();
   Object.assign(place, toPoint(center));
@@ -74,7 +76,8 @@ export class ShapeHandles {
       place.radius = Math.max(Math.round(metersBetween(place, point)), SMALLEST_RADIUS_METERS);
       outline.setRadius(place.radius);
     });
-    this.#addDraggable(place, place, { ...CENTER_HANDLE, label }, (point) => {
+    const center = { lat: place.lat, lon: place.lon };
+    this.#addDraggable(place, center, { ...CENTER_HANDLE, label }, (point) => {
       Object.assign(place, point);
       outline.setLatLng(toLatLng(place));
       rimHandle.setLatLng(toLatLng(eastRim(place)));
@@ -131,6 +134,7 @@ export class ShapeHandles {
     const handle = marker(midpoint, MIDPOINT_HANDLE).addTo(this.#layer);
     handle.on("click", () => {
       ring.splice(index + 1, 0, [midpoint.lon, midpoint.lat]);
+      // The new corner is on an existing edge, so the bounding circle needs no update.
       this.#onChange(place);
     });
   }

@@ -1,4 +1,6 @@
 // The buttons over a map with which an editor adds a circle or draws a polygon.
+//
+// `L` is the global of Leaflet, the map library, which editor.html loads.
 import { h, setChildren } from "./dom.js";
 import { toLatLng } from "./geometry.js";
 import { row } from "./layout.js";
@@ -59,10 +61,12 @@ export class ShapeTool {
     this.#mode = mode;
     this.#corners = [];
     const mapElement = this.#map.getContainer();
+    // This class makes the cursor a crosshair.
     mapElement.classList.toggle("picking", mode !== "idle");
     if (mode === "idle") {
       this.#map.doubleClickZoom.enable();
     } else {
+      // A double click must finish a polygon and not zoom. The map takes the focus so that Enter and Escape reach it.
       this.#map.doubleClickZoom.disable();
       mapElement.focus({ preventScroll: true });
     }
@@ -89,6 +93,8 @@ export class ShapeTool {
   }
 
   #finishPolygon() {
+    // As in GeoJSON, a ring ends with its first corner, and longitude comes first. A polygon is a list of rings (its
+    // outline and then any holes), and a place has a list of polygons.
     const closedCorners = [...this.#corners, this.#corners[0]];
     const ring = closedCorners.map(({ lat, lon }) => [lon, lat]);
     // A polygon's `lat`, `lon` and `radius` are those of the circle round it. The next line replaces these zeros.

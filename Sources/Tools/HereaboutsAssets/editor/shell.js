@@ -44,6 +44,7 @@ export function shell(currentSection, page) {
 /** Asks the server how many rows wait for review, and shows the number in the sidebar. */
 export async function updateReviewCount() {
   if (!canActAs("editor")) return;
+  // Only the counts are needed, so none of the rows is asked for.
   /** @type {ReviewQueue} */
   const queue = await api.get("/review?limit=0");
   const total = totalCount(queue.counts);

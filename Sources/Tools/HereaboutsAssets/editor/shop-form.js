@@ -2,6 +2,8 @@
 //
 // A deal is an offer that is pushed to phones near the shop. A retailer is an account that may post deals from its own
 // shops. A "route" is a way in which a deal reaches phones, and the retailer may use those that are ticked.
+//
+// A shop's `publisher` is the retailer's name as readers see it. Its `owner` is the id of the retailer's account.
 import { DELIVERY_ROUTES, ROUTE_NAMES } from "./deal-routes.js";
 import { h } from "./dom.js";
 import { checkbox, field, input, select } from "./fields.js";
@@ -67,7 +69,8 @@ function routeCheckboxes(shop) {
 
 /**
  * @param {FormValues} values
- * @param {number | undefined} version The version that the form was opened with. A new shop has none.
+ * @param {number | undefined} version The version of the shop that the form was opened with, by which the server can
+ *   tell that someone else has changed the shop since. A new shop has none.
  * @returns {Omit<Shop, "id">}
  */
 function readShop(values, version) {

@@ -26,8 +26,10 @@ const NEW_SHOP = {
   // The retailer's limits: how many deals a day, and the largest radius of one, in metres.
   daily_deals: 2,
   largest_radius: 1000,
+  // When several deals compete for one reader, the higher priority wins.
   priority: 0,
-  // The ways in which its deals may reach phones. With these two, the server does not learn where exactly a phone is.
+  // The ways in which its deals may reach phones. With these two, a silent push wakes the phone, which decides for
+  // itself from a new or a recent fix (reading of its position). The server does not learn where exactly it is.
   routes: ["fresh_fix", "cached_fix"],
 };
 
@@ -69,7 +71,8 @@ class ShopsPage {
     const mapHolder = h("div");
     setChildren(root, splitPage(sidePanel({ header, body: this.#panelBody }), mapHolder));
 
-    this.#map = createSearchableMap(mapHolder, signal, (found) => this.#moveEditedShop(found)).map;
+    this.#map = createSearchableMap(mapHolder, signal, (searchResult) => this.#moveEditedShop(searchResult)).map;
+    // `L` is the global of Leaflet, the map library.
     this.#shopLayer = L.layerGroup().addTo(this.#map);
     onPointPicked(this.#map, (point) => this.#moveEditedShop(point));
   }
@@ -126,6 +129,7 @@ class ShopsPage {
    * @param {Shop} shop
    */
   #showPosition(shop) {
+    // Typing in these fields changes `shop` itself, which is then drawn again.
     const fields = shapeFields(shop, () => this.#drawShops([shop]));
     setChildren(this.#positionHolder, fields);
     this.#drawShops([shop]);
@@ -162,14 +166,14 @@ class ShopsPage {
   }
 
   /**
-   * @param {Shop} shop
-   * @param {Omit<Shop, "id">} edited
+   * @param {Shop} shop The shop whose form is open. Only its id is used.
+   * @param {Omit<Shop, "id">} edited What the form holds.
    */
   async #save(shop, edited) {
     const answer = await api.put(shopPath(shop), edited);
     showToast("Saved.");
     await this.#reload();
-    // This says so if the shop or its deals now reach into an area in which no alerts are allowed.
+    // Tell the editor if the shop or its deals now reach into an area in which no alerts are allowed.
     await reportSideEffects(answer);
   }
 

@@ -16,16 +16,16 @@ import { small } from "./widgets.js";
  * @param {SideEffects} answer The server's answer to the write.
  */
 export async function reportSideEffects(answer) {
-  const { note, silenced = [], kept_down: keptDownCount = 0 } = answer;
+  const { note: draftReason, silenced = [], kept_down: keptDownCount = 0 } = answer;
   // If `silenced` lists only the first few places, `silenced_count` counts them all.
   const silencedCount = answer.silenced_count ?? silenced.length;
-  if (silencedCount === 0 && keptDownCount === 0 && !note) return;
+  if (silencedCount === 0 && keptDownCount === 0 && !draftReason) return;
 
   const keptDownText = `What was taken down later stays down, in ${pluralize(keptDownCount, "story", "stories")}.`;
   await showDialog({
     title: silencedCount > 0 ? "Some places will not alert" : "Not everything is public",
     body: [
-      note && h("p", {}, asSentence(`it stays a draft, since ${note}`)),
+      draftReason && h("p", {}, asSentence(`it stays a draft, since ${draftReason}`)),
       keptDownCount > 0 && h("p", {}, keptDownText),
       silencedCount > 0 && silencedList(silenced, silencedCount),
     ],
@@ -33,8 +33,9 @@ export async function reportSideEffects(answer) {
 }
 
 /**
- * @param {{title: string, area: string}[]} places The first few.
- * @param {number} total
+ * Lists the silenced places, each with the name of the no-alert area that silences it.
+ * @param {{title: string, area: string}[]} places Those that the server named, which may be only the first few.
+ * @param {number} total How many places are silenced, including those that are not named.
  * @returns {Child}
  */
 function silencedList(places, total) {

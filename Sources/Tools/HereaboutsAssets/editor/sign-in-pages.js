@@ -40,7 +40,10 @@ async function signInAndContinue(credentials) {
  * @param {View} view
  */
 export async function showWelcomePage({ root, path }) {
+  // The path is ["welcome", TOKEN].
   const token = path[1] ?? "";
+  // This only asks whom the link is for. There is no account if it is for the first admin. `needs_time_zone` says
+  // whether to ask for the site's time zone too.
   /** @type {{account?: Account, needs_time_zone?: boolean}} */
   const invitation = await api.post("/invitation", { token });
   const { account } = invitation;
@@ -65,11 +68,13 @@ export async function showWelcomePage({ root, path }) {
  * @param {FormValues} values
  */
 async function acceptInvitation(token, values) {
+  // `postPassword` retries while the server is busy, and takes a list of paths to try in turn. Here there is only one.
   updateSession(await postPassword(["/welcome"], { ...values, token }));
   replacePage("#/stories");
 }
 
 /**
+ * Makes the box that both pages are shown in. It has a warning if the connection is not secure.
  * @param {string} title
  * @param {...Child} children
  */
@@ -79,6 +84,7 @@ function signInCard(title, ...children) {
     "div",
     { class: "sign-in card stack" },
     h("img", { src: "/assets/icon.svg", alt: "" }),
+    // The tabindex lets app.js move the focus to the heading when the page opens.
     h("h1", { tabindex: -1 }, title),
     !isSecureContext && notice("bad", httpsWarning),
     children,

@@ -64,16 +64,17 @@ function describe({ ids, matchCount }) {
  * @returns {Promise<BulkAnswer | undefined>} Undefined if the editor cancelled.
  */
 async function askAndApply(title, { ids, query, matchCount }) {
-  const valueHolder = h("div");
+  const valueFieldsContainer = h("div");
   const actionMenu = requiredSelect("action", ACTION_CHOICES);
-  actionMenu.addEventListener("change", () => setChildren(valueHolder, valueFields(actionMenu.value)));
+  actionMenu.addEventListener("change", () => setChildren(valueFieldsContainer, valueFields(actionMenu.value)));
 
-  // Given the count, the server refuses if the query now finds a different number of stories than the editor saw.
+  // Given ids, the server changes those stories, whatever the query finds. Given a count, it changes all that the query
+  // finds, and refuses if that is now a different number of stories than the editor saw.
   const target = ids.length > 0 ? { ids } : { count: matchCount };
   let answer;
   const isApplied = await showConfirmation({
     title,
-    body: [field("What to do", actionMenu), valueHolder, small("This can be undone.")],
+    body: [field("What to do", actionMenu), valueFieldsContainer, small("This can be undone.")],
     action: "Apply",
     onConfirm: async (values) => {
       answer = await api.post(`/bulk?${query}`, { action: values.action, value: readValue(values), ...target });
@@ -118,6 +119,7 @@ function readValue({ action, value, never }) {
   switch (action) {
     case "set_end": {
       const hasBothOrNeither = Boolean(value) === Boolean(never);
+      // The error's `field` names the control at which the form shows the message.
       if (hasBothOrNeither) throw Object.assign(new Error("give a time, or tick Never"), { field: "value" });
       // With Never ticked, the field is empty and this is undefined, which takes the stories' end away.
       return toInstant(value);
@@ -138,6 +140,7 @@ async function reportResult(answer, reload) {
   const { summary, revision, skipped } = answer;
   const onUndo = revision ? () => undoChange(revision).then(reload) : undefined;
   showToast(`${summary}.`, onUndo);
+  // The sidebar shows how many imported rows await review, and this has it count them again.
   notifyReviewQueueChanged();
   await reload();
 

@@ -8,6 +8,7 @@ import { datePart } from "./time.js";
 import { DAY_MS } from "./timers.js";
 
 const DAYS_PER_YEAR = 365.25;
+const MAP_CHECKBOX_NAME = "viewed";
 
 const STATE_CHOICES = {
   "": "Any status",
@@ -24,7 +25,7 @@ const STATE_CHOICES = {
 
 const AGE_CHOICES = { "": "Any age", 1: "Over 1 year old", 3: "Over 3 years old", 10: "Over 10 years old" };
 
-/** The form of filters, which it turns into a query for the server and an address for the page. */
+/** Holds the form of filters, and turns its values into a query for the server and an address for the page. */
 export class StoryFilters {
   /**
    * The History page links here to list the stories that one change touched, such as an import. This is the number of
@@ -47,14 +48,16 @@ export class StoryFilters {
     this.form = h(
       "form",
       { class: "stack", role: "search" },
+      // "q" is the text to search for.
       input("q", query.get("q"), searchAttributes),
       tightColumns(
         select("state", STATE_CHOICES, query.get("state"), { "aria-label": "Status" }),
         select("category", categoryChoices, query.get("category"), { "aria-label": "Category" }),
         select("years", AGE_CHOICES, query.get("years") ?? "", { "aria-label": "Age" }),
       ),
-      checkbox("viewed", "Only what is on the map", false),
+      checkbox(MAP_CHECKBOX_NAME, "Only what is on the map", false),
     );
+    // The page applies the filters as they are typed, so pressing Enter has nothing to send.
     this.form.addEventListener("submit", (event) => event.preventDefault());
   }
 
@@ -76,11 +79,12 @@ export class StoryFilters {
     const { q, state, category, years } = formValues(this.form);
     // The server takes an age as the date before which a story was first published.
     const before = years ? dateYearsAgo(Number(years)) : "";
+    // The box that the map shows, as "west,south,east,north" in degrees.
     const within = this.isLimitedToMap ? visibleExtent(map).join(",") : "";
     return queryWithoutBlanks({ q, state, category, before, change: this.#change, within });
   }
 
-  /** The address that opens the page with these filters, apart from "Only what is on the map". */
+  /** The address that opens the page with these filters. It holds neither the map's view nor the filter by it. */
   pageHash() {
     const { q, state, category, years } = formValues(this.form);
     const query = queryWithoutBlanks({ q, state, category, years, change: this.#change });
@@ -88,7 +92,7 @@ export class StoryFilters {
   }
 
   get #mapCheckbox() {
-    return /** @type {HTMLInputElement} */ (this.form.elements.namedItem("viewed"));
+    return /** @type {HTMLInputElement} */ (this.form.elements.namedItem(MAP_CHECKBOX_NAME));
   }
 }
 

@@ -1,4 +1,5 @@
 // The markers on the map of the Stories page. The server gathers places that are close together into clusters.
+// The map is drawn by the Leaflet library, which is the global `L`.
 import { api } from "./api.js";
 import { toBounds, visibleExtent } from "./geometry.js";
 import { addTooltip, COLORS, marker, placeOutline } from "./map-layers.js";
@@ -21,9 +22,13 @@ const CLUSTER_BASE_PIXELS = 26;
 const CLUSTER_STEP_PIXELS = 4;
 const THOUSAND = 1000;
 
+const PLACE_MARKER_PIXELS = 16;
+const OUTLINE_WIDTH_PIXELS = 1;
+
 /** A cluster whose width and height add up to less than this, about 30 m, counts as one spot. */
 const ONE_SPOT_DEGREES = 0.0003;
 
+/** Zooming in on a cluster leaves this margin round its box, in pixels. */
 const CLUSTER_FIT_OPTIONS = { padding: [60, 60] };
 
 /** The layer of a map that shows the stories in view. A click opens a story, or zooms in on a cluster. */
@@ -50,7 +55,7 @@ export class StoryMarkers {
 
   /**
    * Fetches and draws the markers for what the map shows now.
-   * @param {URLSearchParams} filterQuery
+   * @param {URLSearchParams} filterQuery The page's filters, which choose the stories to show.
    */
   async load(filterQuery) {
     this.#latestRequest += 1;
@@ -73,8 +78,10 @@ export class StoryMarkers {
   /** @param {PlaceMark} mark */
   #addPlace(mark) {
     const { story, place } = mark;
-    if (place) placeOutline(place, { color: STATUS_COLORS[story.status], weight: 1 }).addTo(this.#layer);
-    const dot = marker(mark, { kind: story.status, pixels: 16 });
+    const outlineStyle = { color: STATUS_COLORS[story.status], weight: OUTLINE_WIDTH_PIXELS };
+    if (place) placeOutline(place, outlineStyle).addTo(this.#layer);
+    // A marker's `kind` is the CSS class that styles it.
+    const dot = marker(mark, { kind: story.status, pixels: PLACE_MARKER_PIXELS });
     addTooltip(dot, story.title);
     dot.on("click", () => {
       location.hash = storyHash(story.id);

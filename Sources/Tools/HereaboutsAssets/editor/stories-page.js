@@ -42,7 +42,7 @@ export async function showStoriesPage(view) {
 
 /** Keeps the list and the map in step with the filters, and remembers which stories are ticked. */
 class StoriesPage {
-  /** The number of stories that the filters find, of which the list may show only the first. */
+  /** The number of stories that the filters find, which can be more than the list has loaded so far. */
   #matchCount = 0;
   /**
    * The ids of the stories that are ticked.
@@ -51,6 +51,7 @@ class StoriesPage {
   #chosenIds = new Set();
   /** Counts the requests for the list, so that a slow answer cannot replace a later one. */
   #latestRequest = 0;
+  /** Aborted when the user leaves the page. */
   #signal;
 
   #list = h("ul", { class: "list" });
@@ -91,6 +92,7 @@ class StoriesPage {
   /** Fetches the list and the map's markers for the first time. */
   async load() {
     await this.#loadList({ fitsMap: true });
+    // Listening starts only now, so that fitting the map to the first list does not fetch the stories again.
     this.#map.on("moveend", this.#followMapSoon);
     await Promise.all([this.#loadMarkers(), drawNoAlertAreas(this.#map)]);
   }
@@ -106,6 +108,7 @@ class StoriesPage {
     await this.#loadMarkers();
   }
 
+  /** Fetches the markers for the map's new view, and the list too if that is limited to the view. */
   async #followMap() {
     await (this.#filters.isLimitedToMap ? this.#reload() : this.#loadMarkers());
   }
@@ -164,6 +167,7 @@ class StoriesPage {
 
   /** @param {ListedStory} story */
   #chooseCheckbox(story) {
+    // The box needs no name or value, since no form submits it.
     const control = input("", "", { type: "checkbox", "aria-label": `Choose ${story.title}` });
     control.addEventListener("change", () => {
       if (control.checked) {

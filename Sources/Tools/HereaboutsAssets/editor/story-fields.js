@@ -52,8 +52,8 @@ export function scheduleFields(story) {
 
 /**
  * Reads a story from its fields. A field that was not touched keeps exactly its earlier value, even where the field
- * cannot show that value exactly. Importing a story again keeps whatever an editor has changed, and would take such a
- * difference for an editor's change.
+ * cannot show that value exactly. This matters because importing a story again leaves alone whatever an editor has
+ * changed, and a value that the form had merely rounded or reformatted would look like an editor's change.
  * @param {FormValues} values
  * @param {Story} initial The story that the fields were made from.
  * @returns {Omit<StoryHead, "id">}
@@ -61,8 +61,8 @@ export function scheduleFields(story) {
 export function readStoryFields(values, initial) {
   const areCategoriesUntouched = values.categories === categoriesText(initial);
   return {
-    // Only a deal (a shop's offer, which is pushed to phones) has these two. They have no fields, and are kept as they
-    // are.
+    // Only a deal (a shop's offer, which is pushed to phones) has a `route` (how it is delivered) and a `city`. The
+    // form has no fields for them, so they are kept as they are.
     route: initial.route,
     city: initial.city,
     title: values.title,

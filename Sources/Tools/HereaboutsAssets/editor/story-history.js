@@ -11,9 +11,10 @@ import { button, small } from "./widgets.js";
 const CHART_WIDTH_PIXELS = 420;
 
 /**
+ * How the story's page lets a person go back to an earlier version.
  * @typedef {object} Restoring
- * @property {() => boolean} canRestore Whether the person may change the story.
- * @property {(version: Story) => void} onRestore
+ * @property {() => boolean} canRestore Whether the person may change the story. Asked when the section opens.
+ * @property {(version: Story) => void} onRestore Opens that version in the form, without saving it.
  */
 
 /**

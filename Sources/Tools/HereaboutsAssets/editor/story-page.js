@@ -35,6 +35,7 @@ export async function showStoryPage(view) {
   const earlierVersion = versionToRestore;
   versionToRestore = undefined;
 
+  // The path is ["stories", ID], or only ["stories"] for a new story.
   const id = view.path[1];
   /** @type {Story} */
   const stored = id ? await api.get(storyApiPath(id)) : { id: "", title: "", status: "draft", places: [] };
@@ -50,6 +51,7 @@ class StoryPage {
   #initial;
   /** The places as they are being edited. */
   #places;
+  /** Is aborted when the person leaves the page. */
   #signal;
 
   #notices = h("div", { class: "stack", "aria-live": "polite", hidden: true });
@@ -73,7 +75,7 @@ class StoryPage {
     this.#signal = view.signal;
 
     this.#form = this.#makeForm();
-    this.#form.addEventListener("input", () => this.#noteEdit());
+    this.#form.addEventListener("input", () => this.#handleEdit());
     const mapHolder = h("div");
     setChildren(view.root, splitPage(this.#form, mapHolder));
 
@@ -86,7 +88,7 @@ class StoryPage {
       list: this.#placeList,
       map,
       toolbar,
-      onChange: () => this.#noteEdit(),
+      onChange: () => this.#handleEdit(),
     });
     fitToPlaces(map, this.#places);
 
@@ -94,7 +96,10 @@ class StoryPage {
     this.#drawLockScreen();
   }
 
-  /** Fetches what the page shows besides the story: the no-alert areas, and who else has the story open. */
+  /**
+   * Fetches what the page shows besides the story: the areas in which no place may alert, such as round a school, and
+   * who else has the story open.
+   */
   async load() {
     await drawNoAlertAreas(this.#map);
     if (this.#isNew || this.#signal.aborted) return;
@@ -136,12 +141,12 @@ class StoryPage {
       (values, newStatus) => this.#save(values, newStatus),
       { class: "side" },
       h("header", {}, heading(this.#title, statusBadge(this.#stored), linkButton("Close", "#/stories"))),
-      h("div", { class: "scroll padded stack" }, this.#fieldset, !this.#isNew && this.#pastSections()),
+      h("div", { class: "scroll padded stack" }, this.#fieldset, !this.#isNew && this.#countsAndHistory()),
       h("footer", {}, this.#buttons),
     );
   }
 
-  #pastSections() {
+  #countsAndHistory() {
     const history = historySection(this.#stored.id, {
       canRestore: () => !this.#fieldset.disabled,
       onRestore: (version) => this.#restore(version),
@@ -149,7 +154,7 @@ class StoryPage {
     return [countsSection(this.#stored.id), history];
   }
 
-  #noteEdit() {
+  #handleEdit() {
     setUnsavedWork(true);
     this.#drawLockScreen();
   }
@@ -157,6 +162,7 @@ class StoryPage {
   #drawLockScreen() {
     // A form that is disabled has no values, so the stored text stands in.
     const story = { ...this.#stored, ...formValues(this.#form) };
+    // A place can have its own title, blurb and image. The picture shows the alert at the first place.
     drawLockScreen(this.#lockScreen, story, this.#places[0]);
   }
 
@@ -185,6 +191,7 @@ class StoryPage {
     const current = await saveStory(edited, this.#stored);
     if (!current) return;
     setUnsavedWork(false);
+    // Saving can change how many imported rows wait for review: those of a withdrawn story, say, are not counted.
     notifyReviewQueueChanged();
     replacePage(storyHash(current.id));
   }
@@ -194,6 +201,7 @@ class StoryPage {
       title: "Delete this story?",
       body: "An editor can bring it back from History.",
       action: "Delete",
+      // The version makes the server refuse if someone has changed the story since the page opened.
       onConfirm: () => api.delete(`${storyApiPath(this.#stored.id)}?version=${this.#stored.version}`),
     });
     if (!isDeleted) return;
@@ -209,6 +217,7 @@ class StoryPage {
    */
   #restore(version) {
     versionToRestore = version;
+    // This keeps the router from asking about unsaved work. The new page marks the earlier version as unsaved.
     setUnsavedWork(false);
     replacePage(storyHash(this.#stored.id));
   }

@@ -1,6 +1,6 @@
 // The places on a story's page. Each is both a group of fields and a shape on the map, and the two are kept in step.
 //
-// A place is where the story alerts readers: a circle, or some polygons.
+// A place is where the story alerts readers: a circle, or some polygons. `L` is the global of Leaflet, the map library.
 import { h, setChildren } from "./dom.js";
 import { field, input } from "./fields.js";
 import { row, stack } from "./layout.js";
@@ -26,9 +26,11 @@ export class PlaceEditor {
   #list;
   #map;
   #onChange;
+  /** Draws the places on the map, with handles by which they can be dragged. */
   #handles;
-  /** The marker at a search result, and the holder of the button that adds a place there. */
+  /** Holds the marker at a search result, where the editor is offered a new place. */
   #offerLayer;
+  /** Holds the button that accepts that offer. It is empty while there is no offer. */
   #offerButtonHolder = h("span");
 
   /**
@@ -48,6 +50,7 @@ export class PlaceEditor {
     this.#offerLayer = L.layerGroup().addTo(map);
     this.#handles = new ShapeHandles(map, () => this.#finishChange());
 
+    // The tool makes new circles and polygons from clicks on the map.
     const shapeTool = new ShapeTool(map, (place) => this.#add(place));
     toolbar.append(shapeTool.element, this.#offerButtonHolder);
     this.#render();
@@ -82,6 +85,7 @@ export class PlaceEditor {
     this.#finishChange();
   }
 
+  /** Withdraws any offer of a place, redraws the fields and the map, and reports the change. */
   #finishChange() {
     this.#offerLayer.clearLayers();
     setChildren(this.#offerButtonHolder);

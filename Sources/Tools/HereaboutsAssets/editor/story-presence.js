@@ -10,6 +10,7 @@ import { repeatEvery, SECOND_MS } from "./timers.js";
 import { link, notice } from "./widgets.js";
 
 const HEARTBEAT_MS = 10 * SECOND_MS;
+/** Each silenced place gets a notice, up to this many. The rest are not mentioned. */
 const MOST_AREA_NOTICES = 3;
 
 /**
@@ -26,7 +27,7 @@ const MOST_AREA_NOTICES = 3;
 /**
  * Sends a heartbeat for a story now and at intervals, until the page is left. It resolves after the first.
  * @param {string} storyId
- * @param {AbortSignal} signal
+ * @param {AbortSignal} signal Aborts when the page is left.
  * @param {(presence: Presence) => void} onAnswer Not called for a heartbeat that fails.
  */
 export async function watchPresence(storyId, signal, onAnswer) {
@@ -57,7 +58,7 @@ function ignoreFailure() {
  * @param {Presence} presence
  * @param {Story} stored The story as it was when the page opened.
  * @param {boolean} isEarlierVersion Whether the form shows a version from the story's history.
- * @returns {Child}
+ * @returns {Child} A nested list for `h` or `setChildren`, in which a notice that does not apply is a falsy value.
  */
 export function presenceNotices(presence, stored, isEarlierVersion) {
   return [

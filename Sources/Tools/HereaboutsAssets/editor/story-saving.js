@@ -84,7 +84,8 @@ async function write(story, opened, version) {
  * @returns {Promise<EditedStory | undefined>} The story to send, or undefined if the editor said no.
  */
 async function confirmIfSensitive(story, opened) {
-  const question = { categories: story.categories ?? [], story: opened.id || undefined };
+  const storyIdIfSaved = opened.id || undefined;
+  const question = { categories: story.categories ?? [], story: storyIdIfSaved };
   // The server answers with the sensitive category that the editor must confirm, or with none if there is no need.
   const { category } = await api.post("/sensitive", question);
   if (!category) return story;

@@ -2,12 +2,14 @@
 //
 // The "site" is this newsroom's installation, and its clocks are those of the time zone that an admin has chosen for
 // it. An `instant` is ISO 8601 text with a zone. An embargo is the time before which a story must not be public.
+//
+// `h` makes an HTML element, and a `Child` is anything that `h` can put in one.
 import { h } from "./dom.js";
 import { field, input } from "./fields.js";
 import { browserZone, datePart, siteZone, toSiteTime } from "./time.js";
 
 /**
- * Makes a field for a date and time by the site's clocks. Read its value with `toInstant`.
+ * Makes a field for a date and time by the site's clocks. Read its value with `toInstant` from time.js.
  * @param {string} label
  * @param {string} name
  * @param {string | undefined} instant
@@ -19,7 +21,7 @@ export function dateTimeField(label, name, instant, { hint = "", required = fals
 }
 
 /**
- * Makes a field for a date by the site's clocks. Read its value with `toInstant`.
+ * Makes a field for a date by the site's clocks. Read its value with `toInstant` from time.js.
  * @param {string} label
  * @param {string} name
  * @param {string | undefined} instant

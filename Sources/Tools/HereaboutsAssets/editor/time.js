@@ -52,7 +52,8 @@ export function formatDateTime(instant) {
 }
 
 /**
- * Takes the date, such as "2026-05-16", from the start of an instant or a site time.
+ * Takes the date, such as "2026-05-16", from the start of an instant or a site time. It converts nothing, so an
+ * instant's date is the one in the zone that the instant is written in.
  * @param {string} text
  */
 export function datePart(text) {
@@ -66,6 +67,7 @@ export function datePart(text) {
 export function toSiteTime(instant) {
   if (!instant) return "";
   const milliseconds = Date.parse(instant);
+  // `toISOString` writes UTC, so the moment is moved until its time in UTC reads the same as the site's clocks.
   const shifted = new Date(milliseconds + siteOffsetMs(milliseconds));
   return shifted.toISOString().slice(0, DATE_AND_TIME_LENGTH);
 }
@@ -80,9 +82,11 @@ export function toInstant(siteTime) {
   // The clocks may change that day, so both the day before's offset and the day after's are tried.
   const byEarlierOffset = asIfUTC - siteOffsetMs(asIfUTC - DAY_MS);
   const byLaterOffset = asIfUTC - siteOffsetMs(asIfUTC + DAY_MS);
+  // A candidate is exact if the site's clocks show the given time at that instant. Both are, for a time in the hour
+  // that is repeated when the clocks go back, and the earlier is then taken.
   const exact = [byEarlierOffset, byLaterOffset].find((candidate) => candidate + siteOffsetMs(candidate) === asIfUTC);
-  // A candidate is exact if the site's clocks show the given time at that instant. Neither is, for a time in the hour
-  // that the clocks skip when they go forward. Such a time is read as if they had not changed yet.
+  // Neither is exact for a time in the hour that the clocks skip when they go forward. Such a time is read as if they
+  // had not changed yet.
   return new Date(exact ?? byEarlierOffset).toISOString();
 }
 

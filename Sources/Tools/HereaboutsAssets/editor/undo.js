@@ -22,8 +22,9 @@ export async function undoChange(revision) {
   if (!answer) return false;
 
   showToast("Undone.");
+  // The change may have added rows to the Review page or settled some, so the sidebar must count them again.
   notifyReviewQueueChanged();
-  // This says so if some stories stay unpublished despite the undo, or if restored places will not alert.
+  // A dialog tells the person if some stories stay unpublished despite the undo, or if restored places will not alert.
   await reportSideEffects(answer);
   return true;
 }

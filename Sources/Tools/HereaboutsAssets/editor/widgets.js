@@ -1,4 +1,6 @@
 // Small elements that many pages use: buttons, links, badges, notices and tables.
+//
+// `h(tag, attributes, ...children)` makes an element. The types Child, Attributes and Tone are in types-page.d.ts.
 import { h } from "./dom.js";
 import { row } from "./layout.js";
 
@@ -83,7 +85,7 @@ export function notice(tone, ...children) {
 }
 
 /**
- * Makes a large number with a caption, for an element with the class "figures".
+ * Makes a large number with a caption. It gets its style only inside an element with the class "figures".
  * @param {string} number
  * @param {string} caption
  * @param {Tone} tone

@@ -1,14 +1,17 @@
 // Answers questions about one moment of a simulated day. Every `time` is in seconds after the day's start.
 //
-// A day's `path` is where the simulated reader went, as points in order of their time `t`, with `x` and `y` in metres.
-// `day.start` is in seconds since 1970.
+// A day's `path` is where the simulated reader went, as points in order of their time `t`, with `x` and `y` in metres
+// east and north of the path's middle. `day.start` is in seconds since 1970.
+//
+// The report's scripts are joined into one, so they are not modules. The next line names what the others use from here.
 /* exported readerAt, regionsAt, localClock */
 
 const SECONDS_PER_HOUR = 3600;
 const MILLISECONDS_PER_SECOND = 1000;
 
 /**
- * Where the reader is and how they are moving. Between two points of the path, they move in a straight line.
+ * Where the reader is and how they are moving. Between two points of the path, they move in a straight line,
+ * and their way of moving (`travel`) is that of the earlier point.
  * @param {Day} day
  * @param {number} time
  * @returns {PathPoint}
@@ -41,7 +44,7 @@ function segmentAt(path, time) {
 }
 
 /**
- * The geofences that the phone is watching.
+ * The geofences that the phone is watching. One that has no `to` was watched to the end of the day.
  * @param {Day} day
  * @param {number} time
  */
@@ -56,7 +59,7 @@ function regionsAt(day, time) {
  */
 function localClock(day, time) {
   // `day.offsets` has the zone's offset from UTC, in seconds, for each hour of the clock from the one in which the day
-  // starts. It can differ between hours, since the clocks may change.
+  // starts. It can differ between hours, since the clocks may change. A time outside the day takes the first offset.
   const hourIndex = Math.floor((day.start + time) / SECONDS_PER_HOUR) - Math.floor(day.start / SECONDS_PER_HOUR);
   const offset = day.offsets[hourIndex] ?? day.offsets[0];
 

@@ -1,4 +1,6 @@
 // Decides where the titles of places go on the report's map, so that none covers another or a place's marker.
+// The report's files are joined into one script, so nothing is imported. The next line tells the linter that another
+// file calls this function.
 /* exported layOutLabels */
 
 /**
@@ -24,14 +26,15 @@ const CORNER_RISE_PIXELS = 14;
 
 /**
  * Labels as many of the places in view as there is room for. The selected place is labelled even if there is no room.
- * @param {PassedPlace[]} places
+ * @param {PassedPlace[]} places The places that the reader passed on the simulated journey.
  * @param {PassedPlace | undefined} selectedPlace
  * @param {Viewport} viewport
  * @param {(text: string) => number} measureWidth
  * @returns {Label[]}
  */
 function layOutLabels(places, selectedPlace, viewport, measureWidth) {
-  const placesInView = places.filter((place) => viewport.contains(viewport.toPixel(place), 0));
+  const marginPixels = 0;
+  const placesInView = places.filter((place) => viewport.contains(viewport.toPixel(place), marginPixels));
   const takenBoxes = placesInView.map((place) => markerBox(viewport.toPixel(place)));
   placesInView.sort((first, second) => labelRank(first, selectedPlace) - labelRank(second, selectedPlace));
 

@@ -4,7 +4,11 @@
 //
 // A place that the reader passed has a verdict as its `kind`: "alerted", "withheld" (on purpose), "missed", or "brief"
 // (passed too quickly to expect an alert). Colours are given by the names of variables in report.css, where each
-// verdict has one. A shape's `r` is its radius in metres.
+// verdict has one. Of the others, "card" is the background of the page's panels, "land" is the map's background, and
+// "ink" is for text. A shape's `r` is its radius in metres. If it has `rings`, they outline the polygons within
+// that circle, and are drawn in its place.
+//
+// The globals below come from the report's other scripts: day.js, elements.js and map-labels.js.
 /* global cssColor, layOutLabels, readerAt, regionsAt, resetCanvas */
 /* exported MapPainter */
 
@@ -61,7 +65,7 @@ class MapPainter {
   /**
    * Paints a day as it is at one time, from the lowest layer up.
    * @param {Day} day
-   * @param {number} time
+   * @param {number} time In seconds after the day's start.
    * @param {PassedPlace | undefined} selectedPlace
    */
   paint(day, time, selectedPlace) {
@@ -161,6 +165,7 @@ class MapPainter {
     const context = this.#context;
     context.lineWidth = LINE_WIDTHS.path;
     for (const leg of splitByTravel(path)) {
+      // Each way of travelling has a colour of its own name.
       context.strokeStyle = cssColor(leg[0].travel);
       context.beginPath();
       for (const point of leg) {
@@ -174,25 +179,26 @@ class MapPainter {
   /**
    * Markers differ in shape as well as in colour, for people who cannot tell red from green.
    * @param {Point} point
-   * @param {Verdict | "region"} colorName "withheld" is also a square, and "missed" a diamond.
+   * @param {Verdict | "region"} kind It names the colour, and sets the shape: a square for "withheld", a diamond for
+   *   "missed", and otherwise a circle.
    * @param {number} radius
    */
-  #drawMarker(point, colorName, radius) {
+  #drawMarker(point, kind, radius) {
     const context = this.#context;
     const center = this.#viewport.toPixel(point);
     if (!this.#viewport.contains(center, radius)) return;
 
     context.beginPath();
-    if (colorName === "withheld") {
+    if (kind === "withheld") {
       this.#addSquare(center, radius);
-    } else if (colorName === "missed") {
+    } else if (kind === "missed") {
       this.#addDiamond(center, radius);
     } else {
       context.arc(center.x, center.y, radius, 0, 2 * Math.PI);
     }
     context.closePath();
 
-    context.fillStyle = cssColor(colorName);
+    context.fillStyle = cssColor(kind);
     context.strokeStyle = cssColor("card");
     context.lineWidth = LINE_WIDTHS.markerBorder;
     context.fill();

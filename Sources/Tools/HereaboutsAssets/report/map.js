@@ -1,5 +1,6 @@
 // The simulation report shows one "day" at a time: the path that a simulated reader took, and the places of stories
-// that they passed. A place's `r` is its radius in metres.
+// that they passed. A day lists those places in `passed`. A place's `x` and `y` are its centre, and `r` is its radius
+// in metres.
 /* global MapPainter, readerAt, Viewport */
 /* exported DayMap */
 
@@ -13,7 +14,10 @@ const WHEEL_ZOOM_PIXELS = 400;
 const KEY_ZOOM_FACTOR = 1.5;
 const KEY_PAN_PIXELS = 60;
 
-/** @type {Record<string, number | undefined>} */
+/**
+ * "=" zooms in too, since on many keyboards it is the "+" key without Shift.
+ * @type {Record<string, number | undefined>}
+ */
 const ZOOM_FACTORS_BY_KEY = { "+": KEY_ZOOM_FACTOR, "=": KEY_ZOOM_FACTOR, "-": 1 / KEY_ZOOM_FACTOR };
 
 /** @type {Record<string, {right: number, down: number} | undefined>} */
@@ -100,6 +104,7 @@ class DayMap {
     this.#viewport.reveal(place);
   }
 
+  /** Moves and zooms the map to show the whole of the day's path. */
   fitPath() {
     this.#viewport.fit(this.#day.path);
     this.draw();
@@ -107,7 +112,7 @@ class DayMap {
 
   /**
    * @param {number} factor More than 1 zooms in.
-   * @param {Pixel} [anchor] The pixel whose ground stays where it is. By default, the middle of the map.
+   * @param {Pixel} [anchor] The pixel around which the map grows or shrinks. By default, the middle of the map.
    */
   zoom(factor, anchor) {
     this.#viewport.zoom(factor, anchor);
@@ -130,7 +135,7 @@ class DayMap {
   #continueDrag(event) {
     const isDragging = event.isPrimary && this.#canvas.hasPointerCapture(event.pointerId);
     if (!isDragging) return;
-    // The ground follows the pointer, so the view moves the other way.
+    // The map follows the pointer, so the view moves the other way.
     const right = this.#lastPointer.x - event.clientX;
     const down = this.#lastPointer.y - event.clientY;
     this.#lastPointer = { x: event.clientX, y: event.clientY };

@@ -1,6 +1,7 @@
 // The simulation report shows one "day" or "trace" at a time, which is a simulated reader's journey. Each place that
 // they passed has a time `t`, in seconds after the start, and a verdict as its `kind`: "alerted", "withheld" (on
 // purpose), "missed", or "brief" (passed too quickly to expect an alert).
+// `makeElement` takes a tag, a class name ("" for none), and then the children.
 /* global elementById, localClock, makeElement */
 /* exported PassedList */
 
@@ -33,6 +34,7 @@ class PassedList {
   #list = elementById("passed");
 
   /**
+   * The list is empty until `showDay` is called.
    * @param {Day} day
    * @param {(place: PassedPlace) => void} onPlaceClicked
    */
@@ -66,7 +68,8 @@ class PassedList {
   }
 
   /**
-   * Scrolls only the list, and not the page as `Element.scrollIntoView` may.
+   * Scrolls only the list, and not the page as `Element.scrollIntoView` may. A button that was out of view ends up a
+   * third of the way down.
    * @param {HTMLElement} button
    */
   #scrollIntoView(button) {
@@ -109,9 +112,10 @@ class PassedList {
 
   /** @param {PassedPlace} place */
   #placeButton(place) {
+    // The time is written as the simulated phone's clock showed it.
     const clock = localClock(this.#day, place.t);
-    const needsDate = this.#day.seconds > SECONDS_PER_DAY;
-    const time = needsDate ? `${clock.monthAndDay} ${clock.toTheMinute}` : clock.toTheMinute;
+    const lastsOverADay = this.#day.seconds > SECONDS_PER_DAY;
+    const time = lastsOverADay ? `${clock.monthAndDay} ${clock.toTheMinute}` : clock.toTheMinute;
     const button = makeElement(
       "button",
       "",

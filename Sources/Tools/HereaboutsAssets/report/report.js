@@ -3,7 +3,8 @@
 //
 // The simulator replays "traces", also called days, which are records of where a reader went. The map shows what one
 // "strategy" (our engine, or an imitation of another app) did on each. The phone is a named model of errors and delays,
-// such as "typical", and the seed fixes its random choices.
+// such as "typical", and the seed fixes its random choices. Times are in seconds after the start of a trace, and
+// types.d.ts describes the data.
 /* global DayMap, elementById, localClock, PassedList, showScores, Timeline */
 
 const BUTTON_ZOOM_FACTOR = 1.6;
@@ -26,7 +27,8 @@ const passedList = new PassedList(firstDay, selectPlace);
  */
 function selectPlace(place) {
   map.selectPlace(place);
-  timeline.setTime(place.t);
+  const passedAtSeconds = place.t;
+  timeline.setTime(passedAtSeconds);
   passedList.selectPlace(place);
 }
 
@@ -39,14 +41,16 @@ function showDay(day) {
   passedList.showDay(day);
   timeline.showDay(day);
   map.showDay(day);
-  timeline.setTime(day.alerts[0] ?? OPENING_TIME_SECONDS);
+  const firstAlertSeconds = day.alerts[0];
+  timeline.setTime(firstAlertSeconds ?? OPENING_TIME_SECONDS);
 }
 
 /** @param {Day} day */
 function describeRun(day) {
   const placeCount = report.placeCount.toLocaleString("en");
   const setup = `Strategy ${report.strategy}, ${report.phone} phone, seed ${report.seed}, ${placeCount} places.`;
-  return `${setup} ${localClock(day, 0).date}, times in ${day.zone}.`;
+  const clockAtStart = localClock(day, 0);
+  return `${setup} ${clockAtStart.date}, times in ${day.zone}.`;
 }
 
 function setUpDayMenu() {
@@ -61,7 +65,10 @@ function setUpZoomButtons() {
   elementById("fit").addEventListener("click", () => map.fitPath());
 }
 
-/** A canvas keeps its old pixels when the window's size or its colour scheme changes. */
+/**
+ * Redraws the strip along the timeline's slider, and the map. Each is a canvas, which keeps its old pixels when the
+ * window's size or its colour scheme changes.
+ */
 function redrawCanvases() {
   timeline.drawStrip();
   map.draw();

@@ -2,8 +2,10 @@
 //
 // A strategy is a way for an app to notice places: our engine, or an imitation of another app. Recall is the share of
 // the stories that deserved an alert and got one at the right spot. Precision is the share of the alerts that came at
-// the right spot, and `in_vehicle` the share that came in a vehicle. Energy is in seconds of GPS. A metric is null if
-// there was nothing to measure.
+// the right spot, and `in_vehicle` the share that came in a vehicle. Energy is given as the seconds of GPS that
+// would use as much. A metric is null if there was nothing to measure.
+//
+// `makeElement` takes a tag, a class name (which may be empty), and then the children.
 /* global elementById, makeElement */
 /* exported showScores */
 
@@ -58,9 +60,10 @@ function energyCell(energy, largestEnergy) {
  * @param {string} label
  */
 function barCell(share, label) {
-  const bar = makeElement("i", "");
-  bar.style.setProperty("--share", String(share));
-  return makeElement("td", "", makeElement("div", "bar", bar, label));
+  // report.css draws this empty element as the bar's fill, and takes its length from `--share`.
+  const fill = makeElement("i", "");
+  fill.style.setProperty("--share", String(share));
+  return makeElement("td", "", makeElement("div", "bar", fill, label));
 }
 
 function unmeasuredCell() {

@@ -1,5 +1,6 @@
 // The simulation report shows one "day" at a time, which is a simulated reader's journey. Each point of its path has a
 // time `t`, in seconds after the start, and a way of travelling. A "region" is a geofence that the phone was watching.
+// The report's scripts share one global scope. These two lines tell the linter what this one takes and provides.
 /* global cssColor, elementById, localClock, readerAt, regionsAt, resetCanvas */
 /* exported Timeline */
 
@@ -43,6 +44,7 @@ class Timeline {
     this.#day = day;
     this.#playButton.addEventListener("click", () => this.#togglePlayback());
     this.#slider.addEventListener("input", () => {
+      // This pans the map to keep the reader in view, and `setTime` then draws it.
       this.#map.revealReaderAt(this.#slider.valueAsNumber);
       this.setTime(this.#slider.valueAsNumber);
     });
@@ -74,22 +76,24 @@ class Timeline {
 
   /** Draws the strip that shows, along the slider, how the reader travelled and when they were alerted. */
   drawStrip() {
-    const { path, alerts, seconds } = this.#day;
+    const { path, alerts: alertTimes, seconds } = this.#day;
     const context = resetCanvas(this.#strip);
     const stripWidth = this.#strip.clientWidth;
+    // The 1 avoids dividing by zero for a day of no length.
     const pixelsPerSecond = stripWidth / (seconds || 1);
 
     // Each change of travel paints the band from its own time to the right edge. The next change then paints over the
     // part that comes after it.
     const changes = path.filter((point, index) => point.travel !== path[index - 1]?.travel);
     for (const change of changes) {
+      // report.css has a colour variable named after each way of travelling.
       context.fillStyle = cssColor(change.travel);
       context.fillRect(change.t * pixelsPerSecond, TRAVEL_BAND_PIXELS.top, stripWidth, TRAVEL_BAND_PIXELS.height);
     }
 
     context.fillStyle = cssColor("alerted");
     const { width, height } = ALERT_TICK_PIXELS;
-    for (const time of alerts) context.fillRect(time * pixelsPerSecond - width / 2, 0, width, height);
+    for (const time of alertTimes) context.fillRect(time * pixelsPerSecond - width / 2, 0, width, height);
   }
 
   get #isAtEnd() {

@@ -1,13 +1,15 @@
 // The simulation report's map is a flat plane. A `Point` is on the ground, in metres east (`x`) and north (`y`). A
 // `Pixel` is on the canvas, counted right and down from its top left corner.
+// The report's scripts are joined into one, so `exported` tells ESLint that another file uses `Viewport`.
 /* exported Viewport */
 
 /** The limits of zooming, in pixels for each metre. */
 const SMALLEST_SCALE = 0.00001;
 const LARGEST_SCALE = 8;
 
-/** To fit a path, the map shows this much more ground than the path covers, in this share of the canvas. */
+/** When the map is fitted to a path, this is added to the path's width and to its height, as a margin. */
 const FIT_EXTRA_METERS = 400;
+/** The path and its margin then fill at most this share of the canvas's width and height. */
 const FIT_SHARE_OF_CANVAS = 0.94;
 
 /** A point that is nearer than this to the edge of the canvas counts as out of sight. */

@@ -19,7 +19,8 @@ extension ComparisonSummary {
             }
             scores.append(comparison.score(of: strategy).json + ["strategy": strategy.rawValue])
         }
-        return ["phone": comparison.simulation.profile.name, "runs": runs, "scores": scores]
+        let simulatedPhoneName = comparison.simulation.profile.name
+        return ["phone": simulatedPhoneName, "runs": runs, "scores": scores]
     }
 
     private func json(of run: Run, along trace: LoadedTrace) -> JSONValue {
@@ -36,7 +37,7 @@ extension ComparisonSummary {
             "motion_source": motionSource(of: trace)?.rawValue ?? "none",
             "warnings": trace.warnings.map(\.description),
             "alerts": Self.alertsJSON(of: run),
-            // What our own strategy decided about each story that the phone came near.
+            // What our engine decided about each story that the phone came near. It is empty for the imitations.
             "decisions": run.decisions,
             "wakeups": run.usage.wakeups,
             "awake_seconds": run.usage.awakeSeconds,

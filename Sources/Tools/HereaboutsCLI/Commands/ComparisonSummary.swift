@@ -14,7 +14,8 @@ struct ComparisonSummary {
     private static let outcomeColumnWidth = 10
 
     let comparison: Comparison
-    /// In the same order as the comparison's runs.
+    /// In the same order as the comparison's runs. A trace's `day` is the journey as the simulator takes it, which need
+    /// not last a day.
     let traces: [LoadedTrace]
     /// The strategy whose outcome at each place is listed.
     let listedStrategy: Strategy
@@ -49,7 +50,6 @@ struct ComparisonSummary {
     // MARK: One trace
 
     private func heading(for trace: LoadedTrace, verdicts: [Verdict]) -> [String] {
-        // `trace.day` is the journey as the simulator takes it, which need not last a day.
         let points = trace.file.pointCount.counting("point")
         let duration = Formatted.duration(minutes: Int((trace.day.trace.seconds / 60).rounded()))
         let zoneNote =
@@ -96,7 +96,8 @@ struct ComparisonSummary {
     private func line(for verdict: Verdict, in zone: TimeZone) -> String {
         // The story as an alert at this place would show it, whether or not there was one.
         let story = comparison.simulation.library.alert(for: verdict.key)?.story
-        let time = Formatted.timeOfDay(minutesAfterMidnight: WallClock(verdict.time, in: zone).minute)
+        let minuteOfDay = WallClock(verdict.time, in: zone).minute
+        let time = Formatted.timeOfDay(minutesAfterMidnight: minuteOfDay)
         let title = story?.alertTitle(at: verdict.time, locale: .fixedEnglish) ?? ""
         let blurb = story?.blurb ?? ""
 

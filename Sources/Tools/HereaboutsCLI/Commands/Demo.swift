@@ -36,6 +36,7 @@ struct Demo: Command {
     }
 
     func run() throws {
+        // This comes first so that a wrong path is reported before the simulation runs.
         let reportFile = try OutputFile(reportPath)
         let placesFile = try Self.builtInFile(named: "places.csv", contents: hereabouts_demo_places())
         let landmarks = try PlaceList(placesFile).stories
@@ -47,13 +48,14 @@ struct Demo: Command {
             // With a server, the phone downloads the landmarks by tiles, which are squares of the map.
             simulation.source = serverURL.map(Source.tiles)
             // A strategy is a way of deciding when to alert: ours (`hereabouts`), or an imitation of another product's.
+            // `trip.day` is the trip as the simulator takes it, and need not last a day.
             return Comparison(Strategy.allCases, on: [trip.day], in: simulation)
         }
         // The report scores every strategy, and its map shows ours.
         try reportFile.write(Report(comparison, mapping: .hereabouts).html)
 
-        // `here` is the strategy of the HERE app, an earlier app for local news with which the printed table compares
-        // ours.
+        // The summary lists what our strategy did at each place. Its table then compares ours with `here`, the strategy
+        // of HERE, an earlier app for local news.
         let summary = ComparisonSummary(
             comparison: comparison, traces: [trip], listedStrategy: .hereabouts, scoredStrategies: [.hereabouts, .here])
         var lines = Self.introduction(to: comparison, landmarkCount: landmarks.count)
@@ -95,7 +97,7 @@ struct Demo: Command {
         ]
     }
 
-    /// Wraps text that `HereaboutsAssets` has compiled into the program.
+    /// Wraps text that `HereaboutsAssets` has compiled into the program. The name is only a label, and not a path.
     private static func builtInFile(named name: String, contents: UnsafePointer<CChar>) throws(InputError) -> TextFile {
         try TextFile(name: name, data: Data(String(cString: contents).utf8))
     }

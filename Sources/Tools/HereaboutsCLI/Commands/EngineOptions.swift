@@ -11,6 +11,7 @@ import HereaboutsWire
 /// and a policy: the limits on how often and when a user may be alerted.
 struct EngineOptions {
     static let places = Option("--places", "FILE", summary: "The places, as CSV or GeoJSON.")
+    // In the summary, "one a spot" means that where places overlap, only the story that ranks highest alerts.
     static let policy = Option(
         "--policy", "NAME",
         summary: "default (4 a day, 30 minutes apart, quiet 22:00-07:00, one a spot), or none, which lifts those. "
@@ -24,8 +25,8 @@ struct EngineOptions {
     /// The policy that `--policy` chooses, which the settings file may then change.
     private let basePolicy: Policy
 
-    /// If `needsPlaces` is true, `--places` is required. If it is false, that option is ignored and there are no
-    /// places.
+    /// If `needsPlaces` is true, `--places` is required. If it is false, that option is ignored and `readLibrary` finds
+    /// no stories. That suits a command whose places come from a server or from a file of events.
     init(_ arguments: Arguments, needsPlaces: Bool = true) throws(UsageError) {
         placesPath = needsPlaces ? try arguments.required(Self.places) : nil
         settingsPath = arguments[Self.settings]

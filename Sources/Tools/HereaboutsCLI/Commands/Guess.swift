@@ -15,7 +15,7 @@ struct Guess: Command {
         options: [.json],
         examples: ["hereabouts guess contacts.vcf", "hereabouts guess google.csv --json"])
 
-    /// How many of the commonest cities, regions and postal codes are printed. JSON has them all.
+    /// How many of the commonest cities, regions and postal codes are printed as text. `--json` prints them all.
     private static let rankingLength = 5
     private static let countColumnWidth = 6
 
@@ -61,6 +61,7 @@ struct Guess: Command {
         return lines
     }
 
+    /// - Parameter guess: The guessed home, with how sure the guess is. Nil if none could be made.
     private static func describe(_ guess: StartingPoint?) -> [String] {
         guard let guess else { return ["No guess: the addresses are too few, unknown or too spread out."] }
         let locality = guess.locality

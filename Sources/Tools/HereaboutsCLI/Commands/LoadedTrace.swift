@@ -23,9 +23,9 @@ struct LoadedTrace: Sendable {
     enum MotionSource: String {
         /// A file of real Core Motion readings.
         case recorded
-        /// Readings that the simulator makes up from the trace's labels, such as "walk" and "car".
+        /// Readings that the simulator makes up from the trace's modes of travel, such as "walk" and "car".
         case modes
-        /// Readings that the simulator makes up from the trace's speed, if it has no labels.
+        /// Readings that the simulator makes up from the trace's speed, if its file gives no modes.
         case speed
     }
 
@@ -36,6 +36,7 @@ struct LoadedTrace: Sendable {
 
     /// The sun crosses this many degrees of longitude in an hour.
     private static let degreesPerHour = 15.0
+    private static let secondsPerHour = 3600
     /// A motion reading holds until the next, so one from up to a day before a trace may still belong to it.
     private static let longestReadingSeconds: TimeInterval = 86_400
 
@@ -64,6 +65,7 @@ struct LoadedTrace: Sendable {
         try self.init(TraceFile(file), name: file.name, motionPath: nil, chosenZone: nil)
     }
 
+    /// `name` is the trace's path, or the name of a trace that is in memory.
     private init(_ file: TraceFile, name: String, motionPath: String?, chosenZone: TimeZone?) throws(InputError) {
         self.file = file
         warnings = file.warnings
@@ -95,9 +97,10 @@ struct LoadedTrace: Sendable {
         if let offsetSeconds = file.offset {
             return (TimeZone(secondsFromGMT: offsetSeconds) ?? .gmt, .trace)
         }
+        // A trace always has at least one point.
         let longitude = file.trace.points[0].coordinate.longitude
         let offsetHours = Int((longitude / degreesPerHour).rounded())
-        return (TimeZone(secondsFromGMT: offsetHours * 3600) ?? .gmt, .longitude)
+        return (TimeZone(secondsFromGMT: offsetHours * secondsPerHour) ?? .gmt, .longitude)
     }
 
     /// Whether some readings are from the time of a trace.

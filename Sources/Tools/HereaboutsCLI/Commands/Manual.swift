@@ -1,6 +1,6 @@
 /// `hereabouts manual`: prints the man page, or a shell's completion script.
 ///
-/// All are made from each command's ``Help``, so they always list the same options as `--help`.
+/// The page and the scripts are made from each command's ``Help``, so they always list the same options as `--help`.
 struct Manual: Command {
     private enum Format: String {
         case man, bash, zsh, fish

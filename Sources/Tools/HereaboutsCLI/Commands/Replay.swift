@@ -51,8 +51,8 @@ struct Replay: Command {
         eventsPath = arguments.operands.first
         statePath = arguments[Self.stateOption]
         hasPlacesOption = arguments.has(EngineOptions.places)
-        // `--places` is required if the events come from standard input. A file of events may carry its own places, so
-        // there the option is read only if it is given.
+        // `--places` is required if the events come from standard input, while a file of events may carry its own
+        // places. `EngineOptions` ignores the option unless `needsPlaces` is true, so that is also set if it is given.
         engineOptions = try EngineOptions(arguments, needsPlaces: hasPlacesOption || eventsPath == nil)
     }
 
@@ -60,6 +60,7 @@ struct Replay: Command {
         // The effects show where someone went, so if they are sent to a file, only its owner may read it.
         OutputFile.makeRedirectedOutputPrivate()
         let storage = statePath.map { FileStorage(file: URL(fileURLWithPath: $0)) }
+        // This wraps the engine's state in the format of the state file.
         var savedState = try loadState(from: storage)
         // A library is a set of stories. Its catalogue is the part that the engine needs: their places, without their
         // text.
@@ -67,6 +68,7 @@ struct Replay: Command {
         var engine = Engine(catalog: catalog, settings: try engineOptions.readSettings(), state: savedState.engine)
 
         var reader = try LineReader(path: eventsPath, longestLineBytes: Self.longestLineBytes)
+        // Without `--places`, the first line of the recording must bring the places.
         var hasPlaces = hasPlacesOption
         while let line = try nextRecordedLine(from: &reader) {
             if let context = line.context {

@@ -41,6 +41,7 @@ extension Simulate {
             A trace is GPX, or CSV with the columns time, lat, lon and, if known, mode. Each is a fresh install, opened
             at its first point. Places are GeoJSON, or CSV with lat and lon and, if wanted, id, title and radius.
             """,
+        // `EngineOptions` defines --places, --policy and --settings, and `LoadedTrace` defines --device and --encoding.
         options: [
             EngineOptions.places, serverOption, motionOption, noMotionOption, strategyOption, compareOption,
             phoneOption, EngineOptions.policy, EngineOptions.settings, timeZoneOption, LoadedTrace.deviceOption,

@@ -47,6 +47,7 @@ struct Simulate: Command {
         let profiles = PhoneProfile.all.map { (name: $0.name, value: $0) }
         baseSimulation.profile = try arguments.choice(Self.phoneOption, among: profiles) ?? .typical
         baseSimulation.seed = try Self.seed(in: arguments)
+        // Whether the simulated phone may tell walking from driving (the iOS permission Motion & Fitness).
         baseSimulation.hasMotion = !arguments.has(Self.noMotionOption)
         // The chance that the simulated system kills the app after any one event.
         baseSimulation.killRate =
@@ -70,6 +71,8 @@ struct Simulate: Command {
         return seed ?? defaultSeed
     }
 
+    /// Reads `--server`, which says where the simulated phone fetches stories from. Nil if the text is neither an
+    /// existing path nor a web address.
     private static func parseSource(_ text: String) -> Source? {
         if FileManager.default.fileExists(atPath: text) {
             return Source(URL(fileURLWithPath: text))
@@ -90,16 +93,19 @@ struct Simulate: Command {
         // The output shows where someone went, so if it is sent to a file, only its owner may read it.
         OutputFile.makeRedirectedOutputPrivate()
         let reportFile = try outputFile(for: Self.reportOption)
-        let recordingFile = try outputFile(for: Self.recordOption, alsoSparing: reportFile)
+        let recordingFile = try outputFile(for: Self.recordOption, distinctFrom: reportFile)
 
+        // This is the zone of any date in a story that names none.
         let zoneForPlaces = timeZone ?? .gmt
         var simulation = baseSimulation
         simulation.settings = try engineOptions.readSettings()
         simulation.library = try engineOptions.readLibrary(zone: zoneForPlaces)
         let traces = try readTraces()
+        // A `Day` is a trace of any length, with its time zone and motion, as the simulator takes it.
+        let days = traces.map(\.day)
         if let source = simulation.source {
             // Scoring needs every story along the traces, whether or not the simulated phone fetches it.
-            let stories = try source.fetchStories(along: traces.map(\.day.trace), zone: zoneForPlaces)
+            let stories = try source.fetchStories(along: days.map(\.trace), zone: zoneForPlaces)
             simulation.library = Library(stories)
         }
 
@@ -107,12 +113,13 @@ struct Simulate: Command {
         // A report always compares every strategy.
         let strategiesToRun = reportFile == nil ? printedStrategies : Strategy.allCases
         let progress = Progress("Simulating")
-        let comparison = Comparison(strategiesToRun, on: traces.map(\.day), in: simulation, progress: progress.advance)
+        let comparison = Comparison(strategiesToRun, on: days, in: simulation, progress: progress.advance)
         progress.finish()
 
         // `mapping` chooses the strategy whose alerts the report's map shows.
         try reportFile?.write(Report(comparison, mapping: strategy).html)
         try recordingFile?.write(recording(from: comparison))
+        // The summary lists what one strategy did at each place, and has a table of the printed strategies' scores.
         try printSummary(
             ComparisonSummary(
                 comparison: comparison, traces: traces, listedStrategy: strategy, scoredStrategies: printedStrategies))
@@ -122,9 +129,10 @@ struct Simulate: Command {
     }
 
     /// The file that an option names, which must be none of the command's other files. Nil if the option is not given.
-    private func outputFile(for option: Option, alsoSparing otherOutput: OutputFile? = nil) throws -> OutputFile? {
+    private func outputFile(for option: Option, distinctFrom otherOutput: OutputFile? = nil) throws -> OutputFile? {
         guard let path = arguments[option] else { return nil }
         let optionalPaths = [arguments[Self.motionOption], otherOutput?.path].compactMap { $0 }
+        // This throws if the path is one of those to spare, so that none of them is overwritten.
         return try OutputFile(path, sparing: arguments.operands + engineOptions.paths + optionalPaths)
     }
 
@@ -148,6 +156,7 @@ struct Simulate: Command {
     /// The events that the SDK was given along the only trace, and the effects (actions) with which it answered, as
     /// lines of JSON that `replay` can read.
     private func recording(from comparison: Comparison) -> String {
+        // A strategy has one run for each trace, and `init` allows `--record` only with a single trace.
         let steps = comparison.runs(of: strategy)[0].log
         return steps.map { $0.json.line + "\n" }.joined()
     }

@@ -21,7 +21,9 @@ struct Walk: Command {
         options: [EngineOptions.places, placeOption],
         examples: ["hereabouts walk --places places.geojson > Walk.gpx"])
 
+    /// Used only to read the file of places.
     private let engineOptions: EngineOptions
+    /// That file's path, for errors.
     private let placesPath: String
     /// The id of a place or a story. Nil means the first place in the file.
     private let wantedID: String?
@@ -35,9 +37,11 @@ struct Walk: Command {
 
     func run() throws {
         let stories = try engineOptions.readLibrary().stories
+        // `gpxWalk` is nil only if the place's coordinates or radius are invalid.
         guard let gpx = destination(among: stories)?.gpxWalk else {
             throw InputError(file: placesPath, explainMissingPlace(among: stories))
         }
+        // The text is split because `Console` would turn a line break within a line into a space.
         try Console.print(lines: gpx.split(separator: "\n").map(String.init))
     }
 

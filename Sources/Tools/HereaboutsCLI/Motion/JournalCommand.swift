@@ -59,9 +59,10 @@ struct JournalCommand: Command {
     }
 
     func run() throws {
+        // A journal shows where someone went, so a file made with `> out.txt` is left readable by its owner alone.
         OutputFile.makeRedirectedOutputPrivate()
         let reportFile = try outputFile(for: Self.reportOption)
-        let geoJSONFile = try outputFile(for: Self.geoJSONOption, alsoSparing: reportFile)
+        let geoJSONFile = try outputFile(for: Self.geoJSONOption, distinctFrom: reportFile)
 
         let trace = try readTrace()
         var journal = Journal()
@@ -73,6 +74,7 @@ struct JournalCommand: Command {
         let text = JournalText(days: journal.days(in: zone, stepGoal: stepGoal), zone: zone, stepGoal: stepGoal)
 
         try reportFile?.write(JournalPage(text).html)
+        // `line` is the JSON as text on one line.
         try geoJSONFile?.write(Self.featureCollection(of: entries).line + "\n")
         if arguments.has(.json) {
             try Console.print(json: json(entries: entries, days: text.days, trace: trace))
@@ -88,7 +90,7 @@ struct JournalCommand: Command {
     }
 
     /// The file that an option names, which must be none of the command's other files. Nil if the option is not given.
-    private func outputFile(for option: Option, alsoSparing otherOutput: OutputFile? = nil) throws -> OutputFile? {
+    private func outputFile(for option: Option, distinctFrom otherOutput: OutputFile? = nil) throws -> OutputFile? {
         guard let path = arguments[option] else { return nil }
         let otherPaths = [tracePath, arguments[Self.motionOption], otherOutput?.path].compactMap { $0 }
         return try OutputFile(path, sparing: otherPaths)
@@ -121,7 +123,8 @@ struct JournalCommand: Command {
 
     private static func json(of entry: JournalEntry) -> JSONValue {
         let common: JSONValue = ["start": entry.start, "end": entry.end, "steps": entry.steps]
-        // An entry with a mode is a leg of a trip. Any other is a visit, whose path is its one point.
+        // An entry with a mode is a leg, which the JSON calls a "trip". Any other entry is a visit, whose path is its
+        // one point.
         if let mode = entry.mode {
             return common + ["kind": "trip", "mode": mode.rawValue, "distance_meters": entry.distanceMeters.rounded()]
         }

@@ -42,7 +42,8 @@ struct JournalText {
         let clock = WallClock(day.start, in: zone)
         // The remainder is negative for a day before 1970.
         let weekdayIndex = (clock.day % 7 + 7) % 7
-        return "\(Self.weekdaysFromEpoch[weekdayIndex]) \(clock.dayName)"
+        let isoDate = clock.dayName
+        return "\(Self.weekdaysFromEpoch[weekdayIndex]) \(isoDate)"
     }
 
     /// Such as "09:05 to 09:40". An entry that crosses midnight is cut there.
@@ -52,6 +53,7 @@ struct JournalText {
 
     /// Such as "Walked 850 m in 11 min, 1100 steps" or "At 39.9528, -75.1425 for 2 h 5 min".
     func describe(_ entry: JournalEntry) -> String {
+        // Even the shortest entry is given as a minute, and never as none.
         let minutes = max(Int((entry.seconds / 60).rounded()), 1)
         let duration = Formatted.duration(minutes: minutes)
 
@@ -98,7 +100,7 @@ struct JournalText {
     private func timeOfDay(_ time: Date, within day: JournalDay) -> String {
         let dayNumber = WallClock(day.start, in: zone).day
         let clock = WallClock(time, in: zone)
-        let minutes =
+        let minutesAfterMidnight =
             if clock.day < dayNumber {
                 0
             } else if clock.day > dayNumber {
@@ -106,7 +108,7 @@ struct JournalText {
             } else {
                 clock.minute
             }
-        return Formatted.timeOfDay(minutesAfterMidnight: minutes)
+        return Formatted.timeOfDay(minutesAfterMidnight: minutesAfterMidnight)
     }
 
     /// An entry that ends exactly at midnight does not cross it.

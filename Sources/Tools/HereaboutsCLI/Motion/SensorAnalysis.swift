@@ -110,6 +110,8 @@ private struct TrackerTotals {
     }
 
     private mutating func addSettled(_ activity: MotionActivity) {
+        // An activity can have several flags at once, and its name is that of the main one. So a change in the lesser
+        // flags alone starts no new activity.
         if activity.name != activities.last?.name {
             activities.append(activity)
             reportCounts = [:]

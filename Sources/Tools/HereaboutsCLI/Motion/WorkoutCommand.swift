@@ -3,7 +3,8 @@ import HereaboutsModel
 import HereaboutsMotion
 import HereaboutsText
 
-/// `hereabouts workout`: plays an accelerometer recording through a `Workout`, and prints what a running app would say.
+/// `hereabouts workout`: plays an accelerometer recording through a `Workout`, and prints what an app for runners would
+/// say.
 ///
 /// A `Workout` follows one run, and gives events: its phases (such as the warm-up), its pace, its splits (the time for
 /// each kilometre or mile) and a summary.
@@ -32,8 +33,8 @@ struct WorkoutCommand: Command {
     /// A workout ends after a long enough pause. At the end of a file, the workout is told that an hour has passed, so
     /// that a run that is still under way ends and gives its summary.
     private static let finalPauseSeconds: TimeInterval = 3600
-    /// If either file has no dates, an earlier run is taken to have been a day before the latest, so that it counts as
-    /// one of the past week.
+    /// The age that an earlier run is given if its file or the main file has no dates. It is then taken to have begun a
+    /// day before the main file, so that it counts as one of the past week.
     private static let undatedRunAgeSeconds: TimeInterval = 86_400
 
     private let path: String
@@ -85,6 +86,7 @@ struct WorkoutCommand: Command {
         let analysis = try SensorAnalysis(path: path) { output in
             switch output {
             case .live(let activity):
+                // This is the best guess so far at what the person is doing, such as walking or running.
                 events += workout.update(activity)
             case .stepped(let stride):
                 // A stride is about 2.5 seconds of steps. The running total is reported at its start as well as its
@@ -108,13 +110,15 @@ struct WorkoutCommand: Command {
         return PlayedFile(analysis: analysis, events: events)
     }
 
-    /// The runs in an earlier file that the latest can be compared with. It warns if there are none.
+    /// The runs in an earlier file that lasted at least a minute, and began in the week before `latest`, which is the
+    /// main file. It warns if there are none.
     private static func runs(in file: PlayedFile, inWeekBefore latest: SensorAnalysis) -> [Workout.Summary] {
         let haveDates = file.analysis.hasDates && latest.hasDates
         var runs: [Workout.Summary] = []
         for event in file.events {
             guard case .summary(let summary) = event.kind, summary.seconds >= Workout.leastRunSeconds else { continue }
-            let run = haveDates ? summary : summary.moved(to: latest.start - undatedRunAgeSeconds)
+            let assumedStart = latest.start - undatedRunAgeSeconds
+            let run = haveDates ? summary : summary.moved(to: assumedStart)
             let ageSeconds = latest.start.since(run.start)
             // `History.keptSeconds` is seven days.
             if (0...History.keptSeconds).contains(ageSeconds) {

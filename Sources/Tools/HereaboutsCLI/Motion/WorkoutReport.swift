@@ -28,7 +28,7 @@ struct WorkoutReport {
     /// sample.
     let analysis: SensorAnalysis
     let events: [Workout.Event]
-    /// The runs with which this one's summary is compared.
+    /// The runs with which this one's summary is compared. Only those in the seven days before it count.
     let earlierRuns: [Workout.Summary]
     let unit: DistanceUnit
 

@@ -39,8 +39,10 @@ struct APNsOptions {
     private let standInAddress: Address?
     private let teamID: String?
     private let keyID: String?
+    /// The app's bundle id, which APNs calls the topic.
     private let bundleID: String?
     private let keyPath: String?
+    /// A separate key for the sandbox, for when the key at `keyPath` is valid only for production.
     private let sandboxKeyPath: String?
     private let certificatesPath: String?
 
@@ -57,16 +59,18 @@ struct APNsOptions {
         certificatesPath = arguments[Self.certificatesOption]
 
         let hasKey = keyPath != nil || sandboxKeyPath != nil
-        let hasAll = hasKey && teamID != nil && bundleID != nil
-        let hasNone = !hasKey && teamID == nil && bundleID == nil
-        guard hasAll || hasNone else {
+        let hasKeyTeamAndTopic = hasKey && teamID != nil && bundleID != nil
+        let hasNoneOfThem = !hasKey && teamID == nil && bundleID == nil
+        guard hasKeyTeamAndTopic || hasNoneOfThem else {
             throw UsageError("Push needs --apns-key, --apns-team and --apns-topic together.")
         }
     }
 
-    /// Reads the keys, and makes a client for each of Apple's services that has one.
+    /// Reads the keys, and makes a client for each of Apple's services for which there is a key. The sandbox uses the
+    /// main key unless it has its own.
     func makeSenders() throws -> PushSenders {
         let productionToken = try keyPath.map { try providerToken(keyPath: $0, keyID: keyID) }
+        // `--apns-key-id` is the main key's id, so the sandbox key's id always comes from its file's name.
         let sandboxToken = try sandboxKeyPath.map { try providerToken(keyPath: $0, keyID: nil) } ?? productionToken
         let certificates = try certificatesPath.map { String(decoding: try TextFile.data(at: $0), as: UTF8.self) }
 
@@ -76,10 +80,11 @@ struct APNsOptions {
     }
 
     private func client(
-        for appleEndpoint: APNsClient.Endpoint, token: ProviderToken, trusting certificates: String?
+        for appleEndpoint: APNsClient.Endpoint, token: ProviderToken, trusting authorityPEM: String?
     ) -> APNsClient {
         let address = standInAddress ?? Address(host: appleEndpoint.host, port: appleEndpoint.port)
-        let endpoint = APNsClient.Endpoint(host: address.host, port: address.port, authority: certificates)
+        let endpoint = APNsClient.Endpoint(host: address.host, port: address.port, authority: authorityPEM)
+        // `init` requires a bundle id whenever there is a key, so the empty topic is never used.
         return APNsClient(endpoint, token: token, topic: bundleID ?? "")
     }
 
@@ -91,6 +96,7 @@ struct APNsOptions {
                 file: keyPath,
                 "its name does not give the key's id. Name it AuthKey_ID.p8, as Apple did, or give --apns-key-id")
         }
+        // `init` requires a team whenever there is a key, so the empty id is never used.
         return ProviderToken(key: key, keyID: keyID, teamID: teamID ?? "")
     }
 

@@ -61,11 +61,14 @@ struct AccountsCommand: Command {
     }
 
     private func add(email: String, role: Account.Role) throws {
+        // Only this action makes a missing database, since the others need accounts that exist already.
         let database = try location.open(creating: true)
         let link = try database.write { connection in
             guard try connection.accounts.account(email: email) == nil else {
                 throw InputError(file: location.name, "that address has an account already")
             }
+            // `accounts` is the bare table, and `people` applies the rules for changing it. With no name given, the
+            // account is named after the part of its address before the @.
             let account = try connection.people.add(email: email, name: nil, role: role)
             return try connection.people.makeLink(for: account, at: Date())
         }

@@ -27,16 +27,18 @@ struct Backup: Command {
     }
 
     func run() throws {
+        // This throws if the path is one of the database's own files.
         let file = try OutputFile(backupPath, sparing: location.sqliteFiles)
         guard try Self.mayOverwrite(file.path) else {
             throw InputError(file: backupPath, "it is there already, and is no backup. Choose another name")
         }
+        // A data folder of an earlier release is left as it is, so that the release can still read it.
         let database = try location.openWithoutUpgrading()
         try database.backUp(to: file.path)
         Console.note("Wrote \(backupPath).")
     }
 
-    /// True if the file is missing, empty or an earlier backup.
+    /// True if the file is missing, empty or a SQLite file. Any SQLite file is taken for an earlier backup.
     private static func mayOverwrite(_ path: String) throws -> Bool {
         let signature = Data(fileSignature.utf8)
         let firstBytes = try FileHandle(forReadingAtPath: path)?.read(upToCount: signature.count) ?? Data()

@@ -21,6 +21,7 @@ struct DatabaseLocation {
     private let postgresURL: String?
 
     init(_ arguments: Arguments) throws(UsageError) {
+        // An option is "typed" if it is on the command line, and not just in an environment variable.
         let isFolderTyped = arguments.isTyped(Self.folderOption)
         if isFolderTyped, arguments.isTyped(Self.urlOption) {
             throw UsageError("Give --data or --database, not both.")
@@ -66,7 +67,7 @@ struct DatabaseLocation {
     ///
     /// - Parameters:
     ///   - creating: Whether to make the database if it is missing, instead of throwing.
-    ///   - notify: Is given a sentence for the user if the database was made, and any about its upgrade.
+    ///   - notify: Is called with each message for the user: that the database is new, or what its upgrade did.
     func open(creating: Bool, notify: (String) -> Void = Console.note) throws -> Database {
         let database =
             if let postgresURL {
@@ -79,6 +80,7 @@ struct DatabaseLocation {
             let place = isSQLite ? URL(fileURLWithPath: folderPath).standardizedFileURL.path : name
             notify("Made a new database in \(place). If you meant to use another, give its --data or --database.")
         }
+        // The observers keep the tables of deals and imports in step with any story that the upgrade edits.
         for sentence in try database.finishUpgrade(at: Date(), observers: .all) {
             notify(sentence)
         }
@@ -122,7 +124,7 @@ struct DatabaseLocation {
     }
 
     private static func copy(_ database: Database, toNewFolder path: String) throws {
-        // Opening a data folder makes it.
+        // This creates the folder, so that the backup can be written into it.
         _ = try DataFolder(path: path)
         try database.backUp(to: "\(path)/\(DataFolder.databaseName)")
     }

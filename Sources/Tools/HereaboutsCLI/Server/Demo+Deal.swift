@@ -28,7 +28,7 @@ extension Demo {
 private struct DealDemo {
     /// The simulated time, which the server reads from its own threads.
     private final class Clock: Sendable {
-        /// It starts at 12:00 UTC on 16 May 2026.
+        /// The demo starts at 12:00 UTC on 16 May 2026.
         private let time = Mutex(Date(timeIntervalSince1970: 1_778_932_800))
 
         var now: Date { time.withLock { $0 } }
@@ -47,6 +47,7 @@ private struct DealDemo {
 
         init(_ situation: String, on outing: Outing, wantsDeals: Bool = true, serverURL: URL) {
             var configuration = Hereabouts.Configuration(places: .server(serverURL))
+            // The demo's server has only a production sender, which sends to the stand-in.
             configuration.deals = DealOptions(environment: .production)
 
             self.situation = situation
@@ -62,6 +63,7 @@ private struct DealDemo {
             if let alert = phone.timedNotifications.first {
                 return "Told \(Int(alert.time.since(postingTime))) s after it was posted."
             }
+            // An app has an install id only once it has registered with the server for deals.
             guard app.installID != nil else { return "Not registered, and not woken." }
             if let decision = app.recentDecisions.first {
                 return decision.explanation
@@ -89,6 +91,7 @@ private struct DealDemo {
     init(databaseFolder: String) throws {
         let clock = Clock()
         self.clock = clock
+        // The stand-in and the site both read the time from the simulated clock.
         apns = try APNsStandIn { clock.now }
         site = try Site(database: Database(folder: databaseFolder)) { clock.now }
 
@@ -125,6 +128,7 @@ private struct DealDemo {
         let nearDesk = Outing(from: market.moved(north: 200, east: 0))
         let farDesk = Outing(from: market.moved(north: 0, east: -1500))
         let acrossTheStreet = Outing(from: market.moved(north: 40, east: 0))
+        // The driver passes the market again and again, so as to be still on the road when the push comes.
         var driveToAndFro = Outing(from: market.moved(north: 0, east: -450))
         for metersEast in [1000.0, -1000, 1000, -1000, 1000] {
             driveToAndFro = driveToAndFro.drive(to: market.moved(north: 0, east: metersEast))
@@ -147,7 +151,9 @@ private struct DealDemo {
             title: "Two for one at the market until 13:00",
             schedule: Schedule(end: clock.now + Self.dealSeconds),
             places: [Place(id: "market", area: Area(circle))])
+        // A deal is a kind of story. With `.freshFix`, each woken phone takes a new fix (a location reading) to decide.
         deal.kind = .deal(.freshFix)
+        // This publishes the deal as an editor would. The label is what the site's history calls the change.
         _ = try site.edit(as: Change.Label(.edit)) { try $0.save(deal, as: .published, by: .person) }
         return deal
     }

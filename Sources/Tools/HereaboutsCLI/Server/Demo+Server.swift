@@ -10,19 +10,23 @@ import HereaboutsText
 extension Demo {
     /// Imports the places into a throwaway database, and serves it on this machine for as long as `body` runs.
     ///
-    /// `body` is given the server's URL, from which the demo's simulated phone fetches the places.
+    /// `body` is given the server's URL, from which the demo's simulated phone fetches the places. The URL is optional
+    /// only because `URL(string:)` returns an optional.
     func serving<Value>(_ places: TextFile, _ body: (URL?) throws -> Value) throws -> Value {
         try FileManager.default.withScratchFolder(prefix: "hereabouts-demo") { folder in
             let database = try Database(folder: folder)
             try Self.publish(places, in: database)
 
-            let service = Service(site: try Site(database: database), log: Log { _ in })
+            let silentLog = Log { _ in }
+            let service = Service(site: try Site(database: database), log: silentLog)
+            // Port 0 lets the system choose a free port.
             let server = try HTTPServer(host: "127.0.0.1", port: 0, responder: service)
             defer { server.stop() }
             return try body(URL(string: "http://127.0.0.1:\(server.port)"))
         }
     }
 
+    /// Imports a file of places as published stories, since phones are not sent drafts.
     private static func publish(_ places: TextFile, in database: Database) throws {
         var options = ImportOptions()
         options.isPublishing = true

@@ -2,6 +2,7 @@ import HereaboutsStore
 import HereaboutsTransfer
 
 /// `hereabouts export`: writes all of a site's data as text, one JSON object a line, which ``Import`` reads back.
+/// `Archive` is the type that writes that format.
 struct Export: Command {
     static let help = Help(
         name: "export",
@@ -27,8 +28,10 @@ struct Export: Command {
     func run() throws {
         let database = try location.open(creating: false)
         if let outputPath, outputPath != "-" {
+            // `sparing` refuses a path that would overwrite the database or its journal.
             try write(database, to: OutputFile(outputPath, sparing: location.sqliteFiles))
         } else {
+            // The export holds secrets, so if the shell has sent it to a file, only that file's owner may read it.
             OutputFile.makeRedirectedOutputPrivate()
             try Archive.write(database) { line in try Console.print(json: line) }
         }

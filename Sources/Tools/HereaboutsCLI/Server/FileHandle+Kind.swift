@@ -1,7 +1,8 @@
 import Foundation
 
 extension FileHandle {
-    /// Enough of a file's start to tell an export or a backup by.
+    /// Enough bytes to hold what identifies a file: `"format":"hereabouts"` in an export, or "SQLite format 3" in a
+    /// backup.
     private static let identifyingByteCount = 64
 
     /// Reads the start of a file as text, so that `import` and `restore` can tell what kind of file they were given.

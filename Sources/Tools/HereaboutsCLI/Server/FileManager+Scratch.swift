@@ -3,7 +3,7 @@ import Foundation
 extension FileManager {
     /// Gives `body` the path of a temporary folder, and deletes whatever is there afterwards.
     ///
-    /// The folder is not made. Commands keep throwaway databases in one, and opening a database makes its folder.
+    /// This function does not create the folder. Its callers open a throwaway database there, which creates it.
     func withScratchFolder<Value>(prefix: String, _ body: (_ path: String) throws -> Value) rethrows -> Value {
         let folder = temporaryDirectory.appendingPathComponent("\(prefix)-\(UUID())")
         defer { try? removeItem(at: folder) }

@@ -1,4 +1,8 @@
 // The options and the help of `hereabouts import`.
+//
+// A "post" is an article from a feed or a publishing system. Joining a spreadsheet's row to a post makes the row one of
+// that post's places. An "address" is a URL to import from in `--wordpress` and `--allow-private`, and a street address
+// elsewhere.
 
 extension Import {
     static let publishOption = Option(
@@ -31,6 +35,7 @@ extension Import {
     static let timeZoneOption = Option(
         "--time-zone", "NAME",
         summary: "For times that give no zone, such as America/New_York. The default is the site's.")
+    /// An export is the file that `hereabouts export` writes. A whole one can be imported only into an unused site.
     static let storiesOnlyOption = Option(
         "--stories-only",
         summary: "Of an export, take just the stories that this site lacks. A site in use takes nothing else.")
@@ -45,6 +50,7 @@ extension Import {
             held for review in the editor, or rejected with a reason. A second run changes nothing, and never undoes
             what an editor did. A running server shows the stories within a second, and looks up their addresses.
             """,
+        // `.json` is the option `--json`, which other commands have too.
         options: DatabaseLocation.options + [
             publishOption, dryRunOption, strictOption, .json, columnsOption, sheetOption, encodingOption,
             coordinateSystemOption, radiusOption, excludeOption, sinceOption, expiresOption, wordPressOption,

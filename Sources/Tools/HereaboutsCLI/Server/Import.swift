@@ -9,7 +9,8 @@ import HereaboutsText
 import HereaboutsTransfer
 import HereaboutsWire
 
-/// `hereabouts import`: adds stories to the server's database from files and web addresses, or reads back an export.
+/// `hereabouts import`: adds stories to the server's database from files and web addresses, or reads back an export,
+/// which is an archive of a whole site.
 ///
 /// Its options are in `Import+Help.swift`.
 struct Import: Command {
@@ -81,6 +82,7 @@ struct Import: Command {
         return try Records(name: pathOrURL, data: TextFile.data(at: pathOrURL), options: options)
     }
 
+    /// Never returns nil. The result is optional because `ImportInput.fetch` gives nil for uploaded files.
     private func download(_ url: URL, options: ImportOptions) throws -> Records? {
         let input: ImportInput = arguments.has(Self.wordPressOption) ? .wordPress(url) : .address(url)
         let fetcher = SourceFetcher(allowsPrivateAddresses: arguments.has(Self.allowPrivateOption))
@@ -115,7 +117,9 @@ struct Import: Command {
 
     private func printJSON(_ report: ImportReport, places: [JSONValue]) throws {
         let wasWritten = !isDryRun && !isRefused(report)
+        // An export has things besides stories, such as accounts and images. These are their counts, by table.
         let otherRows = report.otherRows.isEmpty ? nil : JSONValue.object(report.otherRows.mapValues(\.json))
+        // `+` merges two JSON objects. "change" is the serial number of the change that the import made.
         try Console.print(
             json: report.counts + [
                 "other_rows": otherRows,
@@ -135,6 +139,7 @@ struct Import: Command {
 
         // A whole export keeps each story's status, whether or not --publish is given.
         let isWholeExport = arguments.operands.contains(where: PreparedExportImport.isExport) && !takesOnlyStories
+        // If `couldHavePublished` is true and there are new drafts, the summary suggests --publish.
         let summary = ImportSummary(
             report: report,
             isDryRun: isDryRun,

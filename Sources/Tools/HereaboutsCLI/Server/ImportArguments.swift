@@ -12,7 +12,9 @@ struct ImportArguments {
 
     /// All but the two dates, which have no meaning until a time zone is known.
     private let optionsWithoutDates: ImportOptions
+    /// Stories that were published before this date are left out.
     private let since: Timestamp?
+    /// When stories stop being shown, if their rows give no end.
     private let expiry: Timestamp?
 
     var isPublishing: Bool { optionsWithoutDates.isPublishing }
@@ -56,6 +58,7 @@ struct ImportArguments {
     }
 
     private static func timeZone(ofSiteAt location: DatabaseLocation) throws -> TimeZone? {
+        // The database is opened as for a dry run, so that reading a setting neither creates nor upgrades it.
         try location.withDatabaseForDryRun { database in
             try database.read { try $0.site.settings().timeZone }
         }
@@ -75,15 +78,16 @@ struct ImportArguments {
     /// Parses one `FIELD=COLUMN` of `--map`. The column is empty if the field is to be ignored.
     private static func parseColumnMapping(_ text: Substring) throws(UsageError) -> (PlaceField, column: String) {
         let parts = text.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
-        let fieldName = parts[0].trimmed
-        guard parts.count == 2, let field = field(named: fieldName) else {
-            let suggestion = fieldName.suggestion(among: PlaceField.allCases.map(\.name))
-            throw UsageError("--map takes FIELD=COLUMN, and \(fieldName.quoted) is no field. \(suggestion)")
+        let typedName = parts[0].trimmed
+        guard parts.count == 2, let field = field(named: typedName) else {
+            let suggestion = typedName.suggestion(among: PlaceField.allCases.map(\.name))
+            throw UsageError("--map takes FIELD=COLUMN, and \(typedName.quoted) is no field. \(suggestion)")
         }
         return (field, parts[1].trimmed)
     }
 
-    /// A field goes by its own name, or by either of the first two column names by which it is recognised in a file.
+    /// A field goes by its own name, or by either of its two most preferred column headings, such as "link" and "url".
+    /// Headings are compared in the form that `fieldName` gives: in lower case, with only letters and digits.
     private static func field(named name: String) -> PlaceField? {
         PlaceField.allCases.first { field in
             field.name == name || field.names.prefix(2).contains(name.fieldName)

@@ -7,7 +7,8 @@ struct ImportSummary {
     let isDryRun: Bool
     /// Whether the new drafts are drafts only because `--publish` was not given.
     let couldHavePublished: Bool
-    /// What a suggested command needs in order to use the same database.
+    /// What to append to a suggested command so that it uses the same database, such as " --data trial" with its
+    /// leading space. Empty if nothing is needed.
     let databaseArguments: String
 
     var lines: [String] {
@@ -18,6 +19,7 @@ struct ImportSummary {
             let formats = report.files.map(Self.describeFormat)
             lines.append("Read as \(formats.joined(separator: "; ")).")
         }
+        // The revision is the number of the change that the import made. It is nil if nothing changed.
         if !isDryRun, let revision = report.revision {
             lines.append("To take it back: hereabouts undo \(revision)\(databaseArguments)")
         }
@@ -49,7 +51,8 @@ struct ImportSummary {
         return "Stories: \(parts.joined(separator: ", "))."
     }
 
-    /// What most imports do not have: stories that were held back, conflicts, and an export's other tables.
+    /// Lines that most imports do not need: stories that were held back, conflicts, and the accounts, images and so on
+    /// that come with an export of a whole site.
     private var exceptionLines: [String] {
         var lines: [String] = []
         if report.held > 0 {
@@ -81,7 +84,7 @@ struct ImportSummary {
         return lines
     }
 
-    /// Such as "CSV in UTF-8".
+    /// Describes one entry of the report's `files`, such as "CSV in UTF-8".
     private static func describeFormat(of file: JSONValue) -> String {
         let parts = [file["format"]?.text, file["encoding"]?.text]
         return parts.compactMap { $0 }.joined(separator: " in ")

@@ -56,6 +56,7 @@ struct KeysCommand: Command {
     private func create(name: String, scope: APIKey.Scope) throws {
         let database = try location.open(creating: true)
         let created = try database.write { try $0.apiKeys.create(named: name, scope: scope, at: Date()) }
+        // A note goes to standard error, so standard output has only the secret.
         Console.note(
             "Key \(created.key.id) has the scope \(scope.rawValue). Keep it now, since it cannot be shown again:")
         try Console.print(created.secret)
@@ -72,8 +73,9 @@ struct KeysCommand: Command {
 
     private func revoke(id: String) throws {
         let database = try location.open(creating: false)
+        // An urgent write may use the database's reserve of disk space, so a key can be revoked when the disk is full.
         let wasFound = try database.write(.urgent) { try $0.apiKeys.revoke(id: id, at: Date()) }
-        // What was given may be a whole secret key, so the error does not repeat it.
+        // The error names the database. It does not repeat `id`, in case a whole secret key was given by mistake.
         guard wasFound else { throw InputError(file: location.name, "no key has that id. keys list shows the ids") }
         try Console.print("Key \(id) is revoked.")
     }

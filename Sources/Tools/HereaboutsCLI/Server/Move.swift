@@ -20,6 +20,7 @@ struct Move: Command {
     init(_ arguments: Arguments) throws(UsageError) {
         try arguments.allowOperands(upTo: 1)
         sourceFolderPath = DatabaseLocation.folderPath(in: arguments)
+        // In other commands `--database` replaces the data folder. Here it is another way to name the target.
         guard let url = arguments.operands.first ?? arguments[DatabaseLocation.urlOption] else {
             throw UsageError("move needs the URL of a PostgreSQL database.")
         }
@@ -31,6 +32,7 @@ struct Move: Command {
         // The lock keeps servers out, since whatever one wrote after the copy would be left behind.
         try source.folder?.lockExclusively()
 
+        // The target is empty, so its tables are made as it is opened.
         let target = try DatabaseLocation.openPostgres(at: targetURL, creating: true)
         let rowCount = try source.copy(to: target)
         try source.folder?.markMoved(to: target)

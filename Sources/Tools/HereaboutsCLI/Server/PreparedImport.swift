@@ -22,6 +22,7 @@ struct PreparedFilesImport: PreparedImport {
     private let options: ImportOptions
     private let importer: Importer
 
+    /// `didFindStory` is called with each story that the import finds, so that the command can list its places.
     init(_ files: [Records], options: ImportOptions, progress: Progress, didFindStory: @escaping (Story) -> Void) {
         self.files = files
         self.options = options
@@ -33,6 +34,8 @@ struct PreparedFilesImport: PreparedImport {
     /// Also adds the import to the list of imports that the web editor shows.
     func run(in edit: EditTransaction) throws -> ImportReport {
         let report = try importer.run(edit)
+        // The list's entries have the form of an upload, which may have only `mostFiles` files. Sizes serve to check
+        // an upload, and nothing is uploaded here, so they are left at zero.
         let listedFiles = files.prefix(ImportInput.mostFiles).map { records in
             ImportInput.File(name: URL(fileURLWithPath: records.file).lastPathComponent, byteCount: 0)
         }
@@ -51,10 +54,13 @@ struct PreparedExportImport: PreparedImport {
     private struct Rollback: Error {}
 
     let path: String
+    /// Whether to import everything in the export, or only the stories that the site has never had.
     let scope: ArchiveImport.Scope
+    /// Is called with each story in the export, whether or not the story is then stored.
     let didFindStory: (Story) -> Void
 
-    /// Whether a path names an export. Reading a pipe's start would use it up, so only a regular file can be one.
+    /// Whether a path names an export, going by the file's first few bytes. Reading those from a pipe would use them
+    /// up, so only a regular file can be one.
     static func isExport(_ path: String) -> Bool {
         let url = URL(fileURLWithPath: path).resolvingSymlinksInPath()
         let attributes = try? url.resourceValues(forKeys: [.isRegularFileKey])

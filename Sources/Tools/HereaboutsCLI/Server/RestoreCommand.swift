@@ -47,7 +47,7 @@ struct RestoreCommand: Command {
     func run() throws {
         try checkBackupFile()
         try FileManager.default.withScratchFolder(prefix: "hereabouts-restore") { scratchFolder in
-            // The backup is read before the site is touched.
+            // This reads and checks the backup, so a bad one is refused before the server's database is opened.
             let restore = try Restore(backup: backupPath, scratchFolder: scratchFolder, observers: .all, at: Date())
             let keepPath = try pathForReplacedData()
             let database = try openDatabase(movingDamagedOneTo: keepPath)

@@ -61,7 +61,8 @@ struct Serve: Command {
     private let host: String
     /// Zero lets the system choose.
     private let requestedPort: Int
-    /// All but the push senders, whose keys are not read until the command runs.
+    /// The service's options, except for `senders`, the connections to Apple's push service. Their keys are not read
+    /// until the command runs.
     private let serviceOptions: Service.Options
 
     init(_ arguments: Arguments) throws(UsageError) {
@@ -73,6 +74,7 @@ struct Serve: Command {
 
         var options = Service.Options()
         options.api.cacheSeconds = try arguments.wholeNumber(Self.cacheOption, upTo: Self.mostCacheSeconds) ?? 0
+        // Nil leaves the API's own default, which the option's summary describes.
         options.api.rateLimit = try arguments.wholeNumber(Self.rateLimitOption, upTo: Self.mostRequestsPerSecond)
         options.api.trustsProxy = arguments.has(Self.trustProxyOption)
         options.api.logsEveryRequest = arguments.has(Self.logRequestsOption)
@@ -88,6 +90,7 @@ struct Serve: Command {
 
         // Writing to a connection that its client has closed then gives an error, instead of killing the program.
         signal(SIGPIPE, SIG_IGN)
+        // From here on, Ctrl-C or SIGTERM does not kill the program, and only ends the `wait()` below.
         let stopSignals = StopSignals()
 
         let service = Service(site: site, options: options, log: log)
@@ -105,7 +108,8 @@ struct Serve: Command {
 
     private func openSite(log: Log) throws -> Site {
         let database = try location.open(creating: true) { note in log.write(.info, "database", ["note": note]) }
-        // A write that was killed may have left SQLite's write-ahead log as large as the disk allowed.
+        // A write that was killed may have left SQLite's write-ahead log as large as the disk allowed. Compacting gives
+        // that space back.
         database.compact()
         return try Site(database: database)
     }
@@ -117,12 +121,14 @@ struct Serve: Command {
     private static func makeSetupLink(in database: Database) throws -> String? {
         let hasAccounts = try database.read { try $0.accounts.hasAny() }
         guard !hasAccounts else { return nil }
+        // A link that is for no account makes the first admin.
         return try? database.write { try $0.people.makeLink(for: nil, at: Date()) }
     }
 
     private func welcome(port: Int, placeCount: Int, setupLink: String?) -> [String] {
         let isIPv6 = host.contains(":")
         let url = isIPv6 ? "http://[\(host)]:\(port)" : "http://\(host):\(port)"
+        // In the commands below, `argumentsToSuggest` names this database, as " --data trial" does, or is empty.
         let program = CommandLine.arguments[0]
         return [
             "Hereabouts is serving \(placeCount.counting("place")) from \(location.name) at \(url)",

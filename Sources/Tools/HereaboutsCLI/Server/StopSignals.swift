@@ -12,6 +12,7 @@ struct StopSignals {
         let received = DispatchSemaphore(value: 0)
         self.received = received
         sources = [SIGINT, SIGTERM].map { signalNumber in
+            // A source only observes its signal. The default action, which kills the program, must be turned off too.
             signal(signalNumber, SIG_IGN)
             let source = DispatchSource.makeSignalSource(signal: signalNumber)
             source.setEventHandler { received.signal() }

@@ -52,16 +52,20 @@ struct TestPush: Command {
         }
 
         let push = Push(token: deviceToken, message: message(at: Date()))
+        // The closure is asked whether to go on sending. There is always one outcome for each push.
         let outcomes = sender.send([push], while: { true })
         let outcome = outcomes[0]
+        // An `InputError` names what is at fault, which is usually a file.
         guard outcome == .accepted else { throw InputError(file: "the push", outcome.explanation) }
         try Console.print(outcome.explanation)
     }
 
     private func message(at now: Date) -> Push.Message {
         let story = Story(id: "test", title: title, blurb: "Pushes reach this phone.", places: [])
+        // The silent push has the phone take a new location reading, and asks it to clear no alerts.
         let content: DealPush.Content = isSilent ? .wake(usesCachedFix: false, recalled: []) : .alert(story, sent: now)
         let push = DealPush(content, expires: now + Self.lifetimeSeconds)
+        // All tests share one collapse id, so a phone shows only the latest.
         return Push.Message(
             payload: push.payload, isSilent: isSilent, expires: push.expires, collapseID: "hereabouts.test")
     }

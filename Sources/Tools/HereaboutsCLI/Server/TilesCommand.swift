@@ -26,6 +26,7 @@ struct TilesCommand: Command {
 
     func run() throws {
         let site = try Site(database: location.open(creating: false))
+        // The snapshot holds the tiles of all the stories that are public now.
         let tileCount = try site.tiles.snapshot.writeFiles(to: outputFolder)
         try Console.print("\(outputFolder) has \(site.placeCount.counting("place")) in \(tileCount.counting("tile")).")
     }

@@ -64,7 +64,8 @@ struct TrackersCommand: Command {
             throw UsageError("A tracker needs --time-zone, and either --ntfy or --webhook.")
         }
 
-        // A tracker's options are checked as they are read from JSON.
+        // `Tracker.Options` checks its values as it reads them from JSON, so the arguments are put in that form. A
+        // webhook is given no secret here, so that a new signing secret is made for it.
         let json: JSONValue = [
             "channel": usesNtfy ? "ntfy" : "webhook",
             "url": arguments[usesNtfy ? ntfyOption : webhookOption],
@@ -94,7 +95,7 @@ struct TrackersCommand: Command {
         Console.note("In OwnTracks, choose the mode HTTP and turn authentication on. The password is not shown again.")
 
         let link = try database.read { try $0.site.settings().link(to: "/v1/owntracks") }
-        // A link is only a path if the site's settings have no public address.
+        // If the site's settings have no public address, `link` is a bare path and not a whole URL.
         let url = link.hasPrefix("/") ? "your server's address, then \(link)" : link
         var lines = ["URL: \(url)", "User: \(name)", "Password: \(password)"]
         if options.channel == .webhook {
@@ -105,6 +106,7 @@ struct TrackersCommand: Command {
 
     private func remove(name: String) throws {
         let database = try location.open(creating: false)
+        // An urgent write may use the database's reserve of space, so a tracker can be removed even from a full disk.
         let wasFound = try database.write(.urgent) { try $0.trackers.remove(named: name) }
         guard wasFound else {
             throw InputError(file: location.name, "no tracker has that name. trackers list shows them")

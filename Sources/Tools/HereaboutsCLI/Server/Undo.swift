@@ -36,6 +36,8 @@ struct Undo: Command {
             let database = try location.open(creating: false)
             let result = try database.edit(at: Date(), as: Change.Label(.undo)) { edit in
                 let report = try edit.undo(revision, isForced: isForced)
+                // A change's number is called its revision. `takenRevision` is nil only if nothing has been written. An
+                // undo that succeeds always takes one, so the 0 below is never printed.
                 return (report: report, ownRevision: edit.takenRevision)
             }
             try printSummary(of: result.report, ownRevision: result.ownRevision ?? 0)
@@ -55,6 +57,7 @@ struct Undo: Command {
         if report.keptDown > 0 {
             try Console.print("Stories that were taken down later, and stay down: \(report.keptDown).")
         }
+        // Each of these names a restored place that will not alert, because it reaches into a no-alert area.
         for explanation in report.silenced {
             Console.note("Note: \(explanation).")
         }

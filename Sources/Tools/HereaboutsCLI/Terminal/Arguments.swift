@@ -69,12 +69,13 @@ struct Arguments {
         return value
     }
 
-    /// Reads an option whose value is one of some lower-case names, in any case. Nil if the option is not set.
+    /// Reads an option whose value is one of some names. The names must be in lower case, but the user may type
+    /// capitals. Nil if the option is not set.
     func choice<Value>(_ option: Option, among choices: [(name: String, value: Value)]) throws(UsageError) -> Value? {
         guard let text = self[option] else { return nil }
         guard let choice = choices.first(where: { $0.name == text.lowercased() }) else {
-            let suggestion = text.suggestion(among: choices.map(\.name))
-            throw UsageError("\(option.flag) cannot be \(text.quoted). \(suggestion)")
+            let adviceSentence = text.suggestion(among: choices.map(\.name))
+            throw UsageError("\(option.flag) cannot be \(text.quoted). \(adviceSentence)")
         }
         return choice.value
     }
@@ -132,6 +133,7 @@ struct Arguments {
             return option
         }
         var message = "\(help.name) has no option \(flag.quoted)."
+        // Every command takes `--help`. It is not among the options, since it is handled before the words are parsed.
         if let similarFlag = flag.closest(among: help.options.map(\.flag) + ["--help"]) {
             message += " Did you mean \(similarFlag)?"
         }

@@ -31,6 +31,7 @@ enum Console {
         var line = ""
         for scalar in json.line.unicodeScalars {
             if nonASCIIControls.contains(scalar.value) {
+                // Every value in the range has two hexadecimal digits, which makes the four that JSON's escape needs.
                 line += #"\u00"# + String(scalar.value, radix: 16)
             } else {
                 line.unicodeScalars.append(scalar)
@@ -39,6 +40,7 @@ enum Console {
         return line
     }
 
+    /// A failure is an `InputError` because that is the error for any file that a command cannot use.
     private static func writeOutput(_ text: String) throws(InputError) {
         do {
             try FileHandle.standardOutput.write(contentsOf: Data(text.utf8))

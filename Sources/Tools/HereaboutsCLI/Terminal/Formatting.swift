@@ -27,8 +27,8 @@ extension Int {
 
 /// Times and distances as a person reads them.
 enum Formatted {
-    /// From this distance on, kilometres are shown, so that a distance just short of a kilometre reads "1.0 km", and is
-    /// never rounded to "1000 m".
+    /// From this distance on, kilometres are shown. It is a little under 1000, so that a distance such as 999.7 m reads
+    /// "1.0 km", and not "1000 m".
     private static let leastMetersForKilometers = 995.0
 
     /// Such as "4:05" or "1:04:05".
@@ -38,6 +38,7 @@ enum Formatted {
         if total < 3600 {
             return String(format: "%d:%02d", total / 60, total % 60)
         }
+        // The hours have no upper limit, so they take `%ld`, which holds any `Int`. `%d` holds only 32 bits.
         return String(format: "%ld:%02d:%02d", total / 3600, total / 60 % 60, total % 60)
     }
 

@@ -43,8 +43,8 @@ struct Help {
         for item in items {
             let meaningLines = wrap(item.meaning, to: pageWidth - meaningColumn)
             for (index, meaningLine) in meaningLines.enumerated() {
-                let start = index == 0 ? indent + item.term : ""
-                lines.append(start.padded(to: meaningColumn) + meaningLine)
+                let termColumn = index == 0 ? indent + item.term : ""
+                lines.append(termColumn.padded(to: meaningColumn) + meaningLine)
             }
         }
         return lines
@@ -53,7 +53,7 @@ struct Help {
     private static func wrap(_ text: String, to width: Int) -> [String] {
         var lines: [String] = []
         for word in text.split(whereSeparator: \.isWhitespace) {
-            if let lastLine = lines.last, lastLine.count + 1 + word.count <= width {
+            if let lastLine = lines.last, lastLine.count + " ".count + word.count <= width {
                 lines[lines.count - 1] += " " + word
             } else {
                 lines.append(String(word))

@@ -12,14 +12,16 @@ struct LineReader {
 
     /// The file's path, or "standard input", for messages.
     let name: String
-    /// The number of the line that was last returned, counting from 1.
+    /// The number of the line that was last returned, counting from 1. ``InputError`` calls a line a row.
     private(set) var row = 0
     private let longestLineBytes: Int
     private let handle: FileHandle
     /// What has been read from the file and not yet returned.
     private var buffer: ArraySlice<UInt8> = []
 
-    /// Opens a file. A path of nil or "-" means standard input. A line may have 1 MB, unless another limit is given.
+    /// Opens a file. A path of nil or "-" means standard input.
+    ///
+    /// - Parameter longestLineBytes: 1 MB by default. The error for a longer line gives the limit in whole megabytes.
     init(path: String?, longestLineBytes: Int = 1 << 20) throws(InputError) {
         self.longestLineBytes = longestLineBytes
         guard let path, path != "-" else {
@@ -65,6 +67,7 @@ struct LineReader {
     /// Advances `row`, and decodes a whole line.
     private mutating func finish(_ line: [UInt8]) throws(InputError) -> String {
         row += 1
+        // Some editors start a file with a byte order mark. It is dropped from whichever line starts with one.
         let bytes = line.trimmingPrefix(Self.byteOrderMark)
         // A zero byte is valid UTF-8, but is a sign of UTF-16 or of a file that is not text.
         guard !bytes.contains(0), let text = String(bytes: bytes, encoding: .utf8) else {

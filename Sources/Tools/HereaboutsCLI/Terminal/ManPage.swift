@@ -4,10 +4,11 @@ struct ManPage {
 
     var lines: [String] {
         var lines = [
+            // `.TH` gives the page's title, its section of the manual, its date (left empty) and its source.
             #".TH HEREABOUTS 1 "" "Hereabouts \#(CommandLineTool.version)""#,
             ".nh",  // No hyphenation
             ".ad l",  // Aligned to the left
-            // `.TH` above is the page's title, `.SH` starts a section, and `.B` sets a line in bold.
+            // `.SH` starts a section, and `.B` sets a line in bold.
             ".SH NAME",
             #"hereabouts \- tell people about a story at the place it concerns"#,
             ".SH SYNOPSIS",

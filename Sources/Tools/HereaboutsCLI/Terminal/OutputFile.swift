@@ -64,6 +64,7 @@ struct OutputFile {
     }
 
     private func writeStream(to destination: String, syncingToDisk: Bool, _ body: (Append) throws -> Void) throws {
+        // There is nothing to truncate, since the destination is a new temporary file, a pipe or a device.
         let descriptor = open(destination, O_WRONLY | O_CREAT, Self.ownerOnly)
         guard descriptor >= 0, let stream = fdopen(descriptor, "w") else { throw lastSystemError() }
         defer { fclose(stream) }

@@ -2,6 +2,7 @@
 ///
 /// Each property is the lines of one shell's script. Any other word is completed as the name of a file.
 struct ShellCompletions {
+    /// The description of each command: its name, its summary and its options.
     let commands: [Help]
 
     var bash: [String] {
@@ -42,6 +43,7 @@ struct ShellCompletions {
         ]
         for command in commands {
             let specifications = command.options.map(Self.zshSpecification).joined(separator: " ")
+            // `*:file:_files` completes every argument that is not a flag as the name of a file.
             lines.append("  \(command.name)) _arguments \(specifications) '*:file:_files' ;;")
         }
         lines.append("esac")

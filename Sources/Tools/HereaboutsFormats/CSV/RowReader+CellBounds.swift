@@ -3,6 +3,8 @@ extension RowReader {
     ///
     /// Finding it allocates nothing. ``SensorLayout``, which parses an accelerometer's recordings, therefore uses it
     /// directly, on millions of numbers that need never become strings.
+    ///
+    /// Only a line feed ends a line here. A carriage return, like a trailing space, counts as part of the cell.
     struct CellBounds {
         /// The bytes between the quotes, with any quote still doubled. It is empty if the cell starts with no quote.
         let quoted: Range<Int>

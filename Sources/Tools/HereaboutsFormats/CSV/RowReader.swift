@@ -1,6 +1,6 @@
 import HereaboutsText
 
-/// Splits CSV into rows of cells. Every reader of tables, here and in the server, goes through it.
+/// Splits CSV into rows of cells. Every reader of tables, in the tools and in the server, goes through it.
 ///
 /// It follows RFC 4180, but is lenient about stray quotes and about spaces round a cell. Lines must end in a line feed
 /// alone, as those of a `TextFile`'s text do.
@@ -84,18 +84,22 @@ package struct RowReader {
             throw file.error(row: firstLine, Self.unclosedQuoteMessage)
         }
 
+        // `cell.quoted` is the range between the cell's quotes. `cell.unquoted` is whatever follows the closing quote,
+        // or the whole cell if it has no quotes.
         if !cell.quoted.isEmpty { line += bytes[cell.quoted].count { $0 == ASCII.lineFeed } }
         // A real closing quote is followed by a separator or the end of the line. If the quote that was found is on a
         // later line and text follows it, it is really the opening quote of another cell, and this cell's quote was
         // never closed.
         if line > firstLine, bytes[cell.unquoted].contains(where: { $0 != ASCII.space }) {
+            // A caller that carries on resumes just after the quote that was found.
             position = cell.unquoted.lowerBound
             throw file.error(row: firstLine, Self.unclosedQuoteMessage)
         }
 
         position = cell.end
         let content = cell.content(in: bytes)
-        guard content.count <= Self.largestCellMegabytes << 20 else {
+        let bytesPerMegabyte = 1 << 20
+        guard content.count <= Self.largestCellMegabytes * bytesPerMegabyte else {
             throw file.error(row: line, "a cell is larger than \(Self.largestCellMegabytes) MB")
         }
         return String(decoding: content, as: UTF8.self).trimmed

@@ -15,6 +15,7 @@ package struct Table {
 
         static let latitude = Column(names: PlaceField.latitude.names)
         static let longitude = Column(names: PlaceField.longitude.names)
+        /// Headings are run together here, so "recordedat" matches both "recorded_at" and "Recorded At".
         static let time = Column(
             names: [
                 "time", "timestamp", "datetime", "timeutc", "fixtime", "isotst", "tst", "gpstime", "timestampms",
@@ -32,6 +33,7 @@ package struct Table {
 
     /// The rows of data under the header.
     package let rows: [TableRow]
+    /// The header's cells in the form of ``Column/names``, which is what `String.fieldName` gives.
     private let columnNames: [String]
 
     /// Reads a file, taking as its header the first row that has all the required columns.
@@ -42,7 +44,9 @@ package struct Table {
         var reader = header.remainingRows
         var rows: [TableRow] = []
         while let row = try reader.next() {
+            // Comments and repeats of the header are skipped.
             guard row.isData(under: header.row) else { continue }
+            // Text beyond the header's last column is an error, to which `reading` adds the file and the line.
             try file.reading(row: row.line) { try row.checkLength(upTo: header.row.cells.count) }
             rows.append(row)
         }

@@ -4,6 +4,7 @@ import HereaboutsText
 package struct TableRow: Sendable {
     /// The line on which the row starts, counted from 1.
     package let line: Int
+    /// The readers trim each cell, so a blank one is the empty string. The row may be shorter than its header.
     package var cells: [String]
 
     package init(line: Int, cells: [String]) {
@@ -18,7 +19,7 @@ package struct TableRow: Sendable {
     }
 
     /// Whether the row is neither a comment nor the header again. Files that were joined end to end repeat their
-    /// header.
+    /// header. The row must have at least one cell, as every row from ``RowReader`` has.
     package func isData(under header: TableRow) -> Bool {
         cells != header.cells && !isComment(under: header)
     }

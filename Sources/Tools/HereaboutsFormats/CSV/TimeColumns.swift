@@ -15,22 +15,26 @@ struct TimeColumns {
         isUTC = time == table.position(of: Table.Column(names: ["utctime"]))
 
         let isLocal = time == table.position(of: Table.Column(names: ["localtime"]))
+        // A logger may record both a local and a UTC date. Local times go with the local date, and any others with the
+        // UTC one. Failing that, a column called "date" is used.
         let dateColumn = table.position(of: Table.Column(names: [isLocal ? "localdate" : "utcdate", "date"]))
+        // A column called "date" may be the column of times itself, and is then not a separate one.
         date = dateColumn == time ? nil : dateColumn
     }
 
     /// A row's date and time as one text, for a `TimestampParser`.
     func text(in row: TableRow) -> String? {
-        guard let clock = row[time] else { return nil }
-        guard let day = row[date] else { return clock }
+        guard let timeText = row[time] else { return nil }
+        guard let dateText = row[date] else { return timeText }
 
         // GPS loggers of the make Columbus write 16 May 2026 as 260516, and 14:30 as 143000.
-        if Self.isSixDigits(day), Self.isSixDigits(clock) { return "20\(day)T\(clock)" }
-        guard clock.startsWithTimeOfDay else { return clock }
+        if Self.isSixDigits(dateText), Self.isSixDigits(timeText) { return "20\(dateText)T\(timeText)" }
+        // A time that has a date of its own needs no other.
+        guard timeText.startsWithTimeOfDay else { return timeText }
 
-        // "Z" marks a time as UTC. A time that ends in a letter is left as it is.
-        let needsZone = isUTC && clock.last?.isNumber == true
-        return day + " " + clock + (needsZone ? "Z" : "")
+        // "Z" marks a time as UTC. A time that ends in a letter, such as a "Z" of its own, is left as it is.
+        let needsZone = isUTC && timeText.last?.isNumber == true
+        return dateText + " " + timeText + (needsZone ? "Z" : "")
     }
 
     private static func isSixDigits(_ text: String) -> Bool {

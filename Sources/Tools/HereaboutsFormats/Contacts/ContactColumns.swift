@@ -66,8 +66,8 @@ struct ContactColumns {
 
     var hasAddresses: Bool { !groups.isEmpty }
 
-    /// How much the row looks like a header of contacts, or nil if it does not at all. One part of an address outweighs
-    /// any number of names and phones. That is why a part counts 2, and those columns count 1 in all.
+    /// How much the row looks like a header of contacts, or nil if it does not at all. Each column of an address
+    /// scores 2. Columns of names, emails and phones score 1 between them, so that one address column outweighs them.
     var score: Int? {
         let partCount = groups.reduce(0) { $0 + $1.positions.count }
         guard partCount > 0 || hasContactColumn else { return nil }
@@ -81,7 +81,8 @@ struct ContactColumns {
     // MARK: Reading the header
 
     private mutating func addColumn(named name: String, at position: Int) {
-        let words = name.prefix(Self.longestName).searchable.split { !$0.isLetter && !$0.isNumber }.map(String.init)
+        let lowercaseWithoutAccents = name.prefix(Self.longestName).searchable
+        let words = lowercaseWithoutAccents.split { !$0.isLetter && !$0.isNumber }.map(String.init)
         if words.contains(where: Self.contactWords.contains) || words == ["email"] { hasContactColumn = true }
         guard let part = Self.part(namedBy: words) else { return }
 
@@ -95,6 +96,7 @@ struct ContactColumns {
             groups.append(Group(id: id, kind: kind, positions: [part: position]))
             return
         }
+        // If two columns hold the same part, such as "Home Street" and "Home Street 2", only the first is read.
         if groups[index].positions[part] == nil { groups[index].positions[part] = position }
     }
 
@@ -111,10 +113,12 @@ struct ContactColumns {
 
     private static func addresses(of group: Group, in row: TableRow) -> [PostalAddress] {
         let valuesByPart = group.positions.mapValues { values(in: row[$0]) }
+        // All the addresses in these cells have the same label, so the first label serves for them all.
         let kind = valuesByPart[.label]?.first.map(PostalAddress.Kind.init(label:)) ?? group.kind
         let addressCount = valuesByPart.values.map(\.count).max() ?? 0
 
         return (0..<min(addressCount, mostAddressesPerCell)).compactMap { index in
+            // An address takes the value at its index from each cell, or "" if the cell has too few.
             address(kind: kind) { part in valuesByPart[part]?.dropFirst(index).first ?? "" }
         }
     }

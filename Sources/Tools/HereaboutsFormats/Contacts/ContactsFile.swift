@@ -7,7 +7,8 @@ import HereaboutsText
 ///
 /// Contacts are private, so errors and problems quote nothing from a card.
 package struct ContactsFile {
-    /// A file is vCard if it has the start or end of a card within this many bytes.
+    /// A file is vCard if it has the start or end of a card within this many bytes. The end is enough, and
+    /// ``VCardReader`` then reports a card that never began.
     private static let bytesSearchedForCard = 1 << 16
 
     /// The addresses of each contact, who may have none.
@@ -15,11 +16,12 @@ package struct ContactsFile {
     /// The cards and rows that were passed over, and why.
     package var problems: [InputError] = []
 
+    /// An empty result, for ``VCardReader`` and ``ContactsTable`` to fill in.
     init() {}
 
     package init(name: String, data: Data) throws(InputError) {
         // A vCard may name a character set for each property, so it is read as bytes. Only UTF-16 is decoded first.
-        // In UTF-16, half of each ASCII character is a zero byte.
+        // In UTF-16, half of each ASCII character is a zero byte. Four bytes cover a byte order mark and one character.
         let isUTF16 = data.prefix(4).contains(ASCII.null)
         let bytes = isUTF16 ? Array(try TextFile(name: name, data: data).text.utf8) : [UInt8](data)
 

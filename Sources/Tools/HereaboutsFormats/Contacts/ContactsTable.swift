@@ -18,8 +18,11 @@ enum ContactsTable {
         while true {
             do {
                 guard let row = try reader.next() else { return result }
+                // Comments and repeats of the header are passed over.
                 guard row.isData(under: header.row) else { continue }
+                // A row with text beyond the header's columns is an error. `reading` adds the file and line to it.
                 try file.reading(row: row.line) { try row.checkLength(upTo: header.row.cells.count) }
+                // A contact is kept only as its list of addresses, which may be empty.
                 result.contacts.append(columns.addresses(in: row))
             } catch {
                 // Past the limit on rows or cells every further row would fail too, so the file is refused.
@@ -30,6 +33,7 @@ enum ContactsTable {
         }
     }
 
+    /// Finds the header, which is the one among the first rows that looks most like the column names of contacts.
     private static func header(of file: TextFile) throws(InputError) -> TableHeader {
         if let header = TableHeader.find(in: file, score: { ContactColumns(header: $0).score }) { return header }
 

@@ -12,8 +12,10 @@ extension PostalAddress.Kind {
     /// with these letters.
     private static let homeAbbreviation: Substring = "ab"
 
-    /// Tells the kind from a vCard's label or a column's name, such as "Home Street".
+    /// Tells the kind from a vCard's label or a column's name, such as "Home Street". A label with words for both a
+    /// home and a workplace counts as a home.
     init(label: String) {
+        // `searchable` is the text in lower case and without accents.
         let words = label.searchable.split { !$0.isLetter }
         func hasWord(startingWith prefix: String) -> Bool {
             words.contains { $0.utf8.starts(with: prefix.utf8) }

@@ -69,7 +69,8 @@ struct VCardProperty {
     init(_ bytes: ArraySlice<UInt8>, line: Int) {
         self.line = line
         guard let colon = Self.firstColonOutsideQuotes(in: bytes), colon > bytes.startIndex else {
-            // A line this long is not reported as lacking a colon, and no later line can complete its name.
+            // The colon of a very long line may lie beyond the bytes that were searched. So the line counts as a
+            // property that is not read, and not as one whose name is missing.
             if bytes.count > Self.longestHeadBytes { name = .other }
             value = Array(bytes.prefix(Self.longestHeadBytes))
             return
@@ -116,6 +117,7 @@ struct VCardProperty {
         let bytes = isQuotedPrintable ? Self.decodingQuotedPrintable(encoded) : Array(encoded)
         // Exports that name another character set and write UTF-8 are common, and other text is seldom valid UTF-8.
         if let text = String(bytes: bytes, encoding: .utf8) { return text }
+        // `TextFile` is used only to decode the bytes. Its errors are dropped, so it needs no file name.
         return try? TextFile(name: "", data: Data(bytes), encoding: legacyCharacterSet).text
     }
 
@@ -126,6 +128,7 @@ struct VCardProperty {
             return nil
         }
         let name = parameter.dropFirst("CHARSET=".count).filter { $0 != "\"" }
+        // `fieldName` keeps only the letters and digits, in lower case, so "UTF-8" becomes "utf8".
         return ["utf8", "usascii"].contains(name.fieldName) ? nil : name
     }
 

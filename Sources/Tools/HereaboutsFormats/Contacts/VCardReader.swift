@@ -22,6 +22,7 @@ struct VCardReader {
     private var result = ContactsFile()
     /// Nil between cards.
     private var card: Card?
+    /// The name of the property before this one. A BEGIN straight after AGENT opens a card within the card.
     private var previousName: VCardProperty.Name?
 
     /// Throws if the file is too large, or has problems and no sound card.
@@ -54,6 +55,7 @@ struct VCardReader {
             if property.plainValue.uppercased().hasSuffix(VCardProperty.beginLine) { beginCard(at: property.line) }
         case .address, .label, .appleLabel, .appleCountryCode:
             keep(property)
+        // A name is `.missing` if its line has no colon.
         case .missing where card?.hasReportedBadLine == false:
             card?.hasReportedBadLine = true
             report(line: property.line, "the line has no colon, so it was passed over")
@@ -112,14 +114,18 @@ struct VCardReader {
             report(line: property.line, "the address is not in a character set that can be read, so it was passed over")
             return nil
         }
-        let components = Self.unescapedComponents(of: text, separator: property.name == .address ? ";" : nil)
+        // A LABEL is not split, so its whole text ends up as the street.
+        let separator: UnicodeScalar? = property.name == .address ? ";" : nil
+        let components = Self.unescapedComponents(of: text, separator: separator)
         var address = Self.address(fromComponents: components)
+        // Version 4.0 may give the whole address in a LABEL parameter instead.
         if address.isEmpty { address.street = property.labelParameter }
         if address.isEmpty { return nil }
 
         // Apple gives an address's label, such as "Home", and its country's code as further properties, tied to the
         // address by a shared prefix such as "item1", called a group.
         let appleLabel = Self.value(of: .appleLabel, inGroup: property.group, of: card)
+        // The kind may be named in the parameters, as in "TYPE=HOME", or in that label, so both are searched.
         address.kind = PostalAddress.Kind(label: property.parameters + appleLabel)
 
         let countryCode = Self.value(of: .appleCountryCode, inGroup: property.group, of: card)

@@ -9,13 +9,14 @@ enum VCardUnfolder {
 
     static func forEachProperty(in bytes: [UInt8], file: String, _ take: (VCardProperty) -> Void) throws(InputError) {
         var current: VCardProperty?
-        for (number, line) in zip(1..., try lines(of: bytes, file: file)) {
+        for (lineNumber, line) in zip(1..., try lines(of: bytes, file: file)) {
             if current?.absorb(line) == true { continue }
+            // The bytes below a space are control characters, such as tabs.
             let isBlank = line.allSatisfy { $0 <= ASCII.space }
             if isBlank { continue }
 
             if let current { take(current) }
-            current = VCardProperty(line, line: number)
+            current = VCardProperty(line, line: lineNumber)
         }
         if let current { take(current) }
     }
@@ -30,6 +31,7 @@ enum VCardUnfolder {
     /// were joined, and that is dropped too.
     private static func lines(of bytes: [UInt8], file: String) throws(InputError) -> [ArraySlice<UInt8>] {
         let lineEnd = bytes.contains(ASCII.lineFeed) ? ASCII.lineFeed : ASCII.carriageReturn
+        // A vCard file has the same limit on its lines as a CSV file has on its rows.
         guard bytes.count(where: { $0 == lineEnd }) <= RowReader.mostRows else {
             throw InputError(file: file, "it has more than \(RowReader.mostRows) lines")
         }
@@ -44,7 +46,8 @@ enum VCardUnfolder {
 extension VCardProperty {
     /// Takes the next line if it continues this property, and returns whether it did.
     fileprivate mutating func absorb(_ nextLine: ArraySlice<UInt8>) -> Bool {
-        // In quoted-printable text, "=" at the end of a line says that the next one continues it.
+        // In quoted-printable text, "=" at the end of a line says that the next one continues it. A line that begins
+        // or ends a card is never taken, so that a stray "=" cannot join two cards.
         let endsInSoftBreak = value.last == ASCII.equals && isQuotedPrintable
         if endsInSoftBreak, !VCardUnfolder.isCardBoundary(nextLine) {
             value.removeLast()
@@ -54,8 +57,10 @@ extension VCardProperty {
 
         let isIndented = nextLine.first == ASCII.space || nextLine.first == ASCII.tab
         if isIndented {
+            // The value of a property that is never read, such as a photo, is dropped to save memory.
             if keepsValue { value += nextLine.dropFirst() }
-            // The line may have been folded before its colon.
+            // The name is missing if the line was folded before its colon. `value` then holds all the text so far,
+            // which is parsed again. `line` is the number of the line on which the property starts.
             if name == .missing { self = VCardProperty(value[...], line: line) }
             return true
         }

@@ -46,7 +46,8 @@ struct LineReader {
             buffer += chunk
             let usedCount = try takeWholeLines(from: buffer, take)
             buffer.removeFirst(usedCount)
-            // What is left is one unfinished line. Its last byte is not counted, since that may be its line end.
+            // What is left is one line that has not been taken. Its last byte may be a line end that `takeWholeLines`
+            // left for the next call, so that byte is not counted.
             try checkLineLength(buffer.count - 1)
 
             guard let next = Self.nextChunk(from: handle) else {

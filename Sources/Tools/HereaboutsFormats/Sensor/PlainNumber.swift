@@ -4,9 +4,12 @@ import Foundation
 ///
 /// A sensor's file has millions of them, and making a string of each would take most of the time.
 enum PlainNumber {
-    /// The highest power of ten that a `Double` holds exactly. A number with more digits than this, or one that needs a
-    /// higher power, is left for the caller to parse as a string.
+    /// The highest power of ten that a `Double` holds exactly. A number that needs a higher power is left for the
+    /// caller to parse as a string.
     private static let highestPower = 22
+    /// A number with more digits is left for the caller too. Within this limit, no number without an exponent needs a
+    /// power above `highestPower`.
+    private static let mostDigits = highestPower
     private static let powersOfTen = (0...highestPower).map { pow(10.0, Double($0)) }
 
     /// Returns nil for any other form, which the caller can then try as a string.
@@ -31,15 +34,16 @@ enum PlainNumber {
             }
             index += 1
         }
-        guard digitCount >= 1, digitCount <= highestPower else { return nil }
+        guard digitCount >= 1, digitCount <= mostDigits else { return nil }
 
         guard let exponent = exponent(bytes, in: index..<range.upperBound) else { return nil }
         let decimalCount = digitCount - (digitsBeforePoint ?? digitCount)
         let power = exponent - decimalCount
         guard abs(power) <= highestPower else { return nil }
 
-        // The result is the whole number times ten to the `power`. For a negative power this divides by 1000, say,
-        // which a `Double` holds exactly, and does not multiply by 0.001, which it does not.
+        // The result is the whole number times ten to the `power`. A negative power, such as -3, divides by 1000, which
+        // a `Double` holds exactly. A positive power, such as 3, divides by 0.001, which it does not hold exactly, so
+        // the last digit of that result may be off.
         let divisor = power < 0 ? powersOfTen[-power] : 1 / powersOfTen[power]
         return (isNegative ? -wholeNumber : wholeNumber) / divisor
     }

@@ -3,8 +3,8 @@ import HereaboutsText
 /// Keeps the times of an accelerometer's file going forward, for ``SensorFile``.
 ///
 /// It drops a row whose time is out of place. But if the recorder's clock was set back, so that the following rows
-/// carry on from the earlier time, it keeps them and adds to their times. To tell the two cases apart, it holds each
-/// row until it has seen the next.
+/// carry on from the earlier time, it keeps those rows and moves them later. To tell the two cases apart, it holds
+/// each row until it has seen the next.
 struct SensorClock {
     /// A step of more than this, in either direction, is a jump, which the next row must confirm. A smaller step back
     /// is only a row out of order, and is dropped. Where the clock was set back, the rows are moved so as to resume
@@ -61,7 +61,8 @@ struct SensorClock {
         return droppedCount <= mostDropped && warnings.count < Self.mostWarnings
     }
 
-    /// A jump is real if the row after it is closer to the new time than to the old.
+    /// A jump is real if the row after it is closer to the new time than to the old. Nothing can confirm a jump in the
+    /// file's last row, so that row is dropped.
     private func isConfirmed(jumpTo row: SensorRow, by next: SensorRow?) -> Bool {
         guard let next else { return false }
         return abs(next.time - row.time) <= abs(next.time + shiftSeconds - latestTime)

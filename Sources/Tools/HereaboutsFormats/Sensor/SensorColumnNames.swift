@@ -7,14 +7,15 @@ struct SensorColumnNames {
     enum AxisMatch: Comparable {
         /// As in "Acc X".
         case accelerometer
-        /// As in "x".
+        /// As in "x" or "ax", which do not spell out the sensor.
         case bareLetter
         /// As in "Linear Acceleration x", from which gravity has been taken out. Such a column is of no use, and is
         /// recognised only so that the error can say what to record instead.
         case withoutGravity
     }
 
-    /// In order of preference.
+    /// The names of a column of times, in order of preference. They have only letters, in lower case, which is how
+    /// `fieldName` reduces a column's name. "zeit" is German for time.
     private static let timeNames = [
         "t", "time", "timestamp", "secondselapsed", "elapsed", "seconds", "datetime", "loggingtime", "zeit", "epoch",
         "date", "ts", "millis", "ms", "ns",
@@ -22,7 +23,7 @@ struct SensorColumnNames {
     private static let secondsByUnitName: [Substring: Double] = [
         "s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "millis": 1e-3, "us": 1e-6, "ns": 1e-9,
     ]
-    /// What an axis's letter may be joined to, as in "ax", "xAccel" and "gFx".
+    /// What an axis's letter may be joined to, as in "ax", "xAccel", "gFx" and "accelerometerAccelerationX".
     private static let accelerometerNames = [
         "a", "acc", "accel", "acceleration", "gf", "accelerometeracceleration", "useracceleration",
     ]
@@ -40,6 +41,7 @@ struct SensorColumnNames {
         bareNames = names.map { name in String(name.prefix { $0 != "(" && $0 != "[" }) }
     }
 
+    /// The column with the most preferred of `timeNames`, or else the first whose name looks like a time's.
     var timeColumn: Int? {
         for name in Self.timeNames {
             if let column = bareNames.firstIndex(where: { $0.fieldName == name }) { return column }

@@ -4,9 +4,9 @@ import HereaboutsText
 
 /// Reads an accelerometer's CSV file, for `hereabouts motion` and `hereabouts workout`.
 ///
-/// It hands over samples as it goes, so that a day takes no more memory than a minute. It first finds the columns
-/// (``SensorLayout``), then holds back the first rows to work out their units (``SensorUnits``), and from then on
-/// passes each row through a ``SensorClock``.
+/// It hands over samples as it goes, so a long recording needs no more memory than a short one. It first finds the
+/// columns (``SensorLayout``), then holds back the first rows to work out their units (``SensorUnits``), and from then
+/// on passes each row through a ``SensorClock``, which drops or corrects rows whose times are out of order.
 package struct SensorFile {
     /// Enough rows to tell the units and the rate by.
     private static let rowsToJudgeUnits = 3000
@@ -17,6 +17,7 @@ package struct SensorFile {
     /// start. Its times are taken to be Unix times, which count from 1970.
     private static let longestElapsedSeconds = 3e8
 
+    /// The file's path, for messages.
     package let name: String
     /// Messages for the user about rows that were passed over, and times that were corrected.
     package private(set) var warnings: [InputError] = []
@@ -29,7 +30,7 @@ package struct SensorFile {
     /// Nil until enough rows have been read.
     private var units: SensorUnits?
     private var rowsAwaitingUnits: [SensorRow] = []
-    private var clock: SensorClock
+    private var timeCorrector: SensorClock
     private var badRowCount = 0
     private var hasRowsOfZeros = false
 
@@ -37,7 +38,7 @@ package struct SensorFile {
     /// strength of gravity.
     package init(path: String, _ take: (AccelerometerSample) -> Void) throws(InputError) {
         name = path
-        clock = SensorClock(file: path)
+        timeCorrector = SensorClock(file: path)
 
         var lines = LineReader(path: path)
         try lines.forEachLine { line throws(InputError) in try read(line, take) }
@@ -48,7 +49,7 @@ package struct SensorFile {
         if layout == nil {
             layout = SensorLayout(header: line.text)
             if layout != nil { return }
-            try noteLineThatIsNoHeader(line.text)
+            try takeAsTitleOrFirstRow(line.text)
         }
 
         guard let row = try parseRow(line) else { return }
@@ -66,8 +67,9 @@ package struct SensorFile {
         }
     }
 
-    /// The line is a title, or else the first row of a file that has no header.
-    private mutating func noteLineThatIsNoHeader(_ text: String) throws(InputError) {
+    /// Deals with a line that is not the header, while the layout is still unknown. If it is the first line and reads
+    /// as a sample, the file has no header, and the layout is taken from it. Otherwise it is a title above the header.
+    private mutating func takeAsTitleOrFirstRow(_ text: String) throws(InputError) {
         if linesAboveHeader.isEmpty { layout = SensorLayout(firstRow: text) }
         linesAboveHeader.append(text)
         guard linesAboveHeader.count <= TableHeader.mostRowsAbove else { throw missingHeaderError }
@@ -91,7 +93,8 @@ package struct SensorFile {
 
     /// Works out the units from the rows that were held back, and then releases those rows.
     private mutating func settleUnits(_ take: (AccelerometerSample) -> Void) throws(InputError) {
-        // A phone at rest records only zeros if gravity has been taken out, so such a file gets that advice.
+        // A phone at rest records only zeros if gravity has been taken out. So `SensorUnits` is told that such a file
+        // lacks gravity, and refuses it with a message that says so.
         let isAllZeros = rowsAwaitingUnits.isEmpty && hasRowsOfZeros
         let lacksGravity = layout?.lacksGravity == true || isAllZeros
 
@@ -106,14 +109,16 @@ package struct SensorFile {
         }
 
         self.units = units
+        // There is a first row, since `SensorUnits` throws if it is given fewer than two.
         hasDates = units.converting(rowsAwaitingUnits[0]).time > Self.longestElapsedSeconds
         for row in rowsAwaitingUnits { release(units.converting(row), take) }
         rowsAwaitingUnits = []
     }
 
-    /// Gives the clock a row in seconds and g, or nil at the end, and hands over the sample that the clock lets out.
+    /// Takes a row in seconds and g, or nil at the end of the file, and gives the row before it to `take` unless that
+    /// one is dropped. The delay is because `timeCorrector` judges each row's time by the next row's.
     private mutating func release(_ next: SensorRow?, _ take: (AccelerometerSample) -> Void) {
-        guard let row = clock.advance(to: next) else { return }
+        guard let row = timeCorrector.advance(to: next) else { return }
         let time = Date(timeIntervalSince1970: row.time)
         take(AccelerometerSample(time: time, x: row.acceleration.x, y: row.acceleration.y, z: row.acceleration.z))
     }
@@ -124,8 +129,9 @@ package struct SensorFile {
         release(nil, take)
 
         if badRowCount > 1 { warnings.append(InputError(file: name, "\(badRowCount) rows in all were passed over")) }
-        warnings += clock.warnings
-        guard clock.foundRowsInOrder(lineCount: lineCount) else {
+        warnings += timeCorrector.warnings
+        // A few rows out of order are forgiven. How many depends on the file's length.
+        guard timeCorrector.foundRowsInOrder(lineCount: lineCount) else {
             throw InputError(file: name, "its rows are not in order of time. Sort them")
         }
     }

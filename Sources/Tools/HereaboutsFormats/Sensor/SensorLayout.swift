@@ -3,7 +3,7 @@ import HereaboutsText
 
 /// Which columns of an accelerometer's file hold the time and the three axes. ``SensorFile`` parses each line with it.
 struct SensorLayout {
-    /// What a column holds. The raw value is its place among the four numbers of a row.
+    /// What a column holds. The raw value is its index in the vector in which `row(from:)` gathers a row's numbers.
     private enum Quantity: Int {
         case x, y, z, time
     }
@@ -12,10 +12,12 @@ struct SensorLayout {
     private static let usualColumns: [Quantity] = [.time, .x, .y, .z]
     /// The time and the three axes.
     private static let quantityCount = 4
+    /// The separators to try, in order: a comma, a semicolon, a tab, a vertical bar and a space.
     private static let separators = RowReader.separators + [ASCII.space]
     private static let timestamps = TimestampParser()
 
-    /// Whether the header says that gravity has been taken out.
+    /// Whether the header says that gravity has been taken out of the readings, as "Linear Acceleration x" does. Such
+    /// readings are of no use, and are recognised only so that an error can say what to record instead.
     let lacksGravity: Bool
     /// The seconds in the unit of time, if the header names one.
     let secondsPerTimeUnit: Double?
@@ -74,6 +76,7 @@ struct SensorLayout {
 
     /// Returns no cells if the line cannot be split.
     private static func cells(in line: String, separator: UInt8) -> [String] {
+        // The file's name would appear only in an error, and errors are dropped here.
         let file = TextFile(name: "", text: line)
         var reader = RowReader(bytes: Array(file.text.utf8), separator: separator, file: file)
         return (try? reader.next())?.cells ?? []
@@ -95,7 +98,7 @@ struct SensorLayout {
                 numbers[quantity.rawValue] = number
                 foundCount += 1
             }
-            position = cell.end + 1
+            position = cell.end + 1  // Passes the separator.
         }
 
         if foundCount == Self.quantityCount {
@@ -107,12 +110,14 @@ struct SensorLayout {
     }
 
     private func number(in cell: RowReader.CellBounds, of bytes: [UInt8], as quantity: Quantity) -> Double? {
+        // Most cells are plain numbers with no quotes, which are read without making a string.
         if cell.quoted.isEmpty, let number = PlainNumber.parse(bytes, in: cell.unquoted) { return number }
 
         // The slower way reads quotes, decimal commas and dates.
         let text = String(decoding: cell.content(in: bytes), as: UTF8.self).trimmed
         if let number = Numeral.parse(text) { return number.isFinite ? number : nil }
         guard quantity == .time, let stamp = try? Self.timestamps.instant(text) else { return nil }
+        // A date that names no zone is taken to be in GMT.
         return stamp.date(in: .gmt).timeIntervalSince1970
     }
 

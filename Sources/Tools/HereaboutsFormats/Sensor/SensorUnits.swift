@@ -23,8 +23,9 @@ struct SensorUnits {
     private static let longestHarmlessBatchSeconds = 0.15
     /// A longer gap is a pause in the recording, and not the wait for a batch.
     private static let shortestPauseSeconds = 10.0
-    /// A batch gap is an interval between the two limits above. A file is refused as stamped by the batch if it has at
-    /// least `leastBatchGaps` of them, and they take up at least `leastShareInBatchGaps` of its time.
+    /// A batch gap is an interval longer than `longestHarmlessBatchSeconds` and shorter than `shortestPauseSeconds`. A
+    /// file is refused for having its batches' times if it has at least `leastBatchGaps` such gaps, and they take up at
+    /// least `leastShareInBatchGaps` of its time.
     private static let leastBatchGaps = 5
     private static let leastShareInBatchGaps = 0.7
 
@@ -59,6 +60,8 @@ struct SensorUnits {
         guard rows.count >= 2 else { throw FieldError("it has \(rows.isEmpty ? "no samples" : "only one sample")") }
 
         let intervals = try Intervals(between: rows)
+        // Times that are plausible dates settle the unit, whatever the header says. Otherwise the header is believed,
+        // and if it names no unit, one is guessed from the interval between samples.
         secondsPerTimeUnit =
             Self.timeUnit(ofDate: rows[0].time, interval: intervals.usual) ?? statedTimeUnit
             ?? Self.timeUnit(ofInterval: intervals.usual)
@@ -91,11 +94,12 @@ struct SensorUnits {
             forward = all.filter { $0 > 0 }.sorted()
 
             let backwardCount = all.count { $0 < 0 }
+            // Up to a third of the intervals may go backwards. ``SensorClock`` later drops or corrects those rows.
             guard !forward.isEmpty, backwardCount <= all.count / 3 else {
                 throw FieldError("its times do not go forward. Sort its rows by time")
             }
-            let withoutGaps = forward.prefix(max(forward.count * 19 / 20, 1))
-            usual = withoutGaps.reduce(0, +) / Double(withoutGaps.count)
+            let withoutLongest = forward.prefix(max(forward.count * 19 / 20, 1))
+            usual = withoutLongest.reduce(0, +) / Double(withoutLongest.count)
         }
 
         /// Whether over a tenth of the rows are no later than the row before.
@@ -107,7 +111,8 @@ struct SensorUnits {
         timeUnits.first { plausibleDates.contains(time * $0) && plausibleIntervalSeconds.contains(interval * $0) }
     }
 
-    /// For times that count from the start, the unit is the largest that gives a plausible interval between samples.
+    /// For times that count from the start, the unit is the largest that puts samples less than
+    /// `longestAssumedIntervalSeconds` apart. If none does, it is the smallest unit.
     private static func timeUnit(ofInterval interval: Double) -> Double {
         timeUnits.first { interval < longestAssumedIntervalSeconds / $0 } ?? timeUnits[timeUnits.count - 1]
     }

@@ -8,7 +8,7 @@ import HereaboutsText
 struct RecordedPoints {
     /// There can be millions of these, so their fields are small.
     struct Point {
-        /// The line of its file, or the number of its record.
+        /// Where the point is in the file, for messages: its line, or the number of its record.
         var line: Int
         var time: Time
         var coordinate: Coordinate?
@@ -52,11 +52,11 @@ struct RecordedPoints {
     var overlappingTrackLine: Int?
     /// Why the first unreadable time could not be read.
     private(set) var firstTimeError: InputError?
-    private let timestamps: TimestampParser
+    private let timestampParser: TimestampParser
 
     init(file: String, timestamps: TimestampParser = TimestampParser()) {
         self.file = file
-        self.timestamps = timestamps
+        self.timestampParser = timestamps
     }
 
     /// Parses a point's time, and remembers the first failure.
@@ -67,7 +67,7 @@ struct RecordedPoints {
         // unreadable.
         if text.hasPrefix("0000-") { return .stamp(Timestamp(Date(timeIntervalSince1970: 0))) }
         do {
-            return .stamp(try timestamps.instant(text))
+            return .stamp(try timestampParser.instant(text))
         } catch {
             firstTimeError = firstTimeError ?? InputError(file: file, row: line, error.description)
             return .unreadable
@@ -96,6 +96,7 @@ struct RecordedPoints {
     mutating func removePoints(during spans: [ClosedRange<Date>]) {
         let spans = spans.sorted { $0.lowerBound < $1.lowerBound }
         points.removeAll { point in
+            // A time that states no offset is read as GMT, so the spans must have been made in the same way.
             guard let time = point.time.timestamp?.date(in: .gmt) else { return false }
             let firstLaterSpan = spans.partitionPoint { $0.lowerBound > time }
             return firstLaterSpan > 0 && spans[firstLaterSpan - 1].contains(time)

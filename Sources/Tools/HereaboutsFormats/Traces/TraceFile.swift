@@ -37,7 +37,8 @@ package struct TraceFile: Sendable {
     package let pointCount: Int
     /// How many seconds the file's first time is ahead of UTC. It is nil if that time is in UTC or names no zone.
     package let offset: Int?
-    /// Whether the file gave modes of travel. If not, they were guessed from speed.
+    /// Whether modes of travel were read from the file. If not, they were guessed from speed, except in a trace for the
+    /// journal, where every point is then `.still`.
     package let hasModes: Bool
     package let warnings: [InputError]
     /// One for each of the trace's points, or none at all for a route with no times.
@@ -54,6 +55,7 @@ package struct TraceFile: Sendable {
     }
 
     package init(_ file: TextFile, _ options: Options) throws(InputError) {
+        // A `TextFile` has been decoded already, so no encoding is needed.
         let reader = TraceReader(encoding: nil, readsModes: !options.isForJournal)
         try self.init(reader.points(in: file), options)
     }
@@ -66,6 +68,8 @@ package struct TraceFile: Sendable {
         hasModes = repaired.contains { $0.mode != nil }
         var points = Self.fillingInModes(of: repaired)
         if !hasModes, !options.isForJournal { points = ModeGuess.label(points) }
+        // The repair has left at least one point, in order of time and with valid positions, so only the range of the
+        // times can be at fault.
         guard let trace = Trace(points) else {
             throw InputError(file: repair.file, "its times lie outside the years 1 to 9999")
         }

@@ -7,8 +7,8 @@ import HereaboutsTesting
 /// What outlasts the process of a simulated app, as its files would on a real phone.
 ///
 /// The simulated phone may kill the app and launch a new instance at any time. ``Simulation`` makes one of these for
-/// each run, and hands it to every instance. The app is either our own engine or one of four imitations of other
-/// products, and each uses only the parts that it needs.
+/// each run, and hands it to every instance. The app follows one *strategy*: it is either our own engine, or one of the
+/// four apps named below that ours is compared with. Each uses only the parts that it needs.
 final class AppMemory {
     /// The stories, which are the same for every strategy.
     let library: Library
@@ -20,7 +20,7 @@ final class AppMemory {
     /// The part of our engine that decides, from location and motion readings, whether the reader has arrived at a
     /// place and how they are travelling. It remembers what it has seen and told. ``GPSApp`` and ``PollingApp`` use it.
     var judge = Judge()
-    /// Which stories have been told, and when. ``HereApp`` and ``BubbleApp`` use it.
+    /// Which stories the reader has been alerted to, and when. ``HereApp`` and ``BubbleApp`` use it.
     var ledger = Ledger()
     /// Where ``BubbleApp`` last asked its server for places.
     var lastFetchPosition: Coordinate?

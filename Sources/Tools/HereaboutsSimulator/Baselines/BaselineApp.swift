@@ -17,6 +17,7 @@ class BaselineApp {
     private static let placeIDPrefix = "place."
 
     let phone: SimulatedPhone
+    /// What outlasts the app's process, as its files would: the stories (`library`), the settings and past alerts.
     let memory: AppMemory
 
     init(phone: SimulatedPhone, memory: AppMemory) {
@@ -35,6 +36,7 @@ class BaselineApp {
 
     /// The region that reports entry to a place.
     func region(for place: Catalog.Index) -> Region {
+        // The region's role is `.place`, and its circle is the one that encloses the place.
         Region(id: "\(Self.placeIDPrefix)\(place)", .place, catalog.bounds(of: place))
     }
 
@@ -51,7 +53,8 @@ class BaselineApp {
         phone.startMonitoring(Region(id: Self.bubbleID, .horizon, circle))
     }
 
-    /// Up to `count` places whose centres are nearest to a point, the nearest first.
+    /// Up to `count` places whose centres are nearest to a point, the nearest first. The catalogue's own search goes by
+    /// their edges instead.
     func nearestByCenter(_ count: Int, to point: Coordinate) -> [Catalog.Index] {
         var nearest: [(place: Catalog.Index, centerMeters: Double)] = []
         // The catalogue gives places in order of the distance to their edges. A centre is never nearer than its edge,
@@ -86,7 +89,8 @@ class BaselineApp {
     /// Shows whatever alerts our own engine's rules for arrival, travel and policy would raise at a fix (a location
     /// reading).
     func alertByEngineRules(at fix: Fix) {
-        // There is no judgement of a fix that the engine's rules do not trust.
+        // The judge is the part of our engine that decides whether the reader has arrived. It remembers by itself what
+        // it has told, so `memory.ledger` is not used here. It returns nil for a fix that it does not trust.
         guard let judgement = memory.judge.judge(fix, by: currentRules) else { return }
         for case .decide(let decision) in judgement.effects where decision.outcome == .alerted {
             if let alert = memory.library.alert(for: decision.key, isSilent: decision.isSilent) {

@@ -6,9 +6,12 @@ import HereaboutsTesting
 
 /// A simulated rival in the style of Customer.io, against which the simulator measures our engine.
 ///
-/// It watches the 19 places with the nearest edges, and a *bubble*: a region of fixed size round the phone. On leaving
-/// the bubble it chooses its places again. (iOS watches at most 20 regions, or geofences, for an app.) Entering a place
-/// raises an alert unless the phone is in a vehicle.
+/// It watches a *bubble*, which is a region of fixed size round the phone, and the places with the nearest edges. iOS
+/// watches at most 20 regions for an app, which leaves up to 19 for places (`maxWatchedPlaces`). On leaving the bubble
+/// it chooses its places again. Entering a place raises an alert unless the phone is in a vehicle.
+///
+/// ``BaselineApp`` supplies what the rivals share, such as the `phone`, the `catalog` of places, the `memory` that
+/// outlasts a relaunch, and `alertIfAllowed`, which applies the alert policy.
 final class BubbleApp: BaselineApp, PhoneApp {
     private static let bubbleRadiusMeters = 1000.0
     /// How far the phone moves between two requests to the app's server.

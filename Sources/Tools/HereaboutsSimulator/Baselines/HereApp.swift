@@ -17,7 +17,8 @@ final class HereApp: BaselineApp, PhoneApp {
 
     /// The latest motion reading, or nil if none has come since the launch.
     private var currentActivity: MotionActivity?
-    /// Places that have been entered, whose alerts wait for the recent history of motion.
+    /// The places that have been entered, as indices in the catalogue of all places. Their alerts wait until the recent
+    /// history of motion arrives.
     private var pendingPlaces: [Catalog.Index] = []
 
     func start() {
@@ -66,9 +67,12 @@ final class HereApp: BaselineApp, PhoneApp {
         phone.setBackgroundTime(held: false)
     }
 
+    /// Unless the motion rules them out, offers each pending place to `BaselineApp`'s `alertIfAllowed`, which applies
+    /// the alert policy that all the simulated apps share.
     private func alertForPendingPlaces(recentActivities: [MotionActivity]) {
         defer { pendingPlaces = [] }
         guard let currentActivity else { return }
+        // The motion is known if the reading has any flag other than `.unknown`, such as walking.
         let isMotionKnown = !currentActivity.flags.subtracting(.unknown).isEmpty
         let wasDriving = (recentActivities + [currentActivity]).contains { $0.flags.contains(.automotive) }
         guard isMotionKnown, !wasDriving else { return }

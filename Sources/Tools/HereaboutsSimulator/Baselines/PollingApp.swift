@@ -5,15 +5,16 @@ import HereaboutsModel
 import HereaboutsTesting
 import HereaboutsText
 
-/// A simulated rival in the style of Radar's "responsive" preset, against which the simulator measures our engine.
+/// A simulated rival against which the simulator measures our engine. It is in the style of the "responsive" preset of
+/// Radar, another company's geofencing SDK.
 ///
 /// While the phone is moving, the app stays awake and takes a fix (a location reading) at a steady interval. Once the
 /// phone has stopped, it sleeps until the system wakes it. It watches the 19 nearest places, and a small region round
 /// the phone (the bubble), whose exit wakes it. That makes 20 regions, or geofences, which is all that iOS allows an
 /// app.
 ///
-/// Our engine's rules, in `memory.judge`, decide at each fix whether to alert. The network requests that the real
-/// product would make are not counted in its energy.
+/// It borrows the *judge* (`memory.judge`), the part of our engine that decides at each fix whether to alert. The
+/// network requests that the real product would make are not counted in its energy.
 final class PollingApp: BaselineApp, PhoneApp {
     private static let pollIntervalSeconds: TimeInterval = 150
     private static let bubbleRadiusMeters = 100.0
@@ -83,6 +84,7 @@ final class PollingApp: BaselineApp, PhoneApp {
     }
 
     private func watchRegions(around position: Coordinate) {
+        // Only the regions that stand for places are dropped here.
         for id in phone.monitoredRegionIDs where place(inRegion: id) != nil {
             phone.stopMonitoring(id)
         }
@@ -94,7 +96,8 @@ final class PollingApp: BaselineApp, PhoneApp {
 
     private func pollAgainOrSleep() {
         if isMoving {
-            // Cheap location updates keep the app awake, without which its timer could not fire.
+            // Cheap location updates keep the app awake, without which its timer could not fire. Real tracking apps get
+            // that by starting their updates in the foreground, which `asIfInForeground` imitates.
             phone.startUpdates(usingGPS: false, asIfInForeground: true)
             phone.setTimer(phone.now + Self.pollIntervalSeconds)
         } else {

@@ -23,6 +23,7 @@ package struct Report {
 
     /// The whole page.
     package var html: String {
+        // These C functions return the files that `HereaboutsAssets` embeds.
         let template = String(cString: hereabouts_report_html())
         let style = String(cString: hereabouts_report_css())
         let script = String(cString: hereabouts_report_js())
@@ -46,7 +47,7 @@ package struct Report {
             "seed": String(simulation.seed),
             "placeCount": simulation.library.catalog.count,
             "scores": comparison.strategies.map(scoreJSON),
-            "days": maps,
+            "days": dayMaps,
         ]
     }
 
@@ -55,8 +56,9 @@ package struct Report {
         comparison.score(of: strategy).json + ["strategy": strategy.rawValue, "summary": strategy.summary]
     }
 
-    /// A map for each day. It sets the run beside the day's truth: the places that the reader really went through.
-    private var maps: [JSONValue] {
+    /// A map for each day. It shows the run together with the day's *truth*, which is the places that the simulated
+    /// user really went through.
+    private var dayMaps: [JSONValue] {
         let simulation = comparison.simulation
         let runsWithTruths = Array(zip(comparison.runs(of: mappedStrategy), comparison.truths))
         return runsWithTruths.concurrentMap { run, truth in

@@ -7,8 +7,9 @@ import HereaboutsText
 
 /// The data from which the page of a ``Report`` draws the map of one simulated run.
 ///
-/// The trace is the path that the simulated reader took, and `truth` has the places that it really went through. A
-/// verdict says whether one place alerted, and why. A region is a geofence that the phone watched.
+/// The trace is the path that the simulated reader took. `run.day` holds it with its time zone, and may be of any
+/// length. `truth` has the places that the trace really went through, whatever the phone made of it. A verdict says
+/// whether one place alerted, and why. A region is a geofence that the phone watched.
 ///
 /// Everything is flattened onto a plane, so that the page needs no geography. In the JSON, `x` and `y` are metres east
 /// and north, `r` is a radius in metres, and `t` and the other times are seconds from the start of the run.
@@ -72,6 +73,7 @@ struct RunMap {
     /// The broad kind of travel, by which the page colours the path.
     private static func travel(by mode: Trace.Mode) -> Travel {
         if mode.isOnFoot { return .onFoot }
+        // For a trace's mode, riding means a bicycle or a scooter, and not a vehicle.
         if mode.isRiding { return .cycling }
         if mode.isVehicle { return .inVehicle }
         return .still

@@ -6,7 +6,8 @@ import HereaboutsText
 extension GroundTruth {
     /// All the time that a simulated reader truly spent inside one place, over a whole trace (a recorded journey).
     ///
-    /// "Surely on foot" leaves out gaps in the recording and stray GPS points, which are no evidence of a walk.
+    /// Time counts as on foot only where the trace is sure of it. Gaps in the recording and stray GPS points do not
+    /// count, since they are no evidence of a walk.
     package struct Pass: Sendable {
         /// A reader who is inside on foot for this long in all ought to be told.
         private static let minEncounterSeconds: TimeInterval = 30
@@ -15,7 +16,7 @@ extension GroundTruth {
 
         /// The place, by its index in the catalogue, which holds the places of all the stories.
         package let place: Catalog.Index
-        /// The same place, by its story's id and its own.
+        /// The same place, by the story's id and the place's id.
         package let key: PlaceKey
         /// How the reader was travelling on first coming inside.
         package let mode: Trace.Mode
@@ -38,14 +39,14 @@ extension GroundTruth {
 
         /// Notes that the reader was inside at one sample of the trace. Samples must be added in order of time. They
         /// are `GroundTruth.sampleSeconds` apart, so each stands for that long.
-        mutating func addSample(at time: Date, isOnFoot: Bool) {
+        mutating func addSample(at time: Date, isOnFoot isSurelyOnFoot: Bool) {
             if let lastVisit = visits.last, time.since(lastVisit.upperBound) <= Self.maxGapWithinVisitSeconds {
                 visits[visits.count - 1] = lastVisit.lowerBound...time
             } else {
                 visits.append(time...time)
             }
 
-            guard isOnFoot else { return }
+            guard isSurelyOnFoot else { return }
             secondsOnFoot += GroundTruth.sampleSeconds
             let firstTimeOnFoot = periodOnFoot?.lowerBound ?? time
             periodOnFoot = firstTimeOnFoot...time

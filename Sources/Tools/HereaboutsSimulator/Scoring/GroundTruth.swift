@@ -26,7 +26,8 @@ package struct GroundTruth: Sendable {
     /// How long before or after the alert that approach may be.
     private static let approachWindowSeconds: TimeInterval = 300
 
-    /// One for each place that the trace went through, in order of first arrival.
+    /// One for each place that the trace went through, in order of first arrival. A return to a place adds to the
+    /// pass that the place already has.
     package private(set) var passes: [Pass] = []
     package let trace: Trace
     let catalog: Catalog

@@ -12,6 +12,8 @@ import HereaboutsText
 /// These words recur:
 /// - A *pass* is all the time that the reader truly spent inside one place. It is an *encounter* if they were there on
 ///   foot for long enough to deserve an alert.
+/// - A *visit* is one period of a pass. The reader may leave a place and come back, so a pass may have several.
+/// - A story is *told* when the reader is alerted to it.
 /// - A *good* alert is one that came on foot or still, at or beside its place.
 /// - A *fix* is a location reading, and a *decision* is what the app's engine made of a nearby story, with its reason.
 /// - The *policy* is the limits on alerts, such as a daily cap, a gap between alerts and quiet hours.
@@ -21,6 +23,7 @@ struct RunExplainer {
     private static let decisionSecondsAfterVisit: TimeInterval = 30
 
     private let run: Run
+    /// Where the reader really was and how they travelled, as opposed to what the app believed.
     private let truth: GroundTruth
     private let settings: Settings
     private let alertsByStoryID: [String: [Run.TimedAlert]]
@@ -45,6 +48,7 @@ struct RunExplainer {
     /// Says where the reader truly was when an alert came, and how they were travelling.
     func verdict(onAlertFor place: Catalog.Index, at time: Date) -> Verdict {
         let key = truth.catalog.key(of: place)
+        // A stretch is the line between two points of the reader's true route.
         let stretch = truth.trace.stretch(at: time)
         let meters = wholeMeters(from: stretch.coordinate(at: time), to: place)
         let position = meters > 0 ? "\(meters) m outside the place" : "at the place"
@@ -62,7 +66,8 @@ struct RunExplainer {
         if let alertHere = alertsOfStory.first(where: { $0.alert.key == pass.key }) {
             return verdict(onAlertFor: pass.place, at: alertHere.time)
         }
-        // The time on foot is what needs explaining. With none, the first visit stands in, and every pass has one.
+        // The period on foot is what needs explaining. If there was none, the first visit is explained instead. Every
+        // pass has at least one visit.
         let visit = pass.periodOnFoot ?? pass.visits[0]
         let (kind, explanation) = explainSilence(at: pass, during: visit)
         return Verdict(place: pass.place, key: pass.key, time: visit.lowerBound, kind: kind, explanation: explanation)
@@ -86,6 +91,7 @@ struct RunExplainer {
         if let reason = policyObjection(to: pass.place, throughout: visit) {
             return (.withheld, "Not told: \(reason).")
         }
+        // `isVehicle` means a car or public transport, and `isRiding` a bicycle or a scooter.
         let arrivedOnWheels = pass.mode.isVehicle || pass.mode.isRiding
         if arrivedOnWheels, pass.periodOnFoot == nil {
             return (.withheld, "Passed \(pass.mode.phrase), with no stop to get out.")

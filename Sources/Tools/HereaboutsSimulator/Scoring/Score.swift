@@ -50,12 +50,14 @@ package struct Score: Equatable, Sendable {
             if mode.isVehicle {
                 inVehicle += 1
             }
+            // The key names the alert's story and place. An alert while riding is never good.
             if truth.isGood(alert.key, at: time) {
                 good += 1
                 storiesWithGoodAlert.insert(alert.key.story)
             }
         }
 
+        // There is one pass for each place that the reader went through.
         let encounteredStories = Set(truth.passes.filter(\.isEncounter).map(\.key.story))
         encounters += encounteredStories.count
         caught += encounteredStories.intersection(storiesWithGoodAlert).count

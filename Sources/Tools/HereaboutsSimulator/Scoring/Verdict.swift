@@ -29,8 +29,10 @@ package struct Verdict: Sendable {
     /// One or more sentences for the user.
     package var explanation: String
 
-    /// A verdict for every place that the reader truly went through (`truth.passes`) or that raised an alert, in order
-    /// of time.
+    /// A verdict for every place that the reader truly went through or that raised an alert, in order of time.
+    ///
+    /// `run` is the record of what the simulated app did. `truth` has the reader's real journey, free of the phone's
+    /// errors, and its `passes` are the places that the journey went through.
     package static func all(of run: Run, against truth: GroundTruth, in simulation: Simulation) -> [Verdict] {
         let explainer = RunExplainer(run: run, truth: truth, settings: simulation.settings)
         var verdicts = truth.passes.map(explainer.verdict(on:))
@@ -43,7 +45,8 @@ package struct Verdict: Sendable {
             let placesByDistance = truth.catalog.nearest(to: truth.trace.coordinate(at: time))
             let match = placesByDistance.first { truth.catalog.key(of: $0.item) == alert.key }
             guard let match else { continue }
-            verdicts.append(explainer.verdict(onAlertFor: match.item, at: time))
+            let placeIndex = match.item
+            verdicts.append(explainer.verdict(onAlertFor: placeIndex, at: time))
         }
         return verdicts.sorted { $0.time < $1.time }
     }

@@ -12,7 +12,8 @@
         /// The host of the real app.
         static let current = AppHost()
 
-        /// The longest that a timer sleeps. It keeps a far-off date from overflowing a `Duration`.
+        /// The longest that a timer sleeps, which keeps a far-off date from overflowing a `Duration`. Work that is due
+        /// later than this runs early, when the sleep ends.
         private static let maxTimerSeconds = 24 * 3600.0
 
         // MARK: What a test replaces

@@ -2,8 +2,7 @@
 #if IOS_FRAMEWORKS
     import UIKit
 
-    /// Reports the app's launch, and its moves between the foreground and the background. ``ApplePlatform`` and
-    /// ``DeviceMotion`` each have one.
+    /// Reports the app's launch, and its moves between the foreground and the background.
     @MainActor
     final class AppLifecycle {
         enum Change {
@@ -51,6 +50,7 @@
             let token = NotificationCenter.default.addObserver(forName: name, object: nil, queue: nil) {
                 @Sendable [weak self] _ in
                 guard let self else { return }
+                // The compiler cannot tell that this closure runs on the main actor, so the change is passed there.
                 onMain { self.onChange(change) }
             }
             observers.tokens.append(token)

@@ -4,7 +4,8 @@
 
     /// One UIKit background task, shared by every part of the SDK that needs the app to stay awake.
     ///
-    /// The task begins with the first reason and ends with the last, or when iOS's time runs out.
+    /// Each part holds a ``Reason`` while it needs the task. The task begins when a reason is first held, and ends when
+    /// none is held any more, or when the time that iOS allows runs out.
     @MainActor
     final class BackgroundTask {
         /// Why the app must stay awake.
@@ -67,6 +68,7 @@
             guard taskID == nil else { return }
             // The handler keeps this object alive, since iOS kills an app whose task nobody ends.
             let id = UIApplication.shared.beginBackgroundTask(withName: "Hereabouts") { [self] in expire() }
+            // iOS returns `.invalid` if it cannot grant any time in the background.
             taskID = id == .invalid ? nil : id
         }
 

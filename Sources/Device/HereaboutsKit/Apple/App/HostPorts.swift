@@ -5,11 +5,15 @@
     /// The clock, timer and network that the SDK's ``Runtime`` uses on iOS. The runtime reaches the outside world only
     /// through protocols, which it calls *ports*. Each call is passed on to the ``AppHost``, which holds the real clock
     /// and network, or a test's stand-ins for them.
+    ///
+    /// The port protocols are not tied to an actor. `@preconcurrency` lets this main-actor class conform to them, and
+    /// checks at run time that each call comes on the main actor.
     @MainActor
     final class HostPorts: @preconcurrency ClockPort, @preconcurrency NetworkPort {
         private let host: AppHost
         /// Passes an event to the runtime.
         private let sendEvent: (Event) -> Void
+        /// Cancels the timer that was last set. Nil if none was, or if it has been cancelled.
         private var cancelTimer: Platform.Cancel?
 
         init(host: AppHost, sendEvent: @escaping (Event) -> Void) {
@@ -28,6 +32,7 @@
             cancelTimer = host.schedule(time) { [weak self] in self?.sendEvent(.timerFired) }
         }
 
+        /// Sends a request. The completion is called later on the main actor, with nil if no complete reply came.
         func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void) {
             // The completion is not `Sendable`. Tying it to the main actor lets it pass through the download's thread.
             let completeOnMain: @MainActor @Sendable (Download.Reply?) -> Void = { completion($0) }

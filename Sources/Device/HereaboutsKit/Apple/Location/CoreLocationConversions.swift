@@ -29,6 +29,7 @@
         init(_ location: CLLocation) {
             let coordinate = Coordinate(
                 latitude: location.coordinate.latitude, longitude: location.coordinate.longitude)
+            // Core Location gives a negative speed for an unknown one, which this initializer stores as nil.
             self.init(
                 time: location.timestamp, coordinate: coordinate, accuracyMeters: location.horizontalAccuracy,
                 speed: location.speed)

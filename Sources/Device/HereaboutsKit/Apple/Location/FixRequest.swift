@@ -17,6 +17,7 @@
         private static let timeoutSeconds = 15.0
 
         private let manager = CLLocationManager()
+        /// The app that the SDK runs in. It provides the timer, and says which background modes the app has.
         private let host: AppHost
         private let completion: (Fix?) -> Void
         /// Set only while a request is under way.
@@ -29,7 +30,8 @@
             super.init()
             manager.desiredAccuracy = accuracy
             manager.delegate = self
-            // Allowing background updates crashes an app that lacks the background mode.
+            // A position may be wanted while the app is in the background. But allowing background updates crashes an
+            // app that lacks the background mode.
             if host.hasBackgroundMode("location") {
                 manager.allowsBackgroundLocationUpdates = true
             }
@@ -48,10 +50,12 @@
             guard isUnderWay else { return }
             cancelTimeout?()
             cancelTimeout = nil
+            // This is also how Core Location cancels a `requestLocation()`.
             manager.stopUpdatingLocation()
         }
 
         func locationManager(_ manager: CLLocationManager, didUpdateLocations locations: [CLLocation]) {
+            // Core Location puts the newest location last.
             finish(with: locations.last.map { Fix($0) })
         }
 

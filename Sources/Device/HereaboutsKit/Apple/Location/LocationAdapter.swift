@@ -9,7 +9,8 @@
     /// regions (geofences), the significant-change and visit services, single fixes (location readings) and the
     /// location permission.
     ///
-    /// A manager calls back on the thread that made it, which here is always the main thread.
+    /// A manager calls back on the thread that made it, which here is always the main thread. The SDK calls the
+    /// adapter there too. That makes the `@preconcurrency` conformances safe, though neither protocol names an actor.
     @MainActor
     final class LocationAdapter: NSObject, @preconcurrency LocationPort, @preconcurrency CLLocationManagerDelegate {
         var didChangeAuthorization: () -> Void = {}
@@ -20,6 +21,8 @@
         private let manager = CLLocationManager()
         private let sendEvent: (Event) -> Void
         private let fixRequest: FixRequest
+        /// Tells a real change of permission from other calls of `locationManagerDidChangeAuthorization`, such as the
+        /// one that every new manager makes.
         private var lastKnownStatus: CLAuthorizationStatus?
         /// Whether the significant-change service should be on. The SDK always turns visits on and off together with
         /// it.
@@ -29,6 +32,9 @@
         private var addedRegions: [Region.ID: CLRegion] = [:]
         private var removedRegionIDs: Set<Region.ID> = []
 
+        /// - Parameters:
+        ///   - host: The running app's surroundings, such as its clock, which a test can replace.
+        ///   - sendEvent: Hands an event to the engine.
         init(host: AppHost, sendEvent: @escaping (Event) -> Void) {
             self.sendEvent = sendEvent
             self.fixRequest = FixRequest(host: host, accuracy: kCLLocationAccuracyNearestTenMeters) { fix in
@@ -43,6 +49,7 @@
 
         var authorizationStatus: CLAuthorizationStatus { manager.authorizationStatus }
 
+        /// The permission as the engine sees it. One that has not been asked for yet counts as denied.
         var locationAccess: Conditions.LocationAccess {
             switch manager.authorizationStatus {
             case .authorizedAlways: .always
@@ -66,6 +73,7 @@
         var monitoredRegionIDs: [Region.ID] {
             var ids = idsListedByManager
             ids.subtract(removedRegionIDs)
+            // Additions come after removals, so that a region that was removed and then added again is listed.
             ids.formUnion(addedRegions.keys)
             ids.formUnion(monitor?.regionIDs ?? [])
             return ids.sorted()
@@ -77,6 +85,7 @@
                 monitor.add(Region(id: region.id, region.role, circle))
                 return
             }
+            // A region reports either entry or exit, never both. Its role decides which.
             let systemRegion = CLCircularRegion(circle, identifier: region.id, reportsEntry: region.reportsEntry)
             addedRegions[region.id] = systemRegion
             manager.startMonitoring(for: systemRegion)
@@ -146,7 +155,8 @@
         }
 
         func locationManager(_ manager: CLLocationManager, didUpdateLocations locations: [CLLocation]) {
-            // Requested fixes go to `FixRequest`'s manager, so a location here is always a significant change.
+            // Requested fixes go to `FixRequest`'s manager, so a location here is always a significant change. The
+            // last location is the newest.
             guard let location = locations.last else { return }
             sendEvent(.movedSignificantly(Fix(location)))
         }
@@ -173,6 +183,7 @@
             _ manager: CLLocationManager, monitoringDidFailFor region: CLRegion?, withError error: any Error
         ) {
             guard let id = region?.identifier, id.isSDKIdentifier else { return }
+            // Otherwise `monitoredRegionIDs` would go on listing the region as watched.
             stopMonitoring(id)
             sendEvent(.regionFailed(id))
         }

@@ -13,6 +13,7 @@
         /// A prompt makes the app inactive well within this time.
         private static let timeoutSeconds = 2.0
 
+        /// The SDK's access to the app that it runs in. Only its timer is used here.
         private let host: AppHost
         /// The callers who are waiting. A caller who comes while a prompt is showing waits for that prompt, and causes
         /// no second one.

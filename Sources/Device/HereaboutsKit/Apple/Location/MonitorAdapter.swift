@@ -21,17 +21,20 @@
         private(set) var regionIDs: Set<Region.ID>?
         /// Whether every queued change has been made.
         private(set) var isIdle = true
+        /// Called when the phone enters or leaves a region, and when iOS refuses to watch one.
         var sendEvent: (Event) -> Void = { _ in }
+        /// Called each time that `isIdle` changes.
         var didChangeIdleness: () -> Void = {}
 
         /// Nil until it has been opened.
         private var monitor: CLMonitor?
         private var queuedChanges: [Change] = []
-        /// Lets events come while the app is in the background.
+        /// Lets events come while the app is in the background. It is held only while the permission is "Always".
         private var session: CLServiceSession?
         private var hasLocationPermission = false
         private var isListening = false
 
+        /// Starts opening the monitor, which then sets `regionIDs`. It does nothing if that has been started already.
         func open() {
             guard monitor == nil, isIdle else { return }
             // Making any change opens the monitor, so an empty one is queued.
@@ -91,6 +94,7 @@
             Task { await makeQueuedChanges() }
         }
 
+        /// Makes the queued changes in order, and then reads `regionIDs` if they are not known yet.
         private func makeQueuedChanges() async {
             let monitor = await openedMonitor()
             while !queuedChanges.isEmpty || regionIDs == nil {

@@ -34,10 +34,13 @@
         /// How many values a stream keeps for a consumer that is slow to take them, before the oldest are dropped.
         private static let streamBufferSize = 100
 
+        /// What is taken from the app's process, such as its Info.plist and clock. Tests replace it.
         private let host: AppHost
-        // These two answer queries. Each stream has its own, since a manager or a pedometer has only one live handler.
+        // These two answer one-off queries, and the adapter also handles the permission. Each stream makes its own
+        // adapter or pedometer, since Core Motion's activity manager and pedometer each have only one live handler.
         private lazy var adapter = MotionAdapter(host: host)
         private lazy var pedometer = CMPedometer()
+        /// Reports when the app returns to the foreground. It is never read, and is stored only to keep it alive.
         private var lifecycle: AppLifecycle?
         private var openStreams: [UUID: OpenStream] = [:]
 

@@ -7,6 +7,9 @@
     /// Gives Core Motion's activities, such as walking and driving, to the SDK's ``Runtime``, which uses them to avoid
     /// alerting drivers, and to the public ``DeviceMotion``.
     ///
+    /// `MotionPort` is not tied to the main actor. `@preconcurrency` lets this class conform to it all the same, and
+    /// checks at run time that it is called there.
+    ///
     /// The first use of Core Motion prompts the user for permission. So callers check ``hasMotion`` first, and only
     /// ``requestAuthorization()`` uses Core Motion without permission. The handlers that this class gives to Core
     /// Motion are `Sendable` and copy each reading into a plain value, so they are safe on any queue.
@@ -22,6 +25,8 @@
         /// while updates are off.
         private var updatesID: UUID?
 
+        /// - Parameter sendEvent: Receives live and recalled activities. An adapter that is used only for the
+        /// permission and for `queryActivities` needs none.
         init(host: AppHost, sendEvent: @escaping (Event) -> Void = { _ in }) {
             self.host = host
             self.sendEvent = sendEvent
@@ -49,7 +54,8 @@
         func requestAuthorization() async {
             guard authorization == .notAsked else { return }
             await withCheckedContinuation { (continuation: CheckedContinuation<Void, Never>) in
-                // Resuming twice would crash, so the continuation is dropped after the first answer.
+                // Resuming twice would crash, so the continuation is dropped after the first answer, in case another
+                // follows.
                 var unresumed = Optional(continuation)
                 queryActivities(from: host.now() - Self.promptQuerySeconds) { _ in
                     unresumed?.resume()
@@ -71,6 +77,7 @@
             }
         }
 
+        /// Asks for the activities from `start` until now, and sends them as one event.
         func recallActivities(since start: Date) {
             queryActivities(from: start) { [weak self] activities in self?.sendEvent(.activitiesRecalled(activities)) }
         }

@@ -25,7 +25,9 @@
             ImageFormat(signature: [0x47, 0x49, 0x46], fileExtension: "gif"),
         ]
 
+        /// Makes the downloads, and runs their timeouts.
         private let host: AppHost
+        /// Each download holds this, to keep the app awake until the wait for its image is over.
         private let backgroundTask: BackgroundTask
         /// For each download that is still awaited, the closure that cancels its timeout.
         private var timeouts: [UUID: Platform.Cancel] = [:]

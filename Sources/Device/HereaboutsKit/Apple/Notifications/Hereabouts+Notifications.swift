@@ -5,6 +5,8 @@
 
     // An app has only one notification delegate, so the SDK does not set its own. Instead, the app's delegate passes
     // notifications on to the SDK through these calls. "Ours" means one that the SDK or its server sent about a story.
+    // Both have an identifier that starts with `hereabouts.`, since iOS takes a push's identifier from a header that
+    // the server sets.
     extension Hereabouts {
         /// Acts on a tap or an action if the notification is one of ours. Call it from your notification delegate's
         /// `userNotificationCenter(_:didReceive:withCompletionHandler:)`, on any thread.
@@ -65,6 +67,7 @@
             _ center: UNUserNotificationCenter, willPresent notification: UNNotification,
             withCompletionHandler completionHandler: @escaping (UNNotificationPresentationOptions) -> Void
         ) {
+            // A notification that is not ours is not shown while the app is in front, as in an app with no delegate.
             completionHandler(hereabouts?.presentationOptions(for: notification) ?? [])
         }
 

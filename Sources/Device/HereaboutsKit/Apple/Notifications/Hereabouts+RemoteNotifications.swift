@@ -15,6 +15,7 @@
         public func handlePush(_ userInfo: [AnyHashable: Any]) async -> UIBackgroundFetchResult? {
             let payload = JSONValue(pushUserInfo: userInfo)
             return await withCheckedContinuation { continuation in
+                // This calls the overload that takes JSON. Its `PushHandler` has the deadline of 24 seconds.
                 // The completion is called only if `isHandled` is true, so the continuation is resumed exactly once.
                 let isHandled = handlePush(payload) { result in continuation.resume(returning: result.fetchResult) }
                 if !isHandled {

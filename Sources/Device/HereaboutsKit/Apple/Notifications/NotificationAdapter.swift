@@ -56,6 +56,7 @@
         /// True until the permission is known to be missing.
         var mayNotify: Bool { lastKnownStatus != .denied && lastKnownStatus != .notDetermined }
 
+        /// Whether the app has set the centre's delegate. The SDK reports a set-up problem if it has not.
         var hasDelegate: Bool { center.delegate != nil }
 
         /// Reads the permission again. iOS does not say when the reader changes it.
@@ -132,6 +133,7 @@
         /// Leaves a text-only *fallback* with the system, on a timer, so that a kill during the download costs only the
         /// image. The real alert has the same identifier, and so replaces the fallback.
         private func post(_ posting: Posting, withImageAt url: URL) {
+            // The fallback is taken to be in place, unless the centre answers that it has refused it.
             var hasFallback = true
             let fallback = makeRequest(for: posting, extraDelaySeconds: Self.fallbackDelaySeconds)
             add(fallback, onFailure: { hasFallback = false })
@@ -139,6 +141,7 @@
             imageLoader.load(url) { [self] imageData in
                 let elapsedSeconds = host.now().since(posting.startedAt)
                 let lastSafeSecond = posting.delaySeconds + Self.fallbackDelaySeconds - Self.fallbackMarginSeconds
+                // It is too late to replace the fallback safely, so the fallback is left to serve as the alert.
                 if hasFallback, elapsedSeconds >= lastSafeSecond { return }
 
                 replaceFallback(of: posting, imageData: imageData) {
@@ -199,6 +202,7 @@
 
         func cancelPendingAlerts(of storyIDs: [String]) {
             guard !storyIDs.isEmpty else { return }
+            // A deal's alert has a different identifier from a story's. An id does not say which it is, so both go.
             let identifiers = storyIDs.flatMap(StoryNotification.possibleAlertIdentifiers)
             center.removePendingNotificationRequests(withIdentifiers: identifiers)
         }
@@ -238,7 +242,7 @@
         }
 
         func addTrigger(for story: Story, onFailure: @escaping @MainActor () -> Void) {
-            // Callers pass the story with only the place to watch.
+            // Callers pass the story with only the place to watch. Its `bounds` is a circle that holds all of it.
             guard let circle = story.places.first?.area.bounds else {
                 onFailure()
                 return

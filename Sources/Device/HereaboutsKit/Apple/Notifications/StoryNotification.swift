@@ -62,6 +62,7 @@
             content.threadIdentifier = "hereabouts." + (topic?.lowercased() ?? "")
             content.categoryIdentifier = topic == nil ? plainCategoryID : topicCategoryID
 
+            // If the story cannot be encoded, the alert is still shown, but `story(in:)` finds no story in it.
             let storyJSON = (try? Data(storing: StoredStory(story))) ?? Data()
             content.userInfo = [storyKey: String(decoding: storyJSON, as: UTF8.self)]
             return content
@@ -104,7 +105,8 @@
     }
 
     extension UNNotificationCategory {
-        /// Whether two categories have the same identifier, and actions with the same titles.
+        /// Whether two categories have the same identifier, and actions with the same titles. The titles are the only
+        /// part of the SDK's categories that `addingCategories` lets its caller vary.
         fileprivate func matches(_ other: UNNotificationCategory) -> Bool {
             identifier == other.identifier && actions.map(\.title) == other.actions.map(\.title)
         }

@@ -17,7 +17,10 @@ extension Hereabouts {
             completion(.failed)
             return true
         }
+        // `backgroundWork` keeps the app awake while the handler waits.
         pushHandlers.append(PushHandler(push, work: backgroundWork, delegate: self, completion: completion))
+        // The handler needs the engine, which may not be running yet. `advanceDealWork` then has each handler take its
+        // next step.
         runEngineUnlessOptedOut()
         advanceDealWork()
         return true
@@ -25,6 +28,9 @@ extension Hereabouts {
 }
 
 extension Hereabouts: PushHandlerDelegate {
+    /// Whether a push can be acted on yet. If so, this includes the state of the runtime, which downloads deals and
+    /// takes location readings for the engine. From that, the handler tells when the push's work is done and whether it
+    /// brought anything new.
     var pushReadiness: PushHandler.Readiness {
         guard isStarted else { return .unwanted }
         // The user's preferences are in the notebook, a file that cannot be read before the phone's first unlock. Until
@@ -38,6 +44,7 @@ extension Hereabouts: PushHandlerDelegate {
                 didDownloadFail: runtime.syncFailure != nil))
     }
 
+    /// Adds a deal that iOS has already shown to the history, and tells the engine of it.
     func recordVisiblePush(of story: Story, sent: Date) {
         // An editor's test push is not a deal, so it stays out of the history and delays no other alert. A push that is
         // in the history already is not added twice.
@@ -55,6 +62,8 @@ extension Hereabouts: PushHandlerDelegate {
         }
     }
 
+    /// Downloads the deals near the phone, and has the engine decide whether to alert. With `usesCachedFix`, the engine
+    /// decides from its last location reading, and takes no new one.
     func checkForDeals(usesCachedFix: Bool) {
         runtime.checkForDeals(usesCachedFix: usesCachedFix)
     }

@@ -68,6 +68,7 @@ final class PushHandler {
     private static let deadlineSeconds = 24.0
 
     private let push: DealPush
+    /// The handler's clock and timers, and its means of keeping the app awake.
     private let work: BackgroundWork
     private let awakeTask: BackgroundWork.AwakeTask
     private let completion: @MainActor (PushResult) -> Void
@@ -89,6 +90,7 @@ final class PushHandler {
         self.delegate = delegate
         self.completion = completion
         awakeTask = work.beginTask()
+        // The timer holds the handler strongly, so the completion is called even if the owner has let go of it.
         cancelDeadline = work.after(Self.deadlineSeconds) { [self] in
             finish(hasAlerted ? .newData : .failed)
         }

@@ -13,6 +13,8 @@ extension Hereabouts: InstallRegistrarDelegate {
         platform.registerForPushes()
     }
 
+    /// Gathers the facts for a registration, some of them from the *notebook* (the SDK's file of records). Nil if the
+    /// app offers no deals, or while the facts are unknown or about to change.
     func makeRegistrationBuilder() -> RegistrationBuilder? {
         // While the engine is *checking* (awake to take a location reading), its idea of where the user is and how they
         // are travelling is about to change. So the registration waits.
@@ -27,6 +29,7 @@ extension Hereabouts: InstallRegistrarDelegate {
             timeZone: platform.clock.timeZone, now: platform.clock.now)
     }
 
+    /// Called for each visible push (one that is itself an alert) that the server says it has sent to this phone.
     func serverDidPushDeal(_ dealID: String, sent: Date) {
         // The engine counts the push towards its limits on alerts, and does not show that deal again.
         receive(.dealPushed(story: dealID, sent: sent))

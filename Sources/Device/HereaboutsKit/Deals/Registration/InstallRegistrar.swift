@@ -48,6 +48,7 @@ final class InstallRegistrar {
     private let serverURL: URL?
     private let notebook: NotebookFile
     private let deletions: PendingDeletions
+    /// Sends requests while keeping the app awake, and tells the time.
     private let work: BackgroundWork
     private weak var delegate: (any InstallRegistrarDelegate)?
     /// The id of the background task that keeps the app awake for the request under way. It is nil if no reply is
@@ -69,6 +70,7 @@ final class InstallRegistrar {
     /// Sends whatever the server lacks. This is called after every event, and is cheap when there is nothing to send.
     func update() {
         sendPendingDeletions()
+        // The notebook is not open if its file could not be read.
         guard let delegate, notebook.isOpen, !isAwaitingReply else { return }
         if delegate.takesDeals, delegate.isReadyForDeviceToken, !hasRequestedDeviceToken {
             // A token can change, so Apple wants it asked for at every launch.
@@ -99,13 +101,15 @@ final class InstallRegistrar {
 
     /// Asks the server to delete any installs that have been erased on the phone.
     func sendPendingDeletions() {
-        // A registration that is on its way could arrive after the deletion, and bring the install back.
+        // A registration that is on its way could arrive after the deletion, and bring the install back. So this waits
+        // even for a request that has outlasted the background time, which `isAwaitingReply` would ignore.
         guard requestTaskID == nil else { return }
         // The closure is the retry after a failure.
         deletions.sendIfDue { [weak self] in self?.sendPendingDeletions() }
     }
 
-    /// A request that outlasted the app's background time may never be answered, so it is not waited for.
+    /// Whether a request is under way and still keeps the app awake. One that has outlasted the app's background time
+    /// may never be answered, so it does not count.
     private var isAwaitingReply: Bool {
         guard let requestTaskID else { return false }
         return work.isPending(taskID: requestTaskID)
@@ -124,7 +128,8 @@ final class InstallRegistrar {
 
     private func send(_ request: Request, for install: DealState.Install) {
         guard let url = url(of: install) else { return }
-        let download =
+        // `Download` is the SDK's type for any HTTP request, uploads included.
+        let httpRequest =
             switch request {
             case .register(let registration):
                 Download(url: url, body: Data(registration.json.bytes), method: "PUT", secret: install.secret)
@@ -134,7 +139,7 @@ final class InstallRegistrar {
         let taskID = UUID()
         let sentAt = work.now
         requestTaskID = taskID
-        work.send(download, taskID: taskID) { [weak self] reply in
+        work.send(httpRequest, taskID: taskID) { [weak self] reply in
             guard let self else { return }
             if requestTaskID == taskID {
                 requestTaskID = nil
@@ -167,6 +172,7 @@ final class InstallRegistrar {
             notebook.deals.retryAt = nil
             switch request {
             case .register(let registration):
+                // The hash later shows whether a registration says anything that the server has not been told.
                 notebook.deals.registrationHash = RegistrationBuilder.changeHash(of: registration)
                 notebook.deals.registeredAt = sentAt
             case .delete:

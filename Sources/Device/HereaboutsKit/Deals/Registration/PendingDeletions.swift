@@ -6,7 +6,7 @@ import HereaboutsText
 /// *install* is the server's record of one app on one phone, which it keeps in order to send that phone pushes.
 ///
 /// ``Hereabouts/erase()`` must work offline, and it deletes the install's secret, without which the server will not
-/// delete its record. So ``InstallRegistrar`` first copies the install's address and secret here, to a file that
+/// delete its record. So ``InstallRegistrar`` first copies the install's URL and secret here, to a file that
 /// erasing leaves alone.
 @MainActor
 final class PendingDeletions {
@@ -39,7 +39,7 @@ final class PendingDeletions {
     private let file: StoredFile
     private let work: BackgroundWork
     private var lastAttemptAt = Date.distantPast
-    /// Saves reading the file at every event, once it has been found to be empty.
+    /// Set once the file has been found to be empty, so that later calls of ``sendIfDue(retry:)`` need not read it.
     private var isKnownEmpty = false
 
     init(in folder: URL, work: BackgroundWork) {
@@ -47,7 +47,8 @@ final class PendingDeletions {
         self.work = work
     }
 
-    /// Adds an install to the queue. The next ``sendIfDue(retry:)`` sends it.
+    /// Adds an install to the queue. The next ``sendIfDue(retry:)`` sends it. A queue that cannot be read is
+    /// replaced.
     func add(_ installURL: URL, secret: String) throws(StorageError) {
         var contents = (try? read()) ?? FileContents()
         contents.deletions.append(Deletion(installURL: installURL, secret: secret))
@@ -68,6 +69,7 @@ final class PendingDeletions {
         lastAttemptAt = work.now
 
         for deletion in deletions {
+            // `Download` is the type of every HTTP request from the phone. The reply is nil if none came.
             let request = Download(url: deletion.installURL, method: "DELETE", secret: deletion.secret)
             work.send(request) { [self] reply in
                 if let reply, reply.isSuccess {

@@ -20,7 +20,7 @@ struct RegistrationBuilder {
     /// A phone in a vehicle keeps changing tiles, so it reports a change no more often than this.
     private static let vehicleUpdateSeconds = 15 * 60.0
 
-    /// A phone that is further than this from every story and deal reports no tile or position. The distance is
+    /// A phone that is further than this from all of `coverage` reports no tile or position. The distance is
     /// generous because a first deal may be posted an hour's drive from any story.
     private static let maxMetersFromCoverage = 100_000.0
     /// A coarse position is rounded to a grid of this size, which is about 550 m from north to south.
@@ -75,6 +75,7 @@ struct RegistrationBuilder {
 
     private func isDue(_ registration: Registration) -> Bool {
         let lastSentAt = notebook.deals.registeredAt ?? .distantPast
+        // If the clock has been set back to before the last registration, the size of the difference still counts.
         let age = abs(now.since(lastSentAt))
         let sharesPosition = registration.location != nil || !registration.shops.isEmpty
         let maxAge = sharesPosition ? Self.positionRenewalSeconds : Self.renewalSeconds
@@ -82,7 +83,8 @@ struct RegistrationBuilder {
 
         // In a vehicle, changes are normally reported less often. But a phone that takes visible pushes reports at
         // once, so that the server forgets where the reader last was on foot, and does not push an alert to a driver.
-        let mayDelay = engine.state.travel == .inVehicle && registration.dailyPushes == 0
+        let takesVisiblePushes = registration.dailyPushes != 0
+        let mayDelay = engine.state.travel == .inVehicle && !takesVisiblePushes
         if mayDelay, age < Self.vehicleUpdateSeconds { return false }
         return Self.changeHash(of: registration) != notebook.deals.registrationHash
     }
@@ -104,6 +106,7 @@ struct RegistrationBuilder {
         var registration = Registration(token: deviceToken)
         registration.isSandbox = options.environment == .sandbox
         registration.city = options.city
+        // An app may be set up to give its city in place of a tile, so that the server knows less of where it is.
         if options.city == nil, let fix {
             registration.tile = Tile(containing: fix.coordinate)
         }
@@ -113,6 +116,7 @@ struct RegistrationBuilder {
         registration.muted = Self.topicList(engine.settings.preferences.mutedCategories)
         registration.favorites = Self.topicList(engine.settings.preferences.favorites)
 
+        // `canLocate` means that the app may read the phone's precise location.
         if consent.allowsVisiblePushes, engine.state.conditions.canLocate {
             addAlertLimits(to: &registration)
             addWhereabouts(to: &registration, fix: fix)
@@ -141,6 +145,7 @@ struct RegistrationBuilder {
 
     /// Returns the deals that the server might push, and that the phone has lately shown or is about to show by itself.
     private func idsOfDealsNotToPush() -> [String] {
+        // A past alert's `stored` is its story, as the alert showed it.
         let recent = notebook.alerts.filter { now.since($0.time) < Self.recentAlertSeconds }.map(\.stored)
         let scheduled = notebook.deals.scheduledAlerts.filter { $0.id == engine.state.scheduledStoryID }
         let ids = (recent + scheduled).filter(\.story.isDealPushedByServer).map(\.id)
@@ -168,6 +173,7 @@ struct RegistrationBuilder {
 
     /// Returns category names as the server compares them, cut to the length and the number that it takes.
     private static func topicList(_ names: Set<String>) -> [String] {
+        // `topic` trims a name and puts it in lower case. The cut is by scalars, since one character may have many.
         let topics = names.map { String($0.topic.prefix(maxTopicLength).unicodeScalars.prefix(maxTopicLength)) }
         return Array(topics.sorted().prefix(Registration.maxListEntries))
     }

@@ -1,7 +1,8 @@
 import Foundation
 
 /// The contents of the cache's `index` file: which of the publisher's files of stories have been downloaded, and when
-/// to ask the host for each again. ``DownloadCache`` reads and writes it.
+/// to ask the host for each again. ``DownloadCache`` reads and writes it. The *host* is the web server that has
+/// the files.
 struct CacheIndex: Codable {
     /// What is known about one *resource*: one thing that is downloaded whole, such as the publisher's config or the
     /// stories of one *tile* (a map square).
@@ -15,6 +16,7 @@ struct CacheIndex: Codable {
             case failureCount = "failures"
         }
 
+        /// The HTTP `ETag` of this copy, used to ask the host whether it has changed. Nil if the host gave none.
         var etag: String?
         /// The size of the resource's file. Zero means that there is no file, because the tile has no stories, or
         /// because its file was deleted to make room.
@@ -50,7 +52,8 @@ struct CacheIndex: Codable {
     var entries: [String: Entry] = [:]
     /// How many *rounds* (batches of downloads) in a row did not finish, or could not reach the host.
     var failedRoundCount = 0
-    /// When the back-off after a failed round ends, and the next round may start. Nil if the last round reached the
+    /// When the back-off after a failed round ends, and the next round may start. Nil if there is no back-off. It is
+    /// set as a round starts, in case the app is killed during it, and cleared once the round ends having reached the
     /// host.
     var retryAt: Date?
     /// Why the last round failed, or nil if it did not. It is stored so that the app can still report the failure if it

@@ -10,7 +10,8 @@ import HereaboutsWire
 ///
 /// Each downloaded file is a ``Resource``: the config, all the stories, or those of one *tile* (a map square). This
 /// class parses the cached files, and keeps in memory the stories near the phone, for the *engine* that decides about
-/// alerts. This class never uses the network.
+/// alerts. This class never uses the network. The *host* is the web server that the files came from. It *confirms* a
+/// file by sending it, or by answering that the cached copy is still current.
 final class CachedCatalog {
     let source: Source
     /// The most that the cached files may take up.
@@ -49,6 +50,7 @@ final class CachedCatalog {
 
     /// A GeoJSON source's file as it is cached, with its warnings. Nil if there is no such file.
     var geoJSONPlaces: PlaceList? {
+        // `.places` is the resource of a publisher that hosts only one GeoJSON file.
         cache.read(.places) { try PlaceList(geoJSON: $0, name: source.fileName, zone: timeZone) }
     }
 
@@ -61,6 +63,7 @@ final class CachedCatalog {
         let isAnyMissing = needed.contains { storiesInMemory[$0] == nil }
         guard isAnyMissing else { return nil }
         storiesInMemory = readStories(in: needed)
+        // `sightMeters` is the distance from the phone within which the library is known to have every story.
         return Library(merge(storiesInMemory, inOrder: needed), sightMeters: layout.sightMeters)
     }
 
@@ -79,6 +82,8 @@ final class CachedCatalog {
     }
 
     /// Whether a story is known to be public no longer. It is false if the phone cannot tell.
+    ///
+    /// - Parameter story: A story as the phone stores it, which has only one place.
     func isWithdrawn(_ story: Story) -> Bool {
         // The config lists the stories that were lately taken down, so that this is known before their files are
         // refreshed.
@@ -147,7 +152,7 @@ final class CachedCatalog {
     /// text from the tile that the host confirmed most recently.
     private func merge(_ storiesByResource: [Resource: [Story]], inOrder resources: [Resource]) -> [Story] {
         let newestFirst = resources.sorted { checkTime(of: $0) > checkTime(of: $1) }
-        // Where two copies of a story disagree, `merge` keeps the first.
+        // Where two copies of a story disagree, `TilePage.merge` keeps the first.
         let merged = TilePage.merge(newestFirst.flatMap { storiesByResource[$0] ?? [] })
         return merged.filter { !config.hasTakenDown(story: $0.id) }
     }

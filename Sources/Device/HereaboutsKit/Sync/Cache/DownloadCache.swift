@@ -18,6 +18,11 @@ final class DownloadCache {
     private let files: any CachePort
 
     /// Opens the cache. It starts empty if the index is missing, damaged, of another version or for another source.
+    ///
+    /// - Parameters:
+    ///   - files: The storage for the files and their index.
+    ///   - source: Where the files are downloaded from.
+    ///   - limitBytes: The limit on the total size of the downloaded files.
     init(files: any CachePort, source: Source, limitBytes: Int) {
         self.files = files
         self.limitBytes = limitBytes
@@ -47,6 +52,7 @@ final class DownloadCache {
     /// - Parameter inUse: The resources that the phone is using, the most important first. They are evicted last.
     /// - Returns: False if the disk refused the file, in which case the old copy stays.
     func store(_ data: Data, as resource: Resource, entry: CacheIndex.Entry, inUse: [Resource]) -> Bool {
+        // Empty data, as for a tile with no stories, gets an entry but no file.
         if data.isEmpty {
             files.remove(resource.cacheKey)
         } else {
@@ -57,11 +63,14 @@ final class DownloadCache {
         return true
     }
 
-    /// Deletes the files of stories that the host has not confirmed for too long, since their stories may have been
-    /// withdrawn. It returns whether there were any. The config stays, and so does each file's retry time.
+    /// Deletes the files of stories that the publisher's server has not confirmed for too long, since their stories may
+    /// have been withdrawn. The config stays, and so does the time at which each file is due to be asked for again.
+    ///
+    /// - Returns: Whether any had gone unconfirmed for too long.
     func removeStories(olderThan seconds: TimeInterval, at now: Date) -> Bool {
         let expired = index.entries.filter { key, entry in
             guard key != Resource.config.cacheKey, entry.isDownloaded else { return false }
+            // A check that lies far in the future, because the clock has been set back, counts as too old as well.
             return abs(now.since(entry.checkedAt)) > seconds
         }
         for (key, entry) in expired {

@@ -44,7 +44,8 @@ package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sen
         session = URLSession(configuration: configuration, delegate: self, delegateQueue: nil)
     }
 
-    /// Sends a request. The completion may be called on any thread.
+    /// Sends a request with the download's own method, which need not be GET. The completion may be called on any
+    /// thread.
     package func get(_ download: Download, completion: @escaping Completion) {
         if download.url.isFileURL {
             completion(Self.readFile(download.url))
@@ -111,7 +112,7 @@ package final class Downloader: NSObject, URLSessionDataDelegate, @unchecked Sen
         guard FileManager.default.fileExists(atPath: file.path) else {
             return Download.Reply(status: HTTPStatusCode.notFound)
         }
-        // One byte past the limit is enough to show that the file is too large.
+        // One byte past the limit is enough to show that the file is too large. `read` gives nil for an empty file.
         let body = try? FileHandle(forReadingFrom: file).read(upToCount: Download.largestBytes + 1)
         guard let body, body.count <= Download.largestBytes else { return nil }
         return Download.Reply(status: HTTPStatusCode.ok, body: body)

@@ -8,7 +8,7 @@ import HereaboutsWire
 ///
 /// A resource is the publisher's config, one GeoJSON file (`.places`), or a list of stories: those of one *tile* (a map
 /// square), or all the `.stories` or `.deals` (retailers' offers) of a small publisher. All three lists have the format
-/// ``TilePage``, in which a long one is split into numbered pages.
+/// ``TilePage``, in which a long one is split into numbered pages. Error messages call any of the three a tile.
 package struct ResourceFetch {
     /// How the download ended.
     enum Outcome {
@@ -20,7 +20,8 @@ package struct ResourceFetch {
         case failed(cause: String)
     }
 
-    /// The pages of one resource that have arrived. It is a class because each page's request adds to it.
+    /// The pages of one resource that have arrived. It is a class because each page's request adds to it. It needs no
+    /// lock, since the network calls every completion on the caller's own actor or thread.
     private final class PageCollector {
         let firstPage: TilePage
         let etag: String?
@@ -34,13 +35,16 @@ package struct ResourceFetch {
             bodies = [1: body]
         }
 
+        /// How many pages the resource has, which is at least one.
+        var pageCount: Int { firstPage.count }
+
         var totalBytes: Int { bodies.values.reduce(0) { $0 + $1.count } }
 
-        /// The pages joined into one JSON array, or nil while some are still to come. Each page's `count` is the total
-        /// number of pages.
+        /// The pages joined into one JSON array, or nil while some are still to come. A resource with no stories gives
+        /// no bytes at all.
         var outcome: Outcome? {
-            guard bodies.count == firstPage.count else { return nil }
-            if firstPage.count == 1, firstPage.stories.isEmpty {
+            guard bodies.count == pageCount else { return nil }
+            if pageCount == 1, firstPage.stories.isEmpty {
                 return .downloaded(Data(), etag: etag)
             }
             let pagesInOrder = bodies.sorted { $0.key < $1.key }.map(\.value)
@@ -65,6 +69,7 @@ package struct ResourceFetch {
     /// - Parameter zone: The time zone for a GeoJSON file's dates that name none.
     package static func stories(in data: Data, of resource: Resource, zone: TimeZone) throws -> [Story] {
         if resource == .places {
+            // `name` is what error messages call the file.
             return try PlaceList(geoJSON: data, name: "the reply", zone: zone).stories
         }
         guard let pages = try JSONValue(data).elements else { throw FieldError("it is not a list of pages") }
@@ -96,11 +101,11 @@ package struct ResourceFetch {
         let body = try body(of: reply)
         switch resource {
         case .config:
-            // The config and the GeoJSON are parsed here only to prove that they can be. The result is thrown away, so
-            // any time zone will do.
+            // It is parsed here only to prove that it can be.
             _ = try PublisherConfig(JSONValue(body))
             completion(.downloaded(body, etag: reply?.etag))
         case .places:
+            // This too is parsed only as a check. The result is thrown away, so any time zone will do.
             _ = try PlaceList(geoJSON: body, name: source.fileName, zone: .gmt)
             completion(.downloaded(body, etag: reply?.etag))
         case .tile, .stories, .deals:
@@ -120,7 +125,8 @@ package struct ResourceFetch {
     {
         let firstPage = try TilePage(JSONValue(firstBody))
         guard firstPage.number == 1 else { throw FieldError("a page came in another's place") }
-        let estimatedBytes = firstPage.count * firstBody.count
+        let pageCount = firstPage.count
+        let estimatedBytes = pageCount * firstBody.count
         guard estimatedBytes <= limitBytes else { throw FieldError("a tile is larger than the cache") }
 
         let pages = PageCollector(firstPage: firstPage, body: firstBody, etag: etag)
@@ -128,7 +134,7 @@ package struct ResourceFetch {
             completion(outcome)
             return
         }
-        for number in 2...firstPage.count {
+        for number in 2...pageCount {
             network.get(Download(url: source.url(of: resource, page: number))) { reply in
                 guard !pages.hasFailed else { return }
                 do {
@@ -148,7 +154,7 @@ package struct ResourceFetch {
         let body = try body(of: reply)
         let page = try TilePage(JSONValue(body))
         // A tile's `edition` changes whenever its stories do, and pages of different editions do not fit together.
-        guard page.number == number, page.count == pages.firstPage.count, page.edition == pages.firstPage.edition else {
+        guard page.number == number, page.count == pages.pageCount, page.edition == pages.firstPage.edition else {
             throw FieldError("a tile changed between two of its pages")
         }
         guard pages.totalBytes + body.count <= limitBytes else { throw FieldError("a tile is larger than the cache") }

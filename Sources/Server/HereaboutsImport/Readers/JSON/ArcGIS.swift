@@ -1,13 +1,15 @@
 import HereaboutsText
 
 /// Reads the features of ArcGIS's REST API for ``FeatureCollections``, by turning each geometry into GeoJSON.
+///
+/// ArcGIS has names such as "spatialReference". They are in lower case in this file, because `JSONValue` matches a
+/// lower-case key however the member is capitalised.
 enum ArcGIS {
-    /// A geometry with one of these members is a curve or an envelope (a bounding box), and is not read. Names are in
-    /// lower case here, which finds a member in any case.
+    /// A geometry with one of these members is a curve or an envelope (a bounding box), and is not read.
     private static let unsupportedMemberNames = ["curverings", "curvepaths", "xmin"]
 
     /// Whether an object is a collection of ArcGIS's features, which have "attributes" where GeoJSON's have
-    /// "properties".
+    /// "properties". Only the first feature is tested.
     static func recognizes(_ collection: JSONValue) -> Bool {
         collection["features"]?.elements?.first?["attributes"] != nil
     }
@@ -17,7 +19,8 @@ enum ArcGIS {
     static func systemToConvert(of collection: JSONValue) throws(FieldError) -> String? {
         let firstGeometry = collection["features"]?.elements?.first?["geometry"]
         guard let reference = collection["spatialreference"] ?? firstGeometry?["spatialreference"] else { return nil }
-        // A "wkid" (well-known id) is ArcGIS's number for a coordinate system.
+        // A "wkid" (well-known id) is ArcGIS's number for a coordinate system. "latestWkid" is the current number
+        // of a system that has been renumbered.
         if let code = (reference["latestwkid"] ?? reference["wkid"])?.text {
             return try CoordinateSystem.codeToConvert(from: code)
         }
@@ -33,7 +36,12 @@ enum ArcGIS {
         return definition.printable
     }
 
-    /// - Parameter system: The coordinate system of the feature's geometry, or nil for degrees.
+    /// Adds a row for one feature.
+    ///
+    /// - Parameters:
+    ///   - line: The number by which messages name the feature.
+    ///   - layer: The name of the map's layer, if it has one. It becomes a cell, which can serve as a category.
+    ///   - system: The coordinate system of the feature's geometry, or nil for degrees.
     static func addFeature(_ feature: JSONValue, line: Int, layer: String?, system: String?, to records: inout Records)
     {
         let cells = (feature["attributes"]?.cells ?? []) + [NamedCell("layer", layer)]
@@ -63,6 +71,7 @@ enum ArcGIS {
             throw FieldError("it is a curve or an envelope, which is not read. Export the layer as GeoJSON")
         }
         guard let rings = geometry["rings"]?.elements else { return nil }
+        // ArcGIS gives all outlines and holes as one list of rings, whereas GeoJSON groups them by polygon.
         let polygons = try ArcGISRing.polygons(of: rings.map(ArcGISRing.init))
         let coordinates = polygons.map { polygon in polygon.map(\.positions) }
         return ["type": "MultiPolygon", "coordinates": coordinates]

@@ -32,7 +32,12 @@ struct ArcGISRing {
         let holesFromLargest = rings.filter { $0.signedArea >= 0 }.sorted { $0.signedArea > $1.signedArea }
         var polygons = outlinesFromSmallest.map { [$0] }
         for hole in holesFromLargest {
-            if let index = polygons.firstIndex(where: { hole.points.contains(where: $0[0].encloses) }) {
+            // One point inside is enough. The others may lie on the outline, where `encloses` can give either answer.
+            let enclosingIndex = polygons.firstIndex { polygon in
+                let outline = polygon[0]
+                return hole.points.contains(where: outline.encloses)
+            }
+            if let index = enclosingIndex {
                 polygons[index].append(hole)
             } else {
                 // No outline is round this ring, so it is itself an outline, from a program that draws them
@@ -56,6 +61,7 @@ struct ArcGISRing {
         return !crossingCount.isMultiple(of: 2)
     }
 
+    /// Reads x and y, each of which may be a number or a string. Any further values, such as a height, are ignored.
     private static func point(_ json: JSONValue) throws(FieldError) -> SIMD2<Double> {
         let texts = (json.elements ?? []).prefix(2).compactMap(\.text)
         let numbers = texts.compactMap(Numeral.parse)
@@ -63,7 +69,8 @@ struct ArcGISRing {
         return SIMD2(numbers[0], numbers[1])
     }
 
-    /// The shoelace formula, with the first point as the origin.
+    /// The shoelace formula, with the first point as the origin. The edge back to that point then adds nothing, so it
+    /// does not matter whether the ring repeats the point at its end.
     private static func signedArea(of points: [SIMD2<Double>]) -> Double {
         guard let origin = points.first else { return 0 }
         let offsets = points.map { $0 - origin }

@@ -4,25 +4,28 @@ import HereaboutsText
 ///
 /// ``FeatureLayer`` finds the lists of features in the document, and each feature becomes a row.
 enum FeatureCollections: JSONFormatReader {
+    /// Nil if the document has no layers, and so is in none of these formats.
     static func records(in document: JSONDocument, options: ImportOptions) throws(InputError) -> Records? {
         let layers = FeatureLayer.all(in: document.root)
         guard let firstLayer = layers.first else { return nil }
 
         var records = Records(file: document.file.name, format: format(of: document, firstLayer: firstLayer))
-        // Messages name a feature by its line, but lines are known only for a list in the root object. With several
-        // layers there is no such list, so the features are numbered from 1 through all the layers.
+        // Messages name a feature by its row number. That is its line in the file, if it is in the root object's list
+        // "features" and has a line to itself. Otherwise the features are counted from 1, and with several layers the
+        // count carries on from one layer to the next.
         let listName = layers.count == 1 ? "features" : nil
         for layer in layers {
             let statedSystem = try statedSystem(of: layer, in: document)
             let earlierRowCount = records.rows.count
             let rowNumbers = document.rowNumbers(of: layer.features, inListNamed: listName).map { earlierRowCount + $0 }
             let isArcGIS = layer.isArcGIS
-            for (feature, line) in zip(layer.features, rowNumbers) {
+            for (feature, rowNumber) in zip(layer.features, rowNumbers) {
                 if isArcGIS {
-                    ArcGIS.addFeature(feature, line: line, layer: layer.name, system: statedSystem, to: &records)
+                    // With no stated system, a point becomes cells of latitude and longitude, as in a table.
+                    ArcGIS.addFeature(feature, line: rowNumber, layer: layer.name, system: statedSystem, to: &records)
                 } else {
                     let system = statedSystem ?? chosenSystem(for: feature, options: options)
-                    records.addFeature(feature, line: line, layer: layer.name, system: system)
+                    records.addFeature(feature, line: rowNumber, layer: layer.name, system: system)
                 }
             }
             if layer.isFetchedFromElsewhere {
@@ -37,6 +40,7 @@ enum FeatureCollections: JSONFormatReader {
         return firstLayer.isArcGIS ? .arcGIS : .geoJSON
     }
 
+    /// The coordinate system that a layer says it is in. Nil if it names none, or is in plain degrees already.
     private static func statedSystem(of layer: FeatureLayer, in document: JSONDocument) throws(InputError) -> String? {
         do {
             return try layer.systemToConvert()

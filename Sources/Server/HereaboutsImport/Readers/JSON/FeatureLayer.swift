@@ -19,6 +19,7 @@ struct FeatureLayer {
 
     /// Whether the layer has a web address in place of its features, as a layer from the online map editor uMap can.
     var isFetchedFromElsewhere: Bool {
+        // A key in lower case matches a member in any case, so this finds uMap's "remoteData".
         Self.uMapSettings(of: collection)?["remotedata"]?["url"]?.nonEmptyText != nil
     }
 
@@ -53,6 +54,8 @@ struct FeatureLayer {
         }
         guard case .object(let members) = value else { return [] }
 
+        // Layers are sought in every member but the list of features, whose name may be in any case. Members have no
+        // order, so they are sorted to give the layers in the same order every time.
         let otherMembers = members.filter { $0.key.lowercased() != "features" }.sorted { $0.key < $1.key }
         let innerLayers = otherMembers.flatMap { search($0.value, key: $0.key, depth: depth + 1) }
         guard let layer = layer(in: value, key: key, isRoot: depth == 0) else { return innerLayers }

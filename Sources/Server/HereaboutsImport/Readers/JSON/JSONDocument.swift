@@ -11,8 +11,9 @@ struct JSONDocument {
 
     let file: TextFile
     let root: JSONValue
-    /// The lines of the items of each list in the root object, by the list's name in lower case. If the root is itself
-    /// a list, its name is empty. Lines are not known for lists that are nested any deeper.
+    /// For each list in the root object, the line on which each of its items starts. The key is the list's name in
+    /// lower case, as the parser records it, or is empty if the root is itself a list. Lines are not known for lists
+    /// that are nested any deeper.
     private let linesByListName: [String: [Int]]
 
     init(_ file: TextFile) throws(InputError) {
@@ -54,7 +55,8 @@ struct JSONDocument {
     /// The items' lines, if each item starts on a line of its own. Otherwise the items are counted from 1, since a line
     /// that several share would not say which is meant.
     private static func rowNumbers(count: Int, lines: [Int]?) -> [Int] {
-        if let lines, Set(lines).count == count { return lines }
+        let distinctLineCount = Set(lines ?? []).count
+        if let lines, distinctLineCount == count { return lines }
         return (0..<count).map { $0 + 1 }
     }
 

@@ -22,7 +22,8 @@ extension JSONValue {
         return text.isEmpty ? nil : text
     }
 
-    /// An object's members as cells, sorted by name. Nested members get names such as `location.lat`.
+    /// An object's members as cells, sorted by name. Nested members get names such as `location.lat`. A GeoJSON
+    /// geometry gives no cells, because it is read separately as the row's shape.
     var cells: [NamedCell] { cells(prefix: "", depth: 0) }
 
     private func cells(prefix: String, depth: Int) -> [NamedCell] {
@@ -35,8 +36,9 @@ extension JSONValue {
             }
             if Self.isNameOfDate(key) {
                 // An object in place of a date is kept whole, as JSON text. It then fails to parse and is reported. If
-                // it were taken for a blank, a story's embargo could be lost unnoticed.
-                cells.append(NamedCell(prefix + key, member.line))
+                // it were taken for a blank, a story could lose its start date unnoticed, and be shown too early.
+                let jsonText = member.line
+                cells.append(NamedCell(prefix + key, jsonText))
             } else if depth < Self.deepestFlattening, !member.isGeometry {
                 cells += member.cells(prefix: "\(prefix)\(key).", depth: depth + 1)
             }
@@ -45,11 +47,13 @@ extension JSONValue {
     }
 
     private static func isNameOfDate(_ key: String) -> Bool {
-        let name = key.fieldName
-        return PlaceField.dates.contains { $0.names.contains(name) }
+        // `fieldName` is the key in lower case, with only its letters and digits.
+        let plainKey = key.fieldName
+        return PlaceField.dates.contains { dateField in dateField.names.contains(plainKey) }
     }
 
-    /// The text of a member that is not an object.
+    /// The text of a member that is not an object. The items of a list are joined by semicolons, unless they are a pair
+    /// of numbers.
     private func cellText(named key: String) -> String? {
         guard let elements else { return text }
         // Publishing systems list a story's categories as objects.

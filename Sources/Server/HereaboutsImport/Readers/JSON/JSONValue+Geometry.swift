@@ -19,11 +19,13 @@ extension JSONValue {
         guard case .object(let members) = self else { return nil }
         if let geometry = self["geometry"], geometry.isGeometry { return geometry }
         if isGeometry { return self }
+        // A dictionary has no fixed order, so sorting makes the same member win on every run.
         let sortedMembers = members.sorted { $0.key < $1.key }
         return sortedMembers.first(where: \.value.isGeometry)?.value
     }
 
-    /// A geometry's first position, however deep in lists it is.
+    /// A geometry's first position, however deep in lists it is. Nil for a GeometryCollection, which has no coordinates
+    /// of its own.
     var firstPosition: SIMD2<Double>? {
         var list = self["coordinates"]
         while let inner = list?.elements?.first, inner.elements != nil {
@@ -33,7 +35,8 @@ extension JSONValue {
     }
 
     /// The geometry with its longitudes brought back into range, if it is a polygon that starts beyond 180°. A web map
-    /// gives such polygons after a pan round the world. Any other geometry is returned as it is.
+    /// gives such polygons after a pan round the world. Any other geometry is returned as it is. ``Location`` unwraps a
+    /// lone point itself, and records that it did so that the point can be checked against the other places.
     var unwrappingPolygons: JSONValue {
         guard self["type"]?.text?.lowercased().hasSuffix("polygon") == true else { return self }
         guard let longitude = firstPosition?.x, Degrees.isWrapped(longitude: longitude) else { return self }
@@ -58,7 +61,7 @@ extension JSONValue {
         self + ["coordinates": self["coordinates"]?.mappingPositions(transform)]
     }
 
-    /// Transforms one position, or all of those in nested lists.
+    /// Transforms one position, or all of those in nested lists. Any height after the x and the y is dropped.
     private func mappingPositions(_ transform: (SIMD2<Double>) -> SIMD2<Double>) -> JSONValue {
         if let position {
             let moved = transform(position)

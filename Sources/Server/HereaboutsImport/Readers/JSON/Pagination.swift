@@ -11,6 +11,7 @@ struct Pagination {
         "numbermatched", "numfound", "nhits", "found", "odatacount",
     ]
     private static let pageCountNames: Set = ["pages", "totalpages", "pagecount", "lastpage", "numpages"]
+    /// What APIs call a link or a token for the next page, or a flag that says that there is one.
     private static let nextPageNames: Set = [
         "next", "nexturl", "nextpage", "nextpageurl", "nextpagetoken", "nextcursor", "nextlink", "odatanextlink",
         "exceededtransferlimit", "hasmore", "hasnextpage",
@@ -27,6 +28,7 @@ struct Pagination {
     private var hasNextPage: Bool
 
     init(of root: JSONValue) {
+        // Some APIs list their links, as in `"links": [{"rel": "next", "href": "…"}]`, and `search` skips lists.
         let links = root["links"]?.elements ?? []
         hasNextPage = links.contains { $0["rel"]?.text == "next" }
         search(root, depth: 1)
@@ -58,6 +60,7 @@ struct Pagination {
 
     private mutating func readMember(named name: String, value: JSONValue) {
         if Self.nextPageNames.contains(name) {
+            // The link may be wrapped in an object, as in `"next": {"href": "…"}`.
             let text = (value["href"] ?? value).text ?? ""
             if !Self.negativeValues.contains(text) { hasNextPage = true }
             return

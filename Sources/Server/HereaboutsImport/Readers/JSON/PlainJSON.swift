@@ -3,15 +3,18 @@ import HereaboutsText
 /// Reads JSON that is in no known format, by taking its likeliest list of objects as the rows.
 enum PlainJSON: JSONFormatReader {
     static func records(in document: JSONDocument, options: ImportOptions) throws(InputError) -> Records? {
+        // The list that is likeliest to be the data comes first.
         let lists = RecordList.all(in: document.root)
         guard let list = lists.first else { return nil }
 
         var records = Records(file: document.file.name, format: .json)
         let rowNumbers = document.rowNumbers(of: list.items, inListNamed: list.name)
-        for (item, line) in zip(list.items, rowNumbers) {
-            records.addFeature(item, line: line, layer: nil, system: nil)
+        for (item, rowNumber) in zip(list.items, rowNumbers) {
+            // `addFeature` makes a row of any object, not only of a GeoJSON feature. Plain JSON has no map layers, and
+            // a nil coordinate system means degrees.
+            records.addFeature(item, line: rowNumber, layer: nil, system: nil)
         }
-        // A note is a message in the import's report.
+        // A note is a message in the import's report. The first item is taken as typical of the whole list.
         if let firstItem = list.items.first, let name = nameOfAmbiguousPair(in: firstItem) {
             records.note("\(name.quoted) was read as latitude, then longitude. Check that on the map")
         }

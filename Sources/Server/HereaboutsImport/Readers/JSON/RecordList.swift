@@ -26,6 +26,7 @@ struct RecordList {
         self.name = name
         self.parentPath = parentPath
         hasPositions = items.prefix(Self.sampledItemCount).contains { item in
+            // `.position` is one member that holds a whole position, such as "39.95, -75.16".
             item.firstGeometry != nil || Self.hasMember(item, forAnyOf: [.latitude, .position, .address])
         }
     }
@@ -34,9 +35,11 @@ struct RecordList {
     static func all(in root: JSONValue) -> [RecordList] {
         if let rows = socrataRows(in: root) { return [RecordList(rows, name: "data", parentPath: [])] }
 
-        var lists = search(root, path: [])
+        var lists: [RecordList]
         if let items = root.elements {
             lists = [RecordList(items, name: "", parentPath: [])]
+        } else {
+            lists = search(root, path: [])
         }
         let dataLists = lists.filter { !metadataNames.contains($0.name.lowercased()) }
         if !dataLists.isEmpty { lists = dataLists }
@@ -101,7 +104,8 @@ struct RecordList {
         }
     }
 
-    /// Whether an item has a member whose name suggests one of some fields.
+    /// Whether an item has a member whose name suggests one of `fields`. Nested members count too, since `cells` lists
+    /// them under names such as `location.lat`.
     private static func hasMember(_ item: JSONValue, forAnyOf fields: Set<PlaceField>) -> Bool {
         item.cells.prefix(Records.mostColumns).contains { cell in
             guard let match = ColumnNames.match(for: cell.name) else { return false }

@@ -5,14 +5,17 @@ extension Records {
     /// Adds a feature of GeoJSON, or any other object, as a row.
     ///
     /// - Parameters:
+    ///   - line: The number by which messages name the row.
     ///   - layer: The name of the map's layer, which becomes a cell.
     ///   - system: The coordinate system of the feature's geometry, or nil for degrees.
     mutating func addFeature(_ feature: JSONValue, line: Int, layer: String?, system: String?) {
         guard case .object = feature else {
+            // The row has no cells, and carries only the reason why it cannot be read.
             addRow(line: line, [], geometry: .unreadable("record \(rows.count + 1) is not an object"))
             return
         }
         let cells = Self.cells(ofFeature: feature) + [NamedCell("layer", layer)]
+        // An object may have several members that are geometries. Only one is read, by preference "geometry".
         let geometry = feature.firstGeometry.map { Geometry(geoJSON: $0, system: system) }
         addRow(line: line, cells, geometry: geometry)
     }
@@ -22,10 +25,12 @@ extension Records {
     mutating func addFeatures(fromGDAL lines: [Substring], layer: String) throws(InputError) {
         for line in lines {
             let feature = try JSONValue(parsing: String(line), file: file)
+            // GDAL has already converted the coordinates to degrees.
             addFeature(feature, line: rows.count + 1, layer: layer, system: nil)
         }
     }
 
+    /// A GeoJSON feature's cells are its properties, if it has any, and its id. A plain object's are its own members.
     private static func cells(ofFeature feature: JSONValue) -> [NamedCell] {
         let id = NamedCell("id", feature["id"]?.text)
         if let properties = feature["properties"] { return properties.cells + [id] }

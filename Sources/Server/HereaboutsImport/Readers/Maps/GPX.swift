@@ -2,11 +2,14 @@ import HereaboutsText
 
 /// Reads the waypoints of a GPX file. Its tracks and routes are journeys and not places, so they are left out.
 enum GPX: XMLFormatReader {
+    /// The name of a GPX file's outermost element.
     static let rootNames: Set = ["gpx"]
 
     static func records(in xml: XML) throws(InputError) -> Records {
         var records = Records(file: xml.file, format: .gpx)
         var hasTrackOrRoute = false
+        // `selecting` is asked about elements by name, and those that it accepts are given whole to `onElement`. It
+        // also serves to notice a track (<trk>) or a route (<rte>). A waypoint is <wpt>.
         try xml.read(
             selecting: { name, _ in
                 if name == "trk" || name == "rte" { hasTrackOrRoute = true }
@@ -22,6 +25,8 @@ enum GPX: XMLFormatReader {
     }
 
     private static func cells(of waypoint: XML.Element) -> [NamedCell] {
+        // A waypoint's comment (<cmt>) stands in for a missing description. Either may hold HTML, of which `shortText`
+        // keeps the visible text, cut to the length of a blurb.
         let description = waypoint["desc"] ?? waypoint["cmt"]
         // GPX 1.1 has <link>, and GPX 1.0 has <url>.
         let link = waypoint["link"]?.attribute("href") ?? waypoint["url"]?.text

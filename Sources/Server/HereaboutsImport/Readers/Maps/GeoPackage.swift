@@ -9,11 +9,13 @@ enum GeoPackage: BinaryFormatReader, ArchiveFormatReader {
     /// The name under which GDAL is given the file.
     private static let workingName = "file.gpkg"
 
+    /// Returns nil if the data is not an SQLite database, and so is in another format.
     static func records(in data: Data, name: String, options: ImportOptions) throws(InputError) -> Records? {
         guard data.starts(with: signature) else { return nil }
         return try read(data, name: name, options: options)
     }
 
+    /// Returns nil unless the archive has exactly one GeoPackage. An archive of several is not read as this format.
     static func records(in zip: Zip, options: ImportOptions) throws(InputError) -> Records? {
         let entries = zip.entryNames(endingIn: ".gpkg")
         guard entries.count == 1 else { return nil }
@@ -35,6 +37,7 @@ enum GeoPackage: BinaryFormatReader, ArchiveFormatReader {
                 records.note("its layer \(layer.quoted) was left out. Give it a name that starts with a letter")
                 continue
             }
+            // A coordinate system that was chosen for the import overrides the one that the file states.
             let features = try gdal.features(in: workingName, system: options.coordinateSystem, arguments: [layer])
             try records.addFeatures(fromGDAL: features, layer: layer)
         }

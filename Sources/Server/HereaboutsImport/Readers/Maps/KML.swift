@@ -11,6 +11,7 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
         var timeSpan: XML.Element?
     }
 
+    /// The names that the outermost element of a KML file may have. The parser gives all names in lower case.
     static let rootNames: Set = ["kml", "document", "folder", "placemark"]
     /// A linked file inherits from at most this many containers, which bounds the work for a long chain of links.
     private static let mostContainersOfLink = 20
@@ -32,7 +33,8 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
         return reader.records
     }
 
-    /// Reads every KML file of a KMZ, since the first may be only an index of the others.
+    /// Reads every KML file of a KMZ, since the first may be only an index of the others. Returns nil if the archive
+    /// has no KML file, and so is in another format.
     static func records(in zip: Zip, options: ImportOptions) throws(InputError) -> Records? {
         guard !zip.entryNames(endingIn: ".kml").isEmpty else { return nil }
         let reader = KML(file: zip.name, chosenEncoding: options.encoding)
@@ -61,6 +63,7 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
         let indexFirst = entries.filter(Self.isIndex) + entries.filter { !Self.isIndex($0) }
         for entry in indexFirst {
             let xml = try XML(name: zip.name, data: zip.read(entry), encoding: chosenEncoding)
+            // The records have room for only one encoding, so that of the last file stands for the archive.
             records.encoding = xml.encoding
             try addFile(xml, within: containersByFileName[Self.fileName(of: entry)] ?? outer)
         }
@@ -83,6 +86,7 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
                 case "timespan": containers[containers.count - 1].timeSpan = element
                 case "networklink": addLink(element, within: containers)
                 default:
+                    // The only other element that `isNeeded` selects is a placemark.
                     let id = usableID(of: element)
                     if let id { idsOfThisFile.insert(id) }
                     addPlacemark(Placemark(element: element, containers: containers), id: id)
@@ -128,6 +132,7 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
                 "a link to another file was not followed. In Google My Maps, export without \"Keep data up to date\"")
             return
         }
+        // The link itself counts as the innermost container of the file that it leads to.
         let path = containers + [Container(name: link["name"]?.text, timeSpan: link["timespan"])]
         containersByFileName[Self.fileName(of: address)] = Array(path.suffix(Self.mostContainersOfLink))
     }

@@ -3,15 +3,18 @@ import HereaboutsText
 import HereaboutsWire
 
 /// One `<Placemark>` of a KML file, as the cells and the geometry of a row. ``KML`` makes one for each that it finds.
+///
+/// An import treats every file as a table, so a placemark is a row, and each of its fields is a cell. The XML parser
+/// gives all names in lower case, so `<TimeSpan>` is "timespan" here.
 struct Placemark {
     /// The data field in which Google My Maps lists a place's pictures, separated by spaces.
     private static let picturesField = "gx_media_links"
-    /// The kinds of geometry that cannot be places.
-    private static let lineElementNames = ["linestring", "linearring", "track", "model"]
+    /// The kinds of geometry that cannot be places: lines, rings that are not part of a polygon, tracks and 3D models.
+    private static let unusableGeometryNames = ["linestring", "linearring", "track", "model"]
     private static let possibleMonthLengths = 28...31
 
     let element: XML.Element
-    /// The folders, documents and links that the placemark is in, from the outermost.
+    /// The folders and documents that the placemark is in, and any links that led to its file, from the outermost.
     let containers: [KML.Container]
 
     // MARK: Cells
@@ -30,6 +33,7 @@ struct Placemark {
     /// The fields that the map's author added, and then the first picture.
     private var dataCells: [NamedCell] {
         var fields: [NamedCell] = []
+        // KML has two ways to write a field: `<Data>` with a `<value>` inside it, and `<SimpleData>` with plain text.
         for data in element.descendants(named: "data") {
             if let name = data.attribute("name") { fields.append(NamedCell(name, data["value"]?.text)) }
         }
@@ -45,6 +49,7 @@ struct Placemark {
     /// these columns have names that the import does not recognise as a story's start and end. An editor can still
     /// choose them for that.
     private var timeSpanCells: [NamedCell] {
+        // A placemark with no span of its own inherits that of the innermost container that has one.
         let span = element["timespan"] ?? containers.compactMap(\.timeSpan).last
         return [
             NamedCell("span_begin", span?["begin"]?.text.map(Self.firstDay)),
@@ -83,7 +88,8 @@ struct Placemark {
 
     // MARK: Geometry
 
-    /// Nil if the placemark has no geometry, as with one that Google My Maps made from an address.
+    /// Nil if the placemark has no geometry, as with one that Google My Maps made from an address. Bad
+    /// coordinates give a geometry that is marked as unreadable, which holds the error.
     var geometry: Records.Geometry? {
         // Beside a polygon, a point only says where the label goes.
         let polygons = element.descendants(named: "polygon")
@@ -93,17 +99,19 @@ struct Placemark {
         let points = element.descendants(named: "point").filter { $0["coordinates"]?.text != nil }
         if !points.isEmpty {
             return Records.Geometry(catching: {
+                // A KML point has one position, so any more are ignored.
                 try points.compactMap { try Self.coordinates(in: $0).first }.map(Shape.point)
             })
         }
-        let hasLine = Self.lineElementNames.contains { !element.descendants(named: $0).isEmpty }
-        // An empty list of shapes means that there was only a line, for which the row is later rejected.
-        return hasLine ? .shapes([]) : nil
+        let hasUnusableGeometry = Self.unusableGeometryNames.contains { !element.descendants(named: $0).isEmpty }
+        // An empty list of shapes means that there was only such geometry, for which the row is later rejected.
+        return hasUnusableGeometry ? .shapes([]) : nil
     }
 
     private static func polygon(_ polygon: XML.Element) throws -> GeoPolygon {
         let outlines = try rings(in: polygon.children(named: "outerboundaryis"))
         let holes = try rings(in: polygon.children(named: "innerboundaryis"))
+        // A KML polygon has one outline. If that is missing, `GeoPolygon` throws for the empty ring.
         return try GeoPolygon(outline: outlines.first ?? [], holes: holes)
     }
 

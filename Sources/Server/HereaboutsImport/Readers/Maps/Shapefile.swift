@@ -6,7 +6,7 @@ import HereaboutsText
 ///
 /// A Shapefile is several files with one name and different suffixes, called its parts here.
 enum Shapefile: ArchiveFormatReader {
-    /// The first bytes of a .shp or .shx file.
+    /// The first bytes of a .shp or .shx file. The importer uses them to recognise a part that was not zipped.
     static let signature: [UInt8] = [0, 0, 0x27, 0x0A]
 
     private static let projectionSuffix = ".prj"
@@ -15,6 +15,7 @@ enum Shapefile: ArchiveFormatReader {
     /// The coordinate system, and the attributes' encoding.
     private static let optionalSuffixes = [projectionSuffix, ".cpg"]
 
+    /// Returns nil if the archive has no Shapefile.
     static func records(in zip: Zip, options: ImportOptions) throws(InputError) -> Records? {
         let stems = zip.entryNames(endingIn: ".shp").map { String($0.dropLast(".shp".count)) }
         guard !stems.isEmpty else { return nil }
@@ -62,6 +63,7 @@ enum Shapefile: ArchiveFormatReader {
                 file: zip.name,
                 "its coordinate system refers to other files. Give its code instead, such as EPSG:2272 (--crs)")
         }
+        // The projection is still passed on, but GDAL is told to use the editor's choice in its place.
         if let chosenSystem = options.coordinateSystem {
             records.note("\(entry.quoted) states a coordinate system, and \(chosenSystem) was used instead")
         }

@@ -2,15 +2,23 @@ import HereaboutsText
 
 /// Reads stories from the publishing system Arc XP, in its JSON format, ANS. A document may be one story, or a list as
 /// Arc's Content API gives it.
+///
+/// ANS allows several versions of a headline, a description or a picture, and calls the default one "basic".
 struct ArcXP: PostFormat {
     static let format = FileFormat.arcXP
 
     static func items(in root: JSONValue) -> [JSONValue]? {
-        root.posts(under: ["content_elements", "stories"]) { $0["headlines"]?["basic"] != nil && $0["_id"] != nil }
+        root.posts(under: ["content_elements", "stories"], recognizedBy: isStory)
     }
 
+    private static func isStory(_ item: JSONValue) -> Bool {
+        item["headlines"]?["basic"] != nil && item["_id"] != nil
+    }
+
+    /// ``PostFormat`` requires this. Each story is complete in itself, so nothing is kept from the document.
     init(root: JSONValue) {}
 
+    /// - Parameter line: Where the item is in the file, for messages about it.
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["_id"]?.text
@@ -23,6 +31,7 @@ struct ArcXP: PostFormat {
         post.published = (item["first_publish_date"] ?? item["display_date"] ?? item["publish_date"])?.text
 
         let terms = Self.sectionsAndTags(of: item)
+        // A section has a "name", whereas a tag has a "text".
         post.categories = terms.compactMap { ($0["name"] ?? $0["text"])?.text }
         post.parentCategories = terms.flatMap(Self.parentNames)
 
@@ -45,7 +54,8 @@ struct ArcXP: PostFormat {
         var terms = taxonomy?["sections"]?.elements ?? []
         terms += taxonomy?["tags"]?.elements ?? []
         if let section = taxonomy?["primary_section"] { terms.append(section) }
-        // A story has a section on each of the sites that carry it.
+        // A story has a section on each of the sites that carry it. They are sorted so that the order is the same in
+        // every import.
         if case .object(let sites)? = item["websites"] {
             terms += sites.sorted { $0.key < $1.key }.compactMap { $0.value["website_section"] }
         }

@@ -11,15 +11,19 @@ struct Curatescape: PostFormat {
         if isItem(root), let items = root["items"]?.elements { return items }
         // A bare list from another system may have an item's members too, but seldom a subtitle.
         if let list = root.elements, list.first?["subtitle"] == nil { return nil }
+        // This accepts one item, a bare list of items, or an object that has the list under "items".
         return root.posts(under: ["items"], recognizedBy: isItem)
     }
 
+    /// `PostFormat` requires this. Reading an item needs nothing from the rest of the document.
     init(root: JSONValue) {}
 
+    /// `line` is where the item is in the file, for messages about it.
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["id"]?.text
         post.title = item["title"]?.textFromHTML
+        // A lede is a story's opening sentences.
         post.blurb = item["lede"]?.textFromHTML ?? item["subtitle"]?.textFromHTML ?? item["description"]?.textFromHTML
         post.image = item["thumbnail"]?.nonEmptyText ?? item["fullsize"]?.nonEmptyText
         let subjectsAndTags = ["subject", "tags"].flatMap { item[$0]?.elements ?? [] }

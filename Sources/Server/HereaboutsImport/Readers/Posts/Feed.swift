@@ -18,6 +18,7 @@ struct Feed: XMLFormatReader {
     private var isWordPressExport = false
 
     static func records(in xml: XML) throws(InputError) -> Records {
+        // For a feed that was fetched, the file's name is its web address. For any other, `site` starts as nil.
         var feed = Feed(site: URL(webAddress: xml.file))
         try xml.read(selecting: isNeeded, onElement: { feed.add($0) })
 
@@ -48,6 +49,7 @@ struct Feed: XMLFormatReader {
         switch element.name {
         case "title": publisher = publisher ?? element.text.map(HTML.decodingEntities)
         case "link": addLink(element)
+        // Only a WordPress export's own categories are used. `addCategory` ignores an ordinary feed's.
         case "category": export.addCategory(element)
         default: addItem(element)
         }
@@ -97,8 +99,8 @@ struct Feed: XMLFormatReader {
         }
     }
 
-    /// A feed that lists its newest posts in order has every post since its oldest. Nil if a post is undated, pinned or
-    /// otherwise out of order, since the feed may then leave out any other.
+    /// A feed that lists its newest posts in order has every post since its oldest. Nil if a post is undated or out
+    /// of order (as one pinned to the top is), since the feed may then have left out posts of any date.
     private static func oldestDate(ifNewestFirst posts: [Post]) -> Date? {
         let dates = posts.compactMap(\.date)
         guard dates.count == posts.count, dates.count >= leastPostsToShowOrder else { return nil }

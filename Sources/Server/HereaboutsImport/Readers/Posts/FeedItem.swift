@@ -2,6 +2,9 @@ import Foundation
 import HereaboutsText
 
 /// One `<item>` of an RSS feed or `<entry>` of an Atom feed, read as a ``Post``. ``Feed`` makes one for each.
+///
+/// The XML parser puts all names in lower case, so `pubDate` is "pubdate" here. A name with no prefix also finds an
+/// element that has one, so "date" finds `<dc:date>`.
 struct FeedItem {
     /// The elements that can be the blurb (the story's short summary), starting with the best.
     private static let blurbNames = ["excerpt:encoded", "description", "summary", "content:encoded", "content"]
@@ -20,11 +23,13 @@ struct FeedItem {
         post.blurb = blurb
         post.image = image
         post.published = Self.dateNames.lazy.compactMap { element[$0]?.text }.first
+        // <dc:subject> is Dublin Core's category. Atom puts a category's name in `term`, and RSS puts it in the text.
         let categories = element.children(named: "category") + element.children(named: "subject")
         post.categories = categories.compactMap { $0.attribute("term") ?? $0.text }
 
         post.geometry = GeoRSS.geometry(of: element)
-        // The W3C's geo vocabulary has these, either in the item itself or inside a <geo:Point>.
+        // The W3C's geo vocabulary gives a latitude and a longitude, either in the item itself or inside a <geo:Point>.
+        // Its <geo:lat_long> has both in one text.
         post.latitude = (element["lat"] ?? element.descendants(named: "lat").first)?.text
         post.longitude = (element["long"] ?? element["lon"] ?? element.descendants(named: "long").first)?.text
         post.position = element["lat_long"]?.text
@@ -34,6 +39,7 @@ struct FeedItem {
     private var title: String? {
         guard let title = element["title"] else { return nil }
         let isDeclaredHTML = ["html", "xhtml"].contains(title.attribute("type"))
+        // `rawText` is the element's own text, and `allText` includes that of the elements inside it.
         if isDeclaredHTML || !title.children.isEmpty || HTML.isMarkup(title.rawText) {
             return HTML.shortText(of: title.allText)
         }
@@ -43,6 +49,7 @@ struct FeedItem {
     private var blurb: String? {
         for name in Self.blurbNames {
             guard let body = element[name] else { continue }
+            // This makes plain text, without tags or WordPress's shortcodes, such as `[gallery]`.
             let blurb = Shortcodes.blurb(fromHTML: body.allText)
             if !blurb.isEmpty { return blurb }
         }

@@ -9,12 +9,13 @@ import HereaboutsWire
 /// holds GML (Geography Markup Language). Both have the latitude first, unless GML names another coordinate system with
 /// `srsName`.
 struct GeoRSS {
-    /// The elements that are shapes. If an item has several, the earliest in this list is used.
+    /// The elements that are shapes. If an item has several, the earliest in this list is used. Lines come last, since
+    /// a line cannot be a place.
     private static let shapeNames = ["point", "circle", "polygon", "box", "envelope", "line", "linestring"]
     /// The number, in the EPSG register of coordinate systems, of ordinary latitude and longitude with a height added.
     /// It needs no converting.
     private static let numberOfDegreesWithHeight = "4979"
-    /// A position has two coordinates, and perhaps a height and a measure.
+    /// A position has two coordinates. A height and one further value (a *measure*) may follow, and are ignored.
     private static let allowedDimensions = 2...4
 
     private let shape: XML.Element
@@ -85,6 +86,8 @@ struct GeoRSS {
         switch shape.name {
         case "point":
             guard let center = try coordinates(in: shape.allText).first else { return [] }
+            // An invalid centre stays a bare point, which `Location` later checks for faults such as swapped
+            // coordinates.
             guard let radiusMeters, center.isValid else { return [.point(center)] }
             return [.area(Area(GeoCircle(center: center, radiusMeters: radiusMeters)))]
         case "circle":
@@ -124,6 +127,7 @@ struct GeoRSS {
     private func coordinates(in text: String) throws -> [Coordinate] {
         // One point may be written with decimal commas, as in "39,95 -75,16".
         let mayHaveDecimalCommas = !text.contains(".") && text.count { $0 == "," } == 2
+        // `Position` is the reader of positions in a spreadsheet's cells, where that form also occurs.
         if mayHaveDecimalCommas, case .point(let point)? = try? Position.shapes(in: text.trimmed).first {
             return [point]
         }
@@ -139,6 +143,7 @@ struct GeoRSS {
     private func unconvertedGeometry(code: String, writtenAs name: String) throws -> Records.Geometry {
         let geoJSON: JSONValue
         switch shape.name {
+        // `numberPairs` gives a list of positions, which is the form of a MultiPoint's coordinates.
         case "point": geoJSON = ["type": "MultiPoint", "coordinates": try numberPairs(in: shape.allText)]
         case "polygon": geoJSON = ["type": "Polygon", "coordinates": try ringTexts.map(numberPairs)]
         default: throw FieldError("in \(code), only a point or a polygon is read")
@@ -146,7 +151,8 @@ struct GeoRSS {
         // By custom, a plain "EPSG:2180" has the easting first. A URN or a web address means the system's own order.
         let isFormalName = name.hasPrefix("urn:") || name.contains("/def/crs/")
         let system = SourceSystem(name: code, axisOrder: isFormalName ? .asDefined : .eastingFirst)
-        return .unconverted(geoJSON.line, system: system)
+        let geoJSONText = geoJSON.line
+        return .unconverted(geoJSONText, system: system)
     }
 
     // MARK: Numbers

@@ -13,6 +13,7 @@ struct Ghost: PostFormat {
     private var tagsByPostID: [String: [JSONValue]] = [:]
     private let publisher: String?
 
+    /// The document's posts, or nil if it is not Ghost's. The closure tests whether an item is one of Ghost's posts.
     static func items(in root: JSONValue) -> [JSONValue]? {
         tables(in: root).posts(under: ["posts"]) { item in
             guard case .object(let members) = item, members["slug"] != nil else { return false }
@@ -25,6 +26,8 @@ struct Ghost: PostFormat {
         let titleSetting = tables["settings"]?.elements?.first { $0["key"]?.text == "title" }
         publisher = titleSetting?["value"]?.text
 
+        // `posts_tags` has a row for each tag of each post. Grouping the tags tolerates a repeated id, and the first
+        // tag with that id is used.
         let tagsByID = Dictionary(grouping: tables["tags"]?.elements ?? []) { $0["id"]?.text }
         for link in tables["posts_tags"]?.elements ?? [] {
             guard let postID = link["post_id"]?.text, let tag = tagsByID[link["tag_id"]?.text]?.first else { continue }
@@ -46,6 +49,7 @@ struct Ghost: PostFormat {
         let tags = item["tags"]?.elements ?? tagsByPostID[post.id ?? ""] ?? []
         // Tags that start with "#" are for the newsroom's own use, and Ghost shows them to no reader.
         post.categories = tags.compactMap { $0["name"]?.text }.filter { !$0.hasPrefix("#") }
+        // A post with no status is taken to be published.
         if let status = item["status"]?.text, status != "published" { post.restriction = .unpublished }
         return post
     }

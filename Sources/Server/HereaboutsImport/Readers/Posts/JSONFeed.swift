@@ -9,9 +9,11 @@ struct JSONFeed: PostFormat {
     private let site: URL?
     private let publisher: String?
 
+    /// The items of a whole feed, or of a document that is one item or a bare list of them. Nil if the document is in
+    /// some other format.
     static func items(in root: JSONValue) -> [JSONValue]? {
         if root["version"]?.text?.contains("jsonfeed.org") == true { return root["items"]?.elements ?? [] }
-        return root.posts { $0["content_html"] != nil || $0["content_text"] != nil }
+        return root.posts(recognizedBy: { $0["content_html"] != nil || $0["content_text"] != nil })
     }
 
     init(root: JSONValue) {
@@ -21,6 +23,7 @@ struct JSONFeed: PostFormat {
         publisher = isWholeFeed ? root["title"]?.text : nil
     }
 
+    /// Reads one item. `line` is the number by which messages name it.
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["id"]?.nonEmptyText
@@ -33,6 +36,8 @@ struct JSONFeed: PostFormat {
         post.published = item["date_published"]?.text
         post.categories = item["tags"]?.elements?.compactMap(\.text) ?? []
 
+        // A position may be a GeoJSON geometry, or a latitude and a longitude. If an item has both, the import uses the
+        // geometry.
         if let geometry = item.firstGeometry ?? item["_geo"]?.firstGeometry {
             post.geometry = Records.Geometry(geoJSON: geometry)
         }
@@ -47,6 +52,7 @@ struct JSONFeed: PostFormat {
         HTML.isMarkup(text) ? HTML.shortText(of: text) : text.oneLine(limit: TextLimit.titleOrBlurb)
     }
 
+    /// Completes an address that starts with "/" from the site's address. Any other is returned as it is.
     private func absoluteAddress(_ value: JSONValue?) -> String? {
         guard let address = value?.text else { return nil }
         return address.hasPrefix("/") ? URL(string: address, relativeTo: site)?.absoluteString : address

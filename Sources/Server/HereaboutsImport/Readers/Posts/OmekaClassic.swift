@@ -9,12 +9,16 @@ struct OmekaClassic: PostFormat {
     /// The elements (Omeka's word for fields) that can be the story's short summary, starting with the best.
     private static let blurbElements = ["Lede", "Subtitle", "Description", "Story"]
 
+    /// The document may be one item, a list of them, or an object with a list under "items". An Omeka item is
+    /// recognised by its "element_texts". Nil for any other document.
     static func items(in root: JSONValue) -> [JSONValue]? {
         root.posts(under: ["items"]) { $0["element_texts"] != nil }
     }
 
+    /// `PostFormat` offers the whole document, but each Omeka item is read by itself.
     init(root: JSONValue) {}
 
+    /// `line` is the number by which messages name the item.
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["id"]?.text
@@ -26,6 +30,7 @@ struct OmekaClassic: PostFormat {
         let tags = (item["tags"]?.elements ?? []).compactMap { $0["name"]?.text }
         post.categories = Self.texts(ofElement: "Subject", in: item) + tags
 
+        // The coordinates, if they were put in, are looked for under either of two names.
         let location = item["extended_resources"]?["geolocations"] ?? item["geolocation"]
         post.latitude = location?["latitude"]?.text
         post.longitude = location?["longitude"]?.text

@@ -6,15 +6,18 @@ struct OmekaS: PostFormat {
     static let format = FileFormat.omekaS
 
     static func items(in root: JSONValue) -> [JSONValue]? {
+        // An item is recognised by its id. Omeka S starts the names of its own members with "o:".
         root.posts { $0["o:id"] != nil }
     }
 
+    /// Each item is complete by itself, so nothing is kept from the rest of the document.
     init(root: JSONValue) {}
 
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["o:id"]?.text
         post.title = Self.title(of: item)
+        // A post has one blurb: the first public abstract, or else the first public description.
         post.blurb = ["dcterms:abstract", "dcterms:description"].flatMap { Self.publicValues(of: $0, in: item) }.first
         post.image = item["thumbnail_display_urls"]?["large"]?.text
         post.published = item["o:created"]?["@value"]?.text

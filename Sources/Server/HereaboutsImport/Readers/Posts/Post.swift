@@ -13,7 +13,7 @@ struct Post {
         "MST": "-0700", "MDT": "-0600", "PST": "-0800", "PDT": "-0700",
     ]
 
-    /// The number by which messages name the post.
+    /// The row number by which messages about the import refer to this post.
     let line: Int
     var id: String?
     /// The last part of the post's web address, such as "pier-reopens".
@@ -29,8 +29,8 @@ struct Post {
     var published: String?
 
     var categories: [String] = []
-    /// The categories that its own are nested in. A story takes one of these only if it is sensitive (its stories need
-    /// a person's approval) or is one that the import was told to exclude.
+    /// The categories within which the post's own categories are nested. The story is given one of these only if that
+    /// category is sensitive (its stories need a person's approval), or if the import was told to exclude it.
     var parentCategories: [String] = []
     /// Whether the site failed to give some of the categories, so that a sensitive one may be missing. The story is
     /// then kept a draft.
@@ -46,7 +46,8 @@ struct Post {
 
     /// Why the source keeps the post, or its location, from the public. Nil if it does not.
     var restriction: Records.Restriction?
-    /// The fields that the site added to its system's own, which an editor may choose as columns.
+    /// The fields that the site has added to the standard ones of its publishing system. An editor may choose them as
+    /// columns.
     var customFields: [NamedCell] = []
 
     /// When the post was published. Nil if it does not say, or that cannot be read. A time with no zone is in UTC.

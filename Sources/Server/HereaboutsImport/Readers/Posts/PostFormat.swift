@@ -9,14 +9,17 @@ protocol PostFormat: JSONFormatReader {
     /// The posts in a document, which may be just one. Nil if the document is not from this system.
     static func items(in root: JSONValue) -> [JSONValue]?
 
-    /// Makes a reader for the posts of one document.
+    /// Makes a reader for the posts of one document. It may keep what they have in common, such as the site's name.
     init(root: JSONValue)
 
-    /// Reads one of the document's items. `line` is the number by which messages name it.
+    /// Reads one of the document's items. `line` is the item's line in the file, or else its number in the list, and is
+    /// used in messages about it.
     func post(_ item: JSONValue, line: Int) -> Post
 }
 
 extension PostFormat {
+    /// Meets the requirement of ``JSONFormatReader``, which is why it takes options that it does not use. Nil if the
+    /// document is not from this system.
     static func records(in document: JSONDocument, options: ImportOptions) throws(InputError) -> Records? {
         guard let items = items(in: document.root) else { return nil }
         let reader = Self(root: document.root)

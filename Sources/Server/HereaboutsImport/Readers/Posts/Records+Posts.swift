@@ -24,13 +24,14 @@ extension Records {
         for post in Self.separatingSharedIDs(of: posts) {
             addPost(post)
         }
+        // `usableLink` has dropped any relative link, such as "/news/pier". One message covers all of them.
         if let post = posts.first(where: { $0.link?.hasPrefix("/") == true }) {
             note(row: post.line, "its link does not name its site, and was left out, as any other such link was")
         }
     }
 
-    /// Gives posts that share an id new ones, from their titles or else their positions. A feed's items share an id
-    /// when they have no guid and all link to one page.
+    /// Gives posts that share an id new ones, from their titles or else their positions. If neither differs among
+    /// them, they keep the id. A feed's items share an id when they have no guid and all link to one page.
     private static func separatingSharedIDs(of posts: [Post]) -> [Post] {
         var separated = posts
         let indicesByID = Dictionary(grouping: posts.indices) { posts[$0].id }
@@ -41,13 +42,15 @@ extension Records {
             guard titlesDiffer || positionsDiffer else { continue }
             for index in indices {
                 let distinction = titlesDiffer ? posts[index].title : positionKey(of: posts[index])
+                // `derivedID` is a hash of the text, which is the same at every import.
                 separated[index].id = "\(id)|\(distinction ?? "")".derivedID
             }
         }
         return separated
     }
 
-    /// A text that is the same for posts at the same position.
+    /// A text that is the same for posts at the same position. A post with shapes is taken to be at the centre of the
+    /// first, and `key` is that coordinate, rounded, as text.
     private static func positionKey(of post: Post) -> String {
         guard case .shapes(let shapes) = post.geometry else { return "\(post.latitude ?? ""),\(post.longitude ?? "")" }
         return shapes.first?.center.key ?? ""
@@ -63,6 +66,7 @@ extension Records {
             cells += addCustomColumns(for: post.customFields)
         }
         addRow(line: post.line, cells, geometry: isPublic ? post.geometry : nil, restriction: post.restriction)
+        // If the site failed to give some categories, a sensitive one may be missing, so the story is kept a draft.
         rows[rows.count - 1].hasUnreadCategories = post.hasUnreadCategories
     }
 
@@ -70,6 +74,7 @@ extension Records {
         [
             NamedCell("id", post.id.map { $0.count > longestPostID ? $0.derivedID : $0 }),
             NamedCell("title", post.title?.oneLine(limit: TextLimit.titleOrBlurb)),
+            // The reader of the post's format has already cut the blurb to length.
             NamedCell("blurb", post.blurb),
             NamedCell("link", usableLink(post.link)),
             NamedCell("slug", post.slug),
@@ -77,6 +82,8 @@ extension Records {
             NamedCell("publisher", post.publisher?.oneLine(limit: TextLimit.publisher)),
             NamedCell("published", post.date?.iso8601),
             NamedCell("categories", categoriesCell(post.categories)),
+            // ``CautionColumns`` finds this column by the word "categories". The story gets a parent category only if
+            // that is sensitive (it needs a person's approval) or is excluded from the import.
             NamedCell("parent categories", post.parentCategories.joined(separator: ";")),
         ]
     }
@@ -85,6 +92,7 @@ extension Records {
         [
             NamedCell("lat", post.latitude),
             NamedCell("lon", post.longitude),
+            // A latitude and a longitude in one text.
             NamedCell("position", post.position),
             NamedCell("address", post.address),
         ]

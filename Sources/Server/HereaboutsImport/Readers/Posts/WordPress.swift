@@ -4,7 +4,7 @@ import HereaboutsText
 /// What all the ways of importing from WordPress share: its standard fields for a location, and the field `geo_public`,
 /// by which an author can keep a location private.
 ///
-/// ``WordPressExport`` reads its XML, and ``WordPressJSON`` its REST API.
+/// ``WordPressExport`` reads WordPress's XML export, and ``WordPressJSON`` reads its REST API.
 package enum WordPress {
     /// The pairs of custom fields in which a post may have its position, starting with WordPress's own standard.
     private static let coordinateFields = [
@@ -25,6 +25,7 @@ package enum WordPress {
     ///     that it imported earlier.
     package static func records(of posts: [JSONValue], site: String, isWhole: Bool) -> Records {
         var records = Records(file: site, format: .wordPressSite)
+        // A fetched post has no line in a file, so its number stands in for one.
         records.addPosts(posts.enumerated().map { index, item in WordPressJSON.post(from: item, line: index + 1) })
         records.isWholeSite = isWhole
         return records
@@ -37,10 +38,12 @@ package enum WordPress {
         let names = coordinateFields.first { isFilled(field($0.latitude)) || isFilled(field($0.longitude)) }
         if let names {
             post.latitude = field(names.latitude)
+            // A field called "lon" stands in if the pair's own longitude field is absent, as with "lat" and "lon".
             post.longitude = field(names.longitude) ?? field("lon")
         }
         post.address = field("geo_address")
 
+        // The caller may already have given the post a geometry, such as a feed item's GeoRSS shape.
         let hasLocation =
             [post.latitude, post.longitude, post.address].contains(where: isFilled) || post.geometry != nil
         if hasLocation, hidesLocation(geoPublic: field("geo_public")) {
@@ -51,6 +54,7 @@ package enum WordPress {
     /// Plug-ins export posts as spreadsheets. This marks the rows whose status says that they are unpublished, or whose
     /// `geo_public` says that their location is private.
     static func markRestrictedRows(inSpreadsheet records: inout Records) {
+        // A `fieldName` is a heading's letters and digits in lower case, so "geo_public" becomes "geopublic".
         let names = records.columns.map(\.fieldName)
         let geoPublicColumn = names.firstIndex(of: "geopublic")
         var statusColumn = names.firstIndex(of: "poststatus")
@@ -61,6 +65,7 @@ package enum WordPress {
         guard geoPublicColumn != nil || statusColumn != nil else { return }
 
         for index in records.rows.indices {
+            // Looking up a cell gives nil if it is blank, or if the column is nil.
             let cells = records.rows[index].cells
             if let status = cells[statusColumn], unpublishedStatuses.contains(status.lowercased()) {
                 records.rows[index].restriction = .unpublished

@@ -16,6 +16,7 @@ struct WordPressExport {
     /// At most this many parents, grandparents and so on are listed for a category. Without a limit, two categories
     /// that were each other's parent would loop for ever.
     private static let mostAncestors = 10
+    /// A custom field with a longer value gets an empty cell.
     private static let longestCustomFieldBytes = 2000
 
     private var categoryNamesBySlug: [String: String] = [:]
@@ -67,16 +68,18 @@ struct WordPressExport {
         var post = feedItem.post
         post.id = item["post_id"]?.text ?? post.id
         post.slug = item["post_name"]?.text
+        // This is the id of an attachment. `addImageAndParentCategories` later looks up its address.
         post.imageID = fields["_thumbnail_id"]
         // A post that has never been published has a date of zeros.
         if let time = item["post_date_gmt"]?.text, !time.hasPrefix("0000") {
             // The time is in UTC but does not say so, and "Z" adds that.
             post.published = time + "Z"
         }
-        WordPress.readLocation(into: &post) { fields[$0] }
+        WordPress.readLocation(into: &post) { fieldName in fields[fieldName] }
         let offeredFields = fields.filter { isOfferedAsColumn($0.key) }.sorted { $0.key < $1.key }
         post.customFields = offeredFields.map { NamedCell($0.key, cellText(ofField: $0.value)) }
 
+        // "publish" is WordPress's status for a published post. An item with no status is taken to be published.
         let status = item["status"]?.text ?? "publish"
         let hasPassword = item["post_password"]?.text != nil
         if status != "publish" || hasPassword { post.restriction = .unpublished }
@@ -111,6 +114,7 @@ struct WordPressExport {
             else { return nil }
             return "\(latitude), \(longitude)"
         }
+        // Such as "39.95,-75.16,14", in which the last number is a map's zoom level.
         let positionWithZoom = /(?<latitude>-?\d+\.\d+),(?<longitude>-?\d+\.\d+),\d{1,2}/
         if let match = value.wholeMatch(of: positionWithZoom) { return "\(match.latitude), \(match.longitude)" }
         return value.utf8.count <= longestCustomFieldBytes ? value : nil
@@ -123,6 +127,7 @@ struct WordPressExport {
     private static func number(forKeys keys: String, inSerializedArray array: String) -> Substring? {
         let valueAfterKey = #"(?<="(\#(keys))";)(d:|s:\d+:")-?[\d.]+"#
         guard let range = array.range(of: valueAfterKey, options: .regularExpression) else { return nil }
+        // The match is such as `d:39.95` or `s:6:"-75.16`, so the number is what follows its last colon or quote.
         return array[range].split(whereSeparator: ":\"".contains).last
     }
 }

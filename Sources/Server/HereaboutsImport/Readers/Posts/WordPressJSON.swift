@@ -6,20 +6,24 @@ import HereaboutsText
 struct WordPressJSON: PostFormat {
     static let format = FileFormat.wordPressPosts
 
+    /// The posts in a document: one post, a list, or a list under "posts" or "data". Nil if it is not WordPress's.
     static func items(in root: JSONValue) -> [JSONValue]? {
         root.posts(under: ["posts", "data"]) { item in
             let isFromRESTAPI = item["title"]?["rendered"] != nil
-            return isFromRESTAPI || (item["site_id"] != nil && item["slug"] != nil)
+            // A key in lower case also finds a member in another case, such as "site_ID".
+            let isFromWordPressCom = item["site_id"] != nil && item["slug"] != nil
+            return isFromRESTAPI || isFromWordPressCom
         }
     }
 
+    /// `PostFormat` requires this. A WordPress post needs nothing from the rest of its document.
     init(root: JSONValue) {}
 
     func post(_ item: JSONValue, line: Int) -> Post {
         Self.post(from: item, line: line)
     }
 
-    /// Reads one post, from a saved file or fetched from its site.
+    /// Reads one post, from a saved file or fetched from its site. `line` is the number by which messages name it.
     static func post(from item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["id"]?.text
@@ -33,7 +37,7 @@ struct WordPressJSON: PostFormat {
         readCategories(of: item, into: &post)
 
         WordPress.readLocation(into: &post) { name in customField(name, of: item) }
-        // "acf" holds the fields of the plug-in Advanced Custom Fields.
+        // "acf" holds the fields of the plug-in Advanced Custom Fields. `cells` lists an object's members by name.
         let customFields = ["meta", "acf"].flatMap { item[$0]?.cells ?? [] }
         // Custom fields become columns that an editor can choose. Those that start with "geo_" were read just above.
         post.customFields = customFields.filter { !$0.name.hasPrefix("geo_") }

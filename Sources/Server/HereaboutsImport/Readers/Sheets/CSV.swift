@@ -35,7 +35,8 @@ enum CSV {
 
     /// The separator that fits best, or the earliest of those that fit equally well.
     private static func bestSeparator(for bytes: [UInt8], in file: TextFile) -> UInt8 {
-        // Every separator that is absent from the text gives the same one-cell rows, so only the first is tried.
+        // A separator that is absent from the text reads the file as one column, which may be the right reading. All
+        // absent separators give the same rows, so only the first of them is tried.
         let firstAbsent = RowReader.separators.first { !bytes.contains($0) }
         let candidates = RowReader.separators.filter { $0 == firstAbsent || bytes.contains($0) }
 
@@ -50,13 +51,17 @@ enum CSV {
     private static func fit(of separator: UInt8, to bytes: [UInt8], in file: TextFile) -> Fit {
         var reader = RowReader(bytes: bytes, separator: separator, file: file)
         var rows: [TableRow] = []
+        // A wrong separator can make a row unreadable. The sample then ends there, and the error is not reported.
         while rows.count < Spreadsheet.sampledRowCount, let row = try? reader.next() {
             rows.append(row)
         }
         let width = Spreadsheet.usualWidth(of: rows)
+        let splitsRows = width > 1
+        let isComma = separator == UInt8(ascii: ",")
+        // For the tie-break, `min(width - 1, 1)` is 0 for a single column, and 1 for more.
         return Fit(
             recognizedFieldCount: Spreadsheet.recognizedHeader(in: rows)?.fieldCount ?? 0,
-            regularRowCount: width > 1 ? rows.count { $0.cells.count == width } : 0,
-            tieBreak: separator == UInt8(ascii: ",") ? 0 : min(width - 1, 1))
+            regularRowCount: splitsRows ? rows.count { $0.cells.count == width } : 0,
+            tieBreak: isComma ? 0 : min(width - 1, 1))
     }
 }

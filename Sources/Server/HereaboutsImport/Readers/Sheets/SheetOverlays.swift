@@ -3,7 +3,8 @@ import HereaboutsFormats
 import HereaboutsText
 import HereaboutsWire
 
-/// The web addresses that a sheet's cells link to, by line and then by column.
+/// The web addresses that a sheet's cells link to, by line and then by column. A *line* is the number that
+/// the sheet gives a row, counted from 1. Empty rows are not kept, so it is not an index into the list of rows.
 typealias Hyperlinks = [Int: [Int: String]]
 
 /// What a workbook's sheet stores apart from its cells' values: which cells are merged, and where cells link to.
@@ -36,6 +37,7 @@ struct SheetOverlays {
         guard coveredRowCount <= Self.mostCoveredRows else {
             throw FieldError("its merged and linked cells cover more than \(Self.mostCoveredRows) rows")
         }
+        // The XML reader gives names in lower case and without a prefix, so "id" below is the attribute "r:id".
         if element.name == "mergecell" {
             mergedRanges.append(range)
         } else if let relationshipID = element.attribute("id") {
@@ -55,6 +57,7 @@ struct SheetOverlays {
     /// Copies the value of a cell that is merged downwards into each of its rows. A cell that is merged across columns
     /// is usually a heading, so it is not copied sideways.
     func fillMergedCells(in rows: inout [TableRow]) {
+        // Each row states its own line, so a malformed sheet may repeat one. The first such row is used.
         var rowIndicesByLine: [Int: Int] = [:]
         for (index, row) in rows.enumerated() where rowIndicesByLine[row.line] == nil {
             rowIndicesByLine[row.line] = index
@@ -69,7 +72,8 @@ struct SheetOverlays {
         }
     }
 
-    /// The sheet's links to the web. Links to files or to other cells are left out.
+    /// The sheet's links to the web. Links to files or to other cells are left out. A link that covers several columns
+    /// is given to the first of them only.
     ///
     /// - Parameter targets: The sheet's addresses, by relationship id.
     func hyperlinks(targets: [String: String]) -> Hyperlinks {

@@ -30,6 +30,7 @@ enum Spreadsheet {
         let hasHeader = !looksLikeData(top)
 
         var records = Records(file: file, format: format)
+        // A row with just one filled cell is taken for a title or a note, and is skipped without a message.
         for row in rows[..<topIndex] where filledCellCount(of: row) > 1 && looksLikeData(row) {
             records.note(row: row.line, "it is above the header, and was not read")
         }
@@ -38,6 +39,7 @@ enum Spreadsheet {
         }
         records.columns = columnNames(from: top, isHeader: hasHeader)
         records.rows = rows[topIndex...].compactMap { row in
+            // This drops comments, the header itself, and any repeat of the header.
             guard !hasHeader || row.isData(under: top) else { return nil }
             // In CSV, a row that is too long may have a stray separator, which pushes cells into the wrong columns.
             // That cannot happen in a workbook, so its rows are not checked.
@@ -52,13 +54,15 @@ enum Spreadsheet {
         var best: Header?
         for (index, row) in possibleHeaders(in: rows).enumerated() {
             let isFirstRow = index == 0
-            // A later row that is far too wide is not considered. The first row always is, so that a header with too
-            // many columns is reported as such.
+            // A later row is not considered if it is over the limit on columns by two or more. The first row always is,
+            // so that a header with too many columns is reported as such.
             let isTooWide = row.cells.count > Records.mostColumns + 1
             guard isFirstRow || !isTooWide else { continue }
 
             let fields = row.cells.prefix(Records.mostColumns).compactMap { ColumnNames.match(for: $0)?.field }
             let fieldCount = Set(fields).count
+            // One known name is enough in a first row that is mostly filled, since a title would leave most cells
+            // empty.
             let isLoneNameInFullFirstRow = fieldCount == 1 && isFirstRow && isMostlyFilled(row, width: width)
             guard fieldCount >= leastNamesInHeader || isLoneNameInFullFirstRow else { continue }
             // Looking for data in a row is slow, so it is done last.

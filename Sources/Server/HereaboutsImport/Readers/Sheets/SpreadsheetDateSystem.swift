@@ -22,7 +22,7 @@ enum SpreadsheetDateSystem {
     func text(ofDayNumber day: Double) -> String {
         let seconds = ((day - dayNumberOfUnixEpoch) * Self.secondsPerDay).rounded()
         let isWholeDay = day == day.rounded()
-        let pattern = isWholeDay ? "YYYY-MM-DD" : "YYYY-MM-DDThh:mm:ss"
-        return String(Date(timeIntervalSince1970: seconds).iso8601.prefix(pattern.count))
+        let keptLength = isWholeDay ? "YYYY-MM-DD".count : "YYYY-MM-DDThh:mm:ss".count
+        return String(Date(timeIntervalSince1970: seconds).iso8601.prefix(keptLength))
     }
 }

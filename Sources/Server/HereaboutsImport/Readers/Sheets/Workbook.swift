@@ -4,6 +4,8 @@ import HereaboutsText
 /// Reads an xlsx workbook (ECMA-376), which is a zip archive of XML files called parts.
 ///
 /// This type lists the sheets and chooses one. ``Worksheet`` reads that sheet's rows.
+///
+/// ``XML`` gives names in lower case and without prefixes, so `<workbookPr>` is "workbookpr" here, and `r:id` is "id".
 struct Workbook: ArchiveFormatReader {
     /// A sheet as the workbook's index lists it.
     private struct Sheet {
@@ -20,6 +22,7 @@ struct Workbook: ArchiveFormatReader {
     private let sheets: [Sheet]
     private let cellReader: WorkbookCellReader
 
+    /// Nil if the archive is not a workbook.
     static func records(in zip: Zip, options: ImportOptions) throws(InputError) -> Records? {
         guard zip.entryNames.contains(indexPart) else { return nil }
         return try Workbook(zip).records(ofSheetNamed: options.sheet)
@@ -53,7 +56,8 @@ struct Workbook: ArchiveFormatReader {
         var firstWithRows: Records?
         for sheet in candidates(named: chosenName) {
             guard let records = try records(of: sheet, wasChosen: chosenName != nil) else { continue }
-            if Mapping(recognizing: records).hasLocation { return records }
+            let recognizedColumns = Mapping(recognizing: records)
+            if recognizedColumns.hasLocation { return records }
             firstWithRows = firstWithRows ?? records
         }
         if let firstWithRows { return firstWithRows }
@@ -72,10 +76,12 @@ struct Workbook: ArchiveFormatReader {
         let worksheet = try Worksheet(part: sheet.part, of: zip, cellReader: cellReader)
         guard !worksheet.rows.isEmpty else { return nil }
         var records = try Spreadsheet.records(from: worksheet.rows, file: zip.name, format: .workbook)
+        // An import does not publish the rows that are hidden or filtered out.
         records.hiddenLines = worksheet.hiddenLines
         records.addHyperlinks(worksheet.hyperlinks)
 
         let otherSheets = sheets.filter { !$0.isHidden && $0.name != sheet.name }
+        // The sheet that was read is listed first.
         records.sheets = [sheet.name] + otherSheets.map(\.name)
         if !wasChosen, !otherSheets.isEmpty {
             records.note("only its sheet \(sheet.name.quoted) was read")
@@ -86,7 +92,7 @@ struct Workbook: ArchiveFormatReader {
 
 // How the readers of a workbook open its parts.
 extension Zip {
-    /// This limit keeps a crafted list of sheets or styles from filling the memory.
+    /// This limit keeps a crafted list of sheets or styles from filling the memory. Further elements are ignored.
     private static let mostListedElements = 10_000
 
     /// Nil if the archive has no such part.

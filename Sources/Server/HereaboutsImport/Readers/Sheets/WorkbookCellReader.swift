@@ -56,14 +56,16 @@ struct WorkbookCellReader {
     }
 
     /// Joins the plain text (`<t>`) and the runs of rich text (`<r>`) of a string, and leaves out its phonetic guides,
-    /// which show how to pronounce Japanese text.
+    /// which show how to pronounce Japanese text. Carriage returns, which a workbook writes as `_x000D_`, are dropped.
     private static func text(ofString item: XML.Element) -> String {
         let pieces = item.children(named: "t") + item.children(named: "r").flatMap { $0.children(named: "t") }
         let escapedCarriageReturn = "_x000D_"
         return pieces.map(\.rawText).joined().replacing(escapedCarriageReturn, with: "")
     }
 
-    /// - Parameter lists: The workbook's custom number formats (`<numFmt>`), and its cell styles (`<xf>`).
+    /// The indices of the cell styles whose number format, custom or built in, shows a date.
+    ///
+    /// - Parameter lists: The elements that hold the custom number formats (`<numFmt>`) and the cell styles (`<xf>`).
     private static func dateStyles(in lists: [XML.Element]) -> Set<Int> {
         var customCodesByID: [String?: String] = [:]
         for format in lists.flatMap({ $0.children(named: "numfmt") }) {

@@ -7,6 +7,7 @@ struct Worksheet {
     private(set) var rows: [TableRow] = []
     /// The numbers of the rows that are hidden or filtered out. An import does not publish those.
     private(set) var hiddenLines: Set<Int> = []
+    /// The web addresses that cells link to, by row number and then by column.
     private(set) var hyperlinks: Hyperlinks = [:]
 
     /// The user's file, for messages.
@@ -14,13 +15,14 @@ struct Worksheet {
     private let cellReader: WorkbookCellReader
     /// The sheet's merged cells and links, which can be applied only once all of its rows have been read.
     private var overlays = SheetOverlays()
-    /// The number of the row that was read last, counted from 1.
+    /// The number of the row that was read last, counted from 1. A row's number in the sheet is called its *line*.
     private var line = 0
     private var cellCount = 0
 
     /// - Parameter part: The path of the sheet's XML in the archive.
     init(part: String, of zip: Zip, cellReader: WorkbookCellReader) throws(InputError) {
         var sheet = Worksheet(file: zip.name, cellReader: cellReader)
+        // The XML reader gives names in lower case, so "mergecell" matches `<mergeCell>`.
         try zip.xml(ofPart: part)?.forEachElement(named: ["row", "mergecell", "hyperlink"]) { element in
             if element.name == "row" {
                 try sheet.addRow(element)
@@ -49,7 +51,8 @@ struct Worksheet {
     }
 
     private mutating func addRow(_ row: XML.Element) throws(InputError) {
-        // The attribute "r" of a row or a cell says where it is. Without one, it follows the one before.
+        // The attribute "r" of a row or a cell says where it is. Without one, it follows the one before. A number that
+        // does not fit in 32 bits is ignored, so that adding to `line` cannot overflow.
         if let reference = row.attribute("r"), let number = Int32(reference) {
             line = Int(number)
         } else {
@@ -66,6 +69,7 @@ struct Worksheet {
     /// The row's texts, as far as its last value, with blanks for the cells that the file leaves out.
     private mutating func readCells(of row: XML.Element) throws(InputError) -> [String] {
         var texts: [String] = []
+        // Columns are counted from 0, so this is just before the first. Each `<c>` is a cell.
         var column = -1
         for cell in row.children(named: "c") {
             if let reference = cell.attribute("r") {
@@ -100,6 +104,7 @@ struct Worksheet {
         hyperlinks = overlays.hyperlinks(targets: linkTargets)
 
         // A row ends at its last value, so any row that may be the header is widened to cover columns with no name.
+        // Those are the rows at the top, which `Spreadsheet` samples to judge the sheet's shape.
         for index in rows.indices.prefix(Spreadsheet.sampledRowCount) {
             rows[index].cells += repeatElement("", count: greatestWidth - rows[index].cells.count)
         }

@@ -18,6 +18,8 @@ enum Accuracy {
         return name.contains("accuracy") && !otherQuantities.contains(where: name.contains)
     }
 
+    /// The accuracy in metres, or nil if neither text is a number.
+    ///
     /// - Parameters:
     ///   - text: The accuracy, such as "12" or "12 m".
     ///   - dilution: The horizontal dilution of precision (HDOP), which is used if there is no accuracy.

@@ -20,7 +20,7 @@ struct ByteSource {
     private static let largestGigabytes = 4
 
     let name: String
-    /// The current chunk. A new source starts with its first.
+    /// The current chunk. A new source has already read its first chunk.
     private(set) var chunk: [UInt8] = []
     /// Nil if the bytes were given in memory.
     private var file: OpenFile?
@@ -34,6 +34,7 @@ struct ByteSource {
 
     init(path: String) throws(InputError) {
         name = path
+        // `gzopen` can open a folder, and only reading it would fail, with a misleading message about damage.
         guard !Self.isFolder(path), let handle = gzopen(path, "rb") else { throw InputError.cannotOpen(path) }
         file = OpenFile(handle)
         _ = try advance()

@@ -5,6 +5,8 @@ import HereaboutsText
 extension [Coordinate] {
     /// A time for each point of a path whose file gives only its start and end. The speed is taken to be steady.
     func timesAtSteadySpeed(from start: Timestamp, to end: Timestamp) -> [Timestamp] {
+        // The zone matters only for a time that gives no UTC offset. GMT has no daylight saving, so two such times
+        // differ by just what is written, which is also how `adding(seconds:)` counts.
         let seconds = end.date(in: .gmt).since(start.date(in: .gmt))
         return sharesOfLength.map { start.adding(seconds: $0 * seconds) }
     }

@@ -5,8 +5,8 @@ import HereaboutsWire
 
 /// Reads a trace (a recorded journey) in CSV, as loggers and trackers write it, for ``TraceReader``.
 struct TableTrace {
-    /// The usual names, and then those of particular loggers with only their letters and digits left: "latitudens" is
-    /// "LATITUDE N/S".
+    /// The headings that a column may have: the usual ones, and then those of particular loggers. Headings are compared
+    /// with only their letters and digits left, so "latitudens" is "LATITUDE N/S".
     private static let latitudeNames = Table.Column(
         names: PlaceField.latitude.names + ["latitudens", "locationlat", "locationlatitudewgs84", "gpslatitude"])
     private static let longitudeNames = Table.Column(
@@ -27,7 +27,9 @@ struct TableTrace {
     private let accuracyColumn: Int?
     /// The column of GPS's horizontal dilution of precision, from which an accuracy can be estimated.
     private let dilutionColumn: Int?
+    /// The column that names the device that recorded each row, since one file may hold the points of several.
     private let deviceColumn: Int?
+    /// The column that says whether the recorder knew its position.
     private let validColumn: Int?
 
     /// - Parameter readsModes: Whether to read the modes of travel, and so to refuse a mode that is not known.
@@ -35,9 +37,10 @@ struct TableTrace {
         let table = try Table(file, requiring: [.time, latitudeNames, longitudeNames])
         let reader = TableTrace(table, readsModes: readsModes)
         let hasElapsedTimes = reader.hasElapsedTimes(table)
-        let parser = TimestampParser(samples: table.rows.lazy.compactMap(reader.timeColumns.text))
+        // The parser looks through the file's dates to learn whether the day or the month comes first.
+        let timeParser = TimestampParser(samples: table.rows.lazy.compactMap(reader.timeColumns.text))
 
-        var recorded = RecordedPoints(file: file.name, timestamps: parser)
+        var recorded = RecordedPoints(file: file.name, timestamps: timeParser)
         for row in table.rows {
             let timeText = reader.timeColumns.text(in: row)
             let coordinate = try file.reading(row: row.line) {
@@ -74,6 +77,8 @@ struct TableTrace {
     /// Whether the times count seconds from the start. The header must say so, since a date that has lost its format
     /// in a spreadsheet is a small number too.
     private func hasElapsedTimes(_ table: Table) -> Bool {
+        // The headings of `.time` include those of `.elapsedSeconds`. The two positions differ if another column, such
+        // as one of dates, was chosen for the time.
         guard let column = table.position(of: .elapsedSeconds), column == table.position(of: .time) else {
             return false
         }
@@ -97,12 +102,13 @@ struct TableTrace {
         return validity == "false" || validity == "no fix" ? nil : coordinate
     }
 
-    /// A cell of degrees, joined with its hemisphere if the logger gives that in the next column.
+    /// A cell of degrees, joined with its hemisphere if the logger gives that in the next column. A negative number
+    /// already shows its hemisphere, and is left as it is.
     private static func degrees(in row: TableRow, column: Int?, hemispheres: [String]) -> String? {
         guard let column, let degrees = row[column] else { return nil }
         guard let hemisphere = row[column + 1], hemispheres.contains(hemisphere.uppercased()) else { return degrees }
-        let isSigned = degrees.first == "-"
-        return isSigned ? degrees : "\(degrees) \(hemisphere)"
+        let isNegative = degrees.first == "-"
+        return isNegative ? degrees : "\(degrees) \(hemisphere)"
     }
 
     private func mode(in row: TableRow) throws -> Trace.Mode? {

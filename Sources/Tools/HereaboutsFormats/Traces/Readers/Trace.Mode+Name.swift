@@ -13,8 +13,9 @@ extension Trace.Mode {
         "cab": .taxi, "rail": .train, "lightrail": .tram, "metro": .subway,
     ]
 
-    /// The mode of travel that a file names, in any letter case.
+    /// The mode of travel that a file names, in any letter case and with any punctuation, such as "E-Bike".
     init?(name: String) {
+        // The exact name is the quickest to try. `fieldName` keeps only the letters and digits, in lower case.
         guard let mode = Self(rawValue: name) ?? Self(rawValue: name.fieldName) ?? Self.otherNames[name.fieldName]
         else { return nil }
         self = mode

@@ -18,6 +18,7 @@ struct TraceReader {
     /// Reads a file that may be gzipped. JSON is read as a stream, and the other formats whole.
     func points(atPath path: String) throws(InputError) -> RecordedPoints {
         var source = try ByteSource(path: path)
+        // A new source has already read the file's first bytes into `chunk`.
         if Self.startsLikeJSON(source.chunk) { return try JSONTrace.points(from: &source) }
 
         let data = try source.readWholeFile()
@@ -27,6 +28,7 @@ struct TraceReader {
         return try points(in: TextFile(name: path, data: data, encoding: encoding))
     }
 
+    /// Reads text that has been decoded. It may still be JSON or XML, such as from a file in UTF-16.
     func points(in file: TextFile) throws(InputError) -> RecordedPoints {
         if file.firstNonWhitespace == "<" { return try XMLTrace.points(inText: file) }
 
@@ -59,11 +61,13 @@ struct TraceReader {
     }
 
     private static func startsLikeXML(_ data: Data) -> Bool {
+        // In UTF-16, half of each ASCII character is a zero byte. Four bytes cover a byte order mark and one character.
         let isUTF16 = data.prefix(4).contains(ASCII.null)
         return !isUTF16 && data.first { !isPadding($0) } == UInt8(ascii: "<")
     }
 
-    /// Whether a byte at the start of a file may be white space or part of a byte order mark.
+    /// Whether a byte at the start of a file may be white space or part of a byte order mark, whose bytes are beyond
+    /// ASCII.
     private static func isPadding(_ byte: UInt8) -> Bool {
         byte <= ASCII.space || byte > ASCII.last
     }

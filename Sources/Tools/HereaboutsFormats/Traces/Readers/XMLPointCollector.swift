@@ -46,7 +46,7 @@ struct XMLPointCollector {
     /// Whether a GPX track has begun and has had no timed point yet, so that `trackSpan` is still an earlier track's.
     private var awaitsFirstTimeOfTrack = false
     /// The first and last times of the latest GPX track that has any. A track that starts within this span may be
-    /// another device's, and is recorded so that the user can be warned.
+    /// another device's. The line of the first such track is recorded, so that the user can be warned.
     private var trackSpan: (start: Date, end: Date)?
 
     init(file: String) {
@@ -57,6 +57,7 @@ struct XMLPointCollector {
         PointElement.allCases.lazy.compactMap { pointsByElement[$0] }.first ?? RecordedPoints(file: file)
     }
 
+    /// - Parameter isInGPX: Whether the file is GPX, in which a point's position is in its element's attributes.
     mutating func startElement(_ name: String, attributes: [String: String], isInGPX: Bool, line: Int) throws {
         if name == "trk" {
             trackMode = nil

@@ -22,6 +22,7 @@ final class XMLTrace: NSObject, XMLParserDelegate {
     private var text = ""
     /// The parser's callbacks cannot throw, so the first error is kept here.
     private var failure: InputError?
+    /// Whether the root element's end tag has been read. If it never is, the file is refused as broken or cut short.
     private var hasClosedRoot = false
 
     private init(file: String) {
@@ -42,10 +43,11 @@ final class XMLTrace: NSObject, XMLParserDelegate {
 
         if let failure = reader.failure { throw failure }
         guard isWellFormed, reader.hasClosedRoot else {
-            let place = reader.openElements.last.map { " inside <\($0.prefix(longestNameInMessage))>" } ?? ""
+            let insideElement = reader.openElements.last.map { " inside <\($0.prefix(longestNameInMessage))>" } ?? ""
             throw InputError(
                 file: file, row: max(parser.lineNumber, 1),
-                "the XML is broken or cut short\(place), or is not in the encoding that it declares (--encoding)")
+                "the XML is broken or cut short\(insideElement), "
+                    + "or is not in the encoding that it declares (--encoding)")
         }
         return reader.collector.points
     }
@@ -54,8 +56,8 @@ final class XMLTrace: NSObject, XMLParserDelegate {
     static func points(inText file: TextFile) throws(InputError) -> RecordedPoints {
         var text = file.text
         if text.drop(while: \.isWhitespace).hasPrefix("<?xml"), let declarationEnd = text.range(of: "?>")?.upperBound {
-            // The line breaks stay, so that rows keep their numbers. An empty XML comment goes before them, since
-            // `startingAtFirstTag` would otherwise drop them.
+            // The line breaks stay, so that errors give the right line numbers. An empty XML comment goes before the
+            // line breaks, since `startingAtFirstTag` would otherwise drop them.
             text = "<!---->" + text[..<declarationEnd].filter(\.isNewline) + text[declarationEnd...]
         }
         return try points(in: Data(text.utf8), file: file.name)

@@ -4,11 +4,13 @@ import HereaboutsModel
 import HereaboutsText
 
 /// Guesses modes of travel from speed, for a ``TraceFile`` that names none. All speeds are in metres a second.
+///
+/// A *spell* is a stretch of consecutive points. It is *fast* if it is faster than walking.
 enum ModeGuess {
     private static let slowestWalk = 0.3
     private static let fastestWalk = 2.5
-    /// A spell is a stretch of consecutive points. One that is faster than walking is a run if its cruising speed is
-    /// below `slowestBikeRide`, a bike ride if it is below `slowestDrive`, and otherwise a drive.
+    /// A fast spell is a run if its cruising speed is below `slowestBikeRide`, a bike ride if it is below
+    /// `slowestDrive`, and otherwise a drive.
     private static let slowestBikeRide = 4.2
     private static let slowestDrive = 8.5
     /// The cruising speed is this percentile of a spell's speeds above walking.
@@ -38,6 +40,8 @@ enum ModeGuess {
         return labelled
     }
 
+    /// The straight-line speed between two times. If they are less than `shortestMeasureSeconds` apart, the span is
+    /// widened at both ends, as far as the trace allows.
     private static func speed(along trace: Trace, from start: Date, to end: Date) -> Double {
         let marginSeconds = max(shortestMeasureSeconds - end.since(start), 0) / 2
         let earlier = max(start - marginSeconds, trace.start)

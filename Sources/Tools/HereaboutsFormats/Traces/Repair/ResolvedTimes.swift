@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsText
 
 /// The points of a trace (a recorded journey), with each written time turned into a `Date`. It also lists what
-/// ``TraceRepair`` should warn of.
+/// ``TraceRepair`` should warn of. A row is given by the number of its line in the file.
 struct ResolvedTimes {
     /// The start of 1981. A receiver whose clock is not set counts from the year 1, from 1970, or from the start of GPS
     /// in 1980. So a point with an earlier time than this is skipped.
@@ -36,7 +36,7 @@ struct ResolvedTimes {
         assumedStart = AssumedTimes.start(of: recorded)
 
         // The hour that daylight saving repeats can be resolved only by going forward in time, so a file that lists its
-        // newest point first is read backwards.
+        // newest point first is read backwards. With no zone given, times are in UTC, which repeats no hour.
         let needsReversing = zone != nil && Self.isNewestFirst(recorded)
         for point in needsReversing ? recorded.reversed() : recorded {
             guard let time = resolveTime(of: point), let coordinate = point.coordinate else { continue }
@@ -76,8 +76,8 @@ struct ResolvedTimes {
         }
         // A time in the hour that daylight saving repeats has two dates. The earlier is taken, unless the previous
         // point is already past it.
-        let earliest = points.last.map { $0.time - Self.swappedRowsSeconds } ?? .distantPast
-        return possibleDates.first { $0 >= earliest } ?? possibleDates.last
+        let earliestInOrder = points.last.map { $0.time - Self.swappedRowsSeconds } ?? .distantPast
+        return possibleDates.first { $0 >= earliestInOrder } ?? possibleDates.last
     }
 
     /// Whether the times that name no zone mostly go backwards.

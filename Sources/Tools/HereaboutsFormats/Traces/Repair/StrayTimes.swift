@@ -14,23 +14,25 @@ enum StrayTimes {
     /// At an end of the trace, or among sparse points, only a leap of this much shows a wrong date.
     private static let longLeapSeconds = 31 * daySeconds
     private static let mostPointsInStrayRun = 10
-    /// A trace must have this many points for each stray, or the strays could as well be the sound ones.
+    /// A run at either end is stray only if the trace has this many points for each of the run's, or else the run could
+    /// as well be the sound part. A dense trace is one that has this many points for each run.
     private static let pointsPerStray = 5
 
     /// The positions of the wrong times.
     ///
     /// - Parameters:
     ///   - times: The times in the order of the file.
-    ///   - isInOrder: Whether the format gives its points in order of time.
+    ///   - isInOrder: Whether the points are expected to be in order of time. They are not if the file has several
+    ///     lists, such as one of visits and one of paths.
     static func indices(in times: [Date], isInOrder: Bool) -> [Int] {
         let runsBetweenLeaps = runs(in: times, splitAt: leapSeconds)
         // A trace is dense if it is in order and seldom leaps: its runs have at least `pointsPerStray` points on
         // average.
         let isDense = isInOrder && runsBetweenLeaps.count * pointsPerStray <= times.count
-        let runs = isDense ? runsBetweenLeaps : runs(in: times, splitAt: longLeapSeconds)
-        guard runs.count > 1 else { return [] }
+        let candidates = isDense ? runsBetweenLeaps : runs(in: times, splitAt: longLeapSeconds)
+        guard candidates.count > 1 else { return [] }
 
-        return Array(runs.filter { isStray($0, in: times, isDense: isDense) }.joined())
+        return Array(candidates.filter { isStray($0, in: times, isDense: isDense) }.joined())
     }
 
     private static func isStray(_ run: Range<Int>, in times: [Date], isDense: Bool) -> Bool {
@@ -45,6 +47,7 @@ enum StrayTimes {
         }
 
         // At either end, a run is stray if it is a small part of the trace and is very far from its one neighbour.
+        // At both ends, the gap is measured from the run's first point.
         guard let neighbor = before ?? after, run.count * pointsPerStray <= times.count else { return false }
         return abs(times[run.lowerBound].since(neighbor)) > longLeapSeconds
     }

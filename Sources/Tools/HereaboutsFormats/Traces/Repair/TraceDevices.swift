@@ -23,13 +23,18 @@ enum TraceDevices {
     private static let longestHandoverSeconds = 7 * 86_400.0
     private static let largestShareOfHandover = 0.05
 
-    /// Throws if devices were recording at the same time, and returns a warning if one followed another.
+    /// Throws if devices were recording at the same time, and returns a warning if one followed another. Returns
+    /// nil if the points are all from one device.
+    ///
+    /// - Parameter names: The names of the file's devices. A point's `device` is an index into them.
     static func check(_ points: [TimedPoint], names: [String], file: String) throws(InputError) -> InputError? {
+        // This spares the usual file, which names one device or none, a pass over its points.
         guard names.count > 1 else { return nil }
         let usages = usages(in: points)
         guard usages.count > 1 else { return nil }
 
         let list = usages.prefix(mostListed).map { describe($0, names: names) }.joined(separator: ", ")
+        // Each device is compared only with the next one to start.
         if zip(usages, usages.dropFirst()).contains(where: wereInUseTogether) {
             throw InputError(
                 file: file, "it has the points of \(usages.count) devices at once: \(list). Choose with --device")

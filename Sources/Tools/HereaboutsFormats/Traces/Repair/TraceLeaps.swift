@@ -4,11 +4,12 @@ import HereaboutsText
 
 /// Notices moves in a trace (a recorded journey) that no one could have made, for ``TraceRepair`` to warn of.
 ///
-/// They are the only sign of a second device in a file that names none.
+/// If a file does not say which device recorded each point, such moves are the only sign that it mixes two devices.
 enum TraceLeaps {
     /// Shorter moves are ignored.
     private static let leastMoveMeters = 500.0
-    /// A move is real only if it is more than this many times the point's own accuracy.
+    /// A move counts only if it is more than this many times the accuracy (the likely error) of the point at which it
+    /// ends. A point that states no accuracy is taken to be exact.
     private static let leastMoveOverAccuracy = 2.0
     /// A leap is a move that is longer than `leastLeapMeters`, and faster than `impossibleMetersPerSecond`, which no
     /// airliner reaches.
@@ -21,12 +22,14 @@ enum TraceLeaps {
     private static let leastZigzags = 10
     private static let pointsPerZigzag = 10
 
+    /// One warning that lists the zigzags, if they suggest two devices, or else the leaps. Nil if there is neither.
+    ///
     /// - Parameters:
     ///   - points: A trace in order of time.
-    ///   - file: The name for the warning.
+    ///   - file: The name of the trace's file, which the warning gives.
     static func warning(about points: [TimedPoint], file: String) -> InputError? {
-        var leapRows: [Int] = []
-        var zigzagRows: [Int] = []
+        var leapLines: [Int] = []
+        var zigzagLines: [Int] = []
         for index in points.indices.dropFirst() {
             let point = points[index]
             let previous = points[index - 1]
@@ -35,18 +38,18 @@ enum TraceLeaps {
             guard (point.accuracyMeters ?? 0) < Float(meters / leastMoveOverAccuracy) else { continue }
 
             let reachableMeters = impossibleMetersPerSecond * point.time.since(previous.time)
-            if meters > max(leastLeapMeters, reachableMeters) { leapRows.append(point.line) }
+            if meters > max(leastLeapMeters, reachableMeters) { leapLines.append(point.line) }
 
             if index >= 2, points[index - 2].coordinate.distance(to: point.coordinate) < meters / zigzagNearness {
-                zigzagRows.append(point.line)
+                zigzagLines.append(point.line)
             }
         }
 
-        if zigzagRows.count >= max(leastZigzags, points.count / pointsPerZigzag) {
+        if zigzagLines.count >= max(leastZigzags, points.count / pointsPerZigzag) {
             return InputError.summarizing(
-                rows: zigzagRows, of: file, "it goes to and fro between two places. Are two devices in this file?")
+                rows: zigzagLines, of: file, "it goes to and fro between two places. Are two devices in this file?")
         }
         return InputError.summarizing(
-            rows: leapRows, of: file, "it is further from the point before than anyone could have gone")
+            rows: leapLines, of: file, "it is further from the point before than anyone could have gone")
     }
 }

@@ -4,7 +4,7 @@ import HereaboutsText
 
 extension TraceRepair {
     /// A gap is the time between two points of a trace (a recorded journey). A gap or a whole trace that is longer than
-    /// these limits nearly always comes of one wrong date, and would take minutes to simulate.
+    /// these limits is nearly always caused by one wrong date, and would take minutes to simulate.
     private static let longestGapDays = 31
     private static let longestTraceDays = 400
     private static let secondsPerDay = 86_400
@@ -15,6 +15,7 @@ extension TraceRepair {
 
     /// Refuses a trace that is too long to simulate, and warns of gaps in which the true path is not known.
     mutating func checkGapsForSimulation(in points: [TimedPoint]) throws(InputError) {
+        // Messages name a row by its number in the file, which is a point's `line`.
         var rowsAfterGaps: [Int] = []
         for (previous, point) in zip(points, points.dropFirst()) {
             let gapSeconds = point.time.since(previous.time)
@@ -34,6 +35,7 @@ extension TraceRepair {
         }
 
         let gap = "\(Self.notableGapMinutes) minutes and \(Self.notableGapKilometers) km"
+        // This adds one warning for all of the rows, or none if there are no rows.
         warn(rows: rowsAfterGaps, "it follows a gap of over \(gap), crossed in a straight line")
     }
 }

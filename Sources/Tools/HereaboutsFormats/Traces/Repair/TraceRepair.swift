@@ -27,7 +27,7 @@ struct TraceRepair {
         let located = try pointsWithPositions(among: points(of: recorded, fromDevices: options.devices))
         var points = try pointsWithTimes(among: located, zone: options.zone, firstError: recorded.firstTimeError)
 
-        // Some programs that draw routes give every point the same time.
+        // Some programs that draw routes give every point the same time. It takes at least three points to show that.
         let areTimesAllTheSame = points.count > 2 && points.allSatisfy { $0.time == points[0].time }
         if points.isEmpty || areTimesAllTheSame {
             isUntimedRoute = true
@@ -42,17 +42,21 @@ struct TraceRepair {
                 rows: [line],
                 "this track runs at the same time as the one before. If they are two devices', split the file")
         }
+        // If the user chose no device, the points may be from several. The check throws if they were recording at the
+        // same time, and gives a warning if one followed another.
         if options.devices.isEmpty, let warning = try TraceDevices.check(points, names: recorded.devices, file: file) {
             warnings.append(warning)
         }
 
         let shouldBeInOrder = !recorded.isFromSeveralLists && recorded.devices.count <= 1
         sortByTime(&points, warns: shouldBeInOrder)
+        // A leap is a move that no one could have made. It may be the only sign of a second device.
         if let warning = TraceLeaps.warning(about: points, file: file) { warnings.append(warning) }
         return points
     }
 
-    /// Adds one warning for all of the rows, or none if there are no rows.
+    /// Adds one warning for all of the rows, or none if there are no rows. A row is given by its number in the file,
+    /// which a point has as its `line`.
     mutating func warn(rows: [Int], _ message: String) {
         if let warning = InputError.summarizing(rows: rows, of: file, message) { warnings.append(warning) }
     }
@@ -69,16 +73,17 @@ struct TraceRepair {
     {
         guard !names.isEmpty else { return recorded.points }
 
-        var wanted: Set<Int32?> = []
+        // A point's `device` is an index into `recorded.devices`, or nil if the point names no device.
+        var wantedIndices: Set<Int32?> = []
         for name in names {
-            guard let position = recorded.devices.firstIndex(of: name) else {
+            guard let index = recorded.devices.firstIndex(of: name) else {
                 let list = recorded.devices.prefix(Self.mostDevicesListed).map(\.quoted).joined(separator: ", ")
                 let known = list.isEmpty ? "It names none" : "It has \(list)"
                 throw InputError(file: file, "it has no device \(name.quoted). \(known)")
             }
-            wanted.insert(Int32(position))
+            wantedIndices.insert(Int32(index))
         }
-        return recorded.points.filter { wanted.contains($0.device) }
+        return recorded.points.filter { wantedIndices.contains($0.device) }
     }
 
     /// Throws if none is left.
@@ -123,6 +128,8 @@ struct TraceRepair {
         if let firstError, Double(resolved.unreadableCount) > Self.largestShareUnreadable * Double(located.count) {
             throw firstError
         }
+        // If no point has a time, the caller makes times up and no row is skipped, so the warnings below would be
+        // wrong.
         guard !resolved.points.isEmpty else { return [] }
 
         warn(rows: resolved.rowsWithoutTime, "it has no time, so it was skipped")

@@ -17,7 +17,7 @@ struct JSONRecordSplitter {
         var depth = 0
     }
 
-    /// A day's track as one GeoJSON feature is a few megabytes.
+    /// A file with a larger record is refused. For comparison, a day's track as one GeoJSON feature is a few megabytes.
     private static let largestRecordMegabytes = 64
     /// A list holds records only if it is at most this many brackets deep, counting its own. It is then either the
     /// document itself (1) or directly inside the document (2).
@@ -97,6 +97,7 @@ struct JSONRecordSplitter {
 
     private mutating func close(_ bracket: UInt8, _ take: Handler) throws(InputError) {
         keep(bracket)
+        // A bracket of the wrong kind is not caught here, but when the fragment is parsed.
         openBrackets.removeLast()
         if let finished = record, finished.depth == openBrackets.count {
             record = nil
@@ -115,8 +116,9 @@ struct JSONRecordSplitter {
     }
 
     private func checkSize() throws(InputError) {
+        let bytesPerMegabyte = 1 << 20
         let largestBytes = max(document.bytes.count, record?.bytes.count ?? 0)
-        guard largestBytes <= Self.largestRecordMegabytes << 20 else {
+        guard largestBytes <= Self.largestRecordMegabytes * bytesPerMegabyte else {
             throw error("one record is larger than \(Self.largestRecordMegabytes) MB")
         }
     }

@@ -7,7 +7,7 @@ import HereaboutsText
 //
 // Most of these exports list visits, trips and raw positions separately, so their points overlap and come out of order.
 // Setting `recorded.isFromSeveralLists` says that this is expected, so that the points are later sorted without a
-// warning. `line` is the row that messages name for the record that is being read.
+// warning. `recorded` holds the points so far, and `line` is the row that messages name for the current record.
 extension JSONTrace {
     /// A stay at one place, from a phone's export.
     struct Visit {
@@ -29,6 +29,8 @@ extension JSONTrace {
     // MARK: Takeout
 
     /// Reads an item of Records.json, or a point of a raw path.
+    ///
+    /// - Parameter device: Google's tag for the phone that recorded the item, since an account can have several.
     mutating func addTakeoutRecord(_ record: JSONRecord, device: String? = nil) throws(InputError) {
         let time = record.text("timestamp") ?? record.text("timestampMs")
         let accuracy = record["accuracy"] ?? record["accuracyMeters"]
@@ -139,6 +141,7 @@ extension JSONTrace {
     /// Android gives each step a time, and iOS its minutes from the start of the segment.
     private mutating func addPathStep(_ step: JSONRecord, segmentStart: Timestamp?) throws(InputError) {
         var time = recorded.parseTime(step.text("time"), line: line)
+        // Reading the minutes as a `UInt32` rules out a negative, fractional or vast number.
         if let segmentStart, let minutes = step.text("durationMinutesOffsetFromStartTime").flatMap({ UInt32($0) }) {
             time = .stamp(segmentStart.adding(seconds: 60 * Double(minutes)))
         }

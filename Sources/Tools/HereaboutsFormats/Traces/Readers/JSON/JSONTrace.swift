@@ -7,11 +7,12 @@ import HereaboutsText
 /// Each record is recognised by its own members, so the lists that hold the records may have any names. Google's
 /// records are read in `JSONTrace+Google.swift`, and features in `JSONTrace+GeoJSON.swift`.
 struct JSONTrace {
+    /// The points that have been read so far.
     var recorded: RecordedPoints
     /// Where Google says that the phone stayed. Once the whole file has been read, each visit replaces the points that
     /// were recorded during it.
     var visits: [Visit] = []
-    /// The row to name in messages about the current record.
+    /// The line number that messages give for the current record.
     private(set) var line = 0
 
     static func points(from source: inout ByteSource) throws(InputError) -> RecordedPoints {
@@ -41,6 +42,9 @@ struct JSONTrace {
     }
 
     /// A record of no known shape is passed over.
+    ///
+    /// Google's Timeline comes either from Takeout, its service for downloading an account's data, or from a phone's
+    /// own export. Takeout's "latitudeE7" is a latitude in ten-millionths of a degree.
     private mutating func read(_ record: JSONRecord) throws(InputError) {
         if record.has("latitudeE7") {
             try addTakeoutRecord(record, device: record.text("deviceTag"))
@@ -78,8 +82,8 @@ struct JSONTrace {
         return message.text("tid")
     }
 
-    /// Reads an item of a tracker's own list, such as that of the tracking server Traccar. It sets "valid" to false
-    /// while a device has no position.
+    /// Reads an item of a tracker's own list, such as that of the tracking server Traccar. Traccar sets "valid" to
+    /// false while a device has no position.
     private mutating func addTrackerRecord(_ record: JSONRecord) throws(InputError) {
         let latitude = record["latitude"] ?? record["lat"]
         let longitude = record["longitude"] ?? record["lon"] ?? record["lng"]

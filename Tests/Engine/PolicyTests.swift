@@ -21,6 +21,16 @@ import Testing
         return script.reasons
     }
 
+    @Test func anAlertThatFailsDoesNotLiftTheGapAfterAPush() {
+        var script = Script([.at(0)], at: .noon, policy: Policy())
+        script.wake(at: .home)
+        script.send(.dealPushed(story: "soup", sent: script.now))
+
+        script.send(.alertFailed(story: "a"))
+
+        #expect(script.engine.pause(at: script.now)?.reason == .tooSoon)
+    }
+
     // MARK: Hours
 
     // The default quiet hours are 22:00 to 07:00. https://github.com/henrygd/beszel/issues/1825

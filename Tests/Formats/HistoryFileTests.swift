@@ -155,6 +155,14 @@ import Testing
         #expect(try Set(read(text) { $0.devices = ["phone"] }.fixes.map(\.coordinate)) == [.home])
     }
 
+    @Test func aThirdDeviceWithOnePointDoesNotHideTwoThatWereInUseAtOnce() {
+        let text = table("lat,lon,device", rows: 40) { row in
+            if row == 1 { return "39.95,-75.16,watch" }
+            return row.isMultiple(of: 2) ? "39.95,-75.16,phone" : "40.1,-75.16,tablet"
+        }
+        expectError("3 devices at once") { try read(text) }
+    }
+
     @Test func aPhoneThatFollowedAnotherIsReadWithAWarning() throws {
         let file = try read(table("lat,lon,device", rows: 40) { "39.95,-75.16,\($0 < 20 ? "old" : "new")" })
         #expect(file.pointCount == 40)

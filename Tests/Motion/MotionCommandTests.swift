@@ -94,6 +94,15 @@ import Testing
         expectError("no samples") { try read("t,x,y,z\n") }
     }
 
+    @Test func aNumberWithAPositiveExponentIsReadExactly() throws {
+        let rows = (0..<200).map { "\(Double($0) / 50),0,0,\($0 == 100 ? "0.00001E10" : "1")\n" }.joined()
+        let sameRowsInFull = rows.replacingOccurrences(of: "0.00001E10", with: "100000")
+
+        let samples = try read("t,x,y,z\n" + rows).samples
+
+        #expect(try samples.map(\.acceleration) == read("t,x,y,z\n" + sameRowsInFull).samples.map(\.acceleration))
+    }
+
     @Test func aBadRowIsNamedInAWarning() throws {
         let warnings = try read(body.csv() + "31,oops,0,1\n").warnings
 

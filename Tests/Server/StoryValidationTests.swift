@@ -34,6 +34,12 @@ import Testing
         try expectRefusal(ofMembers: #""places":[{"lat":1,"lon":1,"radius":50001}]"#, field: "places[0].radius")
     }
 
+    @Test func aRadiusThatIsTooSmallIsCalledSo() throws {
+        let story = #"{"id":"a","title":"t","places":[{"lat":1,"lon":1,"radius":0.0001}]}"#
+
+        #expect(try publisher("POST /v1/stories", raw: story).text.contains("at least a millimetre"))
+    }
+
     @Test func aPolygonWithTooManyCornersIsRefused() throws {
         let corners = (0..<4002).map { Coordinate.home.moved(meters: 900, bearing: Double($0) / 700) }
         let ring = corners.map { [$0.longitude, $0.latitude] }

@@ -123,6 +123,13 @@ import Testing
         #expect(try server.get(homeTile).headers["access-control-allow-origin"] == "*")
     }
 
+    @Test func aPreflightAllowsEveryMethodOfItsPath() throws {
+        let server = try TestServer()
+        let preflight = try server.client(nil)("OPTIONS /v1/installs/any")
+
+        #expect(preflight.headers["access-control-allow-methods"] == "PUT, DELETE")
+    }
+
     // MARK: Set-up
 
     private func pathOfHomeTile(page: Int) -> String { homeTile.replacing(".json", with: "-\(page).json") }

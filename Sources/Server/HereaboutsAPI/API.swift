@@ -152,14 +152,15 @@ package final class API: Responder {
     /// browser asks whether a page from another site may call a route.
     private func answerWithoutRoute(_ request: Request) -> Response {
         let samePath = routes.filter { $0.matches(request.path) }
-        guard let firstRoute = samePath.first else {
+        guard !samePath.isEmpty else {
             return Response(.notFound("there is no such route. /openapi.json lists them"))
         }
 
         if request.method == "OPTIONS", samePath.allSatisfy(\.isPublic) {
+            let methods = samePath.map { $0.isRead ? "GET, HEAD" : $0.method }
             return Response.empty
                 .with("Access-Control-Allow-Origin", "*")
-                .with("Access-Control-Allow-Methods", firstRoute.isRead ? "GET, HEAD" : firstRoute.method)
+                .with("Access-Control-Allow-Methods", methods.joined(separator: ", "))
                 .with("Access-Control-Allow-Headers", "*")
                 .with("Access-Control-Max-Age", "\(Self.preflightSeconds)")
         }

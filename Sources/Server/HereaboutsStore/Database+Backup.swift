@@ -30,6 +30,14 @@ extension Database {
         guard rename(partialPath, target) == 0 else { throw StoreError.lastSystemError(at: target) }
     }
 
+    /// Whether an existing file is a SQLite database with this program's tables, as every backup is.
+    package static func isBackup(atPath path: String) -> Bool {
+        guard let driver = try? SQLiteDriver(path: path, isWriter: false) else { return false }
+        let sql = "SELECT COUNT(*) FROM sqlite_master WHERE name IN ('migrations', 'stories', 'listings')"
+        let tableCount = try? Connection(driver).number(sql)
+        return tableCount == 3
+    }
+
     /// Copies a backup into an empty folder, opens the copy, and brings its schema up to date. The backup is only read.
     package static func openCopy(ofBackup backupPath: String, in folder: String) throws -> Database {
         let copyPath = try DataFolder(path: folder).databasePath
@@ -83,8 +91,9 @@ extension Database {
         try FileManager.default.copyItem(at: sourceFile, to: URL(fileURLWithPath: target))
         // A database that was copied by hand, or that a restore renamed to keep it, may have its last writes in its
         // write-ahead log.
-        if FileManager.default.fileExists(atPath: source + "-wal") {
-            try FileManager.default.copyItem(atPath: source + "-wal", toPath: target + "-wal")
+        let sourceLog = sourceFile.path + "-wal"
+        if FileManager.default.fileExists(atPath: sourceLog) {
+            try FileManager.default.copyItem(atPath: sourceLog, toPath: target + "-wal")
         }
         for suffix in DataFolder.fileSuffixes {
             chmod(target + suffix, FileMode.privateFile)

@@ -26,7 +26,7 @@ package struct TrackerStore {
     /// again. It is ASCII, as OwnTracks for iOS needs.
     package func add(named name: String, _ options: Tracker.Options) throws -> String {
         guard name.wholeMatch(of: /[-_.A-Za-z0-9]{1,64}/) != nil else {
-            throw FieldError("a name is 1 to 64 letters, digits, dots and hyphens", field: "name")
+            throw FieldError("a name is 1 to 64 letters, digits, dots, hyphens and underscores", field: "name")
         }
         let password = Sodium.randomToken(bytes: Self.passwordBytes)
         let insertedCount = try connection.execute(

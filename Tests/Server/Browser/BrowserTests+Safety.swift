@@ -9,6 +9,14 @@ extension BrowserTests {
     private static let markup = "<img src=x onerror=alert(1)><a href=javascript:alert(1)>x</a>"
     private static let phoneWidth = 390
 
+    @Test func anAddressWithABrokenEscapeShowsAMessage() throws {
+        try signInAsAdmin()
+
+        try load("/editor", page: "stories/%")
+
+        try browser.see("This could not be shown")
+    }
+
     @Test func noPageOfANewSiteReachesAnotherHost() throws {
         let admin = try signInAsAdmin()
         let file = """

@@ -55,6 +55,15 @@ import Testing
 
     // MARK: Signing in
 
+    @Test func thePasswordOfTheGreatestLengthDoesNotMatchWithTextAfterIt() throws {
+        let longest = String(repeating: "abcde", count: 40)
+        let form: JSONValue = ["token": try makeSetUpToken(), "email": "editor@example.org", "password": longest]
+        try #require(try acceptLink(form).status == 200)
+
+        #expect(try signIn(password: longest + "more").status == 400)
+        #expect(try signIn(password: longest).status == 200)
+    }
+
     @Test func tenWrongPasswordsBlockSignInForFifteenMinutes() throws {
         _ = try server.person(.editor)
 

@@ -91,6 +91,12 @@ import Testing
         }
     }
 
+    @Test func aFieldThatIsMappedToNoColumnIsCalledSo() throws {
+        let outcome = try Scratch().hereabouts("import a.csv --map title")
+
+        #expect(outcome.errors.contains("names no column"))
+    }
+
     @Test func aBlurbOrAPinFollowsItsSourceUntilAnEditorChangesIt() throws {
         var dice = Dice(seed: 3)
         var models = (0..<12).map { ModelStory(id: "s\($0)") }

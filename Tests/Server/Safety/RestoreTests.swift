@@ -1,5 +1,8 @@
 import Foundation
 import HereaboutsModel
+import HereaboutsService
+import HereaboutsStore
+import HereaboutsStories
 import HereaboutsText
 import Testing
 
@@ -168,6 +171,30 @@ import Testing
 
         #expect(try run("export --data broken").contains("Story c"))
         #expect(try scratch.read("damaged.sqlite").hasPrefix("This is no"))
+    }
+
+    @Test func aBackupDoesNotOverwriteAnotherProgramsDatabase() throws {
+        let script = "import sqlite3; sqlite3.connect('other.sqlite').execute('CREATE TABLE recipes (name)')"
+        try #require(try scratch.run(URL(fileURLWithPath: "/usr/bin/env"), ["python3", "-c", script]).status == 0)
+        let bytesBefore = try Data(contentsOf: scratch["other.sqlite"])
+
+        let outcome = try scratch.hereabouts("backup other.sqlite")
+
+        #expect(outcome.errors.contains("is no backup"))
+        #expect(try Data(contentsOf: scratch["other.sqlite"]) == bytesBefore)
+    }
+
+    @Test func aRestoreThroughASymbolicLinkIncludesTheWriteAheadLog() throws {
+        // The database stays open, so the story is still only in its write-ahead log.
+        let source = try Database(folder: scratch["source"].path)
+        try source.edit(at: .noon) { try $0.save(.at(0, id: "latest"), as: .published, by: .person) }
+        try FileManager.default.createSymbolicLink(
+            at: scratch["link.sqlite"], withDestinationURL: scratch["source/hereabouts.sqlite"])
+
+        try run("restore link.sqlite --data target")
+
+        #expect(try run("export --data target").contains("Story latest"))
+        withExtendedLifetime(source) {}
     }
 
     @Test func aBackupOverwritesAnOlderBackupButNoOtherFile() throws {

@@ -72,15 +72,15 @@ package struct Ledger: Equatable, Sendable {
         if timesTold.count > Self.mostStories { forgetOldestStories() }
     }
 
-    /// Takes back an alert that was never shown. The gap between alerts then runs from the phone's own latest alert,
-    /// whatever the server has pushed.
+    /// Takes back an alert that was never shown. The gap between alerts then runs from the latest one that remains,
+    /// whether the phone raised it or the server pushed it.
     mutating func retract(_ story: String) {
         guard let time = timesTold.removeValue(forKey: story) else { return }
         // A story that was only marked as told, or told long ago, has no recent alert to take back.
         guard let index = recentAlerts.lastIndex(of: time) else { return }
 
         recentAlerts.remove(at: index)
-        lastAlert = recentAlerts.last
+        lastAlert = (recentAlerts + recentPushes.values).max()
     }
 
     /// After the clock is set back, makes the alerts from what is now the future count as just given.

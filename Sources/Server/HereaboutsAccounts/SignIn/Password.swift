@@ -30,8 +30,8 @@ enum Password {
     /// - Parameter hash: Nil if there is no such account, or it has no password. A decoy is then checked instead, so
     ///   that the time taken does not reveal which accounts exist.
     static func matches(_ password: String, hash: String?) -> Bool {
-        // No real password is longer than this, so a huge one is cut short to limit the work.
-        let bounded = String(password.prefix(lengths.upperBound))
+        // A huge password is cut short to limit the work. It stays too long to equal any real one.
+        let bounded = String(password.prefix(lengths.upperBound + 1))
         return Sodium.verify(password: normalized(bounded), against: hash ?? decoyHash)
     }
 

@@ -9,8 +9,7 @@ struct Install {
     /// How long after its last registration an install stays in the audience for deals. After that it is pushed none,
     /// since the phone may well have left the area that it gave.
     static let audienceSeconds = 7 * Seconds.perDay
-    /// The part of the registration that says where the phone last was (a position, or the shops that it was in), and
-    /// which alerts it has shown by itself. Nil unless the reader shares their position or their visits to shops.
+    /// How long a phone's report of where it is stays in use. An older one is too stale to choose a deal by.
     static let whereaboutsSeconds = 4 * Seconds.perHour
 
     /// The install's key in the server's tables. It is shorter than the random id by which the phone knows the install.

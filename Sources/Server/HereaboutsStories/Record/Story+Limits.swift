@@ -104,11 +104,14 @@ extension Story {
                 "the polygons have \(vertexCount) points, and the limit is \(mostVerticesOfPlace). Simplify them",
                 field: "polygons")
         }
-        // `bounds` is the place itself if that is a circle, and otherwise the circle round its polygons. A radius that
-        // is too small gets the same message as one that is too large.
-        guard (smallestRadiusMeters...largestRadiusMeters).contains(place.area.bounds.radiusMeters) else {
-            throw FieldError(
-                "a place must fit in a circle of 50 km radius", field: vertexCount > 0 ? "polygons" : "radius")
+        // `bounds` is the place itself if that is a circle, and otherwise the circle round its polygons.
+        let radiusMeters = place.area.bounds.radiusMeters
+        let field = vertexCount > 0 ? "polygons" : "radius"
+        guard radiusMeters <= largestRadiusMeters else {
+            throw FieldError("a place must fit in a circle of 50 km radius", field: field)
+        }
+        guard radiusMeters >= smallestRadiusMeters else {
+            throw FieldError("a place must have a radius of at least a millimetre", field: field)
         }
     }
 

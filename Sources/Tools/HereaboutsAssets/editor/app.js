@@ -66,10 +66,23 @@ function makeView(signal) {
   const [path, query] = location.hash.slice(HASH_PREFIX.length).split("?");
   return {
     root: h("main"),
-    path: path.split("/").map(decodeURIComponent),
+    path: path.split("/").map(decodePathPart),
     query: new URLSearchParams(query),
     signal,
   };
+}
+
+/**
+ * A part with a broken escape, such as a lone "%", is left as it was typed. Its page then says that nothing is there.
+ * @param {string} part
+ * @returns {string}
+ */
+function decodePathPart(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
 }
 
 /**

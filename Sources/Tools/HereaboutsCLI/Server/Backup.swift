@@ -38,10 +38,9 @@ struct Backup: Command {
         Console.note("Wrote \(backupPath).")
     }
 
-    /// True if the file is missing, empty or a SQLite file. Any SQLite file is taken for an earlier backup.
+    /// True if the file is missing, empty or an earlier backup.
     private static func mayOverwrite(_ path: String) throws -> Bool {
-        let signature = Data(fileSignature.utf8)
-        let firstBytes = try FileHandle(forReadingAtPath: path)?.read(upToCount: signature.count) ?? Data()
-        return firstBytes.isEmpty || firstBytes == signature
+        let firstByte = try FileHandle(forReadingAtPath: path)?.read(upToCount: 1) ?? Data()
+        return firstByte.isEmpty || Database.isBackup(atPath: path)
     }
 }

@@ -79,9 +79,12 @@ struct ImportArguments {
     private static func parseColumnMapping(_ text: Substring) throws(UsageError) -> (PlaceField, column: String) {
         let parts = text.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
         let typedName = parts[0].trimmed
-        guard parts.count == 2, let field = field(named: typedName) else {
+        guard let field = field(named: typedName) else {
             let suggestion = typedName.suggestion(among: PlaceField.allCases.map(\.name))
             throw UsageError("--map takes FIELD=COLUMN, and \(typedName.quoted) is no field. \(suggestion)")
+        }
+        guard parts.count == 2 else {
+            throw UsageError("--map takes FIELD=COLUMN, and \(typedName.quoted) names no column.")
         }
         return (field, parts[1].trimmed)
     }

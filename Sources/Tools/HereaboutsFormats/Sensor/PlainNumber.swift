@@ -41,11 +41,10 @@ enum PlainNumber {
         let power = exponent - decimalCount
         guard abs(power) <= highestPower else { return nil }
 
-        // The result is the whole number times ten to the `power`. A negative power, such as -3, divides by 1000, which
-        // a `Double` holds exactly. A positive power, such as 3, divides by 0.001, which it does not hold exactly, so
-        // the last digit of that result may be off.
-        let divisor = power < 0 ? powersOfTen[-power] : 1 / powersOfTen[power]
-        return (isNegative ? -wholeNumber : wholeNumber) / divisor
+        // The result is the whole number times ten to the `power`. A `Double` holds 1000 exactly but not 0.001, so a
+        // negative power divides.
+        let magnitude = power < 0 ? wholeNumber / powersOfTen[-power] : wholeNumber * powersOfTen[power]
+        return isNegative ? -magnitude : magnitude
     }
 
     /// Reads what follows the digits, which must be nothing or the likes of "E-3".

@@ -34,8 +34,7 @@ enum TraceDevices {
         guard usages.count > 1 else { return nil }
 
         let list = usages.prefix(mostListed).map { describe($0, names: names) }.joined(separator: ", ")
-        // Each device is compared only with the next one to start.
-        if zip(usages, usages.dropFirst()).contains(where: wereInUseTogether) {
+        if hasOverlap(among: usages) {
             throw InputError(
                 file: file, "it has the points of \(usages.count) devices at once: \(list). Choose with --device")
         }
@@ -55,6 +54,14 @@ enum TraceDevices {
             usageByDevice[device] = usage
         }
         return usageByDevice.values.sorted { ($0.start, $0.device) < ($1.start, $1.device) }
+    }
+
+    /// Compares every pair of devices. A file may name at most a thousand, so that is quick.
+    private static func hasOverlap(among usages: [Usage]) -> Bool {
+        usages.indices.contains { index in
+            let startedLater = usages[(index + 1)...]
+            return startedLater.contains { wereInUseTogether(usages[index], $0) }
+        }
     }
 
     private static func wereInUseTogether(_ earlier: Usage, _ later: Usage) -> Bool {

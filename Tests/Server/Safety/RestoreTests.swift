@@ -187,7 +187,7 @@ import Testing
     @Test func aRestoreThroughASymbolicLinkIncludesTheWriteAheadLog() throws {
         // The database stays open, so the story is still only in its write-ahead log.
         let source = try Database(folder: scratch["source"].path)
-        try source.edit(at: .noon) { try $0.save(.at(0, id: "latest"), as: .published, by: .person) }
+        _ = try source.edit(at: .noon) { try $0.save(.at(0, id: "latest"), as: .published, by: .person) }
         try FileManager.default.createSymbolicLink(
             at: scratch["link.sqlite"], withDestinationURL: scratch["source/hereabouts.sqlite"])
 

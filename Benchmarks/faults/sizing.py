@@ -24,7 +24,7 @@ SEND_TIMEOUT_SECONDS = 900
 DEAL_LIFETIME_SECONDS = 3_000
 
 INSERT_INSTALLS = f"""
-    INSERT INTO installs
+    INSERT INTO installs (number, id, secret, token, is_sandbox, area, profile, whereabouts, seen)
     SELECT
         n AS number,
         md5('i' || n) AS id,

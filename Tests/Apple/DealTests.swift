@@ -62,15 +62,16 @@ extension AppleTests {
             let system = try makeSystem([laterDeal])
             await system.run(to: 900)
             await system.openApp()
-            try system.sdk.stop()
+            let sdk = try system.sdk
+            sdk.stop()
             await system.run(to: .init(restartSecond))
             #expect(system.alerts.isEmpty)
 
             await system.openApp()
-            try system.sdk.start()
+            sdk.start()
             await system.run()
             #expect(system.alerts == ["a"])
-            #expect(try system.sdk.history.count == 1)
+            #expect(sdk.history.count == 1)
         }
 
         @Test func aPushIsAnsweredOnlyIfItIsTheSDKs() async throws {

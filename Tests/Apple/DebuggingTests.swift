@@ -9,7 +9,7 @@ import Testing
 
 extension AppleTests {
     /// The tools for testing at a desk: the walk for Xcode, recordings and diagnostics.
-    @MainActor @Suite struct Desk {
+    @MainActor @Suite struct Debugging {
         // MARK: The walk for Xcode
 
         private func trace(inGPX gpx: String) throws -> Trace {

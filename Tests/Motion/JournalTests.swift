@@ -194,15 +194,18 @@ extension Journal {
         #expect(journal.outline == ["walking", "Home"])
     }
 
-    /// R25: https://github.com/Freika/dawarich/issues/2952
+    /// Reported of another product: https://github.com/Freika/dawarich/issues/2952
     @Test func addingTheSamePointsAgainLeavesOneVisitWithThePersonsName() throws {
         var journal = Journal(day: errand)
         let detected = journal.entries()[4]
         try #require(detected.isVisit)
         journal.confirm(detected, as: "Library")
         let entriesOnceConfirmed = journal.entries()
+        let folder = try Scratch()
 
         for _ in 1...2 {
+            try journal.save(to: folder["journal.json"])
+            journal = try Journal(contentsOf: folder["journal.json"])
             journal.add(RecordedDay(errand))
 
             let entries = journal.entries()

@@ -184,9 +184,14 @@ import Testing
 
     /// Writes what 0.1.0 wrote just before an admin's edit: the change, the story as it was, and the new revision.
     private func recordSchema1Edit(of id: String, revision: Int, in old: Connection) throws {
-        try old.execute("INSERT INTO changes VALUES (?, 0, 'admin', 'edit', 'Edited \"it\"', NULL)", revision)
         try old.execute(
-            "INSERT INTO history SELECT id, ?, status, batch, owner, source, document, baseline FROM stories WHERE id = ?",
+            "INSERT INTO changes (revision, time, author, kind, summary) VALUES (?, 0, 'admin', 'edit', 'Edited \"it\"')",
+            revision)
+        try old.execute(
+            """
+            INSERT INTO history (story_id, revision, status, batch, owner, source, document, baseline)
+            SELECT id, ?, status, batch, owner, source, document, baseline FROM stories WHERE id = ?
+            """,
             revision, id)
         try old.execute("UPDATE stories SET version = ? WHERE id = ?", revision, id)
         try old.execute("UPDATE site SET revision = ?", revision)

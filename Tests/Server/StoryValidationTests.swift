@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGeo
 import HereaboutsModel
+import HereaboutsStories
 import HereaboutsText
 import Testing
 
@@ -34,10 +35,11 @@ import Testing
         try expectRefusal(ofMembers: #""places":[{"lat":1,"lon":1,"radius":50001}]"#, field: "places[0].radius")
     }
 
-    @Test func aRadiusThatIsTooSmallIsCalledSo() throws {
-        let story = #"{"id":"a","title":"t","places":[{"lat":1,"lon":1,"radius":0.0001}]}"#
+    @Test func aRadiusThatIsTooSmallIsCalledSo() {
+        let tinyPlace = Place(id: "a", area: Area(GeoCircle(center: .home, radiusMeters: 0.0001)))
+        let story = Story(id: "a", title: "t", places: [tinyPlace])
 
-        #expect(try publisher("POST /v1/stories", raw: story).text.contains("at least a millimetre"))
+        expectError("at least a millimetre") { try story.checkLimits() }
     }
 
     @Test func aPolygonWithTooManyCornersIsRefused() throws {

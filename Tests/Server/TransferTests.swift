@@ -168,7 +168,7 @@ import Testing
 
     @Test func aDatabaseFromANewerReleaseIsRefusedByName() throws {
         let folder = scratch["newer"].path
-        _ = try Database(folder: folder).write { try $0.execute("INSERT INTO migrations VALUES (99)") }
+        _ = try Database(folder: folder).write { try $0.execute("INSERT INTO migrations (version) VALUES (99)") }
 
         expectError("hereabouts.sqlite: it has schema 99") { try Database(folder: folder) }
     }

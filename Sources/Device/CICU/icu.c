@@ -48,5 +48,6 @@ HereaboutsConversion hereabouts_convert(
     if (!is_known_encoding) {
         return HereaboutsUnknownEncoding;
     }
+    // Any other failure is reported as a bad byte, even a lack of room in `output`.
     return U_SUCCESS(status) ? HereaboutsConverted : HereaboutsBadByte;
 }

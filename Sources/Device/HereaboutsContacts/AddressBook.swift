@@ -65,7 +65,7 @@
                 // The result is not needed, since `authorization` is read again below.
                 _ = try? await CNContactStore().requestAccess(for: .contacts)
             }
-            guard authorization == .granted else { return failure }
+            guard authorization == .granted else { return failureOutcome }
 
             // Reading contacts blocks its thread, so it runs on a dispatch queue and not on one of the few threads that
             // Swift's tasks share.
@@ -75,7 +75,7 @@
         }
 
         /// The outcome to report when the contacts cannot be read.
-        private var failure: Outcome {
+        private var failureOutcome: Outcome {
             authorization == .denied ? .denied : .unavailable
         }
 
@@ -89,15 +89,15 @@
                 return .read(guess, isLimited: isLimited)
             }
 
-            var contacts: [[PostalAddress]] = []
+            var addressesOfEachContact: [[PostalAddress]] = []
             do {
                 try store.enumerateContacts(with: CNContactFetchRequest(keysToFetch: keys)) { contact, _ in
-                    contacts.append(Self.addresses(of: contact))
+                    addressesOfEachContact.append(Self.addresses(of: contact))
                 }
             } catch {
-                return failure
+                return failureOutcome
             }
-            return .read(AddressTally(contacts).guess, isLimited: isLimited)
+            return .read(AddressTally(addressesOfEachContact).guess, isLimited: isLimited)
         }
 
         private static func guessFromOwnCard(in store: CNContactStore, keys: [any CNKeyDescriptor]) -> StartingPoint? {

@@ -67,6 +67,7 @@ extension Engine {
         let rules = rules(at: now)
         let travel = travelSinceLastFix(given: activities)
         let walkedMeters = metersWalkedSinceLastFix(given: activities, at: now)
+        // The closure chooses which deals are judged.
         var effects = state.judge.judgeDeals(by: rules, travel: travel, walkedMeters: walkedMeters) { route in
             route == .cachedFix
         }
@@ -172,7 +173,8 @@ extension Engine {
         let changes = state.judge.updateScheduledAlert(among: places, travel: state.travel, by: rules)
         guard changes.isEmpty else { return changes }
 
-        // The same alert stands, but it is handed to the system again in case its text has changed.
+        // The same alert stands, but it is handed to the system again in case its text has changed. Its `key` names
+        // its story and place.
         return [.schedule(existing.key, at: existing.time)]
     }
 }

@@ -40,7 +40,8 @@ extension Engine {
                 continue
             }
 
-            // This is checked last, so that a place can still replace a rival when the list is full.
+            // The count is checked last, so that a place can still replace a rival when the list is full. The search
+            // ends at the first place that would need an entry of its own.
             guard chosen.count < count else { break }
             chosen.append(place)
         }

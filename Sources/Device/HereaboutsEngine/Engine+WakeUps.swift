@@ -79,8 +79,9 @@ extension Engine {
         return metersInsideHorizon <= Self.significantChangeErrorMeters + Self.horizonSafetyMeters
     }
 
-    /// Whether a check should put the places' regions back, because a pause in alerts is over or nearly over. During a
-    /// long pause, such as quiet hours, those regions are removed and only the horizon is watched.
+    /// Whether a check should put the places' regions back. During a long pause in alerts, such as quiet hours, those
+    /// regions are removed, and the horizon is the one region left. They are needed again once what remains of the
+    /// pause no longer counts as long.
     private func needsPlaceRegionsBack(at now: Date) -> Bool {
         let watchesOnlyHorizon = state.regions.count == 1
         guard watchesOnlyHorizon, let pause = state.status.pause else { return false }

@@ -130,6 +130,7 @@ package struct Engine: Sendable {
 
         // Deals: retailers' offers, which the server announces by push.
         case .dealsAnnounced(let usesCachedFix):
+            // With `usesCachedFix`, the engine decides from its last fix, and does not turn GPS on.
             return handleDealAnnouncement(usesCachedFix: usesCachedFix, at: now)
         case .dealPushed(let story, let sent):
             return recordPushedDeal(story, sentAt: sent, now: now)
@@ -151,6 +152,7 @@ package struct Engine: Sendable {
 
         // Corrections to the record of what was told.
         case .alertFailed(let story):
+            // The alert was never shown, so it is taken off the record, and its story can be told at the next fix.
             return state.judge.retract(story, at: now)
         case .triggered(let key):
             // iOS showed the story by itself, from a notification that was set to appear on entering its place.
@@ -169,6 +171,7 @@ package struct Engine: Sendable {
     /// Copes with a clock that was set back, and with an app that was suspended in the middle of a check.
     private mutating func recoverFromTimeJump(to now: Date) -> [Effect] {
         if let lastEventTime = state.lastEventTime, now < lastEventTime - Self.clockToleranceSeconds {
+            // The judge keeps what was told, but forgets the fixes and motion that were timed by the old clock.
             state.judge.rewind(to: now)
 
             // A check in progress has a deadline by the old clock, so it starts again.
@@ -191,11 +194,13 @@ package struct Engine: Sendable {
         state.isInForeground = false
         state.observedRegionLimit = nil
 
+        // This forgets the regions that iOS has lost, and asks iOS to remove those that the engine has no record of.
         let removals = state.registered.reconcile(withSystemRegionIDs: systemRegionIDs)
         return removals + beginCheck(confirming: unconfirmedEntries, at: now)
     }
 
     private mutating func handleNewConditions(_ conditions: Conditions, at now: Date) -> [Effect] {
+        // A motion reading holds until the next one. If no more can come, the last would otherwise hold for ever.
         if !conditions.hasMotion { state.judge.travelEstimator.forgetActivities() }
         state.conditions = conditions
         state.observedRegionLimit = nil

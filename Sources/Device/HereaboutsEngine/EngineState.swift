@@ -41,7 +41,8 @@ package struct EngineState: Equatable, Sendable {
 extension EngineState {
     /// The record of what the reader has been told.
     package var ledger: Ledger { judge.ledger }
-    /// The id of the deal (a retailer's offer) whose alert iOS has been asked to show later, if there is one.
+    /// The id of the deal whose alert iOS has been asked to show later, if there is one. A deal is a story that is a
+    /// retailer's offer.
     package var scheduledStoryID: String? { judge.scheduledAlert?.key.story }
     /// When the system will show that alert.
     package var scheduledAlertTime: Date? { judge.scheduledAlert?.time }

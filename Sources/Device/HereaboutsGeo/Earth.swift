@@ -4,7 +4,7 @@ import Foundation
 ///
 /// A *chord* is the straight line between two ``UnitVector``s, through the Earth. Its length is in Earth radii, so it
 /// runs from 0 to 2. It grows with the distance along the ground and needs no trigonometry, so searches compare chords
-/// and convert only the result. The ground arches *over* its chord, and the chord runs *under* the ground.
+/// and convert only the result. The labels `overChord` and `underMeters` picture the ground as arching over its chord.
 @usableFromInline package enum Earth {
     /// The mean radius, as the International Union of Geodesy and Geophysics defines it. It is computed because a
     /// stored property cannot be `@inlinable`.

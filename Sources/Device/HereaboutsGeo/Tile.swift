@@ -75,7 +75,7 @@ package struct Tile: Hashable, Comparable, Sendable, CustomStringConvertible {
         return min(max(row, 0), rowCount - 1)
     }
 
-    /// The column that holds a longitude. Past the antimeridian it is negative, or `columnCount` or more.
+    /// The column that holds a longitude. It is negative west of -180, and `columnCount` or more from 180 east.
     static func unwrappedColumn(at longitude: Double, columnCount: Int) -> Int {
         let shareOfRow = (longitude + 180) / 360
         return Int((shareOfRow * Double(columnCount)).rounded(.down))

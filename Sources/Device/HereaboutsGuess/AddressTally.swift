@@ -36,6 +36,7 @@ public struct AddressTally: Hashable, Sendable {
         self.init(contacts, in: .shared)
     }
 
+    /// Counts the addresses of each contact, and looks their places up in `towns`.
     package init(_ contacts: [[PostalAddress]], in towns: Towns) {
         let households = Households(contacts, in: towns)
         contactCount = contacts.count { !$0.allSatisfy(\.isEmpty) }
@@ -46,7 +47,8 @@ public struct AddressTally: Hashable, Sendable {
         // A region's name is empty if the list of towns does not know it.
         let namedRegions = households.all.compactMap { $0.region(in: towns) }.filter { !towns.regions[$0].name.isEmpty }
         regions = Self.ranked(namedRegions) { region in
-            // A locality is made from a town. Only the region's name is wanted, so any of its towns will do.
+            // `locality(of:as:)` can name a region only by way of a town in it, and any will do. A region's `towns` is
+            // a range of ids, so this takes the first.
             let firstTown = towns.regions[region].towns.lowerBound
             return towns.locality(of: firstTown, as: .region).fullName
         }

@@ -17,7 +17,7 @@ extension Locality {
     ///
     /// - Parameters:
     ///   - text: The start of a name, a name with its region or country, or an address.
-    ///   - point: Cities near this come sooner.
+    ///   - point: A position, such as the device's. The nearer a city is to it, the higher the city is ranked.
     ///   - limit: The most cities that are wanted.
     /// - Returns: The cities, likeliest first.
     public static func search(_ text: String, near point: Coordinate? = nil, limit: Int = 10) -> [Locality] {
@@ -49,6 +49,7 @@ extension Locality {
             var weight = towns[name.town].population
             if name.key == key { weight *= wholeNameFactor }
             if name.isAlias { weight *= aliasFactor }
+            // Several of a town's names may match, and the best match counts.
             weights[name.town] = max(weights[name.town] ?? 0, weight)
         }
         return weights

@@ -79,8 +79,11 @@ extension StartingPoint {
         guard let center = towns.tables.zoneCenters[identifier] else { return nil }
         guard let largestCity = towns.town(at: center.coordinate) else { return nil }
 
+        // The built-in list gives a time zone for each region, and not for each town.
         if appDefault?.regionOfTown?.timeZone == identifier { return appDefault }
 
+        // To be near the city, the device must both be in the zone and belong to that share of its people. So the
+        // confidence in a city is the product of the two chances.
         let namesCity = center.populationShare >= leastShareForCity
         let locality = towns.locality(of: largestCity, as: namesCity ? .city : .country)
         return StartingPoint(

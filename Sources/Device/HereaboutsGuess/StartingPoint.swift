@@ -24,8 +24,8 @@ public struct StartingPoint: Hashable, Sendable {
     public let locality: Locality
     /// Where it came from.
     public let source: Source
-    /// The chance that the person is within 50 km of its city, or in its region or country if it names no city. It is 0
-    /// for the app's default, which rests on no evidence about the person.
+    /// The chance that the person is within 50 km of the city of ``locality``, or in its region or country if it names
+    /// no city. It is 0 for the app's default, which rests on no evidence about the person.
     public let confidence: Double
     /// One sentence in English that tells the person why this place was chosen.
     public let explanation: String

@@ -5,10 +5,10 @@ import HereaboutsText
 // Reading the journal, as entries or as days. An *entry* is either a *visit* (a stay at one place) or a *leg* (a part
 // of a trip in one mode of travel, such as walking).
 extension Journal {
-    /// A visit takes the name that the person has given to a place, if the place is nearer to it than this.
+    /// A visit that is less than this far from a place that the person has named takes that name.
     private static let samePlaceMeters = 100.0
-    /// An entry is listed in at most this many days, its last ones, so that a clock that jumps by centuries cannot hang
-    /// the journal.
+    /// A very long entry is listed only in its last days, up to this many, so that a clock that jumps by centuries
+    /// cannot hang the journal.
     private static let mostDaysPerEntry = 400
     /// Taken off an entry's end, so that one which ends at midnight is not listed in the next day.
     private static let midnightMarginSeconds = 0.001

@@ -8,7 +8,7 @@ extension Journal {
     /// How far back a source remembers.
     private static let sourceMemorySeconds = 7 * 86_400.0
     /// At least this much of the recent past is read again, since the source may have revised it.
-    private static let revisedSeconds = 300.0
+    private static let rereadSeconds = 300.0
     /// Steps are counted for each quarter of an hour. Every time zone is a whole number of quarters from UTC, so no
     /// count spans midnight, and each belongs to one day.
     private static let stepIntervalSeconds = 900.0
@@ -16,9 +16,9 @@ extension Journal {
     /// Takes the activities and steps that a source has gained since the last call, up to seven days' worth.
     @MainActor
     public mutating func update(from source: any MotionSource, until end: Date) async throws {
-        // Reading resumes at the start of the last count that began over five minutes ago. That count and all later
-        // ones are replaced.
-        let firstCountToReplace = records.stepCounts.last { end.since($0.start) > Self.revisedSeconds }
+        // The journal holds steps as a series of counts, each for a short period. Reading resumes at the start of the
+        // last count that began over five minutes ago. That count and all later ones are replaced.
+        let firstCountToReplace = records.stepCounts.last { end.since($0.start) > Self.rereadSeconds }
         let start = max(firstCountToReplace?.start ?? .distantPast, end - Self.sourceMemorySeconds)
         let activities = try await source.activities(from: start, to: end)
         guard let firstActivity = activities.first else { return }

@@ -56,7 +56,8 @@ public struct Journal: Equatable, Sendable {
     /// Forgets the records from before a time. The names that the person gave to places are kept, so that later visits
     /// there are still named.
     public mutating func forget(before time: Date) {
-        // A name is stored in the confirmation of the visit that was named, so it must be copied out first.
+        // A confirmation is what the person said about an entry, including any name that they gave to a visit. So the
+        // names must be copied out before the confirmations are removed.
         let forgottenConfirmations = records.confirmations.filter { $0.end < time }
         records.placeNames += forgottenConfirmations.compactMap(\.placeName)
 

@@ -5,7 +5,7 @@ public struct JournalDay: Hashable, Sendable, Identifiable {
     /// The day's first moment.
     public let start: Date
     /// The visits to places, and the legs of trips, that fall at least partly in the day. They are not cut at midnight,
-    /// so a night at home is in two days.
+    /// so an overnight stay at home appears whole in both days.
     public let entries: [JournalEntry]
     /// The steps taken within the day.
     public let steps: Int

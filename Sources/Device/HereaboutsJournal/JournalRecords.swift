@@ -59,6 +59,7 @@ extension Array {
     /// The elements in order of time. Of several that share a time, only the one that comes last in this array is kept.
     func sortedKeepingLast(by time: (Element) -> Date) -> [Element] {
         var kept: [Element] = []
+        // The sort is stable, so elements that share a time stay in their original order.
         for element in sorted(by: { time($0) < time($1) }) {
             if let last = kept.last, time(last) == time(element) { kept.removeLast() }
             kept.append(element)

@@ -82,7 +82,7 @@ struct StoredJournal: Codable {
     private var outOfRange: StorageError { .damaged("a visit, a leg or a count of steps is out of range") }
 }
 
-/// A reported visit, a confirmed entry or a place's name, which all have one shape in the file.
+/// The one shape in which the file holds a reported visit, a confirmed visit, a corrected leg or a place's name.
 private struct StoredSpan: Codable {
     var start: Date
     var end: Date

@@ -31,15 +31,16 @@ public final class AccelerometerMotion: MotionSource {
     /// How many values a stream holds until the app takes them. With one every 2.5 seconds, this is about an hour's
     /// worth.
     private static let streamBufferSize = 1500
-    /// How many older stretches may wait for their steps, so that the memory does not fill up if the app gives GPS
-    /// positions and no accelerometer samples.
+    /// How many stretches, besides the newest, may wait for their steps to be counted. Older ones are dropped, so that
+    /// the memory does not fill up if the app gives GPS positions and no accelerometer samples.
     private static let mostWaitingStretches = 100
     /// A live total of steps has a cadence and a pace only if the last stride ended less than this long ago.
     private static let freshStrideSeconds = 10.0
     /// The least duration by which a stride's steps are divided, which keeps the cadence finite.
     private static let shortestStrideSeconds = 0.1
 
-    /// Whether the person allows motion to be read. There is no system prompt, so the app sets this from its own.
+    /// Whether the person allows motion to be read. There is no system prompt, so the app asks the person itself, and
+    /// sets this from the answer.
     ///
     /// While it is not granted, samples are ignored and queries throw. Withdrawing it ends every stream with an error.
     public var authorization = Authorization.granted {
@@ -146,6 +147,7 @@ public final class AccelerometerMotion: MotionSource {
         waitingStretches = []
         liveActivity = nil
         lastStride = nil
+        // Open streams of steps are told that their totals are now zero.
         refresh()
         try file?.remove()
     }
@@ -259,8 +261,8 @@ public final class AccelerometerMotion: MotionSource {
     private func calibrate(byStretchesUpTo time: Date) {
         while let stretch = waitingStretches.first, stretch.end <= time {
             waitingStretches.removeFirst()
-            let during = try? activities(from: stretch.start, to: stretch.end)
-            history.calibrate(by: stretch, activities: during ?? [])
+            let activitiesInStretch = try? activities(from: stretch.start, to: stretch.end)
+            history.calibrate(by: stretch, activities: activitiesInStretch ?? [])
         }
     }
 }

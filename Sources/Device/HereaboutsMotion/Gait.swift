@@ -1,6 +1,7 @@
 import HereaboutsModel
 
-/// The two ways of moving on foot. The pedometer treats them differently, and so does ``Workout``, which follows a run.
+/// The two ways of moving on foot. The pedometer expects a different cadence and length of step for each, and
+/// ``Workout`` uses them to tell when a run is under way.
 enum Gait: Sendable {
     case walking, running
 

@@ -56,6 +56,7 @@ package struct StoredFile {
         let data = try Data(storing: value)
         guard data.count <= limitBytes else { throw .unavailable("it would be larger than \(limitMegabytes) MB") }
         do {
+            // This makes a file that the app can read in the background, even while the phone is locked.
             try data.writeForBackground(to: url, isBackedUp: isBackedUp)
         } catch {
             throw .unavailable(error.localizedDescription)

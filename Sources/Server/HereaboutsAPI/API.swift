@@ -108,7 +108,8 @@ package final class API: Responder {
         let method = request.method == "HEAD" ? "GET" : request.method
         let route = routes.first { $0.matches(request.path) && $0.method == method }
         let client = ClientAddress(of: request, trustsEveryPeer: options.trustsProxy)
-        // Some routes use only part of a request from the client's allowance. A request with no route uses a whole one.
+        // On some routes, a request counts as only a fraction of one towards the rate limit. A request with no route
+        // counts in full.
         if let refusal = limiter.refusal(of: client, cost: route?.rateLimitCost ?? .full, at: start) {
             return .now(finish(Response(refusal), of: route, startedAt: start))
         }
@@ -169,7 +170,7 @@ package final class API: Responder {
             HTTPError(405, "method_not_allowed", "this route takes \(allowed)", headers: [("Allow", allowed)]))
     }
 
-    /// Counts and logs a request, and adds the headers that every response has.
+    /// Counts and logs a request, and adds the header that says whether other sites may use the response.
     private func finish(_ response: consuming Response, of route: Route?, startedAt start: ContinuousClock.Instant)
         -> Response
     {

@@ -21,8 +21,8 @@ package enum AccountError: Error, CustomStringConvertible {
     case unknownBrowser
     /// An API key lacks this scope. A scope is a level of rights: read, draft, publish or admin.
     case keyLacksScope(APIKey.Scope)
-    /// A person's role lacks this scope. An editor has every scope but admin, so the message for any other scope asks
-    /// for an editor.
+    /// A person's role lacks this scope. The message names a role that would do: an admin for the admin scope, and an
+    /// editor for any other.
     case roleLacksScope(APIKey.Scope)
 
     package var description: String {

@@ -37,7 +37,7 @@ package enum Caller {
     }
 
     /// Whether the caller may edit or delete a story. Without the scope `publish`, a key may change only drafts, and a
-    /// person only drafts of their own.
+    /// person only drafts of their own. This does not check that the caller has the scope `draft`.
     package func mayChange(_ story: StoryRecord) -> Bool {
         if has(.publish) { return true }
         guard story.status == .draft else { return false }
@@ -52,7 +52,8 @@ package enum Caller {
         if !mayChange(story) { try require(.publish) }
     }
 
-    /// Throws unless the caller may give a story a status. Nil leaves the status alone, which anyone may do.
+    /// Throws if the status is any but draft and the caller lacks the scope `publish`. Nil means that the status is
+    /// left alone, and never throws.
     package func requireRight(toSet status: StoryRecord.Status?) throws(AccountError) {
         if let status, status != .draft { try require(.publish) }
     }

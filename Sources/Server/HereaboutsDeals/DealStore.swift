@@ -10,7 +10,7 @@ import HereaboutsStories
 /// - `created`: when the story was first saved as a deal.
 /// - `due`: when it is to be *announced*, which means that its pushes are queued. Null if it is not waiting for that.
 /// - `is_announced`: 1 once it has been announced, or its announcement has been skipped.
-/// - `announced_at`: when it was announced. It is kept in case the clock is set back.
+/// - `announced_at`: when it was announced. `forgetTimes(after:)` needs this if the server's clock is set back.
 /// - `recall`: null unless the deal has been stopped or changed, and phones have yet to be told to fetch it again. It
 ///   then holds the deal as it was, which is the version that phones may have.
 package struct DealStore {
@@ -35,8 +35,8 @@ package struct DealStore {
             "SELECT 1 FROM deals WHERE story_id = ? AND shop <> '' AND shop NOT IN (SELECT id FROM shops)", [id])
     }
 
-    /// Marks the deals that are due as announced, without announcing them. This is for a restored backup, whose due
-    /// deals have been announced since it was made, or are too late.
+    /// Marks the deals that are due as announced, without announcing them. This is for use after a backup is restored.
+    /// A deal that the backup shows as due either was announced after the backup was made, or is now too late.
     package func skipAnnouncements(dueBy now: Date) throws {
         try connection.execute("UPDATE deals SET due = NULL, is_announced = 1 WHERE due <= ?", now)
     }
@@ -68,6 +68,8 @@ package struct DealStore {
         try connection.number("SELECT COUNT(*) FROM deals WHERE shop = ? AND created > ?", [shopID, time])
     }
 
+    /// The stories of a shop's deals that end after a time. A deal with no end is left out, since `ends` (a column of
+    /// the `stories` table) is then null.
     func records(ofShop shopID: String, endingAfter time: Date) throws -> [StoryRecord] {
         try connection.rows(
             """

@@ -20,7 +20,7 @@ import Synchronization
 /// Several server processes, or *nodes*, may share the database. A claim marks a push as this node's for a limited
 /// time, its *lease*, after which another node may take it over. The claim is stored before the push leaves, and from
 /// then on the push counts towards its reader's limits on alerts. So a crash can lose an answer, but can never cause a
-/// limit to be passed.
+/// limit to be exceeded.
 ///
 /// APNs has two *environments*, production and the sandbox, which are separate services with a sender each.
 package final class Outbox: @unchecked Sendable {
@@ -40,6 +40,7 @@ package final class Outbox: @unchecked Sendable {
     package let senders: PushSenders
     private let site: Site
     private let log: Log
+    /// For each environment, whether sending is failing, and when it may next be tried.
     private let health = Mutex<[PushEnvironment: PushServiceHealth]>([:])
     private let answerCounts = Mutex<[String: Int]>([:])
 
@@ -99,7 +100,8 @@ package final class Outbox: @unchecked Sendable {
         // `abs` makes it due after the clock has been set back, too.
         guard abs(now.since(lastRetentionRun)) > Self.retentionIntervalSeconds else { return }
         lastRetentionRun = now
-        // Only one of the nodes does this job.
+        // Only one of the nodes does this job: the one that holds the lease on the job, which is separate from the
+        // leases on pushes.
         guard try site.database.holdsLease(on: Retention.leaseName) else { return }
         try Retention(database: site.database, now: now).deleteWhatIsOld()
     }
@@ -131,9 +133,9 @@ package final class Outbox: @unchecked Sendable {
             let claims = batch.claims.filter { $0.queued.install.environment == environment }
             guard let sender = senders[environment], !claims.isEmpty else { continue }
 
-            // The sender goes on only while the closure returns true. It stops after any edit to the site, which may
-            // have stopped a deal, and at the deadline. An edit shows as a later revision in the snapshot of the public
-            // tiles, which is in memory. The pushes that have not left are then planned again.
+            // The sender goes on only while the closure returns true. It stops at the deadline, and after any edit to
+            // the site, since the edit may have stopped a deal. An edit shows as a later revision in the snapshot of
+            // the public tiles, which is in memory. The pushes that have not left are then planned again.
             var wasInterrupted = false
             let answers = sender.send(claims.map(\.push)) {
                 if wasInterrupted { return false }
@@ -143,7 +145,7 @@ package final class Outbox: @unchecked Sendable {
             }
 
             // If APNs took no push although nothing here stopped the sending, that counts as a failure of the service.
-            let isStalled = !wasInterrupted && tookNone(of: claims, answers)
+            let isStalled = !wasInterrupted && wasNoneTaken(of: claims, answers)
             let stall = PushOutcome.halted("APNs takes no pushes on its connection")
             let serviceResumes = recordHealth(of: environment, after: isStalled ? [stall] : answers)
             let results = PushResults(
@@ -174,8 +176,8 @@ package final class Outbox: @unchecked Sendable {
         return live
     }
 
-    /// Whether no push left, although some had not expired.
-    private func tookNone(of claims: [PushBatch.Claim], _ answers: [PushOutcome]) -> Bool {
+    /// Whether APNs took none of the pushes, although at least one had not expired and so could have been sent.
+    private func wasNoneTaken(of claims: [PushBatch.Claim], _ answers: [PushOutcome]) -> Bool {
         answers.allSatisfy { $0 == .unsent } && claims.contains { $0.push.message.expires > site.now() }
     }
 

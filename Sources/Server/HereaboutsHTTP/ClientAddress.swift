@@ -3,7 +3,9 @@ import HereaboutsText
 
 /// Who sent a request, as far as its connection and a trusted proxy's headers say.
 ///
-/// Rate limits and work queues use it to tell one client from another.
+/// Rate limits and work queues use it to tell one client from another. The *peer* is the machine at the other end of
+/// the connection, which is either the client or a proxy. A *private* address is a loopback address or one on a private
+/// network.
 package struct ClientAddress: Sendable {
     /// The headers in which a proxy names its client.
     private static let proxyHeaders = ["x-forwarded-for", "x-real-ip", "forwarded"]
@@ -38,6 +40,7 @@ package struct ClientAddress: Sendable {
             return
         }
 
+        // By now all the public addresses have the same key, so the first stands for them all.
         let address = publicAddresses.first ?? forwarded.first ?? peer
         // If not even the socket's address can be parsed, its text serves as the key.
         key = address?.clientKey ?? request.peer

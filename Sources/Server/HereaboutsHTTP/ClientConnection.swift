@@ -91,6 +91,7 @@ final class ClientConnection: Sendable {
     /// The status line, headers and body of a refusal.
     private static func rawResponse(for refusal: HTTPError) -> [UInt8] {
         let response = Response(refusal)
+        // Clients go by the status code and not by the phrase after it, so one phrase serves for every code.
         var head = "HTTP/1.1 \(refusal.status) Refused\r\n"
         for header in response.headers {
             head += "\(header.name): \(header.value)\r\n"

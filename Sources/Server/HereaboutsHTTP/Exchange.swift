@@ -8,6 +8,9 @@ import CMicrohttpd
 ///
 /// Each `handle` is libmicrohttpd's own connection, which the library owns. A method returns `.YES` for the library to
 /// carry on, and `.NO` for it to close the connection.
+///
+/// `connection.enter` starts a phase of the connection, and with it that phase's deadline. `responder.noteRefusal`
+/// reports a refusal that is made here, so that it can be counted.
 final class Exchange: @unchecked Sendable {
     private static let longestTargetBytes = 4096
     /// The most query parameters in one request. With hundreds, libmicrohttpd runs out of room and never calls back, so
@@ -30,7 +33,7 @@ final class Exchange: @unchecked Sendable {
         self.target = target
         connection.enter(.readingRequest)
 
-        // A query has one more parameter than it has ampersands.
+        // A query has one more parameter than it has ampersands. Any ampersands in the path are counted too.
         let parameterCount = target.count(where: { $0 == UInt8(ascii: "&") }) + 1
         if target.count > Self.longestTargetBytes || parameterCount > Self.mostParameters {
             connection.hangUp(

@@ -9,7 +9,8 @@ import Foundation
 // Ownership. The library carries three of our objects as raw pointers:
 // - The `HTTPServer` is retained by `startDaemon(on:)`, and released by `stop()` after the last callback.
 // - A `ClientConnection` is owned by `HTTPServer.connections`, from the opening of its connection to the closing.
-// - An `Exchange` is retained when a request's first line arrives, and released when that request ends.
+// - An `Exchange`, which is one request and its response, is retained when the request's first line arrives, and
+//   released when the request ends.
 //
 // Every string and buffer that the library passes in belongs to the library, and is copied before the callback returns.
 extension HTTPServer {
@@ -54,17 +55,16 @@ func borrow<Object: AnyObject>(_ type: Object.Type, from pointer: UnsafeMutableR
     return Unmanaged<Object>.fromOpaque(pointer).takeUnretainedValue()
 }
 
-/// Here and in the callbacks below, the parameter `context` is the raw pointer to the `HTTPServer`.
-private func connectionDidOpen(_ context: UnsafeMutableRawPointer?, _ handle: OpaquePointer?, _ slot: ContextSlot?) {
-    guard let server = borrow(HTTPServer.self, from: context), let slot else { return }
+private func connectionDidOpen(_ rawServer: UnsafeMutableRawPointer?, _ handle: OpaquePointer?, _ slot: ContextSlot?) {
+    guard let server = borrow(HTTPServer.self, from: rawServer), let slot else { return }
     let address = SocketAddress(hereabouts_mhd_client_address(handle))
     let connection = ClientConnection(socket: hereabouts_mhd_socket(handle), address: address.host)
     server.connections.withLock { $0[ObjectIdentifier(connection)] = connection }
     slot.pointee = Unmanaged.passUnretained(connection).toOpaque()
 }
 
-private func connectionWillClose(_ context: UnsafeMutableRawPointer?, _ slot: ContextSlot?) {
-    guard let server = borrow(HTTPServer.self, from: context),
+private func connectionWillClose(_ rawServer: UnsafeMutableRawPointer?, _ slot: ContextSlot?) {
+    guard let server = borrow(HTTPServer.self, from: rawServer),
         let connection = borrow(ClientConnection.self, from: slot?.pointee)
     else { return }
     server.connections.withLock { $0[ObjectIdentifier(connection)] = nil }
@@ -83,11 +83,11 @@ private func requestDidBegin(_ target: UnsafePointer<CChar>?, _ handle: OpaquePo
 /// Takes the next part of a request. The library calls once when the headers have arrived, then once for each piece of
 /// the body, and then with no data to ask for the response. Returning `.NO` makes it close the connection.
 private func requestDidAdvance(
-    _ context: UnsafeMutableRawPointer?, _ handle: OpaquePointer?, _ method: UnsafePointer<CChar>?,
+    _ rawServer: UnsafeMutableRawPointer?, _ handle: OpaquePointer?, _ method: UnsafePointer<CChar>?,
     _ version: UnsafePointer<CChar>?, _ data: UnsafePointer<CChar>?, _ dataSize: UnsafeMutablePointer<Int>?,
     _ slot: ContextSlot?
 ) -> MHD_Result {
-    guard let server = borrow(HTTPServer.self, from: context),
+    guard let server = borrow(HTTPServer.self, from: rawServer),
         let exchange = borrow(Exchange.self, from: slot?.pointee),
         let handle, let method, let version, let dataSize
     else { return .NO }
@@ -106,8 +106,8 @@ private func requestDidAdvance(
     return exchange.receiveBody(piece, server: server)
 }
 
-private func requestDidEnd(_ context: UnsafeMutableRawPointer?, _ slot: ContextSlot?) {
-    guard let server = borrow(HTTPServer.self, from: context), let pointer = slot?.pointee else { return }
+private func requestDidEnd(_ rawServer: UnsafeMutableRawPointer?, _ slot: ContextSlot?) {
+    guard let server = borrow(HTTPServer.self, from: rawServer), let pointer = slot?.pointee else { return }
     let exchange = Unmanaged<Exchange>.fromOpaque(pointer).takeRetainedValue()
     exchange.end(server: server)
     slot?.pointee = nil

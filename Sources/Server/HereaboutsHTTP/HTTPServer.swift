@@ -57,7 +57,7 @@ package final class HTTPServer: Sendable {
         let wasRunning = isRunning.exchange(false, ordering: .relaxed)
         guard wasRunning else { return }
 
-        // The library stops accepting, and gives the listening socket back for us to close.
+        // libmicrohttpd stops accepting, and gives the listening socket back for us to close.
         let listeningSocket = MHD_quiesce_daemon(daemon)
         // Requests that are under way get as long as a client is allowed for sending one.
         waitUntilIdle(atMost: limits.requestTime)
@@ -83,14 +83,14 @@ package final class HTTPServer: Sendable {
     ///   - kind: Which queue takes the job.
     ///   - client: Whose job it is, so that one client cannot fill the queue. Nil if that is not known.
     ///   - connection: libmicrohttpd's handle for the connection.
-    ///   - job: Makes the response. It is told if it has waited so long that it should only say "busy".
+    ///   - job: Makes the response. Its argument is true if it has waited so long that it should only answer "busy".
     /// - Returns: False if the queue is full, the client has had its share, or the server is stopping. The connection
     ///   is then not suspended.
     func enqueue(
         _ kind: WorkKind, for client: String?, suspending connection: OpaquePointer, job: @escaping WorkQueue.Job
     ) -> Bool {
         guard let queue = queue(for: kind) else { return false }
-        // The library keeps a suspended connection alive, and lets any thread resume it.
+        // libmicrohttpd keeps a suspended connection alive, and lets any thread resume it.
         nonisolated(unsafe) let connection = connection
         return queue.add(
             for: client,
@@ -125,7 +125,8 @@ package final class HTTPServer: Sendable {
     /// Hangs up on the clients that are out of time. One whose request is unfinished is first sent an error response,
     /// and the responder is told of each such refusal.
     private func closeOverdueConnections() {
-        // Holding the lock keeps each socket open, since a connection is removed before the library closes its socket.
+        // Holding the lock keeps each socket open, since a connection is removed from `connections` before
+        // libmicrohttpd closes its socket.
         let refusals = connections.withLock { connections in
             connections.values.compactMap { $0.closeIfOverdue(limits) }
         }

@@ -11,6 +11,7 @@ struct ListeningSocket {
     /// How many connections may wait to be accepted.
     private static let backlog: Int32 = 1024
 
+    // Swift imports `SOCK_STREAM` as an enumeration's value on Linux, and as a plain integer elsewhere.
     #if os(Linux)
         private static let streamType = Int32(SOCK_STREAM.rawValue)
     #else

@@ -13,7 +13,8 @@ package struct Request: Sendable {
     package let peer: String
     /// False for HTTP/1.0.
     package let isHTTP11: Bool
-    /// The port that the server listens on. The server sets it just after making the request.
+    /// The port that the server listens on, by which an admin's page can recognise a visit that came through no proxy.
+    /// The server sets it just after making the request.
     package var localPort = 0
     /// Empty at first, since a request is made from its headers. The server appends the body as it arrives.
     package var body: [UInt8] = []

@@ -52,7 +52,7 @@ struct RequestTarget {
         if plusSign == .space {
             bytes.replace([plus], with: [UInt8(ascii: " ")])
         }
-        // A zero byte (`%00`) is valid UTF-8, but is refused. PostgreSQL's text, for one, cannot hold it.
+        // A zero byte (`%00`) is valid UTF-8, but is refused. One reason is that PostgreSQL cannot store it in text.
         guard let text = removePercentEncoding(from: bytes), !text.utf8.contains(0) else {
             throw .malformed(explainFault(in: bytes))
         }
@@ -63,8 +63,8 @@ struct RequestTarget {
     private static func removePercentEncoding(from bytes: [UInt8]) -> String? {
         // Foundation drops a byte order mark at the very start of a text, so "%EF%BB%BFabc" and "abc" would name the
         // same thing. An "x" is put in front to prevent that, and is removed again afterwards.
-        let guarded = String(validating: [UInt8(ascii: "x")] + bytes, as: UTF8.self)
-        guard let decoded = guarded?.removingPercentEncoding else { return nil }
+        let prefixed = String(validating: [UInt8(ascii: "x")] + bytes, as: UTF8.self)
+        guard let decoded = prefixed?.removingPercentEncoding else { return nil }
         return String(decoding: decoded.utf8.dropFirst(), as: UTF8.self)
     }
 

@@ -46,7 +46,8 @@ final class WorkQueue: @unchecked Sendable {
     ///   - willQueue: Called on this thread if there is room, before the job can start. The server suspends the
     ///     connection here, so that the job cannot resume it before it has been suspended.
     ///   - job: Runs later, on a worker thread.
-    /// - Returns: False if the queue is full or closed, or the client has had its share.
+    /// - Returns: False if the queue is full or closed, or the client already has as many unfinished jobs as one client
+    ///   may.
     func add(for client: String?, willQueue: () -> Void, job: @escaping Job) -> Bool {
         condition.withLock {
             guard !isClosed, unfinishedCount < kind.capacity else { return false }
@@ -67,7 +68,7 @@ final class WorkQueue: @unchecked Sendable {
         }
     }
 
-    /// Refuses further jobs, and waits for those in hand. The threads then end.
+    /// Refuses further jobs, and waits until the queued and running ones have finished. The threads then end.
     func close() {
         condition.withLock {
             isClosed = true

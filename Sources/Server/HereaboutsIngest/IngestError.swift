@@ -8,6 +8,7 @@ package enum IngestError: Error, CustomStringConvertible {
     case tooManyUnfinishedImports(limit: Int)
     /// Bytes were sent to an import that is no longer taking uploads, or for an index that is not in its list of files.
     case uploadNotExpected
+    /// A part of a file runs past the size that was given for the file when the import began, or the part is empty.
     case uploadLargerThanDeclared
     /// A check, also called a dry run, was asked for while the import is being checked or run, or after it is done.
     case cannotCheckNow
@@ -27,6 +28,7 @@ package enum IngestError: Error, CustomStringConvertible {
     /// The public Nominatim geocoder allows requests from only one machine. Several servers (nodes) may share a
     /// database, and this is not the one that has the right to use the geocoder.
     case geocoderUsedByAnotherNode
+    /// A search for an address could not get its turn at the geocoder soon enough.
     case geocoderBusy
     case geocoderFailed(cause: String)
 
@@ -38,7 +40,7 @@ package enum IngestError: Error, CustomStringConvertible {
         case .filesTooLarge: "the files are larger than the limit of \(Records.largestBytes / Self.bytesPerMegabyte) MB"
         case .tooManyUnfinishedImports(let limit): "\(limit) imports are unfinished. Finish or discard one first"
         case .uploadNotExpected: "this import takes no such file now"
-        case .uploadLargerThanDeclared: "the file is larger than it was said to be"
+        case .uploadLargerThanDeclared: "the file is larger than it was said to be, or a part of it is empty"
         case .cannotCheckNow: "it is under way, or done"
         case .cannotRunNow: "it needs a dry run first, or has been run"
         case .followNotFound: "no such site is followed"

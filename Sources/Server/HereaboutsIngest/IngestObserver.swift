@@ -9,8 +9,8 @@ import HereaboutsStories
 package struct IngestObserver: EditObserver {
     package init() {}
 
-    /// Has the addresses that are still in doubt looked up again if the geocoder or the site's home has changed, since
-    /// they may now be found.
+    /// If the geocoder or the site's home has changed, queues the addresses that are still in doubt for another lookup,
+    /// since they may now be found.
     package func settingsDidChange(from old: SiteSettings, to new: SiteSettings, in edit: EditTransaction) throws {
         let hasNewGeocoder = old.geocoder != new.geocoder || old.geocoderURL != new.geocoderURL
         // `homeName` is the town that is assumed for an address that names none. `home` is the area in which the site's
@@ -19,7 +19,8 @@ package struct IngestObserver: EditObserver {
         if hasNewGeocoder || hasNewHome { try edit.connection.geocodes.requeueAllDoubtful(at: edit.now) }
     }
 
-    /// The addresses of the followed sites, in the form in which stories record their source.
+    /// The addresses of the followed sites, in the form in which stories record their source. An undo of an import asks
+    /// for these, so that it can keep the next fetch from making the same changes again.
     package func followedSources(in edit: EditTransaction) throws -> Set<String> {
         Set(try edit.connection.follows.all().compactMap { $0.input.url?.absoluteString.sourceName })
     }

@@ -8,7 +8,9 @@ import HereaboutsWire
 
 /// A walk or a drive that an editor has drawn on the map, to see which alerts it would bring.
 package struct PreviewTrip {
+    /// How many points a route may have.
     private static let pointCounts = 2...200
+    /// The greatest length of a route, with all of its legs added up.
     private static let longestMeters = 50_000.0
     /// How far from the present, in either direction, the trip's start may be.
     private static let farthestYears = 20

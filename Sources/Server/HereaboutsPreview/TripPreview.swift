@@ -42,6 +42,7 @@ package struct TripPreview {
 
     /// Only the places within this distance of the trip are given to the phone.
     private static let corridorMeters = 600.0
+    /// A trip that has more places than this within `corridorMeters` is refused.
     private static let mostPlaces = 20_000
     /// A place that the trip never enters is still reported if the trip comes this near to it.
     private static let nearMeters = 75.0
@@ -73,8 +74,8 @@ package struct TripPreview {
 
         let listed = findings.sorted { $0.isListed(before: $1) }.prefix(Self.mostFindingsListed)
         let verdicts = listed.map { finding -> JSONValue in
-            // An alert holds its story with only the one place, so one is built even for a place that did not alert.
-            // `head` is the story's JSON without its places.
+            // `alert(for:)` is called even for a place that did not alert, as a way to get the story with only that
+            // place. `head` is the story's JSON without its places.
             let story = library.alert(for: finding.key)?.story
             return [
                 "story": story?.head, "place": story?.places.first, "time": finding.time,
@@ -121,6 +122,7 @@ package struct TripPreview {
         var approaches: [Catalog.Index: Approach] = [:]
         for offset in stride(from: 0, through: trace.seconds, by: Self.approachStepSeconds) {
             let time = trace.start + offset
+            // A match's `item` is the place's index in the catalogue, and `edgeDistance` is the metres to its edge.
             for match in catalog.nearest(to: trace.coordinate(at: time), within: Self.nearMeters) {
                 guard match.edgeDistance < (approaches[match.item]?.meters ?? .infinity) else { continue }
                 approaches[match.item] = Approach(time: time, meters: match.edgeDistance)

@@ -89,6 +89,7 @@ package final class APNsClient: PushSender, @unchecked Sendable {
                 batch.halt(because: goAwayReason ?? "APNs keeps closing the connection")
             }
 
+            // Letting go of a session closes its connection. The next pass, if there is one, makes a new connection.
             if batch.needsNewConnection || session?.acceptsRequests != true {
                 session = nil
             }
@@ -172,13 +173,15 @@ package final class APNsClient: PushSender, @unchecked Sendable {
             let events = try session.exchange(waitingSeconds: Self.sendingPollSeconds)
             for case .closed(let stream, let response, let wasRefused) in events {
                 lastActivity = .now
-                // The closure is called if APNs says that the provider token (the JWT) has expired.
+                // `wasRefused` means that APNs certainly did not process the request. The closure is called if APNs
+                // says that the provider token (the JWT) has expired.
                 batch.finish(stream: stream, response: response, wasRefused: wasRefused) {
                     providerToken.discard(jwt)
                 }
             }
 
-            // However many answers keep coming, the call ends one timeout after the last push could start.
+            // The wait ends if no answer has come for `answerTimeout`. Even while answers keep coming, it ends
+            // `answerTimeout` after `startDeadline`.
             let answerDeadline = min(lastActivity, startDeadline) + answerTimeout
             guard .now < answerDeadline else { throw .noAnswer }
         }
@@ -205,8 +208,10 @@ package final class APNsClient: PushSender, @unchecked Sendable {
                 lastMessage = push.message
                 lastHeaders = headers(for: push.message, jwt: jwt)
             }
+            // This token is the device token, which names the phone. It is not the provider token.
             let path = "/3/device/" + push.token
             guard let stream = session.request(path: path, headers: lastHeaders, body: push.message.payload) else {
+                // This connection can take no more requests, so the push waits for the next connection.
                 batch.requeue(index)
                 batch.needsNewConnection = true
                 return

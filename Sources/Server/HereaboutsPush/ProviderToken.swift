@@ -14,7 +14,8 @@ package final class ProviderToken: Sendable {
 
     /// A token is renewed at this age, which is between APNs's two limits.
     private static let renewalSeconds: TimeInterval = 45 * 60
-    /// A token is also renewed if the clock has gone back by more than this since it was made.
+    /// A token is also renewed if the clock has gone back by more than this since it was made, because its time
+    /// of issue is then in the future.
     private static let clockToleranceSeconds: TimeInterval = 60
 
     package let key: SigningKey

@@ -100,8 +100,8 @@ struct PushBatch {
             outcomes[index] = outcome
             return
         }
-        // `halted` means that APNs refused the sender and not this push. So the push rejoins the queue, to be retried
-        // or given up on with the others.
+        // The outcome `halted` means that APNs objects to the sender or its connection, and not to this push. So the
+        // push rejoins the queue, to be retried or given up on with the others.
         requeue(index)
         reconnectOrHalt(because: reason, renewProviderToken: renewProviderToken)
     }

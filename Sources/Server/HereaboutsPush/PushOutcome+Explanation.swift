@@ -34,8 +34,8 @@ extension PushOutcome {
         "BadTopic": "The topic is not a bundle id",
         "InvalidProviderToken":
             "APNs does not accept the key. Check the key's id, the team's id, and that the key has not been revoked",
-        // The client has already retried with a token that it had just made. If APNs thinks that even that one is old,
-        // the time in it must be wrong.
+        // This server has already retried with a provider token that it had just made. If APNs thinks that even that
+        // one is old, the time in it must be wrong.
         "ExpiredProviderToken": "APNs takes a new token for an old one, so this machine's clock is wrong",
         "BadEnvironmentKeyIdInToken":
             "The key is for the other environment. Give one key for production and one for the sandbox",

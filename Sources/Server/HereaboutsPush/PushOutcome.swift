@@ -49,6 +49,7 @@ extension PushOutcome {
         let reason = Self.reason(in: json) ?? "Status\(status)"
         self =
             switch (status, reason) {
+            // 410 is "Gone": the device token no longer works.
             case (410, _): .dead(since: Self.timestamp(in: json))
             case (400, "BadDeviceToken"), (400, "DeviceTokenNotForTopic"): .badToken(reason)
             case (400, "TopicDisallowed"), (400, "BadTopic"), (400, "MissingTopic"): .halted(reason)
@@ -64,6 +65,7 @@ extension PushOutcome {
             }
     }
 
+    /// The reason that APNs gave, with only its ASCII letters kept, which makes it safe to log. Nil if it gave none.
     private static func reason(in json: JSONValue?) -> String? {
         guard let text = json?["reason"]?.text else { return nil }
         let letters = text.filter { $0.isASCII && $0.isLetter }

@@ -44,6 +44,7 @@ package final class Service: Responder {
         let geocoderState = GeocoderState()
         let geocoding = GeocodingJob(site: site, state: geocoderState)
 
+        // Each job's closure is called five times a second. Its argument, `shouldContinue`, lets long work stop early.
         var jobs = [
             // The reserve is disk space that is held back, so that a story can be taken down even when the disk is
             // full.

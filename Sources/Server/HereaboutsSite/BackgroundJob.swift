@@ -50,6 +50,7 @@ package final class BackgroundJob: Sendable {
 
     private func makeTimer() -> RunningTimer {
         let source = DispatchSource.makeTimerSource(queue: queue)
+        // Why the last spell of work failed. Nil if it succeeded.
         var lastCause: String?
         source.setEventHandler { [name, log, work] in
             do {

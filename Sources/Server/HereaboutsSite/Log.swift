@@ -16,7 +16,7 @@ package struct Log: Sendable {
         self.output = output
     }
 
-    /// Writes a line with the time, the level, the event's name and any further members.
+    /// Writes a line with the time, the level, the event's name and the members of the JSON object `members`.
     package func write(_ level: Level, _ event: String, _ members: JSONValue = [:]) {
         let entry: JSONValue = members + ["time": Date(), "level": level.rawValue, "event": event]
         let jsonText = entry.line

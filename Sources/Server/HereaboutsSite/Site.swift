@@ -15,7 +15,8 @@ package final class Site: Sendable {
     /// The features that must hear of every edit of a story, to keep their own tables in step: deals and imports.
     package let observers: EditObservers
 
-    /// Loads the tiles. If the database is from an earlier release, `finishUpgrade` must have been called on it first.
+    /// Loads the tiles. If the database is from an earlier release, the caller must first have called
+    /// `Database.finishUpgrade`, which is in `HereaboutsTransfer`.
     package init(upgraded database: Database, observers: EditObservers, now: @escaping @Sendable () -> Date) throws {
         self.database = database
         self.observers = observers

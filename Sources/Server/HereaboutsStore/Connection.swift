@@ -7,7 +7,8 @@ protocol Driver: AnyObject {
     ///
     /// - Parameter isLong: Whether the result may be too large to hold in memory.
     func run(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws -> Int
-    /// Begins a transaction. There is one writer at a time, of all the programs that share the database.
+    /// Begins a transaction. Only one transaction can be writing at a time, even if several programs share the
+    /// database.
     func begin(writing: Bool) throws
     func commit() throws
     /// Does nothing outside a transaction.
@@ -81,7 +82,8 @@ package final class Connection {
         return hasRow
     }
 
-    /// Runs a query whose rows can be read by column name.
+    /// Runs a query whose rows can be read by column name. The methods that read no column by name call the driver
+    /// directly.
     private func query(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws {
         var columns: ColumnPositions?
         _ = try driver.run(sql, values, isLong: isLong) { unnamedRow in

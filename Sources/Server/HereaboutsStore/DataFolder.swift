@@ -9,7 +9,8 @@ package final class DataFolder: Sendable {
     /// What follows the database's path in the names of its three files: itself, its write-ahead log and the log's
     /// index.
     package static let fileSuffixes = ["", "-wal", "-shm"]
-    /// The name of a file that is left in a folder whose data has been moved. It holds the name of the new database.
+    /// The name of a file that is left in a folder whose data has been moved. It holds the new database's path or
+    /// URL, with no password.
     private static let movedMarkerName = "moved"
 
     package let path: String
@@ -73,7 +74,7 @@ package final class DataFolder: Sendable {
         for suffix in Self.fileSuffixes {
             var status = stat()
             guard stat(databasePath + suffix, &status) == 0 else { continue }
-            // Permissions that are wider only for the group were chosen by the operator, and stay.
+            // A file that is open only to its owner and its group is left alone, since the operator chose that.
             let isOpenToEveryone = status.st_mode & S_IRWXO != 0
             if isOpenToEveryone {
                 chmod(databasePath + suffix, FileMode.privateFile)

@@ -33,6 +33,7 @@ extension Database {
     /// Whether an existing file is a SQLite database with this program's tables, as every backup is.
     package static func isBackup(atPath path: String) -> Bool {
         guard let driver = try? SQLiteDriver(path: path, isWriter: false) else { return false }
+        // These three tables are enough to recognise our schema. `number` returns the query's single value.
         let sql = "SELECT COUNT(*) FROM sqlite_master WHERE name IN ('migrations', 'stories', 'listings')"
         let tableCount = try? Connection(driver).number(sql)
         return tableCount == 3
@@ -61,7 +62,7 @@ extension Database {
 
     /// Throws if a SQLite database is corrupt anywhere. It reads the whole file. For PostgreSQL it does nothing.
     package func checkIntegrity() throws {
-        // Only SQLite has a folder.
+        // Only SQLite has a folder. A backup that is still being written has none, and so is not checked either.
         guard folder != nil else { return }
         let findings = try read { connection in
             // The argument makes the check stop at the first fault.

@@ -3,8 +3,8 @@
 extension Database {
     /// Copies every row into a database that has not been used, and returns how many there were.
     ///
-    /// It writes nothing to this database, and opens a write only to hold the lock, so that nothing can change
-    /// meanwhile. The write is marked as urgent so that it is allowed even if this database's disk is full.
+    /// It writes nothing to this database, and starts a write transaction only to keep other writers out during the
+    /// copy. The write is marked as urgent so that it is allowed even if this database's disk is full.
     package func copy(to target: Database) throws -> Int {
         try write(.urgent) { source in try target.fill(from: source) }
     }

@@ -12,7 +12,8 @@ extension Database {
             throw StoreError(.missing, "\(path): there is no database here. Is --data right?")
         }
         let folder = try DataFolder(path: path)
-        // This comes first because SQLite gives the log files that it makes the permissions of the database's file.
+        // This must come before the database is opened, because SQLite copies the permissions of the database's file to
+        // the files that it makes for its write-ahead log.
         folder.makeDatabasePrivate()
         // The closure opens each connection that the database needs, for writing or only for reading.
         try self.init(name: folder.databasePath, folder: folder, migrating: migrating) { isWriter in

@@ -1,6 +1,6 @@
 import Foundation
 
-// How a SQLite database manages its disk space. PostgreSQL looks after its own disk, so these do nothing there.
+// How a SQLite database manages its disk space. PostgreSQL manages its own, so there these methods do nothing.
 //
 // SQLite writes each commit to a write-ahead log beside the database's file. A checkpoint later moves the log's pages
 // into the file itself.
@@ -15,7 +15,7 @@ extension Database {
         wasLastWriteRefused.load(ordering: .relaxed) || reserve?.hasRoom(forBytes: 0) == false
     }
 
-    /// Sets disk space aside for urgent writes, or makes up what they have used. A server calls this regularly.
+    /// Creates the reserve, or restores it to its full size after urgent writes. A server calls this regularly.
     package func refillReserve() {
         reserve?.refill()
     }

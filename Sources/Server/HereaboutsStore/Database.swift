@@ -10,8 +10,8 @@ import Synchronization
 /// Any thread may use it. Writers take turns on one connection, and readers never wait for them. Other programs may
 /// have the same database open. `Database+Opening.swift` has the initializers.
 package final class Database: @unchecked Sendable {
-    /// Whether a write may use the *reserve*, which only an urgent write may. The reserve is disk space that is kept
-    /// for when the disk is full, by a file in the data folder that exists only to take up that space.
+    /// Whether a write may use the *reserve*. Only an urgent write may. The reserve is a file in the data folder that
+    /// exists only to take up space, which can be freed when the disk is full.
     package enum Priority: Sendable {
         case ordinary
         /// For signing in, taking something down, or freeing space. If the disk is full, a piece of the reserve is
@@ -39,7 +39,7 @@ package final class Database: @unchecked Sendable {
     let reserve: DiskReserve?
     /// The locks that decide which of several servers does each background job. Nil for SQLite, which has one server.
     let leases: PostgresLeases?
-    /// Whether the last ordinary write was refused because the disk was full.
+    /// Whether the last ordinary write was refused because the disk was full. `isStorageFull` reports it.
     let wasLastWriteRefused = Atomic(false)
     private let makeDriver: (_ isWriter: Bool) throws -> any Driver
 

@@ -14,7 +14,7 @@ struct DiskReserve: Sendable {
     private static let largestBytes = 8 << 20
     /// On a very small disk, the reserve takes no more than the disk's size divided by this.
     private static let smallDiskDivisor = 8
-    /// The reserve is freed 512 KB at a time, since whatever filled the disk may take the freed space too.
+    /// The reserve is freed in pieces of 512 KB, since whatever filled the disk may take the freed space too.
     private static let pieceBytes = 512 << 10
     /// An ordinary write must leave 1 MB free. That is more than one piece, so freeing a piece lets no such write in.
     private static let leastFreeBytes = 1 << 20

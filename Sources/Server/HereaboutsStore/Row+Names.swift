@@ -7,8 +7,8 @@ import Foundation
 extension Row {
     /// Where a column is. A scan of very many rows asks once, and then reads each row by position.
     package func position(of name: StaticString) -> Int32 {
-        // `columns` remembers the positions for the row's statement. A row that has no such cache gets one for this
-        // call alone.
+        // `columns` remembers the positions for the row's statement. It is nil until `Connection` has attached it, and
+        // a temporary cache then serves this one call.
         (columns ?? ColumnPositions()).position(of: name, in: self)
     }
 

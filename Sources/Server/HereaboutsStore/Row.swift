@@ -6,14 +6,14 @@ import Foundation
 ///
 /// This file reads cells by position, from either database. Most callers read them by name, as in `row.text("title")`.
 ///
-/// Each method has two branches. If `index` is nil it asks SQLite (`sqlite3_…`), and otherwise PostgreSQL (`PQ…`),
-/// which sends every value as text.
+/// If `index` is nil, a cell is read from SQLite (`sqlite3_…`). Otherwise it is read from PostgreSQL (`PQ…`), which
+/// sends every value as text.
 package struct Row {
     /// SQLite's statement, or PostgreSQL's result.
     let source: OpaquePointer
     /// The row's number in PostgreSQL's result. Nil for SQLite, whose statement stands at one row.
     var index: Int32?
-    /// The cache for reading by name. Nil until ``Connection`` has attached it.
+    /// Remembers each column's position, for reading by name. Nil until ``Connection`` has attached it.
     var columns: ColumnPositions?
 
     /// A whole number. Null reads as zero.

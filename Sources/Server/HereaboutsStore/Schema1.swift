@@ -10,17 +10,20 @@ enum Schema1 {
 
     private static let stories = [
         // The site's settings, in a single row. `config` is what every phone is told, such as whether to alert at all.
+        // `settings` is the rest of what an admin chooses, such as which service looks addresses up.
         // Each write takes the next revision, which also becomes the version of whatever it changes.
         """
         CREATE TABLE site (
             revision BIGINT NOT NULL, config TEXT NOT NULL, config_version BIGINT NOT NULL, settings TEXT NOT NULL)
         """,
         "INSERT INTO site (revision, config, config_version, settings) VALUES (0, '{}', 0, '{}')",
-        // `document` is the story itself, as JSON. The columns from `published` to `search` are derived from it, for
-        // searching. `batch` is the revision of the import that made the story. `pins` has the centre of each place,
-        // and `tiles` the tiles that the story is in. `source` is the file or site that it was imported from.
-        // `baseline` is the story as that source last gave it, and is null unless that differs from the document.
-        // `owner` is the id of the account that made the story, or is empty.
+        // One row for each story.
+        // - `document` is the story itself, as JSON. The columns from `published` to `search` are derived from it, for
+        //   searching. Of those, `pins` has the centre of each place, and `tiles` the tiles that the story is in.
+        // - `batch` is the revision of the import that made the story.
+        // - `owner` is the id of the account that made the story, or is empty.
+        // - `source` is the file or site that the story was imported from.
+        // - `baseline` is the story as that source last gave it. It is null unless that differs from `document`.
         """
         CREATE TABLE stories (
             id TEXT PRIMARY KEY, status TEXT NOT NULL, version BIGINT NOT NULL, updated DOUBLE PRECISION NOT NULL,
@@ -141,7 +144,8 @@ enum Schema1 {
         // A review row as it was before the change with this revision.
         "CREATE TABLE review_history (\(reviewColumns), revision BIGINT NOT NULL, PRIMARY KEY (story_id, place_id, revision))",
         // Both the geocoder's queue of addresses and the cache of its answers. `result` is null until the answer comes.
-        // `subject` is the address in normalised form. `is_routine` is set if it came from a scheduled import.
+        // `subject` is the address in normalised form. `is_routine` is set if it came from a scheduled import, since a
+        // geocoder may ask that such work go slower.
         """
         CREATE TABLE geocodes (
             subject TEXT PRIMARY KEY, address TEXT NOT NULL, queued DOUBLE PRECISION NOT NULL, is_routine INTEGER NOT NULL,
@@ -151,12 +155,16 @@ enum Schema1 {
     ]
 
     private static let deals = [
-        // One row for each app on each phone. `area` is where the install wants deals for: the tile that the phone is
-        // in, or else a city, if the app registered with one in place of a tile. `profile` holds the reader's
-        // preferences, which many installs have in common. `whereabouts` is what an install has reported of its
-        // position, if its reader opted in. `token` is the device token for pushes, and is null once it is known to be
-        // dead. `is_sandbox` is set if the token is for Apple's test service. `number` is what `pushes.install` refers
-        // to, `secret` is the hash of the install's secret, and `seen` is when the install last registered.
+        // One row for each *install*, which is one app on one phone.
+        // - `number` is what `pushes.install` refers to.
+        // - `secret` is the hash of the install's secret.
+        // - `token` is the device token for pushes. It is null once it is known to be dead.
+        // - `is_sandbox` is set if the token is for Apple's test service.
+        // - `area` is where the install wants deals for: the tile that the phone is in, or a city if the app registered
+        //   with one in place of a tile.
+        // - `profile` holds the reader's preferences, which many installs have in common.
+        // - `whereabouts` is what the install has reported of its position, if its reader opted in.
+        // - `seen` is when the install last registered.
         """
         CREATE TABLE installs (
             number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, secret TEXT NOT NULL, token TEXT, is_sandbox INTEGER NOT NULL,

@@ -53,7 +53,8 @@ enum Schema2 {
         // before it replaces the database, and repeats the removals in the backup's data, so that they do not come
         // back.
         "CREATE TABLE removals (kind TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (kind, id))",
-        // A row of `history` is a story as it was before a change. This is the `safeguards` that it had then.
+        // A row of `history` is a story as it was before a change. The new column holds the `safeguards` that the story
+        // had then.
         "ALTER TABLE history ADD COLUMN safeguards TEXT",
         // For an undo, the revision that it took back. The next statement fills this in for earlier undos, from the
         // changes that name them in `undone_by`.
@@ -66,8 +67,8 @@ enum Schema2 {
 
     private static let images = [
         // Which stories use each uploaded image. `is_listed` is 1 if the image is shown by a published place that
-        // phones can download. The public can fetch an image only while it has such a row, and the time is between that
-        // row's `starts` and `ends`.
+        // phones can download. The public can fetch an image only while it has a row whose `is_listed` is 1, and the
+        // time is between that row's `starts` and `ends`.
         """
         CREATE TABLE story_images (
             story_id TEXT NOT NULL, name TEXT NOT NULL, is_listed INTEGER NOT NULL, starts DOUBLE PRECISION,
@@ -81,9 +82,9 @@ enum Schema2 {
         // clock was running ahead, and the deal was announced too early. The deal is then marked as unannounced, and is
         // announced again at its true time.
         "ALTER TABLE deals ADD COLUMN announced_at DOUBLE PRECISION",
-        // A listing is one published place, ready to serve. This is 1 for the places of deals and shops. A phone that
-        // downloads all of a site's stories at once gets these in a separate file, `deals.json`, which it can fetch
-        // more often.
+        // A listing is one published place, ready to serve. `is_retail` is 1 for the places of deals and shops. A phone
+        // that downloads all of a site's stories at once gets these in a separate file, `deals.json`, which it can
+        // fetch more often.
         "ALTER TABLE listings ADD COLUMN is_retail INTEGER NOT NULL DEFAULT 0",
     ]
 }

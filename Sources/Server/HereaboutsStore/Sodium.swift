@@ -39,7 +39,8 @@ package enum Sodium {
         return hexadecimal(bytes)
     }
 
-    /// Hashes a password with Argon2id. The result includes the salt and the costs. Nil if there is no memory.
+    /// Hashes a password with Argon2id. The result includes the salt, and the limits of time and memory that were used.
+    /// Nil if there is no memory.
     package static func hash(password: String) -> String? {
         var hash = [CChar](repeating: 0, count: Int(crypto_pwhash_argon2id_STRBYTES))
         let isHashed = succeedsInHashingSlot {

@@ -9,7 +9,8 @@ package enum StoryError: Error, CustomStringConvertible {
     /// someone, such as the removal of a name. `cause` says which part.
     case editedSince(cause: String)
     case alreadyUndone
-    /// The change was to the settings, or was made by the geocoder, or by restoring a backup or a whole export.
+    /// The change was to the settings, or was made by the geocoder (which looks up addresses), or came from restoring
+    /// a backup or a whole export.
     case changeCannotBeUndone
     /// An undo would also take back later changes to this many stories, and the editor has not yet confirmed that.
     case changedSince(storyCount: Int)

@@ -15,7 +15,7 @@ enum Gzip {
     static func compress(_ bytes: [UInt8]) -> [UInt8]? {
         var stream = z_stream()
         // zlib's `deflateInit2` is a macro, which Swift cannot call. This is the function behind it, whose last two
-        // arguments let zlib check that its header matches the library.
+        // arguments let zlib check that the zlib.h used in the build matches the library that is running.
         let setUpStatus = deflateInit2_(
             &stream, level, Z_DEFLATED, windowBits + gzipHeaderFlag, memoryLevel, Z_DEFAULT_STRATEGY, ZLIB_VERSION,
             Int32(MemoryLayout<z_stream>.size))

@@ -59,8 +59,8 @@ final class LoadedTile: Sendable {
         retailPlaces = builder.retailPlaces
     }
 
-    /// The stories' places that are centred here, in the order of the pages. A place is centred in only one tile, so
-    /// joining these lists from all tiles gives each place once.
+    /// The JSON of each place that is centred here, with the head of its story, in the order of the pages. A place is
+    /// centred in only one tile, so joining these lists from all tiles gives each place once.
     var storyJSON: [PlaceJSON] {
         centeredPlaces.sorted { ($0.page, $0.place.lowerBound) < ($1.page, $1.place.lowerBound) }.map(json(at:))
     }
@@ -87,7 +87,8 @@ final class LoadedTile: Sendable {
         // The pages were written by this program, so they parse. If one did not, its stories would only be missing.
         let stories = pages.flatMap { (try? TilePage(JSONValue(Data($0.bytes))).stories) ?? [] }
         for story in stories {
-            // A listing is one place of a story in one tile. The closure keeps every place, since all were public.
+            // A listing is one place of a story in one tile. The closure says which places to list. It accepts them
+            // all, since all were public.
             let listings = try? Listing.all(of: story, head: story.head, places: story.places.map(\.json)) { _ in true }
             // The builder leaves out a listing that is not live.
             for listing in listings ?? [] where listing.tile == key { builder.add(listing, of: story) }

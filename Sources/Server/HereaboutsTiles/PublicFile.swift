@@ -8,7 +8,7 @@ package final class PublicFile: Sendable {
     /// The HTTP entity tag (ETag), by which a cache asks whether the file has changed. It depends on the content alone,
     /// so it is the same on every server and after a restart.
     package let tag: String
-    /// Nil until it is first needed, since most files are never asked for.
+    /// The compressed bytes. They are made only when first needed, since most files are never downloaded.
     private let cachedGzip = Mutex<[UInt8]?>(nil)
 
     /// - Parameter tag: Nil uses a hash of the bytes.

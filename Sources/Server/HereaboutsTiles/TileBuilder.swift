@@ -60,7 +60,7 @@ struct TileBuilder {
         return isLive
     }
 
-    /// Writes a place into the pages, and returns where it is.
+    /// Writes a place into the pages, and returns where it is. The caller checks first that its listing is live.
     ///
     /// - Parameter isRetail: Whether it is the place of a deal or a shop.
     mutating func addPlace(_ place: [UInt8], storyHead: [UInt8], isRetail: Bool) -> LoadedTile.PlaceLocation {

@@ -30,7 +30,8 @@ package final class TileCache: Sendable {
     /// Held while the next snapshot is read from the database. Reading `snapshot` does not need it. A reader waits for
     /// it only in ``catchUpWithClock()``, and then for at most `readerWaitSeconds`.
     private let refreshLock = NSLock()
-    /// Held while a snapshot is made without the database.
+    /// Held while the snapshot is *pruned*: copied, without reading the database, with only the stories that are still
+    /// live.
     private let pruneLock = NSLock()
 
     /// Reads every published place, which takes a few seconds for a million of them.
@@ -82,6 +83,7 @@ package final class TileCache: Sendable {
     /// Does nothing if another refresh is still under way after the given time.
     private func refresh(waitingAtMost seconds: TimeInterval) throws {
         guard refreshLock.lock(before: Date() + seconds) else { return }
+        // This stays true if the read below throws.
         var didFail = true
         status.withLock { $0.start = .now }
         defer {

@@ -18,7 +18,7 @@ package final class TileSnapshot: Sendable {
         let revision: Int
         let config: AlertConfig
         /// The ids of stories that were lately withdrawn or deleted, so that phones can drop their copies. They are
-        /// hashed, so that the public config does not reveal the ids themselves.
+        /// hashed (`derivedID`), so that the public config does not reveal the ids themselves.
         let takedowns: [String]
         /// The credit that must be shown for the service that found the positions of addresses. Nil if it needs none.
         let attribution: String?
@@ -70,6 +70,7 @@ package final class TileSnapshot: Sendable {
         index = TileIndex(tiles, after: earlier?.index)
 
         let earlierHopelessBytes = earlier?.hopelessCatalogBytes ?? .max
+        // Nil if the tiles are so large that the catalogue was not even built.
         let candidate = WholeCatalog(tiles, after: earlier?.wholeCatalog, hopelessBytes: earlierHopelessBytes)
         hopelessCatalogBytes = candidate?.hopelessBytes ?? earlierHopelessBytes
         wholeCatalog = candidate?.isSmallEnough == true ? candidate : nil
@@ -99,6 +100,7 @@ package final class TileSnapshot: Sendable {
         var staleKeys = Set(try connection.listings.tiles(changedAfter: revision))
         for (key, tile) in tiles where tile.isProvisional || !tile.validity.contains(now) { staleKeys.insert(key) }
         var updated = tiles
+        // `load` takes a range of keys. A tile that has lost all its listings is not in the result, and so is removed.
         for key in staleKeys { updated[key] = try connection.tiles.load(keys: key...key, at: now)[key] }
         return TileSnapshot(tiles: updated, try SiteState(connection), after: self)
     }

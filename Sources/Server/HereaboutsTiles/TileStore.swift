@@ -68,6 +68,7 @@ struct TileStore {
         // tile goes out of date when one of them passes.
         let isLive = builder.noteLifetime(from: row.double(columns.starts), until: row.double(columns.ends))
         guard isLive else { return }
+        // A tile is served as one or more pages of JSON. The result says where in them the place was written.
         let locationInPages = builder.addPlace(
             row.bytes(columns.place), storyHead: row.bytes(columns.head), isRetail: row.int(columns.isRetail) != 0)
         // A row has a position only in the tile that holds the place's centre, and only if searches may find the place.

@@ -25,7 +25,8 @@ package struct WholeCatalog: Sendable {
     /// - Parameters:
     ///   - tiles: The tiles by their keys. They are joined in order of key, so the same tiles give the same bytes.
     ///   - earlier: A catalogue whose files are used again if they have not changed, which saves compressing them.
-    ///   - hopelessBytes: The ``hopelessBytes`` of an earlier catalogue.
+    ///   - hopelessBytes: The uncompressed size above which the tiles are not worth joining, as judged from how well
+    ///     an earlier catalogue compressed.
     init?(_ tiles: [Int: LoadedTile], after earlier: WholeCatalog?, hopelessBytes: Int) {
         let estimatedBytes = tiles.values.reduce(0) { total, tile in total + tile.catalogBytes }
         guard estimatedBytes <= min(Self.largestUncompressedBytes, hopelessBytes) else { return nil }
@@ -73,7 +74,8 @@ package struct WholeCatalog: Sendable {
         }
         if openHead != nil { bytes += "]}".utf8 }
 
-        // The edition identifies the file's content, and is also its HTTP entity tag.
+        // The edition identifies the file's content, and is also its HTTP entity tag. It is written into the file, so
+        // it is the hash of only the bytes so far.
         let edition = Sodium.hash(bytes)
         // A tile's JSON says which of its pages it is. The catalogue has the same form, and is always one page.
         bytes += #"],"page":1,"pages":1,"edition":"\#(edition)"}"#.utf8

@@ -30,17 +30,17 @@ package struct OwnTracksLocation {
         // A ping is a periodic message that repeats an old position with the present time, so it is ignored.
         let isPing = message["t"]?.text == "p"
         guard message["_type"]?.text == "location", !isPing else { return nil }
-        guard let latitude = number("lat"), let longitude = number("lon"), let seconds = number("tst") else {
+        guard let latitude = number("lat"), let longitude = number("lon"), let unixTime = number("tst") else {
             return nil
         }
 
         // An accuracy of zero or less, or a negative speed, is treated as not given.
         let accuracyMeters = number("acc").flatMap { $0 > 0 ? $0 : nil }
-        let speed = number("vel").flatMap { $0 >= 0 ? $0 / Self.kilometersPerHourPerMeterPerSecond : nil }
+        let metersPerSecond = number("vel").flatMap { $0 >= 0 ? $0 / Self.kilometersPerHourPerMeterPerSecond : nil }
         fix = Fix(
-            time: Date(timeIntervalSince1970: seconds),
+            time: Date(timeIntervalSince1970: unixTime),
             coordinate: Coordinate(latitude: latitude, longitude: longitude),
-            accuracyMeters: accuracyMeters ?? Self.assumedAccuracyMeters, speed: speed)
+            accuracyMeters: accuracyMeters ?? Self.assumedAccuracyMeters, speed: metersPerSecond)
         guard fix.isValid else { return nil }
 
         motion = message["motionactivities"]?.elements.map { activities in

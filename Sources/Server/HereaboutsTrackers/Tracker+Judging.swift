@@ -41,7 +41,8 @@ extension Tracker {
         let activities = location.motion.map { [MotionActivity(start: fix.time, flags: $0)] } ?? []
         // Any motion that came with the position, such as walking, is evidence of how the person is travelling.
         state.judge.note(activities, at: fix.time)
-        // Nil if the judge does not trust the fix. Its `travel` is how the person is moving, such as on foot.
+        // The judgement is nil if the judge does not trust the fix. The judgement's `travel` is how the person is
+        // moving, such as on foot.
         let judgement = state.judge.judge(fix, by: surroundings.rules)
         if let judgement {
             state.fix = fix
@@ -50,11 +51,12 @@ extension Tracker {
         try save(judgement?.effects ?? [], surroundings.library, in: connection, at: now)
     }
 
-    /// Judges, from the last position, the deals that have gone live since it came.
+    /// Judges the deals that have gone live since the tracker's last position came, as if the person were still there.
     mutating func judgeNewDeals(in connection: Connection, at now: Date) throws {
         guard let fix = state.fix else { return }
         let surroundings = try surroundings(of: fix.coordinate, in: connection, at: now)
-        // The closure chooses deals by their way of reaching phones. A tracker is offered them all.
+        // The closure says which deals to judge, given the route by which the server delivers each to phones. For a
+        // tracker, deals of every route are judged.
         let effects = state.judge.judgeDeals(by: surroundings.rules, travel: state.travel) { _ in true }
         try save(effects, surroundings.library, in: connection, at: now)
     }

@@ -34,11 +34,11 @@ extension Tracker {
             wantsDeals = try fields.optional("deals", .bool) ?? false
 
             // A reader of a JSON member that accepts any text within the limit. The phrase is for its error message.
-            let tokenReader = JSONFields.Kind<String>.text("a token of up to \(Self.longestSecretBytes) bytes") {
+            let secretReader = JSONFields.Kind<String>.text("a token of up to \(Self.longestSecretBytes) bytes") {
                 text in
                 text.utf8.count <= Self.longestSecretBytes ? text : nil
             }
-            secret = try fields.optional("secret", tokenReader) ?? (channel == .webhook ? Self.newSigningKey() : nil)
+            secret = try fields.optional("secret", secretReader) ?? (channel == .webhook ? Self.newSigningKey() : nil)
 
             let endsInTopicName = url.lastPathComponent.wholeMatch(of: /[-_A-Za-z0-9]{1,64}/) != nil
             if channel == .ntfy, !endsInTopicName {

@@ -13,7 +13,7 @@ import HereaboutsText
 /// decided whether to alert the tracker. A tracker is *behind on deals* if there is a later one.
 package struct TrackerStore {
     private static let select = "SELECT name, settings, state, seen, failure FROM trackers"
-    /// Selects the trackers that are behind on deals, and whose last position is later than the bound time.
+    /// Selects the trackers that are behind on deals, and whose last position is later than the time given for `?`.
     private static let isBehindOnDeals = "seen > ? AND announced < (SELECT MAX(number) FROM announcements)"
     private static let passwordBytes = 20
 
@@ -29,6 +29,7 @@ package struct TrackerStore {
             throw FieldError("a name is 1 to 64 letters, digits, dots, hyphens and underscores", field: "name")
         }
         let password = Sodium.randomToken(bytes: Self.passwordBytes)
+        // `line` is the JSON as text.
         let insertedCount = try connection.execute(
             "INSERT INTO trackers (name, secret, settings) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
             name, Secret.hash(password), options.json.line)
@@ -62,7 +63,7 @@ package struct TrackerStore {
         try connection.hasRow("SELECT 1 FROM trackers WHERE \(Self.isBehindOnDeals) LIMIT 1", [time])
     }
 
-    /// Trackers with a recent position that have not been judged for the latest deals.
+    /// The trackers that are behind on deals, and whose last position is later than `time`.
     func behindOnDeals(seenAfter time: Date, limit: Int) throws -> [Tracker] {
         try connection.rows(Self.select + " WHERE \(Self.isBehindOnDeals) LIMIT ?", [time, limit], as: Tracker.init)
     }
@@ -112,6 +113,7 @@ extension Tracker {
 extension Tracker.Options {
     /// Reads a row that has the `settings` of a tracker.
     init(_ row: Row) throws {
+        // `file` is only the name by which an error refers to the text.
         try self.init(JSONFields(JSONValue(parsing: row.text("settings"), file: "a stored tracker")))
     }
 }

@@ -104,6 +104,7 @@ open class CNContactStore: NSObject {
 
     /// Apple has this method on macOS only.
     open func unifiedMeContactWithKeys(toFetch keys: [any CNKeyDescriptor]) throws -> CNContact {
+        // A person has at most one card of their own.
         // Any error will do when there is no card. `CancellationError` is not the one that Apple throws.
         guard let card = try contactsDaemon?.fetch(keys, isOwn: true).first else { throw CancellationError() }
         return card

@@ -43,7 +43,8 @@ open class CLLocationManager: NSObject {
     open var desiredAccuracy = kCLLocationAccuracyBest
     open var allowsBackgroundLocationUpdates = false {
         didSet {
-            // The daemon only checks that the app has declared a background mode, which turning this off does not need.
+            // Turning this on needs a background mode in Info.plist, which the daemon checks. Turning it off needs
+            // nothing, so the daemon is not told.
             guard allowsBackgroundLocationUpdates else { return }
             send(.allowBackgroundUpdates)
         }
@@ -57,6 +58,7 @@ open class CLLocationManager: NSObject {
     open var authorizationStatus: CLAuthorizationStatus { locationDaemon?.authorization ?? .notDetermined }
     open var accuracyAuthorization: CLAccuracyAuthorization { locationDaemon?.accuracy ?? .fullAccuracy }
     open var monitoredRegions: Set<CLRegion> { locationDaemon?.regions ?? [] }
+    /// This is -1 if no region can be monitored.
     open var maximumRegionMonitoringDistance: CLLocationDistance { locationDaemon?.maxRegionRadiusMeters ?? -1 }
 
     open class func isMonitoringAvailable(for regionClass: AnyClass) -> Bool {

@@ -94,6 +94,7 @@ package protocol MonitorDaemon: AnyObject, Sendable {
 
     /// Called when the app creates a monitor with this name.
     func open(_ name: String)
+    /// Starts to watch a condition, which is taken to be in `state` to begin with.
     func add(_ condition: any CLCondition, identifier: String, assuming state: CLMonitor.Event.State)
     func remove(_ identifier: String)
     /// Waits for an event. Nil ends the sequence.

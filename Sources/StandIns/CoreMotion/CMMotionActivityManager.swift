@@ -15,7 +15,7 @@ public enum CMMotionActivityConfidence: Int, Sendable {
 }
 
 open class CMMotionActivity: NSObject {
-    /// One of a reading's Boolean properties. Several may be true at once.
+    /// One of this class's Boolean properties, such as `walking`. Several may be true at once.
     package enum Flag: String {
         case unknown, stationary, walking, running, automotive, cycling
     }

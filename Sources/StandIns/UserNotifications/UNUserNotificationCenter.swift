@@ -117,6 +117,7 @@ open class UNUserNotificationCenter: NSObject {
 
     /// Passes a value to a handler later, on the centre's queue.
     private func answer<Value>(_ value: Value, to handler: @escaping (Value) -> Void) {
+        // Neither the handler nor the value need be `Sendable`, so the compiler's check is turned off for them.
         nonisolated(unsafe) let call = { handler(value) }
         notificationDaemon?.willQueueAnswer()
         Self.queue.async { call() }

@@ -7,7 +7,8 @@
 // #embed, which expands to a file's bytes as a list of numbers, is from C23.
 #pragma clang diagnostic ignored "-Wc23-extensions"
 
-// Goes before a list of bytes in braces, and makes a C string of it. Each list is given its final zero by `suffix`.
+// `TEXT { bytes }` makes a C string of a list of bytes. In each use below, `suffix(, 0)` adds the zero byte that ends
+// the string.
 #define TEXT (const char *)(const unsigned char[])
 
 static const hereabouts_file files[] = {

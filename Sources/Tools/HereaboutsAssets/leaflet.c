@@ -13,7 +13,7 @@
 #endif
 
 // Each array is a file's bytes and then a zero, which ends the string. `suffix(, )` puts a comma before that zero.
-// A build without Leaflet, as on a Mac with no server, has two empty strings. The editor then says what is missing.
+// If the machine does not have Leaflet's files, both strings are empty. The editor then says what is missing.
 static const unsigned char leaflet_js[] = {
 #if __has_embed(HEREABOUTS_LEAFLET_JS)
 #embed HEREABOUTS_LEAFLET_JS suffix(, )

@@ -112,7 +112,7 @@ enum CommandLineTool {
         lines += ["", "Commands:"]
         lines += Help.definitionList(helps.map { (term: $0.name, meaning: $0.summary) })
         lines += ["", "Examples:"]
-        // `Help` asks every command for at least one example.
+        // Every command's help must have at least one example.
         lines += helps.map { "  " + $0.examples[0] }
         lines += ["", "Run hereabouts COMMAND --help for its options, and hereabouts --version for the release."]
         return lines

@@ -38,6 +38,7 @@ package enum MotionFile {
                     confidence: try confidence(from: row[confidencePosition]))
             }
         }
+        // Swift's sort is stable, so activities with the same time stay in the order of the file.
         return activities.sorted { $0.start < $1.start }
     }
 

@@ -8,7 +8,7 @@ extension PlaceList {
     ///
     /// - Parameters:
     ///   - file: The user's file.
-    ///   - zone: The zone of dates that name none.
+    ///   - zone: The time zone in which to read a date for which the file gives no zone or offset.
     package init(_ file: TextFile, zone: TimeZone = .gmt) throws(InputError) {
         switch file.firstNonWhitespace {
         // A bare array of features is accepted as GeoJSON too.

@@ -43,7 +43,8 @@ struct PlacesTable {
                 let area = try StoryReader.circle(at: center(in: row), fields)
                 try collector.add(area, fields, defaultID: "row-\(row.line)", row: row.line)
             } catch {
-                // This throws the error on, since this collector is not a lenient one. One bad row refuses the file.
+                // A collector can be made to skip bad rows, but this one is not. So `reject` throws, and one bad row
+                // makes the whole file fail.
                 try collector.reject(file.error(row: row.line, String(describing: error)), fields)
             }
         }

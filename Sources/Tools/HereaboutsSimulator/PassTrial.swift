@@ -64,6 +64,7 @@ package struct PassTrial: Sendable {
         var monitor = RegionMonitor(profile: profile, at: frame.point(north: 0, east: startMeters), dice: dice)
         // A region reports either entries or exits, according to its role: `.place` reports entries, and `.horizon`
         // exits. So the circle is watched twice.
+        // Both regions are added at second 0 of the pass.
         monitor.add(Region(id: "entry", .place, circle), at: 0)
         monitor.add(Region(id: "exit", .horizon, circle), at: 0)
 
@@ -73,6 +74,7 @@ package struct PassTrial: Sendable {
         while meters < endMeters || monitor.hasPendingEvents {
             second += 1
             meters = startMeters + speed * Double(second)
+            // `truth` is where the phone really is. The monitor adds its own position error to that.
             for event in monitor.advance(to: second, truth: frame.point(north: 0, east: meters)) {
                 if case .entered = event {
                     result.entryMeters = result.entryMeters ?? meters

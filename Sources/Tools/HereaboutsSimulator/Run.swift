@@ -17,7 +17,7 @@ package struct Run: Sendable {
     package var alerts: [TimedAlert]
     /// How much the app used the phone: its wake-ups, GPS, requests and so on.
     package var usage: Usage
-    /// The energy that this use cost, as the number of seconds of GPS that would cost as much.
+    /// The energy that ``usage`` cost, as the number of seconds of GPS that would cost as much.
     package var energy: Double
     /// Every region (geofence) that the phone watched, and when. `to` is nil for one that it still watched at the end.
     package var regions: [(region: Region, from: Date, to: Date?)]

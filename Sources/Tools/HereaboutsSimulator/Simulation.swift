@@ -44,7 +44,7 @@ package struct Simulation: Sendable {
     ///   - day: Where the phone goes.
     ///   - progress: Called after each simulated hour and at the end, with the seconds simulated since its last call.
     package func run(_ strategy: Strategy, on day: Day, progress: (TimeInterval) -> Void = { _ in }) -> Run {
-        // The memory stands for the app's files, which outlast a kill of its process.
+        // `AppMemory` stands for the app's files, which outlast a kill of its process.
         let memory = AppMemory(library: library, settings: settings)
         let phone = makePhone(running: strategy, on: day, memory: memory)
         defer { phone.switchOff() }
@@ -72,8 +72,9 @@ package struct Simulation: Sendable {
 
     private func makePhone(running strategy: Strategy, on day: Day, memory: AppMemory) -> SimulatedPhone {
         // The phone calls this closure each time that it launches the app.
-        let phone = SimulatedPhone(trace: day.trace, activities: day.activities, profile: profile, seed: seed) { host in
-            strategy.makeApp(on: host, memory: memory, source: source)
+        let phone = SimulatedPhone(trace: day.trace, activities: day.activities, profile: profile, seed: seed) {
+            phone in
+            strategy.makeApp(on: phone, memory: memory, source: source)
         }
         phone.timeZone = day.timeZone
         phone.hasMotion = hasMotion

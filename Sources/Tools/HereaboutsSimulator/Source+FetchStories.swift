@@ -6,9 +6,9 @@ import HereaboutsTesting
 import HereaboutsText
 import HereaboutsWire
 
-// When `hereabouts simulate` is given a server, only our own engine fetches from it during the run. The scoring and the
-// imitations of other apps need the stories in advance. This file downloads them. These requests count towards no
-// simulated phone's energy.
+// When `hereabouts simulate` is given a server, only the simulated phone that runs this SDK fetches from it during the
+// run. The scoring and the imitations of other apps need the stories in advance, so this file downloads them. These
+// requests count towards no simulated phone's energy.
 //
 // A source is either one GeoJSON file, or a server with a file of stories for each tile (a square of the map's grid). A
 // trace is the path that a simulated phone follows.
@@ -106,6 +106,8 @@ extension Source {
             throw InputError(
                 file: url.absoluteString, "no whole reply of up to 32 MB came within 20 s. Is the server running?")
         }
+        // Only a missing first page means an empty tile. A later page was promised by the one before, so its absence is
+        // an error.
         if case .tile = resource, page == 1, Self.missingTileStatuses.contains(reply.status) { return nil }
         guard reply.status == Self.okStatus else {
             throw InputError(file: url.absoluteString, "the reply had the status \(reply.status)")

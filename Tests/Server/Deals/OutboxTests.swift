@@ -239,7 +239,8 @@ import Testing
 
     // MARK: Refusals by APNs
 
-    /// The install registers its present token 300 s after noon. Report R19.
+    /// The install registers its present token 300 s after noon.
+    /// Reported of another product: https://github.com/sideshow/apns2/issues/77
     @Test(arguments: [(0.0, true), (600, false)])
     func aTokenIsDroppedOnlyIfItDiedAfterItWasRegistered(diedAtSecond: Double, isKept: Bool) throws {
         try market.register(1) { $0.token = Market.token(9) }
@@ -257,7 +258,7 @@ import Testing
         #expect(try market.funnelSummary() == Funnel(targeted: 1, accepted: 0, withheld: ["dead_token"]))
     }
 
-    /// Report R20.
+    /// Reported of another product: https://github.com/appleboy/gorush/issues/512
     @Test(arguments: [
         (429, "TooManyProviderTokenUpdates", 10.0), (429, "TooManyRequests", 60), (500, "InternalServerError", 900),
     ])

@@ -222,7 +222,7 @@ import Testing
 
     // MARK: Caps
 
-    /// Report R21.
+    /// Reported of another product: https://github.com/firebase/quickstart-ios/issues/258
     @Test func twentyDealsShareTwoPushesAndALostPushIsMadeUp() throws {
         losesPushes = true
         try installApp(on: Outing.fromHome.wait(3000).walk(to: .at(-300)))

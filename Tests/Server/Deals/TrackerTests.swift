@@ -90,7 +90,7 @@ import Testing
         #expect(try postPosition(east: 0, to: server, password: "wrong").status == 401)
     }
 
-    /// Report R7.
+    /// Reported of another product: https://github.com/owntracks/recorder/issues/196
     @Test func aRestartRepeatsNoAlert() throws {
         let webhook = try StandIn { _ in .empty }
         let password = try addTracker("--webhook \(webhook.address)").password

@@ -37,7 +37,7 @@ import Testing
         #expect(apns.state.withLock { $0.refusals } == [])
     }
 
-    /// Report R20.
+    /// Reported of another product: https://github.com/appleboy/gorush/issues/512
     @Test func fiftyWorkersShareOneProviderTokenThatIsRenewedBetweenTwentyAndSixtyMinutes() {
         let client = apns.makeClient()
         let pushes = makePushes(1)

@@ -71,9 +71,11 @@ struct ArrivalDetector: Equatable, Sendable {
         var observation = Observation()
         observation.endedStays = updateStays(with: fix, nearbyKeys: Set(nearbyKeys))
 
+        // The index of each stay, by its place's key. If two stays had the same key, the first would be used.
         let existingStayIndexes = Dictionary(zip(stays.map(\.key), stays.indices)) { first, _ in first }
         var handledKeys: Set<PlaceKey> = []
         for (match, key) in zip(nearby, nearbyKeys) {
+            // A place is known by its index in the catalogue. Its bounds are a circle that holds all of it.
             let place = match.item
             guard Self.isAtPlace(fix, edgeDistance: match.edgeDistance, bounds: catalog.bounds(of: place)) else {
                 continue
@@ -145,7 +147,7 @@ struct ArrivalDetector: Equatable, Sendable {
         if let outrankedPosition = stay.outrankedPosition,
             outrankedPosition.distance(to: fix.coordinate) > newSpotMeters
         {
-            // With no verdict, the judge considers the story afresh.
+            // The verdict is the judge's latest decision about the story. With none, it considers the story afresh.
             stay.verdict = nil
             stay.outrankedPosition = nil
         }

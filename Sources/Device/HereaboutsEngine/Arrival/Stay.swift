@@ -13,8 +13,8 @@ struct Stay: Equatable, Sendable {
     var key: PlaceKey
     /// The time of the first fix at the place.
     var start: Date
-    /// True if the reader did not come to the place: they were there before its story was published, or before the app
-    /// had a fix.
+    /// True if the reader was not seen to arrive, because they were at the place before its story was published, or
+    /// before the app had a fix.
     var wasAlreadyInside: Bool
     /// The position of the latest fix that was in or near the place.
     var lastPosition: Coordinate

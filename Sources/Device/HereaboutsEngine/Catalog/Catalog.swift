@@ -48,6 +48,7 @@ package struct Catalog: Sendable {
     package let sightMeters: Double
 
     // These three have one element for each place, in the same order, so an `Index` is a position in any of them.
+    // A `StringTable` is a list of strings that takes less memory than an array.
     private var entries: [Entry] = []
     private var placeIDs = StringTable()
     private let spatialIndex: SpatialIndex
@@ -142,6 +143,7 @@ package struct Catalog: Sendable {
 }
 
 extension Catalog.Attributes {
+    /// Leaves `dwell` nil, since each of the story's places has its own.
     fileprivate init(_ story: Story) {
         self.init(
             categories: story.categories.map(\.topic), publisher: story.publisher?.topic ?? "",

@@ -7,7 +7,7 @@ import HereaboutsModel
 /// A check asks for a location fix and for Core Motion's history, and has the fix *judged*: tested against the nearby
 /// places, to decide whether to alert the reader to a story. The history says whether they have been walking or
 /// driving. The check may then stay awake for another fix. It ends as soon as there is nothing to wait for, since
-/// staying awake uses energy too. `docs/simulated-phone.md` prices a second awake at half a second of GPS.
+/// staying awake uses energy too. (`docs/simulated-phone.md` estimates how much.)
 ///
 /// This type holds a check's progress. The steps are in `Engine+Checking.swift`.
 struct Check: Equatable, Sendable {

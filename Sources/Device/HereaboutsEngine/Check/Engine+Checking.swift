@@ -74,6 +74,7 @@ extension Engine {
         }
 
         state.check = Check(phase: .awaitingMotionHistory(earlyFix: nil), deadline: deadline)
+        // `recallActivities` asks for Core Motion's history, from as far back as the judge needs it.
         return [.beginCheck, .recallActivities(since: state.judge.recallStart(at: now))]
     }
 
@@ -112,7 +113,8 @@ extension Engine {
             return [.setTimer(now + Check.motionHistoryTimeoutSeconds)]
         }
 
-        // The judge returns nil for a fix that it does not trust.
+        // The rules are the places, the settings and the phone's conditions as they apply now. The judge returns nil
+        // for a fix that it does not trust.
         guard let judgement = state.judge.judge(fix, by: rules(at: now)) else {
             return handleUntrustedFix(fix, at: now)
         }
@@ -208,6 +210,7 @@ extension Engine {
     // MARK: Motion
 
     mutating func handleMotionHistory(_ activities: [MotionActivity], at now: Date) -> [Effect] {
+        // The judge keeps the readings as evidence for the next fix.
         state.judge.note(activities, at: now)
 
         // A check that reuses the last fix was waiting only for this history, and serves only to decide about deals.

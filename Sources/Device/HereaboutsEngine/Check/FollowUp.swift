@@ -53,8 +53,8 @@ enum FollowUp: Equatable {
     /// The speed, in metres a second, from which the time of a walker's arrival is estimated. It is on the slow side,
     /// so that the next fix is not taken too early.
     private static let slowWalkingSpeed = 1.2
-    /// The next fix is timed for when the reader is this far from a place's edge, which is 15 m. A fix counts as at a
-    /// place from `marginMeters`, or 25 m, outside it, so this leaves room for error.
+    /// The next fix is timed for when the reader is this far (15 m) outside a place's edge. A fix counts as at a place
+    /// if it is within `marginMeters` (25 m) of the edge, so this leaves 10 m for error.
     private static let approachMeters = 0.6 * ArrivalDetector.marginMeters
     /// A fix much sooner than this after the last would only repeat that one's error.
     private static let shortestApproachSeconds = 8.0
@@ -64,7 +64,7 @@ enum FollowUp: Equatable {
         if findings.holdReasons.contains(.tooManyAtOnce) {
             return .requestFix(inSeconds: nextBatchSeconds)
         }
-        if findings.isHeldByTravel, let followUp = settleTravel(findings) {
+        if findings.isHeldByTravel, let followUp = followUpToShowWalking(findings) {
             return followUp
         }
         guard findings.hasMovedSinceLastCheck else { return .sleep }
@@ -74,12 +74,12 @@ enum FollowUp: Equatable {
         if findings.holdReasons.contains(.dwelling) {
             return .requestFix(inSeconds: findings.longestWaitSeconds)
         }
-        return awaitArrival(findings) ?? .sleep
+        return followUpForArrival(findings) ?? .sleep
     }
 
     /// Returns a follow-up that could show that a reader who seems to be riding is on foot after all, or is about to
     /// be. It is nil if no follow-up would.
-    private static func settleTravel(_ findings: Findings) -> FollowUp? {
+    private static func followUpToShowWalking(_ findings: Findings) -> FollowUp? {
         // The reader seems to be riding, yet Core Motion reports steps. That means either a scooter, or a walker with a
         // bad fix. A second fix tells which.
         if findings.isStepping, findings.speed < doubtfulRideSpeed {
@@ -89,14 +89,16 @@ enum FollowUp: Equatable {
         if findings.travel == .unsure, findings.idleChecks < idleChecksToGiveUp {
             return .requestFix(inSeconds: TravelEstimator.secondsToShowWalking)
         }
+        // The vehicle may be stopping. If it was already here at the last check, the check does not wait for steps.
         if findings.speed < stoppingSpeed, findings.hasMovedSinceLastCheck {
             return .listenForSteps
         }
         return nil
     }
 
-    /// A fix for the moment when a walker could reach the nearest place, if that is before the check must end.
-    private static func awaitArrival(_ findings: Findings) -> FollowUp? {
+    /// A fix for the moment when a walker could reach the nearest place, if that is before the check must end. It is
+    /// nil for a reader who is already inside the place.
+    private static func followUpForArrival(_ findings: Findings) -> FollowUp? {
         guard findings.travel == .onFoot, findings.metersToNearestPlace > 0 else { return nil }
 
         let secondsToPlace = (findings.metersToNearestPlace - approachMeters) / slowWalkingSpeed

@@ -19,8 +19,8 @@ extension Judge {
     ///   - travel: How the reader has travelled since that fix, as far as is known.
     ///   - walkedMeters: How far they have gone on foot since. If that is more than a place's radius, they may have
     ///     left the place, so they are not alerted to its deal.
-    ///   - isIncluded: Chooses which deals to judge, by their *route*: the way that the server delivers them, such as
-    ///     the route `DealRoute.cachedFix`.
+    ///   - isIncluded: Chooses which deals to judge, by their *route*: the way that the server delivers them. An
+    ///     example is `DealRoute.cachedFix`.
     /// - Returns: The decisions, and any change to the scheduled alert, which is the one left with iOS to show later.
     package mutating func judgeDeals(
         by rules: Rules, travel: Travel, walkedMeters: Double = 0, where isIncluded: (DealRoute) -> Bool
@@ -28,14 +28,14 @@ extension Judge {
         guard let fix = lastFix else { return [] }
         let isFixRecent = rules.now.since(fix.time) <= Self.cachedFixSeconds
 
-        func isStillAt(_ current: CurrentPlace) -> Bool {
-            isFixRecent && walkedMeters <= rules.catalog.bounds(of: current.place).radiusMeters
+        func isStillAt(_ placeAtFix: CurrentPlace) -> Bool {
+            isFixRecent && walkedMeters <= rules.catalog.bounds(of: placeAtFix.place).radiusMeters
         }
 
         let places = placesAtLastFix(in: rules.catalog)
-        let deals = places.filter { current in
+        let deals = places.filter { placeAtFix in
             // Only deals have a route.
-            guard let route = rules.catalog.attributes(of: current.place).kind.route else { return false }
+            guard let route = rules.catalog.attributes(of: placeAtFix.place).kind.route else { return false }
             return isIncluded(route)
         }
 
@@ -64,6 +64,7 @@ extension Judge {
     private mutating func holdForWantOfFix(_ deals: [CurrentPlace], by rules: Rules) -> [Effect] {
         var effects: [Effect] = []
         for deal in deals where stays[deal.stayIndex].needsJudging {
+            // `ledger` records what the reader has been told, and `.open` means that the deal may be told now.
             guard rules.availability(of: deal.place, in: ledger) == .open else { continue }
             effects += setVerdict(.held(.noFix), forStayAt: deal.stayIndex, time: rules.now)
         }

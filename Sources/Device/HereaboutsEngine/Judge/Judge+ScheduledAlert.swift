@@ -22,6 +22,7 @@ extension Judge {
     private static let mostPausesSkipped = 4
 
     /// Schedules the best deal among the places that the reader is at, and cancels any other that was scheduled.
+    /// Nothing stays scheduled unless the reader is on foot or still.
     mutating func updateScheduledAlert(among places: [CurrentPlace], travel: Travel, by rules: Rules) -> [Effect] {
         let isOnFootOrStill = travel == .onFoot || travel == .still
         // `canSchedule` is false unless the app would be woken to cancel the alert if the reader left.
@@ -58,7 +59,8 @@ extension Judge {
         for index in stays.indices {
             let key = stays[index].key
             if key == alert.key {
-                // `stays` is a read-only view of the arrival detector's list.
+                // `setVerdict` is not used, since the decision is in `effects` already. `stays` is a read-only view of
+                // the arrival detector's list, so the change is made there.
                 arrivalDetector.stays[index].verdict = .alerted(.scheduled)
             }
             if alert.outranked.contains(key) {
@@ -76,6 +78,7 @@ extension Judge {
     func bestUpcomingDeal(among places: [CurrentPlace], by rules: Rules) -> Rank.Importance? {
         let upcoming = places.map(\.place).filter { place in
             guard rules.catalog.isDeal(place) else { return false }
+            // `start` is when the deal next goes live.
             guard case .closed(.notLive, let start?) = rules.availability(of: place, in: ledger) else { return false }
             guard start.since(rules.now) <= rules.policy.leastGap.seconds else { return false }
             return firstChanceToTell(place, by: rules) == start
@@ -115,8 +118,10 @@ extension Judge {
         return candidates.filter { $0.time <= earliest + rules.policy.leastGap.seconds }
     }
 
-    /// The more important deal (a favourite of the reader's, or one with a higher priority) is better. Next comes the
-    /// one that can be told earlier, then the newer one, and then the one with the smaller place.
+    /// Compares two deals. The first of these that tells them apart decides which is better:
+    /// 1. The more important: a favourite of the reader's, or one with a higher priority.
+    /// 2. The one that can be told earlier.
+    /// 3. The one with the higher ``Rank``: the newer, and then the one with the smaller place.
     private static func isWorse(_ first: Candidate, than second: Candidate, by rules: Rules) -> Bool {
         let firstRank = rules.rank(of: first.place)
         let secondRank = rules.rank(of: second.place)

@@ -39,7 +39,8 @@ package struct Judge: Equatable, Sendable {
 
     typealias CurrentPlace = ArrivalDetector.CurrentPlace
 
-    /// iOS keeps at most this many of an app's notifications pending, and discards the rest.
+    /// iOS keeps at most this many of an app's notifications pending, and discards the rest. So one fix raises no
+    /// more alerts than this.
     package static let mostAlertsAtOnce = 64
 
     var fixFilter = FixFilter()
@@ -131,8 +132,8 @@ package struct Judge: Equatable, Sendable {
         return [.decide(Decision(verdict.outcome, stays[index].key, because: verdict.reason, at: time))]
     }
 
-    /// The places whose stories are still to be decided, the best first by ``Rank``. A retailer's shop is left out: it
-    /// is in the catalogue only so that the phone can report being inside it.
+    /// The places whose stories are still to be decided, the best first by ``Rank``. A retailer's shop is stored
+    /// like a story, but is left out: it is in the catalogue only so that the phone can report being inside it.
     private func placesToJudge(among places: [CurrentPlace], by rules: Rules) -> [CurrentPlace] {
         let undecided = places.filter { stays[$0.stayIndex].needsJudging && !rules.catalog.isShop($0.place) }
         let ranked = undecided.map { (current: $0, rank: rules.rank(of: $0.place)) }
@@ -143,6 +144,8 @@ package struct Judge: Equatable, Sendable {
     }
 
     /// The rules for telling a story. The first obstacle that applies is the reason that is given.
+    ///
+    /// `alertsSoFar` counts the stories that have already been alerted in this round of ``decideStories(at:by:into:)``.
     private func verdict(
         on place: Catalog.Index, during stay: Stay, travel: Travel, alertsSoFar: Int, by rules: Rules
     ) -> Verdict {
@@ -161,6 +164,7 @@ package struct Judge: Equatable, Sendable {
 
         // Obstacles of the moment, which may pass while the reader stays.
         if !rules.canShow { return .held(.notificationsOff) }
+        // A pause is a time in which no story may be told, such as quiet hours or the rest of a day that is at its cap.
         if let pause = ledger.pause(under: policy, in: rules.zone, at: rules.now) { return .held(pause.reason) }
         if let reason = travel.reasonToHold(under: policy) { return .held(reason) }
 

@@ -24,8 +24,8 @@ extension Decision {
         public static let pushed = Reason(rawValue: "pushed")
         /// The reader has not asked for deals.
         public static let noConsent = Reason(rawValue: "no_consent")
-        /// A better deal at this spot is about to start, and an alert now would leave too short a gap before that
-        /// one's.
+        /// A better deal at this spot is about to start, and an alert now would come too shortly before the better
+        /// deal's alert.
         public static let betterDealComing = Reason(rawValue: "better_deal_coming")
         /// The reader is in a vehicle, moving or not.
         public static let inVehicle = Reason(rawValue: "in_vehicle")
@@ -104,10 +104,11 @@ extension Decision {
             .historyLost: "the record of past alerts was damaged, so alerts pause for a day",
         ]
 
-        /// Every reason of this release, in no particular order. A new reason is listed once it has a description.
+        /// Every reason of this release, in no particular order. A new reason must be added to `descriptions` to appear
+        /// here.
         package static var all: [Reason] { Array(descriptions.keys) }
 
-        /// Whether the reason is that the reader is riding, or may be.
+        /// Whether the reason is that the reader is in a vehicle or on a bicycle, or may be.
         package var isAboutTravel: Bool { self == .inVehicle || self == .cycling || self == .travelUnsure }
     }
 }

@@ -5,7 +5,7 @@ import HereaboutsModel
 ///
 /// Staying silent is a decision too, so an app or the simulator can explain every alert that did not come.
 public struct Decision: Hashable, Sendable {
-    /// Whether the reader was told.
+    /// What was done about the story.
     public enum Outcome: String, Sendable, Codable {
         /// The reader was told.
         case alerted
@@ -23,7 +23,7 @@ public struct Decision: Hashable, Sendable {
     /// The id of the place that the reader was at or near. It is empty if the alert was the server's own push about a
     /// deal (a retailer's offer), since the phone then chose no place.
     public let placeID: String
-    /// Whether the reader was told.
+    /// Whether the story was told, held for later or dropped.
     public let outcome: Outcome
     /// The cause of the outcome.
     public let reason: Reason

@@ -16,8 +16,8 @@ package enum Effect: Equatable, Sendable {
     /// Begin a *check*: a few seconds awake, to take a fix (a location reading). Ask iOS for background time, and send
     /// Core Motion's readings as ``Event/activityChanged(_:)``, until ``endCheck``.
     case beginCheck
-    /// Stop the location receiver, Core Motion's readings and any timer from ``setTimer(_:)``, and give the background
-    /// time back.
+    /// Stop location updates, Core Motion's readings and any timer from ``setTimer(_:)``, and give the background time
+    /// back.
     case endCheck
     /// Get one fix, and answer with ``Event/located(_:)`` or ``Event/locationFailed``.
     case requestFix

@@ -1,7 +1,8 @@
 import Foundation
 
 /// How well the engine can do its job just now, which is to alert the user on reaching the place of a story.
-/// The engine sends ``Effect/report(_:)`` whenever it changes, and the SDK turns it into problems that an app can show.
+/// The engine sends ``Effect/report(_:)`` whenever its status changes, and the SDK turns the status into problems that
+/// an app can show.
 package struct Status: Equatable, Sendable {
     /// A setting of the phone that stops or weakens alerts. The raw values are in the engine's saved state and in
     /// recordings of its events, so they must not change.

@@ -47,6 +47,7 @@ extension Engine {
         var effects = state.registered.update(to: plan.regions)
 
         var status = state.status
+        // A plan is crowded if a nearby place was left unguarded because there were too few regions.
         status.isCrowded = plan.isCrowded
         status.pause = pause
         effects += updateStatus(to: status)
@@ -54,13 +55,13 @@ extension Engine {
         return PlanningResult(effects: effects, metersToNearestPlace: plan.metersToNearestPlace)
     }
 
-    /// What the planner needs to know of the reader. `idleChecks` is how many wake-ups in a row have found them in the
-    /// same spot.
+    /// What the planner needs to know of the reader.
     func situation(at fix: Fix) -> Planner.Situation {
         Planner.Situation(
             fix: fix,
             travel: state.travel,
             heading: state.course.heading,
+            // This is how many wake-ups in a row have found the reader in the same spot.
             idleChecks: state.course.idleChecks,
             metersToLeave: metersToLeaveWaitingPlace(from: fix),
             largestHorizonMeters: largestHorizonForDeals)

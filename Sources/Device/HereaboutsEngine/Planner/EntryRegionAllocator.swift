@@ -34,7 +34,7 @@ struct EntryRegionAllocator {
     /// region. Such a place gets tripwires as well.
     private static let safeRoomMeters = 20.0
 
-    /// Every place whose edge is nearer than this to the plan's centre has a region.
+    /// How far from the plan's centre the places are covered: every place whose edge is nearer than this has a region.
     private(set) var coveredMeters = Double.infinity
     /// Whether the slots ran out while a nearby place still needed a region or a tripwire.
     private(set) var isCrowded = false

@@ -49,9 +49,9 @@ extension Planner {
             circle.radiusMeters = min(circle.radiusMeters, metersToNearestPlace - Self.exitCushionMeters)
         }
 
-        // A rider's alert is held back until they get out. So a reader who is moving slowly inside a place that has yet
-        // to alert may get out and go only a few steps, and needs the tightest horizon. Everyone else gets at least the
-        // usual radius.
+        // The radius may be below the usual smallest only for a reader who is inside a place that has yet to alert, and
+        // is moving slowly. They may be a rider, whose alert is held back until they get out, and who may then walk
+        // only a few steps.
         let isOutsideAllPlaces = metersToNearestPlace > 0
         let isPassingThrough = (situation.fix.speed ?? 0) > Self.passingSpeed
         if isOutsideAllPlaces || isPassingThrough {
@@ -95,10 +95,11 @@ extension Planner {
         return pausedSeconds > longPauseSeconds && layout.allocator.coveredMeters < Self.sparseCoverageMeters
     }
 
-    /// The horizon to use when it is the only region. It is small enough that even a slow journey leaves it before the
-    /// pause ends, which wakes the app to put the entry regions back. If the nearest place is further off than that,
-    /// the horizon reaches almost to that place instead, though a place counts as no further than
-    /// `sparseCoverageMeters`.
+    /// The horizon to use when it is the only region. Its radius is the larger of two distances:
+    ///
+    /// - How far a slow journey goes during the pause, which is 0 for a reader who is staying put. A moving reader then
+    ///   leaves the horizon by the time the pause ends, which wakes the app to put the entry regions back.
+    /// - Almost the distance to the nearest place, which counts as no further than `sparseCoverageMeters`.
     func horizonDuringPause(ofSeconds seconds: TimeInterval, metersToNearestPlace: Double) -> PlannedRegion {
         let movingSpeed = isRiding ? tuning.pausedRidingSpeed : tuning.pausedWalkingSpeed
         let speed = isStayingPut ? 0 : movingSpeed

@@ -55,6 +55,7 @@ struct Planner {
     }
 
     let catalog: Catalog
+    /// The distances, speeds and times by which the planner's choices are adjusted.
     let tuning: Tuning
     /// The most regions that a plan may have, including the horizon.
     let budget: Int
@@ -125,7 +126,8 @@ extension Planner {
             here: here, slots: slotsBesideHorizon, clearanceMeters: clearanceMeters, armedRegions: armedRegions,
             isRiding: isRiding, usesTripwires: !isCruising, tuning: tuning)
 
-        // Beyond the part of the map that the phone has downloaded, there may be places that it does not know.
+        // The phone has downloaded the places within `sightMeters` of it. Further out, there may be places that it does
+        // not know.
         allocator.limitCoverage(to: catalog.sightMeters - here.distance(to: center))
 
         // In each match, `item` is the place's index in the catalogue, and `edgeDistance` is the distance from `center`

@@ -11,7 +11,8 @@ package struct Region: Hashable, Identifiable, Sendable {
         /// Lies just beside the phone, and reports an entry, which shows that the user has moved. The system reports
         /// entries much sooner than exits.
         case tripwire
-        /// Surrounds the phone, and reports an exit before the user can reach a place that has no region.
+        /// Surrounds the phone, and reports an exit before the user can reach a place that has no region. Not every
+        /// place can have one, because of ``Region/systemLimit``.
         case horizon
     }
 

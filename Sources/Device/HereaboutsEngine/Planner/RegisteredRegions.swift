@@ -1,6 +1,6 @@
 /// The ``Engine``'s record of the geofences (regions) that the system is watching for it.
 ///
-/// A *plan* is the list of regions that the engine now wants. This turns each new plan into the fewest effects
+/// A *plan* is the list of regions that the engine now wants. `update(to:)` turns each new plan into the fewest effects
 /// (instructions to the engine's caller) that add and remove regions.
 struct RegisteredRegions: Equatable, Sendable {
     private(set) var regions: [Region] = []
@@ -14,8 +14,8 @@ struct RegisteredRegions: Equatable, Sendable {
     /// The regions that can still wake the app: those that have not fired.
     var armed: [Region] { regions.filter { !firedIDs.contains($0.id) } }
 
-    /// The horizon, if there is one and its exit has not been reported. It is the region around the phone, whose exit
-    /// wakes the app before the user can reach a place that has no region.
+    /// The horizon, if there is one and it has not fired. The *horizon* is a region around the phone. Leaving it wakes
+    /// the app before the user can reach a place that has no region of its own.
     var armedHorizon: Region? { armed.first { $0.role == .horizon } }
 
     var hasArmedHorizon: Bool { armedHorizon != nil }

@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsGeo
 
-/// The small geofences just beside the phone, whose entry shows that the reader (the app's user) has moved towards a
-/// story's place that is too close to have a geofence of its own.
+/// Small geofences just beside the phone, for when a story's place is too close to have a geofence of its own. If the
+/// reader (the app's user) enters one, they have moved towards that place.
 ///
 /// The system reports an entry much sooner than an exit, so tripwires notice a short move that a geofence around the
 /// phone would miss. They stand in a ring at six fixed positions: position 0 is due north, and the rest follow

@@ -2,18 +2,18 @@
 /// against waking the app less often. The planner chooses the geofences that wake the app.
 ///
 /// Their values cannot be derived. They were found by trying many combinations on recordings of people's days, and are
-/// gathered here so that another search can vary them: see `docs/benchmarks.md` before changing one. They are not
+/// gathered here so that another search can vary them: measure any change with `make bench`. They are not
 /// settings for apps. The engine's other numbers stand beside the rules that use them.
 ///
 /// The *horizon* is the geofence around the phone, which reports an exit. An *entry region* is a geofence that reports
-/// an entry: either around a place, or a *tripwire* just beside the phone. *Riding* is being in a vehicle or on a
-/// bicycle.
+/// an entry: either around a place, or a *tripwire* just beside the phone, whose entry shows that the reader has
+/// moved. *Riding* is being in a vehicle or on a bicycle.
 struct Tuning: Sendable {
     // MARK: The horizon
 
     /// How far past the horizon a walker is by the time that the exit is reported: iOS waits until the phone is well
-    /// outside the circle, and then takes a while to report it. The horizon ends this far short of the first place that
-    /// has no region.
+    /// outside the circle, and then takes a while to report it. The horizon ends this far short of the nearest place
+    /// that has no entry region.
     var exitLatenessMeters = 130.0
 
     // MARK: Clearance between the phone and a new entry region
@@ -70,6 +70,6 @@ struct Tuning: Sendable {
     /// A slow walker's progress in a straight line, in metres a second. During a pause, the horizon's radius is this
     /// speed times the time left, so that a walker leaves it, and wakes the app, before the pause ends.
     var pausedWalkingSpeed = 0.5
-    /// The same, for a slow ride.
+    /// The speed that takes the place of `pausedWalkingSpeed` when the reader is riding.
     var pausedRidingSpeed = 2.0
 }

@@ -5,7 +5,7 @@ import HereaboutsText
 /// The record of which stories the reader (the app's user) has been *told*, or alerted to, and when.
 ///
 /// The ``Judge`` writes it. It keeps a story from being told twice, and `Ledger+Limits.swift` works out from it whether
-/// the rate limits allow another alert.
+/// the rate limits allow another alert. In its methods, a `story` is a story's id.
 package struct Ledger: Equatable, Sendable {
     /// The most stories that are remembered, which bounds the size of the saved state. It is about 13 years' worth at
     /// the default cap of four alerts a day.
@@ -83,7 +83,7 @@ package struct Ledger: Equatable, Sendable {
         lastAlert = (recentAlerts + recentPushes.values).max()
     }
 
-    /// After the clock is set back, makes the alerts from what is now the future count as just given.
+    /// Call this after the phone's clock has been set back. Any recorded time that is later than `now` becomes `now`.
     mutating func rewind(to now: Date) {
         func notAfterNow(_ time: Date) -> Date {
             min(time, now)

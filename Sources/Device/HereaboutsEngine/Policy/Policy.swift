@@ -34,8 +34,8 @@ public struct Policy: Hashable, Sendable {
     public var deliversSilentlyInVehicle = false
     /// Whether the publisher has switched all alerts off, through the config that the server gives to phones.
     package var isSwitchedOff = false
-    /// How many alerts a day the server may push, for deals (retailers' offers), before `reservedForPushes` limits that
-    /// to half of the cap. It is 0 unless the reader has agreed to such pushes.
+    /// How many alerts about deals (retailers' offers) the server may push in a day. It is 0 unless the reader has
+    /// agreed to such pushes. `reservedForPushes` is this number, limited to half of the daily cap.
     package var dailyPushes = 0
 
     /// The part of the daily cap that is set aside for the server's pushes, which is never more than half.

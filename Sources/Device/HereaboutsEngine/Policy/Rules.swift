@@ -28,8 +28,9 @@ package struct Rules {
     package let now: Date
     /// Whether an alert would reach the reader, as a notification or in the open app.
     let canShow: Bool
-    /// Whether an alert may be left with iOS to show later. That needs the app to be woken if the reader leaves the
-    /// place first, so that it can cancel the alert. The engine sets this after it has made the rules.
+    /// Whether an alert may be left with iOS to show later. It may only if the app would be woken when the reader
+    /// leaves the place early, since the app must then cancel the alert. The engine sets this after it has made the
+    /// rules.
     var canSchedule = false
 
     private let consent: DealConsent
@@ -93,6 +94,7 @@ package struct Rules {
         return dwell.seconds
     }
 
+    /// How good a place's story is, for choosing between places.
     func rank(of place: Catalog.Index) -> Rank {
         let attributes = catalog.attributes(of: place)
         return Rank(
@@ -123,6 +125,7 @@ package struct Rules {
         return attributes.categories.contains(where: mutedTopics.contains) ? .muted : nil
     }
 
+    /// The reader's favourites can name categories or publishers.
     private func isFavorite(_ attributes: Catalog.Attributes) -> Bool {
         attributes.categories.contains(where: favoriteTopics.contains) || favoriteTopics.contains(attributes.publisher)
     }

@@ -21,6 +21,7 @@ extension Effect: JSONConvertible {
                 "radius_meters": region.circle.radiusMeters,
             ]
         case .unwatch(let id): ["effect": "unwatch", "region": id]
+        // A check is a few seconds for which the app stays awake to take a fix (a location reading).
         case .beginCheck: ["effect": "begin_check"]
         case .endCheck: ["effect": "end_check"]
         case .requestFix: ["effect": "request_fix"]

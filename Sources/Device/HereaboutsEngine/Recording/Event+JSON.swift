@@ -59,6 +59,7 @@ extension Event: JSONConvertible {
         case .woken:
             self = .woken
         case .dealsAnnounced:
+            // `cached_fix` is true if the engine is to use its last location reading, and not turn GPS on.
             self = .dealsAnnounced(usesCachedFix: try fields.optional("cached_fix", .bool) ?? false)
         case .dealPushed:
             let story = try fields.required("story", .string)

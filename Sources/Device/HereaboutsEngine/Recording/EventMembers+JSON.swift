@@ -76,8 +76,8 @@ extension Conditions {
             "precise_location": isLocationPrecise,
             "motion": hasMotion,
             "notifications": mayNotify,
-            // The count of free geofences is 20 less those that are in other use or set aside. It can be negative,
-            // which the initializer above would refuse.
+            // `regionSlots` is how many geofences the engine could register: iOS's 20, less those that the rest of the
+            // app holds or the SDK sets aside. It can be negative, which `init(recorded:)` would refuse.
             "region_slots": max(regionSlots, 0),
             "time_zone": timeZone.identifier,
         ]

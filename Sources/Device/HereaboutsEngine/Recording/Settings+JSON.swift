@@ -33,8 +33,8 @@ extension Settings: JSONConvertible {
     /// Changes the settings that the object names, and leaves the rest. An unknown key is an error.
     package mutating func update(from fields: JSONFields) throws(FieldError) {
         try fields.allowOnly(Self.allKeys)
-        // The version is read only to refuse a newer format. It is never written with the settings. They share
-        // their version number with recordings, each line of which is a `Step`.
+        // The version is read only to refuse a newer format, and `json` never writes it. Settings use the same format
+        // version as recordings, which is `Step.formatVersion`.
         _ = try fields.optional("version", .integer(in: 1...Step.formatVersion))
 
         try updateLimits(from: fields)
@@ -82,7 +82,7 @@ extension Settings: JSONConvertible {
         try fields.update(&preferences.deals.location, "location", .choice)
     }
 
-    /// Reads the categories that the user has muted, and their favourites.
+    /// Reads the categories that the user has muted, and their favourite categories and publishers.
     private mutating func updateTopics(from fields: JSONFields) throws(FieldError) {
         if let muted = try fields.optional("muted_categories", .list(of: .string)) {
             preferences.mutedCategories = Set(muted)

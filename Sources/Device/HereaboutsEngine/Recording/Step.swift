@@ -29,8 +29,8 @@ package struct Step: Equatable, Sendable, JSONConvertible {
         self.init(time: time, event: try Event(fields, at: time), effects: [])
     }
 
-    /// The event's JSON object, with the time and the effects added to it. The format's version is written only when
-    /// the event is the app's launch. On other lines it is nil, and so is left out.
+    /// The event's JSON object, with the time and the effects added to it. The format's version is written once for
+    /// each run of the app, on the line of its launch. On other lines it is nil, and so is left out.
     package var json: JSONValue {
         var version: Int?
         if case .launched = event { version = Self.formatVersion }

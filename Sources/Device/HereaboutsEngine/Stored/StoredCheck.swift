@@ -62,7 +62,8 @@ struct StoredCheck: Codable {
             unconfirmedEntries: entered.map(\.restored))
     }
 
-    /// The first test that passes decides, since several flags can be set at once.
+    /// The order of the tests matters, since several can be true at once. For example, a check that awaits its first
+    /// fresh fix has `isAwaitingFix` set, just as one that awaits another fix does.
     private var phase: Check.Phase {
         if isAwaitingActivities { return .awaitingMotionHistory(earlyFix: parkedFix) }
         if !hasJudged { return .awaitingFirstFix }

@@ -26,6 +26,7 @@ struct StoredEngineState: Codable {
     var watchlist: StoredRegisteredRegions
     /// The wake-up in progress, or nil if there is none.
     var check: StoredCheck?
+    /// Which way the user has been moving, or for how long they have stayed put.
     var course: StoredCourse
     /// How many geofences iOS accepted before it refused one, or nil if it has refused none lately.
     var acceptedRegions: Int?
@@ -73,7 +74,7 @@ extension EngineState: Codable {
     }
 }
 
-/// The saved form of ``Conditions``: the phone's permissions, free geofences and time zone.
+/// The saved form of ``Conditions``: the phone's permissions, its time zone, and how many geofences are available.
 struct StoredConditions: Codable {
     var locationAccess: Conditions.LocationAccess
     var isLocationPrecise: Bool

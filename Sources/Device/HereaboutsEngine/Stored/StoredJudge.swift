@@ -131,6 +131,7 @@ struct StoredLedger: Codable {
     var told: [String: Date]
     /// The times of the alerts that the phone raised lately, which count towards the daily cap.
     var recent: [Date]
+    /// The time of the last alert, whether the phone raised it or the server pushed it.
     var lastAlert: Date?
     /// When the ledger before this one was found to be damaged, if it was.
     var lostAt: Date?
@@ -181,7 +182,7 @@ struct StoredScheduledAlert: Codable {
     var restored: ScheduledAlert { ScheduledAlert(key: key.restored, time: time, outranked: rivals.map(\.restored)) }
 }
 
-/// The saved form of a `PlaceKey`.
+/// The saved form of a `PlaceKey`: the id of a story, and the id of one of its places.
 struct StoredPlaceKey: Codable {
     var story: String
     var place: String

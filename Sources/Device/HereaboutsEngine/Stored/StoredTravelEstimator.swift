@@ -8,6 +8,7 @@ import HereaboutsModel
 struct StoredTravelEstimator: Codable {
     var log: StoredActivityLog
     var ride: StoredRide?
+    /// When Core Motion last reported the user on foot.
     var lastStep: Date?
     /// When the user last covered ground that their steps do not explain, but too slowly to prove a ride.
     var lastDrift: Date?
@@ -72,7 +73,7 @@ struct StoredRide: Codable {
 /// The saved form of a ``SlowStretch``: an unbroken run of fixes with no sign of a ride.
 struct StoredSlowStretch: Codable {
     var first: Fix
-    /// The fix since which the user has not left their current spot.
+    /// The first fix at the spot where the user is now.
     var anchor: Fix
 
     private enum CodingKeys: String, CodingKey {

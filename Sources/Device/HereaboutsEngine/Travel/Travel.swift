@@ -4,8 +4,8 @@
 package enum Travel: String, Sendable, Codable {
     case onFoot = "on_foot"
     case cycling
-    /// In a car, bus, tram or train, whether or not it is moving. A reader who is riding counts as in a vehicle
-    /// unless known to be on a bicycle.
+    /// In a car, bus, tram or train, whether or not it is moving. A reader who is *riding* (in a vehicle or on a
+    /// bicycle) gets this case unless known to be on a bicycle.
     case inVehicle = "in_vehicle"
     /// Staying in one spot, and not in a vehicle.
     case still

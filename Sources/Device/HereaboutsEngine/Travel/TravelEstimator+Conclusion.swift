@@ -101,8 +101,8 @@ extension TravelEstimator {
     /// For two fixes further apart in time than this, the average speed between them must agree with the speed that the
     /// later fix reports.
     private static let closeFixesSeconds = 40.0
-    /// The most by which those two speeds may differ.
-    private static let speedAgreement = 0.6
+    /// The most by which the average speed and the later fix's own speed may differ.
+    private static let greatestSpeedDifference = 0.6
 
     /// With no ride on record, this long in one spot is being still.
     private static let stoppedSeconds = 120.0
@@ -119,7 +119,7 @@ extension TravelEstimator {
         if mayBeWalking, let previous = evidence.previous {
             return Self.speedsFitDistance(from: previous, to: evidence.fix) ? .onFoot : .unsure
         }
-        return hasParked(evidence) ? .still : nil
+        return isStillByFixes(evidence) ? .still : nil
     }
 
     /// Whether Core Motion's report contradicts a walk.
@@ -136,6 +136,7 @@ extension TravelEstimator {
         guard evidence.speed >= Self.slowestWalkingSpeed else { return false }
 
         let rodeRecently = secondsSinceRide(at: evidence.now) < Self.recentRideSeconds
+        // An activity other than `.unknown` means that Core Motion is working, and yet has not vouched for a walk.
         let isInDoubt = rodeRecently || evidence.currentActivity != .unknown
         let neededSeconds = isInDoubt ? Self.secondsToShowWalkingInDoubt : Self.secondsToShowWalking
         let seconds = evidence.fix.time.since(stretch.firstFix.time)
@@ -158,10 +159,11 @@ extension TravelEstimator {
 
         let speed = fix.speed ?? 0
         // The speed must be more than noise would give a phone at rest.
-        return speed >= topStillSpeed && abs(averageSpeed - speed) <= speedAgreement
+        return speed >= topStillSpeed && abs(averageSpeed - speed) <= greatestSpeedDifference
     }
 
-    private func hasParked(_ evidence: TravelEvidence) -> Bool {
+    /// Whether the fixes show the reader at one spot for long enough to count as still, with or without a ride before.
+    private func isStillByFixes(_ evidence: TravelEvidence) -> Bool {
         guard secondsSinceRide(at: evidence.now) >= Self.parkedSeconds else { return false }
 
         let neededSeconds = lastRide == nil ? Self.stoppedSeconds : Self.parkedSeconds

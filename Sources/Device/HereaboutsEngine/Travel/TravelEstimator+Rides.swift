@@ -8,7 +8,7 @@ import HereaboutsText
 //
 // A *span* is a period in which Core Motion reported one kind of activity, such as walking or stationary.
 extension TravelEstimator {
-    // The top speeds, in metres a second, allowing for a fix's noise.
+    // Every speed below is in metres a second. The top speeds allow for the noise in a fix.
 
     /// The top speed on foot when Core Motion reports no steps.
     private static let topSpeedWithoutSteps = 2.5
@@ -54,11 +54,13 @@ extension TravelEstimator {
     }
 
     private mutating func endRideIfWalkedSince(_ evidence: TravelEvidence) {
+        // `lastSteps` is the latest span of walking or running, not counting a very short one that is over.
         guard let ride = lastRide, let steps = evidence.lastSteps else { return }
 
-        // Steps that ended soon after the sign may only be Core Motion being slow to notice that the ride had begun.
-        let outlastedRide = steps.end.since(ride.time) >= TravelEvidence.motionLagSeconds
-        if outlastedRide, steps.isSustainedWalking { lastRide?.isOver = true }
+        // Steps that ended soon after the sign of a ride may only be Core Motion being slow to notice that the
+        // ride had begun.
+        let outlastedSign = steps.end.since(ride.time) >= TravelEvidence.motionLagSeconds
+        if outlastedSign, steps.isSustainedWalking { lastRide?.isOver = true }
     }
 
     // MARK: Speed
@@ -124,7 +126,7 @@ extension TravelEstimator {
         }
     }
 
-    /// The part of a timeline that comes after a time.
+    /// The spans that end after `start`. One that began earlier is cut so that it begins then.
     private static func trim(_ spans: [ActivityLog.Span], toStartAt start: Date) -> [ActivityLog.Span] {
         let later = spans.filter { $0.end > start }
         return later.map { span in ActivityLog.Span(kind: span.kind, start: max(span.start, start), end: span.end) }

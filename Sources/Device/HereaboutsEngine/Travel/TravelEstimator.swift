@@ -56,6 +56,7 @@ struct TravelEstimator: Equatable, Sendable {
 
     /// Whether Core Motion's latest reading is of walking or running.
     func isStepping(at now: Date) -> Bool {
+        // A span is a period in which Core Motion reported one kind of activity.
         log.spans(until: now).last?.kind.isOnFoot ?? false
     }
 
@@ -65,6 +66,7 @@ struct TravelEstimator: Equatable, Sendable {
         // The next reading of the history starts no earlier than this, so the log is kept from the same time.
         log.forget(before: fix.time - Self.historyOverlapSeconds)
 
+        // `lastSteps` is the latest span on foot, leaving out any that is over and was very short.
         if let steps = evidence.lastSteps { lastStepTime = max(lastStepTime ?? steps.end, steps.end) }
         updateLastRide(from: evidence)
         updateSlowStretch(with: fix, after: previous)

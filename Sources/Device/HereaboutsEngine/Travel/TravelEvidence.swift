@@ -7,9 +7,9 @@ import HereaboutsText
 struct TravelEvidence {
     /// About how long Core Motion takes to notice that walking has begun or ended.
     static let motionLagSeconds = 8.0
-    /// A spell of steps that has ended, and lasted less than this, is ignored. It may have been a jolt, or a move to
+    /// A period on foot that has ended, and lasted less than this, is ignored. It may have been a jolt, or a move to
     /// the door of a bus.
-    private static let shortestFinishedStepsSeconds = 5.0
+    private static let shortestFinishedSpanOnFootSeconds = 5.0
     /// The previous fix's speed says something about this fix only if it is at most this much older.
     private static let recentFixSeconds = 20.0
     /// Fixes at most this far apart in time are taken to come from GPS that is running continuously, and their speeds
@@ -39,7 +39,7 @@ struct TravelEvidence {
             guard span.kind.isOnFoot else { return false }
             // The timeline is made up to `now`, so the current span ends exactly then.
             let isOngoing = span.end == now
-            return isOngoing || span.seconds >= Self.shortestFinishedStepsSeconds
+            return isOngoing || span.seconds >= Self.shortestFinishedSpanOnFootSeconds
         }
     }
 

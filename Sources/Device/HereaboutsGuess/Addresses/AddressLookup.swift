@@ -99,9 +99,10 @@ struct AddressLookup {
 
     /// Whether a town can be meant although it is in no region that the address names.
     ///
-    /// If the address names no known region, the town can be meant. A British county, for one, is not listed as a
-    /// region. If it does name one, the name may have been misread: in an Italian address, "MI" is Milan and not
-    /// Michigan. So a large town in another country is still believed, unless the ZIP code confirms the region.
+    /// If the address names no known region, the town can be meant. For example, British counties are not listed.
+    ///
+    /// If the address does name a known region, the name may have been misread: in an Italian address, "MI" is Milan
+    /// and not Michigan. So a large town in another country is still believed, unless the ZIP code confirms the region.
     private func isPlausibleOutsideNamedRegions(_ town: TownID, assumingTypo: Bool) -> Bool {
         let isLarge = towns[town].population >= Self.largeTownPopulation
         // Outside the US, `towns` lacks small towns, so a name that is not found may be a village and no typo. With no
@@ -110,7 +111,8 @@ struct AddressLookup {
         if namedRegions.isEmpty { return true }
 
         let isInCountryOfNamedRegion = namedRegions.contains { towns.regions[$0].country == towns.country(of: town) }
-        // This is also false if both are nil, as when several regions have the name and there is no known ZIP code.
+        // If several regions have the name and there is no known ZIP code, both sides are nil. That counts as
+        // agreement, so the town is ruled out.
         let regionAndZIPDisagree = region != zipArea?.region
         return isLarge && !isInCountryOfNamedRegion && regionAndZIPDisagree
     }

@@ -11,7 +11,7 @@ struct AddressMatch {
         var assumesTypo = false
     }
 
-    /// Typos are sought in this many of the likeliest splits of an address that is in one field.
+    /// When a whole address was typed into the street field, typos are sought in this many of its likeliest splits.
     private static let splitsTriedForTypos = 2
     /// The probability that five digits are a ZIP code, when nothing else says that the address is in the US. It is low
     /// because many other countries have five-digit codes, and their villages are not in the list of towns.
@@ -56,8 +56,10 @@ struct AddressMatch {
         candidates = candidatesFromZIPCode(of: address, splits: splits, in: towns)
     }
 
-    /// The postal code, unless it is known to be another town's. Only US codes can be checked, so any other is trusted.
-    /// For a US town, the code must be a listed ZIP code that is in the town's state and near the town.
+    /// The address's postal code if it may belong to a town, and otherwise nil.
+    ///
+    /// For a US town, the code must be a listed ZIP code that is in the town's state and near the town. Other
+    /// countries' codes cannot be checked, and so are trusted.
     func postalCode(ifPlausibleFor id: TownID, in towns: Towns) -> String? {
         guard towns.isInUnitedStates(id) else { return postalCode }
         guard let zip = lookup.postalCode?.zip, let area = towns.tables.zipAreas[zip] else { return nil }

@@ -13,6 +13,7 @@ struct AddressSplitter {
     /// A name counts as a large city's if some town of that name has this many people.
     private static let largeCityPopulation = 300_000.0
 
+    /// The built-in list of towns, regions and countries, in which names are looked up.
     private let towns: Towns
     /// What has not yet been taken off. No part is empty.
     private var parts: [Part]
@@ -51,7 +52,8 @@ struct AddressSplitter {
         let isWholeAddress = parts.joined().count == words.count
         guard !isWholeAddress else { return nil }
 
-        // "CA", "Georgia" and the end of "New Jersey" are likelier to be states than countries.
+        // "CA", "Georgia" and the end of "New Jersey" are likelier to be states than countries. The country wins only
+        // if its name takes more of the last words than the state's does.
         if let state = longestEnding(where: isState), state.count >= words.count { return nil }
 
         return takeLastWords(words.count)
@@ -124,12 +126,12 @@ struct AddressSplitter {
     private static func rangeOfPostalCode(around index: Int, in words: Part) -> Range<Int>? {
         let word = words[index]
 
-        // As in "M3 1RH" and "114 55".
+        // A code may be two short words that both have a digit, as in the British "M3 1RH" and the Swedish "114 55".
         let previous = index > 0 ? words[index - 1] : ""
         let isSecondHalf = (2...3).contains(word.count) && previous.count <= 4 && previous.hasDigit
         if isSecondHalf { return index - 1..<index + 1 }
 
-        // As in "1012 LG Amsterdam", where the two more words are the code's letters and the city.
+        // A Dutch code is four digits and two capitals, and the city follows it, as in "1012 LG Amsterdam".
         let hasTwoMoreWords = words.count > index + 2
         let isDutch = word.count == 4 && hasTwoMoreWords && words[index + 1].isTwoCapitals
         if isDutch { return index..<index + 2 }

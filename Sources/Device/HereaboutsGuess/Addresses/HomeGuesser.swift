@@ -47,8 +47,8 @@ struct HomeGuesser {
     private let contactCount: Int
     private let towns: Towns
     private let weightByTown: [TownID: Double]
-    /// One for each town that has any weight, heaviest first. Here and below, ties are broken by ID, so that the guess
-    /// does not depend on a dictionary's order.
+    /// One for each town that has any weight, heaviest first. Throughout this type, ties are broken by ID, so that the
+    /// guess does not depend on a dictionary's order.
     private let areas: [Area]
 
     init(_ households: Households, contactCount: Int, in towns: Towns) {
@@ -72,6 +72,7 @@ struct HomeGuesser {
         guard let leader = areas.first else { return nil }
         let city = townToName(in: leader)
         let nearby = households.filter { household in
+            // A household has no `town` if none is known, or if several are about as likely.
             guard let town = household.town else { return false }
             return towns.meters(from: town, to: city) <= Self.nearMeters
         }
@@ -83,9 +84,10 @@ struct HomeGuesser {
         var locality = towns.locality(of: city)
         let inCity = nearby.filter { $0.town == city }
         let postalCodes = inCity.compactMap { $0.match.postalCode(ifPlausibleFor: city, in: towns) }
+        // `ranked` counts equal values, and lists each under a name. Here the name is the postal code itself.
         let commonestFirst = AddressTally.ranked(postalCodes, name: { $0 })
         locality.postalCode = commonestFirst.first?.name
-        return guess(locality, confidence: confidence, from: nearby, whereabouts: "near \(locality.name)")
+        return startingPoint(locality, confidence: confidence, from: nearby, whereabouts: "near \(locality.name)")
     }
 
     /// Of the central towns of the leading area, the one where most contacts live. A larger town is slightly favoured.
@@ -149,7 +151,7 @@ struct HomeGuesser {
         let townOfHeaviestArea = areas.map(\.town).first { ofTown($0) == id }
         guard let town = townOfHeaviestArea ?? towns.largestTown(where: { ofTown($0) == id }) else { return nil }
         let locality = towns.locality(of: town, as: level)
-        return guess(
+        return startingPoint(
             locality, confidence: Self.confidence(inGroup: group, outOf: placed.totalWeight), from: group,
             whereabouts: "in \(locality.nameInSentence)")
     }
@@ -165,8 +167,10 @@ struct HomeGuesser {
 
     // MARK: The result
 
+    /// Makes the guess, with a sentence that explains it by counting the contacts in `group`.
+    ///
     /// - Parameter whereabouts: The end of the explanation, such as "near Denver".
-    private func guess(_ locality: Locality, confidence: Double, from group: [Household], whereabouts: String)
+    private func startingPoint(_ locality: Locality, confidence: Double, from group: [Household], whereabouts: String)
         -> StartingPoint
     {
         let count = group.contactCount

@@ -31,7 +31,7 @@ struct Households {
     private static let workWeight = 0.4
     private static let otherWeight = 0.7
     /// The weight of an address that is not a home is multiplied by this if the same contact has a home address too.
-    private static let besideHomeFactor = 0.5
+    private static let factorIfContactHasHome = 0.5
     /// A town that is no more probable than this gets none of a household's weight.
     private static let negligibleProbability = 0.01
 
@@ -100,7 +100,7 @@ struct Households {
     }
 
     private static func weight(of kind: PostalAddress.Kind, contactHasHome: Bool) -> Double {
-        let factor = contactHasHome ? besideHomeFactor : 1
+        let factor = contactHasHome ? factorIfContactHasHome : 1
         switch kind {
         case .home: return 1
         case .work: return workWeight * factor
@@ -113,7 +113,9 @@ struct Households {
         return building.isEmpty ? .contact(contact) : .building(building)
     }
 
-    /// An address in one field may be no more than "Boston, MA, USA". A number or a fourth part suggests a street.
+    /// Whether the street field may really hold a street. It may if the address has a separate city. Otherwise the
+    /// field may hold the whole address, which can be as little as "Boston, MA, USA". A number or a fourth part then
+    /// suggests a street.
     private static func mayNameStreet(_ address: PostalAddress) -> Bool {
         if !address.city.isEmpty || address.street.contains(where: \.isNumber) { return true }
         let partCount = address.street.count { $0 == "," || $0.isNewline } + 1

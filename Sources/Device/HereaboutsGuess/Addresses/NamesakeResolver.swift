@@ -20,7 +20,7 @@ struct NamesakeResolver {
     private let paddedTotalWeight: Double
     /// Adds up the clear weight in and around any town. Weight counts in full up to 20 km away, and fades to nothing at
     /// 60 km.
-    private let areas: AreaWeights
+    private let areaWeights: AreaWeights
     private var areaWeightCache: [TownID: Double] = [:]
 
     init(_ households: [Household], in towns: Towns) {
@@ -35,7 +35,7 @@ struct NamesakeResolver {
         clearWeightByTown = byTown
         clearWeightByCountry = byCountry
         paddedTotalWeight = byCountry.values.reduce(1, +)
-        areas = AreaWeights(byTown, in: towns)
+        areaWeights = AreaWeights(byTown, in: towns)
     }
 
     /// One household's candidates, with their probabilities moved towards where the clear addresses are.
@@ -44,6 +44,7 @@ struct NamesakeResolver {
         guard let likeliest = candidates.likeliest, likeliest.weight < 1 else { return candidates }
 
         let ownTown = Self.clearTown(among: candidates)
+        // Here each `weight` holds *odds*: the candidate's probability times two factors, which may come to over 1.
         var odds: [TownCandidate] = []
         for candidate in candidates {
             // A clear address must not count as its own neighbour. Its own weight is not known here, so all the clear
@@ -65,7 +66,7 @@ struct NamesakeResolver {
     }
 
     private mutating func clearWeight(around town: TownID) -> Double {
-        let weight = areaWeightCache[town] ?? areas.weight(around: town)
+        let weight = areaWeightCache[town] ?? areaWeights.weight(around: town)
         areaWeightCache[town] = weight
         return weight
     }

@@ -1,4 +1,5 @@
-/// A contact's address as someone wrote it, from which ``AddressTally`` works out where the contacts live.
+/// A contact's address as someone wrote it. ``AddressTally`` counts these to guess where the address book's owner
+/// lives.
 ///
 /// Any part may be empty, and the whole address may be in `street`, as in "1500 Market St, Philadelphia, PA".
 public struct PostalAddress: Hashable, Sendable {

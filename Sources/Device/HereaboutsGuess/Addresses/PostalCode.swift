@@ -2,6 +2,7 @@
 struct PostalCode {
     /// Anything after this many bytes of the written code is ignored.
     private static let mostWrittenBytes = 20
+    /// A text with more letters and digits than this is not taken for a postal code.
     private static let mostLettersAndDigits = 10
     private static let zipDigits = 5
     /// A ZIP+4 code adds four digits for the block or building.

@@ -24,7 +24,8 @@ enum BuildingKey {
         return words.joined()
     }
 
-    /// A line's words, abbreviated, without any "#4" or "Suite 200".
+    /// A line's words, abbreviated, without any unit such as "Suite 200". Everything from a "#" on is dropped too, as
+    /// in "#4".
     private static func wordsWithoutUnit(in line: Substring) -> [String] {
         var kept: [String] = []
         var followsUnitWord = false

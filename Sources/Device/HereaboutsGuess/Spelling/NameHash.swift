@@ -26,7 +26,8 @@ enum NameHash {
         guard lengthsWithTypos.contains(letters.count), letters.allSatisfy(aToZ.contains) else { return [] }
 
         var hashes: [UInt64] = []
-        // The first letter is left alone. It is seldom wrong, and changing it finds other towns.
+        // The first letter is left alone. It is seldom wrong, and changing it finds other towns. The last index is just
+        // past the end of the key, where a final letter may have been left out.
         for index in 1...letters.count {
             // `head` is the hash of the letters before the place of the typo, and `tail` is the letters from there on.
             let head = of(letters[..<index])

@@ -31,7 +31,8 @@ enum Spelling {
     private static let commonLatin: Range<UInt32> = 0..<0x250
     private static let latinExtendedAdditional: Range<UInt32> = 0x1E00..<0x1F00
     private static let combiningAccents: Range<UInt32> = 0x300..<0x370
-    /// A cache of ``fold(_:)``, since Foundation is too slow to run on every letter of every town's name.
+    /// A cache of ``fold(_:)``, since Foundation is too slow to run on every letter of every town's name. Every value
+    /// in the range is a valid scalar, so the fallback to a space is never used.
     private static let foldedCommonLatin: [[UInt8]] = commonLatin.map { fold(UnicodeScalar($0) ?? " ") }
 
     /// The name's key. Case, accents, punctuation, spaces and abbreviations make no difference to it.

@@ -8,13 +8,13 @@ struct TownNameIndex: Sendable {
         let key: String
         fileprivate let hash: UInt64
         /// The town's id, stored in 32 bits to save memory.
-        fileprivate let compactTown: Int32
+        fileprivate let compactTownID: Int32
         /// Whether it is one of the town's other names, such as "Cologne" for Köln.
         let isAlias: Bool
         /// The position in `names` of the name that was added before this one to the same bucket, or `endOfBucket`.
         fileprivate let previousInBucket: Int32
 
-        var town: TownID { TownID(compactTown) }
+        var town: TownID { TownID(compactTownID) }
     }
 
     /// This many of a hash's top bits choose its bucket, so there are 262,144 buckets.
@@ -33,7 +33,7 @@ struct TownNameIndex: Sendable {
         let bucket = Self.bucket(for: hash)
         names.append(
             Name(
-                key: key, hash: hash, compactTown: Int32(town), isAlias: isAlias,
+                key: key, hash: hash, compactTownID: Int32(town), isAlias: isAlias,
                 previousInBucket: newestInBucket[bucket]))
         newestInBucket[bucket] = Int32(names.count - 1)
     }

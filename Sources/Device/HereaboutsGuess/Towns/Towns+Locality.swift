@@ -16,7 +16,7 @@ extension Towns {
         // The initializer makes a city, and sets both `name` and `city`. For a wider level, the narrower parts are then
         // taken away, and the name is replaced.
         var locality = Locality(name: town.name, coordinate: town.coordinate)
-        // A region is abbreviated where addresses do so, as in "Portland, ME". Any other has an empty abbreviation.
+        // A region has an abbreviation only if addresses use one, as in "Portland, ME". Otherwise its name is used.
         locality.region = [region.abbreviation, region.name].first { !$0.isEmpty }
         locality.country = country.code
         if level != .city {

@@ -17,6 +17,7 @@ extension Towns {
         let languages = ["de", "fr", "es", "it", "pt", "nl", "pl", "sv", "da", "ru", "tr", "ja", "zh", "ko", "en"]
         var codes: [String: String] = [:]
         for locale in [Locale.current] + languages.map(Locale.init(identifier:)) {
+            // `shared` is the list of towns that is built into the program.
             for country in shared.countries {
                 guard let name = locale.localizedString(forRegionCode: country.code) else { continue }
                 codes[Spelling.key(name)] = country.code.lowercased()

@@ -29,7 +29,7 @@ package final class Towns: Sendable {
         package let abbreviation: String
         /// The identifier of its usual time zone.
         let timeZone: String
-        /// The region's towns, which are consecutive in ``Towns/all``.
+        /// The region's towns, which are consecutive in ``Towns/all``. The range grows while the file is read.
         package var towns: Range<TownID>
     }
 
@@ -60,6 +60,7 @@ package final class Towns: Sendable {
         var countries: [Country] = []
         var regions: [Region] = []
         var towns: [Town] = []
+        /// Finds towns by name.
         var townNames = TownNameIndex()
         /// The keys of this table and the next are names, codes and abbreviations in the standard spelling of
         /// ``Spelling/key(_:)``, such as "newyork".

@@ -60,6 +60,7 @@ struct TownsFileReader {
     private var currentRegion: RegionID { tables.regions.count - 1 }
 
     static func readBuiltInFile() -> Towns.Tables {
+        // The C module `HereaboutsTowns` holds the file's text, in UTF-8 and ending in a zero byte.
         let text = hereabouts_towns_text()
         let bytes = UnsafeRawBufferPointer(start: text, count: strlen(text))
         let linesAfterTitle = bytes.split(separator: UInt8(ascii: "\n")).dropFirst()
@@ -92,6 +93,7 @@ struct TownsFileReader {
         tables.countries.append(country)
 
         let names = [country.code, country.name, threeLetterCode] + (Self.otherCountryNames[country.code] ?? [])
+        // A name's key is the same whatever its case, accents, punctuation or spaces.
         for name in names { tables.countryByKey[Spelling.key(name)] = currentCountry }
     }
 

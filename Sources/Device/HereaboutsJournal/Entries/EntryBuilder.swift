@@ -62,6 +62,7 @@ struct EntryBuilder {
         [visit.start, visit.end].map { Fix(time: $0, coordinate: visit.point, accuracyMeters: visitAccuracyMeters) }
     }
 
+    /// When the movement that is under way at the first fix began, or that fix's time if the person was not moving.
     private func startOfJournal(firstFixTime: Date) -> Date {
         activities.extentOfMovement(from: firstFixTime, towards: firstFixTime - Self.longestExtensionSeconds)
     }

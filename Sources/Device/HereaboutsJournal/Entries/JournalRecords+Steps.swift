@@ -34,9 +34,9 @@ extension JournalRecords {
     /// The pedometer's steps. A count that lies partly outside the span adds its share.
     private func countedSteps(from start: Date, to end: Date) -> Int {
         // The counts are in order of time and do not overlap, so a binary search finds the first one in the span.
-        let first = stepCounts.partitionPoint { $0.end > start }
+        let firstIndex = stepCounts.partitionPoint { $0.end > start }
         var sum = 0.0
-        for reading in stepCounts[first...].prefix(while: { $0.start < end }) {
+        for reading in stepCounts[firstIndex...].prefix(while: { $0.start < end }) {
             let sharedSeconds = max(min(reading.end, end).since(max(reading.start, start)), 0)
             let wholeSeconds = max(reading.end.since(reading.start), Self.shortestCountSeconds)
             sum += Double(reading.count) * sharedSeconds / wholeSeconds
@@ -59,6 +59,7 @@ extension JournalRecords {
         return max(stepsByDistance, stepsByTimeOnFoot(from: start, to: end))
     }
 
+    /// Estimates steps from how long the motion sensors reported walking, and how long they reported running.
     private func stepsByTimeOnFoot(from start: Date, to end: Date) -> Int {
         let walkingSeconds = activities.seconds(from: start, to: end) { $0.contains(.walking) }
         let runningSeconds = activities.seconds(from: start, to: end) { $0.contains(.running) }

@@ -25,7 +25,7 @@ struct LegFinder {
         }
     }
 
-    /// Less time than this between two visits holds no trip.
+    /// If less time than this lies between two visits (stays at a place), there was no trip between them.
     private static let shortestTripSeconds = 1.0
     private static let sliceSeconds = 10.0
     /// A trip of more than about two days gets longer slices, which bounds the work.
@@ -44,6 +44,7 @@ struct LegFinder {
 
         var legs: [JournalEntry] = []
         var firstOfLeg = 0
+        // A leg ends where the next slice has another mode, or where the trip ends.
         for next in 1...count where next == count || modes[next] != modes[firstOfLeg] {
             legs.append(leg(from: slices.start(of: firstOfLeg), to: slices.start(of: next), mode: modes[firstOfLeg]))
             firstOfLeg = next
@@ -96,7 +97,7 @@ struct LegFinder {
     private static let briskSpeed = 2.0
 
     private func costs(from start: Date, to end: Date) -> ModeCosts {
-        // This is the middle of a slice of the usual length. The slice's real length is not taken into account.
+        // The speed is measured five seconds into the slice, even if the slice is not of the usual ten seconds.
         let middle = start + Self.sliceSeconds / 2
         let speed = speed(at: middle)
         var costs = ModeCosts.ofSpeed(metersPerSecond: speed)

@@ -27,7 +27,7 @@ struct StayFinder {
     let track: Track
     let activities: [MotionActivity]
 
-    /// The stays in the track, merged with the visits that iOS reported, in order.
+    /// The stays in the track, in order. They are merged with `reported`, the visits that iOS itself detected.
     func stays(including reported: [JournalEntry]) -> [JournalEntry] {
         let candidates = (stopsInTrack() + reported).sorted { $0.start < $1.start }
         return merged(candidates)
@@ -42,9 +42,9 @@ struct StayFinder {
     private static let radiusMeters = 100.0
     /// A fix's stated error counts as no more than this, so it can add at most 50 m to the radius.
     private static let largestCountedErrorMeters = 100.0
-    /// After a cluster that is too brief, the search goes on from a quarter of the way through it. Starting again from
-    /// every fix would be slow on a dense track.
-    private static let restartsPerCluster = 4
+    /// After a cluster that is too brief, the search goes on from a quarter of the way through it (its length divided
+    /// by this). Starting again from every fix would be slow on a dense track.
+    private static let restartStepDivisor = 4
     /// How long the phone must already have been stationary for a wandering fix to be put down to error.
     private static let stillBeforeSeconds = 120.0
     /// How much of `stillBeforeSeconds` must be found to be stationary: all of it, less a second to allow for rounding.
@@ -61,7 +61,7 @@ struct StayFinder {
                 stops.append(stop(in: cluster))
                 first = last + 1
             } else {
-                first += max((last - first) / Self.restartsPerCluster, 1)
+                first += max((last - first) / Self.restartStepDivisor, 1)
             }
         }
         return stops
@@ -115,7 +115,7 @@ struct StayFinder {
     private static let longestApproachSeconds = 180.0
     /// Movement at either end of a stay is trimmed off, as part of the trip, only if it lasts no longer than this.
     /// Longer movement is taken to be what the person came for, as in a shop, and none of it is trimmed.
-    private static let longestArrivalSeconds = 720.0
+    private static let longestTrimmedMovementSeconds = 720.0
 
     /// The part of a cluster that was spent at rest. The ways in and out are in the cluster too, and belong to trips.
     private func stop(in cluster: Cluster) -> JournalEntry {
@@ -146,10 +146,10 @@ struct StayFinder {
         let arrivalEnd = activities.extentOfMovement(from: stay.start, towards: stay.end)
         let departureStart = activities.extentOfMovement(from: stay.end, towards: stay.start)
         var trimmed = stay
-        if arrivalEnd.since(stay.start) <= Self.longestArrivalSeconds {
+        if arrivalEnd.since(stay.start) <= Self.longestTrimmedMovementSeconds {
             trimmed.start = arrivalEnd
         }
-        if stay.end.since(departureStart) <= Self.longestArrivalSeconds {
+        if stay.end.since(departureStart) <= Self.longestTrimmedMovementSeconds {
             trimmed.end = max(departureStart, trimmed.start)
         }
         return trimmed

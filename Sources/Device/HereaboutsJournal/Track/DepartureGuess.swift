@@ -43,10 +43,12 @@ enum DepartureGuess {
         let observedSeconds = min(next.time.since(movementStart), meters / slowestSpeed)
         let presumedSeconds = presumedTravelSeconds(meters: meters, from: fix.time, to: next.time, activities)
         let travelSeconds = max(presumedSeconds, observedSeconds)
-        // What is left of the silence may be too short for a whole stay, as long as it could be merged into one.
+        // The time before the departure need only be long enough for part of a stay, since `StayFinder` may join it to
+        // other stops.
         if silenceSeconds - travelSeconds < StayFinder.shortestPartOfStaySeconds { return nil }
 
-        // In a tunnel or a plane the silence is the trip, unless the activities show when the trip began.
+        // A phone in a tunnel or a plane records nothing while it travels. So if travel would fill most of the silence,
+        // a departure is guessed only when the activities show when the trip began.
         let isOnlyPresumed = observedSeconds < travelSeconds
         if isOnlyPresumed, travelSeconds > largestTravelShare * silenceSeconds { return nil }
         return next.time - travelSeconds

@@ -6,7 +6,7 @@ import HereaboutsText
 ///
 /// A *fix* is one recorded position, with its time and its accuracy. Every list of fixes here is in order of time, and
 /// a *run* is some consecutive fixes of it. A *leap* is a move between two fixes that is faster than anyone can travel.
-/// `leastDistance` is the distance between two fixes less both of their stated errors.
+/// A leap is measured with `Fix.leastDistance`: the distance between two fixes, less both of their stated errors.
 enum FixFilter {
     /// A less accurate fix says too little of where the person was.
     private static let worstAccuracyMeters = 500.0
@@ -22,6 +22,7 @@ enum FixFilter {
         fixes = withoutRoughFixesInStays(fixes)
         fixes = withoutImpossibleRoundTrips(fixes)
         fixes = withoutImpossibleEnds(fixes)
+        // The last fixes are reversed, so that the same test serves both ends of the track.
         fixes.removeFirst(outlierCount(atStartOf: Array(fixes.prefix(fixesComparedAtEnd))))
         fixes.removeLast(outlierCount(atStartOf: fixes.suffix(fixesComparedAtEnd).reversed()))
         return fixes
@@ -118,7 +119,7 @@ enum FixFilter {
         let seconds: Double
     }
 
-    /// How many fixes are looked at at each end: up to three outliers, and two more to give the true speed.
+    /// How many fixes are examined at each end: up to three outliers, and two more to give the true speed.
     private static let fixesComparedAtEnd = 5
     /// The hop from an outlier must pass all of the next three limits: it covers over 500 m, takes under five minutes,
     /// and is faster than 25 metres a second, which is 90 km/h.

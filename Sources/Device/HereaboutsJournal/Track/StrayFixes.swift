@@ -12,7 +12,8 @@ enum StrayFixes {
     /// ``FixFilter`` uses it too, for leaps at impossible speeds.
     static let returnShare = 0.3
 
-    /// A fix has not strayed if, allowing for both their errors, it may be this near to the last accepted fix.
+    /// Two fixes count as being at one place if their `leastDistance` is at most this. A fix that is at the same place
+    /// as the last accepted one has not strayed.
     private static let stayMeters = 100.0
 
     /// How many of the next fixes are strays, which is usually 0.
@@ -30,7 +31,7 @@ enum StrayFixes {
 
         let following = upcoming.dropFirst()
         // The fix that jumps is a stray by itself if the person plainly stayed put before and after it.
-        if isInStillStay(before: accepted, after: following.prefix(2), activities: activities) { return 1 }
+        if staysPutAroundJump(before: accepted, after: following.prefix(2), activities: activities) { return 1 }
         return lengthOfTooFastExcursion(from: last, jumpMeters: jumpMeters, following: following) ?? 0
     }
 
@@ -48,7 +49,7 @@ enum StrayFixes {
     /// Whether the two fixes before a far one and the two after it are all at one place, with no sign of movement. This
     /// test is needed because at night fixes are so far apart in time that even a false jump implies a believable
     /// speed.
-    private static func isInStillStay(
+    private static func staysPutAroundJump(
         before: ArraySlice<Fix>, after: ArraySlice<Fix>, activities: [MotionActivity]
     ) -> Bool {
         guard before.count == 2, after.count == 2 else { return false }
@@ -83,7 +84,7 @@ enum StrayFixes {
     /// An excursion is brief if it takes less than this.
     private static let longestSingleFixSeconds = 600.0
 
-    /// How many fixes are in an excursion that comes back faster than anyone could have. Nil if there is no such one.
+    /// How many fixes are in an excursion that comes back faster than anyone could have. Nil if there is none.
     ///
     /// - Parameters:
     ///   - origin: The last fix before the jump.
@@ -93,13 +94,13 @@ enum StrayFixes {
         from origin: Fix, jumpMeters: Double, following: ArraySlice<Fix>
     ) -> Int? {
         let roundTripMeters = 2 * jumpMeters
-        for (fixesAway, fix) in zip(1..., following.prefix(mostFixesInExcursion)) {
+        for (excursionFixCount, fix) in zip(1..., following.prefix(mostFixesInExcursion)) {
             let isBack = fix.coordinate.distance(to: origin.coordinate) < returnShare * jumpMeters
             guard isBack else { continue }
             let seconds = fix.time.since(origin.time)
-            let isBriefSingleFix = fixesAway == 1 && seconds < longestSingleFixSeconds
+            let isBriefSingleFix = excursionFixCount == 1 && seconds < longestSingleFixSeconds
             let fastestSpeed = isBriefSingleFix ? fastestSingleFixSpeed : fastestExcursionSpeed
-            if roundTripMeters > fastestSpeed * seconds { return fixesAway }
+            if roundTripMeters > fastestSpeed * seconds { return excursionFixCount }
         }
         return nil
     }

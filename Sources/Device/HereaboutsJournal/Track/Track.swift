@@ -7,11 +7,12 @@ import HereaboutsText
 ///
 /// A *fix* is one recorded position, and a *silence* is the time between two fixes. A phone at rest records nothing, so
 /// a long silence that ends elsewhere is mostly a stay, with a trip at its end. The track then gets an extra fix at the
-/// old place, at the time when the person probably left: a *guessed departure*. The methods need a track with at least
-/// one fix.
+/// old place, at the time when the person probably left: a *guessed departure*.
+///
+/// The caller must check that `fixes` is not empty before it asks for a position, a path or a guessed departure.
 struct Track {
     /// A path leaves out a fix that is nearer than this to the point before, since jitter would lengthen the path.
-    /// A fix whose own stated error is larger must be at least that far away.
+    /// If the fix's stated error is larger than this, that error is the limit instead.
     private static let shortestHopMeters = 20.0
 
     /// The believable fixes, and one more at each guessed departure, in order of time.

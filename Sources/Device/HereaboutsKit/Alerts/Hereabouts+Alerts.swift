@@ -4,6 +4,7 @@ import HereaboutsModel
 /// What a reader (the app's user) can do with the notification about a story. The raw values are the identifiers of its
 /// buttons. A notification that an earlier release posted may still be on the phone, so they must not change.
 package enum AlertAction: String, Sendable {
+    /// A tap on the notification itself, and not on a button.
     case open
     case readLater = "hereabouts.read-later"
     case mute = "hereabouts.mute"
@@ -18,13 +19,14 @@ extension Hereabouts {
         case .readLater:
             save(story)
         case .mute:
-            // The button mutes the alert's topic, which is the story's first category.
+            // A story may have several categories. The button mutes only the first, which counts as its topic.
             guard let category = story.categories.first else { return }
             preferences.mutedCategories.insert(category)
         }
     }
 
-    /// Hands the app the story that was tapped, once the app has a handler for it.
+    /// Hands the app the story that was tapped. If the app has not set `onOpen` yet, the story waits in `tappedStory`
+    /// for a later call.
     func openTappedStory() {
         guard let story = tappedStory, let onOpen else { return }
         tappedStory = nil
@@ -34,7 +36,7 @@ extension Hereabouts {
     private func open(_ story: Story) {
         if story.isDealPushedByServer {
             // This alert about a deal (a retailer's offer) came as a push from the server. iOS may have shown it
-            // without waking the app, so this tap can be the first that the SDK hears of it. Recording it again does
+            // without waking the app, so the alert may not be in the history yet. If it is there, this call does
             // nothing. The time of the tap stands in for the time at which the push was sent.
             recordVisiblePush(of: story, sent: platform.clock.now)
         }

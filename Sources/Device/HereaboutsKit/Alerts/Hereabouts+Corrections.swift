@@ -33,7 +33,8 @@ extension Hereabouts {
     /// if the story is not among those that are now in memory.
     private func correction(of stored: StoredStory) -> StoredStory? {
         guard let story = runtime.library.story(stored.id) else { return nil }
-        // A stored story keeps only one place. If the publisher has removed that place, the story's first stands in.
+        // A stored story keeps only one place. If the publisher has removed that place, the first of the story's
+        // remaining places is used instead.
         let samePlace = story.places.first { $0.id == stored.place?.id }
         guard let place = samePlace ?? story.places.first else { return nil }
 

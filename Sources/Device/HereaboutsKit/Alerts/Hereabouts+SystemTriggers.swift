@@ -34,6 +34,7 @@ extension Hereabouts: SystemTriggersDelegate {
         // negative, the rest of the app has taken that many from the triggers' share.
         let slotsTakenByApp = max(-engine.state.conditions.regionSlots, 0)
         let places = engine.triggerPlaces(upTo: systemTriggerSlots - slotsTakenByApp, at: platform.clock.now)
+        // No alert is shown here. `alert(for:)` only looks up the story as it is told at that place.
         return places.compactMap { runtime.library.alert(for: $0)?.story }
     }
 

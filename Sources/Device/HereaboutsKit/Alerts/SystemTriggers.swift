@@ -44,8 +44,8 @@ final class SystemTriggers {
 
     /// Reports the triggers that have fired, removes those that are no longer wanted, and adds new ones.
     func update() {
-        // Only one update runs at a time. If another added a trigger while iOS's list of pending ones was on its way,
-        // the list would lack that trigger, which would then be taken to have fired.
+        // Only one update runs at a time. If a second update added a trigger while the first was waiting for iOS's list
+        // of pending ones, the list would lack that trigger, which would then be taken to have fired.
         guard phase == .idle else {
             phase = .updatingWithAnotherQueued
             return

@@ -45,6 +45,7 @@
             default:
                 // The status is either undetermined, or "While Using" when the question is about "Always". A prompt is
                 // still possible, but iOS shows none unless the host app's Info.plist has the text for that prompt.
+                // A `PurposeKey` names one such text, and `host` is the app that the SDK runs in.
                 let neededKeys: [PurposeKey] = isForBackground ? [.location, .backgroundLocation] : [.location]
                 let canPrompt = neededKeys.allSatisfy { host.hasPurposeString($0) }
                 return canPrompt ? .notAsked : .unavailable

@@ -31,8 +31,8 @@
             if !CLLocationManager.isMonitoringAvailable(for: CLCircularRegion.self) {
                 problems.append(.noRegionMonitoring)
             }
-            // Motion also reads as unavailable if Info.plist lacks its purpose string, but that has been reported
-            // already.
+            // Motion also reads as unavailable if Info.plist lacks its purpose string. That case is left to
+            // `infoPlistProblems`.
             if host.hasPurposeString(.motion), motionAdapter.authorization == .unavailable {
                 problems.append(.motionUnavailable)
             }
@@ -55,7 +55,7 @@
         }
 
         private func powerProblems() -> [Problem] {
-            // Low Power Mode turns Background App Refresh off too, so only the cause is reported.
+            // Low Power Mode turns Background App Refresh off too, so it is reported alone.
             if ProcessInfo.processInfo.isLowPowerModeEnabled { return [.lowPowerMode] }
             if lifecycle.isBackgroundRefreshOff { return [.backgroundRefreshOff] }
             return []
@@ -63,7 +63,7 @@
     }
 
     extension Problem {
-        /// Alerts still come without Core Motion, so a missing key for motion is the only one that does not stop them.
+        /// A missing key stops alerts, unless it is the one for motion, since alerts still come without Core Motion.
         fileprivate static func missingPlistKey(_ key: PurposeKey) -> Problem {
             Problem(
                 code: Code.missingPlistKey,

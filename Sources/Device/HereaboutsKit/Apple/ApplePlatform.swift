@@ -43,7 +43,7 @@
         /// Set only while a launch is waiting for the notification setting.
         private var cancelLaunchTimeout: Cancel?
         /// Whether the runtime is holding background time, as it does while it has work under way.
-        private var isRuntimeAwake = false
+        private var runtimeHoldsBackgroundTime = false
 
         init(host: AppHost, configuration: Hereabouts.Configuration) {
             self.host = host
@@ -70,6 +70,7 @@
 
         var isActive: Bool { lifecycle.isActive }
 
+        /// Makes an instance the owner. Only one may run in the app, so any that is running is stopped first.
         func connect(_ owner: Hereabouts) {
             host.runningInstance?.stop()
             host.runningInstance = owner
@@ -84,8 +85,8 @@
             let runningInstance = host.runningInstance
             host.runningInstance = nil
             self.owner = nil
-            // Regions belong to the whole app, and `owner` has just removed them. So any other instance that was
-            // running is stopped too.
+            // `owner` is the instance that is stopping, which need not be the one that was running. It has just removed
+            // the regions, which all instances share, so a different instance that was running must stop too.
             if runningInstance !== owner {
                 runningInstance?.stop()
             }
@@ -132,8 +133,8 @@
         /// This is the one requirement of ``BackgroundPort``. That protocol is not tied to the main actor as this class
         /// is, which is why the conformance is marked `@preconcurrency`.
         func setBackgroundTime(held: Bool) {
-            if held != isRuntimeAwake {
-                isRuntimeAwake = held
+            if held != runtimeHoldsBackgroundTime {
+                runtimeHoldsBackgroundTime = held
                 if held {
                     checkNotificationSetting()
                 } else {
@@ -153,6 +154,7 @@
             UIApplication.shared.registerForRemoteNotifications()
         }
 
+        /// Takes one position without involving the engine. It may be approximate, and is nil if none came.
         func locate() async -> Fix? {
             // Nothing else holds the request, so it is kept alive here until it has answered.
             var request: FixRequest?

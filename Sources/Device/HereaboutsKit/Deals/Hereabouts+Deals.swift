@@ -20,7 +20,8 @@ extension Hereabouts {
     /// this phone alone. It is nil until the phone has registered with the server.
     public var installID: String? {
         let deals = notebook.contents.deals
-        // The id is made before the first attempt to register. The hash is set only once the server has accepted one.
+        // The id is made before the first attempt to register, so it does not show that the server knows the phone.
+        // `registrationHash` does, since it is set only once the server has accepted a registration.
         guard deals.registrationHash != nil else { return nil }
         return deals.install?.id
     }
@@ -65,7 +66,7 @@ extension Hereabouts {
             recordIfScheduledAlertWasShown(decision)
             countIfDealWasWithheld(decision)
         }
-        // The rest is done once for each wake-up, at its end.
+        // The rest is done only when the engine ends a check, which is one spell of staying awake to find the position.
         guard step.effects.contains(.endCheck), takesDeals else { return }
         clearNotificationsOfEndedDeals(at: step.time)
         // In the background, the statistics wait to go with a later download. Sent now, they would tell the server when

@@ -47,9 +47,10 @@ extension Hereabouts {
             notebook.alerts = []
             notebook.decisions = []
         }
-        // Every download was checked before the distant future, so all become due. `sync` is nil if nothing is
+        // Passing the distant future makes every downloaded file due for a refresh. `sync` is nil if nothing is
         // downloaded.
         runtime.sync?.expireDownloads(checkedBefore: .distantFuture)
+        // The engine keeps its own record of past alerts, which this event clears.
         receive(.historyReset)
     }
 

@@ -38,7 +38,8 @@ private struct SimulatedWalk {
     private let end: Coordinate
 
     init(into area: Area) {
-        // Of several polygons, the walk goes into the first. A circular area has none, and is its own bounds.
+        // Several polygons may lie far apart, so the end of the walk is sought only in the bounds of the first.
+        // A circular area has no polygons, and is its own bounds.
         let bounds = area.polygons.first?.bounds ?? area.bounds
         // The middle of a polygon's bounding circle may be outside the polygon, so a point well inside it is searched
         // for.
@@ -60,6 +61,7 @@ private struct SimulatedWalk {
         var text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
         text += "<gpx version=\"1.1\" creator=\"Hereabouts\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n"
         for seconds in Array(walkingTimes) + Array(standingTimes) {
+            // `share` is the fraction of the way from the start to the end. It stays at 1 while the walker stands.
             let point = start.moved(share: min(seconds / walkingSeconds, 1), towards: end)
             let position = String(format: "lat=\"%.6f\" lon=\"%.6f\"", point.latitude, point.longitude)
             let time = Date(timeIntervalSince1970: Self.startTimestamp + seconds)

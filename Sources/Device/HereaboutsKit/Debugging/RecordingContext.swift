@@ -10,7 +10,7 @@ import HereaboutsWire
 /// This value is the `context` member of a line, as `docs/replay.md` describes. ``Recorder`` writes it, and
 /// `hereabouts replay` reads it.
 ///
-/// A part that is nil has not changed since the line before.
+/// If `state`, `settings` or `library` is nil, it has not changed since the line before.
 package struct RecordingContext {
     /// The values that `sight_meters` may have. It is the distance from the phone within which no story is missing from
     /// the library. The upper limit is far beyond any distance on Earth.
@@ -54,6 +54,7 @@ package struct RecordingContext {
 
     private var stateJSON: JSONValue? {
         guard let state else { return nil }
+        // `Data(storing:)` encodes the state with `JSONEncoder`.
         return try? JSONValue(Data(storing: state))
     }
 

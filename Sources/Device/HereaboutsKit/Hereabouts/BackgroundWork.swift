@@ -3,8 +3,8 @@ import Foundation
 /// Lets the code for deals (retailers' offers, which the server announces by push) send requests and set timers, and
 /// keeps the app awake while it waits for them.
 ///
-/// ``InstallRegistrar``, ``PendingDeletions`` and ``PushHandler`` reach the phone's network and clock only through
-/// this. The ``Runtime``, which drives the rest of the SDK, asks iOS for background time for as long as its
+/// ``InstallRegistrar``, ``PendingDeletions`` and ``PushHandler`` reach the phone's network and clock only through this
+/// class. The ``Runtime``, which drives the rest of the SDK, asks iOS for background time for as long as its
 /// `pendingTaskIDs` is not empty, so each piece of work puts an id there until it ends.
 @MainActor
 final class BackgroundWork {
@@ -43,7 +43,8 @@ final class BackgroundWork {
         currentRuntime()?.pendingTaskIDs.contains(taskID) ?? false
     }
 
-    /// Sends a request, and keeps the app awake until the completion has run. The reply is nil if none came.
+    /// Sends a request, and keeps the app awake until the completion has run. The reply is nil if none came. A caller
+    /// gives its own `taskID` if it will later ask ``isPending(taskID:)`` about the request.
     ///
     /// Despite their names, a ``Download`` is any HTTP request, and the network's `get` sends it whatever its method.
     func send(_ request: Download, taskID: UUID = UUID(), completion: @escaping (Download.Reply?) -> Void) {

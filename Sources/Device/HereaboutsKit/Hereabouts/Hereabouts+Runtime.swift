@@ -67,7 +67,7 @@ extension Hereabouts {
     func runEngineUnlessOptedOut() {
         guard isStarted else { return }
         guard preferences.wantsAlerts else {
-            // Every event comes this way, and the flag ensures that an opt-out stops the engine only once.
+            // Every event comes this way, so `hasReleasedRegions` makes an opt-out stop the engine only once.
             if !hasReleasedRegions {
                 stopEngine()
             }
@@ -76,6 +76,7 @@ extension Hereabouts {
         guard !runtime.isRunning else { return }
         hasReleasedRegions = false
         runtime.start()
+        // The engine assumes that it launches in the background, so it must be told if the app is on screen.
         if platform.isActive {
             runtime.receive(.foregrounded)
         }
@@ -101,7 +102,7 @@ extension Hereabouts {
         runtime.reservedRegionSlots = { [weak self] in self?.systemTriggerSlots ?? 0 }
         runtime.willHandleEvent = { [weak self] engine, library in
             guard let self, isRecording else { return }
-            // The recording needs the engine's state and stories from before the event, so that it can be replayed.
+            // To be replayed, the recording needs the engine's state and the stories (`library`) from before the event.
             recorder.captureContext(engine: engine, library: library)
         }
         runtime.observer = { [weak self] step in self?.didHandle(step) }

@@ -17,8 +17,8 @@ import HereaboutsStorage
 @MainActor
 public final class Hereabouts {
     // This file has the stored properties, and starting and stopping. Each feature is an extension in its own folder,
-    // and `Hereabouts+Runtime.swift` connects the features to the *runtime*. That runs the *engine*, which is the state
-    // machine that decides about alerts.
+    // and `Hereabouts+Runtime.swift` connects the features to the *runtime*. The runtime runs the *engine*, which is
+    // the state machine that decides about alerts.
 
     /// How many decisions a ``decisions`` stream keeps for a consumer that is slow to take them, before the oldest are
     /// dropped.
@@ -60,9 +60,10 @@ public final class Hereabouts {
     /// Whether the regions have been removed since the engine last ran, so that an opt-out removes them only once.
     var hasReleasedRegions = false
 
-    // These are lazy because they refer back to this instance. Making the session, which holds the runtime, also reads
-    // any local file of stories, so that too is put off until first use.
+    // The properties below are lazy because they refer back to this instance. Making the session also reads any local
+    // file of stories, so that too is put off until first use.
 
+    /// Holds the runtime. ``erase()`` replaces it, so that nothing in memory survives the erasure.
     private(set) lazy var session = makeSession()
     /// Logs what the engine handled, so that `hereabouts replay` can reproduce its decisions.
     private(set) lazy var recorder = Recorder(file: platform.folder.appendingPathComponent("recording.jsonl"))
@@ -87,7 +88,7 @@ public final class Hereabouts {
         self.platform = platform
         self.notebook = platform.notebook
         // After `erase()`, the server may still need to be asked to delete its record of this phone. That cannot wait
-        // for `start()`, since such an app may never start the SDK again.
+        // for `start()`, since an app that has erased the SDK's data may never start the SDK again.
         registrar.sendPendingDeletions()
     }
 

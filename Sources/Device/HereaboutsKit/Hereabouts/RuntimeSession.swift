@@ -64,6 +64,7 @@ struct RuntimeSession {
         let geoJSONPlaces = sync.catalog.geoJSONPlaces
         var problems: [Problem] = []
         if let failure = sync.failure {
+            // `hasStoryFiles` is true if any file of stories has been downloaded, even an empty one.
             problems.append(.sourceFailed(failure, hasCachedStories: sync.catalog.hasStoryFiles))
         }
         if let geoJSONPlaces {

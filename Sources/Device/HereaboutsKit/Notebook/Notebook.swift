@@ -36,6 +36,7 @@ struct Notebook: Codable, Equatable {
     /// for more.
     private static let maxStoryIDsMarkedTold = 20_000
 
+    /// This is only written here. It lets a release that reads the file refuse a format that is newer than its own.
     private var formatVersion = Self.currentVersion
 
     // MARK: What the reader has chosen
@@ -66,7 +67,8 @@ struct Notebook: Codable, Equatable {
     var systemTriggers: [StoredStory] = []
     /// Stories that the app has marked as told, and that the engine has yet to hear of.
     var storyIDsMarkedTold: [String] = []
-    /// Daily counts that have yet to be sent to the server, if the app reports counts.
+    /// How often each story's alert was shown and tapped on each day. If the app reports these counts, they wait here
+    /// to be sent to the server.
     var unreportedCounts: [CountRecord] = []
     /// Whether the prompt for location "Always" has been shown. iOS shows it only once, and does not say whether it
     /// has.

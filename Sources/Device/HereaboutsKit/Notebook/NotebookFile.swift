@@ -3,9 +3,9 @@ import HereaboutsStorage
 
 /// Keeps the ``Notebook``, which has the preferences and alert history of the reader (the app's user), on the disk.
 ///
-/// The notebook shows where the reader has been, so it stays out of the phone's backups. Their *choices* (preferences
-/// and saved stories) are therefore copied to a second file, which is backed up. If the notebook is missing or damaged,
-/// it is restored from that copy.
+/// The notebook shows where the reader has been, so it stays out of the phone's backups. The reader's *choices*
+/// (preferences and saved stories) are therefore copied to a second file, which is backed up. If the notebook is
+/// missing or damaged, it is restored from that copy.
 ///
 /// Before the phone's first unlock after a restart, the notebook's file cannot be read. Edits then wait in memory, and
 /// are applied once it can be, so that they never replace what the file holds.
@@ -108,7 +108,7 @@ package final class NotebookFile {
         do {
             try file.write(notebook)
             try backUpChoices(of: notebook)
-            // A save that works clears a passing failure. A report of damage stays, so that the app can still see it.
+            // A save that works clears a temporary failure. A report of damage stays, so that the app can still see it.
             if case .unavailable = error {
                 error = nil
             }
@@ -150,6 +150,7 @@ package final class NotebookFile {
         guard let notebook = try readOrSetAside(Notebook.self, from: file, upToVersion: Notebook.currentVersion) else {
             return try restoreFromChoices()
         }
+        // If the copy of the choices cannot be read, this is nil, and the copy is written again from the notebook.
         backedUpChoices = try? choicesFile.read(ReaderChoices.self, upToVersion: ReaderChoices.currentVersion)
         // A failure here is met again, and reported, at the next edit.
         try? backUpChoices(of: notebook)
@@ -161,6 +162,8 @@ package final class NotebookFile {
         backedUpChoices = try readOrSetAside(
             ReaderChoices.self, from: choicesFile, upToVersion: ReaderChoices.currentVersion)
         var notebook = backedUpChoices?.makeNotebook() ?? Notebook()
+        // `readOrSetAside` sets `error` for a damaged file, which is replaced at once. If the notebook was only
+        // missing, nothing is written until the first edit.
         let wasEitherFileDamaged = error != nil
         guard wasEitherFileDamaged else { return notebook }
 

@@ -7,8 +7,8 @@ import HereaboutsModel
 /// Past alerts show where the reader has been, so the notebook stays out of the phone's backups. This copy has no
 /// history and is backed up, so that neither a new phone nor a damaged notebook loses the reader's choices.
 struct ReaderChoices: Codable, Equatable {
-    /// The keys in the file. Phones hold files with these, so each is spelled out, and renaming a property
-    /// must not change it.
+    /// The keys in the file. Files on phones already use them, so they must not change. Each is spelled out, so that
+    /// renaming a property leaves its key as it is.
     private enum CodingKeys: String, CodingKey {
         case formatVersion = "version"
         case mutedCategories = "mutedCategories"

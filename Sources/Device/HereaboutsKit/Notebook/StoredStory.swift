@@ -3,10 +3,10 @@ import HereaboutsModel
 import HereaboutsText
 
 /// A story at one place, in the form in which the phone stores it. It is small enough to travel in a notification's
-/// `userInfo`, and lets the history of alerts, and the stories that the user saved for later, outlive the downloads
-/// that they came from.
+/// `userInfo`. The history of alerts and the user's saved stories hold these copies, so they still have a story after
+/// its download has gone.
 struct StoredStory: Codable, Equatable, Sendable {
-    /// The one place that is kept.
+    /// The story's first valid place. Its other places are not stored.
     struct StoredPlace: Codable, Equatable {
         private enum CodingKeys: String, CodingKey {
             case id = "id"

@@ -19,7 +19,8 @@ extension Hereabouts {
     ///   - limit: The most stories to return.
     /// - Returns: One entry for each story that has started and has not ended. Deals (retailers' offers) are among them
     ///   if the user has asked for deals.
-    /// - Throws: A ``Problem`` if there is no position, or if the source failed and no stories are cached.
+    /// - Throws: A ``Problem`` if there is no valid position, or if the stories could not be loaded and none are
+    ///   cached.
     public func nearbyStories(to point: Coordinate? = nil, limit: Int = 50) async throws -> [NearbyStory] {
         let center: Coordinate
         if let point {
@@ -39,6 +40,7 @@ extension Hereabouts {
         if library.stories.isEmpty, let problem = session.sourceProblems.first, problem != .noPlaces {
             throw problem
         }
+        // `takesDeals` is true if the app offers deals and the user wants them.
         return library.nearbyStories(to: center, limit: limit, includesDeals: takesDeals, at: now)
     }
 

@@ -17,7 +17,7 @@ final class UsageReporter {
 
     private let reportsCounts: Bool
     private let offersDeals: Bool
-    /// Nil if the stories do not come from a server.
+    /// Nil if the stories, whose source is the configuration's `places`, do not come from a server.
     private let serverURL: URL?
     private let notebook: NotebookFile
     private let clock: any ClockPort
@@ -74,8 +74,8 @@ final class UsageReporter {
         let today = dayName(of: clock.now)
         // Days are named as in `2026-05-16`, so they compare correctly as text. `maxAgeDays` includes today.
         let oldestDay = dayName(of: clock.now - Double(Count.maxAgeDays - 1) * Self.secondsPerDay)
-        let ofPastDays = notebook.contents.unreportedCounts.filter { oldestDay <= $0.day && $0.day < today }
-        let batch = Array(ofPastDays.prefix(Count.maxPerReport))
+        let sendableCounts = notebook.contents.unreportedCounts.filter { oldestDay <= $0.day && $0.day < today }
+        let batch = Array(sendableCounts.prefix(Count.maxPerReport))
 
         // Counts leave the notebook before they are sent, so that they are not sent twice if the app is killed before
         // the reply comes.

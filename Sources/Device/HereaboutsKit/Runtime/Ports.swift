@@ -49,6 +49,7 @@ package protocol LocationPort: AnyObject {
     func setVisits(on: Bool)
     /// Asks for one position (a *fix*), which leads to one `located` or `locationFailed` event.
     func requestFix()
+    /// Withdraws the request that `requestFix()` made.
     func cancelFix()
 }
 

@@ -18,6 +18,8 @@ extension Runtime {
         case .requestFix:
             ports.location.requestFix()
         case .recallActivities(let start):
+            // The engine wants Core Motion's history of walking, driving and so on. `hasMotion` is false if Core Motion
+            // is missing or not permitted.
             if ports.motion.hasMotion {
                 ports.motion.recallActivities(since: start)
             } else {
@@ -38,8 +40,8 @@ extension Runtime {
         case .unschedule(let storyID):
             ports.notifications.unschedule(story: storyID)
         case .decide, .arrive, .leave, .report:
-            // These need no action, and nor does a decision that shows no alert. The runtime's `observer` still sees
-            // them.
+            // These need no action. A `.decide` gets here only if it shows no alert. The runtime's `observer` still
+            // sees all of them.
             break
         }
     }

@@ -108,7 +108,7 @@ extension Runtime {
         // A heading makes the download include the tiles ahead.
         let heading = speed > Self.ridingSpeed ? engine?.state.heading : nil
         sync.refresh(at: fix.coordinate, heading: heading, now: now)
-        // Deals are also refreshed by themselves, between full rounds, but not while the reader is riding.
+        // Between full rounds, the one file that has the deals is refreshed alone, unless the reader is riding.
         if appSettings.preferences.deals.wantsDeals, speed <= Self.ridingSpeed {
             sync.refreshDeals(at: fix.coordinate, now: now)
         }

@@ -15,8 +15,9 @@ import HereaboutsStorage
 /// The runtime is synchronous and not `Sendable`, so its owner keeps it and its ports in one isolation domain. A port
 /// may call ``receive(_:)`` from within one of the runtime's own calls, and the event then waits its turn in a queue.
 package final class Runtime {
-    /// The most events that wait while the saved state cannot be read, as before the phone's first unlock. Past this
-    /// the oldest are dropped, which costs little, since any one event makes the engine check where the phone is.
+    /// The most events that wait while the saved state cannot be read, as happens between a restart and the phone's
+    /// first unlock. Past this the oldest are dropped, which costs little, since any one event makes the engine check
+    /// where the phone is.
     private static let maxQueuedEvents = 100
 
     // MARK: Hooks for the owner

@@ -15,7 +15,8 @@ package struct SavedState: Equatable, Sendable, Codable {
     /// The format that this release writes, and the newest that it reads.
     static let currentVersion = 1
 
-    /// It is here to be written to the file. `decoded(upToVersion:)` checks it there before decoding the rest.
+    /// This property exists only so that the version is written to the file. When the file is read,
+    /// `decoded(upToVersion:)` checks the version in the JSON before decoding the rest.
     private var formatVersion = Self.currentVersion
     package var engine: EngineState
 

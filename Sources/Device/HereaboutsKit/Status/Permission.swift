@@ -23,9 +23,9 @@ extension Hereabouts {
 
         switch permission {
         case .location:
-            // Location reads as not asked either because it never was, or because an "Allow Once" has lapsed. iOS
-            // ignores a request for "Always" that is made under "Allow Once", so the one prompt for "Always" has not
-            // been used up. The SDK's stored note that it was asked for is therefore cleared.
+            // Either location has never been asked for, or an "Allow Once" has lapsed. Under "Allow Once", iOS ignores
+            // a request for "Always". So in both cases the one prompt for "Always" is still unused, and the SDK clears
+            // its record of having asked for it.
             notebook.edit { $0.hasAskedForBackgroundLocation = false }
             return .notAsked
         case .backgroundLocation:

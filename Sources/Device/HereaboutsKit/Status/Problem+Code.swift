@@ -81,7 +81,8 @@ extension Problem {
 
         /// The reader has turned alerts off in the app.
         public static let optedOut = "opted_out"
-        /// Alerts are off because the file of the reader's preferences was damaged, and they may have opted out.
+        /// Alerts are off because the file of the reader's preferences was damaged. The reader may have opted out,
+        /// and the SDK can no longer tell.
         public static let choicesLost = "choices_lost"
         /// Alerts are paused for quiet hours.
         public static let quietHours = Decision.Reason.quietHours.rawValue

@@ -9,7 +9,7 @@ import HereaboutsText
 // server announces by push, and an *install* is this phone's registration for those pushes.
 //
 // `stopsAlerts` is true if no alert can come while the app is closed, and false if alerts are only fewer or less
-// useful. The lack of any permission but motion stops alerts.
+// useful. A missing permission counts as stopping alerts, unless it is Motion & Fitness.
 extension Problem {
     // MARK: The app's set-up
 
@@ -63,7 +63,7 @@ extension Problem {
         remedy: "Try again in the open.",
         stopsAlerts: true)
 
-    /// Thrown when a search is asked for round a coordinate that is out of range.
+    /// Thrown, and not listed by `checkStatus()`, when the centre of a search is out of range.
     static let invalidPoint = Problem(
         code: Code.invalidPoint,
         cause: "The point is not on Earth.",

@@ -29,8 +29,8 @@ package final class PlaceSync {
     private static let dealsFreshSeconds = 5 * 60.0
     /// How long a file stays fresh for a user who is looking at the list of nearby stories.
     private static let browsingFreshSeconds = 60.0
-    /// An alert from stale stories normally waits for a round. But if one was tried this recently, it was in the
-    /// present wake-up, and the alert does not wait for a second.
+    /// An alert from stale stories normally waits for a round. But a round that was tried this recently counts as part
+    /// of the present wake-up, and the alert does not wait for another.
     private static let sameWakeUpSeconds = 60.0
 
     let catalog: CachedCatalog
@@ -47,7 +47,7 @@ package final class PlaceSync {
     /// Identifies the round under way, so that late replies to a cancelled round are ignored. Nil between rounds.
     private var roundID: UUID?
     private var lastDealsRoundAt = Date.distantPast
-    /// The start of the last full round that has ended or, if that round was given up, the time at which it was.
+    /// When the last full round to end had started. If a round was given up since, this is when it was given up.
     private var lastFullRoundAt = Date.distantPast
     /// Work that is waiting for the round under way to end.
     private var workAwaitingIdle: [() -> Void] = []
@@ -251,8 +251,8 @@ package final class PlaceSync {
 
     /// Downloads resources side by side, and calls the completion after the last, unless the round is cancelled.
     ///
-    /// - Parameter inUse: The files that the phone needs, which are deleted last if the cache fills up, the most
-    ///   important first.
+    /// - Parameter inUse: The files that the phone needs, listed with the most important first. If the cache fills up,
+    ///   other files are deleted before these.
     private func download(_ resources: [Resource], inUse: [Resource], now: Date, completion: @escaping () -> Void) {
         guard !resources.isEmpty else {
             completion()
@@ -298,6 +298,7 @@ package final class PlaceSync {
     private func recordFailure(of resource: Resource, cause: String, at now: Date) {
         cache.index.lastFailure = cause
         guard resource != layout.firstResource else { return }
+        // A file that has never been downloaded gets an empty entry, to hold its count of failures and its next try.
         var entry = cache.index[resource] ?? CacheIndex.Entry(byteCount: 0, checkedAt: .distantPast, dueAt: now)
         let retry = schedule.retry(afterFailures: entry.failureCount, at: now)
         entry.failureCount = retry.failureCount

@@ -16,7 +16,7 @@ package struct PublisherConfig {
     /// The credit that must be shown for the service that found the positions of addresses. Nil if none is needed.
     private(set) var attribution: String?
     /// The stories that were lately taken down, which must stop alerting even if a cached file still has them. The
-    /// config gives a hash of each id (`derivedID`), and not the id itself.
+    /// config gives a hash of each id, which `String.derivedID` computes, and not the id itself.
     private var takenDownIDHashes: Set<String> = []
     /// The publisher sets this to false to stop every alert on every phone.
     private var areAlertsEnabled = true
@@ -53,6 +53,7 @@ package struct PublisherConfig {
     /// Returns the app's settings with the publisher's overrides.
     package func applied(to settings: Settings) -> Settings {
         var settings = settings
+        // This cannot fail, since `init(_:)` has checked the overrides.
         try? settings.update(from: JSONFields(policyOverrides))
         if !areAlertsEnabled {
             settings.policy.isSwitchedOff = true

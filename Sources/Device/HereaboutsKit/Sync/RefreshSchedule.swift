@@ -57,6 +57,7 @@ struct RefreshSchedule {
         return Retry(failureCount: count, time: now + delaySeconds * jitterFactor())
     }
 
+    /// A random factor from 0.75 to 1.25.
     private func jitterFactor() -> Double {
         Self.smallestJitterFactor + jitter() / 2
     }

@@ -5,7 +5,7 @@ import HereaboutsGeo
 /// *catalogue* is all of its stories. The publisher's config says whether the catalogue is small enough to download
 /// whole, or comes by map square.
 package enum Resource: Hashable, Sendable {
-    /// The publisher's config, which says how the stories are laid out.
+    /// The publisher's config, which says whether the catalogue comes whole or by map square.
     case config
     /// All the stories of a publisher that has no server or config, and hosts only one GeoJSON file.
     case places

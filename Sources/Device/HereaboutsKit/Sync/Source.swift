@@ -5,8 +5,8 @@ import HereaboutsGeo
 /// download.
 package enum Source: Equatable, Sendable {
     /// A server, or a folder with the same paths that the command `hereabouts tiles` wrote, whether hosted or bundled
-    /// in the app. It has a config, and its stories come either all together or by *tile* (map square), as the config
-    /// says.
+    /// in the app. Its *config* file says whether the stories come all together or by *tile* (map square), so despite
+    /// its name this case covers both.
     case tiles(URL)
     /// One GeoJSON file, hosted or bundled.
     case geoJSON(URL)

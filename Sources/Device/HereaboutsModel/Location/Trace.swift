@@ -80,7 +80,8 @@ package struct Trace: Equatable, Sendable {
 
     /// The same path, with points added along each line at an interval.
     ///
-    /// Use it for a route that was drawn by hand, whose long lines must not be taken for gaps in a recording.
+    /// Use it when later code looks only at the points, or would take a long line for a gap in a recording. A route
+    /// that was drawn by hand has such lines.
     package func filledIn(everySeconds interval: TimeInterval) -> Trace {
         var filled: [Point] = []
         for (point, nextPoint) in zip(points, points.dropFirst()) {

@@ -1,6 +1,7 @@
 import Foundation
 
-/// Gives an app activities and steps, both live and for the past seven days, which is all that Core Motion keeps.
+/// A source of a person's activities and step counts. It gives them live, and for the past seven days, which is all
+/// that Core Motion keeps.
 ///
 /// An activity is what the person is doing, such as walking or driving. Two classes conform: `DeviceMotion` passes on
 /// what Apple's Core Motion reports, and `AccelerometerMotion` works it out from raw accelerometer samples.
@@ -11,7 +12,7 @@ import Foundation
 public protocol MotionSource: AnyObject {
     /// Whether the person allows the use of motion data.
     ///
-    /// `unavailable` means that the device has no such sensor, or may not use it.
+    /// The value `unavailable` means that the device has no sensor for motion, or may not use it.
     var authorization: Authorization { get }
 
     /// A stream that gives the current activity at once, and then each change.

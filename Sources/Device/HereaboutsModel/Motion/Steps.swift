@@ -2,7 +2,8 @@ import Foundation
 
 /// A total of the steps that someone took between two times, as a ``MotionSource`` counts them.
 ///
-/// A total is either for a fixed period, or one of the running totals in the live stream from `steps(from:)`.
+/// A total is either for a fixed period, or one of the running totals in the live stream that a source's `steps(from:)`
+/// returns.
 public struct Steps: Hashable, Sendable, Codable {
     /// When the counting began.
     public var start: Date

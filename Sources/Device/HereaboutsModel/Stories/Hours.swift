@@ -85,6 +85,7 @@ public struct Hours: Hashable, Sendable {
     private func starts(onDay day: Int) -> Bool {
         // Day 0 was a Thursday.
         let weekdayNumber = (Weekday.thursday.rawValue + day).wrapped(below: Self.daysPerWeek)
+        // This never fails, since the number is from 0 to 6.
         guard let weekday = Weekday(rawValue: weekdayNumber) else { return false }
         return days.contains(weekday)
     }

@@ -1,7 +1,8 @@
 import Foundation
 
-/// When a ``Story`` is live, which means that it may be shown in an alert: between two instants, and within them only
-/// at certain hours.
+/// When a ``Story`` is live, which means that it may be shown in an alert.
+///
+/// A story is live between its ``start`` and its ``end``, and within that period only during its ``hours``.
 public struct Schedule: Hashable, Sendable {
     /// Live at all times.
     public static let always = Schedule()

@@ -3,7 +3,7 @@ import Foundation
 /// Something to tell people at the places that it concerns. A story is "told" by showing an alert to the reader, who is
 /// the app's user.
 ///
-/// An app writes its stories in code, reads them from a file, or has the library fetch them from a server.
+/// An app writes its stories in code, reads them from a file, or has the SDK fetch them from a server.
 ///
 /// ```swift
 /// let story = Story(

@@ -32,6 +32,6 @@ extension ActivityVector {
     /// The same proportions, scaled to add up to 1. A vector of zeros stays as it is.
     var normalized: ActivityVector { self / Swift.max(sum(), .leastNormalMagnitude) }
 
-    /// The activity with the highest number.
+    /// The activity with the highest number. `allCases` is never empty, so the fallback is never used.
     var likeliest: ActivityClass { ActivityClass.allCases.max { self[$0] < self[$1] } ?? .stationary }
 }

@@ -14,8 +14,10 @@ package struct Features: Sendable {
     /// The distance from the start of one window to the next, so that they overlap by half. It is therefore also the
     /// length of half a window.
     package static let hopTicks = 64
-    /// How many features there are: 12 for each of three power spectra (5 bands, 4 of regularity and 3 of frequency), 8
-    /// for the shape of the magnitude over time, and 1 for the tilt.
+    /// How many features there are:
+    /// - 36 from three power spectra. Each gives 5 powers of bands, 4 measures of regularity and 3 of frequency.
+    /// - 8 for the shape of the magnitude over time.
+    /// - 1 for the tilt.
     static let count = 45
 
     /// The bins of each frequency band whose power is a feature. Bins are 0.2 Hz apart.
@@ -52,7 +54,7 @@ package struct Features: Sendable {
 
     /// - Parameter ticks: One window of accelerations, in g, with gravity.
     package init(_ ticks: [SIMD3<Double>]) {
-        // The lanes x, y and z hold the acceleration, and w holds its magnitude.
+        // In each signal, the elements (or lanes) x, y and z hold the acceleration, and w holds its magnitude.
         let signals = ticks.map { SIMD4($0, ($0 * $0).sum().squareRoot()) }
         let firstHalfSum = signals[..<Self.hopTicks].reduce(.zero, +)
         let secondHalfSum = signals[Self.hopTicks...].reduce(.zero, +)
@@ -128,7 +130,7 @@ package struct Features: Sendable {
         values.append(autocorrelation[Self.troughLags].min() ?? 0)
     }
 
-    /// Appends the mean frequency, the dominant frequency, and how far the power is gathered in a few bins.
+    /// Appends the mean frequency, the dominant frequency, and how concentrated the power is in a few bins.
     private mutating func appendFrequencies(of power: [Double], totalPower: Double) {
         var meanBin = 0.0
         var sumOfSquares = 0.0

@@ -66,7 +66,7 @@ enum Smoother {
     // MARK: - Naming the activity
 
     /// A belief as Core Motion would report it: with the flag of the likeliest activity, or with no flag if none is
-    /// likely enough.
+    /// likely enough. The window's own `guess` is used only to tell whether a vehicle has stopped.
     static func activity(at start: Date, belief: ActivityVector, guess: ActivityVector) -> MotionActivity {
         let highestBelief = belief.max()
         var flags: MotionActivity.Flags = highestBelief < leastBeliefToName ? [] : belief.likeliest.flag
@@ -77,6 +77,7 @@ enum Smoother {
     /// The activity to report at once. A runner's app cannot wait for a second window, so the first window that looks
     /// like running after a walk is reported as running, with low confidence.
     static func liveActivity(at start: Date, belief: ActivityVector, guess: ActivityVector) -> MotionActivity {
+        // Once the belief in running is high enough to be named, the ordinary report says so, with its own confidence.
         let isBreakingIntoRun =
             belief[.running] < leastBeliefToName
             && guess[.running] > earlyRunGuess

@@ -27,6 +27,7 @@ extension History {
         let ratio = stretch.meters / max(countedMeters, 1)
         guard Self.believableRatios.contains(ratio) else { return }
 
+        // An activity's `flags` say what the person was doing, such as walking, running or driving.
         let distinctFlags = Set(activities.map(\.flags))
         if distinctFlags == [.walking] {
             walkingScale = Self.adjusted(walkingScale, by: ratio)
@@ -36,7 +37,7 @@ extension History {
     }
 
     private static func adjusted(_ scale: Double, by ratio: Double) -> Double {
-        let adjusted = scale * pow(ratio, learningRate)
-        return min(max(adjusted, leastScale), greatestScale)
+        let unclamped = scale * pow(ratio, learningRate)
+        return min(max(unclamped, leastScale), greatestScale)
     }
 }

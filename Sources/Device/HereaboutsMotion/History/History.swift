@@ -47,6 +47,7 @@ package struct History: Equatable, Sendable {
             // Repeating the total keeps this stride's steps from being spread over the pause.
             totals.append(RunningTotal(time: stride.start, steps: before.steps, meters: before.meters))
         }
+        // The new total is never dated before the last one, since the searches of `totals` need them in order.
         let after = RunningTotal(
             time: max(stride.end, before.time), steps: before.steps + scaled.steps,
             meters: before.meters + scaled.meters)
@@ -76,7 +77,8 @@ package struct History: Equatable, Sendable {
         return Steps(start: start, end: end, count: count, distanceMeters: last.meters - first.meters)
     }
 
-    /// The total at any time, interpolated between those on either side of it.
+    /// The total at any time, interpolated between those on either side of it. A time before the first total gets the
+    /// first, and a time after the last gets the last.
     private func total(at time: Date) -> RunningTotal {
         guard !totals.isEmpty else { return RunningTotal(time: time) }
         let next = totals.partitionPoint { $0.time > time }

@@ -32,12 +32,13 @@ private struct StoredHistory: Codable {
         }
     }
 
+    /// `StoredFile` checks this when it reads the file, so decoding a history does not.
     let version: Int
     let activities: [Activity]
     let totals: [RunningTotal]
-    /// This and `runningScale` are the length of the person's step, as a multiple of the step that the pedometer
-    /// assumes.
+    /// The length of the person's step when walking, as a multiple of the step that the pedometer assumes.
     let walkingScale: Double
+    /// The same for running.
     let runningScale: Double
 
     enum CodingKeys: String, CodingKey {

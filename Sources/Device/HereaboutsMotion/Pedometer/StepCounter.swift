@@ -54,7 +54,7 @@ struct StepCounter: Sendable {
     ///   - isNearRide: Whether the person was lately in a vehicle, so that the rhythm must be clearer to count.
     mutating func count(in spectrum: [SIMD2<Double>], gait: Gait, isNearRide: Bool) -> Count {
         let power = spectrum.map { ($0 * $0).sum() }
-        remember(power)
+        addToRecentPower(power)
         let cadence = cadence(of: gait)
 
         let bounce = Self.bounce(in: spectrum, atHertz: cadence.hertz)
@@ -81,7 +81,8 @@ struct StepCounter: Sendable {
     /// The bins in which a cadence is looked for, from 0.6 Hz to 5 Hz.
     private static let cadenceBins = 3...25
 
-    private mutating func remember(_ power: [Double]) {
+    private mutating func addToRecentPower(_ power: [Double]) {
+        // The lower limit avoids dividing by zero.
         let total = max(power.reduce(0, +), .leastNormalMagnitude)
         for bin in recentPower.indices {
             recentPower[bin] = Self.powerMemory * recentPower[bin] + power[bin] / total

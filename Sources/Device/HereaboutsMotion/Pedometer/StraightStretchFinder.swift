@@ -12,6 +12,7 @@ struct StraightStretchFinder: Sendable {
     struct Stretch {
         let start: Date
         let end: Date
+        /// The straight distance between the two ends, and not the sum of the hops.
         let meters: Double
     }
 

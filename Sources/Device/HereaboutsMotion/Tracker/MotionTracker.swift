@@ -36,7 +36,7 @@ package struct MotionTracker: Sendable {
     private static let longestIntervalSeconds = 1.0
     /// The classifier needs frequencies up to 6 Hz, and recording a frequency takes at least two samples in each cycle.
     private static let leastSamplesPerSecond = 12.0
-    /// The share of that rate that one window must reach, since samples come unevenly.
+    /// The share of `leastSamplesPerSecond` that one window must reach. It is below 1, since samples come unevenly.
     private static let leastShareOfRate = 0.9
     /// The square of 100 g. A sample of 100 g or more is a fault of the sensor, and is ignored.
     private static let largestSquaredAcceleration = 1e4
@@ -96,7 +96,8 @@ package struct MotionTracker: Sendable {
         if ticks.count >= Features.windowTicks { classifyWindow(emit) }
     }
 
-    /// Ends the session, and settles all that is open. The activity is then unknown until there are samples again.
+    /// Ends the session, and settles the activity of every remaining window. The activity is then unknown until there
+    /// are samples again.
     package mutating func finish(_ emit: (Output) -> Void) {
         guard resampler != nil else { return }
         resampler = nil

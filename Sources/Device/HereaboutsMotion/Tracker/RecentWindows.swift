@@ -4,10 +4,12 @@ import HereaboutsModel
 /// The classified windows that ``MotionTracker`` holds back until hindsight has settled their activities.
 ///
 /// A *window* is five seconds of accelerometer samples, and one arrives every 2.5 seconds. It is reported three times:
-/// at once as a *live* activity (a first guess, such as walking), soon afterwards as steps, and two minutes or more
-/// later as a *settled* activity, which is final. A *belief* is the probability of each activity in a window. A *ride*
-/// is time on a bicycle or in a vehicle. A *session* is an unbroken run of samples, and times are seconds from its
-/// start, which the tracker passes in.
+/// - at once, as a *live* activity, which is a first guess such as walking;
+/// - soon afterwards, as steps;
+/// - two minutes or more later, as a *settled* activity, which is final.
+///
+/// A *belief* is the probability of each activity in a window. A *ride* is time on a bicycle or in a vehicle. A
+/// *session* is an unbroken run of samples. Times here are seconds from `sessionStart`, which the tracker passes in.
 struct RecentWindows: Sendable {
     typealias Emit = (MotionTracker.Output) -> Void
 
@@ -30,7 +32,7 @@ struct RecentWindows: Sendable {
     /// a ride and just after it, a window's steps are counted only when this many windows follow it, which is half a
     /// minute.
     private static let stepDelayNearRideWindows = 12
-    /// Otherwise steps wait for one window.
+    /// Away from a ride, a window's steps are counted when this many windows follow it.
     private static let stepDelayWindows = 1
     /// For this many windows after a vehicle, which is 20 seconds, steps need a clearer rhythm.
     private static let strictWindowsAfterVehicle = 8
@@ -119,7 +121,8 @@ struct RecentWindows: Sendable {
             }
             let window = windows[index]
             let gait: Gait = belief[.running] > belief[.walking] ? .running : .walking
-            // Here only a vehicle counts as a ride. A bicycle does not make the counter ask for a clearer rhythm.
+            // `isNearRide` makes the counter ask for a clearer rhythm. It is set only after a vehicle, and not after a
+            // bicycle.
             let needsClearerRhythm = followsVehicle(index)
             let count = stepCounter.count(in: window.spectrum, gait: gait, isNearRide: needsClearerRhythm)
             guard count.steps > 0 else { continue }

@@ -8,8 +8,8 @@ extension Workout {
         case warmUp = "warm_up"
         /// Begins after five seconds of running.
         case run
-        /// Begins on walking, when half a minute has passed since the last running. If the person runs again, the phase
-        /// goes back to ``run``.
+        /// Begins when the person is walking and half a minute has passed since they last ran. If they run again, the
+        /// phase goes back to ``run``.
         case coolDown = "cool_down"
         /// Ends the workout. It comes after a minute and a half of neither walking nor running, or after five minutes
         /// of cooling down.

@@ -84,8 +84,9 @@ private final class LiveWorkout {
         var activity = activity
         if !hasReceivedActivity {
             hasReceivedActivity = true
-            // The first activity may have begun hours ago, and that time is no part of the workout. The limit is
-            // a little before `start`, since the workout is kept `sourceLagSeconds` behind the present.
+            // The first activity may have begun hours ago, and that time is no part of the workout. Its start is moved
+            // up to a little before `start`, and not to `start` itself, since the workout is kept `sourceLagSeconds`
+            // behind the present.
             activity.start = max(activity.start, start - Self.sourceLagSeconds)
         }
         setClock(to: activity.start)

@@ -21,19 +21,21 @@ extension Workout {
 
         /// Compares this run with those of the seven days before it. Returns nil if there were none.
         public func compared(with others: [Summary]) -> Comparison? {
-            // `others` may include this very run, so the range starts at one second to leave it out. It ends at the
-            // seven days for which the phone keeps its history of motion.
+            // A run counts if it began between one second and seven days (`History.keptSeconds`) before this one. The
+            // one second leaves out this very run, which `others` may include.
             let week = others.filter { (1...History.keptSeconds).contains(start.since($0.start)) }
             let weekMeters = week.map(\.distanceMeters).reduce(0, +)
             let weekSeconds = week.map(\.seconds).reduce(0, +)
             guard weekMeters > 0, weekSeconds > 0 else { return nil }
+            // The week's mean distance is `weekMeters / week.count`, and its mean pace is `weekSeconds / weekMeters`.
             return Comparison(
                 runs: week.count,
                 distanceRatio: distanceMeters * Double(week.count) / weekMeters,
                 paceRatio: pace * weekMeters / weekSeconds)
         }
 
-        /// The same run, begun at another time.
+        /// The same run, begun at another time. This gives a date to a run from a recording that has none, so that it
+        /// can be compared with others.
         package func moved(to start: Date) -> Summary {
             Summary(start: start, seconds: seconds, distanceMeters: distanceMeters, splits: splits)
         }

@@ -84,7 +84,9 @@ public struct Workout: Sendable {
         return events
     }
 
-    /// Takes the next total from one stream of steps, and returns the events that happened up to the total's end time.
+    /// Takes the pedometer's next running total, and returns the events that happened up to the total's end time. All
+    /// the totals must count from the same start.
+    ///
     /// A total that has no distance, or is no newer than the last, is ignored.
     package mutating func update(_ total: Steps) -> [Event] {
         let lastReadingTime = readings.last?.time ?? .distantPast
@@ -150,6 +152,7 @@ public struct Workout: Sendable {
 
     /// The recent pace. Nil unless the phase is `run`, and also when the spell has gone on too briefly to tell.
     private func paceEvent(at reading: DistanceReading, during spell: RunningSpell) -> Event? {
+        // The pace is measured from the oldest reading that is still kept and was taken since this spell began.
         guard phases.current == .run, let first = readings.first(where: { $0.time >= spell.start }) else { return nil }
         let seconds = reading.time.since(first.time)
         guard seconds >= Self.leastPaceSeconds, reading.meters > first.meters else { return nil }

@@ -74,8 +74,9 @@ struct WorkoutPhases: Sendable {
         // The person is neither walking nor running.
         case nil:
             if current != nil {
-                // `lastOnFoot` is the earlier if the rest began with another activity, such as standing before driving.
-                // `activity.start` is the earlier if this activity was reported some time after it began.
+                // The rest began at the earlier of two times:
+                // - `lastOnFoot`, if another activity came first in the rest, such as standing before driving;
+                // - `activity.start`, if this activity was reported some time after it began.
                 let restStart = min(lastOnFoot, activity.start)
                 begin(.finish, at: restStart + Self.longestRestSeconds)
             }

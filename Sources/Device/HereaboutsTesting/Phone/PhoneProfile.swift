@@ -3,10 +3,13 @@ import Foundation
 /// How well a ``SimulatedPhone`` behaves: its errors, delays and losses. The defaults are the ``typical`` phone.
 ///
 /// The simulator judges the SDK against these figures, so do not change one to improve a result, but only when better
-/// evidence about real phones turns up. `docs/simulated-phone.md` gives the evidence for each, where there is any. An
-/// *error* is a standard deviation on each axis, and a *rate* is a probability from 0 to 1. A *region* is a circle that
-/// iOS watches for the app (a geofence), and a *crossing* is an entry to one or an exit from it. A *significant change*
-/// is a report from iOS's low-power location service that the phone has moved. A *fix* is one measured position.
+/// evidence about real phones turns up. `docs/simulated-phone.md` gives the evidence for each, where there is any.
+///
+/// - An *error* is a standard deviation on each axis.
+/// - A *rate* is a probability from 0 to 1.
+/// - A *region* is a circle that iOS watches for the app (a geofence). A *crossing* is an entry to one or an exit.
+/// - A *significant change* is a report from iOS's low-power location service that the phone has moved.
+/// - A *fix* is one measured position.
 package struct PhoneProfile: Sendable {
     /// When location updates that were started in the background keep the app awake.
     package enum BackgroundUpdateRule: Sendable {
@@ -63,7 +66,7 @@ package struct PhoneProfile: Sendable {
     package var duplicateCopyCount = 2...2
     /// What Low Power Mode multiplies the delays of regions by. Nil means that no events come.
     package var lowPowerDelayFactor: Double? = 2
-    /// Whether location events still launch an app that the reader has swiped away.
+    /// Whether location events still launch an app that the user has swiped away.
     package var relaunchesAfterForceQuit = false
 
     // MARK: Significant changes

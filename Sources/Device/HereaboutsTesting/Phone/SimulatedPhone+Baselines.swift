@@ -35,6 +35,7 @@ extension SimulatedPhone {
     /// which the phone judges its geofences, and has no speed.
     package func requestCoarseFix() {
         usage.coarseFixes += 1
+        // `monitor` is the phone's service that watches geofences.
         // The fix claims an accuracy that suits `sigmaMeters`, the standard deviation of the position's error.
         let fix = Fix(time: now, position: monitor.roughPosition, sigmaMeters: profile.regionErrorMeters)
         // The request fails if the app's permission does not allow a position now. With Precise Location off, the app

@@ -22,8 +22,8 @@ extension SimulatedPhone: NetworkPort {
         }
     }
 
-    /// Adds a network request to the app's `usage` unless the radio is already on, and calls the completion a second
-    /// later.
+    /// Simulates only the cost and the delay of a network request, and sends nothing. It adds the request to the app's
+    /// `usage` unless the radio is already on, and calls the completion a second later.
     package func request(then completion: @escaping () -> Void) {
         if !isRadioOn {
             usage.requests += 1

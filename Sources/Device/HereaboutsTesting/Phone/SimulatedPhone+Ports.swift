@@ -40,6 +40,7 @@ extension SimulatedPhone: LocationPort {
         }
         monitor.add(region, at: second)
         usage.mostRegions = max(usage.mostRegions, monitor.regions.count)
+        // The log records when each region was watched. `stopMonitoring` finds this entry by its index, to end it.
         regionLogIndices[region.id] = regionLog.count
         regionLog.append((region: region, from: now, to: nil))
     }
@@ -84,7 +85,7 @@ extension SimulatedPhone: MotionPort {
     }
 
     /// Answers with Core Motion's past readings, beginning with the one that was current at `start`. As on a phone, the
-    /// history lags behind, so it lacks those of the last `motionHistoryLagSeconds`.
+    /// history lags behind, so it lacks any reading from the last `motionHistoryLagSeconds`.
     package func recallActivities(since start: Date) {
         let endIndex = activities.partitionPoint { $0.start > now - profile.motionHistoryLagSeconds }
         let indexAtStart = max(activities.partitionPoint { $0.start > start } - 1, 0)

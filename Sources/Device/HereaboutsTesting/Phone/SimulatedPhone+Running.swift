@@ -9,6 +9,10 @@ import HereaboutsText
 // the record of where the phone truly goes, and a *stretch* is the straight piece between two of its points. A *fix* is
 // one measured position, and a *region* is a circle that iOS watches for the app (a geofence). *Background time* is the
 // extra time that an app may ask for before it is suspended.
+//
+// `process` is the running app, and is nil while the app is not running. `second` is the present time, in seconds from
+// the start of the trace, and the other names that end in `Second` are moments on that scale. The `profile` says how
+// well this phone behaves, and the `monitor` is the service that watches regions.
 extension SimulatedPhone {
     /// How long iOS lets an app handle a silent push.
     private static let pushHandlingSeconds = 30
@@ -75,7 +79,7 @@ extension SimulatedPhone {
         guard !storage.isLocked else { return }
         let hasPushArrived = pushes.advance(to: second)
         if hasPushArrived {
-            // A push that has a handler is given to the app by that handler, and needs no event.
+            // If there is a `pushHandler`, it gives the push to the app. Otherwise the app gets the event `woken`.
             wake(with: pushHandler == nil ? .woken : nil, forSeconds: Self.pushHandlingSeconds)
             pushHandler?()
         }
@@ -184,6 +188,7 @@ extension SimulatedPhone {
 
     private func deliverChangedActivity() -> Bool {
         guard process?.listensToMotion == true, hasMotion else { return false }
+        // `activities` are the motion readings, oldest first. This finds the last one that has started.
         let currentIndex = activities.partitionPoint { $0.start > now } - 1
         guard currentIndex != process?.deliveredActivityIndex else { return false }
         process?.deliveredActivityIndex = currentIndex

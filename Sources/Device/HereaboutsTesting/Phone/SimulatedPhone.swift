@@ -54,6 +54,7 @@ package final class SimulatedPhone {
 
     // MARK: What has happened so far
 
+    /// What the app has cost the phone, such as its wake-ups and launches.
     package internal(set) var usage = Usage()
     /// The alerts that the reader was shown.
     package internal(set) var alerts: [(time: Date, alert: Alert)] = []
@@ -69,7 +70,9 @@ package final class SimulatedPhone {
     // MARK: The phone's parts
 
     package let profile: PhoneProfile
+    /// The file in which the SDK saves its state between launches.
     package let storage = SimulatedStorage()
+    /// The folder in which the SDK caches the stories that it downloads.
     package let cache = SimulatedCache()
     /// Watches the regions, and reports when the phone enters or leaves one.
     package var monitor: RegionMonitor
@@ -130,6 +133,7 @@ package final class SimulatedPhone {
         self.profile = profile
         makeApp = launch
         stretch = trace.stretch(at: trace.start)
+        // The host app starts with every region that the profile does not leave free for the SDK.
         hostRegionIDs = (0..<Region.systemLimit - profile.freeRegionCount).map { "host.\($0)" }
 
         // The trace's start is mixed into the seed, so that the traces of one run do not all share the same errors.
@@ -170,11 +174,12 @@ package final class SimulatedPhone {
     /// The reader swipes the app away.
     package func forceQuit() {
         kill()
+        // iOS drops a silent push that is still waiting to be delivered.
         pushes.discardHeldPush()
         isForceQuit = true
     }
 
-    /// The phone restarts. Its files are locked, and it wakes the app for nothing, until ``unlock()``.
+    /// The phone restarts. Until ``unlock()``, its files are locked and nothing wakes the app.
     package func restart() {
         kill()
         storage.isLocked = true

@@ -14,7 +14,7 @@ package struct Usage: Equatable, Sendable {
     package var coarseFixes = 0
     /// Network requests. Those within 10 seconds of each other count once, since they share one waking of the radio.
     package var requests = 0
-    /// The most regions (geofences) that the app had monitored at once.
+    /// The most regions (geofences) that the app was monitoring at any one time.
     package var mostRegions = 0
 
     package init() {}

@@ -13,13 +13,13 @@ package struct LogNormalDelay: Sendable {
     /// One delay in twenty is longer than this.
     package var percentile95Seconds: TimeInterval
 
-    /// Returns one delay in seconds.
+    /// Returns one delay in seconds. `dice` is the source of random numbers.
     func draw(with dice: inout Dice) -> TimeInterval {
         guard medianSeconds > 0 else { return 0 }
         // The delay's logarithm is normally distributed, and is scaled so that a draw of 0 gives the median and a draw
         // of 1.645 gives the 95th percentile. Normal random numbers come in pairs, and only one is needed.
         let standardNormal = dice.normalPair().x
-        let logOfSpread = log(percentile95Seconds / medianSeconds)
-        return medianSeconds * exp(standardNormal * logOfSpread / Self.sigmasAt95thPercentile)
+        let logOfP95OverMedian = log(percentile95Seconds / medianSeconds)
+        return medianSeconds * exp(standardNormal * logOfP95OverMedian / Self.sigmasAt95thPercentile)
     }
 }

@@ -12,7 +12,7 @@ struct PositionError {
 
     /// The source of random numbers. It is seeded, so that a run can be repeated.
     private var dice: Dice
-    /// The error to the north and to the east, in standard deviations.
+    /// The error to the north (`x`) and to the east (`y`), in standard deviations.
     private var offset: SIMD2<Double>
     private var lastUpdateSecond = 0
 

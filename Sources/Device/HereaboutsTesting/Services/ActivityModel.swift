@@ -72,7 +72,8 @@ struct ActivityModel {
         while time < drive.upperBound {
             if time >= spellEnd {
                 spellEnd = time + dice.uniform(Self.flagSpellSeconds)
-                // Core Motion leaves a share of each drive unflagged, which is used as each spell's chance of that.
+                // Core Motion leaves a share of each drive unflagged. That share is used as the chance that this spell
+                // has no `automotive` flag.
                 isFlagged = !dice.chance(profile.unflaggedDriveShare)
             }
             var flags: MotionActivity.Flags = isFlagged ? .automotive : []

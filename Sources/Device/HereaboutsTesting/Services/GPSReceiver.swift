@@ -8,12 +8,13 @@ import HereaboutsModel
 struct GPSReceiver {
     /// The standard deviation of the noise in a fix's speed, in metres a second.
     private static let speedNoise = 0.5
-    /// The standard deviation of a position's error on the subway, whatever the profile.
+    /// The standard deviation of a position's error on the subway, whatever the profile. A fix there has no speed.
     private static let undergroundErrorMeters = 100.0
 
     /// Whether the receiver stays on after a fix, and gives another each second.
     private(set) var isContinuous = false
 
+    /// How well this phone's GPS works: its warm-up time, its error, and how often a fix fails.
     private let profile: PhoneProfile
     /// A seeded generator of random numbers.
     private var dice: Dice
@@ -60,7 +61,7 @@ struct GPSReceiver {
         // The stretch ends before the present only when the journey is over, and the phone then stands still.
         let hasTraceEnded = time > stretch.end
         let trueSpeed = hasTraceEnded ? 0 : stretch.speed
-        // Normal random numbers come in pairs, and only one is needed.
+        // `normalPair` draws two normally distributed numbers, `x` and `y`, and only one is needed.
         let speed = max(trueSpeed + dice.normalPair().x * Self.speedNoise, 0)
 
         let isUnderground = stretch.mode == .subway

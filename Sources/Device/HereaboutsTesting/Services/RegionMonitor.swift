@@ -25,7 +25,7 @@ package struct RegionMonitor {
         var isNearby = false
         /// When the phone went over the boundary. Nil unless the monitor is waiting to see if it stays over.
         var crossingStartSecond: Int?
-        /// When the region's last crossing is delivered. The next one cannot overtake it.
+        /// When the region's most recent crossing is due for delivery. The next one is never delivered before it.
         var lastDueSecond = 0
     }
 
@@ -81,7 +81,7 @@ package struct RegionMonitor {
     package mutating func add(_ region: Region, at second: Int) {
         remove(region.id)
         let center = UnitVector(region.circle.center)
-        // A region that is too small behaves as if it had the least radius.
+        // The profile gives the smallest radius that the phone can watch. A smaller region is enlarged to it.
         let radiusMeters = max(region.circle.radiusMeters, profile.leastRadiusMeters)
         let entrySquaredChord = squaredChord(ofMeters: radiusMeters)
         let isInside = center.squaredChord(to: roughPosition) <= entrySquaredChord

@@ -8,6 +8,7 @@ struct SignificantChangeService {
     private struct Report {
         let fix: Fix
         let truePosition: UnitVector
+        /// The second of the simulation in which the report was made.
         let second: Int
         /// How far the phone must move from here before the next report, as a squared chord. That is the square of the
         /// straight line between two points on a globe of radius 1, which is quicker to compare than metres.

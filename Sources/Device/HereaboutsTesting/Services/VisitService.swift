@@ -33,7 +33,8 @@ struct VisitService {
         self.dice = dice
     }
 
-    /// Moves on to a second, and returns the event `visited` if a report is due in it.
+    /// Moves on to a second, and returns the event `visited` if a report is due in it. `truePosition` is where the
+    /// phone really is, as a point on a globe of radius 1.
     mutating func advance(to second: Int, truePosition: UnitVector) -> Event? {
         if let stay, truePosition.squaredChord(to: stay.center) <= Self.visitRadiusSquaredChord {
             if !stay.isVisit, second - stay.startSecond >= Self.minVisitSeconds {

@@ -84,7 +84,8 @@ public struct Outing: Sendable {
         let wholeSeconds = max(seconds.rounded(), 1)
         let first = Trace.Point(time: trace.end, coordinate: endPoint, mode: mode)
         let last = Trace.Point(time: trace.end + wholeSeconds, coordinate: target, mode: mode)
-        // `Trace.init` gives nil for invalid points, such as those of a leg that ends after the year 9999.
+        // `Trace.init` gives nil for invalid points, such as those of a leg that ends after the year 9999. Such a leg
+        // adds no points.
         let legPoints = Trace([first, last])?.filledIn(everySeconds: Self.secondsBetweenPoints).points ?? []
 
         // The leg's first point replaces the old last one, which has the same time and place but the old mode.

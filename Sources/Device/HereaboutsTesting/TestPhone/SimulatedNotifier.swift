@@ -59,6 +59,8 @@ final class SimulatedNotifier: Notifier {
     // MARK: Location triggers, which are not simulated, and so are all refused
 
     // A location trigger is a notification that iOS itself shows when the phone enters a place, without waking the app.
+
+    /// Gives the ids of the stories whose triggers have not fired, which here is none.
     func pendingTriggers(completion: @escaping @MainActor (Set<String>) -> Void) {
         completion([])
     }

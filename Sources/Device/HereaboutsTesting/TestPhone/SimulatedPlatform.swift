@@ -32,8 +32,9 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
     let notificationCenter: SimulatedNotifier
     /// The file with the reader's preferences, saved stories and history.
     let notebook: NotebookFile
-    /// The folder for files that must be kept, whereas those in `cacheFolder` can be downloaded again.
+    /// The folder for files that must be kept.
     let folder: URL
+    /// The folder for files that can be downloaded again.
     let cacheFolder: URL
     /// A made-up token for Apple's push service.
     let deviceToken = Data((0..<deviceTokenByteCount).map { _ in UInt8.random(in: .min ... .max) })
@@ -47,7 +48,7 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
     /// The instance that has been started, which gets the phone's events.
     private weak var owner: Hereabouts?
     /// Whether simulated time is passing, inside ``run(until:)``.
-    private var isRunning = false
+    private var isTimePassing = false
     /// Answers to requests that were made while time stood still.
     private var pendingAnswers: [() -> Void] = []
 
@@ -73,9 +74,9 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
         // `get` starts a task to send each pending answer, but in a test that never awaits, those tasks never get to
         // run. So any answers that are still pending are sent here.
         sendPendingAnswers()
-        isRunning = true
+        isTimePassing = true
         phone.run(until: end)
-        isRunning = false
+        isTimePassing = false
     }
 
     // MARK: Ports
@@ -148,8 +149,8 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
 
     // MARK: Services
 
-    /// Runs work after some whole simulated seconds, without keeping the app awake for it. It does nothing if the app
-    /// is not running.
+    /// Runs work after some whole simulated seconds, without keeping the app awake for it. It does nothing if the
+    /// simulated app has no process, as after it has been killed.
     func after(_ seconds: TimeInterval, _ work: @escaping @MainActor () -> Void) -> Cancel {
         let id = UUID()
         phone.process?.timeouts[id] = AppProcess.Callback(dueSecond: phone.second + Int(seconds)) { work() }
@@ -185,7 +186,7 @@ final class SimulatedPlatform: Platform, @preconcurrency NetworkPort {
     /// that second would never come and a test that awaits nearby stories would hang, so the request is answered on the
     /// main actor's next turn.
     func get(_ download: Download, completion: @escaping (Download.Reply?) -> Void) {
-        if isRunning {
+        if isTimePassing {
             phone.get(download, completion: completion)
         } else {
             pendingAnswers.append { [phone] in completion(phone.network(download)) }

@@ -140,10 +140,12 @@ public final class TestPhone {
     private func makePushPayload(ofDeal story: Story) -> JSONValue? {
         guard let place = story.places.first, (try? place.area.validate()) != nil else { return nil }
         let end = story.schedule.end ?? phone.now + Self.defaultDealSeconds
+        // An end outside the years 1 to 9999 is refused.
         guard end.isOnCalendar else { return nil }
 
-        // The push carries the story with only its first place. The kind `lastLocation` is the one that a server sends
-        // as a visible push, to the readers who were last known to be nearby.
+        // The push carries the story as it is worded for its first place, and with only that place. The kind
+        // `lastLocation` is the one that a server sends as a visible push, to the readers who were last known to be
+        // nearby.
         var deal = story.told(at: place)
         deal.kind = .deal(.lastLocation)
         deal.schedule.end = end
@@ -171,6 +173,7 @@ public final class TestPhone {
         if case .alert(let story, _) = push?.content {
             platform.notificationCenter.show(story)
         }
+        // `sendSilentPush` simulates the waking of the app, so it is used for a visible push too.
         phone.sendSilentPush { [weak self] in
             _ = self?.installedInstance?.handlePush(payload) { result in self?.pushResults.append(result) }
         }

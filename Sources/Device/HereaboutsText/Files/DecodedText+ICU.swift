@@ -57,9 +57,9 @@
             return utf8
         }
 
-        /// The first row that is not UTF-8, counted from 1, in a file whose other rows plainly are UTF-8. That is taken
-        /// to be so if at least half of the rows that go beyond ASCII are valid UTF-8, or if the file has UTF-8's bytes
-        /// for an accent or a curly quote, which `guessedEncoding` would garble.
+        /// Finds the first row (line of text) that is not UTF-8, in a file that otherwise plainly is UTF-8. Rows are
+        /// counted from 1. A file is plainly UTF-8 if at least half of its rows that go beyond ASCII are valid UTF-8.
+        /// It also is if it has UTF-8's bytes for an accent or a curly quote, which `guessedEncoding` would garble.
         ///
         /// No single encoding reads such a file rightly. Returns nil if the file does not mix encodings.
         private static func firstBadRowOfMixedFile(_ data: Data, guessedEncoding: String) -> Int? {

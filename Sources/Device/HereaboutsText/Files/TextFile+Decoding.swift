@@ -6,7 +6,7 @@ extension TextFile {
     private static let gzipSignature: [UInt8] = [0x1F, 0x8B]
     /// The bytes with which a zip archive starts. An Excel workbook is a zip archive too.
     private static let zipSignature: [UInt8] = [0x50, 0x4B, 0x03, 0x04]
-    /// How many bytes at the start of a file are searched for a zero, which no UTF-8 text holds.
+    /// How many bytes at the start of a file are searched for a zero byte, which ordinary text in UTF-8 never has.
     private static let binaryCheckBytes = 4096
 
     /// Decodes a file's bytes, and refuses a file that is not text.
@@ -49,7 +49,7 @@ extension TextFile {
     /// How the names of encodings with one byte for each character start, in lower case and without punctuation, as
     /// `String.fieldName` gives them. "windows125" covers windows-1250 to windows-1258.
     private static let singleByteEncodingPrefixes = ["windows125", "cp125", "iso8859", "latin"]
-    /// In UTF-8, the small accented letters from "à" to "ÿ" are this byte and then one of `accentSecondBytes`.
+    /// In UTF-8, the lower-case accented letters from "à" to "ÿ" are this byte and then one of `accentSecondBytes`.
     private static let accentFirstByte: UInt8 = 0xC3
     private static let accentSecondBytes: ClosedRange<UInt8> = 0xA0...0xBF
     /// In UTF-8, curly quotes and dashes start with these two bytes.

@@ -14,7 +14,7 @@ extension TextFile {
     ///
     /// - Parameter encoding: The encoding's IANA name, such as "windows-1252". If it is nil, the encoding is detected.
     package init(path: String, encoding: String? = nil) throws(InputError) {
-        // This initializer checks the length of the data, and so refuses a pipe that went over the limit.
+        // `init(name:data:encoding:)` checks the length of the data, and so refuses a pipe that went over the limit.
         try self.init(name: path, data: Self.data(at: path), encoding: encoding)
     }
 

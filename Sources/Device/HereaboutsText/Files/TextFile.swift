@@ -21,6 +21,7 @@ package struct TextFile: Sendable {
     /// The first byte after any white space, from which a caller can tell the format: `{` or `[` starts JSON, and `<`
     /// starts XML. Only one byte is read, so the result means nothing unless it is ASCII. Nil if the file is blank.
     package var firstNonWhitespace: UnicodeScalar? {
+        // Tabs, line feeds and the other control characters below the space are skipped along with it.
         guard let byte = text.utf8.first(where: { $0 > UInt8(ascii: " ") }) else { return nil }
         return UnicodeScalar(byte)
     }

@@ -11,8 +11,8 @@ package protocol JSONConvertible {
 }
 
 extension JSONValue: ExpressibleByDictionaryLiteral {
-    /// The most members for which a literal reserves room, although its object may grow past this. Long literals are
-    /// mostly optional members that are nil and are left out, so room for them all would be wasted.
+    /// The most members for which a literal reserves room, although its object may grow past this. In a long literal,
+    /// most members are usually nil and are left out, so room for them all would be wasted.
     private static let maxReservedMembers = 6
 
     /// Creates an object from a dictionary literal. A member whose value is nil is left out.

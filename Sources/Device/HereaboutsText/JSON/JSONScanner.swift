@@ -5,7 +5,7 @@ struct JSONScanner {
     /// The hexadecimal digits after `\u`.
     private static let unicodeEscapeDigits = 4
     /// How much of the text at a fault an error quotes.
-    private static let quotedBytes = 24
+    private static let maxBytesInError = 24
 
     /// The line that has been reached, counted from 1.
     private(set) var line = 1
@@ -44,7 +44,7 @@ struct JSONScanner {
 
     /// An error that says what should have come next, and quotes what came instead.
     func errorExpecting(_ expected: String) -> FieldError {
-        let found = rest.prefix(Self.quotedBytes).prefix { $0 != UInt8(ascii: "\n") }
+        let found = rest.prefix(Self.maxBytesInError).prefix { $0 != UInt8(ascii: "\n") }
         guard !found.isEmpty else { return FieldError("expected \(expected), but the text ends") }
         return FieldError("expected \(expected), but found \(String(decoding: found, as: UTF8.self).quoted)")
     }

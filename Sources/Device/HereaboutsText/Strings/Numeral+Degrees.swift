@@ -4,7 +4,7 @@ extension Numeral {
     private static let angleSymbols = "°º˚'′’\"″”:"
     /// A hyphen, a typeset minus, an en dash and a plus.
     private static let signs = "-−–+"
-    /// How many degrees, minutes of arc and seconds of arc make one degree.
+    /// What each part of an angle is divided by to give degrees: the degrees, then the minutes, then the seconds.
     private static let unitsPerDegree = [1.0, 60, 3600]
     /// What the minutes and the seconds of an angle may be.
     private static let minuteAndSecondRange = 0.0..<60
@@ -15,6 +15,7 @@ extension Numeral {
     ///   second letter (south or west) makes the angle negative.
     /// - Returns: Decimal degrees, whose range is not checked, or nil if the text is not an angle.
     package static func degrees(_ text: String, compass: (Character, Character)) -> Double? {
+        // A plain number, such as "-75.16", is already in decimal degrees.
         if let number = parse(text) { return number }
 
         let positiveLetter = compass.0

@@ -3,7 +3,7 @@ enum DateOrder: Sendable {
     case dayFirst
     case monthFirst
 
-    /// A greater number can only be a day.
+    /// The number of December. A number above it cannot be a month, so it must be the day.
     private static let lastMonth = 12
     /// A date such as 03/04/2026 is three numbers with two separators between them. Each of those five is a token.
     private static let numbersPerDate = 3

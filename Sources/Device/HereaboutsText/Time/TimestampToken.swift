@@ -55,6 +55,7 @@ enum TimestampToken: Equatable {
                 } else if rest.starts(with: typesetMinus) {
                     tokens.append(.mark("-"))
                 }
+                // Any further bytes of a character beyond ASCII match nothing, and are dropped in the next rounds.
                 rest = rest.dropFirst()
             }
         }
@@ -63,8 +64,8 @@ enum TimestampToken: Equatable {
 
     /// Gives the colons to a time in the compact form of ISO 8601: the 143000 of 20260516T143000Z becomes 14:30:00.
     static func expandCompactTime(in tokens: inout [TimestampToken]) {
-        guard let letterT = tokens.firstIndex(of: .word("t")) else { return }
-        let index = letterT + 1
+        guard let indexOfT = tokens.firstIndex(of: .word("t")) else { return }
+        let index = indexOfT + 1
         guard index < tokens.count, let time = tokens[index].number, time.digitCount == compactTimeDigits else {
             return
         }

@@ -61,6 +61,7 @@ struct WrittenDate {
         var month: Int?
         for case .word(let word) in tokens {
             if fillerWords.contains(word) { continue }
+            // A weekday, such as "sat" or "saturday", is skipped without being checked against the date.
             if weekdayAbbreviations.contains(String(word.prefix(abbreviationLetters))) { continue }
             guard month == nil, word.count >= abbreviationLetters else { throw .notADate }
             guard let index = monthNames.firstIndex(where: { $0.hasPrefix(word) }) else { throw .notADate }

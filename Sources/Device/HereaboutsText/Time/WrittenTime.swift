@@ -16,6 +16,7 @@ struct WrittenTime {
     private static let utcNames = ["z", "utc", "gmt"]
     /// An offset of up to two digits is hours, as in +2. A longer one is hours and minutes, as in +0530.
     private static let maxHourDigits = 2
+    /// The length of the longest offset that has no colon, such as +0530.
     private static let maxOffsetDigits = 4
 
     /// Reads a time such as `14:30`, `2:30:15 pm` or `14:30:15.250+02:00`, and returns nil if it is malformed.

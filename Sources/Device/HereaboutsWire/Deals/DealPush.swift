@@ -5,8 +5,8 @@ import HereaboutsText
 /// A push notification about deals (retailers' offers), which the server sends to a phone through Apple's push service
 /// (APNs).
 ///
-/// The phone reads one with ``init(payload:)``, and the server writes one with ``payload``, which is in an
-/// extension. Apple's part of the JSON is under the key `aps`, and ours under `hereabouts`:
+/// The phone reads one with ``init(payload:)``, and the server writes one with ``payload`` (in DealPush+Payload.swift).
+/// Apple's part of the JSON is under the key `aps`, and ours under `hereabouts`:
 ///
 /// ```json
 /// {"aps": {"content-available": 1},

@@ -8,7 +8,8 @@ import HereaboutsText
 // has `maxListEntries`.
 
 extension Registration: JSONConvertible {
-    /// In hexadecimal digits. The token is the address that Apple's push service has given the app on this phone.
+    /// How many hexadecimal digits a token may have. The token is the address that Apple's push service has given the
+    /// app on this phone.
     private static let tokenLengthRange = 16...400
     /// The longest name of a city, category or retailer, and the longest id.
     private static let maxNameBytes = 800
@@ -23,9 +24,10 @@ extension Registration: JSONConvertible {
     // MARK: - Reading
 
     /// Reads a registration. Unknown members are ignored, so that a later SDK can talk to this server.
+    ///
+    /// `fields.update` sets a property from a member, and leaves the property at its default if the member is absent.
     package init(_ fields: JSONFields) throws(FieldError) {
         self.init(token: try fields.required("token", .text("a device token in hexadecimal", Self.parseToken)))
-        // `update` leaves a property at its default if the member is absent.
         // The sandbox is the push service that Apple runs for development builds.
         try fields.update(&isSandbox, "environment", .text("production or sandbox", Self.parseIsSandbox))
         tile = try fields.optional("tile", .text("a tile such as 2079/1285", Self.parseTile))

@@ -40,7 +40,7 @@ package struct Registration: Equatable, Sendable {
 
     /// The zone in which ``quietHours`` apply.
     package var timeZone = TimeZone.gmt
-    /// When the reader wants no alerts.
+    /// The hours in which the reader wants no alerts. Nil if there are none.
     package var quietHours: Hours?
     /// The categories that the reader has muted.
     package var muted: [String] = []

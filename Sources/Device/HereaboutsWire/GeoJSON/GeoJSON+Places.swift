@@ -33,8 +33,8 @@ extension GeoJSON {
                     try add(areas, of: feature, to: &collector)
                 }
             } catch {
-                // This throws, unless `isLenient` has the collector keep the error as a warning. The fields say which
-                // story the feature is of. If this was that story's first feature, the later ones are rejected too.
+                // `reject` throws the error, or keeps it as a warning if `isLenient` is set. It uses the fields to find
+                // the feature's story. If a story's first feature is rejected, its later features are rejected too.
                 try collector.reject(InputError(file: file, row: feature.line, "\(name): \(error)"), feature.fields)
             }
         }
@@ -49,7 +49,8 @@ extension GeoJSON {
         for (index, area) in areas.enumerated() {
             var fields = feature.fields
             if index > 0 {
-                // Places with the same `story` field make one story. A first place without it gave the story its id.
+                // Places with the same `story` field make one story. If the feature has no such field, the story took
+                // the id of its first place, so the other places must name that id.
                 fields[.story] = fields[.story] ?? firstID
                 fields[.id] = "\(firstID)#\(index + 1)"
             }

@@ -11,7 +11,7 @@ extension GeoJSON {
         // `area.bounds` is the circle round an area. An area with no polygons is just that circle.
         let isCircle = place.area.polygons.isEmpty
         let placeProperties: JSONValue = [
-            // This replaces the story's `id` among the properties, so that one is given as `story`.
+            // The place's id replaces the story's `id` in the merge below, so the story's id goes under `story`.
             "id": place.id,
             "story": story.id,
             "radius": isCircle ? place.area.bounds.radiusMeters : nil,

@@ -20,7 +20,7 @@ struct PlaceFeature {
         let features = try GeoJSON.features(in: root, file: file)
 
         // `recordLines` has the line on which each element of an array starts, under the name of the array. A
-        // top-level array has the empty name.
+        // top-level array has the empty name. `root.elements` is nil unless the whole document is such an array.
         let arrayName = root.elements == nil ? "features" : ""
         let lines = parser.recordLines[arrayName] ?? []
         var propertyReader = PropertyReader()
@@ -31,8 +31,8 @@ struct PlaceFeature {
         }
     }
 
-    /// The ground that the feature covers: a circle for each of its points, and its polygons. A line gives none.
-    /// A circle has the radius in `fields`, or else the default one.
+    /// The ground that the feature covers: a circle for each of its points, and its polygons. A LineString
+    /// covers no ground. A circle has the radius in `fields`, or else the default one.
     func areas() throws -> [Area] {
         guard case .object = json else { throw FieldError("it is not an object") }
         // A bare geometry may stand in place of a feature.

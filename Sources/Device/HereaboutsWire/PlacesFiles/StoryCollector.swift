@@ -19,7 +19,7 @@ package struct StoryCollector {
     private var indexByStoryID: [String: Int] = [:]
     /// The row of each place, for the error when a later row repeats its id.
     private var rowByPlaceID: [String: Int] = [:]
-    /// The first row of each story whose first row was rejected.
+    /// The stories whose first row was rejected, each with the number of that row.
     private var rejectedFirstRowByStoryID: [String: Int] = [:]
 
     /// Creates a collector for one file.
@@ -95,7 +95,7 @@ package struct StoryCollector {
         // An id made from the row's number would change when a row was inserted above it, and the app's users would be
         // alerted to its story again as if it were new. So the id is a hash of the row's story, title and centre.
         let roundedCenter = area.bounds.center.key
-        let identity = [fields[.story] ?? "", fields[.title] ?? "", roundedCenter]
-        return identity.joined(separator: "|").derivedID
+        let partsToHash = [fields[.story] ?? "", fields[.title] ?? "", roundedCenter]
+        return partsToHash.joined(separator: "|").derivedID
     }
 }

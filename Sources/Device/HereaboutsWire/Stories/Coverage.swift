@@ -41,8 +41,8 @@ package struct Coverage: Equatable, Sendable {
 }
 
 extension Coverage: JSONConvertible {
-    /// A limit that suits both rows and columns. There are at most twice as many columns as rows, since the Earth is
-    /// twice as far round as it is from pole to pole.
+    /// The numbers that are accepted for a row or a column when JSON is read. There are at most twice as many columns
+    /// as rows, since the Earth is twice as far round as it is from pole to pole.
     private static let rowOrColumnRange = 0...(2 * Tile.rowCount)
 
     /// Reads the member `coverage` of a publisher's config. Returns nil if there is none, as in a config that release

@@ -23,7 +23,8 @@ extension Place: JSONConvertible {
             area: area,
             title: try fields.optional("title", .string),
             blurb: try fields.optional("blurb", .string),
-            // The server limits the length later, with the story's other texts, in `Story.checkLimits`.
+            // The length of the image's address is not checked here. The server limits it later, with the story's other
+            // texts, in `Story.checkLimits`.
             image: try fields.optional("image", .webAddressOfAnyLength),
             dwell: try fields.optional("dwell", .seconds))
     }

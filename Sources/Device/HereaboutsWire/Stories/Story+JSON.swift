@@ -36,6 +36,7 @@ extension Story: JSONConvertible {
             schedule: schedule,
             places: try Self.places(in: fields, storyID: id))
         kind = try Self.kind(in: fields)
+        // A deal's city lets the server announce it to phones that tell the server only which city they are in.
         city = try fields.optional("city", .string)
     }
 

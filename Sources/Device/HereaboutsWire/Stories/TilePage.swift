@@ -10,6 +10,7 @@ import HereaboutsText
 package struct TilePage {
     /// The version of the format that this release writes, and the newest that it reads.
     package static let version = 1
+    /// A page is refused if its number, or its count of pages, is outside this range.
     private static let pageNumberRange = 1...10_000
 
     /// The stories, each with only those of its places that are on this page.

@@ -5,13 +5,10 @@ import HereaboutsSite
 import HereaboutsText
 
 /// The routes by which an admin manages people's accounts and programs' API keys.
-///
-/// Removing an account and revoking a key are `.urgent` writes. Those may use the disk space that is held in reserve,
-/// so access can be taken away even when the disk is full.
-///
-/// A connection's `accounts` is the table of accounts, and its `people` applies the rules for changing that table.
 struct AccountRoutes: RouteGroup {
     let site: Site
+
+    private var manager: AccessManager { AccessManager(site: site) }
 
     /// `.person(.admin)` admits only a signed-in admin, and no API key. `work` names the queue of threads that runs the
     /// route's handler.
@@ -39,30 +36,24 @@ struct AccountRoutes: RouteGroup {
         let email = try fields.required("email", .string)
         let name = try fields.optional("name", .string)
         let role: Account.Role = try fields.required("role", .choice)
-        return try site.database.write { connection in
-            let account = try connection.people.add(email: email, name: name, role: role)
-            let link = try connection.people.makeLink(for: account, at: site.now())
-            return Response(json: ["account": account, "link": link])
-        }
+        let created = try manager.addAccount(email: email, name: name, role: role)
+        return Response(json: ["account": created.account, "link": created.link])
     }
 
     private func setRole(_ context: RequestContext) throws -> Response {
         let role: Account.Role = try context.bodyFields().required("role", .choice)
-        try site.database.write { try $0.people.setRole(role, of: context.pathParameter("id")) }
+        try manager.setRole(role, ofAccount: context.pathParameter("id"))
         return Response(json: [:])
     }
 
     private func removeAccount(_ context: RequestContext) throws -> Response {
-        try site.database.write(.urgent) { try $0.people.remove(id: context.pathParameter("id")) }
+        try manager.removeAccount(id: context.pathParameter("id"))
         return Response(json: [:])
     }
 
     /// Makes a one-time link at which the person chooses a new password.
     private func makeLink(_ context: RequestContext) throws -> Response {
-        let link = try site.database.write { connection in
-            let account = try connection.accounts.existingAccount(id: context.pathParameter("id"))
-            return try connection.people.makeLink(for: account, at: site.now())
-        }
+        let link = try manager.makeLink(forAccount: context.pathParameter("id"))
         return Response(json: ["link": link])
     }
 
@@ -73,17 +64,14 @@ struct AccountRoutes: RouteGroup {
     /// The answer is the only place where the key's secret ever appears, since the server stores just its hash.
     private func createKey(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
-        // `printable` turns any control character into a space.
-        let name = try fields.required("name", .string).trimmed.printable
+        let name = try fields.required("name", .string)
         let scope: APIKey.Scope = try fields.required("scope", .choice)
-        let new = try site.database.write { try $0.apiKeys.create(named: name, scope: scope, at: site.now()) }
-        return Response(json: ["secret": new.secret])
+        let created = try manager.createKey(named: name, scope: scope)
+        return Response(json: ["secret": created.secret])
     }
 
     private func revokeKey(_ context: RequestContext) throws -> Response {
-        let id = context.pathParameter("id")
-        let wasFound = try site.database.write(.urgent) { try $0.apiKeys.revoke(id: id, at: site.now()) }
-        guard wasFound else { throw AccountError.keyNotFound }
+        try manager.revokeKey(id: context.pathParameter("id"))
         return Response(json: [:])
     }
 }

@@ -25,9 +25,9 @@ final class Metrics: Sendable {
         // The first bucket whose limit is long enough, or the extra one at the end if none is.
         let bucket = Self.bucketLimits.partitionPoint { $0 >= seconds }
         allSeries.withLock { all in
-            let known = all.firstIndex { $0.status == status && $0.route == route && $0.method == method }
-            if known == nil { all.append(Series(route: route, method: method, status: status)) }
-            let index = known ?? all.count - 1
+            let existingIndex = all.firstIndex { $0.status == status && $0.route == route && $0.method == method }
+            if existingIndex == nil { all.append(Series(route: route, method: method, status: status)) }
+            let index = existingIndex ?? all.count - 1
             all[index].counts[bucket] += 1
             all[index].totalSeconds += seconds
         }
@@ -40,13 +40,13 @@ final class Metrics: Sendable {
         for series in allSeries.withLock({ $0 }) {
             let labels = #"route="\#(series.route)",method="\#(series.method)",status="\#(series.status)""#
             // In Prometheus, each bucket includes the quicker ones.
-            var total = 0
+            var cumulativeCount = 0
             for (limit, count) in zip(limitNames, series.counts) {
-                total += count
-                text.addLine(#"\#(name)_bucket{\#(labels),le="\#(limit)"} \#(total)"#)
+                cumulativeCount += count
+                text.addLine(#"\#(name)_bucket{\#(labels),le="\#(limit)"} \#(cumulativeCount)"#)
             }
             text.addLine("\(name)_sum{\(labels)} \(series.totalSeconds)")
-            text.addLine("\(name)_count{\(labels)} \(total)")
+            text.addLine("\(name)_count{\(labels)} \(cumulativeCount)")
         }
     }
 }

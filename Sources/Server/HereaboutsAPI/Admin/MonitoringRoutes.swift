@@ -9,6 +9,7 @@ import HereaboutsTiles
 /// A *node* is one of the server processes that share a database. Each node reports only on itself.
 struct MonitoringRoutes: RouteGroup {
     let site: Site
+    /// How long requests have taken, for each route and status.
     let metrics: Metrics
     /// Sends the push notifications for deals, through APNs (Apple's push service).
     let outbox: Outbox
@@ -27,7 +28,8 @@ struct MonitoringRoutes: RouteGroup {
     }
 
     /// The HTTP status is 200 even if the database is full or unreachable. Phones are still served from memory then,
-    /// so the load balancer must not take the node out of service. The body says what is wrong.
+    /// so the load balancer must not take the node out of service. The body says what is wrong. Its `status` reflects
+    /// only a full database, and an unreachable one shows in `database`.
     private func health(_ context: RequestContext) -> Response {
         let isFull = site.database.isStorageFull
         let json: JSONValue = [

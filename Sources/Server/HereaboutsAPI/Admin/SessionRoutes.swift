@@ -8,6 +8,7 @@ import HereaboutsTiles
 
 /// The routes for signing in to the editor (the newsroom's web app) and out of it, and for setting a password.
 struct SessionRoutes: RouteGroup {
+    /// The elements are optional so that a URL's host, which may be nil, can be looked up directly.
     private static let localHosts: Set<String?> = ["localhost", "127.0.0.1", "::1"]
 
     let site: Site
@@ -18,7 +19,8 @@ struct SessionRoutes: RouteGroup {
     /// admits every account, including those of shop owners (retailers).
     ///
     /// Checking a password is slow, so strangers could keep the `.passwords` queue full. The `.ownersPasswords`
-    /// queue checks passwords only for callers who show some other proof of owning the account.
+    /// queue checks passwords only for callers who show some other proof of owning the account. Its name refers to
+    /// the owners of accounts, and not of shops.
     var routes: [Route] {
         [
             Route("GET", "/editor/api/session", access: .editorPage, work: .reads, show),
@@ -98,6 +100,7 @@ struct SessionRoutes: RouteGroup {
         var json: JSONValue = ["needs_setup": !hasAccounts, "site": siteName]
 
         // In a merge with `+`, the right side wins. So someone who is signed in gets the fuller "site".
+        // The page sends `csrf_token` with each write, to show that no other site made the browser send the request.
         if let session {
             json =
                 json + [

@@ -14,7 +14,8 @@ import HereaboutsText
 /// is nil if the caller is from the newsroom (the publisher's own staff). A retailer can see and change only the deals
 /// of its own shops.
 ///
-/// `site.edit` runs one database transaction, which the site's history of changes lists under the given label.
+/// `site.edit` runs one database transaction, which the site's history of changes lists under the label that is passed
+/// as `as:`.
 struct DealRoutes: RouteGroup {
     let site: Site
     /// Sends the pushes. Its `senders` are empty if the server has no key for Apple's push service.
@@ -36,8 +37,8 @@ struct DealRoutes: RouteGroup {
 
     private func list(_ context: RequestContext) throws -> Response {
         let deals = try site.database.read { try PostedDeal.newest(forRetailer: context.retailerID, in: $0) }
-        // Why pushes are failing, if they are. Only the newsroom is told.
-        let failure = context.retailerID == nil ? outbox.failure : nil
+        // Why pushes are failing. It is nil if they are not, and always for a retailer.
+        let failure = outbox.failure(forRetailer: context.retailerID)
         return Response(json: ["deals": deals, "has_push": !outbox.senders.isEmpty, "failure": failure])
     }
 
@@ -45,9 +46,8 @@ struct DealRoutes: RouteGroup {
         try site.edit(as: context.label(.edit)) { edit in
             let id = try edit.postDeal(form(context, edit.connection), owner: context.accountID)
             // A place is *silenced* if it reaches into a no-alert area, such as one round a school, and so never
-            // alerts. `named` lists such places, up to a limit. A retailer is told which place is silenced, but not the
-            // name of the area.
-            let silenced = edit.silenced.named.map { context.retailerID == nil ? $0.json : ["place": $0.place.id] }
+            // alerts. `named` lists such places, up to a limit.
+            let silenced = edit.silenced.named.map { $0.json(forRetailer: context.retailerID) }
             return Response(status: 201, json: ["id": id, "silenced": silenced.isEmpty ? nil : silenced])
         }
     }
@@ -71,22 +71,15 @@ struct DealRoutes: RouteGroup {
         return Response(json: ["accepted": outcome == .accepted, "explanation": outcome.explanation])
     }
 
-    /// An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
     private func stop(_ context: RequestContext) throws -> Response {
-        try site.edit(as: context.label(.edit), priority: .urgent) { edit in
-            try edit.stopDeal(id: context.pathParameter("id"), byRetailer: context.retailerID)
-        }
+        try site.stopDeal(id: context.pathParameter("id"), byRetailer: context.retailerID, author: context.author)
         return .empty
     }
 
     /// A deal's *funnel* is its table of counts: how many phones it was for, how many showed it, and why the rest did
     /// not.
     private func funnel(_ context: RequestContext) throws -> Response {
-        let id = context.pathParameter("id")
-        let funnel = try site.database.read { connection in
-            guard try connection.stories.record(id: id)?.story.isDeal == true else { throw DealError.dealNotFound }
-            return try connection.funnels.funnel(ofDeal: id)
-        }
+        let funnel = try site.funnel(ofDeal: context.pathParameter("id"))
         return Response(json: funnel.json)
     }
 

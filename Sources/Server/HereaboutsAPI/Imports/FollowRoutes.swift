@@ -7,6 +7,8 @@ import HereaboutsText
 struct FollowRoutes: RouteGroup {
     let site: Site
 
+    private var schedule: FollowSchedule { FollowSchedule(site: site) }
+
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
         [
@@ -33,15 +35,12 @@ struct FollowRoutes: RouteGroup {
 
     /// Only marks the follow as due. A background job does the fetching.
     private func fetchNow(_ context: RequestContext) throws -> Response {
-        let wasFound = try site.database.write { try $0.follows.makeDue(id: context.pathParameter("id")) }
-        guard wasFound else { throw IngestError.followNotFound }
+        try schedule.makeDue(id: context.pathParameter("id"))
         return .empty
     }
 
-    /// An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
     private func remove(_ context: RequestContext) throws -> Response {
-        let wasFound = try site.database.write(.urgent) { try $0.follows.remove(id: context.pathParameter("id")) }
-        guard wasFound else { throw IngestError.followNotFound }
+        try schedule.remove(id: context.pathParameter("id"))
         return .empty
     }
 }

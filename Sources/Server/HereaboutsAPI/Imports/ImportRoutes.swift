@@ -15,13 +15,13 @@ import HereaboutsText
 ///
 /// Meanwhile the page calls `show` to follow the progress.
 struct ImportRoutes: RouteGroup {
-    private static let mostListed = 30
+    private static let mostImportsListed = 30
 
     let site: Site
     /// The background job that carries out the queued dry runs and imports.
     let job: ImportJob
 
-    private var queue: ImportQueue { ImportQueue(site: site) }
+    private var importQueue: ImportQueue { ImportQueue(site: site) }
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     /// `.person(.publish)` admits a signed-in person whose role may change what is public, and no API key.
@@ -39,14 +39,14 @@ struct ImportRoutes: RouteGroup {
     }
 
     private func list(_ context: RequestContext) throws -> Response {
-        let records = try site.database.read { try $0.imports.newest(limit: Self.mostListed) }
+        let records = try site.database.read { try $0.imports.newest(limit: Self.mostImportsListed) }
         // An abridged record leaves out the long lists of the import's report.
         return Response(json: ["imports": records.map(\.abridged)])
     }
 
     private func begin(_ context: RequestContext) throws -> Response {
         let input = try ImportInput(context.bodyFields())
-        return try response(withImport: queue.begin(input, by: context.author))
+        return try response(withImport: importQueue.begin(input, by: context.author))
     }
 
     private func show(_ context: RequestContext) throws -> Response {
@@ -54,28 +54,29 @@ struct ImportRoutes: RouteGroup {
     }
 
     private func discard(_ context: RequestContext) throws -> Response {
-        try queue.discard(id: context.pathParameter("id"))
+        try importQueue.discard(id: context.pathParameter("id"))
         return .empty
     }
 
     /// Stores one part of a file. The query's `start` is the offset in bytes of that part within the file.
+    /// `Records.largestBytes` is the size of the largest file that an import reads.
     private func upload(_ context: RequestContext) throws -> Response {
         let start = try context.queryInteger("start", in: 0...Records.largestBytes) ?? 0
         // The path's `number` is the file's position in the import's list, from zero. If it is not an integer, the
         // queue is given a position that no file has, so that it throws its usual error for an unknown file.
         let noFile = -1
         let file = Int(context.pathParameter("number")) ?? noFile
-        try queue.upload(context.request.body, at: start, ofFile: file, inImport: context.pathParameter("id"))
+        try importQueue.upload(context.request.body, at: start, ofFile: file, inImport: context.pathParameter("id"))
         return .empty
     }
 
     private func check(_ context: RequestContext) throws -> Response {
-        try queue.check(id: context.pathParameter("id"), with: ImportOptions(context.bodyFields()))
+        try importQueue.check(id: context.pathParameter("id"), with: ImportOptions(context.bodyFields()))
         return try show(context)
     }
 
     private func run(_ context: RequestContext) throws -> Response {
-        try queue.run(id: context.pathParameter("id"), by: context.author)
+        try importQueue.run(id: context.pathParameter("id"), by: context.author)
         return try show(context)
     }
 
@@ -89,6 +90,7 @@ struct ImportRoutes: RouteGroup {
 
     private func response(withImport id: String) throws -> Response {
         let record = try site.database.read { try $0.imports.existingRecord(id: id) }
+        // The progress runs from 0 to 1. It is nil unless this server is working on the import now.
         return Response(json: record.json + ["progress": job.progress(of: id)])
     }
 }

@@ -41,6 +41,7 @@ struct ReviewRoutes: RouteGroup {
     }
 
     private func list(_ context: RequestContext) throws -> Response {
+        // Despite its name, `doubt` may also be "conflict", which lists only the conflicts.
         let kind = try context.queryValue("doubt", expected: "a kind of doubt", parse: ReviewQueue.Kind.init(name:))
         let limit = try context.queryInteger("limit", in: Self.pageSizes) ?? Self.defaultPageSize
         return try site.database.read { connection in
@@ -80,15 +81,11 @@ struct ReviewRoutes: RouteGroup {
         let id = try fields.required("story", .string).printable
         let taken = try fields.each("take") { _, conflict throws(FieldError) in try Conflict(conflict) }
         return try site.edit(as: context.label(.review)) { edit in
-            let record = try edit.storyWithConflicts(id: id)
-            // This throws unless the request gives the version of the story that is stored now.
-            try context.requireVersion(record.version)
-            // The baseline is the story as its source last gave it, and the tag is a hash of that. A different tag
-            // means that the source has changed again, so the editor has not seen the values that would be taken.
-            if !taken.isEmpty, try fields.required("baseline_tag", .string) != record.baselineTag {
-                throw IngestError.sourceChangedAgain
-            }
-            try edit.settleConflicts(of: record, takingFromSource: taken)
+            // Two checks make sure that the editor saw the values that they chose between. The version shows that the
+            // story has not changed since, and `baseline_tag` shows that the source's copy has not.
+            try edit.settleConflicts(
+                ofStory: id, takingFromSource: taken, seenBaselineTag: fields.required("baseline_tag", .string),
+                checkVersion: context.requireVersion)
             return try Self.response(to: edit)
         }
     }

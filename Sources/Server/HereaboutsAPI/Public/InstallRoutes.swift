@@ -5,8 +5,8 @@ import HereaboutsSite
 import HereaboutsText
 import HereaboutsWire
 
-/// The routes that a phone calls if it takes deals: to register for pushes, to be forgotten, and to report what it did
-/// with each deal.
+/// The routes that a phone calls if its user wants deals (shops' offers): to register for pushes, to be forgotten, and
+/// to report what it did with each deal.
 ///
 /// An *install* is one app on one phone. It makes up a random id and secret for itself, and needs no account.
 struct InstallRoutes: RouteGroup {
@@ -45,30 +45,21 @@ struct InstallRoutes: RouteGroup {
             throw HTTPError(413, "too_large", "a registration may have \(Registration.largestBytes / 1024) KB")
         }
         let registration = try Registration(context.bodyFields())
-
-        let now = site.now()
-        let pushed = try site.database.write { connection in
-            let registry = connection.installRegistry
-            let isNew = try !registry.isRegistered(credentials)
-            if isNew { try limit.admitNewInstall(from: context.requester, at: now) }
-            try registry.register(registration, as: credentials, at: now)
-            limit.count(isNew ? .new : .renewed)
-            return try registry.recentlyPushedDeals(to: credentials, at: now)
-        }
+        let pushed = try site.registerInstall(registration, as: credentials, from: context.requester, within: limit)
         return Response(json: ["pushed": pushed]).uncached()
     }
 
-    /// An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
     private func unregister(_ context: RequestContext) throws -> Response {
         let credentials = try credentials(context)
-        try site.database.write(.urgent) { try $0.installRegistry.unregister(credentials) }
+        try site.unregisterInstall(credentials)
         return .empty
     }
 
-    /// Adds a phone's events, such as "shown" or "opened", to each deal's totals, which are called its funnel.
+    /// Adds a phone's events, such as "shown" or "opened", to each deal's totals, which are called its funnel. The
+    /// report is anonymous, so this route takes no id or secret.
     private func countEvents(_ context: RequestContext) throws -> Response {
         let report = try DealEventReport(context.bodyFields())
-        try site.database.write { try report.addToFunnels(in: $0) }
+        try site.addDealEvents(report)
         return .empty
     }
 

@@ -36,12 +36,8 @@ struct OwnTracksRoutes: RouteGroup {
             throw FieldError("an encryption key is not supported. Clear it, and use https", field: "_type")
         }
         if let location = OwnTracksLocation(message: message) {
-            try site.database.write { connection in
-                // The tracker is read again inside the write. It is nil if it has been removed since the check above.
-                var tracker = try connection.trackers.tracker(named: name, password: password)
-                // `take` decides on alerts for the position, and saves the result through the connection.
-                try tracker?.take(location, in: connection, at: site.now())
-            }
+            // This checks the password again, since the tracker may have been removed after the check above.
+            try site.takeLocation(location, fromTracker: name, password: password)
         }
         // OwnTracks expects a list of messages in return, and there are none.
         return Response(json: .array([]))
@@ -49,7 +45,7 @@ struct OwnTracksRoutes: RouteGroup {
 
     /// The name and password of HTTP Basic authentication, which sends "NAME:PASSWORD" in base 64. Both are empty if
     /// the request has no such header. Any control character in the name becomes a space before the name is looked up
-    /// in the database. No tracker's name has either, so such a name matches none.
+    /// in the database. A tracker's name cannot contain a space, so such a name matches no tracker.
     private static func basicCredentials(of request: Request) -> (name: String, password: String) {
         let decoded = request.credentials(scheme: "basic").flatMap { Data(base64Encoded: $0) } ?? Data()
         let pair = String(decoding: decoded, as: UTF8.self)

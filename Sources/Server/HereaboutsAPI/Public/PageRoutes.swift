@@ -25,9 +25,11 @@ struct PageRoutes: RouteGroup {
     }
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
-    /// `.fromMemory` means no queue: the handler answers at once. A page loads many assets, so each counts as a tenth
-    /// of a request towards the rate limit. The two pages need a queue, since they read the settings from the database.
-    /// `.editorPage` needs no sign-in.
+    ///
+    /// - `.fromMemory` means no queue: the handler answers at once. A handler that reads the settings from the database
+    ///   needs a queue.
+    /// - `.editorPage` needs no sign-in.
+    /// - A page loads many assets, so each counts as a tenth of a request towards the rate limit.
     var routes: [Route] {
         [
             Route("GET", "/", access: .anyone, work: .fromMemory, home),

@@ -10,7 +10,7 @@ import HereaboutsWire
 /// The public searches for places, by distance from a point and within a box.
 ///
 /// They search `site.tiles.snapshot`, which is all that is public, held in memory. Each story that it returns has only
-/// the one place that was found.
+/// the one place that was found, which is `places[0]`.
 struct SearchRoutes: RouteGroup {
     /// How many results a request may ask for.
     private static let allowedCounts = 1...1000
@@ -47,24 +47,19 @@ struct SearchRoutes: RouteGroup {
             "features": page.stories.map { GeoJSON.feature($0.places[0], of: $0) },
             "next_offset": page.hasMore ? (offset + limit).json : .null,
         ]
-        // "no-cache" lets a cache keep the response, but not reuse it unchecked. `uncached()`, which the searches round
-        // a point use, forbids keeping it at all.
+        // "no-cache" lets a cache keep the response, but not reuse it unchecked. The two searches for the nearest
+        // places use `uncached()` instead, which forbids keeping it at all.
         return Response(type: "application/geo+json", body: collection.bytes).with("Cache-Control", "no-cache")
     }
 
     /// The search for the nearest places, in the form that HERE expects. HERE is another publisher's app for local
     /// stories, from the Lenfest Local Lab.
-    ///
-    /// That app cannot learn from us that the publisher has switched alerts off, so it is given no places while they
-    /// are off. It also knows nothing of stories that apply only at certain hours of the day. Those are left out after
-    /// the search, so it may get fewer places than it asked for.
     private func nearestForHereApp(_ context: RequestContext) throws -> Response {
         let point = try context.queryCoordinate(longitudeName: "lng")
         let count = try context.queryInteger("limit", in: Self.allowedCounts) ?? Self.defaultNearestCount
 
-        let snapshot = site.tiles.snapshot
-        let stories = snapshot.alertsEnabled ? try snapshot.nearestStories(count: count, to: point) : []
-        let places = stories.filter(\.schedule.hours.isEmpty).map(Self.hereAppPlace)
+        let stories = try site.tiles.snapshot.nearestStoriesForOtherApps(count: count, to: point)
+        let places = stories.map(Self.hereAppPlace)
         let meta: JSONValue = ["count": places.count]
         return Response(json: ["meta": meta, "data": places]).uncached()
     }

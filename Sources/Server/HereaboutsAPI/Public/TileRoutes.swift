@@ -4,7 +4,7 @@ import HereaboutsSite
 import HereaboutsText
 import HereaboutsTiles
 
-/// Serves the files that phones download, all from memory.
+/// Serves the files that phones download, all from `site.tiles.snapshot`, the copy of them that is held in memory.
 ///
 /// A phone first fetches the config, which has the rules for alerts and says how to get the stories. While there are
 /// few enough stories, it then fetches the *whole catalogue*, which is all of them in two files. Otherwise it fetches
@@ -56,10 +56,10 @@ struct TileRoutes: RouteGroup {
     ///
     /// The page's number is in the name and not in a query, so that a plain file host can serve the same paths.
     private func tilePage(_ context: RequestContext) throws -> PublicFile {
-        let file = context.pathParameter("file")
-        let stem = file.utf8.dropLast(Self.fileExtension.utf8.count)
+        let fileName = context.pathParameter("file")
+        let stem = fileName.utf8.dropLast(Self.fileExtension.utf8.count)
         let parts = stem.split(separator: UInt8(ascii: "-"), omittingEmptySubsequences: false)
-        guard file.hasSuffix(Self.fileExtension), parts.count <= 2,
+        guard fileName.hasSuffix(Self.fileExtension), parts.count <= 2,
             let row = Self.number(context.pathParameter("row").utf8[...]), let column = Self.number(parts[0]),
             let tile = Tile(row: row, column: column)
         else { throw HTTPError.notFound("there is no such tile") }

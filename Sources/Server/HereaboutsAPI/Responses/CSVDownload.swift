@@ -6,7 +6,8 @@ import HereaboutsText
 struct CSVDownload {
     /// The byte order mark tells Excel that the file is UTF-8.
     private static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
-    /// A spreadsheet runs a cell that starts with one of these as a formula, even after spaces and inside quotes.
+    /// A spreadsheet runs a cell that starts with one of these as a formula, even after spaces and inside quotes. The
+    /// last four are the full-width forms of the first four.
     private static let formulaStarts = Set("=+-@＝＋－＠".unicodeScalars)
 
     private var bytes = byteOrderMark
@@ -15,7 +16,7 @@ struct CSVDownload {
         addRow(header)
     }
 
-    /// Nil gives an empty cell.
+    /// Adds a row, in which a nil value is an empty cell.
     mutating func addRow(_ values: [(any JSONConvertible)?]) {
         let cells = values.map { Self.cell(for: $0?.json ?? .null) }
         bytes += (cells.joined(separator: ",") + "\r\n").utf8
@@ -28,7 +29,7 @@ struct CSVDownload {
     private static func cell(for value: JSONValue) -> String {
         // A number or a boolean is written bare, and null as an empty cell.
         guard case .string(let text) = value else { return value.text ?? "" }
-        // Spaces and control characters are skipped.
+        // The test for a formula looks past leading spaces and control characters.
         let firstVisible = text.unicodeScalars.first { $0 > " " }
         let isFormula = firstVisible.map(formulaStarts.contains) ?? false
         // CSV escapes a quotation mark by doubling it. That is done on bytes, because Swift takes a quotation mark with

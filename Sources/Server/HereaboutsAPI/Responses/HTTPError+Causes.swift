@@ -70,9 +70,9 @@ extension HTTPError {
         case .wrongCurrentPassword: self.init(400, "wrong_password", message, field: "current")
         case .tooManyAttempts:
             self.init(429, "too_many_attempts", message, headers: [("Retry-After", "\(AttemptLimiter.windowSeconds)")])
-        // When the ordinary queue of sign-ins is busy, a browser tries a second queue, which is kept for browsers that
-        // have signed in to the account before. If it cannot prove that it has, it gets "busy" again, so that its page
-        // goes on retrying.
+        // When the ordinary queue of sign-ins is busy, the sign-in page tries a second queue, which is kept for
+        // browsers that have signed in to the account before. Any other browser gets this error. The answer is "busy"
+        // again, so that the page goes on retrying.
         case .unknownBrowser: self.init(503, "busy", message)
         case .keyLacksScope, .roleLacksScope: self.init(403, "forbidden", message)
         }
@@ -83,7 +83,7 @@ extension HTTPError {
         switch error {
         case .dealNotFound: self = .notFound(message)
         case .quotaUsed: self.init(429, "quota_used", message)
-        // A server takes no installs if it has no push key at all, so the two share a code.
+        // Both errors come from a missing push key, so they share a code.
         case .noPushKey, .installsNotTaken: self.init(409, "no_push_key", message)
         case .wrongInstallSecret: self.init(403, "forbidden", message)
         case .tooManyNewInstalls:

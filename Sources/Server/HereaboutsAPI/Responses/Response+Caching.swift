@@ -3,7 +3,7 @@ import HereaboutsTiles
 
 // The headers that control how browsers and other caches keep a response.
 extension Response {
-    /// Under this size, gzip saves less than a packet.
+    /// A smaller body fits in one network packet anyway, so it is not worth compressing.
     private static let leastBytesToCompress = 1000
 
     static var notModified: Response { Response(status: 304, type: nil) }

@@ -37,9 +37,10 @@ struct StorySpreadsheet {
                 circle?.center.latitude, circle?.center.longitude, circle?.radiusMeters, place?.area.wellKnownText,
                 place?.dwell?.seconds,
                 record.status.rawValue,
-                // The columns of `EditorColumns`. A deal (a shop's offer) is stored as a story, and its `route` says
-                // how it reaches phones. A place may have its own text and image. The version lets a later import tell
-                // the changes made in this file from edits made on the site since it was downloaded.
+                // The columns of `EditorColumns.names`, in that order.
+                // A deal (a shop's offer) is stored as a story. Its `route` says how it reaches phones, and its `city`
+                // is the city whose phones are told. A place may have its own text and image. The version lets a later
+                // import tell the changes made in this file from edits made on the site since it was downloaded.
                 story.kind.route?.rawValue, story.city, place?.title, place?.blurb, place?.image?.absoluteString,
                 record.version,
             ])

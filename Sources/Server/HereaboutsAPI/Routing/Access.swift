@@ -5,12 +5,12 @@ import HereaboutsSite
 /// Who may call a ``Route``. ``API`` checks this before it calls the handler.
 ///
 /// A *scope* is a level of rights: read, draft, publish or admin, each including those before it. An API key has one,
-/// and so does the role of each person but a retailer. The *editor* is the newsroom's web app.
+/// and so does the role of each person, except a retailer (a shop's owner). The *editor* is the newsroom's web app.
 enum Access: Equatable {
     /// Anyone, including a web page on another site. The handler may still ask for a secret of its own, such as the one
     /// with which a phone registered.
     case anyone
-    /// Nothing is checked here, and the handler refuses whom it chooses, as that of `/metrics` does. Unlike with
+    /// Nothing is checked here, since the handler makes its own check. The route `/metrics` is an example. Unlike with
     /// `anyone`, a web page on another site may not read the answer.
     case decidedByHandler
     /// Requests from the editor's own pages, whether or not anyone is signed in.
@@ -18,8 +18,7 @@ enum Access: Equatable {
     /// A person who is signed in to the editor, and whose role has the scope. API keys are not accepted: these routes
     /// serve only the editor's pages, and may change in any release.
     case person(APIKey.Scope)
-    /// A signed-in person whose role has the scope, or any signed-in retailer. A retailer is a shop's owner, whose role
-    /// has no scope at all.
+    /// A signed-in person whose role has the scope, or any signed-in retailer. A retailer's role has no scope at all.
     case personOrRetailer(APIKey.Scope)
     /// A program whose API key has the scope, or a person whose role has it.
     case keyOrPerson(APIKey.Scope)

@@ -23,13 +23,14 @@ final class RateLimiter: Sendable {
 
     private static let defaultPerSecond = 50
     private static let burst = Duration.seconds(10)
+    /// When this many clients are remembered, all are forgotten.
     private static let mostClients = 100_000
 
     private let perSecond: Int
     /// Whether requests from this machine are exempt from the limit.
     private let sparesThisMachine: Bool
-    /// When each client's requests so far would have been over, had they come at the allowed rate. The key stands
-    /// for the client's IPv4 address, or for the first 64 bits of its IPv6 address.
+    /// The one instant that is stored for each client, which is when its whole allowance will be available again. The
+    /// key stands for the client's IPv4 address, or for the first 64 bits of its IPv6 address.
     private let endsByClient = Mutex<[String: ContinuousClock.Instant]>([:])
 
     /// - Parameter perSecond: Zero means no limit. Nil means the default, with no limit for this machine's own

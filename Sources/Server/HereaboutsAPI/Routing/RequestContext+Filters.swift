@@ -6,6 +6,7 @@ import HereaboutsText
 // The parameters of a query that several routes share.
 extension RequestContext {
     private static let longestSearchBytes = 400
+    /// The values that `offset`, the number of results to skip, may have.
     private static let allowedOffsets = 0...100_000_000
 
     /// The words to search for, from `q`. Empty if there are none.

@@ -1,6 +1,4 @@
 import HereaboutsHTTP
-import HereaboutsStore
-import HereaboutsStories
 import HereaboutsText
 
 // Optimistic locking. A write names the version that its author last read, so that no edit is lost under another.
@@ -24,7 +22,7 @@ extension RequestContext {
     }
 
     /// The version that the caller names, or nil if it names none. If-Match counts first, then the query, then the
-    /// body.
+    /// body. `If-Match: *` counts as naming the `stored` version.
     private func givenVersion(stored: Int) throws -> Int? {
         // The body and the query are read even if If-Match is given, so a malformed version in either is always an
         // error.
@@ -47,18 +45,4 @@ extension RequestContext {
                 field: "version")
         }
     }
-}
-
-// Some things, such as shops, are stored with no version number. A hash of their content serves as one.
-extension JSONConvertible {
-    /// A number that changes whenever the content does.
-    var contentVersion: Int {
-        // Twelve hexadecimal digits are 48 bits, which is few enough for JavaScript to read the number exactly.
-        let hexDigits = 12
-        // The hash is text in hexadecimal, so it always parses and the 0 is never used.
-        return Int(Sodium.hash(json.bytes).prefix(hexDigits), radix: 16) ?? 0
-    }
-
-    /// The JSON with `contentVersion` added as "version", for the caller to send back with its next write.
-    var versionedJSON: JSONValue { json + ["version": contentVersion] }
 }

@@ -90,6 +90,7 @@ struct RequestContext {
         }
         var parser = JSONParser(request.body)
         do {
+            // `file` is only what an error message calls the text.
             return try parser.document(file: "the body")
         } catch {
             throw HTTPError(400, "invalid_json", error.description, field: parser.memberAtFault)

@@ -14,13 +14,14 @@ final class Route: Sendable {
     /// The path, with braces round each part that varies.
     let template: String
     let access: Access
-    /// The queue of worker threads on which the handler runs. Nil if the handler answers at once from memory, on the
-    /// thread that serves the connection.
+    /// The queue of worker threads on which the handler runs. Nil, which routes write as `.fromMemory`, if the handler
+    /// answers at once on the thread that serves the connection.
     let work: WorkKind?
     /// How much of the client's allowance of requests one call uses.
     let rateLimitCost: RateLimiter.Cost
     let handler: Handler
-    /// Whether the method is GET. Any other counts as a write, which `access` checks for forgery by another site.
+    /// Whether the method is GET. Any other method counts as a write. On a route that uses a browser's session, a write
+    /// must show that another site did not make the browser send it.
     let isRead: Bool
     /// Whether anyone may call it without signing in, including a script on another web site (CORS).
     let isPublic: Bool

@@ -10,7 +10,7 @@ extension WorkKind {
     /// Images, pages and searches that take milliseconds, for the public.
     static let publicReads = WorkKind("public-reads", workers: 4, capacity: 256)
     /// Public requests that are usually answered at once from memory. They come here when a story has just started or
-    /// ended, since the copy in memory must then be updated first.
+    /// ended, since the copy of the published stories in memory must then be updated first.
     static let staleReads = WorkKind("stale-reads", workers: 2, capacity: 1024)
     /// The newsroom's writes, which may wait for an import to end.
     static let edits = WorkKind("edits", workers: 4, capacity: 64)

@@ -31,25 +31,17 @@ struct BulkRoutes: RouteGroup {
                 .filtered(filter, expectedCount: try fields.required("count", .integer(in: 0...Int.largestInJSON)))
             }
 
-        // This is one transaction, and one entry in the site's history. A takedown removes stories from public view. It
-        // is `.urgent`, which lets it use the disk space held in reserve, so that it works on a full disk.
-        let historyEntry = context.label(.edit)
-        return try site.edit(as: historyEntry, priority: action.isTakedown ? .urgent : .ordinary) { edit in
-            // Contributors are people who may write only drafts. Publishing by a filter skips their drafts, so that
-            // each is published only by an editor who has picked it out.
-            let contributorIDs = Set(try edit.connection.accounts.all(withRole: .contributor).map(\.id))
-            let report = try BulkEdit(action, on: selection, contributorIDs: contributorIDs).run(in: edit)
+        let storyEditor = StoryEditor(site: site, caller: try context.signedInCaller())
+        let outcome = try storyEditor.apply(action, to: selection)
 
-            let commonestFirst = report.skippedCounts.sorted { $0.value > $1.value }.prefix(Self.mostReasonsListed)
-            let skipped = commonestFirst.map { reason, count -> JSONValue in ["reason": reason, "count": count] }
-            // The revision is the number under which the history lists the change. It is nil if nothing changed.
-            let answer: JSONValue = [
-                "changed": report.changedCount, "summary": edit.label.summary, "skipped": skipped,
-                "revision": edit.takenRevision,
-            ]
-            // `+` merges two JSON objects. `silenced` lists any places that will not alert, because they reach into an
-            // area where nothing may alert, such as one round a school.
-            return Response(json: answer + edit.silenced.json)
-        }
+        let commonestFirst = outcome.report.skippedCounts.sorted { $0.value > $1.value }.prefix(Self.mostReasonsListed)
+        let skipped = commonestFirst.map { reason, count -> JSONValue in ["reason": reason, "count": count] }
+        let answer: JSONValue = [
+            "changed": outcome.report.changedCount, "summary": outcome.summary, "skipped": skipped,
+            "revision": outcome.revision,
+        ]
+        // `+` merges two JSON objects. `silenced` lists any places that will not alert, because they reach into an area
+        // where nothing may alert, such as one round a school.
+        return Response(json: answer + outcome.silenced.json)
     }
 }

@@ -11,6 +11,7 @@ struct CountRoutes: RouteGroup {
     /// How many days a request may ask about: from one day to about ten years.
     private static let dayCounts = 1...3660
     private static let defaultDayCount = 30
+    /// The summary lists only this many stories, those that were shown most. The spreadsheet has them all.
     private static let mostStoriesListed = 100
 
     let site: Site
@@ -27,7 +28,7 @@ struct CountRoutes: RouteGroup {
 
     private func addPhoneCounts(_ context: RequestContext) throws -> Response {
         let report = try CountReport(context.bodyFields(), at: site.now())
-        try site.database.write { try $0.counts.add(report) }
+        try site.addCounts(report)
         return .empty
     }
 
@@ -38,13 +39,9 @@ struct CountRoutes: RouteGroup {
             let days = period.days.map { day -> JSONValue in
                 ["day": day, "shown": totalsByDay[day]?.shown ?? 0, "opened": totalsByDay[day]?.opened ?? 0]
             }
-            let mostShown = try connection.counts.mostShownStories(in: period, limit: Self.mostStoriesListed)
-            let stories = try mostShown.map { entry -> JSONValue in
-                // The title is nil if no story has the id.
-                let title = try connection.stories.record(id: entry.storyID)?.story.title
-                return [
-                    "id": entry.storyID, "title": title, "shown": entry.totals.shown, "opened": entry.totals.opened,
-                ]
+            let mostShown = try period.mostShownStories(limit: Self.mostStoriesListed, in: connection)
+            let stories = mostShown.map { entry -> JSONValue in
+                ["id": entry.storyID, "title": entry.title, "shown": entry.totals.shown, "opened": entry.totals.opened]
             }
             return Response(json: ["days": days, "stories": stories])
         }
@@ -54,9 +51,8 @@ struct CountRoutes: RouteGroup {
         let period = try period(context)
         var csv = CSVDownload(header: ["day", "story", "title", "shown", "opened"])
         try site.database.read { connection in
-            try connection.counts.forEach(in: period) { day, entry in
-                let title = try connection.stories.record(id: entry.storyID)?.story.title
-                csv.addRow([day, entry.storyID, title, entry.totals.shown, entry.totals.opened])
+            try period.forEachDailyTotal(in: connection) { day, entry in
+                csv.addRow([day, entry.storyID, entry.title, entry.totals.shown, entry.totals.opened])
             }
         }
         return csv.response(named: "counts.csv")

@@ -22,8 +22,8 @@ struct HistoryRoutes: RouteGroup {
 
     /// One page of changes, the newest first. To get the next page, give the last revision of this one as `before`.
     private func listChanges(_ context: RequestContext) throws -> Response {
-        let revision = try context.queryInteger("before", in: 1...Int.largestInJSON) ?? Int.largestInJSON
-        let changes = try site.database.read { try $0.history.changes(before: revision, limit: Self.pageSize) }
+        let cursor = try context.queryInteger("before", in: 1...Int.largestInJSON) ?? Int.largestInJSON
+        let changes = try site.database.read { try $0.history.changes(before: cursor, limit: Self.pageSize) }
         return Response(json: ["changes": changes])
     }
 

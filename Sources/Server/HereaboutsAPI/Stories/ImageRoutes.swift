@@ -5,18 +5,18 @@ import HereaboutsStories
 import HereaboutsText
 import HereaboutsWire
 
-/// The routes for the pictures that editors upload.
+/// The routes for the images that editors upload.
 ///
-/// The newsroom can see any picture at any time. The public can fetch one only while a story that uses it is published,
+/// The newsroom can see any image at any time. The public can fetch one only while a story that uses it is published,
 /// and has started and not ended.
 struct ImageRoutes: RouteGroup {
     private static let pageSize = 60
-    /// The list of images names at most this many of the stories that use each image.
-    private static let mostStoriesNamed = 3
 
     let site: Site
     /// How long a cache may answer without asking again.
     let cacheSeconds: Int
+
+    private var library: ImageLibrary { ImageLibrary(site: site) }
 
     /// In each route, `access` says who may call it, and `work` names the queue of threads that runs its handler.
     var routes: [Route] {
@@ -36,10 +36,9 @@ struct ImageRoutes: RouteGroup {
         // The name is made from a hash of the image's bytes, so it can serve as the ETag.
         let tag = "\"\(name)\""
         let isCachedByClient = context.request.header("if-none-match")?.contains(tag) == true
-        let response = try site.database.read { connection in
-            guard try connection.images.isPublic(name, at: site.now()) else { throw StoryError.imageNotFound }
-            return isCachedByClient ? .notModified : Self.response(with: try connection.images.image(named: name))
-        }
+        // This throws if the image is not public, and is nil if the client has it already.
+        let image = try library.publicImage(named: name, unlessCached: isCachedByClient)
+        let response = image.map(Self.response(with:)) ?? .notModified
         return response.with("ETag", tag).with("Cache-Control", Response.publicCacheControl(seconds: cacheSeconds))
     }
 
@@ -68,26 +67,21 @@ struct ImageRoutes: RouteGroup {
     }
 
     private func listEntry(forImage name: String, _ connection: Connection) throws -> JSONValue {
-        let ids = try connection.images.storyIDs(using: name)
-        let stories = try ids.prefix(Self.mostStoriesNamed).compactMap {
-            // A story's `head` is its JSON without its places.
-            try connection.stories.record(id: $0)?.story.head
-        }
-        let isPublic = try connection.images.isPublic(name, at: site.now())
-        return ["name": name, "is_public": isPublic, "stories": stories, "story_count": ids.count]
+        let image = try ImageSummary(ofImage: name, in: connection, at: site.now())
+        // `namedStories` has only the first few of the `storyCount` stories that use the image. A story's `head` is its
+        // JSON without its places.
+        let stories = image.namedStories.map(\.head)
+        return ["name": image.name, "is_public": image.isPublic, "stories": stories, "story_count": image.storyCount]
     }
 
     private func upload(_ context: RequestContext) throws -> Response {
         let image = try UploadedImage(bytes: context.request.body)
-        let name = try site.database.write { try $0.images.add(image) }
+        let name = try library.add(image)
         return Response(status: 201, json: ["path": UploadedImage.pathPrefix + name])
     }
 
-    /// An `.urgent` write may use the disk space that is held in reserve, so it works even when the disk is full.
     private func delete(_ context: RequestContext) throws -> Response {
-        try site.edit(as: context.label(.settings, "Deleted an uploaded image"), priority: .urgent) { edit in
-            guard try edit.deleteImage(named: context.pathParameter("name")) else { throw StoryError.imageNotFound }
-        }
+        try library.delete(named: context.pathParameter("name"), by: context.author)
         return .empty
     }
 }

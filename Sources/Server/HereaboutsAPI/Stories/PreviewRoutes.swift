@@ -13,8 +13,8 @@ struct PreviewRoutes: RouteGroup {
 
     private func preview(_ context: RequestContext) throws -> Response {
         let trip = try PreviewTrip(context.bodyFields(), at: site.now())
-        let preview = try site.database.read { try TripPreview(of: trip, readingFrom: $0) }
+        let simulation = try site.database.read { try TripPreview(of: trip, readingFrom: $0) }
         // The simulation is slow, so it runs after the database has been released.
-        return Response(json: preview.run())
+        return Response(json: simulation.run())
     }
 }

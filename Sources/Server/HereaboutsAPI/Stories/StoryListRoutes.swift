@@ -18,14 +18,11 @@ import HereaboutsWire
 /// one round a school, and so never alerts.
 struct StoryListRoutes: RouteGroup {
     private static let pageSize = 50
-    private static let mostCategories = 200
+    private static let mostSuggestedCategories = 200
     /// The zoom levels of a web map, from the whole world at 0.
     private static let zoomLevels = 0...22
     /// From this zoom level on, a mark that stands for a single place comes with that place's circle or polygons.
     private static let zoomShowingShapes = 13
-    /// A cluster of one place has its middle at that place's centre. This allows for rounding when the two are
-    /// compared.
-    private static let roundingMeters = 0.01
 
     let site: Site
 
@@ -86,21 +83,15 @@ struct StoryListRoutes: RouteGroup {
     private static func mark(for cluster: MapCluster, zoom: Int, _ connection: Connection) throws -> JSONValue {
         let middle = cluster.middle
         let mark: JSONValue = ["lat": middle.latitude, "lon": middle.longitude, "count": cluster.count]
-        guard cluster.count == 1, let record = try connection.stories.record(id: cluster.storyID) else {
-            return mark + ["extent": cluster.extent]
-        }
-        let story = try record.story
-        // The cluster names only the story, so its place is found by position.
-        let place = story.places.first { $0.area.bounds.center.distance(to: middle) < roundingMeters }
-        return mark + [
-            "story": story.head + ["status": record.status.rawValue], "place": zoom >= zoomShowingShapes ? place : nil,
-        ]
+        guard let single = try cluster.singlePlace(in: connection) else { return mark + ["extent": cluster.extent] }
+        let story: JSONValue = single.story.head + ["status": single.status.rawValue]
+        return mark + ["story": story, "place": zoom >= zoomShowingShapes ? single.place : nil]
     }
 
     /// The categories in use, for the form to suggest.
     private func categories(_ context: RequestContext) throws -> Response {
         let names = try site.database.read { connection in
-            try connection.stories(matching: StoryFilter()).commonestCategories(limit: Self.mostCategories)
+            try connection.stories(matching: StoryFilter()).commonestCategories(limit: Self.mostSuggestedCategories)
         }
         return Response(json: ["categories": names])
     }
@@ -115,16 +106,14 @@ struct StoryListRoutes: RouteGroup {
     }
 
     /// An admin can mark categories as sensitive, and an editor must then confirm before publishing a story in one.
-    /// This says which of the given categories, if any, the page must ask about.
+    /// This says which of the given categories, if any, the page must ask about. The body's `story` is the id of the
+    /// story that is being edited, and is left out for a new one.
     private func categoryToConfirm(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
         let categories = try fields.required("categories", .list(of: .string))
         // The id is whatever the caller sent, so `printable` turns any control character in it into a space.
         let storyID = try fields.optional("story", .string)?.printable
-        let category = try site.database.read { connection in
-            let stored = try storyID.flatMap(connection.stories.record(id:))
-            return try StoryGate(connection, at: site.now()).categoryToConfirm(among: categories, editing: stored)
-        }
+        let category = try site.categoryToConfirm(among: categories, forStory: storyID)
         return Response(json: ["category": category])
     }
 
@@ -136,21 +125,21 @@ struct StoryListRoutes: RouteGroup {
     /// - `source`: the file or feed that the story was imported from, if any.
     /// - `silenced`: the story's silenced places.
     /// - `may_change`: whether the caller may edit the story.
-    /// - `conflicts`: the fields that an editor and that source have changed in different ways.
+    /// - `conflicts`: the fields that an editor and the story's source have changed in different ways.
     /// - `in_review`: how many of the story's imported places are waiting for a person to put them on the map.
     private func reportPresence(_ context: RequestContext) throws -> Response {
         let caller = try context.signedInCaller()
         let isLeaving = try context.bodyFields().optional("leaving", .bool) ?? false
-        return try site.database.write { connection in
-            let record = try connection.stories.existingRecord(id: context.pathParameter("id"))
-            let others = try connection.presence.report(
-                storyID: record.id, isOpen: !isLeaving, by: context.accountID, at: site.now())
-            return Response(json: [
-                "others": others, "version": record.version, "source": record.origin.source,
-                "silenced": try connection.noAlertAreas.all().silencedPlaces(of: record.story),
-                "conflicts": record.safeguards.conflicts.map(\.description), "may_change": caller.mayChange(record),
-                "in_review": try connection.reviewRows.openCount(ofStory: record.id),
-            ])
-        }
+        // The count is passed as a closure because the review queue is in a module that `HereaboutsSite` cannot see.
+        let report = try site.reportPresence(
+            of: caller, atStory: context.pathParameter("id"), isOpen: !isLeaving,
+            countInReview: { storyID, connection in try connection.reviewRows.openCount(ofStory: storyID) })
+
+        let record = report.details.record
+        return Response(json: [
+            "others": report.others, "version": record.version, "source": record.origin.source,
+            "silenced": report.details.silenced, "conflicts": record.safeguards.conflicts.map(\.description),
+            "may_change": report.mayChange, "in_review": report.inReviewCount,
+        ])
     }
 }

@@ -28,6 +28,7 @@ package struct APIKey: JSONConvertible {
     package let created: Date
     /// When the key was revoked. Nil while it works.
     package let revoked: Date?
+    /// The hash of the key's secret.
     let hash: String
 
     /// The key as an admin sees it.
@@ -52,7 +53,7 @@ extension APIKey {
     }
 }
 
-/// A key that has just been made, with its secret, which cannot be had again.
+/// A key that has just been made, with its secret. The secret is not stored, so this is the only chance to show it.
 package struct NewAPIKey {
     private static let longestName = 100
     private static let idBytes = 4

@@ -10,7 +10,7 @@ package struct APIKeyStore {
 
     let connection: Connection
 
-    /// Every key, the oldest first.
+    /// Every key, including revoked ones, the oldest first.
     package func all() throws -> [APIKey] {
         try connection.rows("SELECT \(Self.columns) FROM api_keys ORDER BY created, id", as: APIKey.init)
     }
@@ -24,7 +24,8 @@ package struct APIKeyStore {
     /// Makes and stores a key. The result has the key's secret, which cannot be had again, since only its hash is
     /// stored.
     package func create(named name: String, scope: APIKey.Scope, at now: Date) throws -> NewAPIKey {
-        // The id is random and short, so another key may have it already. Another is then tried.
+        // The id is random and short, so a stored key may have it already. The loop then makes a new key and tries
+        // again.
         while true {
             let new = try NewAPIKey(name: name, scope: scope, at: now)
             if try insert(new.key) { return new }

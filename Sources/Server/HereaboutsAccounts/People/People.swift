@@ -8,7 +8,7 @@ import HereaboutsText
 package struct People {
     /// The limit that the standards for email set.
     private static let longestEmailBytes = 254
-    private static let longestName = 100
+    private static let longestNameScalars = 100
     private static let idBytes = 8
     private static let linkTokenBytes = 24
     private static let linkSeconds = 3 * Seconds.perDay
@@ -28,8 +28,8 @@ package struct People {
         }
         // `printable` turns any control character into a space.
         let name = name?.trimmed.printable ?? ""
-        guard name.unicodeScalars.count <= Self.longestName else {
-            throw FieldError("the name is longer than \(Self.longestName) characters", field: "name")
+        guard name.unicodeScalars.count <= Self.longestNameScalars else {
+            throw FieldError("the name is longer than \(Self.longestNameScalars) characters", field: "name")
         }
         guard try connection.accounts.account(email: address) == nil else { throw AccountError.emailTaken }
 
@@ -88,7 +88,7 @@ package struct People {
         }
     }
 
-    /// Also signs the account out everywhere, ends its links, and lifts any limit on its attempts to sign in.
+    /// Also signs the account out everywhere, deletes its links, and lifts any limit on its attempts to sign in.
     func setPassword(hash: String, of account: Account) throws {
         try connection.accounts.setPassword(hash: hash, of: account.id)
         try connection.sessions.deleteAll(of: account.id)

@@ -32,9 +32,12 @@ package struct AttemptLimiter {
 
     /// Counts an attempt to sign in, and returns whether the caller must delay its answer, in order to slow guessing.
     ///
-    /// It throws only if the client is over one of its own limits and is *distinct*, which means that its address is
-    /// not a proxy's that many people may share. Any other limit could be used up by a stranger, so going over one
-    /// only slows attempts. That way nobody can lock an account's owner out.
+    /// Going over a limit has one of two results:
+    ///
+    /// - This throws if the limit is one of the client's own and the client is *distinct*, which means that its address
+    ///   is not a proxy's that many people may share.
+    /// - Otherwise attempts are only slowed. A stranger could use up the account's limit, or that of a shared address,
+    ///   and must not be able to lock the account's owner out.
     func countSignIn(to email: String, from client: Requester, at now: Date) throws -> Bool {
         let accountKey = Self.key(for: email)
         let atAccount = try count(accountKey, at: now)

@@ -6,9 +6,9 @@ import HereaboutsText
 
 /// Signs one browser in and out, and sets the password of the person who is using it.
 ///
-/// Its writes are `.urgent`, which lets them use the disk space that is held in reserve, so that an admin can still
-/// sign in when the disk is full. It opens its own short transactions, because hashing a password is slow and would
-/// hold up every other writer if it were done inside one.
+/// The writes here are `.urgent`, which lets them use the disk space that is held in reserve, so that an admin can
+/// still sign in when the disk is full. The methods open their own short transactions, because hashing a password is
+/// slow and would hold up every other writer if it were done inside one.
 package struct Authenticator {
     /// What to show on the page of an invitation, which is a one-time link at which a person chooses their password.
     package struct Invitation {

@@ -30,7 +30,8 @@ enum Password {
     /// - Parameter hash: Nil if there is no such account, or it has no password. A decoy is then checked instead, so
     ///   that the time taken does not reveal which accounts exist.
     static func matches(_ password: String, hash: String?) -> Bool {
-        // A huge password is cut short to limit the work. It stays too long to equal any real one.
+        // A huge password is cut short to limit the work. One character more than the limit is kept, so that a real
+        // password with extra text after it does not match.
         let bounded = String(password.prefix(lengths.upperBound + 1))
         return Sodium.verify(password: normalized(bounded), against: hash ?? decoyHash)
     }

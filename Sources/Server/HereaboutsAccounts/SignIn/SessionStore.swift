@@ -7,7 +7,7 @@ package struct SessionStore {
 
     /// Nil if no session has the secret, or it has expired.
     package func session(secret: String, at now: Date) throws -> Session? {
-        // The query of `sessions` is in the store of accounts, since its result is an account's row.
+        // The store of accounts looks the secret up in `sessions`, since that query returns an account's row.
         guard let account = try connection.accounts.account(sessionSecret: secret, at: now) else { return nil }
         return Session(account: account, secret: secret)
     }

@@ -29,7 +29,8 @@ final class Announcement {
     var dealID: String { audience.deal.id }
 
     /// Whether the news travels in a *visible* push, which is itself the alert. Otherwise it travels in a *silent*
-    /// push, which only wakes the app. The deal says which it wants, through its audience. A recall is always silent.
+    /// push, which only wakes the app. For a new deal, this depends on how the deal is set to be delivered. A recall is
+    /// always silent.
     var isVisible: Bool { audience.isVisible && kind == .newDeal }
 }
 

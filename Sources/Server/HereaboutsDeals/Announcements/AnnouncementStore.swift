@@ -49,7 +49,8 @@ package struct AnnouncementStore {
     func insert(_ announcement: Announcement, at now: Date) throws {
         // The audience, which says which phones the announcement is for, also holds the deal itself.
         let deal = announcement.audience.deal
-        // The row expires when the deal ends. Every deal has an end, so `now` is only there to satisfy the optional.
+        // The row expires when the deal ends. Every deal has an end, so the fallback to `now` is never used. The end is
+        // optional only because other stories may have none.
         try connection.execute(
             "INSERT INTO announcements (number, story_id, is_recall, document, expires) VALUES (?, ?, ?, ?, ?)",
             announcement.number, deal.id, announcement.kind == .recall, StoryDocument(deal), deal.schedule.end ?? now)

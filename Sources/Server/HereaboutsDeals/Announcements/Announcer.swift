@@ -55,9 +55,11 @@ struct Announcer {
     func queuePushes(for announcements: [Announcement]) throws {
         guard let firstNumber = announcements.first?.number else { return }
         let wantedPushes = try wantedPushes(for: announcements)
+        // The pushes that are still waiting and can take more announcements, by recipient.
         let waitingPushes = try connection.pushes.joinable()
 
-        // In the database, the number of this run's first announcement tells a new push from the install's others.
+        // `firstNumber` is part of each new push's key in the database, where it distinguishes the push from the
+        // install's earlier ones.
         var inserter = connection.pushes.inserter(firstAnnouncement: firstNumber, due: now)
         var targetedCounts = [Int](repeating: 0, count: announcements.count)
         for wanted in wantedPushes {
@@ -78,8 +80,8 @@ struct Announcer {
         try connection.funnels.add(counts)
     }
 
-    /// The deals to announce now. If any deal is due, so are those that have started and would be due in the next few
-    /// seconds, so that they all share one push.
+    /// The deals to announce now. There are none unless some deal is due. Deals that are live already and would be due
+    /// in the next few seconds are then included too, so that they all share one push.
     private func dueDeals() throws -> [Story] {
         let dueSoon = try connection.deals.scheduled(by: now + DealObserver.batchingSeconds)
         guard dueSoon.contains(where: isDue) else { return [] }

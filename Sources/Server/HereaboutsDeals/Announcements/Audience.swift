@@ -71,7 +71,7 @@ struct Audience {
     /// Nil unless the phone's last report puts it at one of the deal's places.
     func proximity(of whereabouts: Registration, at now: Date) -> Proximity? {
         if deal.kind.route == .lastLocation {
-            // A position that is older than `whereaboutsSeconds` is too old to go by.
+            // A position that is hours old no longer shows where the reader is.
             guard let fix = whereabouts.location, now.since(fix.time) <= Install.whereaboutsSeconds else { return nil }
             return proximity(of: fix)
         }

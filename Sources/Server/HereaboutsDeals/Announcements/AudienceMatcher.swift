@@ -15,7 +15,7 @@ final class AudienceMatcher {
         let profile: Registration
         let silent: [Announcement]
         let visible: [Announcement]
-        /// The ids of both the silent and the visible announcements.
+        /// The numbers that identify the announcements, both silent and visible.
         private let announcementNumbers: Set<Int>
 
         fileprivate init(profile: Registration, announcements: [Announcement]) {
@@ -28,7 +28,8 @@ final class AudienceMatcher {
         func isInAudience(of announcement: Announcement) -> Bool { announcementNumbers.contains(announcement.number) }
     }
 
-    /// Once this many profiles are cached, nothing more is added to either cache, which bounds their memory.
+    /// Once this many profiles are cached, nothing more is added to `parsedProfiles` or `cachedGroups`, which bounds
+    /// their memory.
     private static let mostCachedProfiles = 20_000
 
     private let now: Date

@@ -19,8 +19,10 @@ struct LiveAnnouncements {
     /// How long after its deal's end an announcement is still loaded. This lets a push that is still queued be counted
     /// as expired in the deal's statistics.
     private static let keptAfterEndSeconds = Seconds.perDay
+    /// Only this many of the deals still to be announced are loaded, starting with the earliest.
     private static let mostUpcomingDeals = 1000
 
+    /// The announcements of the deals that have not ended, or that ended within `keptAfterEndSeconds`.
     let all: [Announcement]
     /// The earliest first.
     let upcoming: [UpcomingDeal]

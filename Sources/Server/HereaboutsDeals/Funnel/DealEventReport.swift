@@ -15,6 +15,7 @@ package struct DealEventReport {
     private let events: Set<DealEvent>
 
     package init(_ fields: JSONFields) throws {
+        // The length of the list is checked before any event in it is read.
         let eventCount = try fields.required("events", .list(of: .object)).count
         guard eventCount <= DealEvent.maxPerReport else {
             throw FieldError("a report may have \(DealEvent.maxPerReport) events", field: "events")

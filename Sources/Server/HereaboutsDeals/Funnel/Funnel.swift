@@ -24,6 +24,7 @@ package struct Funnel: JSONConvertible {
     init(totals: [FunnelEvent: Int]) {
         self.totals = totals
         waitingCount = totals[.targeted, default: 0]
+        // Each final outcome, whether the push was accepted or not, ends the wait for its phones.
         for case (.settled, let count) in totals { waitingCount -= count }
     }
 

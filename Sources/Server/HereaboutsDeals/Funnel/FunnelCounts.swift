@@ -12,6 +12,7 @@ enum FunnelEvent: Hashable {
     /// Sets a phone's stored reason apart from a `PushState` of the same name, such as "quiet_hours".
     private static let phonePrefix = "phone:"
 
+    /// Reads a name from the `funnel` table. A name that is none of the other kinds is taken to be a step.
     init(storedName name: String) {
         if name == Self.targeted.storedName {
             self = .targeted

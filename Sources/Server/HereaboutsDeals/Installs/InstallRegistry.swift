@@ -53,7 +53,7 @@ package struct InstallRegistry {
             try remove(number: other)
         }
         try connection.installs.save(registration, id: credentials.id, identity, at: now)
-        // A push may be waiting for a reason that the new registration removes, so each is decided afresh.
+        // A push may be waiting for a reason that the new registration removes, so the pushes are planned again.
         if existingIdentity != nil { try connection.pushes.replan(ofInstall: identity.number, at: now) }
     }
 
@@ -69,8 +69,8 @@ package struct InstallRegistry {
 
     /// Deletes an install and its pushes.
     ///
-    /// Each deal has a table of counts, its funnel, which accounts for every install that it was aimed at. Any deal
-    /// that was still waiting to be pushed to this install records it there as having moved away.
+    /// Each deal has a table of counts, its funnel, which accounts for every install that it was aimed at. If a deal
+    /// was still waiting to be pushed to this install, its funnel counts the install as having moved away.
     func remove(number: Int) throws {
         var counts = FunnelCounts()
         // A push carries announcements, each of which says that a deal has gone live or has been recalled. A push is

@@ -5,8 +5,8 @@ import HereaboutsWire
 /// The `installs` table, with a row for each ``Install``. ``InstallRegistry`` has the rules for changing it.
 ///
 /// An *install* is one app on one phone. Its `token` is its address at APNs (Apple's push service), and is null once
-/// that no longer works. `seen` is when it last registered. `profile` has its reader's preferences, and `whereabouts`
-/// any position that they share.
+/// APNs has said that the token no longer works. `seen` is when it last registered. `profile` has its reader's
+/// preferences, and `whereabouts` any position that they share.
 ///
 /// Requests name an install by its `id`, and the `pushes` table names it by its `number`. The `secret` column holds
 /// only the hash of its secret. `area` is the map square or the city for which it wants deals.
@@ -37,8 +37,11 @@ struct InstallStore {
         try connection.rows("SELECT \(Self.columns) FROM installs WHERE id = ?", [id], as: Install.init).first
     }
 
+    /// The number for a new install. It is 1 if there are none, since `connection.number` reads a null as zero.
     func unusedNumber() throws -> Int { try connection.number("SELECT MAX(number) FROM installs") + 1 }
 
+    /// The other installs that have the token. An app that was deleted and installed again is a new install, but may
+    /// have its old token.
     func numbers(withToken token: String, besides number: Int) throws -> [Int] {
         try connection.numbers("SELECT number FROM installs WHERE token = ? AND number <> ?", [token, number])
     }
@@ -53,7 +56,7 @@ struct InstallStore {
         }
     }
 
-    /// Makes the install, or replaces all that it said before.
+    /// Makes the install, or replaces its earlier registration. An existing install keeps its id and secret.
     func save(_ registration: Registration, id: String, _ identity: Identity, at now: Date) throws {
         try connection.execute(
             """

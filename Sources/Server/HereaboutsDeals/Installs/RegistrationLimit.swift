@@ -34,7 +34,7 @@ package final class RegistrationLimit: Sendable {
     private let window = Mutex(Window(start: .distantPast))
     private let outcomeCounts = Mutex<[Outcome: Int]>([:])
 
-    /// - Parameter isOn: False admits any number, and only counts them.
+    /// - Parameter isOn: If false, any number of new installs is admitted. The metrics are kept either way.
     package init(isOn: Bool) {
         self.isOn = isOn
     }
@@ -42,6 +42,7 @@ package final class RegistrationLimit: Sendable {
     /// How many registrations have had each outcome since the server started.
     package var counts: [Outcome: Int] { outcomeCounts.withLock { $0 } }
 
+    /// Counts a registration for the metrics. `admitNewInstall` leaves this to its callers.
     package func count(_ outcome: Outcome) { outcomeCounts.withLock { $0[outcome, default: 0] += 1 } }
 
     /// Counts one new install against the client, or throws if it has had its share.

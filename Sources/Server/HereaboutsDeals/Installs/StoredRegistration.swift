@@ -9,9 +9,13 @@ import HereaboutsWire
 ///   all.
 /// - The *whereabouts* say where the phone is. They are personal, and are deleted after some hours.
 struct StoredRegistration: Hashable, SQLValue {
-    /// "location" is the phone's position, "shops" the shops that it is in, and "told" the deals that it has shown by
-    /// itself. To keep the server's alerts apart from the phone's own, none is pushed before "hold_until", or close to
-    /// the time "scheduled".
+    /// The members of a registration's JSON that make up the whereabouts:
+    ///
+    /// - "location" is the phone's position.
+    /// - "shops" lists the shops that the phone is in.
+    /// - "told" lists the deals that the phone has shown by itself.
+    /// - "hold_until" is the end of the gap after the phone's last alert. No alert is pushed before then.
+    /// - "scheduled" is when the phone will show an alert of its own. No alert is pushed close to that time.
     private static let whereaboutsMembers: Set = ["location", "shops", "told", "hold_until", "scheduled"]
     /// These members are in neither part, since the table has columns for them.
     private static let columnMembers: Set = ["token", "environment", "tile", "city"]

@@ -6,13 +6,16 @@ import HereaboutsPush
 /// A *visible* push is itself the alert. A *silent* push only wakes the app, which then decides for itself. A silent
 /// push may *recall* a deal, which tells the phone that the deal has been stopped or changed.
 enum PushPlan {
-    /// Send this message now. `dealID` is stored with the push. For a visible push it is the deal that is shown. For a
-    /// silent push that only recalls, it is the last of the recalled deals. For any other silent push it is nil.
+    /// Send this message now. `dealID` is stored with the push:
+    /// - For a visible push, it is the deal that is shown.
+    /// - For a silent push that only recalls, it is the last of the recalled deals. One is enough, since any stored id
+    ///   marks the push as one that only recalls.
+    /// - For any other silent push, it is nil.
     case send(Push.Message, dealID: String?, DealOutcomes)
-    /// Decide again at this time. `recalledDealID` is set if the push is a silent one that does nothing but recall that
-    /// deal.
+    /// Decide again at this time. `recalledDealID` is set only for a silent push that does nothing but recall, and is
+    /// stored with the push as `dealID` is for `send`.
     case wait(until: Date, recalledDealID: String?)
-    /// The push will never be sent, for this reason.
+    /// The push will never be sent. The `PushState` is its final state, which says why.
     case drop(PushState, DealOutcomes)
 }
 
@@ -38,8 +41,8 @@ final class DealOutcomes: Hashable {
     }
 
     /// The reason to record for a push that has no deal left to bring. Each deal has its own reason, but a push has
-    /// only one state, so the first deal's stands for all. Failing that it is `movedAway`, the general reason for a
-    /// phone that the push is no longer for.
+    /// only one state, so the first deal's stands for all. If there is no deal, or the first has no reason, it is
+    /// `movedAway`, the general reason for a phone that the push is no longer for.
     var reasonForDropping: PushState { deals.first?.state ?? .movedAway }
 
     static func == (first: DealOutcomes, second: DealOutcomes) -> Bool { first === second }
@@ -72,7 +75,7 @@ extension Announcement {
     /// Why nobody can be pushed the announced deal any more. Nil if it is live.
     func reasonItIsOver(at now: Date) -> PushState? {
         if isStopped { return .stopped }
-        // `audience` holds the deal with its schedule, and gives no expiry for a deal that is not live now.
+        // `audience` holds the deal with its schedule. Its `expiry` is nil if the deal is not live now, or has no end.
         return audience.expiry(at: now) == nil ? .expired : nil
     }
 }

@@ -19,7 +19,8 @@ final class PushPlanner {
         var alertsEnabled = true
 
         /// The delays that arise from quiet hours, or from alerts being switched off. A delay until the distant future
-        /// makes the push be dropped.
+        /// makes the push be dropped. These are kept apart from `unreachable` because a push that recalls a deal shows
+        /// no alert, and so has other rules for them.
         var noAlerts: [PushDelay] {
             var delays: [PushDelay] = []
             if let quietHoursEnd { delays.append(PushDelay(.quietHours, until: quietHoursEnd)) }
@@ -31,6 +32,7 @@ final class PushPlanner {
     /// The recent news about deals, such as that one has gone live or been stopped, and whether alerts are on.
     private let live: LiveAnnouncements
     private let now: Date
+    /// Finds the group that an install belongs to.
     private let matcher: AudienceMatcher
     private let silentPlanner: SilentPushPlanner
     /// Working out the end of quiet hours needs a calendar, which is slow. The value is nil outside quiet hours.
@@ -50,6 +52,7 @@ final class PushPlanner {
     func plan(_ push: QueuedPush, after history: [SentPush], serviceResumes: Date) -> PushPlan {
         let group = matcher.group(of: push.install)
         var delays = CommonDelays(quietHoursEnd: quietHoursEnd(of: group), alertsEnabled: live.alertsEnabled)
+        // A delay's first argument is the outcome to record if that delay makes the push be dropped.
         if serviceResumes > now { delays.unreachable.append(PushDelay(.failed, until: serviceResumes)) }
         if push.install.token == nil { delays.unreachable.append(PushDelay(.deadToken, until: .distantFuture)) }
 

@@ -15,8 +15,8 @@ final class SilentPushPlanner {
         /// Nil if nothing is left to say.
         let message: Push.Message?
         let hasRecall: Bool
-        /// Nil unless the push does nothing but recall deals. It is then the last of them. The id is stored with the
-        /// push, and any stored id marks a silent push as recall-only, so one is enough.
+        /// The id of the last recalled deal, if the push does nothing but recall deals, and otherwise nil. The id is
+        /// stored with the push, and any stored id marks a silent push as recall-only, so one is enough.
         let onlyRecalledDealID: String?
         /// What to record in the statistics of each new deal that the push was queued for.
         let outcomes: DealOutcomes
@@ -38,12 +38,12 @@ final class SilentPushPlanner {
     /// since the phone may have scheduled the deal's alert for that very moment.
     private static let recallLeadSeconds = 15 * Seconds.perMinute
 
-    private let live: LiveAnnouncements
+    private let liveAnnouncements: LiveAnnouncements
     private let now: Date
     private var cachedContents: [ContentKey: Content] = [:]
 
-    init(_ live: LiveAnnouncements, at now: Date) {
-        self.live = live
+    init(_ liveAnnouncements: LiveAnnouncements, at now: Date) {
+        self.liveAnnouncements = liveAnnouncements
         self.now = now
     }
 
@@ -102,7 +102,7 @@ final class SilentPushPlanner {
 
     private func content(for key: ContentKey) -> Content {
         if let cached = cachedContents[key] { return cached }
-        let content = makeContent(of: live.announcements(in: key.announcements), for: key.group)
+        let content = makeContent(of: liveAnnouncements.announcements(in: key.announcements), for: key.group)
         cachedContents[key] = content
         return content
     }
@@ -110,32 +110,33 @@ final class SilentPushPlanner {
     private func makeContent(of announcements: [Announcement], for group: AudienceMatcher.Group) -> Content {
         // An announcement's `audience` has its deal, and the rules for which phones get it.
         let recalls = announcements.filter { $0.kind == .recall && $0.audience.deal.ends(after: now) }
-        var liveDeals: [Audience] = []
+        var liveAudiences: [Audience] = []
         var outcomes: [DealOutcomes.Deal] = []
         for announcement in announcements where announcement.kind == .newDeal {
             let hasLeftAudience = !group.isInAudience(of: announcement)
+            // Nil if the deal goes into the push.
             let reasonLeftOut = announcement.reasonItIsOver(at: now) ?? (hasLeftAudience ? .movedAway : nil)
             outcomes.append(DealOutcomes.Deal(id: announcement.dealID, state: reasonLeftOut))
-            if reasonLeftOut == nil { liveDeals.append(announcement.audience) }
+            if reasonLeftOut == nil { liveAudiences.append(announcement.audience) }
         }
 
-        let ends = liveDeals.compactMap { $0.expiry(at: now) } + recalls.compactMap(\.audience.deal.schedule.end)
+        let ends = liveAudiences.compactMap { $0.expiry(at: now) } + recalls.compactMap(\.audience.deal.schedule.end)
         // The push expires when the last of its deals ends. With no deal left there is no message, and the end that
         // `outcomes` has is not used.
         let lastEnd = ends.max()
         return Content(
-            message: lastEnd.map { Self.message(for: liveDeals, recalls: recalls, expires: $0) },
+            message: lastEnd.map { Self.message(for: liveAudiences, recalls: recalls, expires: $0) },
             hasRecall: !recalls.isEmpty,
-            onlyRecalledDealID: liveDeals.isEmpty ? recalls.last?.dealID : nil,
+            onlyRecalledDealID: liveAudiences.isEmpty ? recalls.last?.dealID : nil,
             outcomes: DealOutcomes(outcomes, lastEnd: lastEnd ?? .distantFuture))
     }
 
-    private static func message(for deals: [Audience], recalls: [Announcement], expires: Date) -> Push.Message {
+    private static func message(for audiences: [Audience], recalls: [Announcement], expires: Date) -> Push.Message {
         // The phone may decide from a position that it already has (a cached fix) only if every deal allows that. It
         // clears any alerts that it has shown for the `recalled` deals, so those are only the ones that have been
         // stopped, and not the ones that were merely changed.
         let content = DealPush.Content.wake(
-            usesCachedFix: deals.allSatisfy { $0.deal.kind.route == .cachedFix },
+            usesCachedFix: audiences.allSatisfy { $0.deal.kind.route == .cachedFix },
             recalled: recalls.filter(\.isStopped).map(\.dealID))
         // All silent pushes share one collapse id, so that a later one replaces any that Apple has not yet delivered.
         return Push.Message(

@@ -10,9 +10,9 @@ import HereaboutsWire
 /// best of the deals that the push carries, and keep to the reader's limits on alerts.
 ///
 /// A push `isRepeat` if it is another copy of one that got no answer from APNs (Apple's push service). An ``Audience``
-/// is a deal together with the rules for which phones get it. An *install* is the app on one phone, as the server
-/// knows it. A ``Registration`` is what an install tells the server. Here, one has preferences and another has
-/// whereabouts.
+/// is a deal together with the rules for which phones get it. An *install* is the app on one phone, as the server knows
+/// it. A ``Registration`` is what an install tells the server. It is stored in two parts, each of which is read back as
+/// a `Registration`: `profile` has the reader's preferences, and `whereabouts` says where the phone is.
 struct VisiblePushPlanner {
     /// How much a reader would want a deal. A favourite beats any other deal, and then the higher priority wins.
     private struct Rank: Comparable {
@@ -55,7 +55,7 @@ struct VisiblePushPlanner {
     /// reader does not share that.
     private let whereabouts: Registration
     /// The install's earlier visible pushes.
-    private let history: [SentPush]
+    private let earlierVisiblePushes: [SentPush]
 
     init(
         _ push: QueuedPush, group: AudienceMatcher.Group, after history: [SentPush], live: LiveAnnouncements,
@@ -65,7 +65,7 @@ struct VisiblePushPlanner {
         self.group = group
         self.live = live
         self.now = now
-        self.history = history.filter(\.isVisible)
+        earlierVisiblePushes = history.filter(\.isVisible)
         let emptyWhereabouts = Registration(token: "")
         whereabouts = push.install.whereabouts?.parsed() ?? emptyWhereabouts
     }
@@ -96,6 +96,7 @@ struct VisiblePushPlanner {
             let isOutranked = deal.state == nil && deal.id != shownID
             return isOutranked ? DealOutcomes.Deal(id: deal.id, state: .outranked) : deal
         }
+        // `lastEnd` is the time after which retrying the push would be useless.
         return .send(
             message(showing: best, expiry: expiry), dealID: shownID, DealOutcomes(finalOutcomes, lastEnd: latestExpiry))
     }
@@ -106,7 +107,7 @@ struct VisiblePushPlanner {
         // The deals that the reader has been shown, by the phone itself or by earlier pushes. A repeat ignores the
         // earlier pushes, since its own first copy is among them.
         var toldIDs = Set(whereabouts.told)
-        if !push.isRepeat { toldIDs.formUnion(history.compactMap(\.shownDealID)) }
+        if !push.isRepeat { toldIDs.formUnion(earlierVisiblePushes.compactMap(\.shownDealID)) }
 
         var candidates: [Candidate] = []
         var outcomes: [DealOutcomes.Deal] = []
@@ -117,6 +118,8 @@ struct VisiblePushPlanner {
                 outcomes.append(DealOutcomes.Deal(id: id, state: reason))
                 continue
             }
+            // `.movedAway` covers both a phone that has left the deal's audience and one that is no longer near the
+            // deal.
             guard group.isInAudience(of: announcement), let proximity = audience.proximity(of: whereabouts, at: now)
             else {
                 outcomes.append(DealOutcomes.Deal(id: id, state: .movedAway))
@@ -134,8 +137,9 @@ struct VisiblePushPlanner {
     /// The delays that keep to the reader's daily cap on pushes, and to their least gap between two alerts.
     private func capDelays() -> [PushDelay] {
         var delays: [PushDelay] = []
-        // The gap also applies to the phone's own alerts. `holdUntil` ends the gap after the last that it showed, and
-        // `scheduled` is the time of one that it is going to show.
+        // The gap also applies to the phone's own alerts. `holdUntil` is the end of the gap after the last alert that
+        // the phone showed. `scheduled` is the time of an alert that the phone is going to show, which delays the push
+        // unless it is still at least a whole gap away.
         if let holdUntil = whereabouts.holdUntil { delays.append(PushDelay(.tooSoon, until: holdUntil)) }
         if let scheduled = whereabouts.scheduled, scheduled.since(now) < profile.gapSeconds {
             delays.append(PushDelay(.tooSoon, until: scheduled + profile.gapSeconds))
@@ -144,12 +148,12 @@ struct VisiblePushPlanner {
         let zone = profile.timeZone
         let today = WallClock(now, in: zone).day
         // A push that is dated after today counts too. A repeat is subject to the daily cap like any other push.
-        let sentToday = history.count { WallClock($0.time, in: zone).day >= today }
+        let sentToday = earlierVisiblePushes.count { WallClock($0.time, in: zone).day >= today }
         if sentToday >= profile.dailyPushes {
             delays.append(PushDelay(.dailyCap, until: WallClock(day: today + 1, minute: 0).date(in: zone)))
         }
         // A repeat need not keep its distance from its own first copy.
-        if !push.isRepeat, let lastSent = history.map(\.time).max() {
+        if !push.isRepeat, let lastSent = earlierVisiblePushes.map(\.time).max() {
             delays.append(PushDelay(.tooSoon, until: lastSent + profile.gapSeconds + Self.spareSeconds))
         }
         return delays

@@ -23,8 +23,8 @@ package struct DealForm {
     private static let longestDays = 31
 
     let shop: Shop
-    /// The id of the retailer's account. Nil if the form is from the newsroom (the site's own staff), to whom the
-    /// shop's limits do not apply.
+    /// The id of the retailer's account. Nil if the form is from the newsroom (the site's own staff), which may exceed
+    /// the shop's largest radius and use more deliveries than the shop allows.
     let retailerID: String?
     /// The deal as it was typed, unchecked. It may have no words or times yet.
     private let draft: Story
@@ -54,6 +54,7 @@ package struct DealForm {
 
         let largestRadius = retailerID == nil ? Story.largestRadiusMeters : shop.largestRadiusMeters
         let typedRadius = try fields.optional("radius", .number(in: Self.smallestRadiusMeters...largestRadius))
+        // The default stays within the shop's limit, even for the newsroom.
         let radius = typedRadius ?? min(Self.defaultRadiusMeters, shop.largestRadiusMeters)
         draft.places = [Place(id: id, area: Area(GeoCircle(center: shop.circle.center, radiusMeters: radius)))]
         draft.kind = .deal(delivery)
@@ -67,7 +68,8 @@ package struct DealForm {
     /// The deal, ready to publish. Throws a `FieldError` if it may not be posted.
     package func checkedDeal() throws -> Story {
         var deal = draft
-        // A deal for those inside the shop is told to nobody outside it, whether by a push or by the phone itself.
+        // A deal for those inside the shop covers just the shop, whatever radius was typed, so that neither a push nor
+        // the phone itself alerts anyone outside.
         if delivery == .presence { deal.places = [Place(id: deal.id, area: Area(shop.circle))] }
 
         // A retailer may use only the deliveries that the shop is set up for. The newsroom may use any, except that

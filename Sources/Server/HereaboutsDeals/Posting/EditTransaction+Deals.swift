@@ -19,7 +19,7 @@ extension EditTransaction {
             guard postedCount < shop.dailyDeals else { throw DealError.quotaUsed(dailyDeals: shop.dailyDeals) }
         }
         label.summary = "Posted the deal \(deal.title.quoted)"
-        // `.person` says that somebody chose this for this one story, unlike an import or a bulk edit.
+        // `.person` says that somebody is editing this one story by hand, as opposed to an import or a bulk edit.
         try save(deal, as: .published, by: .person, owner: owner)
         try connection.deals.setShop(of: deal.id, to: shop.id)
         return deal.id

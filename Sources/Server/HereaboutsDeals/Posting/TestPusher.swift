@@ -40,10 +40,11 @@ package struct TestPusher {
 
         var story = deal
         story.title = "Test: " + deal.title
-        // A deal is a kind of story. The test is sent as a plain story, so that the phone does not take it for a deal.
+        // A deal is a kind of story. The test is sent as a plain story, so that it stays out of the phone's history of
+        // alerts and delays no other alert.
         story.kind = .story
         let expires = now + Self.lifetimeSeconds
-        // All tests share one collapse id, so a phone shows only the latest.
+        // `.alert` makes a visible push. All tests share one collapse id, so a phone shows only the latest.
         let message = Push.Message(
             payload: DealPush(.alert(story, sent: now), expires: expires).payload, isSilent: false, expires: expires,
             collapseID: "hereabouts.test")

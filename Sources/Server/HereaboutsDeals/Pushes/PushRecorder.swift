@@ -9,8 +9,8 @@ import HereaboutsStore
 /// Several server processes may share the queue of pushes. One that is about to send a push takes a *lease* on it,
 /// which keeps the others away from it until the lease ends.
 final class PushRecorder {
-    /// A kind of result: which deals a push carried, and how it ended. Many pushes have the same, so they are counted
-    /// in memory, and ``finish()`` adds the totals to the funnels.
+    /// A kind of result: which deals a push carried, and how it ended. Many pushes have the same result, so each kind
+    /// is counted in memory, and ``finish()`` adds the totals to the funnels.
     private struct Tally: Hashable {
         let outcomes: DealOutcomes
         let state: PushState
@@ -33,6 +33,8 @@ final class PushRecorder {
     /// next due. The push is marked as sent now, so that it already counts towards the limits on how often its phone is
     /// pushed to.
     func claim(_ push: QueuedPush, until end: Date) throws {
+        // `end` belongs to the new lease. `leaseEnd` belongs to one that is already held, and is nil for a recorder
+        // that claims pushes, so the update does not depend on it.
         _ = try connection.pushes.update(push, to: .sending, due: end, sent: now, leaseEnd: leaseEnd)
     }
 
@@ -61,7 +63,7 @@ final class PushRecorder {
         try connection.pushes.insertRepeat(of: push, due: now)
     }
 
-    /// Writes the funnels.
+    /// Adds the outcomes of the settled pushes to their deals' funnels. Call it once, before the transaction ends.
     func finish() throws {
         var counts = FunnelCounts()
         for (tally, count) in tallies {

@@ -9,15 +9,16 @@ import HereaboutsStore
 struct PushResults {
     /// How many times a push is tried again when APNs answers that it should be sent later.
     private static let mostRetries = 4
-    /// The least wait before another try at a push that was left unsent, unless `wasInterrupted` explains why it was.
+    /// The least wait before another try at a push that was left unsent. There is no wait if `wasInterrupted` is true.
     private static let unsentPauseSeconds = 5.0
 
     let claims: [PushBatch.Claim]
     /// One for each claim.
     let answers: [PushOutcome]
     let leaseEnd: Date
-    /// Whether ``Outbox``, which sends the pushes, broke off by itself: it was told to stop, or its plan had gone
-    /// stale. The unsent pushes can then be planned again at once.
+    /// Whether ``Outbox``, which sends the pushes, broke off by itself. It does so when it is told to stop, when its
+    /// deadline passes, or after an edit to the site, which may have stopped a deal. The unsent pushes can then be
+    /// planned again at once.
     let wasInterrupted: Bool
     /// When APNs may next be tried, since sending is paused while it is failing.
     let serviceResumes: Date
@@ -63,8 +64,8 @@ struct PushResults {
             case .badToken where trustsBadTokens:
                 try forgetToken(of: claim, deadSince: now)
             case .dead(let since):
-                // APNs says that the token has stopped working. It is kept if the phone has registered again since
-                // then.
+                // APNs says that the token stopped working at the time `since`. `forgetToken` keeps the token if the
+                // phone has registered again after that time.
                 try forgetToken(of: claim, deadSince: since ?? now)
             case .retry, .failed, .badToken:
                 try recorder.settle(queued, as: .failed, claim.outcomes)

@@ -51,8 +51,10 @@ extension PushOutcome {
         if case .halted = self { true } else { false }
     }
 
-    /// Whether it counts as a refusal. Even a bad token does, since Apple gives that answer for a good token too if the
-    /// server has the wrong environment or bundle id. A dead token does not, nor does a push that got no answer.
+    /// Whether it counts as a refusal. A *token* is a phone's address at Apple's push service.
+    ///
+    /// `.badToken` counts, since Apple gives that answer for a good token too if the server has the wrong environment
+    /// or bundle id. A token that has stopped working (`.dead`) does not count, nor does a push that got no answer.
     fileprivate var mayBeFaultOfSettings: Bool {
         switch self {
         case .badToken, .failed, .retry: true

@@ -25,7 +25,7 @@ package enum PushState: String, Sendable {
     case dailyCap = "daily_cap"
     /// The push would have come too close to another alert.
     case tooSoon = "too_soon"
-    /// The publisher has switched all alerts off.
+    /// Alerts are switched off for the whole site.
     case switchedOff = "switched_off"
 
     /// Why the deal did not reach the phone, in words for an editor.

@@ -32,35 +32,39 @@ package struct PushStore {
 
     /// Inserts new pushes, many in each SQL statement. A statement for each push would be a round trip to PostgreSQL,
     /// and every other writer has to wait until the transaction ends.
+    ///
+    /// The caller must call `flush()` after adding the last push.
     struct Inserter {
         private static let pushesPerStatement = 200
 
         fileprivate let connection: Connection
         fileprivate let firstAnnouncement: Int
         fileprivate let due: Date
+        /// The SQL parameters of the pushes that have not been written yet, five for each push.
         fileprivate var values: [(any SQLValue)?] = []
-        fileprivate var count = 0
+        fileprivate var unwrittenCount = 0
 
         mutating func add(for recipient: PushRecipient, _ announcements: AnnouncementList) throws {
             values += [recipient.installNumber, firstAnnouncement, recipient.isVisible, announcements, due]
-            count += 1
-            if count == Self.pushesPerStatement { try flush() }
+            unwrittenCount += 1
+            if unwrittenCount == Self.pushesPerStatement { try flush() }
         }
 
         /// Writes the pushes that have been added since the last statement.
         mutating func flush() throws {
-            guard count > 0 else { return }
-            let rows = repeatElement("(?, ?, ?, ?, ?, 0, 'waiting', 0)", count: count).joined(separator: ", ")
+            guard unwrittenCount > 0 else { return }
+            let rows = repeatElement("(?, ?, ?, ?, ?, 0, 'waiting', 0)", count: unwrittenCount).joined(separator: ", ")
             try connection.execute(
                 """
                 INSERT INTO pushes (install, first, is_visible, announcements, due, repetition, state, attempts)
                 VALUES \(rows)
                 """, values: values)
             values = []
-            count = 0
+            unwrittenCount = 0
         }
     }
 
+    /// The SQL condition for a push that more announcements may join: it is waiting, and is not a copy.
     private static let isJoinable = "state = 'waiting' AND repetition = 0"
     /// To *replan* a postponed push is to make it due now, so that it is decided afresh. That is never done to a push
     /// that APNs has asked to wait.
@@ -109,6 +113,7 @@ package struct PushStore {
     /// The waiting pushes that are originals and not copies, by their install and whether they are visible.
     func joinable() throws -> [PushRecipient: Joinable] {
         var pushes: [PushRecipient: Joinable] = [:]
+        // Every waiting push has a `due`. Saying so lets the database use the index `pushes_due`.
         let query =
             "SELECT install, is_visible, first, story_id FROM pushes WHERE due IS NOT NULL AND \(Self.isJoinable)"
         try connection.forEach(query) { row in

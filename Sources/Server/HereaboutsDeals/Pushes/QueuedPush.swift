@@ -9,9 +9,9 @@ struct QueuedPush {
     let install: Install
     /// Whether the push shows an alert. Otherwise it wakes the app silently.
     let isVisible: Bool
-    /// All the announcements that are due are made together, with consecutive numbers. This is the first number of the
-    /// batch that queued the push. It tells the push apart from the install's others in the database, and need not be
-    /// among ``announcements``.
+    /// The number of the first announcement in the batch that queued the push. A batch is all the announcements that
+    /// were due at one time, which get consecutive numbers. This number tells the push apart from the install's others
+    /// in the database, and need not be among ``announcements``.
     let firstAnnouncement: Int
     let announcements: AnnouncementList
     /// How many earlier copies were sent and got no answer from APNs (Apple's push service).

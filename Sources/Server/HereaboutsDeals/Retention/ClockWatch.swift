@@ -21,7 +21,7 @@ struct ClockWatch {
 
     /// How often the clock is checked and its time stored. This is also the least jump back that counts, since a
     /// smaller one does no harm.
-    private static let storingSeconds = Seconds.perMinute
+    private static let checkIntervalSeconds = Seconds.perMinute
     /// A jump forward of this much, while the server runs, is worth a line in the log.
     private static let loggedJumpSeconds = Seconds.perHour
     /// If the stored time is older than this, retention is paused. A shorter gap may be a weekend with the server off,
@@ -43,7 +43,7 @@ struct ClockWatch {
     /// Stores the time, pauses retention or reschedules work if the clock has jumped, and returns whether it jumped
     /// back. It does nothing if the wall clock is within a minute of the last reading.
     mutating func hasClockGoneBack(at now: Date) throws -> Bool {
-        if let lastReading, abs(now.since(lastReading.wall)) < Self.storingSeconds { return false }
+        if let lastReading, abs(now.since(lastReading.wall)) < Self.checkIntervalSeconds { return false }
         // If several servers share the database, only the one that holds this lease (the right to run retention) stores
         // the time. A difference between their clocks would otherwise be taken for a jump.
         if try site.database.holdsLease(on: Retention.leaseName) {
@@ -58,7 +58,7 @@ struct ClockWatch {
 
         // How much further the wall clock has moved than the steady one. It is negative for a jump back.
         let jumpSeconds = lastReading.map { now.since($0.wall) - $0.steady.duration(to: .now).seconds } ?? 0
-        let hasGoneBack = jumpSeconds < -Self.storingSeconds
+        let hasGoneBack = jumpSeconds < -Self.checkIntervalSeconds
         if hasGoneBack || jumpSeconds > Self.loggedJumpSeconds {
             log.write(.warning, "clock_jumped", ["seconds": jumpSeconds.rounded()])
         }
@@ -77,7 +77,7 @@ struct ClockWatch {
         let gapSeconds = now.since(previous)
         try connection.clock.store(now)
         // Only a stored time counts as proof of a jump back, and not the estimate from a registration.
-        if stored != nil, gapSeconds <= -Self.storingSeconds { try rewind(to: now, in: connection) }
+        if stored != nil, gapSeconds <= -Self.checkIntervalSeconds { try rewind(to: now, in: connection) }
 
         guard gapSeconds > Self.suspiciousGapSeconds else { return nil }
         let pauseEnd = now + Self.retentionPauseSeconds
@@ -89,6 +89,7 @@ struct ClockWatch {
     /// was. The observers are the parts of the server that keep such times, such as deals and imports.
     private func rewind(to now: Date, in connection: Connection) throws {
         for observer in site.observers.members { try observer.clockDidGoBack(to: now, in: connection) }
+        // The limiter counts recent attempts, such as to sign in, and so keeps times too.
         try AttemptLimiter(connection).clockDidGoBack(to: now)
         // A pause that ends later than a new one would must have been set by the wrong clock.
         try connection.clock.cancelRetentionPause(ifEndingAfter: now + Self.retentionPauseSeconds)

@@ -9,7 +9,8 @@ import HereaboutsStories
 /// that each last reported), the record of pushes to them, and the announcements of deals that those pushes carried.
 struct Retention {
     /// The name of the *lease* on this job: the right to run it, which only one of the servers that share a database
-    /// holds at a time. ``Outbox`` checks it before running the job, and ``ClockWatch`` before storing the time.
+    /// holds at a time. ``Outbox`` checks the lease before running the job. ``ClockWatch``, which notices jumps of the
+    /// clock by storing the time regularly, uses the same lease so that only one server's time is stored.
     static let leaseName = "retention"
 
     /// How long an install is kept after it last registered.

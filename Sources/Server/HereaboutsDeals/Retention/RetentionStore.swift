@@ -14,8 +14,8 @@ struct RetentionStore {
     /// next number is worked out from it, and numbers must never be used twice.
     private static let selectOldAnnouncements =
         "SELECT number FROM announcements WHERE expires < ? AND number < (SELECT MAX(number) FROM announcements)"
-    /// The condition for a push that is finished with (it has no `due` time) and is old. A push may carry several
-    /// announcements, and its `first` column has the number of the first. A push with no `sent` time is old once that
+    /// The condition for a push that is finished with (it has no `due` time) and is old. A push's `first` column has
+    /// the number of the first announcement in the batch that queued it. A push with no `sent` time is old once that
     /// announcement is. Both placeholders take the cutoff.
     private static let isOldPush = "due IS NULL AND (sent < ? OR sent IS NULL AND first IN (\(selectOldAnnouncements)))"
 

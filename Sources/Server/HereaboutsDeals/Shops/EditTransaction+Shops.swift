@@ -19,6 +19,7 @@ extension EditTransaction {
         }
         // Taking a revision (the site's next change number) makes the history list this edit.
         try revision()
+        // The old shop is taken out of the table and the tiles, whether it is being removed or replaced.
         try connection.shops.delete(id: id)
         if let old { try unlist(id, from: Tile.touching(Area(old.circle)).map(\.key)) }
 
@@ -43,6 +44,7 @@ extension EditTransaction {
             let deal = try record.story
             guard let delivery = deal.kind.route else { continue }
             guard let new else {
+                // `.automatic` says that the write is not a person's edit of the deal.
                 try save(deal, as: .withdrawn, by: .automatic)
                 continue
             }

@@ -6,7 +6,7 @@ import HereaboutsText
 import HereaboutsWire
 
 /// A shop, from which deals are posted, with the limits that an editor has set on those deals. The *retailer* is the
-/// business that owns it.
+/// business that owns it, and signs in with the account that `owner` names.
 package struct Shop: JSONConvertible {
     /// The limit on the shop's own circle, as opposed to the circles of its deals.
     private static let largestOwnRadiusMeters = 500.0
@@ -30,7 +30,7 @@ package struct Shop: JSONConvertible {
     let dailyDeals: Int
     /// The largest radius that a retailer may give a deal.
     let largestRadiusMeters: Double
-    /// The ways in which the shop's deals may reach phones. The JSON calls them `routes`.
+    /// The ways in which the shop's deals may reach phones. Each is also called a *route*, as in the JSON's `routes`.
     let deliveries: [DealRoute]
     /// The priority of the shop's deals. When several compete for one alert, a higher priority wins. A retailer cannot
     /// choose it.
@@ -43,16 +43,16 @@ package struct Shop: JSONConvertible {
         guard area.polygons.isEmpty, area.bounds.radiusMeters <= Self.largestOwnRadiusMeters else {
             throw FieldError("a shop is a circle of \(Int(Self.largestOwnRadiusMeters)) m or less", field: "radius")
         }
-        let publisher = try Self.text("publisher", in: fields) ?? name
+        let publisher = try Self.nonBlankText("publisher", in: fields) ?? name
         var story = Story(id: id, title: name, publisher: publisher, places: [Place(id: id, area: area)])
         story.kind = .shop
-        story.city = try Self.text("city", in: fields)
+        story.city = try Self.nonBlankText("city", in: fields)
         // A shop's JSON has no list of places, so an error is to name `radius` and not `places[0].radius`.
         try story.checkLimits(namingPlaces: false)
         self.story = story
 
         // `printable` puts a space in place of each control character.
-        owner = try Self.text("owner", in: fields)?.printable ?? ""
+        owner = try Self.nonBlankText("owner", in: fields)?.printable ?? ""
         deliveries = try fields.optional("routes", .list(of: .choice)) ?? Self.defaultDeliveries
         dailyDeals = try fields.optional("daily_deals", .integer(in: Self.dailyDealLimits)) ?? Self.defaultDailyDeals
         priority = try fields.optional("priority", .integer(in: Self.priorities)) ?? 0
@@ -109,7 +109,7 @@ package struct Shop: JSONConvertible {
     }
 
     /// Nil if the member is missing or blank.
-    private static func text(_ name: String, in fields: JSONFields) throws(FieldError) -> String? {
+    private static func nonBlankText(_ name: String, in fields: JSONFields) throws(FieldError) -> String? {
         guard let text = try fields.optional(name, .string)?.trimmed, !text.isEmpty else { return nil }
         return text
     }

@@ -22,6 +22,7 @@ struct CautionColumns: Sendable {
         let hidingAnswer: Bool
     }
 
+    /// A column whose name has one of these words is taken to hold categories.
     private static let categoryWords: Set = [
         "category", "categories", "tag", "tags", "topic", "topics", "section", "sections", "keywords", "layer",
         "layers",
@@ -81,7 +82,7 @@ struct CautionColumns: Sendable {
         }
     }
 
-    /// Whether a column is one of these, of any kind.
+    /// Whether a column is a status column, a flag column or one of `otherCategoryColumns`.
     func contains(_ column: Int) -> Bool {
         let all = otherCategoryColumns + statusColumns.map(\.index) + flagColumns.map(\.index)
         return all.contains(column)
@@ -102,7 +103,8 @@ struct CautionColumns: Sendable {
         return nil
     }
 
-    /// Whether a row's status says that it has been taken back.
+    /// Whether a row's status says that its story has been taken back. The import then withdraws the story, where a
+    /// caution alone would only keep it a draft.
     func isWithdrawn(_ cells: TableRow) -> Bool {
         let statuses = statusColumns.compactMap { cells[$0.index] }
         return !Self.withdrawnWords.isDisjoint(with: statuses.flatMap(ColumnNames.words))

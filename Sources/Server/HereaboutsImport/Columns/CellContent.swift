@@ -30,12 +30,14 @@ enum CellContent {
         let afterDecimalMark = cell.drop { $0 != "." && $0 != "," }.dropFirst()
         let decimalCount = afterDecimalMark.prefix(while: \.isNumber).count
         if decimalCount >= leastDecimalsInDegrees || cell.contains("°") { return true }
+        // The cell was read as degrees above, so a letter at its end is taken for a compass letter, as in "39.9 N".
         let endsWithCompassLetter = cell.last?.isLetter == true
         return endsWithCompassLetter && decimalCount > 0
     }
 
     /// Whether a cell looks like a whole position: a link to a map, a geometry, or a pair of coordinates.
     static func isPosition(_ cell: String) -> Bool {
+        // Of the forms below, only a link can do without digits.
         guard cell.contains(where: \.isNumber) || cell.hasPrefix("http") else { return false }
         // Well-known binary (WKB) is the form in which spatial databases export a geometry.
         return MapLink(cell) != nil || WKBHeader(cell) != nil || isGeoJSON(cell) || isWKT(cell) || isPair(cell)

@@ -12,7 +12,8 @@ enum ColumnNames {
     struct Match {
         let field: PlaceField
         let basis: Basis
-        /// The place of the name in `PlaceField.names`, which lists the best first. It orders matches of one basis.
+        /// The name's index in `PlaceField.names`, which lists the best first. Among matches with the same basis, the
+        /// lower number is better.
         var preference = 0
     }
 
@@ -33,7 +34,8 @@ enum ColumnNames {
         case bareLetter
     }
 
-    /// If two fields were to share a name, the earlier in `PlaceField.allCases` would keep it.
+    /// The match for each of the fields' own names. If two fields were to share a name, the earlier in
+    /// `PlaceField.allCases` would keep it.
     private static let matchesByWholeName: [String: Match] = {
         var matches: [String: Match] = [:]
         for field in PlaceField.allCases {

@@ -11,7 +11,9 @@ extension ColumnRecognizer {
     /// Sets the mapping's `isLongitudeFirst`. If the other order would fit too, it adds a message to the mapping's
     /// `guesses`, which the editor (the person importing the file) is asked to check.
     mutating func findOrderOfPairs() {
+        // `.position` is the field of a column that has both coordinates in each cell.
         guard let column = mapping[.position] else { return }
+        // The column's name may state the order, as "lng_lat" does.
         if let axis = ColumnNames.firstAxis(in: records.columns[column]) {
             mapping.isLongitudeFirst = axis == .longitude
             return
@@ -21,8 +23,9 @@ extension ColumnRecognizer {
             warnOfAmbiguousPairsInParentheses(in: column)
             return
         }
-        // A program's pairs are taken to have the longitude first, if at least half of them could be read that way.
-        // A likely latitude is one from -60 to 90, since hardly any story is set in Antarctica.
+        // A program's pairs are taken to have the longitude first, if at least half of them could be read that way,
+        // which is when the second number is a likely latitude. A likely latitude is one from -60 to 90, since hardly
+        // any story is set in Antarctica.
         let longitudeFirstCount = pairs.count { Degrees.isLikelyLatitude($0.second) }
         guard 2 * longitudeFirstCount >= pairs.count else { return }
         mapping.isLongitudeFirst = true
@@ -36,8 +39,9 @@ extension ColumnRecognizer {
         }
     }
 
-    /// The sampled pairs that a program seems to have written: all of them if the column has a GIS program's name for
-    /// it, or else those that are written as lists, such as "[2.36, 48.86]" or R's "c(2.36, 48.86)".
+    /// The pairs that a program seems to have written, from a sample of the column's cells. If the column's name is
+    /// typical of a GIS program, that is all of them. Otherwise it is those that are written as lists, such as "[2.36,
+    /// 48.86]" or R's "c(2.36, 48.86)".
     private func pairsWrittenByProgram(in column: Int) -> [NumberPair] {
         // `fieldName` keeps only letters and digits, in lower case.
         let name = records.columns[column].fieldName

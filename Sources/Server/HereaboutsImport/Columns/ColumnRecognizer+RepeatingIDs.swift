@@ -4,9 +4,9 @@ import HereaboutsWire
 
 // A column called "Id" does not always identify a row. It may number a kind of thing, or be 0 throughout.
 extension ColumnRecognizer {
-    /// A clash is a row whose title differs from that of the last row with the same id. The column is given up if there
-    /// are at least `leastClashCount` clashes, and they are at least `leastShareOfClashes` of the rows. With fewer, the
-    /// column is kept, and each clashing row is later rejected as a mistake.
+    /// A clash is a row whose title differs from that of the nearest earlier row with the same id. The id column is
+    /// given up if there are at least `leastClashCount` clashes, and they are at least `leastShareOfClashes` of the
+    /// rows. With fewer, the column is kept, and each clashing row is later rejected as a mistake.
     private static let leastClashCount = 2
     private static let leastShareOfClashes = 0.2
     /// The names that GIS programs and databases give to their own ids. They are written as `fieldName` writes a
@@ -17,6 +17,7 @@ extension ColumnRecognizer {
     /// row. If there is none, no column gives ids, and each row later gets one that is made from its title and
     /// position.
     mutating func replaceRepeatingIDColumn() {
+        // `mapping` gives the index of the column that was chosen for each field, or nil if none was.
         guard let column = mapping[.id] else { return }
         // A file may have a column that names the story, or the published article (post), that each row is a place of.
         // Its id column is then kept, and any repeated id is dealt with when its row is read.
@@ -27,9 +28,9 @@ extension ColumnRecognizer {
             Self.otherIDNames.contains(records.columns[other].fieldName) && isDifferentInEveryRow(other)
         }
         mapping[.id] = replacement
-        let identity = replacement.map(quotedName) ?? "their titles and positions"
+        let idSource = replacement.map(quotedName) ?? "their titles and positions"
         // `guesses` are the messages that the person importing the file is asked to check.
-        mapping.guesses.append("its column \(quotedName(of: column)) repeats, so rows are told apart by \(identity)")
+        mapping.guesses.append("its column \(quotedName(of: column)) repeats, so rows are told apart by \(idSource)")
     }
 
     private func failsToIdentifyRows(_ column: Int) -> Bool {

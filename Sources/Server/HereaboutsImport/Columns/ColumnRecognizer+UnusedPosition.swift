@@ -4,6 +4,9 @@ import HereaboutsText
 import HereaboutsWire
 
 // Warns of a file whose rows give two positions that disagree, since an import uses only one of them.
+//
+// `mapping` says which column is read for each field, such as the latitude. A column is *unused* if it is read for no
+// field. `mapping.guesses` holds the messages that the person importing the file should check.
 extension ColumnRecognizer {
     /// Where a row can have a position.
     private enum PositionColumns {

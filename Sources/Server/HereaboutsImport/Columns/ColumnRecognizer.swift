@@ -41,6 +41,7 @@ struct ColumnRecognizer {
         recognizer.assignByContent()
         recognizer.findHemisphereColumns()
         recognizer.findHouseNumberColumn()
+        // Where one column has both coordinates in each cell, this decides whether the longitude comes first.
         recognizer.findOrderOfPairs()
         // This warns the editor if the file gives a row's position in two ways that disagree.
         recognizer.noteUnusedPosition()
@@ -170,7 +171,8 @@ struct ColumnRecognizer {
     private mutating func assignByContent() {
         if !hasCoordinates { assignCoordinatesByContent() }
 
-        // Every cell must be a link, because a column that is sometimes something else would spoil those rows.
+        // For an image or a link, every cell must fit, because a column that is sometimes something else would spoil
+        // those rows.
         assignFirstColumn(to: .image) { $0.always(CellContent.isImage) }
         assignFirstColumn(to: .link) { $0.always(Self.isLinkToPage) }
         assignFirstColumn(to: .address) { $0.mostly(CellContent.isStreet) }
@@ -191,6 +193,7 @@ struct ColumnRecognizer {
         if degreeColumns.count < 2 {
             assignFirstColumn(to: .position) { $0.mostly(CellContent.isPosition) }
         } else if canAssign(degreeColumns[1], to: .longitude) {
+            // The check above fails if the editor has chosen to have no longitude column.
             assignAxes(degreeColumns[0], degreeColumns[1])
         }
     }
@@ -218,6 +221,7 @@ struct ColumnRecognizer {
         }
     }
 
+    /// Whether more than half of a column's sampled cells are small enough to be latitudes.
     private func couldBeLatitudes(_ column: Int) -> Bool {
         samples[column].hasMajority { cell in
             guard let degrees = Degrees.latitude(in: cell) else { return false }
@@ -260,7 +264,8 @@ struct ColumnRecognizer {
         return samples[column + 1].always { letters.contains($0.uppercased()) } ? column + 1 : nil
     }
 
-    /// Finds a column of house numbers, unless most addresses start with a number, like "12 Pine St".
+    /// Finds a column of house numbers, unless most addresses start with a number, like "12 Pine St". A column called
+    /// just "Number" could hold anything, so it counts only beside a column whose name starts with "Street".
     private mutating func findHouseNumberColumn() {
         guard let street = mapping[.address], !samples[street].hasMajority(where: CellContent.isStreet) else { return }
         let isCalledStreet = records.columns[street].fieldName.hasPrefix("street")

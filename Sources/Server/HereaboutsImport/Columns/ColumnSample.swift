@@ -13,13 +13,14 @@ struct ColumnSample {
     init(column: Int, of records: Records) {
         let step = max(records.rows.count / Self.wantedRowCount, 1)
         let sampledRows = stride(from: 0, to: records.rows.count, by: step)
+        // `Position.isBlank` knows the placeholders of any column, and not only those of positions.
         cells = sampledRows.compactMap { records.rows[$0].cells[column] }.filter { !Position.isBlank($0) }
     }
 
     /// The cells for a slow test. They are the sample's first, and so may all come from early in the file.
     var firstCells: ArraySlice<String> { cells.prefix(Self.slowTestCellCount) }
 
-    /// Whether more than half of the cells are different from one another.
+    /// Whether the number of distinct values is more than half the number of cells.
     var isVaried: Bool { 2 * Set(cells).count > cells.count }
 
     /// Whether at least `mostlyPercent` of ``firstCells`` pass a test. False if there are none.

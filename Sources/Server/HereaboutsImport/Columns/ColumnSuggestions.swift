@@ -29,8 +29,9 @@ struct ColumnSuggestions {
         return messages.compactMap { $0 }
     }
 
-    /// Nil if the field has a column, or if no unused column has one of the names. A column's name is compared in lower
-    /// case, with only its letters and digits. The custom fields of posts are not suggested here.
+    /// Suggests the first unused column that has one of the names, compared in lower case and by letters and digits
+    /// alone. Nil if there is none, or if the field has a column already. `customColumns`, which are the fields that a
+    /// site has added to its posts, are passed over.
     private func suggestion(for field: PlaceField, among names: Set<String>, purpose: String) -> String? {
         guard mapping[field] == nil else { return nil }
         for (column, name) in records.columns.enumerated() where names.contains(name.fieldName) {
@@ -58,6 +59,7 @@ struct ColumnSuggestions {
     }
 
     private func isPublicWithoutPosition(_ row: Records.Row) -> Bool {
+        // A restriction is the reason why the row's source keeps it, or its location, from the public.
         let isPublic = row.restriction == nil
         // The cell is nil if it is blank, or if the file has no column for the latitude.
         let hasLatitude = row.cells[mapping[.latitude]] != nil

@@ -12,7 +12,7 @@ package struct EditorColumns: Sendable {
         case route
         /// The city whose phones are told of a deal.
         case dealCity = "deal_city"
-        /// This and the next two are what one place shows instead of its story's title, blurb and image.
+        /// The three `place_` columns are what one place shows instead of its story's title, blurb and image.
         case placeTitle = "place_title"
         case placeBlurb = "place_blurb"
         case placeImage = "place_image"
@@ -32,8 +32,8 @@ package struct EditorColumns: Sendable {
         indices = Dictionary(uniqueKeysWithValues: zip(Column.allCases, range))
     }
 
-    /// The version that the story had when it was exported. The server uses it to tell what was changed in the
-    /// spreadsheet from what has been edited on the server since.
+    /// The version that the story had when it was exported, or nil if the cell holds no whole number. The server uses
+    /// it to tell what was changed in the spreadsheet from what has been edited on the server since.
     func version(in row: MappedRow) -> Int? {
         text(of: .version, in: row).flatMap { Int($0) }
     }

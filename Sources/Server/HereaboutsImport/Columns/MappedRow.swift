@@ -5,11 +5,11 @@ import HereaboutsWire
 /// One row of a file, whose cells are looked up by field and tidied on the way. `StoryReader` makes a story from it. A
 /// *field* is what a column means, such as the title or the latitude, whatever the file calls that column.
 struct MappedRow: PlaceFields {
-    /// In other columns these words mean a blank. In the column of starts (when a story may first be shown), they may
-    /// mean that the story must wait for a date that is not yet known. So they are passed on there, and the story is
-    /// kept a draft.
+    /// Placeholders that, in the column of starts (when a story may first be shown), may mean that the date is not yet
+    /// known. They are passed on from that column, and the story is kept a draft. Elsewhere they count as blank.
     private static let undecidedStarts: Set = ["tbd", "?", "unknown", "#n/a"]
-    /// A spreadsheet's date that has lost its format is a count of days. These are the years 1954 to 2118.
+    /// A spreadsheet's date that has lost its format is a count of days since 1900. A number in this range, which
+    /// covers the years 1954 to 2118, is taken for such a date.
     private static let likelyDayNumbers = 20_000.0..<80_000.0
     /// A link's host is looked for in this many characters.
     private static let longestHost = 100
@@ -80,7 +80,8 @@ struct MappedRow: PlaceFields {
 
     private static func date(_ text: String, of field: PlaceField) -> String? {
         if let dayNumber = Double(text), likelyDayNumbers.contains(dayNumber) {
-            // A bare number does not say which day it counts from, so the usual system is assumed.
+            // Spreadsheets count days from 1900 or from 1904. A bare number does not say which, so the usual 1900 is
+            // assumed.
             return SpreadsheetDateSystem.from1900.text(ofDayNumber: dayNumber)
         }
         if field == .start, isUndecided(start: text) { return text }
@@ -94,6 +95,7 @@ struct MappedRow: PlaceFields {
         return "\(coordinate) \(hemisphere.uppercased())"
     }
 
+    /// Turns "-75.16, 39.95" into "39.95, -75.16" if the file gives longitudes first. Any other text is unchanged.
     private func puttingLatitudeFirst(_ position: String) -> String {
         guard mapping.isLongitudeFirst, let pair = NumberPair(position) else { return position }
         return "\(pair.second), \(pair.first)"

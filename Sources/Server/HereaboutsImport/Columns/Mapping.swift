@@ -8,8 +8,8 @@ package struct Mapping: Sendable {
     /// The index of a second column that completes a field's own column: the hemisphere of a latitude or longitude, or
     /// the house number of an address.
     var companionColumns: [PlaceField: Int] = [:]
-    /// Whether the longitude comes first when a cell of the `.position` column is just two numbers, such as "-75.16,
-    /// 39.95". That column holds a whole position or shape in each cell.
+    /// Whether the longitude comes first in a cell that is just two numbers, such as "-75.16, 39.95". This applies to
+    /// the column of the field `.position`, in which each cell holds a whole position or shape.
     var isLongitudeFirst = false
 
     /// Each field's column, at the index of the field's raw value. This is quicker to read than a dictionary.

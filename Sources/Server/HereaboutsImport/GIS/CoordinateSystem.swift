@@ -42,8 +42,8 @@ struct CoordinateSystem {
         areaOfUse = AreaOfUse(definition: definition)
     }
 
-    /// Whether a point is in or near the area where the system is used. If not, the file's numbers must have been in
-    /// another system than the one that they were converted from.
+    /// Whether a converted point is in or near the area where the system is used. If it is not, the file's numbers were
+    /// not really in this system. Any point passes if the definition gives no area.
     func covers(_ point: Coordinate) -> Bool {
         guard let area = areaOfUse else { return true }
         guard point.latitude >= area.south - Self.marginDegrees, point.latitude <= area.north + Self.marginDegrees
@@ -73,7 +73,7 @@ extension CoordinateSystem {
     static func codeToConvert(from name: String) throws(FieldError) -> String? {
         guard !isCRS84(name) else { return nil }
         let finalDigits = String(name.reversed().prefix(while: \.isNumber).reversed())
-        // `coordinateSystem(named:)` checks the number's length, and gives "EPSG:2272" for "2272".
+        // `coordinateSystem(named:)` takes only three to six digits, and gives "EPSG:2272" for "2272".
         guard let number = Int(finalDigits), let code = ImportOptions.coordinateSystem(named: finalDigits) else {
             throw FieldError("its coordinates are in \(name.quoted), which has no code that can be looked up")
         }

@@ -10,7 +10,7 @@ import HereaboutsText
 final class GDAL {
     /// The time that all of one instance's runs may take together.
     private static let longestSeconds = 120.0
-    /// 4 GB, in the unit of `ulimit -v`.
+    /// The virtual memory that one process may use: 4 GB, in the unit of `ulimit -v`.
     private static let mostMemoryKilobytes = 4 * 1024 * 1024
     /// The unit of `ulimit -f`, which limits the size of a file that a process writes.
     private static let blockBytes = 512
@@ -82,6 +82,7 @@ final class GDAL {
 
     /// Looks up a code such as "EPSG:2272", which the user may have given with the import's option `--crs`.
     func coordinateSystem(_ code: String) throws(InputError) -> CoordinateSystem {
+        // This prints the system's definition on one line, in version 2 of the standard "well-known text".
         guard let definition = try? run("gdalsrsinfo", ["-o", "wkt2", "--single-line", code]) else {
             throw InputError(file: file, "there is no coordinate system \(code). Check the code (--crs)")
         }

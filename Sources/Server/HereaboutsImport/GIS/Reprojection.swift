@@ -6,9 +6,9 @@ import HereaboutsWire
 /// Converts the positions of a file that are not in degrees, and those in well-known binary (WKB), which only GDAL can
 /// read, into shapes in degrees. GDAL is an outside toolkit for map data.
 ///
-/// This is the last step of reading any file. First ``UnconvertedPositions`` marks the rows that need converting,
-/// beyond those that the file's reader marked. Then ``GDAL`` converts them, in one run for each coordinate system. A
-/// file that is all in degrees never starts GDAL.
+/// This is the last step of reading any file. The file's reader may have marked some rows as needing conversion, and
+/// ``UnconvertedPositions`` marks any others. Then ``GDAL`` converts the marked rows, in one run for each coordinate
+/// system. A file that is all in degrees never starts GDAL.
 enum Reprojection {
     /// A row that is waiting to be converted.
     private struct PendingRow {
@@ -40,6 +40,7 @@ enum Reprojection {
         let gdal = try GDAL(reading: records.file, driver: "CSV")
         for (system, rows) in rowsBySystem {
             try convert(rows, from: system, in: &records, with: gdal)
+            // Only rows in the system that the editor chose are checked for having come out in the wrong place.
             if let chosen, chosen.source == system {
                 rejectRows(rows, in: &records, ifOutside: chosen)
             }

@@ -33,7 +33,8 @@ struct UnconvertedPositions {
         for index in records.rows.indices {
             switch records.rows[index].geometry {
             case .shapes(let shapes):
-                // Of the shapes that the file's reader has already parsed, only a lone point is marked here.
+                // The file's reader has already parsed this geometry. It is marked only if it is a single point, and
+                // any other shapes stay as they were read.
                 guard let point = shapes.onlyPoint, let geometry = unconvertedGeometry(at: point) else { continue }
                 records.rows[index].geometry = geometry
             case nil:
@@ -50,9 +51,10 @@ struct UnconvertedPositions {
         }
     }
 
-    /// A point as a geometry in the chosen system, or nil to leave the point as it is. It is left if no system was
-    /// chosen. It is also left if the system is in metres or feet (not geographic) while the point's numbers are small
-    /// enough to be degrees, since it is then probably in degrees already, or is 0, 0 for a missing position.
+    /// A point as a geometry in the chosen system. Nil, which leaves the point as it is, in two cases:
+    /// - No system was chosen.
+    /// - The system is in metres or feet (not geographic), but the point's numbers are small enough to be degrees. It
+    ///   is then probably in degrees already, or is 0, 0 for a missing position.
     private func unconvertedGeometry(at point: Coordinate) -> Records.Geometry? {
         guard let chosenSystem, chosenSystem.definition.isGeographic || !point.isValid else { return nil }
         return .unconverted("POINT(\(point.longitude) \(point.latitude))", system: chosenSystem.source)

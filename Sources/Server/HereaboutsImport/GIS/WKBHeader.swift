@@ -12,7 +12,8 @@ struct WKBHeader {
     private static let hasSRIDFlag: UInt32 = 0x2000_0000
     /// The bits of the type that are not PostGIS's flags.
     private static let typeMask: UInt32 = 0xFFFF
-    /// ISO's WKB adds a multiple of this to the type of a geometry that has heights or measures.
+    /// ISO's WKB adds a multiple of this to the type of a geometry that has heights (Z) or measures (M) as well as X
+    /// and Y.
     private static let isoDimensionStep: UInt32 = 1000
     /// The types from a point to a collection.
     private static let knownTypes: ClosedRange<UInt32> = 1...7
@@ -26,6 +27,7 @@ struct WKBHeader {
     init?(_ cell: String) {
         // PostgreSQL writes "\x" before a value that is raw bytes.
         let digits = cell.trimmingPrefix("\\x")
+        // The first byte is 1 for little-endian numbers, and 0 for big-endian ones.
         let isLittleEndian = digits.hasPrefix("01")
         guard digits.utf8.count >= Self.leastBytes * Self.digitsPerByte, isLittleEndian || digits.hasPrefix("00"),
             digits.allSatisfy(\.isHexDigit)
@@ -44,6 +46,7 @@ struct WKBHeader {
     /// Reads the first eight digits. The initializer has checked that they are hexadecimal, so the parse cannot fail.
     private static func integer(startingAt digits: Substring, isLittleEndian: Bool) -> UInt32 {
         let value = UInt32(digits.prefix(digitsPerInteger), radix: 16) ?? 0
+        // Parsing takes the first digits as the most significant, which is the big-endian order.
         return isLittleEndian ? value.byteSwapped : value
     }
 }

@@ -20,8 +20,8 @@ extension Address {
     /// "Hauptstraße".
     private static let comparedLetterCount = 4
 
-    /// A text that is the same for two spellings of one address. Geocoders' answers are cached under it, and the ids of
-    /// rows that have none are made from it.
+    /// A text that is the same for two spellings of one address. Geocoders' answers are cached under it. It is also
+    /// used to make an id for an imported row that has no id of its own.
     package var key: String {
         // `line` is the whole address, with its city and postal code.
         let unaccented = line.replacing("&", with: " and ").folding(options: .diacriticInsensitive, locale: nil)

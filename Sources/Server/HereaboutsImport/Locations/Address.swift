@@ -24,7 +24,8 @@ package struct Address: Equatable, Sendable {
     package var postalCode = ""
     package var country = ""
 
-    /// Nil if there is no street, city or postal code. A whole address in `street` is taken apart at its commas.
+    /// Nil if the street, the city and the postal code are all missing. If no city is given, `street` is taken to be a
+    /// whole address, and is taken apart at its commas.
     package init?(
         street: String?, city: String? = nil, state: String? = nil, postalCode: String? = nil, country: String? = nil
     ) {

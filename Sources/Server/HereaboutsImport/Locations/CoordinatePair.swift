@@ -38,9 +38,10 @@ enum CoordinatePair {
         }
     }
 
+    /// A longer text is not read as a point.
     private static let longestTextCharacters = 80
 
-    /// Nil unless the cell can be read as one point.
+    /// Nil unless the cell can be read as one point. The range of the latitude and longitude is not checked.
     static func point(in cell: String) -> Coordinate? {
         let text = NumberPair.withoutBrackets(cell)
         guard text.count <= longestTextCharacters, !isOneNumber(text) else { return nil }
@@ -58,6 +59,7 @@ enum CoordinatePair {
     /// Whether the commas in a text are those of a single number, as in "39,95" and "2,693,060.5".
     private static func isOneNumber(_ text: String) -> Bool {
         let hasSeveralCommas = text.count { $0 == "," } > 1
+        // `removingThousandsMarks` gives nil unless the text is one number with its digits in groups of three.
         if hasSeveralCommas { return Position.removingThousandsMarks(from: text) != nil }
         return text.allSatisfy { $0.isNumber || $0 == "," || $0 == "-" }
     }

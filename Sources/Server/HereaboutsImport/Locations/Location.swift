@@ -65,7 +65,8 @@ enum Location: Sendable {
 
     // MARK: Reading a row
 
-    /// Whether the row's address, if it has one, is a better guide than this location.
+    /// Whether the row's address, if it has one, is a better guide than this location. It is if the row states no
+    /// usable position, or states 0, 0. An unwrapped point counts as usable.
     private var givesWayToAddress: Bool {
         if case .unwrappedPoint = self { return false }
         guard let statedCenter else { return true }
@@ -77,6 +78,7 @@ enum Location: Sendable {
     private static func allowsAddress(_ geometry: Records.Geometry?) -> Bool {
         switch geometry {
         case .unreadable: false
+        // Lines give no shapes, so the list is empty for a geometry that is only a line.
         case .shapes(let shapes): !shapes.isEmpty
         case .unconverted, nil: true
         }
@@ -117,6 +119,7 @@ enum Location: Sendable {
         switch row.geometry {
         case .shapes(let shapes): shapes
         case .unreadable(let cause): throw FieldError(cause)
+        // `Reprojection` has not turned this geometry from the file's coordinate system into degrees.
         case .unconverted: throw FieldError("its position was not converted to degrees")
         case nil: try shapes(inCells: fields)
         }

@@ -12,6 +12,7 @@ struct MapLink {
 
     private typealias Parameters = [Substring: Substring]
 
+    /// A cell that is longer than this is not taken for a link.
     private static let longestBytes = 4000
     /// Every link to a map has one of these texts. Looking for them first saves parsing most other cells.
     private static let hints = ["map", "osm.", "waze.", "geo:", "GEO:"]

@@ -2,8 +2,11 @@ import HereaboutsGeo
 
 /// The part of the world where a file's places are expected to be. It finds the positions that are probably mistakes.
 ///
-/// An import judges each row's position by it, and the geocoder (which finds an address's position) chooses among an
-/// address's matches by it. The site, here, is the publisher's installation of this server.
+/// An import uses it to judge each row's position. The geocoder (which finds an address's position) uses it to choose
+/// among an address's matches.
+///
+/// Below, the *site* is the publisher's installation of this server. The *circle round* some points is the generous one
+/// that `circle(around:)` makes, which holds most of them but not always all.
 package struct Neighborhood: Sendable {
     /// A large file's points are sampled at even steps, to give about this many.
     private static let wantedSampleCount = 5000
@@ -11,10 +14,11 @@ package struct Neighborhood: Sendable {
     private static let leastPointsToExpectArea = 3
     /// Among fewer points, none can be called an outlier.
     private static let leastPointsToFindOutliers = 10
-    /// Outliers are the points outside the circle round a file's points. They are taken for mistakes if they are at
-    /// most one point in this many, or number at most ``alwaysFewOutliers``. If there are more, the file covers several
-    /// regions, and no point is called far for its distance alone.
+    /// Outliers are the points outside the circle round a file's points. They are taken for mistakes only if they are
+    /// few: at most one point in this many. If there are more, the file covers several regions, and no point is called
+    /// far for its distance alone.
     private static let leastPointsPerOutlier = 10
+    /// This many outliers count as few, however small the file is.
     private static let alwaysFewOutliers = 2
     /// The circle round some points is this many times as wide as the one that holds three quarters of them.
     private static let spreadMultiple = 20.0
@@ -66,8 +70,8 @@ package struct Neighborhood: Sendable {
     /// What seems to be wrong with a position. Nil if nothing does.
     package func doubt(about point: Coordinate) -> Doubt? {
         if Self.isZero(point) { return .zero }
-        // An import has already rejected any point that is still out of range with its latitude and longitude swapped.
-        // So swapping would mend one that is out of range here.
+        // A point that is out of range here must have its latitude and longitude swapped, because an import has already
+        // rejected any point that is out of range both ways round.
         guard point.isValid else { return .swapped }
         if let home, home.includes(point) { return nil }
         if seemsSwapped(point) { return .swapped }

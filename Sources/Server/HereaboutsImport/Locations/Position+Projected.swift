@@ -61,8 +61,8 @@ extension Position {
     /// Throws if a point's numbers are too large to be degrees, and says what they are likeliest to be. The message
     /// names `--crs`, the import's option for a coordinate system.
     static func checkUnprojected(_ point: Coordinate) throws(FieldError) {
-        // Even a latitude is compared with 360°. One between 90° and 360° may be a swapped longitude, and is not
-        // reported here.
+        // The latitude's limit here is 360°, and not 90°. A "latitude" between the two may be a longitude in the wrong
+        // column, which is no sign of a projection.
         let isLongitudeTooLarge = abs(point.longitude) > Degrees.fullTurn
         let isLatitudeTooLarge = abs(point.latitude) > Degrees.fullTurn
         guard isLongitudeTooLarge || isLatitudeTooLarge else { return }

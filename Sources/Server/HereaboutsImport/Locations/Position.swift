@@ -32,7 +32,8 @@ package enum Position {
             guard let pin = link.pin else { throw LinkWithNoPin(viewCenter: link.viewCenter) }
             return [.point(pin)]
         }
-        // The parser wants the name of a file only for its errors, which are discarded here.
+        // The parser wants the name of a file only for its errors, which are discarded here. `firstGeometry` is
+        // the object itself if that is a GeoJSON geometry, or a member of it that is one.
         if cell.hasPrefix("{"), let json = try? JSONValue(parsing: cell, file: ""), let geometry = json.firstGeometry {
             return try GeoJSON.shapes(of: geometry)
         }
@@ -74,6 +75,7 @@ package enum Position {
 
         // A number that is too large to be degrees, such as "2,693,060", is returned too. ``Location`` then calls
         // `checkUnprojected`, which gives a better error: that it is metres or feet, and how to convert them.
+        // Several commas can only separate thousands, while a single one may be a decimal mark.
         let hasSeveralCommas = cell.count { $0 == "," } > 1
         let digits = hasSeveralCommas ? cell.filter { $0 != "," } : cell
         if let amount = try? Numeral.amount(digits, named: axisName), abs(amount) > Degrees.fullTurn { return amount }

@@ -18,8 +18,8 @@ enum WKT {
     private static let deepestNesting = 3
     private static let malformed = FieldError("the WKT is broken or cut short")
 
-    /// The points and polygons in a cell. Nil if the cell is not WKT. Lines are recognised but give no shapes, so the
-    /// list is empty for them.
+    /// The points and polygons in a cell. Nil if the cell is not WKT. A LINESTRING or MULTILINESTRING is recognised
+    /// but gives no shapes, so the list is empty for it.
     static func shapes(in cell: String) throws -> [Shape]? {
         guard let bracket = cell.firstIndex(of: "("), cell[..<bracket].utf8.count < headingBytesLimit else {
             return nil
@@ -44,6 +44,7 @@ enum WKT {
 
     private static func checkIsInDegrees(system: Substring) throws(FieldError) {
         // `system` is such as "SRID=4326", and ends in the number by which the EPSG register knows the system.
+        // `plainDegreeNumbers` are those of the systems whose longitudes and latitudes need no converting.
         if CoordinateSystem.plainDegreeNumbers.contains(where: system.hasSuffix) { return }
         throw FieldError("its coordinates are projected, in \(system.quoted). Export the file as WGS 84 (EPSG:4326)")
     }

@@ -17,9 +17,9 @@ extension HTML {
     private static let longestNamedReference = 9
     /// The most bytes that a number takes after the "&", which is enough for any code point.
     private static let longestNumericReference = 10
-    /// A reference to one of these is not decoded, since XML cannot hold them and ``XMLRepair`` uses
-    /// `numericReference(in:)` to tell which references XML allows. It makes its own check for control characters.
-    /// Surrogates need no entry, because `UnicodeScalar` refuses them.
+    /// Code points that XML cannot hold. `numericReference(in:)` refuses them, because ``XMLRepair`` uses that function
+    /// to tell which references XML allows. Control characters are not listed, since ``XMLRepair`` checks for them
+    /// itself. Surrogates need no entry, because `UnicodeScalar` refuses them.
     private static let forbiddenCodePoints: Set<UInt32> = [0, 0xFFFE, 0xFFFF]
 
     /// Replaces each reference by its character, and leaves all else alone, including any tags.

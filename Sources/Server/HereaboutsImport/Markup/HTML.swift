@@ -21,7 +21,8 @@ enum HTML {
     /// Only a title or a blurb (a short summary) is wanted, and that comes from the start of an article. So nothing
     /// after this many bytes is parsed.
     private static let longestParsedBytes = 200_000
-    /// Read broken markup as well as possible, fetch nothing, and ignore any encoding that the markup declares.
+    /// These tell libxml2 to read broken markup as well as possible, to fetch nothing, and to ignore any encoding that
+    /// the markup declares.
     private static let parserOptions =
         HTML_PARSE_RECOVER.rawValue | HTML_PARSE_NONET.rawValue | HTML_PARSE_IGNORE_ENC.rawValue
 
@@ -36,6 +37,7 @@ enum HTML {
         // Text with no tags needs no parser, only its entities (such as `&amp;`) replaced by their characters.
         guard opening.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(opening) }
 
+        // This initializes libxml2, and keeps it from printing errors that could quote a user's file.
         LibXML.prepare()
         // The HTML is usually a fragment, so it is given to the parser as the body of a page.
         let page = "<body>" + opening

@@ -2,8 +2,8 @@ import CLibXML
 
 /// The global set-up of libxml2, which ``XMLPass`` and ``HTML`` share.
 enum LibXML {
-    /// For each of these encodings, the one that Windows extends it to. Files that declare the first often have the
-    /// second's extra characters, so they are read as the second, as browsers read them.
+    /// Each key is an encoding, and its value is Windows's extension of it. A file that declares such an encoding often
+    /// has the extension's extra characters, so it is read as the extension, as browsers read it.
     private static let windowsSupersets = [
         "ISO-8859-1": "WINDOWS-1252", "SHIFT_JIS": "CP932", "GB2312": "GBK", "EUC-KR": "CP949",
     ]

@@ -92,9 +92,8 @@ enum Shortcodes {
         return result
     }
 
-    /// - Parameters:
-    ///   - hasEnd: Whether the post has an end bracket of the same name.
-    ///   - precedingText: The text that has been kept so far.
+    /// Whether a bracket is a shortcode, and not the writer's own. `hasEnd` says whether the post has an end bracket of
+    /// the same name, such as `[/caption]`, and `precedingText` is the text that has been kept so far.
     private static func isShortcode(_ bracket: Bracket, hasEnd: Bool, after precedingText: String) -> Bool {
         guard let initial = bracket.name.first, initial.isLetter else { return false }
         if hasEnd || bracket.name.contains("_") || bracket.inside.contains("=") { return true }
@@ -102,8 +101,8 @@ enum Shortcodes {
         // An embed, as in "[instagram https://…]".
         if initial.isLowercase, bracket.inside.contains("://") { return true }
 
-        // A lone hyphenated word is like "[leaflet-map]". In the middle of a sentence it is likelier the writer's own
-        // insertion, such as "[then-mayor]".
+        // A bracket that holds only a hyphenated word may be a shortcode, such as "[leaflet-map]". But in the middle of
+        // a sentence it is likelier the writer's own insertion, such as "[then-mayor]".
         guard bracket.name == bracket.inside, bracket.name.contains("-") else { return false }
         guard let previous = precedingText.suffix(lookBehindLength).last(where: { $0 != " " }) else { return true }
         let isInSentence = previous.isLetter || previous == ","

@@ -1,8 +1,8 @@
 /// The lengths, in Unicode scalars, to which an import cuts some texts, such as a feed's. Rejecting them as too long
 /// would not help, since the person importing them cannot correct them at their source.
 ///
-/// They equal the server's limits on a title, a category and a publisher, in `Story+Limits.swift`. The server would
-/// accept a longer blurb.
+/// For a title, a category and a publisher, they equal the server's limits, which are in `Story+Limits.swift`. A blurb
+/// (a story's summary) is cut to the length of a title, although the server would accept a longer one.
 enum TextLimit {
     static let titleOrBlurb = 300
     static let category = 100

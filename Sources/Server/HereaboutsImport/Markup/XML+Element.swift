@@ -71,13 +71,13 @@ extension XML {
             return value == "1" || value == "true"
         }
 
-        /// The children with a name, which may be given with or without their prefix.
+        /// The children that are called `name`, which may be given with or without its prefix.
         func children(named name: String) -> [Element] {
             children.filter { $0.name == name || $0.qualifiedName == name }
         }
 
-        /// The elements with a name at any depth, except those inside another of that name. The name must be given
-        /// without a prefix.
+        /// The elements at any depth that are called `name`, except those inside another of that name. `name` must be
+        /// given without a prefix.
         func descendants(named name: String) -> [Element] {
             children.flatMap { $0.name == name ? [$0] : $0.descendants(named: name) }
         }

@@ -8,8 +8,8 @@ import HereaboutsText
 struct XML {
     /// The XML declaration is looked for in this many bytes at the start.
     private static let longestDeclarationBytes = 100
-    /// A file is taken for UTF-16 if it has a zero among this many first bytes. They cover a byte order mark and a "<",
-    /// half of which is a zero byte in UTF-16.
+    /// A file is taken for UTF-16 if it has a zero among this many first bytes. They cover a byte order mark and the
+    /// opening "<", which UTF-16 writes as two bytes, one of them zero.
     private static let utf16ProbeBytes = 4
     /// The bytes that make up the byte order marks of UTF-8 and UTF-16.
     private static let byteOrderMarkBytes: Set<UInt8> = [0xEF, 0xBB, 0xBF, 0xFE, 0xFF]
@@ -38,7 +38,8 @@ struct XML {
         let repaired = try XMLRepair.repaired(unrepaired, file: name)
 
         var firstName = ""
-        // The closure is the one that the pass calls at the start of each element, to ask whether to build it.
+        // A pass is one reading of the file by the XML parser. It calls this closure at the start of each element, to
+        // ask whether to build that element.
         let pass = XMLPass(file: name) { elementName, _ in
             firstName = elementName
             // The first element is the root. This ends the pass there, and is not reported as an error.
@@ -68,7 +69,7 @@ struct XML {
     ///
     /// - Parameters:
     ///   - isSelected: Says whether to build an element. It is called at the start of each element that is not inside a
-    ///     selected one. The root has no parent.
+    ///     selected one. For the root, `parent` is nil.
     ///   - onElement: Takes each selected element, with all that is inside it.
     ///   - onLeaving: Is called at the end of each element that `isSelected` turned down.
     func read(

@@ -16,14 +16,16 @@ final class XMLPass {
         let line: Int
     }
 
+    /// The pass fails if elements are nested deeper than this.
     private static let deepestNesting = 64
+    /// The pass fails if one selected element holds more elements than this, since they are all kept in memory.
     private static let mostElementsInSelection = 500_000
     /// A message quotes at most this many characters of libxml2's own error.
     private static let longestQuotedError = 200
 
     /// Takes each selected element, once it is complete.
     var onElement: (XML.Element) throws -> Void = { _ in }
-    /// Takes the name of each element that ends outside any selected one.
+    /// Is called with the name of each element that `isSelected` turned down, as that element ends.
     var onLeaving: (String) -> Void = { _ in }
     /// The encoding that libxml2 reads the file in. It is known once the first element has started.
     private(set) var encoding = "UTF-8"
@@ -72,9 +74,10 @@ final class XMLPass {
         parser.pointee.sax.pointee = Self.callbacks()
         parser.pointee.userData = Unmanaged.passUnretained(self).toOpaque()
 
-        // NONET forbids the network. NOENT has entities expanded, which would be dangerous, but a file that declares
-        // one is refused, so all that it does here is unescape "&amp;" in attributes. HUGE lifts libxml2's limits on
-        // size, in favour of the ones in this class.
+        // - NONET forbids the network.
+        // - NOENT has entities expanded. That would be dangerous, but a file that declares an entity is refused, so
+        //   all that the option does here is unescape "&amp;" in attributes.
+        // - HUGE lifts libxml2's limits on size, in favour of the ones in this class.
         var options = XML_PARSE_NONET.rawValue | XML_PARSE_NOENT.rawValue | XML_PARSE_HUGE.rawValue
         if ignoringDeclaredEncoding { options |= XML_PARSE_IGNORE_ENC.rawValue }
         xmlCtxtUseOptions(parser, Int32(options))

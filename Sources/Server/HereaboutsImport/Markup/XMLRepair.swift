@@ -71,12 +71,14 @@ struct XMLRepair {
     private static func isSignificant(_ byte: UInt8) -> Bool {
         switch byte {
         case UInt8(ascii: "&"), UInt8(ascii: "<"), UInt8(ascii: ">"), UInt8(ascii: "\""), UInt8(ascii: "'"): true
+        // These are the first bytes of `cdataEnd` and `commentEnd`.
         case UInt8(ascii: "]"), UInt8(ascii: "-"): true
         default: byte < UInt8(ascii: " ") && byte != UInt8(ascii: "\n")
         }
     }
 
-    /// Copies one byte, mending it if need be. The bytes after it are only looked at.
+    /// Copies one byte, mending it if need be. The bytes after it are only looked at. At the end of the file, `bytes`
+    /// may be empty, and nothing is copied.
     private mutating func copyFirstByte(of bytes: ArraySlice<UInt8>) {
         guard let byte = bytes.first, !Self.isForbiddenControl(byte) else { return }
         output.append(byte)

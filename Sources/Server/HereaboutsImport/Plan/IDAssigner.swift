@@ -40,7 +40,8 @@ struct IDAssigner {
     init(for source: ImportPlan.Source, posts: PostIndex) {
         self.source = source
         self.posts = posts
-        // Room is reserved in the table that most rows will use. With no id column, every place's id is derived.
+        // Room is reserved in the dictionary that most rows will use. `mapping` gives each field's column, and with no
+        // id column, every place's id is derived.
         if source.mapping[.id] == nil {
             countsByDerivedID.reserveCapacity(source.records.rows.count)
         } else {
@@ -71,8 +72,8 @@ struct IDAssigner {
             throw FieldError("no one post has the id, address or slug \(reference.quoted)")
         }
         // If the row's id column only names the post, it is no id for the place, which gets a derived one.
-        let idIsThePosts = source.mapping[.id] == source.mapping[.post] || fields[.id] == story
-        return StatedIDs(story: story, place: idIsThePosts ? nil : fields[.id])
+        let idOnlyNamesPost = source.mapping[.id] == source.mapping[.post] || fields[.id] == story
+        return StatedIDs(story: story, place: idOnlyNamesPost ? nil : fields[.id])
     }
 
     /// If an earlier row had the same place id, either makes this row a further place of the story, or throws.

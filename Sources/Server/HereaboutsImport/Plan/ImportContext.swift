@@ -15,8 +15,8 @@ package struct ImportContext {
     package var now = Date()
     /// Some places that are on the map already. If there is no `home`, they show where new places are expected.
     package var knownPoints: [Coordinate] = []
-    /// Lists the stories that the site has already, which the importer calls posts. It is called only if a
-    /// spreadsheet's rows may be further places for those stories, and not new stories.
+    /// Lists the stories that the site has already. The importer calls an article a post, and a spreadsheet's rows can
+    /// add places to posts instead of becoming new stories. This is called only for a file whose rows may do that.
     package var knownPosts: () throws -> PostIndex = { PostIndex() }
 
     package init() {}

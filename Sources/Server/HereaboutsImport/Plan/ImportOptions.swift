@@ -74,6 +74,7 @@ package struct ImportOptions: Sendable, JSONConvertible {
             "time_zone": timeZone?.identifier,
             "encoding": encoding,
             "crs": coordinateSystem,
+            // This is consent to one import, and not a lasting option. It is written only when it is true.
             "withdraw_missing": allowsMassWithdrawal ? true : nil,
         ]
     }

@@ -17,13 +17,18 @@ extension ImportPlan {
         let editorColumns: EditorColumns?
         /// Whether the file has any way to say where a row is.
         let hasLocations: Bool
-        /// Messages for the person who is importing, about what was guessed or passed over in the file.
+        /// Messages for the person who is importing, about what was guessed or ignored in the file. Despite their type,
+        /// they are not failures: `InputError` is used because it names the file.
         let notes: [InputError]
 
-        /// - Parameter timeZone: The zone for times that give none.
+        /// - Parameters:
+        ///   - records: The file's columns and rows.
+        ///   - chosenColumns: The name of the column that the person importing chose for a field, where they chose one.
+        ///   - timeZone: The zone for times that give none.
         init(_ records: Records, chosenColumns: [PlaceField: String], timeZone: TimeZone) {
             let mapping = Mapping(recognizing: records, choices: chosenColumns)
-            // Whether "03/04" has the day or the month first is settled by looking at all of the file's dates.
+            // Whether "03/04" has the day or the month first is settled for the whole file by the first of its dates
+            // that shows the order. `TimestampParser` takes the dates as its `samples`.
             let dateCells = records.rows.lazy.flatMap { row in PlaceField.dates.compactMap { row.cells[mapping[$0]] } }
             let messages = mapping.guesses + ColumnSuggestions(records: records, mapping: mapping).messages
 

@@ -23,7 +23,7 @@ import HereaboutsWire
 /// Posts are articles from a feed or a publishing system. Joining a spreadsheet to them makes each of its rows a place
 /// of the post that the row names.
 package struct ImportPlan: Sendable {
-    /// A sample is taken at even steps, to give about this many stories.
+    /// ``sample(of:)`` aims at this many stories. Its step is rounded down, so it may give nearly twice as many.
     private static let wantedSampleCount = 200
 
     /// The files, with those of posts first.
@@ -38,6 +38,7 @@ package struct ImportPlan: Sendable {
     let now: Date
     /// Finds the categories whose stories need a person's approval.
     let sensitiveCategories: CategoryMatcher
+    /// Finds the categories whose stories are left out of the import.
     let excludedCategories: CategoryMatcher
     /// Where places are expected to be. A position that does not fit is queued for a person to check.
     let neighborhood: Neighborhood
@@ -63,6 +64,7 @@ package struct ImportPlan: Sendable {
         now = context.now
         sensitiveCategories = context.sensitiveCategories
         excludedCategories = CategoryMatcher(options.excludedCategories)
+        // `home` is the area that an admin set for the site, and `knownPoints` are places that are on its map already.
         neighborhood = Neighborhood(home: context.home, known: context.knownPoints, points: points)
         groups = grouper.groups
     }
@@ -103,7 +105,7 @@ package struct ImportPlan: Sendable {
         return (story, builder.rejectedRows)
     }
 
-    /// Some of the stories that a file has rows of, from all through it.
+    /// Builds a sample of the stories that have a row in one file. They are picked at even steps through those stories.
     ///
     /// - Parameter sourceIndex: The file's index in ``sources``.
     package func sample(of sourceIndex: Int) -> [ImportedStory] {

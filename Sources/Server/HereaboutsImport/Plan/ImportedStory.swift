@@ -15,6 +15,7 @@ package struct ImportedStory: Sendable {
         package var doubt: Doubt
         /// The coordinates that the row gave, which may be out of range. Nil if it gave none.
         package var given: Coordinate?
+        /// The address that the row gave. Nil if it gave none.
         package var address: Address?
         /// The file that the row is in.
         package var file: String
@@ -44,7 +45,7 @@ package struct ImportedStory: Sendable {
     package var row: Int
     /// How many of the story's rows were not rejected.
     package var rowCount = 0
-    /// Whether the story is an article from a feed or a publishing system.
+    /// Whether the story is a *post*: an article from a feed or a publishing system.
     package var isPost = false
     /// Whether the import gives the story's text. It does not if it only joins places to a story that the site has.
     package var hasText = true
@@ -66,8 +67,10 @@ package struct ImportedStory: Sendable {
     /// Whether the server may remove the story's own place, if the import no longer gives it. That is the place whose
     /// id is the story's id, such as the position in a post itself.
     ///
-    /// It is false if the story's rows are all from a spreadsheet that only adds places. A faulty row makes it false
-    /// too, so that a mistake removes no place, unless the story's location has been made private.
+    /// It is false in two cases:
+    /// - The story's rows are all from a spreadsheet that only adds places.
+    /// - A row is faulty, since a mistake must remove no place. This does not apply if the story's location has been
+    ///   made private, because the place must then be removed regardless.
     package var isAuthoritativeForOwnPlace = true
     /// Whether the server may remove any of the story's other places that the import no longer gives. It is false for a
     /// post that is imported alone, since an earlier spreadsheet may have added those places.
@@ -81,7 +84,7 @@ package struct ImportedStory: Sendable {
     /// Which end of the story's schedule, `.start` or `.end`, may still be to come and has no known time zone. The
     /// server then keeps the story a draft. Nil if there is no such time.
     package var timeWithoutZone: PlaceField?
-    /// The category for which the editor's options leave the story out.
+    /// The story's category that the import's options say to leave out. Nil if it has no such category.
     package var excludedCategory: String?
     /// Whether its row's status is "withdrawn", or the like.
     package var isWithdrawn = false

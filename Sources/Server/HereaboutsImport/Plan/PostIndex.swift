@@ -21,6 +21,7 @@ package struct PostIndex: Sendable {
 
     /// An address is cut to this many characters before it is compared.
     private static let longestAddress = 2000
+    /// Each is removed in turn from the start of an address. "m." starts the host of a site's version for phones.
     private static let ignoredPrefixes = ["https:", "http:", "//", "www.", "m."]
     /// "/amp" ends the address of an article's light version for phones.
     private static let ignoredSuffixes = ["/", "/amp"]
@@ -41,9 +42,9 @@ package struct PostIndex: Sendable {
     /// Adds a story.
     package mutating func add(id: String, link: String?, slug: String? = nil) {
         // A story's id is usually its post's id, such as "123". If another source had used "123" already, the story is
-        // "123~2", so two stories can answer to one post id. The story with the plain id takes the post id only if no
-        // story has it yet. A story with a suffix takes it, even from another story, if it has a link, and never
-        // otherwise.
+        // "123~2", so two stories can answer to one post id. Which of them gets it is decided like this:
+        // - A story with the plain id takes the post id only if no story has it yet.
+        // - A story with a suffix takes it only if the story has a link, and then even from another story.
         let postID = Self.removingDuplicateSuffix(from: id)
         let takesPostID = postID == id ? storyIDsByPostID[postID] == nil : link != nil
         if takesPostID { storyIDsByPostID[postID] = id }
@@ -93,6 +94,7 @@ package struct PostIndex: Sendable {
 
     private func isOnOtherSite(_ address: String) -> Bool {
         let host = Self.host(of: address)
+        // Text with no path or query, such as "pier.html", may be a bare slug, and so is not taken for a host.
         let startsWithHost = host.contains(".") && host != address
         return startsWithHost && !hosts.contains(host)
     }

@@ -64,6 +64,7 @@ struct PostJoiner {
         for rowIndex in source.records.rows.indices {
             let fields = source.fields(at: rowIndex)
             guard let id = fields[.id] else { continue }
+            // The slug is nil if the source has no such column.
             posts.add(id: id, link: fields[.link], slug: fields.cells[slugColumn])
         }
     }
@@ -72,6 +73,7 @@ struct PostJoiner {
     ///
     /// - Parameter sheet: The spreadsheet with the mapping that it had before `column` was chosen.
     private mutating func noteIfJoinedByID(_ sheet: ImportPlan.Source, column: Int) {
+        // A column that was already taken to hold posts or links is no surprise.
         guard column == sheet.mapping[.id], column != sheet.mapping[.post], column != sheet.mapping[.link] else {
             return
         }
@@ -106,7 +108,9 @@ struct PostJoiner {
         switch sheet.mapping.field(of: column) {
         // In a sheet that has titles, a plain "id" is the row's own.
         case .id: sheet.mapping[.title] == nil
+        // The field `.story` is the id of the story that the row is a place of.
         case .post, .story: true
+        // `fieldName` is the heading in lower case with only its letters and digits, so "Article ID" counts.
         default: sheet.records.columns[column].fieldName.hasSuffix("id")
         }
     }
@@ -114,8 +118,8 @@ struct PostJoiner {
     /// For a sheet that may be stories in its own right: its column of links, if most of them lead to other stories.
     private func linkColumnNamingOtherPosts(in sheet: ImportPlan.Source) -> Int? {
         let rows = sheet.records.rows.indices.prefix(Self.sampledRowCount).map(sheet.fields)
-        let isMostOfThem = 2 * rows.count(where: linksToOtherPost) > rows.count
-        return isMostOfThem ? sheet.mapping[.link] : nil
+        let mostLinkToOtherPosts = 2 * rows.count(where: linksToOtherPost) > rows.count
+        return mostLinkToOtherPosts ? sheet.mapping[.link] : nil
     }
 
     /// Whether a row links to an existing story that came from somewhere else. When a spreadsheet is imported a second
@@ -125,6 +129,7 @@ struct PostJoiner {
         guard let link = row[.link], let linkedID = posts.id(linkedAt: link) else { return false }
         // Every id that was derived from a row's content starts with this.
         let isDerived = linkedID.hasPrefix("p-")
+        // These are the existing stories that the row's own id and story cells name.
         let rowsOwnIDs = [row[.id], row[.story]].compactMap { $0 }.compactMap(posts.id(for:))
         return !isDerived && !rowsOwnIDs.contains(linkedID)
     }

@@ -1,7 +1,7 @@
 /// The rows that make up one story, from any of an import's files. ``RowGrouper`` makes it, and ``StoryBuilder`` reads
 /// it.
 struct RowGroup: Sendable {
-    /// A row that has been given an id and a location. Its cells stay in its file.
+    /// A row that has been given an id and a location. Its cells are not copied here, but found by the two indices.
     struct Row: Sendable {
         /// The index of the row's file in ``ImportPlan/sources``.
         let sourceIndex: Int
@@ -14,8 +14,8 @@ struct RowGroup: Sendable {
     let storyID: String
     /// Whether the story's id was made from its content, because its rows gave none.
     let hasDerivedID: Bool
-    /// There is at least one. The first gives the story's text, unless it comes from a *joined* spreadsheet. That is
-    /// one whose rows have no story of their own, and each add a place to an article from a feed or a publishing
+    /// There is at least one row. The first gives the story's text, unless it comes from a *joined* spreadsheet. Such a
+    /// spreadsheet has no stories' texts: each of its rows only adds a place to an article from a feed or a publishing
     /// system.
     var rows: [Row]
 }

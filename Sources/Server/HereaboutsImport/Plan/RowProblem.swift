@@ -12,7 +12,7 @@ package struct RowProblem: Sendable, JSONConvertible {
     }
 
     package let kind: Kind
-    /// The file, the row and the message.
+    /// The file, the row and the message. Every kind has these, even a note, which is not a failure.
     package let error: InputError
 
     package init(_ kind: Kind, _ error: InputError) {

@@ -28,10 +28,11 @@ extension StoryBuilder {
         }
         guard categories.count > Self.mostCategories else { return categories }
 
-        // There are too many categories. An editor can correct a spreadsheet, so its row keeps them all, and a later
-        // check rejects it. A post cannot be corrected, so its list is cut instead. The list is also cut if it has a
-        // sensitive or excluded category, because a rejected row changes nothing: a story that an earlier import had
-        // published from it would stay public.
+        // There are too many categories. A spreadsheet's row normally keeps them all, so that a later check rejects it
+        // and an editor can correct it. The list is cut instead in two cases:
+        // - The story is a post, which the editor cannot correct.
+        // - It has a sensitive or excluded category. A rejected row changes nothing, so a story that an earlier import
+        //   had published from that row would stay public.
         let important = categories.filter(isSensitiveOrExcluded)
         guard imported.isPost || !important.isEmpty else { return categories }
         let importantFirst = important + categories.filter { !isSensitiveOrExcluded($0) }

@@ -21,8 +21,8 @@ extension StoryBuilder {
         }
 
         // A later row of a story may have a title, a blurb or an image for its own place. That does not apply to a
-        // joined spreadsheet, whose rows only add places to articles from elsewhere. Any other row is in the same file
-        // as the story's first row, so their indices can be compared.
+        // *joined* spreadsheet, whose rows name articles from elsewhere and only add places to them. A row that is not
+        // joined is in the same file as the story's first row, so their indices can be compared.
         if row.index != firstRow.index, !source.isJoined {
             places = try addingOwnText(to: places, from: &fields, of: row)
         }
@@ -102,14 +102,14 @@ extension StoryBuilder {
         case .linkWithNoPin:
             return .noPin
         case .unwrappedPoint(let point):
-            // The longitude was beyond 180°, as a web map gives after a pan round the world, and was brought back by
-            // whole turns. One that has only lost its decimal point looks the same, but comes out far from the other
-            // places. So the point is trusted only if it is near them.
+            // The longitude was beyond 180°, and was brought back into range by whole turns. A web map gives such a
+            // longitude after a pan round the world. But a longitude that has lost its decimal point looks the same,
+            // and comes out far from the other places. So the point is trusted only if it is near them.
             return plan.neighborhood.isAmongOthers(point) ? nil : .far
         case .point, .shapes, .blank, .unusable:
             guard let shape else { return .blank }
             let doubt = plan.neighborhood.doubt(about: shape.center)
-            // An area at 0, 0 was drawn there, and is not a missing position.
+            // The doubt `.zero` takes 0, 0 for a missing position. But an area there was drawn there.
             if case .area = shape, doubt == .zero { return nil }
             return doubt
         }

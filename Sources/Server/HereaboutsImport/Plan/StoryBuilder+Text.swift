@@ -21,7 +21,7 @@ extension StoryBuilder {
         var fields = source.fields(at: firstRow.index)
         var story = try readStory(from: &fields, of: firstRow)
         story.id = group.storyID
-        // This drops the placeholder. The real places are added later, from every row.
+        // `readStory` gave the story a placeholder for its place. The real places are added later, from every row.
         story.places = []
         if fields[.title] == nil {
             story.title = Self.madeUpTitle(from: fields, categories: story.categories)
@@ -36,11 +36,14 @@ extension StoryBuilder {
         // or with a start or end in an unknown time zone, is imported but kept a draft.
         imported.excludedCategory = story.categories.first(where: plan.excludedCategories.matches)
         imported.caution = statusCaution(of: firstRow) ?? imported.caution
+        // A status such as "withdrawn" goes further than a caution: the import withdraws the story.
         imported.isWithdrawn = source.cautionColumns.isWithdrawn(fields.cells)
+        // If this server exported the file, the story's version then tells the file's changes from later edits.
         imported.exportedVersion = source.editorColumns?.version(in: fields)
         imported.timeWithoutZone = timeWithoutZone(in: story.schedule, fields: fields, reader: source.reader)
         // The mapping says which of the file's columns holds each field.
         imported.mapping = source.mapping
+        // If other rows of the file have locations, a blank one may have been removed on purpose.
         imported.sourceHasLocations = source.hasLocations
 
         completeSchedule(of: &story)
@@ -49,7 +52,8 @@ extension StoryBuilder {
 
     /// Reads a row as a story of its own, with a placeholder for its place. `StoryBuilder+Places.swift` uses this too.
     ///
-    /// - Parameter fields: The row's cells. Those that cannot be read and are not needed are marked as ignored.
+    /// - Parameter fields: The row's cells. An undecided start, and any of `dispensableFields` that cannot be read, are
+    ///   marked as ignored.
     mutating func readStory(from fields: inout MappedRow, of row: RowGroup.Row) throws -> Story {
         let reader = plan.sources[row.sourceIndex].reader
         let placeholder = Place(id: group.storyID, latitude: 0, longitude: 0)

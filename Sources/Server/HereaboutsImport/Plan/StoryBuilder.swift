@@ -12,7 +12,9 @@ import HereaboutsWire
 /// A post is an article from a feed or a publishing system. A joined spreadsheet is one whose rows have no story of
 /// their own, and add places to posts. A caution is a reason not to publish, such as a status of "draft".
 struct StoryBuilder {
+    /// The whole import, including the files that the rows are in.
     let plan: ImportPlan
+    /// The rows of this story, which may come from several files.
     let group: RowGroup
     /// The story so far.
     var imported: ImportedStory
@@ -80,7 +82,7 @@ struct StoryBuilder {
             add(row, gaveText: position == 0 && imported.hasText, check: check)
         }
         // A start with no time zone is moved to the latest time that it could mean, so that the story cannot appear
-        // early.
+        // early. The time before a story's start is its embargo.
         delayEmbargoWithoutZone()
         // A post whose location is private is returned even with no usable row, so that the server removes its place.
         return imported.rowCount > 0 || imported.isLocationPrivate ? imported : nil
@@ -104,7 +106,8 @@ struct StoryBuilder {
         return format.holdsPosts && !format.isWordPress ? "its source" : "WordPress"
     }
 
-    /// Adds a row's places to the story, or rejects the row.
+    /// Adds a row's places to the story, or rejects the row. `gaveText` is true for the row that the story's text came
+    /// from. `imported.rowCount` counts the rows that are not rejected.
     private mutating func add(_ row: RowGroup.Row, gaveText: Bool, check: (Story) throws -> Void) {
         // A caution on the row that gave the text keeps the whole story a draft. On any other row it leaves out that
         // row's place, unless it only repeats the story's caution, as a column of statuses usually does.

@@ -3,8 +3,8 @@ import HereaboutsText
 
 /// The list of every reader of a file format. `Records.init(name:data:options:)` consults it.
 ///
-/// The `binary` readers are tried first. If none takes the file, it is opened as what its bytes show it to be: a zip
-/// archive, XML or JSON. The readers of that kind are then tried in order. Text that is none of these is read by
+/// The `binary` readers are tried first. If none takes the file, its bytes are examined to see whether it is a zip
+/// archive, XML or JSON, and the readers of that kind are tried in order. Text that is none of these is read by
 /// ``CSV``. A format that may come either zipped or bare, such as KML, is in two lists.
 ///
 /// To add a format:

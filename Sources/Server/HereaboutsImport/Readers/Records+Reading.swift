@@ -17,8 +17,8 @@ extension Records {
     package init(name: String, data: Data, options: ImportOptions = ImportOptions()) throws(InputError) {
         guard data.count <= Self.largestBytes else { throw TextFile.tooLarge(name) }
         self = try Self.read(data, name: name, options: options)
-        // A file in a format that is not made for articles may still be a spreadsheet of them that was exported from
-        // WordPress. Its rows may then be drafts, or have private locations.
+        // `arePosts` is true only for formats that are made for articles, such as feeds. A spreadsheet may also hold
+        // articles, if it was exported from WordPress, and its rows may then be drafts or have private locations.
         if !arePosts {
             WordPress.markRestrictedRows(inSpreadsheet: &self)
         }
@@ -79,8 +79,8 @@ extension Records {
         var records = try isJSON ? readJSON(file, options: options) : CSV.records(in: file)
         records.setEncoding(file.encoding, of: data)
 
-        let wasGuessedToBeWestern = options.encoding == nil && file.encoding == "windows-1252"
-        if wasGuessedToBeWestern, GarbledText.isFound(in: file.text) {
+        let wasGuessedToBeWindows1252 = options.encoding == nil && file.encoding == "windows-1252"
+        if wasGuessedToBeWindows1252, GarbledText.isFound(in: file.text) {
             records.note("it was read as windows-1252, and its accents look wrong. Name its encoding (--encoding)")
         }
         return records
@@ -104,6 +104,8 @@ extension Records {
 
     /// Records the encoding. An encoding that the user chose, or that the file declares, is obeyed even if some of the
     /// file is really UTF-8. That garbles its accents, so the import's report gets a warning.
+    ///
+    /// - Parameter name: The encoding's name, such as "windows-1252".
     private mutating func setEncoding(_ name: String, of data: Data) {
         encoding = name
         guard TextFile.hasUTF8Accents(data, despite: name) else { return }

@@ -7,6 +7,7 @@ import HereaboutsText
 /// All that is unpacked, from the archive and from any archive inside it, counts against one limit. A small archive
 /// therefore cannot fill the memory by unpacking to more than the largest file that may be imported.
 final class Zip {
+    /// An archive with more entries than this is refused.
     private static let mostEntries = 10_000
     private static let readBufferBytes = 64 * 1024
 
@@ -40,6 +41,7 @@ final class Zip {
             zip_source_free(source)
             throw InputError(file: name, "the archive is damaged or cut short")
         }
+        // Here, and in the later calls that name an entry, the argument 0 means that no libzip flags are set.
         let entryCount = zip_get_num_entries(handle, 0)
         guard (0...Int64(Self.mostEntries)).contains(entryCount) else {
             throw InputError(file: name, "the archive has more than \(Self.mostEntries) entries")

@@ -5,7 +5,7 @@ enum FileFormat: String, Sendable {
     case csv = "CSV"
     case tsv = "TSV"
     case workbook = "Excel workbook"
-    /// A list of JSON objects, in no format of its own.
+    /// A plain list of JSON objects that follows none of the JSON formats below.
     case json = "JSON"
 
     // Maps

@@ -65,10 +65,10 @@ package struct Records: Sendable {
     package var notes: [InputError] = []
     /// The names of a workbook's sheets, starting with the one that was read. Empty for any other format.
     package var sheets: [String] = []
-    /// The lines of a workbook that are hidden or filtered out. An import does not publish those.
+    /// The `line` of each row that is hidden or filtered out in a workbook. An import does not publish those rows.
     var hiddenLines: Set<Int> = []
-    /// The date from which the rows include every post, so that a later post which they lack has been retracted.
-    /// Nil if the source may have left out any post.
+    /// The rows include every post that was published after this date. So if a post that was imported before is
+    /// newer than this and is not among the rows, it has been retracted. Nil if the source may have left out any post.
     package var completeSince: Date?
 
     private var columnIndicesByName: [String: Int] = [:]

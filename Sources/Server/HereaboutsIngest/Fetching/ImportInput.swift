@@ -24,6 +24,7 @@ package enum ImportInput: Sendable, JSONConvertible {
     case wordPress(URL)
 
     package static let mostFiles = 10
+    /// A longer name is cut to this many characters.
     private static let longestFileName = 200
 
     package init(_ fields: JSONFields) throws {
@@ -54,7 +55,7 @@ package enum ImportInput: Sendable, JSONConvertible {
         }
     }
 
-    /// Downloads and reads what is on the web. Nil for files.
+    /// Downloads and reads what is on the web. Nil for uploaded files, which need no download.
     package func fetch(with fetcher: SourceFetcher, _ options: ImportOptions) throws(InputError) -> Records? {
         switch self {
         case .files: nil

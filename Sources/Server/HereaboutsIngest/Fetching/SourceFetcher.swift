@@ -7,7 +7,8 @@ import Synchronization
 /// Fetches from a feed or a site that is being imported, and retries after a failure that may pass.
 package final class SourceFetcher: Sendable {
     private static let mostTries = 4
-    /// Imports run one at a time, so one that waits holds up the rest. It gives up on a site that asks for longer.
+    /// The longest wait before another try. Imports run one at a time, so one that waits holds up the rest. A fetch
+    /// gives up if the site asks for a longer wait.
     private static let longestWaitSeconds = 120.0
     /// The headers that the answer keeps: WordPress's counts of its posts and pages, and how long a busy site asks us
     /// to wait.
@@ -34,8 +35,8 @@ package final class SourceFetcher: Sendable {
         self.init(allowsPrivateAddresses: settings.allowsPrivateFetches, contact: contact)
     }
 
-    /// How long an overloaded site asked to be left alone, if that made a fetch give up. Nil if no fetch gave up so, or
-    /// if the site named no time.
+    /// The wait that an overloaded site asked for (in Retry-After) when a fetch last gave up on it. Nil if no fetch has
+    /// given up on an overloaded site, or if the site named no time.
     var requestedWaitSeconds: TimeInterval? { lastRequestedWait.withLock { $0 } }
 
     /// Throws unless the status is 200.
@@ -49,8 +50,8 @@ package final class SourceFetcher: Sendable {
     ///
     /// - Parameters:
     ///   - url: The address to fetch.
-    ///   - name: The address that an error shows, such as that of a site when `url` is one page of its API.
-    func answer(from url: URL, named name: URL) throws(InputError) -> Fetcher.Answer {
+    ///   - shownURL: The address that an error shows, such as that of a site when `url` is one page of its API.
+    func answer(from url: URL, named shownURL: URL) throws(InputError) -> Fetcher.Answer {
         var tryCount = 0
         while true {
             tryCount += 1
@@ -69,7 +70,7 @@ package final class SourceFetcher: Sendable {
                 // No answer came at all. It may have taken the fetcher's whole time limit of a minute to find that
                 // out, so such a failure is followed by another try only if it was the first try.
                 guard error.isTransient, tryCount == 1 else {
-                    throw InputError(file: name.absoluteString, "it could not be fetched: \(error)")
+                    throw InputError(file: shownURL.absoluteString, "it could not be fetched: \(error)")
                 }
             }
             Thread.sleep(forTimeInterval: waitSeconds)
@@ -77,13 +78,13 @@ package final class SourceFetcher: Sendable {
     }
 
     /// Describes an answer with a bad status. It quotes the site's own message, if it gives one as WordPress does.
-    static func error(for answer: Fetcher.Answer, from name: URL) -> InputError {
+    static func error(for answer: Fetcher.Answer, from shownURL: URL) -> InputError {
         var message = "it answered with the status \(answer.status)"
         if let words = answer.json?["message"]?.text { message += ": \"\(words.prefix(longestQuote).printable)\"" }
         if let seconds = answer.retryAfter, seconds > 0 {
             message += ". It asks to be left alone for \(Int(seconds)) s"
         }
-        return InputError(file: name.absoluteString, message)
+        return InputError(file: shownURL.absoluteString, message)
     }
 }
 

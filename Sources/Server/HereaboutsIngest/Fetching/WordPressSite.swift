@@ -67,8 +67,8 @@ struct WordPressSite {
     func posts(since: Date?, modifiedSince: Date? = nil) throws(InputError) -> Posts {
         let filters = Self.dateFilter("after", since) + Self.dateFilter("modified_after", modifiedSince)
         // The posts come in order of id, each with its categories and tags (`wp:term`) and its main image.
-        let shape = "&orderby=id&order=asc&_embed=wp:term,wp:featuredmedia&_fields=\(Self.wantedFields)"
-        let pages = try readPages(query: filters + shape)
+        let orderAndFields = "&orderby=id&order=asc&_embed=wp:term,wp:featuredmedia&_fields=\(Self.wantedFields)"
+        let pages = try readPages(query: filters + orderAndFields)
         let posts = pages.posts
 
         // If the list is marked as complete, the import withdraws the stored stories that it lacks. An empty list is
@@ -111,11 +111,13 @@ struct WordPressSite {
             byteCount += answer.body.count
             let total = answer.number(inHeader: "x-wp-total")
             if let total { pages.statedTotals.append(total) }
+            // A full page with nothing new shows that the site ignores the page number.
             if given.count >= Self.pageSize, new.isEmpty { pages.areRepeated = true }
 
-            // A proxy may drop the header with the number of posts, or the one with the number of pages. A plug-in may
-            // shorten a page, so a short one need not be the last. With neither header, only a page with nothing new is
-            // the end.
+            // A proxy may drop headers, so the end is found by the first of these that is available:
+            // - the number of pages, in "x-wp-totalpages";
+            // - the number of posts, in "x-wp-total";
+            // - a page with nothing new. A short page need not be the last, since a plug-in may shorten it.
             let mayHaveMore = !new.isEmpty && pages.posts.count < (total ?? .max)
             let pageCount = answer.number(inHeader: "x-wp-totalpages") ?? (mayHaveMore ? page + 1 : page)
             guard pageCount <= Self.mostPages, byteCount <= Records.largestBytes, .now < deadline else {
@@ -131,6 +133,7 @@ struct WordPressSite {
     /// more than is wanted, and the import then applies the exact date.
     private static func dateFilter(_ name: String, _ date: Date?) -> String {
         guard let date else { return "" }
+        // The sample date only gives the length to keep, which cuts off any fraction of a second and the "Z".
         let toTheSecond = (date - zoneMarginSeconds).iso8601.prefix("2026-05-16T12:00:00".count)
         return "&\(name)=\(toTheSecond)Z"
     }

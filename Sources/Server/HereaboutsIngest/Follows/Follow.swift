@@ -21,7 +21,9 @@ package struct Follow: JSONConvertible {
     private static let mostFollows = 100
 
     let id: String
+    /// The feed or site to fetch.
     let input: ImportInput
+    /// What the editor chose for importing it, which applies to every fetch.
     let options: ImportOptions
     /// The interval between fetches.
     let minutes: Int

@@ -29,7 +29,7 @@ package struct FollowJob: Sendable {
     }
 
     /// Fetches and imports one followed site, if any is due. A failure of the fetch or the import is not thrown. It is
-    /// stored as the site's outcome, in place of the import's counts, for editors to see.
+    /// stored as the followed site's outcome, in place of the import's counts, for editors to see.
     package func fetchOneThatIsDue() throws {
         let now = site.now()
         guard let follow = try site.database.read({ try $0.follows.firstDue(at: now) }),
@@ -63,7 +63,7 @@ package struct FollowJob: Sendable {
     /// Takes the fetch for this server, by setting when the site is next due. That is done before the fetch, so that
     /// one which fails, or kills the server, is not tried again at once.
     ///
-    /// - Returns: The site's settings, or nil if another server that shares the database has taken the fetch.
+    /// - Returns: This server's own settings, or nil if another server that shares the database has taken the fetch.
     private func claim(_ follow: Follow, at now: Date) throws -> SiteSettings? {
         let intervalMinutes = max(follow.minutes, Follow.allowedMinutes.lowerBound)
         let nextDue = now + Double(intervalMinutes) * Seconds.perMinute
@@ -81,7 +81,9 @@ package struct FollowJob: Sendable {
         // Posts that were published before this date are left out. Nil means that none are.
         let publishedSince = follow.options.since
 
-        // If the site was read whole lately, only the posts that have changed since the last fetch are asked for.
+        // If the site was read whole lately, only the posts that have changed since the last fetch are asked for. The
+        // range starts at zero so that a full fetch that seems to be in the future, after the clock was set back, does
+        // not count.
         if let last = follow.checkpoint, (0..<Self.fullFetchIntervalSeconds).contains(now.since(last.lastFullFetch)) {
             let changed = try wordPress.posts(since: publishedSince, modifiedSince: last.lastFetch)
             let expectedCount = last.postCount + changed.publicationDates.count { $0 > last.lastFetch }

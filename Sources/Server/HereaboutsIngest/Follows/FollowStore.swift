@@ -16,8 +16,9 @@ package struct FollowStore {
     /// Every followed site, in order of address.
     package func all() throws -> [Follow] { try connection.rows(Self.select + " ORDER BY input", as: Follow.init) }
 
-    /// Has a site fetched at once. Returns false if no such site is followed.
+    /// Makes a site's next fetch due at once. Returns false if no such site is followed.
     package func makeDue(id: String) throws -> Bool {
+        // `execute` returns the number of rows that the statement changed.
         try connection.execute("UPDATE follows SET due = 0 WHERE id = ?", id) > 0
     }
 

@@ -18,7 +18,7 @@ package struct AddressSearch: Sendable {
 
     /// Longer text is not tried as a position.
     private static let longestPositionBytes = 2000
-    /// How long a search that found nothing is not repeated.
+    /// How long the geocoder is not asked again about a *miss*: an address for which it found nothing.
     private static let missSeconds = Seconds.perDay
     /// Requests to the geocoder are spaced out. If the next may not be made within this time, the editor is told that
     /// it is busy.
@@ -58,7 +58,9 @@ package struct AddressSearch: Sendable {
         return point
     }
 
-    /// Where a person has put the address before, and then what the geocoder has said of it before.
+    /// The positions that are already known for an address. One that a person chose by hand comes first, followed by
+    /// the geocoder's cached answers. Both are stored under `address.key`, which is the same for different spellings of
+    /// one address.
     private func rememberedCandidates(for address: Address) throws -> [AddressCandidate] {
         try site.database.read { connection in
             var candidates = try connection.geocodes.answer(about: address.key)?.candidates ?? []
@@ -74,8 +76,8 @@ package struct AddressSearch: Sendable {
         // This forgets the misses and failures if the settings now name another geocoder.
         state.adopt(settings)
         if let missTime = state.timeOfMiss(of: address.key), site.now().since(missTime) < Self.missSeconds { return [] }
-        // The public Nominatim geocoder allows requests from only one machine. Of several servers on one database, that
-        // is the one with the lease on the geocoding job, which is the right to run it.
+        // The public Nominatim geocoder allows requests from only one machine. If several servers share a database,
+        // only the one that holds the geocoding job's lease (the right to run that job) may ask.
         if settings.usesPublicNominatim, try !site.database.holdsLease(on: GeocodingJob.leaseName) {
             throw IngestError.geocoderUsedByAnotherNode
         }
@@ -92,8 +94,8 @@ package struct AddressSearch: Sendable {
             if let seconds = error.restSeconds { state.pauseQueue(forSeconds: seconds, after: error) }
             throw IngestError.geocoderFailed(cause: error.cause)
         }
-        // The geocoder cannot look up this kind of address. The explanation is worded for an imported row, so it is
-        // reworded.
+        // An answer has a `doubt` if the address could not be looked up at all. The explanation is written about an
+        // imported row ("its address"), so it is reworded for a search.
         if let doubt = answer.doubt {
             throw FieldError(doubt.explanation.replacing("its address", with: "this"), field: "query")
         }

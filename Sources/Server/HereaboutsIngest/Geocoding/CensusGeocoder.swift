@@ -10,6 +10,7 @@ import HereaboutsText
 struct CensusGeocoder: Geocoder {
     /// The columns of the CSV that answers a batch. It has no header, and its rows come in any order.
     private enum Column {
+        /// The address's index in the batch, which the request gave as its id.
         static let id = 0
         static let status = 2
         /// "Exact" or "Non_Exact".
@@ -53,7 +54,8 @@ struct CensusGeocoder: Geocoder {
         let reply = try client.post(
             Self.form(of: addresses, boundary: boundary), ofType: "multipart/form-data; boundary=\(boundary)",
             to: "locations/addressbatch")
-        // The file's name would appear only in errors, and those are dropped.
+        // The reply is read as a text file. It needs no name, since a name appears only in errors that are dropped
+        // here.
         guard let file = try? TextFile(name: "", data: reply.body) else { throw Self.unrecognizedAnswer }
 
         var answers = [GeocoderAnswer?](repeating: nil, count: addresses.count)
@@ -130,7 +132,8 @@ struct CensusGeocoder: Geocoder {
         return degrees.count == 2 ? Coordinate(latitude: degrees[1], longitude: degrees[0]) : nil
     }
 
-    /// A match that is not exact is trusted only if it has every word of the street, and the same town or ZIP code.
+    /// Makes a candidate, whose `fit` is `.exact` if the match is trusted. A match that the service does not call exact
+    /// is trusted only if it has every word of the street, and the same town or ZIP code.
     private static func candidate(_ label: String, at point: Coordinate, for address: Address, isExact: Bool)
         -> AddressCandidate
     {

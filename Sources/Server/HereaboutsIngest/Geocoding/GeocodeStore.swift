@@ -22,11 +22,12 @@ struct GeocodeStore {
 
     /// SQL that follows FROM, and selects the *wanted* addresses: those that are queued, and that some open row still
     /// needs.
-    private static let wanted = """
+    private static let wantedRows = """
         geocodes WHERE result IS NULL
         AND EXISTS (SELECT 1 FROM \(ReviewRowStore.openRows) AND review_rows.subject = geocodes.subject)
         """
-    /// The queue is in order of time, so an address goes to its back by being queued this long after the last.
+    /// The queue is in order of time, so an address goes to its back by being given a `queued` time this long after the
+    /// latest one.
     private static let stepSeconds = 0.001
 
     let connection: Connection
@@ -46,8 +47,8 @@ struct GeocodeStore {
         try connection.execute("UPDATE geocodes SET result = ? WHERE subject = ?", answer.json.line, subject)
     }
 
-    /// Caches the answer to an editor's search, unless the address is known already. It was never in the queue, so its
-    /// time there is stored as zero.
+    /// Caches the answer to an editor's search, unless the address is known already. The address was never in the
+    /// queue, so its `queued` time is stored as zero. `address.key` is its subject.
     func cache(_ answer: GeocoderAnswer, about address: Address) throws {
         try connection.execute(
             """
@@ -61,11 +62,11 @@ struct GeocodeStore {
     /// Whether any address is queued, wanted or not. This is much quicker than counting those that are wanted.
     func hasQueued() throws -> Bool { try connection.hasRow("SELECT 1 FROM geocodes WHERE result IS NULL LIMIT 1") }
 
-    func wantedCount() throws -> Int { try connection.number("SELECT COUNT(*) FROM \(Self.wanted)") }
+    func wantedCount() throws -> Int { try connection.number("SELECT COUNT(*) FROM \(Self.wantedRows)") }
 
     /// The addresses at the head of the queue.
     func nextWanted(limit: Int) throws -> [QueuedAddress] {
-        let query = "SELECT subject, address, is_routine, queued FROM \(Self.wanted) ORDER BY queued LIMIT ?"
+        let query = "SELECT subject, address, is_routine, queued FROM \(Self.wantedRows) ORDER BY queued LIMIT ?"
         return try connection.rows(query, [limit]) { row in
             QueuedAddress(
                 subject: row.text("subject"), address: Address(storedForm: row.text("address")),

@@ -31,7 +31,8 @@ package struct AddressCandidate: Sendable, JSONConvertible {
     }
 }
 
-/// What a geocoder said about one address. Its JSON is a stored format.
+/// What a geocoder said about one address. Its JSON is kept in the database, so the names of its members must not
+/// change.
 struct GeocoderAnswer: Sendable, JSONConvertible {
     /// Whether an answer can be used without a person's looking at it.
     enum Verdict {
@@ -45,8 +46,8 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
 
     /// The best first.
     let candidates: [AddressCandidate]
-    /// Whether the geocoder says that there are several matches, and not where. Only the US Census Bureau's geocoder
-    /// does that.
+    /// Whether the geocoder says that there are several matches, without giving their positions. Only the US Census
+    /// Bureau's geocoder does that.
     let isTie: Bool
     /// Why the address could not be looked up at all, as when the geocoder kept failing on it. Nil if it was looked up,
     /// even if nothing was found.
@@ -81,6 +82,7 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
             if isTie { return .doubtful(.severalMatches) }
             return .doubtful(candidates.isEmpty ? .noMatch : .far)
         }
+        // Despite its name, `.townCenter` also covers a match with only a district or a street.
         if best.fit == .coarse { return .doubtful(.townCenter) }
 
         let hasRival = nearby.contains { $0.fit != .coarse && $0.point.distance(to: best.point) > Self.samePlaceMeters }

@@ -50,7 +50,7 @@ struct GeocoderClient {
         return url
     }
 
-    private func fetch(_ url: URL, posting form: (type: String, body: Data)?, timeoutSeconds: TimeInterval)
+    private func fetch(_ url: URL, posting content: (type: String, body: Data)?, timeoutSeconds: TimeInterval)
         throws(GeocoderError) -> Fetcher.Answer
     {
         var fetcher = Fetcher()
@@ -65,7 +65,7 @@ struct GeocoderClient {
         let answer: Fetcher.Answer
         do {
             // The answer keeps only the response headers that are named here.
-            answer = try fetcher.fetch(url, posting: form, keeping: ["retry-after"])
+            answer = try fetcher.fetch(url, posting: content, keeping: ["retry-after"])
         } catch {
             throw GeocoderError(cause: error.description)
         }
@@ -75,8 +75,8 @@ struct GeocoderClient {
 
     private static func error(for answer: Fetcher.Answer) -> GeocoderError {
         var restSeconds = restSecondsByStatus[answer.status]
-        // Retry-After may be a date. If the service's clock differs from ours, that may seem to have passed, and the
-        // usual rest then applies.
+        // Retry-After may be a date. If the service's clock differs from ours, that date may seem to have passed, and
+        // the usual rest for the status then applies.
         if let requested = answer.retryAfter, requested > 0 { restSeconds = requested }
         return GeocoderError(
             cause: "it answered with the status \(answer.status)", restSeconds: restSeconds,

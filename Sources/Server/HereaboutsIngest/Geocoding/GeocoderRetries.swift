@@ -3,8 +3,8 @@ import Foundation
 /// Decides what follows when a geocoder fails: how long the queue waits, how large its next batch is, and when an
 /// address is given up.
 ///
-/// ``GeocodingJob`` keeps one. It has no clock and no database. An address is known by its subject, which is its
-/// normalised form.
+/// ``GeocoderState`` keeps one of these for ``GeocodingJob``. This type uses no clock and no database. An address is
+/// known by its subject, which is its normalised form.
 struct GeocoderRetries {
     /// What follows from a failed request.
     struct Consequence {

@@ -35,7 +35,7 @@ package final class GeocoderState: Sendable {
         var missTimes: [String: Date] = [:]
     }
 
-    /// If an admin chooses another service, any wait that the last one imposed is cut to this.
+    /// If an admin chooses another service, any wait that the previous service imposed is cut to this.
     private static let longestCarriedWaitSeconds = 1.0
     /// A *miss* is a search that found nothing. When this many are remembered, all are forgotten, which bounds the
     /// memory.

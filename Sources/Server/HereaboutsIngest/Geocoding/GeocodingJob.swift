@@ -5,8 +5,8 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// Looks up the addresses that imports have queued, and places the rows that were waiting for them. A background job
-/// calls ``work(while:)``.
+/// Looks up the addresses that imports have queued, and places the imported rows that were waiting for a position. A
+/// background job calls ``work(while:)``.
 ///
 /// Each answer is stored as it comes, so no address is asked about twice. An address is known by its subject, which is
 /// its normalised form.
@@ -21,11 +21,12 @@ package struct GeocodingJob: Sendable {
     /// busy. An import may hold the database for a minute, so storing is tried this many times, with a second's pause
     /// after each.
     private static let mostTriesToStore = 60
+    /// How long the queue waits if storing fails with an error that trying again at once would not cure.
     private static let pauseAfterFailedStoreSeconds = Seconds.perMinute
 
     private let site: Site
-    /// The geocoder's pace and recent failures, which outlast each call of the job. `withRetries` repeats nothing: it
-    /// gives access to the record of failed tries, which decides the size of a batch and when to give an address up.
+    /// The geocoder's pace and recent failures, which outlast each call of the job. Its `withRetries` runs a closure
+    /// once on the ``GeocoderRetries``, which decides the size of a batch and when to give an address up.
     private let state: GeocoderState
 
     package init(site: Site, state: GeocoderState) {
@@ -51,6 +52,7 @@ package struct GeocodingJob: Sendable {
         let settings = try site.database.read { try $0.site.settings() }
         // If an admin has chosen another geocoder, this forgets the pauses and failures of the last one.
         state.adopt(settings)
+        // `mayQueueRun` is false during a pause, whether after a failure or between routine requests.
         guard let geocoder = settings.chosenGeocoder, state.mayQueueRun else { return false }
 
         let limit = min(geocoder.batchSize, state.withRetries { $0.batchLimit })
@@ -67,17 +69,20 @@ package struct GeocodingJob: Sendable {
         do throws(GeocoderError) {
             answers = addresses.isEmpty ? [] : try geocoder.lookUp(addresses)
         } catch {
-            return try handle(error, of: batch.map(\.subject), settings)
+            return try handleFailure(error, of: batch.map(\.subject), settings)
         }
-        // This clears any failure. `waitForTurn` keeps the ordinary pause, so only the longer one is set here.
+        // This clears any failure. `waitForTurn` enforces the pause that every request needs, so only the longer pause
+        // for routine work is set here.
         state.resumeQueue(afterSeconds: isRoutine ? geocoder.pauseSeconds(isRoutine: true) : 0)
-        try handle(answers, to: batch, settings)
+        try handleAnswers(answers, to: batch, settings)
         return true
     }
 
     /// - Parameter answers: One for each of the batch's addresses that could be read. Nil means that the geocoder's
     ///   reply left that address out, and not that it found no match.
-    private func handle(_ answers: [GeocoderAnswer?], to batch: [GeocodeStore.QueuedAddress], _ settings: SiteSettings)
+    private func handleAnswers(
+        _ answers: [GeocoderAnswer?], to batch: [GeocodeStore.QueuedAddress], _ settings: SiteSettings
+    )
         throws
     {
         let askedSubjects = batch.filter { $0.address != nil }.map(\.subject)
@@ -89,14 +94,14 @@ package struct GeocodingJob: Sendable {
         // An address that cannot be read counts as not found.
         for entry in batch where entry.address == nil { answered.append((entry.subject, GeocoderAnswer())) }
 
-        let outOfTries = state.withRetries { $0.recordAnswer(toBatchOf: askedSubjects.count, leavingOut: missing) }
+        let exhausted = state.withRetries { $0.recordAnswer(toBatchOf: askedSubjects.count, leavingOut: missing) }
         store(answered, settings)
         if !missing.isEmpty { try site.database.write { try $0.geocodes.moveToBack(missing) } }
-        giveUp(on: outOfTries, settings)
+        giveUp(on: exhausted, settings)
     }
 
     /// Returns whether the queue may go on at once.
-    private func handle(_ error: GeocoderError, of subjects: [String], _ settings: SiteSettings) throws -> Bool {
+    private func handleFailure(_ error: GeocoderError, of subjects: [String], _ settings: SiteSettings) throws -> Bool {
         let consequence = state.withRetries { $0.recordFailure(error, of: subjects) }
         if consequence.waitSeconds > 0 { state.pauseQueue(forSeconds: consequence.waitSeconds, after: error) }
         // `restSeconds` is set if the service wants a rest, which is no fault of the address. Otherwise a lone address

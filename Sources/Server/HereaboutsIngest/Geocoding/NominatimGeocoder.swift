@@ -27,6 +27,7 @@ struct NominatimGeocoder: Geocoder {
         return max(configuredSeconds, isRoutine ? Self.publicRoutinePauseSeconds : Self.publicPauseSeconds)
     }
 
+    /// The `Geocoder` protocol allows nil for an address that a reply leaves out. No answer here is nil.
     func lookUp(_ addresses: [Address]) throws(GeocoderError) -> [GeocoderAnswer?] { try addresses.map(search) }
 
     func search(_ address: Address) throws(GeocoderError) -> GeocoderAnswer {
@@ -66,19 +67,20 @@ struct NominatimGeocoder: Geocoder {
     /// with the address, and `.loose` if it does not.
     private static func fit(of result: JSONValue, to address: Address) -> AddressCandidate.Fit {
         let isBuilding = result.numberOrNaN("place_rank") >= lowestRankOfBuilding
+        // A park or the like will do only for an address that has no house number.
         let isOpenSpace = address.houseNumbers.isEmpty && openSpaceTypes.contains(result["type"]?.text)
         guard isBuilding || isOpenSpace else { return .coarse }
         return agrees(result, with: address) ? .exact : .loose
     }
 
-    /// Whether a result is really the address that was asked for. Nominatim answers a house or a corner that it does
-    /// not know with anything else in the street, such as a bus stop.
+    /// Whether a result is really the address that was asked for. When Nominatim does not know a house or a corner, it
+    /// offers anything else in the same street, such as a bus stop.
     private static func agrees(_ result: JSONValue, with address: Address) -> Bool {
         let label = result["display_name"]?.text ?? ""
         let wantedNumbers = address.houseNumbers
         guard !wantedNumbers.isEmpty else {
-            // `sides` is the address split at "and", "&" and the like. Plain corners never get this far, but any other
-            // address with two sides may still be a corner, so the result must name both.
+            // `sides` is the address split at "and", "&" and the like. `search` has already turned away the addresses
+            // that are clearly corners. Any other with two sides may still be a corner, so the result must name both.
             let streets = address.sides
             return streets.count != 2 || streets.allSatisfy { Address.haveNameInCommon($0, label) }
         }

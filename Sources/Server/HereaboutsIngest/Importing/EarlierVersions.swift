@@ -37,7 +37,7 @@ struct EarlierVersions {
 }
 
 extension Area {
-    /// Whether the polygons and the centre are the same. A circle has no polygons, so one that has only changed its
-    /// size is at the same position.
+    /// Whether the polygons and the centre are the same. `bounds` is a circle that covers the area. An area that is
+    /// itself a circle has no polygons, so one that has only changed its size is at the same position.
     func isAtSamePosition(as other: Area) -> Bool { polygons == other.polygons && bounds.center == other.bounds.center }
 }

@@ -74,12 +74,13 @@ package struct ImportReport: Sendable {
         return counts + ["files": files, "samples": samplePlaces, "problems": shown, "problem_count": problems.count]
     }
 
-    /// Counts a story that the gate has let through, and notes if it is held or silenced.
+    /// Counts a story that has been through the gate. It adds a note for the editor if the gate keeps the story as a
+    /// draft, and one for each of its places that is silenced.
     ///
     /// - Parameters:
     ///   - admitted: The gate's verdict. Its `encoded` is the story in the form in which it would be stored.
     ///   - old: The stored story that it replaces, or nil if it is new.
-    ///   - locate: Puts the story's file and row on a message.
+    ///   - locate: Turns a message into an error that names the story's file and row.
     package mutating func count(_ admitted: AdmittedStory, over old: StoryRecord?, locate: (String) -> InputError) {
         if let old {
             if old.isSame(as: admitted.encoded) { unchanged += 1 } else { changed += 1 }
@@ -107,7 +108,7 @@ package struct ImportReport: Sendable {
 
         // The gate gives no objection to a story that was not to be published anyway. The editor is still told if a
         // draft has a time with no time zone, or if the row itself says that the story is withdrawn.
-        // `sourceProblem` is the text that says why the imported file shows the story to be unfit to publish.
+        // `sourceProblem` says why the story, as imported, is unfit to publish.
         let status = admitted.encoded.status
         let needsExplaining = status == .draft ? imported.timeWithoutZone != nil : imported.isWithdrawn
         if admitted.objection == nil, needsExplaining, let problem = admitted.safeguards.sourceProblem {
@@ -127,12 +128,13 @@ package struct ImportReport: Sendable {
         problems = plan.problems
         files = plan.sources.map { source in
             let records = source.records
+            // - `are_posts`: whether the rows are articles.
+            // - `has_own_fields`: whether those articles have WordPress's custom fields.
+            // - `is_joined`: whether the file's rows add places to articles from another file.
+            // - `sheets`: the names of a workbook's sheets.
             return [
                 "name": records.file, "format": records.format, "encoding": records.encoding,
                 "rows": records.rows.count, "are_posts": records.arePosts,
-                // `are_posts` is whether the rows are articles, and `has_own_fields` is whether those have WordPress's
-                // custom fields. `is_joined` is whether the file's rows add places to articles from another file.
-                // `sheets` names the sheets of a workbook.
                 "has_own_fields": !records.customColumns.isEmpty, "is_joined": source.isJoined,
                 "sheets": records.sheets,
                 "columns": records.columns.indices.map { Self.describe(column: $0, of: source) },

@@ -10,6 +10,7 @@ extension ImportedStory {
     func proposalAsNewStory(isPublishing: Bool) -> StoryGate.Proposal {
         var status: StoryRecord.Status = isPublishing && !story.places.isEmpty ? .published : .draft
         if isWithdrawn { status = .withdrawn }
+        // Safeguards record what keeps a story from being published. A new story has nothing on record yet.
         var safeguards = Safeguards()
         safeguards.setSourceProblem(sourceProblem(after: safeguards, replacing: nil))
         return StoryGate.Proposal(story: story, status: status, safeguards: safeguards, isImported: true)
@@ -25,7 +26,7 @@ extension ImportedStory {
         guard hasText else { return earlier.sourceProblem }
         // A caution is a reason not to publish that is in the row itself, such as a status of "draft".
         if let caution { return caution }
-        // This is `.start` or `.end`, if that time may still be to come and its time zone is not known.
+        // `field` is `.start` or `.end`, whichever time may still be to come and its time zone is not known.
         guard let field = timeWithoutZone else { return nil }
         // A published story is not taken down for an end with no time zone, if its source gave the very same schedule
         // last time. The baseline is the story as its source last gave it, and is parsed here, which may throw. A start
@@ -43,8 +44,10 @@ extension ImportedStory {
         let knownIDs = baseline.placeIDs
         // `pending` has the story's other places, which have no position yet.
         let offeredIDs = story.placeIDs.union(pending.map(\.place.id))
+        // These are the places that the source gave last time, and no longer gives under the same id.
         let vanished = baseline.places.filter { !offeredIDs.contains($0.id) }
 
+        // A new place at the same spot as a vanished one that an editor had removed is taken to be that place.
         let removedCenters = vanished.filter { removedIDs.contains($0.id) }.map(\.area.bounds.center)
         var ids: [String] = []
         for place in story.places where !knownIDs.contains(place.id) {

@@ -63,7 +63,7 @@ package final class Importer {
         let settings = try connection.site.settings()
         let plan = try makePlan(connection, settings: settings, gate: gate)
         let isPublishing = options.isPublishing
-        let importer = try StoryImporter(
+        let storyImporter = try StoryImporter(
             connection, edit: edit, plan: plan, settings: settings, gate: gate, isPublishing: isPublishing,
             isScheduled: isScheduled)
 
@@ -73,28 +73,34 @@ package final class Importer {
             Self.prepare(storyAt: index, of: plan, gate: gate, isPublishing: isPublishing)
         } use: { batch in
             for prepared in batch {
-                importer.report.problems += prepared.rejected.map { RowProblem(.rejected, $0) }
+                storyImporter.report.problems += prepared.rejected.map { RowProblem(.rejected, $0) }
                 guard let imported = prepared.imported else { continue }
-                if let story = try importer.take(imported, admittedAsNew: prepared.admitted) { didFindStory(story) }
+                if let story = try storyImporter.take(imported, admittedAsNew: prepared.admitted) {
+                    didFindStory(story)
+                }
             }
             didProgress(Double(batch.count) / Double(plan.storyCount))
         }
 
         // A file that lists a whole site, or a feed's latest posts, also shows which posts have been unpublished.
-        for file in files { try importer.withdrawPostsMissing(from: file, isConfirmed: options.allowsMassWithdrawal) }
-        importer.report.sortProblems()
+        for file in files {
+            try storyImporter.withdrawPostsMissing(from: file, isConfirmed: options.allowsMassWithdrawal)
+        }
+        storyImporter.report.sortProblems()
         // This is the change's number in the site's history. It is nil if nothing was written.
-        importer.report.revision = edit?.takenRevision
-        return importer.report
+        storyImporter.report.revision = edit?.takenRevision
+        return storyImporter.report
     }
 
     private func makePlan(_ connection: Connection, settings: SiteSettings, gate: StoryGate) throws -> ImportPlan {
         var context = ImportContext()
         context.timeZone = settings.timeZone
+        // New places are expected within `home`, the area that an admin has drawn, or else near `knownPoints`.
         context.home = settings.home
         context.sensitiveCategories = gate.sensitiveCategories
         context.now = gate.now
         context.knownPoints = try connection.storyMatches.sampleOfCenters()
+        // A spreadsheet's rows may add places to posts (articles) that the site has already.
         context.knownPosts = connection.storyMatches.postIndex
 
         let plan = try ImportPlan(files, options: options, context: context)
@@ -105,10 +111,13 @@ package final class Importer {
     private static func prepare(storyAt index: Int, of plan: ImportPlan, gate: StoryGate, isPublishing: Bool)
         -> Prepared
     {
+        // The closure is given each row as a story of its own, and rejects the row by throwing.
         let (imported, rejected) = plan.story(at: index) { try $0.checkLimits(namingPlaces: false) }
         var prepared = Prepared(imported: imported, rejected: rejected)
+        // `pending` has the places that are still to be located. Rows with no text only add places to another story.
         if let imported, imported.pending.isEmpty, imported.hasText {
             let proposal = imported.proposalAsNewStory(isPublishing: isPublishing)
+            // `over: nil` says that no stored story is replaced, and `.automatic` that no person has approved this one.
             // If this fails, the gate is asked again when the story is written, and the error is reported then.
             prepared.admitted = try? gate.admit(proposal, over: nil, by: .automatic)
         }
@@ -125,13 +134,14 @@ package final class Importer {
         // Each turn uses the batch that the turn before prepared. So an empty batch is added, whose turn uses the last
         // real one.
         let emptyBatch = 0..<0
-        for positions in indices.indices.chunked(by: storiesPerBatch) + [emptyBatch] {
+        for batchRange in indices.indices.chunked(by: storiesPerBatch) + [emptyBatch] {
             let current = next
             let isNextReady = DispatchSemaphore(value: 0)
             queue.async {
-                next = positions.chunked(by: storiesPerTask).concurrentlyFlatMap { prepare(indices[$0]) }
+                next = batchRange.chunked(by: storiesPerTask).concurrentlyFlatMap { prepare(indices[$0]) }
                 isNextReady.signal()
             }
+            // The wait is deferred so that it happens even if `use` throws.
             defer { isNextReady.wait() }
             if !current.isEmpty { try use(current) }
         }

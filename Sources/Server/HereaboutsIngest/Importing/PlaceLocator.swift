@@ -24,11 +24,15 @@ struct PlaceLocator {
     struct Result {
         var toQueue: [RowToQueue] = []
         var problems: [RowProblem] = []
+        /// How many rows wait for the geocoder.
         var waitingCount = 0
+        /// How many rows wait for a person.
         var reviewCount = 0
+        /// How many rows an editor has left out, or whose places an editor has removed from the story.
         var dismissedCount = 0
     }
 
+    /// The report's note on a row whose file gives another position than the one that an editor chose.
     static let keptPinNote = "its position differs from where an editor put the pin, which stays"
 
     private let importer: StoryImporter
@@ -84,6 +88,7 @@ struct PlaceLocator {
             let center = place.area.bounds.center
             // `givenPosition` is what the file said when the row was queued, which the editor has already overruled.
             let hasFileChangedPosition = earlier.givenPosition != center
+            // `sameSpotMeters` is how far apart two geocoders, or two roundings, may put one address.
             let isAwayFromPin = pin.distance(to: center) > sameSpotMeters
             if hasFileChangedPosition, isAwayFromPin { imported.addNote(Self.keptPinNote) }
         }

@@ -20,7 +20,7 @@ struct ReviewQueueUpdate {
     /// - Parameters:
     ///   - earlier: The story's rows that are in the queue already.
     ///   - new: The rows that this import would queue for the story.
-    ///   - sparedPlaceIDs: Places from other spreadsheets, whose rows stay.
+    ///   - sparedPlaceIDs: Places from other spreadsheets. Their rows stay in the queue though `new` lacks them.
     func replace(_ earlier: [ReviewRow], with new: [PlaceLocator.RowToQueue], sparing sparedPlaceIDs: Set<String>)
         throws
     {
@@ -32,6 +32,7 @@ struct ReviewQueueUpdate {
         // for the article are waiting in the queue.
         let hasOpenRowsOfSheet = earlier.contains { !$0.isStorysOwnPlace && $0.state == .open }
         let skipsBlankRows = stored != nil && !imported.isAuthoritativeForOtherPlaces && hasOpenRowsOfSheet
+        // If the story is new, all the earlier rows were removed above, so there are none to compare with.
         let earlierByPlaceID = stored == nil ? [:] : earlier.byPlaceID
         for entry in new {
             if skipsBlankRows, entry.row.doubt == .blank { continue }
@@ -51,8 +52,8 @@ struct ReviewQueueUpdate {
             ? imported.isAuthoritativeForOwnPlace || row.doubt == .blank : imported.isAuthoritativeForOtherPlaces
     }
 
-    /// Whether a row says the same as the queue's earlier one, and does not newly ask for its story to be published
-    /// once placed.
+    /// Whether a row says the same as the queue's earlier one. A row does add something if it asks for its story to be
+    /// published once it is placed, and the earlier row is still open and does not ask for that.
     private func addsNothing(_ row: ReviewRow, to earlier: ReviewRow) -> Bool {
         let newlyPublishes = earlier.state == .open && row.publishesWhenPlaced && !earlier.publishesWhenPlaced
         return earlier.saysSame(as: row) && !newlyPublishes

@@ -25,9 +25,9 @@ extension StoryImporter {
         }
         guard let category = imported.excludedCategory else { return false }
         // The stored story is withdrawn only if it lacks the category, and it gains the category as it is withdrawn. So
-        // that happens once, and an editor who publishes the story again is not overruled by the next import. A story
-        // that was imported with the category before the editor excluded it also keeps its status. Neither story is
-        // updated by an import that excludes its category.
+        // two kinds of story keep their status, and this import does not update them either:
+        // - one that an editor has published again since it was withdrawn here;
+        // - one that was imported with the category before the editor excluded it.
         if let stored, try !stored.story.categories.contains(category) {
             let cause = "its category \(category.quoted) was excluded from its import"
             try withdraw(stored, because: cause, addingCategory: category)
@@ -41,8 +41,9 @@ extension StoryImporter {
     /// posts, so a post counts as missing only if it was published after `records.completeSince`. Older posts have
     /// merely dropped off the end of the feed.
     ///
-    /// - Parameter isConfirmed: Whether an editor has said that the missing posts are to be withdrawn, however many
-    ///   they are.
+    /// - Parameters:
+    ///   - records: What was read from one file, feed or site.
+    ///   - isConfirmed: Whether an editor has said that the missing posts are to be withdrawn, however many they are.
     func withdrawPostsMissing(from records: Records, isConfirmed: Bool) throws {
         // Two uploaded files that are both called "feed.xml" may come from different sites, so one must not withdraw
         // the other's posts. A feed that is fetched from a web address is always the same feed.

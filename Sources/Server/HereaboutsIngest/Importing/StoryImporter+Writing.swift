@@ -83,6 +83,8 @@ extension StoryImporter {
 
     /// Whether the story has no past on this site, and looks like none of `heldStories`. Those are the stored stories
     /// that may not be public yet, such as ones under embargo.
+    ///
+    /// - Parameter safeguards: The result of `startingSafeguards`, which is nil only for a story with no past.
     private func isPlainlyNew(_ story: Story, _ safeguards: Safeguards?) -> Bool {
         safeguards == nil && heldStories.objection(to: story) == nil
     }
@@ -125,7 +127,8 @@ extension StoryImporter {
         // The taken-down stories are searched again. A row that gave only an address may have a position by now, and
         // that may show the story to be one of them.
         let inherited = safeguards ?? takenDownStories.inheritedSafeguards(of: imported.story)
-        // What is stored has been through JSON, which rounds times, so this must too before they are compared.
+        // A stored story has been through JSON, which rounds times. The imported story is put through JSON too, so that
+        // the two can be compared.
         imported.story = try StoryDocument(imported.story).story
         var proposal = StoryGate.Proposal(
             story: imported.story, status: goesLive ? .published : keptStatus ?? .draft,
@@ -164,7 +167,8 @@ extension StoryImporter {
     {
         if let problem = imported.sourceProblem(after: safeguards, replacing: old) { return problem }
         // A new story is held back if it looks like one that is not public yet. A stored story is checked again only if
-        // such a likeness is why it is being held (`isOwnObjection`), so that one which passed is not held later.
+        // it is being held for that very reason, which `isOwnObjection` tells. So a story that once passed the check is
+        // not held later.
         guard old == nil || HeldStories.isOwnObjection(old?.safeguards.sourceProblem) else { return nil }
         return heldStories.objection(to: imported.story)
     }
@@ -231,6 +235,7 @@ extension StoryImporter {
         // by which an undo finds it.
         var origin = try known.stored?.origin ?? StoryRecord.Origin(batch: edit.revision())
         // A spreadsheet that only adds places to a post does not become its source.
+        // `sourceNamesByFile` has the name that each file's stories record as their source.
         if imported.hasText || !origin.isImported { origin.source = sourceNamesByFile[imported.file] ?? "" }
         if let baseline = resolution.baseline { origin.baseline = StoryDocument(baseline) }
         try edit.store(resolution.admitted, over: known.stored, origin: origin)

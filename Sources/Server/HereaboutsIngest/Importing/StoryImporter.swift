@@ -8,7 +8,7 @@ import HereaboutsWire
 
 /// Takes in one import's stories one by one, for ``Importer``. For each story it:
 ///
-/// 1. finds the stored story that it is, with ``StoryMatcher``;
+/// 1. finds the same story among the stored ones, if it is there, with ``StoryMatcher``;
 /// 2. locates its places, or queues them for review, with ``PlaceLocator``;
 /// 3. merges it with what editors have done, with ``StoryMerge``;
 /// 4. passes it through the *gate* (the checks on every write, which may keep it a draft), and stores it.
@@ -76,12 +76,14 @@ final class StoryImporter {
         neighborhood = try Neighborhood(of: settings, in: connection)
         sourceNamesByFile = Dictionary(files.map { ($0, $0.sourceName) }) { first, _ in first }
         listedPostIDs = plan.sources.contains(where: \.records.arePosts) ? Set(plan.storyIDs) : []
+        // This starts the report with what is known before any story is looked at, such as the number of rows.
         report.describe(plan)
     }
 
     /// Imports one story. Returns it with the places that could be located, or nil if it is left out.
     ///
-    /// - Parameter admittedAsNew: What the gate made of it as a new story, if that was asked beforehand.
+    /// - Parameter admittedAsNew: The gate's answer for the story, supposing it to be new. The caller may work that out
+    ///   beforehand, on another core. Nil if it has not.
     func take(_ given: ImportedStory, admittedAsNew: AdmittedStory?) throws -> Story? {
         let match = try matcher.match(given)
         var imported = given
@@ -103,7 +105,7 @@ final class StoryImporter {
             stored: match.stored, deleted: match.stored == nil ? try matcher.deletedVersion(of: imported) : nil,
             // A "common" id, such as a row's number, is often shared by unrelated stories. Any other seldom is.
             possibleOriginal: given.hasCommonID ? nil : match.otherStoryWithID)
-        if try staysOut(imported, known) {
+        if try shouldLeaveOut(imported, known) {
             report.dismissedRows += imported.rowCount
             return nil
         }
@@ -127,9 +129,9 @@ final class StoryImporter {
     }
 
     /// Whether a story that the site does not have is to be left out of the import.
-    private func staysOut(_ imported: ImportedStory, _ known: Known) throws -> Bool {
+    private func shouldLeaveOut(_ imported: ImportedStory, _ known: Known) throws -> Bool {
         guard known.stored == nil else { return false }
-        // Every one of its rows was rejected.
+        // `rowCount` counts the story's rows that were not rejected, so zero means that all of them were.
         if imported.rowCount == 0 { return true }
         // A followed site does not bring back a story that was deleted, or that went with an undone import.
         guard isScheduled else { return false }

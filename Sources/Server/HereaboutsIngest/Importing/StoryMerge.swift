@@ -7,8 +7,8 @@ import HereaboutsStories
 /// A three-way merge, which brings a source's corrections into a story without losing what an editor did.
 ///
 /// It compares "ours", the stored story, and "theirs", what the source says now, with "base", what the source said last
-/// time. Where both have changed a field, the editor's value stays and the field becomes a conflict. So does a field
-/// into which the source puts words that an editor took out.
+/// time. Where both have changed a field, the editor's value stays and the field becomes a conflict. A field also
+/// becomes a conflict if the source puts words into it that an editor took out.
 struct StoryMerge {
     /// The merged story.
     private(set) var story: Story
@@ -28,6 +28,7 @@ struct StoryMerge {
     ///   - versions: The story as it is stored, and as its source last gave it.
     ///   - safeguards: They say what editors are known to have taken out, and which conflicts are open.
     ///   - undecidedPlaceIDs: Places that the source has but cannot locate just now. They stay as they are.
+    ///   - sensitiveCategories: Recognises the categories, such as crime, that an editor must review.
     init(
         _ imported: ImportedStory, into versions: EarlierVersions, safeguards: Safeguards,
         undecidedPlaceIDs: Set<String>, sensitiveCategories: CategoryMatcher
@@ -69,6 +70,7 @@ struct StoryMerge {
         return openConflicts.contains(Conflict(field: "start", placeID: nil))
     }
 
+    /// Merges the fields of a story or of one place, and records their conflicts. `placeID` is nil for a story.
     private mutating func merge<Owner>(
         _ fields: [MergeableField<Owner>], ours: Owner, base: Owner, theirs: Owner, placeID: String?
     ) -> Owner {
@@ -99,6 +101,7 @@ struct StoryMerge {
     }
 
     private mutating func mergePlaces(ours: [Place], base: [String: Place]) -> [Place] {
+        // The new baseline is what the source says now, so it is "theirs".
         let theirs = baseline.places.byID
         var places: [Place] = []
         for place in ours {
@@ -140,7 +143,7 @@ struct StoryMerge {
         return merged
     }
 
-    /// The old baseline with the parts that the imported file is the source of.
+    /// Starts from the old baseline, and replaces the parts for which the imported file is the source.
     private static func newBaseline(after old: Story, from imported: ImportedStory, undecidedPlaceIDs: Set<String>)
         -> Story
     {
@@ -173,16 +176,17 @@ struct StoryMerge {
     }
 
     /// A place whose row has no id gets a *derived* one, made from its position, which changes when that is corrected.
-    /// If as many such places went as came, they are taken to be the same ones, and get their old ids back.
+    /// If as many such places have vanished as have appeared, they are taken to be the same ones, and get their old ids
+    /// back.
     private static func restoringDerivedIDs(of places: [Place], from earlier: [Place]) -> [Place] {
         let earlierIDs = Set(earlier.map(\.id))
         let presentIDs = Set(places.map(\.id))
-        let went = earlier.filter { $0.hasDerivedID && !presentIDs.contains($0.id) }
-        let cameIndices = places.indices.filter { places[$0].hasDerivedID && !earlierIDs.contains(places[$0].id) }
-        guard went.count == cameIndices.count else { return places }
+        let vanished = earlier.filter { $0.hasDerivedID && !presentIDs.contains($0.id) }
+        let appearedIndices = places.indices.filter { places[$0].hasDerivedID && !earlierIDs.contains(places[$0].id) }
+        guard vanished.count == appearedIndices.count else { return places }
 
         var places = places
-        for (index, old) in zip(cameIndices, went) { places[index].id = old.id }
+        for (index, old) in zip(appearedIndices, vanished) { places[index].id = old.id }
         return places
     }
 }

@@ -30,12 +30,12 @@ struct HeldStories {
             if isBeingImported(candidate.source) { continue }
             let isSensitiveDraft =
                 candidate.isDraft && candidate.categories.names.contains(where: gate.sensitiveCategories.matches)
-            let isHeld = candidate.isHeldByGate || isSensitiveDraft
+            let isHeldAsDraft = candidate.isHeldByGate || isSensitiveDraft
             let isEmbargoed = (candidate.start ?? gate.now) > gate.now
-            guard isHeld || isEmbargoed else { continue }
+            guard isHeldAsDraft || isEmbargoed else { continue }
             // Deals, which are shops' offers, are left out.
             guard let story = try connection.stories.record(id: candidate.id)?.story, !story.isDeal else { continue }
-            index.add(Entry(id: candidate.id, isOnlyEmbargoed: !isHeld), for: story)
+            index.add(Entry(id: candidate.id, isOnlyEmbargoed: !isHeldAsDraft), for: story)
         }
     }
 
@@ -47,8 +47,8 @@ struct HeldStories {
         let match = index.values(forStoriesLike: story).first { held in
             // If the held story is only waiting for its start, and the new story has a start too, the two are more
             // likely different days of one event. That is no reason to hold the new one.
-            let isOtherDay = held.isOnlyEmbargoed && story.schedule.start != nil
-            return held.id != story.id && !isOtherDay
+            let mayBeAnotherDay = held.isOnlyEmbargoed && story.schedule.start != nil
+            return held.id != story.id && !mayBeAnotherDay
         }
         guard let match else { return nil }
         return Self.objectionPrefix + "\(match.id.quoted), which is not public yet"

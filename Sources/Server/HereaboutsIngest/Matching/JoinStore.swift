@@ -4,6 +4,7 @@ import HereaboutsStore
 /// site). The table records which spreadsheet gave each place, so that importing one spreadsheet does not remove the
 /// places that another gave. A row stays even after its place or its story has gone.
 struct JoinStore {
+    /// The record that a spreadsheet gave one place to a post. A post is stored as a story.
     struct Join {
         let placeID: String
         /// The spreadsheet's name.

@@ -3,7 +3,7 @@ import HereaboutsStories
 
 /// Finds the stories that look like a given one. Two stories look alike if they share more than half of the words of
 /// the longer title, and also have either the same link or their first places at the same spot.
-/// The same spot means within `sameSpotMeters`. A story's other places are not compared.
+/// ``NearbyIndex`` decides what counts as the same spot (within 50 m). A story's other places are not compared.
 ///
 /// Each story is added with a value, which is what a search gives back.
 struct LookalikeIndex<Value> {

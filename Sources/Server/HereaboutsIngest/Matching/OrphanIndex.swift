@@ -5,8 +5,8 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsWire
 
-/// The *orphans* of a file that is being imported again: stories that it gave last time under derived ids, which none
-/// of its rows has now.
+/// The *orphans* of a file that is being imported again. An orphan is a story that the file's last import stored under
+/// a derived id, and whose id none of the file's rows has now.
 ///
 /// A *derived id* is one that the import made up from a row's title, position or address, because the row had none. It
 /// changes when the row is corrected. So a row that seems new may be an orphan, corrected, and ``StoryMatcher`` looks

@@ -27,8 +27,9 @@ struct StoryMatchStore {
         SELECT \(StoryStore.columns) FROM stories WHERE id = ?
         UNION ALL SELECT \(StoryStore.columns) FROM stories WHERE id > ? AND id < ?
         """
-    /// A sample is taken from each of these points in the order of ids, so that it is spread through the table. They
-    /// suit the usual kinds of id: numbers, words, and those that an import made up, which start with "p-".
+    /// `sampleOfCenters` reads the stories whose ids sort just after each of these strings, so that its sample is
+    /// spread through the table. The strings suit the usual kinds of id: numbers, words, and those that an import made
+    /// up, which start with "p-".
     private static let sampleStarts = ["", "3", "6", "9", "g", "p-1", "p-2", "p-3", "q"]
     /// With the nine starts, this makes a sample of just under 500.
     private static let storiesPerSampleStart = 55
@@ -38,7 +39,7 @@ struct StoryMatchStore {
     /// The story with an id, and any unrelated stories that came with the same id, and so were stored as "ID~2", "ID~3"
     /// and so on.
     func records(withIDOrVariant id: String) throws -> [StoryRecord] {
-        // A colon is the character after the digits, so the range from "ID~" to "ID~:" holds every "ID~" and a number.
+        // A colon is the character after the digits, so the range from "ID~" to "ID~:" holds "ID~2", "ID~10" and so on.
         try connection.rows(Self.selectByIDOrVariant, [id, id + "~", id + "~:"], as: StoryRecord.init)
     }
 
@@ -59,8 +60,8 @@ struct StoryMatchStore {
         return ids
     }
 
-    /// Calls `body` with each story that has a derived id and that `isWanted` accepts. The story is given as its
-    /// *baseline*, which is how its source last gave it.
+    /// Calls `body` with each story that has a derived id and that `isWanted` accepts. `body` gets the story's
+    /// *baseline*, which is the story as its source last gave it.
     ///
     /// A *derived id* is one that the import made up from a row's title, position or address, because the row had none.
     /// It starts with "p-", and changes when the row is corrected.

@@ -4,7 +4,7 @@ import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
 
-/// Finds the stored story that an imported one is, for ``StoryImporter``.
+/// Tells ``StoryImporter`` whether an imported story is stored already, and under which id.
 ///
 /// Ids alone do not settle that. A story's id may change between two versions of a file, and two files may use one id
 /// for two stories. The second of those is stored as "ID~2".
@@ -33,7 +33,7 @@ final class StoryMatcher {
     /// ids and resemble none. A single such row may only have had its link, title and position corrected at once.
     private static let leastRowsToTellFilesApart = 2
     /// Bounds the work for a feed in which every item has the same link.
-    private static let mostSharingALink = 50
+    private static let mostStoriesComparedPerLink = 50
 
     private let connection: Connection
     private let plan: ImportPlan
@@ -65,29 +65,32 @@ final class StoryMatcher {
         earlierStemsByFile[file]?.contains(stem(of: source)) ?? false
     }
 
-    /// Decides which stored story an imported one is, or which id it gets if it is new.
+    /// Finds the stored copy of an imported story, or chooses an id for the story if it is new.
     func match(_ imported: ImportedStory) throws -> Match {
         let id = imported.story.id
-        let sameID = try connection.stories.record(id: id)
-        if let sameID {
-            if let earlierID = try idIfLinkWasReused(by: imported, from: sameID) { return try match(id: earlierID) }
-            if imported.isKnownByIDAlone { return Match(id: id, stored: sameID) }
+        let storedWithID = try connection.stories.record(id: id)
+        if let storedWithID {
+            if let earlierID = try idIfLinkWasReused(by: imported, from: storedWithID) {
+                return try match(id: earlierID)
+            }
+            if imported.isKnownByIDAlone { return Match(id: id, stored: storedWithID) }
         }
 
-        // The variants are the stored stories "ID", "ID~2" and so on.
+        // The variants are the stored stories "ID", "ID~2" and so on. They are looked up for a common id even if
+        // nothing is stored as "ID", since "ID~2" may remain after "ID" has been deleted.
         let variants =
-            sameID != nil || imported.hasCommonID ? try connection.storyMatches.records(withIDOrVariant: id) : []
+            storedWithID != nil || imported.hasCommonID ? try connection.storyMatches.records(withIDOrVariant: id) : []
         let fromSameSource = variants.first { isFile(imported.file, aVersionOf: $0.origin.source) }
         if let same = try fromSameSource ?? variants.first(where: imported.resembles) {
             return Match(id: same.id, stored: same)
         }
         if let earlierID = try earlierID(of: imported), claim(earlierID) { return try match(id: earlierID) }
 
-        guard let sameID else { return Match(id: id, stored: nil) }
-        return Match(id: claimVariant(of: id, avoiding: variants), stored: nil, otherStoryWithID: sameID)
+        guard let storedWithID else { return Match(id: id, stored: nil) }
+        return Match(id: claimVariant(of: id, avoiding: variants), stored: nil, otherStoryWithID: storedWithID)
     }
 
-    /// The deleted story that an imported one is, if any.
+    /// The record of an imported story's deletion, if the same story was stored before and then deleted.
     func deletedVersion(of imported: ImportedStory) throws -> DeletedStory? {
         guard hasDeletedStories, let deleted = try connection.deletedStories.story(id: imported.story.id) else {
             return nil
@@ -120,7 +123,8 @@ final class StoryMatcher {
         return stems
     }
 
-    /// The source from which the site already has a story, or a spreadsheet's place for it. Nil if it has neither.
+    /// The source that the stored copy of a story came from. For a joined file, it is the source of a place that the
+    /// file adds to the story. Nil if no such story or place is stored.
     private func storedSource(of imported: ImportedStory, in source: ImportPlan.Source) throws -> String? {
         let id = imported.story.id
         if source.isJoined {
@@ -136,9 +140,9 @@ final class StoryMatcher {
     /// is its own stem.
     private func stem(of source: String) -> String {
         if let cached = cachedStems[source] { return cached }
-        let additions = /([ _.-]+(v\d+|final|fixed|corrected|copy|new|updated))*(\.\w{3,7})?$/
+        let endings = /([ _.-]+(v\d+|final|fixed|corrected|copy|new|updated))*(\.\w{3,7})?$/
         let isAddress = source.contains("/")
-        let stem = isAddress ? source : source.lowercased().replacing(additions, with: "", maxReplacements: 1)
+        let stem = isAddress ? source : source.lowercased().replacing(endings, with: "", maxReplacements: 1)
         cachedStems[source] = stem
         return stem
     }
@@ -147,8 +151,8 @@ final class StoryMatcher {
 
     /// The id under which a feed's item is really stored, if its present id belongs to another item. Otherwise nil.
     ///
-    /// An item with no id takes its link for one. If two items have had the same link, the story with that id may be
-    /// the other item, which its title shows.
+    /// An item with no id uses its link as its id. If two items have had the same link, the stored story with that id
+    /// may be the other item. A different title is the sign of that.
     private func idIfLinkWasReused(by imported: ImportedStory, from stored: StoryRecord) throws -> String? {
         let story = imported.story
         guard imported.isPost, story.id == story.link?.absoluteString else { return nil }
@@ -186,14 +190,14 @@ final class StoryMatcher {
         guard let link = imported.story.link?.absoluteString else { return nil }
         if cachedIDsByLink == nil { cachedIDsByLink = try connection.storyMatches.idsByLink() }
         let unclaimed = (cachedIDsByLink?[link] ?? []).filter { !claimedIDs.contains($0) }
-        return try unclaimed.prefix(Self.mostSharingALink).first { id in
+        return try unclaimed.prefix(Self.mostStoriesComparedPerLink).first { id in
             guard let record = try connection.stories.record(id: id) else { return false }
             guard isFile(imported.file, aVersionOf: record.origin.source) else { return false }
             return try record.baseline.title == imported.story.title
         }
     }
 
-    /// The stories that a file gave last time under derived ids, which none of its rows has now.
+    /// A file's *orphans*: the stories that it gave last time under derived ids that none of its rows has now.
     private func orphans(of file: String) throws -> OrphanIndex {
         if let cached = cachedOrphansByFile[file] { return cached }
         let orphans = try OrphanIndex(connection) { id, source in

@@ -18,7 +18,8 @@ enum StoryTrait: Hashable {
 }
 
 extension Story {
-    /// The story's traits, with the one that best identifies it first.
+    /// The story's traits, with the one that best identifies it first. There is at most one of each kind, and the first
+    /// place stands for the story's position.
     var traits: [StoryTrait] {
         var traits: [StoryTrait] = []
         if let link { traits.append(.link(link.absoluteString)) }

@@ -9,7 +9,7 @@ import HereaboutsStories
 /// second source.
 ///
 /// The new story then takes over the old one's *safeguards*: the record that it was taken down, and of the words that
-/// were taken out. They keep the import from publishing it.
+/// were taken out. The import cannot publish a story that was taken down, or one that has any of those words.
 package struct TakenDownStories {
     private var index = LookalikeIndex<Safeguards>()
 

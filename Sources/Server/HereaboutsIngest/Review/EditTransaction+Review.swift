@@ -40,6 +40,7 @@ extension EditTransaction {
     /// Puts some rows on the map. Unless they are narrowed to one story, the position also serves their address in
     /// later imports.
     ///
+    /// - Parameter isPublishing: Whether to publish the rows' drafts although their import did not ask for that.
     /// - Returns: If any story was to be published and could not be, the reason for the first. Otherwise nil.
     package func placeRows(_ selection: ReviewSelection, at point: Coordinate, isPublishing: Bool) throws -> String? {
         let rows = try openRows(in: selection)
@@ -57,6 +58,23 @@ extension EditTransaction {
         let rows = try openRows(in: selection)
         for row in rows { try settle(row, as: .dismissed) }
         label.summary = "Left out " + Self.describe(rows, selection)
+    }
+
+    /// Settles all of a story's conflicts, provided that the editor has seen the values between which they chose.
+    ///
+    /// - Parameters:
+    ///   - taken: The conflicts in which the source's value is taken. In the rest the editor's stays.
+    ///   - seenBaselineTag: The `baselineTag` that the editor's page was given. It is read only if a value is taken.
+    ///   - checkVersion: Is given the story's stored version, and throws if the editor read another.
+    package func settleConflicts(
+        ofStory id: String, takingFromSource taken: [Conflict], seenBaselineTag: @autoclosure () throws -> String,
+        checkVersion: VersionCheck
+    ) throws {
+        let record = try storyWithConflicts(id: id)
+        try checkVersion(record.version)
+        // A different tag means that the source has changed again, so the editor has not seen what would be taken.
+        if !taken.isEmpty, try seenBaselineTag() != record.baselineTag { throw IngestError.sourceChangedAgain }
+        try settleConflicts(of: record, takingFromSource: taken)
     }
 
     /// Throws unless the story exists and has conflicts. A *conflict* is a field that both an editor and the story's
@@ -98,7 +116,7 @@ extension EditTransaction {
         return rows
     }
 
-    /// Such as `2 rows at "1 Main St"`.
+    /// Describes the rows for the history, such as `2 rows at "1 Main St"`.
     private static func describe(_ rows: [ReviewRow], _ selection: ReviewSelection) -> String {
         let count = rows.count == 1 ? "1 row" : "\(rows.count) rows"
         guard case .subject = selection.scope, let address = rows.first?.address, !address.isEmpty else { return count }

@@ -42,7 +42,7 @@ extension EditTransaction {
     /// nothing.
     ///
     /// - Parameter isPublishing: Whether to publish a draft although the row's import did not ask for that.
-    /// - Returns: Why the story was not published, if it was to be.
+    /// - Returns: The reason why the story could not be published. Nil if it was published, or was not meant to be.
     @discardableResult
     func place(_ row: ReviewRow, at point: Coordinate, by placer: Placer, isPublishing: Bool = false) throws -> String?
     {
@@ -86,6 +86,7 @@ extension EditTransaction {
     /// neighbourhood is the area in which the site's addresses are expected to be.
     func apply(_ answer: GeocoderAnswer, to subject: String, in neighborhood: Neighborhood) throws {
         let verdict = answer.verdict(in: neighborhood)
+        // An *open* row is one that nobody has settled yet. `.waiting` means that it is waiting for the geocoder.
         for row in try connection.reviewRows.open(about: subject) where row.doubt == .waiting {
             switch verdict {
             case .doubtful(let doubt):
@@ -105,7 +106,8 @@ extension EditTransaction {
 
     /// Puts the queue back as it was before a change that is being undone. `revision` is that change's serial number.
     ///
-    /// - Parameter changedSince: The ids of stories of that change whose later changes are taken back too.
+    /// - Parameter changedSince: The ids of the stories that this change touched and that were changed again later. The
+    ///   undo takes back those later changes too.
     func restoreReviewQueue(toBefore revision: Int, changedSince: [String]) throws {
         let store = connection.reviewRows
         var waitingAddressesBySubject: [String: String] = [:]

@@ -12,7 +12,8 @@ import HereaboutsWire
 ///
 /// - A *conflict* is a field that both an editor and the story's source have changed, so that a person must choose.
 /// - A row's *doubt* is the reason why it is not on the map yet, such as an address that was not found.
-/// - A row's *subject* is its address in normalised form, so that rows with the same address can be settled together.
+/// - A row's *subject* is its address in normalised form, so that rows with the same address can be settled together. A
+///   row with no address to share has a subject of its own.
 /// - A row is *open* while it waits for a decision.
 package struct ReviewQueue {
     /// A kind of item, by which the page can be filtered.
@@ -37,7 +38,8 @@ package struct ReviewQueue {
 
     let connection: Connection
 
-    /// How many stories have conflicts, and then how many rows have each doubt, the worst first.
+    /// How many stories have conflicts, and then how many rows have each doubt, the worst first. The count of conflicts
+    /// has the same form as the others, with "conflict" as its `doubt`.
     package func counts() throws -> [JSONValue] {
         var counts = try connection.reviewRows.openCountsByDoubt()
         let conflictCount = try connection.reviewRows.conflictedStoryCount()
@@ -89,6 +91,8 @@ package struct ReviewQueue {
         return try subjects.map { try item(about: $0, in: neighborhood) }
     }
 
+    /// The item for all the open rows with a subject. It counts them all, but shows only the first few, and takes its
+    /// doubt, address and position from the very first. It is empty if no such row is open.
     private func item(about subject: String, in neighborhood: Neighborhood) throws -> JSONValue {
         let rows = try connection.reviewRows.open(about: subject, limit: Self.mostRowsShownInItem)
         guard let first = rows.first else { return [:] }
@@ -97,7 +101,9 @@ package struct ReviewQueue {
             let story = try connection.stories.record(id: row.storyID)?.story
             return ["story": story?.head, "place": row.placeID, "file": row.file, "row": row.line]
         }
-        // A row with the doubt `noPin` gave a link to a map with no pin on it, and has that link as its address.
+        // A row with the doubt `noPin` gave a link to a map with no pin on it, and has that link as its address. In the
+        // item, `publishes` says whether placing the address would publish the story of a row that is shown, and
+        // `given` is the file's position as text, such as "39.95, -75.16".
         let isMapLink = first.doubt == .noPin
         return [
             "subject": subject, "doubt": first.doubt.rawValue, "explanation": first.doubt.explanation,

@@ -12,7 +12,7 @@ struct ReviewRow {
         case open
         /// An editor has chosen to leave the row out.
         case dismissed
-        /// Placed by hand, for every row with its address.
+        /// Placed by hand. The position also serves every other row that has the same address.
         case placed = "fixed"
         /// Placed by hand, for this story alone.
         case placedAlone = "fixed_alone"
@@ -81,8 +81,8 @@ struct ReviewRow {
 extension ReviewRow {
     /// Makes an open row for a place that an import could not put on the map.
     init(_ pending: ImportedStory.Pending, ofStory storyID: String, publishesWhenPlaced: Bool) {
-        // Rows are settled together only if their address is waiting to be looked up, or names a street. Rows with
-        // their own coordinates are not all in one place just because they name one town.
+        // Rows are settled together only if their address names a street, or has yet to be looked up (the doubt
+        // `waiting`). Rows with their own coordinates are not all in one place just because they name one town.
         let isAboutAddress = pending.doubt == .waiting || pending.address?.street.isEmpty == false
         let sharedSubject = isAboutAddress ? pending.address?.key : nil
         let addressText = pending.address?.line
@@ -104,5 +104,7 @@ extension [ReviewRow] {
 
 extension Coordinate {
     /// The latitude and longitude as a person would type them, such as "39.95, -75.16".
+    ///
+    /// `json.line` writes a number as JSON would.
     var typedForm: String { "\(latitude.json.line), \(longitude.json.line)" }
 }

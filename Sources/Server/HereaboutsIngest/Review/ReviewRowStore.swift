@@ -15,9 +15,10 @@ import HereaboutsStories
 package struct ReviewRowStore {
     /// SQL that follows FROM, and selects the open rows of stories that are not withdrawn.
     ///
-    /// The last condition leaves out one kind of row. An article that came with no location has a row whose doubt is
-    /// `blank` and whose place id is the id of its story. That row needs no review once the story has a place from
-    /// elsewhere. `pins` has the centres of a story's places, so it is empty until then.
+    /// The condition in brackets that starts with `doubt` leaves out one kind of row. An article that came with no
+    /// location has a row whose doubt is `blank` and whose place id is the id of its story. That row needs no review
+    /// once the story has a place from elsewhere. `pins` has the centres of a story's places, so it is empty until
+    /// then.
     static let openRows = """
         review_rows WHERE state = 'open' AND EXISTS (
             SELECT 1 FROM stories
@@ -80,8 +81,8 @@ package struct ReviewRowStore {
         try connection.rows("SELECT \(Self.columns) FROM review_rows WHERE story_id = ?", [id], as: ReviewRow.init)
     }
 
-    /// Where a person last put an address. Nil if nobody has. The state `fixed` means placed by hand for every row with
-    /// that address.
+    /// Where a person last put an address. Nil if nobody has. `fixed` is the stored name of `ReviewRow.State.placed`,
+    /// which means placed by hand for every row with that address.
     func positionPlacedByHand(for subject: String) throws -> Coordinate? {
         let query =
             "SELECT placed_lat, placed_lon FROM review_rows WHERE subject = ? AND state = 'fixed' ORDER BY batch DESC LIMIT 1"
@@ -109,7 +110,7 @@ package struct ReviewRowStore {
         try connection.execute("DELETE FROM review_rows WHERE story_id = ? AND place_id = ?", row.storyID, row.placeID)
     }
 
-    /// Records the geocoder's doubt. That is no change to be undone, so it is made in place.
+    /// Records the geocoder's doubt. This cannot be undone, so the row is updated in place and not replaced.
     func setDoubt(_ doubt: Doubt, of row: ReviewRow) throws {
         try connection.execute(
             "UPDATE review_rows SET doubt = ? WHERE story_id = ? AND place_id = ?",

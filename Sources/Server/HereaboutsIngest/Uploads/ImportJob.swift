@@ -76,6 +76,7 @@ package final class ImportJob: Sendable {
         // A file in which no column of locations was found still gets a report, from which the editor can choose the
         // column.
         importer.allowsNoLocations = true
+        // After each batch of work, the importer reports what share of the whole import that batch was.
         importer.didProgress = { [self] batchShare in current.withLock { $0?.share += batchShare } }
 
         if record.state == .checking {
@@ -87,6 +88,7 @@ package final class ImportJob: Sendable {
         } else {
             try site.edit(as: Change.Label(.import, by: record.author)) { edit in
                 guard try isStillClaimed(record, attempt: attempt, in: edit.connection) else { return }
+                // `importer.run` writes the stories, and returns the report that `finish` stores.
                 try edit.connection.imports.finish(id: record.id, as: .done, importer.run(edit))
             }
         }
@@ -94,13 +96,14 @@ package final class ImportJob: Sendable {
 
     private func read(_ record: ImportRecord) throws -> [Records] {
         guard case .files(let files) = record.input else {
-            // The input is on the web. `fetch` returns nil only for uploaded files, so the list is never empty.
+            // The input is on the web. `fetch` returns nil only for uploaded files, which cannot reach this branch, so
+            // the result always has one element.
             let fetcher = SourceFetcher(try site.database.read { try $0.site.settings() })
             return try record.input.fetch(with: fetcher, record.options).map { [$0] } ?? []
         }
-        return try files.enumerated().map { number, file in
+        return try files.enumerated().map { fileIndex, file in
             let data = try site.database.read { connection in
-                try connection.imports.contents(ofFile: number, inImport: record.id, expectedBytes: file.byteCount)
+                try connection.imports.contents(ofFile: fileIndex, inImport: record.id, expectedBytes: file.byteCount)
             }
             guard data.count == file.byteCount else {
                 throw InputError(file: file.name, "it was not uploaded whole. Choose it again")
@@ -116,8 +119,8 @@ package final class ImportJob: Sendable {
         }
     }
 
-    /// Whether the stored count is still this attempt's. Setting the count to itself changes nothing, and succeeds only
-    /// if so.
+    /// Whether the stored count of attempts still equals `attempt`, which means that no other node has taken over.
+    /// `setAttempts` succeeds only if the count equals `from`, so setting it to the same value serves as the test.
     private func isStillClaimed(_ record: ImportRecord, attempt: Int, in connection: Connection) throws -> Bool {
         try connection.imports.setAttempts(of: record, from: attempt, to: attempt)
     }

@@ -6,13 +6,14 @@ import HereaboutsStories
 import HereaboutsText
 
 /// The steps by which an editor imports from the browser: begin, upload, check, run, and perhaps follow the source. To
-/// *check* is to make a dry run, and to *follow* is to import an address again on a schedule.
+/// *check* is to make a dry run, and to *follow* is to import a web address again on a schedule.
 ///
 /// Each step is one short transaction. The checking and running are only queued here, and ``ImportJob`` does them.
 package struct ImportQueue: Sendable {
+    /// No import may begin while this many are unfinished.
     private static let mostUnfinished = 20
     /// An unfinished import that is older than this is deleted when another begins, since its files would otherwise
-    /// fill the disk.
+    /// fill the disk. One that is being checked or run is spared.
     private static let unfinishedSeconds = Seconds.perDay
     /// How many random bytes the id of a followed address has.
     private static let followIDBytes = 8
@@ -52,7 +53,7 @@ package struct ImportQueue: Sendable {
         }
     }
 
-    /// Queues a dry run.
+    /// Queues a dry run. Throws if the import is being checked or run, or is done.
     package func check(id: String, with options: ImportOptions) throws {
         try site.database.write { connection in
             let record = try connection.imports.existingRecord(id: id)
@@ -77,7 +78,7 @@ package struct ImportQueue: Sendable {
         site.database.compact()
     }
 
-    /// Has the address of a finished import imported again on a schedule, with the options that passed its dry run.
+    /// Follows the web address that a finished import came from. Later fetches use the options that passed its dry run.
     package func follow(importID: String, everyMinutes minutes: Int) throws {
         try site.database.write { connection in
             let record = try connection.imports.existingRecord(id: importID)

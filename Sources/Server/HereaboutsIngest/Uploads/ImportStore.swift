@@ -8,8 +8,9 @@ import HereaboutsText
 ///
 /// An import's state goes from `uploading` to `checking` (a dry run), `checked`, `running` and `done`, or else to
 /// `failed`. `revision` is the serial number of the change that it made. A file is uploaded in *parts*, each of which
-/// has its offset in the file as `start`.
+/// has its offset in the file as `start`. JSON is stored as its `line`, which is its text on one line.
 package struct ImportStore {
+    /// `undone_by` is null unless the import's change has been undone.
     private static let select = """
         SELECT id, created, author, state, attempts, revision, input, options, report,
             (SELECT undone_by FROM changes WHERE changes.revision = imports.revision) AS undone_by
@@ -66,6 +67,7 @@ package struct ImportStore {
 
     /// Queues a dry run. Returns false, and does nothing, unless the import is idle.
     func queueCheck(id: String, options: ImportOptions) throws -> Bool {
+        // `execute` returns the number of rows that the statement changed.
         try connection.execute(
             "UPDATE imports SET state = 'checking', options = ? WHERE \(Self.isIdle) AND id = ?", options.json.line, id)
             > 0
@@ -138,6 +140,7 @@ package struct ImportStore {
             "INSERT INTO upload_parts (import_id, file, start, bytes) VALUES (?, ?, ?, ?)", id, file, start, bytes)
     }
 
+    /// Deletes the parts of a file that begin at or after an offset.
     func deleteParts(from start: Int, ofFile file: Int, inImport id: String) throws {
         try connection.execute(
             "DELETE FROM upload_parts WHERE import_id = ? AND file = ? AND start >= ?", id, file, start)

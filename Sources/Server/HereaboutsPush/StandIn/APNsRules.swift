@@ -29,7 +29,7 @@ package struct APNsRules {
         case installed
         /// The token belongs to an app with another topic.
         case otherApp
-        /// The token is not one of this environment's.
+        /// The token was not issued in this environment. APNs has two environments: production and sandbox.
         case unknown
         /// The app is gone. Until APNs has noticed, it accepts pushes and loses them.
         case uninstalled(noticed: Date)
@@ -63,7 +63,8 @@ package struct APNsRules {
     /// - Parameters:
     ///   - signer: Has the only key, key id and team id that are accepted.
     ///   - topic: The only topic that is accepted.
-    ///   - otherEnvironmentKeyID: A key id to refuse as belonging to the other of production and sandbox.
+    ///   - otherEnvironmentKeyID: A key id that is refused as being for the wrong environment, as a sandbox key is in
+    ///     production.
     package init(signer: ProviderToken, topic: String, otherEnvironmentKeyID: String = "OTHERENV00") {
         self.signer = signer
         self.topic = topic
@@ -76,6 +77,7 @@ package struct APNsRules {
     ) throws(Refusal) -> String {
         let headers = Dictionary(headerList) { _, later in later }
         let deviceToken = try Self.deviceToken(in: headers)
+        // The dictionary is shorter than the list if a header's name was repeated.
         guard headers.count == headerList.count else { throw Refusal(400, "DuplicateHeaders") }
 
         try checkAuthorization(headers["authorization"], at: now)

@@ -17,6 +17,7 @@ package final class APNsStandIn: Sendable {
         package let token: String
         /// When the push arrived.
         package let time: Date
+        /// Whether the push only wakes the app, and shows no alert.
         package let isSilent: Bool
         /// When APNs would stop trying to deliver the push.
         package let expires: Date
@@ -28,6 +29,7 @@ package final class APNsStandIn: Sendable {
 
         /// The body as JSON. Null if it is not JSON.
         package var payload: JSONValue {
+            // `file` is only for the message of an error, which is discarded here.
             (try? JSONValue(parsing: String(decoding: body, as: UTF8.self), file: "")) ?? .null
         }
     }
@@ -75,6 +77,7 @@ package final class APNsStandIn: Sendable {
     /// Makes the only provider tokens (signed proofs of who is sending) that the stand-in accepts. The key id and the
     /// team id are made up, and have ten characters as Apple's do.
     package let signer = ProviderToken(key: SigningKey(), keyID: "STANDINKEY", teamID: "STANDINTEA")
+    /// The stand-in's clock, which a test may replace.
     let now: @Sendable () -> Date
     private let tlsKey: SigningKey
 

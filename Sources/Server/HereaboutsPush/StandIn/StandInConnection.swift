@@ -24,6 +24,7 @@ struct StandInConnection {
     init(over channel: TLSChannel, for standIn: APNsStandIn) {
         self.standIn = standIn
         session = HTTP2Session(channel, role: .server)
+        // The rules accept only the signing key of `signer`, and only the stand-in's topic (an app's bundle id).
         rules = APNsRules(signer: standIn.signer, topic: APNsStandIn.topic)
     }
 
@@ -46,7 +47,8 @@ struct StandInConnection {
         }
     }
 
-    /// Checks a request, and records it as accepted or refused. Returns what goes wrong with it, or nil for success.
+    /// Checks a request, and records it as accepted or refused, unless a fault turns it away unprocessed. Returns what
+    /// goes wrong with it, or nil for success.
     private mutating func process(_ request: HTTP2Message) -> APNsStandIn.Fault? {
         let time = standIn.now()
         let deviceToken: String
@@ -109,6 +111,7 @@ struct StandInConnection {
     }
 
     private static func body(of refusal: APNsRules.Refusal) -> [UInt8] {
+        // With status 410, the timestamp is when APNs learnt that the device token had stopped working.
         let milliseconds = refusal.timestamp.map { ($0.timeIntervalSince1970 * 1000).rounded() }
         let json: JSONValue = ["reason": refusal.reason, "timestamp": milliseconds]
         return json.bytes

@@ -9,6 +9,8 @@ enum ALPN {
     static let http2Entry = [UInt8(http2Name.count)] + http2Name
 
     /// Makes a server pick HTTP/2, and end the handshake of any client that does not offer it.
+    ///
+    /// - Parameter context: OpenSSL's `SSL_CTX`, which holds the settings for all of the server's connections.
     static func requireHTTP2(ofClientsIn context: OpaquePointer?) {
         SSL_CTX_set_alpn_select_cb(
             context,
@@ -24,6 +26,7 @@ enum ALPN {
                 chosenLength?.pointee = UInt8(ALPN.http2Name.count)
                 return SSL_TLSEXT_ERR_OK
             },
+            // OpenSSL would pass this pointer on to the closure, which needs none.
             nil)
     }
 

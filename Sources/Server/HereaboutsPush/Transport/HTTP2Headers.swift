@@ -2,7 +2,7 @@ import CNghttp2
 
 /// The headers of an HTTP/2 request or response, laid out in one buffer for libnghttp2.
 ///
-/// Many requests can be given the same value, so that their headers are turned into bytes only once.
+/// Many requests can share one `HTTP2Headers`, so that their headers are turned into bytes only once.
 struct HTTP2Headers {
     /// Every name and value, one after the other with nothing between them.
     private let bytes: [UInt8]
@@ -19,7 +19,7 @@ struct HTTP2Headers {
         lengths = headers.map { (name: $0.name.utf8.count, value: $0.value.utf8.count) }
     }
 
-    /// Lends the headers as the library's name-value pairs, which point into this value and must not outlive `body`.
+    /// Lends the headers as the library's name-value pairs, which point into `bytes` and must not outlive `body`.
     /// Returns what `body` returns, which is the result of the library's call, such as a new stream's id.
     func withNameValuePairs(_ body: ([nghttp2_nv]) -> Int32) -> Int32 {
         bytes.withUnsafeBufferPointer { buffer in

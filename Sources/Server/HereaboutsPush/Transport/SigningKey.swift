@@ -13,7 +13,7 @@ package final class SigningKey: @unchecked Sendable {
     private static let numberBytes = 32
     /// Room for a signature in DER, which takes 72 bytes at most.
     private static let derCapacity = 80
-    /// Any of a key's file beyond this size is ignored. A real one has a few hundred bytes.
+    /// Only this much of a key's file is read. A real one has a few hundred bytes.
     private static let largestFileBytes = 20_000
     /// OpenSSL's name for P-256.
     private static let curveName = "prime256v1"
@@ -92,7 +92,8 @@ package final class SigningKey: @unchecked Sendable {
         pem.withUnsafeBytes { bytes in
             guard let source = BIO_new_mem_buf(bytes.baseAddress, Int32(bytes.count)) else { return nil }
             defer { BIO_free(source) }
-            // The callback refuses to give a pass phrase. With none, OpenSSL would ask the terminal for one.
+            // The callback returns -1, which refuses to give a pass phrase. Without a callback, OpenSSL would ask for
+            // the pass phrase at the terminal.
             return PEM_read_bio_PrivateKey(source, nil, { _, _, _, _ in -1 }, nil)
         }
     }
@@ -105,6 +106,7 @@ package final class SigningKey: @unchecked Sendable {
 
     // MARK: The two forms of a signature
 
+    /// Empty if the bytes are not a signature in DER. In OpenSSL's names, `d2i` reads DER and `i2d` writes it.
     private static func signature(fromDER der: ArraySlice<UInt8>) -> [UInt8] {
         let numbers = der.withUnsafeBufferPointer { bytes in
             var cursor = bytes.baseAddress

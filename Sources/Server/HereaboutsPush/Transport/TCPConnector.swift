@@ -2,7 +2,7 @@ import Foundation
 
 /// Opens the TCP connection on which a client's ``TLSChannel`` runs.
 enum TCPConnector {
-    /// How many of a host's addresses are tried, one after the other.
+    /// How many of a host's addresses are tried, one after the other. This limits the wait if none of them answers.
     private static let mostAddresses = 3
     /// How long each address has to accept the connection.
     private static let timeoutSeconds = 5

@@ -4,7 +4,8 @@ import Foundation
 /// A socket under TLS, whose two sides have agreed to speak HTTP/2. An ``HTTP2Session`` moves its bytes through one.
 ///
 /// Making a channel blocks until the handshake is done. After that, only ``waitUntilReady(alsoForWriting:seconds:)``
-/// blocks. The channel owns its socket, and closes it in `deinit`. In its errors, "it" is the other side.
+/// blocks. The channel owns its socket, and closes it in `deinit`. In its error messages, "it" means the other
+/// side of the connection.
 final class TLSChannel {
     private static let handshakeTimeout = Duration.seconds(10)
     /// How long one wait on the socket lasts during the handshake.
@@ -12,6 +13,7 @@ final class TLSChannel {
     private static let readBufferBytes = 32 << 10
 
     private let socket: Int32
+    /// OpenSSL's state for this connection. It is nil only if OpenSSL could not create it.
     private let ssl: OpaquePointer?
     private var readBuffer = [UInt8](repeating: 0, count: TLSChannel.readBufferBytes)
 
@@ -20,7 +22,7 @@ final class TLSChannel {
     /// - Parameters:
     ///   - host: A name or an IP address, which the certificate must be for.
     ///   - port: The TCP port.
-    ///   - authority: The certificate authorities to trust in place of the system's, in PEM.
+    ///   - authority: The certificate authorities to trust in place of the system's, in PEM. Nil trusts the system's.
     convenience init(host: String, port: Int, authority: String?) throws(TransportError) {
         let context = SSL_CTX_new(TLS_client_method())
         defer { SSL_CTX_free(context) }
@@ -106,7 +108,8 @@ final class TLSChannel {
         poll(&watched, 1, Int32(seconds * 1000))
     }
 
-    /// Interprets what `SSL_read` or `SSL_write` returned.
+    /// Interprets what `SSL_read` or `SSL_write` returned. `SSL_get_error` is reliable only if the thread had no older
+    /// error queued, which is why each caller first calls `ERR_clear_error`.
     private func byteCount(fromResult result: Int32) throws(TransportError) -> Int {
         if result > 0 {
             return Int(result)

@@ -10,7 +10,7 @@ enum PostgresConnector {
     private static let defaults: [Setting] = [
         ("connect_timeout", "3"),  // Seconds
         ("tcp_user_timeout", "10000"),  // Milliseconds
-        // An idle connection is probed after the first of these times, and then at intervals of the second.
+        // An idle connection is probed after `keepalives_idle`, and then once in every `keepalives_interval`.
         ("keepalives_idle", "10"),  // Seconds
         ("keepalives_interval", "3"),  // Seconds
         // If the URL names several hosts, this picks the primary, which is the one that takes writes.
@@ -24,8 +24,8 @@ enum PostgresConnector {
     ///   - url: The database's `postgres://` URL.
     ///   - extraDefaults: More settings that the URL may override, such as those for TLS.
     static func connect(to url: String, adding extraDefaults: [Setting]) throws(StoreError) -> OpaquePointer {
-        // libpq takes the URL in place of `dbname`. Later settings override earlier ones, so the encoding is always
-        // ours.
+        // libpq takes the URL in place of `dbname`. Later settings override earlier ones, so the URL can change the
+        // defaults, but cannot change the encoding.
         let settings = extraDefaults + defaults + [("dbname", url), ("client_encoding", "UTF8")]
         let expandsURLInDatabaseName: Int32 = 1
 

@@ -40,10 +40,12 @@ final class PostgresDriver: Driver {
         try session.send(Self.sessionSettings)
     }
 
-    /// False once the server is lost, or the session has too many prepared statements. The connection is then closed,
-    /// and a fresh one takes its place.
+    /// False once the server is lost, or the session has too many prepared statements, which use the server's memory
+    /// until the session ends. The connection is then closed, and a fresh one takes its place.
     var isUsable: Bool { session.isUsable && !session.hasTooManyPreparedStatements }
 
+    /// Runs a statement, calls `body` with each row of its result, and returns how many rows were changed.
+    ///
     /// - Parameter isLong: Whether the result may be too large to hold in memory.
     func run(_ sql: String, _ values: [(any SQLValue)?], isLong: Bool, _ body: (Row) throws -> Void) throws -> Int {
         let cells = values.map { $0?.cell }
@@ -62,7 +64,7 @@ final class PostgresDriver: Driver {
         isInTransaction = true
         if writing {
             try session.send(Self.beginWriting)
-            // The heartbeat keeps the timeout above from ending a transaction whose program is busy but alive.
+            // The heartbeat keeps the timeout in `beginWriting` from firing while this program is busy but alive.
             session.startHeartbeat()
         } else {
             try session.send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")

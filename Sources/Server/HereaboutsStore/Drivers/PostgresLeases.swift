@@ -34,6 +34,7 @@ final class PostgresLeases: @unchecked Sendable {
 
             // A lock has two keys. The first keeps apart the sites that share a database, and the second is the job's.
             let tryToLock = "SELECT 1 WHERE pg_try_advisory_lock(\(PostgresSession.lockNamespaceSQL), hashtext(?))"
+            // The query gives one row if it got the lock, and none if another session has it.
             let didGetLock = try session.send(tryToLock, [.text(job)]).rowCount == 1
             if didGetLock {
                 heldJobs.insert(job)

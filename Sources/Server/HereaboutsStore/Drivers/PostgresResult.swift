@@ -3,7 +3,8 @@ import Foundation
 
 /// PostgreSQL's answer to one statement, as ``PostgresSession`` returns it. It owns libpq's result, and frees it.
 final class PostgresResult {
-    /// The letters by which libpq knows two fields of an error. Swift does not import their macros.
+    /// The letters by which libpq knows two fields of an error. Swift does not import the C macros for them,
+    /// `PG_DIAG_SQLSTATE` and `PG_DIAG_MESSAGE_PRIMARY`.
     private static let sqlStateField = UInt8(ascii: "C")
     private static let messageField = UInt8(ascii: "M")
 

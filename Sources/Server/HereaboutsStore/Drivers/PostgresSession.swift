@@ -40,7 +40,7 @@ final class PostgresSession: @unchecked Sendable {
     /// Only the owner's thread touches the timer.
     private var heartbeat: (any DispatchSourceTimer)?
 
-    /// Guards the three properties below, which the heartbeat's thread shares with the owner's.
+    /// Guards `handle`, `isLost` and `preparedNames`, since the heartbeat runs on another thread than the owner.
     private let lock = NSLock()
     private let handle: OpaquePointer
     /// Whether the connection has failed, which is final.
@@ -118,7 +118,7 @@ final class PostgresSession: @unchecked Sendable {
         return try awaitResult()
     }
 
-    /// Runs one statement, with a cell for each `?` in it.
+    /// Runs one statement, with a value in `cells` for each `?` in it. A nil value is SQL's NULL.
     func send(_ sql: String, _ cells: [Cell?]) throws(StoreError) -> PostgresResult {
         lock.lock()
         defer { lock.unlock() }
@@ -127,6 +127,7 @@ final class PostgresSession: @unchecked Sendable {
         let parameters = cells.map(PostgresParameter.init)
         let statementName = try prepare(StatementKey(sql: sql, types: parameters.map(\.type)))
         let lengths = parameters.map { Int32($0.bytes.count) }
+        // The parameters are sent in binary. The `textFormat` further down is the format asked for in the result.
         let formats = Array(repeating: Self.binaryFormat, count: parameters.count)
         let status = parameters.withValuePointers { values in
             PQsendQueryPrepared(handle, statementName, Int32(values.count), values, lengths, formats, Self.textFormat)

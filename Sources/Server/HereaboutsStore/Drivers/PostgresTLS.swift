@@ -17,7 +17,8 @@ enum PostgresTLS {
     static func defaults(for url: String) throws(StoreError) -> [PostgresConnector.Setting] {
         let urlSettings = try settings(in: url)
         let environment = ProcessInfo.processInfo.environment
-        /// libpq also takes each setting from a variable, such as PGSSLMODE for `sslmode`.
+        /// The value that the operator (whoever runs the server) has given a setting, either in the URL or in the
+        /// environment variable that libpq reads for it, such as PGSSLMODE for `sslmode`.
         func operatorsSetting(_ name: String) -> String? {
             urlSettings[name] ?? environment["PG" + name.uppercased()]
         }
@@ -38,7 +39,7 @@ enum PostgresTLS {
         return defaults
     }
 
-    /// If a connection with these defaults failed because of TLS, adds what the operator can do about it.
+    /// If a connection that used ``defaults(for:)`` failed because of TLS, adds what the operator can do about it.
     static func addingAdvice(to failure: StoreError) -> StoreError {
         guard failure.description.contains(/SSL|certificate/) else { return failure }
         return StoreError(

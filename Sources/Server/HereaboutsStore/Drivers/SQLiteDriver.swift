@@ -21,6 +21,9 @@ final class SQLiteDriver: Driver {
     private var cachedStatements: [String: OpaquePointer] = [:]
 
     /// Opens the file, and makes it if it is missing.
+    ///
+    /// - Parameter isWriter: Whether to apply the settings that writing needs. The file is opened for reading and
+    ///   writing either way.
     init(path: String, isWriter: Bool) throws {
         self.path = path
         // SQLite's own mutex is turned off, since only one thread at a time uses the connection.

@@ -78,7 +78,8 @@ extension EditTransaction {
     /// Adds or replaces a no-alert area, or removes it if `area` is nil. What is public of the stories near it is then
     /// worked out again.
     package func setArea(_ id: String, to area: NoAlertArea?) throws {
-        // The gate checks every write of a story, and has its own copy of the areas, which must be kept up to date.
+        // The transaction's gate checks every write of a story against its own list of the areas. So a copy of the gate
+        // is updated here, and then stored in `cachedGate`.
         var gate = try gate
         let old = gate.areas.first { $0.id == id }
         guard old?.place != area?.place else { return }

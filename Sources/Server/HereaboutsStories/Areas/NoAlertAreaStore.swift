@@ -15,8 +15,8 @@ package struct NoAlertAreaStore {
     }
 
     func insert(_ area: NoAlertArea) throws {
-        let document: String = area.json.line
-        try connection.execute("INSERT INTO no_alert_areas (id, document) VALUES (?, ?)", area.id, document)
+        let jsonText: String = area.json.line
+        try connection.execute("INSERT INTO no_alert_areas (id, document) VALUES (?, ?)", area.id, jsonText)
     }
 
     func delete(id: String) throws {

@@ -24,6 +24,7 @@ package struct SilencedPlaces: JSONConvertible {
     private static let mostNamed = 100
 
     private var count = 0
+    /// The places that are listed one by one for the author.
     package private(set) var named: [SilencedPlace] = []
 
     mutating func add(_ places: [SilencedPlace]) {

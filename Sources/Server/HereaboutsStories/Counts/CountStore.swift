@@ -40,7 +40,7 @@ package struct CountStore {
     package func totalsByDay(in period: CountPeriod) throws -> [String: Totals] {
         var totals: [String: Totals] = [:]
         let query = "SELECT day, SUM(shown) AS shown, SUM(opened) AS opened \(period.fromCounts) GROUP BY day"
-        try connection.forEach(query, period.values) { row in totals[row.text("day")] = Totals(row) }
+        try connection.forEach(query, period.fromCountsValues) { row in totals[row.text("day")] = Totals(row) }
         return totals
     }
 
@@ -50,13 +50,13 @@ package struct CountStore {
             SELECT story_id, SUM(shown) AS shown, SUM(opened) AS opened \(period.fromCounts)
             GROUP BY story_id ORDER BY SUM(shown) DESC, story_id LIMIT ?
             """
-        return try connection.rows(query, period.values + [limit], as: StoryTotals.init)
+        return try connection.rows(query, period.fromCountsValues + [limit], as: StoryTotals.init)
     }
 
     /// Visits every story's counts on every day, in order of day.
     package func forEach(in period: CountPeriod, _ body: (_ day: String, StoryTotals) throws -> Void) throws {
         let query = "SELECT day, story_id, shown, opened \(period.fromCounts) ORDER BY day, story_id"
-        try connection.forEach(query, period.values) { row in try body(row.text("day"), StoryTotals(row)) }
+        try connection.forEach(query, period.fromCountsValues) { row in try body(row.text("day"), StoryTotals(row)) }
     }
 }
 
@@ -71,7 +71,7 @@ extension CountPeriod {
     fileprivate var fromCounts: String { "FROM counts WHERE day >= ?" + (storyID == nil ? "" : " AND story_id = ?") }
 
     /// The values for the placeholders in `fromCounts`.
-    fileprivate var values: [(any SQLValue)?] {
+    fileprivate var fromCountsValues: [(any SQLValue)?] {
         // The days are in order from the oldest, and there is always at least one.
         let firstDay = days[0]
         return storyID == nil ? [firstDay] : [firstDay, storyID]

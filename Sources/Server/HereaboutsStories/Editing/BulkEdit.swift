@@ -14,7 +14,8 @@ package struct BulkEdit {
 
     package struct Report {
         package fileprivate(set) var changedCount = 0
-        /// How many stories were skipped, or were left unpublished although they were to be published, by the reason.
+        /// A count of stories for each reason. It covers the stories that were skipped, and those that were saved
+        /// unpublished although they were to be published.
         package fileprivate(set) var skippedCounts: [String: Int] = [:]
     }
 
@@ -101,8 +102,9 @@ package struct BulkEdit {
     /// Whether it was a bulk edit that last made the story a draft. Stories that were put aside together, as those of a
     /// summer guide are in winter, may be brought back together.
     private func wasMadeDraftInBulk(_ record: StoryRecord, in connection: Connection) throws -> Bool {
-        // `batch` is the revision (the number of the change) that imported the story, or zero. Older entries are of an
-        // earlier story with the same id. Each entry has the story as it was just before one change.
+        // `batch` is the revision (the number of the change) that imported the story, or zero if no import made it.
+        // Older entries are of an earlier story with the same id. Each entry has the story as it was just before one
+        // change.
         let entries = try connection.history.entries(of: record.id, from: record.origin.batch)
         // The last change before which the story was not a draft is the one that made it a draft.
         guard let unpublishing = entries.last(where: { $0.before?.status != .draft }),

@@ -3,7 +3,8 @@ import HereaboutsWire
 
 /// A deleted story as it last was. It is kept so that no import publishes it again, or undoes what an editor did to it.
 ///
-/// The methods below store a ``StoryVersion`` in the table of deleted stories. This type is what is read back from it.
+/// `recordDeletion(of:)` stores a ``StoryVersion`` in the table of deleted stories. This type is what is read back from
+/// that table.
 package struct DeletedStory {
     package let story: Story
     /// The story as its source last gave it. For a story that was never imported, it is the same as `story`.

@@ -56,6 +56,7 @@ extension EditTransaction {
         }
         var safeguards = old.safeguards
         if approvesCategories { safeguards.approvedCategories = story.categories }
+        // `originAfterEdit` keeps what an imported story's source last said, for the next import to compare with.
         try write(story, as: status, by: .automatic, over: old, origin: old.originAfterEdit, safeguards: safeguards)
     }
 
@@ -73,6 +74,13 @@ extension EditTransaction {
         try save(story, as: .withdrawn, by: .person)
     }
 
+    /// Deletes a story by a person's decision, and puts its title in the history's summary of the change.
+    package func deleteOnRequest(_ record: StoryRecord) throws {
+        let story = try record.story
+        label.summary = "Deleted \(story.title.quoted)"
+        try delete(record)
+    }
+
     /// Whether a story's last edit was by someone other than the author of this one.
     private func wasEditedByAnother(_ safeguards: Safeguards) -> Bool {
         // A takedown with no recorded editor is taken to be somebody else's.
@@ -86,7 +94,8 @@ extension EditTransaction {
         let current = try StoryVersion(old)
         // `LaterTakedowns` finds what was taken out of a story, or limited in it, between two of its versions.
         let takedowns = LaterTakedowns(from: try versionBeforeOthersEdits(to: current), to: current)
-        // This is `story` with those limits put back, so any difference between the two is a limit that `story` lifts.
+        // `limited` is `story` with those limits put back, so any difference between the two is a limit that `story`
+        // lifts.
         let limited = takedowns.limitsApplied(to: story, sensitiveCategories: try gate.sensitiveCategories)
         if limited.categories != story.categories { return "this would remove a sensitive category" }
         if let embargo = limited.schedule.start, embargo != story.schedule.start, embargo > now {

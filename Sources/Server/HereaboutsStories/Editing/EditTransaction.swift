@@ -6,8 +6,8 @@ import HereaboutsWire
 /// One write to the site's stories, settings or no-alert areas, which the history lists as one change.
 ///
 /// Get one from `Site.edit` or `Database.edit`. All that it writes shares a *revision*, the serial number of the
-/// change, which is taken only if something does change. Its extensions, here and in the other features, are the
-/// operations that editors and imports perform.
+/// change, which is taken only if something does change. The extensions of this class, in this module and others, hold
+/// the operations that editors and imports perform.
 ///
 /// - The *gate* (``StoryGate``) checks every write, and stores a story as a draft if it may not be published.
 /// - *Safeguards* are the decisions about a story that later writes must respect, such as that an editor took it down
@@ -45,7 +45,8 @@ package final class EditTransaction {
     /// so that a story near two areas adds its places to `silenced` only once.
     var relistedIDs: Set<String> = []
 
-    // Each of these is nil until it is first needed. Caching them saves a large import some statements for each story.
+    // The first two say whether the tables of takedowns and of deleted stories may have any rows. Each of the three is
+    // nil until it is first needed. Caching them saves a large import some statements for each story.
     var cachedHasTakedowns: Bool?
     var cachedHasDeletedStories: Bool?
     var cachedGate: StoryGate?
@@ -135,8 +136,8 @@ package final class EditTransaction {
         let isSame = old?.isSame(as: new) ?? false
         // If nothing that the history would show has changed, no revision is taken.
         if let old, isSame, !old.safeguards.differInSubstance(from: admitted.safeguards) {
-            let hasNewSource = old.origin.source != origin.source || old.origin.baseline != origin.baseline
-            if hasNewSource { try connection.stories.setSource(of: id, to: origin) }
+            let hasNewSourceOrBaseline = old.origin.source != origin.source || old.origin.baseline != origin.baseline
+            if hasNewSourceOrBaseline { try connection.stories.setSource(of: id, to: origin) }
             return false
         }
 
@@ -166,7 +167,8 @@ package final class EditTransaction {
         for observer in observers { try observer.storyDidChange(from: record, to: nil, in: self) }
     }
 
-    /// Keeps a story as it was before this change, for an undo. Only the first call for a story counts.
+    /// Keeps a story as it was before this change, for an undo. If one change calls this twice for a story, the second
+    /// call is ignored.
     ///
     /// - Parameter old: Nil if the story did not exist.
     package func recordHistory(of id: String, as old: StoryRecord?) throws {

@@ -42,7 +42,8 @@ package struct Conflict: Hashable, Sendable, JSONConvertible {
         return value(in: story) == value(in: baseline)
     }
 
-    /// Settles the conflict in favour of the source, by copying the field's value from the baseline into the story.
+    /// Settles the conflict in favour of the source, by copying the field's value from the baseline into the story. It
+    /// does nothing if the field belongs to a place that either version lacks.
     package func takeValue(from baseline: Story, into story: inout Story) {
         guard let placeID else {
             Story.mergeableFields.first { $0.name == field }?.copy(baseline, &story)

@@ -50,7 +50,8 @@ extension Story {
 }
 
 extension Place {
-    /// Every field but the position and the shape. Those two have rules of their own in a merge.
+    /// Every field but the id, the position and the shape. The position and the shape have rules of their own in a
+    /// merge. A circle's radius does not count as its shape, and so is listed here.
     package static let mergeableFields: [MergeableField<Place>] = [
         MergeableField("title", \.title) { $0?.words ?? [] },
         MergeableField("blurb", \.blurb) { $0?.words ?? [] },

@@ -26,7 +26,7 @@ package struct Safeguards: Equatable, Sendable, JSONConvertible {
     package private(set) var sourceProblem: String?
     /// Whether a person has published the story in spite of its `sourceProblem`.
     var isSourceProblemApproved = false
-    /// Why the gate kept the story from being published. Nil if it has not.
+    /// Why the gate kept the story from being published. Nil if the gate has not done so.
     package var note: String?
     /// The fields that an editor changed, and for which a later import brought another value. The editor's value stays
     /// until a person chooses.
@@ -80,7 +80,8 @@ package struct Safeguards: Equatable, Sendable, JSONConvertible {
     /// The JSON to keep in the database. Nil if nothing has been decided.
     package var stored: String? { self == Safeguards() ? nil : json.line }
 
-    /// Whether anything but the last editor differs. Saving a story untouched is no change, whoever does it.
+    /// Whether anything but `lastEditor` differs. That is ignored so that a person who saves a story without altering
+    /// it does not count as having changed it.
     func differInSubstance(from other: Safeguards) -> Bool {
         var other = other
         other.lastEditor = lastEditor

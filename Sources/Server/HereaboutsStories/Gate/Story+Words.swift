@@ -20,13 +20,14 @@ extension Story {
         return texts.joined(separator: " ").words.subtracting(Self.functionWords).union(addresses)
     }
 
-    /// A place that an editor takes out of a story is remembered too, by its id.
+    /// The ids of the story's places. A place that an editor takes out is remembered by its id, as a removed word is
+    /// remembered.
     package var placeIDs: Set<String> { Set(places.map(\.id)) }
 }
 
 extension String {
-    /// The runs of letters and digits, without case or accents. An ideograph is a word by itself, since no spaces part
-    /// one from the next.
+    /// The runs of letters and digits, without case or accents. An ideograph is a word by itself, since ideographs are
+    /// written with no spaces between words.
     package var words: Set<String> {
         var words: Set<String> = []
         for run in searchable.split(whereSeparator: { !$0.isLetter && !$0.isNumber }) {

@@ -87,7 +87,7 @@ package struct StoryGate: Sendable {
             safeguards.note = nil
             safeguards.wasTakenDown = false
         } else if safeguards.note != nil {
-            // The cause of the note may have been mended since.
+            // The note says why the story could not be published earlier. That reason may no longer hold.
             safeguards.note = self.objection(to: story, safeguards)
         }
 
@@ -137,6 +137,7 @@ package struct StoryGate: Sendable {
 
         case .person, .personPublishing:
             safeguards.lastEditor = author
+            // This records the words and places that the person took out, and forgets those that they put back.
             if let old { safeguards.recordEdit(from: try old.story, to: proposal.story) }
             // Saving a draft as a draft takes nothing down.
             let isUnpublishing = proposal.status == .draft && old?.status == .published
@@ -147,6 +148,7 @@ package struct StoryGate: Sendable {
             // it now is (`.personPublishing`) does.
             let choosesToPublish = writer == .personPublishing || old?.status != .published
             if endsPublished, choosesToPublish {
+                // Words and places that were once taken out are allowed again, if the story now has them.
                 safeguards.allowContents(of: proposal.story)
                 safeguards.approvedCategories = proposal.story.categories
                 safeguards.isSourceProblemApproved = safeguards.sourceProblem != nil
@@ -168,7 +170,8 @@ package struct StoryGate: Sendable {
         return safeguards.wasTakenDown ? "an editor took it down" : nil
     }
 
-    /// The first sensitive category that no person has published the story in.
+    /// The first sensitive category that no person has published the story in. Categories are compared in their
+    /// `searchable` form, which ignores case and accents.
     private func unapprovedCategory(among categories: [String], _ safeguards: Safeguards) -> String? {
         categories.first { category in
             sensitiveCategories.matches(category)

@@ -47,9 +47,11 @@ package struct Change: JSONConvertible {
 
     /// Whether this change makes the stories differ from how the earlier change `baseRevision` left them.
     ///
-    /// A change that has been undone does not. An undo does only if it took back a change from before `baseRevision`.
-    /// An undo of a later change cancels out with that change. `baseRevision` is itself taken to be in force, so no
-    /// undo of it counts.
+    /// - A change that has been undone does not.
+    /// - An undo of a change from before `baseRevision` does.
+    /// - An undo of a change from after `baseRevision` does not, since the two cancel out.
+    /// - An undo of `baseRevision` itself does not, since that change is taken to be in force.
+    /// - Any other change does.
     func isInEffect(after baseRevision: Int) -> Bool {
         if isUndone { return false }
         guard let undoneRevision else { return true }

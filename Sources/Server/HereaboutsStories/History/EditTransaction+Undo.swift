@@ -7,8 +7,8 @@ package struct UndoReport {
     /// How many stories stay deleted or unpublished, because a later change took them down or the checks on every write
     /// (``StoryGate``) refuse to publish them.
     package fileprivate(set) var keptDown = 0
-    /// A sentence for each restored place that will not alert because it reaches into a no-alert area. Of a great many,
-    /// only the first are given.
+    /// A sentence for each restored place that will not alert because it reaches into a no-alert area. The list stops
+    /// at the number of places that ``SilencedPlaces`` names.
     package fileprivate(set) var silenced: [String] = []
 }
 
@@ -50,6 +50,7 @@ extension EditTransaction {
             if step.overridesLaterChange { overriddenCount += 1 }
             // Once the undo is sure to be refused, the remaining stories are only counted.
             guard isForced || overriddenCount == 0 else { continue }
+            // A story's `version` is the revision of its last edit.
             if let current = step.current, current.version > revision { idsWrittenSince.append(id) }
             try apply(step, isDeletionTakedown: isDeletionTakedown, report: &report)
         }
@@ -57,6 +58,7 @@ extension EditTransaction {
 
         for observer in observers { try observer.didUndo(revision: revision, changedSince: idsWrittenSince, in: self) }
         try markUndone(chain)
+        // The transaction has collected the silenced places of every story that it wrote.
         report.silenced = silenced.named.map(\.explanation)
         // A chain of two is an undo and its original, so undoing that brings the original back. So does any even chain.
         let isRedo = chain.count.isMultiple(of: 2)
@@ -106,7 +108,7 @@ extension EditTransaction {
             return
         }
 
-        let wasPublished = version.status == .published
+        let wasPublishedBeforeChange = version.status == .published
         if let current = step.current, !step.laterChanges.isEmpty {
             try keepTakedowns(of: StoryVersion(current), in: &version, step)
         }
@@ -119,12 +121,13 @@ extension EditTransaction {
         if try observers.contains(where: { try $0.requiresWithdrawal(of: version.story, in: self) }) {
             version.status = .withdrawn
         }
+        // `.rollback` tells the checks on every write that this one puts back an earlier version.
         let result = try write(
             version.story, as: version.status, by: .rollback, over: step.current, origin: version.origin,
             safeguards: version.safeguards)
         report.restored += 1
         // An objection is the reason why the checks on every write refused to publish the story.
-        if wasPublished, version.status != .published || result.objection != nil { report.keptDown += 1 }
+        if wasPublishedBeforeChange, version.status != .published || result.objection != nil { report.keptDown += 1 }
     }
 
     /// Takes back the publishing of a story that has been deleted since, so that undoing the deletion does not publish
@@ -134,6 +137,8 @@ extension EditTransaction {
         let id = version.story.id
         // An entry holds the story as it was before this change. Nil means that it did not exist.
         try recordHistory(of: id, as: nil)
+        // If the story had been taken down before it was published, the record of its deletion must say so again, so
+        // that no import publishes it.
         guard version.safeguards.wasTakenDown else { return }
         var deleted = try connection.deletedStories.story(id: id).map(StoryVersion.init) ?? version
         deleted.safeguards.wasTakenDown = true
@@ -142,6 +147,7 @@ extension EditTransaction {
 
     /// Takes out of the version that is being put back whatever later changes took out of the current one.
     private func keepTakedowns(of current: StoryVersion, in version: inout StoryVersion, _ step: UndoStep) throws {
+        // If `step.after` is nil, as when the change deleted the story, the version from before the change stands in.
         let takedowns = LaterTakedowns(from: step.after ?? version, to: current)
         // A nil baseline means that the story is just as its source gave it. The lines below may alter the story, so
         // the source's text is recorded first. The next import can then tell it from an editor's.

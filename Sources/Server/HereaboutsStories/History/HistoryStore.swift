@@ -39,6 +39,7 @@ package struct HistoryStore {
             // The document is the story's JSON. It is empty if the story did not exist before the change, and `story`
             // is then nil. `file` only names the text in an error, which is discarded.
             let story = try? JSONValue(parsing: row.text("document"), file: "")
+            // `+` adds the status, which has a column of its own, to the JSON object.
             return StoryChange(change: Change(row), before: story.map { $0 + ["status": row.text("status")] })
         }
     }
@@ -63,6 +64,7 @@ package struct HistoryStore {
             [revision, revision])
     }
 
+    /// Adds a row to `changes`. Any control characters in the summary are stored as spaces.
     func insertChange(revision: Int, at time: Date, label: Change.Label, undoing undoneRevision: Int?) throws {
         try connection.execute(
             "INSERT INTO changes (revision, time, author, kind, summary, undoes) VALUES (?, ?, ?, ?, ?, ?)",

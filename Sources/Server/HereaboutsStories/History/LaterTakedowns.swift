@@ -48,8 +48,8 @@ package struct LaterTakedowns {
         return story
     }
 
-    /// An older story with any later start, earlier end or sensitive category (such as crime) that it has since been
-    /// given.
+    /// Returns `older` with the limits that the story gained between `earlier` and `current`: a postponed start, an end
+    /// that was brought forward, or a sensitive category such as crime.
     package func limitsApplied(to older: Story, sensitiveCategories: CategoryMatcher) -> Story {
         var story = older
         let schedule = current.story.schedule
@@ -59,15 +59,16 @@ package struct LaterTakedowns {
         if let end = schedule.end, end != earlier.story.schedule.end {
             story.schedule.end = min(end, story.schedule.end ?? end)
         }
-        // The later start may fall after the earlier end. The story then takes the current schedule, which is valid.
+        // Postponing the start or bringing the end forward may have left the story ending no later than it starts. The
+        // story then takes the current schedule, which is valid.
         if let start = story.schedule.start, let end = story.schedule.end, end <= start { story.schedule = schedule }
 
-        let added = current.story.categories.filter { category in
+        let addedSensitive = current.story.categories.filter { category in
             sensitiveCategories.matches(category) && !earlier.story.categories.contains(category)
                 && !older.categories.contains(category)
         }
         // If the story would have too many categories, its last ones make way for the sensitive ones.
-        story.categories = story.categories.prefix(Story.mostCategories - added.count) + added
+        story.categories = story.categories.prefix(Story.mostCategories - addedSensitive.count) + addedSensitive
         return story
     }
 

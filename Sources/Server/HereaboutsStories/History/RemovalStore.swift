@@ -2,7 +2,7 @@ import HereaboutsStore
 
 /// Something other than a story that was removed on purpose. Before a restore replaces the live database with a backup,
 /// it reads the live database's removals and repeats them in the backup's data, so that these things do not come back.
-/// A restore keeps stories down too, but from other records than these.
+/// For stories, a restore reads the live stories, their history and the records of deleted stories instead.
 package struct Removal {
     package enum Kind: String {
         case account

@@ -48,13 +48,15 @@ struct UndoStep {
 
     /// Whether the story is deleted or unpublished now because of a later change.
     var wasTakenDownLater: Bool {
-        // The story is gone, so any later change must have deleted it.
+        // The story is gone. If there are later changes, one of them deleted it. If there are none, the change that is
+        // being undone did.
         guard let current else { return !laterChanges.isEmpty }
         guard current.status != .published else { return false }
         // An editor may have taken down a story that an import had unpublished already. The status then stayed the
         // same, and only the story's record of takedowns shows it.
         let gainedTakedown = current.safeguards.wasTakenDown && after?.safeguards.wasTakenDown == false
         if gainedTakedown { return !laterChanges.isEmpty }
+        // If the story had another status before one of the later changes, a later change gave it its present one.
         return laterChanges.contains { $0.statusBefore != current.status }
     }
 }

@@ -66,6 +66,8 @@ package struct ImageStore {
         try connection.texts("SELECT DISTINCT story_id FROM story_images JOIN images USING (name)")
     }
 
+    /// Records that a story uses an image. `starts` is the story's `listedFrom`, which is its start, or a day earlier
+    /// for a deal, since phones download a deal ahead of time.
     func insert(_ use: UploadedImage.Use, by story: Story) throws {
         try connection.execute(
             "INSERT INTO story_images (story_id, name, is_listed, starts, ends) VALUES (?, ?, ?, ?, ?)",

@@ -11,7 +11,8 @@ package struct UploadedImage {
     struct Use {
         /// The upload's name.
         let name: String
-        /// Whether the image is shown by a published place that phones can download.
+        /// Whether phones can download a published place that uses the image. A story's own image and its link count as
+        /// used by all of its places.
         let isListed: Bool
     }
 
@@ -60,7 +61,7 @@ package struct UploadedImage {
 
     /// One use for each upload that a story points to.
     ///
-    /// - Parameter isListed: Whether phones can download a place.
+    /// - Parameter isListed: Says whether phones can download the given place of the story.
     static func uses(in story: Story, where isListed: (Place) -> Bool) -> [Use] {
         var isListedByName: [String: Bool] = [:]
         for name in [story.image, story.link].compactMap(name(in:)) {

@@ -19,7 +19,8 @@ extension EditTransaction {
         let encoded = try EncodedStory(story, as: record.status, silencing: silencedPlaces)
         let tiles = try replaceListings(of: record, with: encoded)
         try connection.stories.setTiles(of: record.id, to: tiles)
-        // One change may list a story again several times, and must report its silenced places only once.
+        // `silenced` collects the places to report to the change's author. One change may list a story again several
+        // times, and must report its silenced places only once.
         if record.status == .published, relistedIDs.insert(record.id).inserted { silenced.add(silencedPlaces) }
     }
 
@@ -36,6 +37,7 @@ extension EditTransaction {
 
     /// Records that a story which phones may hold is no longer listed, so that they clear its alerts.
     package func recordTakedown(of id: String) throws {
+        // `revision()` is the serial number of the change that this transaction makes.
         try connection.takedowns.record(storyID: id, revision: revision())
         cachedHasTakedowns = true
     }
@@ -51,8 +53,8 @@ extension EditTransaction {
             try unlist(old.id, from: old.tiles.keys)
             try connection.images.deleteUses(byStory: old.id)
         }
-        // A story that loses its last listing counts as taken down. The exception is a story whose time to enter the
-        // tiles had not yet come, since no phone can have that one.
+        // A story that loses its last listing counts as taken down. The exception is a story that is scheduled for
+        // later and is not yet served to phones, since no phone can have that one.
         if let new, !new.listings.isEmpty {
             try forgetTakedown(of: new.story.id)
         } else if let old, old.isListed, try old.story.hasEnteredTiles(by: now) {
@@ -65,7 +67,8 @@ extension EditTransaction {
     /// Tells running servers which tiles to read again, and drops the oldest takedowns.
     func finishListings() throws {
         for tile in changedTiles.sorted() { try connection.listings.markChanged(tile: tile, revision: revision()) }
-        // The table can have grown past its limit only if this change recorded a takedown, which sets this flag.
+        // The table can have grown past its limit only if this change recorded a takedown, and then this flag is true.
+        // It may also be true because of older takedowns, in which case the trimming does no harm.
         if cachedHasTakedowns == true { try connection.takedowns.keepNewest(Self.mostTakedowns) }
     }
 

@@ -7,7 +7,7 @@ import HereaboutsWire
 /// One published place in one tile, with its JSON ready to be joined to others. A *tile* is one square of the map's
 /// grid, by which phones download stories.
 ///
-/// Public answers are made from listings alone, so a draft, which has none, cannot leak. They are stored already
+/// Public answers are made from listings alone, so a draft, which has none, cannot leak. Listings are stored already
 /// encoded, since encoding at each request would cost ten times the rest of the request.
 package struct Listing: Sendable {
     /// A tile is sent in pages of at most this size, 256 KB. Every listing must fit in one.
@@ -46,6 +46,7 @@ package struct Listing: Sendable {
         var listings: [Listing] = []
         var totalBytes = 0
         for (number, place) in story.places.enumerated() where isListed(place) {
+            // `line` is the JSON as text, on one line.
             let placeText = places[number].line
             let bytes = openHead.utf8.count + placeText.utf8.count
             guard bytes <= pageBytes - pageFrameBytes else {

@@ -29,10 +29,12 @@ package struct ListingStore {
     /// The keys of all the tiles that have ever had a listing.
     package func tilesEverChanged() throws -> [Int] { try connection.numbers("SELECT tile FROM tile_changes") }
 
-    /// Stores one listing. `number` is the place's index in its story, and `starts` is when the listing becomes public,
-    /// which for a deal is a day before the deal starts. `lat`, `lon` and `summary` serve searches by distance. They
-    /// are filled in only for an ordinary story, and only in the tile that holds the place's centre, so that a search
-    /// finds the place once.
+    /// Stores one listing. These columns need explaining:
+    ///
+    /// - `number` is the place's index in its story.
+    /// - `starts` is when the listing becomes public, which for a deal is a day before the deal starts.
+    /// - `lat`, `lon` and `summary` serve searches by distance. They are filled in only for an ordinary story, and only
+    ///   in the tile that holds the place's centre, so that a search finds the place once.
     func insert(_ listing: Listing, of story: Story) throws {
         // Deals (shops' offers) and shops are stored as kinds of story. They are marked, so that they can be served
         // apart from ordinary stories.

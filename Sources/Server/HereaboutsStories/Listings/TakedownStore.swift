@@ -24,6 +24,7 @@ package struct TakedownStore {
         try connection.execute("DELETE FROM takedowns WHERE story_id = ?", storyID)
     }
 
+    /// Deletes all but the newest `count` takedowns, so that the list that phones are given stays short.
     func keepNewest(_ count: Int) throws {
         try connection.execute(
             """

@@ -9,7 +9,7 @@ import HereaboutsWire
 package struct EncodedStory: Sendable {
     package let story: Story
     package let status: StoryRecord.Status
-    /// The whole story as JSON.
+    /// The whole story as JSON text, on one line.
     let document: StoryDocument
     /// Empty unless the story is published.
     let listings: [Listing]
@@ -40,13 +40,14 @@ package struct EncodedStory: Sendable {
         // `head` is the story's JSON without its places. The document and the listings both use it and the places'
         // JSON, so each is made only once.
         let head = story.head
-        let places = story.places.map(\.json)
-        let wholeStory: JSONValue = head + ["places": JSONValue.array(places)]
+        let placesJSON = story.places.map(\.json)
+        let wholeStory: JSONValue = head + ["places": JSONValue.array(placesJSON)]
         document = StoryDocument(text: wholeStory.line)
 
         let silencedIDs = Set(silenced.map(\.place.id))
         func isListed(_ place: Place) -> Bool { status == .published && !silencedIDs.contains(place.id) }
-        listings = status == .published ? try Listing.all(of: story, head: head, places: places, where: isListed) : []
+        listings =
+            status == .published ? try Listing.all(of: story, head: head, places: placesJSON, where: isListed) : []
         imageUses = UploadedImage.uses(in: story, where: isListed)
 
         searchText = Self.searchText(of: story)

@@ -21,7 +21,9 @@ package struct Extent: Sendable, JSONConvertible {
         self.north = north
     }
 
-    /// The box round some circles, or nil if there are none. Near a pole or the antimeridian it takes every longitude.
+    /// The box round some circles, or nil if there are none.
+    ///
+    /// If a circle reaches a pole or the antimeridian, or nearly so, the box spans every longitude, from -180 to 180.
     /// Its latitudes are not clamped, so they go beyond 90 degrees if a circle covers a pole.
     package init?(round circles: [GeoCircle]) {
         guard !circles.isEmpty else { return nil }

@@ -118,7 +118,7 @@ extension Story {
     private static func check(id: String, upTo limit: Int) throws(FieldError) {
         try check(id, field: "id", upTo: limit)
         // Unicode can spell "é" as one character, or as "e" and an accent. Swift takes those for one id, and SQL takes
-        // them for two, so only the first spelling is allowed.
+        // them for two, so only the one-character spelling is allowed.
         let isASCII = id.utf8.allSatisfy(UTF8.isASCII)
         guard isASCII || id.utf8.elementsEqual(id.precomposedStringWithCanonicalMapping.utf8) else {
             throw FieldError("an id's accents must be composed (Unicode NFC)", field: "id")

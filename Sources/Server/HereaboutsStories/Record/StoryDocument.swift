@@ -4,8 +4,8 @@ import HereaboutsText
 
 /// A story as the JSON text in which the database keeps it. Parsing is slow, so it is left until the story is needed.
 package struct StoryDocument: Equatable, Sendable, SQLValue {
-    /// A deal is a shop's offer, which is a story that is also announced to phones. Only a deal's JSON has this member,
-    /// which says how it reaches them.
+    /// A deal is a shop's offer, which is a story that is also announced to phones. Only a deal's JSON has a `route`
+    /// member, which says how the deal is delivered to phones.
     private static let dealMember = #""route":"#
 
     package let text: String
@@ -21,6 +21,7 @@ package struct StoryDocument: Equatable, Sendable, SQLValue {
 
     /// Parses the text.
     package var story: Story {
+        // `file` is only what an error's message calls this JSON.
         get throws { try Story(JSONFields(JSONValue(parsing: text, file: "a stored story"))) }
     }
 
@@ -34,6 +35,7 @@ package struct StoryDocument: Equatable, Sendable, SQLValue {
         }
     }
 
+    /// The value that is stored when the document is an argument of a SQL statement.
     package var cell: Cell { .text(text) }
 }
 

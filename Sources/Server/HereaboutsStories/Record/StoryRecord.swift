@@ -73,7 +73,8 @@ package struct StoryRecord: JSONConvertible {
         status == new.status && document.text.utf8.elementsEqual(new.document.text.utf8)
     }
 
-    /// The story as the API gives it to editors. `note` says why it was kept from being published, if it was.
+    /// The story as the API gives it to editors. If the story was kept from being published, the member `note` says
+    /// why.
     package var json: JSONValue {
         // `file` only names the text in a parse error, and that error is discarded.
         let story = (try? JSONValue(parsing: document.text, file: "")) ?? [:]

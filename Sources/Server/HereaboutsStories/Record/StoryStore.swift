@@ -6,7 +6,7 @@ import HereaboutsWire
 
 /// The `stories` table, which has one row for each story. Only ``EditTransaction`` writes to it.
 ///
-/// `document` is the story itself, as JSON. Most other columns repeat parts of it for searching. These need a word:
+/// `document` is the story itself, as JSON. Most other columns repeat parts of it for searching. These need explaining:
 /// - `version` is the *revision*, or serial number, of the change that last wrote the row. `batch` is the revision of
 ///   the import that made the story, or zero if none did.
 /// - `owner` is the id of the account that made the story, or empty if none did.
@@ -55,8 +55,8 @@ package struct StoryStore {
     func insert(
         _ admitted: AdmittedStory, origin: StoryRecord.Origin, tiles: TileKeys, version: Int, updated: Date
     ) throws {
-        let new = admitted.encoded
-        let story = new.story
+        let encoded = admitted.encoded
+        let story = encoded.story
         let safeguards = admitted.safeguards
         // A story is held if the checks refused to publish it. They then leave a note that says why.
         let isHeld = safeguards.note != nil
@@ -73,11 +73,11 @@ package struct StoryStore {
                 safeguards, is_held, has_conflicts)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             """,
-            story.id, new.status.rawValue, version, updated,
+            story.id, encoded.status.rawValue, version, updated,
             origin.batch, origin.owner, origin.source, origin.baseline,
             story.published, story.schedule.start, story.schedule.end,
-            new.extent?.south, new.extent?.north, new.extent?.west, new.extent?.east,
-            new.pins, tiles, new.categories, story.link?.absoluteString, new.searchText, new.document,
+            encoded.extent?.south, encoded.extent?.north, encoded.extent?.west, encoded.extent?.east,
+            encoded.pins, tiles, encoded.categories, story.link?.absoluteString, encoded.searchText, encoded.document,
             safeguards.stored, isHeld, hasConflicts)
     }
 

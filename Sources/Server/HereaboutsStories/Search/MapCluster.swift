@@ -1,10 +1,19 @@
 import Foundation
 import HereaboutsGeo
+import HereaboutsModel
 import HereaboutsStore
 
 /// The places in one square of the editor's map. Clustering them means that the browser gets a few hundred marks at
 /// most, however many stories there are.
 package struct MapCluster {
+    /// What a cluster of only one place stands for.
+    package struct SinglePlace {
+        package let story: Story
+        package let status: StoryRecord.Status
+        /// Nil if none of the story's places is centred where the cluster is.
+        package let place: Place?
+    }
+
     /// The width of a square at zoom 0, in degrees of longitude. All 360 degrees are then drawn 256 pixels wide, so a
     /// square is 64 pixels. Each further zoom doubles the scale and halves the degrees, so it stays 64 pixels.
     private static let squareDegreesAtZoomZero = 90.0
@@ -13,6 +22,9 @@ package struct MapCluster {
     private static let mostSquaresAcross = 60.0
     /// The Mercator projection of web maps ends at about this latitude.
     private static let highestMappedLatitude = 85.0
+    /// A cluster of one place has its middle at that place's centre. This allows for rounding when the two are
+    /// compared.
+    private static let roundingMeters = 0.01
 
     /// The story of the first place that was found. It is of use when the cluster has only that one place.
     package let storyID: String
@@ -57,6 +69,15 @@ package struct MapCluster {
 
     /// The box round the places' centres.
     package var extent: Extent { Extent(west: lowest.y, south: lowest.x, east: highest.y, north: highest.x) }
+
+    /// Reads the cluster's one place and its story. Nil if the cluster has several places, or the story is gone.
+    package func singlePlace(in connection: Connection) throws -> SinglePlace? {
+        guard count == 1, let record = try connection.stories.record(id: storyID) else { return nil }
+        let story = try record.story
+        // The cluster names only the story, so its place is found by position.
+        let place = story.places.first { $0.area.bounds.center.distance(to: middle) < Self.roundingMeters }
+        return SinglePlace(story: story, status: record.status, place: place)
+    }
 
     private init(storyID: String) {
         self.storyID = storyID

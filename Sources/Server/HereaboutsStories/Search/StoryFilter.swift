@@ -23,6 +23,7 @@ package struct StoryFilter {
     /// The statuses that a story may have. Nil allows any. Unlike ``state``, this can allow several.
     package var statuses: [StoryRecord.Status]?
     package var category: String?
+    /// Only the stories whose publication date is earlier than this pass, whatever their status.
     package var publishedBefore: Date?
     /// The serial number of a change in the history. Only the stories that it made or altered pass.
     package var changedBy: Int?

@@ -23,29 +23,31 @@ package struct StorySearchStore {
         self.connection = connection
         // The column `search` has the story's text without case or accents, which is what `searchable` gives.
         for word in filter.search.searchable.split(whereSeparator: \.isWhitespace).prefix(Self.mostSearchWords) {
-            require("search LIKE ? ESCAPE '!'", Self.pattern(containing: word))
+            addCondition("search LIKE ? ESCAPE '!'", Self.pattern(containing: word))
         }
         if let statuses = filter.statuses {
-            require("status IN (\(statuses.map { "'\($0.rawValue)'" }.joined(separator: ", ")))")
+            addCondition("status IN (\(statuses.map { "'\($0.rawValue)'" }.joined(separator: ", ")))")
         }
-        if let state = filter.state { require(state, at: filter.stateTime) }
+        if let state = filter.state { addCondition(state, at: filter.stateTime) }
         if let category = filter.category {
             // Categories are stored as "|arts|food|", so looking for "|food|" matches only a whole name.
-            require("categories LIKE ? ESCAPE '!'", Self.pattern(containing: SearchableCategories([category]).text))
+            addCondition(
+                "categories LIKE ? ESCAPE '!'", Self.pattern(containing: SearchableCategories([category]).text))
         }
-        if let date = filter.publishedBefore { require("published < ?", date) }
+        if let date = filter.publishedBefore { addCondition("published < ?", date) }
         if let revision = filter.changedBy {
             // A revision is the serial number of a change. A story that an import made has the import's revision as its
             // `batch`, and every other change to a story has a row in `history`.
-            require("(batch = ? OR id IN (SELECT story_id FROM history WHERE revision = ?))", revision, revision)
+            addCondition("(batch = ? OR id IN (SELECT story_id FROM history WHERE revision = ?))", revision, revision)
         }
         // The four columns are the box round all of a story's places, which must overlap every box of the filter.
         for box in filter.extents {
             // A box whose west is greater than its east crosses the antimeridian. It is then two strips, and a story
             // need overlap only one.
-            let join = box.west <= box.east ? "AND" : "OR"
-            require(
-                "north >= ? AND south <= ? AND (east >= ? \(join) west <= ?)", box.south, box.north, box.west, box.east)
+            let andOr = box.west <= box.east ? "AND" : "OR"
+            addCondition(
+                "north >= ? AND south <= ? AND (east >= ? \(andOr) west <= ?)", box.south, box.north, box.west, box.east
+            )
         }
     }
 
@@ -55,7 +57,7 @@ package struct StorySearchStore {
     /// The stories, in no particular order.
     func records() throws -> [StoryRecord] { try connection.rows(selectRecords, values, as: StoryRecord.init) }
 
-    /// A page of the stories in order of id.
+    /// A page of the stories in order of id. `cursor` is the last id of the page before, or empty for the first page.
     package func records(afterID cursor: String, limit: Int) throws -> [StoryRecord] {
         try connection.rows(
             selectRecords + " AND id > ? ORDER BY id LIMIT ?", values + [cursor, limit], as: StoryRecord.init)
@@ -95,6 +97,7 @@ package struct StorySearchStore {
             else { return Summary(count: row.int("total"), extent: nil) }
             return Summary(count: row.int("total"), extent: Extent(west: west, south: south, east: east, north: north))
         }
+        // A query of totals always gives one row, so the fallback is not expected to be used.
         return summaries.first ?? Summary(count: 0, extent: nil)
     }
 
@@ -117,23 +120,24 @@ package struct StorySearchStore {
 
     private var selectRecords: String { "SELECT \(StoryStore.columns) \(fromMatches)" }
 
-    private mutating func require(_ condition: String, _ values: any SQLValue...) {
+    private mutating func addCondition(_ condition: String, _ values: any SQLValue...) {
         conditions.append(condition)
         self.values += values
     }
 
-    private mutating func require(_ state: StoryFilter.State, at now: Date) {
+    private mutating func addCondition(_ state: StoryFilter.State, at now: Date) {
         switch state {
-        case .draft, .published, .withdrawn: require("status = ?", state.rawValue)
+        case .draft, .published, .withdrawn: addCondition("status = ?", state.rawValue)
         case .live:
-            require("status = 'published' AND (starts IS NULL OR starts <= ?) AND (ends IS NULL OR ends > ?)", now, now)
-        case .scheduled: require("status = 'published' AND starts > ?", now)
+            addCondition(
+                "status = 'published' AND (starts IS NULL OR starts <= ?) AND (ends IS NULL OR ends > ?)", now, now)
+        case .scheduled: addCondition("status = 'published' AND starts > ?", now)
         // A story is expired once it is past its end, whatever its status.
-        case .expired: require("ends <= ?", now)
+        case .expired: addCondition("ends <= ?", now)
         // `pins` has the centres of the story's places, so it is empty if there are none.
-        case .unplaced: require("pins = ''")
+        case .unplaced: addCondition("pins = ''")
         // A story is held if it was to be published, but a check kept it a draft, as for a sensitive category.
-        case .held: require("status = 'draft' AND is_held = 1")
+        case .held: addCondition("status = 'draft' AND is_held = 1")
         }
     }
 

@@ -1,8 +1,8 @@
 import HereaboutsEngine
 import HereaboutsText
 
-/// What a publisher tells every phone: whether to alert at all, and any settings that replace the app's own, such as
-/// the most alerts in a day. Those settings are called the *policy*.
+/// What the site's publisher tells every phone: whether to alert at all, and any settings that replace the app's own,
+/// such as the most alerts in a day. Those settings are called the *policy*.
 package struct AlertConfig: JSONConvertible {
     /// In an update, the value that takes a setting out of the config and so leaves it to the app again.
     private static let leftToApp = JSONValue.string("default")

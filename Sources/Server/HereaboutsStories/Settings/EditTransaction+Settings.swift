@@ -29,8 +29,9 @@ extension EditTransaction {
         return hasNewCategories ? try holdSensitiveStories() : 0
     }
 
-    /// Saves every published story in a sensitive category again, unchanged. The checks on every write then make it a
-    /// draft, or *hold* it, unless a person has approved it in that category. Returns how many became drafts.
+    /// Saves every published story in a sensitive category again, unchanged. The checks on every write then *hold* it,
+    /// which means that they make it a draft, unless a person has approved it in that category. Returns how many became
+    /// drafts.
     package func holdSensitiveStories() throws -> Int {
         var heldCount = 0
         for id in try publishedStoryIDsInSensitiveCategories() {

@@ -57,8 +57,8 @@ extension SiteSettings {
     /// OpenStreetMap's geocoder. The policy asks that the server be chosen knowingly, so its address must be typed, and
     /// that its users give a contact.
     ///
-    /// This is apart from `update(from:)`, which also reads stored settings. Those of release 0.1.0 may have a blank
-    /// address, which counts as the public server.
+    /// `update(from:)` does not make this check, because it also reads stored settings. Settings that release 0.1.0
+    /// stored may have a blank address, which counts as the public server.
     package func checkGeocoder() throws(FieldError) {
         guard usesPublicNominatim else { return }
         guard !geocoderURL.isEmpty else {
@@ -101,6 +101,7 @@ extension SiteSettings {
         }
     }
 
+    /// Checks that the street map under the stories has a usable address, and a credit.
     private func checkBaseMap() throws(FieldError) {
         // The map fills in {z} with the zoom, and {x} and {y} with a column and a row. "y}" also matches {-y}, which
         // counts rows from the south.

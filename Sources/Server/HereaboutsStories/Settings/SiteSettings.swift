@@ -60,7 +60,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
     /// The credit that the licence of the geocoder's data asks for, wherever places are shown. Nil if it asks for none.
     package var geocoderCredit: String? { geocoder == .nominatim ? "Addresses © OpenStreetMap contributors" : nil }
 
-    /// The public address before a path, or the path alone if there is no public address.
+    /// A link to a path on this server: `address` followed by the path, or the path alone if `address` is empty.
     package func link(to path: String) -> String { address.replacing(/\/+$/, with: "") + path }
 
     /// Takes the street map and the geocoder of other settings. A restore uses it to keep the present ones, so that an

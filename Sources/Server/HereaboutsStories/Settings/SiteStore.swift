@@ -5,8 +5,8 @@ import HereaboutsText
 ///
 /// A *revision* is the serial number of one change to the site. The *alert config* is what the publisher tells every
 /// phone about alerting, such as whether to alert at all. The settings and the config are each stored as one line of
-/// JSON, beside their *version*, which is the revision that last changed them. The row is made with the table, with
-/// "{}" for both.
+/// JSON, beside their *version*, which is the revision that last changed them. The row always exists, since it is made
+/// with the table. Its settings and config start as "{}", which stands for the defaults.
 package struct SiteStore {
     let connection: Connection
 

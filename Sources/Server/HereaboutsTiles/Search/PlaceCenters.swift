@@ -38,6 +38,7 @@ struct PlaceCenters: Sendable {
     /// - Parameter index: The place's position in the tree.
     @inline(__always)
     func appendSummary(at index: Int, to json: inout ByteWriter) {
+        // A summary starts where that of the point before it ends.
         let start = index == 0 ? 0 : Int(tree.points[index - 1].item)
         let end = Int(tree.points[index].item)
         json.append(summaries, in: start..<end)

@@ -2,8 +2,8 @@ import HereaboutsGeo
 
 /// A k-d tree of points on the globe, packed into one array, for finding the points nearest to a target.
 ///
-/// The package's other index, `SpatialIndex`, measures to the edges of shapes, and is several times slower. This one is
-/// for searches that need only the centres.
+/// It is for searches that need only the centres of places. `SpatialIndex`, which measures to the edges of shapes, is
+/// several times slower.
 ///
 /// Each point is a vector in three dimensions, on a sphere of radius 1. The middle point of each range of the array
 /// divides that range along one axis: the points before it are lower on that axis, and those after it higher.

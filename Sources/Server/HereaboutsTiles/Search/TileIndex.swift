@@ -7,8 +7,9 @@ import HereaboutsGeo
 /// The search has two levels. One k-d tree (a ``PointTree``) has the middle of each tile, and finds the tiles that are
 /// near enough to matter. Each of those has a tree of its own places' centres.
 ///
-/// Distances are *squared chords*: the square of the straight line between two points on a sphere of radius 1. A
-/// visitor's `bound` is the squared chord beyond which nothing is of interest to it.
+/// Distances are *squared chords*: the square of the straight line between two points on a sphere of radius 1. A tree
+/// shows the points that it finds to a *visitor* (a ``PointVisitor``), whose `bound` is the squared chord beyond which
+/// nothing is of interest to it.
 struct TileIndex: Sendable {
     /// A place that a search found. It has its tile's position and not a reference to the tile, because updating a
     /// reference count that every core shares is slow.
@@ -26,7 +27,7 @@ struct TileIndex: Sendable {
     /// Each tile's `centers`, copied into one array, so that a search can rule a tile out without loading the tile's
     /// object from memory.
     let centers: [PlaceCenters]
-    /// The middle of each tile, with the tile's key as its item. `tiles` and `centers` are in this tree's order.
+    /// The middle of each tile. Each point's `item` is its tile's key. `tiles` and `centers` are in this tree's order.
     private let middles: PointTree
     /// The position in those arrays of each tile, by its key (the number that identifies it in the grid).
     private let positionsByKey: [Int: Int]
@@ -55,7 +56,7 @@ struct TileIndex: Sendable {
         if let ownTile = Tile(containing: point), let position = positionsByKey[ownTile.key] {
             // `TileVisitor` ignores the distance to a tile's middle, so any value will do.
             visitor.visit(position, squaredChord: 0)
-            visitor.searchedPosition = position
+            visitor.alreadySearchedPosition = position
             // This is an arc on a sphere of radius 1. Across one tile, an arc and its chord are all but equal.
             let clearance = ownTile.clearanceMeters(of: point) / Earth.radiusMeters
             if visitor.places.bound < clearance * clearance { return visitor.places.found }
@@ -108,12 +109,12 @@ private struct TileVisitor: PointVisitor {
     let target: UnitVector
     var places: PlaceVisitor
     /// The position of the tile that was searched first, if any, which must not be searched again.
-    var searchedPosition: Int?
+    var alreadySearchedPosition: Int?
     var bound = Double.infinity
 
     mutating func visit(_ position: Int, squaredChord: Double) {
         // `box` encloses the tile's centres, so none of them is nearer than it is.
-        guard position != searchedPosition, centers[position].box.squaredChord(to: target) <= places.bound else {
+        guard position != alreadySearchedPosition, centers[position].box.squaredChord(to: target) <= places.bound else {
             return
         }
         places.tilePosition = position
@@ -136,7 +137,7 @@ extension Tile {
         guard abs(point.latitude) < Self.highestRectangularLatitude else { return 0 }
         // Longitude 180 belongs to the tile at -180, so the differences below would be wrong.
         guard point.longitude < 180 else { return 0 }
-        // These are the tile's own ranges, in degrees.
+        // These read the tile's properties of the same names: its ranges of latitude and longitude, in degrees.
         let latitudes = latitudes
         let longitudes = longitudes
         let eastOrWest = min(point.longitude - longitudes.lowerBound, longitudes.upperBound - point.longitude)

@@ -28,8 +28,8 @@ extension TileSnapshot {
         let neighbors = index.nearest(count, to: point)
         var json = ByteWriter(capacity: neighbors.count * Self.typicalResultBytes)
         json.append(#"{"places":["#)
-        for (number, neighbor) in neighbors.enumerated() {
-            if number > 0 { json.append(",") }
+        for (rank, neighbor) in neighbors.enumerated() {
+            if rank > 0 { json.append(",") }
             // A place's summary is its JSON object without the closing brace.
             index.centers[neighbor.tilePosition].appendSummary(at: neighbor.centerIndex, to: &json)
             json.append(#","distance_meters":"#)
@@ -44,6 +44,17 @@ extension TileSnapshot {
     /// A story for each of the places nearest to a point, with only that place.
     package func nearestStories(count: Int, to point: Coordinate) throws -> [Story] {
         try index.nearest(count, to: point).map { try index.tiles[$0.tilePosition].story(ofCenter: $0.centerIndex) }
+    }
+
+    /// The nearest stories that are safe to give to another publisher's app, which does not apply our SDK's rules on
+    /// when to alert.
+    ///
+    /// Such an app cannot learn that the publisher has switched alerts off, so it is given no stories while they are
+    /// off. It also knows nothing of stories that apply only at certain hours of the day. Those are left out after the
+    /// search, so there may be fewer than `count`.
+    package func nearestStoriesForOtherApps(count: Int, to point: Coordinate) throws -> [Story] {
+        guard alertsEnabled else { return [] }
+        return try nearestStories(count: count, to: point).filter(\.schedule.hours.isEmpty)
     }
 
     /// One page of the places whose centres are in a box. The order is arbitrary, but stays the same from page to page

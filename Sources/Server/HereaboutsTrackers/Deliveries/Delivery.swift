@@ -88,6 +88,7 @@ struct Delivery: Sendable {
         fetcher.largestBytes = Self.largestAnswerBytes
         fetcher.headerLines = headerLines
         do {
+            // `keeping` names the answer's headers that are wanted.
             let answer = try fetcher.fetch(url, posting: ("application/json", Data(body)), keeping: ["retry-after"])
             return (200..<300).contains(answer.status) ? nil : failure(for: answer)
         } catch {
@@ -98,10 +99,12 @@ struct Delivery: Sendable {
     /// Only a failure from ntfy can be final. An alert for a webhook is tried again whatever the status.
     private func failure(for answer: Fetcher.Answer) -> Failure {
         let cause = "it answered with the status \(answer.status)"
+        // The status 429 means "Too Many Requests".
         let rateLimitSeconds = answer.status == 429 ? answer.retryAfter ?? 0 : nil
         guard options.channel == .ntfy else { return Failure(cause: cause, rateLimitSeconds: rateLimitSeconds) }
 
         let reason = (try? JSONValue(answer.body))?["error"]?.text
+        // `printable` turns control characters into spaces.
         let quote = reason.map { ": \($0.prefix(Self.longestQuote).printable)" } ?? ""
         // A 4xx status would only come again, except for a time-out (408) and a rate limit (429), which are temporary.
         let isFinal = (400..<500).contains(answer.status) && ![408, 429].contains(answer.status)

@@ -21,6 +21,7 @@ package struct DeliveryJob: Sendable {
     }
 
     private static let mostSentAtOnce = 64
+    /// The most trackers that one transaction checks for new deals. The rest wait for a later pass.
     private static let trackersJudgedAtOnce = 50
     /// The wait before the first retry. It doubles at each one.
     private static let firstRetrySeconds = 15.0
@@ -43,8 +44,8 @@ package struct DeliveryJob: Sendable {
         repeat {
             if shouldContinue() { try judgeNewDeals() }
 
-            // If as many messages are on their way to an ntfy server as it allows, further deliveries to it stay due.
-            // They are counted here, so that this pass can skip them and reach the ones behind.
+            // An ntfy server allows only so many messages at once. Any further deliveries to that server stay due, at
+            // the head of the queue. They are counted here, so that this pass can skip them and reach the ones behind.
             var passedOverCount = 0
             while shouldContinue(), sendingCount < Self.mostSentAtOnce, try dueCount() > passedOverCount {
                 let claim = try site.database.write { try claimNext(in: $0, passingOver: &passedOverCount) }
@@ -57,10 +58,11 @@ package struct DeliveryJob: Sendable {
                 }
             }
 
+            // Waits briefly for one delivery to end. If none is under way, `continue` ends the loop.
             guard sendingCount > 0, didEnd.wait(timeout: .now() + Self.pollSeconds) == .success else { continue }
             sendingCount -= 1
             let result = results.withLock { $0.removeFirst() }
-            try site.database.write { try record(result.failure, of: result.delivery, in: $0) }
+            try site.database.write { try storeResult(result.failure, of: result.delivery, in: $0) }
         } while sendingCount > 0
     }
 
@@ -148,7 +150,7 @@ package struct DeliveryJob: Sendable {
     /// is then deleted. After an ordinary failure it keeps the retry time that `claimNext` set.
     ///
     /// - Parameter failure: Nil if the alert was delivered.
-    private func record(_ failure: Delivery.Failure?, of delivery: Delivery, in connection: Connection) throws {
+    private func storeResult(_ failure: Delivery.Failure?, of delivery: Delivery, in connection: Connection) throws {
         if failure == nil || failure?.isFinal == true {
             try connection.deliveries.delete(id: delivery.id)
         } else if delivery.options.channel == .ntfy, let seconds = failure?.rateLimitSeconds {
@@ -156,6 +158,7 @@ package struct DeliveryJob: Sendable {
             // so storing that count means that this attempt is not held against it.
             try connection.deliveries.reschedule(id: delivery.id, to: site.now() + seconds, attempts: delivery.attempts)
         }
+        // A successful delivery clears any earlier failure.
         try connection.trackers.setFailure(failure?.cause, of: delivery.trackerName)
     }
 }

@@ -23,7 +23,7 @@ package struct DeliveryStore {
         try connection.number("SELECT COUNT(*) FROM deliveries JOIN trackers ON name = tracker WHERE due <= ?", [now])
     }
 
-    /// The deliveries that are due. Those that have failed least come first, and then the earliest.
+    /// The deliveries that are due. Those with the fewest failed `attempts` come first, and then the earliest.
     ///
     /// The join supplies `settings`, which is the tracker's options as JSON.
     func due(at now: Date, skipping offset: Int, limit: Int) throws -> [Delivery] {

@@ -4,9 +4,9 @@ import Synchronization
 /// Keeps ``DeliveryJob`` within the rate limit of each ntfy server. ntfy is a service that turns HTTP requests into
 /// notifications on a phone, and it may ban a sender that keeps passing its limit.
 ///
-/// By default ntfy takes a burst of 60 messages, and then one every 5 seconds. A server may be set to take more, so the
-/// pacer sends at full speed until a message is refused. It then *rests*, sending nothing for a while, and afterwards
-/// keeps to one message every 5 seconds.
+/// By default ntfy takes a burst of 60 messages, and then one every 5 seconds. Some servers are configured to allow
+/// more, so the pacer sends at full speed until a message is refused. It then *rests*, sending nothing for a while, and
+/// afterwards keeps to one message every 5 seconds.
 final class NtfyPacer: Sendable {
     enum Turn {
         /// The message may be sent. ``finishTurn(at:rateLimitSeconds:now:)`` must follow.
@@ -73,7 +73,8 @@ final class NtfyPacer: Sendable {
     /// before the pacer hears of the first refusal.
     private static let mostAtOnce = 4
     private static let intervalSeconds = 5.0
-    /// After this long with no message, the server allows a whole burst again: 60 messages at 5 seconds each.
+    /// After this long with no message, the server allows a whole burst again: 60 messages at 5 seconds each. It is
+    /// also the limit to which `restSeconds` doubles.
     private static let recoverySeconds = 300.0
 
     private let paces = Mutex<[ServerAddress: Pace]>([:])

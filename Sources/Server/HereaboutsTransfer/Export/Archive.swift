@@ -21,7 +21,7 @@ package enum Archive {
     /// Whether a file is an archive, judging by the text at its start.
     package static func recognizes(_ start: String) -> Bool { start.contains(#""format":"hereabouts""#) }
 
-    /// Gives each line of one consistent view of the database to `line`.
+    /// Calls `line` with each line of the archive. All are read in one transaction, so they are consistent.
     package static func write(_ database: Database, line: (JSONValue) throws -> Void) throws {
         try database.read { connection in
             try line(["format": "hereabouts", "version": version])
@@ -50,6 +50,7 @@ package enum Archive {
             "story": story + ["status": record.status.rawValue, "updated": record.updated],
             "owner": origin.owner.isEmpty ? nil : origin.owner,
             "source": origin.isImported ? origin.source : nil,
+            // Unlike the story, the baseline is written as a string that holds its JSON.
             "baseline": origin.baseline?.text,
             "safeguards": record.safeguards == Safeguards() ? nil : record.safeguards,
         ]

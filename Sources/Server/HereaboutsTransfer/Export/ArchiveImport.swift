@@ -41,6 +41,7 @@ package final class ArchiveImport {
     private let edit: EditTransaction
     private var report = ImportReport()
     private var lineNumber = 0
+    /// The archive's format. It is taken to be the newest until a line gives a `version`.
     private var formatVersion = Archive.version
     /// The images that an import of stories has added. Those that none of its stories uses are dropped at the end.
     private var addedImageNames: [String] = []
@@ -66,6 +67,7 @@ package final class ArchiveImport {
             guard !line.allSatisfy(\.isWhitespace) else { continue }
             do {
                 let json = try JSONValue(parsing: line, file: file)
+                // Each line sets this afresh, so only an `end` in the last line counts.
                 hasEnded = json["end"] != nil
                 try read(json)
             } catch let error as StoreError where error.kind != .other {
@@ -80,9 +82,9 @@ package final class ArchiveImport {
         for name in addedImageNames where try connection.images.storyIDs(using: name).isEmpty {
             try connection.images.delete(named: name)
         }
-        // The report's `revision` is the number by which the import can be undone. `takenRevision` is that number, or
-        // nil if nothing was written. An undo could take back only the stories of a whole export, and not its settings
-        // or accounts, so that kind of import gives none.
+        // The report's `revision` is the number by which the import can be undone. `takenRevision` is nil if nothing
+        // was written. An import of everything reports no revision, since an undo could take back only its stories, and
+        // not its settings or accounts.
         if case .storiesOnly = scope { report.revision = edit.takenRevision }
         return report
     }
@@ -162,8 +164,10 @@ package final class ArchiveImport {
         }
         try connection.archiveTables.insert(row, into: table)
 
-        // Some rows hold JSON documents, such as a deal's `recall`, which is a story. They are read back here, since
-        // one that could not be read would stop a job later. The number of followed sites is also held to its limit.
+        // Some rows hold JSON documents. These are parsed now, since one that could not be parsed would stop a job
+        // later.
+        // - A deal's `recall` is the deal as phones may still hold it, after it was changed or stopped.
+        // - `follows` lists the feeds and sites that are imported on a schedule. Their number has a limit.
         switch name {
         case "trackers": _ = try connection.trackers.all()
         case "deals": _ = try row.optional("recall", .string).map { try StoryDocument(text: $0).story }
@@ -189,6 +193,7 @@ package final class ArchiveImport {
         _ = try baseline?.story
         let story = try Story(members)
         let status: StoryRecord.Status = try members.required("status", .choice)
+        // An empty `owner` means that no account made the story, and an empty `source` that it was not imported.
         let origin = StoryRecord.Origin(
             owner: try fields.optional("owner", .string) ?? "", source: try fields.optional("source", .string) ?? "",
             baseline: baseline)

@@ -1,5 +1,6 @@
-/// A table that an ``Archive`` holds row for row, since its rows need no checking against anything else. The archive is
-/// the export of a whole site, and `Schema1.swift` and `Schema2.swift` say what each table and column means.
+/// A database table that is copied row for row into an ``Archive``, the export of a whole site. Stories, API keys,
+/// no-alert areas and shops are exported in forms of their own, and so are not listed here. `Schema1.swift` and
+/// `Schema2.swift` say what each table and column means.
 struct ArchiveTable {
     struct Column {
         enum Kind {
@@ -16,7 +17,8 @@ struct ArchiveTable {
         static func bytes(_ name: String) -> Column { Column(name: name, kind: .bytes) }
     }
 
-    /// This table has a name in the code because it is also read when only the stories of an archive are taken.
+    /// This table has a constant of its own because the code that imports only an archive's stories needs their images
+    /// too.
     static let images = ArchiveTable("images", .text("name"), .bytes("bytes"))
 
     /// In the order in which they are written. An account's `password` and an install's `secret` are only hashes.

@@ -44,8 +44,8 @@ struct ArchiveTableStore {
             // JSON has one kind of number. A whole one is stored as an integer, which suits a column of either type.
             return Int(exactly: number).map(Cell.integer) ?? .real(number)
         case .bytes:
-            // The only column of bytes holds an image, and cannot be null. "base 64" is what an error says was
-            // expected.
+            // The only column of bytes holds an image, and cannot be null, so the member is required. If it cannot be
+            // decoded, the error says that "base 64" was expected.
             return .bytes(try row.required(column.name, .text("base 64") { Data(base64Encoded: $0).map(Array.init) }))
         }
     }

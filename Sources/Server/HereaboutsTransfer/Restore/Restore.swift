@@ -19,12 +19,12 @@ import HereaboutsTrackers
 package struct Restore {
     package struct Report {
         package var storyCount = 0
-        /// Stories that were public in the backup, and are not now.
+        /// How many stories were published in the backup, and are not after the restore because they were taken down.
         package var keptDownCount = 0
         /// How many accounts, API keys, images, shops, trackers (apps that report positions) and followed feeds the
         /// backup had that have been removed since, and so were removed from the restored data too.
         package var removalCount = 0
-        /// Whether the site had data, which was saved to `replacedFile` before it was replaced.
+        /// Whether the site had data, which `run` saved to a file before replacing it.
         package var didKeepReplaced = false
     }
 
@@ -41,7 +41,9 @@ package struct Restore {
 
     /// Throws unless the file is a sound backup, from this release or an earlier one.
     ///
-    /// - Parameter scratchFolder: An empty folder for the copy, which the caller removes afterwards.
+    /// - Parameters:
+    ///   - scratchFolder: An empty folder for the copy, which the caller removes afterwards.
+    ///   - observers: The parts of the server that must hear of every edit, which are deals and imports.
     package init(backup file: String, scratchFolder: String, observers: EditObservers, at now: Date) throws {
         copy = try Database.openCopy(ofBackup: file, in: scratchFolder)
         try copy.finishUpgrade(at: now, observers: observers)
@@ -64,6 +66,7 @@ package struct Restore {
                 try prepareCopy(edit, toReplace: live, isExact: isExact)
             }
             report.didKeepReplaced = hasData
+            // The result, which is the number of rows copied, is not needed.
             _ = try copy.read { try live.replaceEveryTable(from: $0) }
             return report
         }

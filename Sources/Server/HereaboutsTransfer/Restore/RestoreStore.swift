@@ -14,8 +14,8 @@ struct RestoreStore {
         try connection.texts("SELECT id FROM stories WHERE status = 'published'")
     }
 
-    /// The stories that phones can download, which are those in any tile (square of the map). The `tiles` column lists
-    /// the tiles that a story is in.
+    /// The stories that phones can download. Phones download stories by tile (square of the map), and the `tiles`
+    /// column lists the tiles that a story is in.
     func listedStoryIDs() throws -> [String] { try connection.texts("SELECT id FROM stories WHERE tiles <> ''") }
 
     /// Sets the latest revision, which is the serial number of a change, so that the next change takes the one after

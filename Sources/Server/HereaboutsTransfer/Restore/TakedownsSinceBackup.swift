@@ -24,6 +24,7 @@ struct TakedownsSinceBackup {
     /// False if the live database was begun afresh, as after the loss of a machine.
     let isSameSite: Bool
 
+    /// The copy of the backup, which is being edited and will become the live database.
     private var backup: Connection { edit.connection }
 
     func apply(_ report: inout Restore.Report) throws {
@@ -153,7 +154,8 @@ struct TakedownsSinceBackup {
             return StoryVersion(story: last.story, status: .withdrawn, origin: noOrigin, safeguards: safeguards)
         }
         // The story was not deleted by a change that the history shows. It may have gone when an older backup was
-        // restored before. The record of its deletion then says whether it had been taken down.
+        // restored before. The record of its deletion then says whether it had been taken down. If not, it is given as
+        // published, which makes `keepDown` leave the backup's status as it is.
         guard let deleted = try live.deletedStories.story(id: id) else { return nil }
         let status: StoryRecord.Status = deleted.safeguards.wasTakenDown ? .withdrawn : .published
         return StoryVersion(story: deleted.story, status: status, origin: noOrigin, safeguards: deleted.safeguards)
@@ -169,7 +171,8 @@ struct TakedownsSinceBackup {
         return inBackup.time != inLive.time || inBackup.label.summary != inLive.label.summary
     }
 
-    /// The story keeps the backup's text, which is what a restore is for. If that has anything that was taken down
+    /// Writes the backup's `record` again, with the takedowns that its live version, `current`, has had since. The
+    /// story keeps the backup's text, which is what a restore is for. If that text has anything that was taken down
     /// since, the gate makes it a draft.
     private func keepDown(_ record: StoryRecord, asIn current: StoryVersion) throws {
         let restored = try StoryVersion(record)
@@ -185,7 +188,8 @@ struct TakedownsSinceBackup {
 
         let wasUnpublished = current.status == .draft && restored.status == .published
         let status = current.status == .withdrawn || wasUnpublished ? current.status : restored.status
-        // `.rollback` tells the gate that an earlier version is being put back, as by an undo.
+        // `.rollback` tells the gate that an earlier version is being put back, as by an undo. `originAfterEdit` keeps
+        // what an imported story's source last said, for the next import to compare with.
         try edit.write(
             story, as: status, by: .rollback, over: record, origin: record.originAfterEdit, safeguards: safeguards)
     }

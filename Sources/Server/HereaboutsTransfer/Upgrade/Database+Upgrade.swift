@@ -6,13 +6,14 @@ extension Database {
     /// Finishes the migration from schema 1 (the tables of release 0.1.0), which SQL alone cannot do, by checking the
     /// stories under the present rules. It does nothing a second time.
     ///
-    /// - Parameter observers: The parts of the server that must hear of every edit, which are deals and imports.
+    /// - Parameter observers: The parts of the server that must hear of every edit, namely the code for deals and the
+    ///   code for imports.
     /// - Returns: What an operator should be told, in sentences.
     @discardableResult
     package func finishUpgrade(at now: Date, observers: EditObservers) throws -> [String] {
         // `isNeeded` reads a flag in the database, which the upgrade clears.
         guard try read({ try $0.upgrading.isNeeded() }) else { return [] }
-        // A SQLite file of that release cannot give unused space back to the disk until it has been rewritten once.
+        // A SQLite file of release 0.1.0 cannot give unused space back to the disk until it has been rewritten once.
         // `enableShrinking` does that, which SQLite allows only once the transaction below has ended.
         defer { enableShrinking() }
         // The history lists this as a change of settings, since that kind cannot be undone.

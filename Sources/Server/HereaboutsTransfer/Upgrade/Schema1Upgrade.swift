@@ -77,6 +77,7 @@ struct Schema1Upgrade {
             for step in steps where step.isByEditor {
                 safeguards.lastEditor = step.label?.author
                 if step.isEditOfThisStoryAlone, let before = step.before, let after = step.after {
+                    // This records the words and places that the edit took out, and forgets those that it put back.
                     safeguards.recordEdit(from: before.story, to: after.story)
                 }
             }
@@ -88,6 +89,7 @@ struct Schema1Upgrade {
 
             let lastChangeOfStatus = steps.last { $0.before?.status != record.status }
             if record.status != .published, let lastChangeOfStatus {
+                // A story that began as a draft and stayed one was never public, so nobody took it down.
                 let wasMadeAsDraft = lastChangeOfStatus.before == nil && record.status == .draft
                 safeguards.wasTakenDown = lastChangeOfStatus.isByEditor && !wasMadeAsDraft
             }
@@ -98,6 +100,7 @@ struct Schema1Upgrade {
     /// Records the stories that an editor deleted.
     private func recordDeletions() throws {
         for id in try connection.upgrading.deletedStoryIDs() {
+            // The last change to a deleted story is its deletion, and `before` is the story as it then was.
             guard let deletion = try connection.history.entries(of: id).last, var version = deletion.before else {
                 continue
             }
@@ -152,7 +155,8 @@ struct Schema1Upgrade {
         try connection.upgrading.markListingsOfShops()
     }
 
-    /// A story's changes, the oldest first. Each left the story as the next one found it.
+    /// A story's changes, the oldest first. A history entry holds only the version before its change, so the version
+    /// after a change is taken from the next entry, or for the last change from the stored story.
     private func steps(of record: StoryRecord) throws -> [Step] {
         let entries = try connection.history.entries(of: record.id)
         let versionsAfter = entries.dropFirst().map(\.before) + [try StoryVersion(record)]
@@ -163,8 +167,8 @@ struct Schema1Upgrade {
         }
     }
 
-    /// The story's earlier versions get the safeguards too, so that undoing a change from before the upgrade does not
-    /// lose them.
+    /// Stores a story's safeguards. Its earlier versions get them too, so that undoing a change from before the upgrade
+    /// does not lose them.
     private func store(_ safeguards: Safeguards, for id: String) throws {
         try connection.upgrading.setSafeguards(safeguards, ofStory: id)
         // Going back in time, the takedown holds until a version is found that was published.

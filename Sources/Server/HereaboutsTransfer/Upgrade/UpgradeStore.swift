@@ -28,8 +28,10 @@ struct UpgradeStore {
         try connection.texts("SELECT DISTINCT story_id FROM history WHERE story_id NOT IN (SELECT id FROM stories)")
     }
 
-    /// The deals (shops' offers, which are stored as stories), and every story whose JSON contains the path at which
-    /// uploaded images are served. Such a story may show an uploaded image.
+    /// The stories whose rows in `listings`, the table of public places, the upgrade must write again:
+    /// - Deals (shops' offers, which are stored as stories), since a listing now says whether it is a deal's.
+    /// - Stories whose JSON contains the path at which uploaded images are served, since an uploaded image is now tied
+    ///   to the stories that show it.
     func dealsAndStoriesWithUploads() throws -> [StoryRecord] {
         try connection.rows(
             "SELECT \(StoryStore.columns) FROM stories WHERE id IN (SELECT story_id FROM deals) OR document LIKE ?",

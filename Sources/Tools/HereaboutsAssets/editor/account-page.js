@@ -17,6 +17,7 @@ export async function showAccountPage({ root }) {
   const { account } = session;
   if (!account) return;
   const noAttributes = {};
+  // The form's values are posted as they are, so this is also the server's name for the old password.
   const currentFieldName = "current";
   const passwordForm = form(
     changePassword,

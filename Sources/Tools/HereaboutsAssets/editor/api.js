@@ -12,7 +12,7 @@ const STALE_SESSION_CODES = ["unauthorized", "csrf"];
 
 const BUSY_STATUS = 503;
 const MOST_PASSWORD_TRIES = 8;
-/** A retry waits this long, plus a random part of the jitter, so that browsers do not retry in step. */
+/** A retry waits this long, plus a random time of up to RETRY_JITTER_MS, so that browsers do not retry in step. */
 const SHORTEST_RETRY_MS = 500;
 const RETRY_JITTER_MS = 1000;
 
@@ -121,7 +121,8 @@ async function renewSession() {
   const email = session.account?.email;
   /** @type {Session} */
   const current = await api.get("/session");
-  // Tabs share the session's cookie, but each keeps its own copy of the token, which a new sign-in makes out of date.
+  // Tabs share the session's cookie, but each keeps its own copy of `csrf_token`. A sign-in from another tab makes this
+  // tab's copy out of date, and then no password is needed: taking the new token is enough.
   const hasSignedInFromAnotherTab = current.account?.email === email && current.csrf_token !== session.csrf_token;
   if (hasSignedInFromAnotherTab) {
     updateSession(current);

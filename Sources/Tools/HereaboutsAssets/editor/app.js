@@ -1,5 +1,5 @@
 // The entry point and router of the editor, which is the web app in which a site's staff manage its stories. It shows
-// the page that the address asks for, such as #/stories/a.
+// the page that the address asks for, such as #/stories/a for the story whose id is "a".
 import { refreshSession } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -123,9 +123,11 @@ function focusPage(root) {
 addEventListener("hashchange", route);
 addEventListener(REVIEW_QUEUE_CHANGED, updateReviewCount);
 addEventListener("beforeunload", (event) => {
+  // This makes the browser ask before it closes or reloads the tab.
   if (hasUnsavedWork()) event.preventDefault();
 });
-// A request that a plain button started has no form in which to show its error.
+// Forms show their own errors. Any other failure, such as that of a request from a button outside a form, ends up here
+// and is shown as a toast (a brief message).
 addEventListener("unhandledrejection", (event) => {
   showToast(asSentence(event.reason?.message ?? "something went wrong"));
 });

@@ -82,6 +82,7 @@ class AreasPage {
   #showList() {
     setUnsavedWork(false);
     this.#drawOutlines(this.#areas);
+    // No area is being edited, so the handles are removed.
     this.#handles.draw([]);
     const items = this.#areas.map((area) => this.#listItem(area));
     const list = items.length > 0 ? h("ul", { class: "list" }, items) : emptyState("No areas yet", NO_AREAS_ADVICE);
@@ -101,7 +102,7 @@ class AreasPage {
     const cancelButton = button("Cancel", () => this.#showList());
     const redrawShape = () => this.#handles.draw([area]);
     const areaForm = form(
-      () => this.#save(area),
+      () => this.#save(area), // Runs when the form is submitted.
       { class: "stack padded" },
       field("Name", nameInput, "Only the newsroom sees it."),
       shapeFields(area, redrawShape),

@@ -11,8 +11,9 @@ const PLOT_BOTTOM = 170;
 const PLOT_HEIGHT = 160;
 /** The line on which the text of the first and last dates stands, under the bars. */
 const DATE_BASELINE = 188;
-/** An axis label ends this far left of its grid line, and is lowered by this much to be centred on it. */
+/** An axis label ends this far left of its grid line. */
 const AXIS_LABEL_GAP = 6;
+/** An axis label is lowered by this much, so that its text is centred on the grid line. */
 const AXIS_LABEL_DROP = 4;
 
 /** The share of a day's width that is left empty on each side of its bar. */

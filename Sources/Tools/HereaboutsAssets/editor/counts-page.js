@@ -1,4 +1,5 @@
 // The Counts page: how often alerts were shown and opened, by day and by story.
+// Types that are not defined here, such as `DayCount`, are global ones from the .d.ts files in this folder.
 import { api } from "./api.js";
 import { countsChart, openRate } from "./counts-chart.js";
 import { setChildren } from "./dom.js";

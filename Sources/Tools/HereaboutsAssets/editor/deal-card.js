@@ -47,6 +47,7 @@ function titleRow(deal, onStopped) {
   const title = canActAs("editor") ? link(deal.title, storyHash(deal.id)) : deal.title;
   return row(
     h("div", { class: "grow" }, h("h2", {}, title), small(subtitle(deal))),
+    // A deal that has been stopped has the status "withdrawn".
     deal.status === "withdrawn" ? badge("Stopped", "bad") : statusBadge(deal),
     canBeStopped(deal) && button("Stop", () => stop(deal, onStopped), { class: "danger" }),
   );

@@ -83,10 +83,10 @@ class NewDealPage {
 
     const mapHolder = h("div", { class: "inset-map" });
     const testButton = button("Send a test", () => this.#sendTest());
-    const formAttributes = {};
+    const noExtraAttributes = {};
     this.#form = form(
       () => this.#post(),
-      formAttributes,
+      noExtraAttributes,
       textCard(),
       this.#whereAndWhenCard(mapHolder),
       card("Route", this.#routeChooser.element),

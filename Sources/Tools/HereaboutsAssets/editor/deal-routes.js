@@ -2,9 +2,9 @@
 //
 // A deal is a shop's offer. A "fix" is a reading of a phone's position.
 //
-// With the first two routes, the phone decides whether it is near the shop. The server knows only what the app
-// registered with: either its square of the map's grid, or the name of a city. The app's makers choose which. With the
-// last two routes the server decides, so it must know more.
+// With the first two routes, the phone decides whether it is near the shop. The server knows only the whereabouts that
+// the phone gave when it registered for pushes: its square of the map's grid or, if the app's makers prefer, the name
+// of a city. With the last two routes the server decides, so it must know more.
 
 /**
  * @typedef {object} DeliveryRoute

@@ -29,6 +29,7 @@ const NO_DEALS_ADVICE = "A deal is told to people near a shop at the moment that
  */
 export async function showDealsPage({ root, signal }) {
   const list = stack();
+  // Only someone with at least the rights of the role "editor" is offered the Shops page.
   const shopsButton = canActAs("editor") && linkButton("Shops", "#/deals/shops");
   const newDealButton = linkButton("New deal", "#/deals/new", { isPrimary: true });
   setChildren(root, columnPage(heading("Deals", shopsButton, newDealButton), list));

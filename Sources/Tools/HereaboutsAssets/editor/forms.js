@@ -96,6 +96,7 @@ function showAtControl(element, control, text) {
   // If the control is in a collapsed section, that is opened so that the message can be seen.
   control.closest("details")?.setAttribute("open", "");
   control.setAttribute("aria-invalid", "true");
+  // A ".field" is the label that wraps a control. If there is none, the message goes at the end of the form.
   const container = control.closest(".field") ?? element;
   container.append(message);
   control.focus();
@@ -108,6 +109,7 @@ function showAtControl(element, control, text) {
  * @returns {HTMLElement} The message.
  */
 function showAtTop(element, text) {
+  // "bad" is the tone, which sets the colour of the notice.
   const message = notice("bad", text);
   message.classList.add("fault");
   message.setAttribute("role", "alert");

@@ -9,6 +9,7 @@ import { button } from "./widgets.js";
 
 /** A larger picture is scaled down to this before it is uploaded. */
 const LONGEST_SIDE_PIXELS = 1200;
+/** From 0 (the smallest file) to 1 (the best picture). */
 const JPEG_QUALITY = 0.82;
 
 const LOOPBACK_ADDRESS = /\/\/(localhost|127\.|\[::1)/;
@@ -44,8 +45,8 @@ export function imageField(address) {
 }
 
 /**
- * Where the editor can fetch an uploaded image from, even if no live story uses it yet. The public address
- * serves an image only once a live story uses it.
+ * The address from which the editor's pages can fetch an uploaded image. The public address will not do, because it
+ * serves an image only once a live story (one that readers can see) uses it.
  * @param {string | undefined} address The image's public address.
  * @returns {string | undefined} Undefined for an image on another host. Fetching that would tell the host which story
  *   is being worked on.

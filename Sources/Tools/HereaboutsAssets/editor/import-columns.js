@@ -20,10 +20,11 @@ const FIELD_CHOICES = {
   state: "State",
   postal_code: "Postal code",
   country: "Country",
-  // A post is an article in another file of the same import. `id` is the id of the row's place, and rows that share a
-  // `story` are places of one story.
+  // A post is an article in another file of the same import.
   post: "The post that it belongs to",
+  // The id of the row's place.
   id: "Id",
+  // Rows that have the same value in this column are places of one story.
   story: "Story id",
   categories: "Categories",
   publisher: "Publisher",

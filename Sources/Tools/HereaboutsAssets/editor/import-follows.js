@@ -1,4 +1,5 @@
 // Follows: feeds and sites that the server imports again at intervals. An "address" here is the URL of one.
+// The types `Follow` and `Import` are declared in types-imports.d.ts, and `Child` in types-page.d.ts.
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h } from "./dom.js";
@@ -38,6 +39,7 @@ export async function askToFollow(finishedImport) {
  * @param {Follow[]} follows
  */
 export function followsCard(follows) {
+  // The last column holds the buttons, and has no heading.
   return card("Followed", table(["Address", "Fetched", "Last time", ""], follows.map(followCells)));
 }
 

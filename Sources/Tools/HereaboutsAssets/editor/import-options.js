@@ -28,7 +28,7 @@ export function optionsForm(record, onSubmit) {
   );
   return form(
     (values) => onSubmit(readOptions(values, chosenColumns, record)),
-    {},
+    {}, // The form element needs no attributes.
     filesWithColumns.map((file) => columnsCard(file, chosenColumns)),
     optionsCard(record),
   );
@@ -71,6 +71,7 @@ function optionsCard({ report, options }) {
   const withdrawsMissing = Boolean(options.withdraw_missing);
   return card(
     "Options",
+    // `columns` lays the fields out side by side, and has nothing to do with the columns of a file.
     columns(
       field("Leave out these categories", categoriesInput),
       dateField("Leave out stories from before", "since", options.since),

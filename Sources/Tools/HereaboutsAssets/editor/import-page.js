@@ -35,6 +35,7 @@ const PROGRESS_LABELS = { checking: "Checking every row…", running: "Importing
 export async function showImportPage({ root, path, signal }) {
   const page = columnPage();
   setChildren(root, page);
+  // `path` is the address split at its slashes: ["imports", ID].
   const importId = path[1];
   const record = await waitForServer(importId, page, signal);
   if (signal.aborted) return;
@@ -109,7 +110,8 @@ function retryForm(record) {
   function retry(values, buttonValue) {
     const options = { ...record.options, ...readDecodingFields(values) };
     if (buttonValue !== "forget") return checkAgain(record, options);
-    // With no columns and no sheet chosen, the server picks them afresh. The import also goes back to making drafts.
+    // "Forget the chosen columns" was pressed. With no columns and no sheet chosen, the server picks them afresh. The
+    // import also goes back to making drafts.
     return checkAgain(record, { ...options, columns: {}, sheet: undefined, publish: false });
   }
 

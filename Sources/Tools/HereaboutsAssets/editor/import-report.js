@@ -5,7 +5,8 @@
 // up. One is "silenced" if it reaches into a no-alert area, such as a school's grounds.
 //
 // A story is "held back" if it is kept as a draft until a person has looked at it, as for a sensitive category. Its
-// "source" is the file or feed that it is imported from.
+// "source" is the file or feed that it is imported from. A "conflict" is a story in which both an editor and the source
+// have changed the same field.
 //
 // A `Child` is anything that `h` can put in an element. False and null show nothing.
 import { h } from "./dom.js";
@@ -146,7 +147,7 @@ export function problemsSection({ id, report }) {
   const hasSeveralFiles = report.files.length > 1;
   const rows = rowProblems.map((problem) => {
     const { label, tone } = PROBLEM_BADGES[problem.kind];
-    // A problem that is about no one row has the row 0, which is shown as a blank.
+    // A rejection or a review item with the row 0 is not about any single row, so its Row cell is left blank.
     return [badge(label, tone), hasSeveralFiles && problem.file, problem.row || "", problemText(problem)];
   });
   return h(

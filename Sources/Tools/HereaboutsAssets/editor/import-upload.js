@@ -127,8 +127,9 @@ export class FileUploader {
 }
 
 /**
+ * Sends one file to the server, a part at a time.
  * @param {File} file
- * @param {string} path
+ * @param {string} path Where the API takes this file. It ends with the file's index in the import's list of files.
  * @param {HTMLProgressElement} progressBar Its value is the number of bytes sent so far, of all the files.
  */
 async function uploadFile(file, path, progressBar) {

@@ -33,7 +33,7 @@ export async function showImportsPage({ root }) {
 
 /**
  * Has the server check a new import, and opens the import's own page, which shows the result.
- * @param {Import} record
+ * @param {Import} record The server's record of the import.
  */
 async function startDryRun(record) {
   // The body holds the import's options. It is empty, so the first dry run uses the defaults.

@@ -71,7 +71,7 @@ export function splitPage(panel, mapHolder) {
 }
 
 /**
- * Makes the panel that stands beside a map.
+ * Makes the panel that stands beside a map. Its body and footer are added as they are given.
  * @param {{header: Child, body: HTMLElement, footer?: HTMLElement}} parts The header goes into a <header> element.
  */
 export function sidePanel({ header, body, footer }) {

@@ -22,7 +22,7 @@ export function noAlertOutline(area) {
 export async function drawNoAlertAreas(map) {
   /** @type {{areas: Place[]}} */
   const { areas } = await api.get("/areas");
-  // The editor may have gone to another page while the areas were being fetched.
+  // The user may have gone to another page while the areas were being fetched.
   const hasLeftPage = !map.getContainer().isConnected;
   if (hasLeftPage) return;
   for (const area of areas) noAlertOutline(area).addTo(map);

@@ -140,6 +140,7 @@ function coordinateGrid(map) {
       const corner = map.unproject([x * TILE_PIXELS, y * TILE_PIXELS], z);
       const decimals = gridDecimals(z);
       const label = `${corner.lat.toFixed(decimals)}, ${corner.lng.toFixed(decimals)}`;
+      // A graticule is a map's grid of latitudes and longitudes.
       return h("div", { class: "graticule", "aria-hidden": "true" }, label);
     },
   });
@@ -164,6 +165,7 @@ function removeMap(map, resizeObserver) {
   // A view of the whole world would be a worse start for the next map than the home area.
   if (map.getZoom() > CONTINENT_ZOOM) lastView = { center: map.getCenter(), zoom: map.getZoom() };
   resizeObserver.disconnect();
+  // Until it is removed, the map must not go on panning or call the old page's listeners.
   map.stop();
   map.off();
   setTimeout(() => map.remove(), REMOVAL_DELAY_MS);

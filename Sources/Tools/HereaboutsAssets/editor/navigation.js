@@ -1,8 +1,8 @@
 // How a page talks to the router in app.js: going to another page, and guarding work that is not saved.
 
 /**
- * The event, sent to the window, that says that the number of imported rows that wait on the Review page may have
- * changed. The sidebar shows that number.
+ * The sidebar shows how many imported rows are waiting on the Review page. This event is sent to the window when that
+ * number may have changed.
  */
 export const REVIEW_QUEUE_CHANGED = "reviewqueuechanged";
 
@@ -14,7 +14,7 @@ export function hasUnsavedWork() {
 }
 
 /**
- * Says whether leaving the current page would lose something. While it would, the router asks before it leaves.
+ * Records whether the current page has unsaved work. If it has, the router asks the person before leaving the page.
  * @param {boolean} isUnsaved
  */
 export function setUnsavedWork(isUnsaved) {

@@ -5,11 +5,12 @@ import { tightColumns } from "./layout.js";
 import { pluralize } from "./text.js";
 import { softText } from "./widgets.js";
 
-/** Phones often miss a place with a smaller radius than this, or report it early. */
+/** Phones often miss a place with a smaller radius than this, or report an arrival before the person is there. */
 export const SMALLEST_RELIABLE_RADIUS_METERS = 100;
 /** The radius of a new place. */
 export const DEFAULT_RADIUS_METERS = 100;
 export const SMALLEST_RADIUS_METERS = 1;
+/** The same as the server's limit, which is `largestRadiusMeters` in Story+Limits.swift. */
 export const LARGEST_RADIUS_METERS = 50_000;
 
 /** @typedef {{label: string, key: "lat" | "lon" | "radius", min: number, max: number}} CircleField */

@@ -75,7 +75,9 @@ class PreviewPage {
       button("Back one point", () => this.#setRoute(this.#route.slice(0, -1))),
       button("Clear", () => this.#setRoute([])),
     );
+    // In maps.css, this class makes the pointer a crosshair.
     map.getContainer().classList.add("picking");
+    // Each click adds a point, so two quick clicks should not also zoom.
     map.doubleClickZoom.disable();
     onPointPicked(map, (point) => this.#setRoute([...this.#route, point]));
     map.on("moveend", () => this.#drawStories());
@@ -161,6 +163,6 @@ function optionsForm() {
       field("The reader is", select("mode", { walk: "Walking", drive: "Driving" })),
       dateTimeField("Setting off at", "time", toInstant(`${today}T12:00`)),
     ),
-    checkbox("drafts", "As if the drafts were published", true),
+    checkbox("drafts", "As if the drafts were published", /* checked */ true),
   );
 }

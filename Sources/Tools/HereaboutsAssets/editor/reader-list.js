@@ -15,7 +15,7 @@ const MOST_STORIES_LISTED = 50;
 const METERS_PER_MILE = 1609.344;
 const METERS_PER_KILOMETER = 1000;
 
-/** The browser languages, such as en-US, whose readers are given distances in miles. */
+/** Distances are in miles if the browser's language has one of these countries, as en-US does. */
 const USES_MILES = /-(US|GB)$/;
 
 /**
@@ -48,6 +48,7 @@ export function describeStory({ story, place }, site, distance) {
     // In the list, this class fills the row and puts each child on a line of its own.
     { class: "grow" },
     address ? externalLink(title, address) : h("strong", {}, title),
+    // The spaces keep the words apart wherever the children share a line.
     h("span", {}, " ", place.blurb ?? story.blurb),
     small(" ", joinPresent([distance, date], " · ")),
   );

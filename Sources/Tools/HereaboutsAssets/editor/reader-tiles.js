@@ -20,6 +20,7 @@ const COLUMNS_AT_EQUATOR = 360 * ROWS_PER_DEGREE;
 export function tilesUnder([west, south, east, north], mostTiles) {
   // A box that crosses the antimeridian goes on past 180, and `% columnCount` brings its columns back into range.
   const unwrappedEast = east < west ? east + 360 : east;
+  // The north pole itself would fall in a row beyond the last.
   const lastRow = Math.min(rowAt(north), LAST_ROW);
 
   const tiles = [];

@@ -39,7 +39,7 @@ class ReaderPage {
    */
   #readerPosition;
   /** Counts the updates, so that a slow one cannot replace a later one. */
-  #latestUpdate = 0;
+  #latestUpdateNumber = 0;
   /**
    * A summary of what is on the page. An update with the same summary draws nothing, since drawing would close an open
    * popup.
@@ -68,12 +68,13 @@ class ReaderPage {
     // `createMap` and `debounce` take a signal that tells them to clean up. This page is never left, so it never fires.
     const { signal } = new AbortController();
     // `site.start` is the position of some live story, and `site.home` is the circle that the site covers. The map
-    // should open on a story if there is one. `createMap` prefers the home area, so that is hidden from it.
+    // should open on a story if there is one. `createMap` would prefer `home` to `start`, so it is given no `home`
+    // then.
     const home = site.start ? undefined : site.home;
     this.#map = createMap(mapHolder, { ...site, home }, signal);
     this.#dotLayer = L.layerGroup().addTo(this.#map);
     this.#dotRenderer = L.canvas();
-    applyViewInAddress(this.#map);
+    applyViewInUrl(this.#map);
 
     const updateSoon = debounce(MAP_PAUSE_MS, signal, () => this.update());
     this.#map.on("moveend", updateSoon);
@@ -81,16 +82,16 @@ class ReaderPage {
 
   /** Fetches the stories in view, unless the catalogue has them already, and shows them. */
   async update() {
-    this.#latestUpdate += 1;
-    const update = this.#latestUpdate;
+    this.#latestUpdateNumber += 1;
+    const updateNumber = this.#latestUpdateNumber;
     let stories;
     try {
       stories = await this.#catalog.storiesIn(visibleExtent(this.#map));
     } catch {
-      if (update === this.#latestUpdate) this.#showFailure();
+      if (updateNumber === this.#latestUpdateNumber) this.#showFailure();
       return;
     }
-    if (update === this.#latestUpdate) this.#show(stories);
+    if (updateNumber === this.#latestUpdateNumber) this.#show(stories);
   }
 
   /** Asks the server whether the stories have changed, unless the page is hidden. */
@@ -220,22 +221,23 @@ function privacyNote(usesTiles, site) {
 }
 
 /**
- * Moves the map to the view that the address asks for, if any, as in /reader?lat=39.95&lon=-75.16&zoom=15.
+ * Moves the map to the view that the page's URL asks for, if any, as in /reader?lat=39.95&lon=-75.16&zoom=15.
  * @param {LeafletMap} map
  */
-function applyViewInAddress(map) {
-  const lat = numberInAddress("lat");
-  const lon = numberInAddress("lon");
-  const zoom = numberInAddress("zoom");
+function applyViewInUrl(map) {
+  const lat = numberInUrl("lat");
+  const lon = numberInUrl("lon");
+  const zoom = numberInUrl("zoom");
+  // A missing number is NaN, which fails these comparisons.
   const isPosition = Math.abs(lat) <= LARGEST_LATITUDE && Math.abs(lon) <= LARGEST_LONGITUDE;
   if (isPosition) map.setView([lat, lon], Number.isFinite(zoom) ? zoom : NEIGHBORHOOD_ZOOM);
 }
 
 /**
  * @param {string} name
- * @returns {number} NaN if the address has no such number.
+ * @returns {number} NaN if the page's URL has no such number.
  */
-function numberInAddress(name) {
+function numberInUrl(name) {
   const query = new URLSearchParams(location.search);
   return parseFloat(query.get(name) ?? "");
 }

@@ -1,4 +1,4 @@
-// The review of a story whose source has changed what an editor changed. A person chooses a version of each field.
+// The form that settles a story's conflicts, in which a person chooses which version of each field to keep.
 //
 // A story's "source" is the file or feed that it was imported from. A conflict is a field that an editor has changed
 // here ("ours"), and that the source has since changed in another way ("theirs").

@@ -29,7 +29,8 @@ const COORDINATE_DECIMALS = 5;
 const DOUBTS_WITHOUT_POSITION = ["zero", "no_pin"];
 
 /**
- * Makes the panel's content for an item that needs a position. One with conflicts has `conflictForm` instead.
+ * Makes the panel's content for an item that needs a position. The Review page shows a different form for an item
+ * that is a conflict between an import and an editor's change.
  * @param {ReviewItem} item
  * @param {Point | undefined} pin Where the item would be placed. Undefined until there is a position to use.
  * @param {ReviewActions} actions

@@ -10,7 +10,7 @@ import { keyCap, small } from "./widgets.js";
  * @typedef {object} ReviewCommands
  * @property {(step: number) => void} moveSelection 1 is the next item, and -1 the one before.
  * @property {(index: number) => void} chooseCandidate
- * @property {(storyId?: string) => void} place With no id, it places all the item's rows.
+ * @property {(storyId?: string) => void} place Places one story's rows, or all the item's rows if given no id.
  * @property {() => void} dismiss
  * @property {() => void} undo
  * @property {() => void} focusList
@@ -49,6 +49,7 @@ export function listenForShortcuts(commands, signal) {
   function onKeyDown(event) {
     const key = event.key.toLowerCase();
     const target = /** @type {Element} */ (event.target);
+    // Escape is not among `shortcuts`, because it must also work in a field, where they are ignored.
     if (key === "escape" && !target.closest("dialog")) commands.focusList();
 
     const shortcut = shortcuts.get(key);

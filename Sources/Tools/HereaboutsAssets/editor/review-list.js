@@ -44,7 +44,7 @@ export function itemTitle(item) {
 }
 
 /**
- * Says where a row was imported from, such as "places.csv, row 14".
+ * Says where a row was imported from, such as "places.csv, row 14". With no row number, it gives only the file.
  * @param {ReviewRow} reviewRow
  */
 export function describeSource({ file, row }) {
@@ -96,6 +96,7 @@ export function doubtMenu(counts, chosenDoubt, onChange) {
   for (const { doubt, count } of counts) {
     choices[doubt] = `${DOUBT_LABELS[doubt]} (${count.toLocaleString()})`;
   }
+  // The first argument is the field's name. It is empty because the menu's value is read directly, not from a form.
   const menu = select("", choices, chosenDoubt, { class: "grow", "aria-label": "Kind of doubt" });
   menu.addEventListener("change", () => onChange(menu.value));
   return menu;

@@ -66,7 +66,7 @@ class ReviewPage {
   #geocodingHolder = h("div");
   #list = h("ul", { class: "list queue", role: "listbox", tabindex: 0, "aria-label": "Rows to review" });
   #emptyStateHolder = h("div");
-  /** It has no field name, since it is in no form. It starts unticked. */
+  /** The checkbox is in no form, so its field name is empty. It starts unticked. */
   #publishCheckbox = checkbox("", "Publish each story once it is placed", false);
   #mapHolder = h("div");
   #details = h("section", { class: "padded stack", "aria-live": "polite" });
@@ -198,7 +198,7 @@ class ReviewPage {
 
   /**
    * @param {ReviewItem | undefined} previousItem What was selected before the queue was fetched again.
-   * @param {boolean} keepsPin
+   * @param {boolean} keepsPin Whether to leave the pin and the map as they are, if that item is still in the queue.
    */
   #restoreSelection(previousItem, keepsPin) {
     const index = this.#items.findIndex((item) => isSameItem(item, previousItem));
@@ -281,7 +281,11 @@ class ReviewPage {
 
   // Deciding
 
-  /** @param {string} [storyId] If this is given, the item's other stories stay in the queue. */
+  /**
+   * Places the selected item's rows at the pin.
+   * @param {string} [storyId] The rows may belong to several stories. If this is given, only that story is placed, and
+   *   the others stay in the queue.
+   */
   async #place(storyId) {
     const item = this.#itemToPlace;
     if (!item || !this.#pin) return;
@@ -316,7 +320,7 @@ class ReviewPage {
       const answer = await api.post(`/review/${kind}`, body);
       this.#undoStack.push({ revision: answer.revision, index: this.#selectedIndex });
       showToast(`${answer.summary}.`, () => this.#undo());
-      // This says so if, for example, a new place is in a no-alert area and will not alert.
+      // The editor is told if, for example, a new place is in a no-alert area and so will not alert.
       await reportSideEffects(answer);
     } finally {
       await this.#loadQueue().finally(() => {

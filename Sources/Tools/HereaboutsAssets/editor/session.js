@@ -9,7 +9,7 @@ const BROWSER_TOKEN_KEY = "browser_token";
 const SIGNED_OUT = {
   account: undefined,
   // Every request carries this token against cross-site request forgery. "none" stands in until the server gives one.
-  // A sign-in must have the token's header too, but the server accepts any value there.
+  // A sign-in must have the X-CSRF-Token header too, but the server accepts any value there.
   csrf_token: "none",
   // False if a proxy hides visitors' IP addresses from the server. Only admins are told.
   tells_clients_apart: undefined,
@@ -24,7 +24,9 @@ const SIGNED_OUT = {
  */
 export const session = {
   ...SIGNED_OUT,
+  // These stand in until the server answers. An empty `map_tiles` (the address of the map's tiles) means no base map.
   site: { name: "Hereabouts", map_tiles: "", map_credit: "", map_credit_link: "" },
+  // True until the site's first account has been made.
   needs_setup: false,
 };
 

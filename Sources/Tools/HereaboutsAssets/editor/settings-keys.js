@@ -43,10 +43,10 @@ function keyCells(key) {
 }
 
 function newKeyForm() {
-  const formAttributes = {};
+  const noAttributes = {};
   return form(
     makeKey,
-    formAttributes,
+    noAttributes,
     columns(
       field("Name", input("name", "", { required: true })),
       field("It may", requiredSelect("scope", SCOPE_LABELS)),

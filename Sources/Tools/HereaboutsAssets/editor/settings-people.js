@@ -28,10 +28,12 @@ export async function showPeopleTab(body) {
 }
 
 /**
+ * One row of the table: who the person is, their role, and the buttons, whose column has no heading.
  * @param {Account} account
  * @returns {Child[]}
  */
 function accountCells(account) {
+  // A person counts as invited until they have set a password.
   const invitedBadge = !account.has_password && badge("Invited", "info");
   const identity = [h("strong", {}, account.name), " ", invitedBadge, h("br"), small(account.email)];
   const buttons = row(
@@ -57,10 +59,10 @@ function roleMenu(account) {
 }
 
 function invitationForm() {
-  const attributes = {};
+  const noAttributes = {};
   return form(
     invite,
-    attributes,
+    noAttributes,
     columns(
       field("Name", input("name")),
       field("Email", input("email", "", { type: "email", required: true })),

@@ -139,6 +139,7 @@ async function save(values, home, opened) {
     // Null removes the home area. Leaving the member out would keep it.
     home: home ?? null,
     geocoder_per_second: Number(values.geocoder_per_second),
+    // A form has no value for a checkbox that is not ticked, so this turns that into false.
     allow_private_fetches: Boolean(values.allow_private_fetches),
     sensitive_categories: splitList(values.sensitive_categories),
   });
@@ -146,6 +147,7 @@ async function save(values, home, opened) {
   await refreshSession();
   // `held` counts the published stories that are now drafts, because their category has become sensitive.
   if (answer.held) await reportHeldStories(answer.held);
+  // This says "Saved.", and shows the tab afresh.
   const tabName = "site";
   finishSaving(tabName);
 

@@ -10,13 +10,14 @@ import { SMALLEST_RADIUS_METERS } from "./place-fields.js";
 export const FEWEST_CORNERS = 3;
 
 /**
- * If there are more places than this, none gets handles. Nor does a place with more corners than this, since a handle
- * for each corner of an imported boundary would bury the map.
+ * Too many handles would bury the map, so this one number sets two limits:
+ * - If there are more places than this, no place gets handles.
+ * - A place with more corners than this, such as an imported boundary, gets no handles.
  */
 const MOST_HANDLES = 150;
 
 const OUTLINE_STYLE = { color: COLORS.orange };
-// These are options for `marker`. A `kind` lists classes of maps.css, and a marker that has none is orange.
+// These are options for `marker`. A `kind` lists CSS classes from maps.css. A marker without a `kind` is orange.
 const CENTER_HANDLE = { pixels: 24, title: "Drag to move" };
 const RIM_HANDLE = { kind: "handle", pixels: 16, title: "Drag to resize" };
 const CORNER_HANDLE = { kind: "handle", pixels: 14, title: "Drag to move, or double-click to remove" };

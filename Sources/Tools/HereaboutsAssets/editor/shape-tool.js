@@ -61,7 +61,7 @@ export class ShapeTool {
     this.#mode = mode;
     this.#corners = [];
     const mapElement = this.#map.getContainer();
-    // This class makes the cursor a crosshair.
+    // The CSS class "picking" makes the cursor a crosshair.
     mapElement.classList.toggle("picking", mode !== "idle");
     if (mode === "idle") {
       this.#map.doubleClickZoom.enable();

@@ -1,7 +1,4 @@
 // What surrounds every page once someone is signed in: the sidebar, and warnings about the whole site.
-//
-// A story is "live" while it is published and has neither a start still to come nor an end that has passed. An
-// "embargo" is a time before which an imported story must not be public.
 import { api } from "./api.js";
 import { h, setChildren, svg } from "./dom.js";
 import { allowedSections } from "./sections.js";
@@ -19,10 +16,12 @@ const DISK_FULL_WARNING =
 const PROXY_WARNING =
   "The server cannot tell visitors apart, so it cannot limit any one of them. Have the proxy send X-Forwarded-For. " +
   "If the proxy is on another machine, also start the server with --trust-proxy.";
+/** A story is "live" while it is published and has neither a start still to come nor an end that has passed. */
 const TILES_WARNING =
   "There are too many live stories for a phone to fetch at once, so it fetches only those nearby. " +
   "Its requests then show the server which part of town it is in. " +
   "Give old stories an end, or withdraw them, to avoid that.";
+/** An "embargo" is a time before which an imported story must not be public. */
 const TIME_ZONE_WARNING = "The site has no time zone, so imported stories with an embargo stay drafts. ";
 
 /**
@@ -83,7 +82,7 @@ function sectionLink(section, isCurrent) {
 function siteWarnings() {
   // `tells_clients_apart` is given only to admins. It is false if the server cannot see the admin's own address, which
   // suggests that a proxy hides everyone's. That is no fault if the admin is on the server's own machine and has come
-  // straight to its port, through no proxy.
+  // straight to the port that the server listens on (`session.port`), through no proxy.
   const isDirectVisit = LOOPBACK_HOSTS.includes(location.hostname) && Number(location.port) === session.port;
   const isProxyHidingVisitors = session.tells_clients_apart === false && !isDirectVisit;
   const needsTimeZone = canActAs("admin") && !session.site.time_zone;

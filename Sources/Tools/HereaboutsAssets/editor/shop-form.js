@@ -4,6 +4,7 @@
 // shops. A "route" is a way in which a deal reaches phones, and the retailer may use those that are ticked.
 //
 // A shop's `publisher` is the retailer's name as readers see it. Its `owner` is the id of the retailer's account.
+// The form gives an empty `owner` if only editors may post the shop's deals.
 import { DELIVERY_ROUTES, ROUTE_NAMES } from "./deal-routes.js";
 import { h } from "./dom.js";
 import { checkbox, field, input, select } from "./fields.js";

@@ -28,8 +28,9 @@ const NEW_SHOP = {
   largest_radius: 1000,
   // When several deals compete for one reader, the higher priority wins.
   priority: 0,
-  // The ways in which its deals may reach phones. With these two, a silent push wakes the phone, which decides for
-  // itself from a new or a recent fix (reading of its position). The server does not learn where exactly it is.
+  // The ways in which its deals may reach phones. With both of these, a silent push wakes the phone, which decides for
+  // itself whether it is near. It uses a new reading of its position ("fresh_fix") or a recent one ("cached_fix"). The
+  // server does not learn exactly where the phone is.
   routes: ["fresh_fix", "cached_fix"],
 };
 
@@ -55,6 +56,7 @@ class ShopsPage {
    * @type {Shop | undefined}
    */
   #editedShop;
+  /** Aborted when the user leaves the page. */
   #signal;
 
   #panelBody = h("div", { class: "scroll" });
@@ -155,6 +157,7 @@ class ShopsPage {
   }
 
   #add() {
+    // The id is made here because a new shop is saved like any other, by a PUT to the path with its id.
     const middleOfMap = toPoint(this.#map.getCenter());
     this.#showForm({ ...NEW_SHOP, ...middleOfMap, id: `shop-${crypto.randomUUID()}` });
   }

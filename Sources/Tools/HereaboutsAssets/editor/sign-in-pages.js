@@ -9,7 +9,8 @@ import { timeZoneField } from "./time-fields.js";
 import { notice, small, softText } from "./widgets.js";
 
 /**
- * Shows the sign-in form, which then leads to the page in the address bar.
+ * Shows the sign-in form, which then leads to the page in the address bar. A site with no accounts yet shows how to
+ * make the first one instead.
  * @param {View} view
  */
 export async function showSignInPage({ root }) {
@@ -20,7 +21,7 @@ export async function showSignInPage({ root }) {
   }
   const signInForm = form(
     signInAndContinue,
-    {},
+    /* attributes */ {},
     field("Email", input("email", "", { type: "email", required: true, autocomplete: "username", autofocus: true })),
     currentPasswordField("Password", "password"),
     submitButton("Sign in"),
@@ -51,7 +52,7 @@ export async function showWelcomePage({ root, path }) {
   const emailAttributes = { type: "email", required: true, readonly: Boolean(account), autocomplete: "username" };
   const welcomeForm = form(
     (values) => acceptInvitation(token, values),
-    {},
+    /* attributes */ {},
     !account && field("Your name", input("name", "", { autocomplete: "name", autofocus: true })),
     field("Email", input("email", account?.email, emailAttributes)),
     newPasswordField(),

@@ -45,7 +45,7 @@ const ACTION_CHOICES = {
  * @param {() => Promise<void>} reload Fetches the page's stories again, after a change or its undo.
  */
 export function bulkEditButton(selection, reload) {
-  const title = `Change ${describe(selection)}`;
+  const title = `Change ${describeSelection(selection)}`;
   return button(title, async () => {
     const answer = await askAndApply(title, selection);
     if (answer) await reportResult(answer, reload);
@@ -53,7 +53,7 @@ export function bulkEditButton(selection, reload) {
 }
 
 /** @param {Selection} selection */
-function describe({ ids, matchCount }) {
+function describeSelection({ ids, matchCount }) {
   if (ids.length > 0) return pluralize(ids.length, "story", "stories");
   return matchCount === 1 ? "this story" : `all ${matchCount.toLocaleString()}`;
 }

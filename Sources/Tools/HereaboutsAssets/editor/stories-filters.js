@@ -13,7 +13,7 @@ const MAP_CHECKBOX_NAME = "viewed";
 const STATE_CHOICES = {
   "": "Any status",
   draft: "Drafts",
-  // Drafts that the server has kept from being published until a person looks, as for a sensitive category.
+  // Drafts that the server will not publish until a person has looked at them, such as those in a sensitive category.
   held: "Held back",
   // These three are all published: between the story's start and its end, before its start, and after its end.
   live: "Live",

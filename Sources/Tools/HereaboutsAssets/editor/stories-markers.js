@@ -17,7 +17,7 @@ import { storyHash } from "./navigation.js";
 
 const STATUS_COLORS = { draft: COLORS.grey, published: COLORS.green, withdrawn: COLORS.red };
 
-/** A cluster's marker starts from this width, and grows by the step for each power of ten in its count. */
+/** A cluster's marker has the base width, plus one step each time that its count grows tenfold. */
 const CLUSTER_BASE_PIXELS = 26;
 const CLUSTER_STEP_PIXELS = 4;
 const THOUSAND = 1000;
@@ -25,7 +25,7 @@ const THOUSAND = 1000;
 const PLACE_MARKER_PIXELS = 16;
 const OUTLINE_WIDTH_PIXELS = 1;
 
-/** A cluster whose width and height add up to less than this, about 30 m, counts as one spot. */
+/** No zoom can split up a cluster whose width and height add up to less than this, which is about 30 m. */
 const ONE_SPOT_DEGREES = 0.0003;
 
 /** Zooming in on a cluster leaves this margin round its box, in pixels. */

@@ -40,12 +40,12 @@ export async function showStoriesPage(view) {
   await page.load();
 }
 
-/** Keeps the list and the map in step with the filters, and remembers which stories are ticked. */
+/** Keeps the list and the map in step with the filters, and remembers which stories are chosen. */
 class StoriesPage {
   /** The number of stories that the filters find, which can be more than the list has loaded so far. */
   #matchCount = 0;
   /**
-   * The ids of the stories that are ticked.
+   * The ids of the stories that are chosen, by ticking their boxes, to be edited together.
    * @type {Set<string>}
    */
   #chosenIds = new Set();
@@ -55,11 +55,13 @@ class StoriesPage {
   #signal;
 
   #list = h("ul", { class: "list" });
+  /** Holds the "Show more" button, or the message for an empty list. */
   #belowList = h("div");
   #footer = h("footer");
   #filters;
   #map;
   #markers;
+  /** Calls `#followMap` once the map has stopped moving. */
   #followMapSoon;
 
   /**
@@ -150,6 +152,7 @@ class StoriesPage {
     this.#matchCount = answer.count;
     setChildren(this.#belowList, this.#endOfList());
     this.#renderFooter();
+    // The extent is the box on the map round the stories that were found.
     if (fitsMap && answer.extent) this.#map.fitBounds(toBounds(answer.extent), FIT_OPTIONS);
   }
 
@@ -159,14 +162,14 @@ class StoriesPage {
     return h(
       "li",
       {},
-      canActAs("editor") && this.#chooseCheckbox(story),
+      canActAs("editor") && this.#checkboxFor(story),
       h("div", { class: "grow" }, title, h("small", { class: "clip" }, subtitle(story))),
       story.is_silenced ? badge("In a no-alert area", "warn") : statusBadge(story),
     );
   }
 
   /** @param {ListedStory} story */
-  #chooseCheckbox(story) {
+  #checkboxFor(story) {
     // The box needs no name or value, since no form submits it.
     const control = input("", "", { type: "checkbox", "aria-label": `Choose ${story.title}` });
     control.addEventListener("change", () => {

@@ -61,8 +61,8 @@ export function scheduleFields(story) {
 export function readStoryFields(values, initial) {
   const areCategoriesUntouched = values.categories === categoriesText(initial);
   return {
-    // Only a deal (a shop's offer, which is pushed to phones) has a `route` (how it is delivered) and a `city`. The
-    // form has no fields for them, so they are kept as they are.
+    // A story may be a deal, which is a shop's offer. Only a deal has a `city` and a `route`, which is how it reaches
+    // phones. The form has no fields for them, so they are kept as they are.
     route: initial.route,
     city: initial.city,
     title: values.title,
@@ -91,7 +91,8 @@ function readOptionalText(typed) {
 }
 
 /**
- * A field shows no seconds, so an untouched one gives back the instant that it was made from.
+ * Reads a field's date and time, which are in the site's time zone. A field shows no seconds, so an untouched one gives
+ * back the instant that it was made from.
  * @param {string} typed
  * @param {string | undefined} initialInstant
  */

@@ -1,5 +1,5 @@
-// The two folded sections at the foot of a story's page: how often its alert was shown and opened, and its history.
-// Each is fetched when it is opened.
+// The two collapsed sections at the foot of a story's page: how often its alert was shown and opened, and its
+// history. Each is fetched when it is opened.
 import { api } from "./api.js";
 import { countsChart } from "./counts-chart.js";
 import { h, setChildren } from "./dom.js";

@@ -149,7 +149,7 @@ class StoryPage {
   #countsAndHistory() {
     const history = historySection(this.#stored.id, {
       canRestore: () => !this.#fieldset.disabled,
-      onRestore: (version) => this.#restore(version),
+      onRestore: (earlierVersion) => this.#restore(earlierVersion),
     });
     return [countsSection(this.#stored.id), history];
   }
@@ -187,13 +187,14 @@ class StoryPage {
     // With no status in the request, the stored one stays, even if someone has withdrawn the story meanwhile.
     const status = /** @type {Status | undefined} */ (newStatus || undefined);
     const edited = { ...readStoryFields(values, this.#initial), places: this.#places, status };
-    // This is undefined if the person cancelled at one of the questions that saving may ask.
-    const current = await saveStory(edited, this.#stored);
-    if (!current) return;
+    // Saving may ask the person questions, and gives undefined if they cancel at one.
+    const saved = await saveStory(edited, this.#stored);
+    if (!saved) return;
     setUnsavedWork(false);
-    // Saving can change how many imported rows wait for review: those of a withdrawn story, say, are not counted.
+    // An imported row whose place is in doubt waits in the review queue. Saving can change the length of that queue,
+    // since the rows of a withdrawn story, say, are not counted.
     notifyReviewQueueChanged();
-    replacePage(storyHash(current.id));
+    replacePage(storyHash(saved.id));
   }
 
   async #delete() {
@@ -201,7 +202,7 @@ class StoryPage {
       title: "Delete this story?",
       body: "An editor can bring it back from History.",
       action: "Delete",
-      // The version makes the server refuse if someone has changed the story since the page opened.
+      // The version number makes the server refuse if someone has changed the story since the page opened.
       onConfirm: () => api.delete(`${storyApiPath(this.#stored.id)}?version=${this.#stored.version}`),
     });
     if (!isDeleted) return;
@@ -213,10 +214,10 @@ class StoryPage {
   /**
    * Opens the page again with an earlier version. That is not saved at once, since it may hold something that was taken
    * out for a reason.
-   * @param {Story} version
+   * @param {Story} earlierVersion
    */
-  #restore(version) {
-    versionToRestore = version;
+  #restore(earlierVersion) {
+    versionToRestore = earlierVersion;
     // This keeps the router from asking about unsaved work. The new page marks the earlier version as unsaved.
     setUnsavedWork(false);
     replacePage(storyHash(this.#stored.id));
@@ -224,8 +225,8 @@ class StoryPage {
 }
 
 /**
- * Makes the buttons that submit the form. Each one's value is the status that it sets. The first has no value, and so
- * keeps the status. That is the one that Enter presses, which must not publish or withdraw a story by accident.
+ * Makes the buttons that submit the form. Each one's value is the status that it sets. The Enter key presses the first
+ * button, and must not publish or withdraw a story by accident, so that button has no value and keeps the status.
  * @param {Status | undefined} status
  * @returns {Child}
  */

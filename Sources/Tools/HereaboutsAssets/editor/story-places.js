@@ -28,7 +28,7 @@ export class PlaceEditor {
   #onChange;
   /** Draws the places on the map, with handles by which they can be dragged. */
   #handles;
-  /** Holds the marker at a search result, where the editor is offered a new place. */
+  /** Holds the marker at a search result, where the person is offered a new place. */
   #offerLayer;
   /** Holds the button that accepts that offer. It is empty while there is no offer. */
   #offerButtonHolder = h("span");
@@ -88,6 +88,7 @@ export class PlaceEditor {
   /** Withdraws any offer of a place, redraws the fields and the map, and reports the change. */
   #finishChange() {
     this.#offerLayer.clearLayers();
+    // With no children given, this empties the holder.
     setChildren(this.#offerButtonHolder);
     this.#render();
     this.#onChange();

@@ -10,7 +10,7 @@ import { repeatEvery, SECOND_MS } from "./timers.js";
 import { link, notice } from "./widgets.js";
 
 const HEARTBEAT_MS = 10 * SECOND_MS;
-/** Each silenced place gets a notice, up to this many. The rest are not mentioned. */
+/** Each place in a no-alert area gets a notice, up to this many. The rest are not mentioned. */
 const MOST_AREA_NOTICES = 3;
 
 /**
@@ -58,7 +58,7 @@ function ignoreFailure() {
  * @param {Presence} presence
  * @param {Story} stored The story as it was when the page opened.
  * @param {boolean} isEarlierVersion Whether the form shows a version from the story's history.
- * @returns {Child} A nested list for `h` or `setChildren`, in which a notice that does not apply is a falsy value.
+ * @returns {Child} A nested list of elements for the page. A notice that does not apply is a falsy value.
  */
 export function presenceNotices(presence, stored, isEarlierVersion) {
   return [

@@ -101,8 +101,8 @@ async function confirmIfSensitive(story, opened) {
 }
 
 /**
- * Shows what someone else has changed, since saving over it may bring back what they took out, and lets the editor
- * choose a version.
+ * Shows what someone else has changed, and lets the editor choose a version. The editor needs to see the changes,
+ * since saving over them may bring back something that the other person took out on purpose.
  * @param {EditedStory} mine
  * @param {Story} opened
  * @returns {Promise<Story | undefined>} The chosen version, or undefined if the editor cancelled.

@@ -1,4 +1,4 @@
-// Wording, and reading what people type.
+// Small helpers that word the text on the pages, and that parse what people type into forms.
 
 /**
  * Writes a count with its noun, such as "1 story" or "1,200 stories".
@@ -55,7 +55,8 @@ export function splitList(text, separator = /[,;]/) {
 }
 
 /**
- * Returns an address if it is http or https, and otherwise undefined. Any other kind could run a script as a link.
+ * Returns a URL if it is http or https, and otherwise undefined. A link to another kind, such as "javascript:", could
+ * run a script.
  * @param {string | undefined} address
  */
 export function safeWebAddress(address) {

@@ -80,14 +80,16 @@ export function toInstant(siteTime) {
   if (!siteTime) return undefined;
   const asIfUTC = Date.parse(siteTime.includes("T") ? `${siteTime}Z` : `${siteTime}T00:00Z`);
   // The clocks may change that day, so both the day before's offset and the day after's are tried.
-  const byEarlierOffset = asIfUTC - siteOffsetMs(asIfUTC - DAY_MS);
-  const byLaterOffset = asIfUTC - siteOffsetMs(asIfUTC + DAY_MS);
-  // A candidate is exact if the site's clocks show the given time at that instant. Both are, for a time in the hour
-  // that is repeated when the clocks go back, and the earlier is then taken.
-  const exact = [byEarlierOffset, byLaterOffset].find((candidate) => candidate + siteOffsetMs(candidate) === asIfUTC);
+  const byOffsetOfDayBefore = asIfUTC - siteOffsetMs(asIfUTC - DAY_MS);
+  const byOffsetOfDayAfter = asIfUTC - siteOffsetMs(asIfUTC + DAY_MS);
+  // A candidate is exact if the site's clocks show the given time at that instant. When the clocks go back, an hour is
+  // repeated. Both candidates are exact for a time in that hour, and its first occurrence is taken.
+  const exact = [byOffsetOfDayBefore, byOffsetOfDayAfter].find(
+    (candidate) => candidate + siteOffsetMs(candidate) === asIfUTC,
+  );
   // Neither is exact for a time in the hour that the clocks skip when they go forward. Such a time is read as if they
   // had not changed yet.
-  return new Date(exact ?? byEarlierOffset).toISOString();
+  return new Date(exact ?? byOffsetOfDayBefore).toISOString();
 }
 
 /**

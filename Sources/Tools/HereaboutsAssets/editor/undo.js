@@ -40,6 +40,7 @@ async function forceIfConfirmed(path, objection) {
     title: "Undo all the same?",
     body: `${objection}. This can itself be undone, from History.`,
     action: "Undo",
+    // The request is made while the dialog is open, so that the dialog can show the error if it fails.
     onConfirm: async () => {
       answer = await api.post(path, { force: true });
     },

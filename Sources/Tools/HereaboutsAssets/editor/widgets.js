@@ -36,7 +36,7 @@ export function linkButton(label, href, { isPrimary = false } = {}) {
 /**
  * Makes a link to another site, which opens in a new tab.
  * @param {Child} label
- * @param {string | undefined} href
+ * @param {string | undefined} href If undefined, the label is shown but leads nowhere.
  */
 export function externalLink(label, href) {
   return h("a", { href, target: "_blank", rel: "noopener" }, label);

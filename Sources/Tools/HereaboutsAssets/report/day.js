@@ -44,7 +44,8 @@ function segmentAt(path, time) {
 }
 
 /**
- * The geofences that the phone is watching. One that has no `to` was watched to the end of the day.
+ * The geofences that the phone is watching. Each is watched between its times `from` and `to`, or to the end of the day
+ * if it has no `to`.
  * @param {Day} day
  * @param {number} time
  */
@@ -58,8 +59,8 @@ function regionsAt(day, time) {
  * @param {number} time
  */
 function localClock(day, time) {
-  // `day.offsets` has the zone's offset from UTC, in seconds, for each hour of the clock from the one in which the day
-  // starts. It can differ between hours, since the clocks may change. A time outside the day takes the first offset.
+  // The clocks may change during the day, so `day.offsets` has one offset from UTC, in seconds, for each hour. The
+  // first is for the UTC hour in which the day starts, and is also used for any time that the list does not cover.
   const hourIndex = Math.floor((day.start + time) / SECONDS_PER_HOUR) - Math.floor(day.start / SECONDS_PER_HOUR);
   const offset = day.offsets[hourIndex] ?? day.offsets[0];
 

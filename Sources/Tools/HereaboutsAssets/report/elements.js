@@ -1,4 +1,5 @@
 // Finds and makes the report's elements, and prepares its canvases.
+// The report's scripts are not modules. The next line tells the linter that the other scripts use these functions.
 /* exported elementById, makeElement, cssColor, resetCanvas */
 
 /**

@@ -11,10 +11,12 @@
 
 /** @typedef {{text: string, left: number, middle: number}} Label */
 
+/** Only this many places are tried for a label, in the order that `labelRank` gives. */
 const MOST_LABELS = 80;
 const LONGEST_LABEL_CHARACTERS = 30;
 
 const MARKER_WIDTH_PIXELS = 8;
+/** These two are the `clearance` of a marker's `Box` and of a label's. */
 const MARKER_CLEARANCE_PIXELS = 11;
 const LABEL_CLEARANCE_PIXELS = 15;
 
@@ -33,8 +35,8 @@ const CORNER_RISE_PIXELS = 14;
  * @returns {Label[]}
  */
 function layOutLabels(places, selectedPlace, viewport, measureWidth) {
-  const marginPixels = 0;
-  const placesInView = places.filter((place) => viewport.contains(viewport.toPixel(place), marginPixels));
+  const offCanvasAllowancePixels = 0;
+  const placesInView = places.filter((place) => viewport.contains(viewport.toPixel(place), offCanvasAllowancePixels));
   const takenBoxes = placesInView.map((place) => markerBox(viewport.toPixel(place)));
   placesInView.sort((first, second) => labelRank(first, selectedPlace) - labelRank(second, selectedPlace));
 

@@ -33,7 +33,7 @@ const VERDICT_DRAWING_ORDER = ["brief", "withheld", "alerted", "missed"];
 const MARKER_RADII = { alert: 3, place: 5, reader: 8 };
 const LINE_WIDTHS = { shape: 1.25, markerBorder: 1.5, path: 3, textHalo: 3 };
 const HORIZON_DASHES = [5, 6];
-const LARGEST_GRID_SQUARE = 140;
+const LARGEST_GRID_SIDE = 140;
 const FONT_SIZE = 12;
 const CAPTION_INSET = 12;
 /** Text looks centred on a line if its baseline is this far below it. */
@@ -75,6 +75,7 @@ class MapPainter {
     this.#drawRegions(regionsAt(day, time));
     this.#drawPath(day.path);
 
+    // A small dot marks where the reader was at each alert.
     for (const alertTime of day.alerts) this.#drawMarker(readerAt(day, alertTime), "alerted", MARKER_RADII.alert);
     for (const place of day.passed) this.#drawMarker(place, place.kind, MARKER_RADII.place);
     // The reader's own dot has the colour of the regions.
@@ -237,7 +238,7 @@ class MapPainter {
   }
 
   /**
-   * Draws text with a halo in the ground's colour, so that it can be read over lines.
+   * Draws text with a halo in the colour of the map's background, so that it can be read over lines.
    * @param {string} text
    * @param {number} left
    * @param {number} baseline
@@ -253,12 +254,13 @@ class MapPainter {
 }
 
 /**
- * The side of the grid's squares: the largest round length, such as 100, 200 or 500 m, that is not too many pixels.
+ * The side of the grid's squares: the largest round length, such as 100, 200 or 500 m, that takes no more than
+ * `LARGEST_GRID_SIDE` pixels.
  * @param {number} pixelsPerMeter
  */
 function gridSpacingMeters(pixelsPerMeter) {
-  const powerOfTen = 10 ** Math.floor(Math.log10(LARGEST_GRID_SQUARE / pixelsPerMeter));
-  const multiple = [5, 2].find((factor) => factor * powerOfTen * pixelsPerMeter <= LARGEST_GRID_SQUARE);
+  const powerOfTen = 10 ** Math.floor(Math.log10(LARGEST_GRID_SIDE / pixelsPerMeter));
+  const multiple = [5, 2].find((factor) => factor * powerOfTen * pixelsPerMeter <= LARGEST_GRID_SIDE);
   return powerOfTen * (multiple ?? 1);
 }
 

@@ -1,6 +1,6 @@
 // The simulation report shows one "day" at a time: the path that a simulated reader took, and the places of stories
-// that they passed. A day lists those places in `passed`. A place's `x` and `y` are its centre, and `r` is its radius
-// in metres.
+// that they passed. A day lists those places in `passed`. A place's `x` and `y` are its centre, in metres east and
+// north, and `r` is its radius in metres. Every `time` is in seconds after the day's start.
 /* global MapPainter, readerAt, Viewport */
 /* exported DayMap */
 
@@ -77,7 +77,7 @@ class DayMap {
   }
 
   /**
-   * Shows the reader and the geofences as they are at a time.
+   * Shows where the reader is at a time, and the geofences (circles) that their phone is watching then.
    * @param {number} time
    */
   showTime(time) {

@@ -34,7 +34,7 @@ class PassedList {
   #list = elementById("passed");
 
   /**
-   * The list is empty until `showDay` is called.
+   * The list is empty until `showDay` is called. The `day` given here only keeps `#day` from being undefined.
    * @param {Day} day
    * @param {(place: PassedPlace) => void} onPlaceClicked
    */

@@ -1,5 +1,6 @@
 // The entry point of the simulation report, which `hereabouts simulate --report` and `hereabouts demo` write. It reads
-// the data in the page, and connects the map, the timeline and the list of places. It is the last of the scripts.
+// the data in the page, and connects the map, the timeline and the list of places. The page
+// runs it after the other scripts, which define the globals that are listed below.
 //
 // The simulator replays "traces", also called days, which are records of where a reader went. The map shows what one
 // "strategy" (our engine, or an imitation of another app) did on each. The phone is a named model of errors and delays,

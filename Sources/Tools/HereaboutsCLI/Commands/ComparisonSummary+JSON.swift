@@ -14,6 +14,7 @@ extension ComparisonSummary {
         var runs: [JSONValue] = []
         var scores: [JSONValue] = []
         for strategy in scoredStrategies {
+            // A strategy has one run for each trace, in the traces' order.
             for (run, trace) in zip(comparison.runs(of: strategy), traces) {
                 runs.append(json(of: run, along: trace))
             }

@@ -27,8 +27,10 @@ struct ComparisonSummary {
         let runs = comparison.runs(of: listedStrategy)
         var lines: [String] = []
         for (index, trace) in traces.enumerated() {
-            // `truths` has the places that each trace really passed. Each gets a verdict: *alerted*, *withheld* (kept
-            // back on purpose, as in a vehicle), or *missed* (the person was there on foot, and got no alert).
+            // `truths[index]` has the places that this trace really passed. Each of those places gets a verdict:
+            // - *alerted*;
+            // - *withheld*: the alert was kept back on purpose, as in a vehicle;
+            // - *missed*: the person was there on foot, and got no alert.
             let verdicts = Verdict.all(of: runs[index], against: comparison.truths[index], in: comparison.simulation)
             lines += heading(for: trace, verdicts: verdicts)
             if isVerbose {

@@ -51,7 +51,7 @@ struct Demo: Command {
             // `trip.day` is the trip as the simulator takes it, and need not last a day.
             return Comparison(Strategy.allCases, on: [trip.day], in: simulation)
         }
-        // The report scores every strategy, and its map shows ours.
+        // The report scores every strategy. `mapping` chooses the one that is drawn on its map.
         try reportFile.write(Report(comparison, mapping: .hereabouts).html)
 
         // The summary lists what our strategy did at each place. Its table then compares ours with `here`, the strategy

@@ -83,7 +83,7 @@ struct LoadedTrace: Sendable {
         // hour or more out, so it is not offered for reading them.
         let knownZone = zoneSource == .longitude ? nil : zone
         let readings = try MotionFile.activities(in: TextFile(path: readingsPath), zone: knownZone)
-        if !Self.overlap(readings, file) {
+        if !Self.areFromTimeOfTrace(readings, in: file) {
             warnings.append(InputError(file: readingsPath, "it has no readings from the time of \(name)"))
         }
         motionSource = .recorded
@@ -94,6 +94,7 @@ struct LoadedTrace: Sendable {
         if let chosen {
             return (chosen, .option)
         }
+        // `offset` is how far the file's first time is ahead of UTC. It is nil if that time is in UTC or names no zone.
         if let offsetSeconds = file.offset {
             return (TimeZone(secondsFromGMT: offsetSeconds) ?? .gmt, .trace)
         }
@@ -103,8 +104,8 @@ struct LoadedTrace: Sendable {
         return (TimeZone(secondsFromGMT: offsetHours * secondsPerHour) ?? .gmt, .longitude)
     }
 
-    /// Whether some readings are from the time of a trace.
-    private static func overlap(_ readings: [MotionActivity], _ file: TraceFile) -> Bool {
+    /// Whether the span of the readings overlaps the span of the file's trace.
+    private static func areFromTimeOfTrace(_ readings: [MotionActivity], in file: TraceFile) -> Bool {
         guard let first = readings.first, let last = readings.last else { return false }
         return first.start <= file.trace.end && last.start >= file.trace.start - longestReadingSeconds
     }

@@ -17,9 +17,9 @@ struct Manual: Command {
     private let format: Format
 
     init(_ arguments: Arguments) throws(UsageError) {
-        let usage = "Say manual man, bash, zsh or fish."
-        let name = try arguments.onlyOperand(or: usage)
-        guard let format = Format(rawValue: name) else { throw UsageError(usage) }
+        let usageMessage = "Say manual man, bash, zsh or fish."
+        let name = try arguments.onlyOperand(or: usageMessage)
+        guard let format = Format(rawValue: name) else { throw UsageError(usageMessage) }
         self.format = format
     }
 

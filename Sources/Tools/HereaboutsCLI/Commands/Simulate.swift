@@ -34,6 +34,7 @@ struct Simulate: Command {
 
         let hasServer = arguments.has(Self.serverOption)
         engineOptions = try EngineOptions(arguments, needsPlaces: !hasServer)
+        // The second argument of `value` says what is expected, for the error about a wrong value.
         baseSimulation.source = try arguments.value(
             Self.serverOption, "an http or https address, or a file or folder", parse: Self.parseSource)
         if hasServer, arguments.has(EngineOptions.places) {
@@ -132,7 +133,7 @@ struct Simulate: Command {
     private func outputFile(for option: Option, distinctFrom otherOutput: OutputFile? = nil) throws -> OutputFile? {
         guard let path = arguments[option] else { return nil }
         let optionalPaths = [arguments[Self.motionOption], otherOutput?.path].compactMap { $0 }
-        // This throws if the path is one of those to spare, so that none of them is overwritten.
+        // This throws if `path` is among the files in `sparing`, which must not be overwritten.
         return try OutputFile(path, sparing: arguments.operands + engineOptions.paths + optionalPaths)
     }
 

@@ -5,8 +5,8 @@ import HereaboutsModel
 /// The SVG map on a ``JournalPage``: a line for each leg of a trip (a part in one mode of travel), a circle for each
 /// visit (time spent at one spot), and a scale bar.
 ///
-/// No streets are drawn behind them. North is up. Every point is at its true distance and direction from the first
-/// point of the first entry. The picture is 480 by 360 pixels.
+/// The map has no streets. North is up. Every point is at its true distance and direction from the first point of the
+/// first entry. The picture is 480 by 360 pixels.
 struct JournalMap {
     /// A position in metres east and south of the first point, or in pixels from the picture's top left corner.
     private typealias Point = SIMD2<Double>
@@ -25,11 +25,11 @@ struct JournalMap {
 
         init(fitting points: some Collection<Point>) {
             // Starting from zero changes nothing, since the first point is at zero.
-            let lowest = points.reduce(Point.zero, pointwiseMin)
-            let highest = points.reduce(Point.zero, pointwiseMax)
-            let extent = pointwiseMax(highest - lowest, Self.leastExtentMeters)
+            let topLeft = points.reduce(Point.zero, pointwiseMin)
+            let bottomRight = points.reduce(Point.zero, pointwiseMax)
+            let extent = pointwiseMax(bottomRight - topLeft, Self.leastExtentMeters)
             pixelsPerMeter = (Self.size / extent).min()
-            centerMeters = (lowest + highest) / 2
+            centerMeters = (topLeft + bottomRight) / 2
         }
 
         /// The result is rounded to a tenth of a pixel, to keep the page small.

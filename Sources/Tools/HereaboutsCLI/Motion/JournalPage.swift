@@ -73,6 +73,7 @@ struct JournalPage {
                 visitCount += 1
                 description = "<b>\(visitCount). \(description)</b>"
             }
+            // Only a leg of a trip has a mode of travel.
             let cssClass = entry.mode?.rawValue ?? "visit"
             items += #"<li class="\#(cssClass)"><time>\#(text.hours(of: entry, on: day))</time>\#(description)"#
         }

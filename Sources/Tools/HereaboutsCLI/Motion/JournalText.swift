@@ -100,6 +100,7 @@ struct JournalText {
     private func timeOfDay(_ time: Date, within day: JournalDay) -> String {
         let dayNumber = WallClock(day.start, in: zone).day
         let clock = WallClock(time, in: zone)
+        // `clock.minute` is the minute of the day, not of the hour.
         let minutesAfterMidnight =
             if clock.day < dayNumber {
                 0

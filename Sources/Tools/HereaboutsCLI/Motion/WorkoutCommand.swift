@@ -120,7 +120,7 @@ struct WorkoutCommand: Command {
             let assumedStart = latest.start - undatedRunAgeSeconds
             let run = haveDates ? summary : summary.moved(to: assumedStart)
             let ageSeconds = latest.start.since(run.start)
-            // `History.keptSeconds` is seven days.
+            // `History.keptSeconds`, for which the motion history is kept, is seven days.
             if (0...History.keptSeconds).contains(ageSeconds) {
                 runs.append(run)
             }

@@ -95,8 +95,8 @@ struct WorkoutReport {
         let distanceChange = Self.change(byRatio: comparison.distanceRatio, more: "further", less: "shorter")
         // A pace is in seconds a metre, so a greater one is slower.
         let paceChange = Self.change(byRatio: comparison.paceRatio, more: "slower", less: "faster")
-        let others = comparison.runs.counting("earlier run")
-        return "\(totals) That is \(distanceChange) and \(paceChange) than the mean of \(others)."
+        let runCountText = comparison.runs.counting("earlier run")
+        return "\(totals) That is \(distanceChange) and \(paceChange) than the mean of \(runCountText)."
     }
 
     /// Such as "5:30 a km".
@@ -115,6 +115,7 @@ struct WorkoutReport {
     /// Has every event, with its time in seconds from the first sample.
     var json: JSONValue {
         let timedEvents = events.map { event in
+            // `+` merges the members of two JSON objects.
             json(of: event.kind) + ["time": analysis.elapsedSeconds(at: event.time)]
         }
         return ["file": analysis.path, "events": timedEvents]

@@ -79,11 +79,12 @@ struct APNsOptions {
             sandbox: sandboxToken.map { client(for: .sandbox, token: $0, trusting: certificates) })
     }
 
+    /// `certificatesPEM` holds the certificate authorities to trust, in PEM format. Nil trusts the system's.
     private func client(
-        for appleEndpoint: APNsClient.Endpoint, token: ProviderToken, trusting authorityPEM: String?
+        for appleEndpoint: APNsClient.Endpoint, token: ProviderToken, trusting certificatesPEM: String?
     ) -> APNsClient {
         let address = standInAddress ?? Address(host: appleEndpoint.host, port: appleEndpoint.port)
-        let endpoint = APNsClient.Endpoint(host: address.host, port: address.port, authority: authorityPEM)
+        let endpoint = APNsClient.Endpoint(host: address.host, port: address.port, authority: certificatesPEM)
         // `init` requires a bundle id whenever there is a key, so the empty topic is never used.
         return APNsClient(endpoint, token: token, topic: bundleID ?? "")
     }

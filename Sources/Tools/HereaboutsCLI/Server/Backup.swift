@@ -32,7 +32,8 @@ struct Backup: Command {
         guard try Self.mayOverwrite(file.path) else {
             throw InputError(file: backupPath, "it is there already, and is no backup. Choose another name")
         }
-        // A data folder of an earlier release is left as it is, so that the release can still read it.
+        // A SQLite database that an earlier release of Hereabouts wrote is not upgraded, so that the earlier release
+        // can still read it.
         let database = try location.openWithoutUpgrading()
         try database.backUp(to: file.path)
         Console.note("Wrote \(backupPath).")

@@ -43,7 +43,8 @@ struct DatabaseLocation {
     /// What messages call the database. It never holds a password.
     var name: String { postgresURL.flatMap(Database.name) ?? folderPath }
 
-    /// The paths of the SQLite database and its journal, which no command's output may overwrite.
+    /// The paths of the SQLite database, its write-ahead log and the log's index. No command's output may overwrite
+    /// them.
     var sqliteFiles: [String] {
         DataFolder.fileSuffixes.map { suffix in "\(folderPath)/\(DataFolder.databaseName)\(suffix)" }
     }
@@ -87,8 +88,8 @@ struct DatabaseLocation {
         return database
     }
 
-    /// Opens a data folder of an earlier release as it is, so that the release can still read it. PostgreSQL is
-    /// upgraded all the same.
+    /// Opens a data folder as it is, so that an earlier release that made it can still read it. A PostgreSQL database
+    /// is upgraded all the same.
     func openWithoutUpgrading() throws -> Database {
         guard isSQLite else { return try open(creating: false) }
         return try Database(folder: folderPath, creating: false, migrating: false)

@@ -99,11 +99,13 @@ private struct DealDemo {
         options.senders.production = apns.makeClient()
         // The demo runs the outbox, which sends the pushes, at each step of its own clock.
         options.runsOutbox = false
+        // The server's log is discarded.
         service = Service(site: site, options: options, log: Log { _ in })
     }
 
     func run() throws -> [String] {
         defer { apns.stop() }
+        // Port 0 asks the system for any free port.
         let server = try HTTPServer(host: "127.0.0.1", port: 0, responder: service)
         defer { server.stop() }
         guard let serverURL = URL(string: "http://127.0.0.1:\(server.port)") else { return [] }
@@ -153,7 +155,8 @@ private struct DealDemo {
             places: [Place(id: "market", area: Area(circle))])
         // A deal is a kind of story. With `.freshFix`, each woken phone takes a new fix (a location reading) to decide.
         deal.kind = .deal(.freshFix)
-        // This publishes the deal as an editor would. The label is what the site's history calls the change.
+        // This publishes the deal as an editor would: `.person` means that someone is editing this one story, so
+        // publishing it counts as approving it. The label is what the site's history calls the change.
         _ = try site.edit(as: Change.Label(.edit)) { try $0.save(deal, as: .published, by: .person) }
         return deal
     }

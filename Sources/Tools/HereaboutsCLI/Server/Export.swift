@@ -1,8 +1,8 @@
 import HereaboutsStore
 import HereaboutsTransfer
 
-/// `hereabouts export`: writes all of a site's data as text, one JSON object a line, which ``Import`` reads back.
-/// `Archive` is the type that writes that format.
+/// `hereabouts export`: writes all of a site's data as text, with one JSON object on each line. `Archive` writes that
+/// format, and ``Import`` reads it back.
 struct Export: Command {
     static let help = Help(
         name: "export",
@@ -39,8 +39,8 @@ struct Export: Command {
 
     private func write(_ database: Database, to file: OutputFile) throws {
         let newline = UInt8(ascii: "\n")
-        try file.write { append in
-            try Archive.write(database) { line in try append(line.bytes + [newline]) }
+        try file.write { appendToFile in
+            try Archive.write(database) { line in try appendToFile(line.bytes + [newline]) }
         }
         Console.note("Wrote \(file.path).")
     }

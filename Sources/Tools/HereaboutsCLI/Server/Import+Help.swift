@@ -35,7 +35,8 @@ extension Import {
     static let timeZoneOption = Option(
         "--time-zone", "NAME",
         summary: "For times that give no zone, such as America/New_York. The default is the site's.")
-    /// An export is the file that `hereabouts export` writes. A whole one can be imported only into an unused site.
+    /// An export is the file that `hereabouts export` writes. Without this option, it can be imported only
+    /// into a site that is not yet in use.
     static let storiesOnlyOption = Option(
         "--stories-only",
         summary: "Of an export, take just the stories that this site lacks. A site in use takes nothing else.")

@@ -18,7 +18,7 @@ struct Import: Command {
     private static let mostProblemsListed = 50
 
     private let arguments: Arguments
-    private let location: DatabaseLocation
+    private let databaseLocation: DatabaseLocation
     private let importArguments: ImportArguments
 
     private var isDryRun: Bool { arguments.has(Self.dryRunOption) }
@@ -29,12 +29,13 @@ struct Import: Command {
     init(_ arguments: Arguments) throws(UsageError) {
         guard !arguments.operands.isEmpty else { throw UsageError("import needs at least one file.") }
         self.arguments = arguments
-        location = try DatabaseLocation(arguments)
+        databaseLocation = try DatabaseLocation(arguments)
         importArguments = try ImportArguments(arguments)
     }
 
     func run() throws {
         let progress = Progress(isDryRun ? "Checking" : "Importing")
+        // Only the JSON of a dry run lists the places that were found.
         let listsPlaces = isDryRun && printsJSON
         var places: [JSONValue] = []
 
@@ -60,6 +61,7 @@ struct Import: Command {
 
     // MARK: Reading the input
 
+    /// Makes the import that suits the operands: either one export, or any number of files and web addresses.
     private func prepare(progress: Progress, didFindStory: @escaping (Story) -> Void) throws -> any PreparedImport {
         if let path = arguments.operands.first(where: PreparedExportImport.isExport) {
             guard arguments.operands.count == 1 else {
@@ -70,7 +72,7 @@ struct Import: Command {
             return PreparedExportImport(path: path, scope: scope, didFindStory: didFindStory)
         }
 
-        let options = try importArguments.options(forSiteAt: location)
+        let options = try importArguments.options(forSiteAt: databaseLocation)
         let files = try arguments.operands.map { try read($0, options: options) }
         return PreparedFilesImport(files, options: options, progress: progress, didFindStory: didFindStory)
     }
@@ -94,12 +96,13 @@ struct Import: Command {
     /// With `--strict` a dry run comes first, and the import follows only if that finds no problem.
     private func carryOut(_ prepared: any PreparedImport) throws -> ImportReport {
         if isDryRun || isStrict {
-            let report = try location.withDatabaseForDryRun { try prepared.dryRun(on: $0) }
+            let report = try databaseLocation.withDatabaseForDryRun { try prepared.dryRun(on: $0) }
             if isDryRun || isRefused(report) {
                 return report
             }
         }
-        let database = try location.open(creating: true)
+        let database = try databaseLocation.open(creating: true)
+        // The whole import is one change to the site, which is labelled as an import.
         return try database.edit(at: Date(), as: Change.Label(.import)) { try prepared.run(in: $0) }
     }
 
@@ -119,7 +122,7 @@ struct Import: Command {
         let wasWritten = !isDryRun && !isRefused(report)
         // An export has things besides stories, such as accounts and images. These are their counts, by table.
         let otherRows = report.otherRows.isEmpty ? nil : JSONValue.object(report.otherRows.mapValues(\.json))
-        // `+` merges two JSON objects. "change" is the serial number of the change that the import made.
+        // `+` merges two JSON objects. `revision` is the serial number of the change that the import made.
         try Console.print(
             json: report.counts + [
                 "other_rows": otherRows,
@@ -144,7 +147,7 @@ struct Import: Command {
             report: report,
             isDryRun: isDryRun,
             couldHavePublished: !importArguments.isPublishing && !isWholeExport,
-            databaseArguments: location.argumentsToSuggest)
+            databaseArguments: databaseLocation.argumentsToSuggest)
         try Console.print(lines: summary.lines)
     }
 }

@@ -51,8 +51,11 @@ struct ImportSummary {
         return "Stories: \(parts.joined(separator: ", "))."
     }
 
-    /// Lines that most imports do not need: stories that were held back, conflicts, and the accounts, images and so on
-    /// that come with an export of a whole site.
+    /// Lines that most imports do not need. They count:
+    ///
+    /// - stories that would have been published, but were held back as drafts;
+    /// - conflicts with an editor's change;
+    /// - the accounts, images and so on that come with an export of a whole site (`otherRows`, counted by table).
     private var exceptionLines: [String] {
         var lines: [String] = []
         if report.held > 0 {

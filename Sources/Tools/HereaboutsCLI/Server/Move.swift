@@ -29,12 +29,14 @@ struct Move: Command {
 
     func run() throws {
         let source = try Database(folder: sourceFolderPath, creating: false)
-        // The lock keeps servers out, since whatever one wrote after the copy would be left behind.
+        // The lock keeps servers out, since anything that a server wrote after the copy would be left behind. `folder`
+        // is never nil here, because the database was opened from a folder.
         try source.folder?.lockExclusively()
 
         // The target is empty, so its tables are made as it is opened.
         let target = try DatabaseLocation.openPostgres(at: targetURL, creating: true)
         let rowCount = try source.copy(to: target)
+        // From now on the folder refuses to open, so that nothing uses its old data by mistake.
         try source.folder?.markMoved(to: target)
         try Console.print(
             "Copied \(rowCount.counting("row")) to \(target.name). "

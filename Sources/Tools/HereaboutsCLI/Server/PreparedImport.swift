@@ -9,7 +9,7 @@ import HereaboutsTransfer
 
 /// The input of ``Import``, ready to be written to a database or tried on one.
 protocol PreparedImport {
-    /// Writes the stories, as part of an edit.
+    /// Writes the stories, inside a transaction that the caller has opened.
     func run(in edit: EditTransaction) throws -> ImportReport
 
     /// Says what ``run(in:)`` would do, and changes nothing.

@@ -47,7 +47,8 @@ struct RestoreCommand: Command {
     func run() throws {
         try checkBackupFile()
         try FileManager.default.withScratchFolder(prefix: "hereabouts-restore") { scratchFolder in
-            // This reads and checks the backup, so a bad one is refused before the server's database is opened.
+            // This reads and checks the backup, so a bad one is refused before the server's database is opened. The
+            // observers keep the tables of deals and imports in step with any stories that the restore edits.
             let restore = try Restore(backup: backupPath, scratchFolder: scratchFolder, observers: .all, at: Date())
             let keepPath = try pathForReplacedData()
             let database = try openDatabase(movingDamagedOneTo: keepPath)
@@ -66,7 +67,8 @@ struct RestoreCommand: Command {
         }
         guard start.hasPrefix(Backup.fileSignature) else { throw InputError(file: backupPath, "this is not a backup") }
 
-        // Nothing is written to the backup. This throws if it is the very database that would be replaced.
+        // `OutputFile` is used only for its check of the path, and writes nothing. It throws if the backup is the very
+        // database that would be replaced.
         _ = try OutputFile(backupPath, sparing: location.isSQLite ? location.sqliteFiles : [])
     }
 
@@ -76,6 +78,7 @@ struct RestoreCommand: Command {
             guard !FileManager.default.fileExists(atPath: chosenKeepPath) else {
                 throw InputError(file: chosenKeepPath, "it is there already. Choose another name")
             }
+            // `OutputFile` throws if the path's folder does not exist.
             return try OutputFile(chosenKeepPath).path
         }
         let time = Date().iso8601.replacing(":", with: "")
@@ -114,6 +117,7 @@ struct RestoreCommand: Command {
             lines.append("To bring those back too, run this again with --exact.")
         }
         if report.didKeepReplaced {
+            // `argumentsToSuggest` points the command at this database, as " --data trial" does.
             let command = "hereabouts restore --exact \(keepPath)\(location.argumentsToSuggest)"
             lines.append("What it replaced is in \(keepPath). To go back: \(command)")
         }

@@ -61,8 +61,8 @@ struct Serve: Command {
     private let host: String
     /// Zero lets the system choose.
     private let requestedPort: Int
-    /// The service's options, except for `senders`, the connections to Apple's push service. Their keys are not read
-    /// until the command runs.
+    /// The service's options, except for `senders`, the connections to Apple's push service. Those need the APNs key
+    /// files, which are not read until the command runs.
     private let serviceOptions: Service.Options
 
     init(_ arguments: Arguments) throws(UsageError) {
@@ -121,7 +121,7 @@ struct Serve: Command {
     private static func makeSetupLink(in database: Database) throws -> String? {
         let hasAccounts = try database.read { try $0.accounts.hasAny() }
         guard !hasAccounts else { return nil }
-        // A link that is for no account makes the first admin.
+        // `for:` takes the account that a link is for. With nil, the link makes the first admin.
         return try? database.write { try $0.people.makeLink(for: nil, at: Date()) }
     }
 

@@ -55,14 +55,15 @@ struct TestPush: Command {
         // The closure is asked whether to go on sending. There is always one outcome for each push.
         let outcomes = sender.send([push], while: { true })
         let outcome = outcomes[0]
-        // An `InputError` names what is at fault, which is usually a file.
+        // The `file` of an `InputError` names whatever is at fault, which here is the push.
         guard outcome == .accepted else { throw InputError(file: "the push", outcome.explanation) }
         try Console.print(outcome.explanation)
     }
 
     private func message(at now: Date) -> Push.Message {
         let story = Story(id: "test", title: title, blurb: "Pushes reach this phone.", places: [])
-        // The silent push has the phone take a new location reading, and asks it to clear no alerts.
+        // The silent push has the phone take a new location reading. `recalled` would list stopped deals, whose alerts
+        // the phone is to clear.
         let content: DealPush.Content = isSilent ? .wake(usesCachedFix: false, recalled: []) : .alert(story, sent: now)
         let push = DealPush(content, expires: now + Self.lifetimeSeconds)
         // All tests share one collapse id, so a phone shows only the latest.

@@ -83,6 +83,7 @@ struct TrackersCommand: Command {
     private func list() throws {
         let database = try location.open(creating: false)
         let trackers = try database.read { try $0.trackers.all() }
+        // `seen` is the time of the last position that the server used.
         let rows = trackers.map { tracker in
             [tracker.name, tracker.options.channel.rawValue, tracker.seen?.iso8601 ?? "never", tracker.failure ?? ""]
         }

@@ -36,8 +36,8 @@ struct Undo: Command {
             let database = try location.open(creating: false)
             let result = try database.edit(at: Date(), as: Change.Label(.undo)) { edit in
                 let report = try edit.undo(revision, isForced: isForced)
-                // A change's number is called its revision. `takenRevision` is nil only if nothing has been written. An
-                // undo that succeeds always takes one, so the 0 below is never printed.
+                // A change's number is called its revision. `takenRevision` is the number of this undo, and is nil only
+                // if nothing has been written. An undo that succeeds always has one, so the 0 below is never printed.
                 return (report: report, ownRevision: edit.takenRevision)
             }
             try printSummary(of: result.report, ownRevision: result.ownRevision ?? 0)

@@ -3,8 +3,8 @@ import HereaboutsText
 
 /// Where commands write. Results go to standard output, and all else to standard error. Nothing is buffered.
 ///
-/// A line's control characters are replaced by spaces (which is what `printable` does), since a story's title or a
-/// file's name could otherwise send commands to the terminal.
+/// In a line of text, `printable` replaces control characters by spaces, since a story's title or a file's name could
+/// otherwise send commands to the terminal. In JSON they are escaped instead.
 enum Console {
     // MARK: Standard output
 

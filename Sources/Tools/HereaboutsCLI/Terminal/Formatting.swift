@@ -27,8 +27,8 @@ extension Int {
 
 /// Times and distances as a person reads them.
 enum Formatted {
-    /// From this distance on, kilometres are shown. It is a little under 1000, so that a distance such as 999.7 m reads
-    /// "1.0 km", and not "1000 m".
+    /// From this distance on, kilometres are shown. Any limit a little under 1000 would do: it makes a distance such as
+    /// 999.7 m read "1.0 km", and not "1000 m".
     private static let leastMetersForKilometers = 995.0
 
     /// Such as "4:05" or "1:04:05".

@@ -46,7 +46,7 @@ struct LineReader {
             let isAtEndOfFile = buffer.isEmpty
             if isAtEndOfFile {
                 // The last line need not end in a newline.
-                return line.isEmpty ? nil : try finish(line)
+                return line.isEmpty ? nil : try countAndDecode(line)
             }
 
             let piece = buffer.prefix { $0 != Self.newline }
@@ -59,13 +59,13 @@ struct LineReader {
                 throw InputError(file: name, row: row + 1, "the line is longer than the limit of \(megabytes) MB")
             }
             if hasNewline {
-                return try finish(line)
+                return try countAndDecode(line)
             }
         }
     }
 
     /// Advances `row`, and decodes a whole line.
-    private mutating func finish(_ line: [UInt8]) throws(InputError) -> String {
+    private mutating func countAndDecode(_ line: [UInt8]) throws(InputError) -> String {
         row += 1
         // Some editors start a file with a byte order mark. It is dropped from whichever line starts with one.
         let bytes = line.trimmingPrefix(Self.byteOrderMark)

@@ -4,8 +4,8 @@ import HereaboutsText
 /// A file that a command will write, such as a report.
 ///
 /// A command makes one before its work, so that a wrong path is reported at once. The file is replaced only when its
-/// new contents are whole. Only its owner can read it, since a report shows where someone went, and an export of the
-/// server's data can hold secrets.
+/// new contents have all been written. Only its owner can read it, since a report shows where someone went, and an
+/// export of the server's data can hold secrets.
 struct OutputFile {
     /// A function that writes the next bytes of a file.
     typealias Append = ([UInt8]) throws -> Void

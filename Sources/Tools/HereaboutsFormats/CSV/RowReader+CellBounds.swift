@@ -6,7 +6,8 @@ extension RowReader {
     ///
     /// Only a line feed ends a line here. A carriage return, like a trailing space, counts as part of the cell.
     struct CellBounds {
-        /// The bytes between the quotes, with any quote still doubled. It is empty if the cell starts with no quote.
+        /// The bytes between the opening and closing quotes. A quote within the text is still written as two here. The
+        /// range is empty if the cell does not start with a quote.
         let quoted: Range<Int>
         /// The whole of a cell that has no quotes. In a quoted cell, it is any stray bytes between the closing quote
         /// and the separator or the end of the line.

@@ -8,7 +8,8 @@ package struct RowReader {
     /// The separators that files use, in the order to try them.
     package static let separators = Array(",;\t|".utf8)
     /// The most rows and cells in one file. An empty row or cell takes only one byte of the file but many bytes of
-    /// memory, so a limit on the file's size would not be enough.
+    /// memory, so a limit on the file's size would not be enough. The limit on rows is checked against lines, so blank
+    /// lines and line breaks inside a cell count towards it.
     package static let mostRows = 5_000_000
     package static let mostCells = 30_000_000
     /// Excel's own limit.
@@ -20,6 +21,7 @@ package struct RowReader {
     private let bytes: [UInt8]
     private let separator: UInt8
     private let file: TextFile
+    /// The index in `bytes` of the next byte to read.
     private var position = 0
     private var line = 1
     private var cellCount = 0

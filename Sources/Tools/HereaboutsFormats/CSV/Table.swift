@@ -15,7 +15,7 @@ package struct Table {
 
         static let latitude = Column(names: PlaceField.latitude.names)
         static let longitude = Column(names: PlaceField.longitude.names)
-        /// Headings are run together here, so "recordedat" matches both "recorded_at" and "Recorded At".
+        /// A name has only letters and digits, so "recordedat" matches both "recorded_at" and "Recorded At".
         static let time = Column(
             names: [
                 "time", "timestamp", "datetime", "timeutc", "fixtime", "isotst", "tst", "gpstime", "timestampms",
@@ -75,6 +75,7 @@ package struct Table {
 
         let missing = columns(required, missingFrom: best.row)
         guard missing.isEmpty else {
+            // The message calls each column by its preferred name.
             let wanted = missing.map { $0.names[0].quoted }.joined(separator: " or ")
             let found = best.row.cells.joined(separator: ", ").quoted
             throw file.error(row: best.row.line, "the header has no column \(wanted). It reads \(found)")

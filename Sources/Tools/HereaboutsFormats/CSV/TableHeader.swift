@@ -2,7 +2,7 @@ import HereaboutsText
 
 /// The header of a CSV file, found whatever the separator is and past any title above it.
 ///
-/// ``Table`` and ``ContactsTable`` each say how well a row would serve as their header, and this finds the best.
+/// ``Table`` and ``ContactsTable`` each supply a score for how well a row would serve as their header.
 struct TableHeader {
     /// How many rows of titles or notes may stand above the header.
     static let mostRowsAbove = 30
@@ -16,7 +16,7 @@ struct TableHeader {
     /// - Parameters:
     ///   - file: The file to search.
     ///   - perfectScore: The search ends as soon as a row has this score.
-    ///   - score: Rates a row, or returns nil if it cannot be the header.
+    ///   - score: Rates a row, where higher is better. It returns nil if the row cannot be the header.
     static func find(in file: TextFile, perfectScore: Int? = nil, score: (TableRow) -> Int?) -> TableHeader? {
         let bytes = Array(file.text.utf8)
         var best: TableHeader?

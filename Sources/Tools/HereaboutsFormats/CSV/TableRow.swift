@@ -12,13 +12,14 @@ package struct TableRow: Sendable {
         self.cells = cells
     }
 
-    /// A cell's text. It is nil if the cell is blank, or the table has no such column.
+    /// A cell's text. It is nil if the cell is blank, or the row is too short to have it. A nil `column` stands for a
+    /// column that the table does not have, and gives nil too.
     package subscript(column: Int?) -> String? {
         guard let column, column < cells.count, !cells[column].isEmpty else { return nil }
         return cells[column]
     }
 
-    /// Whether the row is neither a comment nor the header again. Files that were joined end to end repeat their
+    /// Whether the row is neither a comment nor a repeat of the header. Files that were joined end to end repeat their
     /// header. The row must have at least one cell, as every row from ``RowReader`` has.
     package func isData(under header: TableRow) -> Bool {
         cells != header.cells && !isComment(under: header)

@@ -11,7 +11,8 @@ struct TimeColumns {
 
     init(in table: Table) {
         time = table.position(of: .time)
-        // The column of times may have any of several names. Comparing indices shows which name it has.
+        // The column of times may have any of several names. Comparing indices shows which name it has. If there is no
+        // such column, both indices are nil and so are equal, which is harmless because `text(in:)` then returns nil.
         isUTC = time == table.position(of: Table.Column(names: ["utctime"]))
 
         let isLocal = time == table.position(of: Table.Column(names: ["localtime"]))
@@ -27,7 +28,7 @@ struct TimeColumns {
         guard let timeText = row[time] else { return nil }
         guard let dateText = row[date] else { return timeText }
 
-        // GPS loggers of the make Columbus write 16 May 2026 as 260516, and 14:30 as 143000.
+        // GPS loggers of the make Columbus write 16 May 2026 as 260516, and 14:30 as 143000. "20" is the century.
         if Self.isSixDigits(dateText), Self.isSixDigits(timeText) { return "20\(dateText)T\(timeText)" }
         // A time that has a date of its own needs no other.
         guard timeText.startsWithTimeOfDay else { return timeText }

@@ -18,8 +18,10 @@ struct ContactColumns {
             case .label: ["type", "label"]
             case .wholeAddress: ["formatted"]
             case .country: ["country", "land", "pays", "pais", "paese"]
+            // "plz" and "cap" are the German and Italian abbreviations for a postal code.
             case .postalCode: ["postal", "postcode", "zip", "zipcode", "postleitzahl", "plz", "cap"]
             case .region: ["region", "state", "province", "provincia", "provincie", "bundesland", "departement"]
+            // "stra" is the first word of "Straße" if a wrong encoding has turned its "ß" into a symbol.
             case .street: ["street", "strasse", "straße", "stra", "rue", "calle", "straat", "via"]
             case .city: ["city", "town", "ort", "ville", "ciudad", "plaats", "citta"]
             }
@@ -46,13 +48,14 @@ struct ContactColumns {
 
     /// Words that show a table to be of contacts, even if it has no addresses.
     private static let contactWords = ["name", "mail", "phone", "vorname", "nom", "nombre"]
-    /// Only this many columns of the header are examined, and only `longestName` characters of each name.
+    /// Only this many columns of the header are examined, and only `longestNameCharacters` characters of each name.
     private static let mostColumns = 500
-    private static let longestName = 100
-    /// A longer name is not taken for a part of an address.
+    private static let longestNameCharacters = 100
+    /// A column whose name has more words than this is not taken for a part of an address.
     private static let mostWordsInName = 5
     /// Google puts all the addresses that have one label in the same cells, with this between them.
     private static let addressSeparator = ":::"
+    /// Any further addresses in a cell are ignored.
     private static let mostAddressesPerCell = 20
 
     private var groups: [Group] = []
@@ -81,12 +84,13 @@ struct ContactColumns {
     // MARK: Reading the header
 
     private mutating func addColumn(named name: String, at position: Int) {
-        let lowercaseWithoutAccents = name.prefix(Self.longestName).searchable
+        let lowercaseWithoutAccents = name.prefix(Self.longestNameCharacters).searchable
         let words = lowercaseWithoutAccents.split { !$0.isLetter && !$0.isNumber }.map(String.init)
         if words.contains(where: Self.contactWords.contains) || words == ["email"] { hasContactColumn = true }
         guard let part = Self.part(namedBy: words) else { return }
 
-        // Only a numbered address has a label. Any other "Type" is that of a phone or the like.
+        // A label says what kind an address is, such as home, as in "Address 1 - Type". Only a numbered address has
+        // one. Any other "Type" is that of a phone or the like.
         let isNumbered = words.count > 2 && words[0] == "address"
         guard isNumbered || part != .label else { return }
 

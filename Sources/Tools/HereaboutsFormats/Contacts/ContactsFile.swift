@@ -7,8 +7,8 @@ import HereaboutsText
 ///
 /// Contacts are private, so errors and problems quote nothing from a card.
 package struct ContactsFile {
-    /// A file is vCard if it has the start or end of a card within this many bytes. The end is enough, and
-    /// ``VCardReader`` then reports a card that never began.
+    /// A file is vCard if a card's opening or closing line is within this many bytes of its start. A closing line
+    /// counts too, so that ``VCardReader`` can report a card whose opening line is missing.
     private static let bytesSearchedForCard = 1 << 16
 
     /// The addresses of each contact, who may have none.

@@ -11,9 +11,10 @@ struct VCardProperty {
         case begin, end, agent
         /// An address in parts.
         case address
-        /// An address in one text.
+        /// A whole address as one text, as on a mailing label.
         case label
-        /// Apple keeps an address's label and its country's code in these two, in the address's group.
+        /// Apple keeps an address's name (such as "Home") and its country's code in these two properties. They have the
+        /// same group as the address.
         case appleLabel, appleCountryCode
         case other
         /// The line has no colon, and so no name. A line that continues it may still bring the colon.
@@ -37,10 +38,10 @@ struct VCardProperty {
     static let endLine = "END:VCARD"
     /// The head of a line is all that comes before its colon. The colon is looked for in this many bytes.
     private static let longestHeadBytes = 4096
-    /// The rest of a longer value is not decoded.
+    /// Only this many bytes at the start of a value are decoded.
     private static let longestValueBytes = 8192
 
-    /// The line on which it starts.
+    /// The number of the file's line on which the property starts.
     let line: Int
     private(set) var group = ""
     private(set) var name = Name.missing
@@ -100,7 +101,7 @@ struct VCardProperty {
         }
     }
 
-    /// Moves the label out of the parameters, where its words could be mistaken for the kind of address.
+    /// Moves the label out of the parameters, where a word of it, such as "Home", could be mistaken for a `TYPE`.
     private mutating func extractLabelParameter() {
         guard let opening = parameters.range(of: "LABEL=\"", options: .caseInsensitive) else { return }
         let label = parameters[opening.upperBound...].prefix { $0 != "\"" }

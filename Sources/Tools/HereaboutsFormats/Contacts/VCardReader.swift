@@ -16,6 +16,7 @@ struct VCardReader {
         var agentDepth = 0
     }
 
+    /// A card's address properties beyond this many are ignored, with no problem reported.
     private static let mostPropertiesPerCard = 200
 
     private let file: String
@@ -83,6 +84,7 @@ struct VCardReader {
         }
     }
 
+    /// Adds a property to the open card, unless it belongs to an agent's card inside that one, or the card is full.
     private mutating func keep(_ property: VCardProperty) {
         guard card?.agentDepth == 0, let count = card?.properties.count, count < Self.mostPropertiesPerCard else {
             return
@@ -129,9 +131,9 @@ struct VCardReader {
         address.kind = PostalAddress.Kind(label: property.parameters + appleLabel)
 
         let countryCode = Self.value(of: .appleCountryCode, inGroup: property.group, of: card)
-        let lacksCountry = address.country.isEmpty && !address.city.isEmpty
+        let hasCityButNoCountry = address.country.isEmpty && !address.city.isEmpty
         // A country's code has two letters, such as "us".
-        if lacksCountry, countryCode.count == 2 { address.country = countryCode }
+        if hasCityButNoCountry, countryCode.count == 2 { address.country = countryCode }
         return address
     }
 

@@ -7,6 +7,7 @@ enum VCardUnfolder {
     private static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
     private static let cardBoundaries = [VCardProperty.beginLine, VCardProperty.endLine]
 
+    /// Calls `take` with each whole property, in order. `file` is the file's name, for errors.
     static func forEachProperty(in bytes: [UInt8], file: String, _ take: (VCardProperty) -> Void) throws(InputError) {
         var current: VCardProperty?
         for (lineNumber, line) in zip(1..., try lines(of: bytes, file: file)) {
@@ -22,13 +23,14 @@ enum VCardUnfolder {
     }
 
     fileprivate static func isCardBoundary(_ line: ArraySlice<UInt8>) -> Bool {
+        // "BEGIN:VCARD" is the longer of the two boundaries, so a longer line need not be decoded.
         guard line.count <= VCardProperty.beginLine.utf8.count else { return false }
         return cardBoundaries.contains(String(decoding: line, as: UTF8.self).uppercased())
     }
 
-    /// Splits the file at its line feeds, and drops all returns before each, since some exports write two. A file with
-    /// no line feeds is split at its returns, as old exports need. Any line may start with a byte order mark if files
-    /// were joined, and that is dropped too.
+    /// Splits the file at its line feeds, and drops all carriage returns at the end of each line, since some exports
+    /// write two. A file with no line feeds is split at its carriage returns, as old exports need. Any line may start
+    /// with a byte order mark if files were joined, and that is dropped too.
     private static func lines(of bytes: [UInt8], file: String) throws(InputError) -> [ArraySlice<UInt8>] {
         let lineEnd = bytes.contains(ASCII.lineFeed) ? ASCII.lineFeed : ASCII.carriageReturn
         // A vCard file has the same limit on its lines as a CSV file has on its rows.

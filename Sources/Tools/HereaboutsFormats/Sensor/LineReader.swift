@@ -16,9 +16,10 @@ struct LineReader {
     }
 
     private static let chunkBytes = 1 << 20
+    /// A longer line is an error, so that a file with no line ends cannot fill the buffer without limit.
     private static let longestLineKilobytes = 64
-    /// A file with a zero among this many first bytes is taken to be UTF-16, in which half of each ASCII character is a
-    /// zero byte.
+    /// How many bytes at the start of the file are searched for a zero. A file that has one there is taken to be
+    /// UTF-16, in which half of each ASCII character is a zero byte.
     private static let bytesSearchedForZero = 200
 
     private let path: String

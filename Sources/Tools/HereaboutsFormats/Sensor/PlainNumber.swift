@@ -12,7 +12,8 @@ enum PlainNumber {
     private static let mostDigits = highestPower
     private static let powersOfTen = (0...highestPower).map { pow(10.0, Double($0)) }
 
-    /// Returns nil for any other form, which the caller can then try as a string.
+    /// Reads an optional minus sign, digits with at most one point, and an optional exponent. Returns nil for any other
+    /// form, or a number beyond the limits above, which the caller can then try as a string.
     static func parse(_ bytes: [UInt8], in range: Range<Int>) -> Double? {
         var index = range.lowerBound
         let isNegative = !range.isEmpty && bytes[index] == ASCII.minus
@@ -52,7 +53,7 @@ enum PlainNumber {
         guard !range.isEmpty else { return 0 }
         let marker = bytes[range.lowerBound]
         guard marker == UInt8(ascii: "e") || marker == UInt8(ascii: "E") else { return nil }
-        // `Int8` refuses a huge exponent, which could overflow the caller's arithmetic.
+        // `Int8` refuses a huge exponent, which could overflow the arithmetic in `parse`.
         return Int8(String(decoding: bytes[range.dropFirst()], as: UTF8.self)).map(Int.init)
     }
 }

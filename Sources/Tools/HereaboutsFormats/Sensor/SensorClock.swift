@@ -6,11 +6,12 @@ import HereaboutsText
 /// carry on from the earlier time, it keeps those rows and moves them later. To tell the two cases apart, it holds
 /// each row until it has seen the next.
 struct SensorClock {
-    /// A step of more than this, in either direction, is a jump, which the next row must confirm. A smaller step back
-    /// is only a row out of order, and is dropped. Where the clock was set back, the rows are moved so as to resume
-    /// after a gap of this long.
+    /// When a row's time differs from the last row's by more than this, in either direction, that is a *jump*, which
+    /// the next row must confirm. A smaller step back is only a row out of order, and is dropped.
+    ///
+    /// This is also the gap that is left before the moved rows, where the clock was set back.
     private static let jumpSeconds = 2.0
-    /// A file that needs this many warnings is not in order at all.
+    /// No more warnings than this are kept. A file that reaches this many does not count as being in order of time.
     private static let mostWarnings = 10
     /// A file is also not in order if the rows dropped from it are both more than this many, and more than one for
     /// every `linesPerDroppedRow` lines.
@@ -30,7 +31,8 @@ struct SensorClock {
         self.file = file
     }
 
-    /// Takes a row, and returns the one before it with its time corrected, unless that one is dropped.
+    /// Takes the next row, and returns the row that was held, with its time corrected. Returns nil if the held row is
+    /// dropped, and on the first call, when none is held.
     ///
     /// - Parameter next: A row with its time in seconds, or nil at the end of the file.
     mutating func advance(to next: SensorRow?) -> SensorRow? {

@@ -14,8 +14,8 @@ struct SensorColumnNames {
         case withoutGravity
     }
 
-    /// The names of a column of times, in order of preference. They have only letters, in lower case, which is how
-    /// `fieldName` reduces a column's name. "zeit" is German for time.
+    /// The names of a column of times, in order of preference. They are compared with a heading's `fieldName`, which is
+    /// its letters and digits in lower case. "zeit" is German for time.
     private static let timeNames = [
         "t", "time", "timestamp", "secondselapsed", "elapsed", "seconds", "datetime", "loggingtime", "zeit", "epoch",
         "date", "ts", "millis", "ms", "ns",
@@ -49,7 +49,8 @@ struct SensorColumnNames {
         return bareNames.firstIndex { $0.contains("time") || $0.hasPrefix("t_") }
     }
 
-    /// The seconds in the unit that a column's name gives, as "Time (ms)" does.
+    /// How many seconds there are in the unit that a column's name gives, such as 0.001 for "Time (ms)". Nil if the
+    /// name gives no known unit.
     func secondsPerUnit(ofColumn column: Int) -> Double? {
         let words = names[column].split { !$0.isLetter }
         return words.compactMap { Self.secondsByUnitName[$0] }.first

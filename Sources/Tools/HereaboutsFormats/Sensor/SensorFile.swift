@@ -75,7 +75,7 @@ package struct SensorFile {
         guard linesAboveHeader.count <= TableHeader.mostRowsAbove else { throw missingHeaderError }
     }
 
-    /// Returns nil for a line that has no sample, and throws only if most lines are bad.
+    /// Returns nil for a blank line, a comment, a repeated header or a bad row. Throws only if most lines are bad.
     private mutating func parseRow(_ line: LineReader.Line) throws(InputError) -> SensorRow? {
         do throws(FieldError) {
             return try layout?.row(from: line)
@@ -126,6 +126,7 @@ package struct SensorFile {
     private mutating func finish(lineCount: Int, _ take: (AccelerometerSample) -> Void) throws(InputError) {
         guard layout != nil else { throw missingHeaderError }
         if units == nil { try settleUnits(take) }
+        // Nil makes `timeCorrector` give up the last row, which it is still holding.
         release(nil, take)
 
         if badRowCount > 1 { warnings.append(InputError(file: name, "\(badRowCount) rows in all were passed over")) }

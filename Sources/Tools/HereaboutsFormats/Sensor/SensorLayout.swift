@@ -39,12 +39,12 @@ struct SensorLayout {
 
     /// The layout of a file that has no header. It fails unless the line is four numbers.
     init?(firstRow: String) {
-        let fitting = Self.separators.first { separator in
+        let fittingSeparator = Self.separators.first { separator in
             let cells = Self.cells(in: firstRow, separator: separator).filter { !$0.isEmpty }
             return cells.count == Self.quantityCount && cells.allSatisfy { Numeral.parse($0) != nil }
         }
-        guard let fitting else { return nil }
-        separator = fitting
+        guard let fittingSeparator else { return nil }
+        separator = fittingSeparator
         columns = Self.usualColumns
         lacksGravity = false
         secondsPerTimeUnit = nil
@@ -110,7 +110,8 @@ struct SensorLayout {
     }
 
     private func number(in cell: RowReader.CellBounds, of bytes: [UInt8], as quantity: Quantity) -> Double? {
-        // Most cells are plain numbers with no quotes, which are read without making a string.
+        // Most cells are plain numbers with no quotes, which are read without making a string. `quoted` and
+        // `unquoted` are the ranges of the cell's bytes that are inside and outside quotes.
         if cell.quoted.isEmpty, let number = PlainNumber.parse(bytes, in: cell.unquoted) { return number }
 
         // The slower way reads quotes, decimal commas and dates.
@@ -123,6 +124,7 @@ struct SensorLayout {
 
     private static func isMeantToBeSkipped(_ line: String) -> Bool {
         let isComment = line.hasPrefix("#")
+        // A row of nothing but separators or other punctuation counts as blank too.
         let isBlank = !line.contains { $0.isLetter || $0.isNumber }
         return isComment || isBlank || SensorLayout(header: line) != nil
     }

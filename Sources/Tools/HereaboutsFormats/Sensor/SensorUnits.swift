@@ -5,7 +5,7 @@ import HereaboutsText
 ///
 /// Working them out also shows whether the recording can be used at all. If it cannot, the error says what to export.
 struct SensorUnits {
-    /// Seconds, milliseconds, microseconds and nanoseconds.
+    /// A second, a millisecond, a microsecond and a nanosecond, each in seconds.
     private static let timeUnits = [1, 1e-3, 1e-6, 1e-9]
     /// The Unix times of the years 2011 to 2039.
     private static let plausibleDates = 1.3e9..<2.2e9
@@ -24,8 +24,8 @@ struct SensorUnits {
     /// A longer gap is a pause in the recording, and not the wait for a batch.
     private static let shortestPauseSeconds = 10.0
     /// A batch gap is an interval longer than `longestHarmlessBatchSeconds` and shorter than `shortestPauseSeconds`. A
-    /// file is refused for having its batches' times if it has at least `leastBatchGaps` such gaps, and they take up at
-    /// least `leastShareInBatchGaps` of its time.
+    /// file is refused if it has at least `leastBatchGaps` such gaps, and they take up at least `leastShareInBatchGaps`
+    /// of its time. Its times then show when batches arrived, and not when samples were taken.
     private static let leastBatchGaps = 5
     private static let leastShareInBatchGaps = 0.7
 
@@ -103,7 +103,7 @@ struct SensorUnits {
         }
 
         /// Whether over a tenth of the rows are no later than the row before.
-        var oftenStandStill: Bool { forward.count < all.count * 9 / 10 }
+        var oftenFailToAdvance: Bool { forward.count < all.count * 9 / 10 }
     }
 
     /// If a time is a Unix time, only one unit makes it a plausible date. Nil if no unit does.
@@ -119,7 +119,7 @@ struct SensorUnits {
 
     private static func checkRate(_ hertz: Double, intervals: Intervals) throws(FieldError) {
         if hertz >= leastHertz { return }
-        if intervals.oftenStandStill {
+        if intervals.oftenFailToAdvance {
             throw FieldError("its times are too coarse: many samples share each one. Export them to the millisecond")
         }
         throw FieldError("its sample rate is too slow: \(String(format: "%.3g", hertz)) Hz, and at least 15 are needed")

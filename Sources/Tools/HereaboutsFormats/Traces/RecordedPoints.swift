@@ -12,6 +12,7 @@ struct RecordedPoints {
         var line: Int
         var time: Time
         var coordinate: Coordinate?
+        /// How the person was travelling, if the file says.
         var mode: Trace.Mode?
         var accuracyMeters: Float?
         /// The position of its device's name in ``RecordedPoints/devices``.
@@ -63,7 +64,7 @@ struct RecordedPoints {
     mutating func parseTime(_ text: String?, line: Int) -> Time {
         guard let text, !text.isEmpty else { return .absent }
         // No calendar has a year 0000. It comes from a recorder whose clock was not set. It is passed on as 1970, which
-        // the repair knows as a sign of an unset clock, so the point is skipped and the time does not count as
+        // `TraceRepair` takes as a sign of an unset clock. So the point is skipped, and its time does not count as
         // unreadable.
         if text.hasPrefix("0000-") { return .stamp(Timestamp(Date(timeIntervalSince1970: 0))) }
         do {

@@ -7,7 +7,7 @@ import HereaboutsText
 /// on the way.
 ///
 /// The simulator and the journal command start from one. A reader for the file's format gives ``RecordedPoints``,
-/// ``TraceRepair`` cleans those, and ``ModeGuess`` says how they were travelled if the file does not.
+/// ``TraceRepair`` cleans those, and ``ModeGuess`` guesses the modes of travel if the file gives none.
 package struct TraceFile: Sendable {
     package struct Options: Sendable {
         /// The zone of times that name none. Without it they are read as UTC, with a warning.
@@ -16,9 +16,9 @@ package struct TraceFile: Sendable {
         package var encoding: String?
         /// The devices whose points are wanted. Empty means all.
         package var devices: [String] = []
-        /// Whether the trace is for the journal, which turns it into visits and trips, and not for the simulator. If
-        /// so, it may span years and have gaps of any length, and a table's column of modes of travel is not read, nor
-        /// are modes guessed.
+        /// Whether the trace is for the journal, which turns it into visits and trips, and not for the simulator. A
+        /// trace for the journal may span years, and have gaps of any length. Its modes of travel are neither read from
+        /// a table's column nor guessed.
         package var isForJournal = false
 
         package init(zone: TimeZone? = nil) {

@@ -18,7 +18,8 @@ final class AppMemory {
     /// Every event that our own engine has handled, for the record of the run.
     var log: [Step] = []
     /// The part of our engine that decides, from location and motion readings, whether the reader has arrived at a
-    /// place and how they are travelling. It remembers what it has seen and told. ``GPSApp`` and ``PollingApp`` use it.
+    /// place and how they are travelling. It remembers earlier readings and alerts. ``GPSApp`` and ``PollingApp`` use
+    /// it.
     var judge = Judge()
     /// Which stories the reader has been alerted to, and when. ``HereApp`` and ``BubbleApp`` use it.
     var ledger = Ledger()

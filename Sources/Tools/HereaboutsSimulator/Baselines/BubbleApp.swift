@@ -78,6 +78,7 @@ final class BubbleApp: BaselineApp, PhoneApp {
 
     /// Moves the bubble and changes the watched places, leaving alone those that are watched already.
     private func watchNearestPlaces(to position: Coordinate) {
+        // Each match has the place's index in the catalogue (`item`), and the distance to the place's edge.
         let nearest = Array(catalog.nearest(to: position, within: Self.maxPlaceMeters).prefix(maxWatchedPlaces))
         let wantedIDs = Set(nearest.map { region(for: $0.item).id })
         let alreadyWatchedIDs = Set(phone.monitoredRegionIDs)
@@ -90,7 +91,7 @@ final class BubbleApp: BaselineApp, PhoneApp {
             let region = region(for: match.item)
             if alreadyWatchedIDs.contains(region.id) { continue }
             phone.startMonitoring(region)
-            // The real product reports an entry for a new region that the phone is already inside.
+            // Customer.io's own SDK reports an entry for a new region that the phone is already inside.
             let isInside = match.edgeDistance <= 0
             if isInside, !isDriving {
                 alertIfAllowed(at: match.item)

@@ -16,7 +16,7 @@ final class GPSApp: BaselineApp, PhoneApp {
         // only to be relaunched, and ignores the reports.
         phone.setSignificantChanges(on: true)
         phone.setActivityUpdates(on: true)
-        // `asIfInForeground` keeps the app awake all day, as a tracking app that never stops its updates is.
+        // `asIfInForeground` keeps the app awake all day, like a tracking app that never stops its location updates.
         phone.startUpdates(usingGPS: true, asIfInForeground: true)
     }
 

@@ -30,6 +30,7 @@ final class PollingApp: BaselineApp, PhoneApp {
     private var hasVisitJustStarted = false
 
     func start() {
+        // With this on, iOS sends `.movedSignificantly` whenever the phone has moved some hundreds of metres.
         phone.setSignificantChanges(on: true)
         phone.setVisits(on: true)
         phone.setActivityUpdates(on: true)
@@ -43,6 +44,7 @@ final class PollingApp: BaselineApp, PhoneApp {
         case .foregrounded, .entered, .exited, .movedSignificantly, .timerFired:
             requestFixAndMotion()
         case .activityChanged(let activity):
+            // The judge keeps motion readings, to work out at the next fix how the phone is travelling.
             memory.judge.note([activity], at: phone.now)
         case .activitiesRecalled(let activities):
             memory.judge.note(activities, at: phone.now)
@@ -84,7 +86,7 @@ final class PollingApp: BaselineApp, PhoneApp {
     }
 
     private func watchRegions(around position: Coordinate) {
-        // Only the regions that stand for places are dropped here.
+        // Only the regions that stand for places are dropped here, since `watchBubble` replaces the bubble itself.
         for id in phone.monitoredRegionIDs where place(inRegion: id) != nil {
             phone.stopMonitoring(id)
         }

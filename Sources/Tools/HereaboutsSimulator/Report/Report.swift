@@ -27,7 +27,8 @@ package struct Report {
         let template = String(cString: hereabouts_report_html())
         let style = String(cString: hereabouts_report_css())
         let script = String(cString: hereabouts_report_js())
-        // With no "<" in the data, nothing in a user's text can end the script element that holds it.
+        // `line` is the JSON as text on one line. With no "<" in it, nothing in a user's text can end the script
+        // element that holds it.
         let data = json.line.replacingOccurrences(of: "<", with: "\\u003c")
 
         var page = template.replacingOccurrences(of: "/*STYLE*/", with: style)

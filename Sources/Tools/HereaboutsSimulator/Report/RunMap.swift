@@ -12,10 +12,11 @@ import HereaboutsText
 /// whether one place alerted, and why. A region is a geofence that the phone watched.
 ///
 /// Everything is flattened onto a plane, so that the page needs no geography. In the JSON, `x` and `y` are metres east
-/// and north, `r` is a radius in metres, and `t` and the other times are seconds from the start of the run.
+/// and north, `r` is a radius in metres, and `start` is the start of the run in seconds since 1970. `t` and the other
+/// times are seconds from that start. Adding two JSON objects with `+` merges their members.
 struct RunMap {
-    // Places that the reader did not pass are drawn only for context, so the nearest are enough. They are found by a
-    // search within a radius of points that are spaced along the path.
+    // Places that the reader did not pass are drawn only for context, so the nearest are enough. To find them, points
+    // are taken at even intervals along the path, and a circle round each point is searched.
     private static let searchSpacingMeters = 200.0
     private static let searchRadiusMeters = 2000.0
     private static let maxPlacesPerSearch = 200
@@ -23,7 +24,7 @@ struct RunMap {
 
     private static let secondsPerHour: TimeInterval = 3600
     /// Times are rounded to a tenth of a second.
-    private static let ticksPerSecond = 10.0
+    private static let tenthsPerSecond = 10.0
 
     let run: Run
     let truth: GroundTruth
@@ -129,10 +130,11 @@ struct RunMap {
     }
 
     private func secondsFromStart(to time: Date) -> Double {
-        (time.since(trace.start) * Self.ticksPerSecond).rounded() / Self.ticksPerSecond
+        (time.since(trace.start) * Self.tenthsPerSecond).rounded() / Self.tenthsPerSecond
     }
 
-    /// The phone's offset from UTC, in seconds, for each hour of the run. The page then needs no rules for time zones.
+    /// The phone's offset from UTC, in seconds, for each hour of the run, from the last whole hour (in UTC) at or
+    /// before its start. The page then needs no rules for time zones.
     private var hourlyUTCOffsets: [Int] {
         let hour = Self.secondsPerHour
         let firstHour = (trace.start.timeIntervalSince1970 / hour).rounded(.down) * hour

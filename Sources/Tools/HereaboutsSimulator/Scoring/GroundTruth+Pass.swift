@@ -4,10 +4,11 @@ import HereaboutsModel
 import HereaboutsText
 
 extension GroundTruth {
-    /// All the time that a simulated reader truly spent inside one place, over a whole trace (a recorded journey).
+    /// All the time that a simulated reader (the app's user) truly spent inside one place, over a whole trace (a
+    /// recorded journey). One pass covers every visit to that place.
     ///
-    /// Time counts as on foot only where the trace is sure of it. Gaps in the recording and stray GPS points do not
-    /// count, since they are no evidence of a walk.
+    /// Time counts as on foot only where the trace clearly shows a walk. Gaps in the recording and stray GPS points do
+    /// not count, since they are no evidence of one.
     package struct Pass: Sendable {
         /// A reader who is inside on foot for this long in all ought to be told.
         private static let minEncounterSeconds: TimeInterval = 30

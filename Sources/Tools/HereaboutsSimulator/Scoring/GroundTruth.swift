@@ -26,8 +26,8 @@ package struct GroundTruth: Sendable {
     /// How long before or after the alert that approach may be.
     private static let approachWindowSeconds: TimeInterval = 300
 
-    /// One for each place that the trace went through, in order of first arrival. A return to a place adds to the
-    /// pass that the place already has.
+    /// A *pass* is all the time that was spent inside one place. There is one for each place that the trace went
+    /// through, in order of first arrival. A return to a place adds to the pass that the place already has.
     package private(set) var passes: [Pass] = []
     package let trace: Trace
     let catalog: Catalog
@@ -58,8 +58,8 @@ package struct GroundTruth: Sendable {
 
     /// Whether an alert for a place at a time would be a good one.
     ///
-    /// The reader must be on foot or still, and near the place. The path must also come closer still to the place,
-    /// shortly before or after.
+    /// The reader must be on foot or still, and within `maxAlertMeters` of the place. The path must also come within
+    /// `maxApproachMeters` of the place, at that time or shortly before or after.
     package func isGood(_ key: PlaceKey, at time: Date) -> Bool {
         let stretch = trace.stretch(at: time)
         // Riding means on a bicycle or a scooter.

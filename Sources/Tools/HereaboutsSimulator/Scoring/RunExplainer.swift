@@ -77,8 +77,8 @@ struct RunExplainer {
     private func explainSilence(at pass: GroundTruth.Pass, during visit: ClosedRange<Date>) -> (Verdict.Kind, String) {
         let decisions = decisions(about: pass.key, around: visit)
 
-        // The engine knew that the reader was there, and chose to say nothing. Decisions that it could not confirm the
-        // reader's presence (`notThere` and `noFix`) do not count.
+        // The engine knew that the reader was there, and chose to say nothing. The reasons `notThere` and `noFix` are
+        // passed over, since they mean that it could not confirm the reader's presence.
         if let decision = decisions.last(where: { $0.reason != .notThere && $0.reason != .noFix }) {
             // If it kept quiet because it took a walker to be riding, that is a miss.
             let misjudgedTravel = decision.reason.isAboutTravel && pass.isEncounter
@@ -132,8 +132,10 @@ struct RunExplainer {
 
     /// Rebuilds the app's record of past alerts as it was at a time, with only those that could hold one story back.
     ///
-    /// Those are the story's own alerts, and the latest of any story: enough to fill the daily cap, and at least one,
-    /// since the gap between alerts is measured from the last.
+    /// Two sets of alerts are kept:
+    /// - all of the story's own;
+    /// - the latest alerts of any story, as many as the daily cap allows. Even with no cap the very latest is kept,
+    /// since the gap between alerts is measured from it.
     private func ledger(at time: Date, forStory storyID: String) -> Ledger {
         // `partitionPoint` gives the index of the first element that passes the test.
         let pastCount = run.alerts.partitionPoint { $0.time > time }

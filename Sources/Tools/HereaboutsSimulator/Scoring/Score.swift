@@ -5,8 +5,9 @@ import HereaboutsText
 /// How well a strategy (our own engine, or an imitation of another app) did in one or more simulated runs, and at what
 /// cost. The simulator and the benchmarks print it.
 ///
-/// An *encounter* is a story whose place the reader was inside on foot for long enough to deserve an alert. A *good*
-/// alert is one that came on foot or still, at or beside its place. ``GroundTruth`` has the exact rules.
+/// An *encounter* is a story whose place the reader was inside on foot for long enough to deserve an alert. An alert is
+/// *good* if the reader was on foot or standing still when it came, and was at or beside its place. ``GroundTruth`` has
+/// the exact rules.
 package struct Score: Equatable, Sendable {
     private static let secondsPerHour = 3600.0
 
@@ -32,7 +33,7 @@ package struct Score: Equatable, Sendable {
     /// Creates the score of no runs.
     package init() {}
 
-    /// Scores one run against the truth of its day: where the reader really went, and how.
+    /// Scores one run by comparing its alerts with where the simulated reader really went, and by what means.
     package init(_ run: Run, against truth: GroundTruth) {
         add(run, against: truth)
     }

@@ -71,8 +71,8 @@
         private static func startTimer(at time: Date, _ work: @escaping @MainActor () -> Void) -> Platform.Cancel {
             let task = Task { @MainActor in
                 let seconds = min(max(0, time.timeIntervalSinceNow), maxTimerSeconds)
-                // `ContinuousClock` goes on while the phone sleeps. `Task.sleep(for:)` is avoided because it is
-                // reported to abort in optimised builds.
+                // `ContinuousClock` goes on while the phone sleeps. `Task.sleep(for:)` is avoided because others
+                // have reported that it crashes in optimised builds.
                 try await ContinuousClock().sleep(until: .now + .seconds(seconds), tolerance: nil)
                 guard !Task.isCancelled else { return }
                 work()

@@ -13,7 +13,7 @@
         private let host: AppHost
         /// Passes an event to the runtime.
         private let sendEvent: (Event) -> Void
-        /// Cancels the timer that was last set. Nil if none was, or if it has been cancelled.
+        /// Cancels the timer that was last set. Nil if no timer has been set, or if the last one has been cancelled.
         private var cancelTimer: Platform.Cancel?
 
         init(host: AppHost, sendEvent: @escaping (Event) -> Void) {

@@ -13,6 +13,7 @@
     /// adapter there too. That makes the `@preconcurrency` conformances safe, though neither protocol names an actor.
     @MainActor
     final class LocationAdapter: NSObject, @preconcurrency LocationPort, @preconcurrency CLLocationManagerDelegate {
+        /// Called whenever the manager reports on the location permission, even if the permission has not changed.
         var didChangeAuthorization: () -> Void = {}
         /// Set if the app uses `CLMonitor`, which then takes all new regions. Regions that were given to the manager at
         /// an earlier launch stay with it until the engine removes them.

@@ -18,6 +18,7 @@
         /// The callers who are waiting. A caller who comes while a prompt is showing waits for that prompt, and causes
         /// no second one.
         private var waiters: [CheckedContinuation<Void, Never>] = []
+        /// The status when the latest prompt was requested. Nil until the first request.
         private var statusBeforePrompt: CLAuthorizationStatus?
         private var cancelTimeout: Platform.Cancel?
 

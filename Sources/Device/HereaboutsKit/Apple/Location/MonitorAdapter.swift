@@ -13,7 +13,7 @@
     final class MonitorAdapter: ConditionMonitor {
         private typealias Change = @MainActor (CLMonitor) async -> Void
 
-        /// A name with anything but letters and digits would crash the app.
+        /// `CLMonitor` crashes the app if its name has anything but letters and digits.
         private static let monitorName = "Hereabouts"
 
         /// The regions that are watched, counting changes that are still queued. It is nil until the monitor has been
@@ -160,6 +160,7 @@
             let id = event.identifier
             let hasFailed = event.state == .unmonitored || event.conditionLimitExceeded || event.conditionUnsupported
             if hasFailed {
+                // iOS is not watching the region, so it must not stay in `regionIDs`.
                 remove(id)
                 sendEvent(.regionFailed(id))
             } else if Region.isHorizon(id), event.state == .unsatisfied {

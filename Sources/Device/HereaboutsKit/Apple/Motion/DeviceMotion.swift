@@ -12,8 +12,8 @@
     /// for try await total in motion.steps(from: midnight) { print(total.count) }
     /// ```
     ///
-    /// It needs `NSMotionUsageDescription`, and prompts only when asked to. It is independent of the `Hereabouts`
-    /// class, so an app can use it without the SDK's alerts.
+    /// The app's Info.plist must have `NSMotionUsageDescription`. Only ``requestAuthorization()`` prompts the user for
+    /// permission. This class is independent of the `Hereabouts` class, so an app can use it without the SDK's alerts.
     @MainActor
     public final class DeviceMotion: MotionSource {
         /// A stream that is being read, with what to do to it when the app returns to the foreground.
@@ -36,8 +36,9 @@
 
         /// What is taken from the app's process, such as its Info.plist and clock. Tests replace it.
         private let host: AppHost
-        // These two answer one-off queries, and the adapter also handles the permission. Each stream makes its own
-        // adapter or pedometer, since Core Motion's activity manager and pedometer each have only one live handler.
+        // The adapter wraps Core Motion's activity manager, and handles the permission. This adapter and this pedometer
+        // answer one-off queries. Each stream makes its own, since an activity manager or a pedometer can have only one
+        // live handler.
         private lazy var adapter = MotionAdapter(host: host)
         private lazy var pedometer = CMPedometer()
         /// Reports when the app returns to the foreground. It is never read, and is stored only to keep it alive.
@@ -86,7 +87,7 @@
                 continuation.yield(activity)
             }
             // Only the current activity matters, so there is nothing to catch up on after time in the background.
-            track(continuation, refresh: {}, stop: { liveAdapter.setActivityUpdates(on: false) })
+            registerOpenStream(continuation, refresh: {}, stop: { liveAdapter.setActivityUpdates(on: false) })
             liveAdapter.setActivityUpdates(on: true)
             return stream
         }
@@ -121,7 +122,7 @@
             let yieldTotal = makeTotalHandler(for: continuation)
             let queryTotal = { [self] in querySteps(from: start, to: host.now(), completion: yieldTotal) }
             let livePedometer = CMPedometer()
-            track(continuation, refresh: queryTotal, stop: { livePedometer.stopUpdates() })
+            registerOpenStream(continuation, refresh: queryTotal, stop: { livePedometer.stopUpdates() })
             livePedometer.startUpdates(from: start) { @Sendable data, _ in
                 let total = data.map { Steps($0) }
                 onMain { yieldTotal(total) }
@@ -182,7 +183,7 @@
         // MARK: Open streams
 
         /// Lists a stream as open, and keeps this source alive, until the stream ends. Then it calls `stop`.
-        private func track<Value>(
+        private func registerOpenStream<Value>(
             _ continuation: AsyncThrowingStream<Value, any Error>.Continuation, refresh: @escaping () -> Void,
             stop: @escaping @MainActor @Sendable () -> Void
         ) {

@@ -89,6 +89,8 @@
             completion: @escaping @MainActor @Sendable ([MotionActivity]) -> Void
         ) {
             let pastEnd = min(host.now(), end)
+            // The second `to:` is the queue on which Core Motion calls the handler. `onMain` runs work on the main
+            // actor.
             manager.queryActivityStarting(from: min(start, pastEnd), to: pastEnd, to: .main) { @Sendable readings, _ in
                 let activities = (readings ?? []).map { MotionActivity($0) }
                 onMain { completion(activities) }

@@ -73,6 +73,7 @@
             }
         }
 
+        /// Stops waiting for every image. The downloads themselves go on, but their results are ignored.
         func cancelAll() {
             for id in Array(timeouts.keys) {
                 stopWaiting(for: id)

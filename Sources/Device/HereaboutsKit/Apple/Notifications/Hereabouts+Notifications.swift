@@ -5,8 +5,8 @@
 
     // An app has only one notification delegate, so the SDK does not set its own. Instead, the app's delegate passes
     // notifications on to the SDK through these calls. "Ours" means one that the SDK or its server sent about a story.
-    // Both have an identifier that starts with `hereabouts.`, since iOS takes a push's identifier from a header that
-    // the server sets.
+    // Either kind has an identifier that starts with `hereabouts.`. For a push, iOS takes the identifier from a header
+    // that the server sets.
     extension Hereabouts {
         /// Acts on a tap or an action if the notification is one of ours. Call it from your notification delegate's
         /// `userNotificationCenter(_:didReceive:withCompletionHandler:)`, on any thread.
@@ -45,6 +45,7 @@
         /// UNUserNotificationCenter.current().delegate = hereabouts.notificationDelegate
         /// ```
         public var notificationDelegate: any UNUserNotificationCenterDelegate {
+            // The notification centre holds its delegate weakly, so one is made at first use and kept here.
             if let delegate = retainedNotificationDelegate as? NotificationDelegate { return delegate }
             let delegate = NotificationDelegate(hereabouts: self)
             retainedNotificationDelegate = delegate

@@ -39,8 +39,8 @@
         /// Converts the two members of a push that the SDK reads: its own (`DealPush.key`, which is "hereabouts"), and
         /// Apple's `aps`.
         ///
-        /// A push without the SDK's member gives an empty object. One that cannot be converted gives an object whose
-        /// member is `false`, so that it still counts as the SDK's, and is then refused as malformed.
+        /// A push without the SDK's member gives an empty object. A push that has the member but cannot be converted
+        /// gives `{"hereabouts": false}`, so that it still counts as the SDK's, and is then refused as malformed.
         init(pushUserInfo userInfo: [AnyHashable: Any]) {
             guard let sdkMember = userInfo[DealPush.key] else {
                 self = [:]

@@ -90,7 +90,8 @@
         /// Adds the SDK's categories, which give alerts their buttons, to the app's own.
         ///
         /// Setting categories replaces them all, so it is done only if the SDK's are missing or out of date. Do not
-        /// call this at launch, when the app could be setting its own between this read and this write.
+        /// call this at launch, when the app could be setting its own after this method has read the categories and
+        /// before it writes them. The app's would then be lost.
         func registerCategories() {
             let readLaterTitle = configuration.readLaterTitle
             let muteTitle = configuration.muteTitle
@@ -111,8 +112,8 @@
             let posting = Posting(
                 story: story, isSilent: isSilent, startedAt: host.now(), delaySeconds: afterSeconds,
                 onFailure: onFailure)
-            // Fetching an image tells its host where the phone is, so a remote one is used only if the app has opted
-            // in.
+            // Fetching an image tells the image's web server where the phone is, so a remote image is used only if the
+            // app has opted in.
             if let url = story.image, url.isFileURL || configuration.fetchesImages {
                 post(posting, withImageAt: url)
             } else {
@@ -130,8 +131,8 @@
             add(request, onFailure: onFailure)
         }
 
-        /// Leaves a text-only *fallback* with the system, on a timer, so that a kill during the download costs only the
-        /// image. The real alert has the same identifier, and so replaces the fallback.
+        /// Posts the fallback (see ``Posting``), downloads the image, and then posts the full alert. The full alert has
+        /// the same identifier, and so replaces the fallback.
         private func post(_ posting: Posting, withImageAt url: URL) {
             // The fallback is taken to be in place, unless the centre answers that it has refused it.
             var hasFallback = true
@@ -211,6 +212,8 @@
             guard !storyIDs.isEmpty else { return }
             cancelPendingAlerts(of: storyIDs)
             let alertIdentifiers = storyIDs.flatMap(StoryNotification.possibleAlertIdentifiers)
+            // A notification that a location trigger has shown is cleared too. A trigger that is still pending is left
+            // for `removeTriggers(of:)`.
             let triggerIdentifiers = storyIDs.map(StoryNotification.triggerIdentifier)
             center.removeDeliveredNotifications(withIdentifiers: alertIdentifiers + triggerIdentifiers)
         }

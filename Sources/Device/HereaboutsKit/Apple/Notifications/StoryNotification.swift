@@ -16,6 +16,7 @@
         /// The notification category of an alert that has the "mute" button too, because its story has a *topic* to
         /// mute: the first of the story's own categories, such as "crime".
         private static let topicCategoryID = "hereabouts.story-with-topic"
+        /// Starts the identifier of a *trigger*: a notification that iOS shows by itself on entering a story's place.
         private static let triggerPrefix = "hereabouts.trigger."
         /// The key in `userInfo` whose value is the ``StoredStory``, as JSON text.
         private static let storyKey = "hereabouts.story.v1"
@@ -33,7 +34,7 @@
             [DealPush.collapseID(for: id), DealPush.alertPrefix + id]
         }
 
-        /// Returns the identifier of the notification that iOS shows by itself on entering a story's place.
+        /// Returns the identifier of a story's trigger.
         static func triggerIdentifier(ofStory id: String) -> String {
             triggerPrefix + id
         }

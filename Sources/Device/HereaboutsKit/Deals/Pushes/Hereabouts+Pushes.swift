@@ -50,6 +50,7 @@ extension Hereabouts: PushHandlerDelegate {
         // in the history already is not added twice.
         guard story.isDeal, !notebook.contents.hasAlert(ofStory: story.id) else { return }
         recordAlert(of: story, at: sent)
+        // `receive` passes an event on to the engine.
         receive(.dealPushed(story: story.id, sent: sent))
     }
 

@@ -63,8 +63,8 @@ final class PushHandler {
         case finished
     }
 
-    /// The push is answered by this time, finished or not. iOS allows 30 seconds, but counts them from before the app's
-    /// launch, so some are kept in hand.
+    /// The completion is called within this time, whether or not the work has finished. iOS allows 30 seconds, but
+    /// counts them from before the app's launch, so this leaves a margin.
     private static let deadlineSeconds = 24.0
 
     private let push: DealPush

@@ -82,6 +82,7 @@ final class InstallRegistrar {
         guard !isAwaitingReply, !isBackingOff else { return }
 
         if delegate.takesDeals {
+            // Nothing is due if there is no device token yet, or if the server's copy is good enough.
             guard let registration = delegate.makeRegistrationBuilder()?.registrationIfDue() else { return }
             // The install is stored before it is sent, so that the server never has one that the phone cannot delete.
             let install = notebook.contents.deals.install ?? DealState.Install(createdAt: work.now)
@@ -128,7 +129,8 @@ final class InstallRegistrar {
 
     private func send(_ request: Request, for install: DealState.Install) {
         guard let url = url(of: install) else { return }
-        // `Download` is the SDK's type for any HTTP request, uploads included.
+        // `Download` is the SDK's type for any HTTP request, uploads included. The secret proves to the server that the
+        // request comes from this install.
         let httpRequest =
             switch request {
             case .register(let registration):
@@ -150,8 +152,8 @@ final class InstallRegistrar {
 
     private func handle(_ reply: Download.Reply?, to request: Request, for install: DealState.Install, sentAt: Date) {
         guard notebook.contents.deals.install == install else {
-            // The SDK was erased while the request was on its way. The install's deletion from the server was put off
-            // until this reply came, and can now be sent.
+            // The SDK's records were erased while the request was on its way. The install's deletion from the server
+            // was put off until this reply came, and can now be sent.
             sendPendingDeletions()
             return
         }
@@ -200,6 +202,7 @@ final class InstallRegistrar {
     private func reportPushes(listedIn reply: Download.Reply) {
         guard let json = try? JSONValue(reply.body), let pushes = json["pushed"]?.elements else { return }
         for push in pushes {
+            // A deal is a kind of story, so its id comes under "story".
             guard let dealID = push["story"]?.text else { continue }
             guard let sent = try? JSONFields(push).required("sent", .time) else { continue }
             delegate?.serverDidPushDeal(dealID, sent: sent)

@@ -37,6 +37,7 @@ final class PendingDeletions {
     private static let retrySeconds = 5 * 60.0
 
     private let file: StoredFile
+    /// Gives access to the network and the clock, and keeps the app awake during a request.
     private let work: BackgroundWork
     private var lastAttemptAt = Date.distantPast
     /// Set once the file has been found to be empty, so that later calls of ``sendIfDue(retry:)`` need not read it.
@@ -47,8 +48,8 @@ final class PendingDeletions {
         self.work = work
     }
 
-    /// Adds an install to the queue. The next ``sendIfDue(retry:)`` sends it. A queue that cannot be read is
-    /// replaced.
+    /// Queues an install, which the next ``sendIfDue(retry:)`` asks the server to delete. A queue that cannot be read
+    /// is replaced.
     func add(_ installURL: URL, secret: String) throws(StorageError) {
         var contents = (try? read()) ?? FileContents()
         contents.deletions.append(Deletion(installURL: installURL, secret: secret))

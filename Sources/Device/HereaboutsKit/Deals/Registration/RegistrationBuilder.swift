@@ -83,6 +83,7 @@ struct RegistrationBuilder {
 
         // In a vehicle, changes are normally reported less often. But a phone that takes visible pushes reports at
         // once, so that the server forgets where the reader last was on foot, and does not push an alert to a driver.
+        // `dailyPushes` is the most visible pushes that the server may send in a day.
         let takesVisiblePushes = registration.dailyPushes != 0
         let mayDelay = engine.state.travel == .inVehicle && !takesVisiblePushes
         if mayDelay, age < Self.vehicleUpdateSeconds { return false }
@@ -131,6 +132,8 @@ struct RegistrationBuilder {
         // The ledger is the engine's record of past alerts.
         let ledger = engine.state.ledger
         if engine.state.conditions.mayNotify {
+            // The server counts only its pushes to the phone's present install id. `pushesAllowed` subtracts any that
+            // came today before that id was made.
             let installedAt = notebook.deals.install?.createdAt ?? now
             registration.dailyPushes = ledger.pushesAllowed(under: policy, in: timeZone, at: now, since: installedAt)
         }
@@ -171,9 +174,11 @@ struct RegistrationBuilder {
         }
     }
 
-    /// Returns category names as the server compares them, cut to the length and the number that it takes.
+    /// Returns the names of categories or publishers as the server compares them, cut to the length and the number that
+    /// it takes.
     private static func topicList(_ names: Set<String>) -> [String] {
-        // `topic` trims a name and puts it in lower case. The cut is by scalars, since one character may have many.
+        // `topic` trims a name and puts it in lower case. The first `prefix` counts characters. One character may have
+        // many scalars, so the second applies the real limit, in scalars.
         let topics = names.map { String($0.topic.prefix(maxTopicLength).unicodeScalars.prefix(maxTopicLength)) }
         return Array(topics.sorted().prefix(Registration.maxListEntries))
     }

@@ -13,6 +13,7 @@ import HereaboutsWire
 /// alerts. This class never uses the network. The *host* is the web server that the files came from. It *confirms* a
 /// file by sending it, or by answering that the cached copy is still current.
 final class CachedCatalog {
+    /// Where the files are downloaded from.
     let source: Source
     /// The most that the cached files may take up.
     let limitBytes: Int
@@ -24,6 +25,7 @@ final class CachedCatalog {
     /// How many downloads have brought something new since launch.
     private(set) var changedDownloadCount = 0
 
+    /// The storage in which `cache` keeps its files.
     private let files: any CachePort
     private let timeZone: TimeZone
     /// The parsed stories of each file that the engine is using. A file's entry is removed when a new copy is
@@ -56,8 +58,9 @@ final class CachedCatalog {
 
     // MARK: Reading
 
-    /// Loads the stories round a point into memory, in place of any others, and returns them. It returns nil if they
-    /// are in memory already. `point` is nil if the phone's position is not known yet.
+    /// Loads the stories round a point into memory, in place of any others, and returns them as a ``Library``, which
+    /// also indexes their places for the engine. Returns nil if they are in memory already. `point` is nil if the
+    /// phone's position is not known yet.
     func loadLibrary(around point: Coordinate?) -> Library? {
         let needed = layout.neededResources(around: point)
         let isAnyMissing = needed.contains { storiesInMemory[$0] == nil }
@@ -107,7 +110,8 @@ final class CachedCatalog {
         if resource == .config {
             config = readConfig()
         }
-        // A tile with no stories is stored as an empty file. That is a change only if it replaces one that had stories.
+        // A tile with no stories is stored as an empty file. That counts as a change only if the copy in memory had
+        // stories.
         let hadStories = storiesInMemory[resource]?.isEmpty == false
         if !data.isEmpty || hadStories {
             storiesInMemory[resource] = nil
@@ -151,13 +155,13 @@ final class CachedCatalog {
     /// Joins several files' stories, and leaves out those that were taken down. A story that is in two tiles takes its
     /// text from the tile that the host confirmed most recently.
     private func merge(_ storiesByResource: [Resource: [Story]], inOrder resources: [Resource]) -> [Story] {
-        let newestFirst = resources.sorted { checkTime(of: $0) > checkTime(of: $1) }
+        let newestFirst = resources.sorted { lastConfirmed(of: $0) > lastConfirmed(of: $1) }
         // Where two copies of a story disagree, `TilePage.merge` keeps the first.
         let merged = TilePage.merge(newestFirst.flatMap { storiesByResource[$0] ?? [] })
         return merged.filter { !config.hasTakenDown(story: $0.id) }
     }
 
-    private func checkTime(of resource: Resource) -> Date {
+    private func lastConfirmed(of resource: Resource) -> Date {
         cache.index[resource]?.checkedAt ?? .distantPast
     }
 }

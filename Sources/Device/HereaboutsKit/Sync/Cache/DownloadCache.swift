@@ -36,7 +36,8 @@ final class DownloadCache {
         _ = files.write(data, to: Self.indexFileName)
     }
 
-    /// Decodes a resource's file. Returns nil if there is none, and forgets a file that is lost or damaged.
+    /// Decodes a resource's file. Returns nil if there is none, as for an empty tile or an evicted file. A file that is
+    /// lost or damaged also gives nil, and is forgotten.
     func read<Value>(_ resource: Resource, decode: (Data) throws -> Value) -> Value? {
         guard let entry = index[resource], entry.byteCount > 0 else { return nil }
         if let data = files.read(resource.cacheKey), let value = try? decode(data) {

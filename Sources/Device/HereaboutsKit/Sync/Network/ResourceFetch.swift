@@ -56,12 +56,13 @@ package struct ResourceFetch {
     }
 
     let resource: Resource
+    /// Gives the address of each resource.
     let source: Source
     let network: any NetworkPort
     /// The size of the cache. A resource that is larger is refused.
     let limitBytes: Int
-    /// Whether a tile that the host does not have counts as empty, and not as a failure. That is so if the publisher
-    /// does not list which tiles exist.
+    /// Whether a tile that the host does not have counts as empty, and not as a failure. The caller sets this if the
+    /// publisher does not list which tiles exist.
     var treatsMissingTileAsEmpty = false
 
     /// Reads the stories in the bytes that a `ResourceFetch` gave: a GeoJSON file, or a JSON array of pages.
@@ -101,7 +102,7 @@ package struct ResourceFetch {
         let body = try body(of: reply)
         switch resource {
         case .config:
-            // It is parsed here only to prove that it can be.
+            // The config is parsed here only to check that it is valid.
             _ = try PublisherConfig(JSONValue(body))
             completion(.downloaded(body, etag: reply?.etag))
         case .places:
@@ -126,6 +127,8 @@ package struct ResourceFetch {
         let firstPage = try TilePage(JSONValue(firstBody))
         guard firstPage.number == 1 else { throw FieldError("a page came in another's place") }
         let pageCount = firstPage.count
+        // Taking every page to be as large as the first lets an oversized resource be refused before the rest is
+        // fetched.
         let estimatedBytes = pageCount * firstBody.count
         guard estimatedBytes <= limitBytes else { throw FieldError("a tile is larger than the cache") }
 

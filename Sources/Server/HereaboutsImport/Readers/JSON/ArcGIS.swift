@@ -14,8 +14,8 @@ enum ArcGIS {
         collection["features"]?.elements?.first?["attributes"] != nil
     }
 
-    /// The coordinate system that a collection states, as the conversion program GDAL takes it. Nil if it states none,
-    /// or plain degrees.
+    /// The coordinate system that a collection states, in a form that can be given to GDAL, the program that converts
+    /// coordinates. Nil if the collection states none, or is in longitude and latitude already.
     static func systemToConvert(of collection: JSONValue) throws(FieldError) -> String? {
         let firstGeometry = collection["features"]?.elements?.first?["geometry"]
         guard let reference = collection["spatialreference"] ?? firstGeometry?["spatialreference"] else { return nil }
@@ -25,8 +25,9 @@ enum ArcGIS {
             return try CoordinateSystem.codeToConvert(from: code)
         }
 
-        // A system with no code is defined in well-known text. Only text that starts as such a definition does is
-        // passed on, since GDAL would take any other text for the name of a file to open.
+        // A system with no code is defined in well-known text (WKT), a standard notation. An upload must not make the
+        // server open other files, so two things are refused: text that is not WKT, which GDAL would take for a file's
+        // name, and a definition that itself names a file.
         guard let definition = reference["wkt"]?.text else { return nil }
         let isDefinition = definition.hasPrefix("PROJCS[") || definition.hasPrefix("GEOGCS[")
         guard isDefinition, !GDAL.refersToOtherFiles(definition) else {

@@ -28,6 +28,7 @@ struct ArcGISRing {
         let pointCount = rings.reduce(0) { $0 + $1.points.count }
         guard pointCount <= mostPoints else { throw FieldError("its rings have more than \(mostPoints) points") }
 
+        // An outline's area is negative, so the greatest signed area belongs to the smallest outline.
         let outlinesFromSmallest = rings.filter { $0.signedArea < 0 }.sorted { $0.signedArea > $1.signedArea }
         let holesFromLargest = rings.filter { $0.signedArea >= 0 }.sorted { $0.signedArea > $1.signedArea }
         var polygons = outlinesFromSmallest.map { [$0] }

@@ -10,9 +10,9 @@ enum FeatureCollections: JSONFormatReader {
         guard let firstLayer = layers.first else { return nil }
 
         var records = Records(file: document.file.name, format: format(of: document, firstLayer: firstLayer))
-        // Messages name a feature by its row number. That is its line in the file, if it is in the root object's list
-        // "features" and has a line to itself. Otherwise the features are counted from 1, and with several layers the
-        // count carries on from one layer to the next.
+        // Messages name a feature by its row number, which is one of these:
+        // - Its line in the file, if the only layer is the root's list "features", and each feature starts a new line.
+        // - Otherwise its count from 1. With several layers, the count carries on from one layer to the next.
         let listName = layers.count == 1 ? "features" : nil
         for layer in layers {
             let statedSystem = try statedSystem(of: layer, in: document)
@@ -28,6 +28,7 @@ enum FeatureCollections: JSONFormatReader {
                     records.addFeature(feature, line: rowNumber, layer: layer.name, system: system)
                 }
             }
+            // A uMap layer can have a web address in place of its features.
             if layer.isFetchedFromElsewhere {
                 records.note("its layer \((layer.name ?? "").quoted) is fetched from elsewhere, and was not followed")
             }

@@ -2,7 +2,8 @@ import HereaboutsText
 
 /// One list of GeoJSON's or ArcGIS's features, for ``FeatureCollections`` to read. A saved map may have several.
 struct FeatureLayer {
-    /// Layers are searched for to this depth, since a saved map has them in groups, inside a list or two.
+    /// How many levels of nested objects and lists are searched for layers. A saved map may keep its layers in groups,
+    /// several levels down.
     private static let deepestSearch = 6
     /// A longer list is taken to hold records and not layers, and is not searched.
     private static let mostLayersInList = 200
@@ -19,7 +20,7 @@ struct FeatureLayer {
 
     /// Whether the layer has a web address in place of its features, as a layer from the online map editor uMap can.
     var isFetchedFromElsewhere: Bool {
-        // A key in lower case matches a member in any case, so this finds uMap's "remoteData".
+        // `JSONValue`'s subscript ignores case when the key is in lower case, so this finds uMap's "remoteData".
         Self.uMapSettings(of: collection)?["remotedata"]?["url"]?.nonEmptyText != nil
     }
 
@@ -38,8 +39,8 @@ struct FeatureLayer {
         guard layers.isEmpty else { return layers }
         guard geometryMemberNames.contains(where: { root[$0] != nil }) else { return [] }
 
-        // If the document also has a plain list of places, its own geometry is only the map's centre. Giving no layers
-        // leaves that list to ``PlainJSON``.
+        // If the document does not call itself a Feature, and also has a plain list of places, its own geometry is
+        // taken to be only the map's centre. Giving no layers leaves that list to ``PlainJSON``.
         let isFeature = root["type"]?.text == "Feature"
         if !isFeature, RecordList.all(in: root).contains(where: \.hasPositions) { return [] }
         return [FeatureLayer(name: nil, features: [root], collection: root)]

@@ -3,10 +3,10 @@ import HereaboutsWire
 
 // Turns JSON values into the text of cells, for the readers of JSON formats.
 extension JSONValue {
-    /// Under these names, web maps mostly write a pair of numbers with the latitude first.
+    /// The names of members in which web maps mostly write a position with the latitude first.
     static let latitudeFirstNames: Set = ["location", "position", "coords", "gps"]
     /// Objects inside a record become cells to this depth, which gives names of up to three parts, such as
-    /// `venue.location.lat`.
+    /// `venue.location.lat`. Deeper objects are left out.
     private static let deepestFlattening = 2
 
     /// The value's text. Nil if it has none, or that is empty.
@@ -55,6 +55,7 @@ extension JSONValue {
     /// The text of a member that is not an object. The items of a list are joined by semicolons, unless they are a pair
     /// of numbers.
     private func cellText(named key: String) -> String? {
+        // `elements` is nil unless the value is a list. A list's `text` is its items, joined by semicolons.
         guard let elements else { return text }
         // Publishing systems list a story's categories as objects.
         let names = elements.compactMap { ($0["name"] ?? $0["title"] ?? $0["text"])?.text }

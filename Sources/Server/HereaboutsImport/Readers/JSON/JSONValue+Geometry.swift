@@ -36,7 +36,7 @@ extension JSONValue {
 
     /// The geometry with its longitudes brought back into range, if it is a polygon that starts beyond 180°. A web map
     /// gives such polygons after a pan round the world. Any other geometry is returned as it is. ``Location`` unwraps a
-    /// lone point itself, and records that it did so that the point can be checked against the other places.
+    /// lone point itself, and marks it as unwrapped. That lets the point be checked against the other places.
     var unwrappingPolygons: JSONValue {
         guard self["type"]?.text?.lowercased().hasSuffix("polygon") == true else { return self }
         guard let longitude = firstPosition?.x, Degrees.isWrapped(longitude: longitude) else { return self }

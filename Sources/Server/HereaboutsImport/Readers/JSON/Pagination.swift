@@ -10,6 +10,7 @@ struct Pagination {
         "total", "totalcount", "totalitems", "totalfeatures", "totalresults", "totalelements", "totalrecords",
         "numbermatched", "numfound", "nhits", "found", "odatacount",
     ]
+    /// What APIs call the number of pages.
     private static let pageCountNames: Set = ["pages", "totalpages", "pagecount", "lastpage", "numpages"]
     /// What APIs call a link or a token for the next page, or a flag that says that there is one.
     private static let nextPageNames: Set = [
@@ -18,7 +19,7 @@ struct Pagination {
     ]
     /// Under one of the `nextPageNames`, these values say that there is no next page.
     private static let negativeValues: Set = ["", "false", "0"]
-    /// Members are searched to this depth, which reaches `metadata.resultset.count`.
+    /// Members are searched to this depth, which reaches a count as deep as `metadata.resultset.count`.
     private static let deepestSearch = 3
 
     /// The number of records on all pages. Nil if the document does not say.
@@ -50,9 +51,10 @@ struct Pagination {
     /// Looks at the members of an object and of the objects in it, but not at anything in a list.
     private mutating func search(_ object: JSONValue, depth: Int) {
         guard case .object(let members) = object, depth <= Self.deepestSearch else { return }
-        // A lone feature's properties are data, whatever they are called.
+        // A GeoJSON feature's properties describe a place and not the pages, even if one is called "total" or "count".
         guard object["type"]?.text != "Feature" else { return }
         for (name, value) in members {
+            // `fieldName` keeps only the letters and digits, in lower case.
             readMember(named: name.fieldName, value: value)
             search(value, depth: depth + 1)
         }

@@ -8,6 +8,7 @@ enum PlainJSON: JSONFormatReader {
         guard let list = lists.first else { return nil }
 
         var records = Records(file: document.file.name, format: .json)
+        // Messages name a row by its line in the file if it has a line of its own, and otherwise by a count from 1.
         let rowNumbers = document.rowNumbers(of: list.items, inListNamed: list.name)
         for (item, rowNumber) in zip(list.items, rowNumbers) {
             // `addFeature` makes a row of any object, not only of a GeoJSON feature. Plain JSON has no map layers, and
@@ -31,6 +32,7 @@ enum PlainJSON: JSONFormatReader {
     /// The name of a member such as `"location": [48.86, 2.36]`, in which either number could be the latitude.
     private static func nameOfAmbiguousPair(in item: JSONValue) -> String? {
         guard case .object(let members) = item else { return nil }
+        // `latitudeFirstNames` are the names, such as "location" and "gps", under which a pair is read latitude first.
         for (name, value) in members where JSONValue.latitudeFirstNames.contains(name.fieldName) {
             guard let pair = value.elements, pair.count == 2 else { continue }
             if pair.allSatisfy(couldBeLatitude) { return name }

@@ -41,6 +41,7 @@ struct RecordList {
         } else {
             lists = search(root, path: [])
         }
+        // Lists of metadata are dropped, unless the document has no other lists.
         let dataLists = lists.filter { !metadataNames.contains($0.name.lowercased()) }
         if !dataLists.isEmpty { lists = dataLists }
 
@@ -59,6 +60,7 @@ struct RecordList {
     /// If the items are a map's layers, each with a list of named places, one list of all those places.
     private func placesInLayers() -> RecordList? {
         guard let layer = items.first, case .object(let members) = layer else { return nil }
+        // An object's members have no order, so they are sorted to make every run choose the same list.
         let sortedMembers = members.sorted { $0.key < $1.key }
         guard let key = sortedMembers.first(where: { Self.isListOfNamedPlaces($0.value) })?.key else { return nil }
         // An item that has a blurb, a link or a date is a story with a list of its places, and not a layer. Such items
@@ -107,6 +109,7 @@ struct RecordList {
     /// Whether an item has a member whose name suggests one of `fields`. Nested members count too, since `cells` lists
     /// them under names such as `location.lat`.
     private static func hasMember(_ item: JSONValue, forAnyOf fields: Set<PlaceField>) -> Bool {
+        // A file may have only `mostColumns` columns, so any members beyond that number are not examined.
         item.cells.prefix(Records.mostColumns).contains { cell in
             guard let match = ColumnNames.match(for: cell.name) else { return false }
             return fields.contains(match.field)

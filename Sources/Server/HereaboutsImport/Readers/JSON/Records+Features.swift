@@ -15,13 +15,14 @@ extension Records {
             return
         }
         let cells = Self.cells(ofFeature: feature) + [NamedCell("layer", layer)]
-        // An object may have several members that are geometries. Only one is read, by preference "geometry".
+        // Only one geometry is read: the member "geometry", or the object itself, or else a member of another name.
         let geometry = feature.firstGeometry.map { Geometry(geoJSON: $0, system: system) }
         addRow(line: line, cells, geometry: geometry)
     }
 
-    /// Adds the lines of GeoJSON that ``GDAL`` (an outside toolkit for map data) wrote for one layer of a GIS file.
-    /// Such a file has no lines of its own, so messages name a feature by its number in the whole file.
+    /// Adds the features that ``GDAL`` (an outside toolkit for map data) wrote for one layer of a GIS file. Each of
+    /// `lines` is one feature in GeoJSON. The GIS file itself has no line numbers, so messages name a feature by its
+    /// number in the whole file.
     mutating func addFeatures(fromGDAL lines: [Substring], layer: String) throws(InputError) {
         for line in lines {
             let feature = try JSONValue(parsing: String(line), file: file)

@@ -8,8 +8,8 @@ enum GPX: XMLFormatReader {
     static func records(in xml: XML) throws(InputError) -> Records {
         var records = Records(file: xml.file, format: .gpx)
         var hasTrackOrRoute = false
-        // `selecting` is asked about elements by name, and those that it accepts are given whole to `onElement`. It
-        // also serves to notice a track (<trk>) or a route (<rte>). A waypoint is <wpt>.
+        // `selecting` gets the names of an element and its parent, and the elements that it accepts are given whole to
+        // `onElement`. It accepts waypoints (<wpt>), and also notices any track (<trk>) or route (<rte>).
         try xml.read(
             selecting: { name, _ in
                 if name == "trk" || name == "rte" { hasTrackOrRoute = true }

@@ -27,6 +27,7 @@ enum GeoPackage: BinaryFormatReader, ArchiveFormatReader {
         try gdal.write(data, as: workingName)
         let layers = try gdal.layersWithGeometry(in: workingName)
         guard !layers.isEmpty else { throw InputError(file: name, "this GeoPackage has no layer with positions") }
+        // Each layer takes a run of GDAL, and a file with too many is refused.
         try gdal.checkLayerCount(layers.count)
 
         var records = Records(file: name, format: .geoPackage)
@@ -37,7 +38,8 @@ enum GeoPackage: BinaryFormatReader, ArchiveFormatReader {
                 records.note("its layer \(layer.quoted) was left out. Give it a name that starts with a letter")
                 continue
             }
-            // A coordinate system that was chosen for the import overrides the one that the file states.
+            // A coordinate system that was chosen for the import overrides the one that the file states. The layer's
+            // name, as an argument, makes GDAL read that layer alone.
             let features = try gdal.features(in: workingName, system: options.coordinateSystem, arguments: [layer])
             try records.addFeatures(fromGDAL: features, layer: layer)
         }

@@ -14,10 +14,10 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
     /// The names that the outermost element of a KML file may have. The parser gives all names in lower case.
     static let rootNames: Set = ["kml", "document", "folder", "placemark"]
     /// A linked file inherits from at most this many containers, which bounds the work for a long chain of links.
-    private static let mostContainersOfLink = 20
+    private static let mostInheritedContainers = 20
 
     private var records: Records
-    /// The encoding that the editor chose for an archive's files. Nil to obey each file's declaration.
+    /// The encoding that the person importing chose for an archive's files. Nil to obey each file's declaration.
     private let chosenEncoding: String?
     /// The names of the archive's files that will be read. A link to any other file is reported as not followed.
     private var archivedFileNames: Set<String> = []
@@ -122,7 +122,8 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
         records.addRow(line: placemark.element.line, cells, geometry: placemark.geometry)
     }
 
-    /// Remembers where a link to another of the archive's files stands. Nothing outside the archive is ever fetched.
+    /// Remembers which containers are round a link to another of the archive's files, so that the placemarks of that
+    /// file inherit from them. Nothing outside the archive is ever fetched.
     private func addLink(_ link: XML.Element, within containers: [Container]) {
         guard let address = link.descendants(named: "href").first?.text, !address.contains("://"),
             archivedFileNames.contains(Self.fileName(of: address))
@@ -134,7 +135,7 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
         }
         // The link itself counts as the innermost container of the file that it leads to.
         let path = containers + [Container(name: link["name"]?.text, timeSpan: link["timespan"])]
-        containersByFileName[Self.fileName(of: address)] = Array(path.suffix(Self.mostContainersOfLink))
+        containersByFileName[Self.fileName(of: address)] = Array(path.suffix(Self.mostInheritedContainers))
     }
 
     private static func isContainer(_ elementName: String?) -> Bool {

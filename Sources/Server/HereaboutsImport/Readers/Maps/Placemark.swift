@@ -120,8 +120,8 @@ struct Placemark {
         return try rings.map { unwrapped(try coordinates(in: $0)) }
     }
 
-    /// Brings a ring whose longitudes are all beyond 180° back into range. A web map gives such rings after a pan round
-    /// the world.
+    /// Brings a ring whose longitudes are all beyond ±180° back into range, as from 284.84 to -75.16. A web map gives
+    /// such rings after a pan round the world.
     private static func unwrapped(_ ring: [Coordinate]) -> [Coordinate] {
         guard ring.allSatisfy({ Degrees.isWrapped(longitude: $0.longitude) }) else { return ring }
         return ring.map(\.unwrapped)

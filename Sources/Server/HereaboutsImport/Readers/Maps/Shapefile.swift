@@ -17,6 +17,7 @@ enum Shapefile: ArchiveFormatReader {
 
     /// Returns nil if the archive has no Shapefile.
     static func records(in zip: Zip, options: ImportOptions) throws(InputError) -> Records? {
+        // A stem is the path that a Shapefile's parts share, without the suffix.
         let stems = zip.entryNames(endingIn: ".shp").map { String($0.dropLast(".shp".count)) }
         guard !stems.isEmpty else { return nil }
 
@@ -30,14 +31,14 @@ enum Shapefile: ArchiveFormatReader {
         let encodingArguments = options.encoding.map { ["-oo", "ENCODING=\($0.printable)"] } ?? []
 
         var records = Records(file: zip.name, format: .shapefile)
-        for (number, stem) in stems.enumerated() {
-            // The parts are saved under a number, so that no name from the archive is used as a path.
+        for (layerIndex, stem) in stems.enumerated() {
+            // The parts are saved under the layer's index, so that no name from the archive is used as a path.
             for suffix in requiredSuffixes + optionalSuffixes {
                 guard let part = try part(stem, suffix, in: zip, options: options, notingIn: &records) else { continue }
-                try gdal.write(part, as: "\(number)\(suffix)")
+                try gdal.write(part, as: "\(layerIndex)\(suffix)")
             }
             let features = try gdal.features(
-                in: "\(number).shp", system: options.coordinateSystem, arguments: encodingArguments)
+                in: "\(layerIndex).shp", system: options.coordinateSystem, arguments: encodingArguments)
             let layerName = String(stem.split(separator: "/").last ?? "")
             try records.addFeatures(fromGDAL: features, layer: layerName)
         }
@@ -56,14 +57,14 @@ enum Shapefile: ArchiveFormatReader {
         guard suffix == projectionSuffix else { return data }
 
         // GDAL would open any file that the projection names, so such a projection is never passed on. It is not needed
-        // if the editor chose a coordinate system.
+        // if the person importing chose a coordinate system.
         if GDAL.refersToOtherFiles(String(decoding: data, as: UTF8.self)) {
             if options.coordinateSystem != nil { return nil }
             throw InputError(
                 file: zip.name,
                 "its coordinate system refers to other files. Give its code instead, such as EPSG:2272 (--crs)")
         }
-        // The projection is still passed on, but GDAL is told to use the editor's choice in its place.
+        // The projection is still passed on, but GDAL is told to use the chosen system in its place.
         if let chosenSystem = options.coordinateSystem {
             records.note("\(entry.quoted) states a coordinate system, and \(chosenSystem) was used instead")
         }

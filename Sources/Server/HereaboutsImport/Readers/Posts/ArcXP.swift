@@ -7,6 +7,7 @@ import HereaboutsText
 struct ArcXP: PostFormat {
     static let format = FileFormat.arcXP
 
+    /// The document's stories, or nil if it is not ANS. A list of them may be under either of the two names.
     static func items(in root: JSONValue) -> [JSONValue]? {
         root.posts(under: ["content_elements", "stories"], recognizedBy: isStory)
     }

@@ -1,13 +1,13 @@
 import HereaboutsText
 
-/// Reads the mobile JSON of Curatescape, a system for local history that is built on Omeka Classic. Its items have no
-/// link and no date.
+/// Reads the mobile JSON of Curatescape, a system for local history that is built on Omeka Classic. An item in that
+/// JSON has no link and no date, so the post has neither.
 struct Curatescape: PostFormat {
     static let format = FileFormat.curatescape
 
     static func items(in root: JSONValue) -> [JSONValue]? {
-        // An item is one story. A tour, which is a walk past several, has the same members as an item, and a list of
-        // its items besides.
+        // An item is one story, and a tour is a walk past several. A tour passes `isItem` too, so it is recognised
+        // first, by its list of items. Otherwise it would be read as a single story.
         if isItem(root), let items = root["items"]?.elements { return items }
         // A bare list from another system may have an item's members too, but seldom a subtitle.
         if let list = root.elements, list.first?["subtitle"] == nil { return nil }

@@ -3,9 +3,10 @@ import HereaboutsText
 
 /// Reads RSS and Atom feeds, and WordPress's export file, which is RSS with more in it.
 ///
-/// This type reads what is common to the whole feed. ``FeedItem`` reads each item, and ``WordPressExport`` the extra
-/// parts.
+/// This type reads what is common to the whole feed. ``FeedItem`` reads each item, and ``WordPressExport`` reads what
+/// only an export has, such as attachments and parent categories.
 struct Feed: XMLFormatReader {
+    /// The names that the outermost element may have. "entry" and "item" are for a file that is a single post.
     static let rootNames: Set = ["rss", "feed", "rdf", "entry", "item"]
     /// A feed needs this many posts to show that it lists them newest first. Fewer could be in that order by chance.
     private static let leastPostsToShowOrder = 5
@@ -14,6 +15,7 @@ struct Feed: XMLFormatReader {
     private var publisher: String?
     /// The address that relative links start from: the feed's site, or else where the feed was fetched from.
     private var site: URL?
+    /// The attachments and categories of a WordPress export. It stays empty for an ordinary feed.
     private var export = WordPressExport()
     private var isWordPressExport = false
 
@@ -24,8 +26,8 @@ struct Feed: XMLFormatReader {
 
         var records = Records(file: xml.file, format: feed.format(rootName: xml.rootName))
         records.addPosts(feed.completedPosts)
-        // If the feed has every post since some date, the server can withdraw the stories of later posts that it no
-        // longer lists.
+        // If the feed lists every post since some date, then a newer post that is missing from it has been retracted,
+        // and the server can withdraw that post's story.
         if !feed.isWordPressExport {
             records.completeSince = oldestDate(ifNewestFirst: feed.posts)
         }
@@ -62,6 +64,7 @@ struct Feed: XMLFormatReader {
             let address = link.text ?? link.attribute("href")
             site = address.flatMap(URL.init(webAddress:)) ?? site
         case "self":
+            // This is the feed's own address, which is used only if no other is known.
             site = site ?? link.attribute("href").flatMap(URL.init(webAddress:))
         default:
             break

@@ -12,7 +12,8 @@ struct FeedItem {
     private static let dateNames = ["pubdate", "published", "date", "updated"]
 
     let element: XML.Element
-    /// The address that relative links start from, unless an `xml:base` gives another.
+    /// The address that relative links start from, unless an `xml:base` gives another. It is the feed's web site, or
+    /// else the feed's own address. Nil if neither is known.
     let site: URL?
 
     var post: Post {
@@ -60,6 +61,7 @@ struct FeedItem {
     private var link: String? {
         let links = element.children(named: "link")
         let rssLink = links.first { $0.text != nil }
+        // In Atom, "alternate" marks the link to the article, and is what a link with no `rel` means.
         let atomLink = links.first { ($0.attribute("rel") ?? "alternate") == "alternate" }
         return (rssLink ?? atomLink).flatMap(absoluteAddress)
     }
@@ -86,6 +88,8 @@ struct FeedItem {
         return CellContent.isImage(attachment.attribute("url") ?? "")
     }
 
+    /// The address in an element's `url`, `href` or text, made absolute. One that starts with "www." is taken to name a
+    /// host, and not a relative path.
     private func absoluteAddress(in holder: XML.Element) -> String? {
         guard let address = holder.attribute("url") ?? holder.attribute("href") ?? holder.text else { return nil }
         if address.hasPrefix("www.") { return "https://" + address }

@@ -14,7 +14,7 @@ struct GeoRSS {
     private static let shapeNames = ["point", "circle", "polygon", "box", "envelope", "line", "linestring"]
     /// The number, in the EPSG register of coordinate systems, of ordinary latitude and longitude with a height added.
     /// It needs no converting.
-    private static let numberOfDegreesWithHeight = "4979"
+    private static let epsgNumberForDegreesWithHeight = "4979"
     /// A position has two coordinates. A height and one further value (a *measure*) may follow, and are ignored.
     private static let allowedDimensions = 2...4
 
@@ -35,6 +35,7 @@ struct GeoRSS {
             guard let shape = candidates.first(where: { $0.name == name }) else { continue }
             return GeoRSS(shape).geometry(radiusMeters: radiusMeters(of: item))
         }
+        // An unknown element is taken for a shape only inside <georss:where>. Elsewhere it is just part of the item.
         guard item["where"] != nil, let unknown = candidates.first else { return nil }
         return .unreadable(
             "its shape \(unknown.name.quoted) is not read. A place must be a point, a circle or a polygon")
@@ -47,7 +48,7 @@ struct GeoRSS {
         let system = systemName?.uppercased() ?? ""
         // These two names both mean ordinary degrees, but with the longitude first.
         isLongitudeFirst = CoordinateSystem.isCRS84(system) || system.hasSuffix("EPSG.XML#4326")
-        let dimensionOfSystem = system.hasSuffix(Self.numberOfDegreesWithHeight) ? 3 : nil
+        let dimensionOfSystem = system.hasSuffix(Self.epsgNumberForDegreesWithHeight) ? 3 : nil
         statedDimension = Self.firstAttribute("srsdimension", in: shape).flatMap { Int($0) } ?? dimensionOfSystem
     }
 
@@ -68,8 +69,9 @@ struct GeoRSS {
 
     private func geometry(radiusMeters: Double?) -> Records.Geometry {
         do {
+            // `codeToConvert` is nil for a system that is already plain latitude and longitude.
             if let systemName, let code = try CoordinateSystem.codeToConvert(from: systemName),
-                code != "EPSG:" + Self.numberOfDegreesWithHeight
+                code != "EPSG:" + Self.epsgNumberForDegreesWithHeight
             {
                 return try unconvertedGeometry(code: code, writtenAs: systemName)
             }

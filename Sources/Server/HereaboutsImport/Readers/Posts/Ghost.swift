@@ -13,7 +13,8 @@ struct Ghost: PostFormat {
     private var tagsByPostID: [String: [JSONValue]] = [:]
     private let publisher: String?
 
-    /// The document's posts, or nil if it is not Ghost's. The closure tests whether an item is one of Ghost's posts.
+    /// The document's posts, or nil if it is not Ghost's. It may be one post, a list of them, or an object that has the
+    /// list under "posts". The closure tests whether an item is one of Ghost's posts.
     static func items(in root: JSONValue) -> [JSONValue]? {
         tables(in: root).posts(under: ["posts"]) { item in
             guard case .object(let members) = item, members["slug"] != nil else { return false }
@@ -35,6 +36,7 @@ struct Ghost: PostFormat {
         }
     }
 
+    /// - Parameter line: The item's line in the file, or else its number in the list, for messages about it.
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["id"]?.text

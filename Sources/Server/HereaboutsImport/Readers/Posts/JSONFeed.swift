@@ -13,6 +13,7 @@ struct JSONFeed: PostFormat {
     /// some other format.
     static func items(in root: JSONValue) -> [JSONValue]? {
         if root["version"]?.text?.contains("jsonfeed.org") == true { return root["items"]?.elements ?? [] }
+        // Without the feed's `version`, an item is recognised by the members that hold its content.
         return root.posts(recognizedBy: { $0["content_html"] != nil || $0["content_text"] != nil })
     }
 
@@ -37,7 +38,7 @@ struct JSONFeed: PostFormat {
         post.categories = item["tags"]?.elements?.compactMap(\.text) ?? []
 
         // A position may be a GeoJSON geometry, or a latitude and a longitude. If an item has both, the import uses the
-        // geometry.
+        // geometry. `firstGeometry` looks for a geometry in the object itself and in its members.
         if let geometry = item.firstGeometry ?? item["_geo"]?.firstGeometry {
             post.geometry = Records.Geometry(geoJSON: geometry)
         }

@@ -18,13 +18,13 @@ struct OmekaClassic: PostFormat {
     /// `PostFormat` offers the whole document, but each Omeka item is read by itself.
     init(root: JSONValue) {}
 
-    /// `line` is the number by which messages name the item.
+    /// Converts one item. The import's messages use `line` to tell the editor which item they are about.
     func post(_ item: JSONValue, line: Int) -> Post {
         var post = Post(line: line)
         post.id = item["id"]?.text
         post.title = Self.texts(ofElement: "Title", in: item).first
         post.blurb = Self.blurbElements.flatMap { Self.texts(ofElement: $0, in: item) }.first
-        // The item's "url" is its address in the API, from which that of its public page is made.
+        // The item's "url" leads to the API. Readers need its public page, whose address differs only in this part.
         post.link = item["url"]?.text?.replacing("/api/items/", with: "/items/show/")
         post.published = item["added"]?.text
         let tags = (item["tags"]?.elements ?? []).compactMap { $0["name"]?.text }

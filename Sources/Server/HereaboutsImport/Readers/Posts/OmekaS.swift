@@ -6,7 +6,8 @@ struct OmekaS: PostFormat {
     static let format = FileFormat.omekaS
 
     static func items(in root: JSONValue) -> [JSONValue]? {
-        // An item is recognised by its id. Omeka S starts the names of its own members with "o:".
+        // The document may be one item or a list of them. An item is recognised by its id. Omeka S starts the names of
+        // its own members with "o:".
         root.posts { $0["o:id"] != nil }
     }
 
@@ -41,7 +42,7 @@ struct OmekaS: PostFormat {
         return publicValues(of: "dcterms:title", in: item).first
     }
 
-    /// A property may have several values, each of which can be private by itself.
+    /// A property may have several values, each of which can be private by itself. A value's text is under "@value".
     private static func publicValues(of property: String, in item: JSONValue) -> [String] {
         let values = (item[property]?.elements ?? []).filter { $0["is_public"] != .bool(false) }
         return values.compactMap { $0["@value"]?.textFromHTML }

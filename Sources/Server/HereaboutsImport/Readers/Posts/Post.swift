@@ -4,7 +4,7 @@ import HereaboutsText
 /// An article from a feed or a publishing system. Each reader of posts fills these in, and `Records.addPosts` turns
 /// them into rows.
 ///
-/// The texts are as the source gave them, but for HTML, which the reader has removed from the title and the blurb.
+/// The reader has removed any HTML from the title and the blurb. The other texts are as the source gave them.
 struct Post {
     /// The names for time zones that RFC 822 allows in a feed's dates. Foundation's `TimeZone(abbreviation:)` is not
     /// used, because it takes "EST" to mean New York, whose offset changes in summer.
@@ -13,7 +13,8 @@ struct Post {
         "MST": "-0700", "MDT": "-0600", "PST": "-0800", "PDT": "-0700",
     ]
 
-    /// The row number by which messages about the import refer to this post.
+    /// The number by which messages about the import refer to this post: its line in the file, or its position among
+    /// the posts that were fetched from a site.
     let line: Int
     var id: String?
     /// The last part of the post's web address, such as "pier-reopens".

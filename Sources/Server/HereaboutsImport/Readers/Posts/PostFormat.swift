@@ -25,7 +25,7 @@ extension PostFormat {
         let reader = Self(root: document.root)
         let posts = zip(items, document.rowNumbers(of: items)).map { item, line in
             var post = reader.post(item, line: line)
-            // A site may have added a position to its system's own fields.
+            // If the system's standard fields gave no position, the site may have added fields such as "lat" and "lon".
             if post.latitude == nil, post.geometry == nil { post.readCoordinates(from: item) }
             return post
         }

@@ -24,7 +24,8 @@ extension Records {
         for post in Self.separatingSharedIDs(of: posts) {
             addPost(post)
         }
-        // `usableLink` has dropped any relative link, such as "/news/pier". One message covers all of them.
+        // `usableLink` has dropped any relative link, such as "/news/pier". The editor gets one message for all of
+        // them, at the first post that had one.
         if let post = posts.first(where: { $0.link?.hasPrefix("/") == true }) {
             note(row: post.line, "its link does not name its site, and was left out, as any other such link was")
         }

@@ -31,7 +31,8 @@ package enum WordPress {
         return records
     }
 
-    /// Sets a post's coordinates and address, and restricts it if `geo_public` says that they are private.
+    /// Sets a post's coordinates and address. If `geo_public` says that they are private, it sets the post's
+    /// `restriction` too.
     ///
     /// - Parameter field: Gives the value of one of the post's custom fields.
     static func readLocation(into post: inout Post, field: (_ name: String) -> String?) {
@@ -58,7 +59,8 @@ package enum WordPress {
         let names = records.columns.map(\.fieldName)
         let geoPublicColumn = names.firstIndex(of: "geopublic")
         var statusColumn = names.firstIndex(of: "poststatus")
-        // A plain "Status" is taken for WordPress's only beside another of its columns.
+        // Any spreadsheet may have a column called "Status". It is taken for a post's status only if the file also has
+        // another column that is typical of WordPress.
         if statusColumn == nil, names.contains("geolatitude") || names.contains("permalink") {
             statusColumn = names.firstIndex(of: "status")
         }

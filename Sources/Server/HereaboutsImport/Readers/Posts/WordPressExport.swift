@@ -32,11 +32,13 @@ struct WordPressExport {
         parentSlugsByCategoryName[name] = category["category_parent"]?.text
     }
 
+    /// Remembers the address of an attachment (an uploaded file), which a post may name by id as its image.
     mutating func addAttachment(_ item: XML.Element) {
         guard let id = item["post_id"]?.text else { return }
         attachmentAddressesByID[id] = item["attachment_url"]?.text
     }
 
+    /// Completes a post. Call it once all the categories and attachments have been read.
     func addImageAndParentCategories(to post: inout Post) {
         if post.image == nil, let imageID = post.imageID {
             post.image = attachmentAddressesByID[imageID]
@@ -75,6 +77,7 @@ struct WordPressExport {
             // The time is in UTC but does not say so, and "Z" adds that.
             post.published = time + "Z"
         }
+        // This sets the post's coordinates and address from its custom fields, which the closure looks up by name.
         WordPress.readLocation(into: &post) { fieldName in fields[fieldName] }
         let offeredFields = fields.filter { isOfferedAsColumn($0.key) }.sorted { $0.key < $1.key }
         post.customFields = offeredFields.map { NamedCell($0.key, cellText(ofField: $0.value)) }

@@ -8,6 +8,7 @@ struct WordPressJSON: PostFormat {
 
     /// The posts in a document: one post, a list, or a list under "posts" or "data". Nil if it is not WordPress's.
     static func items(in root: JSONValue) -> [JSONValue]? {
+        // The closure says whether an item is one of WordPress's posts.
         root.posts(under: ["posts", "data"]) { item in
             let isFromRESTAPI = item["title"]?["rendered"] != nil
             // A key in lower case also finds a member in another case, such as "site_ID".
@@ -53,13 +54,14 @@ struct WordPressJSON: PostFormat {
         item[name]?["rendered"] ?? item[name]
     }
 
-    /// Nil if the member has no words.
+    /// The start of the HTML in the member called `name`, as plain text for a notification. Nil if it has no words.
     private static func blurb(from name: String, of item: JSONValue) -> String? {
         guard let html = renderedValue(name, of: item)?.text else { return nil }
         let blurb = Shortcodes.blurb(fromHTML: html)
         return blurb.isEmpty ? nil : blurb
     }
 
+    /// The address of the post's featured image, from whichever of three members holds it.
     private static func image(of item: JSONValue) -> String? {
         let featuredMedia = item["_embedded"]?["wp:featuredmedia"]?.elements?.first
         if let address = featuredMedia?["source_url"]?.text { return address }

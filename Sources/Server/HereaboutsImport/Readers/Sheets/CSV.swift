@@ -33,7 +33,7 @@ enum CSV {
         return try Spreadsheet.records(from: rows, file: file.name, format: format)
     }
 
-    /// The separator that fits best, or the earliest of those that fit equally well.
+    /// The separator that fits best, or, of those that fit equally well, the earliest in `RowReader.separators`.
     private static func bestSeparator(for bytes: [UInt8], in file: TextFile) -> UInt8 {
         // A separator that is absent from the text reads the file as one column, which may be the right reading. All
         // absent separators give the same rows, so only the first of them is tried.

@@ -17,6 +17,7 @@ struct CellRange {
     /// Reads two corners, as in "B2:C3", or one cell. Nil if the text is neither.
     init?(_ reference: String) {
         let corners = reference.split(separator: ":")
+        // A row number that is too large for `Int32` is left out, like one that is not a number.
         let lineNumbers = corners.compactMap { Int32($0.drop(while: \.isLetter)) }
         guard let top = lineNumbers.min(), let bottom = lineNumbers.max() else { return nil }
         guard let left = corners.map(Self.columnIndex).min(), left >= 0 else { return nil }

@@ -20,7 +20,8 @@ struct SheetOverlays {
         let fragment: String
     }
 
-    /// The most rows that all ranges together may cover. It bounds the work, and is more than a full sheet has.
+    /// The most rows that the merged and linked ranges may cover, added together. The limit bounds the work, and is
+    /// more than the rows of a full sheet.
     private static let mostCoveredRows = 5_000_000
 
     private var mergedRanges: [CellRange] = []
@@ -103,6 +104,7 @@ extension Records {
             guard let linksInRow = links[rows[index].line] else { continue }
             for (column, address) in linksInRow where fields.indices.contains(column) {
                 if column == linkedTitleColumn {
+                    // The new column is added at the first linked title.
                     if columns.count == newLinkColumn { columns.append("link") }
                     rows[index].cells.set(newLinkColumn, to: address)
                 } else if replacedFields.contains(fields[column]) {

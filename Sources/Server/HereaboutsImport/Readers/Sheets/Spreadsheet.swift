@@ -14,6 +14,7 @@ enum Spreadsheet {
 
     /// This many rows at the top of a sheet are used to judge its shape.
     static let sampledRowCount = 60
+    /// The header is looked for below at most this many rows of titles and notes.
     private static let mostRowsAboveHeader = 30
     /// One known name alone could be a title above the header, or a row's own text.
     private static let leastNamesInHeader = 2
@@ -65,7 +66,7 @@ enum Spreadsheet {
             // empty.
             let isLoneNameInFullFirstRow = fieldCount == 1 && isFirstRow && isMostlyFilled(row, width: width)
             guard fieldCount >= leastNamesInHeader || isLoneNameInFullFirstRow else { continue }
-            // Looking for data in a row is slow, so it is done last.
+            // `looksLikeData` is slow, so it is the last test.
             if fieldCount > (best?.fieldCount ?? 0), !looksLikeData(row) {
                 best = Header(rowIndex: index, fieldCount: fieldCount)
             }
@@ -87,8 +88,8 @@ enum Spreadsheet {
         return rows.firstIndex { isMostlyFilled($0, width: width) } ?? 0
     }
 
-    /// The rows at the top, as far as the first data under a row of names. Any later row of names is the header of a
-    /// second file that was pasted on.
+    /// The rows at the top that may be the header. They end before the first row of data that follows a row of known
+    /// column names. Any later row of names is the header of a second file that was pasted on.
     private static func possibleHeaders(in rows: [TableRow]) -> ArraySlice<TableRow> {
         let topRows = rows.prefix(mostRowsAboveHeader + 1)
         let firstRowOfNames = topRows.firstIndex { row in

@@ -39,13 +39,14 @@ struct Workbook: ArchiveFormatReader {
     }
 
     /// The index names a sheet's part only by an id. The relationships are a separate list that gives the path for each
-    /// id. Nil if the element is not in that list, as `<workbookPr>`, which holds settings, is not.
+    /// id. The result is nil for an element with no relationship, such as `<workbookPr>`, which holds settings.
     private static func sheet(listedBy element: XML.Element, relationships: [XML.Element]) -> Sheet? {
         let relationship = relationships.first { $0.attribute("id") == element.attribute("id") }
         guard let target = relationship?.attribute("target") else { return nil }
         let state = element.attribute("state") ?? "visible"
         return Sheet(
             name: element.attribute("name") ?? "",
+            // A target is relative to the index's folder, unless it starts with a slash.
             part: target.hasPrefix("/") ? String(target.dropFirst()) : "xl/" + target,
             isHidden: state != "visible")
     }

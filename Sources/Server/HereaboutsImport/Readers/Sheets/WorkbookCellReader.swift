@@ -5,6 +5,8 @@ import HereaboutsText
 ///
 /// A cell does not hold all of its value. Text is usually an index into the workbook's shared strings, and a date is a
 /// number whose style shows it as a date.
+///
+/// The XML reader puts the names of elements and attributes in lower case, so `<numFmt>` is asked for as "numfmt".
 struct WorkbookCellReader {
     /// The ids of the built-in number formats that show a date (ECMA-376, part 1, 18.8.30).
     private static let builtInDateFormatIDs: Set = [14, 15, 16, 17, 22]
@@ -42,7 +44,7 @@ struct WorkbookCellReader {
             return ""
         case "str", "d":  // A formula's text, or a date in ISO 8601
             return value
-        default:
+        default:  // A number, which may stand for a date
             guard let number = Double(value), number.isFinite else { return value }
             // `json.line` writes a number as JSON does, with no ".0" after a whole one.
             return hasDateStyle(cell) ? dateSystem.text(ofDayNumber: number) : number.json.line

@@ -5,7 +5,8 @@ import HereaboutsText
 struct Worksheet {
     /// The rows that have any value.
     private(set) var rows: [TableRow] = []
-    /// The numbers of the rows that are hidden or filtered out. An import does not publish those.
+    /// The *lines* (row numbers in the sheet) of the rows that are hidden or filtered out. An import does not publish
+    /// those rows.
     private(set) var hiddenLines: Set<Int> = []
     /// The web addresses that cells link to, by row number and then by column.
     private(set) var hyperlinks: Hyperlinks = [:]
@@ -15,7 +16,7 @@ struct Worksheet {
     private let cellReader: WorkbookCellReader
     /// The sheet's merged cells and links, which can be applied only once all of its rows have been read.
     private var overlays = SheetOverlays()
-    /// The number of the row that was read last, counted from 1. A row's number in the sheet is called its *line*.
+    /// The line of the row that was read last, counted from 1.
     private var line = 0
     private var cellCount = 0
 
@@ -103,8 +104,8 @@ struct Worksheet {
         overlays.fillMergedCells(in: &rows)
         hyperlinks = overlays.hyperlinks(targets: linkTargets)
 
-        // A row ends at its last value, so any row that may be the header is widened to cover columns with no name.
-        // Those are the rows at the top, which `Spreadsheet` samples to judge the sheet's shape.
+        // A row ends at its last value, so a header whose last columns have no names would be shorter than its data.
+        // The rows at the top, any of which may be the header, are therefore padded to the greatest width.
         for index in rows.indices.prefix(Spreadsheet.sampledRowCount) {
             rows[index].cells += repeatElement("", count: greatestWidth - rows[index].cells.count)
         }

@@ -2,7 +2,8 @@ import HereaboutsText
 
 /// Reads how far off a recorded position may be, for the readers of traces (recorded journeys) in CSV and XML.
 enum Accuracy {
-    /// What loggers call the accuracy, apart from names that have the word "accuracy" in them.
+    /// What loggers call the accuracy, apart from names that have the word "accuracy" in them. For example,
+    /// "haccm" is "hAcc (m)", the horizontal accuracy in metres, and "eph" is the estimated horizontal position error.
     private static let shortNames: Set = ["acc", "hacc", "haccm", "eph", "precision", "horizontalerror"]
     /// Loggers also give the accuracy of these, as in "speed accuracy". Such a column is not the position's.
     private static let otherQuantities = ["vertical", "altitude", "speed", "bearing", "heading", "course", "compass"]

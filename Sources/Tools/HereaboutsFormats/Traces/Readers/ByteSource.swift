@@ -15,15 +15,18 @@ struct ByteSource {
         deinit { gzclose(handle) }
     }
 
+    /// The most bytes that are read from a file at a time: 1 MB.
     static let chunkBytes = 1 << 20
     /// The most that is read, after unpacking. Google's location history, Records.json, takes about 200 MB a year.
     private static let largestGigabytes = 4
 
+    /// The file's name or path, for messages.
     let name: String
     /// The current chunk. A new source has already read its first chunk.
     private(set) var chunk: [UInt8] = []
     /// Nil if the bytes were given in memory.
     private var file: OpenFile?
+    /// The bytes that have been read from the file so far, after unpacking.
     private var totalBytes = 0
 
     /// A source whose only chunk is these bytes.
@@ -52,6 +55,7 @@ struct ByteSource {
         guard status == Z_OK else { throw InputError(file: name, "it is damaged or cut short, and cannot be unpacked") }
 
         totalBytes += chunk.count
+        // Shifting left by 30 bits turns gigabytes into bytes.
         guard totalBytes <= Self.largestGigabytes << 30 else {
             throw InputError(file: name, "it is larger than the limit of \(Self.largestGigabytes) GB")
         }

@@ -15,7 +15,8 @@ extension Trace.Mode {
 
     /// The mode of travel that a file names, in any letter case and with any punctuation, such as "E-Bike".
     init?(name: String) {
-        // The exact name is the quickest to try. `fieldName` keeps only the letters and digits, in lower case.
+        // The name is first tried as written, to save the work of `fieldName`, which keeps only its letters and digits,
+        // in lower case.
         guard let mode = Self(rawValue: name) ?? Self(rawValue: name.fieldName) ?? Self.otherNames[name.fieldName]
         else { return nil }
         self = mode

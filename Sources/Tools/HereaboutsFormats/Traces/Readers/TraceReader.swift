@@ -8,6 +8,7 @@ struct TraceReader {
     /// FIT is the binary format of sports watches. Its signature comes `fitSignatureOffset` bytes into the file.
     private static let fitSignature = Data(".FIT".utf8)
     private static let fitSignatureOffset = 8
+    /// How many bytes `startsLikeJSON` looks at, after any leading white space.
     private static let bytesSearchedForJSON = 200
 
     /// The character encoding that the user named, if any.
@@ -48,7 +49,8 @@ struct TraceReader {
         }
     }
 
-    /// Whether it is JSON in UTF-8, or a log of the OwnTracks Recorder, whose lines are a date, tabs and then JSON.
+    /// Whether the bytes start like JSON in UTF-8. A log of the OwnTracks Recorder (a server that stores positions from
+    /// phones) counts too. Each of its lines is a date, tabs and then JSON.
     private static func startsLikeJSON(_ bytes: [UInt8]) -> Bool {
         // Zero bytes are not skipped as padding, since they show the text to be UTF-16.
         let start = bytes.drop { $0 != ASCII.null && isPadding($0) }.prefix(bytesSearchedForJSON)

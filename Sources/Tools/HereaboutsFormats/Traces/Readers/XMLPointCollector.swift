@@ -23,6 +23,7 @@ struct XMLPointCollector {
         var coordinates: [Coordinate?] = []
         /// TCX has an element for the latitude, and then another for the longitude.
         var latitude: String?
+        /// The text of <accuracy>, or of <hacc>, which stands for horizontal accuracy.
         var accuracy: String?
         /// GPS's horizontal dilution of precision, from which an accuracy can be estimated.
         var dilution: String?
@@ -72,6 +73,7 @@ struct XMLPointCollector {
         switch name {
         case "type" where parent == "trk":
             trackMode = Trace.Mode(name: text)
+        // GPX and TCX have <time>, which counts only directly inside a point. KML has <when>, which counts anywhere.
         case "time" where PointElement(rawValue: parent) != nil, "when":
             contents.times.append(text.trimmed)
         case "begin":
@@ -148,6 +150,8 @@ struct XMLPointCollector {
     }
 
     /// The finished element's positions and times. If it has only a time span, that is shared among the positions.
+    ///
+    /// `recorded` parses the times, and is `inout` because it remembers the first that cannot be read.
     private func coordinatesAndTimes(parsingWith recorded: inout RecordedPoints) -> (
         [Coordinate?], [RecordedPoints.Time]
     ) {

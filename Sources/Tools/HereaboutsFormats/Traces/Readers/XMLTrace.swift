@@ -10,8 +10,11 @@ import HereaboutsText
 /// This type drives Foundation's parser, which is libxml2, and checks the document's outline: its root element, and how
 /// deeply it nests. It passes each element to an ``XMLPointCollector``, which knows what the elements mean.
 final class XMLTrace: NSObject, XMLParserDelegate {
+    /// The outermost elements of GPX, TCX and KML, in lower case.
     private static let rootElements = ["gpx", "trainingcenterdatabase", "kml"]
+    /// A file with more elements than this open at once is refused.
     private static let deepestNesting = 32
+    /// An error quotes at most this many characters of an element's name.
     private static let longestNameInMessage = 40
 
     private let file: String
@@ -75,6 +78,7 @@ final class XMLTrace: NSObject, XMLParserDelegate {
         _ parser: XMLParser, didStartElement element: String, namespaceURI: String?, qualifiedName: String?,
         attributes: [String: String]
     ) {
+        // A namespace prefix is dropped, so "gx:Track" becomes "track".
         let name = (element.split(separator: ":").last ?? "").lowercased()
         openElements.append(name)
         text = ""

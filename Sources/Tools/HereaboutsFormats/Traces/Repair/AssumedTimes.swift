@@ -22,8 +22,8 @@ enum AssumedTimes {
         return noonUTC - hoursAheadOfUTC * 3600
     }
 
-    /// The points of a route, timed as someone would walk it. Points with no coordinate are left out. Each of the
-    /// others keeps the number of its line in the file.
+    /// The points of a route, timed as someone would walk it. Repeats, and points with no coordinate, are left out.
+    /// Each of the others keeps the number of its line in the file.
     static func walking(_ route: [RecordedPoints.Point]) -> [TimedPoint] {
         var walk: [TimedPoint] = []
         var time = start(of: route)

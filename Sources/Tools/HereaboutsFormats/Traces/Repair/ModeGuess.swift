@@ -21,10 +21,12 @@ enum ModeGuess {
     /// same ride.
     private static let longestStopSeconds = 150.0
 
-    /// The same points, each with a mode.
+    /// The same points, each with a mode. They are returned unchanged if there are fewer than two, if one is invalid,
+    /// or if they are not in order of time.
     static func label(_ points: [Trace.Point]) -> [Trace.Point] {
         guard let trace = Trace(points), points.count > 1 else { return points }
         let speeds = points.indices.map { index in
+            // The last point has no next one, so its speed is measured over the moments before it.
             let next = min(index + 1, points.count - 1)
             return speed(along: trace, from: points[index].time, to: points[next].time)
         }

@@ -2,7 +2,7 @@ import Foundation
 import HereaboutsText
 
 /// The points of a trace (a recorded journey), with each written time turned into a `Date`. It also lists what
-/// ``TraceRepair`` should warn of. A row is given by the number of its line in the file.
+/// ``TraceRepair`` should warn of. Those lists hold the line numbers of rows in the file.
 struct ResolvedTimes {
     /// The start of 1981. A receiver whose clock is not set counts from the year 1, from 1970, or from the start of GPS
     /// in 1980. So a point with an earlier time than this is skipped.
@@ -21,11 +21,11 @@ struct ResolvedTimes {
     private(set) var firstRowWithoutZone: Int?
     /// Whether the file counts seconds from its start, so that its date had to be made up.
     private(set) var hasElapsedTimes = false
-    /// How many seconds the first time is ahead of UTC, unless it is in UTC or names no zone.
+    /// How many seconds the first time is ahead of UTC. Nil if that time is in UTC or names no zone.
     private(set) var utcOffsetSeconds: Int?
 
     private let zone: TimeZone
-    /// The date that elapsed times count from.
+    /// The made-up date that elapsed times count from. It is about noon by the sun at the trace's first point.
     private let assumedStart: Date
 
     /// - Parameters:

@@ -14,8 +14,11 @@ enum StrayTimes {
     /// At an end of the trace, or among sparse points, only a leap of this much shows a wrong date.
     private static let longLeapSeconds = 31 * daySeconds
     private static let mostPointsInStrayRun = 10
-    /// A run at either end is stray only if the trace has this many points for each of the run's, or else the run could
-    /// as well be the sound part. A dense trace is one that has this many points for each run.
+    /// This ratio has two uses:
+    ///
+    /// - A run at either end is stray only if the whole trace has at least this many times its points. A longer run
+    ///   could as well be the part whose dates are right.
+    /// - A trace is *dense* if it is in order and its runs have at least this many points on average.
     private static let pointsPerStray = 5
 
     /// The positions of the wrong times.
@@ -26,8 +29,6 @@ enum StrayTimes {
     ///     lists, such as one of visits and one of paths.
     static func indices(in times: [Date], isInOrder: Bool) -> [Int] {
         let runsBetweenLeaps = runs(in: times, splitAt: leapSeconds)
-        // A trace is dense if it is in order and seldom leaps: its runs have at least `pointsPerStray` points on
-        // average.
         let isDense = isInOrder && runsBetweenLeaps.count * pointsPerStray <= times.count
         let candidates = isDense ? runsBetweenLeaps : runs(in: times, splitAt: longLeapSeconds)
         guard candidates.count > 1 else { return [] }
@@ -47,7 +48,7 @@ enum StrayTimes {
         }
 
         // At either end, a run is stray if it is a small part of the trace and is very far from its one neighbour.
-        // At both ends, the gap is measured from the run's first point.
+        // Whichever end it is at, the gap is measured from the run's first point.
         guard let neighbor = before ?? after, run.count * pointsPerStray <= times.count else { return false }
         return abs(times[run.lowerBound].since(neighbor)) > longLeapSeconds
     }

@@ -23,8 +23,8 @@ enum TraceDevices {
     private static let longestHandoverSeconds = 7 * 86_400.0
     private static let largestShareOfHandover = 0.05
 
-    /// Throws if devices were recording at the same time, and returns a warning if one followed another. Returns
-    /// nil if the points are all from one device.
+    /// Throws if devices were recording at the same time. If one followed another, it returns a warning, which has the
+    /// same type as an error. Returns nil if the points are all from one device.
     ///
     /// - Parameter names: The names of the file's devices. A point's `device` is an index into them.
     static func check(_ points: [TimedPoint], names: [String], file: String) throws(InputError) -> InputError? {

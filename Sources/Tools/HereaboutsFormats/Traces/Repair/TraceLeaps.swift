@@ -15,7 +15,8 @@ enum TraceLeaps {
     /// airliner reaches.
     private static let leastLeapMeters = 1000.0
     private static let impossibleMetersPerSecond = 350.0
-    /// A zigzag is a move that lands this many times nearer to the point before last than to the last.
+    /// A zigzag is a move that goes back to about where the trace has just been. For three points A, B and C in a row,
+    /// the move from B to C is a zigzag if C is more than this many times as far from B as it is from A.
     private static let zigzagNearness = 3.0
     /// Zigzags suggest two devices if there are at least `leastZigzags` of them, and at least one for every
     /// `pointsPerZigzag` points.
@@ -45,6 +46,7 @@ enum TraceLeaps {
             }
         }
 
+        // `summarizing` makes one warning for all the rows, and gives nil if there are no rows.
         if zigzagLines.count >= max(leastZigzags, points.count / pointsPerZigzag) {
             return InputError.summarizing(
                 rows: zigzagLines, of: file, "it goes to and fro between two places. Are two devices in this file?")

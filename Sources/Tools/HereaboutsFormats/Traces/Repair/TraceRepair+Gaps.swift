@@ -15,7 +15,7 @@ extension TraceRepair {
 
     /// Refuses a trace that is too long to simulate, and warns of gaps in which the true path is not known.
     mutating func checkGapsForSimulation(in points: [TimedPoint]) throws(InputError) {
-        // Messages name a row by its number in the file, which is a point's `line`.
+        // The rows that end a gap which needs a warning. A point's `line` is the number of its row in the file.
         var rowsAfterGaps: [Int] = []
         for (previous, point) in zip(points, points.dropFirst()) {
             let gapSeconds = point.time.since(previous.time)
@@ -34,8 +34,8 @@ extension TraceRepair {
             if gapMeters > Double(Self.notableGapKilometers * 1000) { rowsAfterGaps.append(point.line) }
         }
 
-        let gap = "\(Self.notableGapMinutes) minutes and \(Self.notableGapKilometers) km"
+        let limits = "\(Self.notableGapMinutes) minutes and \(Self.notableGapKilometers) km"
         // This adds one warning for all of the rows, or none if there are no rows.
-        warn(rows: rowsAfterGaps, "it follows a gap of over \(gap), crossed in a straight line")
+        warn(rows: rowsAfterGaps, "it follows a gap of over \(limits), crossed in a straight line")
     }
 }

@@ -6,15 +6,16 @@ import HereaboutsText
 /// Cleans the points of a trace (a recorded journey) as its file gave them, for ``TraceFile``, and warns of all that it
 /// changes.
 ///
-/// What comes out is in order of time, and each point has a sound time and position.
+/// What comes out is in order of time, and each point has a valid time and position.
 struct TraceRepair {
+    /// How many of the file's devices the error names, when the user asks for one that the file does not have.
     private static let mostDevicesListed = 20
     /// If a larger share of the times is unreadable, their format is not understood, and the file is refused.
     private static let largestShareUnreadable = 0.1
 
     let file: String
     private(set) var warnings: [InputError] = []
-    /// Whether the file is a route with no times, which were therefore made up.
+    /// Whether the file is a route with no times, or with the same time at every point, so that times were made up.
     private(set) var isUntimedRoute = false
     /// How many seconds the first time is ahead of UTC, unless it is in UTC or names no zone.
     private(set) var utcOffsetSeconds: Int?
@@ -86,7 +87,7 @@ struct TraceRepair {
         return recorded.points.filter { wantedIndices.contains($0.device) }
     }
 
-    /// Throws if none is left.
+    /// Drops the points that have no usable position. Throws if no point is left.
     private mutating func pointsWithPositions(among points: [RecordedPoints.Point]) throws(InputError)
         -> [RecordedPoints.Point]
     {
@@ -159,8 +160,8 @@ struct TraceRepair {
     ///
     /// - Parameter warns: Whether to warn of what was changed. It is false for a file that need not be in order.
     private mutating func sortByTime(_ points: inout [TimedPoint], warns: Bool) {
-        let earlyRows = Self.rows(in: points) { previous, time in time < previous }
-        if !earlyRows.isEmpty { points.sort { $0.time < $1.time } }
+        let outOfOrderRows = Self.rows(in: points) { previous, time in time < previous }
+        if !outOfOrderRows.isEmpty { points.sort { $0.time < $1.time } }
 
         let repeatedRows = Self.rows(in: points) { previous, time in time == previous }
         if !repeatedRows.isEmpty {
@@ -169,11 +170,11 @@ struct TraceRepair {
         }
 
         guard warns else { return }
-        warn(rows: earlyRows, "its time is earlier than the row before, so the rows were sorted by time")
+        warn(rows: outOfOrderRows, "its time is earlier than the row before, so the rows were sorted by time")
         warn(rows: repeatedRows.sorted(), "it repeats the time of an earlier row, so it was skipped")
     }
 
-    /// The rows of the points whose time passes a test against that of the point before.
+    /// Compares each point's time with the previous point's, and returns the rows for which `passes` is true.
     private static func rows(in points: [TimedPoint], where passes: (_ previous: Date, _ time: Date) -> Bool) -> [Int] {
         points.indices.dropFirst().filter { passes(points[$0 - 1].time, points[$0].time) }.map { points[$0].line }
     }

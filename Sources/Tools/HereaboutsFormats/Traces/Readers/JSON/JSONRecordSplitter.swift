@@ -33,6 +33,7 @@ struct JSONRecordSplitter {
     /// Nil between records.
     private var record: Fragment?
 
+    /// Reads the source to its end, and calls `take` with each record as soon as that record is complete.
     static func split(_ source: inout ByteSource, take: Handler) throws(InputError) {
         var splitter = JSONRecordSplitter(file: source.name)
         repeat {
@@ -50,6 +51,7 @@ struct JSONRecordSplitter {
     private mutating func read(_ byte: UInt8, _ take: Handler) throws(InputError) {
         if byte == ASCII.lineFeed { line += 1 }
         if isInString { return readInString(byte) }
+        // Outside a string, white space and control characters are skipped.
         guard byte > ASCII.space else { return }
 
         switch byte {
@@ -107,6 +109,7 @@ struct JSONRecordSplitter {
         }
     }
 
+    /// Adds a byte to the record that is being read, or to the document if no record is open.
     private mutating func keep(_ byte: UInt8) {
         if record == nil {
             document.bytes.append(byte)

@@ -11,6 +11,7 @@ extension JSONTrace {
         switch geometry.text("type") {
         case "Point":
             try addPoint(position: coordinates, properties: properties)
+        // Both of these are a plain list of positions, so they are read alike.
         case "LineString", "MultiPoint":
             try addLine(positions: coordinates, properties: properties)
         case "MultiLineString":

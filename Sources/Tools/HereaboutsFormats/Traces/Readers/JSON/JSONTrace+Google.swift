@@ -7,7 +7,12 @@ import HereaboutsText
 //
 // Most of these exports list visits, trips and raw positions separately, so their points overlap and come out of order.
 // Setting `recorded.isFromSeveralLists` says that this is expected, so that the points are later sorted without a
-// warning. `recorded` holds the points so far, and `line` is the row that messages name for the current record.
+// warning.
+//
+// These properties of `JSONTrace` are used here:
+// - `recorded` holds the points so far.
+// - `visits` holds the stays so far, until the whole file has been read.
+// - `line` is the number by which an error or a warning refers to the current record.
 extension JSONTrace {
     /// A stay at one place, from a phone's export.
     struct Visit {
@@ -50,6 +55,7 @@ extension JSONTrace {
         if let start = startLocation.flatMap(Self.coordinate(inE7:)) { try add(time: startTime, at: start) }
         if let end = endLocation.flatMap(Self.coordinate(inE7:)) { try add(time: endTime, at: end) }
 
+        // A trip's raw path has recorded times. Its waypoints have none, so they are used only if there is no raw path.
         let rawPath = object.object("simplifiedRawPath")?.list("points") ?? []
         for point in rawPath { try addTakeoutRecord(JSONRecord(point)) }
         if rawPath.isEmpty { try addWaypoints(of: object, startTime: startTime, endTime: endTime) }
@@ -84,6 +90,7 @@ extension JSONTrace {
 
     // MARK: A phone's own export
 
+    /// Reads a raw signal, which is a single position as the phone recorded it.
     mutating func addPhoneRawSignal(_ position: JSONRecord) throws(InputError) {
         recorded.isFromSeveralLists = true
         let coordinate = Self.coordinate(inText: position["LatLng"] ?? position["latLng"])
@@ -109,6 +116,8 @@ extension JSONTrace {
     /// place itself are added instead: one at the arrival, and one at the departure.
     mutating func replacePointsDuringVisits() throws(InputError) {
         guard !visits.isEmpty else { return }
+        // `removePoints` reads a time that states no offset as GMT, so the spans are made in the same way. A visit
+        // whose departure is well before its arrival gives no span.
         let spans = visits.compactMap { visit -> ClosedRange<Date>? in
             let start = visit.arrival.date(in: .gmt) - Self.visitMarginSeconds
             let end = visit.departure.date(in: .gmt) + Self.visitMarginSeconds

@@ -5,7 +5,7 @@ import HereaboutsText
 /// tracking app OwnTracks, GeoJSON with times, and plain lists of positions from other trackers.
 ///
 /// Each record is recognised by its own members, so the lists that hold the records may have any names. Google's
-/// records are read in `JSONTrace+Google.swift`, and features in `JSONTrace+GeoJSON.swift`.
+/// records are read in `JSONTrace+Google.swift`, and GeoJSON's features in `JSONTrace+GeoJSON.swift`.
 struct JSONTrace {
     /// The points that have been read so far.
     var recorded: RecordedPoints
@@ -18,8 +18,8 @@ struct JSONTrace {
     static func points(from source: inout ByteSource) throws(InputError) -> RecordedPoints {
         var reader = JSONTrace(recorded: RecordedPoints(file: source.name))
         try JSONRecordSplitter.split(&source) { record, line throws(InputError) in
-            // If the file is one long line, every record is on line 1. Rising by at least one for each record makes
-            // this the record's number in that case.
+            // If the file is one long line, every record is on line 1, which would not help in a message. So the
+            // number rises by at least one for each record, and in such a file it counts the records.
             reader.line = max(line, reader.line + 1)
             try reader.read(JSONRecord(record))
         }
@@ -32,7 +32,8 @@ struct JSONTrace {
         return reader.recorded
     }
 
-    /// Adds a point of the current record.
+    /// Adds a point of the current record. `accuracy` is in metres, written as a number or a string. `device` names the
+    /// device that recorded the point, if the file says.
     mutating func add(time: String?, at coordinate: Coordinate?, accuracy: JSONValue? = nil, device: String? = nil)
         throws(InputError)
     {

@@ -1,0 +1,30 @@
+import HereaboutsModel
+import HereaboutsSite
+import HereaboutsStore
+import HereaboutsStories
+
+// A deal's *funnel* is its table of counts: how many phones it was for, how many showed it, and why the rest did not.
+extension Site {
+    /// Stops a deal. The write is `.urgent`, which lets it use the disk space that is held in reserve, so it works on a
+    /// full disk.
+    ///
+    /// - Parameter retailerID: The account of the shop owner who is asking, or nil for the site's own staff.
+    package func stopDeal(id: String, byRetailer retailerID: String?, author: String) throws {
+        try edit(as: Change.Label(.edit, "", by: author), priority: .urgent) { edit in
+            try edit.stopDeal(id: id, byRetailer: retailerID)
+        }
+    }
+
+    /// A deal's funnel, with exact counts. Throws if no deal has the id, even if an ordinary story has it.
+    package func funnel(ofDeal id: String) throws -> Funnel {
+        try database.read { connection in
+            guard try connection.stories.record(id: id)?.story.isDeal == true else { throw DealError.dealNotFound }
+            return try connection.funnels.funnel(ofDeal: id)
+        }
+    }
+
+    /// Adds a phone's report of what it did with deals to their funnels.
+    package func addDealEvents(_ report: DealEventReport) throws {
+        try database.write { try report.addToFunnels(in: $0) }
+    }
+}

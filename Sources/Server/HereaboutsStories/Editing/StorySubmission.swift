@@ -1,0 +1,35 @@
+import HereaboutsModel
+import HereaboutsText
+import HereaboutsWire
+
+/// A story as a person or a program sends it, in order to make it or to replace the stored one.
+package struct StorySubmission {
+    /// The server adds these members to a story that it returns. They are allowed and ignored here, so that a program
+    /// can send back what it was given.
+    private static let readOnlyMembers = ["version", "updated", "note", "silenced"]
+
+    package let story: Story
+    /// Nil if the sender gives none.
+    package let status: StoryRecord.Status?
+    /// Whether the sender confirms that the story may be published in categories that an admin has marked as sensitive.
+    package let confirmsSensitiveCategories: Bool
+
+    /// The story gets `defaultID` if the JSON has no id. Throws if the JSON has an unknown member.
+    package init(_ json: JSONValue, defaultID: String) throws {
+        let fields = try JSONFields(json["id"] == nil ? json + ["id": defaultID] : json)
+        try fields.allowOnly(Story.jsonKeys + ["status", "confirm_sensitive"] + Self.readOnlyMembers)
+        // This only checks that no place has an unknown member. `Story(fields)` reads the places.
+        _ = try fields.each("places") { _, place throws(FieldError) in try place.allowOnly(Place.jsonKeys) }
+        // A deal's `route` is the way in which it reaches phones. `Story(fields)` tolerates an unknown one, since
+        // phones use the same parser and must accept what a newer server sends. In a submission an unknown route is a
+        // mistake, so this line reads it only in order to throw.
+        _ = try fields.optional("route", .choice) as DealRoute?
+
+        confirmsSensitiveCategories = try fields.optional("confirm_sensitive", .bool) ?? false
+        story = try Story(fields)
+        status = try fields.optional("status", .choice)
+    }
+
+    package var id: String { story.id }
+    package var title: String { story.title }
+}

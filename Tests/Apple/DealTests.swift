@@ -69,6 +69,9 @@ extension AppleTests {
 
             await system.openApp()
             sdk.start()
+            // The SDK learns that iOS has shown a scheduled alert only when the app next runs.
+            await system.run(to: 1400)
+            await system.openApp()
             await system.run()
             #expect(system.alerts == ["a"])
             #expect(sdk.history.count == 1)

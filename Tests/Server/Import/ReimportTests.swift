@@ -91,6 +91,16 @@ import Testing
         }
     }
 
+    @Test func theSuggestedUndoNamesATypedFolderThatTheEnvironmentWouldOverride() throws {
+        let scratch = try Scratch()
+        try scratch.write("a.csv", "title,lat,lon\nHall,39.95,-75.16")
+
+        let outcome = try scratch.hereabouts(
+            "import a.csv --data hereabouts-data", environment: ["HEREABOUTS_DATA": "another"])
+
+        #expect((outcome.output + outcome.errors).contains(/undo \d+ --data hereabouts-data/))
+    }
+
     @Test func aFieldThatIsMappedToNoColumnIsCalledSo() throws {
         let outcome = try Scratch().hereabouts("import a.csv --map title")
 

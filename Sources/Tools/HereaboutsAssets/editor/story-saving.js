@@ -31,6 +31,11 @@ const COMPARED_FIELDS = [
   { label: "Categories", textOf: (story) => story.categories?.join(", ") ?? "" },
   { label: "Goes live", textOf: (story) => (story.start ? formatDateTime(story.start) : "") },
   { label: "Expires", textOf: (story) => (story.end ? formatDateTime(story.end) : "") },
+  { label: "Hours", textOf: (story) => story.hours?.join("; ") ?? "" },
+  { label: "Time zone", textOf: (story) => story.time_zone ?? "" },
+  { label: "First published", textOf: (story) => (story.published ? formatDateTime(story.published) : "") },
+  { label: "Publisher", textOf: (story) => story.publisher ?? "" },
+  { label: "Priority", textOf: (story) => String(story.priority ?? 0) },
   { label: "Places", textOf: (story) => story.places.map(describePlace).join("; ") },
 ];
 
@@ -136,6 +141,6 @@ function differencesTable(opened, theirs) {
 }
 
 /** @param {Place} place */
-function describePlace({ title, blurb, lat, lon }) {
-  return joinPresent([title, blurb, `${lat}, ${lon}`], " ");
+function describePlace({ title, blurb, image, lat, lon, radius }) {
+  return joinPresent([title, blurb, image, `${lat}, ${lon}`, `(${Math.round(radius)} m)`], " ");
 }

@@ -19,10 +19,11 @@ struct DatabaseLocation {
     /// The data folder, which holds the database unless there is a URL.
     let folderPath: String
     private let postgresURL: String?
+    /// Whether `--data` was on the command line, and not just in an environment variable.
+    private let isFolderTyped: Bool
 
     init(_ arguments: Arguments) throws(UsageError) {
-        // An option is "typed" if it is on the command line, and not just in an environment variable.
-        let isFolderTyped = arguments.isTyped(Self.folderOption)
+        isFolderTyped = arguments.isTyped(Self.folderOption)
         if isFolderTyped, arguments.isTyped(Self.urlOption) {
             throw UsageError("Give --data or --database, not both.")
         }
@@ -57,7 +58,8 @@ struct DatabaseLocation {
             // The URL may hold a password, so a placeholder stands for it.
             return isInEnvironment ? "" : " --database URL"
         }
-        guard folderPath != Self.defaultFolderPath else { return "" }
+        // A typed folder is repeated even if it is the default, since an environment variable may name another database.
+        guard isFolderTyped || folderPath != Self.defaultFolderPath else { return "" }
         let quotedPath = folderPath.contains(" ") ? "'\(folderPath)'" : folderPath
         return " --data \(quotedPath)"
     }

@@ -62,6 +62,20 @@ extension BrowserTests {
         #expect(try server.liveTitles == [])
     }
 
+    @Test func confirmingASensitiveCategoryDoesNotRepublishAStoryWithdrawnMeanwhile() throws {
+        let admin = try openPublishedStory()
+        try browser.fill("categories", with: "Crime & Courts")
+        try admin("POST /v1/stories/a/withdraw")
+
+        try browser.press("Enter")
+        try browser.see("Publish this story?")
+        try browser.click("[open] .primary")
+        try browser.click("Save mine")
+
+        #expect(try eventually { try admin.story("a").read("categories") == "Crime & Courts" })
+        #expect(try server.liveTitles == [])
+    }
+
     @Test func aSensitiveStoryIsPublishedOnlyAfterAQuestion() throws {
         let admin = try openPublishedStory()
         try browser.fill("categories", with: "Crime & Courts")

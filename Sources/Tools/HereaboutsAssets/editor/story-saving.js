@@ -62,7 +62,7 @@ export async function saveStory(edited, opened) {
     return await write(story, opened, opened.version);
   } catch (/** @type {any} */ error) {
     if (error.code !== "conflict") throw error;
-    return resolveConflict(story, opened);
+    return resolveConflict(edited, story, opened);
   }
 }
 
@@ -108,11 +108,12 @@ async function confirmIfSensitive(story, opened) {
 /**
  * Shows what someone else has changed, and lets the editor choose a version. The editor needs to see the changes,
  * since saving over them may bring back something that the other person took out on purpose.
- * @param {EditedStory} mine
+ * @param {EditedStory} edited The story as the form gave it.
+ * @param {EditedStory} confirmed The same, but set to publish if the editor has confirmed a sensitive category.
  * @param {Story} opened
  * @returns {Promise<Story | undefined>} The chosen version, or undefined if the editor cancelled.
  */
-async function resolveConflict(mine, opened) {
+async function resolveConflict(edited, confirmed, opened) {
   /** @type {Story & {updated: string}} */
   const theirs = await api.get(storyApiPath(opened.id));
   const explanation =
@@ -123,7 +124,11 @@ async function resolveConflict(mine, opened) {
     body: [h("p", {}, explanation), differencesTable(opened, theirs)],
     choices: [LOAD_THEIRS, SAVE_MINE],
   });
-  if (choice === SAVE_MINE) return write(mine, opened, theirs.version);
+  if (choice === SAVE_MINE) {
+    // A plain save must not publish a story that the other person has taken down, even after a confirmation.
+    const mustStayDown = edited.status === undefined && theirs.status !== "published";
+    return write(mustStayDown ? edited : confirmed, opened, theirs.version);
+  }
   if (choice === LOAD_THEIRS) return theirs;
   return undefined;
 }

@@ -44,6 +44,27 @@ import Testing
         #expect(script.alerts == ["a"])
     }
 
+    @Test func anAppThatAsksForCyclistsHasThemToldWhileCoreMotionSaysWalking() {
+        var script = Script([.at(0)]) { $0.policy.alertsCyclists = true }
+
+        script.wake(at: .at(-900), speed: 5)
+        script.wake(at: .at(-450), speed: 5, after: 90)
+        script.wake(at: .at(-50), speed: 5, after: 80)
+
+        #expect(script.alerts == ["a"])
+    }
+
+    /// The few steps from the rack to the door are over before they could end the ride.
+    @Test func aRiderWhoHasParkedAndSettledIsTold() {
+        var script = afterRiding()
+
+        script.wake(by: .visited(isArrival: true), at: .at(-40), speed: 0, [], after: 60)
+        #expect(script.alerts.isEmpty)
+
+        script.stream(from: -40, speed: 0, seconds: 5)
+        #expect(script.alerts == ["a"])
+    }
+
     /// GPS often reads a rider's first speed far too low.
     @Test func groundThatIsTooMuchForStepsOverrulesALowSpeed() {
         var script = Script([.at(400)])

@@ -17,6 +17,9 @@ extension Engine {
     /// A significant change near the horizon's edge leads to a check, in case the phone is really outside. "Near" is
     /// within the position's error plus this distance.
     private static let horizonSafetyMeters = 100.0
+    /// A horizon with a smaller radius than this shows that places are close together. A significant change then
+    /// always leads to a check: the app is awake anyway, and the regions may be late.
+    private static let tightHorizonMeters = 400.0
     /// A significant change this soon after a trusted fix (one that ``FixFilter`` accepted) is ignored.
     private static let significantChangeCooldownSeconds = 40.0
 
@@ -55,6 +58,7 @@ extension Engine {
 
     /// The end of a visit matters only if there is no horizon to report that the reader has moved on.
     mutating func handleVisit(isArrival: Bool, at now: Date) -> [Effect] {
+        if isArrival { state.judge.travelEstimator.lastVisitTime = now }
         guard isArrival || !state.registeredRegions.hasArmedHorizon else { return [] }
         return beginCheck(at: now)
     }
@@ -66,6 +70,7 @@ extension Engine {
         guard secondsSinceLastFix(at: now) >= Self.significantChangeCooldownSeconds else { return false }
 
         if needsPlaceRegionsBack(at: now) { return true }
+        if horizon.circle.radiusMeters < Self.tightHorizonMeters, pause(at: now) == nil { return true }
 
         // The app is awake anyway, and iOS sometimes reports an entry late or not at all. So a reader who is close to
         // an entry region, and not in a vehicle, is worth a check.

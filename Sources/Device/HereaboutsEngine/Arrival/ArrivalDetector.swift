@@ -28,13 +28,21 @@ struct ArrivalDetector: Equatable, Sendable {
 
     /// A fix this far outside a place still counts as at it. This allows for a phone's usual error, and for the width
     /// of a street.
-    static let marginMeters = 25.0
+    static let marginMeters = 30.0
     /// A place with a smaller radius than this gets a margin that is smaller in proportion, since whoever drew it
     /// wanted precision.
     private static let fullMarginRadiusMeters = 100.0
-    /// A fix whose stated error is no more than this is treated as exact. A less accurate one is treated as lying
-    /// further out by the excess. So a fix with 55 m of error must be 40 m deeper in to count as at a place.
-    static let forgivenErrorMeters = 15.0
+    /// A fix with no more error than this comes from a GPS that has warmed up.
+    static let goodFixErrorMeters = 15.0
+    /// A fix whose stated error is no more than this is treated as exact. A less accurate one must be deeper inside.
+    fileprivate static let forgivenErrorMeters = 10.0
+    /// How much deeper, for each further metre of error. It is over 1 because a third of all fixes are further out than
+    /// they state.
+    private static let penaltyPerMeterOfError = 1.25
+    /// A Wi-Fi position states this error, but is truly about as good as a GPS fix that states 30 m. So no fix up to
+    /// this error has a greater penalty than `wifiPenaltyMeters`.
+    private static let wifiErrorMeters = 65.0
+    private static let wifiPenaltyMeters = 30.0
     /// While good fixes come each second, the margin is smaller by this share. A reader who is on their way in will be
     /// seen a moment later anyway, whereas one who stays just outside has many chances of a wrong fix.
     private static let streamingMarginCut = 1.0 / 3
@@ -43,7 +51,7 @@ struct ArrivalDetector: Equatable, Sendable {
 
     /// A fix is clearly outside a place when its distance from the edge is more than `marginMeters` + `leavingMeters` +
     /// the fix's own error.
-    private static let leavingMeters = 40.0
+    private static let leavingMeters = 35.0
     /// A stay ends when fixes have been clearly outside for this long.
     private static let leavingSeconds = 20.0
     /// A single fix this far from where the reader was last seen ends a stay at once.
@@ -115,7 +123,7 @@ struct ArrivalDetector: Equatable, Sendable {
     /// Whether this is the second of two good fixes from a running GPS.
     private static func isStreaming(_ fix: Fix, after previous: Fix?) -> Bool {
         guard let previous, fix.time.since(previous.time) <= streamingIntervalSeconds else { return false }
-        return max(fix.accuracyMeters, previous.accuracyMeters) <= forgivenErrorMeters
+        return max(fix.accuracyMeters, previous.accuracyMeters) <= goodFixErrorMeters
     }
 
     /// Updates every stay with a fix, and removes and returns those that have ended.
@@ -176,8 +184,16 @@ struct ArrivalDetector: Equatable, Sendable {
 
     /// Whether a fix counts as at a place. `edgeDistance` is from the fix to the place's edge, and is negative inside.
     private static func isAtPlace(_ fix: Fix, edgeDistance: Double, bounds: GeoCircle) -> Bool {
-        let penaltyMeters = max(fix.accuracyMeters - forgivenErrorMeters, 0)
-        return edgeDistance + penaltyMeters <= marginMeters(for: bounds)
+        edgeDistance + penaltyMeters(for: fix) <= marginMeters(for: bounds)
+    }
+
+    /// How much further out a fix is taken to lie, because of its error.
+    private static func penaltyMeters(for fix: Fix) -> Double {
+        if fix.accuracyMeters > wifiErrorMeters {
+            return wifiPenaltyMeters + penaltyPerMeterOfError * (fix.accuracyMeters - wifiErrorMeters)
+        }
+        let excessMeters = max(fix.accuracyMeters - forgivenErrorMeters, 0)
+        return min(penaltyPerMeterOfError * excessMeters, wifiPenaltyMeters)
     }
 }
 

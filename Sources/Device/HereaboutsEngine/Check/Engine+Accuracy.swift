@@ -16,7 +16,13 @@ extension Engine {
     /// A rough fix this far outside every place that could alert shows that there is nothing to tell.
     private static let clearOfPlacesMeters = 50.0
     /// Someone who has averaged more than this many metres a second since the last fix is still riding.
-    private static let ridingAverageSpeed = 2.4
+    private static let ridingAverageSpeed = 3.5
+    /// GPS has no fix of its own for this long after it starts. A position that comes sooner is from Wi-Fi.
+    private static let soonestGPSFixSeconds = 2.5
+    /// Between two checks, a vehicle's average speed seldom grows by more than this factor plus `suddenSpeedGain`
+    /// metres a second. A rough fix that implies more is probably far out.
+    private static let suddenSpeedFactor = 1.3
+    private static let suddenSpeedGain = 12.0
     /// The search for a place that could alert gives up after this many, so that it stays quick.
     private static let mostPlacesExamined = 1000
 
@@ -31,8 +37,15 @@ extension Engine {
         let isRough = fix.speed == nil && fix.accuracyMeters > Self.roughErrorMeters
         guard isRough else { return false }
 
+        // GPS begins by repeating the Wi-Fi position that has just been rejected, perhaps with a smaller stated error.
+        let stream = state.check?.stream
+        let hasRejectedFix = stream?.interimFix != nil
+        if let stream, hasRejectedFix, now.since(stream.start) < Self.soonestGPSFixSeconds { return true }
+
         if mayDoWithoutGPSOnRide, isRideGoingOn(at: fix, now: now) {
-            return fix.accuracyMeters > Self.worstErrorOnRideMeters
+            if fix.accuracyMeters > Self.worstErrorOnRideMeters { return true }
+            // Underground, GPS's own fixes are rough too, so only the first is doubted.
+            return !hasRejectedFix && isSuddenJump(to: fix)
         }
         // Without Core Motion, only GPS can show a walk.
         guard state.conditions.hasMotion, !state.isInForeground, fix.accuracyMeters <= Self.worstErrorOnFootMeters
@@ -56,6 +69,19 @@ extension Engine {
         !state.isInForeground && !settings.policy.deliversSilentlyInVehicle
     }
 
+    /// Whether a rough fix is further from the last fix than the ride's speed so far explains.
+    ///
+    /// In a vehicle, a Wi-Fi position can be a kilometre out and still claim an error of 65 m. Geofences that were
+    /// planned from it would miss the phone, and the app would sleep through the end of the ride.
+    private func isSuddenJump(to fix: Fix) -> Bool {
+        guard let lastFix = state.lastFix, lastFix.accuracyMeters <= Self.worstErrorOnFootMeters else { return false }
+
+        let speedSoFar = state.judge.travelEstimator.latestSpeed ?? 0
+        let topSpeed = speedSoFar * Self.suddenSpeedFactor + Self.suddenSpeedGain
+        let reachableMeters = topSpeed * fix.time.since(lastFix.time) + fix.accuracyMeters
+        return fix.coordinate.distance(to: lastFix.coordinate) > reachableMeters
+    }
+
     /// Whether a rough fix shows a ride on which nothing may be told, so that a better fix would change nothing.
     private func isRideGoingOn(at fix: Fix, now: Date) -> Bool {
         // The estimator is a value, so a copy shows what it would conclude and changes nothing.
@@ -63,9 +89,13 @@ extension Engine {
         let travel = estimator.estimate(at: fix, after: state.lastFix, now: now)
         guard travel.isRiding, travel.reasonToHold(under: settings.policy) != nil else { return false }
 
+        // Just after a vehicle, the ground covered is mostly the vehicle's, and says nothing against steps.
+        let isStepping = estimator.isStepping(at: now)
+        if isStepping, estimator.stepDoubt.isJustAfterVehicle(at: now) { return false }
+
         // A reader who has steps, or no Core Motion to report them, may have just got off. They have not if they are
         // still making a rider's progress.
-        let mayHaveGotOff = estimator.isStepping(at: now) || !state.conditions.hasMotion
+        let mayHaveGotOff = isStepping || !state.conditions.hasMotion
         return !mayHaveGotOff || (estimator.latestSpeed ?? 0) > Self.ridingAverageSpeed
     }
 }

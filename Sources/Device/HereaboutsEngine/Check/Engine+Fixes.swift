@@ -9,7 +9,7 @@ extension Engine {
     /// How long a check that has a rough fix waits for GPS. Nearly every fix comes by then, and indoors none may.
     private static let longestWaitForGPSSeconds = 20.0
     /// How long a walker's check waits for GPS to improve on its first fixes, if a place's edge is near.
-    private static let longestWaitForGoodFixSeconds = 10.0
+    private static let longestWaitForGoodFixSeconds = 20.0
     /// With a place this near, a fix that is only good to 30 m may be wrong about whether the reader is at it.
     private static let doubtfulEdgeMeters = 50.0
 
@@ -143,7 +143,7 @@ extension Engine {
     }
 
     private func isDoubtfulNearEdge(_ fix: Fix, at now: Date) -> Bool {
-        guard fix.accuracyMeters > ArrivalDetector.forgivenErrorMeters else { return false }
+        guard fix.accuracyMeters > ArrivalDetector.goodFixErrorMeters else { return false }
         return couldAlert(within: Self.doubtfulEdgeMeters, of: fix.coordinate, at: now)
     }
 

@@ -55,8 +55,8 @@ enum FollowUp: Equatable {
     /// so that the next fix is not taken too early.
     private static let slowWalkingSpeed = 1.2
     /// The next fix is timed for when the reader is this far (15 m) outside a place's edge. A fix counts as at a place
-    /// if it is within `marginMeters` (25 m) of the edge, so this leaves 10 m for error.
-    private static let approachMeters = 0.6 * ArrivalDetector.marginMeters
+    /// if it is within `marginMeters` (30 m) of the edge, so this leaves 15 m for error.
+    private static let approachMeters = 0.5 * ArrivalDetector.marginMeters
     /// A fix much sooner than this after the last would only repeat that one's error.
     private static let shortestApproachSeconds = 8.0
 

@@ -61,6 +61,7 @@ extension Engine {
             fix: fix,
             speed: state.judge.travelEstimator.latestSpeed,
             travel: state.travel,
+            hasMotion: state.conditions.hasMotion,
             heading: state.course.heading,
             // This is how many wake-ups in a row have found the reader in the same spot.
             idleChecks: state.course.idleChecks,

@@ -24,6 +24,8 @@ struct Planner {
         /// In metres a second. If the fix has none, it is the average since an earlier fix. Nil if neither is known.
         var speed: Double?
         var travel: Travel
+        /// Whether Core Motion can say when a ride has ended.
+        var hasMotion = true
         /// The direction of recent movement, in radians clockwise from north.
         var heading: Double?
         /// How many checks (wake-ups that take a fix) in a row have found the reader in the same spot.
@@ -219,6 +221,8 @@ extension Planner {
     private static let mostEarlierHorizons = 2
     /// They are kept only if the budget has room for them and for a ring of tripwires.
     private static let leastBudgetForEarlierHorizons = 9
+    /// They also wake the app more often, which pays only if this many places are within `tuning.riderWatchMeters`.
+    private static let leastPlacesForEarlierHorizons = 20
     /// A fix with more error than this is a Wi-Fi position, or one from a GPS that has little view of the sky.
     private static let doubtfulErrorMeters = 40.0
 
@@ -231,8 +235,15 @@ extension Planner {
     /// tripwire about a minute sooner than the exit from a horizon.
     private var mayGetOutAmongPlaces: Bool {
         guard isRiding, !isCruising, situation.idleChecks <= 1 else { return false }
+        let count = situation.hasMotion ? tuning.riderWatchPlaceCount : tuning.riderWatchPlaceCountWithoutMotion
+        return hasPlacesNearRider(atLeast: count)
+    }
+
+    /// Whether so many places that could alert are within `tuning.riderWatchMeters`.
+    private func hasPlacesNearRider(atLeast count: Int) -> Bool {
         let nearby = catalog.nearest(to: here, within: tuning.riderWatchMeters).prefix(Self.mostPlacesNearRider)
-        return nearby.count { secondsUntilAvailable($0.item) == 0 } >= tuning.riderWatchPlaceCount
+        let available = nearby.lazy.filter { secondsUntilAvailable($0.item) == 0 }
+        return Array(available.prefix(count)).count == count
     }
 
     /// The registered horizons to keep beside the new one.
@@ -242,6 +253,7 @@ extension Planner {
     private var earlierHorizons: [PlannedRegion] {
         guard isRiding, situation.fix.accuracyMeters > Self.doubtfulErrorMeters else { return [] }
         guard budget >= Self.leastBudgetForEarlierHorizons else { return [] }
+        guard hasPlacesNearRider(atLeast: Self.leastPlacesForEarlierHorizons) else { return [] }
 
         let horizons = armedRegions.filter { $0.role == .horizon }
         return horizons.suffix(Self.mostEarlierHorizons).map(PlannedRegion.init)

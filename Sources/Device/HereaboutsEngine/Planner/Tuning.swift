@@ -29,7 +29,7 @@ struct Tuning: Sendable {
     // MARK: Regions around places
 
     /// How much wider than its place a walker's region is, to make up for entries being reported late.
-    var walkingPaddingMeters = 15.0
+    var walkingPaddingMeters = 30.0
     /// A region still counts as covering a place if the place sticks out of it by this much, which is less than the
     /// error in iOS's own idea of the phone's position.
     var coverageSlackMeters = 25.0
@@ -56,6 +56,8 @@ struct Tuning: Sendable {
     /// A slower rider gets tripwires if at least this many places that could alert are within this distance.
     var riderWatchPlaceCount = 5
     var riderWatchMeters = 300.0
+    /// Without Core Motion, it takes two checks to show that a ride is over, so fewer places are worth tripwires.
+    var riderWatchPlaceCountWithoutMotion = 1
     /// At cruising speed, a horizon with a smaller radius than this is crossed within seconds, so no entry regions are
     /// registered with it.
     var shortLivedHorizonMeters = 300.0

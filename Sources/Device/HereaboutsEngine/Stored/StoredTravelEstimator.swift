@@ -20,11 +20,13 @@ struct StoredTravelEstimator: Codable {
     var lastHurry: Date?
     /// When Core Motion last reported a vehicle.
     var lastVehicle: Date?
+    /// When iOS last reported that the phone had settled somewhere.
+    var lastVisit: Date?
     /// The last few trusted fixes. It is nil if there are none.
     var recentFixes: [Fix]?
 
     private enum CodingKeys: String, CodingKey {
-        case log, ride, lastStep, lastDrift, calm, lastFalseSteps, lastHurry, lastVehicle, recentFixes
+        case log, ride, lastStep, lastDrift, calm, lastFalseSteps, lastHurry, lastVehicle, lastVisit, recentFixes
     }
 
     init(_ estimator: TravelEstimator) {
@@ -36,6 +38,7 @@ struct StoredTravelEstimator: Codable {
         lastFalseSteps = estimator.stepDoubt.lastFalseStepsTime
         lastHurry = estimator.stepDoubt.lastHurryTime
         lastVehicle = estimator.stepDoubt.lastVehicleTime
+        lastVisit = estimator.lastVisitTime
         recentFixes = estimator.recentFixes.fixes.isEmpty ? nil : estimator.recentFixes.fixes
     }
 
@@ -48,6 +51,7 @@ struct StoredTravelEstimator: Codable {
             recentFixes: RecentFixes(fixes: recentFixes ?? []),
             lastStepTime: lastStep,
             lastUnexplainedMoveTime: lastDrift,
+            lastVisitTime: lastVisit,
             slowStretch: calm?.restored)
     }
 }

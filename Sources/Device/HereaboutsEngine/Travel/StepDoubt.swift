@@ -15,7 +15,7 @@ struct StepDoubt: Equatable, Sendable {
         /// For how long GPS must show a walker's pace.
         var paceSeconds: TimeInterval { self == .strong ? 6 : 4 }
         /// The mean speeds, in metres a second, that count as that pace. Noise gives a standing rider about 0.2.
-        var walkingPaces: ClosedRange<Double> { self == .strong ? 0.6...1.8 : 0.6...2.4 }
+        var walkingPaces: ClosedRange<Double> { self == .strong ? 0.6...1.8 : 0.4...2.4 }
     }
 
     /// How long each level of doubt lasts after its cause.
@@ -50,6 +50,11 @@ struct StepDoubt: Equatable, Sendable {
         hadFalseSteps(inRideAt: time) && now.since(time) < Self.bicycleRideEndSeconds
     }
 
+    /// Whether Core Motion was sure of a vehicle in the last few minutes.
+    func isJustAfterVehicle(at time: Date) -> Bool {
+        time.since(lastVehicleTime ?? .distantPast) < Self.afterVehicleSeconds
+    }
+
     mutating func noteVehicle(at time: Date) {
         lastVehicleTime = max(lastVehicleTime ?? time, time)
     }
@@ -59,7 +64,7 @@ struct StepDoubt: Equatable, Sendable {
     }
 
     mutating func noteFalseSteps(at time: Date) {
-        if time.since(lastVehicleTime ?? .distantPast) < Self.afterVehicleSeconds {
+        if isJustAfterVehicle(at: time) {
             noteHurry(at: time)
         } else {
             lastFalseStepsTime = max(lastFalseStepsTime ?? time, time)

@@ -13,14 +13,22 @@ import HereaboutsText
 extension TravelEstimator {
     /// For this long after a ride, an alert is permitted only if the ride is over (the reader has plainly walked since)
     /// and Core Motion reports them on foot now.
-    private static let afterRideSeconds = 120.0
+    private static let afterRideSeconds = 60.0
+    /// How long a ride counts as recent.
+    private static let recentRideSeconds = 600.0
     /// Up to this speed, a reader whose steps have only just stopped is still on foot.
     private static let pausedWalkSpeed = 1.6
 
     func conclusion(from evidence: TravelEvidence) -> Travel {
+        let travel = conclusionWithoutVisit(from: evidence)
+        let permitsAlert = travel == .onFoot || travel == .still
+        return permitsAlert ? travel : conclusionFromVisit(evidence) ?? travel
+    }
+
+    private func conclusionWithoutVisit(from evidence: TravelEvidence) -> Travel {
         if let ride = lastRide, !ride.isOver {
             // Core Motion may never report the walk that ends a ride, so the fixes can overrule an old sign of one.
-            let riding: Travel = ride.isCycling ? .cycling : .inVehicle
+            let riding: Travel = isOnBicycle(ride, evidence) ? .cycling : .inVehicle
             return conclusionFromFixes(evidence) ?? riding
         }
 
@@ -46,21 +54,59 @@ extension TravelEstimator {
     }
 
     /// Infinity if there has been no sign of a ride.
-    private func secondsSinceRide(at now: Date) -> TimeInterval {
+    func secondsSinceRide(at now: Date) -> TimeInterval {
         guard let lastRide else { return .infinity }
         return now.since(lastRide.time)
+    }
+
+    func hasRiddenRecently(at now: Date) -> Bool {
+        secondsSinceRide(at: now) < Self.recentRideSeconds
+    }
+
+    /// Core Motion says `cycling` for only part of a bicycle ride. False steps mark the rest, unless it has lately said
+    /// `automotive` too.
+    private func isOnBicycle(_ ride: Ride, _ evidence: TravelEvidence) -> Bool {
+        if ride.isCycling { return true }
+        guard stepDoubt.hadFalseSteps(inRideAt: ride.time), evidence.recentGait != nil else { return false }
+        return evidence.speed < Self.topCyclingSpeed && !evidence.spans.contains { $0.kind == .automotive }
+    }
+
+    // MARK: Visits
+
+    /// iOS's report of a visit counts for this long, which covers the check that it starts.
+    private static let visitEvidenceSeconds = 30.0
+    /// It does not count within this long of a sign of a ride.
+    private static let leastSecondsFromRideToVisit = 20.0
+    /// GPS must confirm it, by showing no speed for this long.
+    private static let visitConfirmingSeconds = 4.0
+
+    /// iOS reports a *visit* when the phone has settled somewhere. That is often the last wake-up for hours, and the
+    /// walk from a parked car or bicycle may have been too short to end the ride. It is nil if no visit shows
+    /// anything.
+    private func conclusionFromVisit(_ evidence: TravelEvidence) -> Travel? {
+        let now = evidence.now
+        guard let lastVisitTime, now.since(lastVisitTime) < Self.visitEvidenceSeconds else { return nil }
+        guard secondsSinceRide(at: now) > Self.leastSecondsFromRideToVisit else { return nil }
+        // A traffic jam can pass for a visit.
+        guard !isSurelyInVehicle(at: now) else { return nil }
+
+        guard let pace = recentFixes.meanSpeed(overSeconds: Self.visitConfirmingSeconds) else { return .unsure }
+        return pace < Self.topStillSpeed ? .still : nil
     }
 
     // MARK: Steps that are in doubt
 
     /// GPS's speeds are unreliable while its fixes have more error than this, so the pace is then watched for longer.
-    private static let reliableSpeedErrorMeters = 20.0
+    static let reliableSpeedErrorMeters = 20.0
     private static let paceSecondsWithPoorFixes = 12.0
 
     /// Core Motion says walking, but that is believed only if GPS shows a walker's pace. A rider is mostly faster, or
     /// else is standing.
     private func conclusion(from evidence: TravelEvidence, despite doubt: StepDoubt.Level) -> Travel {
-        guard evidence.currentActivity == .walking else { return .unsure }
+        guard evidence.currentActivity == .walking, evidence.speed <= Self.briskWalkingSpeed else { return .unsure }
+        if doubt == .strong, let average = recentFixes.averageSpeed, average > doubt.walkingPaces.upperBound {
+            return .unsure
+        }
 
         let hasReliableSpeed = evidence.fix.accuracyMeters <= Self.reliableSpeedErrorMeters
         let seconds = hasReliableSpeed ? doubt.paceSeconds : Self.paceSecondsWithPoorFixes
@@ -71,7 +117,7 @@ extension TravelEstimator {
     // MARK: Still, with Core Motion's help
 
     /// The most speed that a fix's noise gives a phone that is not moving.
-    private static let topStillSpeed = 0.9
+    static let topStillSpeed = 0.9
     /// Someone who has just stopped walking may have boarded a bus that has yet to leave, so stillness must last this
     /// long.
     static let settlingSeconds = 60.0
@@ -101,118 +147,8 @@ extension TravelEstimator {
     }
 
     /// For how long accurate fixes have shown the reader in one spot. ``SlowStretch`` says how large a spot is.
-    private func secondsAtSpot(until fix: Fix) -> TimeInterval {
+    func secondsAtSpot(until fix: Fix) -> TimeInterval {
         guard let slowStretch else { return 0 }
         return fix.time.since(slowStretch.firstFixAtSpot.time)
-    }
-
-    // MARK: From fixes alone
-
-    /// With no word from Core Motion and no recent ride, this long at walking pace is walking.
-    private static let secondsToShowWalking = 12.0
-    /// After a recent ride, or when Core Motion works and reports no steps, it takes this long instead.
-    private static let secondsToShowWalkingInDoubt = 70.0
-    /// How long a ride counts as recent.
-    private static let recentRideSeconds = 600.0
-    /// If Core Motion has reported steps within this time, it can be expected to report this reader's steps again.
-    private static let stepMemorySeconds = 3 * 3600.0
-    /// Below this speed, the reader is not making progress.
-    private static let slowestWalkingSpeed = 0.5
-    /// A reader who has come this far has made progress, however long it took.
-    private static let sufficientProgressMeters = 40.0
-
-    /// For two fixes further apart in time than this, the average speed between them must agree with the speed that the
-    /// later fix reports.
-    private static let closeFixesSeconds = 40.0
-    /// The most by which the average speed and the later fix's own speed may differ.
-    private static let greatestSpeedDifference = 0.6
-
-    /// While GPS runs, its speeds must have a mean in this range over this long.
-    private static let pacesWithoutSteps = 0.8...2.1
-    private static let paceSecondsWithoutSteps = 4.0
-    /// The speeds of a slow walker, as older and disabled readers may be.
-    private static let slowPaces = 0.35...0.8
-
-    /// With no ride on record, this long in one spot is being still.
-    private static let stoppedSeconds = 120.0
-    /// After a ride, being still takes this long in one spot, which is longer than any red light.
-    private static let parkedSeconds = 300.0
-
-    /// The conclusion when Core Motion does not vouch for walking: it is denied or unsure, or the reader uses a
-    /// wheelchair. It is nil if the fixes show nothing either way.
-    private func conclusionFromFixes(_ evidence: TravelEvidence) -> Travel? {
-        guard let slowStretch else { return nil }
-        // Where Core Motion works, it will report the steps that end a ride, so the fixes are slower to overrule it.
-        let waitSeconds =
-            evidence.currentActivity == .unknown ? Self.secondsToShowWalkingInDoubt : Self.afterRideSeconds
-        guard secondsSinceRide(at: evidence.now) >= waitSeconds else { return nil }
-
-        let mayBeWalking = !rulesOutWalking(evidence) && hasKeptWalkingPace(over: slowStretch, evidence)
-        if mayBeWalking, let previous = evidence.previous {
-            // A running GPS gives so many pairs of fixes that noise would soon make one pair look like a walk.
-            let isWalking =
-                evidence.isStreaming ? hasWalkersPace : Self.speedsFitDistance(from: previous, to: evidence.fix)
-            return isWalking ? .onFoot : .unsure
-        }
-        return isStillByFixes(evidence) ? .still : nil
-    }
-
-    private var hasWalkersPace: Bool {
-        if let pace = recentFixes.meanSpeed(overSeconds: Self.paceSecondsWithoutSteps),
-            Self.pacesWithoutSteps.contains(pace)
-        {
-            return true
-        }
-        // A slow walker's speeds are lost in their noise, but over a longer time the ground covered shows.
-        guard recentFixes.isFullyStreamed, let average = recentFixes.averageSpeed else { return false }
-        return Self.slowPaces.contains(average)
-    }
-
-    /// Whether Core Motion's report contradicts a walk.
-    private func rulesOutWalking(_ evidence: TravelEvidence) -> Bool {
-        if evidence.currentActivity == .stationary { return true }
-        guard evidence.currentActivity != .unknown, let lastStepTime else { return false }
-
-        // If Core Motion has lately reported this reader's steps, it would report them now too. It does not, so slow
-        // progress is more likely a tram in traffic.
-        return evidence.fix.time.since(lastStepTime) < Self.stepMemorySeconds
-    }
-
-    private func hasKeptWalkingPace(over stretch: SlowStretch, _ evidence: TravelEvidence) -> Bool {
-        guard evidence.speed >= Self.slowestWalkingSpeed else { return false }
-
-        let rodeRecently = secondsSinceRide(at: evidence.now) < Self.recentRideSeconds
-        // An activity other than `.unknown` means that Core Motion is working, and yet has not vouched for a walk.
-        let isInDoubt = rodeRecently || evidence.currentActivity != .unknown
-        let neededSeconds = isInDoubt ? Self.secondsToShowWalkingInDoubt : Self.secondsToShowWalking
-        let seconds = evidence.fix.time.since(stretch.firstFix.time)
-        guard seconds >= neededSeconds else { return false }
-
-        let neededMeters = min(Self.slowestWalkingSpeed * seconds, Self.sufficientProgressMeters)
-        return evidence.fix.coordinate.distance(to: stretch.firstFix.coordinate) >= neededMeters
-    }
-
-    /// Whether the speeds that two fixes report fit the distance between them. A car that is caught at two red lights
-    /// may average a walking pace too, but its fixes report almost no speed, whereas a walker's report about the
-    /// average.
-    private static func speedsFitDistance(from previous: Fix, to fix: Fix) -> Bool {
-        let seconds = fix.time.since(previous.time)
-        let averageSpeed = fix.coordinate.distance(to: previous.coordinate) / seconds
-        // A fix that has no speed counts as not moving, so it cannot show a walk.
-        let previousSpeed = previous.speed ?? 0
-        guard previousSpeed >= slowestWalkingSpeed, averageSpeed >= slowestWalkingSpeed else { return false }
-        if seconds <= closeFixesSeconds { return true }
-
-        let speed = fix.speed ?? 0
-        // The speed must be more than noise would give a phone at rest.
-        return speed >= topStillSpeed && abs(averageSpeed - speed) <= greatestSpeedDifference
-    }
-
-    /// Whether the fixes show the reader at one spot for long enough to count as still, with or without a ride before.
-    private func isStillByFixes(_ evidence: TravelEvidence) -> Bool {
-        guard secondsSinceRide(at: evidence.now) >= Self.parkedSeconds else { return false }
-
-        let neededSeconds = lastRide == nil ? Self.stoppedSeconds : Self.parkedSeconds
-        return secondsAtSpot(until: evidence.fix) >= neededSeconds
     }
 }

@@ -10,7 +10,7 @@ import HereaboutsText
 /// e-bike ride. Speed cannot tell a driver at a red light from someone on a bench. So the estimator remembers the last
 /// sign of a *ride* from any source, and takes the ride to go on until something shows that it is over.
 ///
-/// `TravelEstimator+Rides.swift` finds the signs of a ride, and `TravelEstimator+Conclusion.swift` weighs them.
+/// The extensions `+Rides` and `+Ground` find the signs of a ride. `+Conclusion` and `+Fixes` weigh them.
 struct TravelEstimator: Equatable, Sendable {
     /// The latest sign that the reader was in a vehicle or on a bicycle.
     struct Ride: Equatable, Sendable {
@@ -38,6 +38,8 @@ struct TravelEstimator: Equatable, Sendable {
     var lastStepTime: Date?
     /// When the reader last covered ground that steps do not explain, but too slowly to prove a ride.
     var lastUnexplainedMoveTime: Date?
+    /// When iOS last reported the beginning of a *visit*: that the phone has settled somewhere.
+    var lastVisitTime: Date?
     /// The run of fixes since the last sign of a ride, which shows whether the reader is walking or has stopped when
     /// Core Motion does not say. It is nil if the last fix was so inaccurate that it could have hidden a ride.
     var slowStretch: SlowStretch?

@@ -51,7 +51,7 @@ extension Engine {
     mutating func handleFixOnWalk(_ fix: Fix, at now: Date) -> [Effect] {
         guard var walk = state.walk else { return [] }
         let isWarmingUp = now.since(walk.start) < Self.warmUpSeconds
-        if isWarmingUp, fix.accuracyMeters > ArrivalDetector.forgivenErrorMeters { return [] }
+        if isWarmingUp, fix.accuracyMeters > ArrivalDetector.goodFixErrorMeters { return [] }
 
         guard let judgement = state.judge.judge(fix, by: rules(at: now)) else { return [] }
         state.course.advance(to: fix, travel: judgement.travel, isFirstFixOfCheck: false)

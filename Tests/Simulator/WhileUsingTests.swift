@@ -85,7 +85,7 @@ import Testing
 
         let expected = """
             2 of the 2 stories that were passed on foot and not told were held back by the policy: 30 minutes apart. \
-            Use --policy none to judge the phone alone.
+            Use --policy none, with no --settings, to judge the phone alone.
             """
         #expect(comparison.policyNote(on: .hereabouts) == expected)
     }

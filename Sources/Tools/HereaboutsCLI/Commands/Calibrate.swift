@@ -71,7 +71,7 @@ struct Calibrate: Command {
         if !gaps.isEmpty {
             lines += ["Not estimated:"] + Help.definitionList(gaps) + [""]
         }
-        return lines + ["Every other parameter stays as the typical phone has it."]
+        return rows.isEmpty ? lines : lines + ["Every other parameter stays as the typical phone has it."]
     }
 
     private static func text(of value: JSONValue) -> String {

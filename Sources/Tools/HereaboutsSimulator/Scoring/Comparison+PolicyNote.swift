@@ -23,7 +23,8 @@ extension Comparison {
             ? "The one story that was passed on foot and not told was"
             : "\(held.count) of the \(untold.count) stories that were passed on foot and not told were"
         let limits = Self.limits.filter(held.contains).map(describe).joined(separator: ", ")
-        return "\(subject) held back by the policy: \(limits). Use --policy none to judge the phone alone."
+        let advice = "Use --policy none, with no --settings, to judge the phone alone."
+        return "\(subject) held back by the policy: \(limits). \(advice)"
     }
 
     /// For each story that was encountered and not told, the limit that held it back, or nil if none did.

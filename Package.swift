@@ -44,7 +44,7 @@ let basics = ["Geo", "Text", "Storage", "Model", "Wire"]
 let sdk = basics + ["Engine", "Kit", "Testing"]
 let toolkit = ["Motion", "Journal", "Guess"]
 let tools = ["Assets", "Formats", "Simulator"]
-let serverLibraries = ["HTTP", "Fetch", "Store", "Import", "Push"]
+let serverLibraries = ["HTTP", "Fetch", "Store", "Import", "Push", "OSM", "Gazetteer"]
 let features = ["Stories", "Tiles", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview"]
 let server = hasServer ? serverLibraries + features + ["API", "Service"] : []
 let everything = sdk + toolkit + tools + server
@@ -132,6 +132,8 @@ let serverTargets: [Target] = [
     module("Store", in: "Server", cLibraries: ["SQLite", "Postgres", "Sodium"]),
     module("Import", in: "Server", imports: basics + ["Formats"], cLibraries: ["LibXML", "Zip"]),
     module("Push", in: "Server", imports: ["Text", "Model", "Wire"], cLibraries: ["Nghttp2", "OpenSSL"]),
+    module("OSM", in: "Server", imports: ["Geo", "Text"]),
+    module("Gazetteer", in: "Server", imports: ["Geo", "Text", "OSM"]),
 
     // A feature holds its rules and its SQL. None may import HTTP, and each imports only the features above it.
     module("Stories", in: "Server", imports: featureBasics + ["Engine", "Import"]),

@@ -12,13 +12,17 @@ enum HTML {
     private static let skippedElements: Set = [
         "script", "style", "figcaption", "head", "noscript", "iframe", "template",
     ]
+    /// Further elements that stand inside a paragraph, and so must not end one in an article's whole text.
+    private static let phraseElements: Set = ["time", "q", "s", "del", "ins", "strike", "big", "bdi", "wbr", "img"]
+    /// Inside these, a line break in the markup is only a space. Elsewhere it is kept, because WordPress stores an
+    /// article with line breaks in place of `<p>` and `<br>`.
+    private static let paragraphElements: Set = ["p", "li", "figcaption", "h1", "h2", "h3", "h4", "h5", "h6"]
     /// The tags that show a text to be HTML. "!--" starts a comment.
     private static let telltaleTags: Set = [
         "p", "br", "div", "span", "b", "i", "em", "strong", "ul", "li", "h1", "h2", "h3", "h4", "table", "font",
         "sub", "sup", "cite", "u", "code", "abbr", "small", "mark", "!--",
     ]
-    /// Only a title or a blurb is wanted, and that comes from the start of an article. So nothing after this many bytes
-    /// is parsed.
+    /// Nothing after this many bytes is parsed. What is wanted of an article comes from its start.
     private static let longestParsedBytes = 200_000
     /// These tell libxml2 to read broken markup as well as possible, to fetch nothing, and to ignore any encoding that
     /// the markup declares.
@@ -32,6 +36,16 @@ enum HTML {
 
     /// The text without tags, comments, scripts or hidden elements.
     static func visibleText(of html: String) -> String {
+        text(of: html) { appendText(ofSiblingsFrom: $0, to: &$1) }
+    }
+
+    /// The visible text with its captions, and with a line break only where a paragraph or a line ends.
+    static func articleText(of html: String) -> String {
+        text(of: html) { appendArticleText(ofSiblingsFrom: $0, isInParagraph: false, to: &$1) }
+    }
+
+    /// Parses the markup, and has `append` gather the text of its nodes.
+    private static func text(of html: String, append: (xmlNodePtr?, inout String) -> Void) -> String {
         let opening = String(decoding: html.utf8.prefix(longestParsedBytes), as: UTF8.self)
         // Text with no tags needs no parser, only its entities (such as `&amp;`) replaced by their characters.
         guard opening.utf8.contains(UInt8(ascii: "<")) else { return decodingEntities(opening) }
@@ -45,7 +59,7 @@ enum HTML {
         }
         defer { xmlFreeDoc(document) }
         var text = ""
-        appendText(ofSiblingsFrom: document.pointee.children, to: &text)
+        append(document.pointee.children, &text)
         return text
     }
 
@@ -80,6 +94,34 @@ enum HTML {
             }
             text += separator
         }
+    }
+
+    private static func appendArticleText(ofSiblingsFrom first: xmlNodePtr?, isInParagraph: Bool, to text: inout String)
+    {
+        for node in sequence(state: first, next: takeNode) {
+            if node.type == XML_TEXT_NODE, let content = node.content {
+                let bytes = String(cString: content).utf8
+                // The control characters, line breaks among them, are those that come before the space.
+                let kept = isInParagraph ? bytes.map { max($0, UInt8(ascii: " ")) } : Array(bytes)
+                text += String(decoding: kept, as: UTF8.self)
+            }
+            guard node.type == XML_ELEMENT_NODE, let name = LibXML.string(node.name) else { continue }
+            let separator = inlineElements.contains(name) || phraseElements.contains(name) ? "" : "\n"
+            let isSkipped = skippedElements.contains(name) && name != "figcaption"
+            text += separator
+            if !isSkipped, !isHiddenByAttribute(node) {
+                let holdsParagraph = isInParagraph || paragraphElements.contains(name)
+                appendArticleText(ofSiblingsFrom: node.children, isInParagraph: holdsParagraph, to: &text)
+            }
+            text += separator
+        }
+    }
+
+    /// Returns the node, and moves on to its next sibling.
+    private static func takeNode(_ pointer: inout xmlNodePtr?) -> xmlNode? {
+        let node = pointer?.pointee
+        pointer = node?.next
+        return node
     }
 
     /// Whether an element has `hidden` or `style="display: none"`.

@@ -65,7 +65,13 @@ enum Shortcodes {
         return String(text.prefix(longestBlurbSource)).oneLine(limit: TextLimit.titleOrBlurb)
     }
 
-    private static func removingShortcodes(from text: String) -> String {
+    /// An article's text without its shortcodes, and with each caption on a line of its own.
+    static func articleText(from text: String) -> String {
+        guard text.utf8.contains(UInt8(ascii: "[")) else { return text }
+        return removingShortcodes(from: text, keepingCaptions: true)
+    }
+
+    private static func removingShortcodes(from text: String, keepingCaptions: Bool = false) -> String {
         let pieces = text.split(separator: "[", omittingEmptySubsequences: false)
         let namesWithEnd = Set(pieces.dropFirst().filter { $0.hasPrefix("/") }.map { Bracket($0).name })
         var result = String(pieces[0])
@@ -76,6 +82,10 @@ enum Shortcodes {
             let hasEnd = namesWithEnd.contains(bracket.name)
             guard isShortcode(bracket, hasEnd: hasEnd, after: result) else {
                 if skippedName == nil { result += "[" + piece }
+                continue
+            }
+            if keepingCaptions, bracket.name == "caption", skippedName == nil {
+                result += "\n" + bracket.following
                 continue
             }
             if bracket.isEnd {

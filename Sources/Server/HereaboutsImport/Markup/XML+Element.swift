@@ -55,6 +55,25 @@ extension XML {
             return pieces.joined(separator: " ")
         }
 
+        /// The element's content as HTML, whether it holds that as text or, as Atom allows, as elements.
+        var innerHTML: String {
+            children.isEmpty ? rawText : contentAsMarkup
+        }
+
+        private var contentAsMarkup: String {
+            func escaped(_ bytes: ArraySlice<UInt8>) -> String {
+                String(decoding: bytes, as: UTF8.self).replacing("&", with: "&amp;").replacing("<", with: "&lt;")
+            }
+            var markup = ""
+            var start = 0
+            for child in children {
+                markup += escaped(textBytes[start..<child.offsetInParentText])
+                markup += "<\(child.name)>\(child.contentAsMarkup)</\(child.name)>"
+                start = child.offsetInParentText
+            }
+            return markup + escaped(textBytes[start...])
+        }
+
         /// The first child with exactly this name, or else the first that has it after a prefix. So "link"
         /// finds `<link>` even if `<atom:link>` comes before it.
         subscript(name: String) -> Element? {

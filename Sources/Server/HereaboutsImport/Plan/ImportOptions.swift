@@ -34,6 +34,9 @@ package struct ImportOptions: Sendable, JSONConvertible {
     package var expiry: Date?
     /// The zone for times that give none, in place of the one in the server's settings.
     package var timeZone: TimeZone?
+    /// Whether to keep the articles of posts that come with a position. An import has no use for them, and saves their
+    /// memory. This is not part of the JSON.
+    package var keepsEveryArticle = false
 
     package init() {}
 

@@ -15,6 +15,8 @@ extension ImportPlan {
         let cautionColumns: CautionColumns
         /// The extra columns of a spreadsheet that this server's web editor exported. Nil for any other file.
         let editorColumns: ExportColumns?
+        /// The column that holds whole articles. Nil if there is none.
+        let bodyColumn: Int?
         /// Whether the file has any way to say where a row is.
         let hasLocations: Bool
         /// Messages for the person who is importing, about what was guessed or ignored in the file. Despite their type,
@@ -37,6 +39,7 @@ extension ImportPlan {
             reader = StoryReader(timestamps: TimestampParser(samples: dateCells), defaultZone: timeZone)
             cautionColumns = CautionColumns(of: records, mapping: mapping)
             editorColumns = ExportColumns(of: records)
+            bodyColumn = Self.bodyColumn(of: records)
             hasLocations = mapping.hasLocation || records.rows.contains { $0.geometry != nil }
             notes = records.notes + messages.map { InputError(file: records.file, $0) }
         }

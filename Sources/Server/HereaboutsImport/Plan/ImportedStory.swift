@@ -36,6 +36,15 @@ package struct ImportedStory: Sendable {
     package var pendingPlaces: [PendingPlace] = []
     /// Messages for the editor about cells that were ignored or replaced.
     package var notes: [InputError] = []
+    /// The article that the story is about, as its source gave it. Nil if there is none.
+    var body: ArticleBody?
+
+    /// The article's whole text, in which to look for places. It is plain, with one paragraph or caption on each line,
+    /// and is cut to 50,000 bytes. It is never published.
+    ///
+    /// It is only the blurb if the source has no more, or if a post came with its position. It is empty if the source
+    /// keeps the story or its location from the public. Each use of this property parses the article again.
+    package var fullText: String { body?.plainText ?? "" }
 
     // MARK: Where it came from
 

@@ -42,6 +42,7 @@ extension StoryBuilder {
         imported.exportedVersion = source.editorColumns?.version(in: fields)
         imported.timeWithoutZone = timeWithoutZone(in: story.schedule, fields: fields, reader: source.reader)
         imported.mapping = source.mapping
+        imported.body = source.body(at: firstRow.index)
         // If other rows of the file have locations, a blank one may have been removed on purpose.
         imported.sourceHasLocations = source.hasLocations
 

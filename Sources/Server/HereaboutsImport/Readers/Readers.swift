@@ -51,7 +51,7 @@ protocol XMLFormatReader {
     /// The names, in lower case, that the outermost element has in this format.
     static var rootNames: Set<String> { get }
 
-    static func records(in xml: XML) throws(InputError) -> Records
+    static func records(in xml: XML, options: ImportOptions) throws(InputError) -> Records
 }
 
 /// Reads a format that is written in JSON.

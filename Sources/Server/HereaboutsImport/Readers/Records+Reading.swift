@@ -59,7 +59,7 @@ extension Records {
     private static func readXML(_ data: Data, name: String, options: ImportOptions) throws(InputError) -> Records {
         let xml = try XML(name: name, data: data, encoding: options.encoding)
         for reader in Readers.xml where reader.rootNames.contains(xml.rootName) {
-            var records = try reader.records(in: xml)
+            var records = try reader.records(in: xml, options: options)
             records.setEncoding(xml.encoding, of: data)
             return records
         }

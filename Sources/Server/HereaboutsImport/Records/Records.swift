@@ -18,6 +18,8 @@ package struct Records: Sendable {
         /// Whether the row's source failed to give some of its categories, so that a sensitive one (whose stories need
         /// a person's approval) may be missing. The story is then kept a draft.
         var hasUnreadCategories = false
+        /// A post's whole article. It is not among the cells, so that nothing can take it for a field to publish.
+        var body: ArticleBody?
 
         /// The number by which messages name the row. In a text table it is the line on which the row starts, from 1.
         var line: Int { cells.line }

@@ -53,6 +53,10 @@ struct WordPressSite {
         "geo_longitude", "geo_address", "geo_public", "_links", "_embedded",
     ].joined(separator: ",")
 
+    /// The articles, in which places are looked for, are asked for until this many bytes of them are held. The later
+    /// posts come with their excerpts alone.
+    private static let mostArticleBytes = 100 * 1024 * 1024
+
     private let site: URL
     private let fetcher: SourceFetcher
 
@@ -94,21 +98,26 @@ struct WordPressSite {
         return try fetcher.answer(from: url, named: site).number(inHeader: "x-wp-total")
     }
 
+    /// - Parameter query: It must end with the list of fields.
     private func readPages(query: String) throws(InputError) -> Pages {
         let deadline = ContinuousClock.now + .seconds(Double(Self.longestMinutes) * Seconds.perMinute)
         var pages = Pages()
         var seenIDs: Set<String?> = []
         var byteCount = 0
+        var heldArticleBytes = 0
         for page in 1... {
-            let url = try address(query: "per_page=\(Self.pageSize)&page=\(page)" + query)
+            let articleField = heldArticleBytes < Self.mostArticleBytes ? ",content" : ""
+            let url = try address(query: "per_page=\(Self.pageSize)&page=\(page)" + query + articleField)
             let answer = try fetcher.answer(from: url, named: site)
             let isPastLastPage = page > 1 && answer.json?["code"]?.text == "rest_post_invalid_page_number"
             if isPastLastPage { break }
 
             let given = try posts(in: answer, page: page)
             let new = given.filter { seenIDs.insert($0["id"]?.text).inserted }
-            pages.posts += new
-            byteCount += answer.body.count
+            let kept = new.map(WordPress.droppingUnneededContent)
+            pages.posts += kept
+            heldArticleBytes += Self.articleBytes(of: kept)
+            byteCount += answer.body.count - Self.articleBytes(of: given)
             let total = answer.number(inHeader: "x-wp-total")
             if let total { pages.statedTotals.append(total) }
             // A full page with nothing new shows that the site ignores the page number.
@@ -127,6 +136,10 @@ struct WordPressSite {
             Thread.sleep(forTimeInterval: Self.pauseSeconds)
         }
         return pages
+    }
+
+    private static func articleBytes(of posts: [JSONValue]) -> Int {
+        posts.reduce(0) { $0 + ($1["content"]?["rendered"]?.text?.utf8.count ?? 0) }
     }
 
     /// The part of a query that leaves out posts from before a date, or nothing if the date is nil. It asks for a day

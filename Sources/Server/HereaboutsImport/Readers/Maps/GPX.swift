@@ -5,7 +5,7 @@ enum GPX: XMLFormatReader {
     /// The name of a GPX file's outermost element.
     static let rootNames: Set = ["gpx"]
 
-    static func records(in xml: XML) throws(InputError) -> Records {
+    static func records(in xml: XML, options: ImportOptions) throws(InputError) -> Records {
         var records = Records(file: xml.file, format: .gpx)
         var hasTrackOrRoute = false
         // `selecting` gets the names of an element and its parent, and the elements that it accepts are given whole to

@@ -27,7 +27,7 @@ final class KML: XMLFormatReader, ArchiveFormatReader {
     /// row later gets one that is made from its content.
     private var idsOfEarlierFiles: Set<String> = []
 
-    static func records(in xml: XML) throws(InputError) -> Records {
+    static func records(in xml: XML, options: ImportOptions) throws(InputError) -> Records {
         let reader = KML(file: xml.file, chosenEncoding: nil)
         try reader.addFile(xml, within: [])
         return reader.records

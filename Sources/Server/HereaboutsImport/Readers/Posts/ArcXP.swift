@@ -26,6 +26,7 @@ struct ArcXP: PostFormat {
         post.slug = item["slug"]?.text
         post.title = item["headlines"]?["basic"]?.textFromHTML
         post.blurb = Self.blurb(of: item)
+        post.body = Self.body(of: item)
         post.link = (item["canonical_url"] ?? item["website_url"])?.text
         let picture = item["promo_items"]?["basic"] ?? item["promo_items"]?["lead_art"]
         post.image = picture?["url"]?.text
@@ -48,6 +49,13 @@ struct ArcXP: PostFormat {
         if let subheadline = item["subheadlines"]?["basic"]?.textFromHTML { return subheadline }
         let firstParagraph = item["content_elements"]?.elements?.first { $0["type"]?.text == "text" }
         return firstParagraph?["content"]?.textFromHTML
+    }
+
+    /// A paragraph or a heading has its HTML under "content", and a picture has a "caption".
+    private static func body(of item: JSONValue) -> ArticleBody? {
+        let elements = item["content_elements"]?.elements ?? []
+        let paragraphs = elements.compactMap { ($0["content"] ?? $0["caption"])?.text }
+        return ArticleBody(html: paragraphs.joined(separator: "\n"))
     }
 
     private static func sectionsAndTags(of item: JSONValue) -> [JSONValue] {

@@ -25,6 +25,7 @@ struct Curatescape: PostFormat {
         post.title = item["title"]?.textFromHTML
         // A lede is a story's opening sentences.
         post.blurb = item["lede"]?.textFromHTML ?? item["subtitle"]?.textFromHTML ?? item["description"]?.textFromHTML
+        post.body = ArticleBody(html: ["lede", "description"].compactMap { item[$0]?.text }.joined(separator: "\n"))
         post.image = item["thumbnail"]?.nonEmptyText ?? item["fullsize"]?.nonEmptyText
         let subjectsAndTags = ["subject", "tags"].flatMap { item[$0]?.elements ?? [] }
         post.categories = subjectsAndTags.compactMap(\.textFromHTML)

@@ -18,10 +18,11 @@ struct Feed: XMLFormatReader {
     /// The attachments and categories of a WordPress export. It stays empty for an ordinary feed.
     private var export = WordPressExport()
     private var isWordPressExport = false
+    private let options: ImportOptions
 
-    static func records(in xml: XML) throws(InputError) -> Records {
+    static func records(in xml: XML, options: ImportOptions) throws(InputError) -> Records {
         // For a feed that was fetched, the file's name is its web address. For any other, `site` starts as nil.
-        var feed = Feed(site: URL(webAddress: xml.file))
+        var feed = Feed(site: URL(webAddress: xml.file), options: options)
         try xml.read(selecting: isNeeded, onElement: { feed.add($0) })
 
         var records = Records(file: xml.file, format: feed.format(rootName: xml.rootName))
@@ -34,7 +35,8 @@ struct Feed: XMLFormatReader {
         return records
     }
 
-    private init(site: URL?) {
+    private init(site: URL?, options: ImportOptions) {
+        self.options = options
         self.site = site
     }
 
@@ -75,14 +77,14 @@ struct Feed: XMLFormatReader {
         let item = FeedItem(element: element, site: site)
         // Only the items of a WordPress export have a post type.
         guard let postType = element["post_type"]?.text else {
-            posts.append(item.post)
+            posts.append(item.post.droppingUnneededBody(options: options))
             return
         }
         isWordPressExport = true
         if postType == "attachment" {
             export.addAttachment(element)
         } else if WordPressExport.isArticle(postType: postType) {
-            posts.append(WordPressExport.post(from: item))
+            posts.append(WordPressExport.post(from: item).droppingUnneededBody(options: options))
         }
     }
 

@@ -8,6 +8,8 @@ import HereaboutsText
 struct FeedItem {
     /// The elements that can be the blurb, starting with the best.
     private static let blurbNames = ["excerpt:encoded", "description", "summary", "content:encoded", "content"]
+    /// The elements that can be the whole article, starting with the best.
+    private static let bodyNames = ["content:encoded", "content", "description", "summary"]
     /// The elements that can be the date of publication, starting with the best.
     private static let dateNames = ["pubdate", "published", "date", "updated"]
 
@@ -22,6 +24,7 @@ struct FeedItem {
         post.id = element["guid"]?.text ?? element["id"]?.text ?? post.link
         post.title = title
         post.blurb = blurb
+        post.body = body
         post.image = image
         post.publicationDateText = Self.dateNames.lazy.compactMap { element[$0]?.text }.first
         // <dc:subject> is Dublin Core's category. Atom puts a category's name in `term`, and RSS puts it in the text.
@@ -55,6 +58,12 @@ struct FeedItem {
             if !blurb.isEmpty { return blurb }
         }
         return nil
+    }
+
+    private var body: ArticleBody? {
+        // `<media:content>` and its like describe a picture or a video.
+        let holders = Self.bodyNames.flatMap(element.children(named:)).filter { !$0.qualifiedName.hasPrefix("media:") }
+        return holders.lazy.compactMap { ArticleBody(html: $0.innerHTML) }.first
     }
 
     /// RSS's link, which has text, or else Atom's link to the article itself.

@@ -43,6 +43,7 @@ struct Ghost: PostFormat {
         post.slug = item["slug"]?.text
         post.title = item["title"]?.nonEmptyText
         post.blurb = Self.blurb(of: item)
+        post.body = ArticleBody(html: item["html"]?.text) ?? ArticleBody(text: item["plaintext"]?.text)
         post.link = (item["url"] ?? item["canonical_url"])?.text
         post.image = (item["feature_image"] ?? item["image"])?.text
         post.publisher = publisher

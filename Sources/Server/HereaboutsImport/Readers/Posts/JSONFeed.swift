@@ -31,6 +31,7 @@ struct JSONFeed: PostFormat {
         post.title = item["title"]?.nonEmptyText.map(Self.plainText)
         let summary = item["summary"]?.nonEmptyText ?? item["content_text"]?.nonEmptyText
         post.blurb = summary.map(Self.plainText) ?? item["content_html"]?.textFromHTML
+        post.body = ArticleBody(html: item["content_html"]?.text) ?? ArticleBody(text: item["content_text"]?.text)
         post.link = absoluteAddress(item["url"] ?? item["external_url"])
         post.image = absoluteAddress(item["image"] ?? item["banner_image"])
         post.publisher = publisher

@@ -8,6 +8,8 @@ struct OmekaClassic: PostFormat {
     static let format = FileFormat.omekaClassic
     /// The elements (Omeka's word for fields) that can be the blurb, starting with the best.
     private static let blurbElements = ["Lede", "Subtitle", "Description", "Story"]
+    /// The elements that make up the whole article, in order.
+    private static let bodyElements = ["Lede", "Description", "Story"]
 
     /// The document may be one item, a list of them, or an object with a list under "items". An Omeka item is
     /// recognised by its "element_texts". Nil for any other document.
@@ -24,6 +26,8 @@ struct OmekaClassic: PostFormat {
         post.id = item["id"]?.text
         post.title = Self.texts(ofElement: "Title", in: item).first
         post.blurb = Self.blurbElements.flatMap { Self.texts(ofElement: $0, in: item) }.first
+        let parts = Self.bodyElements.flatMap { Self.markup(ofElement: $0, in: item) }
+        post.body = ArticleBody(html: parts.compactMap(\.text).joined(separator: "\n"))
         // The item's "url" leads to the API. Readers need its public page, whose address differs only in this part.
         post.link = item["url"]?.text?.replacing("/api/items/", with: "/items/show/")
         post.publicationDateText = item["added"]?.text
@@ -39,9 +43,13 @@ struct OmekaClassic: PostFormat {
         return post
     }
 
-    /// An item may have several texts for one element.
     private static func texts(ofElement name: String, in item: JSONValue) -> [String] {
+        markup(ofElement: name, in: item).compactMap(\.textFromHTML)
+    }
+
+    /// An item may have several texts for one element.
+    private static func markup(ofElement name: String, in item: JSONValue) -> [JSONValue] {
         let entries = (item["element_texts"]?.elements ?? []).filter { $0["element"]?["name"]?.text == name }
-        return entries.compactMap { $0["text"]?.textFromHTML }
+        return entries.compactMap { $0["text"] }
     }
 }

@@ -20,6 +20,8 @@ struct OmekaS: PostFormat {
         post.title = Self.title(of: item)
         // A post has one blurb: the first public abstract, or else the first public description.
         post.blurb = ["dcterms:abstract", "dcterms:description"].flatMap { Self.publicValues(of: $0, in: item) }.first
+        let descriptions = Self.publicMarkup(of: "dcterms:description", in: item)
+        post.body = ArticleBody(html: descriptions.compactMap(\.text).joined(separator: "\n"))
         post.image = item["thumbnail_display_urls"]?["large"]?.text
         post.publicationDateText = item["o:created"]?["@value"]?.text
         post.categories = Self.publicValues(of: "dcterms:subject", in: item)
@@ -42,10 +44,14 @@ struct OmekaS: PostFormat {
         return publicValues(of: "dcterms:title", in: item).first
     }
 
-    /// A property may have several values, each of which can be private by itself. A value's text is under "@value".
     private static func publicValues(of property: String, in item: JSONValue) -> [String] {
+        publicMarkup(of: property, in: item).compactMap(\.textFromHTML)
+    }
+
+    /// A property may have several values, each of which can be private by itself. A value's text is under "@value".
+    private static func publicMarkup(of property: String, in item: JSONValue) -> [JSONValue] {
         let values = (item[property]?.elements ?? []).filter { $0["is_public"] != .bool(false) }
-        return values.compactMap { $0["@value"]?.textFromHTML }
+        return values.compactMap { $0["@value"] }
     }
 
     private static func geoJSON(ofMarker marker: JSONValue) -> JSONValue? {

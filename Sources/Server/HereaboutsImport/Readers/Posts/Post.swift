@@ -21,6 +21,8 @@ struct Post {
     var slug: String?
     var title: String?
     var blurb: String?
+    /// The whole article, in which places can be looked for. It is never published.
+    var body: ArticleBody?
     var link: String?
     var image: String?
     /// The id of the attachment that is the post's image, which a WordPress export lists apart.
@@ -50,6 +52,20 @@ struct Post {
     /// The fields that the site has added to the standard ones of its publishing system. An editor may choose them as
     /// columns.
     var customFields: [NamedCell] = []
+
+    /// Whether the post says where it is. Plug-ins write a latitude of 0 for a post that has no place.
+    var hasPosition: Bool {
+        let degrees = latitude.flatMap { Double($0.trimmed) } ?? 0
+        return geometry != nil || position != nil || degrees != 0
+    }
+
+    /// The post without its article, if it has a position and the options do not ask for every article.
+    func droppingUnneededBody(options: ImportOptions) -> Post {
+        guard hasPosition, !options.keepsEveryArticle else { return self }
+        var post = self
+        post.body = nil
+        return post
+    }
 
     /// When the post was published. Nil if it does not say, or that cannot be read. A time with no zone is in UTC.
     var publicationDate: Date? {

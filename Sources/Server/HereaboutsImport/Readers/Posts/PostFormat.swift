@@ -18,8 +18,7 @@ protocol PostFormat: JSONFormatReader {
 }
 
 extension PostFormat {
-    /// Meets the requirement of ``JSONFormatReader``, which is why it takes options that it does not use. Nil if the
-    /// document is not from this system.
+    /// Nil if the document is not from this system.
     static func records(in document: JSONDocument, options: ImportOptions) throws(InputError) -> Records? {
         guard let items = items(in: document.root) else { return nil }
         let reader = Self(root: document.root)
@@ -27,7 +26,7 @@ extension PostFormat {
             var post = reader.post(item, line: line)
             // If the system's standard fields gave no position, the site may have added fields such as "lat" and "lon".
             if post.latitude == nil, post.geometry == nil { post.readCoordinates(from: item) }
-            return post
+            return post.droppingUnneededBody(options: options)
         }
         var records = Records(file: document.file.name, format: format)
         records.addPosts(posts)

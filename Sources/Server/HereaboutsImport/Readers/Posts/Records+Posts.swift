@@ -69,6 +69,7 @@ extension Records {
         addRow(line: post.line, cells, geometry: isPublic ? post.geometry : nil, restriction: post.restriction)
         // If the site failed to give some categories, a sensitive one may be missing, so the story is kept a draft.
         rows[rows.count - 1].hasUnreadCategories = post.hasUnreadCategories
+        rows[rows.count - 1].body = isPublic ? post.body : nil
     }
 
     private static func textCells(of post: Post) -> [NamedCell] {

@@ -31,6 +31,13 @@ package enum WordPress {
         return records
     }
 
+    /// Takes the article out of a fetched post that comes with a position, since an import has no use for it.
+    package static func droppingUnneededContent(of item: JSONValue) -> JSONValue {
+        guard case .object(var members) = item, WordPressJSON.post(from: item, line: 0).hasPosition else { return item }
+        members["content"] = nil
+        return .object(members)
+    }
+
     /// Sets a post's coordinates and address. If `geo_public` says that they are private, it sets the post's
     /// `restriction` too.
     ///

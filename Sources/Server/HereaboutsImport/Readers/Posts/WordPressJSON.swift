@@ -20,7 +20,10 @@ struct WordPressJSON: PostFormat {
     init(root: JSONValue) {}
 
     func post(_ item: JSONValue, line: Int) -> Post {
-        Self.post(from: item, line: line)
+        var post = Self.post(from: item, line: line)
+        // Only a saved file's posts fall back on their content. A site's own excerpt is left as the site chose it.
+        post.blurb = post.blurb ?? Self.blurb(from: "content", of: item)
+        return post
     }
 
     /// Reads one post, from a saved file or fetched from its site. `line` is the number by which messages name it.
@@ -30,7 +33,8 @@ struct WordPressJSON: PostFormat {
         post.slug = item["slug"]?.text
         post.link = (item["link"] ?? item["url"])?.text
         post.title = renderedValue("title", of: item)?.textFromHTML
-        post.blurb = blurb(from: "excerpt", of: item) ?? blurb(from: "content", of: item)
+        post.blurb = blurb(from: "excerpt", of: item)
+        post.body = ArticleBody(html: renderedValue("content", of: item)?.text)
         post.image = image(of: item)
         // "date_gmt" is in UTC but does not say so, and "Z" adds that.
         post.publicationDateText = item["date_gmt"]?.text.map { $0 + "Z" } ?? item["date"]?.text

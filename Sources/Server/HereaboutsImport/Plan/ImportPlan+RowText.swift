@@ -1,0 +1,42 @@
+import HereaboutsText
+import HereaboutsWire
+
+// The words of each row, in which places can be looked for.
+extension ImportPlan.Source {
+    /// The headings of a column that holds a whole article, starting with the best, without case or punctuation.
+    private static let bodyHeadings = [
+        "content", "postcontent", "contentrendered", "contenthtml", "contenttext", "body", "bodyhtml", "bodytext",
+        "articlebody", "fulltext", "storytext", "text", "html",
+    ]
+
+    /// The column that holds whole articles. Nil if there is none, as in a file of posts, whose rows have their own.
+    static func bodyColumn(of records: Records) -> Int? {
+        guard !records.arePosts else { return nil }
+        let headings = records.columns.map(\.lowercasedAlphanumerics)
+        return bodyHeadings.lazy.compactMap(headings.firstIndex(of:)).first
+    }
+
+    /// A row's title as plain text. It is empty if the row has none, or is not for the public.
+    package func title(at rowIndex: Int) -> String {
+        guard records.rows[rowIndex].restriction == nil else { return "" }
+        return fields(at: rowIndex)[.title] ?? ""
+    }
+
+    /// A row's whole text, as ``ImportedStory/fullText`` describes it.
+    package func fullText(at rowIndex: Int) -> String {
+        body(at: rowIndex)?.plainText ?? ""
+    }
+
+    /// A row's address, from however many columns hold it. Nil if it has none.
+    package func address(at rowIndex: Int) -> Address? {
+        fields(at: rowIndex).address
+    }
+
+    /// A row's article, or else its blurb. Nil if its source keeps it or its location from the public, since its words
+    /// could give that location away.
+    func body(at rowIndex: Int) -> ArticleBody? {
+        let row = records.rows[rowIndex]
+        guard row.restriction == nil else { return nil }
+        return row.body ?? ArticleBody(text: row.cells[bodyColumn] ?? row.cells[mapping[.blurb]])
+    }
+}

@@ -127,12 +127,16 @@ let featureBasics = ["Geo", "Text", "Model", "Wire", "Store"]
 let serverTargets: [Target] = [
     // libxml2's headers are off the usual path. Swift's own toolchain needs the library, so no app lacks it.
     .systemLibrary(name: "CLibXML", path: "Sources/Server/CLibXML", pkgConfig: "libxml-2.0"),
+    // libosmium is C++ headers alone. NDEBUG turns off its assertions, which a damaged file could set off.
+    .target(
+        name: "COsmium", path: "Sources/Server/COsmium", cxxSettings: [.define("NDEBUG")],
+        linkerSettings: [.linkedLibrary("z")]),
     module("HTTP", in: "Server", imports: ["Text"], cLibraries: ["Microhttpd"]),
     module("Fetch", in: "Server", imports: ["Text", "Model"], cLibraries: ["Curl"]),
     module("Store", in: "Server", cLibraries: ["SQLite", "Postgres", "Sodium"]),
     module("Import", in: "Server", imports: basics + ["Formats"], cLibraries: ["LibXML", "Zip"]),
     module("Push", in: "Server", imports: ["Text", "Model", "Wire"], cLibraries: ["Nghttp2", "OpenSSL"]),
-    module("OSM", in: "Server", imports: ["Geo", "Text"]),
+    module("OSM", in: "Server", imports: ["Geo", "Text"], cLibraries: ["Osmium", "SQLite"]),
     module("Gazetteer", in: "Server", imports: ["Geo", "Text", "OSM"]),
 
     // A feature holds its rules and its SQL. None may import HTTP, and each imports only the features above it.
@@ -190,7 +194,8 @@ let package = Package(
         .library(name: "HereaboutsContacts", targets: ["HereaboutsContacts"]),
         .executable(name: "hereabouts", targets: ["HereaboutsCLI"]),
     ],
-    targets: deviceTargets + toolTargets + [testTarget]
+    targets: deviceTargets + toolTargets + [testTarget],
+    cxxLanguageStandard: .cxx17
 )
 
 if isLinux {

@@ -137,7 +137,8 @@ let serverTargets: [Target] = [
     module("Import", in: "Server", imports: basics + ["Formats"], cLibraries: ["LibXML", "Zip"]),
     module("Push", in: "Server", imports: ["Text", "Model", "Wire"], cLibraries: ["Nghttp2", "OpenSSL"]),
     module("OSM", in: "Server", imports: ["Geo", "Text"], cLibraries: ["Osmium", "SQLite"]),
-    module("Gazetteer", in: "Server", imports: ["Geo", "Text", "OSM"]),
+    module("Languages", in: "Server", exclude: ["en.json", "de.json"]),
+    module("Gazetteer", in: "Server", imports: ["Geo", "Text", "Model", "Guess", "OSM", "Languages"]),
 
     // A feature holds its rules and its SQL. None may import HTTP, and each imports only the features above it.
     module("Stories", in: "Server", imports: featureBasics + ["Engine", "Import"]),

@@ -1,0 +1,82 @@
+import HereaboutsGeo
+import HereaboutsOSM
+
+/// Finds addresses, corners, blocks and named places on a ``LocalMap``.
+///
+/// It holds the map's names in memory, and reads the rest as it is needed. `Words` turns text into words, `Streets` and
+/// `Places` match those to the map, `Queries` answers what someone has typed, and `Prose` finds the places in a post.
+package final class Gazetteer: Sendable {
+    /// A circle of the usual radius holds a place that is smaller than this, so it needs no outline.
+    private static let smallestOutlinedRadiusMeters = 100.0
+    /// A whole street is less sure than a spot, since what is meant is usually some part of it.
+    private static let wholeStreetConfidence = 0.92
+
+    let map: LocalMap
+    /// A circle that holds the map.
+    private let bounds: GeoCircle
+    let roads: RoadReader
+    let places: PlaceIndex
+    let addresses: AddressFinder
+    let corners: CornerFinder
+    let postcodes: Postcodes
+    /// It is made when someone first types in a search box.
+    let completions = Cache<Bool, CompletionIndex>(capacity: 1)
+
+    /// Indexes the map's names, which takes a few seconds for a large region.
+    package init(map: LocalMap) throws {
+        self.map = map
+        let middle = map.summary.southWest.moved(share: 0.5, towards: map.summary.northEast)
+        bounds = GeoCircle(center: middle, radiusMeters: middle.distance(to: map.summary.northEast))
+        roads = try RoadReader(map: map, plane: Plane(around: middle))
+        places = PlaceIndex(places: try map.places(), townNames: try map.townNames())
+        addresses = AddressFinder(reader: roads)
+        corners = CornerFinder(reader: roads)
+        postcodes = Postcodes(try map.postcodes())
+    }
+
+    /// Whether words are the name of a town that is not on the map.
+    func isOtherTown(_ words: ArraySlice<Word>) -> Bool {
+        let positions = WorldTowns.positions(of: words)
+        guard !positions.isEmpty, !places.isLocality(PlaceName(words)) else { return false }
+
+        // A small extract may not name the town that it is a part of.
+        return !positions.contains { bounds.edgeDistance(from: $0) <= 0 }
+    }
+
+    /// A finding as it is given out, with its outline.
+    func match(for finding: Finding) throws -> PlaceMatch {
+        var match = finding.match
+        if let id = finding.placeID, match.kind == .place, match.circle.radiusMeters > Self.smallestOutlinedRadiusMeters
+        {
+            match.outline = try map.outline(ofPlace: id)
+        }
+        return match
+    }
+
+    /// The whole of each road, as a circle round the point of it that is nearest to its middle.
+    func wholeStreets(_ candidates: some Sequence<RoadCandidate>) throws -> [Finding] {
+        try candidates.compactMap { candidate in
+            guard let bounds = candidate.road.bounds else { return nil }
+            var circle = GeoCircle(
+                center: bounds.center, radiusMeters: max(bounds.radiusMeters, Finding.usualRadiusMeters))
+            if let nearest = try roads.centerline(of: candidate.road).nearest(to: roads.plane.point(at: bounds.center))
+            {
+                circle.center = roads.plane.coordinate(at: nearest.point)
+            }
+
+            let confidence = Self.wholeStreetConfidence * candidate.fit
+            let match = PlaceMatch(
+                name: candidate.road.displayName, kind: .street, circle: circle, confidence: confidence)
+            return Finding(match).narrowed
+        }
+    }
+
+    /// A house number, or the block that begins with it, on each road.
+    func numbered(_ number: HouseNumber, isBlock: Bool, on candidates: [RoadCandidate]) throws -> [Finding] {
+        try candidates.prefix(RoadCandidate.mostTried).flatMap { candidate in
+            let road = candidate.road
+            let findings = try isBlock ? addresses.block(number, on: road) : addresses.address(number, on: road)
+            return findings.map { $0.scaled(by: candidate.fit) }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+import HereaboutsGeo
+
+// Finds what someone has typed. Each part of the query is read in every way that it can be: as an address, a block, a
+// corner, a place's name and a street. The readings are then weighed against each other.
+extension Gazetteer {
+    private static let mostMatches = 5
+    /// A street's name is tried without up to this many words at its end, which may be a town with no comma before it.
+    private static let mostTrailingWords = 4
+    /// Words that were left out, and are no town on the map, may have named another town.
+    private static let unknownWordsFactor = 0.75
+    /// A later part is read only for want of a better one, as the town is when its street is not on the map.
+    private static let laterPartFactor = 0.95
+    /// A street is a poor answer to an address or a corner that could not be found on it.
+    private static let bareStreetFactor = 0.3
+    /// A finding this far outside the town that was typed is probably in another.
+    private static let townMarginMeters = 4000.0
+    private static let townAsPointMarginMeters = 30_000.0
+    private static let otherTownFactor = 0.7
+    /// A state's or a country's code has at most this many letters.
+    private static let longestRegionCode = 3
+
+    /// The places that an address, a corner, a block or a name may mean, the best first.
+    package func geocode(_ text: String) throws -> [PlaceMatch] {
+        let query = Query(text)
+        var findings: [Finding] = []
+        for (index, part) in query.parts.enumerated() {
+            let readings = try readings(of: part).map { finding in
+                let factor = factor(for: finding, before: query.parts[(index + 1)...], postcode: query.postcode)
+                return finding.scaled(by: index == 0 ? factor : factor * Self.laterPartFactor)
+            }
+            findings += findings.isEmpty ? readings : readings.filter(Self.isOnStreet)
+            if findings.bestConfidence >= PlaceMatch.sureConfidence { break }
+        }
+        return try findings.weighed.prefix(Self.mostMatches).map(match)
+    }
+
+    /// A town that follows an address or a name is no rival to it, but an address that follows a name is.
+    private static func isOnStreet(_ finding: Finding) -> Bool {
+        [.address, .block, .corner].contains(finding.match.kind)
+    }
+
+    /// The readings of words as they are spelt, and with corrections unless one of those is sure.
+    private func readings(of words: ArraySlice<Word>) throws -> [Finding] {
+        let asSpelt = try readings(of: words, correctsSpelling: false)
+        if asSpelt.bestConfidence >= PlaceMatch.sureConfidence { return asSpelt }
+        return asSpelt + (try readings(of: words, correctsSpelling: true))
+    }
+
+    private func readings(of words: ArraySlice<Word>, correctsSpelling: Bool) throws -> [Finding] {
+        let name = PlaceName(words)
+        var findings = places.candidates(forKey: name.key).findings
+        findings += try numberedReadings(of: words, correctsSpelling: correctsSpelling)
+        findings += try cornerReadings(of: words, correctsSpelling: correctsSpelling)
+
+        let hasNumber = HouseNumber.leading(words) != nil || HouseNumber.trailing(words) != nil
+        let streets = roadCandidates(for: words, correctsSpelling: correctsSpelling).prefix(Self.mostMatches)
+        findings += try wholeStreets(streets).map { $0.scaled(by: hasNumber ? Self.bareStreetFactor : 1) }
+
+        if correctsSpelling, !findings.contains(where: Self.isOnStreet) {
+            findings += places.looseCandidates(for: name).findings
+        }
+        return findings
+    }
+
+    private func numberedReadings(of words: ArraySlice<Word>, correctsSpelling: Bool) throws -> [Finding] {
+        var readings: [(number: HouseNumber, isBlock: Bool, street: ArraySlice<Word>)] = []
+        if let number = words.first.flatMap(HouseNumber.maskedBlock) {
+            readings.append((number, true, words.dropFirst()))
+        } else if let (number, end) = HouseNumber.leading(words) {
+            let isBlock = words[end...].first.map { Vocabulary.blockWords.contains($0.text) } == true
+            let street = isBlock ? words[(end + 1)...].drop { Vocabulary.nameFillers.contains($0.text) } : words[end...]
+            readings.append((number, isBlock, street))
+        } else if let first = words.first, Vocabulary.nameFillers.contains(first.text) {
+            return try numberedReadings(of: words.dropFirst(), correctsSpelling: correctsSpelling)
+        } else if let start = words.firstIndex(where: \.startsWithDigit),
+            let found = HouseNumber.leading(words[start...])
+        {
+            // The number follows its street, and a town may follow the number.
+            readings.append((found.number, false, words[..<start]))
+        }
+
+        return try readings.flatMap { number, isBlock, street in
+            let candidates = roadCandidates(for: street, correctsSpelling: correctsSpelling)
+            return try numbered(number, isBlock: isBlock, on: candidates)
+        }
+    }
+
+    private func cornerReadings(of words: ArraySlice<Word>, correctsSpelling: Bool) throws -> [Finding] {
+        /// Leaves out "corner of" before a street, and a house number if that gives a street.
+        func candidates(for side: ArraySlice<Word>) -> [RoadCandidate] {
+            let language = Language.all.first { $0.crossingWords.begins(side) }
+            let name = language == nil ? side : side.dropFirst().drop { Vocabulary.commonWords.contains($0.text) }
+            let whole = roadCandidates(for: side, correctsSpelling: correctsSpelling)
+            return whole.isEmpty ? roadCandidates(for: name, correctsSpelling: correctsSpelling) : whole
+        }
+
+        let joints = words.indices.dropFirst().filter { Vocabulary.cornerWords.contains(words[$0].text) }
+        var findings: [Finding] = []
+        for joint in joints {
+            findings += try corners.corners(
+                of: candidates(for: words[..<joint]), and: candidates(for: words[(joint + 1)...]))
+
+            let between = words[..<joint].firstIndex { word in
+                Language.all.contains { $0.betweenWords.contains(word.text) }
+            }
+            guard let between else { continue }
+            findings += try corners.stretches(
+                of: candidates(for: words[..<between]), between: candidates(for: words[(between + 1)..<joint]),
+                and: candidates(for: words[(joint + 1)...]))
+        }
+        return findings
+    }
+
+    /// The roads that the words name, or else that their beginning does.
+    private func roadCandidates(for words: ArraySlice<Word>, correctsSpelling: Bool) -> [RoadCandidate] {
+        for count in (max(words.count - Self.mostTrailingWords, 1)...max(words.count, 1)).reversed() {
+            let name = words.prefix(count)
+            let rest = words.dropFirst(count)
+            // The rest may be anything after a street's type or before a cross street, and otherwise must be a town.
+            let endsWithType = StreetName(name)?.type != nil
+            let isHarmless = rest.first.map { Vocabulary.cornerWords.contains($0.text) } ?? true || isLocal(rest)
+            guard endsWithType || isHarmless else { continue }
+
+            var candidates = roads.index.candidates(for: name)
+            if correctsSpelling { candidates += roads.index.correctedCandidates(for: name) }
+            guard !candidates.isEmpty else { continue }
+
+            for index in candidates.indices where !isHarmless {
+                candidates[index].fit *= Self.unknownWordsFactor
+            }
+            return candidates
+        }
+        return []
+    }
+
+    // MARK: The town and the postcode
+
+    /// Whether words are a town or a neighbourhood on the map, perhaps with a state's code after it.
+    private func isLocal(_ words: ArraySlice<Word>) -> Bool {
+        if places.isLocality(PlaceName(words)) { return true }
+        guard let last = words.last, last.text.count <= Self.longestRegionCode else { return false }
+        return places.isLocality(PlaceName(words.dropLast()))
+    }
+
+    /// What the parts after a finding's own, and the postcode, say for or against it.
+    private func factor(for finding: Finding, before parts: ArraySlice<ArraySlice<Word>>, postcode: String?) -> Double {
+        let postcodeFactor = postcode.map { postcodes.factor(for: finding, inDistrict: $0) } ?? 1
+        if let town = parts.first(where: isLocal) {
+            let names = [PlaceName(town), PlaceName(town.dropLast())]
+            let localities = names.flatMap { places.candidates(forKey: $0.key) }.filter(\.place.isLocality)
+            return postcodeFactor * Self.factor(for: finding, in: localities)
+        }
+
+        let namesOtherTown = parts.contains(where: isOtherTown)
+        return postcodeFactor * (namesOtherTown ? Self.otherTownFactor : 1)
+    }
+
+    /// A town that is mapped as a point says too little about its size to rule anything out, but the nearer of two
+    /// findings is still preferred.
+    private static func factor(for finding: Finding, in localities: [PlaceCandidate]) -> Double {
+        let distances = localities.map { $0.place.bounds.edgeDistance(from: finding.match.circle.center) }
+        guard let meters = distances.min(), meters > 0 else { return 1 }
+
+        let hasOutline = localities.contains { $0.place.bounds.radiusMeters > 0 }
+        let marginMeters = hasOutline ? townMarginMeters : townAsPointMarginMeters
+        return 1 - (1 - otherTownFactor) * min(meters / marginMeters, 1)
+    }
+}

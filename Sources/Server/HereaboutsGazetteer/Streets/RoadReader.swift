@@ -1,0 +1,57 @@
+import HereaboutsGeo
+import HereaboutsOSM
+
+/// Reads the course and the house numbers of roads from the map, and keeps those that were lately used.
+struct RoadReader: Sendable {
+    /// That many roads take some tens of megabytes.
+    private static let cachedRoadCount = 4000
+    /// An address belongs to a road of exactly its name that is this near. A campus's can be well back from the road.
+    private static let farthestHouseMeters = 600.0
+    /// An address that leaves out the road's direction or type must be nearer, since another road may fit it too.
+    private static let farthestLooselyNamedHouseMeters = 120.0
+
+    let map: LocalMap
+    let plane: Plane
+    let index: StreetIndex
+    private let centerlines = Cache<Int, Centerline>(capacity: cachedRoadCount)
+    private let numberings = Cache<Int, Numbering>(capacity: cachedRoadCount)
+
+    init(map: LocalMap, plane: Plane) throws {
+        self.map = map
+        self.plane = plane
+        index = StreetIndex(streets: try map.streets(), addressStreetNames: try map.addressStreetNames())
+    }
+
+    func centerline(of road: Road) throws -> Centerline {
+        try centerlines.value(for: road.id) {
+            Centerline(try road.streetIDs.flatMap(map.lines), in: plane)
+        }
+    }
+
+    func numbering(of road: Road) throws -> Numbering {
+        try numberings.value(for: road.id) {
+            Numbering(try addresses(on: road), in: plane)
+        }
+    }
+
+    /// The roads that may come within some distance of a point, each once.
+    func roads(near coordinate: Coordinate, withinMeters meters: Double) throws -> [Road] {
+        var seenIDs: Set<Int> = []
+        let roads = try map.streets(near: coordinate, withinMeters: meters).compactMap { index.road(ofStreet: $0.id) }
+        return roads.filter { seenIDs.insert($0.id).inserted }
+    }
+
+    private func addresses(on road: Road) throws -> [MapAddress] {
+        try index.addressNames(of: road).flatMap { name in
+            let addresses = try map.addresses(onStreetNamed: name.text)
+            guard let bounds = road.bounds else { return addresses }
+
+            let near = addresses.filter { bounds.edgeDistance(from: $0.coordinate) <= Self.farthestHouseMeters }
+            if name.isExact { return near }
+            let centerline = try centerline(of: road)
+            return near.filter {
+                centerline.distance(to: plane.point(at: $0.coordinate)) <= Self.farthestLooselyNamedHouseMeters
+            }
+        }
+    }
+}

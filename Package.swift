@@ -45,7 +45,9 @@ let sdk = basics + ["Engine", "Kit", "Testing"]
 let toolkit = ["Motion", "Journal", "Guess"]
 let tools = ["Assets", "Formats", "Simulator"]
 let serverLibraries = ["HTTP", "Fetch", "Store", "Import", "Push", "OSM", "Gazetteer"]
-let features = ["Stories", "Tiles", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview"]
+let features = [
+    "Stories", "Tiles", "Maps", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview",
+]
 let server = hasServer ? serverLibraries + features + ["API", "Service"] : []
 let everything = sdk + toolkit + tools + server
 
@@ -143,10 +145,13 @@ let serverTargets: [Target] = [
     // A feature holds its rules and its SQL. None may import HTTP, and each imports only the features above it.
     module("Stories", in: "Server", imports: featureBasics + ["Engine", "Import"]),
     module("Tiles", in: "Server", imports: featureBasics + ["Stories"], cLibraries: ["Zlib"]),
-    module("Site", in: "Server", imports: ["Text", "Store", "Stories", "Tiles"]),
+    module("Maps", in: "Server", imports: ["Geo", "Text", "Store", "OSM", "Gazetteer", "Stories"]),
+    module("Site", in: "Server", imports: ["Text", "Store", "Stories", "Tiles", "Maps"]),
     module("Accounts", in: "Server", imports: ["Text", "Store", "Stories", "Site"]),
     module("Deals", in: "Server", imports: featureBasics + ["Engine", "Push", "Stories", "Site", "Accounts"]),
-    module("Ingest", in: "Server", imports: featureBasics + ["Formats", "Fetch", "Import", "Stories", "Site"]),
+    module(
+        "Ingest", in: "Server",
+        imports: featureBasics + ["Formats", "Fetch", "Import", "Gazetteer", "Stories", "Maps", "Site"]),
     module(
         "Trackers", in: "Server",
         imports: featureBasics + ["Storage", "Engine", "Fetch", "Stories", "Site", "Accounts", "Deals"]),
@@ -156,10 +161,12 @@ let serverTargets: [Target] = [
     module("Preview", in: "Server", imports: featureBasics + ["Engine", "Testing", "Simulator", "Stories"]),
 
     // The API turns requests into calls to the features, and the service puts the whole server together.
-    module("API", in: "Server", imports: featureBasics + ["Assets", "HTTP", "Import", "Push"] + features),
+    module(
+        "API", in: "Server",
+        imports: featureBasics + ["Assets", "HTTP", "Import", "Push", "OSM", "Gazetteer"] + features),
     module(
         "Service", in: "Server",
-        imports: ["HTTP", "Store", "Stories", "Site", "Deals", "Ingest", "Trackers", "Transfer", "API"]),
+        imports: ["HTTP", "Store", "Stories", "Maps", "Site", "Deals", "Ingest", "Trackers", "Transfer", "API"]),
 
     .executableTarget(
         name: "HereaboutsServerBench", dependencies: modules(sdk + server), path: "Benchmarks/HereaboutsServerBench"),

@@ -19,6 +19,12 @@ package struct IngestObserver: EditObserver {
         if hasNewGeocoder || hasNewHome { try edit.connection.geocodes.requeueAllDoubtful(at: edit.now) }
     }
 
+    /// A newer map may have the addresses that are still in doubt. Those that have been placed stay where they are.
+    package func mapDidChange(in edit: EditTransaction) throws {
+        guard try edit.connection.site.settings().geocoder == .map else { return }
+        try edit.connection.geocodes.requeueAllDoubtful(at: edit.now)
+    }
+
     /// The addresses of the followed sites, in the form in which stories record their source. An undo of an import asks
     /// for these, so that it can keep the next fetch from making the same changes again.
     package func followedSources(in edit: EditTransaction) throws -> Set<String> {

@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsMaps
 import HereaboutsStore
 import HereaboutsStories
 import HereaboutsTiles
@@ -10,6 +11,8 @@ package final class Site: Sendable {
     package let database: Database
     /// What is public, held in memory by squares of the map, or *tiles*. Phones' requests are answered from it.
     package let tiles: TileCache
+    /// The local map, with the streets, addresses and places of the site's region.
+    package let maps: MapLibrary
     /// The present time, which a test or a simulation can set.
     package let now: @Sendable () -> Date
     /// The features that must hear of every edit of a story, to keep their own tables in step: deals and imports.
@@ -21,6 +24,7 @@ package final class Site: Sendable {
         self.database = database
         self.observers = observers
         self.now = now
+        maps = MapLibrary(database: database, observers: observers, now: now)
         tiles = try TileCache(database: database, now: now)
     }
 

@@ -8,11 +8,15 @@ enum Schema {
 
     private static var currentVersion: Int { migrations.count }
 
-    /// The name of every table that the migrations create, in order. The table `migrations` itself is not among them.
+    /// The local map is large, and can be made again from its extract, so its tables are not copied with the others.
+    private static let mapTables = ["local_map", "map_upload", "map_parts"]
+
+    /// The tables that a backup, a restore and a move copy, in order. The table `migrations` is not among them.
     static var tables: [String] {
         migrations.joined().compactMap { statement in
             guard let match = statement.prefixMatch(of: /CREATE TABLE (?<name>\w+)/) else { return nil }
-            return String(match.name)
+            let name = String(match.name)
+            return mapTables.contains(name) ? nil : name
         }
     }
 

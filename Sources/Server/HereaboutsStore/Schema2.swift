@@ -7,7 +7,7 @@
 /// `Schema1Upgrade` does that afterwards, in Swift. It fills in `safeguards`, `deleted_stories`, `story_images` and
 /// `is_retail`.
 enum Schema2 {
-    static let statements = site + stories + history + images + deals
+    static let statements = site + stories + history + images + deals + maps
 
     private static let site = [
         // The revision that last changed the settings, so that an admin who is editing an older version of the settings
@@ -75,6 +75,24 @@ enum Schema2 {
             ends DOUBLE PRECISION, PRIMARY KEY (story_id, name))
         """,
         "CREATE INDEX story_images_by_name ON story_images (name)",
+    ]
+
+    private static let maps = [
+        // One row while the site has a local map. With SQLite, `id` names the map's file in the data folder.
+        "CREATE TABLE local_map (id TEXT PRIMARY KEY, byte_count BIGINT NOT NULL)",
+        // At most one row, for an extract that an admin is uploading or that is being built.
+        """
+        CREATE TABLE map_upload (
+            id TEXT PRIMARY KEY, name TEXT NOT NULL, byte_count BIGINT NOT NULL, author TEXT NOT NULL,
+            received BIGINT NOT NULL, state TEXT NOT NULL, progress DOUBLE PRECISION NOT NULL, cause TEXT,
+            allows_smaller INTEGER NOT NULL, attempts INTEGER NOT NULL)
+        """,
+        // The pieces of an upload, and with PostgreSQL those of the map's file. `owner` is the id of either, and `start`
+        // is the piece's offset in bytes.
+        """
+        CREATE TABLE map_parts (
+            owner TEXT NOT NULL, start BIGINT NOT NULL, bytes BYTEA NOT NULL, PRIMARY KEY (owner, start))
+        """,
     ]
 
     private static let deals = [

@@ -45,7 +45,7 @@ extension StoreError {
     }
 
     /// The failure of the system call that has just been made on a file, from `errno`.
-    static func lastSystemError(at path: String) -> StoreError {
+    package static func lastSystemError(at path: String) -> StoreError {
         let cause = String(cString: strerror(errno))
         return StoreError(.other, "\(path): \(cause)")
     }

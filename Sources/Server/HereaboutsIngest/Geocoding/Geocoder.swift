@@ -35,7 +35,7 @@ extension SiteSettings {
     /// The geocoder that the `geocoder` setting names. Nil until an admin has chosen a service.
     var chosenGeocoder: (any Geocoder)? {
         switch geocoder {
-        case .none: nil
+        case .none, .map: nil
         case .nominatim: NominatimGeocoder(settings: self)
         case .census: CensusGeocoder(settings: self)
         }

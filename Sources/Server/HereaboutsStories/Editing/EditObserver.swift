@@ -14,6 +14,9 @@ package protocol EditObserver: Sendable {
     /// Called after the site's settings are stored.
     func settingsDidChange(from old: SiteSettings, to new: SiteSettings, in edit: EditTransaction) throws
 
+    /// Called when a new local map is put in use. The map can be read only once the transaction has been committed.
+    func mapDidChange(in edit: EditTransaction) throws
+
     /// The addresses of the feeds and sites that are imported again on a schedule. An undo of an import from one of
     /// them asks for these, so that it can keep the next fetch from making the same changes again.
     func followedSources(in edit: EditTransaction) throws -> Set<String>
@@ -37,6 +40,7 @@ package protocol EditObserver: Sendable {
 extension EditObserver {
     package func storyDidChange(from old: StoryRecord?, to new: EncodedStory?, in edit: EditTransaction) throws {}
     package func settingsDidChange(from old: SiteSettings, to new: SiteSettings, in edit: EditTransaction) throws {}
+    package func mapDidChange(in edit: EditTransaction) throws {}
     package func followedSources(in edit: EditTransaction) throws -> Set<String> { [] }
     package func requiresWithdrawal(of story: Story, in edit: EditTransaction) throws -> Bool { false }
     package func didUndo(revision: Int, changedSince: [String], in edit: EditTransaction) throws {}

@@ -30,6 +30,11 @@ extension EditTransaction {
         return hasNewCategories ? try holdSensitiveStories() : 0
     }
 
+    /// Lets other parts of the server react to a new local map, as by looking up unplaced addresses again.
+    package func notifyObserversOfNewMap() throws {
+        for observer in observers { try observer.mapDidChange(in: self) }
+    }
+
     /// Saves every published story in a sensitive category again, unchanged. The checks on every write then *hold* it,
     /// which means that they make it a draft, unless a person has approved it in that category. Returns how many became
     /// drafts.

@@ -7,9 +7,10 @@ import HereaboutsWire
 /// What an admin chooses for the site, apart from the ``AlertConfig``. Its `json` is what the database
 /// stores, so those keys must not change.
 package struct SiteSettings: Sendable, JSONConvertible {
-    /// The service that finds the positions of addresses: none, OpenStreetMap's Nominatim, or the US Census Bureau's.
+    /// What finds the positions of addresses: nothing, the site's local map, OpenStreetMap's Nominatim, or the US
+    /// Census Bureau's service.
     package enum GeocoderKind: String, CaseIterable, Sendable {
-        case none, nominatim, census
+        case none, map, nominatim, census
     }
 
     /// The server that OpenStreetMap runs for everyone, whose usage policy limits how often it may be asked.
@@ -41,6 +42,10 @@ package struct SiteSettings: Sendable, JSONConvertible {
     /// The most that the geocoder may be sent.
     package internal(set) var geocoderRequestsPerSecond = 1.0
 
+    /// Whether the site has ever had a local map. Places that were found on it stay when it is removed, and so must
+    /// OpenStreetMap's credit.
+    var hasUsedLocalMap = false
+
     /// Whether an import may fetch from this machine or a private network.
     package var allowsPrivateFetches = false
     /// A story whose category has one of these words is published only by a person, one story at a time.
@@ -58,7 +63,20 @@ package struct SiteSettings: Sendable, JSONConvertible {
     }
 
     /// The credit that the licence of the geocoder's data asks for, wherever places are shown. Nil if it asks for none.
-    package var geocoderCredit: String? { geocoder == .nominatim ? "Addresses © OpenStreetMap contributors" : nil }
+    package var geocoderCredit: String? {
+        geocoder == .nominatim || hasUsedLocalMap ? "Addresses © OpenStreetMap contributors" : nil
+    }
+
+    /// Notes that a local map has been put in use. If the site had none before, and has chosen no geocoder, the map
+    /// becomes its geocoder.
+    package mutating func noteLocalMap(isFirst: Bool) {
+        hasUsedLocalMap = true
+        if isFirst, geocoder == .none { geocoder = .map }
+    }
+
+    package mutating func noteLocalMapRemoved() {
+        if geocoder == .map { geocoder = .none }
+    }
 
     /// A link to a path on this server: `publicURL` followed by the path, or the path alone if `publicURL` is empty.
     package func link(to path: String) -> String { publicURL.replacing(/\/+$/, with: "") + path }
@@ -69,6 +87,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
         baseMapURLTemplate = other.baseMapURLTemplate
         mapCredit = other.mapCredit
         mapCreditLink = other.mapCreditLink
+        hasUsedLocalMap = hasUsedLocalMap || other.hasUsedLocalMap
         geocoder = other.geocoder
         geocoderURL = other.geocoderURL
         geocoderContact = other.geocoderContact
@@ -96,6 +115,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
         editorJSON + [
             "home_name": homeTown, "geocoder_url": geocoderURL, "geocoder_contact": geocoderContact,
             "geocoder_per_second": geocoderRequestsPerSecond, "allow_private_fetches": allowsPrivateFetches,
+            "has_used_local_map": hasUsedLocalMap ? true : nil,
         ]
     }
 }

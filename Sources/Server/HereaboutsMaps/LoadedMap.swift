@@ -1,0 +1,19 @@
+import HereaboutsOSM
+
+/// The local map that is in use, open for reading.
+package final class LoadedMap: Sendable {
+    package let map: LocalMap
+    /// How the database knows this map.
+    let record: MapRecord
+    /// The map's file on this machine.
+    let path: String
+    /// The folder of a file that is only this server's copy, which is deleted with this object. Nil on SQLite.
+    private let copyFolder: WorkFolder?
+
+    init(_ record: MapRecord, path: String, copyFolder: WorkFolder? = nil) throws {
+        map = try LocalMap(path: path)
+        self.record = record
+        self.path = path
+        self.copyFolder = copyFolder
+    }
+}

@@ -33,6 +33,7 @@ def limits(workspace: Workspace) -> list[Limit]:
 
     return [
         *new_import_limits(server),
+        *local_map_limits(server),
         *followed_site_limits(server, feed_url),
         # No import can start after this trial, so it comes after all that need one.
         Limit("Unfinished imports", "20", repeated(start_upload), Refusal("409 conflict", "20 imports are unfinished")),
@@ -73,6 +74,23 @@ def new_import_limits(server: Server) -> list[Limit]:
         Limit("Files in an upload", "10", many_files, invalid_field("1 to 10 files")),
         Limit("All files of an upload", "256 MB", large_files, too_large("limit of 256 MB")),
         Limit("An address to import", "2,000 bytes", long_url, invalid_field("2000")),
+    ]
+
+
+def local_map_limits(server: Server) -> list[Limit]:
+    def announce_extract(size: int) -> Outcome:
+        return server.request("POST /editor/api/local-map/uploads", {"name": "a.osm.pbf", "size": size})
+
+    def complete(length: int) -> Outcome:
+        return server.request("POST /editor/api/search/complete", {"query": "a" * length})
+
+    def name_pins(count: int) -> Outcome:
+        return server.request("POST /editor/api/search/names", {"points": [{"lat": 40, "lon": -75}] * count})
+
+    return [
+        Limit("An extract of OpenStreetMap", "500 MB", announce_extract, too_large("larger than 500 MB")),
+        Limit("Text that the local map completes", "300 characters", complete, invalid_field("300 characters")),
+        Limit("Pins that are named at once", "100", name_pins, invalid_field("100 points")),
     ]
 
 

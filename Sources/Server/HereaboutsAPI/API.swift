@@ -79,6 +79,7 @@ package final class API: Responder {
             BulkRoutes(site: site),
             HistoryRoutes(site: site),
             AreaRoutes(site: site),
+            PlaceNameRoutes(site: site),
             PreviewRoutes(site: site),
             ImportRoutes(site: site, job: workers.imports),
             FollowRoutes(site: site),
@@ -89,6 +90,7 @@ package final class API: Responder {
             SessionRoutes(site: site),
             AccountRoutes(site: site),
             SettingsRoutes(site: site),
+            MapRoutes(site: site),
             MonitoringRoutes(site: site, metrics: metrics, outbox: workers.outbox, registrations: registrations),
         ]
         routes = groups.flatMap(\.routes)

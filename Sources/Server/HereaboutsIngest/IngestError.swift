@@ -46,7 +46,7 @@ package enum IngestError: Error, CustomStringConvertible {
         case .followNotFound: "no such site is followed"
         case .alreadySettled: "that has been settled already"
         case .sourceChangedAgain: "its source has changed again. Read it once more"
-        case .noGeocoder: "no geocoder has been chosen in the settings. Coordinates still work, such as 39.95, -75.16"
+        case .noGeocoder: "the settings have no map and no geocoder. Coordinates still work, such as 39.95, -75.16"
         case .geocoderUsedByAnotherNode:
             "the public Nominatim server allows one machine, and another node is using it. Try again"
         case .geocoderBusy: "the geocoder is busy. Try again shortly"

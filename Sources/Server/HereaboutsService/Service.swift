@@ -3,6 +3,7 @@ import HereaboutsAPI
 import HereaboutsDeals
 import HereaboutsHTTP
 import HereaboutsIngest
+import HereaboutsMaps
 import HereaboutsSite
 import HereaboutsTrackers
 
@@ -39,6 +40,7 @@ package final class Service: Responder {
     package init(site: Site, options: Options = Options(), log: Log) {
         let outbox = Outbox(site: site, senders: options.senders, log: log)
         let imports = ImportJob(site: site)
+        let maps = MapJob(library: site.maps)
         let follows = FollowJob(site: site)
         // The geocoding job and the address search share this, since one service's rate limit applies to them both.
         let geocoderState = GeocoderState()
@@ -53,6 +55,7 @@ package final class Service: Responder {
             // changes into what the server gives to phones.
             BackgroundJob("refresh", log: log) { _ in try site.refresh() },
             BackgroundJob("import", log: log) { _ in try imports.performNextQueued() },
+            BackgroundJob("map", log: log) { shouldContinue in try maps.work(while: shouldContinue) },
             // This imports again the feeds and sites that are followed on a schedule.
             BackgroundJob("follow", log: log) { _ in try follows.fetchOneThatIsDue() },
             BackgroundJob("geocode", log: log) { shouldContinue in try geocoding.processQueue(while: shouldContinue) },

@@ -27,6 +27,9 @@ static const hereabouts_file files[] = {
     {"base.css", TEXT {
 #embed "editor/base.css" suffix(, 0)
     }},
+    {"checklist.js", TEXT {
+#embed "editor/checklist.js" suffix(, 0)
+    }},
     {"counts-chart.js", TEXT {
 #embed "editor/counts-chart.js" suffix(, 0)
     }},
@@ -65,6 +68,9 @@ static const hereabouts_file files[] = {
     }},
     {"fields.js", TEXT {
 #embed "editor/fields.js" suffix(, 0)
+    }},
+    {"file-upload.js", TEXT {
+#embed "editor/file-upload.js" suffix(, 0)
     }},
     {"forms.css", TEXT {
 #embed "editor/forms.css" suffix(, 0)
@@ -141,6 +147,9 @@ static const hereabouts_file files[] = {
     {"place-fields.js", TEXT {
 #embed "editor/place-fields.js" suffix(, 0)
     }},
+    {"place-names.js", TEXT {
+#embed "editor/place-names.js" suffix(, 0)
+    }},
     {"preview-page.js", TEXT {
 #embed "editor/preview-page.js" suffix(, 0)
     }},
@@ -194,6 +203,9 @@ static const hereabouts_file files[] = {
     }},
     {"settings-keys.js", TEXT {
 #embed "editor/settings-keys.js" suffix(, 0)
+    }},
+    {"settings-map.js", TEXT {
+#embed "editor/settings-map.js" suffix(, 0)
     }},
     {"settings-page.js", TEXT {
 #embed "editor/settings-page.js" suffix(, 0)

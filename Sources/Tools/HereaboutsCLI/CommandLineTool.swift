@@ -29,7 +29,8 @@ enum CommandLineTool {
         #if SERVER
             [
                 Serve.self, Import.self, Undo.self, Export.self, Backup.self, RestoreCommand.self, Move.self,
-                TilesCommand.self, KeysCommand.self, AccountsCommand.self, TestPush.self, TrackersCommand.self,
+                MapCommand.self, Geocode.self, Locate.self, TilesCommand.self, KeysCommand.self, AccountsCommand.self,
+                TestPush.self, TrackersCommand.self,
             ]
         #else
             []

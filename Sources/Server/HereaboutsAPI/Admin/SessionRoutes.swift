@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsAccounts
 import HereaboutsHTTP
+import HereaboutsMaps
 import HereaboutsSite
 import HereaboutsStories
 import HereaboutsText
@@ -102,9 +103,12 @@ struct SessionRoutes: RouteGroup {
         // In a merge with `+`, the right side wins, so someone who is signed in gets the fuller "site". The page sends
         // `csrf_token` with each write, to show that no other site made the browser send the request.
         if let session {
+            // A map that cannot be read must not keep anyone from signing in.
+            let mapExtent = try? site.maps.current()?.map.summary.extentJSON
+            let siteForEditor = settings.editorJSON + ["map_extent": mapExtent]
             json =
                 json + [
-                    "site": settings.editorJSON, "account": session.account, "csrf_token": session.csrfToken,
+                    "site": siteForEditor, "account": session.account, "csrf_token": session.csrfToken,
                     "browser_token": session.account.browserToken, "is_storage_full": site.database.isStorageFull,
                 ]
         }

@@ -2,6 +2,7 @@ import HereaboutsAccounts
 import HereaboutsDeals
 import HereaboutsHTTP
 import HereaboutsIngest
+import HereaboutsMaps
 import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
@@ -25,6 +26,7 @@ extension HTTPError {
         case let error as AccountError: self.init(error)
         case let error as DealError: self.init(error)
         case let error as IngestError: self.init(error)
+        case let error as MapLibraryError: self.init(error)
         default: return nil
         }
     }
@@ -88,6 +90,16 @@ extension HTTPError {
         case .wrongInstallSecret: self.init(403, "forbidden", message)
         case .tooManyNewInstalls:
             self.init(429, "rate_limited", message, headers: [("Retry-After", "\(Self.installRetrySeconds)")])
+        }
+    }
+
+    private init(_ error: MapLibraryError) {
+        let message = error.description
+        switch error {
+        case .noMap, .uploadNotFound: self = .notFound(message)
+        case .extractTooLarge: self.init(413, "too_large", message, field: "size")
+        case .noStreets, .muchSmaller, .replacedMeanwhile, .unexpectedPart, .uploadIncomplete, .buildUnderWay:
+            self.init(409, "conflict", message)
         }
     }
 

@@ -34,9 +34,9 @@ package struct ImportOptions: Sendable, JSONConvertible {
     package var expiry: Date?
     /// The zone for times that give none, in place of the one in the server's settings.
     package var timeZone: TimeZone?
-    /// Whether to keep the articles of posts that come with a position. An import has no use for them, and saves their
-    /// memory. This is not part of the JSON.
-    package var keepsEveryArticle = false
+    /// Whether to keep what an import has no use for: a table's blank rows, and the articles of posts that come with a
+    /// position. It is for commands that answer every row, and is not part of the JSON.
+    package var keepsEverything = false
 
     package init() {}
 

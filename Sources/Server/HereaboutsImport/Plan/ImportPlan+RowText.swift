@@ -27,9 +27,20 @@ extension ImportPlan.Source {
         body(at: rowIndex)?.plainText ?? ""
     }
 
-    /// A row's address, from however many columns hold it. Nil if it has none.
-    package func address(at rowIndex: Int) -> Address? {
-        fields(at: rowIndex).address
+    /// A row's address as it is written, with commas between the columns that hold it. It is empty if there is none.
+    package func addressText(at rowIndex: Int) -> String {
+        let fields = fields(at: rowIndex)
+        guard let street = fields[.address] else { return "" }
+        let town = [PlaceField.city, .state, .postalCode].compactMap { fields[$0] }
+        return ([street] + town).joined(separator: ", ")
+    }
+
+    /// Why a row of a table cannot be trusted, as when a stray separator has shifted its cells. Nil if it can be.
+    package func fault(at rowIndex: Int) -> InputError? {
+        guard records.fileFormat.isTable, case .unreadable(let cause) = records.rows[rowIndex].geometry else {
+            return nil
+        }
+        return error(at: rowIndex, cause)
     }
 
     /// A row's article, or else its blurb. Nil if its source keeps it or its location from the public, since its words

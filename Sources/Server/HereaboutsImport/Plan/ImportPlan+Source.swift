@@ -61,7 +61,7 @@ extension ImportPlan {
         }
 
         /// The number by which messages name a row.
-        func line(at rowIndex: Int) -> Int {
+        package func line(at rowIndex: Int) -> Int {
             records.rows[rowIndex].line
         }
 

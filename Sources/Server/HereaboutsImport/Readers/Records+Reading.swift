@@ -75,7 +75,7 @@ extension Records {
         let file = try TextFile(name: name, data: data, encoding: options.encoding)
         guard let firstNonWhitespace = file.firstNonWhitespace else { throw file.error("the file is empty") }
         let isJSON = firstNonWhitespace == "{" || firstNonWhitespace == "["
-        var records = try isJSON ? readJSON(file, options: options) : CSV.records(in: file)
+        var records = try isJSON ? readJSON(file, options: options) : CSV.records(in: file, options: options)
         records.setEncoding(file.encoding, of: data)
 
         let wasGuessedToBeWindows1252 = options.encoding == nil && file.encoding == "windows-1252"

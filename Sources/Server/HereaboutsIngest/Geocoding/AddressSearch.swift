@@ -45,8 +45,10 @@ package struct AddressSearch: Sendable {
             throw FieldError("type an address, or coordinates", field: "query")
         }
         let settings = try site.database.read { try $0.site.settings() }
-        var candidates = try rememberedCandidates(for: address)
-        if candidates.isEmpty { candidates = try askGeocoder(about: address, settings) }
+        // The local map answers at once and may be replaced, so its answers are not remembered.
+        let usesCache = settings.geocoder != .map
+        var candidates = try rememberedCandidates(for: address, usesCache: usesCache)
+        if candidates.isEmpty { candidates = try askGeocoder(about: address, settings, usesCache: usesCache) }
         return Result(candidates: candidates, credit: settings.geocoderCredit)
     }
 
@@ -60,9 +62,10 @@ package struct AddressSearch: Sendable {
 
     /// The positions that are already known for an address. One that a person chose by hand comes first, followed by
     /// the geocoder's cached answers. Different spellings of one address give the same result.
-    private func rememberedCandidates(for address: Address) throws -> [AddressCandidate] {
+    private func rememberedCandidates(for address: Address, usesCache: Bool) throws -> [AddressCandidate] {
         try site.database.read { connection in
-            var candidates = try connection.geocodes.answer(about: address.normalizedText)?.candidates ?? []
+            let cached = usesCache ? try connection.geocodes.answer(about: address.normalizedText) : nil
+            var candidates = cached?.candidates ?? []
             if let point = try connection.reviewRows.positionPlacedByHand(for: address.normalizedText) {
                 candidates.insert(
                     AddressCandidate(point: point, label: address.singleLine + " (placed by hand)"), at: 0)
@@ -71,8 +74,10 @@ package struct AddressSearch: Sendable {
         }
     }
 
-    private func askGeocoder(about address: Address, _ settings: SiteSettings) throws -> [AddressCandidate] {
-        guard let geocoder = settings.chosenGeocoder else { throw IngestError.noGeocoder }
+    private func askGeocoder(about address: Address, _ settings: SiteSettings, usesCache: Bool) throws
+        -> [AddressCandidate]
+    {
+        guard let geocoder = try settings.chosenGeocoder(maps: site.maps) else { throw IngestError.noGeocoder }
         state.resetIfGeocoderChanged(settings)
         if let missTime = state.timeOfMiss(of: address.normalizedText), site.now().since(missTime) < Self.missSeconds {
             return []
@@ -101,6 +106,7 @@ package struct AddressSearch: Sendable {
             throw FieldError(doubt.explanation.replacing("its address", with: "this"), field: "query")
         }
 
+        guard usesCache else { return answer.candidates }
         if answer.candidates.isEmpty {
             state.recordMiss(of: address.normalizedText, at: site.now())
         } else {

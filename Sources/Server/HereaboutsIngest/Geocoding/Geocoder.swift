@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsImport
+import HereaboutsMaps
 import HereaboutsStories
 
 /// A service that finds the positions of addresses. ``GeocodingJob`` uses whichever an admin has chosen.
@@ -32,10 +33,11 @@ struct GeocoderError: Error {
 }
 
 extension SiteSettings {
-    /// The geocoder that the `geocoder` setting names. Nil until an admin has chosen a service.
-    var chosenGeocoder: (any Geocoder)? {
+    /// The geocoder that the `geocoder` setting names. Nil until an admin has chosen a service, or imported a map.
+    func chosenGeocoder(maps: MapLibrary) throws -> (any Geocoder)? {
         switch geocoder {
-        case .none, .map: nil
+        case .none: nil
+        case .map: try maps.current().map { LocalMapGeocoder(map: $0) }
         case .nominatim: NominatimGeocoder(settings: self)
         case .census: CensusGeocoder(settings: self)
         }

@@ -52,7 +52,7 @@ package struct GeocodingJob: Sendable {
         let settings = try site.database.read { try $0.site.settings() }
         state.resetIfGeocoderChanged(settings)
         // `mayQueueRun` is false during a pause, whether after a failure or between routine requests.
-        guard let geocoder = settings.chosenGeocoder, state.mayQueueRun else { return false }
+        guard let geocoder = try settings.chosenGeocoder(maps: site.maps), state.mayQueueRun else { return false }
 
         let limit = min(geocoder.batchSize, state.withRetries { $0.batchLimit })
         // A queued address is "wanted" while some row in the review queue still needs it.

@@ -1,23 +1,10 @@
 // The zone on the Import page where files are dropped or chosen, and their upload.
 import { api } from "./api.js";
 import { h, setChildren } from "./dom.js";
-import { input } from "./fields.js";
+import { dropZone, uploadFile } from "./file-upload.js";
 import { row, stack } from "./layout.js";
 import { asSentence, pluralize } from "./text.js";
-import { SECOND_MS, sleep } from "./timers.js";
 import { button, notice, small } from "./widgets.js";
-
-/**
- * A file is sent in parts of this size, which is small enough to arrive on a slow connection before the server's time
- * limit for one request.
- */
-const PART_BYTES = 256 * 1024;
-
-/**
- * A fast connection can meet the server's rate limit, so a part that fails is sent once more after this pause. Sending
- * a part twice is safe, since the server replaces what it has from that offset on.
- */
-const RETRY_PAUSE_MS = 2 * SECOND_MS;
 
 const BYTES_PER_KILOBYTE = 1000;
 
@@ -30,8 +17,6 @@ const FORMATS_HINT =
 export class FileUploader {
   /** @type {File[]} */
   #files = [];
-  /** The browser's file chooser, which the "Choose files" button opens. It needs no form name and no value. */
-  #picker = input("", "", { type: "file", multiple: true, hidden: true });
   /** Shows the chosen files, or the progress of their upload. */
   #status = stack();
   #onUploaded;
@@ -42,42 +27,26 @@ export class FileUploader {
    */
   constructor(onUploaded) {
     this.#onUploaded = onUploaded;
-    this.#picker.addEventListener("change", () => this.#addFiles(this.#picker.files));
+    const zone = dropZone({
+      title: "Drop files here",
+      buttonLabel: "Choose files",
+      hint: small(FORMATS_HINT),
+      multiple: true,
+      onFiles: (files) => this.#addFiles(files),
+    });
     /** What the caller puts on the page. */
-    this.elements = [this.#makeDropZone(), this.#status];
-  }
-
-  #makeDropZone() {
-    const zone = h(
-      "div",
-      { class: "drop" },
-      h("strong", {}, "Drop files here"),
-      button("Choose files", () => this.#picker.click()),
-      this.#picker,
-      small(FORMATS_HINT),
-    );
-    for (const eventName of ["dragover", "dragleave", "drop"]) {
-      zone.addEventListener(eventName, (event) => {
-        // The browser would otherwise open a dropped file in place of the editor.
-        event.preventDefault();
-        zone.classList.toggle("over", eventName === "dragover");
-      });
-    }
-    zone.addEventListener("drop", (event) => this.#addFiles(event.dataTransfer?.files));
-    return zone;
+    this.elements = [zone, this.#status];
   }
 
   /**
    * Adds files to the chosen ones. Each replaces any earlier file of the same name.
-   * @param {FileList | null | undefined} files
+   * @param {File[]} files
    */
   #addFiles(files) {
-    for (const file of files ?? []) {
+    for (const file of files) {
       this.#files = this.#files.filter((other) => other.name !== file.name);
       this.#files.push(file);
     }
-    // The picker is emptied, or else choosing the same file again would fire no "change" event.
-    this.#picker.value = "";
     this.#showFiles();
   }
 
@@ -123,25 +92,5 @@ export class FileUploader {
       this.#showFiles();
       this.#status.prepend(notice("bad", asSentence(error.message)));
     }
-  }
-}
-
-/**
- * Sends one file to the server, a part at a time.
- * @param {File} file
- * @param {string} path Where the API takes this file. It ends with the file's index in the import's list of files.
- * @param {HTMLProgressElement} progressBar Its value is the number of bytes sent so far, of all the files.
- */
-async function uploadFile(file, path, progressBar) {
-  for (let start = 0; start < file.size; start += PART_BYTES) {
-    const part = file.slice(start, start + PART_BYTES);
-    const partPath = `${path}?start=${start}`;
-    try {
-      await api.put(partPath, part);
-    } catch {
-      await sleep(RETRY_PAUSE_MS);
-      await api.put(partPath, part);
-    }
-    progressBar.value += part.size;
   }
 }

@@ -2,6 +2,7 @@
 import { h, setChildren } from "./dom.js";
 import { columnPage, heading, stack } from "./layout.js";
 import { showKeysTab } from "./settings-keys.js";
+import { showMapTab } from "./settings-map.js";
 import { showPeopleTab } from "./settings-people.js";
 import { showPolicyTab } from "./settings-policy.js";
 import { showSharingTab } from "./settings-sharing.js";
@@ -17,6 +18,7 @@ import { showSiteTab } from "./settings-site.js";
 /** @type {Tab[]} */
 const TABS = [
   { name: "site", label: "Site", show: showSiteTab },
+  { name: "map", label: "Map", show: showMapTab },
   { name: "policy", label: "Alert policy", show: showPolicyTab },
   { name: "people", label: "People", show: showPeopleTab },
   { name: "keys", label: "API keys", show: showKeysTab },

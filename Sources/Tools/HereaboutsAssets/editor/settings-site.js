@@ -8,15 +8,17 @@ import { setChildren } from "./dom.js";
 import { checkbox, field, input, select } from "./fields.js";
 import { card, fieldColumns, row } from "./layout.js";
 import { setUnsavedWork } from "./navigation.js";
+import { hasLocalMap } from "./place-names.js";
 import { confirmSaveAndReload, settingsForm } from "./settings-form.js";
 import { HomeAreaEditor } from "./settings-home-area.js";
 import { pluralize, splitList } from "./text.js";
 import { timeZoneField } from "./time-fields.js";
-import { button, externalLink, small } from "./widgets.js";
+import { button, externalLink, link, small } from "./widgets.js";
 
 /** The services that can turn an imported address into a position. */
 const GEOCODER_CHOICES = {
   none: "None",
+  map: "The local map: addresses, corners and names, with no outside service",
   census: "US Census Bureau: quick, for US street addresses and corners",
   nominatim: "Nominatim: worldwide, and knows names such as City Hall",
 };
@@ -74,6 +76,7 @@ function geocoderCard(settings) {
   return card(
     "Geocoder",
     field("Service", select("geocoder", GEOCODER_CHOICES, settings.geocoder), "Imported addresses are sent to it."),
+    !hasLocalMap() && small("There is no local map yet. ", link("Upload an extract", "#/settings/map"), "."),
     small(
       "Before you type the address of the public Nominatim server, read ",
       externalLink("its usage policy", NOMINATIM_POLICY_ADDRESS),

@@ -1,5 +1,6 @@
 // The Stories page: a list with filters, beside a map of the same stories.
 import { api } from "./api.js";
+import { showChecklist } from "./checklist.js";
 import { h, setChildren } from "./dom.js";
 import { input } from "./fields.js";
 import { toBounds } from "./geometry.js";
@@ -54,6 +55,7 @@ class StoriesPage {
   /** Aborted when the user leaves the page. */
   #signal;
 
+  #checklistHolder = h("div");
   #list = h("ul", { class: "list" });
   /** Holds the "Show more" button, or the message for an empty list. */
   #belowList = h("div");
@@ -79,7 +81,7 @@ class StoriesPage {
       // touched.
       query.has("change") && notice("info", "These are the stories of one change. ", link("Show all", "#/stories")),
     ];
-    const body = h("div", { class: "scroll" }, this.#list, this.#belowList);
+    const body = h("div", { class: "scroll" }, this.#checklistHolder, this.#list, this.#belowList);
     const mapHolder = h("div");
     setChildren(root, splitPage(sidePanel({ header, body, footer: this.#footer }), mapHolder));
 
@@ -96,7 +98,7 @@ class StoriesPage {
     await this.#loadList({ fitsMap: true });
     // Listening starts only now, so that fitting the map to the first list does not fetch the stories again.
     this.#map.on("moveend", this.#followMapSoon);
-    await Promise.all([this.#loadMarkers(), drawNoAlertAreas(this.#map)]);
+    await Promise.all([this.#loadMarkers(), drawNoAlertAreas(this.#map), showChecklist(this.#checklistHolder)]);
   }
 
   /** The filters, as the server takes them. */

@@ -7,6 +7,7 @@ import { row, stack } from "./layout.js";
 import { fitToPlaces } from "./map.js";
 import { marker } from "./map-layers.js";
 import { DEFAULT_RADIUS_METERS, shapeFields, SMALLEST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
+import { hasLocalMap, openStreetMapCredit, PlaceNames } from "./place-names.js";
 import { ShapeHandles } from "./shape-handles.js";
 import { ShapeTool } from "./shape-tool.js";
 import { button, notice, small, softText } from "./widgets.js";
@@ -32,6 +33,12 @@ export class PlaceEditor {
   #offerLayer;
   /** Holds the button that accepts that offer. It is empty while there is no offer. */
   #offerButtonHolder = h("span");
+  #names = new PlaceNames();
+  /**
+   * The heading of each place that is listed.
+   * @type {HTMLElement[]}
+   */
+  #headings = [];
 
   /**
    * @param {object} options
@@ -53,6 +60,8 @@ export class PlaceEditor {
     // The tool makes new circles and polygons from clicks on the map.
     const shapeTool = new ShapeTool(map, (place) => this.#add(place));
     toolbar.append(shapeTool.element, this.#offerButtonHolder);
+    // This event comes once a typed latitude or longitude is finished, and not at every key.
+    list.addEventListener("change", () => this.#showNames());
     this.#render();
   }
 
@@ -97,12 +106,30 @@ export class PlaceEditor {
     this.#handles.draw(this.#places);
     const listed = this.#places.slice(0, MOST_PLACES_LISTED);
     const unlistedCount = this.#places.length - listed.length;
+    this.#headings = listed.map(() => h("strong", { class: "grow clip" }));
     setChildren(
       this.#list,
       listed.map((place, index) => this.#placeGroup(place, index)),
       unlistedCount > 0 && small(`And ${unlistedCount} more, which are on the map.`),
       this.#places.length === 0 && softText(NO_PLACE_ADVICE),
+      this.#places.length > 0 && hasLocalMap() && openStreetMapCredit(),
     );
+    this.#showNames();
+  }
+
+  /** Fills in the headings with what is known now, and again when the server has named any new positions. */
+  async #showNames() {
+    this.#fillHeadings();
+    await this.#names.lookUp(this.#places.slice(0, MOST_PLACES_LISTED));
+    this.#fillHeadings();
+  }
+
+  #fillHeadings() {
+    for (const [index, heading] of this.#headings.entries()) {
+      const place = this.#places[index];
+      const shapeName = place.polygons ? "Polygon" : "Circle";
+      setChildren(heading, `${index + 1}. ${place.title || this.#names.nameOf(place) || shapeName}`);
+    }
   }
 
   /**
@@ -110,9 +137,8 @@ export class PlaceEditor {
    * @param {number} index
    */
   #placeGroup(place, index) {
-    const shapeName = place.polygons ? "Polygon" : "Circle";
     const titleRow = row(
-      h("strong", { class: "grow clip" }, `${index + 1}. ${place.title ?? shapeName}`),
+      this.#headings[index],
       button("Show", () => fitToPlaces(this.#map, [place]), { class: "quiet" }),
       button("Remove", () => this.#remove(index), { class: "quiet" }),
     );

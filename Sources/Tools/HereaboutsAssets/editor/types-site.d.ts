@@ -13,6 +13,8 @@ type Site = {
   map_tiles: string;
   map_credit: string;
   map_credit_link: string;
+  /** What the local map covers. Undefined if there is none. Only people who are signed in are given it. */
+  map_extent?: Extent;
   /** The service that looks addresses up, or "none". */
   geocoder?: string;
   geocoder_credit?: string;
@@ -34,6 +36,27 @@ type Settings = Site & {
   allow_private_fetches: boolean;
   /** Sent back with a write, so that the server can refuse it if someone else has written since. */
   version: number;
+};
+
+/** An extract of OpenStreetMap that is on its way to being the local map. */
+type MapUpload = {
+  id: string;
+  name: string;
+  /** "smaller" means that it has far less than the map in use, and waits for an admin to confirm that. */
+  state: "uploading" | "building" | "smaller" | "failed";
+  /** How much of the building is done, from 0 to 1. */
+  progress: number;
+  cause?: string;
+};
+
+/** What an admin is told of the local map. */
+type LocalMapStatus = {
+  map?: { name: string; imported: string; streets: number; addresses: number; places: number };
+  /** Why the map in use cannot be read. */
+  fault?: string;
+  upload?: MapUpload;
+  /** The largest extract that is taken, in bytes. */
+  largest_size: number;
 };
 
 type Role = "admin" | "editor" | "contributor" | "retailer";

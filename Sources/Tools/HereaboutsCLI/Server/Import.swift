@@ -73,19 +73,21 @@ struct Import: Command {
         }
 
         let options = try importArguments.options(forSiteAt: databaseLocation)
-        let files = try arguments.operands.map { try read($0, options: options) }
+        let files = try arguments.operands.map { try Self.read($0, options: options, arguments: arguments) }
         return PreparedFilesImport(files, options: options, progress: progress, didFindStory: didFindStory)
     }
 
-    private func read(_ pathOrURL: String, options: ImportOptions) throws -> Records {
-        if let url = URL(webAddress: pathOrURL), let records = try download(url, options: options) {
+    /// Reads a file, or downloads one in the way that the arguments say.
+    static func read(_ pathOrURL: String, options: ImportOptions, arguments: Arguments) throws -> Records {
+        if let url = URL(webAddress: pathOrURL), let records = try download(url, options: options, arguments: arguments)
+        {
             return records
         }
         return try Records(name: pathOrURL, data: TextFile.data(at: pathOrURL), options: options)
     }
 
     /// Never returns nil. The result is optional because `ImportInput.fetch` gives nil for uploaded files.
-    private func download(_ url: URL, options: ImportOptions) throws -> Records? {
+    private static func download(_ url: URL, options: ImportOptions, arguments: Arguments) throws -> Records? {
         let input: ImportInput = arguments.has(Self.wordPressOption) ? .wordPress(url) : .address(url)
         let fetcher = SourceFetcher(allowsPrivateAddresses: arguments.has(Self.allowPrivateOption))
         return try input.fetch(with: fetcher, options)

@@ -82,7 +82,7 @@ struct ImportSummary {
         if report.waitingRowCount + report.reviewRowCount > 0 {
             lines.append(
                 "The editor's Review page has the rows that are not placed. "
-                    + "Addresses wait until an admin chooses a geocoder.")
+                    + "Addresses wait for a running server with a map or a geocoder.")
         }
         return lines
     }

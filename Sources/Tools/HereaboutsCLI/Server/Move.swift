@@ -1,4 +1,6 @@
 import Foundation
+import HereaboutsMaps
+import HereaboutsService
 import HereaboutsStore
 
 /// `hereabouts move`: takes a site from SQLite, in its data folder, to PostgreSQL.
@@ -38,6 +40,12 @@ struct Move: Command {
         let rowCount = try source.copy(to: target)
         // From now on the folder refuses to open, so that nothing uses its old data by mistake.
         try source.folder?.markMoved(to: target)
+        do {
+            try MapLibrary(database: source, observers: .all).copy(toPostgres: target)
+        } catch {
+            // The site itself has moved, so the command has not failed.
+            Console.note("warning: the local map was not copied, so import it again: \(error)")
+        }
         try Console.print(
             "Copied \(rowCount.counting("row")) to \(target.name). "
                 + "Set HEREABOUTS_DATABASE_URL, and start the server again.")

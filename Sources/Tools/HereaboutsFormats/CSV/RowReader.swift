@@ -54,6 +54,11 @@ package struct RowReader {
         return nil
     }
 
+    /// The next row, or nil at the end of the file.
+    package mutating func nextEvenIfBlank() throws(InputError) -> TableRow? {
+        position < bytes.count ? try readRow() : nil
+    }
+
     private mutating func readRow() throws(InputError) -> TableRow {
         guard line <= Self.mostRows else { throw file.error("it has more than \(Self.mostRows) lines") }
         let firstLine = line

@@ -59,9 +59,9 @@ struct Post {
         return geometry != nil || position != nil || degrees != 0
     }
 
-    /// The post without its article, if it has a position and the options do not ask for every article.
+    /// The post without its article, if it has a position and the options do not ask for everything.
     func droppingUnneededBody(options: ImportOptions) -> Post {
-        guard hasPosition, !options.keepsEveryArticle else { return self }
+        guard hasPosition, !options.keepsEverything else { return self }
         var post = self
         post.body = nil
         return post

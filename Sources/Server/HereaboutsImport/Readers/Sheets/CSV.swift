@@ -21,16 +21,32 @@ enum CSV {
         }
     }
 
-    static func records(in file: TextFile) throws(InputError) -> Records {
+    static func records(in file: TextFile, options: ImportOptions) throws(InputError) -> Records {
         let bytes = Array(file.text.utf8)
         let separator = bestSeparator(for: bytes, in: file)
         var reader = RowReader(bytes: bytes, separator: separator, file: file)
         var rows: [TableRow] = []
-        while let row = try reader.next() {
-            rows.append(row)
+        var blankRows: [TableRow] = []
+        while let row = try reader.nextEvenIfBlank() {
+            if !row.cells.allSatisfy(\.isEmpty) {
+                rows.append(row)
+            } else if options.keepsEverything {
+                blankRows.append(row)
+            }
         }
         let format: FileFormat = separator == UInt8(ascii: "\t") ? .tsv : .csv
-        return try Spreadsheet.records(from: rows, file: file.name, format: format)
+        var records = try Spreadsheet.records(from: rows, file: file.name, format: format)
+        if let firstLine = rows.first?.line { insert(blankRows, after: firstLine, into: &records) }
+        return records
+    }
+
+    /// Puts blank rows back in their places. An empty line counts as a row only in a table of one column.
+    private static func insert(_ blankRows: [TableRow], after firstLine: Int, into records: inout Records) {
+        let isOneColumn = records.columns.count == 1
+        let wanted = blankRows.filter { $0.line > firstLine && (isOneColumn || $0.cells.count > 1) }
+        guard !wanted.isEmpty else { return }
+        records.rows += wanted.map { Records.Row(cells: $0) }
+        records.rows.sort { $0.line < $1.line }
     }
 
     /// The separator that fits best, or, of those that fit equally well, the earliest in `RowReader.separators`.

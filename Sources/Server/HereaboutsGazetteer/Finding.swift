@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsGeo
 
-/// One reading of some words, before it has been weighed against the others. Its confidence is what it would have if
-/// there were no other.
+/// One reading of some words, before it has been weighed against the others. Until then, its match's confidence says
+/// only how well the words fit.
 struct Finding: Sendable {
     /// This is the least radius that iOS honours.
     static let usualRadiusMeters = 100.0
@@ -11,7 +11,14 @@ struct Finding: Sendable {
     /// A street is given no wider a circle than this, though it may then not hold the spot that a story is about.
     private static let widestStreetRadiusMeters = 500.0
 
+    private static let precisionExponent = 0.07
+
     var match: PlaceMatch
+
+    /// The chance that the circle is in the right spot, if the reading is right. It is below 1 for an estimated house.
+    var precision = 1.0
+    /// How likely its road is to be meant, as against others of the same name.
+    var prominence = 1.0
     /// That of the nearest mapped house.
     var postcode: String?
     /// The map's id of a named place, whose outline is read only if the finding is kept.
@@ -29,12 +36,27 @@ struct Finding: Sendable {
         return scaled
     }
 
+    /// The finding as a reading of a road's name.
+    func on(_ candidate: RoadCandidate) -> Finding {
+        var finding = scaled(by: candidate.fit)
+        finding.prominence = candidate.road.prominence
+        return finding
+    }
+
+    /// The confidence that it would have with no rival.
+    var confidenceAlone: Double { match.confidence * precision }
+
+    /// What rivals are compared by. A road that is named exactly is still meant if its numbers are not mapped, so
+    /// precision counts for little.
+    var plausibility: Double { match.confidence * prominence * pow(precision, Self.precisionExponent) }
+
     /// A finding for a street or a stretch of one, with its circle cut down to the widest that is allowed.
     var narrowed: Finding {
         let coveredShare = Self.widestStreetRadiusMeters / match.circle.radiusMeters
         guard coveredShare < 1 else { return self }
 
-        var narrowed = scaled(by: coveredShare)
+        var narrowed = self
+        narrowed.precision *= coveredShare
         narrowed.match.circle.radiusMeters = Self.widestStreetRadiusMeters
         return narrowed
     }
@@ -57,17 +79,20 @@ extension [Finding] {
     /// The findings as rival readings of the same words: one for each spot, the best first, sharing the confidence.
     var weighed: [Finding] {
         var distinct: [Finding] = []
-        for finding in sorted(by: { $0.match.confidence > $1.match.confidence }).prefix(Self.mostReadings) {
-            if finding.match.confidence > 0, !distinct.contains(where: finding.isAtSameSpot) {
-                distinct.append(finding)
-            }
+        for finding in sorted(by: { $0.plausibility > $1.plausibility }).prefix(Self.mostReadings) {
+            if finding.plausibility > 0, !distinct.contains(where: finding.isAtSameSpot) { distinct.append(finding) }
         }
-        guard let best = distinct.first?.match.confidence else { return [] }
+        guard let best = distinct.first?.plausibility else { return [] }
 
-        let weights = distinct.map { pow($0.match.confidence / best, Self.sharpness) }
+        let weights = distinct.map { pow($0.plausibility / best, Self.sharpness) }
         let totalWeight = weights.reduce(0, +)
-        return zip(distinct, weights).map { finding, weight in finding.scaled(by: weight / totalWeight) }
+        return zip(distinct, weights).map { finding, weight in
+            var weighed = finding.scaled(by: finding.precision * weight / totalWeight)
+            weighed.precision = 1
+            return weighed
+        }
     }
 
-    var bestConfidence: Double { map(\.match.confidence).max() ?? 0 }
+    /// How well the best of them fits its words.
+    var bestFit: Double { map(\.match.confidence).max() ?? 0 }
 }

@@ -11,7 +11,11 @@ package final class Gazetteer: Sendable {
     /// A whole street is less sure than a spot, since what is meant is usually some part of it.
     private static let wholeStreetConfidence = 0.92
 
+    /// A road whose name fits less than this share as well as the best one's is not searched for a number.
+    private static let rivalFitShare = 0.7
+
     let map: LocalMap
+
     /// A circle that holds the map.
     private let bounds: GeoCircle
     let roads: RoadReader
@@ -64,19 +68,20 @@ package final class Gazetteer: Sendable {
                 circle.center = roads.plane.coordinate(at: nearest.point)
             }
 
-            let confidence = Self.wholeStreetConfidence * candidate.fit
             let match = PlaceMatch(
-                name: candidate.road.displayName, kind: .street, circle: circle, confidence: confidence)
-            return Finding(match).narrowed
+                name: candidate.road.displayName, kind: .street, circle: circle, confidence: Self.wholeStreetConfidence)
+            return Finding(match).on(candidate).narrowed
         }
     }
 
     /// A house number, or the block that begins with it, on each road.
     func numbered(_ number: HouseNumber, isBlock: Bool, on candidates: [RoadCandidate]) throws -> [Finding] {
-        try candidates.prefix(RoadCandidate.mostTried).flatMap { candidate in
+        let leastFit = Self.rivalFitShare * (candidates.map(\.fit).max() ?? 0)
+        let rivals = candidates.filter { $0.fit >= leastFit }.prefix(RoadCandidate.mostTried)
+        return try rivals.flatMap { candidate in
             let road = candidate.road
             let findings = try isBlock ? addresses.block(number, on: road) : addresses.address(number, on: road)
-            return findings.map { $0.scaled(by: candidate.fit) }
+            return findings.map { $0.on(candidate) }
         }
     }
 }

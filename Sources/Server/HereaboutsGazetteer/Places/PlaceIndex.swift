@@ -90,7 +90,8 @@ struct PlaceIndex: Sendable {
     }
 
     private mutating func add(_ name: PlaceName, ofPlaceAt index: Int, fit: Double, townStems: Set<String>) {
-        guard !name.stems.isEmpty else { return }
+        // A platform or a gate may have only a number for a name.
+        guard name.key.contains(where: \.isLetter) else { return }
         entriesByKey[name.key, default: []].append(Entry(placeIndex: index, fit: fit, isFullName: true))
         for stem in Set(name.stems) {
             namesByStem[stem, default: []].append(fullNames.count)
@@ -98,7 +99,7 @@ struct PlaceIndex: Sendable {
         fullNames.append((name, Spelling(name.key), index))
 
         guard !places[index].isLocality else { return }
-        for form in name.shortForms(townStems: townStems) {
+        for form in name.otherForms(kind: places[index].value, townStems: townStems) {
             entriesByKey[form.name.key, default: []].append(
                 Entry(placeIndex: index, fit: fit * form.fit, isFullName: false))
         }

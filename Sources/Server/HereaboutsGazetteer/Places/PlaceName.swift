@@ -1,13 +1,14 @@
 /// The name of a place as the stems of its words, without fillers such as "the". So "St. Anne's Gardens" and "Saint
 /// Anne Garden" are equal.
 struct PlaceName: Hashable, Sendable {
-    /// A shorter form that people may use for a name.
-    struct ShortForm {
+    /// Another form that people may use for a name.
+    struct OtherForm {
         let name: PlaceName
         /// How likely it is to mean the place, from 0 to 1.
         let fit: Double
     }
 
+    private static let withKindFit = 0.95
     private static let withoutTownFit = 0.95
     private static let withoutLastWordsFit = 0.92
     private static let withoutOtherWordsFit = 0.88
@@ -39,14 +40,22 @@ struct PlaceName: Hashable, Sendable {
         }
     }
 
-    /// The forms without the town's name, the words for its kind, or some of the words between.
+    /// The forms without the town's name, the words for its kind, or some of the words between. A name that does not
+    /// say its kind has a form that does, as a station's often has.
     ///
-    /// - Parameter townStems: The names of the map's towns that are one word.
-    func shortForms(townStems: Set<String>) -> [ShortForm] {
-        var forms: [ShortForm] = []
+    /// - Parameters:
+    ///   - kindTag: What the map says that the place is, such as "station".
+    ///   - townStems: The names of the map's towns that are one word.
+    func otherForms(kind kindTag: String, townStems: Set<String>) -> [OtherForm] {
+        var forms: [OtherForm] = []
+        let kindStem = Vocabulary.stem(kindTag)
+        if Vocabulary.placeKinds.contains(kindStem), !stems.contains(kindStem) {
+            forms.append(OtherForm(name: PlaceName(stems: stems + [kindStem]), fit: Self.withKindFit))
+        }
+
         let withoutTown = PlaceName(stems: stems.filter { !townStems.contains($0) })
         if withoutTown != self, withoutTown.namesKind {
-            forms.append(ShortForm(name: withoutTown, fit: Self.withoutTownFit))
+            forms.append(OtherForm(name: withoutTown, fit: Self.withoutTownFit))
         }
 
         // "Ada Byron Secondary School" has two words of its own, and two for its kind.
@@ -59,9 +68,9 @@ struct PlaceName: Hashable, Sendable {
         let ownForms = Set([own, own.prefix(1), own.suffix(1), own.suffix(2)])
         for ownForm in ownForms {
             let fit = ownForm == own ? Self.withoutLastWordsFit : Self.withoutOtherWordsFit
-            forms += kindForms.map { ShortForm(name: PlaceName(stems: ownForm + $0), fit: fit) }
+            forms += kindForms.map { OtherForm(name: PlaceName(stems: ownForm + $0), fit: fit) }
         }
-        forms.append(ShortForm(name: PlaceName(stems: own), fit: Self.withoutOtherWordsFit))
+        forms.append(OtherForm(name: PlaceName(stems: own), fit: Self.withoutOtherWordsFit))
         return forms.filter { $0.name != self && !$0.name.isGeneric }
     }
 }

@@ -17,10 +17,14 @@ struct Mention {
     /// The rival readings, the best first. There is at least one.
     let findings: [Finding]
 
+    /// How well the words fit the best reading, which is about the chance that they name a place at all.
+    let fit: Double
+
     /// Nil if there is no reading.
     init?(_ range: Range<Int>, _ form: Form, readings: [Finding]) {
         findings = readings.weighed
         guard !findings.isEmpty else { return nil }
+        fit = readings.bestFit
         self.range = range
         self.form = form
     }

@@ -78,14 +78,19 @@ struct MentionFinder {
         guard nameWords.first?.isCapitalized == true || name.stems.count > 1, !followsTitle(range.lowerBound) else {
             return nil
         }
-        // Only a word for the kind of place may have a small letter, as in "Clark park".
+        // Only a word for the kind of place may have a small letter, as in "Clark park", unless the name is long.
         let ownWords = nameWords.filter {
             !Vocabulary.placeKinds.contains($0.stem) && !Vocabulary.commonWords.contains($0.text)
         }
-        guard ownWords.allSatisfy({ $0.isCapitalized || $0.startsWithDigit }) else { return nil }
+        let isLongFullName =
+            name.stems.count > 2 && nameWords.first?.isCapitalized == true && candidates.contains(where: \.isFullName)
+        guard isLongFullName || ownWords.allSatisfy({ $0.isCapitalized || $0.startsWithDigit }) else { return nil }
 
         let isLandmark = candidates.contains(where: \.place.isLandmark)
-        let isCompound = name.key.utf8.count >= Self.shortestCompoundName && language.capitalizesNouns
+        // A compound that several places have for a name, such as "Turnhalle", is an ordinary noun.
+        let isCompound =
+            language.capitalizesNouns && name.key.utf8.count >= Self.shortestCompoundName
+            && candidates.findings.weighed.count == 1
         let saysWhatItIs = name.namesKind && !name.isGeneric && (name.stems.count > 1 || isCompound)
         if saysWhatItIs { return .clearName }
 

@@ -63,11 +63,11 @@ package struct PostLocator: Sendable {
     package func locate(title: String, text: String) throws -> [PlaceSuggestion] {
         let spots = Self.spots(of: try scoredMentions(title: title, text: text))
         // The 1 stands for the post being about none of them.
-        let totalOdds = 1 + spots.reduce(0) { sum, spot in sum + spot.odds * Self.chanceOfBeingPlace(spot) }
+        let totalOdds = 1 + spots.reduce(0) { sum, spot in sum + spot.odds * spot.lead.mention.fit }
 
         let readings = spots.flatMap { spot in
             spot.lead.mention.findings.prefix(Self.mostReadings).map { finding in
-                (finding: finding.scaled(by: spot.odds * Self.chanceOfBeingPlace(spot) / totalOdds), source: spot.lead)
+                (finding: finding.scaled(by: spot.odds / totalOdds), source: spot.lead)
             }
         }
         let likely = readings.filter { $0.finding.match.confidence >= Self.leastConfidence }
@@ -125,7 +125,7 @@ package struct PostLocator: Sendable {
                 * pow(repeatFactor, Double(repeatCount))
 
             let spot = Spot(lead: lead(of: group), odds: odds)
-            if odds * chanceOfBeingPlace(spot) > 1 { earlierCount += 1 }
+            if odds * spot.lead.mention.best.match.confidence > 1 { earlierCount += 1 }
             return spot
         }
     }
@@ -150,11 +150,6 @@ package struct PostLocator: Sendable {
             return match.confidence * chanceOfMattering / match.circle.radiusMeters.squareRoot().squareRoot()
         }
         return group.max { merit($0) < merit($1) } ?? group[0]
-    }
-
-    /// Words that were read with little confidence may be no place at all, and so compete less.
-    private static func chanceOfBeingPlace(_ spot: Spot) -> Double {
-        min(spot.lead.mention.findings.reduce(0) { $0 + $1.match.confidence }, 1)
     }
 
     // MARK: Text

@@ -8,8 +8,8 @@ import Foundation
 struct Relevance {
     // Nobody gives an exact spot without reason, whereas names and whole streets often come up in passing.
     private static let spotWeight = 2.2
-    private static let clearNameWeight = 1.4
-    private static let streetWeight = 1.0
+    private static let clearNameWeight = 1.6
+    private static let streetWeight = 1.3
     private static let doubtfulNameWeight = -0.3
 
     private static let prepositionWeight = 0.6

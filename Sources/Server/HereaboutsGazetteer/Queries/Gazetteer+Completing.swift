@@ -39,7 +39,7 @@ extension Gazetteer {
                 of: roads.index.candidates(for: words[..<joint]),
                 and: roadCandidates(beginningWith: words[(joint + 1)...]))
         }
-        findings.sort { $0.match.confidence > $1.match.confidence }
+        findings.sort { $0.confidenceAlone > $1.confidenceAlone }
 
         for target in index.targets(beginningWith: words).prefix(count) {
             switch target {

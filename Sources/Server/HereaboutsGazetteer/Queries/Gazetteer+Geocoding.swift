@@ -4,6 +4,8 @@ import HereaboutsGeo
 // corner, a place's name and a street. The readings are then weighed against each other.
 extension Gazetteer {
     private static let mostMatches = 5
+    /// Once a reading fits this well, no worse kind of reading is looked for.
+    private static let goodFit = 0.8
     /// A street's name is tried without up to this many words at its end, which may be a town with no comma before it.
     private static let mostTrailingWords = 4
     /// Words that were left out, and are no town on the map, may have named another town.
@@ -29,7 +31,7 @@ extension Gazetteer {
                 return finding.scaled(by: index == 0 ? factor : factor * Self.laterPartFactor)
             }
             findings += findings.isEmpty ? readings : readings.filter(Self.isOnStreet)
-            if findings.bestConfidence >= PlaceMatch.sureConfidence { break }
+            if findings.bestFit >= Self.goodFit { break }
         }
         return try findings.weighed.prefix(Self.mostMatches).map(match)
     }
@@ -39,10 +41,10 @@ extension Gazetteer {
         [.address, .block, .corner].contains(finding.match.kind)
     }
 
-    /// The readings of words as they are spelt, and with corrections unless one of those is sure.
+    /// The readings of words as they are spelt, and with corrections unless one of those fits well.
     private func readings(of words: ArraySlice<Word>) throws -> [Finding] {
         let asSpelt = try readings(of: words, correctsSpelling: false)
-        if asSpelt.bestConfidence >= PlaceMatch.sureConfidence { return asSpelt }
+        if asSpelt.bestFit >= Self.goodFit { return asSpelt }
         return asSpelt + (try readings(of: words, correctsSpelling: true))
     }
 
@@ -53,27 +55,38 @@ extension Gazetteer {
         findings += try cornerReadings(of: words, correctsSpelling: correctsSpelling)
 
         let hasNumber = HouseNumber.leading(words) != nil || HouseNumber.trailing(words) != nil
+        let namesSpot = hasNumber || words.dropFirst().contains(where: Self.joinsStreets)
         let streets = roadCandidates(for: words, correctsSpelling: correctsSpelling).prefix(Self.mostMatches)
-        findings += try wholeStreets(streets).map { $0.scaled(by: hasNumber ? Self.bareStreetFactor : 1) }
+        findings += try wholeStreets(streets).map { $0.scaled(by: namesSpot ? Self.bareStreetFactor : 1) }
 
         if correctsSpelling, !findings.contains(where: Self.isOnStreet) {
-            findings += places.looseCandidates(for: name).findings
+            findings += places.looseCandidates(for: name).findings.map {
+                $0.scaled(by: hasNumber ? Self.bareStreetFactor : 1)
+            }
         }
         return findings
     }
 
-    private func numberedReadings(of words: ArraySlice<Word>, correctsSpelling: Bool) throws -> [Finding] {
+    private static func joinsStreets(_ word: Word) -> Bool {
+        Vocabulary.cornerWords.contains(word.text)
+    }
+
+    private func numberedReadings(of allWords: ArraySlice<Word>, correctsSpelling: Bool) throws -> [Finding] {
+        // A cross street or a second address may follow an address that begins with its number.
+        let beginsWithNumber = allWords.first?.startsWithDigit == true
+        let words = beginsWithNumber ? allWords.prefix { !Self.joinsStreets($0) } : allWords
+
         var readings: [(number: HouseNumber, isBlock: Bool, street: ArraySlice<Word>)] = []
         if let number = words.first.flatMap(HouseNumber.maskedBlock) {
-            readings.append((number, true, words.dropFirst()))
+            readings.append((number, true, Self.droppingBlockWords(words.dropFirst())))
         } else if let (number, end) = HouseNumber.leading(words) {
             let isBlock = words[end...].first.map { Vocabulary.blockWords.contains($0.text) } == true
-            let street = isBlock ? words[(end + 1)...].drop { Vocabulary.nameFillers.contains($0.text) } : words[end...]
-            readings.append((number, isBlock, street))
-        } else if let first = words.first, Vocabulary.nameFillers.contains(first.text) {
+            readings.append((number, isBlock, isBlock ? Self.droppingBlockWords(words[end...]) : words[end...]))
+        } else if let first = words.first, Language.all[0].articles.contains(first.text) {
             return try numberedReadings(of: words.dropFirst(), correctsSpelling: correctsSpelling)
         } else if let start = words.firstIndex(where: \.startsWithDigit),
-            let found = HouseNumber.leading(words[start...])
+            let found = HouseNumber.leading(words[start...]),
+            !Self.joinsStreets(words[max(start - 1, words.startIndex)])
         {
             // The number follows its street, and a town may follow the number.
             readings.append((found.number, false, words[..<start]))
@@ -85,6 +98,11 @@ extension Gazetteer {
         }
     }
 
+    /// Leaves out "block of".
+    private static func droppingBlockWords(_ words: ArraySlice<Word>) -> ArraySlice<Word> {
+        words.drop { Vocabulary.blockWords.contains($0.text) || Vocabulary.nameFillers.contains($0.text) }
+    }
+
     private func cornerReadings(of words: ArraySlice<Word>, correctsSpelling: Bool) throws -> [Finding] {
         /// Leaves out "corner of" before a street, and a house number if that gives a street.
         func candidates(for side: ArraySlice<Word>) -> [RoadCandidate] {
@@ -94,7 +112,7 @@ extension Gazetteer {
             return whole.isEmpty ? roadCandidates(for: name, correctsSpelling: correctsSpelling) : whole
         }
 
-        let joints = words.indices.dropFirst().filter { Vocabulary.cornerWords.contains(words[$0].text) }
+        let joints = words.indices.dropFirst().filter { Self.joinsStreets(words[$0]) }
         var findings: [Finding] = []
         for joint in joints {
             findings += try corners.corners(
@@ -118,7 +136,7 @@ extension Gazetteer {
             let rest = words.dropFirst(count)
             // The rest may be anything after a street's type or before a cross street, and otherwise must be a town.
             let endsWithType = StreetName(name)?.type != nil
-            let isHarmless = rest.first.map { Vocabulary.cornerWords.contains($0.text) } ?? true || isLocal(rest)
+            let isHarmless = rest.first.map(Self.joinsStreets) ?? true || isLocal(rest)
             guard endsWithType || isHarmless else { continue }
 
             var candidates = roads.index.candidates(for: name)

@@ -9,6 +9,9 @@ struct Postcodes: Sendable {
     private static let otherCodeFactor = 0.75
     private static let unknownCodeFactor = 0.5
 
+    /// A map with this many districts is taken to have them all.
+    private static let leastDistrictsOfFullMap = 5
+
     private let districts: Set<String>
 
     init(_ codes: [String]) {
@@ -27,8 +30,11 @@ struct Postcodes: Sendable {
     /// What the confidence of a finding is multiplied by, given the district that was typed.
     func factor(for finding: Finding, inDistrict typed: String) -> Double {
         let mapped = finding.postcode.flatMap { Word.split($0).first }.flatMap(Self.district)
-        // Where the houses have no codes, that the map lacks one says nothing.
-        guard let mapped, mapped != typed else { return 1 }
-        return districts.contains(typed) ? Self.otherCodeFactor : Self.unknownCodeFactor
+        if mapped == typed { return 1 }
+        if districts.contains(typed) { return mapped == nil ? 1 : Self.otherCodeFactor }
+
+        // Where few houses have codes, that the map lacks one says nothing.
+        let hasCodes = mapped != nil || districts.count >= Self.leastDistrictsOfFullMap
+        return hasCodes ? Self.unknownCodeFactor : 1
     }
 }

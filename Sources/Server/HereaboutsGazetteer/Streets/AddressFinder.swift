@@ -15,8 +15,8 @@ struct AddressFinder: Sendable {
     private static let defaultMetersPerNumber = 8.0
     /// Two houses with one number that are this near are one building, or two doors of it.
     private static let sameHouseMeters = 150.0
-    /// With no numbers to go by, the middle of the road is offered, with at most this confidence.
-    private static let bestUnnumberedConfidence = 0.7
+    /// With no numbers to go by, the middle of the road is offered, with at most this precision.
+    private static let bestUnnumberedPrecision = 0.7
     /// Each of these holds the numbers of up to a hundred other roads.
     private static let cachedRoadCount = 200
 
@@ -64,8 +64,10 @@ struct AddressFinder: Sendable {
             estimate.point = nearest
         }
 
-        let confidence = Self.bestEstimateConfidence * Self.chanceOfBeingNear(errorMeters: estimate.errorMeters)
-        return [finding(named: name, kind, at: estimate.point, confidence: confidence, postcode: estimate.postcode)]
+        var estimated = finding(
+            named: name, kind, at: estimate.point, confidence: Self.bestEstimateConfidence, postcode: estimate.postcode)
+        estimated.precision = Self.chanceOfBeingNear(errorMeters: estimate.errorMeters)
+        return [estimated]
     }
 
     private func bestEstimate(of value: Int, on road: Road, along centerline: Centerline) throws -> Numbering.Estimate?
@@ -89,8 +91,9 @@ struct AddressFinder: Sendable {
         else {
             return []
         }
-        let confidence = Self.bestUnnumberedConfidence * min(Self.toleranceMeters / max(bounds.radiusMeters, 1), 1)
-        return [finding(named: name, kind, at: middle.point, confidence: confidence, postcode: nil)]
+        var guess = finding(named: name, kind, at: middle.point, confidence: Self.bestEstimateConfidence, postcode: nil)
+        guess.precision = Self.bestUnnumberedPrecision * min(Self.toleranceMeters / max(bounds.radiusMeters, 1), 1)
+        return [guess]
     }
 
     private func finding(

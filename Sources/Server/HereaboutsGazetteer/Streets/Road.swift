@@ -3,6 +3,9 @@ import HereaboutsGeo
 /// A street as people think of it: the map's streets that have one name and lie near each other. A street that a park
 /// or a railway interrupts is one road, and its house numbers run on.
 struct Road: Sendable {
+    private static let longRoadRadiusMeters = 2000.0
+    private static let shortRoadHandicap = 0.06
+
     /// Its position in ``StreetIndex/roads``.
     let id: Int
     let displayName: String
@@ -11,6 +14,12 @@ struct Road: Sendable {
     /// Nil if the road is known only from addresses, as a housing estate's may be.
     let bounds: GeoCircle?
     let isPath: Bool
+
+    /// Of two roads with one name, the longer is more often meant. This is a little under 1 for a short one.
+    var prominence: Double {
+        let lengthShare = min((bounds?.radiusMeters ?? 0) / Self.longRoadRadiusMeters, 1)
+        return 1 - Self.shortRoadHandicap * (1 - lengthShare)
+    }
 }
 
 /// A road that some words may name.

@@ -22,8 +22,8 @@ struct StreetIndex: Sendable {
     private static let otherNameFit = 0.9
     private static let pathFit = 0.93
     private static let otherEndingFit = 0.9
-    /// By the number of mistakes. None is possible where a mistake hid the type.
-    private static let misspellingFits = [0.9, 0.86, 0.7]
+    /// By the number of mistakes.
+    private static let misspellingFits = [1, 0.88, 0.7]
     /// Where a name fits exactly, one that only nearly fits is this much less likely to be meant.
     private static let secondBestFactor = 0.8
 
@@ -82,9 +82,10 @@ struct StreetIndex: Sendable {
             }
             // A mistake in the type keeps it from being recognised.
             guard name.type == nil else { continue }
-            for (type, spelling) in known.withTypes where whole.mistakes(from: spelling) == 1 {
+            for (type, spelling) in known.withTypes {
+                guard let mistakes = whole.mistakes(from: spelling), mistakes > 0 else { continue }
                 let entries = entriesByBase[known.base]?.filter { $0.name.type == type }
-                found += candidates(among: entries, for: untyped, factor: Self.misspellingFits[1])
+                found += candidates(among: entries, for: untyped, factor: Self.misspellingFits[mistakes])
             }
         }
         return Self.ranked(found)
@@ -142,8 +143,9 @@ extension StreetIndex {
     }
 
     private mutating func addRoad(named name: StreetName, of streets: [MapStreet]) {
+        let longest = streets.max { $0.bounds.radiusMeters < $1.bounds.radiusMeters } ?? streets[0]
         let road = Road(
-            id: roads.count, displayName: streets[0].name, name: name, streetIDs: streets.map(\.id),
+            id: roads.count, displayName: longest.name, name: name, streetIDs: streets.map(\.id),
             bounds: streets.reduce(streets[0].bounds) { $0.union($1.bounds) }, isPath: streets.allSatisfy(\.isPath))
         roads.append(road)
         for street in streets {

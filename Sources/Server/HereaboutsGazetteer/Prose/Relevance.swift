@@ -15,8 +15,10 @@ struct Relevance {
     private static let prepositionWeight = 0.6
     private static let eventWeight = 0.5
     private static let titleWeight = 0.7
-    /// News puts what matters first. This is multiplied by the logarithm of the sentence's number.
-    private static let latenessWeight = -0.45
+    /// News puts what matters in its first few sentences. After those, this is added each time that the sentence's
+    /// number doubles.
+    private static let latenessWeight = -0.8
+    private static let leadSentenceCount = 3.0
     /// This is for each different place that was named earlier, up to `mostEarlierPlaces`.
     private static let earlierPlaceWeight = -1.1
     private static let mostEarlierPlaces = 3
@@ -53,7 +55,7 @@ struct Relevance {
             (isInOtherTown(mention, in: sentence), Self.otherTownWeight),
         ]
 
-        let lateness = Self.latenessWeight * log(Double(max(sentenceNumber, 1)))
+        let lateness = Self.latenessWeight * log2(max(Double(sentenceNumber) / Self.leadSentenceCount, 1))
         return Self.weight(of: mention.form) + lateness + signs.filter(\.isPresent).map(\.weight).reduce(0, +)
     }
 

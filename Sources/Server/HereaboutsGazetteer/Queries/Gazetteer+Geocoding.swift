@@ -134,9 +134,9 @@ extension Gazetteer {
         for count in (max(words.count - Self.mostTrailingWords, 1)...max(words.count, 1)).reversed() {
             let name = words.prefix(count)
             let rest = words.dropFirst(count)
-            // The rest may be anything after a street's type or before a cross street, and otherwise must be a town.
+            // A flat's number, a cross street or a local town may follow any name. Other words may follow only a type.
             let endsWithType = StreetName(name)?.type != nil
-            let isHarmless = rest.first.map(Self.joinsStreets) ?? true || isLocal(rest)
+            let isHarmless = rest.allSatisfy(\.startsWithDigit) || rest.prefix(1).contains(where: Self.joinsStreets) || isLocal(rest)
             guard endsWithType || isHarmless else { continue }
 
             var candidates = roads.index.candidates(for: name)

@@ -16,15 +16,20 @@ struct Query {
             let part = Self.removingUnit(from: takePostcode(from: words[start..<end], isFirstPart: parts.isEmpty))
             guard !part.isEmpty else { continue }
 
-            // A number alone belongs to the street beside it, as in "12, Main Street".
-            if let last = parts.last, last.endIndex == part.startIndex,
-                HouseNumber(last) != nil || HouseNumber(part) != nil
-            {
-                parts[parts.count - 1] = words[last.startIndex..<part.endIndex]
-            } else {
-                parts.append(part)
-            }
+            append(part, of: words)
         }
+    }
+
+    /// A number alone belongs to the street beside it, as in "12, Main Street". Before another number, it is a flat's.
+    private mutating func append(_ part: ArraySlice<Word>, of words: [Word]) {
+        guard let last = parts.last, last.endIndex == part.startIndex, HouseNumber(last) != nil || HouseNumber(part) != nil
+        else {
+            parts.append(part)
+            return
+        }
+
+        let isFlat = HouseNumber(last) != nil && HouseNumber.leading(part) != nil
+        parts[parts.count - 1] = isFlat ? part : words[last.startIndex..<part.endIndex]
     }
 
     /// Notes the first postcode in a part, and returns the words before it, or else the town after it.

@@ -20,6 +20,7 @@ struct StreetIndex: Sendable {
     /// Streets of one name whose bounds are no further apart than this are one road.
     private static let widestGapMeters = 1500.0
     private static let otherNameFit = 0.9
+    private static let shortFormFit = 0.75
     private static let pathFit = 0.93
     private static let otherEndingFit = 0.9
     /// By the number of mistakes.
@@ -154,6 +155,9 @@ extension StreetIndex {
 
         let fit = road.isPath ? Self.pathFit : 1
         add(Entry(name: name, roadID: road.id, fit: fit))
+        for shortName in name.shortForms {
+            add(Entry(name: shortName, roadID: road.id, fit: fit * Self.shortFormFit))
+        }
         for otherName in Set(streets.flatMap(\.otherNames)).sorted().compactMap(Self.parse) {
             add(Entry(name: otherName, roadID: road.id, fit: fit * Self.otherNameFit))
         }

@@ -4,16 +4,20 @@ import HereaboutsText
 struct StreetName: Hashable, Sendable {
     /// A joined type such as "weg" is split off only if this many letters are left.
     private static let shortestJoinedBase = 2
+    /// Nobody calls a street by fewer initials than this.
+    private static let leastInitials = 3
 
     /// What is left without the type and the direction, with no spaces: "4", or "karlmarx".
     let base: String
-    /// The same from the words' stems, which is alike in "Obere Gasse" and "in der Oberen Gasse".
-    let baseStem: String
+    /// The words of the base.
+    private let baseWords: [String]
     /// In full, such as "avenue".
     let type: String?
     /// In full, such as "west".
     let direction: String?
 
+    /// The base from its words' stems, which is alike in "Obere Gasse" and "in der Oberen Gasse".
+    var baseStem: String { baseWords.map(Vocabulary.stem).joined() }
     var isNumbered: Bool { base.utf8.allSatisfy(\.isDigit) }
 
     /// Nil if there are no words.
@@ -35,7 +39,32 @@ struct StreetName: Hashable, Sendable {
 
         let fullParts = parts.map { Vocabulary.synonyms[$0] ?? Vocabulary.streetTypes[$0] ?? $0 }
         base = fullParts.joined()
-        baseStem = fullParts.map(Vocabulary.stem).joined()
+        baseWords = fullParts
+    }
+
+    private init(base: String, like other: StreetName) {
+        self.base = base
+        baseWords = [base]
+        type = other.type
+        direction = other.direction
+    }
+
+    /// A street that is named after a person is often called by the surname, or by the initials.
+    var shortForms: [StreetName] {
+        let words = baseWords.filter { !Vocabulary.nameFillers.contains($0) && !Vocabulary.nameSuffixes.contains($0) }
+        guard type != nil, words.count > 1, let surname = words.last, !surname.contains(where: \.isNumber) else { return [] }
+
+        let initials = words.count >= Self.leastInitials ? [String(words.compactMap(\.first))] : []
+        return ([surname] + initials).map { StreetName(base: $0, like: self) }
+    }
+
+    /// Names are equal however their words are joined.
+    static func == (one: StreetName, other: StreetName) -> Bool {
+        one.base == other.base && one.type == other.type && one.direction == other.direction
+    }
+
+    func hash(into hasher: inout Hasher) {
+        hasher.combine(base)
     }
 
     /// The words, with ordinals as digits, and "south east" as one word.

@@ -53,6 +53,8 @@ struct Language: Decodable, Sendable {
     var articles: Set<String>
     /// Words in the name of a place that people leave out or add.
     var nameFillers: Set<String>
+    /// Words that follow a surname, in full.
+    var nameSuffixes: Set<String>
     /// Words that say what kind of place a name is of.
     var placeKinds: [String]
     /// Those that may end a longer word, as in "Stadtpark".

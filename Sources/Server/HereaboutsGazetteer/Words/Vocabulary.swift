@@ -21,6 +21,7 @@ enum Vocabulary {
     /// As stems.
     static let placeKinds = Set(Language.all.flatMap(\.placeKinds).map { stem(synonyms[$0] ?? $0) })
     static let nameFillers = Set(Language.all.flatMap(\.nameFillers))
+    static let nameSuffixes = Set(Language.all.flatMap(\.nameSuffixes))
     static let commonWords = Set(Language.all.flatMap(\.commonWords))
     static let abbreviations = Set(Language.all.flatMap(\.abbreviations))
     static let unitWords = Set(Language.all.flatMap(\.unitWords))

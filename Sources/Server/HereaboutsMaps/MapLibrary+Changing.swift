@@ -79,9 +79,9 @@ extension MapLibrary {
     // MARK: Checking
 
     /// An extract that is cut off between two of its blocks is still a valid file. Its points come first, then its
-    /// lines, and then its areas with holes, so the loss shows in what the map has.
+    /// lines, and then its areas with holes, so the loss shows in what the map has. `MapBuilder` has
+    /// already refused one with no streets at all.
     private func checkIsWhole(_ summary: MapSummary, _ request: ImportRequest) throws {
-        guard summary.streetCount > 0 else { throw MapLibraryError.noStreets(file: request.name) }
         guard !request.allowsSmaller, let present = try summaryToCompareWith() else { return }
 
         let counts: KeyValuePairs<String, KeyPath<MapSummary, Int>> = [

@@ -1,7 +1,6 @@
 /// Why a request about the local map is refused. Faults in an extract itself are `MapError`s.
 package enum MapLibraryError: Error, Equatable, CustomStringConvertible {
     case noMap
-    case noStreets(file: String)
     /// The extract has far fewer of something than the map in use. An admin may confirm that this is meant.
     case muchSmaller(file: String, things: String, count: Int, presentCount: Int)
     /// Two imports ran at once, and the other finished first.
@@ -17,8 +16,6 @@ package enum MapLibraryError: Error, Equatable, CustomStringConvertible {
         switch self {
         case .noMap:
             "there is no local map. Upload an extract under Settings, or run hereabouts map import"
-        case .noStreets(let file):
-            "\(file): it has no streets, so it may have been cut off. Download it again"
         case .muchSmaller(let file, let things, let count, let presentCount):
             "\(file): it has far fewer \(things) than the map in use (\(count) against \(presentCount)), "
                 + "so it may have been cut off"

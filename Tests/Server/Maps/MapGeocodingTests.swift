@@ -36,8 +36,8 @@ import Testing
         try #require(position(ofStory: "new") == "")
 
         try server.importMap(GridExtract(shiftDegrees: 0.001))
-        try admin.runImport(["a.csv": file])
         try admin.waitForGeocoder()
+        try admin.runImport(["a.csv": file])
 
         #expect(try position(ofStory: "old") == "39.9501 -75.159")
         #expect(try position(ofStory: "new") != "")

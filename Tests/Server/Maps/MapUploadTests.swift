@@ -42,7 +42,7 @@ import Testing
     @Test func anExtractWithNoStreetsIsRefusedAndCannotBeConfirmed() throws {
         let status = try admin.uploadMap(GridExtract(streetCount: 0).bytes())
 
-        #expect(status.read("upload.cause").contains("no streets"))
+        #expect(status.read("upload.cause").contains("no named streets"))
         let path = "/local-map/uploads/\(status.read("upload.id"))/build"
         #expect(try admin.editor("POST " + path, ["allow_smaller": true]).status == 409)
     }

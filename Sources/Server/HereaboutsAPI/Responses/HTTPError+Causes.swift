@@ -98,7 +98,7 @@ extension HTTPError {
         switch error {
         case .noMap, .uploadNotFound: self = .notFound(message)
         case .extractTooLarge: self.init(413, "too_large", message, field: "size")
-        case .noStreets, .muchSmaller, .replacedMeanwhile, .unexpectedPart, .uploadIncomplete, .buildUnderWay:
+        case .muchSmaller, .replacedMeanwhile, .unexpectedPart, .uploadIncomplete, .buildUnderWay:
             self.init(409, "conflict", message)
         }
     }

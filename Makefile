@@ -46,8 +46,10 @@ docs:
 bench: build
 	swift build $(RELEASE) --product HereaboutsBench
 ifeq ($(shell uname),Linux)
+	scripts/setup bench
 	swift build $(RELEASE) --product HereaboutsServerBench
-	.build/release/HereaboutsServerBench import; status=$$?; $(DEVICE_BENCH) && exit $$status
+	status=0; for trial in import map; do .build/release/HereaboutsServerBench $$trial || status=1; done; \
+		$(DEVICE_BENCH) && exit $$status
 else
 	$(DEVICE_BENCH)
 endif

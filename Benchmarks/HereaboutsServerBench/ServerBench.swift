@@ -6,17 +6,18 @@ import Foundation
 @main
 enum ServerBench {
     private enum Benchmark: String {
-        case `import`, push, sender, routes
+        case `import`, map, push, sender, routes
     }
 
     private static let failureStatus: Int32 = 1
     private static let wrongUsageStatus: Int32 = 2
     private static let usage = """
-        Usage: HereaboutsServerBench [import | push | sender | routes]
+        Usage: HereaboutsServerBench [import | map | push | sender | routes]
 
         With no argument, it measures searches and tiles, which takes about seven minutes.
 
           import  Import 100,000 and 1,000,000 rows into a running server
+          map     Import maps of 2 and 20 million nodes, and locate 3,000 posts
           push    Measure the rate of pushes, and then play a lunch hour of deals
           sender  Measure only the rate of pushes
           routes  Compare the ways in which a deal can reach phones
@@ -38,6 +39,8 @@ enum ServerBench {
             try measureServing()
         } else if arguments.count == 1, let benchmark = Benchmark(rawValue: arguments[0]) {
             try run(benchmark)
+        } else if arguments.count == 3, arguments[0] == MapTrial.importCommand {
+            try MapTrial.importMap(from: arguments[1], to: arguments[2])
         } else if let server = LunchHourServer(arguments: arguments) {
             // The lunch hour starts this program again, as a server that it can kill.
             try server.serveUntilKilled()
@@ -52,6 +55,8 @@ enum ServerBench {
         switch benchmark {
         case .import:
             report([FigureTable.Column(title: "Import", figures: try ImportTrial.figures())])
+        case .map:
+            report([FigureTable.Column(title: "Map", figures: try MapTrial.figures())])
         case .push:
             let rateFigures = try PushTrial.figures()
             let lunchHourFigures = try LunchHour.figures()

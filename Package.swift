@@ -44,7 +44,7 @@ let basics = ["Geo", "Text", "Storage", "Model", "Wire"]
 let sdk = basics + ["Engine", "Kit", "Testing"]
 let toolkit = ["Motion", "Journal", "Guess"]
 let tools = ["Assets", "Formats", "Simulator"]
-let serverLibraries = ["HTTP", "Fetch", "Store", "Import", "Push", "OSM", "Gazetteer"]
+let serverLibraries = ["HTTP", "Fetch", "Store", "Import", "Push", "OSM", "Gazetteer", "Cartography"]
 let features = [
     "Stories", "Tiles", "Maps", "Site", "Accounts", "Deals", "Ingest", "Trackers", "Transfer", "Preview",
 ]
@@ -120,9 +120,8 @@ let linuxTargets: [Target] = [
 // MARK: The server
 
 /// These name no `pkgConfig`, so an app that wants only the SDK gets no warning about libraries that it lacks.
-let serverCLibraries = ["Microhttpd", "SQLite", "Postgres", "Sodium", "Curl", "Zip", "Nghttp2", "OpenSSL"].map {
-    Target.systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)")
-}
+let serverCLibraries = ["Microhttpd", "SQLite", "Postgres", "Sodium", "Curl", "Zip", "Nghttp2", "OpenSSL", "Cairo"]
+    .map { Target.systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)") }
 
 let featureBasics = ["Geo", "Text", "Model", "Wire", "Store"]
 
@@ -141,11 +140,12 @@ let serverTargets: [Target] = [
     module("OSM", in: "Server", imports: ["Geo", "Text"], cLibraries: ["Osmium", "SQLite"]),
     module("Languages", in: "Server", exclude: ["en.json", "de.json"]),
     module("Gazetteer", in: "Server", imports: ["Geo", "Text", "Model", "Guess", "OSM", "Languages"]),
+    module("Cartography", in: "Server", imports: ["Geo", "OSM"], cLibraries: ["Cairo"]),
 
     // A feature holds its rules and its SQL. None may import HTTP, and each imports only the features above it.
     module("Stories", in: "Server", imports: featureBasics + ["Engine", "Import"]),
     module("Tiles", in: "Server", imports: featureBasics + ["Stories"], cLibraries: ["Zlib"]),
-    module("Maps", in: "Server", imports: ["Geo", "Text", "Store", "OSM", "Gazetteer", "Stories"]),
+    module("Maps", in: "Server", imports: ["Geo", "Text", "Store", "OSM", "Gazetteer", "Cartography", "Stories"]),
     module("Site", in: "Server", imports: ["Text", "Store", "Stories", "Tiles", "Maps"]),
     module("Accounts", in: "Server", imports: ["Text", "Store", "Stories", "Site"]),
     module("Deals", in: "Server", imports: featureBasics + ["Engine", "Push", "Stories", "Site", "Accounts"]),
@@ -163,7 +163,7 @@ let serverTargets: [Target] = [
     // The API turns requests into calls to the features, and the service puts the whole server together.
     module(
         "API", in: "Server",
-        imports: featureBasics + ["Assets", "HTTP", "Import", "Push", "OSM", "Gazetteer"] + features),
+        imports: featureBasics + ["Assets", "HTTP", "Import", "Push", "OSM", "Gazetteer", "Cartography"] + features),
     module(
         "Service", in: "Server",
         imports: ["HTTP", "Store", "Stories", "Maps", "Site", "Deals", "Ingest", "Trackers", "Transfer", "API"]),

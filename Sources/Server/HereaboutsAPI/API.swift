@@ -72,6 +72,7 @@ package final class API: Responder {
             OwnTracksRoutes(site: site, isOn: options.takesTrackers),
             CountRoutes(site: site),
             ImageRoutes(site: site, cacheSeconds: options.cacheSeconds),
+            BaseMapRoutes(site: site),
             PageRoutes(site: site),
             // For the newsroom
             StoryRoutes(site: site),

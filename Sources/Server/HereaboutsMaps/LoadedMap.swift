@@ -1,3 +1,4 @@
+import HereaboutsCartography
 import HereaboutsGazetteer
 import HereaboutsOSM
 import Synchronization
@@ -12,6 +13,7 @@ package final class LoadedMap: Sendable {
     /// The folder of a file that is only this server's copy, which is deleted with this object. Nil on SQLite.
     private let copyFolder: WorkFolder?
     private let cachedGazetteer = Mutex<Gazetteer?>(nil)
+    private let cachedBaseMap = Mutex<BaseMap?>(nil)
 
     init(_ record: MapRecord, path: String, copyFolder: WorkFolder? = nil) throws {
         map = try LocalMap(path: path)
@@ -26,6 +28,15 @@ package final class LoadedMap: Sendable {
             let gazetteer = try cached ?? Gazetteer(map: map)
             cached = gazetteer
             return gazetteer
+        }
+    }
+
+    /// What draws the map's tiles. The first call makes it, and its cache goes when the map is replaced.
+    package func baseMap() throws -> BaseMap {
+        try cachedBaseMap.withLock { cached in
+            let baseMap = try cached ?? BaseMap(map: map)
+            cached = baseMap
+            return baseMap
         }
     }
 }

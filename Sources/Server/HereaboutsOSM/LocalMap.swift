@@ -98,6 +98,14 @@ package final class LocalMap: Sendable {
         return try read { try $0.shapes(touching: boxes, zoom: storedZoom) }
     }
 
+    /// Every coastline, with all its points. The land is on the left.
+    package func coastlines() throws -> [[Coordinate]] {
+        let world = MapBox.boxes(
+            southWest: MapPoint(Coordinate(latitude: -90, longitude: -180)),
+            northEast: MapPoint(Coordinate(latitude: 90, longitude: 180)))
+        return try read { try $0.shapes(touching: world, zoom: ShapeCollector.coastlineZoom) }.flatMap(\.parts)
+    }
+
     private func read<Result>(_ body: (MapStore) throws -> Result) rethrows -> Result {
         idleCount.wait()
         let store = idleStores.withLock { $0.removeLast() }

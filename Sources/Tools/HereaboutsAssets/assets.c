@@ -31,6 +31,8 @@ const char *hereabouts_report_js(void) {
         ,
 #embed "report/viewport.js"
         ,
+#embed "report/streets.js"
+        ,
 #embed "report/map-labels.js"
         ,
 #embed "report/map-painter.js"

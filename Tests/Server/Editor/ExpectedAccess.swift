@@ -12,6 +12,7 @@ enum ExpectedAccess {
         "GET /places.json",
         "GET /reader",
         "GET /reader/site.json",
+        "GET /v1/base-map/{edition}/{zoom}/{column}/{file}",
         "GET /v1/catalog/deals.json",
         "GET /v1/catalog/stories.json",
         "GET /v1/config.json",

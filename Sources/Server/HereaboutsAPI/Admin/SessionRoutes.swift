@@ -105,7 +105,8 @@ struct SessionRoutes: RouteGroup {
         if let session {
             // A map that cannot be read must not keep anyone from signing in.
             let mapExtent = try? site.maps.current()?.map.summary.extentJSON
-            let siteForEditor = settings.editorJSON + ["map_extent": mapExtent]
+            let baseMap = BaseMapRoutes.json(for: site, settings: settings)
+            let siteForEditor = settings.editorJSON + ["map_extent": mapExtent, "own_base_map": baseMap]
             json =
                 json + [
                     "site": siteForEditor, "account": session.account, "csrf_token": session.csrfToken,

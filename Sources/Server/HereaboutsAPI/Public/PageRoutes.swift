@@ -62,7 +62,9 @@ struct PageRoutes: RouteGroup {
         let start = site.tiles.snapshot.typicalPlaceCenter.map {
             ["lat": $0.latitude, "lon": $0.longitude] as JSONValue
         }
-        return Response(json: settings.publicJSON + ["start": start]).with("Cache-Control", "no-cache")
+        let baseMap = BaseMapRoutes.json(for: site, settings: settings)
+        return Response(json: settings.publicJSON + ["start": start, "own_base_map": baseMap]).with(
+            "Cache-Control", "no-cache")
     }
 
     private func asset(_ context: RequestContext) throws -> Response {

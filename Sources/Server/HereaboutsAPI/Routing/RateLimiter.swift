@@ -13,8 +13,8 @@ final class RateLimiter: Sendable {
     /// How much of a client's allowance one request uses.
     enum Cost {
         case full
-        /// For a page's scripts and styles. One load of the newsroom's web app fetches about 85 of those, and a whole
-        /// newsroom may share one IP address.
+        /// For a page's scripts, styles and tiles of the base map. One load of the newsroom's web app fetches over
+        /// 100 of those, and a whole newsroom may share one IP address.
         case oneTenth
 
         /// How many requests of this cost use as much allowance as one full request.

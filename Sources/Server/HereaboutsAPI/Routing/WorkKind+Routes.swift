@@ -9,6 +9,8 @@ extension WorkKind {
     static let reads = WorkKind("reads", workers: 6, capacity: 256)
     /// Images, pages and searches that take milliseconds, for the public.
     static let publicReads = WorkKind("public-reads", workers: 4, capacity: 256)
+    /// Drawing the base map. A large screen asks for about 60 tiles at once, and a newsroom may share one address.
+    static let baseMapTiles = WorkKind("base-map", workers: 2, capacity: 512, capacityPerClient: 192)
     /// Public requests that are usually answered at once from memory. They come here when a story has just started or
     /// ended, since the copy of the published stories in memory must then be updated first.
     static let staleReads = WorkKind("stale-reads", workers: 2, capacity: 1024)

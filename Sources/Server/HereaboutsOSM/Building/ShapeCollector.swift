@@ -4,6 +4,8 @@ import Foundation
 struct ShapeCollector {
     /// Higher zooms show the same as this one.
     static let highestZoom = 20
+    /// Not a real zoom. Coastlines are stored under it once more, so that they can all be read without other shapes.
+    static let coastlineZoom = highestZoom + 1
     /// The zooms of each level of detail. The last level has every point.
     private static let levels = [0..<8, 8..<11, 11..<14, 14..<highestZoom + 1]
     /// Simplifying moves a line by at most this much at the highest zoom of its level.
@@ -39,6 +41,9 @@ struct ShapeCollector {
         if element.isWay, let style = ShapeStyle(lineOf: element) {
             let name = style.kind == .coastline || style.kind == .rail ? nil : element[.name]
             add(style.kind, name: name, parts: geometry.parts, firstZoom: style.firstZoom)
+            if style.kind == .coastline {
+                addToCoastlines(geometry.parts)
+            }
         }
     }
 
@@ -84,6 +89,13 @@ struct ShapeCollector {
                 batches[key, default: ShapeBatch()].add(kind, name: name, parts: shown, in: box, scratch: &scratch)
             }
         }
+    }
+
+    private mutating func addToCoastlines(_ parts: [[MapPoint]]) {
+        let zoom = Self.coastlineZoom
+        var batch = ShapeBatch()
+        batch.add(.coastline, name: nil, parts: parts, in: MapBox(parts), scratch: &scratch)
+        wideShapes.append((BatchKey(firstZoom: zoom, level: zoom..<zoom + 1, column: 0, row: 0), batch))
     }
 
     /// A ring that shrinks to a line is left out.

@@ -78,7 +78,8 @@ extension ShapeStyle {
         } else if place.key == "place", let zoom = Self.localityZooms[place.value] {
             self.init(.localityLabel, from: zoom)
         } else {
-            self.init(.placeLabel, from: place.isNotable ? 16 : 17)
+            // Any sooner, the names of shops would fill a town's centre.
+            self.init(.placeLabel, from: place.isNotable ? 16 : 19)
         }
     }
 

@@ -34,7 +34,7 @@ extension SiteSettings {
     /// ignored, so that a client can send back all that it was given.
     private static let otherMembers = [
         "home", "geocoder", "geocoder_per_second", "allow_private_fetches", "sensitive_categories", "time_zone",
-        "has_used_local_map", "version", "geocoder_credit",
+        "has_used_local_map", "hide_local_map", "version", "geocoder_credit",
     ]
 
     /// Changes some settings. What is left out stays as it is, and null clears the home area or the time zone.
@@ -46,6 +46,7 @@ extension SiteSettings {
         // This can be set but not cleared, since the credit that depends on it is a condition of the map's licence.
         if try fields.optional("has_used_local_map", .bool) == true { hasUsedLocalMap = true }
         try fields.update(&allowsPrivateFetches, "allow_private_fetches", .bool)
+        try fields.update(&hidesLocalMap, "hide_local_map", .bool)
         try fields.update(&sensitiveCategories, "sensitive_categories", .list(of: .string))
         guard sensitiveCategories.count <= Self.mostSensitiveCategories else {
             throw FieldError("the limit is \(Self.mostSensitiveCategories) categories", field: "sensitive_categories")

@@ -28,11 +28,13 @@ package struct SiteSettings: Sendable, JSONConvertible {
     package internal(set) var homeArea: GeoCircle?
 
     /// The web address of the street map that is drawn under the stories, with `{z}`, `{x}` and `{y}` for the zoom,
-    /// column and row of each image. Empty means no such map, and so no request to another host.
+    /// column and row of each image. Empty means no provider, and so no request to another host.
     package var baseMapURLTemplate = ""
     /// The credit that the map's maker asks for, and the page that it links to.
     var mapCredit = ""
     var mapCreditLink = ""
+    /// Whether an admin has chosen to draw no streets from the local map.
+    var hidesLocalMap = false
 
     package internal(set) var geocoder = GeocoderKind.none
     /// The geocoder's web address. For the Census, empty means its own server. For Nominatim, an admin must type one.
@@ -53,6 +55,9 @@ package struct SiteSettings: Sendable, JSONConvertible {
 
     /// Reads settings. What is left out takes its default. `SiteSettings+Reading.swift` has the rules.
     package init(_ fields: JSONFields) throws(FieldError) { try update(from: fields) }
+
+    /// Whether the streets under the stories are drawn from the local map, once there is one.
+    package var drawsLocalMap: Bool { baseMapURLTemplate.isEmpty && !hidesLocalMap }
 
     /// Whether addresses are looked up on OpenStreetMap's own server.
     package var usesPublicNominatim: Bool {
@@ -88,6 +93,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
         mapCredit = other.mapCredit
         mapCreditLink = other.mapCreditLink
         hasUsedLocalMap = hasUsedLocalMap || other.hasUsedLocalMap
+        hidesLocalMap = other.hidesLocalMap
         geocoder = other.geocoder
         geocoderURL = other.geocoderURL
         geocoderContact = other.geocoderContact
@@ -116,6 +122,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
             "home_name": homeTown, "geocoder_url": geocoderURL, "geocoder_contact": geocoderContact,
             "geocoder_per_second": geocoderRequestsPerSecond, "allow_private_fetches": allowsPrivateFetches,
             "has_used_local_map": hasUsedLocalMap ? true : nil,
+            "hide_local_map": hidesLocalMap ? true : nil,
         ]
     }
 }

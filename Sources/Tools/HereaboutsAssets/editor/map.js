@@ -1,7 +1,7 @@
 // Makes a Leaflet map, with or without a base map, for the editor's pages and the reader's.
 //
-// The base map is the picture of streets, which comes from a provider that an admin may choose. The reader's page is
-// the public map of the stories. `L` is Leaflet's global object.
+// The base map is the picture of streets, which the server draws from its local map, unless an admin has chosen a
+// provider or none. The reader's page is the public map of the stories. `L` is Leaflet's global object.
 import { h } from "./dom.js";
 import { circleBounds, toLatLng, toPoint } from "./geometry.js";
 import { safeWebAddress } from "./text.js";
@@ -19,6 +19,9 @@ const CLOSEST_ZOOM = 19;
 /** A latitude and longitude round which a map of the world shows most of the land. */
 const WORLD_CENTER = [25, 0];
 const TILE_PIXELS = 256;
+
+const OPEN_STREET_MAP_CREDIT = "© OpenStreetMap contributors";
+const OPEN_STREET_MAP_CREDIT_ADDRESS = "https://www.openstreetmap.org/copyright";
 
 const FIT_PADDING_PIXELS = 50;
 /** How much ground to show round a point that has no radius. */
@@ -106,6 +109,8 @@ function setFirstView(map, site) {
     fitToPlaces(map, [site.home]);
   } else if (site.start) {
     map.setView(toLatLng(site.start), NEIGHBORHOOD_ZOOM);
+  } else if (site.own_base_map) {
+    map.fitBounds(boundsOf(site.own_base_map), { animate: false });
   } else {
     map.setView(WORLD_CENTER, WORLD_ZOOM);
   }
@@ -117,15 +122,28 @@ function setFirstView(map, site) {
  * @param {Site} site
  */
 function addBaseMapAndCredits(map, site) {
+  if (site.own_base_map) {
+    const credit = externalLink(OPEN_STREET_MAP_CREDIT, OPEN_STREET_MAP_CREDIT_ADDRESS);
+    // With `bounds`, Leaflet asks for no tile outside the map. It fills in {r} with "@2x" on a dense screen.
+    const options = { maxZoom: CLOSEST_ZOOM, bounds: boundsOf(site.own_base_map), attribution: credit.outerHTML };
+    L.tileLayer(site.own_base_map.tiles, options).addTo(map);
+    // This credit covers the geocoder's data too.
+    return;
+  }
   if (site.map_tiles) {
     const credit = externalLink(site.map_credit, safeWebAddress(site.map_credit_link));
     L.tileLayer(site.map_tiles, { maxZoom: CLOSEST_ZOOM, attribution: credit.outerHTML }).addTo(map);
   }
   // The geocoder is the service that looks addresses up. It has a credit if its data is OpenStreetMap's.
   if (site.geocoder_credit) {
-    const credit = externalLink(site.geocoder_credit, "https://www.openstreetmap.org/copyright");
+    const credit = externalLink(site.geocoder_credit, OPEN_STREET_MAP_CREDIT_ADDRESS);
     map.attributionControl.addAttribution(credit.outerHTML);
   }
+}
+
+/** @param {{south_west: Point, north_east: Point}} baseMap */
+function boundsOf(baseMap) {
+  return L.latLngBounds(toLatLng(baseMap.south_west), toLatLng(baseMap.north_east));
 }
 
 /**

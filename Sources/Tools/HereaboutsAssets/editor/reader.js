@@ -26,6 +26,9 @@ const MAP_PAUSE_MS = 100;
 
 const GEOLOCATION_OPTIONS = { timeout: 15 * SECOND_MS, maximumAge: MINUTE_MS };
 
+/** The map is centred on a reader only to this many pixels, which is at most 1.2 km. */
+const CENTER_GRID_PIXELS = 128;
+
 /** If more places than this are in view, only the nearest get a dot. */
 const MOST_DOTS = 5000;
 const DOT_STYLE = { radius: 7, color: "#fff", weight: 2, fillOpacity: 1 };
@@ -196,8 +199,20 @@ class ReaderPage {
     // more privacy than they have.
     const usesTiles = await this.#catalog.usesTiles().catch(() => true);
     setChildren(this.#status, privacyNote(usesTiles, this.#site));
-    this.#map.setView(toLatLng(position), NEIGHBORHOOD_ZOOM, { animate: false });
+    this.#map.setView(this.#centerNear(position), NEIGHBORHOOD_ZOOM, { animate: false });
     await this.update();
+  }
+
+  /**
+   * Where to centre the map for a reader. The base map's tiles that are fetched would give away an exact centre, so it
+   * is the nearest point of a grid. Everyone who is near that point then fetches the same tiles.
+   * @param {Point} position
+   */
+  #centerNear(position) {
+    if (!this.#site.own_base_map && !this.#site.map_tiles) return toLatLng(position);
+    const pixel = this.#map.project(toLatLng(position), NEIGHBORHOOD_ZOOM);
+    const gridPixel = pixel.divideBy(CENTER_GRID_PIXELS).round().multiplyBy(CENTER_GRID_PIXELS);
+    return this.#map.unproject(gridPixel, NEIGHBORHOOD_ZOOM);
   }
 }
 
@@ -214,10 +229,11 @@ function hasExpired({ end }) {
  * @returns {Child}
  */
 function privacyNote(usesTiles, site) {
-  const aboutServer = usesTiles
+  const seesView = usesTiles || site.own_base_map !== undefined;
+  const aboutServer = seesView
     ? "Your exact position is not sent to us. We see which part of the map is shown."
     : "Your position is not sent to us.";
-  // `site.map_tiles` is the address of the base map's images, if there is one. They are not the tiles of stories.
+  // `site.map_tiles` is the address of a provider's base map, if there is one. Those are not the tiles of stories.
   return [aboutServer, site.map_tiles && " The base map's provider sees which area is shown."];
 }
 

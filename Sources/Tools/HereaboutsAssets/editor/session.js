@@ -24,7 +24,7 @@ const SIGNED_OUT = {
  */
 export const session = {
   ...SIGNED_OUT,
-  // These stand in until the server answers. An empty `map_tiles` (the address of the map's tiles) means no base map.
+  // These stand in until the server answers. An empty `map_tiles` (the address of a provider's tiles) means no provider.
   site: { name: "Hereabouts", map_tiles: "", map_credit: "", map_credit_link: "" },
   // True until the site's first account has been made.
   needs_setup: false,

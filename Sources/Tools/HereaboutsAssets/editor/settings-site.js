@@ -1,7 +1,7 @@
 // The Site tab of the settings: the site's name and home, its geocoder, its base map and its rules for imports.
 //
 // The geocoder is the service that turns addresses into positions. The base map is the picture of streets under the
-// markers, which comes from a provider in square images called tiles.
+// markers, which comes from this server or a provider in square images called tiles.
 import { api, refreshSession } from "./api.js";
 import { showDialog } from "./dialogs.js";
 import { setChildren } from "./dom.js";
@@ -103,10 +103,11 @@ function baseMapCard(settings) {
     setUnsavedWork(true);
   }
 
-  const tilesHint = "With {z}, {x} and {y}. Blank is none. The provider sees which areas editors and readers look at.";
+  const tilesHint = "With {z}, {x} and {y}. The provider sees which areas editors and readers look at.";
   return card(
     "Base map",
-    field("Tiles", tilesInput, tilesHint),
+    checkbox("draw_local_map", "Draw streets from the local map, unless a provider is given", !settings.hide_local_map),
+    field("A provider's tiles", tilesInput, tilesHint),
     fieldColumns(field("Credit", creditInput), field("Link for the credit", creditLinkInput)),
     row(
       button("Use OpenStreetMap", useOpenStreetMap),
@@ -138,8 +139,10 @@ function importsCard(settings) {
  * @param {Settings} opened The settings as they were when the tab opened.
  */
 async function save(values, home, opened) {
+  const { draw_local_map: drawsLocalMap, ...otherValues } = values;
   const answer = await api.put("/settings", {
-    ...values,
+    ...otherValues,
+    hide_local_map: !drawsLocalMap,
     // With this, the server refuses the write if someone else has saved the settings since.
     version: opened.version,
     // Null removes the home area. Leaving the member out would keep it.

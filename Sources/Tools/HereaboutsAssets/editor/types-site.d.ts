@@ -9,12 +9,14 @@ type Site = {
    * The position of some published story, for a map to open on. Only the public map (the reader's page) is given one.
    */
   start?: Point;
-  /** The address of the base map's tiles, with {z}, {x} and {y}. Empty means no base map. */
+  /** The address of a provider's base map, with {z}, {x} and {y}. Empty means no provider. */
   map_tiles: string;
   map_credit: string;
   map_credit_link: string;
   /** What the local map covers. Undefined if there is none. Only people who are signed in are given it. */
   map_extent?: Extent;
+  /** The base map that this server draws from its local map, if that is the one in use. */
+  own_base_map?: { tiles: string; south_west: Point; north_east: Point };
   /** The service that looks addresses up, or "none". */
   geocoder?: string;
   geocoder_credit?: string;
@@ -27,6 +29,8 @@ type Site = {
 type Settings = Site & {
   /** The town that is added to an imported address that names none. */
   home_name?: string;
+  /** Whether an admin has chosen to draw no streets from the local map. */
+  hide_local_map?: boolean;
   geocoder_url?: string;
   geocoder_contact?: string;
   geocoder_per_second: number;

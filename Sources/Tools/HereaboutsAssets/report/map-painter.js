@@ -44,7 +44,7 @@ const DIAMOND_ENLARGEMENT = 1.5;
 
 const METERS_PER_KILOMETER = 1000;
 
-/** Paints one frame of the report's map, on a plain grid. There is no base map, since the page may fetch nothing. */
+/** Paints one frame of the report's map, over the streets or else on a plain grid. */
 class MapPainter {
   #context;
   #viewport;
@@ -67,10 +67,11 @@ class MapPainter {
    * @param {Day} day
    * @param {number} time In seconds after the day's start.
    * @param {PassedPlace | undefined} selectedPlace
+   * @param {boolean} hasStreets Whether streets show under the canvas. A scale bar then takes the grid's place.
    */
-  paint(day, time, selectedPlace) {
+  paint(day, time, selectedPlace, hasStreets) {
     const gridMeters = gridSpacingMeters(this.#viewport.pixelsPerMeter);
-    this.#drawGrid(gridMeters);
+    if (!hasStreets) this.#drawGrid(gridMeters);
     this.#drawPlaces(day, selectedPlace);
     this.#drawRegions(regionsAt(day, time));
     this.#drawPath(day.path);
@@ -82,8 +83,19 @@ class MapPainter {
     this.#drawMarker(readerAt(day, time), "region", MARKER_RADII.reader);
 
     this.#drawLabels(day.passed, selectedPlace);
-    const caption = `Grid: ${formatDistance(gridMeters)}. North is up.`;
+    const caption = `${hasStreets ? "" : "Grid: "}${formatDistance(gridMeters)}. North is up.`;
     this.#drawText(caption, CAPTION_INSET, this.#viewport.height - CAPTION_INSET);
+    if (hasStreets) this.#drawScaleBar(gridMeters);
+  }
+
+  /**
+   * Draws a bar above the caption.
+   * @param {number} meters
+   */
+  #drawScaleBar(meters) {
+    const top = this.#viewport.height - CAPTION_INSET - FONT_SIZE - BASELINE_DROP;
+    this.#context.fillStyle = cssColor("ink");
+    this.#context.fillRect(CAPTION_INSET, top, meters * this.#viewport.pixelsPerMeter, LINE_WIDTHS.shape);
   }
 
   /** @param {number} spacingMeters */

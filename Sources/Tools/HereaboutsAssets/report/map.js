@@ -1,7 +1,7 @@
 // The simulation report shows one "day" at a time: the path that a simulated reader took, and the places of stories
 // that they passed. A day lists those places in `passed`. A place's `x` and `y` are its centre, in metres east and
 // north, and `r` is its radius in metres. Every `time` is in seconds after the day's start.
-/* global MapPainter, readerAt, Viewport */
+/* global MapPainter, readerAt, StreetLayer, Viewport */
 /* exported DayMap */
 
 /** A press that moves further than this is a drag, and selects nothing. */
@@ -43,6 +43,7 @@ class DayMap {
 
   #canvas;
   #viewport;
+  #streets;
   #onPlaceClicked;
   /** Where the pointer last was while it was pressed, and how far it has moved since the press. */
   #lastPointer = { x: 0, y: 0 };
@@ -52,11 +53,13 @@ class DayMap {
    * @param {HTMLCanvasElement} canvas
    * @param {Day} day
    * @param {(place: PassedPlace) => void} onPlaceClicked
+   * @param {string[]} streetImages
    */
-  constructor(canvas, day, onPlaceClicked) {
+  constructor(canvas, day, onPlaceClicked, streetImages) {
     this.#canvas = canvas;
     this.#day = day;
     this.#viewport = new Viewport(canvas);
+    this.#streets = new StreetLayer(streetImages, () => this.draw());
     this.#onPlaceClicked = onPlaceClicked;
 
     canvas.addEventListener("pointerdown", (event) => this.#startDrag(event));
@@ -120,8 +123,9 @@ class DayMap {
   }
 
   draw() {
+    const hasStreets = this.#streets.draw(this.#day, this.#viewport);
     const painter = new MapPainter(this.#canvas, this.#viewport);
-    painter.paint(this.#day, this.#time, this.#selectedPlace);
+    painter.paint(this.#day, this.#time, this.#selectedPlace, hasStreets);
   }
 
   /** @param {PointerEvent} event */

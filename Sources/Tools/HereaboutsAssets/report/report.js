@@ -18,7 +18,8 @@ const report = JSON.parse(elementById("data").textContent ?? "");
 
 // The simulator writes a report only for at least one trace.
 const firstDay = report.days[0];
-const map = new DayMap(/** @type {HTMLCanvasElement} */ (elementById("map")), firstDay, selectPlace);
+const mapCanvas = /** @type {HTMLCanvasElement} */ (elementById("map"));
+const map = new DayMap(mapCanvas, firstDay, selectPlace, report.streetImages);
 const timeline = new Timeline(map, firstDay);
 const passedList = new PassedList(firstDay, selectPlace);
 
@@ -61,6 +62,14 @@ function showPolicyNote() {
   note.hidden = false;
 }
 
+function showStreetCredit() {
+  if (!report.streetCredit) return;
+  const link = /** @type {HTMLAnchorElement} */ (elementById("street-credit"));
+  link.textContent = report.streetCredit.text;
+  link.href = report.streetCredit.link;
+  link.hidden = false;
+}
+
 function setUpDayMenu() {
   const menu = /** @type {HTMLSelectElement} */ (elementById("day"));
   for (const day of report.days) menu.add(new Option(day.name));
@@ -84,6 +93,7 @@ function redrawCanvases() {
 
 showScores(report);
 showPolicyNote();
+showStreetCredit();
 setUpDayMenu();
 setUpZoomButtons();
 addEventListener("resize", redrawCanvases);

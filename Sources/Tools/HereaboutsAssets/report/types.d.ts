@@ -55,6 +55,8 @@ type Day = {
   /** The times of the alerts. */
   alerts: number[];
   regions: Region[];
+  /** For each of the report's `streetImages`, where its top left, top right and bottom left corners are. */
+  streetCorners: Point[][];
 };
 
 /**
@@ -79,4 +81,8 @@ type SimulationReport = {
   /** Says that the limits on alerts, and not the phone, are why few stories were told. Absent if they are not. */
   policyNote?: string;
   days: Day[];
+  /** Square pictures of the streets, as `data:` addresses, the widest first. Empty if the simulator had no map. */
+  streetImages: string[];
+  /** Whose data those pictures show. Absent if there are none. */
+  streetCredit?: { text: string; link: string };
 };

@@ -49,7 +49,8 @@ extension Simulate {
             EngineOptions.places, serverOption, motionOption, noMotionOption, permissionOption, walksOption,
             triggersOption, strategyOption, compareOption, PhoneChoice.option, EngineOptions.policy,
             EngineOptions.settings, timeZoneOption, LoadedTrace.deviceOption,
-            LoadedTrace.encodingOption, seedOption, killsOption, reportOption, recordOption, verboseOption, .json,
+            LoadedTrace.encodingOption, seedOption, killsOption, reportOption, ReportStreets.option, recordOption,
+            verboseOption, .json,
         ],
         examples: [
             "hereabouts simulate walk.gpx --places places.csv --report walk.html",

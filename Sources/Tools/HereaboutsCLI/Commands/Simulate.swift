@@ -115,6 +115,7 @@ struct Simulate: Command {
         OutputFile.makeRedirectedOutputPrivate()
         let reportFile = try outputFile(for: Self.reportOption)
         let recordingFile = try outputFile(for: Self.recordOption, distinctFrom: reportFile)
+        let streets = try ReportStreets(arguments, reportOption: Self.reportOption)
 
         let defaultZoneForStoryDates = timeZone ?? .gmt
         var simulation = baseSimulation
@@ -136,8 +137,9 @@ struct Simulate: Command {
         let comparison = Comparison(strategiesToRun, on: journeys, in: simulation, progress: progress.advance)
         progress.finish()
 
+        let streetImages = try streets.images(along: journeys.map { $0.trace.points.map(\.coordinate) })
         // `mapping` chooses the strategy whose alerts the report's map shows.
-        try reportFile?.write(Report(comparison, mapping: strategy).html)
+        try reportFile?.write(Report(comparison, mapping: strategy, streets: streetImages).html)
         try recordingFile?.write(recording(from: comparison))
         try printSummary(
             ComparisonSummary(

@@ -30,7 +30,7 @@ struct JournalCommand: Command {
             """,
         options: [
             motionOption, timeZoneOption, LoadedTrace.deviceOption, LoadedTrace.encodingOption, goalOption,
-            geoJSONOption, reportOption, .json,
+            geoJSONOption, reportOption, ReportStreets.option, .json,
         ],
         examples: [
             "hereabouts journal week.gpx --report week.html",
@@ -63,6 +63,7 @@ struct JournalCommand: Command {
         OutputFile.makeRedirectedOutputPrivate()
         let reportFile = try outputFile(for: Self.reportOption)
         let geoJSONFile = try outputFile(for: Self.geoJSONOption, distinctFrom: reportFile)
+        let streets = try ReportStreets(arguments, reportOption: Self.reportOption)
 
         let trace = try readTrace()
         var journal = Journal()
@@ -72,7 +73,7 @@ struct JournalCommand: Command {
         let zone = trace.journey.timeZone
         let text = JournalText(days: journal.days(in: zone, stepGoal: stepGoal), zone: zone, stepGoal: stepGoal)
 
-        try reportFile?.write(JournalPage(text).html)
+        try reportFile?.write(JournalPage(text, streets: streets.images(along: entries.map(\.path))).html)
         try geoJSONFile?.write(Self.featureCollection(of: entries).serialized + "\n")
         if arguments.has(.json) {
             try Console.print(json: json(entries: entries, days: text.days, trace: trace))

@@ -1,11 +1,13 @@
 import Foundation
+import HereaboutsGeo
 import HereaboutsJournal
 import HereaboutsModel
+import HereaboutsSimulator
 
 /// The SVG map on a ``JournalPage``: a line for each leg of a trip (a part in one mode of travel), a circle for each
 /// visit (time spent at one spot), and a scale bar.
 ///
-/// The map has no streets. North is up. Every point is at its true distance and direction from the first point of the
+/// North is up. Every point is at its true distance and direction from the first point of the
 /// first entry. The picture is 480 by 360 pixels.
 struct JournalMap {
     /// A position in metres east and south of the first point, or in pixels from the picture's top left corner.
@@ -48,8 +50,13 @@ struct JournalMap {
     /// Added to the scale bar's length, this gives the x of its label: the bar starts 16 pixels from the left edge, and
     /// the label 6 pixels after the bar's end.
     private static let scaleLabelOffset = 22.0
+    private static let pictureSize = Point(480, 360)
+    /// A picture of streets is made to be 256 pixels wide. If it were much smaller, its names could not be read.
+    private static let smallestStreetImage = 180.0
 
     let entries: [JournalEntry]
+    /// The pictures to draw under the entries, the widest first. The page must also have their `definitions`.
+    let streets: [StreetImage]
     /// Whether the visits are numbered from 1, in order.
     let numbersVisits: Bool
 
@@ -72,20 +79,55 @@ struct JournalMap {
 
         // The visits come after the legs, so that they are drawn on top.
         let shapes = legs + visits.joined() + Self.scaleBar(pixelsPerMeter: viewport.pixelsPerMeter)
-        return #"<svg viewBox="0 0 480 360" role="img" aria-label="A map of the visits and trips">\#(shapes)</svg>"#
+        let attributes = #"viewBox="0 0 480 360" role="img" aria-label="A map of the visits and trips""#
+        let backdrop = streetImages(in: viewport)
+        guard !backdrop.isEmpty else { return "<svg \(attributes)>\(shapes)</svg>" }
+        return #"<svg class="streets" \#(attributes)>\#(backdrop)\#(shapes)\#(Self.streetCredit)</svg>"#
+    }
+
+    /// A hidden element that holds each picture of streets once, for all the page's maps. Each fills the square from 0
+    /// to 1, and a little more, so that no seam shows between it and the next.
+    static func definitions(of streets: [StreetImage]) -> String {
+        guard !streets.isEmpty else { return "" }
+        let images = streets.enumerated().map { index, image in
+            #"<image id="streets-\#(index)" width="1.004" height="1.004" href="\#(image.address)"/>"#
+        }
+        return #"<svg style="display: none"><defs>\#(images.joined())</defs></svg>"#
+    }
+
+    /// At the bottom right.
+    private static var streetCredit: String {
+        let text = #"<text x="472" y="353" text-anchor="end">\#(StreetImage.credit)</text>"#
+        return #"<a href="\#(StreetImage.creditLink)" rel="noreferrer">\#(text)</a>"#
+    }
+
+    /// Lays out those pictures of streets that are in view, and are large enough.
+    private func streetImages(in viewport: Viewport) -> String {
+        guard let origin = entries.first?.path.first else { return "" }
+        var elements = ""
+        for (index, image) in streets.enumerated() {
+            let corners = image.corners.map { viewport.pixel(at: Self.meters(from: origin, to: $0)) }
+            let topLeft = corners[0]
+            let across = corners[1] - topLeft
+            let down = corners[2] - topLeft
+            let isInView = all(topLeft .< Self.pictureSize) && all(topLeft + across + down .> Point.zero)
+            guard isInView, across.x >= Self.smallestStreetImage else { continue }
+            let matrix = [across, down, topLeft].map { "\($0.x) \($0.y)" }.joined(separator: " ")
+            elements += ##"<use href="#streets-\##(index)" transform="matrix(\##(matrix))"/>"##
+        }
+        return elements
     }
 
     /// Each entry's path, projected by its bearing and distance from the first point.
     private var pathsInMeters: [[Point]] {
         guard let origin = entries.first?.path.first else { return [] }
-        return entries.map { entry in
-            entry.path.map { coordinate in
-                let bearing = origin.bearing(to: coordinate)
-                // The bearing is in radians clockwise from north. The cosine is negated because SVG's y grows
-                // downwards.
-                return Point(sin(bearing), -cos(bearing)) * origin.distance(to: coordinate)
-            }
-        }
+        return entries.map { entry in entry.path.map { Self.meters(from: origin, to: $0) } }
+    }
+
+    private static func meters(from origin: Coordinate, to coordinate: Coordinate) -> Point {
+        let bearing = origin.bearing(to: coordinate)
+        // The bearing is in radians clockwise from north. The cosine is negated because SVG's y grows downwards.
+        return Point(sin(bearing), -cos(bearing)) * origin.distance(to: coordinate)
     }
 
     private static func line(through pixels: [Point], mode: JournalEntry.Mode) -> String {

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsJournal
 import HereaboutsModel
+import HereaboutsSimulator
 import HereaboutsText
 
 /// The HTML page that `hereabouts journal --report` writes: the last week's totals, and then each day with its map.
@@ -8,8 +9,8 @@ import HereaboutsText
 /// A journal tells where one person went, as entries: visits to one spot, and the legs of trips between them, each in
 /// one mode of travel.
 ///
-/// The page loads nothing and runs no script, so opening it tells nobody where the person was. It holds only numbers
-/// and our own words, so nothing in it needs escaping.
+/// The page loads nothing and runs no script, so opening it tells nobody where the person was. It holds only numbers,
+/// pictures and our own words, so nothing in it needs escaping.
 struct JournalPage {
     /// The week is the days that start within this time of the last day's start. The first of seven days starts six
     /// days before the last. The extra half day allows for a change of clocks, without letting in an eighth day.
@@ -17,19 +18,22 @@ struct JournalPage {
 
     /// The journal's days, and the phrases that describe them.
     private let text: JournalText
+    /// The pictures to draw under the maps, the widest first.
+    private let streets: [StreetImage]
 
-    init(_ text: JournalText) {
+    init(_ text: JournalText, streets: [StreetImage] = []) {
+        self.streets = streets
         self.text = text
     }
 
     var html: String {
         let week = lastWeek
-        let weekMap = JournalMap(entries: week.flatMap(\.entries), numbersVisits: false)
+        let weekMap = JournalMap(entries: week.flatMap(\.entries), streets: streets, numbersVisits: false)
         return """
             <!doctype html><html lang="en"><meta charset="utf-8">\
             <meta name="viewport" content="width=device-width, initial-scale=1">
             <title>Journal</title><style>\(Self.baseStyle)\(Self.modeStyles)</style>
-            <h1>Journal</h1><h2>The week</h2><p>\(Self.totals(of: week)). <small>Steps are estimated.</small></p>
+            \(JournalMap.definitions(of: streets))<h1>Journal</h1><h2>The week</h2><p>\(Self.totals(of: week)). <small>Steps are estimated.</small></p>
             <section><table>\(week.map(stepsRow).joined())</table>\(weekMap.svg)</section>
             \(text.days.map(section).joined(separator: "\n"))
 
@@ -79,7 +83,7 @@ struct JournalPage {
         }
 
         let heading = "<h2>\(text.title(of: day))</h2><p>\(text.totals(of: day))</p>"
-        let map = JournalMap(entries: day.entries, numbersVisits: true)
+        let map = JournalMap(entries: day.entries, streets: streets, numbersVisits: true)
         return "\(heading)<section><ol>\(items)</ol>\(map.svg)</section>"
     }
 
@@ -97,6 +101,7 @@ struct JournalPage {
         section { display: grid; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); gap: 20px; \
         align-items: start; }
         svg { width: 100%; border-radius: 10px; background: #8881; } svg text { font-size: 13px; fill: currentColor; }
+        svg.streets { color-scheme: light; color: #1d2126; } svg a text { font-size: 10px; }
         polyline { fill: none; stroke: var(--mode); stroke-width: 3; stroke-linejoin: round; stroke-linecap: round; }
         circle { fill: Canvas; stroke: currentColor; stroke-width: 1.5; }
         ol { margin: 0; padding: 0; list-style: none; } \

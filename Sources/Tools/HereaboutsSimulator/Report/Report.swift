@@ -14,9 +14,13 @@ import HereaboutsText
 package struct Report {
     private let comparison: Comparison
     private let mappedStrategy: Strategy
+    private let streets: [StreetImage]
 
     /// Creates the report of a comparison, whose map shows the runs of `strategy`.
-    package init(_ comparison: Comparison, mapping strategy: Strategy) {
+    ///
+    /// - Parameter streets: The pictures to draw under the map, the widest first.
+    package init(_ comparison: Comparison, mapping strategy: Strategy, streets: [StreetImage] = []) {
+        self.streets = streets
         self.comparison = comparison
         mappedStrategy = strategy
     }
@@ -39,6 +43,7 @@ package struct Report {
     /// What the page's script draws.
     private var json: JSONValue {
         let simulation = comparison.simulation
+        let credit: JSONValue = ["text": StreetImage.credit, "link": StreetImage.creditLink]
         return [
             "strategy": mappedStrategy.rawValue,
             // The name of the simulated phone's model of errors and delays, such as "typical".
@@ -49,6 +54,8 @@ package struct Report {
             "scores": comparison.strategies.map(scoreJSON),
             "policyNote": comparison.policyNote(on: mappedStrategy),
             "days": journeyMaps,
+            "streetImages": streets.map(\.address),
+            "streetCredit": streets.isEmpty ? nil : credit,
         ]
     }
 
@@ -61,7 +68,7 @@ package struct Report {
         let simulation = comparison.simulation
         let runsWithTruths = Array(zip(comparison.runs(of: mappedStrategy), comparison.groundTruths))
         return runsWithTruths.concurrentMap { run, truth in
-            RunMap(run: run, truth: truth, simulation: simulation).json
+            RunMap(run: run, truth: truth, simulation: simulation, streets: streets).json
         }
     }
 }

@@ -29,6 +29,7 @@ struct RunMap {
     let run: SimulationRun
     let truth: GroundTruth
     let simulation: Simulation
+    let streets: [StreetImage]
 
     private var trace: Trace { run.journey.trace }
     private var catalog: Catalog { simulation.library.catalog }
@@ -47,6 +48,7 @@ struct RunMap {
             "others": contextPlaces.map(placeJSON),
             "alerts": run.alerts.map { secondsFromStart(to: $0.time) },
             "regions": run.watchedRegions.map { regionJSON($0.region, watchedFrom: $0.from, to: $0.to) },
+            "streetCorners": streets.map { $0.corners.map(positionJSON) },
         ]
     }
 

@@ -1,0 +1,2 @@
+// cairo, with which HereaboutsCartography draws the base map.
+#include <cairo/cairo.h>

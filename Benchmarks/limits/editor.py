@@ -40,7 +40,25 @@ def limits(workspace: Workspace) -> list[Limit]:
         Limit("An image", "1 MB", post_image, too_large("1048576 bytes")),
         *preview_limits(preview_server),
         Limit("Days of counts", "3,660", get_counts, invalid_field("1 to 3660")),
+        *suggestion_limits(server),
         *setting_limits(server),
+    ]
+
+
+def suggestion_limits(server: Server) -> list[Limit]:
+    def long_text(size: int) -> Outcome:
+        return server.request("POST /editor/api/suggest", {"text": "a" * size})
+
+    def long_name(length: int) -> Outcome:
+        story_id = f"unplaced-{length}"
+        server.request("POST /v1/stories", {"id": story_id, "title": "No place"})
+        server.request("POST /editor/api/review/stories", {"ids": [story_id]}).require_ok()
+        body = {"subject": f"{story_id}\n{story_id}", "lat": 39.95, "lon": -75.16, "name": "a" * length}
+        return server.request("POST /editor/api/review/place", body)
+
+    return [
+        Limit("A text to suggest places for", "100,000 bytes", long_text, invalid_field("100000 bytes")),
+        Limit("A learned name", "100 characters", long_name, invalid_field("3 to 100")),
     ]
 
 

@@ -40,12 +40,17 @@ package final class API: Responder {
         let imports: ImportJob
         let geocoding: GeocodingJob
         let addressSearch: AddressSearch
+        let suggestions: SuggestionJob
 
-        package init(outbox: Outbox, imports: ImportJob, geocoding: GeocodingJob, addressSearch: AddressSearch) {
+        package init(
+            outbox: Outbox, imports: ImportJob, geocoding: GeocodingJob, addressSearch: AddressSearch,
+            suggestions: SuggestionJob
+        ) {
             self.outbox = outbox
             self.imports = imports
             self.geocoding = geocoding
             self.addressSearch = addressSearch
+            self.suggestions = suggestions
         }
     }
 
@@ -84,7 +89,10 @@ package final class API: Responder {
             PreviewRoutes(site: site),
             ImportRoutes(site: site, job: workers.imports),
             FollowRoutes(site: site),
-            ReviewRoutes(site: site, geocoding: workers.geocoding, addressSearch: workers.addressSearch),
+            ReviewRoutes(
+                site: site, geocoding: workers.geocoding, addressSearch: workers.addressSearch,
+                suggestions: workers.suggestions),
+            SuggestionRoutes(site: site, finder: workers.suggestions.finder),
             DealRoutes(site: site, outbox: workers.outbox),
             ShopRoutes(site: site),
             // For admins and operators

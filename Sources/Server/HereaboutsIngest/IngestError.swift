@@ -23,6 +23,8 @@ package enum IngestError: Error, CustomStringConvertible {
     /// An editor and a story's source had both changed a field, and the editor chose the source's value. The source has
     /// changed again since the editor read that value.
     case sourceChangedAgain
+    /// No learned name has the spelling.
+    case nameNotFound
 
     case noGeocoder
     /// The public Nominatim geocoder allows requests from only one machine. Several servers (nodes) may share a
@@ -45,6 +47,7 @@ package enum IngestError: Error, CustomStringConvertible {
         case .cannotRunNow: "it needs a dry run first, or has been run"
         case .followNotFound: "no such site is followed"
         case .alreadySettled: "that has been settled already"
+        case .nameNotFound: "no such name has been learned"
         case .sourceChangedAgain: "its source has changed again. Read it once more"
         case .noGeocoder: "the settings have no map and no geocoder. Coordinates still work, such as 39.95, -75.16"
         case .geocoderUsedByAnotherNode:

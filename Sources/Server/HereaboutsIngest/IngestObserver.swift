@@ -1,4 +1,5 @@
 import Foundation
+import HereaboutsModel
 import HereaboutsStore
 import HereaboutsStories
 
@@ -8,6 +9,18 @@ import HereaboutsStories
 /// position. A *followed site* is a feed or a WordPress site that is imported again on a schedule.
 package struct IngestObserver: EditObserver {
     package init() {}
+
+    /// A story that has no place is searched again if its words have changed. So is one that is waiting once more, as
+    /// when it is no longer withdrawn.
+    package func storyDidChange(from old: StoryRecord?, to new: EncodedStory?, in edit: EditTransaction) throws {
+        guard let old, let story = new?.story, story.places.isEmpty else { return }
+        let earlier = try old.story
+        if earlier.title != story.title || earlier.blurb != story.blurb {
+            try edit.connection.posts.markStale(id: story.id)
+        } else if try edit.connection.reviewRows.hasOpenPost(id: story.id) {
+            try edit.connection.posts.requestSuggestions(for: story.id)
+        }
+    }
 
     /// If the geocoder or the site's home has changed, queues the addresses that are still in doubt for another lookup,
     /// since they may now be found.
@@ -35,6 +48,7 @@ package struct IngestObserver: EditObserver {
     /// has the ids of that change's stories that were changed again later. The undo took back those changes too.
     package func didUndo(revision: Int, changedSince: [String], in edit: EditTransaction) throws {
         try edit.restoreReviewQueue(toBefore: revision, changedSince: changedSince)
+        try edit.connection.learnedNames.undo(revision, as: edit.takeRevision())
     }
 
     /// A fetch that was scheduled while the clock was ahead would now wait too long, so it is made due.

@@ -45,6 +45,7 @@ package final class Service: Responder {
         // The geocoding job and the address search share this, since one service's rate limit applies to them both.
         let geocoderState = GeocoderState()
         let geocoding = GeocodingJob(site: site, state: geocoderState)
+        let suggestions = SuggestionJob(site: site)
 
         // Each job's closure is called five times a second. Its argument, `shouldContinue`, lets long work stop early.
         var jobs = [
@@ -59,6 +60,8 @@ package final class Service: Responder {
             // This imports again the feeds and sites that are followed on a schedule.
             BackgroundJob("follow", log: log) { _ in try follows.fetchOneThatIsDue() },
             BackgroundJob("geocode", log: log) { shouldContinue in try geocoding.processQueue(while: shouldContinue) },
+            // This suggests places for the posts that wait in the review queue.
+            BackgroundJob("suggest", log: log) { shouldContinue in try suggestions.work(while: shouldContinue) },
         ]
         if options.runsOutbox {
             jobs.append(BackgroundJob("outbox", log: log) { shouldContinue in try outbox.work(while: shouldContinue) })
@@ -75,7 +78,7 @@ package final class Service: Responder {
         self.jobs = jobs
         let workers = API.Workers(
             outbox: outbox, imports: imports, geocoding: geocoding,
-            addressSearch: AddressSearch(site: site, state: geocoderState))
+            addressSearch: AddressSearch(site: site, state: geocoderState), suggestions: suggestions)
         api = API(site: site, workers: workers, options: options.api, log: log)
     }
 

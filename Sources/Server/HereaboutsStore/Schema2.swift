@@ -7,7 +7,7 @@
 /// `Schema1Upgrade` does that afterwards, in Swift. It fills in `safeguards`, `deleted_stories`, `story_images` and
 /// `is_retail`.
 enum Schema2 {
-    static let statements = site + stories + history + images + deals + maps
+    static let statements = site + stories + history + images + deals + maps + suggestions
 
     private static let site = [
         // The revision that last changed the settings, so that an admin who is editing an older version of the settings
@@ -92,6 +92,32 @@ enum Schema2 {
         """
         CREATE TABLE map_parts (
             owner TEXT NOT NULL, start BIGINT NOT NULL, bytes BYTEA NOT NULL, PRIMARY KEY (owner, start))
+        """,
+    ]
+
+    private static let suggestions = [
+        // One row for each story that has waited in the review queue with no location. `post_id` is the story's id.
+        // - `is_withheld` is 1 if the story's source took its location away, or marks it as private.
+        // - `map_id` is the map on which `suggestions` were found. It is empty while they must be made again, and
+        //   `generation` goes up each time that it is emptied.
+        // - `finding` and `confidence` repeat what the best suggestion says, for filtering and sorting.
+        // - `body` is the whole text, and `folded_body` is the same without case or accents. They come last, so that
+        //   SQLite need not read past them to reach another column.
+        """
+        CREATE TABLE posts (
+            post_id TEXT PRIMARY KEY, is_withheld INTEGER NOT NULL DEFAULT 0, map_id TEXT NOT NULL DEFAULT '',
+            generation BIGINT NOT NULL DEFAULT 0, finding TEXT NOT NULL DEFAULT 'unread',
+            confidence DOUBLE PRECISION NOT NULL DEFAULT 0, suggestions TEXT NOT NULL DEFAULT '[]',
+            body TEXT NOT NULL DEFAULT '', folded_body TEXT NOT NULL DEFAULT '')
+        """,
+        "CREATE INDEX posts_by_map ON posts (map_id, post_id)",
+        // The names that editors have placed. `name_key` is the name without case or accents.
+        "CREATE TABLE learned_names (name_key TEXT PRIMARY KEY, document TEXT NOT NULL)",
+        // What a revision did to a learned name, for an undo. A null document means that the name was not known.
+        """
+        CREATE TABLE learned_name_changes (
+            revision BIGINT NOT NULL, name_key TEXT NOT NULL, old_document TEXT, new_document TEXT,
+            PRIMARY KEY (revision, name_key))
         """,
     ]
 

@@ -174,8 +174,14 @@ static const hereabouts_file files[] = {
     {"review-conflict.js", TEXT {
 #embed "editor/review-conflict.js" suffix(, 0)
     }},
+    {"review-decisions.js", TEXT {
+#embed "editor/review-decisions.js" suffix(, 0)
+    }},
     {"review-details.js", TEXT {
 #embed "editor/review-details.js" suffix(, 0)
+    }},
+    {"review-filters.js", TEXT {
+#embed "editor/review-filters.js" suffix(, 0)
     }},
     {"review-keys.js", TEXT {
 #embed "editor/review-keys.js" suffix(, 0)
@@ -186,8 +192,14 @@ static const hereabouts_file files[] = {
     {"review-map.js", TEXT {
 #embed "editor/review-map.js" suffix(, 0)
     }},
+    {"review-names.js", TEXT {
+#embed "editor/review-names.js" suffix(, 0)
+    }},
     {"review-page.js", TEXT {
 #embed "editor/review-page.js" suffix(, 0)
+    }},
+    {"review-post.js", TEXT {
+#embed "editor/review-post.js" suffix(, 0)
     }},
     {"sections.js", TEXT {
 #embed "editor/sections.js" suffix(, 0)
@@ -278,6 +290,12 @@ static const hereabouts_file files[] = {
     }},
     {"story-status.js", TEXT {
 #embed "editor/story-status.js" suffix(, 0)
+    }},
+    {"story-suggestions.js", TEXT {
+#embed "editor/story-suggestions.js" suffix(, 0)
+    }},
+    {"suggestions.js", TEXT {
+#embed "editor/suggestions.js" suffix(, 0)
     }},
     {"text.js", TEXT {
 #embed "editor/text.js" suffix(, 0)

@@ -62,6 +62,7 @@ enum ExpectedAccess {
         "GET /editor/api/stories.csv",
         "GET /editor/api/stories/{id}/history",
         "POST /editor/api/stories/{id}/presence",
+        "POST /editor/api/suggest",
     ]
 
     /// The routes for editors and admins.
@@ -90,13 +91,18 @@ enum ExpectedAccess {
         "PUT /editor/api/imports/{id}/files/{number}",
         "GET /editor/api/imports/{id}/problems.csv",
         "POST /editor/api/imports/{id}/run",
+        "GET /editor/api/names",
+        "POST /editor/api/names/forget",
         "GET /editor/api/review",
+        "POST /editor/api/review/accept",
         "POST /editor/api/review/conflict",
         "POST /editor/api/review/dismiss",
         "POST /editor/api/review/place",
+        "POST /editor/api/review/stories",
         "GET /editor/api/shops",
         "PUT /editor/api/shops/{id}",
         "DELETE /editor/api/shops/{id}",
+        "GET /editor/api/stories/{id}/text",
     ]
 
     /// The routes for admins alone.

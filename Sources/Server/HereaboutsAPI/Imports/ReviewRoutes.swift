@@ -1,5 +1,5 @@
+import HereaboutsGeo
 import HereaboutsHTTP
-import HereaboutsImport
 import HereaboutsIngest
 import HereaboutsModel
 import HereaboutsSite
@@ -26,6 +26,8 @@ struct ReviewRoutes: RouteGroup {
     /// The background job that looks up the positions of the rows' addresses.
     let geocoding: GeocodingJob
     let addressSearch: AddressSearch
+    /// The background job that suggests places for the posts that came with no location.
+    let suggestions: SuggestionJob
 
     /// `work` names the queue of threads that runs each handler.
     var routes: [Route] {
@@ -40,24 +42,35 @@ struct ReviewRoutes: RouteGroup {
     }
 
     private func list(_ context: RequestContext) throws -> Response {
-        // Despite its name, `doubt` may also be "conflict", which lists only the conflicts.
+        // Despite its name, `doubt` may also be "conflict", or a post's finding such as "sure".
         let kind = try context.queryValue("doubt", expected: "a kind of doubt", parse: ReviewQueue.Kind.init(name:))
         let limit = try context.queryInteger("limit", in: Self.pageSizes) ?? Self.defaultPageSize
+        let search = try context.querySearch()
+        let offset = try context.queryOffset()
+        let suggesting = try suggestions.status()
         return try site.database.read { connection in
-            let counts = try connection.reviewQueue.counts()
-            let items = try connection.reviewQueue.items(of: kind, limit: limit)
-            return Response(json: ["counts": counts, "items": items, "geocoding": try geocoding.status(in: connection)])
+            let queue = connection.reviewQueue
+            let page = try queue.page(of: kind, search: search, offset: offset, limit: limit)
+            let overview: JSONValue = [
+                "counts": try queue.counts(), "findings": try queue.findingCounts(),
+                "geocoding": try geocoding.status(in: connection), "suggesting": suggesting,
+            ]
+            return Response(json: page + overview)
         }
     }
 
     /// Puts rows on the map at the position that the body gives, and publishes their stories if the body asks for that.
+    /// The body may also give the place's `radius` or `polygons`, and a `name` to learn for it.
     private func place(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
-        let point = try fields.coordinate()
+        let area = fields.has("radius") || fields.has("polygons") ? try Area(placeJSON: fields) : nil
+        let point = try area?.bounds.center ?? fields.coordinate()
+        let name = try fields.optional("name", .string).map(suggestions.finder.name(from:))
         let isPublishing = try fields.optional("publish", .bool) ?? false
-        let selection = try Self.selection(in: fields, doubt: nil)
+        let selection = try Self.selection(in: fields, filter: nil)
         return try site.edit(as: context.changeLabel(.review)) { edit in
-            let whyNotPublished = try edit.placeRows(selection, at: point, isPublishing: isPublishing)
+            let whyNotPublished = try edit.placeRows(
+                selection, at: point, covering: area, named: name, isPublishing: isPublishing)
             return try Self.response(to: edit, note: whyNotPublished)
         }
     }
@@ -65,7 +78,11 @@ struct ReviewRoutes: RouteGroup {
     /// Takes rows out of the queue without putting them on the map.
     private func dismiss(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
-        let selection = try Self.selection(in: fields, doubt: fields.optional("doubt", .enumCase))
+        let search = try context.querySearch()
+        let filterOfKind = try fields.optional(
+            "doubt", .text("a kind of doubt") { ReviewQueue.Kind(name: $0)?.rowFilter(search: search) })
+        let filter = filterOfKind ?? (search.trimmed.isEmpty ? nil : ReviewFilter(search: search))
+        let selection = try Self.selection(in: fields, filter: filter)
         return try site.edit(as: context.changeLabel(.review)) { edit in
             try edit.dismissRows(selection)
             return try Self.response(to: edit)
@@ -93,11 +110,15 @@ struct ReviewRoutes: RouteGroup {
         return Response(json: try addressSearch.search(text).json)
     }
 
-    /// The rows that a request is about: all that have the given doubt, or if that is nil, all that share the body's
-    /// `subject`, which stands for one address. The body's `story` narrows either to one story.
-    private static func selection(in fields: JSONFields, doubt: Doubt?) throws -> ReviewSelection {
+    /// The rows that a request is about: all that the filter finds, or if that is nil, all that share the body's
+    /// `subject`, which stands for one address. The body's `story` narrows either to one story, and its `count` is how
+    /// many rows the editor was told that the filter finds.
+    private static func selection(in fields: JSONFields, filter: ReviewFilter?) throws -> ReviewSelection {
         let storyID = try fields.optional("story", .string)
-        if let doubt { return ReviewSelection(.doubt(doubt), storyID: storyID) }
+        if let filter {
+            let count = try fields.optional("count", .integer(in: 0...Int.largestInJSON))
+            return ReviewSelection(.filtered(filter, expectedCount: count), storyID: storyID)
+        }
         return ReviewSelection(.subject(try fields.required("subject", .string)), storyID: storyID)
     }
 

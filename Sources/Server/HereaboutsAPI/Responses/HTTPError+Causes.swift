@@ -107,7 +107,7 @@ extension HTTPError {
         let message = error.description
         switch error {
         // A follow is a feed or a site that is imported again on a schedule.
-        case .importNotFound, .followNotFound: self = .notFound(message)
+        case .importNotFound, .followNotFound, .nameNotFound: self = .notFound(message)
         case .filesTooLarge: self.init(413, "too_large", message, field: "files")
         case .uploadLargerThanDeclared: self.init(413, "too_large", message)
         case .tooManyUnfinishedImports, .uploadNotExpected, .cannotCheckNow, .cannotRunNow, .alreadySettled,

@@ -20,22 +20,12 @@ struct BulkRoutes: RouteGroup {
     var routes: [Route] { [Route("POST", "/editor/api/bulk", access: .person(.publish), work: .edits, apply)] }
 
     private func apply(_ context: RequestContext) throws -> Response {
-        let fields = try context.bodyFields()
-        let filter = try context.queryStoryFilter(at: site.now())
-        let action = try BulkAction(fields)
-        // "Ticked" stories are those that the editor picked one by one in the list.
-        let selection: BulkEdit.Selection =
-            if let ids = try fields.optional("ids", .list(of: .string)) {
-                .ticked(ids: ids)
-            } else {
-                .filtered(filter, expectedCount: try fields.required("count", .integer(in: 0...Int.largestInJSON)))
-            }
-
+        let action = try BulkAction(context.bodyFields())
+        let selection = try Self.selection(in: context, at: site.now())
         let storyEditor = StoryEditor(site: site, caller: try context.signedInCaller())
         let outcome = try storyEditor.apply(action, to: selection)
 
-        let commonestFirst = outcome.report.skippedCounts.sorted { $0.value > $1.value }.prefix(Self.mostReasonsListed)
-        let skipped = commonestFirst.map { reason, count -> JSONValue in ["reason": reason, "count": count] }
+        let skipped = Self.reasons(outcome.report.skippedCounts)
         let answer: JSONValue = [
             "changed": outcome.report.changedCount, "summary": outcome.summary, "skipped": skipped,
             "revision": outcome.revision,
@@ -43,5 +33,19 @@ struct BulkRoutes: RouteGroup {
         // `silenced` lists any places that will not alert, because they reach into an area where nothing may alert,
         // such as one round a school.
         return Response(json: answer + outcome.silenced.json)
+    }
+
+    /// The stories that a request is about. "Ticked" stories are those that the editor picked one by one in the list.
+    static func selection(in context: RequestContext, at now: Date) throws -> BulkEdit.Selection {
+        let fields = try context.bodyFields()
+        let filter = try context.queryStoryFilter(at: now)
+        if let ids = try fields.optional("ids", .list(of: .string)) { return .ticked(ids: ids) }
+        return .filtered(filter, expectedCount: try fields.required("count", .integer(in: 0...Int.largestInJSON)))
+    }
+
+    /// The commonest reasons for skipping stories, each with its count.
+    static func reasons(_ countsByReason: [String: Int]) -> [JSONValue] {
+        let commonestFirst = countsByReason.sorted { $0.value > $1.value }.prefix(mostReasonsListed)
+        return commonestFirst.map { reason, count in ["reason": reason, "count": count] }
     }
 }

@@ -61,6 +61,7 @@ extension StoryImporter {
             try store(resolution, of: imported, prior, in: edit)
             let update = ReviewQueueUpdate(edit: edit, imported: imported, stored: old, isScheduled: isScheduled)
             try update.replace(reviewRows, with: resolution.unlocated.toQueue, sparing: otherSheetsPlaceIDs)
+            if resolution.unlocated.toQueue.contains(where: \.row.isPost) { try keepPost(imported, replacing: old) }
         }
         // These are added only now, when nothing more can throw. If the story is rejected, its rows are counted as
         // rejected instead. Waiting rows await an address look-up, review rows need a person to place them, and
@@ -68,6 +69,15 @@ extension StoryImporter {
         report.waitingRowCount += resolution.unlocated.waitingCount
         report.reviewRowCount += resolution.unlocated.reviewCount
         report.dismissedRowCount += resolution.unlocated.dismissedCount
+    }
+
+    /// Keeps the whole text of a story that goes to review with no location, for its place to be found in.
+    private func keepPost(_ imported: ImportedStory, replacing old: StoryRecord?) throws {
+        let id = imported.story.id
+        if imported.hasText { try connection.posts.saveText(imported.fullText, of: id) }
+        // A story that had a place goes to review only if its source has taken that place away.
+        let hadPlace = try old?.story.places.isEmpty == false
+        if hadPlace || imported.isLocationPrivate { try connection.posts.markLocationWithheld(of: id) }
     }
 
     /// The story's own safeguards, or else those of any taken-down stories that it looks like. Nil if there are none.

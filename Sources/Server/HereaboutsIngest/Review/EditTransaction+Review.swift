@@ -1,5 +1,4 @@
 import HereaboutsGeo
-import HereaboutsImport
 import HereaboutsStore
 import HereaboutsStories
 import HereaboutsText
@@ -12,9 +11,8 @@ package struct ReviewSelection {
     package enum Scope {
         /// The rows that share an address, which is given in its normalised form.
         case subject(String)
-        /// All the rows that have one kind of doubt, or reason for not being on the map, such as an address that was
-        /// not found.
-        case doubt(Doubt)
+        /// All the rows that a filter finds. If a count is given, they must still be as many as the editor was shown.
+        case filtered(ReviewFilter, expectedCount: Int?)
     }
 
     let scope: Scope
@@ -40,16 +38,27 @@ extension EditTransaction {
     /// Puts some rows on the map. Unless they are narrowed to one story, the position also serves their address in
     /// later imports.
     ///
-    /// - Parameter isPublishing: Whether to publish the rows' drafts although their import did not ask for that.
+    /// - Parameters:
+    ///   - area: The ground to cover, whose centre is `point`. Nil keeps each row's own size.
+    ///   - name: Words by which the place is known from now on. Nil teaches none.
+    ///   - isPublishing: Whether to publish the rows' drafts although their import did not ask for that.
     /// - Returns: If any story was to be published and could not be, the reason for the first. Otherwise nil.
-    package func placeRows(_ selection: ReviewSelection, at point: Coordinate, isPublishing: Bool) throws -> String? {
+    package func placeRows(
+        _ selection: ReviewSelection, at point: Coordinate, covering area: Area? = nil, named name: PlaceName? = nil,
+        isPublishing: Bool
+    ) throws -> String? {
         let rows = try openRows(in: selection)
         // A `.placed` row's position serves every row with its address. A `.placedAlone` row's serves only its story.
         let state: ReviewRow.State = selection.storyID == nil ? .placed : .placedAlone
         let objections = try rows.compactMap { row in
-            try place(row, at: point, by: .person(state), isPublishing: isPublishing)
+            try place(row, at: point, covering: area, by: .person(state), isPublishing: isPublishing)
         }
         historyLabel.summary = "Placed " + Self.describe(rows, selection)
+        if let name {
+            let learnedArea = try area ?? rows[0].place(at: point).area
+            try connection.learnedNames.learn(name, as: learnedArea, revision: takeRevision())
+            historyLabel.summary += ", and learned \(name.text.quoted)"
+        }
         return objections.first
     }
 
@@ -104,12 +113,19 @@ extension EditTransaction {
         try write(story, as: nil, by: .person, over: record, origin: record.origin, safeguards: safeguards)
     }
 
+    /// Throws if a count is given, and there are more or fewer.
+    func openRows(matching filter: ReviewFilter, expectedCount: Int?) throws -> [ReviewRow] {
+        let rows = try connection.reviewRows.open(matching: filter)
+        if let expectedCount, expectedCount != rows.count { throw StoryError.filterCountChanged(count: rows.count) }
+        return rows
+    }
+
     /// Throws if there are none.
     private func openRows(in selection: ReviewSelection) throws -> [ReviewRow] {
         var rows =
             switch selection.scope {
             case .subject(let subject): try connection.reviewRows.open(about: subject)
-            case .doubt(let doubt): try connection.reviewRows.open(with: doubt)
+            case .filtered(let filter, let count): try openRows(matching: filter, expectedCount: count)
             }
         if let storyID = selection.storyID { rows.removeAll { $0.storyID != storyID } }
         guard !rows.isEmpty else { throw IngestError.alreadySettled }

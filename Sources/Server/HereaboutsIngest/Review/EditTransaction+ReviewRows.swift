@@ -24,6 +24,7 @@ extension EditTransaction {
     func putInReview(_ row: ReviewRow) throws {
         try removeFromReview(row)
         try connection.reviewRows.insert(row, revision: takeRevision())
+        if row.isPost, row.state == .open { try connection.posts.requestSuggestions(for: row.storyID) }
     }
 
     func removeFromReview(_ row: ReviewRow) throws {
@@ -41,11 +42,16 @@ extension EditTransaction {
     /// Puts a row's place on the map. It joins the story's baseline too, so that importing the row again changes
     /// nothing.
     ///
-    /// - Parameter isPublishing: Whether to publish a draft although the row's import did not ask for that.
+    /// - Parameters:
+    ///   - area: The ground that a person has chosen, such as a park's outline. Nil keeps the row's own size. The
+    ///     baseline keeps that size either way, so that a later import takes the area for an editor's work.
+    ///   - isPublishing: Whether to publish a draft although the row's import did not ask for that.
     /// - Returns: The reason why the story could not be published. Nil if it was published, or was not meant to be.
     @discardableResult
-    func place(_ row: ReviewRow, at point: Coordinate, by placer: Placer, isPublishing: Bool = false) throws -> String?
-    {
+    func place(
+        _ row: ReviewRow, at point: Coordinate, covering area: Area? = nil, by placer: Placer,
+        isPublishing: Bool = false
+    ) throws -> String? {
         guard let record = try connection.stories.record(id: row.storyID) else { return nil }
         let place = try row.place(at: point)
         var story = try record.story
@@ -57,7 +63,9 @@ extension EditTransaction {
             // `removedPlaceIDs` are those that an editor took out of the story. A person may put one back, and the
             // geocoder may not.
             safeguards.removedPlaceIDs.remove(place.id)
-            story.setPosition(of: place, avoiding: safeguards.removedWords)
+            var chosen = place
+            chosen.area = area ?? place.area
+            story.setPosition(of: chosen, avoiding: safeguards.removedWords)
         case .geocoder:
             let wasPlacedByEditor = EarlierVersions(current: story, baseline: baseline).wasPlacedByEditor(place.id)
             if !wasPlacedByEditor, !safeguards.removedPlaceIDs.contains(place.id) {
@@ -66,7 +74,7 @@ extension EditTransaction {
         }
         baseline.addOrReplace(place)
         var origin = record.origin
-        origin.baseline = StoryDocument(baseline)
+        if origin.isImported { origin.baseline = StoryDocument(baseline) }
 
         let publishes = record.status == .draft && (row.publishesWhenPlaced || isPublishing)
         // The write counts as automatic even if a person placed the row. They only said where the story is, and that

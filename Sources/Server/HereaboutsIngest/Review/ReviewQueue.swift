@@ -20,6 +20,8 @@ package struct ReviewQueue {
     package enum Kind: Equatable {
         case conflict
         case doubt(Doubt)
+        /// The posts that came with no location, and whose search has this outcome.
+        case finding(Finding)
 
         fileprivate static let conflictName = "conflict"
 
@@ -28,8 +30,19 @@ package struct ReviewQueue {
                 self = .conflict
             } else if let doubt = Doubt(rawValue: name) {
                 self = .doubt(doubt)
+            } else if let finding = Finding(rawValue: name) {
+                self = .finding(finding)
             } else {
                 return nil
+            }
+        }
+
+        /// The filter for the rows of this kind. Nil for conflicts, which have no rows.
+        package func rowFilter(search: String) -> ReviewFilter? {
+            switch self {
+            case .conflict: nil
+            case .doubt(let doubt): ReviewFilter(doubt: doubt, search: search)
+            case .finding(let finding): ReviewFilter(finding: finding, search: search)
             }
         }
     }
@@ -47,23 +60,37 @@ package struct ReviewQueue {
         return counts.map { ["doubt": $0.doubt, "count": $0.count] }
     }
 
+    /// How many of the posts that came with no location have each finding.
+    package func findingCounts() throws -> [JSONValue] {
+        try connection.reviewRows.openPostCountsByFinding().map { ["finding": $0.finding.rawValue, "count": $0.count] }
+    }
+
+    /// A page of the `items`, with how many rows (`row_count`) the filter finds in all, and whether it `has_more` items.
+    ///
     /// Conflicts come first, then the worst doubts, and then the addresses that would settle the most rows.
     ///
     /// - Parameter kind: Nil gives items of every kind.
-    package func items(of kind: Kind?, limit: Int) throws -> [JSONValue] {
-        switch kind {
-        case .conflict:
-            return try conflictItems(limit: limit)
-        case .doubt(let doubt):
-            return try addressItems(with: doubt, limit: limit)
-        case nil:
-            let conflicts = try conflictItems(limit: limit)
-            return try conflicts + addressItems(with: nil, limit: limit - conflicts.count)
-        }
+    package func page(of kind: Kind?, search: String, offset: Int, limit: Int) throws -> JSONValue {
+        let store = connection.reviewRows
+        let listsConflicts = kind == nil || kind == .conflict
+        let conflictCount = listsConflicts ? try store.conflictedStoryCount(search: search) : 0
+        let conflicts = listsConflicts ? try conflictItems(search: search, offset: offset, limit: limit) : []
+        let hasMoreConflicts = conflictCount > offset + limit
+
+        let filter = kind == nil ? ReviewFilter(search: search) : kind?.rowFilter(search: search)
+        guard let filter else { return ["items": conflicts, "row_count": 0, "has_more": hasMoreConflicts] }
+        let room = limit - conflicts.count
+        // One subject more than fits shows whether there is another page.
+        let subjects = try store.openSubjects(matching: filter, offset: max(offset - conflictCount, 0), limit: room + 1)
+        return [
+            "items": try conflicts + rowItems(about: Array(subjects.prefix(room))),
+            "row_count": try store.openCount(matching: filter),
+            "has_more": hasMoreConflicts || subjects.count > room,
+        ]
     }
 
-    private func conflictItems(limit: Int) throws -> [JSONValue] {
-        try connection.reviewRows.conflictedStories(limit: limit).map { record in
+    private func conflictItems(search: String, offset: Int, limit: Int) throws -> [JSONValue] {
+        try connection.reviewRows.conflictedStories(search: search, offset: offset, limit: limit).map { record in
             let story = try record.story
             // The baseline is the story as its source last gave it. So "ours" is the editor's value, and "theirs" the
             // source's.
@@ -84,8 +111,7 @@ package struct ReviewQueue {
         }
     }
 
-    private func addressItems(with doubt: Doubt?, limit: Int) throws -> [JSONValue] {
-        let subjects = try connection.reviewRows.openSubjects(with: doubt, limit: limit)
+    private func rowItems(about subjects: [String]) throws -> [JSONValue] {
         guard !subjects.isEmpty else { return [] }
         let expectedRegion = try ExpectedRegion(of: connection.site.settings(), in: connection)
         return try subjects.map { try item(about: $0, in: expectedRegion) }
@@ -105,7 +131,7 @@ package struct ReviewQueue {
         // item, `publishes` says whether placing the address would publish the story of a row that is shown, and
         // `given` is the file's position as text, such as "39.95, -75.16".
         let isMapLink = first.doubt == .noPin
-        return [
+        let item: JSONValue = [
             "subject": subject, "doubt": first.doubt.rawValue, "explanation": first.doubt.explanation,
             "address": isMapLink ? "" : first.address,
             "link": isMapLink ? URL(webAddress: first.address)?.absoluteString : nil,
@@ -114,6 +140,19 @@ package struct ReviewQueue {
             "given": first.givenPosition?.latitudeLongitudeText,
             "candidates": Self.candidates(forPositionIn: first, expectedRegion) + geocoded, "rows": shownRows,
         ]
+        return first.isPost ? item + (try postMembers(of: first)) : item
+    }
+
+    /// What the item of a post with no location has besides. Its candidates are its suggestions, and `caution` says why
+    /// the best of them is not accepted in bulk.
+    private func postMembers(of row: ReviewRow) throws -> JSONValue {
+        guard let post = try connection.posts.post(id: row.storyID) else { return ["finding": Finding.unread.rawValue] }
+        let objection = try post.suggestions.first.flatMap { best in
+            let record = try connection.stories.existingRecord(id: row.storyID)
+            let sensitiveCategories = CategoryMatcher(try connection.site.settings().sensitiveCategories)
+            return try BulkObjection(to: best, for: post, record, sensitiveCategories: sensitiveCategories)
+        }
+        return ["finding": post.finding.rawValue, "candidates": post.suggestions, "caution": objection?.rawValue]
     }
 
     /// What a row's doubtful position may have been meant to be, for the editor to choose from. A position of 0, 0

@@ -50,6 +50,12 @@ struct ReviewRow {
     /// from further rows, or from a separate spreadsheet.
     var isStorysOwnPlace: Bool { placeID == storyID }
 
+    /// Whether the row stands for a story that came with no location, whose words may name its place.
+    var isPost: Bool { doubt == .blank && isStorysOwnPlace }
+
+    /// The subject of a row that is settled alone.
+    static func subject(ofPlace placeID: String, ofStory storyID: String) -> String { "\(storyID)\n\(placeID)" }
+
     /// Why the row needs a person, for the import's report.
     var explanation: String {
         // The position of a link with no pin is only the middle of the map's view, so the link itself is shown.
@@ -89,7 +95,7 @@ extension ReviewRow {
         let addressText = pending.address?.singleLine
         self.init(
             storyID: storyID, placeID: pending.place.id, state: .open, doubt: pending.doubt,
-            subject: sharedSubject ?? "\(storyID)\n\(pending.place.id)",
+            subject: sharedSubject ?? Self.subject(ofPlace: pending.place.id, ofStory: storyID),
             address: pending.mapLink ?? addressText ?? "", placeJSON: pending.place.json.serialized,
             givenPosition: pending.givenPosition, positionPlacedByHand: nil, file: pending.file,
             rowNumber: pending.rowNumber,

@@ -19,11 +19,18 @@ package struct ReviewRowStore {
     /// location has a row whose doubt is `blank` and whose place id is the id of its story. That row needs no review
     /// once the story has a place from elsewhere. `pins` has the centres of a story's places, so it is empty until
     /// then.
-    static let openRows = """
-        review_rows WHERE state = 'open' AND EXISTS (
+    static let openRows = "review_rows WHERE \(isOpen)"
+    private static let isOpen = """
+        state = 'open' AND EXISTS (
             SELECT 1 FROM stories
             WHERE id = story_id AND status <> 'withdrawn' AND (doubt <> 'blank' OR place_id <> id OR pins = ''))
         """
+    /// The same test as `ReviewRow.isPost`.
+    private static let isPost = "doubt = 'blank' AND place_id = story_id"
+    /// Like `openRows`, with the columns of `posts`. They are null for a row that is not a post's.
+    private static let openRowsWithPosts =
+        "review_rows LEFT JOIN posts ON post_id = story_id AND \(isPost) WHERE \(isOpen)"
+    private static let finding = "COALESCE(finding, '\(Finding.unread.rawValue)')"
     private static let columns =
         "story_id, place_id, state, doubt, subject, address, place, lat, lon, placed_lat, placed_lon, file, line, publishes"
     private static let selectOpen = "SELECT \(columns) FROM \(openRows)"
@@ -52,17 +59,21 @@ package struct ReviewRowStore {
         return try connection.rows(query) { row in (row.text("doubt"), row.int("total")) }
     }
 
-    /// The subjects with the worst doubts first, and then those that would settle the most rows.
-    ///
-    /// - Parameter doubt: Nil allows any.
-    func openSubjects(with doubt: Doubt?, limit: Int) throws -> [String] {
-        // With an empty name, the test `'' = ?` lets every doubt through.
-        let name = doubt?.rawValue ?? ""
+    func openCount(matching filter: ReviewFilter) throws -> Int {
+        let (rows, values) = Self.openRows(matching: filter)
+        return try connection.fetchInt("SELECT COUNT(*) FROM \(rows)", values)
+    }
+
+    /// The subjects with the worst doubts first, and then those that would settle the most rows. Of posts, the one with
+    /// the surest suggestion comes first.
+    func openSubjects(matching filter: ReviewFilter, offset: Int, limit: Int) throws -> [String] {
+        let (rows, values) = Self.openRows(matching: filter)
         return try connection.fetchStrings(
             """
-            SELECT subject FROM \(Self.openRows) AND (doubt = ? OR '' = ?)
-            GROUP BY subject ORDER BY MIN(\(Self.doubtRank)), COUNT(*) DESC, MIN(file), MIN(line) LIMIT ?
-            """, [name, name, limit])
+            SELECT subject FROM \(rows) GROUP BY subject
+            ORDER BY MIN(\(Self.doubtRank)), COUNT(*) DESC, MAX(COALESCE(confidence, 0)) DESC, MIN(file), MIN(line), subject
+            LIMIT ? OFFSET ?
+            """, values + [limit, offset])
     }
 
     /// The open rows with a subject, in the order of their files and lines. The default limit stands for no limit.
@@ -71,8 +82,60 @@ package struct ReviewRowStore {
         return try connection.rows(query, [subject, limit], as: ReviewRow.init)
     }
 
-    func open(with doubt: Doubt) throws -> [ReviewRow] {
-        try connection.rows(Self.selectOpen + " AND doubt = ?", [doubt.rawValue], as: ReviewRow.init)
+    func open(matching filter: ReviewFilter) throws -> [ReviewRow] {
+        let (rows, values) = Self.openRows(matching: filter)
+        return try connection.rows("SELECT \(Self.columns) FROM \(rows)", values, as: ReviewRow.init)
+    }
+
+    /// SQL that follows FROM, with the values for its placeholders.
+    private static func openRows(matching filter: ReviewFilter) -> (sql: String, values: [(any SQLValue)?]) {
+        var sql = openRowsWithPosts
+        var values: [(any SQLValue)?] = []
+        if let doubt = filter.doubt {
+            sql += " AND doubt = ?"
+            values.append(doubt.rawValue)
+        }
+        if let wanted = filter.finding {
+            sql += " AND \(isPost) AND \(finding) = ?"
+            values.append(wanted.rawValue)
+        }
+        for pattern in StorySearchStore.patterns(forSearch: filter.search) {
+            sql += """
+                 AND (LOWER(address) LIKE ? ESCAPE '!' OR folded_body LIKE ? ESCAPE '!'
+                OR EXISTS (SELECT 1 FROM stories WHERE id = story_id AND search LIKE ? ESCAPE '!'))
+                """
+            values += [pattern, pattern, pattern]
+        }
+        return (sql, values)
+    }
+
+    // MARK: Open rows of posts, which came with no location
+
+    func hasOpenPost(id: String) throws -> Bool {
+        try connection.hasRow("SELECT 1 FROM \(Self.openRows) AND \(Self.isPost) AND story_id = ?", [id])
+    }
+
+    /// It leaves out a finding that no post has.
+    func openPostCountsByFinding() throws -> [(finding: Finding, count: Int)] {
+        let query = """
+            SELECT \(Self.finding) AS outcome, COUNT(*) AS total FROM \(Self.openRowsWithPosts) AND \(Self.isPost)
+            GROUP BY 1
+            """
+        let counts = try connection.rows(query) { row in (name: row.text("outcome"), count: row.int("total")) }
+        return Finding.allCases.compactMap { finding in
+            counts.first { $0.name == finding.rawValue }.map { (finding, $0.count) }
+        }
+    }
+
+    /// - Parameter mapID: Nil if there is no map, in which case only the posts that were never searched are counted.
+    func openPostCount(notSearchedOn mapID: String?) throws -> Int {
+        guard let mapID else { return try openCount(matching: ReviewFilter(finding: .unread)) }
+        return try connection.fetchInt("SELECT COUNT(*) FROM \(Self.openRowsWithPosts) AND map_id <> ?", [mapID])
+    }
+
+    func idsOfOpenPostsNotStored() throws -> [String] {
+        try connection.fetchStrings(
+            "SELECT story_id FROM \(Self.openRowsWithPosts) AND \(Self.isPost) AND post_id IS NULL")
     }
 
     // MARK: Any rows
@@ -144,13 +207,21 @@ package struct ReviewRowStore {
 
     // MARK: Stories with conflicts, which the queue lists with its rows
 
-    func conflictedStoryCount() throws -> Int {
-        try connection.fetchInt("SELECT COUNT(*) FROM \(Self.storiesWithConflicts)")
+    func conflictedStoryCount(search: String = "") throws -> Int {
+        let (stories, values) = Self.storiesWithConflicts(search: search)
+        return try connection.fetchInt("SELECT COUNT(*) FROM \(stories)", values)
     }
 
-    func conflictedStories(limit: Int) throws -> [StoryRecord] {
-        let query = "SELECT \(StoryStore.columns) FROM \(Self.storiesWithConflicts) ORDER BY id LIMIT ?"
-        return try connection.rows(query, [limit], as: StoryRecord.init)
+    func conflictedStories(search: String, offset: Int, limit: Int) throws -> [StoryRecord] {
+        let (stories, values) = Self.storiesWithConflicts(search: search)
+        let query = "SELECT \(StoryStore.columns) FROM \(stories) ORDER BY id LIMIT ? OFFSET ?"
+        return try connection.rows(query, values + [limit, offset], as: StoryRecord.init)
+    }
+
+    private static func storiesWithConflicts(search: String) -> (sql: String, values: [(any SQLValue)?]) {
+        let patterns = StorySearchStore.patterns(forSearch: search)
+        let conditions = String(repeating: " AND search LIKE ? ESCAPE '!'", count: patterns.count)
+        return (storiesWithConflicts + conditions, patterns)
     }
 }
 

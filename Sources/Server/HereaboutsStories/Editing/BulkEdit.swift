@@ -10,6 +10,17 @@ package struct BulkEdit {
         case ticked(ids: [String])
         /// All that a filter finds. The edit is refused unless they are still as many as the editor was shown.
         case filtered(StoryFilter, expectedCount: Int)
+
+        package func ids(in connection: Connection) throws -> [String] {
+            switch self {
+            case .ticked(let ids):
+                return ids
+            case .filtered(let filter, let expectedCount):
+                let ids = try connection.stories(matching: filter).ids()
+                guard ids.count == expectedCount else { throw StoryError.filterCountChanged(count: ids.count) }
+                return ids
+            }
+        }
     }
 
     package struct Report {
@@ -33,7 +44,7 @@ package struct BulkEdit {
 
     package func run(in edit: EditTransaction) throws -> Report {
         var report = Report()
-        for id in try selectedIDs(in: edit.connection) {
+        for id in try selection.ids(in: edit.connection) {
             // An id that has no story is passed over, and is not counted as skipped.
             guard let record = try edit.connection.stories.record(id: id) else { continue }
             do {
@@ -45,17 +56,6 @@ package struct BulkEdit {
         let noun = report.changedCount == 1 ? "story" : "stories"
         edit.historyLabel.summary = "\(action.kind.summaryPrefix) \(report.changedCount) \(noun)"
         return report
-    }
-
-    private func selectedIDs(in connection: Connection) throws -> [String] {
-        switch selection {
-        case .ticked(let ids):
-            return ids
-        case .filtered(let filter, let expectedCount):
-            let ids = try connection.stories(matching: filter).ids()
-            guard ids.count == expectedCount else { throw StoryError.filterCountChanged(count: ids.count) }
-            return ids
-        }
     }
 
     private func apply(to record: StoryRecord, in edit: EditTransaction, report: inout Report) throws {

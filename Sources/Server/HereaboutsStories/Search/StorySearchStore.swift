@@ -22,9 +22,7 @@ package struct StorySearchStore {
     fileprivate init(_ connection: Connection, filter: StoryFilter) {
         self.connection = connection
         // The column `search` has the story's text without case or accents, which is what `searchable` gives.
-        for word in filter.search.foldedForSearch.split(whereSeparator: \.isWhitespace).prefix(Self.mostSearchWords) {
-            addCondition("search LIKE ? ESCAPE '!'", Self.pattern(containing: word))
-        }
+        for pattern in Self.patterns(forSearch: filter.search) { addCondition("search LIKE ? ESCAPE '!'", pattern) }
         if let statuses = filter.statuses {
             addCondition("status IN (\(statuses.map { "'\($0.rawValue)'" }.joined(separator: ", ")))")
         }
@@ -141,8 +139,13 @@ package struct StorySearchStore {
         }
     }
 
+    /// A pattern for each word of a search, to be held against text that has no case or accents.
+    package static func patterns(forSearch search: String) -> [String] {
+        search.foldedForSearch.split(whereSeparator: \.isWhitespace).prefix(mostSearchWords).map(pattern(containing:))
+    }
+
     /// A pattern for `LIKE … ESCAPE '!'` that matches some text anywhere.
-    private static func pattern(containing text: some StringProtocol) -> String {
+    package static func pattern(containing text: some StringProtocol) -> String {
         let escaped = text.map { "%_!".contains($0) ? "!\($0)" : "\($0)" }.joined()
         return "%\(escaped)%"
     }

@@ -56,6 +56,10 @@ struct ArchiveTable {
             .text("recall"), .number("announced_at")),
         // The people who post their positions from the OwnTracks app.
         ArchiveTable("trackers", .text("name"), .text("secret"), .text("settings"), .text("state"), .number("seen")),
+        // The whole texts of posts that came with no location. Their suggestions are made again from these.
+        ArchiveTable("posts", .text("post_id"), .number("is_withheld"), .text("body"), .text("folded_body")),
+        // The names that editors have placed.
+        ArchiveTable("learned_names", .text("name_key"), .text("document")),
         // The imported rows whose place needed the geocoder or a person.
         ArchiveTable(
             "review_rows", .text("story_id"), .text("place_id"), .text("state"), .text("doubt"), .text("subject"),

@@ -68,11 +68,12 @@ function candidateButton(candidate, index, pin, actions) {
 }
 
 /**
+ * Makes the buttons that place an item or leave it out.
  * @param {ReviewItem} item
  * @param {Point | undefined} pin
  * @param {ReviewActions} actions
  */
-function decisionRow(item, pin, actions) {
+export function decisionRow(item, pin, actions) {
   const placeLabel = item.count > 1 ? `Place all ${item.count} here` : "Place it here";
   return row(
     button(placeLabel, () => actions.place(), { class: "primary", disabled: !pin }),

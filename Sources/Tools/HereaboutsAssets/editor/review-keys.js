@@ -16,6 +16,7 @@ import { keyCap, small } from "./widgets.js";
  * @property {() => void} focusList
  * @property {() => void} focusSearch
  * @property {() => void} focusMap
+ * @property {() => void} focusFilter
  */
 
 /**
@@ -34,6 +35,7 @@ export function shortcutsHint() {
     [keyCap("X"), " leave out · "],
     [keyCap("/"), " search · "],
     [keyCap("M"), " map · "],
+    [keyCap("F"), " filter · "],
     [keyCap("U"), " undo"],
   );
 }
@@ -81,6 +83,7 @@ function shortcutsByKey(commands) {
     ["u", commands.undo],
     ["/", commands.focusSearch],
     ["m", commands.focusMap],
+    ["f", commands.focusFilter],
   ]);
   for (const [index, key] of CANDIDATE_KEYS.entries()) {
     shortcuts.set(key, () => commands.chooseCandidate(index));

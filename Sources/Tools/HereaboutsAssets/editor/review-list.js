@@ -1,9 +1,8 @@
-// The side panel of the Review page: the items of the queue, the menu that filters them, and the geocoder's progress.
+// The side panel of the Review page: the items of the queue, the kinds that it has, and the server's progress.
 //
 // An item is either a group of imported rows that share one doubtful position or address, or a story in which an editor
 // and the source have changed the same field. The geocoder is the service that looks addresses up.
 import { h } from "./dom.js";
-import { select } from "./fields.js";
 import { canActAs, session } from "./session.js";
 import { pluralize, totalCount } from "./text.js";
 import { formatDateTime } from "./time.js";
@@ -33,6 +32,17 @@ const DOUBT_LABELS = {
   swapped: "Swapped",
   // The address is still in the geocoder's queue.
   waiting: "Not looked up yet",
+};
+
+/**
+ * What the search of a post's words can end in. A post is a story that came with no location.
+ * @type {Record<string, {label: string, tone?: Tone}>}
+ */
+const FINDINGS = {
+  sure: { label: "Sure", tone: "good" },
+  unsure: { label: "Unsure", tone: "warn" },
+  nothing: { label: "Nothing found" },
+  unread: { label: "Not searched yet", tone: "info" },
 };
 
 /**
@@ -72,34 +82,54 @@ export function listItem(item, index, onClick) {
     "li",
     { role: "option", id: listItemId(index), onclick: onClick },
     h("div", { class: "grow" }, title, subtitle),
-    badge(DOUBT_LABELS[item.doubt], item.doubt === "waiting" ? "info" : "warn"),
+    itemBadge(item),
   );
+}
+
+/** @param {ReviewItem} item */
+function itemBadge({ finding, doubt }) {
+  if (finding) return badge(FINDINGS[finding].label, FINDINGS[finding].tone);
+  return badge(DOUBT_LABELS[doubt], doubt === "waiting" ? "info" : "warn");
 }
 
 /** @param {ReviewItem} item */
 function itemSubtitle(item) {
   // `count` is the number of all the item's rows. `rows` holds only the first few.
   if (item.count > 1) return pluralize(item.count, "row");
+  if (item.finding && item.candidates.length > 0) return item.candidates[0].label;
   const [onlyRow] = item.rows;
   return item.address ? onlyRow.story.title : describeSource(onlyRow);
 }
 
 /**
- * Makes the menu that limits the list to one doubt.
- * @param {ReviewQueue["counts"]} counts
- * @param {string} chosenDoubt "" means all.
- * @param {(doubt: string) => void} onChange
+ * The choices of the menu that limits the list to one kind of item. The choice "" lists them all.
+ * @param {ReviewQueue} queue
  */
-export function doubtMenu(counts, chosenDoubt, onChange) {
+export function kindChoices({ counts, findings }) {
   /** @type {Record<string, string>} */
   const choices = { "": `All ${pluralize(totalCount(counts), "row")}` };
-  for (const { doubt, count } of counts) {
-    choices[doubt] = `${DOUBT_LABELS[doubt]} (${count.toLocaleString()})`;
+  for (const { finding, count } of findings) {
+    choices[finding] = `${FINDINGS[finding].label} (${count.toLocaleString()})`;
   }
-  // The first argument is the field's name. It is empty because the menu's value is read directly, not from a form.
-  const menu = select("", choices, chosenDoubt, { class: "grow", "aria-label": "Kind of doubt" });
-  menu.addEventListener("change", () => onChange(menu.value));
-  return menu;
+  for (const { doubt, count } of counts) {
+    // Posts have the doubt "blank", and are listed above by their findings.
+    const isListedAbove = doubt === "blank" && count === totalCount(findings);
+    if (!isListedAbove) choices[doubt] = `${DOUBT_LABELS[doubt]} (${count.toLocaleString()})`;
+  }
+  return choices;
+}
+
+/**
+ * Says how the search of posts for their places is going, or nothing if none are left.
+ * @param {ReviewQueue["suggesting"]} suggesting
+ * @returns {Child}
+ */
+export function suggestingNotice({ has_map: hasMap, posts: remainingCount }) {
+  if (remainingCount === 0) return null;
+  const remaining = pluralize(remainingCount, "story", "stories");
+  if (hasMap) return notice("info", `Finding the places in ${remaining}…`);
+  const remedy = canActAs("admin") ? link("add a map", "#/settings/map") : "add a map";
+  return notice("info", `To have places suggested for ${remaining}, an admin must `, remedy, ".");
 }
 
 /**

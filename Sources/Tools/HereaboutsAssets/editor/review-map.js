@@ -6,7 +6,7 @@
 import { toLatLng, toPoint } from "./geometry.js";
 import { fitToPlaces, onPointPicked } from "./map.js";
 import { drawNoAlertAreas } from "./map-areas.js";
-import { marker } from "./map-layers.js";
+import { COLORS, marker, placeOutline } from "./map-layers.js";
 import { createSearchableMap } from "./map-search.js";
 
 /** `zIndexOffset` draws it above a suggestion at the same position. */
@@ -19,12 +19,14 @@ export class ReviewMap {
   #candidateLayer;
   #pinLayer;
   #onPinMoved;
+  #onCandidatePicked;
 
   /**
    * @param {object} options
    * @param {HTMLElement} options.holder The element to draw the map in. It must be in the document already.
    * @param {AbortSignal} options.signal The map is removed when this fires.
-   * @param {(point: Point) => void} options.onPinMoved The pin was dragged, or a suggestion was clicked.
+   * @param {(point: Point) => void} options.onPinMoved The pin was dragged.
+   * @param {(index: number) => void} options.onCandidatePicked A suggested position was clicked.
    * @param {(point: Point) => void} options.onPointPicked Some other point of the map was clicked.
    * @param {(point: Point) => void} options.onFound A search has found a point.
    */
@@ -35,6 +37,7 @@ export class ReviewMap {
     this.#candidateLayer = L.layerGroup().addTo(map);
     this.#pinLayer = L.layerGroup().addTo(map);
     this.#onPinMoved = options.onPinMoved;
+    this.#onCandidatePicked = options.onCandidatePicked;
     onPointPicked(map, options.onPointPicked);
   }
 
@@ -52,7 +55,7 @@ export class ReviewMap {
     for (const [index, candidate] of candidates.entries()) {
       // "option" is the class in maps.css for a grey marker.
       const dot = marker(candidate, { className: "option", widthPixels: 22, label: index + 1 });
-      dot.on("click", () => this.#onPinMoved(candidate));
+      dot.on("click", () => this.#onCandidatePicked(index));
       dot.addTo(this.#candidateLayer);
     }
   }
@@ -67,23 +70,29 @@ export class ReviewMap {
     this.#searchInput.value = item?.address ?? "";
 
     // A row with its latitude and longitude swapped has two suggestions, which are too far apart to show together. The
-    // first is the corrected position, so the map goes to that one.
-    const candidatesToFit = item?.doubt === "swapped" ? candidates.slice(0, 1) : candidates;
+    // first is the corrected position, so the map goes to that one. A post's other places may be across town.
+    const showsOnlyFirst = item?.doubt === "swapped" || item?.finding !== undefined;
+    const candidatesToFit = showsOnlyFirst ? candidates.slice(0, 1) : candidates;
     fitToPlaces(this.#map, candidatesToFit);
   }
 
-  /** @param {Point | undefined} pin Undefined takes the pin away. */
+  /** @param {Pin | undefined} pin Undefined takes the pin away. */
   showPin(pin) {
     this.#pinLayer.clearLayers();
     if (!pin) return;
+    if (pin.radius) placeOutline({ ...pin, radius: pin.radius }, { color: COLORS.orange }).addTo(this.#pinLayer);
     const pinMarker = marker(pin, PIN_OPTIONS);
     pinMarker.on("dragend", () => this.#onPinMoved(toPoint(pinMarker.getLatLng())));
     pinMarker.addTo(this.#pinLayer);
   }
 
-  /** @param {Point} point */
-  panTo(point) {
-    this.#map.panTo(toLatLng(point), { animate: false });
+  /**
+   * Moves the map to a point, and zooms it if the point has a radius to show.
+   * @param {Pin} point
+   */
+  moveTo(point) {
+    if (point.radius) fitToPlaces(this.#map, [point]);
+    else this.#map.panTo(toLatLng(point), { animate: false });
   }
 
   /** Gives the focus to the map, so that the arrow keys move it. */

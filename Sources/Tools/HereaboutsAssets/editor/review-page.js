@@ -7,33 +7,29 @@
 // An item's `doubt` names what is wrong with it, such as "no_match" for an address that was not found. Its `subject` is
 // the key by which the server knows its rows. Its `candidates` are the positions that the server suggests. "Geocoding"
 // is the server's looking up of addresses, which goes on in the background and changes the queue.
+//
+// An item with a `finding` is a "post": a story that came with no location. Its candidates are the places that its own
+// words name, which the server also finds in the background.
 import { api } from "./api.js";
-import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
 import { checkbox } from "./fields.js";
-import { heading, row, sidePanel } from "./layout.js";
+import { heading, sidePanel } from "./layout.js";
 import { notifyReviewQueueChanged } from "./navigation.js";
 import { conflictForm } from "./review-conflict.js";
+import { ReviewDecisions } from "./review-decisions.js";
 import { itemDetails } from "./review-details.js";
+import { ReviewFilters } from "./review-filters.js";
 import { listenForShortcuts, shortcutsHint } from "./review-keys.js";
-import { doubtMenu, geocodingNotice, listItem, listItemId } from "./review-list.js";
+import { geocodingNotice, listItem, listItemId, suggestingNotice } from "./review-list.js";
 import { ReviewMap } from "./review-map.js";
+import { showLearnedNames } from "./review-names.js";
+import { PostPanel } from "./review-post.js";
 import { session } from "./session.js";
-import { showSideEffects } from "./side-effects.js";
-import { totalCount } from "./text.js";
 import { repeatEvery } from "./timers.js";
-import { undoChange } from "./undo.js";
 import { button, emptyState, linkButton } from "./widgets.js";
 
-/**
- * A decision that can be undone.
- * @typedef {object} ReviewDecision
- * @property {number} revision The number under which the server recorded it.
- * @property {number} index The index that its item had.
- */
-
-/** How often the queue is fetched again while the server is looking addresses up. */
-const GEOCODING_POLL_MS = 1500;
+/** How often the queue is fetched again while the server is looking addresses up or searching posts. */
+const POLL_MS = 1500;
 
 /** Up to this width, the style sheets put the map above the list and not beside it. */
 const NARROW_WINDOW_PIXELS = 800;
@@ -47,38 +43,31 @@ export async function showReviewPage(view) {
   await page.load();
 }
 
-/** Keeps the list, the map and the details of the selected item in step, and sends the editor's decisions. */
+/** Keeps the list, the map and the details of the selected item in step. */
 class ReviewPage {
   /** @type {ReviewItem[]} */
   #items = [];
   #selectedIndex = 0;
-  /** The one kind of doubt that is listed. "" lists them all. */
-  #doubtFilter = "";
   /**
    * Where the selected item would be placed.
-   * @type {Point | undefined}
+   * @type {Pin | undefined}
    */
   #pin;
-  /**
-   * The decisions made on this page, the latest last.
-   * @type {ReviewDecision[]}
-   */
-  #undoStack = [];
-  /**
-   * The decision or the undo that is under way, if any. It settles once the queue has been fetched again.
-   * @type {Promise<void> | undefined}
-   */
-  #pendingChange;
   /**
    * The latest request for the queue, until it is answered.
    * @type {Promise<ReviewQueue> | undefined}
    */
   #pendingLoad;
-  #isServerGeocoding = false;
+  #isServerWorking = false;
   #signal;
 
-  #filterRow = row();
-  #geocodingHolder = h("div");
+  #filters;
+  #decisions = new ReviewDecisions({
+    selectedIndex: () => this.#selectedIndex,
+    afterDecision: () => this.#loadQueue().then(() => this.#focusList()),
+    afterUndo: (index) => this.#reloadAndSelect(index),
+  });
+  #notices = h("div", { class: "stack" });
   #list = h("ul", { class: "list queue", role: "listbox", tabindex: 0, "aria-label": "Rows to review" });
   #emptyStateHolder = h("div");
   /** The checkbox is in no form, so its field name is empty. It starts unticked. */
@@ -96,18 +85,30 @@ class ReviewPage {
     chooseCandidate: (index) => this.#chooseCandidate(index),
     place: (storyId) => this.#place(storyId),
     dismiss: () => this.#dismiss(),
-    undo: () => this.#undo(),
+    undo: () => this.#decisions.undo(),
     focusList: () => this.#focusList(),
     focusSearch: () => this.#map.focusSearch(),
     focusMap: () => this.#map.focus(),
+    focusFilter: () => this.#filters.focus(),
   };
+  #postPanel = new PostPanel(this.#commands);
 
   /** @param {View} view */
   constructor({ root, signal }) {
     this.#signal = signal;
+    this.#filters = new ReviewFilters({
+      signal,
+      onChange: () => this.#reloadAndSelect(0),
+      onDone: () => this.#focusList(),
+      decide: (path, body) => this.#decisions.send(path, { ...body, publish: this.#isPublishing }),
+      isPublishing: () => this.#isPublishing,
+    });
+    const namesButton = button("Learned names", () => showLearnedNames().then(() => this.#loadQueue()), {
+      class: "quiet",
+    });
     const panel = sidePanel({
-      header: [heading("Review"), this.#filterRow, this.#geocodingHolder],
-      body: h("div", { class: "scroll" }, this.#list, this.#emptyStateHolder),
+      header: [heading("Review", namesButton), this.#filters.element, this.#notices],
+      body: h("div", { class: "scroll" }, this.#list, this.#filters.pageButtons, this.#emptyStateHolder),
       footer: h("footer", {}, this.#publishCheckbox, shortcutsHint()),
     });
     const mapAndDetails = h("div", { class: "map-and-details" }, this.#mapHolder, this.#details);
@@ -116,17 +117,18 @@ class ReviewPage {
     this.#map = new ReviewMap({
       holder: this.#mapHolder,
       signal,
-      onPinMoved: (point) => this.#setPin(point),
+      onPinMoved: (point) => this.#movePin(point),
+      onCandidatePicked: (index) => this.#chooseCandidate(index),
       // The editor has clicked the map, away from the suggestions.
       onPointPicked: (point) => this.#pickPoint(point),
       // The map's search box has found an address.
       onFound: (point) => {
-        if (this.#itemToPlace) this.#setPin(point);
+        this.#pickPoint(point);
         this.#list.focus();
       },
     });
     listenForShortcuts(this.#commands, signal);
-    repeatEvery(GEOCODING_POLL_MS, signal, () => this.#reloadWhileGeocoding());
+    repeatEvery(POLL_MS, signal, () => this.#reloadWhileServerWorks());
   }
 
   /** Fetches the queue for the first time, and has the map draw the areas where nothing may alert, such as schools. */
@@ -147,11 +149,23 @@ class ReviewPage {
     return item?.conflicts ? undefined : item;
   }
 
+  get #isPublishing() {
+    return Boolean(this.#publishCheckbox.querySelector("input")?.checked);
+  }
+
   // Loading and drawing the queue
 
-  async #reloadWhileGeocoding() {
-    if (this.#pendingChange || this.#pendingLoad) return;
-    if (this.#isServerGeocoding) await this.#loadQueue({ isInBackground: true });
+  async #reloadWhileServerWorks() {
+    if (this.#decisions.isBusy || this.#pendingLoad) return;
+    if (this.#isServerWorking) await this.#loadQueue({ isInBackground: true });
+  }
+
+  /** @param {number} index */
+  async #reloadAndSelect(index) {
+    // With no items, the load has no selection to keep, and selects by the index alone.
+    this.#items = [];
+    this.#selectedIndex = index;
+    await this.#loadQueue();
   }
 
   /**
@@ -166,17 +180,10 @@ class ReviewPage {
 
     const previousItem = this.#selectedItem;
     this.#items = queue.items;
-    // `addresses` is the number still to be looked up. If an admin has chosen no service to look them up, the geocoder
-    // is "none". The addresses then just wait, so there is nothing to poll for.
-    this.#isServerGeocoding = queue.geocoding.addresses > 0 && session.site.geocoder !== "none";
-    if (this.#doubtFilter && queue.items.length === 0) {
-      // The last item with that doubt has gone, so the others are shown.
-      this.#doubtFilter = "";
-      return this.#loadQueue();
-    }
+    this.#isServerWorking = isServerWorking(queue);
+    if (this.#filters.widenIfUsedUp(queue)) return this.#loadQueue();
 
-    const isFilterInUse = isInBackground && this.#filterRow.contains(document.activeElement);
-    if (!isFilterInUse) this.#renderFilter(queue.counts);
+    this.#filters.render(queue, isInBackground);
     this.#renderList(queue);
     this.#restoreSelection(previousItem, isInBackground);
     notifyReviewQueueChanged();
@@ -184,8 +191,7 @@ class ReviewPage {
 
   /** @returns {Promise<ReviewQueue | undefined>} Undefined if a later request has been made in the meantime. */
   async #fetchQueue() {
-    const query = this.#doubtFilter ? `doubt=${this.#doubtFilter}` : "";
-    const request = api.get(`/review?${query}`);
+    const request = api.get(`/review?${this.#filters.query}`);
     this.#pendingLoad = request;
     try {
       const queue = await request;
@@ -195,31 +201,13 @@ class ReviewPage {
     }
   }
 
-  /** @param {ReviewQueue["counts"]} counts */
-  #renderFilter(counts) {
-    const menu = doubtMenu(counts, this.#doubtFilter, (doubt) => this.#filterBy(doubt));
-    // Conflicts have no rows to leave out. Each is settled in its own form.
-    const canDismissAll = this.#doubtFilter !== "" && this.#doubtFilter !== "conflict";
-    setChildren(
-      this.#filterRow,
-      totalCount(counts) > 0 && menu,
-      canDismissAll && button("Leave all out", () => this.#dismissAll()),
-    );
-  }
-
-  /** @param {string} doubt */
-  async #filterBy(doubt) {
-    this.#doubtFilter = doubt;
-    this.#selectedIndex = 0;
-    await this.#loadQueue();
-  }
-
   /** @param {ReviewQueue} queue */
-  #renderList({ items, geocoding }) {
+  #renderList({ items, counts, geocoding, suggesting }) {
     const lines = items.map((item, index) => listItem(item, index, () => this.#select(index)));
     setChildren(this.#list, lines);
-    setChildren(this.#emptyStateHolder, items.length === 0 && nothingToReview());
-    setChildren(this.#geocodingHolder, geocodingNotice(geocoding));
+    setChildren(this.#emptyStateHolder, items.length === 0 && nothingListed(counts.length > 0));
+    setChildren(this.#notices, geocodingNotice(geocoding), suggestingNotice(suggesting));
+    this.#notices.hidden = this.#notices.children.length === 0;
   }
 
   // Selecting an item, and setting its pin
@@ -244,7 +232,10 @@ class ReviewPage {
   /** @param {ReviewItem | undefined} previousItem The selected item as it was last drawn. */
   #renderCandidatesIfChanged(previousItem) {
     const candidates = this.#selectedItem?.candidates ?? [];
-    if (JSON.stringify(candidates) === JSON.stringify(previousItem?.candidates)) return;
+    const hasSameCandidates = JSON.stringify(candidates) === JSON.stringify(previousItem?.candidates);
+    if (hasSameCandidates && this.#selectedItem?.finding === previousItem?.finding) return;
+    // With no pin there is no work to lose, so the item starts afresh, at its best suggestion.
+    if (!this.#pin) return this.#select(this.#selectedIndex);
     this.#map.showCandidates(candidates);
     this.#renderDetails();
   }
@@ -260,7 +251,9 @@ class ReviewPage {
     elementToReveal?.scrollIntoView({ block: "nearest" });
 
     const item = this.#selectedItem;
-    this.#setPin(item && suggestedPin(item));
+    const candidate = item && firstCandidate(item);
+    this.#postPanel.start(item, candidate);
+    this.#setPin(candidate);
     this.#map.showItem(item);
   }
 
@@ -277,18 +270,30 @@ class ReviewPage {
     this.#list.setAttribute("aria-activedescendant", listItemId(this.#selectedIndex));
   }
 
-  /** @param {Point | undefined} point */
-  #setPin(point) {
+  /** @param {Pin | undefined} pin */
+  #setPin(pin) {
     // A candidate has other fields too. They are dropped, since the pin is spread into the request that places rows.
-    this.#pin = point && { lat: point.lat, lon: point.lon };
+    this.#pin = pin && { lat: pin.lat, lon: pin.lon, radius: pin.radius, polygons: pin.polygons };
     this.#map.showPin(this.#pin);
     this.#renderDetails();
   }
 
-  /** @param {Point} point */
-  #pickPoint(point) {
+  /**
+   * A circle keeps its size as it moves. An outline belongs where it was, so it is dropped.
+   * @param {Point} point
+   */
+  #movePin(point) {
+    this.#setPin({ ...point, radius: this.#pin?.polygons ? undefined : this.#pin?.radius });
+  }
+
+  /**
+   * Starts a new pin, which is not one of the candidates.
+   * @param {Point} point
+   */
+  #pickPoint({ lat, lon }) {
     if (!this.#itemToPlace) return;
-    this.#setPin(point);
+    this.#postPanel.offerName(undefined);
+    this.#setPin({ lat, lon });
     this.#focusList();
   }
 
@@ -296,8 +301,9 @@ class ReviewPage {
   #chooseCandidate(index) {
     const candidate = this.#selectedItem?.candidates[index];
     if (!candidate) return;
+    this.#postPanel.offerName(candidate);
     this.#setPin(candidate);
-    this.#map.panTo(candidate);
+    this.#map.moveTo(candidate);
     this.#focusList();
   }
 
@@ -305,8 +311,14 @@ class ReviewPage {
     const item = this.#selectedItem;
     this.#details.hidden = !item;
     if (!item) return;
+    if (item.finding) {
+      this.#postPanel.render(item, this.#pin);
+      // Putting the panel in again would lose the place in its text.
+      if (!this.#details.contains(this.#postPanel.element)) setChildren(this.#details, this.#postPanel.element);
+      return;
+    }
     const content = item.conflicts
-      ? conflictForm(item, (resolution) => this.#sendDecision("conflict", resolution))
+      ? conflictForm(item, (resolution) => this.#decisions.send("conflict", resolution))
       : itemDetails(item, this.#pin, this.#commands);
     setChildren(this.#details, content);
   }
@@ -326,82 +338,23 @@ class ReviewPage {
   async #place(storyId) {
     const item = this.#itemToPlace;
     if (!item || !this.#pin) return;
-    const publish = this.#publishCheckbox.querySelector("input")?.checked;
-    await this.#sendDecision("place", { subject: item.subject, ...this.#pin, story: storyId, publish });
+    const body = { subject: item.subject, ...this.#pin, story: storyId, publish: this.#isPublishing };
+    await this.#decisions.send("place", { ...body, name: this.#postPanel.name });
   }
 
   async #dismiss() {
     const item = this.#itemToPlace;
-    if (item) await this.#sendDecision("dismiss", { subject: item.subject });
+    if (item) await this.#decisions.send("dismiss", { subject: item.subject });
   }
+}
 
-  async #dismissAll() {
-    const isConfirmed = await showConfirmation({
-      title: "Leave all of these out?",
-      body: "Their stories stay, without these places. This can be undone.",
-      action: "Leave them out",
-    });
-    if (isConfirmed) await this.#sendDecision("dismiss", { doubt: this.#doubtFilter });
-  }
-
-  /**
-   * Makes a change, unless another is under way. It is then ignored, since it may be about an item that has gone.
-   * @param {() => Promise<void>} change
-   */
-  async #changeUnlessBusy(change) {
-    if (this.#pendingChange) return;
-    this.#pendingChange = change().finally(() => {
-      this.#pendingChange = undefined;
-    });
-    await this.#pendingChange;
-  }
-
-  /**
-   * Sends a decision, and fetches the queue again whether or not the server accepts it.
-   * @param {"place" | "dismiss" | "conflict"} kind
-   * @param {object} body
-   */
-  async #sendDecision(kind, body) {
-    await this.#changeUnlessBusy(async () => {
-      try {
-        const answer = await api.post(`/review/${kind}`, body);
-        const decision = { revision: answer.revision, index: this.#selectedIndex };
-        this.#undoStack.push(decision);
-        showToast(`${answer.summary}.`, () => this.#undo(decision));
-        // The editor is told if, for example, a new place is in a no-alert area and so will not alert.
-        await showSideEffects(answer);
-      } finally {
-        await this.#loadQueue();
-        this.#focusList();
-      }
-    });
-  }
-
-  /**
-   * Undoes a decision, once any change that is under way is done.
-   * @param {ReviewDecision} [chosenDecision] The default is the latest.
-   */
-  async #undo(chosenDecision) {
-    if (this.#pendingChange) await this.#pendingChange;
-    const decision = chosenDecision ?? this.#undoStack.at(-1);
-    if (!decision || !this.#undoStack.includes(decision)) return;
-    await this.#changeUnlessBusy(() => this.#sendUndo(decision));
-  }
-
-  /**
-   * Has the server undo a decision, and selects its item again. If that fails, the decision can be undone later.
-   * @param {ReviewDecision} decision
-   */
-  async #sendUndo(decision) {
-    const isUndone = await undoChange(decision.revision);
-    if (!isUndone) return;
-    this.#undoStack = this.#undoStack.filter((other) => other !== decision);
-
-    // With no items, the load has no selection to keep, and selects by the index alone.
-    this.#items = [];
-    this.#selectedIndex = decision.index;
-    await this.#loadQueue();
-  }
+/**
+ * Whether the server is changing the queue by itself. With no geocoder, addresses just wait, as posts do with no map.
+ * @param {ReviewQueue} queue
+ */
+function isServerWorking({ geocoding, suggesting }) {
+  const isGeocoding = geocoding.addresses > 0 && session.site.geocoder !== "none";
+  return isGeocoding || (suggesting.has_map && suggesting.posts > 0);
 }
 
 /**
@@ -415,16 +368,18 @@ function isSameItem(item, other) {
 /**
  * Where an item's pin starts: at its best suggestion, if it has one.
  * @param {ReviewItem} item
- * @returns {Point | undefined}
+ * @returns {Candidate | Suggestion | undefined}
  */
-function suggestedPin(item) {
+function firstCandidate(item) {
   // "no_pin" means that the row gave its position as a link to a map, and the link marks no spot. The only suggestion
   // is then the middle of the link's view. That is just somewhere to start looking, so the editor must set the pin.
   if (item.doubt === "no_pin") return undefined;
   return item.candidates[0];
 }
 
-function nothingToReview() {
+/** @param {boolean} hasOtherItems Whether the queue has items that the filter hides. */
+function nothingListed(hasOtherItems) {
+  if (hasOtherItems) return emptyState("Nothing matches", "Try fewer words, or another kind of row.");
   const draftsButton = linkButton("See the drafts", "#/stories?state=draft", { isPrimary: true });
   return emptyState("Nothing to review", "Every imported row is on the map, or was left out.", draftsButton);
 }

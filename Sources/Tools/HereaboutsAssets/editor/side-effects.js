@@ -33,6 +33,16 @@ export async function showSideEffects(answer) {
 }
 
 /**
+ * Shows a dialog with the reasons why a change to many stories left some of them, if it did.
+ * @param {{summary: string, skipped?: {reason: string, count: number}[]}} answer
+ */
+export async function showSkipped({ summary, skipped = [] }) {
+  if (skipped.length === 0) return;
+  const reasons = skipped.map(({ count, reason }) => h("li", {}, `${count.toLocaleString()}: ${asSentence(reason)}`));
+  await showDialog({ title: `${summary}, and left some`, body: h("ul", {}, reasons) });
+}
+
+/**
  * Lists the silenced places, each with the name of the no-alert area that silences it.
  * @param {{title: string, area: string}[]} places Those that the server named, which may be only the first few.
  * @param {number} total How many places are silenced, including those that are not named.

@@ -1,12 +1,12 @@
 // The button and the dialog, on the Stories page, that make one change to many stories.
 import { api } from "./api.js";
-import { showConfirmation, showDialog, showToast } from "./dialogs.js";
+import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
 import { checkbox, field, input, requiredSelect } from "./fields.js";
 import { notifyReviewQueueChanged } from "./navigation.js";
 import { DEFAULT_RADIUS_METERS, SMALLEST_RADIUS_METERS, SMALLEST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
-import { showSideEffects } from "./side-effects.js";
-import { asSentence, pluralize } from "./text.js";
+import { showSideEffects, showSkipped } from "./side-effects.js";
+import { pluralize } from "./text.js";
 import { toInstant } from "./time.js";
 import { dateTimeField } from "./time-fields.js";
 import { undoChange } from "./undo.js";
@@ -36,6 +36,7 @@ const ACTION_CHOICES = {
   set_end: "Set when they expire",
   set_radius: "Set the radius",
   set_priority: "Set the priority",
+  review: "Suggest places, in Review",
   delete: "Delete",
 };
 
@@ -77,7 +78,8 @@ async function askAndApply(title, { ids, query, matchCount }) {
     body: [field("What to do", actionMenu), valueFieldsContainer, small("This can be undone.")],
     action: "Apply",
     onConfirm: async (values) => {
-      answer = await api.post(`/bulk?${query}`, { action: values.action, value: readValue(values), ...target });
+      const path = values.action === "review" ? "/review/stories" : "/bulk";
+      answer = await api.post(`${path}?${query}`, { action: values.action, value: readValue(values), ...target });
     },
   });
   return isApplied ? answer : undefined;
@@ -104,6 +106,8 @@ function valueFields(action) {
         input("value", DEFAULT_RADIUS_METERS, { type: "number", min: SMALLEST_RADIUS_METERS, required: true }),
         `Phones are unreliable under ${SMALLEST_RELIABLE_RADIUS_METERS} m.`,
       );
+    case "review":
+      return small("Those that have no place go to Review, with the places that their words name.");
     case "set_priority":
       return field("Priority", input("value", 0, { type: "number", required: true }));
     default:
@@ -137,15 +141,11 @@ function readValue({ action, value, never }) {
  * @param {() => Promise<void>} reload
  */
 async function showResult(answer, reload) {
-  const { summary, revision, skipped } = answer;
+  const { summary, revision } = answer;
   const onUndo = revision ? () => undoChange(revision).then(reload) : undefined;
   showToast(`${summary}.`, onUndo);
   notifyReviewQueueChanged();
   await reload();
-
-  if (skipped.length > 0) {
-    const reasons = skipped.map(({ count, reason }) => h("li", {}, `${count.toLocaleString()}: ${asSentence(reason)}`));
-    await showDialog({ title: `${summary}, and left some`, body: h("ul", {}, reasons) });
-  }
+  await showSkipped(answer);
   await showSideEffects(answer);
 }

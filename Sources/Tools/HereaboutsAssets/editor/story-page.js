@@ -19,6 +19,7 @@ import { PlaceEditor } from "./story-places.js";
 import { presenceNotices, watchPresence } from "./story-presence.js";
 import { saveStory, storyApiPath } from "./story-saving.js";
 import { statusBadge } from "./story-status.js";
+import { StorySuggestions } from "./story-suggestions.js";
 import { button, linkButton } from "./widgets.js";
 
 /**
@@ -56,6 +57,7 @@ class StoryPage {
 
   #notices = h("div", { class: "stack", "aria-live": "polite", hidden: true });
   #placeList = stack();
+  #suggestions;
   #lockScreen = h("div", { class: "lock-screen", "aria-label": "On the lock screen", role: "img" });
   #fieldset = h("fieldset", { class: "stack" });
   #buttons = row();
@@ -74,6 +76,14 @@ class StoryPage {
     this.#places = structuredClone(initial.places);
     this.#signal = view.signal;
 
+    // The callbacks use the form and `placeEditor`, which are made below. They run only after those exist.
+    this.#suggestions = new StorySuggestions({
+      storyId: stored.id,
+      places: this.#places,
+      signal: view.signal,
+      readStory: () => formValues(this.#form),
+      onAdd: (place) => placeEditor.addAndShow(place),
+    });
     this.#form = this.#makeForm();
     this.#form.addEventListener("input", () => this.#handleEdit());
     const mapHolder = h("div");
@@ -101,6 +111,7 @@ class StoryPage {
    * who else has the story open.
    */
   async load() {
+    if (!this.#isNew && this.#places.length === 0) this.#suggestions.refresh();
     await drawNoAlertAreas(this.#map);
     if (this.#isNew || this.#signal.aborted) return;
     await watchPresence(this.#stored.id, this.#signal, (presence) => this.#showPresence(presence));
@@ -127,6 +138,7 @@ class StoryPage {
       textFields(this.#initial),
       h("h2", {}, "Places"),
       this.#placeList,
+      this.#suggestions.element,
       scheduleFields(this.#initial),
       h("h2", {}, "On the lock screen"),
       this.#lockScreen,
@@ -156,6 +168,7 @@ class StoryPage {
 
   #handleEdit() {
     setUnsavedWork(true);
+    this.#suggestions.noteEdit();
     this.#drawLockScreen();
   }
 

@@ -80,6 +80,15 @@ export class PlaceEditor {
     addButton.focus();
   }
 
+  /**
+   * Adds a place that was suggested, and shows it.
+   * @param {Place} place
+   */
+  addAndShow(place) {
+    this.#add(place);
+    fitToPlaces(this.#map, [place]);
+  }
+
   /** @param {Place} place */
   #add(place) {
     // The id is random, so that a new place can never take over the id of one that was removed.

@@ -124,6 +124,22 @@ type Follow = {
   outcome: ImportReport & { time?: string };
 };
 
+/** A place that a story's own words name. Its sentence is `before`, `words` and `after` together. */
+type Suggestion = Place & {
+  label: string;
+  /** The chance that the story is about this place, from 0 to 1. */
+  confidence: number;
+  sure: boolean;
+  before: string;
+  words: string;
+  after: string;
+  /** Whether the words are a name that can be learned, unlike a house number or a street. */
+  is_name: boolean;
+};
+
+/** Where rows would be placed. With no radius, each row keeps its own. */
+type Pin = Point & { radius?: number; polygons?: Ring[][] };
+
 /** One entry of the review queue: the rows that share a doubtful position, or a story with conflicts. */
 type ReviewItem = {
   /** What identifies the entry to the server. */
@@ -137,8 +153,12 @@ type ReviewItem = {
   given?: string;
   /** The link to a map that the rows give, if it does not say which spot is meant. */
   link?: string;
-  /** The positions that the server suggests for the rows. */
-  candidates: Candidate[];
+  /** The positions that the server suggests for the rows. Those of a post are suggestions. */
+  candidates: (Candidate | Suggestion)[];
+  /** Only a post, which came with no location, has this: "sure", "unsure", "nothing" or "unread". */
+  finding?: string;
+  /** Why a post's best suggestion is not accepted in bulk. */
+  caution?: string;
   /** True if placing the rows publishes their stories, as their import asked. */
   publishes: boolean;
   /** The first few rows, and the number of them all. */
@@ -167,6 +187,13 @@ type Conflict = {
 /** The answer to GET /review. */
 type ReviewQueue = {
   items: ReviewItem[];
+  /** The number of rows that the filter finds, on all its pages. Stories with conflicts are not counted. */
+  row_count: number;
+  has_more: boolean;
+  /** The number of posts with each finding. They are also in `counts`, under "blank". */
+  findings: { finding: string; count: number }[];
+  /** The number of posts that are still to be searched for places. */
+  suggesting: { has_map: boolean; posts: number };
   /** The number of rows with each kind of doubt. */
   counts: { doubt: string; count: number }[];
   /** The addresses still to be looked up. After a failure, `resumes` is when the geocoder is tried again. */

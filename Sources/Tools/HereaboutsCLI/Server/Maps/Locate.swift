@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGazetteer
 import HereaboutsImport
+import HereaboutsIngest
 import HereaboutsMaps
 import HereaboutsModel
 import HereaboutsStore
@@ -40,7 +41,8 @@ struct Locate: Command {
         let posts = try PreparedExportImport.isExport(input.pathOrURL) ? readExport() : readPosts()
         let rows = try location.withLocalMap { map, database in
             let locator = PostLocator(
-                gazetteer: try map.gazetteer(), boilerplate: Boilerplate(texts: posts.map(\.text)))
+                gazetteer: try map.gazetteer(), learnedNames: try database.read { try $0.learnedNames.all() },
+                boilerplate: Boilerplate(texts: posts.map(\.text)))
             return try Progress("Locating").concurrentlyAnswer(count: posts.count) { index in
                 let post = posts[index]
                 let suggestions = try locator.locate(title: post.title, text: post.text)

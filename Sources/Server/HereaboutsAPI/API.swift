@@ -92,7 +92,7 @@ package final class API: Responder {
             ReviewRoutes(
                 site: site, geocoding: workers.geocoding, addressSearch: workers.addressSearch,
                 suggestions: workers.suggestions),
-            SuggestionRoutes(site: site, finder: workers.suggestions.finder),
+            SuggestionRoutes(site: site, suggester: workers.suggestions.suggester),
             DealRoutes(site: site, outbox: workers.outbox),
             ShopRoutes(site: site),
             // For admins and operators

@@ -58,7 +58,8 @@ package enum Caller {
         if let status, status != .draft { try require(.publish) }
     }
 
-    private func has(_ needed: APIKey.Scope) -> Bool {
+    /// Whether the caller has a scope, or one that includes it.
+    package func has(_ needed: APIKey.Scope) -> Bool {
         switch self {
         case .program(let key):
             return key.scope >= needed

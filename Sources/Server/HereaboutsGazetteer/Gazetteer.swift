@@ -1,10 +1,21 @@
 import HereaboutsGeo
 import HereaboutsOSM
+import Synchronization
 
 /// Finds addresses, corners, blocks and named places on a ``LocalMap``.
 ///
 /// It holds the map's names in memory, and reads the rest as it is needed. `Words` turns text into words, `Streets` and
 /// `Places` match those to the map, `Queries` answers what someone has typed, and `Prose` finds the places in a post.
+///
+/// These measures recur. Each is from 0 to 1.
+///
+/// | Measure | Says |
+/// |---|---|
+/// | fit | How well some words match a name on the map |
+/// | prominence | How likely a road or a place is to be meant, as against others of its name |
+/// | precision | The chance that the circle is in the right spot, given that the reading is right |
+/// | plausibility | Those three together, by which rival readings of the same words are compared |
+/// | confidence | The chance that a match is right, once it has been weighed against its rivals |
 package final class Gazetteer: Sendable {
     /// A circle of the usual radius holds a place that is smaller than this, so it needs no outline.
     private static let smallestOutlinedRadiusMeters = 100.0
@@ -24,7 +35,7 @@ package final class Gazetteer: Sendable {
     let corners: CornerFinder
     let postcodes: Postcodes
     /// It is made when someone first types in a search box.
-    let completions = Cache<Bool, CompletionIndex>(capacity: 1)
+    let completions = Mutex<CompletionIndex?>(nil)
 
     /// Indexes the map's names, which takes a few seconds for a large region.
     package init(map: LocalMap) throws {
@@ -47,10 +58,10 @@ package final class Gazetteer: Sendable {
         return !positions.contains { bounds.edgeDistance(from: $0) <= 0 }
     }
 
-    /// A finding as it is given out, with its outline.
-    func match(for finding: Finding) throws -> PlaceMatch {
-        var match = finding.match
-        if let id = finding.placeID, match.kind == .place, match.circle.radiusMeters > Self.smallestOutlinedRadiusMeters
+    /// A reading as it is given out, with its outline.
+    func match(for reading: Reading) throws -> PlaceMatch {
+        var match = reading.match
+        if let id = reading.placeID, match.kind == .place, match.circle.radiusMeters > Self.smallestOutlinedRadiusMeters
         {
             match.outline = try map.outline(ofPlace: id)
         }
@@ -58,11 +69,11 @@ package final class Gazetteer: Sendable {
     }
 
     /// The whole of each road, as a circle round the point of it that is nearest to its middle.
-    func wholeStreets(_ candidates: some Sequence<RoadCandidate>) throws -> [Finding] {
+    func wholeStreets(_ candidates: some Sequence<RoadCandidate>) throws -> [Reading] {
         try candidates.compactMap { candidate in
             guard let bounds = candidate.road.bounds else { return nil }
             var circle = GeoCircle(
-                center: bounds.center, radiusMeters: max(bounds.radiusMeters, Finding.usualRadiusMeters))
+                center: bounds.center, radiusMeters: max(bounds.radiusMeters, Reading.usualRadiusMeters))
             if let nearest = try roads.centerline(of: candidate.road).nearest(to: roads.plane.point(at: bounds.center))
             {
                 circle.center = roads.plane.coordinate(at: nearest.point)
@@ -70,18 +81,18 @@ package final class Gazetteer: Sendable {
 
             let match = PlaceMatch(
                 name: candidate.road.displayName, kind: .street, circle: circle, confidence: Self.wholeStreetConfidence)
-            return Finding(match).on(candidate).narrowed
+            return Reading(match).on(candidate).narrowed
         }
     }
 
     /// A house number, or the block that begins with it, on each road.
-    func numbered(_ number: HouseNumber, isBlock: Bool, on candidates: [RoadCandidate]) throws -> [Finding] {
+    func numbered(_ number: HouseNumber, isBlock: Bool, on candidates: [RoadCandidate]) throws -> [Reading] {
         let leastFit = Self.rivalFitShare * (candidates.map(\.fit).max() ?? 0)
         let rivals = candidates.filter { $0.fit >= leastFit }.prefix(RoadCandidate.mostTried)
         return try rivals.flatMap { candidate in
             let road = candidate.road
-            let findings = try isBlock ? addresses.block(number, on: road) : addresses.address(number, on: road)
-            return findings.map { $0.on(candidate) }
+            let readings = try isBlock ? addresses.block(number, on: road) : addresses.address(number, on: road)
+            return readings.map { $0.on(candidate) }
         }
     }
 }

@@ -51,13 +51,8 @@ package struct PlaceSuggestion: Equatable, Sendable {
     package var textBefore: String
     package var words: String
     package var textAfter: String
-
-    package init(match: PlaceMatch, textBefore: String, words: String, textAfter: String) {
-        self.match = match
-        self.textBefore = textBefore
-        self.words = words
-        self.textAfter = textAfter
-    }
+    /// Whether the words are plainly a name, and only one place has it.
+    package var isUnambiguous: Bool
 
     package var quote: String { textBefore + words + textAfter }
 }

@@ -29,6 +29,8 @@ package final class MapLibrary: Sendable {
     let observers: EditObservers
     let now: @Sendable () -> Date
     private let lastOpening = Mutex<Opening?>(nil)
+    /// Whether a thread is copying the map out of PostgreSQL, which takes seconds.
+    private let isCopying = Atomic(false)
 
     package init(database: Database, observers: EditObservers, now: @escaping @Sendable () -> Date = { Date() }) {
         self.database = database
@@ -54,6 +56,11 @@ package final class MapLibrary: Sendable {
         }
     }
 
+    /// The map in use, for a page that can do without it. Nil while this server is still fetching its copy.
+    package func currentIfReady() throws -> LoadedMap? {
+        isCopying.load(ordering: .relaxed) ? nil : try current()
+    }
+
     /// Where a map's file is kept. Nil with PostgreSQL, which has no data folder.
     func pathInDataFolder(of record: MapRecord) -> String? {
         database.folder.map { "\($0.path)/\(Self.fileNamePrefix)\(record.id)\(Self.fileNameSuffix)" }
@@ -72,6 +79,8 @@ package final class MapLibrary: Sendable {
 
     private func open(_ record: MapRecord) throws -> LoadedMap {
         if let path = pathInDataFolder(of: record) { return try LoadedMap(record, path: path) }
+        isCopying.store(true, ordering: .relaxed)
+        defer { isCopying.store(false, ordering: .relaxed) }
         let folder = try makeWorkFolder()
         let path = folder.pathOfFile(named: "map.sqlite")
         try database.read { try $0.maps.writeParts(owner: record.id, byteCount: record.byteCount, toFile: path) }

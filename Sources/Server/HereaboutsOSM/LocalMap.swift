@@ -10,11 +10,11 @@ package final class LocalMap: Sendable {
     private static let connectionCount = 4
 
     package let summary: MapSummary
-    private let idleStores: Mutex<[MapStore]>
+    private let idleStores: Mutex<[MapFileStore]>
     private let idleCount = DispatchSemaphore(value: connectionCount)
 
     package init(path: String) throws {
-        let stores = try (0..<Self.connectionCount).map { _ in try MapStore(path: path) }
+        let stores = try (0..<Self.connectionCount).map { _ in try MapFileStore(path: path) }
         summary = try stores[0].summary()
         idleStores = Mutex(stores)
     }
@@ -106,7 +106,7 @@ package final class LocalMap: Sendable {
         return try read { try $0.shapes(touching: world, zoom: ShapeCollector.coastlineZoom) }.flatMap(\.parts)
     }
 
-    private func read<Result>(_ body: (MapStore) throws -> Result) rethrows -> Result {
+    private func read<Result>(_ body: (MapFileStore) throws -> Result) rethrows -> Result {
         idleCount.wait()
         let store = idleStores.withLock { $0.removeLast() }
         defer {

@@ -45,7 +45,7 @@ package enum MapBuilder {
     private static func write(
         extract path: String, named name: String, to mapPath: String, progress: (Double) -> Bool
     ) throws -> MapSummary {
-        let contents = MapContents(sourceName: name, store: try NewMapStore(path: mapPath))
+        let contents = MapContents(sourceName: name, store: try NewMapFileStore(path: mapPath))
         try ExtractReader.read(path, named: name, into: contents) { progress($0 * readingShare) }
         return try contents.finish { share in
             guard progress(readingShare + share * (1 - readingShare)) else { throw MapError.cancelled(name) }

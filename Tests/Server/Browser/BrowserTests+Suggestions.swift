@@ -45,7 +45,7 @@ extension BrowserTests {
         try selectPost("New swings")
         try browser.see("Volunteers in overalls")
         try browser.see("OpenStreetMap contributors")
-        #expect(try browser.evaluate("document.querySelector('.suggestion mark').innerText") == "Juniper Park")
+        #expect(try browser.evaluate("document.querySelector('.suggestion mark').innerText").text == "Juniper Park")
         try browser.retakeScreenshot("suggestions")
 
         try browser.click("Publish each story")

@@ -53,7 +53,8 @@ extension TestTown {
     }
 
     @Test(arguments: [
-        "9000 Main Street", "250 Main Street, Boston", "250 Main Street, 90210", "Main Street & 9th Avenue",
+        "9000 Main Street", "250 Main Street, Boston", "250 Main Street, Boston MA", "250 Main Street, 90210",
+        "Main Street & 9th Avenue",
         "Main Street & Orchard Road", "12 Nowhere Road", "Foundry Hill",
     ])
     func whatIsElsewhereOrTooWideIsNeverSure(text: String) throws {
@@ -94,8 +95,10 @@ extension TestTown {
         let gazetteer = try TestTown.gazetteer
         let locator = PostLocator(gazetteer: gazetteer)
         let pieces = [
-            "Main", "St.", "N", "2nd", "250", "0", "999999", "12-14", "3XX", "xx", "-", "&", "/", ",", "(", "block", "of",
-            "between", "and", "at", "the", "Ecke", "Lindenstr.", "Juniper", "Park", "Suite", "19999", "²", "٣", "e\u{301}",
+            "Main", "St.", "N", "2nd", "250", "0", "999999", "12-14", "3XX", "xx", "-", "&", "/", ",", "(", "block",
+            "of",
+            "between", "and", "at", "the", "Ecke", "Lindenstr.", "Juniper", "Park", "Suite", "19999", "²", "٣",
+            "e\u{301}",
             "\u{301}", "’", "\n", "Mayor", "U.S.", "ALDERWICK", "—", "twenty-first", "99999999999999999999th",
         ]
         var dice = Dice(seed: 1)

@@ -14,12 +14,20 @@ import Testing
         ("Two cars collided at Chestnut and 3rd on Monday.", "Chestnut Street & North 3rd Avenue"),
         ("It fell at Chestnut and Third streets.", "Chestnut Street & North 3rd Avenue"),
         ("Main Street gets a signal where it crosses N. 4th Ave. next year.", "Main Street & North 4th Avenue"),
-        ("Chestnut Street is shut between 2nd and 3rd.", "Chestnut Street between North 2nd Avenue and North 3rd Avenue"),
+        (
+            "Chestnut Street is shut between 2nd and 3rd.",
+            "Chestnut Street between North 2nd Avenue and North 3rd Avenue"
+        ),
         ("A shop opens at 420 Main St. The owner is new here.", "420 Main Street"),
         ("Pupils at Alderwick High won.", "Alderwick High School"),
         ("The developer, whose office is at 120 Main Street, will pave Juniper Park.", "Juniper Park"),
         ("Speaking at Alderwick High School, she praised the work.\nJuniper Park reopens today.", "Juniper Park"),
         ("ALDERWICK — Swings came to Juniper Park.\nPhoto: Heron Lake", "Juniper Park"),
+        ("By Tuesday, crews had closed 250 Main Street.", "250 Main Street"),
+        ("Washington has lived near Juniper Park, Jackson added.\nA tree fell on Main Street.", "Main Street"),
+        ("Washington wants trees for North 2nd Avenue.", "North 2nd Avenue"),
+        ("On March 20 North 2nd Avenue will close.", "North 2nd Avenue"),
+        ("Die Lindenstraße ist ab dem 3. Oktober gesperrt, und die Lindenstraße 3 Wochen später frei.", "Lindenstraße"),
         ("Das Haus in der Lindenstraße 12 wird saniert.", "Lindenstraße 12"),
         ("Auf dem Marktplatz wird am Samstag gefeiert.", "Marktplatz"),
     ])
@@ -32,6 +40,8 @@ import Testing
         "By Juniper Park\nThe tax will rise.",
         "The tax will rise.\nPhoto: Juniper Park in spring",
         "BOSTON — A fire closed 250 Main Street.",
+        "In Boston, a fire closed 250 Main Street.",
+        "Hamburg (dpa) – Das Haus in der Lindenstraße 12 wird saniert.",
         "Sales rose at 250 Main Street in Boston.",
         "Rents are rising in Foundry Hill and all over Alderwick.",
         "The main reason is that the mill and the orchard are gone.",
@@ -63,6 +73,38 @@ import Testing
 
         #expect(suggestions.first?.match.name == "Juniper Park")
         #expect(suggestions.map(\.match.isSure) == [true, false, false])
+    }
+
+    @Test func aFeatureIsAboutThePlaceThatItComesBackTo() throws {
+        let text = """
+            Ann Lee of Orchard Road could not sleep. She walked past Heron Lake. It was cold. It was dark.
+            She came to Juniper Park. The park was full of runners. She now leads them round the park. The park is hers.
+            """
+
+        #expect(try locate(text).first?.match.name == "Juniper Park")
+    }
+
+    @Test func anOfficeOnTheStreetOfAFireIsNotItsPlace() throws {
+        let text = "Flames took a shed, said a councillor whose office is at 120 Main Street."
+
+        #expect(try locate(text, title: "Fire on Main Street").first?.match.name == "Main Street")
+    }
+
+    @Test func aManWhoWasShotInABlockIsNotThereInPassing() throws {
+        #expect(try locate("A man who was shot in the 300 block of Main Street is well.").first?.match.isSure == true)
+    }
+
+    @Test(arguments: [
+        ("Mayor Gasworks spoke.", nil), ("Ann Gasworks spoke.", nil), ("A gasworks makes gas.", nil),
+        ("A shop opens at 250 Main Street.", "250 Main Street"),
+    ])
+    func aLearnedNameIsNotFoundInOtherUsesOfItsWords(text: String, name: String?) throws {
+        let names = ["Gasworks", "Main Street"].map {
+            LearnedName(name: $0, area: Area(GeoCircle(center: .at(900, 500))))
+        }
+        let locator = PostLocator(gazetteer: try TestTown.gazetteer, learnedNames: names)
+
+        #expect(try locator.locate(title: "", text: text).first?.match.name == name)
     }
 
     @Test func theFooterOfAnArchiveIsNoPlace() throws {

@@ -223,6 +223,69 @@ import Testing
         #expect(try learnedNames == ["Car Barn", "the Car Barn"])
     }
 
+    @Test func theNameOfAChainIsNotOfferedForLearning() throws {
+        var extract = TestTown.extract
+        extract.addNode(at: .at(900, -300), tags: ["amenity": "cafe", "name": "Blue Kettle Café"])
+        let path = server.scratch["chain.osm.pbf"].path
+        try extract.write(to: path)
+        try server.importTownMap(fromPath: path)
+        let post = TownPosts.post(7, "Scones", "Scones are back at Blue Kettle Café.")
+
+        try admin.runImport(["posts.xml": Sample.feed(post, TownPosts.park)])
+
+        #expect(try admin.reviewItem("scones").all("candidates.is_name").prefix(2) == ["false", "false"])
+        #expect(try admin.reviewItem("swings").all("candidates.is_name").first == "true")
+    }
+
+    @Test func aLearnedNameWithANumberIsNotAcceptedInBulkForASensitiveStory() throws {
+        let first = TownPosts.post(7, "Fest", "Das Fest ist im Haus Neuer Weg 12.")
+        let second = TownPosts.post(8, "Einbruch", "Die Polizei war am Haus Neuer Weg 12.")
+        try importWithMap(first, second)
+        try place(admin.reviewItem("fest"), at: .at(900, -300), named: "Neuer Weg 12")
+        try #require(admin.reviewItem("einbruch").read("finding") == "sure")
+
+        let answer = try acceptSure()
+
+        #expect(answer.serialized.contains("a house number in a sensitive story"))
+    }
+
+    @Test func aFileOfSummariesLeavesTheWholeTextAlone() throws {
+        try importWithMap(TownPosts.burglary)
+        let summaryOnly = TownPosts.burglary.replacing(/(?s)<content:encoded>.*<\/content:encoded>/, with: "")
+
+        try admin.runImport(["posts.xml": Sample.feed(summaryOnly)])
+
+        #expect(try admin.searchedReview("q=upstairs").read("row_count") == "1")
+    }
+
+    @Test func aContributorIsQuotedNothingOfTheWholeText() throws {
+        try importWithMap(TownPosts.burglary)
+        let body: JSONValue = ["story": try admin.reviewItem("night").read("rows.story.id")]
+        try #require(!admin.editor("POST /suggest", body).json.all("suggestions.label").isEmpty)
+
+        let answer = try server.person(.contributor).editor("POST /suggest", body)
+
+        #expect(answer.json["suggestions"]?.elements == [])
+    }
+
+    @Test func aStoryThatAnEditorSentToReviewStaysThereAtTheNextImport() throws {
+        let file: KeyValuePairs = ["a.csv": "id,title,lat,lon\npier,Pier,39.95,-75.16\n"]
+        try admin.runImport(file)
+        try admin.editor("PUT /stories/pier", admin.story("pier") + ["places": [JSONValue](), "status": "draft"])
+        try admin.editor("POST /review/stories", ["ids": ["pier"]])
+        try #require(admin.review.read("row_count") == "1")
+
+        try admin.runImport(["a.csv": "id,title,lat,lon\npier,The pier,39.95,-75.16\n"])
+
+        #expect(try admin.review.read("row_count") == "1")
+    }
+
+    @Test func anAddressIsFoundWhateverItsAccents() throws {
+        try admin.runImport(["a.csv": "title,address\nBakery,Müllerstraße 4\n"])
+
+        #expect(try admin.editor("GET /review?q=M%C3%BCller").json.read("row_count") == "1")
+    }
+
     @Test func aHouseNumberIsNeverLearned() throws {
         try importWithMap(TownPosts.bakery)
         let item = try admin.reviewItem("bakery")

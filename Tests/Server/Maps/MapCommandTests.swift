@@ -108,6 +108,19 @@ import Testing
         #expect(try run("map status --json").json.read("name") == "new.osm.pbf")
     }
 
+    @Test func anExactRestoreOfAnEarlierBackupKeepsTheMapsCredit() throws {
+        try folder.write("a.csv", "title,lat,lon\nPier,39.95,-75.16\n")
+        try run("import a.csv")
+        try run("backup old.sqlite")
+        try importMap()
+
+        try #require(run("restore old.sqlite --exact").status == 0)
+
+        let settings = try folder.database(onPostgres: false).read { try $0.site.settings() }
+        #expect(settings.geocoderCredit != nil)
+        #expect(settings.geocoder == .map)
+    }
+
     @Test(.enabled(if: Postgres.url != nil, "needs scripts/with-postgres"))
     func aMapMovesToPostgresWhereEveryNodeSeesItsReplacement() throws {
         try importMap()

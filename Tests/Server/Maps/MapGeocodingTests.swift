@@ -43,6 +43,20 @@ import Testing
         #expect(try position(ofStory: "new") != "")
     }
 
+    @Test func aNewerMapIsAskedAboutAnAddressThatTheLastOneLackedThoughNoRowWaits() throws {
+        let file: KeyValuePairs = ["a.csv": "id,title,address\nnew,New,10 Maple Street\n"]
+        try server.importMap(GridExtract(streetCount: 8))
+        try admin.runImport(file)
+        try admin.waitForGeocoder()
+        try admin.editor("DELETE /stories/new")
+
+        try server.importMap()
+        try admin.runImport(["b.csv": "id,title,address\nother,Other,10 Maple Street\n"])
+        try admin.waitForGeocoder()
+
+        #expect(try position(ofStory: "other") != "")
+    }
+
     @Test func aMapDoesNotReplaceAGeocoderThatWasChosen() throws {
         try admin.useGeocoder("census", at: StandIn { _ in .empty })
 

@@ -29,7 +29,7 @@ extension String {
             let letters = Self.comparableCharacters(of: word)
             let isAbbreviation = typed.count >= Self.minAbbreviationCharacters && letters.starts(with: typed)
             // An abbreviation, such as "sim" for "simulate", counts as one mistake however much it leaves out.
-            let mistakes = isAbbreviation ? 1 : Self.editDistance(from: typed, to: letters)
+            let mistakes = isAbbreviation ? 1 : typed.editDistance(to: letters)
             if mistakes <= allowedMistakes, mistakes < fewestMistakes {
                 closestWord = word
                 fewestMistakes = mistakes
@@ -40,34 +40,5 @@ extension String {
 
     private static func comparableCharacters(of text: some StringProtocol) -> [Character] {
         Array(text.lowercased().drop { $0 == "-" })
-    }
-
-    /// The fewest insertions, deletions, substitutions and swaps of neighbours that turn one text into another.
-    ///
-    /// This is the "optimal string alignment" form of the Damerau–Levenshtein distance. It fills a table whose cell
-    /// in row `i` and column `j` is the distance from the first `i` characters of `source` to the first `j` of
-    /// `target`. Only the last three rows are kept.
-    private static func editDistance(from source: [Character], to target: [Character]) -> Int {
-        var rowBeforePrevious: [Int] = []
-        var previousRow = Array(0...target.count)
-        for i in source.indices {
-            // `row` is row `i + 1` of the table, and each pass of the inner loop adds its column `j + 1`.
-            var row = [i + 1]
-            for j in target.indices {
-                let byDeleting = previousRow[j + 1] + 1
-                let byInserting = row[j] + 1
-                let bySubstituting = previousRow[j] + (source[i] == target[j] ? 0 : 1)
-                var distance = Swift.min(byDeleting, byInserting, bySubstituting)
-
-                let areNeighborsSwapped = i > 0 && j > 0 && source[i] == target[j - 1] && source[i - 1] == target[j]
-                if areNeighborsSwapped {
-                    distance = Swift.min(distance, rowBeforePrevious[j - 1] + 1)
-                }
-                row.append(distance)
-            }
-            rowBeforePrevious = previousRow
-            previousRow = row
-        }
-        return previousRow[target.count]
     }
 }

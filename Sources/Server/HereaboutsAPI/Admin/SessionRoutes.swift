@@ -104,7 +104,7 @@ struct SessionRoutes: RouteGroup {
         // `csrf_token` with each write, to show that no other site made the browser send the request.
         if let session {
             // A map that cannot be read must not keep anyone from signing in.
-            let mapExtent = try? site.maps.current()?.map.summary.extentJSON
+            let mapExtent = try? site.maps.currentIfReady()?.map.summary.extentJSON
             let baseMap = BaseMapRoutes.json(for: site, settings: settings)
             let siteForEditor = settings.editorJSON + ["map_extent": mapExtent, "own_base_map": baseMap]
             json =

@@ -65,7 +65,7 @@ struct ReviewRoutes: RouteGroup {
         let fields = try context.bodyFields()
         let area = fields.has("radius") || fields.has("polygons") ? try Area(placeJSON: fields) : nil
         let point = try area?.bounds.center ?? fields.coordinate()
-        let name = try fields.optional("name", .string).map(suggestions.finder.name(from:))
+        let name = try fields.optional("name", .string).map(suggestions.suggester.name(from:))
         let isPublishing = try fields.optional("publish", .bool) ?? false
         let selection = try Self.selection(in: fields, filter: nil)
         return try site.edit(as: context.changeLabel(.review)) { edit in

@@ -9,7 +9,7 @@ import HereaboutsWire
 /// The routes of the places that are suggested from a story's own words, and of the names that editors have taught.
 struct SuggestionRoutes: RouteGroup {
     let site: Site
-    let finder: PlaceFinder
+    let suggester: PlaceSuggester
 
     var routes: [Route] {
         [
@@ -25,9 +25,12 @@ struct SuggestionRoutes: RouteGroup {
 
     private func suggest(_ context: RequestContext) throws -> Response {
         let fields = try context.bodyFields()
-        let suggestions = try finder.suggestions(
+        // A suggestion quotes the story's whole text, which a contributor may not read.
+        let mayReadWholeText = try context.signedInCaller().has(.publish)
+        let storyID = try fields.optional("story", .string)?.withoutControlCharacters
+        let suggestions = try suggester.suggestions(
             title: fields.optional("title", .string) ?? "", text: fields.optional("text", .string) ?? "",
-            storyID: fields.optional("story", .string)?.withoutControlCharacters)
+            storyID: mayReadWholeText ? storyID : nil)
         return Response(json: ["has_map": suggestions != nil, "suggestions": suggestions ?? []])
     }
 

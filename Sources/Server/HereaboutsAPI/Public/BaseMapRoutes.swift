@@ -28,7 +28,7 @@ struct BaseMapRoutes: RouteGroup {
     /// What a page needs to show the base map. Nil if the site does not draw its own.
     static func json(for site: Site, settings: SiteSettings) -> JSONValue? {
         // A map that cannot be opened must not keep anyone from signing in, or from the stories.
-        guard settings.drawsLocalMap, let summary = try? site.maps.current()?.map.summary else { return nil }
+        guard settings.drawsLocalMap, let summary = try? site.maps.currentIfReady()?.map.summary else { return nil }
         return [
             "tiles": "/v1/base-map/\(BaseMap.edition(of: summary))/{z}/{x}/{y}{r}.png",
             "south_west": json(of: summary.southWest), "north_east": json(of: summary.northEast),

@@ -17,14 +17,14 @@ extension PlaceCandidate {
     private static let widestUsualRadiusMeters = 2000.0
     private static let vastPlaceFactor = 0.6
 
-    var finding: Finding {
-        let leastRadius = place.isLocality ? Self.localityRadiusMeters : Finding.usualRadiusMeters
+    var reading: Reading {
+        let leastRadius = place.isLocality ? Self.localityRadiusMeters : Reading.usualRadiusMeters
         let circle = GeoCircle(center: place.bounds.center, radiusMeters: max(place.bounds.radiusMeters, leastRadius))
         let isVast = place.isLocality || circle.radiusMeters > Self.widestUsualRadiusMeters
         let confidence = fit * place.prominence * (isVast ? Self.vastPlaceFactor : 1)
 
         let kind: PlaceMatch.Kind = place.isLocality ? .locality : .place
-        return Finding(
+        return Reading(
             PlaceMatch(name: place.name, kind: kind, circle: circle, confidence: confidence), placeID: place.id)
     }
 }
@@ -35,20 +35,20 @@ extension [PlaceCandidate] {
 
     /// A place is often mapped several times over: as its grounds, its building and its door. Only the widest is kept,
     /// with the confidence of the best.
-    var findings: [Finding] {
-        var kept: [Finding] = []
+    var readings: [Reading] {
+        var kept: [Reading] = []
         let best = sorted { $0.fit * $0.place.prominence > $1.fit * $1.place.prominence }.prefix(Self.mostCandidates)
         for candidate in best.sorted(by: { $0.place.bounds.radiusMeters > $1.place.bounds.radiusMeters }) {
-            let finding = candidate.finding
+            let reading = candidate.reading
             let outerIndex = kept.firstIndex { outer in
-                outer.match.name == finding.match.name && outer.match.kind == finding.match.kind
-                    && outer.match.circle.edgeDistance(from: finding.match.circle.center) <= Finding.usualRadiusMeters
+                outer.match.name == reading.match.name && outer.match.kind == reading.match.kind
+                    && outer.match.circle.edgeDistance(from: reading.match.circle.center) <= Reading.usualRadiusMeters
             }
             if let outerIndex {
                 kept[outerIndex].match.confidence = Swift.max(
-                    kept[outerIndex].match.confidence, finding.match.confidence)
+                    kept[outerIndex].match.confidence, reading.match.confidence)
             } else {
-                kept.append(finding)
+                kept.append(reading)
             }
         }
         return kept

@@ -53,7 +53,16 @@ struct PlaceName: Hashable, Sendable {
             forms.append(OtherForm(name: PlaceName(stems: stems + [kindStem]), fit: Self.withKindFit))
         }
 
-        let withoutTown = PlaceName(stems: stems.filter { !townStems.contains($0) })
+        // A town's adjective, such as "Kölner", has one ending more than the town.
+        func isTown(_ stem: String) -> Bool { townStems.contains(stem) || townStems.contains(Vocabulary.stem(stem)) }
+
+        if let index = stems.lastIndex(where: Vocabulary.placeKinds.contains), index < stems.count - 1 {
+            // People say "Saint Anne's Church" for the Church of Saint Anne.
+            let turned = PlaceName(stems: stems[(index + 1)...] + [stems[index]])
+            forms.append(OtherForm(name: turned, fit: Self.withoutOtherWordsFit))
+        }
+
+        let withoutTown = PlaceName(stems: stems.filter { !isTown($0) })
         if withoutTown != self, withoutTown.namesKind {
             forms.append(OtherForm(name: withoutTown, fit: Self.withoutTownFit))
         }
@@ -70,7 +79,9 @@ struct PlaceName: Hashable, Sendable {
             let fit = ownForm == own ? Self.withoutLastWordsFit : Self.withoutOtherWordsFit
             forms += kindForms.map { OtherForm(name: PlaceName(stems: ownForm + $0), fit: fit) }
         }
-        forms.append(OtherForm(name: PlaceName(stems: own), fit: Self.withoutOtherWordsFit))
+        if !own.allSatisfy(isTown) {
+            forms.append(OtherForm(name: PlaceName(stems: own), fit: Self.withoutOtherWordsFit))
+        }
         return forms.filter { $0.name != self && !$0.name.isGeneric }
     }
 }

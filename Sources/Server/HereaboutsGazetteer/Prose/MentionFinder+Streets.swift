@@ -21,7 +21,13 @@ extension MentionFinder {
     /// A number that could be a year or a count is doubted before a bare name, as in "in 1999 Washington".
     private static let bareAddressFactor = 0.6
     /// Of the roads that a street's name alone may mean, only so many are offered.
-    private static let mostWholeStreets = 10
+    private static let mostWholeStreets = 50
+    /// "The 1200 block of" and "at the corner of" have this many words, and so have the longest phrases like them.
+    private static let mostLeadingWords = 4
+    /// "4-8" is two words.
+    private static let mostNumberWords = 2
+    /// "Between the" has this many.
+    private static let mostBetweenWords = 2
 
     /// The longest name of a road at each position.
     func streetNames() -> [StreetWords] {
@@ -42,8 +48,11 @@ extension MentionFinder {
             let mention =
                 try stretch(among: rest.prefix(3)) ?? numbered(street) ?? corner(among: rest.prefix(2))
                 ?? wholeStreet(street)
-            mentions += mention.map { [$0] } ?? []
-            rest = rest.dropFirst().drop { $0.range.lowerBound < mention?.range.upperBound ?? 0 }
+            rest = rest.dropFirst()
+            guard let mention else { continue }
+
+            mentions.append(mention)
+            rest = rest.drop { mention.range.overlaps($0.range) }
         }
         return mentions
     }
@@ -59,7 +68,7 @@ extension MentionFinder {
         }
 
         var end = start + 1
-        while end < min(start + Self.mostStreetWords, words.endIndex), mayContinueStreetName(words[end]) {
+        while end < min(start + Self.mostStreetWords, words.endIndex), mayContinueStreetName(at: end) {
             end += 1
         }
 
@@ -80,8 +89,11 @@ extension MentionFinder {
         return nil
     }
 
-    private func mayContinueStreetName(_ word: Word) -> Bool {
+    private func mayContinueStreetName(at index: Int) -> Bool {
+        let word = words[index]
         guard word.gap < .pause else { return false }
+        // Some towns name their streets by a grid, as in "East 300 South".
+        if word.startsWithDigit, Vocabulary.directions[words[index - 1].text] != nil { return true }
         if word.isCapitalized || word.ordinal != nil || Vocabulary.streetTypes[word.text] != nil { return true }
         return Vocabulary.nameFillers.contains(word.text) && !Vocabulary.cornerWords.contains(word.text)
     }
@@ -89,26 +101,34 @@ extension MentionFinder {
     // MARK: Addresses and blocks
 
     private func numbered(_ street: StreetWords) throws -> Mention? {
-        let before = sentence.clause(before: street.range.lowerBound, atMost: 4)
+        let before = sentence.clause(before: street.range.lowerBound, atMost: Self.mostLeadingWords)
         if let (number, start) = blockNumber(ending: before) {
-            let findings = try gazetteer.numbered(number, isBlock: true, on: street.candidates)
-            return Mention(start..<street.range.upperBound, .spot, readings: findings)
+            let readings = try gazetteer.numbered(number, isBlock: true, on: street.candidates)
+            return Mention(start..<street.range.upperBound, .exact, readings: readings)
         }
 
         let found: (number: HouseNumber, range: Range<Int>)?
         if language.numberComesFirst {
             found = HouseNumber.trailing(before).map { ($0.number, $0.start..<street.range.upperBound) }
         } else {
-            let after = sentence.clause(from: street.range.upperBound, atMost: 2)
+            let after = sentence.clause(from: street.range.upperBound, atMost: Self.mostNumberWords)
             found = HouseNumber.leading(after).map { ($0.number, street.range.lowerBound..<$0.end) }
         }
-        guard let (number, range) = found else { return nil }
+        guard let (number, range) = found, !isDateOrCount(addressAt: range) else { return nil }
 
-        let isPlain = street.isPlain || street.candidates.contains(where: \.isFullName)
-        guard isPlain || !isPartOfLongerName(range) || language.capitalizesNouns else { return nil }
-        let factor = isPlain || followsPreposition(range.lowerBound) ? 1 : Self.bareAddressFactor
-        let findings = try gazetteer.numbered(number, isBlock: false, on: street.candidates)
-        return Mention(range, .spot, readings: findings.map { $0.scaled(by: factor) })
+        let isFullName = street.candidates.contains(where: \.isFullName)
+        guard isFullName || !isPartOfLongerName(range) || language.capitalizesNouns else { return nil }
+        let factor = isFullName || followsPreposition(range.lowerBound) ? 1 : Self.bareAddressFactor
+        let readings = try gazetteer.numbered(number, isBlock: false, on: street.candidates)
+        return Mention(range, .exact, readings: readings.map { $0.scaled(by: factor) })
+    }
+
+    /// Whether the number belongs to the word on its other side, as in "on March 12 Main Street will close".
+    private func isDateOrCount(addressAt range: Range<Int>) -> Bool {
+        let neighbor =
+            language.numberComesFirst
+            ? word(before: range.lowerBound) : sentence.clause(from: range.upperBound, atMost: 1).first
+        return neighbor.map { language.countingWords.contains($0.text) } == true
     }
 
     /// Reads "1200 block of", "1200-block" or "12XX" at the end of some words.
@@ -130,14 +150,15 @@ extension MentionFinder {
 
         let joining = gap.filter { !language.articles.contains($0.text) }
         let isJoined = joining.count == 1 && language.cornerWords.contains(joining[0].text)
-        let lead = sentence.clause(before: first.range.lowerBound, atMost: 4)
+        let lead = sentence.clause(before: first.range.lowerBound, atMost: Self.mostLeadingWords)
         let saysCorner = language.crossingWords.occurs(in: gap) || language.crossingWords.occurs(in: lead)
 
         var factor = isJoined || saysCorner ? 1 : Self.unjoinedCornerFactor
-        if !first.isPlain, !second.isPlain {
-            guard isJoined || saysCorner else { return nil }
-            if !saysCorner, !followsPreposition(first.range.lowerBound) { factor *= Self.bareCornerFactor }
-        }
+        // A bare name that nothing joins to the other street may be a person's: "Washington lives on Broad Street".
+        guard isJoined || saysCorner || (first.isPlain && second.isPlain) else { return nil }
+        let areBothBare = !first.isPlain && !second.isPlain
+        if areBothBare, !saysCorner, !followsPreposition(first.range.lowerBound) { factor *= Self.bareCornerFactor }
+
         let isPerson = [first, second].contains {
             !$0.isPlain && isPartOfLongerName($0.range) && !sentence.capitalizesEveryWord
         }
@@ -145,9 +166,9 @@ extension MentionFinder {
         // A house number on the second street is more exact than the corner.
         guard try numbered(second) == nil else { return nil }
 
-        let findings = try gazetteer.corners.corners(of: first.candidates, and: second.candidates)
+        let readings = try gazetteer.corners.corners(of: first.candidates, and: second.candidates)
         return Mention(
-            first.range.lowerBound..<second.range.upperBound, .spot, readings: findings.map { $0.scaled(by: factor) })
+            first.range.lowerBound..<second.range.upperBound, .exact, readings: readings.map { $0.scaled(by: factor) })
     }
 
     /// Reads "Main Street between 1st and 2nd", or "between 1st and 2nd on Main Street".
@@ -156,28 +177,35 @@ extension MentionFinder {
         let three = Array(streets)
 
         func followsBetween(_ street: StreetWords) -> Bool {
-            sentence.clause(before: street.range.lowerBound, atMost: 2).contains {
+            sentence.clause(before: street.range.lowerBound, atMost: Self.mostBetweenWords).contains {
                 language.betweenWords.contains($0.text)
             }
         }
-        guard let startIndex = [1, 0].first(where: { followsBetween(three[$0]) }) else { return nil }
-        let road = startIndex == 1 ? three[0] : three[2]
+        let road: StreetWords
+        let ends: (StreetWords, StreetWords)
+        if followsBetween(three[1]) {
+            (road, ends) = (three[0], (three[1], three[2]))
+        } else if followsBetween(three[0]) {
+            (road, ends) = (three[2], (three[0], three[1]))
+        } else {
+            return nil
+        }
 
-        let findings = try gazetteer.corners.stretches(
-            of: road.candidates, between: three[startIndex].candidates, and: three[startIndex + 1].candidates)
-        return Mention(three[0].range.lowerBound..<three[2].range.upperBound, .spot, readings: findings)
+        let readings = try gazetteer.corners.stretches(
+            of: road.candidates, between: ends.0.candidates, and: ends.1.candidates)
+        return Mention(three[0].range.lowerBound..<three[2].range.upperBound, .exact, readings: readings)
     }
 
     // MARK: Whole streets
 
     private func wholeStreet(_ street: StreetWords) throws -> Mention? {
-        // Some streets have no type, as Broadway has none. Such a name is a street only where a sentence puts a place.
+        // Some streets have no type, as "Cheapside" has none. Such a name is a street only where a sentence puts a place.
         let fullNames = street.candidates.filter(\.isFullName)
         let isPlaced =
             followsPreposition(street.range.lowerBound) || (language.capitalizesNouns && street.range.count > 1)
         guard street.isPlain || isPlaced else { return nil }
 
-        let findings = try gazetteer.wholeStreets(fullNames.prefix(Self.mostWholeStreets))
-        return Mention(street.range, street.isPlain ? .street : .doubtfulName, readings: findings)
+        let readings = try gazetteer.wholeStreets(fullNames.prefix(Self.mostWholeStreets))
+        return Mention(street.range, street.isPlain ? .street : .doubtfulName, readings: readings)
     }
 }

@@ -7,7 +7,7 @@ struct MentionFinder {
 
     let gazetteer: Gazetteer
     /// By the key of the name.
-    let learned: [String: Finding]
+    let learned: [String: Reading]
     let language: Language
     let sentence: Sentence
 
@@ -22,9 +22,12 @@ struct MentionFinder {
         }
         let onStreets = try mentions(on: streets)
 
-        // An editor's word is preferred to the map's, and a street to a shop that is named after it.
+        // A street is preferred to a shop that is named after it. An editor's word is preferred to the map's, unless
+        // the sentence says more, as "1200 Main Street" does beside a learned "Main Street".
         let keptNames = names.filter { name in
-            name.best.match.kind == .learned || !onStreets.contains { $0.range.overlaps(name.range) }
+            let rivals = onStreets.filter { $0.range.overlaps(name.range) }
+            guard name.best.match.kind == .learned else { return rivals.isEmpty }
+            return rivals.allSatisfy { $0.range.count <= name.range.count }
         }
         let keptStreets = onStreets.filter { street in !keptNames.contains { $0.range.overlaps(street.range) } }
         return (keptNames + keptStreets).sorted { $0.range.lowerBound < $1.range.lowerBound }
@@ -60,44 +63,67 @@ struct MentionFinder {
         }
 
         for (key, end) in keys.reversed() {
-            if let finding = learned[key] { return Mention(start..<end, .clearName, readings: [finding]) }
+            if let reading = learned[key], isUsed(start..<end, asLearnedName: reading.match.name) {
+                return Mention(start..<end, .clearName, readings: [reading])
+            }
 
             let candidates = gazetteer.places.candidates(forKey: key)
             guard !candidates.isEmpty, let form = form(ofNameAt: start..<end, candidates: candidates) else { continue }
             // A neighbourhood's name means the neighbourhood, though a station or a pub may have it too.
             let localities = candidates.filter(\.place.isLocality)
-            return Mention(start..<end, form, readings: (localities.isEmpty ? candidates : localities).findings)
+            return Mention(start..<end, form, readings: (localities.isEmpty ? candidates : localities).readings)
         }
         return nil
     }
 
+    /// A learned "the Mill" is not found in "a mill", nor "Washington" in "Mayor Washington" or "Denzel Washington".
+    private func isUsed(_ range: Range<Int>, asLearnedName name: String) -> Bool {
+        let firstLearnedWord = Word.split(name).first { !Vocabulary.nameFillers.contains($0.text) }
+        let lacksCapital = firstLearnedWord?.isCapitalized == true && !words[range.lowerBound].isCapitalized
+        guard !lacksCapital, !followsTitle(range.lowerBound) else { return false }
+
+        let capitalsShowNames = !language.capitalizesNouns && !sentence.capitalizesEveryWord
+        return range.count > 1 || !capitalsShowNames || !isPartOfLongerName(range)
+    }
+
     /// Nil if the words are not used as the name of a place here.
     private func form(ofNameAt range: Range<Int>, candidates: [PlaceCandidate]) -> Mention.Form? {
-        let nameWords = words[range]
-        let name = PlaceName(nameWords)
-        guard nameWords.first?.isCapitalized == true || name.stems.count > 1, !followsTitle(range.lowerBound) else {
-            return nil
-        }
-        // Only a word for the kind of place may have a small letter, as in "Clark park", unless the name is long.
-        let ownWords = nameWords.filter {
+        let name = PlaceName(words[range])
+        guard hasCapitalsOfName(at: range, name, candidates), !followsTitle(range.lowerBound) else { return nil }
+        return saysWhatItIs(name, candidates) ? .clearName : form(ofBareNameAt: range, name, candidates)
+    }
+
+    /// Only a word for the kind of place may have a small letter, as in "Clark park", unless the name is long.
+    private func hasCapitalsOfName(at range: Range<Int>, _ name: PlaceName, _ candidates: [PlaceCandidate]) -> Bool {
+        let beginsWithCapital = words[range.lowerBound].isCapitalized
+        guard beginsWithCapital || name.stems.count > 1 else { return false }
+        if beginsWithCapital, name.stems.count > 2, candidates.contains(where: \.isFullName) { return true }
+
+        let ownWords = words[range].filter {
             !Vocabulary.placeKinds.contains($0.stem) && !Vocabulary.commonWords.contains($0.text)
         }
-        let isLongFullName =
-            name.stems.count > 2 && nameWords.first?.isCapitalized == true && candidates.contains(where: \.isFullName)
-        guard isLongFullName || ownWords.allSatisfy({ $0.isCapitalized || $0.startsWithDigit }) else { return nil }
+        return ownWords.allSatisfy { $0.isCapitalized || $0.startsWithDigit }
+    }
 
-        let isLandmark = candidates.contains(where: \.place.isLandmark)
+    /// "Clark Park" and "Marienkirche" do. "Community Garden" says nothing else, so it does not count.
+    private func saysWhatItIs(_ name: PlaceName, _ candidates: [PlaceCandidate]) -> Bool {
+        guard name.namesKind, !name.isGeneric else { return false }
+        if name.stems.count > 1 { return true }
+
         // A compound that several places have for a name, such as "Turnhalle", is an ordinary noun.
-        let isCompound =
-            language.capitalizesNouns && name.key.utf8.count >= Self.shortestCompoundName
-            && candidates.findings.weighed.count == 1
-        let saysWhatItIs = name.namesKind && !name.isGeneric && (name.stems.count > 1 || isCompound)
-        if saysWhatItIs { return .clearName }
+        let isCompound = language.capitalizesNouns && name.key.utf8.count >= Self.shortestCompoundName
+        return isCompound && candidates.readings.weighed.count == 1
+    }
 
+    /// For a name that could be anything's, such as "Blue Kettle".
+    private func form(ofBareNameAt range: Range<Int>, _ name: PlaceName, _ candidates: [PlaceCandidate])
+        -> Mention.Form?
+    {
         let isWholeName = language.capitalizesNouns || !isPartOfLongerName(range)
-        guard isWholeName, !sentence.capitalizesEveryWord, nameWords.allSatisfy(Self.isWrittenAsName) else {
+        guard isWholeName, !sentence.capitalizesEveryWord, words[range].allSatisfy(Self.isWrittenAsName) else {
             return nil
         }
+        let isLandmark = candidates.contains(where: \.place.isLandmark)
         if name.stems.count > 1, candidates.contains(where: \.isFullName) {
             return isLandmark || followsPreposition(range.lowerBound) ? .clearName : .doubtfulName
         }

@@ -7,7 +7,7 @@ import Foundation
 /// judgement, and checked on the benchmark's posts.
 struct Relevance {
     // Nobody gives an exact spot without reason, whereas names and whole streets often come up in passing.
-    private static let spotWeight = 2.2
+    private static let exactWeight = 2.2
     private static let clearNameWeight = 1.6
     private static let streetWeight = 1.3
     private static let doubtfulNameWeight = -0.3
@@ -32,20 +32,38 @@ struct Relevance {
     private static let wordsAfter = 4
     /// A line such as a byline or a credit is no longer than this.
     private static let longestCreditWords = 20
+    /// A label such as "Mehr zum Thema:" is no longer than this.
+    private static let longestLabelWords = 3
 
     let gazetteer: Gazetteer
     let language: Language
 
-    /// - Parameters:
-    ///   - sentenceNumber: 0 for the title, and 1 for the first sentence of the text.
-    ///   - earlierEnd: The index after the mention before this one in the sentence, whose words say nothing of this one.
-    func score(of mention: Mention, in sentence: Sentence, sentenceNumber: Int, earlierEnd: Int?) -> Double {
+    /// Whether the words beside a mention show that it is someone's office, a detour, a comparison or the like.
+    ///
+    /// - Parameter earlierEnd: The index after the sentence's previous mention, whose words say nothing of this one.
+    func isPassing(_ mention: Mention, in sentence: Sentence, earlierEnd: Int?) -> Bool {
         var before = sentence.clause(before: mention.range.lowerBound, atMost: Self.wordsBefore)
         if let earlierEnd, before.indices.contains(earlierEnd) { before = before[earlierEnd...] }
         let after = sentence.clause(from: mention.range.upperBound, atMost: Self.wordsAfter)
 
-        let hasPreposition = before.suffix(2).contains { language.prepositions.contains($0.text) }
-        let isPassing = language.cues.passingBefore.occurs(in: before) || language.cues.passingAfter.occurs(in: after)
+        if mention.form == .street, isPersonsHome(before) { return true }
+        let cues = language.cues
+        if cues.passingBefore.occurs(in: before) || cues.passingAfter.occurs(in: after) { return true }
+        return cues.weakPassingBefore.occurs(in: before) && !cues.event.occurs(in: before)
+    }
+
+    /// Whether some words end as "Ann Lee of" does.
+    private func isPersonsHome(_ words: ArraySlice<Word>) -> Bool {
+        guard let last = words.last, language.homePrepositions.contains(last.text) else { return false }
+        let name = words.dropLast().suffix(2)
+        return name.count == 2 && name.allSatisfy(\.isCapitalized)
+    }
+
+    /// - Parameter sentenceNumber: 0 for the title, and 1 for the first sentence of the text.
+    func score(of mention: Mention, in sentence: Sentence, sentenceNumber: Int, isPassing: Bool) -> Double {
+        // An article may stand between the preposition and the place.
+        let before = sentence.clause(before: mention.range.lowerBound, atMost: 2)
+        let hasPreposition = before.contains { language.prepositions.contains($0.text) }
         let signs: [(isPresent: Bool, weight: Double)] = [
             (hasPreposition, Self.prepositionWeight),
             (language.cues.event.occurs(in: sentence.words), Self.eventWeight),
@@ -55,8 +73,12 @@ struct Relevance {
             (isInOtherTown(mention, in: sentence), Self.otherTownWeight),
         ]
 
-        let lateness = Self.latenessWeight * log2(max(Double(sentenceNumber) / Self.leadSentenceCount, 1))
-        return Self.weight(of: mention.form) + lateness + signs.filter(\.isPresent).map(\.weight).reduce(0, +)
+        return Self.weight(of: mention.form) + signs.filter(\.isPresent).map(\.weight).reduce(0, +)
+    }
+
+    /// What is added to the score of a mention for how far down the post it is.
+    static func weight(ofSentenceNumber number: Int) -> Double {
+        latenessWeight * log2(max(Double(number) / leadSentenceCount, 1))
     }
 
     /// What is added to the score of a place that so many other likely ones come before.
@@ -67,8 +89,16 @@ struct Relevance {
     /// What is added to every score of a post, given its first sentence. A dateline from another town, as in
     /// "BOSTON — ", means that its streets are that town's.
     func weight(ofDatelineIn sentence: Sentence) -> Double {
-        guard let dateline = Self.dateline(of: sentence), gazetteer.isOtherTown(dateline) else { return 0 }
-        return Self.otherTownWeight
+        let dateline = Self.dateline(of: sentence) ?? Self.townBeforeDashOrBracket(in: sentence)
+        return dateline.map(gazetteer.isOtherTown) == true ? Self.otherTownWeight : 0
+    }
+
+    /// A dateline that is not in capitals, as in "Köln (dpa) – ".
+    private static func townBeforeDashOrBracket(in sentence: Sentence) -> ArraySlice<Word>? {
+        guard sentence.beginsParagraph, let town = WorldTowns.name(beginning: sentence.words), let last = town.last
+        else { return nil }
+        let sign = sentence.paragraph.unicodeScalars[last.range.upperBound...].first { $0 != " " }
+        return sign.map("(–—".unicodeScalars.contains) == true ? town : nil
     }
 
     /// The words in capitals with which a paragraph begins, if punctuation sets them apart.
@@ -83,7 +113,7 @@ struct Relevance {
 
     private static func weight(of form: Mention.Form) -> Double {
         switch form {
-        case .spot: spotWeight
+        case .exact: exactWeight
         case .clearName: clearNameWeight
         case .street: streetWeight
         case .doubtfulName: doubtfulNameWeight
@@ -95,21 +125,38 @@ struct Relevance {
         guard sentence.words.count <= Self.longestCreditWords, language.cues.credit.begins(sentence.words) else {
             return false
         }
-        // "By Monday the road was open" goes on as a sentence, and "By Ann Lee" and "Photo: the road" do not.
+        // "By Monday, the road was open" goes on as a sentence. "Photo: the road" and "By Ann Lee, reporter" do not.
+        let isLabel = sentence.words.prefix(Self.longestLabelWords).contains(where: sentence.hasColon)
         let rest = sentence.words.dropFirst()
-        let isLabel = rest.prefix(3).contains { $0.gap == .pause }
+        let firstClause = rest.prefix { $0.gap < .pause }
+        let isFullName = firstClause.count > 1 && firstClause.allSatisfy(\.isCapitalized)
         let smallWordCount = rest.count { !$0.isCapitalized && !language.commonWords.contains($0.text) }
-        return isLabel || smallWordCount <= 1
+        return isLabel || isFullName || smallWordCount <= 1
     }
 
-    /// Whether "in Boston" or ", Boston" follows the mention.
+    /// Whether "in Boston" or ", Boston" follows the mention, or its sentence begins with "In Boston".
     private func isInOtherTown(_ mention: Mention, in sentence: Sentence) -> Bool {
         let after = sentence.words[mention.range.upperBound...]
-        guard let next = after.first else { return false }
+        let towns = [
+            townAfterPreposition(in: after), townAfterComma(in: after), townAfterPreposition(in: sentence.words),
+        ]
+        return towns.contains { $0.map(gazetteer.isOtherTown) == true }
+    }
 
-        let isAfterPreposition = language.townPrepositions.contains(next.text)
-        guard isAfterPreposition || next.gap == .pause else { return false }
-        return WorldTowns.name(beginning: isAfterPreposition ? after.dropFirst() : after).map(gazetteer.isOtherTown)
-            == true
+    private func townAfterPreposition(in words: ArraySlice<Word>) -> ArraySlice<Word>? {
+        guard let first = words.first, language.townPrepositions.contains(first.text),
+            let town = WorldTowns.name(beginning: words.dropFirst())
+        else { return nil }
+        // "In Lincoln Park" names no town.
+        let next = words[town.endIndex...].first
+        let nameGoesOn = next.map { $0.gap == .space && $0.isCapitalized && !language.capitalizesNouns } == true
+        return nameGoesOn ? nil : town
+    }
+
+    /// The town must end its clause, since "at the park, Jackson added" names a person.
+    private func townAfterComma(in words: ArraySlice<Word>) -> ArraySlice<Word>? {
+        guard words.first?.gap == .pause, let town = WorldTowns.name(beginning: words) else { return nil }
+        guard let next = words[town.endIndex...].first else { return town }
+        return next.gap > .hyphen || next.isInCapitals ? town : nil
     }
 }

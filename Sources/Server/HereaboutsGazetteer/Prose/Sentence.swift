@@ -1,5 +1,8 @@
 /// One sentence of a post, or its title.
 struct Sentence {
+    /// A longer run of words is a list. It is cut into parts of this length, which bounds the work on each.
+    private static let mostWords = 150
+
     /// The paragraph that it is in. The words' ranges are in this.
     let paragraph: String
     let words: ArraySlice<Word>
@@ -15,7 +18,11 @@ struct Sentence {
 
     private static func split(paragraph: String) -> [Sentence] {
         let words = Word.split(paragraph)
-        let starts = words.indices.filter { beginsSentence(at: $0, of: words) }
+        var starts: [Int] = []
+        for index in words.indices {
+            let isTooLong = index - (starts.last ?? 0) >= mostWords
+            if isTooLong || beginsSentence(at: index, of: words) { starts.append(index) }
+        }
         return zip(starts, starts.dropFirst() + [words.endIndex]).map { start, end in
             let from = start == 0 ? paragraph.startIndex : words[start].range.lowerBound
             let to = end == words.endIndex ? paragraph.endIndex : words[end].range.lowerBound
@@ -29,11 +36,18 @@ struct Sentence {
         if word.gap == .end { return true }
         guard word.gap == .fullStop, word.isCapitalized else { return false }
 
-        // After an abbreviation or an initial, only a word such as "The" shows that the sentence ended too.
+        // After an abbreviation, an initial or an ordinal, only a word such as "The" shows that the sentence ended too.
         let previous = words[index - 1]
         let isInitial = previous.text.utf8.count <= 2 && (previous.isInCapitals || previous.text.utf8.count == 1)
         let isAbbreviated = (isInitial && !previous.startsWithDigit) || Vocabulary.isAbbreviation(previous.text)
-        return !isAbbreviated || Vocabulary.commonWords.contains(word.text)
+        let isOrdinal =
+            previous.startsWithDigit && index >= 2 && Vocabulary.wordsBeforeOrdinals.contains(words[index - 2].text)
+        return !(isAbbreviated || isOrdinal) || Vocabulary.commonWords.contains(word.text)
+    }
+
+    /// Whether a colon comes straight after a word.
+    func hasColon(after word: Word) -> Bool {
+        paragraph.unicodeScalars[word.range.upperBound...].first == ":"
     }
 
     /// Whether it is set as headlines often are, so that a capital letter is no sign of a name.

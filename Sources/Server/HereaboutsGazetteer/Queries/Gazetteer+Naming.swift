@@ -49,8 +49,8 @@ extension Gazetteer {
         let nearest = mapped.min { $0.coordinate.distance(to: coordinate) < $1.coordinate.distance(to: coordinate) }
         guard let nearest, nearest.coordinate.distance(to: coordinate) <= Self.onSpotMeters else { return nil }
 
-        let language = Language.having(streetType: StreetName(Word.split(nearest.streetName)[...])?.type)
-        return language.addressName.replacing("{number}", with: nearest.number).replacing(
-            "{street}", with: nearest.streetName)
+        let language = roads.language(of: StreetName(Word.split(nearest.streetName)[...]))
+        let withNumber = language.addressName.replacing("{number}", with: nearest.number)
+        return withNumber.replacing("{street}", with: nearest.streetName)
     }
 }

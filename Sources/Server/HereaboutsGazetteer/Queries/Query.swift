@@ -9,7 +9,10 @@ struct Query {
     /// The district of its postcode.
     private(set) var postcode: String?
 
-    init(_ text: String) {
+    private let postcodes: Postcodes
+
+    init(_ text: String, postcodes: Postcodes) {
+        self.postcodes = postcodes
         let words = Word.split(String(text.unicodeScalars.prefix(Self.mostCharacters)))
         let starts = words.indices.filter { words[$0].gap >= .pause }
         for (start, end) in zip(starts, starts.dropFirst() + [words.endIndex]).prefix(Self.mostParts) {
@@ -22,7 +25,8 @@ struct Query {
 
     /// A number alone belongs to the street beside it, as in "12, Main Street". Before another number, it is a flat's.
     private mutating func append(_ part: ArraySlice<Word>, of words: [Word]) {
-        guard let last = parts.last, last.endIndex == part.startIndex, HouseNumber(last) != nil || HouseNumber(part) != nil
+        guard let last = parts.last, last.endIndex == part.startIndex,
+            HouseNumber(last) != nil || HouseNumber(part) != nil
         else {
             parts.append(part)
             return
@@ -35,11 +39,13 @@ struct Query {
     /// Notes the first postcode in a part, and returns the words before it, or else the town after it.
     private mutating func takePostcode(from part: ArraySlice<Word>, isFirstPart: Bool) -> ArraySlice<Word> {
         for index in part.indices {
-            guard let district = Postcodes.district(of: part[index]) else { continue }
-            // Five digits before a street are a house number, and "A46" may be a road.
+            guard let district = postcodes.district(of: part[index]) else { continue }
             let isAtStart = index == part.startIndex
-            let beginsAddress = isAtStart && part.last.map { Vocabulary.streetTypes[$0.text] != nil } == true
-            if beginsAddress || (isFirstPart && (isAtStart || !part[index].startsWithDigit)) { continue }
+            let endsWithStreetType = part.last.map { Vocabulary.streetTypes[$0.text] != nil } == true
+            let isHouseNumber = isAtStart && (isFirstPart || endsWithStreetType)
+            // "A46" is a road where the street is expected.
+            let isRoadNumber = isFirstPart && !part[index].startsWithDigit
+            if isHouseNumber || isRoadNumber { continue }
 
             postcode = postcode ?? district
             return isAtStart ? part.dropFirst().drop(while: \.startsWithDigit) : part[..<index]

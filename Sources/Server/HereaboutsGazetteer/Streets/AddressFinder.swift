@@ -20,6 +20,9 @@ struct AddressFinder: Sendable {
     /// Each of these holds the numbers of up to a hundred other roads.
     private static let cachedRoadCount = 200
 
+    /// This share of the distance by which an estimate runs off its road is added to its error.
+    private static let offRoadErrorShare = 0.5
+
     let reader: RoadReader
     private let parallels = Cache<Int, ParallelRoads>(capacity: cachedRoadCount)
 
@@ -28,29 +31,29 @@ struct AddressFinder: Sendable {
     }
 
     /// Where a house number is on a road. A road that runs through several towns can have it more than once.
-    func address(_ number: HouseNumber, on road: Road) throws -> [Finding] {
+    func address(_ number: HouseNumber, on road: Road) throws -> [Reading] {
         let numbering = try reader.numbering(of: road)
         let hyphenatesBlocks =
             numbering.houses.isEmpty ? Self.looksLikeBlockAndHouse(number) : numbering.hyphenatesBlocks
         let value = number.values(hyphenatesBlocks: hyphenatesBlocks).lowerBound
-        let name = Self.name(from: \.addressName, number: number, on: road)
+        let name = name(from: \.addressName, number: number, on: road)
 
         let houses = Self.distinct(numbering.houses(numbered: number, value: value))
         let mapped = houses.map { house in
             let confidence = house.isInterpolated ? Self.bestEstimateConfidence : Self.mappedConfidence
-            return finding(named: name, .address, at: house.point, confidence: confidence, postcode: house.postcode)
+            return reading(named: name, .address, at: house.point, confidence: confidence, postcode: house.postcode)
         }
         return try mapped.isEmpty ? estimate(value, on: road, named: name, .address) : mapped
     }
 
     /// Where the middle of the block that begins with a number is.
-    func block(_ number: HouseNumber, on road: Road) throws -> [Finding] {
+    func block(_ number: HouseNumber, on road: Road) throws -> [Reading] {
         let middle = number.first - number.first % HouseNumber.blockSize + HouseNumber.blockSize / 2
-        let name = Self.name(from: \.blockName, number: number, on: road)
+        let name = name(from: \.blockName, number: number, on: road)
         return try estimate(middle, on: road, named: name, .block)
     }
 
-    private func estimate(_ value: Int, on road: Road, named name: String, _ kind: PlaceMatch.Kind) throws -> [Finding]
+    private func estimate(_ value: Int, on road: Road, named name: String, _ kind: PlaceMatch.Kind) throws -> [Reading]
     {
         let centerline = try reader.centerline(of: road)
         guard var estimate = try bestEstimate(of: value, on: road, along: centerline) else {
@@ -60,14 +63,25 @@ struct AddressFinder: Sendable {
         // An estimate that runs off the road is for a number that it does not have, or that is beyond the map's edge.
         if let nearest = centerline.nearest(to: estimate.point)?.point {
             let metersOffRoad = nearest.distance(to: estimate.point)
-            estimate.errorMeters += max(metersOffRoad - Self.goodEstimateMeters, 0) / 2
+            estimate.errorMeters += max(metersOffRoad - Self.goodEstimateMeters, 0) * Self.offRoadErrorShare
             estimate.point = nearest
         }
 
-        var estimated = finding(
+        var estimated = reading(
             named: name, kind, at: estimate.point, confidence: Self.bestEstimateConfidence, postcode: estimate.postcode)
         estimated.precision = Self.chanceOfBeingNear(errorMeters: estimate.errorMeters)
+        if kind == .block { estimated.match.circle.radiusMeters = try blockRadius(on: road, around: estimate) }
         return [estimated]
+    }
+
+    /// Half the length of a hundred numbers, which is short in a town's grid and long in its suburbs.
+    private func blockRadius(on road: Road, around estimate: Numbering.Estimate) throws -> Double {
+        guard let metersPerNumber = try reader.numbering(of: road).metersPerNumber,
+            estimate.errorMeters <= Self.goodEstimateMeters
+        else { return Reading.blockRadiusMeters }
+
+        let halfLengthMeters = metersPerNumber * Double(HouseNumber.blockSize) / 2
+        return min(max(halfLengthMeters, Reading.usualRadiusMeters), Reading.widestStreetRadiusMeters)
     }
 
     private func bestEstimate(of value: Int, on road: Road, along centerline: Centerline) throws -> Numbering.Estimate?
@@ -85,25 +99,25 @@ struct AddressFinder: Sendable {
 
     /// Any house on a short road is near its middle.
     private func middle(of road: Road, along centerline: Centerline, named name: String, _ kind: PlaceMatch.Kind)
-        -> [Finding]
+        -> [Reading]
     {
         guard let bounds = road.bounds, let middle = centerline.nearest(to: reader.plane.point(at: bounds.center))
         else {
             return []
         }
-        var guess = finding(named: name, kind, at: middle.point, confidence: Self.bestEstimateConfidence, postcode: nil)
+        var guess = reading(named: name, kind, at: middle.point, confidence: Self.bestEstimateConfidence, postcode: nil)
         guess.precision = Self.bestUnnumberedPrecision * min(Self.toleranceMeters / max(bounds.radiusMeters, 1), 1)
         return [guess]
     }
 
-    private func finding(
+    private func reading(
         named name: String, _ kind: PlaceMatch.Kind, at point: Point, confidence: Double, postcode: String?
     )
-        -> Finding
+        -> Reading
     {
-        let radius = kind == .block ? Finding.blockRadiusMeters : Finding.usualRadiusMeters
+        let radius = kind == .block ? Reading.blockRadiusMeters : Reading.usualRadiusMeters
         let circle = GeoCircle(center: reader.plane.coordinate(at: point), radiusMeters: radius)
-        return Finding(PlaceMatch(name: name, kind: kind, circle: circle, confidence: confidence), postcode: postcode)
+        return Reading(PlaceMatch(name: name, kind: kind, circle: circle, confidence: confidence), postcode: postcode)
     }
 
     /// For a normal error along the road, whose standard deviation is given.
@@ -124,8 +138,8 @@ struct AddressFinder: Sendable {
         return kept
     }
 
-    private static func name(from pattern: (Language) -> String, number: HouseNumber, on road: Road) -> String {
-        let withNumber = pattern(Language.having(streetType: road.name.type)).replacing("{number}", with: number.text)
+    private func name(from pattern: (Language) -> String, number: HouseNumber, on road: Road) -> String {
+        let withNumber = pattern(reader.language(of: road.name)).replacing("{number}", with: number.text)
         return withNumber.replacing("{street}", with: road.displayName)
     }
 }

@@ -14,36 +14,36 @@ struct CornerFinder: Sendable {
     let reader: RoadReader
 
     /// Every corner of a road that one name may mean with a road that another may.
-    func corners(of firsts: [RoadCandidate], and seconds: [RoadCandidate]) throws -> [Finding] {
-        var findings: [Finding] = []
+    func corners(of firsts: [RoadCandidate], and seconds: [RoadCandidate]) throws -> [Reading] {
+        var readings: [Reading] = []
         for first in firsts.prefix(RoadCandidate.mostTried) {
             for second in seconds.prefix(RoadCandidate.mostTried) {
-                findings += try corners(of: first, and: second)
+                readings += try corners(of: first, and: second)
             }
         }
-        return findings
+        return readings
     }
 
     /// The stretch of a road between two others.
     func stretches(of roads: [RoadCandidate], between starts: [RoadCandidate], and ends: [RoadCandidate]) throws
-        -> [Finding]
+        -> [Reading]
     {
         try roads.prefix(RoadCandidate.mostTried).compactMap { candidate in
             guard let start = try bestCorner(of: candidate, among: starts),
                 let end = try bestCorner(of: candidate, among: ends)
             else { return nil }
 
-            let pattern = Language.having(streetType: candidate.road.name.type).stretchName
+            let pattern = reader.language(of: candidate.road.name).stretchName
             let name = pattern.replacing("{street}", with: candidate.road.displayName)
                 .replacing("{first}", with: start.road.displayName)
                 .replacing("{second}", with: end.road.displayName)
 
             let from = start.match.circle.center
             let to = end.match.circle.center
-            let radius = max(from.distance(to: to) / 2, Finding.usualRadiusMeters)
+            let radius = max(from.distance(to: to) / 2, Reading.usualRadiusMeters)
             let circle = GeoCircle(center: from.moved(share: 0.5, towards: to), radiusMeters: radius)
             let confidence = min(start.match.confidence, end.match.confidence)
-            return Finding(PlaceMatch(name: name, kind: .block, circle: circle, confidence: confidence)).narrowed
+            return Reading(PlaceMatch(name: name, kind: .block, circle: circle, confidence: confidence)).narrowed
         }
     }
 
@@ -56,7 +56,7 @@ struct CornerFinder: Sendable {
         return all.max { $0.match.confidence < $1.match.confidence }
     }
 
-    private func corners(of first: RoadCandidate, and second: RoadCandidate) throws -> [Finding] {
+    private func corners(of first: RoadCandidate, and second: RoadCandidate) throws -> [Reading] {
         guard first.road.id != second.road.id, let bounds = first.road.bounds, let otherBounds = second.road.bounds,
             bounds.edgeDistance(from: otherBounds.center) <= otherBounds.radiusMeters + Self.nearlyMeetingMeters
         else { return [] }
@@ -71,8 +71,8 @@ struct CornerFinder: Sendable {
         let confidence = fit * (meetings.isEmpty ? Self.nearlyMeetingConfidence : Self.meetingConfidence)
         let name = "\(first.road.displayName) & \(second.road.displayName)"
         return points.map { point in
-            let circle = GeoCircle(center: reader.plane.coordinate(at: point), radiusMeters: Finding.usualRadiusMeters)
-            return Finding(PlaceMatch(name: name, kind: .corner, circle: circle, confidence: confidence))
+            let circle = GeoCircle(center: reader.plane.coordinate(at: point), radiusMeters: Reading.usualRadiusMeters)
+            return Reading(PlaceMatch(name: name, kind: .corner, circle: circle, confidence: confidence))
         }
     }
 

@@ -27,6 +27,11 @@ struct ParallelRoads: Sendable {
     /// If the road's own numbers agree with it, it can be this good.
     private static let leastConfirmedErrorMeters = 70.0
 
+    /// A road's own estimate rules out what is further from it than this many times its error.
+    private static let widestDeviations = 2.0
+    /// This share of the distance by which a borrowed position lies past the road's end is added to its error.
+    private static let pastEndErrorShare = 0.5
+
     private let neighbors: [Neighbor]
 
     init(to road: Road, reader: RoadReader) throws {
@@ -67,8 +72,8 @@ struct ParallelRoads: Sendable {
             Self.borrow(value, from: $0, onto: centerline, usualMetersPerNumber: usualMetersPerNumber)
         }
         if let own {
-            // The road's own numbers rule out whatever is far from them.
-            borrowed.removeAll { $0.point.distance(to: own.point) > 2 * own.errorMeters + $0.errorMeters }
+            let reachMeters = Self.widestDeviations * own.errorMeters
+            borrowed.removeAll { $0.point.distance(to: own.point) > reachMeters + $0.errorMeters }
         }
         let estimates = borrowed + [own].compactMap { $0 }
         let groups = estimates.map { center in
@@ -113,7 +118,8 @@ struct ParallelRoads: Sendable {
         guard metersPastEnd <= agreementMeters + errorPerMeterApart * metersApart else { return nil }
 
         let errorMeters =
-            estimate.errorMeters + borrowingErrorMeters + errorPerMeterApart * metersApart + metersPastEnd / 2
+            estimate.errorMeters + borrowingErrorMeters + errorPerMeterApart * metersApart + pastEndErrorShare
+            * metersPastEnd
         return Numbering.Estimate(point: ours.point, errorMeters: errorMeters, postcode: nil)
     }
 

@@ -5,6 +5,8 @@ import HereaboutsOSM
 struct RoadReader: Sendable {
     /// That many roads take some tens of megabytes.
     private static let cachedRoadCount = 4000
+    /// All the roads of one name are read together, so only the latest few names are needed.
+    private static let cachedNameCount = 50
     /// An address belongs to a road of exactly its name that is this near. A campus's can be well back from the road.
     private static let farthestHouseMeters = 600.0
     /// An address that leaves out the road's direction or type must be nearer, since another road may fit it too.
@@ -13,6 +15,9 @@ struct RoadReader: Sendable {
     let map: LocalMap
     let plane: Plane
     let index: StreetIndex
+    /// The language of most of the roads' names.
+    private let usualLanguage: Language
+    private let addressesByStreetName = Cache<String, [MapAddress]>(capacity: cachedNameCount)
     private let centerlines = Cache<Int, Centerline>(capacity: cachedRoadCount)
     private let numberings = Cache<Int, Numbering>(capacity: cachedRoadCount)
 
@@ -20,6 +25,12 @@ struct RoadReader: Sendable {
         self.map = map
         self.plane = plane
         index = StreetIndex(streets: try map.streets(), addressStreetNames: try map.addressStreetNames())
+        usualLanguage = Language.detect(inStreetTypes: index.roads.compactMap(\.name.type))
+    }
+
+    /// The language in which to write an address on a street.
+    func language(of name: StreetName?) -> Language {
+        Language.having(streetType: name?.type) ?? usualLanguage
     }
 
     func centerline(of road: Road) throws -> Centerline {
@@ -43,7 +54,9 @@ struct RoadReader: Sendable {
 
     private func addresses(on road: Road) throws -> [MapAddress] {
         try index.addressNames(of: road).flatMap { name in
-            let addresses = try map.addresses(onStreetNamed: name.text)
+            let addresses = try addressesByStreetName.value(for: name.text) {
+                try map.addresses(onStreetNamed: name.text)
+            }
             guard let bounds = road.bounds else { return addresses }
 
             let near = addresses.filter { bounds.edgeDistance(from: $0.coordinate) <= Self.farthestHouseMeters }

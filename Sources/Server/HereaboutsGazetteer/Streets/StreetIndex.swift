@@ -60,7 +60,7 @@ struct StreetIndex: Sendable {
         guard let name = StreetName(words) else { return [] }
         var found = candidates(among: entriesByBase[name.base], for: name)
 
-        // What seemed a type may belong to the base, as in "Hollis Court" for Hollis Court Boulevard.
+        // What seemed a type may belong to the base, as in "Abbey Court" for Abbey Court Road.
         if name.type != nil, let untyped = StreetName(words, readsType: false) {
             found += candidates(among: entriesByBase[untyped.base], for: untyped)
         }
@@ -155,6 +155,9 @@ extension StreetIndex {
 
         let fit = road.isPath ? Self.pathFit : 1
         add(Entry(name: name, roadID: road.id, fit: fit))
+        if let gridLine = name.gridLine {
+            add(Entry(name: gridLine, roadID: road.id, fit: fit * Self.otherNameFit))
+        }
         for shortName in name.shortForms {
             add(Entry(name: shortName, roadID: road.id, fit: fit * Self.shortFormFit))
         }

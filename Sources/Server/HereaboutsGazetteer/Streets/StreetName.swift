@@ -28,34 +28,46 @@ struct StreetName: Hashable, Sendable {
         guard !parts.isEmpty else { return nil }
 
         // The direction follows the type in "Main Street North".
-        var direction: String?
+        var directionAfterType: String?
         if parts.count > 2, Vocabulary.streetTypes[parts[parts.endIndex - 2]] != nil {
-            direction = Self.takeDirection(from: &parts, at: parts.endIndex - 1)
+            directionAfterType = Self.takeDirection(from: &parts, at: parts.endIndex - 1)
         }
         type = readsType ? Self.takeType(from: &parts) : nil
         // "South Street" has no direction, since nothing else would be left.
-        direction = direction ?? Self.takeDirection(from: &parts, at: parts.startIndex)
-        self.direction = direction ?? Self.takeDirection(from: &parts, at: parts.endIndex - 1)
+        direction =
+            directionAfterType ?? Self.takeDirection(from: &parts, at: parts.startIndex)
+            ?? Self.takeDirection(from: &parts, at: parts.endIndex - 1)
 
-        let fullParts = parts.map { Vocabulary.synonyms[$0] ?? Vocabulary.streetTypes[$0] ?? $0 }
+        // A second direction stays in the base, as in "N Capitol St NE". A letter alone is a name, as in "S Street".
+        let directions = parts.count > 1 ? Vocabulary.directions : [:]
+        let fullParts = parts.map { Vocabulary.synonyms[$0] ?? Vocabulary.streetTypes[$0] ?? directions[$0] ?? $0 }
         base = fullParts.joined()
         baseWords = fullParts
     }
 
-    private init(base: String, like other: StreetName) {
+    private init(base: String, type: String?, direction: String?) {
         self.base = base
         baseWords = [base]
-        type = other.type
-        direction = other.direction
+        self.type = type
+        self.direction = direction
+    }
+
+    /// For a street that is named by its place on a grid, the name of the whole line: "300 South" for "East 300 South".
+    var gridLine: StreetName? {
+        guard baseWords.count == 2, baseWords[0].utf8.allSatisfy(\.isDigit),
+            let side = Vocabulary.directions[baseWords[1]]
+        else { return nil }
+        return StreetName(base: baseWords[0], type: type, direction: side)
     }
 
     /// A street that is named after a person is often called by the surname, or by the initials.
     var shortForms: [StreetName] {
         let words = baseWords.filter { !Vocabulary.nameFillers.contains($0) && !Vocabulary.nameSuffixes.contains($0) }
-        guard type != nil, words.count > 1, let surname = words.last, !surname.contains(where: \.isNumber) else { return [] }
+        guard type != nil, words.count > 1, let surname = words.last else { return [] }
+        guard !surname.contains(where: \.isNumber), Vocabulary.directions[surname] == nil else { return [] }
 
         let initials = words.count >= Self.leastInitials ? [String(words.compactMap(\.first))] : []
-        return ([surname] + initials).map { StreetName(base: $0, like: self) }
+        return ([surname] + initials).map { StreetName(base: $0, type: type, direction: direction) }
     }
 
     /// Names are equal however their words are joined.

@@ -11,7 +11,9 @@ struct Language: Decodable, Sendable {
         var credit: Phrases
         /// Before a place, these show that it is named in passing: as someone's office, a detour or a comparison.
         var passingBefore: Phrases
-        /// The same, after a place.
+        /// These do so too, unless an event follows them: "who lives by the park", but not "who was shot in the park".
+        var weakPassingBefore: Phrases
+        /// After a place, these show that it is named in passing.
         var passingAfter: Phrases
         /// These show that something happens where the sentence says.
         var event: Phrases
@@ -44,6 +46,10 @@ struct Language: Decodable, Sendable {
     var tens: [String: Int]
     /// What follows the digits of an ordinal.
     var ordinalEndings: Set<String>
+    /// After one of these, a number with a full stop is an ordinal, as in "am 3. Mai".
+    var wordsBeforeOrdinals: Set<String>
+    /// Months, measures and the like. A number beside one is no house number.
+    var countingWords: Set<String>
     /// What grammar adds to a word of a name, the longest first.
     var endings: [String]
     /// A full stop after one of these does not end a sentence.
@@ -80,20 +86,39 @@ struct Language: Decodable, Sendable {
     var betweenWords: Set<String>
     /// Words that say where something is.
     var prepositions: Set<String>
+    /// These join a person to their street, as in "Ann Lee of Elm Street".
+    var homePrepositions: Set<String>
     /// Those that come before a town.
     var townPrepositions: Set<String>
     var cues: Cues
 
     /// The language that has the most common words among these.
     static func detect(in words: some Collection<Word>) -> Language {
-        let counts = all.map { language in words.count { language.commonWords.contains($0.text) } }
-        let best = counts.indices.max { counts[$0] < counts[$1] } ?? 0
-        return all[best]
+        best { language in words.count { language.commonWords.contains($0.text) } }
     }
 
-    /// The language that has a kind of street, or the first language if none has.
-    static func having(streetType: String?) -> Language {
-        all.first { $0.streetTypes.contains { $0.first == streetType } } ?? all[0]
+    /// The language that has a kind of street. Nil if none has.
+    static func having(streetType: String?) -> Language? {
+        all.first { $0.has(streetType: streetType) }
+    }
+
+    /// The language that has the most of these kinds of street.
+    static func detect(inStreetTypes types: [String]) -> Language {
+        let countsByType = Dictionary(grouping: types, by: \.self).mapValues(\.count)
+        return best { language in
+            countsByType.filter { language.has(streetType: $0.key) }.values.reduce(0, +)
+        }
+    }
+
+    private func has(streetType: String?) -> Bool {
+        streetTypes.contains { $0.first == streetType }
+    }
+
+    /// Of languages with equal scores, the first wins.
+    private static func best(by score: (Language) -> Int) -> Language {
+        let scores = all.map(score)
+        let index = scores.indices.max { scores[$0] < scores[$1] } ?? 0
+        return all[index]
     }
 }
 

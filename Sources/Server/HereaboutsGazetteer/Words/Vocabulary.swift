@@ -24,6 +24,9 @@ enum Vocabulary {
     static let nameSuffixes = Set(Language.all.flatMap(\.nameSuffixes))
     static let commonWords = Set(Language.all.flatMap(\.commonWords))
     static let abbreviations = Set(Language.all.flatMap(\.abbreviations))
+    static let wordsBeforeOrdinals = Set(Language.all.flatMap(\.wordsBeforeOrdinals))
+    /// The articles of languages that put a house number first, as in "the 300 block".
+    static let articlesBeforeNumbers = Set(Language.all.filter(\.numberComesFirst).flatMap(\.articles))
     static let unitWords = Set(Language.all.flatMap(\.unitWords))
     static let blockWords = Set(Language.all.flatMap(\.blockWords))
     static let cornerWords = Set(Language.all.flatMap(\.cornerWords))

@@ -72,6 +72,7 @@ extension Word {
     /// Reads the word that begins at an index.
     private init(in scalars: String.UnicodeScalarView, from start: String.Index, after gap: Gap) {
         var letters = String.UnicodeScalarView()
+        var letterCount = 0
         var capitalCount = 0
         var hasSmallLetter = false
         var end = start
@@ -80,10 +81,11 @@ extension Word {
             let scalar = scalars[end]
             if Self.isPartOfWord(scalar) {
                 letters.append(scalar)
+                letterCount += 1
                 let isCapital = Self.isCapital(scalar)
                 capitalCount += isCapital ? 1 : 0
                 hasSmallLetter = hasSmallLetter || !(isCapital || ("0"..."9").contains(scalar))
-            } else if !Self.isInsideWord(at: end, in: scalars, followsOnlyCapitals: capitalCount == letters.count) {
+            } else if !Self.isInsideWord(at: end, in: scalars, followsOnlyCapitals: capitalCount == letterCount) {
                 break
             }
             end = scalars.index(after: end)
@@ -96,13 +98,13 @@ extension Word {
 
     /// Whether punctuation belongs to the word round it: an apostrophe, or a full stop between initials.
     private static func isInsideWord(
-        at index: String.Index, in scalars: String.UnicodeScalarView, followsOnlyCapitals: @autoclosure () -> Bool
+        at index: String.Index, in scalars: String.UnicodeScalarView, followsOnlyCapitals: Bool
     ) -> Bool {
         let scalar = scalars[index]
         let following = scalars[index...].dropFirst()
         if scalar == "'" || scalar == "’" { return following.first.map(isPartOfWord) == true }
 
-        guard scalar == ".", following.first.map(isCapital) == true, followsOnlyCapitals() else { return false }
+        guard scalar == ".", following.first.map(isCapital) == true, followsOnlyCapitals else { return false }
         return following.dropFirst().first.map(isPartOfWord) != true
     }
 

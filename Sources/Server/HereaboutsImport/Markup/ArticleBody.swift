@@ -10,21 +10,24 @@ final class ArticleBody: Sendable {
 
     private let source: String
     private let isHTML: Bool
+    /// Whether it was given as a blurb or a description, and so may be only a small part of the article.
+    let isSummary: Bool
 
     /// Nil if there is no text.
-    convenience init?(html: String?) {
-        self.init(html, isHTML: true)
+    convenience init?(html: String?, isSummary: Bool = false) {
+        self.init(html, isHTML: true, isSummary: isSummary)
     }
 
     /// For a text that is meant to be plain, but may have HTML in it all the same. Nil if there is no text.
-    convenience init?(text: String?) {
-        self.init(text, isHTML: false)
+    convenience init?(text: String?, isSummary: Bool = false) {
+        self.init(text, isHTML: false, isSummary: isSummary)
     }
 
-    private init?(_ source: String?, isHTML: Bool) {
+    private init?(_ source: String?, isHTML: Bool, isSummary: Bool) {
         guard let source, source.contains(where: { !$0.isWhitespace }) else { return nil }
         self.source = source.prefix(utf8Bytes: Self.longestSourceBytes)
         self.isHTML = isHTML
+        self.isSummary = isSummary
     }
 
     /// The text with one paragraph on each line. A heading, a caption or an item of a list counts as a paragraph.

@@ -48,6 +48,7 @@ extension ImportPlan.Source {
     func body(at rowIndex: Int) -> ArticleBody? {
         let row = records.rows[rowIndex]
         guard row.restriction == nil else { return nil }
-        return row.body ?? ArticleBody(text: row.cells[bodyColumn] ?? row.cells[mapping[.blurb]])
+        let article = row.body ?? ArticleBody(text: row.cells[bodyColumn])
+        return article ?? ArticleBody(text: row.cells[mapping[.blurb]], isSummary: true)
     }
 }

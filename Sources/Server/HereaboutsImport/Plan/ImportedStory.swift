@@ -46,6 +46,9 @@ package struct ImportedStory: Sendable {
     /// keeps the story or its location from the public. Each use of this property parses the article again.
     package var fullText: String { body?.plainText ?? "" }
 
+    /// Whether ``fullText`` may be short only because the file has no more, as a feed of summaries has not.
+    package var mayLackText: Bool { restriction == nil && body?.isSummary != false }
+
     // MARK: Where it came from
 
     /// The file that has the story's first row.

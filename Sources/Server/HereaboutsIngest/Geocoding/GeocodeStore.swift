@@ -102,6 +102,16 @@ struct GeocodeStore {
             UPDATE geocodes SET result = NULL, queued = ?
             WHERE subject IN (SELECT subject FROM review_rows WHERE state = 'open' AND doubt = 'waiting')
             """, now)
+        try forgetFailedLookups()
+    }
+
+    /// No open row needs these now, but a later import must ask again. A position that was found is kept, so that such
+    /// an import moves no pin.
+    private func forgetFailedLookups() throws {
+        for subject in try connection.fetchStrings("SELECT subject FROM geocodes WHERE result IS NOT NULL", []) {
+            guard try answer(about: subject)?.hasGoodCandidate != true else { continue }
+            try connection.execute("DELETE FROM geocodes WHERE subject = ?", subject)
+        }
     }
 
     /// Puts addresses behind all the others in the queue. They get one time, so they have no order among themselves.

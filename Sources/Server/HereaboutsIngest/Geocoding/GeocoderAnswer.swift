@@ -53,6 +53,8 @@ struct GeocoderAnswer: Sendable, JSONConvertible {
     /// even if nothing was found.
     let doubt: Doubt?
 
+    var hasGoodCandidate: Bool { candidates.contains { $0.fit != .coarse && $0.fit != .loose } }
+
     init(candidates: [AddressCandidate] = [], isTie: Bool = false, doubt: Doubt? = nil) {
         self.candidates = candidates.filter(\.point.isValid)
         self.isTie = isTie

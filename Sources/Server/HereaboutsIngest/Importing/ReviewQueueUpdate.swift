@@ -26,7 +26,9 @@ struct ReviewQueueUpdate {
     {
         if earlier.isEmpty, new.isEmpty { return }
         let wantedIDs = sparedPlaceIDs.union(new.map(\.row.placeID))
-        for row in earlier where isObsolete(row, wantedIDs: wantedIDs) { try edit.removeFromReview(row) }
+        for row in earlier where isObsolete(row, wantedIDs: wantedIDs) {
+            if try !isStillWantedByEditor(row) { try edit.removeFromReview(row) }
+        }
 
         // An article's feed may give no location for it at every fetch. That needs no review while a spreadsheet's rows
         // for the article are waiting in the queue.
@@ -39,6 +41,13 @@ struct ReviewQueueUpdate {
             if let same = earlierByPlaceID[entry.row.placeID], addsNothing(entry.row, to: same) { continue }
             try queue(entry)
         }
+    }
+
+    /// A story that an editor sent to the queue stays there until it has a place. Its row is from no file, and so has no
+    /// number.
+    private func isStillWantedByEditor(_ row: ReviewRow) throws -> Bool {
+        guard stored != nil, row.rowNumber == 0 else { return false }
+        return try edit.connection.stories.record(id: row.storyID)?.story.places.isEmpty == true
     }
 
     private func isObsolete(_ row: ReviewRow, wantedIDs: Set<String>) -> Bool {

@@ -74,7 +74,9 @@ extension StoryImporter {
     /// Keeps the whole text of a story that goes to review with no location, for its place to be found in.
     private func keepPost(_ imported: ImportedStory, replacing old: StoryRecord?) throws {
         let id = imported.story.id
-        if imported.hasText { try connection.posts.saveText(imported.fullText, of: id) }
+        if imported.hasText {
+            try connection.posts.saveText(imported.fullText, of: id, mayBeSummary: imported.mayLackText && old != nil)
+        }
         // A story that had a place goes to review only if its source has taken that place away.
         let hadPlace = try old?.story.places.isEmpty == false
         if hadPlace || imported.isLocationPrivate { try connection.posts.markLocationWithheld(of: id) }

@@ -44,7 +44,7 @@ extension EditTransaction {
     ///   - isPublishing: Whether to publish the rows' drafts although their import did not ask for that.
     /// - Returns: If any story was to be published and could not be, the reason for the first. Otherwise nil.
     package func placeRows(
-        _ selection: ReviewSelection, at point: Coordinate, covering area: Area? = nil, named name: PlaceName? = nil,
+        _ selection: ReviewSelection, at point: Coordinate, covering area: Area? = nil, named name: NameToLearn? = nil,
         isPublishing: Bool
     ) throws -> String? {
         let rows = try openRows(in: selection)

@@ -100,11 +100,13 @@ package struct ReviewRowStore {
             values.append(wanted.rawValue)
         }
         for pattern in StorySearchStore.patterns(forSearch: filter.search) {
+            // The subject of a row with an address is that address without its case and accents.
             sql += """
-                 AND (LOWER(address) LIKE ? ESCAPE '!' OR folded_body LIKE ? ESCAPE '!'
+                 AND (LOWER(address) LIKE ? ESCAPE '!' OR (address <> '' AND subject LIKE ? ESCAPE '!')
+                OR folded_body LIKE ? ESCAPE '!'
                 OR EXISTS (SELECT 1 FROM stories WHERE id = story_id AND search LIKE ? ESCAPE '!'))
                 """
-            values += [pattern, pattern, pattern]
+            values += [pattern, pattern, pattern, pattern]
         }
         return (sql, values)
     }

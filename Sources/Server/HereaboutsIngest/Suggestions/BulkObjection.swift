@@ -19,7 +19,7 @@ enum BulkObjection: String {
             self = .placeRemoved
         } else if !record.safeguards.removedWords.isDisjoint(with: suggestion.words.words) {
             self = .wordsRemoved
-        } else if suggestion.isHouseNumber, Self.isSensitive(try record.story, post, sensitiveCategories) {
+        } else if suggestion.mayBeHouseNumber, Self.isSensitive(try record.story, post, sensitiveCategories) {
             self = .houseNumber
         } else {
             return nil

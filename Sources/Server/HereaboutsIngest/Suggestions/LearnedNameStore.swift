@@ -23,7 +23,7 @@ package struct LearnedNameStore {
     }
 
     /// Stores a name, in place of any earlier place of it.
-    func learn(_ name: PlaceName, as area: Area, revision: Int) throws {
+    func learn(_ name: NameToLearn, as area: Area, revision: Int) throws {
         let document = area.placeJSON + ["name": name.text]
         try change(name.text.foldedForSearch, to: document.serialized, revision: revision)
     }

@@ -38,8 +38,12 @@ package struct PostStore {
         return try connection.fetchStrings("SELECT body FROM posts WHERE post_id = ? AND body <> ''", [record.id]).first
     }
 
-    func saveText(_ text: String, of id: String) throws {
-        if try connection.hasRow("SELECT 1 FROM posts WHERE post_id = ? AND body = ?", [id, text]) { return }
+    /// - Parameter mayBeSummary: If so, the text does not replace one that is over twice as long.
+    func saveText(_ text: String, of id: String, mayBeSummary: Bool) throws {
+        if let stored = try connection.fetchStrings("SELECT body FROM posts WHERE post_id = ?", [id]).first {
+            let isMuchShorter = text.utf8.count < stored.utf8.count / 2
+            if text == stored || (mayBeSummary && isMuchShorter) { return }
+        }
         try connection.execute(
             """
             INSERT INTO posts (post_id, body, folded_body) VALUES (?, ?, ?) ON CONFLICT (post_id)
@@ -60,8 +64,11 @@ package struct PostStore {
 
     // MARK: What is to be searched
 
-    /// Makes sure that a story gets suggestions. It keeps any that it has. The new generation stops the job from storing
-    /// that the post does not wait, if it has just read that.
+    /// Makes sure that a story gets suggestions. It keeps any that it has, and is marked stale only if it has never been
+    /// searched.
+    ///
+    /// The job may have just read that the story was not in the queue, and be about to record that it needs no search.
+    /// Raising the generation makes that write miss.
     func requestSuggestions(for id: String) throws {
         try connection.execute(
             """

@@ -37,8 +37,9 @@ package struct Suggestion: JSONConvertible {
         let match = found.match
         // An empty outline makes no area, and the circle then serves.
         let area = (try? Area(match.outline)) ?? Area(match.circle)
-        // A street, a block or a corner is not learned: a pin on one says where this story happened, and no more.
-        let isName = [.place, .learned].contains(match.kind) && PlaceName.problem(with: found.words) == nil
+        // A street, a block or a corner is not offered for learning: a pin on one says where this story happened, and no
+        // more. Nor is the name of a chain of shops, since the next story may be about another of them.
+        let isName = found.isUnambiguous && NameToLearn.problem(with: found.words) == nil
         json =
             area.placeJSON + [
                 "label": match.name, "kind": match.kind.rawValue, "confidence": match.confidence, "sure": match.isSure,
@@ -48,9 +49,15 @@ package struct Suggestion: JSONConvertible {
 
     var area: Area { get throws { try Area(placeJSON: JSONFields(json)) } }
     var isSure: Bool { json["sure"] == .bool(true) }
-    var isHouseNumber: Bool { json["kind"]?.text == PlaceMatch.Kind.address.rawValue }
+
     /// The post's own words for the place.
     var words: String { json["words"]?.text ?? "" }
+
+    /// A learned name with a number in it may be an address on a street that the map lacks.
+    var mayBeHouseNumber: Bool {
+        let kind = json["kind"]?.text.flatMap(PlaceMatch.Kind.init)
+        return kind == .address || (kind == .learned && words.contains(where: \.isNumber))
+    }
 
     var confidence: Double {
         guard case .number(let confidence) = json["confidence"] else { return 0 }

@@ -26,12 +26,12 @@ package final class SuggestionJob: Sendable {
     private static let postsPerBatch = 50
 
     private let site: Site
-    package let finder: PlaceFinder
+    package let suggester: PlaceSuggester
     private let hasAdoptedOlderRows = Atomic(false)
 
     package init(site: Site) {
         self.site = site
-        finder = PlaceFinder(site: site)
+        suggester = PlaceSuggester(site: site)
     }
 
     /// For the Review page: whether there is a map, and how many waiting posts are still to be searched on it.
@@ -57,7 +57,7 @@ package final class SuggestionJob: Sendable {
         // The posts are read before the names. If a name is learned after that, its posts get a new generation, and
         // what is found for them here is not stored.
         let tasks = try site.database.read { connection in try ids.compactMap { try Self.task($0, in: connection) } }
-        let locator = try finder.locator(on: map)
+        let locator = try suggester.locator(on: map)
         let results = try tasks.map { task in
             try task.content.map { try locator.locate(title: $0.title, text: $0.text).map(Suggestion.init) }
         }

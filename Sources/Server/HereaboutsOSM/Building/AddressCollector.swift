@@ -48,7 +48,7 @@ struct AddressCollector {
         }
     }
 
-    func write(to store: NewMapStore) throws {
+    func write(to store: NewMapFileStore) throws {
         let sorted = batches.sorted { one, other in
             (one.key.row, one.key.column, one.key.streetName) < (other.key.row, other.key.column, other.key.streetName)
         }

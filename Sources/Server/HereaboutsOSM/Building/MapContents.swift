@@ -3,7 +3,7 @@ import Foundation
 /// Gathers a map from the elements of an extract, and writes it to a store.
 final class MapContents {
     private let sourceName: String
-    private let store: NewMapStore
+    private let store: NewMapFileStore
     private var streets = StreetCollector()
     private var addresses = AddressCollector()
     private var bridges = BridgeCollector()
@@ -11,7 +11,7 @@ final class MapContents {
     /// Holds the places that are points. A boundary or a forest may reach far beyond the extract.
     private var pointsBox = MapBox()
 
-    init(sourceName: String, store: NewMapStore) {
+    init(sourceName: String, store: NewMapFileStore) {
         self.sourceName = sourceName
         self.store = store
     }

@@ -57,7 +57,7 @@ struct ShapeCollector {
         add(style.kind, name: place.name, parts: [[place.parts.middle]], firstZoom: zoom)
     }
 
-    func write(to store: NewMapStore) throws {
+    func write(to store: NewMapFileStore) throws {
         let sorted = (wideShapes + batches).sorted { one, other in
             let (a, b) = (one.key, other.key)
             return (a.firstZoom, a.level.lowerBound, a.row, a.column) < (

@@ -28,7 +28,7 @@ struct StreetCollector {
         box.add(MapBox(geometry.parts))
     }
 
-    func write(to store: NewMapStore) throws {
+    func write(to store: NewMapFileStore) throws {
         for (name, ways) in waysByName.sorted(by: { $0.key < $1.key }) {
             for street in NearbyGroups.groups(of: ways, points: \.line) {
                 try store.addStreet(

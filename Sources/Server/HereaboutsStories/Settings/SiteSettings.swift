@@ -79,6 +79,12 @@ package struct SiteSettings: Sendable, JSONConvertible {
         if isFirst, geocoder == .none { geocoder = .map }
     }
 
+    /// For settings from before a site had its local map, which a restore leaves in use.
+    package mutating func noteLocalMap(of live: SiteSettings) {
+        guard live.hasUsedLocalMap, !hasUsedLocalMap else { return }
+        noteLocalMap(isFirst: live.geocoder == .map)
+    }
+
     package mutating func noteLocalMapRemoved() {
         if geocoder == .map { geocoder = .none }
     }

@@ -87,11 +87,21 @@ package struct Restore {
             try backup.clock.copy(from: live)
         }
 
+        try keepLocalMap(of: live, in: edit)
+
         var report = Report()
         if !isExact { try TakedownsSinceBackup(live: live, edit: edit, isSameSite: isSameSite).apply(&report) }
         try recordVanishedStories(of: live, in: edit)
         report.storyCount = try backup.restoreStore.storyCount()
         return report
+    }
+
+    /// The local map stays in use, so its credit must stay too.
+    private func keepLocalMap(of live: Connection, in edit: EditTransaction) throws {
+        let restored = try edit.connection.site.settings()
+        var settings = restored
+        settings.noteLocalMap(of: try live.site.settings())
+        if settings.json != restored.json { try edit.save(settings) }
     }
 
     /// What a database shares with its own backups, and with no other site's: random ids, and the time of its first

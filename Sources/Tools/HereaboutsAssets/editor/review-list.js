@@ -3,6 +3,7 @@
 // An item is either a group of imported rows that share one doubtful position or address, or a story in which an editor
 // and the source have changed the same field. The geocoder is the service that looks addresses up.
 import { h } from "./dom.js";
+import { hasLocalMap } from "./place-names.js";
 import { canActAs, session } from "./session.js";
 import { pluralize, totalCount } from "./text.js";
 import { formatDateTime } from "./time.js";
@@ -140,6 +141,10 @@ export function suggestingNotice({ has_map: hasMap, posts: remainingCount }) {
 export function geocodingNotice({ addresses: remainingCount, failure, resumes: retryTime }) {
   if (remainingCount === 0) return null;
   const remaining = pluralize(remainingCount, "address", "addresses");
+  if (session.site.geocoder === "map" && !hasLocalMap()) {
+    const remedy = canActAs("admin") ? link("add the local map", "#/settings/map") : "add the local map";
+    return notice("warn", `To look up ${remaining}, an admin must `, remedy, ".");
+  }
   if (session.site.geocoder === "none") {
     const remedy = canActAs("admin") ? link("choose a geocoder", "#/settings") : "choose a geocoder";
     return notice("warn", `To look up ${remaining}, an admin must `, remedy, ".");

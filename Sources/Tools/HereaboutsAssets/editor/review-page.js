@@ -353,7 +353,9 @@ class ReviewPage {
  * @param {ReviewQueue} queue
  */
 function isServerWorking({ geocoding, suggesting }) {
-  const isGeocoding = geocoding.addresses > 0 && session.site.geocoder !== "none";
+  const { geocoder } = session.site;
+  const hasGeocoder = geocoder === "map" ? suggesting.has_map : geocoder !== "none";
+  const isGeocoding = geocoding.addresses > 0 && hasGeocoder;
   return isGeocoding || (suggesting.has_map && suggesting.posts > 0);
 }
 

@@ -8,8 +8,10 @@ import HereaboutsText
 struct FeedItem {
     /// The elements that can be the blurb, starting with the best.
     private static let blurbNames = ["excerpt:encoded", "description", "summary", "content:encoded", "content"]
-    /// The elements that can be the whole article, starting with the best.
-    private static let bodyNames = ["content:encoded", "content", "description", "summary"]
+    /// The elements that hold the whole article, starting with the best.
+    private static let bodyNames = ["content:encoded", "content"]
+    /// The elements that hold either the whole article or a summary of it.
+    private static let summaryNames = ["description", "summary"]
     /// The elements that can be the date of publication, starting with the best.
     private static let dateNames = ["pubdate", "published", "date", "updated"]
 
@@ -61,9 +63,14 @@ struct FeedItem {
     }
 
     private var body: ArticleBody? {
+        body(inElementsNamed: Self.bodyNames, isSummary: false)
+            ?? body(inElementsNamed: Self.summaryNames, isSummary: true)
+    }
+
+    private func body(inElementsNamed names: [String], isSummary: Bool) -> ArticleBody? {
         // `<media:content>` and its like describe a picture or a video.
-        let holders = Self.bodyNames.flatMap(element.children(named:)).filter { !$0.qualifiedName.hasPrefix("media:") }
-        return holders.lazy.compactMap { ArticleBody(html: $0.innerHTML) }.first
+        let holders = names.flatMap(element.children(named:)).filter { !$0.qualifiedName.hasPrefix("media:") }
+        return holders.lazy.compactMap { ArticleBody(html: $0.innerHTML, isSummary: isSummary) }.first
     }
 
     /// RSS's link, which has text, or else Atom's link to the article itself.

@@ -1,14 +1,14 @@
 import HereaboutsText
 
 /// Words by which an editor says that a place is known, checked to be fit for learning.
-package struct PlaceName {
+package struct NameToLearn {
     /// Anything shorter would be found in too many posts, and anything longer is a sentence.
     private static let lengths = 3...100
     static let houseNumberProblem = "a house number is not remembered as a name. Clear the name, and place it again"
 
     let text: String
 
-    /// Throws if the words cannot be a name. ``PlaceFinder/name(from:)`` also holds them against the map's addresses.
+    /// Throws if the words cannot be a name. ``PlaceSuggester/name(from:)`` also holds them against the map's addresses.
     init(_ words: String) throws(FieldError) {
         text = words.split(whereSeparator: \.isWhitespace).joined(separator: " ").withoutControlCharacters
         if let problem = Self.problem(with: text) { throw FieldError(problem, field: "name") }

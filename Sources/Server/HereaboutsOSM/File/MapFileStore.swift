@@ -1,8 +1,8 @@
 import Foundation
 import HereaboutsGeo
 
-/// Reads a map's file, for one thread at a time. ``NewMapStore`` has the tables.
-struct MapStore: Sendable {
+/// Reads a map's file, for one thread at a time. ``NewMapFileStore`` has the tables.
+struct MapFileStore: Sendable {
     /// The version of the file's format.
     static let version = 1
 

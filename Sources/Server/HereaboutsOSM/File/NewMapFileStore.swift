@@ -1,15 +1,15 @@
 import Foundation
 import HereaboutsGeo
 
-/// Writes a map's file, once. ``MapStore`` reads it.
-final class NewMapStore {
+/// Writes a map's file, once. ``MapFileStore`` reads it.
+final class NewMapFileStore {
     /// The file is thrown away if anything fails, so it needs no journal. Each `…_boxes` table is an R*Tree of the
     /// rows that have the same ids.
     private static let schema = """
         PRAGMA page_size = 16384;
         PRAGMA journal_mode = OFF;
         PRAGMA cache_size = -64000;
-        PRAGMA user_version = \(MapStore.version);
+        PRAGMA user_version = \(MapFileStore.version);
         BEGIN;
         CREATE TABLE summary (json TEXT);
         CREATE TABLE postcodes (name TEXT PRIMARY KEY) WITHOUT ROWID;

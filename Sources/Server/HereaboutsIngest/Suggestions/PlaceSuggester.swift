@@ -9,7 +9,7 @@ import Synchronization
 /// Suggests places for a text, from the site's map, the names that it has learned and what its posts repeat.
 ///
 /// The background job and the routes share one, since it keeps what is slow to make.
-package final class PlaceFinder: Sendable {
+package final class PlaceSuggester: Sendable {
     /// A locator, with what it was made from.
     private struct Prepared {
         let mapID: String
@@ -48,11 +48,11 @@ package final class PlaceFinder: Sendable {
     }
 
     /// Throws unless an editor's words are fit to be learned as a name. An address is not: it may be somebody's home.
-    package func name(from words: String) throws -> PlaceName {
-        let name = try PlaceName(words)
+    package func name(from words: String) throws -> NameToLearn {
+        let name = try NameToLearn(words)
         guard name.text.contains(where: \.isNumber) else { return name }
         let match = try site.maps.current()?.gazetteer().geocode(name.text).first
-        if match?.kind == .address { throw FieldError(PlaceName.houseNumberProblem, field: "name") }
+        if match?.kind == .address { throw FieldError(NameToLearn.houseNumberProblem, field: "name") }
         return name
     }
 

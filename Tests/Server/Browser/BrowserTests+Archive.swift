@@ -11,6 +11,7 @@ extension BrowserTests {
     private static let pier = Coordinate(latitude: 39.9532, longitude: -75.1385)
 
     @Test func anArchiveBecomesAnAlertOnAPhone() async throws {
+        try server.addStreetsForScreenshots()
         let geocoder = try makeGeocoder()
         try createFirstAdmin()
         try chooseGeocoder(at: geocoder.address)

@@ -7,6 +7,7 @@ extension BrowserTests {
     private static let phoneCount = 44
 
     @Test func aRetailerIsGivenAShopAndPostsTriesAndStopsADeal() throws {
+        try server.addStreetsForScreenshots()
         let market = try makeMarketWithPhones()
         let admin = try market.server.person(.admin)
         let retailer = try market.server.person(.retailer)

@@ -61,6 +61,7 @@ extension BrowserTests {
     }
 
     @Test func aConflictIsSettledInTheReview() throws {
+        try server.addStreetsForScreenshots()
         let admin = try signInAsAdmin(settings: ["time_zone": "America/New_York"])
         func importLibrary(blurb: String) throws {
             let file = "id,title,lat,lon,blurb\na,Library hours,39.95,-75.16,\(blurb)"

@@ -6,6 +6,7 @@ import Testing
 // The page on which a story is written, and what it asks before it saves.
 extension BrowserTests {
     @Test func aStoryIsDrawnByHandAndNoRefusalLosesIt() throws {
+        try server.addStreetsForScreenshots()
         let admin = try signInAsAdmin(settings: ["time_zone": "America/New_York"])
         try writeStoryWithCircleAndPolygon()
         try publishAfterARefusal()

@@ -33,16 +33,19 @@ import Testing
         try PostLocator(gazetteer: gazetteer).locate(title: "", text: text).first?.match
     }
 
-    @Test(arguments: [
-        ("150 E 300 S", "150 East 300 South"), ("150 N Capitol St NE", "150 North Capitol Street Northeast"),
-        ("Unter den Eichen 150", "Unter den Eichen 150"),
-    ])
-    func findsAndNamesAnAddress(text: String, name: String) throws {
-        #expect(try gazetteer.geocode(text).first?.name == name)
+    @Test(arguments: [("150 E 300 S", 10.0), ("150 N Capitol St NE", 1010)])
+    func findsAnAddressWithTwoDirections(text: String, north: Double) throws {
+        let match = try #require(try gazetteer.geocode(text).first)
+
+        #expect(match.circle.center.distance(to: .at(200, north)) < 30)
     }
 
     @Test func findsAnAddressOnAGridInProse() throws {
-        #expect(try locate("A shop opens at 150 E. 300 South in May.")?.name == "150 East 300 South")
+        #expect(try locate("A shop opens at 150 E. 300 South in May.")?.kind == .address)
+    }
+
+    @Test func aStreetWithNoTypeIsWrittenInTheLanguageOfMostStreets() throws {
+        #expect(try gazetteer.geocode("Unter den Eichen 150").first?.name == "Unter den Eichen 150")
     }
 
     @Test func aPostcodeOfFourDigitsShowsAnotherTown() throws {

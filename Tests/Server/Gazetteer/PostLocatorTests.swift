@@ -107,6 +107,11 @@ import Testing
         #expect(try locator.locate(title: "", text: text).first?.match.name == name)
     }
 
+    @Test func aPapersOwnAddressIsNotSureEvenInItsFirstPost() throws {
+        #expect(
+            try locate("The tax will rise.\nThe Alderwick Courier is at 500 Main Street.").first?.match.isSure == false)
+    }
+
     @Test func theFooterOfAnArchiveIsNoPlace() throws {
         let texts = (1...5).map { "Story number \($0).\nThe Bugle, 250 Main Street." }
         let locator = PostLocator(gazetteer: try TestTown.gazetteer, boilerplate: Boilerplate(texts: texts))

@@ -179,7 +179,19 @@ import Testing
         #expect(answer.read("summary") == "Accepted 2 sure suggestions")
         let cautions = try admin.searchedReview().all("items.caution").sorted()
         let houseNumber = "it is a house number in a sensitive story"
-        #expect(cautions == [houseNumber, houseNumber, "its source has withheld its location"])
+        #expect(cautions == [houseNumber, houseNumber])
+        #expect(try admin.searchedReview("q=kites").read("row_count") == "0", "a private location is not looked for")
+    }
+
+    @Test func aPlaceThatTheSourceTookAwayIsNotFoundAgainInBulk() throws {
+        let text = "The fair filled Juniper Park on Saturday."
+        let located = TownPosts.post(2, "Loaves", "Rye.", meta: ["geo_latitude": "39.95", "geo_longitude": "-75.16"])
+        try importWithMap(
+            TownPosts.post(1, "Fair", text, meta: ["geo_latitude": "39.95", "geo_longitude": "-75.16"]), located)
+
+        try admin.runImport(["posts.xml": Sample.feed(TownPosts.post(1, "Fair", text), located)])
+
+        #expect(try admin.reviewItem("fair").read("caution") == "its source has withheld its location")
     }
 
     @Test func aStoryThatWasWrittenHereIsPlacedInBulkButNotPublished() throws {
@@ -239,7 +251,7 @@ import Testing
 
     @Test func aLearnedNameWithANumberIsNotAcceptedInBulkForASensitiveStory() throws {
         let first = TownPosts.post(7, "Fest", "Das Fest ist im Haus Neuer Weg 12.")
-        let second = TownPosts.post(8, "Einbruch", "Die Polizei war am Haus Neuer Weg 12.")
+        let second = TownPosts.post(8, "Einbruch: Neuer Weg 12", "Die Polizei ist in der Nacht am Neuer Weg 12.")
         try importWithMap(first, second)
         try place(admin.reviewItem("fest"), at: .at(900, -300), named: "Neuer Weg 12")
         try #require(admin.reviewItem("einbruch").read("finding") == "sure")
@@ -271,7 +283,8 @@ import Testing
     @Test func aStoryThatAnEditorSentToReviewStaysThereAtTheNextImport() throws {
         let file: KeyValuePairs = ["a.csv": "id,title,lat,lon\npier,Pier,39.95,-75.16\n"]
         try admin.runImport(file)
-        try admin.editor("PUT /stories/pier", admin.story("pier") + ["places": [JSONValue](), "status": "draft"])
+        try admin.bulk("draft", ["pier"])
+        try admin.change("pier") { $0.places = [] }
         try admin.editor("POST /review/stories", ["ids": ["pier"]])
         try #require(admin.review.read("row_count") == "1")
 
@@ -306,7 +319,7 @@ import Testing
         let id = try admin.reviewItem("swings").read("rows.story.id")
 
         let suggestion = try admin.editor("POST /suggest", typed).json["suggestions"]?.elements?.first
-        #expect(suggestion?["before"]?.text == "The new swings in ")
+        #expect(suggestion?["before"]?.serialized == #""The new swings in ""#)
         #expect(suggestion?["words"]?.text == "Juniper Park")
         #expect(try admin.editor("POST /suggest", ["story": id]).json.all("suggestions.label").first == "Juniper Park")
 

@@ -116,7 +116,7 @@ import Testing
 
         try #require(run("restore old.sqlite --exact").status == 0)
 
-        let settings = try folder.database(onPostgres: false).read { try $0.site.settings() }
+        let settings = try Database(folder: folder["data"].path).read { try $0.site.settings() }
         #expect(settings.geocoderCredit != nil)
         #expect(settings.geocoder == .map)
     }

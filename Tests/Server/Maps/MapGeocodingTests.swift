@@ -51,6 +51,7 @@ import Testing
         try admin.editor("DELETE /stories/new")
 
         try server.importMap()
+        try admin.waitForGeocoder()
         try admin.runImport(["b.csv": "id,title,address\nother,Other,10 Maple Street\n"])
         try admin.waitForGeocoder()
 

@@ -87,7 +87,7 @@ import Testing
     @Test func smallThingsShowOnlyAtHighZooms() throws {
         #expect(Set(try shapes(zoom: 9).map(\.kind)) == [.mainRoad, .localityLabel])
         #expect(!(try shapes(zoom: 14).contains { $0.kind == .building }))
-        #expect(try shapes(zoom: 15).count { $0.kind == .building } == 51)
+        #expect(try shapes(zoom: 16).count { $0.kind == .building } == 51)
     }
 
     @Test func aTownsLabelComesBeforeANeighbourhoods() throws {

@@ -106,12 +106,14 @@ final class Browser {
         try wait(until: "document.querySelector(\(selector.json.serialized)).value").text
     }
 
+    static let isTakingScreenshots = ProcessInfo.processInfo.environment["HEREABOUTS_SCREENSHOTS"] != nil
+
     /// Takes one of the pictures in docs/images again, but only if HEREABOUTS_SCREENSHOTS is set.
     func retakeScreenshot(_ name: String) throws {
-        guard ProcessInfo.processInfo.environment["HEREABOUTS_SCREENSHOTS"] != nil else { return }
+        guard Self.isTakingScreenshots else { return }
         try evaluate("document.getElementById('toasts')?.replaceChildren()")
-        // The map may still be moving.
-        Thread.sleep(forTimeInterval: 0.7)
+        // The map may still be moving, or waiting for its streets.
+        Thread.sleep(forTimeInterval: 2)
 
         let screenshot = try send("Page.captureScreenshot")
         let png = Data(base64Encoded: screenshot["data"]?.text ?? "")

@@ -53,7 +53,7 @@ struct Sentence {
     /// Whether it is set as headlines often are, so that a capital letter is no sign of a name.
     var capitalizesEveryWord: Bool {
         let longWords = words.filter { $0.text.utf8.count > 3 && !$0.startsWithDigit }
-        return longWords.count > 2 && longWords.allSatisfy(\.isCapitalized)
+        return longWords.count > 3 && longWords.allSatisfy(\.isCapitalized)
     }
 
     /// The words of the clause that come before an index, at most so many.

@@ -40,8 +40,11 @@ struct InventedPost {
         var paragraphs = [opening] + passingSentences
         var wordCount = paragraphs.joined(separator: " ").split(separator: " ").count
         while wordCount < Self.wordCount {
-            let paragraph = (0..<Self.sentencesInAParagraph).map { _ in pick(Self.plainSentences) }.joined(
-                separator: " ")
+            // Without its number, a sentence would be repeated all through the archive, and be skipped as a footer is.
+            let sentences = (0..<Self.sentencesInAParagraph).map { _ in
+                "\(pick(Self.plainSentences).dropLast()), as file \(dice.pick(1...1_000_000)) shows."
+            }
+            let paragraph = sentences.joined(separator: " ")
             paragraphs.insert(paragraph, at: dice.pick(1...paragraphs.count))
             wordCount += paragraph.split(separator: " ").count
         }

@@ -1,6 +1,7 @@
 import Foundation
 import HereaboutsGazetteer
 import HereaboutsGeo
+import HereaboutsModel
 import HereaboutsOSM
 import HereaboutsTesting
 
@@ -13,6 +14,8 @@ enum MapTrial {
     private static let smallNodeCount = 2_000_000
     private static let largeNodeCount = 20_000_000
     private static let postCount = 3000
+    /// Each import is timed this often, and the quickest counts, since a busy machine only ever adds time.
+    private static let runCount = 3
     /// A suggestion that is this near to a post's address has found it.
     private static let mostMetersOff = 50.0
     private static let extractName = "region.osm.pbf"
@@ -55,16 +58,22 @@ enum MapTrial {
     private static func measureImport(nodeCount: Int, in workspace: Workspace) throws -> Import {
         note("importing a map of \(nodeCount) nodes")
         let towns = try writeRegion(nodeCount: nodeCount, to: workspace.path(of: extractName))
-        let osmiumSeconds = try secondsTaken {
+        let osmiumSeconds = try leastSecondsTaken {
             try workspace.run(["osmium", "cat", extractName, "--overwrite", "--output", "copy.osm.pbf"])
         }
         // The import has a process of its own, so that the memory is its own.
         guard let program = Bundle.main.executablePath else { throw BenchError("this program's path is unknown") }
         var output = ""
-        let seconds = try secondsTaken { output = try workspace.run([program, importCommand, extractName, mapName]) }
+        let seconds = try leastSecondsTaken {
+            output = try workspace.run([program, importCommand, extractName, mapName])
+        }
         return Import(
             towns: towns, osmiumSeconds: osmiumSeconds, seconds: seconds,
             peakMegabytes: try output.number(after: "peak"))
+    }
+
+    private static func leastSecondsTaken(by work: () throws -> Void) throws -> Double {
+        try (0..<runCount).map { _ in try secondsTaken(work) }.min() ?? 0
     }
 
     private static func writeRegion(nodeCount: Int, to path: String) throws -> [InventedRegion.Town] {
@@ -84,9 +93,10 @@ enum MapTrial {
         let gazetteer = try Gazetteer(map: map)
         let indexingSeconds = start.duration(to: .now).seconds
         let locator = PostLocator(gazetteer: gazetteer, boilerplate: Boilerplate(texts: posts.map(\.text)))
-        let foundCount = try posts.count { post in
-            let suggestions = try locator.locate(title: post.title, text: post.text)
-            return suggestions.contains { $0.match.circle.center.distance(to: post.subject) <= mostMetersOff }
+        // This uses every core, as `hereabouts locate` and the import do.
+        let results = posts.concurrentMap { post in Result { try locator.locate(title: post.title, text: post.text) } }
+        let foundCount = try zip(posts, results).count { post, suggestions in
+            try suggestions.get().contains { $0.match.circle.center.distance(to: post.subject) <= mostMetersOff }
         }
         let seconds = start.duration(to: .now).seconds
 

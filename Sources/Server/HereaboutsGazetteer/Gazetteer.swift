@@ -25,6 +25,9 @@ package final class Gazetteer: Sendable {
     /// A road whose name fits less than this share as well as the best one's is not searched for a number.
     private static let rivalFitShare = 0.7
 
+    /// Among more roads of one name than this, a rough estimate would not single one out, so none is worked out.
+    private static let mostRivalsThatBorrow = 12
+
     let map: LocalMap
 
     /// A circle that holds the map.
@@ -89,6 +92,9 @@ package final class Gazetteer: Sendable {
     func numbered(_ number: HouseNumber, isBlock: Bool, on candidates: [RoadCandidate]) throws -> [Reading] {
         let leastFit = Self.rivalFitShare * (candidates.map(\.fit).max() ?? 0)
         let rivals = candidates.filter { $0.fit >= leastFit }.prefix(RoadCandidate.mostTried)
+        var addresses = addresses
+        addresses.borrowsNumbers = rivals.count <= Self.mostRivalsThatBorrow
+
         return try rivals.flatMap { candidate in
             let road = candidate.road
             let readings = try isBlock ? addresses.block(number, on: road) : addresses.address(number, on: road)

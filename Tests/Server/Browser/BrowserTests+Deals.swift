@@ -7,8 +7,8 @@ extension BrowserTests {
     private static let phoneCount = 44
 
     @Test func aRetailerIsGivenAShopAndPostsTriesAndStopsADeal() throws {
-        try server.addStreetsForScreenshots()
         let market = try makeMarketWithPhones()
+        try market.server.addStreetsForScreenshots()
         let admin = try market.server.person(.admin)
         let retailer = try market.server.person(.retailer)
         let retailerID = try retailer.editor("GET /session").json.read("account.id")

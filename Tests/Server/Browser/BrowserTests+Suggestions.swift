@@ -5,7 +5,7 @@ import Testing
 // A newsroom whose archive has only words, from a map's extract to a published map.
 extension BrowserTests {
     @Test func anExtractAndATextOnlyArchiveBecomeAPublishedMap() throws {
-        let admin = try signInAsAdmin()
+        let admin = try signInAsAdmin(settings: ["time_zone": "America/New_York"])
         try uploadTownMap()
         try importTextOnlyArchive()
         #expect(try server.liveTitles == [], "a suggestion publishes nothing")

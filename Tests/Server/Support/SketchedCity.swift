@@ -34,9 +34,22 @@ enum SketchedCity {
         for (name, across) in eastWestStreets {
             extract.addWay(through: northSouthStreets.map { point($0.value, across) }, tags: tags(ofStreet: name))
         }
+        addOutskirts(to: &extract)
         addSquares(to: &extract)
         addRivers(to: &extract)
         return extract
+    }
+
+    /// Streets with no names fill the rest of a picture.
+    private static func addOutskirts(to extract: inout ExtractWriter) {
+        let edgeMeters = 15_000.0
+        let tags = ["highway": "residential"]
+        for offset in stride(from: 3500, through: edgeMeters, by: 250) {
+            for side in [-offset, offset] {
+                extract.addWay(through: [point(side, -edgeMeters), point(side, edgeMeters)], tags: tags)
+                extract.addWay(through: [point(-edgeMeters, side), point(edgeMeters, side)], tags: tags)
+            }
+        }
     }
 
     private static func addSquares(to extract: inout ExtractWriter) {
@@ -54,7 +67,10 @@ enum SketchedCity {
     }
 
     private static func addRivers(to extract: inout ExtractWriter) {
-        let delaware = [(2500.0, -2700.0), (2100, -1000), (2030, 300), (2250, 1500), (3300, 2700), (3300, -2700)]
+        let delaware = [
+            (2500.0, -2700.0), (2100, -1000), (2030, 300), (2250, 1500), (3300, 2700), (3400, 1800), (2900, 900),
+            (2800, -900), (3200, -2700),
+        ]
         extract.addArea(corners: delaware.map(point), tags: ["natural": "water", "name": "Delaware River"])
 
         let eastBank = [(-2500.0, -2700.0), (-1900, -1200), (-1400, -200), (-1400, 600), (-2000, 1250), (-2900, 3200)]

@@ -24,6 +24,9 @@ struct AddressFinder: Sendable {
     private static let offRoadErrorShare = 0.5
 
     let reader: RoadReader
+    /// Whether a road with too few numbers may borrow those of parallel roads, which takes a millisecond or more.
+    var borrowsNumbers = true
+
     private let parallels = Cache<Int, ParallelRoads>(capacity: cachedRoadCount)
 
     init(reader: RoadReader) {
@@ -90,6 +93,7 @@ struct AddressFinder: Sendable {
         let alone = numbering.estimate(
             of: value, usualMetersPerNumber: numbering.metersPerNumber ?? Self.defaultMetersPerNumber)
         if let alone, alone.errorMeters <= Self.goodEstimateMeters { return alone }
+        guard borrowsNumbers else { return alone }
 
         let parallels = try parallels.value(for: road.id) { try ParallelRoads(to: road, reader: reader) }
         let spacing = numbering.metersPerNumber ?? parallels.metersPerNumber ?? Self.defaultMetersPerNumber

@@ -1,3 +1,5 @@
+import HereaboutsText
+
 /// A house number as it is written: "12", "21a", "4-8" or "219-32".
 struct HouseNumber: Equatable, Sendable {
     /// The numbers of one block of an American town.
@@ -72,8 +74,9 @@ struct HouseNumber: Equatable, Sendable {
 
     /// The digits of a word that is digits and at most one letter.
     private static func value(of word: Word) -> Int? {
-        let digits = word.text.prefix(while: \.isNumber)
-        guard digits.count <= mostDigits, word.text.count - digits.count <= 1 else { return nil }
-        return Int(digits)
+        let bytes = word.text.utf8
+        let digits = bytes.prefix(while: \.isDigit)
+        guard (1...mostDigits).contains(digits.count), bytes.count - digits.count <= 1 else { return nil }
+        return Int(String(decoding: digits, as: UTF8.self))
     }
 }

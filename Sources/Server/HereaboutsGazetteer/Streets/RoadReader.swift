@@ -5,8 +5,7 @@ import HereaboutsOSM
 struct RoadReader: Sendable {
     /// That many roads take some tens of megabytes.
     private static let cachedRoadCount = 4000
-    /// All the roads of one name are read together, so only the latest few names are needed.
-    private static let cachedNameCount = 50
+
     /// An address belongs to a road of exactly its name that is this near. A campus's can be well back from the road.
     private static let farthestHouseMeters = 600.0
     /// An address that leaves out the road's direction or type must be nearer, since another road may fit it too.
@@ -17,7 +16,7 @@ struct RoadReader: Sendable {
     let index: StreetIndex
     /// The language of most of the roads' names.
     private let usualLanguage: Language
-    private let addressesByStreetName = Cache<String, [MapAddress]>(capacity: cachedNameCount)
+    private let addressesByStreetName = Cache<String, StreetAddresses>(capacity: cachedRoadCount)
     private let centerlines = Cache<Int, Centerline>(capacity: cachedRoadCount)
     private let numberings = Cache<Int, Numbering>(capacity: cachedRoadCount)
 
@@ -53,18 +52,24 @@ struct RoadReader: Sendable {
     }
 
     private func addresses(on road: Road) throws -> [MapAddress] {
-        try index.addressNames(of: road).flatMap { name in
-            let addresses = try addressesByStreetName.value(for: name.text) {
-                try map.addresses(onStreetNamed: name.text)
+        var found: [StreetAddresses.Entry] = []
+        for name in index.addressNames(of: road) {
+            let named = try addressesByStreetName.value(for: name.text) {
+                StreetAddresses(try map.addresses(onStreetNamed: name.text), in: plane)
             }
-            guard let bounds = road.bounds else { return addresses }
+            guard let bounds = road.bounds else {
+                found += named.all
+                continue
+            }
 
-            let near = addresses.filter { bounds.edgeDistance(from: $0.coordinate) <= Self.farthestHouseMeters }
-            if name.isExact { return near }
-            let centerline = try centerline(of: road)
-            return near.filter {
-                centerline.distance(to: plane.point(at: $0.coordinate)) <= Self.farthestLooselyNamedHouseMeters
+            let near = named.within(bounds.radiusMeters + Self.farthestHouseMeters, of: plane.point(at: bounds.center))
+            if name.isExact {
+                found += near
+            } else {
+                let centerline = try centerline(of: road)
+                found += near.filter { centerline.distance(to: $0.point) <= Self.farthestLooselyNamedHouseMeters }
             }
         }
+        return found.map(\.address)
     }
 }

@@ -15,6 +15,8 @@ struct MapFileStore: Sendable {
 
     init(path: String) throws {
         connection = try MapConnection(path: path, isWriter: false)
+        // The file never changes, so its read lock is taken once, and not for each query. Other readers may share it.
+        try connection.runScript("PRAGMA locking_mode = EXCLUSIVE")
         guard try connection.rows("PRAGMA user_version", [], { $0.integer(0) }) == [Self.version] else {
             throw MapError(.storage, "\(path) is not a map that this release can read. Import the extract again")
         }

@@ -66,6 +66,7 @@ const browserGlobals = [
   "getComputedStyle",
   "history",
   "HTMLElement",
+  "Image",
   "innerWidth",
   "isSecureContext",
   "localStorage",

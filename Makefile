@@ -109,6 +109,7 @@ lint:
 	$(LINTERS) eslint Sources
 	$(LINTERS) tsc --project jsconfig.json
 	$(LINTERS) tsc --project Sources/Tools/HereaboutsAssets/editor/jsconfig.json
+	$(LINTERS) tsc --project Sources/Tools/HereaboutsAssets/site/jsconfig.json
 
 format:
 	scripts/setup lint

@@ -83,7 +83,7 @@ let deviceTargets: [Target] = [
 
 let toolTargets: [Target] = [
     .systemLibrary(name: "CZlib", path: "Sources/Tools/CZlib"),
-    module("Assets", in: "Tools", exclude: ["report", "editor"]),
+    module("Assets", in: "Tools", exclude: ["report", "editor", "site"]),
     module("Formats", in: "Tools", imports: basics + ["Guess"], cLibraries: ["Zlib"]),
     module("Simulator", in: "Tools", imports: sdk + ["Assets"]),
     .executableTarget(

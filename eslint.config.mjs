@@ -82,6 +82,7 @@ const browserGlobals = [
   "structuredClone",
   "URL",
   "URLSearchParams",
+  "window",
 ];
 
 export default [
@@ -94,8 +95,8 @@ export default [
     rules: { ...recommendedRules, ...readabilityRules, ...markupRules },
   },
   {
-    // The editor's scripts are modules, and have Leaflet as L. The report's are joined into one plain script.
-    files: ["**/editor/*.js"],
+    // The editor's and the site's scripts are modules, and have Leaflet as L. The report's are joined into one script.
+    files: ["**/editor/*.js", "**/site/*.js"],
     languageOptions: { sourceType: "module", globals: { L: "readonly" } },
   },
 ];

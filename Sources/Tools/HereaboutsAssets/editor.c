@@ -1,5 +1,4 @@
-// Builds the files of the editor (the newsroom's web app) and of the reader's page (the public map) into the program.
-// The server serves each under its name.
+// Builds the files of the editor (the newsroom's web app) into the program. The server serves each under its name.
 //
 // A new file in editor/ needs an entry here, since C cannot embed a whole folder. A test fails if one is missing.
 #include "HereaboutsAssets.h"
@@ -42,17 +41,17 @@ static const hereabouts_file files[] = {
     {"deal-page.js", TEXT {
 #embed "editor/deal-page.js" suffix(, 0)
     }},
-    {"delivery-method-chooser.js", TEXT {
-#embed "editor/delivery-method-chooser.js" suffix(, 0)
-    }},
-    {"delivery-methods.js", TEXT {
-#embed "editor/delivery-methods.js" suffix(, 0)
-    }},
     {"deal-test.js", TEXT {
 #embed "editor/deal-test.js" suffix(, 0)
     }},
     {"deals-page.js", TEXT {
 #embed "editor/deals-page.js" suffix(, 0)
+    }},
+    {"delivery-method-chooser.js", TEXT {
+#embed "editor/delivery-method-chooser.js" suffix(, 0)
+    }},
+    {"delivery-methods.js", TEXT {
+#embed "editor/delivery-methods.js" suffix(, 0)
     }},
     {"dialogs.js", TEXT {
 #embed "editor/dialogs.js" suffix(, 0)

@@ -20,6 +20,8 @@ public struct Place: Hashable, Identifiable, Sendable {
     /// How long a reader must stay here before being told, or nil to use the time that the app has set for all places
     /// (`Policy.dwell`).
     public var dwell: Duration?
+    /// A recording to play at this stop of a tour.
+    public var audio: URL?
 
     /// Creates a place of any shape.
     public init(

@@ -32,6 +32,8 @@ public struct Story: Hashable, Identifiable, Sendable {
     public var schedule: Schedule
     /// Where the story applies.
     public var places: [Place]
+    /// Whether the story is a tour, whose places are its stops in order.
+    public var isTour = false
 
     /// Whether this is an ordinary story, a deal or a shop. All three are stored as a `Story`, but a shop is never
     /// told.

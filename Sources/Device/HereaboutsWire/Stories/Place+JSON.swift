@@ -9,7 +9,9 @@ import HereaboutsText
 extension Place: JSONConvertible {
     /// The members that someone who edits a story may send. The server's editing API refuses others, which are likely
     /// to be mistyped.
-    package static let jsonKeys = ["id", "lat", "lon", "radius", "polygons", "title", "blurb", "image", "dwell"]
+    package static let jsonKeys = [
+        "id", "lat", "lon", "radius", "polygons", "title", "blurb", "image", "dwell", "audio",
+    ]
     /// A radius must be above zero. The least allowed is a millimetre.
     private static let radiusRangeMeters = 0.001...GeoCircle.largestRadiusMeters
 
@@ -27,6 +29,7 @@ extension Place: JSONConvertible {
             // texts, in `Story.checkLimits`.
             image: try fields.optional("image", .webAddressOfAnyLength),
             dwell: try fields.optional("dwell", .seconds))
+        audio = try fields.optional("audio", .webAddressOfAnyLength)
     }
 
     /// The place's polygons if it has any, and otherwise its circle.
@@ -51,6 +54,7 @@ extension Place: JSONConvertible {
             "blurb": blurb,
             "image": image?.absoluteString,
             "dwell": dwell?.seconds,
+            "audio": audio?.absoluteString,
         ]
     }
 

@@ -11,7 +11,7 @@ extension Story: JSONConvertible {
     /// send it.
     package static let jsonKeys = [
         "id", "title", "blurb", "link", "image", "publisher", "categories", "priority", "published",
-        "start", "end", "hours", "time_zone", "places", "route", "city",
+        "start", "end", "hours", "time_zone", "places", "route", "city", "tour",
     ]
     /// The same range that the server's `Story.checkLimits` allows.
     private static let priorityRange = -1_000_000...1_000_000
@@ -35,6 +35,7 @@ extension Story: JSONConvertible {
             schedule: schedule,
             places: try Self.places(in: fields, storyID: id))
         kind = try Self.kind(in: fields)
+        isTour = try fields.optional("tour", .bool) ?? false
         // A deal's city lets the server announce it to phones that tell the server only which city they are in.
         city = try fields.optional("city", .string)
     }
@@ -90,6 +91,7 @@ extension Story: JSONConvertible {
             "route": kind.deliveryMethod?.rawValue,
             "city": city,
             "shop": kind == .shop ? true : nil,
+            "tour": isTour ? true : nil,
         ]
     }
 

@@ -39,7 +39,8 @@ extension SiteSettings {
 
     /// Changes some settings. What is left out stays as it is, and null clears the home area or the time zone.
     package mutating func update(from fields: JSONFields) throws(FieldError) {
-        try fields.allowOnly(Self.textSettings.map(\.name) + Self.otherMembers)
+        try fields.allowOnly(Self.textSettings.map(\.name) + Self.otherMembers + SiteAppearance.jsonKeys)
+        try appearance.update(from: fields)
         for setting in Self.textSettings { try update(setting, from: fields) }
         try fields.update(&geocoder, "geocoder", .enumCase)
         try fields.update(&geocoderRequestsPerSecond, "geocoder_per_second", .number(in: Self.geocoderRates))

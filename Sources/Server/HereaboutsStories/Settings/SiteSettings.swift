@@ -20,6 +20,8 @@ package struct SiteSettings: Sendable, JSONConvertible {
     /// Where the public reaches this server, for links to invitations, uploaded images, and pages that other sites
     /// embed. If it is empty, the address that the editor's browser is using serves instead.
     package internal(set) var publicURL = ""
+    /// How the public site looks.
+    package internal(set) var appearance = SiteAppearance()
     /// The zone of the editor's date fields, and of imported times that give none. Nil until an admin has chosen one.
     package var timeZone: TimeZone?
     /// The town to assume for a street address that names no town, such as "Philadelphia, PA".
@@ -114,7 +116,7 @@ package struct SiteSettings: Sendable, JSONConvertible {
             "map_tiles": baseMapURLTemplate,
             "map_credit": mapCredit, "map_credit_link": mapCreditLink, "geocoder_credit": geocoderCredit,
             "time_zone": timeZone?.identifier,
-        ]
+        ] + appearance.json
     }
 
     /// The settings that anyone who is signed in may see.

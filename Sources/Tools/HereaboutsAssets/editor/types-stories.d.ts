@@ -25,6 +25,8 @@ type Place = Point & {
   image?: string;
   /** The seconds that a reader must stay before an alert. */
   dwell?: number;
+  /** The recording of a tour's stop. */
+  audio?: string;
 };
 
 /** A position that a search or a geocoder suggests. */
@@ -51,6 +53,8 @@ type StoryWithoutPlaces = {
   /** The times of the week at which it may alert, such as "Mon-Fri 11:30-14:00", and their zone. */
   hours?: string[];
   time_zone?: string;
+  /** Whether the story is a tour, whose places are its stops in order. */
+  tour?: boolean;
   status?: Status;
   /** Why the server has kept the story as a draft until a person has looked at it, if it has. */
   note?: string;

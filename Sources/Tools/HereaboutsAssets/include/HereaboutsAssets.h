@@ -8,14 +8,15 @@ const char *_Nonnull hereabouts_report_html(void);
 const char *_Nonnull hereabouts_report_css(void);
 const char *_Nonnull hereabouts_report_js(void);
 
-// A file of the editor or of the reader's page, with a name such as "app.js".
+// A file of the editor or of the public site, with a name such as "app.js".
 typedef struct {
     const char *_Nullable name;
     const char *_Nullable text;
 } hereabouts_file;
 
-// Returns those files one by one. Count up from zero, and stop at the first that has no name.
+// These return those files one by one. Count up from zero, and stop at the first that has no name.
 hereabouts_file hereabouts_editor_file(int index);
+hereabouts_file hereabouts_site_file(int index);
 
 // Leaflet, the map library. Both are empty if the machine that did the build had no copy of it.
 const char *_Nonnull hereabouts_leaflet_js(void);

@@ -1,0 +1,116 @@
+// Makes the public site's Leaflet maps. `L` is Leaflet's global object.
+import { h } from "../editor/dom.js";
+import { circleBounds, toLatLng, toPolygonLatLngs } from "../editor/geometry.js";
+import { page, say, siteAddress } from "./page.js";
+
+const WORLD_ZOOM = 2;
+export const NEIGHBORHOOD_ZOOM = 14;
+export const STREET_ZOOM = 16;
+export const CLOSEST_ZOOM = 19;
+/** A latitude and longitude round which a map of the world shows most of the land. */
+const WORLD_CENTER = [25, 0];
+const FIT_PADDING_PIXELS = 36;
+const PIN_PIXELS = 30;
+
+/**
+ * Makes a map that fills an element. It has no view, and so asks for no streets, until the caller gives it one.
+ * @param {HTMLElement} holder
+ * @param {{isInScrollingPage: boolean}} options Such a map leaves the wheel and a single finger to the page. It is moved
+ *   with two fingers, the mouse or the keys.
+ * @returns {LeafletMap}
+ */
+export function createMap(holder, { isInScrollingPage }) {
+  const isStill = matchMedia("(prefers-reduced-motion)").matches;
+  const isTouched = matchMedia("(pointer: coarse)").matches;
+  const map = L.map(holder, {
+    minZoom: WORLD_ZOOM,
+    maxZoom: CLOSEST_ZOOM,
+    zoomControl: false,
+    zoomAnimation: !isStill,
+    fadeAnimation: !isStill,
+    scrollWheelZoom: !isInScrollingPage,
+    dragging: !(isInScrollingPage && isTouched),
+  });
+  holder.setAttribute("role", "region");
+  holder.setAttribute("aria-label", say("map.label"));
+  L.control.zoom({ position: "topright", zoomInTitle: say("map.zoomIn"), zoomOutTitle: say("map.zoomOut") }).addTo(map);
+  addCredits(map);
+  new ResizeObserver(() => map.invalidateSize()).observe(holder);
+  return map;
+}
+
+/**
+ * Draws the streets, if the site has any.
+ * @param {LeafletMap} map
+ * @param {object} [options] Further options for Leaflet's tile layer.
+ * @returns {LeafletLayer | undefined}
+ */
+export function addBaseMap(map, options = {}) {
+  const baseMap = page.site.base_map;
+  if (!baseMap) return undefined;
+  const { tiles, south_west: southWest, north_east: northEast } = baseMap;
+  const isOwn = southWest && northEast;
+  // With `bounds`, Leaflet asks for no tile outside the map.
+  const bounds = isOwn ? L.latLngBounds(toLatLng(southWest), toLatLng(northEast)) : undefined;
+  const address = isOwn ? siteAddress(tiles) : tiles;
+  return L.tileLayer(address, { maxZoom: CLOSEST_ZOOM, bounds, className: "streets", ...options }).addTo(map);
+}
+
+/**
+ * Shows some places whole. With none, it shows the site's area.
+ * @param {LeafletMap} map
+ * @param {(Point & {radius?: number})[]} places
+ */
+export function fitToPlaces(map, places) {
+  const { start } = page.site;
+  const shown = places.length === 0 && start ? [start] : places;
+  if (shown.length === 0) {
+    map.setView(WORLD_CENTER, WORLD_ZOOM);
+    return;
+  }
+  const boxes = shown.map((place) => circleBounds(place, place.radius ?? 1));
+  const bounds = boxes.reduce((union, box) => union.extend(box));
+  const padding = [FIT_PADDING_PIXELS, FIT_PADDING_PIXELS];
+  map.fitBounds(bounds, { padding, maxZoom: STREET_ZOOM, animate: false });
+}
+
+/**
+ * Makes a round marker that a keyboard can reach.
+ * @param {Point} point
+ * @param {{label: string, text?: string | number, className?: string}} look `label` is for a screen reader.
+ * @returns {LeafletLayer}
+ */
+export function pin(point, { label, text, className = "" }) {
+  const html = h("span", { "aria-hidden": "true" }, text);
+  const icon = L.divIcon({ html, className: `pin ${className}`, iconSize: [PIN_PIXELS, PIN_PIXELS] });
+  const marker = L.marker(toLatLng(point), { icon, title: label });
+  marker.on("add", () => marker.getElement().setAttribute("aria-label", label));
+  // Leaflet opens only a popup on Enter, and gives no click.
+  marker.on("keypress", (/** @type {LeafletEvent} */ event) => {
+    if (event.originalEvent.key === "Enter" && !marker.getPopup()) marker.fire("click");
+  });
+  return marker;
+}
+
+/**
+ * Makes the outline of a place.
+ * @param {Place} place
+ * @returns {LeafletLayer}
+ */
+export function outline(place) {
+  const style = { className: "outline", interactive: false };
+  if (place.polygons) return L.polygon(toPolygonLatLngs(place.polygons), style);
+  return L.circle(toLatLng(place), { ...style, radius: place.radius });
+}
+
+/**
+ * Leaflet takes a credit as markup. Each is built as an element first, which escapes the site's text.
+ * @param {LeafletMap} map
+ */
+function addCredits(map) {
+  map.attributionControl.setPrefix(false);
+  for (const { text, link } of page.site.credits) {
+    const credit = link ? h("a", { href: link, target: "_blank", rel: "noopener" }, text) : h("span", {}, text);
+    map.attributionControl.addAttribution(credit.outerHTML);
+  }
+}

@@ -1,0 +1,26 @@
+// The JSON that the server puts in each page of the public site. Every path in it is from the site's root.
+
+type PublicSite = {
+  name: string;
+  time_zone?: string;
+  /** Where a map opens if nothing else says. */
+  start?: Point & { radius?: number };
+  /** The streets under the pins. `tiles` has {z}, {x} and {y}. Only the site's own base map has corners. */
+  base_map?: { tiles: string; south_west?: Point; north_east?: Point };
+  /** What must be shown on every map. */
+  credits: { text: string; link?: string }[];
+  /** Whether there is a file of streets, in which a typed address can be found. */
+  has_streets: boolean;
+  /** False on a plain file host, where nothing can be posted. */
+  takes_counts: boolean;
+};
+
+/** A story as its own page has it. Its `image` and `audio` are on this site, unlike those in a tile. */
+type PageStory = Story;
+
+type PageData = {
+  /** The way from this page to the site's root, such as "../". */
+  root: string;
+  site: PublicSite;
+  story?: PageStory;
+};

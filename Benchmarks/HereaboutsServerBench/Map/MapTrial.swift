@@ -73,7 +73,7 @@ enum MapTrial {
     }
 
     private static func leastSecondsTaken(by work: () throws -> Void) throws -> Double {
-        try (0..<runCount).map { _ in try secondsTaken(work) }.min() ?? 0
+        try (0..<runCount).map { _ in try secondsTaken(by: work) }.min() ?? 0
     }
 
     private static func writeRegion(nodeCount: Int, to path: String) throws -> [InventedRegion.Town] {

@@ -47,6 +47,9 @@ package struct Engine: Sendable {
     package mutating func handle(_ event: Event, at now: Date) -> [Effect] {
         guard now.isInSupportedYears else { return [] }
 
+        // A launch brings the app's settings. They come first, since a check that was cut off is finished below.
+        if case .launched(_, let appSettings?) = event { settings = appSettings }
+
         // A scheduled alert is one that was left with iOS to show at a set time, which may have passed while the app
         // slept.
         var effects = state.judge.recordScheduledAlertIfShown(at: now)
@@ -108,8 +111,7 @@ package struct Engine: Sendable {
     private mutating func respond(to event: Event, at now: Date) -> [Effect] {
         switch event {
         // The app.
-        case .launched(let regionIDs, let newSettings):
-            if let newSettings { settings = newSettings }
+        case .launched(let regionIDs, _):
             return handleLaunch(systemRegionIDs: regionIDs, at: now)
         case .foregrounded:
             state.isInForeground = true

@@ -17,11 +17,92 @@ static const hereabouts_file files[] = {
     {"map.js", TEXT {
 #embed "site/map.js" suffix(, 0)
     }},
+    {"offline.js", TEXT {
+#embed "site/offline.js" suffix(, 0)
+    }},
     {"page.js", TEXT {
 #embed "site/page.js" suffix(, 0)
     }},
+    {"rules-arrival.js", TEXT {
+#embed "site/rules-arrival.js" suffix(, 0)
+    }},
+    {"rules-fixes.js", TEXT {
+#embed "site/rules-fixes.js" suffix(, 0)
+    }},
+    {"rules-geometry.js", TEXT {
+#embed "site/rules-geometry.js" suffix(, 0)
+    }},
+    {"rules-judge.js", TEXT {
+#embed "site/rules-judge.js" suffix(, 0)
+    }},
+    {"rules-schedule.js", TEXT {
+#embed "site/rules-schedule.js" suffix(, 0)
+    }},
+    {"rules-travel.js", TEXT {
+#embed "site/rules-travel.js" suffix(, 0)
+    }},
+    {"rules-walk.js", TEXT {
+#embed "site/rules-walk.js" suffix(, 0)
+    }},
+    {"service-worker.js", TEXT {
+#embed "site/service-worker.js" suffix(, 0)
+    }},
     {"storage.js", TEXT {
 #embed "site/storage.js" suffix(, 0)
+    }},
+    {"tour-card.js", TEXT {
+#embed "site/tour-card.js" suffix(, 0)
+    }},
+    {"tour-download.js", TEXT {
+#embed "site/tour-download.js" suffix(, 0)
+    }},
+    {"tour-list.js", TEXT {
+#embed "site/tour-list.js" suffix(, 0)
+    }},
+    {"tour-map.js", TEXT {
+#embed "site/tour-map.js" suffix(, 0)
+    }},
+    {"tour-page.js", TEXT {
+#embed "site/tour-page.js" suffix(, 0)
+    }},
+    {"tour-panel.js", TEXT {
+#embed "site/tour-panel.js" suffix(, 0)
+    }},
+    {"tour-progress.js", TEXT {
+#embed "site/tour-progress.js" suffix(, 0)
+    }},
+    {"walk-cards.js", TEXT {
+#embed "site/walk-cards.js" suffix(, 0)
+    }},
+    {"walk-follower.js", TEXT {
+#embed "site/walk-follower.js" suffix(, 0)
+    }},
+    {"walk-map.js", TEXT {
+#embed "site/walk-map.js" suffix(, 0)
+    }},
+    {"walk-marker.js", TEXT {
+#embed "site/walk-marker.js" suffix(, 0)
+    }},
+    {"walk-page.js", TEXT {
+#embed "site/walk-page.js" suffix(, 0)
+    }},
+    {"walk-position.js", TEXT {
+#embed "site/walk-position.js" suffix(, 0)
+    }},
+    {"walk-signals.js", TEXT {
+#embed "site/walk-signals.js" suffix(, 0)
+    }},
+    {"walk-stories.js", TEXT {
+#embed "site/walk-stories.js" suffix(, 0)
+    }},
+    {"walk-streets.js", TEXT {
+#embed "site/walk-streets.js" suffix(, 0)
+    }},
+    {"walk-tiles.js", TEXT {
+#embed "site/walk-tiles.js" suffix(, 0)
+    }},
+    {"walk.css", TEXT {
+#embed "site/walk.css" suffix(, 0)
     }},
     {"words-en.json", TEXT {
 #embed "site/words-en.json" suffix(, 0)

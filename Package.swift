@@ -120,8 +120,9 @@ let linuxTargets: [Target] = [
 // MARK: The server
 
 /// These name no `pkgConfig`, so an app that wants only the SDK gets no warning about libraries that it lacks.
-let serverCLibraries = ["Microhttpd", "SQLite", "Postgres", "Sodium", "Curl", "Zip", "Nghttp2", "OpenSSL", "Cairo"]
-    .map { Target.systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)") }
+let serverCLibraries = [
+    "Microhttpd", "SQLite", "Postgres", "Sodium", "Curl", "Zip", "Nghttp2", "OpenSSL", "Cairo", "QRencode",
+].map { Target.systemLibrary(name: "C\($0)", path: "Sources/Server/C\($0)") }
 
 let featureBasics = ["Geo", "Text", "Model", "Wire", "Store"]
 
@@ -163,7 +164,8 @@ let serverTargets: [Target] = [
     // The API turns requests into calls to the features, and the service puts the whole server together.
     module(
         "API", in: "Server",
-        imports: featureBasics + ["Assets", "HTTP", "Import", "Push", "OSM", "Gazetteer", "Cartography"] + features),
+        imports: featureBasics + ["Assets", "HTTP", "Import", "Push", "OSM", "Gazetteer", "Cartography"] + features,
+        cLibraries: ["QRencode"]),
     module(
         "Service", in: "Server",
         imports: ["HTTP", "Store", "Stories", "Maps", "Site", "Deals", "Ingest", "Trackers", "Transfer", "API"]),

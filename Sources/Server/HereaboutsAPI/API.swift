@@ -76,7 +76,7 @@ package final class API: Responder {
             InstallRoutes(site: site, hasPushKey: !workers.outbox.senders.isEmpty, limit: registrations),
             OwnTracksRoutes(site: site, isOn: options.takesTrackers),
             CountRoutes(site: site),
-            ImageRoutes(site: site, cacheSeconds: options.cacheSeconds),
+            UploadRoutes(site: site, cacheSeconds: options.cacheSeconds),
             BaseMapRoutes(site: site),
             PageRoutes(site: site),
             // For the newsroom
@@ -87,6 +87,7 @@ package final class API: Responder {
             AreaRoutes(site: site),
             PlaceNameRoutes(site: site),
             PreviewRoutes(site: site),
+            ShareRoutes(),
             ImportRoutes(site: site, job: workers.imports),
             FollowRoutes(site: site),
             ReviewRoutes(

@@ -5,6 +5,8 @@ package struct Request: Sendable {
     package let method: String
     /// The segments of the path, decoded. `/v1/stories` gives `["v1", "stories"]`.
     package let path: [String]
+    /// Whether the path ends with a slash, which changes what the relative addresses in a page mean.
+    package let endsWithSlash: Bool
     /// The query's parameters, decoded and in order. One that has no `=` has an empty value.
     package let query: [(name: String, value: String)]
     /// The headers in order, with their names in lower case.
@@ -34,6 +36,7 @@ package struct Request: Sendable {
 
         self.method = method
         self.path = decoded.path
+        self.endsWithSlash = decoded.endsWithSlash
         self.query = decoded.query
         self.headers = headers
         self.peer = peer

@@ -41,7 +41,13 @@ package struct SettingsEditor {
     ) throws -> SettingsOutcome {
         try site.edit(as: label("Changed the site's settings")) { edit in
             var settings = try edit.connection.site.settings()
+            let oldLogoName = settings.appearance.logoName
             try settings.update(from: changes())
+            if let name = settings.appearance.logoName, name != oldLogoName {
+                guard try edit.connection.uploads(.image).has(name) else {
+                    throw FieldError("there is no such image. Upload it again", field: "logo")
+                }
+            }
             // This throws if the settings would break the usage policy of the public geocoder, Nominatim.
             try settings.checkGeocoder()
             try checkVersion(edit.connection.site.settingsVersion())

@@ -17,4 +17,9 @@ extension Site {
     package func addCounts(_ report: CountReport) throws {
         try database.write { try $0.counts.add(report) }
     }
+
+    /// Adds a browser's views and arrivals to today's totals.
+    package func addCounts(_ report: SiteCountReport) throws {
+        try database.write { try $0.counts.add(report, at: now()) }
+    }
 }

@@ -4,10 +4,10 @@
 /// a restore or a wrong clock. Times are seconds since 1970, and a *revision* is the serial number of a write.
 ///
 /// The statements add columns and tables, but cannot work out what the new ones should hold for existing stories.
-/// `Schema1Upgrade` does that afterwards, in Swift. It fills in `safeguards`, `deleted_stories`, `story_images` and
+/// `Schema1Upgrade` does that afterwards, in Swift. It fills in `safeguards`, `deleted_stories`, `story_uploads` and
 /// `is_retail`.
 enum Schema2 {
-    static let statements = site + stories + history + images + deals + maps + suggestions
+    static let statements = site + stories + history + uploads + counts + deals + maps + suggestions
 
     private static let site = [
         // The revision that last changed the settings, so that an admin who is editing an older version of the settings
@@ -48,10 +48,10 @@ enum Schema2 {
     ]
 
     private static let history = [
-        // The things other than stories that an admin or editor removed. `kind` is account, follow (a feed that is
-        // imported on a schedule), image, shop or tracker (an app that reports positions). A restore reads this table
-        // before it replaces the database, and repeats the removals in the backup's data, so that they do not come
-        // back.
+        // The things other than stories that an admin or editor removed. `kind` is account, audio, follow (a feed
+        // that is imported on a schedule), image, shop or tracker (an app that reports positions). A restore reads this
+        // table before it replaces the database, and repeats the removals in the backup's data, so that they do not
+        // come back.
         "CREATE TABLE removals (kind TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (kind, id))",
         // A row of `history` is a story as it was before a change. The new column holds the `safeguards` that the story
         // had then.
@@ -65,16 +65,30 @@ enum Schema2 {
         """,
     ]
 
-    private static let images = [
-        // Which stories use each uploaded image. `is_listed` is 1 if the image is shown by a published place that
-        // phones can download. The public can fetch an image only while it has a row whose `is_listed` is 1, and the
+    private static let uploads = [
+        // Which stories use each uploaded image or recording. `is_listed` is 1 if it is used by a published place that
+        // phones can download. The public can fetch an upload only while it has a row whose `is_listed` is 1, and the
         // time is between that row's `starts` and `ends`.
         """
-        CREATE TABLE story_images (
+        CREATE TABLE story_uploads (
             story_id TEXT NOT NULL, name TEXT NOT NULL, is_listed INTEGER NOT NULL, starts DOUBLE PRECISION,
             ends DOUBLE PRECISION, PRIMARY KEY (story_id, name))
         """,
-        "CREATE INDEX story_images_by_name ON story_images (name)",
+        "CREATE INDEX story_uploads_by_name ON story_uploads (name)",
+        // Uploaded recordings, in pieces. `start` is a piece's offset in bytes.
+        "CREATE TABLE audio (name TEXT NOT NULL, start BIGINT NOT NULL, bytes BYTEA NOT NULL, PRIMARY KEY (name, start))",
+        // The parts of the recordings that are still being uploaded.
+        """
+        CREATE TABLE audio_parts (
+            upload_id TEXT NOT NULL, start BIGINT NOT NULL, received DOUBLE PRECISION NOT NULL, bytes BYTEA NOT NULL,
+            PRIMARY KEY (upload_id, start))
+        """,
+    ]
+
+    private static let counts = [
+        // How often the story was viewed on the public site that day, and how often a reader there arrived at it.
+        "ALTER TABLE counts ADD COLUMN views BIGINT NOT NULL DEFAULT 0",
+        "ALTER TABLE counts ADD COLUMN arrivals BIGINT NOT NULL DEFAULT 0",
     ]
 
     private static let maps = [

@@ -1,7 +1,9 @@
-/// Why a story, an image or a change could not be found or altered. The description is a sentence for the editor.
+/// Why a story, an upload or a change could not be found or altered. The description is a sentence for the editor.
 package enum StoryError: Error, CustomStringConvertible {
     case storyNotFound
-    case imageNotFound
+    case uploadNotFound(UploadKind)
+    case audioTooLarge
+    case tooManyUnfinishedUploads(limit: Int)
     case changeNotFound
     /// A new story has the id of one that exists.
     case idTaken
@@ -22,7 +24,11 @@ package enum StoryError: Error, CustomStringConvertible {
     package var description: String {
         switch self {
         case .storyNotFound: "there is no such story"
-        case .imageNotFound: "there is no such image"
+        case .uploadNotFound(let kind): "there is no such \(kind.noun)"
+        case .audioTooLarge:
+            "the recording is larger than the limit of \(UploadedAudio.largestBytes >> 20) MB. "
+                + "Shorten it, or save it at a lower quality"
+        case .tooManyUnfinishedUploads(let limit): "\(limit) uploads are unfinished. Try again in an hour"
         case .changeNotFound: "there is no such change"
         case .idTaken: "a story with this id exists. Change it with PUT"
         case .wouldOverrideAnotherEditor(let cause):

@@ -1,4 +1,3 @@
-import Foundation
 import HereaboutsAccounts
 import HereaboutsHTTP
 import HereaboutsMaps
@@ -9,9 +8,6 @@ import HereaboutsTiles
 
 /// The routes for signing in to the editor (the newsroom's web app) and out of it, and for setting a password.
 struct SessionRoutes: RouteGroup {
-    /// The elements are optional so that a URL's host, which may be nil, can be looked up directly.
-    private static let localHosts: Set<String?> = ["localhost", "127.0.0.1", "::1"]
-
     let site: Site
 
     /// `work` names the queue of threads that runs each handler.
@@ -58,7 +54,7 @@ struct SessionRoutes: RouteGroup {
     private func signOut(_ context: RequestContext) throws -> Response {
         try authenticator(context).signOut()
         // A cookie that lasts for no seconds makes the browser delete the one that it has.
-        return Response.empty.with("Set-Cookie", Self.cookie(secret: "", seconds: 0, for: context.request))
+        return Response.empty.withSessionCookie(secret: "", seconds: 0, for: context.request)
     }
 
     /// Says whom an invitation is for. An invitation is a one-time link at which a person chooses a password.
@@ -87,8 +83,8 @@ struct SessionRoutes: RouteGroup {
 
     /// Gives the browser a new session.
     private func begin(_ session: Session, _ context: RequestContext) throws -> Response {
-        let cookie = Self.cookie(secret: session.secret, seconds: Int(Session.lifetimeSeconds), for: context.request)
-        return try describe(session, context).with("Set-Cookie", cookie)
+        try describe(session, context)
+            .withSessionCookie(secret: session.secret, seconds: Int(Session.lifetimeSeconds), for: context.request)
     }
 
     /// All that the editor's page needs in order to start.
@@ -126,17 +122,5 @@ struct SessionRoutes: RouteGroup {
                 ]
         }
         return Response(json: json).uncached()
-    }
-
-    /// The value of the Set-Cookie header for a session.
-    ///
-    /// The cookie is marked `Secure` (for https only), except on plain http to this machine, where Safari would refuse
-    /// a `Secure` cookie.
-    private static func cookie(secret: String, seconds: Int, for request: Request) -> String {
-        // The Origin header is preferred, since a proxy may have rewritten the Host header.
-        let origin = URL(string: request.header("origin") ?? "http://" + (request.header("host") ?? ""))
-        let isLocal = origin?.scheme == "http" && localHosts.contains(origin?.host)
-        let cookie = "\(Access.sessionCookie)=\(secret); Path=/; Max-Age=\(seconds); HttpOnly; SameSite=Strict"
-        return isLocal ? cookie : cookie + "; Secure"
     }
 }

@@ -53,12 +53,13 @@ extension HTTPError {
     private init(_ error: StoryError) {
         let message = error.description
         switch error {
-        case .storyNotFound, .imageNotFound, .changeNotFound: self = .notFound(message)
+        case .storyNotFound, .uploadNotFound, .changeNotFound: self = .notFound(message)
+        case .audioTooLarge: self.init(413, "too_large", message, field: "audio")
         case .idTaken: self.init(409, "already_exists", message, field: "id")
         case .wouldOverrideAnotherEditor: self.init(409, "edited_since", message)
         case .alreadyUndone, .changeCannotBeUndone: self.init(409, "cannot_undo", message)
         case .undoWouldOverrideLaterChanges: self.init(409, "changed_since", message)
-        case .filterCountChanged: self.init(409, "conflict", message)
+        case .filterCountChanged, .tooManyUnfinishedUploads: self.init(409, "conflict", message)
         }
     }
 

@@ -41,21 +41,3 @@ package struct CountReport {
         counts = Array(distinct.values)
     }
 }
-
-/// The last few days, for which an editor asks to see the counts.
-package struct CountPeriod {
-    /// Each day's date, such as "2026-05-16", from the oldest to today. There is at least one.
-    package let days: [String]
-    /// The one story to count. Nil counts them all.
-    let storyID: String?
-
-    package init(dayCount: Int, endingAt now: Date, storyID: String?) {
-        days = (0..<max(dayCount, 1)).reversed().map { Self.day($0, daysBefore: now) }
-        self.storyID = storyID
-    }
-
-    /// The date in UTC, such as "2026-05-16", some days before a time. A negative count gives a later day.
-    fileprivate static func day(_ dayCount: Int, daysBefore now: Date) -> String {
-        WallClock(now - Double(dayCount) * Seconds.perDay, in: .gmt).isoDate
-    }
-}

@@ -1,7 +1,7 @@
 import HereaboutsModel
 import HereaboutsStore
 
-/// How often one story was shown and opened, with the title by which the newsroom knows it.
+/// One story's counts, with the title by which the newsroom knows it.
 package struct TitledTotals {
     package let storyID: String
     /// Nil if no story has the id.
@@ -16,9 +16,9 @@ package struct TitledTotals {
 }
 
 extension CountPeriod {
-    /// The totals over the whole period of the stories that were shown most.
-    package func mostShownStories(limit: Int, in connection: Connection) throws -> [TitledTotals] {
-        let entries = try connection.counts.mostShownStories(in: self, limit: limit)
+    /// The totals over the whole period of the stories that readers saw most.
+    package func mostSeenStories(limit: Int, in connection: Connection) throws -> [TitledTotals] {
+        let entries = try connection.counts.mostSeenStories(in: self, limit: limit)
         return try entries.map { try TitledTotals($0, in: connection) }
     }
 

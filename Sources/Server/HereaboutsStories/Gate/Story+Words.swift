@@ -39,9 +39,9 @@ extension String {
 }
 
 extension URL {
-    /// The web address as a single word. For an uploaded image it is only the image's name, since the site's own
+    /// The web address as a single word. For an upload it is only the upload's name, since the site's own
     /// address can change.
-    var asOneWord: String { UploadedImage.name(in: self) ?? absoluteString }
+    var asOneWord: String { UploadKind.anyName(in: self) ?? absoluteString }
 }
 
 extension Character {

@@ -6,6 +6,8 @@ import HereaboutsStore
 package struct Removal {
     package enum Kind: String {
         case account
+        /// An uploaded recording. The removal's `id` is the recording's name.
+        case audio
         /// A feed or a website that the server was following, which means importing it regularly.
         case follow
         /// An uploaded image. The removal's `id` is the image's name.

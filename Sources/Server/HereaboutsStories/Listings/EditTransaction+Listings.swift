@@ -1,7 +1,7 @@
 import HereaboutsModel
 import HereaboutsWire
 
-// Keeps the rows that make a story public in step with it: its listings, the images that it shows, and the record that
+// Keeps the rows that make a story public in step with it: its listings, the uploads that it uses, and the record that
 // it has been taken down.
 //
 // A *tile* is one square of the map's grid, by which phones download stories. A *listing* is one published place in one
@@ -50,7 +50,7 @@ extension EditTransaction {
     func replaceListings(of old: StoryRecord?, with new: EncodedStory?) throws -> TileKeys {
         if let old {
             try unlist(old.id, from: old.tiles.keys)
-            try connection.images.deleteUses(byStory: old.id)
+            try connection.uploadUses.delete(byStory: old.id)
         }
         // A story that loses its last listing counts as taken down. The exception is a story that is scheduled for
         // later and is not yet served to phones, since no phone can have that one.
@@ -73,7 +73,7 @@ extension EditTransaction {
 
     private func list(_ new: EncodedStory) throws -> TileKeys {
         for listing in new.listings { try connection.listings.insert(listing, of: new.story) }
-        for use in new.imageUses { try connection.images.insert(use, by: new.story) }
+        for use in new.uploadUses { try connection.uploadUses.insert(use, by: new.story) }
         let tiles = Set(new.listings.map(\.tile))
         changedTiles.formUnion(tiles)
         return TileKeys(tiles)

@@ -21,9 +21,9 @@ package struct EncodedStory: Sendable {
     let pins: Pins
     /// The box round all of the places. Nil if there are none.
     let extent: CoordinateBounds?
-    /// The uploaded images that it shows or links to, and for each whether a listed place uses it. The public can fetch
-    /// an image only if one does.
-    let imageUses: [UploadedImage.Use]
+    /// The images and recordings that it uses or links to, and for each whether a listed place uses it. The public can fetch
+    /// an upload only if one does.
+    let uploadUses: [UploadUse]
 
     /// Throws a `FieldError` if the story exceeds a limit, such as the length of a title.
     ///
@@ -48,7 +48,7 @@ package struct EncodedStory: Sendable {
         listings =
             status == .published
             ? try Listing.all(of: story, head: jsonWithoutPlaces, places: placesJSON, where: isListed) : []
-        imageUses = UploadedImage.uses(in: story, where: isListed)
+        uploadUses = UploadUse.all(in: story, where: isListed)
 
         searchText = Self.searchText(of: story)
         categories = SearchableCategories(story.categories)

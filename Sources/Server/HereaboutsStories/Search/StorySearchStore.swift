@@ -77,7 +77,7 @@ package struct StorySearchStore {
     }
 
     /// Visits the centres of each story's places, without parsing the story.
-    func forEachPins(_ body: (_ storyID: String, Pins) -> Void) throws {
+    package func forEachPins(_ body: (_ storyID: String, Pins) -> Void) throws {
         try connection.forEach("SELECT pins, id \(fromMatches)", values) { row in
             body(row.text("id"), Pins(stored: row.text("pins")))
         }

@@ -21,10 +21,10 @@ extension EditTransaction {
         cachedGate = nil
         // Other parts of the server may have to react, as by looking up unplaced addresses with a new geocoder.
         for observer in observers { try observer.settingsDidChange(from: old, to: settings, in: self) }
-        // Every link to an uploaded image starts with the site's public URL, so the links in stories are rewritten when
+        // Every link to an upload starts with the site's public URL, so the links in stories are rewritten when
         // it changes. If it has been cleared, they are left as they are.
         if old.publicURL != settings.publicURL, !settings.publicURL.isEmpty {
-            try rewriteUploadedImageURLs(at: settings)
+            try rewriteUploadURLs(at: settings)
         }
         let hasNewCategories = !Set(settings.sensitiveCategories).isSubset(of: old.sensitiveCategories)
         return hasNewCategories ? try holdSensitiveStories() : 0

@@ -22,7 +22,7 @@ package final class ArchiveImport {
         /// Stories keep their statuses. A site that is in use is refused, since an old export would publish withdrawn
         /// stories again, replace the settings, and bring back people who have been removed.
         case everything
-        /// The stories that the site has never had, and their images. The site's own stories stay as they are. Unless
+        /// The stories that the site has never had, and their uploads. The site's own stories stay as they are. Unless
         /// `isPublishing` is true, a story that is published in the archive is added as a draft.
         case storiesOnly(isPublishing: Bool)
     }
@@ -43,8 +43,8 @@ package final class ArchiveImport {
     private var lineNumber = 0
     /// The archive's format. It is taken to be the newest until a line gives a `version`.
     private var formatVersion = Archive.version
-    /// The images that an import of stories has added. Those that none of its stories uses are dropped at the end.
-    private var addedImageNames: [String] = []
+    /// The uploads that an import of stories has added. Those that none of its stories uses are dropped at the end.
+    private var addedUploads: [String: UploadKind] = [:]
     private var cachedTakenDownStories: TakenDownStories?
 
     /// - Parameter file: The archive's name, for messages and for the history.
@@ -79,8 +79,8 @@ package final class ArchiveImport {
         }
         guard hasEnded else { throw located("the export is cut short. Nothing was imported") }
 
-        for name in addedImageNames where try connection.images.storyIDs(using: name).isEmpty {
-            try connection.images.delete(named: name)
+        for (name, kind) in addedUploads where try connection.uploadUses.storyIDs(using: name).isEmpty {
+            try connection.uploads(kind).delete(named: name)
         }
         // The report's `revision` is the number by which the import can be undone. `takenRevision` is nil if nothing
         // was written. An import of everything reports no revision, since an undo could take back only its stories, and
@@ -122,8 +122,9 @@ package final class ArchiveImport {
             let updated = try fields.required("story", .object).optional("updated", .time)
             try store(exported, over: connection.stories.record(id: exported.story.id), updated: updated)
         case .storiesOnly(let isPublishing):
-            if try fields.optional("table", .string) == ArchiveTable.images.name {
-                try addImage(fields.required("row", .object))
+            let tableName = try fields.optional("table", .string)
+            if let kind = UploadKind.allCases.first(where: { ArchiveTable.uploads($0).name == tableName }) {
+                try addUpload(kind, row: fields.required("row", .object))
             }
             if fields.has("story") { try addIfMissing(readStory(fields), isPublishing: isPublishing) }
         }
@@ -177,11 +178,11 @@ package final class ArchiveImport {
         }
     }
 
-    /// An image that an editor has deleted from this site is not brought back.
-    private func addImage(_ row: JSONFields) throws {
+    /// An upload that an editor has deleted from this site is not brought back.
+    private func addUpload(_ kind: UploadKind, row: JSONFields) throws {
         let name = try row.required("name", .string)
-        let wasRemoved = try connection.removals.all().contains { $0.kind == .image && $0.id == name }
-        if !wasRemoved, try connection.archiveTables.insert(row, into: .images) { addedImageNames.append(name) }
+        let wasRemoved = try connection.removals.all().contains { $0.kind == kind.removalKind && $0.id == name }
+        if !wasRemoved, try connection.archiveTables.insert(row, into: .uploads(kind)) { addedUploads[name] = kind }
     }
 
     // MARK: Stories

@@ -1,3 +1,5 @@
+import HereaboutsStories
+
 /// A database table that is copied row for row into an ``Archive``, the export of a whole site. Stories, API keys,
 /// no-alert areas and shops are exported in forms of their own, and so are not listed here. `Schema1.swift` and
 /// `Schema2.swift` say what each table and column means.
@@ -5,6 +7,8 @@ struct ArchiveTable {
     struct Column {
         enum Kind {
             case text, number
+            /// A number that an older archive lacks, and that is then zero.
+            case laterCount
             /// An archive has these in base 64.
             case bytes
         }
@@ -14,22 +18,29 @@ struct ArchiveTable {
 
         static func text(_ name: String) -> Column { Column(name: name, kind: .text) }
         static func number(_ name: String) -> Column { Column(name: name, kind: .number) }
+        static func laterCount(_ name: String) -> Column { Column(name: name, kind: .laterCount) }
         static func bytes(_ name: String) -> Column { Column(name: name, kind: .bytes) }
     }
 
-    /// This table has a constant of its own because the code that imports only an archive's stories needs their images
-    /// too.
-    static let images = ArchiveTable("images", .text("name"), .bytes("bytes"))
+    /// The table of one kind of upload. An import of only an archive's stories needs these too.
+    static func uploads(_ kind: UploadKind) -> ArchiveTable {
+        switch kind {
+        case .image: ArchiveTable("images", .text("name"), .bytes("bytes"))
+        case .audio: ArchiveTable("audio", .text("name"), .number("start"), .bytes("bytes"))
+        }
+    }
 
     /// In the order in which they are written. An account's `password`, and the `secret` of an install or a tracker,
     /// are only hashes. A tracker's `settings` do hold a real secret: its webhook's signing key or its ntfy token.
     static let all = [
         // The people who can sign in to the editor.
         ArchiveTable("accounts", .text("id"), .text("email"), .text("name"), .text("role"), .text("password")),
-        // The uploaded images.
-        images,
-        // How often each story was shown and opened on each day.
-        ArchiveTable("counts", .text("story_id"), .text("day"), .number("shown"), .number("opened")),
+        uploads(.image),
+        uploads(.audio),
+        // How often each story was shown, opened, viewed and arrived at on each day.
+        ArchiveTable(
+            "counts", .text("story_id"), .text("day"), .number("shown"), .number("opened"), .laterCount("views"),
+            .laterCount("arrivals")),
         // The feeds and sites that are imported again on a schedule.
         ArchiveTable(
             "follows", .text("id"), .text("input"), .text("options"), .number("minutes"), .number("due"),

@@ -1,5 +1,6 @@
 import Foundation
 import HereaboutsStore
+import HereaboutsStories
 import HereaboutsText
 
 /// Reads and writes the rows of any ``ArchiveTable`` as JSON objects, whose members are named for the columns.
@@ -43,8 +44,10 @@ struct ArchiveTableStore {
             guard let number = try row.optional(column.name, .number) else { return nil }
             // JSON has one kind of number. A whole one is stored as an integer, which suits a column of either type.
             return Int(exactly: number).map(Cell.integer) ?? .real(number)
+        case .laterCount:
+            return .integer(try row.optional(column.name, .integer(in: 0...Int.largestInJSON)) ?? 0)
         case .bytes:
-            // The only column of bytes holds an image, and cannot be null, so the member is required. If it cannot be
+            // A column of bytes holds an upload, and cannot be null, so the member is required. If it cannot be
             // decoded, the error says that "base 64" was expected.
             return .bytes(try row.required(column.name, .text("base 64") { Data(base64Encoded: $0).map(Array.init) }))
         }

@@ -99,7 +99,9 @@ struct TakedownsSinceBackup {
         case .follow:  // A feed or a site that was imported on a schedule.
             return try backup.follows.remove(id: removal.id)
         case .image:
-            return try edit.deleteImage(named: removal.id)
+            return try edit.deleteUpload(.image, named: removal.id)
+        case .audio:
+            return try edit.deleteUpload(.audio, named: removal.id)
         case .tracker:  // An app such as OwnTracks that reported someone's position.
             return try backup.trackers.remove(named: removal.id)
         case .account:

@@ -1,4 +1,4 @@
-"""Limits on the editor's imports, followed sites, images, previews and settings."""
+"""Limits on the editor's imports, followed sites, uploads, previews and settings."""
 
 import json
 import time
@@ -28,6 +28,15 @@ def limits(workspace: Workspace) -> list[Limit]:
     def post_image(size: int) -> Outcome:
         return server.request("POST /editor/api/images", b"GIF8".ljust(size))
 
+    def begin_recording(size: int) -> Outcome:
+        return server.request(f"PUT /editor/api/audio-uploads/first?size={size}", b"OggS")
+
+    def abandon_recording(number: int) -> Outcome:
+        return preview_server.request(f"PUT /editor/api/audio-uploads/{number}?size=100", b"OggS")
+
+    def get_qr_code(size: int) -> Outcome:
+        return server.request("GET /editor/api/qr-code.svg?link=" + "a" * size)
+
     def get_counts(days: int) -> Outcome:
         return server.request(f"GET /editor/api/counts?days={days}")
 
@@ -38,6 +47,14 @@ def limits(workspace: Workspace) -> list[Limit]:
         # No import can start after this trial, so it comes after all that need one.
         Limit("Unfinished imports", "20", repeated(start_upload), Refusal("409 conflict", "20 imports are unfinished")),
         Limit("An image", "1 MB", post_image, too_large("1048576 bytes")),
+        Limit("A recording", "10 MB", begin_recording, too_large("10 MB")),
+        Limit(
+            "Unfinished uploads of recordings",
+            "20",
+            repeated(abandon_recording),
+            Refusal("409 conflict", "20 uploads are unfinished"),
+        ),
+        Limit("A link in a QR code", "1,000 bytes", get_qr_code, invalid_field("1000 bytes")),
         *preview_limits(preview_server),
         Limit("Days of counts", "3,660", get_counts, invalid_field("1 to 3660")),
         *suggestion_limits(server),

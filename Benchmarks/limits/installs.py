@@ -107,6 +107,9 @@ def report_limits(server: Server) -> list[Limit]:
     def post_deal_events(entry_count: int) -> Outcome:
         return server.request("POST /v1/deal-events", {"events": [{"deal": "a", "event": "shown"}] * entry_count})
 
+    def post_views(id_count: int) -> Outcome:
+        return server.request("POST /v1/site-counts", {"views": ["a"] * id_count})
+
     long_reports: list[Attempt] = [post_counts, post_deal_events]
     high_counts: list[Attempt] = [
         lambda times: post_counts(1, shown=times),
@@ -114,5 +117,6 @@ def report_limits(server: Server) -> list[Limit]:
     ]
     return [
         Limit("Counts or deal events in a report", "100", long_reports, invalid_field("may have 100")),
+        Limit("Views or arrivals in a report", "100", post_views, invalid_field("may have 100")),
         Limit("`shown` or `opened`", "10", high_counts, invalid_field("0 to 10")),
     ]

@@ -14,6 +14,9 @@ static const hereabouts_file files[] = {
     {"account-page.js", TEXT {
 #embed "editor/account-page.js" suffix(, 0)
     }},
+    {"addresses.js", TEXT {
+#embed "editor/addresses.js" suffix(, 0)
+    }},
     {"api.js", TEXT {
 #embed "editor/api.js" suffix(, 0)
     }},
@@ -31,6 +34,9 @@ static const hereabouts_file files[] = {
     }},
     {"counts-chart.js", TEXT {
 #embed "editor/counts-chart.js" suffix(, 0)
+    }},
+    {"counts-coverage.js", TEXT {
+#embed "editor/counts-coverage.js" suffix(, 0)
     }},
     {"counts-page.js", TEXT {
 #embed "editor/counts-page.js" suffix(, 0)
@@ -206,6 +212,9 @@ static const hereabouts_file files[] = {
     {"session.js", TEXT {
 #embed "editor/session.js" suffix(, 0)
     }},
+    {"settings-appearance.js", TEXT {
+#embed "editor/settings-appearance.js" suffix(, 0)
+    }},
     {"settings-form.js", TEXT {
 #embed "editor/settings-form.js" suffix(, 0)
     }},
@@ -238,6 +247,12 @@ static const hereabouts_file files[] = {
     }},
     {"shape-tool.js", TEXT {
 #embed "editor/shape-tool.js" suffix(, 0)
+    }},
+    {"share.css", TEXT {
+#embed "editor/share.css" suffix(, 0)
+    }},
+    {"share.js", TEXT {
+#embed "editor/share.js" suffix(, 0)
     }},
     {"shell.js", TEXT {
 #embed "editor/shell.js" suffix(, 0)
@@ -308,8 +323,20 @@ static const hereabouts_file files[] = {
     {"timers.js", TEXT {
 #embed "editor/timers.js" suffix(, 0)
     }},
+    {"tour-order.js", TEXT {
+#embed "editor/tour-order.js" suffix(, 0)
+    }},
+    {"tour-route.js", TEXT {
+#embed "editor/tour-route.js" suffix(, 0)
+    }},
+    {"tour-stop-fields.js", TEXT {
+#embed "editor/tour-stop-fields.js" suffix(, 0)
+    }},
     {"undo.js", TEXT {
 #embed "editor/undo.js" suffix(, 0)
+    }},
+    {"uploads.js", TEXT {
+#embed "editor/uploads.js" suffix(, 0)
     }},
     {"widgets.js", TEXT {
 #embed "editor/widgets.js" suffix(, 0)

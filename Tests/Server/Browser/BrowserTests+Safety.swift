@@ -29,7 +29,7 @@ extension BrowserTests {
         let pages = [
             "stories", "stories?new", "stories/a", "deals", "deals/new", "deals/shops", "imports",
             "imports/\(importID)", "review", "preview", "areas", "images", "counts", "history", "settings/site",
-            "settings/policy", "settings/people", "settings/keys", "settings/sharing", "account",
+            "settings/policy", "settings/people", "settings/keys", "settings/sharing", "settings/appearance", "account",
         ]
 
         for page in pages {

@@ -20,6 +20,18 @@ import Testing
         }
     }
 
+    /// A proxy may serve the editor under a path.
+    @Test func noAddressInTheEditorStartsWithASlash() throws {
+        let folder = Checkout.path("Sources/Tools/HereaboutsAssets/editor")
+        let rootedAddress = #"(["'`(]/(assets|editor|reader|v1)\b|location\.origin)"#
+
+        let found = try server.scratch.run(
+            URL(fileURLWithPath: "/usr/bin/env"), ["grep", "-rE", "--exclude=reader*", rootedAddress, folder])
+
+        // This is grep's status for finding nothing.
+        #expect(found.status == 1, "\(found.output)")
+    }
+
     @Test func theEditorRunsOnlyItsOwnScriptsAndCannotBeFramed() throws {
         let policy = try #require(server.get("/editor").headers["content-security-policy"])
 

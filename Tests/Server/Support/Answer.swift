@@ -9,6 +9,8 @@ struct Answer {
     /// The names are in lower case.
     var headers: [String: String]
     var body: Data
+    /// The value of each Set-Cookie header. `headers` has only the last.
+    var cookies: [String] = []
 
     var text: String { String(decoding: body, as: UTF8.self) }
 
@@ -43,11 +45,12 @@ extension Answer {
         status = Int(statusCode) ?? 0
 
         headers = [:]
+        body = Data(response[blankLine.upperBound...])
         for line in lines.dropFirst() {
             guard let separator = line.range(of: ": ") else { throw POSIXError(.EBADMSG) }
             let name = line[..<separator.lowerBound].lowercased()
             headers[name] = String(line[separator.upperBound...])
+            if name == "set-cookie" { cookies.append(String(line[separator.upperBound...])) }
         }
-        body = Data(response[blankLine.upperBound...])
     }
 }

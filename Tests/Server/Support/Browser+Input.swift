@@ -117,9 +117,11 @@ extension Browser {
                 """)
     }
 
-    /// Gives files to the page's file picker, as if they had been chosen in its dialog.
-    func chooseFiles(atPaths paths: [String]) throws {
-        let findPicker = "document.querySelector('[type=file]')"
+    /// Gives files to a file picker, as if they had been chosen in its dialog.
+    ///
+    /// - Parameter selector: Finds the picker. By default it is the page's first.
+    func chooseFiles(atPaths paths: [String], in selector: String = "[type=file]") throws {
+        let findPicker = "document.querySelector(\(selector.json.serialized))"
         try wait(until: "\(findPicker) !== null")
         let picker = try send("Runtime.evaluate", ["expression": findPicker])
         try send("DOM.setFileInputFiles", ["files": paths, "objectId": picker["result"]?["objectId"]])

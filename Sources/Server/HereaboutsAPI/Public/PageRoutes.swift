@@ -36,8 +36,12 @@ struct PageRoutes: RouteGroup {
             Route("GET", "/openapi.json", access: .anyone, work: .fromMemory) { context in
                 Response(openAPI, for: context.request, cacheControl: "no-cache")
             },
-            Route("GET", "/editor", access: .editorPage, work: .publicReads) { _ in
-                try page("editor.html", framedBy: "'none'")
+            Route("GET", "/editor", access: .editorPage, work: .publicReads) { context in
+                // The page's addresses are relative, and would lead astray from "/editor/".
+                if context.request.endsWithSlash {
+                    return Response(status: 302, type: nil).with("Location", "../editor")
+                }
+                return try page("editor.html", framedBy: "'none'")
             },
             Route("GET", "/reader", access: .anyone, work: .publicReads) { _ in
                 try page("reader.html", framedBy: "*")
@@ -88,7 +92,7 @@ struct PageRoutes: RouteGroup {
         let policy = [
             "default-src 'none'", "script-src 'self'", "style-src 'self'",
             "img-src " + imageSources.joined(separator: " "), "connect-src 'self'", "base-uri 'none'",
-            "form-action 'none'", "frame-ancestors \(ancestors)",
+            "media-src 'self'", "form-action 'none'", "frame-ancestors \(ancestors)",
         ]
         return Response(type: "text/html; charset=utf-8", body: assetsByName[name]?.bytes ?? [])
             .with("Content-Security-Policy", policy.joined(separator: "; "))

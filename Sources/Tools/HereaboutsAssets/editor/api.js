@@ -1,4 +1,5 @@
 // Requests to the server. If the session has ended, a request asks for the password and is then sent again.
+import { SERVER_ROOT } from "./addresses.js";
 import { showConfirmation } from "./dialogs.js";
 import { currentPasswordField } from "./fields.js";
 import { knownBrowserToken, session, updateSession } from "./session.js";
@@ -25,7 +26,7 @@ let renewal;
 /**
  * Sends a request, as in `await api.get("/areas")`, and resolves to the JSON of the answer.
  *
- * A path that starts with /v1/ is of the public API. Any other is one of the editor's own, under /editor/api. A body is
+ * A path that starts with v1/ is of the public API. Any other is one of the editor's own, under editor/api. A body is
  * sent as JSON, unless it is a Blob. A refusal is thrown as an Error with the server's `message`, `code` and `field`,
  * and the HTTP `status`.
  * @type {Record<"get" | "post" | "put" | "delete", (path: string, body?: object) => Promise<any>>}
@@ -103,8 +104,9 @@ async function request(method, path, body) {
  * @param {object} [body]
  */
 async function send(method, path, body) {
-  const url = path.startsWith("/v1/") ? path : `/editor/api${path}`;
-  const headers = { "X-CSRF-Token": session.csrf_token };
+  const url = path.startsWith("v1/") ? path : `editor/api${path}`;
+  // The server needs the root for the paths of the session's cookie, and a proxy may strip it from the request.
+  const headers = { "X-CSRF-Token": session.csrf_token, "X-Server-Root": SERVER_ROOT.pathname };
   const encodedBody = body instanceof Blob ? body : JSON.stringify(body);
   try {
     return await fetch(url, { method, headers, body: encodedBody });

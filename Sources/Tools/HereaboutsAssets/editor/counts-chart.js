@@ -1,6 +1,6 @@
-// A bar chart of the alerts that were shown and opened each day, for the Counts page and a story's page.
+// The bar charts of each day's counts, in apps and on the public site, for the Counts page and a story's page.
 import { h, svg } from "./dom.js";
-import { emptyState } from "./widgets.js";
+import { softText } from "./widgets.js";
 
 // The chart's layout, in pixels from its top left corner.
 const CHART_HEIGHT = 192;
@@ -18,6 +18,30 @@ const AXIS_LABEL_DROP = 4;
 const BAR_MARGIN = 0.12;
 
 /**
+ * @typedef {object} Series The two counts that one chart has. Their keys are also the words for them.
+ * @property {keyof Totals} back Usually the larger.
+ * @property {keyof Totals} front
+ * @property {string} explanation Shown if every count is zero.
+ */
+
+/**
+ * `reportsCounts` is a setting of the iOS SDK, which is off by default.
+ * @type {Series}
+ */
+export const APP_SERIES = {
+  back: "shown",
+  front: "opened",
+  explanation: "An app reports them only if it sets reportsCounts, and only once a day is over.",
+};
+
+/** @type {Series} */
+export const SITE_SERIES = {
+  back: "views",
+  front: "arrivals",
+  explanation: "A view counts when a story is opened on the site. An arrival counts once the walk or the tour is over.",
+};
+
+/**
  * Writes the share of the shown alerts that were opened, such as "25%". With none shown, it is a dash.
  * @param {number} opened
  * @param {number} shown
@@ -29,53 +53,49 @@ export function formatOpenRate(opened, shown) {
 /**
  * Makes the chart with its legend, or an explanation if every count is zero.
  * @param {DayCount[]} days One for each day of the period, the oldest first.
+ * @param {Series} series
  * @param {number} width In pixels.
  * @returns {Child}
  */
-export function countsChart(days, width) {
-  const shown = days.reduce((total, day) => total + day.shown, 0);
-  const opened = days.reduce((total, day) => total + day.opened, 0);
-  if (shown + opened === 0) {
-    // `reportsCounts` is a setting of the iOS SDK, which is off by default.
-    const explanation = "An app reports them only if it sets reportsCounts, and only once a day is over.";
-    return emptyState("No counts yet", explanation);
-  }
+export function countsChart(days, series, width) {
+  const backTotal = days.reduce((total, day) => total + day[series.back], 0);
+  const frontTotal = days.reduce((total, day) => total + day[series.front], 0);
+  if (backTotal + frontTotal === 0) return softText(`No counts yet. ${series.explanation}`);
 
-  const axisTop = roundedAxisTop(days);
+  const axisTop = roundedAxisTop(days, series);
   const dayWidth = (width - PLOT_LEFT) / days.length;
-  const summary = `${shown.toLocaleString()} shown and ${opened.toLocaleString()} opened in ${days.length} days`;
+  const backText = `${backTotal.toLocaleString()} ${series.back}`;
+  const frontText = `${frontTotal.toLocaleString()} ${series.front}`;
+  const summary = `${backText} and ${frontText} in ${days.length} days`;
   const chart = svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${width} ${CHART_HEIGHT}`, role: "img", "aria-label": summary },
     [0, axisTop / 2, axisTop].map((count) => gridLine(count, axisTop, width)),
-    days.map((day, index) => dayBars(day, index, dayWidth, axisTop)),
+    days.map((day, index) => dayBars(day, series, index, dayWidth, axisTop)),
     svg("text", { x: PLOT_LEFT, y: DATE_BASELINE }, dateLabel(days[0])),
     svg("text", { x: width, y: DATE_BASELINE, "text-anchor": "end" }, dateLabel(days[days.length - 1])),
   );
-  return [legend(shown, opened), chart];
+  const openRate = series === APP_SERIES ? ` (${formatOpenRate(frontTotal, backTotal)})` : "";
+  return [legend(backText, frontText + openRate), chart];
 }
 
 /**
- * @param {number} shown
- * @param {number} opened
+ * @param {string} backText
+ * @param {string} frontText
  */
-function legend(shown, opened) {
-  return h(
-    "p",
-    {},
-    h("span", { class: "shown" }, "■ "),
-    `${shown.toLocaleString()} shown `,
-    h("span", { class: "opened" }, " ■ "),
-    `${opened.toLocaleString()} opened (${formatOpenRate(opened, shown)})`,
-  );
+function legend(backText, frontText) {
+  const backKey = h("span", { class: "chart-back" }, "■ ");
+  const frontKey = h("span", { class: "chart-front" }, " ■ ");
+  return h("p", {}, backKey, backText, " ", frontKey, frontText);
 }
 
 /**
  * The count at the top of the axis. It is chosen so that the middle grid line is a round number, such as 3 or 400.
  * @param {DayCount[]} days
+ * @param {Series} series
  */
-function roundedAxisTop(days) {
-  const largest = Math.max(...days.flatMap((day) => [day.shown, day.opened]));
+function roundedAxisTop(days, { back, front }) {
+  const largest = Math.max(...days.flatMap((day) => [day[back], day[front]]));
   const middle = Math.max(largest / 2, 1);
   const powerOfTen = 10 ** Math.floor(Math.log10(middle));
   const roundedMiddle = Math.ceil(middle / powerOfTen) * powerOfTen;
@@ -105,24 +125,29 @@ function gridLine(count, axisTop, chartWidth) {
 }
 
 /**
- * Makes a day's two bars, with the one for opened alerts in front.
+ * Makes a day's two bars, with the shorter one in front.
  * @param {DayCount} day
+ * @param {Series} series
  * @param {number} index
  * @param {number} dayWidth
  * @param {number} axisTop
  */
-function dayBars(day, index, dayWidth, axisTop) {
+function dayBars(day, { back, front }, index, dayWidth, axisTop) {
   const x = PLOT_LEFT + (index + BAR_MARGIN) * dayWidth;
   const width = dayWidth * (1 - 2 * BAR_MARGIN);
 
-  /** @param {"shown" | "opened"} kind */
-  function bar(kind) {
-    const y = yOf(day[kind], axisTop);
-    return svg("rect", { class: kind, x, width, y, height: PLOT_BOTTOM - y });
+  /**
+   * @param {number} count
+   * @param {string} className
+   */
+  function bar(count, className) {
+    const y = yOf(count, axisTop);
+    return svg("rect", { class: className, x, width, y, height: PLOT_BOTTOM - y });
   }
 
-  const tooltip = svg("title", {}, `${dateLabel(day)}: ${day.shown} shown, ${day.opened} opened`);
-  return svg("g", {}, tooltip, bar("shown"), bar("opened"));
+  const bars = [bar(day[back], "chart-back"), bar(day[front], "chart-front")];
+  const tooltip = svg("title", {}, `${dateLabel(day)}: ${day[back]} ${back}, ${day[front]} ${front}`);
+  return svg("g", {}, tooltip, day[front] > day[back] ? bars.toReversed() : bars);
 }
 
 /**

@@ -1,13 +1,24 @@
-// The Counts page: how often alerts were shown and opened, by day and by story.
+// The Counts page: how often stories were seen on the public site and in apps, and where there are few stories.
 import { api } from "./api.js";
-import { countsChart, formatOpenRate } from "./counts-chart.js";
-import { setChildren } from "./dom.js";
+import { APP_SERIES, countsChart, formatOpenRate, SITE_SERIES } from "./counts-chart.js";
+import { showCoverage } from "./counts-coverage.js";
+import { h, setChildren } from "./dom.js";
 import { select } from "./fields.js";
-import { card, columnPage, heading } from "./layout.js";
+import { card, columnPage, heading, stack } from "./layout.js";
 import { storyPageHash } from "./navigation.js";
-import { link, linkButton, table } from "./widgets.js";
+import { pluralize } from "./text.js";
+import { link, linkButton, small, table } from "./widgets.js";
 
-/** @typedef {{id: string, title?: string, shown: number, opened: number}} StoryCount A deleted story has no title. */
+/** @typedef {Totals & {id: string, title?: string}} StoryCount A deleted story has no title. */
+
+/** @type {{key: keyof Totals, caption: string}[]} */
+const FIGURES = [
+  { key: "views", caption: "Views on the site" },
+  { key: "arrivals", caption: "Arrivals on the site" },
+  { key: "shown", caption: "Alerts shown in apps" },
+  { key: "opened", caption: "Alerts opened" },
+];
+const STORY_HEADERS = ["Story", "Views", "Arrivals", "Shown", "Opened", "Open rate"];
 
 /** The periods to choose from, by their number of days. */
 const PERIOD_CHOICES = { 7: "7 days", 30: "30 days", 90: "90 days", 365: "A year" };
@@ -22,18 +33,50 @@ const CHART_MARGINS_PIXELS = 60;
  * Shows the counts for the period in the query's `days`.
  * @param {View} view
  */
-export async function showCountsPage({ root, query }) {
+export async function showCountsPage({ root, query, signal }) {
   const period = encodeURIComponent(query.get("days") ?? DEFAULT_PERIOD);
-  /** @type {{days: DayCount[], stories: StoryCount[]}} */
-  const { days, stories } = await api.get(`/counts?days=${period}`);
+  /** @type {{days: DayCount[], stories: StoryCount[], totals: Totals, previous: Totals}} */
+  const { days, stories, totals, previous } = await api.get(`/counts?days=${period}`);
 
   const chartWidth = Math.min(root.clientWidth - CHART_MARGINS_PIXELS, WIDEST_CHART_PIXELS);
+  const coverageHolder = stack();
   const page = columnPage(
-    heading("Counts", periodMenu(period), linkButton("Download CSV", `/editor/api/counts.csv?days=${period}`)),
-    card("Each day", countsChart(days, chartWidth)),
-    stories.length > 0 && card("Each story", table(["Story", "Shown", "Opened", "Share"], stories.map(storyCells))),
+    heading("Counts", periodMenu(period), linkButton("Download CSV", `editor/api/counts.csv?days=${period}`)),
+    totalsCard(totals, previous, days.length),
+    card("Each day on the site", countsChart(days, SITE_SERIES, chartWidth)),
+    card("Each day in apps", countsChart(days, APP_SERIES, chartWidth)),
+    card("Where there are few stories", coverageHolder),
+    stories.length > 0 && card("Each story", table(STORY_HEADERS, stories.map(storyCells))),
   );
   setChildren(root, page);
+  await showCoverage(coverageHolder, signal);
+}
+
+/**
+ * @param {Totals} totals
+ * @param {Totals} previous Those of the period before, which is as long.
+ * @param {number} dayCount
+ */
+function totalsCard(totals, previous, dayCount) {
+  const figures = FIGURES.map(({ key, caption }) =>
+    h("div", {}, h("strong", {}, totals[key].toLocaleString()), caption, small(comparison(totals[key], previous[key]))),
+  );
+  const length = pluralize(dayCount, "day");
+  const note = small(`Compared with the ${length} before. Today is included, though it is not over. Days are in UTC.`);
+  return card(`The last ${length}`, h("div", { class: "figures totals" }, figures), note);
+}
+
+/**
+ * Such as "Up 25% from 80".
+ * @param {number} count
+ * @param {number} previousCount
+ */
+function comparison(count, previousCount) {
+  if (count === previousCount) return "No change";
+  if (previousCount === 0) return "Up from 0";
+  const percent = Math.round((100 * Math.abs(count - previousCount)) / previousCount);
+  const size = percent > 0 ? ` ${percent.toLocaleString()}%` : "";
+  return `${count > previousCount ? "Up" : "Down"}${size} from ${previousCount.toLocaleString()}`;
 }
 
 /** @param {string} period */
@@ -47,14 +90,16 @@ function periodMenu(period) {
 }
 
 /**
- * One row of the table. The last cell, "Share", is the percentage of the shown alerts that were opened.
+ * One row of the table. The last cell is the percentage of the shown alerts that were opened.
  * @param {StoryCount} story
  * @returns {Child[]}
  */
-function storyCells({ id, title, shown, opened }) {
+function storyCells({ id, title, views, arrivals, shown, opened }) {
   const editPageAddress = storyPageHash(id);
   return [
     title ? link(title, editPageAddress) : `${id} (deleted)`,
+    views.toLocaleString(),
+    arrivals.toLocaleString(),
     shown.toLocaleString(),
     opened.toLocaleString(),
     formatOpenRate(opened, shown),

@@ -37,6 +37,10 @@ export function showDialog({ title, body, choices = [], onSubmit }) {
   const content = typeof body === "string" ? h("p", {}, body) : body;
   const formAttributes = {};
   setChildren(dialog, form(choose, formAttributes, h("h2", {}, title), content, actions));
+  // A link in the dialog may lead to another page.
+  dialog.addEventListener("click", (event) => {
+    if (event.target instanceof HTMLElement && event.target.matches("a[href^='#/']")) dialog.close();
+  });
   document.body.append(dialog);
   dialog.showModal();
 
@@ -76,13 +80,23 @@ export async function showConfirmation({ title, body, action, onConfirm }) {
  * @param {{title: string, explanation: string, secret: string}} options
  */
 export async function showSecret({ title, explanation, secret }) {
-  const secretInput = input("secret", secret, { readonly: true, "aria-label": title, class: "grow" });
-  secretInput.addEventListener("focus", () => secretInput.select());
+  await showDialog({ title, body: [h("p", {}, explanation), copyableText("secret", title, secret)] });
+}
+
+/**
+ * Makes a field that cannot be changed, with a button that copies it.
+ * @param {string} name
+ * @param {string} label For a screen reader.
+ * @param {string} text
+ */
+export function copyableText(name, label, text) {
+  const textInput = input(name, text, { readonly: true, "aria-label": label, class: "grow" });
+  textInput.addEventListener("focus", () => textInput.select());
   const copyButton = button("Copy", async () => {
-    await navigator.clipboard.writeText(secret);
+    await navigator.clipboard.writeText(text);
     setChildren(copyButton, "Copied");
   });
-  await showDialog({ title, body: [h("p", {}, explanation), row(secretInput, copyButton)] });
+  return row(textInput, copyButton);
 }
 
 /**

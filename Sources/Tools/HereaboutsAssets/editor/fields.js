@@ -16,6 +16,15 @@ export function field(label, control, hint) {
 }
 
 /**
+ * Puts a heading above several controls, as `field` puts a label above one.
+ * @param {string} label
+ * @param {...Child} children
+ */
+export function fieldGroup(label, ...children) {
+  return h("div", { class: "field", role: "group", "aria-label": label }, h("span", {}, label), children);
+}
+
+/**
  * Makes an <input>, with the browser's autofill off unless the attributes set `autocomplete`.
  * @param {string} name The name under which its form submits it. With "", it is not submitted.
  * @param {string | number | null} [value]

@@ -152,7 +152,7 @@ export function problemsSection({ id, report }) {
     "details",
     { class: "card", open: rows.length <= MOST_REASONS_UNFOLDED },
     h("summary", {}, `Reasons, for ${pluralize(total, "row")}`),
-    h("p", {}, link("Download them all as CSV", `/editor/api/imports/${id}/problems.csv`)),
+    h("p", {}, link("Download them all as CSV", `editor/api/imports/${id}/problems.csv`)),
     table(["Outcome", hasSeveralFiles ? "File" : "", "Row", "Why"], rows),
   );
 }

@@ -2,6 +2,7 @@
 //
 // The base map is the picture of streets, which the server draws from its local map, unless an admin has chosen a
 // provider or none. The reader's page is the public map of the stories. `L` is Leaflet's global object.
+import { serverAddress } from "./addresses.js";
 import { h } from "./dom.js";
 import { circleBounds, toLatLng, toPoint } from "./geometry.js";
 import { safeWebAddress } from "./text.js";
@@ -126,7 +127,7 @@ function addBaseMapAndCredits(map, site) {
     const credit = externalLink(OPEN_STREET_MAP_CREDIT, OPEN_STREET_MAP_CREDIT_ADDRESS);
     // With `bounds`, Leaflet asks for no tile outside the map. It fills in {r} with "@2x" on a dense screen.
     const options = { maxZoom: CLOSEST_ZOOM, bounds: boundsOf(site.own_base_map), attribution: credit.outerHTML };
-    L.tileLayer(site.own_base_map.tiles, options).addTo(map);
+    L.tileLayer(serverAddress(site.own_base_map.tiles), options).addTo(map);
     // This credit covers the geocoder's data too.
     return;
   }

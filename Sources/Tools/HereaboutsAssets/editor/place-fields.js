@@ -1,4 +1,4 @@
-// The fields for a circle's position and radius, which do by keyboard what dragging does on the map.
+// The fields of a place: its texts, and a circle's position and radius, which do by keyboard what dragging does.
 import { field, input } from "./fields.js";
 import { LARGEST_LATITUDE, LARGEST_LONGITUDE } from "./geometry.js";
 import { narrowFieldColumns } from "./layout.js";
@@ -43,6 +43,21 @@ export function shapeFields(place, onChange, namePrefix = "") {
     return field(label, control);
   });
   return narrowFieldColumns(fields);
+}
+
+/**
+ * Makes an input that changes one of a place's texts or addresses as it is typed in.
+ * @param {Place} place
+ * @param {"title" | "blurb" | "image" | "audio"} key
+ * @param {string} namePrefix
+ * @param {Attributes} [attributes]
+ */
+export function placeTextInput(place, key, namePrefix, attributes = {}) {
+  const control = input(namePrefix + key, place[key], attributes);
+  control.addEventListener("input", () => {
+    place[key] = control.value || undefined;
+  });
+  return control;
 }
 
 /** @param {Ring[][]} polygons Each is a list of rings: its outline, and then its holes. */

@@ -73,7 +73,7 @@ const SECTIONS = [
   },
   {
     name: "images",
-    label: "Images",
+    label: "Images and audio",
     role: "editor",
     icon: "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15.5 9h.01",
     show: showImagesPage,
@@ -123,7 +123,7 @@ export function findSection(name) {
 }
 
 /**
- * #/stories is the list, #/stories/ID is one story, and #/stories?new is a new one.
+ * #/stories is the list, #/stories/ID is one story, #/stories?new is a new one, and #/stories?new=tour a new tour.
  * @param {View} view
  */
 function routeStories(view) {

@@ -67,9 +67,3 @@ export function updateSession(answer) {
 export function knownBrowserToken() {
   return localStorage.getItem(BROWSER_TOKEN_KEY);
 }
-
-/** The address at which the public reaches this server, with no slash at its end. */
-export function publicAddress() {
-  const configured = session.site.address?.replace(/\/+$/, "");
-  return configured || location.origin;
-}

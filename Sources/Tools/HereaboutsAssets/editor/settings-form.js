@@ -1,4 +1,4 @@
-// What the forms of the Site tab and the Alert policy tab share.
+// What the forms of the Site, Appearance and Alert policy tabs share.
 import { showToast } from "./dialogs.js";
 import { h } from "./dom.js";
 import { form, submitButton } from "./forms.js";

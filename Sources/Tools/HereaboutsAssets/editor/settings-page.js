@@ -1,6 +1,7 @@
 // The Settings page, which only admins see. It draws the row of tabs, and each tab has a file of its own.
 import { h, setChildren } from "./dom.js";
 import { columnPage, heading, stack } from "./layout.js";
+import { showAppearanceTab } from "./settings-appearance.js";
 import { showKeysTab } from "./settings-keys.js";
 import { showMapTab } from "./settings-map.js";
 import { showPeopleTab } from "./settings-people.js";
@@ -18,11 +19,12 @@ import { showSiteTab } from "./settings-site.js";
 /** @type {Tab[]} */
 const TABS = [
   { name: "site", label: "Site", show: showSiteTab },
+  { name: "appearance", label: "Appearance", show: showAppearanceTab },
   { name: "map", label: "Map", show: showMapTab },
   { name: "policy", label: "Alert policy", show: showPolicyTab },
   { name: "people", label: "People", show: showPeopleTab },
   { name: "keys", label: "API keys", show: showKeysTab },
-  { name: "sharing", label: "Embed and export", show: showSharingTab },
+  { name: "sharing", label: "Share and export", show: showSharingTab },
 ];
 
 /**

@@ -1,4 +1,5 @@
 // The People tab of the settings, where an admin invites people, changes their roles and removes them.
+import { serverAddress } from "./addresses.js";
 import { api, refreshSession } from "./api.js";
 import { showConfirmation, showSecret } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
@@ -7,6 +8,7 @@ import { form, submitButton } from "./forms.js";
 import { card, fieldColumns, row } from "./layout.js";
 import { replacePage } from "./navigation.js";
 import { ROLE_LABELS } from "./session.js";
+import { safeWebAddress } from "./text.js";
 import { badge, button, small, table } from "./widgets.js";
 
 const ROLES_EXPLANATION =
@@ -93,7 +95,7 @@ async function showPasswordLink(account, link) {
   await showSecret({
     title: "A one-time link",
     explanation: `Send this to ${account.email}. It sets their password, and works once, for three days.`,
-    secret: new URL(link, location.origin).href,
+    secret: safeWebAddress(link) ?? serverAddress(link),
   });
 }
 

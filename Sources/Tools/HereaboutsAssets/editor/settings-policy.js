@@ -62,7 +62,7 @@ const NUMBER_OR_LIFTED_PATTERN = String.raw`\s*(\d+(\.\d+)?|none)\s*`;
  */
 export async function showPolicyTab(body) {
   /** @type {{alerts_enabled: boolean, policy: Policy, version: number}} */
-  const config = await api.get("/v1/config");
+  const config = await api.get("v1/config");
   const alertsCard = card(
     "Alerts",
     checkbox("alerts_enabled", "Phones may alert", config.alerts_enabled),
@@ -124,7 +124,7 @@ function fieldName(limitName) {
  */
 async function save(values, version) {
   const config = { alerts_enabled: Boolean(values.alerts_enabled), policy: readPolicy(values) };
-  await api.put(`/v1/config?version=${version}`, config);
+  await api.put(`v1/config?version=${version}`, config);
   confirmSaveAndReload(TAB_NAME);
 }
 

@@ -2,6 +2,7 @@
 //
 // The geocoder is the service that turns addresses into positions. The base map is the picture of streets under the
 // markers, which comes from this server or a provider in square images called tiles.
+import { SERVER_ROOT } from "./addresses.js";
 import { api, refreshSession } from "./api.js";
 import { showDialog } from "./dialogs.js";
 import { setChildren } from "./dom.js";
@@ -58,11 +59,11 @@ export async function showSiteTab(body, signal) {
  */
 function homeCard(settings, homeEditor) {
   const townInput = input("home_name", settings.home_name, { placeholder: "Philadelphia, PA" });
-  const addressInput = input("address", settings.address, { type: "url", placeholder: location.origin });
+  const addressInput = input("address", settings.address, { type: "url", placeholder: SERVER_ROOT.href });
   const fields = fieldColumns(
     field("Name of the site", input("name", settings.name)),
     field("Home town", townInput, "It is added to an imported address that names no town."),
-    field("Public address", addressInput, "For invitations, the embed code and uploaded images."),
+    field("Public address", addressInput, "For shared links, invitations and uploads."),
     timeZoneField(settings.time_zone),
   );
   return card("Home", fields, homeEditor.elements);
@@ -111,7 +112,7 @@ function baseMapCard(settings) {
     fieldColumns(field("Credit", creditInput), field("Link for the credit", creditLinkInput)),
     row(
       button("Use OpenStreetMap", useOpenStreetMap),
-      small("Its server is for light use, so choose another provider before you embed the reader's page."),
+      small("Its server is for light use, so choose another provider before you share the site."),
     ),
   );
 }

@@ -51,10 +51,11 @@ export class ShapeHandles {
   }
 
   /**
-   * Replaces what is drawn. Circles are numbered if there are several places.
+   * Replaces what is drawn.
    * @param {Place[]} places
+   * @param {boolean} [isNumbered] Whether circles show their numbers. By default they do if there are several places.
    */
-  draw(places) {
+  draw(places, isNumbered = places.length > 1) {
     this.#layer.clearLayers();
     for (const [index, place] of places.entries()) {
       const outline = placeOutline(place, OUTLINE_STYLE).addTo(this.#layer);
@@ -62,7 +63,7 @@ export class ShapeHandles {
       if (place.polygons) {
         this.#addPolygonHandles(place, place.polygons, outline);
       } else {
-        this.#addCircleHandles(place, outline, places.length > 1 ? index + 1 : "");
+        this.#addCircleHandles(place, outline, isNumbered ? index + 1 : "");
       }
     }
   }

@@ -1,4 +1,5 @@
 // What surrounds every page once someone is signed in: the sidebar, and warnings about the whole site.
+import { serverAddress } from "./addresses.js";
 import { api } from "./api.js";
 import { h, setChildren, svg } from "./dom.js";
 import { allowedSections } from "./sections.js";
@@ -9,6 +10,8 @@ import { badge, button, link, notice } from "./widgets.js";
 /** @typedef {import("./sections.js").Section} Section */
 
 const LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"];
+
+const OUTWARD_ARROW_ICON = "M14 5h5v5M19 5l-8 8M18 14v5H5V6h5";
 
 const DISK_FULL_WARNING =
   "The server's disk is full. You can still withdraw stories and stop alerts, " +
@@ -56,10 +59,23 @@ export async function updateReviewCount() {
  */
 function sidebar(currentSection, page) {
   const skipButton = button("Skip to the page", () => page.querySelector("h1")?.focus(), { class: "skip" });
-  const logo = h("img", { src: "/assets/icon.svg", alt: "" });
+  const logo = h("img", { src: "assets/icon.svg", alt: "" });
   const brand = h("div", { class: "brand" }, logo, h("span", { class: "clip" }, session.site.name));
   const links = allowedSections().map((section) => sectionLink(section, section === currentSection));
-  return h("nav", { "aria-label": "Pages" }, skipButton, brand, links);
+  const accountLink = links.pop();
+  return h("nav", { "aria-label": "Pages" }, skipButton, brand, links, siteLink(), accountLink);
+}
+
+function siteLink() {
+  const label = h("span", { class: "clip" }, "View the site");
+  // The class "last" puts this link and those after it at the foot of the sidebar.
+  const attributes = { href: serverAddress(""), target: "_blank", rel: "noopener", class: "last" };
+  return h("a", attributes, icon(OUTWARD_ARROW_ICON), label);
+}
+
+/** @param {string} path An SVG path, on a grid of 24 by 24. */
+function icon(path) {
+  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
 }
 
 /**
@@ -70,9 +86,8 @@ function sectionLink(section, isCurrent) {
   const isAccount = section.name === "account";
   return h(
     "a",
-    // The class "last" puts the link to the person's account at the foot of the sidebar.
-    { href: `#/${section.name}`, "aria-current": isCurrent && "page", class: isAccount && "last" },
-    svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: section.icon })),
+    { href: `#/${section.name}`, "aria-current": isCurrent && "page" },
+    icon(section.icon),
     h("span", { class: "clip" }, isAccount ? session.account?.name : section.label),
     section.name === "review" && reviewCount,
   );

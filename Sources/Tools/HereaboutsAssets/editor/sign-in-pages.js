@@ -84,7 +84,7 @@ function signInCard(title, ...children) {
   return h(
     "div",
     { class: "sign-in card stack" },
-    h("img", { src: "/assets/icon.svg", alt: "" }),
+    h("img", { src: "assets/icon.svg", alt: "" }),
     // The tabindex lets app.js move the focus to the heading when the page opens.
     h("h1", { tabindex: -1 }, title),
     !isSecureContext && notice("bad", httpsWarning),

@@ -1,6 +1,7 @@
 // The Stories page: a list with filters, beside a map of the same stories.
 import { api } from "./api.js";
 import { showChecklist } from "./checklist.js";
+import { showDialog } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
 import { input } from "./fields.js";
 import { toBounds } from "./geometry.js";
@@ -9,6 +10,7 @@ import { drawNoAlertAreas } from "./map-areas.js";
 import { createSearchableMap } from "./map-search.js";
 import { storyPageHash } from "./navigation.js";
 import { canActAs } from "./session.js";
+import { mapSharing } from "./share.js";
 import { bulkEditButton } from "./stories-bulk-edit.js";
 import { StoryFilters } from "./stories-filters.js";
 import { StoryMarkers } from "./stories-markers.js";
@@ -75,7 +77,12 @@ class StoriesPage {
     this.#filters = new StoryFilters(query, categories);
 
     const header = [
-      heading("Stories", linkButton("New story", "#/stories?new", { isPrimary: true })),
+      heading(
+        "Stories",
+        button("Share", () => this.#share(categories)),
+        linkButton("New tour", "#/stories?new=tour"),
+        linkButton("New story", "#/stories?new", { isPrimary: true }),
+      ),
       this.#filters.form,
       // The History page links here with the number of a change, such as an import, to list the stories that it
       // touched.
@@ -104,6 +111,14 @@ class StoriesPage {
   /** The filters, as the server takes them. */
   get #query() {
     return this.#filters.apiQuery(this.#map);
+  }
+
+  /**
+   * Offers the category that the list is filtered by as the topic, or else the whole map.
+   * @param {string[]} categories
+   */
+  async #share(categories) {
+    await showDialog({ title: "Share the map", body: mapSharing(categories, this.#query.get("category") ?? "") });
   }
 
   async #applyFilters() {
@@ -166,6 +181,7 @@ class StoriesPage {
       {},
       canActAs("editor") && this.#checkboxFor(story),
       h("div", { class: "grow" }, title, h("small", { class: "clip" }, subtitle(story))),
+      story.tour && badge("Tour", "info"),
       story.is_silenced ? badge("In a no-alert area", "warn") : statusBadge(story),
     );
   }
@@ -202,7 +218,7 @@ class StoriesPage {
         : pluralize(this.#matchCount, "story", "stories");
     const contents = row(
       h("span", { class: "grow soft", role: "status" }, summary),
-      linkButton("CSV", `/editor/api/stories.csv?${selection.query}`),
+      linkButton("CSV", `editor/api/stories.csv?${selection.query}`),
       canActAs("editor") && bulkEditButton(selection, () => this.#reload()),
     );
     this.#footer.hidden = this.#matchCount === 0;
@@ -219,7 +235,7 @@ function subtitle(story) {
   if (story.note) return asSentence(story.note);
   const facts = [
     story.published && formatDate(story.published),
-    story.place_count !== 1 && pluralize(story.place_count, "place"),
+    story.place_count !== 1 && pluralize(story.place_count, story.tour ? "stop" : "place"),
     story.categories?.join(", "),
   ];
   return joinPresent(facts, " · ") || story.blurb;

@@ -65,6 +65,8 @@ export function readStoryFields(values, initial) {
     // are kept as they are.
     route: initial.route,
     city: initial.city,
+    // A form has no value for a checkbox that is not ticked.
+    tour: values.tour ? true : undefined,
     title: values.title,
     blurb: values.blurb.replaceAll("\r\n", "\n"),
     link: readOptionalText(values.link),

@@ -1,7 +1,7 @@
-// The two collapsed sections at the foot of a story's page: how often its alert was shown and opened, and its
-// history. Each is fetched when it is opened.
+// The two collapsed sections at the foot of a story's page: its counts and its history.
+// Each is fetched when it is opened.
 import { api } from "./api.js";
-import { countsChart } from "./counts-chart.js";
+import { APP_SERIES, countsChart, SITE_SERIES } from "./counts-chart.js";
 import { h, setChildren } from "./dom.js";
 import { row, stack } from "./layout.js";
 import { formatDateTime } from "./time.js";
@@ -18,13 +18,13 @@ const CHART_WIDTH_PIXELS = 420;
  */
 
 /**
- * Makes the section with a chart of how often a story was shown and opened.
+ * Makes the section with the charts of a story's counts.
  * @param {string} storyId
  */
 export function countsSection(storyId) {
-  return lazySection("Shown and opened", async () => {
+  return lazySection("Counts", async () => {
     const { days } = await api.get(`/counts?story=${encodeURIComponent(storyId)}`);
-    return countsChart(days, CHART_WIDTH_PIXELS);
+    return stack([SITE_SERIES, APP_SERIES].map((series) => countsChart(days, series, CHART_WIDTH_PIXELS)));
   });
 }
 

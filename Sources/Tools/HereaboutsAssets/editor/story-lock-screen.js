@@ -1,6 +1,6 @@
 // The picture, on a story's page, of its alert on a phone's lock screen.
 import { h, setChildren } from "./dom.js";
-import { uploadedImageSource } from "./image-field.js";
+import { uploadSource } from "./uploads.js";
 
 /** The picture's clock always shows this time, which has nothing to do with the story. */
 const CLOCK_TEXT = "12:30";
@@ -17,12 +17,12 @@ export function drawLockScreen(screen, story, place) {
   const title = place?.title ?? story.title;
   const blurb = place?.blurb ?? story.blurb;
   // An image on another host is not shown, since fetching it would tell that host which story is being worked on.
-  const imageSource = uploadedImageSource(place?.image ?? story.image);
+  const imageSource = uploadSource(place?.image ?? story.image);
 
   const notification = h(
     "div",
     {},
-    h("img", { src: "/assets/icon.svg", alt: "" }),
+    h("img", { src: "assets/icon.svg", alt: "" }),
     h("span", { class: "grow" }, h("strong", { class: "clip" }, title || PLACEHOLDER_TITLE), h("p", {}, blurb)),
     imageSource && h("img", { src: imageSource, alt: "" }),
   );

@@ -5,6 +5,7 @@
 import { api } from "./api.js";
 import { showConfirmation, showToast } from "./dialogs.js";
 import { h, setChildren } from "./dom.js";
+import { checkbox } from "./fields.js";
 import { form, formValues, submitButton } from "./forms.js";
 import { heading, row, splitPage, stack } from "./layout.js";
 import { fitToPlaces } from "./map.js";
@@ -12,6 +13,7 @@ import { drawNoAlertAreas } from "./map-areas.js";
 import { createSearchableMap } from "./map-search.js";
 import { notifyReviewQueueChanged, replacePage, setUnsavedWork, storyPageHash } from "./navigation.js";
 import { canActAs } from "./session.js";
+import { shareStory } from "./share.js";
 import { readStoryFields, scheduleFields, textFields } from "./story-fields.js";
 import { countsSection, historySection } from "./story-history.js";
 import { drawLockScreen } from "./story-lock-screen.js";
@@ -22,6 +24,8 @@ import { statusBadge } from "./story-status.js";
 import { StorySuggestions } from "./story-suggestions.js";
 import { button, linkButton } from "./widgets.js";
 
+const TOUR_SWITCH_LABEL = "This is a tour: readers walk to its stops in order";
+
 /**
  * The version from the story's history that the page is about to be opened with, in place of the stored one.
  * @type {Story | undefined}
@@ -29,7 +33,7 @@ import { button, linkButton } from "./widgets.js";
 let versionToRestore;
 
 /**
- * Shows the story at #/stories/ID, or a new one at #/stories?new.
+ * Shows the story at #/stories/ID, a new one at #/stories?new, or a new tour at #/stories?new=tour.
  * @param {View} view
  */
 export async function showStoryPage(view) {
@@ -39,7 +43,9 @@ export async function showStoryPage(view) {
   // The path is ["stories", ID], or only ["stories"] for a new story.
   const id = view.path[1];
   /** @type {Story} */
-  const stored = id ? await api.get(storyApiPath(id)) : { id: "", title: "", status: "draft", places: [] };
+  const blank = { id: "", title: "", status: "draft", places: [], tour: view.query.get("new") === "tour" };
+  /** @type {Story} */
+  const stored = id ? await api.get(storyApiPath(id)) : blank;
   const page = new StoryPage(view, stored, earlierVersion ?? stored);
   await page.load();
 }
@@ -54,8 +60,11 @@ class StoryPage {
   #places;
   /** Is aborted when the person leaves the page. */
   #signal;
+  /** Whether every place of the stored story is in a no-alert area. */
+  #isSilenced = false;
 
   #notices = h("div", { class: "stack", "aria-live": "polite", hidden: true });
+  #placesHeading = h("h2");
   #placeList = stack();
   #suggestions;
   #lockScreen = h("div", { class: "lock-screen", "aria-label": "On the lock screen", role: "img" });
@@ -100,6 +109,7 @@ class StoryPage {
       toolbar,
       onChange: () => this.#handleEdit(),
     });
+    this.#followTourSwitch(placeEditor);
     fitToPlaces(map, this.#places);
 
     setUnsavedWork(this.#isEarlierVersion);
@@ -126,7 +136,8 @@ class StoryPage {
   }
 
   get #title() {
-    if (this.#isNew) return "New story";
+    if (this.#isNew) return this.#stored.tour ? "New tour" : "New story";
+    if (this.#stored.tour) return "Edit the tour";
     // Only a deal has a `route`, which is its delivery method.
     return this.#stored.route ? "Edit the deal" : "Edit the story";
   }
@@ -136,7 +147,8 @@ class StoryPage {
       this.#fieldset,
       this.#notices,
       textFields(this.#initial),
-      h("h2", {}, "Places"),
+      this.#placesHeading,
+      !this.#stored.route && checkbox("tour", TOUR_SWITCH_LABEL, Boolean(this.#initial.tour)),
       this.#placeList,
       this.#suggestions.element,
       scheduleFields(this.#initial),
@@ -149,13 +161,30 @@ class StoryPage {
       h("span", { class: "grow" }),
       !this.#isNew && button("Delete", () => this.#delete(), { class: "quiet danger" }),
     );
+    // A deal has no page on the public site.
+    const hasPage = !this.#isNew && !this.#stored.route;
+    const shareButton = hasPage && button("Share", () => shareStory(this.#stored, this.#isSilenced));
     return form(
       (values, newStatus) => this.#save(values, newStatus),
       { class: "side" },
-      h("header", {}, heading(this.#title, statusBadge(this.#stored), linkButton("Close", "#/stories"))),
+      h("header", {}, heading(this.#title, statusBadge(this.#stored), shareButton, linkButton("Close", "#/stories"))),
       h("div", { class: "scroll padded stack" }, this.#fieldset, !this.#isNew && this.#countsAndHistory()),
       h("footer", {}, this.#buttons),
     );
+  }
+
+  /**
+   * Shows the places as stops for as long as the story is marked as a tour.
+   * @param {PlaceEditor} placeEditor
+   */
+  #followTourSwitch(placeEditor) {
+    const show = (/** @type {boolean} */ isTour) => {
+      setChildren(this.#placesHeading, isTour ? "Stops" : "Places");
+      placeEditor.show({ isTour });
+    };
+    show(Boolean(this.#initial.tour));
+    const tourSwitch = this.#form.querySelector("[name=tour]");
+    tourSwitch?.addEventListener("change", () => show(tourSwitch.matches(":checked")));
   }
 
   #countsAndHistory() {
@@ -181,6 +210,7 @@ class StoryPage {
 
   /** @param {import("./story-presence.js").Presence} presence */
   #showPresence(presence) {
+    this.#isSilenced = presence.silenced.length >= this.#stored.places.length;
     const isReadOnly = !presence.may_change;
     this.#fieldset.disabled = isReadOnly;
     this.#buttons.hidden = isReadOnly;

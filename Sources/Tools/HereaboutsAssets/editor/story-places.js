@@ -1,4 +1,5 @@
 // The places on a story's page. Each is both a group of fields and a shape on the map, and the two are kept in step.
+// A tour's places are its stops, which have an order and more fields.
 //
 // `L` is the global of Leaflet, the map library.
 import { h, setChildren } from "./dom.js";
@@ -6,10 +7,13 @@ import { field, input } from "./fields.js";
 import { row, stack } from "./layout.js";
 import { fitToPlaces } from "./map.js";
 import { marker } from "./map-layers.js";
-import { DEFAULT_RADIUS_METERS, shapeFields, SMALLEST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
+import { DEFAULT_RADIUS_METERS, placeTextInput, shapeFields, SMALLEST_RELIABLE_RADIUS_METERS } from "./place-fields.js";
 import { hasLocalMap, openStreetMapCredit, PlaceNames } from "./place-names.js";
 import { ShapeHandles } from "./shape-handles.js";
 import { ShapeTool } from "./shape-tool.js";
+import { StopOrder } from "./tour-order.js";
+import { TourRoute } from "./tour-route.js";
+import { STOP_RADIUS_METERS, stopFields } from "./tour-stop-fields.js";
 import { button, notice, small, softText } from "./widgets.js";
 
 /** Any further places are shown only on the map. */
@@ -19,14 +23,18 @@ const MOST_PLACES_LISTED = 100;
 const PLACE_ID_LENGTH = "xxxxxxxx-xxxx".length;
 
 const NO_PLACE_ADVICE = "It has no place yet. Search for an address, add a circle or draw a polygon on the map.";
+const NO_STOP_ADVICE = "It has no stop yet. Search for an address, or add a circle on the map, for each stop in turn.";
 const RADIUS_WARNING = `Under ${SMALLEST_RELIABLE_RADIUS_METERS} m, phones often miss a place or report it early.`;
 
-/** Edits an array of places in place, through a list of fields and through a map. */
+/** Edits an array of places in place, through a list of fields and through a map. It draws nothing until `show`. */
 export class PlaceEditor {
   #places;
   #list;
   #map;
   #onChange;
+  #isTour = false;
+  #route;
+  #order;
   /** Draws the places on the map, with handles by which they can be dragged. */
   #handles;
   /** Holds the marker at a search result, where the person is offered a new place. */
@@ -55,6 +63,9 @@ export class PlaceEditor {
     this.#map = map;
     this.#onChange = onChange;
     this.#offerLayer = L.layerGroup().addTo(map);
+    this.#route = new TourRoute(map);
+    this.#order = new StopOrder(places, () => this.#finishChange());
+    list.after(this.#order.announcement);
     this.#handles = new ShapeHandles(map, () => this.#finishChange());
 
     // The tool makes new circles and polygons from clicks on the map.
@@ -62,6 +73,14 @@ export class PlaceEditor {
     toolbar.append(shapeTool.element, this.#offerButtonHolder);
     // This event comes once a typed latitude or longitude is finished, and not at every key.
     list.addEventListener("change", () => this.#showNames());
+  }
+
+  /**
+   * Draws the places, as the stops of a tour or as those of an ordinary story.
+   * @param {{isTour: boolean}} options
+   */
+  show({ isTour }) {
+    this.#isTour = isTour;
     this.#render();
   }
 
@@ -75,7 +94,9 @@ export class PlaceEditor {
     marker({ lat, lon }, { className: "option", widthPixels: 18, interactive: false }).addTo(this.#offerLayer);
 
     const place = { lat, lon, radius: DEFAULT_RADIUS_METERS };
-    const addButton = button("Add a place here", () => this.#add(place), { class: "primary" });
+    const addButton = button(this.#isTour ? "Add a stop here" : "Add a place here", () => this.#add(place), {
+      class: "primary",
+    });
     setChildren(this.#offerButtonHolder, addButton);
     addButton.focus();
   }
@@ -93,7 +114,9 @@ export class PlaceEditor {
   #add(place) {
     // The id is random, so that a new place can never take over the id of one that was removed.
     const id = crypto.randomUUID().slice(0, PLACE_ID_LENGTH);
-    this.#places.push({ ...place, id });
+    const isDefaultCircle = !place.polygons && place.radius === DEFAULT_RADIUS_METERS;
+    const radius = this.#isTour && isDefaultCircle ? STOP_RADIUS_METERS : place.radius;
+    this.#places.push({ ...place, radius, id });
     this.#finishChange();
   }
 
@@ -111,16 +134,22 @@ export class PlaceEditor {
     this.#onChange();
   }
 
+  #drawMap() {
+    this.#handles.draw(this.#places, this.#isTour || this.#places.length > 1);
+    this.#route.draw(this.#isTour ? this.#places : []);
+  }
+
   #render() {
-    this.#handles.draw(this.#places);
+    this.#drawMap();
     const listed = this.#places.slice(0, MOST_PLACES_LISTED);
     const unlistedCount = this.#places.length - listed.length;
     this.#headings = listed.map(() => h("strong", { class: "grow clip" }));
     setChildren(
       this.#list,
-      listed.map((place, index) => this.#placeGroup(place, index)),
+      this.#route.summary,
+      listed.map((place, index) => (this.#isTour ? this.#stopGroup(place, index) : this.#placeGroup(place, index))),
       unlistedCount > 0 && small(`And ${unlistedCount} more, which are on the map.`),
-      this.#places.length === 0 && softText(NO_PLACE_ADVICE),
+      this.#places.length === 0 && softText(this.#isTour ? NO_STOP_ADVICE : NO_PLACE_ADVICE),
       this.#places.length > 0 && hasLocalMap() && openStreetMapCredit(),
     );
     this.#showNames();
@@ -146,30 +175,61 @@ export class PlaceEditor {
    * @param {number} index
    */
   #placeGroup(place, index) {
-    const titleRow = row(
-      this.#headings[index],
-      button("Show", () => fitToPlaces(this.#map, [place]), { class: "quiet" }),
-      button("Remove", () => this.#remove(index), { class: "quiet" }),
-    );
-
     const radiusWarning = notice("warn", RADIUS_WARNING);
     radiusWarning.hidden = isWideEnough(place);
     const onShapeTyped = () => {
       radiusWarning.hidden = isWideEnough(place);
-      this.#handles.draw(this.#places);
+      this.#drawMap();
     };
 
-    // The server's errors name a field in this way, as in "places[0].radius", so a refusal is shown under that field.
-    const namePrefix = `places[${index}].`;
+    const namePrefix = fieldNamePrefix(index);
     return h(
       "div",
       { class: "place stack", role: "group", "aria-label": `Place ${index + 1}` },
-      titleRow,
+      this.#titleRow(place, index),
       shapeFields(place, onShapeTyped, namePrefix),
       radiusWarning,
       overrideFields(place, namePrefix),
     );
   }
+
+  /**
+   * A tour is walked with GPS on, so a small radius needs no warning.
+   * @param {Place} stop
+   * @param {number} index
+   */
+  #stopGroup(stop, index) {
+    const namePrefix = fieldNamePrefix(index);
+    const position = shapeFields(stop, () => this.#drawMap(), namePrefix);
+    return h(
+      "div",
+      { class: "place stack", role: "group", "aria-label": `Stop ${index + 1}` },
+      this.#titleRow(stop, index),
+      stopFields(stop, namePrefix, () => this.#finishChange()),
+      h("details", {}, h("summary", { class: "soft" }, "Position"), position),
+    );
+  }
+
+  /**
+   * @param {Place} place
+   * @param {number} index
+   */
+  #titleRow(place, index) {
+    return row(
+      this.#headings[index],
+      this.#isTour && this.#order.buttons(index),
+      button("Show", () => fitToPlaces(this.#map, [place]), { class: "quiet" }),
+      button("Remove", () => this.#remove(index), { class: "quiet" }),
+    );
+  }
+}
+
+/**
+ * The server's errors name a field in this way, as in "places[0].radius", so a refusal is shown under that field.
+ * @param {number} index
+ */
+function fieldNamePrefix(index) {
+  return `places[${index}].`;
 }
 
 /**
@@ -188,27 +248,16 @@ function isWideEnough(place) {
  */
 function overrideFields(place, namePrefix) {
   const fields = stack(
-    field("Title", overrideInput(place, "title", namePrefix)),
-    field("Blurb", overrideInput(place, "blurb", namePrefix)),
-    field("Image", overrideInput(place, "image", namePrefix)),
+    field("Title", placeTextInput(place, "title", namePrefix)),
+    field("Blurb", placeTextInput(place, "blurb", namePrefix)),
+    field("Image", placeTextInput(place, "image", namePrefix)),
+    // A story that was a tour keeps its recordings, which are public until they are taken out.
+    place.audio && field("Audio", placeTextInput(place, "audio", namePrefix)),
     field("Seconds to stay first", dwellInput(place, namePrefix)),
   );
   // A place's own text is what readers see there, so it is never folded away from someone who is correcting the story.
-  const hasOwnText = Boolean(place.title || place.blurb || place.image);
+  const hasOwnText = Boolean(place.title || place.blurb || place.image || place.audio);
   return h("details", { open: hasOwnText }, h("summary", { class: "soft" }, "Different here"), fields);
-}
-
-/**
- * @param {Place} place
- * @param {"title" | "blurb" | "image"} key
- * @param {string} namePrefix
- */
-function overrideInput(place, key, namePrefix) {
-  const control = input(namePrefix + key, place[key]);
-  control.addEventListener("input", () => {
-    place[key] = control.value || undefined;
-  });
-  return control;
 }
 
 /**

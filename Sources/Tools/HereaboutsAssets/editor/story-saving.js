@@ -36,6 +36,7 @@ const COMPARED_FIELDS = [
   { label: "First published", textOf: (story) => (story.published ? formatDateTime(story.published) : "") },
   { label: "Publisher", textOf: (story) => story.publisher ?? "" },
   { label: "Priority", textOf: (story) => String(story.priority ?? 0) },
+  { label: "Tour", textOf: (story) => (story.tour ? "Yes" : "No") },
   { label: "Places", textOf: (story) => story.places.map(describePlace).join("; ") },
 ];
 
@@ -44,7 +45,7 @@ const COMPARED_FIELDS = [
  * @param {string} id
  */
 export function storyApiPath(id) {
-  return `/v1/stories/${encodeURIComponent(id)}`;
+  return `v1/stories/${encodeURIComponent(id)}`;
 }
 
 /**
@@ -77,7 +78,7 @@ async function write(story, opened, version) {
   /** @type {Story & {status: Status}} */
   const saved = opened.id
     ? await api.put(storyApiPath(opened.id), { ...story, version })
-    : await api.post("/v1/stories", story);
+    : await api.post("v1/stories", story);
   showToast(saved.status === opened.status ? "Saved." : STATUS_MESSAGES[saved.status]);
   return saved;
 }
@@ -146,6 +147,6 @@ function differencesTable(opened, theirs) {
 }
 
 /** @param {Place} place */
-function describePlace({ title, blurb, image, lat, lon, radius }) {
-  return joinPresent([title, blurb, image, `${lat}, ${lon}`, `(${Math.round(radius)} m)`], " ");
+function describePlace({ title, blurb, image, audio, lat, lon, radius }) {
+  return joinPresent([title, blurb, image, audio, `${lat}, ${lon}`, `(${Math.round(radius)} m)`], " ");
 }

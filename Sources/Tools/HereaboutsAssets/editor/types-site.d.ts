@@ -27,6 +27,11 @@ type Site = {
 
 /** All the site's settings, which only admins are given. */
 type Settings = Site & {
+  /** How the public site looks. `logo` is the name of an uploaded image. */
+  tagline?: string;
+  logo?: string;
+  color?: string;
+  language?: string;
   /** The town that is added to an imported address that names none. */
   home_name?: string;
   /** Whether an admin has chosen to draw no streets from the local map. */

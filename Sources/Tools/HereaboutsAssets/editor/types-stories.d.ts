@@ -103,5 +103,7 @@ type SideEffects = {
   note?: string;
 };
 
-/** How many alerts were shown and opened on one day. */
-type DayCount = { day: string; shown: number; opened: number };
+/** How many alerts were shown and opened in apps, and how many views and arrivals the public site had. */
+type Totals = { shown: number; opened: number; views: number; arrivals: number };
+
+type DayCount = Totals & { day: string };

@@ -95,6 +95,15 @@ export function figure(number, caption, tone) {
 }
 
 /**
+ * Makes a player that fetches nothing until it is started.
+ * @param {string} source
+ * @param {string} label For a screen reader.
+ */
+export function audioPlayer(source, label) {
+  return h("audio", { src: source, controls: true, preload: "none", "aria-label": label });
+}
+
+/**
  * Makes what stands in for a list that has nothing in it.
  * @param {string} title
  * @param {string} advice
